@@ -1,0 +1,295 @@
+//! Every bit field of the commands and registers.
+
+crate::field::field_groups! {
+    /// The two operands of a command, whole.
+    operand {
+        /// First operand.
+        RS1 = rs1(63, 0);
+        /// Second operand.
+        RS2 = rs2(63, 0);
+    }
+
+    /// The word written to the INST register, which is also the RoCC instruction.
+    instruction {
+        /// The command number; see [`crate::Opcode`].
+        OPCODE = bits(31, 25);
+    }
+
+    /// A 32-bit scratchpad or accumulator address. [`crate::map::GARBAGE_ADDRESS`] is special and is tested first.
+    local {
+        /// The row. Only as many low bits as the memory needs are used.
+        ROW = bits(25, 0);
+        /// On a store from the accumulator, the normalisation step; only 0 is supported.
+        NORMALIZE = bits(28, 26);
+        /// On a store from the accumulator, read raw accumulator-width values.
+        FULL_WIDTH = bits(29, 29);
+        /// On a write to the accumulator, add instead of replacing.
+        ACCUMULATE = bits(30, 30);
+        /// Set for the accumulator, clear for the scratchpad.
+        ACCUMULATOR = bits(31, 31);
+    }
+
+    /// A tile word: a 64-bit operand that names a rectangle of local memory.
+    tile {
+        /// A [`super::local`] address.
+        ADDRESS = bits(31, 0);
+        /// Elements in each row.
+        COLUMNS = bits(47, 32);
+        /// Number of rows.
+        ROWS = bits(63, 48);
+    }
+
+    /// What all CONFIG commands share.
+    config {
+        /// See [`crate::ConfigKind`].
+        KIND = rs1(1, 0);
+    }
+
+    /// CONFIG of the array.
+    config_execute {
+        /// The dataflow: set for weight-stationary, clear for output-stationary.
+        WEIGHT_STATIONARY = rs1(2, 2);
+        /// [`crate::map::ACTIVATION_RELU`] applies to results written to the scratchpad; other values do nothing.
+        ACTIVATION = rs1(4, 3);
+        /// Change `A_STEP` and `C_STEP` and nothing else.
+        STEPS_ONLY = rs1(7, 7);
+        /// A is stored transposed.
+        TRANSPOSE_A = rs1(8, 8);
+        /// B is stored transposed.
+        TRANSPOSE_B = rs1(9, 9);
+        /// Scratchpad rows between stored rows of A.
+        A_STEP = rs1(31, 16);
+        /// Unused: compute operands cannot come from the accumulator.
+        OPERAND_SCALE = rs1(63, 32);
+        /// Output-stationary results are divided by two to this power.
+        SHIFT = rs2(31, 0);
+        /// Local rows between result rows.
+        C_STEP = rs2(63, 48);
+    }
+
+    /// CONFIG of one of the three load states.
+    config_load {
+        /// A load into the accumulator reads element-width data.
+        SHRUNK = rs1(2, 2);
+        /// Which state is written: 0, 1 or 2.
+        STATE = rs1(4, 3);
+        /// Above 1 only for convolutions, which are not supported.
+        REPEATS = rs1(15, 8);
+        /// Local rows between successive groups of DIM columns.
+        BLOCK_STEP = rs1(31, 16);
+        /// Factor applied to each element.
+        SCALE = rs1(63, 32);
+        /// Bytes between rows in main memory.
+        STRIDE = rs2(31, 0);
+    }
+
+    /// CONFIG of the store engine.
+    config_store {
+        /// 0 or [`crate::map::ACTIVATION_RELU`].
+        ACTIVATION = rs1(3, 2);
+        /// Pixels between pooling windows; 0 turns pooling off.
+        POOL_STRIDE = rs1(5, 4);
+        /// Side of a pooling window.
+        POOL_SIZE = rs1(7, 6);
+        /// Rows of zeros above the image.
+        UPPER_PAD = rs1(9, 8);
+        /// Columns of zeros left of the image.
+        LEFT_PAD = rs1(11, 10);
+        /// Pixels between rows of the pooled image in main memory.
+        POOL_OUT_DIM = rs1(31, 24);
+        /// Height of the pooled image.
+        POOLED_ROWS = rs1(39, 32);
+        /// Width of the pooled image.
+        POOLED_COLUMNS = rs1(47, 40);
+        /// Height of the source image.
+        IMAGE_ROWS = rs1(55, 48);
+        /// Width of the source image.
+        IMAGE_COLUMNS = rs1(63, 56);
+        /// Bytes between rows in main memory.
+        STRIDE = rs2(31, 0);
+        /// Factor applied to values read from the accumulator; all ones keeps the previous one.
+        SCALE = rs2(63, 32);
+    }
+
+    /// CONFIG of normalisation, which the headers can encode but the unit does not support.
+    config_normalize {
+        /// Which set of statistics.
+        STAT_ID = rs1(15, 8);
+        /// Bit 2 of the store activation.
+        ACTIVATION_HIGH = rs1(16, 16);
+        /// Write `STAT_ID` and nothing else.
+        ID_ONLY = rs1(17, 17);
+        /// Which constant `CONSTANT` is.
+        CONSTANT_KIND = rs1(18, 18);
+        /// A constant of the integer exponential.
+        CONSTANT = rs1(63, 32);
+        /// A polynomial coefficient.
+        QB = rs2(31, 0);
+        /// A polynomial coefficient.
+        QC = rs2(63, 32);
+    }
+
+    /// MVIN, MVIN2, MVIN3 and MVOUT.
+    transfer {
+        /// First byte in main memory. A load from 0 writes zeros.
+        MAIN_ADDRESS = rs1(31, 0);
+        /// A [`super::tile`] word.
+        TILE = rs2(63, 0);
+    }
+
+    /// MVOUT_SPAD.
+    copy {
+        /// The [`super::local`] address of the first destination row.
+        ROW = rs1(31, 0);
+        /// Rows between destination rows.
+        STEP = rs1(63, 32);
+        /// The source, a [`super::tile`] word.
+        TILE = rs2(63, 0);
+    }
+
+    /// LOOP_WS.
+    loop_ws {
+        /// Add to the accumulator even at k = 0.
+        ACCUMULATE = rs1(0, 0);
+        /// Store C at accumulator width.
+        FULL_C = rs1(1, 1);
+        /// D has element width.
+        LOW_D = rs1(2, 2);
+        /// Matters only for normalisation, which is not supported.
+        ACTIVATION = rs1(10, 8);
+        /// 1 or 2: B ends with that half of the scratchpad.
+        B_ID = rs1(17, 16);
+        /// 1 or 2: A starts with that half of the scratchpad.
+        A_ID = rs1(19, 18);
+        /// A is stored transposed.
+        TRANSPOSE_A = rs2(0, 0);
+        /// B is stored transposed.
+        TRANSPOSE_B = rs2(1, 1);
+        /// Compute C = A + B instead of a product.
+        RESADD = rs2(2, 2);
+        /// Do not load A.
+        SKIP_LOAD_A = rs2(3, 3);
+        /// Do not load B.
+        SKIP_LOAD_B = rs2(4, 4);
+        /// Do not load D.
+        SKIP_LOAD_D = rs2(5, 5);
+        /// Do not multiply.
+        SKIP_COMPUTE = rs2(6, 6);
+        /// Do not store C.
+        SKIP_STORE = rs2(7, 7);
+        /// With `SPAD_ONLY`, change accumulator half afterwards.
+        ADVANCE = rs2(8, 8);
+        /// C goes to the scratchpad.
+        SPAD_ONLY = rs2(9, 9);
+        /// With `SPAD_ONLY`, the first row of C.
+        C_ROW = rs2(63, 32);
+    }
+
+    /// LOOP_WS_CONFIG_BOUNDS.
+    loop_bounds {
+        /// Rows or columns missing from the last block along I.
+        PAD_I = rs1(15, 0);
+        /// Rows or columns missing from the last block along J.
+        PAD_J = rs1(31, 16);
+        /// Rows or columns missing from the last block along K.
+        PAD_K = rs1(47, 32);
+        /// Blocks along I.
+        I = rs2(15, 0);
+        /// Blocks along J.
+        J = rs2(31, 16);
+        /// Blocks along K.
+        K = rs2(47, 32);
+    }
+
+    /// The loop commands that set two values: addresses, strides in elements, or scratchpad rows.
+    loop_pair {
+        /// The value for A or D.
+        FIRST = rs1(31, 0);
+        /// The value for B or C.
+        SECOND = rs2(31, 0);
+    }
+
+    /// COUNTER.
+    counter {
+        /// Clear all counters and the snapshot.
+        RESET = rs1(0, 0);
+        /// Read live values again.
+        LEAVE_SNAPSHOT = rs1(1, 1);
+        /// Take a snapshot and read from it.
+        TAKE_SNAPSHOT = rs1(2, 2);
+        /// Bind the counter to `EVENT` and clear it.
+        BIND = rs1(3, 3);
+        /// Which counter.
+        INDEX = rs1(6, 4);
+        /// What it counts.
+        EVENT = rs1(17, 12);
+        /// `EVENT` names a level, not a kind of cycle.
+        LEVEL = rs1(31, 31);
+    }
+
+    /// What all CISC words share.
+    cisc_word {
+        /// Which expansion.
+        OPCODE = bits(4, 0);
+        /// Which matrix unit of the cluster.
+        UNIT = bits(7, 5);
+    }
+
+    /// Version 1's stride word.
+    cisc_v1_strides {
+        /// Elements between rows of A.
+        A = bits(15, 8);
+        /// Elements between rows of B.
+        B = bits(23, 16);
+    }
+
+    /// Version 2's stride words.
+    cisc_v2_strides {
+        /// Elements between rows of A or D.
+        FIRST = bits(19, 8);
+        /// Elements between rows of B or C.
+        SECOND = bits(31, 20);
+    }
+
+    /// Version 2's words that name hexadeciles, sixteenths of the scratchpad.
+    cisc_v2_tiles {
+        /// Where A starts or, in `STORE_TO_SPAD`, where C goes.
+        A = bits(15, 8);
+        /// Where B ends.
+        B = bits(23, 16);
+        /// In `COMPUTE_AND_STORE_TO_SPAD`, where C goes.
+        C = bits(31, 24);
+    }
+
+    /// Version 2's `COMPUTE_HEXADECILES`.
+    cisc_v2_compute {
+        /// Add to the accumulator.
+        ACCUMULATE = bits(24, 24);
+    }
+
+    /// The STATUS register. A queue is *pending* while it holds work, and *blocked* while its next job waits for another.
+    status {
+        /// The load queue is pending.
+        LOAD_PENDING = bits(0, 0);
+        /// The execute queue is pending.
+        EXECUTE_PENDING = bits(1, 1);
+        /// The store queue is pending.
+        STORE_PENDING = bits(2, 2);
+        /// The load queue is blocked.
+        LOAD_BLOCKED = bits(4, 4);
+        /// The execute queue is blocked.
+        EXECUTE_BLOCKED = bits(5, 5);
+        /// The store queue is blocked.
+        STORE_BLOCKED = bits(6, 6);
+        /// Commands are waiting to be decoded.
+        COMMANDS_QUEUED = bits(8, 8);
+    }
+
+    /// The ERROR register, which keeps the first error until it is written.
+    error {
+        /// A [`crate::Violation`], or 0.
+        CAUSE = bits(7, 0);
+        /// The command number, or the CISC opcode, at fault. 0 for a bus error.
+        OPCODE = bits(14, 8);
+    }
+}

@@ -1,0 +1,18 @@
+//! What hardware, reference model and device software agree on: the configuration, the command encodings, the memory
+//! map and the error causes. Every bit field and address is named here and nowhere else.
+//!
+//! This crate knows nothing of rust-hdl or of simulation.
+
+pub mod cisc;
+mod command;
+mod config;
+mod field;
+pub mod fields;
+pub mod map;
+mod presets;
+mod violation;
+
+pub use command::{Command, ConfigKind, Opcode};
+pub use config::{AXI_ID_BITS, CiscVersion, Config, CoreTiming, Element, Features};
+pub use field::{Field, FieldGroup};
+pub use violation::Violation;

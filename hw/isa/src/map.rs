@@ -1,0 +1,109 @@
+//! The memory map, the unit's registers, and the constants that commands carry.
+
+use crate::Config;
+
+/// Declares `u32` constants, and `CONSTANTS`, which lists them.
+macro_rules! constants {
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
+        $($(#[$doc])* pub const $name: u32 = $value;)*
+
+        /// Every constant of this module beside its name, for generating headers and linker scripts.
+        pub const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+constants! {
+    /// First byte of main memory, where the image is linked.
+    RAM_BASE = 0x8000_0000;
+    /// The kernel's arguments.
+    ARGUMENTS = 0x9FFF_0000;
+    /// Room for the arguments.
+    ARGUMENTS_BYTES = 0x2000;
+    /// Where A is, by convention; the section `.operand.a`.
+    OPERAND_A = 0xA000_0000;
+    /// Where B is, by convention; the section `.operand.b`.
+    OPERAND_B = 0xA100_0000;
+    /// The section `.operand.c`.
+    OPERAND_C = 0xA200_0000;
+    /// Room for each operand section.
+    OPERAND_BYTES = 0x0100_0000;
+    /// Where results go, by convention.
+    RESULT = 0xC000_0000;
+    /// Hart `h` starts with its stack pointer `h * STACK_STRIDE` below this.
+    STACK_TOP = SHARED_BASE;
+    /// 8 KiB of stack and a 16-byte stagger.
+    STACK_STRIDE = 8208;
+    /// First byte of shared memory, which is the scratchpad. Main memory ends here.
+    SHARED_BASE = 0xFF00_0000;
+    /// Bytes that the shared-memory port carries in one cycle, aligned to as many.
+    SHARED_LINE_BYTES = 32;
+    /// Each core's share of the print buffer, which follows shared memory.
+    PRINT_BYTES_PER_CORE = 0x200;
+    /// Distance from the end of shared memory to the unit's registers.
+    REGISTERS_OFFSET = 0x3000;
+    /// Size of one unit's block of registers.
+    REGISTERS_BYTES = 0x100;
+    /// A byte stored at `CONSOLE + mhartid % CONSOLE_BYTES` is a character.
+    CONSOLE = 0xFF08_0000;
+    /// Size of the console.
+    CONSOLE_BYTES = 0x100;
+    /// A word stored here is the exit status; the first non-zero one is kept.
+    EXIT_STATUS = 0xFF08_1000;
+    /// The CSR that takes CISC words and reads as BUSY.
+    CISC_CSR = 0xACC;
+    /// The bits below the command number that software writes to INST: a custom-3 instruction. The unit ignores them.
+    INST_TEMPLATE = 0x0020_B07B;
+    /// The local address that reads as zeros and discards what is written.
+    GARBAGE_ADDRESS = 0xFFFF_FFFF;
+    /// Most bytes in one row of an MVIN or MVOUT that is wider than the array.
+    MAX_MOVE_BYTES = 64;
+    /// The activation code of ReLU.
+    ACTIVATION_RELU = 1;
+    /// The activation code of LayerNorm.
+    ACTIVATION_LAYERNORM = 2;
+    /// The activation code of iGELU.
+    ACTIVATION_IGELU = 3;
+    /// The activation code of softmax.
+    ACTIVATION_SOFTMAX = 4;
+}
+
+/// Offsets of the unit's 32-bit registers. Other offsets read as 0 and ignore writes.
+pub mod register {
+    constants! {
+        /// Write: issues a command with the current RS1 and RS2. Stalls while the queue is full.
+        INST = 0x00;
+        /// Write: low half of the first operand.
+        RS1_LOW = 0x10;
+        /// Write: high half of the first operand.
+        RS1_HIGH = 0x14;
+        /// Write: low half of the second operand.
+        RS2_LOW = 0x18;
+        /// Write: high half of the second operand.
+        RS2_HIGH = 0x1C;
+        /// Read: 1 while any accepted command has effects outstanding.
+        BUSY = 0x20;
+        /// Read: accepted LOOP_WS commands that have not finished.
+        OCCUPANCY = 0x28;
+        /// Write: issues a CISC word, as the CSR does. Stalls until its expansion is queued.
+        CISC = 0x30;
+        /// Read: what each queue is doing; see [`crate::fields::status`].
+        STATUS = 0x34;
+        /// Read: the first error; see [`crate::fields::error`]. Write: clears it.
+        ERROR = 0x38;
+        /// Read: how many commands, counted after CISC expansion, came before the one at fault. An undefined CISC
+        /// word counts as one command. It means nothing after a bus error.
+        ERROR_INDEX = 0x3C;
+    }
+}
+
+impl Config {
+    /// The address just past shared memory, where the print buffer starts.
+    pub const fn shared_end(&self) -> u32 {
+        SHARED_BASE + self.scratchpad_bytes()
+    }
+
+    /// The address of the unit's registers.
+    pub const fn registers_base(&self) -> u32 {
+        self.shared_end() + REGISTERS_OFFSET
+    }
+}

@@ -1,0 +1,80 @@
+//! The named configurations.
+
+use crate::{CiscVersion, Config, CoreTiming, Element, Features};
+
+impl Default for Config {
+    /// The `virgo-fp32` preset.
+    fn default() -> Self {
+        Self {
+            base: Self::PRESETS[0].into(),
+            dim: 8,
+            element: Element::Fp32,
+            scratchpad_kib: 64,
+            accumulator_kib: 16,
+            pe_stages: 4,
+            axi_bytes: 32,
+            cisc: CiscVersion::V1,
+            cisc_tile: [8, 8, 8],
+            features: Features {
+                output_stationary: false,
+                transposes: true,
+                compute_to_scratchpad: true,
+                load_scale: true,
+                store_scale: true,
+                full_width_store: true,
+                pooling: false,
+                counters: false,
+            },
+            clusters: 1,
+            cores: 4,
+            warps: 8,
+            lanes: 8,
+            timing: CoreTiming {
+                issue_gap: 4,
+                dependency_gap: 4,
+                control_gap: 10,
+                shared_latency: 10,
+                l1_latency: 20,
+                l1_kib: 16,
+                barrier_latency: 4,
+            },
+            dram_latency: 100,
+            dram_bytes_per_cycle: 32,
+        }
+    }
+}
+
+impl Config {
+    /// Names of the presets, the default first.
+    pub const PRESETS: [&str; 5] = ["virgo-fp32", "virgo-fp16", "virgo-attention", "gemmini-int8", "fpga-small"];
+
+    /// The preset with this name.
+    pub fn preset(name: &str) -> Option<Self> {
+        let virgo = Self { base: name.into(), ..Self::default() };
+        let v2_features = Features { compute_to_scratchpad: false, ..virgo.features };
+        let int8 = Self { element: Element::Int8, pe_stages: 1, cisc: CiscVersion::None, ..virgo.clone() };
+        Some(match name {
+            "virgo-fp32" => virgo,
+            "virgo-fp16" => Self {
+                dim: 16,
+                element: Element::Fp16,
+                scratchpad_kib: 128,
+                accumulator_kib: 32,
+                cisc: CiscVersion::V2,
+                cisc_tile: [8, 4, 8],
+                features: Features { store_scale: false, full_width_store: false, ..v2_features },
+                ..virgo
+            },
+            "virgo-attention" => Self { scratchpad_kib: 256, cisc: CiscVersion::V2, features: v2_features, ..virgo },
+            "gemmini-int8" => Self {
+                dim: 16,
+                scratchpad_kib: 256,
+                accumulator_kib: 64,
+                features: Features { output_stationary: true, pooling: true, counters: true, ..virgo.features },
+                ..int8
+            },
+            "fpga-small" => Self { axi_bytes: 16, features: v2_features, ..int8 },
+            _ => return None,
+        })
+    }
+}

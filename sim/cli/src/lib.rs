@@ -1,0 +1,1 @@
+//! A Gemmini-compatible systolic matrix unit, cosimulated with a RISC-V SIMT cluster.

@@ -1,0 +1,1 @@
+//! The warpmesh matrix unit under Verilator.

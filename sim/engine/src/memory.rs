@@ -1,0 +1,112 @@
+//! Main memory.
+
+use std::fmt;
+use std::ops::Range;
+
+use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
+
+const PAGE_BYTES: usize = 1 << 16;
+const SIZE: usize = (SHARED_BASE - RAM_BASE) as usize;
+
+type Page = [u8; PAGE_BYTES];
+
+/// An access that is not wholly inside main memory. It has no effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unmapped {
+    /// First byte of the access.
+    pub address: u32,
+    /// Length of the access.
+    pub bytes: usize,
+}
+
+impl fmt::Display for Unmapped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { address, bytes } = self;
+        write!(f, "{bytes} bytes at {address:#010x} are not in main memory ({RAM_BASE:#x}..{SHARED_BASE:#x})")
+    }
+}
+
+impl std::error::Error for Unmapped {}
+
+/// The RAM from [`RAM_BASE`] up to shared memory. It starts as zeros, and a page is allocated when first written.
+#[derive(Clone)]
+pub struct MainMemory {
+    pages: Vec<Option<Box<Page>>>,
+    first_refusal: Option<Unmapped>,
+}
+
+impl Default for MainMemory {
+    fn default() -> Self {
+        Self { pages: vec![None; SIZE / PAGE_BYTES], first_refusal: None }
+    }
+}
+
+impl MainMemory {
+    /// Fills `bytes` from `address` on.
+    pub fn read(&self, address: u32, bytes: &mut [u8]) -> Result<(), Unmapped> {
+        for (page, within, part) in pieces(address, bytes.len())? {
+            match &self.pages[page] {
+                Some(page) => bytes[part].copy_from_slice(&page[within]),
+                None => bytes[part].fill(0),
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores `bytes` from `address` on.
+    pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Unmapped> {
+        for (page, within, part) in pieces(address, bytes.len())? {
+            let page = self.pages[page].get_or_insert_with(|| Box::new([0; PAGE_BYTES]));
+            page[within].copy_from_slice(&bytes[part]);
+        }
+        Ok(())
+    }
+
+    /// Records that the unit's DMA was refused this access, so that a report can name the address.
+    pub fn note_refusal(&mut self, access: Unmapped) {
+        self.first_refusal.get_or_insert(access);
+    }
+
+    /// The first DMA access that was refused.
+    pub fn first_refusal(&self) -> Option<Unmapped> {
+        self.first_refusal
+    }
+}
+
+/// Splits an access at page boundaries: the page, the range within it, and the range within the access.
+fn pieces(address: u32, bytes: usize) -> Result<impl Iterator<Item = (usize, Range<usize>, Range<usize>)>, Unmapped> {
+    let start = address.wrapping_sub(RAM_BASE) as usize;
+    let end = start + bytes;
+    if end > SIZE {
+        return Err(Unmapped { address, bytes });
+    }
+    Ok((start / PAGE_BYTES..end.div_ceil(PAGE_BYTES)).map(move |page| {
+        let base = page * PAGE_BYTES;
+        let (from, to) = (start.max(base), end.min(base + PAGE_BYTES));
+        (page, from - base..to - base, from - start..to - start)
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_access_may_straddle_pages() {
+        let mut memory = MainMemory::default();
+        memory.write(RAM_BASE + 0xFFFE, &[1, 2, 3, 4]).unwrap();
+        let mut bytes = [9; 6];
+        memory.read(RAM_BASE + 0xFFFD, &mut bytes).unwrap();
+        assert_eq!(bytes, [0, 1, 2, 3, 4, 0]);
+    }
+
+    #[test]
+    fn an_access_that_leaves_memory_changes_nothing() {
+        let mut memory = MainMemory::default();
+        assert!(memory.write(SHARED_BASE - 1, &[1, 2]).is_err());
+        assert!(memory.write(RAM_BASE - 1, &[1, 2]).is_err());
+        let mut byte = [9];
+        memory.read(SHARED_BASE - 1, &mut byte).unwrap();
+        assert_eq!(byte, [0]);
+    }
+}

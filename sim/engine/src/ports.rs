@@ -1,0 +1,74 @@
+//! One clock cycle of the matrix unit, seen from outside.
+
+use warpmesh_isa::Command;
+use warpmesh_isa::map::SHARED_LINE_BYTES;
+
+use crate::MainMemory;
+
+/// What the shared-memory port carries in one cycle.
+pub type Line = [u8; SHARED_LINE_BYTES as usize];
+
+/// A write to one of the unit's registers. A CISC word is a write to [`warpmesh_isa::map::register::CISC`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterWrite {
+    /// One of [`warpmesh_isa::map::register`].
+    pub offset: u32,
+    /// The word written.
+    pub value: u32,
+}
+
+/// An access to one aligned line of shared memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SharedAccess {
+    /// The byte offset in shared memory, divided by the size of a [`Line`].
+    pub line: u32,
+    /// Bit `i` writes byte `i` of `data`. With no bit set, the access is a read.
+    pub strobe: u32,
+    /// The bytes to write.
+    pub data: Line,
+}
+
+/// What is offered to the unit in one cycle. An offer that is not taken must be repeated, unchanged, until it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Requests {
+    /// A register write.
+    pub write: Option<RegisterWrite>,
+    /// The offset of a register to read. A read is always taken.
+    pub read: Option<u32>,
+    /// A whole command, as a RoCC instruction gives it. A register write in the same cycle goes first.
+    pub command: Option<Command>,
+    /// A shared-memory access.
+    pub shared: Option<SharedAccess>,
+}
+
+/// What the unit did with one cycle's [`Requests`], and its outputs after the clock edge.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Responses {
+    /// The register write was taken.
+    pub write_taken: bool,
+    /// The command was taken.
+    pub command_taken: bool,
+    /// The shared-memory access was taken. Accesses take effect in the order taken.
+    pub shared_taken: bool,
+    /// The register that was read, as it stood before this cycle's write.
+    pub read_value: u32,
+    /// The result of a COUNTER command that was taken in this cycle.
+    pub command_result: u32,
+    /// The answer to the oldest unanswered shared-memory read, which may be the one just taken.
+    pub shared_data: Option<Line>,
+    /// Some accepted command has effects outstanding.
+    pub busy: bool,
+    /// The ERROR register is not zero.
+    pub error: bool,
+}
+
+/// A matrix unit, from the end of reset on.
+pub trait Engine {
+    /// Runs one clock cycle, during which the unit's DMA may use `memory`.
+    fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses;
+
+    /// Ends the run, and completes the waveform if the engine was asked to write one.
+    fn finish(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! A SIMT cluster, a matrix unit and main memory, joined into one machine.

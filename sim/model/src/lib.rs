@@ -1,0 +1,1 @@
+//! The sequential reference model of the warpmesh matrix unit.

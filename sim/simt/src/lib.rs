@@ -1,0 +1,1 @@
+//! A timed RISC-V SIMT cluster.

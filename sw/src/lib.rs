@@ -1,0 +1,1 @@
+//! Device software for warpmesh, and the driver that compiles it.
