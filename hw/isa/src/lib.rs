@@ -10,6 +10,7 @@ mod field;
 pub mod fields;
 pub mod map;
 mod presets;
+pub mod settings;
 mod violation;
 
 pub use command::{Command, ConfigKind, Opcode};

@@ -1,0 +1,131 @@
+//! What makes a configuration possible. Every refusal gives the rule and a value that would work.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::{SettingsError, derive};
+use crate::map::{PRINT_BYTES_PER_CORE, REGISTERS_OFFSET, STACK_STRIDE};
+use crate::{CiscVersion, Config, Element};
+
+/// The registers follow shared memory, and with more than this they would pass the console.
+pub(super) const MAX_SCRATCHPAD_KIB: u32 = 256;
+pub(super) const MAX_ACCUMULATOR_KIB: u32 = 1024;
+const MAX_TILE_BLOCKS: u32 = 256;
+const MAX_LATENCY: u32 = 1000;
+/// The top of main memory that is set aside for stacks.
+const STACKS_MIB: u32 = 128;
+
+type Outcome = Result<(), SettingsError>;
+
+fn refuse(key: &str, value: impl Display, rule: impl Display, instead: impl Display) -> Outcome {
+    Err(SettingsError(format!("{key} = {value} is refused: {rule}; try {key} = {instead}")))
+}
+
+fn within(key: &str, value: u32, range: RangeInclusive<u32>) -> Outcome {
+    let (least, most) = (*range.start(), *range.end());
+    if range.contains(&value) {
+        return Ok(());
+    }
+    refuse(key, value, format!("it must be from {least} to {most}"), value.clamp(least, most))
+}
+
+fn power_of_two(key: &str, value: u32, range: RangeInclusive<u32>) -> Outcome {
+    let (least, most) = (*range.start(), *range.end());
+    if range.contains(&value) && value.is_power_of_two() {
+        return Ok(());
+    }
+    let instead = value.clamp(least, most).next_power_of_two();
+    refuse(key, value, format!("it must be a power of two from {least} to {most}"), instead)
+}
+
+/// The rules about one setting alone. Once they hold, no arithmetic on the configuration overflows.
+pub(super) fn check_ranges(config: &Config) -> Outcome {
+    power_of_two("dim", config.dim, 2..=32)?;
+    if config.scratchpad_kib > MAX_SCRATCHPAD_KIB {
+        let rule = "the unit's registers follow shared memory and must stay below the console";
+        return refuse("scratchpad_kib", config.scratchpad_kib, rule, MAX_SCRATCHPAD_KIB);
+    }
+    power_of_two("scratchpad_kib", config.scratchpad_kib, 1..=MAX_SCRATCHPAD_KIB)?;
+    power_of_two("accumulator_kib", config.accumulator_kib, 1..=MAX_ACCUMULATOR_KIB)?;
+    within("pe_stages", config.pe_stages, 1..=Config::MAX_PE_STAGES)?;
+    power_of_two("axi_bytes", config.axi_bytes, 4..=128)?;
+    let tile = config.cisc_tile.map(|blocks| blocks.clamp(1, MAX_TILE_BLOCKS));
+    if tile != config.cisc_tile {
+        return refuse_tile(config, format!("each side must be from 1 to {MAX_TILE_BLOCKS} blocks"), tile);
+    }
+
+    if config.clusters != 1 {
+        return refuse("clusters", config.clusters, "any number of clusters but one is not implemented", 1);
+    }
+    // Each core has a share of the print buffer, which ends before the registers.
+    within("cores", config.cores, 1..=REGISTERS_OFFSET / PRINT_BYTES_PER_CORE)?;
+    within("warps", config.warps, 1..=32)?;
+    within("lanes", config.lanes, 1..=32)?;
+
+    let timing = &config.timing;
+    within("issue_gap", timing.issue_gap, 1..=MAX_LATENCY)?;
+    within("dependency_gap", timing.dependency_gap, 0..=MAX_LATENCY)?;
+    within("control_gap", timing.control_gap, 1..=MAX_LATENCY)?;
+    within("shared_latency", timing.shared_latency, 1..=MAX_LATENCY)?;
+    within("l1_latency", timing.l1_latency, 1..=MAX_LATENCY)?;
+    power_of_two("l1_kib", timing.l1_kib, 1..=1024)?;
+    within("barrier_latency", timing.barrier_latency, 1..=MAX_LATENCY)?;
+    within("dram_latency", config.dram_latency, 1..=MAX_LATENCY)?;
+    within("dram_bytes_per_cycle", config.dram_bytes_per_cycle, 1..=u32::MAX)
+}
+
+/// The rules that tie settings together.
+pub(super) fn check_combination(config: &Config) -> Outcome {
+    let least = memory_for(config, [1; 3]);
+    let blocks = |count| format!("it must hold {count} blocks of {0} × {0} elements", config.dim);
+    if config.scratchpad_kib < least.scratchpad_kib {
+        return refuse("scratchpad_kib", config.scratchpad_kib, blocks(4), least.scratchpad_kib);
+    }
+    if config.accumulator_kib < least.accumulator_kib {
+        return refuse("accumulator_kib", config.accumulator_kib, blocks(2), least.accumulator_kib);
+    }
+
+    let fitting = derive::fitting_tile(config, config.cisc_tile);
+    if config.cisc == CiscVersion::V1 && config.cisc_tile != [config.cisc_tile[0]; 3] {
+        return refuse_tile(config, "CISC version 1 needs three equal sides", fitting);
+    }
+    if fitting != config.cisc_tile {
+        let rule = "the scratchpad must hold A and B twice over, and either memory must hold C";
+        return refuse_tile(config, rule, fitting);
+    }
+
+    if config.element == Element::Int8 && !config.features.full_width_store {
+        return refuse("full_width_store", false, "int8 products are stored as int32", true);
+    }
+    let most_threads = (STACKS_MIB << 20) / STACK_STRIDE;
+    if config.threads() > most_threads {
+        let rule = format!("the stacks of {} threads do not fit in {STACKS_MIB} MiB", config.threads());
+        return refuse("cores", config.cores, rule, most_threads / (config.warps * config.lanes));
+    }
+    Ok(())
+}
+
+fn refuse_tile(config: &Config, rule: impl Display, instead: [u32; 3]) -> Outcome {
+    refuse("cisc_tile", format!("{:?}", config.cisc_tile), rule, format!("{instead:?}"))
+}
+
+/// Least sizes of the two memories.
+pub(super) struct MemoryNeeds {
+    pub scratchpad_kib: u32,
+    pub accumulator_kib: u32,
+}
+
+impl MemoryNeeds {
+    pub fn is_met_by(&self, config: &Config) -> bool {
+        config.scratchpad_kib >= self.scratchpad_kib && config.accumulator_kib >= self.accumulator_kib
+    }
+}
+
+/// What a tile needs: two buffers of A and B, room for C in each memory, and a block in each accumulator half.
+pub(super) fn memory_for(config: &Config, [i, j, k]: [u32; 3]) -> MemoryNeeds {
+    let kib = |blocks: u32, row_bytes: u32| (blocks * config.dim * row_bytes).div_ceil(1024).next_power_of_two();
+    MemoryNeeds {
+        scratchpad_kib: kib((2 * (i * k + k * j)).max(i * j), config.row_bytes()),
+        accumulator_kib: kib((i * j).max(2), config.accumulator_row_bytes()),
+    }
+}
