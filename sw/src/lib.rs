@@ -1,1 +1,23 @@
 //! Device software for warpmesh, and the driver that compiles it.
+//!
+//! The headers, start-up code and kernels under `device/` are embedded in this crate. Whatever depends on the
+//! configuration or on an encoding is generated from `warpmesh-isa`. [`compile`] lays that tree out in a temporary
+//! folder and runs a stock compiler on it; [`write_tree`] gives the same tree to users' own builds.
+//!
+//! This crate knows nothing of simulation.
+
+mod arguments;
+mod driver;
+mod error;
+pub mod gemm;
+mod generate;
+mod options;
+mod toolchain;
+mod tree;
+
+pub use arguments::KernelArguments;
+pub use driver::{Image, compile, is_source};
+pub use error::Error;
+pub use generate::gemmini_params;
+pub use options::{Compiler, Optimization, Options, Target};
+pub use tree::write_tree;

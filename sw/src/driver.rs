@@ -1,0 +1,211 @@
+//! Compiles and links a program. Each build has a temporary folder of its own, and leaves no trace of it in the image.
+
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{env, fs, thread};
+
+use tempfile::TempDir;
+use warpmesh_isa::Config;
+
+use crate::toolchain::{Toolchain, library_flags};
+use crate::{Compiler, Error, Options, Target, tree};
+
+/// What stands for the temporary folder in debug information and diagnostics.
+const TREE_NAME: &str = "/warpmesh";
+
+/// A linked program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Image {
+    /// The ELF file, with debug information. The bundled files are named there as if under `/warpmesh`.
+    pub elf: Vec<u8>,
+    /// What the compiler and linker had to say; usually nothing.
+    pub warnings: String,
+}
+
+/// Whether a file's name marks it as C, C++ or assembly.
+pub fn is_source(path: &Path) -> bool {
+    Language::of(path).is_some()
+}
+
+/// Builds `sources` and the runtime into one program for `config`. The same inputs give the same bytes.
+pub fn compile(config: &Config, sources: &[impl AsRef<Path>], options: &Options) -> Result<Image, Error> {
+    let sources: Vec<_> = sources.iter().map(|path| Source::new(path.as_ref())).collect::<Result<_, _>>()?;
+    if sources.is_empty() {
+        return Err(Error::NoSources);
+    }
+    Build::new(config, options)?.run(&sources)
+}
+
+/// Builds a kernel from the bundled tree.
+pub(crate) fn compile_bundled(config: &Config, kernel: &str, options: &Options) -> Result<Image, Error> {
+    let build = Build::new(config, options)?;
+    build.run(&[Source::new(&build.path(kernel))?])
+}
+
+#[derive(Clone, Copy)]
+enum Language {
+    C,
+    Cpp,
+    Assembly,
+}
+
+impl Language {
+    fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()? {
+            "c" => Some(Self::C),
+            "C" => Some(Self::Cpp),
+            other => match other.to_ascii_lowercase().as_str() {
+                "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
+                "s" => Some(Self::Assembly),
+                _ => None,
+            },
+        }
+    }
+
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Self::C => &["-x", "c", "-std=gnu17"],
+            Self::Cpp => &["-x", "c++", "-std=gnu++17", "-fno-exceptions", "-fno-rtti"],
+            Self::Assembly => &["-x", "assembler-with-cpp"],
+        }
+    }
+}
+
+struct Source {
+    path: PathBuf,
+    language: Language,
+}
+
+impl Source {
+    fn new(path: &Path) -> Result<Self, Error> {
+        let language = Language::of(path).ok_or_else(|| Error::UnknownLanguage(path.into()))?;
+        fs::read(path).map_err(Error::at(path))?;
+        Ok(Self { path: path.into(), language })
+    }
+}
+
+struct Build<'a> {
+    options: &'a Options,
+    tools: Toolchain,
+    folder: TempDir,
+}
+
+impl<'a> Build<'a> {
+    fn new(config: &Config, options: &'a Options) -> Result<Self, Error> {
+        let names_a_macro = |text: &str| text.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        if let Some(bad) = options.defines.iter().find(|text| !names_a_macro(text)) {
+            return Err(Error::BadDefinition(bad.clone()));
+        }
+        let tools = Toolchain::find(options.compiler, options.target)?;
+        let folder = TempDir::with_prefix("warpmesh-cc-").map_err(Error::at(env::temp_dir()))?;
+        tree::write_tree(config, folder.path())?;
+        Ok(Self { options, tools, folder })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn run(&self, sources: &[Source]) -> Result<Image, Error> {
+        let runtime = tree::runtime_sources(self.options.target).iter().map(|name| Source::new(&self.path(name)));
+        let runtime: Vec<_> = runtime.collect::<Result<_, _>>()?;
+        let (user_flags, runtime_flags) = (self.user_flags(), ["-O2", "-Wall", "-Wextra"].map(OsString::from));
+        let jobs = sources.iter().map(|source| (source, &user_flags[..]));
+        let jobs: Vec<_> = jobs.chain(runtime.iter().map(|source| (source, &runtime_flags[..]))).collect();
+        let objects: Vec<_> = (0..jobs.len()).map(|index| self.path(&format!("{index}.o"))).collect();
+
+        let said = in_parallel(jobs.len(), |index| self.compile(jobs[index].0, jobs[index].1, &objects[index]));
+        let mut warnings: String = said.into_iter().collect::<Result<_, _>>()?;
+        let output = self.path("program.elf");
+        warnings += &self.link(&objects, &output)?;
+        Ok(Image { elf: fs::read(&output).map_err(Error::at(&output))?, warnings })
+    }
+
+    fn user_flags(&self) -> Vec<OsString> {
+        let Options { optimization, defines, include_dirs, flags, .. } = self.options;
+        let mut all = vec![format!("-O{optimization}").into()];
+        all.extend(defines.iter().map(|text| format!("-D{text}").into()));
+        all.extend(include_dirs.iter().flat_map(|folder| ["-I".into(), as_operand(folder).into()]));
+        all.extend(flags.iter().map(OsString::from));
+        all
+    }
+
+    fn compile(&self, source: &Source, flags: &[OsString], object: &Path) -> Result<String, Error> {
+        let mut command = Command::new(&self.tools.compiler);
+        let (triple, machine) = match self.options.target {
+            Target::Cluster => ("--target=riscv32-unknown-elf", ["-march=rv32imaf", "-mabi=ilp32f", "-mcmodel=medlow"]),
+            Target::Hart => ("--target=riscv64-unknown-elf", ["-march=rv64gc", "-mabi=lp64d", "-mcmodel=medany"]),
+        };
+        if self.options.compiler == Compiler::Clang {
+            command.args([triple, "-nostdlibinc", "-Qunused-arguments"]);
+        }
+        command.args(machine).args(source.language.flags());
+        command.args(["-g", "-ffunction-sections", "-fdata-sections", "-ftls-model=local-exec", "-fno-math-errno"]);
+        // The console takes a message from the print buffer when its NUL is stored, and an inlined `sprintf` may
+        // store that first.
+        command.args(["-fno-builtin-sprintf", "-fno-builtin-snprintf"]);
+        let mut prefix_map = OsString::from("-ffile-prefix-map=");
+        prefix_map.extend([self.folder.path().as_os_str(), "=".as_ref(), TREE_NAME.as_ref()]);
+        command.arg(prefix_map).args(flags).arg("-I").arg(self.path("include"));
+        if let Language::Cpp = source.language {
+            command.arg("-I").arg(self.path("c++"));
+        }
+        command.arg("-isystem").arg(&self.tools.headers);
+        command.arg("-c").arg(as_operand(&source.path)).arg("-o").arg(object);
+        self.execute(command, |diagnostics| Error::Compile { file: source.path.clone(), diagnostics })
+    }
+
+    fn link(&self, objects: &[PathBuf], output: &Path) -> Result<String, Error> {
+        let mut command = Command::new(&self.tools.linker);
+        let linker_flag = |flag: &str| match self.options.compiler {
+            Compiler::Clang => flag.to_owned(),
+            Compiler::Gcc => format!("-Wl,{flag}"),
+        };
+        if self.options.compiler == Compiler::Gcc {
+            command.args(library_flags(self.options.target)).arg("-nostdlib");
+        }
+        command.arg("-T").arg(self.path(tree::linker_script(self.options.target))).arg(linker_flag("--gc-sections"));
+        command.args(objects).arg(linker_flag("--start-group")).args(&self.tools.libraries);
+        command.arg(linker_flag("--end-group")).arg("-o").arg(output);
+        self.execute(command, |diagnostics| Error::Link { diagnostics })
+    }
+
+    /// Runs a tool, and returns what it said.
+    fn execute(&self, mut command: Command, refusal: impl FnOnce(String) -> Error) -> Result<String, Error> {
+        let output = command.stdin(Stdio::null()).output().map_err(Error::at(command.get_program()))?;
+        let said = String::from_utf8_lossy(&output.stderr).replace(&*self.folder.path().to_string_lossy(), TREE_NAME);
+        match (output.status.success(), said.trim_end()) {
+            (true, _) => Ok(said),
+            (false, "") => Err(refusal(format!("{} ended with {}", command.get_program().display(), output.status))),
+            (false, words) => Err(refusal(words.into())),
+        }
+    }
+}
+
+/// A path spelt so that a compiler cannot take it for an option, a response file or a place in its system root.
+fn as_operand(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes().first() {
+        None | Some(b'-' | b'@' | b'=' | b'$') => Path::new(".").join(path),
+        Some(_) => path.into(),
+    }
+}
+
+/// The results of `job(0)` to `job(count - 1)`, worked out on as many threads as the host has.
+fn in_parallel<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.take_while(|&index| index < count).map(|index| (index, job(index))).collect::<Vec<_>>()
+    };
+    let threads = thread::available_parallelism().map_or(1, NonZero::get).min(count);
+    let mut results: Vec<_> = thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().flat_map(|worker| worker.join().expect("a job does not panic")).collect()
+    });
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

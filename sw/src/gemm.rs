@@ -1,0 +1,127 @@
+//! The host's side of the bundled GEMM kernel, which computes C = activation(A·B + bias).
+//!
+//! To run it: [`Problem::check`], [`compile`], put the operands anywhere in main memory above the image, aligned to
+//! their elements, and put [`Problem::arguments`] at [`warpmesh_isa::map::ARGUMENTS`]. One image serves every problem.
+//!
+//! All matrices are dense and row-major. A and B have the element type, and the bias has the accumulator's (binary32
+//! or 32-bit integers). C has the element type if that is a float, and 32-bit integers for int8. The activation is
+//! applied to the sum as rounded to C's type. The kernel writes only C and the scratch area.
+
+use warpmesh_isa::{Config, Element};
+
+use crate::{Error, Image, Options, driver};
+
+/// What is added to the product.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bias {
+    /// Nothing.
+    #[default]
+    None,
+    /// One row of `n` values, added to every row.
+    Row,
+    /// `m` × `n` values.
+    Matrix,
+}
+
+/// What is applied to each sum. The values are those of `wm_activation_t`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Activation {
+    /// Nothing.
+    #[default]
+    None = 0,
+    /// Negative values become zero.
+    Relu = 1,
+    /// x / (1 + e⁻ˣ), for float types. −∞ gives −0.
+    Swish = 2,
+}
+
+/// One product.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Problem {
+    /// Rows of C.
+    pub m: u32,
+    /// Columns of C.
+    pub n: u32,
+    /// Length of each dot product.
+    pub k: u32,
+    /// A is stored as `k` × `m`.
+    pub transpose_a: bool,
+    /// B is stored as `n` × `k`.
+    pub transpose_b: bool,
+    /// What is added to the product.
+    pub bias: Bias,
+    /// What is applied to each sum.
+    pub activation: Activation,
+}
+
+/// Where a problem's data is in main memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Addresses {
+    /// A.
+    pub a: u32,
+    /// B.
+    pub b: u32,
+    /// The bias; ignored with [`Bias::None`].
+    pub bias: u32,
+    /// C.
+    pub c: u32,
+    /// [`Problem::scratch_bytes`] of room, aligned to an element.
+    pub scratch: u32,
+}
+
+/// Why the kernel cannot do a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unsupported {
+    /// A size is zero.
+    #[error("M, N and K must be at least 1")]
+    Empty,
+    /// Swish on an integer unit.
+    #[error("swish needs a float element type, and this unit's is int8")]
+    IntegerSwish,
+    /// An integer unit that cannot store its sums whole.
+    #[error("an int8 product has 32-bit results, so it needs `full_width_store`")]
+    NoFullWidthStore,
+}
+
+impl Problem {
+    /// Whether the kernel can do this problem on this machine.
+    pub fn check(&self, config: &Config) -> Result<(), Unsupported> {
+        let integer = !config.element.is_float();
+        if [self.m, self.n, self.k].contains(&0) {
+            Err(Unsupported::Empty)
+        } else if integer && self.activation == Activation::Swish {
+            Err(Unsupported::IntegerSwish)
+        } else if integer && !config.features.full_width_store {
+            Err(Unsupported::NoFullWidthStore)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Room for the operands that the cores must transpose because the unit cannot. Often 0.
+    pub fn scratch_bytes(&self, config: &Config) -> u64 {
+        let a_rows = if self.transpose_a { u64::from(self.m) } else { 0 };
+        let b_columns = if self.transpose_b { u64::from(self.n) } else { 0 };
+        let lines = if config.features.transposes { a_rows.min(b_columns) } else { a_rows + b_columns };
+        lines.saturating_mul(u64::from(self.k) * u64::from(config.element.bytes()))
+    }
+
+    /// The kernel's arguments: a `wm_gemm_t`.
+    pub fn arguments(&self, at: &Addresses) -> Vec<u8> {
+        let bias = if self.bias == Bias::None { 0 } else { at.bias };
+        let words = [at.a, at.b, bias, at.c, at.scratch, self.m, self.n, self.k, self.activation as u32];
+        let flags = [self.bias == Bias::Row, self.transpose_a, self.transpose_b, false];
+        words.into_iter().flat_map(u32::to_le_bytes).chain(flags.map(u8::from)).collect()
+    }
+}
+
+/// Size of an element of C.
+pub const fn result_bytes(element: Element) -> u32 {
+    if element.is_float() { element.bytes() } else { Element::ACCUMULATOR_BYTES }
+}
+
+/// Builds the kernel.
+pub fn compile(config: &Config, options: &Options) -> Result<Image, Error> {
+    driver::compile_bundled(config, "kernels/gemm.c", options)
+}

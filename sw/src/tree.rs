@@ -1,0 +1,57 @@
+//! The device files: those embedded from `device/`, and those generated for a configuration.
+
+use std::fs;
+use std::path::Path;
+
+use warpmesh_isa::Config;
+
+use crate::{Error, Target, generate};
+
+macro_rules! embedded {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../device/", $name)))),*]
+    };
+}
+
+/// The files that are the same for every configuration, each beside its place in the tree.
+const EMBEDDED: &[(&str, &str)] = embedded![];
+
+/// The files that are compiled into every program.
+pub(crate) fn runtime_sources(target: Target) -> &'static [&'static str] {
+    match target {
+        Target::Cluster => &["runtime/cluster.c", "runtime/libc.c", "runtime/cluster_start.S"],
+        Target::Hart => &["runtime/hart.c", "runtime/libc.c", "runtime/hart_start.S"],
+    }
+}
+
+pub(crate) fn linker_script(target: Target) -> &'static str {
+    match target {
+        Target::Cluster => "runtime/cluster.ld",
+        Target::Hart => "runtime/hart.ld",
+    }
+}
+
+/// Writes all that a build for `config` needs into `folder`, which is made if need be.
+///
+/// | Folder | Holds |
+/// |---|---|
+/// | `include` | The headers; put it on the include path |
+/// | `c++` | The few standard C++ headers; put it on the include path of C++ sources |
+/// | `runtime` | Start-up code, the C library's hooks, and the linker scripts |
+/// | `kernels` | The bundled kernels |
+pub fn write_tree(config: &Config, folder: &Path) -> Result<(), Error> {
+    let generated = [
+        ("include/include/gemmini_params.h", generate::gemmini_params(config)),
+        ("include/VX_config.h", generate::cluster_sizes(config)),
+        ("include/warpmesh/isa.h", generate::isa(config)),
+        (linker_script(Target::Cluster), generate::linker_script(config.clusters * config.threads())),
+        (linker_script(Target::Hart), generate::linker_script(1)),
+    ];
+    for (name, text) in generated.iter().map(|(name, text)| (*name, text.as_str())).chain(EMBEDDED.iter().copied()) {
+        let path = folder.join(name);
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(Error::at(parent))?;
+        fs::write(&path, text).map_err(Error::at(&path))?;
+    }
+    Ok(())
+}
