@@ -1,0 +1,180 @@
+//! Turns Verilog into a shared library, on every core.
+//!
+//! The compiler is called directly, because Verilator's makefile optimises for size and, in some distributions, names
+//! a compiler that is not installed.
+
+use std::cmp::Reverse;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, mpsc};
+use std::{fs, io, thread};
+
+use warpmesh_hdl::Design;
+
+use super::Progress;
+use super::cache::{self, Cache, Claim, Entry};
+use super::recipe::{self, Recipe, Runtime};
+use super::tools::Tool;
+use crate::Error;
+
+/// The name of the library in the build's folder.
+pub(super) const LIBRARY: &str = "model.so";
+
+/// Source that repays one more run of the compiler, which spends about a second on Verilator's headers.
+const UNIT_BYTES: u64 = 300_000;
+
+/// Compilers at once. Each may need several hundred megabytes.
+const MAX_COMPILERS: usize = 8;
+
+pub(super) struct Build<'a> {
+    pub design: &'a Design,
+    pub recipe: Recipe,
+    pub verilator: &'a Tool,
+    pub compiler: &'a Tool,
+    pub cache: &'a Cache,
+    pub claim: &'a Claim<'a>,
+}
+
+/// One run of the compiler.
+enum Job {
+    Runtime(&'static Runtime),
+    Model(Unit),
+}
+
+/// Source files that are compiled as one.
+#[derive(Clone)]
+struct Unit {
+    files: Vec<String>,
+    bytes: u64,
+    flags: &'static [&'static str],
+}
+
+impl Build<'_> {
+    /// Leaves [`LIBRARY`] in the claim's folder.
+    pub fn run(&self, progress: &mut dyn FnMut(Progress)) -> Result<(), Error> {
+        let folder = self.claim.folder();
+        let include = self.verilator.check_verilator(folder)?;
+        self.compiler.check_compiler(folder)?;
+
+        progress(Progress::Verilating);
+        self.verilate()?;
+
+        let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_COMPILERS);
+        let units = self.units(cores).map_err(|cause| self.cache.error(cause))?;
+        let jobs = self.recipe.runtime().iter().map(Job::Runtime).chain(units.into_iter().map(Job::Model)).collect();
+        let objects = self.compile_all(jobs, cores, &include, progress)?;
+
+        progress(Progress::Linking);
+        let flags = recipe::LINK.iter().chain(&["-o", LIBRARY]).map(OsStr::new);
+        self.compiler.run(folder, flags.chain(objects.iter().map(|object| object.as_os_str()))).map(drop)
+    }
+
+    fn verilate(&self) -> Result<(), Error> {
+        let Self { design, claim, verilator, .. } = self;
+        claim.write("design.v", &design.verilog)?;
+        claim.write("sharing.vlt", &recipe::sharing(design))?;
+        let warnings = verilator.run(claim.folder(), self.recipe.verilator_flags(design))?.stderr;
+        // Such a block runs in some simulators and not in others. Not every Verilator has a flag to make this fatal.
+        if let Some(at) = warnings.find("%Warning-ALWNEVER") {
+            return Err(verilator.failure("an always block reads no signal", &warnings[at..]));
+        }
+        let class = fs::read_to_string(claim.folder().join("Vtop.h")).map_err(|cause| self.cache.error(cause))?;
+        claim.write("design.h", &recipe::design_header(design, &class))?;
+        claim.write("model.h", recipe::MODEL_HEADER)?;
+        claim.write("wrapper.cpp", recipe::WRAPPER)
+    }
+
+    /// Groups the C++ files by how often their code runs, and splits each large group between the cores.
+    fn units(&self, cores: usize) -> io::Result<Vec<Unit>> {
+        let (mut hot, mut trace, mut cold) = (Vec::new(), Vec::new(), Vec::new());
+        for file in fs::read_dir(self.claim.folder())? {
+            let file = file?;
+            let name = file.file_name().to_string_lossy().into_owned();
+            let group = match &name {
+                name if !name.ends_with(".cpp") => continue,
+                name if name.ends_with("__Slow.cpp") || name.contains("__Syms") => &mut cold,
+                name if name.contains("__Trace") => &mut trace,
+                _ => &mut hot,
+            };
+            group.push((file.metadata()?.len(), name));
+        }
+        if self.recipe.quick && hot.iter().chain(&trace).chain(&cold).map(|file| file.0).sum::<u64>() < UNIT_BYTES {
+            return Ok(deal([hot, trace, cold].concat(), 1, self.recipe.hot_flags()));
+        }
+        let groups = [(hot, self.recipe.hot_flags()), (trace, self.recipe.trace_flags()), (cold, recipe::COLD)];
+        Ok(groups.into_iter().flat_map(|(files, flags)| deal(files, cores, flags)).collect())
+    }
+
+    /// Runs the jobs in order on `cores` threads, and returns their object files in the same order.
+    fn compile_all(
+        &self,
+        jobs: Vec<Job>,
+        cores: usize,
+        include: &Path,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Vec<PathBuf>, Error> {
+        let total = jobs.len();
+        let queue = Mutex::new(jobs.iter().enumerate());
+        let next = || queue.lock().unwrap().next();
+        progress(Progress::Compiling { done: 0, total });
+        thread::scope(|scope| {
+            let (sender, results) = mpsc::channel();
+            for sender in vec![sender; cores] {
+                scope.spawn(move || {
+                    // Sending fails once an error has ended the build.
+                    while let Some((index, job)) = next()
+                        && sender.send((index, self.compile(index, job, include))).is_ok()
+                    {}
+                });
+            }
+            let mut objects = vec![PathBuf::new(); total];
+            for (done, (index, object)) in (1..).zip(results) {
+                objects[index] = object?;
+                progress(Progress::Compiling { done, total });
+            }
+            Ok(objects)
+        })
+    }
+
+    fn compile(&self, index: usize, job: &Job, include: &Path) -> Result<PathBuf, Error> {
+        let run = |claim: &Claim, stem: &str, source: &str, flags: &[&str]| {
+            let (file, object) = (format!("{stem}.cc"), format!("{stem}.o"));
+            claim.write(&file, source)?;
+            let (dpi, rest) = (include.join("vltstd"), [&file, "-o", &object]);
+            let headers = [OsStr::new("-I"), include.as_os_str(), OsStr::new("-I"), dpi.as_os_str()];
+            let arguments = recipe::COMPILE.iter().chain(flags).chain(&rest).map(OsStr::new).chain(headers);
+            self.compiler.run(claim.folder(), arguments).map(|_| object)
+        };
+        match job {
+            Job::Model(unit) => {
+                let source: String = unit.files.iter().map(|file| format!("#include \"{file}\"\n")).collect();
+                let flags = [unit.flags, &[self.recipe.trace_macro()]].concat();
+                run(self.claim, &format!("unit{index}"), &source, &flags).map(PathBuf::from)
+            }
+            Job::Runtime(part) => {
+                let inputs = [&[&*self.verilator.identity, &self.compiler.identity, part.source], part.flags];
+                let key = cache::key(&[inputs[0], inputs[1], recipe::COMPILE, &[&include.to_string_lossy()]].concat());
+                match self.cache.entry(&format!("{}-{key}.o", part.name), || ())? {
+                    Entry::Present(object) => Ok(object),
+                    Entry::Absent(claim) => {
+                        let object = run(&claim, part.name, part.source, part.flags)?;
+                        claim.publish(&object)
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Deals files, given as (bytes, name), into at most `cores` units of about equal size.
+fn deal(mut files: Vec<(u64, String)>, cores: usize, flags: &'static [&'static str]) -> Vec<Unit> {
+    let count = files.iter().map(|file| file.0).sum::<u64>().div_ceil(UNIT_BYTES) as usize;
+    let mut units = vec![Unit { files: Vec::new(), bytes: 0, flags }; count.max(1).min(cores).min(files.len())];
+    files.sort_by(|a, b| (Reverse(a.0), &a.1).cmp(&(Reverse(b.0), &b.1)));
+    for (bytes, name) in files {
+        let lightest = units.iter_mut().min_by_key(|unit| unit.bytes).expect("there is a unit if there is a file");
+        lightest.bytes += bytes;
+        lightest.files.push(name);
+    }
+    units
+}

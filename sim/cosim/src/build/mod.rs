@@ -1,0 +1,141 @@
+//! Verilating on demand: from a [`Design`] to a shared [`Library`] in the user's cache.
+
+mod cache;
+mod compile;
+mod recipe;
+mod tools;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use warpmesh_hdl::{Design, Port};
+
+pub use cache::cache_folder;
+use cache::{Cache, Entry};
+use compile::Build;
+use recipe::Recipe;
+use tools::Tool;
+
+use crate::{Error, Simulation};
+
+/// A step of a build that has just begun. A model that is in the cache reports none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// Another run is building the same model.
+    Waiting,
+    /// Verilator is translating the Verilog.
+    Verilating,
+    /// The C++ compiler is at work.
+    Compiling {
+        /// Parts that are finished.
+        done: usize,
+        /// Parts in all.
+        total: usize,
+    },
+    /// The parts are being joined.
+    Linking,
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Waiting => write!(f, "waiting for another run that is building the same model"),
+            Self::Verilating => write!(f, "running Verilator"),
+            Self::Compiling { done, total } => write!(f, "compiling the model ({done} of {total} parts done)"),
+            Self::Linking => write!(f, "linking the model"),
+        }
+    }
+}
+
+/// How to build a model. The default is the fastest model, without tracing, in [`cache_folder`], by the programs named
+/// in `WARPMESH_VERILATOR` and `WARPMESH_CXX`, or else by `verilator` and `g++`.
+#[derive(Clone, Debug, Default)]
+pub struct Builder {
+    recipe: Recipe,
+    cache: Option<PathBuf>,
+    verilator: Option<PathBuf>,
+    compiler: Option<PathBuf>,
+}
+
+impl Builder {
+    /// Whether to optimise little, which suits a model that will run for less than about a million cycles.
+    pub fn quick(mut self, quick: bool) -> Self {
+        self.recipe.quick = quick;
+        self
+    }
+
+    /// Whether the model can [record](Simulation::record) a waveform. One that can is slower, to build and to run.
+    pub fn traced(mut self, traced: bool) -> Self {
+        self.recipe.traced = traced;
+        self
+    }
+
+    /// Uses another cache folder.
+    pub fn cache(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache = Some(folder.into());
+        self
+    }
+
+    /// Uses another Verilator.
+    pub fn verilator(mut self, program: impl Into<PathBuf>) -> Self {
+        self.verilator = Some(program.into());
+        self
+    }
+
+    /// Uses another C++ compiler.
+    pub fn compiler(mut self, program: impl Into<PathBuf>) -> Self {
+        self.compiler = Some(program.into());
+        self
+    }
+
+    /// Finds the model of `design` in the cache, or builds it there.
+    pub fn build(&self, design: &Design) -> Result<Library, Error> {
+        self.build_with_progress(design, &mut |_| ())
+    }
+
+    /// Like [`Self::build`], and tells `progress` of each step.
+    pub fn build_with_progress(&self, design: &Design, progress: &mut dyn FnMut(Progress)) -> Result<Library, Error> {
+        let recipe = self.recipe;
+        let verilator = &Tool::find(&tools::VERILATOR, self.verilator.as_deref())?;
+        let compiler = &Tool::find(&tools::COMPILER, self.compiler.as_deref())?;
+        let cache = &Cache::new(self.cache.clone().map_or_else(cache_folder, Ok)?)?;
+
+        let key = cache::key(&[&design.verilog, &recipe.describe(design), &verilator.identity, &compiler.identity]);
+        let label: String = design.top.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(64).collect();
+        let path = match cache.entry(&format!("{label}-{key}.so"), || progress(Progress::Waiting))? {
+            Entry::Present(path) => path,
+            Entry::Absent(claim) => {
+                let build = Build { design, recipe, verilator, compiler, cache, claim: &claim };
+                build.run(progress).map_err(|error| claim.explain(error))?;
+                claim.publish(compile::LIBRARY)?
+            }
+        };
+        Ok(Library { path, ports: design.ports.clone(), traced: recipe.traced })
+    }
+}
+
+/// A built model, of which any number of instances can run at once.
+#[derive(Clone, Debug)]
+pub struct Library {
+    pub(crate) path: PathBuf,
+    pub(crate) ports: Vec<Port>,
+    pub(crate) traced: bool,
+}
+
+impl Library {
+    /// The shared library's file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Starts an instance whose registers and memories hold zeros.
+    pub fn start(&self) -> Result<Simulation, Error> {
+        Simulation::start(self, None)
+    }
+
+    /// Starts an instance whose registers and memories hold random values, as at power-up.
+    pub fn start_random(&self, seed: u64) -> Result<Simulation, Error> {
+        Simulation::start(self, Some(seed))
+    }
+}

@@ -1,0 +1,126 @@
+//! What is given to Verilator and the compiler. Every flag is here, and so the cache key covers them all.
+
+use std::fmt::Write;
+
+use warpmesh_hdl::Design;
+
+use super::tools::STANDARD;
+use crate::simulation::storage_bytes;
+
+pub(super) const MODEL_HEADER: &str = include_str!("../../cpp/model.h");
+pub(super) const WRAPPER: &str = include_str!("../../cpp/wrapper.cpp");
+
+/// For every C++ file. Generated code draws warnings that nobody can act on.
+pub(super) const COMPILE: &[&str] = &[
+    STANDARD,
+    "-c",
+    "-w",
+    "-pipe",
+    "-fPIC",
+    "-fvisibility=hidden",
+    "-fvisibility-inlines-hidden",
+    "-ffunction-sections",
+    "-fno-stack-protector",
+    "-DVL_TIME_CONTEXT",
+];
+
+/// An undefined symbol fails the build instead of the load.
+pub(super) const LINK: &[&str] = &["-shared", "-pthread", "-Wl,--gc-sections", "-Wl,-z,defs"];
+
+/// For code that runs once.
+pub(super) const COLD: &[&str] = &["-O0"];
+
+/// A part of Verilator's runtime, which is compiled once for all models.
+pub(super) struct Runtime {
+    pub name: &'static str,
+    pub source: &'static str,
+    pub flags: &'static [&'static str],
+}
+
+const CORE: Runtime = Runtime {
+    name: "runtime",
+    source: "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n",
+    flags: &["-O1"],
+};
+
+const VCD: Runtime = Runtime { name: "runtime-vcd", source: "#include \"verilated_vcd_c.cpp\"\n", flags: &["-O2"] };
+
+/// One variant of a model.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Recipe {
+    pub quick: bool,
+    pub traced: bool,
+}
+
+impl Recipe {
+    pub fn verilator_flags(self, design: &Design) -> Vec<&str> {
+        let mut flags = vec!["--cc", "--Mdir", ".", "--prefix", "Vtop", "--top-module", &design.top];
+        flags.extend(["-O3", "--x-assign", "fast", "--noassert", "--no-timing", "--timescale", "1ns/1ns"]);
+        // The initial state is chosen at run time, at no cost after construction.
+        flags.extend(["--x-initial", "unique"]);
+        // The data-flow optimiser specialises each instance of a module, after which they cannot share code.
+        flags.push("-fno-dfg");
+        // Small files can be dealt out evenly to the cores, and the compiler is slow on huge functions.
+        flags.extend(["--output-split", "10000", "--output-split-cfuncs", "2000"]);
+        // Linting is a check of its own.
+        flags.extend(["-Wno-fatal", "-Wno-lint", "-Wno-style"]);
+        if self.traced {
+            flags.extend(["--trace", "--no-trace-params", "--trace-max-width", "65536"]);
+            flags.extend(["--output-split-ctrace", "500"]);
+        }
+        flags.extend(["sharing.vlt", "design.v"]);
+        flags
+    }
+
+    /// For code that runs every cycle.
+    pub fn hot_flags(self) -> &'static [&'static str] {
+        if self.quick { &["-Og"] } else { &["-O2"] }
+    }
+
+    /// For code that runs in every cycle of a waveform, where writing the text takes most of the time.
+    pub fn trace_flags(self) -> &'static [&'static str] {
+        &["-O0"]
+    }
+
+    pub fn trace_macro(self) -> &'static str {
+        if self.traced { "-DVM_TRACE=1" } else { "-DVM_TRACE=0" }
+    }
+
+    pub fn runtime(self) -> &'static [Runtime] {
+        if self.traced { &[CORE, VCD] } else { &[CORE] }
+    }
+
+    /// All of the recipe for `design` but its Verilog, as text.
+    pub fn describe(self, design: &Design) -> String {
+        let runtime: Vec<_> = self.runtime().iter().map(|part| (part.source, part.flags)).collect();
+        let compiler = [COMPILE, LINK, COLD, self.hot_flags(), self.trace_flags()];
+        let (verilator, sharing, ports) = (self.verilator_flags(design), sharing(design), &design.ports);
+        format!("{verilator:?} {compiler:?} {runtime:?} {ports:?} {sharing} {MODEL_HEADER} {WRAPPER}")
+    }
+}
+
+/// Makes Verilator emit one copy of each replicated module's code. Keeping the module whole is not enough: unless its
+/// inputs are public, each instance reads them straight from its own neighbours and so needs code of its own.
+pub(super) fn sharing(design: &Design) -> String {
+    let mut text = String::from("`verilator_config\n");
+    for replicated in &design.replicated {
+        let module = &replicated.module;
+        writeln!(text, "no_inline -module \"{module}\"").unwrap();
+        for input in &replicated.inputs {
+            writeln!(text, "public_flat_rd -module \"{module}\" -var \"{input}\"").unwrap();
+        }
+    }
+    text
+}
+
+/// The `design.h` that the wrapper includes. `class` is the header that Verilator wrote.
+pub(super) fn design_header(design: &Design, class: &str) -> String {
+    let mut text = format!("#define WARPMESH_SCOPE \"TOP.{}\"\n#define WARPMESH_PORTS(PORT)", design.top);
+    for port in &design.ports {
+        // Verilator encodes double underscores, and prefixes the names that mean something in C++.
+        let member = port.name.replace("__", "___05F");
+        let prefix = if class.contains(&format!("&__SYM__{member},")) { "__SYM__" } else { "" };
+        write!(text, " PORT({prefix}{member}, {})", storage_bytes(port.width)).unwrap();
+    }
+    text + "\n"
+}
