@@ -1,0 +1,228 @@
+//! From modules to Verilog-2005 text.
+//!
+//! Each net has a process of its own, so that tools see only the dependencies that are real. Bits that nothing reads
+//! are gathered in a wire called `unused`, as lint tools ask.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use rust_hdl::core::verilog_gen::verilog_combinatorial;
+use rust_hdl::prelude::ast::VerilogStatement;
+use rust_hdl::prelude::{
+    Atom, AtomKind, Block, Logic, ModuleDefines, PinConstraint, Probe, TypeDescriptor, TypeKind, VCDValue, Verilog,
+    VerilogLiteral,
+};
+
+use crate::module::{CLOCK, Declaration, Driver, OPEN_SLICE};
+use crate::{Design, Direction, Module, Net, Replicated};
+
+/// Stands for a module's name until its text is known to be new.
+const PLACEHOLDER: &str = "\u{2205}";
+
+/// Writes `top` and everything below it. Modules with the same text are written once, under `top`'s name and theirs.
+pub fn export(top: Module) -> Design {
+    let design = Design { top: top.name.clone(), verilog: String::new(), ports: top.ports(), replicated: Vec::new() };
+    let mut exporter =
+        Exporter { design, by_text: HashMap::new(), by_address: HashMap::new(), variants: HashMap::new() };
+    let text = exporter.render(&top);
+    exporter.design.verilog += &text.replace(PLACEHOLDER, &top.name);
+    exporter.design
+}
+
+struct Exporter {
+    design: Design,
+    by_text: HashMap<(String, String), String>,
+    by_address: HashMap<*const Module, String>,
+    variants: HashMap<String, usize>,
+}
+
+impl Exporter {
+    /// Writes `module` unless an equal one has been written, and returns its name.
+    fn define(&mut self, module: &Module) -> String {
+        if let Some(name) = self.by_address.get(&std::ptr::from_ref(module)) {
+            return name.clone();
+        }
+        let key = (module.name.clone(), self.render(module));
+        let name = self.by_text.entry(key).or_insert_with_key(|(base, text)| {
+            let count = self.variants.entry(base.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let suffix = if *count == 1 { String::new() } else { format!("_{count}") };
+            let name = format!("{}_{base}{suffix}", self.design.top);
+            self.design.verilog += &(text.replace(PLACEHOLDER, &name) + "\n");
+            if module.is_replicated {
+                let inputs = module.ports().into_iter().filter(|it| it.direction == Direction::In && it.name != CLOCK);
+                let inputs = inputs.map(|port| port.name).collect();
+                self.design.replicated.push(Replicated { module: name.clone(), inputs });
+            }
+            name
+        });
+        self.by_address.insert(module, name.clone());
+        name.clone()
+    }
+
+    fn render(&mut self, module: &Module) -> String {
+        let mut nets: Vec<&Declaration> = module.nets.iter().collect();
+        let mut wired_to_instance = Vec::new();
+        let mut instances = String::new();
+        for instance in &module.instances {
+            let mut connections = Vec::new();
+            for port in instance.module.ports() {
+                let net = module.find(&format!("{}_{}", instance.name, port.name));
+                let value = match &net.driver {
+                    // An input that nothing else reads needs no net of its own.
+                    Some(Driver::Continuous(value)) if !net.read.contains(&true) => {
+                        nets.retain(|other| !std::ptr::eq(*other, net));
+                        value.bare_text()
+                    }
+                    _ => &net.name,
+                };
+                if port.direction == Direction::In {
+                    wired_to_instance.push(&net.name);
+                }
+                connections.push(format!("    .{}({value})", port.name));
+            }
+            let kind = self.define(&instance.module);
+            writeln!(instances, "{kind} {} (\n{}\n);", instance.name, connections.join(",\n")).unwrap();
+        }
+
+        let mut code = String::new();
+        for (memory, writes) in &module.memories {
+            let (top_bit, last_word) = (memory.width - 1, (1usize << memory.address_bits) - 1);
+            writeln!(code, "reg [{top_bit}:0] {} [0:{last_word}];\n{}", memory.name, clocked(writes)).unwrap();
+        }
+        let mut unused = Vec::new();
+        for net in &nets {
+            match net.driver.as_ref().unwrap_or_else(|| panic!("`{}` of `{}` is not driven", net.name, module.name)) {
+                Driver::Outside => {}
+                Driver::Continuous(value) => writeln!(code, "assign {} = {};", net.name, value.bare_text()).unwrap(),
+                Driver::Combinational(body) => writeln!(code, "{}", process(body)).unwrap(),
+                Driver::Clocked(body) => writeln!(code, "{}", clocked(body)).unwrap(),
+            }
+            if net.direction != Some(Direction::Out) && !wired_to_instance.contains(&&net.name) {
+                unused.extend(unread_parts(net));
+            }
+        }
+        code += &instances;
+        if !unused.is_empty() {
+            writeln!(code, "wire unused = &{{1'b0, {}}};", unused.join(", ")).unwrap();
+        }
+
+        let ports = module.ports();
+        nets.sort_by_key(|net| ports.iter().position(|port| port.name == net.name).unwrap_or(ports.len()));
+        let mut defines = ModuleDefines::default();
+        Shell { nets, code }.accept(PLACEHOLDER, &mut defines);
+        tidy(&defines.defines())
+    }
+}
+
+fn unread_parts(net: &Declaration) -> Vec<String> {
+    let (whole, mut low) = (Net::named(&net.name, net.read.len()), 0);
+    let unread = |run: &[bool]| {
+        low += run.len();
+        (!run[0]).then(|| whole.slice(low - run.len(), run.len()).text)
+    };
+    net.read.chunk_by(|a, b| a == b).filter_map(unread).collect()
+}
+
+/// An `always @(*)` block. A single assignment loses its `begin` and `end`.
+fn process(body: &[VerilogStatement]) -> String {
+    let text = verilog_combinatorial(&body.to_vec()).replace(OPEN_SLICE, "[");
+    match body {
+        [VerilogStatement::Assignment(..)] => format!("always @(*) {}", text.lines().nth(1).unwrap_or_default().trim()),
+        _ => text.trim_end().into(),
+    }
+}
+
+fn clocked(body: &[VerilogStatement]) -> String {
+    process(body).replace("@(*)", &format!("@(posedge {CLOCK})")).replace(" = ", " <= ")
+}
+
+/// Drops rust-hdl's section comments and padding, and gives each port of the header a line.
+fn tidy(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with("//"));
+    let tidy_line = |line: &str| match line.strip_prefix("module ") {
+        Some(header) => {
+            format!("module {}", header.replace('(', " (\n    ").replace(',', ",\n    ").replace(')', "\n)"))
+        }
+        None => line.replace("wire  ", "wire ").replace("reg  ", "reg "),
+    };
+    lines.map(|line| tidy_line(line) + "\n").collect()
+}
+
+/// A finished module as a rust-hdl block, so that rust-hdl can write it.
+struct Shell<'a> {
+    nets: Vec<&'a Declaration>,
+    code: String,
+}
+
+impl Logic for Shell<'_> {
+    fn update(&mut self) {}
+
+    fn hdl(&self) -> Verilog {
+        Verilog::Custom(self.code.clone())
+    }
+}
+
+impl Block for Shell<'_> {
+    fn connect_all(&mut self) {}
+
+    fn update_all(&mut self) {}
+
+    fn has_changed(&self) -> bool {
+        false
+    }
+
+    fn accept(&self, name: &str, probe: &mut dyn Probe) {
+        probe.visit_start_scope(name, self);
+        for net in &self.nets {
+            probe.visit_atom(&net.name, *net);
+        }
+        probe.visit_end_scope(name, self);
+    }
+}
+
+impl Atom for Declaration {
+    fn bits(&self) -> usize {
+        self.read.len()
+    }
+
+    fn kind(&self) -> AtomKind {
+        let is_procedural = matches!(self.driver, Some(Driver::Combinational(_) | Driver::Clocked(_)));
+        match (self.direction, is_procedural) {
+            (Some(Direction::In), _) => AtomKind::InputParameter,
+            (Some(Direction::Out), true) => AtomKind::OutputParameter,
+            (Some(Direction::Out), false) => AtomKind::OutputPassthrough,
+            (None, true) => AtomKind::LocalSignal,
+            (None, false) => AtomKind::StubOutputSignal,
+        }
+    }
+
+    fn descriptor(&self) -> TypeDescriptor {
+        TypeDescriptor { name: self.name.clone(), kind: TypeKind::Bits(self.bits()) }
+    }
+
+    fn connected(&self) -> bool {
+        self.driver.is_some()
+    }
+
+    // The rest serves rust-hdl's simulator, which these modules do not run in.
+
+    fn changed(&self) -> bool {
+        false
+    }
+
+    fn vcd(&self) -> VCDValue {
+        false.into()
+    }
+
+    fn id(&self) -> usize {
+        0
+    }
+
+    fn verilog(&self) -> VerilogLiteral {
+        false.into()
+    }
+
+    fn constraints(&self) -> Vec<PinConstraint> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,167 @@
+//! Gives each `#[hdl_gen]` expression the width that it has in Rust.
+
+use std::collections::HashMap;
+
+use rust_hdl::prelude::VerilogLiteral;
+use rust_hdl::prelude::ast::{VerilogExpression as Expression, VerilogOp, VerilogOpUnary};
+
+use super::Symbols;
+use crate::{Net, width_for};
+
+/// An expression's value. Numbers take their width from the place where they are used.
+enum Value {
+    Sized(Net),
+    Number(u128, Option<String>),
+}
+
+impl Value {
+    fn sized(self, width: usize) -> Net {
+        match self {
+            Self::Sized(net) => net,
+            Self::Number(value, name) => {
+                let mut net = Net::literal(value, width);
+                net.text += &name.map_or_else(String::new, |name| format!(" /* {name} */"));
+                net
+            }
+        }
+    }
+}
+
+pub fn literal_value(literal: &VerilogLiteral) -> u128 {
+    let text = format!("{literal:x}");
+    text.split_once("'h").and_then(|(_, digits)| u128::from_str_radix(digits, 16).ok()).expect("at most 128 bits")
+}
+
+/// What the names in an expression mean.
+pub struct Names<'a> {
+    pub nets: HashMap<String, Net>,
+    pub symbols: &'a Symbols,
+    pub loop_variables: HashMap<String, usize>,
+}
+
+impl Names<'_> {
+    /// A signal's path, with each index such as `[i + 1]` worked out.
+    pub fn path(&self, text: &str) -> String {
+        let text = text.trim_end_matches("$next");
+        let Some((before, (index, after))) = text.split_once('[').and_then(|(a, b)| Some((a, b.split_once(']')?)))
+        else {
+            return text.into();
+        };
+        let term = |term: &str| term.parse().ok().or_else(|| self.loop_variables.get(term).copied());
+        let index: Option<usize> = index.split('+').map(term).sum();
+        self.path(&format!("{before}${}{after}", index.unwrap_or_else(|| panic!("cannot work out `{text}`"))))
+    }
+
+    /// The value of an expression that is used where `width` bits are wanted.
+    pub fn sized(&self, expression: &Expression, width: usize) -> Net {
+        self.value(expression).sized(width)
+    }
+
+    /// The value of an expression that must fix its own width.
+    pub fn net(&self, expression: &Expression) -> Net {
+        match self.value(expression) {
+            Value::Sized(net) => net,
+            Value::Number(..) => panic!("cannot tell the width of {expression:?}"),
+        }
+    }
+
+    pub fn number(&self, expression: &Expression) -> Option<usize> {
+        match self.value(expression) {
+            Value::Number(value, _) | Value::Sized(Net { value: Some(value), .. }) => Some(value as usize),
+            Value::Sized(_) => None,
+        }
+    }
+
+    fn value(&self, expression: &Expression) -> Value {
+        Value::Sized(match expression {
+            Expression::Signal(text) => return self.lookup(&self.path(text)),
+            Expression::Literal(literal) => return Value::Number(literal_value(literal), None),
+            Expression::Paren(inner) => return self.value(inner),
+            Expression::Cast(inner, width) => self.sized(inner, *width).resize(*width),
+            Expression::Index(word, offset) => self.slice(word, 1, offset),
+            Expression::Slice(word, width, offset) => self.slice(word, *width, offset),
+            Expression::Unary(operator, operand) => unary(operator, self.net(operand)),
+            Expression::Binary(left, operator, right) => binary(self.value(left), operator, self.value(right)),
+            Expression::Signed(_) | Expression::Unsigned(_) | Expression::IndexReplace(..) => {
+                panic!("signed values and `replace_bit` belong in a datapath: {expression:?}")
+            }
+        })
+    }
+
+    fn lookup(&self, path: &str) -> Value {
+        if let Some(net) = self.nets.get(path) {
+            return Value::Sized(net.clone());
+        }
+        if let Some(index) = self.loop_variables.get(path) {
+            return Value::Number(*index as u128, None);
+        }
+        let value = self.symbols.get(&path.replace('$', "::")).unwrap_or_else(|| panic!("unknown name `{path}`"));
+        Value::Number((*value).into(), Some(path.replace('$', " ")))
+    }
+
+    fn slice(&self, word: &Expression, width: usize, offset: &Expression) -> Net {
+        if let Expression::Signal(path) = offset
+            && let Some(field) = path.strip_suffix("$lsb")
+        {
+            let named = self.number(&Expression::Signal(format!("{field}$width")));
+            assert!(named == Some(width), "`{field}` is not {width} bits wide");
+        }
+        let word = self.net(word);
+        match self.number(offset) {
+            Some(low) => word.slice(low, width),
+            None => {
+                let low = self.net(offset).resize(width_for(word.width() - 1));
+                Net::derived(format!("{}[{} +: {width}]", word.text, low.text), width, &[&word, &low])
+            }
+        }
+    }
+}
+
+fn unary(operator: &VerilogOpUnary, operand: Net) -> Net {
+    match operator {
+        VerilogOpUnary::Not if operand.width() == 1 && operand.value.is_some() => Net::flag(operand.value == Some(0)),
+        VerilogOpUnary::Not => !operand,
+        VerilogOpUnary::Neg => -operand,
+        VerilogOpUnary::All => operand.all(),
+        VerilogOpUnary::Any => operand.any(),
+        VerilogOpUnary::Xor => operand.unary("^", 1),
+    }
+}
+
+fn binary(left: Value, operator: &VerilogOp, right: Value) -> Net {
+    let width = match (&left, &right) {
+        (Value::Sized(net), _) | (_, Value::Sized(net)) => net.width(),
+        _ => panic!("cannot tell the width of {operator:?} on two numbers"),
+    };
+    let (left, right) = (left.sized(width), right.sized(width));
+    match operator {
+        VerilogOp::Add if right.width() == 1 => left + right.resize(width),
+        VerilogOp::Add => left + right,
+        VerilogOp::Sub => left - right,
+        VerilogOp::Mul => left.times(right),
+        VerilogOp::LogicalAnd => logical(left, "&&", right, 0),
+        VerilogOp::LogicalOr => logical(left, "||", right, 1),
+        VerilogOp::BitXor => left ^ right,
+        VerilogOp::BitAnd => left & right,
+        VerilogOp::BitOr => left | right,
+        VerilogOp::Shl => left << right,
+        VerilogOp::Shr => left >> right,
+        VerilogOp::Eq => left.equals(right),
+        VerilogOp::Ne => left.compare("!=", &right),
+        VerilogOp::Lt => left.less(right),
+        VerilogOp::Le => left.compare("<=", &right),
+        VerilogOp::Gt => left.compare(">", &right),
+        VerilogOp::Ge => left.compare(">=", &right),
+    }
+}
+
+/// `&&` or `||`. A constant operand folds away, so that a feature that is left out leaves no text behind.
+fn logical(left: Net, operator: &str, right: Net, decisive: u128) -> Net {
+    match (left.value, right.value) {
+        (Some(value), _) if value == decisive => left,
+        (_, Some(value)) if value == decisive => right,
+        (Some(_), _) => right,
+        (_, Some(_)) => left,
+        _ => left.binary(operator, &right),
+    }
+}
