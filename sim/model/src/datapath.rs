@@ -1,0 +1,237 @@
+//! What each job does to the memories. A job runs to its end at once, and has been checked to stay inside them.
+
+use bytemuck::{cast, cast_slice, cast_slice_mut};
+use half::{bf16, f16};
+use num_traits::Zero;
+use warpmesh_engine::{MainMemory, Unmapped};
+use warpmesh_isa::{Config, Element};
+
+use crate::fused::multiply_add;
+use crate::job::{Block, Dataflow, Load, LocalCopy, Memory, Pair, Pool, Readout, Store, Work};
+use crate::number::scale;
+use crate::{Scalar, Sum};
+
+/// The memories and the array, whatever the element type.
+pub(crate) trait Datapath: Send {
+    /// Carries out `work`. A burst that leaves main memory reads zeros or writes nothing, and the first is returned.
+    fn run(&mut self, work: &Work, main: &mut MainMemory) -> Result<(), Unmapped>;
+
+    fn scratchpad_bytes(&mut self) -> &mut [u8];
+}
+
+pub(crate) fn new(config: &Config) -> Box<dyn Datapath> {
+    match config.element {
+        Element::Fp32 => Box::new(Typed::<f32>::new(config)),
+        Element::Fp16 => Box::new(Typed::<f16>::new(config)),
+        Element::Bf16 => Box::new(Typed::<bf16>::new(config)),
+        Element::Int8 => Box::new(Typed::<i8>::new(config)),
+    }
+}
+
+/// Rows of `dim` values.
+struct Ram<T> {
+    values: Vec<T>,
+    dim: usize,
+}
+
+impl<T: Scalar> Ram<T> {
+    fn new(rows: u32, dim: u32) -> Self {
+        Self { values: vec![T::zero(); (rows * dim) as usize], dim: dim as usize }
+    }
+
+    fn row(&self, row: u32) -> &[T] {
+        &self.values[row as usize * self.dim..][..self.dim]
+    }
+
+    fn row_mut(&mut self, row: u32) -> &mut [T] {
+        &mut self.values[row as usize * self.dim..][..self.dim]
+    }
+
+    /// Writes the start of a row, and leaves the rest.
+    fn put(&mut self, row: u32, values: impl Iterator<Item = T>) {
+        self.row_mut(row).iter_mut().zip(values).for_each(|(old, new)| *old = new);
+    }
+
+    /// Makes `matrix` the operand `block`, with zeros all around it.
+    fn fetch(&self, block: Option<Block>, matrix: &mut Ram<T::Sum>) {
+        matrix.values.fill(Zero::zero());
+        let Some(block) = block else { return };
+        let (rows, columns) = block.stored();
+        for row in 0..rows {
+            let values = self.row(block.first + row * block.step)[..columns as usize].iter().map(|it| it.widen());
+            if block.transposed {
+                (0..).zip(values).for_each(|(column, value)| matrix.row_mut(column)[row as usize] = value);
+            } else {
+                matrix.put(row, values);
+            }
+        }
+    }
+}
+
+impl<S: Sum> Ram<S> {
+    fn put_or_add(&mut self, row: u32, values: impl Iterator<Item = S>, add: bool) {
+        if add {
+            self.row_mut(row).iter_mut().zip(values).for_each(|(old, new)| *old = old.plus(new));
+        } else {
+            self.put(row, values);
+        }
+    }
+}
+
+struct Typed<E: Scalar> {
+    scratchpad: Ram<E>,
+    accumulator: Ram<E::Sum>,
+    /// What the array holds between pairs: weights, or partial sums.
+    stationary: Ram<E::Sum>,
+    /// The operands of the current pair. `streamed` ends up as its result.
+    a: Ram<E::Sum>,
+    streamed: Ram<E::Sum>,
+}
+
+impl<E: Scalar> Datapath for Typed<E> {
+    fn run(&mut self, work: &Work, main: &mut MainMemory) -> Result<(), Unmapped> {
+        match work {
+            Work::Load(load) => return self.load(load, main),
+            Work::Store(store) => return self.store(store, main),
+            Work::Pool(pool) => return self.pool(pool, main),
+            Work::Copy(copy) => self.copy(copy),
+            Work::Pair(pair) => self.compute(pair),
+            Work::Product(product) => product.pairs().for_each(|pair| self.compute(&pair)),
+        }
+        Ok(())
+    }
+
+    fn scratchpad_bytes(&mut self) -> &mut [u8] {
+        cast_slice_mut(&mut self.scratchpad.values)
+    }
+}
+
+impl<E: Scalar> Typed<E> {
+    fn new(config: &Config) -> Self {
+        let block = || Ram::new(config.dim, config.dim);
+        Self {
+            scratchpad: Ram::new(config.scratchpad_rows(), config.dim),
+            accumulator: Ram::new(config.accumulator_rows(), config.dim),
+            stationary: block(),
+            a: block(),
+            streamed: block(),
+        }
+    }
+
+    fn load(&mut self, load: &Load, main: &MainMemory) -> Result<(), Unmapped> {
+        if load.from.is_some_and(|from| from.element_bytes as usize != size_of::<E>()) {
+            return read_rows(load, main, |row, sums| self.accumulator.put_or_add(row, sums.iter().copied(), load.add));
+        }
+        read_rows(load, main, |row, elements: &[E]| match load.to.memory {
+            Memory::Scratchpad => self.scratchpad.put(row, elements.iter().copied()),
+            Memory::Accumulator => self.accumulator.put_or_add(row, elements.iter().map(|it| it.widen()), load.add),
+        })
+    }
+
+    /// Reads the start of a local row as elements.
+    fn read(&self, memory: Memory, row: u32, readout: Readout, elements: &mut [E]) {
+        if memory == Memory::Scratchpad {
+            return elements.copy_from_slice(&self.scratchpad.row(row)[..elements.len()]);
+        }
+        for (element, &sum) in elements.iter_mut().zip(self.accumulator.row(row)) {
+            *element = match readout {
+                // The decoder lets raw sums stand for elements only when they are the same type.
+                Readout::Raw => cast(sum),
+                Readout::Element { relu, scale: factor } => {
+                    let sum = if relu { sum.relu() } else { sum };
+                    factor.map_or_else(|| E::narrow(sum), |factor| scale(sum, factor))
+                }
+            };
+        }
+    }
+
+    fn store(&self, store: &Store, main: &mut MainMemory) -> Result<(), Unmapped> {
+        let Store { from, readout, .. } = *store;
+        match readout {
+            Readout::Raw => write_rows(store, main, |row, sums| {
+                sums.copy_from_slice(&self.accumulator.row(row)[..sums.len()]);
+            }),
+            Readout::Element { .. } => write_rows(store, main, |row, to| self.read(from.memory, row, readout, to)),
+        }
+    }
+
+    fn pool(&self, pool: &Pool, main: &mut MainMemory) -> Result<(), Unmapped> {
+        let channels = |source: Option<u32>| {
+            let mut values = vec![E::zero(); pool.channels as usize];
+            source.inspect(|&row| self.read(pool.memory, row, pool.readout, &mut values));
+            values
+        };
+        let larger =
+            |a: Vec<E>, b| a.into_iter().zip(b).map(|(a, b)| std::cmp::max_by_key(a, b, |it| it.rank())).collect();
+        let mut outcome = Ok(());
+        for pixel in pool.pixels() {
+            let largest = pool.sources(pixel).map(channels).reduce(larger).unwrap_or_default();
+            outcome = outcome.and(main.write(pool.address(pixel), cast_slice(&largest)));
+        }
+        outcome
+    }
+
+    fn copy(&mut self, copy: &LocalCopy) {
+        let mut elements = vec![E::zero(); copy.from.columns as usize];
+        for (row, columns) in (0..copy.from.rows).flat_map(|row| copy.from.pieces(row)) {
+            self.read(copy.from.memory, row, copy.readout, &mut elements[columns.clone()]);
+            self.scratchpad.put(copy.destination(row), elements[columns].iter().copied());
+        }
+    }
+
+    fn compute(&mut self, pair: &Pair) {
+        let Self { scratchpad, accumulator, stationary, a, streamed } = self;
+        let dim = scratchpad.dim;
+        if pair.preloaded {
+            scratchpad.fetch(pair.stationary, stationary);
+        }
+        scratchpad.fetch(pair.a, a);
+        scratchpad.fetch(pair.streamed, streamed);
+        match pair.dataflow {
+            Dataflow::WeightStationary => multiply_add(&mut streamed.values, &a.values, &stationary.values, dim, dim),
+            Dataflow::OutputStationary { shift } => {
+                multiply_add(&mut stationary.values, &a.values, &streamed.values, dim, dim);
+                streamed.values.iter_mut().zip(&stationary.values).for_each(|(out, sum)| *out = sum.shifted(shift));
+            }
+        }
+
+        let Some(result) = pair.result else { return };
+        let activate = |element: E| if pair.relu { element.relu() } else { element };
+        for i in 0..result.rows {
+            let row = result.first + i * result.step;
+            let sums = streamed.row(i)[..result.columns as usize].iter().copied();
+            match result.memory {
+                Memory::Accumulator => accumulator.put_or_add(row, sums, pair.add),
+                Memory::Scratchpad => scratchpad.put(row, sums.map(E::narrow).map(activate)),
+            }
+        }
+    }
+}
+
+/// Reads and scales each row of a load as values of type `T`, and gives `put` the part for each local row.
+fn read_rows<T: Scalar>(load: &Load, main: &MainMemory, mut put: impl FnMut(u32, &[T])) -> Result<(), Unmapped> {
+    let mut values = vec![T::zero(); load.to.columns as usize];
+    let mut outcome = Ok(());
+    for row in 0..load.to.rows {
+        if let Some(from) = load.from {
+            let read = main.read(from.row(row, load.to.dim), cast_slice_mut(&mut values));
+            outcome = outcome.and(read.inspect_err(|_| values.fill(T::zero())));
+            if let Some(factor) = load.scale.map(T::load_scale) {
+                values.iter_mut().for_each(|value| *value = scale(*value, factor));
+            }
+        }
+        load.to.pieces(row).for_each(|(local, columns)| put(local, &values[columns]));
+    }
+    outcome
+}
+
+/// Writes each row of a store as values of type `T`, which `get` supplies from each local row.
+fn write_rows<T: Scalar>(store: &Store, main: &mut MainMemory, get: impl Fn(u32, &mut [T])) -> Result<(), Unmapped> {
+    let mut values = vec![T::zero(); store.from.columns as usize];
+    let mut outcome = Ok(());
+    for row in 0..store.from.rows {
+        store.from.pieces(row).for_each(|(local, columns)| get(local, &mut values[columns]));
+        outcome = outcome.and(main.write(store.to.row(row, store.from.dim), cast_slice(&values)));
+    }
+    outcome
+}

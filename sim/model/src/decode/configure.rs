@@ -1,0 +1,127 @@
+//! CONFIG, and the settings that it writes.
+
+use warpmesh_isa::fields::{config, config_execute, config_load, config_store};
+use warpmesh_isa::map::ACTIVATION_RELU;
+use warpmesh_isa::{Command, Config, ConfigKind, Violation};
+
+use super::{Decoder, require, word};
+use crate::job::Window;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ExecuteSettings {
+    pub weight_stationary: bool,
+    pub relu: bool,
+    pub transpose_a: bool,
+    pub transpose_b: bool,
+    pub shift: u32,
+    pub a_step: u32,
+    pub c_step: u32,
+}
+
+impl ExecuteSettings {
+    pub const RESET: Self = Self {
+        weight_stationary: true,
+        relu: false,
+        transpose_a: false,
+        transpose_b: false,
+        shift: 0,
+        a_step: 1,
+        c_step: 1,
+    };
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LoadSettings {
+    pub shrunk: bool,
+    pub block_step: u32,
+    pub scale: u32,
+    pub stride: u32,
+}
+
+impl LoadSettings {
+    pub fn reset(config: &Config) -> Self {
+        Self { shrunk: false, block_step: config.dim, scale: config.element.identity_load_scale(), stride: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StoreSettings {
+    pub relu: bool,
+    pub scale: f32,
+    pub stride: u32,
+    pub window: Option<Window>,
+}
+
+impl StoreSettings {
+    pub const RESET: Self = Self { relu: false, scale: 1.0, stride: 0, window: None };
+}
+
+impl Decoder {
+    pub(super) fn configure(&mut self, command: Command) -> Result<(), Violation> {
+        match command.get(config::KIND) {
+            kind if kind == ConfigKind::Execute as u64 => self.configure_execute(command),
+            kind if kind == ConfigKind::Load as u64 => self.configure_load(command),
+            kind if kind == ConfigKind::Store as u64 => self.configure_store(command),
+            _ => Err(Violation::Normalization),
+        }
+    }
+
+    fn configure_execute(&mut self, command: Command) -> Result<(), Violation> {
+        use config_execute::*;
+        let (a_step, c_step) = (word(command, A_STEP), word(command, C_STEP));
+        if command.flag(STEPS_ONLY) {
+            self.execute = ExecuteSettings { a_step, c_step, ..self.execute };
+            return Ok(());
+        }
+        let new = ExecuteSettings {
+            weight_stationary: command.flag(WEIGHT_STATIONARY) || !self.config.features.output_stationary,
+            relu: word(command, ACTIVATION) == ACTIVATION_RELU,
+            transpose_a: command.flag(TRANSPOSE_A),
+            transpose_b: command.flag(TRANSPOSE_B),
+            shift: word(command, SHIFT),
+            a_step,
+            c_step,
+        };
+        require(self.config.features.transposes || !(new.transpose_a || new.transpose_b), Violation::NoTransposer)?;
+        self.can_continue &= new.weight_stationary == self.execute.weight_stationary;
+        self.execute = new;
+        Ok(())
+    }
+
+    fn configure_load(&mut self, command: Command) -> Result<(), Violation> {
+        use config_load::*;
+        require(word(command, REPEATS) <= 1, Violation::Convolution)?;
+        *self.loads.get_mut(word(command, STATE) as usize).ok_or(Violation::LoadState)? = LoadSettings {
+            shrunk: command.flag(SHRUNK),
+            block_step: word(command, BLOCK_STEP),
+            scale: word(command, SCALE),
+            stride: word(command, STRIDE),
+        };
+        Ok(())
+    }
+
+    fn configure_store(&mut self, command: Command) -> Result<(), Violation> {
+        use config_store::*;
+        let get = |field| word(command, field);
+        let window = Window {
+            size: get(POOL_SIZE),
+            stride: get(POOL_STRIDE),
+            padding: (get(UPPER_PAD), get(LEFT_PAD)),
+            image: (get(IMAGE_ROWS), get(IMAGE_COLUMNS)),
+            pooled: (get(POOLED_ROWS), get(POOLED_COLUMNS)),
+            output_width: get(POOL_OUT_DIM),
+        };
+        let pools = window.stride != 0;
+        require(get(ACTIVATION) <= ACTIVATION_RELU, Violation::Normalization)?;
+        require(self.config.features.pooling || !pools, Violation::NoPooling)?;
+        let complete = ![window.size, window.pooled.0, window.pooled.1].contains(&0);
+        require(if pools { complete } else { window.size == 0 }, Violation::PoolWindow)?;
+        self.store = StoreSettings {
+            relu: get(ACTIVATION) == ACTIVATION_RELU,
+            scale: if command.get(SCALE) == SCALE.max() { self.store.scale } else { f32::from_bits(get(SCALE)) },
+            stride: get(STRIDE),
+            window: pools.then_some(window),
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! From commands to jobs. Every setting lives here, and so does every rule that can refuse a command.
+
+mod compute;
+mod configure;
+mod loops;
+mod moves;
+
+use warpmesh_isa::fields::{local, tile};
+use warpmesh_isa::{Command, Config, Field, Opcode, Violation};
+
+use self::configure::{ExecuteSettings, LoadSettings, StoreSettings};
+use self::loops::Slot;
+use crate::job::{Job, Memory, Work};
+
+/// The unit's control state. It never looks at data, so it can also tell what a command would touch.
+#[derive(Clone, Debug)]
+pub struct Decoder {
+    config: Config,
+    execute: ExecuteSettings,
+    loads: [LoadSettings; 3],
+    store: StoreSettings,
+    /// The PRELOAD that waits for its COMPUTE.
+    preload: Option<Command>,
+    /// Whether the array holds something for COMPUTE_ACCUMULATED to continue from.
+    can_continue: bool,
+    /// The slot of the next loop, then the other.
+    slots: [Slot; 2],
+    accumulator_base: u32,
+}
+
+impl Decoder {
+    /// The state after reset.
+    pub fn new(config: &Config) -> Self {
+        Self {
+            config: config.clone(),
+            execute: ExecuteSettings::RESET,
+            loads: [LoadSettings::reset(config); 3],
+            store: StoreSettings::RESET,
+            preload: None,
+            can_continue: false,
+            slots: [0, 1].map(|half| Slot::reset(config, half)),
+            accumulator_base: 0,
+        }
+    }
+
+    /// Takes the next command, and returns its jobs in order.
+    ///
+    /// A refused command changes nothing, except that a COMPUTE uses up its PRELOAD and a LOOP_WS its slot.
+    pub fn decode(&mut self, command: Command) -> Result<Vec<Job>, Violation> {
+        use Opcode::*;
+        let opcode = command.opcode().ok_or(Violation::UnknownCommand)?;
+        match opcode {
+            Mvin => return Ok(vec![self.mvin(command, 0)?]),
+            Mvin2 => return Ok(vec![self.mvin(command, 1)?]),
+            Mvin3 => return Ok(vec![self.mvin(command, 2)?]),
+            Mvout => return Ok(vec![self.mvout(command)?]),
+            MvoutSpad => return Ok(vec![self.mvout_spad(command)?]),
+            ComputePreloaded | ComputeAccumulated => {
+                return Ok(vec![self.compute(command, opcode == ComputePreloaded)?]);
+            }
+            LoopWs => return self.loop_ws(command),
+            Config => self.configure(command)?,
+            Preload => self.preload = Some(command),
+            LoopBounds => self.slots[0].bounds = command,
+            LoopAddressesAb => self.slots[0].addresses_ab = loops::pair(command),
+            LoopAddressesDc => self.slots[0].addresses_dc = loops::pair(command),
+            LoopStridesAb => self.slots[0].strides_ab = loops::pair(command),
+            LoopStridesDc => self.slots[0].strides_dc = loops::pair(command),
+            LoopSpadAb => self.slots[0].scratchpad_ab = loops::pair(command),
+            Counter => require(self.config.features.counters, Violation::NoCounters)?,
+            Flush | ClockGate | LoopSpadC => {}
+            LoopConv | LoopConvConfig1 | LoopConvConfig2 | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5
+            | LoopConvConfig6 => return Err(Violation::Convolution),
+        }
+        Ok(Vec::new())
+    }
+
+    fn rows_in(&self, memory: Memory) -> u32 {
+        match memory {
+            Memory::Scratchpad => self.config.scratchpad_rows(),
+            Memory::Accumulator => self.config.accumulator_rows(),
+        }
+    }
+
+    /// The memory and row that a local address names.
+    fn locate(&self, address: u32) -> (Memory, u32) {
+        let memory = if local::ACCUMULATOR.is_set(address) { Memory::Accumulator } else { Memory::Scratchpad };
+        (memory, local::ROW.get(address) as u32 % self.rows_in(memory))
+    }
+
+    /// The job that does `work`, or `otherwise` if it would run past the end of a memory.
+    fn bounded(&self, work: Work, otherwise: Violation) -> Result<Job, Violation> {
+        let job = Job::new(work);
+        require(job.rows().iter().all(|rows| rows.range.end <= self.rows_in(rows.memory)), otherwise)?;
+        Ok(job)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct TileWord {
+    address: u32,
+    rows: u32,
+    columns: u32,
+}
+
+impl TileWord {
+    fn of(command: Command, operand: Field) -> Self {
+        let [address, rows, columns] =
+            [tile::ADDRESS, tile::ROWS, tile::COLUMNS].map(|it| word(command, it.within(operand)));
+        Self { address, rows, columns }
+    }
+}
+
+/// A field of at most 32 bits.
+fn word(command: Command, field: Field) -> u32 {
+    command.get(field) as u32
+}
+
+fn require(rule: bool, otherwise: Violation) -> Result<(), Violation> {
+    if rule { Ok(()) } else { Err(otherwise) }
+}

@@ -1,0 +1,96 @@
+//! MVIN, MVOUT and MVOUT_SPAD.
+
+use warpmesh_isa::fields::{config_execute, copy, local, transfer};
+use warpmesh_isa::{Command, Element, Violation};
+
+use super::{Decoder, TileWord, require, word};
+use crate::job::{Job, Load, LocalCopy, Memory, Pool, Readout, Store, Strided, Tiles, Work};
+
+impl Decoder {
+    pub(super) fn mvin(&self, command: Command, state: usize) -> Result<Job, Violation> {
+        let tile = TileWord::of(command, transfer::TILE);
+        let to =
+            Tiles { block_step: self.loads[state].block_step, ..self.tiles(tile, self.config.max_move_columns())? };
+        require(to.blocks_across() == 1 || to.block_step >= to.rows, Violation::BlockStep)?;
+        let load =
+            self.load(state, word(command, transfer::MAIN_ADDRESS), 0, to, local::ACCUMULATE.is_set(tile.address));
+        self.bounded(load, Violation::RowsPastEnd)
+    }
+
+    pub(super) fn mvout(&self, command: Command) -> Result<Job, Violation> {
+        let tile = TileWord::of(command, transfer::TILE);
+        let readout = self.readout_at(tile.address)?;
+        let full_width = matches!(readout, Readout::Raw);
+        let to = self.destination(word(command, transfer::MAIN_ADDRESS), 0, readout);
+        let work = if let Some(window) = self.store.window {
+            require(!full_width, Violation::PoolingMisplaced)?;
+            let Tiles { memory, first, columns, .. } = self.tiles(TileWord { rows: 1, ..tile }, self.config.dim)?;
+            Work::Pool(Pool { memory, first, channels: columns, readout, window, to })
+        } else {
+            let most_columns = if full_width { self.config.dim } else { self.config.max_move_columns() };
+            Work::Store(Store { from: self.tiles(tile, most_columns)?, readout, to })
+        };
+        self.bounded(work, Violation::RowsPastEnd)
+    }
+
+    pub(super) fn mvout_spad(&self, command: Command) -> Result<Job, Violation> {
+        let tile = TileWord::of(command, copy::TILE);
+        let readout = self.readout_at(tile.address)?;
+        let from = self.tiles(tile, self.config.dim)?;
+        let ((memory, first), step) = (self.locate(word(command, copy::ROW)), command.get(copy::STEP));
+        require(memory == Memory::Scratchpad && step <= config_execute::C_STEP.max(), Violation::CopyDestination)?;
+        let work = self.copy(from, readout, first, step as u32)?;
+        require(self.store.window.is_none(), Violation::PoolingMisplaced)?;
+        self.bounded(work, Violation::RowsPastEnd)
+    }
+
+    /// A load through one of the load states. `strip_stride` is in elements.
+    pub(super) fn load(&self, state: usize, address: u32, strip_stride: u32, to: Tiles, add: bool) -> Work {
+        let settings = self.loads[state];
+        let wide = to.memory == Memory::Accumulator && !settings.shrunk && self.sums_are_wider();
+        let from = (address != 0).then(|| self.strided(address, settings.stride, strip_stride, wide));
+        Work::Load(Load { from, to, scale: (self.config.features.load_scale && !wide).then_some(settings.scale), add })
+    }
+
+    pub(super) fn copy(&self, from: Tiles, readout: Readout, first: u32, step: u32) -> Result<Work, Violation> {
+        require(!(matches!(readout, Readout::Raw) && self.sums_are_wider()), Violation::CopyFullWidth)?;
+        Ok(Work::Copy(LocalCopy { from, readout, first, step }))
+    }
+
+    /// Where a store goes. `strip_stride` is in elements.
+    pub(super) fn destination(&self, address: u32, strip_stride: u32, readout: Readout) -> Strided {
+        self.strided(address, self.store.stride, strip_stride, matches!(readout, Readout::Raw))
+    }
+
+    pub(super) fn readout(&self, full_width: bool) -> Result<Readout, Violation> {
+        let features = self.config.features;
+        if full_width {
+            return require(features.full_width_store, Violation::NoFullWidthStore).map(|()| Readout::Raw);
+        }
+        Ok(Readout::Element { relu: self.store.relu, scale: features.store_scale.then_some(self.store.scale) })
+    }
+
+    pub(super) fn sums_are_wider(&self) -> bool {
+        self.config.element.bytes() != Element::ACCUMULATOR_BYTES
+    }
+
+    fn readout_at(&self, address: u32) -> Result<Readout, Violation> {
+        let accumulator = local::ACCUMULATOR.is_set(address);
+        require(!(accumulator && local::NORMALIZE.is_set(address)), Violation::Normalization)?;
+        self.readout(accumulator && local::FULL_WIDTH.is_set(address))
+    }
+
+    fn strided(&self, address: u32, row_stride: u32, strip_stride: u32, wide: bool) -> Strided {
+        let element_bytes = if wide { Element::ACCUMULATOR_BYTES } else { self.config.element.bytes() };
+        let strip_stride = strip_stride.wrapping_mul(self.config.dim * element_bytes);
+        Strided { address, row_stride, strip_stride, element_bytes }
+    }
+
+    fn tiles(&self, TileWord { address, rows, columns }: TileWord, most_columns: u32) -> Result<Tiles, Violation> {
+        let dim = self.config.dim;
+        require((1..=dim).contains(&rows), Violation::MoveRows)?;
+        require((1..=most_columns).contains(&columns), Violation::MoveColumns)?;
+        let (memory, first) = self.locate(address);
+        Ok(Tiles { memory, first, rows, columns, block_step: dim, dim })
+    }
+}

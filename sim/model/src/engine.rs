@@ -1,0 +1,238 @@
+//! The model behind the unit's ports: registers, the command queue and the shared-memory port.
+
+use std::collections::VecDeque;
+
+use warpmesh_engine::{Engine, Line, MainMemory, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_isa::cisc::{self, Expansion};
+use warpmesh_isa::fields::{cisc_word, error, instruction, status};
+use warpmesh_isa::map::register;
+use warpmesh_isa::{Command, Config, Opcode, Violation};
+
+use crate::counters::Counters;
+use crate::datapath::{self, Datapath};
+use crate::timing::{Marks, Timing};
+use crate::{Decoder, Job, Queue};
+
+const COMMAND_QUEUE_DEPTH: usize = 16;
+const DECODE_CYCLES_PER_JOB: u32 = 5;
+/// Cycles from taking a shared-memory read to answering it.
+const SHARED_READ_CYCLES: u64 = 2;
+
+/// What waits to be decoded.
+#[derive(Clone, Copy)]
+enum Queued {
+    Command(Command),
+    UndefinedWord(u32),
+}
+
+/// The reference model as an [`Engine`].
+///
+/// A command's effects on all memories happen together, when it is decoded. BUSY and OCCUPANCY follow the cycle estimate.
+/// A program that waits where it must therefore sees what the hardware gives; one that does not may go unpunished.
+pub struct Model {
+    expansions: Vec<Expansion>,
+    /// RS1 and RS2, as their four halves.
+    operands: [u32; 4],
+    commands: VecDeque<Queued>,
+    decoder: Decoder,
+    decoded: u32,
+    /// Jobs of the last command that are not yet in their queues, and the wait before the next can go.
+    jobs: VecDeque<Job>,
+    decode_cycles_left: u32,
+    decoding_loop: bool,
+    /// For each decoded loop that has not finished, the jobs up to its last.
+    loops: VecDeque<Marks>,
+    datapath: Box<dyn Datapath>,
+    timing: Timing,
+    counters: Option<Counters>,
+    error: u32,
+    error_index: u32,
+    /// Shared-memory reads, each with the cycle of its answer.
+    answers: VecDeque<(u64, Line)>,
+    now: u64,
+}
+
+impl Model {
+    /// The unit after reset. Its memories hold zeros.
+    pub fn new(config: &Config) -> Self {
+        Self {
+            expansions: cisc::table(config),
+            operands: [0; 4],
+            commands: VecDeque::new(),
+            decoder: Decoder::new(config),
+            decoded: 0,
+            jobs: VecDeque::new(),
+            decode_cycles_left: 0,
+            decoding_loop: false,
+            loops: VecDeque::new(),
+            datapath: datapath::new(config),
+            timing: Timing::new(config),
+            counters: config.features.counters.then(Counters::default),
+            error: 0,
+            error_index: 0,
+            answers: VecDeque::new(),
+            now: 0,
+        }
+    }
+
+    fn is_decoding(&self) -> bool {
+        !self.commands.is_empty() || !self.jobs.is_empty() || self.decoding_loop
+    }
+
+    fn is_busy(&self) -> bool {
+        self.is_decoding() || !self.timing.is_idle()
+    }
+
+    fn read(&self, offset: u32) -> u32 {
+        match offset {
+            register::BUSY => self.is_busy().into(),
+            register::OCCUPANCY => {
+                let is_loop = |it: &&Queued| matches!(it, Queued::Command(it) if it.opcode() == Some(Opcode::LoopWs));
+                (self.commands.iter().filter(is_loop).count() + usize::from(self.decoding_loop) + self.loops.len())
+                    as u32
+            }
+            register::STATUS => self.status(),
+            register::ERROR => self.error,
+            register::ERROR_INDEX => self.error_index,
+            _ => 0,
+        }
+    }
+
+    fn status(&self) -> u32 {
+        let queues = [
+            (Queue::Load, status::LOAD_PENDING, status::LOAD_BLOCKED),
+            (Queue::Execute, status::EXECUTE_PENDING, status::EXECUTE_BLOCKED),
+            (Queue::Store, status::STORE_PENDING, status::STORE_BLOCKED),
+        ];
+        let bits = queues.map(|(queue, pending, blocked)| {
+            pending.put((self.timing.pending(queue) > 0).into()) | blocked.put(self.timing.is_blocked(queue).into())
+        });
+        (bits.iter().sum::<u128>() | status::COMMANDS_QUEUED.put(self.is_decoding().into())) as u32
+    }
+
+    /// Returns whether the write was taken.
+    fn write(&mut self, RegisterWrite { offset, value }: RegisterWrite) -> bool {
+        match offset {
+            register::INST => {
+                let operands = self.operands.iter().rfold(0, |high, &low| high << u32::BITS | u128::from(low));
+                return self.issue(Command::from_operands(instruction::OPCODE.get(value) as u8, operands)).is_some();
+            }
+            register::CISC => return self.issue_word(value),
+            register::RS1_LOW => self.operands[0] = value,
+            register::RS1_HIGH => self.operands[1] = value,
+            register::RS2_LOW => self.operands[2] = value,
+            register::RS2_HIGH => self.operands[3] = value,
+            register::ERROR => self.error = 0,
+            _ => {}
+        }
+        true
+    }
+
+    /// Returns the command's result, if there is room for it.
+    fn issue(&mut self, command: Command) -> Option<u32> {
+        if self.commands.len() == COMMAND_QUEUE_DEPTH {
+            return None;
+        }
+        self.commands.push_back(Queued::Command(command));
+        let counters = self.counters.as_mut().filter(|_| command.opcode() == Some(Opcode::Counter));
+        Some(counters.map_or(0, |counters| counters.access(command, &self.timing)))
+    }
+
+    fn issue_word(&mut self, word: u32) -> bool {
+        let expansion: Vec<_> = match cisc::expand(&self.expansions, word) {
+            Some(commands) => commands.into_iter().map(Queued::Command).collect(),
+            None => vec![Queued::UndefinedWord(word)],
+        };
+        let fits = self.commands.len() + expansion.len() <= COMMAND_QUEUE_DEPTH;
+        if fits {
+            self.commands.extend(expansion);
+        }
+        fits
+    }
+
+    fn access_shared(&mut self, SharedAccess { line, strobe, data }: &SharedAccess) {
+        let (lines, _) = self.datapath.scratchpad_bytes().as_chunks_mut();
+        let stored: &mut Line = &mut lines[*line as usize & (lines.len() - 1)];
+        match *strobe {
+            0 => self.answers.push_back((self.now + SHARED_READ_CYCLES, *stored)),
+            u32::MAX => *stored = *data,
+            _ => (0..data.len()).filter(|byte| strobe >> byte & 1 != 0).for_each(|byte| stored[byte] = data[byte]),
+        }
+    }
+
+    /// One cycle of the decoder: it waits, queues a job or takes a command.
+    fn advance_decoder(&mut self, memory: &mut MainMemory) {
+        if self.decode_cycles_left > 0 {
+            self.decode_cycles_left -= 1;
+        } else if let Some(job) = self.jobs.pop_front_if(|job| self.timing.has_room(job.queue())) {
+            self.timing.push(&job);
+            self.decode_cycles_left = if self.jobs.is_empty() { 0 } else { DECODE_CYCLES_PER_JOB - 1 };
+        } else if self.jobs.is_empty() {
+            if std::mem::take(&mut self.decoding_loop) {
+                self.loops.push_back(self.timing.marks());
+            }
+            match self.commands.pop_front() {
+                Some(Queued::Command(command)) => self.run(command, memory),
+                Some(Queued::UndefinedWord(word)) => {
+                    self.report(Violation::UnknownCiscWord, cisc_word::OPCODE.get(word))
+                }
+                None => return,
+            }
+            self.decoded = self.decoded.wrapping_add(1);
+        }
+    }
+
+    fn run(&mut self, command: Command, memory: &mut MainMemory) {
+        self.decoding_loop = command.opcode() == Some(Opcode::LoopWs);
+        let jobs = match self.decoder.decode(command) {
+            Ok(jobs) => jobs,
+            Err(violation) => return self.report(violation, command.number.into()),
+        };
+        for job in jobs {
+            if let Err(access) = self.datapath.run(&job.work, memory) {
+                memory.note_refusal(access);
+                self.report(if job.queue() == Queue::Load { Violation::BusRead } else { Violation::BusWrite }, 0);
+            }
+            self.jobs.push_back(job);
+            self.decode_cycles_left = DECODE_CYCLES_PER_JOB - 2;
+        }
+    }
+
+    fn report(&mut self, cause: Violation, opcode: u64) {
+        if self.error == 0 {
+            self.error = (error::CAUSE.put(cause as u64) | error::OPCODE.put(opcode)) as u32;
+            self.error_index = self.decoded;
+        }
+    }
+}
+
+impl Engine for Model {
+    fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
+        self.now += 1;
+        let read_value = requests.read.map_or(0, |offset| self.read(offset));
+        if self.is_busy() {
+            self.advance_decoder(memory);
+            self.timing.tick();
+            while self.loops.pop_front_if(|marks| self.timing.has_finished(*marks)).is_some() {}
+            if let Some(counters) = &mut self.counters {
+                counters.tick(&self.timing);
+            }
+        }
+
+        let write_taken = requests.write.is_some_and(|write| self.write(write));
+        let result = requests.command.filter(|_| requests.write.is_none()).and_then(|command| self.issue(command));
+        if let Some(access) = &requests.shared {
+            self.access_shared(access);
+        }
+        Responses {
+            write_taken,
+            command_taken: result.is_some(),
+            shared_taken: requests.shared.is_some(),
+            read_value,
+            command_result: result.unwrap_or(0),
+            shared_data: self.answers.pop_front_if(|(due, _)| *due <= self.now).map(|(_, line)| line),
+            busy: self.is_busy(),
+            error: self.error != 0,
+        }
+    }
+}

@@ -1,0 +1,353 @@
+//! Checked work, with every setting that it needs copied in: what the decoder makes and the data path carries out.
+
+use std::ops::Range;
+
+/// One of the unit's two memories.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// Rows of elements, which the cores see as shared memory.
+    Scratchpad,
+    /// Rows of sums.
+    Accumulator,
+}
+
+/// The in-order queue that a job waits in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Queue {
+    /// Reads main memory.
+    Load,
+    /// Uses the array.
+    Execute,
+    /// Writes main memory, or copies to the scratchpad.
+    Store,
+}
+
+/// A run of local rows, from the first that a job reads or writes to the last.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rows {
+    /// Which memory.
+    pub memory: Memory,
+    /// The row numbers.
+    pub range: Range<u32>,
+    /// Whether they are written.
+    pub written: bool,
+}
+
+impl Rows {
+    /// Whether the order of the two accesses matters.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        let overlap = self.range.start < other.range.end && other.range.start < self.range.end;
+        overlap && self.memory == other.memory && (self.written || other.written)
+    }
+}
+
+/// One MVIN, MVOUT or MVOUT_SPAD, one PRELOAD with its COMPUTE, or one stage of a loop.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub(crate) work: Work,
+    rows: Vec<Rows>,
+}
+
+impl Job {
+    pub(crate) fn new(work: Work) -> Self {
+        let rows = match &work {
+            Work::Load(load) => vec![load.to.span(true)],
+            Work::Store(store) => vec![store.from.span(false)],
+            Work::Pool(pool) => Vec::from_iter(pool.span()),
+            Work::Copy(copy) => vec![copy.from.span(false), copy.destination_span()],
+            Work::Pair(pair) => pair.spans(),
+            Work::Product(product) => product.spans(),
+        };
+        Self { work, rows }
+    }
+
+    /// Where it waits.
+    pub fn queue(&self) -> Queue {
+        match self.work {
+            Work::Load(_) => Queue::Load,
+            Work::Pair(_) | Work::Product(_) => Queue::Execute,
+            Work::Store(_) | Work::Pool(_) | Work::Copy(_) => Queue::Store,
+        }
+    }
+
+    /// The local rows that it uses.
+    pub fn rows(&self) -> &[Rows] {
+        &self.rows
+    }
+
+    /// Calls `visit` with the address and length of each run of main memory that a load reads or a store writes.
+    pub fn for_each_burst(&self, mut visit: impl FnMut(u32, u32)) {
+        match self.work {
+            Work::Load(Load { from: Some(main), to: tiles, .. }) | Work::Store(Store { to: main, from: tiles, .. }) => {
+                (0..tiles.rows).for_each(|row| visit(main.row(row, tiles.dim), tiles.columns * main.element_bytes));
+            }
+            Work::Pool(pool) => {
+                pool.pixels().for_each(|at| visit(pool.address(at), pool.channels * pool.to.element_bytes))
+            }
+            _ => {}
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Work {
+    Load(Load),
+    Store(Store),
+    Pool(Pool),
+    Copy(LocalCopy),
+    Pair(Pair),
+    Product(Product),
+}
+
+/// A matrix in main memory, in strips of DIM rows. Addresses wrap at 32 bits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strided {
+    pub address: u32,
+    pub row_stride: u32,
+    pub strip_stride: u32,
+    pub element_bytes: u32,
+}
+
+impl Strided {
+    pub fn row(&self, row: u32, dim: u32) -> u32 {
+        let strip = self.address.wrapping_add((row / dim).wrapping_mul(self.strip_stride));
+        strip.wrapping_add((row % dim).wrapping_mul(self.row_stride))
+    }
+}
+
+/// A matrix of at least one element in local memory, cut into blocks of `dim` × `dim` that lie strip by strip.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tiles {
+    pub memory: Memory,
+    pub first: u32,
+    pub rows: u32,
+    pub columns: u32,
+    pub block_step: u32,
+    pub dim: u32,
+}
+
+impl Tiles {
+    pub fn blocks_across(&self) -> u32 {
+        self.columns.div_ceil(self.dim)
+    }
+
+    /// The local rows that hold one row of the matrix, each with the matrix's columns in it.
+    pub fn pieces(self, row: u32) -> impl Iterator<Item = (u32, Range<usize>)> {
+        (0..self.blocks_across()).map(move |block| {
+            let columns = block * self.dim..self.columns.min((block + 1) * self.dim);
+            (self.local_row(row, block), columns.start as usize..columns.end as usize)
+        })
+    }
+
+    fn local_row(&self, row: u32, block: u32) -> u32 {
+        self.first + (row / self.dim * self.blocks_across() + block) * self.block_step + row % self.dim
+    }
+
+    fn span(&self, written: bool) -> Rows {
+        let last = self.local_row(self.rows - 1, self.blocks_across() - 1);
+        Rows { memory: self.memory, range: self.first..last + 1, written }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Load {
+    /// `None` writes zeros.
+    pub from: Option<Strided>,
+    pub to: Tiles,
+    pub scale: Option<u32>,
+    pub add: bool,
+}
+
+/// How accumulator values are read. Scratchpad values are always read as they are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Readout {
+    Raw,
+    Element { relu: bool, scale: Option<f32> },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Store {
+    pub from: Tiles,
+    pub readout: Readout,
+    pub to: Strided,
+}
+
+/// A copy to the scratchpad, which spreads the source's rows `step` apart.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LocalCopy {
+    pub from: Tiles,
+    pub readout: Readout,
+    pub first: u32,
+    pub step: u32,
+}
+
+impl LocalCopy {
+    pub fn destination(&self, source: u32) -> u32 {
+        self.first + (source - self.from.first) * self.step
+    }
+
+    fn destination_span(&self) -> Rows {
+        let last = self.destination(self.from.span(false).range.end - 1);
+        Rows { memory: Memory::Scratchpad, range: self.first..last + 1, written: true }
+    }
+}
+
+/// The shape of max pooling. Pairs are (vertical, horizontal).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Window {
+    pub size: u32,
+    pub stride: u32,
+    pub padding: (u32, u32),
+    pub image: (u32, u32),
+    pub pooled: (u32, u32),
+    pub output_width: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pool {
+    pub memory: Memory,
+    pub first: u32,
+    pub channels: u32,
+    pub readout: Readout,
+    pub window: Window,
+    pub to: Strided,
+}
+
+impl Pool {
+    /// The pooled pixels, in the order written.
+    pub fn pixels(self) -> impl Iterator<Item = (u32, u32)> {
+        grid(self.window.pooled)
+    }
+
+    /// The local row of each pixel under one window, or `None` outside the image.
+    pub fn sources(self, (py, px): (u32, u32)) -> impl Iterator<Item = Option<u32>> {
+        let Window { size, stride, padding, image, .. } = self.window;
+        grid((size, size)).map(move |(dy, dx)| {
+            let y = (py * stride + dy).checked_sub(padding.0).filter(|&y| y < image.0)?;
+            let x = (px * stride + dx).checked_sub(padding.1).filter(|&x| x < image.1)?;
+            Some(self.first + y * image.1 + x)
+        })
+    }
+
+    pub fn address(&self, (py, px): (u32, u32)) -> u32 {
+        self.to.address.wrapping_add((py * self.window.output_width + px).wrapping_mul(self.to.row_stride))
+    }
+
+    fn span(&self) -> Option<Rows> {
+        let pixels = self.window.image.0 * self.window.image.1;
+        (pixels > 0).then_some(Rows { memory: self.memory, range: self.first..self.first + pixels, written: false })
+    }
+}
+
+/// Up to DIM × DIM elements that the array reads or writes. `rows` and `columns` hold after any transposition.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Block {
+    pub memory: Memory,
+    pub first: u32,
+    pub step: u32,
+    pub rows: u32,
+    pub columns: u32,
+    pub transposed: bool,
+}
+
+impl Block {
+    /// Rows and columns as stored.
+    pub fn stored(&self) -> (u32, u32) {
+        if self.transposed { (self.columns, self.rows) } else { (self.rows, self.columns) }
+    }
+
+    fn span(&self, written: bool) -> Rows {
+        Rows { memory: self.memory, range: self.first..self.first + (self.stored().0 - 1) * self.step + 1, written }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dataflow {
+    WeightStationary,
+    OutputStationary { shift: u32 },
+}
+
+/// A PRELOAD with its COMPUTE. A missing operand reads as zeros, and a missing result is discarded.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    pub dataflow: Dataflow,
+    /// Whether `stationary` replaces what the array holds.
+    pub preloaded: bool,
+    /// B when weights are stationary, else D.
+    pub stationary: Option<Block>,
+    pub a: Option<Block>,
+    /// D when weights are stationary, else B.
+    pub streamed: Option<Block>,
+    pub result: Option<Block>,
+    pub add: bool,
+    pub relu: bool,
+}
+
+impl Pair {
+    fn spans(&self) -> Vec<Rows> {
+        let operands = [self.stationary, self.a, self.streamed].into_iter().flatten();
+        operands.map(|block| block.span(false)).chain(self.result.map(|block| block.span(true))).collect()
+    }
+}
+
+/// One matrix of a loop's product, as the array sees it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blocks {
+    /// The first block, but with the rows and columns of the whole matrix.
+    pub whole: Block,
+    /// Blocks lie column by column.
+    pub by_column: bool,
+    pub dim: u32,
+}
+
+impl Blocks {
+    pub fn counts(&self) -> (u32, u32) {
+        (self.whole.rows.div_ceil(self.dim), self.whole.columns.div_ceil(self.dim))
+    }
+
+    fn block(&self, down: u32, across: u32) -> Block {
+        let Self { whole, by_column, dim } = *self;
+        let index = if by_column { across * self.counts().0 + down } else { down * self.counts().1 + across };
+        let (rows, columns) = (dim.min(whole.rows - down * dim), dim.min(whole.columns - across * dim));
+        Block { first: whole.first + index * dim, rows, columns, ..whole }
+    }
+
+    fn span(&self, written: bool) -> Rows {
+        let ends = grid(self.counts()).map(|(down, across)| self.block(down, across).span(written).range.end);
+        Rows { memory: self.whole.memory, range: self.whole.first..ends.fold(0, u32::max), written }
+    }
+}
+
+/// The compute stage of a loop.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Product {
+    pub a: Blocks,
+    pub b: Blocks,
+    pub c: Blocks,
+    pub accumulate: bool,
+}
+
+impl Product {
+    pub fn pairs(self) -> impl Iterator<Item = Pair> {
+        grid(self.b.counts()).flat_map(move |(k, j)| {
+            (0..self.a.counts().0).map(move |i| Pair {
+                dataflow: Dataflow::WeightStationary,
+                preloaded: i == 0,
+                stationary: (i == 0).then(|| self.b.block(k, j)),
+                a: Some(self.a.block(i, k)),
+                streamed: None,
+                result: Some(self.c.block(i, j)),
+                add: self.accumulate || k > 0,
+                relu: false,
+            })
+        })
+    }
+
+    fn spans(&self) -> Vec<Rows> {
+        vec![self.a.span(false), self.b.span(false), self.c.span(true)]
+    }
+}
+
+fn grid((rows, columns): (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
+    (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
+}

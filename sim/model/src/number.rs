@@ -1,0 +1,185 @@
+//! The unit's arithmetic, one value at a time. Whatever yields NaN yields the default quiet NaN.
+
+use std::fmt::Debug;
+
+use bytemuck::Pod;
+use half::{bf16, f16};
+use num_traits::float::FloatCore;
+use num_traits::{AsPrimitive, Zero};
+
+/// Output-stationary integer results leave the array on a bus this wide.
+const RESULT_BITS: u32 = 20;
+
+/// The type of an accumulator element: `f32` or `i32`.
+pub trait Sum: Scalar<Sum = Self> {
+    /// `self + a * b`, rounded once or wrapped. A NaN is left as the host made it, for [`Sum::quieted`] to replace.
+    fn fuse(self, a: Self, b: Self) -> Self;
+
+    /// The default NaN in place of any NaN.
+    fn quieted(self) -> Self;
+
+    /// The accumulator's addition.
+    fn plus(self, other: Self) -> Self;
+
+    /// An output-stationary result: `self` divided by two to the power `shift`, which is below 32.
+    fn shifted(self, shift: u32) -> Self;
+}
+
+/// The type of a scratchpad element: `f32`, [`f16`](struct@f16), [`bf16`] or `i8`. `i32` is one too, as the type of sums.
+pub trait Scalar: Pod + Send + Debug + Zero + AsPrimitive<f32> {
+    /// The type that products are summed in.
+    type Sum: Sum;
+
+    /// The same value as a sum.
+    fn widen(self) -> Self::Sum;
+
+    /// The nearest element: floats round to even and overflow to infinity, and integers saturate.
+    fn narrow(sum: Self::Sum) -> Self;
+
+    /// The element nearest to the result of a binary32 operation. An integer takes NaN as 0.
+    fn nearest(value: f32) -> Self;
+
+    /// The factor in the bits of a load scale.
+    fn load_scale(bits: u32) -> f32 {
+        f32::from_bits(bits)
+    }
+
+    /// A key that orders values. For floats, −0 is below +0 and a NaN is beyond the infinity of its sign.
+    fn rank(self) -> i32;
+
+    /// Zero in place of a non-zero value whose sign bit is set.
+    fn relu(self) -> Self {
+        if self.rank() < 0 && !self.is_zero() { Self::zero() } else { self }
+    }
+}
+
+/// `value` times `factor`, as an element.
+///
+/// The product of two 16-bit floats is exact in binary32, or too small to round to anything but zero, so a load scale
+/// rounds only once.
+pub(crate) fn scale<E: Scalar>(value: impl AsPrimitive<f32>, factor: f32) -> E {
+    E::nearest(value.as_() * factor)
+}
+
+fn quiet<F: FloatCore>(value: F, default_nan: F) -> F {
+    if value.is_nan() { default_nan } else { value }
+}
+
+fn sign_magnitude_rank(bits: i32) -> i32 {
+    if bits < 0 { bits ^ i32::MAX } else { bits }
+}
+
+impl Sum for f32 {
+    #[inline(always)]
+    fn fuse(self, a: Self, b: Self) -> Self {
+        a.mul_add(b, self)
+    }
+
+    #[inline(always)]
+    fn quieted(self) -> Self {
+        quiet(self, Self::from_bits(0x7FC0_0000))
+    }
+
+    fn plus(self, other: Self) -> Self {
+        (self + other).quieted()
+    }
+
+    fn shifted(self, shift: u32) -> Self {
+        scale(self, 1.0 / (1u32 << shift) as f32)
+    }
+}
+
+impl Sum for i32 {
+    #[inline(always)]
+    fn fuse(self, a: Self, b: Self) -> Self {
+        self.wrapping_add(a.wrapping_mul(b))
+    }
+
+    #[inline(always)]
+    fn quieted(self) -> Self {
+        self
+    }
+
+    fn plus(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
+
+    fn shifted(self, shift: u32) -> Self {
+        let limit = 1 << (RESULT_BITS - 1);
+        ((f64::from(self) / f64::from(1u32 << shift)).round_ties_even() as i32).clamp(-limit, limit - 1)
+    }
+}
+
+impl Scalar for f32 {
+    type Sum = Self;
+
+    fn widen(self) -> Self {
+        self
+    }
+
+    fn narrow(sum: Self) -> Self {
+        sum
+    }
+
+    fn nearest(value: f32) -> Self {
+        value.quieted()
+    }
+
+    fn rank(self) -> i32 {
+        sign_magnitude_rank(self.to_bits() as i32)
+    }
+}
+
+macro_rules! half_floats {
+    ($($type:ident: $default_nan:literal),*) => {$(
+        impl Scalar for $type {
+            type Sum = f32;
+
+            fn widen(self) -> f32 {
+                self.to_f32().quieted()
+            }
+
+            fn narrow(sum: f32) -> Self {
+                Self::nearest(sum)
+            }
+
+            fn nearest(value: f32) -> Self {
+                quiet(Self::from_f32(value), Self::from_bits($default_nan))
+            }
+
+            fn load_scale(bits: u32) -> f32 {
+                Self::from_bits(bits as u16).to_f32()
+            }
+
+            fn rank(self) -> i32 {
+                sign_magnitude_rank(i32::from(self.to_bits() as i16) << 16)
+            }
+        }
+    )*};
+}
+half_floats!(f16: 0x7E00, bf16: 0x7FC0);
+
+macro_rules! integers {
+    ($($type:ident),*) => {$(
+        impl Scalar for $type {
+            type Sum = i32;
+
+            fn widen(self) -> i32 {
+                self.as_()
+            }
+
+            fn narrow(sum: i32) -> Self {
+                sum.clamp(Self::MIN.as_(), Self::MAX.as_()).as_()
+            }
+
+            fn nearest(value: f32) -> Self {
+                value.round_ties_even().as_()
+            }
+
+            fn rank(self) -> i32 {
+                self.as_()
+            }
+        }
+    )*};
+}
+integers!(i8, i32);
