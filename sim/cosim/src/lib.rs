@@ -1,15 +1,20 @@
 //! Runs exported Verilog under Verilator.
 //!
 //! A [`Builder`] turns any [`Design`](warpmesh_hdl::Design) into a shared [`Library`] in the user's cache, and a
-//! [`Simulation`] drives one instance of it through cxx.
+//! [`Simulation`] drives one instance of it through cxx. [`Rtl`] is the whole matrix unit as an
+//! [`Engine`](warpmesh_engine::Engine), with main memory on its AXI port.
 //!
 //! This crate does not know the cores.
 
+mod axi;
 mod bridge;
 mod build;
+mod engine;
 mod error;
 mod simulation;
 
+pub use axi::Breach;
 pub use build::{Builder, Library, Progress, cache_folder};
+pub use engine::{Options, Rtl};
 pub use error::Error;
 pub use simulation::{Handle, PortName, Simulation, Waveform};

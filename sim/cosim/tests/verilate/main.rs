@@ -1,6 +1,12 @@
 //! Building and driving models, on small Verilog texts.
 
+mod cache;
 mod ports;
+mod sharing;
+mod tools;
+#[path = "../support/trace.rs"]
+mod trace;
+mod waveform;
 
 use warpmesh_hdl::{Design, Direction, Port};
 

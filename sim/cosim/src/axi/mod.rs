@@ -1,0 +1,86 @@
+//! Main memory as an AXI4 slave, for a master that uses one ID and INCR bursts of full-width, aligned beats.
+//!
+//! Each cycle the slave makes an [`Offer`], which depends on no signal of that cycle, and then sees the [`Master`]'s
+//! signals at the clock edge. A channel transfers when one side is valid and the other ready.
+
+mod memory;
+mod monitor;
+mod pins;
+mod stalls;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use memory::Slave;
+pub use monitor::Breach;
+pub(crate) use monitor::Monitor;
+pub(crate) use pins::Pins;
+
+/// Bytes in the widest beat.
+const MAX_BEAT_BYTES: usize = 128;
+
+/// The value of AxBURST for an incrementing burst.
+const INCR: u8 = 1;
+
+/// The value of RRESP and BRESP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Response {
+    Okay = 0,
+    DecodeError = 3,
+}
+
+/// The payload of AR or AW.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Burst {
+    id: u8,
+    address: u32,
+    /// AxLEN + 1.
+    beats: u32,
+    /// AxSIZE: log2 of the bytes in a beat.
+    size: u8,
+    /// AxBURST.
+    kind: u8,
+}
+
+/// The payload of W.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WriteBeat<'a> {
+    data: &'a [u8],
+    strobe: u128,
+    last: bool,
+}
+
+/// The payload of R.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ReadBeat<'a> {
+    id: u8,
+    data: &'a [u8],
+    response: Response,
+    last: bool,
+}
+
+/// What the master drives in one cycle. A payload is present when its channel is valid.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Master<'a> {
+    ar: Option<Burst>,
+    aw: Option<Burst>,
+    w: Option<WriteBeat<'a>>,
+    r_ready: bool,
+    b_ready: bool,
+}
+
+/// Which of the master's channels the slave will take from in this cycle.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ready {
+    ar: bool,
+    aw: bool,
+    w: bool,
+}
+
+/// What the slave drives in one cycle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Offer<'a> {
+    ready: Ready,
+    r: Option<ReadBeat<'a>>,
+    /// BID and BRESP.
+    b: Option<(u8, Response)>,
+}

@@ -1,0 +1,133 @@
+//! The `rtl` engine: the Verilated unit, with main memory on its AXI port.
+//!
+//! A cycle is two evaluations of the model and allocates nothing.
+
+use std::io;
+
+use warpmesh_engine::{Engine, MainMemory, Requests, Responses};
+use warpmesh_isa::Config;
+
+use crate::axi::{Breach, Monitor, Pins, Slave};
+use crate::{Error, Handle, Library, Simulation, Waveform};
+
+/// How to run the unit. The default is an orderly memory, zeros as the initial state, and nothing watching.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// A seed for random stalls on every AXI channel.
+    pub stalls: Option<u64>,
+    /// A seed for random contents in all state that reset does not set, the scratchpad and accumulator included.
+    pub random_state: Option<u64>,
+    /// Checks that the unit keeps the AXI rules; see [`Rtl::breach`].
+    pub monitor: bool,
+    /// Records the unit's signals, in the scope `TOP.warpmesh`. [`Engine::finish`] completes the file.
+    pub waveform: Option<Waveform>,
+}
+
+/// Declares the unit's ports by their Verilog names.
+macro_rules! ports {
+    ($($port:ident)*) => {
+        struct Ports {
+            $($port: Handle,)*
+        }
+
+        impl Ports {
+            fn find(sim: &Simulation) -> Self {
+                Self { $($port: sim.port(stringify!($port)),)* }
+            }
+        }
+    };
+}
+
+ports! {
+    reg_write_valid reg_write_ready reg_write_offset reg_write_data reg_read_offset reg_read_data
+    cmd_valid cmd_ready cmd_funct cmd_rs1 cmd_rs2 cmd_result
+    smem_valid smem_ready smem_line smem_strobe smem_wdata smem_rvalid smem_rdata
+    busy error
+}
+
+impl Ports {
+    fn drive(&self, sim: &mut Simulation, requests: &Requests) {
+        sim.set(self.reg_write_valid, requests.write.is_some().into());
+        if let Some(write) = &requests.write {
+            sim.set(self.reg_write_offset, write.offset.into()).set(self.reg_write_data, write.value.into());
+        }
+        if let Some(offset) = requests.read {
+            sim.set(self.reg_read_offset, offset.into());
+        }
+        sim.set(self.cmd_valid, requests.command.is_some().into());
+        if let Some(command) = &requests.command {
+            sim.set(self.cmd_funct, command.number.into());
+            sim.set(self.cmd_rs1, command.rs1).set(self.cmd_rs2, command.rs2);
+        }
+        sim.set(self.smem_valid, requests.shared.is_some().into());
+        if let Some(access) = &requests.shared {
+            sim.set(self.smem_line, access.line.into()).set(self.smem_strobe, access.strobe.into());
+            sim.set_bytes(self.smem_wdata, &access.data);
+        }
+    }
+}
+
+/// The matrix unit as Verilated hardware.
+pub struct Rtl {
+    sim: Simulation,
+    ports: Ports,
+    pins: Pins,
+    slave: Slave,
+    monitor: Option<Monitor>,
+}
+
+impl Rtl {
+    /// Starts and resets an instance of a unit that is already built, which is cheap. `library` holds the export of
+    /// `config`, and was built with [`Builder::traced`](crate::Builder::traced) if `options` ask for a waveform.
+    pub fn start(library: &Library, config: &Config, options: &Options) -> Result<Self, Error> {
+        let mut sim = Simulation::start(library, options.random_state)?;
+        sim.reset();
+        if let Some(waveform) = &options.waveform {
+            sim.record(waveform)?;
+        }
+        let (ports, pins) = (Ports::find(&sim), Pins::find(&sim));
+        let monitor = options.monitor.then(|| Monitor::new(config.axi_bytes));
+        Ok(Self { sim, ports, pins, slave: Slave::new(config, options.stalls), monitor })
+    }
+
+    /// The first AXI rule that the unit broke, if [`Options::monitor`] is set. [`Engine::finish`] also reports it.
+    pub fn breach(&self) -> Option<Breach> {
+        self.monitor.as_ref()?.first_breach()
+    }
+}
+
+impl Engine for Rtl {
+    fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
+        let Self { sim, ports, pins, slave, monitor } = self;
+        ports.drive(sim, requests);
+        pins.drive(sim, &slave.offer(memory));
+
+        let [write_ready, command_ready, shared_ready] = sim.tick_sampling(|sim| {
+            let master = pins.sample(sim);
+            if let Some(monitor) = monitor {
+                monitor.clock(&master, slave.ready());
+            }
+            slave.clock(&master);
+            [ports.reg_write_ready, ports.cmd_ready, ports.smem_ready].map(|port| sim.is_high(port))
+        });
+
+        let command_taken = command_ready && requests.command.is_some();
+        let line = || sim.bytes(ports.smem_rdata).try_into().expect("the port is one line wide");
+        Responses {
+            write_taken: write_ready && requests.write.is_some(),
+            command_taken,
+            shared_taken: shared_ready && requests.shared.is_some(),
+            read_value: requests.read.map_or(0, |_| sim.get(ports.reg_read_data) as u32),
+            command_result: if command_taken { sim.get(ports.cmd_result) as u32 } else { 0 },
+            shared_data: sim.is_high(ports.smem_rvalid).then(line),
+            busy: sim.is_high(ports.busy),
+            error: sim.is_high(ports.error),
+        }
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.sim.finish()?;
+        self.breach().map_or(Ok(()), |breach| Err(io::Error::other(breach)))
+    }
+}
