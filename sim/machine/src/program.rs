@@ -1,0 +1,147 @@
+//! A RISC-V executable: its segments and symbols.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
+use object::{Architecture, Endianness, FileKind, Object, ObjectKind, ObjectSymbol, SymbolKind, elf};
+
+use crate::Error;
+
+/// A checked ELF executable for RV32 or RV64. Clones share the file.
+#[derive(Clone)]
+pub struct Program {
+    pub(crate) file: Arc<[u8]>,
+    pub(crate) entry: u64,
+    pub(crate) segments: Vec<Segment>,
+    is_rv64: bool,
+    symbols: Arc<[Named]>,
+}
+
+/// A part of the image.
+#[derive(Clone)]
+pub(crate) struct Segment {
+    pub address: u64,
+    /// Size in memory. What the file does not give is zero.
+    pub bytes: u64,
+    pub in_file: Range<usize>,
+}
+
+/// Where a variable or function is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Symbol {
+    /// Its first byte.
+    pub address: u32,
+    /// Its size; 0 for a bare label.
+    pub bytes: u32,
+}
+
+struct Named {
+    name: String,
+    symbol: Symbol,
+    is_global: bool,
+    is_data: bool,
+}
+
+impl Program {
+    /// Reads an ELF file, and refuses one that is damaged or is not a little-endian RISC-V executable.
+    pub fn parse(file: &[u8]) -> Result<Self, Error> {
+        if !file.starts_with(&elf::ELFMAG) {
+            return Err(Error::NotElf);
+        }
+        match FileKind::parse(file).map_err(damaged)? {
+            FileKind::Elf32 => Self::parse_class::<elf::FileHeader32<Endianness>>(file),
+            _ => Self::parse_class::<elf::FileHeader64<Endianness>>(file),
+        }
+    }
+
+    fn parse_class<Header: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Self, Error> {
+        let file = ElfFile::<Header>::parse(bytes).map_err(damaged)?;
+        check_suitable(&file)?;
+        let endian = file.endian();
+        let mut segments = Vec::new();
+        for header in file.elf_program_headers() {
+            if header.p_type(endian) == elf::PT_INTERP {
+                return Err(Error::Unsuitable("is dynamically linked; link it statically for bare metal".into()));
+            }
+            let size = header.p_memsz(endian).into();
+            if header.p_type(endian) != elf::PT_LOAD || size == 0 {
+                continue;
+            }
+            let (start, length) = header.file_range(endian);
+            if length > size || header.data(endian, bytes).is_err() {
+                return Err(Error::Damaged("a segment reaches past the end of the file".into()));
+            }
+            let in_file = if length == 0 { 0..0 } else { start as usize..(start + length) as usize };
+            segments.push(Segment { address: header.p_paddr(endian).into(), bytes: size, in_file });
+        }
+        let symbols = file.symbols().filter_map(|symbol| Named::new(&symbol)).collect();
+        Ok(Self { file: bytes.into(), entry: file.entry(), segments, is_rv64: file.is_64(), symbols })
+    }
+
+    /// Whether this is a 64-bit program, which runs on one hart instead of the SIMT cluster.
+    pub fn is_rv64(&self) -> bool {
+        self.is_rv64
+    }
+
+    /// Finds a symbol by its name in the source or in the symbol table. A global one hides static ones.
+    pub fn symbol(&self, name: &str) -> Result<Symbol, Error> {
+        let (global, local): (Vec<_>, Vec<_>) =
+            self.symbols.iter().filter(|it| it.name == name || demangle(&it.name) == name).partition(|it| it.is_global);
+        match (&global[..], &local[..]) {
+            ([only, ..], _) | ([], [only]) => Ok(only.symbol),
+            ([], []) => Err(Error::NoSuchSymbol(name.into())),
+            ([], _) => Err(Error::AmbiguousSymbol(name.into())),
+        }
+    }
+
+    /// The function that holds `pc` or, in assembly that gives no sizes, the last label before it.
+    pub(crate) fn function_at(&self, pc: u32) -> Option<String> {
+        let segment = self.segments.iter().find(|it| u64::from(pc).wrapping_sub(it.address) < it.bytes)?;
+        let before = |it: &&Named| !it.is_data && (segment.address..=pc.into()).contains(&it.symbol.address.into());
+        let holder = self.symbols.iter().filter(before).find(|it| pc - it.symbol.address < it.symbol.bytes);
+        let label = || self.symbols.iter().filter(before).max_by_key(|it| (it.symbol.address, it.is_global));
+        holder.or_else(label).map(|it| demangle(&it.name))
+    }
+}
+
+impl Named {
+    fn new<'a>(symbol: &impl ObjectSymbol<'a>) -> Option<Self> {
+        // `$x` and `.L` names are the assembler's own, and a thread-local variable has no one address.
+        let name = symbol.name().ok().filter(|it| !it.is_empty() && !it.starts_with('$') && !it.starts_with(".L"))?;
+        if symbol.is_undefined() || matches!(symbol.kind(), SymbolKind::File | SymbolKind::Section | SymbolKind::Tls) {
+            return None;
+        }
+        Some(Self {
+            name: name.into(),
+            symbol: Symbol { address: symbol.address().try_into().ok()?, bytes: symbol.size().try_into().ok()? },
+            is_global: symbol.is_global(),
+            is_data: symbol.kind() == SymbolKind::Data,
+        })
+    }
+}
+
+fn check_suitable<'a>(file: &impl Object<'a>) -> Result<(), Error> {
+    let reason = match (file.architecture(), file.kind()) {
+        (Architecture::Riscv32 | Architecture::Riscv64, _) if !file.is_little_endian() => "is big-endian".into(),
+        (Architecture::Riscv32 | Architecture::Riscv64, ObjectKind::Executable) => return Ok(()),
+        (Architecture::Riscv32 | Architecture::Riscv64, ObjectKind::Relocatable) => {
+            "is an object file; link it first".into()
+        }
+        (Architecture::Riscv32 | Architecture::Riscv64, _) => "is not an executable linked at a fixed address".into(),
+        (other, _) => format!("is for another machine ({other:?}), not for RISC-V"),
+    };
+    Err(Error::Unsuitable(reason))
+}
+
+fn damaged(error: object::Error) -> Error {
+    Error::Damaged(error.to_string())
+}
+
+/// A C++ name as the source spells it, without its parameters. Other names stay as they are.
+pub(crate) fn demangle(name: &str) -> String {
+    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
+    symbol.and_then(|it| it.demangle_with_options(&options).ok()).unwrap_or_else(|| name.into())
+}
