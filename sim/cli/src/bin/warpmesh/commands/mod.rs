@@ -1,0 +1,7 @@
+//! One module for each command. Each checks all its inputs and outputs before it starts anything slow.
+
+pub mod cc;
+pub mod doctor;
+pub mod gemm;
+pub mod run;
+pub mod verilog;

@@ -1,0 +1,117 @@
+//! `warpmesh run`
+
+use std::ffi::OsString;
+
+use anyhow::{Context, Result, bail, ensure};
+use warpmesh::{Array, Config, Job, Program, Region, Scalar, Size, npy};
+use warpmesh_isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, OPERAND_BYTES, RESULT};
+use warpmesh_sw::{KernelArguments, is_source};
+
+use crate::Status;
+use crate::arguments::{Compilation, Run};
+use crate::input::{self, ArrayFile, product_size};
+use crate::output::Outputs;
+use crate::session::Session;
+use crate::terminal::Terminal;
+use crate::transfer::{self, Transfer};
+
+const MAX_ELF_BYTES: u64 = 1 << 30;
+
+pub fn execute(arguments: &Run) -> Result<Status> {
+    let parse = |option, all: &[OsString]| all.iter().map(|it| Transfer::parse(option, it)).collect::<Result<Vec<_>>>();
+    let (loads, saves) = (parse("--load", &arguments.load)?, parse("--save", &arguments.save)?);
+    let mut outputs = Outputs::sparing(&arguments.files);
+    let session = Session::new(&arguments.simulation, &mut outputs)?;
+    let out = outputs.claim_if(arguments.out.as_ref())?;
+    let save_files = saves.iter().map(|save| outputs.claim(&save.file)).collect::<Result<Vec<_>>>()?;
+    let config = session.simulator.config.clone();
+    let operands = Operands::read(arguments, &config)?;
+
+    let mut job = Job::new(program(arguments, &config)?);
+    job.saves = saves.iter().map(|save| save.region(&job.program, &config)).collect::<Result<_>>()?;
+    if let Some(operands) = &operands {
+        operands.add_to(&mut job, &config);
+    }
+    for load in &loads {
+        let region = load.region(&job.program, &config)?;
+        job.loads.push((region.address, load.read(region)?));
+    }
+
+    let run = session.simulator.run(&job, &mut Terminal::new(outputs.any()))?;
+    let status = session.finish(&run, None)?;
+    let mut saved = run.saved.into_iter();
+    for (file, bytes) in save_files.iter().zip(&mut saved) {
+        transfer::save(file, bytes, config.element)?;
+    }
+    if let (Some(out), Some(Operands { size, .. }), Some(bytes)) = (out, operands, saved.next()) {
+        let c = Array::from_bytes(Scalar::result(config.element), &[size.m, size.n], bytes);
+        out.write(|out| npy::write(&c, out))?;
+    }
+    Ok(status)
+}
+
+fn program(arguments: &Run, config: &Config) -> Result<Program> {
+    match &arguments.files[..] {
+        [path] if !is_source(path) => {
+            let program = match Program::parse(&input::read(path, MAX_ELF_BYTES)?) {
+                Err(warpmesh_machine::Error::NotElf) => {
+                    bail!("{} is neither an ELF file nor named as a source is (.c, .cpp or .S)", path.display())
+                }
+                other => other.with_context(|| input::cannot_use(path))?,
+            };
+            ensure!(
+                arguments.compilation == Compilation::default() && arguments.target.is_none(),
+                "{} is already compiled, so -D, -I, -O, --compiler, --cflag and --target do not apply",
+                path.display()
+            );
+            Ok(program)
+        }
+        sources => Ok(Program::parse(&arguments.compilation.compile(config, sources, arguments.target)?)?),
+    }
+}
+
+/// The matrices of a Virgo-style GEMM kernel, which finds them at fixed addresses.
+struct Operands {
+    size: Size,
+    a: Array,
+    b: Array,
+}
+
+impl Operands {
+    fn read(arguments: &Run, config: &Config) -> Result<Option<Self>> {
+        let scalar = Scalar::operand(config.element);
+        if let Some((a, b)) = arguments.a.as_ref().zip(arguments.b.as_ref()) {
+            let (a, b) = (ArrayFile::open(a)?, ArrayFile::open(b)?);
+            let size = check_room(product_size(&a, &b, [false; 2])?, scalar)?;
+            return Ok(Some(Self { size, a: a.read_as(scalar)?, b: b.read_as(scalar)? }));
+        }
+        let Some(size) = arguments.gemm else { return Ok(None) };
+        let Size { m, n, k, .. } = check_room(size, scalar)?;
+        let value = |index: usize| if config.element.is_float() { index as f64 } else { (index as i8).into() };
+        Ok(Some(Self { size, a: Array::from_fn(scalar, &[m, k], value)?, b: Array::from_fn(scalar, &[k, n], value)? }))
+    }
+
+    /// Adds the arguments and the operands, and makes C the last thing that is saved.
+    fn add_to(&self, job: &mut Job, config: &Config) {
+        let [m, n, k] = [self.size.m, self.size.n, self.size.k].map(|side| side as u32);
+        let arguments = KernelArguments { m, n, k, a: OPERAND_A, b: OPERAND_B, c: RESULT };
+        job.loads.push((ARGUMENTS, arguments.to_bytes()));
+        job.loads.extend([(arguments.a, self.a.bytes().into()), (arguments.b, self.b.bytes().into())]);
+        job.expect_result(Region {
+            address: arguments.c,
+            bytes: m * n * Scalar::result(config.element).bytes() as u32,
+        });
+        job.macs = Some(self.size.macs());
+    }
+}
+
+fn check_room(size: Size, scalar: Scalar) -> Result<Size> {
+    for (name, rows, columns) in [("A", size.m, size.k), ("B", size.k, size.n)] {
+        let bytes = rows * columns * scalar.bytes();
+        ensure!(
+            bytes <= OPERAND_BYTES as usize,
+            "{name} is {rows}x{columns}, {bytes} bytes, and the limit at its fixed address is {OPERAND_BYTES}"
+        );
+    }
+    Ok(size)
+}

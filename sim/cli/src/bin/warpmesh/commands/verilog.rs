@@ -1,0 +1,3 @@
+pub fn execute(_: &crate::arguments::Verilog) -> anyhow::Result<crate::Status> {
+    anyhow::bail!("the command `verilog` is not implemented")
+}

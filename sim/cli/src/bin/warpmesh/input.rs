@@ -1,0 +1,97 @@
+//! Input files: configurations and matrices. Every error names the file.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use warpmesh::{Array, Scalar, Size, npy};
+use warpmesh_isa::Config;
+use warpmesh_isa::settings::Settings;
+
+use crate::arguments::Configuration;
+use crate::terminal::say;
+
+const MAX_CONFIGURATION_BYTES: u64 = 1 << 20;
+
+/// Reads a file or a pipe of at most `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let read = || {
+        let file = File::open(path)?;
+        let size = file.metadata().ok().filter(|it| it.is_file()).map_or(0, |it| it.len());
+        ensure!(size <= limit, "it has {size} bytes, and the limit is {limit}");
+        let mut bytes = Vec::new();
+        ensure!(file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit, "it has more than {limit} bytes");
+        Ok(bytes)
+    };
+    read().with_context(|| cannot_use(path))
+}
+
+/// The start of any complaint about an input file.
+pub fn cannot_use(path: &Path) -> String {
+    format!("cannot use {}", path.display())
+}
+
+impl Configuration {
+    /// The preset or file, with the overrides applied and the whole checked.
+    pub fn resolve(&self) -> Result<Config> {
+        let mut settings = match &self.config {
+            None => Settings::default(),
+            Some(name) => match Settings::preset(&name.to_string_lossy()) {
+                Err(_) if name.exists() || name.extension().is_some() || name.components().count() > 1 => {
+                    let text = read(name, MAX_CONFIGURATION_BYTES)?;
+                    let text = str::from_utf8(&text).context("TOML must be saved as UTF-8");
+                    text.and_then(|text| Ok(Settings::from_toml(text)?)).with_context(|| cannot_use(name))?
+                }
+                preset => preset?,
+            },
+        };
+        for assignment in &self.set {
+            settings.set(assignment)?;
+        }
+        Ok(settings.resolve()?)
+    }
+}
+
+/// A `.npy` file whose shape is known and whose data is yet to be read.
+pub struct ArrayFile<'a> {
+    path: &'a Path,
+    reader: npy::Reader<BufReader<File>>,
+}
+
+impl<'a> ArrayFile<'a> {
+    pub fn open(path: &'a Path) -> Result<Self> {
+        Ok(Self { path, reader: npy::Reader::open(path).with_context(|| cannot_use(path))? })
+    }
+
+    pub fn shape(&self) -> &[usize] {
+        self.reader.shape()
+    }
+
+    /// The values, in the file's own type.
+    pub fn read(self) -> Result<Array> {
+        self.reader.read().with_context(|| cannot_use(self.path))
+    }
+
+    /// The values as `scalar`.
+    pub fn read_as(self, scalar: Scalar) -> Result<Array> {
+        let path = self.path;
+        convert(self.read()?, scalar, path)
+    }
+}
+
+/// Converts what was read from `path`, with a note if its type changes.
+pub fn convert(array: Array, scalar: Scalar, path: &Path) -> Result<Array> {
+    let given = array.scalar();
+    let array = array.convert(scalar).with_context(|| cannot_use(path))?;
+    if given != scalar {
+        say!("note: {} holds {given}, which was converted to {scalar}", path.display());
+    }
+    Ok(array)
+}
+
+/// The size of the product of two files, each of which may hold its matrix transposed.
+pub fn product_size(a: &ArrayFile<'_>, b: &ArrayFile<'_>, transposed: [bool; 2]) -> Result<Size> {
+    let [a_name, b_name] = [a, b].map(|file| file.path.to_string_lossy());
+    Size::of_product((&a_name, a.shape(), transposed[0]), (&b_name, b.shape(), transposed[1]))
+}

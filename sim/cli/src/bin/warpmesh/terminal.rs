@@ -1,0 +1,123 @@
+//! Standard output and standard error. Neither may be assumed to be a terminal, or to stay open.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use warpmesh::{Monitor, Stage};
+
+/// Prints a line to standard error. If that is closed, there is nobody left to tell.
+macro_rules! say {
+    ($($message:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($message)*);
+    }};
+}
+pub(crate) use say;
+
+/// Prints a command's result.
+pub fn print(text: &str) -> io::Result<()> {
+    io::stdout().write_all(text.as_bytes())
+}
+
+/// Time between updates of the spinner on a terminal.
+const SPINNER_PERIOD: Duration = Duration::from_millis(200);
+
+/// Time between lines of progress in a log.
+const LOG_PERIOD: Duration = Duration::from_secs(10);
+
+/// Shows a run: its console on standard output, and its progress on standard error.
+pub struct Terminal {
+    start: Instant,
+    last_shown: Instant,
+    is_terminal: bool,
+    /// Appears only once a run has proved slow.
+    spinner: Option<ProgressBar>,
+    has_announced_build: bool,
+    /// The console's last line is unfinished, so a spinner would erase it.
+    is_mid_line: bool,
+    outlives_reader: bool,
+}
+
+impl Terminal {
+    /// When the console's reader goes away, the run goes on if it `has_files` to write, and otherwise ends.
+    pub fn new(has_files: bool) -> Self {
+        let start = Instant::now();
+        Self {
+            start,
+            last_shown: start,
+            is_terminal: io::stderr().is_terminal(),
+            spinner: None,
+            has_announced_build: false,
+            is_mid_line: false,
+            outlives_reader: has_files,
+        }
+    }
+
+    fn clear(&mut self) {
+        if let Some(spinner) = self.spinner.take() {
+            spinner.finish_and_clear();
+        }
+    }
+
+    fn show(&mut self, message: String) {
+        self.last_shown = Instant::now();
+        if !self.is_terminal {
+            return say!("[{:.0} s] {message}", self.start.elapsed().as_secs_f64());
+        }
+        let spinner = self.spinner.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{spinner} [{elapsed}] {wide_msg}").expect("a valid template");
+            let spinner = ProgressBar::new_spinner().with_style(style).with_elapsed(self.start.elapsed());
+            spinner.enable_steady_tick(SPINNER_PERIOD);
+            spinner
+        });
+        spinner.set_message(message);
+    }
+}
+
+impl Monitor for Terminal {
+    fn console(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if io::stdout().is_terminal() {
+            self.clear();
+            self.is_mid_line = self.is_terminal && !bytes.ends_with(b"\n");
+        }
+        match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && self.outlives_reader => Ok(()),
+            other => other,
+        }
+    }
+
+    fn progress(&mut self, stage: Stage) {
+        let is_building = matches!(stage, Stage::Building(_));
+        if is_building && !std::mem::replace(&mut self.has_announced_build, true) {
+            say!("Building the simulator for this hardware; later runs will find it in the cache.");
+        }
+        // Only a simulation reports often enough to be worth thinning out on a terminal.
+        let period = match (self.is_terminal, stage) {
+            (true, Stage::Simulating { .. }) => SPINNER_PERIOD,
+            (true, _) => Duration::ZERO,
+            (false, _) => LOG_PERIOD,
+        };
+        if self.last_shown.elapsed() < period || self.is_mid_line {
+            return;
+        }
+        self.show(match stage {
+            Stage::Building(step) => step.to_string(),
+            Stage::Simulating { cycles, done: None } => format!("simulating: cycle {}", HumanCount(cycles)),
+            Stage::Simulating { cycles, done: Some(done) } => {
+                format!("simulating: cycle {}, {:.0}% done", HumanCount(cycles), 100.0 * done)
+            }
+            Stage::Checking => "checking the result".into(),
+            _ => return,
+        });
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.clear();
+        if self.is_mid_line {
+            say!();
+        }
+    }
+}

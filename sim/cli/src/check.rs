@@ -1,0 +1,94 @@
+//! Judges the bundled kernel's C against the reference model's.
+
+use bytemuck::{cast_slice, pod_collect_to_vec};
+use half::{bf16, f16};
+use warpmesh_isa::{Config, Element};
+use warpmesh_model::Scalar as Number;
+
+use crate::{Activation, Array, Finding, FindingKind, Gemm, Scalar, Size};
+
+/// How far swish may be from its true value in float32, relative to that value.
+const SWISH_TOLERANCE: f64 = 1e-6;
+
+/// Below this, swish may be flushed to zero: e⁻ˣ overflows float32 before the quotient underflows.
+const SWISH_FLOOR: f64 = 1e-35;
+
+/// The finding that names the first wrong element of `c`, if there is one.
+pub(crate) fn mismatch(gemm: &Gemm, config: &Config, size: Size, c: &Array) -> Option<Finding> {
+    let dim = config.dim as usize;
+    let reference = match config.element {
+        Element::Fp32 => reference::<f32, f32>(gemm, dim, size),
+        Element::Fp16 => reference::<f16, f16>(gemm, dim, size),
+        Element::Bf16 => reference::<bf16, bf16>(gemm, dim, size),
+        Element::Int8 => reference::<i8, i32>(gemm, dim, size),
+    };
+    compare(c, &Array::from_bytes(c.scalar(), c.shape(), reference), gemm.activation == Activation::Swish)
+}
+
+/// The bytes of C, before any swish, for operands of type `E` and results of type `R`.
+fn reference<E: Number, R: Number<Sum = E::Sum>>(gemm: &Gemm, dim: usize, Size { m, n, k }: Size) -> Vec<u8> {
+    let operand = |array: &Array, is_transposed: bool| -> Vec<E> {
+        pod_collect_to_vec(if is_transposed { array.transposed() } else { array.clone() }.bytes())
+    };
+    let (a, b) = (&operand(&gemm.a, gemm.transpose_a), &operand(&gemm.b, gemm.transpose_b));
+    let bias: Option<Vec<E::Sum>> = gemm.bias.as_ref().map(|bias| pod_collect_to_vec(bias.bytes()));
+    let sums = warpmesh_model::Gemm { dim, m, n, k, a, b, bias: bias.as_deref() }.sums();
+    let store = |sum: E::Sum| R::narrow(if gemm.activation == Activation::Relu { sum.relu() } else { sum });
+    cast_slice(&sums.into_iter().map(store).collect::<Vec<R>>()).into()
+}
+
+fn compare(c: &Array, reference: &Array, is_swish: bool) -> Option<Finding> {
+    let scalar = c.scalar();
+    let expected = reference.values().map(|value| if is_swish { swish(value) } else { value });
+    let is_right = |found: f64, expected: f64| {
+        let is_close = is_swish && expected.is_finite() && (found - expected).abs() <= tolerance(scalar, expected);
+        found.to_bits() == expected.to_bits() || found.is_nan() && expected.is_nan() || is_close
+    };
+    let mut wrong = c.values().zip(expected).enumerate().filter(|&(_, (found, expected))| !is_right(found, expected));
+    let (n, (found, expected)) = wrong.next()?;
+    let (index, count, all) = (c.index(n), 1 + wrong.count(), c.values().len());
+    let message = format!("C{index:?} is {found:?}, but should be {expected:?}; {count} of {all} elements are wrong");
+    Some(Finding::new(FindingKind::Mismatch, message))
+}
+
+fn swish(x: f64) -> f64 {
+    if x == f64::NEG_INFINITY { -0.0 } else { x / (1.0 + (-x).exp()) }
+}
+
+fn tolerance(scalar: Scalar, expected: f64) -> f64 {
+    let (relative, floor) = match scalar {
+        Scalar::F16 => (f16::EPSILON.into(), f16::MIN_POSITIVE_SUBNORMAL.into()),
+        Scalar::Bf16 => (bf16::EPSILON.into(), SWISH_FLOOR),
+        _ => (SWISH_TOLERANCE, SWISH_FLOOR),
+    };
+    f64::max(relative * expected.abs(), floor)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn judge(found: [f32; 2], reference: [f32; 2], is_swish: bool) -> Option<String> {
+        let array = |values: [f32; 2]| Array::from_bytes(Scalar::F32, &[1, 2], cast_slice(&values).into());
+        compare(&array(found), &array(reference), is_swish).map(|finding| finding.to_string())
+    }
+
+    #[test]
+    fn one_bit_is_a_mismatch_that_names_its_element() {
+        assert_eq!(
+            judge([1.0, 2f32.next_up()], [1.0, 2.0], false).unwrap(),
+            "mismatch: C[0, 1] is 2.000000238418579, but should be 2.0; 1 of 2 elements are wrong"
+        );
+        assert!(judge([0.0, 1.0], [-0.0, 1.0], false).is_some());
+        assert!(judge([f32::NAN, 1.0], [0.0, 1.0], false).is_some());
+        assert_eq!(judge([f32::NAN, 1.0], [-f32::NAN, 1.0], false), None);
+    }
+
+    #[test]
+    fn swish_is_held_to_its_tolerance() {
+        let exact = 0.731_058_6;
+        assert_eq!(judge([exact * (1.0 + 5e-7), -0.0], [1.0, -100.0], true), None);
+        assert!(judge([exact * (1.0 + 2e-6), -0.0], [1.0, -100.0], true).is_some());
+        assert!(judge([exact, 1e30], [1.0, f32::INFINITY], true).is_some());
+    }
+}

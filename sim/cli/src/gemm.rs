@@ -1,0 +1,125 @@
+//! The bundled GEMM kernel, from the operands to a checked result.
+
+use anyhow::{Result, bail, ensure};
+use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
+use warpmesh_sw::gemm::{Addresses, Bias, Problem};
+
+use crate::{
+    Activation, Array, Config, Job, Monitor, Program, Region, Run, Scalar, Shape, Simulator, Size, Stage, check,
+};
+
+/// Each matrix starts on such a boundary, as a host's allocator would give it.
+const ALIGNMENT: u64 = 4096;
+
+/// C = activation(A·B + bias).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Gemm {
+    /// A, of [`Scalar::operand`]: M × K, or K × M with `transpose_a`.
+    pub a: Array,
+    /// B, likewise: K × N, or N × K with `transpose_b`.
+    pub b: Array,
+    /// The bias, of [`Scalar::accumulator`]: M × N, or one row of N.
+    pub bias: Option<Array>,
+    /// What is applied to each result.
+    pub activation: Activation,
+    /// `a` holds the transpose of A.
+    pub transpose_a: bool,
+    /// `b` holds the transpose of B.
+    pub transpose_b: bool,
+    /// How the kernel is compiled.
+    pub options: warpmesh_sw::Options,
+}
+
+/// What a [`Gemm`] leaves.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Product {
+    /// The run. A wrong C is a `mismatch` finding in its report.
+    pub run: Run,
+    /// C, of [`Scalar::result`], right or wrong. It is empty if the kernel did not finish.
+    pub c: Array,
+}
+
+impl Gemm {
+    /// The plain product of two matrices.
+    pub fn new(a: Array, b: Array) -> Self {
+        let (activation, options) = Default::default();
+        Self { a, b, bias: None, activation, transpose_a: false, transpose_b: false, options }
+    }
+
+    /// A plain product of seeded random matrices: floats from −1 to 1, or integers over their whole range.
+    pub fn random(config: &Config, size: Size, seed: u64) -> Self {
+        let (element, mut random) = (config.element, fastrand::Rng::with_seed(seed));
+        let mut value = |_| if element.is_float() { 2.0 * random.f64() - 1.0 } else { random.i8(..).into() };
+        let mut matrix = |shape| Array::from_fn(Scalar::operand(element), shape, &mut value).expect("values in range");
+        Self::new(matrix(&[size.m, size.k]), matrix(&[size.k, size.n]))
+    }
+
+    /// The size of the product, if the shapes agree.
+    pub fn size(&self) -> Result<Size> {
+        let (a, b) = (self.a.shape(), self.b.shape());
+        Size::of_product(("A", a, self.transpose_a), ("B", b, self.transpose_b))
+    }
+
+    /// Compiles the kernel, runs it, and checks C against the host's own: bit for bit, but for swish, which may be
+    /// off by one step of a 16-bit type, or by a relative 10⁻⁶ in float32.
+    pub fn run(&self, simulator: &Simulator, monitor: &mut dyn Monitor) -> Result<Product> {
+        let (config, size) = (&simulator.config, self.size()?);
+        config.check()?;
+        let job = self.job(config, size)?;
+        let mut run = simulator.run(&job, monitor)?;
+
+        let scalar = Scalar::result(config.element);
+        let Some(bytes) = run.saved.pop() else {
+            return Ok(Product { run, c: Array::from_bytes(scalar, &[0, 0], Vec::new()) });
+        };
+        let c = Array::from_bytes(scalar, &[size.m, size.n], bytes);
+        monitor.progress(Stage::Checking);
+        run.report.set_macs(size.macs());
+        run.report.findings.extend(check::mismatch(self, config, size, &c));
+        Ok(Product { run, c })
+    }
+
+    fn problem(&self, config: &Config, size: Size) -> Result<Problem> {
+        let (operand, sum) = (Scalar::operand(config.element), Scalar::accumulator(config.element));
+        ensure!(self.a.scalar() == operand && self.b.scalar() == operand, "A and B must hold {operand}");
+        ensure!(self.bias.as_ref().is_none_or(|bias| bias.scalar() == sum), "the bias must hold {sum}");
+        let bias = match self.bias.as_ref().map(Array::shape) {
+            None => Bias::None,
+            Some(shape) if shape == [size.m, size.n] => Bias::Matrix,
+            Some(shape) if size.fits_bias(shape) => Bias::Row,
+            Some(shape) => bail!("the bias is {}, but C is {}x{}", Shape(shape), size.m, size.n),
+        };
+        let Self { transpose_a, transpose_b, activation, .. } = *self;
+        let [m, n, k] = [size.m, size.n, size.k].map(|side| side as u32);
+        let problem = Problem { m, n, k, transpose_a, transpose_b, bias, activation };
+        problem.check(config)?;
+        Ok(problem)
+    }
+
+    fn job(&self, config: &Config, size: Size) -> Result<Job> {
+        let problem = self.problem(config, size)?;
+        let mut job = Job::new(Program::parse(&warpmesh_sw::gemm::compile(config, &self.options)?.elf)?);
+        job.macs = Some(size.macs());
+
+        let mut next = u64::from(OPERAND_A);
+        let mut allocate = |bytes: u64| {
+            let region = Region::new(config, next, bytes);
+            next += bytes.next_multiple_of(ALIGNMENT);
+            region
+        };
+        let mut load = |bytes: &[u8]| {
+            let Region { address, .. } = allocate(bytes.len() as u64)?;
+            job.loads.push((address, bytes.into()));
+            anyhow::Ok(address)
+        };
+        let (a, b) = (load(self.a.bytes())?, load(self.b.bytes())?);
+        let bias = load(self.bias.as_ref().map_or(&[], Array::bytes))?;
+        let c = allocate((size.m * size.n * Scalar::result(config.element).bytes()) as u64)?;
+        let scratch = allocate(problem.scratch_bytes(config))?.address;
+        job.expect_result(c);
+        job.loads.push((ARGUMENTS, problem.arguments(&Addresses { a, b, bias, c: c.address, scratch })));
+        Ok(job)
+    }
+}

@@ -1,0 +1,55 @@
+//! A program with its data.
+
+use anyhow::{Result, ensure};
+use warpmesh_isa::Config;
+use warpmesh_isa::map::RAM_BASE;
+use warpmesh_machine::Program;
+
+/// A range of main or shared memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// Its first byte.
+    pub address: u32,
+    /// Its length.
+    pub bytes: u32,
+}
+
+impl Region {
+    /// Checks that the range is in the memory of a machine with this configuration.
+    pub fn new(config: &Config, address: u64, bytes: u64) -> Result<Self> {
+        let end = config.shared_end();
+        ensure!(
+            address >= u64::from(RAM_BASE) && address.saturating_add(bytes) <= u64::from(end),
+            "{bytes} bytes at {address:#x} are not in memory, which is {RAM_BASE:#x}..{end:#x}"
+        );
+        Ok(Self { address: address as u32, bytes: bytes as u32 })
+    }
+}
+
+/// A program, what to put in memory before it starts, and what to take out when it ends.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Job {
+    /// The program.
+    pub program: Program,
+    /// Addresses and their bytes, stored in this order after the program is loaded.
+    pub loads: Vec<(u32, Vec<u8>)>,
+    /// What to read back.
+    pub saves: Vec<Region>,
+    /// The multiply-adds that the program is expected to do, by which its progress is measured.
+    pub macs: Option<u64>,
+}
+
+impl Job {
+    /// A program with no data.
+    pub fn new(program: Program) -> Self {
+        Self { program, loads: Vec::new(), saves: Vec::new(), macs: None }
+    }
+
+    /// Saves a result, and first fills its place with a pattern, so that an element which is never written shows.
+    pub fn expect_result(&mut self, region: Region) {
+        let pattern = 0xDEAD_BEEF_u32.to_le_bytes().into_iter().cycle();
+        self.loads.push((region.address, pattern.take(region.bytes as usize).collect()));
+        self.saves.push(region);
+    }
+}

@@ -1,0 +1,69 @@
+//! What `--report` writes.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use warpmesh_isa::Config;
+use warpmesh_machine::{Finding, Outcome};
+
+use crate::{EngineKind, Simulator};
+
+/// The figures and findings of a run, whether or not it succeeded.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this layout.
+    pub format: u32,
+    /// The resolved configuration.
+    pub config: Config,
+    /// What served as the matrix unit.
+    pub engine: EngineKind,
+    /// From reset until the cores had stopped and the unit was idle, or until the first finding.
+    pub cycles: u64,
+    /// From the first `MARK_BEG` to the last `MARK_END`; without such a pair, `cycles`.
+    pub kernel_cycles: u64,
+    /// Useful multiply-adds, without padding.
+    pub macs: u64,
+    /// `macs` over what all processing elements could do in `kernel_cycles`, from 0 to 1.
+    pub utilization: f64,
+    /// Instructions, summed over lanes.
+    pub thread_instructions: u64,
+    /// Time spent simulating, without builds.
+    pub host_seconds: f64,
+    /// The first non-zero status that the program gave, or 0.
+    pub exit_status: i32,
+    /// What went wrong.
+    pub findings: Vec<Finding>,
+}
+
+impl Report {
+    pub(crate) fn new(simulator: &Simulator, outcome: Outcome, time: Duration) -> Self {
+        let mut report = Self {
+            format: 1,
+            config: simulator.config.clone(),
+            engine: simulator.engine,
+            cycles: outcome.cycles,
+            kernel_cycles: outcome.kernel_cycles,
+            macs: 0,
+            utilization: 0.0,
+            thread_instructions: outcome.thread_instructions,
+            host_seconds: time.as_secs_f64(),
+            exit_status: outcome.exit_status,
+            findings: outcome.findings,
+        };
+        report.set_macs(outcome.macs);
+        report
+    }
+
+    pub(crate) fn set_macs(&mut self, macs: u64) {
+        let elements = f64::from(self.config.clusters * self.config.dim * self.config.dim);
+        self.macs = macs;
+        // A run that is cut short, or marks only a part of its work, has issued more than its cycles could hold.
+        self.utilization = (macs as f64 / (elements * self.kernel_cycles.max(1) as f64)).min(1.0);
+    }
+
+    /// Whether the program ran to its end with status 0 and no finding.
+    pub fn is_success(&self) -> bool {
+        self.exit_status == 0 && self.findings.is_empty()
+    }
+}

@@ -1,0 +1,166 @@
+//! Joins an engine to a machine and runs a job on it.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::io::{self, BufWriter, Write};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use warpmesh_engine::Engine;
+use warpmesh_isa::Config;
+use warpmesh_machine::{Machine, Outcome, Progress, RunOptions, Waveform};
+
+use crate::{Job, Recording, Report, Trace};
+
+/// What serves as the matrix unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// The exported Verilog, under Verilator.
+    Rtl,
+    /// The reference model, which gives the same results and estimates the cycles.
+    Model,
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What a run is busy with.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Stage {
+    /// The Verilated model is not in the cache yet.
+    Building(warpmesh_cosim::Progress),
+    /// The program is running. This is reported every few thousand cycles.
+    Simulating {
+        /// Cycles since reset.
+        cycles: u64,
+        /// The share of the work that has been issued, from 0 to 1, if the whole is known.
+        done: Option<f64>,
+    },
+    /// The host is working out the reference.
+    Checking,
+}
+
+/// Watches a run. Each method does nothing unless it is overridden.
+pub trait Monitor {
+    /// Takes what the program prints. An error ends the run.
+    fn console(&mut self, _bytes: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Learns how far the run has come.
+    fn progress(&mut self, _stage: Stage) {}
+}
+
+/// The monitor that ignores everything.
+pub struct Quiet;
+
+impl Monitor for Quiet {}
+
+/// A machine's description, from which each run starts afresh.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Simulator {
+    /// The machine.
+    pub config: Config,
+    /// What serves as its matrix unit.
+    pub engine: EngineKind,
+    /// A run that is still going after this many cycles ends with a finding.
+    pub max_cycles: u64,
+    /// The waveform to record, if any.
+    pub trace: Option<Trace>,
+}
+
+/// What a run leaves, whether or not it succeeded.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// Its figures and findings.
+    pub report: Report,
+    /// The bytes of each of [`Job::saves`], if the run succeeded.
+    pub saved: Vec<Vec<u8>>,
+    /// Its waveform, if the simulator has a [`Trace`].
+    pub recording: Option<Recording>,
+}
+
+impl Simulator {
+    /// The cycle limit unless another is set.
+    pub const DEFAULT_MAX_CYCLES: u64 = 10_000_000_000;
+
+    /// A simulator that records no waveform.
+    pub fn new(config: Config, engine: EngineKind) -> Self {
+        Self { config, engine, max_cycles: Self::DEFAULT_MAX_CYCLES, trace: None }
+    }
+
+    /// Runs `job` to its end or its first finding.
+    pub fn run(&self, job: &Job, monitor: &mut dyn Monitor) -> Result<Run> {
+        self.config.check()?;
+        let mut recording = Recording::default();
+        let mut machine = Machine::new(&self.config, &job.program, self.start_engine(&mut recording, monitor)?)?;
+        for (address, bytes) in &job.loads {
+            machine.write(*address, bytes)?;
+        }
+
+        let start = Instant::now();
+        let outcome = self.simulate(&mut machine, job, &mut recording, monitor)?;
+        let report = Report::new(self, outcome, start.elapsed());
+
+        let mut saved = Vec::new();
+        for region in job.saves.iter().filter(|_| report.is_success()) {
+            let mut bytes = vec![0; region.bytes as usize];
+            machine.read(region.address, &mut bytes)?;
+            saved.push(bytes);
+        }
+        machine.finish().context("cannot record the waveform")?;
+        Ok(Run { report, saved, recording: self.trace.is_some().then_some(recording) })
+    }
+
+    fn start_engine(&self, recording: &mut Recording, monitor: &mut dyn Monitor) -> Result<Box<dyn Engine>> {
+        if self.engine == EngineKind::Model {
+            return Ok(Box::new(warpmesh_model::Model::new(&self.config)));
+        }
+        let _ = (self.trace.as_ref().map(|trace| recording.add_unit(trace)), monitor);
+        anyhow::bail!("the rtl engine is not implemented")
+    }
+
+    fn simulate(
+        &self,
+        machine: &mut Machine,
+        job: &Job,
+        recording: &mut Recording,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Outcome> {
+        let monitor = RefCell::new(monitor);
+        let mut console = Console(&monitor);
+        let mut progress = |Progress { cycles, macs, .. }| {
+            let done = job.macs.map(|all| (macs as f64 / all as f64).min(1.0));
+            monitor.borrow_mut().progress(Stage::Simulating { cycles, done });
+        };
+        let options = RunOptions::new(&mut console).max_cycles(self.max_cycles).progress(&mut progress);
+        let Some(trace) = &self.trace else { return Ok(machine.run(options)?) };
+
+        let part = BufWriter::new(recording.add_part(trace)?);
+        let mut waveform = Waveform::new(part, &self.config, &job.program, trace.window.clone())?;
+        let outcome = machine.run(options.observer(&mut waveform))?;
+        waveform.finish().context("cannot record the waveform")?;
+        Ok(outcome)
+    }
+}
+
+struct Console<'a, 'b>(&'a RefCell<&'b mut dyn Monitor>);
+
+impl Write for Console<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().console(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
