@@ -79,21 +79,15 @@ pub enum Unsupported {
     /// Swish on an integer unit.
     #[error("swish needs a float element type, and this unit's is int8")]
     IntegerSwish,
-    /// An integer unit that cannot store its sums whole.
-    #[error("an int8 product has 32-bit results, so it needs `full_width_store`")]
-    NoFullWidthStore,
 }
 
 impl Problem {
     /// Whether the kernel can do this problem on this machine.
     pub fn check(&self, config: &Config) -> Result<(), Unsupported> {
-        let integer = !config.element.is_float();
         if [self.m, self.n, self.k].contains(&0) {
             Err(Unsupported::Empty)
-        } else if integer && self.activation == Activation::Swish {
+        } else if !config.element.is_float() && self.activation == Activation::Swish {
             Err(Unsupported::IntegerSwish)
-        } else if integer && !config.features.full_width_store {
-            Err(Unsupported::NoFullWidthStore)
         } else {
             Ok(())
         }

@@ -14,7 +14,38 @@ macro_rules! embedded {
 }
 
 /// The files that are the same for every configuration, each beside its place in the tree.
-const EMBEDDED: &[(&str, &str)] = embedded![];
+const EMBEDDED: &[(&str, &str)] = embedded![
+    "c++/cmath",
+    "c++/cstddef",
+    "c++/cstdint",
+    "c++/cstdio",
+    "c++/cstdlib",
+    "c++/cstring",
+    "c++/math.h",
+    "c++/new",
+    "c++/type_traits",
+    "c++/utility",
+    "include/VX_types.h",
+    "include/common.h",
+    "include/gemmini_mmio.h",
+    "include/include/gemmini.h",
+    "include/vx_intrinsics.h",
+    "include/vx_print.h",
+    "include/vx_spawn.h",
+    "include/warpmesh/commands.h",
+    "include/warpmesh/gemm.h",
+    "include/warpmesh/matmul.h",
+    "include/warpmesh/swish.h",
+    "include/warpmesh/tiling.h",
+    "include/warpmesh/unit.h",
+    "kernels/gemm.c",
+    "runtime/cluster.c",
+    "runtime/cluster_start.S",
+    "runtime/hart.c",
+    "runtime/hart_start.S",
+    "runtime/libc.c",
+    "runtime/platform.h",
+];
 
 /// The files that are compiled into every program.
 pub(crate) fn runtime_sources(target: Target) -> &'static [&'static str] {

@@ -16,20 +16,23 @@ SECTIONS {
   .text : { *(.text.init) *(.text .text.*) } > image
   .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > image
 
-  .preinit_array : ALIGN(4096) {
+  /* On a page of its own, so that no segment is both writable and executable. */
+  .data : ALIGN(4096) {
     __preinit_array_start = .;
     KEEP(*(.preinit_array))
     __preinit_array_end = .;
-  } > image
-  .init_array : ALIGN(8) {
     __init_array_start = .;
-    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+    KEEP(*(.init_array))
     __init_array_end = .;
-  } > image
-  .fini_array : ALIGN(8) {
     __fini_array_start = .;
-    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
+    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*)))
+    KEEP(*(.fini_array))
     __fini_array_end = .;
+    *(.data .data.* .got .got.*)
+    __global_pointer$ = . + 0x800;
+    *(.sdata .sdata.*)
+    . = ALIGN(64);
   } > image
 
   /* The pattern of a thread's block of thread-local variables. */
@@ -41,11 +44,6 @@ SECTIONS {
   } > image
   .tbss : { *(.tbss .tbss.* .tcommon) } > image
 
-  .data : ALIGN(64) {
-    *(.data .data.* .got .got.*)
-    __global_pointer$ = . + 0x800;
-    *(.sdata .sdata.*)
-  } > image
   .bss : { *(.sbss .sbss.* .bss .bss.* COMMON) } > image
 
   /* One such block for each thread. The heap is what is left. */
