@@ -12,9 +12,11 @@ mod build;
 mod engine;
 mod error;
 mod simulation;
+mod speed;
 
 pub use axi::Breach;
 pub use build::{Builder, Library, Progress, cache_folder};
 pub use engine::{Options, Rtl};
 pub use error::Error;
 pub use simulation::{Handle, PortName, Simulation, Waveform};
+pub use speed::BareMesh;
