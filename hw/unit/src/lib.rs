@@ -1,1 +1,4 @@
 //! The warpmesh matrix unit in rust-hdl.
+
+pub mod arith;
+pub mod mesh;

@@ -1,0 +1,174 @@
+//! The row-wide blocks. Each is one lane, repeated; `E` is the width of an element.
+
+use warpmesh_hdl::{Direction, Module, Net};
+use warpmesh_isa::Config;
+
+use super::bits::only_if;
+use super::{Depth, Float, Format, Pipeline, Pipelined, SUM_BITS, element_bits, integer};
+
+/// The deepest adder: the accumulator must keep track of every sum in flight.
+const MAX_ADDER_STAGES: usize = 4;
+
+/// Integer results of the output-stationary dataflow saturate to this width.
+const SHIFTED_BITS: usize = 20;
+
+/// Width of the shift of the output-stationary dataflow.
+const SHIFT_BITS: usize = 5;
+
+/// The depth of integer blocks. Their processing elements need only one stage for 60 MHz on an ECP5, so `pe_stages`
+/// is no guide.
+const INTEGER_DEPTH: Depth = Depth::Period(14);
+
+/// Inputs that all lanes share.
+const SHARED_INPUTS: [&str; 3] = ["scale", "relu", "shift"];
+
+/// `y = a + b` on 32-bit lanes: binary32, or integers that wrap. The latency is from 1 to 4.
+pub fn row_adder(config: &Config) -> Pipelined {
+    let depth = Depth::AtMost((config.pe_stages as usize).min(MAX_ADDER_STAGES));
+    row(config, "adder", depth, |p| {
+        let (a, b) = (p.input("a", SUM_BITS), p.input("b", SUM_BITS));
+        if !config.element.is_float() {
+            return a + b;
+        }
+        let (a, b) = (Float::unpack(p, "a", Format::FP32, &a), Float::unpack(p, "b", Format::FP32, &b));
+        a.plus(p, &b).round(p, "result", Format::FP32)
+    })
+}
+
+/// Widens `x` from `E` to 32 bits a lane as `y`, exactly and combinationally. Binary32 passes untouched.
+pub fn row_widen(config: &Config) -> Module {
+    let lane = lane("widen", Depth::Exactly(0), |p| {
+        let x = p.input("x", element_bits(config));
+        match Format::of(config.element) {
+            None => x.sign_extend(SUM_BITS),
+            Some(Format::FP32) => x,
+            Some(format) => Float::convert(p, "wide", &x, format, Format::FP32),
+        }
+    });
+    repeat(config, "widen", &lane)
+}
+
+/// `y = scale * x` on `E`-bit lanes, rounded once even when `scale` is 1.
+///
+/// Floats take the scale in their own type from the low bits of the 32-bit `scale`. Integers are multiplied in
+/// binary32, rounded and saturated, and a NaN product gives 0.
+pub fn load_scaler(config: &Config) -> Pipelined {
+    row(config, "scaler", depth(config), |p| {
+        let x = p.input("x", element_bits(config));
+        match Format::of(config.element) {
+            None => integer::scale(p, &x, x.width()),
+            Some(format) => scale(p, &x, format),
+        }
+    })
+}
+
+/// `y = to_element(scale * relu(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on.
+///
+/// The product is rounded to binary32 and then again to the element. Without the feature `store_scale` there is
+/// neither a multiplier nor a `scale` port.
+pub fn readout(config: &Config) -> Pipelined {
+    row(config, "readout", depth(config), |p| {
+        let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
+        p.takes(3);
+        let mut x = p.wire("rectified", relu(config, &enable, &x));
+        if config.features.store_scale {
+            [x] = p.cut("rectified", [("x", x)]);
+            if !config.element.is_float() {
+                return integer::scale(p, &x, element_bits(config));
+            }
+            x = scale(p, &x, Format::FP32);
+            if element_bits(config) < SUM_BITS {
+                [x] = p.cut("done", [("bits", x)]);
+            }
+        }
+        to_element(config, p, &x)
+    })
+}
+
+/// `y = relu(to_element(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on. The latency is 0 or 1.
+pub fn row_narrow(config: &Config) -> Pipelined {
+    let rounds = Format::of(config.element).is_some_and(|format| format != Format::FP32);
+    row(config, "narrow", Depth::Exactly(rounds.into()), |p| {
+        let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
+        let element = to_element(config, p, &x);
+        relu(config, &enable, &element)
+    })
+}
+
+/// `y = x / 2^shift` on 32-bit lanes, rounded; `shift` has 5 bits. Integers then saturate to 20 bits.
+pub fn row_shift(config: &Config) -> Pipelined {
+    row(config, "shift", depth(config), |p| {
+        let (x, places) = (p.input("x", SUM_BITS), p.input("shift", SHIFT_BITS));
+        if config.element.is_float() {
+            return Float::unpack(p, "x", Format::FP32, &x).halved(p, &places).round(p, "result", Format::FP32);
+        }
+        let shifted = integer::shift(p, &x, &places);
+        p.wire("saturated", integer::saturate(&shifted, SHIFTED_BITS)).sign_extend(SUM_BITS)
+    })
+}
+
+/// `y = max(a, b)` on `E`-bit lanes, combinationally. Floats are ordered by sign and magnitude, so -0 is below +0 and a
+/// NaN lies beyond the infinity of its sign.
+pub fn row_max(config: &Config) -> Module {
+    let lane = lane("max", Depth::Exactly(0), |p| {
+        let (a, b) = (p.input("a", element_bits(config)), p.input("b", element_bits(config)));
+        // Two's complement order is right for floats too, except that it is reversed among negative numbers.
+        let is_reversed = if config.element.is_float() { a.msb() & b.msb() } else { Net::flag(false) };
+        (a.less_signed(&b) ^ is_reversed).mux(b, a)
+    });
+    repeat(config, "max", &lane)
+}
+
+fn depth(config: &Config) -> Depth {
+    if config.element.is_float() { Depth::AtMost(config.pe_stages as usize) } else { INTEGER_DEPTH }
+}
+
+/// `x` times the low bits of a new input `scale`.
+fn scale(p: &mut Pipeline, x: &Net, format: Format) -> Net {
+    let scale = p.input("scale", SUM_BITS).resize(format.width());
+    let (x, scale) = (Float::unpack(p, "x", format, x), Float::unpack(p, "scale", format, &scale));
+    x.times(p, &scale, format).cut(p, "done").round(p, "scaled", format)
+}
+
+/// A sum, rounded or saturated to an element.
+fn to_element(config: &Config, p: &mut Pipeline, x: &Net) -> Net {
+    match Format::of(config.element) {
+        None => p.wire("saturated", integer::saturate(x, element_bits(config))),
+        Some(Format::FP32) => x.clone(),
+        Some(format) => Float::convert(p, "element", x, Format::FP32, format),
+    }
+}
+
+/// Clears `x` if its sign bit is set, unless it is the float -0.
+fn relu(config: &Config, enable: &Net, x: &Net) -> Net {
+    let is_negative = if config.element.is_float() { x.msb() & x.resize(x.width() - 1).any() } else { x.msb() };
+    only_if(!(enable & is_negative), x)
+}
+
+fn row(config: &Config, name: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
+    let lane = lane(name, depth, describe);
+    Pipelined { module: repeat(config, name, &lane).into(), latency: lane.latency }
+}
+
+fn lane(name: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
+    Pipeline::build(&format!("{name}_lane"), "y", depth, describe)
+}
+
+/// `dim` lanes side by side.
+fn repeat(config: &Config, name: &str, lane: &Pipelined) -> Module {
+    let mut m = Module::new(name);
+    let dim = config.dim as usize;
+    let lanes: Vec<_> = (0..dim).map(|index| m.instance(&format!("lane_{index}"), lane.module.clone())).collect();
+    for port in lane.module.ports().iter().filter(|port| port.direction == Direction::In && port.name != "clk") {
+        let values = if SHARED_INPUTS.contains(&port.name.as_str()) {
+            vec![m.input(&port.name, port.width); dim]
+        } else {
+            m.input(&port.name, dim * port.width).lanes(port.width)
+        };
+        for (lane, value) in lanes.iter().zip(values) {
+            m.drive(&lane[&port.name], value);
+        }
+    }
+    m.output("y", Net::from_lanes(lanes.iter().map(|lane| &lane["y"])));
+    m
+}

@@ -1,0 +1,19 @@
+//! The triangles of registers that turn a row into a diagonal wavefront, and back.
+
+use warpmesh_hdl::{Module, Net};
+
+/// Adds to `m` a block called `name` that delays lane `i` by `cycles(i)`, and returns the delayed lanes.
+pub fn skew(m: &mut Module, name: &str, lanes: &[Net], cycles: impl Fn(usize) -> usize) -> Vec<Net> {
+    let mut triangle = Module::new(name);
+    for (index, lane) in lanes.iter().enumerate() {
+        let input = triangle.input(&format!("in_{index}"), lane.width());
+        let delayed = triangle.delay(&format!("lane_{index}"), input, cycles(index));
+        triangle.output(&format!("out_{index}"), delayed);
+    }
+    let ports = m.instance(name, triangle);
+    let connect = |(index, lane)| {
+        m.drive(&ports[&format!("in_{index}")], lane);
+        ports[&format!("out_{index}")].clone()
+    };
+    lanes.iter().enumerate().map(connect).collect()
+}
