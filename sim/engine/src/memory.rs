@@ -62,6 +62,32 @@ impl MainMemory {
         Ok(())
     }
 
+    /// [`Self::read`] for a few bytes, quick enough to call for every instruction.
+    #[inline]
+    pub fn load<const N: usize>(&self, address: u32) -> Result<[u8; N], Unmapped> {
+        let offset = address.wrapping_sub(RAM_BASE) as usize;
+        if let Some(Some(page)) = self.pages.get(offset / PAGE_BYTES)
+            && let Some(bytes) = page[offset % PAGE_BYTES..].first_chunk()
+        {
+            return Ok(*bytes);
+        }
+        let mut bytes = [0; N];
+        self.read(address, &mut bytes).map(|()| bytes)
+    }
+
+    /// [`Self::write`] for a few bytes, quick enough to call for every instruction.
+    #[inline]
+    pub fn store<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> Result<(), Unmapped> {
+        let offset = address.wrapping_sub(RAM_BASE) as usize;
+        if let Some(Some(page)) = self.pages.get_mut(offset / PAGE_BYTES)
+            && let Some(place) = page[offset % PAGE_BYTES..].first_chunk_mut()
+        {
+            *place = bytes;
+            return Ok(());
+        }
+        self.write(address, &bytes)
+    }
+
     /// Records that the unit's DMA was refused this access, so that a report can name the address.
     pub fn note_refusal(&mut self, access: Unmapped) {
         self.first_refusal.get_or_insert(access);
@@ -98,6 +124,17 @@ mod tests {
         let mut bytes = [9; 6];
         memory.read(RAM_BASE + 0xFFFD, &mut bytes).unwrap();
         assert_eq!(bytes, [0, 1, 2, 3, 4, 0]);
+    }
+
+    #[test]
+    fn short_accesses_agree_with_long_ones() {
+        let mut memory = MainMemory::default();
+        assert_eq!(memory.load(RAM_BASE), Ok([0; 4]));
+        for address in [RAM_BASE + 8, RAM_BASE + 16, RAM_BASE + 0xFFFE] {
+            memory.store(address, [1, 2, 3, 4]).unwrap();
+            assert_eq!(memory.load(address - 1), Ok([0, 1, 2, 3, 4, 0]));
+        }
+        assert!(memory.store(SHARED_BASE - 1, [1, 2]).is_err() && memory.load::<1>(RAM_BASE - 1).is_err());
     }
 
     #[test]

@@ -6,14 +6,23 @@
 //!
 //! This crate opens no file and does not know which engine it is given.
 
+mod commands;
 mod error;
+mod event;
+mod host;
 mod machine;
+mod merge;
 mod outcome;
 mod program;
+mod report;
+mod source;
 mod waveform;
 
 pub use error::Error;
-pub use machine::{Machine, Observer, Progress, RunOptions};
+pub use event::{Event, Issued, Observer};
+pub use machine::{Machine, Progress, RunOptions};
+pub use merge::merge_waveforms;
 pub use outcome::{Finding, FindingKind, Location, Outcome};
 pub use program::{Program, Symbol};
-pub use waveform::{Waveform, merge_waveforms};
+pub use warpmesh_simt::{CoreEvent, Site};
+pub use waveform::Waveform;

@@ -1,15 +1,24 @@
 //! The machine and its clock.
-#![allow(unused)]
+//!
+//! A unit that has been idle for a while, and is asked nothing, is in a state that a clock edge does not change. Unless
+//! somebody is watching, such edges are left out, as a clock gate would leave them out, and the cores run by themselves.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use warpmesh_engine::Engine;
+use warpmesh_engine::{Engine, MainMemory, Requests, Responses};
 use warpmesh_isa::Config;
+use warpmesh_isa::map::register;
+use warpmesh_simt::{Cluster, Fault, Processor, State};
 
-use crate::{Error, Outcome, Program};
+use crate::commands::CommandLog;
+use crate::report::Report;
+use crate::{Error, Event, Finding, Observer, Outcome, Program};
 
-/// Watches the events of a run.
-pub trait Observer {}
+/// Idle cycles after which the unit's pipelines and main memory's bandwidth account have come to rest.
+const SETTLING_CYCLES: u64 = 256;
+
+/// Cycles between reports of progress.
+const PROGRESS_CYCLES: u64 = 4096;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +54,8 @@ impl<'a> RunOptions<'a> {
         Self { progress: Some(report), ..self }
     }
 
-    /// Adds an observer, such as a [`crate::Waveform`].
+    /// Adds an observer, such as a [`crate::Waveform`]. The engine is then ticked in every cycle, idle or not, so a
+    /// waveform that it writes has the same time axis.
     pub fn observer(mut self, observer: &'a mut dyn Observer) -> Self {
         self.observers.push(observer);
         self
@@ -53,36 +63,163 @@ impl<'a> RunOptions<'a> {
 }
 
 /// Cores, a matrix unit and main memory on one clock.
-pub struct Machine {}
+pub struct Machine {
+    pub(crate) config: Config,
+    program: Program,
+    pub(crate) cores: Box<dyn Processor>,
+    engine: Box<dyn Engine>,
+    pub(crate) memory: MainMemory,
+    commands: CommandLog,
+    /// The next cycle.
+    now: u64,
+    /// The cycle from which the unit needs no clock until it is asked something.
+    settled: u64,
+}
+
+/// Why a run ended.
+enum End {
+    Finished,
+    Fault(Box<Fault>),
+    UnitError,
+    Deadlock,
+    CycleLimit,
+}
 
 impl Machine {
     /// Loads `program` into a machine that has just left reset.
     pub fn new(config: &Config, program: &Program, engine: Box<dyn Engine>) -> Result<Self, Error> {
-        todo!()
-    }
-
-    /// Checks that a range could be read or written, without touching it.
-    pub fn check_range(&self, address: u32, bytes: u64) -> Result<(), Error> {
-        todo!()
-    }
-
-    /// Stores `bytes` in main or shared memory.
-    pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Error> {
-        todo!()
-    }
-
-    /// Fills `bytes` from main or shared memory.
-    pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Error> {
-        todo!()
+        let entry = program.entry_point()?;
+        if program.is_rv64() {
+            return Err(Error::Unsupported("RV64 programs are not supported".into()));
+        }
+        let cores = Box::new(Cluster::new(config, entry).map_err(Error::Unsupported)?);
+        let mut machine = Self {
+            config: config.clone(),
+            program: program.clone(),
+            cores,
+            engine,
+            memory: MainMemory::default(),
+            commands: CommandLog::new(config),
+            now: 0,
+            settled: SETTLING_CYCLES,
+        };
+        machine.load(program)?;
+        Ok(machine)
     }
 
     /// Runs the program to its end or its first finding. Fails only if the console or an observer cannot be written.
-    pub fn run(&mut self, options: RunOptions<'_>) -> Result<Outcome, Error> {
-        todo!()
+    pub fn run(&mut self, mut options: RunOptions<'_>) -> Result<Outcome, Error> {
+        self.cores.journal().events = (!options.observers.is_empty()).then(Vec::new);
+        let end = loop {
+            if self.now >= options.max_cycles {
+                break End::CycleLimit;
+            }
+            let end = self.run_until(options.max_cycles.min(self.now + PROGRESS_CYCLES), &mut options.observers)?;
+            if let Some(end) = end {
+                break end;
+            }
+            self.show_console(options.console)?;
+            if let Some(report) = &mut options.progress {
+                report(Progress { cycles: self.now, macs: self.commands.macs() });
+            }
+        };
+        self.cores.journal().flush_lines();
+        self.show_console(options.console)?;
+
+        let (cycles, macs) = (self.now, self.commands.macs());
+        let findings = self.explain(end).into_iter().collect();
+        let journal = self.cores.journal();
+        Ok(Outcome {
+            cycles,
+            kernel_cycles: journal.marked_cycles().unwrap_or(cycles),
+            thread_instructions: journal.thread_instructions,
+            macs,
+            exit_status: journal.exit_status,
+            findings,
+        })
     }
 
     /// Lets the engine complete its waveform.
-    pub fn finish(self) -> Result<(), Error> {
-        todo!()
+    pub fn finish(mut self) -> Result<(), Error> {
+        Ok(self.engine.finish()?)
+    }
+
+    fn run_until(&mut self, until: u64, observers: &mut [&mut dyn Observer]) -> Result<Option<End>, Error> {
+        while self.now < until {
+            let is_gated = self.now >= self.settled && observers.is_empty();
+            let stop = if is_gated { until } else { self.now + 1 };
+            let fault = self.cores.advance(&mut self.now, stop, &mut self.memory).err();
+
+            let requests = self.cores.requests();
+            let responses = if is_gated && self.cores.state() != State::UsingUnit {
+                self.now += 1;
+                Responses::default()
+            } else if observers.is_empty() {
+                self.tick(&requests)
+            } else {
+                self.tick_observed(&requests, observers)?
+            };
+
+            match (fault, self.cores.state()) {
+                _ if responses.error => return Ok(Some(End::UnitError)),
+                (Some(fault), _) => return Ok(Some(End::Fault(fault))),
+                (None, State::Stopped) if !responses.busy => return Ok(Some(End::Finished)),
+                (None, State::Deadlocked) => return Ok(Some(End::Deadlock)),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Clocks the unit. `requests` are the cores', perhaps with the host's on a port that the cores are not using.
+    pub(crate) fn tick(&mut self, requests: &Requests) -> Responses {
+        let responses = self.engine.tick(requests, &mut self.memory);
+        if responses.write_taken || responses.command_taken {
+            self.commands.watch(requests, &responses, self.cores.requester().unwrap_or_default());
+        }
+        self.cores.accept(self.now, &responses);
+        self.now += 1;
+        if responses.busy || requests.write.is_some() || requests.command.is_some() || requests.shared.is_some() {
+            self.settled = self.now + SETTLING_CYCLES;
+        }
+        responses
+    }
+
+    fn tick_observed(&mut self, requests: &Requests, observers: &mut [&mut dyn Observer]) -> Result<Responses, Error> {
+        let (cycle, issued_before) = (self.now, self.commands.issued());
+        let responses = self.tick(requests);
+        let command = self.commands.latest().filter(|_| self.commands.issued() != issued_before);
+        let from_cores = self.cores.journal().events.iter_mut().flat_map(|events| events.drain(..)).map(Event::Core);
+        let command = command.map(|(site, issued)| Event::Command { site, issued });
+        for event in from_cores.chain(command).chain([Event::Ports { requests, responses: &responses }]) {
+            observers.iter_mut().try_for_each(|observer| observer.observe(cycle, &event))?;
+        }
+        Ok(responses)
+    }
+
+    fn show_console(&mut self, console: &mut dyn Write) -> Result<(), Error> {
+        let text = &mut self.cores.journal().console;
+        if !text.is_empty() {
+            console.write_all(&std::mem::take(text))?;
+            console.flush()?;
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, end: End) -> Option<Finding> {
+        if let End::Finished = end {
+            return None;
+        }
+        let (cycles, threads) = (self.now, self.cores.threads());
+        let registers = [register::STATUS, register::BUSY, register::ERROR, register::ERROR_INDEX];
+        let [status, busy, error, error_index] = registers.map(|offset| self.read_register(offset));
+        let report = Report::new(&self.program);
+        Some(match end {
+            End::Finished => unreachable!("handled above"),
+            End::UnitError => report.unit_error(error, error_index, &self.commands, self.memory.first_refusal()),
+            End::Fault(fault) => report.fault(&fault).with_unit(status, busy),
+            End::Deadlock => report.deadlock(&threads, &self.config).with_unit(status, busy),
+            End::CycleLimit => report.cycle_limit(cycles, &threads).with_unit(status, busy),
+        })
     }
 }

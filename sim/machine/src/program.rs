@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
 use object::{Architecture, Endianness, FileKind, Object, ObjectKind, ObjectSymbol, SymbolKind, elf};
+use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use crate::Error;
 
@@ -12,7 +13,7 @@ use crate::Error;
 #[derive(Clone)]
 pub struct Program {
     pub(crate) file: Arc<[u8]>,
-    pub(crate) entry: u64,
+    entry: u64,
     pub(crate) segments: Vec<Segment>,
     is_rv64: bool,
     symbols: Arc<[Named]>,
@@ -83,6 +84,18 @@ impl Program {
     /// Whether this is a 64-bit program, which runs on one hart instead of the SIMT cluster.
     pub fn is_rv64(&self) -> bool {
         self.is_rv64
+    }
+
+    /// The entry point, which must be in the image and in main memory.
+    pub(crate) fn entry_point(&self) -> Result<u32, Error> {
+        let is_loaded = self.segments.iter().any(|it| self.entry.wrapping_sub(it.address) < it.bytes);
+        let entry = u32::try_from(self.entry).ok().filter(|it| (RAM_BASE..SHARED_BASE).contains(it));
+        let reason = match entry {
+            Some(entry) if is_loaded && entry % 2 == 0 => return Ok(entry),
+            Some(_) => "where it has no code".into(),
+            None => format!("outside main memory; link it at {RAM_BASE:#x}"),
+        };
+        Err(Error::Unsuitable(format!("starts at {:#x}, {reason}", self.entry)))
     }
 
     /// Finds a symbol by its name in the source or in the symbol table. A global one hides static ones.

@@ -1,1 +1,15 @@
-//! A timed RISC-V SIMT cluster.
+//! RISC-V processors that drive a matrix unit: the timed SIMT [`Cluster`].
+//!
+//! A [`Processor`] uses main memory directly. For everything else it makes [`warpmesh_engine::Requests`] and is handed
+//! [`warpmesh_engine::Responses`], so it does not know which engine serves the unit. It does no input or output, and
+//! knows nothing of ELF files.
+
+mod cluster;
+mod fault;
+mod lanes;
+mod processor;
+mod riscv;
+
+pub use cluster::Cluster;
+pub use fault::{Access, Fault, FaultKind};
+pub use processor::{Activity, CoreEvent, Journal, Processor, Site, State};

@@ -1,0 +1,40 @@
+//! The cluster's barriers. Each spans all cores, and its count is in warps of one core.
+
+use super::warp::Arrival;
+use crate::lanes::Mask;
+
+const BARRIERS: u32 = 8;
+
+pub struct Barriers {
+    /// The counter has just enough bits for a core's warps.
+    count_mask: u32,
+    /// By barrier, then by core.
+    cores: [Box<[Gathering]>; BARRIERS as usize],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Gathering {
+    warps: Mask,
+    is_ready: bool,
+}
+
+impl Barriers {
+    pub fn new(cores: u32, warps: u32) -> Self {
+        let gatherings = || vec![Gathering::default(); cores as usize].into();
+        Self { count_mask: warps.next_power_of_two() - 1, cores: std::array::from_fn(|_| gatherings()) }
+    }
+
+    /// What the operands of `bar` mean.
+    pub fn arrival(&self, id: u32, count: u32) -> Arrival {
+        Arrival { id: id % BARRIERS, warps: (count.wrapping_sub(1) & self.count_mask) + 1 }
+    }
+
+    /// Counts a warp in. If that opens the barrier, returns the warps that go on, core by core.
+    pub fn arrive(&mut self, core: u32, warp: u32, arrival: Arrival) -> Option<Vec<Mask>> {
+        let cores = &mut self.cores[arrival.id as usize];
+        let here = &mut cores[core as usize];
+        here.warps |= 1 << warp;
+        here.is_ready |= here.warps.count_ones() >= arrival.warps;
+        cores.iter().all(|it| it.is_ready).then(|| cores.iter_mut().map(|it| std::mem::take(it).warps).collect())
+    }
+}

@@ -1,0 +1,96 @@
+//! The cluster's control and status registers.
+
+use warpmesh_engine::RegisterWrite;
+use warpmesh_isa::map::{CISC_CSR, register};
+
+use super::issue::Issue;
+use crate::lanes::{each, lowest};
+use crate::riscv::csr::*;
+use crate::riscv::{CsrOp, float};
+use crate::{Fault, FaultKind};
+
+const THREAD_ID: u32 = 0xCC0;
+const WARP_ID: u32 = 0xCC1;
+const CORE_ID: u32 = 0xCC2;
+const WARP_MASK: u32 = 0xCC3;
+const THREAD_MASK: u32 = 0xCC4;
+const NUM_THREADS: u32 = 0xFC0;
+const NUM_WARPS: u32 = 0xFC1;
+const NUM_CORES: u32 = 0xFC2;
+
+/// Work-group state, which is zero outside an OpenCL launch.
+const FIRST_GROUP_CSR: u32 = 0x800;
+const LAST_GROUP_CSR: u32 = 0x80B;
+
+const RV32IMAFCX: u32 = 1 << 30 | extensions(b"IMAFCX");
+
+/// Start-up code sets these, but there are no traps or translation for them to govern.
+const IGNORED: [u32; 10] = [SATP, MSTATUS, MEDELEG, MIDELEG, MIE, MTVEC, MEPC, PMPCFG0, PMPADDR0, MNSTATUS];
+
+impl Issue<'_> {
+    pub fn csr(&mut self, op: CsrOp, constant: u8) -> Result<(), Box<Fault>> {
+        let (it, group) = (self.it, self.warp.flow.group);
+        let (number, writes) = (it.immediate as u32, op.writes(&it, constant));
+        if number == CISC_CSR {
+            return self.cisc(op, constant);
+        }
+        for lane in each(group) {
+            let old = if let Some(view) = float::csr::view(number) {
+                let source = self.warp.registers.get(it.rs1, lane) | u32::from(constant);
+                let fcsr = self.warp.registers.fcsr(lane);
+                let old = view.get(*fcsr);
+                *fcsr = float::csr::write(*fcsr, view, op.apply(old, source.into()));
+                old as u32
+            } else {
+                self.read_csr(number, lane).ok_or_else(|| self.warp.fault(FaultKind::UnknownCsr(number), group))?
+            };
+            self.warp.registers.set(it.rd, lane, old);
+        }
+        if writes && float::csr::view(number).is_none() && number != MISA && !IGNORED.contains(&number) {
+            return Err(self.warp.fault(FaultKind::ReadOnlyCsr(number), group));
+        }
+        Ok(())
+    }
+
+    fn read_csr(&self, number: u32, lane: usize) -> Option<u32> {
+        let config = &self.common.config;
+        Some(match number {
+            THREAD_ID => lane as u32,
+            WARP_ID => self.warp.number,
+            CORE_ID => self.warp.core,
+            WARP_MASK => self.core.active_warps,
+            THREAD_MASK => self.warp.thread_mask(lane),
+            NUM_THREADS => config.lanes,
+            NUM_WARPS => config.warps,
+            NUM_CORES => config.cores,
+            MHARTID => self.thread(lane) as u32,
+            MISA => RV32IMAFCX,
+            MVENDORID..=MIMPID | FIRST_GROUP_CSR..=LAST_GROUP_CSR => 0,
+            _ if IGNORED.contains(&number) => 0,
+            _ => {
+                let count = match counter(number & !HIGH_HALF)? {
+                    Counter::Cycle => self.now - self.common.launch,
+                    Counter::Retired => self.core.retired - 1,
+                    Counter::Event => 0,
+                };
+                (if number & HIGH_HALF != 0 { count >> 32 } else { count }) as u32
+            }
+        })
+    }
+
+    /// The matrix unit's CSR is read and written once for the whole group.
+    fn cisc(&mut self, op: CsrOp, constant: u8) -> Result<(), Box<Fault>> {
+        let (it, group) = (self.it, self.warp.flow.group);
+        if op == CsrOp::Write {
+            let write =
+                RegisterWrite { offset: register::CISC, value: self.warp.uniform(it.rs1) | u32::from(constant) };
+            self.common.port.write_register(self.index, self.warp, lowest(group), write);
+        } else if op.writes(&it, constant) {
+            return Err(self.warp.fault(FaultKind::CiscCsrBits, group));
+        }
+        if it.rd != 0 {
+            self.common.port.read_register(self.index, self.warp, group, register::BUSY, it.rd);
+        }
+        Ok(())
+    }
+}

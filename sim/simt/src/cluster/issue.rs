@@ -1,0 +1,212 @@
+//! One instruction, issued by one warp's group.
+
+use warpmesh_engine::MainMemory;
+
+use super::timing::{ALU_LATENCY, CONTROL_LATENCY, float_latency};
+use super::warp::{Wait, Warp};
+use super::{Common, Core};
+use crate::lanes::{Mask, each, lowest, those};
+use crate::riscv::{Instruction, Linkage, Op, WarpOp};
+use crate::{CoreEvent, Fault, FaultKind};
+
+/// An instruction, and all that it can reach.
+pub struct Issue<'a> {
+    pub it: Instruction,
+    pub now: u64,
+    /// The warp's index in the cluster.
+    pub index: usize,
+    pub warp: &'a mut Warp,
+    pub(super) core: &'a mut Core,
+    pub(super) common: &'a mut Common,
+    pub memory: &'a mut MainMemory,
+}
+
+/// What an instruction leaves for the cluster to do.
+pub enum Effect {
+    /// The warp has its next group.
+    None,
+    /// Lanes have waited or stopped, and the warp must settle.
+    Regroup,
+    /// `wspawn`, with the caller still at it.
+    Spawn { count: u32, pc: u32 },
+}
+
+impl Issue<'_> {
+    #[inline(always)]
+    pub fn execute(mut self) -> Result<Effect, Box<Fault>> {
+        let (it, now) = (self.it, self.now);
+        let (pc, group) = (self.warp.flow.pc, self.warp.flow.group);
+        let following = pc.wrapping_add(it.bytes.into());
+        self.common.journal.thread_instructions += u64::from(group.count_ones());
+        self.common.journal.record(|| CoreEvent::Issue {
+            core: self.warp.core,
+            warp: self.warp.number,
+            pc,
+            lanes: group,
+        });
+        self.core.retired += 1;
+        self.hold_for(self.common.config.timing.issue_gap);
+
+        let done = match it.op {
+            Op::Alu(op) => {
+                self.compute();
+                self.core.integer_units.start(op, now)
+            }
+            Op::Cmov => {
+                self.compute();
+                now + ALU_LATENCY
+            }
+            Op::Float(op, _) => match self.compute() {
+                0 => now + float_latency(op),
+                lanes => return Err(self.warp.fault(FaultKind::ReservedRounding, lanes)),
+            },
+            Op::Auipc => {
+                self.warp.registers.fill(it.rd, group, pc.wrapping_add_signed(it.immediate));
+                now + ALU_LATENCY
+            }
+            Op::Load(width) => self.load(width)?,
+            Op::Store(width) => self.store(width)?,
+            Op::LoadReserved(_) | Op::StoreConditional(_) | Op::Amo(..) => self.atomic()?,
+            Op::Csr(op, constant) => {
+                self.hold_for_control();
+                self.csr(op, constant)?;
+                now + CONTROL_LATENCY
+            }
+            Op::Fence | Op::FenceI => {
+                self.warp.scoreboard.earliest = self.warp.scoreboard.earliest.max(self.core.drained);
+                self.common.port.hold_until(self.index, self.warp, self.core.last_transfer);
+                now
+            }
+            Op::Mark(mark) => {
+                self.common.journal.mark(mark, now);
+                now
+            }
+            Op::Branch(_) => {
+                self.branch(following);
+                return Ok(Effect::None);
+            }
+            Op::Jal | Op::Jalr => {
+                self.jump(following);
+                return Ok(Effect::None);
+            }
+            Op::Warp(op) => return self.control(op),
+            Op::Collective(op) => {
+                self.hold_for_control();
+                self.warp.wait(|registers, lane| {
+                    let [value, control] = [it.rs1, it.rs2].map(|register| registers.get(register, lane));
+                    Wait::Collective { op, rd: it.rd, value, control }
+                });
+                return Ok(Effect::Regroup);
+            }
+            _ => return Err(self.refuse()),
+        };
+        self.result_at(done);
+        self.warp.flow.go_to(following);
+        Ok(Effect::None)
+    }
+
+    #[inline(always)]
+    fn compute(&mut self) -> Mask {
+        self.warp.registers.compute(self.common.host, &self.warp.next, self.warp.flow.group)
+    }
+
+    #[inline(always)]
+    fn result_at(&mut self, done: u64) {
+        self.warp.scoreboard.written(self.it.rd, done + u64::from(self.common.config.timing.dependency_gap));
+    }
+
+    #[inline(always)]
+    fn hold_for(&mut self, gap: u32) {
+        self.warp.scoreboard.earliest = self.now + u64::from(gap);
+    }
+
+    #[inline(always)]
+    fn hold_for_control(&mut self) {
+        let timing = &self.common.config.timing;
+        self.hold_for(timing.control_gap.max(timing.issue_gap));
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, following: u32) {
+        self.hold_for_control();
+        let taken = self.compute();
+        let flow = &mut self.warp.flow;
+        let target = flow.pc.wrapping_add_signed(self.it.immediate);
+        if taken != 0 && self.it.immediate <= 0 {
+            flow.note_loop();
+        }
+        if taken == 0 || taken == flow.group {
+            flow.go_to(if taken == 0 { following } else { target });
+        } else {
+            flow.place(taken, target);
+            flow.place(flow.group & !taken, following);
+            flow.choose();
+        }
+    }
+
+    fn jump(&mut self, following: u32) {
+        self.hold_for_control();
+        self.result_at(self.now + ALU_LATENCY);
+        let it = self.it;
+        let Warp { flow, registers, .. } = self.warp;
+        let (pc, group) = (flow.pc, flow.group);
+        let target = |lane| {
+            let base = if it.op == Op::Jal { pc } else { registers.get(it.rs1, lane) };
+            base.wrapping_add_signed(it.immediate) & !1
+        };
+        match it.linkage() {
+            Linkage::Call => flow.note_call(),
+            Linkage::Return => flow.note_return(),
+            Linkage::Jump if each(group).any(|lane| target(lane) <= pc) => flow.note_loop(),
+            Linkage::Jump => {}
+        }
+        let first = target(lowest(group));
+        if it.op == Op::Jal || those(group, |lane| target(lane) != first) == 0 {
+            flow.go_to(first);
+        } else {
+            each(group).for_each(|lane| flow.place(1 << lane, target(lane)));
+            flow.choose();
+        }
+        registers.fill(it.rd, group, following);
+    }
+
+    fn control(&mut self, op: WarpOp) -> Result<Effect, Box<Fault>> {
+        self.hold_for_control();
+        self.result_at(self.now + CONTROL_LATENCY);
+        let Instruction { rd, rs1, rs2, .. } = self.it;
+        let warp = &mut *self.warp;
+        match op {
+            WarpOp::Tmc => warp.tmc(warp.uniform(rs1)),
+            WarpOp::Wspawn => return Ok(Effect::Spawn { count: warp.uniform(rs1), pc: warp.uniform(rs2) }),
+            WarpOp::Split => {
+                let token = warp.split(warp.predicate(rs1))?;
+                warp.registers.fill(rd, warp.flow.group, token.into());
+                warp.flow.go_to(warp.flow.pc + 4);
+                return Ok(Effect::None);
+            }
+            WarpOp::Join => warp.join(rs1)?,
+            WarpOp::Bar => {
+                let arrival = self.common.barriers.arrival(warp.uniform(rs1), warp.uniform(rs2));
+                warp.wait(|_, _| Wait::Barrier(arrival));
+            }
+            WarpOp::Pred => warp.pred(warp.predicate(rs1), warp.uniform(rs2)),
+        }
+        Ok(Effect::Regroup)
+    }
+
+    /// The `mhartid` of one of the warp's lanes.
+    pub fn thread(&self, lane: usize) -> usize {
+        self.index * self.common.config.lanes as usize + lane
+    }
+
+    #[cold]
+    fn refuse(&self) -> Box<Fault> {
+        let kind = match self.it.op {
+            Op::Ecall => FaultKind::Ecall,
+            Op::Ebreak => FaultKind::Ebreak,
+            Op::Unfetchable => FaultKind::Unfetchable(self.warp.flow.pc.into()),
+            _ => FaultKind::IllegalInstruction { word: self.it.immediate as u32 },
+        };
+        self.warp.fault(kind, self.warp.flow.group)
+    }
+}

@@ -1,0 +1,249 @@
+//! The cluster's side of the unit's ports: shared memory, register writes and register reads.
+//!
+//! The three go on independently, so a command that stalls keeps nobody from polling or from shared memory.
+//!
+//! - Shared memory has one queue for the whole cluster, so accesses take effect in the order of issue. The lanes of an
+//!   instruction that touch one line share a transfer. An AMO keeps the head of the queue from its read to its write.
+//! - A warp issues nothing more until its register accesses are done, which keeps them in program order. All warps that
+//!   wait for one register share a read.
+
+use std::collections::VecDeque;
+
+use warpmesh_engine::{Line, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_isa::map::SHARED_LINE_BYTES;
+
+use super::warp::Warp;
+use crate::Site;
+use crate::lanes::{MAX_LANES, Mask, each};
+use crate::riscv::{AmoOp, Width};
+
+/// A warp that leaves more transfers than this in the queue waits for its own.
+const QUEUE_DEPTH: usize = 32;
+
+#[derive(Default)]
+pub struct Port {
+    /// Transfers that the unit has not taken.
+    queue: VecDeque<Transfer>,
+    /// Reads that it has taken and not answered.
+    in_flight: VecDeque<Transfer>,
+    /// The transfers of the instruction being issued.
+    gathered: Vec<Transfer>,
+    /// Transfers so far, which numbers them from 1.
+    serial: u64,
+    /// Warps that are held until every transfer up to a number has ended.
+    draining: Vec<(usize, u64)>,
+    writes: VecDeque<Write>,
+    reads: VecDeque<Read>,
+    /// Warps that may have become ready. The cluster empties it.
+    pub woken: Vec<usize>,
+}
+
+struct Transfer {
+    serial: u64,
+    /// The warp's index in the cluster.
+    warp: usize,
+    access: SharedAccess,
+    /// The lanes that want a value, and where in the line each one's is.
+    lanes: Mask,
+    offsets: [u8; MAX_LANES],
+    load: Load,
+    /// For an AMO, the operand of each of `lanes` in turn.
+    operands: Vec<u32>,
+    /// It completes its instruction's result.
+    is_last: bool,
+}
+
+/// What to do with a line that has been read.
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub rd: u8,
+    pub width: Width,
+    pub amo: Option<AmoOp>,
+}
+
+struct Write {
+    warp: usize,
+    write: RegisterWrite,
+    site: Site,
+}
+
+struct Read {
+    warp: usize,
+    offset: u32,
+    rd: u8,
+    lanes: Mask,
+}
+
+impl Port {
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.queue.is_empty() & self.in_flight.is_empty() & self.writes.is_empty() & self.reads.is_empty()
+    }
+
+    fn transfer(&mut self, warp: usize, offset: u32) -> &mut Transfer {
+        let line = offset / SHARED_LINE_BYTES;
+        let index = self.gathered.iter().rposition(|it| it.access.line == line).unwrap_or_else(|| {
+            self.serial += 1;
+            self.gathered.push(Transfer {
+                serial: self.serial,
+                warp,
+                access: SharedAccess { line, strobe: 0, data: Line::default() },
+                lanes: 0,
+                offsets: [0; MAX_LANES],
+                load: Load { rd: 0, width: Width::I32, amo: None },
+                operands: Vec::new(),
+                is_last: false,
+            });
+            self.gathered.len() - 1
+        });
+        &mut self.gathered[index]
+    }
+
+    /// Adds one lane's store, at `offset` in shared memory, to the instruction being issued.
+    pub fn store(&mut self, warp: usize, offset: u32, width: Width, value: u32) {
+        put(&mut self.transfer(warp, offset).access, (offset % SHARED_LINE_BYTES) as usize, width, value);
+    }
+
+    /// Adds one lane's load or AMO to the instruction being issued.
+    pub fn load(&mut self, warp: usize, lane: usize, offset: u32, load: Load, operand: u32) {
+        let transfer = self.transfer(warp, offset);
+        transfer.lanes |= 1 << lane;
+        transfer.offsets[lane] = (offset % SHARED_LINE_BYTES) as u8;
+        transfer.load = load;
+        if load.amo.is_some() {
+            transfer.operands.push(operand);
+        }
+    }
+
+    /// Queues the transfers of the instruction being issued. Returns how many there are and the number of the last.
+    #[inline]
+    pub fn submit(&mut self, warp: &mut Warp) -> Option<(u64, u64)> {
+        let last = self.gathered.last_mut()?;
+        last.is_last = true;
+        warp.scoreboard.await_fill(last.load.rd);
+        let (index, count) = (last.warp, self.gathered.len() as u64);
+        self.queue.extend(self.gathered.drain(..));
+        if self.queue.len() > QUEUE_DEPTH {
+            self.hold_until(index, warp, self.serial);
+        }
+        Some((count, self.serial))
+    }
+
+    /// Holds a warp until the transfers up to the number `serial` have ended.
+    pub fn hold_until(&mut self, index: usize, warp: &mut Warp, serial: u64) {
+        if self.oldest_unfinished() <= serial {
+            warp.scoreboard.holds += 1;
+            self.draining.push((index, serial));
+        }
+    }
+
+    fn oldest_unfinished(&self) -> u64 {
+        self.in_flight.front().or(self.queue.front()).map_or(u64::MAX, |it| it.serial)
+    }
+
+    pub fn write_register(&mut self, index: usize, warp: &mut Warp, lane: usize, write: RegisterWrite) {
+        warp.scoreboard.holds += 1;
+        self.writes.push_back(Write { warp: index, write, site: warp.site(1 << lane) });
+    }
+
+    pub fn read_register(&mut self, index: usize, warp: &mut Warp, lanes: Mask, offset: u32, rd: u8) {
+        if let Some(last) = self.reads.back_mut().filter(|it| (it.warp, it.offset) == (index, offset)) {
+            last.lanes |= lanes;
+        } else {
+            warp.scoreboard.holds += 1;
+            self.reads.push_back(Read { warp: index, offset, rd, lanes });
+        }
+    }
+
+    /// A write waits for the read that the same `csrrw` makes.
+    fn offered_write(&self) -> Option<&Write> {
+        self.writes.front().filter(|write| self.reads.iter().all(|read| read.warp != write.warp))
+    }
+
+    fn offered_transfer(&self) -> Option<&Transfer> {
+        self.queue.front().filter(|_| self.in_flight.back().is_none_or(|it| it.load.amo.is_none()))
+    }
+
+    pub fn requests(&self) -> Requests {
+        Requests {
+            write: self.offered_write().map(|it| it.write),
+            read: self.reads.front().map(|it| it.offset),
+            command: None,
+            shared: self.offered_transfer().map(|it| it.access),
+        }
+    }
+
+    /// Who made each register write that the unit has yet to take, oldest first.
+    pub fn writers(&self) -> impl Iterator<Item = Site> {
+        self.writes.iter().map(|it| it.site)
+    }
+
+    /// Takes the answer to [`Self::requests`]. A value that arrives can be used from the cycle `ready` on.
+    pub fn accept(&mut self, responses: &Responses, warps: &mut [Warp], ready: u64) {
+        if responses.write_taken && self.offered_write().is_some() {
+            let write = self.writes.pop_front().expect("it was offered");
+            release(&mut self.woken, warps, write.warp);
+        }
+        if let Some(offset) = self.reads.front().map(|it| it.offset) {
+            self.reads.retain(|read| {
+                if read.offset == offset {
+                    warps[read.warp].registers.fill(read.rd, read.lanes, responses.read_value);
+                    release(&mut self.woken, warps, read.warp);
+                }
+                read.offset != offset
+            });
+        }
+        if responses.shared_taken && self.offered_transfer().is_some() {
+            self.in_flight.extend(self.queue.pop_front().filter(|it| it.access.strobe == 0));
+        }
+        if let Some(line) = &responses.shared_data
+            && let Some(transfer) = self.in_flight.pop_front()
+        {
+            self.deliver(transfer, line, warps, ready);
+        }
+        let oldest = self.oldest_unfinished();
+        self.draining.retain(|&(warp, serial)| {
+            if serial < oldest {
+                release(&mut self.woken, warps, warp);
+            }
+            serial >= oldest
+        });
+    }
+
+    fn deliver(&mut self, mut transfer: Transfer, line: &Line, warps: &mut [Warp], ready: u64) {
+        let Load { rd, width, amo } = transfer.load;
+        let warp = &mut warps[transfer.warp];
+        transfer.access.data = *line;
+        for (turn, lane) in each(transfer.lanes).enumerate() {
+            let offset = usize::from(transfer.offsets[lane]);
+            let word = u32::from_le_bytes(transfer.access.data.as_chunks().0[offset / 4]);
+            let old = width.extend((word >> (offset % 4 * 8)).into());
+            warp.registers.set(rd, lane, old as u32);
+            if let Some(op) = amo {
+                put(&mut transfer.access, offset, width, op.apply(width, old, transfer.operands[turn].into()) as u32);
+            }
+        }
+        if transfer.is_last {
+            warp.scoreboard.filled(rd, ready);
+            self.woken.push(transfer.warp);
+        }
+        if amo.is_some() {
+            self.queue.push_front(transfer);
+        }
+    }
+}
+
+fn put(access: &mut SharedAccess, offset: usize, width: Width, value: u32) {
+    let bytes = value.to_le_bytes();
+    match width.bytes() {
+        1 => access.data[offset] = bytes[0],
+        2 => access.data[offset..offset + 2].copy_from_slice(&bytes[..2]),
+        _ => access.data[offset..offset + 4].copy_from_slice(&bytes),
+    }
+    access.strobe |= ((1 << width.bytes()) - 1) << offset;
+}
+
+fn release(woken: &mut Vec<usize>, warps: &mut [Warp], warp: usize) {
+    warps[warp].scoreboard.holds -= 1;
+    woken.push(warp);
+}

@@ -1,0 +1,301 @@
+//! A warp, and the instructions that stop, start and gather its lanes.
+//!
+//! Lanes wait individually, and one that waits never holds up the others. A `join` opens as soon as its own lanes have
+//! come. Everything else is decided by [`Warp::settle`] when no lane is left to run: first collectives, then barriers,
+//! then `tmc`. Lanes meet by what they wait for, never by PC, because compilers duplicate these instructions.
+
+use super::flow::Flow;
+use super::registers::Registers;
+use super::timing::Scoreboard;
+use crate::lanes::{Mask, each, lowest, those};
+use crate::riscv::{Collective, Instruction, Op};
+use crate::{Activity, Fault, FaultKind, Site};
+
+const MAX_SPLITS: usize = 7;
+
+pub struct Warp {
+    /// The instruction at the group's PC.
+    pub next: Instruction,
+    pub flow: Flow,
+    pub registers: Registers,
+    pub scoreboard: Scoreboard,
+    pub core: u32,
+    /// The number within the core.
+    pub number: u32,
+    /// The lanes that exist.
+    all: Mask,
+    lanes: Box<[Lane]>,
+    /// Splits so far, which gives each one an identity.
+    splits: u64,
+    /// The lanes that stopped last.
+    last_stopped: Mask,
+}
+
+#[derive(Clone, Default)]
+struct Lane {
+    /// Means something only while the lane is enabled and not runnable.
+    wait: Wait,
+    splits: Vec<Split>,
+}
+
+/// What a lane waits for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Wait {
+    #[default]
+    Join,
+    Tmc(Mask),
+    Barrier(Arrival),
+    Collective {
+        op: Collective,
+        rd: u8,
+        value: u32,
+        control: u32,
+    },
+}
+
+/// Which barrier, and how many warps of each core it needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Arrival {
+    pub id: u32,
+    pub warps: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Split {
+    identity: u64,
+    group: Mask,
+    side: Mask,
+}
+
+impl Warp {
+    pub fn new(core: u32, number: u32, lanes: u32) -> Self {
+        Self {
+            next: Instruction::new(Op::Illegal),
+            flow: Flow::new(lanes),
+            registers: Registers::new(lanes),
+            scoreboard: Scoreboard::default(),
+            core,
+            number,
+            all: Mask::MAX >> (Mask::BITS - lanes),
+            lanes: vec![Lane::default(); lanes as usize].into(),
+            splits: 0,
+            last_stopped: 0,
+        }
+    }
+
+    pub fn start(&mut self, pc: u32) {
+        self.lanes.iter_mut().for_each(|lane| lane.splits.clear());
+        self.flow.start(pc & !1);
+    }
+
+    /// The group's lanes in which bit 0 of `register` is set.
+    pub fn predicate(&self, register: u8) -> Mask {
+        those(self.flow.group, |lane| self.registers.get(register, lane) & 1 != 0)
+    }
+
+    /// An operand that describes the whole warp.
+    pub fn uniform(&self, register: u8) -> u32 {
+        self.registers.get(register, lowest(self.flow.group))
+    }
+
+    /// The enabled lanes, or those on `lane`'s side of its innermost split.
+    pub fn thread_mask(&self, lane: usize) -> Mask {
+        self.flow.enabled & self.lanes[lane].splits.last().map_or(Mask::MAX, |split| split.side)
+    }
+
+    /// Makes the group wait.
+    pub fn wait(&mut self, reason: impl Fn(&Registers, usize) -> Wait) {
+        each(self.flow.suspend()).for_each(|lane| self.lanes[lane].wait = reason(&self.registers, lane));
+    }
+
+    pub fn tmc(&mut self, mask: Mask) {
+        if mask == 0 {
+            let group = self.flow.suspend();
+            self.disable(group);
+        } else {
+            self.wait(|_, _| Wait::Tmc(mask));
+        }
+    }
+
+    pub fn pred(&mut self, true_lanes: Mask, restore: Mask) {
+        let group = self.flow.suspend();
+        let (kept, started) =
+            if true_lanes != 0 { (true_lanes, 0) } else { (group & restore, restore & self.all & !self.flow.enabled) };
+        self.flow.enable_beside(started, lowest(group));
+        self.flow.resume(kept | started);
+        self.disable(group & !kept);
+    }
+
+    /// Returns the token: whether the group disagrees.
+    pub fn split(&mut self, true_lanes: Mask) -> Result<bool, Box<Fault>> {
+        let group = self.flow.group;
+        if true_lanes == 0 || true_lanes == group {
+            return Ok(false);
+        }
+        let full = those(group, |lane| self.lanes[lane].splits.len() == MAX_SPLITS);
+        if full != 0 {
+            return Err(self.fault(FaultKind::SplitTooDeep(MAX_SPLITS), full));
+        }
+        self.splits += 1;
+        for lane in each(group) {
+            let side = if true_lanes >> lane & 1 != 0 { true_lanes } else { group & !true_lanes };
+            self.lanes[lane].splits.push(Split { identity: self.splits, group, side });
+        }
+        Ok(true)
+    }
+
+    pub fn join(&mut self, token: u8) -> Result<(), Box<Fault>> {
+        let group = self.flow.group;
+        let joining = those(group, |lane| self.registers.get(token, lane) != 0);
+        let stray = those(joining, |lane| self.lanes[lane].splits.is_empty());
+        if stray != 0 {
+            return Err(self.fault(FaultKind::JoinWithoutSplit, stray));
+        }
+        self.wait(|_, _| Wait::Join);
+        self.flow.resume(group & !joining);
+        self.open_joins();
+        Ok(())
+    }
+
+    fn disable(&mut self, lanes: Mask) {
+        if lanes != 0 {
+            self.last_stopped = lanes;
+            self.flow.disable(lanes);
+            self.open_joins();
+        }
+    }
+
+    fn waiting(&self, test: impl Fn(Wait) -> bool) -> Mask {
+        those(self.flow.enabled & !self.flow.runnable, |lane| test(self.lanes[lane].wait))
+    }
+
+    fn open_joins(&mut self) {
+        let mut joining = self.waiting(|wait| wait == Wait::Join);
+        while joining != 0 {
+            let innermost = |lane: usize| *self.lanes[lane].splits.last().expect("a lane at a join is in a split");
+            let split = innermost(lowest(joining));
+            let arrived = those(joining, |lane| innermost(lane).identity == split.identity);
+            joining &= !arrived;
+            if arrived == split.group & self.flow.enabled {
+                // Lanes that were disabled inside the split leave it too.
+                each(split.group).for_each(|lane| self.lanes[lane].splits.retain(|it| it.identity < split.identity));
+                self.flow.resume(arrived);
+            }
+        }
+    }
+
+    /// Forms the next group after lanes have waited or stopped. If the warp arrives at a barrier instead, says which.
+    /// A collective's result can be used from the cycle `ready` on.
+    pub fn settle(&mut self, ready: u64) -> Result<Option<Arrival>, Box<Fault>> {
+        while self.flow.runnable == 0 {
+            let precedence = |lane: &usize| match self.lanes[*lane].wait {
+                Wait::Collective { .. } => 0,
+                Wait::Barrier(_) => 1,
+                Wait::Tmc(_) => 2,
+                Wait::Join => 3,
+            };
+            let Some(first) = each(self.flow.enabled).min_by_key(precedence) else { break };
+            match self.lanes[first].wait {
+                Wait::Collective { op, .. } => self.perform(op, ready),
+                Wait::Barrier(arrival) => return self.arrive(arrival).map(Some),
+                Wait::Tmc(mask) => {
+                    let started = mask & self.all & !self.flow.enabled;
+                    let survivors = self.waiting(|wait| matches!(wait, Wait::Tmc(_))) & mask;
+                    self.flow.enable_beside(started, first);
+                    self.flow.resume(survivors | started);
+                    self.disable(self.flow.enabled & !mask);
+                }
+                Wait::Join => break,
+            }
+        }
+        self.flow.choose();
+        Ok(None)
+    }
+
+    fn arrive(&self, arrival: Arrival) -> Result<Arrival, Box<Fault>> {
+        for lane in each(self.flow.enabled) {
+            if let Wait::Barrier(other) = self.lanes[lane].wait
+                && other != arrival
+            {
+                let kind = FaultKind::BarrierMismatch([arrival.id, arrival.warps], [other.id, other.warps]);
+                return Err(self.fault(kind, self.waiting(|wait| wait == Wait::Barrier(other))));
+            }
+        }
+        Ok(arrival)
+    }
+
+    pub fn leave_barrier(&mut self) {
+        self.flow.resume(self.waiting(|wait| matches!(wait, Wait::Barrier(_))));
+        self.flow.choose();
+    }
+
+    fn perform(&mut self, collective: Collective, ready: u64) {
+        let members = self.waiting(|wait| matches!(wait, Wait::Collective { op, .. } if op == collective));
+        let operands = |lane: usize| match self.lanes[lane].wait {
+            Wait::Collective { rd, value, control, .. } => (rd, value, control),
+            _ => unreachable!("only members are asked"),
+        };
+        let ayes = those(members, |lane| operands(lane).1 & 1 != 0);
+        for lane in each(members) {
+            let (rd, value, control) = operands(lane);
+            let result = match collective {
+                Collective::VoteAll => (ayes == members).into(),
+                Collective::VoteAny => (ayes != 0).into(),
+                Collective::VoteUniform => (ayes == 0 || ayes == members).into(),
+                Collective::Ballot => ayes,
+                shuffle => shuffle_source(shuffle, lane as u32, control)
+                    .filter(|&source| members.unbounded_shr(source) & 1 != 0)
+                    .map_or(value, |source| operands(source as usize).1),
+            };
+            self.registers.set(rd, lane, result);
+            self.scoreboard.written(rd, ready);
+        }
+        self.flow.resume(members);
+    }
+
+    /// `lanes`, at the instruction where the lowest of them is.
+    pub fn site(&self, lanes: Mask) -> Site {
+        let first = lowest(lanes);
+        Site {
+            core: self.core,
+            warp: self.number,
+            lanes,
+            pc: self.flow.pc_of(first),
+            callers: self.flow.callers(first),
+        }
+    }
+
+    #[cold]
+    pub fn fault(&self, kind: FaultKind, lanes: Mask) -> Box<Fault> {
+        Box::new(Fault { kind, site: self.site(lanes) })
+    }
+
+    /// What each enabled lane is doing or, if there is none, where the last ones stopped.
+    pub fn threads(&self) -> impl Iterator<Item = (Site, Activity)> {
+        let shown = if self.flow.enabled == 0 { self.last_stopped } else { self.flow.enabled };
+        each(shown).map(|lane| {
+            let activity = match self.lanes[lane].wait {
+                _ if self.flow.enabled == 0 => Activity::Stopped,
+                _ if self.flow.runnable >> lane & 1 != 0 => Activity::Running,
+                Wait::Join => Activity::Join,
+                Wait::Tmc(_) => Activity::Tmc,
+                Wait::Barrier(Arrival { id, warps }) => Activity::Barrier { id, warps },
+                Wait::Collective { .. } => Activity::Collective,
+            };
+            (self.site(1 << lane), activity)
+        })
+    }
+}
+
+/// The lane that `lane` reads in a shuffle, unless that is outside its segment.
+fn shuffle_source(shuffle: Collective, lane: u32, control: u32) -> Option<u32> {
+    let [offset, clamp, segment] = [0, 6, 12].map(|low| control >> low & 0x3F);
+    let first = lane & segment;
+    let source = match shuffle {
+        Collective::ShuffleUp => lane.checked_sub(offset)?,
+        Collective::ShuffleDown => lane + offset,
+        Collective::ShuffleButterfly => lane ^ offset,
+        _ => first | offset & !segment,
+    };
+    (first..=first | clamp & !segment).contains(&source).then_some(source)
+}

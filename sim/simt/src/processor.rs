@@ -1,0 +1,189 @@
+//! What a machine sees of its cores.
+
+use std::fmt;
+
+use warpmesh_engine::{MainMemory, Requests, Responses};
+
+use crate::Fault;
+use crate::riscv::Mark;
+
+/// Cores on a clock.
+///
+/// In each cycle the cores go first, in [`Self::advance`]. The unit is then given their [`Self::requests`], and its
+/// answer goes to [`Self::accept`]. In a cycle without requests those two steps may be left out.
+pub trait Processor {
+    /// Runs the cycle `*now` and those after it, up to `until - 1` at most, and leaves in `now` the last one that ran.
+    /// It stops after any cycle that leaves a request, a fault, or a state other than [`State::Running`].
+    fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>>;
+
+    /// What the cores offer the unit.
+    fn requests(&self) -> Requests;
+
+    /// Who made the register write or the command in [`Self::requests`].
+    fn requester(&self) -> Option<Site>;
+
+    /// Takes the unit's answer to [`Self::requests`] in the cycle `now`.
+    fn accept(&mut self, now: u64, responses: &Responses);
+
+    /// Whether the cores can go on.
+    fn state(&self) -> State;
+
+    /// Where the threads are and what they are doing. A warp that has stopped appears once, where it stopped.
+    fn threads(&self) -> Vec<(Site, Activity)>;
+
+    /// What the run has produced so far.
+    fn journal(&mut self) -> &mut Journal;
+}
+
+/// Whether a [`Processor`] can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Some thread can run.
+    Running,
+    /// An exchange with the unit is under way, so the unit must be clocked. Threads may be running too.
+    UsingUnit,
+    /// Every thread has stopped.
+    Stopped,
+    /// Some threads wait, and nothing can release them.
+    Deadlocked,
+}
+
+/// Some lanes of one warp, at one instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Site {
+    /// The core.
+    pub core: u32,
+    /// The warp within the core.
+    pub warp: u32,
+    /// Bit `i` stands for lane `i`.
+    pub lanes: u32,
+    /// The instruction's address.
+    pub pc: u32,
+    /// The addresses of the calls that led the lowest lane here, innermost first, then zeros.
+    pub callers: [u32; 8],
+}
+
+/// What a thread is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Activity {
+    /// Executing.
+    Running,
+    /// Waiting for the unit to take a command.
+    Issuing,
+    /// Waiting in a `fence` for the unit to be idle.
+    Fencing,
+    /// Waiting at `bar`.
+    Barrier {
+        /// Which barrier.
+        id: u32,
+        /// How many warps of each core it needs.
+        warps: u32,
+    },
+    /// Waiting at `join` for the rest of the split.
+    Join,
+    /// Waiting at `tmc` for the rest of the warp.
+    Tmc,
+    /// Waiting at a vote or shuffle for the rest of the warp.
+    Collective,
+    /// No longer running.
+    Stopped,
+}
+
+impl fmt::Display for Activity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Running => f.write_str("running"),
+            Self::Issuing => f.write_str("waiting for the matrix unit to take a command"),
+            Self::Fencing => f.write_str("waiting for the matrix unit to finish"),
+            Self::Barrier { id, warps: 1 } => write!(f, "waiting at barrier {id} for 1 warp of each core"),
+            Self::Barrier { id, warps } => write!(f, "waiting at barrier {id} for {warps} warps of each core"),
+            Self::Join => f.write_str("waiting at `join` for the other lanes of the split"),
+            Self::Tmc => f.write_str("waiting at `tmc` for the other lanes"),
+            Self::Collective => f.write_str("waiting at a vote or shuffle for the other lanes"),
+            Self::Stopped => f.write_str("stopped"),
+        }
+    }
+}
+
+/// Something that a core did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CoreEvent {
+    /// A warp issued an instruction.
+    Issue {
+        /// The core.
+        core: u32,
+        /// The warp within the core.
+        warp: u32,
+        /// The instruction's address.
+        pc: u32,
+        /// The lanes that executed it.
+        lanes: u32,
+    },
+    /// The last lane of a warp stopped.
+    Stop {
+        /// The core.
+        core: u32,
+        /// The warp within the core.
+        warp: u32,
+    },
+}
+
+/// What a run has produced. Its reader empties `console` and `events`.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Journal {
+    /// Text that is ready to be shown.
+    pub console: Vec<u8>,
+    /// Lines that threads have begun and not ended, by thread.
+    unfinished_lines: Vec<Vec<u8>>,
+    /// Events are recorded only while this is `Some`.
+    pub events: Option<Vec<CoreEvent>>,
+    /// Instructions, summed over lanes.
+    pub thread_instructions: u64,
+    /// The first non-zero exit status, or 0.
+    pub exit_status: i32,
+    first_begin: Option<u64>,
+    last_end: Option<u64>,
+}
+
+impl Journal {
+    /// A line that grows this long is shown without waiting for its end.
+    const LONGEST_LINE: usize = 1 << 16;
+
+    /// Cycles from the first `MARK_BEG` to the last `MARK_END`, if they came in that order.
+    pub fn marked_cycles(&self) -> Option<u64> {
+        self.last_end?.checked_sub(self.first_begin?)
+    }
+
+    /// Moves the unfinished lines to the console, in order of thread.
+    pub fn flush_lines(&mut self) {
+        self.console.extend(self.unfinished_lines.drain(..).flatten());
+    }
+
+    pub(crate) fn put_character(&mut self, thread: usize, character: u8) {
+        if self.unfinished_lines.len() <= thread {
+            self.unfinished_lines.resize(thread + 1, Vec::new());
+        }
+        let line = &mut self.unfinished_lines[thread];
+        line.push(character);
+        if character == b'\n' || line.len() == Self::LONGEST_LINE {
+            self.console.append(line);
+        }
+    }
+
+    pub(crate) fn mark(&mut self, mark: Mark, now: u64) {
+        match mark {
+            Mark::Begin => self.first_begin = self.first_begin.or(Some(now)),
+            Mark::End => self.last_end = Some(now),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn record(&mut self, event: impl FnOnce() -> CoreEvent) {
+        if let Some(events) = &mut self.events {
+            events.push(event());
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Turns instruction words into [`Instruction`]s. Every reserved encoding becomes [`Op::Illegal`].
+
+use super::compressed::expand;
+use super::*;
+
+/// The major opcodes.
+pub(super) mod opcode {
+    pub const LOAD: u32 = 0x03;
+    pub const LOAD_FP: u32 = 0x07;
+    pub const CUSTOM_0: u32 = 0x0B;
+    pub const MISC_MEM: u32 = 0x0F;
+    pub const OP_IMM: u32 = 0x13;
+    pub const AUIPC: u32 = 0x17;
+    pub const OP_IMM_32: u32 = 0x1B;
+    pub const STORE: u32 = 0x23;
+    pub const STORE_FP: u32 = 0x27;
+    pub const CUSTOM_1: u32 = 0x2B;
+    pub const AMO: u32 = 0x2F;
+    pub const OP: u32 = 0x33;
+    pub const LUI: u32 = 0x37;
+    pub const OP_32: u32 = 0x3B;
+    pub const MADD: u32 = 0x43;
+    pub const MSUB: u32 = 0x47;
+    pub const NMSUB: u32 = 0x4B;
+    pub const NMADD: u32 = 0x4F;
+    pub const OP_FP: u32 = 0x53;
+    pub const BRANCH: u32 = 0x63;
+    pub const JALR: u32 = 0x67;
+    pub const JAL: u32 = 0x6F;
+    pub const SYSTEM: u32 = 0x73;
+    pub const CUSTOM_3: u32 = 0x7B;
+}
+
+/// `slti x0, x1, -1047` and `slti x0, x1, -499`.
+const MARK_BEGIN: u32 = 0xBE90_A013;
+const MARK_END: u32 = 0xE0D0_A013;
+
+/// Decodes the instruction that starts in the low bits of `word`.
+pub fn decode(word: u32, xlen: Xlen) -> Instruction {
+    let (word, full, bytes) =
+        if word & 3 == 3 { (word, Some(word), 4) } else { (word & 0xFFFF, expand(word & 0xFFFF, xlen), 2) };
+    let illegal = Instruction { immediate: word as i32, ..Instruction::new(Op::Illegal) };
+    let decoded = full.and_then(|word| Word { word, rv64: xlen == Xlen::Rv64 }.decode());
+    Instruction { bytes, ..decoded.unwrap_or(illegal) }
+}
+
+#[derive(Clone, Copy)]
+struct Word {
+    word: u32,
+    rv64: bool,
+}
+
+impl Word {
+    fn bits(self, high: u32, low: u32) -> u32 {
+        (self.word >> low) & ((1 << (high - low + 1)) - 1)
+    }
+
+    fn funct3(self) -> usize {
+        self.bits(14, 12) as usize
+    }
+
+    fn funct7(self) -> u32 {
+        self.bits(31, 25)
+    }
+
+    /// The sign bit, spread over bit `low` and above.
+    fn sign(self, low: u32) -> u32 {
+        ((self.word as i32 >> 31) << low) as u32
+    }
+
+    fn r_type(self, op: Op) -> Instruction {
+        let [rd, rs1, rs2] = [7, 15, 20].map(|low| self.bits(low + 4, low) as u8);
+        Instruction { rd, rs1, rs2, ..Instruction::new(op) }
+    }
+
+    fn i_type(self, op: Op) -> Instruction {
+        Instruction { rs2: 0, immediate: self.word as i32 >> 20, ..self.r_type(op) }
+    }
+
+    fn s_type(self, op: Op) -> Instruction {
+        let immediate = self.sign(11) | self.bits(30, 25) << 5 | self.bits(11, 7);
+        Instruction { rd: 0, immediate: immediate as i32, ..self.r_type(op) }
+    }
+
+    fn b_type(self, op: Op) -> Instruction {
+        let immediate = self.sign(12) | self.bits(7, 7) << 11 | self.bits(30, 25) << 5 | self.bits(11, 8) << 1;
+        Instruction { rd: 0, immediate: immediate as i32, ..self.r_type(op) }
+    }
+
+    fn u_type(self, op: Op) -> Instruction {
+        Instruction { rs1: 0, rs2: 0, immediate: (self.word & !0xFFF) as i32, ..self.r_type(op) }
+    }
+
+    fn j_type(self, op: Op) -> Instruction {
+        let immediate = self.sign(20) | self.bits(19, 12) << 12 | self.bits(20, 20) << 11 | self.bits(30, 21) << 1;
+        Instruction { immediate: immediate as i32, ..self.u_type(op) }
+    }
+
+    fn decode(self) -> Option<Instruction> {
+        use opcode::*;
+        let funct3 = self.funct3();
+        Some(match self.bits(6, 0) {
+            _ if self.word == MARK_BEGIN => Instruction::new(Op::Mark(Mark::Begin)),
+            _ if self.word == MARK_END => Instruction::new(Op::Mark(Mark::End)),
+            LUI => self.u_type(Op::Alu(AluOp::Add)),
+            AUIPC => self.u_type(Op::Auipc),
+            JAL => self.j_type(Op::Jal),
+            JALR if funct3 == 0 => self.i_type(Op::Jalr),
+            BRANCH => {
+                use Condition::*;
+                self.b_type(Op::Branch(
+                    [Some(Eq), Some(Ne), None, None, Some(Lt), Some(Ge), Some(Ltu), Some(Geu)][funct3]?,
+                ))
+            }
+            LOAD => self.i_type(Op::Load(self.width()?)),
+            STORE if funct3 < 4 => self.s_type(Op::Store(self.width()?)),
+            LOAD_FP if matches!(funct3, 2 | 3) => {
+                let load = self.i_type(Op::Load(self.width()?));
+                Instruction { rd: load.rd + FIRST_FLOAT, ..load }
+            }
+            STORE_FP if matches!(funct3, 2 | 3) => {
+                let store = self.s_type(Op::Store(self.width()?));
+                Instruction { rs2: store.rs2 + FIRST_FLOAT, ..store }
+            }
+            OP_IMM => self.alu_immediate(Op::Alu, if self.rv64 { 6 } else { 5 })?,
+            OP_IMM_32 if self.rv64 && matches!(funct3, 0 | 1 | 5) => self.alu_immediate(Op::AluWord, 5)?,
+            OP => self.r_type(Op::Alu(self.alu_op(self.funct7())?)),
+            OP_32 if self.rv64 && matches!((self.funct7(), funct3), (0 | 0x20, 0 | 1 | 5) | (1, 0 | 4..)) => {
+                self.r_type(Op::AluWord(self.alu_op(self.funct7())?))
+            }
+            AMO if matches!(funct3, 2 | 3) => self.atomic()?,
+            MADD => self.fused(FloatOp::MulAdd)?,
+            MSUB => self.fused(FloatOp::MulSub)?,
+            NMSUB => self.fused(FloatOp::NegMulSub)?,
+            NMADD => self.fused(FloatOp::NegMulAdd)?,
+            OP_FP => self.float()?,
+            MISC_MEM if funct3 < 2 => Instruction::new([Op::Fence, Op::FenceI][funct3]),
+            SYSTEM => self.system()?,
+            CUSTOM_0 if !self.rv64 => self.warp()?,
+            CUSTOM_1 if !self.rv64 && funct3 == 1 && self.bits(26, 25) == 0 => {
+                Instruction { rs3: self.bits(31, 27) as u8, ..self.r_type(Op::Cmov) }
+            }
+            CUSTOM_3 if self.rv64 => {
+                // funct3 says which of rd, rs1 and rs2 are registers.
+                let all = self.r_type(Op::Rocc);
+                let [rd, rs1, rs2] = [(all.rd, 4), (all.rs1, 2), (all.rs2, 1)]
+                    .map(|(register, bit)| if funct3 & bit != 0 { register } else { 0 });
+                Instruction { rd, rs1, rs2, immediate: self.word as i32, ..all }
+            }
+            _ => return None,
+        })
+    }
+
+    fn width(self) -> Option<Width> {
+        use Width::*;
+        let width = *[I8, I16, I32, I64, U8, U16, U32].get(self.funct3())?;
+        (self.rv64 || !matches!(width, I64 | U32)).then_some(width)
+    }
+
+    fn alu_op(self, funct7: u32) -> Option<AluOp> {
+        use AluOp::*;
+        Some(match (funct7, self.funct3()) {
+            (0, funct3) => [Add, Sll, Slt, Sltu, Xor, Srl, Or, And][funct3],
+            (1, funct3) => [Mul, Mulh, Mulhsu, Mulhu, Div, Divu, Rem, Remu][funct3],
+            (0x20, 0) => Sub,
+            (0x20, 5) => Sra,
+            _ => return None,
+        })
+    }
+
+    fn alu_immediate(self, kind: fn(AluOp) -> Op, shift_bits: u32) -> Option<Instruction> {
+        if !matches!(self.funct3(), 1 | 5) {
+            return Some(self.i_type(kind(self.alu_op(0)?)));
+        }
+        let funct7 = self.bits(31, 20 + shift_bits) << (shift_bits - 5);
+        let op = self.alu_op(funct7).filter(|_| funct7 != 1)?;
+        Some(Instruction { immediate: self.bits(19 + shift_bits, 20) as i32, ..self.i_type(kind(op)) })
+    }
+
+    fn atomic(self) -> Option<Instruction> {
+        use AmoOp::*;
+        let width = self.width()?;
+        Some(self.r_type(match self.bits(31, 27) {
+            1 => Op::Amo(Swap, width),
+            2 if self.bits(24, 20) == 0 => Op::LoadReserved(width),
+            3 => Op::StoreConditional(width),
+            funct5 if funct5 % 4 == 0 => Op::Amo([Add, Xor, Or, And, Min, Max, Minu, Maxu][funct5 as usize / 4], width),
+            _ => return None,
+        }))
+    }
+
+    fn precision(self) -> Option<Precision> {
+        match self.bits(26, 25) {
+            0 => Some(Precision::Single),
+            1 if self.rv64 => Some(Precision::Double),
+            _ => None,
+        }
+    }
+
+    fn rounding(self) -> Option<u8> {
+        Some(self.funct3() as u8).filter(|mode| !matches!(mode, 5 | 6))
+    }
+
+    /// An instruction whose three registers are all float registers.
+    fn float_type(self, op: FloatOp) -> Option<Instruction> {
+        let it = self.r_type(Op::Float(op, self.precision()?));
+        Some(Instruction { rd: it.rd + FIRST_FLOAT, rs1: it.rs1 + FIRST_FLOAT, rs2: it.rs2 + FIRST_FLOAT, ..it })
+    }
+
+    fn fused(self, op: FloatOp) -> Option<Instruction> {
+        let rs3 = self.bits(31, 27) as u8 + FIRST_FLOAT;
+        Some(Instruction { rs3, rounding: self.rounding()?, ..self.float_type(op)? })
+    }
+
+    fn float(self) -> Option<Instruction> {
+        use FloatOp::*;
+        let Instruction { rd, rs1, rs2: variant, .. } = self.r_type(Op::Illegal);
+        let integer = [Width::I32, Width::U32, Width::I64, Width::U64][..if self.rv64 { 4 } else { 2 }]
+            .get(usize::from(variant))
+            .copied();
+        let rounded = |op| Some(Instruction { rounding: self.rounding()?, ..self.float_type(op)? });
+        let unary = |it: Instruction| Instruction { rs2: 0, ..it };
+        let chosen = |ops: &[FloatOp]| self.float_type(*ops.get(self.funct3())?);
+        Some(match self.bits(31, 27) {
+            funct5 @ 0..4 => rounded([Add, Sub, Mul, Div][funct5 as usize])?,
+            0x04 => chosen(&[SignCopy, SignNegate, SignXor])?,
+            0x05 => chosen(&[Min, Max])?,
+            0x08 if self.rv64 && u32::from(variant) == self.bits(25, 25) ^ 1 => unary(rounded(Convert)?),
+            0x0B if variant == 0 => unary(rounded(Sqrt)?),
+            0x14 => Instruction { rd, ..chosen(&[Le, Lt, Eq])? },
+            0x18 => Instruction { rd, ..unary(rounded(ToInteger(integer?))?) },
+            0x1A => Instruction { rs1, ..unary(rounded(FromInteger(integer?))?) },
+            0x1C if variant == 0 => Instruction { rd, ..unary(chosen(&[MoveToInteger, Class])?) },
+            0x1E if variant == 0 => Instruction { rs1, ..unary(chosen(&[MoveFromInteger])?) },
+            _ => return None,
+        })
+    }
+
+    fn system(self) -> Option<Instruction> {
+        let op = match self.funct3() % 4 {
+            1 => CsrOp::Write,
+            2 => CsrOp::Set,
+            3 => CsrOp::Clear,
+            _ => {
+                return Some(Instruction::new(match self.word {
+                    0x0000_0073 => Op::Ecall,
+                    0x0010_0073 => Op::Ebreak,
+                    0x3020_0073 if self.rv64 => Op::Mret,
+                    0x1050_0073 if self.rv64 => Op::Wfi,
+                    word if self.rv64 && word & 0xFE00_7FFF == 0x1200_0073 => Op::SfenceVma,
+                    _ => return None,
+                }));
+            }
+        };
+        let it = Instruction { immediate: self.bits(31, 20) as i32, ..self.i_type(Op::Csr(op, 0)) };
+        Some(if self.funct3() < 4 { it } else { Instruction { op: Op::Csr(op, it.rs1), rs1: 0, ..it } })
+    }
+
+    fn warp(self) -> Option<Instruction> {
+        use {Collective::*, WarpOp::*};
+        const COLLECTIVES: [Collective; 8] =
+            [VoteAll, VoteAny, VoteUniform, Ballot, ShuffleUp, ShuffleDown, ShuffleButterfly, ShuffleIndex];
+        let it = self.r_type(match self.funct7() {
+            0 => Op::Warp(*[Tmc, Wspawn, Split, Join, Bar, Pred].get(self.funct3())?),
+            1 => Op::Collective(COLLECTIVES[self.funct3()]),
+            _ => return None,
+        });
+        // Later versions of Vortex give unused fields meanings, so ignoring them would run such code wrongly.
+        let unused = match it.op {
+            Op::Warp(Tmc | Join) => it.rd | it.rs2,
+            Op::Warp(Wspawn | Bar | Pred) => it.rd,
+            Op::Warp(Split) | Op::Collective(VoteAll | VoteAny | VoteUniform | Ballot) => it.rs2,
+            _ => 0,
+        };
+        (unused == 0).then_some(it)
+    }
+}

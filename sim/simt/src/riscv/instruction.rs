@@ -1,0 +1,224 @@
+//! Decoded instructions.
+
+/// The width of the integer registers. RV32 has F and the warp instructions; RV64 has F, D and RoCC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Xlen {
+    Rv32,
+    Rv64,
+}
+
+/// Registers are numbered together: `x0` to `x31`, then `f0` to `f31` from this number on.
+pub const FIRST_FLOAT: u8 = 32;
+
+/// Integer and float registers together.
+pub const REGISTERS: usize = 64;
+
+/// The value of [`Instruction::rounding`] that defers to `frm`.
+pub const DYNAMIC_ROUNDING: u8 = 7;
+
+/// One instruction. A register that it does not use is 0, so hazards can be found without looking at `op`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    pub op: Op,
+    pub rd: u8,
+    pub rs1: u8,
+    pub rs2: u8,
+    pub rs3: u8,
+    /// The `rm` field; 0 in an instruction that does not round.
+    pub rounding: u8,
+    /// 2 or 4.
+    pub bytes: u8,
+    /// The immediate, a CSR's number, or the whole word of an illegal or RoCC instruction.
+    pub immediate: i32,
+}
+
+impl Instruction {
+    /// A four-byte instruction with no operands.
+    pub const fn new(op: Op) -> Self {
+        Self { op, rd: 0, rs1: 0, rs2: 0, rs3: 0, rounding: 0, bytes: 4, immediate: 0 }
+    }
+
+    /// What a jump does to the call stack, by the link-register convention.
+    pub fn linkage(&self) -> Linkage {
+        match (self.rd, self.rs1) {
+            (1 | 5, _) => Linkage::Call,
+            (_, 1 | 5) => Linkage::Return,
+            _ => Linkage::Jump,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    Call,
+    Return,
+    Jump,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Op {
+    /// `rs1` with `rs2 + immediate`, one of which is zero. `lui` is an addition to `x0`.
+    Alu(AluOp),
+    /// RV64's forms that work on the low 32 bits.
+    AluWord(AluOp),
+    Auipc,
+    Jal,
+    Jalr,
+    Branch(Condition),
+    /// Into an integer or a float register.
+    Load(Width),
+    Store(Width),
+    LoadReserved(Width),
+    StoreConditional(Width),
+    Amo(AmoOp, Width),
+    Float(FloatOp, Precision),
+    /// The source is `rs1` plus the five-bit constant that the immediate forms have in its place.
+    Csr(CsrOp, u8),
+    Fence,
+    FenceI,
+    Ecall,
+    Ebreak,
+    Mret,
+    Wfi,
+    SfenceVma,
+    Warp(WarpOp),
+    Collective(Collective),
+    Cmov,
+    /// `MARK_BEG` and `MARK_END`, which are no-ops that the simulator notices.
+    Mark(Mark),
+    /// A matrix-unit command in custom-3.
+    Rocc,
+    Illegal,
+    /// Stands for an instruction at an address outside main memory.
+    Unfetchable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AluOp {
+    Add,
+    Sub,
+    Sll,
+    Slt,
+    Sltu,
+    Xor,
+    Srl,
+    Sra,
+    Or,
+    And,
+    Mul,
+    Mulh,
+    Mulhsu,
+    Mulhu,
+    Div,
+    Divu,
+    Rem,
+    Remu,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    Eq,
+    Ne,
+    Lt,
+    Ge,
+    Ltu,
+    Geu,
+}
+
+/// The size and signedness of an integer, in memory or in a conversion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    U64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AmoOp {
+    Swap,
+    Add,
+    Xor,
+    And,
+    Or,
+    Min,
+    Max,
+    Minu,
+    Maxu,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CsrOp {
+    Write,
+    Set,
+    Clear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    Single,
+    Double,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Sqrt,
+    MulAdd,
+    MulSub,
+    NegMulSub,
+    NegMulAdd,
+    SignCopy,
+    SignNegate,
+    SignXor,
+    Min,
+    Max,
+    Eq,
+    Lt,
+    Le,
+    Class,
+    ToInteger(Width),
+    FromInteger(Width),
+    /// From the other precision.
+    Convert,
+    MoveToInteger,
+    MoveFromInteger,
+}
+
+/// Instructions that change which lanes and warps run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarpOp {
+    Tmc,
+    Wspawn,
+    Split,
+    Join,
+    Bar,
+    Pred,
+}
+
+/// Instructions that the lanes of a warp perform together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collective {
+    VoteAll,
+    VoteAny,
+    VoteUniform,
+    Ballot,
+    ShuffleUp,
+    ShuffleDown,
+    ShuffleButterfly,
+    ShuffleIndex,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Begin,
+    End,
+}

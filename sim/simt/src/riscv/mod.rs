@@ -1,0 +1,13 @@
+//! What RISC-V instructions mean, for the cluster and the RV64 hart alike. Nothing here knows of lanes or time.
+
+mod compressed;
+pub mod csr;
+mod decode;
+mod fetch;
+pub mod float;
+mod instruction;
+mod integer;
+pub mod memory;
+
+pub use fetch::Fetcher;
+pub use instruction::*;
