@@ -30,7 +30,7 @@ pub(crate) struct Toolchain {
 
 impl Toolchain {
     pub fn find(compiler: Compiler, target: Target) -> Result<Self, Error> {
-        let gcc = locate(GCC, "gcc-riscv64-unknown-elf", "WARPMESH_GCC", || on_path(GCC))?;
+        let gcc = locate(GCC, "gcc-riscv64-unknown-elf", "WARPMESH_GCC", program, || program(GCC.as_ref()))?;
         let (compiler, linker) = match compiler {
             Compiler::Clang => clang_and_lld()?,
             Compiler::Gcc => (gcc.clone(), gcc.clone()),
@@ -41,9 +41,9 @@ impl Toolchain {
         };
         let libgcc = ask_gcc("-print-libgcc-file-name")?;
         let libc = Path::new("lib").join(ask_gcc("-print-multi-directory")?).join("libc.a");
-        let picolibc = locate("picolibc", "picolibc-riscv64-unknown-elf", "WARPMESH_PICOLIBC", || {
-            Some(PathBuf::from(PICOLIBC)).filter(|root| root.join(&libc).is_file())
-        })?;
+        let root = |root: &Path| root.join(&libc).is_file().then(|| Path::new(".").join(root));
+        let usual = || root(PICOLIBC.as_ref());
+        let picolibc = locate("picolibc", "picolibc-riscv64-unknown-elf", "WARPMESH_PICOLIBC", root, usual)?;
         Ok(Self { compiler, linker, headers: picolibc.join("include"), libraries: [picolibc.join(libc), libgcc] })
     }
 }
@@ -60,31 +60,35 @@ pub(crate) fn library_flags(target: Target) -> [&'static str; 2] {
 /// The newest Clang that has its own LLD beside it, or else the newest of each.
 fn clang_and_lld() -> Result<(PathBuf, PathBuf), Error> {
     let suffixes = || LLVM_VERSIONS.rev().map(|version| format!("-{version}")).chain([String::new()]);
-    let installed = |name: &str, suffix: &str| on_path(&format!("{name}{suffix}"));
+    let installed = |name: &str, suffix: &str| program(format!("{name}{suffix}").as_ref());
     let paired = suffixes().find(|suffix| installed("clang", suffix).and(installed("ld.lld", suffix)).is_some());
     let find = |name, package, variable| {
-        locate(name, &format!("{package}-{SUGGESTED_LLVM}"), variable, || {
+        locate(name, &format!("{package}-{SUGGESTED_LLVM}"), variable, program, || {
             paired.clone().into_iter().chain(suffixes()).find_map(|suffix| installed(name, &suffix))
         })
     };
     Ok((find("clang", "clang", "WARPMESH_CLANG")?, find("ld.lld", "lld", "WARPMESH_LLD")?))
 }
 
-/// What `variable` names, as a path or a command, if it is set; otherwise the result of `search`.
+/// What `resolve` makes of `variable` if that is set; otherwise the result of `search`.
 fn locate(
     tool: &str,
     package: &str,
     variable: &'static str,
+    resolve: impl FnOnce(&Path) -> Option<PathBuf>,
     search: impl FnOnce() -> Option<PathBuf>,
 ) -> Result<PathBuf, Error> {
     let tool = tool.to_owned();
     let Some(value) = env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from) else {
         return search().ok_or_else(|| Error::MissingTool { tool, package: package.into(), variable });
     };
-    let found = on_path(&value).or_else(|| value.exists().then(|| Path::new(".").join(&value)));
-    found.ok_or(Error::BadOverride { tool, variable, value })
+    resolve(&value).ok_or(Error::BadOverride { tool, variable, value })
 }
 
-fn on_path(name: &(impl AsRef<Path> + ?Sized)) -> Option<PathBuf> {
+/// Finds a program as a shell does: a name with a slash is a path, and any other is looked for in `PATH`.
+fn program(name: &Path) -> Option<PathBuf> {
+    if name.components().count() > 1 {
+        return name.is_file().then(|| name.into());
+    }
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
 }

@@ -33,7 +33,7 @@ void wm_enter(void) {
   static uint32_t constructed;
   static char *no_arguments[1];
   if (vx_core_id() == 0) {
-    __libc_init_array();
+    wm_construct();
     __atomic_exchange_n(&constructed, 1, __ATOMIC_RELEASE);
   }
   while (!__atomic_load_n(&constructed, __ATOMIC_ACQUIRE)) {

@@ -32,7 +32,7 @@ void _exit(int status) {
 
 void wm_enter(void) {
   static char *no_arguments[1];
-  __libc_init_array();
+  wm_construct();
   exit(main(0, no_arguments));
 }
 

@@ -7,6 +7,9 @@
 
 #include "platform.h"
 
+/* The linkers disagree on where thread-local variables start when none has a value, so one always has. */
+static __thread int anchor __attribute__((used, section(".tdata.anchor"))) = 1;
+
 /* The standard streams. Both outputs go to the console, and the input is empty. */
 
 static int put(char character, FILE *stream) {
@@ -25,6 +28,16 @@ FILE *const stdin = &console;
 FILE *const stdout = &console;
 FILE *const stderr = &console;
 
+/* Constructors and destructors, as the linker script lists them. picolibc's own walkers also name the undefined
+ * `_init` and `_fini`, which LLD cannot reach from RV64 code at this address. */
+
+typedef void (*hook_t)(void);
+extern const hook_t __init_array_start[], __init_array_end[], __fini_array_start[], __fini_array_end[];
+
+void wm_construct(void) {
+  for (const hook_t *hook = __init_array_start; hook != __init_array_end; hook++) (*hook)();
+}
+
 /* Exits. They stop the calling thread only; the run's status is the first that is not zero. */
 
 void __call_exitprocs(int status, void *unused) __attribute__((weak)); /* linked in only with atexit */
@@ -32,7 +45,7 @@ void __call_exitprocs(int status, void *unused) __attribute__((weak)); /* linked
 void exit(int status) {
   if (wm_leave()) {
     if (__call_exitprocs) __call_exitprocs(status, NULL);
-    __libc_fini_array();
+    for (const hook_t *hook = __fini_array_end; hook != __fini_array_start;) (*--hook)();
   }
   _exit(status);
 }

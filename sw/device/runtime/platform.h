@@ -13,9 +13,8 @@ bool wm_leave(void);
 /* Called by the start-up code, once for each `main`. */
 void wm_enter(void) __attribute__((noreturn));
 
-/* picolibc's: run the constructors, and the destructors. */
-void __libc_init_array(void);
-void __libc_fini_array(void);
+/* In libc.c: runs the constructors. */
+void wm_construct(void);
 
 int main(int argc, char **argv);
 

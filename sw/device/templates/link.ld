@@ -16,12 +16,20 @@ SECTIONS {
   .text : { *(.text.init) *(.text .text.*) } > image
   .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > image
 
-  /* On a page of its own, so that no segment is both writable and executable. */
-  .data : ALIGN(4096) {
-    __preinit_array_start = .;
-    KEEP(*(.preinit_array))
-    __preinit_array_end = .;
+  /* The pattern of a thread's block of thread-local variables. Starting a page suits any alignment among them, and
+   * keeps any segment from being both writable and executable. */
+  .tdata ALIGN(4096) : {
+    __tdata_start = .;
+    KEEP(*(.tdata.anchor))
+    *(.tdata .tdata.*)
+    . = ALIGN(4);
+    __tdata_end = .;
+  } > image
+  .tbss : { *(.tbss .tbss.* .tcommon) } > image
+
+  .data : ALIGN(64) {
     __init_array_start = .;
+    KEEP(*(.preinit_array))
     KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
     KEEP(*(.init_array))
     __init_array_end = .;
@@ -34,15 +42,6 @@ SECTIONS {
     *(.sdata .sdata.*)
     . = ALIGN(64);
   } > image
-
-  /* The pattern of a thread's block of thread-local variables. */
-  .tdata : ALIGN(64) {
-    __tdata_start = .;
-    *(.tdata .tdata.*)
-    . = ALIGN(4);
-    __tdata_end = .;
-  } > image
-  .tbss : { *(.tbss .tbss.* .tcommon) } > image
 
   .bss : { *(.sbss .sbss.* .bss .bss.* COMMON) } > image
 

@@ -16,5 +16,20 @@
 
 #include <include/gemmini_params.h>
 #include <warpmesh/commands.h>
+#include <warpmesh/counters.h>
+#include <warpmesh/tiled_elementwise.h>
+#include <warpmesh/tiled_matmul.h>
+
+/* The parts of Gemmini's library that this unit has no commands for. A call that is compiled is an error. */
+void wm_convolution(int, ...)
+    __attribute__((error("warpmesh has no convolution loop; unfold the input and use tiled_matmul_auto")));
+void wm_normalization(int, ...) __attribute__((error("warpmesh has no normalisation (LayerNorm, iGELU, softmax)")));
+#define tiled_conv(...) wm_convolution(0, __VA_ARGS__)
+#define tiled_conv_auto(...) wm_convolution(0, __VA_ARGS__)
+#define tiled_conv_stride_auto(...) wm_convolution(0, __VA_ARGS__)
+#define tiled_conv_dw_auto(...) wm_convolution(0, __VA_ARGS__)
+#define tiled_conv_downsample(...) wm_convolution(0, __VA_ARGS__)
+#define gemmini_loop_conv_ws(...) wm_convolution(0, __VA_ARGS__)
+#define tiled_norm_auto(...) wm_normalization(0, __VA_ARGS__)
 
 #endif

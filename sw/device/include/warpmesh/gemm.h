@@ -106,12 +106,13 @@ static inline void wm_gemm_thread(int task, void *request) {
   const bool activate = !wm_unit_activates(gemm.activation);
   if (thread != 0 && !activate) return;
 
+  const wm_product_t product = wm_product_of(&gemm);
   const wm_tiling_t tiling = wm_tiling(gemm.m, gemm.n);
   const uint32_t tiles = wm_tile_count(&tiling);
-  wm_issuer_t issuer = {0, 0, 0, 0, 0};
-  if (thread == 0) issuer = wm_begin_product(&gemm);
+  wm_progress_t progress = WM_PROGRESS_AT_START;
+  if (thread == 0) wm_configure(&product, WEIGHT_STATIONARY);
   for (uint32_t next = 0; next <= tiles; next++) {
-    const uint32_t loops = thread == 0 && next < tiles ? wm_issue_tile(&gemm, &issuer, &tiling, next) : 0;
+    const uint32_t loops = thread == 0 && next < tiles ? wm_issue_tile(&product, &tiling, next, &progress) : 0;
     if (next == 0 || !activate) continue;
     if (thread == 0) wm_wait_for_loops(loops);
     vx_barrier(WM_GEMM_BARRIER, WM_WARPS);

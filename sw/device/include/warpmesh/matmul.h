@@ -11,8 +11,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <warpmesh/commands.h>
-#include <warpmesh/tiling.h>
+#include <warpmesh/product.h>
 
 /* An element of C: a float is rounded to the element type, and an integer keeps all 32 bits. */
 #ifdef ELEM_T_IS_FLOAT
@@ -63,66 +62,28 @@ static inline bool wm_gemm_is_valid(const wm_gemm_t *gemm) {
          (unsigned)gemm->activation <= last_activation;
 }
 
-/* What the issuing thread carries from slice to slice. */
-typedef struct {
-  uint32_t a_stride, b_stride, bias_stride; /* in elements */
-  uint32_t depth;                           /* the most that the next slice may have */
-  uint32_t slices;                          /* issued so far */
-} wm_issuer_t;
-
-/* Configures the unit for a product. */
-static inline wm_issuer_t wm_begin_product(const wm_gemm_t *gemm) {
-  wm_issuer_t issuer;
-  issuer.a_stride = gemm->transpose_a ? gemm->m : gemm->k;
-  issuer.b_stride = gemm->transpose_b ? gemm->k : gemm->n;
-  issuer.bias_stride = gemm->bias_is_row ? 0 : gemm->n;
-  issuer.depth = 1;
-  issuer.slices = 0;
-  gemmini_extended_config_ex(WEIGHT_STATIONARY, NO_ACTIVATION, 0, 1, gemm->transpose_a, gemm->transpose_b);
-  gemmini_extended3_config_ld(issuer.a_stride * sizeof(elem_t), MVIN_SCALE_IDENTITY, false, 0);
-  gemmini_extended3_config_ld(issuer.b_stride * sizeof(elem_t), MVIN_SCALE_IDENTITY, false, 1);
-  if (gemm->bias) gemmini_extended3_config_ld(issuer.bias_stride * sizeof(acc_t), MVIN_SCALE_IDENTITY, false, 2);
-  const bool relu = gemm->activation == WM_RELU && wm_unit_activates(WM_RELU);
-  gemmini_extended_config_st(gemm->n * sizeof(wm_result_t), relu ? RELU : NO_ACTIVATION, ACC_SCALE_IDENTITY);
-  return issuer;
-}
-
-/* Issues the part of a tile's dot products that runs from element `from` for `length` elements. */
-static inline void wm_issue_slice(const wm_gemm_t *gemm, wm_issuer_t *issuer, const wm_tile_t *tile, uint32_t from,
-                                  uint32_t length) {
-  const size_t a = gemm->transpose_a ? from * issuer->a_stride + tile->row : tile->row * issuer->a_stride + from;
-  const size_t b = gemm->transpose_b ? tile->column * issuer->b_stride + from : from * issuer->b_stride + tile->column;
-  const acc_t *bias = gemm->bias && from == 0 ? gemm->bias + tile->row * issuer->bias_stride + tile->column : NULL;
-  wm_result_t *c = from + length == gemm->k ? gemm->c + tile->row * gemm->n + tile->column : NULL;
-  const uint32_t half = 1 + issuer->slices % 2;
-
-  WM_LOOP_BOUNDS(wm_blocks(tile->rows), wm_blocks(tile->columns), wm_blocks(length), wm_padding(tile->rows),
-                 wm_padding(tile->columns), wm_padding(length))
-  WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)(gemm->a + a), (uintptr_t)(gemm->b + b))
-  WM_COMMAND(LOOP_WS_CONFIG_ADDRS_DC, (uintptr_t)bias, (uintptr_t)c)
-  if (issuer->slices++ < 2) { /* once for each of the unit's two sets of loop registers */
-    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_AB, issuer->a_stride, issuer->b_stride)
-    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_DC, issuer->bias_stride, gemm->n)
-  }
-  WM_LOOP(gemm->transpose_a, gemm->transpose_b, sizeof(wm_result_t) != sizeof(elem_t), false, from != 0 || bias,
-          NO_ACTIVATION, half, half, false, 0)
-}
-
-/* Issues a tile, and returns how many loops that took.
- * Nothing hides the first slice's load, so a product starts with thin slices, each deep enough to hide the next. */
-static inline uint32_t wm_issue_tile(const wm_gemm_t *gemm, wm_issuer_t *issuer, const wm_tiling_t *tiling,
-                                     uint32_t index) {
-  const wm_tile_t tile = wm_tile(tiling, index);
-  const uint32_t before = issuer->slices;
-  for (uint32_t from = 0; from < gemm->k;) {
-    const uint32_t left = wm_blocks(gemm->k - from);
-    const uint32_t depth = wm_divide_up(left, wm_divide_up(left, issuer->depth));
-    const uint32_t length = wm_min(depth * DIM, gemm->k - from);
-    wm_issue_slice(gemm, issuer, &tile, from, length);
-    from += length;
-    issuer->depth = wm_min(issuer->depth + issuer->depth / 2 + 1, tiling->depth);
-  }
-  return issuer->slices - before;
+/* The unit's part of the work. */
+static inline wm_product_t wm_product_of(const wm_gemm_t *gemm) {
+  wm_product_t product;
+  product.a = gemm->a;
+  product.b = gemm->b;
+  product.d = gemm->bias;
+  product.c = gemm->c;
+  product.m = gemm->m;
+  product.n = gemm->n;
+  product.k = gemm->k;
+  product.a_stride = gemm->transpose_a ? gemm->m : gemm->k;
+  product.b_stride = gemm->transpose_b ? gemm->k : gemm->n;
+  product.d_stride = gemm->bias_is_row ? 0 : gemm->n;
+  product.c_stride = gemm->n;
+  product.a_scale = product.b_scale = product.d_scale = MVIN_SCALE_IDENTITY;
+  product.c_scale = ACC_SCALE_IDENTITY;
+  product.relu = gemm->activation == WM_RELU;
+  product.transpose_a = gemm->transpose_a;
+  product.transpose_b = gemm->transpose_b;
+  product.low_d = false;
+  product.full_c = sizeof(wm_result_t) != sizeof(elem_t);
+  return product;
 }
 
 /* Starts a product, and returns when its last command is queued. Leave the matrices alone until wm_wait() returns.
@@ -130,13 +91,12 @@ static inline uint32_t wm_issue_tile(const wm_gemm_t *gemm, wm_issuer_t *issuer,
  *
  * Returns false, having done nothing, if an argument is invalid or the product needs the cores: for swish, for ReLU on
  * integers, or for more transposes than the unit has. */
-static inline __attribute__((warn_unused_result)) bool wm_gemm_start(const wm_gemm_t *request) {
-  const wm_gemm_t gemm = *request;
-  if (!wm_gemm_is_valid(&gemm) || !wm_unit_activates(gemm.activation) || !wm_unit_transposes(&gemm)) return false;
+static inline __attribute__((warn_unused_result)) bool wm_gemm_start(const wm_gemm_t *gemm) {
+  if (!wm_gemm_is_valid(gemm) || !wm_unit_activates(gemm->activation) || !wm_unit_transposes(gemm)) return false;
+  const wm_product_t product = wm_product_of(gemm);
+  const wm_tiling_t tiling = wm_tiling(product.m, product.n);
   wm_release();
-  wm_issuer_t issuer = wm_begin_product(&gemm);
-  const wm_tiling_t tiling = wm_tiling(gemm.m, gemm.n);
-  for (uint32_t index = 0; index < wm_tile_count(&tiling); index++) wm_issue_tile(&gemm, &issuer, &tiling, index);
+  wm_issue_product(&product, &tiling);
   return true;
 }
 

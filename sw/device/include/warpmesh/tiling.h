@@ -47,17 +47,24 @@ typedef struct {
   uint32_t depth; /* of the deepest slice that fits */
 } wm_tiling_t;
 
-/* Chooses tiles for an m x n result. Square ones need the least loading for their work; a narrow matrix gets tall or
- * wide ones instead. */
-static inline wm_tiling_t wm_tiling(uint32_t m, uint32_t n) {
-  const uint32_t side = WM_HALF_SCRATCHPAD / 2, square = 1u << __builtin_ctz(WM_HALF_ACCUMULATOR) / 2;
-  const uint32_t narrowest = wm_min(wm_min(square, side), wm_blocks(n));
+/* Chooses tiles for an m x n result, within the given limits, each at least 1. Square tiles need the least loading for
+ * their work; a narrow matrix gets tall or wide ones instead. */
+static inline wm_tiling_t wm_tiling_within(uint32_t m, uint32_t n, uint32_t most_height, uint32_t most_width,
+                                           uint32_t most_depth) {
+  most_height = wm_min(most_height, WM_HALF_SCRATCHPAD / 2);
+  most_width = wm_min(most_width, WM_HALF_SCRATCHPAD / 2);
+  const uint32_t square = 1u << __builtin_ctz(WM_HALF_ACCUMULATOR) / 2;
+  const uint32_t narrowest = wm_min(wm_min(square, most_width), wm_blocks(n));
   wm_tiling_t tiling;
-  tiling.rows = wm_cut(m, wm_min(WM_HALF_ACCUMULATOR / narrowest, side));
+  tiling.rows = wm_cut(m, wm_min(WM_HALF_ACCUMULATOR / narrowest, most_height));
   const uint32_t height = wm_cut_longest(&tiling.rows);
-  tiling.columns = wm_cut(n, wm_min(WM_HALF_ACCUMULATOR / height, side));
-  tiling.depth = WM_HALF_SCRATCHPAD / (height + wm_cut_longest(&tiling.columns));
+  tiling.columns = wm_cut(n, wm_min(WM_HALF_ACCUMULATOR / height, most_width));
+  tiling.depth = wm_min(WM_HALF_SCRATCHPAD / (height + wm_cut_longest(&tiling.columns)), most_depth);
   return tiling;
+}
+
+static inline wm_tiling_t wm_tiling(uint32_t m, uint32_t n) {
+  return wm_tiling_within(m, n, UINT32_MAX, UINT32_MAX, UINT32_MAX);
 }
 
 /* A rectangle of a matrix, in elements. */

@@ -1,0 +1,194 @@
+/* Gemmini's tiled_matmul and tiled_matmul_auto. See library.h for what all such functions share. */
+#ifndef WARPMESH_TILED_MATMUL_H
+#define WARPMESH_TILED_MATMUL_H
+
+#include <warpmesh/library.h>
+#include <warpmesh/product.h>
+
+/* In software. */
+
+/* One block's share of a dot product, in the array's order. */
+static inline acc_t wm_block_sum(const wm_product_t *p, uint32_t i, uint32_t j, uint32_t from) {
+  const bool a_scaled = p->a_scale != (scale_t)MVIN_SCALE_IDENTITY, b_scaled = p->b_scale != (scale_t)MVIN_SCALE_IDENTITY;
+  acc_t sum = 0;
+  for (uint32_t k = from; k < from + DIM; k++) {
+    if (k == p->k) return sum + 0; /* the padding's zeros turn -0 into +0 */
+    const elem_t a = *wm_a_at(p, i, k), b = *wm_b_at(p, k, j);
+    const acc_t x = wm_widen(a_scaled ? MVIN_SCALE(a, p->a_scale) : a);
+    const acc_t y = wm_widen(b_scaled ? MVIN_SCALE(b, p->b_scale) : b);
+#ifdef ELEM_T_IS_FLOAT
+    sum = __builtin_fmaf(x, y, sum);
+#else
+    sum += x * y;
+#endif
+  }
+  return sum;
+}
+
+/* An element of D as it reaches the accumulator. */
+static inline acc_t wm_loaded_bias(const wm_product_t *p, uint32_t i, uint32_t j) {
+  /* Volatile, or a compiler may fuse the scaling with the addition that follows, and round once instead of twice. */
+  const volatile acc_t bias = p->low_d ? wm_widen(MVIN_SCALE(*(const elem_t *)wm_d_at(p, i, j), p->d_scale))
+                                       : MVIN_SCALE_ACC(*(const acc_t *)wm_d_at(p, i, j), p->d_scale);
+  return bias;
+}
+
+static inline void wm_product_in_software(const wm_product_t *p) {
+  for (uint32_t i = 0; i < p->m; i++) {
+    for (uint32_t j = 0; j < p->n; j++) {
+      acc_t sum = p->d ? wm_loaded_bias(p, i, j) : 0;
+      for (uint32_t from = 0; from < p->k; from += DIM) {
+        const acc_t block = wm_block_sum(p, i, j, from);
+        sum = p->d || from ? wm_add(sum, block) : block;
+      }
+      if (p->full_c) {
+        *(acc_t *)wm_c_at(p, i, j) = sum;
+      } else {
+        *(elem_t *)wm_c_at(p, i, j) = wm_stored(sum, p->relu, p->c_scale);
+      }
+    }
+  }
+}
+
+/* Output-stationary. The unit has no loop for it, so these are single commands. Every block's sums leave the array and
+ * are added in the accumulator: that is the weight-stationary order for floats, and keeps integers from saturating. */
+
+/* Elements of K in one such block. Integer results have 20 bits, which 32 products could overflow. */
+#if defined(ELEM_T_IS_FLOAT) || DIM <= 16
+#define WM_OS_STEP DIM
+#else
+#define WM_OS_STEP 16
+#endif
+
+/* Loads and multiplies `depth` steps of a tile, from element `from`, using the scratchpad from row `base`. */
+static inline void wm_issue_os_slice(const wm_product_t *p, const wm_tile_t *tile, uint32_t from, uint32_t depth,
+                                     uint32_t base, uint32_t sums) {
+  const uint32_t height = wm_blocks(tile->rows) * DIM, width = wm_blocks(tile->columns) * DIM;
+  for (uint32_t k = from; k < wm_min(from + depth * WM_OS_STEP, p->k); k += WM_OS_STEP, base += height + width) {
+    const uint32_t length = wm_min(WM_OS_STEP, p->k - k), a_rows = base, b_rows = base + height;
+    for (uint32_t i = 0; i < height; i += DIM) {
+      const uint32_t rows = wm_min(DIM, tile->rows - i);
+      gemmini_extended_mvin(wm_a_at(p, tile->row + i, k), a_rows + i, p->transpose_a ? rows : length,
+                            p->transpose_a ? length : rows);
+    }
+    for (uint32_t j = 0; j < width; j += DIM) {
+      const uint32_t columns = wm_min(DIM, tile->columns - j);
+      gemmini_extended_mvin2(wm_b_at(p, k, tile->column + j), b_rows + j, p->transpose_b ? length : columns,
+                             p->transpose_b ? columns : length);
+    }
+    for (uint32_t i = 0; i < height; i += DIM) {
+      for (uint32_t j = 0; j < width; j += DIM) {
+        const uint32_t rows = wm_min(DIM, tile->rows - i), columns = wm_min(DIM, tile->columns - j);
+        const uint32_t c = wm_accumulator_row(sums + i / DIM * width + j, p->d || k);
+        gemmini_extended_preload(GARBAGE_ADDR, c, DIM, DIM, columns, rows);
+        gemmini_extended_compute_preloaded(a_rows + i, b_rows + j, length, rows, columns, length);
+      }
+    }
+  }
+}
+
+/* Moves a tile's bias into the accumulator from row `sums` on, or its results out. */
+static inline void wm_move_sums(const wm_product_t *p, const wm_tile_t *tile, uint32_t sums, bool out) {
+  for (uint32_t i = 0; i < tile->rows; i += DIM) {
+    for (uint32_t j = 0; j < tile->columns; j += DIM, sums += DIM) {
+      const uint32_t rows = wm_min(DIM, tile->rows - i), columns = wm_min(DIM, tile->columns - j);
+      const uint32_t local = wm_accumulator_row(sums, false);
+      if (out) {
+        gemmini_extended_mvout(wm_c_at(p, tile->row + i, tile->column + j), local | WM_LOCAL_FULL_WIDTH(p->full_c),
+                               columns, rows);
+      } else {
+        gemmini_extended_mvin3(wm_d_at(p, tile->row + i, tile->column + j), local, columns, rows);
+      }
+    }
+  }
+}
+
+static inline void wm_issue_os_product(const wm_product_t *p, const wm_tiling_t *tiling) {
+  wm_configure(p, OUTPUT_STATIONARY);
+  for (uint32_t index = 0, slice = 0; index < wm_tile_count(tiling); index++) {
+    const wm_tile_t tile = wm_tile(tiling, index);
+    const uint32_t sums = index % 2 * WM_HALF_ACCUMULATOR * DIM;
+    if (p->d) wm_move_sums(p, &tile, sums, false);
+    for (uint32_t from = 0; from < p->k; from += tiling->depth * WM_OS_STEP) {
+      wm_issue_os_slice(p, &tile, from, tiling->depth, slice++ % 2 * WM_HALF_SCRATCHPAD * DIM, sums);
+    }
+    wm_move_sums(p, &tile, sums, true);
+  }
+}
+
+/* Whether to work output-stationary. Since the bits are the same, a dataflow that this unit lacks, or that cannot do
+ * the transposes, gives way to the other. */
+static inline bool wm_choose_os(const wm_product_t *p, enum tiled_matmul_type_t type) {
+  if (!WM_HAS_TRANSPOSES && (p->transpose_a || p->transpose_b)) wm_refuse("tiled_matmul: this unit cannot transpose");
+  const bool os_can = WM_HAS_OUTPUT_STATIONARY && (p->transpose_a || !p->transpose_b);
+  const bool ws_can = !(p->transpose_a && p->transpose_b);
+  if (!os_can && !ws_can) wm_refuse("tiled_matmul: this unit cannot transpose both A and B");
+  return os_can && (type == OS || !ws_can);
+}
+
+/* C = scale * act(A_scale A * B_scale B + D_scale D), where C is rows x columns and dot products have `depth` terms.
+ *
+ * D may be null. With repeating_bias it is one row; with low_D it holds elements instead of sums. With full_C, C holds
+ * the sums themselves, and neither act nor scale applies. `act` is NO_ACTIVATION or RELU. The tile sizes count blocks,
+ * and are upper limits: tiles shrink to fit. bert_scale and weightA are ignored. */
+static inline void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B,
+                                const void *D, void *C, size_t stride_A, size_t stride_B, size_t stride_D,
+                                size_t stride_C, scale_t A_scale, scale_t B_scale, scale_acc_t D_scale, int act,
+                                acc_scale_t scale, acc_scale_t bert_scale, bool repeating_bias, size_t tile_I,
+                                size_t tile_J, size_t tile_K, bool transpose_A, bool transpose_B, bool full_C,
+                                bool low_D, uint8_t weightA, enum tiled_matmul_type_t type) {
+  (void)bert_scale;
+  (void)weightA;
+  if (act != NO_ACTIVATION && act != RELU) wm_refuse("tiled_matmul: the activation must be NO_ACTIVATION or RELU");
+  if (!depth || !tile_I || !tile_J || !tile_K) wm_refuse("tiled_matmul: the depth and the tile sizes must be at least 1");
+  if (!rows || !columns) return;
+
+  wm_product_t product;
+  product.a = A;
+  product.b = B;
+  product.d = D;
+  product.c = C;
+  product.m = rows;
+  product.n = columns;
+  product.k = depth;
+  product.a_stride = stride_A;
+  product.b_stride = stride_B;
+  product.d_stride = repeating_bias ? 0 : stride_D;
+  product.c_stride = stride_C;
+  product.a_scale = A_scale;
+  product.b_scale = B_scale;
+  product.d_scale = (scale_t)D_scale;
+  product.c_scale = scale;
+  product.relu = act == RELU;
+  product.transpose_a = transpose_A;
+  product.transpose_b = transpose_B;
+  product.low_d = low_D;
+  product.full_c = full_C;
+  if (type == CPU) {
+    wm_product_in_software(&product);
+    return;
+  }
+
+  const wm_tiling_t tiling = wm_tiling_within(product.m, product.n, tile_I, tile_J, tile_K);
+  wm_release();
+  if (wm_choose_os(&product, type)) {
+    wm_issue_os_product(&product, &tiling);
+  } else {
+    wm_issue_product(&product, &tiling);
+  }
+  wm_wait();
+}
+
+/* The same, with the tiles left to the library. */
+static inline void tiled_matmul_auto(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B,
+                                     const void *D, void *C, size_t stride_A, size_t stride_B, size_t stride_D,
+                                     size_t stride_C, scale_t A_scale, scale_t B_scale, scale_acc_t D_scale, int act,
+                                     acc_scale_t scale, acc_scale_t bert_scale, bool repeating_bias, bool transpose_A,
+                                     bool transpose_B, bool full_C, bool low_D, uint8_t weightA,
+                                     enum tiled_matmul_type_t type) {
+  tiled_matmul(rows, columns, depth, A, B, D, C, stride_A, stride_B, stride_D, stride_C, A_scale, B_scale, D_scale,
+               act, scale, bert_scale, repeating_bias, UINT32_MAX, UINT32_MAX, UINT32_MAX, transpose_A, transpose_B,
+               full_C, low_D, weightA, type);
+}
+
+#endif
