@@ -114,12 +114,6 @@ impl Cluster {
         })
     }
 
-    /// Leaves the host's optional vector instructions unused, as on a host that lacks them. No result changes.
-    pub fn portable(mut self) -> Self {
-        self.common.host = HostVectors::PORTABLE;
-        self
-    }
-
     fn index(&self, core: usize, warp: usize) -> usize {
         core * self.common.config.warps as usize + warp
     }

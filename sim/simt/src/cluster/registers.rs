@@ -30,7 +30,7 @@ pub struct HostVectors(fn(&mut Registers, &Instruction, Mask) -> Mask);
 
 impl HostVectors {
     /// Uses only what every processor of the host's architecture has.
-    pub const PORTABLE: Self = Self(|registers, instruction, group| registers.compute_inline(instruction, group));
+    const PORTABLE: Self = Self(|registers, instruction, group| registers.compute_inline(instruction, group));
 
     /// Uses the best that this host has.
     pub fn detect() -> Self {
@@ -235,4 +235,32 @@ fn spread(lanes: u8) -> Vector {
 #[inline(always)]
 fn union(values: Vector) -> u32 {
     values.iter().fold(0, |all, one| all | one)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn portable_code_gives_the_same_bits_as_the_hosts_best() {
+        use FloatOp::*;
+        let floats = [Add, Sub, Mul, Div, Sqrt, MulAdd, MulSub, NegMulSub, NegMulAdd, Min, Le, FromInteger(Width::U32)];
+        let ops = floats.map(|op| Op::Float(op, Precision::Single));
+        let ops =
+            [&ops[..], &[AluOp::Sra, AluOp::Mulhsu, AluOp::Rem].map(Op::Alu), &[Op::Branch(Condition::Ltu)]].concat();
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..20_000 {
+            let instruction = Instruction { rd: 4, rs1: 1, rs2: 2, rs3: 3, ..Instruction::new(ops[round % ops.len()]) };
+            // Most rounds keep to moderate values, or hardly any would stay on the vector path.
+            let (keep, set) = if rng.u8(..4) == 0 { (u32::MAX, 0) } else { (0x83FF_FFFF << rng.u8(..2), 0x3800_0000) };
+            let (values, group): ([u32; 64], _) = (std::array::from_fn(|_| rng.u32(..) & keep | set), rng.u16(..));
+            let [portable, best] = [HostVectors::PORTABLE, HostVectors::detect()].map(|host| {
+                let mut registers = Registers::new(16);
+                values.iter().enumerate().for_each(|(at, &value)| registers.set(1 + at as u8 / 16, at % 16, value));
+                let answer = registers.compute(host, &instruction, group.into());
+                (answer, registers.blocks.iter().map(|it| (it.registers[4], it.fcsr)).collect::<Vec<_>>())
+            });
+            assert_eq!(portable, best, "{instruction:?}");
+        }
+    }
 }

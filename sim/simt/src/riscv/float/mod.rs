@@ -65,3 +65,49 @@ pub fn execute(op: FloatOp, precision: Precision, operands: [u64; 3], round: Rou
     }
     soft::execute::<Single, Double>(op, operands, round)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::riscv::Width;
+
+    /// Few significant bits, and exponents that meet at the edges of the range, make exact and borderline results common.
+    fn operand(rng: &mut fastrand::Rng) -> u32 {
+        let exponent =
+            [0, 1, 63, 64, 126, 127, 128, 150, 157, 158, 190, 191, 254, 255, rng.u32(..256)][rng.usize(..15)];
+        let fraction = [0, 1, u32::MAX, rng.u32(..), rng.u32(..) << rng.u32(..23)][rng.usize(..5)];
+        rng.u32(..2) << 31 | exponent << 23 | fraction & 0x7F_FFFF
+    }
+
+    #[test]
+    fn the_host_claims_only_results_that_software_confirms() {
+        use FloatOp::*;
+        let arithmetic = [Add, Sub, Mul, Div, Sqrt, MulAdd, MulSub, NegMulSub, NegMulAdd];
+        let others = [SignCopy, SignNegate, SignXor, Min, Max, Eq, Lt, Le];
+        let conversions = [ToInteger(Width::I32), FromInteger(Width::I32), FromInteger(Width::U32)];
+        let cases = if std::env::var("WARPMESH_LONG").is_ok_and(|it| it == "1") { 2_000_000 } else { 30_000 };
+        let mut rng = fastrand::Rng::with_seed(1);
+        for op in [&arithmetic[..], &others, &conversions].concat() {
+            let mut claimed = 0;
+            for _ in 0..cases {
+                let operands = [(); 3].map(|()| operand(&mut rng));
+                let attempt = host::attempt(op, operands);
+                if attempt.is_right {
+                    let (bits, flags) =
+                        soft::execute::<Single, Double>(op, operands.map(u64::from), host::rounding(op));
+                    assert_eq!((attempt.bits, attempt.flags), (bits as u32, flags), "{op:?} of {operands:x?}");
+                    claimed += 1;
+                }
+            }
+            assert!(claimed > cases / 3, "the host did only {claimed} of {op:?}");
+        }
+    }
+
+    #[test]
+    fn tininess_is_judged_after_rounding_with_an_unbounded_exponent() {
+        let multiply = |a, b| execute(FloatOp::Mul, Precision::Single, [a, b, 0], Round::NearestTiesToEven);
+        // Both round to the least normal number, but the first would not with one more bit of precision.
+        assert_eq!(multiply(0x0080_0000, 0x3F7F_FFFF), (0x0080_0000, flag::INEXACT | flag::UNDERFLOW));
+        assert_eq!(multiply(0x007F_FFFF, 0x3F80_0001), (0x0080_0000, flag::INEXACT));
+    }
+}

@@ -1,0 +1,13 @@
+//! Programs run on whole machines, with the reference model as the engine.
+
+mod barriers;
+mod diagnostics;
+mod divergence;
+mod faults;
+mod loading;
+mod memory;
+mod random;
+mod support;
+mod timing;
+mod unit;
+mod waveform;

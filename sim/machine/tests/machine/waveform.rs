@@ -1,0 +1,130 @@
+//! Waveforms, read back with the `vcd` crate.
+
+use std::collections::HashMap;
+use std::io;
+use std::ops::Range;
+
+use vcd::{Command, IdCode, Parser, ScopeItem, TimescaleUnit, Value};
+use warpmesh_machine::{Machine, Program, RunOptions, Waveform, merge_waveforms};
+use warpmesh_model::Model;
+
+use crate::support::{Run, assemble, shaped};
+
+const BODY: &str = "
+    warps; lanes 0x1D; csrr a0, WARP; beqz a0, 1f
+    word: csrwi CISC, 0; lanes 1; command 7, 5, 0; li a1, SHARED + 96; sh a0, 2(a1)
+1:";
+
+/// Each signal's changes, by path, as times and the low bits of values.
+struct Trace(HashMap<String, Vec<(u64, u64)>>);
+
+impl Trace {
+    fn parse(file: &[u8]) -> Self {
+        fn paths(items: &[ScopeItem], prefix: &str) -> Vec<(String, IdCode)> {
+            let within = |item: &ScopeItem| match item {
+                ScopeItem::Scope(scope) => paths(&scope.items, &format!("{prefix}{}.", scope.identifier)),
+                ScopeItem::Var(var) => vec![(format!("{prefix}{}", var.reference), var.code)],
+                _ => Vec::new(),
+            };
+            items.iter().flat_map(within).collect()
+        }
+        let mut parser = Parser::new(file);
+        let header = parser.parse_header().unwrap();
+        assert_eq!(header.timescale, Some((1, TimescaleUnit::NS)));
+        let (mut time, mut changes) = (None, HashMap::<_, Vec<_>>::new());
+        for command in parser {
+            let (id, bits): (_, Vec<_>) = match command.unwrap() {
+                Command::Timestamp(next) => {
+                    assert!(time.replace(next) < Some(next), "time stands still or goes back at {next}");
+                    continue;
+                }
+                Command::ChangeScalar(id, bit) => (id, vec![bit]),
+                Command::ChangeVector(id, bits) => (id, bits.iter().collect()),
+                _ => continue,
+            };
+            let value = bits.into_iter().fold(0, |value, bit| value << 1 | u64::from(bit == Value::V1));
+            changes.entry(id).or_default().push((time.unwrap(), value));
+        }
+        Self(
+            paths(&header.items, "")
+                .into_iter()
+                .map(|(path, id)| (path, changes.get(&id).cloned().unwrap_or_default()))
+                .collect(),
+        )
+    }
+
+    fn at(&self, path: &str, cycle: u64) -> Option<u64> {
+        self.0[&format!("cluster.{path}")].iter().rfind(|it| it.0 <= 10 * cycle).map(|it| it.1)
+    }
+
+    /// The cycle in which a signal first rises.
+    fn rise(&self, path: &str) -> u64 {
+        self.0[&format!("cluster.{path}")].iter().find(|it| it.1 == 1).unwrap().0 / 10
+    }
+}
+
+fn record(window: Range<u64>) -> Vec<u8> {
+    let (config, mut file) = (shaped(1, 2, 8), Vec::new());
+    let program = Program::parse(&assemble(BODY)).unwrap();
+    let mut waveform = Waveform::new(&mut file, &config, &program, window).unwrap();
+    let mut machine = Machine::new(&config, &program, Box::new(Model::new(&config))).unwrap();
+    assert!(machine.run(RunOptions::new(&mut io::sink()).observer(&mut waveform)).unwrap().is_success());
+    waveform.finish().unwrap();
+    file
+}
+
+#[test]
+fn warps_and_ports_share_one_time_axis() {
+    let (trace, run) = (Trace::parse(&record(0..u64::MAX)), Run::traced(&shaped(1, 2, 8), &assemble(BODY)));
+    for issue in &run.issues {
+        let at = |signal, later| trace.at(&format!("core0.warp{}.{signal}", issue.warp), issue.cycle + later).unwrap();
+        assert_eq!([at("issue", 0), at("issue", 1), at("pc", 0)], [1, 0, issue.pc.into()]);
+        let is_last = run.issues.iter().all(|it| it.warp != issue.warp || it.cycle <= issue.cycle);
+        assert_eq!(at("lanes", 0), if is_last { 0 } else { issue.lanes.into() });
+    }
+
+    let word = trace.rise("core0.warp1.cisc_taken");
+    assert_eq!(word, run.at("word")[0].cycle);
+    assert_eq!((trace.at("ports.reg_write_offset", word), trace.rise("ports.busy")), (Some(0x30), word + 1));
+    let command = trace.rise("core0.warp1.command_taken");
+    assert_eq!(
+        (trace.at("core0.warp1.command", command), trace.at("core0.warp0.command", command)),
+        (Some(7), Some(0))
+    );
+    let store =
+        ["line", "strobe", "wdata"].map(|it| trace.at(&format!("ports.smem_{it}"), trace.rise("ports.smem_taken")));
+    assert_eq!(store, [3, 0b1100, 1 << 16].map(Some));
+}
+
+#[test]
+fn a_window_starts_with_every_value_and_holds_nothing_outside() {
+    let (whole, part) = (Trace::parse(&record(0..u64::MAX)), Trace::parse(&record(75..120)));
+    for (path, changes) in &part.0 {
+        assert!(changes.iter().all(|it| (750..1200).contains(&it.0)), "{path}");
+        let path = path.strip_prefix("cluster.").unwrap();
+        (75..120).for_each(|cycle| assert_eq!(part.at(path, cycle), whole.at(path, cycle), "{path} at {cycle}"));
+    }
+    assert!(Trace::parse(&record(1 << 40..1 << 41)).0.values().all(Vec::is_empty));
+}
+
+/// As Verilator writes it, with an alias, and with identifiers that the other file uses too.
+const UNIT: &str = "$version Generated by VerilatedVcd $end\n$timescale 1ns $end\n\n $scope module TOP $end
+  $var wire  1 ! clk $end\n  $var wire  1 ! alias $end\n  $var wire  8 # count [7:0] $end\n  $var wire  1 $ odd $end
+ $upscope $end\n$enddefinitions $end\n\n\n#0\n1!\nb00000011 #\n0$\n#5\n0!\n#10\n1!\n1$\nb00000100 #\n#999995\n0!\n";
+
+#[test]
+fn merging_keeps_every_change_of_both_files() {
+    let (cores, mut merged) = (record(0..200), Vec::new());
+    merge_waveforms([&cores[..], UNIT.as_bytes()], &mut merged).unwrap();
+    let mut expected = Trace::parse(&cores).0;
+    expected.extend(Trace::parse(UNIT.as_bytes()).0);
+    assert_eq!(expected["TOP.count"], [(0, 3), (10, 4)]);
+    assert_eq!(Trace::parse(&merged).0, expected);
+}
+
+#[test]
+fn merging_refuses_another_timescale_and_a_missing_header() {
+    let error = |other: &str| merge_waveforms([UNIT.as_bytes(), other.as_bytes()], io::sink()).unwrap_err();
+    assert_eq!(error(&UNIT.replace("1ns", "1ps")).to_string(), "the waveforms have different timescales");
+    assert_eq!(error("").kind(), io::ErrorKind::UnexpectedEof);
+}
