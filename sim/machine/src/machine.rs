@@ -8,7 +8,7 @@ use std::io::Write;
 use warpmesh_engine::{Engine, MainMemory, Requests, Responses};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
-use warpmesh_simt::{Cluster, Fault, Processor, State};
+use warpmesh_simt::{Cluster, Fault, Hart, Processor, State};
 
 use crate::commands::CommandLog;
 use crate::report::Report;
@@ -74,6 +74,8 @@ pub struct Machine {
     now: u64,
     /// The cycle from which the unit needs no clock until it is asked something.
     settled: u64,
+    /// How the run ended, if it has.
+    outcome: Option<Outcome>,
 }
 
 /// Why a run ended.
@@ -89,10 +91,11 @@ impl Machine {
     /// Loads `program` into a machine that has just left reset.
     pub fn new(config: &Config, program: &Program, engine: Box<dyn Engine>) -> Result<Self, Error> {
         let entry = program.entry_point()?;
-        if program.is_rv64() {
-            return Err(Error::Unsupported("RV64 programs are not supported".into()));
-        }
-        let cores = Box::new(Cluster::new(config, entry).map_err(Error::Unsupported)?);
+        let cores: Box<dyn Processor> = if program.is_rv64() {
+            Box::new(Hart::new(entry, program.htif()?))
+        } else {
+            Box::new(Cluster::new(config, entry).map_err(Error::Unsupported)?)
+        };
         let mut machine = Self {
             config: config.clone(),
             program: program.clone(),
@@ -102,13 +105,18 @@ impl Machine {
             commands: CommandLog::new(config),
             now: 0,
             settled: SETTLING_CYCLES,
+            outcome: None,
         };
         machine.load(program)?;
         Ok(machine)
     }
 
     /// Runs the program to its end or its first finding. Fails only if the console or an observer cannot be written.
+    /// A machine runs once: a second call only repeats the outcome.
     pub fn run(&mut self, mut options: RunOptions<'_>) -> Result<Outcome, Error> {
+        if let Some(outcome) = &self.outcome {
+            return Ok(outcome.clone());
+        }
         self.cores.journal().events = (!options.observers.is_empty()).then(Vec::new);
         let end = loop {
             if self.now >= options.max_cycles {
@@ -129,14 +137,15 @@ impl Machine {
         let (cycles, macs) = (self.now, self.commands.macs());
         let findings = self.explain(end).into_iter().collect();
         let journal = self.cores.journal();
-        Ok(Outcome {
+        let outcome = Outcome {
             cycles,
             kernel_cycles: journal.marked_cycles().unwrap_or(cycles),
             thread_instructions: journal.thread_instructions,
             macs,
             exit_status: journal.exit_status,
             findings,
-        })
+        };
+        Ok(self.outcome.insert(outcome).clone())
     }
 
     /// Lets the engine complete its waveform.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
 use object::{Architecture, Endianness, FileKind, Object, ObjectKind, ObjectSymbol, SymbolKind, elf};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
+use warpmesh_simt::Htif;
 
 use crate::Error;
 
@@ -96,6 +97,13 @@ impl Program {
             None => format!("outside main memory; link it at {RAM_BASE:#x}"),
         };
         Err(Error::Unsuitable(format!("starts at {:#x}, {reason}", self.entry)))
+    }
+
+    /// Where an RV64 program talks to its host.
+    pub(crate) fn htif(&self) -> Result<Htif, Error> {
+        let [tohost, fromhost] = ["tohost", "fromhost"].map(|name| self.symbol(name).ok().map(|it| it.address));
+        let reason = "is for RV64 but has no symbol `tohost`, so it could neither print nor exit; is it stripped?";
+        Ok(Htif::new(tohost.ok_or_else(|| Error::Unsuitable(reason.into()))?, fromhost))
     }
 
     /// Finds a symbol by its name in the source or in the symbol table. A global one hides static ones.

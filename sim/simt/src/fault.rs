@@ -17,7 +17,7 @@ pub struct Fault {
 /// A memory access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Access {
-    verb: &'static str,
+    op: Op,
     /// Its first byte.
     pub address: u64,
     /// Its size.
@@ -26,18 +26,22 @@ pub struct Access {
 
 impl Access {
     pub(crate) fn new(op: Op, address: u64, width: Width) -> Self {
-        let verb = match op {
-            Op::Load(_) => "load",
-            Op::Store(_) => "store",
-            _ => "atomic access",
-        };
-        Self { verb, address, bytes: width.bytes() }
+        Self { op, address, bytes: width.bytes() }
+    }
+
+    pub(crate) fn writes(&self) -> bool {
+        !matches!(self.op, Op::Load(_) | Op::LoadReserved(_))
     }
 }
 
 impl fmt::Display for Access {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-byte {} at {:#010x}", self.bytes, self.verb, self.address)
+        let verb = match self.op {
+            Op::Load(_) => "load",
+            Op::Store(_) => "store",
+            _ => "atomic access",
+        };
+        write!(f, "{}-byte {verb} at {:#010x}", self.bytes, self.address)
     }
 }
 
@@ -46,8 +50,8 @@ impl fmt::Display for Access {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum FaultKind {
-    #[error("illegal instruction {word:#010x}{}", explain(*word))]
-    IllegalInstruction { word: u32 },
+    #[error("illegal instruction {word:#010x}{hint}")]
+    IllegalInstruction { word: u32, hint: &'static str },
     #[error("jump to {0:#010x}, which is not in main memory")]
     Unfetchable(u64),
     #[error("`ecall`: there is no operating system to answer it")]
@@ -79,21 +83,10 @@ pub enum FaultKind {
         .0[0], .0[1], .1[0], .1[1]
     )]
     BarrierMismatch([u32; 2], [u32; 2]),
-}
-
-/// Names the illegal instructions that a program may well contain on purpose.
-fn explain(word: u32) -> &'static str {
-    let (funct7, funct3, opcode) = (word >> 25, word >> 12 & 7, word & 0x7F);
-    match (opcode, funct7, funct3) {
-        _ if word == 0 => ": there is no code here",
-        (0x0B, 2, 0) => ": `mma` is not supported",
-        (0x0B, 8, 0) => ": `wgbar` is not supported",
-        (0x0B, 8, 1 | 2) => ": channels are not supported",
-        (0x7B, ..) => ": the cluster has no RoCC port or tensor core; include gemmini_mmio.h to drive the matrix unit",
-        (0x07 | 0x27, _, 3) => ": the cluster has no double precision; compile for rv32imaf",
-        (0x43 | 0x47 | 0x4B | 0x4F | 0x53, ..) if funct7 % 4 == 1 => {
-            ": the cluster has no double precision; compile for rv32imaf"
-        }
-        _ => "",
-    }
+    #[error("HTIF system call {0} is not supported; only `write` (64) and `exit` (93) are")]
+    SystemCall(u64),
+    #[error("an HTIF request refers to {0:#x}, which is not in main memory")]
+    HostAddress(u64),
+    #[error("an HTIF system call cannot be answered, because the program has no symbol `fromhost`")]
+    NoFromHost,
 }

@@ -63,6 +63,14 @@ pub struct Site {
     pub callers: [u32; 8],
 }
 
+impl Site {
+    /// `calls` has the outermost first.
+    pub(crate) fn new(core: u32, warp: u32, lanes: u32, pc: u32, calls: &[u32]) -> Self {
+        let mut innermost_first = calls.iter().rev();
+        Self { core, warp, lanes, pc, callers: std::array::from_fn(|_| innermost_first.next().copied().unwrap_or(0)) }
+    }
+}
+
 /// What a thread is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -86,6 +94,8 @@ pub enum Activity {
     Tmc,
     /// Waiting at a vote or shuffle for the rest of the warp.
     Collective,
+    /// In `wfi`, or in a jump to itself.
+    Asleep,
     /// No longer running.
     Stopped,
 }
@@ -101,6 +111,7 @@ impl fmt::Display for Activity {
             Self::Join => f.write_str("waiting at `join` for the other lanes of the split"),
             Self::Tmc => f.write_str("waiting at `tmc` for the other lanes"),
             Self::Collective => f.write_str("waiting at a vote or shuffle for the other lanes"),
+            Self::Asleep => f.write_str("waiting for an interrupt, of which there are none"),
             Self::Stopped => f.write_str("stopped"),
         }
     }

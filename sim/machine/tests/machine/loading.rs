@@ -114,6 +114,7 @@ fn shared_memory_can_be_read_after_a_fault_with_accesses_under_way() {
     let body = "lanes; slli a1, s0, 5; li a2, SHARED; add a1, a1, a2; sw s0, (a1); lw a3, (a1); ebreak";
     let mut run = Run::new(&shaped(1, 1, 8), &assemble(body));
     assert_eq!(run.outcome.findings.len(), 1);
+    assert_eq!(run.machine.run(RunOptions::new(&mut io::sink())).unwrap(), run.outcome);
     assert!(run.words(SHARED_BASE, 64).into_iter().step_by(8).eq(0..8));
 }
 

@@ -4,6 +4,7 @@ mod barriers;
 mod diagnostics;
 mod divergence;
 mod faults;
+mod hart;
 mod loading;
 mod memory;
 mod random;

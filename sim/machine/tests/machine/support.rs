@@ -11,6 +11,7 @@ use warpmesh_machine::{CoreEvent, Event, Finding, Machine, Observer, Outcome, Pr
 use warpmesh_model::Model;
 
 pub const RV32: &[&str] = &["-march=rv32imaf_zifencei", "-mabi=ilp32f"];
+pub const RV64: &[&str] = &["-march=rv64gc", "-mabi=lp64d"];
 
 const LINKER_SCRIPT: &str = "
     SECTIONS {

@@ -154,10 +154,8 @@ impl Flow {
         if self.group >> lane & 1 != 0 { self.pc } else { self.pcs[lane] }
     }
 
-    /// The calls that a lane is inside, innermost first, then zeros.
-    pub fn callers<const N: usize>(&self, lane: usize) -> [u32; N] {
-        let calls = self.calls[lane].get(..self.depths[lane] as usize).unwrap_or_default();
-        let mut innermost_first = calls.iter().rev();
-        std::array::from_fn(|_| innermost_first.next().copied().unwrap_or(0))
+    /// The calls that a lane is inside, outermost first.
+    pub fn calls(&self, lane: usize) -> &[u32] {
+        self.calls[lane].get(..self.depths[lane] as usize).unwrap_or_default()
     }
 }

@@ -201,12 +201,30 @@ impl Issue<'_> {
 
     #[cold]
     fn refuse(&self) -> Box<Fault> {
+        let word = self.it.immediate as u32;
         let kind = match self.it.op {
             Op::Ecall => FaultKind::Ecall,
             Op::Ebreak => FaultKind::Ebreak,
             Op::Unfetchable => FaultKind::Unfetchable(self.warp.flow.pc.into()),
-            _ => FaultKind::IllegalInstruction { word: self.it.immediate as u32 },
+            _ => FaultKind::IllegalInstruction { word, hint: explain(word) },
         };
         self.warp.fault(kind, self.warp.flow.group)
+    }
+}
+
+/// Names the illegal instructions that a program may well contain on purpose.
+fn explain(word: u32) -> &'static str {
+    let (funct7, funct3, opcode) = (word >> 25, word >> 12 & 7, word & 0x7F);
+    match (opcode, funct7, funct3) {
+        _ if word == 0 => ": there is no code here",
+        (0x0B, 2, 0) => ": `mma` is not supported",
+        (0x0B, 8, 0) => ": `wgbar` is not supported",
+        (0x0B, 8, 1 | 2) => ": channels are not supported",
+        (0x7B, ..) => ": the cluster has no RoCC port or tensor core; include gemmini_mmio.h to drive the matrix unit",
+        (0x07 | 0x27, _, 3) => ": the cluster has no double precision; compile for rv32imaf",
+        (0x43 | 0x47 | 0x4B | 0x4F | 0x53, ..) if funct7 % 4 == 1 => {
+            ": the cluster has no double precision; compile for rv32imaf"
+        }
+        _ => "",
     }
 }

@@ -1,7 +1,7 @@
 //! Random programs give the same results as they do under QEMU.
 //!
 //! One file runs on both. Each thread has a block of its own random data, runs the same body on it, and logs every
-//! result. QEMU takes the threads one after another; the cluster takes them as the lanes of its warps.
+//! result. QEMU takes the threads one after another; so does the hart, and the cluster takes them as the lanes of its warps.
 
 mod generate;
 mod values;
@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use warpmesh_isa::Config;
 
 use self::generate::{Case, ENTRY_BYTES};
-use crate::support::{Run, is_long, link, shaped};
+use crate::support::{RV64, Run, is_long, link, shaped};
 
 fn agrees(case: &Case, config: &Config, flags: &[&str], qemu: &str) {
     let elf = link(&case.text, flags);
@@ -45,5 +45,12 @@ fn the_cluster_agrees_with_qemu() {
         let config = shaped(cores, warps, lanes);
         let case = Case::new(seed, false, config.threads() as usize);
         agrees(&case, &config, &["-march=rv32imafc", "-mabi=ilp32f"], "qemu-riscv32");
+    }
+}
+
+#[test]
+fn the_hart_agrees_with_qemu() {
+    for seed in 0..if is_long() { 2000 } else { 60 } {
+        agrees(&Case::new(seed, true, 32), &Config::default(), RV64, "qemu-riscv64");
     }
 }

@@ -11,6 +11,9 @@ use rustc_apfloat::ieee::{Double, Single};
 
 use super::{DYNAMIC_ROUNDING, FloatOp, Precision};
 
+/// The one NaN that single-precision arithmetic gives.
+pub const SINGLE_NAN: u32 = 0x7FC0_0000;
+
 /// The bits of `fflags`.
 pub mod flag {
     pub const INEXACT: u32 = 1;

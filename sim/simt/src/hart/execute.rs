@@ -1,0 +1,172 @@
+//! What each instruction does on the hart.
+
+use warpmesh_engine::MainMemory;
+use warpmesh_isa::Command;
+use warpmesh_isa::fields::instruction;
+
+use super::trap::Exception;
+use super::{Hart, Wait};
+use crate::riscv::{FIRST_FLOAT, FloatOp, Instruction, Linkage, Op, Precision, Width, float, memory};
+use crate::{Access, CoreEvent, Fault};
+
+/// The upper half of a float register that holds a single.
+const BOX: u64 = u64::MAX << 32;
+
+impl Hart {
+    /// Runs one instruction, or takes the exception that it raises.
+    #[inline(always)]
+    pub(super) fn step(&mut self, now: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
+        // Address 0 is as unfetchable as any beyond 32 bits.
+        let pc = u32::try_from(self.pc).unwrap_or(0);
+        let it = *self.fetcher.fetch(memory, pc);
+        self.journal.record(|| CoreEvent::Issue { core: 0, warp: 0, pc, lanes: 1 });
+        match self.execute(&it, now, memory) {
+            Ok(next) => {
+                self.journal.thread_instructions += 1;
+                if self.htif.is_rung {
+                    self.serve_host(memory)?;
+                }
+                if self.wait.is_none() {
+                    self.pc = next;
+                }
+                Ok(())
+            }
+            Err(exception) => self.trap(exception, memory),
+        }
+    }
+
+    /// Returns the address of the next instruction.
+    #[inline(always)]
+    fn execute(&mut self, it: &Instruction, now: u64, memory: &mut MainMemory) -> Result<u64, Exception> {
+        let (a, b, immediate) = (self.get(it.rs1), self.get(it.rs2), i64::from(it.immediate) as u64);
+        let (address, following) = (a.wrapping_add(immediate), self.pc.wrapping_add(it.bytes.into()));
+        match it.op {
+            Op::Alu(op) => self.set(it.rd, op.on_64(a, b | immediate)),
+            Op::AluWord(op) => self.set(it.rd, op.on_32(a as u32, (b | immediate) as u32) as i32 as u64),
+            Op::Auipc => self.set(it.rd, self.pc.wrapping_add(immediate)),
+            Op::Branch(condition) if condition.holds(a as i64, b as i64) => return Ok(self.relative(immediate)),
+            Op::Branch(_) => {}
+            Op::Jal | Op::Jalr => {
+                self.note_linkage(it);
+                self.set(it.rd, following);
+                return Ok(if it.op == Op::Jal { self.relative(immediate) } else { address & !1 });
+            }
+            Op::Load(width) if it.rd >= FIRST_FLOAT => {
+                self.csrs.use_float()?;
+                let value = load(memory, it.op, address, width)?;
+                self.set(it.rd, if width == Width::I32 { value | BOX } else { value });
+            }
+            Op::Load(width) => self.set(it.rd, load(memory, it.op, address, width)?),
+            Op::Store(width) => {
+                if it.rs2 >= FIRST_FLOAT {
+                    self.csrs.check_float()?;
+                }
+                self.store(memory, it.op, address, width, b)?;
+            }
+            Op::LoadReserved(width) => {
+                self.set(it.rd, load(memory, it.op, address, width)?);
+                self.reservation = Some(address);
+            }
+            Op::StoreConditional(width) => {
+                // Even one that fails needs a good address.
+                load(memory, it.op, address, width)?;
+                let is_held = self.reservation.take() == Some(address);
+                if is_held {
+                    self.store(memory, it.op, address, width, b)?;
+                }
+                self.set(it.rd, (!is_held).into());
+            }
+            Op::Amo(op, width) => {
+                let old = load(memory, it.op, address, width)?;
+                self.store(memory, it.op, address, width, op.apply(width, old, b))?;
+                self.set(it.rd, old);
+            }
+            Op::Float(op, precision) => self.float(it, op, precision)?,
+            Op::Csr(op, constant) => self.csr(it, op, constant, now)?,
+            Op::Rocc => {
+                let command = Command { number: instruction::OPCODE.get(it.immediate as u32) as u8, rs1: a, rs2: b };
+                self.wait = Some(Wait::Command { command, rd: it.rd });
+            }
+            Op::Fence if self.unit_is_busy => self.wait = Some(Wait::Fence),
+            Op::Fence | Op::FenceI => {}
+            Op::Mark(mark) => self.journal.mark(mark, now),
+            Op::Mret if !self.csrs.is_user => return Ok(self.return_from_trap()),
+            Op::SfenceVma if !self.csrs.is_user => {}
+            Op::Wfi => self.wait = Some(Wait::Forever),
+            Op::Ecall => return Err(Exception::Ecall),
+            Op::Ebreak => return Err(Exception::Breakpoint),
+            Op::Unfetchable => return Err(Exception::Unfetchable),
+            _ => return Err(Exception::Illegal),
+        }
+        Ok(following)
+    }
+
+    /// The target of a jump. An instruction that jumps to itself will do so for ever.
+    #[inline(always)]
+    fn relative(&mut self, offset: u64) -> u64 {
+        if offset == 0 {
+            self.wait = Some(Wait::Forever);
+        }
+        self.pc.wrapping_add(offset)
+    }
+
+    #[inline(always)]
+    fn note_linkage(&mut self, it: &Instruction) {
+        match it.linkage() {
+            Linkage::Call => {
+                if let Some(call) = self.calls.get_mut(self.depth) {
+                    *call = self.pc as u32;
+                }
+                self.depth += 1;
+            }
+            Linkage::Return => self.depth = self.depth.saturating_sub(1),
+            Linkage::Jump => {}
+        }
+    }
+
+    #[inline(always)]
+    fn store(
+        &mut self,
+        memory: &mut MainMemory,
+        op: Op,
+        address: u64,
+        width: Width,
+        value: u64,
+    ) -> Result<(), Exception> {
+        let narrow = checked(op, address, width)?;
+        memory::store(memory, narrow, width, value)
+            .map_err(|_| Exception::Unmapped(Access::new(op, address, width)))?;
+        self.htif.note_store(narrow);
+        Ok(())
+    }
+
+    fn float(&mut self, it: &Instruction, op: FloatOp, precision: Precision) -> Result<(), Exception> {
+        self.csrs.use_float()?;
+        let round = float::rounding(it.rounding, self.csrs.fcsr).ok_or(Exception::Illegal)?;
+        let is_single = precision == Precision::Single;
+        let takes_singles = (is_single != (op == FloatOp::Convert)) && op != FloatOp::MoveToInteger;
+        let operands = [it.rs1, it.rs2, it.rs3].map(|register| match self.get(register) {
+            value if takes_singles && register >= FIRST_FLOAT && value & BOX != BOX => float::SINGLE_NAN.into(),
+            value => value,
+        });
+        let (value, flags) = float::execute(op, precision, operands, round);
+        self.csrs.fcsr |= flags;
+        self.set(it.rd, if is_single && it.rd >= FIRST_FLOAT { value | BOX } else { value });
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn load(memory: &MainMemory, op: Op, address: u64, width: Width) -> Result<u64, Exception> {
+    memory::load(memory, checked(op, address, width)?, width)
+        .map_err(|_| Exception::Unmapped(Access::new(op, address, width)))
+}
+
+/// An aligned address that fits in 32 bits.
+#[inline(always)]
+fn checked(op: Op, address: u64, width: Width) -> Result<u32, Exception> {
+    if address & u64::from(width.bytes() - 1) != 0 {
+        return Err(Exception::Misaligned(Access::new(op, address, width)));
+    }
+    address.try_into().map_err(|_| Exception::Unmapped(Access::new(op, address, width)))
+}

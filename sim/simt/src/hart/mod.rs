@@ -1,0 +1,158 @@
+//! One RV64GC hart with the matrix unit as its RoCC accelerator: the machine that Gemmini's programs expect.
+//!
+//! It retires one instruction a cycle, as Spike does. A command holds it until the unit takes the command, and `fence`
+//! until the unit is idle. It sees main memory and nothing else, and talks to the host through HTIF.
+
+mod csr;
+mod execute;
+mod htif;
+mod trap;
+
+use warpmesh_engine::{MainMemory, Requests, Responses};
+use warpmesh_isa::{Command, Opcode};
+
+use self::csr::Csrs;
+pub use self::htif::Htif;
+use crate::riscv::{Fetcher, REGISTERS, Xlen};
+use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, State};
+
+/// Calls deeper than this are counted, but their addresses are not kept.
+const KEPT_CALLS: usize = 32;
+
+/// A scalar RV64GC hart with machine and user modes.
+pub struct Hart {
+    pc: u64,
+    registers: [u64; REGISTERS],
+    csrs: Csrs,
+    reservation: Option<u64>,
+    wait: Option<Wait>,
+    unit_is_busy: bool,
+    htif: Htif,
+    /// The exception that the program is handling, which is reported if the program then fails.
+    handling: Option<Box<Fault>>,
+    fetcher: Fetcher,
+    journal: Journal,
+    /// For reports: the calls that it is inside.
+    calls: [u32; KEPT_CALLS],
+    depth: usize,
+}
+
+/// Why the hart is held at its instruction.
+#[derive(Clone, Copy)]
+enum Wait {
+    Command {
+        command: Command,
+        rd: u8,
+    },
+    Fence,
+    /// Only an interrupt could move it, and there are none.
+    Forever,
+    Exited,
+}
+
+impl Hart {
+    /// A hart that is about to run from `entry` in machine mode.
+    pub fn new(entry: u32, htif: Htif) -> Self {
+        Self {
+            pc: entry.into(),
+            registers: [0; REGISTERS],
+            csrs: Csrs::default(),
+            reservation: None,
+            wait: None,
+            unit_is_busy: false,
+            htif,
+            handling: None,
+            fetcher: Fetcher::new(Xlen::Rv64),
+            journal: Journal::default(),
+            calls: [0; KEPT_CALLS],
+            depth: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, register: u8) -> u64 {
+        self.registers[usize::from(register) % REGISTERS]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: u8, value: u64) {
+        self.registers[usize::from(register) % REGISTERS] = value;
+        self.registers[0] = 0;
+    }
+
+    fn site(&self) -> Site {
+        Site::new(0, 0, 1, self.pc as u32, self.calls.get(..self.depth).unwrap_or_default())
+    }
+
+    fn fault(&self, kind: FaultKind) -> Box<Fault> {
+        Box::new(Fault { kind, site: self.site() })
+    }
+
+    /// Ends the run. A failure inside an exception handler is put down to the exception.
+    fn exit(&mut self, status: i32) -> Result<(), Box<Fault>> {
+        self.journal.exit_status = status;
+        self.journal.record(|| CoreEvent::Stop { core: 0, warp: 0 });
+        self.wait = Some(Wait::Exited);
+        self.handling.take().filter(|_| status != 0).map_or(Ok(()), Err)
+    }
+}
+
+impl Processor for Hart {
+    fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
+        while self.wait.is_none() {
+            self.step(*now, memory)?;
+            if *now + 1 >= until || self.wait.is_some() {
+                break;
+            }
+            *now += 1;
+        }
+        Ok(())
+    }
+
+    fn requests(&self) -> Requests {
+        let command = if let Some(Wait::Command { command, .. }) = self.wait { Some(command) } else { None };
+        Requests { command, ..Requests::default() }
+    }
+
+    fn requester(&self) -> Option<Site> {
+        self.requests().command.map(|_| self.site())
+    }
+
+    fn accept(&mut self, _now: u64, responses: &Responses) {
+        self.unit_is_busy = responses.busy;
+        match self.wait {
+            Some(Wait::Command { command, rd }) if responses.command_taken => {
+                let has_result = command.opcode() == Some(Opcode::Counter);
+                self.set(rd, if has_result { responses.command_result.into() } else { 0 });
+            }
+            Some(Wait::Fence) if !responses.busy => {}
+            _ => return,
+        }
+        self.wait = None;
+        self.pc += 4;
+    }
+
+    fn state(&self) -> State {
+        match self.wait {
+            None => State::Running,
+            Some(Wait::Command { .. } | Wait::Fence) => State::UsingUnit,
+            Some(Wait::Forever) => State::Deadlocked,
+            Some(Wait::Exited) => State::Stopped,
+        }
+    }
+
+    fn threads(&self) -> Vec<(Site, Activity)> {
+        let activity = match self.wait {
+            None => Activity::Running,
+            Some(Wait::Command { .. }) => Activity::Issuing,
+            Some(Wait::Fence) => Activity::Fencing,
+            Some(Wait::Forever) => Activity::Asleep,
+            Some(Wait::Exited) => Activity::Stopped,
+        };
+        vec![(self.site(), activity)]
+    }
+
+    fn journal(&mut self) -> &mut Journal {
+        &mut self.journal
+    }
+}
