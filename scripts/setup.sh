@@ -17,7 +17,7 @@ have() { command -v "$1" >/dev/null; }
 need() { have "$1" || missing+=("$2"); }
 
 # Clang versions that the device software is built with, best first.
-clang_versions=(19 20 21 18 17 16 15 14)
+clang_versions=(19 20 21 22 18 17 16 15)
 
 have_clang() {
     local suffix

@@ -10,9 +10,6 @@ use crate::{Activation, Array, Finding, FindingKind, Gemm, Scalar, Size};
 /// How far swish may be from its true value in float32, relative to that value.
 const SWISH_TOLERANCE: f64 = 1e-6;
 
-/// Below this, swish may be flushed to zero: e⁻ˣ overflows float32 before the quotient underflows.
-const SWISH_FLOOR: f64 = 1e-35;
-
 /// The finding that names the first wrong element of `c`, if there is one.
 pub(crate) fn mismatch(gemm: &Gemm, config: &Config, size: Size, c: &Array) -> Option<Finding> {
     let dim = config.dim as usize;
@@ -56,12 +53,12 @@ fn swish(x: f64) -> f64 {
 }
 
 fn tolerance(scalar: Scalar, expected: f64) -> f64 {
-    let (relative, floor) = match scalar {
-        Scalar::F16 => (f16::EPSILON.into(), f16::MIN_POSITIVE_SUBNORMAL.into()),
-        Scalar::Bf16 => (bf16::EPSILON.into(), SWISH_FLOOR),
-        _ => (SWISH_TOLERANCE, SWISH_FLOOR),
+    let (relative, least_normal): (f64, f64) = match scalar {
+        Scalar::F16 => (f16::EPSILON.into(), f16::MIN_POSITIVE.into()),
+        Scalar::Bf16 => (bf16::EPSILON.into(), bf16::MIN_POSITIVE.into()),
+        _ => (SWISH_TOLERANCE, f32::MIN_POSITIVE.into()),
     };
-    f64::max(relative * expected.abs(), floor)
+    relative * expected.abs().max(least_normal)
 }
 
 #[cfg(test)]
@@ -87,8 +84,8 @@ mod tests {
     #[test]
     fn swish_is_held_to_its_tolerance() {
         let exact = 0.731_058_6;
-        assert_eq!(judge([exact * (1.0 + 5e-7), -0.0], [1.0, -100.0], true), None);
-        assert!(judge([exact * (1.0 + 2e-6), -0.0], [1.0, -100.0], true).is_some());
+        assert_eq!(judge([exact * (1.0 + 5e-7), -0.0], [1.0, -200.0], true), None);
+        assert!(judge([exact * (1.0 + 2e-6), -0.0], [1.0, -200.0], true).is_some());
         assert!(judge([exact, 1e30], [1.0, f32::INFINITY], true).is_some());
     }
 }

@@ -209,7 +209,7 @@ pub struct Configuration {
 #[derive(Args)]
 #[command(next_help_heading = "Simulation")]
 pub struct Simulation {
-    /// What serves as the matrix unit
+    /// The Verilog under Verilator, or the reference model with estimated cycles
     #[arg(long, value_enum, ignore_case = true, default_value = "rtl")]
     pub engine: Engine,
 
@@ -250,9 +250,7 @@ pub struct Simulation {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Engine {
-    /// The Verilog, under Verilator
     Rtl,
-    /// The reference model: the same results, and estimated cycles
     Model,
 }
 

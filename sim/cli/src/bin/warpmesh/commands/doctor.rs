@@ -1,3 +1,52 @@
-pub fn execute() -> anyhow::Result<crate::Status> {
-    anyhow::bail!("the command `doctor` is not implemented")
+//! `warpmesh doctor`. Each toolchain is tried on something small, so a pass means that it works.
+
+use anyhow::Result;
+use warpmesh::Config;
+use warpmesh_cosim::{Builder, cache_folder};
+use warpmesh_hdl::{Module, export};
+use warpmesh_sw::{Compiler, Options};
+
+use crate::{Status, terminal};
+
+const INSTALL: &str =
+    "sudo apt-get install verilator g++ clang-19 lld-19 gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf";
+
+pub fn execute() -> Result<Status> {
+    let checks: [(&str, fn() -> Result<()>); 3] = [
+        ("Clang, LLD and picolibc, which compile programs", || compile(Compiler::Clang)),
+        ("the RISC-V GCC and picolibc, for --compiler gcc", || compile(Compiler::Gcc)),
+        ("Verilator, g++ and the cache, for the rtl engine", verilate),
+    ];
+    let mut status = Status::Success;
+    for (what, check) in checks {
+        terminal::print(&match check() {
+            Ok(()) => format!("ok       {what}\n"),
+            Err(error) => {
+                status = Status::Refusal;
+                format!("PROBLEM  {what}\n         {error:#}\n")
+            }
+        })?;
+    }
+    if let Ok(folder) = cache_folder() {
+        terminal::print(&format!("\nVerilated models are kept in {}, which may be deleted.\n", folder.display()))?;
+    }
+    if let Status::Refusal = status {
+        terminal::print(&format!("On Debian or Ubuntu, this installs every tool:\n  {INSTALL}\n"))?;
+    }
+    Ok(status)
+}
+
+fn compile(compiler: Compiler) -> Result<()> {
+    let mut options = Options::default();
+    options.compiler = compiler;
+    warpmesh_sw::gemm::compile(&Config::default(), &options)?;
+    Ok(())
+}
+
+fn verilate() -> Result<()> {
+    let mut wire = Module::new("doctor");
+    let question = wire.input("question", 1);
+    wire.output("answer", question);
+    Builder::default().quick(true).build(&export(wire))?.start()?;
+    Ok(())
 }

@@ -1,0 +1,91 @@
+//! What the user is told about a program that goes wrong.
+
+use serde_json::Value;
+
+use crate::support::{Folder, TINY};
+
+/// Runs `source` on both engines, expecting one finding of `kind` that has `words` and points at the line marked HERE.
+#[track_caller]
+fn finds(kind: &str, source: &str, options: &str, words: &[&str]) -> Value {
+    let folder = Folder::with("broken.c", source);
+    let mut report = Value::Null;
+    for engine in ["model", "rtl"] {
+        let ran = folder.warpmesh(&format!("run broken.c {TINY} --engine {engine} --report r.json {options}"));
+        ran.ends(1, words);
+        report = folder.json("r.json");
+        let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report}") };
+        assert!(ran.stderr.contains(&format!("{kind}: {}", finding["message"].as_str().unwrap())), "{}", ran.stderr);
+        assert_eq!(finding["kind"], kind);
+        if let Some(index) = source.lines().position(|line| line.contains("HERE")) {
+            let is_here = |at: &Value| at["file"].as_str().unwrap().ends_with("broken.c") && at["line"] == index + 1;
+            assert!(finding["locations"].as_array().unwrap().iter().any(is_here), "{finding}");
+        }
+    }
+    report
+}
+
+#[test]
+fn a_fault_names_the_lane_the_function_and_the_address() {
+    let source = "
+        #include <vx_spawn.h>
+        void scribble(int task, void *unused) {
+          if (task == 77) *(volatile int *)0x1234 = 1; // HERE
+        }
+        int main(void) { vx_spawn_tasks_contiguous(256, scribble, 0); }";
+    finds("fault", source, "", &["core 1", "warp 1", "lane 5", "scribble", "1234"]);
+}
+
+#[test]
+fn a_deadlock_names_the_barrier() {
+    let source = "
+        #include <vx_intrinsics.h>
+        int main(void) {
+          if (vx_core_id() == 2) vx_barrier(3, 1); // HERE
+        }";
+    finds("deadlock", source, "", &["core 2", "barrier 3", "main"]);
+}
+
+#[test]
+fn the_cycle_limit_says_where_the_program_was() {
+    let source = "
+        volatile int flag;
+        int main(void) {
+          while (!flag) {} // HERE
+        }";
+    assert_eq!(finds("cycle-limit", source, "--max-cycles 2e4", &["core 0", "main"])["cycles"], 20_000);
+}
+
+#[test]
+fn a_bad_command_names_the_command_and_the_field() {
+    let source = "
+        #include <include/gemmini.h>
+        #include <vx_intrinsics.h>
+        elem_t data[DIM + 1][DIM];
+        int main(void) {
+          if (vx_core_id() != 0) return 0;
+          gemmini_config_ld(sizeof data[0]);
+          gemmini_extended_mvin(data, 0, DIM, DIM + 1); // HERE
+          gemmini_fence();
+        }";
+    finds("bad-command", source, "", &["MVIN", "`rows`"]);
+}
+
+#[test]
+fn a_dma_outside_memory_names_the_address() {
+    let source = "
+        #include <include/gemmini.h>
+        #include <vx_intrinsics.h>
+        int main(void) {
+          if (vx_core_id() == 0) gemmini_mvin(0x4000, 0);
+          gemmini_fence();
+        }";
+    finds("fault", source, "", &["0x00004000"]);
+}
+
+#[test]
+fn a_gemm_that_is_cut_short_leaves_a_report_and_no_result() {
+    let folder = Folder::new();
+    folder.warpmesh("gemm 64x64x64 --max-cycles 3000 --out c.npy --report r.json").ends(1, &["cycle-limit", "unit"]);
+    assert_eq!(folder.json("r.json")["findings"][0]["kind"], "cycle-limit");
+    assert_eq!(folder.names(), ["r.json"]);
+}

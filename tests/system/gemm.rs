@@ -1,0 +1,139 @@
+//! `warpmesh gemm` on the default preset, judged by the tests' own arithmetic.
+
+use crate::matrix::{Matrix, npy};
+use crate::support::Folder;
+
+fn with_operands(a: &Matrix, b: &Matrix) -> Folder {
+    let folder = Folder::with("a.npy", a.npy("<f4"));
+    folder.write("b.npy", b.npy("<f4"));
+    folder
+}
+
+#[test]
+fn ragged_shapes_are_rounded_in_blocks_on_both_engines() {
+    for (m, n, k) in [(1, 1, 1), (17, 33, 5), (1, 130, 9), (67, 1, 71), (65, 70, 129)] {
+        let (a, b) = (Matrix::random(m, k, 1), Matrix::random(k, n, 2));
+        let folder = with_operands(&a, &b);
+        for engine in ["rtl", "model"] {
+            folder.warpmesh(&format!("gemm a.npy b.npy --engine {engine} --out {engine}.npy")).is_exact();
+        }
+        folder.matrix("rtl.npy").assert_is(&a.times_in_blocks(&b, 8), &format!("{m}x{n}x{k}"));
+        assert_eq!(folder.read("rtl.npy"), folder.read("model.npy"));
+    }
+}
+
+#[test]
+fn the_bias_is_a_matrix_a_row_or_a_vector() {
+    let (a, b, d) = (Matrix::small(9, 20, 1), Matrix::small(20, 75, 2), Matrix::small(9, 75, 3));
+    let (folder, product, row) = (with_operands(&a, &b), a.times(&b), Matrix::from_fn(1, 75, |_, j| d.at(0, j)));
+    let vector = npy("<f4", false, "(75,)", &row.bytes("<f4"));
+    for (file, rows) in [(d.npy("<f4"), 9), (row.npy("<f4"), 1), (vector, 1)] {
+        folder.write("d.npy", file).warpmesh("gemm a.npy b.npy --bias d.npy --out c.npy").is_exact();
+        let expected = Matrix::from_fn(9, 75, |i, j| product.at(i, j) + d.at(i % rows, j));
+        folder.matrix("c.npy").assert_is(&expected, &format!("a bias of {rows} rows"));
+    }
+}
+
+#[test]
+fn activations_apply_to_every_element() {
+    let (a, b) = (Matrix::random(70, 24, 1), Matrix::random(24, 90, 2));
+    let (folder, product) = (with_operands(&a, &b), a.times_in_blocks(&b, 8));
+    folder.warpmesh("gemm a.npy b.npy --activation relu --out c.npy").is_exact();
+    folder.matrix("c.npy").assert_is(&Matrix::from_fn(70, 90, |i, j| product.at(i, j).max(0.0)), "ReLU");
+
+    for engine in ["rtl", "model"] {
+        let run = format!("gemm a.npy b.npy --activation swish --engine {engine} --out {engine}.npy");
+        folder.warpmesh(&run).ends(0, &["within the tolerance"]);
+    }
+    assert_eq!(folder.read("rtl.npy"), folder.read("model.npy"));
+    for (found, x) in folder.matrix("rtl.npy").values.into_iter().zip(product.values) {
+        let expected = x / (1.0 + (-x).exp());
+        assert!((found - expected).abs() <= 1e-6 * expected.abs(), "swish({x}) is {expected}, not {found}");
+    }
+}
+
+#[test]
+fn infinities_nans_and_subnormals_pass_the_check_on_every_float_type() {
+    let column = [f64::INFINITY, f64::NEG_INFINITY, f64::NAN, -0.0, 1e-40, -1e-40, -1e-7, -20.0, -100.0, 6e4];
+    let folder =
+        with_operands(&Matrix::from_fn(10, 1, |i, _| column[i]), &Matrix::from_fn(1, 2, |_, j| [1.0, 0.25][j]));
+    for machine in ["", "--set element=fp16 --engine model", "--set element=bf16 --engine model"] {
+        for activation in ["none", "relu", "swish"] {
+            folder.warpmesh(&format!("gemm a.npy b.npy {machine} --activation {activation} --out c.npy")).succeeds();
+            let c = folder.matrix("c.npy");
+            assert!(c.at(0, 0) == f64::INFINITY && c.at(2, 0).is_nan(), "{machine} {activation}: {c:?}");
+        }
+    }
+}
+
+#[test]
+fn either_operand_or_both_may_be_transposed() {
+    let (a, b) = (Matrix::random(19, 42, 1), Matrix::random(42, 27, 2));
+    let folder = with_operands(&a, &b);
+    folder.write("at.npy", a.transposed().npy("<f4")).write("bt.npy", b.transposed().npy("<f4"));
+    let both = "at.npy bt.npy --transpose-a --transpose-b";
+    let on_the_cores = &format!("{both} --set transposes=false --engine model");
+    for operands in ["at.npy b.npy --transpose-a", "a.npy bt.npy --transpose-b", both, on_the_cores] {
+        folder.warpmesh(&format!("gemm {operands} --out c.npy")).is_exact();
+        folder.matrix("c.npy").assert_is(&a.times_in_blocks(&b, 8), operands);
+    }
+}
+
+#[test]
+fn the_seed_alone_decides_the_data() {
+    let folder = Folder::new();
+    let result = |options: &str| {
+        folder.warpmesh(&format!("gemm 9x10x11 --engine model --out c.npy {options}")).is_exact();
+        folder.matrix("c.npy")
+    };
+    assert_eq!(result("--seed 7"), result("--seed 7 --transpose-a --transpose-b --compiler gcc -O0"));
+    assert_ne!(result("--seed 7"), result("--seed 8"));
+}
+
+#[test]
+fn runs_repeat_exactly() {
+    let run = || {
+        let folder = Folder::new();
+        folder.warpmesh("gemm 70x70x70 --activation swish --out c.npy --report r.json").succeeds();
+        let mut report = folder.json("r.json");
+        report["host_seconds"].take();
+        (folder.read("c.npy"), report)
+    };
+    assert_eq!(run(), run());
+}
+
+#[test]
+fn the_report_adds_up_and_the_array_is_kept_busy() {
+    let folder = Folder::new();
+    let ran = folder.warpmesh("gemm 256x256x256 --report r.json");
+    assert_eq!(ran.ends(0, &["cycles", "utilisation"]).stdout, "");
+    let report = folder.json("r.json");
+    let number = |field: &str| report[field].as_f64().unwrap_or_else(|| panic!("no {field} in {report}"));
+    assert_eq!((&report["format"], &report["engine"]), (&1.into(), &"rtl".into()));
+    assert_eq!((&report["config"]["dim"], &report["config"]["element"]), (&8.into(), &"fp32".into()));
+    assert_eq!(report["findings"], serde_json::json!([]));
+    assert_eq!(report["macs"], 256 * 256 * 256);
+    assert!(number("kernel_cycles") < number("cycles"));
+    assert!((number("utilization") - number("macs") / (64.0 * number("kernel_cycles"))).abs() < 1e-12);
+    assert!((0.9..1.0).contains(&number("utilization")), "{report}");
+    assert!(number("thread_instructions") > 0.0 && number("host_seconds") > 0.0);
+}
+
+#[test]
+fn padding_is_not_counted_as_work() {
+    let folder = Folder::new();
+    folder.warpmesh("gemm 17x33x5 --engine model --report r.json").is_exact();
+    assert_eq!(folder.json("r.json")["macs"], 17 * 33 * 5);
+}
+
+/// `-I` comes before the bundled headers, so a wrong swish can be slipped into the kernel.
+#[test]
+fn a_wrong_result_is_a_mismatch_and_is_not_saved() {
+    let folder = with_operands(&Matrix::from_fn(2, 1, |i, _| i as f64), &Matrix::from_fn(1, 3, |_, j| (j / 2) as f64));
+    std::fs::create_dir(folder.path("warpmesh")).unwrap();
+    folder.write("warpmesh/swish.h", "#pragma once\n#define wm_swish(x) (x)\n").write("c.npy", "old");
+    let ran = folder.warpmesh("gemm a.npy b.npy --activation swish -I. --engine model --out c.npy --report r.json");
+    ran.ends(1, &["mismatch: C[1, 2] is 1.0, but should be 0.731", "1 of 6"]);
+    assert_eq!(folder.json("r.json")["findings"][0]["kind"], "mismatch");
+    assert_eq!(folder.text("c.npy"), "old");
+}

@@ -1,0 +1,16 @@
+//! Whole-system tests, which drive the `warpmesh` binary as a user would.
+//!
+//! They use the model engine wherever the hardware is not the point, and share a few hardware configurations, because
+//! each one is a Verilator build. `WARPMESH_LONG=1` adds more.
+
+mod bad_input;
+mod diagnostics;
+mod export;
+mod files;
+mod gemm;
+mod generator;
+mod matrix;
+mod run;
+mod support;
+mod virgo;
+mod waveform;

@@ -1,0 +1,135 @@
+//! Runs the binary in a folder of its own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::matrix::Matrix;
+
+/// Small hardware that is quick to build, for tests of the rtl engine that do not need a preset.
+pub const TINY: &str = "--set dim=2";
+
+/// Whether `scripts/test --long` is running.
+pub fn is_long() -> bool {
+    std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1")
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// An empty working directory.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// A folder that holds one file.
+    pub fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write(name, contents);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_slice(&self.read(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn matrix(&self, name: &str) -> Matrix {
+        Matrix::from_npy(&self.read(name)).1
+    }
+
+    /// The names in the folder, hidden ones too, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = self.0.path().read_dir().unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Any program, to be run in this folder, with arguments that are split at spaces.
+    pub fn tool(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        self.tool(env!("CARGO_BIN_EXE_warpmesh"), arguments)
+    }
+
+    pub fn warpmesh(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+}
+
+/// A command that has ended.
+#[must_use]
+pub struct Ran {
+    command: String,
+    status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+        Self { command: format!("{command:?}"), status: output.status.code(), stdout, stderr }
+    }
+
+    /// Asserts the exit status, and that standard error has each of `words`.
+    #[track_caller]
+    pub fn ends(&self, status: i32, words: &[&str]) -> &Self {
+        let Self { command, stderr, .. } = self;
+        assert_eq!(self.status, Some(status), "{command}\n{stderr}");
+        for word in words {
+            assert!(stderr.contains(word), "no `{word}` from {command}\n{stderr}");
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self) -> &Self {
+        self.ends(0, &[])
+    }
+
+    /// Asserts that `gemm` ran, and found its own result exact.
+    #[track_caller]
+    pub fn is_exact(&self) {
+        self.ends(0, &["C matches the reference bit for bit"]);
+    }
+
+    /// Asserts a refusal that has each of `words`, and no output.
+    #[track_caller]
+    pub fn refuses(&self, words: &[&str]) {
+        assert_eq!(self.ends(2, words).stdout, "");
+    }
+}
