@@ -165,9 +165,11 @@ impl<'a> Build<'a> {
             Compiler::Clang => flag.to_owned(),
             Compiler::Gcc => format!("-Wl,{flag}"),
         };
-        if self.options.compiler == Compiler::Gcc {
-            command.args(library_flags(self.options.target)).arg("-nostdlib");
-        }
+        match self.options.compiler {
+            // Nothing protects memory here, and LLD would insist on an order of sections for the sake of it.
+            Compiler::Clang => command.args(["-z", "norelro"]),
+            Compiler::Gcc => command.args(library_flags(self.options.target)).arg("-nostdlib"),
+        };
         command.arg("-T").arg(self.path(tree::linker_script(self.options.target))).arg(linker_flag("--gc-sections"));
         command.args(objects).arg(linker_flag("--start-group")).args(&self.tools.libraries);
         command.arg(linker_flag("--end-group")).arg("-o").arg(output);
