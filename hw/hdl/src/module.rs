@@ -176,19 +176,36 @@ impl Module {
         memory
     }
 
-    /// Adds a write port. `strobe` has a bit for each equal part of the word.
-    pub fn write(&mut self, memory: &Memory, address: impl Borrow<Net>, strobe: &Net, data: &Net) {
-        let (word, part_width) = (memory.read(address), memory.width / strobe.width());
+    /// Adds a write port.
+    pub fn write(&mut self, memory: &Memory, enable: impl Borrow<Net>, address: impl Borrow<Net>, data: &Net) {
+        self.write_parts(memory, enable, address, &Net::flag(true), data);
+    }
+
+    /// Adds a write port whose `strobe` has a bit for each equal part of the word.
+    pub fn write_parts(
+        &mut self,
+        memory: &Memory,
+        enable: impl Borrow<Net>,
+        address: impl Borrow<Net>,
+        strobe: &Net,
+        data: &Net,
+    ) {
+        let (word, width) = (memory.read(address), memory.width / strobe.width());
+        word.check_width(data);
         self.note_reads(&word);
-        let mut body = Vec::new();
-        for (part, (enable, value)) in strobe.lanes(1).iter().zip(data.lanes(part_width)).enumerate() {
-            let range = format!("[{}:{}]", (part + 1) * part_width - 1, part * part_width);
-            let target = Net::derived(word.text.clone() + &range, part_width, &[]);
-            let store = self.assignment(&target, &value);
-            body.extend(self.conditional(enable, vec![store], Vec::new()));
+        let mut parts = Vec::new();
+        for (part, (is_written, value)) in strobe.lanes(1).iter().zip(data.lanes(width)).enumerate() {
+            let range = if width == memory.width { String::new() } else { format!("[{} +: {width}]", part * width) };
+            let store = self.assignment(&Net::derived(word.text.clone() + &range, width, &[]), &value);
+            parts.extend(self.conditional(is_written, vec![store], Vec::new()));
         }
-        let ports = self.memories.iter_mut().find(|(it, _)| it.name == memory.name).expect("a memory of this module");
-        ports.1.extend(body);
+        let port = self.conditional(enable.borrow(), parts, Vec::new());
+        self.memories
+            .iter_mut()
+            .find(|(it, _)| it.name == memory.name)
+            .expect("a memory of this module")
+            .1
+            .extend(port);
         self.clock();
     }
 

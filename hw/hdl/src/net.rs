@@ -125,6 +125,11 @@ impl Net {
         }
     }
 
+    /// Appends `count` zeros below.
+    pub fn shifted_up(&self, count: usize) -> Self {
+        if count == 0 { self.clone() } else { Self::concat([self, &Self::zero(count)]) }
+    }
+
     /// Extends with copies of the top bit.
     pub fn sign_extend(&self, width: usize) -> Self {
         if width == self.width { self.clone() } else { Self::concat([&self.msb().repeat(width - self.width), self]) }
@@ -132,6 +137,9 @@ impl Net {
 
     /// `count` copies side by side.
     pub fn repeat(&self, count: usize) -> Self {
+        if count == 1 {
+            return self.clone();
+        }
         Self::derived(format!("{{{count}{{{}}}}}", self.text), count * self.width, &[self])
     }
 

@@ -12,19 +12,32 @@ fn width_of(descriptor: &TypeDescriptor) -> usize {
     }
 }
 
+/// The names and widths of `T`'s fields, least significant first.
+fn layout<T: Synth>() -> Vec<(String, usize)> {
+    let TypeDescriptor { name, kind } = T::descriptor();
+    let TypeKind::Composite(fields) = kind else { panic!("{name} has no fields") };
+    fields.iter().map(|field| (field.fieldname.clone(), width_of(&field.kind))).collect()
+}
+
 impl Net {
+    /// A `T` made of a value for each of its fields, in order.
+    pub fn record<'a, T: Synth>(fields: impl IntoIterator<Item = (&'a str, Net)>) -> Net {
+        let (given, values): (Vec<_>, Vec<_>) =
+            fields.into_iter().map(|(name, value)| ((name.to_owned(), value.width()), value)).unzip();
+        assert_eq!(given, layout::<T>(), "these are not the fields of {}", T::descriptor().name);
+        Net::from_lanes(values)
+    }
+
     /// The field called `name` of the `T` that this net carries.
     pub fn field<T: Synth>(&self, name: &str) -> Net {
-        let descriptor = T::descriptor();
-        assert!(self.width() == T::BITS, "`{}` does not carry a {}", self.text, descriptor.name);
-        let TypeKind::Composite(fields) = descriptor.kind else { panic!("{} has no fields", descriptor.name) };
+        assert!(self.width() == T::BITS, "`{}` does not carry a {}", self.text, T::descriptor().name);
         let mut low = 0;
-        for field in fields {
-            if field.fieldname == name {
-                return self.slice(low, width_of(&field.kind));
+        for (field, width) in layout::<T>() {
+            if field == name {
+                return self.slice(low, width);
             }
-            low += width_of(&field.kind);
+            low += width;
         }
-        panic!("{} has no field `{name}`", descriptor.name)
+        panic!("{} has no field `{name}`", T::descriptor().name)
     }
 }

@@ -1,4 +1,72 @@
-//! The warpmesh matrix unit in rust-hdl.
+//! The warpmesh matrix unit in rust-hdl. The modules follow the diagram:
+//!
+//! ```text
+//!  registers, CISC words,    command ▶ decode ▶ hazard
+//!  RoCC commands ──────────▶                      │ three in-order queues of jobs
+//!                               ┌─────────────────┼──────────────────┐
+//!                               ▼                 ▼                  ▼
+//!          AXI4 read ─────▶ dma::load          execute ◀▶ mesh   dma::store ─────▶ AXI4 write
+//!                               │               ▲   │                ▲
+//!                               ▼               │   ▼                │
+//!  the cores' port ◀──────▶ memory::scratchpad, memory::accumulator ─┘
+//! ```
+//!
+//! Control is written with `#[hdl_gen]`; datapaths and wiring, whose widths follow the configuration, with
+//! [`warpmesh_hdl::Module`]. Only control state is reset. This crate knows nothing of simulation or of the reference
+//! model.
 
+#[doc(hidden)]
 pub mod arith;
+#[doc(hidden)]
+pub mod blocks;
+mod command;
+mod decode;
+mod dma;
+mod execute;
+mod hazard;
+mod job;
+mod memory;
+#[doc(hidden)]
 pub mod mesh;
+mod queue;
+mod shape;
+mod stream;
+mod top;
+
+use warpmesh_hdl::Design;
+use warpmesh_isa::{Config, Features};
+
+/// The Verilator lint waivers that the exported Verilog needs, as the text of `warpmesh.vlt`.
+pub const WAIVERS: &str = "\
+`verilator_config
+
+// One file holds every module, so that it is all that another project needs.
+lint_off -rule DECLFILENAME -file \"*warpmesh.v\" -match \"Filename 'warpmesh' does not match MODULE name: *\"
+";
+
+/// The unit as Verilog-2005, with the top module `warpmesh`. The same configuration always gives the same text.
+pub fn export(config: &Config) -> Design {
+    let mut design = warpmesh_hdl::export(top::unit(config));
+    design.verilog.insert_str(0, &header(config));
+    design
+}
+
+/// Names only the settings that shape the hardware, so that configurations which differ in others share one text.
+fn header(config: &Config) -> String {
+    let Config { dim, element, scratchpad_kib, accumulator_kib, pe_stages, axi_bytes, cisc, cisc_tile, features, .. } =
+        config;
+    let Features {
+        output_stationary, transposes, compute_to_scratchpad, load_scale, store_scale, full_width_store, pooling, counters
+    } = features;
+    let (element, cisc) = (format!("{element:?}").to_lowercase(), format!("{cisc:?}").to_lowercase());
+    format!(
+        "// The warpmesh matrix unit. Generated from rust-hdl by `warpmesh verilog`: do not edit.\n\
+         // SPDX-License-Identifier: MIT OR Apache-2.0\n\
+         //\n\
+         // dim={dim} element={element} pe_stages={pe_stages} axi_bytes={axi_bytes}\n\
+         // scratchpad_kib={scratchpad_kib} accumulator_kib={accumulator_kib} cisc={cisc} cisc_tile={cisc_tile:?}\n\
+         // output_stationary={output_stationary} transposes={transposes} compute_to_scratchpad={compute_to_scratchpad}\n\
+         // load_scale={load_scale} store_scale={store_scale} full_width_store={full_width_store}\n\
+         // pooling={pooling} counters={counters}\n\n"
+    )
+}

@@ -1,0 +1,42 @@
+//! The way in for commands: registers, CISC expander, command queue and counters.
+
+pub mod cisc;
+pub mod counters;
+pub mod intake;
+pub mod status;
+
+use rust_hdl::prelude::Synth;
+use warpmesh_hdl::{Module, Net};
+use warpmesh_isa::{Config, Opcode};
+
+use crate::job::Command;
+use crate::queue::fifo;
+use crate::shape::control;
+use crate::stream::moves;
+
+/// Commands that can wait to be decoded.
+const QUEUE_DEPTH: usize = 16;
+
+/// Merges the register port, CISC words and the direct port into one stream, `commands`, in the order accepted.
+///
+/// `holding` says that an accepted command is still here. `loop_queued` pulses as a LOOP_WS enters the queue, and
+/// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters.
+pub fn command_port(config: &Config) -> Module {
+    let mut m = Module::new("command_port");
+    let intake = m.instance("intake", control("intake", intake::Intake::default()));
+    let rom = m.instance("cisc", cisc::cisc_rom(config));
+    let queue = m.instance("queue", fifo("command_queue", Command::BITS, QUEUE_DEPTH));
+    m.expose("write", &intake.group("write"));
+    m.expose("direct", &intake.group("direct"));
+    m.join(&intake.group("cisc"), &rom.group("cisc"));
+    m.join(&intake.group("commands"), &queue.group("push"));
+    m.expose("commands", &queue.group("pop"));
+
+    let enters = m.output("entering_valid", moves(&queue.group("push")));
+    let command = m.output("entering_data", &queue["push_data"]);
+    let is_loop = command.field::<Command>("number").is(Opcode::LoopWs as usize);
+    m.output("loop_queued", Net::concat([enters, is_loop, !command.field::<Command>("undefined")]).all());
+    m.output("loop_pending", &intake["expanding"] & &rom["has_loop"]);
+    m.output("holding", &intake["expanding"] | &queue["occupied"]);
+    m
+}

@@ -1,0 +1,107 @@
+//! Decides what becomes of the command at the head of the queue.
+
+use rust_hdl::prelude::*;
+use warpmesh_isa::{Config, Opcode, Violation};
+
+use crate::job::{Cause, Command, Footprint, Queue, Word};
+use crate::shape::{Code, Shape};
+use crate::stream::{Sink, Source};
+
+/// Shows each command to the decoders, and either passes its jobs on or refuses it.
+///
+/// The decoders that make jobs have two register stages, which run freely on the waiting command. Their verdict is
+/// registered once more here, so such a command waits three cycles.
+#[derive(Default, LogicBlock)]
+pub struct Dispatcher {
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
+    pub commands: Sink<Command>,
+    pub head_valid: Signal<Out, Bit>,
+    pub head_number: Signal<Out, Bits<7>>,
+    pub head_operands: Signal<Out, Bits<128>>,
+    pub head_leaves: Signal<Out, Bit>,
+    pub head_applies: Signal<Out, Bit>,
+    /// The command makes jobs.
+    pub engaged: Signal<In, Bit>,
+    pub job_violation: Signal<In, Cause>,
+    pub config_violation: Signal<In, Cause>,
+    pub footprint: Signal<In, Footprint>,
+    pub stage_is_skipped: Signal<In, Bit>,
+    pub stages_follow: Signal<In, Bit>,
+    /// The present job, or stage of a loop, is dealt with.
+    pub advance: Signal<Out, Bit>,
+    pub jobs: Source<Footprint>,
+    pub refusal_cause: Signal<Out, Cause>,
+    pub refusal_number: Signal<Out, Bits<7>>,
+    pub refusal_index: Signal<Out, Word>,
+    shape: Shape,
+    age: DFF<Bits<2>>,
+    job_cause: DFF<Cause>,
+    commands_before: DFF<Word>,
+    cause: Signal<Local, Cause>,
+    settled: Signal<Local, Bit>,
+}
+
+impl Dispatcher {
+    pub fn new(config: &Config) -> Self {
+        Self { shape: Shape::new(config), ..Self::default() }
+    }
+}
+
+impl Logic for Dispatcher {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, age, job_cause, commands_before);
+        self.head_valid.next = self.commands.valid.val() && !self.commands.data.val().undefined;
+        self.head_number.next = self.commands.data.val().number;
+        self.head_operands.next = self.commands.data.val().operands;
+
+        self.job_cause.d.next = self.job_violation.val();
+        if self.engaged.val() {
+            self.cause.next = self.job_cause.q.val();
+        } else if self.commands.data.val().undefined {
+            self.cause.next = Violation::UnknownCiscWord.to_bits();
+        } else if self.head_number.val() == Opcode::Counter.to_bits() {
+            self.cause.next = 0.into();
+            if !self.shape.has_counters.val() {
+                self.cause.next = Violation::NoCounters.to_bits();
+            }
+        } else if self.head_number.val() > Opcode::LoopSpadC.to_bits() {
+            self.cause.next = Violation::UnknownCommand.to_bits();
+        } else if self.head_number.val() >= Opcode::LoopConv.to_bits()
+            && self.head_number.val() <= Opcode::LoopConvConfig6.to_bits()
+        {
+            self.cause.next = Violation::Convolution.to_bits();
+        } else {
+            self.cause.next = self.config_violation.val();
+        }
+
+        // A refused loop still sends its marker, so that OCCUPANCY counts it down in order.
+        self.settled.next = self.commands.valid.val() && (!self.engaged.val() || self.age.q.val().all());
+        self.jobs.data.next = self.footprint.val();
+        self.jobs.valid.next = self.engaged.val()
+            && self.age.q.val().all()
+            && !self.stage_is_skipped.val()
+            && (!self.job_cause.q.val().any() || self.footprint.val().queue == Queue::Loop);
+        self.advance.next = self.settled.val() && (!self.jobs.valid.val() || self.jobs.ready.val());
+        self.head_leaves.next = self.advance.val() && !self.stages_follow.val();
+        self.head_applies.next = self.head_leaves.val() && !self.cause.val().any();
+        self.commands.ready.next = self.head_leaves.val();
+
+        self.refusal_cause.next = 0.into();
+        self.refusal_number.next = self.head_number.val();
+        self.refusal_index.next = self.commands_before.q.val();
+        if self.head_leaves.val() {
+            self.refusal_cause.next = self.cause.val();
+            self.commands_before.d.next = self.commands_before.q.val() + 1;
+            self.age.d.next = 0.into();
+        } else if self.engaged.val() && !self.age.q.val().all() {
+            self.age.d.next = self.age.q.val() + 1;
+        }
+
+        if self.rst.val() {
+            self.age.d.next = 0.into();
+            self.commands_before.d.next = 0.into();
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Where a LOOP_WS puts its tiles, which of its stages run, and whether it is legal.
+
+use rust_hdl::prelude::*;
+use warpmesh_isa::fields::loop_ws;
+use warpmesh_isa::{Config, Opcode, Violation, map};
+
+use super::Head;
+use super::loop_slots::Slot;
+use super::settings::Current;
+use crate::job::{Cause, Row, Word};
+use crate::shape::{Code, Shape};
+
+/// Wide enough for any row that a loop could name before it is checked.
+type Reach = Bits<40>;
+
+/// Rows are half-open ranges in the scratchpad, except C's, which are in the accumulator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Plan {
+    pub a_first: Row,
+    pub a_end: Row,
+    pub b_first: Row,
+    pub b_end: Row,
+    pub c_first: Row,
+    pub c_end: Row,
+    pub copy_first: Row,
+    pub copy_end: Row,
+    pub loads_d: Bit,
+    pub loads_a: Bit,
+    pub loads_b: Bit,
+    pub computes: Bit,
+    pub stores: Bit,
+}
+
+/// Plans a LOOP_WS, and keeps the accumulator half. Outputs are right from the command's third cycle at the head.
+///
+/// Only what the stages that run make use of is checked, since a slot may hold anything in its other fields.
+#[derive(Default, LogicBlock)]
+pub struct LoopPlanner {
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
+    pub head: Head,
+    pub current: Current,
+    pub slot_values: Signal<In, Slot>,
+    pub engaged: Signal<Out, Bit>,
+    pub violation: Signal<Out, Cause>,
+    pub plan: Signal<Out, Plan>,
+    /// A loop that multiplies is leaving the queue.
+    pub computes: Signal<Out, Bit>,
+    shape: Shape,
+    accumulator_base: DFF<Row>,
+    // First stage.
+    a_rows: DFF<Reach>,
+    b_rows: DFF<Reach>,
+    c_rows: DFF<Reach>,
+    a_first: DFF<Reach>,
+    b_end: DFF<Reach>,
+    loads_d: DFF<Bit>,
+    loads_a: DFF<Bit>,
+    loads_b: DFF<Bit>,
+    multiplies: DFF<Bit>,
+    stores: DFF<Bit>,
+    // Second stage.
+    a_end: DFF<Reach>,
+    b_first: DFF<Reach>,
+    c_end: DFF<Reach>,
+    copy_end: DFF<Reach>,
+    uses_a: DFF<Bit>,
+    uses_b: DFF<Bit>,
+    uses_c: DFF<Bit>,
+    word: Signal<Local, Bits<128>>,
+    slot: Signal<Local, Slot>,
+    resadd: Signal<Local, Bit>,
+    spad_only: Signal<Local, Bit>,
+    full_c: Signal<Local, Bit>,
+    a_id: Signal<Local, Bits<2>>,
+    b_id: Signal<Local, Bits<2>>,
+    activation: Signal<Local, Bits<3>>,
+    copy_first: Signal<Local, Word>,
+    scratchpad_end: Signal<Local, Reach>,
+    uses_i: Signal<Local, Bit>,
+    uses_j: Signal<Local, Bit>,
+    uses_k: Signal<Local, Bit>,
+}
+
+impl LoopPlanner {
+    pub fn new(config: &Config) -> Self {
+        Self { shape: Shape::new(config), ..Self::default() }
+    }
+}
+
+impl Logic for LoopPlanner {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, a_rows, b_rows, c_rows, a_first, b_end, loads_d, loads_a, loads_b, multiplies, stores);
+        dff_setup!(self, clk, a_end, b_first, c_end, copy_end, uses_a, uses_b, uses_c, accumulator_base);
+        self.engaged.next = self.head.valid.val() && self.head.number.val() == Opcode::LoopWs.to_bits();
+        self.word.next = self.head.operands.val();
+        self.slot.next = self.slot_values.val();
+        self.resadd.next = self.word.val().get_bit(loop_ws::RESADD.lsb);
+        self.spad_only.next = self.word.val().get_bit(loop_ws::SPAD_ONLY.lsb);
+        self.full_c.next = self.word.val().get_bit(loop_ws::FULL_C.lsb);
+        self.a_id.next = self.word.val().get_bits::<2>(loop_ws::A_ID.lsb);
+        self.b_id.next = self.word.val().get_bits::<2>(loop_ws::B_ID.lsb);
+        self.activation.next = self.word.val().get_bits::<3>(loop_ws::ACTIVATION.lsb);
+        self.copy_first.next = self.word.val().get_bits::<32>(loop_ws::C_ROW.lsb);
+        self.scratchpad_end.next = bit_cast::<40, _>(self.shape.scratchpad_rows.val());
+        self.uses_i.next = self.uses_a.q.val() || self.uses_c.q.val();
+        self.uses_j.next = self.uses_b.q.val() || self.uses_c.q.val();
+        self.uses_k.next = self.uses_a.q.val() || self.uses_b.q.val();
+
+        self.violation.next = 0.into();
+        if self.engaged.val() {
+            self.a_rows.d.next = bit_cast::<40, _>(self.slot.val().i * self.slot.val().k) << self.shape.dim_log.val();
+            self.b_rows.d.next = bit_cast::<40, _>(self.slot.val().k * self.slot.val().j) << self.shape.dim_log.val();
+            self.c_rows.d.next = bit_cast::<40, _>(self.slot.val().i * self.slot.val().j) << self.shape.dim_log.val();
+            if self.a_id.val() == 0 {
+                self.a_first.d.next = bit_cast::<40, _>(self.slot.val().a_start);
+            } else if self.a_id.val() == 1 {
+                self.a_first.d.next = 0.into();
+            } else {
+                self.a_first.d.next = self.scratchpad_end.val() >> 1;
+            }
+            if self.b_id.val() == 0 {
+                self.b_end.d.next = bit_cast::<40, _>(self.slot.val().b_end);
+            } else if self.b_id.val() == 1 {
+                self.b_end.d.next = self.scratchpad_end.val() >> 1;
+            } else {
+                self.b_end.d.next = self.scratchpad_end.val();
+            }
+            self.loads_d.d.next =
+                !self.word.val().get_bit(loop_ws::SKIP_LOAD_D.lsb) && self.slot.val().d.any() && !self.resadd.val();
+            self.loads_a.d.next = !self.word.val().get_bit(loop_ws::SKIP_LOAD_A.lsb) && self.slot.val().a.any();
+            self.loads_b.d.next = !self.word.val().get_bit(loop_ws::SKIP_LOAD_B.lsb) && self.slot.val().b.any();
+            self.multiplies.d.next = !self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb) && !self.resadd.val();
+            self.stores.d.next =
+                !self.word.val().get_bit(loop_ws::SKIP_STORE.lsb) && (self.spad_only.val() || self.slot.val().c.any());
+
+            self.a_end.d.next = self.a_first.q.val() + self.a_rows.q.val();
+            self.b_first.d.next = self.b_end.q.val() - self.b_rows.q.val();
+            self.c_end.d.next = bit_cast::<40, _>(self.accumulator_base.q.val()) + self.c_rows.q.val();
+            self.copy_end.d.next = bit_cast::<40, _>(self.copy_first.val()) + self.c_rows.q.val();
+            self.uses_a.d.next = self.multiplies.q.val() || (self.loads_a.q.val() && !self.resadd.val());
+            self.uses_b.d.next = self.multiplies.q.val() || (self.loads_b.q.val() && !self.resadd.val());
+            self.uses_c.d.next = self.loads_d.q.val()
+                || self.multiplies.q.val()
+                || self.stores.q.val()
+                || (self.resadd.val() && (self.loads_a.q.val() || self.loads_b.q.val()));
+
+            if (self.uses_i.val() && !self.slot.val().i.any())
+                || (self.uses_j.val() && !self.slot.val().j.any())
+                || (self.uses_k.val() && !self.slot.val().k.any())
+            {
+                self.violation.next = Violation::LoopBound.to_bits();
+            } else if (self.uses_i.val() && (self.slot.val().pad_i >> self.shape.dim_log.val()).any())
+                || (self.uses_j.val() && (self.slot.val().pad_j >> self.shape.dim_log.val()).any())
+                || (self.uses_k.val() && (self.slot.val().pad_k >> self.shape.dim_log.val()).any())
+            {
+                self.violation.next = Violation::LoopPadding.to_bits();
+            } else if (self.uses_a.q.val()
+                && (self.a_id.val().all() || (self.a_id.val().any() && self.spad_only.val())))
+                || (self.uses_b.q.val() && (self.b_id.val().all() || (self.b_id.val().any() && self.spad_only.val())))
+            {
+                self.violation.next = Violation::LoopBufferId.to_bits();
+            } else if (self.uses_a.q.val() && self.a_end.q.val() > self.scratchpad_end.val())
+                || (self.uses_b.q.val()
+                    && (self.b_end.q.val() > self.scratchpad_end.val() || self.b_first.q.val() > self.b_end.q.val()))
+                || (self.uses_c.q.val() && self.c_end.q.val() > bit_cast::<40, _>(self.shape.accumulator_rows.val()))
+                || (self.stores.q.val() && self.spad_only.val() && self.copy_end.q.val() > self.scratchpad_end.val())
+            {
+                self.violation.next = Violation::LoopDoesNotFit.to_bits();
+            } else if self.shape.sums_are_wider.val()
+                && ((self.loads_d.q.val()
+                    && self.current.load_2.val().shrunk != self.word.val().get_bit(loop_ws::LOW_D.lsb))
+                    || (self.resadd.val() && self.loads_a.q.val() && !self.current.load_0.val().shrunk)
+                    || (self.resadd.val() && self.loads_b.q.val() && !self.current.load_1.val().shrunk))
+            {
+                self.violation.next = Violation::LoopElementWidth.to_bits();
+            } else if self.loads_a.q.val()
+                && self.loads_b.q.val()
+                && !self.resadd.val()
+                && bit_cast::<20, _>(self.a_first.q.val()) < bit_cast::<20, _>(self.b_end.q.val())
+                && bit_cast::<20, _>(self.b_first.q.val()) < bit_cast::<20, _>(self.a_end.q.val())
+            {
+                self.violation.next = Violation::LoopOverlap.to_bits();
+            } else if self.multiplies.q.val() && self.current.execute.val().output_stationary {
+                self.violation.next = Violation::LoopDataflow.to_bits();
+            } else if self.multiplies.q.val()
+                && self.current.execute.val().transpose_a
+                && self.current.execute.val().transpose_b
+            {
+                self.violation.next = Violation::TransposePair.to_bits();
+            } else if self.stores.q.val() {
+                if self.activation.val() == map::ACTIVATION_LAYERNORM.to_bits()
+                    || self.activation.val() == map::ACTIVATION_SOFTMAX.to_bits()
+                {
+                    self.violation.next = Violation::Normalization.to_bits();
+                } else if self.full_c.val() && !self.shape.has_full_width_store.val() {
+                    self.violation.next = Violation::NoFullWidthStore.to_bits();
+                } else if self.current.store.val().pools {
+                    self.violation.next = Violation::PoolingMisplaced.to_bits();
+                } else if self.full_c.val() && self.spad_only.val() && self.shape.sums_are_wider.val() {
+                    self.violation.next = Violation::CopyFullWidth.to_bits();
+                }
+            }
+        }
+
+        self.plan.next.a_first = bit_cast::<20, _>(self.a_first.q.val());
+        self.plan.next.a_end = bit_cast::<20, _>(self.a_end.q.val());
+        self.plan.next.b_first = bit_cast::<20, _>(self.b_first.q.val());
+        self.plan.next.b_end = bit_cast::<20, _>(self.b_end.q.val());
+        self.plan.next.c_first = self.accumulator_base.q.val();
+        self.plan.next.c_end = bit_cast::<20, _>(self.c_end.q.val());
+        self.plan.next.copy_first = bit_cast::<20, _>(self.copy_first.val());
+        self.plan.next.copy_end = bit_cast::<20, _>(self.copy_end.q.val());
+        self.plan.next.loads_d = self.loads_d.q.val();
+        self.plan.next.loads_a = self.loads_a.q.val();
+        self.plan.next.loads_b = self.loads_b.q.val();
+        self.plan.next.computes = self.multiplies.q.val();
+        self.plan.next.stores = self.stores.q.val();
+        self.computes.next = self.engaged.val() && self.head.applies.val() && self.multiplies.q.val();
+
+        // The half changes after a loop that finishes an output tile. One that only stores finishes nothing.
+        if self.rst.val() {
+            self.accumulator_base.d.next = 0.into();
+        } else if self.engaged.val()
+            && self.head.applies.val()
+            && !self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb)
+            && ((self.spad_only.val() && self.word.val().get_bit(loop_ws::ADVANCE.lsb))
+                || (!self.spad_only.val() && self.slot.val().c.any()))
+        {
+            self.accumulator_base.d.next = self.accumulator_base.q.val() ^ (self.shape.accumulator_rows.val() >> 1);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The jobs of a LOOP_WS.
+
+use rust_hdl::prelude::*;
+use warpmesh_isa::Config;
+use warpmesh_isa::fields::loop_ws;
+
+use super::Head;
+use super::loop_plan::Plan;
+use super::loop_slots::Slot;
+use super::settings::{Current, LoadState};
+use crate::job::{Count, Footprint, Product, Queue, Row, Transfer, Word};
+use crate::shape::{Fixed, Shape};
+
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Stage {
+    LoadD,
+    LoadA,
+    LoadB,
+    Compute,
+    Store,
+    Marker,
+}
+
+/// Offers each stage of a planned loop as one job. A loop is never unrolled into single commands: the engines walk its
+/// blocks themselves, so the next loop's loads can be queued, and run, while this one multiplies.
+#[derive(Default, LogicBlock)]
+pub struct LoopStages {
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
+    pub head: Head,
+    pub current: Current,
+    pub slot_values: Signal<In, Slot>,
+    pub plan: Signal<In, Plan>,
+    pub engaged: Signal<In, Bit>,
+    pub advance: Signal<In, Bit>,
+    pub is_skipped: Signal<Out, Bit>,
+    pub more_follow: Signal<Out, Bit>,
+    pub transfer: Signal<Out, Transfer>,
+    pub product: Signal<Out, Product>,
+    pub footprint: Signal<Out, Footprint>,
+    shape: Shape,
+    no_transfer: Fixed<Transfer>,
+    no_product: Fixed<Product>,
+    no_footprint: Fixed<Footprint>,
+    stage: DFF<Stage>,
+    word: Signal<Local, Bits<128>>,
+    slot: Signal<Local, Slot>,
+    resadd: Signal<Local, Bit>,
+    a_by_column: Signal<Local, Bit>,
+    b_by_column: Signal<Local, Bit>,
+    /// Rows or columns in the last block along each axis.
+    last_i: Signal<Local, Count>,
+    last_j: Signal<Local, Count>,
+    last_k: Signal<Local, Count>,
+    // The matrix that this stage moves, as main memory holds it.
+    address: Signal<Local, Word>,
+    stride: Signal<Local, Word>,
+    wide: Signal<Local, Bit>,
+    state: Signal<Local, LoadState>,
+    strips: Signal<Local, Bits<16>>,
+    last_strip_rows: Signal<Local, Count>,
+    blocks: Signal<Local, Bits<16>>,
+    padding: Signal<Local, Bits<16>>,
+    in_accumulator: Signal<Local, Bit>,
+    row_first: Signal<Local, Row>,
+    row_end: Signal<Local, Row>,
+}
+
+impl LoopStages {
+    pub fn new(config: &Config) -> Self {
+        Self { shape: Shape::new(config), ..Self::default() }
+    }
+}
+
+impl Logic for LoopStages {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, stage);
+        self.word.next = self.head.operands.val();
+        self.slot.next = self.slot_values.val();
+        self.resadd.next = self.word.val().get_bit(loop_ws::RESADD.lsb);
+        self.a_by_column.next = self.word.val().get_bit(loop_ws::TRANSPOSE_A.lsb);
+        self.b_by_column.next = self.word.val().get_bit(loop_ws::TRANSPOSE_B.lsb);
+        self.last_i.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_i);
+        self.last_j.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_j);
+        self.last_k.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_k);
+        self.more_follow.next = self.engaged.val() && self.stage.q.val() != Stage::Marker;
+
+        self.is_skipped.next = false;
+        if self.engaged.val() {
+            match self.stage.q.val() {
+                Stage::LoadD => self.is_skipped.next = !self.plan.val().loads_d,
+                Stage::LoadA => self.is_skipped.next = !self.plan.val().loads_a,
+                Stage::LoadB => self.is_skipped.next = !self.plan.val().loads_b,
+                Stage::Compute => self.is_skipped.next = !self.plan.val().computes,
+                Stage::Store => self.is_skipped.next = !self.plan.val().stores,
+                Stage::Marker => {}
+            }
+        }
+        if self.rst.val() {
+            self.stage.d.next = Stage::LoadD;
+        } else if self.engaged.val() && self.advance.val() {
+            match self.stage.q.val() {
+                Stage::LoadD => self.stage.d.next = Stage::LoadA,
+                Stage::LoadA => self.stage.d.next = Stage::LoadB,
+                Stage::LoadB => self.stage.d.next = Stage::Compute,
+                Stage::Compute => self.stage.d.next = Stage::Store,
+                Stage::Store => self.stage.d.next = Stage::Marker,
+                Stage::Marker => self.stage.d.next = Stage::LoadD,
+            }
+        }
+
+        if self.stage.q.val() == Stage::LoadA {
+            self.address.next = self.slot.val().a;
+            self.stride.next = self.slot.val().a_stride;
+            self.state.next = self.current.load_0.val();
+            self.wide.next = false;
+        } else if self.stage.q.val() == Stage::LoadB {
+            self.address.next = self.slot.val().b;
+            self.stride.next = self.slot.val().b_stride;
+            self.state.next = self.current.load_1.val();
+            self.wide.next = false;
+        } else if self.stage.q.val() == Stage::LoadD {
+            self.address.next = self.slot.val().d;
+            self.stride.next = self.slot.val().d_stride;
+            self.state.next = self.current.load_2.val();
+            self.wide.next = !self.word.val().get_bit(loop_ws::LOW_D.lsb);
+        } else {
+            self.address.next = self.slot.val().c;
+            self.stride.next = self.slot.val().c_stride;
+            self.state.next = self.current.load_2.val();
+            self.wide.next = self.word.val().get_bit(loop_ws::FULL_C.lsb);
+        }
+
+        // D and C are I × J blocks in the accumulator, and so are both operands of `resadd`.
+        self.strips.next = self.slot.val().i;
+        self.last_strip_rows.next = self.last_i.val();
+        self.blocks.next = self.slot.val().j;
+        self.padding.next = self.slot.val().pad_j;
+        self.in_accumulator.next = true;
+        self.row_first.next = self.shape.scratchpad_rows.val() + self.plan.val().c_first;
+        self.row_end.next = self.shape.scratchpad_rows.val() + self.plan.val().c_end;
+        if self.stage.q.val() == Stage::LoadA && !self.resadd.val() {
+            self.in_accumulator.next = false;
+            self.row_first.next = self.plan.val().a_first;
+            self.row_end.next = self.plan.val().a_end;
+            if self.a_by_column.val() {
+                self.strips.next = self.slot.val().k;
+                self.last_strip_rows.next = self.last_k.val();
+                self.blocks.next = self.slot.val().i;
+                self.padding.next = self.slot.val().pad_i;
+            } else {
+                self.blocks.next = self.slot.val().k;
+                self.padding.next = self.slot.val().pad_k;
+            }
+        } else if self.stage.q.val() == Stage::LoadB && !self.resadd.val() {
+            self.in_accumulator.next = false;
+            self.row_first.next = self.plan.val().b_first;
+            self.row_end.next = self.plan.val().b_end;
+            if self.b_by_column.val() {
+                self.strips.next = self.slot.val().j;
+                self.last_strip_rows.next = self.last_j.val();
+                self.blocks.next = self.slot.val().k;
+                self.padding.next = self.slot.val().pad_k;
+            } else {
+                self.strips.next = self.slot.val().k;
+                self.last_strip_rows.next = self.last_k.val();
+            }
+        }
+
+        self.transfer.next = self.no_transfer.val();
+        self.product.next = self.no_product.val();
+        self.footprint.next = self.no_footprint.val();
+        if self.engaged.val() && self.stage.q.val() == Stage::Marker {
+            self.footprint.next.queue = Queue::Loop;
+        } else if self.engaged.val() && self.stage.q.val() == Stage::Compute {
+            self.product.next.i = self.slot.val().i;
+            self.product.next.j = self.slot.val().j;
+            self.product.next.k = self.slot.val().k;
+            self.product.next.a_row = self.plan.val().a_first;
+            self.product.next.a_rows = self.last_i.val();
+            self.product.next.a_columns = self.last_k.val();
+            self.product.next.b_row = self.plan.val().b_first;
+            self.product.next.b_rows = self.last_k.val();
+            self.product.next.b_columns = self.last_j.val();
+            self.product.next.c_row = self.plan.val().c_first;
+            self.product.next.c_rows = self.last_i.val();
+            self.product.next.c_columns = self.last_j.val();
+            self.product.next.a_step = self.current.execute.val().a_step;
+            self.product.next.c_step = self.current.execute.val().c_step;
+            self.product.next.a_by_column = self.a_by_column.val();
+            self.product.next.b_by_column = self.b_by_column.val();
+            self.product.next.transpose_a = self.current.execute.val().transpose_a;
+            self.product.next.transpose_b = self.current.execute.val().transpose_b;
+            self.product.next.loads_weights = true;
+            self.product.next.accumulate = self.word.val().get_bit(loop_ws::ACCUMULATE.lsb);
+
+            self.footprint.next.queue = Queue::Execute;
+            self.footprint.next.a_first = self.plan.val().a_first;
+            self.footprint.next.a_end = self.plan.val().a_end;
+            self.footprint.next.b_first = self.plan.val().b_first;
+            self.footprint.next.b_end = self.plan.val().b_end;
+            self.footprint.next.write_first = self.row_first.val();
+            self.footprint.next.write_end = self.row_end.val();
+            // A step above 1 reaches beyond the tile and may wrap, so it claims the whole memory.
+            if self.current.execute.val().a_step > 1 {
+                self.footprint.next.a_first = 0.into();
+                self.footprint.next.a_end = self.shape.scratchpad_rows.val();
+            }
+            if self.current.execute.val().c_step > 1 {
+                self.footprint.next.write_first = self.shape.scratchpad_rows.val();
+                self.footprint.next.write_end = self.shape.scratchpad_rows.val() + self.shape.accumulator_rows.val();
+            }
+        } else if self.engaged.val() {
+            self.transfer.next.address = self.address.val();
+            self.transfer.next.wide = self.wide.val();
+            self.transfer.next.strip_stride =
+                self.stride.val() << (self.shape.dim_log.val() + self.shape.element_log.val());
+            if self.wide.val() {
+                self.transfer.next.strip_stride =
+                    self.stride.val() << (self.shape.dim_log.val() + self.shape.sum_log.val());
+            }
+            self.transfer.next.strips = self.strips.val();
+            self.transfer.next.strip_rows = self.shape.dim.val();
+            self.transfer.next.last_strip_rows = self.last_strip_rows.val();
+            self.transfer.next.columns = (bit_cast::<20, _>(self.blocks.val()) << self.shape.dim_log.val())
+                - bit_cast::<20, _>(self.padding.val());
+            self.transfer.next.block_step = bit_cast::<16, _>(self.shape.dim.val());
+            self.transfer.next.accumulator = self.in_accumulator.val();
+            self.transfer.next.row = self.row_first.val();
+            if self.in_accumulator.val() {
+                self.transfer.next.row = self.plan.val().c_first;
+            }
+
+            if self.stage.q.val() == Stage::Store {
+                self.transfer.next.row_stride = self.current.store.val().stride;
+                self.transfer.next.scale = self.current.store.val().scale;
+                self.transfer.next.relu = self.current.store.val().relu;
+                self.footprint.next.queue = Queue::Store;
+                self.footprint.next.a_first = self.row_first.val();
+                self.footprint.next.a_end = self.row_end.val();
+                if self.word.val().get_bit(loop_ws::SPAD_ONLY.lsb) {
+                    self.transfer.next.local_only = true;
+                    self.transfer.next.address = bit_cast::<32, _>(self.plan.val().copy_first);
+                    self.transfer.next.row_stride = 1.into();
+                    self.transfer.next.strip_stride = bit_cast::<32, _>(self.blocks.val()) << self.shape.dim_log.val();
+                    self.footprint.next.write_first = self.plan.val().copy_first;
+                    self.footprint.next.write_end = self.plan.val().copy_end;
+                }
+            } else {
+                self.transfer.next.row_stride = self.state.val().stride;
+                self.transfer.next.scale = self.state.val().scale;
+                self.transfer.next.accumulate = self.resadd.val() && self.stage.q.val() == Stage::LoadB;
+                self.footprint.next.queue = Queue::Load;
+                self.footprint.next.write_first = self.row_first.val();
+                self.footprint.next.write_end = self.row_end.val();
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! From commands to jobs.
+//!
+//! The command at the head of the queue is shown to every decoder at once, and stays there until it is dealt with.
+//! Whatever it needs of the settings is copied into its jobs, so a later CONFIG cannot reach work that is in flight.
+
+pub mod compute;
+pub mod dispatch;
+pub mod loop_plan;
+pub mod loop_slots;
+pub mod loop_stages;
+pub mod moves;
+pub mod settings;
+
+use rust_hdl::prelude::*;
+use warpmesh_hdl::{Bundle, Module};
+use warpmesh_isa::Config;
+
+use self::compute::ComputeDecoder;
+use self::dispatch::Dispatcher;
+use self::loop_plan::LoopPlanner;
+use self::loop_slots::LoopSlots;
+use self::loop_stages::LoopStages;
+use self::moves::MoveDecoder;
+use self::settings::Settings;
+use crate::shape::control;
+
+/// The command at the head of the queue, and what becomes of it.
+#[derive(Default, LogicInterface)]
+pub struct Head {
+    pub valid: Signal<In, Bit>,
+    pub number: Signal<In, Bits<7>>,
+    pub operands: Signal<In, Bits<128>>,
+    /// It leaves the queue in this cycle.
+    pub leaves: Signal<In, Bit>,
+    /// It leaves, and was not refused.
+    pub applies: Signal<In, Bit>,
+}
+
+/// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
+/// reports a command that breaks a rule.
+///
+/// A command that only sets something takes one cycle, one that makes a job four, and a LOOP_WS nine.
+pub fn decoder(config: &Config) -> Module {
+    let mut m = Module::new("decoder");
+    let dispatcher = m.instance("dispatcher", control("dispatcher", Dispatcher::new(config)));
+    let settings = m.instance("settings", control("settings", Settings::new(config)));
+    let moves = m.instance("moves", control("move_decoder", MoveDecoder::new(config)));
+    let compute = m.instance("compute", control("compute_decoder", ComputeDecoder::new(config)));
+    let slots = m.instance("slots", control("loop_slots", LoopSlots::new(config)));
+    let planner = m.instance("planner", control("loop_planner", LoopPlanner::new(config)));
+    let stages = m.instance("stages", control("loop_stages", LoopStages::new(config)));
+
+    let mut share = |from: &Bundle, group: &str, to: &[&Bundle]| {
+        to.iter().for_each(|block| m.join(&from.group(group), &block.group(group)));
+    };
+    share(&dispatcher, "head", &[&settings, &moves, &compute, &slots, &planner, &stages]);
+    share(&settings, "current", &[&moves, &compute, &planner, &stages]);
+    share(&slots, "slot", &[&planner, &stages]);
+    m.drive(&stages["plan"], &planner["plan"]);
+    m.drive(&stages["engaged"], &planner["engaged"]);
+    m.drive(&stages["advance"], &dispatcher["advance"]);
+    m.drive(&compute["dataflow_changes"], &settings["dataflow_changes"]);
+    m.drive(&compute["loop_computes"], &planner["computes"]);
+
+    // A decoder that the command is not for gives zeros.
+    let merged = |port: &str, blocks: &[&Bundle]| {
+        blocks.iter().map(|block| block[port].clone()).reduce(|all, one| all | one).expect("some decoder")
+    };
+    m.drive(&dispatcher["engaged"], merged("engaged", &[&moves, &compute, &planner]));
+    m.drive(&dispatcher["job_violation"], merged("violation", &[&moves, &compute, &planner]));
+    m.drive(&dispatcher["config_violation"], &settings["violation"]);
+    m.drive(&dispatcher["footprint"], merged("footprint", &[&moves, &compute, &stages]));
+    m.drive(&dispatcher["stage_is_skipped"], &stages["is_skipped"]);
+    m.drive(&dispatcher["stages_follow"], &stages["more_follow"]);
+    m.output("transfer", merged("transfer", &[&moves, &stages]));
+    m.output("product", merged("product", &[&compute, &stages]));
+    for group in ["commands", "jobs", "refusal"] {
+        m.expose(group, &dispatcher.group(group));
+    }
+    m
+}

@@ -1,0 +1,212 @@
+//! MVIN, MVOUT and MVOUT_SPAD.
+
+use rust_hdl::prelude::*;
+use warpmesh_isa::fields::{copy, local, tile, transfer};
+use warpmesh_isa::{Config, Opcode, Violation};
+
+use super::Head;
+use super::settings::{Current, LoadState};
+use crate::job::{Cause, Footprint, Pooling, Queue, Row, Transfer, Word};
+use crate::shape::{Code, Fixed, Shape};
+
+/// Makes a one-strip [`Transfer`] of a move. Outputs are right from the command's third cycle at the head.
+#[derive(Default, LogicBlock)]
+pub struct MoveDecoder {
+    pub clk: Signal<In, Clock>,
+    pub head: Head,
+    pub current: Current,
+    pub engaged: Signal<Out, Bit>,
+    pub violation: Signal<Out, Cause>,
+    pub transfer: Signal<Out, Transfer>,
+    pub footprint: Signal<Out, Footprint>,
+    shape: Shape,
+    no_transfer: Fixed<Transfer>,
+    no_footprint: Fixed<Footprint>,
+    /// From the first row to the first of the last block; for a copy, to the last row written; pooled, the image.
+    reach: DFF<Word>,
+    row_end: DFF<Word>,
+    copy_end: DFF<Word>,
+    /// Bytes between rows of a pooled image in main memory.
+    pooled_stride: DFF<Word>,
+    loads: Signal<Local, Bit>,
+    copies: Signal<Local, Bit>,
+    pools: Signal<Local, Bit>,
+    state: Signal<Local, LoadState>,
+    pooling: Signal<Local, Pooling>,
+    word: Signal<Local, Bits<64>>,
+    address: Signal<Local, Word>,
+    rows: Signal<Local, Bits<16>>,
+    columns: Signal<Local, Bits<16>>,
+    in_accumulator: Signal<Local, Bit>,
+    full_width: Signal<Local, Bit>,
+    memory_rows: Signal<Local, Row>,
+    memory_base: Signal<Local, Row>,
+    row: Signal<Local, Row>,
+    block_step: Signal<Local, Bits<16>>,
+    steps: Signal<Local, Bits<16>>,
+    step: Signal<Local, Bits<16>>,
+    copy_address: Signal<Local, Word>,
+    copy_row: Signal<Local, Row>,
+    copy_step: Signal<Local, Word>,
+}
+
+impl MoveDecoder {
+    pub fn new(config: &Config) -> Self {
+        Self { shape: Shape::new(config), ..Self::default() }
+    }
+}
+
+impl Logic for MoveDecoder {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, reach, row_end, copy_end, pooled_stride);
+        self.loads.next = true;
+        self.state.next = self.current.load_0.val();
+        if self.head.number.val() == Opcode::Mvin2.to_bits() {
+            self.state.next = self.current.load_1.val();
+        } else if self.head.number.val() == Opcode::Mvin3.to_bits() {
+            self.state.next = self.current.load_2.val();
+        } else {
+            self.loads.next = self.head.number.val() == Opcode::Mvin.to_bits();
+        }
+        self.copies.next = self.head.number.val() == Opcode::MvoutSpad.to_bits();
+        self.engaged.next = self.head.valid.val()
+            && (self.loads.val() || self.copies.val() || self.head.number.val() == Opcode::Mvout.to_bits());
+        self.pools.next = self.shape.has_pooling.val() && !self.loads.val() && self.current.store.val().pools;
+        self.pooling.next = self.current.store.val().pooling;
+
+        self.word.next = self.head.operands.val().get_bits::<64>(transfer::TILE.lsb);
+        self.address.next = self.word.val().get_bits::<32>(tile::ADDRESS.lsb);
+        self.rows.next = self.word.val().get_bits::<16>(tile::ROWS.lsb);
+        self.columns.next = self.word.val().get_bits::<16>(tile::COLUMNS.lsb);
+        self.in_accumulator.next = self.address.val().get_bit(local::ACCUMULATOR.lsb);
+        self.full_width.next =
+            !self.loads.val() && self.in_accumulator.val() && self.address.val().get_bit(local::FULL_WIDTH.lsb);
+        self.memory_rows.next = self.shape.scratchpad_rows.val();
+        self.memory_base.next = 0.into();
+        if self.in_accumulator.val() {
+            self.memory_rows.next = self.shape.accumulator_rows.val();
+            self.memory_base.next = self.shape.scratchpad_rows.val();
+        }
+        self.row.next =
+            bit_cast::<20, _>(self.address.val().get_bits::<26>(local::ROW.lsb)) & (self.memory_rows.val() - 1);
+        self.copy_address.next = self.head.operands.val().get_bits::<32>(copy::ROW.lsb);
+        self.copy_row.next = bit_cast::<20, _>(self.copy_address.val().get_bits::<26>(local::ROW.lsb))
+            & (self.shape.scratchpad_rows.val() - 1);
+        self.copy_step.next = self.head.operands.val().get_bits::<32>(copy::STEP.lsb);
+
+        // One multiplier serves all three kinds of move.
+        self.block_step.next = bit_cast::<16, _>(self.shape.dim.val());
+        if self.loads.val() {
+            self.block_step.next = self.state.val().block_step;
+        }
+        if self.copies.val() {
+            self.steps.next = self.rows.val() - 1;
+            self.step.next = bit_cast::<16, _>(self.copy_step.val());
+        } else if self.pools.val() {
+            self.steps.next = bit_cast::<16, _>(self.pooling.val().image_rows);
+            self.step.next = bit_cast::<16, _>(self.pooling.val().image_columns);
+        } else {
+            self.steps.next = (self.columns.val() - 1) >> self.shape.dim_log.val();
+            self.step.next = self.block_step.val();
+        }
+
+        self.violation.next = 0.into();
+        self.transfer.next = self.no_transfer.val();
+        self.footprint.next = self.no_footprint.val();
+        if self.engaged.val() {
+            self.reach.d.next = self.steps.val() * self.step.val();
+            self.copy_end.d.next = bit_cast::<32, _>(self.copy_row.val()) + self.reach.q.val() + 1;
+            if self.copies.val() {
+                self.row_end.d.next = bit_cast::<32, _>(self.row.val()) + bit_cast::<32, _>(self.rows.val());
+            } else if self.pools.val() {
+                self.row_end.d.next = bit_cast::<32, _>(self.row.val()) + self.reach.q.val();
+            } else {
+                self.row_end.d.next =
+                    bit_cast::<32, _>(self.row.val()) + bit_cast::<32, _>(self.rows.val()) + self.reach.q.val();
+            }
+            self.pooled_stride.d.next = 0.into();
+            if self.pools.val() {
+                self.pooled_stride.d.next = self.current.store.val().stride.get_bits::<16>(0)
+                    * bit_cast::<16, _>(self.current.store.val().pool_out_dim)
+                    + ((self.current.store.val().stride.get_bits::<16>(16)
+                        * bit_cast::<16, _>(self.current.store.val().pool_out_dim))
+                        << 16);
+            }
+
+            if !self.loads.val()
+                && self.in_accumulator.val()
+                && self.address.val().get_bits::<3>(local::NORMALIZE.lsb).any()
+            {
+                self.violation.next = Violation::Normalization.to_bits();
+            } else if self.copies.val() && self.full_width.val() && self.shape.sums_are_wider.val() {
+                self.violation.next = Violation::CopyFullWidth.to_bits();
+            } else if self.full_width.val() && !self.shape.has_full_width_store.val() {
+                self.violation.next = Violation::NoFullWidthStore.to_bits();
+            } else if self.pools.val() && (self.copies.val() || self.full_width.val()) {
+                self.violation.next = Violation::PoolingMisplaced.to_bits();
+            } else if self.copies.val()
+                && (self.copy_address.val().get_bit(local::ACCUMULATOR.lsb) || (self.copy_step.val() >> 16).any())
+            {
+                self.violation.next = Violation::CopyDestination.to_bits();
+            } else if !self.pools.val() && self.rows.val() - 1 >= bit_cast::<16, _>(self.shape.dim.val()) {
+                self.violation.next = Violation::MoveRows.to_bits();
+            } else if self.columns.val() - 1 >= self.shape.max_move_columns.val()
+                || ((self.copies.val() || self.pools.val() || self.full_width.val())
+                    && self.columns.val() > bit_cast::<16, _>(self.shape.dim.val()))
+            {
+                self.violation.next = Violation::MoveColumns.to_bits();
+            } else if self.columns.val() > bit_cast::<16, _>(self.shape.dim.val())
+                && self.block_step.val() < self.rows.val()
+            {
+                self.violation.next = Violation::BlockStep.to_bits();
+            } else if self.row_end.q.val() > bit_cast::<32, _>(self.memory_rows.val())
+                || (self.copies.val() && self.copy_end.q.val() > bit_cast::<32, _>(self.shape.scratchpad_rows.val()))
+            {
+                self.violation.next = Violation::RowsPastEnd.to_bits();
+            }
+
+            self.transfer.next.address = self.head.operands.val().get_bits::<32>(transfer::MAIN_ADDRESS.lsb);
+            self.transfer.next.strips = 1.into();
+            self.transfer.next.last_strip_rows = bit_cast::<8, _>(self.rows.val());
+            self.transfer.next.columns = bit_cast::<20, _>(self.columns.val());
+            self.transfer.next.row = self.row.val();
+            self.transfer.next.block_step = self.block_step.val();
+            self.transfer.next.accumulator = self.in_accumulator.val();
+            if self.loads.val() {
+                self.transfer.next.row_stride = self.state.val().stride;
+                self.transfer.next.scale = self.state.val().scale;
+                self.transfer.next.wide = self.in_accumulator.val() && !self.state.val().shrunk;
+                self.transfer.next.accumulate =
+                    self.in_accumulator.val() && self.address.val().get_bit(local::ACCUMULATE.lsb);
+                self.transfer.next.local_only =
+                    !self.head.operands.val().get_bits::<32>(transfer::MAIN_ADDRESS.lsb).any();
+                self.footprint.next.queue = Queue::Load;
+                self.footprint.next.write_first = self.memory_base.val() + self.row.val();
+                self.footprint.next.write_end = self.memory_base.val() + bit_cast::<20, _>(self.row_end.q.val());
+            } else {
+                self.transfer.next.row_stride = self.current.store.val().stride;
+                self.transfer.next.scale = self.current.store.val().scale;
+                self.transfer.next.relu = self.current.store.val().relu;
+                self.transfer.next.wide = self.full_width.val();
+                self.footprint.next.queue = Queue::Store;
+                self.footprint.next.a_first = self.memory_base.val() + self.row.val();
+                self.footprint.next.a_end = self.memory_base.val() + bit_cast::<20, _>(self.row_end.q.val());
+            }
+            if self.copies.val() {
+                self.transfer.next.local_only = true;
+                self.transfer.next.address = bit_cast::<32, _>(self.copy_row.val());
+                self.transfer.next.row_stride = self.copy_step.val();
+                self.footprint.next.write_first = self.copy_row.val();
+                self.footprint.next.write_end = bit_cast::<20, _>(self.copy_end.q.val());
+            } else if self.pools.val() {
+                // Each row of the pooled image is a strip, and each pixel a matrix row.
+                self.transfer.next.pooling = self.pooling.val();
+                self.transfer.next.strips = bit_cast::<16, _>(self.current.store.val().pooled_rows);
+                self.transfer.next.strip_rows = self.current.store.val().pooled_columns;
+                self.transfer.next.last_strip_rows = self.current.store.val().pooled_columns;
+                self.transfer.next.strip_stride = self.pooled_stride.q.val();
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The load engine: main memory to the scratchpad or the accumulator.
+
+use rust_hdl::prelude::*;
+use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_isa::Config;
+
+use super::segments::{Placement, Segment};
+use super::unpacker::Unpacker;
+use super::{WINDOW_CHUNKS, address_channel, response_channel, take_apart};
+use crate::arith::{load_scaler, row_widen};
+use crate::hazard::LOAD_JOBS;
+use crate::memory::{Side, accumulator, first_elements, offer_write};
+use crate::queue::{escort, landing};
+use crate::shape::{Widths, control};
+use crate::stream::moves;
+
+/// Writes one local row a cycle, if the bus delivers its bytes. Beats pass through the window, the scaler and a FIFO in
+/// which they wait for a bank. Data that came with an error response is written like any other.
+///
+/// Ports: `jobs` and `done`; AXI's AR and R channels; the write ports `scratchpad` and `accumulator`, with `adds`;
+/// `failed`; and `bytes`, the number taken from the bus in this cycle.
+pub fn load_engine(config: &Config) -> Module {
+    let mut m = Module::new("load");
+    let widths = Widths::new(config);
+    let (bursts, segments) = take_apart(&mut m, config, LOAD_JOBS);
+    address_channel(&mut m, config, "ar", &bursts);
+
+    let unpacker = m.instance("unpacker", control("unpacker", Unpacker::new(config)));
+    m.join(&segments, &unpacker.group("segments"));
+    let takes = m.wire("takes", moves(&segments));
+    let next = |name: &str| segments["data"].field::<Segment>(name);
+    let bytes = next("placement").field::<Placement>("bytes");
+    m.output("bytes", (&takes & !next("local_only")).mux(&bytes, Net::zero(bytes.width())));
+
+    let aligned = window(&mut m, &widths, &unpacker, &takes);
+    let valid = m.reg_reset("aligned_valid", &takes);
+    let segment = m.reg_when("aligned_segment", &takes, &segments["data"]);
+    let (lands, segment, data, latency) = scale(&mut m, config, &valid, &segment, &aligned);
+    let is_zeros = segment.field::<Segment>("local_only");
+
+    let queue = m.instance("scaled", landing("load_landing", Segment::BITS + widths.sums, 1 + latency));
+    m.drive(&queue["book"], &takes);
+    m.drive(&unpacker["room"], &queue["room"]);
+    m.drive(&queue["land"], lands);
+    m.drive(&queue["word"], Net::concat([segment, is_zeros.mux(Net::zero(widths.sums), data)]));
+    write_rows(&mut m, config, &queue.group("pop"));
+    m
+}
+
+/// Adds the R channel and the window, and returns the bytes from the unpacker's position on, a cycle after `takes`.
+fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net) -> Net {
+    let (valid, ready) = response_channel(m, "r");
+    let data = m.input("m_axi_rdata", widths.bus);
+    m.input("m_axi_rlast", 1);
+    m.drive(&unpacker["beat_valid"], &valid);
+    m.drive(&ready, &unpacker["beat_ready"]);
+
+    let [bus_log, chunk_log, window_log] =
+        [widths.bus, widths.chunk, WINDOW_CHUNKS * widths.chunk].map(|bits| (bits / 8).ilog2() as usize);
+    let slot = unpacker["beat_position"].bits(window_log - 1, bus_log);
+    let arrives = m.wire("beat_arrives", valid & ready);
+    let beats: Vec<Net> =
+        (0..1 << slot.width()).map(|n| m.reg_when(&format!("beat_{n}"), &arrives & slot.is(n), &data)).collect();
+    let mut chunks: Vec<Net> = beats.chunks(widths.chunk / widths.bus).map(Net::from_lanes).collect();
+
+    let chunk = unpacker["position"].bits(window_log - 1, chunk_log);
+    let lower = chunk.select(&chunks);
+    chunks.rotate_left(1);
+    let pair = m.declare("aligned", 2 * widths.chunk);
+    let skipped = unpacker["position"].resize(chunk_log).shifted_up(3);
+    m.update(&pair, takes, Net::concat([chunk.select(&chunks), lower]) >> skipped);
+    pair.resize(widths.sums)
+}
+
+/// Scales element-width data, while data that is wider passes by. Returns `valid`, `segment` and `data` as they come
+/// out, and the cycles that takes.
+fn scale(m: &mut Module, config: &Config, valid: &Net, segment: &Net, data: &Net) -> (Net, Net, Net, usize) {
+    let widths = Widths::new(config);
+    if !config.features.load_scale {
+        return (valid.clone(), segment.clone(), data.clone(), 0);
+    }
+    let unit = load_scaler(config);
+    let scaler = m.instance("scaler", unit.module);
+    m.drive(&scaler["x"], data.resize(widths.row));
+    m.drive(&scaler["scale"], segment.field::<Segment>("scale"));
+    let (lands, segment) = escort(m, "scaling", valid, segment, unit.latency);
+    let mut scaled = scaler["y"].resize(widths.sums);
+    if widths.row < widths.sums {
+        let (_, unscaled) = escort(m, "passing", valid, data, unit.latency);
+        scaled = segment.field::<Segment>("wide").mux(unscaled, scaled);
+    }
+    (lands, segment, scaled, unit.latency)
+}
+
+fn write_rows(m: &mut Module, config: &Config, rows: &Bundle) {
+    let widths = Widths::new(config);
+    let data = rows["data"].resize(widths.sums);
+    let segment = rows["data"].slice(widths.sums, Segment::BITS);
+    let field = |name: &str| segment.field::<Segment>(name);
+    let strobe = m.wire("strobe", first_elements(&field("columns"), widths.dim));
+    let widen = m.instance("widen", row_widen(config));
+    m.drive(&widen["x"], data.resize(widths.row));
+
+    let to_rows = Side::User.write_port(m, "scratchpad", widths.scratchpad_address, widths.dim, widths.row);
+    let to_sums = Side::User.write_port(m, "accumulator", widths.accumulator_address, widths.dim, widths.sums);
+    offer_write(m, &to_rows, &rows["valid"] & !field("accumulator"), &field("row"), &strobe, &data);
+    let sums = field("wide").mux(&data, &widen["y"]);
+    offer_write(m, &to_sums, &rows["valid"] & field("accumulator"), &field("row"), &strobe, &sums);
+    m.output("adds", field("accumulate"));
+    m.drive(&rows["ready"], field("accumulator").mux(&to_sums["ready"], &to_rows["ready"]));
+
+    let done = m.delay_reset("done", moves(rows) & field("ends_job"), accumulator::write_latency(config) - 1);
+    m.output("done", done);
+}

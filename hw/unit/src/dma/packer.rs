@@ -1,0 +1,108 @@
+//! The pointers of the store engine's window, and the W channel's control.
+
+use rust_hdl::prelude::*;
+use warpmesh_isa::Config;
+
+use super::bursts::Burst;
+use super::segments::Placement;
+use crate::job::{Count, Cursor};
+use crate::shape::Shape;
+use crate::stream::Sink;
+
+/// Admits segments while the window has space, and sends each beat once no later segment can add to it.
+///
+/// A segment is written with whatever follows it, to the end of the next chunk. Those bytes are overwritten later, or
+/// fall outside the strobes.
+#[derive(Default, LogicBlock)]
+pub struct Packer {
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
+    pub segments: Sink<Placement>,
+    /// Where this cycle's segment goes.
+    pub position: Signal<Out, Cursor>,
+    pub bursts: Sink<Burst>,
+    /// The bytes `first_byte..=last_byte` of the beat at `beat_position` go to the W channel's registers.
+    pub sends: Signal<Out, Bit>,
+    pub beat_position: Signal<Out, Cursor>,
+    pub first_byte: Signal<Out, Count>,
+    pub last_byte: Signal<Out, Count>,
+    pub beat_valid: Signal<Out, Bit>,
+    pub beat_ready: Signal<In, Bit>,
+    pub beat_last: Signal<Out, Bit>,
+    shape: Shape,
+    /// The start of the row's first beat, plus the bytes of the row that have been put in.
+    put: DFF<Cursor>,
+    complete: DFF<Cursor>,
+    sent: DFF<Cursor>,
+    beat: DFF<Bits<8>>,
+    offered: DFF<Bit>,
+    offered_last: DFF<Bit>,
+    beat_mask: Signal<Local, Cursor>,
+    past_segment: Signal<Local, Cursor>,
+    ends_burst: Signal<Local, Bit>,
+}
+
+impl Packer {
+    pub fn new(config: &Config) -> Self {
+        Self { shape: Shape::new(config), ..Self::default() }
+    }
+}
+
+impl Logic for Packer {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, put, complete, sent, beat, offered, offered_last);
+        self.beat_mask.next = self.shape.bus_bytes.val() - 1;
+        self.position.next = self.put.q.val() + self.segments.data.val().offset;
+        self.past_segment.next = self.position.val() + self.segments.data.val().bytes;
+        self.segments.ready.next = self.position.val() - self.sent.q.val()
+            <= self.shape.window_bytes.val() - (self.shape.chunk_bytes.val() << 1);
+        if self.segments.valid.val() && self.segments.ready.val() {
+            if self.segments.data.val().ends_row {
+                self.put.d.next = (self.past_segment.val() + self.beat_mask.val()) & !self.beat_mask.val();
+                self.complete.d.next = (self.past_segment.val() + self.beat_mask.val()) & !self.beat_mask.val();
+            } else {
+                self.put.d.next = self.put.q.val() + self.segments.data.val().bytes;
+                self.complete.d.next = self.past_segment.val() & !self.beat_mask.val();
+            }
+        }
+
+        self.beat_position.next = self.sent.q.val();
+        self.beat_valid.next = self.offered.q.val();
+        self.beat_last.next = self.offered_last.q.val();
+        self.ends_burst.next = self.beat.q.val() == self.bursts.data.val().length;
+        self.sends.next = self.bursts.valid.val()
+            && self.complete.q.val() != self.sent.q.val()
+            && (!self.offered.q.val() || self.beat_ready.val());
+        self.bursts.ready.next = self.sends.val() && self.ends_burst.val();
+        self.first_byte.next = 0.into();
+        if !self.beat.q.val().any() {
+            self.first_byte.next = self.bursts.data.val().first_byte;
+        }
+        self.last_byte.next = bit_cast::<8, _>(self.beat_mask.val());
+        if self.ends_burst.val() {
+            self.last_byte.next = self.bursts.data.val().last_byte;
+        }
+
+        if self.sends.val() {
+            self.sent.d.next = self.sent.q.val() + self.shape.bus_bytes.val();
+            self.offered.d.next = true;
+            self.offered_last.d.next = self.ends_burst.val();
+            self.beat.d.next = self.beat.q.val() + 1;
+            if self.ends_burst.val() {
+                self.beat.d.next = 0.into();
+            }
+        } else if self.beat_ready.val() {
+            self.offered.d.next = false;
+        }
+
+        if self.rst.val() {
+            self.put.d.next = 0.into();
+            self.complete.d.next = 0.into();
+            self.sent.d.next = 0.into();
+            self.beat.d.next = 0.into();
+            self.offered.d.next = false;
+            self.offered_last.d.next = false;
+        }
+    }
+}

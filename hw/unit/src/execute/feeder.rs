@@ -1,0 +1,197 @@
+//! Decides, cycle by cycle, what enters the array.
+
+use rust_hdl::prelude::*;
+use warpmesh_isa::Config;
+
+use crate::job::{Count, Row};
+use crate::memory::accumulator::write_latency;
+use crate::shape::Shape;
+use crate::stream::Sink;
+
+/// One block's trip through the array: `beats` rows, of which the first `rows` are written from `row` on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Pass {
+    pub row: Row,
+    pub step: Bits<16>,
+    pub beats: Count,
+    pub rows: Count,
+    pub columns: Count,
+    pub shift: Bits<5>,
+    /// It starts by changing to the next block of weights.
+    pub swaps: Bit,
+    pub has_bias: Bit,
+    pub accumulate: Bit,
+    pub to_scratchpad: Bit,
+    pub relu: Bit,
+    pub output_stationary: Bit,
+    pub continues: Bit,
+    pub ends_job: Bit,
+}
+
+/// What to do with one row of results. With no `columns`, it is not written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Outcome {
+    pub row: Row,
+    pub columns: Count,
+    /// Its place in the block.
+    pub line: Count,
+    pub shift: Bits<5>,
+    pub accumulate: Bit,
+    pub to_scratchpad: Bit,
+    pub relu: Bit,
+    pub output_stationary: Bit,
+    pub ends_job: Bit,
+}
+
+/// Sends a row of A when its bias, its weights and the row it adds to are ready. Meanwhile it fills the array's shadow
+/// weights, starting in the very cycle of a swap, so that even blocks of DIM rows follow each other with no bubble.
+#[derive(Default, LogicBlock)]
+pub struct Feeder {
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
+    pub passes: Sink<Pass>,
+    pub a_valid: Signal<In, Bit>,
+    pub a_ready: Signal<Out, Bit>,
+    pub b_valid: Signal<In, Bit>,
+    pub b_ready: Signal<Out, Bit>,
+    pub d_valid: Signal<In, Bit>,
+    pub d_ready: Signal<Out, Bit>,
+    /// A row enters the array.
+    pub feeds: Signal<Out, Bit>,
+    pub outcome: Signal<Out, Outcome>,
+    /// Its bias is the row of sums that the last pass left.
+    pub continues: Signal<Out, Bit>,
+    pub swap: Signal<Out, Bit>,
+    /// One-hot: the row of the array that takes this cycle's row of B.
+    pub capture: Signal<Out, Bits<32>>,
+    /// An output-stationary row has left the array.
+    pub sums_landed: Signal<In, Bit>,
+    /// A pass whose result goes to the scratchpad has had its last row.
+    pub operands_read: Signal<Out, Bit>,
+    shape: Shape,
+    _recent: usize,
+    active: DFF<Bit>,
+    /// What is left of the pass.
+    rest: DFF<Pass>,
+    line: DFF<Count>,
+    shadow_rows: DFF<Count>,
+    sums_in_flight: DFF<Count>,
+    /// The accumulator rows sent in the last few cycles, whose writes a new row would overtake.
+    recent_row: Vec<DFF<Row>>,
+    recent_valid: Vec<DFF<Bit>>,
+    pass: Signal<Local, Pass>,
+    sum_row: Signal<Local, Row>,
+    writes_sums: Signal<Local, Bit>,
+    is_too_soon: Signal<Local, Bit>,
+    is_last: Signal<Local, Bit>,
+    shadow_is_full: Signal<Local, Bit>,
+    shadow_row: Signal<Local, Count>,
+    sends_sums: Signal<Local, Bit>,
+}
+
+impl Feeder {
+    pub fn new(config: &Config) -> Self {
+        let recent = write_latency(config) - 1;
+        Self {
+            shape: Shape::new(config),
+            _recent: recent,
+            recent_row: vec![DFF::default(); recent],
+            recent_valid: vec![DFF::default(); recent],
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Feeder {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, active, rest, line, shadow_rows, sums_in_flight);
+        self.pass.next = self.rest.q.val();
+        self.is_last.next = self.pass.val().beats == 1;
+        self.sum_row.next = self.pass.val().row & (self.shape.accumulator_rows.val() - 1);
+        self.writes_sums.next = self.pass.val().rows.any() && !self.pass.val().to_scratchpad;
+        self.shadow_is_full.next = self.shadow_rows.q.val() == self.shape.dim.val();
+        self.continues.next = self.shape.has_output_stationary.val() && self.pass.val().continues;
+        self.is_too_soon.next = false;
+        for age in 0..self._recent {
+            if self.recent_valid[age].q.val() && self.recent_row[age].q.val() == self.sum_row.val() {
+                self.is_too_soon.next = self.writes_sums.val() && self.pass.val().accumulate;
+            }
+        }
+
+        // The sums that a row continues were sent DIM output-stationary rows before it.
+        self.feeds.next = self.active.q.val()
+            && self.a_valid.val()
+            && (self.d_valid.val() || !self.pass.val().has_bias)
+            && (self.shadow_is_full.val() || !self.pass.val().swaps)
+            && (self.sums_in_flight.q.val() < self.shape.dim.val() || !self.continues.val())
+            && !self.is_too_soon.val();
+        self.a_ready.next = self.feeds.val();
+        self.d_ready.next = self.feeds.val() && self.pass.val().has_bias;
+        self.swap.next = self.feeds.val() && self.pass.val().swaps;
+        self.operands_read.next = self.feeds.val() && self.is_last.val() && self.pass.val().to_scratchpad;
+
+        self.outcome.next.row = self.pass.val().row;
+        self.outcome.next.columns = 0.into();
+        if self.pass.val().rows.any() {
+            self.outcome.next.columns = self.pass.val().columns;
+        }
+        self.outcome.next.line = self.line.q.val();
+        self.outcome.next.shift = self.pass.val().shift;
+        self.outcome.next.accumulate = self.pass.val().accumulate;
+        self.outcome.next.to_scratchpad = self.pass.val().to_scratchpad;
+        self.outcome.next.relu = self.pass.val().relu;
+        self.outcome.next.output_stationary =
+            self.shape.has_output_stationary.val() && self.pass.val().output_stationary;
+        self.outcome.next.ends_job = self.pass.val().ends_job && self.is_last.val();
+
+        self.passes.ready.next = !self.active.q.val() || (self.feeds.val() && self.is_last.val());
+        if self.passes.ready.val() {
+            self.active.d.next = self.passes.valid.val();
+            self.rest.d.next = self.passes.data.val();
+            self.line.d.next = 0.into();
+        } else if self.feeds.val() {
+            self.line.d.next = self.line.q.val() + 1;
+            self.rest.d.next.swaps = false;
+            self.rest.d.next.beats = self.pass.val().beats - 1;
+            self.rest.d.next.row = self.pass.val().row + bit_cast::<20, _>(self.pass.val().step);
+            if self.pass.val().rows.any() {
+                self.rest.d.next.rows = self.pass.val().rows - 1;
+            }
+        }
+
+        self.b_ready.next = !self.shadow_is_full.val() || self.swap.val();
+        self.shadow_row.next = self.shadow_rows.q.val() & (self.shape.dim.val() - 1);
+        self.capture.next = 0.into();
+        if self.b_valid.val() && self.b_ready.val() {
+            self.capture.next = bits::<32>(1) << self.shadow_row.val();
+            self.shadow_rows.d.next = self.shadow_row.val() + 1;
+        } else if self.swap.val() {
+            self.shadow_rows.d.next = 0.into();
+        }
+
+        self.sends_sums.next = self.feeds.val() && self.outcome.val().output_stationary;
+        if self.sends_sums.val() && !self.sums_landed.val() {
+            self.sums_in_flight.d.next = self.sums_in_flight.q.val() + 1;
+        } else if self.sums_landed.val() && !self.sends_sums.val() {
+            self.sums_in_flight.d.next = self.sums_in_flight.q.val() - 1;
+        }
+
+        self.recent_row[0].d.next = self.sum_row.val();
+        self.recent_valid[0].d.next = self.feeds.val() && self.writes_sums.val() && !self.rst.val();
+        for age in 0..self._recent {
+            self.recent_row[age].clock.next = self.clk.val();
+            self.recent_valid[age].clock.next = self.clk.val();
+        }
+        for age in 0..(self._recent - 1) {
+            self.recent_row[age + 1].d.next = self.recent_row[age].q.val();
+            self.recent_valid[age + 1].d.next = self.recent_valid[age].q.val() && !self.rst.val();
+        }
+
+        if self.rst.val() {
+            self.active.d.next = false;
+            self.shadow_rows.d.next = 0.into();
+            self.sums_in_flight.d.next = 0.into();
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Reads one operand's blocks from the scratchpad.
+
+use rust_hdl::prelude::*;
+use warpmesh_hdl::{Module, Net};
+use warpmesh_isa::Config;
+
+use super::transposer::transposer;
+use crate::job::{Count, Row};
+use crate::memory::{Side, first_elements, masked};
+use crate::queue::landing;
+use crate::shape::{Widths, control};
+use crate::stream::{Sink, source};
+
+/// One block as it is stored: `lines` rows of `columns` elements, padded with zeros to `beats` rows of DIM.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Fetch {
+    pub row: Row,
+    pub step: Bits<16>,
+    pub lines: Count,
+    pub columns: Count,
+    pub beats: Count,
+    pub transposed: Bit,
+}
+
+/// Asks for a row in every cycle where there is `room` for it, with no gap between blocks. Padding reads nothing.
+#[derive(Default, LogicBlock)]
+struct Fetcher {
+    clk: Signal<In, Clock>,
+    rst: Signal<In, Bit>,
+    fetches: Sink<Fetch>,
+    room: Signal<In, Bit>,
+    read_valid: Signal<Out, Bit>,
+    read_ready: Signal<In, Bit>,
+    read_row: Signal<Out, Row>,
+    /// A row is on its way, of which this many elements count.
+    issues: Signal<Out, Bit>,
+    columns: Signal<Out, Count>,
+    transposed: Signal<Out, Bit>,
+    active: DFF<Bit>,
+    /// What is left of the block.
+    rest: DFF<Fetch>,
+    is_padding: Signal<Local, Bit>,
+}
+
+impl Logic for Fetcher {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, active, rest);
+        self.is_padding.next = !self.rest.q.val().lines.any();
+        self.read_valid.next = self.active.q.val() && self.room.val() && !self.is_padding.val();
+        self.read_row.next = self.rest.q.val().row;
+        self.issues.next = self.active.q.val() && self.room.val() && (self.is_padding.val() || self.read_ready.val());
+        self.transposed.next = self.rest.q.val().transposed;
+        self.columns.next = self.rest.q.val().columns;
+        if self.is_padding.val() {
+            self.columns.next = 0.into();
+        }
+
+        self.fetches.ready.next = !self.active.q.val() || (self.issues.val() && self.rest.q.val().beats == 1);
+        if self.fetches.ready.val() {
+            self.active.d.next = self.fetches.valid.val();
+            self.rest.d.next = self.fetches.data.val();
+        } else if self.issues.val() {
+            self.rest.d.next.row = self.rest.q.val().row + bit_cast::<20, _>(self.rest.q.val().step);
+            self.rest.d.next.beats = self.rest.q.val().beats - 1;
+            if !self.is_padding.val() {
+                self.rest.d.next.lines = self.rest.q.val().lines - 1;
+            }
+        }
+        if self.rst.val() {
+            self.active.d.next = false;
+        }
+    }
+}
+
+/// Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
+pub fn operand(config: &Config, transposes: bool) -> Module {
+    let mut m = Module::new(if transposes { "transposing_operand" } else { "operand" });
+    let widths = Widths::new(config);
+    let fetcher = m.instance("fetcher", control("fetcher", Fetcher::default()));
+    m.expose("fetches", &fetcher.group("fetches"));
+    let read = Side::User.read_port(&mut m, "read", widths.scratchpad_address, widths.row);
+    m.drive(&read["valid"], &fetcher["read_valid"]);
+    m.drive(&read["address"], fetcher["read_row"].resize(widths.scratchpad_address));
+    m.drive(&fetcher["read_ready"], &read["ready"]);
+
+    let queue = m.instance("fetched", landing("operand_landing", 1 + widths.row, 1));
+    let lands = m.reg_reset("lands", &fetcher["issues"]);
+    let strobe = m.reg("strobe", first_elements(&fetcher["columns"], widths.dim));
+    let transposed = m.reg("transposed", &fetcher["transposed"]);
+    m.drive(&fetcher["room"], &queue["room"]);
+    m.drive(&queue["book"], &fetcher["issues"]);
+    m.drive(&queue["land"], lands);
+    m.drive(&queue["word"], Net::concat([transposed, masked(&read["data"], &strobe)]));
+
+    let lines = if transposes {
+        let turner = m.instance("transposer", transposer(config));
+        m.drive(&turner["transposed"], queue["pop_data"].msb());
+        m.expose("rows", &turner.group("rows"));
+        turner.group("lines")
+    } else {
+        source(&mut m, "rows", widths.row)
+    };
+    m.drive(&lines["valid"], &queue["pop_valid"]);
+    m.drive(&lines["data"], queue["pop_data"].resize(widths.row));
+    m.drive(&queue["pop_ready"], &lines["ready"]);
+    m
+}

@@ -1,0 +1,95 @@
+//! Transposes blocks as they stream by.
+
+use rust_hdl::prelude::*;
+use warpmesh_hdl::{Module, Net};
+use warpmesh_isa::Config;
+
+use crate::job::Count;
+use crate::shape::{Shape, Widths, control};
+use crate::stream::{sink, source};
+
+/// Counts *passes* of DIM shifts. A pass shifts the last block out, the next one in, or both.
+#[derive(Default, LogicBlock)]
+struct Turner {
+    clk: Signal<In, Clock>,
+    rst: Signal<In, Bit>,
+    line_valid: Signal<In, Bit>,
+    line_ready: Signal<Out, Bit>,
+    transposed: Signal<In, Bit>,
+    row_valid: Signal<Out, Bit>,
+    row_ready: Signal<In, Bit>,
+    shifts: Signal<Out, Bit>,
+    is_sideways: Signal<Out, Bit>,
+    is_draining: Signal<Out, Bit>,
+    shape: Shape,
+    shifted: DFF<Count>,
+    filling: DFF<Bit>,
+    draining: DFF<Bit>,
+    sideways: DFF<Bit>,
+    fills: Signal<Local, Bit>,
+}
+
+impl Logic for Turner {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, shifted, filling, draining, sideways);
+        self.is_sideways.next = self.sideways.q.val();
+        self.is_draining.next = self.draining.q.val();
+        self.fills.next = self.filling.q.val();
+        if !self.shifted.q.val().any() {
+            self.fills.next = self.line_valid.val() && self.transposed.val();
+        }
+
+        if self.draining.q.val() {
+            self.row_valid.next = !self.fills.val() || self.line_valid.val();
+            self.line_ready.next = self.fills.val() && self.row_ready.val();
+            self.shifts.next = self.row_ready.val() && (!self.fills.val() || self.line_valid.val());
+        } else {
+            self.row_valid.next = !self.fills.val() && self.line_valid.val();
+            self.line_ready.next = self.fills.val() || self.row_ready.val();
+            self.shifts.next = self.fills.val() && self.line_valid.val();
+        }
+
+        if self.shifts.val() {
+            self.filling.d.next = self.fills.val();
+            self.shifted.d.next = (self.shifted.q.val() + 1) & (self.shape.dim.val() - 1);
+            if self.shifted.q.val() == self.shape.dim.val() - 1 {
+                self.draining.d.next = self.fills.val();
+                self.sideways.d.next = !self.sideways.q.val();
+            }
+        }
+        if self.rst.val() {
+            self.shifted.d.next = 0.into();
+            self.draining.d.next = false;
+            self.sideways.d.next = false;
+        }
+    }
+}
+
+/// A square of registers that shifts upwards for one block and sideways for the next, so that each block leaves by
+/// columns while its successor enters. It takes a line a cycle and delays a block by DIM cycles.
+///
+/// `lines` marked `transposed` come DIM at a time. Others pass straight to `rows`, in their turn.
+pub fn transposer(config: &Config) -> Module {
+    let mut m = Module::new("transposer");
+    let Widths { dim, element, row: width, .. } = Widths::new(config);
+    let (lines, rows) = (sink(&mut m, "lines", width), source(&mut m, "rows", width));
+    let transposed = m.input("transposed", 1);
+    let turner = m.instance("turner", control("turner", Turner { shape: Shape::new(config), ..Turner::default() }));
+    m.drive(&turner["transposed"], transposed);
+    m.drive(&turner["line_valid"], &lines["valid"]);
+    m.drive(&lines["ready"], &turner["line_ready"]);
+    m.drive(&rows["valid"], &turner["row_valid"]);
+    m.drive(&turner["row_ready"], &rows["ready"]);
+
+    let square: Vec<Net> = (0..dim).map(|r| m.declare(&format!("square_{r}"), width)).collect();
+    for (r, entering) in lines["data"].lanes(element).iter().enumerate() {
+        let from_right = Net::concat([entering, &square[r].bits(width - 1, element)]);
+        let from_below = square.get(r + 1).unwrap_or(&lines["data"]);
+        m.update(&square[r], &turner["shifts"], turner["is_sideways"].mux(from_right, from_below));
+    }
+    let left_column = Net::from_lanes(square.iter().map(|row| row.resize(element)));
+    let leaving = turner["is_sideways"].mux(left_column, &square[0]);
+    m.drive(&rows["data"], turner["is_draining"].mux(leaving, &lines["data"]));
+    m
+}

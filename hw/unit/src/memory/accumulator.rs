@@ -1,0 +1,77 @@
+//! The accumulator: a memory that adds on write.
+
+use warpmesh_hdl::{Module, Net};
+use warpmesh_isa::Config;
+
+use super::banked::{Banking, banked};
+use super::{Side, offer_write};
+use crate::arith::row_adder;
+use crate::shape::Widths;
+
+/// Cycles from taking a write until a later one may read its row: the read, a register, the adder and the write.
+pub fn write_latency(config: &Config) -> usize {
+    3 + row_adder(config).latency
+}
+
+/// Two banks behind one pipeline that reads a row, adds to it and writes it back, a row a cycle.
+///
+/// - `write_execute` is always ready. Its user keeps writes that add [`write_latency`] cycles behind the last write to
+///   their row.
+/// - `write_load` waits for that itself. If it adds, it takes a cycle that the array leaves free; if not, it goes
+///   straight to a bank, so that a bias can be loaded under a running product.
+/// - `read_store` reads the bank that the pipeline is not reading.
+///
+/// Each write port has an input `NAME_adds`. The bank is the parity of a row's place in its block and of the block's
+/// number, so the array, which walks down blocks, and the DMA engines, which walk across them, both alternate.
+pub fn accumulator(config: &Config) -> Module {
+    let mut m = Module::new("accumulator");
+    let Widths { dim, sum, sums, accumulator_address: address, .. } = Widths::new(config);
+    let shape = Banking {
+        address,
+        data: sums,
+        strobe: dim,
+        bank_bits: 1,
+        fold: Some(dim.ilog2() as usize),
+        readers: &["old", "read_store"],
+        writers: &["new", "direct"],
+    };
+    let banks = m.instance("banks", banked("accumulator_banks", &shape));
+    m.expose("read_store", &banks.group("read_store"));
+    let execute = Side::Memory.write_port(&mut m, "write_execute", address, dim, sums);
+    let load = Side::Memory.write_port(&mut m, "write_load", address, dim, sums);
+    let (execute_adds, load_adds) = (m.input("execute_adds", 1), m.input("load_adds", 1));
+
+    let load_is_clear = m.declare("load_is_clear", 1);
+    let load_goes = m.wire("load_goes", &load["valid"] & &load_is_clear);
+    let valid = m.wire("valid", &execute["valid"] | (&load_goes & &load_adds));
+    let adds = m.wire("adds", !&execute["valid"] | execute_adds);
+    let [row, strobe, term] =
+        ["address", "strobe", "data"].map(|part| m.wire(part, execute["valid"].mux(&execute[part], &load[part])));
+    m.drive(&execute["ready"], Net::flag(true));
+    m.drive(&load["ready"], &load_is_clear & load_adds.mux(!&execute["valid"], &banks["direct_ready"]));
+    let direct = &load_goes & !&load_adds;
+    offer_write(&mut m, &banks.group("direct"), direct, &load["address"], &load["strobe"], &load["data"]);
+
+    // A write that replaces adds -0, which changes no sum, not even +0.
+    let nothing = Net::literal(if config.element.is_float() { (-0f32).to_bits().into() } else { 0 }, sum).repeat(dim);
+    m.drive(&banks["old_valid"], &valid & &adds);
+    m.drive(&banks["old_address"], &row);
+    let was_read = m.reg("was_read", adds);
+    let old = m.reg("old", was_read.mux(&banks["old_data"], nothing));
+    let term = m.delay("term", term, 2);
+    let adder = m.instance("adder", row_adder(config).module);
+    m.drive(&adder["a"], old);
+    m.drive(&adder["b"], term);
+
+    let (mut valid, mut row, mut clash) = (valid, row, Net::flag(false));
+    let stages = write_latency(config) - 1;
+    for stage in 1..=stages {
+        valid = m.reg_reset(&format!("valid_{stage}"), valid);
+        row = m.reg(&format!("row_{stage}"), row);
+        clash = clash | (&valid & row.equals(&load["address"]));
+    }
+    m.drive(&load_is_clear, !clash);
+    let strobe = m.delay("strobe", strobe, stages);
+    offer_write(&mut m, &banks.group("new"), valid, &row, &strobe, &adder["y"]);
+    m
+}

@@ -1,0 +1,89 @@
+//! Queues. All keep their order, pass one word a cycle, and show a word two cycles after it went in.
+
+use warpmesh_hdl::{Bundle, Module, Net, width_for};
+
+use crate::stream::{moves, sink, source};
+
+/// A FIFO of at least `depth` words: a RAM with a register behind it. `push_ready` owes nothing to this cycle's inputs.
+///
+/// Ports: the streams `push` and `pop`, and `occupied`.
+pub fn fifo(name: &str, width: usize, depth: usize) -> Module {
+    let mut m = Module::new(name);
+    let (push, pop) = (sink(&mut m, "push", width), source(&mut m, "pop", width));
+    let address_bits = width_for(depth - 1);
+    let words = m.memory("words", width, address_bits);
+    // One more bit than an address tells full from empty.
+    let (tail, head) = (m.state_reset("tail", address_bits + 1), m.state_reset("head", address_bits + 1));
+    let stored = m.wire("stored", &tail - &head);
+    let showing = m.state_reset("showing", 1);
+    let pushes = m.wire("pushes", moves(&push));
+    let advances = m.wire("advances", !&showing | &pop["ready"]);
+    let fetches = m.wire("fetches", &advances & stored.any());
+    let one = Net::literal(1, address_bits + 1);
+
+    m.drive(&push["ready"], !stored.msb());
+    m.write(&words, &pushes, tail.resize(address_bits), &push["data"]);
+    m.update(&tail, &pushes, &tail + &one);
+    m.update(&head, &fetches, &head + &one);
+    m.update(&pop["data"], &fetches, words.read(head.resize(address_bits)));
+    m.update(&showing, &advances, stored.any());
+    m.drive(&pop["valid"], &showing);
+    m.output("occupied", showing | stored.any());
+    m
+}
+
+/// Puts a [`fifo`] behind the stream `from`, and returns its far end.
+pub fn buffer(m: &mut Module, name: &str, from: &Bundle, depth: usize) -> Bundle {
+    let queue = m.instance(name, fifo(name, from["data"].width(), depth));
+    m.join(from, &queue.group("push"));
+    queue.group("pop")
+}
+
+/// Gives each word of `from` to every one of `to` in the same cycle. Their `ready` must not wait for `valid`.
+pub fn fork(m: &mut Module, from: &Bundle, to: &[&Bundle]) {
+    m.drive(&from["ready"], Net::concat(to.iter().map(|it| &it["ready"])).all());
+    for branch in to {
+        m.drive(&branch["valid"], moves(from));
+        m.drive(&branch["data"], &from["data"]);
+    }
+}
+
+/// A FIFO at the end of a pipeline that cannot stall. A word's place is booked when it enters the pipeline, which it
+/// may do only while there is `room`. It is deep enough to take a word every cycle from a pipeline of `latency`.
+///
+/// Ports: `book`, `room`, `idle` (nothing booked or held), `land` with `word`, and the stream `pop`.
+pub fn landing(name: &str, width: usize, latency: usize) -> Module {
+    let mut m = Module::new(name);
+    let depth = (latency + 4).next_power_of_two();
+    let (book, land, word) = (m.input("book", 1), m.input("land", 1), m.input("word", width));
+    let queue = m.instance("queue", fifo(&format!("{name}_queue"), width, depth));
+    m.drive(&queue["push_valid"], land);
+    m.drive(&queue["push_data"], word);
+    m.expose("pop", &queue.group("pop"));
+    let booked = tally(&mut m, "booked", width_for(depth), book, moves(&queue.group("pop")));
+    m.output("room", !booked.msb());
+    m.output("idle", !booked.any());
+    m
+}
+
+/// A counter that goes up and down by one.
+pub fn tally(m: &mut Module, name: &str, width: usize, up: Net, down: Net) -> Net {
+    let count = m.state_reset(name, width);
+    m.update(&count, &up ^ &down, &count + up.mux(Net::literal(1, width), !Net::zero(width)));
+    count
+}
+
+/// Carries a tag beside a pipeline of `latency` cycles, and returns `valid` and `tag` as they leave it. Only the valid
+/// bits shift; the tags wait in a RAM.
+pub fn escort(m: &mut Module, name: &str, valid: &Net, tag: &Net, latency: usize) -> (Net, Net) {
+    if latency <= 2 {
+        return (m.delay_reset(&format!("{name}_valid"), valid, latency), m.delay(name, tag, latency));
+    }
+    let valids = m.state_reset(&format!("{name}_valids"), latency);
+    m.update(&valids, Net::flag(true), Net::concat([&valids.slice(0, latency - 1), valid]));
+    let queue = m.instance(name, fifo(name, tag.width(), latency));
+    m.drive(&queue["push_valid"], valid);
+    m.drive(&queue["push_data"], tag);
+    m.drive(&queue["pop_ready"], valids.msb());
+    (valids.msb(), queue["pop_data"].clone())
+}

@@ -1,0 +1,202 @@
+//! The configuration and the encodings, in the forms that `#[hdl_gen]` blocks can use.
+
+use std::sync::LazyLock;
+
+use rust_hdl::prelude::*;
+use warpmesh_hdl::{Module, Symbols};
+use warpmesh_isa::{Config, ConfigKind, Element, Opcode, Violation, fields, map};
+
+use crate::dma::WINDOW_CHUNKS;
+use crate::job::{Count, Cursor, Row, Word};
+
+/// Constants that follow the configuration. They fold into the Verilog, so a feature that is off leaves no logic.
+#[derive(LogicBlock)]
+pub struct Shape {
+    pub dim: Constant<Count>,
+    pub dim_log: Constant<Count>,
+    /// DIM again, as the rows or columns of one block.
+    pub block: Constant<Row>,
+    pub element_log: Constant<Count>,
+    pub sum_log: Constant<Count>,
+    /// An accumulator element is wider than a scratchpad element.
+    pub sums_are_wider: Constant<Bit>,
+    pub scratchpad_rows: Constant<Row>,
+    pub accumulator_rows: Constant<Row>,
+    /// The bits that a [`crate::job::Footprint`]'s rows can have. Clearing the others saves their comparators.
+    pub row_mask: Constant<Row>,
+    pub max_move_columns: Constant<Bits<16>>,
+    pub identity_load_scale: Constant<Word>,
+    pub identity_store_scale: Constant<Word>,
+    pub bus_bytes: Constant<Cursor>,
+    pub bus_log: Constant<Count>,
+    /// The pieces of a DMA engine's window, and the whole.
+    pub chunk_bytes: Constant<Cursor>,
+    pub window_bytes: Constant<Cursor>,
+    pub has_output_stationary: Constant<Bit>,
+    pub has_transposes: Constant<Bit>,
+    pub has_compute_to_scratchpad: Constant<Bit>,
+    pub has_full_width_store: Constant<Bit>,
+    pub has_pooling: Constant<Bit>,
+    pub has_counters: Constant<Bit>,
+}
+
+impl Shape {
+    pub fn new(config: &Config) -> Self {
+        let features = config.features;
+        Self {
+            dim: constant(config.dim),
+            dim_log: constant(config.dim.ilog2()),
+            block: constant(config.dim),
+            element_log: constant(config.element.bytes().ilog2()),
+            sum_log: constant(Element::ACCUMULATOR_BYTES.ilog2()),
+            sums_are_wider: Constant::new(config.element.bytes() != Element::ACCUMULATOR_BYTES),
+            scratchpad_rows: constant(config.scratchpad_rows()),
+            accumulator_rows: constant(config.accumulator_rows()),
+            row_mask: constant((config.scratchpad_rows() + config.accumulator_rows() + 1).next_power_of_two() - 1),
+            max_move_columns: constant(config.max_move_columns()),
+            identity_load_scale: constant(config.element.identity_load_scale()),
+            identity_store_scale: constant(1f32.to_bits()),
+            bus_bytes: constant(config.axi_bytes),
+            bus_log: constant(config.axi_bytes.ilog2()),
+            chunk_bytes: constant(Widths::new(config).chunk as u32 / 8),
+            window_bytes: constant((WINDOW_CHUNKS * Widths::new(config).chunk) as u32 / 8),
+            has_output_stationary: Constant::new(features.output_stationary),
+            has_transposes: Constant::new(features.transposes),
+            has_compute_to_scratchpad: Constant::new(features.compute_to_scratchpad),
+            has_full_width_store: Constant::new(features.full_width_store),
+            has_pooling: Constant::new(features.pooling),
+            has_counters: Constant::new(features.counters),
+        }
+    }
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self::new(&Config::default())
+    }
+}
+
+impl Logic for Shape {
+    fn update(&mut self) {}
+}
+
+fn constant<const N: usize>(value: u32) -> Constant<Bits<N>> {
+    Constant::new(value.to_bits())
+}
+
+/// A constant that a block can leave to `Default`, which makes it all zeros: the blank from which a record is filled in.
+pub struct Fixed<T: Synth> {
+    constant: Constant<T>,
+}
+
+impl<T: Synth> Fixed<T> {
+    pub fn new(value: T) -> Self {
+        Self { constant: Constant::new(value) }
+    }
+
+    pub fn val(&self) -> T {
+        self.constant.val()
+    }
+}
+
+impl<T: Synth> Default for Fixed<T> {
+    fn default() -> Self {
+        Self::new(T::default())
+    }
+}
+
+impl<T: Synth> Logic for Fixed<T> {
+    fn update(&mut self) {}
+}
+
+impl<T: Synth> Block for Fixed<T> {
+    fn connect_all(&mut self) {}
+
+    fn update_all(&mut self) {}
+
+    fn has_changed(&self) -> bool {
+        false
+    }
+
+    fn accept(&self, name: &str, probe: &mut dyn Probe) {
+        self.constant.accept(name, probe);
+    }
+}
+
+/// Widths in bits that follow the configuration, for the datapaths.
+#[derive(Clone, Copy)]
+pub struct Widths {
+    /// Elements in a row.
+    pub dim: usize,
+    pub element: usize,
+    /// An accumulator element.
+    pub sum: usize,
+    /// A scratchpad row.
+    pub row: usize,
+    /// An accumulator row.
+    pub sums: usize,
+    pub scratchpad_address: usize,
+    pub accumulator_address: usize,
+    /// The AXI data buses.
+    pub bus: usize,
+    /// The larger of a bus beat and an accumulator row.
+    pub chunk: usize,
+}
+
+impl Widths {
+    pub fn new(config: &Config) -> Self {
+        let (dim, bus) = (config.dim as usize, config.axi_bytes as usize * 8);
+        let (element, sum) = (config.element.bytes() as usize * 8, Element::ACCUMULATOR_BYTES as usize * 8);
+        Self {
+            dim,
+            element,
+            sum,
+            row: dim * element,
+            sums: dim * sum,
+            scratchpad_address: config.scratchpad_rows().ilog2() as usize,
+            accumulator_address: config.accumulator_rows().ilog2() as usize,
+            bus,
+            chunk: bus.max(dim * sum),
+        }
+    }
+}
+
+/// Lets a block write `Opcode::Mvin.to_bits()`, as rust-hdl lets it for integers.
+pub trait Code {
+    fn to_bits<const N: usize>(self) -> Bits<N>;
+}
+
+macro_rules! codes {
+    ($($kind:ty),*) => {
+        $(impl Code for $kind {
+            fn to_bits<const N: usize>(self) -> Bits<N> {
+                bits(self as u64)
+            }
+        })*
+    };
+}
+codes!(Opcode, ConfigKind, Violation);
+
+static SYMBOLS: LazyLock<Symbols> = LazyLock::new(|| {
+    let mut symbols = Symbols::new();
+    for group in fields::GROUPS {
+        for (name, field) in group.fields {
+            symbols.insert(format!("{}::{name}::lsb", group.name), field.lsb as u64);
+            symbols.insert(format!("{}::{name}::width", group.name), field.width as u64);
+        }
+    }
+    let modules = [("map", map::CONSTANTS), ("register", map::register::CONSTANTS), ("event", map::event::CONSTANTS)];
+    for (module, constants) in modules {
+        symbols.extend(constants.iter().map(|(name, value)| (format!("{module}::{name}"), u64::from(*value))));
+    }
+    let kinds = [ConfigKind::Execute, ConfigKind::Load, ConfigKind::Store, ConfigKind::Normalize];
+    symbols.extend(kinds.map(|kind| (format!("ConfigKind::{kind:?}"), kind as u64)));
+    symbols.extend(Opcode::ALL.iter().map(|opcode| (format!("Opcode::{opcode:?}"), *opcode as u64)));
+    symbols.extend(Violation::ALL.iter().map(|cause| (format!("Violation::{cause:?}"), *cause as u64)));
+    symbols
+});
+
+/// An `#[hdl_gen]` block as a module, with the constants of `warpmesh-isa` filled in.
+pub fn control(name: &str, block: impl Block) -> Module {
+    Module::import(name, block, &SYMBOLS)
+}

@@ -1,0 +1,39 @@
+//! The one handshake that all blocks use.
+//!
+//! 1. `data` moves at a clock edge where `valid` and `ready` are both set.
+//! 2. `valid` does not wait for `ready`.
+//! 3. Once `valid` is set, it and `data` hold until they move.
+
+use rust_hdl::prelude::*;
+use warpmesh_hdl::{Bundle, Direction as Way, Module, Net};
+
+/// The sending end.
+#[derive(Default, LogicInterface)]
+pub struct Source<T: Synth> {
+    pub valid: Signal<Out, Bit>,
+    pub ready: Signal<In, Bit>,
+    pub data: Signal<Out, T>,
+}
+
+/// The receiving end.
+#[derive(Default, LogicInterface)]
+pub struct Sink<T: Synth> {
+    pub valid: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub data: Signal<In, T>,
+}
+
+/// Gives a builder module a sending end.
+pub fn source(m: &mut Module, name: &str, width: usize) -> Bundle {
+    m.port_group(name, &[("valid", Way::Out, 1), ("ready", Way::In, 1), ("data", Way::Out, width)])
+}
+
+/// Gives a builder module a receiving end.
+pub fn sink(m: &mut Module, name: &str, width: usize) -> Bundle {
+    m.port_group(name, &[("valid", Way::In, 1), ("ready", Way::Out, 1), ("data", Way::In, width)])
+}
+
+/// Whether the stream moves in this cycle.
+pub fn moves(stream: &Bundle) -> Net {
+    &stream["valid"] & &stream["ready"]
+}

@@ -1,0 +1,128 @@
+//! The whole unit.
+
+use rust_hdl::prelude::Synth;
+use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_isa::fields::status;
+use warpmesh_isa::{Config, Field};
+
+use crate::command::command_port;
+use crate::command::counters::{Activity, Counters};
+use crate::command::status::Status;
+use crate::decode::decoder;
+use crate::dma::load::load_engine;
+use crate::dma::store::store_engine;
+use crate::execute::execute_engine;
+use crate::hazard::tracker;
+use crate::job::Word;
+use crate::memory::accumulator::accumulator;
+use crate::memory::scratchpad::scratchpad;
+use crate::queue::tally;
+use crate::shape::control;
+
+/// The top module. `docs/hardware.md` describes its ports.
+pub fn unit(config: &Config) -> Module {
+    let mut m = Module::new("warpmesh");
+    let port = m.instance("command_port", command_port(config));
+    let decoder = m.instance("decoder", decoder(config));
+    let tracker = m.instance("tracker", tracker(config));
+    let load = m.instance("load", load_engine(config));
+    let execute = m.instance("execute", execute_engine(config));
+    let store = m.instance("store", store_engine(config));
+    let scratchpad = m.instance("scratchpad", scratchpad(config));
+    let accumulator = m.instance("accumulator", accumulator(config));
+    let registers = m.instance("registers", control("status", Status::default()));
+
+    m.expose("reg_write", &port.group("write"));
+    m.expose("reg_read", &registers.group("read"));
+    m.expose("cmd", &port.group("direct"));
+    let result =
+        if config.features.counters { counters(&mut m, &port, &tracker, &load, &store) } else { Net::zero(Word::BITS) };
+    m.output("cmd_result", result);
+    m.expose("smem", &scratchpad.group("shared"));
+    let busy = m.output("busy", &port["holding"] | &tracker["holding"]);
+    m.output("error", &registers["error"]);
+    m.expose("m_axi", &load.group("m_axi"));
+    m.expose("m_axi", &store.group("m_axi"));
+
+    m.join(&port.group("commands"), &decoder.group("commands"));
+    m.join(&decoder.group("jobs"), &tracker.group("jobs"));
+    m.drive(&tracker["transfer"], &decoder["transfer"]);
+    m.drive(&tracker["product"], &decoder["product"]);
+    for (name, engine) in [("load", &load), ("execute", &execute), ("store", &store)] {
+        m.join(&tracker.group(&format!("start_{name}")), &engine.group("jobs"));
+        m.drive(&tracker.group(name)["done"], &engine["done"]);
+    }
+
+    for operand in ["read_a", "read_b", "read_d"] {
+        m.join(&execute.group(operand), &scratchpad.group(operand));
+    }
+    if config.features.compute_to_scratchpad {
+        m.join(&execute.group("scratchpad"), &scratchpad.group("write_execute"));
+    }
+    m.join(&load.group("scratchpad"), &scratchpad.group("write_load"));
+    m.join(&store.group("scratchpad_read"), &scratchpad.group("read_store"));
+    m.join(&store.group("scratchpad_write"), &scratchpad.group("write_store"));
+    m.join(&execute.group("accumulator"), &accumulator.group("write_execute"));
+    m.join(&load.group("accumulator"), &accumulator.group("write_load"));
+    m.join(&store.group("accumulator_read"), &accumulator.group("read_store"));
+    m.drive(&accumulator["execute_adds"], &execute["adds"]);
+    m.drive(&accumulator["load_adds"], &load["adds"]);
+
+    m.join(&decoder.group("refusal"), &registers.group("refusal"));
+    let sources = [
+        ("write_valid", &port["write_valid"]),
+        ("write_offset", &port["write_offset"]),
+        ("busy", &busy),
+        ("queues", &queue_status(&port, &tracker)),
+        ("loop_pending", &port["loop_pending"]),
+        ("loop_queued", &port["loop_queued"]),
+        ("loop_finished", &tracker["loop_finished"]),
+        ("load_failed", &load["failed"]),
+        ("store_failed", &store["failed"]),
+    ];
+    for (name, source) in sources {
+        m.drive(&registers[name], source);
+    }
+    m
+}
+
+/// The STATUS register.
+fn queue_status(port: &Bundle, tracker: &Bundle) -> Net {
+    let flags = [
+        (status::LOAD_PENDING, tracker["load_jobs"].any()),
+        (status::EXECUTE_PENDING, tracker["execute_jobs"].any()),
+        (status::STORE_PENDING, tracker["store_jobs"].any()),
+        (status::LOAD_BLOCKED, tracker["load_blocked"].clone()),
+        (status::EXECUTE_BLOCKED, tracker["execute_blocked"].clone()),
+        (status::STORE_BLOCKED, tracker["store_blocked"].clone()),
+        (status::COMMANDS_QUEUED, port["holding"].clone()),
+    ];
+    let place = |word: Net, (field, flag): (Field, Net)| word | flag.shifted_up(field.lsb).resize(Word::BITS);
+    flags.into_iter().fold(Net::zero(Word::BITS), place)
+}
+
+/// Adds the counters, and returns their result.
+fn counters(m: &mut Module, port: &Bundle, tracker: &Bundle, load: &Bundle, store: &Bundle) -> Net {
+    let moves = |engine: &Bundle, channel: &str| {
+        &engine[&format!("m_axi_{channel}valid")] & &engine[&format!("m_axi_{channel}ready")]
+    };
+    let reads = tally(m, "reads_outstanding", 16, moves(load, "ar"), moves(load, "r") & &load["m_axi_rlast"]);
+    let writes = tally(m, "writes_outstanding", 16, moves(store, "aw"), moves(store, "b"));
+    let activity = Net::record::<Activity>([
+        ("loading", tracker["load_running"].clone()),
+        ("executing", tracker["execute_running"].clone()),
+        ("storing", tracker["store_running"].clone()),
+        ("loads_queued", tracker["load_jobs"].clone()),
+        ("executes_queued", tracker["execute_jobs"].clone()),
+        ("stores_queued", tracker["store_jobs"].clone()),
+        ("bytes_read", load["bytes"].clone()),
+        ("bytes_written", store["bytes"].clone()),
+        ("reads_outstanding", reads),
+        ("writes_outstanding", writes),
+    ]);
+    let counters = m.instance("counters", control("counters", Counters::default()));
+    let activity = m.reg_reset("activity", activity);
+    m.drive(&counters["activity"], activity);
+    m.join(&port.group("entering"), &counters.group("entering"));
+    counters["result"].clone()
+}
