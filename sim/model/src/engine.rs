@@ -122,7 +122,7 @@ impl Model {
             register::RS1_HIGH => self.operands[1] = value,
             register::RS2_LOW => self.operands[2] = value,
             register::RS2_HIGH => self.operands[3] = value,
-            register::ERROR => self.error = 0,
+            register::ERROR => (self.error, self.error_index) = (0, 0),
             _ => {}
         }
         true

@@ -25,17 +25,18 @@ impl Decoder {
             relu,
         };
 
-        let is_in = |memory| move |block: Option<Block>| block.is_none_or(|block| block.memory == memory);
-        let may_write_result = self.config.features.compute_to_scratchpad || is_in(Memory::Accumulator)(pair.result);
-        require(may_write_result, Violation::NoComputeToScratchpad)?;
-        let operands = [pair.stationary, pair.a, pair.streamed];
-        require(operands.into_iter().all(is_in(Memory::Scratchpad)), Violation::OperandInAccumulator)?;
         self.check_transposes()?;
         require(weight_stationary || c_step == 1, Violation::ResultStep)?;
         require(weight_stationary || shift < i32::BITS, Violation::ResultShift)?;
         require(preloaded || self.can_continue, Violation::NothingToContinue)?;
+        // These rules go by the address alone, even if the tile is empty.
+        let names = |tile: TileWord, memory| tile.address != GARBAGE_ADDRESS && self.locate(tile.address).0 == memory;
+        let mut operands = [a, streamed].into_iter().chain(preloaded.then_some(stationary));
+        require(!operands.any(|it| names(it, Memory::Accumulator)), Violation::OperandInAccumulator)?;
+        let may_write_result = self.config.features.compute_to_scratchpad || !names(result, Memory::Scratchpad);
+        require(may_write_result, Violation::NoComputeToScratchpad)?;
         let job = self.bounded(Work::Pair(pair), Violation::RowsPastEnd)?;
-        self.can_continue = weight_stationary || pair.result.is_none();
+        self.can_continue = weight_stationary || result.address == GARBAGE_ADDRESS;
         Ok(job)
     }
 

@@ -6,7 +6,7 @@ use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX};
 use warpmesh_isa::{Command, Config, Field, Violation};
 
 use super::{Decoder, require, word};
-use crate::job::{Block, Blocks, Job, Memory, Product, Store, Tiles, Work};
+use crate::job::{Block, Blocks, Job, LocalCopy, Memory, Product, Store, Tiles, Work};
 
 /// One set of loop registers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,7 +45,9 @@ impl Decoder {
         let jobs =
             stages.iter().map(|&work| self.bounded(work, Violation::LoopDoesNotFit)).collect::<Result<_, _>>()?;
 
-        self.can_continue |= stages.iter().any(|work| matches!(work, Work::Product(_)));
+        if stages.iter().any(|work| matches!(work, Work::Product(_))) {
+            (self.preload, self.can_continue) = (None, true);
+        }
         let finishes_tile = if command.flag(SPAD_ONLY) { command.flag(ADVANCE) } else { slot.addresses_dc.1 != 0 };
         if finishes_tile && !command.flag(SKIP_COMPUTE) {
             self.accumulator_base ^= self.config.accumulator_rows() / 2;
@@ -120,13 +122,14 @@ impl Loop<'_> {
         let Self { unit, slot, command } = *self;
         let normalizes = matches!(word(command, ACTIVATION), ACTIVATION_LAYERNORM | ACTIVATION_SOFTMAX);
         require(!normalizes, Violation::Normalization)?;
-        let readout = unit.readout(command.flag(FULL_C))?;
         require(unit.store.window.is_none(), Violation::PoolingMisplaced)?;
         let from = stored(self.c()?);
         if command.flag(SPAD_ONLY) {
             let copy = self.blocks(Memory::Scratchpad, I, J, false, |_| Some(word(command, C_ROW)))?;
-            return unit.copy(from, readout, copy.whole.first, 1);
+            let readout = unit.copy_readout(command.flag(FULL_C))?;
+            return Ok(Work::Copy(LocalCopy { from, readout, first: copy.whole.first, step: 1 }));
         }
+        let readout = unit.readout(command.flag(FULL_C))?;
         Ok(Work::Store(Store { from, readout, to: unit.destination(slot.addresses_dc.1, slot.strides_dc.1, readout) }))
     }
 

@@ -1,6 +1,6 @@
 //! MVIN, MVOUT and MVOUT_SPAD.
 
-use warpmesh_isa::fields::{config_execute, copy, local, transfer};
+use warpmesh_isa::fields::{copy, local, transfer};
 use warpmesh_isa::{Command, Element, Violation};
 
 use super::{Decoder, TileWord, require, word};
@@ -19,8 +19,8 @@ impl Decoder {
 
     pub(super) fn mvout(&self, command: Command) -> Result<Job, Violation> {
         let tile = TileWord::of(command, transfer::TILE);
-        let readout = self.readout_at(tile.address)?;
-        let full_width = matches!(readout, Readout::Raw);
+        let full_width = self.is_full_width(tile.address)?;
+        let readout = self.readout(full_width)?;
         let to = self.destination(word(command, transfer::MAIN_ADDRESS), 0, readout);
         let work = if let Some(window) = self.store.window {
             require(!full_width, Violation::PoolingMisplaced)?;
@@ -35,13 +35,12 @@ impl Decoder {
 
     pub(super) fn mvout_spad(&self, command: Command) -> Result<Job, Violation> {
         let tile = TileWord::of(command, copy::TILE);
-        let readout = self.readout_at(tile.address)?;
-        let from = self.tiles(tile, self.config.dim)?;
-        let ((memory, first), step) = (self.locate(word(command, copy::ROW)), command.get(copy::STEP));
-        require(memory == Memory::Scratchpad && step <= config_execute::C_STEP.max(), Violation::CopyDestination)?;
-        let work = self.copy(from, readout, first, step as u32)?;
+        let readout = self.copy_readout(self.is_full_width(tile.address)?)?;
         require(self.store.window.is_none(), Violation::PoolingMisplaced)?;
-        self.bounded(work, Violation::RowsPastEnd)
+        let ((memory, first), step) = (self.locate(word(command, copy::ROW)), word(command, copy::STEP));
+        require(memory == Memory::Scratchpad && step <= u16::MAX.into(), Violation::CopyDestination)?;
+        let from = self.tiles(tile, self.config.dim)?;
+        self.bounded(Work::Copy(LocalCopy { from, readout, first, step }), Violation::RowsPastEnd)
     }
 
     /// A load through one of the load states. `strip_stride` is in elements.
@@ -52,9 +51,9 @@ impl Decoder {
         Work::Load(Load { from, to, scale: (self.config.features.load_scale && !wide).then_some(settings.scale), add })
     }
 
-    pub(super) fn copy(&self, from: Tiles, readout: Readout, first: u32, step: u32) -> Result<Work, Violation> {
-        require(!(matches!(readout, Readout::Raw) && self.sums_are_wider()), Violation::CopyFullWidth)?;
-        Ok(Work::Copy(LocalCopy { from, readout, first, step }))
+    pub(super) fn copy_readout(&self, full_width: bool) -> Result<Readout, Violation> {
+        require(!(full_width && self.sums_are_wider()), Violation::CopyFullWidth)?;
+        self.readout(full_width)
     }
 
     /// Where a store goes. `strip_stride` is in elements.
@@ -74,10 +73,10 @@ impl Decoder {
         self.config.element.bytes() != Element::ACCUMULATOR_BYTES
     }
 
-    fn readout_at(&self, address: u32) -> Result<Readout, Violation> {
+    fn is_full_width(&self, address: u32) -> Result<bool, Violation> {
         let accumulator = local::ACCUMULATOR.is_set(address);
         require(!(accumulator && local::NORMALIZE.is_set(address)), Violation::Normalization)?;
-        self.readout(accumulator && local::FULL_WIDTH.is_set(address))
+        Ok(accumulator && local::FULL_WIDTH.is_set(address))
     }
 
     fn strided(&self, address: u32, row_stride: u32, strip_stride: u32, wide: bool) -> Strided {

@@ -1,0 +1,112 @@
+//! Works an engine's ports as software would, under a watchdog.
+
+use std::collections::VecDeque;
+
+use warpmesh_engine::{Engine, Line, MainMemory, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_isa::Command;
+use warpmesh_isa::fields::instruction;
+use warpmesh_isa::map::{INST_TEMPLATE, register};
+
+const OPERAND_REGISTERS: [u32; 4] = [register::RS1_LOW, register::RS1_HIGH, register::RS2_LOW, register::RS2_HIGH];
+
+/// How an engine broke the rules of its ports.
+pub(crate) type Complaint = String;
+
+pub(crate) struct Driver<'a> {
+    engine: &'a mut dyn Engine,
+    pub memory: MainMemory,
+    pub cycles: u64,
+    cycle_limit: u64,
+    /// Commands issued so far, not counting CISC words.
+    pub issued: u32,
+    operands: [u32; 4],
+    /// Accesses to shared memory that are not yet taken.
+    port: VecDeque<SharedAccess>,
+    reads: usize,
+    /// What each read of shared memory gave.
+    pub answers: Vec<Line>,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(engine: &'a mut dyn Engine, cycle_limit: u64) -> Self {
+        let (memory, port, answers) = Default::default();
+        Self { engine, memory, cycles: 0, cycle_limit, issued: 0, operands: [0; 4], port, reads: 0, answers }
+    }
+
+    /// Starts an access to shared memory, which goes on in the background.
+    pub fn access(&mut self, access: SharedAccess) {
+        self.port.push_back(access);
+    }
+
+    pub fn drain(&mut self) -> Result<(), Complaint> {
+        while !self.port.is_empty() || self.answers.len() < self.reads {
+            self.tick(Requests::default(), "the shared-memory port")?;
+        }
+        Ok(())
+    }
+
+    pub fn idle(&mut self, cycles: u32) -> Result<(), Complaint> {
+        (0..cycles).try_for_each(|_| self.tick(Requests::default(), "time to pass").map(drop))
+    }
+
+    pub fn direct(&mut self, command: Command) -> Result<(), Complaint> {
+        while !self.tick(Requests { command: Some(command), ..Requests::default() }, "the command port")?.command_taken
+        {
+        }
+        self.issued += 1;
+        Ok(())
+    }
+
+    /// Writes only the halves of RS1 and RS2 that change, in an order that varies.
+    pub fn mmio(&mut self, command: Command) -> Result<(), Complaint> {
+        let turn = self.issued as usize % 4;
+        for half in (0..4).map(|index| index ^ turn) {
+            let value = (command.operands() >> (32 * half)) as u32;
+            if std::mem::replace(&mut self.operands[half], value) != value {
+                self.write(OPERAND_REGISTERS[half], value)?;
+            }
+        }
+        self.issued += 1;
+        self.write(register::INST, INST_TEMPLATE | instruction::OPCODE.put(command.number.into()) as u32)
+    }
+
+    pub fn write(&mut self, offset: u32, value: u32) -> Result<(), Complaint> {
+        let requests = Requests { write: Some(RegisterWrite { offset, value }), ..Requests::default() };
+        while !self.tick(requests, "a register write")?.write_taken {}
+        Ok(())
+    }
+
+    pub fn read(&mut self, offset: u32) -> Result<Responses, Complaint> {
+        self.tick(Requests { read: Some(offset), ..Requests::default() }, "BUSY or OCCUPANCY to fall")
+    }
+
+    pub fn wait_until(&mut self, offset: u32, most: u32) -> Result<(), Complaint> {
+        while self.read(offset)?.read_value > most {}
+        Ok(())
+    }
+
+    pub fn finish(&mut self) -> Result<(), Complaint> {
+        self.engine.finish().map_err(|error| error.to_string())
+    }
+
+    fn tick(&mut self, requests: Requests, awaited: &str) -> Result<Responses, Complaint> {
+        let requests = Requests { shared: self.port.front().copied(), ..requests };
+        self.cycles += 1;
+        if self.cycles > self.cycle_limit {
+            let status = self.engine.tick(&Requests { read: Some(register::STATUS), ..requests }, &mut self.memory);
+            let (cycles, status) = (self.cycle_limit, status.read_value);
+            return Err(format!(
+                "it hangs: still waiting for {awaited} after {cycles} cycles, with STATUS {status:#x}"
+            ));
+        }
+        let responses = self.engine.tick(&requests, &mut self.memory);
+        if let Some(taken) = self.port.pop_front_if(|_| responses.shared_taken) {
+            self.reads += usize::from(taken.strobe == 0);
+        }
+        self.answers.extend(responses.shared_data);
+        if self.answers.len() > self.reads {
+            return Err("the shared-memory port answered a read that was never made".into());
+        }
+        Ok(responses)
+    }
+}

@@ -1,0 +1,174 @@
+//! Ways to break each rule, and no other.
+
+use warpmesh_isa::fields::{
+    cisc_word, config, config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws,
+};
+use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX, GARBAGE_ADDRESS, OPERAND_A, RESULT, SHARED_BASE};
+use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode, Violation};
+
+use crate::Step;
+use crate::encode::*;
+
+type Fields<'a> = &'a [(Field, u32)];
+
+/// Short runs of steps that each end in the unit reporting `violation`. There are none if `machine` cannot report it.
+///
+/// A run sets up what it needs, so it may follow other steps. The last step is the one at fault, except that a failed
+/// read is followed by a load that covers up the unspecified data.
+pub fn provoke(machine: &Config, violation: Violation) -> Vec<Vec<Step>> {
+    if violation == Violation::UnknownCiscWord {
+        let words = [4, cisc_word::OPCODE.max() as u32, cisc_word::UNIT.put(1) as u32];
+        return words.map(|word| vec![Step::Cisc(word)]).into();
+    }
+    let cases = [single_commands, pairs, loops].into_iter().flat_map(|cases| cases(machine));
+    let steps = |case: Case| [configure_execute(&[]), configure_store(&[])].into_iter().chain(case.2).map(Step::Mmio);
+    cases.filter(|case| case.0 == violation && case.1).map(|case| steps(case).collect()).collect()
+}
+
+/// The cause, whether the machine can show it this way, and the commands.
+struct Case(Violation, bool, Vec<Command>);
+
+fn pooling(changes: Fields) -> Command {
+    use config_store::*;
+    let window = [POOL_STRIDE, POOL_SIZE, POOLED_ROWS, POOLED_COLUMNS, IMAGE_ROWS, IMAGE_COLUMNS].map(|it| (it, 2));
+    with(configure_store(&window), changes)
+}
+
+fn single_commands(machine: &Config) -> Vec<Case> {
+    use Violation::*;
+    let (dim, has) = (machine.dim, machine.features);
+    let (rows, sums, widest) = (machine.scratchpad_rows(), machine.accumulator_rows(), machine.max_move_columns());
+    let (narrow, raw) = (machine.element.bytes() < 4, ACCUMULATOR | FULL_WIDTH);
+    let load = |address, rows, columns| command(Opcode::Mvin, OPERAND_A, tile(address, rows, columns));
+    let store = |address, rows, columns| command(Opcode::Mvout, RESULT, tile(address, rows, columns));
+    let copy = |row, step, from| with(command(Opcode::MvoutSpad, 0u32, from), &[(copy::ROW, row), (copy::STEP, step)]);
+    let load_state = |changes: Fields| configure_load(machine, 0, changes);
+    let numbered = |number| Command { number, ..Command::default() };
+    let one = tile(0, 1, 1);
+    vec![
+        Case(UnknownCommand, true, vec![numbered(26)]),
+        Case(UnknownCommand, true, vec![numbered(127)]),
+        Case(Normalization, true, vec![fields(Opcode::Config, &[(config::KIND, ConfigKind::Normalize as u32)])]),
+        Case(Normalization, true, vec![configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)])]),
+        Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(4) as u32, 1, 1)]),
+        Case(Convolution, true, vec![fields(Opcode::LoopConv, &[])]),
+        Case(Convolution, true, vec![fields(Opcode::LoopConvConfig6, &[])]),
+        Case(Convolution, true, vec![load_state(&[(config_load::REPEATS, 2), (config_load::STRIDE, 4)])]),
+        Case(NoTransposer, !has.transposes, vec![configure_execute(&[(config_execute::TRANSPOSE_A, 1)])]),
+        Case(NoTransposer, !has.transposes, vec![configure_execute(&[(config_execute::TRANSPOSE_B, 1)])]),
+        Case(NoPooling, !has.pooling, vec![pooling(&[])]),
+        Case(NoCounters, !has.counters, vec![fields(Opcode::Counter, &[])]),
+        Case(NoFullWidthStore, !has.full_width_store, vec![store(raw, 1, 1)]),
+        Case(LoadState, true, vec![configure_load(machine, 3, &[(config_load::STRIDE, 4)])]),
+        Case(PoolWindow, true, vec![pooling(&[(config_store::POOL_STRIDE, 0)])]),
+        Case(PoolWindow, has.pooling, vec![pooling(&[(config_store::POOL_SIZE, 0)])]),
+        Case(PoolWindow, has.pooling, vec![pooling(&[(config_store::POOLED_ROWS, 0)])]),
+        Case(PoolWindow, has.pooling, vec![pooling(&[(config_store::POOLED_COLUMNS, 0)])]),
+        Case(MoveRows, true, vec![load(0, 0, 1)]),
+        Case(MoveRows, true, vec![store(0, dim + 1, 1)]),
+        Case(MoveRows, true, vec![copy(0, 1, tile(0, 257, 1))]),
+        Case(MoveColumns, true, vec![store(0, 1, 0)]),
+        Case(MoveColumns, true, vec![load_state(&[(config_load::BLOCK_STEP, 1)]), load(0, 1, widest + 1)]),
+        Case(MoveColumns, true, vec![copy(0, 1, tile(0, 1, dim + 1))]),
+        Case(MoveColumns, has.full_width_store, vec![store(raw, 1, dim + 1)]),
+        Case(MoveColumns, has.pooling, vec![pooling(&[]), store(0, 1, dim + 1)]),
+        Case(BlockStep, widest > dim, vec![load_state(&[(config_load::BLOCK_STEP, 1)]), load(0, 2, dim + 1)]),
+        Case(RowsPastEnd, true, vec![load(rows - 1, 2, 1)]),
+        Case(RowsPastEnd, widest > dim, vec![load_state(&[]), load(rows - dim, 1, dim + 1)]),
+        Case(RowsPastEnd, true, vec![store(ACCUMULATOR | (sums - 1), 2, 1)]),
+        Case(RowsPastEnd, true, vec![copy(rows - 3, 3, tile(0, 2, 1))]),
+        Case(RowsPastEnd, has.pooling, vec![pooling(&[]), store(rows - 3, 1, 1)]),
+        Case(CopyDestination, true, vec![copy(ACCUMULATOR, 1, one)]),
+        Case(CopyDestination, true, vec![copy(0, 1 << 16, one)]),
+        Case(CopyFullWidth, narrow && has.full_width_store, vec![copy(0, 1, tile(raw, 1, 1))]),
+        Case(PoolingMisplaced, has.pooling, vec![pooling(&[]), copy(0, 1, one)]),
+        Case(PoolingMisplaced, has.pooling && has.full_width_store, vec![pooling(&[]), store(raw, 1, 1)]),
+        Case(BusRead, true, vec![command(Opcode::Mvin, 0x1000u32, one), command(Opcode::Mvin, 0u32, one)]),
+        Case(BusWrite, true, vec![command(Opcode::Mvout, SHARED_BASE, one)]),
+    ]
+}
+
+fn pairs(machine: &Config) -> Vec<Case> {
+    use Opcode::{ComputeAccumulated as Continued, ComputePreloaded as Preloaded};
+    use Violation::*;
+    use config_execute::*;
+    let (has, rows, sums) = (machine.features, machine.scratchpad_rows(), machine.accumulator_rows());
+    let run = |settings: Fields, opcode, [stationary, result, a, streamed]: [u32; 4]| {
+        let [stationary, result, a, streamed] = [stationary, result, a, streamed].map(|address| tile(address, 2, 2));
+        vec![configure_execute(settings), command(Opcode::Preload, stationary, result), command(opcode, a, streamed)]
+    };
+    let (fine, os) = ([0, ACCUMULATOR, 0, GARBAGE_ADDRESS], (WEIGHT_STATIONARY, 0));
+    let after_pair = |settings: Fields, commands: Vec<Command>| [run(settings, Preloaded, fine), commands].concat();
+    vec![
+        Case(ComputeWithoutPreload, true, after_pair(&[], vec![command(Preloaded, tile(0, 1, 1), GARBAGE_ADDRESS)])),
+        Case(NoComputeToScratchpad, !has.compute_to_scratchpad, run(&[], Preloaded, [0; 4])),
+        Case(OperandInAccumulator, true, run(&[], Preloaded, [ACCUMULATOR, ACCUMULATOR, 0, 0])),
+        Case(OperandInAccumulator, true, run(&[], Preloaded, [0, ACCUMULATOR, ACCUMULATOR, 0])),
+        Case(OperandInAccumulator, true, run(&[], Preloaded, [0, ACCUMULATOR, 0, ACCUMULATOR])),
+        Case(TransposePair, has.transposes, run(&[(TRANSPOSE_A, 1), (TRANSPOSE_B, 1)], Preloaded, fine)),
+        Case(TransposePair, has.transposes && has.output_stationary, run(&[os, (TRANSPOSE_B, 1)], Preloaded, fine)),
+        Case(ResultStep, has.output_stationary, run(&[os, (C_STEP, 2)], Preloaded, fine)),
+        Case(ResultShift, has.output_stationary, run(&[os, (SHIFT, 32)], Preloaded, fine)),
+        Case(NothingToContinue, true, run(&[], Continued, fine)),
+        Case(NothingToContinue, has.output_stationary, after_pair(&[], run(&[os], Continued, fine))),
+        Case(NothingToContinue, has.output_stationary, after_pair(&[os], run(&[os], Continued, fine))),
+        Case(RowsPastEnd, true, run(&[], Preloaded, [rows - 1, ACCUMULATOR, 0, 0])),
+        Case(RowsPastEnd, true, run(&[(A_STEP, 3)], Preloaded, [0, ACCUMULATOR, rows - 3, 0])),
+        Case(RowsPastEnd, true, run(&[(C_STEP, 3)], Preloaded, [0, ACCUMULATOR | (sums - 3), 0, 0])),
+    ]
+}
+
+fn loops(machine: &Config) -> Vec<Case> {
+    use Violation::*;
+    use loop_bounds::*;
+    use loop_ws::*;
+    let (dim, has, rows) = (machine.dim, machine.features, machine.scratchpad_rows());
+    let narrow = machine.element.bytes() < 4;
+    // A loop of one block that runs every stage, with `setting` just before it.
+    let run = |bounds: Fields, flags: Fields, setting: Option<Command>| {
+        let mut commands = Vec::from([0, 1, 2].map(|state| configure_load(machine, state, &[])));
+        commands.extend([
+            with(fields(Opcode::LoopBounds, &[(I, 1), (J, 1), (K, 1)]), bounds),
+            pair(Opcode::LoopAddressesAb, OPERAND_A, OPERAND_A),
+            pair(Opcode::LoopAddressesDc, OPERAND_A, RESULT),
+            pair(Opcode::LoopSpadAb, 0, rows),
+        ]);
+        commands.extend(setting.into_iter().chain([fields(Opcode::LoopWs, flags)]));
+        commands
+    };
+    let bounded = |bounds: Fields| run(bounds, &[], None);
+    let flagged = |flags: Fields| run(&[], flags, None);
+    let after = |setting| run(&[], &[], Some(setting));
+    let placed = |a_start, b_end| after(pair(Opcode::LoopSpadAb, a_start, b_end));
+    let both_transposes = [(config_execute::TRANSPOSE_A, 1), (config_execute::TRANSPOSE_B, 1)];
+    let too_many = (machine.accumulator_rows() / dim + 1).min(I.max() as u32);
+    vec![
+        Case(Normalization, true, flagged(&[(ACTIVATION, ACTIVATION_LAYERNORM)])),
+        Case(Normalization, true, flagged(&[(ACTIVATION, ACTIVATION_SOFTMAX)])),
+        Case(NoFullWidthStore, !has.full_width_store, flagged(&[(FULL_C, 1)])),
+        Case(CopyFullWidth, narrow && has.full_width_store, flagged(&[(FULL_C, 1), (SPAD_ONLY, 1)])),
+        Case(PoolingMisplaced, has.pooling, after(pooling(&[]))),
+        Case(TransposePair, has.transposes, after(configure_execute(&both_transposes))),
+        Case(LoopBound, true, bounded(&[(I, 0)])),
+        Case(LoopBound, true, bounded(&[(J, 0)])),
+        Case(LoopBound, true, bounded(&[(K, 0)])),
+        Case(LoopPadding, true, bounded(&[(PAD_I, dim)])),
+        Case(LoopPadding, true, bounded(&[(PAD_J, 256)])),
+        Case(LoopPadding, true, bounded(&[(PAD_K, dim)])),
+        Case(LoopBufferId, true, flagged(&[(A_ID, 3)])),
+        Case(LoopBufferId, true, flagged(&[(B_ID, 3)])),
+        Case(LoopBufferId, true, flagged(&[(A_ID, 1), (SPAD_ONLY, 1)])),
+        Case(LoopDoesNotFit, true, run(&[], &[(SKIP_LOAD_B, 1)], Some(pair(Opcode::LoopSpadAb, rows - dim + 1, rows)))),
+        Case(LoopDoesNotFit, true, placed(0, rows + 1)),
+        Case(LoopDoesNotFit, true, placed(2 * dim, dim - 1)),
+        Case(LoopDoesNotFit, true, placed(1 << 26, rows)),
+        Case(LoopDoesNotFit, true, flagged(&[(SPAD_ONLY, 1), (C_ROW, rows - dim + 1)])),
+        Case(LoopDoesNotFit, true, run(&[(I, too_many), (J, 2)], &[(SKIP_LOAD_A, 1), (SKIP_COMPUTE, 1)], None)),
+        Case(LoopOverlap, true, placed(0, 2 * dim - 1)),
+        Case(LoopOverlap, true, placed(dim - 1, dim)),
+        Case(LoopElementWidth, narrow, flagged(&[(LOW_D, 1)])),
+        Case(LoopElementWidth, narrow, after(configure_load(machine, 2, &[(config_load::SHRUNK, 1)]))),
+        Case(LoopElementWidth, narrow, flagged(&[(RESADD, 1)])),
+        Case(LoopDataflow, has.output_stationary, after(configure_execute(&[(config_execute::WEIGHT_STATIONARY, 0)]))),
+    ]
+}

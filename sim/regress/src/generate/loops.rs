@@ -1,0 +1,107 @@
+//! Proposals of LOOP_WS and CISC words. Any part of a loop's set-up may be left out, so that old values are used.
+
+use warpmesh_isa::cisc;
+use warpmesh_isa::fields::{cisc_v2_tiles, cisc_word, config_execute, config_load, loop_bounds, loop_ws};
+use warpmesh_isa::{Field, Opcode};
+use warpmesh_model::Memory;
+
+use super::Generator;
+use crate::Step;
+use crate::encode::{fields, pair};
+
+impl Generator<'_> {
+    pub(super) fn loop_ws(&mut self) {
+        use loop_ws::*;
+        let dim = self.config.dim;
+        let most_blocks = if self.one_in(8) { 2 + 32 / dim } else { 2 + u32::from(dim < 16) };
+        let [i, j, k] = [(); 3].map(|()| self.rng.u32(1..=most_blocks));
+        let (resadd, low_d, spad_only) = (self.flag(8), self.flag(2), self.flag(3));
+        let transposes = self.pick(&[(0, 0), (0, 0), (1, 0), (0, 1)]);
+
+        if !self.one_in(4) {
+            self.set_up_engines(resadd, low_d, transposes);
+        }
+        if !self.one_in(6) {
+            use loop_bounds::*;
+            let padding = [PAD_I, PAD_J, PAD_K].map(|it| (it, dim - self.size(dim)));
+            let bounds = [(I, i), (J, j), (K, if resadd == 1 && self.rng.bool() { 0 } else { k })];
+            self.issue_noisy(fields(Opcode::LoopBounds, &[padding, bounds].concat()), &["loop_bounds"]);
+        }
+        self.set_addresses();
+        for opcode in [Opcode::LoopStridesAb, Opcode::LoopStridesDc] {
+            let strides = [(); 2].map(|()| self.rng.u32(..=4 * dim) * self.pick(&[0, 1, 1, 1, 3]));
+            self.maybe_set(opcode, strides);
+        }
+        if self.rng.bool() {
+            let b_rows = k * j * dim;
+            let rows = [self.row(Memory::Scratchpad, i * k * dim), self.row(Memory::Scratchpad, b_rows) + b_rows];
+            self.maybe_set(Opcode::LoopSpadAb, rows);
+        }
+
+        let rarity = self.pick(&[2, 8]);
+        let skips = [SKIP_LOAD_A, SKIP_LOAD_B, SKIP_LOAD_D, SKIP_COMPUTE, SKIP_STORE].map(|it| (it, self.flag(rarity)));
+        let ids = [A_ID, B_ID].map(|it| (it, self.pick(&[0, 0, 1, 2]) * (1 - spad_only)));
+        let flags = [
+            (ACCUMULATE, self.flag(2)),
+            (FULL_C, self.flag(4)),
+            (LOW_D, low_d),
+            (ACTIVATION, self.rng.u32(..8) * self.flag(3)),
+            (TRANSPOSE_A, transposes.0 ^ self.flag(12)),
+            (TRANSPOSE_B, transposes.1 ^ self.flag(12)),
+            (RESADD, resadd),
+            (ADVANCE, self.flag(2)),
+            (SPAD_ONLY, spad_only),
+            (C_ROW, self.row(Memory::Scratchpad, i * j * dim)),
+        ];
+        self.issue_noisy(fields(Opcode::LoopWs, &[&skips[..], &ids, &flags].concat()), &["loop_ws"]);
+    }
+
+    pub(super) fn cisc(&mut self) {
+        let Some(expansion) = self.rng.choice(cisc::table(self.config)) else { return };
+        let mut word =
+            u128::from(self.rng.u32(..)) & !(cisc_word::OPCODE.put(u64::MAX) | cisc_word::UNIT.put(u64::MAX));
+        if expansion.steps.iter().any(|step| step.template.opcode() == Some(Opcode::LoopWs)) {
+            let Some(left) = self.tile_words_left.checked_sub(1) else { return };
+            self.tile_words_left = left;
+            if self.rng.bool() {
+                self.set_up_engines(0, 0, (0, 0));
+            }
+            self.set_addresses();
+            let hexadeciles = [cisc_v2_tiles::A, cisc_v2_tiles::B, cisc_v2_tiles::C];
+            word = hexadeciles.iter().map(|it| it.put(self.rng.u64(..16))).sum();
+        }
+        self.proposal.push(Step::Cisc(word as u32 | u32::from(expansion.opcode)));
+    }
+
+    fn set_up_engines(&mut self, resadd: u32, low_d: u32, (transpose_a, transpose_b): (u32, u32)) {
+        use config_execute::*;
+        let has_transposer = u32::from(self.config.features.transposes);
+        let mut required: Vec<(Field, u32)> = vec![(WEIGHT_STATIONARY, 1), (STEPS_ONLY, 0)];
+        required.extend([(TRANSPOSE_A, transpose_a & has_transposer), (TRANSPOSE_B, transpose_b & has_transposer)]);
+        if !self.one_in(6) {
+            required.extend([(A_STEP, 1), (C_STEP, 1)]);
+        }
+        self.set_execute(&required);
+        for (state, shrunk) in [(0, resadd), (1, resadd), (2, low_d)] {
+            if shrunk == 1 || self.rng.bool() {
+                self.set_load(state, &[(config_load::SHRUNK, shrunk)]);
+            }
+        }
+        if self.rng.bool() {
+            self.set_store(false);
+        }
+    }
+
+    fn set_addresses(&mut self) {
+        let addresses = [self.load_address(), self.load_address(), self.load_address(), self.store_address()];
+        let [a, b, d, c] = addresses.map(|address| if self.one_in(8) { 0 } else { address });
+        self.maybe_set(Opcode::LoopAddressesAb, [a, b]);
+        self.maybe_set(Opcode::LoopAddressesDc, [d, c]);
+    }
+
+    fn maybe_set(&mut self, opcode: Opcode, [first, second]: [u32; 2]) {
+        if !self.one_in(4) {
+            self.issue_noisy(pair(opcode, first, second), &["loop_pair"]);
+        }
+    }
+}

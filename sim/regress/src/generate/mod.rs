@@ -1,0 +1,165 @@
+//! The generator.
+//!
+//! It proposes a few steps at a time, and follows them with the model's decoder. A proposal that would be refused is
+//! dropped, and one that would race gets the wait that it needs. Each stream has its own mix of proposals, with some
+//! kinds left out, since a bug often needs one kind to dominate.
+
+mod loops;
+mod places;
+mod singles;
+
+use fastrand::Rng;
+use warpmesh_isa::fields::GROUPS;
+use warpmesh_isa::{Command, Config, Violation};
+
+use self::places::Places;
+use crate::plan::{Objection, Tracker};
+use crate::{Data, Step, Stream, provoke};
+
+/// Which commands a stream may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Commands {
+    /// Only those that the unit accepts.
+    Legal,
+    /// Also some that break one rule each.
+    Salted,
+}
+
+/// Adds steps to the proposal.
+type Proposer<'a> = fn(&mut Generator<'a>);
+
+struct Generator<'a> {
+    config: &'a Config,
+    rng: Rng,
+    data: Data,
+    places: Places,
+    /// Of each four commands, how many take the direct port.
+    direct_share: u32,
+    /// CISC words that may still work on whole tiles, which is slow.
+    tile_words_left: u32,
+    proposal: Vec<Step>,
+    tracker: Tracker<'a>,
+    steps: Vec<Step>,
+}
+
+/// The stream that `seed` stands for, of tens to hundreds of steps.
+pub fn generate(config: &Config, seed: u64, commands: Commands) -> Stream {
+    let mut generator = Generator::new(config, seed);
+    let proposers: [(Proposer, u32); _] = [
+        (Generator::load, 6),
+        (Generator::store, 4),
+        (Generator::copy, 3),
+        (Generator::pairs, 6),
+        (Generator::setting, 2),
+        (Generator::loop_ws, 6),
+        (Generator::cisc, 3),
+        (Generator::port, 3),
+        (Generator::wait, 1),
+        (Generator::no_operation, 1),
+    ];
+    let mut mix: Vec<Proposer> = vec![Generator::load, Generator::store];
+    for (proposer, weight) in proposers {
+        mix.extend(std::iter::repeat_n(proposer, (weight * generator.pick(&[0, 1, 1, 4])) as usize));
+    }
+
+    let length = generator.pick(&[20, 60, 120, 250]);
+    while generator.steps.len() < length {
+        if commands == Commands::Salted && generator.one_in(8) {
+            generator.salt();
+        } else {
+            generator.pick(&mix)(&mut generator);
+            // Running just past the end of a memory is a single fault that comes about by itself.
+            generator.accept(|cause| commands == Commands::Salted && cause == Violation::RowsPastEnd);
+        }
+    }
+    Stream { config: config.clone(), data: generator.data, steps: generator.steps }
+}
+
+impl<'a> Generator<'a> {
+    fn new(config: &'a Config, seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let grain = if rng.bool() { 1 } else { config.element.bytes() };
+        let data = Data { seed, grain, specials: [0, 0, 4, 100][rng.usize(..4)] };
+        let tile_cycles = config.cisc_tile.iter().product::<u32>() * config.dim;
+        Self {
+            config,
+            data,
+            places: Places::new(&mut rng),
+            direct_share: [0, 2, 4, 4][rng.usize(..4)],
+            tile_words_left: rng.u32(..20_000) / tile_cycles + u32::from(rng.u32(..4) == 0),
+            rng,
+            proposal: Vec::new(),
+            tracker: Tracker::new(config),
+            steps: Vec::new(),
+        }
+    }
+
+    /// Moves the proposal into the stream, with the waits that it needs, or drops it.
+    fn accept(&mut self, tolerated: impl Fn(Violation) -> bool) -> Option<()> {
+        let (mut tracker, mut steps, mut used) = (self.tracker.clone(), Vec::new(), Vec::new());
+        for step in std::mem::take(&mut self.proposal) {
+            let effects = loop {
+                match tracker.step(step) {
+                    Ok(effects) => break effects,
+                    // If the same wait is needed twice, a loop races with itself.
+                    Err(Objection::Needs(wait)) if steps.last() != Some(&wait) => {
+                        tracker.step(wait).ok()?;
+                        steps.push(wait);
+                    }
+                    Err(_) => return None,
+                }
+            };
+            if effects.leaves_main_memory() || !effects.refusals.iter().all(|&cause| tolerated(cause)) {
+                return None;
+            }
+            steps.push(step);
+            used.push(effects);
+        }
+        used.iter().for_each(|effects| self.places.remember(effects));
+        self.tracker = tracker;
+        self.steps.extend(steps);
+        Some(())
+    }
+
+    /// Breaks a rule. Bus errors are left out, because they are reported at no fixed point in the stream.
+    fn salt(&mut self) {
+        let violation = self.pick(Violation::ALL);
+        let cases = provoke(self.config, violation);
+        self.proposal = self.rng.choice(cases).unwrap_or_default();
+        if self.rng.bool() {
+            self.proposal.push(Step::Fence);
+        }
+        self.accept(|cause| cause == violation);
+    }
+
+    fn issue(&mut self, command: Command) {
+        let is_direct = self.rng.u32(..4) < self.direct_share;
+        self.proposal.push(if is_direct { Step::Direct(command) } else { Step::Mmio(command) });
+    }
+
+    /// Issues a command, now and then with noise in the bits that are in no field of the named groups.
+    fn issue_noisy(&mut self, command: Command, groups: &[&str]) {
+        let fields = GROUPS.iter().filter(|group| groups.contains(&group.name)).flat_map(|group| group.fields);
+        let meaningful = fields.fold(0, |mask, (_, field)| mask | field.put(u64::MAX));
+        let noise = if self.one_in(4) { self.rng.u128(..) & !meaningful } else { 0 };
+        self.issue(Command::from_operands(command.number, command.operands() | noise));
+    }
+
+    fn one_in(&mut self, count: u32) -> bool {
+        self.rng.u32(..count) == 0
+    }
+
+    /// A flag that is set one time in `count`.
+    fn flag(&mut self, count: u32) -> u32 {
+        self.one_in(count).into()
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    /// From 1 to `most`, and often the latter.
+    fn size(&mut self, most: u32) -> u32 {
+        if self.one_in(3) { most } else { self.rng.u32(1..=most) }
+    }
+}

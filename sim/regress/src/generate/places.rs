@@ -1,0 +1,102 @@
+//! Chooses rows and addresses that crowd together, around recent work and around the edges of things.
+
+use fastrand::Rng;
+use warpmesh_isa::fields::local;
+use warpmesh_isa::map::{OPERAND_A, RESULT};
+use warpmesh_model::{Memory, Rows};
+
+use super::Generator;
+use crate::encode::ACCUMULATOR;
+use crate::plan::Effects;
+
+/// How many of the latest spans count as recent.
+const RECENT: usize = 6;
+const PAGE_BYTES: u32 = 4096;
+
+pub(super) struct Places {
+    rows: Vec<Rows>,
+    addresses: Vec<u32>,
+    /// How many blocks a row may stray from the start, middle or end of its memory.
+    spread: u32,
+}
+
+impl Places {
+    pub fn new(rng: &mut Rng) -> Self {
+        Self { rows: Vec::new(), addresses: Vec::new(), spread: 1 << rng.u32(1..5) }
+    }
+
+    pub fn remember(&mut self, effects: &Effects) {
+        self.rows.extend_from_slice(&effects.rows);
+        self.addresses.extend(effects.bursts.last().map(|burst| burst.start as u32));
+    }
+}
+
+impl Generator<'_> {
+    /// The first of `length` rows. One choice in fifty is a row too far on to hold them all.
+    pub(super) fn row(&mut self, memory: Memory, length: u32) -> u32 {
+        let (dim, rows) = (self.config.dim, self.rows_in(memory));
+        let recent: Vec<_> = self.places.rows.iter().rev().filter(|it| it.memory == memory).take(RECENT).collect();
+        let row = match self.rng.choice(recent).map(|it| it.range.clone()).filter(|_| self.rng.bool()) {
+            // On it, or overlapping or missing either end by one row.
+            Some(near) => {
+                let (inside, before) = (self.rng.u32(near.clone()), near.start.saturating_sub(length));
+                self.pick(&[near.start, near.start, inside, near.end - 1, near.end, before, before + 1])
+            }
+            None => {
+                let reach = self.places.spread * dim;
+                let row = (self.pick(&[0, rows / 2, rows]) + self.rng.u32(..2 * reach)).abs_diff(reach);
+                if self.rng.bool() { row / dim * dim } else { row }
+            }
+        };
+        row.min(rows.saturating_sub(length) + self.flag(50))
+    }
+
+    /// A local address for `length` rows, now and then with noise in the bits that do not select a row.
+    pub(super) fn local(&mut self, memory: Memory, length: u32) -> u32 {
+        let unused_rows = local::ROW.max() as u32 & !(self.rows_in(memory) - 1);
+        let (base, ignored) = match memory {
+            Memory::Scratchpad => (0, unused_rows | !(ACCUMULATOR | local::ROW.max() as u32)),
+            Memory::Accumulator => (ACCUMULATOR, unused_rows),
+        };
+        base | self.row(memory, length) | if self.one_in(8) { self.rng.u32(..) & ignored } else { 0 }
+    }
+
+    pub(super) fn memory(&mut self) -> Memory {
+        self.pick(&[Memory::Scratchpad, Memory::Accumulator])
+    }
+
+    pub(super) fn load_address(&mut self) -> u32 {
+        self.address(OPERAND_A)
+    }
+
+    pub(super) fn store_address(&mut self) -> u32 {
+        self.address(RESULT)
+    }
+
+    /// Bytes between rows: dense, ragged, overlapping, zero or negative.
+    pub(super) fn stride(&mut self) -> u32 {
+        let (ragged, far) = (self.rng.u32(1..300), self.rng.u32(300..5000));
+        let (row, sums) = (self.config.row_bytes(), self.config.accumulator_row_bytes());
+        let stride = self.pick(&[0, row, sums, 4 * sums, 256, ragged, ragged, far, ragged.wrapping_neg()]);
+        stride & !(self.data.grain - 1)
+    }
+
+    fn address(&mut self, region: u32) -> u32 {
+        let page = region + self.rng.u32(1..8) * PAGE_BYTES;
+        let recent = self.rng.choice(self.places.addresses.iter().rev().take(RECENT).copied().collect::<Vec<_>>());
+        let address = match (self.rng.u32(..10), recent) {
+            (0, Some(recent)) => recent + self.rng.u32(..32) - 16,
+            (..4, _) => page - self.rng.u32(..130),
+            (..7, _) => page + self.rng.u32(..32) * 128,
+            _ => page + self.rng.u32(..PAGE_BYTES),
+        };
+        address & !(self.data.grain - 1)
+    }
+
+    fn rows_in(&self, memory: Memory) -> u32 {
+        match memory {
+            Memory::Scratchpad => self.config.scratchpad_rows(),
+            Memory::Accumulator => self.config.accumulator_rows(),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Follows a stream without running it: what it touches, and where software has to wait.
+//!
+//! The unit orders its own use of local rows, and stores among themselves. Software orders a load against a store of
+//! the same bytes of main memory, and the cores' use of shared memory against the unit's.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use warpmesh_isa::cisc::{self, Expansion};
+use warpmesh_isa::map::{RAM_BASE, SHARED_BASE, SHARED_LINE_BYTES};
+use warpmesh_isa::{Command, Config, Opcode, Violation};
+use warpmesh_model::{Decoder, Job, Memory, Queue, Rows};
+
+use crate::Step;
+
+/// Bytes of main memory.
+pub(crate) type Burst = Range<u64>;
+
+/// Why a step cannot be taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Objection {
+    /// It races with an earlier step, unless this wait comes between.
+    Needs(Step),
+    /// It accesses no bytes of shared memory, or some beyond the end.
+    OutsideSharedMemory,
+}
+
+/// What one step does.
+#[derive(Default)]
+pub(crate) struct Effects {
+    pub rows: Vec<Rows>,
+    pub bursts: Vec<Burst>,
+    pub refusals: Vec<Violation>,
+    /// After a wait, the bytes of main memory that must now hold what was stored.
+    pub settled: Vec<Burst>,
+}
+
+impl Effects {
+    pub fn leaves_main_memory(&self) -> bool {
+        self.bursts.iter().any(|burst| burst.start < RAM_BASE.into() || burst.end > SHARED_BASE.into())
+    }
+}
+
+/// A job that may not have finished.
+struct InFlight {
+    job: Job,
+    bursts: Vec<Burst>,
+    /// If it is part of a loop, how many loops there were up to and including that one.
+    loop_number: Option<u32>,
+}
+
+impl InFlight {
+    fn overlaps(&self, burst: &Burst) -> bool {
+        self.bursts.iter().any(|own| own.start < burst.end && burst.start < own.end)
+    }
+
+    fn stores(&self) -> bool {
+        self.job.queue() == Queue::Store
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Tracker<'a> {
+    config: &'a Config,
+    expansions: Rc<[Expansion]>,
+    decoder: Decoder,
+    loops: u32,
+    in_flight: Vec<Rc<InFlight>>,
+    port: Vec<Rows>,
+}
+
+impl<'a> Tracker<'a> {
+    pub fn new(config: &'a Config) -> Self {
+        let (expansions, decoder) = (cisc::table(config).into(), Decoder::new(config));
+        Self { config, expansions, decoder, loops: 0, in_flight: Vec::new(), port: Vec::new() }
+    }
+
+    /// Takes a step. After an objection, nothing has changed.
+    pub fn step(&mut self, step: Step) -> Result<Effects, Objection> {
+        match step {
+            Step::Mmio(command) | Step::Direct(command) => self.issue(&[command]),
+            Step::Cisc(word) => match cisc::expand(&self.expansions, word) {
+                Some(commands) => self.issue(&commands),
+                None => Ok(Effects { refusals: vec![Violation::UnknownCiscWord], ..Effects::default() }),
+            },
+            Step::Read { line, count } => self.access(line, count, u32::MAX, false),
+            Step::Write { line, count, strobe } => self.access(line, count, strobe, true),
+            Step::Drain => {
+                self.port.clear();
+                Ok(Effects::default())
+            }
+            Step::Occupancy(most) => {
+                let finished = self.loops.saturating_sub(most);
+                Ok(self.retire(|it| it.loop_number.is_some_and(|number| number <= finished)))
+            }
+            Step::Fence => {
+                self.port.clear();
+                Ok(self.retire(|_| true))
+            }
+            Step::Idle(_) => Ok(Effects::default()),
+        }
+    }
+
+    fn issue(&mut self, commands: &[Command]) -> Result<Effects, Objection> {
+        let (mut next, mut effects) = (self.clone(), Effects::default());
+        for &command in commands {
+            let is_loop = command.opcode() == Some(Opcode::LoopWs);
+            next.loops += u32::from(is_loop);
+            let jobs = next.decoder.decode(command).inspect_err(|&cause| effects.refusals.push(cause));
+            for job in jobs.into_iter().flatten() {
+                let mut bursts = Vec::new();
+                job.for_each_burst(|address, bytes| bursts.push(address.into()..u64::from(address) + u64::from(bytes)));
+                let new = InFlight { job, bursts, loop_number: is_loop.then_some(next.loops) };
+                let races =
+                    |old: &InFlight| old.stores() != new.stores() && new.bursts.iter().any(|it| old.overlaps(it));
+                if next.in_flight.iter().any(|old| races(old)) {
+                    return Err(Objection::Needs(Step::Fence));
+                }
+                if self.port.iter().any(|rows| conflicts(&new.job, rows)) {
+                    return Err(Objection::Needs(Step::Drain));
+                }
+                effects.rows.extend_from_slice(new.job.rows());
+                effects.bursts.extend_from_slice(&new.bursts);
+                next.in_flight.push(Rc::new(new));
+            }
+        }
+        *self = next;
+        Ok(effects)
+    }
+
+    fn access(&mut self, line: u32, count: u32, strobe: u32, written: bool) -> Result<Effects, Objection> {
+        if count == 0 || strobe == 0 || line.saturating_add(count) > self.config.scratchpad_bytes() / SHARED_LINE_BYTES
+        {
+            return Err(Objection::OutsideSharedMemory);
+        }
+        let first = line * SHARED_LINE_BYTES + strobe.trailing_zeros();
+        let end = (line + count) * SHARED_LINE_BYTES - strobe.leading_zeros();
+        let row_bytes = self.config.row_bytes();
+        let rows = Rows { memory: Memory::Scratchpad, range: first / row_bytes..end.div_ceil(row_bytes), written };
+
+        // A job outside any loop (`None`) has to be waited for in full. A loop need only have counted down.
+        let older = self.in_flight.iter().filter(|old| conflicts(&old.job, &rows));
+        if let Some(most) = older.map(|old| old.loop_number.map(|number| self.loops - number)).min() {
+            return Err(Objection::Needs(most.map_or(Step::Fence, Step::Occupancy)));
+        }
+        self.port.push(rows.clone());
+        Ok(Effects { rows: vec![rows], ..Effects::default() })
+    }
+
+    fn retire(&mut self, has_finished: impl Fn(&InFlight) -> bool) -> Effects {
+        let finished: Vec<_> = self.in_flight.extract_if(.., |it| has_finished(it)).collect();
+        let stored = finished.iter().filter(|it| it.stores()).flat_map(|it| &it.bursts);
+        let settled = stored.filter(|burst| !self.in_flight.iter().any(|it| it.overlaps(burst))).cloned().collect();
+        Effects { settled, ..Effects::default() }
+    }
+}
+
+fn conflicts(job: &Job, rows: &Rows) -> bool {
+    job.rows().iter().any(|own| own.conflicts_with(rows))
+}
+
+/// The effects of each step, or the first step, counted from 1, that cannot be taken.
+pub(crate) fn plan(config: &Config, steps: &[Step]) -> Result<Vec<Effects>, (usize, Objection)> {
+    let mut tracker = Tracker::new(config);
+    steps.iter().zip(1..).map(|(&step, number)| tracker.step(step).map_err(|why| (number, why))).collect()
+}
