@@ -34,14 +34,21 @@ fn a_size_may_be_typed_in_several_ways() {
 }
 
 #[test]
-fn a_configuration_survives_windows_and_capitals() {
-    let folder =
-        Folder::with("mine.toml", "\u{FEFF}# größer\r\nbase = \"Virgo-FP16\"\r\nelement = \"BF16\"\r\ndim = 4\r\n");
+fn a_configuration_survives_windows_web_pages_and_capitals() {
+    let folder = Folder::with(
+        "mine.toml",
+        "\u{FEFF}# größer\r\nbase = \"Virgo-FP16\"\r\nelement = \"BF16\"\r\ndim\u{A0}= 4\r\n",
+    );
     let ran = folder.warpmesh("config --config mine.toml --set dim=8");
     let printed = &ran.succeeds().stdout;
     assert!(printed.contains("element = \"bf16\"\n") && printed.contains("dim = 8\n"), "{printed}");
     assert_eq!(*printed, folder.warpmesh("config --config virgo-fp16 --set element=bf16 --set dim=8").stdout);
     assert_eq!(*printed, folder.write("again", printed).warpmesh("config --config again").stdout);
+}
+
+#[test]
+fn an_empty_configuration_draws_a_note() {
+    Folder::with("mine.toml", "").warpmesh("config --config mine.toml").ends(0, &["mine.toml is empty"]);
 }
 
 #[test]

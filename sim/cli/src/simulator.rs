@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use warpmesh_cosim::{Builder, Rtl};
 use warpmesh_engine::Engine;
 use warpmesh_isa::Config;
 use warpmesh_machine::{Machine, Outcome, Progress, RunOptions, Waveform};
@@ -125,8 +126,11 @@ impl Simulator {
         if self.engine == EngineKind::Model {
             return Ok(Box::new(warpmesh_model::Model::new(&self.config)));
         }
-        let _ = (self.trace.as_ref().map(|trace| recording.add_unit(trace)), monitor);
-        anyhow::bail!("the rtl engine is not implemented")
+        let (design, builder) = (warpmesh_unit::export(&self.config), Builder::default().traced(self.trace.is_some()));
+        let library = builder.build_with_progress(&design, &mut |step| monitor.progress(Stage::Building(step)))?;
+        let mut options = warpmesh_cosim::Options::default();
+        options.waveform = self.trace.as_ref().map(|trace| recording.add_unit(trace)).transpose()?;
+        Ok(Box::new(Rtl::start(&library, &self.config, &options)?))
     }
 
     fn simulate(

@@ -39,9 +39,7 @@ impl Configuration {
             None => Settings::default(),
             Some(name) => match Settings::preset(&name.to_string_lossy()) {
                 Err(_) if name.exists() || name.extension().is_some() || name.components().count() > 1 => {
-                    let text = read(name, MAX_CONFIGURATION_BYTES)?;
-                    let text = str::from_utf8(&text).context("TOML must be saved as UTF-8");
-                    text.and_then(|text| Ok(Settings::from_toml(text)?)).with_context(|| cannot_use(name))?
+                    read_settings(name)?
                 }
                 preset => preset?,
             },
@@ -51,6 +49,16 @@ impl Configuration {
         }
         Ok(settings.resolve()?)
     }
+}
+
+fn read_settings(path: &Path) -> Result<Settings> {
+    let text = String::from_utf8(read(path, MAX_CONFIGURATION_BYTES)?).ok();
+    let text = text.context("TOML must be saved as UTF-8").with_context(|| cannot_use(path))?;
+    if text.trim().is_empty() {
+        say!("note: {} is empty, so the default preset is used", path.display());
+    }
+    // Text that is copied from a web page has no-break spaces, which mean nothing else here.
+    Settings::from_toml(&text.replace('\u{A0}', " ")).with_context(|| cannot_use(path))
 }
 
 /// A `.npy` file whose shape is known and whose data is yet to be read.
