@@ -30,6 +30,11 @@ pub fn only_if(keep: Net, x: &Net) -> Net {
     keep.repeat(x.width()) & x
 }
 
+/// [`Net::mux`] for a condition that is as likely as not.
+pub fn choose(condition: &Net, then: &Net, otherwise: &Net) -> Net {
+    otherwise ^ only_if(condition.clone(), &(then ^ otherwise))
+}
+
 /// `-x` if `negate` is set, else `x`.
 pub fn negate_if(negate: &Net, x: &Net) -> Net {
     (x ^ negate.repeat(x.width())) + negate.resize(x.width())
@@ -76,13 +81,11 @@ pub fn leading_zeros(p: &mut Pipeline, x: &Net, most: usize) -> Net {
     let mut window = x.clone();
     for low in (0..width_for(most)).step_by(2).rev() {
         let quarter = 1 << low;
-        let skips = |count: usize| {
-            let zeros = count * quarter;
-            if zeros > most { Net::flag(false) } else { !window.slice(window.width() - zeros, zeros).any() }
-        };
+        let skips = |count: usize| window.slice(window.width() - count * quarter, count * quarter).is(0);
         let digit = match most / quarter {
             1 => skips(1),
-            _ => Net::concat([skips(2), (skips(1) & !skips(2)) | skips(3)]),
+            2 => Net::concat([skips(2), skips(1) ^ skips(2)]),
+            _ => Net::concat([skips(2), skips(1) ^ skips(2) ^ skips(3)]),
         };
         let digit = p.wire(&format!("zeros_by_{quarter}"), digit);
         if low > 0 {

@@ -2,7 +2,7 @@
 
 use warpmesh_hdl::{Net, width_for};
 
-use super::bits::{clamp, negate_if, offset, shift_right_sticky, signed_width_for, top_bits};
+use super::bits::{choose, clamp, negate_if, offset, shift_right_sticky, signed_width_for, top_bits};
 use super::{Format, Pipeline};
 
 /// Bits kept below the operands of a sum: one that a subtraction may cancel, the rounding bit and the sticky bit.
@@ -21,13 +21,37 @@ pub struct Bounds {
     pub zeros: usize,
 }
 
+/// Whether a number is infinite or NaN, in which case its exponent and significand mean nothing: 0 if it is finite,
+/// 1 if it is infinite and 3 if it is NaN.
+#[derive(Clone)]
+pub struct Special(Net);
+
+impl Special {
+    /// Of a number that is always finite.
+    pub fn never() -> Self {
+        Self(Net::zero(2))
+    }
+
+    /// Written as a choice, so that a simulator skips `is_nan` for finite numbers.
+    fn new(p: &mut Pipeline, is_special: Net, is_nan: Net) -> Self {
+        Self(p.wire("special", is_special.mux(Net::concat([is_nan, Net::flag(true)]), Net::zero(2))))
+    }
+
+    /// Infinite or NaN.
+    pub fn any(&self) -> Net {
+        self.0.bit(0)
+    }
+
+    pub fn is_nan(&self) -> Net {
+        self.0.bit(1)
+    }
+}
+
 /// An unrounded number, whose significand need not be normalised and may be sticky.
 #[derive(Clone)]
 pub struct Float {
     pub(super) sign: Net,
-    /// Infinite or NaN. The exponent and the significand then mean nothing.
-    pub(super) is_special: Net,
-    pub(super) is_nan: Net,
+    pub(super) special: Special,
     pub(super) is_zero: Net,
     pub(super) exponent: Net,
     pub(super) significand: Net,
@@ -42,16 +66,15 @@ impl Float {
         let (field, fraction) =
             (packed.slice(format.fraction_bits, format.exponent_bits), packed.resize(format.fraction_bits));
         let is_normal = p.wire("is_normal", field.any());
-        let is_special = p.wire("is_special", field.all());
+        let special = Special::new(p, field.all(), fraction.any());
         let (exponent, is_zero) = if format.has_subnormals {
-            (&field | (!&is_normal).resize(field.width()), !packed.resize(format.width() - 1).any())
+            (&field | (!&is_normal).resize(field.width()), packed.resize(format.width() - 1).is(0))
         } else {
             (field, !&is_normal)
         };
         Self {
             sign: packed.msb(),
-            is_nan: p.wire("is_nan", &is_special & fraction.any()),
-            is_special,
+            special,
             is_zero,
             exponent: p.wire("exponent", exponent),
             significand: p.wire("significand", Net::concat([is_normal, fraction])),
@@ -59,19 +82,18 @@ impl Float {
         }
     }
 
-    /// Carries the number across a cut.
-    pub fn cut(self, p: &mut Pipeline, step: &str) -> Self {
-        let [sign, is_special, is_nan, exponent, significand] = p.cut(
-            step,
-            [
-                ("sign", self.sign),
-                ("is_special", self.is_special),
-                ("is_nan", self.is_nan),
-                ("exponent", self.exponent),
-                ("significand", self.significand),
-            ],
-        );
-        Self { sign, is_special, is_nan, is_zero: !significand.any(), exponent, significand, bounds: self.bounds }
+    /// Ends the open step, and carries the number across.
+    pub fn cut(&self, p: &mut Pipeline, step: &'static str) -> Self {
+        p.cut(step);
+        let significand = p.carry("significand", &self.significand);
+        Self {
+            sign: p.carry("sign", &self.sign),
+            special: Special(p.carry("special", &self.special.0)),
+            is_zero: significand.is(0),
+            exponent: p.carry("exponent", &self.exponent),
+            significand,
+            bounds: self.bounds,
+        }
     }
 
     /// The exact product of two unpacked numbers. It leaves the step open, so that other logic can run beside it.
@@ -90,11 +112,11 @@ impl Float {
         let width = width_for(bounds.max as usize);
         // A wider operand than 18 bits is split over several multipliers, whose results must be added.
         p.takes(if x.significand.width().max(y.significand.width()) > 18 { 13 } else { 8 });
-        let is_invalid = (&x.is_special & &y.is_zero) | (&y.is_special & &x.is_zero);
+        let is_nan =
+            x.special.is_nan() | y.special.is_nan() | (x.special.any() & &y.is_zero) | (y.special.any() & &x.is_zero);
         Self {
             sign: p.wire("sign", &x.sign ^ &y.sign),
-            is_special: p.wire("is_special", &x.is_special | &y.is_special),
-            is_nan: p.wire("is_nan", &x.is_nan | &y.is_nan | is_invalid),
+            special: Special::new(p, x.special.any() | y.special.any(), is_nan),
             is_zero: &x.is_zero | &y.is_zero,
             exponent: p.wire("exponent", x.exponent.resize(width) + y.exponent.resize(width)),
             significand: p.wire("significand", x.significand.times(&y.significand)),
@@ -125,74 +147,72 @@ impl Float {
     /// ```
     pub fn plus(&self, p: &mut Pipeline, addend: &Self) -> Self {
         p.scope("sum");
-        let (x, y) = (self, addend);
-        let window = x.significand.width().max(y.significand.width() + x.bounds.zeros) + GUARD_BITS;
-        let rebias = y.bounds.bias - x.bounds.bias;
-        let max = y.bounds.max.max(x.bounds.max + rebias);
-        let bounds = Bounds { bias: y.bounds.bias - 1, min: y.bounds.min, max, zeros: window };
-
-        p.takes(8);
-        let width = signed_width_for(x.bounds.min + rebias - y.bounds.max - 2, max);
-        let x_exponent = p.wire("rebiased", offset(&x.exponent, rebias, width));
-        let lead = p.wire("lead", &x_exponent - y.exponent.resize(width));
-        let x_leads = p.wire("first_leads", &x.is_special | !(&y.is_special | &x.is_zero | lead.msb()));
-        let distance = p.wire("distance", negate_if(&lead.msb(), &lead));
-        let is_special = p.wire("is_special", &x.is_special | &y.is_special);
-        let signs_differ = p.wire("signs_differ", &x.sign ^ &y.sign);
-        let width = width_for(max as usize);
-        let [sign, is_special, is_nan, exponent, subtracts, x_leads, distance, x, y] = p.cut(
-            "ordered",
-            [
-                ("sign", &y.sign ^ (&x_leads & &signs_differ)),
-                ("is_special", is_special.clone()),
-                ("is_nan", &x.is_nan | &y.is_nan | (&x.is_special & &y.is_special & &signs_differ)),
-                ("exponent", x_leads.mux(x_exponent.resize(width), y.exponent.resize(width))),
-                ("subtracts", signs_differ & !is_special),
-                ("first_leads", x_leads),
-                ("distance", clamp(&distance, width_for(window))),
-                ("first", x.significand.clone()),
-                ("second", y.significand.clone()),
-            ],
-        );
+        let window = self.significand.width().max(addend.significand.width() + self.bounds.zeros) + GUARD_BITS;
+        let (mut sum, order) = self.order(p, addend, window);
 
         p.takes(9);
-        let (x, y) = (top_bits(&x, window), top_bits(&y, window));
-        let trailing = p.wire("trailing", x_leads.mux(&y, &x));
-        let [sign, is_special, is_nan, exponent, subtracts, leading, trailing] = p.cut(
-            "aligned",
-            [
-                ("sign", sign),
-                ("is_special", is_special),
-                ("is_nan", is_nan),
-                ("exponent", exponent),
-                ("subtracts", subtracts),
-                ("leading", x_leads.mux(x, y)),
-                ("trailing", shift_right_sticky(&trailing, &distance)),
-            ],
-        );
+        let (x, y) = (top_bits(&sum.significand, window), top_bits(&order.addend, window));
+        let trailing = p.wire("trailing", choose(&order.addend_trails, &y, &x));
+        sum.significand = choose(&order.addend_trails, &x, &y);
+        sum = sum.cut(p, "aligned");
+        let trailing = p.carry("trailing", shift_right_sticky(&trailing, &order.distance));
+        let subtracts = p.carry("subtracts", order.subtracts);
 
         p.takes(6);
-        let width = window + 1;
-        let total =
-            leading.resize(width) + (trailing.resize(width) ^ subtracts.repeat(width)) + subtracts.resize(width);
-        let [sign, is_special, is_nan, exponent, subtracts, total] = p.cut(
-            "added",
-            [
-                ("sign", sign),
-                ("is_special", is_special),
-                ("is_nan", is_nan),
-                ("exponent", exponent),
-                ("subtracts", subtracts),
-                ("total", total),
-            ],
-        );
+        sum.significand = sum.significand.resize(window + 1) + negate_if(&subtracts, &trailing.resize(window + 1));
+        sum = sum.cut(p, "added");
+        let subtracts = p.carry("subtracts", subtracts);
 
         p.takes(5);
-        let is_negative = p.wire("is_negative", &subtracts & total.msb());
-        let is_zero = !total.any();
+        let is_negative = p.wire("is_negative", &subtracts & sum.significand.msb());
         // Numbers that cancel exactly give +0.
-        let sign = (sign ^ &is_negative) & !(subtracts & &is_zero);
-        let significand = negate_if(&is_negative, &total);
-        Self { sign, is_special, is_nan, is_zero, exponent, significand, bounds }.cut(p, "done")
+        sum.sign = (sum.sign ^ &is_negative) & !(subtracts & &sum.is_zero);
+        sum.significand = negate_if(&is_negative, &sum.significand);
+        sum.cut(p, "done")
     }
+
+    /// The first step of a sum: all of it but the significand, which is still this number's.
+    fn order(&self, p: &mut Pipeline, addend: &Self, window: usize) -> (Self, Order) {
+        let (x, y) = (self, addend);
+        let rebias = y.bounds.bias - x.bounds.bias;
+        let max = y.bounds.max.max(x.bounds.max + rebias);
+        // The exponent of a zero may lie just outside the bounds.
+        let signed_width = signed_width_for(x.bounds.min + rebias - y.bounds.max - 2, max);
+        let width = width_for(max as usize);
+
+        p.takes(8);
+        let x_exponent = p.wire("rebiased", offset(&x.exponent, rebias, signed_width));
+        let lead = p.wire("lead", &x_exponent - y.exponent.resize(signed_width));
+        let distance = p.wire("distance", negate_if(&lead.msb(), &lead));
+        let x_leads = p.wire("addend_trails", x.special.any() | !(y.special.any() | &x.is_zero | lead.msb()));
+        let signs_differ = p.wire("signs_differ", &x.sign ^ &y.sign);
+        let is_nan = x.special.is_nan() | y.special.is_nan() | (x.special.any() & y.special.any() & &signs_differ);
+        let special = Special::new(p, x.special.any() | y.special.any(), is_nan);
+        // An infinity keeps its sign, whatever the significands.
+        let subtracts = &signs_differ & !special.any();
+        let sum = Self {
+            sign: &y.sign ^ (&x_leads & signs_differ),
+            special,
+            exponent: choose(&x_leads, &x_exponent.resize(width), &y.exponent.resize(width)),
+            // The sum has one more bit at the top, for a carry.
+            bounds: Bounds { bias: y.bounds.bias - 1, min: y.bounds.min, max, zeros: window },
+            ..x.clone()
+        }
+        .cut(p, "ordered");
+        let order = Order {
+            addend: p.carry("addend", &y.significand),
+            addend_trails: p.carry("addend_trails", x_leads),
+            distance: p.carry("distance", clamp(&distance, width_for(window))),
+            subtracts: p.carry("subtracts", subtracts),
+        };
+        (sum, order)
+    }
+}
+
+/// How the significands of a sum line up.
+struct Order {
+    addend: Net,
+    addend_trails: Net,
+    distance: Net,
+    subtracts: Net,
 }

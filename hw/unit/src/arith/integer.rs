@@ -3,7 +3,7 @@
 use warpmesh_hdl::{Net, width_for};
 
 use super::bits::{clamp, dropped, negate_if, offset, only_if, rounds_up, shift_right_sticky, top_bits};
-use super::float::Bounds;
+use super::float::{Bounds, Special};
 use super::{Float, Format, Pipeline, SUM_BITS};
 
 /// The nearest value to the named net `x` that fits in `width` bits.
@@ -17,7 +17,7 @@ pub fn saturate(x: &Net, width: usize) -> Net {
 pub fn shift(p: &mut Pipeline, x: &Net, places: &Net) -> Net {
     p.takes(8);
     let padded = p.wire("padded", top_bits(x, x.width() + 2));
-    let [bits] = p.cut("shifted", [("bits", padded.shift_right_signed(places) | dropped(&padded, places))]);
+    let bits = p.cut_at("shifted", padded.shift_right_signed(places) | dropped(&padded, places));
     p.takes(7);
     p.wire("rounded", bits.slice(2, x.width()) + rounds_up(&bits).resize(x.width()))
 }
@@ -34,11 +34,11 @@ pub fn scale(p: &mut Pipeline, x: &Net, width: usize) -> Net {
     let x_format = Format { exponent_bits: width_for(x.width()) + 1, fraction_bits, has_subnormals: false };
 
     let x = from_integer(p, x).round(p, "float", x_format);
-    let [x] = p.cut("done", [("bits", x)]);
+    let x = p.cut_at("done", x);
     let scale = p.input("scale", SUM_BITS);
     let (x, scale) = (Float::unpack(p, "x", x_format, &x), Float::unpack(p, "scale", scale_format, &scale));
     let product = x.times(p, &scale, scale_format).cut(p, "done").round(p, "scaled", product_format);
-    let [product] = p.cut("done", [("bits", product)]);
+    let product = p.cut_at("done", product);
     let product = Float::unpack(p, "real", product_format, &product);
     to_integer(p, product, width)
 }
@@ -46,13 +46,13 @@ pub fn scale(p: &mut Pipeline, x: &Net, width: usize) -> Net {
 fn from_integer(p: &mut Pipeline, x: &Net) -> Float {
     p.scope("integer");
     p.takes(4);
-    let [sign, significand] = p.cut("split", [("sign", x.msb()), ("magnitude", negate_if(&x.msb(), x))]);
+    p.cut("split");
+    let (sign, significand) = (p.carry("sign", x.msb()), p.carry("magnitude", negate_if(&x.msb(), x)));
     let top = x.width() - 1;
     Float {
         sign,
-        is_special: Net::flag(false),
-        is_nan: Net::flag(false),
-        is_zero: !significand.any(),
+        special: Special::never(),
+        is_zero: significand.is(0),
         exponent: Net::zero(1),
         significand,
         bounds: Bounds { bias: -(top as i32), min: 0, max: 0, zeros: top },
@@ -68,15 +68,10 @@ fn to_integer(p: &mut Pipeline, x: Float, width: usize) -> Net {
     let places = p.wire("places", -offset(&x.exponent, -full, x.exponent.width() + 1));
     let distance = p.wire("distance", clamp(&places, width_for(width)));
     let kept = p.wire("kept", top_bits(&x.significand, width + 1));
-    let [sign, is_nan, is_large, bits] = p.cut(
-        "aligned",
-        [
-            ("sign", x.sign),
-            ("is_nan", x.is_nan),
-            ("is_large", places.msb()),
-            ("bits", shift_right_sticky(&kept, &distance)),
-        ],
-    );
+    p.cut("aligned");
+    let (sign, is_nan) = (p.carry("sign", x.sign), p.carry("is_nan", x.special.is_nan()));
+    let is_large = p.carry("is_large", places.msb());
+    let bits = p.carry("bits", shift_right_sticky(&kept, &distance));
 
     p.takes(6);
     let (magnitude, up) = (bits.slice(2, width - 1), p.wire("rounds_up", rounds_up(&bits)));

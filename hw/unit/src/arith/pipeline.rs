@@ -1,6 +1,6 @@
 //! Datapaths that are written once and pipelined to any depth.
 //!
-//! A description is a chain of steps. Each says how long it takes and ends in a cut, which names all that crosses it.
+//! A description is a chain of steps. Each says how long it takes and ends in a cut, across which values are carried.
 //! [`Pipeline::build`] runs the description once to learn the steps, chooses the cuts that balance the stages, and runs
 //! it again with registers in those cuts and wires in the others. Signals have the same names at every depth.
 
@@ -9,6 +9,10 @@ use std::borrow::Borrow;
 use warpmesh_hdl::{Module, Net};
 
 use super::Pipelined;
+
+/// Instances of a datapath at least this long share their code in simulation. For a few operators, the calls would cost
+/// more than they saved.
+const SHARED_DELAY: u32 = 20;
 
 /// How many registers lie between the inputs and the result. Unless there are none, the last one holds the result.
 #[derive(Clone, Copy)]
@@ -26,6 +30,7 @@ pub struct Pipeline {
     /// For what lies outside the chain of steps.
     pub module: Module,
     scope: String,
+    last_cut: &'static str,
     /// The delay of each step so far, the open one last.
     delays: Vec<u32>,
     /// Bit `n` is set if step `n` ends in registers.
@@ -38,7 +43,8 @@ impl Pipeline {
     pub fn build(name: &str, output: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
         let run = |registered| {
             let module = Module::new(name);
-            let mut pipeline = Self { module, scope: String::new(), delays: vec![0], registered, stage: 0 };
+            let mut pipeline =
+                Self { module, scope: String::new(), last_cut: "", delays: vec![0], registered, stage: 0 };
             (describe(&mut pipeline), pipeline)
         };
         let delays = run(0).1.delays;
@@ -53,8 +59,7 @@ impl Pipeline {
         let (result, Self { mut module, stage, .. }) = run(balance(&delays, latency.clamp(1, delays.len())));
         let result = module.delay(output, result, latency - stage);
         module.output(output, result);
-        // Sharing the code of a few operators would cost a simulator more in calls than it saved.
-        if latency > 0 && delays.len() > 2 {
+        if latency > 0 && delays.iter().sum::<u32>() >= SHARED_DELAY {
             module.mark_replicated();
         }
         Pipelined { module: module.into(), latency }
@@ -82,17 +87,23 @@ impl Pipeline {
         *open = delay.max(*open);
     }
 
-    /// Ends the open step. Later steps may use no earlier net but those returned, which are called `step_NAME`.
-    pub fn cut<const N: usize>(&mut self, step: &str, values: [(&str, Net); N]) -> [Net; N] {
+    /// Ends the open step. Later steps may use an earlier value only as [`Pipeline::carry`] returns it.
+    pub fn cut(&mut self, step: &'static str) {
+        self.last_cut = step;
         self.delays.push(0);
         self.stage += usize::from(self.last_cut_is_registered());
-        values.map(|(name, value)| self.also(step, name, value))
     }
 
-    /// Carries one more value across the cut just made.
-    pub fn also(&mut self, step: &str, name: &str, value: Net) -> Net {
-        let name = format!("{}{step}_{name}", self.scope);
+    /// Brings a value across the last cut, in a net called `STEP_NAME`.
+    pub fn carry(&mut self, name: &str, value: impl Borrow<Net>) -> Net {
+        let name = format!("{}{}_{name}", self.scope, self.last_cut);
         if self.last_cut_is_registered() { self.module.reg(&name, value) } else { self.module.wire(&name, value) }
+    }
+
+    /// Ends a step that has only one result, and returns that.
+    pub fn cut_at(&mut self, step: &'static str, result: impl Borrow<Net>) -> Net {
+        self.cut(step);
+        self.carry("value", result)
     }
 
     fn last_cut_is_registered(&self) -> bool {

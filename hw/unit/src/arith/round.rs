@@ -65,9 +65,9 @@ impl Rounding {
         Self { number: Float { exponent, bounds, ..number }, format, deficit }
     }
 
-    fn cut(&mut self, p: &mut Pipeline, step: &str) {
-        self.number = self.number.clone().cut(p, step);
-        self.deficit = self.deficit.take().map(|deficit| p.also(step, "deficit", deficit));
+    fn cut(&mut self, p: &mut Pipeline, step: &'static str) {
+        self.number = self.number.cut(p, step);
+        self.deficit = self.deficit.take().map(|deficit| p.carry("deficit", deficit));
     }
 
     /// Moves the highest set bit to the top, unless the exponent reaches 1 first.
@@ -79,7 +79,7 @@ impl Rounding {
         if zeros > 1 {
             p.takes(3 * levels);
             self.cut(p, "counted");
-            distance = p.also("counted", "zeros", distance);
+            distance = p.carry("zeros", distance);
         }
 
         p.takes(2 + 2 * levels);
@@ -111,8 +111,8 @@ impl Rounding {
 
     /// A carry out of the fraction runs into the exponent, which is right for subnormals and for overflow too.
     fn pack(self, p: &mut Pipeline) -> Net {
-        let (Float { sign, mut is_special, is_nan, exponent, significand, bounds, .. }, format) =
-            (self.number, self.format);
+        let Self { number: Float { sign, special, exponent, significand, bounds, .. }, format, .. } = self;
+        let (mut is_special, is_nan) = (special.any(), special.is_nan());
         p.takes(7);
         let is_normal = significand.msb();
         let bits = p.wire("unrounded", top_bits(&significand, format.precision() + 2));

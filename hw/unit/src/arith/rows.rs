@@ -72,13 +72,13 @@ pub fn readout(config: &Config) -> Pipelined {
         p.takes(3);
         let mut x = p.wire("rectified", relu(config, &enable, &x));
         if config.features.store_scale {
-            [x] = p.cut("rectified", [("x", x)]);
+            x = p.cut_at("rectified", x);
             if !config.element.is_float() {
                 return integer::scale(p, &x, element_bits(config));
             }
             x = scale(p, &x, Format::FP32);
             if element_bits(config) < SUM_BITS {
-                [x] = p.cut("done", [("bits", x)]);
+                x = p.cut_at("done", x);
             }
         }
         to_element(config, p, &x)

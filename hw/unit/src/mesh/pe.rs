@@ -63,6 +63,6 @@ fn fused_multiply_add(p: &mut Pipeline, format: Format, a: &Net, weight: &Net, s
 }
 
 fn integer_multiply_add(p: &mut Pipeline, a: &Net, weight: &Net, sum: Net) -> Net {
-    let [product, addend] = p.cut("multiplied", [("product", a.times_signed(weight)), ("addend", sum)]);
-    product.sign_extend(SUM_BITS) + addend
+    p.cut("multiplied");
+    p.carry("product", a.times_signed(weight)).sign_extend(SUM_BITS) + p.carry("addend", sum)
 }
