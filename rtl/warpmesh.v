@@ -12669,13 +12669,64 @@ module warpmesh_accumulator (
     wire unused = &{1'b0, banks_old_ready, banks_new_ready};
 endmodule // warpmesh_accumulator
 
+module warpmesh_status_reader (
+    clk,
+    rst,
+    port_valid,
+    port_offset,
+    port_data,
+    values
+);
+    input wire clk;
+    input wire rst;
+    input wire port_valid;
+    input wire [7:0] port_offset;
+    output wire [31:0] port_data;
+    input wire [191:0] values;
+    reg [31:0] answer;
+    assign port_data = answer;
+    always @(posedge clk) begin
+        if (rst) begin
+            answer <= 32'd0;
+        end
+        else if (port_valid) begin
+            if (port_offset == 8'd32 /* register BUSY */) begin
+                answer <= values[31:0];
+            end
+            else if (port_offset == 8'd40 /* register OCCUPANCY */) begin
+                answer <= values[63:32];
+            end
+            else if (port_offset == 8'd52 /* register STATUS */) begin
+                answer <= values[95:64];
+            end
+            else if (port_offset == 8'd56 /* register ERROR */) begin
+                answer <= values[127:96];
+            end
+            else if (port_offset == 8'd60 /* register ERROR_INDEX */) begin
+                answer <= values[159:128];
+            end
+            else if (port_offset == 8'd64 /* register IDENTITY */) begin
+                answer <= values[191:160];
+            end
+            else begin
+                answer <= 32'd0;
+            end
+        end
+    end
+endmodule // warpmesh_status_reader
+
 module warpmesh_status (
     clk,
     rst,
-    read_offset,
-    read_data,
+    cores_read_valid,
+    cores_read_offset,
+    cores_read_data,
+    host_read_valid,
+    host_read_offset,
+    host_read_data,
     write_valid,
     write_offset,
+    write_data,
     busy,
     queues,
     loop_pending,
@@ -12686,14 +12737,20 @@ module warpmesh_status (
     refusal_index,
     load_failed,
     store_failed,
-    error
+    error,
+    irq
 );
     input wire clk;
     input wire rst;
-    input wire [7:0] read_offset;
-    output wire [31:0] read_data;
+    input wire cores_read_valid;
+    input wire [7:0] cores_read_offset;
+    output wire [31:0] cores_read_data;
+    input wire host_read_valid;
+    input wire [7:0] host_read_offset;
+    output wire [31:0] host_read_data;
     input wire write_valid;
     input wire [7:0] write_offset;
+    input wire [31:0] write_data;
     input wire busy;
     input wire [31:0] queues;
     input wire loop_pending;
@@ -12705,37 +12762,28 @@ module warpmesh_status (
     input wire load_failed;
     input wire store_failed;
     output wire error;
-    wire clears;
-    reg [31:0] answer;
+    output wire irq;
+    wire [31:0] reader_0_port_data;
+    wire [31:0] reader_1_port_data;
+    reg [191:0] values;
     reg [7:0] loops;
     reg [7:0] cause;
     reg [6:0] number;
     reg [31:0] index;
-    assign read_data = answer;
+    reg signals_done;
+    reg signals_error;
+    reg raised;
+    assign cores_read_data = reader_0_port_data;
+    assign host_read_data = reader_1_port_data;
     assign error = |cause;
-    assign clears = write_valid && (write_offset == 8'd56 /* register ERROR */);
-    always @(posedge clk) begin
-        if (read_offset == 8'd32 /* register BUSY */) begin
-            answer <= {31'd0, busy};
-        end
-        else if (read_offset == 8'd40 /* register OCCUPANCY */) begin
-            answer <= {24'd0, (loops + {7'd0, loop_pending})};
-        end
-        else if (read_offset == 8'd52 /* register STATUS */) begin
-            answer <= queues;
-        end
-        else if (read_offset == 8'd56 /* register ERROR */) begin
-            answer <= ({24'd0, cause} << 32'd0 /* error CAUSE lsb */) | ({25'd0, number} << 32'd8 /* error OPCODE lsb */);
-        end
-        else if (read_offset == 8'd60 /* register ERROR_INDEX */) begin
-            answer <= index;
-        end
-        else begin
-            answer <= 32'd0;
-        end
-        if (rst) begin
-            answer <= 32'd0;
-        end
+    assign irq = raised;
+    always @(*) begin
+        values[31:0] = {31'd0, busy};
+        values[63:32] = {24'd0, (loops + {7'd0, loop_pending})};
+        values[95:64] = queues;
+        values[127:96] = ({24'd0, cause} << 32'd0 /* error CAUSE lsb */) | ({25'd0, number} << 32'd8 /* error OPCODE lsb */);
+        values[159:128] = index;
+        values[191:160] = 32'h3e4643;
     end
     always @(posedge clk) begin
         if (loop_queued && (~loop_finished)) begin
@@ -12749,7 +12797,7 @@ module warpmesh_status (
         end
     end
     always @(posedge clk) begin
-        if (clears || (~error)) begin
+        if ((~error) || (write_valid && (write_offset == 8'd56 /* register ERROR */))) begin
             cause <= 8'd0;
             if (|refusal_cause) begin
                 cause <= refusal_cause;
@@ -12766,7 +12814,7 @@ module warpmesh_status (
         end
     end
     always @(posedge clk) begin
-        if (clears || (~error)) begin
+        if ((~error) || (write_valid && (write_offset == 8'd56 /* register ERROR */))) begin
             number <= 7'd0;
             if (|refusal_cause) begin
                 number <= refusal_number;
@@ -12777,7 +12825,7 @@ module warpmesh_status (
         end
     end
     always @(posedge clk) begin
-        if (clears || (~error)) begin
+        if ((~error) || (write_valid && (write_offset == 8'd56 /* register ERROR */))) begin
             index <= 32'd0;
             if (|refusal_cause) begin
                 index <= refusal_index;
@@ -12787,7 +12835,219 @@ module warpmesh_status (
             index <= 32'd0;
         end
     end
+    always @(posedge clk) begin
+        if (write_valid && (write_offset == 8'd68 /* register INTERRUPTS */)) begin
+            signals_done <= write_data[0];
+        end
+        if (rst) begin
+            signals_done <= 1'd0;
+        end
+    end
+    always @(posedge clk) begin
+        if (write_valid && (write_offset == 8'd68 /* register INTERRUPTS */)) begin
+            signals_error <= write_data[1];
+        end
+        if (rst) begin
+            signals_error <= 1'd0;
+        end
+    end
+    always @(posedge clk) begin
+        raised <= (signals_done && (~busy)) || (signals_error && error);
+        if (rst) begin
+            raised <= 1'd0;
+        end
+    end
+    warpmesh_status_reader reader_0 (
+        .clk(clk),
+        .rst(rst),
+        .port_valid(cores_read_valid),
+        .port_offset(cores_read_offset),
+        .port_data(reader_0_port_data),
+        .values(values)
+    );
+    warpmesh_status_reader reader_1 (
+        .clk(clk),
+        .rst(rst),
+        .port_valid(host_read_valid),
+        .port_offset(host_read_offset),
+        .port_data(reader_1_port_data),
+        .values(values)
+    );
+    wire unused = &{1'b0, write_data[31:2]};
 endmodule // warpmesh_status
+
+module warpmesh_host_port (
+    clk,
+    rst,
+    axil_awaddr,
+    axil_awprot,
+    axil_awvalid,
+    axil_awready,
+    axil_wdata,
+    axil_wstrb,
+    axil_wvalid,
+    axil_wready,
+    axil_bresp,
+    axil_bvalid,
+    axil_bready,
+    axil_araddr,
+    axil_arprot,
+    axil_arvalid,
+    axil_arready,
+    axil_rdata,
+    axil_rresp,
+    axil_rvalid,
+    axil_rready,
+    cores_valid,
+    cores_ready,
+    cores_offset,
+    cores_data,
+    write_valid,
+    write_ready,
+    write_offset,
+    write_data,
+    read_valid,
+    read_offset,
+    read_data
+);
+    input wire clk;
+    input wire rst;
+    input wire [7:0] axil_awaddr;
+    input wire [2:0] axil_awprot;
+    input wire axil_awvalid;
+    output wire axil_awready;
+    input wire [31:0] axil_wdata;
+    input wire [3:0] axil_wstrb;
+    input wire axil_wvalid;
+    output wire axil_wready;
+    output wire [1:0] axil_bresp;
+    output wire axil_bvalid;
+    input wire axil_bready;
+    input wire [7:0] axil_araddr;
+    input wire [2:0] axil_arprot;
+    input wire axil_arvalid;
+    output wire axil_arready;
+    output wire [31:0] axil_rdata;
+    output wire [1:0] axil_rresp;
+    output wire axil_rvalid;
+    input wire axil_rready;
+    input wire cores_valid;
+    output wire cores_ready;
+    input wire [7:0] cores_offset;
+    input wire [31:0] cores_data;
+    output wire write_valid;
+    input wire write_ready;
+    output reg [7:0] write_offset;
+    output reg [31:0] write_data;
+    output wire read_valid;
+    output wire [7:0] read_offset;
+    input wire [31:0] read_data;
+    wire has_write;
+    reg [7:0] offset;
+    reg has_offset;
+    reg [31:0] data;
+    reg is_whole;
+    reg has_data;
+    reg write_answered;
+    reg write_refused;
+    reg read_answered;
+    assign axil_awready = ~has_offset;
+    assign axil_wready = ~has_data;
+    assign axil_bresp = {1'd0, write_refused} << 2'd1;
+    assign axil_bvalid = write_answered;
+    assign axil_arready = ~read_answered;
+    assign axil_rdata = read_data;
+    assign axil_rresp = 2'd0;
+    assign axil_rvalid = read_answered;
+    assign cores_ready = write_ready;
+    assign write_valid = cores_valid || (has_write && is_whole);
+    always @(*) begin
+        write_offset = cores_offset;
+        if (has_write && (~cores_valid)) begin
+            write_offset = offset;
+        end
+    end
+    always @(*) begin
+        write_data = cores_data;
+        if (has_write && (~cores_valid)) begin
+            write_data = data;
+        end
+    end
+    assign read_valid = axil_arvalid && axil_arready;
+    assign read_offset = axil_araddr;
+    assign has_write = (has_offset && has_data) && (~write_answered);
+    always @(posedge clk) begin
+        if (axil_awvalid && axil_awready) begin
+            offset <= axil_awaddr;
+        end
+    end
+    always @(posedge clk) begin
+        if (axil_awvalid && axil_awready) begin
+            has_offset <= 1'd1;
+        end
+        if (has_write && (~cores_valid)) begin
+            if (write_ready || (~is_whole)) begin
+                has_offset <= 1'd0;
+            end
+        end
+        if (rst) begin
+            has_offset <= 1'd0;
+        end
+    end
+    always @(posedge clk) begin
+        if (axil_wvalid && axil_wready) begin
+            data <= axil_wdata;
+        end
+    end
+    always @(posedge clk) begin
+        if (axil_wvalid && axil_wready) begin
+            is_whole <= &axil_wstrb;
+        end
+    end
+    always @(posedge clk) begin
+        if (axil_wvalid && axil_wready) begin
+            has_data <= 1'd1;
+        end
+        if (has_write && (~cores_valid)) begin
+            if (write_ready || (~is_whole)) begin
+                has_data <= 1'd0;
+            end
+        end
+        if (rst) begin
+            has_data <= 1'd0;
+        end
+    end
+    always @(posedge clk) begin
+        if (has_write && (~cores_valid)) begin
+            if (write_ready || (~is_whole)) begin
+                write_answered <= 1'd1;
+            end
+        end
+        if (axil_bvalid && axil_bready) begin
+            write_answered <= 1'd0;
+        end
+        if (rst) begin
+            write_answered <= 1'd0;
+        end
+    end
+    always @(posedge clk) begin
+        if (has_write && (~cores_valid)) begin
+            if (write_ready || (~is_whole)) begin
+                write_refused <= ~is_whole;
+            end
+        end
+        if (rst) begin
+            write_refused <= 1'd0;
+        end
+    end
+    always @(posedge clk) begin
+        read_answered <= read_valid || (axil_rvalid && (~axil_rready));
+        if (rst) begin
+            read_answered <= 1'd0;
+        end
+    end
+    wire unused = &{1'b0, axil_awprot, axil_arprot};
+endmodule // warpmesh_host_port
 
 module warpmesh (
     clk,
@@ -12813,6 +13073,26 @@ module warpmesh (
     smem_rdata,
     busy,
     error,
+    irq,
+    s_axil_awaddr,
+    s_axil_awprot,
+    s_axil_awvalid,
+    s_axil_awready,
+    s_axil_wdata,
+    s_axil_wstrb,
+    s_axil_wvalid,
+    s_axil_wready,
+    s_axil_bresp,
+    s_axil_bvalid,
+    s_axil_bready,
+    s_axil_araddr,
+    s_axil_arprot,
+    s_axil_arvalid,
+    s_axil_arready,
+    s_axil_rdata,
+    s_axil_rresp,
+    s_axil_rvalid,
+    s_axil_rready,
     m_axi_arid,
     m_axi_araddr,
     m_axi_arlen,
@@ -12872,6 +13152,26 @@ module warpmesh (
     output wire [255:0] smem_rdata;
     output wire busy;
     output wire error;
+    output wire irq;
+    input wire [7:0] s_axil_awaddr;
+    input wire [2:0] s_axil_awprot;
+    input wire s_axil_awvalid;
+    output wire s_axil_awready;
+    input wire [31:0] s_axil_wdata;
+    input wire [3:0] s_axil_wstrb;
+    input wire s_axil_wvalid;
+    output wire s_axil_wready;
+    output wire [1:0] s_axil_bresp;
+    output wire s_axil_bvalid;
+    input wire s_axil_bready;
+    input wire [7:0] s_axil_araddr;
+    input wire [2:0] s_axil_arprot;
+    input wire s_axil_arvalid;
+    output wire s_axil_arready;
+    output wire [31:0] s_axil_rdata;
+    output wire [1:0] s_axil_rresp;
+    output wire s_axil_rvalid;
+    input wire s_axil_rready;
     output wire m_axi_arid;
     output wire [31:0] m_axi_araddr;
     output wire [7:0] m_axi_arlen;
@@ -12910,6 +13210,7 @@ module warpmesh (
     wire command_port_write_valid;
     wire command_port_write_ready;
     wire [7:0] command_port_write_offset;
+    wire [31:0] command_port_write_data;
     wire command_port_direct_ready;
     wire command_port_commands_valid;
     wire [135:0] command_port_commands_data;
@@ -13028,12 +13329,29 @@ module warpmesh (
     wire [255:0] accumulator_read_store_data;
     wire accumulator_write_execute_ready;
     wire accumulator_write_load_ready;
-    wire [31:0] registers_read_data;
+    wire [31:0] registers_cores_read_data;
+    wire [31:0] registers_host_read_data;
     wire registers_error;
-    assign command_port_write_valid = reg_write_valid;
-    assign command_port_write_offset = reg_write_offset;
-    assign reg_write_ready = command_port_write_ready;
-    assign reg_read_data = registers_read_data;
+    wire registers_irq;
+    wire host_axil_awready;
+    wire host_axil_wready;
+    wire [1:0] host_axil_bresp;
+    wire host_axil_bvalid;
+    wire host_axil_arready;
+    wire [31:0] host_axil_rdata;
+    wire [1:0] host_axil_rresp;
+    wire host_axil_rvalid;
+    wire host_cores_ready;
+    wire host_write_valid;
+    wire [7:0] host_write_offset;
+    wire [31:0] host_write_data;
+    wire host_read_valid;
+    wire [7:0] host_read_offset;
+    assign command_port_write_valid = host_write_valid;
+    assign command_port_write_offset = host_write_offset;
+    assign command_port_write_data = host_write_data;
+    assign reg_write_ready = host_cores_ready;
+    assign reg_read_data = registers_cores_read_data;
     assign cmd_ready = command_port_direct_ready;
     assign cmd_result = 32'd0;
     assign smem_ready = scratchpad_shared_ready;
@@ -13041,6 +13359,15 @@ module warpmesh (
     assign smem_rdata = scratchpad_shared_rdata;
     assign busy = command_port_holding | tracker_holding;
     assign error = registers_error;
+    assign irq = registers_irq;
+    assign s_axil_awready = host_axil_awready;
+    assign s_axil_wready = host_axil_wready;
+    assign s_axil_bresp = host_axil_bresp;
+    assign s_axil_bvalid = host_axil_bvalid;
+    assign s_axil_arready = host_axil_arready;
+    assign s_axil_rdata = host_axil_rdata;
+    assign s_axil_rresp = host_axil_rresp;
+    assign s_axil_rvalid = host_axil_rvalid;
     assign m_axi_arid = load_m_axi_arid;
     assign m_axi_araddr = load_m_axi_araddr;
     assign m_axi_arlen = load_m_axi_arlen;
@@ -13071,7 +13398,7 @@ module warpmesh (
         .write_valid(command_port_write_valid),
         .write_ready(command_port_write_ready),
         .write_offset(command_port_write_offset),
-        .write_data(reg_write_data),
+        .write_data(command_port_write_data),
         .direct_valid(cmd_valid),
         .direct_ready(command_port_direct_ready),
         .direct_funct(cmd_funct),
@@ -13308,10 +13635,15 @@ module warpmesh (
     warpmesh_status registers (
         .clk(clk),
         .rst(rst),
-        .read_offset(reg_read_offset),
-        .read_data(registers_read_data),
+        .cores_read_valid(1'd1),
+        .cores_read_offset(reg_read_offset),
+        .cores_read_data(registers_cores_read_data),
+        .host_read_valid(host_read_valid),
+        .host_read_offset(host_read_offset),
+        .host_read_data(registers_host_read_data),
         .write_valid(command_port_write_valid),
         .write_offset(command_port_write_offset),
+        .write_data(command_port_write_data),
         .busy(busy),
         .queues(((((((32'd0 | {31'd0, (|tracker_load_jobs)}) | {30'd0, {(|tracker_execute_jobs), 1'd0}}) | {29'd0, {(|tracker_store_jobs), 2'd0}}) | {27'd0, {tracker_load_blocked, 4'd0}}) | {26'd0, {tracker_execute_blocked, 5'd0}}) | {25'd0, {tracker_store_blocked, 6'd0}}) | {23'd0, {command_port_holding, 8'd0}}),
         .loop_pending(command_port_loop_pending),
@@ -13322,7 +13654,42 @@ module warpmesh (
         .refusal_index(decoder_refusal_index),
         .load_failed(load_failed),
         .store_failed(store_failed),
-        .error(registers_error)
+        .error(registers_error),
+        .irq(registers_irq)
+    );
+    warpmesh_host_port host (
+        .clk(clk),
+        .rst(rst),
+        .axil_awaddr(s_axil_awaddr),
+        .axil_awprot(s_axil_awprot),
+        .axil_awvalid(s_axil_awvalid),
+        .axil_awready(host_axil_awready),
+        .axil_wdata(s_axil_wdata),
+        .axil_wstrb(s_axil_wstrb),
+        .axil_wvalid(s_axil_wvalid),
+        .axil_wready(host_axil_wready),
+        .axil_bresp(host_axil_bresp),
+        .axil_bvalid(host_axil_bvalid),
+        .axil_bready(s_axil_bready),
+        .axil_araddr(s_axil_araddr),
+        .axil_arprot(s_axil_arprot),
+        .axil_arvalid(s_axil_arvalid),
+        .axil_arready(host_axil_arready),
+        .axil_rdata(host_axil_rdata),
+        .axil_rresp(host_axil_rresp),
+        .axil_rvalid(host_axil_rvalid),
+        .axil_rready(s_axil_rready),
+        .cores_valid(reg_write_valid),
+        .cores_ready(host_cores_ready),
+        .cores_offset(reg_write_offset),
+        .cores_data(reg_write_data),
+        .write_valid(host_write_valid),
+        .write_ready(command_port_write_ready),
+        .write_offset(host_write_offset),
+        .write_data(host_write_data),
+        .read_valid(host_read_valid),
+        .read_offset(host_read_offset),
+        .read_data(registers_host_read_data)
     );
     wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, tracker_load_running, tracker_execute_running, tracker_store_running, load_bytes, store_bytes};
 endmodule // warpmesh

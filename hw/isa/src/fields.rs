@@ -292,4 +292,42 @@ crate::field::field_groups! {
         /// The command number, or the CISC opcode, at fault. 0 for a bus error.
         OPCODE = bits(14, 8);
     }
+
+    /// The IDENTITY register.
+    identity {
+        /// log2 of `dim`.
+        DIM_LOG = bits(3, 0);
+        /// 0 for fp32, 1 for fp16, 2 for bf16, 3 for int8.
+        ELEMENT = bits(5, 4);
+        /// The CISC version, or 0.
+        CISC = bits(7, 6);
+        /// log2 of `scratchpad_kib`.
+        SCRATCHPAD_LOG = bits(11, 8);
+        /// log2 of `accumulator_kib`.
+        ACCUMULATOR_LOG = bits(15, 12);
+        /// The feature `output_stationary`.
+        OUTPUT_STATIONARY = bits(16, 16);
+        /// The feature `transposes`.
+        TRANSPOSES = bits(17, 17);
+        /// The feature `compute_to_scratchpad`.
+        COMPUTE_TO_SCRATCHPAD = bits(18, 18);
+        /// The feature `load_scale`.
+        LOAD_SCALE = bits(19, 19);
+        /// The feature `store_scale`.
+        STORE_SCALE = bits(20, 20);
+        /// The feature `full_width_store`.
+        FULL_WIDTH_STORE = bits(21, 21);
+        /// The feature `pooling`.
+        POOLING = bits(22, 22);
+        /// The feature `counters`.
+        COUNTERS = bits(23, 23);
+    }
+
+    /// The INTERRUPTS register. `irq` is high while an enabled condition holds.
+    interrupts {
+        /// BUSY is 0.
+        DONE = bits(0, 0);
+        /// ERROR is not 0.
+        ERROR = bits(1, 1);
+    }
 }

@@ -1,6 +1,7 @@
 //! The memory map, the unit's registers, and the constants that commands carry.
 
 use crate::Config;
+use crate::fields::identity;
 
 /// Declares `u32` constants, and `CONSTANTS`, which lists them.
 macro_rules! constants {
@@ -93,6 +94,10 @@ pub mod register {
         /// Read: how many commands, counted after CISC expansion, came before the one at fault. An undefined CISC
         /// word counts as one command. It means nothing after a bus error.
         ERROR_INDEX = 0x3C;
+        /// Read: which configuration this is; see [`crate::fields::identity`].
+        IDENTITY = 0x40;
+        /// Write: what raises the `irq` pin; see [`crate::fields::interrupts`]. Nothing does after reset.
+        INTERRUPTS = 0x44;
     }
 }
 
@@ -137,6 +142,27 @@ pub mod event {
 }
 
 impl Config {
+    /// The value of the IDENTITY register.
+    pub fn identity(&self) -> u32 {
+        let features = self.features;
+        let fields = [
+            (identity::DIM_LOG, self.dim.ilog2()),
+            (identity::ELEMENT, self.element as u32),
+            (identity::CISC, self.cisc as u32),
+            (identity::SCRATCHPAD_LOG, self.scratchpad_kib.ilog2()),
+            (identity::ACCUMULATOR_LOG, self.accumulator_kib.ilog2()),
+            (identity::OUTPUT_STATIONARY, features.output_stationary.into()),
+            (identity::TRANSPOSES, features.transposes.into()),
+            (identity::COMPUTE_TO_SCRATCHPAD, features.compute_to_scratchpad.into()),
+            (identity::LOAD_SCALE, features.load_scale.into()),
+            (identity::STORE_SCALE, features.store_scale.into()),
+            (identity::FULL_WIDTH_STORE, features.full_width_store.into()),
+            (identity::POOLING, features.pooling.into()),
+            (identity::COUNTERS, features.counters.into()),
+        ];
+        fields.iter().fold(0, |word, (field, value)| word | field.put((*value).into()) as u32)
+    }
+
     /// The address just past shared memory, where the print buffer starts.
     pub const fn shared_end(&self) -> u32 {
         SHARED_BASE + self.scratchpad_bytes()

@@ -21,9 +21,11 @@ pub mod arith;
 pub mod blocks;
 mod command;
 mod decode;
+#[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod dma;
 mod execute;
 mod hazard;
+#[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod job;
 mod memory;
 #[doc(hidden)]

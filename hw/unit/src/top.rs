@@ -7,6 +7,7 @@ use warpmesh_isa::{Config, Field};
 
 use crate::command::command_port;
 use crate::command::counters::{Activity, Counters};
+use crate::command::host::HostPort;
 use crate::command::status::Status;
 use crate::decode::decoder;
 use crate::dma::load::load_engine;
@@ -30,10 +31,12 @@ pub fn unit(config: &Config) -> Module {
     let store = m.instance("store", store_engine(config));
     let scratchpad = m.instance("scratchpad", scratchpad(config));
     let accumulator = m.instance("accumulator", accumulator(config));
-    let registers = m.instance("registers", control("status", Status::default()));
+    let registers = m.instance("registers", control("status", Status::new(config)));
+    let host = m.instance("host", control("host_port", HostPort::default()));
 
-    m.expose("reg_write", &port.group("write"));
-    m.expose("reg_read", &registers.group("read"));
+    m.expose("reg_write", &host.group("cores"));
+    let offset = m.input("reg_read_offset", registers["cores_read_offset"].width());
+    m.output("reg_read_data", &registers["cores_read_data"]);
     m.expose("cmd", &port.group("direct"));
     let result =
         if config.features.counters { counters(&mut m, &port, &tracker, &load, &store) } else { Net::zero(Word::BITS) };
@@ -41,9 +44,12 @@ pub fn unit(config: &Config) -> Module {
     m.expose("smem", &scratchpad.group("shared"));
     let busy = m.output("busy", &port["holding"] | &tracker["holding"]);
     m.output("error", &registers["error"]);
+    m.output("irq", &registers["irq"]);
+    m.expose("s_axil", &host.group("axil"));
     m.expose("m_axi", &load.group("m_axi"));
     m.expose("m_axi", &store.group("m_axi"));
 
+    m.join(&host.group("write"), &port.group("write"));
     m.join(&port.group("commands"), &decoder.group("commands"));
     m.join(&decoder.group("jobs"), &tracker.group("jobs"));
     m.drive(&tracker["transfer"], &decoder["transfer"]);
@@ -69,9 +75,13 @@ pub fn unit(config: &Config) -> Module {
     m.drive(&accumulator["load_adds"], &load["adds"]);
 
     m.join(&decoder.group("refusal"), &registers.group("refusal"));
+    m.join(&host.group("read"), &registers.group("host_read"));
     let sources = [
+        ("cores_read_valid", &Net::flag(true)),
+        ("cores_read_offset", &offset),
         ("write_valid", &port["write_valid"]),
         ("write_offset", &port["write_offset"]),
+        ("write_data", &port["write_data"]),
         ("busy", &busy),
         ("queues", &queue_status(&port, &tracker)),
         ("loop_pending", &port["loop_pending"]),

@@ -2,6 +2,7 @@
 
 pub mod cisc;
 pub mod counters;
+pub mod host;
 pub mod intake;
 pub mod status;
 

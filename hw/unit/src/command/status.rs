@@ -1,12 +1,12 @@
 //! The readable registers.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::Violation;
-use warpmesh_isa::fields::error;
+use warpmesh_isa::fields::{error, interrupts};
 use warpmesh_isa::map::register;
+use warpmesh_isa::{Config, Violation};
 
 use crate::job::{Cause, Word};
-use crate::shape::Code;
+use crate::shape::{Code, Fixed};
 
 /// A command that the decoder has just refused.
 #[derive(Default, LogicInterface)]
@@ -17,15 +17,71 @@ pub struct Refusal {
     pub index: Signal<In, Word>,
 }
 
-/// Keeps OCCUPANCY and the first error, and answers a read of any register one cycle later. Reads never wait.
+/// A register read. `data` holds the answer from the cycle after `valid` until the next read.
+#[derive(Default, LogicInterface)]
+pub struct ReadPort {
+    pub valid: Signal<In, Bit>,
+    pub offset: Signal<In, Bits<8>>,
+    pub data: Signal<Out, Word>,
+}
+
+/// The value of each readable register.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+struct Values {
+    busy: Word,
+    occupancy: Word,
+    status: Word,
+    error: Word,
+    error_index: Word,
+    identity: Word,
+}
+
+#[derive(Default, LogicBlock)]
+struct Reader {
+    clk: Signal<In, Clock>,
+    rst: Signal<In, Bit>,
+    port: ReadPort,
+    values: Signal<In, Values>,
+    answer: DFF<Word>,
+}
+
+impl Logic for Reader {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, answer);
+        self.port.data.next = self.answer.q.val();
+        if self.rst.val() {
+            self.answer.d.next = 0.into();
+        } else if self.port.valid.val() {
+            if self.port.offset.val() == register::BUSY.to_bits() {
+                self.answer.d.next = self.values.val().busy;
+            } else if self.port.offset.val() == register::OCCUPANCY.to_bits() {
+                self.answer.d.next = self.values.val().occupancy;
+            } else if self.port.offset.val() == register::STATUS.to_bits() {
+                self.answer.d.next = self.values.val().status;
+            } else if self.port.offset.val() == register::ERROR.to_bits() {
+                self.answer.d.next = self.values.val().error;
+            } else if self.port.offset.val() == register::ERROR_INDEX.to_bits() {
+                self.answer.d.next = self.values.val().error_index;
+            } else if self.port.offset.val() == register::IDENTITY.to_bits() {
+                self.answer.d.next = self.values.val().identity;
+            } else {
+                self.answer.d.next = 0.into();
+            }
+        }
+    }
+}
+
+/// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait.
 #[derive(Default, LogicBlock)]
 pub struct Status {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
-    pub read_offset: Signal<In, Bits<8>>,
-    pub read_data: Signal<Out, Word>,
+    pub cores_read: ReadPort,
+    pub host_read: ReadPort,
     pub write_valid: Signal<In, Bit>,
     pub write_offset: Signal<In, Bits<8>>,
+    pub write_data: Signal<In, Word>,
     pub busy: Signal<In, Bit>,
     /// The value of STATUS.
     pub queues: Signal<In, Word>,
@@ -36,20 +92,31 @@ pub struct Status {
     pub load_failed: Signal<In, Bit>,
     pub store_failed: Signal<In, Bit>,
     pub error: Signal<Out, Bit>,
-    answer: DFF<Word>,
+    pub irq: Signal<Out, Bit>,
+    identity: Fixed<Word>,
+    reader: [Reader; 2],
     loops: DFF<Bits<8>>,
     cause: DFF<Cause>,
     number: DFF<Bits<7>>,
     index: DFF<Word>,
-    clears: Signal<Local, Bit>,
+    signals_done: DFF<Bit>,
+    signals_error: DFF<Bit>,
+    raised: DFF<Bit>,
+    values: Signal<Local, Values>,
+}
+
+impl Status {
+    pub fn new(config: &Config) -> Self {
+        Self { identity: Fixed::new(config.identity().to_bits()), ..Self::default() }
+    }
 }
 
 impl Logic for Status {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, answer, loops, cause, number, index);
-        self.read_data.next = self.answer.q.val();
+        dff_setup!(self, clk, loops, cause, number, index, signals_done, signals_error, raised);
         self.error.next = self.cause.q.val().any();
+        self.irq.next = self.raised.q.val();
 
         if self.loop_queued.val() && !self.loop_finished.val() {
             self.loops.d.next = self.loops.q.val() + 1;
@@ -58,8 +125,7 @@ impl Logic for Status {
         }
 
         // An error in the very cycle of a write to ERROR is kept.
-        self.clears.next = self.write_valid.val() && self.write_offset.val() == register::ERROR.to_bits();
-        if self.clears.val() || !self.error.val() {
+        if !self.error.val() || (self.write_valid.val() && self.write_offset.val() == register::ERROR.to_bits()) {
             self.cause.d.next = 0.into();
             self.number.d.next = 0.into();
             self.index.d.next = 0.into();
@@ -74,27 +140,36 @@ impl Logic for Status {
             }
         }
 
-        if self.read_offset.val() == register::BUSY.to_bits() {
-            self.answer.d.next = bit_cast::<32, 1>(self.busy.val().into());
-        } else if self.read_offset.val() == register::OCCUPANCY.to_bits() {
-            self.answer.d.next = bit_cast::<32, _>(self.loops.q.val() + self.loop_pending.val());
-        } else if self.read_offset.val() == register::STATUS.to_bits() {
-            self.answer.d.next = self.queues.val();
-        } else if self.read_offset.val() == register::ERROR.to_bits() {
-            self.answer.d.next = (bit_cast::<32, _>(self.cause.q.val()) << error::CAUSE.lsb.to_bits::<5>())
-                | (bit_cast::<32, _>(self.number.q.val()) << error::OPCODE.lsb.to_bits::<5>());
-        } else if self.read_offset.val() == register::ERROR_INDEX.to_bits() {
-            self.answer.d.next = self.index.q.val();
-        } else {
-            self.answer.d.next = 0.into();
+        if self.write_valid.val() && self.write_offset.val() == register::INTERRUPTS.to_bits() {
+            self.signals_done.d.next = self.write_data.val().get_bit(interrupts::DONE.lsb);
+            self.signals_error.d.next = self.write_data.val().get_bit(interrupts::ERROR.lsb);
+        }
+        self.raised.d.next =
+            (self.signals_done.q.val() && !self.busy.val()) || (self.signals_error.q.val() && self.error.val());
+
+        self.values.next.busy = bit_cast::<32, 1>(self.busy.val().into());
+        self.values.next.occupancy = bit_cast::<32, _>(self.loops.q.val() + self.loop_pending.val());
+        self.values.next.status = self.queues.val();
+        self.values.next.error = (bit_cast::<32, _>(self.cause.q.val()) << error::CAUSE.lsb.to_bits::<5>())
+            | (bit_cast::<32, _>(self.number.q.val()) << error::OPCODE.lsb.to_bits::<5>());
+        self.values.next.error_index = self.index.q.val();
+        self.values.next.identity = self.identity.val();
+        ReadPort::link(&mut self.cores_read, &mut self.reader[0].port);
+        ReadPort::link(&mut self.host_read, &mut self.reader[1].port);
+        for n in 0..2 {
+            self.reader[n].clk.next = self.clk.val();
+            self.reader[n].rst.next = self.rst.val();
+            self.reader[n].values.next = self.values.val();
         }
 
         if self.rst.val() {
-            self.answer.d.next = 0.into();
             self.loops.d.next = 0.into();
             self.cause.d.next = 0.into();
             self.number.d.next = 0.into();
             self.index.d.next = 0.into();
+            self.signals_done.d.next = false;
+            self.signals_error.d.next = false;
+            self.raised.d.next = false;
         }
     }
 }

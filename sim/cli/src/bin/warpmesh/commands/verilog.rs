@@ -37,6 +37,8 @@ const MEANINGS: &[(&str, &str)] = &[
     ("smem_rdata", "The line that was read"),
     ("busy", "An accepted command has effects outstanding"),
     ("error", "The ERROR register is not zero"),
+    ("irq", "A condition that the INTERRUPTS register enables holds"),
+    ("s_axil_", "AXI4-Lite slave: the registers, for a host processor"),
     ("m_axi_ar", "AXI4 read address channel"),
     ("m_axi_r", "AXI4 read data channel"),
     ("m_axi_aw", "AXI4 write address channel"),
