@@ -2,26 +2,16 @@
 
 use warpmesh_isa::Command;
 use warpmesh_isa::fields::counter;
+use warpmesh_isa::map::event::*;
 
 use crate::Queue::{Execute, Load, Store};
 use crate::timing::Timing;
 
 const COUNT: usize = 1 << counter::INDEX.width;
 
-/// The engines that are active, as (load, store, execute), in each of the events 1 to 7.
-const EXACT_EVENTS: [(bool, bool, bool); 7] = [
-    (true, false, false),
-    (false, true, false),
-    (false, false, true),
-    (true, true, false),
-    (true, false, true),
-    (false, true, true),
-    (true, true, true),
-];
-
 #[derive(Clone, Copy, Default)]
 struct Counter {
-    event: u64,
+    event: u32,
     is_level: bool,
     cycles: u32,
     /// The running total that a level counts from.
@@ -31,10 +21,10 @@ struct Counter {
 impl Counter {
     fn total(&self, timing: &Timing) -> u32 {
         match self.event {
-            4 => timing.traffic(Load).0,
-            5 => timing.traffic(Store).0,
-            6 => timing.traffic(Load).1,
-            7 => timing.traffic(Store).1,
+            BYTES_READ => timing.traffic(Load).0,
+            BYTES_WRITTEN => timing.traffic(Store).0,
+            READ_LATENCY => timing.traffic(Load).1,
+            WRITE_LATENCY => timing.traffic(Store).1,
             _ => 0,
         }
     }
@@ -42,9 +32,9 @@ impl Counter {
     fn value(&self, timing: &Timing) -> u32 {
         match (self.is_level, self.event) {
             (false, _) => self.cycles,
-            (true, 1) => timing.pending(Load) as u32,
-            (true, 2) => timing.pending(Store) as u32,
-            (true, 3) => timing.pending(Execute) as u32,
+            (true, LOADS_QUEUED) => timing.pending(Load) as u32,
+            (true, STORES_QUEUED) => timing.pending(Store) as u32,
+            (true, EXECUTES_QUEUED) => timing.pending(Execute) as u32,
             (true, _) => self.total(timing).wrapping_sub(self.origin),
         }
     }
@@ -76,7 +66,7 @@ impl Counters {
         }
         if command.flag(counter::BIND) {
             let bound = &mut self.live[index];
-            (bound.event, bound.is_level) = (command.get(counter::EVENT), command.flag(counter::LEVEL));
+            (bound.event, bound.is_level) = (command.get(counter::EVENT) as u32, command.flag(counter::LEVEL));
             bound.clear(timing);
         }
         result
@@ -84,14 +74,19 @@ impl Counters {
 
     /// Counts one cycle.
     pub fn tick(&mut self, timing: &Timing) {
-        let active @ (load, store, execute) =
-            (timing.is_active(Load), timing.is_active(Store), timing.is_active(Execute));
+        let [load, store, execute] = [Load, Store, Execute].map(|queue| timing.is_active(queue));
         for counter in &mut self.live {
             let happens = match counter.event {
-                event @ 1..=7 => EXACT_EVENTS[event as usize - 1] == active,
-                9 => load,
-                12 => store,
-                24 => execute,
+                ONLY_LOAD => load && !store && !execute,
+                ONLY_STORE => !load && store && !execute,
+                ONLY_EXECUTE => !load && !store && execute,
+                LOAD_AND_STORE => load && store && !execute,
+                LOAD_AND_EXECUTE => load && !store && execute,
+                STORE_AND_EXECUTE => !load && store && execute,
+                ALL_THREE => load && store && execute,
+                LOAD_ACTIVE => load,
+                STORE_ACTIVE => store,
+                EXECUTE_ACTIVE => execute,
                 _ => false,
             };
             counter.cycles = counter.cycles.wrapping_add(happens.into());

@@ -45,6 +45,7 @@ pub struct Model {
     datapath: Box<dyn Datapath>,
     timing: Timing,
     counters: Option<Counters>,
+    identity: u32,
     error: u32,
     error_index: u32,
     /// Shared-memory reads, each with the cycle of its answer.
@@ -68,6 +69,7 @@ impl Model {
             datapath: datapath::new(config),
             timing: Timing::new(config),
             counters: config.features.counters.then(Counters::default),
+            identity: config.identity(),
             error: 0,
             error_index: 0,
             answers: VecDeque::new(),
@@ -94,6 +96,7 @@ impl Model {
             register::STATUS => self.status(),
             register::ERROR => self.error,
             register::ERROR_INDEX => self.error_index,
+            register::IDENTITY => self.identity,
             _ => 0,
         }
     }

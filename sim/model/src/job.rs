@@ -298,6 +298,7 @@ pub(crate) struct Blocks {
     /// Blocks lie column by column.
     pub by_column: bool,
     pub dim: u32,
+    pub memory_rows: u32,
 }
 
 impl Blocks {
@@ -306,7 +307,7 @@ impl Blocks {
     }
 
     fn block(&self, down: u32, across: u32) -> Block {
-        let Self { whole, by_column, dim } = *self;
+        let Self { whole, by_column, dim, .. } = *self;
         let index = if by_column { across * self.counts().0 + down } else { down * self.counts().1 + across };
         let (rows, columns) = (dim.min(whole.rows - down * dim), dim.min(whole.columns - across * dim));
         Block { first: whole.first + index * dim, rows, columns, ..whole }
@@ -314,7 +315,10 @@ impl Blocks {
 
     fn span(&self, written: bool) -> Rows {
         let ends = grid(self.counts()).map(|(down, across)| self.block(down, across).span(written).range.end);
-        Rows { memory: self.whole.memory, range: self.whole.first..ends.fold(0, u32::max), written }
+        // A step above 1 reaches beyond the matrix, and may wrap round the end of the memory.
+        let end = ends.fold(0, u32::max);
+        let range = if end > self.memory_rows { 0..self.memory_rows } else { self.whole.first..end };
+        Rows { memory: self.whole.memory, range, written }
     }
 }
 

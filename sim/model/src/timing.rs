@@ -9,8 +9,6 @@ use warpmesh_isa::Config;
 
 use crate::job::{Job, Queue, Rows, Tiles, Work};
 
-/// Jobs that each queue holds, in the order of [`Queue`].
-const DEPTHS: [usize; 3] = [8, 8, 4];
 /// Cycles that a row spends in an engine's own registers, beyond the latency of main memory or of the array.
 const PIPELINE_CYCLES: u32 = 10;
 
@@ -49,7 +47,12 @@ impl Timing {
     }
 
     pub fn has_room(&self, queue: Queue) -> bool {
-        self.pending(queue) < DEPTHS[queue as usize]
+        let depth = match queue {
+            Queue::Load => 8,
+            Queue::Execute => self.config.pe_stages as usize + 6,
+            Queue::Store => 4,
+        };
+        self.pending(queue) < depth
     }
 
     /// Jobs in a queue that have not finished.
@@ -61,7 +64,7 @@ impl Timing {
         self.lanes.iter().all(|lane| lane.entries.is_empty())
     }
 
-    /// Whether the next job of a queue waits for a job of another.
+    /// Whether the next job of a queue waits for an older one.
     pub fn is_blocked(&self, queue: Queue) -> bool {
         let lane = &self.lanes[queue as usize];
         lane.entries.get(lane.finishing.len()).is_some_and(|next| !self.has_finished(next.after))
@@ -72,7 +75,7 @@ impl Timing {
         !self.lanes[queue as usize].finishing.is_empty() || (self.pending(queue) > 0 && !self.is_blocked(queue))
     }
 
-    /// Running totals of a queue's bus bytes, and of its bursts' latencies. They wrap.
+    /// Running totals of a queue's bytes, and of its bursts' latencies. They wrap.
     pub fn traffic(&self, queue: Queue) -> (u32, u32) {
         (self.lanes[queue as usize].bytes, self.lanes[queue as usize].latency)
     }
@@ -87,16 +90,19 @@ impl Timing {
     }
 
     pub fn push(&mut self, job: &Job) {
-        let conflicts = |older: &Entry| older.rows.iter().any(|a| job.rows().iter().any(|b| a.conflicts_with(b)));
-        let mut after = self.lanes.each_ref().map(|lane| {
+        let after = [Queue::Load, Queue::Execute, Queue::Store].map(|queue| {
+            // An engine writes in order, so within one queue only a read has to wait.
+            let exposed = || job.rows().iter().filter(|rows| queue != job.queue() || !rows.written);
+            let conflicts = |older: &Entry| older.rows.iter().any(|a| exposed().any(|b| a.conflicts_with(b)));
+            let lane = &self.lanes[queue as usize];
             lane.entries.iter().rposition(conflicts).map_or(0, |position| lane.finished + position as u64 + 1)
         });
-        after[job.queue() as usize] = 0;
 
         let Config { axi_bytes, dram_latency, dim, pe_stages, .. } = self.config;
-        let (mut bursts, mut beats) = (0u32, 0);
+        let (mut bursts, mut beats, mut payload) = (0, 0, 0);
         job.for_each_burst(|address, bytes| {
             bursts += 1;
+            payload += bytes;
             beats += (address % axi_bytes + bytes).div_ceil(axi_bytes);
         });
         let latency = match job.queue() {
@@ -105,7 +111,7 @@ impl Timing {
             _ => 0,
         };
         let lane = &mut self.lanes[job.queue() as usize];
-        lane.bytes = lane.bytes.wrapping_add(beats * axi_bytes);
+        lane.bytes = lane.bytes.wrapping_add(payload);
         lane.latency = lane.latency.wrapping_add(bursts * dram_latency);
         lane.entries.push_back(Entry {
             rows: job.rows().to_vec(),

@@ -167,12 +167,17 @@ impl Loop<'_> {
         by_column: bool,
         place: impl Fn(u32) -> Option<u32>,
     ) -> Result<Blocks, Violation> {
-        let dim = self.unit.config.dim;
+        let (dim, memory_rows) = (self.unit.config.dim, self.unit.rows_in(memory));
         let (rows, columns) = (self.length(down)?, self.length(across)?);
         let taken = rows.next_multiple_of(dim).saturating_mul(columns.div_ceil(dim));
-        let first = place(taken).filter(|first| first.saturating_add(taken) <= self.unit.rows_in(memory));
+        let first = place(taken).filter(|first| first.saturating_add(taken) <= memory_rows);
         let first = first.ok_or(Violation::LoopDoesNotFit)?;
-        Ok(Blocks { whole: Block { memory, first, step: 1, rows, columns, transposed: false }, by_column, dim })
+        Ok(Blocks {
+            whole: Block { memory, first, step: 1, rows, columns, transposed: false },
+            by_column,
+            dim,
+            memory_rows,
+        })
     }
 
     /// Elements along an axis.
@@ -185,7 +190,7 @@ impl Loop<'_> {
 }
 
 /// A matrix as a load or store sees it, which is transposed if its blocks lie by column.
-fn stored(Blocks { whole, by_column, dim }: Blocks) -> Tiles {
+fn stored(Blocks { whole, by_column, dim, .. }: Blocks) -> Tiles {
     let (rows, columns) = Block { transposed: by_column, ..whole }.stored();
     Tiles { memory: whole.memory, first: whole.first, rows, columns, block_step: dim, dim }
 }
