@@ -8,7 +8,7 @@ use warpmesh_engine::{Engine, MainMemory, Requests, Responses};
 use warpmesh_isa::Config;
 
 use crate::axi::{Breach, Monitor, Pins, Slave};
-use crate::{Error, Handle, Library, Simulation, Waveform};
+use crate::{Builder, Error, Handle, Library, Progress, Simulation, Waveform};
 
 /// How to run the unit. The default is an orderly memory, zeros as the initial state, and nothing watching.
 #[derive(Clone, Debug, Default)]
@@ -78,8 +78,14 @@ pub struct Rtl {
 }
 
 impl Rtl {
+    /// Exports the unit, finds its model in the cache or builds it there, and starts it.
+    pub fn new(config: &Config, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Self, Error> {
+        let builder = Builder::default().traced(options.waveform.is_some());
+        Self::start(&builder.build_with_progress(&warpmesh_unit::export(config), progress)?, config, options)
+    }
+
     /// Starts and resets an instance of a unit that is already built, which is cheap. `library` holds the export of
-    /// `config`, and was built with [`Builder::traced`](crate::Builder::traced) if `options` ask for a waveform.
+    /// `config`, and was built with [`Builder::traced`] if `options` ask for a waveform.
     pub fn start(library: &Library, config: &Config, options: &Options) -> Result<Self, Error> {
         let mut sim = Simulation::start(library, options.random_state)?;
         sim.reset();

@@ -1,0 +1,8 @@
+//! The whole Verilated unit, driven through its engine and watched through its waveform.
+
+mod bus;
+mod host;
+mod model;
+mod timing;
+#[path = "../support/trace.rs"]
+mod trace;
