@@ -1,4 +1,4 @@
-//! What each job does to the memories. A job runs to its end at once, and has been checked to stay inside them.
+//! What each job does to the memories. A job runs to its end at once.
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use half::{bf16, f16};
@@ -28,7 +28,7 @@ pub(crate) fn new(config: &Config) -> Box<dyn Datapath> {
     }
 }
 
-/// Rows of `dim` values.
+/// Rows of `dim` values. Their number is a power of two, and row numbers wrap.
 struct Ram<T> {
     values: Vec<T>,
     dim: usize,
@@ -39,12 +39,17 @@ impl<T: Scalar> Ram<T> {
         Self { values: vec![T::zero(); (rows * dim) as usize], dim: dim as usize }
     }
 
+    fn start(&self, row: u32) -> usize {
+        (row as usize * self.dim) & (self.values.len() - 1)
+    }
+
     fn row(&self, row: u32) -> &[T] {
-        &self.values[row as usize * self.dim..][..self.dim]
+        &self.values[self.start(row)..][..self.dim]
     }
 
     fn row_mut(&mut self, row: u32) -> &mut [T] {
-        &mut self.values[row as usize * self.dim..][..self.dim]
+        let start = self.start(row);
+        &mut self.values[start..][..self.dim]
     }
 
     /// Writes the start of a row, and leaves the rest.

@@ -35,7 +35,7 @@ impl Decoder {
         require(!operands.any(|it| names(it, Memory::Accumulator)), Violation::OperandInAccumulator)?;
         let may_write_result = self.config.features.compute_to_scratchpad || !names(result, Memory::Scratchpad);
         require(may_write_result, Violation::NoComputeToScratchpad)?;
-        let job = self.bounded(Work::Pair(pair), Violation::RowsPastEnd)?;
+        let job = self.bounded(Work::Pair(pair))?;
         self.can_continue = weight_stationary || result.address == GARBAGE_ADDRESS;
         Ok(job)
     }

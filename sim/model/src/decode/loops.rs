@@ -42,9 +42,6 @@ impl Decoder {
         let slot = self.slots[0];
         self.slots.swap(0, 1);
         let stages = Loop { unit: self, slot, command }.stages()?;
-        let jobs =
-            stages.iter().map(|&work| self.bounded(work, Violation::LoopDoesNotFit)).collect::<Result<_, _>>()?;
-
         if stages.iter().any(|work| matches!(work, Work::Product(_))) {
             (self.preload, self.can_continue) = (None, true);
         }
@@ -52,7 +49,7 @@ impl Decoder {
         if finishes_tile && !command.flag(SKIP_COMPUTE) {
             self.accumulator_base ^= self.config.accumulator_rows() / 2;
         }
-        Ok(jobs)
+        Ok(stages.into_iter().map(Job::new).collect())
     }
 }
 

@@ -88,10 +88,10 @@ impl Decoder {
         (memory, local::ROW.get(address) as u32 % self.rows_in(memory))
     }
 
-    /// The job that does `work`, or `otherwise` if it would run past the end of a memory.
-    fn bounded(&self, work: Work, otherwise: Violation) -> Result<Job, Violation> {
+    /// The job that does `work`, unless it would run past the end of a memory.
+    fn bounded(&self, work: Work) -> Result<Job, Violation> {
         let job = Job::new(work);
-        require(job.rows().iter().all(|rows| rows.range.end <= self.rows_in(rows.memory)), otherwise)?;
+        require(job.rows().iter().all(|rows| rows.range.end <= self.rows_in(rows.memory)), Violation::RowsPastEnd)?;
         Ok(job)
     }
 }

@@ -14,7 +14,7 @@ impl Decoder {
         require(to.blocks_across() == 1 || to.block_step >= to.rows, Violation::BlockStep)?;
         let load =
             self.load(state, word(command, transfer::MAIN_ADDRESS), 0, to, local::ACCUMULATE.is_set(tile.address));
-        self.bounded(load, Violation::RowsPastEnd)
+        self.bounded(load)
     }
 
     pub(super) fn mvout(&self, command: Command) -> Result<Job, Violation> {
@@ -30,7 +30,7 @@ impl Decoder {
             let most_columns = if full_width { self.config.dim } else { self.config.max_move_columns() };
             Work::Store(Store { from: self.tiles(tile, most_columns)?, readout, to })
         };
-        self.bounded(work, Violation::RowsPastEnd)
+        self.bounded(work)
     }
 
     pub(super) fn mvout_spad(&self, command: Command) -> Result<Job, Violation> {
@@ -40,7 +40,7 @@ impl Decoder {
         let ((memory, first), step) = (self.locate(word(command, copy::ROW)), word(command, copy::STEP));
         require(memory == Memory::Scratchpad && step <= u16::MAX.into(), Violation::CopyDestination)?;
         let from = self.tiles(tile, self.config.dim)?;
-        self.bounded(Work::Copy(LocalCopy { from, readout, first, step }), Violation::RowsPastEnd)
+        self.bounded(Work::Copy(LocalCopy { from, readout, first, step }))
     }
 
     /// A load through one of the load states. `strip_stride` is in elements.
