@@ -1,7 +1,8 @@
 //! The machine and its clock.
 //!
 //! A unit that has been idle for a while, and is asked nothing, is in a state that a clock edge does not change. Unless
-//! somebody is watching, such edges are left out, as a clock gate would leave them out, and the cores run by themselves.
+//! somebody is watching, such edges are left out, as a clock gate would leave them out, and the cores run by
+//! themselves.
 
 use std::io::Write;
 

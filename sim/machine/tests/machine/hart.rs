@@ -109,7 +109,8 @@ fn start_up_code_may_probe_and_then_run_in_user_mode() {
 #[test]
 fn counters_advance_with_each_instruction_and_can_be_set() {
     let body = "rdcycle a0; nop; csrr a1, mcycle; sub a0, a1, a0; put a0
-        li a0, 100; csrw minstret, a0; rdinstret a0; put a0; csrw mcycle, x0; nop; rdcycle a0; put a0; csrr a0, misa; put a0";
+        li a0, 100; csrw minstret, a0; rdinstret a0; put a0; csrw mcycle, x0; nop; rdcycle a0; put a0
+        csrr a0, misa; put a0";
     assert_eq!(results(body), [2, 100, 1, 0x8000_0000_0090_112D]);
 }
 

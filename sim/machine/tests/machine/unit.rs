@@ -6,7 +6,8 @@ use std::rc::Rc;
 use fastrand::Rng;
 use warpmesh_engine::{Engine, MainMemory, Requests, Responses};
 use warpmesh_isa::Config;
-use warpmesh_isa::map::register::{BUSY, CISC, INST, OCCUPANCY, RS1_LOW, RS2_HIGH};
+use warpmesh_isa::map::register::{self, BUSY, CISC, INST, OCCUPANCY, RS1_LOW, RS2_HIGH};
+use warpmesh_machine::FindingKind;
 use warpmesh_model::Model;
 
 use crate::support::{Run, assemble, run, run_on, shaped};
@@ -160,4 +161,15 @@ fn multiply_adds_leave_out_padding_and_skipped_stages() {
     config.features.output_stationary = true;
     let body = format!("command 0, 1 << 16, 1 << 48; command 6, {none}, {none}; command 4, {a}, {b}");
     assert_eq!(run_on(&config, &body).outcome.macs, 105);
+}
+
+#[test]
+fn every_register_of_the_map_can_be_read_or_written() {
+    for &(name, offset) in register::CONSTANTS {
+        let is_allowed = |access: &str| {
+            let run = Run::new(&shaped(1, 1, 1), &assemble(&format!("li a1, UNIT; {access} a0, {offset}(a1)")));
+            run.outcome.findings.iter().all(|it| it.kind != FindingKind::Fault)
+        };
+        assert!(is_allowed("lw") || is_allowed("sw"), "{name}");
+    }
 }

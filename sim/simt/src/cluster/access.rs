@@ -1,18 +1,20 @@
 //! Loads, stores and atomics, and the memory map that they see. Lanes take their turns in ascending order.
 
-use warpmesh_engine::RegisterWrite;
+use warpmesh_engine::{MainMemory, RegisterWrite};
 use warpmesh_isa::map::{CONSOLE, CONSOLE_BYTES, EXIT_STATUS, RAM_BASE, REGISTERS_BYTES, SHARED_BASE, register};
 
 use super::issue::Issue;
 use super::port::Load;
-use super::timing::Coalesced;
-use crate::lanes::each;
+use super::reservations::Reservations;
+use super::timing::{Coalesced, L1};
+use super::warp::Warp;
+use crate::lanes::{Mask, each};
 use crate::riscv::{Op, Width, memory};
 use crate::{Access, Fault, FaultKind};
 
-const READABLE: [u32; 5] =
-    [register::BUSY, register::OCCUPANCY, register::STATUS, register::ERROR, register::ERROR_INDEX];
-const WRITABLE: [u32; 7] = [
+const READABLE: [u32; 6] =
+    [register::BUSY, register::OCCUPANCY, register::STATUS, register::ERROR, register::ERROR_INDEX, register::IDENTITY];
+const WRITABLE: [u32; 8] = [
     register::INST,
     register::RS1_LOW,
     register::RS1_HIGH,
@@ -20,6 +22,7 @@ const WRITABLE: [u32; 7] = [
     register::RS2_HIGH,
     register::CISC,
     register::ERROR,
+    register::INTERRUPTS,
 ];
 
 /// Where an access outside main memory goes, with its offset there.
@@ -42,36 +45,60 @@ impl Issue<'_> {
     /// Returns when the value has arrived, as far as is known now.
     #[inline(always)]
     pub fn load(&mut self, width: Width) -> Result<u64, Box<Fault>> {
-        // Words are by far the most common, and get a loop of their own.
-        if width == Width::I32 { self.load_lanes(Width::I32) } else { self.load_lanes(width) }
-    }
-
-    #[inline(always)]
-    fn load_lanes(&mut self, width: Width) -> Result<u64, Box<Fault>> {
-        let mut touched = Touched::default();
-        for lane in each(self.warp.flow.group) {
-            self.load_lane(lane, width, &mut touched)?;
-        }
+        let (main, others) = if width == Width::I32 { self.words_in_main::<false>() } else { self.nothing_yet() };
+        let mut touched = Touched { main, beyond_main: false };
+        each(others).try_for_each(|lane| self.load_lane(lane, width, &mut touched))?;
         Ok(self.finish(&touched))
     }
 
     #[inline(always)]
     pub fn store(&mut self, width: Width) -> Result<u64, Box<Fault>> {
-        if width == Width::I32 { self.store_lanes(Width::I32) } else { self.store_lanes(width) }
+        let (main, others) = if width == Width::I32 { self.words_in_main::<true>() } else { self.nothing_yet() };
+        let mut touched = Touched { main, beyond_main: false };
+        each(others).try_for_each(|lane| self.store_lane(lane, width, &mut touched))?;
+        Ok(self.finish(&touched))
     }
 
+    fn nothing_yet(&self) -> (Coalesced, Mask) {
+        (Coalesced::default(), self.warp.flow.group)
+    }
+
+    /// A tight loop for the commonest access of all. Returns what it touched, and the lanes that go elsewhere.
     #[inline(always)]
-    fn store_lanes(&mut self, width: Width) -> Result<u64, Box<Fault>> {
-        let mut touched = Touched::default();
-        for lane in each(self.warp.flow.group) {
-            self.store_lane(lane, width, &mut touched)?;
+    fn words_in_main<const IS_STORE: bool>(&mut self) -> (Coalesced, Mask) {
+        #[inline(never)]
+        fn run<const IS_STORE: bool>(
+            warp: &mut Warp,
+            memory: &mut MainMemory,
+            l1: &mut L1,
+            reservations: &mut Reservations,
+            now: u64,
+        ) -> (Coalesced, Mask) {
+            let (it, mut main) = (warp.next.it, Coalesced::default());
+            let others = warp.registers.try_each(
+                &it,
+                warp.flow.group,
+                #[inline(always)]
+                |base, value| {
+                    let address = Some(base.wrapping_add_signed(it.immediate)).filter(|&it| is_main(it, Width::I32))?;
+                    l1.touch(address, IS_STORE, now, &mut main);
+                    if IS_STORE {
+                        reservations.note_store(address);
+                        memory.store(address, value.to_le_bytes()).ok().map(|()| 0)
+                    } else {
+                        memory.load(address).ok().map(u32::from_le_bytes)
+                    }
+                },
+            );
+            (main, others)
         }
-        Ok(self.finish(&touched))
+        // Separate arguments tell the compiler that these do not overlap.
+        run::<IS_STORE>(self.warp, self.memory, &mut self.core.l1, &mut self.common.reservations, self.now)
     }
 
     /// `lr.w`, `sc.w` and the AMOs. Shared memory keeps the order of issue, so reservations are settled at issue too.
     pub fn atomic(&mut self) -> Result<u64, Box<Fault>> {
-        let (it, width) = (self.it, Width::I32);
+        let (it, width) = (*self.it(), Width::I32);
         let mut touched = Touched::default();
         for lane in each(self.warp.flow.group) {
             let (address, thread) = (self.address(lane), self.thread(lane));
@@ -115,24 +142,22 @@ impl Issue<'_> {
 
     #[inline(always)]
     fn address(&self, lane: usize) -> u32 {
-        self.warp.registers.get(self.it.rs1, lane).wrapping_add_signed(self.it.immediate)
+        self.warp.registers.get(self.it().rs1, lane).wrapping_add_signed(self.it().immediate)
     }
 
-    #[inline(always)]
     fn load_lane(&mut self, lane: usize, width: Width, touched: &mut Touched) -> Result<(), Box<Fault>> {
         let address = self.address(lane);
         if !is_main(address, width) {
             touched.beyond_main = true;
             return self.load_beyond_main(lane, width);
         }
-        self.warp.registers.set(self.it.rd, lane, memory::load(self.memory, address, width).expect(IN_MAIN) as u32);
+        self.warp.registers.set(self.it().rd, lane, memory::load(self.memory, address, width).expect(IN_MAIN) as u32);
         self.core.l1.touch(address, false, self.now, &mut touched.main);
         Ok(())
     }
 
-    #[inline(always)]
     fn store_lane(&mut self, lane: usize, width: Width, touched: &mut Touched) -> Result<(), Box<Fault>> {
-        let (address, value) = (self.address(lane), self.warp.registers.get(self.it.rs2, lane));
+        let (address, value) = (self.address(lane), self.warp.registers.get(self.it().rs2, lane));
         self.common.reservations.note_store(address);
         if !is_main(address, width) {
             touched.beyond_main = true;
@@ -157,7 +182,7 @@ impl Issue<'_> {
     }
 
     fn load_beyond_main(&mut self, lane: usize, width: Width) -> Result<(), Box<Fault>> {
-        let rd = self.it.rd;
+        let rd = self.it().rd;
         match self.place(lane, width)? {
             Place::Shared(offset) => self.common.port.load(self.index, lane, offset, Load { rd, width, amo: None }, 0),
             Place::PrintBuffer(offset) => {
@@ -230,13 +255,13 @@ impl Issue<'_> {
         } else {
             return Err(self.warp.fault(FaultKind::Unmapped(self.access(lane, width)), 1 << lane));
         };
-        let is_plain = matches!(self.it.op, Op::Load(_) | Op::Store(_));
+        let is_plain = matches!(self.it().op, Op::Load(_) | Op::Store(_));
         (if is_plain { place } else { Err("atomics work only in main and shared memory") })
             .map_err(|rule| self.refused(lane, width, rule))
     }
 
     fn access(&self, lane: usize, width: Width) -> Access {
-        Access::new(self.it.op, self.address(lane).into(), width)
+        Access::new(self.it().op, self.address(lane).into(), width)
     }
 
     #[cold]

@@ -29,7 +29,7 @@ const IGNORED: [u32; 10] = [SATP, MSTATUS, MEDELEG, MIDELEG, MIE, MTVEC, MEPC, P
 
 impl Issue<'_> {
     pub fn csr(&mut self, op: CsrOp, constant: u8) -> Result<(), Box<Fault>> {
-        let (it, group) = (self.it, self.warp.flow.group);
+        let (it, group) = (*self.it(), self.warp.flow.group);
         let (number, writes) = (it.immediate as u32, op.writes(&it, constant));
         if number == CISC_CSR {
             return self.cisc(op, constant);
@@ -80,7 +80,7 @@ impl Issue<'_> {
 
     /// The matrix unit's CSR is read and written once for the whole group.
     fn cisc(&mut self, op: CsrOp, constant: u8) -> Result<(), Box<Fault>> {
-        let (it, group) = (self.it, self.warp.flow.group);
+        let (it, group) = (*self.it(), self.warp.flow.group);
         if op == CsrOp::Write {
             let write =
                 RegisterWrite { offset: register::CISC, value: self.warp.uniform(it.rs1) | u32::from(constant) };

@@ -19,6 +19,8 @@ pub struct Flow {
     pub pc: u32,
     /// Empty exactly when no lane is runnable.
     pub group: Mask,
+    /// Lanes in the group, counted when it is formed.
+    pub group_size: u32,
     /// Lanes that are runnable or waiting.
     pub enabled: Mask,
     pub runnable: Mask,
@@ -39,6 +41,7 @@ impl Flow {
         Self {
             pc: 0,
             group: 0,
+            group_size: 0,
             enabled: 0,
             runnable: 0,
             yielded: 0,
@@ -77,6 +80,7 @@ impl Flow {
             self.pc = leader as u32;
         }
         self.group = those(self.runnable, |lane| self.pcs[lane] == self.pc);
+        self.group_size = self.group.count_ones();
         self.forget_age(self.group);
     }
 

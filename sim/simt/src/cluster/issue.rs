@@ -2,16 +2,29 @@
 
 use warpmesh_engine::MainMemory;
 
+use super::registers::Kernel;
 use super::timing::{ALU_LATENCY, CONTROL_LATENCY, float_latency};
 use super::warp::{Wait, Warp};
-use super::{Common, Core};
+use super::{Common, Core, kernels};
 use crate::lanes::{Mask, each, lowest, those};
 use crate::riscv::{Instruction, Linkage, Op, WarpOp};
 use crate::{CoreEvent, Fault, FaultKind};
 
-/// An instruction, and all that it can reach.
-pub struct Issue<'a> {
+/// A decoded instruction with its kernel.
+#[derive(Clone, Copy)]
+pub struct Prepared {
     pub it: Instruction,
+    kernel: Kernel,
+}
+
+impl From<Instruction> for Prepared {
+    fn from(it: Instruction) -> Self {
+        Self { it, kernel: kernels::select(it.op) }
+    }
+}
+
+/// A warp's next instruction, and all that it can reach.
+pub struct Issue<'a> {
     pub now: u64,
     /// The warp's index in the cluster.
     pub index: usize,
@@ -34,10 +47,10 @@ pub enum Effect {
 impl Issue<'_> {
     #[inline(always)]
     pub fn execute(mut self) -> Result<Effect, Box<Fault>> {
-        let (it, now) = (self.it, self.now);
+        let now = self.now;
         let (pc, group) = (self.warp.flow.pc, self.warp.flow.group);
-        let following = pc.wrapping_add(it.bytes.into());
-        self.common.journal.thread_instructions += u64::from(group.count_ones());
+        let following = pc.wrapping_add(self.it().bytes.into());
+        self.common.journal.thread_instructions += u64::from(self.warp.flow.group_size);
         self.common.journal.record(|| CoreEvent::Issue {
             core: self.warp.core,
             warp: self.warp.number,
@@ -47,7 +60,7 @@ impl Issue<'_> {
         self.core.retired += 1;
         self.hold_for(self.common.config.timing.issue_gap);
 
-        let done = match it.op {
+        let done = match self.it().op {
             Op::Alu(op) => {
                 self.compute();
                 self.core.integer_units.start(op, now)
@@ -61,6 +74,7 @@ impl Issue<'_> {
                 lanes => return Err(self.warp.fault(FaultKind::ReservedRounding, lanes)),
             },
             Op::Auipc => {
+                let it = *self.it();
                 self.warp.registers.fill(it.rd, group, pc.wrapping_add_signed(it.immediate));
                 now + ALU_LATENCY
             }
@@ -92,6 +106,7 @@ impl Issue<'_> {
             Op::Warp(op) => return self.control(op),
             Op::Collective(op) => {
                 self.hold_for_control();
+                let it = *self.it();
                 self.warp.wait(|registers, lane| {
                     let [value, control] = [it.rs1, it.rs2].map(|register| registers.get(register, lane));
                     Wait::Collective { op, rd: it.rd, value, control }
@@ -106,13 +121,18 @@ impl Issue<'_> {
     }
 
     #[inline(always)]
+    pub fn it(&self) -> &Instruction {
+        &self.warp.next.it
+    }
+
+    #[inline(always)]
     fn compute(&mut self) -> Mask {
-        self.warp.registers.compute(self.common.host, &self.warp.next, self.warp.flow.group)
+        self.warp.registers.compute(self.warp.next.kernel, &self.warp.next.it, self.warp.flow.group)
     }
 
     #[inline(always)]
     fn result_at(&mut self, done: u64) {
-        self.warp.scoreboard.written(self.it.rd, done + u64::from(self.common.config.timing.dependency_gap));
+        self.warp.scoreboard.written(self.it().rd, done + u64::from(self.common.config.timing.dependency_gap));
     }
 
     #[inline(always)]
@@ -129,10 +149,10 @@ impl Issue<'_> {
     #[inline(always)]
     fn branch(&mut self, following: u32) {
         self.hold_for_control();
-        let taken = self.compute();
+        let (taken, offset) = (self.compute(), self.it().immediate);
         let flow = &mut self.warp.flow;
-        let target = flow.pc.wrapping_add_signed(self.it.immediate);
-        if taken != 0 && self.it.immediate <= 0 {
+        let target = flow.pc.wrapping_add_signed(offset);
+        if taken != 0 && offset <= 0 {
             flow.note_loop();
         }
         if taken == 0 || taken == flow.group {
@@ -147,7 +167,7 @@ impl Issue<'_> {
     fn jump(&mut self, following: u32) {
         self.hold_for_control();
         self.result_at(self.now + ALU_LATENCY);
-        let it = self.it;
+        let it = *self.it();
         let Warp { flow, registers, .. } = self.warp;
         let (pc, group) = (flow.pc, flow.group);
         let target = |lane| {
@@ -173,7 +193,7 @@ impl Issue<'_> {
     fn control(&mut self, op: WarpOp) -> Result<Effect, Box<Fault>> {
         self.hold_for_control();
         self.result_at(self.now + CONTROL_LATENCY);
-        let Instruction { rd, rs1, rs2, .. } = self.it;
+        let Instruction { rd, rs1, rs2, .. } = *self.it();
         let warp = &mut *self.warp;
         match op {
             WarpOp::Tmc => warp.tmc(warp.uniform(rs1)),
@@ -201,8 +221,8 @@ impl Issue<'_> {
 
     #[cold]
     fn refuse(&self) -> Box<Fault> {
-        let word = self.it.immediate as u32;
-        let kind = match self.it.op {
+        let word = self.it().immediate as u32;
+        let kind = match self.it().op {
             Op::Ecall => FaultKind::Ecall,
             Op::Ebreak => FaultKind::Ebreak,
             Op::Unfetchable => FaultKind::Unfetchable(self.warp.flow.pc.into()),

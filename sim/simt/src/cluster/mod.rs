@@ -8,6 +8,7 @@ mod barrier;
 mod csr;
 mod flow;
 mod issue;
+mod kernels;
 mod port;
 mod registers;
 mod reservations;
@@ -19,9 +20,8 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::{CONSOLE, PRINT_BYTES_PER_CORE, REGISTERS_BYTES, REGISTERS_OFFSET, SHARED_BASE};
 
 use self::barrier::Barriers;
-use self::issue::{Effect, Issue};
+use self::issue::{Effect, Issue, Prepared};
 use self::port::Port;
-use self::registers::HostVectors;
 use self::reservations::Reservations;
 use self::timing::{CONTROL_LATENCY, IntegerUnits, L1, NEVER, Scheduler};
 use self::warp::Warp;
@@ -35,7 +35,7 @@ pub struct Cluster {
     warps: Box<[Warp]>,
     cores: Box<[Core]>,
     common: Common,
-    fetcher: Fetcher,
+    fetcher: Fetcher<Prepared>,
     /// Where the cores start, until they have.
     entry: Option<u32>,
     /// Warps with a lane that can run.
@@ -58,7 +58,6 @@ struct Core {
 /// What the cores share.
 struct Common {
     config: Config,
-    host: HostVectors,
     port: Port,
     barriers: Barriers,
     reservations: Reservations,
@@ -100,7 +99,6 @@ impl Cluster {
             cores: (0..config.cores).map(core).collect(),
             common: Common {
                 config: config.clone(),
-                host: HostVectors::detect(),
                 port: Port::default(),
                 barriers: Barriers::new(config.cores, config.warps),
                 reservations: Reservations::new(config.threads()),
@@ -136,14 +134,15 @@ impl Cluster {
     #[inline(always)]
     fn fetch(&mut self, index: usize, memory: &MainMemory) {
         let warp = &mut self.warps[index];
-        warp.next = *self.fetcher.fetch(memory, warp.flow.pc);
-        self.cores[warp.core as usize].scheduler.set_ready(warp.number, warp.scoreboard.ready_for(&warp.next));
+        let next = self.fetcher.fetch(memory, warp.flow.pc);
+        self.cores[warp.core as usize].scheduler.set_ready(warp.number, warp.scoreboard.ready_for(&next.it));
+        warp.next = *next;
     }
 
     #[inline(always)]
     fn issue(&mut self, core: usize, index: usize, now: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
         let (warp, core) = (&mut self.warps[index], &mut self.cores[core]);
-        match (Issue { it: warp.next, now, index, warp, core, common: &mut self.common, memory }).execute()? {
+        match (Issue { now, index, warp, core, common: &mut self.common, memory }).execute()? {
             Effect::None => self.fetch(index, memory),
             Effect::Regroup => self.regroup(index, now, memory)?,
             Effect::Spawn { count, pc } => self.spawn(index, count, pc, memory)?,
@@ -228,7 +227,9 @@ impl Processor for Cluster {
         for index in port.woken.drain(..) {
             let warp = &self.warps[index];
             if warp.flow.runnable != 0 {
-                self.cores[warp.core as usize].scheduler.set_ready(warp.number, warp.scoreboard.ready_for(&warp.next));
+                self.cores[warp.core as usize]
+                    .scheduler
+                    .set_ready(warp.number, warp.scoreboard.ready_for(&warp.next.it));
             }
         }
     }

@@ -156,6 +156,8 @@ struct Tag {
 pub struct Coalesced {
     lines: u64,
     slowest: u64,
+    /// The previous lane's line. No line of main memory is 0.
+    latest: u32,
 }
 
 impl Coalesced {
@@ -180,6 +182,9 @@ impl L1 {
     #[inline(always)]
     pub fn touch(&mut self, address: u32, is_store: bool, now: u64, all: &mut Coalesced) {
         let line = address / L1_LINE_BYTES;
+        if std::mem::replace(&mut all.latest, line) == line {
+            return;
+        }
         // Each cache-sized stretch of memory starts at a scattered index, or the lanes' stacks would evict each other.
         let scatter = (line >> self.tags.len().trailing_zeros()).wrapping_mul(0x9E37_79B9) >> 12;
         let tag = &mut self.tags[line.wrapping_add(scatter) as usize & (self.tags.len() - 1)];

@@ -5,6 +5,7 @@
 //! then `tmc`. Lanes meet by what they wait for, never by PC, because compilers duplicate these instructions.
 
 use super::flow::Flow;
+use super::issue::Prepared;
 use super::registers::Registers;
 use super::timing::Scoreboard;
 use crate::lanes::{Mask, each, lowest, those};
@@ -15,7 +16,7 @@ const MAX_SPLITS: usize = 7;
 
 pub struct Warp {
     /// The instruction at the group's PC.
-    pub next: Instruction,
+    pub next: Prepared,
     pub flow: Flow,
     pub registers: Registers,
     pub scoreboard: Scoreboard,
@@ -70,7 +71,7 @@ struct Split {
 impl Warp {
     pub fn new(core: u32, number: u32, lanes: u32) -> Self {
         Self {
-            next: Instruction::new(Op::Illegal),
+            next: Instruction::new(Op::Illegal).into(),
             flow: Flow::new(lanes),
             registers: Registers::new(lanes),
             scoreboard: Scoreboard::default(),

@@ -13,7 +13,7 @@ use warpmesh_isa::{Command, Opcode};
 
 use self::csr::Csrs;
 pub use self::htif::Htif;
-use crate::riscv::{Fetcher, REGISTERS, Xlen};
+use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
 use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, State};
 
 /// Calls deeper than this are counted, but their addresses are not kept.
@@ -30,7 +30,7 @@ pub struct Hart {
     htif: Htif,
     /// The exception that the program is handling, which is reported if the program then fails.
     handling: Option<Box<Fault>>,
-    fetcher: Fetcher,
+    fetcher: Fetcher<Instruction>,
     journal: Journal,
     /// For reports: the calls that it is inside.
     calls: [u32; KEPT_CALLS],

@@ -11,26 +11,32 @@ use super::{Instruction, Op, Xlen};
 /// Enough for 32 KiB of code without a conflict.
 const ENTRIES: usize = 1 << 14;
 
-pub struct Fetcher {
+/// Gives each instruction as a `T`, which may hold whatever else is worth working out only once.
+pub struct Fetcher<T> {
     xlen: Xlen,
-    decoded: Box<[(u32, Instruction); ENTRIES]>,
+    decoded: Box<[(u32, T); ENTRIES]>,
+    unfetchable: T,
 }
 
-impl Fetcher {
+impl<T: Copy + From<Instruction>> Fetcher<T> {
     pub fn new(xlen: Xlen) -> Self {
-        let decoded = vec![(0, decode(0, xlen)); ENTRIES].try_into().expect("the length is the array's");
-        Self { xlen, decoded }
+        let decoded = vec![(0, decode(0, xlen).into()); ENTRIES].try_into().ok().expect("the length is the array's");
+        Self { xlen, decoded, unfetchable: Instruction::new(Op::Unfetchable).into() }
     }
 
     #[inline(always)]
-    pub fn fetch(&mut self, memory: &MainMemory, pc: u32) -> &Instruction {
-        let Ok(word) = memory.load(pc).map(u32::from_le_bytes) else {
-            return const { &Instruction::new(Op::Unfetchable) };
-        };
+    pub fn fetch(&mut self, memory: &MainMemory, pc: u32) -> &T {
+        let Ok(word) = memory.load(pc).map(u32::from_le_bytes) else { return &self.unfetchable };
         let entry = &mut self.decoded[pc as usize / 2 % ENTRIES];
         if entry.0 != word {
-            *entry = (word, decode(word, self.xlen));
+            Self::refill(entry, word, self.xlen);
         }
         &entry.1
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refill(entry: &mut (u32, T), word: u32, xlen: Xlen) {
+        *entry = (word, decode(word, xlen).into());
     }
 }

@@ -1,7 +1,8 @@
 //! Random programs give the same results as they do under QEMU.
 //!
 //! One file runs on both. Each thread has a block of its own random data, runs the same body on it, and logs every
-//! result. QEMU takes the threads one after another; so does the hart, and the cluster takes them as the lanes of its warps.
+//! result. QEMU takes the threads one after another; so does the hart, and the cluster takes them as the lanes of its
+//! warps.
 
 mod generate;
 mod values;

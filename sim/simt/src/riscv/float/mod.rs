@@ -74,7 +74,8 @@ mod tests {
     use super::*;
     use crate::riscv::Width;
 
-    /// Few significant bits, and exponents that meet at the edges of the range, make exact and borderline results common.
+    /// Few significant bits, and exponents that meet at the edges of the range, make exact and borderline results
+    /// common.
     fn operand(rng: &mut fastrand::Rng) -> u32 {
         let exponent =
             [0, 1, 63, 64, 126, 127, 128, 150, 157, 158, 190, 191, 254, 255, rng.u32(..256)][rng.usize(..15)];

@@ -1,8 +1,8 @@
 //! Every float operation in software, on `rustc_apfloat`.
 //!
-//! That crate's overflow and underflow flags are not quite IEEE 754's. So each operation is done in quadruple precision,
-//! where nothing overflows, and rounded to odd, which makes a second rounding harmless. [`narrow`] then rounds the
-//! result to its own precision and finds the flags.
+//! That crate's overflow and underflow flags are not quite IEEE 754's. So each operation is done in quadruple
+//! precision, where nothing overflows, and rounded to odd, which makes a second rounding harmless. [`narrow`] then
+//! rounds the result to its own precision and finds the flags.
 
 use rustc_apfloat::ieee::Quad;
 use rustc_apfloat::{Category, Float, FloatConvert, Round, Status, StatusAnd};
