@@ -1,5 +1,7 @@
 //! What each job does to the memories. A job runs to its end at once.
 
+use std::borrow::Cow;
+
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use half::{bf16, f16};
 use num_traits::Zero;
@@ -9,12 +11,15 @@ use warpmesh_isa::{Config, Element};
 use crate::fused::multiply_add;
 use crate::job::{Block, Dataflow, Load, LocalCopy, Memory, Pair, Pool, Readout, Store, Work};
 use crate::number::scale;
-use crate::{Scalar, Sum};
+use crate::{Reader, Scalar, Sum, Witness};
 
 /// The memories and the array, whatever the element type.
 pub(crate) trait Datapath: Send {
     /// Carries out `work`. A burst that leaves main memory reads zeros or writes nothing, and the first is returned.
     fn run(&mut self, work: &Work, main: &mut MainMemory) -> Result<(), Unmapped>;
+
+    /// The same, with `witness` in place of main memory.
+    fn replay(&mut self, work: &Work, witness: &mut dyn Witness) -> Result<(), Unmapped>;
 
     fn scratchpad_bytes(&mut self) -> &mut [u8];
 }
@@ -57,13 +62,30 @@ impl<T: Scalar> Ram<T> {
         self.row_mut(row).iter_mut().zip(values).for_each(|(old, new)| *old = new);
     }
 
+    /// Writes the start of a scratchpad row.
+    fn write(&mut self, row: u32, values: impl ExactSizeIterator<Item = T>, world: &mut (impl Witness + ?Sized)) {
+        let columns = values.len();
+        self.put(row, values);
+        world.wrote_local(Memory::Scratchpad, row, cast_slice(&self.row(row)[..columns]), false);
+    }
+
+    /// A scratchpad row as `reader` finds it.
+    fn read(&self, row: u32, reader: Reader, world: &mut (impl Witness + ?Sized)) -> Cow<'_, [T]> {
+        let mut values = Cow::Borrowed(self.row(row));
+        for (offset, byte) in world.read_local(reader, row) {
+            cast_slice_mut(values.to_mut())[offset] = byte;
+        }
+        values
+    }
+
     /// Makes `matrix` the operand `block`, with zeros all around it.
-    fn fetch(&self, block: Option<Block>, matrix: &mut Ram<T::Sum>) {
+    fn fetch(&self, block: Option<Block>, matrix: &mut Ram<T::Sum>, reader: Reader, world: &mut (impl Witness + ?Sized)) {
         matrix.values.fill(Zero::zero());
         let Some(block) = block else { return };
         let (rows, columns) = block.stored();
         for row in 0..rows {
-            let values = self.row(block.first + row * block.step)[..columns as usize].iter().map(|it| it.widen());
+            let stored = self.read(block.first + row * block.step, reader, world);
+            let values = stored[..columns as usize].iter().map(|it| it.widen());
             if block.transposed {
                 (0..).zip(values).for_each(|(column, value)| matrix.row_mut(column)[row as usize] = value);
             } else {
@@ -74,12 +96,15 @@ impl<T: Scalar> Ram<T> {
 }
 
 impl<S: Sum> Ram<S> {
-    fn put_or_add(&mut self, row: u32, values: impl Iterator<Item = S>, add: bool) {
+    /// Replaces, or adds to, the start of an accumulator row.
+    fn write_sums(&mut self, row: u32, values: impl ExactSizeIterator<Item = S>, add: bool, world: &mut (impl Witness + ?Sized)) {
+        let columns = values.len();
         if add {
             self.row_mut(row).iter_mut().zip(values).for_each(|(old, new)| *old = old.plus(new));
         } else {
             self.put(row, values);
         }
+        world.wrote_local(Memory::Accumulator, row, cast_slice(&self.row(row)[..columns]), add);
     }
 }
 
@@ -95,15 +120,11 @@ struct Typed<E: Scalar> {
 
 impl<E: Scalar> Datapath for Typed<E> {
     fn run(&mut self, work: &Work, main: &mut MainMemory) -> Result<(), Unmapped> {
-        match work {
-            Work::Load(load) => return self.load(load, main),
-            Work::Store(store) => return self.store(store, main),
-            Work::Pool(pool) => return self.pool(pool, main),
-            Work::Copy(copy) => self.copy(copy),
-            Work::Pair(pair) => self.compute(pair),
-            Work::Product(product) => product.pairs().for_each(|pair| self.compute(&pair)),
-        }
-        Ok(())
+        self.perform(work, main)
+    }
+
+    fn replay(&mut self, work: &Work, witness: &mut dyn Witness) -> Result<(), Unmapped> {
+        self.perform(work, witness)
     }
 
     fn scratchpad_bytes(&mut self) -> &mut [u8] {
@@ -123,20 +144,35 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn load(&mut self, load: &Load, main: &MainMemory) -> Result<(), Unmapped> {
-        if load.from.is_some_and(|from| from.element_bytes as usize != size_of::<E>()) {
-            return read_rows(load, main, |row, sums| self.accumulator.put_or_add(row, sums.iter().copied(), load.add));
+    fn perform<W: Witness + ?Sized>(&mut self, work: &Work, world: &mut W) -> Result<(), Unmapped> {
+        match work {
+            Work::Load(load) => return self.load(load, world),
+            Work::Store(store) => return self.store(store, world),
+            Work::Pool(pool) => return self.pool(pool, world),
+            Work::Copy(copy) => self.copy(copy, world),
+            Work::Pair(pair) => self.compute(pair, world),
+            Work::Product(product) => product.pairs().for_each(|pair| self.compute(&pair, world)),
         }
-        read_rows(load, main, |row, elements: &[E]| match load.to.memory {
-            Memory::Scratchpad => self.scratchpad.put(row, elements.iter().copied()),
-            Memory::Accumulator => self.accumulator.put_or_add(row, elements.iter().map(|it| it.widen()), load.add),
+        Ok(())
+    }
+
+    fn load<W: Witness + ?Sized>(&mut self, load: &Load, world: &mut W) -> Result<(), Unmapped> {
+        let Self { scratchpad, accumulator, .. } = self;
+        if load.from.is_some_and(|from| from.element_bytes as usize != size_of::<E>()) {
+            return read_rows(load, world, |row, sums, world| {
+                accumulator.write_sums(row, sums.iter().copied(), load.add, world);
+            });
+        }
+        read_rows(load, world, |row, elements: &[E], world| match load.to.memory {
+            Memory::Scratchpad => scratchpad.write(row, elements.iter().copied(), world),
+            Memory::Accumulator => accumulator.write_sums(row, elements.iter().map(|it| it.widen()), load.add, world),
         })
     }
 
     /// Reads the start of a local row as elements.
-    fn read(&self, memory: Memory, row: u32, readout: Readout, elements: &mut [E]) {
+    fn read<W: Witness + ?Sized>(&self, memory: Memory, row: u32, readout: Readout, elements: &mut [E], world: &mut W) {
         if memory == Memory::Scratchpad {
-            return elements.copy_from_slice(&self.scratchpad.row(row)[..elements.len()]);
+            return elements.copy_from_slice(&self.scratchpad.read(row, Reader::Store, world)[..elements.len()]);
         }
         for (element, &sum) in elements.iter_mut().zip(self.accumulator.row(row)) {
             *element = match readout {
@@ -150,48 +186,54 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn store(&self, store: &Store, main: &mut MainMemory) -> Result<(), Unmapped> {
+    fn store<W: Witness + ?Sized>(&self, store: &Store, world: &mut W) -> Result<(), Unmapped> {
         let Store { from, readout, .. } = *store;
         match readout {
-            Readout::Raw => write_rows(store, main, |row, sums| {
+            Readout::Raw => write_rows(store, world, |row, sums, _| {
                 sums.copy_from_slice(&self.accumulator.row(row)[..sums.len()]);
             }),
-            Readout::Element { .. } => write_rows(store, main, |row, to| self.read(from.memory, row, readout, to)),
+            Readout::Element { .. } => {
+                write_rows(store, world, |row, to, world| self.read(from.memory, row, readout, to, world))
+            }
         }
     }
 
-    fn pool(&self, pool: &Pool, main: &mut MainMemory) -> Result<(), Unmapped> {
-        let channels = |source: Option<u32>| {
-            let mut values = vec![E::zero(); pool.channels as usize];
-            source.inspect(|&row| self.read(pool.memory, row, pool.readout, &mut values));
-            values
-        };
+    fn pool<W: Witness + ?Sized>(&self, pool: &Pool, world: &mut W) -> Result<(), Unmapped> {
         let larger =
             |a: Vec<E>, b| a.into_iter().zip(b).map(|(a, b)| std::cmp::max_by_key(a, b, |it| it.rank())).collect();
         let mut outcome = Ok(());
         for pixel in pool.pixels() {
+            let channels = |source: Option<u32>| {
+                let mut values = vec![E::zero(); pool.channels as usize];
+                source.inspect(|&row| self.read(pool.memory, row, pool.readout, &mut values, world));
+                values
+            };
             let largest = pool.sources(pixel).map(channels).reduce(larger).unwrap_or_default();
-            outcome = outcome.and(main.write(pool.address(pixel), cast_slice(&largest)));
+            outcome = outcome.and(world.write_main(pool.address(pixel), cast_slice(&largest)));
         }
         outcome
     }
 
-    fn copy(&mut self, copy: &LocalCopy) {
+    fn copy<W: Witness + ?Sized>(&mut self, copy: &LocalCopy, world: &mut W) {
         let mut elements = vec![E::zero(); copy.from.columns as usize];
         for (row, columns) in (0..copy.from.rows).flat_map(|row| copy.from.pieces(row)) {
-            self.read(copy.from.memory, row, copy.readout, &mut elements[columns.clone()]);
-            self.scratchpad.put(copy.destination(row), elements[columns].iter().copied());
+            self.read(copy.from.memory, row, copy.readout, &mut elements[columns.clone()], world);
+            self.scratchpad.write(copy.destination(row), elements[columns].iter().copied(), world);
         }
     }
 
-    fn compute(&mut self, pair: &Pair) {
+    fn compute<W: Witness + ?Sized>(&mut self, pair: &Pair, world: &mut W) {
         let Self { scratchpad, accumulator, stationary, a, streamed } = self;
         let dim = scratchpad.dim;
+        let (stays, streams) = match pair.dataflow {
+            Dataflow::WeightStationary => (Reader::B, Reader::D),
+            Dataflow::OutputStationary { .. } => (Reader::D, Reader::B),
+        };
         if pair.preloaded {
-            scratchpad.fetch(pair.stationary, stationary);
+            scratchpad.fetch(pair.stationary, stationary, stays, world);
         }
-        scratchpad.fetch(pair.a, a);
-        scratchpad.fetch(pair.streamed, streamed);
+        scratchpad.fetch(pair.a, a, Reader::A, world);
+        scratchpad.fetch(pair.streamed, streamed, streams, world);
         match pair.dataflow {
             Dataflow::WeightStationary => multiply_add(&mut streamed.values, &a.values, &stationary.values, dim, dim),
             Dataflow::OutputStationary { shift } => {
@@ -206,37 +248,37 @@ impl<E: Scalar> Typed<E> {
             let row = result.first + i * result.step;
             let sums = streamed.row(i)[..result.columns as usize].iter().copied();
             match result.memory {
-                Memory::Accumulator => accumulator.put_or_add(row, sums, pair.add),
-                Memory::Scratchpad => scratchpad.put(row, sums.map(E::narrow).map(activate)),
+                Memory::Accumulator => accumulator.write_sums(row, sums, pair.add, world),
+                Memory::Scratchpad => scratchpad.write(row, sums.map(E::narrow).map(activate), world),
             }
         }
     }
 }
 
 /// Reads and scales each row of a load as values of type `T`, and gives `put` the part for each local row.
-fn read_rows<T: Scalar>(load: &Load, main: &MainMemory, mut put: impl FnMut(u32, &[T])) -> Result<(), Unmapped> {
+fn read_rows<T: Scalar, W: Witness + ?Sized>(load: &Load, world: &mut W, mut put: impl FnMut(u32, &[T], &mut W)) -> Result<(), Unmapped> {
     let mut values = vec![T::zero(); load.to.columns as usize];
     let mut outcome = Ok(());
     for row in 0..load.to.rows {
         if let Some(from) = load.from {
-            let read = main.read(from.row(row, load.to.dim), cast_slice_mut(&mut values));
+            let read = world.read_main(from.row(row, load.to.dim), cast_slice_mut(&mut values));
             outcome = outcome.and(read.inspect_err(|_| values.fill(T::zero())));
             if let Some(factor) = load.scale.map(T::load_scale) {
                 values.iter_mut().for_each(|value| *value = scale(*value, factor));
             }
         }
-        load.to.pieces(row).for_each(|(local, columns)| put(local, &values[columns]));
+        load.to.pieces(row).for_each(|(local, columns)| put(local, &values[columns], world));
     }
     outcome
 }
 
 /// Writes each row of a store as values of type `T`, which `get` supplies from each local row.
-fn write_rows<T: Scalar>(store: &Store, main: &mut MainMemory, get: impl Fn(u32, &mut [T])) -> Result<(), Unmapped> {
+fn write_rows<T: Scalar, W: Witness + ?Sized>(store: &Store, world: &mut W, get: impl Fn(u32, &mut [T], &mut W)) -> Result<(), Unmapped> {
     let mut values = vec![T::zero(); store.from.columns as usize];
     let mut outcome = Ok(());
     for row in 0..store.from.rows {
-        store.from.pieces(row).for_each(|(local, columns)| get(local, &mut values[columns]));
-        outcome = outcome.and(main.write(store.to.row(row, store.from.dim), cast_slice(&values)));
+        store.from.pieces(row).for_each(|(local, columns)| get(local, &mut values[columns], world));
+        outcome = outcome.and(world.write_main(store.to.row(row, store.from.dim), cast_slice(&values)));
     }
     outcome
 }

@@ -14,7 +14,8 @@ use crate::timing::{Marks, Timing};
 use crate::{Decoder, Job, Queue};
 
 const COMMAND_QUEUE_DEPTH: usize = 16;
-const DECODE_CYCLES_PER_JOB: u32 = 5;
+const DECODE_CYCLES_PER_JOB: u32 = 4;
+const DECODE_CYCLES_PER_LOOP: u32 = 9;
 /// Cycles from taking a shared-memory read to answering it.
 const SHARED_READ_CYCLES: u64 = 2;
 
@@ -36,7 +37,7 @@ pub struct Model {
     commands: VecDeque<Queued>,
     decoder: Decoder,
     decoded: u32,
-    /// Jobs of the last command that are not yet in their queues, and the wait before the next can go.
+    /// Jobs of the last command that are not yet in their queues, and the wait before the first can go.
     jobs: VecDeque<Job>,
     decode_cycles_left: u32,
     decoding_loop: bool,
@@ -169,7 +170,6 @@ impl Model {
             self.decode_cycles_left -= 1;
         } else if let Some(job) = self.jobs.pop_front_if(|job| self.timing.has_room(job.queue())) {
             self.timing.push(&job);
-            self.decode_cycles_left = if self.jobs.is_empty() { 0 } else { DECODE_CYCLES_PER_JOB - 1 };
         } else if self.jobs.is_empty() {
             if std::mem::take(&mut self.decoding_loop) {
                 self.loops.push_back(self.timing.marks());
@@ -197,8 +197,11 @@ impl Model {
                 self.report(if job.queue() == Queue::Load { Violation::BusRead } else { Violation::BusWrite }, 0);
             }
             self.jobs.push_back(job);
-            self.decode_cycles_left = DECODE_CYCLES_PER_JOB - 2;
         }
+        // Taking the command is one of the cycles, and so is queueing each job.
+        let cycles =
+            if self.decoding_loop { DECODE_CYCLES_PER_LOOP } else { DECODE_CYCLES_PER_JOB * self.jobs.len() as u32 };
+        self.decode_cycles_left = cycles.saturating_sub(1 + self.jobs.len() as u32);
     }
 
     fn report(&mut self, cause: Violation, opcode: u64) {

@@ -14,6 +14,7 @@ mod fused;
 mod gemm;
 mod job;
 mod number;
+mod replay;
 mod timing;
 
 pub use decode::Decoder;
@@ -21,6 +22,7 @@ pub use engine::Model;
 pub use gemm::Gemm;
 pub use job::{Job, Memory, Queue, Rows};
 pub use number::{Scalar, Sum};
+pub use replay::{Reader, Replay, Witness};
 
 // Rows are viewed as bytes in place.
 const _: () = assert!(cfg!(target_endian = "little"));

@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 use warpmesh_isa::Config;
 
-use crate::job::{Job, Queue, Rows, Tiles, Work};
+use crate::job::{Job, Memory, Queue, Rows, Tiles, Work};
 
 /// Cycles that a row spends in an engine's own registers, beyond the latency of main memory or of the array.
-const PIPELINE_CYCLES: u32 = 10;
+const PIPELINE_CYCLES: u32 = 20;
 
 /// For each queue, a number of jobs counted from reset.
 pub(crate) type Marks = [u64; 3];
@@ -106,7 +106,7 @@ impl Timing {
             beats += (address % axi_bytes + bytes).div_ceil(axi_bytes);
         });
         let latency = match job.queue() {
-            Queue::Execute => dim * (pe_stages + 1),
+            Queue::Execute => dim * (pe_stages + 1) + dim / 2,
             _ if bursts > 0 => dram_latency,
             _ => 0,
         };
@@ -156,6 +156,8 @@ fn row_cycles(work: &Work, dim: u32) -> u32 {
     match work {
         Work::Load(load) => local_rows(load.to),
         Work::Store(store) => local_rows(store.from),
+        // Within the scratchpad, each row is written before the next is read.
+        Work::Copy(copy) if copy.from.memory == Memory::Scratchpad => local_rows(copy.from) * PIPELINE_CYCLES / 2,
         Work::Copy(copy) => local_rows(copy.from),
         Work::Pool(pool) => pool.window.pooled.0 * pool.window.pooled.1 * pool.window.size.pow(2),
         Work::Pair(_) => dim,

@@ -250,6 +250,7 @@ impl Run<'_> {
             ("the error output", responses.error.into()),
             ("the busy output", responses.busy.into()),
             ("OCCUPANCY", self.driver.read(register::OCCUPANCY)?.read_value),
+            ("IDENTITY", self.driver.read(register::IDENTITY)?.read_value),
             ("STATUS", self.driver.read(register::STATUS)?.read_value),
         ] {
             let bytes = value.to_le_bytes().into();

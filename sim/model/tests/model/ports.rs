@@ -88,7 +88,7 @@ fn counters_count_and_snapshots_stand_still() {
     };
     load(&mut unit);
     let once = unit.issue(Counter, 1 << 2, 0);
-    assert!((116..140).contains(&once), "sixteen rows and a latency of 100 took {once} cycles");
+    assert!((116..150).contains(&once), "sixteen rows and a latency of 100 took {once} cycles");
     load(&mut unit);
     assert_eq!([1 << 1, 1 << 4, 1, 0].map(|rs1| unit.issue(Counter, rs1, 0)), [once, 0, 2 * once, 0]);
 }

@@ -1,6 +1,7 @@
 //! The hardware against the model, and the tools that compare them.
 
 mod cover;
+mod hardware;
 mod tools;
 
 use warpmesh_engine::Engine;

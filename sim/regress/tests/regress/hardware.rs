@@ -1,0 +1,110 @@
+//! The Verilated unit against the model, with random AXI stalls, a random initial state and the AXI monitor.
+
+use warpmesh_cosim::{Builder, Library, Options, Rtl};
+use warpmesh_engine::{MainMemory, Requests};
+use warpmesh_isa::fields::counter::*;
+use warpmesh_isa::fields::{tile, transfer};
+use warpmesh_isa::map::{OPERAND_A, event};
+use warpmesh_isa::{Command, Field, Opcode};
+use warpmesh_model::Model;
+use warpmesh_regress::{compare, shrink};
+
+use crate::*;
+
+fn start(library: &Library, config: &Config, seed: u64) -> Rtl {
+    let mut options = Options::default();
+    (options.stalls, options.random_state, options.monitor) = (Some(seed).filter(|it| it % 4 != 0), Some(seed), true);
+    Rtl::start(library, config, &options).unwrap()
+}
+
+/// What the counters say around two loads and a store, as far as that does not depend on timing.
+fn counter_readings(config: &Config, engine: &mut dyn Engine) -> Vec<u32> {
+    let mut memory = MainMemory::default();
+    let mut issue = |opcode, fields: &[(Field, u64)]| {
+        let requests = Requests { command: Some(Command::new(opcode, fields)), ..Requests::default() };
+        let taken = (0..10).map(|_| engine.tick(&requests, &mut memory)).find(|it| it.command_taken).unwrap();
+        assert!((0..100_000).any(|_| !engine.tick(&Requests::default(), &mut memory).busy));
+        taken.command_result
+    };
+    let bindings = [
+        (1, event::BYTES_READ),
+        (1, event::BYTES_WRITTEN),
+        (1, event::LOADS_QUEUED),
+        (1, event::READ_LATENCY),
+        (0, event::ONLY_LOAD),
+        (0, event::STORE_ACTIVE),
+        (0, event::EXECUTE_ACTIVE),
+        (0, event::LOAD_AND_STORE),
+    ];
+    for (index, (level, event)) in (0..).zip(bindings) {
+        issue(Opcode::Counter, &[(BIND, 1), (INDEX, index), (LEVEL, level), (EVENT, event.into())]);
+    }
+    let [rows, columns] = [tile::ROWS, tile::COLUMNS].map(|it| it.within(transfer::TILE));
+    let block = [(transfer::MAIN_ADDRESS, u64::from(OPERAND_A) + 3), (rows, 2), (columns, config.dim.into())];
+    let mut readings = Vec::new();
+    for (opcode, fields) in [
+        (Opcode::Mvin, &block[..]),
+        (Opcode::Counter, &[(TAKE_SNAPSHOT, 1)]),
+        (Opcode::Mvin, &block),
+        (Opcode::Mvout, &block),
+        (Opcode::Counter, &[(LEAVE_SNAPSHOT, 1)]),
+        (Opcode::Counter, &[(RESET, 1)]),
+    ] {
+        issue(opcode, fields);
+        // The first three are exact. Of the others, only whether they have counted is.
+        readings.extend((0..8).map(|it| issue(Opcode::Counter, &[(INDEX, it)]).min(if it < 3 { u32::MAX } else { 1 })));
+    }
+    assert_eq!(readings[0], 2 * config.row_bytes());
+    readings
+}
+
+fn assert_agrees(config: &Config) {
+    let library = Builder::default().quick(true).build(&warpmesh_unit::export(config)).unwrap();
+    let start = |stream: &Stream| start(&library, config, stream.data.seed);
+    assert_refusals(config, start);
+    if config.features.counters {
+        let rtl = counter_readings(config, &mut start(&stream(config, 0)));
+        assert_eq!(rtl, counter_readings(config, &mut Model::new(config)));
+    }
+
+    let check = |stream: &Stream| compare(stream, &mut Model::new(config), &mut start(stream));
+    let (mut estimated, mut measured) = (0, 0);
+    for seed in 0..(if is_long() { 3200 } else { 320 } / u64::from(config.dim.max(8))) {
+        let stream = stream(config, seed);
+        let Ok([model, rtl]) = check(&stream) else {
+            let shrunk = shrink(&stream, |candidate| check(candidate).is_err());
+            panic!("{}\n{shrunk}", check(&shrunk).unwrap_err());
+        };
+        // Only these seeds run without stalls.
+        if seed % 4 == 0 {
+            (estimated, measured) = (estimated + model.cycles, measured + rtl.cycles);
+        }
+    }
+    assert!(estimated.abs_diff(measured) < measured / 4, "{estimated} cycles were estimated, and {measured} taken");
+}
+
+macro_rules! machines {
+    ($($test:ident: $words:expr,)*) => {$(
+        #[test]
+        fn $test() {
+            assert_agrees(&config($words));
+        }
+    )*};
+}
+
+machines! {
+    virgo_fp32: "virgo-fp32",
+    virgo_fp16: "virgo-fp16",
+    virgo_attention: "virgo-attention",
+    gemmini_int8: "gemmini-int8",
+    fpga_small: "fpga-small",
+    fewest_parts: BARE,
+    every_part: FULL,
+}
+
+#[test]
+fn a_pairwise_cover_of_the_settings() {
+    let cover = cover::configurations();
+    let quick = cover.iter().filter(|config| config.dim <= 4).take(2);
+    if is_long() { cover.iter().for_each(assert_agrees) } else { quick.for_each(assert_agrees) }
+}
