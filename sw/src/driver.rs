@@ -148,9 +148,12 @@ impl<'a> Build<'a> {
         // The console takes a message from the print buffer when its NUL is stored, and an inlined `sprintf` may
         // store that first.
         command.args(["-fno-builtin-sprintf", "-fno-builtin-snprintf"]);
-        let mut prefix_map = OsString::from("-ffile-prefix-map=");
-        prefix_map.extend([self.folder.path().as_os_str(), "=".as_ref(), TREE_NAME.as_ref()]);
-        command.arg(prefix_map).args(flags).arg("-I").arg(self.path("include"));
+        // GCC passes only the second of these on to the assembler.
+        for flag in ["-ffile-prefix-map=", "-fdebug-prefix-map="] {
+            let parts = [flag.as_ref(), self.folder.path().as_os_str(), "=".as_ref(), TREE_NAME.as_ref()];
+            command.arg(OsString::from_iter(parts));
+        }
+        command.args(flags).arg("-I").arg(self.path("include"));
         if let Language::Cpp = source.language {
             command.arg("-I").arg(self.path("c++"));
         }

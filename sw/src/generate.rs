@@ -69,7 +69,7 @@ pub fn gemmini_params(config: &Config) -> String {
     header.define_if(features.full_width_store, "ACC_READ_FULL_WIDTH");
     header.define_if(true, "HAS_FIRST_LAYER_OPTIMIZATIONS");
 
-    header.line("");
+    header.text += include_str!("../device/templates/opaque.h");
     header.text += match element {
         Element::Fp32 => include_str!("../device/templates/fp32.h"),
         Element::Fp16 => {

@@ -10,9 +10,9 @@ extern "C++" {
 template <class... T>
 using wm_if_float = std::enable_if_t<(std::is_same_v<T, float> && ...), float>;
 
-#define WM_OVERLOAD(name)                                              \
-  template <class... T>                                                \
-  inline wm_if_float<T...> name(T... x) { return name##f(x...); }      \
+#define WM_OVERLOAD(name)                                         \
+  template <class... T>                                           \
+  inline wm_if_float<T...> name(T... x) { return name##f(x...); } \
   namespace std { using ::name, ::name##f; }
 WM_OVERLOAD(acos) WM_OVERLOAD(asin) WM_OVERLOAD(atan) WM_OVERLOAD(atan2) WM_OVERLOAD(cbrt) WM_OVERLOAD(ceil)
 WM_OVERLOAD(copysign) WM_OVERLOAD(cos) WM_OVERLOAD(cosh) WM_OVERLOAD(erf) WM_OVERLOAD(erfc) WM_OVERLOAD(exp)

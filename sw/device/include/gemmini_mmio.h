@@ -53,14 +53,14 @@ static uint32_t wm_chosen_unit __attribute__((unused));
 #define GEMMINI_CISC_CMD_I(word) csr_write(WM_CISC_CSR, word)
 
 /* The stages that a loop leaves out: loading A, B and D, computing, and storing C. */
-#define loop_matmul_skips(lda, ldb, ldd, ex, stc)                                                          \
+#define loop_matmul_skips(lda, ldb, ldd, ex, stc)                                                       \
   ((uint32_t)(WM_LOOP_WS_SKIP_LOAD_A(lda) | WM_LOOP_WS_SKIP_LOAD_B(ldb) | WM_LOOP_WS_SKIP_LOAD_D(ldd) | \
               WM_LOOP_WS_SKIP_COMPUTE(ex) | WM_LOOP_WS_SKIP_STORE(stc)))
 
 /* A loop whose operands and result are in the scratchpad, each named by its first row. D_row is unused. */
-#define sp_tiled_matmul_full_spad_ws(A_row, B_row, D_row, C_row, I, J, K, pad_I, pad_J, pad_K, a_transpose,   \
-                                     b_transpose, full_C, low_D, accumulate, act, skips)                      \
-  gemmini_loop_ws_spad(I, J, K, pad_I, pad_J, pad_K, A_row, (B_row) + (K) * (J) * DIM, D_row, C_row,          \
+#define sp_tiled_matmul_full_spad_ws(A_row, B_row, D_row, C_row, I, J, K, pad_I, pad_J, pad_K, a_transpose, \
+                                     b_transpose, full_C, low_D, accumulate, act, skips)                    \
+  gemmini_loop_ws_spad(I, J, K, pad_I, pad_J, pad_K, A_row, (B_row) + (K) * (J) * DIM, D_row, C_row,        \
                        a_transpose, b_transpose, full_C, low_D, accumulate, act, 0, 0, 0, skips)
 
 #if WM_CISC_VERSION == 1

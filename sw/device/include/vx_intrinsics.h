@@ -61,17 +61,17 @@
 __asm__(".macro vx_tmc mask\n" WM_INSN(WM_OP_TMC, "x0, \\mask, x0") "\n.endm");
 
 /* The number of a CSR must be a constant. */
-#define csr_read(csr)                                                     \
-  ({                                                                      \
-    size_t wm_read_;                                                      \
+#define csr_read(csr)                                                       \
+  ({                                                                        \
+    size_t wm_read_;                                                        \
     __asm__ volatile("csrr %0, %1" : "=r"(wm_read_) : "i"(csr) : "memory"); \
-    wm_read_;                                                             \
+    wm_read_;                                                               \
   })
-#define WM_CSR_EXCHANGE(mnemonic, csr, value)                                                          \
-  ({                                                                                                   \
-    size_t wm_old_;                                                                                    \
+#define WM_CSR_EXCHANGE(mnemonic, csr, value)                                                             \
+  ({                                                                                                      \
+    size_t wm_old_;                                                                                       \
     __asm__ volatile(mnemonic " %0, %1, %2" : "=r"(wm_old_) : "i"(csr), "r"((size_t)(value)) : "memory"); \
-    wm_old_;                                                                                           \
+    wm_old_;                                                                                              \
   })
 #define WM_CSR_CHANGE(mnemonic, csr, value) \
   ({ __asm__ volatile(mnemonic " %0, %1" : : "i"(csr), "r"((size_t)(value)) : "memory"); })
@@ -152,11 +152,11 @@ WM_INTRINSIC int vx_num_cores(void) { return (int)csr_read(VX_CSR_NUM_CORES); }
 
 /* Collectives. A lane waits in one until no lane of its warp can run; all those then waiting in the same operation
  * take part, wherever they called it from. Votes look at bit 0 of the predicate. */
-#define WM_VOTE(name, op)                                                                            \
-  WM_INTRINSIC int name(int predicate) {                                                             \
-    int result;                                                                                      \
+#define WM_VOTE(name, op)                                                                           \
+  WM_INTRINSIC int name(int predicate) {                                                            \
+    int result;                                                                                     \
     __asm__ volatile(WM_INSN(WM_OP_##op, "%0, %1, x0") : "=r"(result) : "r"(predicate) : "memory"); \
-    return result;                                                                                   \
+    return result;                                                                                  \
   }
 WM_VOTE(vx_vote_all, VOTE_ALL)
 WM_VOTE(vx_vote_any, VOTE_ANY)
@@ -166,12 +166,12 @@ WM_VOTE(vx_vote_ballot, VOTE_BALLOT)
 /* Reads the value of lane (own - b), (own + b), (own ^ b) or b. Lanes that agree in the bits of `segment` form a
  * segment, whose last lane is `clamp`; a lane that would read outside its segment keeps its own value. For a whole
  * warp, pass NUM_THREADS - 1 and 0. */
-#define WM_SHUFFLE(name, op)                                                                                   \
-  WM_INTRINSIC int name(size_t value, int b, int clamp, int segment) {                                         \
-    const int control = (b & 63) | (clamp & 63) << 6 | (segment & 63) << 12;                                   \
-    int result;                                                                                                \
+#define WM_SHUFFLE(name, op)                                                                                  \
+  WM_INTRINSIC int name(size_t value, int b, int clamp, int segment) {                                        \
+    const int control = (b & 63) | (clamp & 63) << 6 | (segment & 63) << 12;                                  \
+    int result;                                                                                               \
     __asm__ volatile(WM_INSN(WM_OP_##op, "%0, %1, %2") : "=r"(result) : "r"(value), "r"(control) : "memory"); \
-    return result;                                                                                             \
+    return result;                                                                                            \
   }
 WM_SHUFFLE(vx_shfl_up, SHFL_UP)
 WM_SHUFFLE(vx_shfl_down, SHFL_DOWN)

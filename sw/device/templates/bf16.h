@@ -15,6 +15,6 @@ static inline float wm_widen(elem_t x) {
 static inline elem_t wm_narrow(float x) {
   wm_binary32_t wide;
   wide.value = x;
-  const uint32_t number = -(uint32_t)(x == x); /* a mask, not a branch, so that the lanes of a warp stay together */
+  const uint32_t number = -wm_opaque(x == x); /* a mask, not a branch, so that the lanes of a warp stay together */
   return (elem_t)(((wide.bits + 0x7FFF + (wide.bits >> 16 & 1)) >> 16 & number) | (0x7FC0 & ~number));
 }

@@ -91,11 +91,11 @@ WM_BIT_CASTS(acc_scale_t)
 
 /* Configuration of a load state. */
 
-#define gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, repeats, id)                    \
-  WM_COMMAND(CONFIG,                                                                                     \
-             WM_CONFIG_KIND(CONFIG_LD) | WM_CONFIG_LOAD_SHRUNK(shrunk) | WM_CONFIG_LOAD_STATE(id) |      \
-                 WM_CONFIG_LOAD_REPEATS(repeats) | WM_CONFIG_LOAD_BLOCK_STEP(block_stride) |             \
-                 WM_CONFIG_LOAD_SCALE(scale_t_to_scale_t_bits((scale_t)(scale))),                        \
+#define gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, repeats, id)               \
+  WM_COMMAND(CONFIG,                                                                                \
+             WM_CONFIG_KIND(CONFIG_LD) | WM_CONFIG_LOAD_SHRUNK(shrunk) | WM_CONFIG_LOAD_STATE(id) | \
+                 WM_CONFIG_LOAD_REPEATS(repeats) | WM_CONFIG_LOAD_BLOCK_STEP(block_stride) |        \
+                 WM_CONFIG_LOAD_SCALE(scale_t_to_scale_t_bits((scale_t)(scale))),                   \
              WM_CONFIG_LOAD_STRIDE(stride))
 #define gemmini_extended4_config_ld(stride, scale, shrunk, block_stride, id) \
   gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, 1, id)
@@ -122,11 +122,11 @@ WM_BIT_CASTS(acc_scale_t)
 #define gemmini_config_st(stride) gemmini_extended_config_st(stride, NO_ACTIVATION, ACC_SCALE_IDENTITY)
 
 /* Encoded as Gemmini does. This unit has no normalisation, and reports the command as an error. */
-#define gemmini_config_norm(q_const, q_const_type, id_only, act_msb, stat_id, qb, qc)                       \
-  WM_COMMAND(CONFIG,                                                                                        \
-             WM_CONFIG_KIND(CONFIG_BERT) | WM_CONFIG_NORMALIZE_STAT_ID(stat_id) |                           \
-                 WM_CONFIG_NORMALIZE_ACTIVATION_HIGH(act_msb) | WM_CONFIG_NORMALIZE_ID_ONLY(id_only) |      \
-                 WM_CONFIG_NORMALIZE_CONSTANT_KIND(q_const_type) | WM_CONFIG_NORMALIZE_CONSTANT(q_const),   \
+#define gemmini_config_norm(q_const, q_const_type, id_only, act_msb, stat_id, qb, qc)                     \
+  WM_COMMAND(CONFIG,                                                                                      \
+             WM_CONFIG_KIND(CONFIG_BERT) | WM_CONFIG_NORMALIZE_STAT_ID(stat_id) |                         \
+                 WM_CONFIG_NORMALIZE_ACTIVATION_HIGH(act_msb) | WM_CONFIG_NORMALIZE_ID_ONLY(id_only) |    \
+                 WM_CONFIG_NORMALIZE_CONSTANT_KIND(q_const_type) | WM_CONFIG_NORMALIZE_CONSTANT(q_const), \
              WM_CONFIG_NORMALIZE_QB(qb) | WM_CONFIG_NORMALIZE_QC(qc))
 
 /* Empties Gemmini's TLB. This unit has none, so it does nothing. */
@@ -136,27 +136,27 @@ WM_BIT_CASTS(acc_scale_t)
 
 /* Loops over I x J x K blocks, of which the last along each side lacks pad_I, pad_J or pad_K rows or columns. */
 
-#define WM_LOOP_BOUNDS(I, J, K, pad_I, pad_J, pad_K)                                                   \
-  WM_COMMAND(LOOP_WS_CONFIG_BOUNDS,                                                                    \
-             WM_LOOP_BOUNDS_PAD_I(pad_I) | WM_LOOP_BOUNDS_PAD_J(pad_J) | WM_LOOP_BOUNDS_PAD_K(pad_K),  \
+#define WM_LOOP_BOUNDS(I, J, K, pad_I, pad_J, pad_K)                                                  \
+  WM_COMMAND(LOOP_WS_CONFIG_BOUNDS,                                                                   \
+             WM_LOOP_BOUNDS_PAD_I(pad_I) | WM_LOOP_BOUNDS_PAD_J(pad_J) | WM_LOOP_BOUNDS_PAD_K(pad_K), \
              WM_LOOP_BOUNDS_I(I) | WM_LOOP_BOUNDS_J(J) | WM_LOOP_BOUNDS_K(K))
-#define WM_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd, more)              \
-  WM_COMMAND(LOOP_WS,                                                                                               \
-             WM_LOOP_WS_ACCUMULATE(accumulate) | WM_LOOP_WS_FULL_C(full_C) | WM_LOOP_WS_LOW_D(low_D) |              \
-                 WM_LOOP_WS_ACTIVATION(act) | WM_LOOP_WS_A_ID(a_id) | WM_LOOP_WS_B_ID(b_id),                        \
-             WM_LOOP_WS_TRANSPOSE_A(A_transpose) | WM_LOOP_WS_TRANSPOSE_B(B_transpose) |                            \
+#define WM_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd, more) \
+  WM_COMMAND(LOOP_WS,                                                                                  \
+             WM_LOOP_WS_ACCUMULATE(accumulate) | WM_LOOP_WS_FULL_C(full_C) | WM_LOOP_WS_LOW_D(low_D) | \
+                 WM_LOOP_WS_ACTIVATION(act) | WM_LOOP_WS_A_ID(a_id) | WM_LOOP_WS_B_ID(b_id),           \
+             WM_LOOP_WS_TRANSPOSE_A(A_transpose) | WM_LOOP_WS_TRANSPOSE_B(B_transpose) |               \
                  WM_LOOP_WS_RESADD(is_resadd) | (more))
 
 /* From main memory to main memory. A null address skips that operand's stage. */
-#define gemmini_loop_ws(I, J, K, pad_I, pad_J, pad_K, A, B, D, C, A_stride, B_stride, D_stride, C_stride,        \
-                        A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd)         \
-  {                                                                                                              \
-    WM_LOOP_BOUNDS(I, J, K, pad_I, pad_J, pad_K)                                                                 \
-    WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)(A), (uintptr_t)(B))                                          \
-    WM_COMMAND(LOOP_WS_CONFIG_ADDRS_DC, (uintptr_t)(D), (uintptr_t)(C))                                          \
-    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_AB, A_stride, B_stride)                                                    \
-    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_DC, D_stride, C_stride)                                                    \
-    WM_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd, 0)                  \
+#define gemmini_loop_ws(I, J, K, pad_I, pad_J, pad_K, A, B, D, C, A_stride, B_stride, D_stride, C_stride, \
+                        A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd)  \
+  {                                                                                                       \
+    WM_LOOP_BOUNDS(I, J, K, pad_I, pad_J, pad_K)                                                          \
+    WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)(A), (uintptr_t)(B))                                   \
+    WM_COMMAND(LOOP_WS_CONFIG_ADDRS_DC, (uintptr_t)(D), (uintptr_t)(C))                                   \
+    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_AB, A_stride, B_stride)                                             \
+    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_DC, D_stride, C_stride)                                             \
+    WM_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd, 0)           \
   }
 
 /* Within the scratchpad: A and C are first rows, and B_end is the row just past B. D is unused. */

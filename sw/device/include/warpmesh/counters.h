@@ -30,12 +30,12 @@
 #if __riscv_xlen == 64
 
 /* Issues a COUNTER command, and puts its result in rd. */
-#define gemmini_counter_access(rd, word)                                \
-  {                                                                     \
-    __asm__ volatile(".insn r CUSTOM_3, 7, %1, %0, %2, x0"              \
-                     : "=r"(rd)                                         \
-                     : "i"(k_COUNTER), "r"((uint64_t)(word))            \
-                     : "memory");                                       \
+#define gemmini_counter_access(rd, word)                     \
+  {                                                          \
+    __asm__ volatile(".insn r CUSTOM_3, 7, %1, %0, %2, x0"   \
+                     : "=r"(rd)                              \
+                     : "i"(k_COUNTER), "r"((uint64_t)(word)) \
+                     : "memory");                            \
   }
 
 static inline uint32_t counter_read(size_t index) {

@@ -44,26 +44,29 @@ typedef struct {
 /* Internal from here to wm_gemm_start. */
 
 /* The unit's ReLU comes with narrowing to an element, so it is no use for 32-bit integers. */
-static inline bool wm_unit_activates(wm_activation_t activation) {
+WM_INLINE bool wm_unit_activates(wm_activation_t activation) {
   return activation == WM_NO_ACTIVATION || (activation == WM_RELU && sizeof(wm_result_t) == sizeof(elem_t));
 }
 
-static inline bool wm_unit_transposes(const wm_gemm_t *gemm) {
+WM_INLINE bool wm_unit_transposes(const wm_gemm_t *gemm) {
   return gemm->transpose_a + gemm->transpose_b <= WM_HAS_TRANSPOSES;
 }
 
-static inline bool wm_gemm_is_valid(const wm_gemm_t *gemm) {
+WM_INLINE bool wm_gemm_is_valid(const wm_gemm_t *gemm) {
 #ifdef ELEM_T_IS_FLOAT
   const unsigned last_activation = WM_SWISH;
 #else
   const unsigned last_activation = WM_RELU;
 #endif
-  return gemm->a && gemm->b && gemm->c && gemm->m && gemm->n && gemm->k &&
-         (unsigned)gemm->activation <= last_activation;
+  uintptr_t a = (uintptr_t)gemm->a, b = (uintptr_t)gemm->b, c = (uintptr_t)gemm->c;
+  uint32_t m = gemm->m, n = gemm->n, k = gemm->k, activation = gemm->activation;
+  /* Has all the loads issued before the first test, so that their cache misses overlap. */
+  __asm__("" : "+r"(a), "+r"(b), "+r"(c), "+r"(m), "+r"(n), "+r"(k), "+r"(activation));
+  return a && b && c && m && n && k && activation <= last_activation;
 }
 
 /* The unit's part of the work. */
-static inline wm_product_t wm_product_of(const wm_gemm_t *gemm) {
+WM_INLINE wm_product_t wm_product_of(const wm_gemm_t *gemm) {
   wm_product_t product;
   product.a = gemm->a;
   product.b = gemm->b;
@@ -86,6 +89,13 @@ static inline wm_product_t wm_product_of(const wm_gemm_t *gemm) {
   return product;
 }
 
+/* Issues the unit's part of a product that it can transpose. */
+WM_APART void wm_issue_gemm(const wm_gemm_t *gemm) {
+  const wm_product_t product = wm_product_of(gemm);
+  const wm_tiling_t tiling = wm_tiling(product.m, product.n);
+  wm_issue_product(&product, &tiling);
+}
+
 /* Starts a product, and returns when its last command is queued. Leave the matrices alone until wm_wait() returns.
  * It overwrites shared memory, the accumulator and the unit's configuration.
  *
@@ -93,10 +103,8 @@ static inline wm_product_t wm_product_of(const wm_gemm_t *gemm) {
  * integers, or for more transposes than the unit has. */
 static inline __attribute__((warn_unused_result)) bool wm_gemm_start(const wm_gemm_t *gemm) {
   if (!wm_gemm_is_valid(gemm) || !wm_unit_activates(gemm->activation) || !wm_unit_transposes(gemm)) return false;
-  const wm_product_t product = wm_product_of(gemm);
-  const wm_tiling_t tiling = wm_tiling(product.m, product.n);
   wm_release();
-  wm_issue_product(&product, &tiling);
+  wm_issue_gemm(gemm);
   return true;
 }
 

@@ -21,30 +21,30 @@ typedef struct {
   bool full_c; /* C holds the sums themselves, with no ReLU or scale */
 } wm_product_t;
 
-static inline size_t wm_d_size(const wm_product_t *p) { return p->low_d ? sizeof(elem_t) : sizeof(acc_t); }
+WM_INLINE size_t wm_d_size(const wm_product_t *p) { return p->low_d ? sizeof(elem_t) : sizeof(acc_t); }
 
-static inline size_t wm_c_size(const wm_product_t *p) { return p->full_c ? sizeof(acc_t) : sizeof(elem_t); }
+WM_INLINE size_t wm_c_size(const wm_product_t *p) { return p->full_c ? sizeof(acc_t) : sizeof(elem_t); }
 
 /* Where an element is, by its place in the product and not in storage. */
 
-static inline const elem_t *wm_a_at(const wm_product_t *p, size_t i, size_t k) {
-  return p->a + (p->transpose_a ? k * p->a_stride + i : i * p->a_stride + k);
+WM_INLINE const elem_t *wm_a_at(const wm_product_t *p, size_t i, size_t k) {
+  return p->a + i * (p->transpose_a ? 1 : p->a_stride) + k * (p->transpose_a ? p->a_stride : 1);
 }
 
-static inline const elem_t *wm_b_at(const wm_product_t *p, size_t k, size_t j) {
-  return p->b + (p->transpose_b ? j * p->b_stride + k : k * p->b_stride + j);
+WM_INLINE const elem_t *wm_b_at(const wm_product_t *p, size_t k, size_t j) {
+  return p->b + j * (p->transpose_b ? p->b_stride : 1) + k * (p->transpose_b ? 1 : p->b_stride);
 }
 
-static inline const void *wm_d_at(const wm_product_t *p, size_t i, size_t j) {
+WM_INLINE const void *wm_d_at(const wm_product_t *p, size_t i, size_t j) {
   return (const char *)p->d + (i * p->d_stride + j) * wm_d_size(p);
 }
 
-static inline void *wm_c_at(const wm_product_t *p, size_t i, size_t j) {
+WM_INLINE void *wm_c_at(const wm_product_t *p, size_t i, size_t j) {
   return (char *)p->c + (i * p->c_stride + j) * wm_c_size(p);
 }
 
 /* Sets up the array, stores, and load states 0, 1 and 2 for A, B and D. */
-static inline void wm_configure(const wm_product_t *p, int dataflow) {
+WM_INLINE void wm_configure(const wm_product_t *p, int dataflow) {
   gemmini_extended_config_ex(dataflow, NO_ACTIVATION, 0, 1, p->transpose_a, p->transpose_b);
   gemmini_extended3_config_ld(p->a_stride * sizeof(elem_t), p->a_scale, false, 0);
   gemmini_extended3_config_ld(p->b_stride * sizeof(elem_t), p->b_scale, false, 1);
@@ -55,49 +55,45 @@ static inline void wm_configure(const wm_product_t *p, int dataflow) {
 /* What the issuing thread carries from slice to slice. */
 typedef struct {
   uint32_t slices; /* issued so far */
-  uint32_t depth;  /* the most that the next may have */
+  uint32_t depth;  /* the most elements that the next may have */
 } wm_progress_t;
 
-#define WM_PROGRESS_AT_START {0, 1}
-
-/* Issues, as the product's slice number `slice`, the part of a tile's dot products from element `from` to `to`. */
-static inline void wm_issue_slice(const wm_product_t *p, const wm_tile_t *tile, uint32_t from, uint32_t to,
-                                  uint32_t slice) {
-  const void *d = p->d && from == 0 ? wm_d_at(p, tile->row, tile->column) : NULL;
-  void *c = to == p->k ? wm_c_at(p, tile->row, tile->column) : NULL;
-  const uint32_t half = 1 + slice % 2;
-
-  WM_LOOP_BOUNDS(wm_blocks(tile->rows), wm_blocks(tile->columns), wm_blocks(to - from), wm_padding(tile->rows),
-                 wm_padding(tile->columns), wm_padding(to - from))
-  WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)wm_a_at(p, tile->row, from), (uintptr_t)wm_b_at(p, from, tile->column))
-  WM_COMMAND(LOOP_WS_CONFIG_ADDRS_DC, (uintptr_t)d, (uintptr_t)c)
-  if (slice < 2) { /* once for each of the unit's two sets of loop registers */
-    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_AB, p->a_stride, p->b_stride)
-    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_DC, p->d_stride, p->c_stride)
-  }
-  WM_LOOP(p->transpose_a, p->transpose_b, p->full_c, p->low_d, from != 0 || d, NO_ACTIVATION, half, half, false, 0)
+/* Nothing hides the first slice's load, so it is thin: just enough work for the cycles that issuing the next takes. */
+WM_INLINE wm_progress_t wm_no_progress(const wm_tiling_t *tiling) {
+  const uint32_t issue_cycles = 768;
+  const wm_progress_t progress = {0, wm_min(wm_divide_up(issue_cycles, WM_HALF_ACCUMULATOR * DIM) * DIM, tiling->depth)};
+  return progress;
 }
 
-/* Issues a tile, and returns how many loops that took.
- * Nothing hides the first slice's load, so a product starts with thin slices, each deep enough to hide the next. */
-static inline uint32_t wm_issue_tile(const wm_product_t *p, const wm_tiling_t *tiling, uint32_t index,
-                                     wm_progress_t *progress) {
-  const wm_tile_t tile = wm_tile(tiling, index);
-  const uint32_t before = progress->slices;
-  for (uint32_t from = 0, to; from < p->k; from = to) {
-    const uint32_t left = wm_blocks(p->k - from);
-    to = wm_min(from + wm_divide_up(left, wm_divide_up(left, progress->depth)) * DIM, p->k);
-    wm_issue_slice(p, &tile, from, to, progress->slices++);
-    progress->depth = wm_min(progress->depth + progress->depth / 2 + 1, tiling->depth);
+/* Issues a tile, one loop for each slice. A slice is at most half as deep again as the one that hides its load. */
+WM_INLINE void wm_issue_tile(const wm_product_t *p, const wm_tiling_t *tiling, wm_tile_t tile, wm_progress_t *progress) {
+  const void *d = p->d ? wm_d_at(p, tile.row, tile.column) : NULL;
+  for (uint32_t from = 0, depth; from < p->k; from += depth, d = NULL) {
+    depth = wm_next_part(p->k - from, progress->depth);
+    void *const c = from + depth == p->k ? wm_c_at(p, tile.row, tile.column) : NULL;
+    const uint32_t half = 1 + progress->slices % 2;
+
+    WM_LOOP_BOUNDS(wm_blocks(tile.rows), wm_blocks(tile.columns), wm_blocks(depth), wm_padding(tile.rows),
+                   wm_padding(tile.columns), wm_padding(depth))
+    WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)wm_a_at(p, tile.row, from), (uintptr_t)wm_b_at(p, from, tile.column))
+    WM_COMMAND(LOOP_WS_CONFIG_ADDRS_DC, (uintptr_t)d, (uintptr_t)c)
+    if (progress->slices++ < 2) { /* once for each of the unit's two sets of loop registers */
+      WM_COMMAND(LOOP_WS_CONFIG_STRIDES_AB, p->a_stride, p->b_stride)
+      WM_COMMAND(LOOP_WS_CONFIG_STRIDES_DC, p->d_stride, p->c_stride)
+    }
+    WM_LOOP(p->transpose_a, p->transpose_b, p->full_c, p->low_d, (from | (uintptr_t)d) != 0, NO_ACTIVATION, half, half,
+            false, 0)
+    progress->depth = wm_min((wm_blocks(depth) * 3 / 2 + 1) * DIM, tiling->depth);
   }
-  return progress->slices - before;
 }
 
 /* Issues a whole product, weight-stationary, without waiting for it. */
-static inline void wm_issue_product(const wm_product_t *p, const wm_tiling_t *tiling) {
-  wm_progress_t progress = WM_PROGRESS_AT_START;
+WM_INLINE void wm_issue_product(const wm_product_t *p, const wm_tiling_t *tiling) {
+  wm_progress_t progress = wm_no_progress(tiling);
   wm_configure(p, WEIGHT_STATIONARY);
-  for (uint32_t index = 0; index < wm_tile_count(tiling); index++) wm_issue_tile(p, tiling, index, &progress);
+  for (wm_tile_t tile = wm_first_tile(tiling); tile.rows; tile = wm_next_tile(tiling, tile)) {
+    wm_issue_tile(p, tiling, tile, &progress);
+  }
 }
 
 #endif

@@ -36,9 +36,9 @@ static inline __attribute__((always_inline)) float wm_swish(float x) {
   series = __builtin_fmaf(series, r, 1.0f);
 
   /* exp(t) overflows well before the result underflows, so there both sides of the division shrink by 2^64. */
-  scale.bits = (127u - 64 * (t > 64.0f)) << 23;
+  scale.bits = (127u << 23) - wm_opaque(t > 64.0f) * (64u << 23);
   power.bits = scale.bits + (rounded.bits << 23);
-  scale.bits |= -(uint32_t)(x != x); /* brings back the NaN that fmaxf dropped */
+  scale.bits |= wm_opaque(x == x) - 1; /* brings back the NaN that fmaxf dropped */
   return dividend * scale.value / __builtin_fmaf(series, power.value, scale.value);
 }
 

@@ -33,8 +33,7 @@ static inline void tiled_resadd_stride_auto(size_t rows, size_t columns, scale_t
   gemmini_extended3_config_ld(stride * sizeof(elem_t), B_scale, true, 1);
   gemmini_extended_config_st(stride * sizeof(elem_t), relu ? RELU : NO_ACTIVATION, C_scale);
   const wm_tiling_t tiling = wm_tiling(rows, columns);
-  for (uint32_t index = 0; index < wm_tile_count(&tiling); index++) {
-    const wm_tile_t tile = wm_tile(&tiling, index);
+  for (wm_tile_t tile = wm_first_tile(&tiling); tile.rows; tile = wm_next_tile(&tiling, tile)) {
     const size_t at = tile.row * stride + tile.column;
     gemmini_loop_ws(wm_blocks(tile.rows), wm_blocks(tile.columns), 0, wm_padding(tile.rows), wm_padding(tile.columns),
                     0, A + at, B + at, NULL, C + at, stride, stride, 0, stride, false, false, false, false, false,

@@ -60,11 +60,11 @@ static inline void wm_product_in_software(const wm_product_t *p) {
 #define WM_OS_STEP 16
 #endif
 
-/* Loads and multiplies `depth` steps of a tile, from element `from`, using the scratchpad from row `base`. */
-static inline void wm_issue_os_slice(const wm_product_t *p, const wm_tile_t *tile, uint32_t from, uint32_t depth,
+/* Loads and multiplies some steps of a tile, from element `from`, using the scratchpad from row `base`. */
+static inline void wm_issue_os_slice(const wm_product_t *p, const wm_tile_t *tile, uint32_t from, uint32_t steps,
                                      uint32_t base, uint32_t sums) {
   const uint32_t height = wm_blocks(tile->rows) * DIM, width = wm_blocks(tile->columns) * DIM;
-  for (uint32_t k = from; k < wm_min(from + depth * WM_OS_STEP, p->k); k += WM_OS_STEP, base += height + width) {
+  for (uint32_t k = from; k < wm_min(from + steps * WM_OS_STEP, p->k); k += WM_OS_STEP, base += height + width) {
     const uint32_t length = wm_min(WM_OS_STEP, p->k - k), a_rows = base, b_rows = base + height;
     for (uint32_t i = 0; i < height; i += DIM) {
       const uint32_t rows = wm_min(DIM, tile->rows - i);
@@ -105,14 +105,16 @@ static inline void wm_move_sums(const wm_product_t *p, const wm_tile_t *tile, ui
 
 static inline void wm_issue_os_product(const wm_product_t *p, const wm_tiling_t *tiling) {
   wm_configure(p, OUTPUT_STATIONARY);
-  for (uint32_t index = 0, slice = 0; index < wm_tile_count(tiling); index++) {
-    const wm_tile_t tile = wm_tile(tiling, index);
-    const uint32_t sums = index % 2 * WM_HALF_ACCUMULATOR * DIM;
+  const uint32_t steps = tiling->depth / DIM;
+  uint32_t sums = 0, base = 0;
+  for (wm_tile_t tile = wm_first_tile(tiling); tile.rows; tile = wm_next_tile(tiling, tile)) {
     if (p->d) wm_move_sums(p, &tile, sums, false);
-    for (uint32_t from = 0; from < p->k; from += tiling->depth * WM_OS_STEP) {
-      wm_issue_os_slice(p, &tile, from, tiling->depth, slice++ % 2 * WM_HALF_SCRATCHPAD * DIM, sums);
+    for (uint32_t from = 0; from < p->k; from += steps * WM_OS_STEP) {
+      wm_issue_os_slice(p, &tile, from, steps, base, sums);
+      base ^= WM_HALF_SCRATCHPAD * DIM;
     }
     wm_move_sums(p, &tile, sums, true);
+    sums ^= WM_HALF_ACCUMULATOR * DIM;
   }
 }
 

@@ -14,12 +14,12 @@ static inline void wm_release(void) { __asm__ volatile("fence" : : : "memory"); 
 #if __riscv_xlen == 64
 
 /* A braced block, since programs leave out the semicolon. `funct` must be a constant. */
-#define ROCC_INSTRUCTION_RS1_RS2(x, rs1, rs2, funct)                                  \
-  {                                                                                   \
-    __asm__ volatile(".insn r CUSTOM_3, 3, %0, x0, %1, %2"                            \
-                     :                                                                \
-                     : "i"(funct), "r"((uint64_t)(rs1)), "r"((uint64_t)(rs2))         \
-                     : "memory");                                                     \
+#define ROCC_INSTRUCTION_RS1_RS2(x, rs1, rs2, funct)                          \
+  {                                                                           \
+    __asm__ volatile(".insn r CUSTOM_3, 3, %0, x0, %1, %2"                    \
+                     :                                                        \
+                     : "i"(funct), "r"((uint64_t)(rs1)), "r"((uint64_t)(rs2)) \
+                     : "memory");                                             \
   }
 
 /* Waits until every earlier command has finished and its writes are visible. */

@@ -1,0 +1,76 @@
+//! What the tests share.
+
+use std::path::{Path, PathBuf};
+
+use warpmesh_isa::Config;
+use warpmesh_isa::settings::Settings;
+use warpmesh_machine::{Machine, Outcome, Program, RunOptions};
+use warpmesh_model::Model;
+use warpmesh_sw::{Compiler, Error, Image, Optimization, Options, Target};
+
+/// Far more than any test needs, and little enough that a hang ends soon.
+const MAX_CYCLES: u64 = 200_000_000;
+
+pub fn is_long() -> bool {
+    std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1")
+}
+
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// The machine that `PRESET [KEY=VALUE]... [rv64]` describes.
+pub fn machine(description: &str) -> (Config, Target) {
+    let mut words = description.split_whitespace();
+    let (mut settings, mut target) = (Settings::preset(words.next().unwrap()).unwrap(), Target::Cluster);
+    for word in words {
+        match word.parse() {
+            Ok(named) => target = named,
+            Err(_) => settings.set(word).unwrap(),
+        }
+    }
+    (settings.resolve().unwrap_or_else(|error| panic!("{description}: {error}")), target)
+}
+
+/// Options under which any warning is an error.
+pub fn strict(compiler: Compiler, optimization: Optimization, target: Target) -> Options {
+    let mut options = Options::default();
+    (options.compiler, options.optimization, options.target) = (compiler, optimization, target);
+    options.flags = ["-Wall", "-Wextra", "-Werror"].map(String::from).into();
+    options
+}
+
+/// The program of a build that succeeded in silence.
+#[track_caller]
+pub fn clean(build: Result<Image, Error>) -> Program {
+    let image = build.unwrap_or_else(|error| panic!("{error}"));
+    assert!(image.warnings.is_empty(), "{}", image.warnings);
+    Program::parse(&image.elf).unwrap()
+}
+
+pub fn load(config: &Config, program: &Program) -> Machine {
+    Machine::new(config, program, Box::new(Model::new(config))).unwrap()
+}
+
+/// Runs a program, and returns what it printed too.
+pub fn run_to_any_end(machine: &mut Machine) -> (Outcome, String) {
+    let mut console = Vec::new();
+    let outcome = machine.run(RunOptions::new(&mut console).max_cycles(MAX_CYCLES)).unwrap();
+    (outcome, String::from_utf8(console).unwrap())
+}
+
+/// Runs a program that must end without a finding.
+#[track_caller]
+pub fn run(machine: &mut Machine) -> (Outcome, String) {
+    let (outcome, console) = run_to_any_end(machine);
+    if let Some(finding) = outcome.findings.first() {
+        panic!("{finding}\nafter printing:\n{console}");
+    }
+    (outcome, console)
+}
+
+pub fn read(machine: &mut Machine, address: u32, bytes: usize) -> Vec<u8> {
+    let mut data = vec![0; bytes];
+    machine.read(address, &mut data).unwrap();
+    data
+}

@@ -1,0 +1,137 @@
+//! The headers: each stands alone and is free of warnings, and Virgo's kernel compiles against them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use bytemuck::cast_slice;
+use tempfile::tempdir;
+use warpmesh_isa::Config;
+use warpmesh_isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, RESULT};
+use warpmesh_model::Gemm;
+use warpmesh_sw::{Compiler, KernelArguments, Optimization, Options, Target, compile, gemmini_params, write_tree};
+
+use crate::harness::{clean, in_repository, is_long, load, machine, read, run, strict};
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+/// Builds `text` with no warning, as C99 with GNU extensions or as C++17.
+fn build_strictly(description: &str, compiler: Compiler, extension: &str, text: &str) {
+    let ((config, target), folder) = (machine(description), tempdir().unwrap());
+    let source = folder.path().join("test").with_extension(extension);
+    fs::write(&source, text).unwrap();
+    let mut options = strict(compiler, Optimization::O2, target);
+    options.flags.push(if extension == "c" { "-std=gnu99" } else { "-std=gnu++17" }.into());
+    clean(compile(&config, &[source], &options));
+}
+
+#[test]
+fn all_are_clean_in_both_languages_under_both_compilers() {
+    let portable = "#include \"include/gemmini.h\"\n#include <warpmesh/matmul.h>\n#include \"common.h\"\n";
+    let cluster = "#include \"gemmini_mmio.h\"\n#include <vx_print.h>\n#include <warpmesh/gemm.h>\n";
+    let kernel = include_str!("../../device/kernels/gemm.c");
+    let builds = Compiler::ALL.iter().flat_map(|&compiler| ["c", "cpp"].map(|extension| (compiler, extension)));
+    for (compiler, extension) in builds {
+        for description in ["virgo-fp32", "virgo-fp16", "gemmini-int8", "virgo-fp32 element=bf16 load_scale=false"] {
+            build_strictly(description, compiler, extension, &format!("{portable}{cluster}{kernel}"));
+        }
+        build_strictly("gemmini-int8 rv64", compiler, extension, &format!("{portable}int main(void) {{}}\n"));
+    }
+}
+
+/// As a user's own build would see them, with nothing from the driver.
+#[test]
+fn the_written_tree_is_complete_and_each_file_stands_alone() {
+    let folder = tempdir().unwrap();
+    let tree = folder.path().join("not yet made");
+    write_tree(&Config::default(), &tree).unwrap();
+
+    let device = in_repository("sw/device");
+    for file in files_under(&device).iter().filter(|file| !file.starts_with(device.join("templates"))) {
+        assert!(tree.join(file.strip_prefix(&device).unwrap()).is_file(), "{} is not embedded", file.display());
+    }
+
+    let check = |flags: &[&str], files: Vec<PathBuf>| {
+        let mut gcc = Command::new("riscv64-unknown-elf-gcc");
+        gcc.args(["--specs=picolibc.specs", "-march=rv32imaf", "-mabi=ilp32f", "-fsyntax-only", "-Wall", "-Wextra"]);
+        let output = gcc.current_dir(&tree).arg("-Iinclude").args(flags).args(files).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    let includers = |subfolder: &str| {
+        let headers = files_under(&tree.join(subfolder)).into_iter().enumerate();
+        let includers = headers.map(|(index, header)| {
+            let includer = folder.path().join(format!("{subfolder}{index}"));
+            let name = header.strip_prefix(tree.join(subfolder)).unwrap();
+            fs::write(&includer, format!("#include <{}>\n", name.display())).unwrap();
+            includer
+        });
+        includers.collect()
+    };
+    check(&["-xc", "-std=gnu99"], includers("include"));
+    check(&["-xc++", "-std=gnu++17", "-Ic++"], includers("c++"));
+    check(&["-std=gnu99"], ["cluster.c", "hart.c", "libc.c"].map(|name| tree.join("runtime").join(name)).into());
+}
+
+#[test]
+fn parameters_have_the_values_that_programs_expect() {
+    let names = ["DIM", "BANK_NUM", "BANK_ROWS", "ACC_ROWS", "MAX_BLOCK_LEN", "MAX_BLOCK_LEN_ACC"];
+    let flags = ["ELEM_T_IS_FLOAT", "ELEM_T_IS_LOWPREC_FLOAT", "HAS_MVIN_ACC_SCALE", "ACC_READ_FULL_WIDTH"];
+    for (preset, values, defined) in [
+        ("virgo-fp32", [8, 4, 512, 512, 2, 2], [true, false, true, true]),
+        ("virgo-attention", [8, 8, 1024, 512, 2, 2], [true, false, true, true]),
+        ("virgo-fp16", [16, 4, 1024, 512, 2, 1], [true, true, false, false]),
+        ("gemmini-int8", [16, 4, 4096, 1024, 4, 1], [false, false, false, true]),
+    ] {
+        let header = gemmini_params(&machine(preset).0);
+        for (name, value) in names.into_iter().zip(values) {
+            assert!(header.contains(&format!("#define {name} {value}\n")), "{name} of {preset}");
+        }
+        assert_eq!(flags.map(|flag| header.contains(&format!("#define {flag}\n"))), defined, "{preset}");
+    }
+}
+
+#[test]
+fn calling_what_is_unsupported_does_not_compile() {
+    let folder = tempdir().unwrap();
+    let source = folder.path().join("unsupported.c");
+    let calls = "tiled_conv_auto(1, 2); tiled_norm_auto(1, 2); return counter_read(0);";
+    fs::write(&source, format!("#include \"include/gemmini.h\"\nint main(void) {{ {calls} }}\n")).unwrap();
+    for &compiler in Compiler::ALL {
+        let options = strict(compiler, Optimization::O0, Target::Cluster);
+        let refusal = compile(&Config::default(), &[&source], &options).unwrap_err().to_string();
+        for reason in ["has no convolution loop", "has no normalisation", "only the RV64 hart can read a counter"] {
+            assert!(refusal.contains(reason), "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn virgos_kernel_builds_and_runs_at_every_level() {
+    let source = in_repository("../shared/inputs/virgo_gemm.cpp");
+    if !source.parent().unwrap().is_dir() {
+        return eprintln!("SKIPPED: there is no {}", source.display());
+    }
+    let config = Config::default();
+    let operand: Vec<_> = (0..64 * 64).map(|index| index as f32).collect();
+    let wanted = Gemm { dim: 8, m: 64, n: 64, k: 64, a: &operand, b: &operand, bias: None }.sums();
+    let arguments = KernelArguments { m: 64, n: 64, k: 64, a: OPERAND_A, b: OPERAND_B, c: RESULT };
+    let builds =
+        Compiler::ALL.iter().flat_map(|&compiler| Optimization::ALL.iter().map(move |&level| (compiler, level)));
+    for (turn, (compiler, optimization)) in builds.enumerate() {
+        for radiance in if is_long() { vec![false, true] } else { vec![turn % 2 == 1] } {
+            let mut options = Options::default();
+            (options.compiler, options.optimization) = (compiler, optimization);
+            options.defines.extend(radiance.then(|| "RADIANCE".into()));
+            let mut machine = load(&config, &clean(compile(&config, &[&source], &options)));
+            machine.write(ARGUMENTS, &arguments.to_bytes()).unwrap();
+            machine.write(OPERAND_A, cast_slice(&operand)).unwrap();
+            machine.write(OPERAND_B, cast_slice(&operand)).unwrap();
+            let (outcome, console) = run(&mut machine);
+            assert!(outcome.is_success() && console.starts_with("start\n\ncomplete\n"), "{options:?}: {console}");
+            assert!(read(&mut machine, RESULT, 4 * wanted.len()) == cast_slice::<f32, u8>(&wanted), "{options:?}");
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Builds device programs with the real compilers, and runs them on the cores with the reference model as their unit.
+
+mod driver;
+mod gemm;
+mod harness;
+mod headers;
+mod programs;
