@@ -32,7 +32,7 @@ have_picolibc() {
 }
 
 need_simulation_tools() {
-    need c++ g++
+    need g++ g++
     need verilator verilator
     have_clang || missing+=(clang)
     need riscv64-unknown-elf-gcc gcc-riscv64-unknown-elf
@@ -46,8 +46,11 @@ need_rust() {
     exit 2
 }
 
-# Runs cargo in the checkout, where rustup finds the pinned toolchain.
-run_cargo() { (cd -- "$root" && CARGO_TARGET_DIR=$target cargo "$@" </dev/null); }
+# Runs cargo in the checkout, where rustup finds the pinned toolchain. As it is pinned, cargo's warning about what
+# later ones will reject in a dependency would only be noise on every run.
+run_cargo() {
+    (cd -- "$root" && CARGO_TARGET_DIR=$target CARGO_FUTURE_INCOMPAT_REPORT_FREQUENCY=never cargo "$@" </dev/null)
+}
 
 run_apt() {
     local as_root=()
@@ -91,7 +94,7 @@ install_during() {
         say "updating the package lists, to install: ${missing[*]}"
         run_apt update || say 'could not update the package lists'
         # The build itself needs the host compiler.
-        have c++ || install_packages g++
+        have g++ || install_packages g++
         # A pipeline runs both at once, and in the foreground, where sudo can ask and Ctrl-C stops both.
         install_packages "${missing[*]/#clang/$(clang_packages)}" | "$@"
     fi

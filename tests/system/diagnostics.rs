@@ -52,7 +52,8 @@ fn the_cycle_limit_says_where_the_program_was() {
         int main(void) {
           while (!flag) {} // HERE
         }";
-    assert_eq!(finds("cycle-limit", source, "--max-cycles 2e4", &["core 0", "main"])["cycles"], 20_000);
+    let report = finds("cycle-limit", source, "--max-cycles 2e4", &["cores 0-3", "main", "unit: idle"]);
+    assert_eq!(report["cycles"], 20_000);
 }
 
 #[test]

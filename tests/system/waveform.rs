@@ -121,5 +121,6 @@ fn the_model_engine_records_the_warps_and_the_ports() {
 fn a_run_that_fails_still_leaves_its_waveform() {
     let folder = Folder::new();
     folder.warpmesh(&format!("gemm 6x6x6 {TINY} --vcd w.vcd --max-cycles 100")).ends(1, &["cycle-limit"]);
-    assert_eq!(Waves::read(&folder.read("w.vcd")).times.last(), Some(&(100 * NS_PER_CYCLE)));
+    let waves = Waves::read(&folder.read("w.vcd"));
+    assert_eq!((waves.at("cluster.ports.cycle", u64::MAX), waves.at("TOP.warpmesh.error", 99)), (99, 0));
 }

@@ -25,7 +25,7 @@ macro_rules! scalars {
 
             fn decode(self, bytes: &[u8]) -> f64 {
                 let value = match self {
-                    $(Self::$variant => bytes.try_into().ok().and_then(|it| NumCast::from(<$type>::from_le_bytes(it))),)*
+                    $(Self::$variant => bytes.try_into().ok().map(<$type>::from_le_bytes).and_then(NumCast::from),)*
                 };
                 value.expect("the bytes of one value")
             }

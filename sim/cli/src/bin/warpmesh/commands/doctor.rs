@@ -11,8 +11,10 @@ use crate::{Status, terminal};
 const INSTALL: &str =
     "sudo apt-get install verilator g++ clang-19 lld-19 gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf";
 
+type Check = fn() -> Result<()>;
+
 pub fn execute() -> Result<Status> {
-    let checks: [(&str, fn() -> Result<()>); 3] = [
+    let checks: [(&str, Check); 3] = [
         ("Clang, LLD and picolibc, which compile programs", || compile(Compiler::Clang)),
         ("the RISC-V GCC and picolibc, for --compiler gcc", || compile(Compiler::Gcc)),
         ("Verilator, g++ and the cache, for the rtl engine", verilate),

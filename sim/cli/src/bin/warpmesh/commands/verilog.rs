@@ -66,8 +66,8 @@ fn describe_ports(config: &Config, design: &Design) -> String {
     let mut text = format!(
         "# Ports of `{}`\n\n\
          A transfer happens at the rising clock edge where `valid` and `ready` are both high. Hold an offer unchanged\n\
-         until it is taken; `ready` may depend on inputs of the same cycle. The AXI4 master uses one ID and INCR bursts\n\
-         of whole {}-byte beats. The registers' offsets are in `device/include/warpmesh/isa.h`.\n\n\
+         until it is taken; `ready` may depend on inputs of the same cycle. The AXI4 master uses one ID and INCR\n\
+         bursts of whole {}-byte beats. The registers' offsets are in `device/include/warpmesh/isa.h`.\n\n\
          | Port | Direction | Bits | Meaning |\n|---|---|---|---|\n",
         design.top, config.axi_bytes
     );
