@@ -46,7 +46,7 @@ fn what_is_not_implemented_says_so() {
             ("opencl -- ls -l", &["`opencl` is not implemented"]),
             ("sweep grid.toml --out results", &["`sweep` is not implemented"]),
             ("gemm 1x1x1 --timeline t.json", &["`--timeline` is not implemented"]),
-            ("gemm 1x1x1 --lockstep", &["`--lockstep` is not implemented"]),
+            ("gemm 1x1x1 --lockstep --engine model", &["needs the `rtl` engine"]),
             ("run hello.c --check", &["`--check` is not implemented"]),
         ],
     );

@@ -9,6 +9,7 @@ mod export;
 mod files;
 mod gemm;
 mod generator;
+mod lockstep;
 mod matrix;
 mod run;
 mod support;

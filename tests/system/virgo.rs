@@ -43,6 +43,12 @@ fn under_clang_for_radiance() {
 }
 
 #[test]
+fn races_but_passes_in_lockstep() {
+    let Some(folder) = with_kernel() else { return };
+    folder.warpmesh("run virgo_gemm.cpp --gemm 128x128x128 --lockstep").succeeds();
+}
+
+#[test]
 fn under_gcc() {
     gives_the_known_results("--compiler gcc");
 }

@@ -38,6 +38,8 @@ pub struct Design {
     pub verilog: String,
     /// Ports of the top module. A design with state has `clk`, and `rst` if any of that state is reset.
     pub ports: Vec<Port>,
+    /// Nets inside the top module that a checker may want to watch, as if they were outputs.
+    pub probes: Vec<Port>,
     /// Modules worth sharing in simulation.
     pub replicated: Vec<Replicated>,
 }

@@ -21,7 +21,8 @@ const PLACEHOLDER: &str = "\u{2205}";
 
 /// Writes `top` and everything below it. Modules with the same text are written once, under `top`'s name and theirs.
 pub fn export(top: Module) -> Design {
-    let design = Design { top: top.name.clone(), verilog: String::new(), ports: top.ports(), replicated: Vec::new() };
+    let (ports, probes) = (top.ports(), top.probes.clone());
+    let design = Design { top: top.name.clone(), verilog: String::new(), ports, probes, replicated: Vec::new() };
     let mut exporter =
         Exporter { design, by_text: HashMap::new(), by_address: HashMap::new(), variants: HashMap::new() };
     let text = exporter.render(&top);

@@ -61,14 +61,15 @@ pub struct Module {
     index: HashMap<String, usize>,
     pub(crate) instances: Vec<Instance>,
     pub(crate) memories: Vec<(Memory, Vec<VerilogStatement>)>,
+    pub(crate) probes: Vec<Port>,
     pub(crate) is_replicated: bool,
 }
 
 impl Module {
     /// An empty module. The export puts the top module's name before `name`.
     pub fn new(name: &str) -> Self {
-        let (nets, instances, memories) = Default::default();
-        Self { name: name.into(), nets, index: HashMap::new(), instances, memories, is_replicated: false }
+        let (nets, instances, memories, probes) = Default::default();
+        Self { name: name.into(), nets, index: HashMap::new(), instances, memories, probes, is_replicated: false }
     }
 
     /// Tells simulators that the module has many instances, which should share their code.
@@ -107,6 +108,13 @@ impl Module {
         let net = self.declare(name, value.borrow().width());
         self.drive(&net, value);
         net
+    }
+
+    /// Names a value `probe_NAME`, and lists it in [`crate::Design::probes`] if this is the top module.
+    pub fn probe(&mut self, name: &str, value: impl Borrow<Net>) {
+        let name = format!("probe_{name}");
+        let width = self.wire(&name, value).width();
+        self.probes.push(Port { name, direction: Direction::Out, width });
     }
 
     /// Adds a net, to be given its value by [`Module::drive`] or, as a register that is not reset, by [`Module::update`].

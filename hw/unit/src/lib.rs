@@ -24,12 +24,14 @@ mod decode;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod dma;
 mod execute;
+#[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod hazard;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod job;
 mod memory;
 #[doc(hidden)]
 pub mod mesh;
+mod probes;
 mod queue;
 mod shape;
 mod stream;

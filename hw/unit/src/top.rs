@@ -17,6 +17,7 @@ use crate::hazard::tracker;
 use crate::job::Word;
 use crate::memory::accumulator::accumulator;
 use crate::memory::scratchpad::scratchpad;
+use crate::probes::{self, Parts};
 use crate::queue::tally;
 use crate::shape::control;
 
@@ -93,6 +94,7 @@ pub fn unit(config: &Config) -> Module {
     for (name, source) in sources {
         m.drive(&registers[name], source);
     }
+    probes::add(&mut m, config, &Parts { decoder, load, execute, store, scratchpad, accumulator });
     m
 }
 

@@ -5,11 +5,12 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use warpmesh_cosim::{Builder, Rtl};
 use warpmesh_engine::Engine;
 use warpmesh_isa::Config;
+use warpmesh_lockstep::Lockstep;
 use warpmesh_machine::{Machine, Outcome, Progress, RunOptions, Waveform};
 
 use crate::{Job, Recording, Report, Trace};
@@ -76,6 +77,8 @@ pub struct Simulator {
     pub max_cycles: u64,
     /// The waveform to record, if any.
     pub trace: Option<Trace>,
+    /// Whether every write of the RTL is checked against the reference model. The model engine refuses this.
+    pub lockstep: bool,
 }
 
 /// What a run leaves, whether or not it succeeded.
@@ -96,7 +99,7 @@ impl Simulator {
 
     /// A simulator that records no waveform.
     pub fn new(config: Config, engine: EngineKind) -> Self {
-        Self { config, engine, max_cycles: Self::DEFAULT_MAX_CYCLES, trace: None }
+        Self { config, engine, max_cycles: Self::DEFAULT_MAX_CYCLES, trace: None, lockstep: false }
     }
 
     /// Runs `job` to its end or its first finding.
@@ -124,12 +127,19 @@ impl Simulator {
 
     fn start_engine(&self, recording: &mut Recording, monitor: &mut dyn Monitor) -> Result<Box<dyn Engine>> {
         if self.engine == EngineKind::Model {
+            ensure!(!self.lockstep, "lockstep checks the RTL against the model, so it needs the `rtl` engine");
             return Ok(Box::new(warpmesh_model::Model::new(&self.config)));
         }
-        let (design, builder) = (warpmesh_unit::export(&self.config), Builder::default().traced(self.trace.is_some()));
+        let (design, builder) = (
+            warpmesh_unit::export(&self.config),
+            Builder::default().traced(self.trace.is_some()).probed(self.lockstep),
+        );
         let library = builder.build_with_progress(&design, &mut |step| monitor.progress(Stage::Building(step)))?;
         let mut options = warpmesh_cosim::Options::default();
         options.waveform = self.trace.as_ref().map(|trace| recording.add_unit(trace)).transpose()?;
+        if self.lockstep {
+            return Ok(Box::new(Lockstep::start(&library, &self.config, &options)?));
+        }
         Ok(Box::new(Rtl::start(&library, &self.config, &options)?))
     }
 

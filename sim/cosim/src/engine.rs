@@ -101,15 +101,25 @@ impl Rtl {
     pub fn breach(&self) -> Option<Breach> {
         self.monitor.as_ref()?.first_breach()
     }
-}
 
-impl Engine for Rtl {
-    fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
+    /// The running model, for finding its ports.
+    pub fn simulation(&self) -> &Simulation {
+        &self.sim
+    }
+
+    /// Like [`Engine::tick`], and shows `watch` the ports just before the clock edge.
+    pub fn tick_watching(
+        &mut self,
+        requests: &Requests,
+        memory: &mut MainMemory,
+        watch: impl FnOnce(&Simulation),
+    ) -> Responses {
         let Self { sim, ports, pins, slave, monitor } = self;
         ports.drive(sim, requests);
         pins.drive(sim, &slave.offer(memory));
 
         let [write_ready, command_ready, shared_ready] = sim.tick_sampling(|sim| {
+            watch(sim);
             let master = pins.sample(sim);
             if let Some(monitor) = monitor {
                 monitor.clock(&master, slave.ready());
@@ -130,6 +140,12 @@ impl Engine for Rtl {
             busy: sim.is_high(ports.busy),
             error: sim.is_high(ports.error),
         }
+    }
+}
+
+impl Engine for Rtl {
+    fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
+        self.tick_watching(requests, memory, |_| ())
     }
 
     fn finish(&mut self) -> io::Result<()> {

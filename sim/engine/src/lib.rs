@@ -7,4 +7,4 @@ mod memory;
 mod ports;
 
 pub use memory::{MainMemory, Unmapped};
-pub use ports::{Engine, Line, RegisterWrite, Requests, Responses, SharedAccess};
+pub use ports::{Divergence, Engine, Line, RegisterWrite, Requests, Responses, SharedAccess};

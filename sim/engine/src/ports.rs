@@ -58,14 +58,35 @@ pub struct Responses {
     pub shared_data: Option<Line>,
     /// Some accepted command has effects outstanding.
     pub busy: bool,
-    /// The ERROR register is not zero.
+    /// The ERROR register is not zero, or the engine has found a [`Divergence`].
     pub error: bool,
+}
+
+/// The first place where hardware and reference disagreed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Divergence {
+    /// The tick, counted from 0, in which the hardware went wrong.
+    pub cycle: u64,
+    /// The command at fault, if there is one, counted as ERROR_INDEX counts.
+    pub command: Option<u32>,
+    /// What the hardware did, and what it should have done.
+    pub what: String,
 }
 
 /// A matrix unit, from the end of reset on.
 pub trait Engine {
     /// Runs one clock cycle, during which the unit's DMA may use `memory`.
     fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses;
+
+    /// Whether the engine counts cycles, and so must be ticked even while it is idle and asked nothing.
+    fn needs_every_tick(&self) -> bool {
+        false
+    }
+
+    /// What an engine that checks itself has found.
+    fn divergence(&self) -> Option<&Divergence> {
+        None
+    }
 
     /// Ends the run, and completes the waveform if the engine was asked to write one.
     fn finish(&mut self) -> std::io::Result<()> {

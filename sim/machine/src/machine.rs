@@ -156,7 +156,7 @@ impl Machine {
 
     fn run_until(&mut self, until: u64, observers: &mut [&mut dyn Observer]) -> Result<Option<End>, Error> {
         while self.now < until {
-            let is_gated = self.now >= self.settled && observers.is_empty();
+            let is_gated = self.now >= self.settled && observers.is_empty() && !self.engine.needs_every_tick();
             let stop = if is_gated { until } else { self.now + 1 };
             let fault = self.cores.advance(&mut self.now, stop, &mut self.memory).err();
 
@@ -219,6 +219,9 @@ impl Machine {
     fn explain(&mut self, end: End) -> Option<Finding> {
         if let End::Finished = end {
             return None;
+        }
+        if let Some(divergence) = self.engine.divergence() {
+            return Some(Report::new(&self.program).divergence(divergence, &self.commands));
         }
         let (cycles, threads) = (self.now, self.cores.threads());
         let registers = [register::STATUS, register::BUSY, register::ERROR, register::ERROR_INDEX];

@@ -89,12 +89,15 @@ pub struct Finding {
     pub message: String,
     /// The source lines that the message names, in its order. Empty without debug information.
     pub locations: Vec<Location>,
+    /// When the hardware went wrong, for a mismatch that lockstep found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cycle: Option<u64>,
 }
 
 impl Finding {
     /// A finding with no source location.
     pub fn new(kind: FindingKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), locations: Vec::new() }
+        Self { kind, message: message.into(), locations: Vec::new(), cycle: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use warpmesh_engine::Unmapped;
+use warpmesh_engine::{Divergence, Unmapped};
 use warpmesh_isa::fields::{error, status};
 use warpmesh_isa::{Config, Violation};
 use warpmesh_simt::{Activity, Fault, Site};
@@ -76,6 +76,18 @@ impl<'a> Report<'a> {
             let subject = culprit.map_or_else(|| format!("command {}", error::OPCODE.get(error)), name_command);
             (Finding::new(FindingKind::BadCommand, format!("the matrix unit refused {subject}: {rule}")), culprit)
         };
+        if let Some(culprit) = culprit {
+            self.add_site(&mut finding, "issued by ", &culprit.site);
+        }
+        finding
+    }
+
+    pub fn divergence(&self, divergence: &Divergence, commands: &CommandLog) -> Finding {
+        let Divergence { cycle, command, what } = divergence;
+        let culprit = command.and_then(|index| commands.numbered(index));
+        let subject = culprit.map_or("the matrix unit".into(), name_command);
+        let mut finding = Finding::new(FindingKind::Mismatch, format!("in cycle {cycle}, {subject} {what}"));
+        finding.cycle = Some(*cycle);
         if let Some(culprit) = culprit {
             self.add_site(&mut finding, "issued by ", &culprit.site);
         }

@@ -79,7 +79,13 @@ impl<T: Scalar> Ram<T> {
     }
 
     /// Makes `matrix` the operand `block`, with zeros all around it.
-    fn fetch(&self, block: Option<Block>, matrix: &mut Ram<T::Sum>, reader: Reader, world: &mut (impl Witness + ?Sized)) {
+    fn fetch(
+        &self,
+        block: Option<Block>,
+        matrix: &mut Ram<T::Sum>,
+        reader: Reader,
+        world: &mut (impl Witness + ?Sized),
+    ) {
         matrix.values.fill(Zero::zero());
         let Some(block) = block else { return };
         let (rows, columns) = block.stored();
@@ -97,7 +103,13 @@ impl<T: Scalar> Ram<T> {
 
 impl<S: Sum> Ram<S> {
     /// Replaces, or adds to, the start of an accumulator row.
-    fn write_sums(&mut self, row: u32, values: impl ExactSizeIterator<Item = S>, add: bool, world: &mut (impl Witness + ?Sized)) {
+    fn write_sums(
+        &mut self,
+        row: u32,
+        values: impl ExactSizeIterator<Item = S>,
+        add: bool,
+        world: &mut (impl Witness + ?Sized),
+    ) {
         let columns = values.len();
         if add {
             self.row_mut(row).iter_mut().zip(values).for_each(|(old, new)| *old = old.plus(new));
@@ -256,7 +268,11 @@ impl<E: Scalar> Typed<E> {
 }
 
 /// Reads and scales each row of a load as values of type `T`, and gives `put` the part for each local row.
-fn read_rows<T: Scalar, W: Witness + ?Sized>(load: &Load, world: &mut W, mut put: impl FnMut(u32, &[T], &mut W)) -> Result<(), Unmapped> {
+fn read_rows<T: Scalar, W: Witness + ?Sized>(
+    load: &Load,
+    world: &mut W,
+    mut put: impl FnMut(u32, &[T], &mut W),
+) -> Result<(), Unmapped> {
     let mut values = vec![T::zero(); load.to.columns as usize];
     let mut outcome = Ok(());
     for row in 0..load.to.rows {
@@ -273,7 +289,11 @@ fn read_rows<T: Scalar, W: Witness + ?Sized>(load: &Load, world: &mut W, mut put
 }
 
 /// Writes each row of a store as values of type `T`, which `get` supplies from each local row.
-fn write_rows<T: Scalar, W: Witness + ?Sized>(store: &Store, world: &mut W, get: impl Fn(u32, &mut [T], &mut W)) -> Result<(), Unmapped> {
+fn write_rows<T: Scalar, W: Witness + ?Sized>(
+    store: &Store,
+    world: &mut W,
+    get: impl Fn(u32, &mut [T], &mut W),
+) -> Result<(), Unmapped> {
     let mut values = vec![T::zero(); store.from.columns as usize];
     let mut outcome = Ok(());
     for row in 0..store.from.rows {

@@ -85,13 +85,14 @@ fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
     let from_sums = of_tap(&taps["data"], "accumulator");
     let is_serial = of_tap(&taps["data"], "local_only") & !&from_sums;
     let may_read = m.wire("may_read", is_serial.mux(&queue["idle"], &queue["room"]));
+    let is_padding = taps["data"].field::<Tap>("is_padding");
     let rows = Side::User.read_port(m, "scratchpad_read", widths.scratchpad_address, widths.row);
     let sums = Side::User.read_port(m, "accumulator_read", widths.accumulator_address, widths.sums);
     for (port, is_chosen) in [(&rows, !&from_sums), (&sums, from_sums.clone())] {
-        m.drive(&port["valid"], &taps["valid"] & &may_read & is_chosen);
+        m.drive(&port["valid"], &taps["valid"] & &may_read & !&is_padding & is_chosen);
         m.drive(&port["address"], of_tap(&taps["data"], "row").resize(port["address"].width()));
     }
-    m.drive(&taps["ready"], may_read & from_sums.mux(&sums["ready"], &rows["ready"]));
+    m.drive(&taps["ready"], may_read & (is_padding | from_sums.mux(&sums["ready"], &rows["ready"])));
     m.drive(&queue["book"], moves(&taps) & taps["data"].field::<Tap>("is_last"));
 
     let answered = m.reg_reset("read_answered", moves(&taps));

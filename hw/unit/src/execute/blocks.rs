@@ -99,8 +99,12 @@ impl Logic for BlockWalker {
             self.b_rows.next = self.now.val().b_rows;
         }
 
-        // Only rows that are wanted pass through the array, but at least one does, to carry the swap of weights.
-        if self.now.val().transpose_a || self.now.val().output_stationary {
+        // Rows of padding below C need not pass through the array, but one row must, to carry the swap of weights.
+        if self.now.val().transpose_a
+            || self.now.val().output_stationary
+            || self.now.val().a_rows > self.now.val().c_rows
+            || self.now.val().d_rows > self.now.val().c_rows
+        {
             self.beats.next = self.shape.dim.val();
         } else if self.c_rows.val().any() {
             self.beats.next = self.c_rows.val();

@@ -21,7 +21,7 @@ pub fn write_latency(config: &Config) -> usize {
 ///   straight to a bank, so that a bias can be loaded under a running product.
 /// - `read_store` reads the bank that the pipeline is not reading.
 ///
-/// Each write port has an input `NAME_adds`. The bank is the parity of a row's place in its block and of the block's
+/// `sum` shows each write as it leaves the pipeline. Each write port has an input `NAME_adds`. The bank is the parity of a row's place in its block and of the block's
 /// number, so the array, which walks down blocks, and the DMA engines, which walk across them, both alternate.
 pub fn accumulator(config: &Config) -> Module {
     let mut m = Module::new("accumulator");
@@ -73,5 +73,8 @@ pub fn accumulator(config: &Config) -> Module {
     m.drive(&load_is_clear, !clash);
     let strobe = m.delay("strobe", strobe, stages);
     offer_write(&mut m, &banks.group("new"), valid, &row, &strobe, &adder["y"]);
+    for part in ["valid", "address", "strobe", "data"] {
+        m.output(&format!("sum_{part}"), &banks.group("new")[part]);
+    }
     m
 }

@@ -69,6 +69,7 @@ fn cores_port(m: &mut Module, config: &Config, read: &Bundle, write: &Bundle) {
 
     write_part(m, write, &(&waiting & &writes), &line, &strobe, &data);
     let answer = read_part(m, "cores", read, &(&waiting & !&writes), &line);
+    m.output("serves_cores", moves(read) | moves(write));
     let answered = m.reg_reset("cores_answered", moves(read));
     let held = m.state_reset("cores_answer", 8 * LINE_BYTES);
     m.update(&held, &answered, answer);

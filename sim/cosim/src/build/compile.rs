@@ -72,14 +72,14 @@ impl Build<'_> {
     fn verilate(&self) -> Result<(), Error> {
         let Self { design, claim, verilator, .. } = self;
         claim.write("design.v", &design.verilog)?;
-        claim.write("sharing.vlt", &recipe::sharing(design))?;
+        claim.write("sharing.vlt", &self.recipe.directives(design))?;
         let warnings = verilator.run(claim.folder(), self.recipe.verilator_flags(design))?.stderr;
         // Such a block runs in some simulators and not in others. Not every Verilator has a flag to make this fatal.
         if let Some(at) = warnings.find("%Warning-ALWNEVER") {
             return Err(verilator.failure("an always block reads no signal", &warnings[at..]));
         }
         let class = fs::read_to_string(claim.folder().join("Vtop.h")).map_err(|cause| self.cache.error(cause))?;
-        claim.write("design.h", &recipe::design_header(design, &class))?;
+        claim.write("design.h", &recipe::design_header(design, self.recipe.probes(design), &class))?;
         claim.write("model.h", recipe::MODEL_HEADER)?;
         claim.write("wrapper.cpp", recipe::WRAPPER)
     }

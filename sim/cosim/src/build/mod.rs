@@ -71,6 +71,12 @@ impl Builder {
         self
     }
 
+    /// Whether the design's [probes](Design::probes) can be read like outputs.
+    pub fn probed(mut self, probed: bool) -> Self {
+        self.recipe.probed = probed;
+        self
+    }
+
     /// Uses another cache folder.
     pub fn cache(mut self, folder: impl Into<PathBuf>) -> Self {
         self.cache = Some(folder.into());
@@ -111,7 +117,7 @@ impl Builder {
                 claim.publish(compile::LIBRARY)?
             }
         };
-        Ok(Library { path, ports: design.ports.clone(), traced: recipe.traced })
+        Ok(Library { path, ports: [&design.ports, recipe.probes(design)].concat(), traced: recipe.traced })
     }
 }
 

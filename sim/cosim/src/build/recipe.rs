@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use warpmesh_hdl::Design;
+use warpmesh_hdl::{Design, Port};
 
 use super::tools::STANDARD;
 use crate::simulation::storage_bytes;
@@ -50,6 +50,7 @@ const VCD: Runtime = Runtime { name: "runtime-vcd", source: "#include \"verilate
 pub(super) struct Recipe {
     pub quick: bool,
     pub traced: bool,
+    pub probed: bool,
 }
 
 impl Recipe {
@@ -90,18 +91,29 @@ impl Recipe {
         if self.traced { &[CORE, VCD] } else { &[CORE] }
     }
 
+    /// The nets that can be read besides the ports.
+    pub fn probes(self, design: &Design) -> &[Port] {
+        if self.probed { &design.probes } else { &[] }
+    }
+
+    /// Verilator's configuration file.
+    pub fn directives(self, design: &Design) -> String {
+        let keep = |probe: &Port| format!("public_flat_rd -module \"{}\" -var \"{}\"\n", design.top, probe.name);
+        sharing(design) + &self.probes(design).iter().map(keep).collect::<String>()
+    }
+
     /// All of the recipe for `design` but its Verilog, as text.
     pub fn describe(self, design: &Design) -> String {
         let runtime: Vec<_> = self.runtime().iter().map(|part| (part.source, part.flags)).collect();
         let compiler = [COMPILE, LINK, COLD, self.hot_flags(), self.trace_flags()];
-        let (verilator, sharing, ports) = (self.verilator_flags(design), sharing(design), &design.ports);
+        let (verilator, sharing, ports) = (self.verilator_flags(design), self.directives(design), &design.ports);
         format!("{verilator:?} {compiler:?} {runtime:?} {ports:?} {sharing} {MODEL_HEADER} {WRAPPER}")
     }
 }
 
 /// Makes Verilator emit one copy of each replicated module's code. Keeping the module whole is not enough: unless its
 /// inputs are public, each instance reads them straight from its own neighbours and so needs code of its own.
-pub(super) fn sharing(design: &Design) -> String {
+fn sharing(design: &Design) -> String {
     let mut text = String::from("`verilator_config\n");
     for replicated in &design.replicated {
         let module = &replicated.module;
@@ -114,7 +126,7 @@ pub(super) fn sharing(design: &Design) -> String {
 }
 
 /// The `design.h` that the wrapper includes. `class` is the header that Verilator wrote.
-pub(super) fn design_header(design: &Design, class: &str) -> String {
+pub(super) fn design_header(design: &Design, probes: &[Port], class: &str) -> String {
     let mut text = format!("#define WARPMESH_SCOPE \"TOP.{}\"\n#define WARPMESH_PORTS(PORT)", design.top);
     for port in &design.ports {
         // Verilator encodes double underscores, and prefixes the names that mean something in C++.
@@ -122,5 +134,8 @@ pub(super) fn design_header(design: &Design, class: &str) -> String {
         let prefix = if class.contains(&format!("&__SYM__{member},")) { "__SYM__" } else { "" };
         write!(text, " PORT({prefix}{member}, {})", storage_bytes(port.width)).unwrap();
     }
-    text + "\n"
+    for probe in probes {
+        write!(text, " PORT(rootp->{}__DOT__{}, {})", design.top, probe.name, storage_bytes(probe.width)).unwrap();
+    }
+    text + if probes.is_empty() { "\n" } else { "\n#include \"Vtop___024root.h\"\n" }
 }

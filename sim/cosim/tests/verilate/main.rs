@@ -13,7 +13,7 @@ use warpmesh_hdl::{Design, Direction, Port};
 fn design(top: &str, verilog: &str, inputs: &[(&str, usize)], outputs: &[(&str, usize)]) -> Design {
     let port = |direction| move |&(name, width): &(&str, usize)| Port { name: name.to_owned(), direction, width };
     let ports = inputs.iter().map(port(Direction::In)).chain(outputs.iter().map(port(Direction::Out))).collect();
-    Design { top: top.to_owned(), verilog: verilog.to_owned(), ports, replicated: Vec::new() }
+    Design { top: top.to_owned(), verilog: verilog.to_owned(), ports, probes: Vec::new(), replicated: Vec::new() }
 }
 
 /// Three levels of modules around a sum that is reset and a history that is not.

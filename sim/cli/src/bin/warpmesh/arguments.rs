@@ -237,10 +237,12 @@ pub struct Simulation {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..100), requires = "vcd")]
     pub vcd_depth: Option<u32>,
 
+    /// Check every write of the RTL against the reference model, and stop at the first that differs
+    #[arg(long)]
+    pub lockstep: bool,
+
     #[arg(long, hide = true)]
     pub timeline: Option<PathBuf>,
-    #[arg(long, hide = true)]
-    pub lockstep: bool,
     #[arg(long, hide = true)]
     pub check: bool,
 

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod input;
 mod output;
+mod replay;
 mod session;
 mod terminal;
 mod transfer;

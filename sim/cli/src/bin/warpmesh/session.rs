@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use indicatif::HumanCount;
 use warpmesh::{EngineKind, Report, Run, Simulator, Trace};
 
-use crate::Status;
 use crate::arguments::{Engine, Simulation};
 use crate::output::{Output, Outputs};
 use crate::terminal::say;
+use crate::{Status, replay};
 
 /// A simulator, and the files that are written however its run ends.
 pub struct Session {
@@ -20,8 +20,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(arguments: &Simulation, outputs: &mut Outputs) -> Result<Self> {
-        let Simulation { timeline, lockstep, check, .. } = arguments;
-        for (name, is_given) in [("timeline", timeline.is_some()), ("lockstep", *lockstep), ("check", *check)] {
+        let Simulation { timeline, check, .. } = arguments;
+        for (name, is_given) in [("timeline", timeline.is_some()), ("check", *check)] {
             ensure!(!is_given, "the option `--{name}` is not implemented");
         }
         let engine = match arguments.engine {
@@ -30,7 +30,7 @@ impl Session {
         };
         let mut simulator = Simulator::new(arguments.configuration.resolve()?, engine);
         let (report, vcd) = (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.vcd.as_ref())?);
-        simulator.max_cycles = arguments.max_cycles;
+        (simulator.max_cycles, simulator.lockstep) = (arguments.max_cycles, arguments.lockstep);
         simulator.trace = vcd.as_ref().map(|vcd| {
             let mut trace = Trace::default();
             trace.window = arguments.vcd_window.clone().unwrap_or(trace.window);
@@ -46,6 +46,9 @@ impl Session {
         summarise(report);
         for finding in &report.findings {
             say!("{finding}");
+            if let Some(cycle) = finding.cycle {
+                say!("  to see it: {}", replay::command(std::env::args_os(), cycle));
+            }
         }
         if report.exit_status != 0 {
             say!("the program ended with status {}", report.exit_status);

@@ -1,0 +1,162 @@
+//! Holds each access of the model's against the next in the hardware's log.
+
+use std::ops::Range;
+
+use warpmesh_engine::Unmapped;
+use warpmesh_isa::{Config, Element};
+use warpmesh_model::{Memory, Queue, Reader, Witness};
+
+use crate::log::{Log, Path};
+
+/// The cycle of a wrong access, and what was wrong with it.
+type Complaint = (u64, String);
+
+/// Checks one job. Of several complaints it keeps the earliest in time.
+pub struct Judge<'a> {
+    config: &'a Config,
+    log: &'a mut Log,
+    queue: Queue,
+    now: u64,
+    complaint: Option<Complaint>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(config: &'a Config, log: &'a mut Log, queue: Queue, now: u64) -> Self {
+        Self { config, log, queue, now, complaint: None }
+    }
+
+    pub fn verdict(self) -> Result<(), Complaint> {
+        self.complaint.map_or(Ok(()), Err)
+    }
+
+    fn complain(&mut self, cycle: u64, what: impl FnOnce() -> String) {
+        if self.complaint.as_ref().is_none_or(|(earlier, _)| cycle < *earlier) {
+            self.complaint = Some((cycle, what()));
+        }
+    }
+
+    /// The beats that `length` bytes at `address` lie in: each one's address, and the bytes' place in it and in the whole.
+    fn beats(&self, address: u32, length: usize) -> impl Iterator<Item = (u32, Range<usize>, Range<usize>)> + use<> {
+        let width = self.config.axi_bytes as usize;
+        let offset = address as usize % width;
+        (0..offset + length).step_by(width).map(move |start| {
+            let (from, to) = (start.max(offset), (start + width).min(offset + length));
+            ((address - offset as u32).wrapping_add(start as u32), from - start..to - start, from - offset..to - offset)
+        })
+    }
+}
+
+impl Witness for Judge<'_> {
+    fn read_main(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Unmapped> {
+        for (expected, in_beat, in_row) in self.beats(address, bytes.len()) {
+            match self.log.beats_read.pop_front() {
+                Some(beat) if beat.address == expected => bytes[in_row].copy_from_slice(&beat.data[in_beat]),
+                Some(beat) => self.complain(beat.cycle, || {
+                    format!("read main memory at {:#x} where the reference reads {expected:#x}", beat.address)
+                }),
+                None => self.complain(self.now, || format!("finished without reading main memory at {expected:#x}")),
+            }
+        }
+        Ok(())
+    }
+
+    fn write_main(&mut self, address: u32, bytes: &[u8]) -> Result<(), Unmapped> {
+        for (expected, in_beat, in_row) in self.beats(address, bytes.len()) {
+            let Some(beat) = self.log.beats_written.pop_front() else {
+                self.complain(self.now, || format!("finished without writing main memory at {expected:#x}"));
+                break;
+            };
+            let strobe = low_bits(in_beat.len()) << in_beat.start;
+            let wrong = in_beat.clone().zip(in_row).find(|&(found, wanted)| beat.data[found] != bytes[wanted]);
+            if (beat.address, beat.strobe) != (expected, strobe) {
+                self.complain(beat.cycle, || {
+                    let (address, found) = (beat.address, beat.strobe);
+                    format!(
+                        "wrote main memory at {address:#x} with strobes {found:#x} \
+                         where the reference writes {expected:#x} with {strobe:#x}"
+                    )
+                });
+            } else if let Some((found, wanted)) = wrong {
+                self.complain(beat.cycle, || {
+                    let (address, found, reference) = (expected + found as u32, beat.data[found], bytes[wanted]);
+                    format!(
+                        "wrote {found:#04x} to main memory at {address:#x}, byte {wanted} of its row, \
+                         where the reference has {reference:#04x}"
+                    )
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn read_local(&mut self, reader: Reader, row: u32) -> Vec<(usize, u8)> {
+        match self.log.reads[reader as usize].pop_front() {
+            Some(read) if read.row == row => {
+                let written_at = &self.log.written_at[(row * self.config.row_bytes()) as usize..];
+                let newer = read.from_cores.into_iter().filter(|&(offset, when, _)| Some(when) > written_at[offset]);
+                return newer.map(|(offset, _, byte)| (offset, byte)).collect();
+            }
+            Some(read) => self.complain(read.cycle, || {
+                format!("read scratchpad row {} where the reference reads row {row}", read.row)
+            }),
+            None => self.complain(self.now, || format!("finished without reading scratchpad row {row}")),
+        }
+        Vec::new()
+    }
+
+    fn wrote_local(&mut self, memory: Memory, row: u32, bytes: &[u8], added: bool) {
+        let path = match (self.queue, memory) {
+            (Queue::Load, Memory::Scratchpad) => Path::LoadRow,
+            (Queue::Load, Memory::Accumulator) if added => Path::LoadAdd,
+            (Queue::Load, Memory::Accumulator) => Path::LoadReplace,
+            (Queue::Execute, Memory::Scratchpad) => Path::ExecuteRow,
+            (Queue::Execute, Memory::Accumulator) => Path::ExecuteSum,
+            (Queue::Store, _) => Path::CopyRow,
+        };
+        let (name, element) = match (memory, self.config.element) {
+            (Memory::Scratchpad, element) => ("scratchpad", Some(element)),
+            (Memory::Accumulator, element) => ("accumulator", element.is_float().then_some(Element::Fp32)),
+        };
+        let Some(write) = self.log.writes[path as usize].pop_front() else {
+            return self.complain(self.now, || format!("finished without writing {name} row {row}"));
+        };
+        if memory == Memory::Scratchpad {
+            self.log.written_at[(row * self.config.row_bytes()) as usize..][..bytes.len()].fill(Some(write.cycle));
+        }
+
+        let size = element.map_or(Element::ACCUMULATOR_BYTES, Element::bytes) as usize;
+        let strobe = low_bits(bytes.len() / size);
+        let wrong = write.data.chunks(size).zip(bytes.chunks(size)).enumerate().find(|(_, (a, b))| a != b);
+        if (write.address, write.strobe) != (row, strobe) {
+            self.complain(write.cycle, || {
+                let (found_row, found) = (write.address, write.strobe);
+                format!(
+                    "wrote elements {found:#b} of {name} row {found_row} \
+                     where the reference writes elements {strobe:#b} of row {row}"
+                )
+            });
+        } else if let Some((column, (found, expected))) = wrong {
+            self.complain(write.cycle, || {
+                let [found, expected] = [found, expected].map(|value| show(value, element));
+                format!("wrote {found} to {name} row {row}, element {column}, where the reference has {expected}")
+            });
+        }
+    }
+}
+
+fn low_bits(count: usize) -> u128 {
+    u128::MAX >> (128 - count)
+}
+
+/// An element's value and bits. With no type, it is a 32-bit integer.
+fn show(bytes: &[u8], element: Option<Element>) -> String {
+    let bits = bytes.iter().rfold(0, |high, &low| high << 8 | u32::from(low));
+    let value = match element {
+        Some(Element::Fp32) => format!("{:?}", f32::from_bits(bits)),
+        Some(Element::Fp16) => format!("{:?}", half::f16::from_bits(bits as u16)),
+        Some(Element::Bf16) => format!("{:?}", half::bf16::from_bits(bits as u16)),
+        Some(Element::Int8) => (bits as i8).to_string(),
+        None => (bits as i32).to_string(),
+    };
+    format!("{value} ({bits:#0width$x})", width = 2 + 2 * bytes.len())
+}
