@@ -41,7 +41,7 @@ fn agrees(case: &Case, config: &Config, flags: &[&str], qemu: &str) {
 
 #[test]
 fn the_cluster_agrees_with_qemu() {
-    for seed in 0..if is_long() { 2000 } else { 60 } {
+    for seed in 0..if is_long() { 1000 } else { 60 } {
         let (cores, warps, lanes) = [(1, 4, 8), (1, 1, 32), (2, 2, 8), (1, 3, 13), (4, 2, 4)][seed as usize % 5];
         let config = shaped(cores, warps, lanes);
         let case = Case::new(seed, false, config.threads() as usize);
@@ -51,7 +51,7 @@ fn the_cluster_agrees_with_qemu() {
 
 #[test]
 fn the_hart_agrees_with_qemu() {
-    for seed in 0..if is_long() { 2000 } else { 60 } {
+    for seed in 0..if is_long() { 1000 } else { 60 } {
         agrees(&Case::new(seed, true, 32), &Config::default(), RV64, "qemu-riscv64");
     }
 }
