@@ -1,0 +1,120 @@
+//! The SystemVerilog that is generated for a wrapper, so that no width or field position is typed twice.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use rust_hdl::prelude::{Synth, TypeDescriptor, TypeKind, clog2};
+use warpmesh_hdl::{Design, Direction};
+use warpmesh_unit::blocks::{Burst, Footprint, Phase, Queue, Transfer};
+
+/// `constants.svh`: `given`, each record's `RECORD_BITS` and `RECORD_FIELD` ranges, and each enum's `ENUM_COUNT` and
+/// `ENUM_VARIANT` values.
+pub fn constants(given: &[(&str, usize)]) -> String {
+    let mut text = String::new();
+    let mut define = |name: String, value: String| writeln!(text, "`define {} {value}", name.to_uppercase()).unwrap();
+    for (name, value) in given {
+        define(name.to_string(), value.to_string());
+    }
+    for record in [Burst::descriptor(), Footprint::descriptor(), Transfer::descriptor()] {
+        let TypeKind::Composite(fields) = &record.kind else { panic!("{} is no record", record.name) };
+        let mut low = 0;
+        for field in fields {
+            let end = low + width(&field.kind);
+            define(format!("{}_{}", record.name, field.fieldname), format!("{}:{low}", end - 1));
+            low = end;
+        }
+        define(format!("{}_BITS", record.name), low.to_string());
+    }
+    for choice in [Phase::descriptor(), Queue::descriptor()] {
+        let TypeKind::Enum(variants) = &choice.kind else { panic!("{} is no enum", choice.name) };
+        for (value, variant) in variants.iter().enumerate() {
+            define(variant.replace("::", "_"), value.to_string());
+        }
+        define(format!("{}_COUNT", choice.name), variants.len().to_string());
+    }
+    text
+}
+
+fn width(descriptor: &TypeDescriptor) -> usize {
+    match &descriptor.kind {
+        TypeKind::Bits(width) | TypeKind::Signed(width) => *width,
+        TypeKind::Enum(variants) => clog2(variants.len()),
+        TypeKind::Composite(fields) => fields.iter().map(|field| width(&field.kind)).sum(),
+    }
+}
+
+/// `dut.svh`: the design as the instance `dut`, with a wire for each port and every input free. It starts in any state
+/// and has one cycle of reset, after which `live` is set.
+///
+/// Yosys has no hierarchical references, but when it flattens it joins a wire marked `hierconn` to the signal whose
+/// path is its name. So those are declared here, for everything under the instances that `wrapper` mentions.
+pub fn instance(design: &Design, wrapper: &str) -> String {
+    let mut text = String::from("reg live = 0;\nalways @(posedge clk) live <= 1;\nwire rst = !live;\n");
+    for port in design.ports.iter().filter(|port| !["clk", "rst"].contains(&port.name.as_str())) {
+        let free = if port.direction == Direction::In { "(* anyseq *) " } else { "" };
+        writeln!(text, "{free}wire [{}:0] {};", port.width - 1, port.name).unwrap();
+    }
+    writeln!(text, "{} dut (.*);", design.top).unwrap();
+
+    let mut rows: BTreeMap<String, Vec<(String, usize)>> = BTreeMap::new();
+    for (path, width) in signals(&design.verilog, &design.top, "dut") {
+        let child = path.split('.').nth(1).expect("a name under dut");
+        if wrapper.contains(&format!("dut.{child}")) {
+            writeln!(text, "(* hierconn *) wire [{}:0] \\{path} ;", width - 1).unwrap();
+            if let Some(row) = row_of(&path) {
+                rows.entry(row).or_default().push((path, width));
+            }
+        }
+    }
+    for (row, members) in rows {
+        let width: usize = members.iter().map(|(_, width)| width).sum();
+        let members: Vec<String> = members.iter().rev().map(|(path, _)| format!("\\{path} ")).collect();
+        writeln!(text, "wire [{}:0] \\{row} = {{{}}};", width - 1, members.join(", ")).unwrap();
+    }
+    text
+}
+
+/// The name under which a RAM's words, or one signal of numbered instances, are also seen as a vector with the first
+/// lowest: `words` for `words[3]`, and `entry.rows` for `entry_3.rows`.
+fn row_of(path: &str) -> Option<String> {
+    if let Some((memory, _)) = path.split_once('[') {
+        return Some(memory.into());
+    }
+    let (instance, signal) = path.rsplit_once('.')?;
+    let (stem, number) = instance.rsplit_once('_')?;
+    number.parse::<usize>().ok().map(|_| format!("{stem}.{signal}"))
+}
+
+/// The path and width of every signal and RAM word in and under `module`.
+fn signals(verilog: &str, module: &str, path: &str) -> Vec<(String, usize)> {
+    let number = |text: &str| text.trim_matches(['[', ']', ';']).parse::<usize>().expect("a bound");
+    let mut found = Vec::new();
+    for line in body(verilog, module).lines() {
+        let words: Vec<&str> = line.split_whitespace().skip_while(|word| ["input", "output"].contains(word)).collect();
+        let (width, declared) = match words[..] {
+            ["wire" | "reg", range, ..] if range.starts_with('[') => {
+                (number(range.trim_end_matches(":0]")) + 1, &words[2..])
+            }
+            ["wire" | "reg", ..] => (1, &words[1..]),
+            [child, name, "("] if child != "module" => {
+                found.extend(signals(verilog, child, &format!("{path}.{name}")));
+                continue;
+            }
+            _ => continue,
+        };
+        match declared {
+            [name] => found.push((format!("{path}.{}", name.trim_end_matches(';')), width)),
+            [name, range] => found
+                .extend((0..=number(range.trim_start_matches("[0:"))).map(|n| (format!("{path}.{name}[{n}]"), width))),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The text of one module.
+pub fn body<'a>(verilog: &'a str, module: &str) -> &'a str {
+    let start = verilog.find(&format!("module {module} (")).unwrap_or_else(|| panic!("there is no module {module}"));
+    let rest = &verilog[start..];
+    &rest[..rest.find("endmodule").expect("the module's end")]
+}

@@ -1,0 +1,105 @@
+//! The exported text of the whole unit.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use warpmesh_isa::settings::Settings;
+use warpmesh_isa::{Config, Features};
+use warpmesh_unit::{WAIVERS, export};
+
+fn config(preset: &str, overrides: &[&str]) -> Config {
+    let mut settings = Settings::preset(preset).unwrap();
+    overrides.iter().for_each(|assignment| settings.set(assignment).unwrap());
+    settings.resolve().unwrap()
+}
+
+#[test]
+fn the_committed_verilog_is_the_default_export() {
+    let blesses = std::env::var_os("WARPMESH_BLESS").is_some_and(|value| value == "1");
+    for (name, text) in [("warpmesh.v", export(&Config::default()).verilog.as_str()), ("warpmesh.vlt", WAIVERS)] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../rtl").join(name);
+        if blesses {
+            fs::write(&path, text).unwrap();
+        }
+        assert!(
+            fs::read_to_string(&path).is_ok_and(|committed| committed == text),
+            "rtl/{name} is out of date; `WARPMESH_BLESS=1 cargo test -p warpmesh-unit committed` rewrites it"
+        );
+    }
+}
+
+fn lint(preset: &str, overrides: &[&str]) {
+    let name = format!("lint-{preset}-{}", overrides.join("-"));
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&name);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("warpmesh.v"), export(&config(preset, overrides)).verilog).unwrap();
+    fs::write(folder.join("warpmesh.vlt"), WAIVERS).unwrap();
+    let output = Command::new(std::env::var_os("WARPMESH_VERILATOR").unwrap_or("verilator".into()))
+        .args(["--lint-only", "-Wall"])
+        .args(["warpmesh.vlt", "warpmesh.v"].map(|file| folder.join(file)))
+        .output()
+        .expect("Verilator is installed");
+    assert!(output.status.success(), "{name}:\n{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn every_preset_is_lint_clean() {
+    Config::PRESETS.iter().for_each(|preset| lint(preset, &[]));
+}
+
+#[test]
+fn the_smallest_and_the_largest_array_are_lint_clean() {
+    lint("virgo-fp32", &["dim=2"]);
+    lint("gemmini-int8", &["dim=2"]);
+    lint("gemmini-int8", &["dim=32"]);
+}
+
+/// `store_scale` and `full_width_store` have none: they only add to modules that are always there.
+#[test]
+fn a_feature_that_is_off_leaves_no_module_of_its_own() {
+    type Switch = fn(&mut Features) -> &mut bool;
+    let features: [(Switch, &[&str]); 6] = [
+        (|it| &mut it.output_stationary, &["shift", "shift_lane"]),
+        (|it| &mut it.transposes, &["transposer", "turner", "transposing_operand"]),
+        (|it| &mut it.compute_to_scratchpad, &["narrow", "narrow_lane"]),
+        (|it| &mut it.load_scale, &["scaler", "scaler_lane", "scaling"]),
+        (|it| &mut it.pooling, &["max", "max_lane"]),
+        (|it| &mut it.counters, &["counters"]),
+    ];
+    let complete = config("gemmini-int8", &["dim=4", "element=fp16"]);
+    let with = export(&complete).verilog;
+    for (switch, modules) in features {
+        let mut config = complete.clone();
+        *switch(&mut config.features) = false;
+        let without = export(&config).verilog;
+        for module in modules {
+            let header = format!("module warpmesh_{module} (");
+            assert!(with.contains(&header), "there is no module `{module}` even with every feature");
+            assert!(!without.contains(&header), "`{module}` is left with {:?}", config.features);
+        }
+    }
+}
+
+fn sources(path: PathBuf) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path];
+    }
+    fs::read_dir(path).unwrap().flat_map(|entry| sources(entry.unwrap().path())).collect()
+}
+
+/// `#[hdl_gen]` takes `..=` for `..` and drops a match arm's guard. Neither reaches the import, so it cannot object.
+#[test]
+fn no_block_uses_syntax_that_rust_hdl_mistranslates() {
+    let mut blocks = 0;
+    for path in sources(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
+        for rest in fs::read_to_string(&path).unwrap().split("#[hdl_gen]\n").skip(1) {
+            blocks += 1;
+            for line in rest.lines().take_while(|line| *line != "}") {
+                let is_guarded = line.split_once("=>").is_some_and(|(pattern, _)| pattern.contains(" if "));
+                assert!(!is_guarded && !line.contains("..="), "{}: {line}", path.display());
+            }
+        }
+    }
+    assert!(blocks > 0);
+}
