@@ -1,0 +1,90 @@
+//! Every rule that the decoder enforces, each broken by the last command of a short program.
+
+use warpmesh_isa::fields::{config_execute, config_load, config_store, copy, loop_bounds, loop_ws};
+use warpmesh_isa::{Command, ConfigKind, Field, Opcode, Violation};
+use warpmesh_unit::blocks::Queue;
+
+use crate::bench_record::pack_command;
+use crate::decoder::{
+    BARE, COMPLETE, END, FULL_WIDTH, SUMS, bounds, command, configure, decode_packed, pair, start_loop, tile,
+};
+
+fn cases() -> Vec<(Violation, usize, Vec<Command>)> {
+    use Violation::*;
+    use config_execute::{A_STEP, C_STEP, SHIFT, TRANSPOSE_A, TRANSPOSE_B, WEIGHT_STATIONARY};
+    use config_store::{POOL_SIZE, POOL_STRIDE, POOLED_COLUMNS, POOLED_ROWS};
+    let execute = |fields: &[(Field, u64)]| configure(ConfigKind::Execute, &[&[(A_STEP, 1)], fields].concat());
+    let load = |field, value| configure(ConfigKind::Load, &[(field, value)]);
+    let pool = configure(ConfigKind::Store, &[(POOL_STRIDE, 2), (POOL_SIZE, 2), (POOLED_ROWS, 1), (POOLED_COLUMNS, 1)]);
+    let (block, sums, full) = (tile(0, 4, 4), tile(SUMS, 4, 4), tile(FULL_WIDTH, 4, 4));
+    let (mvin, mvout) = (|tile| command(Opcode::Mvin, 64, tile), |tile| command(Opcode::Mvout, 64, tile));
+    let copy = |row, tile| Command::new(Opcode::MvoutSpad, &[(copy::ROW, row), (copy::STEP, 1), (copy::TILE, tile)]);
+    let (preload, compute) = (command(Opcode::Preload, block, sums), command(Opcode::ComputePreloaded, block, block));
+    let (one, go) = (bounds(1, 1, 1), start_loop(&[]));
+    let padded = Command { rs1: loop_bounds::PAD_K.put(4) as u64, ..one };
+    let both_transposed = execute(&[(WEIGHT_STATIONARY, 1), (TRANSPOSE_A, 1), (TRANSPOSE_B, 1)]);
+    vec![
+        (UnknownCommand, COMPLETE, vec![Command { number: 26, ..one }]),
+        (Normalization, COMPLETE, vec![configure(ConfigKind::Normalize, &[])]),
+        (Convolution, COMPLETE, vec![command(Opcode::LoopConv, 0, 0)]),
+        (Convolution, COMPLETE, vec![load(config_load::REPEATS, 2)]),
+        (NoTransposer, BARE, vec![execute(&[(TRANSPOSE_B, 1)])]),
+        (NoPooling, BARE, vec![pool]),
+        (NoCounters, BARE, vec![command(Opcode::Counter, 0, 0)]),
+        (NoFullWidthStore, BARE, vec![mvout(full)]),
+        (NoComputeToScratchpad, BARE, vec![command(Opcode::Preload, block, block), compute]),
+        (LoadState, COMPLETE, vec![load(config_load::STATE, 3)]),
+        (PoolWindow, COMPLETE, vec![configure(ConfigKind::Store, &[(POOL_SIZE, 2)])]),
+        (MoveRows, COMPLETE, vec![mvin(tile(0, 0, 4))]),
+        (MoveRows, COMPLETE, vec![mvout(tile(0, 5, 4))]),
+        (MoveColumns, COMPLETE, vec![mvin(tile(0, 4, 0))]),
+        (MoveColumns, COMPLETE, vec![mvin(tile(0, 4, 65))]),
+        (BlockStep, COMPLETE, vec![load(config_load::BLOCK_STEP, 3), mvin(tile(0, 4, 5))]),
+        (RowsPastEnd, COMPLETE, vec![mvin(tile(END - 7, 4, 5))]),
+        (RowsPastEnd, COMPLETE, vec![command(Opcode::Preload, block, tile(SUMS | 253, 4, 4)), compute]),
+        (CopyDestination, COMPLETE, vec![copy(SUMS, block)]),
+        (CopyFullWidth, COMPLETE, vec![copy(0, full)]),
+        (PoolingMisplaced, COMPLETE, vec![pool, copy(8, block)]),
+        (ComputeWithoutPreload, COMPLETE, vec![compute]),
+        (OperandInAccumulator, COMPLETE, vec![command(Opcode::Preload, sums, sums), compute]),
+        (TransposePair, COMPLETE, vec![both_transposed, preload, compute]),
+        (ResultStep, COMPLETE, vec![execute(&[(C_STEP, 2)]), preload, compute]),
+        (ResultShift, COMPLETE, vec![execute(&[(C_STEP, 1), (SHIFT, 32)]), preload, compute]),
+        (NothingToContinue, COMPLETE, vec![preload, command(Opcode::ComputeAccumulated, block, block)]),
+        (LoopBound, COMPLETE, vec![bounds(1, 0, 1), go]),
+        (LoopPadding, COMPLETE, vec![padded, go]),
+        (LoopBufferId, COMPLETE, vec![one, Command::new(Opcode::LoopWs, &[(loop_ws::A_ID, 3)])]),
+        (LoopDoesNotFit, COMPLETE, vec![bounds(13, 5, 1), go]),
+        (LoopDoesNotFit, COMPLETE, vec![bounds(0x8000, 0x8000, 0x8000), go]),
+        (LoopOverlap, COMPLETE, vec![bounds(1, 1, 65), pair(Opcode::LoopAddressesAb, 64, 64), go]),
+        (LoopElementWidth, COMPLETE, vec![one, pair(Opcode::LoopAddressesDc, 64, 0), start_loop(&[loop_ws::LOW_D])]),
+        (LoopDataflow, COMPLETE, vec![execute(&[]), one, go]),
+    ]
+}
+
+#[test]
+fn a_refused_command_is_named_and_makes_no_job_but_a_marker() {
+    for (cause, variant, commands) in cases() {
+        let (last, index) = (commands[commands.len() - 1], commands.len() - 1);
+        let next = command(Opcode::Mvin2, 64, tile(0, 1, 1));
+        let packed: Vec<_> = commands.into_iter().chain([next]).map(|it| pack_command(it, false)).collect();
+        let (jobs, refusals) = decode_packed(variant, &packed);
+        assert_eq!(refusals, [(cause, last.number, index)]);
+        let marker = (last.opcode() == Some(Opcode::LoopWs)).then_some(Queue::Loop as usize);
+        let queues: Vec<_> = jobs.iter().map(|(footprint, _)| footprint["queue"]).collect();
+        assert_eq!(queues, marker.into_iter().chain([Queue::Load as usize]).collect::<Vec<_>>(), "{cause:?}");
+    }
+}
+
+#[test]
+fn an_undefined_cisc_word_is_not_taken_for_the_command_of_its_number() {
+    let (jobs, refusals) = decode_packed(COMPLETE, &[pack_command(start_loop(&[]), true)]);
+    assert_eq!((jobs, refusals), (vec![], vec![(Violation::UnknownCiscWord, Opcode::LoopWs as u8, 0)]));
+}
+
+#[test]
+fn every_cause_has_a_case() {
+    let elsewhere = [Violation::UnknownCiscWord, Violation::BusRead, Violation::BusWrite];
+    let covered: Vec<_> = cases().into_iter().map(|(cause, ..)| cause).chain(elsewhere).collect();
+    assert_eq!(Violation::ALL.iter().find(|cause| !covered.contains(cause)), None);
+}

@@ -1,0 +1,93 @@
+//! The FIFO and the landing against a list.
+
+use std::collections::VecDeque;
+use std::sync::LazyLock;
+
+use warpmesh_isa::Element;
+use warpmesh_unit::blocks::{fifo, landing};
+
+use crate::bench::{Bench, Variants, assert_back_to_back, small};
+
+/// A queue has no configuration, so `dim` stands for a FIFO's depth and a landing's latency.
+fn sized<const N: usize>(sizes: [u32; N]) -> [warpmesh_isa::Config; N] {
+    sizes.map(|size| small(Element::Int8, size, |_| ()))
+}
+
+static FIFOS: LazyLock<Variants> =
+    LazyLock::new(|| Variants::build("fifos", &sized([3, 4, 9, 16]), |it| fifo("fifo", 16, it.dim as usize)));
+static LANDINGS: LazyLock<Variants> =
+    LazyLock::new(|| Variants::build("landings", &sized([1, 4, 5, 12]), |it| landing("landing", 16, it.dim as usize)));
+
+const WORDS: usize = 1000;
+
+/// Sends 1, 2, 3 and so on through a FIFO, and returns the cycles in which they left.
+fn through_fifo(b: &mut Bench) -> Vec<usize> {
+    let (mut sent, mut left) = (0, Vec::new());
+    while left.len() < WORDS {
+        b.set("push_data", sent + 1).offer("push", sent < WORDS);
+        b.accept("pop", &["data"]);
+        assert_eq!(b.settle().is_high("occupied"), sent > left.len());
+        assert!(b.is_high("push_ready") || sent - left.len() >= b.dim(), "full too soon");
+        sent += usize::from(b.moves("push"));
+        if b.moves("pop") {
+            left.push(b.cycle());
+            assert_eq!(b.get("pop_data"), left.len());
+        }
+        b.tick();
+    }
+    assert!(!b.is_high("pop_valid") && !b.is_high("occupied"));
+    left
+}
+
+/// The same, through a pipeline that cannot stall and its landing.
+fn through_landing(b: &mut Bench) -> Vec<usize> {
+    let (mut booked, mut left, mut pipeline) = (0, Vec::new(), VecDeque::from(vec![None; b.dim()]));
+    while left.len() < WORDS {
+        assert_eq!(b.is_high("idle"), booked == left.len());
+        let books = b.is_high("room") && booked < WORDS && b.is_willing("book");
+        booked += usize::from(books);
+        pipeline.push_back(books.then_some(booked));
+        let word = pipeline.pop_front().unwrap();
+        b.set("book", books.into()).set("land", word.is_some().into()).set("word", word.unwrap_or(0xDEAD));
+        b.accept("pop", &["data"]);
+        if b.settle().moves("pop") {
+            left.push(b.cycle());
+            assert_eq!(b.get("pop_data"), left.len());
+        }
+        b.tick();
+    }
+    assert!(!b.is_high("pop_valid") && b.is_high("idle"));
+    left
+}
+
+#[test]
+fn a_fifo_keeps_its_order_and_loses_nothing() {
+    FIFOS.stalling().for_each(|mut b| drop(through_fifo(&mut b)));
+}
+
+#[test]
+fn a_landing_has_a_place_for_every_word_that_was_booked() {
+    LANDINGS.stalling().for_each(|mut b| drop(through_landing(&mut b)));
+}
+
+#[test]
+fn queues_pass_a_word_a_cycle() {
+    for mut b in FIFOS.steady() {
+        let left = through_fifo(&mut b);
+        assert_eq!(left[0], 2);
+        assert_back_to_back(&left, WORDS);
+    }
+    LANDINGS.steady().for_each(|mut b| assert_back_to_back(&through_landing(&mut b), WORDS));
+}
+
+#[test]
+fn a_fifo_holds_a_whole_ram_and_a_register() {
+    for mut b in FIFOS.steady() {
+        let mut held = 0;
+        for _ in 0..40 {
+            held += usize::from(b.set("push_valid", 1).settle().moves("push"));
+            b.tick();
+        }
+        assert_eq!(held, b.dim().next_power_of_two() + 1);
+    }
+}
