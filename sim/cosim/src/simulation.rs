@@ -104,6 +104,7 @@ pub struct Simulation {
     may_record: bool,
     /// Empty unless a waveform is open.
     window: Range<u64>,
+    /// After `model`, which flushes an unfinished waveform into it when dropped.
     file: Option<File>,
 }
 

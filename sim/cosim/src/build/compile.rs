@@ -101,7 +101,7 @@ impl Build<'_> {
         if self.recipe.quick && hot.iter().chain(&trace).chain(&cold).map(|file| file.0).sum::<u64>() < UNIT_BYTES {
             return Ok(deal([hot, trace, cold].concat(), 1, self.recipe.hot_flags()));
         }
-        let groups = [(hot, self.recipe.hot_flags()), (trace, self.recipe.trace_flags()), (cold, recipe::COLD)];
+        let groups = [(hot, self.recipe.hot_flags()), (trace, recipe::TRACE), (cold, recipe::COLD)];
         Ok(groups.into_iter().flat_map(|(files, flags)| deal(files, cores, flags)).collect())
     }
 
@@ -152,8 +152,8 @@ impl Build<'_> {
                 run(self.claim, &format!("unit{index}"), &source, &flags).map(PathBuf::from)
             }
             Job::Runtime(part) => {
-                let inputs = [&[&*self.verilator.identity, &self.compiler.identity, part.source], part.flags];
-                let key = cache::key(&[inputs[0], inputs[1], recipe::COMPILE, &[&include.to_string_lossy()]].concat());
+                let origin = [&*self.verilator.identity, &self.compiler.identity, part.source];
+                let key = cache::key(&[&origin, part.flags, recipe::COMPILE, &[&include.to_string_lossy()]].concat());
                 match self.cache.entry(&format!("{}-{key}.o", part.name), || ())? {
                     Entry::Present(object) => Ok(object),
                     Entry::Absent(claim) => {

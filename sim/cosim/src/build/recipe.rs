@@ -30,6 +30,9 @@ pub(super) const LINK: &[&str] = &["-shared", "-pthread", "-Wl,--gc-sections", "
 /// For code that runs once.
 pub(super) const COLD: &[&str] = &["-O0"];
 
+/// For the code that looks for changes to record. There is much of it, and this compiles as quickly as `-O0`.
+pub(super) const TRACE: &[&str] = &["-Og"];
+
 /// A part of Verilator's runtime, which is compiled once for all models.
 pub(super) struct Runtime {
     pub name: &'static str,
@@ -78,11 +81,6 @@ impl Recipe {
         if self.quick { &["-Og"] } else { &["-O2"] }
     }
 
-    /// For code that runs in every cycle of a waveform, where writing the text takes most of the time.
-    pub fn trace_flags(self) -> &'static [&'static str] {
-        &["-O0"]
-    }
-
     pub fn trace_macro(self) -> &'static str {
         if self.traced { "-DVM_TRACE=1" } else { "-DVM_TRACE=0" }
     }
@@ -105,7 +103,7 @@ impl Recipe {
     /// All of the recipe for `design` but its Verilog, as text.
     pub fn describe(self, design: &Design) -> String {
         let runtime: Vec<_> = self.runtime().iter().map(|part| (part.source, part.flags)).collect();
-        let compiler = [COMPILE, LINK, COLD, self.hot_flags(), self.trace_flags()];
+        let compiler = [COMPILE, LINK, COLD, self.hot_flags(), TRACE];
         let (verilator, sharing, ports) = (self.verilator_flags(design), self.directives(design), &design.ports);
         format!("{verilator:?} {compiler:?} {runtime:?} {ports:?} {sharing} {MODEL_HEADER} {WRAPPER}")
     }

@@ -90,7 +90,11 @@ fn a_killed_build_is_cleared_away_and_done_again() {
     const DIE: &str = "WARPMESH_TEST_DIE_WHILE_BUILDING";
     if std::env::var_os(DIE).is_some() {
         // Unlike a panic, `exit` runs no destructor.
-        let mut die = |step| (step == Progress::Linking).then(|| std::process::exit(9)).unwrap_or(());
+        let mut die = |step| {
+            if step == Progress::Linking {
+                std::process::exit(9);
+            }
+        };
         Builder::default().quick(true).build_with_progress(&counter(), &mut die).unwrap();
         return;
     }
