@@ -84,7 +84,7 @@ pub fn gemmini_params(config: &Config) -> String {
     header.finish()
 }
 
-/// The bank count that programs expect: Virgo's machines, which are those with CISC words, have banks of at most 32 KiB.
+/// The bank count that programs expect. Virgo's machines, those with CISC words, have banks of at most 32 KiB.
 fn nominal_banks(config: &Config) -> u32 {
     match config.cisc {
         CiscVersion::None => Config::SCRATCHPAD_BANKS,

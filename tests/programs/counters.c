@@ -15,7 +15,8 @@ int main(void) {
   counter_configure(7, EXE_ACTIVE_CYCLE);
   gemmini_config_ld(sizeof block[0]);
   load();
-  printf("loading %d, bytes %u, executing %u\n", counter_read(0) > 0, (unsigned)counter_read(3), (unsigned)counter_read(7));
+  printf("loading %d, bytes %u, executing %u\n", counter_read(0) > 0, (unsigned)counter_read(3),
+         (unsigned)counter_read(7));
   counter_snapshot_take();
   load();
   printf("snapshot %u\n", (unsigned)counter_read(3));

@@ -39,13 +39,14 @@ int main(void) {
     a[i] = elem_t_bits_to_elem_t((elem_t_bits)random_word());
     b[i] = elem_t_bits_to_elem_t((elem_t_bits)(elem_t_to_elem_t_bits(a[i]) ^ random_word() >> i % 32));
   }
-  tiled_resadd_auto(ROWS, COLUMNS, MVIN_SCALE_IDENTITY, MVIN_SCALE_IDENTITY, ACC_SCALE_IDENTITY, a, b, c[WS], false, WS);
-  resadd_cpu(ROWS, COLUMNS, COLUMNS, MVIN_SCALE_IDENTITY, MVIN_SCALE_IDENTITY, ACC_SCALE_IDENTITY, a, b, c[CPU], false);
+  const scale_t one = MVIN_SCALE_IDENTITY;
+  tiled_resadd_auto(ROWS, COLUMNS, one, one, ACC_SCALE_IDENTITY, a, b, c[WS], false, WS);
+  resadd_cpu(ROWS, COLUMNS, COLUMNS, one, one, ACC_SCALE_IDENTITY, a, b, c[CPU], false);
   report("sum");
 
   for (int type = WS; type <= CPU; type++) {
-    tiled_resadd_stride_auto(ROWS, COLUMNS, load_scale(0.3f), load_scale(-2.5f), (acc_scale_t)0.5f, STRIDE, a, b, c[type],
-                             true, (enum tiled_matmul_type_t)type);
+    tiled_resadd_stride_auto(ROWS, COLUMNS, load_scale(0.3f), load_scale(-2.5f), (acc_scale_t)0.5f, STRIDE, a, b,
+                             c[type], true, (enum tiled_matmul_type_t)type);
   }
   report("scaled sum");
 

@@ -49,8 +49,10 @@ static void check(int thread, void *arg) {
 
 int main(void) {
   static const char *const names[] = {"plain", "contiguous", "cluster"};
-  void (*const spawn[])(int, vx_spawn_tasks_cb, void *) = {vx_spawn_tasks, vx_spawn_tasks_contiguous, vx_spawn_tasks_cluster};
-  const int counts[] = {-1, 0, 1, NUM_THREADS + 1, CORE_THREADS - 1, 2 * CORE_THREADS + 3, THREADS - 1, THREADS, THREADS + 1, MOST};
+  void (*const spawn[])(int, vx_spawn_tasks_cb, void *) = {vx_spawn_tasks, vx_spawn_tasks_contiguous,
+                                                           vx_spawn_tasks_cluster};
+  const int counts[] = {-1, 0, 1, NUM_THREADS + 1, CORE_THREADS - 1, 2 * CORE_THREADS + 3,
+                        THREADS - 1, THREADS, THREADS + 1, MOST};
   for (int rule = PLAIN; rule <= CLUSTER; rule++) {
     for (unsigned i = 0; i < sizeof counts / sizeof *counts; i++) {
       trial_t trial = {rule, counts[i]};
@@ -59,6 +61,7 @@ int main(void) {
       vx_spawn_tasks_contiguous(THREADS, check, &trial);
       gather();
     }
-    if (vx_core_id() == 0) printf("%s: %u strays, %u miscounted, %u misplaced\n", names[rule], strays, miscounted, misplaced);
+    if (vx_core_id() != 0) continue;
+    printf("%s: %u strays, %u miscounted, %u misplaced\n", names[rule], strays, miscounted, misplaced);
   }
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 static share_t shares[ALL_CORES];
 
-/* In cluster_start.S: runs wm_run_thread on the core's first threads, which fill this many warps, and waits for them. */
+/* In cluster_start.S: runs wm_run_thread on the core's first threads, which fill this many warps, and waits. */
 void wm_launch(unsigned threads, unsigned warps);
 
 static unsigned min(unsigned a, unsigned b) { return a < b ? a : b; }
@@ -126,8 +126,8 @@ void vx_spawn_tasks_cluster(int count, vx_spawn_tasks_cb task, void *arg) {
   const unsigned core = (unsigned)vx_core_id(), round = WM_CORES * WM_LANES, end = count < 0 ? 0 : (unsigned)count;
   const unsigned first = core / WM_CORES * WM_CORES * CORE_THREADS + core % WM_CORES * WM_LANES;
   const unsigned span = end - min(first, end), threads = span / round * WM_LANES + min(span % round, WM_LANES);
-  const share_t share = {task, arg, .first = first, .end = end, .warp_step = round, .pass_step = ALL_CORES * CORE_THREADS};
-  launch(share, min(threads, CORE_THREADS));
+  launch((share_t){task, arg, .first = first, .end = end, .warp_step = round, .pass_step = ALL_CORES * CORE_THREADS},
+         min(threads, CORE_THREADS));
 }
 
 void vx_wspawn_wait(void) {

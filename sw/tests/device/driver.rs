@@ -69,8 +69,8 @@ fn links_the_three_languages_with_definitions() {
 
 #[test]
 fn optimises_as_asked() {
-    let source = "#ifdef __OPTIMIZE_SIZE__\n#define LEVEL 3\n#elif __OPTIMIZE__\n#define LEVEL 2\n#else\n#define LEVEL 1\n#endif\n\
-                  int main(void) { return LEVEL; }";
+    let source = "#ifdef __OPTIMIZE_SIZE__\n#define LEVEL 3\n#elif __OPTIMIZE__\n#define LEVEL 2\n\
+                  #else\n#define LEVEL 1\n#endif\nint main(void) { return LEVEL; }";
     for (level, status) in [("0", 1), ("3", 2), ("S", 3)] {
         let options = strict(Compiler::Clang, level.parse().unwrap(), Target::Cluster);
         assert_eq!(exit_status(build(&[("level.c", source)], &options)), status);

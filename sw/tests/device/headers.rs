@@ -8,6 +8,7 @@ use bytemuck::cast_slice;
 use tempfile::tempdir;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, RESULT};
+use warpmesh_machine::Program;
 use warpmesh_model::Gemm;
 use warpmesh_sw::{Compiler, KernelArguments, Optimization, Options, Target, compile, gemmini_params, write_tree};
 
@@ -73,6 +74,19 @@ fn the_written_tree_is_complete_and_each_file_stands_alone() {
     check(&["-xc", "-std=gnu99"], includers("include"));
     check(&["-xc++", "-std=gnu++17", "-Ic++"], includers("c++"));
     check(&["-std=gnu99"], ["cluster.c", "hart.c", "libc.c"].map(|name| tree.join("runtime").join(name)).into());
+}
+
+#[test]
+fn the_manuals_example_builds_by_the_manuals_commands() {
+    let manual = fs::read_to_string(in_repository("docs/programming.md")).unwrap();
+    let block = |opening| manual.split_once(opening).unwrap().1.split_once("```").unwrap().0;
+    let (config, folder) = (Config::default(), tempdir().unwrap());
+    write_tree(&config, &folder.path().join("DIR")).unwrap();
+    fs::write(folder.path().join("kernel.c"), block("```c\n")).unwrap();
+    let built = Command::new("sh").args(["-ec", block("```sh\n")]).current_dir(&folder).output().unwrap();
+    assert!(built.status.success() && built.stderr.is_empty(), "{}", String::from_utf8_lossy(&built.stderr));
+    let program = Program::parse(&fs::read(folder.path().join("a.out")).unwrap()).unwrap();
+    assert_eq!(run(&mut load(&config, &program)).1, "-2 -2\n");
 }
 
 #[test]

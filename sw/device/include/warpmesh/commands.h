@@ -99,7 +99,8 @@ WM_BIT_CASTS(acc_scale_t)
              WM_CONFIG_LOAD_STRIDE(stride))
 #define gemmini_extended4_config_ld(stride, scale, shrunk, block_stride, id) \
   gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, 1, id)
-#define gemmini_extended3_config_ld(stride, scale, shrunk, id) gemmini_extended4_config_ld(stride, scale, shrunk, DIM, id)
+#define gemmini_extended3_config_ld(stride, scale, shrunk, id) \
+  gemmini_extended4_config_ld(stride, scale, shrunk, DIM, id)
 #define gemmini_extended2_config_ld(stride, scale, shrunk) gemmini_extended3_config_ld(stride, scale, shrunk, 0)
 #define gemmini_extended_config_ld(stride, scale) gemmini_extended2_config_ld(stride, scale, 0)
 #define gemmini_config_ld(stride) gemmini_extended_config_ld(stride, MVIN_SCALE_IDENTITY)

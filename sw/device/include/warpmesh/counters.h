@@ -47,7 +47,7 @@ static inline uint32_t counter_read(size_t index) {
 #else
 
 uint32_t counter_read(size_t index)
-    __attribute__((error("no register of the unit returns a command's result, so only the RV64 hart can read a counter")));
+    __attribute__((error("no register returns a command's result, so only the RV64 hart can read a counter")));
 #define gemmini_counter_access(rd, word) \
   { (rd) = counter_read(word); }
 

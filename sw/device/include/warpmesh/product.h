@@ -60,13 +60,14 @@ typedef struct {
 
 /* Nothing hides the first slice's load, so it is thin: just enough work for the cycles that issuing the next takes. */
 WM_INLINE wm_progress_t wm_no_progress(const wm_tiling_t *tiling) {
-  const uint32_t issue_cycles = 768;
-  const wm_progress_t progress = {0, wm_min(wm_divide_up(issue_cycles, WM_HALF_ACCUMULATOR * DIM) * DIM, tiling->depth)};
+  const uint32_t issue_cycles = 768, blocks = wm_divide_up(issue_cycles, WM_HALF_ACCUMULATOR * DIM);
+  const wm_progress_t progress = {0, wm_min(blocks * DIM, tiling->depth)};
   return progress;
 }
 
 /* Issues a tile, one loop for each slice. A slice is at most half as deep again as the one that hides its load. */
-WM_INLINE void wm_issue_tile(const wm_product_t *p, const wm_tiling_t *tiling, wm_tile_t tile, wm_progress_t *progress) {
+WM_INLINE void wm_issue_tile(const wm_product_t *p, const wm_tiling_t *tiling, wm_tile_t tile,
+                             wm_progress_t *progress) {
   const void *d = p->d ? wm_d_at(p, tile.row, tile.column) : NULL;
   for (uint32_t from = 0, depth; from < p->k; from += depth, d = NULL) {
     depth = wm_next_part(p->k - from, progress->depth);

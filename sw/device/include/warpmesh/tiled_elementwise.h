@@ -7,7 +7,7 @@
 #include <warpmesh/library.h>
 #include <warpmesh/tiling.h>
 
-/* C = C_scale * relu(A_scale A + B_scale B), in software. A and B are each rounded to an element before the addition. */
+/* C = C_scale * relu(A_scale A + B_scale B), in software. Each term is rounded to an element before the addition. */
 static inline void resadd_cpu(size_t rows, size_t columns, size_t stride, scale_t A_scale, scale_t B_scale,
                               acc_scale_t C_scale, const elem_t *A, const elem_t *B, elem_t *C, bool relu) {
   for (size_t i = 0; i < rows; i++) {

@@ -9,7 +9,8 @@
 
 /* One block's share of a dot product, in the array's order. */
 static inline acc_t wm_block_sum(const wm_product_t *p, uint32_t i, uint32_t j, uint32_t from) {
-  const bool a_scaled = p->a_scale != (scale_t)MVIN_SCALE_IDENTITY, b_scaled = p->b_scale != (scale_t)MVIN_SCALE_IDENTITY;
+  const bool a_scaled = p->a_scale != (scale_t)MVIN_SCALE_IDENTITY;
+  const bool b_scaled = p->b_scale != (scale_t)MVIN_SCALE_IDENTITY;
   acc_t sum = 0;
   for (uint32_t k = from; k < from + DIM; k++) {
     if (k == p->k) return sum + 0; /* the padding's zeros turn -0 into +0 */
@@ -142,7 +143,7 @@ static inline void tiled_matmul(size_t rows, size_t columns, size_t depth, const
   (void)bert_scale;
   (void)weightA;
   if (act != NO_ACTIVATION && act != RELU) wm_refuse("tiled_matmul: the activation must be NO_ACTIVATION or RELU");
-  if (!depth || !tile_I || !tile_J || !tile_K) wm_refuse("tiled_matmul: the depth and the tile sizes must be at least 1");
+  if (!depth || !tile_I || !tile_J || !tile_K) wm_refuse("tiled_matmul: depth and tile sizes must be at least 1");
   if (!rows || !columns) return;
 
   wm_product_t product;
