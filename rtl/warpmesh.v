@@ -836,10 +836,10 @@ module warpmesh_move_decoder (
             else if (copies && (copy_address[31] || (|(copy_step >> 32'd16)))) begin
                 violation = 8'd16 /* Violation CopyDestination */;
             end
-            else if ((~pools) && ((rows - 16'd1) >= 16'd8)) begin
+            else if ((~pools) && ((~(|rows)) || (rows > 16'd8))) begin
                 violation = 8'd12 /* Violation MoveRows */;
             end
-            else if (((columns - 16'd1) >= 16'd16) || (((copies || pools) || full_width) && (columns > 16'd8))) begin
+            else if (((~(|columns)) || (columns > 16'd16)) || (((copies || pools) || full_width) && (columns > 16'd8))) begin
                 violation = 8'd13 /* Violation MoveColumns */;
             end
             else if ((columns > 16'd8) && (block_step < rows)) begin
@@ -6208,7 +6208,7 @@ module warpmesh_block_walker (
         end
     end
     always @(*) begin
-        if (now[226] || now[232]) begin
+        if (((now[226] || now[232]) || (now[87:80] > now[135:128])) || (now[119:112] > now[135:128])) begin
             beats = 8'd8;
         end
         else if (|c_rows) begin
@@ -6553,12 +6553,7 @@ module warpmesh_feeder (
         end
     end
     always @(posedge clk) begin
-        if (sends_sums && (~sums_landed)) begin
-            sums_in_flight <= sums_in_flight + 8'd1;
-        end
-        else if (sums_landed && (~sends_sums)) begin
-            sums_in_flight <= sums_in_flight - 8'd1;
-        end
+        sums_in_flight <= 8'd0;
         if (rst) begin
             sums_in_flight <= 8'd0;
         end
@@ -6575,7 +6570,7 @@ module warpmesh_feeder (
     always @(posedge clk) recent_valid_3 <= recent_valid_2 && (~rst);
     always @(posedge clk) recent_valid_4 <= recent_valid_3 && (~rst);
     always @(posedge clk) recent_valid_5 <= recent_valid_4 && (~rst);
-    wire unused = &{1'b0, pass[71:70]};
+    wire unused = &{1'b0, sums_landed, pass[71:70], sends_sums};
 endmodule // warpmesh_feeder
 
 module warpmesh_passes (
@@ -11038,11 +11033,11 @@ module warpmesh_store (
             answered <= (answers_pop_valid & answers_pop_ready) & answers_pop_data[56];
         end
     end
-    assign pool_walker_taps_ready = may_read & (pool_walker_taps_data[129] ? accumulator_read_ready : scratchpad_read_ready);
+    assign pool_walker_taps_ready = may_read & (pool_walker_taps_data[136] | (pool_walker_taps_data[129] ? accumulator_read_ready : scratchpad_read_ready));
     assign may_read = (pool_walker_taps_data[133] & (~pool_walker_taps_data[129])) ? read_out_idle : read_out_room;
-    assign scratchpad_read_valid = (pool_walker_taps_valid & may_read) & (~pool_walker_taps_data[129]);
+    assign scratchpad_read_valid = ((pool_walker_taps_valid & may_read) & (~pool_walker_taps_data[136])) & (~pool_walker_taps_data[129]);
     assign scratchpad_read_address = pool_walker_taps_data[42:32];
-    assign accumulator_read_valid = (pool_walker_taps_valid & may_read) & pool_walker_taps_data[129];
+    assign accumulator_read_valid = ((pool_walker_taps_valid & may_read) & (~pool_walker_taps_data[136])) & pool_walker_taps_data[129];
     assign accumulator_read_address = pool_walker_taps_data[40:32];
     always @(posedge clk) begin
         if (rst) begin
@@ -11952,7 +11947,8 @@ module warpmesh_scratchpad (
     shared_strobe,
     shared_wdata,
     shared_rvalid,
-    shared_rdata
+    shared_rdata,
+    serves_cores
 );
     input wire clk;
     input wire rst;
@@ -11994,6 +11990,7 @@ module warpmesh_scratchpad (
     input wire [255:0] shared_wdata;
     output wire shared_rvalid;
     output wire [255:0] shared_rdata;
+    output wire serves_cores;
     wire banks_read_d_ready;
     wire [255:0] banks_read_d_data;
     wire banks_read_a_ready;
@@ -12008,6 +12005,7 @@ module warpmesh_scratchpad (
     wire banks_write_execute_ready;
     wire banks_write_load_ready;
     wire banks_write_store_ready;
+    wire banks_write_cores_valid;
     wire banks_write_cores_ready;
     reg cores_waiting;
     reg [10:0] cores_line;
@@ -12018,6 +12016,7 @@ module warpmesh_scratchpad (
     reg [255:0] cores_answer;
     reg cores_answer_valid;
     assign banks_read_cores_valid = cores_waiting & (~cores_write);
+    assign banks_write_cores_valid = cores_waiting & cores_write;
     assign read_d_ready = banks_read_d_ready;
     assign read_d_data = banks_read_d_data;
     assign read_a_ready = banks_read_a_ready;
@@ -12060,6 +12059,7 @@ module warpmesh_scratchpad (
             cores_write <= |shared_strobe;
         end
     end
+    assign serves_cores = (banks_read_cores_valid & banks_read_cores_ready) | (banks_write_cores_valid & banks_write_cores_ready);
     always @(posedge clk) begin
         if (rst) begin
             cores_answered <= 1'd0;
@@ -12121,7 +12121,7 @@ module warpmesh_scratchpad (
         .write_store_address(write_store_address),
         .write_store_strobe({{4{write_store_strobe[7]}}, {4{write_store_strobe[6]}}, {4{write_store_strobe[5]}}, {4{write_store_strobe[4]}}, {4{write_store_strobe[3]}}, {4{write_store_strobe[2]}}, {4{write_store_strobe[1]}}, {4{write_store_strobe[0]}}}),
         .write_store_data(write_store_data),
-        .write_cores_valid(cores_waiting & cores_write),
+        .write_cores_valid(banks_write_cores_valid),
         .write_cores_ready(banks_write_cores_ready),
         .write_cores_address(cores_line),
         .write_cores_strobe(cores_strobe),
@@ -12508,7 +12508,11 @@ module warpmesh_accumulator (
     write_load_strobe,
     write_load_data,
     execute_adds,
-    load_adds
+    load_adds,
+    sum_valid,
+    sum_address,
+    sum_strobe,
+    sum_data
 );
     input wire clk;
     input wire rst;
@@ -12528,11 +12532,19 @@ module warpmesh_accumulator (
     input wire [255:0] write_load_data;
     input wire execute_adds;
     input wire load_adds;
+    output wire sum_valid;
+    output wire [8:0] sum_address;
+    output wire [7:0] sum_strobe;
+    output wire [255:0] sum_data;
     wire banks_old_ready;
     wire [255:0] banks_old_data;
     wire banks_read_store_ready;
     wire [255:0] banks_read_store_data;
+    wire banks_new_valid;
     wire banks_new_ready;
+    wire [8:0] banks_new_address;
+    wire [7:0] banks_new_strobe;
+    wire [255:0] banks_new_data;
     wire banks_direct_ready;
     wire load_is_clear;
     wire load_goes;
@@ -12564,6 +12576,10 @@ module warpmesh_accumulator (
     reg [7:0] strobe_4;
     reg [7:0] strobe_5;
     reg [7:0] strobe_6;
+    assign banks_new_valid = valid_6;
+    assign banks_new_address = row_6;
+    assign banks_new_strobe = strobe_6;
+    assign banks_new_data = adder_y;
     assign read_store_ready = banks_read_store_ready;
     assign read_store_data = banks_read_store_data;
     assign write_execute_ready = 1'd1;
@@ -12639,6 +12655,10 @@ module warpmesh_accumulator (
     always @(posedge clk) strobe_4 <= strobe_3;
     always @(posedge clk) strobe_5 <= strobe_4;
     always @(posedge clk) strobe_6 <= strobe_5;
+    assign sum_valid = banks_new_valid;
+    assign sum_address = banks_new_address;
+    assign sum_strobe = banks_new_strobe;
+    assign sum_data = banks_new_data;
     warpmesh_accumulator_banks banks (
         .clk(clk),
         .old_valid(valid & adds),
@@ -12649,11 +12669,11 @@ module warpmesh_accumulator (
         .read_store_ready(banks_read_store_ready),
         .read_store_address(read_store_address),
         .read_store_data(banks_read_store_data),
-        .new_valid(valid_6),
+        .new_valid(banks_new_valid),
         .new_ready(banks_new_ready),
-        .new_address(row_6),
-        .new_strobe(strobe_6),
-        .new_data(adder_y),
+        .new_address(banks_new_address),
+        .new_strobe(banks_new_strobe),
+        .new_data(banks_new_data),
         .direct_valid(load_goes & (~load_adds)),
         .direct_ready(banks_direct_ready),
         .direct_address(write_load_address),
@@ -13263,6 +13283,7 @@ module warpmesh (
     wire [7:0] load_scratchpad_strobe;
     wire [255:0] load_scratchpad_data;
     wire load_accumulator_valid;
+    wire load_accumulator_ready;
     wire [8:0] load_accumulator_address;
     wire [7:0] load_accumulator_strobe;
     wire [255:0] load_accumulator_data;
@@ -13311,24 +13332,49 @@ module warpmesh (
     wire [7:0] store_scratchpad_write_strobe;
     wire [255:0] store_scratchpad_write_data;
     wire store_done;
+    wire scratchpad_read_d_valid;
     wire scratchpad_read_d_ready;
+    wire [10:0] scratchpad_read_d_address;
     wire [255:0] scratchpad_read_d_data;
+    wire scratchpad_read_a_valid;
     wire scratchpad_read_a_ready;
+    wire [10:0] scratchpad_read_a_address;
     wire [255:0] scratchpad_read_a_data;
+    wire scratchpad_read_b_valid;
     wire scratchpad_read_b_ready;
+    wire [10:0] scratchpad_read_b_address;
     wire [255:0] scratchpad_read_b_data;
+    wire scratchpad_read_store_valid;
     wire scratchpad_read_store_ready;
+    wire [10:0] scratchpad_read_store_address;
     wire [255:0] scratchpad_read_store_data;
+    wire scratchpad_write_execute_valid;
     wire scratchpad_write_execute_ready;
+    wire [10:0] scratchpad_write_execute_address;
+    wire [7:0] scratchpad_write_execute_strobe;
+    wire [255:0] scratchpad_write_execute_data;
+    wire scratchpad_write_load_valid;
     wire scratchpad_write_load_ready;
+    wire [10:0] scratchpad_write_load_address;
+    wire [7:0] scratchpad_write_load_strobe;
+    wire [255:0] scratchpad_write_load_data;
+    wire scratchpad_write_store_valid;
     wire scratchpad_write_store_ready;
+    wire [10:0] scratchpad_write_store_address;
+    wire [7:0] scratchpad_write_store_strobe;
+    wire [255:0] scratchpad_write_store_data;
     wire scratchpad_shared_ready;
     wire scratchpad_shared_rvalid;
     wire [255:0] scratchpad_shared_rdata;
+    wire scratchpad_serves_cores;
     wire accumulator_read_store_ready;
     wire [255:0] accumulator_read_store_data;
     wire accumulator_write_execute_ready;
     wire accumulator_write_load_ready;
+    wire accumulator_sum_valid;
+    wire [8:0] accumulator_sum_address;
+    wire [7:0] accumulator_sum_strobe;
+    wire [255:0] accumulator_sum_data;
     wire [31:0] registers_cores_read_data;
     wire [31:0] registers_host_read_data;
     wire registers_error;
@@ -13347,9 +13393,66 @@ module warpmesh (
     wire [31:0] host_write_data;
     wire host_read_valid;
     wire [7:0] host_read_offset;
+    wire probe_read_a;
+    wire [10:0] probe_read_a_address;
+    wire probe_read_b;
+    wire [10:0] probe_read_b_address;
+    wire probe_read_d;
+    wire [10:0] probe_read_d_address;
+    wire probe_read_store;
+    wire [10:0] probe_read_store_address;
+    wire probe_write_execute;
+    wire [10:0] probe_write_execute_address;
+    wire [7:0] probe_write_execute_strobe;
+    wire [255:0] probe_write_execute_data;
+    wire probe_write_load;
+    wire [10:0] probe_write_load_address;
+    wire [7:0] probe_write_load_strobe;
+    wire [255:0] probe_write_load_data;
+    wire probe_write_store;
+    wire [10:0] probe_write_store_address;
+    wire [7:0] probe_write_store_strobe;
+    wire [255:0] probe_write_store_data;
+    wire probe_replace_sum;
+    wire [8:0] probe_replace_sum_address;
+    wire [7:0] probe_replace_sum_strobe;
+    wire [255:0] probe_replace_sum_data;
+    wire probe_write_sum;
+    wire [8:0] probe_write_sum_address;
+    wire [7:0] probe_write_sum_strobe;
+    wire [255:0] probe_write_sum_data;
+    wire probe_load_adds;
+    wire probe_execute_adds;
+    wire probe_serves_cores;
+    wire probe_load_done;
+    wire probe_execute_done;
+    wire probe_store_done;
+    wire [7:0] probe_refusal_cause;
+    wire [31:0] probe_refusal_index;
     assign command_port_write_valid = host_write_valid;
     assign command_port_write_offset = host_write_offset;
     assign command_port_write_data = host_write_data;
+    assign load_accumulator_ready = accumulator_write_load_ready;
+    assign scratchpad_read_d_valid = execute_read_d_valid;
+    assign scratchpad_read_d_address = execute_read_d_address;
+    assign scratchpad_read_a_valid = execute_read_a_valid;
+    assign scratchpad_read_a_address = execute_read_a_address;
+    assign scratchpad_read_b_valid = execute_read_b_valid;
+    assign scratchpad_read_b_address = execute_read_b_address;
+    assign scratchpad_read_store_valid = store_scratchpad_read_valid;
+    assign scratchpad_read_store_address = store_scratchpad_read_address;
+    assign scratchpad_write_execute_valid = execute_scratchpad_valid;
+    assign scratchpad_write_execute_address = execute_scratchpad_address;
+    assign scratchpad_write_execute_strobe = execute_scratchpad_strobe;
+    assign scratchpad_write_execute_data = execute_scratchpad_data;
+    assign scratchpad_write_load_valid = load_scratchpad_valid;
+    assign scratchpad_write_load_address = load_scratchpad_address;
+    assign scratchpad_write_load_strobe = load_scratchpad_strobe;
+    assign scratchpad_write_load_data = load_scratchpad_data;
+    assign scratchpad_write_store_valid = store_scratchpad_write_valid;
+    assign scratchpad_write_store_address = store_scratchpad_write_address;
+    assign scratchpad_write_store_strobe = store_scratchpad_write_strobe;
+    assign scratchpad_write_store_data = store_scratchpad_write_data;
     assign reg_write_ready = host_cores_ready;
     assign reg_read_data = registers_cores_read_data;
     assign cmd_ready = command_port_direct_ready;
@@ -13392,6 +13495,42 @@ module warpmesh (
     assign m_axi_wstrb = store_m_axi_wstrb;
     assign m_axi_wlast = store_m_axi_wlast;
     assign m_axi_wvalid = store_m_axi_wvalid;
+    assign probe_read_a = scratchpad_read_a_valid & scratchpad_read_a_ready;
+    assign probe_read_a_address = scratchpad_read_a_address;
+    assign probe_read_b = scratchpad_read_b_valid & scratchpad_read_b_ready;
+    assign probe_read_b_address = scratchpad_read_b_address;
+    assign probe_read_d = scratchpad_read_d_valid & scratchpad_read_d_ready;
+    assign probe_read_d_address = scratchpad_read_d_address;
+    assign probe_read_store = scratchpad_read_store_valid & scratchpad_read_store_ready;
+    assign probe_read_store_address = scratchpad_read_store_address;
+    assign probe_write_execute = scratchpad_write_execute_valid & scratchpad_write_execute_ready;
+    assign probe_write_execute_address = scratchpad_write_execute_address;
+    assign probe_write_execute_strobe = scratchpad_write_execute_strobe;
+    assign probe_write_execute_data = scratchpad_write_execute_data;
+    assign probe_write_load = scratchpad_write_load_valid & scratchpad_write_load_ready;
+    assign probe_write_load_address = scratchpad_write_load_address;
+    assign probe_write_load_strobe = scratchpad_write_load_strobe;
+    assign probe_write_load_data = scratchpad_write_load_data;
+    assign probe_write_store = scratchpad_write_store_valid & scratchpad_write_store_ready;
+    assign probe_write_store_address = scratchpad_write_store_address;
+    assign probe_write_store_strobe = scratchpad_write_store_strobe;
+    assign probe_write_store_data = scratchpad_write_store_data;
+    assign probe_replace_sum = (load_accumulator_valid & load_accumulator_ready) & (~load_adds);
+    assign probe_replace_sum_address = load_accumulator_address;
+    assign probe_replace_sum_strobe = load_accumulator_strobe;
+    assign probe_replace_sum_data = load_accumulator_data;
+    assign probe_write_sum = accumulator_sum_valid;
+    assign probe_write_sum_address = accumulator_sum_address;
+    assign probe_write_sum_strobe = accumulator_sum_strobe;
+    assign probe_write_sum_data = accumulator_sum_data;
+    assign probe_load_adds = (load_accumulator_valid & load_accumulator_ready) & load_adds;
+    assign probe_execute_adds = execute_accumulator_valid;
+    assign probe_serves_cores = scratchpad_serves_cores;
+    assign probe_load_done = load_done;
+    assign probe_execute_done = execute_done;
+    assign probe_store_done = store_done;
+    assign probe_refusal_cause = decoder_refusal_cause;
+    assign probe_refusal_index = decoder_refusal_index;
     warpmesh_command_port command_port (
         .clk(clk),
         .rst(rst),
@@ -13490,7 +13629,7 @@ module warpmesh (
         .scratchpad_strobe(load_scratchpad_strobe),
         .scratchpad_data(load_scratchpad_data),
         .accumulator_valid(load_accumulator_valid),
-        .accumulator_ready(accumulator_write_load_ready),
+        .accumulator_ready(load_accumulator_ready),
         .accumulator_address(load_accumulator_address),
         .accumulator_strobe(load_accumulator_strobe),
         .accumulator_data(load_accumulator_data),
@@ -13573,44 +13712,45 @@ module warpmesh (
     warpmesh_scratchpad scratchpad (
         .clk(clk),
         .rst(rst),
-        .read_d_valid(execute_read_d_valid),
+        .read_d_valid(scratchpad_read_d_valid),
         .read_d_ready(scratchpad_read_d_ready),
-        .read_d_address(execute_read_d_address),
+        .read_d_address(scratchpad_read_d_address),
         .read_d_data(scratchpad_read_d_data),
-        .read_a_valid(execute_read_a_valid),
+        .read_a_valid(scratchpad_read_a_valid),
         .read_a_ready(scratchpad_read_a_ready),
-        .read_a_address(execute_read_a_address),
+        .read_a_address(scratchpad_read_a_address),
         .read_a_data(scratchpad_read_a_data),
-        .read_b_valid(execute_read_b_valid),
+        .read_b_valid(scratchpad_read_b_valid),
         .read_b_ready(scratchpad_read_b_ready),
-        .read_b_address(execute_read_b_address),
+        .read_b_address(scratchpad_read_b_address),
         .read_b_data(scratchpad_read_b_data),
-        .read_store_valid(store_scratchpad_read_valid),
+        .read_store_valid(scratchpad_read_store_valid),
         .read_store_ready(scratchpad_read_store_ready),
-        .read_store_address(store_scratchpad_read_address),
+        .read_store_address(scratchpad_read_store_address),
         .read_store_data(scratchpad_read_store_data),
-        .write_execute_valid(execute_scratchpad_valid),
+        .write_execute_valid(scratchpad_write_execute_valid),
         .write_execute_ready(scratchpad_write_execute_ready),
-        .write_execute_address(execute_scratchpad_address),
-        .write_execute_strobe(execute_scratchpad_strobe),
-        .write_execute_data(execute_scratchpad_data),
-        .write_load_valid(load_scratchpad_valid),
+        .write_execute_address(scratchpad_write_execute_address),
+        .write_execute_strobe(scratchpad_write_execute_strobe),
+        .write_execute_data(scratchpad_write_execute_data),
+        .write_load_valid(scratchpad_write_load_valid),
         .write_load_ready(scratchpad_write_load_ready),
-        .write_load_address(load_scratchpad_address),
-        .write_load_strobe(load_scratchpad_strobe),
-        .write_load_data(load_scratchpad_data),
-        .write_store_valid(store_scratchpad_write_valid),
+        .write_load_address(scratchpad_write_load_address),
+        .write_load_strobe(scratchpad_write_load_strobe),
+        .write_load_data(scratchpad_write_load_data),
+        .write_store_valid(scratchpad_write_store_valid),
         .write_store_ready(scratchpad_write_store_ready),
-        .write_store_address(store_scratchpad_write_address),
-        .write_store_strobe(store_scratchpad_write_strobe),
-        .write_store_data(store_scratchpad_write_data),
+        .write_store_address(scratchpad_write_store_address),
+        .write_store_strobe(scratchpad_write_store_strobe),
+        .write_store_data(scratchpad_write_store_data),
         .shared_valid(smem_valid),
         .shared_ready(scratchpad_shared_ready),
         .shared_line(smem_line),
         .shared_strobe(smem_strobe),
         .shared_wdata(smem_wdata),
         .shared_rvalid(scratchpad_shared_rvalid),
-        .shared_rdata(scratchpad_shared_rdata)
+        .shared_rdata(scratchpad_shared_rdata),
+        .serves_cores(scratchpad_serves_cores)
     );
     warpmesh_accumulator accumulator (
         .clk(clk),
@@ -13630,7 +13770,11 @@ module warpmesh (
         .write_load_strobe(load_accumulator_strobe),
         .write_load_data(load_accumulator_data),
         .execute_adds(execute_adds),
-        .load_adds(load_adds)
+        .load_adds(load_adds),
+        .sum_valid(accumulator_sum_valid),
+        .sum_address(accumulator_sum_address),
+        .sum_strobe(accumulator_sum_strobe),
+        .sum_data(accumulator_sum_data)
     );
     warpmesh_status registers (
         .clk(clk),
@@ -13691,5 +13835,5 @@ module warpmesh (
         .read_offset(host_read_offset),
         .read_data(registers_host_read_data)
     );
-    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, tracker_load_running, tracker_execute_running, tracker_store_running, load_bytes, store_bytes};
+    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, tracker_load_running, tracker_execute_running, tracker_store_running, load_bytes, store_bytes, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_d, probe_read_d_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_execute_done, probe_store_done, probe_refusal_cause, probe_refusal_index};
 endmodule // warpmesh

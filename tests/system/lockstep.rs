@@ -1,4 +1,4 @@
-//! `--lockstep`, on sound hardware and on hardware with planted faults.
+//! `--lockstep` and `regress`, on sound hardware and on hardware with planted faults.
 
 use std::os::unix::fs::PermissionsExt;
 
@@ -55,10 +55,10 @@ int main(void) {
     volatile float *shared = (volatile float *)SMEM_BASE;
     for (int n = 0; n < 1024; n++) shared[n] = 1;
     vx_fence();
-    sp_tiled_matmul_full_spad_ws(0, 256, 0, 512, 8, 8, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, loop_matmul_skips(1, 1, 1, 0, 0));
+    sp_tiled_matmul_full_spad_ws(0, 256, 0, 512, 16, 16, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, loop_matmul_skips(1, 1, 1, 0, 0));
     int stores = 0;
     while (GEMMINI_STATUS()) shared[stores++ % 4] += 1;
-    printf("%d\n", stores > 4 && shared[1024] != shared[1024 + 7 * 4]);
+    printf("%d\n", stores > 4 && shared[1024] != shared[1024 + 15 * 4]);
     return 0;
 }
 "#;
@@ -67,7 +67,7 @@ int main(void) {
 }
 
 #[test]
-fn names_the_first_wrong_write_and_how_to_replay_it() {
+fn each_planted_fault_is_named_and_can_be_replayed() {
     let folder = Folder::with("my square.c", SQUARE);
     folder.write("saboteur", SABOTEUR);
     std::fs::set_permissions(folder.path("saboteur"), PermissionsExt::from_mode(0o755)).unwrap();
@@ -97,4 +97,31 @@ fn names_the_first_wrong_write_and_how_to_replay_it() {
     with_fault(shell, "1").ends(1, &[wrong]);
     let cycle = finding["cycle"].as_u64().unwrap();
     assert!(folder.text("mismatch.vcd").contains(&format!("\n#{}\n", 10 * cycle)), "the waveform has that cycle");
+
+    // Replays are traced, as the runs above were, so they share that build.
+    let regress = |arguments: &str, fault| with_fault(folder.command(&format!("regress {arguments}")), fault);
+    regress(&format!("{TINY} --set element=int8 --count 50 --junit r.xml"), "3")
+        .ends(1, &["mismatch: seed ", "shrunk to"]);
+    assert!(folder.text("r.xml").contains(r#"failures="1""#) && folder.text("r.xml").contains("warpmesh-stream 1"));
+    assert!(folder.text("failure.stream").lines().count() < 20, "{}", folder.text("failure.stream"));
+    regress("--replay failure.stream --vcd failure.vcd --vcd-depth 1", "3").ends(1, &["mismatch: seed "]);
+    assert!(folder.text("failure.vcd").contains("m_axi_araddr"));
+    regress("--replay failure.stream --vcd failure.vcd --vcd-window 0:1", "0").ends(0, &["agree on every write"]);
+}
+
+#[test]
+fn random_streams_pass_and_are_counted() {
+    let folder = Folder::new();
+    folder.warpmesh(&format!("regress --count 60 --seed 7 {TINY} --report r.json --junit r.xml")).succeeds();
+    let report = folder.json("r.json");
+    assert_eq!((&report["format"], &report["streams"]), (&1.into(), &60.into()));
+    assert!(report["commands"].as_u64().unwrap() > 60 * 20);
+    assert!(folder.text("r.xml").contains(r#"tests="1" failures="0""#));
+    assert_eq!(folder.names(), ["r.json", "r.xml"]);
+}
+
+#[test]
+fn a_damaged_stream_is_refused_with_its_line() {
+    let folder = Folder::with("bad.stream", "warpmesh-stream 1\nconfig base=virgo-fp32\ndata 1 4 0\nmmio NOPE 0 0\n");
+    folder.warpmesh("regress --replay bad.stream").refuses(&["bad.stream", "line 4"]);
 }

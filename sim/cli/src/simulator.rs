@@ -47,6 +47,15 @@ pub enum Stage {
     },
     /// The host is working out the reference.
     Checking,
+    /// Random streams are running. This is reported after each.
+    Regressing {
+        /// Streams that have passed.
+        done: u64,
+        /// Streams in all.
+        count: u64,
+    },
+    /// A failing stream is being cut down.
+    Shrinking,
 }
 
 /// Watches a run. Each method does nothing unless it is overridden.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{Engine, Line, MainMemory, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_engine::{Divergence, Engine, Line, MainMemory, RegisterWrite, Requests, Responses, SharedAccess};
 use warpmesh_isa::Command;
 use warpmesh_isa::fields::instruction;
 use warpmesh_isa::map::{INST_TEMPLATE, register};
@@ -100,6 +100,9 @@ impl<'a> Driver<'a> {
             ));
         }
         let responses = self.engine.tick(&requests, &mut self.memory);
+        if let Some(Divergence { cycle, what, .. }) = self.engine.divergence() {
+            return Err(format!("in cycle {cycle} the unit {what}"));
+        }
         if let Some(taken) = self.port.pop_front_if(|_| responses.shared_taken) {
             self.reads += usize::from(taken.strobe == 0);
         }

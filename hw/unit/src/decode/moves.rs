@@ -149,9 +149,12 @@ impl Logic for MoveDecoder {
                 && (self.copy_address.val().get_bit(local::ACCUMULATOR.lsb) || (self.copy_step.val() >> 16).any())
             {
                 self.violation.next = Violation::CopyDestination.to_bits();
-            } else if !self.pools.val() && self.rows.val() - 1 >= bit_cast::<16, _>(self.shape.dim.val()) {
+            } else if !self.pools.val()
+                && (!self.rows.val().any() || self.rows.val() > bit_cast::<16, _>(self.shape.dim.val()))
+            {
                 self.violation.next = Violation::MoveRows.to_bits();
-            } else if self.columns.val() - 1 >= self.shape.max_move_columns.val()
+            } else if !self.columns.val().any()
+                || self.columns.val() > self.shape.max_move_columns.val()
                 || ((self.copies.val() || self.pools.val() || self.full_width.val())
                     && self.columns.val() > bit_cast::<16, _>(self.shape.dim.val()))
             {

@@ -171,7 +171,9 @@ impl Logic for Feeder {
         }
 
         self.sends_sums.next = self.feeds.val() && self.outcome.val().output_stationary;
-        if self.sends_sums.val() && !self.sums_landed.val() {
+        if !self.shape.has_output_stationary.val() {
+            self.sums_in_flight.d.next = 0.into();
+        } else if self.sends_sums.val() && !self.sums_landed.val() {
             self.sums_in_flight.d.next = self.sums_in_flight.q.val() + 1;
         } else if self.sums_landed.val() && !self.sends_sums.val() {
             self.sums_in_flight.d.next = self.sums_in_flight.q.val() - 1;

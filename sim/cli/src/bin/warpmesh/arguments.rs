@@ -47,6 +47,12 @@ pub enum Command {
     #[command(after_help = "Example:\n  warpmesh verilog --config fpga-small --out unit")]
     Verilog(Verilog),
 
+    /// Run random command streams on the RTL, in lockstep with the reference model
+    #[command(after_help = "Examples:
+  warpmesh regress --count 1000 --config gemmini-int8 --junit regress.xml
+  warpmesh regress --replay failure.stream --vcd failure.vcd")]
+    Regress(Regress),
+
     /// Print the resolved configuration as TOML
     #[command(after_help = "Example:\n  warpmesh config --set dim=16 --set element=bf16 > mine.toml")]
     Config(Configuration),
@@ -59,8 +65,6 @@ pub enum Command {
     Attention(Reserved),
     #[command(hide = true)]
     Synth(Reserved),
-    #[command(hide = true)]
-    Regress(Reserved),
     #[command(hide = true)]
     Opencl(Reserved),
     #[command(hide = true)]
@@ -195,6 +199,43 @@ pub struct Verilog {
 }
 
 #[derive(Args)]
+pub struct Regress {
+    /// How many streams to run; the first that fails ends the run
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = 100)]
+    pub count: u64,
+
+    /// Seed of the first stream; the others count up from it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// Where a stream that fails is saved, once it has been shrunk
+    #[arg(short, long, value_name = "FILE", default_value = "failure.stream")]
+    pub out: PathBuf,
+
+    /// Run this saved stream instead, on the configuration that it names
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "seed", "out", "config", "set"])]
+    pub replay: Option<PathBuf>,
+
+    /// Write figures and findings, also when a stream fails
+    #[arg(long, value_name = "FILE.json")]
+    pub report: Option<PathBuf>,
+
+    /// Write the result as a JUnit file
+    #[arg(long, value_name = "FILE.xml")]
+    pub junit: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub waveform: Waveform,
+
+    /// Streams always run in lockstep
+    #[arg(long = "lockstep", hide = true)]
+    _lockstep: bool,
+
+    #[command(flatten)]
+    pub configuration: Configuration,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Configuration")]
 pub struct Configuration {
     /// virgo-fp32 (the default), virgo-fp16, virgo-attention, gemmini-int8, fpga-small, or a file
@@ -225,17 +266,8 @@ pub struct Simulation {
     #[arg(long, value_name = "FILE.json")]
     pub report: Option<PathBuf>,
 
-    /// Write a waveform of the unit and the warps, also when the run fails
-    #[arg(long, value_name = "FILE")]
-    pub vcd: Option<PathBuf>,
-
-    /// Record only from cycle FROM until just before cycle TO; either may be left out
-    #[arg(long, value_name = "FROM:TO", value_parser = window, requires = "vcd")]
-    pub vcd_window: Option<Range<u64>>,
-
-    /// Record only this many levels of the unit's modules; 1 is the top module
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..100), requires = "vcd")]
-    pub vcd_depth: Option<u32>,
+    #[command(flatten)]
+    pub waveform: Waveform,
 
     /// Check every write of the RTL against the reference model, and stop at the first that differs
     #[arg(long)]
@@ -248,6 +280,21 @@ pub struct Simulation {
 
     #[command(flatten)]
     pub configuration: Configuration,
+}
+
+#[derive(Args)]
+pub struct Waveform {
+    /// Write a waveform of the unit and any warps, also when the run fails
+    #[arg(long, value_name = "FILE")]
+    pub vcd: Option<PathBuf>,
+
+    /// Record only from cycle FROM until just before cycle TO; either may be left out
+    #[arg(long, value_name = "FROM:TO", value_parser = window, requires = "vcd")]
+    pub vcd_window: Option<Range<u64>>,
+
+    /// Record only this many levels of the unit's modules; 1 is the top module
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..100), requires = "vcd")]
+    pub vcd_depth: Option<u32>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -45,6 +45,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Run(arguments) => return commands::run::execute(&arguments),
         Command::Cc(arguments) => return commands::cc::execute(&arguments),
         Command::Verilog(arguments) => return commands::verilog::execute(&arguments),
+        Command::Regress(arguments) => return commands::regress::execute(&arguments),
         Command::Doctor => return commands::doctor::execute(),
         Command::Config(arguments) => {
             terminal::print(&arguments.resolve()?.to_toml())?;
@@ -52,7 +53,6 @@ fn execute(command: Command) -> Result<Status> {
         }
         Command::Attention(_) => "attention",
         Command::Synth(_) => "synth",
-        Command::Regress(_) => "regress",
         Command::Opencl(_) => "opencl",
         Command::Sweep(_) => "sweep",
     };

@@ -95,6 +95,11 @@ impl Output {
         self.file.as_deref().and_then(Path::parent).map_or_else(std::env::temp_dir, PathBuf::from)
     }
 
+    /// Replaces the file with `value` as JSON.
+    pub fn write_json(&self, value: &impl serde::Serialize) -> Result<()> {
+        self.write(|out| serde_json::to_writer_pretty(&mut *out, value).map_err(io::Error::from).and(writeln!(out)))
+    }
+
     /// Replaces the file with what `fill` writes.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let write_to = |file: &File| {

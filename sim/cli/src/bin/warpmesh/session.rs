@@ -1,12 +1,10 @@
 //! What the commands that simulate share: the simulator that the options describe, and the account of its run.
 
-use std::io;
-
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
 use warpmesh::{EngineKind, Report, Run, Simulator, Trace};
 
-use crate::arguments::{Engine, Simulation};
+use crate::arguments::{Engine, Simulation, Waveform};
 use crate::output::{Output, Outputs};
 use crate::terminal::say;
 use crate::{Status, replay};
@@ -29,14 +27,10 @@ impl Session {
             Engine::Model => EngineKind::Model,
         };
         let mut simulator = Simulator::new(arguments.configuration.resolve()?, engine);
-        let (report, vcd) = (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.vcd.as_ref())?);
+        let (report, vcd) =
+            (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.waveform.vcd.as_ref())?);
         (simulator.max_cycles, simulator.lockstep) = (arguments.max_cycles, arguments.lockstep);
-        simulator.trace = vcd.as_ref().map(|vcd| {
-            let mut trace = Trace::default();
-            trace.window = arguments.vcd_window.clone().unwrap_or(trace.window);
-            (trace.depth, trace.folder) = (arguments.vcd_depth, vcd.folder());
-            trace
-        });
+        simulator.trace = vcd.as_ref().map(|vcd| arguments.waveform.trace(vcd));
         Ok(Self { simulator, report, vcd })
     }
 
@@ -61,14 +55,22 @@ impl Session {
         }
 
         if let Some(output) = self.report {
-            output.write(|out| {
-                serde_json::to_writer_pretty(&mut *out, report).map_err(io::Error::from).and(writeln!(out))
-            })?;
+            output.write_json(report)?;
         }
         if let Some((output, recording)) = self.vcd.zip(run.recording.as_ref()) {
             output.write(|out| recording.write(out))?;
         }
         Ok(if report.is_success() { Status::Success } else { Status::Failure })
+    }
+}
+
+impl Waveform {
+    /// What to record for the file `vcd`.
+    pub fn trace(&self, vcd: &Output) -> Trace {
+        let mut trace = Trace::default();
+        trace.window = self.vcd_window.clone().unwrap_or(trace.window);
+        (trace.depth, trace.folder) = (self.vcd_depth, vcd.folder());
+        trace
     }
 }
 

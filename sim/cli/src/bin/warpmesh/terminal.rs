@@ -92,9 +92,9 @@ impl Monitor for Terminal {
         if is_building && !std::mem::replace(&mut self.has_announced_build, true) {
             say!("Building the simulator for this hardware; later runs will find it in the cache.");
         }
-        // Only a simulation reports often enough to be worth thinning out on a terminal.
+        // Only simulations report often enough to be worth thinning out on a terminal.
         let period = match (self.is_terminal, stage) {
-            (true, Stage::Simulating { .. }) => SPINNER_PERIOD,
+            (true, Stage::Simulating { .. } | Stage::Regressing { .. }) => SPINNER_PERIOD,
             (true, _) => Duration::ZERO,
             (false, _) => LOG_PERIOD,
         };
@@ -108,6 +108,8 @@ impl Monitor for Terminal {
                 format!("simulating: cycle {}, {:.0}% done", HumanCount(cycles), 100.0 * done)
             }
             Stage::Checking => "checking the result".into(),
+            Stage::Regressing { done, count } => format!("{} of {} streams", HumanCount(done), HumanCount(count)),
+            Stage::Shrinking => "shrinking the stream that failed".into(),
             _ => return,
         });
     }

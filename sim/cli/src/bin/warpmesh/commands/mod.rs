@@ -3,5 +3,6 @@
 pub mod cc;
 pub mod doctor;
 pub mod gemm;
+pub mod regress;
 pub mod run;
 pub mod verilog;

@@ -1,0 +1,89 @@
+//! `warpmesh regress`: random command streams, RTL against the model.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::HumanCount;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use warpmesh::{RegressionReport, Stream};
+
+use crate::arguments::Regress;
+use crate::output::Outputs;
+use crate::terminal::{Terminal, say};
+use crate::{Status, input};
+
+const MOST_STREAM_BYTES: u64 = 16 << 20;
+
+pub fn execute(arguments: &Regress) -> Result<Status> {
+    let mut outputs = Outputs::sparing(&arguments.replay);
+    let (json, junit) = (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.junit.as_ref())?);
+    let report = match &arguments.replay {
+        Some(path) => replay(path, arguments, &mut outputs)?,
+        None => search(arguments, &mut outputs)?,
+    };
+    if let Some(output) = json {
+        output.write_json(&report)?;
+    }
+    if let Some(output) = junit {
+        output.write(|out| write_junit(out, &report))?;
+    }
+    Ok(if report.findings.is_empty() { Status::Success } else { Status::Failure })
+}
+
+fn search(arguments: &Regress, outputs: &mut Outputs) -> Result<RegressionReport> {
+    ensure!(arguments.waveform.vcd.is_none(), "`--vcd` records one stream, so it needs `--replay FILE`");
+    let (config, saved) = (arguments.configuration.resolve()?, outputs.claim(&arguments.out)?);
+    let report = warpmesh::regress(&config, arguments.seed, arguments.count, &mut Terminal::new(true))?;
+    summarise(&report);
+    if let Some(stream) = &report.failing {
+        saved.write(|out| write!(out, "{stream}"))?;
+        let path = arguments.out.to_string_lossy();
+        say!("  shrunk to {} steps, and saved in {path}", stream.steps.len());
+        say!("  to see it: warpmesh regress --replay={} --vcd mismatch.vcd", shlex::try_quote(&path)?);
+    }
+    Ok(report)
+}
+
+fn replay(path: &Path, arguments: &Regress, outputs: &mut Outputs) -> Result<RegressionReport> {
+    let text = input::read(path, MOST_STREAM_BYTES)?;
+    let stream: Stream = String::from_utf8_lossy(&text).parse().with_context(|| input::cannot_use(path))?;
+    let vcd = outputs.claim_if(arguments.waveform.vcd.as_ref())?;
+    let trace = vcd.as_ref().map(|vcd| arguments.waveform.trace(vcd));
+    let (report, recording) = warpmesh::replay(&stream, trace.as_ref(), &mut Terminal::new(true))?;
+    summarise(&report);
+    if let Some(output) = vcd {
+        output.write(|out| recording.write(out))?;
+    }
+    Ok(report)
+}
+
+fn summarise(report: &RegressionReport) {
+    say!("streams       {} ({} commands)", HumanCount(report.streams), HumanCount(report.commands));
+    say!("host time     {:.2} s", report.host_seconds);
+    match report.findings.first() {
+        Some(finding) => say!("{finding}"),
+        None => say!("the RTL and the model agree on every write"),
+    }
+}
+
+/// One test case for the whole run, since it ends at its first failure.
+fn write_junit(out: &mut dyn Write, report: &RegressionReport) -> io::Result<()> {
+    let (failures, time) = (report.findings.len().to_string(), format!("{:.3}", report.host_seconds));
+    let suite = [("name", "warpmesh regress"), ("tests", "1"), ("failures", &failures), ("time", &time)];
+    let case = [("classname", "warpmesh.regress"), ("name", &report.config.base), ("time", &time)];
+    let mut xml = quick_xml::Writer::new_with_indent(out, b' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    xml.create_element("testsuite").with_attributes(suite).write_inner_content(|xml| {
+        let contents = |xml: &mut quick_xml::Writer<_>| {
+            for (finding, stream) in report.findings.iter().zip(&report.failing) {
+                let failure = xml.create_element("failure").with_attribute(("message", finding.message.as_str()));
+                failure.write_text_content(BytesText::new(&stream.to_string()))?;
+            }
+            let totals = format!("{} streams, {} commands", report.streams, report.commands);
+            xml.create_element("system-out").write_text_content(BytesText::new(&totals)).map(drop)
+        };
+        xml.create_element("testcase").with_attributes(case).write_inner_content(contents).map(drop)
+    })?;
+    writeln!(xml.get_mut())
+}
