@@ -46,6 +46,18 @@ fn a_deadlock_names_the_barrier() {
 }
 
 #[test]
+fn a_barrier_that_warp_0_skips_is_a_deadlock_not_a_hang() {
+    let source = "
+        #include <vx_intrinsics.h>
+        #include <vx_spawn.h>
+        static void task(int id, void *arg) {
+          if (vx_warp_id() != 0) vx_barrier(0, NUM_WARPS); // HERE
+        }
+        int main(void) { vx_spawn_tasks_cluster(256, task, 0); }";
+    finds("deadlock", source, "--max-cycles 1e6", &["barrier 0", "waiting for the other warps of its core to stop"]);
+}
+
+#[test]
 fn the_cycle_limit_says_where_the_program_was() {
     let source = "
         volatile int flag;

@@ -1,6 +1,7 @@
 //! What a machine sees of its cores.
 
 use std::fmt;
+use std::ops::Range;
 
 use warpmesh_engine::{MainMemory, Requests, Responses};
 
@@ -21,6 +22,9 @@ pub trait Processor {
 
     /// Who made the register write or the command in [`Self::requests`].
     fn requester(&self) -> Option<Site>;
+
+    /// Says, ahead of [`Self::accept`], that the command just taken will read or write these bytes of main memory.
+    fn claim(&mut self, _bytes: Range<u64>, _is_write: bool) {}
 
     /// Takes the unit's answer to [`Self::requests`] in the cycle `now`.
     fn accept(&mut self, now: u64, responses: &Responses);
@@ -94,6 +98,8 @@ pub enum Activity {
     Tmc,
     /// Waiting at a vote or shuffle for the rest of the warp.
     Collective,
+    /// Polling until other warps of its core stop.
+    Warps,
     /// In `wfi`, or in a jump to itself.
     Asleep,
     /// No longer running.
@@ -111,6 +117,7 @@ impl fmt::Display for Activity {
             Self::Join => f.write_str("waiting at `join` for the other lanes of the split"),
             Self::Tmc => f.write_str("waiting at `tmc` for the other lanes"),
             Self::Collective => f.write_str("waiting at a vote or shuffle for the other lanes"),
+            Self::Warps => f.write_str("waiting for the other warps of its core to stop"),
             Self::Asleep => f.write_str("waiting for an interrupt, of which there are none"),
             Self::Stopped => f.write_str("stopped"),
         }

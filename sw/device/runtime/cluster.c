@@ -131,8 +131,9 @@ void vx_spawn_tasks_cluster(int count, vx_spawn_tasks_cb task, void *arg) {
 }
 
 void vx_wspawn_wait(void) {
-  while (vx_active_warps() != 1) {
-  }
+  /* Exactly a read and a branch, which the simulator can tell from work when it looks for a deadlock. */
+  unsigned warps;
+  __asm__ volatile("1: csrr %0, %1\n  bne %0, %2, 1b" : "=&r"(warps) : "i"(VX_CSR_WARP_MASK), "r"(1) : "memory");
 }
 
 void vx_serial(vx_serial_cb callback, void *arg) {

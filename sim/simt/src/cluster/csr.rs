@@ -46,6 +46,10 @@ impl Issue<'_> {
             };
             self.warp.registers.set(it.rd, lane, old);
         }
+        if number == WARP_MASK {
+            let flow = &self.warp.flow;
+            self.warp.mask_read = (group == flow.runnable).then_some((flow.pc, self.core.active_warps));
+        }
         if writes && float::csr::view(number).is_none() && number != MISA && !IGNORED.contains(&number) {
             return Err(self.warp.fault(FaultKind::ReadOnlyCsr(number), group));
         }

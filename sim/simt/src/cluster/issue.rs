@@ -154,6 +154,9 @@ impl Issue<'_> {
         let target = flow.pc.wrapping_add_signed(offset);
         if taken != 0 && offset <= 0 {
             flow.note_loop();
+            if offset == -4 && taken == flow.runnable && self.warp.mask_read == Some((target, self.core.active_warps)) {
+                self.core.polling_warps |= 1 << self.warp.number;
+            }
         }
         if taken == 0 || taken == flow.group {
             flow.go_to(if taken == 0 { following } else { target });

@@ -48,11 +48,20 @@ struct Core {
     l1: L1,
     /// Warps with an enabled lane.
     active_warps: Mask,
+    /// Warps that spin on `active_warps` in a loop of two instructions, which only a change of it can end.
+    polling_warps: Mask,
     retired: u64,
     /// When its main-memory accesses will all have ended.
     drained: u64,
     /// The number of its latest shared-memory transfer.
     last_transfer: u64,
+}
+
+impl Core {
+    fn set_active(&mut self, warp: u32, is_active: bool) {
+        self.active_warps = self.active_warps & !(1 << warp) | Mask::from(is_active) << warp;
+        self.polling_warps = 0;
+    }
 }
 
 /// What the cores share.
@@ -90,6 +99,7 @@ impl Cluster {
             integer_units: IntegerUnits::default(),
             l1: L1::new(config),
             active_warps: 0,
+            polling_warps: 0,
             retired: 0,
             drained: 0,
             last_transfer: 0,
@@ -116,10 +126,14 @@ impl Cluster {
         core * self.common.config.warps as usize + warp
     }
 
+    fn polling_warps(&self) -> usize {
+        self.cores.iter().map(|core| core.polling_warps.count_ones() as usize).sum()
+    }
+
     fn start(&mut self, index: usize, pc: u32, earliest: u64, memory: &MainMemory) {
         let warp = &mut self.warps[index];
         warp.start(pc);
-        self.cores[warp.core as usize].active_warps |= 1 << warp.number;
+        self.cores[warp.core as usize].set_active(warp.number, true);
         self.wake(index, earliest, memory);
     }
 
@@ -161,7 +175,7 @@ impl Cluster {
         }
         self.runnable_warps -= 1;
         if warp.flow.enabled == 0 {
-            self.cores[warp.core as usize].active_warps &= !(1 << warp.number);
+            self.cores[warp.core as usize].set_active(warp.number, false);
             self.common.journal.record(|| CoreEvent::Stop { core: warp.core, warp: warp.number });
         }
         let released = arrival.and_then(|arrival| self.common.barriers.arrive(warp.core, warp.number, arrival));
@@ -237,7 +251,7 @@ impl Processor for Cluster {
     fn state(&self) -> State {
         if !self.common.port.is_idle() {
             State::UsingUnit
-        } else if self.runnable_warps != 0 || self.entry.is_some() {
+        } else if self.runnable_warps > self.polling_warps() || self.entry.is_some() {
             State::Running
         } else if self.cores.iter().all(|core| core.active_warps == 0) {
             State::Stopped
@@ -250,7 +264,9 @@ impl Processor for Cluster {
         let writers: Vec<_> = self.common.port.writers().collect();
         let is_writer =
             |site: &Site| writers.iter().any(|it| (it.core, it.warp, it.lanes) == (site.core, site.warp, site.lanes));
-        let others = self.warps.iter().flat_map(Warp::threads).filter(|(site, _)| !is_writer(site));
+        let is_polling = |warp: &Warp| self.cores[warp.core as usize].polling_warps >> warp.number & 1 != 0;
+        let others =
+            self.warps.iter().flat_map(|warp| warp.threads(is_polling(warp))).filter(|(site, _)| !is_writer(site));
         writers.iter().map(|&site| (site, Activity::Issuing)).chain(others).collect()
     }
 

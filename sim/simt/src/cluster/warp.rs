@@ -23,6 +23,8 @@ pub struct Warp {
     pub core: u32,
     /// The number within the core.
     pub number: u32,
+    /// The PC and the result of the latest read of WARP_MASK by all runnable lanes.
+    pub mask_read: Option<(u32, Mask)>,
     /// The lanes that exist.
     all: Mask,
     lanes: Box<[Lane]>,
@@ -77,6 +79,7 @@ impl Warp {
             scoreboard: Scoreboard::default(),
             core,
             number,
+            mask_read: None,
             all: Mask::MAX >> (Mask::BITS - lanes),
             lanes: vec![Lane::default(); lanes as usize].into(),
             splits: 0,
@@ -266,11 +269,12 @@ impl Warp {
     }
 
     /// What each enabled lane is doing or, if there is none, where the last ones stopped.
-    pub fn threads(&self) -> impl Iterator<Item = (Site, Activity)> {
+    pub fn threads(&self, is_polling: bool) -> impl Iterator<Item = (Site, Activity)> {
         let shown = if self.flow.enabled == 0 { self.last_stopped } else { self.flow.enabled };
-        each(shown).map(|lane| {
+        each(shown).map(move |lane| {
             let activity = match self.lanes[lane].wait {
                 _ if self.flow.enabled == 0 => Activity::Stopped,
+                _ if self.flow.runnable >> lane & 1 != 0 && is_polling => Activity::Warps,
                 _ if self.flow.runnable >> lane & 1 != 0 => Activity::Running,
                 Wait::Join => Activity::Join,
                 Wait::Tmc(_) => Activity::Tmc,

@@ -19,6 +19,10 @@ impl Hart {
         // Address 0 is as unfetchable as any beyond 32 bits.
         let pc = u32::try_from(self.pc).unwrap_or(0);
         let it = *self.fetcher.fetch(memory, pc);
+        if self.unit_is_busy && self.conflicts(&it) {
+            self.wait = Some(Wait::Conflict);
+            return Ok(());
+        }
         self.journal.record(|| CoreEvent::Issue { core: 0, warp: 0, pc, lanes: 1 });
         match self.execute(&it, now, memory) {
             Ok(next) => {
@@ -33,6 +37,17 @@ impl Hart {
             }
             Err(exception) => self.trap(exception, memory),
         }
+    }
+
+    /// Whether the instruction uses bytes that the unit has not finished with.
+    fn conflicts(&self, it: &Instruction) -> bool {
+        let (width, is_write) = match it.op {
+            Op::Load(width) | Op::LoadReserved(width) => (width, false),
+            Op::Store(width) | Op::StoreConditional(width) | Op::Amo(_, width) => (width, true),
+            _ => return false,
+        };
+        let address = self.get(it.rs1).wrapping_add_signed(it.immediate.into());
+        self.interlock.conflicts(&(address..address.saturating_add(width.bytes().into())), is_write)
     }
 
     /// Returns the address of the next instruction.

@@ -6,13 +6,17 @@
 mod csr;
 mod execute;
 mod htif;
+mod interlock;
 mod trap;
+
+use std::ops::Range;
 
 use warpmesh_engine::{MainMemory, Requests, Responses};
 use warpmesh_isa::{Command, Opcode};
 
 use self::csr::Csrs;
 pub use self::htif::Htif;
+use self::interlock::Interlock;
 use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
 use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, State};
 
@@ -27,6 +31,7 @@ pub struct Hart {
     reservation: Option<u64>,
     wait: Option<Wait>,
     unit_is_busy: bool,
+    interlock: Interlock,
     htif: Htif,
     /// The exception that the program is handling, which is reported if the program then fails.
     handling: Option<Box<Fault>>,
@@ -45,6 +50,8 @@ enum Wait {
         rd: u8,
     },
     Fence,
+    /// For the unit to finish with bytes that the instruction uses. It runs afterwards.
+    Conflict,
     /// Only an interrupt could move it, and there are none.
     Forever,
     Exited,
@@ -60,6 +67,7 @@ impl Hart {
             reservation: None,
             wait: None,
             unit_is_busy: false,
+            interlock: Interlock::default(),
             htif,
             handling: None,
             fetcher: Fetcher::new(Xlen::Rv64),
@@ -118,8 +126,16 @@ impl Processor for Hart {
         self.requests().command.map(|_| self.site())
     }
 
+    fn claim(&mut self, bytes: Range<u64>, is_write: bool) {
+        self.interlock.claim(bytes, is_write);
+    }
+
     fn accept(&mut self, _now: u64, responses: &Responses) {
         self.unit_is_busy = responses.busy;
+        if !responses.busy {
+            self.interlock.release();
+            self.wait.take_if(|wait| matches!(wait, Wait::Conflict));
+        }
         match self.wait {
             Some(Wait::Command { command, rd }) if responses.command_taken => {
                 let has_result = command.opcode() == Some(Opcode::Counter);
@@ -135,7 +151,7 @@ impl Processor for Hart {
     fn state(&self) -> State {
         match self.wait {
             None => State::Running,
-            Some(Wait::Command { .. } | Wait::Fence) => State::UsingUnit,
+            Some(Wait::Command { .. } | Wait::Fence | Wait::Conflict) => State::UsingUnit,
             Some(Wait::Forever) => State::Deadlocked,
             Some(Wait::Exited) => State::Stopped,
         }
@@ -145,7 +161,7 @@ impl Processor for Hart {
         let activity = match self.wait {
             None => Activity::Running,
             Some(Wait::Command { .. }) => Activity::Issuing,
-            Some(Wait::Fence) => Activity::Fencing,
+            Some(Wait::Fence | Wait::Conflict) => Activity::Fencing,
             Some(Wait::Forever) => Activity::Asleep,
             Some(Wait::Exited) => Activity::Stopped,
         };
