@@ -48,6 +48,10 @@ impl<T: Scalar> Ram<T> {
         (row as usize * self.dim) & (self.values.len() - 1)
     }
 
+    fn wrapped(&self, row: u32) -> u32 {
+        (self.start(row) >> self.dim.trailing_zeros()) as u32
+    }
+
     fn row(&self, row: u32) -> &[T] {
         &self.values[self.start(row)..][..self.dim]
     }
@@ -72,7 +76,7 @@ impl<T: Scalar> Ram<T> {
     /// A scratchpad row as `reader` finds it.
     fn read(&self, row: u32, reader: Reader, world: &mut (impl Witness + ?Sized)) -> Cow<'_, [T]> {
         let mut values = Cow::Borrowed(self.row(row));
-        for (offset, byte) in world.read_local(reader, row) {
+        for (offset, byte) in world.read_local(reader, self.wrapped(row)) {
             cast_slice_mut(values.to_mut())[offset] = byte;
         }
         values
@@ -116,7 +120,7 @@ impl<S: Sum> Ram<S> {
         } else {
             self.put(row, values);
         }
-        world.wrote_local(Memory::Accumulator, row, cast_slice(&self.row(row)[..columns]), add);
+        world.wrote_local(Memory::Accumulator, self.wrapped(row), cast_slice(&self.row(row)[..columns]), add);
     }
 }
 
