@@ -3,6 +3,7 @@
 //! It checks nothing: that is the unit's work, and the first refusal ends the run.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use warpmesh_engine::{Requests, Responses, Unmapped};
 use warpmesh_isa::fields::{
@@ -23,6 +24,10 @@ pub struct CommandLog {
     cisc: Vec<cisc::Expansion>,
     /// RS1 and RS2.
     operands: [u64; 2],
+    /// The core and warp that have begun to write a command's registers.
+    writer: Option<(u32, u32)>,
+    /// Whether one warp has ever written a register in the middle of another's command.
+    has_rivals: bool,
     recent: VecDeque<Entry>,
     /// Commands after CISC expansion, as ERROR_INDEX counts them.
     expanded: u32,
@@ -66,6 +71,13 @@ struct Matrix {
 }
 
 impl Matrix {
+    /// From its lowest byte to its highest. A stride with its top bit set goes downwards.
+    fn span(&self) -> Option<Range<u64>> {
+        let first = u64::from(self.address);
+        let last = first.saturating_add_signed(i64::from(self.rows.checked_sub(1)?) * i64::from(self.stride as i32));
+        Some(first.min(last)..first.max(last) + u64::from(self.row_bytes))
+    }
+
     fn overlaps(&self, access: Unmapped) -> bool {
         let mut starts = (0..self.rows).map(|row| self.address.wrapping_add(row.wrapping_mul(self.stride)));
         starts.any(|start| {
@@ -81,6 +93,8 @@ impl CommandLog {
             config: config.clone(),
             cisc: cisc::table(config),
             operands: [0; 2],
+            writer: None,
+            has_rivals: false,
             recent: VecDeque::new(),
             expanded: 0,
             issued: 0,
@@ -104,8 +118,18 @@ impl CommandLog {
         self.issued
     }
 
+    pub fn has_rivals(&self) -> bool {
+        self.has_rivals
+    }
+
     pub fn latest(&self) -> Option<(Site, Issued)> {
         self.latest
+    }
+
+    /// The spans of main memory that the latest command uses, each with whether it is written.
+    pub fn latest_spans(&self) -> impl Iterator<Item = (Range<u64>, bool)> {
+        let uses = |entry: &Entry| entry.reads.map(|it| (it, false)).into_iter().chain([(entry.writes, true)]);
+        self.recent.back().map(uses).into_iter().flatten().filter_map(|(it, is_write)| Some((it.span()?, is_write)))
     }
 
     /// The command that ERROR_INDEX names.
@@ -123,6 +147,9 @@ impl CommandLog {
     /// Notes what the unit took in one cycle.
     pub fn watch(&mut self, requests: &Requests, responses: &Responses, site: Site) {
         if let Some(write) = requests.write.filter(|_| responses.write_taken) {
+            let writer = (site.core, site.warp);
+            self.has_rivals |= self.writer.is_some_and(|it| it != writer);
+            self.writer = (!matches!(write.offset, register::INST | register::CISC)).then_some(writer);
             let [rs1, rs2] = self.operands;
             let low = |operand: u64| operand & !0xFFFF_FFFF | u64::from(write.value);
             let high = |operand: u64| operand & 0xFFFF_FFFF | u64::from(write.value) << 32;
@@ -178,6 +205,12 @@ impl CommandLog {
             Some(Opcode::Mvout) => {
                 let is_wide = local::ACCUMULATOR.is_set(command.rs2) && local::FULL_WIDTH.is_set(command.rs2);
                 entry.writes = self.moved(command, self.store.get(config_store::STRIDE), is_wide);
+                if self.store.flag(config_store::POOL_STRIDE) {
+                    use config_store::*;
+                    let [rows, columns, pitch] =
+                        [POOLED_ROWS, POOLED_COLUMNS, POOL_OUT_DIM].map(|it| self.store.get(it) as u32);
+                    entry.writes.rows = rows.saturating_sub(1) * pitch + columns;
+                }
             }
             Some(Opcode::Preload) => self.preload = command,
             Some(Opcode::ComputePreloaded | Opcode::ComputeAccumulated) => self.compute(command),

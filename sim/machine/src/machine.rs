@@ -187,6 +187,9 @@ impl Machine {
         if responses.write_taken || responses.command_taken {
             self.commands.watch(requests, &responses, self.cores.requester().unwrap_or_default());
         }
+        if responses.command_taken {
+            self.commands.latest_spans().for_each(|(bytes, is_write)| self.cores.claim(bytes, is_write));
+        }
         self.cores.accept(self.now, &responses);
         self.now += 1;
         if responses.busy || requests.write.is_some() || requests.command.is_some() || requests.shared.is_some() {

@@ -79,6 +79,11 @@ impl<'a> Report<'a> {
         if let Some(culprit) = culprit {
             self.add_site(&mut finding, "issued by ", &culprit.site);
         }
+        if commands.has_rivals() {
+            let hint = "several warps wrote the unit's registers at once, which mixes up their commands: `main` runs \
+                        on every core, so issue from one thread, or build a scalar program with `--target rv64`";
+            finding.add_line(hint.into(), None);
+        }
         finding
     }
 

@@ -192,6 +192,29 @@ fn fence_waits_for_the_unit_and_commands_do_not() {
 }
 
 #[test]
+fn without_a_fence_only_an_access_to_a_commands_bytes_waits() {
+    let tile = "2 << 48 | 8 << 32";
+    let issue = format!(
+        "
+        li a0, 0xC0000000; li a1, 0x11; sd a1, (a0); rocc 0, 0x3F80000000000002, 0x3F80000000000008
+        rocc 2, 0xC0000000, {tile}"
+    );
+    let store = format!("rocc 3, 0xC0000100, {tile}");
+    let pool = "rocc 0, 1 << 56 | 2 << 48 | 1 << 40 | 2 << 32 | 1 << 24 | 0x52, 0x3F80000000000008
+        rocc 3, 0xC0000100, 8 << 32";
+    for store in [&store, pool] {
+        let [cycles, copied] = results(&format!(
+            "
+            {issue}; {store}; rdcycle a2; ld a1, (a0); sd a1, 8(a0); ld a1, 248(a0); sd a1, 272(a0)
+            rdcycle a3; sub a2, a3, a2; put a2; ld a1, 264(a0); put a1"
+        ));
+        assert_eq!([cycles, copied], [5, 0x11], "{store}");
+    }
+    assert_eq!(results(&format!("{issue}; {store}; sd x0, (a0); fence; ld a1, 256(a0); put a1")), [0x11]);
+    assert_eq!(results(&format!("{issue}; {store}; sd x0, 256(a0); fence; ld a1, 256(a0); put a1")), [0]);
+}
+
+#[test]
 fn a_full_queue_stalls_the_hart_and_loses_nothing() {
     let mut run = start(
         "
