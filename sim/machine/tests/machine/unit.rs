@@ -135,6 +135,16 @@ fn shared_memory_stays_right_under_stalls() {
 }
 
 #[test]
+fn a_refusal_says_when_warps_have_mixed_up_their_commands() {
+    let is_blamed = |cores| {
+        let findings = Run::new(&shaped(cores, 1, 1), &assemble("command 2, 0, 0")).outcome.findings;
+        assert_eq!(findings[0].kind, FindingKind::BadCommand);
+        findings[0].message.contains("several warps wrote the unit's registers")
+    };
+    assert!(is_blamed(2) && !is_blamed(1));
+}
+
+#[test]
 fn a_run_ends_only_when_the_unit_is_idle() {
     let outcome = run("csrwi CISC, 0").outcome;
     assert!(outcome.cycles > 64 * 64 * 64 / 64, "{outcome:?}");
