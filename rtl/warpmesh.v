@@ -1,11 +1,21 @@
 // The warpmesh matrix unit. Generated from rust-hdl by `warpmesh verilog`: do not edit.
 // SPDX-License-Identifier: MIT OR Apache-2.0
-//
-// dim=8 element=fp32 pe_stages=4 axi_bytes=32
-// scratchpad_kib=64 accumulator_kib=16 cisc=v1 cisc_tile=[8, 8, 8]
-// output_stationary=false transposes=true compute_to_scratchpad=true
-// load_scale=true store_scale=true full_width_store=true
-// pooling=false counters=false
+// dim = 8
+// element = "fp32"
+// scratchpad_kib = 64
+// accumulator_kib = 16
+// pe_stages = 4
+// axi_bytes = 32
+// cisc = "v1"
+// cisc_tile = [8, 8, 8]
+// output_stationary = false
+// transposes = true
+// compute_to_scratchpad = true
+// load_scale = true
+// store_scale = true
+// full_width_store = true
+// pooling = false
+// counters = false
 
 module warpmesh_intake (
     clk,
@@ -638,7 +648,7 @@ module warpmesh_settings (
     output wire [80:0] current_load_1;
     output wire [80:0] current_load_2;
     output wire [41:0] current_execute;
-    output wire [113:0] current_store;
+    output wire [114:0] current_store;
     wire [127:0] word;
     wire [1:0] kind;
     wire is_config;
@@ -651,7 +661,7 @@ module warpmesh_settings (
     reg [80:0] loads_1;
     reg [80:0] loads_2;
     reg [41:0] execute;
-    reg [113:0] store;
+    reg [114:0] store;
     always @(*) begin
         violation = 8'd0;
         if (is_config) begin
@@ -665,7 +675,7 @@ module warpmesh_settings (
                     violation = 8'd4 /* Violation Convolution */;
                 end
             end
-            else if ((kind == 2'd3 /* ConfigKind Normalize */) || (word[3:2] > 2'd1 /* map ACTIVATION_RELU */)) begin
+            else if (kind == 2'd3 /* ConfigKind Normalize */) begin
                 violation = 8'd3 /* Violation Normalization */;
             end
             else if (|pooling[19:18]) begin
@@ -754,13 +764,14 @@ module warpmesh_settings (
     always @(posedge clk) begin
         if (sets && (kind == 2'd2 /* ConfigKind Store */)) begin
             store[31:0] <= word[95:64];
-            store[113] <= |word[3:2];
+            store[114] <= |word[3:2];
+            store[113] <= word[3:2] > 2'd1 /* map ACTIVATION_RELU */;
             if (~(&word[127:96])) begin
                 store[63:32] <= word[127:96];
             end
         end
         if (rst) begin
-            store <= 114'd0;
+            store <= 115'd0;
             store[63:32] <= 32'h3f800000;
         end
     end
@@ -794,7 +805,7 @@ module warpmesh_move_decoder (
     input wire [80:0] current_load_1;
     input wire [80:0] current_load_2;
     input wire [41:0] current_execute;
-    input wire [113:0] current_store;
+    input wire [114:0] current_store;
     output wire engaged;
     output reg [7:0] violation;
     output reg [246:0] transfer;
@@ -827,7 +838,7 @@ module warpmesh_move_decoder (
     always @(*) begin
         violation = 8'd0;
         if (engaged) begin
-            if (((~loads) && in_accumulator) && (|address[28:26])) begin
+            if (((~loads) && in_accumulator) && ((|address[28:26]) || (current_store[113] && (~full_width)))) begin
                 violation = 8'd3 /* Violation Normalization */;
             end
             else if (pools && (copies || full_width)) begin
@@ -870,7 +881,7 @@ module warpmesh_move_decoder (
             else begin
                 transfer[63:32] = current_store[31:0];
                 transfer[127:96] = current_store[63:32];
-                transfer[243] = current_store[113];
+                transfer[243] = current_store[114];
                 transfer[241] = full_width;
             end
             if (copies) begin
@@ -1275,7 +1286,7 @@ module warpmesh_compute_decoder (
     input wire [80:0] current_load_1;
     input wire [80:0] current_load_2;
     input wire [41:0] current_execute;
-    input wire [113:0] current_store;
+    input wire [114:0] current_store;
     input wire dataflow_changes;
     input wire loop_computes;
     output wire engaged;
@@ -1636,7 +1647,7 @@ module warpmesh_loop_planner (
     input wire [80:0] current_load_1;
     input wire [80:0] current_load_2;
     input wire [41:0] current_execute;
-    input wire [113:0] current_store;
+    input wire [114:0] current_store;
     input wire [415:0] slot_values;
     output wire engaged;
     output reg [7:0] violation;
@@ -1699,7 +1710,7 @@ module warpmesh_loop_planner (
                 violation = 8'd21 /* Violation TransposePair */;
             end
             else if (stores) begin
-                if ((activation == 3'd2 /* map ACTIVATION_LAYERNORM */) || (activation == 3'd4 /* map ACTIVATION_SOFTMAX */)) begin
+                if (((activation == 3'd2 /* map ACTIVATION_LAYERNORM */) || (activation == 3'd4 /* map ACTIVATION_SOFTMAX */)) || (current_store[113] && (~full_c))) begin
                     violation = 8'd3 /* Violation Normalization */;
                 end
                 else if (current_store[112]) begin
@@ -1846,7 +1857,7 @@ module warpmesh_loop_planner (
             uses_c <= ((loads_d || multiplies) || stores) || (resadd && (loads_a || loads_b));
         end
     end
-    wire unused = &{1'b0, head_leaves, current_load_0, current_load_1, current_load_2, current_execute[37:0], current_execute[39], current_store[111:0], current_store[113], word[0], word[7:2], word[15:11], word[65:20], word[95:74], slot[255:128], full_c};
+    wire unused = &{1'b0, head_leaves, current_load_0, current_load_1, current_load_2, current_execute[37:0], current_execute[39], current_store[111:0], current_store[114], word[0], word[7:2], word[15:11], word[65:20], word[95:74], slot[255:128]};
 endmodule // warpmesh_loop_planner
 
 module warpmesh_loop_stages (
@@ -1883,7 +1894,7 @@ module warpmesh_loop_stages (
     input wire [80:0] current_load_1;
     input wire [80:0] current_load_2;
     input wire [41:0] current_execute;
-    input wire [113:0] current_store;
+    input wire [114:0] current_store;
     input wire [415:0] slot_values;
     input wire [164:0] plan;
     input wire engaged;
@@ -1960,7 +1971,7 @@ module warpmesh_loop_stages (
             if (stage == 3'd4 /* Stage Store */) begin
                 transfer[63:32] = current_store[31:0];
                 transfer[127:96] = current_store[63:32];
-                transfer[243] = current_store[113];
+                transfer[243] = current_store[114];
                 if (word[73]) begin
                     transfer[244] = 1'd1;
                     transfer[31:0] = {12'd0, plan[139:120]};
@@ -2221,7 +2232,7 @@ module warpmesh_loop_stages (
             end
         end
     end
-    wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_execute[39:32], current_store[112:64], word[63:3], word[72:67], word[127:74], slot[319:256], state[80:64]};
+    wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_execute[39:32], current_store[113:64], word[63:3], word[72:67], word[127:74], slot[319:256], state[80:64]};
 endmodule // warpmesh_loop_stages
 
 module warpmesh_decoder (
@@ -2270,7 +2281,7 @@ module warpmesh_decoder (
     wire [80:0] settings_current_load_1;
     wire [80:0] settings_current_load_2;
     wire [41:0] settings_current_execute;
-    wire [113:0] settings_current_store;
+    wire [114:0] settings_current_store;
     wire moves_engaged;
     wire [7:0] moves_violation;
     wire [246:0] moves_transfer;

@@ -138,6 +138,11 @@ pub(crate) fn isa(config: &Config) -> String {
         header.define(format_args!("WM_{name}"), format_args!("{value:#X}"));
     }
 
+    header.section("The cores' own CSRs.");
+    for (name, number) in map::csr::CONSTANTS {
+        header.define(format_args!("WM_CSR_{name}"), format_args!("{number:#X}"));
+    }
+
     header.section("Offsets of the unit's registers.");
     for (name, offset) in map::register::CONSTANTS {
         header.define(format_args!("WM_REGISTER_{name}"), format_args!("{offset:#04X}"));

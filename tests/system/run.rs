@@ -159,3 +159,32 @@ fn the_model_engine_needs_no_verilator() {
     run("model").succeeds();
     run("rtl").refuses(&["absent", "install the package verilator"]);
 }
+
+#[test]
+fn an_rv64_file_linked_without_a_script_stores_raw_sums_whatever_the_activation() {
+    let source = r#"
+        .macro command number, first, second
+          li a0, \first; li a1, \second; .insn r 0x7B, 3, \number, x0, a0, a1
+        .endm
+        .globl _start
+        _start:
+          command 0, 0xA, 0x3F80000000000000                # the store's activation is LayerNorm
+          command 2, 0, 0x0001000180000000                  # zeros to the accumulator
+          command 3, 0x90000000, 0x0001000100000000 | FROM
+          fence
+          li a0, 1; sd a0, tohost, a1
+        1: j 1b
+        .data
+        .balign 8
+        .globl tohost
+        tohost: .dword 0
+    "#;
+    let folder = Folder::with("bare.S", source);
+    for (from, status, words) in [("0xA0000000", 0, &[][..]), ("0x80000000", 1, &["MVOUT(", "normalisation"])] {
+        let link = format!("-nostdlib -Wl,--no-relax -Ttext=0x80000000 -DFROM={from} bare.S -o bare");
+        Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", &link)).succeeds();
+        for engine in ["model", "rtl"] {
+            folder.warpmesh(&format!("run bare {TINY} --engine {engine}")).ends(status, words);
+        }
+    }
+}

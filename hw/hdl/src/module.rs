@@ -117,7 +117,8 @@ impl Module {
         self.probes.push(Port { name, direction: Direction::Out, width });
     }
 
-    /// Adds a net, to be given its value by [`Module::drive`] or, as a register that is not reset, by [`Module::update`].
+    /// Adds a net, to be given its value by [`Module::drive`] or, as a register that is not reset, by
+    /// [`Module::update`].
     pub fn declare(&mut self, name: &str, width: usize) -> Net {
         self.add_net(name, width, None, None)
     }

@@ -267,7 +267,8 @@ crate::field::field_groups! {
         ACCUMULATE = bits(24, 24);
     }
 
-    /// The STATUS register. A queue is *pending* while it holds work, and *blocked* while its next job waits for another.
+    /// The STATUS register. A queue is *pending* while it holds work, and *blocked* while its next job waits for
+    /// another.
     status {
         /// The load queue is pending.
         LOAD_PENDING = bits(0, 0);

@@ -52,6 +52,10 @@ constants! {
     EXIT_STATUS = 0xFF08_1000;
     /// The CSR that takes CISC words and reads as BUSY.
     CISC_CSR = 0xACC;
+    /// The no-op that starts a kernel's timed part: `slti x0, x1, -1047`.
+    MARK_BEGIN = 0xBE90_A013;
+    /// The no-op that ends it: `slti x0, x1, -499`.
+    MARK_END = 0xE0D0_A013;
     /// The bits below the command number that software writes to INST: a custom-3 instruction. The unit ignores them.
     INST_TEMPLATE = 0x0020_B07B;
     /// The local address that reads as zeros and discards what is written.
@@ -98,6 +102,28 @@ pub mod register {
         IDENTITY = 0x40;
         /// Write: what raises the `irq` pin; see [`crate::fields::interrupts`]. Nothing does after reset.
         INTERRUPTS = 0x44;
+    }
+}
+
+/// The SIMT cores' own read-only CSRs.
+pub mod csr {
+    constants! {
+        /// The lane in its warp.
+        THREAD_ID = 0xCC0;
+        /// The warp in its core.
+        WARP_ID = 0xCC1;
+        /// The core in the machine.
+        CORE_ID = 0xCC2;
+        /// The warps of this core that have an enabled lane.
+        WARP_MASK = 0xCC3;
+        /// The enabled lanes of this warp.
+        THREAD_MASK = 0xCC4;
+        /// Lanes in a warp.
+        NUM_THREADS = 0xFC0;
+        /// Warps in a core.
+        NUM_WARPS = 0xFC1;
+        /// Cores in the machine.
+        NUM_CORES = 0xFC2;
     }
 }
 

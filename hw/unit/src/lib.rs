@@ -38,7 +38,7 @@ mod stream;
 mod top;
 
 use warpmesh_hdl::Design;
-use warpmesh_isa::{Config, Features};
+use warpmesh_isa::Config;
 
 /// The Verilator lint waivers that the exported Verilog needs, as the text of `warpmesh.vlt`.
 pub const WAIVERS: &str = "\
@@ -55,22 +55,34 @@ pub fn export(config: &Config) -> Design {
     design
 }
 
-/// Names only the settings that shape the hardware, so that configurations which differ in others share one text.
+/// The settings that shape the hardware. The header names no others, so that configurations which differ only in those
+/// share one text, and so one Verilated model.
+const HARDWARE_SETTINGS: [&str; 16] = [
+    "dim",
+    "element",
+    "scratchpad_kib",
+    "accumulator_kib",
+    "pe_stages",
+    "axi_bytes",
+    "cisc",
+    "cisc_tile",
+    "output_stationary",
+    "transposes",
+    "compute_to_scratchpad",
+    "load_scale",
+    "store_scale",
+    "full_width_store",
+    "pooling",
+    "counters",
+];
+
 fn header(config: &Config) -> String {
-    let Config { dim, element, scratchpad_kib, accumulator_kib, pe_stages, axi_bytes, cisc, cisc_tile, features, .. } =
-        config;
-    let Features {
-        output_stationary, transposes, compute_to_scratchpad, load_scale, store_scale, full_width_store, pooling, counters
-    } = features;
-    let (element, cisc) = (format!("{element:?}").to_lowercase(), format!("{cisc:?}").to_lowercase());
-    format!(
-        "// The warpmesh matrix unit. Generated from rust-hdl by `warpmesh verilog`: do not edit.\n\
-         // SPDX-License-Identifier: MIT OR Apache-2.0\n\
-         //\n\
-         // dim={dim} element={element} pe_stages={pe_stages} axi_bytes={axi_bytes}\n\
-         // scratchpad_kib={scratchpad_kib} accumulator_kib={accumulator_kib} cisc={cisc} cisc_tile={cisc_tile:?}\n\
-         // output_stationary={output_stationary} transposes={transposes} compute_to_scratchpad={compute_to_scratchpad}\n\
-         // load_scale={load_scale} store_scale={store_scale} full_width_store={full_width_store}\n\
-         // pooling={pooling} counters={counters}\n\n"
-    )
+    let settings = config.to_toml();
+    let is_hardware = |line: &&str| line.split_once(" = ").is_some_and(|(key, _)| HARDWARE_SETTINGS.contains(&key));
+    let notice = [
+        "The warpmesh matrix unit. Generated from rust-hdl by `warpmesh verilog`: do not edit.",
+        "SPDX-License-Identifier: MIT OR Apache-2.0",
+    ];
+    let lines = notice.into_iter().chain(settings.lines().filter(is_hardware));
+    lines.map(|line| format!("// {line}\n")).collect::<String>() + "\n"
 }

@@ -84,7 +84,8 @@ fn constant<const N: usize>(value: u32) -> Constant<Bits<N>> {
     Constant::new(value.to_bits())
 }
 
-/// A constant that a block can leave to `Default`, which makes it all zeros: the blank from which a record is filled in.
+/// A constant that a block can leave to `Default`, which makes it all zeros: the blank from which a record is filled
+/// in.
 pub struct Fixed<T: Synth> {
     constant: Constant<T>,
 }

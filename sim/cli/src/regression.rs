@@ -145,7 +145,8 @@ fn build(config: &Config, traced: bool, monitor: &mut dyn Monitor) -> Result<Lib
     Ok(builder.build_with_progress(&design, &mut |step| monitor.progress(Stage::Building(step)))?)
 }
 
-/// The cycles that the stream took on the RTL, or why it failed. Its seed also chooses the stalls and the initial state.
+/// The cycles that the stream took on the RTL, or why it failed. Its seed also chooses the stalls and the initial
+/// state.
 fn check(library: &Library, stream: &Stream, mut options: Options) -> Result<Result<u64, Failure>> {
     let seed = stream.data.seed;
     options.stalls = Some(seed).filter(|seed| seed % ORDERLY_EVERY != 0);

@@ -35,7 +35,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// The beats that `length` bytes at `address` lie in: each one's address, and the bytes' place in it and in the whole.
+    /// The beats that `length` bytes at `address` lie in: each one's address, and the bytes' place in it and in the
+    /// whole.
     fn beats(&self, address: u32, length: usize) -> impl Iterator<Item = (u32, Range<usize>, Range<usize>)> + use<> {
         let width = self.config.axi_bytes as usize;
         let offset = address as usize % width;

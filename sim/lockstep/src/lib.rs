@@ -1,9 +1,9 @@
 //! The Verilated unit in lockstep with the reference model.
 //!
 //! The hardware's probes tell of every access to the scratchpad and the accumulator, and its AXI port of every access
-//! to main memory. These are logged. Once the oldest job has finished, the model carries it out, and each write that the
-//! model makes must be the next one in that engine's log. The model goes in program order on memories of its own, so a
-//! job that started too early shows as a wrong value.
+//! to main memory. These are logged. Once the oldest job has finished, the model carries it out, and each write that
+//! the model makes must be the next one in that engine's log. The model goes in program order on memories of its own,
+//! so a job that started too early shows as a wrong value.
 //!
 //! A program that races is not a fault of the hardware. So loads are given the beats that the unit really received, and
 //! a scratchpad read is given whatever a core had stored over the unit's own data by that cycle.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
-use object::{Architecture, Endianness, FileKind, Object, ObjectKind, ObjectSymbol, SymbolKind, elf};
+use object::{Architecture, Endianness, FileKind, Object, ObjectKind, ObjectSection, ObjectSymbol, SymbolKind, elf};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 use warpmesh_simt::Htif;
 
@@ -62,6 +62,9 @@ impl Program {
         let file = ElfFile::<Header>::parse(bytes).map_err(damaged)?;
         check_suitable(&file)?;
         let endian = file.endian();
+        let offsets =
+            file.sections().filter(|section| section.address() != 0).filter_map(|section| section.file_range());
+        let first_section = offsets.map(|(start, _)| start).min().unwrap_or(0);
         let mut segments = Vec::new();
         for header in file.elf_program_headers() {
             if header.p_type(endian) == elf::PT_INTERP {
@@ -75,8 +78,13 @@ impl Program {
             if length > size || header.data(endian, bytes).is_err() {
                 return Err(Error::Damaged("a segment reaches past the end of the file".into()));
             }
-            let in_file = if length == 0 { 0..0 } else { start as usize..(start + length) as usize };
-            segments.push(Segment { address: header.p_paddr(endian).into(), bytes: size, in_file });
+            // A linker may put the file's own headers before the first section, where there need be no memory.
+            let headers = if start == 0 { first_section.min(length) } else { 0 };
+            let in_file = if length == 0 { 0..0 } else { (start + headers) as usize..(start + length) as usize };
+            let address = Into::<u64>::into(header.p_paddr(endian)).wrapping_add(headers);
+            if size > headers {
+                segments.push(Segment { address, bytes: size - headers, in_file });
+            }
         }
         let symbols = file.symbols().filter_map(|symbol| Named::new(&symbol)).collect();
         Ok(Self { file: bytes.into(), entry: file.entry(), segments, is_rv64: file.is_64(), symbols })

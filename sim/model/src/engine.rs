@@ -28,8 +28,9 @@ enum Queued {
 
 /// The reference model as an [`Engine`].
 ///
-/// A command's effects on all memories happen together, when it is decoded. BUSY and OCCUPANCY follow the cycle estimate.
-/// A program that waits where it must therefore sees what the hardware gives; one that does not may go unpunished.
+/// A command's effects on all memories happen together, when it is decoded. BUSY and OCCUPANCY follow the cycle
+/// estimate. A program that waits where it must therefore sees what the hardware gives; one that does not may go
+/// unpunished.
 pub struct Model {
     expansions: Vec<Expansion>,
     /// RS1 and RS2, as their four halves.

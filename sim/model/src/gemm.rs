@@ -7,8 +7,8 @@ use crate::{Scalar, Sum};
 
 /// C = D + A·B, with every matrix dense and row-major.
 ///
-/// The accumulator starts as the bias. Each block of `dim` terms along K, padded with zeros, is one fused chain from +0,
-/// and the blocks are added to the accumulator in ascending order. With no bias, the first block replaces it.
+/// The accumulator starts as the bias. Each block of `dim` terms along K, padded with zeros, is one fused chain from
+/// +0, and the blocks are added to the accumulator in ascending order. With no bias, the first block replaces it.
 ///
 /// ```
 /// let gemm = warpmesh_model::Gemm { dim: 8, m: 1, n: 2, k: 2, a: &[1i8, 2], b: &[3, 4, 5, 6], bias: Some(&[100, 0]) };

@@ -25,7 +25,8 @@ pub trait Sum: Scalar<Sum = Self> {
     fn shifted(self, shift: u32) -> Self;
 }
 
-/// The type of a scratchpad element: `f32`, [`f16`](struct@f16), [`bf16`] or `i8`. `i32` is one too, as the type of sums.
+/// The type of a scratchpad element: `f32`, [`f16`](struct@f16), [`bf16`] or `i8`. `i32` is one too, as the type of
+/// sums.
 pub trait Scalar: Pod + Send + Debug + Zero + AsPrimitive<f32> {
     /// The type that products are summed in.
     type Sum: Sum;

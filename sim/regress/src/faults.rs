@@ -43,13 +43,14 @@ fn single_commands(machine: &Config) -> Vec<Case> {
     let store = |address, rows, columns| command(Opcode::Mvout, RESULT, tile(address, rows, columns));
     let copy = |row, step, from| with(command(Opcode::MvoutSpad, 0u32, from), &[(copy::ROW, row), (copy::STEP, step)]);
     let load_state = |changes: Fields| configure_load(machine, 0, changes);
+    let layer_norm = configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)]);
     let numbered = |number| Command { number, ..Command::default() };
     let one = tile(0, 1, 1);
     vec![
         Case(UnknownCommand, true, vec![numbered(26)]),
         Case(UnknownCommand, true, vec![numbered(127)]),
         Case(Normalization, true, vec![fields(Opcode::Config, &[(config::KIND, ConfigKind::Normalize as u32)])]),
-        Case(Normalization, true, vec![configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)])]),
+        Case(Normalization, true, vec![layer_norm, store(ACCUMULATOR, 1, 1)]),
         Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(4) as u32, 1, 1)]),
         Case(Convolution, true, vec![fields(Opcode::LoopConv, &[])]),
         Case(Convolution, true, vec![fields(Opcode::LoopConvConfig6, &[])]),

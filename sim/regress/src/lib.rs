@@ -1,8 +1,8 @@
 //! Random command streams, for comparing two engines.
 //!
 //! [`generate`] makes a [`Stream`] that is dense in hazards but correct: it waits exactly where software must.
-//! [`compare`] runs it on two engines and names the first difference, and [`shrink`] cuts a failing stream down. A stream
-//! prints as text that parses back.
+//! [`compare`] runs it on two engines and names the first difference, and [`shrink`] cuts a failing stream down. A
+//! stream prints as text that parses back.
 //!
 //! This crate uses the reference model's decoder to know what a command touches. It does not know the hardware.
 

@@ -28,7 +28,8 @@ const CYCLE_LIMIT: u64 = 100_000_000;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
-    /// The stream is at fault, so that engines may rightly differ. [`generate`](crate::generate) never makes such a one.
+    /// The stream is at fault, so that engines may rightly differ. [`generate`](crate::generate) never makes such a
+    /// one.
     #[error("the stream is not a correct program: {0}")]
     Invalid(String),
     /// An engine hung, or broke a rule of its ports.

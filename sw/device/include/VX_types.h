@@ -2,6 +2,8 @@
 #ifndef VX_TYPES_H
 #define VX_TYPES_H
 
+#include <warpmesh/isa.h>
+
 #define VX_CSR_FFLAGS 0x001
 #define VX_CSR_FRM 0x002
 #define VX_CSR_FCSR 0x003
@@ -15,13 +17,13 @@
 #define VX_CSR_MIMPID 0xF13
 #define VX_CSR_MHARTID 0xF14 /* (core * NUM_WARPS + warp) * NUM_THREADS + lane */
 
-#define VX_CSR_THREAD_ID 0xCC0   /* lane in the warp */
-#define VX_CSR_WARP_ID 0xCC1     /* warp in the core */
-#define VX_CSR_CORE_ID 0xCC2     /* core in the machine */
-#define VX_CSR_WARP_MASK 0xCC3   /* warps of this core that have an enabled lane */
-#define VX_CSR_THREAD_MASK 0xCC4 /* enabled lanes of this warp */
-#define VX_CSR_NUM_THREADS 0xFC0
-#define VX_CSR_NUM_WARPS 0xFC1
-#define VX_CSR_NUM_CORES 0xFC2
+#define VX_CSR_THREAD_ID WM_CSR_THREAD_ID /* lane in the warp */
+#define VX_CSR_WARP_ID WM_CSR_WARP_ID /* warp in the core */
+#define VX_CSR_CORE_ID WM_CSR_CORE_ID /* core in the machine */
+#define VX_CSR_WARP_MASK WM_CSR_WARP_MASK /* warps of this core that have an enabled lane */
+#define VX_CSR_THREAD_MASK WM_CSR_THREAD_MASK /* enabled lanes of this warp */
+#define VX_CSR_NUM_THREADS WM_CSR_NUM_THREADS
+#define VX_CSR_NUM_WARPS WM_CSR_NUM_WARPS
+#define VX_CSR_NUM_CORES WM_CSR_NUM_CORES
 
 #endif

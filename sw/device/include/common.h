@@ -23,7 +23,7 @@ typedef struct {
 } kernel_arg_t;
 
 /* A run's kernel cycles go from the first MARK_BEG to the last MARK_END. Both are no-ops to the processor. */
-#define MARK_BEG() __asm__ volatile("slti x0, x1, -1047" : : : "memory")
-#define MARK_END() __asm__ volatile("slti x0, x1, -499" : : : "memory")
+#define MARK_BEG() __asm__ volatile("slti x0, x1, %0" : : "i"((int32_t)WM_MARK_BEGIN >> 20) : "memory")
+#define MARK_END() __asm__ volatile("slti x0, x1, %0" : : "i"((int32_t)WM_MARK_END >> 20) : "memory")
 
 #endif

@@ -192,6 +192,7 @@ impl Logic for LoopPlanner {
             } else if self.stores.q.val() {
                 if self.activation.val() == map::ACTIVATION_LAYERNORM.to_bits()
                     || self.activation.val() == map::ACTIVATION_SOFTMAX.to_bits()
+                    || (self.current.store.val().normalizes && !self.full_c.val())
                 {
                     self.violation.next = Violation::Normalization.to_bits();
                 } else if self.full_c.val() && !self.shape.has_full_width_store.val() {

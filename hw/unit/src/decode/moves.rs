@@ -136,7 +136,8 @@ impl Logic for MoveDecoder {
 
             if !self.loads.val()
                 && self.in_accumulator.val()
-                && self.address.val().get_bits::<3>(local::NORMALIZE.lsb).any()
+                && (self.address.val().get_bits::<3>(local::NORMALIZE.lsb).any()
+                    || (self.current.store.val().normalizes && !self.full_width.val()))
             {
                 self.violation.next = Violation::Normalization.to_bits();
             } else if self.copies.val() && self.full_width.val() && self.shape.sums_are_wider.val() {

@@ -37,6 +37,7 @@ pub struct StoreState {
     pub pooled_rows: Count,
     pub pooled_columns: Count,
     pub pools: Bit,
+    pub normalizes: Bit,
     pub relu: Bit,
 }
 
@@ -125,9 +126,7 @@ impl Logic for Settings {
                 } else if self.word.val().get_bits::<8>(config_load::REPEATS.lsb) > 1 {
                     self.violation.next = Violation::Convolution.to_bits();
                 }
-            } else if self.kind.val() == ConfigKind::Normalize.to_bits()
-                || self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb) > map::ACTIVATION_RELU.to_bits()
-            {
+            } else if self.kind.val() == ConfigKind::Normalize.to_bits() {
                 self.violation.next = Violation::Normalization.to_bits();
             } else if self.pooling.val().stride.any() && !self.shape.has_pooling.val() {
                 self.violation.next = Violation::NoPooling.to_bits();
@@ -185,6 +184,8 @@ impl Logic for Settings {
         if self.sets.val() && self.kind.val() == ConfigKind::Store.to_bits() {
             self.store.d.next.stride = self.word.val().get_bits::<32>(config_store::STRIDE.lsb);
             self.store.d.next.relu = self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb).any();
+            self.store.d.next.normalizes =
+                self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb) > map::ACTIVATION_RELU.to_bits();
             if !self.word.val().get_bits::<32>(config_store::SCALE.lsb).all() {
                 self.store.d.next.scale = self.word.val().get_bits::<32>(config_store::SCALE.lsb);
             }

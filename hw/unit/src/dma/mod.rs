@@ -22,6 +22,7 @@ pub mod segments;
 pub mod store;
 pub mod unpacker;
 
+use rust_hdl::prelude::Synth;
 use warpmesh_hdl::Direction::{In, Out};
 use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::{AXI_ID_BITS, Config};
@@ -43,7 +44,6 @@ const CACHE_NORMAL: u128 = 0b0010;
 
 /// Adds the stream `jobs`, which holds at most `depth` at a time, and returns their bursts and their segments.
 fn take_apart(m: &mut Module, config: &Config, depth: usize) -> (Bundle, Bundle) {
-    use rust_hdl::prelude::Synth;
     let jobs = sink(m, "jobs", Transfer::BITS);
     let queues =
         ["burst_jobs", "segment_jobs"].map(|name| m.instance(name, fifo("transfer_queue", Transfer::BITS, depth)));

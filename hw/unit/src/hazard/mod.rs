@@ -33,8 +33,9 @@ fn execute_jobs(config: &Config) -> usize {
     config.pe_stages as usize + 6
 }
 
-/// Takes `jobs` with the `transfer` or `product` beside each, and hands them to the streams `start_load`, `start_execute` and
-/// `start_store` when they may start. An engine pulses `NAME_done` once for each job, in order, when its writes have landed.
+/// Takes `jobs` with the `transfer` or `product` beside each, and hands them to the streams `start_load`,
+/// `start_execute` and `start_store` when they may start. An engine pulses `NAME_done` once for each job, in order,
+/// when its writes have landed.
 ///
 /// For each engine, `NAME_jobs` counts unfinished jobs, `NAME_running` says that one has started, and `NAME_blocked`
 /// that the next must wait. `loop_finished` pulses for each loop marker, and `holding` says that anything is here.

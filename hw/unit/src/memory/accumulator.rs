@@ -21,8 +21,9 @@ pub fn write_latency(config: &Config) -> usize {
 ///   straight to a bank, so that a bias can be loaded under a running product.
 /// - `read_store` reads the bank that the pipeline is not reading.
 ///
-/// `sum` shows each write as it leaves the pipeline. Each write port has an input `NAME_adds`. The bank is the parity of a row's place in its block and of the block's
-/// number, so the array, which walks down blocks, and the DMA engines, which walk across them, both alternate.
+/// `sum` shows each write as it leaves the pipeline. Each write port has an input `NAME_adds`. The bank is the parity
+/// of a row's place in its block and of the block's number, so the array, which walks down blocks, and the DMA engines,
+/// which walk across them, both alternate.
 pub fn accumulator(config: &Config) -> Module {
     let mut m = Module::new("accumulator");
     let Widths { dim, sum, sums, accumulator_address: address, .. } = Widths::new(config);

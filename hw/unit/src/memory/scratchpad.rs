@@ -20,7 +20,8 @@ const WRITERS: [&str; 3] = ["write_execute", "write_load", "write_store"];
 /// Four banks, interleaved word by word, where a word is a row or one line of the cores' port, whichever is larger.
 /// Two streams of rows that meet in a bank fall out of step and then never meet again.
 ///
-/// The cores' port, `shared`, has the lowest priority. Its answer to a read comes three cycles after it is taken, or later.
+/// The cores' port, `shared`, has the lowest priority. Its answer to a read comes three cycles after it is taken, or
+/// later.
 pub fn scratchpad(config: &Config) -> Module {
     let mut m = Module::new("scratchpad");
     let widths = Widths::new(config);

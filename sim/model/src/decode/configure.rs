@@ -47,13 +47,15 @@ impl LoadSettings {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct StoreSettings {
     pub relu: bool,
+    /// The activation is one that the unit lacks, so a store that would apply it is refused.
+    pub normalizes: bool,
     pub scale: f32,
     pub stride: u32,
     pub window: Option<Window>,
 }
 
 impl StoreSettings {
-    pub const RESET: Self = Self { relu: false, scale: 1.0, stride: 0, window: None };
+    pub const RESET: Self = Self { relu: false, normalizes: false, scale: 1.0, stride: 0, window: None };
 }
 
 impl Decoder {
@@ -112,12 +114,12 @@ impl Decoder {
             output_width: get(POOL_OUT_DIM),
         };
         let pools = window.stride != 0;
-        require(get(ACTIVATION) <= ACTIVATION_RELU, Violation::Normalization)?;
         require(self.config.features.pooling || !pools, Violation::NoPooling)?;
         let complete = ![window.size, window.pooled.0, window.pooled.1].contains(&0);
         require(if pools { complete } else { window.size == 0 }, Violation::PoolWindow)?;
         self.store = StoreSettings {
             relu: get(ACTIVATION) == ACTIVATION_RELU,
+            normalizes: get(ACTIVATION) > ACTIVATION_RELU,
             scale: if command.get(SCALE) == SCALE.max() { self.store.scale } else { f32::from_bits(get(SCALE)) },
             stride: get(STRIDE),
             window: pools.then_some(window),

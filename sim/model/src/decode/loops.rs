@@ -117,7 +117,8 @@ impl Loop<'_> {
 
     fn store(&self) -> Result<Work, Violation> {
         let Self { unit, slot, command } = *self;
-        let normalizes = matches!(word(command, ACTIVATION), ACTIVATION_LAYERNORM | ACTIVATION_SOFTMAX);
+        let normalizes = matches!(word(command, ACTIVATION), ACTIVATION_LAYERNORM | ACTIVATION_SOFTMAX)
+            || unit.store.normalizes && !command.flag(FULL_C);
         require(!normalizes, Violation::Normalization)?;
         require(unit.store.window.is_none(), Violation::PoolingMisplaced)?;
         let from = stored(self.c()?);

@@ -75,8 +75,10 @@ impl Decoder {
 
     fn is_full_width(&self, address: u32) -> Result<bool, Violation> {
         let accumulator = local::ACCUMULATOR.is_set(address);
-        require(!(accumulator && local::NORMALIZE.is_set(address)), Violation::Normalization)?;
-        Ok(accumulator && local::FULL_WIDTH.is_set(address))
+        let full_width = local::FULL_WIDTH.is_set(address);
+        let normalizes = local::NORMALIZE.is_set(address) || self.store.normalizes && !full_width;
+        require(!(accumulator && normalizes), Violation::Normalization)?;
+        Ok(accumulator && full_width)
     }
 
     fn strided(&self, address: u32, row_stride: u32, strip_stride: u32, wide: bool) -> Strided {

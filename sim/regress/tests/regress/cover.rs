@@ -43,7 +43,8 @@ fn all_pairs() -> BTreeSet<(Choice, Choice)> {
     pairs(&choices).filter(|&(a, b)| a.0 != b.0 && resolve(&[a, b]).is_some()).collect()
 }
 
-/// Greedy: each configuration starts from a pair that is still missing, and changes one setting at a time for the better.
+/// Greedy: each configuration starts from a pair that is still missing, and changes one setting at a time for the
+/// better.
 pub fn configurations() -> Vec<Config> {
     let (mut missing, mut cover) = (all_pairs(), Vec::new());
     let mut rng = fastrand::Rng::with_seed(0);

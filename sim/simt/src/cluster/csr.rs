@@ -1,6 +1,7 @@
 //! The cluster's control and status registers.
 
 use warpmesh_engine::RegisterWrite;
+use warpmesh_isa::map::csr::{CORE_ID, NUM_CORES, NUM_THREADS, NUM_WARPS, THREAD_ID, THREAD_MASK, WARP_ID, WARP_MASK};
 use warpmesh_isa::map::{CISC_CSR, register};
 
 use super::issue::Issue;
@@ -8,15 +9,6 @@ use crate::lanes::{each, lowest};
 use crate::riscv::csr::*;
 use crate::riscv::{CsrOp, float};
 use crate::{Fault, FaultKind};
-
-const THREAD_ID: u32 = 0xCC0;
-const WARP_ID: u32 = 0xCC1;
-const CORE_ID: u32 = 0xCC2;
-const WARP_MASK: u32 = 0xCC3;
-const THREAD_MASK: u32 = 0xCC4;
-const NUM_THREADS: u32 = 0xFC0;
-const NUM_WARPS: u32 = 0xFC1;
-const NUM_CORES: u32 = 0xFC2;
 
 /// Work-group state, which is zero outside an OpenCL launch.
 const FIRST_GROUP_CSR: u32 = 0x800;

@@ -1,5 +1,7 @@
 //! Turns instruction words into [`Instruction`]s. Every reserved encoding becomes [`Op::Illegal`].
 
+use warpmesh_isa::map::{MARK_BEGIN, MARK_END};
+
 use super::compressed::expand;
 use super::*;
 
@@ -30,10 +32,6 @@ pub(super) mod opcode {
     pub const SYSTEM: u32 = 0x73;
     pub const CUSTOM_3: u32 = 0x7B;
 }
-
-/// `slti x0, x1, -1047` and `slti x0, x1, -499`.
-const MARK_BEGIN: u32 = 0xBE90_A013;
-const MARK_END: u32 = 0xE0D0_A013;
 
 /// Decodes the instruction that starts in the low bits of `word`.
 pub fn decode(word: u32, xlen: Xlen) -> Instruction {
