@@ -5,17 +5,16 @@ use std::fmt::Write;
 
 use rust_hdl::prelude::{Synth, TypeDescriptor, TypeKind, clog2};
 use warpmesh_hdl::{Design, Direction};
-use warpmesh_unit::blocks::{Burst, Footprint, Phase, Queue, Transfer};
+use warpmesh_unit::blocks::{Burst, Transfer};
 
-/// `constants.svh`: `given`, each record's `RECORD_BITS` and `RECORD_FIELD` ranges, and each enum's `ENUM_COUNT` and
-/// `ENUM_VARIANT` values.
+/// `constants.svh`: `given`, and each record's `RECORD_BITS` and `RECORD_FIELD` ranges.
 pub fn constants(given: &[(&str, usize)]) -> String {
     let mut text = String::new();
     let mut define = |name: String, value: String| writeln!(text, "`define {} {value}", name.to_uppercase()).unwrap();
     for (name, value) in given {
         define(name.to_string(), value.to_string());
     }
-    for record in [Burst::descriptor(), Footprint::descriptor(), Transfer::descriptor()] {
+    for record in [Burst::descriptor(), Transfer::descriptor()] {
         let TypeKind::Composite(fields) = &record.kind else { panic!("{} is no record", record.name) };
         let mut low = 0;
         for field in fields {
@@ -24,13 +23,6 @@ pub fn constants(given: &[(&str, usize)]) -> String {
             low = end;
         }
         define(format!("{}_BITS", record.name), low.to_string());
-    }
-    for choice in [Phase::descriptor(), Queue::descriptor()] {
-        let TypeKind::Enum(variants) = &choice.kind else { panic!("{} is no enum", choice.name) };
-        for (value, variant) in variants.iter().enumerate() {
-            define(variant.replace("::", "_"), value.to_string());
-        }
-        define(format!("{}_COUNT", choice.name), variants.len().to_string());
     }
     text
 }
@@ -58,7 +50,7 @@ pub fn instance(design: &Design, wrapper: &str) -> String {
 
     let mut rows: BTreeMap<String, Vec<(String, usize)>> = BTreeMap::new();
     for (path, width) in signals(&design.verilog, &design.top, "dut") {
-        let child = path.split('.').nth(1).expect("a name under dut");
+        let child = path.split(['.', '[']).nth(1).expect("a name under dut");
         if wrapper.contains(&format!("dut.{child}")) {
             writeln!(text, "(* hierconn *) wire [{}:0] \\{path} ;", width - 1).unwrap();
             if let Some(row) = row_of(&path) {
