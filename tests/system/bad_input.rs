@@ -42,6 +42,7 @@ fn what_is_not_implemented_says_so() {
         &[
             ("attention 64x64 --out o.npy", &["`attention` is not implemented"]),
             ("synth --target ecp5", &["`synth` is not implemented"]),
+            ("regress --count 0", &["at least 1"]),
             ("regress --vcd a.vcd", &["needs `--replay FILE`"]),
             ("opencl -- ls -l", &["`opencl` is not implemented"]),
             ("sweep grid.toml --out results", &["`sweep` is not implemented"]),

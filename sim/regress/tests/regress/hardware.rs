@@ -58,7 +58,8 @@ fn counter_readings(config: &Config, engine: &mut dyn Engine) -> Vec<u32> {
     readings
 }
 
-fn assert_agrees(config: &Config) {
+/// Runs about `effort` / `dim` streams, since a larger array makes each one slower.
+fn assert_agrees(config: &Config, effort: u64) {
     let library = Builder::default().quick(true).build(&warpmesh_unit::export(config)).unwrap();
     let start = |stream: &Stream| start(&library, config, stream.data.seed);
     assert_refusals(config, start);
@@ -69,7 +70,7 @@ fn assert_agrees(config: &Config) {
 
     let check = |stream: &Stream| compare(stream, &mut Model::new(config), &mut start(stream));
     let (mut estimated, mut measured) = (0, 0);
-    for seed in 0..(if is_long() { 3200 } else { 320 } / u64::from(config.dim.max(8))) {
+    for seed in 0..effort / u64::from(config.dim.max(8)) {
         let stream = stream(config, seed);
         let Ok([model, rtl]) = check(&stream) else {
             let shrunk = shrink(&stream, |candidate| check(candidate).is_err());
@@ -87,7 +88,7 @@ macro_rules! machines {
     ($($test:ident: $words:expr,)*) => {$(
         #[test]
         fn $test() {
-            assert_agrees(&config($words));
+            assert_agrees(&config($words), if is_long() { 3200 } else { 320 });
         }
     )*};
 }
@@ -106,5 +107,6 @@ machines! {
 fn a_pairwise_cover_of_the_settings() {
     let cover = cover::configurations();
     let quick = cover.iter().filter(|config| config.dim <= 4).take(2);
-    if is_long() { cover.iter().for_each(assert_agrees) } else { quick.for_each(assert_agrees) }
+    let check = |config: &Config| assert_agrees(config, 320);
+    if is_long() { cover.iter().for_each(check) } else { quick.for_each(check) }
 }

@@ -33,6 +33,7 @@ pub fn execute(arguments: &Regress) -> Result<Status> {
 
 fn search(arguments: &Regress, outputs: &mut Outputs) -> Result<RegressionReport> {
     ensure!(arguments.waveform.vcd.is_none(), "`--vcd` records one stream, so it needs `--replay FILE`");
+    ensure!(arguments.count > 0, "`--count` must be at least 1");
     let (config, saved) = (arguments.configuration.resolve()?, outputs.claim(&arguments.out)?);
     let report = warpmesh::regress(&config, arguments.seed, arguments.count, &mut Terminal::new(true))?;
     summarise(&report);
