@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use warpmesh_isa::Config;
 
-use crate::job::{Job, Memory, Queue, Rows, Tiles, Work};
+use crate::job::{Job, Memory, Pair, Queue, Rows, Tiles, Work};
 
 /// Cycles that a row spends in an engine's own registers, beyond the latency of main memory or of the array.
 const PIPELINE_CYCLES: u32 = 20;
@@ -116,7 +116,7 @@ impl Timing {
         lane.entries.push_back(Entry {
             rows: job.rows().to_vec(),
             after,
-            cycles_left: row_cycles(&job.work, dim).max(beats),
+            cycles_left: (row_cycles(&job.work, dim) + adder_waits(&job.work, &self.config)).max(beats),
             bytes_left: u64::from(beats * axi_bytes),
             latency: latency + PIPELINE_CYCLES,
         });
@@ -148,6 +148,20 @@ impl Timing {
             }
         }
     }
+}
+
+/// Cycles lost when a block's results are all added to one accumulator row, so that each waits for the last to land.
+fn adder_waits(work: &Work, config: &Config) -> u32 {
+    let waiting_rows = |pair: Pair| {
+        let result = pair.result.filter(|it| pair.add && it.step == 0 && it.memory == Memory::Accumulator);
+        result.map_or(0, |it| it.rows - 1)
+    };
+    let rows = match *work {
+        Work::Pair(pair) => waiting_rows(pair),
+        Work::Product(product) if product.c.whole.step == 0 => product.pairs().map(waiting_rows).sum(),
+        _ => 0,
+    };
+    rows * (2 + if config.element.is_float() { config.pe_stages.min(4) } else { 1 })
 }
 
 /// Cycles that the local memories or the array take, at a row a cycle.
