@@ -13404,12 +13404,12 @@ module warpmesh (
     wire [31:0] host_write_data;
     wire host_read_valid;
     wire [7:0] host_read_offset;
+    wire probe_read_d;
+    wire [10:0] probe_read_d_address;
     wire probe_read_a;
     wire [10:0] probe_read_a_address;
     wire probe_read_b;
     wire [10:0] probe_read_b_address;
-    wire probe_read_d;
-    wire [10:0] probe_read_d_address;
     wire probe_read_store;
     wire [10:0] probe_read_store_address;
     wire probe_write_execute;
@@ -13506,12 +13506,12 @@ module warpmesh (
     assign m_axi_wstrb = store_m_axi_wstrb;
     assign m_axi_wlast = store_m_axi_wlast;
     assign m_axi_wvalid = store_m_axi_wvalid;
+    assign probe_read_d = scratchpad_read_d_valid & scratchpad_read_d_ready;
+    assign probe_read_d_address = scratchpad_read_d_address;
     assign probe_read_a = scratchpad_read_a_valid & scratchpad_read_a_ready;
     assign probe_read_a_address = scratchpad_read_a_address;
     assign probe_read_b = scratchpad_read_b_valid & scratchpad_read_b_ready;
     assign probe_read_b_address = scratchpad_read_b_address;
-    assign probe_read_d = scratchpad_read_d_valid & scratchpad_read_d_ready;
-    assign probe_read_d_address = scratchpad_read_d_address;
     assign probe_read_store = scratchpad_read_store_valid & scratchpad_read_store_ready;
     assign probe_read_store_address = scratchpad_read_store_address;
     assign probe_write_execute = scratchpad_write_execute_valid & scratchpad_write_execute_ready;
@@ -13846,5 +13846,5 @@ module warpmesh (
         .read_offset(host_read_offset),
         .read_data(registers_host_read_data)
     );
-    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, tracker_load_running, tracker_execute_running, tracker_store_running, load_bytes, store_bytes, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_d, probe_read_d_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_execute_done, probe_store_done, probe_refusal_cause, probe_refusal_index};
+    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, tracker_load_running, tracker_execute_running, tracker_store_running, load_bytes, store_bytes, probe_read_d, probe_read_d_address, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_execute_done, probe_store_done, probe_refusal_cause, probe_refusal_index};
 endmodule // warpmesh

@@ -103,6 +103,9 @@ pub mod register {
         /// Write: what raises the `irq` pin; see [`crate::fields::interrupts`]. Nothing does after reset.
         INTERRUPTS = 0x44;
     }
+
+    /// The registers that hold a command's operands, least significant first.
+    pub const OPERANDS: [u32; 4] = [RS1_LOW, RS1_HIGH, RS2_LOW, RS2_HIGH];
 }
 
 /// The SIMT cores' own read-only CSRs.

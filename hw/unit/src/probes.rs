@@ -4,6 +4,7 @@
 use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Config;
 
+use crate::memory::scratchpad::{READERS, writers};
 use crate::stream::moves;
 
 /// The ports of the top module's instances.
@@ -22,12 +23,11 @@ pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
         m.probe(name, happens);
         parts.iter().for_each(|part| m.probe(&format!("{name}_{part}"), &port[part]));
     };
-    for name in ["read_a", "read_b", "read_d", "read_store"] {
+    for name in READERS {
         access(name, moves(&scratchpad.group(name)), &scratchpad.group(name), &["address"]);
     }
     let write = ["address", "strobe", "data"];
-    let writers = ["write_execute", "write_load", "write_store"];
-    for name in &writers[usize::from(!config.features.compute_to_scratchpad)..] {
+    for name in writers(config) {
         access(name, moves(&scratchpad.group(name)), &scratchpad.group(name), &write);
     }
     let loaded = load.group("accumulator");

@@ -4,7 +4,9 @@
 //! This crate knows neither the cores nor any engine.
 
 mod memory;
+mod operands;
 mod ports;
 
 pub use memory::{MainMemory, Unmapped};
+pub use operands::OperandRegisters;
 pub use ports::{Divergence, Engine, Line, RegisterWrite, Requests, Responses, SharedAccess};

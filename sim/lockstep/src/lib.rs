@@ -65,11 +65,6 @@ impl Lockstep {
         })
     }
 
-    /// The hardware.
-    pub fn rtl(&mut self) -> &mut Rtl {
-        &mut self.rtl
-    }
-
     fn check(&mut self, requests: &Requests, responses: &Responses) -> Result<(), Divergence> {
         for command in self.intake.accepted(requests, responses) {
             match command.ok_or(Violation::UnknownCiscWord).and_then(|command| self.decoder.decode(command)) {

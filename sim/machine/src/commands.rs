@@ -5,10 +5,9 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use warpmesh_engine::{Requests, Responses, Unmapped};
+use warpmesh_engine::{OperandRegisters, Requests, Responses, Unmapped};
 use warpmesh_isa::fields::{
-    config, config_execute, config_load, config_store, instruction, local, loop_bounds, loop_pair, loop_ws, tile,
-    transfer,
+    config, config_execute, config_load, config_store, local, loop_bounds, loop_pair, loop_ws, tile, transfer,
 };
 use warpmesh_isa::map::{GARBAGE_ADDRESS, register};
 use warpmesh_isa::{Command, Config, ConfigKind, Element, Field, Opcode, cisc};
@@ -22,8 +21,7 @@ const REMEMBERED: usize = 1024;
 pub struct CommandLog {
     config: Config,
     cisc: Vec<cisc::Expansion>,
-    /// RS1 and RS2.
-    operands: [u64; 2],
+    operands: OperandRegisters,
     /// The core and warp that have begun to write a command's registers.
     writer: Option<(u32, u32)>,
     /// Whether one warp has ever written a register in the middle of another's command.
@@ -92,7 +90,7 @@ impl CommandLog {
         Self {
             config: config.clone(),
             cisc: cisc::table(config),
-            operands: [0; 2],
+            operands: OperandRegisters::default(),
             writer: None,
             has_rivals: false,
             recent: VecDeque::new(),
@@ -150,20 +148,10 @@ impl CommandLog {
             let writer = (site.core, site.warp);
             self.has_rivals |= self.writer.is_some_and(|it| it != writer);
             self.writer = (!matches!(write.offset, register::INST | register::CISC)).then_some(writer);
-            let [rs1, rs2] = self.operands;
-            let low = |operand: u64| operand & !0xFFFF_FFFF | u64::from(write.value);
-            let high = |operand: u64| operand & 0xFFFF_FFFF | u64::from(write.value) << 32;
             match write.offset {
-                register::RS1_LOW => self.operands[0] = low(rs1),
-                register::RS1_HIGH => self.operands[0] = high(rs1),
-                register::RS2_LOW => self.operands[1] = low(rs2),
-                register::RS2_HIGH => self.operands[1] = high(rs2),
-                register::INST => {
-                    let number = instruction::OPCODE.get(write.value) as u8;
-                    self.take(site, Issued::Command(Command { number, rs1, rs2 }));
-                }
+                register::INST => self.take(site, Issued::Command(self.operands.command(write.value))),
                 register::CISC => self.take(site, Issued::Cisc(write.value)),
-                _ => {}
+                _ => self.operands.write(write),
             }
         }
         if let Some(command) = requests.command.filter(|_| responses.command_taken) {

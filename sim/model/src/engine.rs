@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{Engine, Line, MainMemory, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_engine::{Engine, Line, MainMemory, OperandRegisters, RegisterWrite, Requests, Responses, SharedAccess};
 use warpmesh_isa::cisc::{self, Expansion};
-use warpmesh_isa::fields::{cisc_word, error, instruction, status};
+use warpmesh_isa::fields::{cisc_word, error, status};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Config, Opcode, Violation};
 
@@ -33,8 +33,7 @@ enum Queued {
 /// unpunished.
 pub struct Model {
     expansions: Vec<Expansion>,
-    /// RS1 and RS2, as their four halves.
-    operands: [u32; 4],
+    operands: OperandRegisters,
     commands: VecDeque<Queued>,
     decoder: Decoder,
     decoded: u32,
@@ -60,7 +59,7 @@ impl Model {
     pub fn new(config: &Config) -> Self {
         Self {
             expansions: cisc::table(config),
-            operands: [0; 4],
+            operands: OperandRegisters::default(),
             commands: VecDeque::new(),
             decoder: Decoder::new(config),
             decoded: 0,
@@ -116,19 +115,12 @@ impl Model {
     }
 
     /// Returns whether the write was taken.
-    fn write(&mut self, RegisterWrite { offset, value }: RegisterWrite) -> bool {
-        match offset {
-            register::INST => {
-                let operands = self.operands.iter().rfold(0, |high, &low| high << u32::BITS | u128::from(low));
-                return self.issue(Command::from_operands(instruction::OPCODE.get(value) as u8, operands)).is_some();
-            }
-            register::CISC => return self.issue_word(value),
-            register::RS1_LOW => self.operands[0] = value,
-            register::RS1_HIGH => self.operands[1] = value,
-            register::RS2_LOW => self.operands[2] = value,
-            register::RS2_HIGH => self.operands[3] = value,
+    fn write(&mut self, write: RegisterWrite) -> bool {
+        match write.offset {
+            register::INST => return self.issue(self.operands.command(write.value)).is_some(),
+            register::CISC => return self.issue_word(write.value),
             register::ERROR => (self.error, self.error_index) = (0, 0),
-            _ => {}
+            _ => self.operands.write(write),
         }
         true
     }

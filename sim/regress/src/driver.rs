@@ -7,8 +7,6 @@ use warpmesh_isa::Command;
 use warpmesh_isa::fields::instruction;
 use warpmesh_isa::map::{INST_TEMPLATE, register};
 
-const OPERAND_REGISTERS: [u32; 4] = [register::RS1_LOW, register::RS1_HIGH, register::RS2_LOW, register::RS2_HIGH];
-
 /// How an engine broke the rules of its ports.
 pub(crate) type Complaint = String;
 
@@ -63,7 +61,7 @@ impl<'a> Driver<'a> {
         for half in (0..4).map(|index| index ^ turn) {
             let value = (command.operands() >> (32 * half)) as u32;
             if std::mem::replace(&mut self.operands[half], value) != value {
-                self.write(OPERAND_REGISTERS[half], value)?;
+                self.write(register::OPERANDS[half], value)?;
             }
         }
         self.issued += 1;

@@ -6,7 +6,7 @@ use warpmesh_isa::Config;
 
 use super::segments::{Placement, Segment};
 use super::unpacker::Unpacker;
-use super::{WINDOW_CHUNKS, address_channel, response_channel, take_apart};
+use super::{address_channel, cursor_bits, response_channel, take_apart};
 use crate::arith::{load_scaler, row_widen};
 use crate::hazard::LOAD_JOBS;
 use crate::memory::{Side, accumulator, first_elements, offer_write};
@@ -55,8 +55,7 @@ fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net) -> Ne
     m.drive(&unpacker["beat_valid"], &valid);
     m.drive(&ready, &unpacker["beat_ready"]);
 
-    let [bus_log, chunk_log, window_log] =
-        [widths.bus, widths.chunk, WINDOW_CHUNKS * widths.chunk].map(|bits| (bits / 8).ilog2() as usize);
+    let [bus_log, chunk_log, window_log] = cursor_bits(widths);
     let slot = unpacker["beat_position"].bits(window_log - 1, bus_log);
     let arrives = m.wire("beat_arrives", valid & ready);
     let beats: Vec<Net> =

@@ -32,7 +32,7 @@ use self::rows::RowWalker;
 use self::segments::Segmenter;
 use crate::job::Transfer;
 use crate::queue::{fifo, fork};
-use crate::shape::control;
+use crate::shape::{Widths, control};
 use crate::stream::sink;
 
 /// The window holds this many chunks: two that a segment may straddle, and two to keep the bus moving.
@@ -41,6 +41,11 @@ pub const WINDOW_CHUNKS: usize = 4;
 const BURST_INCR: u128 = 0b01;
 /// Normal memory that is not cached and not buffered, so that a write's response comes from the memory itself.
 const CACHE_NORMAL: u128 = 0b0010;
+
+/// How many low bits of a cursor count the bytes of a beat, of a chunk and of the whole window.
+fn cursor_bits(widths: &Widths) -> [usize; 3] {
+    [widths.bus, widths.chunk, WINDOW_CHUNKS * widths.chunk].map(|bits| (bits / 8).ilog2() as usize)
+}
 
 /// Adds the stream `jobs`, which holds at most `depth` at a time, and returns their bursts and their segments.
 fn take_apart(m: &mut Module, config: &Config, depth: usize) -> (Bundle, Bundle) {

@@ -8,7 +8,7 @@ use super::bursts::Burst;
 use super::packer::Packer;
 use super::pool::{PoolWalker, Tap};
 use super::segments::{Placement, Segment};
-use super::{WINDOW_CHUNKS, address_channel, response_channel, take_apart};
+use super::{WINDOW_CHUNKS, address_channel, cursor_bits, response_channel, take_apart};
 use crate::arith::{readout, row_max};
 use crate::hazard::STORE_JOBS;
 use crate::memory::{Side, first_elements, masked, offer_write};
@@ -130,8 +130,7 @@ fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
 
 /// Adds the window and the W channel.
 fn window(m: &mut Module, widths: &Widths, packer: &Bundle, packs: &Net, data: &Net) {
-    let [bus_log, chunk_log, window_log] =
-        [widths.bus, widths.chunk, WINDOW_CHUNKS * widths.chunk].map(|bits| (bits / 8).ilog2() as usize);
+    let [bus_log, chunk_log, window_log] = cursor_bits(widths);
     let first = packer["position"].bits(window_log - 1, chunk_log);
     let skipped = packer["position"].resize(chunk_log).shifted_up(3);
     let mut beats = Vec::new();

@@ -13,9 +13,12 @@ use crate::stream::moves;
 const LINE_BYTES: usize = SHARED_LINE_BYTES as usize;
 
 /// Read ports of one row, highest priority first: the array's three operands, then the store engine.
-const READERS: [&str; 4] = ["read_d", "read_a", "read_b", "read_store"];
-/// Write ports of one row. The array cannot wait, so it comes first.
-const WRITERS: [&str; 3] = ["write_execute", "write_load", "write_store"];
+pub const READERS: [&str; 4] = ["read_d", "read_a", "read_b", "read_store"];
+
+/// Write ports of one row. The array, if it has one, cannot wait, so it comes first.
+pub fn writers(config: &Config) -> &'static [&'static str] {
+    &["write_execute", "write_load", "write_store"][usize::from(!config.features.compute_to_scratchpad)..]
+}
 
 /// Four banks, interleaved word by word, where a word is a row or one line of the cores' port, whichever is larger.
 /// Two streams of rows that meet in a bank fall out of step and then never meet again.
@@ -26,7 +29,7 @@ pub fn scratchpad(config: &Config) -> Module {
     let mut m = Module::new("scratchpad");
     let widths = Widths::new(config);
     let word = widths.row.max(8 * LINE_BYTES);
-    let writers = &WRITERS[usize::from(!config.features.compute_to_scratchpad)..];
+    let writers = writers(config);
     let shape = Banking {
         address: (config.scratchpad_bytes() as usize / (word / 8)).ilog2() as usize,
         data: word,

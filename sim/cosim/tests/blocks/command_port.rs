@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use warpmesh_isa::fields::{cisc_word, instruction};
-use warpmesh_isa::map::register::{CISC, INST, RS1_HIGH, RS1_LOW, RS2_HIGH, RS2_LOW, STATUS};
+use warpmesh_isa::map::register::{CISC, INST, OPERANDS, RS1_LOW, STATUS};
 use warpmesh_isa::{Command, Config, Opcode, cisc};
 use warpmesh_unit::blocks::command_port;
 
@@ -16,8 +16,6 @@ static PORTS: LazyLock<Variants> = LazyLock::new(|| {
     let configs = ["virgo-fp32", "virgo-fp16", "fpga-small"].map(|name| Config::preset(name).unwrap());
     Variants::build("command_ports", &configs, command_port)
 });
-
-const OPERAND_WORDS: [u32; 4] = [RS1_LOW, RS1_HIGH, RS2_LOW, RS2_HIGH];
 
 /// Offers register writes and direct commands at once. Returns the cycles in which commands left.
 fn run(b: &mut Bench, mut writes: &[(u32, u32)], mut direct: &[Command]) -> Vec<usize> {
@@ -36,7 +34,7 @@ fn run(b: &mut Bench, mut writes: &[(u32, u32)], mut direct: &[Command]) -> Vec<
         assert!(b.settle().is_high("write_ready") || [INST, CISC].contains(&offset), "{offset:#x} must not wait");
         if b.moves("write") {
             writes = &writes[1..];
-            if let Some(word) = OPERAND_WORDS.iter().position(|&it| it == offset) {
+            if let Some(word) = OPERANDS.iter().position(|&it| it == offset) {
                 operands = operands & !(0xFFFF_FFFF << (32 * word)) | u128::from(data) << (32 * word);
             } else if offset == INST {
                 expected.push_back((Command::from_operands(instruction::OPCODE.get(data) as u8, operands), false));
@@ -72,7 +70,7 @@ fn random_commands(b: &mut Bench, count: usize) -> Vec<Command> {
 
 #[test]
 fn the_three_ways_in_keep_the_order_in_which_they_were_accepted() {
-    let offsets = [&OPERAND_WORDS[..], &[INST, INST, CISC, CISC, STATUS]].concat();
+    let offsets = [&OPERANDS[..], &[INST, INST, CISC, CISC, STATUS]].concat();
     for mut b in PORTS.stalling() {
         let unit = cisc_word::UNIT.put(u64::MAX) as u32;
         let writes: Vec<_> = (0..600).map(|_| (offsets[b.pick(..offsets.len())], b.pick(..) as u32)).collect();

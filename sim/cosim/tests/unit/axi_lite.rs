@@ -63,8 +63,7 @@ impl Host {
     }
 
     fn issue(&mut self, command: Command) {
-        let halves = [register::RS1_LOW, register::RS1_HIGH, register::RS2_LOW, register::RS2_HIGH];
-        (0..).zip(halves).for_each(|(half, offset)| self.write(offset, command.operands() >> (32 * half)));
+        (0..).zip(register::OPERANDS).for_each(|(half, offset)| self.write(offset, command.operands() >> (32 * half)));
         self.write(register::INST, instruction::OPCODE.put(command.number.into()));
     }
 
