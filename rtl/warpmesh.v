@@ -2589,7 +2589,8 @@ module warpmesh_load_ledger_entry (
     conflicts,
     fills,
     unfinished,
-    waits
+    waits,
+    waits_for
 );
     input wire clk;
     input wire [161:0] scan_job;
@@ -2604,6 +2605,7 @@ module warpmesh_load_ledger_entry (
     input wire fills;
     input wire [31:0] unfinished;
     output wire waits;
+    output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
     always @(*) begin
@@ -2613,6 +2615,7 @@ module warpmesh_load_ledger_entry (
         end
     end
     assign waits = |blockers;
+    assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
             rows <= scan_job;
@@ -2744,7 +2747,8 @@ module warpmesh_load_ledger (
     finish,
     jobs,
     running,
-    blocked
+    blocked,
+    blockers
 );
     input wire clk;
     input wire rst;
@@ -2765,24 +2769,33 @@ module warpmesh_load_ledger (
     output wire [7:0] jobs;
     output wire running;
     output wire blocked;
+    output reg [31:0] blockers;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
     wire entry_0_waits;
+    wire [31:0] entry_0_waits_for;
     wire entry_1_conflicts;
     wire entry_1_waits;
+    wire [31:0] entry_1_waits_for;
     wire entry_2_conflicts;
     wire entry_2_waits;
+    wire [31:0] entry_2_waits_for;
     wire entry_3_conflicts;
     wire entry_3_waits;
+    wire [31:0] entry_3_waits_for;
     wire entry_4_conflicts;
     wire entry_4_waits;
+    wire [31:0] entry_4_waits_for;
     wire entry_5_conflicts;
     wire entry_5_waits;
+    wire [31:0] entry_5_waits_for;
     wire entry_6_conflicts;
     wire entry_6_waits;
+    wire [31:0] entry_6_waits_for;
     wire entry_7_conflicts;
     wire entry_7_waits;
+    wire [31:0] entry_7_waits_for;
     wire to_fill_steps;
     wire [31:0] to_fill_at;
     wire [31:0] to_fill_passed;
@@ -2802,6 +2815,33 @@ module warpmesh_load_ledger (
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
+    always @(*) begin
+        blockers = 32'd0;
+        if (next_job[0]) begin
+            blockers = blockers | entry_0_waits_for;
+        end
+        if (next_job[1]) begin
+            blockers = blockers | entry_1_waits_for;
+        end
+        if (next_job[2]) begin
+            blockers = blockers | entry_2_waits_for;
+        end
+        if (next_job[3]) begin
+            blockers = blockers | entry_3_waits_for;
+        end
+        if (next_job[4]) begin
+            blockers = blockers | entry_4_waits_for;
+        end
+        if (next_job[5]) begin
+            blockers = blockers | entry_5_waits_for;
+        end
+        if (next_job[6]) begin
+            blockers = blockers | entry_6_waits_for;
+        end
+        if (next_job[7]) begin
+            blockers = blockers | entry_7_waits_for;
+        end
+    end
     always @(*) begin
         hits = 32'd0;
         if (entry_0_conflicts) begin
@@ -2895,7 +2935,8 @@ module warpmesh_load_ledger (
         .conflicts(entry_0_conflicts),
         .fills(to_fill_passed[0]),
         .unfinished(unfinished),
-        .waits(entry_0_waits)
+        .waits(entry_0_waits),
+        .waits_for(entry_0_waits_for)
     );
     warpmesh_load_ledger_entry entry_1 (
         .clk(clk),
@@ -2910,7 +2951,8 @@ module warpmesh_load_ledger (
         .conflicts(entry_1_conflicts),
         .fills(to_fill_passed[1]),
         .unfinished(unfinished),
-        .waits(entry_1_waits)
+        .waits(entry_1_waits),
+        .waits_for(entry_1_waits_for)
     );
     warpmesh_load_ledger_entry entry_2 (
         .clk(clk),
@@ -2925,7 +2967,8 @@ module warpmesh_load_ledger (
         .conflicts(entry_2_conflicts),
         .fills(to_fill_passed[2]),
         .unfinished(unfinished),
-        .waits(entry_2_waits)
+        .waits(entry_2_waits),
+        .waits_for(entry_2_waits_for)
     );
     warpmesh_load_ledger_entry entry_3 (
         .clk(clk),
@@ -2940,7 +2983,8 @@ module warpmesh_load_ledger (
         .conflicts(entry_3_conflicts),
         .fills(to_fill_passed[3]),
         .unfinished(unfinished),
-        .waits(entry_3_waits)
+        .waits(entry_3_waits),
+        .waits_for(entry_3_waits_for)
     );
     warpmesh_load_ledger_entry entry_4 (
         .clk(clk),
@@ -2955,7 +2999,8 @@ module warpmesh_load_ledger (
         .conflicts(entry_4_conflicts),
         .fills(to_fill_passed[4]),
         .unfinished(unfinished),
-        .waits(entry_4_waits)
+        .waits(entry_4_waits),
+        .waits_for(entry_4_waits_for)
     );
     warpmesh_load_ledger_entry entry_5 (
         .clk(clk),
@@ -2970,7 +3015,8 @@ module warpmesh_load_ledger (
         .conflicts(entry_5_conflicts),
         .fills(to_fill_passed[5]),
         .unfinished(unfinished),
-        .waits(entry_5_waits)
+        .waits(entry_5_waits),
+        .waits_for(entry_5_waits_for)
     );
     warpmesh_load_ledger_entry entry_6 (
         .clk(clk),
@@ -2985,7 +3031,8 @@ module warpmesh_load_ledger (
         .conflicts(entry_6_conflicts),
         .fills(to_fill_passed[6]),
         .unfinished(unfinished),
-        .waits(entry_6_waits)
+        .waits(entry_6_waits),
+        .waits_for(entry_6_waits_for)
     );
     warpmesh_load_ledger_entry entry_7 (
         .clk(clk),
@@ -3000,7 +3047,8 @@ module warpmesh_load_ledger (
         .conflicts(entry_7_conflicts),
         .fills(to_fill_passed[7]),
         .unfinished(unfinished),
-        .waits(entry_7_waits)
+        .waits(entry_7_waits),
+        .waits_for(entry_7_waits_for)
     );
     warpmesh_load_ledger_to_fill to_fill (
         .clk(clk),
@@ -3110,7 +3158,8 @@ module warpmesh_execute_ledger_entry (
     conflicts,
     fills,
     unfinished,
-    waits
+    waits,
+    waits_for
 );
     input wire clk;
     input wire [161:0] scan_job;
@@ -3125,6 +3174,7 @@ module warpmesh_execute_ledger_entry (
     input wire fills;
     input wire [31:0] unfinished;
     output wire waits;
+    output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
     always @(*) begin
@@ -3134,6 +3184,7 @@ module warpmesh_execute_ledger_entry (
         end
     end
     assign waits = |blockers;
+    assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
             rows <= scan_job;
@@ -3265,7 +3316,8 @@ module warpmesh_execute_ledger (
     finish,
     jobs,
     running,
-    blocked
+    blocked,
+    blockers
 );
     input wire clk;
     input wire rst;
@@ -3286,28 +3338,39 @@ module warpmesh_execute_ledger (
     output wire [7:0] jobs;
     output wire running;
     output wire blocked;
+    output reg [31:0] blockers;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
     wire entry_0_waits;
+    wire [31:0] entry_0_waits_for;
     wire entry_1_conflicts;
     wire entry_1_waits;
+    wire [31:0] entry_1_waits_for;
     wire entry_2_conflicts;
     wire entry_2_waits;
+    wire [31:0] entry_2_waits_for;
     wire entry_3_conflicts;
     wire entry_3_waits;
+    wire [31:0] entry_3_waits_for;
     wire entry_4_conflicts;
     wire entry_4_waits;
+    wire [31:0] entry_4_waits_for;
     wire entry_5_conflicts;
     wire entry_5_waits;
+    wire [31:0] entry_5_waits_for;
     wire entry_6_conflicts;
     wire entry_6_waits;
+    wire [31:0] entry_6_waits_for;
     wire entry_7_conflicts;
     wire entry_7_waits;
+    wire [31:0] entry_7_waits_for;
     wire entry_8_conflicts;
     wire entry_8_waits;
+    wire [31:0] entry_8_waits_for;
     wire entry_9_conflicts;
     wire entry_9_waits;
+    wire [31:0] entry_9_waits_for;
     wire to_fill_steps;
     wire [31:0] to_fill_at;
     wire [31:0] to_fill_passed;
@@ -3327,6 +3390,39 @@ module warpmesh_execute_ledger (
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
+    always @(*) begin
+        blockers = 32'd0;
+        if (next_job[0]) begin
+            blockers = blockers | entry_0_waits_for;
+        end
+        if (next_job[1]) begin
+            blockers = blockers | entry_1_waits_for;
+        end
+        if (next_job[2]) begin
+            blockers = blockers | entry_2_waits_for;
+        end
+        if (next_job[3]) begin
+            blockers = blockers | entry_3_waits_for;
+        end
+        if (next_job[4]) begin
+            blockers = blockers | entry_4_waits_for;
+        end
+        if (next_job[5]) begin
+            blockers = blockers | entry_5_waits_for;
+        end
+        if (next_job[6]) begin
+            blockers = blockers | entry_6_waits_for;
+        end
+        if (next_job[7]) begin
+            blockers = blockers | entry_7_waits_for;
+        end
+        if (next_job[8]) begin
+            blockers = blockers | entry_8_waits_for;
+        end
+        if (next_job[9]) begin
+            blockers = blockers | entry_9_waits_for;
+        end
+    end
     always @(*) begin
         hits = 32'd0;
         if (entry_0_conflicts) begin
@@ -3432,7 +3528,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_0_conflicts),
         .fills(to_fill_passed[0]),
         .unfinished(unfinished),
-        .waits(entry_0_waits)
+        .waits(entry_0_waits),
+        .waits_for(entry_0_waits_for)
     );
     warpmesh_execute_ledger_entry entry_1 (
         .clk(clk),
@@ -3447,7 +3544,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_1_conflicts),
         .fills(to_fill_passed[1]),
         .unfinished(unfinished),
-        .waits(entry_1_waits)
+        .waits(entry_1_waits),
+        .waits_for(entry_1_waits_for)
     );
     warpmesh_execute_ledger_entry entry_2 (
         .clk(clk),
@@ -3462,7 +3560,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_2_conflicts),
         .fills(to_fill_passed[2]),
         .unfinished(unfinished),
-        .waits(entry_2_waits)
+        .waits(entry_2_waits),
+        .waits_for(entry_2_waits_for)
     );
     warpmesh_execute_ledger_entry entry_3 (
         .clk(clk),
@@ -3477,7 +3576,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_3_conflicts),
         .fills(to_fill_passed[3]),
         .unfinished(unfinished),
-        .waits(entry_3_waits)
+        .waits(entry_3_waits),
+        .waits_for(entry_3_waits_for)
     );
     warpmesh_execute_ledger_entry entry_4 (
         .clk(clk),
@@ -3492,7 +3592,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_4_conflicts),
         .fills(to_fill_passed[4]),
         .unfinished(unfinished),
-        .waits(entry_4_waits)
+        .waits(entry_4_waits),
+        .waits_for(entry_4_waits_for)
     );
     warpmesh_execute_ledger_entry entry_5 (
         .clk(clk),
@@ -3507,7 +3608,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_5_conflicts),
         .fills(to_fill_passed[5]),
         .unfinished(unfinished),
-        .waits(entry_5_waits)
+        .waits(entry_5_waits),
+        .waits_for(entry_5_waits_for)
     );
     warpmesh_execute_ledger_entry entry_6 (
         .clk(clk),
@@ -3522,7 +3624,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_6_conflicts),
         .fills(to_fill_passed[6]),
         .unfinished(unfinished),
-        .waits(entry_6_waits)
+        .waits(entry_6_waits),
+        .waits_for(entry_6_waits_for)
     );
     warpmesh_execute_ledger_entry entry_7 (
         .clk(clk),
@@ -3537,7 +3640,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_7_conflicts),
         .fills(to_fill_passed[7]),
         .unfinished(unfinished),
-        .waits(entry_7_waits)
+        .waits(entry_7_waits),
+        .waits_for(entry_7_waits_for)
     );
     warpmesh_execute_ledger_entry entry_8 (
         .clk(clk),
@@ -3552,7 +3656,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_8_conflicts),
         .fills(to_fill_passed[8]),
         .unfinished(unfinished),
-        .waits(entry_8_waits)
+        .waits(entry_8_waits),
+        .waits_for(entry_8_waits_for)
     );
     warpmesh_execute_ledger_entry entry_9 (
         .clk(clk),
@@ -3567,7 +3672,8 @@ module warpmesh_execute_ledger (
         .conflicts(entry_9_conflicts),
         .fills(to_fill_passed[9]),
         .unfinished(unfinished),
-        .waits(entry_9_waits)
+        .waits(entry_9_waits),
+        .waits_for(entry_9_waits_for)
     );
     warpmesh_execute_ledger_to_fill to_fill (
         .clk(clk),
@@ -3677,7 +3783,8 @@ module warpmesh_store_ledger_entry (
     conflicts,
     fills,
     unfinished,
-    waits
+    waits,
+    waits_for
 );
     input wire clk;
     input wire [161:0] scan_job;
@@ -3692,6 +3799,7 @@ module warpmesh_store_ledger_entry (
     input wire fills;
     input wire [31:0] unfinished;
     output wire waits;
+    output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
     always @(*) begin
@@ -3701,6 +3809,7 @@ module warpmesh_store_ledger_entry (
         end
     end
     assign waits = |blockers;
+    assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
             rows <= scan_job;
@@ -3832,7 +3941,8 @@ module warpmesh_store_ledger (
     finish,
     jobs,
     running,
-    blocked
+    blocked,
+    blockers
 );
     input wire clk;
     input wire rst;
@@ -3853,16 +3963,21 @@ module warpmesh_store_ledger (
     output wire [7:0] jobs;
     output wire running;
     output wire blocked;
+    output reg [31:0] blockers;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
     wire entry_0_waits;
+    wire [31:0] entry_0_waits_for;
     wire entry_1_conflicts;
     wire entry_1_waits;
+    wire [31:0] entry_1_waits_for;
     wire entry_2_conflicts;
     wire entry_2_waits;
+    wire [31:0] entry_2_waits_for;
     wire entry_3_conflicts;
     wire entry_3_waits;
+    wire [31:0] entry_3_waits_for;
     wire to_fill_steps;
     wire [31:0] to_fill_at;
     wire [31:0] to_fill_passed;
@@ -3882,6 +3997,21 @@ module warpmesh_store_ledger (
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
+    always @(*) begin
+        blockers = 32'd0;
+        if (next_job[0]) begin
+            blockers = blockers | entry_0_waits_for;
+        end
+        if (next_job[1]) begin
+            blockers = blockers | entry_1_waits_for;
+        end
+        if (next_job[2]) begin
+            blockers = blockers | entry_2_waits_for;
+        end
+        if (next_job[3]) begin
+            blockers = blockers | entry_3_waits_for;
+        end
+    end
     always @(*) begin
         hits = 32'd0;
         if (entry_0_conflicts) begin
@@ -3951,7 +4081,8 @@ module warpmesh_store_ledger (
         .conflicts(entry_0_conflicts),
         .fills(to_fill_passed[0]),
         .unfinished(unfinished),
-        .waits(entry_0_waits)
+        .waits(entry_0_waits),
+        .waits_for(entry_0_waits_for)
     );
     warpmesh_store_ledger_entry entry_1 (
         .clk(clk),
@@ -3966,7 +4097,8 @@ module warpmesh_store_ledger (
         .conflicts(entry_1_conflicts),
         .fills(to_fill_passed[1]),
         .unfinished(unfinished),
-        .waits(entry_1_waits)
+        .waits(entry_1_waits),
+        .waits_for(entry_1_waits_for)
     );
     warpmesh_store_ledger_entry entry_2 (
         .clk(clk),
@@ -3981,7 +4113,8 @@ module warpmesh_store_ledger (
         .conflicts(entry_2_conflicts),
         .fills(to_fill_passed[2]),
         .unfinished(unfinished),
-        .waits(entry_2_waits)
+        .waits(entry_2_waits),
+        .waits_for(entry_2_waits_for)
     );
     warpmesh_store_ledger_entry entry_3 (
         .clk(clk),
@@ -3996,7 +4129,8 @@ module warpmesh_store_ledger (
         .conflicts(entry_3_conflicts),
         .fills(to_fill_passed[3]),
         .unfinished(unfinished),
-        .waits(entry_3_waits)
+        .waits(entry_3_waits),
+        .waits_for(entry_3_waits_for)
     );
     warpmesh_store_ledger_to_fill to_fill (
         .clk(clk),
@@ -4106,7 +4240,8 @@ module warpmesh_loop_ledger_entry (
     conflicts,
     fills,
     unfinished,
-    waits
+    waits,
+    waits_for
 );
     input wire clk;
     input wire [161:0] scan_job;
@@ -4121,6 +4256,7 @@ module warpmesh_loop_ledger_entry (
     input wire fills;
     input wire [31:0] unfinished;
     output wire waits;
+    output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
     always @(*) begin
@@ -4130,6 +4266,7 @@ module warpmesh_loop_ledger_entry (
         end
     end
     assign waits = |blockers;
+    assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
             rows <= scan_job;
@@ -4261,7 +4398,8 @@ module warpmesh_loop_ledger (
     finish,
     jobs,
     running,
-    blocked
+    blocked,
+    blockers
 );
     input wire clk;
     input wire rst;
@@ -4282,24 +4420,33 @@ module warpmesh_loop_ledger (
     output wire [7:0] jobs;
     output wire running;
     output wire blocked;
+    output reg [31:0] blockers;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
     wire entry_0_waits;
+    wire [31:0] entry_0_waits_for;
     wire entry_1_conflicts;
     wire entry_1_waits;
+    wire [31:0] entry_1_waits_for;
     wire entry_2_conflicts;
     wire entry_2_waits;
+    wire [31:0] entry_2_waits_for;
     wire entry_3_conflicts;
     wire entry_3_waits;
+    wire [31:0] entry_3_waits_for;
     wire entry_4_conflicts;
     wire entry_4_waits;
+    wire [31:0] entry_4_waits_for;
     wire entry_5_conflicts;
     wire entry_5_waits;
+    wire [31:0] entry_5_waits_for;
     wire entry_6_conflicts;
     wire entry_6_waits;
+    wire [31:0] entry_6_waits_for;
     wire entry_7_conflicts;
     wire entry_7_waits;
+    wire [31:0] entry_7_waits_for;
     wire to_fill_steps;
     wire [31:0] to_fill_at;
     wire [31:0] to_fill_passed;
@@ -4319,6 +4466,33 @@ module warpmesh_loop_ledger (
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
+    always @(*) begin
+        blockers = 32'd0;
+        if (next_job[0]) begin
+            blockers = blockers | entry_0_waits_for;
+        end
+        if (next_job[1]) begin
+            blockers = blockers | entry_1_waits_for;
+        end
+        if (next_job[2]) begin
+            blockers = blockers | entry_2_waits_for;
+        end
+        if (next_job[3]) begin
+            blockers = blockers | entry_3_waits_for;
+        end
+        if (next_job[4]) begin
+            blockers = blockers | entry_4_waits_for;
+        end
+        if (next_job[5]) begin
+            blockers = blockers | entry_5_waits_for;
+        end
+        if (next_job[6]) begin
+            blockers = blockers | entry_6_waits_for;
+        end
+        if (next_job[7]) begin
+            blockers = blockers | entry_7_waits_for;
+        end
+    end
     always @(*) begin
         hits = 32'd0;
         if (entry_0_conflicts) begin
@@ -4412,7 +4586,8 @@ module warpmesh_loop_ledger (
         .conflicts(entry_0_conflicts),
         .fills(to_fill_passed[0]),
         .unfinished(unfinished),
-        .waits(entry_0_waits)
+        .waits(entry_0_waits),
+        .waits_for(entry_0_waits_for)
     );
     warpmesh_loop_ledger_entry entry_1 (
         .clk(clk),
@@ -4427,7 +4602,8 @@ module warpmesh_loop_ledger (
         .conflicts(entry_1_conflicts),
         .fills(to_fill_passed[1]),
         .unfinished(unfinished),
-        .waits(entry_1_waits)
+        .waits(entry_1_waits),
+        .waits_for(entry_1_waits_for)
     );
     warpmesh_loop_ledger_entry entry_2 (
         .clk(clk),
@@ -4442,7 +4618,8 @@ module warpmesh_loop_ledger (
         .conflicts(entry_2_conflicts),
         .fills(to_fill_passed[2]),
         .unfinished(unfinished),
-        .waits(entry_2_waits)
+        .waits(entry_2_waits),
+        .waits_for(entry_2_waits_for)
     );
     warpmesh_loop_ledger_entry entry_3 (
         .clk(clk),
@@ -4457,7 +4634,8 @@ module warpmesh_loop_ledger (
         .conflicts(entry_3_conflicts),
         .fills(to_fill_passed[3]),
         .unfinished(unfinished),
-        .waits(entry_3_waits)
+        .waits(entry_3_waits),
+        .waits_for(entry_3_waits_for)
     );
     warpmesh_loop_ledger_entry entry_4 (
         .clk(clk),
@@ -4472,7 +4650,8 @@ module warpmesh_loop_ledger (
         .conflicts(entry_4_conflicts),
         .fills(to_fill_passed[4]),
         .unfinished(unfinished),
-        .waits(entry_4_waits)
+        .waits(entry_4_waits),
+        .waits_for(entry_4_waits_for)
     );
     warpmesh_loop_ledger_entry entry_5 (
         .clk(clk),
@@ -4487,7 +4666,8 @@ module warpmesh_loop_ledger (
         .conflicts(entry_5_conflicts),
         .fills(to_fill_passed[5]),
         .unfinished(unfinished),
-        .waits(entry_5_waits)
+        .waits(entry_5_waits),
+        .waits_for(entry_5_waits_for)
     );
     warpmesh_loop_ledger_entry entry_6 (
         .clk(clk),
@@ -4502,7 +4682,8 @@ module warpmesh_loop_ledger (
         .conflicts(entry_6_conflicts),
         .fills(to_fill_passed[6]),
         .unfinished(unfinished),
-        .waits(entry_6_waits)
+        .waits(entry_6_waits),
+        .waits_for(entry_6_waits_for)
     );
     warpmesh_loop_ledger_entry entry_7 (
         .clk(clk),
@@ -4517,7 +4698,8 @@ module warpmesh_loop_ledger (
         .conflicts(entry_7_conflicts),
         .fills(to_fill_passed[7]),
         .unfinished(unfinished),
-        .waits(entry_7_waits)
+        .waits(entry_7_waits),
+        .waits_for(entry_7_waits_for)
     );
     warpmesh_loop_ledger_to_fill to_fill (
         .clk(clk),
@@ -4572,6 +4754,15 @@ module warpmesh_tracker (
     store_jobs,
     store_running,
     store_blocked,
+    load_waits_for_load,
+    load_waits_for_execute,
+    load_waits_for_store,
+    execute_waits_for_load,
+    execute_waits_for_execute,
+    execute_waits_for_store,
+    store_waits_for_load,
+    store_waits_for_execute,
+    store_waits_for_store,
     loop_finished,
     holding
 );
@@ -4603,6 +4794,15 @@ module warpmesh_tracker (
     output wire [7:0] store_jobs;
     output wire store_running;
     output wire store_blocked;
+    output wire load_waits_for_load;
+    output wire load_waits_for_execute;
+    output wire load_waits_for_store;
+    output wire execute_waits_for_load;
+    output wire execute_waits_for_execute;
+    output wire execute_waits_for_store;
+    output wire store_waits_for_load;
+    output wire store_waits_for_execute;
+    output wire store_waits_for_store;
     output wire loop_finished;
     output wire holding;
     wire scanner_jobs_ready;
@@ -4622,6 +4822,7 @@ module warpmesh_tracker (
     wire [7:0] load_ledger_jobs;
     wire load_ledger_running;
     wire load_ledger_blocked;
+    wire [31:0] load_ledger_blockers;
     wire load_queue_push_ready;
     wire load_queue_pop_valid;
     wire [246:0] load_queue_pop_data;
@@ -4633,6 +4834,7 @@ module warpmesh_tracker (
     wire [7:0] execute_ledger_jobs;
     wire execute_ledger_running;
     wire execute_ledger_blocked;
+    wire [31:0] execute_ledger_blockers;
     wire execute_queue_push_ready;
     wire execute_queue_pop_valid;
     wire [238:0] execute_queue_pop_data;
@@ -4644,6 +4846,7 @@ module warpmesh_tracker (
     wire [7:0] store_ledger_jobs;
     wire store_ledger_running;
     wire store_ledger_blocked;
+    wire [31:0] store_ledger_blockers;
     wire store_queue_push_ready;
     wire store_queue_pop_valid;
     wire [246:0] store_queue_pop_data;
@@ -4655,6 +4858,7 @@ module warpmesh_tracker (
     wire [7:0] loop_ledger_jobs;
     wire loop_ledger_running;
     wire loop_ledger_blocked;
+    wire [31:0] loop_ledger_blockers;
     assign jobs_ready = scanner_jobs_ready;
     assign unfinished = (load_ledger_live | execute_ledger_live) | store_ledger_live;
     assign start_load_valid = load_queue_pop_valid & load_ledger_can_start;
@@ -4672,6 +4876,15 @@ module warpmesh_tracker (
     assign store_jobs = store_ledger_jobs;
     assign store_running = store_ledger_running;
     assign store_blocked = store_ledger_blocked;
+    assign load_waits_for_load = |load_ledger_blockers[7:0];
+    assign load_waits_for_execute = |load_ledger_blockers[17:8];
+    assign load_waits_for_store = |load_ledger_blockers[21:18];
+    assign execute_waits_for_load = |execute_ledger_blockers[7:0];
+    assign execute_waits_for_execute = |execute_ledger_blockers[17:8];
+    assign execute_waits_for_store = |execute_ledger_blockers[21:18];
+    assign store_waits_for_load = |store_ledger_blockers[7:0];
+    assign store_waits_for_execute = |store_ledger_blockers[17:8];
+    assign store_waits_for_store = |store_ledger_blockers[21:18];
     assign loop_finished = loop_ledger_can_start;
     assign holding = (scanner_holding | (|unfinished)) | (|loop_ledger_jobs);
     warpmesh_scanner scanner (
@@ -4711,7 +4924,8 @@ module warpmesh_tracker (
         .finish(load_done),
         .jobs(load_ledger_jobs),
         .running(load_ledger_running),
-        .blocked(load_ledger_blocked)
+        .blocked(load_ledger_blocked),
+        .blockers(load_ledger_blockers)
     );
     warpmesh_load_queue load_queue (
         .clk(clk),
@@ -4743,7 +4957,8 @@ module warpmesh_tracker (
         .finish(execute_done),
         .jobs(execute_ledger_jobs),
         .running(execute_ledger_running),
-        .blocked(execute_ledger_blocked)
+        .blocked(execute_ledger_blocked),
+        .blockers(execute_ledger_blockers)
     );
     warpmesh_execute_queue execute_queue (
         .clk(clk),
@@ -4775,7 +4990,8 @@ module warpmesh_tracker (
         .finish(store_done),
         .jobs(store_ledger_jobs),
         .running(store_ledger_running),
-        .blocked(store_ledger_blocked)
+        .blocked(store_ledger_blocked),
+        .blockers(store_ledger_blockers)
     );
     warpmesh_store_queue store_queue (
         .clk(clk),
@@ -4807,9 +5023,10 @@ module warpmesh_tracker (
         .finish(loop_ledger_can_start),
         .jobs(loop_ledger_jobs),
         .running(loop_ledger_running),
-        .blocked(loop_ledger_blocked)
+        .blocked(loop_ledger_blocked),
+        .blockers(loop_ledger_blockers)
     );
-    wire unused = &{1'b0, load_queue_push_ready, load_queue_occupied, execute_queue_push_ready, execute_queue_occupied, store_queue_push_ready, store_queue_occupied, loop_ledger_conflicts, loop_ledger_live, loop_ledger_running, loop_ledger_blocked};
+    wire unused = &{1'b0, load_ledger_blockers[31:22], load_queue_push_ready, load_queue_occupied, execute_ledger_blockers[31:22], execute_queue_push_ready, execute_queue_occupied, store_ledger_blockers[31:22], store_queue_push_ready, store_queue_occupied, loop_ledger_conflicts, loop_ledger_live, loop_ledger_running, loop_ledger_blocked, loop_ledger_blockers};
 endmodule // warpmesh_tracker
 
 module warpmesh_transfer_queue (
@@ -6417,6 +6634,7 @@ module warpmesh_feeder (
     d_valid,
     d_ready,
     feeds,
+    is_due,
     outcome,
     continues,
     swap,
@@ -6436,6 +6654,7 @@ module warpmesh_feeder (
     input wire d_valid;
     output wire d_ready;
     output wire feeds;
+    output wire is_due;
     output reg [45:0] outcome;
     output wire continues;
     output wire swap;
@@ -6472,6 +6691,7 @@ module warpmesh_feeder (
     assign b_ready = (~shadow_is_full) || swap;
     assign d_ready = feeds && pass[66];
     assign feeds = ((((active && a_valid) && (d_valid || (~pass[66]))) && (shadow_is_full || (~pass[65]))) && ((sums_in_flight < 8'd8) || (~continues))) && (~is_too_soon);
+    assign is_due = active;
     always @(*) begin
         outcome[19:0] = pass[19:0];
         outcome[27:20] = 8'd0;
@@ -9638,6 +9858,8 @@ module warpmesh_execute (
     jobs_valid,
     jobs_ready,
     jobs_data,
+    feeds,
+    is_due,
     read_a_valid,
     read_a_ready,
     read_a_address,
@@ -9668,6 +9890,8 @@ module warpmesh_execute (
     input wire jobs_valid;
     output wire jobs_ready;
     input wire [238:0] jobs_data;
+    output wire feeds;
+    output wire is_due;
     output wire read_a_valid;
     input wire read_a_ready;
     output wire [10:0] read_a_address;
@@ -9706,6 +9930,7 @@ module warpmesh_execute (
     wire feeder_b_ready;
     wire feeder_d_ready;
     wire feeder_feeds;
+    wire feeder_is_due;
     wire [45:0] feeder_outcome;
     wire feeder_continues;
     wire feeder_swap;
@@ -9765,6 +9990,8 @@ module warpmesh_execute (
     reg done_5;
     reg done_6;
     assign jobs_ready = walker_jobs_ready;
+    assign feeds = feeder_feeds;
+    assign is_due = feeder_is_due;
     assign read_a_valid = a_read_valid;
     assign read_a_address = a_read_address;
     assign b_rows_ready = feeder_b_ready;
@@ -9904,6 +10131,7 @@ module warpmesh_execute (
         .d_valid(d_rows_valid),
         .d_ready(feeder_d_ready),
         .feeds(feeder_feeds),
+        .is_due(feeder_is_due),
         .outcome(feeder_outcome),
         .continues(feeder_continues),
         .swap(feeder_swap),
@@ -13105,6 +13333,9 @@ module warpmesh (
     busy,
     error,
     irq,
+    activity_mesh,
+    activity_load,
+    activity_store,
     s_axil_awaddr,
     s_axil_awprot,
     s_axil_awvalid,
@@ -13184,6 +13415,9 @@ module warpmesh (
     output wire busy;
     output wire error;
     output wire irq;
+    output wire [2:0] activity_mesh;
+    output wire activity_load;
+    output wire activity_store;
     input wire [7:0] s_axil_awaddr;
     input wire [2:0] s_axil_awprot;
     input wire s_axil_awvalid;
@@ -13274,6 +13508,15 @@ module warpmesh (
     wire [7:0] tracker_store_jobs;
     wire tracker_store_running;
     wire tracker_store_blocked;
+    wire tracker_load_waits_for_load;
+    wire tracker_load_waits_for_execute;
+    wire tracker_load_waits_for_store;
+    wire tracker_execute_waits_for_load;
+    wire tracker_execute_waits_for_execute;
+    wire tracker_execute_waits_for_store;
+    wire tracker_store_waits_for_load;
+    wire tracker_store_waits_for_execute;
+    wire tracker_store_waits_for_store;
     wire tracker_loop_finished;
     wire tracker_holding;
     wire load_jobs_ready;
@@ -13301,6 +13544,8 @@ module warpmesh (
     wire load_adds;
     wire load_done;
     wire execute_jobs_ready;
+    wire execute_feeds;
+    wire execute_is_due;
     wire execute_read_a_valid;
     wire [10:0] execute_read_a_address;
     wire execute_read_b_valid;
@@ -13436,10 +13681,28 @@ module warpmesh (
     wire probe_execute_adds;
     wire probe_serves_cores;
     wire probe_load_done;
+    wire [7:0] probe_load_jobs;
+    wire probe_load_running;
+    wire probe_load_waits_for_load;
+    wire probe_load_waits_for_execute;
+    wire probe_load_waits_for_store;
     wire probe_execute_done;
+    wire [7:0] probe_execute_jobs;
+    wire probe_execute_running;
+    wire probe_execute_waits_for_load;
+    wire probe_execute_waits_for_execute;
+    wire probe_execute_waits_for_store;
     wire probe_store_done;
+    wire [7:0] probe_store_jobs;
+    wire probe_store_running;
+    wire probe_store_waits_for_load;
+    wire probe_store_waits_for_execute;
+    wire probe_store_waits_for_store;
     wire [7:0] probe_refusal_cause;
     wire [31:0] probe_refusal_index;
+    reg [2:0] last_mesh;
+    reg last_load;
+    reg last_store;
     assign command_port_write_valid = host_write_valid;
     assign command_port_write_offset = host_write_offset;
     assign command_port_write_data = host_write_data;
@@ -13474,6 +13737,33 @@ module warpmesh (
     assign busy = command_port_holding | tracker_holding;
     assign error = registers_error;
     assign irq = registers_irq;
+    always @(posedge clk) begin
+        if (rst) begin
+            last_mesh <= 3'd0;
+        end
+        else begin
+            last_mesh <= execute_feeds ? 3'd1 : (execute_is_due ? 3'd4 : ((tracker_execute_waits_for_load | ((~tracker_execute_blocked) & tracker_load_running)) ? 3'd2 : ((tracker_execute_waits_for_store | ((~tracker_execute_blocked) & tracker_store_running)) ? 3'd3 : (tracker_execute_blocked ? 3'd4 : 3'd0))));
+        end
+    end
+    assign activity_mesh = last_mesh;
+    always @(posedge clk) begin
+        if (rst) begin
+            last_load <= 1'd0;
+        end
+        else begin
+            last_load <= tracker_load_running;
+        end
+    end
+    assign activity_load = last_load;
+    always @(posedge clk) begin
+        if (rst) begin
+            last_store <= 1'd0;
+        end
+        else begin
+            last_store <= tracker_store_running;
+        end
+    end
+    assign activity_store = last_store;
     assign s_axil_awready = host_axil_awready;
     assign s_axil_wready = host_axil_wready;
     assign s_axil_bresp = host_axil_bresp;
@@ -13538,8 +13828,23 @@ module warpmesh (
     assign probe_execute_adds = execute_accumulator_valid;
     assign probe_serves_cores = scratchpad_serves_cores;
     assign probe_load_done = load_done;
+    assign probe_load_jobs = tracker_load_jobs;
+    assign probe_load_running = tracker_load_running;
+    assign probe_load_waits_for_load = tracker_load_waits_for_load;
+    assign probe_load_waits_for_execute = tracker_load_waits_for_execute;
+    assign probe_load_waits_for_store = tracker_load_waits_for_store;
     assign probe_execute_done = execute_done;
+    assign probe_execute_jobs = tracker_execute_jobs;
+    assign probe_execute_running = tracker_execute_running;
+    assign probe_execute_waits_for_load = tracker_execute_waits_for_load;
+    assign probe_execute_waits_for_execute = tracker_execute_waits_for_execute;
+    assign probe_execute_waits_for_store = tracker_execute_waits_for_store;
     assign probe_store_done = store_done;
+    assign probe_store_jobs = tracker_store_jobs;
+    assign probe_store_running = tracker_store_running;
+    assign probe_store_waits_for_load = tracker_store_waits_for_load;
+    assign probe_store_waits_for_execute = tracker_store_waits_for_execute;
+    assign probe_store_waits_for_store = tracker_store_waits_for_store;
     assign probe_refusal_cause = decoder_refusal_cause;
     assign probe_refusal_index = decoder_refusal_index;
     warpmesh_command_port command_port (
@@ -13607,6 +13912,15 @@ module warpmesh (
         .store_jobs(tracker_store_jobs),
         .store_running(tracker_store_running),
         .store_blocked(tracker_store_blocked),
+        .load_waits_for_load(tracker_load_waits_for_load),
+        .load_waits_for_execute(tracker_load_waits_for_execute),
+        .load_waits_for_store(tracker_load_waits_for_store),
+        .execute_waits_for_load(tracker_execute_waits_for_load),
+        .execute_waits_for_execute(tracker_execute_waits_for_execute),
+        .execute_waits_for_store(tracker_execute_waits_for_store),
+        .store_waits_for_load(tracker_store_waits_for_load),
+        .store_waits_for_execute(tracker_store_waits_for_execute),
+        .store_waits_for_store(tracker_store_waits_for_store),
         .loop_finished(tracker_loop_finished),
         .holding(tracker_holding)
     );
@@ -13653,6 +13967,8 @@ module warpmesh (
         .jobs_valid(tracker_start_execute_valid),
         .jobs_ready(execute_jobs_ready),
         .jobs_data(tracker_start_execute_data),
+        .feeds(execute_feeds),
+        .is_due(execute_is_due),
         .read_a_valid(execute_read_a_valid),
         .read_a_ready(scratchpad_read_a_ready),
         .read_a_address(execute_read_a_address),
@@ -13846,5 +14162,5 @@ module warpmesh (
         .read_offset(host_read_offset),
         .read_data(registers_host_read_data)
     );
-    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, tracker_load_running, tracker_execute_running, tracker_store_running, load_bytes, store_bytes, probe_read_d, probe_read_d_address, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_execute_done, probe_store_done, probe_refusal_cause, probe_refusal_index};
+    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, load_bytes, store_bytes, probe_read_d, probe_read_d_address, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_load_jobs, probe_load_running, probe_load_waits_for_load, probe_load_waits_for_execute, probe_load_waits_for_store, probe_execute_done, probe_execute_jobs, probe_execute_running, probe_execute_waits_for_load, probe_execute_waits_for_execute, probe_execute_waits_for_store, probe_store_done, probe_store_jobs, probe_store_running, probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store, probe_refusal_cause, probe_refusal_index};
 endmodule // warpmesh

@@ -3,6 +3,7 @@
 //!
 //! This crate knows nothing of rust-hdl or of simulation.
 
+mod activity;
 pub mod cisc;
 mod command;
 mod config;
@@ -13,6 +14,7 @@ mod presets;
 pub mod settings;
 mod violation;
 
+pub use activity::MeshState;
 pub use command::{Command, ConfigKind, Opcode};
 pub use config::{AXI_ID_BITS, CiscVersion, Config, CoreTiming, Element, Features};
 pub use field::{Field, FieldGroup};

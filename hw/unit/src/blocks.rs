@@ -7,6 +7,7 @@ pub use crate::dma::load::load_engine;
 pub use crate::dma::store::store_engine;
 pub use crate::execute::execute_engine;
 pub use crate::execute::transposer::transposer;
+pub use crate::hazard::scanner::Phase;
 pub use crate::hazard::tracker;
 pub use crate::job::{Command, Footprint, Pooling, Product, Queue, Transfer};
 pub use crate::memory::accumulator::{accumulator, write_latency};

@@ -24,6 +24,7 @@ mod decode;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod dma;
 mod execute;
+#[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod hazard;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod job;

@@ -1,4 +1,4 @@
-//! Names for what a lockstep checker watches: every access to the local memories, and each job's end. They are wires
+//! Names for what a lockstep checker watches: every access to the local memories, each job's end, and what the next waits for. They are wires
 //! that nothing reads, so they cost no logic.
 
 use warpmesh_hdl::{Bundle, Module, Net};
@@ -10,6 +10,7 @@ use crate::stream::moves;
 /// The ports of the top module's instances.
 pub struct Parts {
     pub decoder: Bundle,
+    pub tracker: Bundle,
     pub load: Bundle,
     pub execute: Bundle,
     pub store: Bundle,
@@ -18,7 +19,7 @@ pub struct Parts {
 }
 
 pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
-    let Parts { decoder, load, execute, store, scratchpad, accumulator } = parts;
+    let Parts { decoder, tracker, load, execute, store, scratchpad, accumulator } = parts;
     let mut access = |name: &str, happens: Net, port: &Bundle, parts: &[&str]| {
         m.probe(name, happens);
         parts.iter().for_each(|part| m.probe(&format!("{name}_{part}"), &port[part]));
@@ -40,6 +41,8 @@ pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
     m.probe("serves_cores", &scratchpad["serves_cores"]);
     for (name, engine) in [("load", load), ("execute", execute), ("store", store)] {
         m.probe(&format!("{name}_done"), &engine["done"]);
+        let figures = ["jobs", "running", "waits_for_load", "waits_for_execute", "waits_for_store"];
+        figures.map(|figure| format!("{name}_{figure}")).iter().for_each(|port| m.probe(port, &tracker[port]));
     }
     m.probe("refusal_cause", &decoder["refusal_cause"]);
     m.probe("refusal_index", &decoder["refusal_index"]);

@@ -3,7 +3,7 @@
 use rust_hdl::prelude::Synth;
 use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::fields::status;
-use warpmesh_isa::{Config, Field};
+use warpmesh_isa::{Config, Field, MeshState};
 
 use crate::command::command_port;
 use crate::command::counters::{Activity, Counters};
@@ -46,6 +46,7 @@ pub fn unit(config: &Config) -> Module {
     let busy = m.output("busy", &port["holding"] | &tracker["holding"]);
     m.output("error", &registers["error"]);
     m.output("irq", &registers["irq"]);
+    activity(&mut m, &tracker, &execute);
     m.expose("s_axil", &host.group("axil"));
     m.expose("m_axi", &load.group("m_axi"));
     m.expose("m_axi", &store.group("m_axi"));
@@ -94,8 +95,27 @@ pub fn unit(config: &Config) -> Module {
     for (name, source) in sources {
         m.drive(&registers[name], source);
     }
-    probes::add(&mut m, config, &Parts { decoder, load, execute, store, scratchpad, accumulator });
+    probes::add(&mut m, config, &Parts { decoder, tracker, load, execute, store, scratchpad, accumulator });
     m
+}
+
+/// Adds the ports `activity_*`, which say what the engines did in the cycle before.
+fn activity(m: &mut Module, tracker: &Bundle, execute: &Bundle) {
+    let has_no_product = !&tracker["execute_blocked"];
+    let causes = [
+        (execute["feeds"].clone(), MeshState::Busy),
+        (execute["is_due"].clone(), MeshState::Bank),
+        (&tracker["execute_waits_for_load"] | (&has_no_product & &tracker["load_running"]), MeshState::Load),
+        (&tracker["execute_waits_for_store"] | (&has_no_product & &tracker["store_running"]), MeshState::Store),
+        (tracker["execute_blocked"].clone(), MeshState::Bank),
+    ];
+    let code = |state: MeshState| Net::literal(state as u128, MeshState::BITS);
+    let first = |rest, (holds, state): &(Net, MeshState)| holds.mux(code(*state), rest);
+    let mesh = causes.iter().rev().fold(code(MeshState::Command), first);
+    for (name, value) in [("mesh", &mesh), ("load", &tracker["load_running"]), ("store", &tracker["store_running"])] {
+        let held = m.reg_reset(&format!("last_{name}"), value);
+        m.output(&format!("activity_{name}"), held);
+    }
 }
 
 /// The STATUS register.

@@ -4,8 +4,8 @@
 
 use std::io;
 
-use warpmesh_engine::{Engine, MainMemory, Requests, Responses};
-use warpmesh_isa::Config;
+use warpmesh_engine::{Activity, Engine, MainMemory, Requests, Responses};
+use warpmesh_isa::{Config, MeshState};
 
 use crate::axi::{Breach, Monitor, Pins, Slave};
 use crate::{Builder, Error, Handle, Library, Progress, Simulation, Waveform};
@@ -43,7 +43,7 @@ ports! {
     reg_write_valid reg_write_ready reg_write_offset reg_write_data reg_read_offset reg_read_data
     cmd_valid cmd_ready cmd_funct cmd_rs1 cmd_rs2 cmd_result
     smem_valid smem_ready smem_line smem_strobe smem_wdata smem_rvalid smem_rdata
-    busy error
+    busy error activity_mesh activity_load activity_store
 }
 
 impl Ports {
@@ -139,6 +139,11 @@ impl Rtl {
             shared_data: sim.is_high(ports.smem_rvalid).then(line),
             busy: sim.is_high(ports.busy),
             error: sim.is_high(ports.error),
+            activity: Activity {
+                mesh: MeshState::ALL[sim.get(ports.activity_mesh) as usize],
+                loading: sim.is_high(ports.activity_load),
+                storing: sim.is_high(ports.activity_store),
+            },
         }
     }
 }

@@ -9,4 +9,4 @@ mod ports;
 
 pub use memory::{MainMemory, Unmapped};
 pub use operands::OperandRegisters;
-pub use ports::{Divergence, Engine, Line, RegisterWrite, Requests, Responses, SharedAccess};
+pub use ports::{Activity, Divergence, Engine, Line, RegisterWrite, Requests, Responses, SharedAccess};

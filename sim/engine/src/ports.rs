@@ -1,7 +1,7 @@
 //! One clock cycle of the matrix unit, seen from outside.
 
-use warpmesh_isa::Command;
 use warpmesh_isa::map::SHARED_LINE_BYTES;
+use warpmesh_isa::{Command, MeshState};
 
 use crate::MainMemory;
 
@@ -60,6 +60,19 @@ pub struct Responses {
     pub busy: bool,
     /// The ERROR register is not zero, or the engine has found a [`Divergence`].
     pub error: bool,
+    /// What the engines did.
+    pub activity: Activity,
+}
+
+/// What the unit's three engines do in one cycle. The default is an idle unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Activity {
+    /// What the mesh does.
+    pub mesh: MeshState,
+    /// A load has started and not finished.
+    pub loading: bool,
+    /// A store has started and not finished.
+    pub storing: bool,
 }
 
 /// The first place where hardware and reference disagreed.

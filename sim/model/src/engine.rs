@@ -232,6 +232,7 @@ impl Engine for Model {
             shared_data: self.answers.pop_front_if(|(due, _)| *due <= self.now).map(|(_, line)| line),
             busy: self.is_busy(),
             error: self.error != 0,
+            ..Responses::default()
         }
     }
 }

@@ -58,6 +58,8 @@ pub struct Feeder {
     pub d_ready: Signal<Out, Bit>,
     /// A row enters the array.
     pub feeds: Signal<Out, Bit>,
+    /// A row is due, whether or not its operands are here.
+    pub is_due: Signal<Out, Bit>,
     pub outcome: Signal<Out, Outcome>,
     /// Its bias is the row of sums that the last pass left.
     pub continues: Signal<Out, Bit>,
@@ -126,6 +128,7 @@ impl Logic for Feeder {
             && (self.shadow_is_full.val() || !self.pass.val().swaps)
             && (self.sums_in_flight.q.val() < self.shape.dim.val() || !self.continues.val())
             && !self.is_too_soon.val();
+        self.is_due.next = self.active.q.val();
         self.a_ready.next = self.feeds.val();
         self.d_ready.next = self.feeds.val() && self.pass.val().has_bias;
         self.swap.next = self.feeds.val() && self.pass.val().swaps;

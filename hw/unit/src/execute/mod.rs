@@ -38,7 +38,8 @@ const BLOCKS_AHEAD: usize = 4;
 /// again within the accumulator's latency.
 ///
 /// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`; the write port `accumulator`, with `adds`;
-/// and, if results may go there, the write port `scratchpad`.
+/// and, if results may go there, the write port `scratchpad`. `is_due` says that a row should enter the array, and
+/// `feeds` that it does.
 pub fn execute_engine(config: &Config) -> Module {
     let mut m = Module::new("execute");
     let widths = Widths::new(config);
@@ -47,6 +48,8 @@ pub fn execute_engine(config: &Config) -> Module {
     m.expose("jobs", &walker.group("jobs"));
     let passes = buffer(&mut m, "passes", &walker.group("passes"), BLOCKS_AHEAD);
     m.join(&passes, &feeder.group("passes"));
+    m.output("feeds", &feeder["feeds"]);
+    m.output("is_due", &feeder["is_due"]);
     m.drive(&walker["operands_read"], &feeder["operands_read"]);
 
     let [a, b, d] = [("a", true), ("b", true), ("d", false)].map(|(name, may_transpose)| {

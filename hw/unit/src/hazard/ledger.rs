@@ -30,6 +30,7 @@ struct Entry {
     fills: Signal<In, Bit>,
     unfinished: Signal<In, Entries>,
     waits: Signal<Out, Bit>,
+    waits_for: Signal<Out, Entries>,
     reads_a: Fixed<Bit>,
     reads_b_and_d: Fixed<Bit>,
     rows: DFF<Footprint>,
@@ -58,6 +59,7 @@ impl Logic for Entry {
 
         // An entry stays free for a cycle before it is used again, which clears its bit in every set of blockers.
         self.waits.next = self.blockers.q.val().any();
+        self.waits_for.next = self.blockers.q.val();
         if self.fills.val() {
             self.rows.d.next = self.scan.job.val();
             self.blockers.d.next = self.scan.blockers.val() & self.unfinished.val();
@@ -120,6 +122,8 @@ pub struct Ledger {
     pub jobs: Signal<Out, Count>,
     pub running: Signal<Out, Bit>,
     pub blocked: Signal<Out, Bit>,
+    /// The blockers of the oldest job that has not started.
+    pub blockers: Signal<Out, Entries>,
     _depth: usize,
     queue: Fixed<Queue>,
     first_entry: Fixed<Count>,
@@ -198,6 +202,12 @@ impl Logic for Ledger {
         self.next_job.next = self.to_start.at.val() & self.used.q.val() & !self.started.q.val();
         self.can_start.next = (self.next_job.val() & !self.waiting.val()).any();
         self.blocked.next = (self.next_job.val() & self.waiting.val()).any();
+        self.blockers.next = 0.into();
+        for n in 0..self._depth {
+            if self.next_job.val().get_bit(n) {
+                self.blockers.next = self.blockers.val() | self.entry[n].waits_for.val();
+            }
+        }
         self.running.next = self.started.q.val().any();
         self.jobs.next = self.count.q.val();
 

@@ -38,7 +38,7 @@ fn execute_jobs(config: &Config) -> usize {
 /// when its writes have landed.
 ///
 /// For each engine, `NAME_jobs` counts unfinished jobs, `NAME_running` says that one has started, and `NAME_blocked`
-/// that the next must wait. `loop_finished` pulses for each loop marker, and `holding` says that anything is here.
+/// that the next must wait; `NAME_waits_for_OTHER` says for which engines. `loop_finished` pulses for each loop marker, and `holding` says that anything is here.
 pub fn tracker(config: &Config) -> Module {
     let mut m = Module::new("tracker");
     let jobs = sink(&mut m, "jobs", Footprint::BITS);
@@ -79,6 +79,13 @@ pub fn tracker(config: &Config) -> Module {
             m.output(&format!("{name}_{figure}"), &ledger[figure]);
         }
         ledgers.push(ledger);
+    }
+    for ((name, ..), ledger) in engines.iter().zip(&ledgers) {
+        let mut first = 0;
+        for (other, _, depth, _) in engines {
+            m.output(&format!("{name}_waits_for_{other}"), ledger["blockers"].slice(first, depth).any());
+            first += depth;
+        }
     }
     let loops = add_ledger(&mut m, "loop", Queue::Loop, LOOPS);
     m.drive(&loops["start"], &loops["can_start"]);

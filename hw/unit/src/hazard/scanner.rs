@@ -9,7 +9,7 @@ use crate::shape::Shape;
 use crate::stream::Sink;
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
-enum Phase {
+pub enum Phase {
     Idle,
     Writes,
     ReadsA,

@@ -38,6 +38,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ("busy", "An accepted command has effects outstanding"),
     ("error", "The ERROR register is not zero"),
     ("irq", "A condition that the INTERRUPTS register enables holds"),
+    ("activity_", "What the mesh and the DMA engines did in the cycle before, for profiling"),
     ("s_axil_", "AXI4-Lite slave: the registers, for a host processor"),
     ("m_axi_ar", "AXI4 read address channel"),
     ("m_axi_r", "AXI4 read data channel"),
