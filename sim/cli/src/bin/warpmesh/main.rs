@@ -42,17 +42,17 @@ fn main() -> ExitCode {
 fn execute(command: Command) -> Result<Status> {
     let reserved = match command {
         Command::Gemm(arguments) => return commands::gemm::execute(&arguments),
+        Command::Attention(arguments) => return commands::attention::execute(&arguments),
         Command::Run(arguments) => return commands::run::execute(&arguments),
         Command::Cc(arguments) => return commands::cc::execute(&arguments),
         Command::Verilog(arguments) => return commands::verilog::execute(&arguments),
+        Command::Synth(arguments) => return commands::synth::execute(&arguments),
         Command::Regress(arguments) => return commands::regress::execute(&arguments),
         Command::Doctor => return commands::doctor::execute(),
         Command::Config(arguments) => {
             terminal::print(&arguments.resolve()?.to_toml())?;
             return Ok(Status::Success);
         }
-        Command::Attention(_) => "attention",
-        Command::Synth(_) => "synth",
         Command::Opencl(_) => "opencl",
         Command::Sweep(_) => "sweep",
     };

@@ -1,8 +1,10 @@
 //! One module for each command. Each checks all its inputs and outputs before it starts anything slow.
 
+pub mod attention;
 pub mod cc;
 pub mod doctor;
 pub mod gemm;
 pub mod regress;
 pub mod run;
+pub mod synth;
 pub mod verilog;

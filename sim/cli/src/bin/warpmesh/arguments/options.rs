@@ -1,0 +1,115 @@
+//! The groups of options that several commands share.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use warpmesh::Simulator;
+use warpmesh_sw::{Compiler, Optimization};
+
+#[derive(Args)]
+#[command(next_help_heading = "Configuration")]
+pub struct Configuration {
+    /// virgo-fp32 (the default), virgo-fp16, virgo-attention, gemmini-int8, fpga-small, or a file
+    #[arg(long, value_name = "NAME|FILE.toml")]
+    pub config: Option<PathBuf>,
+
+    /// Override a setting; `warpmesh config` lists them all
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Simulation")]
+pub struct Simulation {
+    /// The Verilog under Verilator, or the reference model with estimated cycles
+    #[arg(long, value_enum, ignore_case = true, default_value = "rtl")]
+    pub engine: Engine,
+
+    /// Seed of whatever is random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// Give up after this many cycles
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = Simulator::DEFAULT_MAX_CYCLES)]
+    pub max_cycles: u64,
+
+    /// Write figures and findings, also when the run fails
+    #[arg(long, value_name = "FILE.json")]
+    pub report: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub waveform: Waveform,
+
+    /// Check every write of the RTL against the reference model, and stop at the first that differs
+    #[arg(long)]
+    pub lockstep: bool,
+
+    #[arg(long, hide = true)]
+    pub timeline: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    pub check: bool,
+
+    #[command(flatten)]
+    pub configuration: Configuration,
+}
+
+#[derive(Args)]
+pub struct Waveform {
+    /// Write a waveform of the unit and any warps, also when the run fails
+    #[arg(long, value_name = "FILE")]
+    pub vcd: Option<PathBuf>,
+
+    /// Record only from cycle FROM until just before cycle TO; either may be left out
+    #[arg(long, value_name = "FROM:TO", value_parser = window, requires = "vcd")]
+    pub vcd_window: Option<Range<u64>>,
+
+    /// Record only this many levels of the unit's modules; 1 is the top module
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..100), requires = "vcd")]
+    pub vcd_depth: Option<u32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Engine {
+    Rtl,
+    Model,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Compilation")]
+pub struct Compilation {
+    /// The toolchain [default: clang]
+    #[arg(long, value_name = "clang|gcc")]
+    pub compiler: Option<Compiler>,
+
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    pub define: Vec<String>,
+
+    /// Search a folder for headers, ahead of the bundled ones
+    #[arg(short = 'I', value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+
+    /// The optimisation level [default: 2]
+    #[arg(short = 'O', value_name = "0|1|2|3|s")]
+    pub optimization: Option<Optimization>,
+
+    /// Pass one more flag to the compiler, as in --cflag=-Wall
+    #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
+    pub cflag: Vec<String>,
+}
+
+/// Reads `1000000`, `1_000_000` or `1e6`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let text = text.trim().replace('_', "").to_ascii_lowercase();
+    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    let value = || digits.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(exponent.parse().ok()?)?);
+    value().ok_or_else(|| format!("expected a whole number up to {}, such as 50000 or 5e4", u64::MAX))
+}
+
+fn window(text: &str) -> Result<Range<u64>, String> {
+    let (from, to) = text.split_once(':').ok_or("expected FROM:TO, such as 1000:2000, :500 or 1000:")?;
+    let bound = |text: &str, open| if text.is_empty() { Ok(open) } else { count(text) };
+    let window = bound(from, 0)?..bound(to, u64::MAX)?;
+    if window.is_empty() { Err("FROM must be less than TO".into()) } else { Ok(window) }
+}
