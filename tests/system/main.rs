@@ -3,7 +3,10 @@
 //! They use the model engine wherever the hardware is not the point, and share a few hardware configurations, because
 //! each one is a Verilator build. `WARPMESH_LONG=1` adds more.
 
+mod attention;
 mod bad_input;
+mod check;
+mod clusters;
 mod diagnostics;
 mod export;
 mod files;
@@ -11,7 +14,10 @@ mod gemm;
 mod generator;
 mod lockstep;
 mod matrix;
+mod profile;
+mod regress;
 mod run;
 mod support;
+mod synth;
 mod virgo;
 mod waveform;

@@ -18,11 +18,13 @@
 //! program is a finding in its [`Report`]. This library prints nothing.
 
 mod array;
+pub mod attention;
 mod check;
 mod gemm;
 mod job;
 pub mod npy;
-mod regression;
+pub mod profile;
+pub mod regression;
 mod report;
 mod simulator;
 mod size;

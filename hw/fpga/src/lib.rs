@@ -1,0 +1,1 @@
+//! The unit for FPGA engineers: the exported folder, synthesis, and place and route.

@@ -1,0 +1,1 @@
+//! The bundled attention kernel, with a check of its result.

@@ -1,0 +1,1 @@
+//! Machines of several clusters.

@@ -1,0 +1,1 @@
+//! The account of cycles, and `--timeline`.
