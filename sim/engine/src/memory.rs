@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
+use crate::Bandwidth;
+use crate::interconnect::View;
+
 const PAGE_BYTES: usize = 1 << 16;
 const SIZE: usize = (SHARED_BASE - RAM_BASE) as usize;
 
@@ -28,24 +31,29 @@ impl fmt::Display for Unmapped {
 
 impl std::error::Error for Unmapped {}
 
-/// The RAM from [`RAM_BASE`] up to shared memory. It starts as zeros, and a page is allocated when first written.
-#[derive(Clone)]
+/// The RAM from [`RAM_BASE`] up to shared memory, as one cluster sees it. It starts as zeros, and a page is allocated
+/// when first written.
+#[derive(Clone, Default)]
 pub struct MainMemory {
-    pages: Vec<Option<Box<Page>>>,
+    pub(crate) pages: Pages,
+    /// Present while there are other clusters.
+    pub(crate) view: Option<Box<View>>,
+    pub(crate) bandwidth: Bandwidth,
+    pub(crate) writes: u64,
     first_refusal: Option<Unmapped>,
 }
 
-impl Default for MainMemory {
-    fn default() -> Self {
-        Self { pages: vec![None; SIZE / PAGE_BYTES], first_refusal: None }
-    }
-}
-
 impl MainMemory {
+    #[inline]
+    fn page(&self, index: usize) -> Option<&Page> {
+        self.pages.0.get(index)?.as_deref().or_else(|| self.view.as_ref()?.common.as_ref()?.0[index].as_deref())
+    }
+
     /// Fills `bytes` from `address` on.
     pub fn read(&self, address: u32, bytes: &mut [u8]) -> Result<(), Unmapped> {
-        for (page, within, part) in pieces(address, bytes.len())? {
-            match &self.pages[page] {
+        check(address, bytes.len())?;
+        for (page, within, part) in pieces(address, bytes.len()) {
+            match self.page(page) {
                 Some(page) => bytes[part].copy_from_slice(&page[within]),
                 None => bytes[part].fill(0),
             }
@@ -55,9 +63,11 @@ impl MainMemory {
 
     /// Stores `bytes` from `address` on.
     pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Unmapped> {
-        for (page, within, part) in pieces(address, bytes.len())? {
-            let page = self.pages[page].get_or_insert_with(|| Box::new([0; PAGE_BYTES]));
-            page[within].copy_from_slice(&bytes[part]);
+        check(address, bytes.len())?;
+        self.writes += 1;
+        self.pages.write(self.view.as_ref().and_then(|view| view.common.as_deref()), address, bytes);
+        if let Some(view) = &mut self.view {
+            view.stores.push(address, bytes);
         }
         Ok(())
     }
@@ -66,7 +76,7 @@ impl MainMemory {
     #[inline]
     pub fn load<const N: usize>(&self, address: u32) -> Result<[u8; N], Unmapped> {
         let offset = address.wrapping_sub(RAM_BASE) as usize;
-        if let Some(Some(page)) = self.pages.get(offset / PAGE_BYTES)
+        if let Some(page) = self.page(offset / PAGE_BYTES)
             && let Some(bytes) = page[offset % PAGE_BYTES..].first_chunk()
         {
             return Ok(*bytes);
@@ -79,13 +89,33 @@ impl MainMemory {
     #[inline]
     pub fn store<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> Result<(), Unmapped> {
         let offset = address.wrapping_sub(RAM_BASE) as usize;
-        if let Some(Some(page)) = self.pages.get_mut(offset / PAGE_BYTES)
+        if self.view.is_none()
+            && let Some(Some(page)) = self.pages.0.get_mut(offset / PAGE_BYTES)
             && let Some(place) = page[offset % PAGE_BYTES..].first_chunk_mut()
         {
             *place = bytes;
+            self.writes += 1;
             return Ok(());
         }
         self.write(address, &bytes)
+    }
+
+    /// A number that grows whenever the contents may have changed, whoever changed them.
+    #[inline]
+    pub fn writes(&self) -> u64 {
+        self.writes
+    }
+
+    /// The account of this cluster's unit.
+    #[inline]
+    pub fn bandwidth(&self) -> &Bandwidth {
+        &self.bandwidth
+    }
+
+    /// The same, to draw on.
+    #[inline]
+    pub fn bandwidth_mut(&mut self) -> &mut Bandwidth {
+        &mut self.bandwidth
     }
 
     /// Records that the unit's DMA was refused this access, so that a report can name the address.
@@ -99,18 +129,48 @@ impl MainMemory {
     }
 }
 
+/// The pages that have been written. Accesses have passed [`check`].
+#[derive(Clone)]
+pub(crate) struct Pages(Vec<Option<Box<Page>>>);
+
+impl Default for Pages {
+    fn default() -> Self {
+        Self(vec![None; SIZE / PAGE_BYTES])
+    }
+}
+
+impl Pages {
+    /// A page that is missing starts as a copy of that of `beneath`, or as zeros.
+    pub fn write(&mut self, beneath: Option<&Self>, address: u32, bytes: &[u8]) {
+        for (page, within, part) in pieces(address, bytes.len()) {
+            let new = || beneath.and_then(|it| it.0[page].clone()).unwrap_or_else(|| Box::new([0; PAGE_BYTES]));
+            self.0[page].get_or_insert_with(new)[within].copy_from_slice(&bytes[part]);
+        }
+    }
+
+    /// Writes only to the pages that are there.
+    pub fn update(&mut self, address: u32, bytes: &[u8]) {
+        for (page, within, part) in pieces(address, bytes.len()) {
+            if let Some(page) = &mut self.0[page] {
+                page[within].copy_from_slice(&bytes[part]);
+            }
+        }
+    }
+}
+
+fn check(address: u32, bytes: usize) -> Result<(), Unmapped> {
+    if address.wrapping_sub(RAM_BASE) as usize + bytes > SIZE { Err(Unmapped { address, bytes }) } else { Ok(()) }
+}
+
 /// Splits an access at page boundaries: the page, the range within it, and the range within the access.
-fn pieces(address: u32, bytes: usize) -> Result<impl Iterator<Item = (usize, Range<usize>, Range<usize>)>, Unmapped> {
+fn pieces(address: u32, bytes: usize) -> impl Iterator<Item = (usize, Range<usize>, Range<usize>)> {
     let start = address.wrapping_sub(RAM_BASE) as usize;
     let end = start + bytes;
-    if end > SIZE {
-        return Err(Unmapped { address, bytes });
-    }
-    Ok((start / PAGE_BYTES..end.div_ceil(PAGE_BYTES)).map(move |page| {
+    (start / PAGE_BYTES..end.div_ceil(PAGE_BYTES)).map(move |page| {
         let base = page * PAGE_BYTES;
         let (from, to) = (start.max(base), end.min(base + PAGE_BYTES));
         (page, from - base..to - base, from - start..to - start)
-    }))
+    })
 }
 
 #[cfg(test)]

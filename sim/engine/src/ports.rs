@@ -3,7 +3,7 @@
 use warpmesh_isa::map::SHARED_LINE_BYTES;
 use warpmesh_isa::{Command, MeshState};
 
-use crate::MainMemory;
+use crate::{MainMemory, MeshCycles};
 
 /// What the shared-memory port carries in one cycle.
 pub type Line = [u8; SHARED_LINE_BYTES as usize];
@@ -75,6 +75,21 @@ pub struct Activity {
     pub storing: bool,
 }
 
+/// A promise that nothing which the cores can see of the unit will change for a while. The default promises nothing.
+///
+/// It holds while the unit is asked only for BUSY and OCCUPANCY, and is offered only the write or command that it was
+/// [told of](Engine::quiet). In each of those ticks it refuses that offer, raises no error, brings no
+/// [`Responses::shared_data`], and neither reads nor writes main memory's contents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Quiet {
+    /// How many ticks it lasts, from the next on; [`u64::MAX`] if it has no end.
+    pub cycles: u64,
+    /// [`Responses::busy`], and what a read of BUSY gives.
+    pub busy: bool,
+    /// What a read of OCCUPANCY gives.
+    pub occupancy: u32,
+}
+
 /// The first place where hardware and reference disagreed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Divergence {
@@ -90,6 +105,27 @@ pub struct Divergence {
 pub trait Engine {
     /// Runs one clock cycle, during which the unit's DMA may use `memory`.
     fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses;
+
+    /// What the engine can promise about the coming ticks, while `offered` stands. This is asked after every tick, so it
+    /// should be quick. `memory` is there for its [`MainMemory::bandwidth`].
+    fn quiet(&self, _offered: &Requests, _memory: &MainMemory) -> Quiet {
+        Quiet::default()
+    }
+
+    /// Has the effect of `cycles` ticks, which are all within the [`Self::quiet`] just given, and returns what the mesh
+    /// did in them.
+    fn skip(&mut self, cycles: u64, memory: &mut MainMemory) -> MeshCycles {
+        let mut mesh = MeshCycles::default();
+        (0..cycles).for_each(|_| mesh.count(self.tick(&Requests::default(), memory).activity.mesh, 1));
+        mesh
+    }
+
+    /// Bytes that the DMA would move in the next `cycles` if it had main memory to itself, as far as the engine knows.
+    /// Clusters share the bandwidth by this, so an engine that is waiting for its [`crate::Bandwidth::allowance`] must
+    /// ask for at least a beat.
+    fn appetite(&self, _cycles: u64) -> u64 {
+        0
+    }
 
     /// Whether the engine counts cycles, and so must be ticked even while it is idle and asked nothing.
     fn needs_every_tick(&self) -> bool {

@@ -10,6 +10,13 @@ use warpmesh_simt::{CoreEvent, Site};
 pub trait Observer {
     /// Takes one event. An error ends the run.
     fn observe(&mut self, cycle: u64, event: &Event<'_>) -> io::Result<()>;
+
+    /// Says that the events which follow, up to the next call, come from this cluster. Until the first call they come
+    /// from cluster 0. The cores in an event are counted across all clusters.
+    ///
+    /// The clusters take turns of about a hundred cycles, lowest first. So cycles ascend only within each cluster, while
+    /// atomics and fences on main memory come in the order in which they took effect.
+    fn enter(&mut self, _cluster: u32) {}
 }
 
 /// Something that happened in a cycle. Those of one cycle come in the order of these variants.

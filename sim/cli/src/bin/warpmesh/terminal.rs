@@ -54,6 +54,13 @@ impl Terminal {
         }
     }
 
+    /// Shows what a long job is doing: at once on a terminal, and now and then in a log.
+    pub fn step(&mut self, message: &str) {
+        if self.is_terminal || self.last_shown.elapsed() >= LOG_PERIOD {
+            self.show(message.into());
+        }
+    }
+
     fn clear(&mut self) {
         if let Some(spinner) = self.spinner.take() {
             spinner.finish_and_clear();

@@ -1,0 +1,225 @@
+//! Main memory under several clusters, which may run on different host threads.
+//!
+//! Time passes in *rounds* of about main memory's latency. During a round each cluster has a view of memory: what it
+//! held when the round began, and the cluster's own stores. When the round ends, everybody's stores are applied, in
+//! order of cluster. An atomic or a fence first waits for the lower-numbered clusters to end the round and takes in
+//! their stores, so atomics happen in one order that all agree on.
+//!
+//! What a cluster sees thus depends on no host timing, and running the clusters one after another, lowest first, gives
+//! the same as running them at once.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use crate::MainMemory;
+use crate::bandwidth::Arbiter;
+use crate::memory::Pages;
+
+/// Rounds after which the views give up their copies of pages, so that those do not pile up.
+const ROUNDS_PER_SWEEP: u64 = 1024;
+
+/// Stores, in order.
+#[derive(Clone, Default)]
+pub(crate) struct Stores {
+    /// The address and length of each.
+    places: Vec<(u32, u32)>,
+    bytes: Vec<u8>,
+}
+
+impl Stores {
+    #[inline(never)]
+    pub fn push(&mut self, address: u32, bytes: &[u8]) {
+        match self.places.last_mut() {
+            Some((start, length)) if *start + *length == address => *length += bytes.len() as u32,
+            _ => self.places.push((address, bytes.len() as u32)),
+        }
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (u32, &[u8])> {
+        let mut rest = self.bytes.as_slice();
+        self.places.iter().map(move |&(address, length)| (address, rest.split_off(..length as usize).expect("pushed")))
+    }
+}
+
+/// What makes a [`MainMemory`] one cluster's view. That memory's own pages are copies of those that it has stored to.
+#[derive(Clone, Default)]
+pub(crate) struct View {
+    cluster: usize,
+    /// Memory as the round began. The interconnect takes it back between rounds.
+    pub common: Option<Arc<Pages>>,
+    pub stores: Stores,
+    /// Each cluster's stores, once it has ended the round.
+    round: Arc<[OnceLock<Stores>]>,
+    /// The lower-numbered clusters' stores of this round have been taken in.
+    is_ordered: bool,
+    /// For each word that has been reserved, how often other clusters have stored to it since.
+    stamps: BTreeMap<u32, u64>,
+}
+
+impl View {
+    fn note_foreign(&mut self, address: u32, bytes: &[u8]) {
+        self.stamps.range_mut(address & !3..address + bytes.len() as u32).for_each(|(_, stamp)| *stamp += 1);
+    }
+}
+
+impl MainMemory {
+    /// Puts what follows in one order with the other clusters' atomics and fences. Call it before each atomic on main
+    /// memory and at each fence. With one cluster it does nothing.
+    #[inline]
+    pub fn order(&mut self) {
+        if self.view.as_ref().is_some_and(|view| !view.is_ordered) {
+            self.take_in_earlier_clusters();
+        }
+    }
+
+    /// [`Self::order`], and a number that changes whenever another cluster stores to the word at `address`. An `sc.w`
+    /// may succeed only if it gets the number that its `lr.w` got.
+    pub fn stamp(&mut self, address: u32) -> u64 {
+        self.order();
+        self.view.as_mut().map_or(0, |view| *view.stamps.entry(address & !3).or_default())
+    }
+
+    /// Ends this cluster's part in the round, for which higher-numbered ones may be waiting.
+    pub fn end_turn(&mut self) {
+        if let Some(view) = &mut self.view {
+            view.round[view.cluster].get_or_init(|| std::mem::take(&mut view.stores));
+        }
+    }
+
+    fn take_in_earlier_clusters(&mut self) {
+        let Some(view) = &mut self.view else { return };
+        view.is_ordered = true;
+        let round = view.round.clone();
+        for (address, bytes) in round[..view.cluster].iter().flat_map(|stores| stores.wait().iter()) {
+            self.pages.write(view.common.as_deref(), address, bytes);
+            view.note_foreign(address, bytes);
+            self.writes += 1;
+        }
+        // This cluster's stores come after theirs.
+        view.stores.iter().for_each(|(address, bytes)| self.pages.write(view.common.as_deref(), address, bytes));
+    }
+}
+
+/// Joins the clusters' views of main memory, and shares its bandwidth between their units.
+///
+/// A round is [`Self::begin_round`], then each cluster's cycles and its [`MainMemory::end_turn`], then
+/// [`Self::end_round`]. `views` are always all of them, in order of cluster.
+pub struct Interconnect {
+    common: Arc<Pages>,
+    arbiter: Arbiter,
+    rounds: u64,
+}
+
+impl Interconnect {
+    /// Takes over the contents of `memory`. Each cluster's view starts as a default [`MainMemory`].
+    pub fn new(memory: MainMemory, bytes_per_cycle: u32) -> Self {
+        Self { common: Arc::new(memory.pages), arbiter: Arbiter::new(bytes_per_cycle), rounds: 0 }
+    }
+
+    /// Begins a round of `cycles`. With each view comes its unit's [`crate::Engine::appetite`].
+    pub fn begin_round<'a>(&mut self, cycles: u64, views: impl Iterator<Item = (&'a mut MainMemory, u64)>) {
+        let (views, mut shares): (Vec<_>, Vec<_>) = views.unzip();
+        let unspent = views.iter().filter(|it| it.view.is_some()).map(|it| it.bandwidth.allowance).sum();
+        self.arbiter.divide(cycles, unspent, &mut shares);
+        let round: Arc<[_]> = views.iter().map(|_| OnceLock::new()).collect();
+        for (cluster, (memory, share)) in views.into_iter().zip(shares).enumerate() {
+            memory.bandwidth.allowance = share;
+            let view = memory.view.get_or_insert_default();
+            (view.cluster, view.is_ordered) = (cluster, false);
+            (view.common, view.round) = (Some(self.common.clone()), round.clone());
+        }
+    }
+
+    /// Applies the round's stores.
+    pub fn end_round<'a>(&mut self, views: impl Iterator<Item = &'a mut MainMemory>) {
+        self.rounds += 1;
+        let mut round = Arc::default();
+        for MainMemory { pages, view, writes, .. } in views {
+            let view = view.as_mut().expect("a round has begun");
+            (view.common, round) = (None, view.round.clone());
+            if self.rounds.is_multiple_of(ROUNDS_PER_SWEEP) {
+                *pages = Pages::default();
+            }
+            let seen = if view.is_ordered { view.cluster + 1 } else { 0 };
+            for (cluster, stores) in round.iter().enumerate().skip(seen) {
+                for (address, bytes) in stores.wait().iter() {
+                    pages.update(address, bytes);
+                    if cluster != view.cluster {
+                        view.note_foreign(address, bytes);
+                        *writes += 1;
+                    }
+                }
+            }
+        }
+        let common = Arc::make_mut(&mut self.common);
+        round.iter().flat_map(|it| it.wait().iter()).for_each(|(address, bytes)| common.write(None, address, bytes));
+    }
+
+    /// Main memory as the last round left it.
+    pub fn into_memory(self) -> MainMemory {
+        let mut memory = MainMemory::default();
+        memory.pages = Arc::unwrap_or_clone(self.common);
+        memory
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warpmesh_isa::map::RAM_BASE;
+
+    use super::*;
+
+    /// Runs one round for each of `rounds`, calling it for each of three clusters in turn.
+    fn run(rounds: &[&dyn Fn(usize, &mut MainMemory)]) -> [u8; 4] {
+        let mut memory = MainMemory::default();
+        memory.store(RAM_BASE, [9; 4]).unwrap();
+        let mut interconnect = Interconnect::new(memory, 32);
+        let mut views: [MainMemory; 3] = Default::default();
+        for round in rounds {
+            interconnect.begin_round(100, views.iter_mut().map(|view| (view, 0)));
+            for (cluster, view) in views.iter_mut().enumerate() {
+                round(cluster, view);
+                view.end_turn();
+            }
+            interconnect.end_round(views.iter_mut());
+        }
+        interconnect.into_memory().load(RAM_BASE).unwrap()
+    }
+
+    #[test]
+    fn others_see_a_store_in_the_next_round_and_the_highest_cluster_wins() {
+        let store = |cluster: usize, view: &mut MainMemory| {
+            assert_eq!(view.load(RAM_BASE), Ok([9; 4]));
+            view.store(RAM_BASE + cluster as u32, [cluster as u8]).unwrap();
+            view.store(RAM_BASE + 3, [cluster as u8]).unwrap();
+        };
+        assert_eq!(run(&[&store, &|_, view| assert_eq!(view.load(RAM_BASE), Ok([0, 1, 2, 2]))]), [0, 1, 2, 2]);
+    }
+
+    #[test]
+    fn ordered_increments_are_all_counted() {
+        let increment = |cluster: usize, view: &mut MainMemory| {
+            view.store(RAM_BASE + 1, [cluster as u8]).unwrap();
+            view.order();
+            let [count, own] = view.load(RAM_BASE).unwrap();
+            assert_eq!(own, cluster as u8);
+            view.store(RAM_BASE, [count + 1]).unwrap();
+        };
+        assert_eq!(run(&[&increment, &increment]), [15, 2, 9, 9]);
+    }
+
+    #[test]
+    fn a_stamp_counts_each_foreign_store_to_its_word_once() {
+        let store = |cluster: usize, view: &mut MainMemory| {
+            view.store(RAM_BASE + [2, 1, 4][cluster], [0]).unwrap();
+            view.stamp(RAM_BASE);
+        };
+        let stamps = |expected: [u64; 3]| {
+            move |cluster: usize, view: &mut MainMemory| {
+                assert_eq!(view.stamp(RAM_BASE), expected[cluster]);
+            }
+        };
+        run(&[&stamps([0; 3]), &store, &stamps([1, 1, 2])]);
+    }
+}
