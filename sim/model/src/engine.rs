@@ -211,7 +211,7 @@ impl Engine for Model {
         let read_value = requests.read.map_or(0, |offset| self.read(offset));
         if self.is_busy() {
             self.advance_decoder(memory);
-            self.timing.tick();
+            self.timing.tick(memory.bandwidth_mut());
             while self.loops.pop_front_if(|marks| self.timing.has_finished(*marks)).is_some() {}
             if let Some(counters) = &mut self.counters {
                 counters.tick(&self.timing);
@@ -234,5 +234,9 @@ impl Engine for Model {
             error: self.error != 0,
             ..Responses::default()
         }
+    }
+
+    fn appetite(&self, cycles: u64) -> u64 {
+        self.timing.appetite(cycles)
     }
 }

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use warpmesh_engine::Bandwidth;
 use warpmesh_isa::Config;
 
 use crate::job::{Job, Memory, Pair, Queue, Rows, Tiles, Work};
@@ -122,9 +123,18 @@ impl Timing {
         });
     }
 
-    pub fn tick(&mut self) {
+    /// Bytes that the loads and stores which are free to go would move in the next `cycles`.
+    pub fn appetite(&self, cycles: u64) -> u64 {
+        let of = |queue: Queue| {
+            let free = self.lanes[queue as usize].entries.iter().take_while(|it| self.has_finished(it.after));
+            free.map(|it| it.bytes_left).sum::<u64>().min(cycles * u64::from(self.config.axi_bytes))
+        };
+        of(Queue::Load) + of(Queue::Store)
+    }
+
+    pub fn tick(&mut self, account: &mut Bandwidth) {
         self.now += 1;
-        let mut bandwidth = u64::from(self.config.dram_bytes_per_cycle);
+        let mut bandwidth = u64::from(self.config.dram_bytes_per_cycle).min(account.allowance());
         // Loads and stores take turns at having the first claim on main memory.
         let turns = [[Queue::Load, Queue::Store], [Queue::Store, Queue::Load]][self.now as usize % 2];
         for queue in [turns[0], turns[1], Queue::Execute] {
@@ -136,6 +146,11 @@ impl Timing {
             if let Some(entry) = lane.entries.get_mut(lane.finishing.len()).filter(|_| !blocked) {
                 let bytes = entry.bytes_left.min(bandwidth).min(self.config.axi_bytes.into());
                 bandwidth -= bytes;
+                if queue == Queue::Load {
+                    account.draw(bytes, 0)
+                } else {
+                    account.draw(0, bytes)
+                }
                 entry.bytes_left -= bytes;
                 entry.cycles_left = entry.cycles_left.saturating_sub(1);
                 if entry.cycles_left == 0 && entry.bytes_left == 0 {

@@ -54,9 +54,7 @@ pub(super) fn check_ranges(config: &Config) -> Outcome {
         return refuse_tile(config, format!("each side must be from 1 to {MAX_TILE_BLOCKS} blocks"), tile);
     }
 
-    if config.clusters != 1 {
-        return refuse("clusters", config.clusters, "any number of clusters but one is not implemented", 1);
-    }
+    within("clusters", config.clusters, 1..=8)?;
     // Each core has a share of the print buffer, which ends before the registers.
     within("cores", config.cores, 1..=REGISTERS_OFFSET / PRINT_BYTES_PER_CORE)?;
     within("warps", config.warps, 1..=32)?;
@@ -98,9 +96,10 @@ pub(super) fn check_combination(config: &Config) -> Outcome {
         return refuse("full_width_store", false, "int8 products are stored as int32", true);
     }
     let most_threads = (STACKS_MIB << 20) / STACK_STRIDE;
-    if config.threads() > most_threads {
-        let rule = format!("the stacks of {} threads do not fit in {STACKS_MIB} MiB", config.threads());
-        return refuse("cores", config.cores, rule, most_threads / (config.warps * config.lanes));
+    let threads = config.clusters * config.threads();
+    if threads > most_threads {
+        let rule = format!("the stacks of {threads} threads do not fit in {STACKS_MIB} MiB");
+        return refuse("cores", config.cores, rule, most_threads / (threads / config.cores));
     }
     Ok(())
 }
