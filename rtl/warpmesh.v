@@ -12997,7 +12997,8 @@ module warpmesh_status (
     load_failed,
     store_failed,
     error,
-    irq
+    irq,
+    occupancy
 );
     input wire clk;
     input wire rst;
@@ -13022,6 +13023,7 @@ module warpmesh_status (
     input wire store_failed;
     output wire error;
     output wire irq;
+    output wire [7:0] occupancy;
     wire [31:0] reader_0_port_data;
     wire [31:0] reader_1_port_data;
     reg [191:0] values;
@@ -13036,9 +13038,10 @@ module warpmesh_status (
     assign host_read_data = reader_1_port_data;
     assign error = |cause;
     assign irq = raised;
+    assign occupancy = loops + {7'd0, loop_pending};
     always @(*) begin
         values[31:0] = {31'd0, busy};
-        values[63:32] = {24'd0, (loops + {7'd0, loop_pending})};
+        values[63:32] = {24'd0, occupancy};
         values[95:64] = queues;
         values[127:96] = ({24'd0, cause} << 32'd0 /* error CAUSE lsb */) | ({25'd0, number} << 32'd8 /* error OPCODE lsb */);
         values[159:128] = index;
@@ -13635,6 +13638,7 @@ module warpmesh (
     wire [31:0] registers_host_read_data;
     wire registers_error;
     wire registers_irq;
+    wire [7:0] registers_occupancy;
     wire host_axil_awready;
     wire host_axil_wready;
     wire [1:0] host_axil_bresp;
@@ -13698,6 +13702,7 @@ module warpmesh (
     wire probe_store_waits_for_load;
     wire probe_store_waits_for_execute;
     wire probe_store_waits_for_store;
+    wire [7:0] probe_occupancy;
     wire [7:0] probe_refusal_cause;
     wire [31:0] probe_refusal_index;
     reg [2:0] last_mesh;
@@ -13845,6 +13850,7 @@ module warpmesh (
     assign probe_store_waits_for_load = tracker_store_waits_for_load;
     assign probe_store_waits_for_execute = tracker_store_waits_for_execute;
     assign probe_store_waits_for_store = tracker_store_waits_for_store;
+    assign probe_occupancy = registers_occupancy;
     assign probe_refusal_cause = decoder_refusal_cause;
     assign probe_refusal_index = decoder_refusal_index;
     warpmesh_command_port command_port (
@@ -14126,7 +14132,8 @@ module warpmesh (
         .load_failed(load_failed),
         .store_failed(store_failed),
         .error(registers_error),
-        .irq(registers_irq)
+        .irq(registers_irq),
+        .occupancy(registers_occupancy)
     );
     warpmesh_host_port host (
         .clk(clk),
@@ -14162,5 +14169,5 @@ module warpmesh (
         .read_offset(host_read_offset),
         .read_data(registers_host_read_data)
     );
-    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, load_bytes, store_bytes, probe_read_d, probe_read_d_address, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_load_jobs, probe_load_running, probe_load_waits_for_load, probe_load_waits_for_execute, probe_load_waits_for_store, probe_execute_done, probe_execute_jobs, probe_execute_running, probe_execute_waits_for_load, probe_execute_waits_for_execute, probe_execute_waits_for_store, probe_store_done, probe_store_jobs, probe_store_running, probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store, probe_refusal_cause, probe_refusal_index};
+    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, load_bytes, store_bytes, probe_read_d, probe_read_d_address, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_load_jobs, probe_load_running, probe_load_waits_for_load, probe_load_waits_for_execute, probe_load_waits_for_store, probe_execute_done, probe_execute_jobs, probe_execute_running, probe_execute_waits_for_load, probe_execute_waits_for_execute, probe_execute_waits_for_store, probe_store_done, probe_store_jobs, probe_store_running, probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store, probe_occupancy, probe_refusal_cause, probe_refusal_index};
 endmodule // warpmesh

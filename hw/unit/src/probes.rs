@@ -16,10 +16,11 @@ pub struct Parts {
     pub store: Bundle,
     pub scratchpad: Bundle,
     pub accumulator: Bundle,
+    pub registers: Bundle,
 }
 
 pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
-    let Parts { decoder, tracker, load, execute, store, scratchpad, accumulator } = parts;
+    let Parts { decoder, tracker, load, execute, store, scratchpad, accumulator, registers } = parts;
     let mut access = |name: &str, happens: Net, port: &Bundle, parts: &[&str]| {
         m.probe(name, happens);
         parts.iter().for_each(|part| m.probe(&format!("{name}_{part}"), &port[part]));
@@ -44,6 +45,7 @@ pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
         let figures = ["jobs", "running", "waits_for_load", "waits_for_execute", "waits_for_store"];
         figures.map(|figure| format!("{name}_{figure}")).iter().for_each(|port| m.probe(port, &tracker[port]));
     }
+    m.probe("occupancy", &registers["occupancy"]);
     m.probe("refusal_cause", &decoder["refusal_cause"]);
     m.probe("refusal_index", &decoder["refusal_index"]);
 }

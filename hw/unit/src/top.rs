@@ -95,7 +95,7 @@ pub fn unit(config: &Config) -> Module {
     for (name, source) in sources {
         m.drive(&registers[name], source);
     }
-    probes::add(&mut m, config, &Parts { decoder, tracker, load, execute, store, scratchpad, accumulator });
+    probes::add(&mut m, config, &Parts { decoder, tracker, load, execute, store, scratchpad, accumulator, registers });
     m
 }
 

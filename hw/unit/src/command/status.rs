@@ -93,6 +93,7 @@ pub struct Status {
     pub store_failed: Signal<In, Bit>,
     pub error: Signal<Out, Bit>,
     pub irq: Signal<Out, Bit>,
+    pub occupancy: Signal<Out, Bits<8>>,
     identity: Fixed<Word>,
     reader: [Reader; 2],
     loops: DFF<Bits<8>>,
@@ -148,7 +149,8 @@ impl Logic for Status {
             (self.signals_done.q.val() && !self.busy.val()) || (self.signals_error.q.val() && self.error.val());
 
         self.values.next.busy = bit_cast::<32, 1>(self.busy.val().into());
-        self.values.next.occupancy = bit_cast::<32, _>(self.loops.q.val() + self.loop_pending.val());
+        self.occupancy.next = self.loops.q.val() + self.loop_pending.val();
+        self.values.next.occupancy = bit_cast::<32, _>(self.occupancy.val());
         self.values.next.status = self.queues.val();
         self.values.next.error = (bit_cast::<32, _>(self.cause.q.val()) << error::CAUSE.lsb.to_bits::<5>())
             | (bit_cast::<32, _>(self.number.q.val()) << error::OPCODE.lsb.to_bits::<5>());
