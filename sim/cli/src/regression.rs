@@ -9,16 +9,10 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use warpmesh_cosim::{Builder, Library, Options};
 use warpmesh_isa::Config;
-use warpmesh_lockstep::Lockstep;
 use warpmesh_model::Model;
-use warpmesh_regress::{Commands, Failure, Stream, compare, generate, shrink};
+use warpmesh_regress::{Failure, Stream, numbered, shrink};
 
 use crate::{EngineKind, Finding, FindingKind, Monitor, Recording, Stage, Trace};
-
-/// One stream in this many has some illegal commands, which both sides must refuse alike.
-const SALTED_EVERY: u64 = 3;
-/// One stream in this many meets a memory that never stalls, so that the unit also runs at full speed.
-const ORDERLY_EVERY: u64 = 4;
 
 /// What a regression found.
 #[derive(Clone, Debug, Serialize)]
@@ -72,9 +66,7 @@ pub fn regress(config: &Config, seed: u64, count: u64, monitor: &mut dyn Monitor
     let work = |results: mpsc::Sender<_>| {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         for number in numbers.take_while(|&number| number < end.load(Ordering::Relaxed)) {
-            let seed = seed.wrapping_add(number);
-            let stream =
-                generate(config, seed, if seed % SALTED_EVERY == 2 { Commands::Salted } else { Commands::Legal });
+            let stream = numbered(config, seed.wrapping_add(number));
             let result = check(&library, &stream, Options::default());
             if !matches!(result, Ok(Ok(_))) {
                 end.fetch_min(number, Ordering::Relaxed);
@@ -145,12 +137,7 @@ fn build(config: &Config, traced: bool, monitor: &mut dyn Monitor) -> Result<Lib
     Ok(builder.build_with_progress(&design, &mut |step| monitor.progress(Stage::Building(step)))?)
 }
 
-/// The cycles that the stream took on the RTL, or why it failed. Its seed also chooses the stalls and the initial
-/// state.
-fn check(library: &Library, stream: &Stream, mut options: Options) -> Result<Result<u64, Failure>> {
-    let seed = stream.data.seed;
-    options.stalls = Some(seed).filter(|seed| seed % ORDERLY_EVERY != 0);
-    (options.random_state, options.monitor) = (Some(seed), true);
-    let mut hardware = Lockstep::start(library, &stream.config, &options)?;
-    Ok(compare(stream, &mut Model::new(&stream.config), &mut hardware).map(|[_, rtl]| rtl.cycles))
+/// The cycles that the stream took on the RTL, or why it failed.
+fn check(library: &Library, stream: &Stream, options: Options) -> Result<Result<u64, Failure>> {
+    Ok(warpmesh_regress::check(library, stream, options)?.map(|outcome| outcome.cycles))
 }

@@ -107,6 +107,11 @@ impl Rtl {
         &self.sim
     }
 
+    /// The same, for driving the ports that [`Requests`] leave out.
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.sim
+    }
+
     /// Like [`Engine::tick`], and shows `watch` the ports just before the clock edge.
     pub fn tick_watching(
         &mut self,
@@ -151,6 +156,14 @@ impl Rtl {
 impl Engine for Rtl {
     fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
         self.tick_watching(requests, memory, |_| ())
+    }
+
+    fn needs_every_tick(&self) -> bool {
+        self.slave.is_random()
+    }
+
+    fn appetite(&self, cycles: u64) -> u64 {
+        self.slave.appetite(cycles)
     }
 
     fn finish(&mut self) -> io::Result<()> {

@@ -133,6 +133,10 @@ impl Engine for Lockstep {
         true
     }
 
+    fn appetite(&self, cycles: u64) -> u64 {
+        self.rtl.appetite(cycles)
+    }
+
     fn divergence(&self) -> Option<&Divergence> {
         self.divergence.as_ref()
     }

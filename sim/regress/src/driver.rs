@@ -26,8 +26,8 @@ pub(crate) struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(engine: &'a mut dyn Engine, cycle_limit: u64) -> Self {
-        let (memory, port, answers) = Default::default();
+    pub fn new(engine: &'a mut dyn Engine, memory: MainMemory, cycle_limit: u64) -> Self {
+        let (port, answers) = Default::default();
         Self { engine, memory, cycles: 0, cycle_limit, issued: 0, operands: [0; 4], port, reads: 0, answers }
     }
 

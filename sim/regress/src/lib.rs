@@ -6,6 +6,7 @@
 //!
 //! This crate uses the reference model's decoder to know what a command touches. It does not know the hardware.
 
+mod bench;
 mod data;
 mod driver;
 mod encode;
@@ -13,12 +14,14 @@ mod faults;
 mod generate;
 mod plan;
 mod run;
+mod script;
 mod shrink;
 mod stream;
 mod text;
 
+pub use bench::check;
 pub use faults::provoke;
-pub use generate::{Commands, generate};
+pub use generate::{Commands, generate, numbered};
 pub use run::{Failure, Outcome, Refusal, compare, run};
 pub use shrink::shrink;
 pub use stream::{Data, Step, Stream};

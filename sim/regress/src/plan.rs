@@ -37,7 +37,7 @@ pub(crate) struct Effects {
 
 impl Effects {
     pub fn leaves_main_memory(&self) -> bool {
-        self.bursts.iter().any(|burst| burst.start < RAM_BASE.into() || burst.end > SHARED_BASE.into())
+        self.bursts.iter().any(|burst| burst.start < u64::from(RAM_BASE) || burst.end > u64::from(SHARED_BASE))
     }
 }
 

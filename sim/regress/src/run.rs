@@ -4,23 +4,19 @@
 //! accumulator by loads. Afterwards it is all read back, with a margin around it. On the way, each wait also looks at
 //! the bytes that it promises are stored, and each fence at the registers.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use warpmesh_engine::{Engine, Line, SharedAccess};
 use warpmesh_isa::fields::{config_load, config_store, error};
-use warpmesh_isa::map::{OPERAND_C, SHARED_LINE_BYTES, register};
-use warpmesh_isa::{Config, Opcode, Violation};
-use warpmesh_model::Memory;
+use warpmesh_isa::map::{SHARED_LINE_BYTES, register};
+use warpmesh_isa::{Opcode, Violation};
 
 use crate::driver::{Complaint, Driver};
 use crate::encode::{ACCUMULATOR, FULL_WIDTH, command, configure_load, configure_store, mvin, tile};
-use crate::plan::{Effects, Objection, plan};
+use crate::plan::Effects;
+use crate::script::{PAGE_BYTES, ReadBack, STAGING, Script};
 use crate::{Step, Stream};
 
-const PAGE_BYTES: u32 = 4096;
-/// Where the accumulator's image passes through main memory.
-const STAGING: u32 = OPERAND_C;
 /// The watchdog of an engine that runs alone, or first.
 const CYCLE_LIMIT: u64 = 100_000_000;
 
@@ -80,33 +76,34 @@ enum Place {
 
 /// Runs `stream` on `engine`, which is fresh from reset.
 pub fn run(stream: &Stream, engine: &mut dyn Engine) -> Result<Outcome, Failure> {
-    run_within(stream, engine, CYCLE_LIMIT)
+    run_within(&Script::new(stream, ReadBack::All)?, engine, CYCLE_LIMIT)
 }
 
 /// Runs `stream` on two engines that are fresh from reset, and returns both outcomes if they agree.
 ///
 /// The subject counts as hung once it has taken many times longer than the reference did.
 pub fn compare(stream: &Stream, reference: &mut dyn Engine, subject: &mut dyn Engine) -> Result<[Outcome; 2], Failure> {
-    let expected = run(stream, reference)?;
-    let found = run_within(stream, subject, 20 * expected.all_cycles + 10_000)?;
+    compare_script(&Script::new(stream, ReadBack::All)?, reference, subject)
+}
+
+pub(crate) fn compare_script(
+    script: &Script,
+    reference: &mut dyn Engine,
+    subject: &mut dyn Engine,
+) -> Result<[Outcome; 2], Failure> {
+    let expected = run_within(script, reference, CYCLE_LIMIT)?;
+    let found = run_within(script, subject, 20 * expected.all_cycles + 10_000)?;
     let mut differing = expected.observations.iter().zip(&found.observations).filter(|(a, b)| a.bytes != b.bytes);
     match differing.next() {
-        Some((a, b)) => Err(Failure::Differs(describe(stream, a, b, differing.count()))),
+        Some((a, b)) => Err(Failure::Differs(describe(script.stream, a, b, differing.count()))),
         None => Ok([expected, found]),
     }
 }
 
-fn run_within(stream: &Stream, engine: &mut dyn Engine, cycle_limit: u64) -> Result<Outcome, Failure> {
-    let steps = [&stream.steps[..], &[Step::Fence]].concat();
-    let effects = plan(&stream.config, &steps).map_err(|(number, objection)| {
-        Failure::Invalid(match objection {
-            Objection::Needs(wait) => format!("step {number} races with an earlier one, and needs `{wait}` before it"),
-            Objection::OutsideSharedMemory => format!("step {number} is empty, or runs past the end of shared memory"),
-        })
-    })?;
-    let driver = Driver::new(engine, cycle_limit);
+fn run_within(script: &Script, engine: &mut dyn Engine, cycle_limit: u64) -> Result<Outcome, Failure> {
+    let (stream, driver) = (script.stream, Driver::new(engine, script.memory.clone(), cycle_limit));
     let mut run = Run { stream, driver, step: 0, commands_before: 0, reads: Vec::new(), outcome: Outcome::default() };
-    let ran = run.all(&steps, &effects);
+    let ran = run.all(script);
     let finished = run.driver.finish();
     finished.and(ran).map_err(|complaint| Failure::Misbehaved(format!("{}, {complaint}", when(stream, run.step))))?;
     Ok(run.outcome)
@@ -124,16 +121,15 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn all(&mut self, steps: &[Step], effects: &[Effects]) -> Result<(), Complaint> {
-        let touched = Touched::by(&self.stream.config, effects);
-        self.fill(&touched)?;
+    fn all(&mut self, script: &Script) -> Result<(), Complaint> {
+        self.fill(script)?;
         let start = self.driver.cycles;
-        for (&step, effects) in steps.iter().zip(effects) {
+        for (step, effects) in &script.steps {
             self.step += 1;
-            self.take(step, effects)?;
+            self.take(*step, effects)?;
         }
         self.outcome.cycles = self.driver.cycles - start;
-        self.read_back(&touched)?;
+        self.read_back(script)?;
         self.outcome.all_cycles = self.driver.cycles;
         self.outcome.observations.sort_by_key(|it| it.step);
         Ok(())
@@ -161,16 +157,14 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn fill(&mut self, touched: &Touched) -> Result<(), Complaint> {
-        let config = &self.stream.config;
-        touched.pages.iter().for_each(|page| self.fill_main(page * PAGE_BYTES, PAGE_BYTES));
+    fn fill(&mut self, script: &Script) -> Result<(), Complaint> {
+        let (config, touched) = (&self.stream.config, &script.filled);
         touched.lines.iter().for_each(|&line| self.write_line(line, u32::MAX));
 
         // The load state ends as reset left it, but only the other two can show what reset really does.
         let (state, stride) = ((self.stream.data.seed % 3) as u32, config.accumulator_row_bytes());
         self.driver.direct(configure_load(config, state, &[(config_load::STRIDE, stride)]))?;
         for row in touched.blocks.iter().map(|block| block * config.dim) {
-            self.fill_main(STAGING + row * stride, config.dim * stride);
             let block = tile(ACCUMULATOR | row, config.dim, config.dim);
             self.driver.direct(command(mvin(state), STAGING + row * stride, block))?;
         }
@@ -180,9 +174,9 @@ impl Run<'_> {
         self.driver.wait_until(register::BUSY, 0)
     }
 
-    fn read_back(&mut self, touched: &Touched) -> Result<(), Complaint> {
-        let config = &self.stream.config;
-        for address in touched.pages.iter().map(|page| page * PAGE_BYTES) {
+    fn read_back(&mut self, script: &Script) -> Result<(), Complaint> {
+        let (config, touched) = (&self.stream.config, &script.read_back);
+        for address in script.pages.iter().map(|page| page * PAGE_BYTES) {
             self.observe_main(Place::Main(address), address, PAGE_BYTES);
         }
         touched.lines.iter().for_each(|&line| self.read_line(line));
@@ -212,13 +206,7 @@ impl Run<'_> {
         self.observe_registers()
     }
 
-    /// Memory that does not exist is left out, here and when observing.
-    fn fill_main(&mut self, address: u32, bytes: u32) {
-        let mut values = vec![0; bytes as usize];
-        self.stream.data.fill(self.stream.config.element, address.into(), &mut values);
-        self.driver.memory.write(address, &values).ok();
-    }
-
+    /// Memory that does not exist is left out.
     fn observe_main(&mut self, place: Place, address: u32, bytes: u32) {
         let mut bytes = vec![0; bytes as usize];
         if self.driver.memory.read(address, &mut bytes).is_ok() {
@@ -262,41 +250,6 @@ impl Run<'_> {
             self.driver.write(register::ERROR, 0)?;
         }
         Ok(())
-    }
-}
-
-/// What the steps use, and a little on each side: pages of main memory, lines of shared memory and accumulator blocks.
-#[derive(Default)]
-struct Touched {
-    pages: BTreeSet<u32>,
-    lines: BTreeSet<u32>,
-    blocks: BTreeSet<u32>,
-}
-
-impl Touched {
-    fn by(config: &Config, effects: &[Effects]) -> Self {
-        let around = |start: u64, end: u64, margin: u32, limit: u32, unit: u32| {
-            let end = (end + u64::from(margin)).min(limit.into());
-            (start.saturating_sub(margin.into()) / u64::from(unit)) as u32..end.div_ceil(unit.into()) as u32
-        };
-        let mut touched = Self::default();
-        for burst in effects.iter().flat_map(|it| &it.bursts) {
-            touched.pages.extend(around(burst.start, burst.end, config.axi_bytes, u32::MAX, PAGE_BYTES));
-        }
-        for rows in effects.iter().flat_map(|it| &it.rows) {
-            let (start, end) = (u64::from(rows.range.start), u64::from(rows.range.end));
-            let (row_bytes, all) = (config.row_bytes(), config.scratchpad_bytes());
-            match rows.memory {
-                Memory::Accumulator => {
-                    touched.blocks.extend(around(start, end, 1, config.accumulator_rows(), config.dim))
-                }
-                Memory::Scratchpad => {
-                    let [start, end] = [start, end].map(|row| row * u64::from(row_bytes));
-                    touched.lines.extend(around(start, end, config.dim * row_bytes, all, SHARED_LINE_BYTES));
-                }
-            }
-        }
-        touched
     }
 }
 

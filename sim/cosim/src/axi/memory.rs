@@ -9,7 +9,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{MainMemory, Unmapped};
+use warpmesh_engine::{Bandwidth, MainMemory, Unmapped};
 use warpmesh_isa::Config;
 
 use super::stalls::Stalls;
@@ -97,7 +97,7 @@ impl Slave {
 
         let wants_read = !r_stalls && self.read_beat.is_none() && is_due(&self.reads);
         let wants_write = self.write_beat.is_some() && !self.writes.is_empty();
-        let (read, write) = self.arbitrate(wants_read, wants_write);
+        let (read, write) = self.arbitrate(wants_read, wants_write, memory.bandwidth_mut());
         if write {
             self.write(memory);
         }
@@ -124,6 +124,19 @@ impl Slave {
         self.ready
     }
 
+    /// Bytes that would move in the next `cycles`. Reads are known a latency ahead; a write is taken to go on.
+    pub fn appetite(&self, cycles: u64) -> u64 {
+        let due = self.reads.iter().take_while(|read| read.due < self.cycle + cycles);
+        let reads: u64 = due.map(|read| u64::from(read.rest.beats)).sum();
+        let writes = if self.writes.is_empty() && self.write_beat.is_none() { 0 } else { cycles };
+        (reads.min(cycles) + writes) * self.beat_bytes as u64
+    }
+
+    /// Whether it draws random numbers, which it does in idle cycles too.
+    pub fn is_random(&self) -> bool {
+        self.stalls.is_some()
+    }
+
     /// Ends the cycle.
     pub fn clock(&mut self, master: &Master) {
         let transfer = |rest| Transfer { rest, response: Response::Okay, due: self.cycle + self.latency };
@@ -148,19 +161,21 @@ impl Slave {
     }
 
     /// Decides whether a read beat and a write beat move in this cycle.
-    fn arbitrate(&mut self, wants_read: bool, wants_write: bool) -> (bool, bool) {
+    fn arbitrate(&mut self, wants_read: bool, wants_write: bool, bandwidth: &mut Bandwidth) -> (bool, bool) {
         let beat = self.beat_bytes as u64;
         // Less than a beat is carried over, so an idle memory answers at once but cannot save up for a rush.
         self.credit = self.credit.min(beat - 1) + self.bytes_per_cycle;
-        let (read, write) = if self.credit < beat {
+        let available = self.credit.min(bandwidth.allowance());
+        let (read, write) = if available < beat {
             (false, false)
-        } else if wants_read && wants_write && self.credit < 2 * beat {
+        } else if wants_read && wants_write && available < 2 * beat {
             self.write_goes_first = !self.write_goes_first;
             (self.write_goes_first, !self.write_goes_first)
         } else {
             (wants_read, wants_write)
         };
         self.credit -= beat * (u64::from(read) + u64::from(write));
+        bandwidth.draw(beat * u64::from(read), beat * u64::from(write));
         (read, write)
     }
 

@@ -13,8 +13,9 @@ impl Generator<'_> {
     pub(super) fn loop_ws(&mut self) {
         use loop_ws::*;
         let dim = self.config.dim;
-        let most_blocks = if self.one_in(8) { 2 + 32 / dim } else { 2 + u32::from(dim < 16) };
-        let [i, j, k] = [(); 3].map(|()| self.rng.u32(1..=most_blocks));
+        let most_blocks = if self.one_in(32) { 2 + 32 / dim } else { 2 + u32::from(dim < 16) };
+        // The cost is in the volume and the faults are at the edges, so each axis is often one block long.
+        let [i, j, k] = [(); 3].map(|()| if self.one_in(3) { 1 } else { self.rng.u32(1..=most_blocks) });
         let (resadd, low_d, spad_only) = (self.flag(8), self.flag(2), self.flag(3));
         let transposes = self.pick(&[(0, 0), (0, 0), (1, 0), (0, 1)]);
 

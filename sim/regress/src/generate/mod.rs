@@ -16,6 +16,16 @@ use self::places::Places;
 use crate::plan::{Objection, Tracker};
 use crate::{Data, Step, Stream, provoke};
 
+/// One stream in this many has some illegal commands, which both sides must refuse alike.
+const SALTED_EVERY: u64 = 3;
+
+/// One stream in this many has the configuration's own `dram_latency`.
+const SLOW_MEMORY_EVERY: u64 = 11;
+/// The cycles that a stream may spend on CISC words that work on whole tiles. One stream in
+/// [`LARGE_TILES_ONE_IN`] has one more such word, however large its tile.
+const TILE_CYCLES: u32 = 2000;
+const LARGE_TILES_ONE_IN: u32 = 12;
+
 /// Which commands a stream may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Commands {
@@ -40,6 +50,18 @@ struct Generator<'a> {
     proposal: Vec<Step>,
     tracker: Tracker<'a>,
     steps: Vec<Step>,
+}
+
+/// The stream that a regression runs for `seed`.
+///
+/// Most have a shorter `dram_latency` than `config`, which is no part of the hardware: a unit that waits for memory
+/// shows nothing, and costs as much to simulate.
+pub fn numbered(config: &Config, seed: u64) -> Stream {
+    let mut stream = generate(config, seed, if seed % SALTED_EVERY == 2 { Commands::Salted } else { Commands::Legal });
+    if !seed.is_multiple_of(SLOW_MEMORY_EVERY) {
+        stream.config.dram_latency = config.dram_latency.min(Rng::with_seed(!seed).u32(1..=16));
+    }
+    stream
 }
 
 /// The stream that `seed` stands for, of tens to hundreds of steps.
@@ -86,7 +108,7 @@ impl<'a> Generator<'a> {
             data,
             places: Places::new(&mut rng),
             direct_share: [0, 2, 4, 4][rng.usize(..4)],
-            tile_words_left: rng.u32(..20_000) / tile_cycles + u32::from(rng.u32(..4) == 0),
+            tile_words_left: rng.u32(..TILE_CYCLES) / tile_cycles + u32::from(rng.u32(..LARGE_TILES_ONE_IN) == 0),
             rng,
             proposal: Vec::new(),
             tracker: Tracker::new(config),

@@ -16,13 +16,16 @@ const PAGE_BYTES: u32 = 4096;
 pub(super) struct Places {
     rows: Vec<Rows>,
     addresses: Vec<u32>,
-    /// How many blocks a row may stray from the start, middle or end of its memory.
+    /// How many blocks a row may stray from an anchor.
     spread: u32,
+    /// Places in a memory, in 256ths: its start, middle or end, or anywhere.
+    anchors: [u32; 2],
 }
 
 impl Places {
     pub fn new(rng: &mut Rng) -> Self {
-        Self { rows: Vec::new(), addresses: Vec::new(), spread: 1 << rng.u32(1..5) }
+        let anchors = [(); 2].map(|()| [0, 128, 256, rng.u32(..256)][rng.usize(..4)]);
+        Self { rows: Vec::new(), addresses: Vec::new(), spread: [1, 1, 2, 2, 2, 4, 4, 8][rng.usize(..8)], anchors }
     }
 
     pub fn remember(&mut self, effects: &Effects) {
@@ -43,8 +46,8 @@ impl Generator<'_> {
                 self.pick(&[near.start, near.start, inside, near.end - 1, near.end, before, before + 1])
             }
             None => {
-                let reach = self.places.spread * dim;
-                let row = (self.pick(&[0, rows / 2, rows]) + self.rng.u32(..2 * reach)).abs_diff(reach);
+                let (reach, anchors) = (self.places.spread * dim, self.places.anchors);
+                let row = (self.pick(&anchors) * rows / 256 + self.rng.u32(..2 * reach)).abs_diff(reach);
                 if self.rng.bool() { row / dim * dim } else { row }
             }
         };

@@ -78,7 +78,7 @@ impl Generator<'_> {
     /// Traffic of the cores: on rows that the unit has just used, or on rows far from those.
     pub(super) fn port(&mut self) {
         let lines = self.config.scratchpad_bytes() / SHARED_LINE_BYTES;
-        let count = self.pick(&[1, 2, 8, 40, 100]).min(lines / 4);
+        let count = self.pick(&[1, 2, 4, 8, 16, 40]).min(lines / 4);
         let near = self.row(Memory::Scratchpad, 1) * self.config.row_bytes() / SHARED_LINE_BYTES;
         let line = self.pick(&[near, lines / 4]).min(lines - count);
         let whole_values = |strobe: u32, grain: u32| (strobe & (u32::MAX / ((1 << grain) - 1))) * ((1 << grain) - 1);
@@ -90,7 +90,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn wait(&mut self) {
-        let (most, brief, long) = (self.rng.u32(..3), self.rng.u32(1..20), self.rng.u32(20..200));
+        let (most, brief, long) = (self.rng.u32(..3), self.rng.u32(1..20), self.rng.u32(20..100));
         let step = self.pick(&[Step::Fence, Step::Occupancy(most), Step::Idle(brief), Step::Idle(long)]);
         self.proposal.push(step);
     }

@@ -30,7 +30,7 @@ fn machines() -> impl Iterator<Item = Config> {
     Config::PRESETS.into_iter().chain([BARE, FULL]).map(config)
 }
 
-/// Every third stream is salted, as in the `streams` example, so that a seed means the same there.
+/// Every third stream is salted.
 fn stream(config: &Config, seed: u64) -> Stream {
     generate(config, seed, if seed % 3 == 2 { Commands::Salted } else { Commands::Legal })
 }
