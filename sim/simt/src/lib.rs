@@ -6,13 +6,19 @@
 //! knows nothing of ELF files.
 
 mod cluster;
+mod event;
 mod fault;
 mod hart;
+mod journal;
 mod lanes;
 mod processor;
 mod riscv;
+mod stall;
 
 pub use cluster::Cluster;
+pub use event::{AccessKind, CoreEvent, Detail, PerLane};
 pub use fault::{Access, Fault, FaultKind};
 pub use hart::{Hart, Htif};
-pub use processor::{Activity, CoreEvent, Journal, Processor, Site, State};
+pub use journal::{Journal, Traffic};
+pub use processor::{Activity, Processor, Site, State};
+pub use stall::{Stall, WarpCycles};

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use warpmesh_engine::{MainMemory, Requests, Responses};
+use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
 
-use crate::Fault;
-use crate::riscv::Mark;
+use crate::{Fault, Journal, WarpCycles};
 
 /// Cores on a clock.
 ///
@@ -16,6 +15,20 @@ pub trait Processor {
     /// Runs the cycle `*now` and those after it, up to `until - 1` at most, and leaves in `now` the last one that ran.
     /// It stops after any cycle that leaves a request, a fault, or a state other than [`State::Running`].
     fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>>;
+
+    /// As [`Self::advance`], for a unit that has promised its answers to the present [`Self::requests`]. In every cycle
+    /// but the last, the cores answer themselves from `quiet`, which must therefore last until `until - 1`.
+    ///
+    /// So they run on while they poll BUSY or OCCUPANCY, wait for the unit, or have stopped before it has. They stop
+    /// after a cycle that asks anything else of it. Every count is what it would be if each cycle were ticked.
+    fn coast(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory, quiet: &Quiet) -> Result<(), Box<Fault>>;
+
+    /// From now on, warps take their turns in a random order and meet random delays, the same for the same seed. A lone
+    /// hart has nobody to be shuffled with.
+    fn shuffle(&mut self, _seed: u64) {}
+
+    /// Where each warp's cycles before `now` went. Stalls that are still going on are recorded as far as `now`.
+    fn account(&mut self, now: u64) -> Vec<WarpCycles>;
 
     /// What the cores offer the unit.
     fn requests(&self) -> Requests;
@@ -55,7 +68,7 @@ pub enum State {
 /// Some lanes of one warp, at one instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Site {
-    /// The core.
+    /// The core, counted across all clusters.
     pub core: u32,
     /// The warp within the core.
     pub warp: u32,
@@ -120,88 +133,6 @@ impl fmt::Display for Activity {
             Self::Warps => f.write_str("waiting for the other warps of its core to stop"),
             Self::Asleep => f.write_str("waiting for an interrupt, of which there are none"),
             Self::Stopped => f.write_str("stopped"),
-        }
-    }
-}
-
-/// Something that a core did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum CoreEvent {
-    /// A warp issued an instruction.
-    Issue {
-        /// The core.
-        core: u32,
-        /// The warp within the core.
-        warp: u32,
-        /// The instruction's address.
-        pc: u32,
-        /// The lanes that executed it.
-        lanes: u32,
-    },
-    /// The last lane of a warp stopped.
-    Stop {
-        /// The core.
-        core: u32,
-        /// The warp within the core.
-        warp: u32,
-    },
-}
-
-/// What a run has produced. Its reader empties `console` and `events`.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Journal {
-    /// Text that is ready to be shown.
-    pub console: Vec<u8>,
-    /// Lines that threads have begun and not ended, by thread.
-    unfinished_lines: Vec<Vec<u8>>,
-    /// Events are recorded only while this is `Some`.
-    pub events: Option<Vec<CoreEvent>>,
-    /// Instructions, summed over lanes.
-    pub thread_instructions: u64,
-    /// The first non-zero exit status, or 0.
-    pub exit_status: i32,
-    first_begin: Option<u64>,
-    last_end: Option<u64>,
-}
-
-impl Journal {
-    /// A line that grows this long is shown without waiting for its end.
-    const LONGEST_LINE: usize = 1 << 16;
-
-    /// Cycles from the first `MARK_BEG` to the last `MARK_END`, if they came in that order.
-    pub fn marked_cycles(&self) -> Option<u64> {
-        self.last_end?.checked_sub(self.first_begin?)
-    }
-
-    /// Moves the unfinished lines to the console, in order of thread.
-    pub fn flush_lines(&mut self) {
-        self.console.extend(self.unfinished_lines.drain(..).flatten());
-    }
-
-    pub(crate) fn put_character(&mut self, thread: usize, character: u8) {
-        if self.unfinished_lines.len() <= thread {
-            self.unfinished_lines.resize(thread + 1, Vec::new());
-        }
-        let line = &mut self.unfinished_lines[thread];
-        line.push(character);
-        if character == b'\n' || line.len() == Self::LONGEST_LINE {
-            self.console.append(line);
-        }
-    }
-
-    pub(crate) fn mark(&mut self, mark: Mark, now: u64) {
-        match mark {
-            Mark::Begin => self.first_begin = self.first_begin.or(Some(now)),
-            Mark::End => self.last_end = Some(now),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn record(&mut self, event: impl FnOnce() -> CoreEvent) {
-        if let Some(events) = &mut self.events {
-            events.push(event());
         }
     }
 }

@@ -10,6 +10,7 @@ use super::timing::{Coalesced, L1};
 use super::warp::Warp;
 use crate::lanes::{Mask, each};
 use crate::riscv::{Op, Width, memory};
+use crate::stall::{Stall, Until};
 use crate::{Access, Fault, FaultKind};
 
 const READABLE: [u32; 6] =
@@ -38,23 +39,26 @@ enum Place {
 #[derive(Default)]
 struct Touched {
     main: Coalesced,
-    beyond_main: bool,
+    /// What a result from outside main memory waits for, if a lane went there.
+    beyond_main: Option<Stall>,
 }
 
 impl Issue<'_> {
     /// Returns when the value has arrived, as far as is known now.
     #[inline(always)]
-    pub fn load(&mut self, width: Width) -> Result<u64, Box<Fault>> {
+    pub fn load(&mut self, width: Width) -> Result<Until, Box<Fault>> {
         let (main, others) = if width == Width::I32 { self.words_in_main::<false>() } else { self.nothing_yet() };
-        let mut touched = Touched { main, beyond_main: false };
+        self.common.journal.traffic.main_read += 4 * u64::from(self.warp.flow.group_size - others.count_ones());
+        let mut touched = Touched { main, beyond_main: None };
         each(others).try_for_each(|lane| self.load_lane(lane, width, &mut touched))?;
         Ok(self.finish(&touched))
     }
 
     #[inline(always)]
-    pub fn store(&mut self, width: Width) -> Result<u64, Box<Fault>> {
+    pub fn store(&mut self, width: Width) -> Result<Until, Box<Fault>> {
         let (main, others) = if width == Width::I32 { self.words_in_main::<true>() } else { self.nothing_yet() };
-        let mut touched = Touched { main, beyond_main: false };
+        self.common.journal.traffic.main_written += 4 * u64::from(self.warp.flow.group_size - others.count_ones());
+        let mut touched = Touched { main, beyond_main: None };
         each(others).try_for_each(|lane| self.store_lane(lane, width, &mut touched))?;
         Ok(self.finish(&touched))
     }
@@ -97,17 +101,21 @@ impl Issue<'_> {
     }
 
     /// `lr.w`, `sc.w` and the AMOs. Shared memory keeps the order of issue, so reservations are settled at issue too.
-    pub fn atomic(&mut self) -> Result<u64, Box<Fault>> {
+    pub fn atomic(&mut self) -> Result<Until, Box<Fault>> {
         let (it, width) = (*self.it(), Width::I32);
         let mut touched = Touched::default();
+        self.common.changes += 1;
+        self.common.succeeded = 0;
         for lane in each(self.warp.flow.group) {
-            let (address, thread) = (self.address(lane), self.thread(lane));
+            let (address, thread) = (self.address(lane), self.index * self.common.config.lanes as usize + lane);
             let place = (!is_main(address, width)).then(|| self.place(lane, width)).transpose()?;
             match it.op {
                 Op::Amo(op, _) => {
                     let operand = self.warp.registers.get(it.rs2, lane);
                     self.common.reservations.note_store(address);
                     if let Some(Place::Shared(offset)) = place {
+                        self.common.journal.traffic.shared_read += 4;
+                        self.common.journal.traffic.shared_written += 4;
                         self.common.port.load(
                             self.index,
                             lane,
@@ -115,8 +123,11 @@ impl Issue<'_> {
                             Load { rd: it.rd, width, amo: Some(op) },
                             operand,
                         );
-                        touched.beyond_main = true;
+                        touched.beyond_main = Some(Stall::SharedMemory);
                     } else {
+                        self.memory.order();
+                        self.common.journal.traffic.main_read += 4;
+                        self.common.journal.traffic.main_written += 4;
                         let old = memory::load(self.memory, address, width).expect(IN_MAIN);
                         memory::store(self.memory, address, width, op.apply(width, old, operand.into()))
                             .expect(IN_MAIN);
@@ -125,12 +136,15 @@ impl Issue<'_> {
                     }
                 }
                 Op::LoadReserved(_) => {
-                    self.common.reservations.reserve(thread, address);
+                    let stamp = self.stamp(address);
+                    self.common.reservations.reserve(thread, address, stamp);
                     self.load_lane(lane, width, &mut touched)?;
                 }
                 _ => {
-                    let is_held = self.common.reservations.release(thread, address);
+                    let stamp = self.stamp(address);
+                    let is_held = self.common.reservations.redeem(thread, address, stamp);
                     if is_held {
+                        self.common.succeeded |= 1 << lane;
                         self.store_lane(lane, width, &mut touched)?;
                     }
                     self.warp.registers.set(it.rd, lane, (!is_held).into());
@@ -138,6 +152,11 @@ impl Issue<'_> {
             }
         }
         Ok(self.finish(&touched))
+    }
+
+    /// Other clusters cannot reach this one's shared memory.
+    fn stamp(&mut self, address: u32) -> u64 {
+        if address < SHARED_BASE { self.memory.stamp(address) } else { 0 }
     }
 
     #[inline(always)]
@@ -148,9 +167,10 @@ impl Issue<'_> {
     fn load_lane(&mut self, lane: usize, width: Width, touched: &mut Touched) -> Result<(), Box<Fault>> {
         let address = self.address(lane);
         if !is_main(address, width) {
-            touched.beyond_main = true;
-            return self.load_beyond_main(lane, width);
+            touched.beyond_main = Some(self.load_beyond_main(lane, width)?);
+            return Ok(());
         }
+        self.common.journal.traffic.main_read += u64::from(width.bytes());
         self.warp.registers.set(self.it().rd, lane, memory::load(self.memory, address, width).expect(IN_MAIN) as u32);
         self.core.l1.touch(address, false, self.now, &mut touched.main);
         Ok(())
@@ -160,9 +180,11 @@ impl Issue<'_> {
         let (address, value) = (self.address(lane), self.warp.registers.get(self.it().rs2, lane));
         self.common.reservations.note_store(address);
         if !is_main(address, width) {
-            touched.beyond_main = true;
+            touched.beyond_main = Some(Stall::SharedMemory);
+            self.common.changes += 1;
             return self.store_beyond_main(lane, width, value);
         }
+        self.common.journal.traffic.main_written += u64::from(width.bytes());
         memory::store(self.memory, address, width, value.into()).expect(IN_MAIN);
         self.core.l1.touch(address, true, self.now, &mut touched.main);
         Ok(())
@@ -170,21 +192,23 @@ impl Issue<'_> {
 
     /// Sends the instruction's shared-memory transfers on their way, and returns when it will have ended.
     #[inline(always)]
-    fn finish(&mut self, touched: &Touched) -> u64 {
+    fn finish(&mut self, touched: &Touched) -> Until {
         let done = touched.main.done().max(self.now + 1);
         self.core.drained = self.core.drained.max(done);
-        if !touched.beyond_main {
-            return done;
-        }
+        let done = Until::new(done, Stall::MainMemory);
+        let Some(cause) = touched.beyond_main else { return done };
         let (lines, last) = self.common.port.submit(self.warp).unwrap_or((1, self.core.last_transfer));
         self.core.last_transfer = last;
-        done.max(self.now + u64::from(self.common.config.timing.shared_latency) + lines - 1)
+        done.max(Until::new(self.now + u64::from(self.common.config.timing.shared_latency) + lines - 1, cause))
     }
 
-    fn load_beyond_main(&mut self, lane: usize, width: Width) -> Result<(), Box<Fault>> {
+    fn load_beyond_main(&mut self, lane: usize, width: Width) -> Result<Stall, Box<Fault>> {
         let rd = self.it().rd;
         match self.place(lane, width)? {
-            Place::Shared(offset) => self.common.port.load(self.index, lane, offset, Load { rd, width, amo: None }, 0),
+            Place::Shared(offset) => {
+                self.common.journal.traffic.shared_read += u64::from(width.bytes());
+                self.common.port.load(self.index, lane, offset, Load { rd, width, amo: None }, 0);
+            }
             Place::PrintBuffer(offset) => {
                 let bytes = &self.common.print_buffer[offset..offset + width.bytes() as usize];
                 let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
@@ -192,6 +216,7 @@ impl Issue<'_> {
             }
             Place::Register(offset) if READABLE.contains(&offset) => {
                 self.common.port.read_register(self.index, self.warp, 1 << lane, offset, rd);
+                return Ok(Stall::UnitRead);
             }
             Place::Register(_) => {
                 return Err(self.refused(lane, width, "this register of the matrix unit is write-only"));
@@ -199,12 +224,15 @@ impl Issue<'_> {
             Place::Console => return Err(self.refused(lane, width, "the console is write-only")),
             Place::ExitStatus => return Err(self.refused(lane, width, "the exit status is write-only")),
         }
-        Ok(())
+        Ok(Stall::SharedMemory)
     }
 
     fn store_beyond_main(&mut self, lane: usize, width: Width, value: u32) -> Result<(), Box<Fault>> {
         match self.place(lane, width)? {
-            Place::Shared(offset) => self.common.port.store(self.index, offset, width, value),
+            Place::Shared(offset) => {
+                self.common.journal.traffic.shared_written += u64::from(width.bytes());
+                self.common.port.store(self.index, offset, width, value);
+            }
             Place::PrintBuffer(offset) => self.print(offset, &value.to_le_bytes()[..width.bytes() as usize]),
             Place::Register(offset) if WRITABLE.contains(&offset) => {
                 self.common.port.write_register(self.index, self.warp, lane, RegisterWrite { offset, value });

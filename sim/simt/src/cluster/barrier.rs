@@ -30,9 +30,9 @@ impl Barriers {
     }
 
     /// Counts a warp in. If that opens the barrier, returns the warps that go on, core by core.
-    pub fn arrive(&mut self, core: u32, warp: u32, arrival: Arrival) -> Option<Vec<Mask>> {
+    pub fn arrive(&mut self, core: usize, warp: u32, arrival: Arrival) -> Option<Vec<Mask>> {
         let cores = &mut self.cores[arrival.id as usize];
-        let here = &mut cores[core as usize];
+        let here = &mut cores[core];
         here.warps |= 1 << warp;
         here.is_ready |= here.warps.count_ones() >= arrival.warps;
         cores.iter().all(|it| it.is_ready).then(|| cores.iter_mut().map(|it| std::mem::take(it).warps).collect())

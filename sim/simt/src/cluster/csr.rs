@@ -8,7 +8,7 @@ use super::issue::Issue;
 use crate::lanes::{each, lowest};
 use crate::riscv::csr::*;
 use crate::riscv::{CsrOp, float};
-use crate::{Fault, FaultKind};
+use crate::{CoreEvent, Fault, FaultKind};
 
 /// Work-group state, which is zero outside an OpenCL launch.
 const FIRST_GROUP_CSR: u32 = 0x800;
@@ -39,8 +39,9 @@ impl Issue<'_> {
             self.warp.registers.set(it.rd, lane, old);
         }
         if number == WARP_MASK {
-            let flow = &self.warp.flow;
-            self.warp.mask_read = (group == flow.runnable).then_some((flow.pc, self.core.active_warps));
+            let (flow, warps) = (&self.warp.flow, self.core.active_warps);
+            self.warp.mask_read = (group == flow.runnable).then_some((flow.pc, warps));
+            self.common.journal.record_order(|| CoreEvent::WarpMask { site: self.warp.site(group), warps });
         }
         if writes && float::csr::view(number).is_none() && number != MISA && !IGNORED.contains(&number) {
             return Err(self.warp.fault(FaultKind::ReadOnlyCsr(number), group));
@@ -48,7 +49,7 @@ impl Issue<'_> {
         Ok(())
     }
 
-    fn read_csr(&self, number: u32, lane: usize) -> Option<u32> {
+    fn read_csr(&mut self, number: u32, lane: usize) -> Option<u32> {
         let config = &self.common.config;
         Some(match number {
             THREAD_ID => lane as u32,
@@ -58,12 +59,13 @@ impl Issue<'_> {
             THREAD_MASK => self.warp.thread_mask(lane),
             NUM_THREADS => config.lanes,
             NUM_WARPS => config.warps,
-            NUM_CORES => config.cores,
+            NUM_CORES => config.clusters * config.cores,
             MHARTID => self.thread(lane) as u32,
             MISA => RV32IMAFCX,
             MVENDORID..=MIMPID | FIRST_GROUP_CSR..=LAST_GROUP_CSR => 0,
             _ if IGNORED.contains(&number) => 0,
             _ => {
+                self.common.changes += 1;
                 let count = match counter(number & !HIGH_HALF)? {
                     Counter::Cycle => self.now - self.common.launch,
                     Counter::Retired => self.core.retired - 1,

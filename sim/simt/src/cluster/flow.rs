@@ -14,6 +14,7 @@ const AGE_LIMIT: u8 = 64;
 /// Calls deeper than this are counted, but their addresses are not kept.
 const KEPT_CALLS: usize = 32;
 
+#[derive(Clone, PartialEq, Eq)]
 pub struct Flow {
     /// The group's PC.
     pub pc: u32,

@@ -8,7 +8,8 @@ use super::warp::{Wait, Warp};
 use super::{Common, Core, kernels};
 use crate::lanes::{Mask, each, lowest, those};
 use crate::riscv::{Instruction, Linkage, Op, WarpOp};
-use crate::{CoreEvent, Fault, FaultKind};
+use crate::stall::{Stall, Until};
+use crate::{Fault, FaultKind};
 
 /// A decoded instruction with its kernel.
 #[derive(Clone, Copy)]
@@ -51,32 +52,28 @@ impl Issue<'_> {
         let (pc, group) = (self.warp.flow.pc, self.warp.flow.group);
         let following = pc.wrapping_add(self.it().bytes.into());
         self.common.journal.thread_instructions += u64::from(self.warp.flow.group_size);
-        self.common.journal.record(|| CoreEvent::Issue {
-            core: self.warp.core,
-            warp: self.warp.number,
-            pc,
-            lanes: group,
-        });
+        self.warp.ledger.issue(self.warp.ready, now);
         self.core.retired += 1;
-        self.hold_for(self.common.config.timing.issue_gap);
+        self.hold_for(self.common.config.timing.issue_gap, Stall::Gap);
+        let computed = |done| Until::new(done, Stall::Arithmetic);
 
         let done = match self.it().op {
             Op::Alu(op) => {
                 self.compute();
-                self.core.integer_units.start(op, now)
+                computed(self.core.integer_units.start(op, now))
             }
             Op::Cmov => {
                 self.compute();
-                now + ALU_LATENCY
+                computed(now + ALU_LATENCY)
             }
             Op::Float(op, _) => match self.compute() {
-                0 => now + float_latency(op),
+                0 => computed(now + float_latency(op)),
                 lanes => return Err(self.warp.fault(FaultKind::ReservedRounding, lanes)),
             },
             Op::Auipc => {
                 let it = *self.it();
                 self.warp.registers.fill(it.rd, group, pc.wrapping_add_signed(it.immediate));
-                now + ALU_LATENCY
+                computed(now + ALU_LATENCY)
             }
             Op::Load(width) => self.load(width)?,
             Op::Store(width) => self.store(width)?,
@@ -84,16 +81,19 @@ impl Issue<'_> {
             Op::Csr(op, constant) => {
                 self.hold_for_control();
                 self.csr(op, constant)?;
-                now + CONTROL_LATENCY
+                computed(now + CONTROL_LATENCY)
             }
             Op::Fence | Op::FenceI => {
-                self.warp.scoreboard.earliest = self.warp.scoreboard.earliest.max(self.core.drained);
-                self.common.port.hold_until(self.index, self.warp, self.core.last_transfer);
-                now
+                self.memory.order();
+                self.common.changes += u64::from(self.common.config.clusters > 1);
+                self.warp.scoreboard.delay(Until::new(self.core.drained, Stall::Fence));
+                self.common.port.hold_until(self.index, self.warp, self.core.last_transfer, Stall::Fence);
+                computed(now)
             }
             Op::Mark(mark) => {
                 self.common.journal.mark(mark, now);
-                now
+                self.common.changes += 1;
+                computed(now)
             }
             Op::Branch(_) => {
                 self.branch(following);
@@ -131,19 +131,19 @@ impl Issue<'_> {
     }
 
     #[inline(always)]
-    fn result_at(&mut self, done: u64) {
-        self.warp.scoreboard.written(self.it().rd, done + u64::from(self.common.config.timing.dependency_gap));
+    fn result_at(&mut self, done: Until) {
+        self.warp.scoreboard.written(self.it().rd, done.later_by(self.common.config.timing.dependency_gap.into()));
     }
 
     #[inline(always)]
-    fn hold_for(&mut self, gap: u32) {
-        self.warp.scoreboard.earliest = self.now + u64::from(gap);
+    fn hold_for(&mut self, gap: u32, cause: Stall) {
+        self.warp.scoreboard.earliest = Until::new(self.now + u64::from(gap), cause);
     }
 
     #[inline(always)]
     fn hold_for_control(&mut self) {
         let timing = &self.common.config.timing;
-        self.hold_for(timing.control_gap.max(timing.issue_gap));
+        self.hold_for(timing.control_gap.max(timing.issue_gap), Stall::Control);
     }
 
     #[inline(always)]
@@ -155,6 +155,7 @@ impl Issue<'_> {
         if taken != 0 && offset <= 0 {
             flow.note_loop();
             if offset == -4 && taken == flow.runnable && self.warp.mask_read == Some((target, self.core.active_warps)) {
+                self.common.polling_warps += usize::from(self.core.polling_warps >> self.warp.number & 1 == 0);
                 self.core.polling_warps |= 1 << self.warp.number;
             }
         }
@@ -169,7 +170,7 @@ impl Issue<'_> {
 
     fn jump(&mut self, following: u32) {
         self.hold_for_control();
-        self.result_at(self.now + ALU_LATENCY);
+        self.result_at(Until::new(self.now + ALU_LATENCY, Stall::Arithmetic));
         let it = *self.it();
         let Warp { flow, registers, .. } = self.warp;
         let (pc, group) = (flow.pc, flow.group);
@@ -195,11 +196,11 @@ impl Issue<'_> {
 
     fn control(&mut self, op: WarpOp) -> Result<Effect, Box<Fault>> {
         self.hold_for_control();
-        self.result_at(self.now + CONTROL_LATENCY);
+        self.result_at(Until::new(self.now + CONTROL_LATENCY, Stall::Arithmetic));
         let Instruction { rd, rs1, rs2, .. } = *self.it();
-        let warp = &mut *self.warp;
+        let (warp, journal) = (&mut *self.warp, &mut self.common.journal);
         match op {
-            WarpOp::Tmc => warp.tmc(warp.uniform(rs1)),
+            WarpOp::Tmc => warp.tmc(warp.uniform(rs1), journal),
             WarpOp::Wspawn => return Ok(Effect::Spawn { count: warp.uniform(rs1), pc: warp.uniform(rs2) }),
             WarpOp::Split => {
                 let token = warp.split(warp.predicate(rs1))?;
@@ -207,19 +208,19 @@ impl Issue<'_> {
                 warp.flow.go_to(warp.flow.pc + 4);
                 return Ok(Effect::None);
             }
-            WarpOp::Join => warp.join(rs1)?,
+            WarpOp::Join => warp.join(rs1, journal)?,
             WarpOp::Bar => {
                 let arrival = self.common.barriers.arrival(warp.uniform(rs1), warp.uniform(rs2));
                 warp.wait(|_, _| Wait::Barrier(arrival));
             }
-            WarpOp::Pred => warp.pred(warp.predicate(rs1), warp.uniform(rs2)),
+            WarpOp::Pred => warp.pred(warp.predicate(rs1), warp.uniform(rs2), journal),
         }
         Ok(Effect::Regroup)
     }
 
     /// The `mhartid` of one of the warp's lanes.
     pub fn thread(&self, lane: usize) -> usize {
-        self.index * self.common.config.lanes as usize + lane
+        self.common.first_thread + self.index * self.common.config.lanes as usize + lane
     }
 
     #[cold]

@@ -5,29 +5,36 @@
 
 mod access;
 mod barrier;
+mod collective;
 mod csr;
 mod flow;
 mod issue;
 mod kernels;
 mod port;
 mod registers;
+mod repeats;
 mod reservations;
+mod run;
+mod shuffle;
 mod timing;
 mod warp;
+mod watch;
 
-use warpmesh_engine::{MainMemory, Requests, Responses};
+use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{CONSOLE, PRINT_BYTES_PER_CORE, REGISTERS_BYTES, REGISTERS_OFFSET, SHARED_BASE};
 
 use self::barrier::Barriers;
-use self::issue::{Effect, Issue, Prepared};
+use self::issue::Prepared;
 use self::port::Port;
+use self::repeats::Repeats;
 use self::reservations::Reservations;
-use self::timing::{CONTROL_LATENCY, IntegerUnits, L1, NEVER, Scheduler};
+use self::shuffle::Shuffle;
+use self::timing::{IntegerUnits, L1, Scheduler};
 use self::warp::Warp;
-use crate::lanes::{MAX_LANES, Mask, each, lowest};
+use crate::lanes::{MAX_LANES, Mask};
 use crate::riscv::{Fetcher, Xlen};
-use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, State};
+use crate::{Activity, Fault, Journal, Processor, Site, State, WarpCycles};
 
 /// A cluster of SIMT cores that share a matrix unit.
 pub struct Cluster {
@@ -40,6 +47,8 @@ pub struct Cluster {
     entry: Option<u32>,
     /// Warps with a lane that can run.
     runnable_warps: usize,
+    repeats: Repeats,
+    shuffle: Option<Shuffle>,
 }
 
 struct Core {
@@ -57,13 +66,6 @@ struct Core {
     last_transfer: u64,
 }
 
-impl Core {
-    fn set_active(&mut self, warp: u32, is_active: bool) {
-        self.active_warps = self.active_warps & !(1 << warp) | Mask::from(is_active) << warp;
-        self.polling_warps = 0;
-    }
-}
-
 /// What the cores share.
 struct Common {
     config: Config,
@@ -74,14 +76,33 @@ struct Common {
     journal: Journal,
     /// The cycle in which the cores started.
     launch: u64,
+    /// The `mhartid` of the cluster's first thread.
+    first_thread: usize,
+    /// How many of all cores' warps are in their `polling_warps`.
+    polling_warps: usize,
+    /// The lanes in which the latest `sc.w` succeeded.
+    succeeded: Mask,
+    /// Counts the instructions that read or changed more than their own warp, main memory and the port.
+    changes: u64,
 }
 
 impl Cluster {
-    /// A cluster in which lane 0 of warp 0 of each core is about to run from `entry`. Fails with the limit that the
-    /// configuration exceeds.
+    /// Most clusters in a machine.
+    const MAX_CLUSTERS: u32 = 8;
+
+    /// The first cluster of a machine; see [`Self::numbered`].
     pub fn new(config: &Config, entry: u32) -> Result<Self, String> {
-        let limits =
-            [("clusters", config.clusters, 1), ("cores", config.cores, 64), ("warps", config.warps, Mask::BITS)];
+        Self::numbered(config, 0, entry)
+    }
+
+    /// One of a machine's clusters, in which lane 0 of warp 0 of each core is about to run from `entry`. Fails with the
+    /// limit that the configuration exceeds.
+    pub fn numbered(config: &Config, cluster: u32, entry: u32) -> Result<Self, String> {
+        let limits = [
+            ("clusters", config.clusters, Self::MAX_CLUSTERS),
+            ("cores", config.cores, 64),
+            ("warps", config.warps, Mask::BITS),
+        ];
         for (name, value, most) in limits.into_iter().chain([("lanes", config.lanes, MAX_LANES as u32)]) {
             if !(1..=most).contains(&value) {
                 return Err(format!("`{name}` is {value}, but the simulator supports from 1 to {most}"));
@@ -93,7 +114,13 @@ impl Cluster {
                 config.scratchpad_kib
             ));
         }
-        let warps = |core| (0..config.warps).map(move |number| Warp::new(core, number, config.lanes));
+        if cluster >= config.clusters {
+            return Err(format!("there is no cluster {cluster}, since `clusters` is {}", config.clusters));
+        }
+        let warps = |core: u32| {
+            (0..config.warps)
+                .map(move |number| Warp::new(core as usize, cluster * config.cores + core, number, config.lanes))
+        };
         let core = |_| Core {
             scheduler: Scheduler::new(config.warps),
             integer_units: IntegerUnits::default(),
@@ -115,113 +142,45 @@ impl Cluster {
                 print_buffer: vec![0; (PRINT_BYTES_PER_CORE * config.cores).min(REGISTERS_OFFSET) as usize].into(),
                 journal: Journal::default(),
                 launch: 0,
+                first_thread: (cluster * config.threads()) as usize,
+                polling_warps: 0,
+                succeeded: 0,
+                changes: 0,
             },
             fetcher: Fetcher::new(Xlen::Rv32),
             entry: Some(entry),
             runnable_warps: 0,
+            repeats: Repeats::default(),
+            shuffle: None,
         })
     }
 
     fn index(&self, core: usize, warp: usize) -> usize {
         core * self.common.config.warps as usize + warp
     }
-
-    fn polling_warps(&self) -> usize {
-        self.cores.iter().map(|core| core.polling_warps.count_ones() as usize).sum()
-    }
-
-    fn start(&mut self, index: usize, pc: u32, earliest: u64, memory: &MainMemory) {
-        let warp = &mut self.warps[index];
-        warp.start(pc);
-        self.cores[warp.core as usize].set_active(warp.number, true);
-        self.wake(index, earliest, memory);
-    }
-
-    /// Schedules a warp that had no runnable lane and now has one.
-    fn wake(&mut self, index: usize, earliest: u64, memory: &MainMemory) {
-        let scoreboard = &mut self.warps[index].scoreboard;
-        scoreboard.earliest = scoreboard.earliest.max(earliest);
-        self.runnable_warps += 1;
-        self.fetch(index, memory);
-    }
-
-    #[inline(always)]
-    fn fetch(&mut self, index: usize, memory: &MainMemory) {
-        let warp = &mut self.warps[index];
-        let next = self.fetcher.fetch(memory, warp.flow.pc);
-        self.cores[warp.core as usize].scheduler.set_ready(warp.number, warp.scoreboard.ready_for(&next.it));
-        warp.next = *next;
-    }
-
-    #[inline(always)]
-    fn issue(&mut self, core: usize, index: usize, now: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
-        let (warp, core) = (&mut self.warps[index], &mut self.cores[core]);
-        match (Issue { now, index, warp, core, common: &mut self.common, memory }).execute()? {
-            Effect::None => self.fetch(index, memory),
-            Effect::Regroup => self.regroup(index, now, memory)?,
-            Effect::Spawn { count, pc } => self.spawn(index, count, pc, memory)?,
-        }
-        Ok(())
-    }
-
-    /// Follows an instruction that made lanes wait or stop.
-    fn regroup(&mut self, index: usize, now: u64, memory: &MainMemory) -> Result<(), Box<Fault>> {
-        let timing = self.common.config.timing;
-        let warp = &mut self.warps[index];
-        let arrival = warp.settle(now + CONTROL_LATENCY + u64::from(timing.dependency_gap))?;
-        if warp.flow.runnable != 0 {
-            self.fetch(index, memory);
-            return Ok(());
-        }
-        self.runnable_warps -= 1;
-        if warp.flow.enabled == 0 {
-            self.cores[warp.core as usize].set_active(warp.number, false);
-            self.common.journal.record(|| CoreEvent::Stop { core: warp.core, warp: warp.number });
-        }
-        let released = arrival.and_then(|arrival| self.common.barriers.arrive(warp.core, warp.number, arrival));
-        for (core, warps) in released.into_iter().flatten().enumerate() {
-            for warp in each(warps) {
-                let index = self.index(core, warp);
-                self.warps[index].leave_barrier();
-                self.wake(index, now + u64::from(timing.barrier_latency.max(1)), memory);
-            }
-        }
-        Ok(())
-    }
-
-    fn spawn(&mut self, index: usize, count: u32, pc: u32, memory: &MainMemory) -> Result<(), Box<Fault>> {
-        let caller = &mut self.warps[index];
-        let (core, earliest) = (caller.core as usize, caller.scoreboard.earliest);
-        let wanted = !Mask::MAX.unbounded_shl(count.min(self.common.config.warps)) & !(1 << caller.number);
-        let running = wanted & self.cores[core].active_warps;
-        if running != 0 {
-            return Err(caller.fault(FaultKind::WarpRunning(lowest(running) as u32), caller.flow.group));
-        }
-        caller.flow.go_to(caller.flow.pc + 4);
-        self.fetch(index, memory);
-        each(wanted).for_each(|warp| self.start(self.index(core, warp), pc, earliest, memory));
-        Ok(())
-    }
 }
 
 impl Processor for Cluster {
     fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
-        if let Some(entry) = self.entry.take() {
-            self.common.launch = *now;
-            (0..self.cores.len()).for_each(|core| self.start(self.index(core, 0), entry, *now, memory));
-        }
-        loop {
-            for core in 0..self.cores.len() {
-                if let Some(warp) = self.cores[core].scheduler.pick(*now) {
-                    self.issue(core, self.index(core, warp), *now, memory)?;
-                }
-            }
-            if *now + 1 >= until || self.runnable_warps == 0 || !self.common.port.is_idle() {
-                return Ok(());
-            }
-            let wake = self.cores.iter().fold(NEVER, |soonest, core| soonest.min(core.scheduler.wake));
-            *now = wake.clamp(*now + 1, until - 1);
-        }
+        self.run(now, until, memory, None)
+    }
+
+    fn coast(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory, quiet: &Quiet) -> Result<(), Box<Fault>> {
+        self.run(now, until, memory, Some(quiet))
+    }
+
+    fn shuffle(&mut self, seed: u64) {
+        self.shuffle = Some(Shuffle::new(seed, self.common.first_thread));
+        self.repeats = Repeats::never();
+    }
+
+    fn account(&mut self, now: u64) -> Vec<WarpCycles> {
+        self.common.changes += 1;
+        let total = |warp: &mut Warp| {
+            warp.ledger.wait(warp.ready, now, &mut self.common.journal);
+            warp.ledger.total()
+        };
+        self.warps.iter_mut().map(total).collect()
     }
 
     fn requests(&self) -> Requests {
@@ -233,25 +192,15 @@ impl Processor for Cluster {
     }
 
     fn accept(&mut self, now: u64, responses: &Responses) {
-        let port = &mut self.common.port;
-        if port.is_idle() {
-            return;
-        }
-        port.accept(responses, &mut self.warps, now + 1 + u64::from(self.common.config.timing.dependency_gap));
-        for index in port.woken.drain(..) {
-            let warp = &self.warps[index];
-            if warp.flow.runnable != 0 {
-                self.cores[warp.core as usize]
-                    .scheduler
-                    .set_ready(warp.number, warp.scoreboard.ready_for(&warp.next.it));
-            }
+        if !self.common.port.is_idle() {
+            self.answer(now, responses);
         }
     }
 
     fn state(&self) -> State {
         if !self.common.port.is_idle() {
             State::UsingUnit
-        } else if self.runnable_warps > self.polling_warps() || self.entry.is_some() {
+        } else if self.runnable_warps > self.common.polling_warps || self.entry.is_some() {
             State::Running
         } else if self.cores.iter().all(|core| core.active_warps == 0) {
             State::Stopped
@@ -264,7 +213,7 @@ impl Processor for Cluster {
         let writers: Vec<_> = self.common.port.writers().collect();
         let is_writer =
             |site: &Site| writers.iter().any(|it| (it.core, it.warp, it.lanes) == (site.core, site.warp, site.lanes));
-        let is_polling = |warp: &Warp| self.cores[warp.core as usize].polling_warps >> warp.number & 1 != 0;
+        let is_polling = |warp: &Warp| self.cores[warp.home].polling_warps >> warp.number & 1 != 0;
         let others =
             self.warps.iter().flat_map(|warp| warp.threads(is_polling(warp))).filter(|(site, _)| !is_writer(site));
         writers.iter().map(|&site| (site, Activity::Issuing)).chain(others).collect()

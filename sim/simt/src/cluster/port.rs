@@ -9,16 +9,23 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{Line, RegisterWrite, Requests, Responses, SharedAccess};
-use warpmesh_isa::map::SHARED_LINE_BYTES;
+use warpmesh_engine::{Line, Quiet, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_isa::map::{SHARED_LINE_BYTES, register};
 
 use super::warp::Warp;
-use crate::Site;
 use crate::lanes::{MAX_LANES, Mask, each};
 use crate::riscv::{AmoOp, Width};
+use crate::{CoreEvent, Journal, Site, Stall};
 
 /// A warp that leaves more transfers than this in the queue waits for its own.
 const QUEUE_DEPTH: usize = 32;
+
+/// The registers whose values a [`Quiet`] gives.
+const POLLED: [u32; 2] = [register::BUSY, register::OCCUPANCY];
+
+fn promised(quiet: &Quiet) -> [u32; POLLED.len()] {
+    [quiet.busy.into(), quiet.occupancy]
+}
 
 #[derive(Default)]
 pub struct Port {
@@ -36,6 +43,12 @@ pub struct Port {
     reads: VecDeque<Read>,
     /// Warps that may have become ready. The cluster empties it.
     pub woken: Vec<usize>,
+    /// Cycles for which a shuffled run keeps the next transfer back.
+    pub pause: u32,
+    /// Counts every exchange, but for reads of [`POLLED`] registers that gave what `seen` had or was empty for.
+    pub changes: u64,
+    /// The latest value of each of the [`POLLED`] registers, since this was last cleared.
+    pub seen: [Option<u32>; POLLED.len()],
 }
 
 struct Transfer {
@@ -71,13 +84,49 @@ struct Read {
     warp: usize,
     offset: u32,
     rd: u8,
-    lanes: Mask,
+    site: Site,
 }
 
 impl Port {
     #[inline(always)]
     pub fn is_idle(&self) -> bool {
-        self.queue.is_empty() & self.in_flight.is_empty() & self.writes.is_empty() & self.reads.is_empty()
+        self.is_at_rest() & self.writes.is_empty()
+    }
+
+    /// Whether nothing is under way but writes, which the unit may refuse for long.
+    #[inline(always)]
+    pub fn is_at_rest(&self) -> bool {
+        !self.has_transfers() & self.reads.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn has_transfers(&self) -> bool {
+        !(self.queue.is_empty() & self.in_flight.is_empty())
+    }
+
+    pub fn offers_write(&self) -> bool {
+        self.offered_write().is_some()
+    }
+
+    /// The answer to [`Self::requests`], if it follows from `quiet`. That covers a write only if it `was_offered`.
+    #[inline]
+    pub fn foresee(&self, quiet: &Quiet, was_offered: bool) -> Option<Responses> {
+        if self.has_transfers() || self.offers_write() && !was_offered {
+            return None;
+        }
+        let read_value = match self.reads.front() {
+            Some(read) => promised(quiet)[POLLED.iter().position(|&it| it == read.offset)?],
+            None => 0,
+        };
+        Some(Responses { read_value, ..Responses::default() })
+    }
+
+    /// Whether the unit is sure to go on answering as it has since `seen` was cleared.
+    pub fn stays_as_seen(&self, quiet: Option<&Quiet>) -> bool {
+        match quiet {
+            Some(quiet) => self.seen.iter().zip(promised(quiet)).all(|(seen, value)| seen.is_none_or(|it| it == value)),
+            None => self.writes.is_empty() && self.seen.iter().all(Option::is_none),
+        }
     }
 
     fn transfer(&mut self, warp: usize, offset: u32) -> &mut Transfer {
@@ -122,17 +171,18 @@ impl Port {
         last.is_last = true;
         warp.scoreboard.await_fill(last.load.rd);
         let (index, count) = (last.warp, self.gathered.len() as u64);
+        self.changes += 1;
         self.queue.extend(self.gathered.drain(..));
         if self.queue.len() > QUEUE_DEPTH {
-            self.hold_until(index, warp, self.serial);
+            self.hold_until(index, warp, self.serial, Stall::SharedMemory);
         }
         Some((count, self.serial))
     }
 
     /// Holds a warp until the transfers up to the number `serial` have ended.
-    pub fn hold_until(&mut self, index: usize, warp: &mut Warp, serial: u64) {
+    pub fn hold_until(&mut self, index: usize, warp: &mut Warp, serial: u64, cause: Stall) {
         if self.oldest_unfinished() <= serial {
-            warp.scoreboard.holds += 1;
+            warp.scoreboard.hold(cause);
             self.draining.push((index, serial));
         }
     }
@@ -142,16 +192,17 @@ impl Port {
     }
 
     pub fn write_register(&mut self, index: usize, warp: &mut Warp, lane: usize, write: RegisterWrite) {
-        warp.scoreboard.holds += 1;
+        warp.scoreboard.hold(Stall::UnitWrite);
+        self.changes += 1;
         self.writes.push_back(Write { warp: index, write, site: warp.site(1 << lane) });
     }
 
     pub fn read_register(&mut self, index: usize, warp: &mut Warp, lanes: Mask, offset: u32, rd: u8) {
         if let Some(last) = self.reads.back_mut().filter(|it| (it.warp, it.offset) == (index, offset)) {
-            last.lanes |= lanes;
+            last.site.lanes |= lanes;
         } else {
-            warp.scoreboard.holds += 1;
-            self.reads.push_back(Read { warp: index, offset, rd, lanes });
+            warp.scoreboard.hold(Stall::UnitRead);
+            self.reads.push_back(Read { warp: index, offset, rd, site: warp.site(lanes) });
         }
     }
 
@@ -161,7 +212,7 @@ impl Port {
     }
 
     fn offered_transfer(&self) -> Option<&Transfer> {
-        self.queue.front().filter(|_| self.in_flight.back().is_none_or(|it| it.load.amo.is_none()))
+        self.queue.front().filter(|_| self.pause == 0 && self.in_flight.back().is_none_or(|it| it.load.amo.is_none()))
     }
 
     pub fn requests(&self) -> Requests {
@@ -179,23 +230,33 @@ impl Port {
     }
 
     /// Takes the answer to [`Self::requests`]. A value that arrives can be used from the cycle `ready` on.
-    pub fn accept(&mut self, responses: &Responses, warps: &mut [Warp], ready: u64) {
-        if responses.write_taken && self.offered_write().is_some() {
-            let write = self.writes.pop_front().expect("it was offered");
-            release(&mut self.woken, warps, write.warp);
-        }
+    pub fn accept(&mut self, responses: &Responses, warps: &mut [Warp], ready: u64, journal: &mut Journal) {
+        let is_write_taken = responses.write_taken && self.offers_write();
         if let Some(offset) = self.reads.front().map(|it| it.offset) {
+            let value = responses.read_value;
+            let seen = POLLED.iter().position(|&it| it == offset).map(|index| self.seen[index].replace(value));
+            self.changes += u64::from(seen.is_none_or(|seen| seen.is_some_and(|it| it != value)));
             self.reads.retain(|read| {
                 if read.offset == offset {
-                    warps[read.warp].registers.fill(read.rd, read.lanes, responses.read_value);
+                    journal.record_order(|| CoreEvent::RegisterRead { site: read.site, offset, value });
+                    warps[read.warp].registers.fill(read.rd, read.site.lanes, value);
                     release(&mut self.woken, warps, read.warp);
                 }
                 read.offset != offset
             });
         }
+        if let Some(Write { warp, write, site }) = self.writes.pop_front_if(|_| is_write_taken) {
+            journal.record_order(|| CoreEvent::RegisterWrite { site, offset: write.offset, value: write.value });
+            self.changes += 1;
+            release(&mut self.woken, warps, warp);
+        }
+        if !self.has_transfers() {
+            return;
+        }
         if responses.shared_taken && self.offered_transfer().is_some() {
             self.in_flight.extend(self.queue.pop_front().filter(|it| it.access.strobe == 0));
         }
+        self.pause = self.pause.saturating_sub(1);
         if let Some(line) = &responses.shared_data
             && let Some(transfer) = self.in_flight.pop_front()
         {
@@ -244,6 +305,6 @@ fn put(access: &mut SharedAccess, offset: usize, width: Width, value: u32) {
 }
 
 fn release(woken: &mut Vec<usize>, warps: &mut [Warp], warp: usize) {
-    warps[warp].scoreboard.holds -= 1;
+    warps[warp].scoreboard.release();
     woken.push(warp);
 }

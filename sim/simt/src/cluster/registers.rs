@@ -2,6 +2,7 @@
 //!
 //! Lanes are stored in blocks of eight, register by register, so that one register of a block is one host vector.
 
+use crate::PerLane;
 use crate::lanes::{Mask, each};
 use crate::riscv::{Instruction, REGISTERS};
 
@@ -12,13 +13,14 @@ pub type Vector = [u32; BLOCK];
 /// Runs an instruction in some lanes of a block, and answers with some of them.
 pub type Kernel = fn(&mut Block, &Instruction, u8) -> u8;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 #[repr(align(32))]
 pub struct Block {
     registers: [Vector; REGISTERS],
     pub fcsr: Vector,
 }
 
+#[derive(Clone, PartialEq, Eq)]
 pub struct Registers {
     blocks: Box<[Block]>,
 }
@@ -47,6 +49,13 @@ impl Registers {
         for (index, block) in self.blocks.iter_mut().enumerate() {
             block.write(register, (lanes >> (index * BLOCK)) as u8, [value; BLOCK]);
         }
+    }
+
+    /// A register of every lane.
+    pub fn row(&self, register: u8) -> PerLane {
+        let mut row = PerLane::default();
+        row.as_chunks_mut().0.iter_mut().zip(&self.blocks).for_each(|(part, block)| *part = *block.read(register));
+        row
     }
 
     pub fn fcsr(&mut self, lane: usize) -> &mut u32 {

@@ -3,9 +3,10 @@
 use warpmesh_isa::Config;
 
 use crate::riscv::{AluOp, FloatOp, Instruction, REGISTERS};
+use crate::stall::{Stall, Until};
 
 /// A time that does not come until something else happens.
-pub const NEVER: u64 = u64::MAX;
+pub const NEVER: u64 = Until::NEVER;
 
 /// Latency of the CSR and warp-control unit.
 pub const CONTROL_LATENCY: u64 = 2;
@@ -26,50 +27,82 @@ pub fn float_latency(op: FloatOp) -> u64 {
 }
 
 /// What one warp waits for.
+#[derive(Clone)]
 pub struct Scoreboard {
     /// The warp issues no sooner than this.
-    pub earliest: u64,
+    pub earliest: Until,
     /// Exchanges with the unit that must end before the warp issues anything.
-    pub holds: u32,
+    holds: u32,
+    held_for: Stall,
     /// Registers that a shared-memory load has yet to fill.
     unfilled: u64,
     /// When each register may be read.
-    ready: [u64; REGISTERS],
+    ready: [Until; REGISTERS],
 }
 
 impl Default for Scoreboard {
     fn default() -> Self {
-        Self { earliest: 0, holds: 0, unfilled: 0, ready: [0; REGISTERS] }
+        let past = Until::default();
+        Self { earliest: past, holds: 0, held_for: Stall::Fence, unfilled: 0, ready: [past; REGISTERS] }
     }
 }
 
 impl Scoreboard {
     #[inline(always)]
-    pub fn written(&mut self, register: u8, ready: u64) {
+    pub fn written(&mut self, register: u8, ready: Until) {
         self.ready[usize::from(register) % REGISTERS] = ready;
-        self.ready[0] = 0;
+        self.ready[0] = Until::default();
+    }
+
+    pub fn delay(&mut self, until: Until) {
+        self.earliest = self.earliest.max(until);
+    }
+
+    pub fn hold(&mut self, cause: Stall) {
+        (self.holds, self.held_for) = (self.holds + 1, cause);
+    }
+
+    pub fn release(&mut self) {
+        self.holds -= 1;
     }
 
     pub fn await_fill(&mut self, register: u8) {
         self.unfilled |= 1 << register & !1;
     }
 
+    /// Whether the value of a register that was just written may still be on its way from the unit.
+    pub fn is_held_up(&self, register: u8) -> bool {
+        self.holds != 0 || self.unfilled >> register & 1 != 0
+    }
+
     /// Notes that the unit has answered, which may be later than the latency that was reckoned at issue.
     pub fn filled(&mut self, register: u8, ready: u64) {
         self.unfilled &= !(1 << register);
-        self.written(register, ready.max(self.ready[usize::from(register)]));
+        self.written(register, Until::new(ready, Stall::SharedMemory).max(self.ready[usize::from(register)]));
     }
 
     /// When `it` may issue.
     #[inline(always)]
-    pub fn ready_for(&self, it: &Instruction) -> u64 {
-        if self.holds != 0
-            || self.unfilled != 0 && self.unfilled & (1 << it.rd | 1 << it.rs1 | 1 << it.rs2 | 1 << it.rs3) != 0
-        {
-            return NEVER;
+    pub fn ready_for(&self, it: &Instruction) -> Until {
+        if self.holds != 0 {
+            return Until::never(self.held_for);
+        }
+        if self.unfilled != 0 && self.unfilled & (1 << it.rd | 1 << it.rs1 | 1 << it.rs2 | 1 << it.rs3) != 0 {
+            return Until::never(Stall::SharedMemory);
         }
         let ready = |register: u8| self.ready[usize::from(register) % REGISTERS];
         self.earliest.max(ready(it.rs1)).max(ready(it.rs2)).max(ready(it.rs3))
+    }
+
+    /// Whether it waits for as much in the cycle `now` as `earlier` did in the cycle `then`.
+    pub fn repeats(&self, now: u64, earlier: &Self, then: u64) -> bool {
+        (self.holds, self.unfilled, self.earliest.left(now))
+            == (earlier.holds, earlier.unfilled, earlier.earliest.left(then))
+            && self.ready.iter().zip(&earlier.ready).all(|(new, old)| new.left(now) == old.left(then))
+    }
+
+    pub fn postpone(&mut self, cycles: u64) {
+        self.ready[1..].iter_mut().chain([&mut self.earliest]).for_each(|it| *it = it.later_by(cycles));
     }
 }
 
@@ -77,7 +110,7 @@ impl Scoreboard {
 pub struct Scheduler {
     ready: Box<[u64]>,
     /// The warp that is asked first.
-    turn: usize,
+    pub turn: usize,
     /// No warp is ready before this, so until then the core costs one comparison a cycle.
     pub wake: u64,
 }
@@ -112,12 +145,16 @@ impl Scheduler {
         self.wake = soonest;
         None
     }
+
+    pub fn postpone(&mut self, cycles: u64) {
+        self.ready.iter_mut().chain([&mut self.wake]).for_each(|it| *it = NEVER.min(*it + cycles));
+    }
 }
 
 /// A core's integer units, of which only the divider is not pipelined.
 #[derive(Default)]
 pub struct IntegerUnits {
-    divider_free: u64,
+    pub divider_free: u64,
 }
 
 impl IntegerUnits {
@@ -140,6 +177,8 @@ pub struct L1 {
     tags: Box<[Tag]>,
     hit_latency: u64,
     miss_latency: u64,
+    /// The cycle from which no miss so far has any further effect.
+    pub settled: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -175,6 +214,7 @@ impl L1 {
             tags: vec![Tag { line: 0, filled: 0, used: NEVER }; 1 << lines.ilog2()].into(),
             hit_latency,
             miss_latency: hit_latency + u64::from(config.dram_latency),
+            settled: 0,
         }
     }
 
@@ -190,6 +230,7 @@ impl L1 {
         let tag = &mut self.tags[line.wrapping_add(scatter) as usize & (self.tags.len() - 1)];
         if tag.line != line {
             (tag.line, tag.filled) = (line, if is_store { now } else { now + self.miss_latency });
+            self.settled = now + self.miss_latency + 1;
         } else if tag.used == now {
             return;
         }

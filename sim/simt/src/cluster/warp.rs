@@ -4,22 +4,31 @@
 //! come. Everything else is decided by [`Warp::settle`] when no lane is left to run: first collectives, then barriers,
 //! then `tmc`. Lanes meet by what they wait for, never by PC, because compilers duplicate these instructions.
 
+use super::collective;
 use super::flow::Flow;
 use super::issue::Prepared;
 use super::registers::Registers;
 use super::timing::Scoreboard;
 use crate::lanes::{Mask, each, lowest, those};
 use crate::riscv::{Collective, Instruction, Op};
-use crate::{Activity, Fault, FaultKind, Site};
+use crate::stall::{Ledger, Stall, Until};
+use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Site};
 
 const MAX_SPLITS: usize = 7;
 
+#[derive(Clone)]
 pub struct Warp {
     /// The instruction at the group's PC.
     pub next: Prepared,
     pub flow: Flow,
     pub registers: Registers,
     pub scoreboard: Scoreboard,
+    /// When it may issue next.
+    pub ready: Until,
+    pub ledger: Ledger,
+    /// The core's index in the cluster.
+    pub home: usize,
+    /// The core's number among those of all clusters.
     pub core: u32,
     /// The number within the core.
     pub number: u32,
@@ -34,7 +43,7 @@ pub struct Warp {
     last_stopped: Mask,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 struct Lane {
     /// Means something only while the lane is enabled and not runnable.
     wait: Wait,
@@ -63,7 +72,7 @@ pub struct Arrival {
     pub warps: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Split {
     identity: u64,
     group: Mask,
@@ -71,12 +80,15 @@ struct Split {
 }
 
 impl Warp {
-    pub fn new(core: u32, number: u32, lanes: u32) -> Self {
+    pub fn new(home: usize, core: u32, number: u32, lanes: u32) -> Self {
         Self {
             next: Instruction::new(Op::Illegal).into(),
             flow: Flow::new(lanes),
             registers: Registers::new(lanes),
             scoreboard: Scoreboard::default(),
+            ready: Until::never(Stall::Stopped),
+            ledger: Ledger::new(core, number),
+            home,
             core,
             number,
             mask_read: None,
@@ -112,22 +124,22 @@ impl Warp {
         each(self.flow.suspend()).for_each(|lane| self.lanes[lane].wait = reason(&self.registers, lane));
     }
 
-    pub fn tmc(&mut self, mask: Mask) {
+    pub fn tmc(&mut self, mask: Mask, journal: &mut Journal) {
         if mask == 0 {
             let group = self.flow.suspend();
-            self.disable(group);
+            self.disable(group, journal);
         } else {
             self.wait(|_, _| Wait::Tmc(mask));
         }
     }
 
-    pub fn pred(&mut self, true_lanes: Mask, restore: Mask) {
+    pub fn pred(&mut self, true_lanes: Mask, restore: Mask, journal: &mut Journal) {
         let group = self.flow.suspend();
         let (kept, started) =
             if true_lanes != 0 { (true_lanes, 0) } else { (group & restore, restore & self.all & !self.flow.enabled) };
-        self.flow.enable_beside(started, lowest(group));
+        self.enable(started, group, journal);
         self.flow.resume(kept | started);
-        self.disable(group & !kept);
+        self.disable(group & !kept, journal);
     }
 
     /// Returns the token: whether the group disagrees.
@@ -148,7 +160,7 @@ impl Warp {
         Ok(true)
     }
 
-    pub fn join(&mut self, token: u8) -> Result<(), Box<Fault>> {
+    pub fn join(&mut self, token: u8, journal: &mut Journal) -> Result<(), Box<Fault>> {
         let group = self.flow.group;
         let joining = those(group, |lane| self.registers.get(token, lane) != 0);
         let stray = those(joining, |lane| self.lanes[lane].splits.is_empty());
@@ -157,15 +169,24 @@ impl Warp {
         }
         self.wait(|_, _| Wait::Join);
         self.flow.resume(group & !joining);
-        self.open_joins();
+        self.open_joins(journal);
         Ok(())
     }
 
-    fn disable(&mut self, lanes: Mask) {
+    /// Enables `lanes` as though they were waiting with the lowest of `starters`.
+    fn enable(&mut self, lanes: Mask, starters: Mask, journal: &mut Journal) {
         if lanes != 0 {
+            journal.record_order(|| CoreEvent::Enable { site: self.site(starters), lanes });
+            self.flow.enable_beside(lanes, lowest(starters));
+        }
+    }
+
+    fn disable(&mut self, lanes: Mask, journal: &mut Journal) {
+        if lanes != 0 {
+            journal.record_order(|| CoreEvent::Disable { site: self.site(lanes) });
             self.last_stopped = lanes;
             self.flow.disable(lanes);
-            self.open_joins();
+            self.open_joins(journal);
         }
     }
 
@@ -173,7 +194,7 @@ impl Warp {
         those(self.flow.enabled & !self.flow.runnable, |lane| test(self.lanes[lane].wait))
     }
 
-    fn open_joins(&mut self) {
+    fn open_joins(&mut self, journal: &mut Journal) {
         let mut joining = self.waiting(|wait| wait == Wait::Join);
         while joining != 0 {
             let innermost = |lane: usize| *self.lanes[lane].splits.last().expect("a lane at a join is in a split");
@@ -183,6 +204,7 @@ impl Warp {
             if arrived == split.group & self.flow.enabled {
                 // Lanes that were disabled inside the split leave it too.
                 each(split.group).for_each(|lane| self.lanes[lane].splits.retain(|it| it.identity < split.identity));
+                journal.record_order(|| CoreEvent::Meet { site: self.site(arrived) });
                 self.flow.resume(arrived);
             }
         }
@@ -190,7 +212,7 @@ impl Warp {
 
     /// Forms the next group after lanes have waited or stopped. If the warp arrives at a barrier instead, says which.
     /// A collective's result can be used from the cycle `ready` on.
-    pub fn settle(&mut self, ready: u64) -> Result<Option<Arrival>, Box<Fault>> {
+    pub fn settle(&mut self, ready: u64, journal: &mut Journal) -> Result<Option<Arrival>, Box<Fault>> {
         while self.flow.runnable == 0 {
             let precedence = |lane: &usize| match self.lanes[*lane].wait {
                 Wait::Collective { .. } => 0,
@@ -200,14 +222,15 @@ impl Warp {
             };
             let Some(first) = each(self.flow.enabled).min_by_key(precedence) else { break };
             match self.lanes[first].wait {
-                Wait::Collective { op, .. } => self.perform(op, ready),
+                Wait::Collective { op, .. } => self.perform(op, ready, journal),
                 Wait::Barrier(arrival) => return self.arrive(arrival).map(Some),
                 Wait::Tmc(mask) => {
                     let started = mask & self.all & !self.flow.enabled;
-                    let survivors = self.waiting(|wait| matches!(wait, Wait::Tmc(_))) & mask;
-                    self.flow.enable_beside(started, first);
-                    self.flow.resume(survivors | started);
-                    self.disable(self.flow.enabled & !mask);
+                    let met = self.waiting(|wait| matches!(wait, Wait::Tmc(_)));
+                    journal.record_order(|| CoreEvent::Meet { site: self.site(met) });
+                    self.enable(started, met, journal);
+                    self.flow.resume(met & mask | started);
+                    self.disable(self.flow.enabled & !mask, journal);
                 }
                 Wait::Join => break,
             }
@@ -228,33 +251,38 @@ impl Warp {
         Ok(arrival)
     }
 
+    pub fn at_barrier(&self) -> Mask {
+        self.waiting(|wait| matches!(wait, Wait::Barrier(_)))
+    }
+
     pub fn leave_barrier(&mut self) {
-        self.flow.resume(self.waiting(|wait| matches!(wait, Wait::Barrier(_))));
+        self.flow.resume(self.at_barrier());
         self.flow.choose();
     }
 
-    fn perform(&mut self, collective: Collective, ready: u64) {
+    fn perform(&mut self, collective: Collective, ready: u64, journal: &mut Journal) {
         let members = self.waiting(|wait| matches!(wait, Wait::Collective { op, .. } if op == collective));
         let operands = |lane: usize| match self.lanes[lane].wait {
             Wait::Collective { rd, value, control, .. } => (rd, value, control),
             _ => unreachable!("only members are asked"),
         };
-        let ayes = those(members, |lane| operands(lane).1 & 1 != 0);
         for lane in each(members) {
-            let (rd, value, control) = operands(lane);
-            let result = match collective {
-                Collective::VoteAll => (ayes == members).into(),
-                Collective::VoteAny => (ayes != 0).into(),
-                Collective::VoteUniform => (ayes == 0 || ayes == members).into(),
-                Collective::Ballot => ayes,
-                shuffle => shuffle_source(shuffle, lane as u32, control)
-                    .filter(|&source| members.unbounded_shr(source) & 1 != 0)
-                    .map_or(value, |source| operands(source as usize).1),
-            };
+            let (rd, _, control) = operands(lane);
+            let result = collective::result(collective, members, lane, control, |lane| operands(lane).1);
             self.registers.set(rd, lane, result);
-            self.scoreboard.written(rd, ready);
+            self.scoreboard.written(rd, Until::new(ready, Stall::Arithmetic));
         }
+        journal.record_order(|| CoreEvent::Meet { site: self.site(members) });
         self.flow.resume(members);
+    }
+
+    /// Whether it is in the cycle `now` just as `earlier` was in the cycle `then`, but for its counts.
+    pub fn repeats(&self, now: u64, earlier: &Self, then: u64) -> bool {
+        self.registers == earlier.registers
+            && (self.next.it, self.mask_read, self.splits) == (earlier.next.it, earlier.mask_read, earlier.splits)
+            && self.scoreboard.repeats(now, &earlier.scoreboard, then)
+            && self.flow == earlier.flow
+            && self.lanes == earlier.lanes
     }
 
     /// `lanes`, at the instruction where the lowest of them is.
@@ -284,17 +312,4 @@ impl Warp {
             (self.site(1 << lane), activity)
         })
     }
-}
-
-/// The lane that `lane` reads in a shuffle, unless that is outside its segment.
-fn shuffle_source(shuffle: Collective, lane: u32, control: u32) -> Option<u32> {
-    let [offset, clamp, segment] = [0, 6, 12].map(|low| control >> low & 0x3F);
-    let first = lane & segment;
-    let source = match shuffle {
-        Collective::ShuffleUp => lane.checked_sub(offset)?,
-        Collective::ShuffleDown => lane + offset,
-        Collective::ShuffleButterfly => lane ^ offset,
-        _ => first | offset & !segment,
-    };
-    (first..=first | clamp & !segment).contains(&source).then_some(source)
 }

@@ -6,7 +6,7 @@ use warpmesh_isa::fields::instruction;
 
 use super::trap::Exception;
 use super::{Hart, Wait};
-use crate::riscv::{FIRST_FLOAT, FloatOp, Instruction, Linkage, Op, Precision, Width, float, memory};
+use crate::riscv::{FIRST_FLOAT, FloatOp, Instruction, Linkage, Op, Precision, STACK_POINTER, Width, float, memory};
 use crate::{Access, CoreEvent, Fault};
 
 /// The upper half of a float register that holds a single.
@@ -23,8 +23,9 @@ impl Hart {
             self.wait = Some(Wait::Conflict);
             return Ok(());
         }
-        self.journal.record(|| CoreEvent::Issue { core: 0, warp: 0, pc, lanes: 1 });
-        match self.execute(&it, now, memory) {
+        self.ledger.since = now + 1;
+        let is_watched = self.journal.events.is_some();
+        match if is_watched { self.execute_watched(&it, now, memory) } else { self.execute(&it, now, memory) } {
             Ok(next) => {
                 self.journal.thread_instructions += 1;
                 if self.htif.is_rung {
@@ -39,6 +40,27 @@ impl Hart {
         }
     }
 
+    /// [`Self::execute`], with its events.
+    #[inline(never)]
+    fn execute_watched(&mut self, it: &Instruction, now: u64, memory: &mut MainMemory) -> Result<u64, Exception> {
+        let (site, address, value) = (self.site(), self.address(it), self.get(it.rs2) as u32);
+        self.journal.record_if(|detail| detail.issues, || CoreEvent::Issue { core: 0, warp: 0, pc: site.pc, lanes: 1 });
+        let is_reserved = self.reservation == Some(address);
+        let next = self.execute(it, now, memory)?;
+        if let Some(event) = CoreEvent::access(site, it, [address as u32; _], value, is_reserved.into()) {
+            self.journal.record_order(|| event);
+        }
+        if it.rd == STACK_POINTER {
+            let values = [self.get(STACK_POINTER) as u32; _];
+            self.journal.record_order(|| CoreEvent::StackPointer { site, values });
+        }
+        Ok(next)
+    }
+
+    fn address(&self, it: &Instruction) -> u64 {
+        self.get(it.rs1).wrapping_add_signed(it.immediate.into())
+    }
+
     /// Whether the instruction uses bytes that the unit has not finished with.
     fn conflicts(&self, it: &Instruction) -> bool {
         let (width, is_write) = match it.op {
@@ -46,7 +68,7 @@ impl Hart {
             Op::Store(width) | Op::StoreConditional(width) | Op::Amo(_, width) => (width, true),
             _ => return false,
         };
-        let address = self.get(it.rs1).wrapping_add_signed(it.immediate.into());
+        let address = self.address(it);
         self.interlock.conflicts(&(address..address.saturating_add(width.bytes().into())), is_write)
     }
 
@@ -68,10 +90,13 @@ impl Hart {
             }
             Op::Load(width) if it.rd >= FIRST_FLOAT => {
                 self.csrs.use_float()?;
-                let value = load(memory, it.op, address, width)?;
+                let value = self.load(memory, it.op, address, width)?;
                 self.set(it.rd, if width == Width::I32 { value | BOX } else { value });
             }
-            Op::Load(width) => self.set(it.rd, load(memory, it.op, address, width)?),
+            Op::Load(width) => {
+                let value = self.load(memory, it.op, address, width)?;
+                self.set(it.rd, value);
+            }
             Op::Store(width) => {
                 if it.rs2 >= FIRST_FLOAT {
                     self.csrs.check_float()?;
@@ -79,12 +104,13 @@ impl Hart {
                 self.store(memory, it.op, address, width, b)?;
             }
             Op::LoadReserved(width) => {
-                self.set(it.rd, load(memory, it.op, address, width)?);
+                let value = self.load(memory, it.op, address, width)?;
+                self.set(it.rd, value);
                 self.reservation = Some(address);
             }
             Op::StoreConditional(width) => {
                 // Even one that fails needs a good address.
-                load(memory, it.op, address, width)?;
+                read(memory, it.op, address, width)?;
                 let is_held = self.reservation.take() == Some(address);
                 if is_held {
                     self.store(memory, it.op, address, width, b)?;
@@ -92,7 +118,7 @@ impl Hart {
                 self.set(it.rd, (!is_held).into());
             }
             Op::Amo(op, width) => {
-                let old = load(memory, it.op, address, width)?;
+                let old = self.load(memory, it.op, address, width)?;
                 self.store(memory, it.op, address, width, op.apply(width, old, b))?;
                 self.set(it.rd, old);
             }
@@ -102,8 +128,9 @@ impl Hart {
                 let command = Command { number: instruction::OPCODE.get(it.immediate as u32) as u8, rs1: a, rs2: b };
                 self.wait = Some(Wait::Command { command, rd: it.rd });
             }
-            Op::Fence if self.unit_is_busy => self.wait = Some(Wait::Fence),
-            Op::Fence | Op::FenceI => {}
+            Op::Fence if self.unit_is_busy => self.wait = Some(Wait::Fence(*it)),
+            Op::Fence => self.end_fence(it),
+            Op::FenceI => {}
             Op::Mark(mark) => self.journal.mark(mark, now),
             Op::Mret if !self.csrs.is_user => return Ok(self.return_from_trap()),
             Op::SfenceVma if !self.csrs.is_user => {}
@@ -140,6 +167,11 @@ impl Hart {
     }
 
     #[inline(always)]
+    fn load(&mut self, memory: &MainMemory, op: Op, address: u64, width: Width) -> Result<u64, Exception> {
+        read(memory, op, address, width).inspect(|_| self.journal.traffic.main_read += u64::from(width.bytes()))
+    }
+
+    #[inline(always)]
     fn store(
         &mut self,
         memory: &mut MainMemory,
@@ -151,6 +183,7 @@ impl Hart {
         let narrow = checked(op, address, width)?;
         memory::store(memory, narrow, width, value)
             .map_err(|_| Exception::Unmapped(Access::new(op, address, width)))?;
+        self.journal.traffic.main_written += u64::from(width.bytes());
         self.htif.note_store(narrow);
         Ok(())
     }
@@ -172,7 +205,7 @@ impl Hart {
 }
 
 #[inline(always)]
-fn load(memory: &MainMemory, op: Op, address: u64, width: Width) -> Result<u64, Exception> {
+fn read(memory: &MainMemory, op: Op, address: u64, width: Width) -> Result<u64, Exception> {
     memory::load(memory, checked(op, address, width)?, width)
         .map_err(|_| Exception::Unmapped(Access::new(op, address, width)))
 }

@@ -11,14 +11,16 @@ mod trap;
 
 use std::ops::Range;
 
-use warpmesh_engine::{MainMemory, Requests, Responses};
+use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
+use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Opcode};
 
 use self::csr::Csrs;
 pub use self::htif::Htif;
 use self::interlock::Interlock;
 use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
-use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, State};
+use crate::stall::{Ledger, Stall, Until};
+use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, State, WarpCycles};
 
 /// Calls deeper than this are counted, but their addresses are not kept.
 const KEPT_CALLS: usize = 32;
@@ -37,6 +39,7 @@ pub struct Hart {
     handling: Option<Box<Fault>>,
     fetcher: Fetcher<Instruction>,
     journal: Journal,
+    ledger: Ledger,
     /// For reports: the calls that it is inside.
     calls: [u32; KEPT_CALLS],
     depth: usize,
@@ -49,7 +52,7 @@ enum Wait {
         command: Command,
         rd: u8,
     },
-    Fence,
+    Fence(Instruction),
     /// For the unit to finish with bytes that the instruction uses. It runs afterwards.
     Conflict,
     /// Only an interrupt could move it, and there are none.
@@ -72,6 +75,7 @@ impl Hart {
             handling: None,
             fetcher: Fetcher::new(Xlen::Rv64),
             journal: Journal::default(),
+            ledger: Ledger::new(0, 0),
             calls: [0; KEPT_CALLS],
             depth: 0,
         }
@@ -96,10 +100,28 @@ impl Hart {
         Box::new(Fault { kind, site: self.site() })
     }
 
+    /// A `fence` ends, which it does only when the unit is idle.
+    fn end_fence(&mut self, it: &Instruction) {
+        if self.journal.wants(|detail| detail.order) {
+            let site = self.site();
+            self.journal.record_order(|| CoreEvent::RegisterRead { site, offset: register::BUSY, value: 0 });
+            self.journal.record_order(|| CoreEvent::fence(site, it));
+        }
+    }
+
+    /// Why the hart does not run, before it has started or while it waits.
+    fn stall(&self) -> Until {
+        Until::never(match self.wait {
+            Some(Wait::Command { .. }) => Stall::UnitWrite,
+            Some(Wait::Fence(_) | Wait::Conflict) => Stall::Fence,
+            None | Some(Wait::Forever | Wait::Exited) => Stall::Stopped,
+        })
+    }
+
     /// Ends the run. A failure inside an exception handler is put down to the exception.
     fn exit(&mut self, status: i32) -> Result<(), Box<Fault>> {
         self.journal.exit_status = status;
-        self.journal.record(|| CoreEvent::Stop { core: 0, warp: 0 });
+        self.journal.record_stop(0, 0);
         self.wait = Some(Wait::Exited);
         self.handling.take().filter(|_| status != 0).map_or(Ok(()), Err)
     }
@@ -107,6 +129,9 @@ impl Hart {
 
 impl Processor for Hart {
     fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
+        if self.wait.is_none() {
+            self.ledger.wait(self.stall(), *now, &mut self.journal);
+        }
         while self.wait.is_none() {
             self.step(*now, memory)?;
             if *now + 1 >= until || self.wait.is_some() {
@@ -115,6 +140,31 @@ impl Processor for Hart {
             *now += 1;
         }
         Ok(())
+    }
+
+    fn coast(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory, quiet: &Quiet) -> Result<(), Box<Fault>> {
+        let answer = Responses { busy: quiet.busy, ..Responses::default() };
+        let was_offered = self.requests().command.is_some();
+        loop {
+            // The first cycle still goes by the unit's answer before.
+            self.advance(now, if self.unit_is_busy == quiet.busy { until } else { *now + 1 }, memory)?;
+            let needs_unit = match self.wait {
+                Some(Wait::Command { .. }) => !was_offered,
+                Some(Wait::Forever) => true,
+                Some(Wait::Exited) => !quiet.busy,
+                None | Some(Wait::Fence(_) | Wait::Conflict) => false,
+            };
+            if *now + 1 >= until || needs_unit {
+                return Ok(());
+            }
+            self.accept(*now, &answer);
+            *now = if self.wait.is_some() { until - 1 } else { *now + 1 };
+        }
+    }
+
+    fn account(&mut self, now: u64) -> Vec<WarpCycles> {
+        self.ledger.wait(self.stall(), now, &mut self.journal);
+        vec![self.ledger.total()]
     }
 
     fn requests(&self) -> Requests {
@@ -130,28 +180,32 @@ impl Processor for Hart {
         self.interlock.claim(bytes, is_write);
     }
 
-    fn accept(&mut self, _now: u64, responses: &Responses) {
+    fn accept(&mut self, now: u64, responses: &Responses) {
         self.unit_is_busy = responses.busy;
         if !responses.busy {
             self.interlock.release();
-            self.wait.take_if(|wait| matches!(wait, Wait::Conflict));
         }
         match self.wait {
             Some(Wait::Command { command, rd }) if responses.command_taken => {
                 let has_result = command.opcode() == Some(Opcode::Counter);
                 self.set(rd, if has_result { responses.command_result.into() } else { 0 });
+                self.pc += 4;
             }
-            Some(Wait::Fence) if !responses.busy => {}
+            Some(Wait::Fence(it)) if !responses.busy => {
+                self.end_fence(&it);
+                self.pc += 4;
+            }
+            Some(Wait::Conflict) if !responses.busy => {}
             _ => return,
         }
+        self.ledger.wait(self.stall(), now + 1, &mut self.journal);
         self.wait = None;
-        self.pc += 4;
     }
 
     fn state(&self) -> State {
         match self.wait {
             None => State::Running,
-            Some(Wait::Command { .. } | Wait::Fence | Wait::Conflict) => State::UsingUnit,
+            Some(Wait::Command { .. } | Wait::Fence(_) | Wait::Conflict) => State::UsingUnit,
             Some(Wait::Forever) => State::Deadlocked,
             Some(Wait::Exited) => State::Stopped,
         }
@@ -161,7 +215,7 @@ impl Processor for Hart {
         let activity = match self.wait {
             None => Activity::Running,
             Some(Wait::Command { .. }) => Activity::Issuing,
-            Some(Wait::Fence | Wait::Conflict) => Activity::Fencing,
+            Some(Wait::Fence(_) | Wait::Conflict) => Activity::Fencing,
             Some(Wait::Forever) => Activity::Asleep,
             Some(Wait::Exited) => Activity::Stopped,
         };

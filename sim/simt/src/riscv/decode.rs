@@ -126,13 +126,14 @@ impl Word {
             OP_32 if self.rv64 && matches!((self.funct7(), funct3), (0 | 0x20, 0 | 1 | 5) | (1, 0 | 4..)) => {
                 self.r_type(Op::AluWord(self.alu_op(self.funct7())?))
             }
-            AMO if matches!(funct3, 2 | 3) => self.atomic()?,
+            AMO if matches!(funct3, 2 | 3) => Instruction { ordering: self.bits(26, 25) as u8, ..self.atomic()? },
             MADD => self.fused(FloatOp::MulAdd)?,
             MSUB => self.fused(FloatOp::MulSub)?,
             NMSUB => self.fused(FloatOp::NegMulSub)?,
             NMADD => self.fused(FloatOp::NegMulAdd)?,
             OP_FP => self.float()?,
-            MISC_MEM if funct3 < 2 => Instruction::new([Op::Fence, Op::FenceI][funct3]),
+            MISC_MEM if funct3 == 0 => Instruction { ordering: self.bits(27, 20) as u8, ..Instruction::new(Op::Fence) },
+            MISC_MEM if funct3 == 1 => Instruction::new(Op::FenceI),
             SYSTEM => self.system()?,
             CUSTOM_0 if !self.rv64 => self.warp()?,
             CUSTOM_1 if !self.rv64 && funct3 == 1 && self.bits(26, 25) == 0 => {

@@ -16,6 +16,12 @@ pub const REGISTERS: usize = 64;
 /// The value of [`Instruction::rounding`] that defers to `frm`.
 pub const DYNAMIC_ROUNDING: u8 = 7;
 
+/// The bits of an atomic's [`Instruction::ordering`].
+pub const ACQUIRE: u8 = 2;
+pub const RELEASE: u8 = 1;
+
+pub const STACK_POINTER: u8 = 2;
+
 /// One instruction. A register that it does not use is 0, so hazards can be found without looking at `op`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
@@ -26,6 +32,8 @@ pub struct Instruction {
     pub rs3: u8,
     /// The `rm` field; 0 in an instruction that does not round.
     pub rounding: u8,
+    /// An atomic's `aq` and `rl`, or a fence's predecessor and successor sets.
+    pub ordering: u8,
     /// 2 or 4.
     pub bytes: u8,
     /// The immediate, a CSR's number, or the whole word of an illegal or RoCC instruction.
@@ -35,7 +43,7 @@ pub struct Instruction {
 impl Instruction {
     /// A four-byte instruction with no operands.
     pub const fn new(op: Op) -> Self {
-        Self { op, rd: 0, rs1: 0, rs2: 0, rs3: 0, rounding: 0, bytes: 4, immediate: 0 }
+        Self { op, rd: 0, rs1: 0, rs2: 0, rs3: 0, rounding: 0, ordering: 0, bytes: 4, immediate: 0 }
     }
 
     /// What a jump does to the call stack, by the link-register convention.
@@ -92,6 +100,15 @@ pub enum Op {
     Illegal,
     /// Stands for an instruction at an address outside main memory.
     Unfetchable,
+}
+
+impl Op {
+    pub fn accesses_memory(self) -> bool {
+        matches!(
+            self,
+            Self::Load(_) | Self::Store(_) | Self::LoadReserved(_) | Self::StoreConditional(_) | Self::Amo(..)
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,56 @@
+//! Issuing while somebody records events or shuffles the run, kept apart so that other runs pay nothing for it.
+
+use warpmesh_engine::MainMemory;
+
+use super::Cluster;
+use super::issue::Effect;
+use crate::riscv::{Op, STACK_POINTER};
+use crate::{CoreEvent, Fault};
+
+impl Cluster {
+    #[inline(never)]
+    pub(super) fn issue_watched(
+        &mut self,
+        core: usize,
+        index: usize,
+        now: u64,
+        memory: &mut MainMemory,
+    ) -> Result<Effect, Box<Fault>> {
+        let (warp, journal) = (&mut self.warps[index], &mut self.common.journal);
+        let (it, pc, lanes) = (warp.next.it, warp.flow.pc, warp.flow.group);
+        if journal.wants(|detail| detail.stalls) {
+            warp.ledger.wait(warp.ready, now, journal);
+        }
+        journal
+            .record_if(|detail| detail.issues, || CoreEvent::Issue { core: warp.core, warp: warp.number, pc, lanes });
+        let has_event = it.op.accesses_memory() || it.op == Op::Fence || it.rd == STACK_POINTER;
+        let before = (has_event && journal.wants(|detail| detail.order))
+            .then(|| (warp.site(lanes), warp.registers.row(it.rs1), warp.uniform(it.rs2)));
+        let had_transfers = self.common.port.has_transfers();
+
+        let effect = self.issue(core, index, now, memory).execute()?;
+
+        let (warp, common) = (&mut self.warps[index], &mut self.common);
+        if let Some((site, bases, value)) = before {
+            let addresses = bases.map(|base| base.wrapping_add_signed(it.immediate));
+            if let Some(access) = CoreEvent::access(site, &it, addresses, value, common.succeeded) {
+                common.journal.record_order(|| access);
+            } else if it.op == Op::Fence {
+                common.journal.record_order(|| CoreEvent::fence(site, &it));
+            }
+            if it.rd == STACK_POINTER && !warp.scoreboard.is_held_up(it.rd) {
+                common.journal.record_order(|| CoreEvent::StackPointer { site, values: warp.registers.row(it.rd) });
+            }
+        }
+        if let Some(shuffle) = &mut self.shuffle {
+            self.cores[core].scheduler.turn = shuffle.turn(common.config.warps);
+            if it.op.accesses_memory() {
+                shuffle.delay_access(warp);
+            }
+            if !had_transfers && common.port.has_transfers() {
+                common.port.pause = shuffle.pause();
+            }
+        }
+        Ok(effect)
+    }
+}

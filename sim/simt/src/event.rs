@@ -1,0 +1,206 @@
+//! What the cores tell those who watch a run. An event stands for a whole warp instruction, and allocates nothing.
+
+use crate::riscv::{ACQUIRE, Instruction, Op, RELEASE};
+use crate::{Site, Stall};
+
+/// One word for each lane of the widest warp. Only those of the event's lanes mean anything.
+pub type PerLane = [u32; crate::lanes::MAX_LANES];
+
+/// Which kinds of [`CoreEvent`] are recorded. [`CoreEvent::Stop`] always is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Detail {
+    /// [`CoreEvent::Issue`].
+    pub issues: bool,
+    /// [`CoreEvent::Stall`].
+    pub stalls: bool,
+    /// All the others: accesses, and whatever orders them. Unless one of the kinds above is recorded too, passes of a
+    /// loop that only repeat the pass before may be left out.
+    pub order: bool,
+}
+
+impl Default for Detail {
+    fn default() -> Self {
+        Self { issues: true, stalls: false, order: false }
+    }
+}
+
+impl std::ops::BitOr for Detail {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self { issues: self.issues | other.issues, stalls: self.stalls | other.stalls, order: self.order | other.order }
+    }
+}
+
+/// Something that a core did. Cores are numbered across all clusters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CoreEvent {
+    /// A warp issued an instruction.
+    Issue {
+        /// The core.
+        core: u32,
+        /// The warp within the core.
+        warp: u32,
+        /// The instruction's address.
+        pc: u32,
+        /// The lanes that executed it.
+        lanes: u32,
+    },
+    /// The last lane of a warp stopped.
+    Stop {
+        /// The core.
+        core: u32,
+        /// The warp within the core.
+        warp: u32,
+    },
+    /// A stretch of cycles in which a warp did not issue is over. In every cycle outside its stalls, a warp issues.
+    Stall {
+        /// The core.
+        core: u32,
+        /// The warp within the core.
+        warp: u32,
+        /// What it waited for.
+        cause: Stall,
+        /// The first cycle.
+        from: u64,
+        /// The cycle after the last.
+        until: u64,
+    },
+    /// Lanes accessed memory or a device, in ascending order. Main and shared memory see accesses in the order of
+    /// these events. An instruction that faults has none.
+    Access {
+        /// Who.
+        site: Site,
+        /// How.
+        kind: AccessKind,
+        /// The size of each lane's access.
+        bytes: u32,
+        /// An atomic's `aq` bit.
+        acquire: bool,
+        /// An atomic's `rl` bit.
+        release: bool,
+        /// Each lane's address.
+        addresses: PerLane,
+        /// The low word of the lowest lane's `rs2`: what it stores, or an AMO's operand.
+        value: u32,
+    },
+    /// An instruction wrote `sp`. A load of it from shared memory, which ends later, is not reported.
+    StackPointer {
+        /// Who.
+        site: Site,
+        /// Each lane's new value.
+        values: PerLane,
+    },
+    /// Lanes executed `fence`. In each set, bits 3 to 0 stand for device input, device output, reads and writes.
+    Fence {
+        /// Who.
+        site: Site,
+        /// The predecessor set.
+        before: u8,
+        /// The successor set.
+        after: u8,
+    },
+    /// A warp was counted in at a barrier.
+    Arrive {
+        /// The lanes that wait there.
+        site: Site,
+        /// Which barrier.
+        id: u32,
+    },
+    /// A warp left a barrier. All that leave together follow the [`Self::Arrive`] that opened it.
+    Release {
+        /// The lanes that waited there.
+        site: Site,
+        /// Which barrier.
+        id: u32,
+    },
+    /// `wspawn` started lane 0 of some of the core's warps.
+    Spawn {
+        /// Who executed it.
+        site: Site,
+        /// Bit `i` stands for warp `i`.
+        warps: u32,
+    },
+    /// Lanes of a warp waited for each other at `tmc`, `join`, a vote or a shuffle, and all have come.
+    Meet {
+        /// Who.
+        site: Site,
+    },
+    /// `tmc` or `pred` started lanes of the same warp.
+    Enable {
+        /// Who executed it.
+        site: Site,
+        /// The lanes that start.
+        lanes: u32,
+    },
+    /// Lanes stopped.
+    Disable {
+        /// Who.
+        site: Site,
+    },
+    /// Lanes read which of their core's warps have an enabled lane.
+    WarpMask {
+        /// Who.
+        site: Site,
+        /// What they saw.
+        warps: u32,
+    },
+    /// The unit answered a read of one of its registers, by address or through its CSR. A wait in the RV64 hart's
+    /// `fence` ends as a read of BUSY that gives 0.
+    RegisterRead {
+        /// Who.
+        site: Site,
+        /// One of [`warpmesh_isa::map::register`].
+        offset: u32,
+        /// What they saw.
+        value: u32,
+    },
+    /// The unit took a write to one of its registers, by address or through its CSR.
+    RegisterWrite {
+        /// Who.
+        site: Site,
+        /// One of [`warpmesh_isa::map::register`].
+        offset: u32,
+        /// What was written.
+        value: u32,
+    },
+}
+
+/// What an instruction does with memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AccessKind {
+    /// Reads.
+    Load,
+    /// Writes.
+    Store,
+    /// `lr`.
+    LoadReserved,
+    /// `sc`.
+    StoreConditional {
+        /// The lanes that stored. The others did not touch memory.
+        succeeded: u32,
+    },
+    /// Reads and writes at once.
+    Amo,
+}
+
+impl CoreEvent {
+    /// The event for an instruction that accesses memory, if `it` is one.
+    pub(crate) fn access(site: Site, it: &Instruction, addresses: PerLane, value: u32, succeeded: u32) -> Option<Self> {
+        let (kind, width) = match it.op {
+            Op::Load(width) => (AccessKind::Load, width),
+            Op::Store(width) => (AccessKind::Store, width),
+            Op::LoadReserved(width) => (AccessKind::LoadReserved, width),
+            Op::StoreConditional(width) => (AccessKind::StoreConditional { succeeded }, width),
+            Op::Amo(_, width) => (AccessKind::Amo, width),
+            _ => return None,
+        };
+        let [acquire, release] = [ACQUIRE, RELEASE].map(|bit| it.ordering & bit != 0);
+        Some(Self::Access { site, kind, bytes: width.bytes(), acquire, release, addresses, value })
+    }
+
+    pub(crate) fn fence(site: Site, it: &Instruction) -> Self {
+        Self::Fence { site, before: it.ordering >> 4, after: it.ordering & 0xF }
+    }
+}

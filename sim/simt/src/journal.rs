@@ -1,0 +1,103 @@
+//! What a run leaves behind: text, events, counts and the exit status.
+
+use crate::riscv::Mark;
+use crate::{CoreEvent, Detail};
+
+/// What a run has produced. Its reader empties `console` and `events`.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Journal {
+    /// Text that is ready to be shown.
+    pub console: Vec<u8>,
+    /// Lines that threads have begun and not ended, by thread.
+    unfinished_lines: Vec<Vec<u8>>,
+    /// Events are recorded only while this is `Some`.
+    pub events: Option<Vec<CoreEvent>>,
+    /// Which kinds of event are recorded.
+    pub detail: Detail,
+    /// Instructions, summed over lanes.
+    pub thread_instructions: u64,
+    /// What the lanes have read and written.
+    pub traffic: Traffic,
+    /// The first non-zero exit status, or 0.
+    pub exit_status: i32,
+    first_begin: Option<u64>,
+    last_end: Option<u64>,
+}
+
+/// Bytes that loads, stores and atomics have moved, summed over lanes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// From main memory.
+    pub main_read: u64,
+    /// To main memory.
+    pub main_written: u64,
+    /// From shared memory.
+    pub shared_read: u64,
+    /// To shared memory.
+    pub shared_written: u64,
+}
+
+impl Journal {
+    /// A line that grows this long is shown without waiting for its end.
+    const LONGEST_LINE: usize = 1 << 16;
+
+    /// Cycles from the first `MARK_BEG` to the last `MARK_END`, if they came in that order.
+    pub fn marked_cycles(&self) -> Option<u64> {
+        self.last_end?.checked_sub(self.first_begin?)
+    }
+
+    /// The cycles of the first `MARK_BEG` and of the last `MARK_END`.
+    pub fn marks(&self) -> (Option<u64>, Option<u64>) {
+        (self.first_begin, self.last_end)
+    }
+
+    /// Moves the unfinished lines to the console, in order of thread.
+    pub fn flush_lines(&mut self) {
+        self.console.extend(self.unfinished_lines.drain(..).flatten());
+    }
+
+    pub(crate) fn put_character(&mut self, thread: usize, character: u8) {
+        if self.unfinished_lines.len() <= thread {
+            self.unfinished_lines.resize(thread + 1, Vec::new());
+        }
+        let line = &mut self.unfinished_lines[thread];
+        line.push(character);
+        if character == b'\n' || line.len() == Self::LONGEST_LINE {
+            self.console.append(line);
+        }
+    }
+
+    pub(crate) fn mark(&mut self, mark: Mark, now: u64) {
+        match mark {
+            Mark::Begin => self.first_begin = self.first_begin.or(Some(now)),
+            Mark::End => self.last_end = Some(now),
+        }
+    }
+
+    /// Whether events are being recorded, and `kind` picks one that is among them.
+    #[inline(always)]
+    pub(crate) fn wants(&self, kind: impl FnOnce(Detail) -> bool) -> bool {
+        self.events.is_some() && kind(self.detail)
+    }
+
+    #[inline(always)]
+    pub(crate) fn record_if(&mut self, kind: impl FnOnce(Detail) -> bool, event: impl FnOnce() -> CoreEvent) {
+        if let Some(events) = &mut self.events
+            && kind(self.detail)
+        {
+            events.push(event());
+        }
+    }
+
+    /// Records an access, or something that orders accesses.
+    #[inline(always)]
+    pub(crate) fn record_order(&mut self, event: impl FnOnce() -> CoreEvent) {
+        self.record_if(|detail| detail.order, event);
+    }
+
+    pub(crate) fn record_stop(&mut self, core: u32, warp: u32) {
+        self.record_if(|_| true, || CoreEvent::Stop { core, warp });
+    }
+}

@@ -1,0 +1,184 @@
+//! Where each warp's cycles go.
+//!
+//! A warp that waits for several things charges the whole wait to the one that ends last, and the cycles from then
+//! until its core picks it to [`Stall::Turn`].
+
+use crate::{CoreEvent, Journal};
+
+/// Why a warp did not issue in a cycle. Of two waits that end together, the later one here is charged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Stall {
+    /// An operand from an arithmetic or control instruction.
+    Arithmetic,
+    /// An operand from main memory.
+    MainMemory,
+    /// An operand from shared memory, or room in the queue for it.
+    SharedMemory,
+    /// A read of one of the unit's registers, as in polling.
+    UnitRead,
+    /// The unit's taking a register write or a command.
+    UnitWrite,
+    /// The accesses that a `fence` waits for; on the RV64 hart, the unit's commands.
+    Fence,
+    /// The least gap between two instructions.
+    Gap,
+    /// The gap after a branch, a jump, a CSR access or a warp instruction.
+    Control,
+    /// Other warps, at a barrier.
+    Barrier,
+    /// It was ready, but its core picked another warp.
+    Turn,
+    /// It had no enabled lane.
+    Stopped,
+}
+
+impl Stall {
+    /// Every cause.
+    pub const ALL: &[Self] = {
+        use Stall::*;
+        &[Arithmetic, MainMemory, SharedMemory, UnitRead, UnitWrite, Fence, Gap, Control, Barrier, Turn, Stopped]
+    };
+
+    /// The cause as a field of a report.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Arithmetic => "arithmetic",
+            Self::MainMemory => "main_memory",
+            Self::SharedMemory => "shared_memory",
+            Self::UnitRead => "unit_read",
+            Self::UnitWrite => "unit_write",
+            Self::Fence => "fence",
+            Self::Gap => "gap",
+            Self::Control => "control",
+            Self::Barrier => "barrier",
+            Self::Turn => "turn",
+            Self::Stopped => "stopped",
+        }
+    }
+}
+
+const CAUSE_BITS: u32 = 4;
+const CAUSES: usize = 1 << CAUSE_BITS;
+
+/// The cycle in which a wait ends, with its cause in the low bits, so that `max` finds both at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Until(u64);
+
+impl Until {
+    /// The cycle of a wait that only something else can end.
+    pub const NEVER: u64 = u64::MAX >> CAUSE_BITS;
+
+    #[inline(always)]
+    pub fn new(cycle: u64, cause: Stall) -> Self {
+        Self(cycle << CAUSE_BITS | cause as u64)
+    }
+
+    pub fn never(cause: Stall) -> Self {
+        Self::new(Self::NEVER, cause)
+    }
+
+    #[inline(always)]
+    pub fn cycle(self) -> u64 {
+        self.0 >> CAUSE_BITS
+    }
+
+    #[inline(always)]
+    fn cause(self) -> usize {
+        self.0 as usize % CAUSES
+    }
+
+    /// The same wait, ending in `cycle`.
+    pub fn ending_in(self, cycle: u64) -> Self {
+        Self(cycle << CAUSE_BITS | self.cause() as u64)
+    }
+
+    /// What is left of the wait in the cycle `now`.
+    pub fn left(self, now: u64) -> Option<Self> {
+        (self.cycle() > now).then(|| self.ending_in(self.cycle() - now))
+    }
+
+    /// Not for a wait that never ends.
+    #[inline(always)]
+    pub fn later_by(self, cycles: u64) -> Self {
+        Self(self.0 + (cycles << CAUSE_BITS))
+    }
+}
+
+/// One warp's cycles since reset. Its issues and its stalls add up to all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WarpCycles {
+    /// The core, counted across all clusters.
+    pub core: u32,
+    /// The warp within the core.
+    pub warp: u32,
+    /// Cycles in which it issued an instruction.
+    pub issued: u64,
+    stalled: [u64; CAUSES],
+}
+
+impl WarpCycles {
+    /// Cycles lost to one cause.
+    pub fn stalled(&self, cause: Stall) -> u64 {
+        self.stalled[cause as usize]
+    }
+
+    /// Each cause with its cycles.
+    pub fn stalls(&self) -> impl Iterator<Item = (Stall, u64)> {
+        Stall::ALL.iter().map(|&cause| (cause, self.stalled(cause)))
+    }
+}
+
+/// Counts one warp's cycles.
+#[derive(Clone)]
+pub struct Ledger {
+    /// The first cycle that has not been counted.
+    pub since: u64,
+    /// `issued` is left to be worked out.
+    cycles: WarpCycles,
+}
+
+impl Ledger {
+    pub fn new(core: u32, warp: u32) -> Self {
+        Self { since: 0, cycles: WarpCycles { core, warp, ..WarpCycles::default() } }
+    }
+
+    /// Counts the cycles before `now` as a wait, and an issue in `now`. The wait must have ended by then.
+    #[inline(always)]
+    pub fn issue(&mut self, wait: Until, now: u64) {
+        let ready = wait.cycle().max(self.since);
+        self.cycles.stalled[wait.cause()] += ready - self.since;
+        self.cycles.stalled[Stall::Turn as usize] += now - ready;
+        self.since = now + 1;
+    }
+
+    /// Counts the cycles before `now` as a wait that may or may not have ended, and records them.
+    pub fn wait(&mut self, wait: Until, now: u64, journal: &mut Journal) {
+        let WarpCycles { core, warp, .. } = self.cycles;
+        for (cause, until) in [(Stall::ALL[wait.cause()], wait.cycle().min(now)), (Stall::Turn, now)] {
+            if until > self.since {
+                let from = std::mem::replace(&mut self.since, until);
+                self.cycles.stalled[cause as usize] += until - from;
+                journal.record_if(|detail| detail.stalls, || CoreEvent::Stall { core, warp, cause, from, until });
+            }
+        }
+    }
+
+    /// What has been counted since `earlier`.
+    pub fn gain_over(&self, earlier: &Self) -> Self {
+        let stalled = std::array::from_fn(|cause| self.cycles.stalled[cause] - earlier.cycles.stalled[cause]);
+        Self { since: self.since - earlier.since, cycles: WarpCycles { stalled, ..self.cycles } }
+    }
+
+    /// Counts a gain again, `times` over.
+    pub fn repeat(&mut self, gain: &Self, times: u64) {
+        self.since += gain.since * times;
+        self.cycles.stalled.iter_mut().zip(gain.cycles.stalled).for_each(|(all, more)| *all += more * times);
+    }
+
+    /// The cycles that have been counted.
+    pub fn total(&self) -> WarpCycles {
+        WarpCycles { issued: self.since - self.cycles.stalled.iter().sum::<u64>(), ..self.cycles }
+    }
+}
