@@ -27,6 +27,12 @@ public:
 
     // Completes the VCD. Returns the errno of the first write that failed, or 0.
     virtual int close_trace() = 0;
+
+    // Sets the coverage counters to zero.
+    virtual void clear_coverage() = 0;
+
+    // Writes the coverage counters to an open file, in Verilator's format.
+    virtual void write_coverage(int file) = 0;
 };
 
 // A library's one exported function. State starts as zeros if `seed` is 0, and at random if it is positive.

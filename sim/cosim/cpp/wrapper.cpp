@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <memory>
+#include <string>
 
 #include "Vtop.h"
 #include "design.h"
@@ -85,6 +86,17 @@ public:
     void open_trace(int, int) override {}
     void dump(std::uint64_t) override {}
     int close_trace() override { return 0; }
+#endif
+
+#if VM_COVERAGE
+    void clear_coverage() override { context.coveragep()->zero(); }
+
+    void write_coverage(int descriptor) override {
+        context.coveragep()->write(("/dev/fd/" + std::to_string(descriptor)).c_str());
+    }
+#else
+    void clear_coverage() override {}
+    void write_coverage(int) override {}
 #endif
 
 private:

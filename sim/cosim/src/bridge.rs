@@ -17,5 +17,7 @@ mod ffi {
         fn open_trace(self: Pin<&mut Model>, file: i32, depth: i32);
         fn dump(self: Pin<&mut Model>, nanoseconds: u64);
         fn close_trace(self: Pin<&mut Model>) -> i32;
+        fn clear_coverage(self: Pin<&mut Model>);
+        fn write_coverage(self: Pin<&mut Model>, file: i32);
     }
 }

@@ -9,6 +9,7 @@
 mod axi;
 mod bridge;
 mod build;
+mod coverage;
 mod engine;
 mod error;
 mod simulation;
@@ -16,6 +17,7 @@ mod speed;
 
 pub use axi::Breach;
 pub use build::{Builder, Library, Progress, cache_folder};
+pub use coverage::CoveragePoint;
 pub use engine::{Options, Rtl};
 pub use error::Error;
 pub use simulation::{Handle, PortName, Simulation, Waveform};

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use cxx::UniquePtr;
 use warpmesh_hdl::{Design, Direction, Port};
 
+use crate::coverage::Tally;
 use crate::{Builder, Error, Library, bridge};
 
 const _: () = assert!(cfg!(target_endian = "little"), "ports are copied as little-endian bytes");
@@ -106,6 +107,15 @@ pub struct Simulation {
     window: Range<u64>,
     /// After `model`, which flushes an unfinished waveform into it when dropped.
     file: Option<File>,
+    tally: Option<Tally>,
+}
+
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        if let Some(tally) = &self.tally {
+            tally.add(|file| self.model.pin_mut().write_coverage(file.as_raw_fd()));
+        }
+    }
 }
 
 // SAFETY: a model owns all its state, its Verilator context included, and the slots point only into it.
@@ -132,10 +142,13 @@ impl Simulation {
             port: port.clone(),
         };
         let slots = library.ports.iter().enumerate().map(slot).collect();
-        let mut this =
-            Self { model, slots, clock: None, cycle: 0, may_record: library.traced, window: 0..0, file: None };
+        let (may_record, tally) = (library.traced, library.tally.clone());
+        let mut this = Self { model, slots, clock: None, cycle: 0, may_record, window: 0..0, file: None, tally };
         for (index, _) in library.ports.iter().enumerate().filter(|(_, port)| port.direction == Direction::In) {
             this.set_bytes(Handle(index), &[]);
+        }
+        for (input, value) in &library.ties {
+            this.set(input, *value);
         }
         // Between cycles the clock is high. Its level at the first evaluation is not an edge.
         this.clock = this.find("clk");
@@ -309,7 +322,11 @@ impl Simulation {
     pub fn reset(&mut self) -> &mut Self {
         if let Some(reset) = self.find("rst") {
             self.set(reset, 1);
-            for _ in 0..RESET_CYCLES {
+            for left in (0..RESET_CYCLES).rev() {
+                // The state at power-up takes branches that no test should get credit for.
+                if left == 0 && self.cycle == 0 {
+                    self.model.pin_mut().clear_coverage();
+                }
                 self.drive_clock(0);
                 self.drive_clock(1);
             }

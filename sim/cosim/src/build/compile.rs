@@ -61,7 +61,7 @@ impl Build<'_> {
 
         let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_COMPILERS);
         let units = self.units(cores).map_err(|cause| self.cache.error(cause))?;
-        let jobs = self.recipe.runtime().iter().map(Job::Runtime).chain(units.into_iter().map(Job::Model)).collect();
+        let jobs = self.recipe.runtime().map(Job::Runtime).chain(units.into_iter().map(Job::Model)).collect();
         let objects = self.compile_all(jobs, cores, &include, progress)?;
 
         progress(Progress::Linking);
@@ -148,7 +148,7 @@ impl Build<'_> {
         match job {
             Job::Model(unit) => {
                 let source: String = unit.files.iter().map(|file| format!("#include \"{file}\"\n")).collect();
-                let flags = [unit.flags, &[self.recipe.trace_macro()]].concat();
+                let flags = [unit.flags, &self.recipe.macros()].concat();
                 run(self.claim, &format!("unit{index}"), &source, &flags).map(PathBuf::from)
             }
             Job::Runtime(part) => {

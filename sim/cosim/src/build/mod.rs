@@ -16,7 +16,8 @@ use compile::Build;
 use recipe::Recipe;
 use tools::Tool;
 
-use crate::{Error, Simulation};
+use crate::coverage::Tally;
+use crate::{CoveragePoint, Error, Simulation};
 
 /// A step of a build that has just begun. A model that is in the cache reports none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +78,12 @@ impl Builder {
         self
     }
 
+    /// Whether the model counts its [line coverage](Library::coverage).
+    pub fn covered(mut self, covered: bool) -> Self {
+        self.recipe.covered = covered;
+        self
+    }
+
     /// Uses another cache folder.
     pub fn cache(mut self, folder: impl Into<PathBuf>) -> Self {
         self.cache = Some(folder.into());
@@ -117,7 +124,8 @@ impl Builder {
                 claim.publish(compile::LIBRARY)?
             }
         };
-        Ok(Library { path, ports: [&design.ports, recipe.probes(design)].concat(), traced: recipe.traced })
+        let ports = [&design.ports, recipe.probes(design)].concat();
+        Ok(Library { path, ports, traced: recipe.traced, ties: Vec::new(), tally: recipe.covered.then(Tally::default) })
     }
 }
 
@@ -127,12 +135,27 @@ pub struct Library {
     pub(crate) path: PathBuf,
     pub(crate) ports: Vec<Port>,
     pub(crate) traced: bool,
+    pub(crate) ties: Vec<(String, u64)>,
+    pub(crate) tally: Option<Tally>,
 }
 
 impl Library {
     /// The shared library's file.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The same model, whose instances have `value` on `input` from before their `initial` blocks run.
+    pub fn tied(&self, input: &str, value: u64) -> Self {
+        let mut library = self.clone();
+        library.ties.push((input.into(), value));
+        library
+    }
+
+    /// Every point of a model that was built with [`Builder::covered`], in order of line, summed over the instances
+    /// that have been dropped. What an instance did before its first [reset](Simulation::reset) took hold is left out.
+    pub fn coverage(&self) -> Vec<CoveragePoint> {
+        self.tally.as_ref().map(Tally::points).unwrap_or_default()
     }
 
     /// Starts an instance whose registers and memories hold zeros.

@@ -48,12 +48,16 @@ const CORE: Runtime = Runtime {
 
 const VCD: Runtime = Runtime { name: "runtime-vcd", source: "#include \"verilated_vcd_c.cpp\"\n", flags: &["-O2"] };
 
+const COVERAGE: Runtime =
+    Runtime { name: "runtime-coverage", source: "#include \"verilated_cov.cpp\"\n", flags: &["-O1"] };
+
 /// One variant of a model.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Recipe {
     pub quick: bool,
     pub traced: bool,
     pub probed: bool,
+    pub covered: bool,
 }
 
 impl Recipe {
@@ -72,6 +76,9 @@ impl Recipe {
             flags.extend(["--trace", "--no-trace-params", "--trace-max-width", "65536"]);
             flags.extend(["--output-split-ctrace", "500"]);
         }
+        if self.covered {
+            flags.push("--coverage-line");
+        }
         flags.extend(["sharing.vlt", "design.v"]);
         flags
     }
@@ -81,12 +88,15 @@ impl Recipe {
         if self.quick { &["-Og"] } else { &["-O2"] }
     }
 
-    pub fn trace_macro(self) -> &'static str {
-        if self.traced { "-DVM_TRACE=1" } else { "-DVM_TRACE=0" }
+    pub fn macros(self) -> [&'static str; 2] {
+        [
+            if self.traced { "-DVM_TRACE=1" } else { "-DVM_TRACE=0" },
+            if self.covered { "-DVM_COVERAGE=1" } else { "-DVM_COVERAGE=0" },
+        ]
     }
 
-    pub fn runtime(self) -> &'static [Runtime] {
-        if self.traced { &[CORE, VCD] } else { &[CORE] }
+    pub fn runtime(self) -> impl Iterator<Item = &'static Runtime> {
+        [Some(&CORE), self.traced.then_some(&VCD), self.covered.then_some(&COVERAGE)].into_iter().flatten()
     }
 
     /// The nets that can be read besides the ports.
@@ -102,7 +112,7 @@ impl Recipe {
 
     /// All of the recipe for `design` but its Verilog, as text.
     pub fn describe(self, design: &Design) -> String {
-        let runtime: Vec<_> = self.runtime().iter().map(|part| (part.source, part.flags)).collect();
+        let runtime: Vec<_> = self.runtime().map(|part| (part.source, part.flags)).collect();
         let compiler = [COMPILE, LINK, COLD, self.hot_flags(), TRACE];
         let (verilator, sharing, ports) = (self.verilator_flags(design), self.directives(design), &design.ports);
         format!("{verilator:?} {compiler:?} {runtime:?} {ports:?} {sharing} {MODEL_HEADER} {WRAPPER}")

@@ -1,6 +1,7 @@
 //! Building and driving models, on small Verilog texts.
 
 mod cache;
+mod coverage;
 mod ports;
 mod sharing;
 mod tools;
