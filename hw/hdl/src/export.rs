@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Write;
+use std::rc::Rc;
 
 use rust_hdl::core::verilog_gen::verilog_combinatorial;
 use rust_hdl::prelude::ast::VerilogStatement;
@@ -21,10 +22,27 @@ const PLACEHOLDER: &str = "\u{2205}";
 
 /// Writes `top` and everything below it. Modules with the same text are written once, under `top`'s name and theirs.
 pub fn export(top: Module) -> Design {
+    export_knowing(top, HashMap::new())
+}
+
+impl Design {
+    /// Writes a module that holds this design, whose own text is not repeated. `describe` is given a module with the
+    /// design's ports, to instantiate.
+    pub fn wrap(&self, describe: impl FnOnce(Rc<Module>) -> Module) -> Design {
+        let mut stub = Module::new(&self.top);
+        for port in &self.ports {
+            stub.add_net(&port.name, port.width, Some(port.direction), Some(Driver::Outside));
+        }
+        let stub = Rc::new(stub);
+        export_knowing(describe(stub.clone()), HashMap::from([(Rc::as_ptr(&stub), self.top.clone())]))
+    }
+}
+
+/// `by_address` names the modules that are written elsewhere.
+fn export_knowing(top: Module, by_address: HashMap<*const Module, String>) -> Design {
     let (ports, probes) = (top.ports(), top.probes.clone());
     let design = Design { top: top.name.clone(), verilog: String::new(), ports, probes, replicated: Vec::new() };
-    let mut exporter =
-        Exporter { design, by_text: HashMap::new(), by_address: HashMap::new(), variants: HashMap::new() };
+    let mut exporter = Exporter { design, by_text: HashMap::new(), by_address, variants: HashMap::new() };
     let text = exporter.render(&top);
     exporter.design.verilog += &text.replace(PLACEHOLDER, &top.name);
     exporter.design

@@ -1,0 +1,156 @@
+//! The flow: Verilog, Yosys, a check that the design fits, and for an ECP5 nextpnr.
+
+mod netlist;
+mod nextpnr;
+mod part;
+mod report;
+mod tool;
+mod wrapper;
+mod yosys;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use serde::de::DeserializeOwned;
+use warpmesh_hdl::Design;
+use warpmesh_isa::Config;
+
+use self::netlist::{Atlas, Netlist};
+pub use self::part::{Family, Part, Resources, Shortage};
+pub use self::report::{Block, Hop, Report};
+use self::tool::News;
+pub use self::tool::{Tool, Watcher};
+use crate::Error;
+
+/// What the path of each processing element starts with.
+const PE_PATH: &str = "execute.mesh.pe_";
+
+/// A run of the tools. The same settings and tools give the same figures.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Synthesis {
+    /// The unit.
+    pub config: Config,
+    /// The FPGA.
+    pub part: Part,
+    /// Whether to place and route, which only an ECP5 allows. If so, the run ends as soon as a shortage is certain.
+    pub routes: bool,
+    /// The ECP5's speed grade: 6, the slowest, 7 or 8.
+    pub speed_grade: u8,
+    /// The placer's seed.
+    pub seed: u32,
+    /// The folder for the script, the netlists and the logs, which replace those of an earlier run. Without one, they
+    /// are not kept.
+    pub folder: Option<PathBuf>,
+}
+
+impl Synthesis {
+    /// All that the part's family allows, at speed grade 6 with seed 1.
+    pub fn new(config: Config, part: Part) -> Self {
+        Self { config, part, routes: part.family == Family::Ecp5, speed_grade: 6, seed: 1, folder: None }
+    }
+
+    /// Runs the tools. None is left running afterwards, however this ends.
+    pub fn run(&self, watcher: Watcher) -> Result<Report, Error> {
+        if self.routes && self.part.family != Family::Ecp5 {
+            return Err(Error::Refused("only an ECP5 can be placed and routed".into()));
+        }
+        let (yosys, nextpnr) = (Tool::yosys()?, self.routes.then(Tool::nextpnr).transpose()?);
+        let temporary = tempfile::tempdir().map_err(Error::at(env::temp_dir()))?;
+        let folder = self.folder.as_deref().unwrap_or(temporary.path());
+        let unit = warpmesh_unit::export(&self.config);
+        let top = self.prepare(folder, &unit)?;
+
+        let mut report = self.empty_report();
+        let Some(netlist) = self.map(&yosys, folder, &top, &mut report, watcher)? else { return Ok(report) };
+        let lacks = |what: &str| format!("it wrote no {what}");
+        let module = netlist.modules.get(&unit.top).ok_or_else(|| yosys.failure(folder, lacks("unit")))?;
+        let atlas = Atlas::new(module);
+        let mut costs = atlas.costs(self.part.family)?;
+        report.total = costs.remove("");
+        report.pe =
+            costs.iter().filter(|it| it.0.starts_with(PE_PATH)).map(|it| *it.1).max_by_key(|it| (it.luts, it.ffs));
+        report.blocks = costs.into_iter().map(|(name, resources)| Block { name: name.into(), resources }).collect();
+
+        if let Some(nextpnr) = nextpnr.filter(|_| report.shortages.is_empty()) {
+            report.tools.push(nextpnr.version(folder, watcher)?);
+            let arguments = nextpnr::arguments(self);
+            nextpnr.run(folder, &arguments.split(' ').collect::<Vec<_>>(), watcher, |line| Ok(nextpnr::news(line)))?;
+            let timing: nextpnr::Timing = read_json(&folder.join(nextpnr::TIMING))?;
+            report.fmax_mhz = Some(timing.fmax_mhz().ok_or_else(|| nextpnr.failure(folder, lacks("frequency")))?);
+            report.critical_path = timing.critical_path(&atlas);
+            (report.speed_grade, report.seed) = (Some(self.speed_grade), Some(self.seed));
+        }
+        Ok(report)
+    }
+
+    /// Writes what Yosys reads, removes the results of any earlier run, and returns the name of the top module.
+    fn prepare(&self, folder: &Path, unit: &Design) -> Result<String, Error> {
+        fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        let routed = [nextpnr::TIMING, nextpnr::DELAYS, "nextpnr-ecp5.log"];
+        for name in [yosys::WRAPPER, yosys::NETLIST, yosys::NETLIST_VERILOG].into_iter().chain(routed) {
+            match fs::remove_file(folder.join(name)) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(Error::at(folder.join(name))(error));
+                }
+                _ => {}
+            }
+        }
+        let write = |name: &str, text: &str| fs::write(folder.join(name), text).map_err(Error::at(folder.join(name)));
+        write(&format!("{}.v", unit.top), &unit.verilog)?;
+        let mut top = unit.top.clone();
+        if self.part.family == Family::Ecp5 {
+            let wrapper = wrapper::wrap(unit);
+            write(yosys::WRAPPER, &wrapper.verilog)?;
+            top = wrapper.top;
+        }
+        write(yosys::SCRIPT, &yosys::script(self.part.family, &unit.top, &top))?;
+        Ok(top)
+    }
+
+    /// Runs Yosys, and notes its version and any shortages. There is no netlist if a shortage ended the run.
+    fn map(
+        &self,
+        yosys: &Tool,
+        folder: &Path,
+        top: &str,
+        report: &mut Report,
+        watcher: Watcher,
+    ) -> Result<Option<Netlist>, Error> {
+        let mut survey = |name: &str| {
+            let netlist: Netlist = read_json(&folder.join(name))?;
+            report.tools = vec![netlist.creator.clone()];
+            report.shortages = self.part.shortages(netlist.mapped_cost(self.part.family, top));
+            Ok((netlist, report.shortages.is_empty()))
+        };
+        let mut is_hopeless = false;
+        yosys.run(folder, &["-s", yosys::SCRIPT], watcher, |line| {
+            is_hopeless = self.routes && line == yosys::OUTLINE_WRITTEN && !survey(yosys::OUTLINE)?.1;
+            Ok(if is_hopeless { News::Stop } else { yosys::news(line) })
+        })?;
+        let outline = folder.join(yosys::OUTLINE);
+        fs::remove_file(&outline).map_err(Error::at(outline))?;
+        if is_hopeless { Ok(None) } else { Ok(Some(survey(yosys::NETLIST)?.0)) }
+    }
+
+    fn empty_report(&self) -> Report {
+        Report {
+            format: 1,
+            config: self.config.clone(),
+            part: self.part,
+            tools: Vec::new(),
+            total: None,
+            fmax_mhz: None,
+            speed_grade: None,
+            seed: None,
+            shortages: Vec::new(),
+            pe: None,
+            critical_path: Vec::new(),
+            blocks: Vec::new(),
+        }
+    }
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    fs::read(path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).map_err(Error::at(path))
+}

@@ -1,0 +1,121 @@
+//! nextpnr's arguments, what its log means, and its critical path in the design's own names.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use super::netlist::Atlas;
+use super::report::Hop;
+use super::tool::News;
+use super::{Synthesis, wrapper, yosys};
+
+pub const TIMING: &str = "timing.json";
+pub const DELAYS: &str = "routed.sdf";
+
+/// Every ECP5 comes in this package.
+const PACKAGE: &str = "CABGA381";
+
+/// The clock to aim for. Missing it is no failure.
+const GOAL_MHZ: u32 = 60;
+
+pub fn arguments(synthesis: &Synthesis) -> String {
+    let Synthesis { part, speed_grade, seed, folder, .. } = synthesis;
+    let delays = if folder.is_some() { format!(" --sdf {DELAYS}") } else { String::new() };
+    format!(
+        "--{} --package {PACKAGE} --speed {speed_grade} --seed {seed} --freq {GOAL_MHZ} --timing-allow-fail \
+         --lpf-allow-unconstrained --json {} --report {TIMING}{delays}",
+        part.device,
+        yosys::NETLIST
+    )
+}
+
+pub fn news(line: &str) -> News {
+    let line = line.strip_prefix("Info: ").unwrap_or_default();
+    let steps =
+        [("Packing", "packing"), ("Creating initial", "placing"), ("Running simulated", "refining the placement")];
+    if let Some((_, step)) = steps.iter().find(|(start, _)| line.starts_with(start)) {
+        return News::Step((*step).into());
+    }
+    // The fourth column of the router's table.
+    match line.split('|').nth(3).and_then(|arcs| arcs.trim().parse::<u64>().ok()) {
+        Some(arcs) => News::Step(format!("routing, with {arcs} connections to go")),
+        None => News::None,
+    }
+}
+
+/// What `--report` writes.
+#[derive(Deserialize)]
+pub struct Timing {
+    fmax: HashMap<String, Clock>,
+    critical_paths: Vec<Path>,
+}
+
+#[derive(Deserialize)]
+struct Clock {
+    achieved: f64,
+}
+
+#[derive(Deserialize)]
+struct Path {
+    from: String,
+    to: String,
+    path: Vec<Segment>,
+}
+
+/// A delay through a cell or, if it has a net, between two.
+#[derive(Deserialize)]
+struct Segment {
+    delay: f64,
+    net: Option<String>,
+    from: Pin,
+    to: Pin,
+}
+
+#[derive(Deserialize)]
+struct Pin {
+    cell: String,
+}
+
+fn hundredths(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}
+
+/// What follows the unit's instance in a name, if the name is in the unit.
+fn in_unit(name: &str) -> Option<&str> {
+    name.strip_prefix(wrapper::INSTANCE)?.strip_prefix('.')
+}
+
+impl Timing {
+    /// The highest frequency of the one clock.
+    pub fn fmax_mhz(&self) -> Option<f64> {
+        self.fmax.values().next().map(|clock| hundredths(clock.achieved))
+    }
+
+    /// The slowest path from clock edge to clock edge: a hop for each net, and one for the register at its end.
+    pub fn critical_path(&self, atlas: &Atlas) -> Vec<Hop> {
+        let clocked = self.critical_paths.iter().find(|path| path.from == path.to && path.from.starts_with("posedge"));
+        let segments = clocked.map_or(&[][..], |path| &path.path);
+        let hop = |cell: &str, signal: Option<String>, time: f64| {
+            // Packing splits some cells into parts, called `CELL$PART`.
+            let whole = in_unit(cell).map(|part| match atlas.kind(part) {
+                Some(_) => part,
+                None => part.rsplit_once('$').map_or(part, |(whole, _)| whole),
+            });
+            let (cell, block) = (whole.and_then(|it| atlas.kind(it)), whole.and_then(|it| atlas.block(it)));
+            Hop { arrival_ns: hundredths(time), signal, cell: cell.map(Into::into), block: block.map(Into::into) }
+        };
+        let (mut hops, mut time) = (Vec::new(), 0.0);
+        for segment in segments {
+            if let Some(net) = &segment.net {
+                // A port's net may be known by the wrapper's name for it, `INSTANCE_PORT`.
+                let alias = net.strip_prefix(wrapper::INSTANCE).and_then(|rest| rest.get(1..));
+                hops.push(hop(&segment.from.cell, alias.and_then(|alias| atlas.signal(alias)), time));
+            }
+            time += segment.delay;
+        }
+        if let Some(Segment { to, .. }) = segments.last() {
+            hops.push(hop(&to.cell, in_unit(&to.cell).and_then(|cell| atlas.register(cell)), time));
+        }
+        hops
+    }
+}

@@ -1,0 +1,177 @@
+//! FPGA families and parts: what they hold, and what each of their cells uses of it.
+
+use std::fmt::{self, Display};
+use std::iter::Sum;
+use std::ops::AddAssign;
+use std::str::FromStr;
+
+use serde::Serialize;
+
+use crate::Error;
+
+/// A family of FPGAs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Family {
+    /// The Xilinx 7 series.
+    Xc7,
+    /// The Lattice ECP5.
+    Ecp5,
+}
+
+impl FromStr for Family {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "xc7" => Ok(Self::Xc7),
+            "ecp5" => Ok(Self::Ecp5),
+            _ => Err(Error::Refused("the targets are xc7 and ecp5".into())),
+        }
+    }
+}
+
+impl Family {
+    /// What one cell of a mapped netlist uses. Wide multiplexers and Xilinx carry chains come free with their LUTs.
+    pub(super) fn cost(self, cell: &str) -> Option<Resources> {
+        let none = Resources::default();
+        let logic = |luts| Resources { luts, ..none };
+        let memory = |luts| Resources { luts, memory_luts: luts, ..none };
+        Some(match (self, cell) {
+            (Self::Xc7, "INV" | "LUT1" | "LUT2" | "LUT3" | "LUT4" | "LUT5" | "LUT6") | (Self::Ecp5, "LUT4") => logic(1),
+            (Self::Ecp5, "CCU2C") => logic(2),
+            (Self::Xc7, "SRL16E" | "SRLC16E" | "SRLC32E" | "RAM32X1S" | "RAM64X1S") => memory(1),
+            (Self::Xc7, "RAM32X1D" | "RAM64X1D" | "RAM128X1S") => memory(2),
+            (Self::Xc7, "RAM32M" | "RAM64M" | "RAM128X1D" | "RAM256X1S") => memory(4),
+            // Four LUTs hold the bits, and the write port takes two more.
+            (Self::Ecp5, "TRELLIS_DPR16X4") => memory(6),
+            (Self::Xc7, "FDRE" | "FDSE") | (Self::Ecp5, "TRELLIS_FF") => Resources { ffs: 1, ..none },
+            (Self::Xc7, "DSP48E1") | (Self::Ecp5, "MULT18X18D") => Resources { dsps: 1, ..none },
+            (Self::Xc7, "RAMB18E1") | (Self::Ecp5, "DP16KD" | "PDPW16KD") => Resources { brams: 1, ..none },
+            (Self::Xc7, "RAMB36E1") => Resources { brams: 2, ..none },
+            (Self::Xc7, "CARRY4" | "MUXF7" | "MUXF8") | (Self::Ecp5, "PFUMX" | "L6MUX21") | (_, "$scopeinfo") => none,
+            _ => return None,
+        })
+    }
+}
+
+/// What a design uses of an FPGA.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Resources {
+    /// Every LUT: logic, ECP5 carry chains, and `memory_luts`.
+    pub luts: u64,
+    /// The LUTs that serve as RAM or as shift registers.
+    pub memory_luts: u64,
+    /// Flip-flops, apart from those inside DSPs and block RAMs.
+    pub ffs: u64,
+    /// DSP48E1 or MULT18X18D blocks.
+    pub dsps: u64,
+    /// Block RAMs of 18 Kibit. A RAMB36E1 counts as two.
+    pub brams: u64,
+}
+
+impl AddAssign for Resources {
+    fn add_assign(&mut self, other: Self) {
+        self.luts += other.luts;
+        self.memory_luts += other.memory_luts;
+        self.ffs += other.ffs;
+        self.dsps += other.dsps;
+        self.brams += other.brams;
+    }
+}
+
+impl Sum for Resources {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total += part);
+        total
+    }
+}
+
+/// An FPGA.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// The maker's name for it, without package or speed grade.
+    pub name: &'static str,
+    /// Its family.
+    pub family: Family,
+    /// Its LUTs.
+    pub luts: u64,
+    /// Its flip-flops.
+    pub ffs: u64,
+    /// Its DSP48E1 or MULT18X18D blocks.
+    pub dsps: u64,
+    /// Its block RAMs of 18 Kibit.
+    pub brams: u64,
+    /// How the family's place-and-route tool names it, with a package if that tool needs one.
+    #[serde(skip)]
+    pub(crate) device: &'static str,
+}
+
+const fn part(family: Family, name: &'static str, device: &'static str, [luts, ffs, dsps, brams]: [u64; 4]) -> Part {
+    Part { name, family, luts, ffs, dsps, brams, device }
+}
+
+/// Each family's default comes first.
+const PARTS: [Part; 9] = [
+    part(Family::Xc7, "XC7A200T", "xc7a200tsbg484-1", [134_600, 269_200, 740, 730]),
+    part(Family::Xc7, "XC7A100T", "xc7a100tcsg324-1", [63_400, 126_800, 240, 270]),
+    part(Family::Xc7, "XC7A35T", "xc7a35tcsg324-1", [20_800, 41_600, 90, 100]),
+    part(Family::Xc7, "XC7Z020", "xc7z020clg400-1", [53_200, 106_400, 220, 280]),
+    part(Family::Xc7, "XC7K325T", "xc7k325tffg900-2", [203_800, 407_600, 840, 890]),
+    part(Family::Xc7, "XC7VX485T", "xc7vx485tffg1761-2", [303_600, 607_200, 2800, 2060]),
+    part(Family::Ecp5, "LFE5U-85F", "85k", [83_640, 83_640, 156, 208]),
+    part(Family::Ecp5, "LFE5U-45F", "45k", [43_848, 43_848, 72, 108]),
+    part(Family::Ecp5, "LFE5U-25F", "25k", [24_288, 24_288, 28, 56]),
+];
+
+impl Part {
+    fn all(family: Family) -> impl Iterator<Item = Self> {
+        PARTS.into_iter().filter(move |part| part.family == family)
+    }
+
+    /// The Artix-7 200T, or the LFE5U-85F.
+    pub fn default_of(family: Family) -> Self {
+        Self::all(family).next().expect("every family has a part")
+    }
+
+    /// The part of `family` with this name, in any letter case.
+    pub fn named(family: Family, name: &str) -> Result<Self, Error> {
+        Self::all(family).find(|part| part.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let names: Vec<_> = Self::all(family).map(|part| part.name).collect();
+            Error::Refused(format!("`{name}` is not among this target's parts, which are {}", names.join(", ")))
+        })
+    }
+
+    pub(super) fn shortages(&self, needs: Resources) -> Vec<Shortage> {
+        let resources = [
+            ("LUTs", needs.luts, self.luts),
+            ("flip-flops", needs.ffs, self.ffs),
+            ("DSPs", needs.dsps, self.dsps),
+            ("block RAMs", needs.brams, self.brams),
+        ];
+        let all = resources.map(|(resource, needed, available)| Shortage { resource, needed, available });
+        all.into_iter().filter(|it| it.needed > it.available).collect()
+    }
+}
+
+/// A resource of which the part has too little.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Shortage {
+    /// `LUTs`, `flip-flops`, `DSPs` or `block RAMs`.
+    pub resource: &'static str,
+    /// The least that the design needs.
+    pub needed: u64,
+    /// What the part has.
+    pub available: u64,
+}
+
+impl Display for Shortage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "it needs at least {} {}, and the part has {}", self.needed, self.resource, self.available)
+    }
+}
