@@ -65,9 +65,12 @@ pub struct FieldGroup {
 
 /// Declares one module of [`Field`] constants for each group, and `GROUPS`, which lists them all.
 macro_rules! field_groups {
-    ($($(#[$doc:meta])* $group:ident { $($(#[$field_doc:meta])* $name:ident = $at:ident($high:expr, $low:expr);)* })*) => {
+    ($($(#[$doc:meta])* $group:ident { $($(#[doc = $text:literal])* $name:ident = $at:ident($high:expr, $low:expr);)* })*) => {
         $($(#[$doc])* pub mod $group {
-            $($(#[$field_doc])* pub const $name: crate::Field = crate::Field::$at($high, $low);)*
+            $($(#[doc = $text])* pub const $name: crate::Field = crate::Field::$at($high, $low);)*
+
+            /// Each field with its name and its documentation, for generating descriptions.
+            pub const MEANINGS: &[(&str, crate::Field, &str)] = &[$((stringify!($name), $name, concat!($($text),*))),*];
         })*
 
         /// Every group of fields.

@@ -3,13 +3,16 @@
 use crate::Config;
 use crate::fields::identity;
 
-/// Declares `u32` constants, and `CONSTANTS`, which lists them.
+/// Declares `u32` constants, and `CONSTANTS` and `MEANINGS`, which list them.
 macro_rules! constants {
-    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
-        $($(#[$doc])* pub const $name: u32 = $value;)*
+    ($($(#[doc = $doc:literal])* $name:ident = $value:expr;)*) => {
+        $($(#[doc = $doc])* pub const $name: u32 = $value;)*
 
         /// Every constant of this module beside its name, for generating headers and linker scripts.
         pub const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+
+        /// The documentation of each of [`CONSTANTS`], for generating descriptions.
+        pub const MEANINGS: &[&str] = &[$(concat!($($doc),*)),*];
     };
 }
 
