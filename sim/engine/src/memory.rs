@@ -49,6 +49,13 @@ impl MainMemory {
         self.pages.0.get(index)?.as_deref().or_else(|| self.view.as_ref()?.common.as_ref()?.0[index].as_deref())
     }
 
+    /// The aligned 64 KiB that hold `address`, for many small reads at once. There are none outside main memory, and
+    /// may be none where nothing has been written.
+    #[inline]
+    pub fn page_around(&self, address: u32) -> Option<&[u8; 1 << 16]> {
+        self.page(address.wrapping_sub(RAM_BASE) as usize / PAGE_BYTES)
+    }
+
     /// Fills `bytes` from `address` on.
     pub fn read(&self, address: u32, bytes: &mut [u8]) -> Result<(), Unmapped> {
         check(address, bytes.len())?;
