@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use warpmesh_isa::Config;
-use warpmesh_machine::{Finding, Outcome};
+use warpmesh_machine::{Finding, Outcome, Profile};
 
 use crate::{EngineKind, Simulator};
 
@@ -32,12 +32,19 @@ pub struct Report {
     pub host_seconds: f64,
     /// The first non-zero status that the program gave, or 0.
     pub exit_status: i32,
+    /// Where the cycles and bytes went, summed over `clusters`.
+    #[serde(flatten)]
+    pub profile: Profile,
+    /// The same for each cluster.
+    pub clusters: Vec<Profile>,
     /// What went wrong.
     pub findings: Vec<Finding>,
 }
 
 impl Report {
     pub(crate) fn new(simulator: &Simulator, outcome: Outcome, time: Duration) -> Self {
+        let mut profile = Profile::default();
+        outcome.clusters.iter().for_each(|cluster| profile += cluster);
         let mut report = Self {
             format: 1,
             config: simulator.config.clone(),
@@ -49,6 +56,8 @@ impl Report {
             thread_instructions: outcome.thread_instructions,
             host_seconds: time.as_secs_f64(),
             exit_status: outcome.exit_status,
+            profile,
+            clusters: outcome.clusters,
             findings: outcome.findings,
         };
         report.set_macs(outcome.macs);
@@ -60,6 +69,13 @@ impl Report {
         self.macs = macs;
         // A run that is cut short, or marks only a part of its work, has issued more than its cycles could hold.
         self.utilization = (macs as f64 / (elements * self.kernel_cycles.max(1) as f64)).min(1.0);
+    }
+
+    /// The machine in a few words, such as `virgo-fp32, 2 clusters of 8x8 fp32, rtl engine`.
+    pub fn machine(&self) -> String {
+        let Config { base, clusters, dim, element, .. } = &self.config;
+        let clusters = if *clusters > 1 { format!("{clusters} clusters of ") } else { String::new() };
+        format!("{base}, {clusters}{dim}x{dim} {}, {} engine", format!("{element:?}").to_lowercase(), self.engine)
     }
 
     /// Whether the program ran to its end with status 0 and no finding.

@@ -1,8 +1,9 @@
-//! Joins an engine to a machine and runs a job on it.
+//! Joins engines to a machine and runs a job on it.
 
 use std::cell::RefCell;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -11,8 +12,9 @@ use warpmesh_cosim::{Builder, Rtl};
 use warpmesh_engine::Engine;
 use warpmesh_isa::Config;
 use warpmesh_lockstep::Lockstep;
-use warpmesh_machine::{Machine, Outcome, Progress, RunOptions, Waveform};
+use warpmesh_machine::{Machine, Observer, Outcome, Progress, RunOptions, Waveform};
 
+use crate::profile::{Recorder, Timeline};
 use crate::{Job, Recording, Report, Trace};
 
 /// What serves as the matrix unit.
@@ -88,6 +90,12 @@ pub struct Simulator {
     pub trace: Option<Trace>,
     /// Whether every write of the RTL is checked against the reference model. The model engine refuses this.
     pub lockstep: bool,
+    /// Whether a [`Timeline`] is recorded.
+    pub timeline: bool,
+    /// A seed that makes the order of the warps and the delays of memory random.
+    pub shuffle: Option<u64>,
+    /// The most host threads that the clusters may use; by default, as many as the host has. No result depends on it.
+    pub threads: Option<NonZeroUsize>,
 }
 
 /// What a run leaves, whether or not it succeeded.
@@ -100,6 +108,8 @@ pub struct Run {
     pub saved: Vec<Vec<u8>>,
     /// Its waveform, if the simulator has a [`Trace`].
     pub recording: Option<Recording>,
+    /// Its timeline, if [`Simulator::timeline`] is set.
+    pub timeline: Option<Timeline>,
 }
 
 impl Simulator {
@@ -108,20 +118,38 @@ impl Simulator {
 
     /// A simulator that records no waveform.
     pub fn new(config: Config, engine: EngineKind) -> Self {
-        Self { config, engine, max_cycles: Self::DEFAULT_MAX_CYCLES, trace: None, lockstep: false }
+        Self {
+            config,
+            engine,
+            max_cycles: Self::DEFAULT_MAX_CYCLES,
+            trace: None,
+            lockstep: false,
+            timeline: false,
+            shuffle: None,
+            threads: None,
+        }
     }
 
     /// Runs `job` to its end or its first finding.
     pub fn run(&self, job: &Job, monitor: &mut dyn Monitor) -> Result<Run> {
         self.config.check()?;
+        for region in &job.saves {
+            Machine::check_readable(&self.config, region.address, region.bytes.into())?;
+        }
         let mut recording = Recording::default();
-        let mut machine = Machine::new(&self.config, &job.program, self.start_engine(&mut recording, monitor)?)?;
+        let mut machine =
+            Machine::with_engines(&self.config, &job.program, self.start_engines(&mut recording, monitor)?)?;
+        if let Some(seed) = self.shuffle {
+            machine.shuffle(seed);
+        }
         for (address, bytes) in &job.loads {
             machine.write(*address, bytes)?;
         }
 
+        let mut recorder = self.timeline.then(|| Recorder::new(&self.config, &job.program));
         let start = Instant::now();
-        let outcome = self.simulate(&mut machine, job, &mut recording, monitor)?;
+        let observers = recorder.iter_mut().map(|it| it as &mut dyn Observer).collect();
+        let outcome = self.simulate(&mut machine, job, observers, &mut recording, monitor)?;
         let report = Report::new(self, outcome, start.elapsed());
 
         let mut saved = Vec::new();
@@ -131,31 +159,44 @@ impl Simulator {
             saved.push(bytes);
         }
         machine.finish().context("cannot record the waveform")?;
-        Ok(Run { report, saved, recording: self.trace.is_some().then_some(recording) })
+        let timeline = recorder.map(|it| it.finish(&report));
+        Ok(Run { report, saved, recording: self.trace.is_some().then_some(recording), timeline })
     }
 
-    fn start_engine(&self, recording: &mut Recording, monitor: &mut dyn Monitor) -> Result<Box<dyn Engine>> {
+    /// One for each cluster.
+    fn start_engines(
+        &self,
+        recording: &mut Recording,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Vec<Box<dyn Engine + Send>>> {
+        let clusters = 0..self.config.clusters;
         if self.engine == EngineKind::Model {
             ensure!(!self.lockstep, "lockstep checks the RTL against the model, so it needs the `rtl` engine");
-            return Ok(Box::new(warpmesh_model::Model::new(&self.config)));
+            return Ok(clusters.map(|_| Box::new(warpmesh_model::Model::new(&self.config)) as _).collect());
         }
         let (design, builder) = (
             warpmesh_unit::export(&self.config),
             Builder::default().traced(self.trace.is_some()).probed(self.lockstep),
         );
         let library = builder.build_with_progress(&design, &mut |step| monitor.progress(Stage::Building(step)))?;
-        let mut options = warpmesh_cosim::Options::default();
-        options.waveform = self.trace.as_ref().map(|trace| recording.add_unit(trace)).transpose()?;
-        if self.lockstep {
-            return Ok(Box::new(Lockstep::start(&library, &self.config, &options)?));
-        }
-        Ok(Box::new(Rtl::start(&library, &self.config, &options)?))
+        let mut stall_seeds = self.shuffle.map(fastrand::Rng::with_seed);
+        let start = |_| -> Result<Box<dyn Engine + Send>> {
+            let mut options = warpmesh_cosim::Options::default();
+            options.waveform = self.trace.as_ref().map(|trace| recording.add_unit(trace)).transpose()?;
+            options.stalls = stall_seeds.as_mut().map(|seeds| seeds.u64(..));
+            if self.lockstep {
+                return Ok(Box::new(Lockstep::start(&library, &self.config, &options)?));
+            }
+            Ok(Box::new(Rtl::start(&library, &self.config, &options)?))
+        };
+        clusters.map(start).collect()
     }
 
     fn simulate(
         &self,
         machine: &mut Machine,
         job: &Job,
+        observers: Vec<&mut dyn Observer>,
         recording: &mut Recording,
         monitor: &mut dyn Monitor,
     ) -> Result<Outcome> {
@@ -165,13 +206,21 @@ impl Simulator {
             let done = job.macs.map(|all| (macs as f64 / all as f64).min(1.0));
             monitor.borrow_mut().progress(Stage::Simulating { cycles, done });
         };
-        let options = RunOptions::new(&mut console).max_cycles(self.max_cycles).progress(&mut progress);
-        let Some(trace) = &self.trace else { return Ok(machine.run(options)?) };
+        let mut waveforms = Vec::new();
+        if let Some(trace) = &self.trace {
+            for cluster in 0..self.config.clusters {
+                let part = BufWriter::new(recording.add_part(trace)?.try_clone()?);
+                waveforms.push(Waveform::of_cluster(cluster, part, &self.config, &job.program, trace.window.clone())?);
+            }
+        }
 
-        let part = BufWriter::new(recording.add_part(trace)?);
-        let mut waveform = Waveform::new(part, &self.config, &job.program, trace.window.clone())?;
-        let outcome = machine.run(options.observer(&mut waveform))?;
-        waveform.finish().context("cannot record the waveform")?;
+        progress(Progress::default());
+        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let options =
+            RunOptions::new(&mut console).max_cycles(self.max_cycles).threads(threads).progress(&mut progress);
+        let options = observers.into_iter().fold(options, |options, it| options.observer(it));
+        let outcome = machine.run(waveforms.iter_mut().fold(options, |options, it| options.observer(it)))?;
+        waveforms.into_iter().try_for_each(Waveform::finish).context("cannot record the waveform")?;
         Ok(outcome)
     }
 }

@@ -37,6 +37,11 @@ pub enum Error {
     /// The cores cannot be built as configured.
     #[error("{0}")]
     Unsupported(String),
+    /// A range that would have to be read from one of several clusters.
+    #[error(
+        "each of the {0} clusters has its own shared memory, so that cannot be saved; copy it to main memory first"
+    )]
+    WhoseSharedMemory(u32),
     /// The engine left a shared-memory access unanswered.
     #[error("the matrix unit does not answer on its shared-memory port")]
     PortStuck,

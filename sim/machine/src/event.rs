@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use warpmesh_engine::{Requests, Responses};
 use warpmesh_isa::Command;
-use warpmesh_simt::{CoreEvent, Site};
+use warpmesh_simt::{CoreEvent, Detail, Journal, Site};
 
 /// Watches a run. Without an observer, no event is made.
 pub trait Observer {
@@ -17,6 +17,73 @@ pub trait Observer {
     /// The clusters take turns of about a hundred cycles, lowest first. So cycles ascend only within each cluster, while
     /// atomics and fences on main memory come in the order in which they took effect.
     fn enter(&mut self, _cluster: u32) {}
+
+    /// The events that it needs. It is also given those that other observers need.
+    fn interest(&self) -> Interest {
+        Interest::default()
+    }
+}
+
+/// The events that an [`Observer`] needs, besides [`Event::Command`] and [`CoreEvent::Stop`]. The default is
+/// `every_cycle` alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Interest {
+    /// [`Event::Ports`] and [`CoreEvent::Issue`]. Without this, the cores may run many cycles at a time, and the events
+    /// of all those come with the number of the last.
+    pub every_cycle: bool,
+    /// [`CoreEvent::Stall`].
+    pub stalls: bool,
+    /// The cores' accesses, and whatever orders them.
+    pub order: bool,
+}
+
+impl Interest {
+    /// No event that can be done without.
+    pub const NONE: Self = Self { every_cycle: false, stalls: false, order: false };
+}
+
+impl Default for Interest {
+    fn default() -> Self {
+        Self { every_cycle: true, ..Self::NONE }
+    }
+}
+
+/// All the observers of a run.
+#[derive(Default)]
+pub(crate) struct Audience<'a> {
+    observers: Vec<&'a mut dyn Observer>,
+    detail: Option<Detail>,
+}
+
+impl<'a> Audience<'a> {
+    pub fn add(&mut self, observer: &'a mut dyn Observer) {
+        let Interest { every_cycle, stalls, order } = observer.interest();
+        let detail = Detail { issues: every_cycle, stalls, order };
+        self.detail = Some(self.detail.map_or(detail, |others| others | detail));
+        self.observers.push(observer);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.observers.is_empty()
+    }
+
+    pub fn wants_every_cycle(&self) -> bool {
+        self.detail.is_some_and(|it| it.issues)
+    }
+
+    /// Has a cluster's cores record what the observers need.
+    pub fn subscribe(&self, journal: &mut Journal) {
+        (journal.events, journal.detail) = (self.detail.map(|_| Vec::new()), self.detail.unwrap_or_default());
+    }
+
+    pub fn enter(&mut self, cluster: u32) {
+        self.observers.iter_mut().for_each(|observer| observer.enter(cluster));
+    }
+
+    pub fn tell(&mut self, cycle: u64, event: &Event<'_>) -> io::Result<()> {
+        self.observers.iter_mut().try_for_each(|observer| observer.observe(cycle, event))
+    }
 }
 
 /// Something that happened in a cycle. Those of one cycle come in the order of these variants.

@@ -4,9 +4,11 @@
 
 use std::ops::Range;
 
-use warpmesh_engine::{Line, Requests, SharedAccess};
+use warpmesh_engine::{Engine, Line, Requests, Responses, SharedAccess};
+use warpmesh_isa::Config;
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
+use crate::rounds::Seat;
 use crate::{Error, Machine, Program};
 
 const LINE_BYTES: usize = size_of::<Line>();
@@ -31,27 +33,36 @@ impl Machine {
         if fits { Ok(()) } else { Err(Error::OutsideMemory { address, bytes, end }) }
     }
 
-    /// Stores `bytes` in main or shared memory. Cycles spent on shared memory before a run count towards its `cycles`.
+    /// Checks that [`Self::read`] would take a range: with several clusters, it must keep out of shared memory.
+    pub fn check_readable(config: &Config, address: u32, bytes: u64) -> Result<(), Error> {
+        let is_shared = bytes > 0 && u64::from(address).saturating_add(bytes) > SHARED_BASE.into();
+        if is_shared && config.clusters > 1 { Err(Error::WhoseSharedMemory(config.clusters)) } else { Ok(()) }
+    }
+
+    /// Stores `bytes` in main memory, or in every cluster's shared memory. Cycles spent on shared memory before a run
+    /// count towards its `cycles`.
     pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Error> {
         self.check_range(address, bytes.len() as u64)?;
         let in_main = main_part(address, bytes.len());
-        self.memory.write(address.min(SHARED_BASE), &bytes[..in_main]).expect(CHECKED);
-        let accesses = shared_parts(address, bytes.len()).map(|(line, within, part)| {
+        self.nodes[0].memory.write(address.min(SHARED_BASE), &bytes[..in_main]).expect(CHECKED);
+        let write = |(line, within, part): (u32, Range<usize>, Range<usize>)| {
             let strobe = (u32::MAX >> (LINE_BYTES - within.len())) << within.start;
             let mut data = Line::default();
             data[within].copy_from_slice(&bytes[part]);
             SharedAccess { line, strobe, data }
-        });
-        self.transfer(accesses).map(drop)
+        };
+        (0..self.nodes.len())
+            .try_for_each(|it| self.seat(it).transfer(shared_parts(address, bytes.len()).map(write)).map(drop))
     }
 
     /// Fills `bytes` from main or shared memory.
     pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Error> {
         self.check_range(address, bytes.len() as u64)?;
+        Self::check_readable(&self.config, address, bytes.len() as u64)?;
         let in_main = main_part(address, bytes.len());
-        self.memory.read(address.min(SHARED_BASE), &mut bytes[..in_main]).expect(CHECKED);
+        self.nodes[0].memory.read(address.min(SHARED_BASE), &mut bytes[..in_main]).expect(CHECKED);
         let read = |(line, _, _)| SharedAccess { line, strobe: 0, data: Line::default() };
-        let lines = self.transfer(shared_parts(address, bytes.len()).map(read))?;
+        let lines = self.seat(0).transfer(shared_parts(address, bytes.len()).map(read))?;
         for ((_, within, part), line) in shared_parts(address, bytes.len()).zip(lines) {
             bytes[part].copy_from_slice(&line[within]);
         }
@@ -70,12 +81,18 @@ impl Machine {
         }
         Ok(())
     }
+}
 
-    pub(crate) fn read_register(&mut self, offset: u32) -> u32 {
-        while self.cores.requests().read.is_some() {
-            self.tick(&self.cores.requests());
+impl Seat<'_, dyn Engine> {
+    fn tick(&mut self, requests: &Requests) -> Responses {
+        self.node.tick(self.engine, requests)
+    }
+
+    pub fn read_register(&mut self, offset: u32) -> u32 {
+        while self.node.cores.requests().read.is_some() {
+            self.tick(&self.node.cores.requests());
         }
-        self.tick(&Requests { read: Some(offset), ..self.cores.requests() }).read_value
+        self.tick(&Requests { read: Some(offset), ..self.node.cores.requests() }).read_value
     }
 
     /// Makes accesses to shared memory, and returns the lines that were read.
@@ -86,7 +103,7 @@ impl Machine {
         }
         let (mut lines, mut reads, mut waited) = (Vec::new(), 0, 0);
         while accesses.peek().is_some() || lines.len() < reads {
-            let responses = self.tick(&Requests { shared: accesses.peek().copied(), ..self.cores.requests() });
+            let responses = self.tick(&Requests { shared: accesses.peek().copied(), ..self.node.cores.requests() });
             lines.extend(responses.shared_data);
             waited += 1;
             if let Some(taken) = accesses.next_if(|_| responses.shared_taken) {
@@ -103,10 +120,10 @@ impl Machine {
     fn drain_cores(&mut self) -> Result<(), Error> {
         let mut quiet = 0;
         for _ in 0..PATIENCE {
-            if quiet == READ_CYCLES || self.cores.state() != warpmesh_simt::State::UsingUnit {
+            if quiet == READ_CYCLES || self.node.cores.state() != warpmesh_simt::State::UsingUnit {
                 return Ok(());
             }
-            let requests = self.cores.requests();
+            let requests = self.node.cores.requests();
             quiet = if requests.shared.is_some() { 0 } else { quiet + 1 };
             self.tick(&requests);
         }

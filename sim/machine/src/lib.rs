@@ -1,8 +1,8 @@
-//! The cores, a matrix unit and main memory, joined into one machine that runs an ELF file.
+//! Clusters of cores, each with a matrix unit, and main memory, joined into one machine that runs an ELF file.
 //!
 //! [`Program::parse`] reads the file and [`Machine::new`] loads it. Fill memory with [`Machine::write`], call
 //! [`Machine::run`], collect results with [`Machine::read`], and end with [`Machine::finish`]. An RV32 program runs on
-//! the SIMT cluster and an RV64 one on a single hart.
+//! the SIMT clusters and an RV64 one on a single hart.
 //!
 //! This crate opens no file and does not know which engine it is given.
 
@@ -12,17 +12,23 @@ mod event;
 mod host;
 mod machine;
 mod merge;
+mod node;
+mod options;
 mod outcome;
+mod profile;
 mod program;
 mod report;
+mod rounds;
 mod source;
 mod waveform;
 
 pub use error::Error;
-pub use event::{Event, Issued, Observer};
-pub use machine::{Machine, Progress, RunOptions};
+pub use event::{Event, Interest, Issued, Observer};
+pub use machine::Machine;
 pub use merge::merge_waveforms;
+pub use options::{Progress, RunOptions};
 pub use outcome::{Finding, FindingKind, Location, Outcome};
+pub use profile::{Profile, Traffic, WarpTotals};
 pub use program::{Program, Symbol};
-pub use warpmesh_simt::{CoreEvent, Site};
+pub use warpmesh_simt::{CoreEvent, Site, Stall};
 pub use waveform::Waveform;

@@ -1,115 +1,89 @@
-//! The machine and its clock.
-//!
-//! A unit that has been idle for a while, and is asked nothing, is in a state that a clock edge does not change. Unless
-//! somebody is watching, such edges are left out, as a clock gate would leave them out, and the cores run by
-//! themselves.
+//! The machine: its clusters, a run from beginning to end, and how that run is accounted for.
 
-use std::io::Write;
+use std::io;
 
-use warpmesh_engine::{Engine, MainMemory, Requests, Responses};
+use warpmesh_engine::{Engine, Interconnect};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
-use warpmesh_simt::{Cluster, Fault, Hart, Processor, State};
+use warpmesh_simt::{Cluster, Hart, Processor};
 
-use crate::commands::CommandLog;
+use crate::node::{End, Node};
 use crate::report::Report;
-use crate::{Error, Event, Finding, Observer, Outcome, Program};
-
-/// Idle cycles after which the unit's pipelines and main memory's bandwidth account have come to rest.
-const SETTLING_CYCLES: u64 = 256;
+use crate::rounds::{Rounds, Seat};
+use crate::{Error, Finding, Outcome, Program, Progress, RunOptions};
 
 /// Cycles between reports of progress.
 const PROGRESS_CYCLES: u64 = 4096;
 
-/// How far a run has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// Cycles since reset.
-    pub cycles: u64,
-    /// Multiply-adds in the commands that the unit has taken.
-    pub macs: u64,
-}
-
-/// Where a run's output goes, and when it gives up.
-pub struct RunOptions<'a> {
-    console: &'a mut dyn Write,
-    max_cycles: u64,
-    progress: Option<&'a mut dyn FnMut(Progress)>,
-    observers: Vec<&'a mut dyn Observer>,
-}
-
-impl<'a> RunOptions<'a> {
-    /// A run with no cycle limit that prints to `console`.
-    pub fn new(console: &'a mut dyn Write) -> Self {
-        Self { console, max_cycles: u64::MAX, progress: None, observers: Vec::new() }
-    }
-
-    /// Ends the run with a `cycle-limit` finding if it is still going after this many cycles.
-    pub fn max_cycles(self, max_cycles: u64) -> Self {
-        Self { max_cycles, ..self }
-    }
-
-    /// Calls `report` every few thousand cycles.
-    pub fn progress(self, report: &'a mut dyn FnMut(Progress)) -> Self {
-        Self { progress: Some(report), ..self }
-    }
-
-    /// Adds an observer, such as a [`crate::Waveform`]. The engine is then ticked in every cycle, idle or not, so a
-    /// waveform that it writes has the same time axis.
-    pub fn observer(mut self, observer: &'a mut dyn Observer) -> Self {
-        self.observers.push(observer);
-        self
-    }
-}
-
-/// Cores, a matrix unit and main memory on one clock.
+/// Clusters of cores, each with a matrix unit, and main memory, on one clock.
 pub struct Machine {
     pub(crate) config: Config,
     program: Program,
-    pub(crate) cores: Box<dyn Processor>,
-    engine: Box<dyn Engine>,
-    pub(crate) memory: MainMemory,
-    commands: CommandLog,
-    /// The next cycle.
-    now: u64,
-    /// The cycle from which the unit needs no clock until it is asked something.
-    settled: u64,
+    /// Outside a run, the first one holds all of main memory.
+    pub(crate) nodes: Vec<Node>,
+    first_engine: Box<dyn Engine>,
+    other_engines: Vec<Box<dyn Engine + Send>>,
     /// How the run ended, if it has.
     outcome: Option<Outcome>,
 }
 
-/// Why a run ended.
-enum End {
-    Finished,
-    Fault(Box<Fault>),
-    UnitError,
-    Deadlock,
-    CycleLimit,
-}
-
 impl Machine {
-    /// Loads `program` into a machine that has just left reset.
+    /// Loads `program` into a machine of one cluster that has just left reset.
     pub fn new(config: &Config, program: &Program, engine: Box<dyn Engine>) -> Result<Self, Error> {
-        let entry = program.entry_point()?;
-        let cores: Box<dyn Processor> = if program.is_rv64() {
-            Box::new(Hart::new(entry, program.htif()?))
-        } else {
-            Box::new(Cluster::new(config, entry).map_err(Error::Unsupported)?)
+        Self::build(config, program, engine, Vec::new())
+    }
+
+    /// [`Self::new`] for any number of clusters, with one of `engines` for each.
+    pub fn with_engines(
+        config: &Config,
+        program: &Program,
+        mut engines: Vec<Box<dyn Engine + Send>>,
+    ) -> Result<Self, Error> {
+        if engines.is_empty() {
+            return Err(Error::Unsupported("a machine needs an engine".into()));
+        }
+        Self::build(config, program, engines.remove(0), engines)
+    }
+
+    fn build(
+        config: &Config,
+        program: &Program,
+        first_engine: Box<dyn Engine>,
+        other_engines: Vec<Box<dyn Engine + Send>>,
+    ) -> Result<Self, Error> {
+        let (entry, clusters, engines) = (program.entry_point()?, config.clusters, 1 + other_engines.len());
+        if program.is_rv64() && clusters != 1 {
+            return Err(Error::Unsupported(format!(
+                "an RV64 program runs on one hart, so `clusters` must be 1, not {clusters}"
+            )));
+        }
+        if engines != clusters as usize {
+            return Err(Error::Unsupported(format!("{clusters} clusters need as many engines, not {engines}")));
+        }
+        let node = |index| {
+            let cores: Box<dyn Processor + Send> = if program.is_rv64() {
+                Box::new(Hart::new(entry, program.htif()?))
+            } else {
+                Box::new(Cluster::numbered(config, index, entry).map_err(Error::Unsupported)?)
+            };
+            Ok(Node::new(config, cores))
         };
+        let nodes = (0..clusters).map(node).collect::<Result<_, Error>>()?;
         let mut machine = Self {
             config: config.clone(),
             program: program.clone(),
-            cores,
-            engine,
-            memory: MainMemory::default(),
-            commands: CommandLog::new(config),
-            now: 0,
-            settled: SETTLING_CYCLES,
+            nodes,
+            first_engine,
+            other_engines,
             outcome: None,
         };
         machine.load(program)?;
         Ok(machine)
+    }
+
+    /// Makes the order of the warps and the delays of their accesses random. The same seed gives the same run.
+    pub fn shuffle(&mut self, seed: u64) {
+        self.nodes.iter_mut().zip(0u64..).for_each(|(node, cluster)| node.cores.shuffle(seed ^ cluster.reverse_bits()));
     }
 
     /// Runs the program to its end or its first finding. Fails only if the console or an observer cannot be written.
@@ -118,124 +92,126 @@ impl Machine {
         if let Some(outcome) = &self.outcome {
             return Ok(outcome.clone());
         }
-        self.cores.journal().events = (!options.observers.is_empty()).then(Vec::new);
-        let end = loop {
-            if self.now >= options.max_cycles {
-                break End::CycleLimit;
-            }
-            let end = self.run_until(options.max_cycles.min(self.now + PROGRESS_CYCLES), &mut options.observers)?;
-            if let Some(end) = end {
-                break end;
-            }
-            self.show_console(options.console)?;
-            if let Some(report) = &mut options.progress {
-                report(Progress { cycles: self.now, macs: self.commands.macs() });
-            }
-        };
-        self.cores.journal().flush_lines();
-        self.show_console(options.console)?;
-
-        let (cycles, macs) = (self.now, self.commands.macs());
-        let findings = self.explain(end).into_iter().collect();
-        let journal = self.cores.journal();
-        let outcome = Outcome {
-            cycles,
-            kernel_cycles: journal.marked_cycles().unwrap_or(cycles),
-            thread_instructions: journal.thread_instructions,
-            macs,
-            exit_status: journal.exit_status,
-            findings,
+        self.nodes.iter_mut().for_each(|node| options.audience.subscribe(node.cores.journal()));
+        let outcome = if self.nodes.len() == 1 {
+            self.run_alone(&mut options).and_then(|()| self.conclude(&mut options))?
+        } else {
+            let memory = std::mem::take(&mut self.nodes[0].memory);
+            let mut interconnect = Interconnect::new(memory, self.config.dram_bytes_per_cycle);
+            let outcome = self.run_together(&mut interconnect, &mut options).and_then(|()| self.conclude(&mut options));
+            self.nodes.iter_mut().for_each(|node| node.memory = Default::default());
+            self.nodes[0].memory = interconnect.into_memory();
+            outcome?
         };
         Ok(self.outcome.insert(outcome).clone())
     }
 
-    /// Lets the engine complete its waveform.
+    /// Lets the engines complete their waveforms.
     pub fn finish(mut self) -> Result<(), Error> {
-        Ok(self.engine.finish()?)
+        Ok((0..self.nodes.len()).try_for_each(|cluster| self.seat(cluster).engine.finish())?)
     }
 
-    fn run_until(&mut self, until: u64, observers: &mut [&mut dyn Observer]) -> Result<Option<End>, Error> {
-        while self.now < until {
-            let is_gated = self.now >= self.settled && observers.is_empty() && !self.engine.needs_every_tick();
-            let stop = if is_gated { until } else { self.now + 1 };
-            let fault = self.cores.advance(&mut self.now, stop, &mut self.memory).err();
-
-            let requests = self.cores.requests();
-            let responses = if is_gated && self.cores.state() != State::UsingUnit {
-                self.now += 1;
-                Responses::default()
-            } else if observers.is_empty() {
-                self.tick(&requests)
-            } else {
-                self.tick_observed(&requests, observers)?
-            };
-
-            match (fault, self.cores.state()) {
-                _ if responses.error => return Ok(Some(End::UnitError)),
-                (Some(fault), _) => return Ok(Some(End::Fault(fault))),
-                (None, State::Stopped) if !responses.busy => return Ok(Some(End::Finished)),
-                (None, State::Deadlocked) => return Ok(Some(End::Deadlock)),
-                _ => {}
-            }
-        }
-        Ok(None)
+    pub(crate) fn seat(&mut self, cluster: usize) -> Seat<'_, dyn Engine + 'static> {
+        let engine: &mut (dyn Engine + 'static) = match cluster {
+            0 => &mut *self.first_engine,
+            _ => &mut *self.other_engines[cluster - 1],
+        };
+        Seat { node: &mut self.nodes[cluster], engine }
     }
 
-    /// Clocks the unit. `requests` are the cores', perhaps with the host's on a port that the cores are not using.
-    pub(crate) fn tick(&mut self, requests: &Requests) -> Responses {
-        let responses = self.engine.tick(requests, &mut self.memory);
-        if responses.write_taken || responses.command_taken {
-            self.commands.watch(requests, &responses, self.cores.requester().unwrap_or_default());
-        }
-        if responses.command_taken {
-            self.commands.latest_spans().for_each(|(bytes, is_write)| self.cores.claim(bytes, is_write));
-        }
-        self.cores.accept(self.now, &responses);
-        self.now += 1;
-        if responses.busy || requests.write.is_some() || requests.command.is_some() || requests.shared.is_some() {
-            self.settled = self.now + SETTLING_CYCLES;
-        }
-        responses
-    }
-
-    fn tick_observed(&mut self, requests: &Requests, observers: &mut [&mut dyn Observer]) -> Result<Responses, Error> {
-        let (cycle, issued_before) = (self.now, self.commands.issued());
-        let responses = self.tick(requests);
-        let command = self.commands.latest().filter(|_| self.commands.issued() != issued_before);
-        let from_cores = self.cores.journal().events.iter_mut().flat_map(|events| events.drain(..)).map(Event::Core);
-        let command = command.map(|(site, issued)| Event::Command { site, issued });
-        for event in from_cores.chain(command).chain([Event::Ports { requests, responses: &responses }]) {
-            observers.iter_mut().try_for_each(|observer| observer.observe(cycle, &event))?;
-        }
-        Ok(responses)
-    }
-
-    fn show_console(&mut self, console: &mut dyn Write) -> Result<(), Error> {
-        let text = &mut self.cores.journal().console;
-        if !text.is_empty() {
-            console.write_all(&std::mem::take(text))?;
-            console.flush()?;
+    fn run_alone(&mut self, options: &mut RunOptions<'_>) -> io::Result<()> {
+        let Seat { node, engine } = self.seat(0);
+        while node.end.is_none() && node.now < options.max_cycles {
+            node.run_until(engine, options.max_cycles.min(node.now + PROGRESS_CYCLES), &mut options.audience)?;
+            options.show_console(node)?;
+            options.show_progress(Progress { cycles: node.now, macs: node.commands.macs() });
         }
         Ok(())
     }
 
-    fn explain(&mut self, end: End) -> Option<Finding> {
-        if let End::Finished = end {
-            return None;
+    fn run_together(&mut self, interconnect: &mut Interconnect, options: &mut RunOptions<'_>) -> io::Result<()> {
+        let (node, others) = self.nodes.split_first_mut().expect("there are several");
+        let first = Seat { node, engine: &mut *self.first_engine };
+        let others = others.iter_mut().zip(&mut self.other_engines).map(|(node, it)| Seat { node, engine: &mut **it });
+        let mut rounds = Rounds::new(&self.config, first, others.collect());
+        std::thread::scope(move |scope| {
+            rounds.hire(scope, if options.audience.is_empty() { options.threads } else { 1 });
+            let mut reported = 0;
+            while rounds.nodes().any(|node| node.end.is_none() && node.now < options.max_cycles)
+                && !rounds.nodes().any(|node| node.has_failed())
+            {
+                rounds.run_one(interconnect, options.max_cycles, &mut options.audience)?;
+                let mut progress = Progress::default();
+                for node in rounds.nodes() {
+                    options.show_console(node)?;
+                    progress.cycles = progress.cycles.max(node.now);
+                    progress.macs = progress.macs.saturating_add(node.commands.macs());
+                }
+                if progress.cycles >= reported + PROGRESS_CYCLES {
+                    reported = progress.cycles;
+                    options.show_progress(progress);
+                }
+            }
+            // The workers end with their channels.
+            drop(rounds);
+            Ok(())
+        })
+    }
+
+    fn conclude(&mut self, options: &mut RunOptions<'_>) -> io::Result<Outcome> {
+        let cycles = self.nodes.iter().map(|node| node.now).max().unwrap_or(0);
+        let mut outcome = Outcome { cycles, ..Outcome::default() };
+        let (mut begins, mut ends) = (Vec::new(), Vec::new());
+        for (node, cluster) in self.nodes.iter_mut().zip(0..) {
+            node.cores.journal().flush_lines();
+            options.show_console(node)?;
+            options.audience.enter(cluster);
+            outcome.clusters.push(node.profile(cycles, &mut options.audience)?);
+            outcome.macs = outcome.macs.saturating_add(node.commands.macs());
+            let journal = node.cores.journal();
+            outcome.thread_instructions += journal.thread_instructions;
+            if outcome.exit_status == 0 {
+                outcome.exit_status = journal.exit_status;
+            }
+            let (begin, end) = journal.marks();
+            begins.extend(begin);
+            ends.extend(end);
         }
-        if let Some(divergence) = self.engine.divergence() {
-            return Some(Report::new(&self.program).divergence(divergence, &self.commands));
+        let marked = ends.into_iter().max().zip(begins.into_iter().min());
+        outcome.kernel_cycles = marked.and_then(|(end, begin)| end.checked_sub(begin)).unwrap_or(cycles);
+        outcome.findings.extend(self.explain(cycles));
+        Ok(outcome)
+    }
+
+    /// The failure that came first, or else the cycle limit if some cluster is still going.
+    fn explain(&mut self, cycles: u64) -> Option<Finding> {
+        let (program, config, all) = (self.program.clone(), self.config.clone(), 0..self.nodes.len());
+        let report = |cluster: usize| Report::new(&program, &config, cluster as u32);
+        let Some(cluster) = all.clone().filter(|&it| self.nodes[it].has_failed()).min_by_key(|&it| self.nodes[it].now)
+        else {
+            let going: Vec<_> = all.filter(|&it| self.nodes[it].end.is_none()).collect();
+            let first = *going.first()?;
+            let threads: Vec<_> = self.nodes.iter().flat_map(|node| node.cores.threads()).collect();
+            let finding = report(first).cycle_limit(cycles, &threads);
+            return Some(going.into_iter().fold(finding, |finding, cluster| {
+                let [status, busy] = [register::STATUS, register::BUSY].map(|it| self.seat(cluster).read_register(it));
+                report(cluster).with_unit(finding, status, busy)
+            }));
+        };
+
+        let (report, mut seat) = (report(cluster), self.seat(cluster));
+        if let Some(divergence) = seat.engine.divergence() {
+            return Some(report.divergence(divergence, &seat.node.commands));
         }
-        let (cycles, threads) = (self.now, self.cores.threads());
+        let threads = seat.node.cores.threads();
         let registers = [register::STATUS, register::BUSY, register::ERROR, register::ERROR_INDEX];
-        let [status, busy, error, error_index] = registers.map(|offset| self.read_register(offset));
-        let report = Report::new(&self.program);
-        Some(match end {
-            End::Finished => unreachable!("handled above"),
-            End::UnitError => report.unit_error(error, error_index, &self.commands, self.memory.first_refusal()),
-            End::Fault(fault) => report.fault(&fault).with_unit(status, busy),
-            End::Deadlock => report.deadlock(&threads, &self.config).with_unit(status, busy),
-            End::CycleLimit => report.cycle_limit(cycles, &threads).with_unit(status, busy),
+        let [status, busy, error, error_index] = registers.map(|offset| seat.read_register(offset));
+        let Node { end, commands, memory, .. } = seat.node;
+        Some(match end.as_ref()? {
+            End::Finished => return None,
+            End::UnitError => report.unit_error(error, error_index, commands, memory.first_refusal()),
+            End::Fault(fault) => report.with_unit(report.fault(fault), status, busy),
+            End::Deadlock => report.with_unit(report.deadlock(&threads), status, busy),
         })
     }
 }

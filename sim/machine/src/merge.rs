@@ -3,13 +3,15 @@
 //! Only the headers are parsed. The rest is copied line by line, in order of time, with one character put in front of
 //! each identifier to say which input it came from. That is many times faster than parsing every value.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Write};
 
 use vcd::{Header, ScopeItem};
 
 /// Merges VCD files that share a time axis into one, in constant memory. `out` should be buffered.
 ///
-/// Each input must have one value change to a line, as those of [`crate::Waveform`] and of Verilator do.
+/// Each input must have one value change to a line, as those of [`crate::Waveform`] and of Verilator do. Top scopes
+/// that share a name are numbered from 0, in the order of the inputs.
 pub fn merge_waveforms<R: BufRead>(inputs: impl IntoIterator<Item = R>, mut out: impl Write) -> io::Result<()> {
     let mut merged = Header::default();
     let mut bodies = Vec::new();
@@ -24,6 +26,7 @@ pub fn merge_waveforms<R: BufRead>(inputs: impl IntoIterator<Item = R>, mut out:
         merged.items.append(&mut header.items);
         bodies.push(Body { reader, prefix, time: Some(0), line: Vec::new() });
     }
+    number_namesakes(&mut merged.items);
     vcd::Writer::new(&mut out).header(&merged)?;
 
     // Values before an input's first time hold from time 0.
@@ -77,6 +80,18 @@ impl<R: BufRead> Body<R> {
             let (value, id) = line.split_at(id_start);
             [value, &[self.prefix], id, b"\n"].iter().try_for_each(|part| out.write_all(part))?;
         }
+    }
+}
+
+fn number_namesakes(items: &mut [ScopeItem]) {
+    let mut by_name: BTreeMap<String, Vec<&mut String>> = BTreeMap::new();
+    for item in items {
+        if let ScopeItem::Scope(scope) = item {
+            by_name.entry(scope.identifier.clone()).or_default().push(&mut scope.identifier);
+        }
+    }
+    for namesakes in by_name.into_values().filter(|it| it.len() > 1) {
+        namesakes.into_iter().enumerate().for_each(|(number, name)| *name += &number.to_string());
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::Profile;
+
 /// What a run did, whether or not it succeeded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,6 +20,8 @@ pub struct Outcome {
     pub macs: u64,
     /// The first non-zero status that the program gave, or 0.
     pub exit_status: i32,
+    /// Where each cluster's cycles and bytes went.
+    pub clusters: Vec<Profile>,
     /// What went wrong.
     pub findings: Vec<Finding>,
 }

@@ -20,14 +20,19 @@ const MOST_TERMS: usize = 4;
 /// Lanes by core and warp.
 type Threads = BTreeMap<u32, BTreeMap<u32, u32>>;
 
+/// Words the findings of one cluster.
 pub struct Report<'a> {
     sources: Sources<'a>,
     has_one_hart: bool,
+    config: &'a Config,
+    /// Such as ` of cluster 2`, or nothing if there is only one.
+    of_cluster: String,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(program: &'a Program) -> Self {
-        Self { sources: Sources::new(program), has_one_hart: program.is_rv64() }
+    pub fn new(program: &'a Program, config: &'a Config, cluster: u32) -> Self {
+        let of_cluster = if config.clusters > 1 { format!(" of cluster {cluster}") } else { String::new() };
+        Self { sources: Sources::new(program), has_one_hart: program.is_rv64(), config, of_cluster }
     }
 
     pub fn fault(&self, fault: &Fault) -> Finding {
@@ -36,14 +41,15 @@ impl<'a> Report<'a> {
         finding
     }
 
-    pub fn deadlock(&self, threads: &[(Site, Activity)], config: &Config) -> Finding {
-        let mut finding =
-            Finding::new(FindingKind::Deadlock, "no thread can run, and nothing can release those that wait");
+    pub fn deadlock(&self, threads: &[(Site, Activity)]) -> Finding {
+        let (cores, of_cluster) = (self.config.cores, &self.of_cluster);
+        let message = format!("no thread{of_cluster} can run, and nothing can release those that wait");
+        let mut finding = Finding::new(FindingKind::Deadlock, message);
         self.add_threads(&mut finding, threads);
         let mut barriers = BTreeMap::new();
         for (site, activity) in threads {
             if let Activity::Barrier { id, .. } = activity {
-                barriers.entry(id).or_insert_with(|| vec![0u32; config.cores as usize])[site.core as usize] |=
+                barriers.entry(id).or_insert_with(|| vec![0u32; cores as usize])[(site.core % cores) as usize] |=
                     1 << site.warp;
             }
         }
@@ -67,14 +73,20 @@ impl<'a> Report<'a> {
         let rule = violation.map_or_else(|| format!("error {cause}"), |it| it.to_string());
         let (mut finding, culprit) = if let Some(bus @ (Violation::BusRead | Violation::BusWrite)) = violation {
             let culprit = refusal.and_then(|access| commands.toucher(access, bus == Violation::BusWrite));
-            let subject = culprit.map_or("the matrix unit's DMA".into(), name_command);
+            let subject = culprit.map_or(format!("the matrix unit's DMA{}", self.of_cluster), name_command);
             let verb = if bus == Violation::BusWrite { "write" } else { "read" };
             let reason = refusal.map_or(rule, |access| access.to_string());
             (Finding::new(FindingKind::Fault, format!("{subject} could not {verb}: {reason}")), culprit)
         } else {
             let culprit = commands.numbered(index);
             let subject = culprit.map_or_else(|| format!("command {}", error::OPCODE.get(error)), name_command);
-            (Finding::new(FindingKind::BadCommand, format!("the matrix unit refused {subject}: {rule}")), culprit)
+            (
+                Finding::new(
+                    FindingKind::BadCommand,
+                    format!("the matrix unit{} refused {subject}: {rule}", self.of_cluster),
+                ),
+                culprit,
+            )
         };
         if let Some(culprit) = culprit {
             self.add_site(&mut finding, "issued by ", &culprit.site);
@@ -90,7 +102,7 @@ impl<'a> Report<'a> {
     pub fn divergence(&self, divergence: &Divergence, commands: &CommandLog) -> Finding {
         let Divergence { cycle, command, what } = divergence;
         let culprit = command.and_then(|index| commands.numbered(index));
-        let subject = culprit.map_or("the matrix unit".into(), name_command);
+        let subject = culprit.map_or(format!("the matrix unit{}", self.of_cluster), name_command);
         let mut finding = Finding::new(FindingKind::Mismatch, format!("in cycle {cycle}, {subject} {what}"));
         finding.cycle = Some(*cycle);
         if let Some(culprit) = culprit {
@@ -127,19 +139,25 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Such as `core 0, warp 0, lanes 1-7; cores 1-3, warps 0-7, lanes 0-7`.
+    /// Such as `core 0, warp 0, lanes 1-7; cores 1-3, warps 0-7, lanes 0-7`. If there are several clusters, each term
+    /// begins with its own, and cores are counted within them.
     fn name_threads(&self, threads: &Threads) -> String {
         if self.has_one_hart {
             return "the hart".into();
         }
-        let by_core = threads.iter().flat_map(|(&core, warps)| {
-            let same_lanes = gather(warps.iter().map(|(&warp, &lanes)| (warp, lanes)));
-            same_lanes.into_iter().map(move |term| (core, term))
+        let Config { clusters, cores, .. } = *self.config;
+        let by_cluster = (0..clusters).flat_map(|cluster| {
+            let by_core = threads.range(cluster * cores..(cluster + 1) * cores).flat_map(|(&core, warps)| {
+                let same_lanes = gather(warps.iter().map(|(&warp, &lanes)| (warp, lanes)));
+                same_lanes.into_iter().map(move |term| (core % cores, term))
+            });
+            gather(by_core).into_iter().map(move |term| (cluster, term))
         });
-        let terms = gather(by_core);
+        let terms = gather(by_cluster);
         let mut names: Vec<_> = (terms.iter().take(MOST_TERMS))
-            .map(|&(cores, (warps, lanes))| {
-                format!("{}, {}, {}", name_set("core", cores), name_set("warp", warps), name_set("lane", lanes.into()))
+            .map(|&(cluster_set, (cores, (warps, lanes)))| {
+                let sets = [("cluster", cluster_set), ("core", cores), ("warp", warps), ("lane", lanes.into())];
+                sets.map(|(noun, set)| name_set(noun, set))[usize::from(clusters == 1)..].join(", ")
             })
             .collect();
         names.extend((terms.len() > MOST_TERMS).then(|| "and others".into()));
@@ -183,9 +201,11 @@ impl Finding {
         let location = place.and_then(|it| it.location).filter(|it| !self.locations.contains(it));
         self.locations.extend(location);
     }
+}
 
+impl Report<'_> {
     /// Adds what the STATUS and BUSY registers say.
-    pub(crate) fn with_unit(mut self, status: u32, busy: u32) -> Self {
+    pub fn with_unit(&self, mut finding: Finding, status: u32, busy: u32) -> Finding {
         let queues = [
             (status::LOAD_PENDING, status::LOAD_BLOCKED, "loading", "a load"),
             (status::EXECUTE_PENDING, status::EXECUTE_BLOCKED, "computing", "a compute"),
@@ -205,7 +225,7 @@ impl Finding {
             (true, _) => "finishing its last job".into(),
             (false, _) => doings.join("; "),
         };
-        self.add_line(format!("matrix unit: {doings}"), None);
-        self
+        finding.add_line(format!("matrix unit{}: {doings}", self.of_cluster), None);
+        finding
     }
 }

@@ -34,6 +34,10 @@ const WARP_SIGNALS: usize = WarpSignal::Cisc as usize + 1;
 pub struct Waveform<W: Write> {
     out: vcd::Writer<W>,
     window: Range<u64>,
+    cluster: u32,
+    /// The events that are coming are this cluster's.
+    has_turn: bool,
+    cores: u32,
     warps_per_core: u32,
     line_bits: u32,
     /// The warps' signals, warp by warp, and then the ports'.
@@ -60,10 +64,24 @@ struct Signal {
 impl<W: Write> Waveform<W> {
     /// Writes the header. Only the cycles in `window` will be recorded. `out` should be buffered.
     pub fn new(out: W, config: &Config, program: &Program, window: Range<u64>) -> io::Result<Self> {
+        Self::of_cluster(0, out, config, program, window)
+    }
+
+    /// [`Self::new`] for one of several clusters.
+    pub fn of_cluster(
+        cluster: u32,
+        out: W,
+        config: &Config,
+        program: &Program,
+        window: Range<u64>,
+    ) -> io::Result<Self> {
         let [cores, warps, lanes] = if program.is_rv64() { [1; 3] } else { [config.cores, config.warps, config.lanes] };
         let mut it = Self {
             out: vcd::Writer::new(out),
             window,
+            cluster,
+            has_turn: cluster == 0,
+            cores,
             warps_per_core: warps,
             line_bits: (config.scratchpad_bytes() / SHARED_LINE_BYTES).max(2).ilog2(),
             signals: Vec::new(),
@@ -155,7 +173,7 @@ impl<W: Write> Waveform<W> {
     }
 
     fn set_warp(&mut self, core: u32, warp: u32, pulse: Option<WarpSignal>, values: &[(WarpSignal, u32)]) {
-        let first = (core * self.warps_per_core + warp) as usize * WARP_SIGNALS;
+        let first = (core % self.cores * self.warps_per_core + warp) as usize * WARP_SIGNALS;
         values.iter().for_each(|&(signal, value)| self.set(first + signal as usize, number(value)));
         if let Some(pulse) = pulse {
             self.set(first + pulse as usize, number(true));
@@ -185,10 +203,14 @@ impl<W: Write> Waveform<W> {
 }
 
 impl<W: Write> Observer for Waveform<W> {
+    fn enter(&mut self, cluster: u32) {
+        self.has_turn = cluster == self.cluster;
+    }
+
     fn observe(&mut self, cycle: u64, event: &Event<'_>) -> io::Result<()> {
         use WarpSignal::*;
         match *event {
-            _ if cycle >= self.window.end => {}
+            _ if !self.has_turn || cycle >= self.window.end => {}
             Event::Core(CoreEvent::Issue { core, warp, pc, lanes }) => {
                 self.set_warp(core, warp, Some(Issue), &[(Pc, pc), (Lanes, lanes)]);
             }

@@ -6,6 +6,7 @@ mod input;
 mod output;
 mod replay;
 mod session;
+mod summary;
 mod terminal;
 mod transfer;
 

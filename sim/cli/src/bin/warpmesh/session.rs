@@ -1,27 +1,28 @@
 //! What the commands that simulate share: the simulator that the options describe, and the account of its run.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 use anyhow::{Result, ensure};
-use indicatif::HumanCount;
-use warpmesh::{EngineKind, Report, Run, Simulator, Trace};
+use warpmesh::{EngineKind, Run, Simulator, Trace};
 
 use crate::arguments::{Engine, Simulation, Waveform};
 use crate::output::{Output, Outputs};
 use crate::terminal::say;
-use crate::{Status, replay};
+use crate::{Status, replay, summary};
 
 /// A simulator, and the files that are written however its run ends.
 pub struct Session {
     pub simulator: Simulator,
     report: Option<Output>,
     vcd: Option<Output>,
+    /// Each with whether it is a picture.
+    timelines: Vec<(bool, Output)>,
 }
 
 impl Session {
     pub fn new(arguments: &Simulation, outputs: &mut Outputs) -> Result<Self> {
-        let Simulation { timeline, check, .. } = arguments;
-        for (name, is_given) in [("timeline", timeline.is_some()), ("check", *check)] {
-            ensure!(!is_given, "the option `--{name}` is not implemented");
-        }
+        ensure!(!arguments.check, "the option `--check` is not implemented");
         let engine = match arguments.engine {
             Engine::Rtl => EngineKind::Rtl,
             Engine::Model => EngineKind::Model,
@@ -31,13 +32,16 @@ impl Session {
             (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.waveform.vcd.as_ref())?);
         (simulator.max_cycles, simulator.lockstep) = (arguments.max_cycles, arguments.lockstep);
         simulator.trace = vcd.as_ref().map(|vcd| arguments.waveform.trace(vcd));
-        Ok(Self { simulator, report, vcd })
+        let timelines = arguments.timeline.iter().map(|path| Ok((is_picture(path)?, outputs.claim(path)?)));
+        simulator.timeline = !arguments.timeline.is_empty();
+        (simulator.shuffle, simulator.threads) = (arguments.shuffle.then_some(arguments.seed), arguments.threads);
+        Ok(Self { simulator, report, vcd, timelines: timelines.collect::<Result<_>>()? })
     }
 
-    /// Tells how the run went, with `verdict` as the last line of a success, and writes the report and the waveform.
+    /// Tells how the run went, with `verdict` as the last line of a success, and writes the files.
     pub fn finish(self, run: &Run, verdict: Option<&str>) -> Result<Status> {
         let report = &run.report;
-        summarise(report);
+        summary::show(report);
         for finding in &report.findings {
             say!("{finding}");
             if let Some(cycle) = finding.cycle {
@@ -60,6 +64,9 @@ impl Session {
         if let Some((output, recording)) = self.vcd.zip(run.recording.as_ref()) {
             output.write(|out| recording.write(out))?;
         }
+        for ((is_picture, output), timeline) in self.timelines.iter().zip(run.timeline.iter().cycle()) {
+            output.write(|out| if *is_picture { timeline.write_svg(out) } else { timeline.write_json(out) })?;
+        }
         Ok(if report.is_success() { Status::Success } else { Status::Failure })
     }
 }
@@ -74,17 +81,13 @@ impl Waveform {
     }
 }
 
-fn summarise(report: &Report) {
-    let Report { config, engine, host_seconds, .. } = report;
-    let (dim, element) = (config.dim, format!("{:?}", config.element).to_lowercase());
-    let estimated = if *engine == EngineKind::Model { " (estimated)" } else { "" };
-    say!("machine       {}, {dim}x{dim} {element}, {engine} engine", config.base);
-    say!("cycles        {}{estimated}", HumanCount(report.cycles));
-    if report.kernel_cycles != report.cycles {
-        say!("kernel cycles {}", HumanCount(report.kernel_cycles));
-    }
-    if report.macs > 0 && report.findings.is_empty() {
-        say!("utilisation   {:.1}% ({} multiply-adds)", 100.0 * report.utilization, HumanCount(report.macs));
-    }
-    say!("host time     {host_seconds:.2} s");
+/// Whether `--timeline` is to draw a picture. A name with no extension, such as a device's, gets JSON.
+fn is_picture(path: &Path) -> Result<bool> {
+    let extension = path.extension().map_or("json".into(), OsStr::to_ascii_lowercase);
+    ensure!(
+        extension == "json" || extension == "svg",
+        "--timeline {}: the name must end in .json or .svg",
+        path.display()
+    );
+    Ok(extension == "svg")
 }

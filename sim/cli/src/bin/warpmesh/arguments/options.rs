@@ -1,5 +1,6 @@
 //! The groups of options that several commands share.
 
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -38,6 +39,10 @@ pub struct Simulation {
     #[arg(long, value_name = "FILE.json")]
     pub report: Option<PathBuf>,
 
+    /// Write what the mesh, the DMA and each warp did: a trace for Perfetto, or a picture; may be repeated
+    #[arg(long, value_name = "FILE.json|FILE.svg")]
+    pub timeline: Vec<PathBuf>,
+
     #[command(flatten)]
     pub waveform: Waveform,
 
@@ -45,8 +50,14 @@ pub struct Simulation {
     #[arg(long)]
     pub lockstep: bool,
 
-    #[arg(long, hide = true)]
-    pub timeline: Option<PathBuf>,
+    /// Make the order of the warps and the delays of memory random, as --seed says
+    #[arg(long)]
+    pub shuffle: bool,
+
+    /// Run the clusters on at most this many host threads; no result depends on it [default: all]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+
     #[arg(long, hide = true)]
     pub check: bool,
 

@@ -1,17 +1,17 @@
-//! The speed of the whole cosimulation on a 256³ GEMM, beside that of the bare mesh:
-//! `cargo bench -p warpmesh [-- PRESET...]`.
+//! The whole cosimulation, busy with a GEMM, against the bare mesh.
 //!
 //! Both are in cycles per second of CPU time. They are measured in alternating slices, so that whatever else the
 //! machine is doing slows both alike.
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use cpu_time::ThreadTime;
-use warpmesh::{Config, EngineKind, Gemm, Monitor, Simulator, Stage};
+use warpmesh::{EngineKind, Monitor, Stage};
 use warpmesh_cosim::BareMesh;
 
-const SIZE: &str = "256x256x256";
+use crate::support::{Row, Target, Work};
+
 const ROUNDS: usize = 3;
 
 /// How long each side runs at a time.
@@ -61,23 +61,20 @@ impl Monitor for Race {
     }
 }
 
-fn measure(preset: &str) -> Result<()> {
-    let config = Config::preset(preset).with_context(|| format!("there is no preset `{preset}`"))?;
-    let gemm = Gemm::random(&config, SIZE.parse()?, 0);
-    let mut race = Race { mesh: BareMesh::new(&config)?, slice: None, whole: Tally::default(), bare: Tally::default() };
-    let simulator = Simulator::new(config, EngineKind::Rtl);
-    for _ in 0..ROUNDS {
-        ensure!(gemm.run(&simulator, &mut race)?.run.report.is_success(), "the GEMM failed");
+pub fn measure() -> Result<()> {
+    for preset in ["virgo-fp32", "gemmini-int8"] {
+        let work = Work::new(preset, "256x256x256", EngineKind::Rtl)?;
+        let mesh = BareMesh::new(&work.simulator.config)?;
+        let mut race = Race { mesh, slice: None, whole: Tally::default(), bare: Tally::default() };
+        (0..ROUNDS).try_for_each(|_| work.run(&mut race).map(drop))?;
+        let (whole, bare) = (race.whole.speed(), race.bare.speed());
+        Row {
+            what: format!("Cosimulation against the bare mesh, `{preset}`"),
+            figure: whole / bare,
+            target: Target::AtLeast(0.5),
+            from: format!("{:.0} k and {:.0} k cycles/s", whole / 1e3, bare / 1e3),
+        }
+        .print();
     }
-    let (whole, bare) = (race.whole.speed(), race.bare.speed());
-    println!("{preset}, {SIZE}: cosimulation {whole:.0} cycles/s, bare mesh {bare:.0}, ratio {:.2}", whole / bare);
     Ok(())
-}
-
-fn main() -> Result<()> {
-    let presets: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    if presets.is_empty() {
-        return measure(&Config::default().base);
-    }
-    presets.iter().try_for_each(|preset| measure(preset))
 }

@@ -1,0 +1,82 @@
+//! The figures of a run, as a terminal shows them.
+
+use indicatif::{BinaryBytes, HumanCount};
+use warpmesh::profile::{Profile, Stall, Traffic, WarpTotals};
+use warpmesh::{EngineKind, Report};
+use warpmesh_isa::MeshState;
+
+use crate::terminal::say;
+
+/// Parts of the warps' time on one line.
+const PARTS_PER_LINE: usize = 5;
+
+pub fn show(report: &Report) {
+    let estimated = if report.engine == EngineKind::Model { " (estimated)" } else { "" };
+    field("machine", [report.machine()]);
+    field("cycles", [format!("{}{estimated}", HumanCount(report.cycles))]);
+    if report.kernel_cycles != report.cycles {
+        field("kernel cycles", [HumanCount(report.kernel_cycles).to_string()]);
+    }
+    // After a finding, the finding is what matters.
+    if report.findings.is_empty() {
+        if report.macs > 0 {
+            field(
+                "utilisation",
+                [format!("{:.1}% ({} multiply-adds)", 100.0 * report.utilization, HumanCount(report.macs))],
+            );
+        }
+        field("mesh cycles", mesh(&report.profile, report.config.clusters));
+        field("warp cycles", warps(&report.profile.warp_cycles));
+        field("traffic", traffic(&report.profile.traffic));
+    }
+    field("host time", [format!("{:.2} s", report.host_seconds)]);
+}
+
+/// Prints `name` beside the first of `lines`, if there are any.
+fn field(mut name: &str, lines: impl IntoIterator<Item = String>) {
+    lines.into_iter().for_each(|line| say!("{:13} {line}", std::mem::take(&mut name)));
+}
+
+fn percent(part: u64, whole: u64) -> f64 {
+    100.0 * part as f64 / whole as f64
+}
+
+/// Nothing, if the unit was not used.
+fn mesh(Profile { mesh_cycles, .. }: &Profile, clusters: u32) -> Vec<String> {
+    let total = mesh_cycles.total();
+    if mesh_cycles[MeshState::Command] == total {
+        return Vec::new();
+    }
+    let width = HumanCount(total).to_string().len();
+    let line = |cycles, what: &str| {
+        format!("{:>width$} {:5.1}% {what}", HumanCount(cycles).to_string(), percent(cycles, total))
+    };
+    let parts = Profile::MESH_STATES.map(|(name, state)| match state {
+        MeshState::Busy => line(mesh_cycles[state], name),
+        _ => line(mesh_cycles[state], &format!("waiting for a {name}")),
+    });
+    parts.into_iter().chain((clusters > 1).then(|| line(total, &format!("in {clusters} clusters")))).collect()
+}
+
+/// Shares of the time in which warps were not stopped, the greatest stall first. Those that round to 0 are left out.
+fn warps(warps: &WarpTotals) -> Vec<String> {
+    let mut stalls: Vec<_> = warps.stalls().filter(|it| it.0 != Stall::Stopped).collect();
+    stalls.sort_by_key(|it| std::cmp::Reverse(it.1));
+    let total = warps.issued() + stalls.iter().map(|it| it.1).sum::<u64>();
+    let stalls =
+        stalls.into_iter().filter(|it| percent(it.1, total) >= 0.05).map(|(cause, cycles)| (cause.name(), cycles));
+    let parts: Vec<_> = (std::iter::once(("issued", warps.issued())).chain(stalls))
+        .map(|(name, cycles)| format!("{:.1}% {}", percent(cycles, total.max(1)), name.replace('_', " ")))
+        .collect();
+    parts.chunks(PARTS_PER_LINE).map(|line| line.join(", ")).collect()
+}
+
+fn traffic(traffic: &Traffic) -> impl Iterator<Item = String> {
+    let paths = [
+        (traffic.dma_read, traffic.dma_written, "by the DMA in main memory"),
+        (traffic.main_read, traffic.main_written, "by the cores in main memory"),
+        (traffic.shared_read, traffic.shared_written, "by the cores in shared memory"),
+    ];
+    let used = paths.into_iter().filter(|it| it.0 + it.1 > 0);
+    used.map(|(read, written, path)| format!("{} read and {} written {path}", BinaryBytes(read), BinaryBytes(written)))
+}

@@ -1,0 +1,47 @@
+//! A timeline in Chrome's trace event format: a process for each cluster, and a thread for each track.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use super::Timeline;
+use super::track::{Span, Track};
+
+impl Timeline {
+    /// Writes a trace that Perfetto opens, in which a microsecond stands for a cycle. `out` should be buffered.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        let about = json!({ "machine": self.title, "cycles": self.cycles, "time": "1 us is 1 cycle" });
+        write!(out, "{{\"otherData\":{about},\"traceEvents\":[")?;
+        let mut separator = "";
+        let mut write = |event: Value| write!(out, "{}\n{event}", std::mem::replace(&mut separator, ","));
+        // Perfetto lists threads in the order of their numbers, and takes one that has its process's for the main one.
+        let mut tid = self.clusters.len();
+        for (cluster, tracks) in self.clusters.iter().enumerate() {
+            let (pid, name) = (cluster + 1, format!("cluster {cluster}"));
+            write(json!({ "ph": "M", "pid": pid, "name": "process_name", "args": { "name": name } }))?;
+            let warps = tracks.warps.iter().enumerate().map(|(index, track)| {
+                (format!("core {} warp {}", index / self.warps_per_core, index % self.warps_per_core), track)
+            });
+            for (name, track) in tracks.unit().map(|(name, track)| (name.to_owned(), track)).into_iter().chain(warps) {
+                tid += 1;
+                write(json!({ "ph": "M", "pid": pid, "tid": tid, "name": "thread_name", "args": { "name": name } }))?;
+                track.spans().iter().filter_map(|span| slice(pid, tid, track, span)).try_for_each(&mut write)?;
+            }
+        }
+        writeln!(out, "\n]}}")
+    }
+}
+
+/// A merged span is named after the state that has most of it, and has the cycles of each state as its arguments.
+fn slice(pid: usize, tid: usize, track: &Track, span: &Span) -> Option<Value> {
+    let state = &track.states[span.state()];
+    let mut event =
+        json!({ "ph": "X", "pid": pid, "tid": tid, "ts": span.start, "dur": span.cycles, "name": state.name });
+    if !span.is_mixed() {
+        return (!state.colour.is_empty()).then_some(event);
+    }
+    let parts = track.states.iter().zip(span.counts).filter(|it| it.1 > 0);
+    event["args"] = parts.map(|(state, cycles)| (state.name.into(), cycles.into())).collect::<Map<_, _>>().into();
+    event["name"] = format!("mostly {}", state.name).into();
+    Some(event)
+}

@@ -1,0 +1,152 @@
+//! One cluster and its clock: cores and a unit that go in step, on their view of main memory.
+//!
+//! Unless somebody watches every cycle, the cores run by themselves for as long as the unit's answers are known:
+//!
+//! - An engine may promise [`Quiet`] cycles, which it then skips all at once.
+//! - A unit that has been idle for a while, and is asked nothing, is in a state that a clock edge does not change. Such
+//!   edges are left out, as a clock gate would leave them out.
+//!
+//! Neither changes any cycle count.
+
+use std::io;
+
+use warpmesh_engine::{Engine, MainMemory, MeshCycles, Quiet, Requests, Responses};
+use warpmesh_isa::{Config, MeshState};
+use warpmesh_simt::{Fault, Processor, State};
+
+use crate::commands::CommandLog;
+use crate::event::Audience;
+use crate::{Event, Profile};
+
+/// Idle cycles after which the unit's pipelines and its DMA's credit have come to rest.
+const SETTLING_CYCLES: u64 = 256;
+
+/// What a unit at rest answers.
+const AT_REST: Quiet = Quiet { cycles: u64::MAX, busy: false, occupancy: 0 };
+
+/// Why a cluster's run ended.
+pub enum End {
+    Finished,
+    Fault(Box<Fault>),
+    UnitError,
+    Deadlock,
+}
+
+/// A cluster, but for its engine, which need not be [`Send`] and so is lent to each call.
+pub struct Node {
+    pub cores: Box<dyn Processor + Send>,
+    pub memory: MainMemory,
+    pub commands: CommandLog,
+    /// The next cycle.
+    pub now: u64,
+    pub end: Option<End>,
+    /// The cycle from which the unit needs no clock until it is asked something.
+    settled: u64,
+    /// Adds up to `now`.
+    mesh: MeshCycles,
+}
+
+impl Node {
+    pub fn new(config: &Config, cores: Box<dyn Processor + Send>) -> Self {
+        Self {
+            cores,
+            memory: MainMemory::default(),
+            commands: CommandLog::new(config),
+            now: 0,
+            end: None,
+            settled: SETTLING_CYCLES,
+            mesh: MeshCycles::default(),
+        }
+    }
+
+    /// Whether it has ended in a way that ends the whole run.
+    pub fn has_failed(&self) -> bool {
+        !matches!(self.end, None | Some(End::Finished))
+    }
+
+    /// Runs the cycles before `until`, or fewer if it ends.
+    pub fn run_until(&mut self, engine: &mut dyn Engine, until: u64, audience: &mut Audience) -> io::Result<()> {
+        let may_skip = !audience.wants_every_cycle() && !engine.needs_every_tick();
+        while self.now < until && self.end.is_none() {
+            let (first, is_gated) = (self.now, may_skip && self.now >= self.settled);
+            let quiet = match () {
+                () if is_gated => AT_REST,
+                () if may_skip => engine.quiet(&self.cores.requests(), &self.memory),
+                () => Quiet::default(),
+            };
+            let stop = until.min(quiet.cycles.saturating_add(first + 1));
+            let fault = self.cores.coast(&mut self.now, stop, &mut self.memory, &quiet).err();
+            if is_gated {
+                self.mesh.count(MeshState::Command, self.now - first);
+            } else if self.now > first {
+                self.mesh += engine.skip(self.now - first, &mut self.memory);
+                self.stir(quiet.busy);
+            }
+
+            let (cycle, issued, requests) = (self.now, self.commands.issued(), self.cores.requests());
+            let responses = if is_gated && self.cores.state() != State::UsingUnit {
+                self.now += 1;
+                self.mesh.count(MeshState::Command, 1);
+                Responses::default()
+            } else {
+                self.tick(engine, &requests)
+            };
+            if !audience.is_empty() {
+                self.tell_of_cores(cycle, audience)?;
+                if let Some((site, issued)) = self.commands.latest().filter(|_| self.commands.issued() != issued) {
+                    audience.tell(cycle, &Event::Command { site, issued })?;
+                }
+                if audience.wants_every_cycle() {
+                    audience.tell(cycle, &Event::Ports { requests: &requests, responses: &responses })?;
+                }
+            }
+
+            self.end = match (fault, self.cores.state()) {
+                _ if responses.error => Some(End::UnitError),
+                (Some(fault), _) => Some(End::Fault(fault)),
+                (None, State::Stopped) if !responses.busy => Some(End::Finished),
+                (None, State::Deadlocked) => Some(End::Deadlock),
+                _ => None,
+            };
+        }
+        Ok(())
+    }
+
+    /// Clocks the unit. `requests` are the cores', perhaps with the host's on a port that the cores are not using.
+    pub fn tick(&mut self, engine: &mut dyn Engine, requests: &Requests) -> Responses {
+        let responses = engine.tick(requests, &mut self.memory);
+        if responses.write_taken || responses.command_taken {
+            self.commands.watch(requests, &responses, self.cores.requester().unwrap_or_default());
+        }
+        if responses.command_taken {
+            self.commands.latest_spans().for_each(|(bytes, is_write)| self.cores.claim(bytes, is_write));
+        }
+        self.cores.accept(self.now, &responses);
+        self.now += 1;
+        self.mesh.count(responses.activity.mesh, 1);
+        self.stir(
+            responses.busy || requests.write.is_some() || requests.command.is_some() || requests.shared.is_some(),
+        );
+        responses
+    }
+
+    fn stir(&mut self, is_active: bool) {
+        if is_active {
+            self.settled = self.now + SETTLING_CYCLES;
+        }
+    }
+
+    fn tell_of_cores(&mut self, cycle: u64, audience: &mut Audience) -> io::Result<()> {
+        let events = self.cores.journal().events.iter_mut().flat_map(|events| events.drain(..));
+        events.into_iter().try_for_each(|event| audience.tell(cycle, &Event::Core(event)))
+    }
+
+    /// Accounts for a run of `cycles`. After its own end, a cluster's mesh waits for a command.
+    pub fn profile(&mut self, cycles: u64, audience: &mut Audience) -> io::Result<Profile> {
+        let mut mesh = self.mesh;
+        mesh.count(MeshState::Command, cycles - self.now);
+        let warps = self.cores.account(cycles);
+        self.tell_of_cores(cycles, audience)?;
+        Ok(Profile::new(mesh, &warps, self.memory.bandwidth(), self.cores.journal()))
+    }
+}
