@@ -7,6 +7,7 @@
 //! This crate knows nothing of simulation.
 
 mod arguments;
+pub mod attention;
 mod driver;
 mod error;
 pub mod gemm;

@@ -100,26 +100,48 @@ impl Gemm {
 
     fn job(&self, config: &Config, size: Size) -> Result<Job> {
         let problem = self.problem(config, size)?;
-        let mut job = Job::new(Program::parse(&warpmesh_sw::gemm::compile(config, &self.options)?.elf)?);
-        job.macs = Some(size.macs());
+        let program = Program::parse(&warpmesh_sw::gemm::compile(config, &self.options)?.elf)?;
+        let mut layout = Layout::new(config, program, size.macs());
+        let (a, b) = (layout.load(self.a.bytes())?, layout.load(self.b.bytes())?);
+        let bias = layout.load(self.bias.as_ref().map_or(&[], Array::bytes))?;
+        let c = layout.result(size.m * size.n * Scalar::result(config.element).bytes())?;
+        let scratch = layout.allocate(problem.scratch_bytes(config))?.address;
+        layout.job.loads.push((ARGUMENTS, problem.arguments(&Addresses { a, b, bias, c, scratch })));
+        Ok(layout.job)
+    }
+}
 
-        let mut next = u64::from(OPERAND_A);
-        let mut allocate = |bytes: u64| {
-            let region = Region::new(config, next, bytes);
-            next += bytes.next_multiple_of(ALIGNMENT);
-            region
-        };
-        let mut load = |bytes: &[u8]| {
-            let Region { address, .. } = allocate(bytes.len() as u64)?;
-            job.loads.push((address, bytes.into()));
-            anyhow::Ok(address)
-        };
-        let (a, b) = (load(self.a.bytes())?, load(self.b.bytes())?);
-        let bias = load(self.bias.as_ref().map_or(&[], Array::bytes))?;
-        let c = allocate((size.m * size.n * Scalar::result(config.element).bytes()) as u64)?;
-        let scratch = allocate(problem.scratch_bytes(config))?.address;
-        job.expect_result(c);
-        job.loads.push((ARGUMENTS, problem.arguments(&Addresses { a, b, bias, c: c.address, scratch })));
-        Ok(job)
+/// A bundled kernel's job, whose matrices are being placed one after another in main memory.
+pub(crate) struct Layout<'a> {
+    pub job: Job,
+    config: &'a Config,
+    next: u64,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(config: &'a Config, program: Program, macs: u64) -> Self {
+        let mut job = Job::new(program);
+        job.macs = Some(macs);
+        Self { job, config, next: OPERAND_A.into() }
+    }
+
+    fn allocate(&mut self, bytes: u64) -> Result<Region> {
+        let region = Region::new(self.config, self.next, bytes);
+        self.next += bytes.next_multiple_of(ALIGNMENT);
+        region
+    }
+
+    /// Places an operand, and returns its address.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<u32> {
+        let Region { address, .. } = self.allocate(bytes.len() as u64)?;
+        self.job.loads.push((address, bytes.into()));
+        Ok(address)
+    }
+
+    /// Makes room for the result, and returns its address.
+    pub fn result(&mut self, bytes: usize) -> Result<u32> {
+        let region = self.allocate(bytes as u64)?;
+        self.job.expect_result(region);
+        Ok(region.address)
     }
 }

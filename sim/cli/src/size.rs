@@ -1,9 +1,10 @@
-//! The size of a matrix product, as users type it.
+//! The sizes of a matrix product and of attention, as users type them.
 
 use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use warpmesh_sw::attention::MAX_HEAD;
 
 use crate::Shape;
 
@@ -69,14 +70,8 @@ impl FromStr for Size {
 
     /// Reads `MxNxK`, where the `x` may also be `X`, `×` or `*`, with or without spaces.
     fn from_str(text: &str) -> Result<Self> {
-        let sides: Vec<_> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
-        let is_number = |side: &&str| !side.is_empty() && side.bytes().all(|it| it.is_ascii_digit());
-        let (&[m, n, k], true) = (&sides[..], sides.iter().all(is_number)) else {
-            bail!("`{text}` is not a size: give three whole numbers as MxNxK, such as 64x128x32");
-        };
-        let side =
-            |side: &str| side.parse().map_err(|_| anyhow!("a side is {side}, past the limit of {}", Self::MAX_SIDE));
-        Self::new(side(m)?, side(n)?, side(k)?)
+        let [m, n, k] = sides(text, "three whole numbers as MxNxK, such as 64x128x32", Self::MAX_SIDE)?;
+        Self::new(m, n, k)
     }
 }
 
@@ -84,4 +79,69 @@ impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}x{}", self.m, self.n, self.k)
     }
+}
+
+/// The size of each of attention's matrices, within the limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AttentionSize {
+    /// The sequence length, which is the number of rows.
+    pub length: usize,
+    /// The head size, which is the number of columns.
+    pub head: usize,
+}
+
+impl AttentionSize {
+    /// The longest sequence.
+    pub const MAX_LENGTH: usize = Size::MAX_ELEMENTS / MAX_HEAD as usize;
+
+    /// Checks the limits.
+    pub fn new(length: usize, head: usize) -> Result<Self> {
+        for (name, side, most) in
+            [("head size", head, MAX_HEAD as usize), ("sequence length", length, Self::MAX_LENGTH)]
+        {
+            ensure!((1..=most).contains(&side), "the {name} is {side}, but must be 1 to {most}");
+        }
+        Ok(Self { length, head })
+    }
+
+    /// The size that Q, K and V share. Each is given by its name and its shape.
+    pub fn of([(first, shape), others @ ..]: [(&str, &[usize]); 3]) -> Result<Self> {
+        let described = format!("{first} is {}", Shape(shape));
+        let &[length, head] = shape else {
+            bail!("{described}, but a matrix of two dimensions is needed: sequence length by head size");
+        };
+        for (name, other) in others {
+            ensure!(other == shape, "{described} and {name} is {}, but Q, K and V must have one shape", Shape(other));
+        }
+        Self::new(length, head).context(described)
+    }
+}
+
+impl FromStr for AttentionSize {
+    type Err = Error;
+
+    /// Reads `SEQxDIM`, spelt as a [`Size`] may be.
+    fn from_str(text: &str) -> Result<Self> {
+        let [length, head] = sides(text, "two whole numbers as SEQxDIM, such as 256x64", Self::MAX_LENGTH)?;
+        Self::new(length, head)
+    }
+}
+
+impl fmt::Display for AttentionSize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.length, self.head)
+    }
+}
+
+/// The numbers in a size. `form` says what is wanted.
+fn sides<const N: usize>(text: &str, form: &str, longest: usize) -> Result<[usize; N]> {
+    let words: Vec<_> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
+    let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_digit());
+    ensure!(words.len() == N && words.iter().all(is_number), "`{text}` is not a size: give {form}");
+    let mut sides = [0; N];
+    for (side, word) in sides.iter_mut().zip(words) {
+        *side = word.parse().map_err(|_| anyhow!("a side is {word}, past the limit of {longest}"))?;
+    }
+    Ok(sides)
 }

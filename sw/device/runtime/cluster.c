@@ -4,6 +4,7 @@
 #include <vx_intrinsics.h>
 #include <vx_print.h>
 #include <vx_spawn.h>
+#include <warpmesh/clusters.h>
 #include <warpmesh/isa.h>
 
 #include "platform.h"
@@ -36,14 +37,19 @@ void wm_enter(void) {
     wm_construct();
     __atomic_exchange_n(&constructed, 1, __ATOMIC_RELEASE);
   }
-  while (!__atomic_load_n(&constructed, __ATOMIC_ACQUIRE)) {
-  }
+  wm_await(&constructed, 1);
   exit(main(0, no_arguments));
 }
 
 bool wm_leave(void) {
   static uint32_t left;
   return in_main() && __atomic_add_fetch(&left, 1, __ATOMIC_ACQ_REL) == ALL_CORES;
+}
+
+void wm_meet_clusters(void) {
+  static uint32_t arrivals; /* at this meeting and all earlier ones */
+  const uint32_t all_here = (__atomic_fetch_add(&arrivals, 1, __ATOMIC_ACQ_REL) / WM_CLUSTERS + 1) * WM_CLUSTERS;
+  wm_await(&arrivals, all_here);
 }
 
 void _exit(int status) {

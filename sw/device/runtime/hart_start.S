@@ -9,7 +9,7 @@
 .macro set_up_thread
   la gp, __global_pointer$
   la tp, __tls_blocks
-  la sp, stack_top
+  la sp, __stack_top
 .endm
 
 /* Weak, so that a program may bring its own. */
@@ -40,7 +40,9 @@ trap:
   call wm_trap
 .size trap, . - trap
 
+.global __stack_limit, __stack_top /* for tools */
 .section .bss.stack, "aw", @nobits
 .balign 16
+__stack_limit:
   .space STACK_BYTES
-stack_top:
+__stack_top:

@@ -92,8 +92,7 @@ void __cxa_guard_release(guard_t *guard) {
 
 int __cxa_guard_acquire(guard_t *guard) {
   if (!__atomic_exchange_n(&guard->taken, 1, __ATOMIC_ACQUIRE)) return 1;
-  while (!__atomic_load_n(&guard->constructed, __ATOMIC_ACQUIRE)) {
-  }
+  wm_await(&guard->constructed, 1);
   return 0;
 }
 

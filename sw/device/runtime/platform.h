@@ -3,6 +3,14 @@
 #define WARPMESH_PLATFORM_H
 
 #include <stdbool.h>
+#include <stdint.h>
+
+/* Waits until another thread has raised a word this far, and acquires what it released. */
+static inline void wm_await(const uint32_t *word, uint32_t least) {
+  while (__atomic_load_n(word, __ATOMIC_RELAXED) < least) {
+  }
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+}
 
 /* Writes one character to the console. */
 void wm_console_put(char character);

@@ -1,7 +1,5 @@
 //! The bundled GEMM kernel against the host's reference, on every kind of machine.
 
-use std::ops::Range;
-
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use fastrand::Rng;
 use half::{bf16, f16};
@@ -12,7 +10,7 @@ use warpmesh_model::{Gemm, Scalar};
 use warpmesh_sw::gemm::{self, Activation, Addresses, Bias, Problem, Unsupported};
 use warpmesh_sw::{Compiler, Optimization, Target};
 
-use crate::harness::{clean, is_long, load, machine, read, run, strict};
+use crate::harness::{Arena, clean, is_long, load, machine, run, strict};
 
 /// The error that `swish.h` promises to stay within, in units in the last place.
 const SWISH_ULPS: u32 = 3;
@@ -73,22 +71,6 @@ fn plain(m: u32, n: u32, k: u32) -> Problem {
     Problem { m, n, k, ..Problem::default() }
 }
 
-/// Main memory from `OPERAND_A` on: pieces with guard bytes around each.
-struct Arena(Vec<u8>);
-
-impl Arena {
-    const GUARD: [u8; 4096] = [0xA5; _];
-
-    /// A piece is aligned as well as its size is and no better, so that ragged matrices get odd addresses.
-    fn place(&mut self, bytes: &[u8]) -> Range<usize> {
-        let alignment = 1 << (bytes.len() | Self::GUARD.len()).trailing_zeros();
-        let start = self.0.len().next_multiple_of(2 * alignment) + alignment;
-        self.0.resize(start, Self::GUARD[0]);
-        self.0.extend(bytes.iter().chain(&Self::GUARD));
-        start..start + bytes.len()
-    }
-}
-
 fn transposed_if<E: Copy>(wanted: bool, matrix: &[E], columns: u32) -> Vec<E> {
     let columns = if wanted { columns as usize } else { 1 };
     (0..columns).flat_map(|column| matrix[column..].iter().step_by(columns).copied()).collect()
@@ -122,7 +104,7 @@ fn check<E: Scalar, C: Scalar<Sum = E::Sum>>(
     let Kernel { description, config, program } = kernel;
     let [dim, m, n, k] = [config.dim, problem.m, problem.n, problem.k].map(|size| size as usize);
     problem.check(config).unwrap();
-    let mut arena = Arena(Arena::GUARD.into());
+    let mut arena = Arena::new();
     let pieces = [
         arena.place(cast_slice(&transposed_if(problem.transpose_a, a, problem.k))),
         arena.place(cast_slice(&transposed_if(problem.transpose_b, b, problem.n))),
@@ -130,21 +112,12 @@ fn check<E: Scalar, C: Scalar<Sum = E::Sum>>(
         arena.place(&vec![0xEE; m * n * gemm::result_bytes(config.element) as usize]),
         arena.place(&vec![0xEE; problem.scratch_bytes(config) as usize]),
     ];
-    let at = pieces.clone().map(|piece| OPERAND_A + piece.start as u32);
+    let at = pieces.clone().map(|piece| Arena::address(&piece));
     let addresses = Addresses { a: at[0], b: at[1], bias: at[2], c: at[3], scratch: at[4] };
 
-    let mut machine = load(config, program);
-    machine.write(OPERAND_A, &arena.0).unwrap();
-    machine.write(ARGUMENTS, &problem.arguments(&addresses)).unwrap();
-    let (outcome, console) = run(&mut machine);
-    let case = format!("{problem:?} on {description}");
-    assert_eq!((outcome.exit_status, console.as_str(), outcome.macs), (0, "", (m * n * k) as u64), "{case}");
-    assert!(outcome.kernel_cycles < outcome.cycles, "no marks: {case}");
-
-    let after = read(&mut machine, OPERAND_A, arena.0.len());
-    let [.., c, scratch] = pieces;
-    let stray = (0..after.len()).find(|at| after[*at] != arena.0[*at] && !c.contains(at) && !scratch.contains(at));
-    assert_eq!(stray, None, "a byte outside C and the scratch area changed: {case}");
+    let ([.., c, scratch], case) = (pieces, format!("{problem:?} on {description}"));
+    let (outcome, after) = arena.run(config, program, &problem.arguments(&addresses), &[&c, &scratch], &case);
+    assert_eq!(outcome.macs, (m * n * k) as u64, "{case}");
 
     let sums = Gemm { dim, m, n, k, a, b, bias: (!bias.is_empty()).then_some(bias) }.sums();
     for (index, (got, sum)) in pod_collect_to_vec::<u8, C>(&after[c]).into_iter().zip(sums).enumerate() {

@@ -1,8 +1,10 @@
 //! What the tests share.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use warpmesh_isa::Config;
+use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
 use warpmesh_isa::settings::Settings;
 use warpmesh_machine::{Machine, Outcome, Program, RunOptions};
 use warpmesh_model::Model;
@@ -73,4 +75,50 @@ pub fn read(machine: &mut Machine, address: u32, bytes: usize) -> Vec<u8> {
     let mut data = vec![0; bytes];
     machine.read(address, &mut data).unwrap();
     data
+}
+
+/// Main memory from `OPERAND_A` on: pieces with guard bytes around each.
+pub struct Arena(Vec<u8>);
+
+impl Arena {
+    const GUARD: [u8; 4096] = [0xA5; _];
+
+    pub fn new() -> Self {
+        Self(Self::GUARD.into())
+    }
+
+    /// A piece is aligned as well as its size is and no better, so that ragged matrices get odd addresses.
+    pub fn place(&mut self, bytes: &[u8]) -> Range<usize> {
+        let alignment = 1 << (bytes.len() | Self::GUARD.len()).trailing_zeros();
+        let start = self.0.len().next_multiple_of(2 * alignment) + alignment;
+        self.0.resize(start, Self::GUARD[0]);
+        self.0.extend(bytes.iter().chain(&Self::GUARD));
+        start..start + bytes.len()
+    }
+
+    pub fn address(piece: &Range<usize>) -> u32 {
+        OPERAND_A + piece.start as u32
+    }
+
+    /// Runs a bundled kernel, which must succeed in silence and change only `outputs`. Returns the bytes that it leaves.
+    pub fn run(
+        &self,
+        config: &Config,
+        program: &Program,
+        arguments: &[u8],
+        outputs: &[&Range<usize>],
+        case: &str,
+    ) -> (Outcome, Vec<u8>) {
+        let mut machine = load(config, program);
+        machine.write(OPERAND_A, &self.0).unwrap();
+        machine.write(ARGUMENTS, arguments).unwrap();
+        let (outcome, console) = run(&mut machine);
+        assert_eq!((outcome.exit_status, console.as_str()), (0, ""), "{case}");
+        assert!(outcome.kernel_cycles < outcome.cycles, "no marks: {case}");
+
+        let after = read(&mut machine, OPERAND_A, self.0.len());
+        let stray = (0..after.len()).find(|at| after[*at] != self.0[*at] && !outputs.iter().any(|it| it.contains(at)));
+        assert_eq!(stray, None, "a byte outside the outputs changed: {case}");
+        (outcome, after)
+    }
 }

@@ -39,6 +39,8 @@ fn all_are_clean_in_both_languages_under_both_compilers() {
         for description in ["virgo-fp32", "virgo-fp16", "gemmini-int8", "virgo-fp32 element=bf16 load_scale=false"] {
             build_strictly(description, compiler, extension, &format!("{portable}{cluster}{kernel}"));
         }
+        let attention = include_str!("../../device/kernels/attention.c");
+        build_strictly("virgo-attention", compiler, extension, &format!("{portable}{cluster}{attention}"));
         build_strictly("gemmini-int8 rv64", compiler, extension, &format!("{portable}int main(void) {{}}\n"));
     }
 }

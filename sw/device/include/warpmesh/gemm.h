@@ -7,6 +7,7 @@
 
 #include <vx_intrinsics.h>
 #include <vx_spawn.h>
+#include <warpmesh/clusters.h>
 #include <warpmesh/matmul.h>
 #include <warpmesh/swish.h>
 
@@ -18,8 +19,6 @@
 #define WM_GEMM_BARRIER (NUM_BARRIERS - 1)
 
 /* Internal from here to wm_gemm_scratch_elements. */
-
-#define WM_THREADS (WM_CORES * WM_WARPS * WM_LANES)
 
 /* A thread works on a strip: this many elements, one below the other, whose loads and arithmetic overlap. Neighbouring
  * lanes take neighbouring strips. A strip that would run off the bottom repeats the last row. */

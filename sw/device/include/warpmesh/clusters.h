@@ -1,0 +1,44 @@
+/* Working on several clusters. Each has its own matrix unit, shared memory and barriers, at the same addresses and
+ * ids, so clusters meet only through main memory. */
+#ifndef WARPMESH_CLUSTERS_H
+#define WARPMESH_CLUSTERS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <vx_intrinsics.h>
+
+/* Threads in one cluster, and in all. */
+#define WM_THREADS (WM_CORES * WM_WARPS * WM_LANES)
+#define WM_ALL_THREADS (WM_CLUSTERS * WM_THREADS)
+
+/* The barrier that wm_meet and the bundled kernels use. */
+#define WM_KERNEL_BARRIER (NUM_BARRIERS - 1)
+
+/* The caller's cluster, below NUM_CLUSTERS. */
+WM_INTRINSIC uint32_t wm_cluster_id(void) { return WM_CLUSTERS == 1 ? 0 : (uint32_t)vx_core_id() / WM_CORES; }
+
+/* True on one core of each cluster. */
+WM_INTRINSIC bool wm_is_first_core(void) { return (uint32_t)vx_core_id() % (WM_CLUSTERS == 1 ? ~0u : WM_CORES) == 0; }
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Internal. Returns once one thread of every cluster has called it. */
+void wm_meet_clusters(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* Called by every `main`: waits for those of all cores of all clusters, and orders their memory accesses. */
+WM_INTRINSIC void wm_meet(void) {
+  vx_fence();
+  vx_barrier(WM_KERNEL_BARRIER, 1);
+#if WM_CLUSTERS > 1
+  if (wm_is_first_core()) wm_meet_clusters();
+  vx_barrier(WM_KERNEL_BARRIER, 1);
+#endif
+}
+
+#endif
