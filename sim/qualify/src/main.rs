@@ -1,0 +1,100 @@
+//! The `qualify` command. The report goes to standard output, and progress and complaints to standard error.
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::{Parser, Subcommand, builder::PossibleValuesParser, value_parser};
+use warpmesh_qualify::{
+    Coverage, Draw, EXCLUSIONS, MACHINES, Machine, Mutant, SURVIVORS, Score, Suite, Trial, try_mutants,
+};
+
+const STREAMS: NonZero<u64> = NonZero::new(200).unwrap();
+const MUTANTS: u16 = 100;
+
+/// Measures how good the hardware's regression suite is.
+///
+/// Exits with 1 if a figure misses its target, or if exclusions.toml or survivors.toml is out of date. Those two files
+/// describe a run with no options, so a run with options only reports.
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    measure: Measure,
+    /// Measures one machine alone
+    #[arg(long, global = true, value_parser = PossibleValuesParser::new(MACHINES.map(|it| it.name)))]
+    machine: Option<String>,
+    /// Random streams in each machine's suite
+    #[arg(long, global = true, default_value_t = STREAMS)]
+    streams: NonZero<u64>,
+}
+
+#[derive(Subcommand)]
+enum Measure {
+    /// Lists the branches of the Verilog that the suite never takes
+    Coverage,
+    /// Lists the single changes to the Verilog that the suite does not catch
+    Mutation {
+        /// Chooses the mutants
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+        /// Mutants of each machine, at least
+        #[arg(long, default_value_t = MUTANTS, value_parser = value_parser!(u16).range(1..=2000))]
+        count: u16,
+        /// Runs only the mutants whose MODULE.SIGNAL contains this; may be repeated
+        #[arg(long, value_name = "TEXT")]
+        only: Vec<String>,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(complaints) => {
+            complaints.iter().for_each(|complaint| eprintln!("error: {complaint}"));
+            ExitCode::from(u8::from(!complaints.is_empty()))
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(Arguments { measure, machine, streams }: &Arguments) -> Result<Vec<String>> {
+    let machines = MACHINES.iter().filter(|it| machine.as_ref().is_none_or(|name| name == it.name));
+    let suite = |machine: &Machine| Suite::new(&machine.config(), streams.get());
+    let (report, complaints, is_default) = match measure {
+        Measure::Coverage => {
+            let mut coverage = Coverage::new(EXCLUSIONS)?;
+            for machine in machines {
+                eprintln!("{}: {}", machine.name, machine.options());
+                coverage.measure(machine.name, &machine.design(), |library| suite(machine).pass(library))?;
+            }
+            (coverage.to_string(), coverage.complaints(), true)
+        }
+        Measure::Mutation { seed, count, only } => {
+            let name = |mutant: &Mutant| format!("{}.{}", mutant.module, mutant.signal);
+            let wanted = |mutant: &Mutant| only.is_empty() || only.iter().any(|text| name(mutant).contains(text));
+            let progress = |Trial { mutant, catch, .. }: &Trial| {
+                eprintln!("  {}: {}: {}", name(mutant), mutant.change, catch.as_deref().unwrap_or("SURVIVED"));
+            };
+            let (mut trials, mut draws) = (Vec::new(), String::new());
+            for machine in machines.filter(|it| it.is_mutated || machine.is_some()) {
+                eprintln!("{}: {}", machine.name, machine.options());
+                let draw = machine.draw(*seed, (*count).into())?;
+                let Draw { sites, mutants, void, .. } = &draw;
+                let (name, kept, void) = (machine.name, mutants.len(), void.len());
+                draws +=
+                    &format!("{name}: {kept} mutants from {sites} sites; {void} more were drawn and proved void\n");
+                if mutants.iter().any(wanted) {
+                    trials.extend(try_mutants(machine, &suite(machine), &draw, wanted, progress)?);
+                }
+            }
+            ensure!(!trials.is_empty(), "no mutant's MODULE.SIGNAL contains {}", only.join(" or "));
+            let score = Score::new(trials, SURVIVORS)?;
+            (format!("{score}{draws}"), score.complaints(), (*seed, *count, only.len()) == (0, MUTANTS, 0))
+        }
+    };
+    io::stdout().write_all(report.as_bytes())?;
+    Ok(if is_default && machine.is_none() && *streams == STREAMS { complaints } else { Vec::new() })
+}

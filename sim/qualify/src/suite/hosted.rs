@@ -1,0 +1,196 @@
+//! Runs a stream with a host at work beside the cores, to test the ports that `warpmesh regress` leaves alone.
+//!
+//! The host takes over some of the stream's register writes. Meanwhile it reads registers, which must give what the
+//! cores read in the same cycle, sets INTERRUPTS, and makes writes that must change nothing.
+
+use std::collections::VecDeque;
+
+use warpmesh_cosim::{Error, Library, Options, Rtl};
+use warpmesh_engine::{Divergence, Engine, MainMemory, RegisterWrite, Requests, Responses};
+use warpmesh_isa::map::{REGISTERS_BYTES, register};
+use warpmesh_isa::{Command, Opcode};
+use warpmesh_model::Model;
+use warpmesh_regress::{Stream, compare};
+
+use super::counters::{self, BYTES_FROM_END};
+use super::gauges::{Gauges, check_attributes};
+use super::host::{Host, WHOLE_WORD, Write};
+
+const READABLE: [u32; 6] =
+    [register::BUSY, register::OCCUPANCY, register::STATUS, register::ERROR, register::ERROR_INDEX, register::IDENTITY];
+
+/// Whether the stream passes, or how it fails.
+pub fn check(library: &Library, stream: &Stream) -> Result<Result<(), String>, Error> {
+    let (mut stream, mut options) = (stream.clone(), Options::default());
+    let (seed, config) = (stream.data.seed, stream.config.clone());
+    let mut random = fastrand::Rng::with_seed(seed);
+    if config.features.counters {
+        stream.steps = counters::mix_into(&stream.steps, &mut random);
+    }
+    (options.stalls, options.random_state, options.monitor) = (Some(seed), Some(seed), true);
+    let mut model = Readings::of(Model::new(&config));
+    let mut unit = Readings::of(Hosted::new(Rtl::start(library, &config, &options)?, random));
+    if let Err(failure) = compare(&stream, &mut model, &mut unit) {
+        return Ok(Err(failure.to_string()));
+    }
+    match (unit.bytes(), model.bytes()) {
+        (found, expected) if config.features.counters && found != expected => {
+            Ok(Err(format!("it counts {found:?} bytes read and written, and the reference {expected:?}")))
+        }
+        _ => Ok(check_attributes(unit.engine.rtl.simulation())),
+    }
+}
+
+/// The command of this cycle, if it was a COUNTER and was taken.
+fn counter_taken(requests: &Requests, responses: &Responses) -> Option<Command> {
+    requests.command.filter(|command| responses.command_taken && command.opcode() == Some(Opcode::Counter))
+}
+
+/// An engine, and the result of each COUNTER command that it took.
+struct Readings<E> {
+    engine: E,
+    results: Vec<u32>,
+}
+
+impl<E> Readings<E> {
+    fn of(engine: E) -> Self {
+        Self { engine, results: Vec::new() }
+    }
+
+    fn bytes(&self) -> Option<&[u32; 2]> {
+        self.results[self.results.len().saturating_sub(BYTES_FROM_END)..].first_chunk()
+    }
+}
+
+impl<E: Engine> Engine for Readings<E> {
+    fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
+        let responses = self.engine.tick(requests, memory);
+        self.results.extend(counter_taken(requests, &responses).map(|_| responses.command_result));
+        responses
+    }
+
+    fn divergence(&self) -> Option<&Divergence> {
+        self.engine.divergence()
+    }
+
+    fn finish(&mut self) -> std::io::Result<()> {
+        self.engine.finish()
+    }
+}
+
+/// Which port the stream's present write takes.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    Cores,
+    /// It is done when this many more writes have been answered.
+    Host(usize),
+}
+
+struct Hosted {
+    rtl: Rtl,
+    host: Host,
+    gauges: Gauges,
+    random: fastrand::Rng,
+    route: Option<Route>,
+    /// The offset of each unanswered read, and what the cores read there at the time, if they did.
+    reads: VecDeque<(u32, Option<u32>)>,
+    enables: u32,
+    divergence: Option<Divergence>,
+}
+
+impl Hosted {
+    fn new(rtl: Rtl, random: fastrand::Rng) -> Self {
+        let (host, gauges) = (Host::new(rtl.simulation()), Gauges::new(rtl.simulation()));
+        Self { rtl, host, gauges, random, route: None, reads: VecDeque::new(), enables: 0, divergence: None }
+    }
+
+    /// A register, or now and then any word of the block.
+    fn any_offset(&mut self) -> u32 {
+        let named = self.random.choice(register::CONSTANTS).expect("there are registers").1;
+        if self.random.u32(..4) == 0 { self.random.u32(..REGISTERS_BYTES) & !3 } else { named }
+    }
+
+    fn add_traffic(&mut self) {
+        if self.host.next_read().is_none() && self.random.bool() {
+            let offset = self.any_offset();
+            self.host.read(offset);
+        }
+        if self.host.writes.len() < 2 && self.random.u32(..16) == 0 {
+            let (offset, value) = (self.any_offset(), self.random.u32(..));
+            let is_named = register::CONSTANTS.iter().any(|it| it.1 == offset);
+            let is_harmless = !is_named
+                || offset == register::INTERRUPTS
+                || (READABLE.contains(&offset) && offset != register::ERROR);
+            let strobe =
+                if is_harmless && self.random.u32(..4) > 0 { WHOLE_WORD } else { self.random.u64(..WHOLE_WORD) };
+            self.host.write(Write { offset, value, strobe });
+        }
+    }
+
+    fn route(&mut self, RegisterWrite { offset, value }: RegisterWrite) -> Route {
+        // Only these can find the unit full, and have to wait.
+        let issues = [register::INST, register::CISC].contains(&offset);
+        if self.random.u32(..8) >= if issues { 6 } else { 1 } {
+            return Route::Cores;
+        }
+        self.host.write(Write { offset, value, strobe: WHOLE_WORD });
+        Route::Host(self.host.writes.len())
+    }
+
+    fn cycle(&mut self, requests: &Requests, memory: &mut MainMemory) -> Result<Responses, String> {
+        if self.route.is_none() {
+            self.route = requests.write.map(|write| self.route(write));
+        }
+        self.add_traffic();
+        let write = requests.write.filter(|_| self.route == Some(Route::Cores));
+        let requests = Requests { write, read: requests.read.or(self.host.next_read()), ..*requests };
+
+        self.host.drive(self.rtl.simulation_mut(), &mut self.random);
+        let mut sampled = None;
+        let watch = |sim: &_| sampled = Some(self.gauges.sample(sim).and(self.host.sample(sim)));
+        let mut responses = self.rtl.tick_watching(&requests, memory, watch);
+        let events = sampled.expect("every cycle is watched")?;
+
+        if let Some(offset) = events.asked {
+            let by_cores = (requests.read == Some(offset)).then_some(responses.read_value);
+            self.reads.push_back((offset, if READABLE.contains(&offset) { by_cores } else { Some(0) }));
+        }
+        if let Some(found) = events.answer
+            && let Some((offset, Some(expected))) = self.reads.pop_front()
+            && found != expected
+        {
+            return Err(format!("the host reads {found:#x} at offset {offset:#x} instead of {expected:#x}"));
+        }
+
+        let sets_enables = |write: &Write| write.offset == register::INTERRUPTS && write.strobe == WHOLE_WORD;
+        if let Some(write) = events.written {
+            self.enables = if sets_enables(&write) { write.value } else { self.enables };
+            if let Some(Route::Host(left)) = &mut self.route {
+                *left -= 1;
+                responses.write_taken = *left == 0;
+            }
+        }
+        self.route.take_if(|_| responses.write_taken);
+        let enables = (!self.host.writes.iter().any(sets_enables)).then_some(self.enables);
+        self.gauges.check(self.rtl.simulation(), &responses, counter_taken(&requests, &responses), enables)?;
+        Ok(responses)
+    }
+}
+
+impl Engine for Hosted {
+    fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
+        let cycle = self.rtl.simulation().cycle();
+        self.cycle(requests, memory).unwrap_or_else(|what| {
+            self.divergence.get_or_insert(Divergence { cycle, command: None, what: format!("went wrong: {what}") });
+            Responses::default()
+        })
+    }
+
+    fn divergence(&self) -> Option<&Divergence> {
+        self.divergence.as_ref()
+    }
+
+    fn finish(&mut self) -> std::io::Result<()> {
+        self.rtl.finish()
+    }
+}

@@ -1,0 +1,99 @@
+//! The suite that is measured: what `warpmesh regress` runs, each way of breaking a rule, and streams that a host
+//! issues.
+
+mod counters;
+mod gauges;
+mod host;
+mod hosted;
+mod machines;
+
+use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use anyhow::{Result, bail};
+use warpmesh_cosim::{Library, Options};
+use warpmesh_isa::{Config, Violation};
+use warpmesh_regress::{Stream, check, numbered, provoke};
+
+pub use self::machines::{MACHINES, Machine};
+
+/// One stream in this many is run again with a host. Being prime, it picks streams of every kind.
+const HOSTED_EVERY: u64 = 5;
+
+struct Case {
+    name: String,
+    stream: Stream,
+    is_hosted: bool,
+}
+
+/// The cases for one configuration, in the order in which a mutant meets them.
+pub struct Suite {
+    cases: Vec<Case>,
+}
+
+impl Suite {
+    /// A suite with the random streams whose seeds are below `streams`.
+    pub fn new(config: &Config, streams: u64) -> Self {
+        let mut cases = Vec::new();
+        for seed in 0..streams {
+            let stream = numbered(config, seed);
+            cases.push(Case { name: format!("stream {seed}"), stream: stream.clone(), is_hosted: false });
+            if seed % HOSTED_EVERY == 0 {
+                cases.push(Case { name: format!("stream {seed}, from a host"), stream, is_hosted: true });
+            }
+        }
+        let mut template = numbered(config, 0);
+        for violation in Violation::ALL {
+            for (index, steps) in provoke(config, *violation).into_iter().enumerate() {
+                (template.steps, template.data.seed) = (steps, template.data.seed + 1);
+                cases.push(Case { name: format!("{violation:?} {index}"), stream: template.clone(), is_hosted: false });
+            }
+        }
+        Self { cases }
+    }
+
+    /// Runs every case, on all cores, and is an error unless they all pass. `library` holds the configuration's
+    /// design, built with its probes.
+    pub fn pass(&self, library: &Library) -> Result<()> {
+        for failure in in_parallel(&self.cases, |case| case.failure(library)) {
+            if let Some(failure) = failure? {
+                bail!(failure);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the cases until one fails, and says which and how.
+    pub fn first_failure(&self, library: &Library) -> Result<Option<String>> {
+        self.cases.iter().find_map(|case| case.failure(library).transpose()).transpose()
+    }
+}
+
+impl Case {
+    /// An error here is the tools' fault, and says nothing about the design.
+    fn failure(&self, library: &Library) -> Result<Option<String>> {
+        let run = || match self.is_hosted {
+            true => hosted::check(library, &self.stream),
+            false => Ok(check(library, &self.stream, Options::default())?.map(drop).map_err(|it| it.to_string())),
+        };
+        // A bench may assert that a port holds a legal value, and that fails a test like anything else.
+        let verdict = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Ok(Err("the bench panicked".into())))?;
+        Ok(verdict.err().map(|failure| format!("{}: {failure}", self.name)))
+    }
+}
+
+/// `work` on each item, shared between the cores. The results keep the items' order.
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < items.len());
+    let worker = || std::iter::from_fn(take).map(|index| (index, work(&items[index]))).collect::<Vec<_>>();
+    let mut results: Vec<_> = thread::scope(|scope| {
+        let workers: Vec<_> =
+            (0..thread::available_parallelism().map_or(1, NonZero::get)).map(|_| scope.spawn(worker)).collect();
+        workers.into_iter().flat_map(|worker| worker.join().expect("a worker panicked")).collect()
+    });
+    results.sort_by_key(|result| result.0);
+    results.into_iter().map(|result| result.1).collect()
+}

@@ -1,0 +1,4 @@
+//! The measuring tools on small texts, and a slice of each measurement on the unit.
+
+mod tools;
+mod unit;

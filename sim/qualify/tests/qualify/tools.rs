@@ -1,0 +1,132 @@
+//! The tools, on a design that is small enough to test exhaustively.
+
+use warpmesh_cosim::{Builder, Library};
+use warpmesh_hdl::{Design, Direction, Port};
+use warpmesh_qualify::{Coverage, Draw, INPUT, Mutant, Share};
+
+/// Every kind of construct that the export has. Some of it is redundant, and nothing reads `idle`.
+const TOY: &str = "\
+module toy_lane (clk, a, b, y);
+    input wire clk;
+    input wire [2:0] a;
+    input wire [2:0] b;
+    output wire [2:0] y;
+    reg [2:0] held;
+    reg [2:0] idle;
+    always @(posedge clk) begin : step
+        reg [2:0] product;
+        if (1'd1) begin
+            product = $unsigned($signed(a) * $signed(b));
+            held <= product ^ $unsigned($signed(a) >>> b[0]);
+            idle <= idle + a;
+        end
+    end
+    assign y = held;
+endmodule
+module toy (clk, a, b, y, z, w);
+    input wire clk;
+    input wire [2:0] a;
+    input wire [2:0] b;
+    output wire [2:0] y;
+    output reg [2:0] z;
+    output wire [2:0] w;
+    wire [2:0] lane_y;
+    always @(*) begin
+        z = a - b;
+        if (a == 3'd1 /* ONE */) begin
+        end
+        else if ((a == 3'd2) && (|a)) begin
+            z[2:1] = {2{b[a[0] +: 1]}} | z[1:0];
+        end
+    end
+    assign w = (a < b) ? ((b == 3'd0) ? a : (-a)) : {(&a), (~b[1:0])};
+    assign y = lane_y;
+    toy_lane lane (
+        .clk(clk),
+        .a(a << b[2]),
+        .b(b),
+        .y(lane_y)
+    );
+endmodule
+";
+
+fn toy(verilog: &str) -> Design {
+    let port = |name: &str, direction, width| Port { name: name.into(), direction, width };
+    let mut design = warpmesh_hdl::export(warpmesh_hdl::Module::new("toy"));
+    design.verilog = verilog.into();
+    design.ports = vec![port("clk", Direction::In, 1), port("a", Direction::In, 3), port("b", Direction::In, 3)];
+    design.ports.extend(["y", "z", "w"].map(|name| port(name, Direction::Out, 3)));
+    design
+}
+
+/// The outputs for each pair of inputs whose `a` is below `limit`.
+fn behaviour(library: &Library, limit: u64) -> Vec<[u64; 3]> {
+    let mut sim = library.start_random(1).unwrap();
+    let mut outputs = |both: u64| {
+        sim.set("a", both / 8).set("b", both % 8).tick();
+        ["y", "z", "w"].map(|port| sim.get(port))
+    };
+    (0..8 * limit).map(&mut outputs).collect()
+}
+
+fn names(mutants: &[Mutant]) -> Vec<String> {
+    mutants.iter().map(|it| format!("{}.{}: {}", it.module, it.signal, it.change)).collect()
+}
+
+#[test]
+fn a_change_is_void_exactly_if_no_input_shows_it() {
+    let build = |design: &Design| Builder::default().quick(true).build(design).unwrap();
+    let (toy, draw) = (toy(TOY), Draw::new(&toy(TOY), 0, 1000).unwrap());
+    assert_eq!(draw.mutants.len() + draw.void.len(), draw.sites);
+    assert!(draw.mutants.len() > 25 && draw.void.len() > 3, "{:?}", names(&draw.void));
+
+    let (original, mutated) = (behaviour(&build(&toy), 8), build(&draw.design(&toy)));
+    assert_eq!(behaviour(&mutated, 8), original);
+    for (number, mutant) in (1..).zip(draw.mutants.iter().chain(&draw.void)) {
+        let shows = behaviour(&mutated.tied(INPUT, number as u64), 8) != original;
+        assert_eq!(shows, number <= draw.mutants.len(), "{mutant:#?}");
+    }
+}
+
+#[test]
+fn a_draw_follows_its_seed_and_outlasts_an_edit_elsewhere() {
+    let draw = |verilog: &str, seed| names(&Draw::new(&toy(verilog), seed, 12).unwrap().mutants);
+    let edited =
+        TOY.replace("    assign y = held;", "\n\n    assign y = held; // Moved.").replace("idle + a", "idle + b");
+    assert_eq!(draw(&edited, 0), draw(TOY, 0));
+    assert_ne!(draw(TOY, 1), draw(TOY, 0));
+}
+
+#[test]
+fn verilog_that_the_export_never_holds_is_refused_with_its_line() {
+    for (old, new, cause) in [
+        ("a - b;", "a - b - b;", "line 27 of the Verilog: expected `;` and found `-`"),
+        ("a - b;", "a - b[0];", "line 27 of the Verilog: the widths differ"),
+        ("assign y = held", "initial y = held", "line 16 of the Verilog: `initial` is neither"),
+    ] {
+        let error = format!("{:#}", Draw::new(&toy(&TOY.replace(old, new)), 0, 1).unwrap_err());
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn coverage_lists_what_never_ran_and_holds_exclusions_to_account() {
+    let exclusions = r#"
+        [[exclusion]]
+        modules = ["toy"]
+        signals = ["w", "z"]
+        branch = "b == 3'd0"
+        reason = "Nothing is less than 0."
+    "#;
+    let mut coverage = Coverage::new(exclusions).unwrap();
+    let toy = toy(&TOY.replace("if (1'd1)", "if (|b)"));
+    let run = |limit| move |library: &Library| Ok(drop(behaviour(library, limit)));
+    coverage.measure("low", &toy, run(2)).unwrap();
+    let stale = "the exclusion of `b == 3'd0` matches nothing in z";
+    let missed = "nothing runs or excludes toy.z: if (a == 3'd2) && (|a)";
+    assert_eq!(coverage.complaints(), ["7 of 9 (77.7 %) is short of 98 %", missed, stale]);
+    assert!(coverage.to_string().starts_with("low, line 34: toy.w: ? b == 3'd0\n  Nothing is less than 0.\n"));
+
+    coverage.measure("all", &toy, run(8)).unwrap();
+    assert_eq!(coverage.covered(), Share { part: 8, whole: 9 });
+}

@@ -1,0 +1,56 @@
+//! A slice of each measurement on one machine, and with `WARPMESH_LONG=1` the whole of both.
+
+use std::process::Command;
+
+use warpmesh_cosim::Builder;
+use warpmesh_qualify::{Coverage, EXCLUSIONS, INPUT, MACHINES, SURVIVORS, Score, Suite, try_mutants};
+
+const STREAMS: u64 = 40;
+
+#[test]
+fn a_few_streams_take_nearly_every_branch() {
+    if is_long() {
+        return assert!(qualify("coverage").status().unwrap().success());
+    }
+    let machine = &MACHINES[0];
+    let (mut coverage, suite) = (Coverage::new(EXCLUSIONS).unwrap(), Suite::new(&machine.config(), STREAMS));
+    coverage.measure(machine.name, &machine.design(), |library| suite.pass(library)).unwrap();
+    assert_eq!(coverage.covered().short_of(98), None, "\n{coverage}");
+}
+
+#[test]
+fn a_few_streams_catch_most_mutants_and_no_void_change() {
+    if is_long() {
+        assert!(qualify("mutation").status().unwrap().success());
+    }
+    let machine = &MACHINES[0];
+    let (draw, suite) = (machine.draw(0, 30).unwrap(), Suite::new(&machine.config(), STREAMS));
+    let score = Score::new(try_mutants(machine, &suite, &draw, |_| true, |_| ()).unwrap(), SURVIVORS).unwrap();
+    // The sample is small, and moves with the hardware.
+    assert_eq!(score.caught().short_of(75), None, "\n{score}");
+
+    let library = Builder::default().quick(true).probed(true).build(&draw.design(&machine.design())).unwrap();
+    let suite = Suite::new(&machine.config(), 2);
+    for (number, void) in (draw.mutants.len() as u64 + 1..).zip(&draw.void) {
+        assert_eq!(suite.first_failure(&library.tied(INPUT, number)).unwrap(), None, "{void:#?}");
+    }
+}
+
+#[test]
+fn the_command_refuses_what_it_cannot_do() {
+    for (arguments, cause) in [("coverage --machine fp64", "int8, fp32, fp16"), ("mutation --streams 0", "zero")] {
+        let output = qualify(arguments).output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+}
+
+fn is_long() -> bool {
+    std::env::var("WARPMESH_LONG").is_ok_and(|value| value == "1")
+}
+
+fn qualify(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_qualify"));
+    command.args(arguments.split(' '));
+    command
+}
