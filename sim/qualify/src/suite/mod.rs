@@ -15,11 +15,11 @@ use std::thread;
 use anyhow::{Result, bail};
 use warpmesh_cosim::{Library, Options};
 use warpmesh_isa::{Config, Violation};
-use warpmesh_regress::{Stream, check, numbered, provoke};
+use warpmesh_regress::{Commands, Stream, check, generate, numbered, provoke};
 
 pub use self::machines::{MACHINES, Machine};
 
-/// One stream in this many is run again with a host. Being prime, it picks streams of every kind.
+/// For this many random streams there is one with a host.
 const HOSTED_EVERY: u64 = 5;
 
 struct Case {
@@ -39,9 +39,11 @@ impl Suite {
         let mut cases = Vec::new();
         for seed in 0..streams {
             let stream = numbered(config, seed);
-            cases.push(Case { name: format!("stream {seed}"), stream: stream.clone(), is_hosted: false });
+            cases.push(Case { name: format!("stream {seed}"), stream, is_hosted: false });
             if seed % HOSTED_EVERY == 0 {
-                cases.push(Case { name: format!("stream {seed}, from a host"), stream, is_hosted: true });
+                // Errors are what raises `irq`.
+                let stream = generate(config, seed, if seed % 2 == 0 { Commands::Salted } else { Commands::Legal });
+                cases.push(Case { name: format!("hosted stream {seed}"), stream, is_hosted: true });
             }
         }
         let mut template = numbered(config, 0);
