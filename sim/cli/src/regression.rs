@@ -5,12 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::Serialize;
 use warpmesh_cosim::{Builder, Library, Options};
 use warpmesh_isa::Config;
-use warpmesh_model::Model;
-use warpmesh_regress::{Failure, Stream, numbered, shrink};
+use warpmesh_regress::{Coverage, Failure, Outcome, Stream, check, numbered, shrink, validate};
 
 use crate::{EngineKind, Finding, FindingKind, Monitor, Recording, Stage, Trace};
 
@@ -32,6 +31,8 @@ pub struct RegressionReport {
     pub cycles: u64,
     /// Time spent simulating, without builds.
     pub host_seconds: f64,
+    /// What the streams that passed have exercised.
+    pub coverage: CoverageReport,
     /// The failure, if there is one.
     pub findings: Vec<Finding>,
     /// The stream that failed, cut down to what it takes.
@@ -39,22 +40,59 @@ pub struct RegressionReport {
     pub failing: Option<Stream>,
 }
 
-impl RegressionReport {
+/// Functional coverage: commands × flags × hazards, and the other events that the configuration allows.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CoverageReport {
+    /// How many bins there are.
+    pub bins: usize,
+    /// The names of those that no stream hit.
+    pub empty: Vec<String>,
+}
+
+/// The results so far.
+struct Tally {
+    config: Config,
+    start: Instant,
+    streams: u64,
+    commands: u64,
+    cycles: u64,
+    coverage: Coverage,
+}
+
+impl Tally {
     fn new(config: &Config) -> Self {
-        let (streams, commands, cycles, host_seconds, findings, failing) = Default::default();
-        let (config, engine) = (config.clone(), EngineKind::Rtl);
-        Self { format: 1, config, engine, streams, commands, cycles, host_seconds, findings, failing }
+        let (config, coverage) = (config.clone(), Coverage::new(config));
+        Self { config, start: Instant::now(), streams: 0, commands: 0, cycles: 0, coverage }
     }
 
-    fn add(&mut self, stream: &Stream, cycles: u64) {
+    /// Counts a stream, and gives it back if it failed.
+    fn add(&mut self, stream: Stream, result: Result<Outcome, Failure>) -> Option<(Stream, Failure)> {
         self.streams += 1;
         self.commands += stream.commands() as u64;
-        self.cycles += cycles;
+        if let Ok(outcome) = &result {
+            self.cycles += outcome.cycles;
+            self.coverage.add(outcome);
+        }
+        result.err().map(|failure| (stream, failure))
     }
 
-    fn fail(&mut self, stream: Stream, failure: &Failure) {
-        self.findings.push(Finding::new(FindingKind::Mismatch, format!("seed {}: {failure}", stream.data.seed)));
-        self.failing = Some(stream);
+    fn report(self, failed: Option<(Stream, Failure)>) -> RegressionReport {
+        let Self { config, start, streams, commands, cycles, coverage } = self;
+        let empty = coverage.bins().filter(|&(_, hits)| hits == 0).map(|(name, _)| name.to_string()).collect();
+        let message = |(stream, failure): &(Stream, Failure)| format!("seed {}: {failure}", stream.data.seed);
+        RegressionReport {
+            format: 1,
+            config,
+            engine: EngineKind::Rtl,
+            streams,
+            commands,
+            cycles,
+            host_seconds: start.elapsed().as_secs_f64(),
+            coverage: CoverageReport { bins: coverage.bins().len(), empty },
+            findings: failed.iter().map(|it| Finding::new(FindingKind::Mismatch, message(it))).collect(),
+            failing: failed.map(|(stream, _)| stream),
+        }
     }
 }
 
@@ -62,7 +100,7 @@ impl RegressionReport {
 /// The result does not depend on the number of cores: of several failures, the first in that order is kept.
 pub fn regress(config: &Config, seed: u64, count: u64, monitor: &mut dyn Monitor) -> Result<RegressionReport> {
     let library = build(config, false, monitor)?;
-    let (start, next, end) = (Instant::now(), AtomicU64::new(0), AtomicU64::new(count));
+    let (next, end) = (AtomicU64::new(0), AtomicU64::new(count));
     let work = |results: mpsc::Sender<_>| {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         for number in numbers.take_while(|&number| number < end.load(Ordering::Relaxed)) {
@@ -77,7 +115,7 @@ pub fn regress(config: &Config, seed: u64, count: u64, monitor: &mut dyn Monitor
         }
     };
 
-    let mut report = RegressionReport::new(config);
+    let mut tally = Tally::new(config);
     let failed = std::thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
         for sender in vec![sender; std::thread::available_parallelism().map_or(1, NonZero::get)] {
@@ -86,26 +124,24 @@ pub fn regress(config: &Config, seed: u64, count: u64, monitor: &mut dyn Monitor
         let mut early = std::collections::BTreeMap::new();
         for (number, stream, result) in results {
             early.insert(number, (stream, result));
-            while let Some((stream, result)) = early.remove(&report.streams) {
-                let result = result?;
-                report.add(&stream, *result.as_ref().unwrap_or(&0));
-                if let Err(failure) = result {
-                    return Ok(Some((stream, failure)));
+            while let Some((stream, result)) = early.remove(&tally.streams) {
+                if let Some(failed) = tally.add(stream, result?) {
+                    return Ok(Some(failed));
                 }
-                monitor.progress(Stage::Regressing { done: report.streams, count });
+                monitor.progress(Stage::Regressing { done: tally.streams, count });
             }
         }
         anyhow::Ok(None)
     })?;
 
-    if let Some((stream, failure)) = failed {
+    let shrunk = failed.map(|(stream, failure)| {
         monitor.progress(Stage::Shrinking);
         let failure_of = |stream: &Stream| check(&library, stream, Options::default()).ok()?.err();
         let shrunk = shrink(&stream, |candidate| failure_of(candidate).is_some());
         let failure = failure_of(&shrunk).unwrap_or(failure);
-        report.fail(shrunk, &failure);
-    }
-    Ok(RegressionReport { host_seconds: start.elapsed().as_secs_f64(), ..report })
+        (shrunk, failure)
+    });
+    Ok(tally.report(shrunk))
 }
 
 /// Runs one stream, on the configuration and with the stalls that it was saved with.
@@ -115,29 +151,18 @@ pub fn replay(
     monitor: &mut dyn Monitor,
 ) -> Result<(RegressionReport, Recording)> {
     // A stream that is not a correct program says nothing about the hardware, and needs none built.
-    if let Err(failure @ Failure::Invalid(_)) = warpmesh_regress::run(stream, &mut Model::new(&stream.config)) {
-        bail!(failure);
-    }
+    validate(stream)?;
     let library = build(&stream.config, trace.is_some(), monitor)?;
     let (mut recording, mut options) = (Recording::default(), Options::default());
     options.waveform = trace.map(|trace| recording.add_unit(trace)).transpose()?;
 
-    let (start, mut report) = (Instant::now(), RegressionReport::new(&stream.config));
-    let result = check(&library, stream, options)?;
-    report.add(stream, *result.as_ref().unwrap_or(&0));
-    if let Err(failure) = result {
-        report.fail(stream.clone(), &failure);
-    }
-    Ok((RegressionReport { host_seconds: start.elapsed().as_secs_f64(), ..report }, recording))
+    let mut tally = Tally::new(&stream.config);
+    let failed = tally.add(stream.clone(), check(&library, stream, options)?);
+    Ok((tally.report(failed), recording))
 }
 
 fn build(config: &Config, traced: bool, monitor: &mut dyn Monitor) -> Result<Library> {
     config.check()?;
     let (builder, design) = (Builder::default().traced(traced).probed(true), warpmesh_unit::export(config));
     Ok(builder.build_with_progress(&design, &mut |step| monitor.progress(Stage::Building(step)))?)
-}
-
-/// The cycles that the stream took on the RTL, or why it failed.
-fn check(library: &Library, stream: &Stream, options: Options) -> Result<Result<u64, Failure>> {
-    Ok(warpmesh_regress::check(library, stream, options)?.map(|outcome| outcome.cycles))
 }

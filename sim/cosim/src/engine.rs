@@ -1,20 +1,22 @@
 //! The `rtl` engine: the Verilated unit, with main memory on its AXI port.
 //!
-//! A cycle is two evaluations of the model and allocates nothing.
+//! A cycle is two evaluations of the model and allocates nothing once its queues have grown.
 
 use std::io;
 
 use warpmesh_engine::{Activity, Engine, MainMemory, Requests, Responses};
 use warpmesh_isa::{Config, MeshState};
 
-use crate::axi::{Breach, Monitor, Pins, Slave};
+use crate::axi::{Breach, BusError, Monitor, Pins, Slave};
 use crate::{Builder, Error, Handle, Library, Progress, Simulation, Waveform};
 
 /// How to run the unit. The default is an orderly memory, zeros as the initial state, and nothing watching.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// A seed for random stalls on every AXI channel.
+    /// A seed for random stalls on every AXI channel, and for the other liberties that AXI allows main memory: taking
+    /// write data before its address or only after it, making a write visible only with its response, and noise on
+    /// channels that are not valid.
     pub stalls: Option<u64>,
     /// A seed for random contents in all state that reset does not set, the scratchpad and accumulator included.
     pub random_state: Option<u64>,
@@ -43,7 +45,7 @@ ports! {
     reg_write_valid reg_write_ready reg_write_offset reg_write_data reg_read_offset reg_read_data
     cmd_valid cmd_ready cmd_funct cmd_rs1 cmd_rs2 cmd_result
     smem_valid smem_ready smem_line smem_strobe smem_wdata smem_rvalid smem_rdata
-    busy error activity_mesh activity_load activity_store
+    rst busy error activity_mesh activity_load activity_store
 }
 
 impl Ports {
@@ -110,6 +112,25 @@ impl Rtl {
     /// The same, for driving the ports that [`Requests`] leave out.
     pub fn simulation_mut(&mut self) -> &mut Simulation {
         &mut self.sim
+    }
+
+    /// Has main memory give an error response.
+    pub fn inject(&mut self, error: BusError) {
+        self.slave.fail(error);
+    }
+
+    /// Runs a cycle with `rst` high, which resets main memory's port too, and shows `watch` the ports before the edge.
+    pub fn tick_in_reset(&mut self, memory: &mut MainMemory, watch: impl FnOnce(&Simulation)) {
+        self.set_reset(true);
+        self.tick_watching(&Requests::default(), memory, watch);
+        self.set_reset(false);
+    }
+
+    /// Transfers that were begun before either edge of `rst` are forgotten.
+    fn set_reset(&mut self, high: bool) {
+        self.sim.set(self.ports.rst, high.into());
+        self.slave.reset();
+        self.monitor.iter_mut().for_each(Monitor::reset);
     }
 
     /// Like [`Engine::tick`], and shows `watch` the ports just before the clock edge.

@@ -15,7 +15,7 @@ mod error;
 mod simulation;
 mod speed;
 
-pub use axi::Breach;
+pub use axi::{Breach, BusError, Direction};
 pub use build::{Builder, Library, Progress, cache_folder};
 pub use coverage::CoveragePoint;
 pub use engine::{Options, Rtl};

@@ -7,6 +7,7 @@ use warpmesh_isa::{Config, Element};
 use warpmesh_model::{Memory, Queue, Reader, Witness};
 
 use crate::log::{Log, Path};
+use crate::memories::Memories;
 
 /// The cycle of a wrong access, and what was wrong with it.
 type Complaint = (u64, String);
@@ -15,14 +16,22 @@ type Complaint = (u64, String);
 pub struct Judge<'a> {
     config: &'a Config,
     log: &'a mut Log,
+    memories: &'a mut Memories,
     queue: Queue,
-    now: u64,
+    /// The cycle by which the job had finished. If a reset cut it short, any of its last accesses may be missing.
+    finished: Option<u64>,
     complaint: Option<Complaint>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(config: &'a Config, log: &'a mut Log, queue: Queue, now: u64) -> Self {
-        Self { config, log, queue, now, complaint: None }
+    pub fn new(
+        config: &'a Config,
+        log: &'a mut Log,
+        memories: &'a mut Memories,
+        queue: Queue,
+        finished: Option<u64>,
+    ) -> Self {
+        Self { config, log, memories, queue, finished, complaint: None }
     }
 
     pub fn verdict(self) -> Result<(), Complaint> {
@@ -32,6 +41,12 @@ impl<'a> Judge<'a> {
     fn complain(&mut self, cycle: u64, what: impl FnOnce() -> String) {
         if self.complaint.as_ref().is_none_or(|(earlier, _)| cycle < *earlier) {
             self.complaint = Some((cycle, what()));
+        }
+    }
+
+    fn misses(&mut self, what: impl FnOnce() -> String) {
+        if let Some(cycle) = self.finished {
+            self.complain(cycle, || format!("finished without {}", what()));
         }
     }
 
@@ -55,7 +70,7 @@ impl Witness for Judge<'_> {
                 Some(beat) => self.complain(beat.cycle, || {
                     format!("read main memory at {:#x} where the reference reads {expected:#x}", beat.address)
                 }),
-                None => self.complain(self.now, || format!("finished without reading main memory at {expected:#x}")),
+                None => self.misses(|| format!("reading main memory at {expected:#x}")),
             }
         }
         Ok(())
@@ -64,7 +79,7 @@ impl Witness for Judge<'_> {
     fn write_main(&mut self, address: u32, bytes: &[u8]) -> Result<(), Unmapped> {
         for (expected, in_beat, in_row) in self.beats(address, bytes.len()) {
             let Some(beat) = self.log.beats_written.pop_front() else {
-                self.complain(self.now, || format!("finished without writing main memory at {expected:#x}"));
+                self.misses(|| format!("an answered write to main memory at {expected:#x}"));
                 break;
             };
             let strobe = low_bits(in_beat.len()) << in_beat.start;
@@ -93,14 +108,14 @@ impl Witness for Judge<'_> {
     fn read_local(&mut self, reader: Reader, row: u32) -> Vec<(usize, u8)> {
         match self.log.reads[reader as usize].pop_front() {
             Some(read) if read.row == row => {
-                let written_at = &self.log.written_at[(row * self.config.row_bytes()) as usize..];
-                let newer = read.from_cores.into_iter().filter(|&(offset, when, _)| Some(when) > written_at[offset]);
+                let written_at = &self.memories.written_at[(row * self.config.row_bytes()) as usize..];
+                let newer = read.from_cores.into_iter().filter(|&(offset, when, _)| when > written_at[offset]);
                 return newer.map(|(offset, _, byte)| (offset, byte)).collect();
             }
             Some(read) => self.complain(read.cycle, || {
                 format!("read scratchpad row {} where the reference reads row {row}", read.row)
             }),
-            None => self.complain(self.now, || format!("finished without reading scratchpad row {row}")),
+            None => self.misses(|| format!("reading scratchpad row {row}")),
         }
         Vec::new()
     }
@@ -119,10 +134,10 @@ impl Witness for Judge<'_> {
             (Memory::Accumulator, element) => ("accumulator", element.is_float().then_some(Element::Fp32)),
         };
         let Some(write) = self.log.writes[path as usize].pop_front() else {
-            return self.complain(self.now, || format!("finished without writing {name} row {row}"));
+            return self.misses(|| format!("writing {name} row {row}"));
         };
         if memory == Memory::Scratchpad {
-            self.log.written_at[(row * self.config.row_bytes()) as usize..][..bytes.len()].fill(Some(write.cycle));
+            self.memories.written_at[(row * self.config.row_bytes()) as usize..][..bytes.len()].fill(write.cycle + 1);
         }
 
         let size = element.map_or(Element::ACCUMULATOR_BYTES, Element::bytes) as usize;

@@ -7,39 +7,43 @@
 //!
 //! A program that races is not a fault of the hardware. So loads are given the beats that the unit really received, and
 //! a scratchpad read is given whatever a core had stored over the unit's own data by that cycle.
+//!
+//! In every cycle, monitors check BUSY, OCCUPANCY and ERROR, and a watchdog checks that the unit gets on with its work.
 
+mod bus;
+mod checker;
+mod errors;
+mod history;
 mod intake;
 mod judge;
 mod log;
+mod memories;
+mod status;
 mod watch;
+mod watchdog;
 
-use std::collections::VecDeque;
 use std::io;
 
-use warpmesh_cosim::{Error, Library, Options, Rtl};
+use warpmesh_cosim::{BusError, Error, Library, Options, Rtl};
 use warpmesh_engine::{Divergence, Engine, MainMemory, Requests, Responses};
-use warpmesh_isa::{Config, Violation};
-use warpmesh_model::{Decoder, Job, Replay};
+use warpmesh_isa::Config;
+use warpmesh_isa::map::register;
 
-use self::intake::Intake;
-use self::judge::Judge;
-use self::log::Log;
-use self::watch::Watch;
+use self::checker::Checker;
+pub use self::history::{Accepted, Epoch};
+use self::watch::{Signals, Watch};
+
+/// Reading has no effect, so in the cycles in which nobody else reads a register these are read in turn, and checked.
+const POLLED: [u32; 5] =
+    [register::BUSY, register::OCCUPANCY, register::STATUS, register::ERROR, register::ERROR_INDEX];
 
 /// An [`Engine`] that is the RTL, cycle for cycle, and raises its error output at the first [`Divergence`].
 pub struct Lockstep {
     rtl: Rtl,
-    config: Config,
     watch: Watch,
-    log: Log,
-    intake: Intake,
-    decoder: Decoder,
-    replay: Replay,
-    /// Jobs that have not been checked and refusals that have not been seen, each with its command's index.
-    jobs: VecDeque<(u32, Job)>,
-    refusals: VecDeque<(u32, Violation)>,
-    commands: u32,
-    cycle: u64,
+    checker: Checker,
+    /// Those of the last cycle.
+    signals: Signals,
     divergence: Option<Divergence>,
 }
 
@@ -49,84 +53,64 @@ impl Lockstep {
     /// The model's memories start as zeros, so with random initial state a program must write what it reads.
     pub fn start(library: &Library, config: &Config, options: &Options) -> Result<Self, Error> {
         let rtl = Rtl::start(library, config, options)?;
-        Ok(Self {
-            watch: Watch::new(rtl.simulation(), config),
-            rtl,
-            config: config.clone(),
-            log: Log::new(config),
-            intake: Intake::new(config),
-            decoder: Decoder::new(config),
-            replay: Replay::new(config),
-            jobs: VecDeque::new(),
-            refusals: VecDeque::new(),
-            commands: 0,
-            cycle: 0,
-            divergence: None,
-        })
+        let (watch, checker) = (Watch::new(rtl.simulation(), config), Checker::new(config));
+        Ok(Self { rtl, watch, checker, signals: Signals::default(), divergence: None })
     }
 
-    fn check(&mut self, requests: &Requests, responses: &Responses) -> Result<(), Divergence> {
-        for command in self.intake.accepted(requests, responses) {
-            match command.ok_or(Violation::UnknownCiscWord).and_then(|command| self.decoder.decode(command)) {
-                Ok(jobs) => self.jobs.extend(jobs.into_iter().map(|job| (self.commands, job))),
-                Err(cause) => self.refusals.push_back((self.commands, cause)),
+    /// Holds the unit and main memory's port in reset for `cycles`, whatever they are doing.
+    ///
+    /// What the interrupted jobs had done by then is checked, and the model goes on from the memories that they left.
+    pub fn reset(&mut self, cycles: u32, memory: &mut MainMemory) {
+        let Self { rtl, watch, checker, signals, divergence } = self;
+        for cycle in 0..cycles {
+            rtl.tick_in_reset(memory, |sim| {
+                *signals = watch.sample(sim, checker.cycle, &mut checker.log, &mut checker.memories);
+            });
+            if let Some(epoch) = checker.epochs.last_mut().filter(|_| cycle == 0) {
+                epoch.interrupt(signals);
             }
-            self.commands = self.commands.wrapping_add(1);
+            checker.cycle += 1;
         }
-        self.log.cores.check(requests, responses).map_err(|what| self.now(None, what))?;
-        self.check_refusal()?;
-        while let Some((command, job)) = self.jobs.pop_front_if(|(_, job)| self.log.take_finished(job.queue())) {
-            let mut judge = Judge::new(&self.config, &mut self.log, job.queue(), self.cycle);
-            // The judge refuses nothing: a bus error is the hardware's to report.
-            self.replay.run(&job, &mut judge).ok();
-            judge.verdict().map_err(|(cycle, what)| Divergence { cycle, command: Some(command), what })?;
-        }
-        if responses.busy { Ok(()) } else { self.check_idle() }
+        watch.reset(&mut checker.log);
+        *divergence = divergence.take().or_else(|| checker.reset().err());
     }
 
-    fn check_refusal(&mut self) -> Result<(), Divergence> {
-        let Some((index, cause)) = self.log.refusal.take() else { return Ok(()) };
-        let reason = Violation::from_code(cause).map_or_else(|| format!("cause {cause}"), |it| it.to_string());
-        match self.refusals.pop_front_if(|(expected, _)| *expected <= index) {
-            Some((expected, violation)) if expected < index => Err(self.not_refused(expected, violation)),
-            // A command that breaks several rules may be refused for any of them.
-            Some(_) => Ok(()),
-            None => Err(self.now(Some(index), format!("was refused ({reason}), but the reference accepts it"))),
-        }
+    /// As [`Rtl::inject`].
+    pub fn inject(&mut self, error: BusError) {
+        self.rtl.inject(error);
     }
 
-    fn check_idle(&self) -> Result<(), Divergence> {
-        if let Some(&(index, violation)) = self.refusals.front() {
-            return Err(self.not_refused(index, violation));
-        }
-        if let Some(&(index, _)) = self.jobs.front() {
-            return Err(self.now(Some(index), "had not finished when BUSY fell".into()));
-        }
-        match self.log.leftover() {
-            Some((cycle, what)) => Err(Divergence { cycle: cycle.unwrap_or(self.cycle), command: None, what }),
-            None => Ok(()),
-        }
+    /// In words, what each queue was waiting for in the last cycle.
+    pub fn waits(&self) -> String {
+        watchdog::waits(&self.signals)
     }
 
-    fn not_refused(&self, index: u32, violation: Violation) -> Divergence {
-        self.now(Some(index), format!("was accepted, but the reference refuses it: {violation}"))
+    /// Keeps a [`Self::history`], which grows with every command. It must be asked for before the first.
+    pub fn keep_history(&mut self) {
+        self.checker.epochs.resize_with(1, Epoch::default);
     }
 
-    fn now(&self, command: Option<u32>, what: String) -> Divergence {
-        Divergence { cycle: self.cycle, command, what }
+    /// What has happened so far, if [`Self::keep_history`] asked for it.
+    pub fn history(&self) -> &[Epoch] {
+        &self.checker.epochs
     }
 }
 
 impl Engine for Lockstep {
     fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
-        if self.divergence.is_some() {
-            return Responses { error: true, ..self.rtl.tick(requests, memory) };
+        let Self { rtl, watch, checker, signals, divergence } = self;
+        if divergence.is_some() {
+            return Responses { error: true, ..rtl.tick(requests, memory) };
         }
-        let responses =
-            self.rtl.tick_watching(requests, memory, |sim| self.watch.sample(sim, self.cycle, &mut self.log));
-        self.divergence = self.check(requests, &responses).err();
-        self.cycle += 1;
-        Responses { error: responses.error || self.divergence.is_some(), ..responses }
+        let polled = POLLED[(checker.cycle % POLLED.len() as u64) as usize];
+        let polling = Requests { read: requests.read.or(Some(polled)), ..*requests };
+        let responses = rtl.tick_watching(&polling, memory, |sim| {
+            *signals = watch.sample(sim, checker.cycle, &mut checker.log, &mut checker.memories);
+        });
+        *divergence = checker.check(signals, &polling, &responses).err();
+        checker.cycle += 1;
+        let read_value = requests.read.map_or(0, |_| responses.read_value);
+        Responses { read_value, error: responses.error || divergence.is_some(), ..responses }
     }
 
     fn needs_every_tick(&self) -> bool {

@@ -22,6 +22,8 @@ pub(crate) trait Datapath: Send {
     fn replay(&mut self, work: &Work, witness: &mut dyn Witness) -> Result<(), Unmapped>;
 
     fn scratchpad_bytes(&mut self) -> &mut [u8];
+
+    fn accumulator_bytes(&mut self) -> &mut [u8];
 }
 
 pub(crate) fn new(config: &Config) -> Box<dyn Datapath> {
@@ -145,6 +147,10 @@ impl<E: Scalar> Datapath for Typed<E> {
 
     fn scratchpad_bytes(&mut self) -> &mut [u8] {
         cast_slice_mut(&mut self.scratchpad.values)
+    }
+
+    fn accumulator_bytes(&mut self) -> &mut [u8] {
+        cast_slice_mut(&mut self.accumulator.values)
     }
 }
 

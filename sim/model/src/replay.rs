@@ -55,6 +55,14 @@ impl Replay {
         Self(datapath::new(config))
     }
 
+    /// The bytes of one memory, row after row.
+    pub fn memory_mut(&mut self, memory: Memory) -> &mut [u8] {
+        match memory {
+            Memory::Scratchpad => self.0.scratchpad_bytes(),
+            Memory::Accumulator => self.0.accumulator_bytes(),
+        }
+    }
+
     /// Carries out `job`, and returns the first access that `witness` refused.
     pub fn run(&mut self, job: &Job, witness: &mut dyn Witness) -> Result<(), Unmapped> {
         self.0.replay(&job.work, witness)

@@ -4,9 +4,10 @@ use warpmesh_cosim::{Error, Library, Options};
 use warpmesh_lockstep::Lockstep;
 use warpmesh_model::Model;
 
-use crate::run::compare_script;
+use crate::run::compare_on;
 use crate::script::{ReadBack, Script};
-use crate::{Failure, Outcome, Stream};
+use crate::subject::Subject;
+use crate::{Failure, Outcome, Stream, coverage};
 
 /// One stream in this many meets a memory that never stalls, so that the unit also runs at full speed.
 const ORDERLY_EVERY: u64 = 4;
@@ -20,6 +21,17 @@ pub fn check(library: &Library, stream: &Stream, mut options: Options) -> Result
     options.stalls = Some(seed).filter(|seed| seed % ORDERLY_EVERY != 0);
     (options.random_state, options.monitor) = (Some(seed), true);
     let mut hardware = Lockstep::start(library, &stream.config, &options)?;
-    let mut compare = |script| compare_script(&script, &mut Model::new(&stream.config), &mut hardware);
-    Ok(Script::new(stream, ReadBack::Sample).and_then(&mut compare).map(|[_, rtl]| rtl))
+    hardware.keep_history();
+    let (config, mut model) = (&stream.config, Model::new(&stream.config));
+    Ok(Script::new(stream, ReadBack::Sample).and_then(|script| {
+        let [_, outcome] =
+            compare_on(&script, Subject::Reference(&mut model, config), Subject::Hardware(&mut hardware))?;
+        let hits = coverage::hits(config, hardware.history(), outcome.start..outcome.start + outcome.cycles);
+        Ok(Outcome { hits, ..outcome })
+    }))
+}
+
+/// Refuses a stream that is not a correct program, as [`check`] would, without any hardware.
+pub fn validate(stream: &Stream) -> Result<(), Failure> {
+    Script::new(stream, ReadBack::Sample).map(drop)
 }

@@ -2,16 +2,23 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{Divergence, Engine, Line, MainMemory, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_engine::{Divergence, Line, MainMemory, RegisterWrite, Requests, Responses, SharedAccess};
 use warpmesh_isa::Command;
 use warpmesh_isa::fields::instruction;
 use warpmesh_isa::map::{INST_TEMPLATE, register};
 
-/// How an engine broke the rules of its ports.
-pub(crate) type Complaint = String;
+use crate::subject::Subject;
+
+/// Why an engine cannot go on.
+pub(crate) enum Complaint {
+    /// It has found fault with itself.
+    Diverged(Divergence),
+    /// It broke the rules of its ports.
+    Other(String),
+}
 
 pub(crate) struct Driver<'a> {
-    engine: &'a mut dyn Engine,
+    pub subject: Subject<'a>,
     pub memory: MainMemory,
     pub cycles: u64,
     cycle_limit: u64,
@@ -26,9 +33,9 @@ pub(crate) struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(engine: &'a mut dyn Engine, memory: MainMemory, cycle_limit: u64) -> Self {
+    pub fn new(subject: Subject<'a>, memory: MainMemory, cycle_limit: u64) -> Self {
         let (port, answers) = Default::default();
-        Self { engine, memory, cycles: 0, cycle_limit, issued: 0, operands: [0; 4], port, reads: 0, answers }
+        Self { subject, memory, cycles: 0, cycle_limit, issued: 0, operands: [0; 4], port, reads: 0, answers }
     }
 
     /// Starts an access to shared memory, which goes on in the background.
@@ -83,30 +90,42 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
-    pub fn finish(&mut self) -> Result<(), Complaint> {
-        self.engine.finish().map_err(|error| error.to_string())
+    /// Accesses to shared memory that have not been answered never will be.
+    pub fn reset(&mut self, cycles: u32) -> Result<(), Complaint> {
+        self.subject.reset(cycles, &mut self.memory);
+        self.cycles += u64::from(cycles);
+        self.port.clear();
+        (self.operands, self.reads) = ([0; 4], self.answers.len());
+        self.check_divergence()
+    }
+
+    pub fn finish(&mut self) -> Result<(), String> {
+        self.subject.engine().finish().map_err(|error| error.to_string())
+    }
+
+    fn check_divergence(&mut self) -> Result<(), Complaint> {
+        self.subject.engine().divergence().map_or(Ok(()), |it| Err(Complaint::Diverged(it.clone())))
     }
 
     fn tick(&mut self, requests: Requests, awaited: &str) -> Result<Responses, Complaint> {
         let requests = Requests { shared: self.port.front().copied(), ..requests };
         self.cycles += 1;
         if self.cycles > self.cycle_limit {
-            let status = self.engine.tick(&Requests { read: Some(register::STATUS), ..requests }, &mut self.memory);
-            let (cycles, status) = (self.cycle_limit, status.read_value);
-            return Err(format!(
-                "it hangs: still waiting for {awaited} after {cycles} cycles, with STATUS {status:#x}"
-            ));
+            let requests = Requests { read: Some(register::STATUS), ..requests };
+            let status = self.subject.engine().tick(&requests, &mut self.memory).read_value;
+            let (cycles, state) = (self.cycle_limit, self.subject.waits().unwrap_or(format!("STATUS is {status:#x}")));
+            return Err(Complaint::Other(format!(
+                "it hangs: still waiting for {awaited} after {cycles} cycles; {state}"
+            )));
         }
-        let responses = self.engine.tick(&requests, &mut self.memory);
-        if let Some(Divergence { cycle, what, .. }) = self.engine.divergence() {
-            return Err(format!("in cycle {cycle} the unit {what}"));
-        }
+        let responses = self.subject.engine().tick(&requests, &mut self.memory);
+        self.check_divergence()?;
         if let Some(taken) = self.port.pop_front_if(|_| responses.shared_taken) {
             self.reads += usize::from(taken.strobe == 0);
         }
         self.answers.extend(responses.shared_data);
         if self.answers.len() > self.reads {
-            return Err("the shared-memory port answered a read that was never made".into());
+            return Err(Complaint::Other("the shared-memory port answered a read that was never made".into()));
         }
         Ok(responses)
     }

@@ -1,28 +1,34 @@
-//! Random command streams, for comparing two engines.
+//! Random command streams, for checking the hardware against the reference model.
 //!
 //! [`generate`] makes a [`Stream`] that is dense in hazards but correct: it waits exactly where software must.
-//! [`compare`] runs it on two engines and names the first difference, and [`shrink`] cuts a failing stream down. A
-//! stream prints as text that parses back.
+//! [`compare`] runs it on any two engines and names the first difference. A regression runs [`numbered`] streams, which
+//! also hold resets and bus errors, through [`check`], which has the Verilated unit in lockstep, and adds up their
+//! [`Coverage`]. [`shrink`] cuts a failing stream down. A stream prints as text that parses back.
 //!
-//! This crate uses the reference model's decoder to know what a command touches. It does not know the hardware.
+//! This crate uses the reference model's decoder to know what a command touches. It does not know the hardware's code.
 
 mod bench;
+mod coverage;
 mod data;
 mod driver;
 mod encode;
 mod faults;
 mod generate;
+mod outcome;
 mod plan;
 mod run;
 mod script;
 mod shrink;
 mod stream;
+mod subject;
 mod text;
 
-pub use bench::check;
+pub use bench::{check, validate};
+pub use coverage::Coverage;
 pub use faults::provoke;
 pub use generate::{Commands, generate, numbered};
-pub use run::{Failure, Outcome, Refusal, compare, run};
+pub use outcome::{Failure, Outcome, Refusal};
+pub use run::{compare, run};
 pub use shrink::shrink;
 pub use stream::{Data, Step, Stream};
 pub use text::ParseError;

@@ -28,6 +28,8 @@ pub(crate) enum Objection {
 /// What one step does.
 #[derive(Default)]
 pub(crate) struct Effects {
+    /// How many it issues, counted as ERROR_INDEX counts.
+    pub commands: usize,
     pub rows: Vec<Rows>,
     pub bursts: Vec<Burst>,
     pub refusals: Vec<Violation>,
@@ -81,7 +83,7 @@ impl<'a> Tracker<'a> {
             Step::Mmio(command) | Step::Direct(command) => self.issue(&[command]),
             Step::Cisc(word) => match cisc::expand(&self.expansions, word) {
                 Some(commands) => self.issue(&commands),
-                None => Ok(Effects { refusals: vec![Violation::UnknownCiscWord], ..Effects::default() }),
+                None => Ok(Effects { commands: 1, refusals: vec![Violation::UnknownCiscWord], ..Effects::default() }),
             },
             Step::Read { line, count } => self.access(line, count, u32::MAX, false),
             Step::Write { line, count, strobe } => self.access(line, count, strobe, true),
@@ -97,12 +99,16 @@ impl<'a> Tracker<'a> {
                 self.port.clear();
                 Ok(self.retire(|_| true))
             }
-            Step::Idle(_) => Ok(Effects::default()),
+            Step::Reset(_) => {
+                *self = Self::new(self.config);
+                Ok(Effects::default())
+            }
+            Step::Idle(_) | Step::BusError(_) => Ok(Effects::default()),
         }
     }
 
     fn issue(&mut self, commands: &[Command]) -> Result<Effects, Objection> {
-        let (mut next, mut effects) = (self.clone(), Effects::default());
+        let (mut next, mut effects) = (self.clone(), Effects { commands: commands.len(), ..Effects::default() });
         for &command in commands {
             let is_loop = command.opcode() == Some(Opcode::LoopWs);
             next.loops += u32::from(is_loop);

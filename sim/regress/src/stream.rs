@@ -1,5 +1,6 @@
 //! What a stream is.
 
+use warpmesh_cosim::BusError;
 use warpmesh_isa::{Command, Config};
 
 /// One thing that software does.
@@ -39,6 +40,10 @@ pub enum Step {
     Fence,
     /// Lets cycles pass.
     Idle(u32),
+    /// Holds the unit and main memory's port in reset for this many cycles, without waiting for anything.
+    Reset(u32),
+    /// Has main memory give an error response.
+    BusError(BusError),
 }
 
 /// What the memories hold before the first step.
@@ -54,7 +59,7 @@ pub struct Data {
 
 /// A test for one configuration.
 ///
-/// The runner first fills whatever the steps touch, in all three memories, and afterwards reads it all back. So no step
+/// The runner first fills whatever the steps read, in all three memories, and afterwards reads them back. So no step
 /// can read what nothing wrote, whichever steps are left out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stream {

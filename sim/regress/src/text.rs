@@ -12,11 +12,14 @@
 //! occupancy 1
 //! idle 20
 //! fence
+//! bus-error read SLVERR 3                     # or `write`, or `DECERR`; after 3 good responses
+//! reset 2                                     # cycles
 //! ```
 
 use std::fmt;
 use std::str::FromStr;
 
+use warpmesh_cosim::{BusError, Direction};
 use warpmesh_isa::fields::instruction;
 use warpmesh_isa::settings::Settings;
 use warpmesh_isa::{Command, Config, Opcode};
@@ -25,6 +28,9 @@ use crate::{Data, Step, Stream};
 
 const MAGIC: &str = "warpmesh-stream";
 const VERSION: &str = "1";
+/// Indexed by [`Direction`], and by [`BusError::is_decode_error`].
+pub(crate) const DIRECTIONS: [&str; 2] = ["read", "write"];
+pub(crate) const RESPONSES: [&str; 2] = ["SLVERR", "DECERR"];
 const MOST_IDLE_CYCLES: u32 = 100_000;
 
 /// Text that is not a stream.
@@ -51,6 +57,15 @@ impl fmt::Display for Step {
             Self::Occupancy(most) => write!(f, "occupancy {most}"),
             Self::Fence => write!(f, "fence"),
             Self::Idle(cycles) => write!(f, "idle   {cycles}"),
+            Self::Reset(cycles) => write!(f, "reset  {cycles}"),
+            Self::BusError(BusError { direction, is_decode_error, after }) => {
+                write!(
+                    f,
+                    "bus-error {} {} {after}",
+                    DIRECTIONS[direction as usize],
+                    RESPONSES[usize::from(is_decode_error)]
+                )
+            }
         }
     }
 }
@@ -119,6 +134,15 @@ fn step(words: &[&str]) -> Result<Step, String> {
         ["occupancy", most] => Step::Occupancy(word(most)?),
         ["fence"] => Step::Fence,
         ["idle", cycles] => Step::Idle(number(cycles, MOST_IDLE_CYCLES)?),
+        ["reset", cycles] => match number(cycles, MOST_IDLE_CYCLES)? {
+            0 => return Err("a reset lasts a cycle or more".into()),
+            cycles => Step::Reset(cycles),
+        },
+        ["bus-error", direction, response, after] => Step::BusError(BusError {
+            direction: [Direction::Read, Direction::Write][choice(direction, DIRECTIONS)?],
+            is_decode_error: choice(response, RESPONSES)? == 1,
+            after: word(after)?,
+        }),
         _ => return Err(format!("`{}` is not a step", words.join(" "))),
     })
 }
@@ -129,6 +153,11 @@ fn command(name: &str, rs1: &str, rs2: &str) -> Result<Command, String> {
         None => number(name, instruction::OPCODE.max() as u8).map_err(|_| format!("`{name}` is not a command"))?,
     };
     Ok(Command { number: number_of_name, rs1: number(rs1, u64::MAX)?, rs2: number(rs2, u64::MAX)? })
+}
+
+fn choice(text: &str, [first, second]: [&str; 2]) -> Result<usize, String> {
+    let index = [first, second].iter().position(|it| it.eq_ignore_ascii_case(text));
+    index.ok_or_else(|| format!("`{text}` is neither `{first}` nor `{second}`"))
 }
 
 fn word(text: &str) -> Result<u32, String> {

@@ -6,14 +6,16 @@
 //! - Every beat, whatever its strobes, draws on one budget of `dram_bytes_per_cycle`. Reads and writes take turns when
 //!   it does not stretch to both.
 //! - A beat outside main memory has no effect, reads as zeros, and is answered with DECERR.
+//!
+//! With a seed, it also takes the liberties of [`super::disorder`].
 
 use std::collections::VecDeque;
 
 use warpmesh_engine::{Bandwidth, MainMemory, Unmapped};
 use warpmesh_isa::Config;
 
-use super::stalls::Stalls;
-use super::{Burst, MAX_BEAT_BYTES, Master, Offer, ReadBeat, Ready, Response};
+use super::disorder::{Disorder, Habits, WriteOrder};
+use super::{Burst, BusError, Direction, MAX_BEAT_BYTES, Master, Offer, ReadBeat, Ready, Response};
 
 /// Bursts that may be outstanding in each direction, beyond the one for each cycle of latency.
 const SPARE_BURSTS: usize = 16;
@@ -24,6 +26,8 @@ struct Transfer {
     response: Response,
     /// The first cycle in which R or B may be valid.
     due: u64,
+    /// Beats of a write that have been served and are not yet in memory.
+    unlanded: usize,
 }
 
 impl Transfer {
@@ -35,68 +39,114 @@ impl Transfer {
     }
 }
 
+/// A beat that was taken from W.
+struct Beat {
+    address: u32,
+    strobe: u128,
+    data: [u8; MAX_BEAT_BYTES],
+}
+
+/// All that a reset ends.
+#[derive(Default)]
+struct Traffic {
+    ready: Ready,
+    ar_waits: bool,
+    reads: VecDeque<Transfer>,
+    /// The ID, response and last flag of the beat that is valid on R.
+    read_beat: Option<(u8, Response, bool)>,
+
+    writes: VecDeque<Transfer>,
+    /// Beats that await their address or their turn, and beats that await their response.
+    taken: VecDeque<Beat>,
+    unlanded: VecDeque<Beat>,
+    written: VecDeque<Transfer>,
+    b_valid: bool,
+
+    /// The errors to come, indexed by [`Direction`].
+    errors: [Option<BusError>; 2],
+}
+
+impl Traffic {
+    /// The response of the next transfer that is not at fault itself.
+    fn respond(&mut self, direction: Direction) -> Response {
+        let error = &mut self.errors[direction as usize];
+        match error.take() {
+            None => Response::Okay,
+            Some(BusError { after: 0, is_decode_error: true, .. }) => Response::DecodeError,
+            Some(BusError { after: 0, .. }) => Response::SlaveError,
+            Some(later) => {
+                *error = Some(BusError { after: later.after - 1, ..later });
+                Response::Okay
+            }
+        }
+    }
+
+    /// Puts the served beats of the burst `transfer` in memory.
+    fn land(unlanded: &mut VecDeque<Beat>, transfer: &mut Transfer, memory: &mut MainMemory) {
+        for Beat { address, strobe, data } in unlanded.drain(..std::mem::take(&mut transfer.unlanded)) {
+            if let Err(access) = write_strobed(memory, address, &data, strobe) {
+                memory.note_refusal(access);
+                transfer.response = Response::DecodeError;
+            }
+        }
+    }
+}
+
 pub(crate) struct Slave {
     beat_bytes: usize,
     latency: u64,
     bytes_per_cycle: u64,
     max_bursts: usize,
-    /// For AR, AW, W, R and B.
-    stalls: Option<[Stalls; 5]>,
+    disorder: Option<Disorder>,
 
     cycle: u64,
     /// Bytes that may still move.
     credit: u64,
     write_goes_first: bool,
-    ready: Ready,
-
-    reads: VecDeque<Transfer>,
-    /// The ID, response and last flag of the beat that is valid on R.
-    read_beat: Option<(u8, Response, bool)>,
+    traffic: Traffic,
     read_data: [u8; MAX_BEAT_BYTES],
-
-    writes: VecDeque<Transfer>,
-    /// The strobes of a beat that was taken from W and awaits its address or its turn.
-    write_beat: Option<u128>,
-    write_data: [u8; MAX_BEAT_BYTES],
-    written: VecDeque<Transfer>,
-    b_valid: bool,
 }
 
 impl Slave {
-    /// With a `stall_seed`, every channel stalls at random.
-    pub fn new(config: &Config, stall_seed: Option<u64>) -> Self {
-        let max_bursts = config.dram_latency as usize + SPARE_BURSTS;
-        let stalls = stall_seed.map(fastrand::Rng::with_seed);
+    /// With a `seed`, it is as disorderly as AXI allows.
+    pub fn new(config: &Config, seed: Option<u64>) -> Self {
         Self {
             beat_bytes: config.axi_bytes as usize,
             latency: config.dram_latency.max(1).into(),
             bytes_per_cycle: config.dram_bytes_per_cycle.into(),
-            max_bursts,
-            stalls: stalls.map(|mut rng| std::array::from_fn(|_| Stalls::new(rng.fork()))),
+            max_bursts: config.dram_latency as usize + SPARE_BURSTS,
+            disorder: seed.map(Disorder::new),
             cycle: 0,
             credit: 0,
             write_goes_first: false,
-            ready: Ready::default(),
-            reads: VecDeque::with_capacity(max_bursts),
-            read_beat: None,
+            traffic: Traffic::default(),
             read_data: [0; MAX_BEAT_BYTES],
-            writes: VecDeque::with_capacity(max_bursts),
-            write_beat: None,
-            write_data: [0; MAX_BEAT_BYTES],
-            written: VecDeque::with_capacity(max_bursts),
-            b_valid: false,
         }
+    }
+
+    /// Drops every transfer. A write that has not been answered may have reached memory in part.
+    pub fn reset(&mut self) {
+        self.traffic = Traffic::default();
+    }
+
+    /// Gives `error` when its turn comes, in place of any other that is still to come in that direction.
+    pub fn fail(&mut self, error: BusError) {
+        self.traffic.errors[error.direction as usize] = Some(error);
+    }
+
+    fn habits(&self) -> Habits {
+        self.disorder.as_ref().map_or(Habits::ORDERLY, |it| it.habits)
     }
 
     /// Begins a cycle.
     pub fn offer(&mut self, memory: &mut MainMemory) -> Offer<'_> {
         let [ar_stalls, aw_stalls, w_stalls, r_stalls, b_stalls] =
-            self.stalls.as_mut().map_or([false; 5], |stalls| stalls.each_mut().map(Stalls::draw));
-        let cycle = self.cycle;
+            self.disorder.as_mut().map_or([false; 5], Disorder::stalls);
+        let (cycle, habits) = (self.cycle, self.habits());
         let is_due = |queue: &VecDeque<Transfer>| queue.front().is_some_and(|transfer| transfer.due <= cycle);
 
-        let wants_read = !r_stalls && self.read_beat.is_none() && is_due(&self.reads);
-        let wants_write = self.write_beat.is_some() && !self.writes.is_empty();
+        let wants_read = !r_stalls && self.traffic.read_beat.is_none() && is_due(&self.traffic.reads);
+        let wants_write = !self.traffic.taken.is_empty() && !self.traffic.writes.is_empty();
         let (read, write) = self.arbitrate(wants_read, wants_write, memory.bandwidth_mut());
         if write {
             self.write(memory);
@@ -105,57 +155,71 @@ impl Slave {
             self.read(memory);
         }
 
-        self.b_valid |= !b_stalls && is_due(&self.written);
-        self.ready = Ready {
-            ar: !ar_stalls && self.reads.len() < self.max_bursts,
-            aw: !aw_stalls && self.writes.len() + self.written.len() < self.max_bursts,
-            w: !w_stalls && self.write_beat.is_none(),
+        let traffic = &mut self.traffic;
+        if !traffic.b_valid && !b_stalls && is_due(&traffic.written) {
+            let response = traffic.respond(Direction::Write);
+            let transfer = &mut traffic.written[0];
+            if transfer.response == Response::Okay {
+                transfer.response = response;
+            }
+            Traffic::land(&mut traffic.unlanded, transfer, memory);
+            traffic.b_valid = true;
+        }
+        let beats_owed = || traffic.writes.iter().map(|it| it.rest.beats as usize).sum::<usize>();
+        let aw_waits = habits.write_order == WriteOrder::DataFirst && traffic.taken.len() <= beats_owed();
+        let w_waits = habits.write_order == WriteOrder::AddressFirst && traffic.taken.len() >= beats_owed();
+        traffic.ready = Ready {
+            ar: !ar_stalls && (traffic.ar_waits || !habits.waits_for_valid) && traffic.reads.len() < self.max_bursts,
+            aw: !aw_stalls && !aw_waits && traffic.writes.len() + traffic.written.len() < self.max_bursts,
+            w: !w_stalls && !w_waits && traffic.taken.len() < habits.write_buffer,
         };
         let data = &self.read_data[..self.beat_bytes];
         Offer {
-            ready: self.ready,
-            r: self.read_beat.map(|(id, response, last)| ReadBeat { id, data, response, last }),
-            b: self.written.front().filter(|_| self.b_valid).map(|write| (write.rest.id, write.response)),
+            ready: traffic.ready,
+            r: traffic.read_beat.map(|(id, response, last)| ReadBeat { id, data, response, last }),
+            b: traffic.written.front().filter(|_| traffic.b_valid).map(|write| (write.rest.id, write.response)),
+            noise: self.disorder.as_mut().map(Disorder::noise),
         }
     }
 
     /// What the last [`Self::offer`] was ready for.
     pub fn ready(&self) -> Ready {
-        self.ready
+        self.traffic.ready
     }
 
     /// Bytes that would move in the next `cycles`. Reads are known a latency ahead; a write is taken to go on.
     pub fn appetite(&self, cycles: u64) -> u64 {
-        let due = self.reads.iter().take_while(|read| read.due < self.cycle + cycles);
+        let due = self.traffic.reads.iter().take_while(|read| read.due < self.cycle + cycles);
         let reads: u64 = due.map(|read| u64::from(read.rest.beats)).sum();
-        let writes = if self.writes.is_empty() && self.write_beat.is_none() { 0 } else { cycles };
+        let writes = if self.traffic.writes.is_empty() && self.traffic.taken.is_empty() { 0 } else { cycles };
         (reads.min(cycles) + writes) * self.beat_bytes as u64
     }
 
     /// Whether it draws random numbers, which it does in idle cycles too.
     pub fn is_random(&self) -> bool {
-        self.stalls.is_some()
+        self.disorder.is_some()
     }
 
     /// Ends the cycle.
     pub fn clock(&mut self, master: &Master) {
-        let transfer = |rest| Transfer { rest, response: Response::Okay, due: self.cycle + self.latency };
-        if let Some(burst) = master.ar.filter(|_| self.ready.ar) {
-            self.reads.push_back(transfer(burst));
+        let transfer = |rest| Transfer { rest, response: Response::Okay, due: self.cycle + self.latency, unlanded: 0 };
+        let traffic = &mut self.traffic;
+        traffic.ar_waits = master.ar.is_some() && !traffic.ready.ar;
+        if let Some(burst) = master.ar.filter(|_| traffic.ready.ar) {
+            traffic.reads.push_back(transfer(burst));
         }
-        if let Some(burst) = master.aw.filter(|_| self.ready.aw) {
-            self.writes.push_back(transfer(burst));
+        if let Some(burst) = master.aw.filter(|_| traffic.ready.aw) {
+            traffic.writes.push_back(transfer(burst));
         }
-        if let Some(beat) = master.w.filter(|_| self.ready.w) {
-            self.write_data[..self.beat_bytes].copy_from_slice(beat.data);
-            self.write_beat = Some(beat.strobe);
+        if let Some(beat) = master.w.filter(|_| traffic.ready.w) {
+            traffic.taken.push_back(Beat { address: 0, strobe: beat.strobe, data: beat.padded() });
         }
         if master.r_ready {
-            self.read_beat = None;
+            traffic.read_beat = None;
         }
-        if master.b_ready && self.b_valid {
-            self.written.pop_front();
-            self.b_valid = false;
+        if master.b_ready && traffic.b_valid {
+            traffic.written.pop_front();
+            traffic.b_valid = false;
         }
         self.cycle += 1;
     }
@@ -180,31 +244,33 @@ impl Slave {
     }
 
     fn read(&mut self, memory: &mut MainMemory) {
-        let Some(transfer) = self.reads.front_mut() else { return };
-        let data = &mut self.read_data[..self.beat_bytes];
-        let mut response = Response::Okay;
+        let (traffic, data) = (&mut self.traffic, &mut self.read_data[..self.beat_bytes]);
+        let mut response = traffic.respond(Direction::Read);
+        let transfer = &mut traffic.reads[0];
         if let Err(access) = memory.read(transfer.rest.address, data) {
             memory.note_refusal(access);
             data.fill(0);
             response = Response::DecodeError;
         }
         let last = transfer.advance(self.beat_bytes);
-        self.read_beat = Some((transfer.rest.id, response, last));
+        traffic.read_beat = Some((transfer.rest.id, response, last));
         if last {
-            self.reads.pop_front();
+            traffic.reads.pop_front();
         }
     }
 
     fn write(&mut self, memory: &mut MainMemory) {
-        let (Some(transfer), Some(strobe)) = (self.writes.front_mut(), self.write_beat.take()) else { return };
-        if let Err(access) = write_strobed(memory, transfer.rest.address, &self.write_data, strobe) {
-            memory.note_refusal(access);
-            transfer.response = Response::DecodeError;
+        let (lands_late, traffic) = (self.habits().lands_late, &mut self.traffic);
+        let (Some(transfer), Some(beat)) = (traffic.writes.front_mut(), traffic.taken.pop_front()) else { return };
+        traffic.unlanded.push_back(Beat { address: transfer.rest.address, ..beat });
+        transfer.unlanded += 1;
+        if !lands_late {
+            Traffic::land(&mut traffic.unlanded, transfer, memory);
         }
         if transfer.advance(self.beat_bytes) {
-            // The beat was taken a cycle ago.
+            // The beat was taken a cycle ago, or earlier.
             transfer.due = self.cycle + self.latency - 1;
-            self.written.extend(self.writes.pop_front());
+            traffic.written.extend(traffic.writes.pop_front());
         }
     }
 }

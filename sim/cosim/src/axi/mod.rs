@@ -3,10 +3,10 @@
 //! Each cycle the slave makes an [`Offer`], which depends on no signal of that cycle, and then sees the [`Master`]'s
 //! signals at the clock edge. A channel transfers when one side is valid and the other ready.
 
+mod disorder;
 mod memory;
 mod monitor;
 mod pins;
-mod stalls;
 #[cfg(test)]
 mod tests;
 
@@ -21,10 +21,31 @@ const MAX_BEAT_BYTES: usize = 128;
 /// The value of AxBURST for an incrementing burst.
 const INCR: u8 = 1;
 
+/// One direction of the bus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// AR and R.
+    Read,
+    /// AW, W and B.
+    Write,
+}
+
+/// An error response that main memory gives once. The data moves as if nothing were wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BusError {
+    /// Whether a beat on R gets it, or a response on B.
+    pub direction: Direction,
+    /// DECERR, and not SLVERR.
+    pub is_decode_error: bool,
+    /// How many go well before it.
+    pub after: u32,
+}
+
 /// The value of RRESP and BRESP.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Response {
     Okay = 0,
+    SlaveError = 2,
     DecodeError = 3,
 }
 
@@ -47,6 +68,15 @@ pub(crate) struct WriteBeat<'a> {
     data: &'a [u8],
     strobe: u128,
     last: bool,
+}
+
+impl WriteBeat<'_> {
+    /// The data, and zeros up to the widest beat.
+    fn padded(&self) -> [u8; MAX_BEAT_BYTES] {
+        let mut data = [0; MAX_BEAT_BYTES];
+        data[..self.data.len()].copy_from_slice(self.data);
+        data
+    }
 }
 
 /// The payload of R.
@@ -83,4 +113,6 @@ pub(crate) struct Offer<'a> {
     r: Option<ReadBeat<'a>>,
     /// BID and BRESP.
     b: Option<(u8, Response)>,
+    /// What R and B carry while they are not valid, unless they keep their last payload.
+    noise: Option<u32>,
 }

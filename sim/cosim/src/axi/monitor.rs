@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Burst, INCR, MAX_BEAT_BYTES, Master, Ready, WriteBeat};
+use super::{Burst, INCR, MAX_BEAT_BYTES, Master, Ready};
 
 /// No burst may cross a multiple of this.
 const BOUNDARY: u32 = 4096;
@@ -49,14 +49,20 @@ impl Monitor {
         self.first_breach
     }
 
+    /// Forgets the transfers that are under way, as the bus does.
+    pub fn reset(&mut self) {
+        *self = Self { cycle: self.cycle, first_breach: self.first_breach, ..Self::new(self.beat_bytes) };
+    }
+
     /// Sees one cycle's signals.
     pub fn clock(&mut self, master: &Master, ready: Ready) {
         self.beats_owed.extend(master.aw.filter(|_| ready.aw).map(|burst| burst.beats));
         self.last_flags.extend(master.w.filter(|_| ready.w).map(|beat| beat.last));
+        let beat = master.w.map(|beat| (beat.padded(), beat.strobe, beat.last));
         let checks = [
             ("AR", check_held(&mut self.waiting_ar, master.ar, ready.ar).and(self.check_shape(master.ar))),
             ("AW", check_held(&mut self.waiting_aw, master.aw, ready.aw).and(self.check_shape(master.aw))),
-            ("W", check_held(&mut self.waiting_w, master.w.map(copy_beat), ready.w).and(self.check_last())),
+            ("W", check_held(&mut self.waiting_w, beat, ready.w).and(self.check_last())),
         ];
         for (channel, check) in checks {
             if let Err(rule) = check {
@@ -93,12 +99,6 @@ fn check_held<T: Copy + PartialEq>(waiting: &mut Option<T>, now: Option<T>, read
     let Some(before) = std::mem::replace(waiting, now.filter(|_| !ready)) else { return Ok(()) };
     require(now.is_some(), "valid stays high until ready")?;
     require(now == Some(before), "the payload stays the same until ready")
-}
-
-fn copy_beat(beat: WriteBeat) -> Beat {
-    let mut data = [0; MAX_BEAT_BYTES];
-    data[..beat.data.len()].copy_from_slice(beat.data);
-    (data, beat.strobe, beat.last)
 }
 
 fn require(holds: bool, rule: Rule) -> Result<(), Rule> {

@@ -54,6 +54,9 @@ impl Pins {
         let ready = offer.ready;
         sim.set(ar.ready, ready.ar.into()).set(aw.ready, ready.aw.into()).set(w.ready, ready.w.into());
         sim.set(r.valid, offer.r.is_some().into()).set(b.valid, offer.b.is_some().into());
+        if let Some(noise) = offer.noise.map(u64::from) {
+            sim.set(r.data, noise).set(r.resp, noise & 3).set(r.last, noise >> 2 & 1).set(b.resp, noise >> 3 & 3);
+        }
         if let Some(beat) = offer.r {
             sim.set(r.id, beat.id.into()).set(r.resp, beat.response as u64).set(r.last, beat.last.into());
             sim.set_bytes(r.data, beat.data);

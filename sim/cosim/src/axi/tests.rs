@@ -25,6 +25,9 @@ struct Bench {
     /// The cycle, data, response and last flag of each beat.
     r: Vec<(u64, Vec<u8>, Response, bool)>,
     b: Vec<(u64, Response)>,
+    errors: Vec<BusError>,
+    /// For each cycle, the addresses and beats of writes still to be taken, and the first byte of main memory.
+    writing: Vec<(usize, usize, u8)>,
 }
 
 impl Bench {
@@ -38,6 +41,7 @@ impl Bench {
         let mut config = Config::preset("virgo-fp32").unwrap();
         (config.axi_bytes, config.dram_latency, config.dram_bytes_per_cycle) = (BEAT as u32, latency, bytes_per_cycle);
         let (mut slave, mut monitor) = (Slave::new(&config, seed), Monitor::new(BEAT as u32));
+        self.errors.iter().for_each(|&error| slave.fail(error));
         let mut rng = seed.map(fastrand::Rng::with_seed);
         let answers = (self.ar.iter().map(|burst| burst.beats as usize).sum(), self.aw.len());
         let (mut waiting_r, mut waiting_b) = (None, None);
@@ -46,7 +50,7 @@ impl Bench {
                 return assert_eq!(monitor.first_breach(), None);
             }
             let [r_ready, b_ready] = [(); 2].map(|()| rng.as_mut().is_none_or(fastrand::Rng::bool));
-            let Offer { ready, r, b } = slave.offer(&mut self.memory);
+            let Offer { ready, r, b, .. } = slave.offer(&mut self.memory);
             let r = r.map(|beat| (beat.data.to_vec(), beat.response, beat.last));
             assert!(waiting_r.is_none() || waiting_r == r, "R changed before it was taken");
             assert!(waiting_b.is_none() || waiting_b == b, "B changed before it was taken");
@@ -61,6 +65,7 @@ impl Bench {
             self.ar.pop_front_if(|_| ready.ar);
             self.aw.pop_front_if(|_| ready.aw);
             self.w.pop_front_if(|_| ready.w);
+            self.writing.push((self.aw.len(), self.w.len(), self.memory.load::<1>(RAM_BASE).unwrap()[0]));
         }
         panic!("the slave hangs");
     }
@@ -131,6 +136,36 @@ fn stalls_follow_their_seed() {
     };
     assert_eq!(cycles(1), cycles(1));
     assert_ne!(cycles(1), cycles(2));
+}
+
+#[test]
+fn seeds_take_each_liberty_with_a_write_and_no_more() {
+    let (mut data_first, mut address_first, mut early, mut late) = (0, 0, 0, 0);
+    for seed in 0..100 {
+        let mut bench = Bench::default();
+        bench.write(RAM_BASE, &[([1; BEAT], ALL_BYTES); 3]);
+        bench.run(50, 32, Some(seed));
+        data_first += u32::from(bench.writing.contains(&(1, 0, 0)));
+        address_first += u32::from(bench.writing.contains(&(0, 3, 0)));
+        let visible = bench.writing.iter().position(|it| it.2 == 1).unwrap() as u64;
+        let notice = bench.b[0].0.checked_sub(visible).expect("a write is visible once it is answered");
+        *if notice < 20 { &mut late } else { &mut early } += 1;
+    }
+    assert!([data_first, address_first, early, late].iter().all(|&seeds| seeds >= 5));
+}
+
+#[test]
+fn an_injected_error_hits_one_response_and_no_data() {
+    let error = |direction, is_decode_error, after| BusError { direction, is_decode_error, after };
+    let errors = vec![error(Direction::Read, false, 2), error(Direction::Write, true, 0)];
+    let mut bench = Bench { errors, ..Bench::default() };
+    bench.write(RAM_BASE, &[([1; BEAT], ALL_BYTES); 2]);
+    bench.write(RAM_BASE + 64, &[([2; BEAT], ALL_BYTES); 2]);
+    bench.ar.push_back(burst(RAM_BASE, 4));
+    bench.run(10, 32, None);
+    use Response::*;
+    assert!(bench.b.iter().map(|reply| reply.1).eq([DecodeError, Okay]));
+    assert!(bench.r.iter().map(|beat| (beat.1[0], beat.2)).eq([(1, Okay), (1, Okay), (2, SlaveError), (2, Okay)]));
 }
 
 #[test]

@@ -19,6 +19,9 @@ use crate::{Data, Step, Stream, provoke};
 /// One stream in this many has some illegal commands, which both sides must refuse alike.
 const SALTED_EVERY: u64 = 3;
 
+/// One in this many has resets, and one in this many has bus errors. The periods share no factor, so all mixes occur.
+const RESETS_EVERY: u64 = 5;
+const BUS_ERRORS_EVERY: u64 = 7;
 /// One stream in this many has the configuration's own `dram_latency`.
 const SLOW_MEMORY_EVERY: u64 = 11;
 /// The cycles that a stream may spend on CISC words that work on whole tiles. One stream in
@@ -57,7 +60,11 @@ struct Generator<'a> {
 /// Most have a shorter `dram_latency` than `config`, which is no part of the hardware: a unit that waits for memory
 /// shows nothing, and costs as much to simulate.
 pub fn numbered(config: &Config, seed: u64) -> Stream {
-    let mut stream = generate(config, seed, if seed % SALTED_EVERY == 2 { Commands::Salted } else { Commands::Legal });
+    let mut disturbances: Vec<Proposer> = Vec::new();
+    disturbances.extend((seed % RESETS_EVERY == 1).then_some(Generator::reset as Proposer));
+    disturbances.extend((seed % BUS_ERRORS_EVERY == 3).then_some(Generator::bus_error as Proposer));
+    let commands = if seed % SALTED_EVERY == 2 { Commands::Salted } else { Commands::Legal };
+    let mut stream = disturbed(config, seed, commands, &disturbances);
     if !seed.is_multiple_of(SLOW_MEMORY_EVERY) {
         stream.config.dram_latency = config.dram_latency.min(Rng::with_seed(!seed).u32(1..=16));
     }
@@ -66,6 +73,10 @@ pub fn numbered(config: &Config, seed: u64) -> Stream {
 
 /// The stream that `seed` stands for, of tens to hundreds of steps.
 pub fn generate(config: &Config, seed: u64, commands: Commands) -> Stream {
+    disturbed(config, seed, commands, &[])
+}
+
+fn disturbed<'a>(config: &'a Config, seed: u64, commands: Commands, disturbances: &[Proposer<'a>]) -> Stream {
     let mut generator = Generator::new(config, seed);
     let proposers: [(Proposer, u32); _] = [
         (Generator::load, 6),
@@ -89,7 +100,8 @@ pub fn generate(config: &Config, seed: u64, commands: Commands) -> Stream {
         if commands == Commands::Salted && generator.one_in(8) {
             generator.salt();
         } else {
-            generator.pick(&mix)(&mut generator);
+            let disturbs = !disturbances.is_empty() && generator.one_in(10);
+            generator.pick(if disturbs { disturbances } else { &mix })(&mut generator);
             // Running just past the end of a memory is a single fault that comes about by itself.
             generator.accept(|cause| commands == Commands::Salted && cause == Violation::RowsPastEnd);
         }
@@ -143,7 +155,7 @@ impl<'a> Generator<'a> {
         Some(())
     }
 
-    /// Breaks a rule. Bus errors are left out, because they are reported at no fixed point in the stream.
+    /// Breaks a rule. Bus errors are left out, because the model reports them at another point in the stream.
     fn salt(&mut self) {
         let violation = self.pick(Violation::ALL);
         let cases = provoke(self.config, violation);

@@ -1,5 +1,6 @@
 //! Proposals of single commands, settings, port traffic and waits.
 
+use warpmesh_cosim::{BusError, Direction};
 use warpmesh_isa::fields::{config_execute, config_load, config_store, copy, counter, local};
 use warpmesh_isa::map::{GARBAGE_ADDRESS, SHARED_LINE_BYTES};
 use warpmesh_isa::{Element, Field, Opcode};
@@ -93,6 +94,23 @@ impl Generator<'_> {
         let (most, brief, long) = (self.rng.u32(..3), self.rng.u32(1..20), self.rng.u32(20..100));
         let step = self.pick(&[Step::Fence, Step::Occupancy(most), Step::Idle(brief), Step::Idle(long)]);
         self.proposal.push(step);
+    }
+
+    /// Software runs ahead of the unit, so a reset nearly always finds it at work.
+    pub(super) fn reset(&mut self) {
+        let (delay, cycles) = (self.rng.u32(..60), self.pick(&[1, 1, 2, 4, 16]));
+        self.proposal.extend([Step::Idle(delay), Step::Reset(cycles)]);
+    }
+
+    /// An error response to whatever is under way or comes next, often with a look at ERROR soon after.
+    pub(super) fn bus_error(&mut self) {
+        let direction = self.pick(&[Direction::Read, Direction::Write]);
+        let error = BusError { direction, is_decode_error: self.rng.bool(), after: self.rng.u32(..self.config.dim) };
+        self.proposal.push(Step::BusError(error));
+        if self.rng.bool() {
+            (if direction == Direction::Read { Self::load } else { Self::store })(self);
+            self.proposal.push(Step::Fence);
+        }
     }
 
     /// A command that leaves the memories alone. What the counters read depends on timing, so it is not compared.

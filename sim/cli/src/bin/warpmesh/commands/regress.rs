@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
 use quick_xml::events::{BytesDecl, BytesText, Event};
+use warpmesh::regression::CoverageReport;
 use warpmesh::{RegressionReport, Stream};
 
 use crate::arguments::Regress;
@@ -14,6 +15,8 @@ use crate::terminal::{Terminal, say};
 use crate::{Status, input};
 
 const MOST_STREAM_BYTES: u64 = 16 << 20;
+/// How many the summary names.
+const MOST_EMPTY_BINS: usize = 10;
 
 pub fn execute(arguments: &Regress) -> Result<Status> {
     let mut outputs = Outputs::sparing(&arguments.replay);
@@ -36,7 +39,7 @@ fn search(arguments: &Regress, outputs: &mut Outputs) -> Result<RegressionReport
     ensure!(arguments.count > 0, "`--count` must be at least 1");
     let (config, saved) = (arguments.configuration.resolve()?, outputs.claim(&arguments.out)?);
     let report = warpmesh::regress(&config, arguments.seed, arguments.count, &mut Terminal::new(true))?;
-    summarise(&report);
+    summarise(&report, Some(&report.coverage));
     if let Some(stream) = &report.failing {
         saved.write(|out| write!(out, "{stream}"))?;
         let path = arguments.out.to_string_lossy();
@@ -52,15 +55,22 @@ fn replay(path: &Path, arguments: &Regress, outputs: &mut Outputs) -> Result<Reg
     let vcd = outputs.claim_if(arguments.waveform.vcd.as_ref())?;
     let trace = vcd.as_ref().map(|vcd| arguments.waveform.trace(vcd));
     let (report, recording) = warpmesh::replay(&stream, trace.as_ref(), &mut Terminal::new(true))?;
-    summarise(&report);
+    summarise(&report, None);
     if let Some(output) = vcd {
         output.write(|out| recording.write(out))?;
     }
     Ok(report)
 }
 
-fn summarise(report: &RegressionReport) {
+fn summarise(report: &RegressionReport, coverage: Option<&CoverageReport>) {
     say!("streams       {} ({} commands)", HumanCount(report.streams), HumanCount(report.commands));
+    if let Some(CoverageReport { bins, empty, .. }) = coverage.filter(|_| report.findings.is_empty()) {
+        say!("coverage      {} of {} bins", HumanCount((bins - empty.len()) as u64), HumanCount(*bins as u64));
+        empty.iter().take(MOST_EMPTY_BINS).for_each(|name| say!("  empty: {name}"));
+        if let more @ 1.. = empty.len().saturating_sub(MOST_EMPTY_BINS) {
+            say!("  and {} more, which `--report` lists", HumanCount(more as u64));
+        }
+    }
     say!("host time     {:.2} s", report.host_seconds);
     match report.findings.first() {
         Some(finding) => say!("{finding}"),

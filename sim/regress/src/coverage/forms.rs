@@ -1,0 +1,244 @@
+//! The commands of a configuration, and the flags of each. A flag is a bit of the command, a setting that its job
+//! takes, or a property of its shape or address.
+
+use warpmesh_isa::fields::{
+    config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws, operand, tile,
+};
+use warpmesh_isa::map::{ACTIVATION_RELU, GARBAGE_ADDRESS};
+use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode};
+use warpmesh_model::Queue;
+
+use super::hazard::{READS_ROWS, READS_SUMS, Uses, WRITES_ROWS, WRITES_SUMS, uses};
+use super::settings::{Seen, is_kind};
+use crate::encode::{ONE, mvin};
+use crate::script::PAGE_BYTES;
+
+type Test = fn(&Seen) -> bool;
+
+#[derive(Clone)]
+pub(super) struct Flag {
+    pub name: &'static str,
+    pub is_set: Test,
+    /// What a job can still do with it set. A flag with no uses is one that the configuration lacks.
+    pub uses: Uses,
+}
+
+/// A command, or one stage of a loop.
+#[derive(Clone)]
+pub(super) struct Form {
+    pub name: String,
+    opcode: Opcode,
+    /// That of its job, if it makes one.
+    pub queue: Option<Queue>,
+    /// Tells it from the other forms of that command and queue.
+    applies: Test,
+    pub uses: Uses,
+    pub flags: Vec<Flag>,
+}
+
+impl Form {
+    fn new(opcode: Opcode, queue: Option<Queue>, uses: Uses, mut flags: Vec<Flag>) -> Self {
+        flags.retain(|flag| flag.uses != 0);
+        Self { name: opcode.name().into(), opcode, queue, applies: |_| true, uses, flags }
+    }
+
+    fn part(self, name: &str, applies: Test) -> Self {
+        Self { name: format!("{} ({name})", self.name), applies, ..self }
+    }
+
+    pub fn matches(&self, seen: &Seen) -> bool {
+        seen.command.number == self.opcode as u8 && seen.job.map(|it| it.queue()) == self.queue && (self.applies)(seen)
+    }
+}
+
+fn flag(name: &'static str, is_set: Test) -> Flag {
+    Flag { name, is_set, uses: Uses::MAX }
+}
+
+impl Flag {
+    fn only_if(self, exists: bool) -> Self {
+        self.limited_to(if exists { Uses::MAX } else { 0 })
+    }
+
+    fn limited_to(self, uses: Uses) -> Self {
+        Self { uses: self.uses & uses, ..self }
+    }
+}
+
+/// Flags that are fields of the command.
+macro_rules! bits {
+    ($group:ident: $($field:ident),*) => {
+        vec![$(flag(stringify!($field), |it| it.command.get($group::$field) != 0)),*]
+    };
+}
+
+pub(super) fn forms(config: &Config) -> Vec<Form> {
+    [moves(config), pairs(config), stages(config), settings(config)].concat()
+}
+
+fn moves(config: &Config) -> Vec<Form> {
+    let (has, is_narrow) = (config.features, config.element.bytes() < 4);
+    let shape = || {
+        vec![
+            flag("fewer rows than DIM", |it| tile_field(it.command, operand::RS2, tile::ROWS) < it.dim()),
+            flag("a ragged last block", |it| tile_field(it.command, operand::RS2, tile::COLUMNS) % it.dim() != 0),
+        ]
+    };
+    let wide = flag("several blocks", |it| tile_field(it.command, operand::RS2, tile::COLUMNS) > it.dim());
+    let transfer = [shape(), vec![wide.only_if(config.max_move_columns() > config.dim)], addresses()].concat();
+    let full_width =
+        flag("FULL_WIDTH", |it| has_bit(it.command, local::ACCUMULATOR) && has_bit(it.command, local::FULL_WIDTH));
+    let full_width = full_width.only_if(has.full_width_store).limited_to(!READS_ROWS);
+
+    let load = vec![
+        flag("ACCUMULATE", |it| has_bit(it.command, local::ACCUMULATE)),
+        flag("zeros", |it| it.command.rs1 as u32 == 0),
+        flag("SHRUNK", |it| it.load_state().flag(config_load::SHRUNK)).only_if(is_narrow),
+        flag("a scale", scales_load).only_if(has.load_scale),
+    ];
+    let pooling = flag("pooling", |it| it.settings.store.get(config_store::POOL_STRIDE) != 0).only_if(has.pooling);
+    let store = [vec![full_width.clone(), pooling], readout(config), transfer.clone()].concat();
+    let step = flag("a step", |it| it.command.get(copy::STEP) != 1);
+    let copy = [vec![full_width.only_if(!is_narrow), step], readout(config), shape()].concat();
+
+    let load = [load, transfer].concat();
+    let loads =
+        [0, 1, 2].map(|state| Form::new(mvin(state), Some(Queue::Load), uses(config, Queue::Load), load.clone()));
+    let stores = [
+        Form::new(Opcode::Mvout, Some(Queue::Store), READS_ROWS | READS_SUMS, store),
+        Form::new(Opcode::MvoutSpad, Some(Queue::Store), uses(config, Queue::Store), copy),
+    ];
+    loads.into_iter().chain(stores).collect()
+}
+
+fn pairs(config: &Config) -> Vec<Form> {
+    use config_execute::*;
+    let has = config.features;
+    let own = vec![
+        flag("ACCUMULATE", |it| has_bit(it.settings.preload, local::ACCUMULATE)),
+        flag("the output-stationary dataflow", |it| !it.settings.execute.flag(WEIGHT_STATIONARY))
+            .only_if(has.output_stationary),
+        flag("ReLU", |it| it.settings.execute.get(ACTIVATION) == u64::from(ACTIVATION_RELU)),
+        flag("fewer rows of A than DIM", |it| tile_field(it.command, operand::RS1, tile::ROWS) < it.dim()),
+        flag("garbage as A", |it| is_garbage(it.command, operand::RS1)),
+        flag("garbage as the streamed operand", |it| is_garbage(it.command, operand::RS2)),
+        flag("garbage as the stationary operand", |it| is_garbage(it.settings.preload, operand::RS1)),
+        flag("garbage as the result", |it| is_garbage(it.settings.preload, operand::RS2)).limited_to(READS_ROWS),
+    ];
+    let (flags, queue) = ([own, array(config)].concat(), Queue::Execute);
+    let form = |opcode| Form::new(opcode, Some(queue), uses(config, queue), flags.clone());
+    vec![form(Opcode::ComputePreloaded), form(Opcode::ComputeAccumulated)]
+}
+
+fn stages(config: &Config) -> Vec<Form> {
+    let (has, is_narrow) = (config.features, config.element.bytes() < 4);
+    let stage = |queue, uses, flags: &[Vec<Flag>]| {
+        let common = vec![
+            flag("padding", |it| {
+                let padding = [loop_bounds::PAD_I, loop_bounds::PAD_J, loop_bounds::PAD_K];
+                padding.iter().any(|&field| it.settings.bounds[0].get(field) != 0)
+            }),
+            flag("the second slot", |it| it.settings.is_second_slot),
+        ];
+        Form::new(Opcode::LoopWs, Some(queue), uses, [flags.concat(), common].concat())
+    };
+    let only_if = |exists, flags: Vec<Flag>| flags.into_iter().map(|it| it.only_if(exists)).collect::<Vec<_>>();
+    let placed = bits!(loop_ws: A_ID, B_ID, SKIP_LOAD_A, SKIP_LOAD_B, SKIP_LOAD_D);
+    let sums = bits!(loop_ws: RESADD).into_iter().map(|it| it.limited_to(WRITES_SUMS)).collect();
+    let load = [bits!(loop_ws: LOW_D, TRANSPOSE_A, TRANSPOSE_B), sums, placed.clone(), addresses()];
+    let product = [bits!(loop_ws: ACCUMULATE, SKIP_STORE), placed, array(config)];
+    let result = |has_full_width| {
+        [only_if(has_full_width, bits!(loop_ws: FULL_C)), bits!(loop_ws: SKIP_COMPUTE), readout(config)].concat()
+    };
+    let (store, copy) = (result(has.full_width_store), result(has.full_width_store && !is_narrow));
+    vec![
+        stage(Queue::Load, WRITES_ROWS | WRITES_SUMS, &load).part("load", |_| true),
+        stage(Queue::Execute, READS_ROWS | WRITES_SUMS, &product).part("product", |_| true),
+        stage(Queue::Store, READS_SUMS, &[store, addresses()]).part("store", |it| !it.command.flag(loop_ws::SPAD_ONLY)),
+        stage(Queue::Store, READS_SUMS | WRITES_ROWS, &[copy, bits!(loop_ws: ADVANCE)])
+            .part("copy", |it| it.command.flag(loop_ws::SPAD_ONLY)),
+    ]
+}
+
+/// The commands that make no job, and so can only change things under one.
+fn settings(config: &Config) -> Vec<Form> {
+    use Opcode::*;
+    let form = |opcode, flags| Form::new(opcode, None, Uses::MAX, flags);
+    let mut forms = vec![
+        form(Config, bits!(config_execute: WEIGHT_STATIONARY, STEPS_ONLY))
+            .part("array", |it| is_kind(it.command, ConfigKind::Execute)),
+        form(Config, bits!(config_load: STATE, SHRUNK)).part("load", |it| is_kind(it.command, ConfigKind::Load)),
+        form(Config, bits!(config_store: ACTIVATION)).part("store", |it| is_kind(it.command, ConfigKind::Store)),
+    ];
+    let loops = [LoopBounds, LoopAddressesAb, LoopAddressesDc, LoopStridesAb, LoopStridesDc, LoopSpadAb, LoopSpadC];
+    let others = [Preload, Flush, ClockGate].into_iter().chain(config.features.counters.then_some(Counter));
+    forms.extend(loops.into_iter().chain(others).map(|opcode| form(opcode, Vec::new())));
+    forms
+}
+
+/// Where a transfer's rows lie in main memory.
+fn addresses() -> Vec<Flag> {
+    vec![
+        flag("a row that starts inside a beat", |it| {
+            it.any_burst(|start, _| start % it.settings.config.axi_bytes != 0)
+        }),
+        flag("a row across 4 KiB", |it| it.any_burst(|start, bytes| start % PAGE_BYTES + bytes > PAGE_BYTES)),
+    ]
+}
+
+/// The settings of the store engine.
+fn readout(config: &Config) -> Vec<Flag> {
+    vec![
+        flag("ReLU", |it| it.settings.store.get(config_store::ACTIVATION) == u64::from(ACTIVATION_RELU)),
+        flag("a scale", |it| it.settings.store.get(config_store::SCALE) != u64::from(ONE))
+            .only_if(config.features.store_scale),
+    ]
+}
+
+/// The settings of the array.
+fn array(config: &Config) -> Vec<Flag> {
+    use config_execute::*;
+    vec![
+        flag("A transposed", |it| it.settings.execute.flag(TRANSPOSE_A)).only_if(config.features.transposes),
+        flag("B transposed", |it| it.settings.execute.flag(TRANSPOSE_B)).only_if(config.features.transposes),
+        flag("a step in A", |it| it.settings.execute.get(A_STEP) != 1),
+        flag("a step in C", |it| it.settings.execute.get(C_STEP) != 1),
+    ]
+}
+
+fn scales_load(seen: &Seen) -> bool {
+    // A narrow float's factor is in the low half.
+    let element = seen.settings.config.element;
+    let bits = if element.is_float() { 8 * element.bytes() } else { u32::BITS };
+    (seen.load_state().get(config_load::SCALE) as u32 ^ element.identity_load_scale()) << (u32::BITS - bits) != 0
+}
+
+fn tile_field(command: Command, operand: Field, field: Field) -> u32 {
+    command.get(field.within(operand)) as u32
+}
+
+/// Tests the local address in the second operand.
+fn has_bit(command: Command, bit: Field) -> bool {
+    bit.is_set(tile_field(command, operand::RS2, tile::ADDRESS))
+}
+
+fn is_garbage(command: Command, operand: Field) -> bool {
+    tile_field(command, operand, tile::ADDRESS) == GARBAGE_ADDRESS
+}
+
+impl Seen<'_> {
+    fn dim(&self) -> u32 {
+        self.settings.config.dim
+    }
+
+    /// That of an MVIN.
+    fn load_state(&self) -> Command {
+        self.settings.loads[(0..3).position(|state| mvin(state) as u8 == self.command.number).unwrap_or(0)]
+    }
+
+    fn any_burst(&self, test: impl Fn(u32, u32) -> bool) -> bool {
+        let mut found = false;
+        self.job.inspect(|job| job.for_each_burst(|start, bytes| found |= test(start, bytes)));
+        found
+    }
+}

@@ -1,0 +1,218 @@
+//! Functional coverage: which commands, with which flags, have met which hazards in the hardware.
+//!
+//! The bins follow from the configuration, so each can be filled. Those of a job are its command × each flag, set and
+//! clear × each hazard that it can meet. A hazard counts only if the older job was still unfinished in the RTL when the
+//! younger entered its queue, and the younger then ran to its end, so that it was checked.
+
+mod forms;
+mod hazard;
+mod settings;
+
+use std::fmt;
+use std::ops::Range;
+
+use warpmesh_cosim::Direction;
+use warpmesh_isa::fields::cisc_word;
+use warpmesh_isa::{Config, Violation, cisc};
+use warpmesh_lockstep::{Accepted, Epoch};
+use warpmesh_model::{Job, Queue};
+
+use self::forms::{Form, forms};
+use self::hazard::{Hazard, QUEUES, queue_name};
+use self::settings::{Seen, Settings};
+use crate::text::{DIRECTIONS, RESPONSES};
+use crate::{Outcome, provoke};
+
+/// Something that a stream can make happen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Bin {
+    /// A command, with one of its flags set or clear, meets something. Forms and flags are indices into [`forms`].
+    Command {
+        form: usize,
+        flag: Option<(usize, bool)>,
+        meets: Meeting,
+    },
+    /// A CISC word, by its opcode, is decoded while a queue has an unfinished job.
+    Word(u8, usize),
+    /// A command is refused, for the cause with this code.
+    Refusal(u8),
+    /// The unit takes an error response: its [`Direction`], and whether it is DECERR.
+    BusError(usize, bool),
+    /// A reset comes while a queue runs a job, or in a burst of one [`Direction`].
+    ResetInJob(usize),
+    ResetInBurst(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Meeting {
+    Hazard(Hazard),
+    /// For a command that makes no job: it is decoded while this queue has an unfinished one.
+    Under(usize),
+}
+
+/// How often each bin of a configuration has been hit.
+#[derive(Clone)]
+pub struct Coverage {
+    forms: Vec<Form>,
+    /// Sorted.
+    bins: Vec<(Bin, u64)>,
+}
+
+impl Coverage {
+    /// Every bin that `config` can fill, empty.
+    pub fn new(config: &Config) -> Self {
+        let (forms, queues) = (forms(config), 0..QUEUES.len());
+        let mut bins = Vec::new();
+        for (index, form) in forms.iter().enumerate() {
+            let flags = form.flags.iter().enumerate();
+            let flags =
+                flags.flat_map(|(at, it)| [(Some((at, false)), form.uses), (Some((at, true)), form.uses & it.uses)]);
+            for (flag, uses) in flags.chain([(None, form.uses)]) {
+                let mut add = |meets| bins.push(Bin::Command { form: index, flag, meets });
+                match form.queue {
+                    Some(_) => Hazard::possible(config, uses).map(Meeting::Hazard).for_each(&mut add),
+                    None => queues.clone().map(Meeting::Under).for_each(&mut add),
+                }
+            }
+        }
+        let words = cisc::table(config).into_iter().filter(|it| !it.steps.is_empty());
+        bins.extend(words.flat_map(|word| queues.clone().map(move |queue| Bin::Word(word.opcode, queue))));
+        let causes = Violation::ALL.iter().filter(|it| !matches!(it, Violation::BusRead | Violation::BusWrite));
+        bins.extend(causes.filter(|&&it| !provoke(config, it).is_empty()).map(|&it| Bin::Refusal(it as u8)));
+        bins.extend(queues.map(Bin::ResetInJob));
+        for direction in [Direction::Read as usize, Direction::Write as usize] {
+            bins.extend([
+                Bin::BusError(direction, false),
+                Bin::BusError(direction, true),
+                Bin::ResetInBurst(direction),
+            ]);
+        }
+        bins.sort();
+        Self { forms, bins: bins.into_iter().map(|bin| (bin, 0)).collect() }
+    }
+
+    /// Counts what one stream of this configuration did under [`check`](crate::check).
+    pub fn add(&mut self, outcome: &Outcome) {
+        for hit in &outcome.hits {
+            match self.bins.binary_search_by_key(hit, |&(bin, _)| bin) {
+                Ok(index) => self.bins[index].1 += 1,
+                // What has happened can happen.
+                Err(index) => self.bins.insert(index, (*hit, 1)),
+            }
+        }
+    }
+
+    /// Each bin's name, and the number of streams that hit it.
+    pub fn bins(&self) -> impl ExactSizeIterator<Item = (impl fmt::Display, u64)> {
+        self.bins.iter().map(move |&(bin, streams)| (fmt::from_fn(move |f| self.name(bin, f)), streams))
+    }
+
+    fn name(&self, bin: Bin, f: &mut fmt::Formatter) -> fmt::Result {
+        match bin {
+            Bin::Command { form, flag, meets } => {
+                let form = &self.forms[form];
+                f.write_str(&form.name)?;
+                if let Some((flag, is_set)) = flag {
+                    write!(f, " {} {}", if is_set { "with" } else { "without" }, form.flags[flag].name)?;
+                }
+                match meets {
+                    Meeting::Hazard(hazard) => write!(f, ": {hazard}"),
+                    Meeting::Under(queue) => write!(f, ": under an unfinished {}", queue_name(queue)),
+                }
+            }
+            Bin::Word(opcode, queue) => write!(f, "CISC word {opcode}: under an unfinished {}", queue_name(queue)),
+            Bin::Refusal(code) => write!(f, "refusal: {}", Violation::from_code(code).map_or("", Violation::message)),
+            Bin::BusError(direction, kind) => {
+                write!(f, "{} on a {}", RESPONSES[usize::from(kind)], DIRECTIONS[direction])
+            }
+            Bin::ResetInJob(queue) => write!(f, "reset: in a running {}", queue_name(queue)),
+            Bin::ResetInBurst(direction) => write!(f, "reset: in a {} burst", DIRECTIONS[direction]),
+        }
+    }
+}
+
+/// The bins, each once, that a `history` hit with the commands that were accepted in `cycles`.
+pub(crate) fn hits(config: &Config, history: &[Epoch], cycles: Range<u64>) -> Vec<Bin> {
+    let (forms, mut hits) = (forms(config), Vec::new());
+    for epoch in history {
+        let (mut walk, mut settings) = (Walk::new(epoch), Settings::new(config));
+        for accepted in &epoch.commands {
+            let counts = cycles.contains(&accepted.cycle);
+            walk.step(accepted, &settings, &forms, &mut |bin| hits.extend(counts.then_some(bin)));
+            settings.follow(accepted);
+        }
+        hits.extend(epoch.bus_errors.iter().map(|&(direction, kind)| Bin::BusError(direction as usize, kind)));
+        hits.extend((0..QUEUES.len()).filter(|&queue| epoch.interrupted[queue]).map(Bin::ResetInJob));
+        hits.extend((0..DIRECTIONS.len()).filter(|&it| epoch.interrupted_bursts[it]).map(Bin::ResetInBurst));
+    }
+    hits.sort_unstable();
+    hits.dedup();
+    hits
+}
+
+/// A job, with the cycles in which it entered its queue and finished, if it did.
+struct Timed<'a> {
+    job: &'a Job,
+    entered: Option<u64>,
+    finished: Option<u64>,
+}
+
+/// Goes through an epoch's commands in order.
+struct Walk<'a> {
+    jobs: Vec<Timed<'a>>,
+    /// The first job of the next command.
+    next: usize,
+}
+
+impl<'a> Walk<'a> {
+    fn new(epoch: &'a Epoch) -> Self {
+        let mut counts = [0; QUEUES.len()];
+        let timed = |job: &'a Job| {
+            let queue = job.queue() as usize;
+            let [entered, finished] = [&epoch.entered, &epoch.finished].map(|it| it[queue].get(counts[queue]).copied());
+            counts[queue] += 1;
+            Timed { job, entered, finished }
+        };
+        Self { jobs: epoch.commands.iter().flat_map(|it| it.jobs.iter().flatten()).map(timed).collect(), next: 0 }
+    }
+
+    /// The older jobs that were unfinished when this one entered its queue.
+    fn unfinished_before(&self, job: usize) -> impl Iterator<Item = &'a Job> {
+        let entered = self.jobs.get(job).filter(|it| it.finished.is_some()).and_then(|it| it.entered);
+        let older = self.jobs[..job].iter();
+        older.filter(move |it| entered.is_some_and(|cycle| it.finished.is_none_or(|end| end >= cycle))).map(|it| it.job)
+    }
+
+    fn step(&mut self, accepted: &Accepted, settings: &Settings, forms: &[Form], hit: &mut dyn FnMut(Bin)) {
+        let jobs = match &accepted.jobs {
+            Ok(jobs) => jobs,
+            Err(violation) => return hit(Bin::Refusal(*violation as u8)),
+        };
+        let Some(command) = accepted.command else { return };
+        let mut record = |job: Option<&Job>, meetings: &[Meeting]| {
+            let seen = Seen { command, job, settings };
+            for (index, form) in forms.iter().enumerate().filter(|(_, form)| form.matches(&seen)) {
+                let flags = form.flags.iter().enumerate().map(|(at, flag)| Some((at, (flag.is_set)(&seen))));
+                for flag in flags.chain([None]) {
+                    meetings.iter().for_each(|&meets| hit(Bin::Command { form: index, flag, meets }));
+                }
+            }
+        };
+
+        // Commands are decoded in order, so what was unfinished when the next job entered was so for this command.
+        let under = |queue: &Queue| self.unfinished_before(self.next).any(|it| it.queue() == *queue);
+        let under: Vec<_> = QUEUES.into_iter().filter(under).map(|queue| queue as usize).collect();
+        record(None, &under.iter().copied().map(Meeting::Under).collect::<Vec<_>>());
+        for (index, job) in (self.next..).zip(jobs) {
+            let hazards = self.unfinished_before(index).flat_map(|older| Hazard::between(older, job));
+            let mut meetings: Vec<_> = hazards.map(Meeting::Hazard).collect();
+            meetings.sort_unstable();
+            meetings.dedup();
+            record(Some(job), &meetings);
+        }
+        if let Some(word) = accepted.word {
+            under.into_iter().for_each(|queue| hit(Bin::Word(cisc_word::OPCODE.get(word) as u8, queue)));
+        }
+        self.next += jobs.len();
+    }
+}
