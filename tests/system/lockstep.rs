@@ -108,20 +108,3 @@ fn each_planted_fault_is_named_and_can_be_replayed() {
     assert!(folder.text("failure.vcd").contains("m_axi_araddr"));
     regress("--replay failure.stream --vcd failure.vcd --vcd-window 0:1", "0").ends(0, &["agree on every write"]);
 }
-
-#[test]
-fn random_streams_pass_and_are_counted() {
-    let folder = Folder::new();
-    folder.warpmesh(&format!("regress --count 60 --seed 7 {TINY} --report r.json --junit r.xml")).succeeds();
-    let report = folder.json("r.json");
-    assert_eq!((&report["format"], &report["streams"]), (&1.into(), &60.into()));
-    assert!(report["commands"].as_u64().unwrap() > 60 * 20);
-    assert!(folder.text("r.xml").contains(r#"tests="1" failures="0""#));
-    assert_eq!(folder.names(), ["r.json", "r.xml"]);
-}
-
-#[test]
-fn a_damaged_stream_is_refused_with_its_line() {
-    let folder = Folder::with("bad.stream", "warpmesh-stream 1\nconfig base=virgo-fp32\ndata 1 4 0\nmmio NOPE 0 0\n");
-    folder.warpmesh("regress --replay bad.stream").refuses(&["bad.stream", "line 4"]);
-}

@@ -1,13 +1,14 @@
-//! The Verilated unit against the model, with random AXI stalls, a random initial state and the AXI monitor.
+//! The Verilated unit against the model, with random AXI stalls, a random initial state and the AXI monitor:
+//! in lockstep, and also by its ports alone, which takes no probe on trust.
 
-use warpmesh_cosim::{Builder, Library, Options, Rtl};
+use warpmesh_cosim::{Options, Rtl};
 use warpmesh_engine::{MainMemory, Requests};
 use warpmesh_isa::fields::counter::*;
 use warpmesh_isa::fields::{tile, transfer};
 use warpmesh_isa::map::{OPERAND_A, event};
 use warpmesh_isa::{Command, Field, Opcode};
 use warpmesh_model::Model;
-use warpmesh_regress::{compare, shrink};
+use warpmesh_regress::{Failure, check, compare, numbered, shrink};
 
 use crate::*;
 
@@ -58,9 +59,17 @@ fn counter_readings(config: &Config, engine: &mut dyn Engine) -> Vec<u32> {
     readings
 }
 
-/// Runs about `effort` / `dim` streams, since a larger array makes each one slower.
+/// Panics with the shrunk stream, if it fails.
+fn passes<T>(stream: &Stream, test: impl Fn(&Stream) -> Result<T, Failure>) -> T {
+    test(stream).unwrap_or_else(|failure| {
+        let shrunk = shrink(stream, |candidate| test(candidate).is_err());
+        panic!("{}\n{shrunk}", test(&shrunk).err().unwrap_or(failure))
+    })
+}
+
+/// Runs about `effort` / `dim` streams each way, since a larger array makes each one slower.
 fn assert_agrees(config: &Config, effort: u64) {
-    let library = Builder::default().quick(true).build(&warpmesh_unit::export(config)).unwrap();
+    let library = build(config);
     let start = |stream: &Stream| start(&library, config, stream.data.seed);
     assert_refusals(config, start);
     if config.features.counters {
@@ -68,14 +77,11 @@ fn assert_agrees(config: &Config, effort: u64) {
         assert_eq!(rtl, counter_readings(config, &mut Model::new(config)));
     }
 
-    let check = |stream: &Stream| compare(stream, &mut Model::new(config), &mut start(stream));
     let (mut estimated, mut measured) = (0, 0);
     for seed in 0..effort / u64::from(config.dim.max(8)) {
-        let stream = stream(config, seed);
-        let Ok([model, rtl]) = check(&stream) else {
-            let shrunk = shrink(&stream, |candidate| check(candidate).is_err());
-            panic!("{}\n{shrunk}", check(&shrunk).unwrap_err());
-        };
+        passes(&numbered(config, seed), |stream| check(&library, stream, Options::default()).unwrap());
+        let by_ports = |stream: &Stream| compare(stream, &mut Model::new(config), &mut start(stream));
+        let [model, rtl] = passes(&stream(config, seed + 1000), by_ports);
         // Only these seeds run without stalls.
         if seed % 4 == 0 {
             (estimated, measured) = (estimated + model.cycles, measured + rtl.cycles);

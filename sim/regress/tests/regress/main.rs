@@ -1,9 +1,12 @@
 //! The hardware against the model, and the tools that compare them.
 
 mod cover;
+mod coverage;
 mod hardware;
+mod saved;
 mod tools;
 
+use warpmesh_cosim::{Builder, Library};
 use warpmesh_engine::Engine;
 use warpmesh_isa::settings::Settings;
 use warpmesh_isa::{Config, Violation, cisc, fields};
@@ -24,6 +27,16 @@ fn config(words: &str) -> Config {
     let mut settings = Settings::preset(words.next().unwrap()).unwrap();
     words.for_each(|word| settings.set(word).unwrap());
     settings.resolve().unwrap()
+}
+
+/// Steps as text, on such a configuration.
+fn parse(machine: &str, steps: &str) -> Result<Stream, String> {
+    let text = format!("warpmesh-stream 1\nconfig base={machine}\ndata 4 4 0\n{steps}");
+    text.parse::<Stream>().map_err(|error| error.to_string())
+}
+
+fn build(config: &Config) -> Library {
+    Builder::default().quick(true).probed(true).build(&warpmesh_unit::export(config)).unwrap()
 }
 
 fn machines() -> impl Iterator<Item = Config> {

@@ -4,7 +4,7 @@ use warpmesh_engine::{MainMemory, Requests, Responses};
 use warpmesh_isa::fields::{config_execute, config_load, config_store, local, loop_bounds, loop_ws, transfer};
 use warpmesh_isa::{Command, Field, Opcode};
 use warpmesh_model::Model;
-use warpmesh_regress::{Failure, compare, shrink};
+use warpmesh_regress::{Failure, compare, numbered, shrink};
 
 use crate::*;
 
@@ -33,7 +33,7 @@ fn losing(opcode: Opcode, field: Field) -> impl FnMut(&mut Requests) {
 }
 
 fn parse(steps: &str) -> Result<Stream, String> {
-    format!("warpmesh-stream 1\nconfig dim=4\ndata 1 4 0\n{steps}").parse::<Stream>().map_err(|error| error.to_string())
+    crate::parse("virgo-fp32 dim=4", steps)
 }
 
 #[test]
@@ -51,17 +51,20 @@ fn legal_streams_are_accepted_and_repeat_and_parse_back() {
             let stream = generate(&config, seed, Commands::Legal);
             assert_eq!(run(&stream, &mut Model::new(&config)).map(|it| it.refusals), Ok(vec![]), "\n{stream}");
             assert_eq!(generate(&config, seed, Commands::Legal), stream);
-            let salted = generate(&config, seed, Commands::Salted);
-            assert_eq!(salted.to_string().parse(), Ok(salted));
+            // The second of these has illegal commands, resets and bus errors.
+            for stream in [seed, 101 + 105 * seed].map(|seed| numbered(&config, seed)) {
+                assert_eq!(stream.to_string().parse(), Ok(stream));
+            }
         }
     }
 }
 
 #[test]
 fn streams_use_every_kind_of_step() {
-    let text: String = (0..30).map(|seed| stream(&config(FULL), seed).to_string()).collect();
+    let text: String = (0..30).map(|seed| numbered(&config(FULL), seed).to_string()).collect();
     let commands = Opcode::ALL.iter().map(|it| format!(" {} ", it.name())).filter(|name| !name.contains("CONV"));
-    let steps = ["mmio", "direct", "cisc", "read", "write", "drain", "occupancy", "idle", "fence"];
+    let steps =
+        ["mmio", "direct", "cisc", "read", "write", "drain", "occupancy", "idle", "fence", "reset", "bus-error"];
     for word in commands.chain(steps.map(|it| format!("\n{it} "))) {
         assert!(text.matches(&word).count() >= 3, "`{word}` is rare");
     }
@@ -137,13 +140,17 @@ fn a_stream_must_wait_exactly_where_software_is_responsible() {
 #[test]
 fn bad_text_is_refused_with_its_line() {
     let edited =
-        "\u{feff}# saved by an editor\r\nwarpmesh-stream 1\r\nconfig dim=4\r\n\r\ndata 1 4 0\r\n mmio flush 0 0";
+        "\u{feff}# saved by an editor\r\nwarpmesh-stream 1\r\nconfig dim=4\r\n\r\ndata 4 4 0\r\n mmio flush 0 0";
     assert_eq!(edited.parse().ok(), Some(parse("mmio 7 0 0").unwrap()));
     assert_eq!(parse("fence\nmmio 128 0 0").unwrap_err(), "line 5: `128` is not a command");
     assert_eq!(parse("idle 1e9").unwrap_err(), "line 4: `1e9` is not a number from 0 to 100000");
     assert_eq!(parse("fence 2").unwrap_err(), "line 4: `fence 2` is not a step");
+    assert_eq!(parse("reset 0").unwrap_err(), "line 4: a reset lasts a cycle or more");
+    assert_eq!(parse("bus-error read OKAY 0").unwrap_err(), "line 4: `OKAY` is neither `SLVERR` nor `DECERR`");
     let error = |text: &str| text.parse::<Stream>().unwrap_err().to_string();
     assert_eq!(error("warpmesh-stream 2"), "line 1: this stream has format 2, and only format 1 can be read");
     assert_eq!(error("warpmesh-stream 1"), "line 2: expected `config KEY=VALUE...`");
-    assert!(matches!(against(&parse("read 2047 2").unwrap(), |_| ()), Err(Failure::Invalid(_))));
+    for steps in ["read 2047 2", "reset 1"] {
+        assert!(matches!(against(&parse(steps).unwrap(), |_| ()), Err(Failure::Invalid(_))), "{steps}");
+    }
 }
