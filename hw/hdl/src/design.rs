@@ -1,5 +1,7 @@
 //! The result of an export.
 
+use crate::{Module, export};
+
 /// Which way a port points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -42,4 +44,12 @@ pub struct Design {
     pub probes: Vec<Port>,
     /// Modules worth sharing in simulation.
     pub replicated: Vec<Replicated>,
+}
+
+impl Design {
+    /// The [`export`] of `top`, with `name` in place of its own.
+    pub fn named(name: &str, mut top: Module) -> Self {
+        top.name = name.into();
+        export(top)
+    }
 }

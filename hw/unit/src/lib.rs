@@ -48,9 +48,17 @@ pub const WAIVERS: &str = "\
 lint_off -rule DECLFILENAME -file \"*warpmesh.v\" -match \"Filename 'warpmesh' does not match MODULE name: *\"
 ";
 
-/// The unit as Verilog-2005, with the top module `warpmesh`. The same configuration always gives the same text.
+/// The usual name of the top module.
+pub const TOP: &str = "warpmesh";
+
+/// The unit as Verilog-2005, with the top module [`TOP`]. The same configuration always gives the same text.
 pub fn export(config: &Config) -> Design {
-    let mut design = warpmesh_hdl::export(top::unit(config));
+    export_as(config, TOP)
+}
+
+/// As [`export`], with the identifier `name` for the top module and at the start of every other module's name.
+pub fn export_as(config: &Config, name: &str) -> Design {
+    let mut design = Design::named(name, top::unit(config));
     design.verilog.insert_str(0, &header(config));
     design
 }

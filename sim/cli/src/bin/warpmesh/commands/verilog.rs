@@ -3,8 +3,6 @@
 use std::path::Path;
 
 use anyhow::Result;
-use warpmesh::Config;
-use warpmesh_hdl::{Design, Direction};
 
 use crate::Status;
 use crate::arguments::Verilog;
@@ -12,70 +10,13 @@ use crate::commands::cc::device_files;
 use crate::output::Outputs;
 use crate::terminal::say;
 
-/// What each port means, by the start of its name. The first match counts.
-const MEANINGS: &[(&str, &str)] = &[
-    ("clk", "The clock"),
-    ("rst", "Synchronous reset, active high; hold it for four cycles"),
-    ("reg_write_valid", "A register write is offered"),
-    ("reg_write_ready", "The register write is taken"),
-    ("reg_write_offset", "Byte offset of the register to write"),
-    ("reg_write_data", "The value to write"),
-    ("reg_read_offset", "Byte offset of the register to read"),
-    ("reg_read_data", "The register that was named before the last clock edge"),
-    ("cmd_valid", "A whole command is offered, as a RoCC instruction gives it"),
-    ("cmd_ready", "The command is taken"),
-    ("cmd_funct", "The command's number"),
-    ("cmd_rs1", "Its first operand"),
-    ("cmd_rs2", "Its second operand"),
-    ("cmd_result", "The result of a COUNTER command, after the edge that took it"),
-    ("smem_valid", "A shared-memory access is offered"),
-    ("smem_ready", "The access is taken"),
-    ("smem_line", "Which 32-byte line of the scratchpad"),
-    ("smem_strobe", "The bytes to write; with none, the access is a read"),
-    ("smem_wdata", "The line to write"),
-    ("smem_rvalid", "A read is answered, in order; this cannot be stalled"),
-    ("smem_rdata", "The line that was read"),
-    ("busy", "An accepted command has effects outstanding"),
-    ("error", "The ERROR register is not zero"),
-    ("irq", "A condition that the INTERRUPTS register enables holds"),
-    ("activity_", "What the mesh and the DMA engines did in the cycle before, for profiling"),
-    ("s_axil_", "AXI4-Lite slave: the registers, for a host processor"),
-    ("m_axi_ar", "AXI4 read address channel"),
-    ("m_axi_r", "AXI4 read data channel"),
-    ("m_axi_aw", "AXI4 write address channel"),
-    ("m_axi_w", "AXI4 write data channel"),
-    ("m_axi_b", "AXI4 write response channel"),
-];
-
 pub fn execute(arguments: &Verilog) -> Result<Status> {
-    let config = arguments.configuration.resolve()?;
-    let design = warpmesh_unit::export(&config);
-    let mut files = device_files(&config, Path::new("device"))?;
-    files.extend([
-        ("ports.md".into(), describe_ports(&config, &design)),
-        ("warpmesh.v".into(), design.verilog),
-        ("warpmesh.vlt".into(), warpmesh_unit::WAIVERS.into()),
-        ("gemmini_params.h".into(), warpmesh_sw::gemmini_params(&config)),
-        ("config.toml".into(), config.to_toml()),
-    ]);
+    let (config, prefix) = (arguments.configuration.resolve()?, arguments.prefix.as_deref());
+    let mut files = warpmesh_fpga::export(&config, prefix)?;
+    files.extend(device_files(&config, Path::new("device"))?);
+    files.push(("gemmini_params.h".into(), warpmesh_sw::gemmini_params(&config)));
     Outputs::default().write_folder(&arguments.out, &files)?;
-    say!("wrote warpmesh.v, its lint waivers, its port description and the C headers to {}", arguments.out.display());
+    let top = warpmesh_fpga::top_module(prefix)?;
+    say!("wrote {top}.v to {}; the README.md there lists what comes with it", arguments.out.display());
     Ok(Status::Success)
-}
-
-fn describe_ports(config: &Config, design: &Design) -> String {
-    let mut text = format!(
-        "# Ports of `{}`\n\n\
-         A transfer happens at the rising clock edge where `valid` and `ready` are both high. Hold an offer unchanged\n\
-         until it is taken; `ready` may depend on inputs of the same cycle. The AXI4 master uses one ID and INCR\n\
-         bursts of whole {}-byte beats. The registers' offsets are in `device/include/warpmesh/isa.h`.\n\n\
-         | Port | Direction | Bits | Meaning |\n|---|---|---|---|\n",
-        design.top, config.axi_bytes
-    );
-    for port in &design.ports {
-        let direction = if port.direction == Direction::In { "input" } else { "output" };
-        let meaning = MEANINGS.iter().find(|(start, _)| port.name.starts_with(start)).map_or("", |it| it.1);
-        text += &format!("| `{}` | {direction} | {} | {meaning} |\n", port.name, port.width);
-    }
-    text
 }

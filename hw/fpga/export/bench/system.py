@@ -1,0 +1,109 @@
+"""A small system around the unit: a clock, a memory on m_axi, and the C driver as the host on s_axil.
+
+Every channel of both buses stalls at random. After reset, an X or Z on any output fails the test.
+"""
+
+import ctypes
+import itertools
+import logging
+import random
+import re
+from pathlib import Path
+from typing import Any
+
+import cocotb
+from cocotb.clock import Clock
+from cocotb.task import bridge, resume
+from cocotb.triggers import ClockCycles, ReadOnly, RisingEdge
+from cocotbext.axi import AddressSpace, AxiBus, AxiLiteBus, AxiLiteMaster, AxiSlave, MemoryRegion
+
+import driver
+
+MEMORY_BASE = 0x8000_0000
+MEMORY_BYTES = 1 << 24
+
+# The chance that a channel stalls in a cycle.
+STALLS = 0.3
+
+_ports = (Path(__file__).parent.parent / "ports.md").read_text()
+PORTS = dict(re.findall(r"(?m)^\| `(\w+)` \| (input|output) ", _ports))
+
+
+async def stays_known(name: str, output: Any) -> None:
+    while True:
+        if not output.value.is_resolvable:
+            await ReadOnly()
+            assert output.value.is_resolvable, f"{name} is {output.value}"
+        await output.value_change
+
+
+class System:
+    def __init__(self, dut: Any) -> None:
+        self.dut = dut
+        self.unit = driver.Unit()
+        self.bus = driver.Bus()
+        self.interrupts = 0
+        self.gives_up = False
+
+        # The ports that only a cluster needs are tied to 0.
+        for name, direction in PORTS.items():
+            if direction == "input" and not name.startswith(("m_axi_", "s_axil_")):
+                getattr(dut, name).value = 0
+        dut.rst.value = 1
+
+        for bus in ("m_axi", "s_axil"):
+            logging.getLogger(f"cocotb.{dut._name}.{bus}").setLevel(logging.ERROR)
+        # Any other address is answered with an error.
+        self.memory = MemoryRegion(MEMORY_BYTES)
+        space = AddressSpace(1 << 32)
+        space.register_region(self.memory, MEMORY_BASE)
+        slave = AxiSlave(AxiBus.from_prefix(dut, "m_axi"), dut.clk, dut.rst, target=space)
+        self.host = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), dut.clk, dut.rst)
+        for side in (slave, self.host):
+            writes, reads = side.write_if, side.read_if
+            for channel in (writes.aw_channel, writes.w_channel, writes.b_channel, reads.ar_channel, reads.r_channel):
+                channel.set_pause_generator(random.random() < STALLS for _ in itertools.count())
+
+    @classmethod
+    async def start(cls, dut: Any, *, uses_irq: bool = False) -> "System":
+        """Resets the unit and opens the driver."""
+        system = cls(dut)
+        Clock(dut.clk, 10, unit="ns").start(start_high=False)
+        await ClockCycles(dut.clk, 4)
+        dut.rst.value = 0
+        await RisingEdge(dut.clk)
+        for name, direction in PORTS.items():
+            if direction == "output":
+                cocotb.start_soon(stays_known(name, getattr(dut, name)))
+
+        # The driver runs in a thread of its own, which these block while the simulation goes on.
+        system.bus = driver.Bus(driver.Read(resume(system._read)), driver.Write(resume(system._write)))
+        if uses_irq:
+            system.bus.wait = driver.Wait(resume(system._wait))
+        assert await system.call("open", system.bus) == "success"
+        return system
+
+    async def call(self, function: str, *arguments: object) -> str:
+        """Calls warpmesh_FUNCTION on the unit, and returns the message of its status."""
+
+        def run() -> str:
+            status = getattr(driver.library, f"warpmesh_{function}")(ctypes.byref(self.unit), *arguments)
+            return str(driver.library.warpmesh_message(status).decode())
+
+        return await bridge(run)()
+
+    def has(self, feature: str) -> bool:
+        return bool(self.unit.identity >> driver.CONSTANTS[f"IDENTITY_{feature}_LSB"] & 1)
+
+    async def _read(self, _context: object, offset: int) -> int:
+        return int(await self.host.read_dword(offset))
+
+    async def _write(self, _context: object, offset: int, value: int) -> None:
+        await self.host.write_dword(offset, value)
+
+    async def _wait(self, _context: object, irq_follows: bool) -> bool:
+        if irq_follows and not self.gives_up:
+            if not self.dut.irq.value:
+                await RisingEdge(self.dut.irq)
+            self.interrupts += 1
+        return not self.gives_up

@@ -1,0 +1,96 @@
+/* A host processor's driver for the warpmesh matrix unit, through the registers at `s_axil_*`.
+ *
+ * It is C99, needs no C library and no allocation, and reads each unit's configuration from the unit, so one copy
+ * serves any number of them. Calls on one unit must not overlap, except for warpmesh_mask_irq.
+ *
+ *   warpmesh_t unit;
+ *   int status = warpmesh_open(&unit, warpmesh_mapped_bus((void *)0x43C00000));
+ *   if (!status) status = warpmesh_gemm(&unit, &(warpmesh_gemm_t){.m = 100, .n = 60, .k = 75, .a = a, .b = b, .c = c});
+ *   if (status) puts(warpmesh_message(status));
+ *
+ * Matrices are named by the addresses at which `m_axi_*` finds them. If a cache lies between the processor and that
+ * memory, flush the operands before a product and invalidate C after it. */
+#ifndef WARPMESH_DRIVER_H
+#define WARPMESH_DRIVER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A status is one of these, or else a cause from the ERROR register, which is positive. */
+enum {
+  WARPMESH_OK = 0,
+  WARPMESH_NO_UNIT = -1,
+  WARPMESH_BAD_MATRIX = -2,
+  WARPMESH_BAD_OPTIONS = -3,
+  WARPMESH_GAVE_UP = -4
+};
+
+/* The way to one unit. Each function is given `context`. */
+typedef struct {
+  uint32_t (*read)(void *context, uint32_t offset);
+  void (*write)(void *context, uint32_t offset, uint32_t value);
+  /* Optional: without it the driver polls, and never raises `irq`. It is called each time the unit is found busy, and
+   * may return at any time. If `irq_follows`, it may sleep until `irq` is high. Returning false gives up. */
+  bool (*wait)(void *context, bool irq_follows);
+  void *context;
+} warpmesh_bus_t;
+
+/* A unit. warpmesh_open fills it in. */
+typedef struct {
+  warpmesh_bus_t bus;
+  uint32_t identity;      /* the IDENTITY register; warpmesh_registers.h has its fields */
+  uint32_t dim;           /* the side of the array */
+  uint32_t element;       /* WARPMESH_ELEMENT_FP32, and so on */
+  uint32_t element_bytes; /* a sum has 4: it is an int32_t for int8, and otherwise a float */
+} warpmesh_t;
+
+/* A matrix product, C = A B + D. Leave at 0 what you do not need.
+ *
+ * Matrices are stored row by row, at any alignment, but not at address 0. C must not overlap the others. */
+typedef struct {
+  uint32_t m, n, k; /* A is m x k, B is k x n, and C and D are m x n */
+  uint32_t a, b, c; /* A and B hold elements */
+  uint32_t d;       /* D holds sums, and is optional */
+  uint32_t a_stride, b_stride, c_stride, d_stride; /* values from one stored row to the next; 0 if there is no gap */
+  float scale;                   /* multiplies C, after any ReLU; 0 stands for 1 */
+  bool relu;                     /* negative values of C become 0 */
+  bool full_c;                   /* C holds sums rather than elements; it then takes no `scale` and no `relu` */
+  bool d_is_one_row;             /* that row is added to every row */
+  bool transpose_a, transpose_b; /* A is stored as k x m, or B as n x k, but not both */
+} warpmesh_gemm_t;
+
+/* A bus for registers that are mapped, uncached, at `base`. It polls. */
+warpmesh_bus_t warpmesh_mapped_bus(void *base);
+
+/* Identifies the unit, masks its interrupt and clears any old error. */
+int warpmesh_open(warpmesh_t *unit, warpmesh_bus_t bus);
+
+/* Computes a product of any size: warpmesh_gemm_start, then warpmesh_wait. */
+int warpmesh_gemm(const warpmesh_t *unit, const warpmesh_gemm_t *gemm);
+
+/* Issues a product tile by tile, and returns once the last is queued. A product that is refused changes nothing.
+ * Leave its matrices alone, and start no other product, until warpmesh_wait has returned. */
+int warpmesh_gemm_start(const warpmesh_t *unit, const warpmesh_gemm_t *gemm);
+
+/* Waits until the unit is idle, then returns and clears its first error. After WARPMESH_GAVE_UP the unit is still at
+ * work: wait again, or reset it. */
+int warpmesh_wait(const warpmesh_t *unit);
+
+/* Lowers `irq`, which is a level. Call it from the interrupt handler. */
+void warpmesh_mask_irq(const warpmesh_t *unit);
+
+/* Issues any one command. The bus stalls while the unit's queue is full. */
+void warpmesh_command(const warpmesh_t *unit, uint32_t number, uint64_t rs1, uint64_t rs2);
+
+/* What a status means. */
+const char *warpmesh_message(int status);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

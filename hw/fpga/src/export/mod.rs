@@ -1,0 +1,62 @@
+//! The folder that goes into someone else's design. Its fixed files are under `export/`, beside `src/`.
+
+mod header;
+mod ports;
+mod registers;
+
+use std::path::PathBuf;
+
+use warpmesh_isa::Config;
+use warpmesh_unit::TOP;
+
+use crate::Error;
+
+macro_rules! files {
+    ($($path:literal),* $(,)?) => {
+        [$(($path, include_str!(concat!("../../export/", $path)))),*]
+    };
+}
+
+/// Longer names are cut short or refused by some tools and file systems.
+const LONGEST_PREFIX: usize = 64;
+
+/// The name of the top module, and so of its files: `warpmesh`, or `PREFIX_warpmesh`. The names of all other modules
+/// start with it, so units with different prefixes can share a design.
+pub fn top_module(prefix: Option<&str>) -> Result<String, Error> {
+    let Some(prefix) = prefix else { return Ok(TOP.into()) };
+    let is_name = prefix.starts_with(|first: char| first.is_ascii_alphabetic())
+        && prefix.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    if !is_name || prefix.len() > LONGEST_PREFIX {
+        let rule = format!("start with a letter, and have at most {LONGEST_PREFIX} ASCII letters, digits and `_`");
+        return Err(Error::Refused(format!("the prefix `{prefix}` is refused: it must {rule}")));
+    }
+    Ok(format!("{}_{TOP}", prefix.trim_end_matches('_')))
+}
+
+/// The Verilog with its descriptions, the host's driver, the bench and the Vivado script, each beside its path. The
+/// same arguments always give the same bytes. See [`top_module`] for `prefix`.
+pub fn export(config: &Config, prefix: Option<&str>) -> Result<Vec<(PathBuf, String)>, Error> {
+    let top = top_module(prefix)?;
+    let design = warpmesh_unit::export_as(config, &top);
+    let generated = [
+        ("ports.md".into(), ports::describe(config, &design)),
+        ("registers.md".into(), registers::describe(config)),
+        ("config.toml".into(), config.to_toml()),
+        ("driver/warpmesh_registers.h".into(), header::text()),
+        (format!("{top}.vlt").into(), warpmesh_unit::WAIVERS.replace(TOP, &top)),
+        (format!("{top}.v").into(), design.verilog),
+    ];
+    let fixed = files![
+        "README.md",
+        "bench/driver.py",
+        "bench/products.py",
+        "bench/requirements.txt",
+        "bench/run.py",
+        "bench/system.py",
+        "driver/warpmesh.c",
+        "driver/warpmesh.h",
+        "vivado/build.tcl",
+        "vivado/timing.xdc",
+    ];
+    Ok(generated.into_iter().chain(fixed.map(|(path, text)| (path.into(), text.replace("@TOP@", &top)))).collect())
+}

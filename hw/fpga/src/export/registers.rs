@@ -1,0 +1,54 @@
+//! `registers.md`, made from the definitions in `warpmesh-isa` and their documentation.
+
+use warpmesh_isa::map::register;
+use warpmesh_isa::{Config, Field, Opcode, Violation, fields};
+
+type Fields = &'static [(&'static str, Field, &'static str)];
+
+/// The registers that have fields.
+const LAYOUTS: [(u32, Fields); 6] = [
+    (register::INST, fields::instruction::MEANINGS),
+    (register::CISC, fields::cisc_word::MEANINGS),
+    (register::STATUS, fields::status::MEANINGS),
+    (register::ERROR, fields::error::MEANINGS),
+    (register::IDENTITY, fields::identity::MEANINGS),
+    (register::INTERRUPTS, fields::interrupts::MEANINGS),
+];
+
+/// Documentation without its links to Rust items.
+fn plain(documentation: &str) -> String {
+    let text = documentation.trim().replace("A [`crate::Violation`]", "A [cause](#causes-of-errors)");
+    let text = text.split_once("; see [`").map_or(text.as_str(), |(meaning, _)| meaning);
+    text.trim_end_matches('.').into()
+}
+
+fn table(headings: &[&str], rows: impl Iterator<Item = String>) -> String {
+    let rows: String = rows.map(|row| format!("| {row} |\n")).collect();
+    format!("| {} |\n{}|\n{rows}", headings.join(" | "), "|---".repeat(headings.len()))
+}
+
+pub fn describe(config: &Config) -> String {
+    let registers = register::CONSTANTS.iter().zip(register::MEANINGS);
+    let registers = registers.map(|((name, offset), meaning)| format!("`{offset:#04X}` | {name} | {}", plain(meaning)));
+    let mut text = format!(
+        "# Registers\n\n\
+         `s_axil_*` and `reg_*` reach the same 32-bit registers. Other offsets read as 0 and ignore writes, and a write of\n\
+         less than a word gets SLVERR. To issue a command, write RS1, RS2 and then INST.\n\
+         `driver/warpmesh_registers.h` has these numbers, and the fields of every command.\n\n\
+         This unit's IDENTITY is `{:#010X}`.\n\n{}",
+        config.identity(),
+        table(&["Offset", "Name", "Meaning"], registers)
+    );
+    for (register, offset) in register::CONSTANTS {
+        let Some((_, fields)) = LAYOUTS.iter().find(|layout| layout.0 == *offset) else { continue };
+        let rows = fields.iter().map(|(name, Field { lsb, width }, meaning)| {
+            let bits = if *width == 1 { lsb.to_string() } else { format!("{}:{lsb}", lsb + width - 1) };
+            format!("{bits} | {name} | {}", plain(meaning))
+        });
+        text += &format!("\n## {register}\n\n{}", table(&["Bits", "Field", "Meaning"], rows));
+    }
+    let commands = Opcode::ALL.iter().map(|&opcode| format!("{} | {}", opcode as u8, opcode.name()));
+    let causes = Violation::ALL.iter().map(|&cause| format!("{} | {cause}", cause as u8));
+    text += &format!("\n## Command numbers\n\n{}", table(&["Number", "Command"], commands));
+    text + &format!("\n## Causes of errors\n\n{}", table(&["Cause", "Meaning"], causes))
+}
