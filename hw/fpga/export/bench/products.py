@@ -1,7 +1,7 @@
 """Matrix products through the C driver, against NumPy.
 
-Floats are small multiples of 1/4, so that every sum is exact in any order and C can be compared byte for byte. So is the
-rest of memory, which must not change.
+Floats are small multiples of 1/4, so that every sum is exact in any order and C can be compared byte for byte. So is
+the rest of memory, which must not change.
 """
 
 import ctypes
@@ -84,7 +84,9 @@ async def ragged_product(dut: Any) -> None:
     """No side is a whole number of blocks. The driver polls."""
     system = await System.start(dut)
     dim = system.unit.dim
-    await Product(system, 2 * dim + 1, dim + 1, 3 * dim - 1, bias=True, full_c=system.has("FULL_WIDTH_STORE")).is_right()
+    await Product(
+        system, 2 * dim + 1, dim + 1, 3 * dim - 1, bias=True, full_c=system.has("FULL_WIDTH_STORE")
+    ).is_right()
 
 
 @test

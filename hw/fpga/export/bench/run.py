@@ -24,7 +24,7 @@ def main() -> int:
 
     build = arguments.build.resolve()
     build.mkdir(parents=True, exist_ok=True)
-    driver = build / "driver.so"
+    driver = build / "libwarpmesh.so"
     flags = ["-std=c99", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
     subprocess.run([os.environ.get("CC", "cc"), *flags, "-o", driver, EXPORT / "driver" / "warpmesh.c"], check=True)
 

@@ -8,6 +8,7 @@ import itertools
 import logging
 import random
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,9 @@ from cocotb.triggers import ClockCycles, ReadOnly, RisingEdge
 from cocotbext.axi import AddressSpace, AxiBus, AxiLiteBus, AxiLiteMaster, AxiSlave, MemoryRegion
 
 import driver
+
+# cocotbext-axi still calls cocotb by its older names.
+warnings.filterwarnings("ignore", category=DeprecationWarning, module="cocotbext")
 
 MEMORY_BASE = 0x8000_0000
 MEMORY_BYTES = 1 << 24
@@ -32,7 +36,7 @@ PORTS = dict(re.findall(r"(?m)^\| `(\w+)` \| (input|output) ", _ports))
 async def stays_known(name: str, output: Any) -> None:
     while True:
         if not output.value.is_resolvable:
-            await ReadOnly()
+            await ReadOnly()  # it may only be on its way to a value
             assert output.value.is_resolvable, f"{name} is {output.value}"
         await output.value_change
 
