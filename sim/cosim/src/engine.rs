@@ -18,7 +18,8 @@ pub struct Options {
     /// write data before its address or only after it, making a write visible only with its response, and noise on
     /// channels that are not valid.
     pub stalls: Option<u64>,
-    /// A seed for random contents in all state that reset does not set, the scratchpad and accumulator included.
+    /// A seed for random contents in all state that reset does not set, the scratchpad and accumulator included, and
+    /// for noise on the request ports while they are not valid.
     pub random_state: Option<u64>,
     /// Checks that the unit keeps the AXI rules; see [`Rtl::breach`].
     pub monitor: bool,
@@ -49,6 +50,14 @@ ports! {
 }
 
 impl Ports {
+    /// Puts noise on every payload, for [`Self::drive`] to replace where it is valid.
+    fn scramble(&self, sim: &mut Simulation, rng: &mut fastrand::Rng) {
+        let payloads = [self.reg_write_offset, self.reg_write_data, self.cmd_funct, self.cmd_rs1, self.cmd_rs2];
+        for port in payloads.into_iter().chain([self.smem_line, self.smem_strobe, self.smem_wdata]) {
+            sim.set(port, rng.u64(..) >> 64usize.saturating_sub(sim.width(port)));
+        }
+    }
+
     fn drive(&self, sim: &mut Simulation, requests: &Requests) {
         sim.set(self.reg_write_valid, requests.write.is_some().into());
         if let Some(write) = &requests.write {
@@ -77,6 +86,7 @@ pub struct Rtl {
     pins: Pins,
     slave: Slave,
     monitor: Option<Monitor>,
+    noise: Option<fastrand::Rng>,
 }
 
 impl Rtl {
@@ -96,7 +106,8 @@ impl Rtl {
         }
         let (ports, pins) = (Ports::find(&sim), Pins::find(&sim));
         let monitor = options.monitor.then(|| Monitor::new(config.axi_bytes));
-        Ok(Self { sim, ports, pins, slave: Slave::new(config, options.stalls), monitor })
+        let noise = options.random_state.map(fastrand::Rng::with_seed);
+        Ok(Self { sim, ports, pins, slave: Slave::new(config, options.stalls), monitor, noise })
     }
 
     /// The first AXI rule that the unit broke, if [`Options::monitor`] is set. [`Engine::finish`] also reports it.
@@ -140,7 +151,10 @@ impl Rtl {
         memory: &mut MainMemory,
         watch: impl FnOnce(&Simulation),
     ) -> Responses {
-        let Self { sim, ports, pins, slave, monitor } = self;
+        let Self { sim, ports, pins, slave, monitor, noise } = self;
+        if let Some(rng) = noise {
+            ports.scramble(sim, rng);
+        }
         ports.drive(sim, requests);
         pins.drive(sim, &slave.offer(memory));
 

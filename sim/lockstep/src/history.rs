@@ -6,6 +6,23 @@ use warpmesh_model::Job;
 
 use crate::watch::Signals;
 
+/// A wait is recorded once it has lasted this long, which is more than the news of a job's end takes to travel.
+const WAIT_CYCLES: u32 = 5;
+
+/// The next job of one queue has been held back by another queue for some cycles, in which no job finished.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Wait {
+    /// The last of those cycles.
+    pub cycle: u64,
+    /// The queue that waits, as the index of a [`warpmesh_model::Queue`].
+    pub queue: usize,
+    /// The one that it waits for.
+    pub on: usize,
+    /// Whether older jobs of `queue` are running.
+    pub is_running: bool,
+}
+
 /// A command that the unit accepted.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -30,12 +47,16 @@ pub struct Epoch {
     pub entered: [Vec<u64>; 3],
     /// For each job of a queue, the last.
     pub finished: [Vec<u64>; 3],
+    /// The waits, in order.
+    pub waits: Vec<Wait>,
     /// The error responses that the unit took, and whether each was DECERR.
     pub bus_errors: Vec<(Direction, bool)>,
     /// Whether each queue was running a job when a reset ended the epoch.
     pub interrupted: [bool; 3],
     /// Whether a burst was then under way in each [`Direction`].
     pub interrupted_bursts: [bool; 2],
+    /// How long each queue has waited for each.
+    waited: [[u32; 3]; 3],
 }
 
 impl Epoch {
@@ -44,6 +65,15 @@ impl Epoch {
             entered.resize(entered.len().max(finished.len() + queue.jobs as usize), cycle);
             if queue.done {
                 finished.push(cycle);
+            }
+        }
+        let some_job_ends = now.queues.iter().any(|it| it.done);
+        for (queue, (state, waited)) in now.queues.iter().zip(&mut self.waited).enumerate() {
+            for (on, cycles) in waited.iter_mut().enumerate() {
+                *cycles = if state.waits_for[on] && !some_job_ends { *cycles + 1 } else { 0 };
+                if *cycles == WAIT_CYCLES {
+                    self.waits.push(Wait { cycle, queue, on, is_running: state.running });
+                }
             }
         }
         self.bus_errors.extend(now.bus.errors());

@@ -30,7 +30,7 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
 
 use self::checker::Checker;
-pub use self::history::{Accepted, Epoch};
+pub use self::history::{Accepted, Epoch, Wait};
 use self::watch::{Signals, Watch};
 
 /// Reading has no effect, so in the cycles in which nobody else reads a register these are read in turn, and checked.

@@ -7,6 +7,7 @@ use warpmesh_model::Model;
 use crate::run::compare_on;
 use crate::script::{ReadBack, Script};
 use crate::subject::Subject;
+use crate::waits::check_waits;
 use crate::{Failure, Outcome, Stream, coverage};
 
 /// One stream in this many meets a memory that never stalls, so that the unit also runs at full speed.
@@ -26,6 +27,7 @@ pub fn check(library: &Library, stream: &Stream, mut options: Options) -> Result
     Ok(Script::new(stream, ReadBack::Sample).and_then(|script| {
         let [_, outcome] =
             compare_on(&script, Subject::Reference(&mut model, config), Subject::Hardware(&mut hardware))?;
+        hardware.history().iter().try_for_each(|epoch| check_waits(config, epoch))?;
         let hits = coverage::hits(config, hardware.history(), outcome.start..outcome.start + outcome.cycles);
         Ok(Outcome { hits, ..outcome })
     }))

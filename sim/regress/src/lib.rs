@@ -22,6 +22,8 @@ mod shrink;
 mod stream;
 mod subject;
 mod text;
+mod timeline;
+mod waits;
 
 pub use bench::{check, validate};
 pub use coverage::Coverage;

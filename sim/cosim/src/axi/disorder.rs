@@ -9,8 +9,10 @@ use fastrand::Rng;
 /// Chances of a stall, in 256ths. Spells of full speed and of standstill find faults that an even drizzle misses.
 const CHANCES: [u16; 8] = [0, 0, 0, 32, 64, 128, 224, 256];
 
-/// Most cycles for which one chance holds.
-const LONGEST_SPELL: u32 = 64;
+/// Most cycles for which one chance holds. One spell in [`LONG_ONE_IN`] may be [`LONG_SPELL`], so that every queue fills.
+const SPELL: u32 = 48;
+const LONG_SPELL: u32 = 400;
+const LONG_ONE_IN: u32 = 64;
 
 /// Which half of a write the slave insists on seeing first. A master that waits for the other's ready hangs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +65,8 @@ impl Disorder {
         let draws = rng.u64(..).to_le_bytes();
         for (channel, (chance, left)) in self.spells.iter_mut().enumerate() {
             if *left == 0 {
-                (*chance, *left) = (CHANCES[rng.usize(..CHANCES.len())], rng.u32(1..=LONGEST_SPELL));
+                let longest = if rng.u32(..LONG_ONE_IN) == 0 { LONG_SPELL } else { SPELL };
+                (*chance, *left) = (CHANCES[rng.usize(..CHANCES.len())], rng.u32(1..=longest));
             }
             *left -= 1;
             stalls[channel] = u16::from(draws[channel]) < *chance;

@@ -29,7 +29,7 @@ pub(super) fn uses(config: &Config, queue: Queue) -> Uses {
 }
 
 /// A job of the queue with this index.
-pub(super) fn queue_name(queue: usize) -> &'static str {
+pub(crate) fn queue_name(queue: usize) -> &'static str {
     ["load", "product", "store"][queue]
 }
 

@@ -18,9 +18,12 @@ use warpmesh_lockstep::{Accepted, Epoch};
 use warpmesh_model::{Job, Queue};
 
 use self::forms::{Form, forms};
-use self::hazard::{Hazard, QUEUES, queue_name};
-use self::settings::{Seen, Settings};
+pub(crate) use self::hazard::queue_name;
+use self::hazard::{Hazard, QUEUES};
+use self::settings::Seen;
+pub(crate) use self::settings::Settings;
 use crate::text::{DIRECTIONS, RESPONSES};
+use crate::timeline::{Timed, timeline};
 use crate::{Outcome, provoke};
 
 /// Something that a stream can make happen.
@@ -135,7 +138,7 @@ impl Coverage {
 pub(crate) fn hits(config: &Config, history: &[Epoch], cycles: Range<u64>) -> Vec<Bin> {
     let (forms, mut hits) = (forms(config), Vec::new());
     for epoch in history {
-        let (mut walk, mut settings) = (Walk::new(epoch), Settings::new(config));
+        let (mut walk, mut settings) = (Walk { jobs: timeline(epoch), next: 0 }, Settings::new(config));
         for accepted in &epoch.commands {
             let counts = cycles.contains(&accepted.cycle);
             walk.step(accepted, &settings, &forms, &mut |bin| hits.extend(counts.then_some(bin)));
@@ -150,13 +153,6 @@ pub(crate) fn hits(config: &Config, history: &[Epoch], cycles: Range<u64>) -> Ve
     hits
 }
 
-/// A job, with the cycles in which it entered its queue and finished, if it did.
-struct Timed<'a> {
-    job: &'a Job,
-    entered: Option<u64>,
-    finished: Option<u64>,
-}
-
 /// Goes through an epoch's commands in order.
 struct Walk<'a> {
     jobs: Vec<Timed<'a>>,
@@ -165,22 +161,11 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(epoch: &'a Epoch) -> Self {
-        let mut counts = [0; QUEUES.len()];
-        let timed = |job: &'a Job| {
-            let queue = job.queue() as usize;
-            let [entered, finished] = [&epoch.entered, &epoch.finished].map(|it| it[queue].get(counts[queue]).copied());
-            counts[queue] += 1;
-            Timed { job, entered, finished }
-        };
-        Self { jobs: epoch.commands.iter().flat_map(|it| it.jobs.iter().flatten()).map(timed).collect(), next: 0 }
-    }
-
     /// The older jobs that were unfinished when this one entered its queue.
     fn unfinished_before(&self, job: usize) -> impl Iterator<Item = &'a Job> {
         let entered = self.jobs.get(job).filter(|it| it.finished.is_some()).and_then(|it| it.entered);
         let older = self.jobs[..job].iter();
-        older.filter(move |it| entered.is_some_and(|cycle| it.finished.is_none_or(|end| end >= cycle))).map(|it| it.job)
+        older.filter(move |it| entered.is_some_and(|cycle| it.is_unfinished_in(cycle))).map(|it| it.job)
     }
 
     fn step(&mut self, accepted: &Accepted, settings: &Settings, forms: &[Form], hit: &mut dyn FnMut(Bin)) {

@@ -8,7 +8,7 @@ use warpmesh_model::Job;
 use crate::encode::{configure_execute, configure_load, configure_store, with};
 
 /// The commands that are in force.
-pub(super) struct Settings<'a> {
+pub(crate) struct Settings<'a> {
     pub config: &'a Config,
     pub execute: Command,
     pub loads: [Command; 3],

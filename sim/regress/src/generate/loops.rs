@@ -30,10 +30,21 @@ impl Generator<'_> {
         }
         self.set_addresses();
         for opcode in [Opcode::LoopStridesAb, Opcode::LoopStridesDc] {
-            let strides = [(); 2].map(|()| self.rng.u32(..=4 * dim) * self.pick(&[0, 1, 1, 1, 3]));
+            let strides = [(); 2].map(|()| {
+                if self.one_in(12) {
+                    self.any_size() / dim
+                } else {
+                    self.rng.u32(..=4 * dim) * self.pick(&[0, 1, 1, 1, 3])
+                }
+            });
             self.maybe_set(opcode, strides);
         }
-        if self.rng.bool() {
+        if resadd == 1 && self.rng.bool() {
+            // A sum uses no scratchpad rows, so these may overlap or not exist.
+            let (row, any) = (self.row(Memory::Scratchpad, dim), self.rng.u32(..));
+            let rows = self.pick(&[[row, row + dim], [row, row + dim], [any, row], [row, any]]);
+            self.maybe_set(Opcode::LoopSpadAb, rows);
+        } else if self.rng.bool() {
             let b_rows = k * j * dim;
             let rows = [self.row(Memory::Scratchpad, i * k * dim), self.row(Memory::Scratchpad, b_rows) + b_rows];
             self.maybe_set(Opcode::LoopSpadAb, rows);
@@ -79,9 +90,7 @@ impl Generator<'_> {
         let has_transposer = u32::from(self.config.features.transposes);
         let mut required: Vec<(Field, u32)> = vec![(WEIGHT_STATIONARY, 1), (STEPS_ONLY, 0)];
         required.extend([(TRANSPOSE_A, transpose_a & has_transposer), (TRANSPOSE_B, transpose_b & has_transposer)]);
-        if !self.one_in(6) {
-            required.extend([(A_STEP, 1), (C_STEP, 1)]);
-        }
+        required.extend([A_STEP, C_STEP].into_iter().filter(|_| !self.one_in(3)).map(|step| (step, 1)));
         self.set_execute(&required);
         for (state, shrunk) in [(0, resadd), (1, resadd), (2, low_d)] {
             if shrunk == 1 || self.rng.bool() {

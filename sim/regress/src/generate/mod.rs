@@ -87,6 +87,7 @@ fn disturbed<'a>(config: &'a Config, seed: u64, commands: Commands, disturbances
         (Generator::loop_ws, 6),
         (Generator::cisc, 3),
         (Generator::port, 3),
+        (Generator::flood, 1),
         (Generator::wait, 1),
         (Generator::no_operation, 1),
     ];
@@ -153,6 +154,17 @@ impl<'a> Generator<'a> {
         self.tracker = tracker;
         self.steps.extend(steps);
         Some(())
+    }
+
+    /// More jobs of one kind than their queue holds, as fast as they can be issued.
+    fn flood(&mut self) {
+        let proposer = self.pick(&[Self::load, Self::load, Self::store, Self::copy, Self::pairs]);
+        let share = std::mem::replace(&mut self.direct_share, 4);
+        for _ in 0..self.rng.u32(5..12) {
+            proposer(self);
+            self.accept(|_| false);
+        }
+        self.direct_share = share;
     }
 
     /// Breaks a rule. Bus errors are left out, because the model reports them at another point in the stream.

@@ -2,16 +2,16 @@
 
 use fastrand::Rng;
 use warpmesh_isa::fields::local;
-use warpmesh_isa::map::{OPERAND_A, RESULT};
+use warpmesh_isa::map::{OPERAND_A, RAM_BASE, RESULT, SHARED_BASE};
 use warpmesh_model::{Memory, Rows};
 
 use super::Generator;
 use crate::encode::ACCUMULATOR;
 use crate::plan::Effects;
+use crate::script::PAGE_BYTES;
 
 /// How many of the latest spans count as recent.
 const RECENT: usize = 6;
-const PAGE_BYTES: u32 = 4096;
 
 pub(super) struct Places {
     rows: Vec<Rows>,
@@ -20,12 +20,22 @@ pub(super) struct Places {
     spread: u32,
     /// Places in a memory, in 256ths: its start, middle or end, or anywhere.
     anchors: [u32; 2],
+    /// Where loads and stores go in main memory.
+    regions: [u32; 2],
 }
 
 impl Places {
     pub fn new(rng: &mut Rng) -> Self {
         let anchors = [(); 2].map(|()| [0, 128, 256, rng.u32(..256)][rng.usize(..4)]);
-        Self { rows: Vec::new(), addresses: Vec::new(), spread: [1, 1, 2, 2, 2, 4, 4, 8][rng.usize(..8)], anchors }
+        let anywhere = |rng: &mut Rng| rng.u32(RAM_BASE..SHARED_BASE) / PAGE_BYTES * PAGE_BYTES;
+        let regions = [OPERAND_A, RESULT].map(|usual| if rng.bool() { usual } else { anywhere(rng) });
+        Self {
+            regions,
+            rows: Vec::new(),
+            addresses: Vec::new(),
+            spread: [1, 1, 2, 2, 2, 4, 4, 8][rng.usize(..8)],
+            anchors,
+        }
     }
 
     pub fn remember(&mut self, effects: &Effects) {
@@ -69,19 +79,25 @@ impl Generator<'_> {
     }
 
     pub(super) fn load_address(&mut self) -> u32 {
-        self.address(OPERAND_A)
+        self.address(self.places.regions[0])
     }
 
     pub(super) fn store_address(&mut self) -> u32 {
-        self.address(RESULT)
+        self.address(self.places.regions[1])
     }
 
     /// Bytes between rows: dense, ragged, overlapping, zero or negative.
     pub(super) fn stride(&mut self) -> u32 {
-        let (ragged, far) = (self.rng.u32(1..300), self.rng.u32(300..5000));
+        let (ragged, far) =
+            (self.rng.u32(1..300), if self.one_in(6) { self.any_size() } else { self.rng.u32(300..5000) });
         let (row, sums) = (self.config.row_bytes(), self.config.accumulator_row_bytes());
         let stride = self.pick(&[0, row, sums, 4 * sums, 256, ragged, ragged, far, ragged.wrapping_neg()]);
         stride & !(self.data.grain - 1)
+    }
+
+    /// A stride of any order of magnitude that can stay within main memory.
+    pub(super) fn any_size(&mut self) -> u32 {
+        self.rng.u32(..) >> self.rng.u32(5..24)
     }
 
     fn address(&mut self, region: u32) -> u32 {

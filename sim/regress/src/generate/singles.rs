@@ -1,7 +1,7 @@
 //! Proposals of single commands, settings, port traffic and waits.
 
 use warpmesh_cosim::{BusError, Direction};
-use warpmesh_isa::fields::{config_execute, config_load, config_store, copy, counter, local};
+use warpmesh_isa::fields::{config_execute, config_load, config_store, copy, counter, local, tile};
 use warpmesh_isa::map::{GARBAGE_ADDRESS, SHARED_LINE_BYTES};
 use warpmesh_isa::{Element, Field, Opcode};
 use warpmesh_model::Memory;
@@ -59,11 +59,15 @@ impl Generator<'_> {
             let opcode = self.pick(&[Opcode::ComputePreloaded, Opcode::ComputeAccumulated]);
             let ignored = opcode == Opcode::ComputeAccumulated && self.one_in(4);
             let stationary = if ignored { self.rng.u64(..) } else { self.operand(Memory::Scratchpad) };
+            let stationary = self.now_and_then_on(result, stationary);
             self.issue(command(Opcode::Preload, stationary, result));
             if self.one_in(6) {
                 self.pick(&[Self::load, Self::store, Self::setting, Self::wait])(self);
             }
-            let (a, streamed) = (self.operand(Memory::Scratchpad), self.operand(Memory::Scratchpad));
+            let [a, streamed] = [(); 2].map(|()| {
+                let operand = self.operand(Memory::Scratchpad);
+                self.now_and_then_on(result, operand)
+            });
             self.issue(command(opcode, a, streamed));
         }
     }
@@ -209,6 +213,15 @@ impl Generator<'_> {
         });
         let address = if self.one_in(10) { GARBAGE_ADDRESS } else { self.local(memory, rows.min(dim)) };
         tile(address, rows, columns)
+    }
+
+    /// `operand`, or the same shape on or just after the pair's own result, if that is in the scratchpad.
+    fn now_and_then_on(&mut self, result: u64, operand: u64) -> u64 {
+        let (address, mask) = (tile::ADDRESS.get(result), tile::ADDRESS.max());
+        if local::ACCUMULATOR.is_set(address) || !self.one_in(5) {
+            return operand;
+        }
+        operand & !mask | (address + self.pick(&[0, 0, 1]))
     }
 
     fn step(&mut self) -> u32 {

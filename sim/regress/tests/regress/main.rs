@@ -3,6 +3,7 @@
 mod cover;
 mod coverage;
 mod hardware;
+mod sabotage;
 mod saved;
 mod tools;
 

@@ -61,7 +61,7 @@ fn legal_streams_are_accepted_and_repeat_and_parse_back() {
 
 #[test]
 fn streams_use_every_kind_of_step() {
-    let text: String = (0..30).map(|seed| numbered(&config(FULL), seed).to_string()).collect();
+    let text: String = (0..60).map(|seed| numbered(&config(FULL), seed).to_string()).collect();
     let commands = Opcode::ALL.iter().map(|it| format!(" {} ", it.name())).filter(|name| !name.contains("CONV"));
     let steps =
         ["mmio", "direct", "cisc", "read", "write", "drain", "occupancy", "idle", "fence", "reset", "bus-error"];

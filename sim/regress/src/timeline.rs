@@ -1,0 +1,29 @@
+//! The jobs of an [`Epoch`] in program order, each with the time that it spent in the hardware's queue.
+
+use warpmesh_lockstep::Epoch;
+use warpmesh_model::Job;
+
+/// A job, with the cycles in which it entered its queue and finished, if it did.
+pub(crate) struct Timed<'a> {
+    pub job: &'a Job,
+    pub entered: Option<u64>,
+    pub finished: Option<u64>,
+}
+
+impl Timed<'_> {
+    pub fn is_unfinished_in(&self, cycle: u64) -> bool {
+        self.entered.is_some_and(|first| first <= cycle) && self.finished.is_none_or(|last| last >= cycle)
+    }
+}
+
+pub(crate) fn timeline(epoch: &Epoch) -> Vec<Timed<'_>> {
+    let mut counts = [0; 3];
+    let jobs = epoch.commands.iter().flat_map(|it| it.jobs.iter().flatten());
+    jobs.map(|job| {
+        let queue = job.queue() as usize;
+        let [entered, finished] = [&epoch.entered, &epoch.finished].map(|it| it[queue].get(counts[queue]).copied());
+        counts[queue] += 1;
+        Timed { job, entered, finished }
+    })
+    .collect()
+}
