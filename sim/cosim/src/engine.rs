@@ -132,16 +132,14 @@ impl Rtl {
 
     /// Runs a cycle with `rst` high, which resets main memory's port too, and shows `watch` the ports before the edge.
     pub fn tick_in_reset(&mut self, memory: &mut MainMemory, watch: impl FnOnce(&Simulation)) {
-        self.set_reset(true);
-        self.tick_watching(&Requests::default(), memory, watch);
-        self.set_reset(false);
-    }
-
-    /// Transfers that were begun before either edge of `rst` are forgotten.
-    fn set_reset(&mut self, high: bool) {
-        self.sim.set(self.ports.rst, high.into());
+        // Up to the edge the unit may go on with transfers that the other side has forgotten, which breaks no rule.
+        let monitor = self.monitor.take();
         self.slave.reset();
-        self.monitor.iter_mut().for_each(Monitor::reset);
+        self.sim.set(self.ports.rst, 1);
+        self.tick_watching(&Requests::default(), memory, watch);
+        self.sim.set(self.ports.rst, 0);
+        self.slave.reset();
+        self.monitor = monitor.map(Monitor::after_reset);
     }
 
     /// Like [`Engine::tick`], and shows `watch` the ports just before the clock edge.

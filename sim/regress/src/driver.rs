@@ -17,9 +17,9 @@ pub(crate) enum Complaint {
     Other(String),
 }
 
-pub(crate) struct Driver<'a> {
+pub(crate) struct Driver<'a, 'm> {
     pub subject: Subject<'a>,
-    pub memory: MainMemory,
+    pub memory: &'m mut MainMemory,
     pub cycles: u64,
     cycle_limit: u64,
     /// Commands issued so far, not counting CISC words.
@@ -32,8 +32,8 @@ pub(crate) struct Driver<'a> {
     pub answers: Vec<Line>,
 }
 
-impl<'a> Driver<'a> {
-    pub fn new(subject: Subject<'a>, memory: MainMemory, cycle_limit: u64) -> Self {
+impl<'a, 'm> Driver<'a, 'm> {
+    pub fn new(subject: Subject<'a>, memory: &'m mut MainMemory, cycle_limit: u64) -> Self {
         let (port, answers) = Default::default();
         Self { subject, memory, cycles: 0, cycle_limit, issued: 0, operands: [0; 4], port, reads: 0, answers }
     }
@@ -92,7 +92,7 @@ impl<'a> Driver<'a> {
 
     /// Accesses to shared memory that have not been answered never will be.
     pub fn reset(&mut self, cycles: u32) -> Result<(), Complaint> {
-        self.subject.reset(cycles, &mut self.memory);
+        self.subject.reset(cycles, self.memory);
         self.cycles += u64::from(cycles);
         self.port.clear();
         (self.operands, self.reads) = ([0; 4], self.answers.len());
@@ -112,13 +112,13 @@ impl<'a> Driver<'a> {
         self.cycles += 1;
         if self.cycles > self.cycle_limit {
             let requests = Requests { read: Some(register::STATUS), ..requests };
-            let status = self.subject.engine().tick(&requests, &mut self.memory).read_value;
+            let status = self.subject.engine().tick(&requests, self.memory).read_value;
             let (cycles, state) = (self.cycle_limit, self.subject.waits().unwrap_or(format!("STATUS is {status:#x}")));
             return Err(Complaint::Other(format!(
                 "it hangs: still waiting for {awaited} after {cycles} cycles; {state}"
             )));
         }
-        let responses = self.subject.engine().tick(&requests, &mut self.memory);
+        let responses = self.subject.engine().tick(&requests, self.memory);
         self.check_divergence()?;
         if let Some(taken) = self.port.pop_front_if(|_| responses.shared_taken) {
             self.reads += usize::from(taken.strobe == 0);

@@ -20,7 +20,7 @@ pub fn provoke(machine: &Config, violation: Violation) -> Vec<Vec<Step>> {
         let words = [4, cisc_word::OPCODE.max() as u32, cisc_word::UNIT.put(1) as u32];
         return words.map(|word| vec![Step::Cisc(word)]).into();
     }
-    let cases = [single_commands, pairs, loops].into_iter().flat_map(|cases| cases(machine));
+    let cases = [single_commands, pairs, loops, high_bits].into_iter().flat_map(|cases| cases(machine));
     let steps = |case: Case| [configure_execute(&[]), configure_store(&[])].into_iter().chain(case.2).map(Step::Mmio);
     cases.filter(|case| case.0 == violation && case.1).map(|case| steps(case).collect()).collect()
 }
@@ -119,24 +119,57 @@ fn pairs(machine: &Config) -> Vec<Case> {
     ]
 }
 
+/// A loop of one block that runs every stage, with `setting` just before it.
+fn small_loop(machine: &Config, bounds: Fields, flags: Fields, setting: Option<Command>) -> Vec<Command> {
+    use loop_bounds::{I, J, K};
+    let mut commands = Vec::from([0, 1, 2].map(|state| configure_load(machine, state, &[])));
+    commands.extend([
+        with(fields(Opcode::LoopBounds, &[(I, 1), (J, 1), (K, 1)]), bounds),
+        pair(Opcode::LoopAddressesAb, OPERAND_A, OPERAND_A),
+        pair(Opcode::LoopAddressesDc, OPERAND_A, RESULT),
+        pair(Opcode::LoopSpadAb, 0, machine.scratchpad_rows()),
+    ]);
+    commands.extend(setting.into_iter().chain([fields(Opcode::LoopWs, flags)]));
+    commands
+}
+
+/// Values that would be legal but for one high bit, which a comparison that is too narrow would lose.
+fn high_bits(machine: &Config) -> Vec<Case> {
+    use loop_bounds::{I, J, K};
+    use loop_ws::{C_ROW, SKIP_LOAD_B, SPAD_ONLY};
+    let (dim, rows) = (machine.dim, machine.scratchpad_rows());
+    let above = |most: u32, width: u32| (most.ilog2() + 1..width).map(|bit| 1 << bit);
+    let too_large = |bounds: Fields, flags: Fields, setting| {
+        Case(Violation::LoopDoesNotFit, true, small_loop(machine, bounds, flags, setting))
+    };
+    let load = |rows, columns| vec![command(Opcode::Mvin, OPERAND_A, tile(0, rows, columns))];
+
+    let mut cases = Vec::new();
+    for high in above(rows, u32::BITS) {
+        let places = [(high, rows), (0, rows | high)].map(|(a, b)| Some(pair(Opcode::LoopSpadAb, a, b)));
+        cases.extend(places.map(|setting| too_large(&[], &[], setting)));
+        cases.push(too_large(&[], &[(SPAD_ONLY, 1), (C_ROW, high)], None));
+    }
+    for high in above((rows / dim).isqrt(), u16::BITS) {
+        let squares = [[I, K], [K, J]].map(|axes| axes.map(|axis| (axis, high)));
+        cases.extend(squares.map(|bounds| too_large(&bounds, &[(SKIP_LOAD_B, 1)], None)));
+    }
+    for high in above(rows / dim, u16::BITS) {
+        cases.extend([I, J, K].map(|axis| too_large(&[(axis, 1 | high)], &[(SKIP_LOAD_B, 1)], None)));
+    }
+    cases.extend(above(dim, u16::BITS).map(|high| Case(Violation::MoveRows, true, load(1 | high, 1))));
+    let widths = above(machine.max_move_columns(), u16::BITS);
+    cases.extend(widths.map(|high| Case(Violation::MoveColumns, true, load(1, 1 | high))));
+    cases
+}
+
 fn loops(machine: &Config) -> Vec<Case> {
     use Violation::*;
     use loop_bounds::*;
     use loop_ws::*;
     let (dim, has, rows) = (machine.dim, machine.features, machine.scratchpad_rows());
     let narrow = machine.element.bytes() < 4;
-    // A loop of one block that runs every stage, with `setting` just before it.
-    let run = |bounds: Fields, flags: Fields, setting: Option<Command>| {
-        let mut commands = Vec::from([0, 1, 2].map(|state| configure_load(machine, state, &[])));
-        commands.extend([
-            with(fields(Opcode::LoopBounds, &[(I, 1), (J, 1), (K, 1)]), bounds),
-            pair(Opcode::LoopAddressesAb, OPERAND_A, OPERAND_A),
-            pair(Opcode::LoopAddressesDc, OPERAND_A, RESULT),
-            pair(Opcode::LoopSpadAb, 0, rows),
-        ]);
-        commands.extend(setting.into_iter().chain([fields(Opcode::LoopWs, flags)]));
-        commands
-    };
+    let run = |bounds: Fields, flags: Fields, setting| small_loop(machine, bounds, flags, setting);
     let bounded = |bounds: Fields| run(bounds, &[], None);
     let flagged = |flags: Fields| run(&[], flags, None);
     let after = |setting| run(&[], &[], Some(setting));

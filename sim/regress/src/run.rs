@@ -4,7 +4,7 @@
 //! by loads. Afterwards it is read back. On the way, each wait also looks at the bytes that it promises are stored, and
 //! each fence at the registers.
 
-use warpmesh_engine::{Divergence, Engine, Line, SharedAccess};
+use warpmesh_engine::{Divergence, Engine, Line, MainMemory, SharedAccess};
 use warpmesh_isa::fields::{config_load, config_store, error};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Opcode, Violation};
@@ -22,7 +22,7 @@ const CYCLE_LIMIT: u64 = 100_000_000;
 
 /// Runs `stream` on `engine`, which is fresh from reset. Resets and bus errors need [`check`](crate::check).
 pub fn run(stream: &Stream, engine: &mut dyn Engine) -> Result<Outcome, Failure> {
-    run_within(&undisturbed(stream)?, Subject::Any(engine), CYCLE_LIMIT)
+    run_within(&undisturbed(stream)?, Subject::Any(engine), &mut MainMemory::default(), CYCLE_LIMIT)
 }
 
 /// Runs `stream` on two engines that are fresh from reset, and returns both outcomes if they agree.
@@ -41,13 +41,20 @@ fn undisturbed(stream: &Stream) -> Result<Script<'_>, Failure> {
 }
 
 pub(crate) fn compare_on(script: &Script, reference: Subject, subject: Subject) -> Result<[Outcome; 2], Failure> {
-    let expected = run_within(script, reference, CYCLE_LIMIT)?;
-    let found = run_within(script, subject, 20 * expected.all_cycles + 10_000)?;
+    let memory = &mut MainMemory::default();
+    let expected = run_within(script, reference, memory, CYCLE_LIMIT)?;
+    let found = run_within(script, subject, memory, 20 * expected.all_cycles + 10_000)?;
     found.agrees_with(&expected, script.stream).map(|()| [expected, found])
 }
 
-fn run_within(script: &Script, subject: Subject, cycle_limit: u64) -> Result<Outcome, Failure> {
-    let (stream, driver) = (script.stream, Driver::new(subject, script.memory.clone(), cycle_limit));
+fn run_within(
+    script: &Script,
+    subject: Subject,
+    memory: &mut MainMemory,
+    cycle_limit: u64,
+) -> Result<Outcome, Failure> {
+    script.fill(memory);
+    let (stream, driver) = (script.stream, Driver::new(subject, memory, cycle_limit));
     let (step, commands_before, origins, reads, drained, was_reset, had_bus_error, outcome) = Default::default();
     let mut run =
         Run { stream, driver, step, commands_before, origins, reads, drained, was_reset, had_bus_error, outcome };
@@ -58,7 +65,7 @@ fn run_within(script: &Script, subject: Subject, cycle_limit: u64) -> Result<Out
 
 struct Run<'a, 'b> {
     stream: &'a Stream,
-    driver: Driver<'b>,
+    driver: Driver<'b, 'a>,
     step: usize,
     /// Commands that the filling took.
     commands_before: u32,

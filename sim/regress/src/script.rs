@@ -58,10 +58,10 @@ pub(crate) struct Script<'a> {
     pub stream: &'a Stream,
     /// The stream's steps, and a fence.
     pub steps: Vec<(Step, Effects)>,
-    /// Main memory before the first step, with the accumulator's image at [`STAGING`].
-    pub memory: MainMemory,
     /// The pages of main memory that the steps use.
     pub pages: BTreeSet<u32>,
+    /// The address and bytes of each of those pages, and of the accumulator's image at [`STAGING`].
+    images: Vec<(u32, Vec<u8>)>,
     pub filled: Local,
     pub read_back: Local,
 }
@@ -96,14 +96,18 @@ impl<'a> Script<'a> {
             bursts.flat_map(|it| around(it.clone(), config.axi_bytes, u32::MAX, PAGE_BYTES)).collect();
         let block_bytes = config.dim * config.accumulator_row_bytes();
         let staged = filled.blocks.iter().map(|block| (STAGING + block * block_bytes, block_bytes));
-        let mut memory = MainMemory::default();
-        for (address, bytes) in pages.iter().map(|page| (page * PAGE_BYTES, PAGE_BYTES)).chain(staged) {
+        let image = |(address, bytes): (u32, u32)| {
             let mut values = vec![0; bytes as usize];
             stream.data.fill(config.element, address.into(), &mut values);
-            // Memory that does not exist is left out.
-            memory.write(address, &values).ok();
-        }
-        Ok(Self { stream, steps: steps.into_iter().zip(effects).collect(), memory, pages, filled, read_back })
+            (address, values)
+        };
+        let images = pages.iter().map(|page| (page * PAGE_BYTES, PAGE_BYTES)).chain(staged).map(image).collect();
+        Ok(Self { stream, steps: steps.into_iter().zip(effects).collect(), pages, images, filled, read_back })
+    }
+
+    /// Fills all of main memory that a run uses, as far as it exists, so that one memory serves run after run.
+    pub fn fill(&self, memory: &mut MainMemory) {
+        self.images.iter().for_each(|(address, bytes)| _ = memory.write(*address, bytes));
     }
 }
 

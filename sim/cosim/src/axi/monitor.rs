@@ -49,9 +49,9 @@ impl Monitor {
         self.first_breach
     }
 
-    /// Forgets the transfers that are under way, as the bus does.
-    pub fn reset(&mut self) {
-        *self = Self { cycle: self.cycle, first_breach: self.first_breach, ..Self::new(self.beat_bytes) };
+    /// Lets a cycle of reset pass, which ends every transfer.
+    pub fn after_reset(self) -> Self {
+        Self { cycle: self.cycle + 1, first_breach: self.first_breach, ..Self::new(self.beat_bytes) }
     }
 
     /// Sees one cycle's signals.

@@ -68,6 +68,13 @@ impl Generator<'_> {
         self.issue_noisy(fields(Opcode::LoopWs, &[&skips[..], &ids, &flags].concat()), &["loop_ws"]);
     }
 
+    /// A loop that skips every stage. It still takes a slot, and counts in OCCUPANCY until older work has finished.
+    pub(super) fn idle_loop(&mut self) {
+        use loop_ws::*;
+        let skips = [SKIP_LOAD_A, SKIP_LOAD_B, SKIP_LOAD_D, SKIP_COMPUTE, SKIP_STORE];
+        self.issue_noisy(fields(Opcode::LoopWs, &skips.map(|it| (it, 1))), &["loop_ws"]);
+    }
+
     pub(super) fn cisc(&mut self) {
         let Some(expansion) = self.rng.choice(cisc::table(self.config)) else { return };
         let mut word =

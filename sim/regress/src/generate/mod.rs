@@ -158,9 +158,9 @@ impl<'a> Generator<'a> {
 
     /// More jobs of one kind than their queue holds, as fast as they can be issued.
     fn flood(&mut self) {
-        let proposer = self.pick(&[Self::load, Self::load, Self::store, Self::copy, Self::pairs]);
+        let proposer = self.pick(&[Self::load, Self::load, Self::store, Self::copy, Self::pairs, Self::idle_loop]);
         let share = std::mem::replace(&mut self.direct_share, 4);
-        for _ in 0..self.rng.u32(5..12) {
+        for _ in 0..self.rng.u32(5..13) {
             proposer(self);
             self.accept(|_| false);
         }

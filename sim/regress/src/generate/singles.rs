@@ -156,7 +156,12 @@ impl Generator<'_> {
         let window = [POOL_STRIDE, POOL_SIZE].map(|it| (it, if pools { self.rng.u32(1..4) } else { 0 }));
         let padding = [UPPER_PAD, LEFT_PAD].map(|it| (it, self.pick(&[0, 0, 1, 1, 2, 3])));
         let sizes = [POOL_OUT_DIM, POOLED_ROWS, POOLED_COLUMNS, IMAGE_ROWS, IMAGE_COLUMNS];
-        let sizes = sizes.map(|it| (it, self.rng.u32(1..7) - self.flag(10)));
+        let mut sizes = sizes.map(|it| (it, self.rng.u32(1..7) - self.flag(10)));
+        if self.one_in(16) {
+            // One size is large, and the others small enough to pay for it.
+            sizes.iter_mut().for_each(|(_, size)| *size = 1 + *size / 6);
+            sizes[self.rng.usize(..sizes.len())].1 |= 1 << self.rng.u32(3..8);
+        }
         let rest = [(ACTIVATION, self.flag(3)), (SCALE, scale | (u32::MAX * self.flag(6))), (STRIDE, self.stride())];
         self.issue_noisy(
             configure_store(&[&window[..], &padding, &sizes, &rest].concat()),
