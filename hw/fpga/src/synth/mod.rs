@@ -4,6 +4,8 @@ mod netlist;
 mod nextpnr;
 mod part;
 mod report;
+#[cfg(test)]
+mod tests;
 mod tool;
 mod wrapper;
 mod yosys;
@@ -24,6 +26,9 @@ use crate::Error;
 
 /// What the path of each processing element starts with.
 const PE_PATH: &str = "execute.mesh.pe_";
+
+/// The size of a block RAM, parity bits included.
+const BRAM_KIBIT: u64 = 18;
 
 /// A run of the tools. The same settings and tools give the same figures.
 #[derive(Clone, Debug)]
@@ -52,16 +57,25 @@ impl Synthesis {
 
     /// Runs the tools. None is left running afterwards, however this ends.
     pub fn run(&self, watcher: Watcher) -> Result<Report, Error> {
+        self.run_on(&warpmesh_unit::export(&self.config), watcher)
+    }
+
+    fn run_on(&self, unit: &Design, watcher: Watcher) -> Result<Report, Error> {
         if self.routes && self.part.family != Family::Ecp5 {
             return Err(Error::Refused("only an ECP5 can be placed and routed".into()));
         }
         let (yosys, nextpnr) = (Tool::yosys()?, self.routes.then(Tool::nextpnr).transpose()?);
         let temporary = tempfile::tempdir().map_err(Error::at(env::temp_dir()))?;
         let folder = self.folder.as_deref().unwrap_or(temporary.path());
-        let unit = warpmesh_unit::export(&self.config);
-        let top = self.prepare(folder, &unit)?;
+        let top = self.prepare(folder, unit)?;
 
         let mut report = self.empty_report();
+        if self.routes {
+            self.estimate(&yosys, folder, unit, &mut report, watcher)?;
+            if !report.shortages.is_empty() {
+                return Ok(report);
+            }
+        }
         let Some(netlist) = self.map(&yosys, folder, &top, &mut report, watcher)? else { return Ok(report) };
         let lacks = |what: &str| format!("it wrote no {what}");
         let module = netlist.modules.get(&unit.top).ok_or_else(|| yosys.failure(folder, lacks("unit")))?;
@@ -88,13 +102,8 @@ impl Synthesis {
     fn prepare(&self, folder: &Path, unit: &Design) -> Result<String, Error> {
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
         let routed = [nextpnr::TIMING, nextpnr::DELAYS, "nextpnr-ecp5.log"];
-        for name in [yosys::WRAPPER, yosys::NETLIST, yosys::NETLIST_VERILOG].into_iter().chain(routed) {
-            match fs::remove_file(folder.join(name)) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    return Err(Error::at(folder.join(name))(error));
-                }
-                _ => {}
-            }
+        for name in [yosys::WRAPPER, yosys::NETLIST, yosys::NETLIST_VERILOG, yosys::MODELS].into_iter().chain(routed) {
+            remove(&folder.join(name))?;
         }
         let write = |name: &str, text: &str| fs::write(folder.join(name), text).map_err(Error::at(folder.join(name)));
         write(&format!("{}.v", unit.top), &unit.verilog)?;
@@ -106,6 +115,26 @@ impl Synthesis {
         }
         write(yosys::SCRIPT, &yosys::script(self.part.family, &unit.top, &top))?;
         Ok(top)
+    }
+
+    /// Notes, within seconds, any shortage that the mesh's multipliers or the two large memories alone would cause.
+    fn estimate(
+        &self,
+        yosys: &Tool,
+        folder: &Path,
+        unit: &Design,
+        report: &mut Report,
+        watcher: Watcher,
+    ) -> Result<(), Error> {
+        let Self { config, part, .. } = self;
+        yosys.run(folder, &["-p", &yosys::pe_outline(part.family, &unit.top)], watcher, |_| Ok(News::None))?;
+        let outline: Netlist = read_json(&folder.join(yosys::OUTLINE))?;
+        remove(&folder.join(yosys::OUTLINE))?;
+        let dsps = outline.mapped_cost(part.family, &yosys::pe(&unit.top)).dsps * u64::from(config.dim).pow(2);
+        let brams = (8 * u64::from(config.scratchpad_kib + config.accumulator_kib)).div_ceil(BRAM_KIBIT);
+        report.shortages = part.shortages(Resources { dsps, brams, ..Resources::default() });
+        report.tools = vec![outline.creator];
+        Ok(())
     }
 
     /// Runs Yosys, and notes its version and any shortages. There is no netlist if a shortage ended the run.
@@ -128,8 +157,7 @@ impl Synthesis {
             is_hopeless = self.routes && line == yosys::OUTLINE_WRITTEN && !survey(yosys::OUTLINE)?.1;
             Ok(if is_hopeless { News::Stop } else { yosys::news(line) })
         })?;
-        let outline = folder.join(yosys::OUTLINE);
-        fs::remove_file(&outline).map_err(Error::at(outline))?;
+        remove(&folder.join(yosys::OUTLINE))?;
         if is_hopeless { Ok(None) } else { Ok(Some(survey(yosys::NETLIST)?.0)) }
     }
 
@@ -148,6 +176,14 @@ impl Synthesis {
             critical_path: Vec::new(),
             blocks: Vec::new(),
         }
+    }
+}
+
+/// Removes a file, if it is there.
+fn remove(path: &Path) -> Result<(), Error> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::at(path)(error)),
+        _ => Ok(()),
     }
 }
 

@@ -1,8 +1,11 @@
 //! `warpmesh doctor`. Each toolchain is tried on something small, so a pass means that it works.
+//!
+//! The tools of `synth` are only looked for, since their first run takes minutes, and lacking them is no failure.
 
 use anyhow::Result;
 use warpmesh::Config;
 use warpmesh_cosim::{Builder, cache_folder};
+use warpmesh_fpga::Tool;
 use warpmesh_hdl::{Module, export};
 use warpmesh_sw::{Compiler, Options};
 
@@ -29,11 +32,19 @@ pub fn execute() -> Result<Status> {
             }
         })?;
     }
+    for (what, tool) in [("Yosys, for synth", Tool::yosys()), ("nextpnr, for synth --target ecp5", Tool::nextpnr())] {
+        terminal::print(&match tool {
+            Ok(tool) => format!("found    {what}: {}\n", tool.program().display()),
+            Err(error) => format!("absent   {what}\n         {error}\n"),
+        })?;
+    }
     if let Ok(folder) = cache_folder() {
         terminal::print(&format!("\nVerilated models are kept in {}, which may be deleted.\n", folder.display()))?;
     }
     if let Status::Refusal = status {
-        terminal::print(&format!("On Debian or Ubuntu, this installs every tool:\n  {INSTALL}\n"))?;
+        terminal::print(&format!(
+            "On Debian or Ubuntu, this installs every tool that simulation needs:\n  {INSTALL}\n"
+        ))?;
     }
     Ok(status)
 }
