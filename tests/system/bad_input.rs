@@ -48,7 +48,6 @@ fn what_is_not_implemented_says_so() {
             ("gemm 1x1x1 --timeline t.png", &["t.png", "must end in .json or .svg"]),
             ("gemm 1x1x1 --threads 0", &["--threads", "zero"]),
             ("gemm 1x1x1 --lockstep --engine model", &["needs the `rtl` engine"]),
-            ("run hello.c --check", &["`--check` is not implemented"]),
         ],
     );
 }

@@ -1,1 +1,242 @@
-//! `--check`.
+//! `--check`: the faulty programs and their twins, the Virgo kernel's defects, the bundled kernels, and `--shuffle`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::matrix::Matrix;
+use crate::support::{Folder, is_long, repository};
+use crate::virgo::with_kernel;
+
+const BUILDS: [&str; 4] = ["-O2", "-O2 --compiler gcc", "-O0", "-O0 --compiler gcc"];
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct Finding {
+    kind: String,
+    message: String,
+    locations: Vec<Location>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct Location {
+    file: PathBuf,
+    line: usize,
+}
+
+impl Finding {
+    fn lines(&self) -> Vec<usize> {
+        self.locations.iter().map(|it| it.line).collect()
+    }
+}
+
+/// The findings of a checked run, whose exit status and standard error must agree with them.
+#[track_caller]
+fn check(folder: &Folder, arguments: &str) -> Vec<Finding> {
+    let ran = folder.warpmesh(&format!("{arguments} --check --report report.json"));
+    let findings = Vec::<Finding>::deserialize(&folder.json("report.json")["findings"]).unwrap();
+    match &findings[..] {
+        [] => ran.ends(0, &["the check found nothing"]),
+        some => ran.ends(1, &some.iter().map(|it| it.message.as_str()).collect::<Vec<_>>()),
+    };
+    findings
+}
+
+#[track_caller]
+fn is_clean(folder: &Folder, arguments: &str) {
+    let findings = check(folder, arguments);
+    assert!(findings.is_empty(), "{arguments}\n{}", findings[0].message);
+}
+
+/// A folder with a link to `tests`.
+fn with_tests() -> Folder {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink(repository().join("tests"), folder.path("tests")).unwrap();
+    folder
+}
+
+fn sources(folder: &str, prefix: &str) -> Vec<String> {
+    let names = repository().join(folder).read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    let sources = names.filter(|it| it.starts_with(prefix) && warpmesh_sw::is_source(Path::new(it)));
+    let sources: BTreeSet<_> = sources.map(|it| format!("{folder}/{it}")).collect();
+    assert!(!sources.is_empty());
+    sources.into_iter().collect()
+}
+
+/// Runs a faulty program and its twin, as `tests/faulty/README.md` describes.
+fn judge(folder: &Folder, source: &str, build: &str) {
+    let text = fs::read_to_string(folder.path(source)).unwrap();
+    let said = |label| text.lines().filter_map(move |line| line.strip_prefix(label));
+    let marks: BTreeSet<_> =
+        text.lines().zip(1..).filter_map(|(it, line)| Some((it.split_once("// <- ")?.1, line))).collect();
+    let run = format!("run {source} {build} --cflag=-Wall --cflag=-Werror {}", said("// run: ").collect::<String>());
+
+    let findings = check(folder, &format!("{run} --engine model"));
+    let all: String = findings.iter().map(|it| format!("\n{}: {}", it.kind, it.message)).collect();
+    let kinds: BTreeSet<_> = marks.iter().map(|it| it.0).chain(said("// finds: ")).collect();
+    assert_eq!(findings.iter().map(|it| it.kind.as_str()).collect::<BTreeSet<_>>(), kinds, "{run}{all}");
+    let mut named = BTreeSet::new();
+    for Finding { kind, locations, .. } in &findings {
+        let lines = locations.iter().map(|it| (kind.as_str(), if it.file.ends_with(source) { it.line } else { 0 }));
+        assert!(lines.clone().next().is_none_or(|first| marks.contains(&first)), "{run}{all}");
+        named.extend(lines);
+    }
+    assert!(marks.is_subset(&named), "{run}{all}");
+    said("// says: ").for_each(|words| assert!(all.contains(words), "no `{words}` from {run}{all}"));
+    is_clean(folder, &format!("{run} --engine model -DFIXED"));
+
+    if said("// engines: ").eq(["both"]) {
+        let places = |all: Vec<Finding>| Vec::from_iter(all.into_iter().map(|it| (it.kind, it.locations)));
+        assert_eq!(places(check(folder, &run)), places(findings), "{run}");
+        is_clean(folder, &format!("{run} -DFIXED"));
+    }
+}
+
+/// Goes on after a failure, so that one run names them all.
+fn judge_all(prefix: &str) {
+    let (folder, mut failures) = (with_tests(), Vec::new());
+    for source in sources("tests/faulty", prefix) {
+        for build in &BUILDS[..if is_long() { BUILDS.len() } else { 1 }] {
+            if std::panic::catch_unwind(|| judge(&folder, &source, build)).is_err() {
+                failures.push(format!("{source} {build}"));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn races_between_threads() {
+    judge_all("race_");
+}
+
+#[test]
+fn races_with_the_unit() {
+    judge_all("unit_");
+}
+
+#[test]
+fn accesses_out_of_bounds() {
+    judge_all("bounds_");
+}
+
+#[test]
+fn uses_of_unwritten_bytes() {
+    judge_all("unwritten_");
+}
+
+#[test]
+fn deadlocks() {
+    judge_all("deadlock_");
+}
+
+#[test]
+fn bad_commands() {
+    judge_all("command_");
+}
+
+#[test]
+fn sound_idioms_draw_no_finding() {
+    let folder = with_tests();
+    for source in sources("tests/faulty/correct", "") {
+        for (seed, build) in BUILDS.into_iter().enumerate() {
+            let shuffle = if seed % 3 == 0 { String::new() } else { format!("--shuffle --seed {seed}") };
+            is_clean(&folder, &format!("run {source} {build} {shuffle} --engine model"));
+        }
+    }
+}
+
+#[test]
+fn the_bundled_gemm_draws_no_finding() {
+    let folder = Folder::with("bias.npy", Matrix::from_fn(1, 83, |_, column| column as f64).npy("<f4"));
+    let presets = ["virgo-fp32", "virgo-fp16", "virgo-attention", "gemmini-int8", "fpga-small"];
+    for (index, preset) in presets.into_iter().enumerate() {
+        let activation = if preset.starts_with("virgo") { "swish" } else { "relu" };
+        let choices = ["--bias bias.npy", "--transpose-a", "--transpose-b", &format!("--activation {activation}")];
+        let sets = if is_long() { Vec::from_iter(0..16) } else { vec![15 - index] };
+        for set in sets {
+            let options: Vec<_> = (0..choices.len()).filter(|it| set >> it & 1 != 0).map(|it| choices[it]).collect();
+            let clusters = [1, 2, 1, 8][set % 4];
+            let machine = format!("--config {preset} --set clusters={clusters} --engine model");
+            is_clean(&folder, &format!("gemm 141x83x77 {machine} {}", options.join(" ")));
+        }
+    }
+    is_clean(&folder, "gemm 70x70x70 --activation swish");
+}
+
+#[test]
+fn the_bundled_attention_draws_no_finding() {
+    let machines = ["virgo-attention", "virgo-fp16 --set clusters=2 --causal", "virgo-fp32 --set clusters=3 --shuffle"];
+    for machine in &machines[..if is_long() { machines.len() } else { 1 }] {
+        is_clean(&Folder::new(), &format!("attention 150x40 --config {machine} --engine model"));
+    }
+}
+
+#[test]
+fn the_virgo_kernels_defects_are_found() {
+    let Some(folder) = with_kernel() else { return };
+    for (compiler, engine) in [("clang", "rtl"), ("gcc", "model")] {
+        let run = format!("run virgo_gemm.cpp --compiler {compiler}");
+        let findings = check(&folder, &format!("{run} --gemm 128x128x128 --engine {engine}"));
+        let has = |kind: &str, lines: &[usize], words: &str| {
+            let is_it = |it: &Finding| it.kind == kind && lines.iter().all(|line| it.lines().contains(line));
+            assert!(findings.iter().any(|it| is_it(it) && it.message.contains(words)), "{run}: {findings:#?}");
+        };
+        has("uninitialized", &[89, 337], "read of C[");
+        has("out-of-bounds", &[89, 382], "past the end of C");
+        has("out-of-bounds", &[91, 382], "to 0xc00180fc");
+        has("race", &[91, 382, 389], "past the end of C");
+        has("race", &[370, 407], "wait for the unit");
+        let is_expected = |it: &Finding| it.kind != "bad-command" && [89, 91, 370].contains(&it.lines()[0]);
+        assert!(findings.iter().all(is_expected), "{run}: {findings:#?}");
+
+        let findings = check(&folder, &format!("{run} --gemm 256x256x256 --engine model"));
+        for stride in ["0 bytes apart", "4 bytes apart"] {
+            let words = format!("are {stride} by the loop's stride, but 1024 by the load configuration");
+            let is_it = |it: &Finding| it.kind == "bad-command" && it.lines()[0] == 314 && it.message.contains(&words);
+            assert!(findings.iter().any(is_it), "{run}: {findings:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_shuffle_makes_a_hidden_race_bite_and_replays_it() {
+    let folder = with_tests();
+    folder.warpmesh("cc tests/faulty/race_hidden_by_timing.c -o racy.elf").succeeds();
+    let printed = |options: &str, words: &[&str]| {
+        let ran = folder.warpmesh(&format!("run racy.elf --engine model --report report.json {options}"));
+        (ran.ends(0, words).stdout.clone(), folder.json("report.json")["cycles"].clone())
+    };
+    assert_eq!(printed("", &[]).0, "42\n");
+    let mut shuffles = (0..50).map(|seed| format!("--shuffle --seed {seed}"));
+    let (options, bitten) =
+        shuffles.find_map(|it| Some((it.clone(), printed(&it, &[&it]))).filter(|it| it.1.0 == "0\n")).unwrap();
+    assert_eq!(printed(&options, &[]), bitten);
+    assert_eq!(check(&folder, &format!("run racy.elf --engine model {options}"))[0].kind, "race");
+    assert_eq!(folder.json("report.json")["cycles"], bitten.1, "checking changes no timing");
+}
+
+#[test]
+fn without_debug_information_a_finding_gives_function_and_pc() {
+    let findings = check(&with_tests(), "run tests/faulty/race_counter.c --engine model --cflag=-g0");
+    let Finding { message, locations, .. } = &findings[0];
+    assert!(
+        message.contains("`totals+20`") && message.contains("at pc 0x8000") && message.contains("task"),
+        "{message}"
+    );
+    assert_eq!(locations, &[]);
+}
+
+#[test]
+fn repeats_are_counted_and_the_list_is_bounded() {
+    let lines: String = (0..60).map(|_| "for (int i = 0; i < 3; i++) ((volatile int *)0xB0000000)[i];\n").collect();
+    let folder = Folder::with("many.c", format!("int main(void) {{\n{lines}}}"));
+    let findings = check(&folder, "run many.c --engine model");
+    assert_eq!(findings.iter().map(Finding::lines).collect::<Vec<_>>(), (2..52).map(|it| [it]).collect::<Vec<_>>());
+    let last = &findings[49].message;
+    assert!(
+        last.ends_with("12 times, from 0xb0000000 to 0xb0000008\n  further findings that are not listed: 10"),
+        "{last}"
+    );
+}

@@ -4,7 +4,7 @@ use crate::matrix::Matrix;
 use crate::support::{Folder, is_long, repository};
 
 /// A folder with a link to the kernel, which is someone else's and is kept beside the repository.
-fn with_kernel() -> Option<Folder> {
+pub fn with_kernel() -> Option<Folder> {
     let inputs = repository().join("../shared/inputs");
     if !inputs.is_dir() {
         let test = std::thread::current();

@@ -1,1 +1,24 @@
 //! Finds races, stray accesses and uninitialised reads among warps, DMA and the matrix unit.
+//!
+//! A [`Checker`] observes a machine's events. It keeps vector clocks for the lanes and the units, and for each word of
+//! memory a stamp of the latest write and of a few reads. Two accesses race if neither's clock knows of the other, so
+//! what it finds does not depend on which came first. A command is checked when it is issued, from what the reference
+//! decoder says that it will touch.
+//!
+//! This crate never sees data, and does not know which engine serves the unit.
+
+mod checker;
+mod clock;
+mod commands;
+mod cure;
+mod findings;
+mod jobs;
+mod lanes;
+mod layout;
+mod order;
+mod origins;
+mod shadow;
+mod words;
+
+pub use checker::Checker;
+pub use layout::Area;

@@ -108,6 +108,7 @@ impl Attention {
         let mut layout = Layout::new(config, program, problem.macs());
         let (q, k, v) = (layout.load(self.q.bytes())?, layout.load(self.k.bytes())?, layout.load(self.v.bytes())?);
         let o = layout.result(self.q.bytes().len())?;
+        layout.name([("Q", q, &self.q), ("K", k, &self.k), ("V", v, &self.v), ("O", o, &self.q)]);
         layout.job.loads.push((ARGUMENTS, problem.arguments(&Addresses { q, k, v, o })));
         Ok(layout.job)
     }

@@ -106,6 +106,8 @@ impl Gemm {
         let bias = layout.load(self.bias.as_ref().map_or(&[], Array::bytes))?;
         let c = layout.result(size.m * size.n * Scalar::result(config.element).bytes())?;
         let scratch = layout.allocate(problem.scratch_bytes(config))?.address;
+        layout.name([("A", a, &self.a), ("B", b, &self.b)]);
+        layout.job.name_matrix("C", c, [size.m, size.n], Scalar::result(config.element));
         layout.job.loads.push((ARGUMENTS, problem.arguments(&Addresses { a, b, bias, c, scratch })));
         Ok(layout.job)
     }
@@ -128,7 +130,7 @@ impl<'a> Layout<'a> {
     fn allocate(&mut self, bytes: u64) -> Result<Region> {
         let region = Region::new(self.config, self.next, bytes);
         self.next += bytes.next_multiple_of(ALIGNMENT);
-        region
+        region.inspect(|region| self.job.reserve(*region))
     }
 
     /// Places an operand, and returns its address.
@@ -138,10 +140,20 @@ impl<'a> Layout<'a> {
         Ok(address)
     }
 
+    /// Tells findings what to call the matrices at these addresses, which have these arrays' shapes.
+    pub fn name<const N: usize>(&mut self, matrices: [(&str, u32, &Array); N]) {
+        for (name, address, array) in matrices {
+            if let &[rows, columns] = array.shape() {
+                self.job.name_matrix(name, address, [rows, columns], array.scalar());
+            }
+        }
+    }
+
     /// Makes room for the result, and returns its address.
     pub fn result(&mut self, bytes: usize) -> Result<u32> {
         let region = self.allocate(bytes as u64)?;
         self.job.expect_result(region);
+        self.job.expect_all_written(region);
         Ok(region.address)
     }
 }

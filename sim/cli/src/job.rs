@@ -1,9 +1,12 @@
 //! A program with its data.
 
 use anyhow::{Result, ensure};
+use warpmesh_check::{Area, Checker};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::RAM_BASE;
 use warpmesh_machine::Program;
+
+use crate::Scalar;
 
 /// A range of main or shared memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,18 +41,47 @@ pub struct Job {
     pub saves: Vec<Region>,
     /// The multiply-adds that the program is expected to do, by which its progress is measured.
     pub macs: Option<u64>,
+    /// What the program owns besides its loads and saves, and the names of its matrices.
+    areas: Vec<Area>,
+    /// Which loads are only a pattern.
+    patterns: Vec<usize>,
 }
 
 impl Job {
     /// A program with no data.
     pub fn new(program: Program) -> Self {
-        Self { program, loads: Vec::new(), saves: Vec::new(), macs: None }
+        let (areas, patterns) = Default::default();
+        Self { program, loads: Vec::new(), saves: Vec::new(), macs: None, areas, patterns }
     }
 
     /// Saves a result, and first fills its place with a pattern, so that an element which is never written shows.
     pub fn expect_result(&mut self, region: Region) {
         let pattern = 0xDEAD_BEEF_u32.to_le_bytes().into_iter().cycle();
+        self.patterns.push(self.loads.len());
         self.loads.push((region.address, pattern.take(region.bytes as usize).collect()));
         self.saves.push(region);
+    }
+
+    /// Makes it a finding, in a checked run, if some of a result in main memory is never written.
+    pub fn expect_all_written(&mut self, region: Region) {
+        self.areas.push(Area::result(region.address, region.bytes));
+    }
+
+    /// Gives the program memory to work in. In a checked run it owns only that, its loads and its saves.
+    pub fn reserve(&mut self, region: Region) {
+        self.areas.push(Area::empty(region.address, region.bytes));
+    }
+
+    /// Reserves a dense, row-major matrix of `[rows, columns]`, whose elements findings then give by its name.
+    pub fn name_matrix(&mut self, name: &str, address: u32, shape: [usize; 2], scalar: Scalar) {
+        self.areas.push(Area::matrix(name, address, shape.map(|side| side as u32), scalar.bytes() as u32));
+    }
+
+    pub(crate) fn checker(&self, config: &Config) -> Checker<'_> {
+        let loads = self.loads.iter().enumerate().filter(|(index, _)| !self.patterns.contains(index));
+        let loads = loads.map(|(_, (address, bytes))| Area::filled(*address, bytes.len() as u32));
+        let saves = self.saves.iter().map(|it| Area::empty(it.address, it.bytes));
+        let areas: Vec<_> = self.areas.iter().cloned().chain(loads).chain(saves).collect();
+        Checker::new(config, &self.program, &areas)
     }
 }

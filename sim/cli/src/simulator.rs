@@ -90,6 +90,8 @@ pub struct Simulator {
     pub trace: Option<Trace>,
     /// Whether every write of the RTL is checked against the reference model. The model engine refuses this.
     pub lockstep: bool,
+    /// Whether races, stray accesses and uninitialised reads are looked for. They do not end the run.
+    pub check: bool,
     /// Whether a [`Timeline`] is recorded.
     pub timeline: bool,
     /// A seed that makes the order of the warps and the delays of memory random.
@@ -124,6 +126,7 @@ impl Simulator {
             max_cycles: Self::DEFAULT_MAX_CYCLES,
             trace: None,
             lockstep: false,
+            check: false,
             timeline: false,
             shuffle: None,
             threads: None,
@@ -147,9 +150,14 @@ impl Simulator {
         }
 
         let mut recorder = self.timeline.then(|| Recorder::new(&self.config, &job.program));
+        let mut checker = self.check.then(|| job.checker(&self.config));
         let start = Instant::now();
-        let observers = recorder.iter_mut().map(|it| it as &mut dyn Observer).collect();
-        let outcome = self.simulate(&mut machine, job, observers, &mut recording, monitor)?;
+        let observers = recorder.iter_mut().map(|it| it as &mut dyn Observer);
+        let observers = observers.chain(checker.iter_mut().map(|it| it as _)).collect();
+        let mut outcome = self.simulate(&mut machine, job, observers, &mut recording, monitor)?;
+        if let Some(checker) = checker {
+            checker.finish(&mut outcome);
+        }
         let report = Report::new(self, outcome, start.elapsed());
 
         let mut saved = Vec::new();

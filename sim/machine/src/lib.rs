@@ -20,6 +20,7 @@ mod program;
 mod report;
 mod rounds;
 mod source;
+mod variables;
 mod waveform;
 
 pub use error::Error;
@@ -30,5 +31,6 @@ pub use options::{Progress, RunOptions};
 pub use outcome::{Finding, FindingKind, Location, Outcome};
 pub use profile::{Profile, Traffic, WarpTotals};
 pub use program::{Program, Symbol};
+pub use source::{Place, Sources};
 pub use warpmesh_simt::{CoreEvent, Site, Stall};
 pub use waveform::Waveform;

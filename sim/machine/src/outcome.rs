@@ -48,6 +48,12 @@ pub enum FindingKind {
     Fault,
     /// A result differs from its reference.
     Mismatch,
+    /// Nothing orders two accesses to the same bytes, of which one is a write.
+    Race,
+    /// An access to memory that nothing owns, or to local rows past the end.
+    OutOfBounds,
+    /// A use of bytes that nothing has written.
+    Uninitialized,
 }
 
 impl From<FindingKind> for &str {
@@ -58,6 +64,9 @@ impl From<FindingKind> for &str {
             FindingKind::BadCommand => "bad-command",
             FindingKind::Fault => "fault",
             FindingKind::Mismatch => "mismatch",
+            FindingKind::Race => "race",
+            FindingKind::OutOfBounds => "out-of-bounds",
+            FindingKind::Uninitialized => "uninitialized",
         }
     }
 }
@@ -77,6 +86,13 @@ pub struct Location {
     pub line: u32,
 }
 
+impl Location {
+    /// `line 12`, or with the file's name if `other` is in another file.
+    pub fn beside(&self, other: &Self) -> String {
+        if self.file == other.file { format!("line {}", self.line) } else { self.to_string() }
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
@@ -91,17 +107,24 @@ pub struct Finding {
     pub kind: FindingKind,
     /// One line that says what happened, then indented lines that say who and where.
     pub message: String,
-    /// The source lines that the message names, in its order. Empty without debug information.
+    /// The source lines that the message names, those at fault first. Empty without debug information.
     pub locations: Vec<Location>,
     /// When the hardware went wrong, for a mismatch that lockstep found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cycle: Option<u64>,
+    #[serde(skip)]
+    pub(crate) is_past_the_end: bool,
 }
 
 impl Finding {
     /// A finding with no source location.
     pub fn new(kind: FindingKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), locations: Vec::new(), cycle: None }
+        Self { kind, message: message.into(), locations: Vec::new(), cycle: None, is_past_the_end: false }
+    }
+
+    /// Whether this is a fault or a refusal for an address or a row that does not exist.
+    pub fn is_out_of_bounds(&self) -> bool {
+        self.is_past_the_end
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Program {
     pub(crate) segments: Vec<Segment>,
     is_rv64: bool,
     symbols: Arc<[Named]>,
+    /// Which symbols are variables, in order of address.
+    variables: Arc<[usize]>,
 }
 
 /// A part of the image.
@@ -86,8 +88,12 @@ impl Program {
                 segments.push(Segment { address, bytes: size - headers, in_file });
             }
         }
-        let symbols = file.symbols().filter_map(|symbol| Named::new(&symbol)).collect();
-        Ok(Self { file: bytes.into(), entry: file.entry(), segments, is_rv64: file.is_64(), symbols })
+        let symbols: Arc<[_]> = file.symbols().filter_map(|symbol| Named::new(&symbol)).collect();
+        let mut variables: Vec<_> =
+            (0..symbols.len()).filter(|&it| symbols[it].is_data && symbols[it].symbol.bytes > 0).collect();
+        variables.sort_by_key(|&it| symbols[it].symbol.address);
+        let variables = variables.into();
+        Ok(Self { file: bytes.into(), entry: file.entry(), segments, is_rv64: file.is_64(), symbols, variables })
     }
 
     /// Whether this is a 64-bit program, which runs on one hart instead of the SIMT cluster.
@@ -123,6 +129,30 @@ impl Program {
             ([], []) => Err(Error::NoSuchSymbol(name.into())),
             ([], _) => Err(Error::AmbiguousSymbol(name.into())),
         }
+    }
+
+    /// The memory that the image takes, segment by segment.
+    pub fn image(&self) -> impl Iterator<Item = Range<u32>> {
+        let range =
+            |it: &Segment| Some(it.address.try_into().ok()?..it.address.checked_add(it.bytes)?.try_into().ok()?);
+        self.segments.iter().filter_map(range)
+    }
+
+    /// The word that the file puts at an address. Bytes that it does not give are zero.
+    pub fn word_at(&self, address: u32) -> u32 {
+        let byte = |address: u64| {
+            let within = |it: &Segment| self.file[it.in_file.clone()].get(address.checked_sub(it.address)? as usize);
+            self.segments.iter().find_map(within).copied().unwrap_or(0)
+        };
+        u32::from_le_bytes(std::array::from_fn(|offset| byte(u64::from(address) + offset as u64)))
+    }
+
+    /// The variable that holds an address, with its name in the symbol table.
+    pub fn variable_at(&self, address: u32) -> Option<(&str, Symbol)> {
+        let before =
+            &self.variables[..self.variables.partition_point(|&it| self.symbols[it].symbol.address <= address)];
+        let Named { name, symbol, .. } = &self.symbols[*before.last()?];
+        (address - symbol.address < symbol.bytes).then_some((name, *symbol))
     }
 
     /// The function that holds `pc` or, in assembly that gives no sizes, the last label before it.

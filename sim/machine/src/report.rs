@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use warpmesh_engine::{Divergence, Unmapped};
 use warpmesh_isa::fields::{error, status};
 use warpmesh_isa::{Config, Violation};
-use warpmesh_simt::{Activity, Fault, Site};
+use warpmesh_simt::{Activity, Fault, FaultKind, Site};
 
 use crate::commands::{CommandLog, Entry};
 use crate::source::{Place, Sources};
@@ -37,6 +37,7 @@ impl<'a> Report<'a> {
 
     pub fn fault(&self, fault: &Fault) -> Finding {
         let mut finding = Finding::new(FindingKind::Fault, fault.kind.to_string());
+        finding.is_past_the_end = matches!(fault.kind, FaultKind::Unmapped(_));
         self.add_site(&mut finding, "", &fault.site);
         finding
     }
@@ -48,14 +49,22 @@ impl<'a> Report<'a> {
         self.add_threads(&mut finding, threads);
         let mut barriers = BTreeMap::new();
         for (site, activity) in threads {
-            if let Activity::Barrier { id, .. } = activity {
-                barriers.entry(id).or_insert_with(|| vec![0u32; cores as usize])[(site.core % cores) as usize] |=
-                    1 << site.warp;
+            if let Activity::Barrier { id, warps } = activity {
+                let (_, arrived) = barriers.entry(id).or_insert_with(|| (*warps, vec![0u32; cores as usize]));
+                arrived[(site.core % cores) as usize] |= 1 << site.warp;
             }
         }
-        for (id, cores) in barriers {
-            let counts: Vec<_> = cores.iter().map(|warps| warps.count_ones().to_string()).collect();
+        for (id, (wanted, warps)) in barriers {
+            let counts: Vec<_> = warps.iter().map(|warps| warps.count_ones().to_string()).collect();
             finding.add_line(format!("warps at barrier {id}, core by core: {}", counts.join(", ")), None);
+            let mut absent = Threads::new();
+            for (site, _) in threads.iter().filter(|(it, _)| warps[(it.core % cores) as usize] >> it.warp & 1 == 0) {
+                *absent.entry(site.core).or_default().entry(site.warp).or_default() |= site.lanes;
+            }
+            absent.retain(|core, _| warps[(core % cores) as usize].count_ones() < wanted);
+            if !absent.is_empty() {
+                finding.add_line(format!("never came to barrier {id}: {}", self.name_threads(&absent)), None);
+            }
         }
         finding
     }
@@ -88,6 +97,8 @@ impl<'a> Report<'a> {
                 culprit,
             )
         };
+        use Violation::{BusRead, BusWrite, LoopDoesNotFit, RowsPastEnd};
+        finding.is_past_the_end = matches!(violation, Some(BusRead | BusWrite | RowsPastEnd | LoopDoesNotFit));
         if let Some(culprit) = culprit {
             self.add_site(&mut finding, "issued by ", &culprit.site);
         }

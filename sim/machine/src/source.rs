@@ -1,4 +1,6 @@
-//! From an instruction's address to the function and the line that the user wrote.
+//! From an address to what the user wrote: an instruction's function and line, or a variable.
+
+use std::sync::Arc;
 
 use addr2line::Context;
 use addr2line::gimli::{self, Dwarf, EndianSlice, LittleEndian};
@@ -6,7 +8,7 @@ use object::{Object, ObjectSection};
 use warpmesh_simt::Site;
 
 use crate::program::demangle;
-use crate::{Location, Program};
+use crate::{Location, Program, variables};
 
 /// How debug information names the bundled headers and runtime, and the system's headers.
 const LIBRARY_PREFIXES: [&str; 5] =
@@ -15,20 +17,28 @@ const LIBRARY_PREFIXES: [&str; 5] =
 /// Folders in the paths of the C library's and the compiler's own sources.
 const LIBRARY_FOLDERS: [&str; 3] = ["/newlib/lib", "/picocrt/", "/libgcc/"];
 
+/// Calls in the user's own code that a [`Place`] keeps.
+const KEPT_CALLS: usize = 2;
+
+pub(crate) type Bytes<'a> = EndianSlice<'a, LittleEndian>;
+
+/// A program's debug information. If that is absent or unreadable, the symbol table serves.
 pub struct Sources<'a> {
     program: &'a Program,
-    /// `None` if the debug information is unreadable, which is no worse than its being absent.
-    lines: Option<Context<EndianSlice<'a, LittleEndian>>>,
+    dwarf: Option<Arc<Dwarf<Bytes<'a>>>>,
+    lines: Option<Context<Bytes<'a>>>,
 }
 
 /// Where a thread is, in the program's terms.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Place {
-    pub pc: u32,
+    pc: u32,
     function: Option<String>,
     /// The user's function, if `function` is a library's.
     caller: Option<String>,
-    pub location: Option<Location>,
+    pub(crate) location: Option<Location>,
+    /// The user's calls that led to `location`, innermost first.
+    calls: Vec<Location>,
 }
 
 struct Frame {
@@ -37,15 +47,16 @@ struct Frame {
 }
 
 impl<'a> Sources<'a> {
+    /// Reads little until it is asked something.
     pub fn new(program: &'a Program) -> Self {
-        let lines = object::File::parse(&*program.file).ok().and_then(|file| {
+        let dwarf = object::File::parse(&*program.file).ok().and_then(|file| {
             let section = |id: gimli::SectionId| {
                 let data = file.section_by_name(id.name()).and_then(|section| section.data().ok());
                 Ok::<_, gimli::Error>(EndianSlice::new(data.unwrap_or_default(), LittleEndian))
             };
-            Dwarf::load(section).and_then(Context::from_dwarf).ok()
+            Dwarf::load(section).ok().map(Arc::new)
         });
-        Self { program, lines }
+        Self { program, lines: dwarf.clone().and_then(|it| Context::from_arc_dwarf(it).ok()), dwarf }
     }
 
     /// Follows inlined frames, and then calls, out to the first line that is not a library's.
@@ -55,12 +66,28 @@ impl<'a> Sources<'a> {
         let is_users = |frame: &Frame| frame.location.as_ref().is_some_and(|it| !is_library(&it.file));
         let is_known = |frame: &Frame| frame.location.is_some();
         let shown = frames.iter().position(is_users).or_else(|| frames.iter().position(is_known)).unwrap_or(0);
+        let calls = frames[shown + 1..].iter().take_while(|it| is_users(it)).filter_map(|it| it.location.clone());
         Place {
             pc: site.pc,
             function: frames[0].function.clone(),
             caller: frames[shown].function.clone().filter(|_| shown != 0),
             location: frames[shown].location.clone(),
+            calls: calls.take(KEPT_CALLS).collect(),
         }
+    }
+
+    /// The folder that the compiler ran in, which the user's files are in or are named from.
+    pub fn folder(&self) -> Option<String> {
+        let dwarf = self.dwarf.as_ref()?;
+        Some(dwarf.unit(dwarf.units().next().ok()??).ok()?.comp_dir?.to_string_lossy().into())
+    }
+
+    /// What is at an address in a static variable: `tiles[2].x` or, without debug information, `tiles+20`.
+    pub fn variable(&self, address: u32) -> Option<String> {
+        let (name, symbol) = self.program.variable_at(address)?;
+        let offset = address - symbol.address;
+        let spelt = self.dwarf.as_ref().and_then(|dwarf| variables::spell(dwarf, symbol.address, offset));
+        Some(spelt.unwrap_or_else(|| if offset == 0 { demangle(name) } else { format!("{}+{offset}", demangle(name)) }))
     }
 
     /// The function at `pc` and those that it is inlined into. There is always at least one frame.
@@ -87,6 +114,29 @@ impl<'a> Sources<'a> {
 
 fn is_library(file: &str) -> bool {
     LIBRARY_PREFIXES.iter().any(|it| file.starts_with(it)) || LIBRARY_FOLDERS.iter().any(|it| file.contains(it))
+}
+
+impl Place {
+    /// The user's line, and then those of the user's calls that led to it.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        self.location.iter().chain(&self.calls)
+    }
+
+    /// Whether no frame is the user's.
+    pub fn is_in_library(&self) -> bool {
+        self.location.as_ref().is_some_and(|it| is_library(&it.file))
+    }
+
+    /// Such as `k.c:12 in scale, called from line 40`. Without debug information, the PC and the function.
+    pub fn trail(&self) -> String {
+        let Some(location) = &self.location else { return self.to_string() };
+        let mut trail = location.to_string();
+        trail.extend(self.caller.as_ref().or(self.function.as_ref()).map(|function| format!(" in {function}")));
+        for (index, call) in self.calls.iter().enumerate() {
+            trail += &format!(", {}from {}", if index == 0 { "called " } else { "" }, call.beside(location));
+        }
+        trail
+    }
 }
 
 impl std::fmt::Display for Place {

@@ -306,7 +306,7 @@ impl Blocks {
         (self.whole.rows.div_ceil(self.dim), self.whole.columns.div_ceil(self.dim))
     }
 
-    fn block(&self, down: u32, across: u32) -> Block {
+    pub fn block(&self, down: u32, across: u32) -> Block {
         let Self { whole, by_column, dim, .. } = *self;
         let index = if by_column { across * self.counts().0 + down } else { down * self.counts().1 + across };
         let (rows, columns) = (dim.min(whole.rows - down * dim), dim.min(whole.columns - across * dim));
@@ -352,6 +352,6 @@ impl Product {
     }
 }
 
-fn grid((rows, columns): (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
+pub(crate) fn grid((rows, columns): (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
     (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
 }

@@ -10,6 +10,7 @@ mod counters;
 mod datapath;
 mod decode;
 mod engine;
+mod footprint;
 mod fused;
 mod gemm;
 mod job;
@@ -19,6 +20,7 @@ mod timing;
 
 pub use decode::Decoder;
 pub use engine::Model;
+pub use footprint::{Piece, Strides, Usage};
 pub use gemm::Gemm;
 pub use job::{Job, Memory, Queue, Rows};
 pub use number::{Scalar, Sum};

@@ -21,4 +21,5 @@ pub use fault::{Access, Fault, FaultKind};
 pub use hart::{Hart, Htif};
 pub use journal::{Journal, Traffic};
 pub use processor::{Activity, Processor, Site, State};
+pub use riscv::LoadIdiom;
 pub use stall::{Stall, WarpCycles};

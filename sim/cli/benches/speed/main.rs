@@ -2,6 +2,7 @@
 //!
 //! It prints the table of `docs/performance.md`. A missed target is marked, and is no error.
 
+mod check;
 mod engines;
 mod mesh;
 mod scaling;
@@ -18,6 +19,7 @@ const PARTS: &[(&str, Part)] = &[
     ("engines", engines::measure),
     ("scaling", scaling::measure),
     ("threads", threads::measure),
+    ("check", check::measure),
 ];
 
 fn main() -> Result<()> {

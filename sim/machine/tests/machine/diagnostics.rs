@@ -34,6 +34,7 @@ deadlock: no thread can run, and nothing can release those that wait
 core 2, warps 0,2-7, lanes 0-7: waiting at barrier 5 for 8 warps of each core, PC in waiter
   core 2, warp 1, lanes 0-7: stopped, PC in deserter
   warps at barrier 5, core by core: 8, 8, 7, 8
+  never came to barrier 5: core 2, warp 1, lanes 0-7
   matrix unit: idle, waiting for a command"
     );
 }

@@ -5,9 +5,11 @@ pub mod csr;
 mod decode;
 mod fetch;
 pub mod float;
+mod idiom;
 mod instruction;
 mod integer;
 pub mod memory;
 
 pub use fetch::Fetcher;
+pub use idiom::LoadIdiom;
 pub use instruction::*;

@@ -22,7 +22,6 @@ pub struct Session {
 
 impl Session {
     pub fn new(arguments: &Simulation, outputs: &mut Outputs) -> Result<Self> {
-        ensure!(!arguments.check, "the option `--check` is not implemented");
         let engine = match arguments.engine {
             Engine::Rtl => EngineKind::Rtl,
             Engine::Model => EngineKind::Model,
@@ -31,6 +30,7 @@ impl Session {
         let (report, vcd) =
             (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.waveform.vcd.as_ref())?);
         (simulator.max_cycles, simulator.lockstep) = (arguments.max_cycles, arguments.lockstep);
+        simulator.check = arguments.check;
         simulator.trace = vcd.as_ref().map(|vcd| arguments.waveform.trace(vcd));
         let timelines = arguments.timeline.iter().map(|path| Ok((is_picture(path)?, outputs.claim(path)?)));
         simulator.timeline = !arguments.timeline.is_empty();
@@ -47,6 +47,12 @@ impl Session {
             if let Some(cycle) = finding.cycle {
                 say!("  to see it: {}", replay::command(std::env::args_os(), cycle));
             }
+        }
+        if self.simulator.check && report.findings.is_empty() {
+            say!("the check found nothing");
+        }
+        if let Some(seed) = self.simulator.shuffle {
+            say!("to replay this order, give `--shuffle --seed {seed}` again; another seed gives another");
         }
         if report.exit_status != 0 {
             say!("the program ended with status {}", report.exit_status);

@@ -50,6 +50,10 @@ pub struct Simulation {
     #[arg(long)]
     pub lockstep: bool,
 
+    /// Find races, out-of-bounds accesses, uninitialised reads and inconsistent commands
+    #[arg(long)]
+    pub check: bool,
+
     /// Make the order of the warps and the delays of memory random, as --seed says
     #[arg(long)]
     pub shuffle: bool,
@@ -57,9 +61,6 @@ pub struct Simulation {
     /// Run the clusters on at most this many host threads; no result depends on it [default: all]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
-
-    #[arg(long, hide = true)]
-    pub check: bool,
 
     #[command(flatten)]
     pub configuration: Configuration,

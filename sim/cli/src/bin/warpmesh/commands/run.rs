@@ -30,10 +30,11 @@ pub fn execute(arguments: &Run) -> Result<Status> {
     let mut job = Job::new(program(arguments, &config)?);
     job.saves = saves.iter().map(|save| save.region(&job.program, &config)).collect::<Result<_>>()?;
     if let Some(operands) = &operands {
-        operands.add_to(&mut job, &config);
+        operands.add_to(&mut job, &config, out.is_some());
     }
     for load in &loads {
         let region = load.region(&job.program, &config)?;
+        job.reserve(region);
         job.loads.push((region.address, load.read(region)?));
     }
 
@@ -92,15 +93,21 @@ impl Operands {
     }
 
     /// Adds the arguments and the operands, and makes C the last thing that is saved.
-    fn add_to(&self, job: &mut Job, config: &Config) {
+    fn add_to(&self, job: &mut Job, config: &Config, is_c_wanted: bool) {
         let [m, n, k] = [self.size.m, self.size.n, self.size.k].map(|side| side as u32);
         let arguments = KernelArguments { m, n, k, a: OPERAND_A, b: OPERAND_B, c: RESULT };
         job.loads.push((ARGUMENTS, arguments.to_bytes()));
         job.loads.extend([(arguments.a, self.a.bytes().into()), (arguments.b, self.b.bytes().into())]);
-        job.expect_result(Region {
-            address: arguments.c,
-            bytes: m * n * Scalar::result(config.element).bytes() as u32,
-        });
+        let result = Scalar::result(config.element);
+        let c = Region { address: arguments.c, bytes: m * n * result.bytes() as u32 };
+        job.expect_result(c);
+        if is_c_wanted {
+            job.expect_all_written(c);
+        }
+        let Size { m, n, k, .. } = self.size;
+        job.name_matrix("A", arguments.a, [m, k], self.a.scalar());
+        job.name_matrix("B", arguments.b, [k, n], self.b.scalar());
+        job.name_matrix("C", arguments.c, [m, n], result);
         job.macs = Some(self.size.macs());
     }
 }

@@ -1,0 +1,119 @@
+//! The observer, which hands each event to the part that it concerns.
+
+use std::io;
+
+use warpmesh_isa::Config;
+use warpmesh_machine::{CoreEvent, Event, FindingKind, Interest, Observer, Outcome, Program, Site, Sources};
+
+use crate::commands::Unit;
+use crate::findings::{Findings, Trouble};
+use crate::lanes::Access;
+use crate::layout::{Area, Layout};
+use crate::order::{Fenced, Order};
+use crate::origins::{Manner, Origins};
+use crate::shadow::{Shadow, Stamp, words};
+
+/// Writes, in a fence's sets.
+const WRITES: u8 = 0b0001;
+
+/// Watches one run of a program, and gathers findings without ever stopping it.
+pub struct Checker<'a> {
+    pub(crate) config: Config,
+    pub(crate) program: &'a Program,
+    pub(crate) sources: Sources<'a>,
+    pub(crate) layout: Layout,
+    pub(crate) order: Order,
+    pub(crate) origins: Origins,
+    pub(crate) shadow: Shadow,
+    /// By cluster.
+    pub(crate) units: Vec<Unit>,
+    pub(crate) findings: Findings,
+}
+
+impl<'a> Checker<'a> {
+    /// A checker for a machine that has been loaded with `program` and with `areas`, and has not run.
+    pub fn new(config: &Config, program: &'a Program, areas: &[Area]) -> Self {
+        let mut config = config.clone();
+        if program.is_rv64() {
+            (config.clusters, config.cores, config.warps, config.lanes) = (1, 1, 1, 1);
+        }
+        Self {
+            program,
+            sources: Sources::new(program),
+            layout: Layout::new(&config, program, areas),
+            order: Order::new(&config),
+            origins: Origins::new(),
+            shadow: Shadow::new(),
+            units: (0..config.clusters).map(|_| Unit::new(&config)).collect(),
+            findings: Findings::default(),
+            config,
+        }
+    }
+
+    /// Adds what was found to the run's outcome, in the order found, ahead of any finding that ended the run.
+    pub fn finish(mut self, outcome: &mut Outcome) {
+        let results = self.layout.areas.iter().filter(|it| it.is_result && outcome.is_success());
+        for result in results.map(|it| it.range.clone()).collect::<Vec<_>>() {
+            words(result.start, result.len() as u32).for_each(|(address, bytes)| self.read_result(address, bytes));
+        }
+        for ending in outcome.findings.iter_mut().filter(|it| it.is_out_of_bounds()) {
+            ending.kind = FindingKind::OutOfBounds;
+        }
+        outcome.findings.splice(..0, self.findings.finish());
+    }
+
+    fn read_result(&mut self, address: u32, bytes: u32) {
+        self.shadow.page(address, |first| self.layout.page(first));
+        if let Some(byte) = self.shadow.cells(address, bytes).iter().position(|it| it.write == Stamp::UNWRITTEN) {
+            self.report(Trouble::NoResult, address + byte as u32);
+        }
+    }
+
+    pub(crate) fn cluster(&self, site: &Site) -> u32 {
+        if self.units.len() == 1 { 0 } else { site.core / self.config.cores }
+    }
+
+    fn follow(&mut self, event: &CoreEvent) {
+        match event {
+            &CoreEvent::Access { ref site, kind, bytes, release, value, ref addresses, .. } => {
+                self.access(&Access { site, kind, bytes, release, value, addresses });
+            }
+            CoreEvent::StackPointer { site, values } => {
+                let first = self.order.lane_0(site);
+                self.order
+                    .group(site)
+                    .for_each(|thread| self.layout.move_stack_pointer(thread, values[thread - first]));
+            }
+            CoreEvent::Fence { site, before, after } if before & WRITES != 0 => {
+                self.order.fence(site, if *after == WRITES { Fenced::ForStore } else { Fenced::Fully });
+            }
+            CoreEvent::Arrive { site, id } => self.order.arrive(site, *id, self.origins.number(site, Manner::Control)),
+            CoreEvent::Release { site, id } => self.order.leave(site, *id),
+            CoreEvent::Spawn { site, warps } => self.order.spawn(site, *warps),
+            CoreEvent::Meet { site } => self.order.meet(site),
+            CoreEvent::Enable { site, lanes } => self.order.meet(&Site { lanes: site.lanes | lanes, ..*site }),
+            CoreEvent::Disable { site } => self.order.stop(site),
+            CoreEvent::WarpMask { site, .. } => self.order.see_stopped(site),
+            CoreEvent::RegisterRead { site, offset, value } => self.read_register(site, *offset, *value),
+            CoreEvent::RegisterWrite { site, offset, .. } => self.write_register(site, *offset),
+            _ => {}
+        }
+    }
+}
+
+impl Observer for Checker<'_> {
+    fn observe(&mut self, _cycle: u64, event: &Event<'_>) -> io::Result<()> {
+        match event {
+            Event::Core(event) => self.follow(event),
+            Event::Command { site, issued } => self.issue(site, *issued),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn interest(&self) -> Interest {
+        let mut interest = Interest::NONE;
+        interest.order = true;
+        interest
+    }
+}

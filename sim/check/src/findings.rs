@@ -1,0 +1,146 @@
+//! Gathers what goes wrong, and folds repeats: those of one kind, at the same source lines, on the same object.
+
+use std::mem::{Discriminant, discriminant};
+
+use foldhash::HashMap;
+use warpmesh_machine::{Finding, FindingKind};
+use warpmesh_model::{Memory, Queue, Strides, Usage};
+
+use crate::Checker;
+use crate::layout::{Stray, as_addressed};
+use crate::origins::OriginId;
+use crate::shadow::Stamp;
+
+/// Most findings that a run reports.
+const MOST_FINDINGS: usize = 50;
+
+/// Something wrong, at an address that is given beside it. Of two stamps, the earlier comes first.
+#[derive(Clone, Copy)]
+pub enum Trouble {
+    Race(Stamp, Stamp),
+    Stray(Stamp, Stray),
+    WrappedRow(Stamp, Memory, u32),
+    Unwritten(Stamp),
+    UnwrittenSum { by: Stamp, row: u32, column: u32, usage: Usage },
+    NoResult,
+    TwoDrivers(Stamp, Stamp),
+    Strides(Stamp, Queue, Strides),
+}
+
+type Class = (Discriminant<Trouble>, Option<Stray>);
+
+impl Trouble {
+    pub fn kind(&self) -> FindingKind {
+        match self {
+            Self::Race(..) => FindingKind::Race,
+            Self::Stray(..) | Self::WrappedRow(..) => FindingKind::OutOfBounds,
+            Self::Unwritten(_) | Self::UnwrittenSum { .. } | Self::NoResult => FindingKind::Uninitialized,
+            Self::TwoDrivers(..) | Self::Strides(..) => FindingKind::BadCommand,
+        }
+    }
+
+    /// The accesses.
+    pub fn parties(&self) -> [Option<Stamp>; 2] {
+        match *self {
+            Self::Race(earlier, later) | Self::TwoDrivers(earlier, later) => [Some(earlier), Some(later)],
+            Self::Stray(by, _)
+            | Self::WrappedRow(by, ..)
+            | Self::Unwritten(by)
+            | Self::UnwrittenSum { by, .. }
+            | Self::Strides(by, ..) => [Some(by), None],
+            Self::NoResult => [None; 2],
+        }
+    }
+
+    /// What it is, and which instructions did it.
+    pub fn identity(&self) -> (Class, [Option<OriginId>; 2]) {
+        let stray = if let Self::Stray(_, stray) = self { Some(*stray) } else { None };
+        ((discriminant(self), stray), self.parties().map(|it| it.map(Stamp::origin)))
+    }
+}
+
+#[derive(Default)]
+pub struct Findings {
+    entries: Vec<Entry>,
+    /// Indices of entries, by instructions and object. Most repeats get no further than this.
+    by_origin: HashMap<(Class, [Option<OriginId>; 2], u32), usize>,
+    /// The same, by source lines and object.
+    by_line: HashMap<(Class, [Option<String>; 2], u32), usize>,
+}
+
+struct Entry {
+    /// The first occurrence, unless there were too many findings before it.
+    finding: Option<Finding>,
+    kind: FindingKind,
+    lines: [Option<String>; 2],
+    object: u32,
+    count: u64,
+    lowest: u32,
+    highest: u32,
+    is_result: bool,
+}
+
+impl Checker<'_> {
+    #[cold]
+    pub(crate) fn report(&mut self, trouble: Trouble, address: u32) {
+        let ((class, origins), object) = (trouble.identity(), self.object_at(address));
+        let index = self.findings.by_origin.get(&(class, origins, object)).copied().unwrap_or_else(|| {
+            let index = self.fold(trouble, address, object);
+            self.findings.by_origin.insert((class, origins, object), index);
+            index
+        });
+        let (entry, address) = (&mut self.findings.entries[index], as_addressed(address));
+        (entry.count, entry.lowest, entry.highest) =
+            (entry.count + 1, entry.lowest.min(address), entry.highest.max(address));
+    }
+
+    fn fold(&mut self, trouble: Trouble, address: u32, object: u32) -> usize {
+        let (class, origins) = trouble.identity();
+        let line = |origin| {
+            let place = self.place(origin);
+            place.locations().next().map_or_else(|| place.to_string(), |it| it.to_string())
+        };
+        let mut lines = origins.map(|origin| origin.map(line));
+        lines.sort();
+        let next = self.findings.entries.len();
+        let index = *self.findings.by_line.entry((class, lines.clone(), object)).or_insert(next);
+        if index == next {
+            let finding = (next < MOST_FINDINGS).then(|| self.explain(trouble, address));
+            let (kind, is_result) = (trouble.kind(), matches!(trouble, Trouble::NoResult));
+            let entry = Entry { finding, kind, lines, object, count: 0, lowest: u32::MAX, highest: 0, is_result };
+            self.findings.entries.push(entry);
+        }
+        index
+    }
+}
+
+impl Findings {
+    pub fn finish(self) -> Vec<Finding> {
+        // A read that only came too early is the race's doing.
+        let is_explained = |read: &Entry| {
+            let mut races = self.entries.iter().take(MOST_FINDINGS).filter(|it| it.kind == FindingKind::Race);
+            read.kind == FindingKind::Uninitialized
+                && races.any(|race| race.object == read.object && race.lines.contains(&read.lines[1]))
+        };
+        let mut findings: Vec<_> =
+            self.entries.iter().filter(|it| !is_explained(it)).filter_map(Entry::tally).collect();
+        if let (Some(last), more @ 1..) = (findings.last_mut(), self.entries.len().saturating_sub(MOST_FINDINGS)) {
+            last.message += &format!("\n  further findings that are not listed: {more}");
+        }
+        findings
+    }
+}
+
+impl Entry {
+    fn tally(&self) -> Option<Finding> {
+        let Self { count, lowest, highest, .. } = *self;
+        let mut finding = self.finding.clone()?;
+        if count > 1 {
+            finding.message += &format!("\n  {count} {}", if self.is_result { "words" } else { "times" });
+        }
+        if lowest != highest {
+            finding.message += &format!(", from {lowest:#010x} to {highest:#010x}");
+        }
+        Some(finding)
+    }
+}

@@ -1,0 +1,214 @@
+//! The cores' loads, stores and atomics.
+//!
+//! An atomic load or store compiles to a plain one. So a pair of accesses that nothing orders is let pass if the code
+//! around them shows that they are how the program synchronises, and then the read learns what the write released.
+
+use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
+use warpmesh_simt::{AccessKind, LoadIdiom, PerLane, Site};
+
+use crate::Checker;
+use crate::clock::View;
+use crate::findings::Trouble;
+use crate::layout::{CLUSTER_STRIDE, Stray};
+use crate::order::Fenced;
+use crate::origins::{Manner, OriginId};
+use crate::shadow::{Cell, Stamp, WORD_BYTES, words};
+
+/// One warp instruction.
+pub struct Access<'a> {
+    pub site: &'a Site,
+    pub kind: AccessKind,
+    pub bytes: u32,
+    pub release: bool,
+    /// What the lowest lane stores.
+    pub value: u32,
+    pub addresses: &'a PerLane,
+}
+
+impl Access<'_> {
+    /// Whether an access to the print buffer could be part of printing.
+    fn may_print(&self) -> bool {
+        let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+        let text = &self.value.to_le_bytes()[..self.bytes as usize - 1];
+        self.bytes == 1 || self.kind == AccessKind::Store && text.iter().all(is_text)
+    }
+}
+
+/// Whether a thread comes after an earlier access. `units` is the first agent that is one.
+#[inline]
+fn follows(view: &View, earlier: Stamp, wrote: bool, units: usize) -> bool {
+    let agent = earlier.agent();
+    if agent == view.me || earlier.time() == 0 {
+        return true;
+    }
+    let (known, may_linger) = (view.of(agent), agent as usize >= units || wrote && !view.shares_warp(agent));
+    earlier.time() <= if may_linger { known.done } else { known.issued }
+}
+
+impl Checker<'_> {
+    pub(crate) fn access(&mut self, access: &Access) {
+        let &Access { site, kind, bytes, .. } = access;
+        let (first, leader) = (self.order.lane_0(site), self.order.leader(site));
+        let (manner, lanes) = match kind {
+            AccessKind::Load => (Manner::Read, site.lanes),
+            AccessKind::Store => (self.store_manner(site, access.addresses[leader - first]), site.lanes),
+            AccessKind::LoadReserved => (Manner::AtomicRead, site.lanes),
+            AccessKind::StoreConditional { succeeded } => (Manner::AtomicWrite, succeeded),
+            AccessKind::Amo => (Manner::AtomicWrite, site.lanes),
+        };
+        if manner.writes() {
+            self.note_value(site, access.addresses[leader - first], access.value);
+        }
+        let origin = self.origins.number(site, manner);
+        let (units, shared_offset) = (self.order.threads.len(), self.cluster(site) * CLUSTER_STRIDE);
+        for thread in self.order.group(&Site { lanes, ..*site }) {
+            let mut address = access.addresses[thread - first];
+            if !(RAM_BASE..self.layout.print_buffer.end).contains(&address) {
+                continue;
+            }
+            let is_printed = address >= self.layout.print_buffer.start;
+            address += if address >= SHARED_BASE { shared_offset } else { 0 };
+            let view = &self.order.threads[thread].view;
+            let stamp = Stamp::new(view.me, view.now, origin);
+
+            let page = self.shadow.page(address, |first| self.layout.page(first));
+            // The C library reads the last word of a string whole.
+            let owned = address..address + if manner.writes() { bytes } else { 1 };
+            let stray = match page.is_owned {
+                true => None,
+                false if is_printed => (!access.may_print()).then_some(Stray::PastShared),
+                false => self.layout.judge(thread, owned),
+            };
+
+            // The commonest case by far: bytes that have a value, are no lock or flag, and draw no finding.
+            let ordinary = |cell: &mut Cell| {
+                let has_data = cell.write == Stamp::NONE
+                    || cell.write.time() != 0 && self.origins.manner(cell.write.origin()) != Manner::AtomicWrite;
+                match manner {
+                    _ if !follows(view, cell.write, true, units) => return false,
+                    Manner::Read if has_data => cell.note_read(stamp, |old| follows(view, old, false, units)),
+                    Manner::Write if cell.reads.iter().all(|it| follows(view, *it, false, units)) => {
+                        *cell = Cell::written(stamp);
+                    }
+                    _ => return false,
+                }
+                true
+            };
+            let mut parts = words(address, bytes);
+            if stray.is_some() || !parts.all(|(at, bytes)| self.shadow.cells(at, bytes).iter_mut().all(ordinary)) {
+                self.access_in_full(access, stamp, address, stray);
+            }
+        }
+    }
+
+    /// A store to the thread's own stack may be the compiler's, between a fence and the store that it belongs to.
+    fn store_manner(&mut self, site: &Site, address: u32) -> Manner {
+        let leader = self.order.leader(site);
+        let fenced = self.order.threads[leader].fenced;
+        if fenced == Fenced::No || self.layout.stacks[leader].range.contains(&address) {
+            return Manner::Write;
+        }
+        self.order.group(site).for_each(|thread| self.order.threads[thread].fenced = Fenced::No);
+        if fenced == Fenced::ForStore { Manner::AtomicWrite } else { Manner::FencedWrite }
+    }
+
+    /// Notices a store that moves the end of the heap, or that gives away an address in the thread's stack.
+    #[inline]
+    fn note_value(&mut self, site: &Site, address: u32, value: u32) {
+        if Some(address) == self.layout.heap_break {
+            self.layout.heap.end = value;
+        }
+        let stack = &self.layout.stacks[self.order.leader(site)].range;
+        if stack.contains(&value) && !stack.contains(&address) {
+            self.order.group(site).for_each(|thread| self.layout.stacks[thread].is_lent = true);
+        }
+    }
+
+    #[inline(never)]
+    fn access_in_full(&mut self, access: &Access, stamp: Stamp, address: u32, stray: Option<Stray>) {
+        let (thread, word) = (stamp.agent() as usize, address - address % WORD_BYTES);
+        let manner = self.origins.manner(stamp.origin());
+        let mut trouble = stray.map(|stray| (Trouble::Stray(stamp, stray), address));
+        let mut race = None;
+        for (part, length) in words(address, access.bytes) {
+            let mut cells = [Cell::default(); WORD_BYTES as usize];
+            let old = self.shadow.cells(part, length);
+            let count = old.len();
+            cells[..count].copy_from_slice(old);
+            for (cell, at) in cells[..count].iter_mut().zip(part..) {
+                if cell.write == Stamp::UNWRITTEN && (!manner.writes() || access.kind == AccessKind::Amo) {
+                    trouble = trouble.or(Some((Trouble::Unwritten(stamp), at)));
+                }
+                let rival = match manner.writes() {
+                    true => self.write_cell(access.site, cell, stamp, word),
+                    false => self.read_cell(access.site, cell, stamp, word),
+                };
+                race = race.or(rival.map(|rival| (Trouble::Race(rival, stamp), at)));
+            }
+            self.shadow.cells(part, length).copy_from_slice(&cells[..count]);
+        }
+        [trouble, race].into_iter().flatten().for_each(|(trouble, at)| self.report(trouble, at));
+
+        if manner == Manner::AtomicWrite {
+            if access.kind != AccessKind::Store {
+                self.order.acquire(word, thread);
+            }
+            if access.release {
+                self.order.complete(thread);
+            }
+            self.order.release(word, Stamp::new(stamp.agent(), self.order.threads[thread].view.now, stamp.origin()));
+        }
+    }
+
+    /// Lanes that issue an instruction together are in step, so what one knows of other warps and the unit serves all.
+    fn is_ordered(&self, site: &Site, earlier: Stamp, wrote: bool, later: Stamp) -> bool {
+        let threads = &self.order.threads;
+        let follows = |thread: usize| follows(&threads[thread].view, earlier, wrote, threads.len());
+        let thread = later.agent() as usize;
+        follows(thread) || !threads[thread].view.shares_warp(earlier.agent()) && self.order.group(site).any(follows)
+    }
+
+    /// Whether a core's read and a core's write are the two ends of a lock or a flag.
+    fn synchronize(&mut self, read: OriginId, write: OriginId) -> bool {
+        let least = if self.origins.manner(write) == Manner::Write { LoadIdiom::Certain } else { LoadIdiom::Possible };
+        self.origins.idiom(read, self.program) >= least
+    }
+
+    /// Returns the write that the read races with.
+    fn read_cell(&mut self, site: &Site, cell: &mut Cell, read: Stamp, word: u32) -> Option<Stamp> {
+        let (write, thread) = (cell.write, read.agent() as usize);
+        let is_atomic = self.origins.manner(write.origin()) == Manner::AtomicWrite;
+        let is_ordered = self.is_ordered(site, write, true, read);
+        let is_signal = (is_atomic || !is_ordered && !self.order.is_unit(write.agent()))
+            && self.synchronize(read.origin(), write.origin());
+        if is_signal {
+            if !is_atomic {
+                self.order.release(word, write);
+            }
+            self.order.acquire(word, thread);
+            cell.write = if is_ordered { write } else { Stamp::SEEN };
+        }
+        let (view, units) = (&self.order.threads[thread].view, self.order.threads.len());
+        cell.note_read(read, |old| follows(view, old, false, units));
+        (!is_ordered && !is_signal).then_some(write)
+    }
+
+    /// Returns an access that the write races with.
+    fn write_cell(&mut self, site: &Site, cell: &mut Cell, write: Stamp, word: u32) -> Option<Stamp> {
+        let old = std::mem::replace(cell, Cell::written(write));
+        let mut rival = None;
+        if !self.is_ordered(site, old.write, true, write) {
+            match [old.write, write].map(|it| self.origins.manner(it.origin())) {
+                [Manner::FencedWrite, Manner::AtomicWrite] => self.order.release(word, old.write),
+                [Manner::AtomicWrite, Manner::AtomicWrite | Manner::FencedWrite] => {}
+                _ => rival = Some(old.write),
+            }
+        }
+        rival.or_else(|| {
+            old.reads.into_iter().find(|&read| {
+                !self.is_ordered(site, read, false, write)
+                    && (self.order.is_unit(read.agent()) || !self.synchronize(read.origin(), write.origin()))
+            })
+        })
+    }
+}

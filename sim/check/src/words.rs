@@ -1,0 +1,213 @@
+//! The words of a finding: a line for what happened and to which object, one for each access, and one for the cure.
+
+use warpmesh_isa::map::{ARGUMENTS, ARGUMENTS_BYTES, SHARED_BASE};
+use warpmesh_machine::{Finding, Issued, Place};
+use warpmesh_model::{Memory, Queue, Strides, Usage};
+
+use crate::Checker;
+use crate::commands::{Taken, rows_in};
+use crate::findings::Trouble;
+use crate::layout::{Area, CLUSTER_STRIDE, Matrix, Stray, as_addressed};
+use crate::origins::OriginId;
+use crate::shadow::Stamp;
+
+/// A stray address further than this from anything is not described by its neighbour.
+const NEARBY_BYTES: u32 = 1 << 24;
+
+impl Checker<'_> {
+    pub(crate) fn place(&self, origin: OriginId) -> Place {
+        self.sources.place(&self.origins.site(origin))
+    }
+
+    pub(crate) fn explain(&self, trouble: Trouble, address: u32) -> Finding {
+        let mut finding = Finding::new(trouble.kind(), self.headline(trouble, address));
+        let mut places = Vec::new();
+        for party in trouble.parties().into_iter().flatten() {
+            let place = self.place(party.origin());
+            let noun = self.origins.manner(party.origin()).noun();
+            let lead = if matches!(trouble, Trouble::Race(..)) { format!("{noun} by") } else { "by".into() };
+            finding.message += &format!("\n  {lead} {}\n    at {}", self.name_party(party, address), place.trail());
+            places.push(place);
+        }
+        let (cure, mentioned) = self.cure(trouble, address);
+        finding.message += &format!("\n  cure: {cure}");
+        if let Some(folder) = self.sources.folder() {
+            finding.message = finding.message.replace(&format!(" {folder}/"), " ");
+        }
+        let own = places.iter().flat_map(|it| it.locations().take(1));
+        for location in own.chain(places.iter().chain(&mentioned).flat_map(Place::locations)) {
+            if !finding.locations.contains(location) {
+                finding.locations.push(location.clone());
+            }
+        }
+        finding
+    }
+
+    fn headline(&self, trouble: Trouble, address: u32) -> String {
+        let (noun, object) = (|stamp: Stamp| self.origins.manner(stamp.origin()).noun(), self.name_address(address));
+        match trouble {
+            Trouble::Race(earlier, later) => match (noun(earlier), noun(later)) {
+                (first, second) if first == second => format!("nothing orders two {first}s of {object}"),
+                (first, second) => format!("nothing orders the {first} and the {second} of {object}"),
+            },
+            Trouble::Stray(by, Stray::Overflow) => {
+                let stack = &self.layout.stacks[self.thread_behind(by).unwrap_or(0)].range;
+                let (below, bytes) = (stack.start.saturating_sub(address), stack.len());
+                format!("stack overflow: a {} at {address:#010x}, {below} bytes below a stack of {bytes}", noun(by))
+            }
+            Trouble::Stray(by, _) => format!("{} of {object}", noun(by)),
+            Trouble::WrappedRow(_, memory, row) => {
+                let (name, rows) = (name_memory(memory), rows_in(&self.config, memory));
+                format!("{name} row {row} is past the last, {}, so the unit uses row {}", rows - 1, row % rows)
+            }
+            Trouble::Unwritten(by) => format!("{} of {object}, which nothing has written", noun(by)),
+            Trouble::UnwrittenSum { row, column, usage, .. } => {
+                let noun = if usage == Usage::Add { "addition to" } else { "read of" };
+                format!("{noun} accumulator row {row}, column {column}, which nothing has written")
+            }
+            Trouble::NoResult => format!("the run ended, and nothing had written {object}"),
+            Trouble::TwoDrivers(..) => {
+                "two threads write RS1, RS2 and INST with nothing to order them, so their commands can mix".into()
+            }
+            Trouble::Strides(_, queue, Strides { configured, of_loop, .. }) => {
+                let (side, [of_loop, configured]) = (name_side(queue), [of_loop, configured].map(|it| it as i32));
+                format!(
+                    "the rows of the tile at {object} are {of_loop} bytes apart by the loop's stride, but \
+                     {configured} by the {side} configuration"
+                )
+            }
+        }
+    }
+
+    /// The command that made a stamp, if it is a unit's and is still remembered.
+    fn command_behind(&self, stamp: Stamp) -> Option<&Taken> {
+        let cluster = (stamp.agent() as usize).checked_sub(self.order.threads.len())?;
+        self.units[cluster].taken_at(stamp.time())
+    }
+
+    /// The thread that made an access, or issued its command.
+    pub(crate) fn thread_behind(&self, stamp: Stamp) -> Option<usize> {
+        match self.order.is_unit(stamp.agent()) {
+            true => self.command_behind(stamp).map(|it| it.issuer),
+            false => Some(stamp.agent() as usize),
+        }
+    }
+
+    fn name_party(&self, stamp: Stamp, address: u32) -> String {
+        if !self.order.is_unit(stamp.agent()) {
+            return self.name_thread(stamp.agent() as usize);
+        }
+        let Some(taken) = self.command_behind(stamp) else { return "a command of the matrix unit".into() };
+        let mut name = format!("the matrix unit's {}", taken.command.opcode().map_or("command", |it| it.name()));
+        if let word @ Issued::Cisc(_) = taken.issued {
+            name += &format!(" from {word}");
+        }
+        if let Some(offset) = as_addressed(address).checked_sub(SHARED_BASE) {
+            let (row, writes) = (offset / self.config.row_bytes(), self.origins.manner(stamp.origin()).writes());
+            let mut tiles = taken.jobs.iter().flat_map(|job| job.rows()).filter(|it| it.memory == Memory::Scratchpad);
+            if let Some(tile) = tiles.find(|it| it.written == writes && it.range.contains(&row)) {
+                name += &format!(" on the tile in rows {}-{}", tile.range.start, tile.range.end - 1);
+            }
+        }
+        format!("{name}, issued by {}", self.name_thread(taken.issuer))
+    }
+
+    fn name_thread(&self, thread: usize) -> String {
+        let site = self.order.site_of(thread as u32);
+        match self.program.is_rv64() {
+            true => "the hart".into(),
+            false => {
+                let cluster =
+                    if self.units.len() > 1 { format!("cluster {}, ", self.cluster(&site)) } else { "".into() };
+                let (core, lane) = (site.core % self.config.cores, site.lanes.trailing_zeros());
+                format!("{cluster}core {core}, warp {}, lane {lane}", site.warp)
+            }
+        }
+    }
+
+    fn matrix_at(&self, address: u32) -> Option<&Area> {
+        self.layout.areas.iter().find(|it| it.matrix.is_some() && it.range.contains(&address))
+    }
+
+    /// A number for the matrix, variable or kind of memory at an address.
+    pub(crate) fn object_at(&self, address: u32) -> u32 {
+        let named = self.matrix_at(address).map(|it| it.range.start);
+        let named = named.or_else(|| self.program.variable_at(as_addressed(address)).map(|(_, it)| it.address));
+        named.unwrap_or_else(|| match address {
+            SHARED_BASE.. => SHARED_BASE,
+            _ if self.layout.stack_at(address).is_some() => SHARED_BASE - 1,
+            _ => self.layout.is_owned(&(address..address + 1)).into(),
+        })
+    }
+
+    fn name_address(&self, unique: u32) -> String {
+        let (address, layout) = (as_addressed(unique), &self.layout);
+        let name = if let Some(element) = self.matrix_at(address).and_then(|it| it.element(address)) {
+            element
+        } else if let Some(variable) = self.sources.variable(address) {
+            format!("`{variable}`")
+        } else if layout.shared.contains(&address) {
+            let (offset, row_bytes) = (address - SHARED_BASE, self.config.row_bytes());
+            let (row, column) = (offset / row_bytes, offset % row_bytes / self.config.element.bytes());
+            let cluster = (unique - SHARED_BASE) / CLUSTER_STRIDE;
+            let whose = if self.units.len() > 1 { format!("cluster {cluster}'s ") } else { String::new() };
+            format!("{whose}scratchpad row {row}, column {column}")
+        } else if layout.print_buffer.contains(&address) {
+            format!("byte {} of the print buffer, which follows shared memory", address - layout.shared.end)
+        } else if let Some(owner) = layout.stack_at(address) {
+            format!("the stack of {}", self.name_thread(owner))
+        } else if layout.heap.contains(&address) {
+            format!("byte {} of the heap", address - layout.heap.start)
+        } else if let offset @ ..ARGUMENTS_BYTES = address.wrapping_sub(ARGUMENTS) {
+            format!("byte {offset} of the arguments")
+        } else if layout.is_owned(&(address..address + 1)) {
+            return format!("{address:#010x}");
+        } else {
+            return format!("{address:#010x}, {}", self.name_stray(address));
+        };
+        format!("{name} ({address:#010x})")
+    }
+
+    /// Describes an address that nothing owns by its nearest neighbour.
+    fn name_stray(&self, address: u32) -> String {
+        let heap = Area::filled(self.layout.heap.start, self.layout.heap.len() as u32);
+        let distance =
+            |it: &Area| if address < it.range.start { it.range.start - address } else { address - it.range.end };
+        let areas = self.layout.areas.iter().chain([&heap]).filter(|it| !it.range.is_empty());
+        let nearest = areas.min_by_key(|it| (distance(it), it.matrix.is_none()));
+        let Some(area) = nearest.filter(|it| distance(it) < NEARBY_BYTES) else { return "which nothing owns".into() };
+        let name = match &area.matrix {
+            Some(matrix) => matrix.name.clone(),
+            None if area.range == heap.range => "the heap".into(),
+            None if area.range.start == ARGUMENTS => "the arguments".into(),
+            None if self.program.image().any(|it| it == area.range) => "the image".into(),
+            None => format!("the {} bytes at {:#010x}", area.range.len(), area.range.start),
+        };
+        let element = area.element(address).map(|it| format!(", where {it} would be")).unwrap_or_default();
+        match distance(area) {
+            bytes if address < area.range.start => format!("{bytes} bytes before {name}{element}"),
+            0 => format!("just past the end of {name}{element}"),
+            bytes => format!("{bytes} bytes past the end of {name}{element}"),
+        }
+    }
+}
+
+impl Area {
+    fn element(&self, address: u32) -> Option<String> {
+        let Matrix { name, columns, element_bytes } = self.matrix.as_ref()?;
+        let index = (i64::from(address) - i64::from(self.range.start)).checked_div_euclid((*element_bytes).into())?;
+        let row = index.checked_div_euclid((*columns).into())?;
+        Some(format!("{name}[{row}][{}]", index - row * i64::from(*columns)))
+    }
+}
+
+pub fn name_memory(memory: Memory) -> &'static str {
+    match memory {
+        Memory::Scratchpad => "scratchpad",
+        Memory::Accumulator => "accumulator",
+    }
+}
+
+pub fn name_side(queue: Queue) -> &'static str {
+    if queue == Queue::Load { "load" } else { "store" }
+}
