@@ -1,20 +1,16 @@
 //! From modules to Verilog-2005 text.
-//!
-//! Each net has a process of its own, so that tools see only the dependencies that are real. Bits that nothing reads
-//! are gathered in a wire called `unused`, as lint tools ask.
 
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
-use rust_hdl::core::verilog_gen::verilog_combinatorial;
-use rust_hdl::prelude::ast::VerilogStatement;
 use rust_hdl::prelude::{
     Atom, AtomKind, Block, Logic, ModuleDefines, PinConstraint, Probe, TypeDescriptor, TypeKind, VCDValue, Verilog,
     VerilogLiteral,
 };
 
-use crate::module::{CLOCK, Declaration, Driver, OPEN_SLICE};
+use crate::module::{CLOCK, Declaration, Driver};
+use crate::process::{one_process, process_for_each_net};
 use crate::{Design, Direction, Module, Net, Replicated};
 
 /// Stands for a module's name until its text is known to be new.
@@ -103,27 +99,14 @@ impl Exporter {
             writeln!(instances, "{kind} {} (\n{}\n);", instance.name, connections.join(",\n")).unwrap();
         }
 
-        let mut code = String::new();
-        for (memory, writes) in &module.memories {
-            let (top_bit, last_word) = (memory.width - 1, (1usize << memory.address_bits) - 1);
-            writeln!(code, "reg [{top_bit}:0] {} [0:{last_word}];\n{}", memory.name, clocked(writes)).unwrap();
-        }
-        let mut unused = Vec::new();
-        for net in &nets {
-            match net.driver.as_ref().unwrap_or_else(|| panic!("`{}` of `{}` is not driven", net.name, module.name)) {
-                Driver::Outside => {}
-                Driver::Continuous(value) => writeln!(code, "assign {} = {};", net.name, value.bare_text()).unwrap(),
-                Driver::Combinational(body) => writeln!(code, "{}", process(body)).unwrap(),
-                Driver::Clocked(body) => writeln!(code, "{}", clocked(body)).unwrap(),
-            }
-            if net.direction != Some(Direction::Out) && !wired_to_instance.contains(&&net.name) {
-                unused.extend(unread_parts(net));
-            }
-        }
-        code += &instances;
-        if !unused.is_empty() {
-            writeln!(code, "wire unused = &{{1'b0, {}}};", unused.join(", ")).unwrap();
-        }
+        let is_read_outside =
+            |net: &Declaration| net.direction == Some(Direction::Out) || wired_to_instance.contains(&&net.name);
+        let unused: Vec<_> =
+            nets.iter().filter(|net| !is_read_outside(net)).flat_map(|net| unread_parts(net)).collect();
+        let code = match &module.enable {
+            None => process_for_each_net(module, &nets, &instances, &unused),
+            Some(enable) => one_process(module, &mut nets, enable, &unused),
+        };
 
         let ports = module.ports();
         nets.sort_by_key(|net| ports.iter().position(|port| port.name == net.name).unwrap_or(ports.len()));
@@ -140,19 +123,6 @@ fn unread_parts(net: &Declaration) -> Vec<String> {
         (!run[0]).then(|| whole.slice(low - run.len(), run.len()).text)
     };
     net.read.chunk_by(|a, b| a == b).filter_map(unread).collect()
-}
-
-/// An `always @(*)` block. A single assignment loses its `begin` and `end`.
-fn process(body: &[VerilogStatement]) -> String {
-    let text = verilog_combinatorial(&body.to_vec()).replace(OPEN_SLICE, "[");
-    match body {
-        [VerilogStatement::Assignment(..)] => format!("always @(*) {}", text.lines().nth(1).unwrap_or_default().trim()),
-        _ => text.trim_end().into(),
-    }
-}
-
-fn clocked(body: &[VerilogStatement]) -> String {
-    process(body).replace("@(*)", &format!("@(posedge {CLOCK})")).replace(" = ", " <= ")
 }
 
 /// Drops rust-hdl's section comments and padding, and gives each port of the header a line.

@@ -26,6 +26,7 @@ mod export;
 mod import;
 mod module;
 mod net;
+mod process;
 mod record;
 
 pub use bundle::Bundle;

@@ -63,18 +63,39 @@ pub struct Module {
     pub(crate) memories: Vec<(Memory, Vec<VerilogStatement>)>,
     pub(crate) probes: Vec<Port>,
     pub(crate) is_replicated: bool,
+    pub(crate) enable: Option<Net>,
 }
 
 impl Module {
     /// An empty module. The export puts the top module's name before `name`.
     pub fn new(name: &str) -> Self {
         let (nets, instances, memories, probes) = Default::default();
-        Self { name: name.into(), nets, index: HashMap::new(), instances, memories, probes, is_replicated: false }
+        Self {
+            name: name.into(),
+            nets,
+            index: HashMap::new(),
+            instances,
+            memories,
+            probes,
+            is_replicated: false,
+            enable: None,
+        }
     }
 
     /// Tells simulators that the module has many instances, which should share their code.
     pub fn mark_replicated(&mut self) {
         self.is_replicated = true;
+    }
+
+    /// Adds the input `enable`, without which no register changes. The module must be a bare pipeline: nets that are
+    /// declared before they are read, and outputs that are registers.
+    ///
+    /// It is written as one clocked process, so a simulator spends nothing on its logic while it stands still.
+    pub fn add_enable(&mut self) {
+        assert!(self.instances.is_empty() && self.memories.is_empty(), "`{}` is no bare pipeline", self.name);
+        let enable = self.input("enable", 1);
+        self.note_reads(&enable);
+        self.enable = Some(enable);
     }
 
     /// The ports, clock and reset first.

@@ -20,7 +20,7 @@ const SHIFT_BITS: usize = 5;
 const INTEGER_DEPTH: Depth = Depth::Period(14);
 
 /// Inputs that all lanes share.
-const SHARED_INPUTS: [&str; 3] = ["scale", "relu", "shift"];
+const SHARED_INPUTS: [&str; 4] = ["enable", "scale", "relu", "shift"];
 
 /// `y = a + b` on 32-bit lanes: binary32, or integers that wrap. The latency is from 1 to 4.
 pub fn row_adder(config: &Config) -> Pipelined {
@@ -54,6 +54,7 @@ pub fn row_widen(config: &Config) -> Module {
 /// binary32, rounded and saturated, and a NaN product gives 0.
 pub fn load_scaler(config: &Config) -> Pipelined {
     row(config, "scaler", depth(config), |p| {
+        p.pauses();
         let x = p.input("x", element_bits(config));
         match Format::of(config.element) {
             None => integer::scale(p, &x, x.width()),
@@ -68,6 +69,7 @@ pub fn load_scaler(config: &Config) -> Pipelined {
 /// neither a multiplier nor a `scale` port.
 pub fn readout(config: &Config) -> Pipelined {
     row(config, "readout", depth(config), |p| {
+        p.pauses();
         let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
         p.takes(3);
         let mut x = p.wire("rectified", relu(config, &enable, &x));
@@ -98,6 +100,7 @@ pub fn row_narrow(config: &Config) -> Pipelined {
 /// `y = x / 2^shift` on 32-bit lanes, rounded; `shift` has 5 bits. Integers then saturate to 20 bits.
 pub fn row_shift(config: &Config) -> Pipelined {
     row(config, "shift", depth(config), |p| {
+        p.pauses();
         let (x, places) = (p.input("x", SUM_BITS), p.input("shift", SHIFT_BITS));
         if config.element.is_float() {
             return Float::unpack(p, "x", Format::FP32, &x).halved(p, &places).round(p, "result", Format::FP32);
