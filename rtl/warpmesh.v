@@ -343,7 +343,7 @@ module warpmesh_command_queue (
     input wire pop_ready;
     output reg [135:0] pop_data;
     output wire occupied;
-    wire [4:0] stored;
+    wire [4:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -356,7 +356,7 @@ module warpmesh_command_queue (
             words[tail[3:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[4];
+    assign push_ready = ~(apart == 5'd16);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -379,19 +379,19 @@ module warpmesh_command_queue (
             head <= head + 5'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_command_queue
 
 module warpmesh_command_port (
@@ -553,31 +553,32 @@ module warpmesh_dispatcher (
     output reg [7:0] refusal_cause;
     output wire [6:0] refusal_number;
     output wire [31:0] refusal_index;
-    wire settled;
     reg [7:0] cause;
     reg [1:0] age;
-    reg [7:0] job_cause;
+    reg leaves;
+    reg [7:0] verdict;
+    reg is_refused;
     reg [31:0] commands_before;
-    assign commands_ready = head_leaves;
+    assign commands_ready = leaves;
     assign head_valid = commands_valid && (~commands_data[135]);
     assign head_number = commands_data[134:128];
     assign head_operands = commands_data[127:0];
-    assign head_leaves = advance && (~stages_follow);
-    assign head_applies = head_leaves && (~(|cause));
-    assign advance = settled && ((~jobs_valid) || jobs_ready);
-    assign jobs_valid = ((engaged && (&age)) && (~stage_is_skipped)) && ((~(|job_cause)) || (footprint[161:160] == 2'd3 /* Queue Loop */));
+    assign head_leaves = leaves;
+    assign head_applies = leaves && (~is_refused);
+    assign advance = (&age) && ((~jobs_valid) || jobs_ready);
+    assign jobs_valid = ((&age) && (~stage_is_skipped)) && ((~is_refused) || (footprint[161:160] == 2'd3 /* Queue Loop */));
     assign jobs_data = footprint;
     always @(*) begin
         refusal_cause = 8'd0;
-        if (head_leaves) begin
-            refusal_cause = cause;
+        if (leaves) begin
+            refusal_cause = verdict;
         end
     end
     assign refusal_number = head_number;
     assign refusal_index = commands_before;
     always @(*) begin
         if (engaged) begin
-            cause = job_cause;
+            cause = job_violation;
         end
         else if (commands_data[135]) begin
             cause = 8'd2 /* Violation UnknownCiscWord */;
@@ -596,21 +597,43 @@ module warpmesh_dispatcher (
             cause = config_violation;
         end
     end
-    assign settled = commands_valid && ((~engaged) || (&age));
     always @(posedge clk) begin
-        if (head_leaves) begin
-            age <= 2'd0;
+        if (&age) begin
+            if (advance && (~stages_follow)) begin
+                age <= 2'd0;
+            end
         end
-        else if (engaged && (~(&age))) begin
-            age <= age + 2'd1;
+        else if (commands_valid && (~leaves)) begin
+            if (engaged) begin
+                age <= age + 2'd1;
+            end
         end
         if (rst) begin
             age <= 2'd0;
         end
     end
-    always @(posedge clk) job_cause <= job_violation;
     always @(posedge clk) begin
-        if (head_leaves) begin
+        leaves <= 1'd0;
+        if (&age) begin
+            if (advance && (~stages_follow)) begin
+                leaves <= 1'd1;
+            end
+        end
+        else if (commands_valid && (~leaves)) begin
+            if (engaged) begin
+            end
+            else begin
+                leaves <= 1'd1;
+            end
+        end
+        if (rst) begin
+            leaves <= 1'd0;
+        end
+    end
+    always @(posedge clk) verdict <= cause;
+    always @(posedge clk) is_refused <= |cause;
+    always @(posedge clk) begin
+        if (leaves) begin
             commands_before <= commands_before + 32'd1;
         end
         if (rst) begin
@@ -2608,13 +2631,14 @@ module warpmesh_load_ledger_entry (
     output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
+    reg is_blocked;
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
             conflicts = (scan_first < rows[39:20]) && (rows[19:0] < scan_end);
         end
     end
-    assign waits = |blockers;
+    assign waits = is_blocked;
     assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
@@ -2627,6 +2651,14 @@ module warpmesh_load_ledger_entry (
         end
         else begin
             blockers <= blockers & unfinished;
+        end
+    end
+    always @(posedge clk) begin
+        if (fills) begin
+            is_blocked <= |scan_blockers;
+        end
+        else begin
+            is_blocked <= |blockers;
         end
     end
     wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows[161:40]};
@@ -3094,7 +3126,7 @@ module warpmesh_load_queue (
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire [3:0] stored;
+    wire [3:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -3107,7 +3139,7 @@ module warpmesh_load_queue (
             words[tail[2:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[3];
+    assign push_ready = ~(apart == 4'd8);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -3130,19 +3162,19 @@ module warpmesh_load_queue (
             head <= head + 4'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_load_queue
 
 module warpmesh_execute_ledger_entry (
@@ -3177,13 +3209,14 @@ module warpmesh_execute_ledger_entry (
     output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
+    reg is_blocked;
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
             conflicts = (((scan_first < rows[39:20]) && (rows[19:0] < scan_end)) || ((scan_writes && (scan_first < rows[79:60])) && (rows[59:40] < scan_end))) || (scan_writes && (((scan_first < rows[119:100]) && (rows[99:80] < scan_end)) || ((scan_first < rows[159:140]) && (rows[139:120] < scan_end))));
         end
     end
-    assign waits = |blockers;
+    assign waits = is_blocked;
     assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
@@ -3196,6 +3229,14 @@ module warpmesh_execute_ledger_entry (
         end
         else begin
             blockers <= blockers & unfinished;
+        end
+    end
+    always @(posedge clk) begin
+        if (fills) begin
+            is_blocked <= |scan_blockers;
+        end
+        else begin
+            is_blocked <= |blockers;
         end
     end
     wire unused = &{1'b0, scan_active, scan_enter, rows[161:160]};
@@ -3719,7 +3760,7 @@ module warpmesh_execute_queue (
     input wire pop_ready;
     output reg [238:0] pop_data;
     output wire occupied;
-    wire [4:0] stored;
+    wire [4:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -3732,7 +3773,7 @@ module warpmesh_execute_queue (
             words[tail[3:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[4];
+    assign push_ready = ~(apart == 5'd16);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -3755,19 +3796,19 @@ module warpmesh_execute_queue (
             head <= head + 5'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_execute_queue
 
 module warpmesh_store_ledger_entry (
@@ -3802,13 +3843,14 @@ module warpmesh_store_ledger_entry (
     output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
+    reg is_blocked;
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
             conflicts = ((scan_first < rows[39:20]) && (rows[19:0] < scan_end)) || ((scan_writes && (scan_first < rows[79:60])) && (rows[59:40] < scan_end));
         end
     end
-    assign waits = |blockers;
+    assign waits = is_blocked;
     assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
@@ -3821,6 +3863,14 @@ module warpmesh_store_ledger_entry (
         end
         else begin
             blockers <= blockers & unfinished;
+        end
+    end
+    always @(posedge clk) begin
+        if (fills) begin
+            is_blocked <= |scan_blockers;
+        end
+        else begin
+            is_blocked <= |blockers;
         end
     end
     wire unused = &{1'b0, scan_active, scan_enter, rows[161:80]};
@@ -4176,7 +4226,7 @@ module warpmesh_store_queue (
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -4189,7 +4239,7 @@ module warpmesh_store_queue (
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -4212,19 +4262,19 @@ module warpmesh_store_queue (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_store_queue
 
 module warpmesh_loop_ledger_entry (
@@ -4259,13 +4309,14 @@ module warpmesh_loop_ledger_entry (
     output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
+    reg is_blocked;
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
             conflicts = (scan_first < rows[39:20]) && (rows[19:0] < scan_end);
         end
     end
-    assign waits = |blockers;
+    assign waits = is_blocked;
     assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
@@ -4278,6 +4329,14 @@ module warpmesh_loop_ledger_entry (
         end
         else begin
             blockers <= blockers & unfinished;
+        end
+    end
+    always @(posedge clk) begin
+        if (fills) begin
+            is_blocked <= |scan_blockers;
+        end
+        else begin
+            is_blocked <= |blockers;
         end
     end
     wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows[161:40]};
@@ -5049,7 +5108,7 @@ module warpmesh_transfer_queue (
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire [3:0] stored;
+    wire [3:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -5062,7 +5121,7 @@ module warpmesh_transfer_queue (
             words[tail[2:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[3];
+    assign push_ready = ~(apart == 4'd8);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -5085,19 +5144,19 @@ module warpmesh_transfer_queue (
             head <= head + 4'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_transfer_queue
 
 module warpmesh_burst_splitter (
@@ -5197,25 +5256,49 @@ module warpmesh_segmenter (
     input wire [246:0] rows_data;
     output wire segments_valid;
     input wire segments_ready;
-    output wire [135:0] segments_data;
-    wire [24:0] placed;
+    output reg [146:0] segments_data;
+    wire [11:0] beat_mask;
+    wire [11:0] segment_first;
+    wire [11:0] segment_end;
     wire is_last;
+    reg [11:0] bytes;
+    reg [35:0] placement;
     reg [19:0] remaining;
-    reg wide;
     reg in_last_row;
     reg [7:0] columns;
-    reg [24:0] placement;
     reg active;
-    reg [135:0] segment;
+    reg [146:0] segment;
     reg [19:0] columns_left;
     reg [15:0] block_step;
     reg row_ends_job;
-    assign rows_ready = (~active) || (segments_ready && placed[24]);
+    reg ends_row;
+    reg [11:0] cursor;
+    reg [11:0] offset;
+    assign rows_ready = (~active) || (segments_ready && ends_row);
     assign segments_valid = active;
-    assign segments_data = segment;
-    assign placed = segment[104:80];
     always @(*) begin
-        if (active && (~placed[24])) begin
+        segments_data = segment;
+        segments_data[115:80] = placement;
+    end
+    always @(*) begin
+        bytes = {4'd0, segment[79:72]} << 8'd2;
+        if (segment[141]) begin
+            bytes = {4'd0, segment[79:72]} << 8'd2;
+        end
+    end
+    assign beat_mask = 12'd32 - 12'd1;
+    assign segment_first = cursor + offset;
+    assign segment_end = segment_first + bytes;
+    always @(*) begin
+        placement[11:0] = segment_first;
+        placement[23:12] = segment_end;
+        placement[35:24] = segment_end & (~beat_mask);
+        if (ends_row) begin
+            placement[35:24] = (segment_end + beat_mask) & (~beat_mask);
+        end
+    end
+    always @(*) begin
+        if (active && (~ends_row)) begin
             remaining = columns_left;
         end
         else begin
@@ -5223,15 +5306,7 @@ module warpmesh_segmenter (
         end
     end
     always @(*) begin
-        if (active && (~placed[24])) begin
-            wide = segment[130];
-        end
-        else begin
-            wide = rows_data[241];
-        end
-    end
-    always @(*) begin
-        if (active && (~placed[24])) begin
+        if (active && (~ends_row)) begin
             in_last_row = row_ends_job;
         end
         else begin
@@ -5245,19 +5320,6 @@ module warpmesh_segmenter (
         end
     end
     assign is_last = remaining <= 20'd8;
-    always @(*) begin
-        if (active && (~placed[24])) begin
-            placement[23:12] = placed[23:12];
-        end
-        else begin
-            placement[23:12] = rows_data[11:0] & (12'd32 - 12'd1);
-        end
-        placement[24] = is_last;
-        placement[11:0] = {4'd0, columns} << 8'd2;
-        if (wide) begin
-            placement[11:0] = {4'd0, columns} << 8'd2;
-        end
-    end
     always @(posedge clk) begin
         if (rows_ready) begin
             active <= rows_valid;
@@ -5269,8 +5331,8 @@ module warpmesh_segmenter (
     always @(posedge clk) begin
         if ((~active) || segments_ready) begin
             segment[79:72] <= columns;
-            segment[104:80] <= placement;
-            segment[135] <= in_last_row && is_last;
+            segment[115:80] <= 36'd0;
+            segment[146] <= in_last_row && is_last;
             segment[51:32] <= segment[51:32] + {4'd0, block_step};
             segment[71:52] <= segment[71:52] + 20'd8;
         end
@@ -5278,13 +5340,13 @@ module warpmesh_segmenter (
             segment[31:0] <= rows_data[127:96];
             segment[51:32] <= rows_data[179:160];
             segment[71:52] <= rows_data[19:0];
-            segment[128:105] <= rows_data[239:216];
-            segment[129] <= rows_data[240];
-            segment[130] <= rows_data[241];
-            segment[131] <= rows_data[242];
-            segment[132] <= rows_data[243];
-            segment[133] <= rows_data[244];
-            segment[134] <= rows_data[245];
+            segment[139:116] <= rows_data[239:216];
+            segment[140] <= rows_data[240];
+            segment[141] <= rows_data[241];
+            segment[142] <= rows_data[242];
+            segment[143] <= rows_data[243];
+            segment[144] <= rows_data[244];
+            segment[145] <= rows_data[245];
         end
     end
     always @(posedge clk) begin
@@ -5302,7 +5364,28 @@ module warpmesh_segmenter (
             row_ends_job <= rows_data[246];
         end
     end
-    wire unused = &{1'b0, rows_data[95:20], rows_data[143:128], rows_data[215:200], placed[11:0]};
+    always @(posedge clk) begin
+        if ((~active) || segments_ready) begin
+            ends_row <= is_last;
+        end
+    end
+    always @(posedge clk) begin
+        if ((active && segments_ready) && (~segment[144])) begin
+            cursor <= cursor + bytes;
+            if (ends_row) begin
+                cursor <= placement[35:24];
+            end
+        end
+        if (rst) begin
+            cursor <= 12'd0;
+        end
+    end
+    always @(posedge clk) begin
+        if (rows_ready) begin
+            offset <= rows_data[11:0] & beat_mask;
+        end
+    end
+    wire unused = &{1'b0, rows_data[95:20], rows_data[143:128], rows_data[215:200]};
 endmodule // warpmesh_segmenter
 
 module warpmesh_row_walker (
@@ -5332,7 +5415,7 @@ module warpmesh_row_walker (
     reg [7:0] rows_left;
     reg [31:0] next_strip_address;
     reg [19:0] strip_row;
-    assign jobs_ready = (~active) || (rows_ready && ends_job);
+    assign jobs_ready = ~active;
     assign rows_valid = active;
     always @(*) begin
         rows_data = job;
@@ -5346,6 +5429,9 @@ module warpmesh_row_walker (
     always @(posedge clk) begin
         if (jobs_ready) begin
             active <= jobs_valid;
+        end
+        else if (rows_ready) begin
+            active <= ~ends_job;
         end
         if (rst) begin
             active <= 1'd0;
@@ -5417,6 +5503,77 @@ module warpmesh_row_walker (
     wire unused = &{1'b0, pooling};
 endmodule // warpmesh_row_walker
 
+module warpmesh_segments (
+    clk,
+    rst,
+    push_valid,
+    push_ready,
+    push_data,
+    pop_valid,
+    pop_ready,
+    pop_data,
+    occupied
+);
+    input wire clk;
+    input wire rst;
+    input wire push_valid;
+    output wire push_ready;
+    input wire [146:0] push_data;
+    output wire pop_valid;
+    input wire pop_ready;
+    output reg [146:0] pop_data;
+    output wire occupied;
+    wire [1:0] apart;
+    wire pushes;
+    wire advances;
+    wire fetches;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg showing;
+    reg [146:0] words [0:1];
+    always @(posedge clk) begin
+        if (pushes) begin
+            words[tail[0]] <= push_data;
+        end
+    end
+    assign push_ready = ~(apart == 2'd2);
+    assign pop_valid = showing;
+    always @(posedge clk) begin
+        if (fetches) begin
+            pop_data <= words[head[0]];
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            tail <= 2'd0;
+        end
+        else if (pushes) begin
+            tail <= tail + 2'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            head <= 2'd0;
+        end
+        else if (fetches) begin
+            head <= head + 2'd1;
+        end
+    end
+    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            showing <= 1'd0;
+        end
+        else if (advances) begin
+            showing <= |apart;
+        end
+    end
+    assign pushes = push_valid & push_ready;
+    assign advances = (~showing) | pop_ready;
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
+endmodule // warpmesh_segments
+
 module warpmesh_unpacker (
     clk,
     rst,
@@ -5426,8 +5583,7 @@ module warpmesh_unpacker (
     segments_valid,
     segments_ready,
     segments_data,
-    room,
-    position
+    room
 );
     input wire clk;
     input wire rst;
@@ -5436,19 +5592,17 @@ module warpmesh_unpacker (
     output wire [11:0] beat_position;
     input wire segments_valid;
     output wire segments_ready;
-    input wire [135:0] segments_data;
+    input wire [146:0] segments_data;
     input wire room;
-    output wire [11:0] position;
-    wire [24:0] placement;
-    wire [11:0] beat_mask;
+    wire [35:0] placement;
+    wire [11:0] surplus;
     reg [11:0] filled;
-    reg [11:0] taken;
-    assign beat_ready = (filled - (taken & (~beat_mask))) < 12'd128;
+    reg [11:0] freed;
+    assign beat_ready = (filled - freed) < 12'd128;
     assign beat_position = filled;
-    assign segments_ready = room && (segments_data[133] || ((filled - taken) >= (placement[23:12] + placement[11:0])));
-    assign position = taken + placement[23:12];
-    assign placement = segments_data[104:80];
-    assign beat_mask = 12'd32 - 12'd1;
+    assign segments_ready = room && (segments_data[144] || (~surplus[11]));
+    assign placement = segments_data[115:80];
+    assign surplus = filled - placement[23:12];
     always @(posedge clk) begin
         if (beat_valid && beat_ready) begin
             filled <= filled + 12'd32;
@@ -5458,64 +5612,28 @@ module warpmesh_unpacker (
         end
     end
     always @(posedge clk) begin
-        if ((segments_valid && segments_ready) && (~segments_data[133])) begin
-            if (placement[24]) begin
-                taken <= ((position + placement[11:0]) + beat_mask) & (~beat_mask);
-            end
-            else begin
-                taken <= taken + placement[11:0];
-            end
+        if ((segments_valid && segments_ready) && (~segments_data[144])) begin
+            freed <= placement[35:24];
         end
         if (rst) begin
-            taken <= 12'd0;
+            freed <= 12'd0;
         end
     end
-    wire unused = &{1'b0, segments_data[79:0], segments_data[132:105], segments_data[135:134]};
+    wire unused = &{1'b0, segments_data[79:0], segments_data[143:116], segments_data[146:145], placement[11:0], surplus[10:0]};
 endmodule // warpmesh_unpacker
 
 module warpmesh_scaler_lane (
     clk,
+    enable,
     x,
     scale,
     y
 );
     input wire clk;
+    input wire enable;
     input wire [31:0] x;
     input wire [31:0] scale;
     output wire [31:0] y;
-    wire x_is_normal;
-    wire [1:0] x_special;
-    wire [7:0] x_exponent;
-    wire [23:0] x_significand;
-    wire scale_is_normal;
-    wire [1:0] scale_special;
-    wire [7:0] scale_exponent;
-    wire [23:0] scale_significand;
-    wire product_sign;
-    wire [1:0] product_special;
-    wire [8:0] product_exponent;
-    wire [47:0] product_significand;
-    wire [8:0] scaled_rebiased;
-    wire [9:0] scaled_shortfall;
-    wire [8:0] scaled_raised;
-    wire [4:0] scaled_deficit;
-    wire scaled_zeros_by_16;
-    wire [47:0] scaled_skip_by_16;
-    wire [1:0] scaled_zeros_by_4;
-    wire [15:0] scaled_skip_by_4;
-    wire [1:0] scaled_zeros_by_1;
-    wire [4:0] scaled_zeros;
-    wire [8:0] scaled_room;
-    wire [4:0] scaled_distance;
-    wire [47:0] scaled_shifted;
-    wire [25:0] scaled_kept;
-    wire [25:0] scaled_denormalised_significand;
-    wire scaled_denormalised_sign;
-    wire [1:0] scaled_denormalised_special;
-    wire [8:0] scaled_denormalised_exponent;
-    wire [25:0] scaled_unrounded;
-    wire scaled_overflows;
-    wire [31:0] scaled_packed;
     reg [47:0] product_done_significand;
     reg product_done_sign;
     reg [1:0] product_done_special;
@@ -5532,66 +5650,106 @@ module warpmesh_scaler_lane (
     reg [8:0] scaled_normalised_exponent;
     reg [4:0] scaled_normalised_deficit;
     reg [31:0] y_1;
-    assign x_is_normal = |x[30:23];
-    assign x_special = (&x[30:23]) ? {(|x[22:0]), 1'd1} : 2'd0;
-    assign x_exponent = x[30:23] | {7'd0, (~x_is_normal)};
-    assign x_significand = {x_is_normal, x[22:0]};
-    assign scale_is_normal = |scale[30:23];
-    assign scale_special = (&scale[30:23]) ? {(|scale[22:0]), 1'd1} : 2'd0;
-    assign scale_exponent = scale[30:23] | {7'd0, (~scale_is_normal)};
-    assign scale_significand = {scale_is_normal, scale[22:0]};
-    assign product_sign = x[31] ^ scale[31];
-    assign product_special = (x_special[0] | scale_special[0]) ? {(((x_special[1] | scale_special[1]) | (x_special[0] & (scale[30:0] == 31'd0))) | (scale_special[0] & (x[30:0] == 31'd0))), 1'd1} : 2'd0;
-    assign product_exponent = {1'd0, x_exponent} + {1'd0, scale_exponent};
-    assign product_significand = {24'd0, x_significand} * {24'd0, scale_significand};
-    always @(posedge clk) product_done_significand <= product_significand;
-    always @(posedge clk) product_done_sign <= product_sign;
-    always @(posedge clk) product_done_special <= product_special;
-    always @(posedge clk) product_done_exponent <= product_exponent;
-    assign scaled_rebiased = product_done_exponent - 9'd126;
-    assign scaled_shortfall = -({1'd0, product_done_exponent} - 10'd127);
-    assign scaled_raised = scaled_shortfall[9] ? scaled_rebiased : 9'd1;
-    assign scaled_deficit = {5{(~scaled_shortfall[9])}} & (scaled_shortfall[4:0] | {5{(|scaled_shortfall[8:5])}});
-    assign scaled_zeros_by_16 = product_done_significand[47:32] == 16'd0;
-    assign scaled_skip_by_16 = product_done_significand << {scaled_zeros_by_16, 4'd0};
-    assign scaled_zeros_by_4 = {(scaled_skip_by_16[47:40] == 8'd0), (((scaled_skip_by_16[47:44] == 4'd0) ^ (scaled_skip_by_16[47:40] == 8'd0)) ^ (scaled_skip_by_16[47:36] == 12'd0))};
-    assign scaled_skip_by_4 = scaled_skip_by_16[47:32] << {scaled_zeros_by_4, 2'd0};
-    assign scaled_zeros_by_1 = {(scaled_skip_by_4[15:14] == 2'd0), (((scaled_skip_by_4[15] == 1'd0) ^ (scaled_skip_by_4[15:14] == 2'd0)) ^ (scaled_skip_by_4[15:13] == 3'd0))};
-    assign scaled_zeros = {scaled_zeros_by_16, scaled_zeros_by_4, scaled_zeros_by_1};
-    always @(posedge clk) scaled_counted_significand <= product_done_significand;
-    always @(posedge clk) scaled_counted_sign <= product_done_sign;
-    always @(posedge clk) scaled_counted_special <= product_done_special;
-    always @(posedge clk) scaled_counted_exponent <= scaled_raised;
-    always @(posedge clk) scaled_counted_deficit <= scaled_deficit;
-    always @(posedge clk) scaled_counted_zeros <= scaled_zeros;
-    assign scaled_room = scaled_counted_exponent - 9'd1;
-    assign scaled_distance = (scaled_room < {4'd0, scaled_counted_zeros}) ? scaled_room[4:0] : scaled_counted_zeros;
-    assign scaled_shifted = scaled_counted_significand << scaled_distance;
-    always @(posedge clk) scaled_normalised_significand <= {scaled_shifted[47:23], (|scaled_shifted[22:0])};
-    always @(posedge clk) scaled_normalised_sign <= scaled_counted_sign;
-    always @(posedge clk) scaled_normalised_special <= scaled_counted_special;
-    always @(posedge clk) scaled_normalised_exponent <= scaled_counted_exponent - {4'd0, scaled_distance};
-    always @(posedge clk) scaled_normalised_deficit <= scaled_counted_deficit;
-    assign scaled_kept = scaled_normalised_significand;
-    assign scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit) | {25'd0, (|(scaled_kept & (~((~26'd0) << scaled_normalised_deficit))))};
-    assign scaled_denormalised_sign = scaled_normalised_sign;
-    assign scaled_denormalised_special = scaled_normalised_special;
-    assign scaled_denormalised_exponent = scaled_normalised_exponent;
-    assign scaled_unrounded = scaled_denormalised_significand;
-    assign scaled_overflows = scaled_denormalised_significand[25] & (9'd254 < scaled_denormalised_exponent);
-    assign scaled_packed = {(scaled_denormalised_sign & (~scaled_denormalised_special[1])), ((scaled_denormalised_special[0] | scaled_overflows) ? {(~8'd0), scaled_denormalised_special[1], 22'd0} : ({({8{scaled_denormalised_significand[25]}} & scaled_denormalised_exponent[7:0]), scaled_unrounded[24:2]} + {30'd0, (scaled_unrounded[1] & (scaled_unrounded[2] | scaled_unrounded[0]))}))};
-    always @(posedge clk) y_1 <= scaled_packed;
+    always @(posedge clk) begin : step
+        reg x_is_normal;
+        reg [1:0] x_special;
+        reg [7:0] x_exponent;
+        reg [23:0] x_significand;
+        reg scale_is_normal;
+        reg [1:0] scale_special;
+        reg [7:0] scale_exponent;
+        reg [23:0] scale_significand;
+        reg product_sign;
+        reg [1:0] product_special;
+        reg [8:0] product_exponent;
+        reg [47:0] product_significand;
+        reg [8:0] scaled_rebiased;
+        reg [9:0] scaled_shortfall;
+        reg [8:0] scaled_raised;
+        reg [4:0] scaled_deficit;
+        reg scaled_zeros_by_16;
+        reg [47:0] scaled_skip_by_16;
+        reg [1:0] scaled_zeros_by_4;
+        reg [15:0] scaled_skip_by_4;
+        reg [1:0] scaled_zeros_by_1;
+        reg [4:0] scaled_zeros;
+        reg [8:0] scaled_room;
+        reg [4:0] scaled_distance;
+        reg [47:0] scaled_shifted;
+        reg [25:0] scaled_kept;
+        reg [25:0] scaled_denormalised_significand;
+        reg scaled_denormalised_sign;
+        reg [1:0] scaled_denormalised_special;
+        reg [8:0] scaled_denormalised_exponent;
+        reg [25:0] scaled_unrounded;
+        reg scaled_overflows;
+        reg [31:0] scaled_packed;
+        reg unused;
+        if (enable) begin
+            x_is_normal = |x[30:23];
+            x_special = (&x[30:23]) ? {(|x[22:0]), 1'd1} : 2'd0;
+            x_exponent = x[30:23] | {7'd0, (~x_is_normal)};
+            x_significand = {x_is_normal, x[22:0]};
+            scale_is_normal = |scale[30:23];
+            scale_special = (&scale[30:23]) ? {(|scale[22:0]), 1'd1} : 2'd0;
+            scale_exponent = scale[30:23] | {7'd0, (~scale_is_normal)};
+            scale_significand = {scale_is_normal, scale[22:0]};
+            product_sign = x[31] ^ scale[31];
+            product_special = (x_special[0] | scale_special[0]) ? {(((x_special[1] | scale_special[1]) | (x_special[0] & (scale[30:0] == 31'd0))) | (scale_special[0] & (x[30:0] == 31'd0))), 1'd1} : 2'd0;
+            product_exponent = {1'd0, x_exponent} + {1'd0, scale_exponent};
+            product_significand = {24'd0, x_significand} * {24'd0, scale_significand};
+            scaled_rebiased = product_done_exponent - 9'd126;
+            scaled_shortfall = -({1'd0, product_done_exponent} - 10'd127);
+            scaled_raised = scaled_shortfall[9] ? scaled_rebiased : 9'd1;
+            scaled_deficit = {5{(~scaled_shortfall[9])}} & (scaled_shortfall[4:0] | {5{(|scaled_shortfall[8:5])}});
+            scaled_zeros_by_16 = product_done_significand[47:32] == 16'd0;
+            scaled_skip_by_16 = product_done_significand << {scaled_zeros_by_16, 4'd0};
+            scaled_zeros_by_4 = {(scaled_skip_by_16[47:40] == 8'd0), (((scaled_skip_by_16[47:44] == 4'd0) ^ (scaled_skip_by_16[47:40] == 8'd0)) ^ (scaled_skip_by_16[47:36] == 12'd0))};
+            scaled_skip_by_4 = scaled_skip_by_16[47:32] << {scaled_zeros_by_4, 2'd0};
+            scaled_zeros_by_1 = {(scaled_skip_by_4[15:14] == 2'd0), (((scaled_skip_by_4[15] == 1'd0) ^ (scaled_skip_by_4[15:14] == 2'd0)) ^ (scaled_skip_by_4[15:13] == 3'd0))};
+            scaled_zeros = {scaled_zeros_by_16, scaled_zeros_by_4, scaled_zeros_by_1};
+            scaled_room = scaled_counted_exponent - 9'd1;
+            scaled_distance = (scaled_room < {4'd0, scaled_counted_zeros}) ? scaled_room[4:0] : scaled_counted_zeros;
+            scaled_shifted = scaled_counted_significand << scaled_distance;
+            scaled_kept = scaled_normalised_significand;
+            scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit) | {25'd0, (|(scaled_kept & (~((~26'd0) << scaled_normalised_deficit))))};
+            scaled_denormalised_sign = scaled_normalised_sign;
+            scaled_denormalised_special = scaled_normalised_special;
+            scaled_denormalised_exponent = scaled_normalised_exponent;
+            scaled_unrounded = scaled_denormalised_significand;
+            scaled_overflows = scaled_denormalised_significand[25] & (9'd254 < scaled_denormalised_exponent);
+            scaled_packed = {(scaled_denormalised_sign & (~scaled_denormalised_special[1])), ((scaled_denormalised_special[0] | scaled_overflows) ? {(~8'd0), scaled_denormalised_special[1], 22'd0} : ({({8{scaled_denormalised_significand[25]}} & scaled_denormalised_exponent[7:0]), scaled_unrounded[24:2]} + {30'd0, (scaled_unrounded[1] & (scaled_unrounded[2] | scaled_unrounded[0]))}))};
+            unused = &{1'b0, scaled_skip_by_16[31:0], scaled_skip_by_4[12:0], scaled_unrounded[25]};
+            y_1 <= scaled_packed;
+            scaled_normalised_deficit <= scaled_counted_deficit;
+            scaled_normalised_exponent <= scaled_counted_exponent - {4'd0, scaled_distance};
+            scaled_normalised_special <= scaled_counted_special;
+            scaled_normalised_sign <= scaled_counted_sign;
+            scaled_normalised_significand <= {scaled_shifted[47:23], (|scaled_shifted[22:0])};
+            scaled_counted_zeros <= scaled_zeros;
+            scaled_counted_deficit <= scaled_deficit;
+            scaled_counted_exponent <= scaled_raised;
+            scaled_counted_special <= product_done_special;
+            scaled_counted_sign <= product_done_sign;
+            scaled_counted_significand <= product_done_significand;
+            product_done_exponent <= product_exponent;
+            product_done_special <= product_special;
+            product_done_sign <= product_sign;
+            product_done_significand <= product_significand;
+        end
+    end
     assign y = y_1;
-    wire unused = &{1'b0, scaled_skip_by_16[31:0], scaled_skip_by_4[12:0], scaled_unrounded[25]};
 endmodule // warpmesh_scaler_lane
 
 module warpmesh_scaler (
     clk,
+    enable,
     x,
     scale,
     y
 );
     input wire clk;
+    input wire enable;
     input wire [255:0] x;
     input wire [31:0] scale;
     output wire [255:0] y;
@@ -5606,48 +5764,56 @@ module warpmesh_scaler (
     assign y = {lane_7_y, lane_6_y, lane_5_y, lane_4_y, lane_3_y, lane_2_y, lane_1_y, lane_0_y};
     warpmesh_scaler_lane lane_0 (
         .clk(clk),
+        .enable(enable),
         .x(x[31:0]),
         .scale(scale),
         .y(lane_0_y)
     );
     warpmesh_scaler_lane lane_1 (
         .clk(clk),
+        .enable(enable),
         .x(x[63:32]),
         .scale(scale),
         .y(lane_1_y)
     );
     warpmesh_scaler_lane lane_2 (
         .clk(clk),
+        .enable(enable),
         .x(x[95:64]),
         .scale(scale),
         .y(lane_2_y)
     );
     warpmesh_scaler_lane lane_3 (
         .clk(clk),
+        .enable(enable),
         .x(x[127:96]),
         .scale(scale),
         .y(lane_3_y)
     );
     warpmesh_scaler_lane lane_4 (
         .clk(clk),
+        .enable(enable),
         .x(x[159:128]),
         .scale(scale),
         .y(lane_4_y)
     );
     warpmesh_scaler_lane lane_5 (
         .clk(clk),
+        .enable(enable),
         .x(x[191:160]),
         .scale(scale),
         .y(lane_5_y)
     );
     warpmesh_scaler_lane lane_6 (
         .clk(clk),
+        .enable(enable),
         .x(x[223:192]),
         .scale(scale),
         .y(lane_6_y)
     );
     warpmesh_scaler_lane lane_7 (
         .clk(clk),
+        .enable(enable),
         .x(x[255:224]),
         .scale(scale),
         .y(lane_7_y)
@@ -5669,25 +5835,25 @@ module warpmesh_scaling (
     input wire rst;
     input wire push_valid;
     output wire push_ready;
-    input wire [135:0] push_data;
+    input wire [146:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
-    output reg [135:0] pop_data;
+    output reg [146:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
     reg [2:0] tail;
     reg [2:0] head;
     reg showing;
-    reg [135:0] words [0:3];
+    reg [146:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -5710,19 +5876,19 @@ module warpmesh_scaling (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_scaling
 
 module warpmesh_load_landing_queue (
@@ -5740,25 +5906,25 @@ module warpmesh_load_landing_queue (
     input wire rst;
     input wire push_valid;
     output wire push_ready;
-    input wire [391:0] push_data;
+    input wire [402:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
-    output reg [391:0] pop_data;
+    output reg [402:0] pop_data;
     output wire occupied;
-    wire [4:0] stored;
+    wire [4:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
     reg [4:0] tail;
     reg [4:0] head;
     reg showing;
-    reg [391:0] words [0:15];
+    reg [402:0] words [0:15];
     always @(posedge clk) begin
         if (pushes) begin
             words[tail[3:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[4];
+    assign push_ready = ~(apart == 5'd16);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -5781,19 +5947,19 @@ module warpmesh_load_landing_queue (
             head <= head + 5'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_load_landing_queue
 
 module warpmesh_load_landing (
@@ -5812,16 +5978,16 @@ module warpmesh_load_landing (
     input wire rst;
     input wire book;
     input wire land;
-    input wire [391:0] word;
+    input wire [402:0] word;
     output wire pop_valid;
     input wire pop_ready;
-    output wire [391:0] pop_data;
+    output wire [402:0] pop_data;
     output wire room;
     output wire idle;
     wire queue_push_ready;
     wire queue_pop_valid;
     wire queue_pop_ready;
-    wire [391:0] queue_pop_data;
+    wire [402:0] queue_pop_data;
     wire queue_occupied;
     reg [4:0] booked;
     assign queue_pop_ready = pop_ready;
@@ -5994,28 +6160,32 @@ module warpmesh_load (
     wire [56:0] splitter_bursts_data;
     wire segmenter_rows_ready;
     wire segmenter_segments_valid;
-    wire segmenter_segments_ready;
-    wire [135:0] segmenter_segments_data;
+    wire [146:0] segmenter_segments_data;
     wire burst_rows_jobs_ready;
     wire burst_rows_rows_valid;
     wire [246:0] burst_rows_rows_data;
     wire segment_rows_jobs_ready;
     wire segment_rows_rows_valid;
     wire [246:0] segment_rows_rows_data;
+    wire segments_push_ready;
+    wire segments_pop_valid;
+    wire segments_pop_ready;
+    wire [146:0] segments_pop_data;
+    wire segments_occupied;
     wire unpacker_beat_ready;
     wire [11:0] unpacker_beat_position;
     wire unpacker_segments_ready;
-    wire [11:0] unpacker_position;
     wire takes;
     wire beat_arrives;
     wire [255:0] scaler_y;
+    wire scaler_enabled;
     wire scaling_push_ready;
     wire scaling_pop_valid;
-    wire [135:0] scaling_pop_data;
+    wire [146:0] scaling_pop_data;
     wire scaling_occupied;
     wire scaled_pop_valid;
     wire scaled_pop_ready;
-    wire [391:0] scaled_pop_data;
+    wire [402:0] scaled_pop_data;
     wire scaled_room;
     wire scaled_idle;
     wire [7:0] strobe;
@@ -6027,7 +6197,8 @@ module warpmesh_load (
     reg [255:0] beat_3;
     reg [511:0] aligned;
     reg aligned_valid;
-    reg [135:0] aligned_segment;
+    reg [146:0] aligned_segment;
+    reg [2:0] scaler_steps_left;
     reg [3:0] scaling_valids;
     reg done_1;
     reg done_2;
@@ -6036,7 +6207,6 @@ module warpmesh_load (
     reg done_5;
     reg done_6;
     assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
-    assign segmenter_segments_ready = unpacker_segments_ready;
     assign m_axi_arid = 1'd0;
     assign m_axi_araddr = splitter_bursts_valid ? splitter_bursts_data[31:0] : 32'd0;
     assign m_axi_arlen = splitter_bursts_valid ? splitter_bursts_data[39:32] : 8'd0;
@@ -6046,8 +6216,9 @@ module warpmesh_load (
     assign m_axi_arcache = 4'd2;
     assign m_axi_arprot = 3'd0;
     assign m_axi_arvalid = splitter_bursts_valid;
-    assign takes = segmenter_segments_valid & segmenter_segments_ready;
-    assign bytes = (takes & (~segmenter_segments_data[133])) ? segmenter_segments_data[91:80] : 12'd0;
+    assign segments_pop_ready = unpacker_segments_ready;
+    assign takes = segments_pop_valid & segments_pop_ready;
+    assign bytes = (takes & (~segments_pop_data[144])) ? (segments_pop_data[103:92] - segments_pop_data[91:80]) : 12'd0;
     assign m_axi_rready = unpacker_beat_ready;
     always @(posedge clk) begin
         if (rst) begin
@@ -6081,7 +6252,7 @@ module warpmesh_load (
     end
     always @(posedge clk) begin
         if (takes) begin
-            aligned <= {(unpacker_position[6] ? (unpacker_position[5] ? beat_0 : beat_3) : (unpacker_position[5] ? beat_2 : beat_1)), (unpacker_position[6] ? (unpacker_position[5] ? beat_3 : beat_2) : (unpacker_position[5] ? beat_1 : beat_0))} >> {unpacker_position[4:0], 3'd0};
+            aligned <= {(segments_pop_data[86] ? (segments_pop_data[85] ? beat_0 : beat_3) : (segments_pop_data[85] ? beat_2 : beat_1)), (segments_pop_data[86] ? (segments_pop_data[85] ? beat_3 : beat_2) : (segments_pop_data[85] ? beat_1 : beat_0))} >> {segments_pop_data[84:80], 3'd0};
         end
     end
     always @(posedge clk) begin
@@ -6094,9 +6265,18 @@ module warpmesh_load (
     end
     always @(posedge clk) begin
         if (takes) begin
-            aligned_segment <= segmenter_segments_data;
+            aligned_segment <= segments_pop_data;
         end
     end
+    always @(posedge clk) begin
+        if (rst) begin
+            scaler_steps_left <= 3'd0;
+        end
+        else if (scaler_enabled) begin
+            scaler_steps_left <= aligned_valid ? 3'd3 : (scaler_steps_left - 3'd1);
+        end
+    end
+    assign scaler_enabled = aligned_valid | (|scaler_steps_left);
     always @(posedge clk) begin
         if (rst) begin
             scaling_valids <= 4'd0;
@@ -6105,23 +6285,23 @@ module warpmesh_load (
             scaling_valids <= {scaling_valids[2:0], aligned_valid};
         end
     end
-    assign scaled_pop_ready = scaled_pop_data[385] ? accumulator_ready : scratchpad_ready;
+    assign scaled_pop_ready = scaled_pop_data[396] ? accumulator_ready : scratchpad_ready;
     assign strobe = ~((~8'd0) << scaled_pop_data[335:328]);
-    assign scratchpad_valid = scaled_pop_valid & (~scaled_pop_data[385]);
+    assign scratchpad_valid = scaled_pop_valid & (~scaled_pop_data[396]);
     assign scratchpad_address = scaled_pop_data[298:288];
     assign scratchpad_strobe = strobe;
     assign scratchpad_data = scaled_pop_data[255:0];
-    assign accumulator_valid = scaled_pop_valid & scaled_pop_data[385];
+    assign accumulator_valid = scaled_pop_valid & scaled_pop_data[396];
     assign accumulator_address = scaled_pop_data[296:288];
     assign accumulator_strobe = strobe;
-    assign accumulator_data = scaled_pop_data[386] ? scaled_pop_data[255:0] : widen_y;
-    assign adds = scaled_pop_data[387];
+    assign accumulator_data = scaled_pop_data[397] ? scaled_pop_data[255:0] : widen_y;
+    assign adds = scaled_pop_data[398];
     always @(posedge clk) begin
         if (rst) begin
             done_1 <= 1'd0;
         end
         else begin
-            done_1 <= (scaled_pop_valid & scaled_pop_ready) & scaled_pop_data[391];
+            done_1 <= (scaled_pop_valid & scaled_pop_ready) & scaled_pop_data[402];
         end
     end
     always @(posedge clk) begin
@@ -6204,7 +6384,7 @@ module warpmesh_load (
         .rows_ready(segmenter_rows_ready),
         .rows_data(segment_rows_rows_data),
         .segments_valid(segmenter_segments_valid),
-        .segments_ready(segmenter_segments_ready),
+        .segments_ready(segments_push_ready),
         .segments_data(segmenter_segments_data)
     );
     warpmesh_row_walker burst_rows (
@@ -6227,20 +6407,31 @@ module warpmesh_load (
         .rows_ready(segmenter_rows_ready),
         .rows_data(segment_rows_rows_data)
     );
+    warpmesh_segments segments (
+        .clk(clk),
+        .rst(rst),
+        .push_valid(segmenter_segments_valid),
+        .push_ready(segments_push_ready),
+        .push_data(segmenter_segments_data),
+        .pop_valid(segments_pop_valid),
+        .pop_ready(segments_pop_ready),
+        .pop_data(segments_pop_data),
+        .occupied(segments_occupied)
+    );
     warpmesh_unpacker unpacker (
         .clk(clk),
         .rst(rst),
         .beat_valid(m_axi_rvalid),
         .beat_ready(unpacker_beat_ready),
         .beat_position(unpacker_beat_position),
-        .segments_valid(segmenter_segments_valid),
+        .segments_valid(segments_pop_valid),
         .segments_ready(unpacker_segments_ready),
-        .segments_data(segmenter_segments_data),
-        .room(scaled_room),
-        .position(unpacker_position)
+        .segments_data(segments_pop_data),
+        .room(scaled_room)
     );
     warpmesh_scaler scaler (
         .clk(clk),
+        .enable(scaler_enabled),
         .x(aligned[255:0]),
         .scale(aligned_segment[31:0]),
         .y(scaler_y)
@@ -6261,7 +6452,7 @@ module warpmesh_load (
         .rst(rst),
         .book(takes),
         .land(scaling_valids[3]),
-        .word({scaling_pop_data, (scaling_pop_data[133] ? 256'd0 : scaler_y)}),
+        .word({scaling_pop_data, (scaling_pop_data[144] ? 256'd0 : scaler_y)}),
         .pop_valid(scaled_pop_valid),
         .pop_ready(scaled_pop_ready),
         .pop_data(scaled_pop_data),
@@ -6272,7 +6463,7 @@ module warpmesh_load (
         .x(scaled_pop_data[255:0]),
         .y(widen_y)
     );
-    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, splitter_bursts_data[56:40], unpacker_beat_position[4:0], unpacker_beat_position[11:7], unpacker_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256], scaling_push_ready, scaling_pop_valid, scaling_occupied, scaled_pop_data[287:256], scaled_pop_data[327:299], scaled_pop_data[384:336], scaled_pop_data[390:388], scaled_idle};
+    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, splitter_bursts_data[56:40], segments_occupied, unpacker_beat_position[4:0], unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256], scaling_push_ready, scaling_pop_valid, scaling_occupied, scaled_pop_data[287:256], scaled_pop_data[327:299], scaled_pop_data[395:336], scaled_pop_data[401:399], scaled_idle};
 endmodule // warpmesh_load
 
 module warpmesh_block_walker (
@@ -6824,7 +7015,7 @@ module warpmesh_passes (
     input wire pop_ready;
     output reg [72:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -6837,7 +7028,7 @@ module warpmesh_passes (
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -6860,19 +7051,19 @@ module warpmesh_passes (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_passes
 
 module warpmesh_a_fetches (
@@ -6895,7 +7086,7 @@ module warpmesh_a_fetches (
     input wire pop_ready;
     output reg [60:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -6908,7 +7099,7 @@ module warpmesh_a_fetches (
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -6931,19 +7122,19 @@ module warpmesh_a_fetches (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_a_fetches
 
 module warpmesh_fetcher (
@@ -6972,10 +7163,11 @@ module warpmesh_fetcher (
     output wire issues;
     output reg [7:0] columns;
     output wire transposed;
-    wire is_padding;
     reg active;
     reg [60:0] rest;
-    assign fetches_ready = (~active) || (issues && (rest[59:52] == 8'd1));
+    reg is_padding;
+    reg is_last;
+    assign fetches_ready = (~active) || (issues && is_last);
     assign read_valid = (active && room) && (~is_padding);
     assign read_row = rest[19:0];
     assign issues = (active && room) && (is_padding || read_ready);
@@ -6986,7 +7178,6 @@ module warpmesh_fetcher (
         end
     end
     assign transposed = rest[60];
-    assign is_padding = ~(|rest[43:36]);
     always @(posedge clk) begin
         if (fetches_ready) begin
             active <= fetches_valid;
@@ -7002,9 +7193,23 @@ module warpmesh_fetcher (
         else if (issues) begin
             rest[19:0] <= rest[19:0] + {4'd0, rest[35:20]};
             rest[59:52] <= rest[59:52] - 8'd1;
-            if (~is_padding) begin
-                rest[43:36] <= rest[43:36] - 8'd1;
-            end
+            rest[43:36] <= rest[43:36] - 8'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (fetches_ready) begin
+            is_padding <= ~(|fetches_data[43:36]);
+        end
+        else if (issues) begin
+            is_padding <= is_padding || (rest[43:36] == 8'd1);
+        end
+    end
+    always @(posedge clk) begin
+        if (fetches_ready) begin
+            is_last <= fetches_data[59:52] == 8'd1;
+        end
+        else if (issues) begin
+            is_last <= rest[59:52] == 8'd2;
         end
     end
 endmodule // warpmesh_fetcher
@@ -7029,7 +7234,7 @@ module warpmesh_operand_landing_queue (
     input wire pop_ready;
     output reg [256:0] pop_data;
     output wire occupied;
-    wire [3:0] stored;
+    wire [3:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -7042,7 +7247,7 @@ module warpmesh_operand_landing_queue (
             words[tail[2:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[3];
+    assign push_ready = ~(apart == 4'd8);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -7065,19 +7270,19 @@ module warpmesh_operand_landing_queue (
             head <= head + 4'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_operand_landing_queue
 
 module warpmesh_operand_landing (
@@ -7436,7 +7641,7 @@ module warpmesh_b_fetches (
     input wire pop_ready;
     output reg [60:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -7449,7 +7654,7 @@ module warpmesh_b_fetches (
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -7472,19 +7677,19 @@ module warpmesh_b_fetches (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_b_fetches
 
 module warpmesh_d_fetches (
@@ -7507,7 +7712,7 @@ module warpmesh_d_fetches (
     input wire pop_ready;
     output reg [60:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -7520,7 +7725,7 @@ module warpmesh_d_fetches (
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -7543,19 +7748,19 @@ module warpmesh_d_fetches (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_d_fetches
 
 module warpmesh_operand (
@@ -9731,7 +9936,7 @@ module warpmesh_in_mesh (
     input wire pop_ready;
     output reg [45:0] pop_data;
     output wire occupied;
-    wire [6:0] stored;
+    wire [6:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -9744,7 +9949,7 @@ module warpmesh_in_mesh (
             words[tail[5:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[6];
+    assign push_ready = ~(apart == 7'd64);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -9767,19 +9972,19 @@ module warpmesh_in_mesh (
             head <= head + 7'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_in_mesh
 
 module warpmesh_narrow_lane (
@@ -10277,7 +10482,7 @@ module warpmesh_transfer_queue_2 (
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -10290,7 +10495,7 @@ module warpmesh_transfer_queue_2 (
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -10313,19 +10518,19 @@ module warpmesh_transfer_queue_2 (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_transfer_queue_2
 
 module warpmesh_burst_queue (
@@ -10348,7 +10553,7 @@ module warpmesh_burst_queue (
     input wire pop_ready;
     output reg [56:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -10361,7 +10566,7 @@ module warpmesh_burst_queue (
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -10384,19 +10589,19 @@ module warpmesh_burst_queue (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_burst_queue
 
 module warpmesh_burst_queue_2 (
@@ -10419,7 +10624,7 @@ module warpmesh_burst_queue_2 (
     input wire pop_ready;
     output reg [56:0] pop_data;
     output wire occupied;
-    wire [8:0] stored;
+    wire [8:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
@@ -10432,7 +10637,7 @@ module warpmesh_burst_queue_2 (
             words[tail[7:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[8];
+    assign push_ready = ~(apart == 9'h100);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -10455,19 +10660,19 @@ module warpmesh_burst_queue_2 (
             head <= head + 9'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_burst_queue_2
 
 module warpmesh_store_landing_queue (
@@ -10485,25 +10690,25 @@ module warpmesh_store_landing_queue (
     input wire rst;
     input wire push_valid;
     output wire push_ready;
-    input wire [391:0] push_data;
+    input wire [402:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
-    output reg [391:0] pop_data;
+    output reg [402:0] pop_data;
     output wire occupied;
-    wire [4:0] stored;
+    wire [4:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
     reg [4:0] tail;
     reg [4:0] head;
     reg showing;
-    reg [391:0] words [0:15];
+    reg [402:0] words [0:15];
     always @(posedge clk) begin
         if (pushes) begin
             words[tail[3:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[4];
+    assign push_ready = ~(apart == 5'd16);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -10526,19 +10731,19 @@ module warpmesh_store_landing_queue (
             head <= head + 5'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_store_landing_queue
 
 module warpmesh_store_landing (
@@ -10557,16 +10762,16 @@ module warpmesh_store_landing (
     input wire rst;
     input wire book;
     input wire land;
-    input wire [391:0] word;
+    input wire [402:0] word;
     output wire pop_valid;
     input wire pop_ready;
-    output wire [391:0] pop_data;
+    output wire [402:0] pop_data;
     output wire room;
     output wire idle;
     wire queue_push_ready;
     wire queue_pop_valid;
     wire queue_pop_ready;
-    wire [391:0] queue_pop_data;
+    wire [402:0] queue_pop_data;
     wire queue_occupied;
     reg [4:0] booked;
     assign queue_pop_ready = pop_ready;
@@ -10596,137 +10801,91 @@ module warpmesh_store_landing (
     wire unused = &{1'b0, queue_push_ready, queue_occupied};
 endmodule // warpmesh_store_landing
 
-module warpmesh_pool_walker (
+module warpmesh_tap_queue (
     clk,
     rst,
-    segments_valid,
-    segments_ready,
-    segments_data,
-    taps_valid,
-    taps_ready,
-    taps_data
+    push_valid,
+    push_ready,
+    push_data,
+    pop_valid,
+    pop_ready,
+    pop_data,
+    occupied
 );
     input wire clk;
     input wire rst;
-    input wire segments_valid;
-    output wire segments_ready;
-    input wire [135:0] segments_data;
-    output wire taps_valid;
-    input wire taps_ready;
-    output wire [138:0] taps_data;
-    wire [23:0] pooling;
-    wire pools;
-    wire [15:0] y;
-    wire [15:0] x;
-    wire [31:0] line;
-    wire [135:0] segment;
-    wire ends_line;
-    wire is_last;
+    input wire push_valid;
+    output wire push_ready;
+    input wire [149:0] push_data;
+    output wire pop_valid;
+    input wire pop_ready;
+    output reg [149:0] pop_data;
+    output wire occupied;
+    wire [1:0] apart;
+    wire pushes;
     wire advances;
-    reg active;
-    reg [138:0] tap;
-    reg [15:0] top;
-    reg [15:0] left;
-    reg [1:0] down;
-    reg [1:0] across;
-    assign segments_ready = advances && is_last;
-    assign taps_valid = active;
-    assign taps_data = tap;
-    assign pooling = segments_data[128:105];
-    assign pools = 1'd0;
-    assign y = (top + {14'd0, down}) - {14'd0, pooling[21:20]};
-    assign x = (left + {14'd0, across}) - {14'd0, pooling[23:22]};
-    assign line = {16'd0, y} * {16'd0, {8'd0, pooling[15:8]}};
-    assign segment = segments_data;
-    assign ends_line = (across + 2'd1) == pooling[17:16];
-    assign is_last = (~pools) || (ends_line && ((down + 2'd1) == pooling[17:16]));
-    assign advances = (~active) || taps_ready;
+    wire fetches;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg showing;
+    reg [149:0] words [0:1];
     always @(posedge clk) begin
-        if (advances) begin
-            active <= segments_valid;
-        end
-        if (rst) begin
-            active <= 1'd0;
+        if (pushes) begin
+            words[tail[0]] <= push_data;
         end
     end
+    assign push_ready = ~(apart == 2'd2);
+    assign pop_valid = showing;
     always @(posedge clk) begin
-        if (advances && segments_valid) begin
-            tap[135:0] <= segment;
-            tap[137] <= (~(|down)) && (~(|across));
-            tap[138] <= is_last;
-            tap[136] <= pools && ((y >= {8'd0, pooling[7:0]}) || (x >= {8'd0, pooling[15:8]}));
+        if (fetches) begin
+            pop_data <= words[head[0]];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            top <= 16'd0;
+            tail <= 2'd0;
+        end
+        else if (pushes) begin
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            left <= 16'd0;
+            head <= 2'd0;
+        end
+        else if (fetches) begin
+            head <= head + 2'd1;
         end
     end
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
-            down <= 2'd0;
+            showing <= 1'd0;
+        end
+        else if (advances) begin
+            showing <= |apart;
         end
     end
-    always @(posedge clk) begin
-        if (rst) begin
-            across <= 2'd0;
-        end
-    end
-    wire unused = &{1'b0, pooling[19:18], line};
-endmodule // warpmesh_pool_walker
+    assign pushes = push_valid & push_ready;
+    assign advances = (~showing) | pop_ready;
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
+endmodule // warpmesh_tap_queue
 
 module warpmesh_readout_lane (
     clk,
+    enable,
     x,
     relu,
     scale,
     y
 );
     input wire clk;
+    input wire enable;
     input wire [31:0] x;
     input wire relu;
     input wire [31:0] scale;
     output wire [31:0] y;
-    wire [31:0] rectified;
-    wire [31:0] rectified_value;
-    wire x_is_normal;
-    wire [1:0] x_special;
-    wire [7:0] x_exponent;
-    wire [23:0] x_significand;
-    wire scale_is_normal;
-    wire [1:0] scale_special;
-    wire [7:0] scale_exponent;
-    wire [23:0] scale_significand;
-    wire product_sign;
-    wire [1:0] product_special;
-    wire [8:0] product_exponent;
-    wire [47:0] product_significand;
-    wire [8:0] scaled_rebiased;
-    wire [9:0] scaled_shortfall;
-    wire [8:0] scaled_raised;
-    wire [4:0] scaled_deficit;
-    wire scaled_zeros_by_16;
-    wire [47:0] scaled_skip_by_16;
-    wire [1:0] scaled_zeros_by_4;
-    wire [15:0] scaled_skip_by_4;
-    wire [1:0] scaled_zeros_by_1;
-    wire [4:0] scaled_zeros;
-    wire [8:0] scaled_room;
-    wire [4:0] scaled_distance;
-    wire [47:0] scaled_shifted;
-    wire [25:0] scaled_kept;
-    wire [25:0] scaled_denormalised_significand;
-    wire scaled_denormalised_sign;
-    wire [1:0] scaled_denormalised_special;
-    wire [8:0] scaled_denormalised_exponent;
-    wire [25:0] scaled_unrounded;
-    wire scaled_overflows;
-    wire [31:0] scaled_packed;
     reg [47:0] product_done_significand;
     reg product_done_sign;
     reg [1:0] product_done_special;
@@ -10743,69 +10902,111 @@ module warpmesh_readout_lane (
     reg [8:0] scaled_normalised_exponent;
     reg [4:0] scaled_normalised_deficit;
     reg [31:0] y_1;
-    assign rectified = {32{(~(relu & (x[31] & (|x[30:0]))))}} & x;
-    assign rectified_value = rectified;
-    assign x_is_normal = |rectified_value[30:23];
-    assign x_special = (&rectified_value[30:23]) ? {(|rectified_value[22:0]), 1'd1} : 2'd0;
-    assign x_exponent = rectified_value[30:23] | {7'd0, (~x_is_normal)};
-    assign x_significand = {x_is_normal, rectified_value[22:0]};
-    assign scale_is_normal = |scale[30:23];
-    assign scale_special = (&scale[30:23]) ? {(|scale[22:0]), 1'd1} : 2'd0;
-    assign scale_exponent = scale[30:23] | {7'd0, (~scale_is_normal)};
-    assign scale_significand = {scale_is_normal, scale[22:0]};
-    assign product_sign = rectified_value[31] ^ scale[31];
-    assign product_special = (x_special[0] | scale_special[0]) ? {(((x_special[1] | scale_special[1]) | (x_special[0] & (scale[30:0] == 31'd0))) | (scale_special[0] & (rectified_value[30:0] == 31'd0))), 1'd1} : 2'd0;
-    assign product_exponent = {1'd0, x_exponent} + {1'd0, scale_exponent};
-    assign product_significand = {24'd0, x_significand} * {24'd0, scale_significand};
-    always @(posedge clk) product_done_significand <= product_significand;
-    always @(posedge clk) product_done_sign <= product_sign;
-    always @(posedge clk) product_done_special <= product_special;
-    always @(posedge clk) product_done_exponent <= product_exponent;
-    assign scaled_rebiased = product_done_exponent - 9'd126;
-    assign scaled_shortfall = -({1'd0, product_done_exponent} - 10'd127);
-    assign scaled_raised = scaled_shortfall[9] ? scaled_rebiased : 9'd1;
-    assign scaled_deficit = {5{(~scaled_shortfall[9])}} & (scaled_shortfall[4:0] | {5{(|scaled_shortfall[8:5])}});
-    assign scaled_zeros_by_16 = product_done_significand[47:32] == 16'd0;
-    assign scaled_skip_by_16 = product_done_significand << {scaled_zeros_by_16, 4'd0};
-    assign scaled_zeros_by_4 = {(scaled_skip_by_16[47:40] == 8'd0), (((scaled_skip_by_16[47:44] == 4'd0) ^ (scaled_skip_by_16[47:40] == 8'd0)) ^ (scaled_skip_by_16[47:36] == 12'd0))};
-    assign scaled_skip_by_4 = scaled_skip_by_16[47:32] << {scaled_zeros_by_4, 2'd0};
-    assign scaled_zeros_by_1 = {(scaled_skip_by_4[15:14] == 2'd0), (((scaled_skip_by_4[15] == 1'd0) ^ (scaled_skip_by_4[15:14] == 2'd0)) ^ (scaled_skip_by_4[15:13] == 3'd0))};
-    assign scaled_zeros = {scaled_zeros_by_16, scaled_zeros_by_4, scaled_zeros_by_1};
-    always @(posedge clk) scaled_counted_significand <= product_done_significand;
-    always @(posedge clk) scaled_counted_sign <= product_done_sign;
-    always @(posedge clk) scaled_counted_special <= product_done_special;
-    always @(posedge clk) scaled_counted_exponent <= scaled_raised;
-    always @(posedge clk) scaled_counted_deficit <= scaled_deficit;
-    always @(posedge clk) scaled_counted_zeros <= scaled_zeros;
-    assign scaled_room = scaled_counted_exponent - 9'd1;
-    assign scaled_distance = (scaled_room < {4'd0, scaled_counted_zeros}) ? scaled_room[4:0] : scaled_counted_zeros;
-    assign scaled_shifted = scaled_counted_significand << scaled_distance;
-    always @(posedge clk) scaled_normalised_significand <= {scaled_shifted[47:23], (|scaled_shifted[22:0])};
-    always @(posedge clk) scaled_normalised_sign <= scaled_counted_sign;
-    always @(posedge clk) scaled_normalised_special <= scaled_counted_special;
-    always @(posedge clk) scaled_normalised_exponent <= scaled_counted_exponent - {4'd0, scaled_distance};
-    always @(posedge clk) scaled_normalised_deficit <= scaled_counted_deficit;
-    assign scaled_kept = scaled_normalised_significand;
-    assign scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit) | {25'd0, (|(scaled_kept & (~((~26'd0) << scaled_normalised_deficit))))};
-    assign scaled_denormalised_sign = scaled_normalised_sign;
-    assign scaled_denormalised_special = scaled_normalised_special;
-    assign scaled_denormalised_exponent = scaled_normalised_exponent;
-    assign scaled_unrounded = scaled_denormalised_significand;
-    assign scaled_overflows = scaled_denormalised_significand[25] & (9'd254 < scaled_denormalised_exponent);
-    assign scaled_packed = {(scaled_denormalised_sign & (~scaled_denormalised_special[1])), ((scaled_denormalised_special[0] | scaled_overflows) ? {(~8'd0), scaled_denormalised_special[1], 22'd0} : ({({8{scaled_denormalised_significand[25]}} & scaled_denormalised_exponent[7:0]), scaled_unrounded[24:2]} + {30'd0, (scaled_unrounded[1] & (scaled_unrounded[2] | scaled_unrounded[0]))}))};
-    always @(posedge clk) y_1 <= scaled_packed;
+    always @(posedge clk) begin : step
+        reg [31:0] rectified;
+        reg [31:0] rectified_value;
+        reg x_is_normal;
+        reg [1:0] x_special;
+        reg [7:0] x_exponent;
+        reg [23:0] x_significand;
+        reg scale_is_normal;
+        reg [1:0] scale_special;
+        reg [7:0] scale_exponent;
+        reg [23:0] scale_significand;
+        reg product_sign;
+        reg [1:0] product_special;
+        reg [8:0] product_exponent;
+        reg [47:0] product_significand;
+        reg [8:0] scaled_rebiased;
+        reg [9:0] scaled_shortfall;
+        reg [8:0] scaled_raised;
+        reg [4:0] scaled_deficit;
+        reg scaled_zeros_by_16;
+        reg [47:0] scaled_skip_by_16;
+        reg [1:0] scaled_zeros_by_4;
+        reg [15:0] scaled_skip_by_4;
+        reg [1:0] scaled_zeros_by_1;
+        reg [4:0] scaled_zeros;
+        reg [8:0] scaled_room;
+        reg [4:0] scaled_distance;
+        reg [47:0] scaled_shifted;
+        reg [25:0] scaled_kept;
+        reg [25:0] scaled_denormalised_significand;
+        reg scaled_denormalised_sign;
+        reg [1:0] scaled_denormalised_special;
+        reg [8:0] scaled_denormalised_exponent;
+        reg [25:0] scaled_unrounded;
+        reg scaled_overflows;
+        reg [31:0] scaled_packed;
+        reg unused;
+        if (enable) begin
+            rectified = {32{(~(relu & (x[31] & (|x[30:0]))))}} & x;
+            rectified_value = rectified;
+            x_is_normal = |rectified_value[30:23];
+            x_special = (&rectified_value[30:23]) ? {(|rectified_value[22:0]), 1'd1} : 2'd0;
+            x_exponent = rectified_value[30:23] | {7'd0, (~x_is_normal)};
+            x_significand = {x_is_normal, rectified_value[22:0]};
+            scale_is_normal = |scale[30:23];
+            scale_special = (&scale[30:23]) ? {(|scale[22:0]), 1'd1} : 2'd0;
+            scale_exponent = scale[30:23] | {7'd0, (~scale_is_normal)};
+            scale_significand = {scale_is_normal, scale[22:0]};
+            product_sign = rectified_value[31] ^ scale[31];
+            product_special = (x_special[0] | scale_special[0]) ? {(((x_special[1] | scale_special[1]) | (x_special[0] & (scale[30:0] == 31'd0))) | (scale_special[0] & (rectified_value[30:0] == 31'd0))), 1'd1} : 2'd0;
+            product_exponent = {1'd0, x_exponent} + {1'd0, scale_exponent};
+            product_significand = {24'd0, x_significand} * {24'd0, scale_significand};
+            scaled_rebiased = product_done_exponent - 9'd126;
+            scaled_shortfall = -({1'd0, product_done_exponent} - 10'd127);
+            scaled_raised = scaled_shortfall[9] ? scaled_rebiased : 9'd1;
+            scaled_deficit = {5{(~scaled_shortfall[9])}} & (scaled_shortfall[4:0] | {5{(|scaled_shortfall[8:5])}});
+            scaled_zeros_by_16 = product_done_significand[47:32] == 16'd0;
+            scaled_skip_by_16 = product_done_significand << {scaled_zeros_by_16, 4'd0};
+            scaled_zeros_by_4 = {(scaled_skip_by_16[47:40] == 8'd0), (((scaled_skip_by_16[47:44] == 4'd0) ^ (scaled_skip_by_16[47:40] == 8'd0)) ^ (scaled_skip_by_16[47:36] == 12'd0))};
+            scaled_skip_by_4 = scaled_skip_by_16[47:32] << {scaled_zeros_by_4, 2'd0};
+            scaled_zeros_by_1 = {(scaled_skip_by_4[15:14] == 2'd0), (((scaled_skip_by_4[15] == 1'd0) ^ (scaled_skip_by_4[15:14] == 2'd0)) ^ (scaled_skip_by_4[15:13] == 3'd0))};
+            scaled_zeros = {scaled_zeros_by_16, scaled_zeros_by_4, scaled_zeros_by_1};
+            scaled_room = scaled_counted_exponent - 9'd1;
+            scaled_distance = (scaled_room < {4'd0, scaled_counted_zeros}) ? scaled_room[4:0] : scaled_counted_zeros;
+            scaled_shifted = scaled_counted_significand << scaled_distance;
+            scaled_kept = scaled_normalised_significand;
+            scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit) | {25'd0, (|(scaled_kept & (~((~26'd0) << scaled_normalised_deficit))))};
+            scaled_denormalised_sign = scaled_normalised_sign;
+            scaled_denormalised_special = scaled_normalised_special;
+            scaled_denormalised_exponent = scaled_normalised_exponent;
+            scaled_unrounded = scaled_denormalised_significand;
+            scaled_overflows = scaled_denormalised_significand[25] & (9'd254 < scaled_denormalised_exponent);
+            scaled_packed = {(scaled_denormalised_sign & (~scaled_denormalised_special[1])), ((scaled_denormalised_special[0] | scaled_overflows) ? {(~8'd0), scaled_denormalised_special[1], 22'd0} : ({({8{scaled_denormalised_significand[25]}} & scaled_denormalised_exponent[7:0]), scaled_unrounded[24:2]} + {30'd0, (scaled_unrounded[1] & (scaled_unrounded[2] | scaled_unrounded[0]))}))};
+            unused = &{1'b0, scaled_skip_by_16[31:0], scaled_skip_by_4[12:0], scaled_unrounded[25]};
+            y_1 <= scaled_packed;
+            scaled_normalised_deficit <= scaled_counted_deficit;
+            scaled_normalised_exponent <= scaled_counted_exponent - {4'd0, scaled_distance};
+            scaled_normalised_special <= scaled_counted_special;
+            scaled_normalised_sign <= scaled_counted_sign;
+            scaled_normalised_significand <= {scaled_shifted[47:23], (|scaled_shifted[22:0])};
+            scaled_counted_zeros <= scaled_zeros;
+            scaled_counted_deficit <= scaled_deficit;
+            scaled_counted_exponent <= scaled_raised;
+            scaled_counted_special <= product_done_special;
+            scaled_counted_sign <= product_done_sign;
+            scaled_counted_significand <= product_done_significand;
+            product_done_exponent <= product_exponent;
+            product_done_special <= product_special;
+            product_done_sign <= product_sign;
+            product_done_significand <= product_significand;
+        end
+    end
     assign y = y_1;
-    wire unused = &{1'b0, scaled_skip_by_16[31:0], scaled_skip_by_4[12:0], scaled_unrounded[25]};
 endmodule // warpmesh_readout_lane
 
 module warpmesh_readout (
     clk,
+    enable,
     x,
     relu,
     scale,
     y
 );
     input wire clk;
+    input wire enable;
     input wire [255:0] x;
     input wire relu;
     input wire [31:0] scale;
@@ -10821,6 +11022,7 @@ module warpmesh_readout (
     assign y = {lane_7_y, lane_6_y, lane_5_y, lane_4_y, lane_3_y, lane_2_y, lane_1_y, lane_0_y};
     warpmesh_readout_lane lane_0 (
         .clk(clk),
+        .enable(enable),
         .x(x[31:0]),
         .relu(relu),
         .scale(scale),
@@ -10828,6 +11030,7 @@ module warpmesh_readout (
     );
     warpmesh_readout_lane lane_1 (
         .clk(clk),
+        .enable(enable),
         .x(x[63:32]),
         .relu(relu),
         .scale(scale),
@@ -10835,6 +11038,7 @@ module warpmesh_readout (
     );
     warpmesh_readout_lane lane_2 (
         .clk(clk),
+        .enable(enable),
         .x(x[95:64]),
         .relu(relu),
         .scale(scale),
@@ -10842,6 +11046,7 @@ module warpmesh_readout (
     );
     warpmesh_readout_lane lane_3 (
         .clk(clk),
+        .enable(enable),
         .x(x[127:96]),
         .relu(relu),
         .scale(scale),
@@ -10849,6 +11054,7 @@ module warpmesh_readout (
     );
     warpmesh_readout_lane lane_4 (
         .clk(clk),
+        .enable(enable),
         .x(x[159:128]),
         .relu(relu),
         .scale(scale),
@@ -10856,6 +11062,7 @@ module warpmesh_readout (
     );
     warpmesh_readout_lane lane_5 (
         .clk(clk),
+        .enable(enable),
         .x(x[191:160]),
         .relu(relu),
         .scale(scale),
@@ -10863,6 +11070,7 @@ module warpmesh_readout (
     );
     warpmesh_readout_lane lane_6 (
         .clk(clk),
+        .enable(enable),
         .x(x[223:192]),
         .relu(relu),
         .scale(scale),
@@ -10870,6 +11078,7 @@ module warpmesh_readout (
     );
     warpmesh_readout_lane lane_7 (
         .clk(clk),
+        .enable(enable),
         .x(x[255:224]),
         .relu(relu),
         .scale(scale),
@@ -10892,25 +11101,25 @@ module warpmesh_passing (
     input wire rst;
     input wire push_valid;
     output wire push_ready;
-    input wire [394:0] push_data;
+    input wire [405:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
-    output reg [394:0] pop_data;
+    output reg [405:0] pop_data;
     output wire occupied;
-    wire [2:0] stored;
+    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
     reg [2:0] tail;
     reg [2:0] head;
     reg showing;
-    reg [394:0] words [0:3];
+    reg [405:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
             words[tail[1:0]] <= push_data;
         end
     end
-    assign push_ready = ~stored[2];
+    assign push_ready = ~(apart == 3'd4);
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -10933,19 +11142,19 @@ module warpmesh_passing (
             head <= head + 3'd1;
         end
     end
-    assign stored = tail - head;
+    assign apart = tail ^ head;
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |stored;
+            showing <= |apart;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|stored);
-    assign occupied = showing | (|stored);
+    assign fetches = advances & (|apart);
+    assign occupied = showing | (|apart);
 endmodule // warpmesh_passing
 
 module warpmesh_packer (
@@ -10954,7 +11163,6 @@ module warpmesh_packer (
     segments_valid,
     segments_ready,
     segments_data,
-    position,
     bursts_valid,
     bursts_ready,
     bursts_data,
@@ -10970,8 +11178,7 @@ module warpmesh_packer (
     input wire rst;
     input wire segments_valid;
     output wire segments_ready;
-    input wire [24:0] segments_data;
-    output wire [11:0] position;
+    input wire [35:0] segments_data;
     input wire bursts_valid;
     output wire bursts_ready;
     input wire [56:0] bursts_data;
@@ -10982,17 +11189,13 @@ module warpmesh_packer (
     output wire beat_valid;
     input wire beat_ready;
     output wire beat_last;
-    wire [11:0] beat_mask;
-    wire [11:0] past_segment;
     wire ends_burst;
-    reg [11:0] put;
     reg [11:0] complete;
     reg [11:0] sent;
     reg [7:0] beat;
     reg offered;
     reg offered_last;
-    assign segments_ready = (position - sent) <= (12'd128 - (12'd32 << 12'd1));
-    assign position = put + segments_data[23:12];
+    assign segments_ready = (segments_data[11:0] - sent) <= (12'd128 - (12'd32 << 12'd1));
     assign bursts_ready = sends && ends_burst;
     assign sends = (bursts_valid && (complete != sent)) && ((~offered) || beat_ready);
     assign beat_position = sent;
@@ -11003,37 +11206,17 @@ module warpmesh_packer (
         end
     end
     always @(*) begin
-        last_byte = beat_mask[7:0];
+        last_byte = 8'd32 - 8'd1;
         if (ends_burst) begin
             last_byte = bursts_data[55:48];
         end
     end
     assign beat_valid = offered;
     assign beat_last = offered_last;
-    assign beat_mask = 12'd32 - 12'd1;
-    assign past_segment = position + segments_data[11:0];
     assign ends_burst = beat == bursts_data[39:32];
     always @(posedge clk) begin
         if (segments_valid && segments_ready) begin
-            if (segments_data[24]) begin
-                put <= (past_segment + beat_mask) & (~beat_mask);
-            end
-            else begin
-                put <= put + segments_data[11:0];
-            end
-        end
-        if (rst) begin
-            put <= 12'd0;
-        end
-    end
-    always @(posedge clk) begin
-        if (segments_valid && segments_ready) begin
-            if (segments_data[24]) begin
-                complete <= (past_segment + beat_mask) & (~beat_mask);
-            end
-            else begin
-                complete <= past_segment & (~beat_mask);
-            end
+            complete <= segments_data[35:24];
         end
         if (rst) begin
             complete <= 12'd0;
@@ -11077,7 +11260,7 @@ module warpmesh_packer (
             offered_last <= 1'd0;
         end
     end
-    wire unused = &{1'b0, bursts_data[31:0], bursts_data[56]};
+    wire unused = &{1'b0, segments_data[23:12], bursts_data[31:0], bursts_data[56]};
 endmodule // warpmesh_packer
 
 module warpmesh_store (
@@ -11176,7 +11359,7 @@ module warpmesh_store (
     wire [56:0] splitter_bursts_data;
     wire segmenter_rows_ready;
     wire segmenter_segments_valid;
-    wire [135:0] segmenter_segments_data;
+    wire [146:0] segmenter_segments_data;
     wire burst_rows_jobs_ready;
     wire burst_rows_rows_valid;
     wire [246:0] burst_rows_rows_data;
@@ -11197,24 +11380,25 @@ module warpmesh_store (
     wire [56:0] answers_pop_data;
     wire answers_occupied;
     wire read_out_pop_valid;
-    wire [391:0] read_out_pop_data;
+    wire [402:0] read_out_pop_data;
     wire read_out_room;
     wire read_out_idle;
-    wire pool_walker_segments_ready;
-    wire pool_walker_taps_valid;
-    wire pool_walker_taps_ready;
-    wire [138:0] pool_walker_taps_data;
+    wire taps_push_ready;
+    wire taps_pop_valid;
+    wire taps_pop_ready;
+    wire [149:0] taps_pop_data;
+    wire taps_occupied;
     wire may_read;
     wire [255:0] readout_y;
+    wire readout_enabled;
     wire passing_push_ready;
     wire passing_pop_valid;
-    wire [394:0] passing_pop_data;
+    wire [405:0] passing_pop_data;
     wire passing_occupied;
-    wire [394:0] passed;
+    wire [405:0] passed;
     wire [255:0] value;
     wire packer_segments_valid;
     wire packer_segments_ready;
-    wire [11:0] packer_position;
     wire packer_bursts_ready;
     wire packer_sends;
     wire [11:0] packer_beat_position;
@@ -11229,10 +11413,11 @@ module warpmesh_store (
     reg was_error;
     reg answered;
     reg read_answered;
-    reg [138:0] read_tap;
+    reg [149:0] read_tap;
     reg [255:0] raw;
-    reg [138:0] raw_tap;
+    reg [149:0] raw_tap;
     reg raw_valid;
+    reg [2:0] readout_steps_left;
     reg [3:0] passing_valids;
     reg [255:0] chunk_0;
     reg [255:0] chunk_1;
@@ -11272,28 +11457,28 @@ module warpmesh_store (
             answered <= (answers_pop_valid & answers_pop_ready) & answers_pop_data[56];
         end
     end
-    assign pool_walker_taps_ready = may_read & (pool_walker_taps_data[136] | (pool_walker_taps_data[129] ? accumulator_read_ready : scratchpad_read_ready));
-    assign may_read = (pool_walker_taps_data[133] & (~pool_walker_taps_data[129])) ? read_out_idle : read_out_room;
-    assign scratchpad_read_valid = ((pool_walker_taps_valid & may_read) & (~pool_walker_taps_data[136])) & (~pool_walker_taps_data[129]);
-    assign scratchpad_read_address = pool_walker_taps_data[42:32];
-    assign accumulator_read_valid = ((pool_walker_taps_valid & may_read) & (~pool_walker_taps_data[136])) & pool_walker_taps_data[129];
-    assign accumulator_read_address = pool_walker_taps_data[40:32];
+    assign taps_pop_ready = may_read & (taps_pop_data[147] | (taps_pop_data[140] ? accumulator_read_ready : scratchpad_read_ready));
+    assign may_read = (taps_pop_data[144] & (~taps_pop_data[140])) ? read_out_idle : read_out_room;
+    assign scratchpad_read_valid = ((taps_pop_valid & may_read) & (~taps_pop_data[147])) & (~taps_pop_data[140]);
+    assign scratchpad_read_address = taps_pop_data[42:32];
+    assign accumulator_read_valid = ((taps_pop_valid & may_read) & (~taps_pop_data[147])) & taps_pop_data[140];
+    assign accumulator_read_address = taps_pop_data[40:32];
     always @(posedge clk) begin
         if (rst) begin
             read_answered <= 1'd0;
         end
         else begin
-            read_answered <= pool_walker_taps_valid & pool_walker_taps_ready;
+            read_answered <= taps_pop_valid & taps_pop_ready;
         end
     end
     always @(posedge clk) begin
-        if (pool_walker_taps_valid & pool_walker_taps_ready) begin
-            read_tap <= pool_walker_taps_data;
+        if (taps_pop_valid & taps_pop_ready) begin
+            read_tap <= taps_pop_data;
         end
     end
     always @(posedge clk) begin
         if (read_answered) begin
-            raw <= read_tap[129] ? accumulator_read_data : scratchpad_read_data;
+            raw <= read_tap[140] ? accumulator_read_data : scratchpad_read_data;
         end
     end
     always @(posedge clk) begin
@@ -11311,6 +11496,15 @@ module warpmesh_store (
     end
     always @(posedge clk) begin
         if (rst) begin
+            readout_steps_left <= 3'd0;
+        end
+        else if (readout_enabled) begin
+            readout_steps_left <= (raw_valid & (raw_tap[140] & (~raw_tap[141]))) ? 3'd3 : (readout_steps_left - 3'd1);
+        end
+    end
+    assign readout_enabled = (raw_valid & (raw_tap[140] & (~raw_tap[141]))) | (|readout_steps_left);
+    always @(posedge clk) begin
+        if (rst) begin
             passing_valids <= 4'd0;
         end
         else begin
@@ -11318,28 +11512,28 @@ module warpmesh_store (
         end
     end
     assign passed = passing_pop_data;
-    assign value = (passed[385] & (~passed[386])) ? readout_y : passed[255:0];
-    assign packer_segments_valid = read_out_pop_valid & (~read_out_pop_data[389]);
+    assign value = (passed[396] & (~passed[397])) ? readout_y : passed[255:0];
+    assign packer_segments_valid = read_out_pop_valid & (~read_out_pop_data[400]);
     assign packs = packer_segments_valid & packer_segments_ready;
-    assign bytes = packs ? read_out_pop_data[347:336] : 12'd0;
+    assign bytes = packs ? (read_out_pop_data[359:348] - read_out_pop_data[347:336]) : 12'd0;
     always @(posedge clk) begin
-        if (packs & ((packer_position[6:5] == 2'd0) | (packer_position[6:5] == 2'd3))) begin
-            chunk_0 <= (packer_position[6:5] == 2'd0) ? ((chunk_0 & (~((~256'd0) << {packer_position[4:0], 3'd0}))) | (read_out_pop_data[255:0] << {packer_position[4:0], 3'd0})) : (read_out_pop_data[255:0] >> (-{packer_position[4:0], 3'd0}));
+        if (packs & ((read_out_pop_data[342:341] == 2'd0) | (read_out_pop_data[342:341] == 2'd3))) begin
+            chunk_0 <= (read_out_pop_data[342:341] == 2'd0) ? ((chunk_0 & (~((~256'd0) << {read_out_pop_data[340:336], 3'd0}))) | (read_out_pop_data[255:0] << {read_out_pop_data[340:336], 3'd0})) : (read_out_pop_data[255:0] >> (-{read_out_pop_data[340:336], 3'd0}));
         end
     end
     always @(posedge clk) begin
-        if (packs & ((packer_position[6:5] == 2'd1) | (packer_position[6:5] == 2'd0))) begin
-            chunk_1 <= (packer_position[6:5] == 2'd1) ? ((chunk_1 & (~((~256'd0) << {packer_position[4:0], 3'd0}))) | (read_out_pop_data[255:0] << {packer_position[4:0], 3'd0})) : (read_out_pop_data[255:0] >> (-{packer_position[4:0], 3'd0}));
+        if (packs & ((read_out_pop_data[342:341] == 2'd1) | (read_out_pop_data[342:341] == 2'd0))) begin
+            chunk_1 <= (read_out_pop_data[342:341] == 2'd1) ? ((chunk_1 & (~((~256'd0) << {read_out_pop_data[340:336], 3'd0}))) | (read_out_pop_data[255:0] << {read_out_pop_data[340:336], 3'd0})) : (read_out_pop_data[255:0] >> (-{read_out_pop_data[340:336], 3'd0}));
         end
     end
     always @(posedge clk) begin
-        if (packs & ((packer_position[6:5] == 2'd2) | (packer_position[6:5] == 2'd1))) begin
-            chunk_2 <= (packer_position[6:5] == 2'd2) ? ((chunk_2 & (~((~256'd0) << {packer_position[4:0], 3'd0}))) | (read_out_pop_data[255:0] << {packer_position[4:0], 3'd0})) : (read_out_pop_data[255:0] >> (-{packer_position[4:0], 3'd0}));
+        if (packs & ((read_out_pop_data[342:341] == 2'd2) | (read_out_pop_data[342:341] == 2'd1))) begin
+            chunk_2 <= (read_out_pop_data[342:341] == 2'd2) ? ((chunk_2 & (~((~256'd0) << {read_out_pop_data[340:336], 3'd0}))) | (read_out_pop_data[255:0] << {read_out_pop_data[340:336], 3'd0})) : (read_out_pop_data[255:0] >> (-{read_out_pop_data[340:336], 3'd0}));
         end
     end
     always @(posedge clk) begin
-        if (packs & ((packer_position[6:5] == 2'd3) | (packer_position[6:5] == 2'd2))) begin
-            chunk_3 <= (packer_position[6:5] == 2'd3) ? ((chunk_3 & (~((~256'd0) << {packer_position[4:0], 3'd0}))) | (read_out_pop_data[255:0] << {packer_position[4:0], 3'd0})) : (read_out_pop_data[255:0] >> (-{packer_position[4:0], 3'd0}));
+        if (packs & ((read_out_pop_data[342:341] == 2'd3) | (read_out_pop_data[342:341] == 2'd2))) begin
+            chunk_3 <= (read_out_pop_data[342:341] == 2'd3) ? ((chunk_3 & (~((~256'd0) << {read_out_pop_data[340:336], 3'd0}))) | (read_out_pop_data[255:0] << {read_out_pop_data[340:336], 3'd0})) : (read_out_pop_data[255:0] >> (-{read_out_pop_data[340:336], 3'd0}));
         end
     end
     assign strobe = (~((~32'd1) << packer_last_byte)) & (~(~((~32'd0) << packer_first_byte)));
@@ -11368,11 +11562,11 @@ module warpmesh_store (
         if (rst) begin
             unanswered <= 3'd0;
         end
-        else if ((packs & read_out_pop_data[391]) ^ answered) begin
-            unanswered <= unanswered + ((packs & read_out_pop_data[391]) ? 3'd1 : (~3'd0));
+        else if ((packs & read_out_pop_data[402]) ^ answered) begin
+            unanswered <= unanswered + ((packs & read_out_pop_data[402]) ? 3'd1 : (~3'd0));
         end
     end
-    assign may_copy = read_out_pop_data[389] & (~(read_out_pop_data[391] & (|unanswered)));
+    assign may_copy = read_out_pop_data[400] & (~(read_out_pop_data[402] & (|unanswered)));
     assign scratchpad_write_valid = read_out_pop_valid & may_copy;
     assign scratchpad_write_address = read_out_pop_data[318:308];
     assign scratchpad_write_strobe = ~((~8'd0) << read_out_pop_data[335:328]);
@@ -11382,7 +11576,7 @@ module warpmesh_store (
             copied <= 1'd0;
         end
         else begin
-            copied <= (scratchpad_write_valid & scratchpad_write_ready) & read_out_pop_data[391];
+            copied <= (scratchpad_write_valid & scratchpad_write_ready) & read_out_pop_data[402];
         end
     end
     assign done = answered | copied;
@@ -11425,7 +11619,7 @@ module warpmesh_store (
         .rows_ready(segmenter_rows_ready),
         .rows_data(segment_rows_rows_data),
         .segments_valid(segmenter_segments_valid),
-        .segments_ready(pool_walker_segments_ready),
+        .segments_ready(taps_push_ready),
         .segments_data(segmenter_segments_data)
     );
     warpmesh_row_walker burst_rows (
@@ -11484,29 +11678,31 @@ module warpmesh_store (
     warpmesh_store_landing read_out (
         .clk(clk),
         .rst(rst),
-        .book((pool_walker_taps_valid & pool_walker_taps_ready) & pool_walker_taps_data[138]),
+        .book((taps_pop_valid & taps_pop_ready) & taps_pop_data[149]),
         .land(passing_valids[3]),
-        .word({passed[391:256], value}),
+        .word({passed[402:256], value}),
         .pop_valid(read_out_pop_valid),
-        .pop_ready(read_out_pop_data[389] ? (may_copy & scratchpad_write_ready) : packer_segments_ready),
+        .pop_ready(read_out_pop_data[400] ? (may_copy & scratchpad_write_ready) : packer_segments_ready),
         .pop_data(read_out_pop_data),
         .room(read_out_room),
         .idle(read_out_idle)
     );
-    warpmesh_pool_walker pool_walker (
+    warpmesh_tap_queue taps (
         .clk(clk),
         .rst(rst),
-        .segments_valid(segmenter_segments_valid),
-        .segments_ready(pool_walker_segments_ready),
-        .segments_data(segmenter_segments_data),
-        .taps_valid(pool_walker_taps_valid),
-        .taps_ready(pool_walker_taps_ready),
-        .taps_data(pool_walker_taps_data)
+        .push_valid(segmenter_segments_valid),
+        .push_ready(taps_push_ready),
+        .push_data({1'd1, 1'd1, 1'd0, segmenter_segments_data}),
+        .pop_valid(taps_pop_valid),
+        .pop_ready(taps_pop_ready),
+        .pop_data(taps_pop_data),
+        .occupied(taps_occupied)
     );
     warpmesh_readout readout (
         .clk(clk),
+        .enable(readout_enabled),
         .x(raw),
-        .relu(raw_tap[132]),
+        .relu(raw_tap[143]),
         .scale(raw_tap[31:0]),
         .y(readout_y)
     );
@@ -11526,8 +11722,7 @@ module warpmesh_store (
         .rst(rst),
         .segments_valid(packer_segments_valid),
         .segments_ready(packer_segments_ready),
-        .segments_data(read_out_pop_data[360:336]),
-        .position(packer_position),
+        .segments_data(read_out_pop_data[371:336]),
         .bursts_valid(beats_pop_valid),
         .bursts_ready(packer_bursts_ready),
         .bursts_data(beats_pop_data),
@@ -11539,7 +11734,7 @@ module warpmesh_store (
         .beat_ready(m_axi_wready),
         .beat_last(packer_beat_last)
     );
-    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, addresses_pop_data[56:40], addresses_occupied, beats_occupied, answers_pop_data[55:0], answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data[307:256], read_out_pop_data[327:319], read_out_pop_data[388:361], read_out_pop_data[390], passing_push_ready, passing_pop_valid, passing_occupied, passed[394:392], packer_position[11:7], packer_beat_position[4:0], packer_beat_position[11:7]};
+    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, addresses_pop_data[56:40], addresses_occupied, beats_occupied, answers_pop_data[55:0], answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data[307:256], read_out_pop_data[327:319], read_out_pop_data[399:372], read_out_pop_data[401], taps_occupied, passing_push_ready, passing_pop_valid, passing_occupied, passed[405:403], packer_beat_position[4:0], packer_beat_position[11:7]};
 endmodule // warpmesh_store
 
 module warpmesh_scratchpad_banks (
@@ -12900,7 +13095,7 @@ module warpmesh_accumulator (
     assign sum_data = banks_new_data;
     warpmesh_accumulator_banks banks (
         .clk(clk),
-        .old_valid(valid & adds),
+        .old_valid(write_execute_valid ? execute_adds : (write_load_valid & load_adds)),
         .old_ready(banks_old_ready),
         .old_address(address),
         .old_data(banks_old_data),
@@ -13747,7 +13942,7 @@ module warpmesh (
             last_mesh <= 3'd0;
         end
         else begin
-            last_mesh <= execute_feeds ? 3'd1 : (execute_is_due ? 3'd4 : ((tracker_execute_waits_for_load | ((~tracker_execute_blocked) & tracker_load_running)) ? 3'd2 : ((tracker_execute_waits_for_store | ((~tracker_execute_blocked) & tracker_store_running)) ? 3'd3 : (tracker_execute_blocked ? 3'd4 : 3'd0))));
+            last_mesh <= execute_feeds ? 3'd1 : (execute_is_due ? 3'd4 : ((tracker_execute_waits_for_load | ((~tracker_execute_blocked) & tracker_load_running)) ? 3'd2 : ((tracker_execute_waits_for_store | ((~tracker_execute_blocked) & tracker_store_running)) ? 3'd3 : (tracker_execute_waits_for_execute ? 3'd4 : 3'd0))));
         end
     end
     assign activity_mesh = last_mesh;

@@ -14,25 +14,25 @@ pub fn fifo(name: &str, width: usize, depth: usize) -> Module {
     let words = m.memory("words", width, address_bits);
     // One more bit than an address tells full from empty.
     let (tail, head) = (m.state_reset("tail", address_bits + 1), m.state_reset("head", address_bits + 1));
-    let stored = m.wire("stored", &tail - &head);
+    let apart = m.wire("apart", &tail ^ &head);
     let showing = m.state_reset("showing", 1);
     let pushes = m.wire("pushes", moves(&push));
     let advances = m.wire("advances", !&showing | &pop["ready"]);
-    let fetches = m.wire("fetches", &advances & stored.any());
+    let fetches = m.wire("fetches", &advances & apart.any());
     let one = Net::literal(1, address_bits + 1);
 
-    m.drive(&push["ready"], !stored.msb());
+    m.drive(&push["ready"], !apart.is(1 << address_bits));
     m.write(&words, &pushes, tail.resize(address_bits), &push["data"]);
     m.update(&tail, &pushes, &tail + &one);
     m.update(&head, &fetches, &head + &one);
     m.update(&pop["data"], &fetches, words.read(head.resize(address_bits)));
-    m.update(&showing, &advances, stored.any());
+    m.update(&showing, &advances, apart.any());
     m.drive(&pop["valid"], &showing);
-    m.output("occupied", showing | stored.any());
+    m.output("occupied", showing | apart.any());
     m
 }
 
-/// Puts a [`fifo`] behind the stream `from`, and returns its far end.
+/// Puts a [`fifo`] behind the stream `from`, and returns its far end. This also ends any chain of `ready`s.
 pub fn buffer(m: &mut Module, name: &str, from: &Bundle, depth: usize) -> Bundle {
     let queue = m.instance(name, fifo(name, from["data"].width(), depth));
     m.join(from, &queue.group("push"));
@@ -71,6 +71,15 @@ pub fn tally(m: &mut Module, name: &str, width: usize, up: Net, down: Net) -> Ne
     let count = m.state_reset(name, width);
     m.update(&count, &up ^ &down, &count + up.mux(Net::literal(1, width), !Net::zero(width)));
     count
+}
+
+/// Whether a pipeline of `latency` cycles has a word that is entering, as `valid` says, or not yet in its last register.
+pub fn in_flight(m: &mut Module, name: &str, valid: &Net, latency: usize) -> Net {
+    let width = width_for(latency);
+    let left = m.state_reset(&format!("{name}_steps_left"), width);
+    let moves = m.wire(&format!("{name}_enabled"), valid | left.any());
+    m.update(&left, &moves, valid.mux(Net::literal(latency as u128 - 1, width), &left - Net::literal(1, width)));
+    moves
 }
 
 /// Carries a tag beside a pipeline of `latency` cycles, and returns `valid` and `tag` as they leave it. Only the valid

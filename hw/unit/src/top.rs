@@ -107,7 +107,7 @@ fn activity(m: &mut Module, tracker: &Bundle, execute: &Bundle) {
         (execute["is_due"].clone(), MeshState::Bank),
         (&tracker["execute_waits_for_load"] | (&has_no_product & &tracker["load_running"]), MeshState::Load),
         (&tracker["execute_waits_for_store"] | (&has_no_product & &tracker["store_running"]), MeshState::Store),
-        (tracker["execute_blocked"].clone(), MeshState::Bank),
+        (tracker["execute_waits_for_execute"].clone(), MeshState::Bank),
     ];
     let code = |state: MeshState| Net::literal(state as u128, MeshState::BITS);
     let first = |rest, (holds, state): &(Net, MeshState)| holds.mux(code(*state), rest);

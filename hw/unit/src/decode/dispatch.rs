@@ -10,7 +10,8 @@ use crate::stream::{Sink, Source};
 /// Shows each command to the decoders, and either passes its jobs on or refuses it.
 ///
 /// The decoders that make jobs have two register stages, which run freely on the waiting command. Their verdict is
-/// registered once more here, so such a command waits three cycles.
+/// registered once more here, so such a command offers its first job in its fourth cycle. Every command leaves in a
+/// cycle of its own, so that the many registers it may set wait for no decision.
 #[derive(Default, LogicBlock)]
 pub struct Dispatcher {
     pub clk: Signal<In, Clock>,
@@ -36,10 +37,11 @@ pub struct Dispatcher {
     pub refusal_index: Signal<Out, Word>,
     shape: Shape,
     age: DFF<Bits<2>>,
-    job_cause: DFF<Cause>,
+    leaves: DFF<Bit>,
+    verdict: DFF<Cause>,
+    is_refused: DFF<Bit>,
     commands_before: DFF<Word>,
     cause: Signal<Local, Cause>,
-    settled: Signal<Local, Bit>,
 }
 
 impl Dispatcher {
@@ -51,14 +53,13 @@ impl Dispatcher {
 impl Logic for Dispatcher {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, age, job_cause, commands_before);
+        dff_setup!(self, clk, age, leaves, verdict, is_refused, commands_before);
         self.head_valid.next = self.commands.valid.val() && !self.commands.data.val().undefined;
         self.head_number.next = self.commands.data.val().number;
         self.head_operands.next = self.commands.data.val().operands;
 
-        self.job_cause.d.next = self.job_violation.val();
         if self.engaged.val() {
-            self.cause.next = self.job_cause.q.val();
+            self.cause.next = self.job_violation.val();
         } else if self.commands.data.val().undefined {
             self.cause.next = Violation::UnknownCiscWord.to_bits();
         } else if self.head_number.val() == Opcode::Counter.to_bits() {
@@ -76,31 +77,44 @@ impl Logic for Dispatcher {
             self.cause.next = self.config_violation.val();
         }
 
-        // A refused loop still sends its marker, so that OCCUPANCY counts it down in order.
-        self.settled.next = self.commands.valid.val() && (!self.engaged.val() || self.age.q.val().all());
-        self.jobs.data.next = self.footprint.val();
-        self.jobs.valid.next = self.engaged.val()
-            && self.age.q.val().all()
-            && !self.stage_is_skipped.val()
-            && (!self.job_cause.q.val().any() || self.footprint.val().queue == Queue::Loop);
-        self.advance.next = self.settled.val() && (!self.jobs.valid.val() || self.jobs.ready.val());
-        self.head_leaves.next = self.advance.val() && !self.stages_follow.val();
-        self.head_applies.next = self.head_leaves.val() && !self.cause.val().any();
-        self.commands.ready.next = self.head_leaves.val();
+        self.verdict.d.next = self.cause.val();
+        self.is_refused.d.next = self.cause.val().any();
 
+        // A refused loop still sends its marker, so that OCCUPANCY counts it down in order.
+        self.jobs.data.next = self.footprint.val();
+        self.jobs.valid.next = self.age.q.val().all()
+            && !self.stage_is_skipped.val()
+            && (!self.is_refused.q.val() || self.footprint.val().queue == Queue::Loop);
+        self.advance.next = self.age.q.val().all() && (!self.jobs.valid.val() || self.jobs.ready.val());
+
+        self.leaves.d.next = false;
+        if self.age.q.val().all() {
+            if self.advance.val() && !self.stages_follow.val() {
+                self.age.d.next = 0.into();
+                self.leaves.d.next = true;
+            }
+        } else if self.commands.valid.val() && !self.leaves.q.val() {
+            if self.engaged.val() {
+                self.age.d.next = self.age.q.val() + 1;
+            } else {
+                self.leaves.d.next = true;
+            }
+        }
+
+        self.head_leaves.next = self.leaves.q.val();
+        self.head_applies.next = self.leaves.q.val() && !self.is_refused.q.val();
+        self.commands.ready.next = self.leaves.q.val();
         self.refusal_cause.next = 0.into();
         self.refusal_number.next = self.head_number.val();
         self.refusal_index.next = self.commands_before.q.val();
-        if self.head_leaves.val() {
-            self.refusal_cause.next = self.cause.val();
+        if self.leaves.q.val() {
+            self.refusal_cause.next = self.verdict.q.val();
             self.commands_before.d.next = self.commands_before.q.val() + 1;
-            self.age.d.next = 0.into();
-        } else if self.engaged.val() && !self.age.q.val().all() {
-            self.age.d.next = self.age.q.val() + 1;
         }
 
         if self.rst.val() {
             self.age.d.next = 0.into();
+            self.leaves.d.next = false;
             self.commands_before.d.next = 0.into();
         }
     }

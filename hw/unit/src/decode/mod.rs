@@ -39,7 +39,7 @@ pub struct Head {
 /// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
 /// reports a command that breaks a rule.
 ///
-/// A command that only sets something takes one cycle, one that makes a job four, and a LOOP_WS nine.
+/// A command that only sets something takes two cycles, one that makes a job five, and a LOOP_WS ten.
 pub fn decoder(config: &Config) -> Module {
     let mut m = Module::new("decoder");
     let dispatcher = m.instance("dispatcher", control("dispatcher", Dispatcher::new(config)));

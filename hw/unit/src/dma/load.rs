@@ -4,13 +4,13 @@ use rust_hdl::prelude::*;
 use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Config;
 
-use super::segments::{Placement, Segment};
+use super::segments::Segment;
 use super::unpacker::Unpacker;
-use super::{address_channel, cursor_bits, response_channel, take_apart};
+use super::{SEGMENTS_AHEAD, address_channel, count_bytes, cursor_bits, response_channel, take_apart};
 use crate::arith::{load_scaler, row_widen};
 use crate::hazard::LOAD_JOBS;
 use crate::memory::{Side, accumulator, first_elements, offer_write};
-use crate::queue::{escort, landing};
+use crate::queue::{buffer, escort, in_flight, landing};
 use crate::shape::{Widths, control};
 use crate::stream::moves;
 
@@ -25,14 +25,13 @@ pub fn load_engine(config: &Config) -> Module {
     let (bursts, segments) = take_apart(&mut m, config, LOAD_JOBS);
     address_channel(&mut m, config, "ar", &bursts);
 
+    let segments = buffer(&mut m, "segments", &segments, SEGMENTS_AHEAD);
     let unpacker = m.instance("unpacker", control("unpacker", Unpacker::new(config)));
     m.join(&segments, &unpacker.group("segments"));
     let takes = m.wire("takes", moves(&segments));
-    let next = |name: &str| segments["data"].field::<Segment>(name);
-    let bytes = next("placement").field::<Placement>("bytes");
-    m.output("bytes", (&takes & !next("local_only")).mux(&bytes, Net::zero(bytes.width())));
+    let position = count_bytes(&mut m, &(&takes & !segments["data"].field::<Segment>("local_only")), &segments["data"]);
 
-    let aligned = window(&mut m, &widths, &unpacker, &takes);
+    let aligned = window(&mut m, &widths, &unpacker, &takes, &position);
     let valid = m.reg_reset("aligned_valid", &takes);
     let segment = m.reg_when("aligned_segment", &takes, &segments["data"]);
     let (lands, segment, data, latency) = scale(&mut m, config, &valid, &segment, &aligned);
@@ -47,8 +46,8 @@ pub fn load_engine(config: &Config) -> Module {
     m
 }
 
-/// Adds the R channel and the window, and returns the bytes from the unpacker's position on, a cycle after `takes`.
-fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net) -> Net {
+/// Adds the R channel and the window, and returns the bytes from `position` on, a cycle after `takes`.
+fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net, position: &Net) -> Net {
     let (valid, ready) = response_channel(m, "r");
     let data = m.input("m_axi_rdata", widths.bus);
     m.input("m_axi_rlast", 1);
@@ -62,11 +61,11 @@ fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net) -> Ne
         (0..1 << slot.width()).map(|n| m.reg_when(&format!("beat_{n}"), &arrives & slot.is(n), &data)).collect();
     let mut chunks: Vec<Net> = beats.chunks(widths.chunk / widths.bus).map(Net::from_lanes).collect();
 
-    let chunk = unpacker["position"].bits(window_log - 1, chunk_log);
+    let chunk = position.bits(window_log - 1, chunk_log);
     let lower = chunk.select(&chunks);
     chunks.rotate_left(1);
     let pair = m.declare("aligned", 2 * widths.chunk);
-    let skipped = unpacker["position"].resize(chunk_log).shifted_up(3);
+    let skipped = position.resize(chunk_log).shifted_up(3);
     m.update(&pair, takes, Net::concat([chunk.select(&chunks), lower]) >> skipped);
     pair.resize(widths.sums)
 }
@@ -80,6 +79,9 @@ fn scale(m: &mut Module, config: &Config, valid: &Net, segment: &Net, data: &Net
     }
     let unit = load_scaler(config);
     let scaler = m.instance("scaler", unit.module);
+    let is_narrow = valid & !segment.field::<Segment>("wide");
+    let enable = in_flight(m, "scaler", if widths.row < widths.sums { &is_narrow } else { valid }, unit.latency);
+    m.drive(&scaler["enable"], enable);
     m.drive(&scaler["x"], data.resize(widths.row));
     m.drive(&scaler["scale"], segment.field::<Segment>("scale"));
     let (lands, segment) = escort(m, "scaling", valid, segment, unit.latency);

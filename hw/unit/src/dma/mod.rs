@@ -29,7 +29,7 @@ use warpmesh_isa::{AXI_ID_BITS, Config};
 
 use self::bursts::{Burst, BurstSplitter};
 use self::rows::RowWalker;
-use self::segments::Segmenter;
+use self::segments::{Placement, Segment, Segmenter};
 use crate::job::Transfer;
 use crate::queue::{fifo, fork};
 use crate::shape::{Widths, control};
@@ -47,6 +47,9 @@ fn cursor_bits(widths: &Widths) -> [usize; 3] {
     [widths.bus, widths.chunk, WINDOW_CHUNKS * widths.chunk].map(|bits| (bits / 8).ilog2() as usize)
 }
 
+/// Segments that wait between the walkers and the local memories.
+const SEGMENTS_AHEAD: usize = 2;
+
 /// Adds the stream `jobs`, which holds at most `depth` at a time, and returns their bursts and their segments.
 fn take_apart(m: &mut Module, config: &Config, depth: usize) -> (Bundle, Bundle) {
     let jobs = sink(m, "jobs", Transfer::BITS);
@@ -62,6 +65,13 @@ fn take_apart(m: &mut Module, config: &Config, depth: usize) -> (Bundle, Bundle)
         m.join(&walker.group("rows"), &next.group("rows"));
     }
     (splitter.group("bursts"), segmenter.group("segments"))
+}
+
+/// Adds the output `bytes`: how many `segment` has, if it `moves`. Returns where they start in the window.
+fn count_bytes(m: &mut Module, moves: &Net, segment: &Net) -> Net {
+    let [first, end] = ["first", "end"].map(|name| segment.field::<Segment>("placement").field::<Placement>(name));
+    m.output("bytes", moves.mux(end - &first, Net::zero(first.width())));
+    first
 }
 
 /// Adds the address channel `m_axi_ar` or `m_axi_aw`, and sends `bursts` down it.

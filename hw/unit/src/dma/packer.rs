@@ -18,8 +18,6 @@ pub struct Packer {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub segments: Sink<Placement>,
-    /// Where this cycle's segment goes.
-    pub position: Signal<Out, Cursor>,
     pub bursts: Sink<Burst>,
     /// The bytes `first_byte..=last_byte` of the beat at `beat_position` go to the W channel's registers.
     pub sends: Signal<Out, Bit>,
@@ -30,15 +28,11 @@ pub struct Packer {
     pub beat_ready: Signal<In, Bit>,
     pub beat_last: Signal<Out, Bit>,
     shape: Shape,
-    /// The start of the row's first beat, plus the bytes of the row that have been put in.
-    put: DFF<Cursor>,
     complete: DFF<Cursor>,
     sent: DFF<Cursor>,
     beat: DFF<Bits<8>>,
     offered: DFF<Bit>,
     offered_last: DFF<Bit>,
-    beat_mask: Signal<Local, Cursor>,
-    past_segment: Signal<Local, Cursor>,
     ends_burst: Signal<Local, Bit>,
 }
 
@@ -51,20 +45,11 @@ impl Packer {
 impl Logic for Packer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, put, complete, sent, beat, offered, offered_last);
-        self.beat_mask.next = self.shape.bus_bytes.val() - 1;
-        self.position.next = self.put.q.val() + self.segments.data.val().offset;
-        self.past_segment.next = self.position.val() + self.segments.data.val().bytes;
-        self.segments.ready.next = self.position.val() - self.sent.q.val()
+        dff_setup!(self, clk, complete, sent, beat, offered, offered_last);
+        self.segments.ready.next = self.segments.data.val().first - self.sent.q.val()
             <= self.shape.window_bytes.val() - (self.shape.chunk_bytes.val() << 1);
         if self.segments.valid.val() && self.segments.ready.val() {
-            if self.segments.data.val().ends_row {
-                self.put.d.next = (self.past_segment.val() + self.beat_mask.val()) & !self.beat_mask.val();
-                self.complete.d.next = (self.past_segment.val() + self.beat_mask.val()) & !self.beat_mask.val();
-            } else {
-                self.put.d.next = self.put.q.val() + self.segments.data.val().bytes;
-                self.complete.d.next = self.past_segment.val() & !self.beat_mask.val();
-            }
+            self.complete.d.next = self.segments.data.val().settled;
         }
 
         self.beat_position.next = self.sent.q.val();
@@ -79,7 +64,7 @@ impl Logic for Packer {
         if !self.beat.q.val().any() {
             self.first_byte.next = self.bursts.data.val().first_byte;
         }
-        self.last_byte.next = bit_cast::<8, _>(self.beat_mask.val());
+        self.last_byte.next = bit_cast::<8, _>(self.shape.bus_bytes.val()) - 1;
         if self.ends_burst.val() {
             self.last_byte.next = self.bursts.data.val().last_byte;
         }
@@ -97,7 +82,6 @@ impl Logic for Packer {
         }
 
         if self.rst.val() {
-            self.put.d.next = 0.into();
             self.complete.d.next = 0.into();
             self.sent.d.next = 0.into();
             self.beat.d.next = 0.into();

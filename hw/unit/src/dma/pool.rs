@@ -1,11 +1,9 @@
 //! From pooled pixels to the pixels of their windows.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::Config;
 
 use super::segments::Segment;
 use crate::job::Pooling;
-use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
 /// One read of local memory. A segment is the maximum of its taps; without pooling it has one.
@@ -25,7 +23,6 @@ pub struct PoolWalker {
     pub rst: Signal<In, Bit>,
     pub segments: Sink<Segment>,
     pub taps: Source<Tap>,
-    shape: Shape,
     active: DFF<Bit>,
     tap: DFF<Tap>,
     /// The window's corner in the padded image, and the tap's place in the window.
@@ -44,12 +41,6 @@ pub struct PoolWalker {
     advances: Signal<Local, Bit>,
 }
 
-impl PoolWalker {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
-
 impl Logic for PoolWalker {
     #[hdl_gen]
     fn update(&mut self) {
@@ -57,7 +48,7 @@ impl Logic for PoolWalker {
         self.taps.valid.next = self.active.q.val();
         self.taps.data.next = self.tap.q.val();
         self.pooling.next = self.segments.data.val().pooling;
-        self.pools.next = self.shape.has_pooling.val() && self.pooling.val().stride.any();
+        self.pools.next = self.pooling.val().stride.any();
 
         // Above or left of the image, these wrap to large values.
         self.y.next =
@@ -66,7 +57,7 @@ impl Logic for PoolWalker {
             self.left.q.val() + bit_cast::<16, _>(self.across.q.val()) - bit_cast::<16, _>(self.pooling.val().left_pad);
         self.line.next = self.y.val() * bit_cast::<16, _>(self.pooling.val().image_columns);
         self.segment.next = self.segments.data.val();
-        if self.shape.has_pooling.val() && self.pools.val() {
+        if self.pools.val() {
             self.segment.next.row =
                 self.segments.data.val().row + bit_cast::<20, _>(self.line.val()) + bit_cast::<20, _>(self.x.val());
         }
@@ -87,7 +78,7 @@ impl Logic for PoolWalker {
                 && (self.y.val() >= bit_cast::<16, _>(self.pooling.val().image_rows)
                     || self.x.val() >= bit_cast::<16, _>(self.pooling.val().image_columns));
         }
-        if self.shape.has_pooling.val() && self.advances.val() && self.segments.valid.val() && self.pools.val() {
+        if self.advances.val() && self.segments.valid.val() && self.pools.val() {
             self.across.d.next = self.across.q.val() + 1;
             if self.ends_line.val() {
                 self.across.d.next = 0.into();

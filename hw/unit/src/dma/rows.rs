@@ -7,7 +7,7 @@ use crate::job::{Count, Pooling, Row, Transfer, Word};
 use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
-/// Gives the rows of a transfer, one a cycle and with no gap between transfers: each is the transfer itself, with
+/// Gives the rows of a transfer, one a cycle, with a cycle between transfers: each is the transfer itself, with
 /// `address` and `row` moved on and the `ends_` flags set.
 #[derive(Default, LogicBlock)]
 pub struct RowWalker {
@@ -45,7 +45,7 @@ impl Logic for RowWalker {
         self.rows.data.next = self.job.q.val();
         self.rows.data.next.ends_strip = self.ends_strip.val();
         self.rows.data.next.ends_job = self.ends_job.val();
-        self.jobs.ready.next = !self.active.q.val() || (self.rows.ready.val() && self.ends_job.val());
+        self.jobs.ready.next = !self.active.q.val();
 
         // A strip takes as many local rows as it has columns, in whole blocks.
         self.next_strip_row.next =
@@ -63,6 +63,7 @@ impl Logic for RowWalker {
                 }
             }
         } else if self.rows.ready.val() {
+            self.active.d.next = !self.ends_job.val();
             if self.ends_strip.val() {
                 self.job.d.next.strips = self.job.q.val().strips - 1;
                 self.job.d.next.address = self.next_strip_address.q.val();

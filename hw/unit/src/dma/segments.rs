@@ -4,16 +4,16 @@ use rust_hdl::prelude::*;
 use warpmesh_isa::Config;
 
 use crate::job::{Count, Cursor, Pooling, Row, Transfer, Word};
-use crate::shape::Shape;
+use crate::shape::{Fixed, Shape};
 use crate::stream::{Sink, Source};
 
-/// How a segment's bytes lie on the bus.
+/// Where a segment's bytes lie in the window. A matrix row always starts in a new beat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Placement {
-    pub bytes: Cursor,
-    /// Where the matrix row starts in its first beat.
-    pub offset: Cursor,
-    pub ends_row: Bit,
+    pub first: Cursor,
+    pub end: Cursor,
+    /// No later segment has a byte in the beats before this.
+    pub settled: Cursor,
 }
 
 /// Up to DIM elements that belong in one local row. The flags are those of its [`Transfer`].
@@ -35,7 +35,7 @@ pub struct Segment {
     pub ends_job: Bit,
 }
 
-/// Cuts each matrix row into segments, one a cycle and with no gap between rows.
+/// Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window.
 #[derive(Default, LogicBlock)]
 pub struct Segmenter {
     pub clk: Signal<In, Clock>,
@@ -44,19 +44,28 @@ pub struct Segmenter {
     pub segments: Source<Segment>,
     shape: Shape,
     active: DFF<Bit>,
+    /// Its placement is filled in on the way out.
     segment: DFF<Segment>,
+    unplaced: Fixed<Placement>,
     /// Columns after this segment.
     columns_left: DFF<Row>,
     block_step: DFF<Bits<16>>,
     row_ends_job: DFF<Bit>,
-    placed: Signal<Local, Placement>,
+    ends_row: DFF<Bit>,
+    /// The start of the row's first beat, plus the bytes of its earlier segments.
+    cursor: DFF<Cursor>,
+    /// Where the row starts in that beat.
+    offset: DFF<Cursor>,
+    bytes: Signal<Local, Cursor>,
+    beat_mask: Signal<Local, Cursor>,
+    segment_first: Signal<Local, Cursor>,
+    segment_end: Signal<Local, Cursor>,
+    placement: Signal<Local, Placement>,
     // Of the next segment, which may start a row.
     remaining: Signal<Local, Row>,
-    wide: Signal<Local, Bit>,
     in_last_row: Signal<Local, Bit>,
     columns: Signal<Local, Count>,
     is_last: Signal<Local, Bit>,
-    placement: Signal<Local, Placement>,
 }
 
 impl Segmenter {
@@ -68,38 +77,48 @@ impl Segmenter {
 impl Logic for Segmenter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, segment, columns_left, block_step, row_ends_job);
+        dff_setup!(self, clk, active, segment, columns_left, block_step, row_ends_job, ends_row, cursor, offset);
+        self.beat_mask.next = self.shape.bus_bytes.val() - 1;
+        self.bytes.next = bit_cast::<12, _>(self.segment.q.val().columns) << self.shape.element_log.val();
+        if self.segment.q.val().wide {
+            self.bytes.next = bit_cast::<12, _>(self.segment.q.val().columns) << self.shape.sum_log.val();
+        }
+        self.segment_first.next = self.cursor.q.val() + self.offset.q.val();
+        self.segment_end.next = self.segment_first.val() + self.bytes.val();
+        self.placement.next.first = self.segment_first.val();
+        self.placement.next.end = self.segment_end.val();
+        self.placement.next.settled = self.segment_end.val() & !self.beat_mask.val();
+        if self.ends_row.q.val() {
+            self.placement.next.settled = (self.segment_end.val() + self.beat_mask.val()) & !self.beat_mask.val();
+        }
         self.segments.valid.next = self.active.q.val();
         self.segments.data.next = self.segment.q.val();
-        self.placed.next = self.segment.q.val().placement;
-        self.rows.ready.next = !self.active.q.val() || (self.segments.ready.val() && self.placed.val().ends_row);
+        self.segments.data.next.placement = self.placement.val();
+        if self.active.q.val() && self.segments.ready.val() && !self.segment.q.val().local_only {
+            self.cursor.d.next = self.cursor.q.val() + self.bytes.val();
+            if self.ends_row.q.val() {
+                self.cursor.d.next = self.placement.val().settled;
+            }
+        }
 
-        if self.active.q.val() && !self.placed.val().ends_row {
+        self.rows.ready.next = !self.active.q.val() || (self.segments.ready.val() && self.ends_row.q.val());
+        if self.active.q.val() && !self.ends_row.q.val() {
             self.remaining.next = self.columns_left.q.val();
-            self.wide.next = self.segment.q.val().wide;
             self.in_last_row.next = self.row_ends_job.q.val();
-            self.placement.next.offset = self.placed.val().offset;
         } else {
             self.remaining.next = self.rows.data.val().columns;
-            self.wide.next = self.rows.data.val().wide;
             self.in_last_row.next = self.rows.data.val().ends_job;
-            self.placement.next.offset =
-                bit_cast::<12, _>(self.rows.data.val().address) & (self.shape.bus_bytes.val() - 1);
         }
         self.is_last.next = self.remaining.val() <= self.shape.block.val();
         self.columns.next = self.shape.dim.val();
         if self.is_last.val() {
             self.columns.next = bit_cast::<8, _>(self.remaining.val());
         }
-        self.placement.next.ends_row = self.is_last.val();
-        self.placement.next.bytes = bit_cast::<12, _>(self.columns.val()) << self.shape.element_log.val();
-        if self.wide.val() {
-            self.placement.next.bytes = bit_cast::<12, _>(self.columns.val()) << self.shape.sum_log.val();
-        }
 
         if !self.active.q.val() || self.segments.ready.val() {
             self.segment.d.next.columns = self.columns.val();
-            self.segment.d.next.placement = self.placement.val();
+            self.segment.d.next.placement = self.unplaced.val();
+            self.ends_row.d.next = self.is_last.val();
             self.segment.d.next.ends_job = self.in_last_row.val() && self.is_last.val();
             self.columns_left.d.next = self.remaining.val() - self.shape.block.val();
             self.segment.d.next.row = self.segment.q.val().row + bit_cast::<20, _>(self.block_step.q.val());
@@ -108,6 +127,7 @@ impl Logic for Segmenter {
         if self.rows.ready.val() {
             self.active.d.next = self.rows.valid.val();
             self.block_step.d.next = self.rows.data.val().block_step;
+            self.offset.d.next = bit_cast::<12, _>(self.rows.data.val().address) & self.beat_mask.val();
             self.row_ends_job.d.next = self.rows.data.val().ends_job;
             self.segment.d.next.scale = self.rows.data.val().scale;
             self.segment.d.next.row = self.rows.data.val().row;
@@ -122,6 +142,7 @@ impl Logic for Segmenter {
         }
         if self.rst.val() {
             self.active.d.next = false;
+            self.cursor.d.next = 0.into();
         }
     }
 }

@@ -7,12 +7,12 @@ use warpmesh_isa::Config;
 use super::bursts::Burst;
 use super::packer::Packer;
 use super::pool::{PoolWalker, Tap};
-use super::segments::{Placement, Segment};
-use super::{WINDOW_CHUNKS, address_channel, cursor_bits, response_channel, take_apart};
+use super::segments::Segment;
+use super::{SEGMENTS_AHEAD, WINDOW_CHUNKS, address_channel, count_bytes, cursor_bits, response_channel, take_apart};
 use crate::arith::{readout, row_max};
 use crate::hazard::STORE_JOBS;
 use crate::memory::{Side, first_elements, masked, offer_write};
-use crate::queue::{escort, fifo, fork, landing, tally};
+use crate::queue::{escort, fifo, fork, in_flight, landing, tally};
 use crate::shape::{Widths, control};
 use crate::stream::moves;
 
@@ -53,9 +53,8 @@ pub fn store_engine(config: &Config) -> Module {
     m.drive(&packer["segments_valid"], &rows["valid"] & !field("local_only"));
     m.drive(&packer["segments_data"], field("placement"));
     let packs = m.wire("packs", moves(&packer.group("segments")));
-    let bytes = field("placement").field::<Placement>("bytes");
-    m.output("bytes", packs.mux(&bytes, Net::zero(bytes.width())));
-    window(&mut m, &widths, &packer, &packs, &data);
+    let position = count_bytes(&mut m, &packs, &segment);
+    window(&mut m, &widths, &packer, &packs, &position, &data);
 
     // Jobs finish in order, so a copy holds its last row until earlier stores have been answered.
     let unanswered = tally(&mut m, "unanswered", width_for(STORE_JOBS), packs & field("ends_job"), answered.clone());
@@ -69,6 +68,26 @@ pub fn store_engine(config: &Config) -> Module {
     m
 }
 
+/// Returns the stream of reads that `segments` need.
+fn taps(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
+    let queue = m.instance("taps", fifo("tap_queue", Tap::BITS, SEGMENTS_AHEAD));
+    if config.features.pooling {
+        let walker = m.instance("pool_walker", control("pool_walker", PoolWalker::default()));
+        m.join(segments, &walker.group("segments"));
+        m.join(&walker.group("taps"), &queue.group("push"));
+    } else {
+        let flags = [("is_padding", false), ("is_first", true), ("is_last", true)]
+            .map(|(name, is_set)| (name, Net::flag(is_set)));
+        m.drive(
+            &queue["push_data"],
+            Net::record::<Tap>([("segment", segments["data"].clone())].into_iter().chain(flags)),
+        );
+        m.drive(&queue["push_valid"], &segments["valid"]);
+        m.drive(&segments["ready"], &queue["push_ready"]);
+    }
+    queue.group("pop")
+}
+
 /// Adds the read ports and the read-out pipeline. Returns a stream of segments, each above its data.
 fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
     let widths = Widths::new(config);
@@ -76,9 +95,7 @@ fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
     let unit = readout(config);
     let latency = 2 + unit.latency + usize::from(config.features.pooling);
     let queue = m.instance("read_out", landing("store_landing", Segment::BITS + width, latency));
-    let walker = m.instance("pool_walker", control("pool_walker", PoolWalker::new(config)));
-    m.join(segments, &walker.group("segments"));
-    let taps = walker.group("taps");
+    let taps = taps(m, config, segments);
     let of_tap = |tap: &Net, name: &str| tap.field::<Tap>("segment").field::<Segment>(name);
 
     // A copy within the scratchpad may overlap itself, so each of its rows waits until the last one is written.
@@ -103,6 +120,9 @@ fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
     let valid = m.reg_reset("raw_valid", answered);
 
     let converter = m.instance("readout", unit.module);
+    let is_converted = |tap: &Net| of_tap(tap, "accumulator") & !of_tap(tap, "wide");
+    let enable = in_flight(m, "readout", &(&valid & is_converted(&tap)), unit.latency);
+    m.drive(&converter["enable"], enable);
     m.drive(&converter["x"], &raw);
     m.drive(&converter["relu"], of_tap(&tap, "relu"));
     if config.features.store_scale {
@@ -111,8 +131,7 @@ fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
     let (mut valid, passing) = escort(m, "passing", &valid, &Net::concat([tap, raw.resize(width)]), unit.latency);
     let passing = m.wire("passed", passing);
     let mut tap = passing.slice(width, Tap::BITS);
-    let is_converted = of_tap(&tap, "accumulator") & !of_tap(&tap, "wide");
-    let mut data = m.wire("value", is_converted.mux(converter["y"].resize(width), passing.resize(width)));
+    let mut data = m.wire("value", is_converted(&tap).mux(converter["y"].resize(width), passing.resize(width)));
 
     if config.features.pooling {
         let value = m.wire("tap_value", tap.field::<Tap>("is_padding").mux(Net::zero(width), data));
@@ -129,10 +148,10 @@ fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
 }
 
 /// Adds the window and the W channel.
-fn window(m: &mut Module, widths: &Widths, packer: &Bundle, packs: &Net, data: &Net) {
+fn window(m: &mut Module, widths: &Widths, packer: &Bundle, packs: &Net, position: &Net, data: &Net) {
     let [bus_log, chunk_log, window_log] = cursor_bits(widths);
-    let first = packer["position"].bits(window_log - 1, chunk_log);
-    let skipped = packer["position"].resize(chunk_log).shifted_up(3);
+    let first = position.bits(window_log - 1, chunk_log);
+    let skipped = position.resize(chunk_log).shifted_up(3);
     let mut beats = Vec::new();
     for n in 0..WINDOW_CHUNKS {
         let chunk = m.declare(&format!("chunk_{n}"), widths.chunk);

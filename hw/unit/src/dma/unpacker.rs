@@ -10,7 +10,7 @@ use crate::stream::Sink;
 
 /// Admits beats while the window has space, and releases a segment once its bytes are all there.
 ///
-/// A matrix row always starts in a new beat, `offset` bytes in. A segment of zeros needs no bytes.
+/// A segment of zeros needs no bytes.
 #[derive(Default, LogicBlock)]
 pub struct Unpacker {
     pub clk: Signal<In, Clock>,
@@ -22,14 +22,12 @@ pub struct Unpacker {
     pub segments: Sink<Segment>,
     /// What lies downstream can take a segment.
     pub room: Signal<In, Bit>,
-    /// Where this cycle's segment starts.
-    pub position: Signal<Out, Cursor>,
     shape: Shape,
     filled: DFF<Cursor>,
-    /// The start of the row's first beat, plus the bytes of the row that have been taken.
-    taken: DFF<Cursor>,
+    freed: DFF<Cursor>,
     placement: Signal<Local, Placement>,
-    beat_mask: Signal<Local, Cursor>,
+    /// Bytes that have arrived beyond the segment; negative while it lacks some.
+    surplus: Signal<Local, Cursor>,
 }
 
 impl Unpacker {
@@ -41,33 +39,24 @@ impl Unpacker {
 impl Logic for Unpacker {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, filled, taken);
+        dff_setup!(self, clk, filled, freed);
         self.placement.next = self.segments.data.val().placement;
-        self.beat_mask.next = self.shape.bus_bytes.val() - 1;
         self.beat_position.next = self.filled.q.val();
-        self.beat_ready.next =
-            self.filled.q.val() - (self.taken.q.val() & !self.beat_mask.val()) < self.shape.window_bytes.val();
+        self.beat_ready.next = self.filled.q.val() - self.freed.q.val() < self.shape.window_bytes.val();
         if self.beat_valid.val() && self.beat_ready.val() {
             self.filled.d.next = self.filled.q.val() + self.shape.bus_bytes.val();
         }
 
-        self.position.next = self.taken.q.val() + self.placement.val().offset;
-        self.segments.ready.next = self.room.val()
-            && (self.segments.data.val().local_only
-                || self.filled.q.val() - self.taken.q.val()
-                    >= self.placement.val().offset + self.placement.val().bytes);
+        self.surplus.next = self.filled.q.val() - self.placement.val().end;
+        self.segments.ready.next =
+            self.room.val() && (self.segments.data.val().local_only || !self.surplus.val().get_bit(11));
         if self.segments.valid.val() && self.segments.ready.val() && !self.segments.data.val().local_only {
-            if self.placement.val().ends_row {
-                self.taken.d.next =
-                    (self.position.val() + self.placement.val().bytes + self.beat_mask.val()) & !self.beat_mask.val();
-            } else {
-                self.taken.d.next = self.taken.q.val() + self.placement.val().bytes;
-            }
+            self.freed.d.next = self.placement.val().settled;
         }
 
         if self.rst.val() {
             self.filled.d.next = 0.into();
-            self.taken.d.next = 0.into();
+            self.freed.d.next = 0.into();
         }
     }
 }

@@ -39,33 +39,35 @@ struct Fetcher {
     active: DFF<Bit>,
     /// What is left of the block.
     rest: DFF<Fetch>,
-    is_padding: Signal<Local, Bit>,
+    is_padding: DFF<Bit>,
+    is_last: DFF<Bit>,
 }
 
 impl Logic for Fetcher {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, rest);
-        self.is_padding.next = !self.rest.q.val().lines.any();
-        self.read_valid.next = self.active.q.val() && self.room.val() && !self.is_padding.val();
+        dff_setup!(self, clk, active, rest, is_padding, is_last);
+        self.read_valid.next = self.active.q.val() && self.room.val() && !self.is_padding.q.val();
         self.read_row.next = self.rest.q.val().row;
-        self.issues.next = self.active.q.val() && self.room.val() && (self.is_padding.val() || self.read_ready.val());
+        self.issues.next = self.active.q.val() && self.room.val() && (self.is_padding.q.val() || self.read_ready.val());
         self.transposed.next = self.rest.q.val().transposed;
         self.columns.next = self.rest.q.val().columns;
-        if self.is_padding.val() {
+        if self.is_padding.q.val() {
             self.columns.next = 0.into();
         }
 
-        self.fetches.ready.next = !self.active.q.val() || (self.issues.val() && self.rest.q.val().beats == 1);
+        self.fetches.ready.next = !self.active.q.val() || (self.issues.val() && self.is_last.q.val());
         if self.fetches.ready.val() {
             self.active.d.next = self.fetches.valid.val();
             self.rest.d.next = self.fetches.data.val();
+            self.is_padding.d.next = !self.fetches.data.val().lines.any();
+            self.is_last.d.next = self.fetches.data.val().beats == 1;
         } else if self.issues.val() {
             self.rest.d.next.row = self.rest.q.val().row + bit_cast::<20, _>(self.rest.q.val().step);
             self.rest.d.next.beats = self.rest.q.val().beats - 1;
-            if !self.is_padding.val() {
-                self.rest.d.next.lines = self.rest.q.val().lines - 1;
-            }
+            self.rest.d.next.lines = self.rest.q.val().lines - 1;
+            self.is_padding.d.next = self.is_padding.q.val() || self.rest.q.val().lines == 1;
+            self.is_last.d.next = self.rest.q.val().beats == 2;
         }
         if self.rst.val() {
             self.active.d.next = false;

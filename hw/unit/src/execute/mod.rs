@@ -27,7 +27,7 @@ use self::fetch::operand;
 use crate::arith::{row_narrow, row_shift, row_widen};
 use crate::memory::{Side, accumulator, first_elements, offer_write};
 use crate::mesh::mesh;
-use crate::queue::{buffer, escort};
+use crate::queue::{buffer, escort, in_flight};
 use crate::shape::{Widths, control};
 use crate::stream::moves;
 
@@ -89,9 +89,11 @@ pub fn execute_engine(config: &Config) -> Module {
     let keeps = m.wire("keeps_sums", &valid & outcome.field::<Outcome>("output_stationary"));
     m.drive(&feeder["sums_landed"], &keeps);
     if let Some(sums) = &sums {
-        m.write(sums, keeps, line(&outcome), &result);
+        m.write(sums, &keeps, line(&outcome), &result);
         let unit = row_shift(config);
         let shifter = m.instance("shifter", unit.module);
+        let enable = in_flight(&mut m, "shifter", &keeps, unit.latency);
+        m.drive(&shifter["enable"], enable);
         m.drive(&shifter["x"], &result);
         m.drive(&shifter["shift"], outcome.field::<Outcome>("shift"));
         let unshifted = m.delay("unshifted", result, unit.latency);

@@ -35,12 +35,14 @@ struct Entry {
     reads_b_and_d: Fixed<Bit>,
     rows: DFF<Footprint>,
     blockers: DFF<Entries>,
+    /// It has blockers, or had until a cycle ago.
+    is_blocked: DFF<Bit>,
 }
 
 impl Logic for Entry {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, rows, blockers);
+        dff_setup!(self, clk, rows, blockers, is_blocked);
         self.conflicts.next = false;
         if self.compares.val() {
             self.conflicts.next = (self.scan.first.val() < self.rows.q.val().write_end
@@ -58,13 +60,15 @@ impl Logic for Entry {
         }
 
         // An entry stays free for a cycle before it is used again, which clears its bit in every set of blockers.
-        self.waits.next = self.blockers.q.val().any();
+        self.waits.next = self.is_blocked.q.val();
         self.waits_for.next = self.blockers.q.val();
         if self.fills.val() {
             self.rows.d.next = self.scan.job.val();
             self.blockers.d.next = self.scan.blockers.val() & self.unfinished.val();
+            self.is_blocked.d.next = self.scan.blockers.val().any();
         } else {
             self.blockers.d.next = self.blockers.q.val() & self.unfinished.val();
+            self.is_blocked.d.next = self.blockers.q.val().any();
         }
     }
 }

@@ -45,7 +45,7 @@ pub fn accumulator(config: &Config) -> Module {
     let load_is_clear = m.declare("load_is_clear", 1);
     let load_goes = m.wire("load_goes", &load["valid"] & &load_is_clear);
     let valid = m.wire("valid", &execute["valid"] | (&load_goes & &load_adds));
-    let adds = m.wire("adds", !&execute["valid"] | execute_adds);
+    let adds = m.wire("adds", !&execute["valid"] | &execute_adds);
     let [row, strobe, term] =
         ["address", "strobe", "data"].map(|part| m.wire(part, execute["valid"].mux(&execute[part], &load[part])));
     m.drive(&execute["ready"], Net::flag(true));
@@ -55,7 +55,8 @@ pub fn accumulator(config: &Config) -> Module {
 
     // A write that replaces adds -0, which changes no sum, not even +0.
     let nothing = Net::literal(if config.element.is_float() { (-0f32).to_bits().into() } else { 0 }, sum).repeat(dim);
-    m.drive(&banks["old_valid"], &valid & &adds);
+    // A load that is not clear yet reads all the same, so that the other reader's `ready` need not wait to learn that.
+    m.drive(&banks["old_valid"], execute["valid"].mux(&execute_adds, &load["valid"] & &load_adds));
     m.drive(&banks["old_address"], &row);
     let was_read = m.reg("was_read", adds);
     let old = m.reg("old", was_read.mux(&banks["old_data"], nothing));
