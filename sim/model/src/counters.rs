@@ -72,8 +72,8 @@ impl Counters {
         result
     }
 
-    /// Counts one cycle.
-    pub fn tick(&mut self, timing: &Timing) {
+    /// Counts `cycles` in which nothing starts or finishes.
+    pub fn count(&mut self, cycles: u64, timing: &Timing) {
         let [load, store, execute] = [Load, Store, Execute].map(|queue| timing.is_active(queue));
         for counter in &mut self.live {
             let happens = match counter.event {
@@ -89,7 +89,7 @@ impl Counters {
                 EXECUTE_ACTIVE => execute,
                 _ => false,
             };
-            counter.cycles = counter.cycles.wrapping_add(happens.into());
+            counter.cycles = counter.cycles.wrapping_add(u32::from(happens) * cycles as u32);
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{Engine, Line, MainMemory, OperandRegisters, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_engine::{
+    Engine, Line, MainMemory, MeshCycles, OperandRegisters, Quiet, RegisterWrite, Requests, Responses, SharedAccess,
+};
 use warpmesh_isa::cisc::{self, Expansion};
 use warpmesh_isa::fields::{cisc_word, error, status};
 use warpmesh_isa::map::register;
@@ -10,12 +12,16 @@ use warpmesh_isa::{Command, Config, Opcode, Violation};
 
 use crate::counters::Counters;
 use crate::datapath::{self, Datapath};
-use crate::timing::{Marks, Timing};
+use crate::timing::{Marks, Timing, scan_cycles};
 use crate::{Decoder, Job, Queue};
 
 const COMMAND_QUEUE_DEPTH: usize = 16;
-const DECODE_CYCLES_PER_JOB: u32 = 4;
-const DECODE_CYCLES_PER_LOOP: u32 = 9;
+/// Cycles from taking a command until it offers its first job.
+const PLAN_CYCLES: u64 = 3;
+/// Cycles from the last that a command does until the next is taken.
+const LEAVE_CYCLES: u64 = 2;
+/// A stage of a loop takes a cycle even if it is skipped.
+const LOOP_STAGES: u64 = 5;
 /// Cycles from taking a shared-memory read to answering it.
 const SHARED_READ_CYCLES: u64 = 2;
 
@@ -24,6 +30,15 @@ const SHARED_READ_CYCLES: u64 = 2;
 enum Queued {
     Command(Command),
     UndefinedWord(u32),
+}
+
+/// What the decoder holds.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Decoding {
+    #[default]
+    Nothing,
+    Loop,
+    Other,
 }
 
 /// The reference model as an [`Engine`].
@@ -37,10 +52,11 @@ pub struct Model {
     commands: VecDeque<Queued>,
     decoder: Decoder,
     decoded: u32,
-    /// Jobs of the last command that are not yet in their queues, and the wait before the first can go.
+    /// Jobs of the last command that are not yet in their queues.
     jobs: VecDeque<Job>,
-    decode_cycles_left: u32,
-    decoding_loop: bool,
+    decoding: Decoding,
+    /// The cycle from which the decoder can go on.
+    wakes: u64,
     /// For each decoded loop that has not finished, the jobs up to its last.
     loops: VecDeque<Marks>,
     datapath: Box<dyn Datapath>,
@@ -64,8 +80,8 @@ impl Model {
             decoder: Decoder::new(config),
             decoded: 0,
             jobs: VecDeque::new(),
-            decode_cycles_left: 0,
-            decoding_loop: false,
+            decoding: Decoding::Nothing,
+            wakes: 0,
             loops: VecDeque::new(),
             datapath: datapath::new(config),
             timing: Timing::new(config),
@@ -79,7 +95,7 @@ impl Model {
     }
 
     fn is_decoding(&self) -> bool {
-        !self.commands.is_empty() || !self.jobs.is_empty() || self.decoding_loop
+        !self.commands.is_empty() || self.decoding != Decoding::Nothing
     }
 
     fn is_busy(&self) -> bool {
@@ -89,17 +105,29 @@ impl Model {
     fn read(&self, offset: u32) -> u32 {
         match offset {
             register::BUSY => self.is_busy().into(),
-            register::OCCUPANCY => {
-                let is_loop = |it: &&Queued| matches!(it, Queued::Command(it) if it.opcode() == Some(Opcode::LoopWs));
-                (self.commands.iter().filter(is_loop).count() + usize::from(self.decoding_loop) + self.loops.len())
-                    as u32
-            }
+            register::OCCUPANCY => self.occupancy(),
             register::STATUS => self.status(),
             register::ERROR => self.error,
             register::ERROR_INDEX => self.error_index,
             register::IDENTITY => self.identity,
             _ => 0,
         }
+    }
+
+    fn occupancy(&self) -> u32 {
+        let is_loop = |it: &&Queued| matches!(it, Queued::Command(it) if it.opcode() == Some(Opcode::LoopWs));
+        let waiting = self.commands.iter().filter(is_loop).count();
+        (waiting + usize::from(self.decoding == Decoding::Loop) + self.loops.len()) as u32
+    }
+
+    /// Whether a write or command that is offered must wait for room in the command queue.
+    fn refuses(&self, offered: &Requests) -> bool {
+        let commands = match offered.write {
+            Some(RegisterWrite { offset: register::INST, .. }) | None => 1,
+            Some(RegisterWrite { offset: register::CISC, value }) => self.expand(value).len(),
+            Some(_) => 0,
+        };
+        self.commands.len() + commands > COMMAND_QUEUE_DEPTH
     }
 
     fn status(&self) -> u32 {
@@ -135,11 +163,15 @@ impl Model {
         Some(counters.map_or(0, |counters| counters.access(command, &self.timing)))
     }
 
-    fn issue_word(&mut self, word: u32) -> bool {
-        let expansion: Vec<_> = match cisc::expand(&self.expansions, word) {
+    fn expand(&self, word: u32) -> Vec<Queued> {
+        match cisc::expand(&self.expansions, word) {
             Some(commands) => commands.into_iter().map(Queued::Command).collect(),
             None => vec![Queued::UndefinedWord(word)],
-        };
+        }
+    }
+
+    fn issue_word(&mut self, word: u32) -> bool {
+        let expansion = self.expand(word);
         let fits = self.commands.len() + expansion.len() <= COMMAND_QUEUE_DEPTH;
         if fits {
             self.commands.extend(expansion);
@@ -157,29 +189,50 @@ impl Model {
         }
     }
 
-    /// One cycle of the decoder: it waits, queues a job or takes a command.
+    /// Cycles until the decoder does something, unless it waits for a command or for room in a queue.
+    fn until_decoder_acts(&self) -> Option<u64> {
+        let can_act = self.jobs.front().map_or(self.is_decoding(), |job| self.timing.has_room(job.queue()));
+        can_act.then(|| self.wakes.saturating_sub(self.now))
+    }
+
+    /// The decoder queues a job, or takes a command.
     fn advance_decoder(&mut self, memory: &mut MainMemory) {
-        if self.decode_cycles_left > 0 {
-            self.decode_cycles_left -= 1;
-        } else if let Some(job) = self.jobs.pop_front_if(|job| self.timing.has_room(job.queue())) {
+        if let Some(job) = self.jobs.pop_front() {
             self.timing.push(&job);
-        } else if self.jobs.is_empty() {
-            if std::mem::take(&mut self.decoding_loop) {
+            let is_last = self.jobs.is_empty() && self.decoding != Decoding::Loop;
+            self.wakes = self.now + if is_last { LEAVE_CYCLES } else { scan_cycles(job.queue()) };
+            return;
+        }
+        match std::mem::take(&mut self.decoding) {
+            Decoding::Loop => {
                 self.loops.push_back(self.timing.marks());
+                (self.decoding, self.wakes) = (Decoding::Other, self.now + LEAVE_CYCLES);
             }
-            match self.commands.pop_front() {
-                Some(Queued::Command(command)) => self.run(command, memory),
-                Some(Queued::UndefinedWord(word)) => {
-                    self.report(Violation::UnknownCiscWord, cisc_word::OPCODE.get(word))
+            _ => {
+                let Some(next) = self.commands.pop_front() else { return };
+                (self.decoding, self.wakes) = (Decoding::Other, self.now + LEAVE_CYCLES);
+                match next {
+                    Queued::Command(command) => self.run(command, memory),
+                    Queued::UndefinedWord(word) => self.report(Violation::UnknownCiscWord, cisc_word::OPCODE.get(word)),
                 }
-                None => return,
+                self.decoded = self.decoded.wrapping_add(1);
             }
-            self.decoded = self.decoded.wrapping_add(1);
         }
     }
 
+    /// Lets time pass for the jobs.
+    fn pass(&mut self, cycles: u64, memory: &mut MainMemory) {
+        if let Some(counters) = &mut self.counters {
+            counters.count(cycles, &self.timing);
+        }
+        self.timing.pass(cycles, memory.bandwidth_mut());
+        while self.loops.pop_front_if(|marks| self.timing.has_finished(*marks)).is_some() {}
+    }
+
     fn run(&mut self, command: Command, memory: &mut MainMemory) {
-        self.decoding_loop = command.opcode() == Some(Opcode::LoopWs);
+        if command.opcode() == Some(Opcode::LoopWs) {
+            self.decoding = Decoding::Loop;
+        }
         let jobs = match self.decoder.decode(command) {
             Ok(jobs) => jobs,
             Err(violation) => return self.report(violation, command.number.into()),
@@ -191,10 +244,11 @@ impl Model {
             }
             self.jobs.push_back(job);
         }
-        // Taking the command is one of the cycles, and so is queueing each job.
-        let cycles =
-            if self.decoding_loop { DECODE_CYCLES_PER_LOOP } else { DECODE_CYCLES_PER_JOB * self.jobs.len() as u32 };
-        self.decode_cycles_left = cycles.saturating_sub(1 + self.jobs.len() as u32);
+        if self.decoding == Decoding::Loop {
+            self.wakes = self.now + PLAN_CYCLES + LOOP_STAGES - self.jobs.len() as u64;
+        } else if !self.jobs.is_empty() {
+            self.wakes = self.now + PLAN_CYCLES;
+        }
     }
 
     fn report(&mut self, cause: Violation, opcode: u64) {
@@ -207,16 +261,15 @@ impl Model {
 
 impl Engine for Model {
     fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses {
-        self.now += 1;
         let read_value = requests.read.map_or(0, |offset| self.read(offset));
+        let activity = self.timing.activity();
         if self.is_busy() {
-            self.advance_decoder(memory);
-            self.timing.tick(memory.bandwidth_mut());
-            while self.loops.pop_front_if(|marks| self.timing.has_finished(*marks)).is_some() {}
-            if let Some(counters) = &mut self.counters {
-                counters.tick(&self.timing);
+            self.pass(1, memory);
+            if self.until_decoder_acts() == Some(0) {
+                self.advance_decoder(memory);
             }
         }
+        self.now += 1;
 
         let write_taken = requests.write.is_some_and(|write| self.write(write));
         let result = requests.command.filter(|_| requests.write.is_none()).and_then(|command| self.issue(command));
@@ -232,8 +285,27 @@ impl Engine for Model {
             shared_data: self.answers.pop_front_if(|(due, _)| *due <= self.now).map(|(_, line)| line),
             busy: self.is_busy(),
             error: self.error != 0,
-            ..Responses::default()
+            activity,
         }
+    }
+
+    fn quiet(&self, offered: &Requests, memory: &MainMemory) -> Quiet {
+        let is_offered_work = (offered.write.is_some() || offered.command.is_some()) && !self.refuses(offered);
+        if is_offered_work || offered.shared.is_some() || !self.answers.is_empty() || self.error != 0 {
+            return Quiet::default();
+        }
+        let cycles = (self.timing.horizon(memory.bandwidth()) - 1).min(self.until_decoder_acts().unwrap_or(u64::MAX));
+        Quiet { cycles, busy: self.is_busy(), occupancy: self.occupancy() }
+    }
+
+    fn skip(&mut self, cycles: u64, memory: &mut MainMemory) -> MeshCycles {
+        let mut mesh = MeshCycles::default();
+        mesh.count(self.timing.activity().mesh, cycles);
+        if self.is_busy() {
+            self.pass(cycles, memory);
+        }
+        self.now += cycles;
+        mesh
     }
 
     fn appetite(&self, cycles: u64) -> u64 {

@@ -1,6 +1,7 @@
 //! The registers, the command queue, the counters and the shared-memory port.
 
-use warpmesh_engine::SharedAccess;
+use warpmesh_engine::{MeshCycles, SharedAccess};
+use warpmesh_isa::MeshState;
 use warpmesh_isa::Opcode::*;
 
 use crate::*;
@@ -91,4 +92,33 @@ fn counters_count_and_snapshots_stand_still() {
     assert!((116..150).contains(&once), "sixteen rows and a latency of 100 took {once} cycles");
     load(&mut unit);
     assert_eq!([1 << 1, 1 << 4, 1, 0].map(|rs1| unit.issue(Counter, rs1, 0)), [once, 0, 2 * once, 0]);
+}
+
+#[test]
+fn skipping_quiet_cycles_is_the_same_as_ticking_through_them() {
+    let run = |skips: bool| {
+        let mut unit = Bench::new("gemmini-int8 dram_bytes_per_cycle=11");
+        unit.issue(LoopBounds, 3 | 5 << 16 | 7 << 32, 3 | 2 << 16 | 4 << 32);
+        unit.issue(LoopAddressesAb, A + 3, B);
+        unit.issue(LoopAddressesDc, 0, C);
+        unit.issue(LoopWs, 0, 0);
+        unit.issue(Mvin, A, tile(9000, 16, 64));
+        unit.issue(Mvout, C, tile(9000, 16, 64));
+        let (mut mesh, mut ticks) = (MeshCycles::default(), 0);
+        loop {
+            let quiet = unit.model.quiet(&Requests::default(), &unit.memory);
+            if !quiet.busy {
+                return (mesh, unit.memory.bandwidth().read(), unit.memory.bandwidth().written(), ticks);
+            }
+            if skips {
+                mesh += unit.model.skip(quiet.cycles, &mut unit.memory);
+            }
+            mesh.count(unit.tick(Requests::default()).activity.mesh, 1);
+            ticks += 1;
+        }
+    };
+    let ((mesh, read, written, ticks), skipped) = (run(false), run(true));
+    assert_eq!((mesh, read, written), (skipped.0, skipped.1, skipped.2));
+    assert_eq!(mesh[MeshState::Busy], (3 * 16 - 3) * 2 * 4);
+    assert!(skipped.3 * 20 < ticks, "{} ticks of {ticks} were left", skipped.3);
 }

@@ -1,0 +1,171 @@
+//! What one job takes when it has the unit and main memory to itself.
+//!
+//! The figures count the hardware's register stages; none is fitted to a measurement.
+
+use warpmesh_isa::{Config, Element};
+
+use crate::job::{Dataflow, Job, Memory, Pair, Product, Queue, Tiles, Work};
+
+/// From a job's last write until the jobs that wait for it can start.
+const RELEASE: u32 = 2;
+/// From the start of a transfer until its first address is on the bus.
+const TO_ADDRESS: u32 = 4;
+/// From the start of a transfer until its first local row is due.
+const TO_SEGMENT: u32 = 6;
+/// From the start of a product until its first operand row is at the array.
+const TO_OPERAND: u32 = 7;
+/// Through a queue.
+const QUEUE: u32 = 2;
+
+/// Cycles that the hazard tracker spends on a job.
+pub(crate) fn scan_cycles(queue: Queue) -> u64 {
+    match queue {
+        Queue::Load => 2,
+        Queue::Store => 3,
+        Queue::Execute => 5,
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
+    /// From its start until it can flow.
+    pub lead: u64,
+    /// How long it flows; at least 1.
+    pub cycles: u64,
+    /// In how many of those the array takes no row.
+    pub held: u64,
+    /// From then until it has finished.
+    pub tail: u64,
+    /// Whole beats, in bytes.
+    pub bus_bytes: u64,
+    /// The bytes that count, and the runs that they come in.
+    pub payload: u32,
+    pub bursts: u32,
+}
+
+impl Cost {
+    pub fn of(job: &Job, config: &Config) -> Self {
+        let Config { axi_bytes, dram_latency, .. } = *config;
+        let (mut cost, mut beats) = (Self::default(), 0);
+        job.for_each_burst(|address, bytes| {
+            cost.bursts += 1;
+            cost.payload += bytes;
+            beats += (address % axi_bytes + bytes).div_ceil(axi_bytes);
+        });
+        let stages = Stages::of(config);
+        let local_rows = |tiles: Tiles| tiles.rows * tiles.blocks_across();
+        let read_out = TO_SEGMENT + stages.pooling + stages.read_out;
+        let store = |rows: u32| (read_out + 2, rows, dram_latency + 1);
+        let (lead, cycles, tail) = match job.work {
+            Work::Load(load) => {
+                let lead = if load.from.is_some() { TO_ADDRESS + dram_latency + 1 } else { TO_SEGMENT };
+                (lead, local_rows(load.to), stages.load_scaler + QUEUE + stages.accumulator)
+            }
+            Work::Store(it) => store(local_rows(it.from)),
+            Work::Pool(pool) => store(pool.window.pooled.0 * pool.window.pooled.1 * pool.window.size.pow(2)),
+            // Within the scratchpad, each row is written before the next is read.
+            Work::Copy(copy) if copy.from.memory == Memory::Scratchpad => {
+                (TO_SEGMENT + stages.pooling, local_rows(copy.from) * (stages.read_out + 1), 1)
+            }
+            Work::Copy(copy) => (read_out, local_rows(copy.from), 1),
+            Work::Pair(pair) => return stages.array(Passes::of_pair(&pair, &stages)),
+            Work::Product(product) => return stages.array(Passes::of_product(&product, &stages)),
+        };
+        Self {
+            lead: lead.into(),
+            cycles: cycles.max(beats).max(1).into(),
+            tail: (tail + RELEASE).into(),
+            bus_bytes: u64::from(beats) * u64::from(axi_bytes),
+            ..cost
+        }
+    }
+}
+
+/// The lengths of the pipelines that depend on the configuration.
+struct Stages {
+    dim: u32,
+    load_scaler: u32,
+    /// From a store's read until its row can leave the engine.
+    read_out: u32,
+    pooling: u32,
+    /// From a row's entry into the array until it is at the accumulator.
+    array: u32,
+    /// From then until another may add to it.
+    accumulator: u32,
+}
+
+impl Stages {
+    fn of(config: &Config) -> Self {
+        let Config { dim, pe_stages, element, features, .. } = *config;
+        // Float blocks are as deep as a PE, or as they can be cut; integer blocks have one depth.
+        let depth = |float: u32, integer: u32| if element.is_float() { pe_stages.min(float) } else { integer };
+        let only_if = |is_present: bool, stages: u32| if is_present { stages } else { 0 };
+        let (pooling, is_short) = (u32::from(features.pooling), matches!(element, Element::Fp16 | Element::Bf16));
+        Self {
+            dim,
+            load_scaler: only_if(features.load_scale, depth(6, 5)),
+            read_out: 2 + if features.store_scale { depth(8, 7) } else { 1 } + pooling + QUEUE,
+            pooling,
+            array: 1 + u32::from(is_short) + dim * (pe_stages + 1) + only_if(features.output_stationary, depth(4, 2)),
+            accumulator: 3 + depth(4, 1),
+        }
+    }
+
+    fn array(&self, Passes { weights, rows, cycles }: Passes) -> Cost {
+        Cost {
+            lead: (TO_OPERAND + weights).into(),
+            cycles: cycles.into(),
+            held: (cycles - rows).into(),
+            tail: (self.array + self.accumulator - 1 + RELEASE).into(),
+            ..Cost::default()
+        }
+    }
+}
+
+/// A job's use of the array.
+struct Passes {
+    /// Cycles until the first weights are in place.
+    weights: u32,
+    rows: u32,
+    /// Those rows, and the cycles in which one is held up.
+    cycles: u32,
+}
+
+impl Passes {
+    fn of_pair(pair: &Pair, stages: &Stages) -> Self {
+        let (dim, is_output_stationary) = (stages.dim, pair.dataflow != Dataflow::WeightStationary);
+        let (weights, bias) =
+            if is_output_stationary { (pair.streamed, pair.stationary) } else { (pair.stationary, pair.streamed) };
+        let [a, d, c] = [pair.a, bias, pair.result].map(|block| block.map_or(0, |it| it.rows));
+        let is_padded = is_output_stationary || pair.a.is_some_and(|it| it.transposed) || a.max(d) > c;
+        let rows = if is_padded { dim } else { c.max(1) };
+        let has_one_row = pair.result.is_some_and(|it| pair.add && it.step == 0 && it.memory == Memory::Accumulator);
+        let loads_weights = pair.preloaded || is_output_stationary;
+        let least = if is_output_stationary && !pair.preloaded {
+            stages.array + 1
+        } else if pair.result.is_some_and(|it| it.memory == Memory::Scratchpad) {
+            rows + TO_OPERAND + dim
+        } else {
+            u32::from(loads_weights) * dim
+        };
+        Self {
+            weights: u32::from(loads_weights) * dim << u32::from(weights.is_some_and(|it| it.transposed)),
+            rows,
+            cycles: (rows + u32::from(has_one_row) * c.saturating_sub(1) * (stages.accumulator - 1)).max(least),
+        }
+    }
+
+    fn of_product(product: &Product, stages: &Stages) -> Self {
+        let (dim, a) = (stages.dim, product.a.whole);
+        let (depth, width) = product.b.counts();
+        let rows = if a.transposed { a.rows.next_multiple_of(dim) } else { a.rows };
+        // Weights take `dim` cycles to load, under the rows of the block before. A row of C is added to again after
+        // one sweep along a row of B's blocks, or at once if all of a block's results go to that row.
+        let block = if product.c.whole.step == 0 { rows * stages.accumulator } else { rows }.max(dim);
+        Self {
+            weights: dim << u32::from(product.b.whole.transposed),
+            rows: depth * width * rows,
+            cycles: depth * (width * block).max(stages.accumulator),
+        }
+    }
+}
