@@ -4,6 +4,7 @@
 
 mod check;
 mod engines;
+mod estimate;
 mod mesh;
 mod scaling;
 mod support;
@@ -17,6 +18,7 @@ type Part = fn() -> Result<()>;
 const PARTS: &[(&str, Part)] = &[
     ("mesh", mesh::measure),
     ("engines", engines::measure),
+    ("estimate", estimate::measure),
     ("scaling", scaling::measure),
     ("threads", threads::measure),
     ("check", check::measure),
