@@ -151,16 +151,23 @@ fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
 fn window(m: &mut Module, widths: &Widths, packer: &Bundle, packs: &Net, position: &Net, data: &Net) {
     let [bus_log, chunk_log, window_log] = cursor_bits(widths);
     let first = position.bits(window_log - 1, chunk_log);
-    let skipped = position.resize(chunk_log).shifted_up(3);
+    let skipped = position.resize(chunk_log);
+    // Rotated, a segment's start lies right for the first chunk and its rest for the second.
+    let unrotated = m.wire("unrotated", data.resize(widths.chunk));
+    let rotate = |data: Net, bit: usize| {
+        let (kept, wrapped) = (widths.chunk - (8 << bit), 8 << bit);
+        let turned = Net::concat([data.resize(kept), data.slice(kept, wrapped)]);
+        m.wire(&format!("rotated_{bit}"), skipped.bit(bit).mux(turned, data))
+    };
+    let rotated = (0..chunk_log).fold(unrotated, rotate).lanes(8);
+    let is_earlier = m.wire("is_earlier", first_elements(&skipped, rotated.len())).lanes(1);
     let mut beats = Vec::new();
     for n in 0..WINDOW_CHUNKS {
         let chunk = m.declare(&format!("chunk_{n}"), widths.chunk);
         let (is_first, is_second) = (first.is(n), first.is((n + WINDOW_CHUNKS - 1) % WINDOW_CHUNKS));
-        let kept = &chunk & !(!Net::zero(widths.chunk) << &skipped);
-        let start = kept | (data.resize(widths.chunk) << &skipped);
-        // With nothing skipped this is the whole segment again, in bytes that nothing needs yet.
-        let rest = data.resize(widths.chunk) >> -&skipped;
-        m.update(&chunk, packs & (&is_first | is_second), is_first.mux(start, rest));
+        let byte = |((old, new), is_earlier): ((Net, &Net), &Net)| (&is_first & is_earlier).mux(old, new);
+        let bytes = Net::from_lanes(chunk.lanes(8).into_iter().zip(&rotated).zip(&is_earlier).map(byte));
+        m.update(&chunk, packs & (&is_first | is_second), bytes);
         beats.extend(chunk.lanes(widths.bus));
     }
 
