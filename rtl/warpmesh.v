@@ -343,55 +343,71 @@ module warpmesh_command_queue (
     input wire pop_ready;
     output reg [135:0] pop_data;
     output wire occupied;
-    wire [4:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [4:0] tail;
-    reg [4:0] head;
+    reg [3:0] tail;
+    reg [3:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [135:0] words [0:15];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[3:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 5'd16);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[3:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 5'd0;
+            tail <= 4'd0;
         end
         else if (pushes) begin
-            tail <= tail + 5'd1;
+            tail <= tail + 4'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 5'd0;
+            head <= 4'd0;
         end
         else if (fetches) begin
-            head <= head + 5'd1;
+            head <= head + 4'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 4'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 4'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_command_queue
 
 module warpmesh_command_port (
@@ -519,13 +535,12 @@ module warpmesh_dispatcher (
     engaged,
     job_violation,
     config_violation,
-    footprint,
     stage_is_skipped,
+    stage_is_marker,
     stages_follow,
     advance,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
+    job_valid,
+    job_ready,
     refusal_cause,
     refusal_number,
     refusal_index
@@ -543,13 +558,12 @@ module warpmesh_dispatcher (
     input wire engaged;
     input wire [7:0] job_violation;
     input wire [7:0] config_violation;
-    input wire [161:0] footprint;
     input wire stage_is_skipped;
+    input wire stage_is_marker;
     input wire stages_follow;
     output wire advance;
-    output wire jobs_valid;
-    input wire jobs_ready;
-    output wire [161:0] jobs_data;
+    output wire job_valid;
+    input wire job_ready;
     output reg [7:0] refusal_cause;
     output wire [6:0] refusal_number;
     output wire [31:0] refusal_index;
@@ -565,9 +579,8 @@ module warpmesh_dispatcher (
     assign head_operands = commands_data[127:0];
     assign head_leaves = leaves;
     assign head_applies = leaves && (~is_refused);
-    assign advance = (&age) && ((~jobs_valid) || jobs_ready);
-    assign jobs_valid = ((&age) && (~stage_is_skipped)) && ((~is_refused) || (footprint[161:160] == 2'd3 /* Queue Loop */));
-    assign jobs_data = footprint;
+    assign advance = (&age) && ((~job_valid) || job_ready);
+    assign job_valid = ((&age) && (~stage_is_skipped)) && ((~is_refused) || stage_is_marker);
     always @(*) begin
         refusal_cause = 8'd0;
         if (leaves) begin
@@ -1901,6 +1914,7 @@ module warpmesh_loop_stages (
     engaged,
     advance,
     is_skipped,
+    is_marker,
     more_follow,
     transfer,
     product,
@@ -1923,6 +1937,7 @@ module warpmesh_loop_stages (
     input wire engaged;
     input wire advance;
     output reg is_skipped;
+    output wire is_marker;
     output wire more_follow;
     output reg [246:0] transfer;
     output reg [238:0] product;
@@ -1967,10 +1982,11 @@ module warpmesh_loop_stages (
             end
         end
     end
+    assign is_marker = stage == 3'd5 /* Stage Marker */;
     assign more_follow = engaged && (stage != 3'd5 /* Stage Marker */);
     always @(*) begin
         transfer = 247'd0;
-        if (engaged && (stage == 3'd5 /* Stage Marker */)) begin
+        if (is_marker) begin
         end
         else if (engaged && (stage == 3'd3 /* Stage Compute */)) begin
         end
@@ -2011,7 +2027,7 @@ module warpmesh_loop_stages (
     end
     always @(*) begin
         product = 239'd0;
-        if (engaged && (stage == 3'd5 /* Stage Marker */)) begin
+        if (is_marker) begin
         end
         else if (engaged && (stage == 3'd3 /* Stage Compute */)) begin
             product[15:0] = slot[335:320];
@@ -2038,7 +2054,7 @@ module warpmesh_loop_stages (
     end
     always @(*) begin
         footprint = 162'd0;
-        if (engaged && (stage == 3'd5 /* Stage Marker */)) begin
+        if (is_marker) begin
             footprint[161:160] = 2'd3 /* Queue Loop */;
         end
         else if (engaged && (stage == 3'd3 /* Stage Compute */)) begin
@@ -2261,31 +2277,31 @@ endmodule // warpmesh_loop_stages
 module warpmesh_decoder (
     clk,
     rst,
-    transfer,
-    product,
     commands_valid,
     commands_ready,
     commands_data,
+    refusal_cause,
+    refusal_number,
+    refusal_index,
     jobs_valid,
     jobs_ready,
     jobs_data,
-    refusal_cause,
-    refusal_number,
-    refusal_index
+    transfer,
+    product
 );
     input wire clk;
     input wire rst;
-    output wire [246:0] transfer;
-    output wire [238:0] product;
     input wire commands_valid;
     output wire commands_ready;
     input wire [135:0] commands_data;
-    output wire jobs_valid;
-    input wire jobs_ready;
-    output wire [161:0] jobs_data;
     output wire [7:0] refusal_cause;
     output wire [6:0] refusal_number;
     output wire [31:0] refusal_index;
+    output wire jobs_valid;
+    input wire jobs_ready;
+    output reg [161:0] jobs_data;
+    output reg [246:0] transfer;
+    output reg [238:0] product;
     wire dispatcher_commands_ready;
     wire dispatcher_head_valid;
     wire [6:0] dispatcher_head_number;
@@ -2293,8 +2309,8 @@ module warpmesh_decoder (
     wire dispatcher_head_leaves;
     wire dispatcher_head_applies;
     wire dispatcher_advance;
-    wire dispatcher_jobs_valid;
-    wire [161:0] dispatcher_jobs_data;
+    wire dispatcher_job_valid;
+    wire dispatcher_job_ready;
     wire [7:0] dispatcher_refusal_cause;
     wire [6:0] dispatcher_refusal_number;
     wire [31:0] dispatcher_refusal_index;
@@ -2319,18 +2335,50 @@ module warpmesh_decoder (
     wire [164:0] planner_plan;
     wire planner_computes;
     wire stages_is_skipped;
+    wire stages_is_marker;
     wire stages_more_follow;
     wire [246:0] stages_transfer;
     wire [238:0] stages_product;
     wire [161:0] stages_footprint;
-    assign transfer = moves_transfer | stages_transfer;
-    assign product = compute_product | stages_product;
+    reg holds_loop;
+    reg holds_job;
+    assign dispatcher_job_ready = ~holds_job;
+    always @(posedge clk) begin
+        if (rst) begin
+            holds_loop <= 1'd0;
+        end
+        else begin
+            holds_loop <= planner_engaged;
+        end
+    end
     assign commands_ready = dispatcher_commands_ready;
-    assign jobs_valid = dispatcher_jobs_valid;
-    assign jobs_data = dispatcher_jobs_data;
     assign refusal_cause = dispatcher_refusal_cause;
     assign refusal_number = dispatcher_refusal_number;
     assign refusal_index = dispatcher_refusal_index;
+    assign jobs_valid = holds_job;
+    always @(posedge clk) begin
+        if (dispatcher_job_valid & dispatcher_job_ready) begin
+            jobs_data <= (moves_footprint | compute_footprint) | stages_footprint;
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            holds_job <= 1'd0;
+        end
+        else if ((~holds_job) | jobs_ready) begin
+            holds_job <= dispatcher_job_valid & dispatcher_job_ready;
+        end
+    end
+    always @(posedge clk) begin
+        if (dispatcher_job_valid & dispatcher_job_ready) begin
+            transfer <= moves_transfer | stages_transfer;
+        end
+    end
+    always @(posedge clk) begin
+        if (dispatcher_job_valid & dispatcher_job_ready) begin
+            product <= compute_product | stages_product;
+        end
+    end
     warpmesh_dispatcher dispatcher (
         .clk(clk),
         .rst(rst),
@@ -2345,13 +2393,12 @@ module warpmesh_decoder (
         .engaged((moves_engaged | compute_engaged) | planner_engaged),
         .job_violation((moves_violation | compute_violation) | planner_violation),
         .config_violation(settings_violation),
-        .footprint((moves_footprint | compute_footprint) | stages_footprint),
         .stage_is_skipped(stages_is_skipped),
+        .stage_is_marker(stages_is_marker),
         .stages_follow(stages_more_follow),
         .advance(dispatcher_advance),
-        .jobs_valid(dispatcher_jobs_valid),
-        .jobs_ready(jobs_ready),
-        .jobs_data(dispatcher_jobs_data),
+        .job_valid(dispatcher_job_valid),
+        .job_ready(dispatcher_job_ready),
         .refusal_cause(dispatcher_refusal_cause),
         .refusal_number(dispatcher_refusal_number),
         .refusal_index(dispatcher_refusal_index)
@@ -2453,9 +2500,10 @@ module warpmesh_decoder (
         .current_store(settings_current_store),
         .slot_values(slots_slot_values),
         .plan(planner_plan),
-        .engaged(planner_engaged),
+        .engaged(holds_loop),
         .advance(dispatcher_advance),
         .is_skipped(stages_is_skipped),
+        .is_marker(stages_is_marker),
         .more_follow(stages_more_follow),
         .transfer(stages_transfer),
         .product(stages_product),
@@ -2631,14 +2679,13 @@ module warpmesh_load_ledger_entry (
     output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
-    reg is_blocked;
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
             conflicts = (scan_first < rows[39:20]) && (rows[19:0] < scan_end);
         end
     end
-    assign waits = is_blocked;
+    assign waits = |blockers;
     assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
@@ -2651,14 +2698,6 @@ module warpmesh_load_ledger_entry (
         end
         else begin
             blockers <= blockers & unfinished;
-        end
-    end
-    always @(posedge clk) begin
-        if (fills) begin
-            is_blocked <= |scan_blockers;
-        end
-        else begin
-            is_blocked <= |blockers;
         end
     end
     wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows[161:40]};
@@ -2839,11 +2878,12 @@ module warpmesh_load_ledger (
     reg [31:0] waiting;
     reg [31:0] used;
     reg [31:0] started;
+    reg is_free;
     reg [7:0] count;
     assign conflicts = (hits & used) << 8'd0;
     assign has_room = is_ours && (~(|(to_fill_at & used)));
     assign live = used << 8'd0;
-    assign can_start = |(next_job & (~waiting));
+    assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
@@ -2941,6 +2981,12 @@ module warpmesh_load_ledger (
         started <= (started | to_start_passed) & (~to_finish_passed);
         if (rst) begin
             started <= 32'd0;
+        end
+    end
+    always @(posedge clk) begin
+        is_free <= (|(next_job & (~waiting))) && (~start);
+        if (rst) begin
+            is_free <= 1'd0;
         end
     end
     always @(posedge clk) begin
@@ -3126,55 +3172,71 @@ module warpmesh_load_queue (
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire [3:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [3:0] tail;
-    reg [3:0] head;
+    reg [2:0] tail;
+    reg [2:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [246:0] words [0:7];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[2:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 4'd8);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[2:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 4'd0;
+            tail <= 3'd0;
         end
         else if (pushes) begin
-            tail <= tail + 4'd1;
+            tail <= tail + 3'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 4'd0;
+            head <= 3'd0;
         end
         else if (fetches) begin
-            head <= head + 4'd1;
+            head <= head + 3'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 3'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 3'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_load_queue
 
 module warpmesh_execute_ledger_entry (
@@ -3209,14 +3271,13 @@ module warpmesh_execute_ledger_entry (
     output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
-    reg is_blocked;
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
             conflicts = (((scan_first < rows[39:20]) && (rows[19:0] < scan_end)) || ((scan_writes && (scan_first < rows[79:60])) && (rows[59:40] < scan_end))) || (scan_writes && (((scan_first < rows[119:100]) && (rows[99:80] < scan_end)) || ((scan_first < rows[159:140]) && (rows[139:120] < scan_end))));
         end
     end
-    assign waits = is_blocked;
+    assign waits = |blockers;
     assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
@@ -3229,14 +3290,6 @@ module warpmesh_execute_ledger_entry (
         end
         else begin
             blockers <= blockers & unfinished;
-        end
-    end
-    always @(posedge clk) begin
-        if (fills) begin
-            is_blocked <= |scan_blockers;
-        end
-        else begin
-            is_blocked <= |blockers;
         end
     end
     wire unused = &{1'b0, scan_active, scan_enter, rows[161:160]};
@@ -3423,11 +3476,12 @@ module warpmesh_execute_ledger (
     reg [31:0] waiting;
     reg [31:0] used;
     reg [31:0] started;
+    reg is_free;
     reg [7:0] count;
     assign conflicts = (hits & used) << 8'd8;
     assign has_room = is_ours && (~(|(to_fill_at & used)));
     assign live = used << 8'd8;
-    assign can_start = |(next_job & (~waiting));
+    assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
@@ -3543,6 +3597,12 @@ module warpmesh_execute_ledger (
         started <= (started | to_start_passed) & (~to_finish_passed);
         if (rst) begin
             started <= 32'd0;
+        end
+    end
+    always @(posedge clk) begin
+        is_free <= (|(next_job & (~waiting))) && (~start);
+        if (rst) begin
+            is_free <= 1'd0;
         end
     end
     always @(posedge clk) begin
@@ -3760,55 +3820,71 @@ module warpmesh_execute_queue (
     input wire pop_ready;
     output reg [238:0] pop_data;
     output wire occupied;
-    wire [4:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [4:0] tail;
-    reg [4:0] head;
+    reg [3:0] tail;
+    reg [3:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [238:0] words [0:15];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[3:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 5'd16);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[3:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 5'd0;
+            tail <= 4'd0;
         end
         else if (pushes) begin
-            tail <= tail + 5'd1;
+            tail <= tail + 4'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 5'd0;
+            head <= 4'd0;
         end
         else if (fetches) begin
-            head <= head + 5'd1;
+            head <= head + 4'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 4'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 4'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_execute_queue
 
 module warpmesh_store_ledger_entry (
@@ -3843,14 +3919,13 @@ module warpmesh_store_ledger_entry (
     output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
-    reg is_blocked;
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
             conflicts = ((scan_first < rows[39:20]) && (rows[19:0] < scan_end)) || ((scan_writes && (scan_first < rows[79:60])) && (rows[59:40] < scan_end));
         end
     end
-    assign waits = is_blocked;
+    assign waits = |blockers;
     assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
@@ -3863,14 +3938,6 @@ module warpmesh_store_ledger_entry (
         end
         else begin
             blockers <= blockers & unfinished;
-        end
-    end
-    always @(posedge clk) begin
-        if (fills) begin
-            is_blocked <= |scan_blockers;
-        end
-        else begin
-            is_blocked <= |blockers;
         end
     end
     wire unused = &{1'b0, scan_active, scan_enter, rows[161:80]};
@@ -4039,11 +4106,12 @@ module warpmesh_store_ledger (
     reg [31:0] waiting;
     reg [31:0] used;
     reg [31:0] started;
+    reg is_free;
     reg [7:0] count;
     assign conflicts = (hits & used) << 8'd18;
     assign has_room = is_ours && (~(|(to_fill_at & used)));
     assign live = used << 8'd18;
-    assign can_start = |(next_job & (~waiting));
+    assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
@@ -4105,6 +4173,12 @@ module warpmesh_store_ledger (
         started <= (started | to_start_passed) & (~to_finish_passed);
         if (rst) begin
             started <= 32'd0;
+        end
+    end
+    always @(posedge clk) begin
+        is_free <= (|(next_job & (~waiting))) && (~start);
+        if (rst) begin
+            is_free <= 1'd0;
         end
     end
     always @(posedge clk) begin
@@ -4226,55 +4300,71 @@ module warpmesh_store_queue (
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [246:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_store_queue
 
 module warpmesh_loop_ledger_entry (
@@ -4309,14 +4399,13 @@ module warpmesh_loop_ledger_entry (
     output wire [31:0] waits_for;
     reg [161:0] rows;
     reg [31:0] blockers;
-    reg is_blocked;
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
             conflicts = (scan_first < rows[39:20]) && (rows[19:0] < scan_end);
         end
     end
-    assign waits = is_blocked;
+    assign waits = |blockers;
     assign waits_for = blockers;
     always @(posedge clk) begin
         if (fills) begin
@@ -4329,14 +4418,6 @@ module warpmesh_loop_ledger_entry (
         end
         else begin
             blockers <= blockers & unfinished;
-        end
-    end
-    always @(posedge clk) begin
-        if (fills) begin
-            is_blocked <= |scan_blockers;
-        end
-        else begin
-            is_blocked <= |blockers;
         end
     end
     wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows[161:40]};
@@ -4517,11 +4598,12 @@ module warpmesh_loop_ledger (
     reg [31:0] waiting;
     reg [31:0] used;
     reg [31:0] started;
+    reg is_free;
     reg [7:0] count;
     assign conflicts = (hits & used) << 8'd22;
     assign has_room = is_ours && (~(|(to_fill_at & used)));
     assign live = used << 8'd22;
-    assign can_start = |(next_job & (~waiting));
+    assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
@@ -4619,6 +4701,12 @@ module warpmesh_loop_ledger (
         started <= (started | to_start_passed) & (~to_finish_passed);
         if (rst) begin
             started <= 32'd0;
+        end
+    end
+    always @(posedge clk) begin
+        is_free <= (|(next_job & (~waiting))) && (~start);
+        if (rst) begin
+            is_free <= 1'd0;
         end
     end
     always @(posedge clk) begin
@@ -5108,55 +5196,71 @@ module warpmesh_transfer_queue (
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire [3:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [3:0] tail;
-    reg [3:0] head;
+    reg [2:0] tail;
+    reg [2:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [246:0] words [0:7];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[2:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 4'd8);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[2:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 4'd0;
+            tail <= 3'd0;
         end
         else if (pushes) begin
-            tail <= tail + 4'd1;
+            tail <= tail + 3'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 4'd0;
+            head <= 3'd0;
         end
         else if (fetches) begin
-            head <= head + 4'd1;
+            head <= head + 3'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 3'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 3'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_transfer_queue
 
 module warpmesh_burst_splitter (
@@ -5523,55 +5627,71 @@ module warpmesh_segments (
     input wire pop_ready;
     output reg [146:0] pop_data;
     output wire occupied;
-    wire [1:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [1:0] tail;
-    reg [1:0] head;
+    reg tail;
+    reg head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [146:0] words [0:1];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 2'd2);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 2'd0;
+            tail <= 1'd0;
         end
         else if (pushes) begin
-            tail <= tail + 2'd1;
+            tail <= tail + 1'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 2'd0;
+            head <= 1'd0;
         end
         else if (fetches) begin
-            head <= head + 2'd1;
+            head <= head + 1'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 1'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 1'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_segments
 
 module warpmesh_unpacker (
@@ -5840,55 +5960,71 @@ module warpmesh_scaling (
     input wire pop_ready;
     output reg [146:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [146:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_scaling
 
 module warpmesh_load_landing_queue (
@@ -5911,55 +6047,71 @@ module warpmesh_load_landing_queue (
     input wire pop_ready;
     output reg [402:0] pop_data;
     output wire occupied;
-    wire [4:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [4:0] tail;
-    reg [4:0] head;
+    reg [3:0] tail;
+    reg [3:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [402:0] words [0:15];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[3:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 5'd16);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[3:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 5'd0;
+            tail <= 4'd0;
         end
         else if (pushes) begin
-            tail <= tail + 5'd1;
+            tail <= tail + 4'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 5'd0;
+            head <= 4'd0;
         end
         else if (fetches) begin
-            head <= head + 5'd1;
+            head <= head + 4'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 4'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 4'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_load_landing_queue
 
 module warpmesh_load_landing (
@@ -6846,7 +6998,7 @@ module warpmesh_feeder (
     output wire d_ready;
     output wire feeds;
     output wire is_due;
-    output reg [45:0] outcome;
+    output reg [46:0] outcome;
     output wire continues;
     output wire swap;
     output reg [31:0] capture;
@@ -6855,13 +7007,13 @@ module warpmesh_feeder (
     wire [72:0] pass;
     wire [19:0] sum_row;
     wire writes_sums;
-    wire is_last;
     wire shadow_is_full;
     wire [7:0] shadow_row;
     wire sends_sums;
     reg is_too_soon;
     reg active;
     reg [72:0] rest;
+    reg is_last;
     reg [7:0] line;
     reg [7:0] shadow_rows;
     reg [7:0] sums_in_flight;
@@ -6885,17 +7037,15 @@ module warpmesh_feeder (
     assign is_due = active;
     always @(*) begin
         outcome[19:0] = pass[19:0];
-        outcome[27:20] = 8'd0;
-        if (|pass[51:44]) begin
-            outcome[27:20] = pass[59:52];
-        end
+        outcome[27:20] = pass[59:52];
         outcome[35:28] = line;
         outcome[40:36] = pass[64:60];
         outcome[41] = pass[67];
-        outcome[42] = pass[68];
-        outcome[43] = pass[69];
-        outcome[44] = 1'd0;
-        outcome[45] = pass[72] && is_last;
+        outcome[42] = writes_sums;
+        outcome[43] = (|pass[51:44]) && pass[68];
+        outcome[44] = pass[69];
+        outcome[45] = 1'd0;
+        outcome[46] = pass[72] && is_last;
     end
     assign continues = 1'd0;
     assign swap = feeds && pass[65];
@@ -6930,10 +7080,9 @@ module warpmesh_feeder (
             is_too_soon = writes_sums && pass[67];
         end
     end
-    assign is_last = pass[43:36] == 8'd1;
-    assign shadow_is_full = shadow_rows == 8'd8;
+    assign shadow_is_full = |(shadow_rows & 8'd8);
     assign shadow_row = shadow_rows & (8'd8 - 8'd1);
-    assign sends_sums = feeds && outcome[44];
+    assign sends_sums = feeds && outcome[45];
     always @(posedge clk) begin
         if (passes_ready) begin
             active <= passes_valid;
@@ -6953,6 +7102,14 @@ module warpmesh_feeder (
             if (|pass[51:44]) begin
                 rest[51:44] <= pass[51:44] - 8'd1;
             end
+        end
+    end
+    always @(posedge clk) begin
+        if (passes_ready) begin
+            is_last <= passes_data[43:36] == 8'd1;
+        end
+        else if (feeds) begin
+            is_last <= pass[43:36] == 8'd2;
         end
     end
     always @(posedge clk) begin
@@ -7015,55 +7172,71 @@ module warpmesh_passes (
     input wire pop_ready;
     output reg [72:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [72:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_passes
 
 module warpmesh_a_fetches (
@@ -7086,55 +7259,71 @@ module warpmesh_a_fetches (
     input wire pop_ready;
     output reg [60:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [60:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_a_fetches
 
 module warpmesh_fetcher (
@@ -7234,55 +7423,71 @@ module warpmesh_operand_landing_queue (
     input wire pop_ready;
     output reg [256:0] pop_data;
     output wire occupied;
-    wire [3:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [3:0] tail;
-    reg [3:0] head;
+    reg [2:0] tail;
+    reg [2:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [256:0] words [0:7];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[2:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 4'd8);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[2:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 4'd0;
+            tail <= 3'd0;
         end
         else if (pushes) begin
-            tail <= tail + 4'd1;
+            tail <= tail + 3'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 4'd0;
+            head <= 3'd0;
         end
         else if (fetches) begin
-            head <= head + 4'd1;
+            head <= head + 3'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 3'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 3'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_operand_landing_queue
 
 module warpmesh_operand_landing (
@@ -7641,55 +7846,71 @@ module warpmesh_b_fetches (
     input wire pop_ready;
     output reg [60:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [60:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_b_fetches
 
 module warpmesh_d_fetches (
@@ -7712,55 +7933,71 @@ module warpmesh_d_fetches (
     input wire pop_ready;
     output reg [60:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [60:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_d_fetches
 
 module warpmesh_operand (
@@ -9931,60 +10168,76 @@ module warpmesh_in_mesh (
     input wire rst;
     input wire push_valid;
     output wire push_ready;
-    input wire [45:0] push_data;
+    input wire [46:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
-    output reg [45:0] pop_data;
+    output reg [46:0] pop_data;
     output wire occupied;
-    wire [6:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [6:0] tail;
-    reg [6:0] head;
+    reg [5:0] tail;
+    reg [5:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
-    reg [45:0] words [0:63];
+    reg [46:0] words [0:63];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[5:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 7'd64);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[5:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 7'd0;
+            tail <= 6'd0;
         end
         else if (pushes) begin
-            tail <= tail + 7'd1;
+            tail <= tail + 6'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 7'd0;
+            head <= 6'd0;
         end
         else if (fetches) begin
-            head <= head + 7'd1;
+            head <= head + 6'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 6'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 6'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_in_mesh
 
 module warpmesh_narrow_lane (
@@ -10136,7 +10389,7 @@ module warpmesh_execute (
     wire feeder_d_ready;
     wire feeder_feeds;
     wire feeder_is_due;
-    wire [45:0] feeder_outcome;
+    wire [46:0] feeder_outcome;
     wire feeder_continues;
     wire feeder_swap;
     wire [31:0] feeder_capture;
@@ -10178,7 +10431,7 @@ module warpmesh_execute (
     wire [255:0] mesh_y;
     wire in_mesh_push_ready;
     wire in_mesh_pop_valid;
-    wire [45:0] in_mesh_pop_data;
+    wire [46:0] in_mesh_pop_data;
     wire in_mesh_occupied;
     wire keeps_sums;
     wire [255:0] narrow_y;
@@ -10244,13 +10497,13 @@ module warpmesh_execute (
             in_mesh_valids <= {in_mesh_valids[39:0], feeder_feeds};
         end
     end
-    assign keeps_sums = in_mesh_valids[40] & in_mesh_pop_data[44];
-    assign accumulator_valid = (in_mesh_valids[40] & (~in_mesh_pop_data[42])) & (|in_mesh_pop_data[27:20]);
+    assign keeps_sums = in_mesh_valids[40] & in_mesh_pop_data[45];
+    assign accumulator_valid = in_mesh_valids[40] & in_mesh_pop_data[42];
     assign accumulator_address = in_mesh_pop_data[8:0];
     assign accumulator_strobe = ~((~8'd0) << in_mesh_pop_data[27:20]);
     assign accumulator_data = mesh_y;
     assign adds = in_mesh_pop_data[41];
-    assign scratchpad_valid = (in_mesh_valids[40] & in_mesh_pop_data[42]) & (|in_mesh_pop_data[27:20]);
+    assign scratchpad_valid = in_mesh_valids[40] & in_mesh_pop_data[43];
     assign scratchpad_address = in_mesh_pop_data[10:0];
     assign scratchpad_strobe = ~((~8'd0) << in_mesh_pop_data[27:20]);
     assign scratchpad_data = narrow_y;
@@ -10259,7 +10512,7 @@ module warpmesh_execute (
             done_1 <= 1'd0;
         end
         else begin
-            done_1 <= in_mesh_valids[40] & in_mesh_pop_data[45];
+            done_1 <= in_mesh_valids[40] & in_mesh_pop_data[46];
         end
     end
     always @(posedge clk) begin
@@ -10456,7 +10709,7 @@ module warpmesh_execute (
     );
     warpmesh_narrow narrow (
         .x(mesh_y),
-        .relu(in_mesh_pop_data[43]),
+        .relu(in_mesh_pop_data[44]),
         .y(narrow_y)
     );
     wire unused = &{1'b0, feeder_continues, feeder_capture[31:8], passes_occupied, a_fetches_occupied, b_fetches_occupied, d_fetches_occupied, in_mesh_push_ready, in_mesh_pop_valid, in_mesh_pop_data[19:11], in_mesh_pop_data[40:28], in_mesh_occupied, accumulator_ready, scratchpad_ready};
@@ -10482,55 +10735,71 @@ module warpmesh_transfer_queue_2 (
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [246:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_transfer_queue_2
 
 module warpmesh_burst_queue (
@@ -10553,55 +10822,71 @@ module warpmesh_burst_queue (
     input wire pop_ready;
     output reg [56:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [56:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_burst_queue
 
 module warpmesh_burst_queue_2 (
@@ -10624,55 +10909,71 @@ module warpmesh_burst_queue_2 (
     input wire pop_ready;
     output reg [56:0] pop_data;
     output wire occupied;
-    wire [8:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [8:0] tail;
-    reg [8:0] head;
+    reg [7:0] tail;
+    reg [7:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [56:0] words [0:255];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[7:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 9'h100);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[7:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 9'd0;
+            tail <= 8'd0;
         end
         else if (pushes) begin
-            tail <= tail + 9'd1;
+            tail <= tail + 8'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 9'd0;
+            head <= 8'd0;
         end
         else if (fetches) begin
-            head <= head + 9'd1;
+            head <= head + 8'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 8'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 8'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_burst_queue_2
 
 module warpmesh_store_landing_queue (
@@ -10695,55 +10996,71 @@ module warpmesh_store_landing_queue (
     input wire pop_ready;
     output reg [402:0] pop_data;
     output wire occupied;
-    wire [4:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [4:0] tail;
-    reg [4:0] head;
+    reg [3:0] tail;
+    reg [3:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [402:0] words [0:15];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[3:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 5'd16);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[3:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 5'd0;
+            tail <= 4'd0;
         end
         else if (pushes) begin
-            tail <= tail + 5'd1;
+            tail <= tail + 4'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 5'd0;
+            head <= 4'd0;
         end
         else if (fetches) begin
-            head <= head + 5'd1;
+            head <= head + 4'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 4'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 4'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_store_landing_queue
 
 module warpmesh_store_landing (
@@ -10821,55 +11138,71 @@ module warpmesh_tap_queue (
     input wire pop_ready;
     output reg [149:0] pop_data;
     output wire occupied;
-    wire [1:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [1:0] tail;
-    reg [1:0] head;
+    reg tail;
+    reg head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [149:0] words [0:1];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 2'd2);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 2'd0;
+            tail <= 1'd0;
         end
         else if (pushes) begin
-            tail <= tail + 2'd1;
+            tail <= tail + 1'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 2'd0;
+            head <= 1'd0;
         end
         else if (fetches) begin
-            head <= head + 2'd1;
+            head <= head + 1'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 1'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 1'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_tap_queue
 
 module warpmesh_readout_lane (
@@ -11106,55 +11439,71 @@ module warpmesh_passing (
     input wire pop_ready;
     output reg [405:0] pop_data;
     output wire occupied;
-    wire [2:0] apart;
     wire pushes;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
+    reg [1:0] tail;
+    reg [1:0] head;
+    reg is_full;
+    reg has_words;
     reg showing;
     reg [405:0] words [0:3];
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail[1:0]] <= push_data;
+            words[tail] <= push_data;
         end
     end
-    assign push_ready = ~(apart == 3'd4);
+    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head[1:0]];
+            pop_data <= words[head];
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 3'd0;
+            tail <= 2'd0;
         end
         else if (pushes) begin
-            tail <= tail + 3'd1;
+            tail <= tail + 2'd1;
         end
     end
     always @(posedge clk) begin
         if (rst) begin
-            head <= 3'd0;
+            head <= 2'd0;
         end
         else if (fetches) begin
-            head <= head + 3'd1;
+            head <= head + 2'd1;
         end
     end
-    assign apart = tail ^ head;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            has_words <= pushes | (~((head + 2'd1) == tail));
+        end
+    end
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
         end
         else if (advances) begin
-            showing <= |apart;
+            showing <= has_words;
         end
     end
     assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
-    assign fetches = advances & (|apart);
-    assign occupied = showing | (|apart);
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule // warpmesh_passing
 
 module warpmesh_packer (
@@ -11189,15 +11538,18 @@ module warpmesh_packer (
     output wire beat_valid;
     input wire beat_ready;
     output wire beat_last;
+    wire [11:0] lap_mask;
+    wire [11:0] chunk_mask;
+    wire [11:0] lead;
     wire ends_burst;
     reg [11:0] complete;
     reg [11:0] sent;
     reg [7:0] beat;
     reg offered;
     reg offered_last;
-    assign segments_ready = (segments_data[11:0] - sent) <= (12'd128 - (12'd32 << 12'd1));
+    assign segments_ready = (lead & chunk_mask) <= (12'd128 - (12'd32 << 12'd1));
     assign bursts_ready = sends && ends_burst;
-    assign sends = (bursts_valid && (complete != sent)) && ((~offered) || beat_ready);
+    assign sends = (bursts_valid && (|((complete ^ sent) & lap_mask))) && ((~offered) || beat_ready);
     assign beat_position = sent;
     always @(*) begin
         first_byte = 8'd0;
@@ -11213,6 +11565,9 @@ module warpmesh_packer (
     end
     assign beat_valid = offered;
     assign beat_last = offered_last;
+    assign lap_mask = (12'd128 << 12'd1) - 12'd1;
+    assign chunk_mask = lap_mask & (~(12'd32 - 12'd1));
+    assign lead = (segments_data[11:0] & chunk_mask) - (sent & chunk_mask);
     assign ends_burst = beat == bursts_data[39:32];
     always @(posedge clk) begin
         if (segments_valid && segments_ready) begin
@@ -11407,6 +11762,13 @@ module warpmesh_store (
     wire packer_beat_valid;
     wire packer_beat_last;
     wire packs;
+    wire [255:0] unrotated;
+    wire [255:0] rotated_0;
+    wire [255:0] rotated_1;
+    wire [255:0] rotated_2;
+    wire [255:0] rotated_3;
+    wire [255:0] rotated_4;
+    wire [31:0] is_earlier;
     wire [31:0] strobe;
     wire [255:0] beat;
     wire may_copy;
@@ -11516,24 +11878,31 @@ module warpmesh_store (
     assign packer_segments_valid = read_out_pop_valid & (~read_out_pop_data[400]);
     assign packs = packer_segments_valid & packer_segments_ready;
     assign bytes = packs ? (read_out_pop_data[359:348] - read_out_pop_data[347:336]) : 12'd0;
+    assign unrotated = read_out_pop_data[255:0];
+    assign rotated_0 = read_out_pop_data[336] ? {unrotated[247:0], unrotated[255:248]} : unrotated;
+    assign rotated_1 = read_out_pop_data[337] ? {rotated_0[239:0], rotated_0[255:240]} : rotated_0;
+    assign rotated_2 = read_out_pop_data[338] ? {rotated_1[223:0], rotated_1[255:224]} : rotated_1;
+    assign rotated_3 = read_out_pop_data[339] ? {rotated_2[191:0], rotated_2[255:192]} : rotated_2;
+    assign rotated_4 = read_out_pop_data[340] ? {rotated_3[127:0], rotated_3[255:128]} : rotated_3;
+    assign is_earlier = ~((~32'd0) << read_out_pop_data[340:336]);
     always @(posedge clk) begin
         if (packs & ((read_out_pop_data[342:341] == 2'd0) | (read_out_pop_data[342:341] == 2'd3))) begin
-            chunk_0 <= (read_out_pop_data[342:341] == 2'd0) ? ((chunk_0 & (~((~256'd0) << {read_out_pop_data[340:336], 3'd0}))) | (read_out_pop_data[255:0] << {read_out_pop_data[340:336], 3'd0})) : (read_out_pop_data[255:0] >> (-{read_out_pop_data[340:336], 3'd0}));
+            chunk_0 <= {(((read_out_pop_data[342:341] == 2'd0) & is_earlier[31]) ? chunk_0[255:248] : rotated_4[255:248]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[30]) ? chunk_0[247:240] : rotated_4[247:240]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[29]) ? chunk_0[239:232] : rotated_4[239:232]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[28]) ? chunk_0[231:224] : rotated_4[231:224]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[27]) ? chunk_0[223:216] : rotated_4[223:216]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[26]) ? chunk_0[215:208] : rotated_4[215:208]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[25]) ? chunk_0[207:200] : rotated_4[207:200]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[24]) ? chunk_0[199:192] : rotated_4[199:192]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[23]) ? chunk_0[191:184] : rotated_4[191:184]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[22]) ? chunk_0[183:176] : rotated_4[183:176]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[21]) ? chunk_0[175:168] : rotated_4[175:168]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[20]) ? chunk_0[167:160] : rotated_4[167:160]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[19]) ? chunk_0[159:152] : rotated_4[159:152]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[18]) ? chunk_0[151:144] : rotated_4[151:144]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[17]) ? chunk_0[143:136] : rotated_4[143:136]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[16]) ? chunk_0[135:128] : rotated_4[135:128]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[15]) ? chunk_0[127:120] : rotated_4[127:120]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[14]) ? chunk_0[119:112] : rotated_4[119:112]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[13]) ? chunk_0[111:104] : rotated_4[111:104]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[12]) ? chunk_0[103:96] : rotated_4[103:96]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[11]) ? chunk_0[95:88] : rotated_4[95:88]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[10]) ? chunk_0[87:80] : rotated_4[87:80]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[9]) ? chunk_0[79:72] : rotated_4[79:72]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[8]) ? chunk_0[71:64] : rotated_4[71:64]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[7]) ? chunk_0[63:56] : rotated_4[63:56]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[6]) ? chunk_0[55:48] : rotated_4[55:48]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[5]) ? chunk_0[47:40] : rotated_4[47:40]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[4]) ? chunk_0[39:32] : rotated_4[39:32]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[3]) ? chunk_0[31:24] : rotated_4[31:24]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[2]) ? chunk_0[23:16] : rotated_4[23:16]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[1]) ? chunk_0[15:8] : rotated_4[15:8]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[0]) ? chunk_0[7:0] : rotated_4[7:0])};
         end
     end
     always @(posedge clk) begin
         if (packs & ((read_out_pop_data[342:341] == 2'd1) | (read_out_pop_data[342:341] == 2'd0))) begin
-            chunk_1 <= (read_out_pop_data[342:341] == 2'd1) ? ((chunk_1 & (~((~256'd0) << {read_out_pop_data[340:336], 3'd0}))) | (read_out_pop_data[255:0] << {read_out_pop_data[340:336], 3'd0})) : (read_out_pop_data[255:0] >> (-{read_out_pop_data[340:336], 3'd0}));
+            chunk_1 <= {(((read_out_pop_data[342:341] == 2'd1) & is_earlier[31]) ? chunk_1[255:248] : rotated_4[255:248]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[30]) ? chunk_1[247:240] : rotated_4[247:240]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[29]) ? chunk_1[239:232] : rotated_4[239:232]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[28]) ? chunk_1[231:224] : rotated_4[231:224]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[27]) ? chunk_1[223:216] : rotated_4[223:216]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[26]) ? chunk_1[215:208] : rotated_4[215:208]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[25]) ? chunk_1[207:200] : rotated_4[207:200]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[24]) ? chunk_1[199:192] : rotated_4[199:192]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[23]) ? chunk_1[191:184] : rotated_4[191:184]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[22]) ? chunk_1[183:176] : rotated_4[183:176]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[21]) ? chunk_1[175:168] : rotated_4[175:168]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[20]) ? chunk_1[167:160] : rotated_4[167:160]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[19]) ? chunk_1[159:152] : rotated_4[159:152]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[18]) ? chunk_1[151:144] : rotated_4[151:144]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[17]) ? chunk_1[143:136] : rotated_4[143:136]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[16]) ? chunk_1[135:128] : rotated_4[135:128]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[15]) ? chunk_1[127:120] : rotated_4[127:120]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[14]) ? chunk_1[119:112] : rotated_4[119:112]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[13]) ? chunk_1[111:104] : rotated_4[111:104]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[12]) ? chunk_1[103:96] : rotated_4[103:96]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[11]) ? chunk_1[95:88] : rotated_4[95:88]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[10]) ? chunk_1[87:80] : rotated_4[87:80]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[9]) ? chunk_1[79:72] : rotated_4[79:72]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[8]) ? chunk_1[71:64] : rotated_4[71:64]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[7]) ? chunk_1[63:56] : rotated_4[63:56]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[6]) ? chunk_1[55:48] : rotated_4[55:48]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[5]) ? chunk_1[47:40] : rotated_4[47:40]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[4]) ? chunk_1[39:32] : rotated_4[39:32]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[3]) ? chunk_1[31:24] : rotated_4[31:24]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[2]) ? chunk_1[23:16] : rotated_4[23:16]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[1]) ? chunk_1[15:8] : rotated_4[15:8]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[0]) ? chunk_1[7:0] : rotated_4[7:0])};
         end
     end
     always @(posedge clk) begin
         if (packs & ((read_out_pop_data[342:341] == 2'd2) | (read_out_pop_data[342:341] == 2'd1))) begin
-            chunk_2 <= (read_out_pop_data[342:341] == 2'd2) ? ((chunk_2 & (~((~256'd0) << {read_out_pop_data[340:336], 3'd0}))) | (read_out_pop_data[255:0] << {read_out_pop_data[340:336], 3'd0})) : (read_out_pop_data[255:0] >> (-{read_out_pop_data[340:336], 3'd0}));
+            chunk_2 <= {(((read_out_pop_data[342:341] == 2'd2) & is_earlier[31]) ? chunk_2[255:248] : rotated_4[255:248]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[30]) ? chunk_2[247:240] : rotated_4[247:240]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[29]) ? chunk_2[239:232] : rotated_4[239:232]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[28]) ? chunk_2[231:224] : rotated_4[231:224]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[27]) ? chunk_2[223:216] : rotated_4[223:216]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[26]) ? chunk_2[215:208] : rotated_4[215:208]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[25]) ? chunk_2[207:200] : rotated_4[207:200]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[24]) ? chunk_2[199:192] : rotated_4[199:192]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[23]) ? chunk_2[191:184] : rotated_4[191:184]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[22]) ? chunk_2[183:176] : rotated_4[183:176]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[21]) ? chunk_2[175:168] : rotated_4[175:168]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[20]) ? chunk_2[167:160] : rotated_4[167:160]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[19]) ? chunk_2[159:152] : rotated_4[159:152]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[18]) ? chunk_2[151:144] : rotated_4[151:144]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[17]) ? chunk_2[143:136] : rotated_4[143:136]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[16]) ? chunk_2[135:128] : rotated_4[135:128]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[15]) ? chunk_2[127:120] : rotated_4[127:120]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[14]) ? chunk_2[119:112] : rotated_4[119:112]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[13]) ? chunk_2[111:104] : rotated_4[111:104]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[12]) ? chunk_2[103:96] : rotated_4[103:96]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[11]) ? chunk_2[95:88] : rotated_4[95:88]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[10]) ? chunk_2[87:80] : rotated_4[87:80]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[9]) ? chunk_2[79:72] : rotated_4[79:72]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[8]) ? chunk_2[71:64] : rotated_4[71:64]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[7]) ? chunk_2[63:56] : rotated_4[63:56]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[6]) ? chunk_2[55:48] : rotated_4[55:48]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[5]) ? chunk_2[47:40] : rotated_4[47:40]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[4]) ? chunk_2[39:32] : rotated_4[39:32]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[3]) ? chunk_2[31:24] : rotated_4[31:24]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[2]) ? chunk_2[23:16] : rotated_4[23:16]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[1]) ? chunk_2[15:8] : rotated_4[15:8]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[0]) ? chunk_2[7:0] : rotated_4[7:0])};
         end
     end
     always @(posedge clk) begin
         if (packs & ((read_out_pop_data[342:341] == 2'd3) | (read_out_pop_data[342:341] == 2'd2))) begin
-            chunk_3 <= (read_out_pop_data[342:341] == 2'd3) ? ((chunk_3 & (~((~256'd0) << {read_out_pop_data[340:336], 3'd0}))) | (read_out_pop_data[255:0] << {read_out_pop_data[340:336], 3'd0})) : (read_out_pop_data[255:0] >> (-{read_out_pop_data[340:336], 3'd0}));
+            chunk_3 <= {(((read_out_pop_data[342:341] == 2'd3) & is_earlier[31]) ? chunk_3[255:248] : rotated_4[255:248]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[30]) ? chunk_3[247:240] : rotated_4[247:240]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[29]) ? chunk_3[239:232] : rotated_4[239:232]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[28]) ? chunk_3[231:224] : rotated_4[231:224]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[27]) ? chunk_3[223:216] : rotated_4[223:216]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[26]) ? chunk_3[215:208] : rotated_4[215:208]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[25]) ? chunk_3[207:200] : rotated_4[207:200]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[24]) ? chunk_3[199:192] : rotated_4[199:192]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[23]) ? chunk_3[191:184] : rotated_4[191:184]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[22]) ? chunk_3[183:176] : rotated_4[183:176]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[21]) ? chunk_3[175:168] : rotated_4[175:168]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[20]) ? chunk_3[167:160] : rotated_4[167:160]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[19]) ? chunk_3[159:152] : rotated_4[159:152]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[18]) ? chunk_3[151:144] : rotated_4[151:144]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[17]) ? chunk_3[143:136] : rotated_4[143:136]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[16]) ? chunk_3[135:128] : rotated_4[135:128]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[15]) ? chunk_3[127:120] : rotated_4[127:120]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[14]) ? chunk_3[119:112] : rotated_4[119:112]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[13]) ? chunk_3[111:104] : rotated_4[111:104]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[12]) ? chunk_3[103:96] : rotated_4[103:96]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[11]) ? chunk_3[95:88] : rotated_4[95:88]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[10]) ? chunk_3[87:80] : rotated_4[87:80]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[9]) ? chunk_3[79:72] : rotated_4[79:72]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[8]) ? chunk_3[71:64] : rotated_4[71:64]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[7]) ? chunk_3[63:56] : rotated_4[63:56]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[6]) ? chunk_3[55:48] : rotated_4[55:48]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[5]) ? chunk_3[47:40] : rotated_4[47:40]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[4]) ? chunk_3[39:32] : rotated_4[39:32]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[3]) ? chunk_3[31:24] : rotated_4[31:24]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[2]) ? chunk_3[23:16] : rotated_4[23:16]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[1]) ? chunk_3[15:8] : rotated_4[15:8]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[0]) ? chunk_3[7:0] : rotated_4[7:0])};
         end
     end
     assign strobe = (~((~32'd1) << packer_last_byte)) & (~(~((~32'd0) << packer_first_byte)));
@@ -13682,14 +14051,14 @@ module warpmesh (
     wire command_port_loop_queued;
     wire command_port_loop_pending;
     wire command_port_holding;
-    wire [246:0] decoder_transfer;
-    wire [238:0] decoder_product;
     wire decoder_commands_ready;
-    wire decoder_jobs_valid;
-    wire [161:0] decoder_jobs_data;
     wire [7:0] decoder_refusal_cause;
     wire [6:0] decoder_refusal_number;
     wire [31:0] decoder_refusal_index;
+    wire decoder_jobs_valid;
+    wire [161:0] decoder_jobs_data;
+    wire [246:0] decoder_transfer;
+    wire [238:0] decoder_product;
     wire tracker_jobs_ready;
     wire tracker_start_load_valid;
     wire [246:0] tracker_start_load_data;
@@ -13934,7 +14303,7 @@ module warpmesh (
     assign smem_ready = scratchpad_shared_ready;
     assign smem_rvalid = scratchpad_shared_rvalid;
     assign smem_rdata = scratchpad_shared_rdata;
-    assign busy = command_port_holding | tracker_holding;
+    assign busy = (command_port_holding | decoder_jobs_valid) | tracker_holding;
     assign error = registers_error;
     assign irq = registers_irq;
     always @(posedge clk) begin
@@ -14072,17 +14441,17 @@ module warpmesh (
     warpmesh_decoder decoder (
         .clk(clk),
         .rst(rst),
-        .transfer(decoder_transfer),
-        .product(decoder_product),
         .commands_valid(command_port_commands_valid),
         .commands_ready(decoder_commands_ready),
         .commands_data(command_port_commands_data),
+        .refusal_cause(decoder_refusal_cause),
+        .refusal_number(decoder_refusal_number),
+        .refusal_index(decoder_refusal_index),
         .jobs_valid(decoder_jobs_valid),
         .jobs_ready(tracker_jobs_ready),
         .jobs_data(decoder_jobs_data),
-        .refusal_cause(decoder_refusal_cause),
-        .refusal_number(decoder_refusal_number),
-        .refusal_index(decoder_refusal_index)
+        .transfer(decoder_transfer),
+        .product(decoder_product)
     );
     warpmesh_tracker tracker (
         .clk(clk),

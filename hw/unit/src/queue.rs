@@ -4,7 +4,7 @@ use warpmesh_hdl::{Bundle, Module, Net, width_for};
 
 use crate::stream::{moves, sink, source};
 
-/// A FIFO of at least `depth` words: a RAM with a register behind it. `push_ready` owes nothing to this cycle's inputs.
+/// A FIFO of at least `depth` words: a RAM with a register behind it. `push_ready` and `pop_valid` are registers.
 ///
 /// Ports: the streams `push` and `pop`, and `occupied`.
 pub fn fifo(name: &str, width: usize, depth: usize) -> Module {
@@ -12,23 +12,23 @@ pub fn fifo(name: &str, width: usize, depth: usize) -> Module {
     let (push, pop) = (sink(&mut m, "push", width), source(&mut m, "pop", width));
     let address_bits = width_for(depth - 1);
     let words = m.memory("words", width, address_bits);
-    // One more bit than an address tells full from empty.
-    let (tail, head) = (m.state_reset("tail", address_bits + 1), m.state_reset("head", address_bits + 1));
-    let apart = m.wire("apart", &tail ^ &head);
-    let showing = m.state_reset("showing", 1);
+    let (tail, head) = (m.state_reset("tail", address_bits), m.state_reset("head", address_bits));
+    let [is_full, has_words, showing] = ["is_full", "has_words", "showing"].map(|flag| m.state_reset(flag, 1));
     let pushes = m.wire("pushes", moves(&push));
     let advances = m.wire("advances", !&showing | &pop["ready"]);
-    let fetches = m.wire("fetches", &advances & apart.any());
-    let one = Net::literal(1, address_bits + 1);
+    let fetches = m.wire("fetches", &advances & &has_words);
+    let [next_tail, next_head] = [&tail, &head].map(|place| place + Net::literal(1, address_bits));
 
-    m.drive(&push["ready"], !apart.is(1 << address_bits));
-    m.write(&words, &pushes, tail.resize(address_bits), &push["data"]);
-    m.update(&tail, &pushes, &tail + &one);
-    m.update(&head, &fetches, &head + &one);
-    m.update(&pop["data"], &fetches, words.read(head.resize(address_bits)));
-    m.update(&showing, &advances, apart.any());
+    m.drive(&push["ready"], !&is_full);
+    m.write(&words, &pushes, &tail, &push["data"]);
+    m.update(&is_full, &pushes ^ &fetches, &pushes & next_tail.equals(&head));
+    m.update(&has_words, &pushes ^ &fetches, &pushes | !next_head.equals(&tail));
+    m.update(&tail, &pushes, next_tail);
+    m.update(&head, &fetches, next_head);
+    m.update(&pop["data"], &fetches, words.read(&head));
+    m.update(&showing, &advances, &has_words);
     m.drive(&pop["valid"], &showing);
-    m.output("occupied", showing | apart.any());
+    m.output("occupied", showing | has_words);
     m
 }
 

@@ -43,7 +43,7 @@ pub fn unit(config: &Config) -> Module {
         if config.features.counters { counters(&mut m, &port, &tracker, &load, &store) } else { Net::zero(Word::BITS) };
     m.output("cmd_result", result);
     m.expose("smem", &scratchpad.group("shared"));
-    let busy = m.output("busy", &port["holding"] | &tracker["holding"]);
+    let busy = m.output("busy", &port["holding"] | &decoder["jobs_valid"] | &tracker["holding"]);
     m.output("error", &registers["error"]);
     m.output("irq", &registers["irq"]);
     activity(&mut m, &tracker, &execute);

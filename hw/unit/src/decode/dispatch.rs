@@ -3,9 +3,9 @@
 use rust_hdl::prelude::*;
 use warpmesh_isa::{Config, Opcode, Violation};
 
-use crate::job::{Cause, Command, Footprint, Queue, Word};
+use crate::job::{Cause, Command, Word};
 use crate::shape::{Code, Shape};
-use crate::stream::{Sink, Source};
+use crate::stream::Sink;
 
 /// Shows each command to the decoders, and either passes its jobs on or refuses it.
 ///
@@ -26,12 +26,13 @@ pub struct Dispatcher {
     pub engaged: Signal<In, Bit>,
     pub job_violation: Signal<In, Cause>,
     pub config_violation: Signal<In, Cause>,
-    pub footprint: Signal<In, Footprint>,
     pub stage_is_skipped: Signal<In, Bit>,
+    pub stage_is_marker: Signal<In, Bit>,
     pub stages_follow: Signal<In, Bit>,
     /// The present job, or stage of a loop, is dealt with.
     pub advance: Signal<Out, Bit>,
-    pub jobs: Source<Footprint>,
+    pub job_valid: Signal<Out, Bit>,
+    pub job_ready: Signal<In, Bit>,
     pub refusal_cause: Signal<Out, Cause>,
     pub refusal_number: Signal<Out, Bits<7>>,
     pub refusal_index: Signal<Out, Word>,
@@ -81,11 +82,10 @@ impl Logic for Dispatcher {
         self.is_refused.d.next = self.cause.val().any();
 
         // A refused loop still sends its marker, so that OCCUPANCY counts it down in order.
-        self.jobs.data.next = self.footprint.val();
-        self.jobs.valid.next = self.age.q.val().all()
+        self.job_valid.next = self.age.q.val().all()
             && !self.stage_is_skipped.val()
-            && (!self.is_refused.q.val() || self.footprint.val().queue == Queue::Loop);
-        self.advance.next = self.age.q.val().all() && (!self.jobs.valid.val() || self.jobs.ready.val());
+            && (!self.is_refused.q.val() || self.stage_is_marker.val());
+        self.advance.next = self.age.q.val().all() && (!self.job_valid.val() || self.job_ready.val());
 
         self.leaves.d.next = false;
         if self.age.q.val().all() {

@@ -31,9 +31,11 @@ pub struct LoopStages {
     pub current: Current,
     pub slot_values: Signal<In, Slot>,
     pub plan: Signal<In, Plan>,
+    /// A LOOP_WS was at the head a cycle ago.
     pub engaged: Signal<In, Bit>,
     pub advance: Signal<In, Bit>,
     pub is_skipped: Signal<Out, Bit>,
+    pub is_marker: Signal<Out, Bit>,
     pub more_follow: Signal<Out, Bit>,
     pub transfer: Signal<Out, Transfer>,
     pub product: Signal<Out, Product>,
@@ -84,6 +86,7 @@ impl Logic for LoopStages {
         self.last_i.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_i);
         self.last_j.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_j);
         self.last_k.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_k);
+        self.is_marker.next = self.stage.q.val() == Stage::Marker;
         self.more_follow.next = self.engaged.val() && self.stage.q.val() != Stage::Marker;
 
         self.is_skipped.next = false;
@@ -171,7 +174,7 @@ impl Logic for LoopStages {
         self.transfer.next = self.no_transfer.val();
         self.product.next = self.no_product.val();
         self.footprint.next = self.no_footprint.val();
-        if self.engaged.val() && self.stage.q.val() == Stage::Marker {
+        if self.is_marker.val() {
             self.footprint.next.queue = Queue::Loop;
         } else if self.engaged.val() && self.stage.q.val() == Stage::Compute {
             self.product.next.i = self.slot.val().i;

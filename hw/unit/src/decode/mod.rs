@@ -22,7 +22,9 @@ use self::loop_slots::LoopSlots;
 use self::loop_stages::LoopStages;
 use self::moves::MoveDecoder;
 use self::settings::Settings;
+use crate::job::Footprint;
 use crate::shape::control;
+use crate::stream::{self, source};
 
 /// The command at the head of the queue, and what becomes of it.
 #[derive(Default, LogicInterface)]
@@ -39,7 +41,7 @@ pub struct Head {
 /// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
 /// reports a command that breaks a rule.
 ///
-/// A command that only sets something takes two cycles, one that makes a job five, and a LOOP_WS ten.
+/// A command that only sets something takes two cycles, one that makes a job five, and a LOOP_WS ten or more.
 pub fn decoder(config: &Config) -> Module {
     let mut m = Module::new("decoder");
     let dispatcher = m.instance("dispatcher", control("dispatcher", Dispatcher::new(config)));
@@ -57,7 +59,8 @@ pub fn decoder(config: &Config) -> Module {
     share(&settings, "current", &[&moves, &compute, &planner, &stages]);
     share(&slots, "slot", &[&planner, &stages]);
     m.drive(&stages["plan"], &planner["plan"]);
-    m.drive(&stages["engaged"], &planner["engaged"]);
+    let holds_loop = m.reg_reset("holds_loop", &planner["engaged"]);
+    m.drive(&stages["engaged"], holds_loop);
     m.drive(&stages["advance"], &dispatcher["advance"]);
     m.drive(&compute["dataflow_changes"], &settings["dataflow_changes"]);
     m.drive(&compute["loop_computes"], &planner["computes"]);
@@ -69,13 +72,23 @@ pub fn decoder(config: &Config) -> Module {
     m.drive(&dispatcher["engaged"], merged("engaged", &[&moves, &compute, &planner]));
     m.drive(&dispatcher["job_violation"], merged("violation", &[&moves, &compute, &planner]));
     m.drive(&dispatcher["config_violation"], &settings["violation"]);
-    m.drive(&dispatcher["footprint"], merged("footprint", &[&moves, &compute, &stages]));
     m.drive(&dispatcher["stage_is_skipped"], &stages["is_skipped"]);
     m.drive(&dispatcher["stages_follow"], &stages["more_follow"]);
-    m.output("transfer", merged("transfer", &[&moves, &stages]));
-    m.output("product", merged("product", &[&compute, &stages]));
-    for group in ["commands", "jobs", "refusal"] {
+    m.drive(&dispatcher["stage_is_marker"], &stages["is_marker"]);
+    for group in ["commands", "refusal"] {
         m.expose(group, &dispatcher.group(group));
+    }
+
+    // A job waits in registers, which take one every other cycle: as fast as the tracker does.
+    let (jobs, offer) = (source(&mut m, "jobs", Footprint::BITS), dispatcher.group("job"));
+    let is_held = m.state_reset("holds_job", 1);
+    m.update(&is_held, !&is_held | &jobs["ready"], stream::moves(&offer));
+    m.drive(&jobs["valid"], &is_held);
+    m.drive(&offer["ready"], !is_held);
+    m.update(&jobs["data"], stream::moves(&offer), merged("footprint", &[&moves, &compute, &stages]));
+    for (name, single) in [("transfer", &moves), ("product", &compute)] {
+        let register = m.declare_output(name, single[name].width());
+        m.update(&register, stream::moves(&offer), merged(name, &[single, &stages]));
     }
     m
 }

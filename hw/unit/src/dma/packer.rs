@@ -33,6 +33,11 @@ pub struct Packer {
     beat: DFF<Bits<8>>,
     offered: DFF<Bit>,
     offered_last: DFF<Bit>,
+    /// No two cursors are twice the window apart, so only these bits need comparing.
+    lap_mask: Signal<Local, Cursor>,
+    chunk_mask: Signal<Local, Cursor>,
+    /// From the chunk that is being sent to the one where the segment starts.
+    lead: Signal<Local, Cursor>,
     ends_burst: Signal<Local, Bit>,
 }
 
@@ -46,7 +51,11 @@ impl Logic for Packer {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, complete, sent, beat, offered, offered_last);
-        self.segments.ready.next = self.segments.data.val().first - self.sent.q.val()
+        self.lap_mask.next = (self.shape.window_bytes.val() << 1) - 1;
+        self.chunk_mask.next = self.lap_mask.val() & !(self.shape.chunk_bytes.val() - 1);
+        self.lead.next =
+            (self.segments.data.val().first & self.chunk_mask.val()) - (self.sent.q.val() & self.chunk_mask.val());
+        self.segments.ready.next = (self.lead.val() & self.chunk_mask.val())
             <= self.shape.window_bytes.val() - (self.shape.chunk_bytes.val() << 1);
         if self.segments.valid.val() && self.segments.ready.val() {
             self.complete.d.next = self.segments.data.val().settled;
@@ -57,7 +66,7 @@ impl Logic for Packer {
         self.beat_last.next = self.offered_last.q.val();
         self.ends_burst.next = self.beat.q.val() == self.bursts.data.val().length;
         self.sends.next = self.bursts.valid.val()
-            && self.complete.q.val() != self.sent.q.val()
+            && ((self.complete.q.val() ^ self.sent.q.val()) & self.lap_mask.val()).any()
             && (!self.offered.q.val() || self.beat_ready.val());
         self.bursts.ready.next = self.sends.val() && self.ends_burst.val();
         self.first_byte.next = 0.into();

@@ -28,7 +28,7 @@ pub struct Pass {
     pub ends_job: Bit,
 }
 
-/// What to do with one row of results. With no `columns`, it is not written.
+/// What to do with one row of results. It may go to neither memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Outcome {
     pub row: Row,
@@ -37,6 +37,7 @@ pub struct Outcome {
     pub line: Count,
     pub shift: Bits<5>,
     pub accumulate: Bit,
+    pub to_accumulator: Bit,
     pub to_scratchpad: Bit,
     pub relu: Bit,
     pub output_stationary: Bit,
@@ -75,6 +76,7 @@ pub struct Feeder {
     active: DFF<Bit>,
     /// What is left of the pass.
     rest: DFF<Pass>,
+    is_last: DFF<Bit>,
     line: DFF<Count>,
     shadow_rows: DFF<Count>,
     sums_in_flight: DFF<Count>,
@@ -85,7 +87,6 @@ pub struct Feeder {
     sum_row: Signal<Local, Row>,
     writes_sums: Signal<Local, Bit>,
     is_too_soon: Signal<Local, Bit>,
-    is_last: Signal<Local, Bit>,
     shadow_is_full: Signal<Local, Bit>,
     shadow_row: Signal<Local, Count>,
     sends_sums: Signal<Local, Bit>,
@@ -107,12 +108,11 @@ impl Feeder {
 impl Logic for Feeder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, rest, line, shadow_rows, sums_in_flight);
+        dff_setup!(self, clk, active, rest, is_last, line, shadow_rows, sums_in_flight);
         self.pass.next = self.rest.q.val();
-        self.is_last.next = self.pass.val().beats == 1;
         self.sum_row.next = self.pass.val().row & (self.shape.accumulator_rows.val() - 1);
         self.writes_sums.next = self.pass.val().rows.any() && !self.pass.val().to_scratchpad;
-        self.shadow_is_full.next = self.shadow_rows.q.val() == self.shape.dim.val();
+        self.shadow_is_full.next = (self.shadow_rows.q.val() & self.shape.dim.val()).any();
         self.continues.next = self.shape.has_output_stationary.val() && self.pass.val().continues;
         self.is_too_soon.next = false;
         for age in 0..self._recent {
@@ -132,29 +132,29 @@ impl Logic for Feeder {
         self.a_ready.next = self.feeds.val();
         self.d_ready.next = self.feeds.val() && self.pass.val().has_bias;
         self.swap.next = self.feeds.val() && self.pass.val().swaps;
-        self.operands_read.next = self.feeds.val() && self.is_last.val() && self.pass.val().to_scratchpad;
+        self.operands_read.next = self.feeds.val() && self.is_last.q.val() && self.pass.val().to_scratchpad;
 
         self.outcome.next.row = self.pass.val().row;
-        self.outcome.next.columns = 0.into();
-        if self.pass.val().rows.any() {
-            self.outcome.next.columns = self.pass.val().columns;
-        }
+        self.outcome.next.columns = self.pass.val().columns;
         self.outcome.next.line = self.line.q.val();
         self.outcome.next.shift = self.pass.val().shift;
         self.outcome.next.accumulate = self.pass.val().accumulate;
-        self.outcome.next.to_scratchpad = self.pass.val().to_scratchpad;
+        self.outcome.next.to_accumulator = self.writes_sums.val();
+        self.outcome.next.to_scratchpad = self.pass.val().rows.any() && self.pass.val().to_scratchpad;
         self.outcome.next.relu = self.pass.val().relu;
         self.outcome.next.output_stationary =
             self.shape.has_output_stationary.val() && self.pass.val().output_stationary;
-        self.outcome.next.ends_job = self.pass.val().ends_job && self.is_last.val();
+        self.outcome.next.ends_job = self.pass.val().ends_job && self.is_last.q.val();
 
-        self.passes.ready.next = !self.active.q.val() || (self.feeds.val() && self.is_last.val());
+        self.passes.ready.next = !self.active.q.val() || (self.feeds.val() && self.is_last.q.val());
         if self.passes.ready.val() {
             self.active.d.next = self.passes.valid.val();
             self.rest.d.next = self.passes.data.val();
+            self.is_last.d.next = self.passes.data.val().beats == 1;
             self.line.d.next = 0.into();
         } else if self.feeds.val() {
             self.line.d.next = self.line.q.val() + 1;
+            self.is_last.d.next = self.pass.val().beats == 2;
             self.rest.d.next.swaps = false;
             self.rest.d.next.beats = self.pass.val().beats - 1;
             self.rest.d.next.row = self.pass.val().row + bit_cast::<20, _>(self.pass.val().step);

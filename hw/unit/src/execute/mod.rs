@@ -107,13 +107,12 @@ pub fn execute_engine(config: &Config) -> Module {
 fn write_results(m: &mut Module, config: &Config, valid: &Net, outcome: &Net, result: &Net) {
     let widths = Widths::new(config);
     let offer = |m: &mut Module, port: &Bundle, wanted: Net, outcome: &Net, data: &Net| {
-        let columns = outcome.field::<Outcome>("columns");
-        let strobe = first_elements(&columns, widths.dim);
-        offer_write(m, port, wanted & columns.any(), &outcome.field::<Outcome>("row"), &strobe, data);
+        let strobe = first_elements(&outcome.field::<Outcome>("columns"), widths.dim);
+        offer_write(m, port, wanted, &outcome.field::<Outcome>("row"), &strobe, data);
     };
     let to_scratchpad = outcome.field::<Outcome>("to_scratchpad");
     let port = Side::User.write_port(m, "accumulator", widths.accumulator_address, widths.dim, widths.sums);
-    offer(m, &port, valid & !&to_scratchpad, outcome, result);
+    offer(m, &port, valid & outcome.field::<Outcome>("to_accumulator"), outcome, result);
     m.output("adds", outcome.field::<Outcome>("accumulate"));
 
     if config.features.compute_to_scratchpad {

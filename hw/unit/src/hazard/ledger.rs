@@ -35,14 +35,12 @@ struct Entry {
     reads_b_and_d: Fixed<Bit>,
     rows: DFF<Footprint>,
     blockers: DFF<Entries>,
-    /// It has blockers, or had until a cycle ago.
-    is_blocked: DFF<Bit>,
 }
 
 impl Logic for Entry {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, rows, blockers, is_blocked);
+        dff_setup!(self, clk, rows, blockers);
         self.conflicts.next = false;
         if self.compares.val() {
             self.conflicts.next = (self.scan.first.val() < self.rows.q.val().write_end
@@ -60,15 +58,13 @@ impl Logic for Entry {
         }
 
         // An entry stays free for a cycle before it is used again, which clears its bit in every set of blockers.
-        self.waits.next = self.is_blocked.q.val();
+        self.waits.next = self.blockers.q.val().any();
         self.waits_for.next = self.blockers.q.val();
         if self.fills.val() {
             self.rows.d.next = self.scan.job.val();
             self.blockers.d.next = self.scan.blockers.val() & self.unfinished.val();
-            self.is_blocked.d.next = self.scan.blockers.val().any();
         } else {
             self.blockers.d.next = self.blockers.q.val() & self.unfinished.val();
-            self.is_blocked.d.next = self.blockers.q.val().any();
         }
     }
 }
@@ -141,6 +137,8 @@ pub struct Ledger {
     hits: Signal<Local, Entries>,
     waiting: Signal<Local, Entries>,
     next_job: Signal<Local, Entries>,
+    /// That job was free a cycle ago, and did not start then.
+    is_free: DFF<Bit>,
     count: DFF<Count>,
     is_ours: Signal<Local, Bit>,
 }
@@ -171,7 +169,7 @@ impl Ledger {
 impl Logic for Ledger {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, used, started, count);
+        dff_setup!(self, clk, used, started, is_free, count);
         self.to_fill.clk.next = self.clk.val();
         self.to_fill.rst.next = self.rst.val();
         self.to_start.clk.next = self.clk.val();
@@ -204,7 +202,8 @@ impl Logic for Ledger {
         self.live.next = self.used.q.val() << self.first_entry.val();
 
         self.next_job.next = self.to_start.at.val() & self.used.q.val() & !self.started.q.val();
-        self.can_start.next = (self.next_job.val() & !self.waiting.val()).any();
+        self.is_free.d.next = (self.next_job.val() & !self.waiting.val()).any() && !self.start.val();
+        self.can_start.next = self.is_free.q.val();
         self.blocked.next = (self.next_job.val() & self.waiting.val()).any();
         self.blockers.next = 0.into();
         for n in 0..self._depth {
@@ -225,6 +224,7 @@ impl Logic for Ledger {
         if self.rst.val() {
             self.used.d.next = 0.into();
             self.started.d.next = 0.into();
+            self.is_free.d.next = false;
             self.count.d.next = 0.into();
         }
     }
