@@ -20,6 +20,9 @@ use crate::job::{Job, Rows};
 const FRACTION: u32 = 20;
 const FULL_PACE: u64 = 1 << FRACTION;
 
+/// Cycles that a job spends in registers before and after the tracker scans it.
+const AROUND_SCAN: u64 = 3;
+
 /// For each queue, a number of jobs counted from reset.
 pub(crate) type Marks = [u64; 3];
 
@@ -152,7 +155,7 @@ impl Timing {
         lane.entries.push_back(Entry {
             rows: job.rows().to_vec(),
             after,
-            scanned: self.now + scan_cycles(job.queue()) + 1,
+            scanned: self.now + scan_cycles(job.queue()) + AROUND_SCAN,
             appetite: (cost.bus_bytes << FRACTION).div_ceil(cost.cycles),
             cost,
         });
