@@ -52,6 +52,13 @@ impl Names<'_> {
         self.path(&format!("{before}${}{after}", index.unwrap_or_else(|| panic!("cannot work out `{text}`"))))
     }
 
+    /// The net that an assignment is made to.
+    pub fn target(&self, expression: &Expression) -> Net {
+        let Expression::Signal(text) = expression else { panic!("cannot assign to {expression:?}") };
+        let path = self.path(text);
+        self.nets.get(&path).unwrap_or_else(|| panic!("cannot assign to `{path}`")).clone()
+    }
+
     /// The value of an expression that is used where `width` bits are wanted.
     pub fn sized(&self, expression: &Expression, width: usize) -> Net {
         self.value(expression).sized(width)
@@ -74,7 +81,12 @@ impl Names<'_> {
 
     fn value(&self, expression: &Expression) -> Value {
         Value::Sized(match expression {
-            Expression::Signal(text) => return self.lookup(&self.path(text)),
+            Expression::Signal(text) => {
+                let path = self.path(text);
+                let is_input = path.strip_suffix("$d").is_some_and(|it| self.nets.contains_key(&format!("{it}$q")));
+                assert!(!is_input, "`{path}`, a register's input, is read");
+                return self.lookup(&path);
+            }
             Expression::Literal(literal) => return Value::Number(literal_value(literal), None),
             Expression::Paren(inner) => return self.value(inner),
             Expression::Cast(inner, width) => self.sized(inner, *width).resize(*width),

@@ -96,7 +96,7 @@ fn lower(code: &[VerilogStatement], names: &mut Names) -> Vec<Step> {
         match statement {
             VerilogStatement::Assignment(target, value) => steps.extend(assign(target, value, names)),
             VerilogStatement::SliceAssignment { base, width, offset, replacement } => {
-                let part = names.net(base).slice(names.number(offset).expect("fields have fixed places"), *width);
+                let part = names.target(base).slice(names.number(offset).expect("fields have fixed places"), *width);
                 steps.push(Step::Assign(part, names.sized(replacement, *width)));
             }
             VerilogStatement::If(VerilogConditional { test, then, otherwise }) => {
@@ -148,7 +148,7 @@ fn assign(target: &VerilogExpression, value: &VerilogExpression, names: &Names) 
         assert!(names.net(value).text == expected, "`{path}` must be `{expected}`");
         return None;
     }
-    let target = names.net(target);
+    let target = names.target(target);
     let value = names.sized(value, target.width());
     (value.text != target.text).then_some(Step::Assign(target, value))
 }

@@ -116,3 +116,23 @@ refused! { a_slice_of_an_expression, "before slicing it",
         self.z.next = (self.x.val() + 1).get_bit(7);
     }
 }
+
+#[test]
+#[should_panic = "a register's input, is read"]
+fn reading_what_a_register_will_take() {
+    #[derive(Default, LogicBlock)]
+    struct Faulty {
+        clk: Signal<In, Clock>,
+        y: Signal<Out, Bits<8>>,
+        count: DFF<Bits<8>>,
+    }
+    impl Logic for Faulty {
+        #[hdl_gen]
+        fn update(&mut self) {
+            dff_setup!(self, clk, count);
+            self.count.d.next = self.count.q.val() + 1;
+            self.y.next = self.count.d.val();
+        }
+    }
+    Module::import("faulty", Faulty::default(), &Symbols::new());
+}
