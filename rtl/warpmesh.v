@@ -2550,7 +2550,7 @@ module warpmesh_scanner (
     reg [19:0] row_first;
     reg [19:0] row_end;
     reg [31:0] blockers;
-    assign jobs_ready = (~holding) || scan_enter;
+    assign jobs_ready = ~holding;
     assign scan_job = job;
     assign scan_active = holding && (phase != 3'd5 /* Phase Enter */);
     assign scan_writes = phase == 3'd1 /* Phase Writes */;
@@ -7007,10 +7007,12 @@ module warpmesh_feeder (
     wire [72:0] pass;
     wire [19:0] sum_row;
     wire writes_sums;
+    wire sends_to_sums;
+    wire [19:0] next_sum_row;
     wire shadow_is_full;
     wire [7:0] shadow_row;
     wire sends_sums;
-    reg is_too_soon;
+    reg [19:0] next_row;
     reg active;
     reg [72:0] rest;
     reg is_last;
@@ -7022,18 +7024,17 @@ module warpmesh_feeder (
     reg [19:0] recent_row_2;
     reg [19:0] recent_row_3;
     reg [19:0] recent_row_4;
-    reg [19:0] recent_row_5;
     reg recent_valid_0;
     reg recent_valid_1;
     reg recent_valid_2;
     reg recent_valid_3;
     reg recent_valid_4;
-    reg recent_valid_5;
+    reg is_too_soon;
     assign passes_ready = (~active) || (feeds && is_last);
     assign a_ready = feeds;
     assign b_ready = (~shadow_is_full) || swap;
     assign d_ready = feeds && pass[66];
-    assign feeds = ((((active && a_valid) && (d_valid || (~pass[66]))) && (shadow_is_full || (~pass[65]))) && ((sums_in_flight < 8'd8) || (~continues))) && (~is_too_soon);
+    assign feeds = ((((active && a_valid) && (d_valid || (~pass[66]))) && (shadow_is_full || (~pass[65]))) && ((sums_in_flight < 8'd8) || (~continues))) && (~((is_too_soon && writes_sums) && pass[67]));
     assign is_due = active;
     always @(*) begin
         outcome[19:0] = pass[19:0];
@@ -7059,27 +7060,17 @@ module warpmesh_feeder (
     assign pass = rest;
     assign sum_row = pass[19:0] & (20'h200 - 20'd1);
     assign writes_sums = (|pass[51:44]) && (~pass[68]);
+    assign sends_to_sums = feeds && writes_sums;
     always @(*) begin
-        is_too_soon = 1'd0;
-        if (recent_valid_0 && (recent_row_0 == sum_row)) begin
-            is_too_soon = writes_sums && pass[67];
+        next_row = pass[19:0];
+        if (passes_ready) begin
+            next_row = passes_data[19:0];
         end
-        if (recent_valid_1 && (recent_row_1 == sum_row)) begin
-            is_too_soon = writes_sums && pass[67];
-        end
-        if (recent_valid_2 && (recent_row_2 == sum_row)) begin
-            is_too_soon = writes_sums && pass[67];
-        end
-        if (recent_valid_3 && (recent_row_3 == sum_row)) begin
-            is_too_soon = writes_sums && pass[67];
-        end
-        if (recent_valid_4 && (recent_row_4 == sum_row)) begin
-            is_too_soon = writes_sums && pass[67];
-        end
-        if (recent_valid_5 && (recent_row_5 == sum_row)) begin
-            is_too_soon = writes_sums && pass[67];
+        else if (feeds) begin
+            next_row = pass[19:0] + {4'd0, pass[35:20]};
         end
     end
+    assign next_sum_row = next_row & (20'h200 - 20'd1);
     assign shadow_is_full = |(shadow_rows & 8'd8);
     assign shadow_row = shadow_rows & (8'd8 - 8'd1);
     assign sends_sums = feeds && outcome[45];
@@ -7098,11 +7089,11 @@ module warpmesh_feeder (
         else if (feeds) begin
             rest[65] <= 1'd0;
             rest[43:36] <= pass[43:36] - 8'd1;
-            rest[19:0] <= pass[19:0] + {4'd0, pass[35:20]};
             if (|pass[51:44]) begin
                 rest[51:44] <= pass[51:44] - 8'd1;
             end
         end
+        rest[19:0] <= next_row;
     end
     always @(posedge clk) begin
         if (passes_ready) begin
@@ -7142,13 +7133,29 @@ module warpmesh_feeder (
     always @(posedge clk) recent_row_2 <= recent_row_1;
     always @(posedge clk) recent_row_3 <= recent_row_2;
     always @(posedge clk) recent_row_4 <= recent_row_3;
-    always @(posedge clk) recent_row_5 <= recent_row_4;
-    always @(posedge clk) recent_valid_0 <= (feeds && writes_sums) && (~rst);
+    always @(posedge clk) recent_valid_0 <= sends_to_sums && (~rst);
     always @(posedge clk) recent_valid_1 <= recent_valid_0 && (~rst);
     always @(posedge clk) recent_valid_2 <= recent_valid_1 && (~rst);
     always @(posedge clk) recent_valid_3 <= recent_valid_2 && (~rst);
     always @(posedge clk) recent_valid_4 <= recent_valid_3 && (~rst);
-    always @(posedge clk) recent_valid_5 <= recent_valid_4 && (~rst);
+    always @(posedge clk) begin
+        is_too_soon <= sends_to_sums && (sum_row == next_sum_row);
+        if (recent_valid_0 && (recent_row_0 == next_sum_row)) begin
+            is_too_soon <= 1'd1;
+        end
+        if (recent_valid_1 && (recent_row_1 == next_sum_row)) begin
+            is_too_soon <= 1'd1;
+        end
+        if (recent_valid_2 && (recent_row_2 == next_sum_row)) begin
+            is_too_soon <= 1'd1;
+        end
+        if (recent_valid_3 && (recent_row_3 == next_sum_row)) begin
+            is_too_soon <= 1'd1;
+        end
+        if (recent_valid_4 && (recent_row_4 == next_sum_row)) begin
+            is_too_soon <= 1'd1;
+        end
+    end
     wire unused = &{1'b0, sums_landed, pass[71:70], sends_sums};
 endmodule // warpmesh_feeder
 

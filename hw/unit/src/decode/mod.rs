@@ -79,7 +79,7 @@ pub fn decoder(config: &Config) -> Module {
         m.expose(group, &dispatcher.group(group));
     }
 
-    // A job waits in registers, which take one every other cycle: as fast as the tracker does.
+    // A job waits in registers, which take one every other cycle: faster than the tracker does.
     let (jobs, offer) = (source(&mut m, "jobs", Footprint::BITS), dispatcher.group("job"));
     let is_held = m.state_reset("holds_job", 1);
     m.update(&is_held, !&is_held | &jobs["ready"], stream::moves(&offer));

@@ -80,13 +80,17 @@ pub struct Feeder {
     line: DFF<Count>,
     shadow_rows: DFF<Count>,
     sums_in_flight: DFF<Count>,
-    /// The accumulator rows sent in the last few cycles, whose writes a new row would overtake.
+    /// The accumulator rows sent in the last few cycles, whose writes the next row would overtake.
     recent_row: Vec<DFF<Row>>,
     recent_valid: Vec<DFF<Bit>>,
+    /// The row that is due is one of them.
+    is_too_soon: DFF<Bit>,
     pass: Signal<Local, Pass>,
     sum_row: Signal<Local, Row>,
     writes_sums: Signal<Local, Bit>,
-    is_too_soon: Signal<Local, Bit>,
+    sends_to_sums: Signal<Local, Bit>,
+    next_row: Signal<Local, Row>,
+    next_sum_row: Signal<Local, Row>,
     shadow_is_full: Signal<Local, Bit>,
     shadow_row: Signal<Local, Count>,
     sends_sums: Signal<Local, Bit>,
@@ -94,7 +98,7 @@ pub struct Feeder {
 
 impl Feeder {
     pub fn new(config: &Config) -> Self {
-        let recent = write_latency(config) - 1;
+        let recent = write_latency(config) - 2;
         Self {
             shape: Shape::new(config),
             _recent: recent,
@@ -108,18 +112,12 @@ impl Feeder {
 impl Logic for Feeder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, rest, is_last, line, shadow_rows, sums_in_flight);
+        dff_setup!(self, clk, active, rest, is_last, line, shadow_rows, sums_in_flight, is_too_soon);
         self.pass.next = self.rest.q.val();
         self.sum_row.next = self.pass.val().row & (self.shape.accumulator_rows.val() - 1);
         self.writes_sums.next = self.pass.val().rows.any() && !self.pass.val().to_scratchpad;
         self.shadow_is_full.next = (self.shadow_rows.q.val() & self.shape.dim.val()).any();
         self.continues.next = self.shape.has_output_stationary.val() && self.pass.val().continues;
-        self.is_too_soon.next = false;
-        for age in 0..self._recent {
-            if self.recent_valid[age].q.val() && self.recent_row[age].q.val() == self.sum_row.val() {
-                self.is_too_soon.next = self.writes_sums.val() && self.pass.val().accumulate;
-            }
-        }
 
         // The sums that a row continues were sent DIM output-stationary rows before it.
         self.feeds.next = self.active.q.val()
@@ -127,7 +125,7 @@ impl Logic for Feeder {
             && (self.d_valid.val() || !self.pass.val().has_bias)
             && (self.shadow_is_full.val() || !self.pass.val().swaps)
             && (self.sums_in_flight.q.val() < self.shape.dim.val() || !self.continues.val())
-            && !self.is_too_soon.val();
+            && !(self.is_too_soon.q.val() && self.writes_sums.val() && self.pass.val().accumulate);
         self.is_due.next = self.active.q.val();
         self.a_ready.next = self.feeds.val();
         self.d_ready.next = self.feeds.val() && self.pass.val().has_bias;
@@ -157,7 +155,6 @@ impl Logic for Feeder {
             self.is_last.d.next = self.pass.val().beats == 2;
             self.rest.d.next.swaps = false;
             self.rest.d.next.beats = self.pass.val().beats - 1;
-            self.rest.d.next.row = self.pass.val().row + bit_cast::<20, _>(self.pass.val().step);
             if self.pass.val().rows.any() {
                 self.rest.d.next.rows = self.pass.val().rows - 1;
             }
@@ -182,8 +179,17 @@ impl Logic for Feeder {
             self.sums_in_flight.d.next = self.sums_in_flight.q.val() - 1;
         }
 
+        self.next_row.next = self.pass.val().row;
+        if self.passes.ready.val() {
+            self.next_row.next = self.passes.data.val().row;
+        } else if self.feeds.val() {
+            self.next_row.next = self.pass.val().row + bit_cast::<20, _>(self.pass.val().step);
+        }
+        self.rest.d.next.row = self.next_row.val();
+        self.next_sum_row.next = self.next_row.val() & (self.shape.accumulator_rows.val() - 1);
+        self.sends_to_sums.next = self.feeds.val() && self.writes_sums.val();
         self.recent_row[0].d.next = self.sum_row.val();
-        self.recent_valid[0].d.next = self.feeds.val() && self.writes_sums.val() && !self.rst.val();
+        self.recent_valid[0].d.next = self.sends_to_sums.val() && !self.rst.val();
         for age in 0..self._recent {
             self.recent_row[age].clock.next = self.clk.val();
             self.recent_valid[age].clock.next = self.clk.val();
@@ -191,6 +197,12 @@ impl Logic for Feeder {
         for age in 0..(self._recent - 1) {
             self.recent_row[age + 1].d.next = self.recent_row[age].q.val();
             self.recent_valid[age + 1].d.next = self.recent_valid[age].q.val() && !self.rst.val();
+        }
+        self.is_too_soon.d.next = self.sends_to_sums.val() && self.sum_row.val() == self.next_sum_row.val();
+        for age in 0..self._recent {
+            if self.recent_valid[age].q.val() && self.recent_row[age].q.val() == self.next_sum_row.val() {
+                self.is_too_soon.d.next = true;
+            }
         }
 
         if self.rst.val() {

@@ -19,7 +19,7 @@ pub enum Phase {
 }
 
 /// Shows the ledgers one range of a job's rows in each cycle, gathers their conflicts, and enters the job in its own
-/// ledger when that has room. A load takes two cycles, a store three and a product five.
+/// ledger when that has room. A load takes three cycles, a store four and a product six.
 #[derive(Default, LogicBlock)]
 pub struct Scanner {
     pub clk: Signal<In, Clock>,
@@ -62,7 +62,7 @@ impl Logic for Scanner {
         self.scan_end.next = self.row_end.q.val();
         self.scan_enter.next = self.phase.q.val() == Phase::Enter && self.has_room.val();
         self.scan_blockers.next = self.blockers.q.val();
-        self.jobs.ready.next = !self.holding.val() || self.scan_enter.val();
+        self.jobs.ready.next = !self.holding.val();
 
         self.blockers.d.next = (self.blockers.q.val() | self.conflicts.val()) & self.unfinished.val();
         match self.phase.q.val() {
