@@ -20,9 +20,9 @@ const QUEUE: u32 = 2;
 /// Cycles that the hazard tracker spends on a job.
 pub(crate) fn scan_cycles(queue: Queue) -> u64 {
     match queue {
-        Queue::Load => 2,
-        Queue::Store => 3,
-        Queue::Execute => 5,
+        Queue::Load => 3,
+        Queue::Store => 4,
+        Queue::Execute => 6,
     }
 }
 

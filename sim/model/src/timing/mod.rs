@@ -21,7 +21,7 @@ const FRACTION: u32 = 20;
 const FULL_PACE: u64 = 1 << FRACTION;
 
 /// Cycles that a job spends in registers before and after the tracker scans it.
-const AROUND_SCAN: u64 = 3;
+const AROUND_SCAN: u64 = 2;
 
 /// For each queue, a number of jobs counted from reset.
 pub(crate) type Marks = [u64; 3];
