@@ -107,8 +107,9 @@ pub fn run(top: &str, cases: &[Case], cycles: usize) {
     let design = side_by_side(top, cases.iter().map(|case| (case.name.clone(), case.block.module.clone())));
     lint(&design);
     let mut simulation = Builder::default().quick(cycles < 1_000_000).build(&design).unwrap().start_random(1).unwrap();
-    for case in cases {
-        simulation.find(&format!("{}_enable", case.name)).map(|enable| simulation.set(enable, 1));
+    for port in design.ports.iter().filter(|port| port.name.ends_with("_enable")) {
+        let enable = simulation.port(&port.name);
+        simulation.set(enable, 1);
     }
     let mut streams: Vec<_> = cases.iter().zip(0..).map(|(case, seed)| Stream::new(&simulation, case, seed)).collect();
     for _ in 0..cycles + cases.iter().map(|case| case.block.latency).max().unwrap() {
