@@ -1,4 +1,4 @@
-//! The Virgo project's GEMM kernel, unmodified.
+//! The Virgo project's GEMM kernel, unmodified, and programs of our own in the style of its later kernels.
 
 use crate::matrix::Matrix;
 use crate::support::{Folder, is_long, repository};
@@ -71,6 +71,49 @@ fn is_exact_on_random_data_at_every_size_it_can_do() {
             folder.warpmesh("run kernel.elf --a a.npy --b b.npy --out c.npy --report r.json").succeeds();
             folder.matrix("c.npy").assert_is(&a.times_in_blocks(&b, 8), &format!("{m}x{n}x{k}"));
             assert_eq!(folder.json("r.json")["macs"], m * n * k);
+        }
+    }
+}
+
+/// A folder with a program from `tests/programs/virgo`, and the ways to run it.
+fn with_program(name: &str) -> (Folder, Vec<&'static str>) {
+    let source = std::fs::read(repository().join("tests/programs/virgo").join(name)).unwrap();
+    let mut ways = vec!["--engine model", "--engine model --compiler gcc"];
+    ways.extend(is_long().then_some("--lockstep"));
+    (Folder::with(name, source), ways)
+}
+
+#[test]
+fn a_gemm_in_the_later_style_runs() {
+    let (folder, ways) = with_program("gemm.cpp");
+    let (a, b) = (Matrix::small(256, 384, 1), Matrix::small(384, 128, 2));
+    folder.write("a.npy", a.npy("<f2")).write("b.npy", b.npy("<f2"));
+    for way in ways {
+        let run = format!("run gemm.cpp --config virgo-fp16 --a a.npy --b b.npy --out c.npy --report r.json {way}");
+        assert_eq!(folder.warpmesh(&run).succeeds().stdout, "4 tiles\n");
+        folder.matrix("c.npy").assert_is(&a.times(&b), &run);
+        assert!(folder.json("r.json")["utilization"].as_f64().unwrap() > 0.8, "{run}");
+    }
+}
+
+#[test]
+fn an_attention_in_the_later_style_agrees_with_the_bundled_one() {
+    let (folder, ways) = with_program("attention.cpp");
+    let [q, k, v] = [1, 2, 3].map(|seed| Matrix::random(192, 64, seed));
+    for (name, matrix) in [("q", &q), ("k", &k), ("kt", &k.transposed()), ("v", &v)] {
+        folder.write(&format!("{name}.npy"), matrix.npy("<f4"));
+    }
+    let arguments: [u64; 5] = [64 << 32 | 192, 0xA000_0000, 0xA100_0000, 0xA200_0000, 0xC000_0000];
+    folder.write("args.bin", arguments.map(u64::to_le_bytes).concat());
+    folder.warpmesh("attention q.npy k.npy v.npy --engine model --out wanted.npy").succeeds();
+    let files = "--load 0x9FFF0000:40=args.bin --load 0xA0000000:49152=q.npy --load 0xA1000000:49152=kt.npy \
+                 --load 0xA2000000:49152=v.npy --save 0xC0000000:49152=o.bin";
+    for way in ways {
+        folder.warpmesh(&format!("run attention.cpp --config virgo-attention {files} {way}")).succeeds();
+        let (found, wanted) = (folder.read("o.bin"), folder.matrix("wanted.npy").values);
+        for (n, (&bytes, wanted)) in found.as_chunks().0.iter().zip(wanted).enumerate() {
+            let found = f64::from(f32::from_le_bytes(bytes));
+            assert!((found - wanted).abs() < 1e-6, "element {n} is {found}, not {wanted}: {way}");
         }
     }
 }

@@ -66,15 +66,15 @@ fn uniform(problem: Problem, ranges: [f32; 3], random: &mut Rng) -> [Vec<f32>; 3
     ranges.map(|range| (0..problem.length * problem.head).map(|_| (2.0 * random.f32() - 1.0) * range).collect())
 }
 
-/// Divides by each weight's own sum of exponentials, so that it shares no trick with the kernel but `exp` itself.
 fn reference(problem: Problem, [q, k, v]: &[Vec<f32>; 3]) -> Vec<f64> {
     let (length, head) = (problem.length as usize, problem.head as usize);
     let at = |matrix: &[f32], row: usize, column: usize| f64::from(matrix[row * head + column]);
     let row = |i| {
         let score = |j| (0..head).map(|c| at(q, i, c) * at(k, j, c)).sum::<f64>() / (head as f64).sqrt();
         let scores: Vec<_> = (0..if problem.causal { i + 1 } else { length }).map(score).collect();
-        let weight = |own: &f64| 1.0 / scores.iter().map(|other| (other - own).exp()).sum::<f64>();
-        let weights: Vec<_> = scores.iter().map(weight).collect();
+        let peak = scores.iter().copied().fold(f64::MIN, f64::max);
+        let log_of_sum = scores.iter().map(|score| (score - peak).exp()).sum::<f64>().ln();
+        let weights: Vec<_> = scores.iter().map(|score| (score - peak - log_of_sum).exp()).collect();
         (0..head).map(move |c| weights.iter().enumerate().map(|(j, weight)| weight * at(v, j, c)).sum::<f64>())
     };
     (0..length).flat_map(row).collect()
@@ -103,6 +103,17 @@ fn works_on_any_cluster() {
     Kernel::new("virgo-fp32 cores=1 warps=1 lanes=1").check_many(20, 20);
     Kernel::new("virgo-fp32 cores=1 warps=1 lanes=32").check_many(80, 40);
     Kernel::new("virgo-fp32 cores=3 warps=5 lanes=3").check_many(80, 40);
+}
+
+#[test]
+fn clusters_give_the_same_bits() {
+    let kernels = [1, 3].map(|clusters| Kernel::new(&format!("virgo-fp32 cores=2 warps=3 clusters={clusters}")));
+    for (length, causal) in [(5, false), (100, false), (230, true)] {
+        let problem = Problem { length, head: 10, causal };
+        let operands = uniform(problem, [3.0, 2.0, 1.0], &mut Rng::with_seed(1));
+        let [one, three] = kernels.each_ref().map(|kernel| kernel.check(problem, &operands, TIGHT));
+        assert!(one == three, "{problem:?}");
+    }
 }
 
 #[test]

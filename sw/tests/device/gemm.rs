@@ -166,6 +166,18 @@ fn works_on_any_cluster() {
 }
 
 #[test]
+fn clusters_share_the_work() {
+    Kernel::new("virgo-fp32 clusters=6 warps=2 accumulator_kib=2").check_many(70);
+    Kernel::new("fpga-small clusters=3 cores=1 warps=2 transposes=false").check_many(70);
+
+    let cycles = |clusters: u32| {
+        let kernel = Kernel::new(&format!("virgo-fp32 clusters={clusters} dram_bytes_per_cycle=256"));
+        kernel.check(plain(128, 256, 128), &mut Rng::with_seed(1)).kernel_cycles
+    };
+    assert!(cycles(8) * 5 < cycles(1));
+}
+
+#[test]
 fn works_without_the_optional_parts() {
     let bare = "transposes=false load_scale=false store_scale=false";
     Kernel::new(&format!("virgo-fp32 {bare} full_width_store=false")).check_many(50);
@@ -210,7 +222,7 @@ fn swish_is_accurate_on_every_kind_of_value() {
 fn keeps_the_array_busy() {
     let (swish, none) = (Activation::Swish, Activation::None);
     for (preset, activation, least) in
-        [("virgo-fp32", swish, 0.97), ("virgo-fp16", none, 0.94), ("gemmini-int8", none, 0.94)]
+        [("virgo-fp32", swish, 0.97), ("virgo-fp16", none, 0.955), ("gemmini-int8", none, 0.955)]
     {
         let kernel = Kernel::new(preset);
         let outcome = kernel.check(Problem { activation, ..plain(256, 256, 256) }, &mut Rng::with_seed(1));

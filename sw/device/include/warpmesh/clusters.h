@@ -18,7 +18,7 @@
 WM_INTRINSIC uint32_t wm_cluster_id(void) { return WM_CLUSTERS == 1 ? 0 : (uint32_t)vx_core_id() / WM_CORES; }
 
 /* True on one core of each cluster. */
-WM_INTRINSIC bool wm_is_first_core(void) { return (uint32_t)vx_core_id() % (WM_CLUSTERS == 1 ? ~0u : WM_CORES) == 0; }
+WM_INTRINSIC bool wm_is_first_core(void) { return (uint32_t)vx_core_id() == wm_cluster_id() * WM_CORES; }
 
 #ifdef __cplusplus
 extern "C" {

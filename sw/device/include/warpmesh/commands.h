@@ -40,6 +40,8 @@ WM_BIT_CASTS(scale_acc_t)
 WM_BIT_CASTS(acc_scale_t)
 
 #define WM_COMMAND(name, rs1, rs2) ROCC_INSTRUCTION_RS1_RS2(XCUSTOM_ACC, rs1, rs2, k_##name)
+/* Quicker, for the commands that set a loop's addresses and strides, of which only 32 bits count. */
+#define WM_LOOP_SET(name, rs1, rs2) WM_ISSUE_WORDS(k_LOOP_WS_CONFIG_##name, (uintptr_t)(rs1), (uintptr_t)(rs2))
 #define WM_TILE(address, cols, rows) (WM_TILE_ADDRESS(address) | WM_TILE_COLUMNS(cols) | WM_TILE_ROWS(rows))
 
 /* Loads, through load state 0, 1 or 2. */

@@ -1,7 +1,7 @@
-/* Matrix products on the whole cluster: the unit multiplies, and the warps do what it cannot.
+/* Matrix products on the whole machine: the units multiply, and the warps do what they cannot.
  *
- * The warps transpose an operand beforehand if the unit cannot, and apply an activation to each finished tile of C, in
- * main memory, while the unit works on the next. */
+ * Each cluster takes a rectangle of C. The warps transpose an operand beforehand if the unit cannot, and apply an
+ * activation to each finished tile of C, in main memory, while the unit works on the next. */
 #ifndef WARPMESH_GEMM_H
 #define WARPMESH_GEMM_H
 
@@ -11,33 +11,40 @@
 #include <warpmesh/matmul.h>
 #include <warpmesh/swish.h>
 
-#if WM_CLUSTERS != 1
-#error "wm_gemm drives one cluster"
-#endif
-
 /* The barrier that wm_gemm uses. */
-#define WM_GEMM_BARRIER (NUM_BARRIERS - 1)
+#define WM_GEMM_BARRIER WM_KERNEL_BARRIER
 
 /* Internal from here to wm_gemm_scratch_elements. */
 
-/* A thread works on a strip: this many elements, one below the other, whose loads and arithmetic overlap. Neighbouring
- * lanes take neighbouring strips. A strip that would run off the bottom repeats the last row. */
-#define WM_STRIP 4
+/* Runs a statement for this thread's strips of a matrix. A strip is `height` elements, one below the other from
+ * (`row`, `column`), whose loads and arithmetic overlap. Neighbouring threads take neighbouring strips. */
+#define WM_EACH_STRIP(first_row, end_row, height, columns, thread, threads)                                      \
+  for (uint32_t down_ = (threads) / (columns) * (height), right_ = (threads) % (columns),                        \
+                row = (first_row) + (thread) / (columns) * (height), column = (thread) % (columns), wraps_;      \
+       row + (height) <= (end_row);                                                                              \
+       wraps_ = -wm_opaque(column + right_ >= (columns)), column += right_ - ((columns) & wraps_),               \
+                row += down_ + ((height) & wraps_))
+
+#define WM_TRANSPOSED_STRIP 8
+#define WM_ACTIVATED_STRIP 4
+
+WM_INLINE void wm_transpose_rows(const elem_t *from, elem_t *to, uint32_t first_row, uint32_t rows, uint32_t columns,
+                                 int height, uint32_t thread) {
+  WM_EACH_STRIP(first_row, rows, height, columns, thread, WM_ALL_THREADS) {
+    const elem_t *source = from + row * columns + column;
+    elem_t values[WM_TRANSPOSED_STRIP], *const destination = to + column * rows + row;
+#pragma GCC unroll 8
+    for (int i = 0; i < height; i++, source += columns) values[i] = *source;
+#pragma GCC unroll 8
+    for (int i = 0; i < height; i++) destination[i] = values[i];
+  }
+}
 
 /* One thread's part of turning a rows x columns matrix into its transpose. */
-static inline void wm_transpose(const elem_t *from, elem_t *to, uint32_t rows, uint32_t columns, uint32_t thread) {
-  for (uint32_t strip = thread; strip < wm_divide_up(rows, WM_STRIP) * columns; strip += WM_THREADS) {
-    const uint32_t band = strip / columns, column = strip - band * columns;
-    uint32_t row[WM_STRIP];
-    elem_t value[WM_STRIP];
-#pragma GCC unroll 4
-    for (int i = 0; i < WM_STRIP; i++) {
-      row[i] = i ? row[i - 1] + (row[i - 1] + 1 < rows) : band * WM_STRIP;
-      value[i] = from[row[i] * columns + column];
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < WM_STRIP; i++) to[column * rows + row[i]] = value[i];
-  }
+WM_APART void wm_transpose(const elem_t *from, elem_t *to, uint32_t rows, uint32_t columns, uint32_t thread) {
+  const int height = WM_TRANSPOSED_STRIP;
+  wm_transpose_rows(from, to, 0, rows, columns, height, thread);
+  if (rows % height) wm_transpose_rows(from, to, rows - rows % height, rows, columns, 1, thread);
 }
 
 /* The activation that is left to the warps: swish for floats, and ReLU for integers. */
@@ -49,20 +56,23 @@ WM_INLINE wm_result_t wm_activate(wm_result_t x) {
 #endif
 }
 
-/* The part that one of `threads` threads takes in activating a tile of C. */
-WM_INLINE void wm_activate_tile(wm_result_t *c, uint32_t stride, wm_tile_t tile, uint32_t thread, uint32_t threads) {
-  wm_result_t *const corner = c + tile.row * stride + tile.column;
-  for (uint32_t strip = thread; strip < wm_divide_up(tile.rows, WM_STRIP) * tile.columns; strip += threads) {
-    const uint32_t band = strip / tile.columns, column = strip - band * tile.columns, top = band * WM_STRIP;
-    wm_result_t *place[WM_STRIP], value[WM_STRIP];
-#pragma GCC unroll 4
-    for (int i = 0; i < WM_STRIP; i++) {
-      place[i] = i ? place[i - 1] + (stride & -(uint32_t)(top + i < tile.rows)) : corner + top * stride + column;
-      value[i] = *place[i];
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < WM_STRIP; i++) *place[i] = wm_activate(value[i]);
+WM_INLINE void wm_activate_rows(wm_result_t *corner, uint32_t stride, uint32_t first_row, uint32_t rows,
+                                uint32_t columns, int height, uint32_t thread, uint32_t threads) {
+  WM_EACH_STRIP(first_row, rows, height, columns, thread, threads) {
+    wm_result_t values[WM_ACTIVATED_STRIP], *const top = corner + row * stride + column;
+#pragma GCC unroll 8
+    for (int i = 0; i < height; i++) values[i] = top[i * stride];
+#pragma GCC unroll 8
+    for (int i = 0; i < height; i++) top[i * stride] = wm_activate(values[i]);
   }
+}
+
+/* The part that one of `threads` threads takes in activating a tile of C. */
+WM_APART void wm_activate_tile(wm_result_t *corner, uint32_t stride, uint32_t rows, uint32_t columns, uint32_t thread,
+                               uint32_t threads) {
+  const int height = WM_ACTIVATED_STRIP;
+  wm_activate_rows(corner, stride, 0, rows, columns, height, thread, threads);
+  if (rows % height) wm_activate_rows(corner, stride, rows - rows % height, rows, columns, 1, thread, threads);
 }
 
 static inline bool wm_warps_transpose_a(const wm_gemm_t *gemm) {
@@ -95,9 +105,37 @@ static inline void wm_transposing_thread(int thread, void *request) {
   if (copied.b != gemm->b) wm_transpose(gemm->b, (elem_t *)copied.b, gemm->n, gemm->k, thread);
 }
 
-/* A product whose tiles the warps activate. Only core 0's has any progress. */
+/* Where one of `parts` equal parts of a side starts. Parts are whole blocks, and some may be empty. */
+WM_INLINE uint32_t wm_part_start(uint32_t side, uint32_t part, uint32_t parts) {
+  return wm_min(wm_blocks(side) * part / parts * DIM, side);
+}
+
+/* This cluster's rectangle of a product. Of the grids of clusters, the one is taken that leaves the busiest the least
+ * to multiply and to load. */
+WM_INLINE wm_product_t wm_share_of(wm_product_t p) {
+  if (WM_CLUSTERS == 1) return p;
+  uint32_t across = 1, least = UINT32_MAX;
+#pragma GCC unroll 8
+  for (uint32_t parts = 1; parts <= WM_CLUSTERS; parts++) {
+    if (WM_CLUSTERS % parts) continue;
+    const uint32_t height = wm_divide_up(wm_blocks(p.m), WM_CLUSTERS / parts);
+    const uint32_t width = wm_divide_up(wm_blocks(p.n), parts), cost = height * width + height + width;
+    if (cost < least) least = cost, across = parts;
+  }
+  const uint32_t down = WM_CLUSTERS / across, i = wm_cluster_id() / across, j = wm_cluster_id() - i * across;
+  const uint32_t row = wm_part_start(p.m, i, down), column = wm_part_start(p.n, j, across);
+  p.a = wm_a_at(&p, row, 0);
+  p.b = wm_b_at(&p, 0, column);
+  if (p.d) p.d = wm_d_at(&p, row, column);
+  p.c = wm_c_at(&p, row, column);
+  p.m = wm_part_start(p.m, i + 1, down) - row;
+  p.n = wm_part_start(p.n, j + 1, across) - column;
+  return p;
+}
+
+/* A cluster's product, whose tiles the warps activate. Only the first core's has any progress. */
 typedef struct {
-  const wm_gemm_t *gemm;
+  wm_product_t product;
   wm_tiling_t tiling;
   wm_progress_t progress;
 } wm_pipeline_t;
@@ -105,11 +143,10 @@ typedef struct {
 /* Issues a tile, if it has rows, and returns how many loops that took. */
 WM_APART uint32_t wm_feed(wm_pipeline_t *pipeline, const wm_tile_t *tile) {
   if (!tile->rows) return 0;
-  const wm_product_t product = wm_product_of(pipeline->gemm);
+  const wm_product_t product = pipeline->product;
   const wm_tiling_t tiling = pipeline->tiling;
   wm_progress_t progress = pipeline->progress;
   const uint32_t before = progress.slices;
-  if (before == 0) wm_configure(&product, WEIGHT_STATIONARY);
   wm_issue_tile(&product, &tiling, *tile, &progress);
   pipeline->progress = progress;
   return progress.slices - before;
@@ -119,30 +156,43 @@ WM_APART uint32_t wm_feed(wm_pipeline_t *pipeline, const wm_tile_t *tile) {
  * share until the last tile, so that the unit is never kept waiting, unless there is no other warp. */
 static inline void wm_activating_thread(int task, void *state) {
   wm_pipeline_t *const pipeline = (wm_pipeline_t *)state;
-  const wm_tiling_t tiling = pipeline->tiling;
-  wm_result_t *const c = pipeline->gemm->c;
-  const uint32_t thread = (uint32_t)task, first_worker = WM_THREADS > WM_LANES ? WM_LANES : 0;
-  for (wm_tile_t tile = wm_first_tile(&tiling), next; tile.rows; tile = next) {
-    next = wm_next_tile(&tiling, tile);
-    const uint32_t idle = next.rows ? first_worker : 0;
+  const wm_tiling_t *const tiling = &pipeline->tiling;
+  const uint32_t thread = (uint32_t)task % WM_THREADS, first_worker = WM_THREADS > WM_LANES ? WM_LANES : 0;
+  for (wm_tile_t tile = wm_first_tile(tiling), next; tile.rows; tile = next) {
+    next = wm_next_tile(tiling, tile);
+    const uint32_t idle = next.rows ? first_worker : 0, stride = pipeline->product.c_stride;
+    wm_result_t *const corner = (wm_result_t *)pipeline->product.c + tile.row * stride + tile.column;
     if (thread == 0) {
       const wm_tile_t issued = next;
       wm_wait_for_loops(wm_feed(pipeline, &issued));
     }
     vx_barrier(WM_GEMM_BARRIER, WM_WARPS);
-    if (thread >= idle) wm_activate_tile(c, tiling.n, tile, thread - idle, WM_THREADS - idle);
+    if (thread >= idle) wm_activate_tile(corner, stride, tile.rows, tile.columns, thread - idle, WM_THREADS - idle);
   }
 }
 
 /* Waking the warps takes a while, so the unit gets its first tile before that. */
-static inline void wm_multiply_and_activate(const wm_gemm_t *gemm) {
+static inline void wm_multiply_and_activate(wm_pipeline_t *pipeline) {
+  pipeline->tiling = wm_tiling(pipeline->product.m, pipeline->product.n);
+  const wm_tile_t first = wm_first_tile(&pipeline->tiling);
+  if (wm_is_first_core()) wm_feed(pipeline, &first);
+  vx_spawn_tasks_contiguous(WM_ALL_THREADS, wm_activating_thread, pipeline);
+}
+
+/* This cluster's part of a product that needs no more transposing than the unit can do. */
+WM_INLINE void wm_multiply(const wm_gemm_t *gemm) {
+  const wm_product_t product = wm_share_of(wm_product_of(gemm));
+  if (WM_CLUSTERS > 1 && !(product.m && product.n)) return;
+  const bool issues = wm_is_first_core();
   wm_pipeline_t pipeline;
-  pipeline.gemm = gemm;
-  pipeline.tiling = wm_tiling(gemm->m, gemm->n);
-  pipeline.progress = wm_no_progress(&pipeline.tiling);
-  const wm_tile_t first = wm_first_tile(&pipeline.tiling);
-  if (vx_core_id() == 0) wm_feed(&pipeline, &first);
-  vx_spawn_tasks_contiguous(WM_THREADS, wm_activating_thread, &pipeline);
+  if (issues) pipeline.progress = wm_begin_product(&product);
+  pipeline.product = product;
+  if (!wm_unit_activates(gemm->activation)) {
+    wm_multiply_and_activate(&pipeline);
+  } else if (issues) {
+    wm_issue_rest(&pipeline.product, &pipeline.progress);
+    wm_wait();
+  }
 }
 
 /* How many elements `scratch` must have room for: those of the operands that the warps transpose. Often none. */
@@ -151,8 +201,8 @@ static inline size_t wm_gemm_scratch_elements(const wm_gemm_t *gemm) {
 }
 
 /* Computes any product. Every core's `main` calls it with the same arguments, once the operands are visible to all,
- * and it returns on each when C is complete. It writes nothing in main memory but C, `scratch` and the stacks, and
- * overwrites shared memory, the accumulator and the unit's configuration.
+ * and it returns on each when C is complete. It writes nothing in main memory but C, `scratch`, the stacks and the
+ * runtime's variables, and overwrites shared memory, the accumulator and the unit's configuration.
  *
  * Returns false, having done nothing, if an argument is invalid. */
 static inline __attribute__((warn_unused_result)) bool wm_gemm(const wm_gemm_t *gemm) {
@@ -160,18 +210,13 @@ static inline __attribute__((warn_unused_result)) bool wm_gemm(const wm_gemm_t *
   wm_gemm_t copied;
   if (!wm_unit_transposes(gemm)) {
     if (!gemm->scratch) return false;
-    vx_spawn_tasks_contiguous(WM_THREADS, wm_transposing_thread, (void *)gemm);
+    vx_spawn_tasks_contiguous(WM_ALL_THREADS, wm_transposing_thread, (void *)gemm);
     copied = wm_with_copies(gemm);
     gemm = &copied;
-    vx_barrier(WM_GEMM_BARRIER, 1);
+    wm_meet();
   }
-  if (!wm_unit_activates(gemm->activation)) {
-    wm_multiply_and_activate(gemm);
-  } else if (vx_core_id() == 0) {
-    wm_issue_gemm(gemm);
-    wm_wait();
-  }
-  vx_barrier(WM_GEMM_BARRIER, 1);
+  wm_multiply(gemm);
+  wm_meet();
   return true;
 }
 

@@ -89,11 +89,10 @@ WM_INLINE wm_product_t wm_product_of(const wm_gemm_t *gemm) {
   return product;
 }
 
-/* Issues the unit's part of a product that it can transpose. */
-WM_APART void wm_issue_gemm(const wm_gemm_t *gemm) {
-  const wm_product_t product = wm_product_of(gemm);
+WM_APART void wm_issue_rest(const wm_product_t *given, const wm_progress_t *progress) {
+  const wm_product_t product = *given;
   const wm_tiling_t tiling = wm_tiling(product.m, product.n);
-  wm_issue_product(&product, &tiling);
+  wm_issue_tiles(&product, &tiling, *progress);
 }
 
 /* Starts a product, and returns when its last command is queued. Leave the matrices alone until wm_wait() returns.
@@ -104,7 +103,9 @@ WM_APART void wm_issue_gemm(const wm_gemm_t *gemm) {
 static inline __attribute__((warn_unused_result)) bool wm_gemm_start(const wm_gemm_t *gemm) {
   if (!wm_gemm_is_valid(gemm) || !wm_unit_activates(gemm->activation) || !wm_unit_transposes(gemm)) return false;
   wm_release();
-  wm_issue_gemm(gemm);
+  const wm_product_t product = wm_product_of(gemm);
+  const wm_progress_t progress = wm_begin_product(&product);
+  wm_issue_rest(&product, &progress);
   return true;
 }
 

@@ -43,16 +43,25 @@ typedef struct {
   uint32_t height, width, depth;
 } wm_tiling_t;
 
-/* Chooses tiles for an m x n result, within limits that count blocks and are at least 1. Square tiles need the least
- * loading for their work; a narrow matrix gets tall or wide ones instead. */
+/* The tiles of a large m x n result, within limits that count blocks and are at least 1. Square tiles need the least
+ * loading for their work. */
+WM_INLINE wm_tiling_t wm_usual_tiling(uint32_t m, uint32_t n, uint32_t most_height, uint32_t most_width) {
+  const uint32_t side = 1u << __builtin_ctz(WM_HALF_ACCUMULATOR) / 2;
+  const uint32_t width = wm_min(wm_min(side, most_width), WM_HALF_SCRATCHPAD / 2);
+  const uint32_t height = wm_min(wm_min(WM_HALF_ACCUMULATOR / width, most_height), WM_HALF_SCRATCHPAD / 2);
+  const wm_tiling_t tiling = {m, n, height * DIM, width * DIM, WM_HALF_SCRATCHPAD / (height + width) * DIM};
+  return tiling;
+}
+
+/* The tiles of any result. A narrow one gets tall or wide tiles instead. */
 WM_INLINE wm_tiling_t wm_tiling_within(uint32_t m, uint32_t n, uint32_t most_height, uint32_t most_width,
                                        uint32_t most_depth) {
   most_height = wm_min(most_height, WM_HALF_SCRATCHPAD / 2);
   most_width = wm_min(most_width, WM_HALF_SCRATCHPAD / 2);
-  uint32_t width = wm_min(1u << __builtin_ctz(WM_HALF_ACCUMULATOR) / 2, most_width);
-  uint32_t height = wm_min(WM_HALF_ACCUMULATOR / width, most_height);
-  uint32_t depth = wm_opaque(WM_HALF_SCRATCHPAD / (height + width)); /* or this division merges with the one below */
-  if (m < height * DIM || n < width * DIM) {
+  const wm_tiling_t usual = wm_usual_tiling(m, n, most_height, most_width);
+  uint32_t height = usual.height / DIM, width = usual.width / DIM;
+  uint32_t depth = wm_opaque(usual.depth / DIM); /* or its division merges with the one below */
+  if (m < usual.height || n < usual.width) {
     height = wm_min(wm_min(WM_HALF_ACCUMULATOR / wm_min(width, wm_blocks(n)), most_height), wm_blocks(m));
     width = wm_min(wm_min(WM_HALF_ACCUMULATOR / height, most_width), wm_blocks(n));
     depth = WM_HALF_SCRATCHPAD / (height + width);

@@ -22,6 +22,8 @@ static inline void wm_release(void) { __asm__ volatile("fence" : : : "memory"); 
                      : "memory");                                             \
   }
 
+#define WM_ISSUE_WORDS(number, rs1, rs2) ROCC_INSTRUCTION_RS1_RS2(XCUSTOM_ACC, rs1, rs2, number)
+
 /* Waits until every earlier command has finished and its writes are visible. */
 static inline void wm_wait(void) { __asm__ volatile("fence" : : : "memory"); }
 
@@ -31,15 +33,24 @@ static inline volatile uint32_t *wm_register(uintptr_t unit, uint32_t offset) {
   return (volatile uint32_t *)(unit + offset);
 }
 
-/* Issues a command to the unit whose registers are at this address. Stalls while its queue is full. */
-static inline void wm_issue(uintptr_t unit, uint32_t number, uint64_t rs1, uint64_t rs2) {
-  *wm_register(unit, WM_REGISTER_RS1_LOW) = (uint32_t)rs1;
-  *wm_register(unit, WM_REGISTER_RS1_HIGH) = (uint32_t)(rs1 >> 32);
-  *wm_register(unit, WM_REGISTER_RS2_LOW) = (uint32_t)rs2;
-  *wm_register(unit, WM_REGISTER_RS2_HIGH) = (uint32_t)(rs2 >> 32);
+/* Issues a command that ignores its operands' high halves, to the unit whose registers are at this address. Stalls
+ * while its queue is full. */
+static inline void wm_issue_words(uintptr_t unit, uint32_t number, uint32_t rs1, uint32_t rs2) {
+  *wm_register(unit, WM_REGISTER_RS1_LOW) = rs1;
+  *wm_register(unit, WM_REGISTER_RS2_LOW) = rs2;
   __asm__ volatile("" : : : "memory");
   *wm_register(unit, WM_REGISTER_INST) = (uint32_t)WM_INSTRUCTION_OPCODE(number) | WM_INST_TEMPLATE;
 }
+
+/* The same for any command. */
+static inline void wm_issue(uintptr_t unit, uint32_t number, uint64_t rs1, uint64_t rs2) {
+  *wm_register(unit, WM_REGISTER_RS1_HIGH) = (uint32_t)(rs1 >> 32);
+  *wm_register(unit, WM_REGISTER_RS2_HIGH) = (uint32_t)(rs2 >> 32);
+  wm_issue_words(unit, number, (uint32_t)rs1, (uint32_t)rs2);
+}
+
+#define WM_ISSUE_WORDS(number, rs1, rs2) \
+  { wm_issue_words(WM_REGISTERS_BASE, number, rs1, rs2); }
 
 /* Polls one of that unit's registers until it is no more than the limit. */
 static inline void wm_poll(uintptr_t unit, uint32_t offset, uint32_t limit) {

@@ -30,8 +30,8 @@ WM_INLINE uint32_t wm_issue_strips(wm_plan_t *plan, const wm_step_t *step, bool 
   uint32_t loops = earlier;
   for (uint32_t from = 0, height; from < rows; from += height, b = NULL, loops++) {
     height = wm_next_part(rows - from, strip);
-    WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)(a + from * (is_scores ? head : 1)), (uintptr_t)b)
-    if (loops < 2) WM_COMMAND(LOOP_WS_CONFIG_STRIDES_AB, head, head) /* once for each set of loop registers */
+    WM_LOOP_SET(ADDRS_AB, a + from * (is_scores ? head : 1), b)
+    if (loops < 2) WM_LOOP_SET(STRIDES_AB, head, head) /* once for each set of loop registers */
     gemmini_loop_ws_spad(wm_blocks(height), width, wm_blocks(depth), wm_padding(height), wm_padding(columns),
                          wm_padding(depth), wm_area_row(WM_STRIPS, loops), b_row + wm_blocks(depth) * width * DIM, 0,
                          c_row + from * width, !is_scores, is_scores, false, false, false, NO_ACTIVATION, 0, 0, false,
