@@ -51,7 +51,8 @@ pub fn clean(build: Result<Image, Error>) -> Program {
 }
 
 pub fn load(config: &Config, program: &Program) -> Machine {
-    Machine::new(config, program, Box::new(Model::new(config))).unwrap()
+    let engines = (0..config.clusters).map(|_| Box::new(Model::new(config)) as _);
+    Machine::with_engines(config, program, engines.collect()).unwrap()
 }
 
 /// Runs a program, and returns what it printed too.
