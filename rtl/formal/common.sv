@@ -2,8 +2,44 @@
 
 `default_nettype none
 
-// A state that must be reachable. It is written as an assertion that must fail, so that ABC can search for it.
-`define COVER(name, goal) name: assert (!(goal))
+// An assertion with a name, where Yosys takes no label: in a block that is generated more than once.
+module lemma (input wire applies, claim);
+    always @* if (applies) holds: assert (claim);
+endmodule
+
+// Counts of jobs have this many bits. A vector holds one for each of the tracker's queues.
+`define JOB_BITS 5
+`define OF_QUEUE(counts, queue) counts[(queue)*`JOB_BITS+:`JOB_BITS]
+
+module counter #(parameter WIDTH = 1) (input wire clk, live, up, down, output reg [WIDTH-1:0] count);
+    always @(posedge clk) count <= live ? count + up - down : 0;
+endmodule
+
+// For covers: which of `events` have happened since reset.
+module sticky #(parameter WIDTH = 1) (
+    input wire clk, live,
+    input wire [WIDTH-1:0] events,
+    output reg [WIDTH-1:0] happened
+);
+    always @(posedge clk) happened <= live ? happened | events : 0;
+endmodule
+
+// For bounded proofs: an engine is given one job or two, as soon as it takes them.
+`define ONE_OR_TWO_JOBS \
+    (* anyconst *) wire has_second; \
+    reg [1:0] jobs_given = 0; \
+    always @(posedge clk) jobs_given <= jobs_given + (live && jobs_valid && jobs_ready); \
+    always @* assume (jobs_valid == (live && jobs_given <= has_second));
+
+// For bounded proofs: transfers that can end within the bound, at any alignment and across the end of a burst's page.
+`define SMALL_TRANSFERS \
+    always @* begin \
+        assume (jobs_data[`TRANSFER_COLUMNS] != 0 && jobs_data[`TRANSFER_COLUMNS] < 8); \
+        assume (jobs_data[`TRANSFER_STRIPS] < 4); \
+        assume (jobs_data[`TRANSFER_STRIP_ROWS] < 4 && jobs_data[`TRANSFER_LAST_STRIP_ROWS] < 4); \
+        assume (jobs_data[`TRANSFER_ADDRESS] >> 4 == (`BUS_BYTES * 256 >> 4) - 1); \
+        assume (jobs_data[`TRANSFER_ROW_STRIDE] < 4 && jobs_data[`TRANSFER_STRIP_STRIDE] < 4); \
+    end
 
 // The handshake: once `valid` is set, it and `payload` hold until `ready`.
 module handshake #(parameter WIDTH = 1) (
@@ -48,12 +84,13 @@ endmodule
 
 // For lemmas: what one of the unit's FIFOs holds. Its slots are the RAM's words and then the register behind it.
 `define FIFO_VIEW(name, fifo, seen) \
-    fifo_view #($bits(fifo.pop_data), $bits(fifo.head) - 1, seen) name ( \
-        .live(live), .head(fifo.head), .tail(fifo.tail), .showing(fifo.showing), .slots({fifo.pop_data, fifo.words}),
+    fifo_view #($bits(fifo.pop_data), $bits(fifo.head), seen) name ( \
+        .live(live), .head(fifo.head), .tail(fifo.tail), .is_full(fifo.is_full), .has_words(fifo.has_words), \
+        .showing(fifo.showing), .slots({fifo.pop_data, fifo.words}),
 
 module fifo_view #(parameter WIDTH = 1, ADDRESS = 1, SEEN = WIDTH, WORDS = 1 << ADDRESS) (
-    input wire live, showing,
-    input wire [ADDRESS:0] head, tail,
+    input wire live, is_full, has_words, showing,
+    input wire [ADDRESS-1:0] head, tail,
     input wire [(WORDS+1)*WIDTH-1:0] slots,
     output wire [7:0] count,
     output reg [WORDS:0] filled,
@@ -61,7 +98,8 @@ module fifo_view #(parameter WIDTH = 1, ADDRESS = 1, SEEN = WIDTH, WORDS = 1 << 
     input wire [7:0] place,
     output reg [SEEN-1:0] word
 );
-    wire [ADDRESS:0] stored = tail - head;
+    wire [ADDRESS-1:0] apart = tail - head;
+    wire [ADDRESS:0] stored = {is_full, apart};
     assign count = stored + showing;
 
     integer slot;
@@ -76,5 +114,5 @@ module fifo_view #(parameter WIDTH = 1, ADDRESS = 1, SEEN = WIDTH, WORDS = 1 << 
         end
     end
 
-    always @* if (live) assert (stored <= (showing ? WORDS : 1));
+    always @* if (live) assert (stored <= (showing ? WORDS : 1) && has_words == (stored != 0));
 endmodule

@@ -23,16 +23,13 @@ module proof (input wire clk);
         if (count < `DEPTH) has_room: assert (push_ready);
         says_when_occupied: assert (occupied == (count != 0));
 
-        `COVER(cover_leaving_when_full, !push_ready && is_next && pop_ready);
+        leaving_when_full: cover (!push_ready && is_next && pop_ready);
     end
 
 `ifdef LEMMAS
     wire [7:0] queued;
     wire [$bits(word)-1:0] stored;
-    fifo_view #($bits(word), $bits(dut.head) - 1) view (
-        .live, .head(dut.head), .tail(dut.tail), .showing(dut.showing), .slots({pop_data, dut.words}),
-        .count(queued), .place(ahead), .word(stored)
-    );
+    `FIFO_VIEW(view, dut, $bits(word)) .count(queued), .place(ahead), .word(stored));
     always @* if (live) assert (queued == count && (!present || stored == word));
 `endif
 endmodule

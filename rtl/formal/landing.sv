@@ -29,7 +29,7 @@ module proof (input wire clk);
         if (was_hidden) none_lost: assert (pop_valid);
         says_when_idle: assert (idle == (count == 0 && in_flight == 0));
 
-        `COVER(cover_leaving_when_full, !room && in_flight == 0 && is_next && pop_ready);
+        leaving_when_full: cover (!room && in_flight == 0 && is_next && pop_ready);
     end
 
 `ifdef LEMMAS

@@ -14,7 +14,7 @@ module proof (input wire clk);
 
     always @* if (live) begin
         assume (jobs_data[`TRANSFER_COLUMNS] != 0);
-        `COVER(cover_burst_after_page_end, reached_page_end && m_axi_arvalid && m_axi_arlen != 0 && !m_axi_arready);
+        burst_after_page_end: cover (reached_page_end && m_axi_arvalid && m_axi_arlen != 0 && !m_axi_arready);
     end
 
 `ifdef LEMMAS

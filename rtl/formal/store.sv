@@ -10,7 +10,7 @@ module proof (input wire clk);
 
     `ADDRESS_CHANNEL(aw, m_axi_awid, m_axi_awaddr, m_axi_awlen, m_axi_awsize, m_axi_awburst, m_axi_awlock,
                      m_axi_awcache, m_axi_awprot, m_axi_awvalid, m_axi_awready)
-    handshake #($bits({m_axi_wdata, m_axi_wstrb, m_axi_wlast})) w (
+    handshake #($bits({m_axi_wdata, m_axi_wstrb, m_axi_wlast})) beats (
         clk, live, m_axi_wvalid, m_axi_wready, {m_axi_wdata, m_axi_wstrb, m_axi_wlast}
     );
 
@@ -39,7 +39,7 @@ module proof (input wire clk);
         if (m_axi_awvalid) awlen_matches: assert (aw_owed != 0 && (!aw_is_next || m_axi_awlen == aw_length));
         if (m_axi_wvalid) wlast_matches: assert (w_owed != 0 && (!w_is_next || m_axi_wlast == (sent == w_length)));
 
-        `COVER(cover_data_before_address, sends && m_axi_wlast && sent != 0 && w_is_next && aw_is_next);
+        data_before_address: cover (sends && m_axi_wlast && sent != 0 && w_is_next && aw_is_next);
     end
 
 `ifdef LEMMAS

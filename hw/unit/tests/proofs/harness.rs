@@ -1,20 +1,23 @@
 //! The SystemVerilog that is generated for a wrapper, so that no width or field position is typed twice.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 
 use rust_hdl::prelude::{Synth, TypeDescriptor, TypeKind, clog2};
 use warpmesh_hdl::{Design, Direction};
-use warpmesh_unit::blocks::{Burst, Transfer};
+use warpmesh_unit::blocks::{Burst, Footprint, Phase, Product, Queue, Transfer};
 
-/// `constants.svh`: `given`, and each record's `RECORD_BITS` and `RECORD_FIELD` ranges.
+use crate::edit::body;
+
+/// `constants.svh`: `given`, each record's `RECORD_BITS` and `RECORD_FIELD` ranges, and each enum's `ENUM_COUNT` and
+/// `ENUM_VARIANT` values.
 pub fn constants(given: &[(&str, usize)]) -> String {
     let mut text = String::new();
     let mut define = |name: String, value: String| writeln!(text, "`define {} {value}", name.to_uppercase()).unwrap();
     for (name, value) in given {
         define(name.to_string(), value.to_string());
     }
-    for record in [Burst::descriptor(), Transfer::descriptor()] {
+    for record in [Burst::descriptor(), Footprint::descriptor(), Product::descriptor(), Transfer::descriptor()] {
         let TypeKind::Composite(fields) = &record.kind else { panic!("{} is no record", record.name) };
         let mut low = 0;
         for field in fields {
@@ -23,6 +26,13 @@ pub fn constants(given: &[(&str, usize)]) -> String {
             low = end;
         }
         define(format!("{}_BITS", record.name), low.to_string());
+    }
+    for choice in [Phase::descriptor(), Queue::descriptor()] {
+        let TypeKind::Enum(variants) = &choice.kind else { panic!("{} is no enum", choice.name) };
+        for (value, variant) in variants.iter().enumerate() {
+            define(variant.replace("::", "_"), value.to_string());
+        }
+        define(format!("{}_COUNT", choice.name), variants.len().to_string());
     }
     text
 }
@@ -39,7 +49,7 @@ fn width(descriptor: &TypeDescriptor) -> usize {
 /// and has one cycle of reset, after which `live` is set.
 ///
 /// Yosys has no hierarchical references, but when it flattens it joins a wire marked `hierconn` to the signal whose
-/// path is its name. So those are declared here, for everything under the instances that `wrapper` mentions.
+/// path is its name. So those are declared here, where `wrapper` mentions every part of the path.
 pub fn instance(design: &Design, wrapper: &str) -> String {
     let mut text = String::from("reg live = 0;\nalways @(posedge clk) live <= 1;\nwire rst = !live;\n");
     for port in design.ports.iter().filter(|port| !["clk", "rst"].contains(&port.name.as_str())) {
@@ -48,14 +58,16 @@ pub fn instance(design: &Design, wrapper: &str) -> String {
     }
     writeln!(text, "{} dut (.*);", design.top).unwrap();
 
+    let words: HashSet<&str> = wrapper.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let is_mentioned = |path: &str| path.split('.').all(|part| words.contains(part));
     let mut rows: BTreeMap<String, Vec<(String, usize)>> = BTreeMap::new();
     for (path, width) in signals(&design.verilog, &design.top, "dut") {
-        let child = path.split(['.', '[']).nth(1).expect("a name under dut");
-        if wrapper.contains(&format!("dut.{child}")) {
+        let row = row_of(&path).filter(|row| is_mentioned(row));
+        if row.is_some() || is_mentioned(&path) {
             writeln!(text, "(* hierconn *) wire [{}:0] \\{path} ;", width - 1).unwrap();
-            if let Some(row) = row_of(&path) {
-                rows.entry(row).or_default().push((path, width));
-            }
+        }
+        if let Some(row) = row {
+            rows.entry(row).or_default().push((path, width));
         }
     }
     for (row, members) in rows {
@@ -102,11 +114,4 @@ fn signals(verilog: &str, module: &str, path: &str) -> Vec<(String, usize)> {
         }
     }
     found
-}
-
-/// The text of one module.
-pub fn body<'a>(verilog: &'a str, module: &str) -> &'a str {
-    let start = verilog.find(&format!("module {module} (")).unwrap_or_else(|| panic!("there is no module {module}"));
-    let rest = &verilog[start..];
-    &rest[..rest.find("endmodule").expect("the module's end")]
 }

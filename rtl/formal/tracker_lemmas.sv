@@ -1,0 +1,94 @@
+// All that the tracker's proof knows of its inside. This is part of the body of `tracker.sv`.
+//
+// A job is first in the scanner and then in its ledger. While two jobs conflict, the older one's entry is among the
+// younger one's blockers, from the time that the scanner has passed the range in which they meet.
+
+    localparam ENTRIES = $bits(dut.unfinished);
+    wire [`QUEUE_COUNT-1:0] scanning = dut.scanner.holding << dut.scanner.job[`FOOTPRINT_QUEUE];
+    // From whichever ledger has the job, and zero from the others.
+    wor older_is_listed, younger_is_listed;
+    wor [ENTRIES-1:0] older_entry, younger_blockers;
+    wire scans_older = older_present && !older_is_listed, scans_younger = younger_present && !younger_is_listed;
+
+// A ledger is a ring, in which the running jobs come first. `n` places on from the oldest job lies the entry `AT(n)`.
+`define DEPTH(ledger) ($bits(ledger.entry.blockers) / ENTRIES)
+`define WRAP(twice) ((twice | twice >> DEPTH) & {DEPTH{1'b1}})
+`define AT(n) `WRAP((oldest << n))
+`define BEFORE(n) `WRAP(((oldest << n) - oldest))
+// A job's entry, as one bit. It is noted when the job enters: solvers are lost if they must work it out each time.
+`define PLACE(job, QUEUE, ledger) \
+    reg [DEPTH-1:0] job``_noted; \
+    wire [DEPTH-1:0] job``_at = job``_present ? job``_noted : 0; \
+    always @(posedge clk) job``_noted <= scans_``job ? ledger.to_fill.passed : job``_at; \
+    lemma job``_place (live, \
+        job``_at == (job``_present && job``_queue == QUEUE && job``_ahead < listed ? `AT(job``_ahead) : 0)); \
+    lemma job``_is_kept (live, $onehot0(job``_at) && !(job``_at & ~ledger.used));
+// Its entries keep the first `ranges` of a footprint.
+`define LEDGER(name, QUEUE, ledger, first_entry, ranges) \
+    if (1) begin : name \
+        localparam DEPTH = `DEPTH(ledger); \
+        wire [2*DEPTH-1:0] oldest = ledger.to_finish.at[DEPTH-1:0]; \
+        wire [`JOB_BITS-1:0] listed = ledger.count, started = `OF_QUEUE(running, QUEUE); \
+        `PLACE(older, QUEUE, ledger) \
+        `PLACE(younger, QUEUE, ledger) \
+        assign {older_is_listed, younger_is_listed} = {|older_at, |younger_at}; \
+        assign older_entry = older_at << (first_entry); \
+        lemma counts (live, ledger.count <= DEPTH && started <= listed && (QUEUE != `QUEUE_LOOP || started == 0) \
+            && `OF_QUEUE(waiting, QUEUE) == listed - started + scanning[QUEUE]); \
+        lemma pointers (live, $onehot(oldest) && ledger.to_finish.at == oldest \
+            && ledger.to_start.at == `AT(started) && ledger.to_fill.at == `AT(listed)); \
+        lemma flags (live, ledger.used == `BEFORE(listed) && ledger.started == `BEFORE(started)); \
+        lemma is_free (live && ledger.can_start, started < listed && !ledger.blocked); \
+        for (genvar n = 0; n < DEPTH; n = n + 1) begin : slot \
+            assign younger_blockers = younger_at[n] ? ledger.entry.blockers[n*ENTRIES+:ENTRIES] : 0; \
+            if (ranges) lemma keeps_rows (live && older_at[n], \
+                ledger.entry.rows[n*`FOOTPRINT_BITS+:2*ranges*ROW] == older[0+:2*ranges*ROW]); \
+        end \
+    end
+
+    `LEDGER(loads, `QUEUE_LOAD, dut.load_ledger, 0, 1)
+    `LEDGER(executes, `QUEUE_EXECUTE, dut.execute_ledger, `DEPTH(dut.load_ledger), 4)
+    `LEDGER(stores, `QUEUE_STORE, dut.store_ledger, `DEPTH(dut.load_ledger) + `DEPTH(dut.execute_ledger), 2)
+    `LEDGER(loops, `QUEUE_LOOP, dut.loop_ledger, ENTRIES, 0)
+
+// The payloads of the waiting jobs are in a FIFO.
+`define PAYLOADS(name, QUEUE, fifo) \
+    if (1) begin : name \
+        wire [7:0] count, place = older_ahead - `OF_QUEUE(running, QUEUE); \
+        wire payload; \
+        `FIFO_VIEW(view, fifo, 1) .count(count), .place(place), .word(payload)); \
+        lemma has_all (live, count == `OF_QUEUE(waiting, QUEUE)); \
+        lemma keeps (live && older_present && older_queue == QUEUE && !older_has_started, payload == older_payload); \
+    end
+
+    `PAYLOADS(transfers_in, `QUEUE_LOAD, dut.load_queue)
+    `PAYLOADS(products, `QUEUE_EXECUTE, dut.execute_queue)
+    `PAYLOADS(transfers_out, `QUEUE_STORE, dut.store_queue)
+
+    // The range that the scanner shows, and those that it has passed, in the order of `USES`.
+    wire [7:0] phase = dut.scanner.phase;
+    wire [3:0] shown = {phase == `PHASE_WRITES, phase == `PHASE_READSA, phase == `PHASE_READSB, phase == `PHASE_READSD};
+    wire [3:0] passed = {phase > `PHASE_WRITES, phase > `PHASE_READSA, phase > `PHASE_READSB, phase > `PHASE_READSD};
+
+`define IS_UNFINISHED(job) (job``_ahead < `OF_QUEUE(waiting, job``_queue) + `OF_QUEUE(running, job``_queue))
+
+    always @* if (live) begin
+        has_phase: assert (phase < `PHASE_COUNT);
+        if (older_present) has_older: assert (`IS_UNFINISHED(older));
+        if (younger_present) has_younger: assert (`IS_UNFINISHED(younger));
+        if (older_present && younger_present)
+            by_age: assert (!scans_older && (older_queue != younger_queue || older_ahead < younger_ahead));
+
+        if (conflict) has_not_started: assert (!younger_has_started);
+        if (scans_older) scanner_has_older: assert (dut.scanner.job == older);
+        if (scans_younger) begin
+            scanner_has_younger: assert (dut.scanner.job == younger);
+            if (younger_uses & shown) shows_row: assert (`HAS_ROW(dut.scanner.row_first, dut.scanner.row_end));
+        end else if (conflict) remembers: assert (younger_blockers & older_entry);
+    end
+
+    wire has_met = live && scans_younger && conflict && (passed & (clashes | {4{closes_loop}}));
+    for (genvar n = 0; n < `DEPTH(dut.load_ledger) + `DEPTH(dut.execute_ledger) + `DEPTH(dut.store_ledger); n = n + 1)
+    begin : entry
+        lemma is_found (has_met && older_entry[n], dut.scanner.blockers[n]);
+    end
