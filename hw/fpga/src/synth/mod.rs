@@ -78,8 +78,8 @@ impl Synthesis {
         }
         let Some(netlist) = self.map(&yosys, folder, &top, &mut report, watcher)? else { return Ok(report) };
         let lacks = |what: &str| format!("it wrote no {what}");
-        let module = netlist.modules.get(&unit.top).ok_or_else(|| yosys.failure(folder, lacks("unit")))?;
-        let atlas = Atlas::new(module);
+        let module = |name: &str| netlist.modules.get(name).ok_or_else(|| yosys.failure(folder, lacks(name)));
+        let atlas = Atlas::new(module(&unit.top)?);
         let mut costs = atlas.costs(self.part.family)?;
         report.total = costs.remove("");
         report.pe =
@@ -92,7 +92,7 @@ impl Synthesis {
             nextpnr.run(folder, &arguments.split(' ').collect::<Vec<_>>(), watcher, |line| Ok(nextpnr::news(line)))?;
             let timing: nextpnr::Timing = read_json(&folder.join(nextpnr::TIMING))?;
             report.fmax_mhz = Some(timing.fmax_mhz().ok_or_else(|| nextpnr.failure(folder, lacks("frequency")))?);
-            report.critical_path = timing.critical_path(&atlas);
+            report.critical_path = timing.critical_path(module(&top)?, &atlas);
             (report.speed_grade, report.seed) = (Some(self.speed_grade), Some(self.seed));
         }
         Ok(report)

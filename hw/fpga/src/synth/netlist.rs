@@ -47,8 +47,9 @@ enum Direction {
 #[derive(Deserialize)]
 struct Wire {
     bits: Vec<Bit>,
+    /// The index of the first bit. Yosys's own wires may start below 0.
     #[serde(default)]
-    offset: usize,
+    offset: i64,
     attributes: Attributes,
 }
 
@@ -80,6 +81,28 @@ impl Cell {
     }
 }
 
+impl Module {
+    /// The net that is known as `WIRE` or `WIRE[BIT]`.
+    fn net(&self, alias: &str) -> Option<NetId> {
+        if let Some(wire) = self.netnames.get(alias) {
+            return wire.bits.first()?.net();
+        }
+        let (wire, index) = alias.strip_suffix(']')?.rsplit_once('[')?;
+        let wire = self.netnames.get(wire)?;
+        wire.bits.get(usize::try_from(index.parse::<i64>().ok()? - wire.offset).ok()?)?.net()
+    }
+
+    /// The `PORT[BIT]` of `instance` to which the net known as `alias` is wired.
+    pub fn port(&self, instance: &str, alias: &str) -> Option<String> {
+        let net = self.net(alias)?;
+        self.cells
+            .get(instance)?
+            .connections
+            .iter()
+            .find_map(|(port, bits)| Some(format!("{port}[{}]", bits.iter().position(|bit| bit.net() == Some(net))?)))
+    }
+}
+
 impl Netlist {
     /// The cost of those cells in and under `module` that are mapped already.
     pub fn mapped_cost(&self, family: Family, module: &str) -> Resources {
@@ -93,7 +116,7 @@ impl Netlist {
 pub struct Atlas<'a> {
     module: &'a Module,
     /// The best name of each net that has one: a wire, and which bit of it.
-    signals: HashMap<NetId, (&'a str, usize)>,
+    signals: HashMap<NetId, (&'a str, i64)>,
     block_of_cell: HashMap<&'a str, &'a str>,
 }
 
@@ -114,12 +137,14 @@ impl<'a> Atlas<'a> {
         wires.sort_by_key(|(name, wire)| (wire.attributes.warpmesh_source.is_some(), ancestors(name).count()));
         let (mut signals, mut blocks) = (HashMap::new(), HashSet::new());
         for (name, wire) in wires {
-            let nets = wire.bits.iter().enumerate().filter_map(|(index, bit)| Some((bit.net()?, index)));
-            signals.extend(nets.map(|(net, index)| (net, (name.as_str(), wire.offset + index))));
+            let nets = (wire.offset..).zip(&wire.bits).filter_map(|(index, bit)| Some((bit.net()?, index)));
+            signals.extend(nets.map(|(net, index)| (net, (name.as_str(), index))));
             if wire.attributes.warpmesh_source.is_some() {
                 blocks.extend(ancestors(name));
             }
         }
+        // Newer releases of Yosys drop more wires, but leave a cell in place of each instance.
+        blocks.extend(module.cells.iter().filter(|it| it.1.kind == "$scopeinfo").map(|it| it.0.as_str()));
         // The cells of a memory have dots of their own, as in `bank.0.1`.
         let block_of = |name: &'a str| ancestors(name).find(|path| blocks.contains(path)).unwrap_or("");
 
@@ -169,15 +194,7 @@ impl<'a> Atlas<'a> {
 
     /// The design's name for a net that is known as `WIRE` or `WIRE[BIT]`.
     pub fn signal(&self, alias: &str) -> Option<String> {
-        let bit = self.module.netnames.get(alias).map_or_else(
-            || {
-                let (wire, index) = alias.strip_suffix(']')?.rsplit_once('[')?;
-                let wire = self.module.netnames.get(wire)?;
-                wire.bits.get(index.parse::<usize>().ok()?.checked_sub(wire.offset)?)
-            },
-            |wire| wire.bits.first(),
-        );
-        self.name(bit?.net()?)
+        self.name(self.module.net(alias)?)
     }
 
     /// The design's name for the cell with this name, if it is part of a memory, or else for what it drives.

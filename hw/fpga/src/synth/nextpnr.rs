@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::netlist::Atlas;
+use super::netlist::{Atlas, Module};
 use super::report::Hop;
 use super::tool::News;
 use super::{Synthesis, wrapper, yosys};
@@ -23,7 +23,7 @@ pub fn arguments(synthesis: &Synthesis) -> String {
     let delays = if folder.is_some() { format!(" --sdf {DELAYS}") } else { String::new() };
     format!(
         "--{} --package {PACKAGE} --speed {speed_grade} --seed {seed} --freq {GOAL_MHZ} --timing-allow-fail \
-         --lpf-allow-unconstrained --json {} --report {TIMING}{delays}",
+         --router router2 --lpf-allow-unconstrained --json {} --report {TIMING}{delays}",
         part.device,
         yosys::NETLIST
     )
@@ -31,14 +31,17 @@ pub fn arguments(synthesis: &Synthesis) -> String {
 
 pub fn news(line: &str) -> News {
     let line = line.strip_prefix("Info: ").unwrap_or_default();
-    let steps =
-        [("Packing", "packing"), ("Creating initial", "placing"), ("Running simulated", "refining the placement")];
+    let steps = [
+        ("Packing", "packing"),
+        ("Creating initial", "placing"),
+        ("Running simulated", "refining the placement"),
+        ("Running router2", "routing"),
+    ];
     if let Some((_, step)) = steps.iter().find(|(start, _)| line.starts_with(start)) {
         return News::Step((*step).into());
     }
-    // The fourth column of the router's table.
-    match line.split('|').nth(3).and_then(|arcs| arcs.trim().parse::<u64>().ok()) {
-        Some(arcs) => News::Step(format!("routing, with {arcs} connections to go")),
+    match line.split_whitespace().find_map(|word| word.strip_prefix("overused=")) {
+        Some(wires) => News::Step(format!("routing, with {wires} wires still contested")),
         None => News::None,
     }
 }
@@ -91,30 +94,34 @@ impl Timing {
         self.fmax.values().next().map(|clock| hundredths(clock.achieved))
     }
 
-    /// The slowest path from clock edge to clock edge: a hop for each net, and one for the register at its end.
-    pub fn critical_path(&self, atlas: &Atlas) -> Vec<Hop> {
+    /// The slowest path from clock edge to clock edge: a hop for each cell, up to the register at its end.
+    pub fn critical_path(&self, wrapper: &Module, atlas: &Atlas) -> Vec<Hop> {
         let clocked = self.critical_paths.iter().find(|path| path.from == path.to && path.from.starts_with("posedge"));
         let segments = clocked.map_or(&[][..], |path| &path.path);
-        let hop = |cell: &str, signal: Option<String>, time: f64| {
-            // Packing splits some cells into parts, called `CELL$PART`.
-            let whole = in_unit(cell).map(|part| match atlas.kind(part) {
-                Some(_) => part,
-                None => part.rsplit_once('$').map_or(part, |(whole, _)| whole),
-            });
-            let (cell, block) = (whole.and_then(|it| atlas.kind(it)), whole.and_then(|it| atlas.block(it)));
-            Hop { arrival_ns: hundredths(time), signal, cell: cell.map(Into::into), block: block.map(Into::into) }
+        let signal = |net: &str| match in_unit(net) {
+            Some(alias) => atlas.signal(alias),
+            None => atlas.signal(&wrapper.port(wrapper::INSTANCE, net)?),
         };
-        let (mut hops, mut time) = (Vec::new(), 0.0);
+        let (mut hops, mut time, mut last_cell) = (Vec::<Hop>::new(), 0.0, None);
+        let mut reach = |part: &str, signal: Option<String>, time: f64| {
+            // Packing splits some cells into parts, called `CELL$PART`.
+            let cell = in_unit(part).and_then(|part| {
+                let whole = part.rsplit_once('$').map(|it| it.0);
+                [part].into_iter().chain(whole).find(|name| atlas.kind(name).is_some()).map(String::from)
+            });
+            hops.pop_if(|hop| hop.signal.is_none() && cell.is_some() && cell == last_cell);
+            let [kind, block] = [Atlas::kind, Atlas::block].map(|find| Some(find(atlas, cell.as_ref()?)?.into()));
+            hops.push(Hop { arrival_ns: hundredths(time), signal, cell: kind, block });
+            last_cell = cell;
+        };
         for segment in segments {
             if let Some(net) = &segment.net {
-                // A port's net may be known by the wrapper's name for it, `INSTANCE_PORT`.
-                let alias = net.strip_prefix(wrapper::INSTANCE).and_then(|rest| rest.get(1..));
-                hops.push(hop(&segment.from.cell, alias.and_then(|alias| atlas.signal(alias)), time));
+                reach(&segment.from.cell, signal(net), time);
             }
             time += segment.delay;
         }
         if let Some(Segment { to, .. }) = segments.last() {
-            hops.push(hop(&to.cell, in_unit(&to.cell).and_then(|cell| atlas.register(cell)), time));
+            reach(&to.cell, in_unit(&to.cell).and_then(|cell| atlas.register(cell)), time);
         }
         hops
     }

@@ -129,12 +129,10 @@ fn the_critical_path_is_in_the_designs_own_names() {
     }
     let folder = tempfile::tempdir().unwrap();
     let report = run(&Synthesis { routes: true, ..synthesis(Family::Ecp5, folder.path()) });
-    println!("{report}");
     let (first, last) = (&report.critical_path[0], report.critical_path.last().unwrap());
-    for end in [first, last] {
-        let is_in_the_sum = |name: &str| name.starts_with("adder.total[") || name.starts_with("adder.step[");
-        assert!(end.signal.as_deref().is_some_and(is_in_the_sum), "{report}");
-    }
+    let starts = |hop: &Hop, name: &str| hop.signal.as_deref().is_some_and(|signal| signal.starts_with(name));
+    assert!(starts(first, "adder.total[") || starts(first, "adder.step["), "{report}");
+    assert!(starts(last, "adder.total["), "{report}");
     assert!(report.critical_path.iter().filter(|hop| hop.block.as_deref() == Some("adder")).count() > 100);
     assert!((1000.0 / last.arrival_ns - report.fmax_mhz.unwrap()).abs() < 0.1, "{report}");
 }

@@ -1,7 +1,7 @@
 //! The script that Yosys runs, and what its log means.
 //!
-//! The unit is flattened, so that constants and unused bits are removed across its blocks. Only the PE is mapped on
-//! its own and then copied: that takes a fraction of the time, and gives one PE an exact cost.
+//! The unit is flattened, so that constants and unused bits are removed across its blocks. Only the PE and the
+//! scaling lanes are mapped once and then copied: that takes a fraction of the time, and gives one PE an exact cost.
 
 use super::Family;
 use super::netlist::SOURCE_MARK;
@@ -40,6 +40,7 @@ pub fn pe_outline(family: Family, unit: &str) -> String {
 /// The script for the module `unit` in `unit.v`, under `top` if that is a wrapper.
 pub fn script(family: Family, unit: &str, top: &str) -> String {
     let (synth, pe) = (synth(family), pe(unit));
+    let copied = format!("{pe} {unit}_scaler_lane* {unit}_readout_lane*");
     let wrapper = if top == unit { "" } else { WRAPPER };
     // Yosys has no model of the ECP5's multiplier.
     let models =
@@ -53,14 +54,14 @@ opt_clean
 
 # Flattening gives a net many names. This marks the one in the module that drives it.
 setattr -set {SOURCE_MARK} 1 t:$* %co1 w:* %i
-setattr -mod -set keep_hierarchy 1 {unit} {pe}
+setattr -mod -set keep_hierarchy 1 {unit} {copied}
 
 {synth} -top {top} -run :map_ffram
-json -o {OUTLINE} {top} {unit} {pe}
+json -o {OUTLINE} {top} {unit} {copied}
 log {OUTLINE_WRITTEN}
 {synth} -top {top} -run map_ffram:check
 
-setattr -mod -unset keep_hierarchy {pe}
+setattr -mod -unset keep_hierarchy {copied}
 flatten
 opt_clean
 hierarchy -check -top {top}
