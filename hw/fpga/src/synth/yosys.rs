@@ -19,6 +19,9 @@ pub const MODELS: &str = "cells.v";
 /// The line of the log that follows the writing of [`OUTLINE`].
 pub const OUTLINE_WRITTEN: &str = "The outline is written.";
 
+/// The delay that ABC assumes for an ECP5's wire. With Yosys's fixed 300, it lets control paths grow too deep.
+const WIRE_PS: u32 = 2000;
+
 fn synth(family: Family) -> &'static str {
     match family {
         Family::Xc7 => "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf",
@@ -42,6 +45,13 @@ pub fn script(family: Family, unit: &str, top: &str) -> String {
     let (synth, pe) = (synth(family), pe(unit));
     let copied = format!("{pe} {unit}_scaler_lane* {unit}_readout_lane*");
     let wrapper = if top == unit { "" } else { WRAPPER };
+    let steps = |range: &str| format!("{synth} -top {top} -run {range}");
+    let mapping = match family {
+        Family::Xc7 => steps("map_ffram:check"),
+        Family::Ecp5 => {
+            format!("{}\nabc9 -W {WIRE_PS}\nclean\n{}", steps("map_ffram:map_luts"), steps("map_cells:check"))
+        }
+    };
     // Yosys has no model of the ECP5's multiplier.
     let models =
         if family == Family::Xc7 { format!("write_file {MODELS} +/xilinx/cells_sim.v\n") } else { String::new() };
@@ -59,7 +69,7 @@ setattr -mod -set keep_hierarchy 1 {unit} {copied}
 {synth} -top {top} -run :map_ffram
 json -o {OUTLINE} {top} {unit} {copied}
 log {OUTLINE_WRITTEN}
-{synth} -top {top} -run map_ffram:check
+{mapping}
 
 setattr -mod -unset keep_hierarchy {copied}
 flatten
