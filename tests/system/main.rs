@@ -19,5 +19,6 @@ mod regress;
 mod run;
 mod support;
 mod synth;
+mod utilisation;
 mod virgo;
 mod waveform;

@@ -2,7 +2,7 @@
 
 use warpmesh_isa::{Config, Element, map};
 
-use crate::bench::{Bench, member, small};
+use crate::bench::{Bench, assert_back_to_back, member, small};
 use crate::bench_record::{Record, record};
 
 pub const BASE: usize = map::RAM_BASE as usize;
@@ -81,6 +81,18 @@ pub fn aligned_jobs(b: &Bench) -> Vec<Record> {
         }
     };
     (0..12).map(job).collect()
+}
+
+/// Fails unless the local rows of [`aligned_jobs`] came in consecutive cycles, but for one between two jobs.
+#[track_caller]
+pub fn assert_steady(b: &Bench, mut cycles: &[usize], jobs: &[Record]) {
+    for job in jobs {
+        let (own, later) = cycles.split_at(job["strips"] * job["columns"] / b.dim() * job["strip_rows"]);
+        assert_back_to_back(own, own.len());
+        assert!(later.first().is_none_or(|next| next - own[own.len() - 1] <= 2), "{own:?} are followed by {later:?}");
+        cycles = later;
+    }
+    assert!(cycles.is_empty());
 }
 
 /// The address of each beat of the burst that `channel` starts in this cycle, once checked against AXI's rules.

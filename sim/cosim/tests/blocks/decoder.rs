@@ -50,7 +50,7 @@ pub type Refusal = (Violation, u8, usize);
 pub fn decode_packed(variant: usize, commands: &[Vec<u8>]) -> (Vec<Job>, Vec<Refusal>) {
     let [steady, stalling] = [0, 1 + commands.len() as u64].map(|seed| {
         let (mut b, mut sent, mut jobs, mut refusals) = (DECODERS.start(variant, seed), 0, Vec::new(), Vec::new());
-        while sent < commands.len() {
+        while sent < commands.len() || b.is_high("jobs_valid") {
             b.offer_word("commands", commands.get(sent));
             b.accept("jobs", &["data"]);
             sent += usize::from(b.settle().moves("commands"));

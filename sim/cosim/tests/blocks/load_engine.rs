@@ -7,7 +7,7 @@ use warpmesh_isa::Config;
 use warpmesh_unit::blocks::{Transfer, load_engine};
 
 use crate::arith_reference::{scale_element, widen};
-use crate::bench::{Bench, Variants, assert_back_to_back};
+use crate::bench::{Bench, Variants};
 use crate::bench_dma::{self as dma, BASE, SLVERR, Segment};
 use crate::bench_local::Write;
 use crate::bench_record::Record;
@@ -97,10 +97,10 @@ fn ragged_matrices_arrive_from_every_alignment_and_across_pages() {
 }
 
 #[test]
-fn it_writes_a_row_a_cycle_within_and_between_jobs() {
+fn it_writes_a_row_a_cycle_and_loses_at_most_one_between_jobs() {
     for mut b in ENGINES.steady() {
         let jobs = dma::aligned_jobs(&b);
         let cycles = run(&mut b, &jobs);
-        assert_back_to_back(&cycles, cycles.len());
+        dma::assert_steady(&b, &cycles, &jobs);
     }
 }

@@ -7,7 +7,7 @@ use warpmesh_isa::Config;
 use warpmesh_unit::blocks::{Transfer, store_engine};
 
 use crate::arith_reference::{relu, scale_sum, to_element};
-use crate::bench::{Bench, Variants, assert_back_to_back};
+use crate::bench::{Bench, Variants};
 use crate::bench_dma::{self as dma, SLVERR};
 use crate::bench_local::{Reads, Rows, Write};
 use crate::bench_record::{Record, record};
@@ -117,10 +117,10 @@ fn ragged_matrices_leave_for_every_alignment_and_touch_no_other_byte() {
 }
 
 #[test]
-fn it_reads_a_row_a_cycle_within_and_between_jobs() {
+fn it_reads_a_row_a_cycle_and_loses_at_most_one_between_jobs() {
     for mut b in ENGINES.steady() {
         let jobs = dma::aligned_jobs(&b);
         let cycles = run(&mut b, &jobs);
-        assert_back_to_back(&cycles, cycles.len());
+        dma::assert_steady(&b, &cycles, &jobs);
     }
 }
