@@ -1,5 +1,6 @@
 //! What the cores tell those who watch a run. An event stands for a whole warp instruction, and allocates nothing.
 
+use crate::lanes::{each, lowest};
 use crate::riscv::{ACQUIRE, Instruction, Op, RELEASE};
 use crate::{Site, Stall};
 
@@ -84,6 +85,8 @@ pub enum CoreEvent {
         addresses: PerLane,
         /// The low word of the lowest lane's `rs2`: what it stores, or an AMO's operand.
         value: u32,
+        /// In a plain store, the lanes whose `rs2` equals that of the lane before them in the group.
+        repeats: u32,
     },
     /// An instruction wrote `sp`. A load of it from shared memory, which ends later, is not reported.
     StackPointer {
@@ -187,7 +190,13 @@ pub enum AccessKind {
 
 impl CoreEvent {
     /// The event for an instruction that accesses memory, if `it` is one.
-    pub(crate) fn access(site: Site, it: &Instruction, addresses: PerLane, value: u32, succeeded: u32) -> Option<Self> {
+    pub(crate) fn access(
+        site: Site,
+        it: &Instruction,
+        addresses: PerLane,
+        operands: &PerLane,
+        succeeded: u32,
+    ) -> Option<Self> {
         let (kind, width) = match it.op {
             Op::Load(width) => (AccessKind::Load, width),
             Op::Store(width) => (AccessKind::Store, width),
@@ -197,7 +206,11 @@ impl CoreEvent {
             _ => return None,
         };
         let [acquire, release] = [ACQUIRE, RELEASE].map(|bit| it.ordering & bit != 0);
-        Some(Self::Access { site, kind, bytes: width.bytes(), acquire, release, addresses, value })
+        let value = operands[lowest(site.lanes)];
+        let neighbours = each(if kind == AccessKind::Store { site.lanes } else { 0 }).zip(each(site.lanes).skip(1));
+        let repeats =
+            neighbours.fold(0, |set, (below, lane)| set | u32::from(operands[below] == operands[lane]) << lane);
+        Some(Self::Access { site, kind, bytes: width.bytes(), acquire, release, addresses, value, repeats })
     }
 
     pub(crate) fn fence(site: Site, it: &Instruction) -> Self {

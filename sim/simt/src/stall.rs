@@ -132,53 +132,64 @@ impl WarpCycles {
 
 /// Counts one warp's cycles.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Ledger {
     /// The first cycle that has not been counted.
     pub since: u64,
-    /// `issued` is left to be worked out.
-    cycles: WarpCycles,
+    pub issued: u64,
+    /// Cycles that are counted nowhere else are [`Stall::Turn`], which saves an addition at each issue.
+    stalled: [u64; CAUSES],
+    core: u32,
+    warp: u32,
 }
 
 impl Ledger {
     pub fn new(core: u32, warp: u32) -> Self {
-        Self { since: 0, cycles: WarpCycles { core, warp, ..WarpCycles::default() } }
+        Self { since: 0, issued: 0, stalled: [0; _], core, warp }
     }
 
-    /// Counts the cycles before `now` as a wait, and an issue in `now`. The wait must have ended by then.
+    /// Counts an issue in the cycle `now`, after a wait that ended between `since` and then.
     #[inline(always)]
     pub fn issue(&mut self, wait: Until, now: u64) {
-        let ready = wait.cycle().max(self.since);
-        self.cycles.stalled[wait.cause()] += ready - self.since;
-        self.cycles.stalled[Stall::Turn as usize] += now - ready;
-        self.since = now + 1;
+        self.stalled[wait.cause()] += wait.cycle() - self.since;
+        self.issue_at_once(now);
     }
 
-    /// Counts the cycles before `now` as a wait that may or may not have ended, and records them.
-    pub fn wait(&mut self, wait: Until, now: u64, journal: &mut Journal) {
-        let WarpCycles { core, warp, .. } = self.cycles;
+    #[inline(always)]
+    pub fn issue_at_once(&mut self, now: u64) {
+        (self.since, self.issued) = (now + 1, self.issued + 1);
+    }
+
+    /// Counts the cycles before `now` as a wait that may or may not have ended, and records them. Returns what is left.
+    pub fn wait(&mut self, wait: Until, now: u64, journal: &mut Journal) -> Until {
+        let Self { core, warp, .. } = *self;
         for (cause, until) in [(Stall::ALL[wait.cause()], wait.cycle().min(now)), (Stall::Turn, now)] {
             if until > self.since {
                 let from = std::mem::replace(&mut self.since, until);
-                self.cycles.stalled[cause as usize] += until - from;
+                self.stalled[cause as usize] += until - from;
                 journal.record_if(|detail| detail.stalls, || CoreEvent::Stall { core, warp, cause, from, until });
             }
         }
+        wait.ending_in(wait.cycle().max(now))
     }
 
     /// What has been counted since `earlier`.
     pub fn gain_over(&self, earlier: &Self) -> Self {
-        let stalled = std::array::from_fn(|cause| self.cycles.stalled[cause] - earlier.cycles.stalled[cause]);
-        Self { since: self.since - earlier.since, cycles: WarpCycles { stalled, ..self.cycles } }
+        let stalled = std::array::from_fn(|cause| self.stalled[cause] - earlier.stalled[cause]);
+        Self { since: self.since - earlier.since, issued: self.issued - earlier.issued, stalled, ..*self }
     }
 
     /// Counts a gain again, `times` over.
     pub fn repeat(&mut self, gain: &Self, times: u64) {
         self.since += gain.since * times;
-        self.cycles.stalled.iter_mut().zip(gain.cycles.stalled).for_each(|(all, more)| *all += more * times);
+        self.issued += gain.issued * times;
+        self.stalled.iter_mut().zip(gain.stalled).for_each(|(all, more)| *all += more * times);
     }
 
     /// The cycles that have been counted.
     pub fn total(&self) -> WarpCycles {
-        WarpCycles { issued: self.since - self.cycles.stalled.iter().sum::<u64>(), ..self.cycles }
+        let Self { since, issued, mut stalled, core, warp } = *self;
+        stalled[Stall::Turn as usize] += since - issued - self.stalled.iter().sum::<u64>();
+        WarpCycles { core, warp, issued, stalled }
     }
 }

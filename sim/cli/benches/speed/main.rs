@@ -3,6 +3,7 @@
 //! It prints the table of `docs/performance.md`. A missed target is marked, and is no error.
 
 mod check;
+mod cores;
 mod engines;
 mod estimate;
 mod mesh;
@@ -17,6 +18,7 @@ type Part = fn() -> Result<()>;
 
 const PARTS: &[(&str, Part)] = &[
     ("mesh", mesh::measure),
+    ("cores", cores::measure),
     ("engines", engines::measure),
     ("estimate", estimate::measure),
     ("scaling", scaling::measure),

@@ -19,6 +19,10 @@ const RV32IMAFCX: u32 = 1 << 30 | extensions(b"IMAFCX");
 /// Start-up code sets these, but there are no traps or translation for them to govern.
 const IGNORED: [u32; 10] = [SATP, MSTATUS, MEDELEG, MIDELEG, MIE, MTVEC, MEPC, PMPCFG0, PMPADDR0, MNSTATUS];
 
+pub fn counts_instructions(number: u32) -> bool {
+    matches!(counter(number & !HIGH_HALF), Some(Counter::Retired))
+}
+
 impl Issue<'_> {
     pub fn csr(&mut self, op: CsrOp, constant: u8) -> Result<(), Box<Fault>> {
         let (it, group) = (*self.it(), self.warp.flow.group);
@@ -82,12 +86,12 @@ impl Issue<'_> {
         if op == CsrOp::Write {
             let write =
                 RegisterWrite { offset: register::CISC, value: self.warp.uniform(it.rs1) | u32::from(constant) };
-            self.common.port.write_register(self.index, self.warp, lowest(group), write);
+            self.common.port.write_register(self.warp, lowest(group), write);
         } else if op.writes(&it, constant) {
             return Err(self.warp.fault(FaultKind::CiscCsrBits, group));
         }
         if it.rd != 0 {
-            self.common.port.read_register(self.index, self.warp, group, register::BUSY, it.rd);
+            self.common.port.read_register(self.warp, group, register::BUSY, it.rd);
         }
         Ok(())
     }

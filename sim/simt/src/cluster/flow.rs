@@ -28,6 +28,11 @@ pub struct Flow {
     yielded: Mask,
     /// Lanes whose age is not zero.
     aged: Mask,
+    lanes: Box<Lanes>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Lanes {
     /// Out of date for the group's lanes. A waiting lane's is that of the instruction it waits at.
     pcs: [u32; MAX_LANES],
     depths: [i32; MAX_LANES],
@@ -47,10 +52,12 @@ impl Flow {
             runnable: 0,
             yielded: 0,
             aged: 0,
-            pcs: [0; MAX_LANES],
-            depths: [0; MAX_LANES],
-            ages: [0; MAX_LANES],
-            calls: vec![[0; KEPT_CALLS]; lanes as usize].into(),
+            lanes: Box::new(Lanes {
+                pcs: [0; MAX_LANES],
+                depths: [0; MAX_LANES],
+                ages: [0; MAX_LANES],
+                calls: vec![[0; KEPT_CALLS]; lanes as usize].into(),
+            }),
         }
     }
 
@@ -60,15 +67,22 @@ impl Flow {
         if self.group == self.runnable {
             self.pc = pc;
         } else {
-            self.place(self.group, pc);
-            self.choose();
+            self.part(self.group, pc, pc);
         }
+    }
+
+    /// Sends some `lanes` of the group to `pc` and the rest to `otherwise`.
+    #[inline(never)]
+    pub fn part(&mut self, lanes: Mask, pc: u32, otherwise: u32) {
+        self.place(lanes, pc);
+        self.place(self.group & !lanes, otherwise);
+        self.choose();
     }
 
     /// Says where some of the group go. When all have been placed, [`Self::choose`] must follow.
     #[inline]
     pub fn place(&mut self, lanes: Mask, pc: u32) {
-        each(lanes).for_each(|lane| self.pcs[lane] = pc);
+        each(lanes).for_each(|lane| self.lanes.pcs[lane] = pc);
     }
 
     /// Forms the next group.
@@ -76,31 +90,34 @@ impl Flow {
         if self.runnable & !self.yielded == 0 {
             self.yielded &= !self.runnable;
         }
-        let rank = |lane: usize| i64::from(!self.depths[lane]) << 32 | i64::from(self.pcs[lane]);
+        let rank = |lane: usize| i64::from(!self.lanes.depths[lane]) << 32 | i64::from(self.lanes.pcs[lane]);
         if let Some(leader) = each(self.runnable & !self.yielded).map(rank).min() {
             self.pc = leader as u32;
         }
-        self.group = those(self.runnable, |lane| self.pcs[lane] == self.pc);
+        self.group = those(self.runnable, |lane| self.lanes.pcs[lane] == self.pc);
         self.group_size = self.group.count_ones();
         self.forget_age(self.group);
     }
 
     fn forget_age(&mut self, lanes: Mask) {
-        each(self.aged & lanes).for_each(|lane| self.ages[lane] = 0);
+        each(self.aged & lanes).for_each(|lane| self.lanes.ages[lane] = 0);
         self.aged &= !lanes;
         self.yielded &= !lanes;
     }
 
     /// Notes that the group's instruction takes a lane backwards.
-    #[inline]
+    #[inline(always)]
     pub fn note_loop(&mut self) {
-        let passed_over = self.runnable & !self.group;
-        if passed_over == 0 {
-            return;
+        if self.group != self.runnable {
+            self.age(self.runnable & !self.group);
         }
-        each(passed_over).for_each(|lane| self.ages[lane] += 1);
+    }
+
+    #[inline(never)]
+    fn age(&mut self, passed_over: Mask) {
+        each(passed_over).for_each(|lane| self.lanes.ages[lane] += 1);
         self.aged |= passed_over;
-        let oldest = those(passed_over, |lane| self.ages[lane] == AGE_LIMIT);
+        let oldest = those(passed_over, |lane| self.lanes.ages[lane] == AGE_LIMIT);
         if oldest != 0 {
             self.forget_age(self.enabled);
             self.yielded = self.enabled & !oldest;
@@ -109,15 +126,15 @@ impl Flow {
 
     pub fn note_call(&mut self) {
         for lane in each(self.group) {
-            if let Some(call) = self.calls[lane].get_mut(self.depths[lane] as usize) {
+            if let Some(call) = self.lanes.calls[lane].get_mut(self.lanes.depths[lane] as usize) {
                 *call = self.pc;
             }
-            self.depths[lane] = self.depths[lane].wrapping_add(1);
+            self.lanes.depths[lane] = self.lanes.depths[lane].wrapping_add(1);
         }
     }
 
     pub fn note_return(&mut self) {
-        each(self.group).for_each(|lane| self.depths[lane] = self.depths[lane].wrapping_sub(1));
+        each(self.group).for_each(|lane| self.lanes.depths[lane] = self.lanes.depths[lane].wrapping_sub(1));
     }
 
     /// Makes the whole group wait at its instruction.
@@ -129,7 +146,7 @@ impl Flow {
 
     /// Lets waiting lanes go on. Every instruction that waits is four bytes long.
     pub fn resume(&mut self, lanes: Mask) {
-        each(lanes).for_each(|lane| self.pcs[lane] = self.pcs[lane].wrapping_add(4));
+        each(lanes).for_each(|lane| self.lanes.pcs[lane] = self.lanes.pcs[lane].wrapping_add(4));
         self.runnable |= lanes;
     }
 
@@ -142,25 +159,25 @@ impl Flow {
     /// Enables `lanes` as though they were waiting where the lane `beside` is.
     pub fn enable_beside(&mut self, lanes: Mask, beside: usize) {
         for lane in each(lanes) {
-            self.pcs[lane] = self.pcs[beside];
-            self.depths[lane] = self.depths[beside];
-            self.calls[lane] = self.calls[beside];
+            self.lanes.pcs[lane] = self.lanes.pcs[beside];
+            self.lanes.depths[lane] = self.lanes.depths[beside];
+            self.lanes.calls[lane] = self.lanes.calls[beside];
         }
         self.enabled |= lanes;
     }
 
     /// Starts lane 0 of a stopped warp.
     pub fn start(&mut self, pc: u32) {
-        (self.enabled, self.runnable, self.pcs[0], self.depths[0]) = (1, 1, pc, 0);
+        (self.enabled, self.runnable, self.lanes.pcs[0], self.lanes.depths[0]) = (1, 1, pc, 0);
         self.choose();
     }
 
     pub fn pc_of(&self, lane: usize) -> u32 {
-        if self.group >> lane & 1 != 0 { self.pc } else { self.pcs[lane] }
+        if self.group >> lane & 1 != 0 { self.pc } else { self.lanes.pcs[lane] }
     }
 
     /// The calls that a lane is inside, outermost first.
     pub fn calls(&self, lane: usize) -> &[u32] {
-        self.calls[lane].get(..self.depths[lane] as usize).unwrap_or_default()
+        self.lanes.calls[lane].get(..self.lanes.depths[lane] as usize).unwrap_or_default()
     }
 }

@@ -2,12 +2,13 @@
 
 use warpmesh_engine::MainMemory;
 
-use super::registers::Kernel;
-use super::timing::{ALU_LATENCY, CONTROL_LATENCY, float_latency};
+use super::kernels::{self, Kernel};
+use super::sprint::POLLING_OFFSET;
+use super::timing::{ALU_LATENCY, CONTROL_LATENCY, DIVIDE_LATENCY};
 use super::warp::{Wait, Warp};
-use super::{Common, Core, kernels};
+use super::{Common, Core};
 use crate::lanes::{Mask, each, lowest, those};
-use crate::riscv::{Instruction, Linkage, Op, WarpOp};
+use crate::riscv::{Collective, Instruction, Linkage, Op, WarpOp};
 use crate::stall::{Stall, Until};
 use crate::{Fault, FaultKind};
 
@@ -15,7 +16,7 @@ use crate::{Fault, FaultKind};
 #[derive(Clone, Copy)]
 pub struct Prepared {
     pub it: Instruction,
-    kernel: Kernel,
+    pub(super) kernel: Kernel,
 }
 
 impl From<Instruction> for Prepared {
@@ -26,97 +27,76 @@ impl From<Instruction> for Prepared {
 
 /// A warp's next instruction, and all that it can reach.
 pub struct Issue<'a> {
-    pub now: u64,
-    /// The warp's index in the cluster.
-    pub index: usize,
     pub warp: &'a mut Warp,
     pub(super) core: &'a mut Core,
     pub(super) common: &'a mut Common,
     pub memory: &'a mut MainMemory,
+    pub now: u64,
 }
 
 /// What an instruction leaves for the cluster to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     /// The warp has its next group.
     None,
     /// Lanes have waited or stopped, and the warp must settle.
     Regroup,
     /// `wspawn`, with the caller still at it.
-    Spawn { count: u32, pc: u32 },
+    Spawn,
 }
 
-impl Issue<'_> {
-    #[inline(always)]
-    pub fn execute(mut self) -> Result<Effect, Box<Fault>> {
-        let now = self.now;
-        let (pc, group) = (self.warp.flow.pc, self.warp.flow.group);
-        let following = pc.wrapping_add(self.it().bytes.into());
-        self.common.journal.thread_instructions += u64::from(self.warp.flow.group_size);
-        self.warp.ledger.issue(self.warp.ready, now);
-        self.core.retired += 1;
-        self.hold_for(self.common.config.timing.issue_gap, Stall::Gap);
-        let computed = |done| Until::new(done, Stall::Arithmetic);
+pub type Outcome = Result<Effect, Box<Fault>>;
 
-        let done = match self.it().op {
-            Op::Alu(op) => {
-                self.compute();
-                computed(self.core.integer_units.start(op, now))
+impl Issue<'_> {
+    /// The general code, for an instruction whose kernel gave an `answer`.
+    #[inline(always)]
+    pub fn conclude(mut self, answer: Mask) -> Outcome {
+        let (it, now) = (*self.it(), self.now);
+        if matches!(it.op, Op::Jal | Op::Jalr | Op::Csr(..) | Op::Warp(_) | Op::Collective(_)) {
+            self.warp.scoreboard.earliest = self.common.gaps.control.later_by(now);
+        }
+        let latency = match it.op {
+            Op::Alu(_) => {
+                self.core.divider_free = self.core.divider_free.max(now) + DIVIDE_LATENCY;
+                self.core.divider_free - now
             }
-            Op::Cmov => {
-                self.compute();
-                computed(now + ALU_LATENCY)
-            }
-            Op::Float(op, _) => match self.compute() {
-                0 => computed(now + float_latency(op)),
-                lanes => return Err(self.warp.fault(FaultKind::ReservedRounding, lanes)),
-            },
+            Op::Float(..) => return Err(self.warp.fault(FaultKind::ReservedRounding, answer)),
+            Op::Branch(_) => return Ok(self.branch(answer)),
             Op::Auipc => {
-                let it = *self.it();
-                self.warp.registers.fill(it.rd, group, pc.wrapping_add_signed(it.immediate));
-                computed(now + ALU_LATENCY)
+                let flow = &self.warp.flow;
+                self.warp.registers.fill(it.rd, flow.group, flow.pc.wrapping_add_signed(it.immediate));
+                ALU_LATENCY
             }
-            Op::Load(width) => self.load(width)?,
-            Op::Store(width) => self.store(width)?,
-            Op::LoadReserved(_) | Op::StoreConditional(_) | Op::Amo(..) => self.atomic()?,
+            Op::Load(width) => return self.load(width),
+            Op::Store(width) => return self.store(width),
+            Op::LoadReserved(_) | Op::StoreConditional(_) | Op::Amo(..) => return self.atomic(),
             Op::Csr(op, constant) => {
-                self.hold_for_control();
                 self.csr(op, constant)?;
-                computed(now + CONTROL_LATENCY)
+                CONTROL_LATENCY
             }
             Op::Fence | Op::FenceI => {
                 self.memory.order();
                 self.common.changes += u64::from(self.common.config.clusters > 1);
                 self.warp.scoreboard.delay(Until::new(self.core.drained, Stall::Fence));
-                self.common.port.hold_until(self.index, self.warp, self.core.last_transfer, Stall::Fence);
-                computed(now)
+                self.common.port.hold_until(self.warp, self.core.last_transfer, Stall::Fence);
+                0
             }
             Op::Mark(mark) => {
                 self.common.journal.mark(mark, now);
                 self.common.changes += 1;
-                computed(now)
+                0
             }
-            Op::Branch(_) => {
-                self.branch(following);
-                return Ok(Effect::None);
-            }
-            Op::Jal | Op::Jalr => {
-                self.jump(following);
-                return Ok(Effect::None);
-            }
+            Op::Jal | Op::Jalr => return Ok(self.jump()),
             Op::Warp(op) => return self.control(op),
-            Op::Collective(op) => {
-                self.hold_for_control();
-                let it = *self.it();
-                self.warp.wait(|registers, lane| {
-                    let [value, control] = [it.rs1, it.rs2].map(|register| registers.get(register, lane));
-                    Wait::Collective { op, rd: it.rd, value, control }
-                });
-                return Ok(Effect::Regroup);
-            }
+            Op::Collective(op) => return Ok(self.collective(op)),
             _ => return Err(self.refuse()),
         };
-        self.result_at(done);
-        self.warp.flow.go_to(following);
+        self.retire(Until::new(now + latency, Stall::Arithmetic))
+    }
+
+    #[inline(always)]
+    pub fn retire(self, done: Until) -> Outcome {
+        self.warp.retire(done, &self.common.gaps);
         Ok(Effect::None)
     }
 
@@ -125,53 +105,32 @@ impl Issue<'_> {
         &self.warp.next.it
     }
 
-    #[inline(always)]
-    fn compute(&mut self) -> Mask {
-        self.warp.registers.compute(self.warp.next.kernel, &self.warp.next.it, self.warp.flow.group)
+    fn result_after(&mut self, latency: u64) {
+        self.warp.result_at(Until::new(self.now + latency, Stall::Arithmetic), &self.common.gaps);
     }
 
-    #[inline(always)]
-    fn result_at(&mut self, done: Until) {
-        self.warp.scoreboard.written(self.it().rd, done.later_by(self.common.config.timing.dependency_gap.into()));
-    }
-
-    #[inline(always)]
-    fn hold_for(&mut self, gap: u32, cause: Stall) {
-        self.warp.scoreboard.earliest = Until::new(self.now + u64::from(gap), cause);
-    }
-
-    #[inline(always)]
-    fn hold_for_control(&mut self) {
-        let timing = &self.common.config.timing;
-        self.hold_for(timing.control_gap.max(timing.issue_gap), Stall::Control);
-    }
-
-    #[inline(always)]
-    fn branch(&mut self, following: u32) {
-        self.hold_for_control();
-        let (taken, offset) = (self.compute(), self.it().immediate);
-        let flow = &mut self.warp.flow;
+    fn branch(&mut self, taken: Mask) -> Effect {
+        let (following, offset) = (self.warp.following(), self.it().immediate);
+        let Warp { flow, mask_read, number, .. } = self.warp;
         let target = flow.pc.wrapping_add_signed(offset);
-        if taken != 0 && offset <= 0 {
+        if offset <= 0 {
             flow.note_loop();
-            if offset == -4 && taken == flow.runnable && self.warp.mask_read == Some((target, self.core.active_warps)) {
-                self.common.polling_warps += usize::from(self.core.polling_warps >> self.warp.number & 1 == 0);
-                self.core.polling_warps |= 1 << self.warp.number;
-            }
         }
-        if taken == 0 || taken == flow.group {
-            flow.go_to(if taken == 0 { following } else { target });
+        if offset == POLLING_OFFSET && taken == flow.runnable && *mask_read == Some((target, self.core.active_warps)) {
+            self.common.polling_warps += usize::from(self.core.polling_warps >> *number & 1 == 0);
+            self.core.polling_warps |= 1 << *number;
+        }
+        if taken == flow.group {
+            flow.go_to(target)
         } else {
-            flow.place(taken, target);
-            flow.place(flow.group & !taken, following);
-            flow.choose();
+            flow.part(taken, target, following)
         }
+        Effect::None
     }
 
-    fn jump(&mut self, following: u32) {
-        self.hold_for_control();
-        self.result_at(Until::new(self.now + ALU_LATENCY, Stall::Arithmetic));
-        let it = *self.it();
+    fn jump(&mut self) -> Effect {
+        self.result_after(ALU_LATENCY);
+        let (it, following) = (*self.it(), self.warp.following());
         let Warp { flow, registers, .. } = self.warp;
         let (pc, group) = (flow.pc, flow.group);
         let target = |lane| {
@@ -192,16 +151,25 @@ impl Issue<'_> {
             flow.choose();
         }
         registers.fill(it.rd, group, following);
+        Effect::None
     }
 
-    fn control(&mut self, op: WarpOp) -> Result<Effect, Box<Fault>> {
-        self.hold_for_control();
-        self.result_at(Until::new(self.now + CONTROL_LATENCY, Stall::Arithmetic));
+    fn collective(&mut self, op: Collective) -> Effect {
+        let it = *self.it();
+        self.warp.wait(|registers, lane| {
+            let [value, control] = [it.rs1, it.rs2].map(|register| registers.get(register, lane));
+            Wait::Collective { op, rd: it.rd, value, control }
+        });
+        Effect::Regroup
+    }
+
+    fn control(&mut self, op: WarpOp) -> Outcome {
+        self.result_after(CONTROL_LATENCY);
         let Instruction { rd, rs1, rs2, .. } = *self.it();
         let (warp, journal) = (&mut *self.warp, &mut self.common.journal);
         match op {
             WarpOp::Tmc => warp.tmc(warp.uniform(rs1), journal),
-            WarpOp::Wspawn => return Ok(Effect::Spawn { count: warp.uniform(rs1), pc: warp.uniform(rs2) }),
+            WarpOp::Wspawn => return Ok(Effect::Spawn),
             WarpOp::Split => {
                 let token = warp.split(warp.predicate(rs1))?;
                 warp.registers.fill(rd, warp.flow.group, token.into());
@@ -220,7 +188,7 @@ impl Issue<'_> {
 
     /// The `mhartid` of one of the warp's lanes.
     pub fn thread(&self, lane: usize) -> usize {
-        self.common.first_thread + self.index * self.common.config.lanes as usize + lane
+        self.common.first_thread + self.warp.index * self.common.config.lanes as usize + lane
     }
 
     #[cold]

@@ -4,9 +4,10 @@
 //! is fetched at once, which tells when the warp will be ready again; until then it costs nothing.
 
 mod access;
+mod arithmetic;
 mod barrier;
-mod collective;
 mod csr;
+mod devices;
 mod flow;
 mod issue;
 mod kernels;
@@ -15,10 +16,13 @@ mod registers;
 mod repeats;
 mod reservations;
 mod run;
+mod scheduler;
 mod shuffle;
+mod sprint;
 mod timing;
 mod warp;
 mod watch;
+mod words;
 
 use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
 use warpmesh_isa::Config;
@@ -29,8 +33,9 @@ use self::issue::Prepared;
 use self::port::Port;
 use self::repeats::Repeats;
 use self::reservations::Reservations;
+use self::scheduler::Wheel;
 use self::shuffle::Shuffle;
-use self::timing::{IntegerUnits, L1, Scheduler};
+use self::timing::{Gaps, L1};
 use self::warp::Warp;
 use crate::lanes::{MAX_LANES, Mask};
 use crate::riscv::{Fetcher, Xlen};
@@ -42,6 +47,7 @@ pub struct Cluster {
     warps: Box<[Warp]>,
     cores: Box<[Core]>,
     common: Common,
+    wheels: Box<[Wheel]>,
     fetcher: Fetcher<Prepared>,
     /// Where the cores start, until they have.
     entry: Option<u32>,
@@ -52,14 +58,17 @@ pub struct Cluster {
 }
 
 struct Core {
-    scheduler: Scheduler,
-    integer_units: IntegerUnits,
+    /// When the divider, which is not pipelined, can start again.
+    divider_free: u64,
     l1: L1,
     /// Warps with an enabled lane.
     active_warps: Mask,
     /// Warps that spin on `active_warps` in a loop of two instructions, which only a change of it can end.
     polling_warps: Mask,
+    /// Its warps' instructions so far, brought up to date only for one that reads them.
     retired: u64,
+    /// Bytes that its lanes have read from main memory.
+    bytes_read: u64,
     /// When its main-memory accesses will all have ended.
     drained: u64,
     /// The number of its latest shared-memory transfer.
@@ -69,6 +78,7 @@ struct Core {
 /// What the cores share.
 struct Common {
     config: Config,
+    gaps: Gaps,
     port: Port,
     barriers: Barriers,
     reservations: Reservations,
@@ -117,17 +127,14 @@ impl Cluster {
         if cluster >= config.clusters {
             return Err(format!("there is no cluster {cluster}, since `clusters` is {}", config.clusters));
         }
-        let warps = |core: u32| {
-            (0..config.warps)
-                .map(move |number| Warp::new(core as usize, cluster * config.cores + core, number, config.lanes))
-        };
+        let warps = |core| (0..config.warps).map(move |number| Warp::new(cluster, core, number, config));
         let core = |_| Core {
-            scheduler: Scheduler::new(config.warps),
-            integer_units: IntegerUnits::default(),
+            divider_free: 0,
             l1: L1::new(config),
             active_warps: 0,
             polling_warps: 0,
             retired: 0,
+            bytes_read: 0,
             drained: 0,
             last_transfer: 0,
         };
@@ -136,6 +143,7 @@ impl Cluster {
             cores: (0..config.cores).map(core).collect(),
             common: Common {
                 config: config.clone(),
+                gaps: Gaps::new(config),
                 port: Port::default(),
                 barriers: Barriers::new(config.cores, config.warps),
                 reservations: Reservations::new(config.threads()),
@@ -147,6 +155,7 @@ impl Cluster {
                 succeeded: 0,
                 changes: 0,
             },
+            wheels: Wheel::all(config),
             fetcher: Fetcher::new(Xlen::Rv32),
             entry: Some(entry),
             runnable_warps: 0,
@@ -177,7 +186,7 @@ impl Processor for Cluster {
     fn account(&mut self, now: u64) -> Vec<WarpCycles> {
         self.common.changes += 1;
         let total = |warp: &mut Warp| {
-            warp.ledger.wait(warp.ready, now, &mut self.common.journal);
+            warp.ready = warp.ledger.wait(warp.ready, now, &mut self.common.journal);
             warp.ledger.total()
         };
         self.warps.iter_mut().map(total).collect()
@@ -200,7 +209,7 @@ impl Processor for Cluster {
     fn state(&self) -> State {
         if !self.common.port.is_idle() {
             State::UsingUnit
-        } else if self.runnable_warps > self.common.polling_warps || self.entry.is_some() {
+        } else if self.has_work() || self.entry.is_some() {
             State::Running
         } else if self.cores.iter().all(|core| core.active_warps == 0) {
             State::Stopped
@@ -220,6 +229,7 @@ impl Processor for Cluster {
     }
 
     fn journal(&mut self) -> &mut Journal {
+        self.common.journal.traffic.main_read = self.cores.iter().map(|core| core.bytes_read).sum();
         &mut self.common.journal
     }
 }

@@ -170,20 +170,20 @@ impl Port {
         let last = self.gathered.last_mut()?;
         last.is_last = true;
         warp.scoreboard.await_fill(last.load.rd);
-        let (index, count) = (last.warp, self.gathered.len() as u64);
+        let count = self.gathered.len() as u64;
         self.changes += 1;
         self.queue.extend(self.gathered.drain(..));
         if self.queue.len() > QUEUE_DEPTH {
-            self.hold_until(index, warp, self.serial, Stall::SharedMemory);
+            self.hold_until(warp, self.serial, Stall::SharedMemory);
         }
         Some((count, self.serial))
     }
 
     /// Holds a warp until the transfers up to the number `serial` have ended.
-    pub fn hold_until(&mut self, index: usize, warp: &mut Warp, serial: u64, cause: Stall) {
+    pub fn hold_until(&mut self, warp: &mut Warp, serial: u64, cause: Stall) {
         if self.oldest_unfinished() <= serial {
             warp.scoreboard.hold(cause);
-            self.draining.push((index, serial));
+            self.draining.push((warp.index, serial));
         }
     }
 
@@ -191,19 +191,15 @@ impl Port {
         self.in_flight.front().or(self.queue.front()).map_or(u64::MAX, |it| it.serial)
     }
 
-    pub fn write_register(&mut self, index: usize, warp: &mut Warp, lane: usize, write: RegisterWrite) {
+    pub fn write_register(&mut self, warp: &mut Warp, lane: usize, write: RegisterWrite) {
         warp.scoreboard.hold(Stall::UnitWrite);
         self.changes += 1;
-        self.writes.push_back(Write { warp: index, write, site: warp.site(1 << lane) });
+        self.writes.push_back(Write { warp: warp.index, write, site: warp.site(1 << lane) });
     }
 
-    pub fn read_register(&mut self, index: usize, warp: &mut Warp, lanes: Mask, offset: u32, rd: u8) {
-        if let Some(last) = self.reads.back_mut().filter(|it| (it.warp, it.offset) == (index, offset)) {
-            last.site.lanes |= lanes;
-        } else {
-            warp.scoreboard.hold(Stall::UnitRead);
-            self.reads.push_back(Read { warp: index, offset, rd, site: warp.site(lanes) });
-        }
+    pub fn read_register(&mut self, warp: &mut Warp, lanes: Mask, offset: u32, rd: u8) {
+        warp.scoreboard.hold(Stall::UnitRead);
+        self.reads.push_back(Read { warp: warp.index, offset, rd, site: warp.site(lanes) });
     }
 
     /// A write waits for the read that the same `csrrw` makes.

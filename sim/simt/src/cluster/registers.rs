@@ -3,15 +3,12 @@
 //! Lanes are stored in blocks of eight, register by register, so that one register of a block is one host vector.
 
 use crate::PerLane;
-use crate::lanes::{Mask, each};
-use crate::riscv::{Instruction, REGISTERS};
+use crate::lanes::{MAX_LANES, Mask};
+use crate::riscv::REGISTERS;
 
 pub const BLOCK: usize = 8;
 
 pub type Vector = [u32; BLOCK];
-
-/// Runs an instruction in some lanes of a block, and answers with some of them.
-pub type Kernel = fn(&mut Block, &Instruction, u8) -> u8;
 
 #[derive(Clone, PartialEq, Eq)]
 #[repr(align(32))]
@@ -38,9 +35,7 @@ impl Registers {
 
     #[inline(always)]
     pub fn set(&mut self, register: u8, lane: usize, value: u32) {
-        if register != 0 {
-            self.blocks[lane / BLOCK].registers[usize::from(register) % REGISTERS][lane % BLOCK] = value;
-        }
+        self.blocks[lane / BLOCK].set(register, lane % BLOCK, value);
     }
 
     /// Gives a register the same value in all of `lanes`.
@@ -62,43 +57,30 @@ impl Registers {
         &mut self.blocks[lane / BLOCK].fcsr[lane % BLOCK]
     }
 
-    /// Runs an instruction's kernel in the lanes of `group`, and returns its answer.
     #[inline(always)]
-    pub fn compute(&mut self, kernel: Kernel, instruction: &Instruction, group: Mask) -> Mask {
-        self.each_block(group, |block, lanes| kernel(block, instruction, lanes))
+    pub fn first_block(&mut self) -> &mut Block {
+        &mut self.blocks[0]
     }
 
-    /// Offers each lane's `rs1` and `rs2` to `access`, in ascending order, and puts what it gives in `rd`. Returns the
-    /// lanes for which it gave nothing.
+    /// Offers each block its lanes of `group` until one declines, and returns the lanes that are left.
     #[inline(always)]
-    pub fn try_each(&mut self, it: &Instruction, group: Mask, mut access: impl FnMut(u32, u32) -> Option<u32>) -> Mask {
-        self.each_block(
-            group,
-            #[inline(always)]
-            |block, lanes| {
-                let mut declined = 0;
-                for lane in each(lanes.into()).map(|lane| lane % BLOCK) {
-                    match access(block.read(it.rs1)[lane], block.read(it.rs2)[lane]) {
-                        Some(value) if it.rd != 0 => block.registers[usize::from(it.rd) % REGISTERS][lane] = value,
-                        Some(_) => {}
-                        None => declined |= 1 << lane,
-                    }
-                }
-                declined
-            },
-        )
+    pub fn each_block_while(&mut self, group: Mask, mut takes: impl FnMut(&mut Block, u8) -> bool) -> Mask {
+        let mut goes_on = true;
+        self.each_block(group, |block, lanes| {
+            goes_on = goes_on && takes(block, lanes);
+            if goes_on { 0 } else { lanes }
+        })
     }
 
+    /// Visits each block with its lanes of `group`, and joins the answers.
     #[inline(always)]
-    fn each_block(&mut self, group: Mask, mut visit: impl FnMut(&mut Block, u8) -> u8) -> Mask {
-        if let [only] = &mut *self.blocks {
-            return visit(only, group as u8).into();
-        }
+    pub fn each_block(&mut self, group: Mask, mut visit: impl FnMut(&mut Block, u8) -> u8) -> Mask {
         let mut answer = 0;
         for (index, block) in self.blocks.iter_mut().enumerate() {
-            let lanes = (group >> (index * BLOCK)) as u8;
+            let first = index * BLOCK % MAX_LANES;
+            let lanes = (group >> first) as u8;
             if lanes != 0 {
-                answer |= Mask::from(visit(block, lanes)) << (index * BLOCK);
+                answer |= Mask::from(visit(block, lanes)) << first;
             }
         }
         answer
@@ -109,6 +91,13 @@ impl Block {
     #[inline(always)]
     pub fn read(&self, register: u8) -> &Vector {
         &self.registers[usize::from(register) % REGISTERS]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, register: u8, lane: usize, value: u32) {
+        if register != 0 {
+            self.registers[usize::from(register) % REGISTERS][lane] = value;
+        }
     }
 
     #[inline(always)]
@@ -128,6 +117,11 @@ pub fn vector(value: impl Fn(usize) -> u32) -> Vector {
         *place = value(lane);
     }
     values
+}
+
+#[inline(always)]
+pub fn union(values: Vector) -> u32 {
+    values.iter().fold(0, |all, one| all | one)
 }
 
 /// All ones in the lanes of the mask, and zeros elsewhere.

@@ -9,6 +9,7 @@
 
 use warpmesh_engine::{MainMemory, Quiet};
 
+use super::scheduler::Warps;
 use super::timing::NEVER;
 use super::warp::Warp;
 use super::{Cluster, Core};
@@ -18,16 +19,17 @@ use crate::stall::Ledger;
 /// Cycles in which nothing must have changed before a search starts.
 const CALM_CYCLES: u64 = 32;
 
-/// The first search is this long. The last bounds the period that can be found.
-const SHORTEST_SEARCH: u64 = 128;
-const LONGEST_SEARCH: u64 = 8192;
+/// A search lasts as long as the rest after it, up to the longest period that is looked for.
+const SHORTEST_REST: u64 = 128;
+const LONGEST_REST: u64 = 1 << 16;
+const LONGEST_PERIOD: u64 = 4096;
 
 pub struct Repeats {
     /// The cycle from which the cluster should call [`Cluster::look_for_repeats`].
     pub next_look: u64,
     /// [`Cluster::changes`] when the phase began.
     changes: u64,
-    search_cycles: u64,
+    rest_cycles: u64,
     phase: Phase,
 }
 
@@ -41,16 +43,16 @@ struct Snapshot {
     cycle: u64,
     /// The warps that were scheduled, by index. Only a change can wake another.
     warps: Vec<(usize, Warp)>,
-    /// With the instructions that each had retired.
+    /// Each wheel's turns.
+    first: Vec<Warps>,
+    /// With the bytes that each had read.
     cores: Vec<(CoreState, u64)>,
-    bytes_read: u64,
     thread_instructions: u64,
 }
 
 /// What a core's future depends on, with times counted from the present.
 #[derive(PartialEq, Eq)]
 struct CoreState {
-    turn: usize,
     polling_warps: Mask,
     drained: u64,
     divider_free: u64,
@@ -60,15 +62,14 @@ struct CoreState {
 struct Period {
     cycles: u64,
     warps: Vec<(usize, Ledger)>,
-    retired: Vec<u64>,
-    /// Of main memory. Any other traffic is a change.
-    bytes_read: u64,
+    /// By core. Any other traffic is a change.
+    bytes_read: Vec<u64>,
     thread_instructions: u64,
 }
 
 impl Default for Repeats {
     fn default() -> Self {
-        Self { next_look: 0, changes: 0, search_cycles: SHORTEST_SEARCH, phase: Phase::Resting }
+        Self { next_look: 0, changes: 0, rest_cycles: SHORTEST_REST, phase: Phase::Resting }
     }
 }
 
@@ -85,10 +86,9 @@ impl Repeats {
 impl Core {
     fn state(&self, now: u64) -> CoreState {
         CoreState {
-            turn: self.scheduler.turn,
             polling_warps: self.polling_warps,
             drained: self.drained.saturating_sub(now),
-            divider_free: self.integer_units.divider_free.saturating_sub(now),
+            divider_free: self.divider_free.saturating_sub(now),
         }
     }
 }
@@ -109,22 +109,24 @@ impl Cluster {
     /// To be called before the cycle `now` runs. Returns the cycle that runs in its place, which is before `until`.
     #[inline(never)]
     pub(super) fn look_for_repeats(&mut self, now: u64, until: u64, memory: &MainMemory, quiet: Option<&Quiet>) -> u64 {
-        let (changes, search_cycles) = (self.changes(memory), self.repeats.search_cycles);
+        let (changes, rest_cycles) = (self.changes(memory), self.repeats.rest_cycles);
         let has_changed = changes != self.repeats.changes;
         match &self.repeats.phase {
             Phase::Resting | Phase::Repeating(_) if has_changed => self.repeats.rest(now + CALM_CYCLES, changes),
             // A cycle in which no warp is due might be passed over the next time round.
-            Phase::Resting if self.common.port.is_at_rest() && self.soonest() <= now => {
+            Phase::Resting
+                if self.common.port.is_at_rest() && self.warps.iter().any(|warp| warp.ready.cycle() <= now) =>
+            {
                 self.common.port.seen = Default::default();
                 self.repeats.phase = Phase::Searching(self.snapshot(now));
             }
-            Phase::Searching(snapshot) if has_changed || now - snapshot.cycle > search_cycles => {
-                self.repeats.search_cycles = LONGEST_SEARCH.min(2 * search_cycles);
-                self.repeats.rest(now + search_cycles, changes);
+            Phase::Searching(snapshot) if has_changed || now - snapshot.cycle > rest_cycles.min(LONGEST_PERIOD) => {
+                self.repeats.rest_cycles = LONGEST_REST.min(2 * rest_cycles);
+                self.repeats.rest(now + rest_cycles, changes);
             }
             Phase::Searching(snapshot) if self.is_as_in(snapshot, now) => {
                 let period = self.period_since(snapshot, now);
-                self.repeats.search_cycles = SHORTEST_SEARCH.max(period.cycles);
+                self.repeats.rest_cycles = SHORTEST_REST.max(period.cycles);
                 self.repeats.phase = Phase::Repeating(period);
             }
             _ => {}
@@ -137,9 +139,9 @@ impl Cluster {
         let scheduled = self.warps.iter().enumerate().filter(|(_, warp)| warp.ready.cycle() != NEVER);
         Snapshot {
             cycle: now,
+            first: self.wheels.iter().map(|wheel| wheel.first).collect(),
             warps: scheduled.map(|(index, warp)| (index, warp.clone())).collect(),
-            cores: self.cores.iter().map(|core| (core.state(now), core.retired)).collect(),
-            bytes_read: self.common.journal.traffic.main_read,
+            cores: self.cores.iter().map(|core| (core.state(now), core.bytes_read)).collect(),
             thread_instructions: self.common.journal.thread_instructions,
         }
     }
@@ -154,6 +156,7 @@ impl Cluster {
         };
         cycles != 0
             && warps.clone().all(is_in_step)
+            && self.wheels.iter().map(|wheel| &wheel.first).eq(&snapshot.first)
             && self.common.port.is_at_rest()
             && self
                 .cores
@@ -168,8 +171,7 @@ impl Cluster {
         Period {
             cycles: now - snapshot.cycle,
             warps: snapshot.warps.iter().map(gain).collect(),
-            retired: self.cores.iter().zip(&snapshot.cores).map(|(new, (_, old))| new.retired - old).collect(),
-            bytes_read: self.common.journal.traffic.main_read - snapshot.bytes_read,
+            bytes_read: self.cores.iter().zip(&snapshot.cores).map(|(new, (_, old))| new.bytes_read - old).collect(),
             thread_instructions: self.common.journal.thread_instructions - snapshot.thread_instructions,
         }
     }
@@ -189,13 +191,12 @@ impl Cluster {
                 warp.ready = warp.ready.later_by(cycles);
             }
         }
-        for (core, retired) in self.cores.iter_mut().zip(&period.retired) {
-            core.scheduler.postpone(cycles);
-            core.retired += retired * times;
+        for (core, bytes_read) in self.cores.iter_mut().zip(&period.bytes_read) {
+            core.bytes_read += bytes_read * times;
             core.drained += cycles;
-            core.integer_units.divider_free += cycles;
+            core.divider_free += cycles;
         }
-        self.common.journal.traffic.main_read += period.bytes_read * times;
+        self.wheels.iter_mut().for_each(|wheel| wheel.postpone(cycles));
         self.common.journal.thread_instructions += period.thread_instructions * times;
         cycles
     }

@@ -3,9 +3,13 @@
 use warpmesh_engine::{MainMemory, Quiet, Responses};
 
 use super::Cluster;
-use super::issue::{Effect, Issue};
+use super::csr::counts_instructions;
+use super::issue::{Effect, Issue, Outcome};
+use super::sprint::{Progress, sprint};
 use super::timing::{CONTROL_LATENCY, NEVER};
+use super::warp::Warp;
 use crate::lanes::{Mask, each, lowest};
+use crate::riscv::Op;
 use crate::stall::{Stall, Until};
 use crate::{CoreEvent, Fault, FaultKind};
 
@@ -28,21 +32,17 @@ impl Cluster {
             if *clock >= self.repeats.next_look {
                 *clock = self.look_for_repeats(*clock, until, memory, quiet);
             }
-            let now = *clock;
-            for core in 0..self.cores.len() {
-                let Some(warp) = self.cores[core].scheduler.pick(now) else { continue };
-                let index = self.index(core, warp);
-                let effect = if is_watched {
-                    self.issue_watched(core, index, now, memory)?
+            // One wheel may run on by itself, for as long as nothing below has anything to do.
+            let is_alone = self.wheels.len() == 1 && self.common.port.is_idle() && self.has_work();
+            let stop = if is_alone { until.min(self.repeats.next_look) } else { 0 };
+            for wheel in 0..self.wheels.len() {
+                if is_watched {
+                    self.cycle_watched(wheel, *clock, memory)?;
                 } else {
-                    self.issue(core, index, now, memory).execute()?
-                };
-                match effect {
-                    Effect::None => self.fetch(core, index, memory),
-                    Effect::Regroup => self.regroup(index, now, memory)?,
-                    Effect::Spawn { count, pc } => self.spawn(index, count, pc, now, memory)?,
+                    self.cycles(wheel, clock, stop, memory)?;
                 }
             }
+            let now = *clock;
             if now + 1 >= until {
                 return Ok(());
             }
@@ -56,39 +56,85 @@ impl Cluster {
                     continue;
                 }
             }
-            if self.runnable_warps <= self.common.polling_warps && self.common.port.is_idle() {
+            if !self.has_work() && self.common.port.is_idle() {
                 let has_stopped = self.cores.iter().all(|core| core.active_warps == 0);
                 if has_stopped && quiet.is_some_and(|it| it.busy) {
                     *clock = until - 1;
                 }
                 return Ok(());
             }
-            *clock = self.soonest().max(now + 1).min(until - 1);
+            *clock = self.wheels.iter().fold(until - 1, |soonest, wheel| soonest.min(wheel.next_due(now)));
         }
     }
 
-    /// No warp is ready before this cycle.
-    #[inline(always)]
-    pub(super) fn soonest(&self) -> u64 {
-        self.cores.iter().fold(NEVER, |soonest, core| soonest.min(core.scheduler.wake))
+    /// Whether some warp does more than poll for the others to stop.
+    pub(super) fn has_work(&self) -> bool {
+        self.runnable_warps > self.common.polling_warps
+    }
+
+    /// Runs a wheel's cores in the cycle `*clock`, and in later ones before `stop` while they keep to themselves.
+    fn cycles(&mut self, wheel: usize, clock: &mut u64, stop: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
+        let own = self.wheels[wheel].warps.clone();
+        let candidates = self.wheels[wheel].turn_to(*clock, &self.warps[own.clone()]);
+        let mut progress = Progress { now: *clock, candidates, stop, thread_instructions: 0 };
+        while progress.candidates != 0 || progress.stop != 0 {
+            let Self { wheels, warps, cores, fetcher, common, .. } = self;
+            let left = sprint(
+                &mut progress,
+                &mut wheels[wheel],
+                &mut warps[own.clone()],
+                cores,
+                fetcher,
+                memory,
+                &common.gaps,
+            );
+            common.journal.thread_instructions += std::mem::take(&mut progress.thread_instructions);
+            *clock = progress.now;
+            let Some((index, answer)) = left else { break };
+            let effect = self.conclude(own.start + index, answer, *clock, memory)?;
+            self.follow(own.start + index, effect, *clock, memory)?;
+            if !self.common.port.is_idle() || !self.has_work() {
+                progress.stop = 0;
+            }
+        }
+        Ok(())
+    }
+
+    fn cycle_watched(&mut self, wheel: usize, now: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
+        let own = self.wheels[wheel].warps.clone();
+        let mut candidates = self.wheels[wheel].turn_to(now, &self.warps[own.clone()]);
+        while candidates != 0 {
+            let index = own.start + self.wheels[wheel].pick(&mut candidates);
+            self.issue_watched(index, now, memory)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn conclude(&mut self, index: usize, answer: Mask, now: u64, memory: &mut MainMemory) -> Outcome {
+        let Warp { next, home, .. } = self.warps[index];
+        if matches!(next.it.op, Op::Csr(..)) && counts_instructions(next.it.immediate as u32) {
+            let warps = &self.warps[self.index(home, 0)..self.index(home + 1, 0)];
+            self.cores[home].retired = warps.iter().map(|warp| warp.ledger.issued).sum();
+        }
+        Issue { warp: &mut self.warps[index], core: &mut self.cores[home], common: &mut self.common, memory, now }
+            .conclude(answer)
     }
 
     #[inline(always)]
-    pub(super) fn issue<'a>(
-        &'a mut self,
-        core: usize,
+    pub(super) fn follow(
+        &mut self,
         index: usize,
+        effect: Effect,
         now: u64,
-        memory: &'a mut MainMemory,
-    ) -> Issue<'a> {
-        Issue {
-            now,
-            index,
-            warp: &mut self.warps[index],
-            core: &mut self.cores[core],
-            common: &mut self.common,
-            memory,
+        memory: &MainMemory,
+    ) -> Result<(), Box<Fault>> {
+        match effect {
+            Effect::None => self.fetch(index, now, memory),
+            Effect::Regroup => self.regroup(index, now, memory)?,
+            Effect::Spawn => self.spawn(index, now, memory)?,
         }
+        Ok(())
     }
 
     /// Takes the unit's answer in the cycle `now`, and schedules the warps that waited for it.
@@ -99,18 +145,17 @@ impl Cluster {
             let warp = &mut self.warps[index];
             if warp.flow.runnable != 0 && warp.ready.cycle() == NEVER {
                 warp.ready = warp.scoreboard.ready_for(&warp.next.it).max(warp.ready.ending_in(now + 1));
-                self.cores[warp.home].scheduler.set_ready(warp.number, warp.ready.cycle());
+                let wheel = &mut self.wheels[warp.wheel];
+                wheel.add(index - wheel.warps.start, warp.ready.cycle(), now);
             }
         }
     }
 
-    #[inline(always)]
-    fn fetch(&mut self, core: usize, index: usize, memory: &MainMemory) {
+    fn fetch(&mut self, index: usize, now: u64, memory: &MainMemory) {
         let warp = &mut self.warps[index];
-        let next = self.fetcher.fetch(memory, warp.flow.pc);
-        warp.ready = warp.scoreboard.ready_for(&next.it);
-        self.cores[core].scheduler.set_ready(warp.number, warp.ready.cycle());
-        warp.next = *next;
+        warp.prepare(self.fetcher.fetch(memory, warp.flow.pc));
+        let wheel = &mut self.wheels[warp.wheel];
+        wheel.add(index - wheel.warps.start, warp.ready.cycle(), now);
     }
 
     fn start(&mut self, index: usize, pc: u32, now: u64, earliest: u64, memory: &MainMemory) {
@@ -135,10 +180,9 @@ impl Cluster {
         if let Some(shuffle) = &mut self.shuffle {
             shuffle.delay_start(warp);
         }
-        let core = warp.home;
         self.runnable_warps += 1;
         self.common.changes += 1;
-        self.fetch(core, index, memory);
+        self.fetch(index, now, memory);
     }
 
     /// Follows an instruction that made lanes wait or stop.
@@ -149,7 +193,7 @@ impl Cluster {
         let core = warp.home;
         let arrival = warp.settle(now + CONTROL_LATENCY + u64::from(timing.dependency_gap), journal)?;
         if warp.flow.runnable != 0 {
-            self.fetch(core, index, memory);
+            self.fetch(index, now, memory);
             return Ok(());
         }
         self.runnable_warps -= 1;
@@ -183,8 +227,9 @@ impl Cluster {
     }
 
     #[inline(never)]
-    fn spawn(&mut self, index: usize, count: u32, pc: u32, now: u64, memory: &MainMemory) -> Result<(), Box<Fault>> {
+    fn spawn(&mut self, index: usize, now: u64, memory: &MainMemory) -> Result<(), Box<Fault>> {
         let caller = &mut self.warps[index];
+        let [count, pc] = [caller.next.it.rs1, caller.next.it.rs2].map(|register| caller.uniform(register));
         let (core, earliest) = (caller.home, caller.scoreboard.earliest.cycle());
         let warps = !Mask::MAX.unbounded_shl(count.min(self.common.config.warps)) & !(1 << caller.number);
         let running = warps & self.cores[core].active_warps;
@@ -193,7 +238,10 @@ impl Cluster {
         }
         self.common.journal.record_order(|| CoreEvent::Spawn { site: caller.site(caller.flow.group), warps });
         caller.flow.go_to(caller.flow.pc + 4);
-        self.fetch(core, index, memory);
+        if let Some(shuffle) = &mut self.shuffle {
+            shuffle.delay_start(caller);
+        }
+        self.fetch(index, now, memory);
         each(warps).for_each(|warp| self.start(self.index(core, warp), pc, now, earliest, memory));
         Ok(())
     }

@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use super::scheduler::Warps;
 use super::warp::Warp;
 use crate::stall::{Stall, Until};
 
@@ -21,12 +22,12 @@ impl Shuffle {
         Self(Rng::with_seed(Rng::with_seed(seed).u64(..) ^ stream as u64))
     }
 
-    /// The warp that its core asks first in the next cycle.
-    pub fn turn(&mut self, warps: u32) -> usize {
-        self.0.u32(..warps) as usize
+    /// The warps that are asked before the others of their core.
+    pub fn first(&mut self) -> Warps {
+        self.0.u64(..) & self.0.u64(..)
     }
 
-    /// Delays a warp that has been spawned, or has left a barrier.
+    /// Delays a warp that has started, has started others, or has left a barrier.
     pub fn delay_start(&mut self, warp: &mut Warp) {
         warp.scoreboard.earliest = warp.scoreboard.earliest.later_by(self.cycles(WARP_DELAY_BITS).into());
     }

@@ -12,10 +12,21 @@ pub const NEVER: u64 = Until::NEVER;
 pub const CONTROL_LATENCY: u64 = 2;
 pub const ALU_LATENCY: u64 = 1;
 const MULTIPLY_LATENCY: u64 = 4;
-const DIVIDE_LATENCY: u64 = 33;
+pub const DIVIDE_LATENCY: u64 = 33;
 
-const L1_LINE_BYTES: u32 = 32;
+pub const L1_LINE_BYTES: u32 = 32;
 
+/// That of the divider, which is not pipelined, depends on the other warps.
+#[inline(always)]
+pub fn alu_latency(op: AluOp) -> Option<u64> {
+    match op {
+        AluOp::Div | AluOp::Divu | AluOp::Rem | AluOp::Remu => None,
+        AluOp::Mul | AluOp::Mulh | AluOp::Mulhsu | AluOp::Mulhu => Some(MULTIPLY_LATENCY),
+        _ => Some(ALU_LATENCY),
+    }
+}
+
+#[inline(always)]
 pub fn float_latency(op: FloatOp) -> u64 {
     use FloatOp::*;
     match op {
@@ -26,8 +37,31 @@ pub fn float_latency(op: FloatOp) -> u64 {
     }
 }
 
+/// The configuration's gaps, ready to be added to a time.
+#[derive(Clone, Copy)]
+pub struct Gaps {
+    /// After most instructions, if issued in cycle 0.
+    pub issue: Until,
+    /// The same after those that hold their warp until they have executed.
+    pub control: Until,
+    pub dependency: u64,
+}
+
+impl Gaps {
+    pub fn new(config: &Config) -> Self {
+        let timing = config.timing;
+        let control = timing.control_gap.max(timing.issue_gap);
+        Self {
+            issue: Until::new(timing.issue_gap.into(), Stall::Gap),
+            control: Until::new(control.into(), Stall::Control),
+            dependency: timing.dependency_gap.into(),
+        }
+    }
+}
+
 /// What one warp waits for.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Scoreboard {
     /// The warp issues no sooner than this.
     pub earliest: Until,
@@ -84,11 +118,14 @@ impl Scoreboard {
     /// When `it` may issue.
     #[inline(always)]
     pub fn ready_for(&self, it: &Instruction) -> Until {
-        if self.holds != 0 {
-            return Until::never(self.held_for);
-        }
-        if self.unfilled != 0 && self.unfilled & (1 << it.rd | 1 << it.rs1 | 1 << it.rs2 | 1 << it.rs3) != 0 {
-            return Until::never(Stall::SharedMemory);
+        if u64::from(self.holds) | self.unfilled != 0 {
+            std::hint::cold_path();
+            if self.holds != 0 {
+                return Until::never(self.held_for);
+            }
+            if self.unfilled & (1 << it.rd | 1 << it.rs1 | 1 << it.rs2 | 1 << it.rs3) != 0 {
+                return Until::never(Stall::SharedMemory);
+            }
         }
         let ready = |register: u8| self.ready[usize::from(register) % REGISTERS];
         self.earliest.max(ready(it.rs1)).max(ready(it.rs2)).max(ready(it.rs3))
@@ -106,75 +143,10 @@ impl Scoreboard {
     }
 }
 
-/// Picks one of a core's warps in each cycle, round robin.
-pub struct Scheduler {
-    ready: Box<[u64]>,
-    /// The warp that is asked first.
-    pub turn: usize,
-    /// No warp is ready before this, so until then the core costs one comparison a cycle.
-    pub wake: u64,
-}
-
-impl Scheduler {
-    pub fn new(warps: u32) -> Self {
-        Self { ready: vec![NEVER; warps as usize].into(), turn: 0, wake: NEVER }
-    }
-
-    #[inline(always)]
-    pub fn set_ready(&mut self, warp: u32, ready: u64) {
-        self.ready[warp as usize] = ready;
-        self.wake = self.wake.min(ready);
-    }
-
-    /// The warp that issues in the cycle `now`. It is not picked again until its time has been set anew.
-    #[inline(always)]
-    pub fn pick(&mut self, now: u64) -> Option<usize> {
-        if now < self.wake {
-            return None;
-        }
-        let (mut warp, mut soonest) = (self.turn, NEVER);
-        for _ in 0..self.ready.len() {
-            let following = if warp + 1 == self.ready.len() { 0 } else { warp + 1 };
-            if self.ready[warp] <= now {
-                (self.ready[warp], self.turn, self.wake) = (NEVER, following, now + 1);
-                return Some(warp);
-            }
-            soonest = soonest.min(self.ready[warp]);
-            warp = following;
-        }
-        self.wake = soonest;
-        None
-    }
-
-    pub fn postpone(&mut self, cycles: u64) {
-        self.ready.iter_mut().chain([&mut self.wake]).for_each(|it| *it = NEVER.min(*it + cycles));
-    }
-}
-
-/// A core's integer units, of which only the divider is not pipelined.
-#[derive(Default)]
-pub struct IntegerUnits {
-    pub divider_free: u64,
-}
-
-impl IntegerUnits {
-    /// When an operation that is issued `now` has its result.
-    #[inline(always)]
-    pub fn start(&mut self, op: AluOp, now: u64) -> u64 {
-        match op {
-            AluOp::Mul | AluOp::Mulh | AluOp::Mulhsu | AluOp::Mulhu => now + MULTIPLY_LATENCY,
-            AluOp::Div | AluOp::Divu | AluOp::Rem | AluOp::Remu => {
-                self.divider_free = self.divider_free.max(now) + DIVIDE_LATENCY;
-                self.divider_free
-            }
-            _ => now + ALU_LATENCY,
-        }
-    }
-}
-
 /// The tags of a core's direct-mapped L1 cache. It holds no data, so it is never stale.
 pub struct L1 {
     tags: Box<[Tag]>,
+    index_bits: u32,
     hit_latency: u64,
     miss_latency: u64,
     /// The cycle from which no miss so far has any further effect.
@@ -191,19 +163,10 @@ struct Tag {
 }
 
 /// The main-memory lines that one instruction touches.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Coalesced {
     lines: u64,
     slowest: u64,
-    /// The previous lane's line. No line of main memory is 0.
-    latest: u32,
-}
-
-impl Coalesced {
-    /// When the instruction has all its data; 0 if it touched no line.
-    pub fn done(&self) -> u64 {
-        (self.slowest + self.lines).saturating_sub(1)
-    }
 }
 
 impl L1 {
@@ -212,6 +175,7 @@ impl L1 {
         let hit_latency = config.timing.l1_latency.into();
         Self {
             tags: vec![Tag { line: 0, filled: 0, used: NEVER }; 1 << lines.ilog2()].into(),
+            index_bits: lines.ilog2(),
             hit_latency,
             miss_latency: hit_latency + u64::from(config.dram_latency),
             settled: 0,
@@ -222,20 +186,20 @@ impl L1 {
     #[inline(always)]
     pub fn touch(&mut self, address: u32, is_store: bool, now: u64, all: &mut Coalesced) {
         let line = address / L1_LINE_BYTES;
-        if std::mem::replace(&mut all.latest, line) == line {
-            return;
-        }
         // Each cache-sized stretch of memory starts at a scattered index, or the lanes' stacks would evict each other.
-        let scatter = (line >> self.tags.len().trailing_zeros()).wrapping_mul(0x9E37_79B9) >> 12;
+        let scatter = (line >> self.index_bits).wrapping_mul(0x9E37_79B9) >> 12;
         let tag = &mut self.tags[line.wrapping_add(scatter) as usize & (self.tags.len() - 1)];
         if tag.line != line {
-            (tag.line, tag.filled) = (line, if is_store { now } else { now + self.miss_latency });
+            *tag = Tag { line, filled: if is_store { now } else { now + self.miss_latency }, used: NEVER };
             self.settled = now + self.miss_latency + 1;
-        } else if tag.used == now {
-            return;
         }
-        tag.used = now;
-        all.lines += 1;
-        all.slowest = all.slowest.max(tag.filled).max(now + self.hit_latency);
+        all.lines += u64::from(std::mem::replace(&mut tag.used, now) != now);
+        all.slowest = all.slowest.max(tag.filled);
+    }
+
+    /// When an instruction that was issued `now` has all its lines.
+    #[inline(always)]
+    pub fn done(&self, all: Coalesced, now: u64) -> u64 {
+        if all.lines == 0 { now + 1 } else { (all.slowest.max(now + self.hit_latency) + all.lines - 1).max(now + 1) }
     }
 }

@@ -9,31 +9,30 @@ use crate::{CoreEvent, Fault};
 
 impl Cluster {
     #[inline(never)]
-    pub(super) fn issue_watched(
-        &mut self,
-        core: usize,
-        index: usize,
-        now: u64,
-        memory: &mut MainMemory,
-    ) -> Result<Effect, Box<Fault>> {
-        let (warp, journal) = (&mut self.warps[index], &mut self.common.journal);
+    pub(super) fn issue_watched(&mut self, index: usize, now: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
+        let (warp, common) = (&mut self.warps[index], &mut self.common);
+        let journal = &mut common.journal;
         let (it, pc, lanes) = (warp.next.it, warp.flow.pc, warp.flow.group);
         if journal.wants(|detail| detail.stalls) {
-            warp.ledger.wait(warp.ready, now, journal);
+            warp.ready = warp.ledger.wait(warp.ready, now, journal);
         }
         journal
             .record_if(|detail| detail.issues, || CoreEvent::Issue { core: warp.core, warp: warp.number, pc, lanes });
         let has_event = it.op.accesses_memory() || it.op == Op::Fence || it.rd == STACK_POINTER;
         let before = (has_event && journal.wants(|detail| detail.order))
-            .then(|| (warp.site(lanes), warp.registers.row(it.rs1), warp.uniform(it.rs2)));
-        let had_transfers = self.common.port.has_transfers();
+            .then(|| (warp.site(lanes), warp.registers.row(it.rs1), warp.registers.row(it.rs2)));
+        let had_transfers = common.port.has_transfers();
 
-        let effect = self.issue(core, index, now, memory).execute()?;
+        common.journal.thread_instructions += u64::from(warp.flow.group_size);
+        let effect = match warp.begin(now, &mut self.cores[warp.home], memory, &common.gaps) {
+            0 => Effect::None,
+            answer => self.conclude(index, answer, now, memory)?,
+        };
 
         let (warp, common) = (&mut self.warps[index], &mut self.common);
-        if let Some((site, bases, value)) = before {
+        if let Some((site, bases, operands)) = before {
             let addresses = bases.map(|base| base.wrapping_add_signed(it.immediate));
-            if let Some(access) = CoreEvent::access(site, &it, addresses, value, common.succeeded) {
+            if let Some(access) = CoreEvent::access(site, &it, addresses, &operands, common.succeeded) {
                 common.journal.record_order(|| access);
             } else if it.op == Op::Fence {
                 common.journal.record_order(|| CoreEvent::fence(site, &it));
@@ -43,7 +42,7 @@ impl Cluster {
             }
         }
         if let Some(shuffle) = &mut self.shuffle {
-            self.cores[core].scheduler.turn = shuffle.turn(common.config.warps);
+            self.wheels[warp.wheel].first = shuffle.first();
             if it.op.accesses_memory() {
                 shuffle.delay_access(warp);
             }
@@ -51,6 +50,6 @@ impl Cluster {
                 common.port.pause = shuffle.pause();
             }
         }
-        Ok(effect)
+        self.follow(index, effect, now, memory)
     }
 }

@@ -23,7 +23,7 @@ impl Hart {
             self.wait = Some(Wait::Conflict);
             return Ok(());
         }
-        self.ledger.since = now + 1;
+        self.ledger.issue_at_once(now);
         let is_watched = self.journal.events.is_some();
         match if is_watched { self.execute_watched(&it, now, memory) } else { self.execute(&it, now, memory) } {
             Ok(next) => {
@@ -47,7 +47,7 @@ impl Hart {
         self.journal.record_if(|detail| detail.issues, || CoreEvent::Issue { core: 0, warp: 0, pc: site.pc, lanes: 1 });
         let is_reserved = self.reservation == Some(address);
         let next = self.execute(it, now, memory)?;
-        if let Some(event) = CoreEvent::access(site, it, [address as u32; _], value, is_reserved.into()) {
+        if let Some(event) = CoreEvent::access(site, it, [address as u32; _], &[value; _], is_reserved.into()) {
             self.journal.record_order(|| event);
         }
         if it.rd == STACK_POINTER {

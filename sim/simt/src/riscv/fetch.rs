@@ -27,6 +27,12 @@ impl<T: Copy + From<Instruction>> Fetcher<T> {
     #[inline(always)]
     pub fn fetch(&mut self, memory: &MainMemory, pc: u32) -> &T {
         let Ok(word) = memory.load(pc).map(u32::from_le_bytes) else { return &self.unfetchable };
+        self.decoded(word, pc)
+    }
+
+    /// As [`Self::fetch`], for one who has read the `word` at `pc` already.
+    #[inline(always)]
+    pub fn decoded(&mut self, word: u32, pc: u32) -> &T {
         let entry = &mut self.decoded[pc as usize / 2 % ENTRIES];
         if entry.0 != word {
             Self::refill(entry, word, self.xlen);

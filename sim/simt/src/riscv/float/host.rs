@@ -25,21 +25,28 @@ pub fn rounding(op: FloatOp) -> Round {
 }
 
 #[inline(always)]
-pub fn attempt(op: FloatOp, [a_bits, b_bits, c_bits]: [u32; 3]) -> Attempt {
+pub fn attempt(op: FloatOp, operands: [u32; 3]) -> Attempt {
+    attempt_with::<true>(op, operands)
+}
+
+/// Without `FINDS_EXACT`, every rounded result is taken to be inexact. That saves most of the work, and is just as good
+/// once the inexact flag is set.
+#[inline(always)]
+pub fn attempt_with<const FINDS_EXACT: bool>(op: FloatOp, [a_bits, b_bits, c_bits]: [u32; 3]) -> Attempt {
     let (a, b, c) = (f32::from_bits(a_bits), f32::from_bits(b_bits), f32::from_bits(c_bits));
     let wide = f64::from;
     let always = |bits| Attempt { bits, flags: 0, is_right: true };
     let if_ordered = |bits| Attempt { bits, flags: 0, is_right: !a.is_nan() & !b.is_nan() };
     match op {
-        FloatOp::Add => sum(a + b, wide(a), wide(b)),
-        FloatOp::Sub => sum(a - b, wide(a), wide(-b)),
-        FloatOp::Mul => rounded(a * b, wide(a * b) == wide(a) * wide(b)),
-        FloatOp::Div => rounded(a / b, wide(a / b) * wide(b) == wide(a)),
-        FloatOp::Sqrt => rounded(a.sqrt(), wide(a.sqrt()) * wide(a.sqrt()) == wide(a)),
-        FloatOp::MulAdd => fused(a, b, c),
-        FloatOp::MulSub => fused(a, b, -c),
-        FloatOp::NegMulSub => fused(-a, b, c),
-        FloatOp::NegMulAdd => fused(-a, b, -c),
+        FloatOp::Add => sum::<FINDS_EXACT>(a + b, wide(a), wide(b)),
+        FloatOp::Sub => sum::<FINDS_EXACT>(a - b, wide(a), wide(-b)),
+        FloatOp::Mul => rounded::<FINDS_EXACT>(a * b, wide(a * b) == wide(a) * wide(b)),
+        FloatOp::Div => rounded::<FINDS_EXACT>(a / b, wide(a / b) * wide(b) == wide(a)),
+        FloatOp::Sqrt => rounded::<FINDS_EXACT>(a.sqrt(), wide(a.sqrt()) * wide(a.sqrt()) == wide(a)),
+        FloatOp::MulAdd => fused::<FINDS_EXACT>(a, b, c),
+        FloatOp::MulSub => fused::<FINDS_EXACT>(a, b, -c),
+        FloatOp::NegMulSub => fused::<FINDS_EXACT>(-a, b, c),
+        FloatOp::NegMulAdd => fused::<FINDS_EXACT>(-a, b, -c),
         FloatOp::SignCopy => always(a_bits & !SIGN | b_bits & SIGN),
         FloatOp::SignNegate => always(a_bits & !SIGN | !b_bits & SIGN),
         FloatOp::SignXor => always(a_bits ^ b_bits & SIGN),
@@ -59,26 +66,27 @@ pub fn attempt(op: FloatOp, [a_bits, b_bits, c_bits]: [u32; 3]) -> Attempt {
 }
 
 #[inline(always)]
-fn fused(a: f32, b: f32, c: f32) -> Attempt {
-    sum(a.mul_add(b, c), f64::from(a) * f64::from(b), c.into())
+fn fused<const FINDS_EXACT: bool>(a: f32, b: f32, c: f32) -> Attempt {
+    sum::<FINDS_EXACT>(a.mul_add(b, c), f64::from(a) * f64::from(b), c.into())
 }
 
 /// Judges `result` as the rounded sum of `x` and `y`, by Knuth's error-free addition.
 #[inline(always)]
-fn sum(result: f32, x: f64, y: f64) -> Attempt {
+fn sum<const FINDS_EXACT: bool>(result: f32, x: f64, y: f64) -> Attempt {
     let total = x + y;
     let from_y = total - x;
     let error = (x - (total - from_y)) + (y - from_y);
-    rounded(result, (error == 0.0) & (total == f64::from(result)))
+    rounded::<FINDS_EXACT>(result, (error == 0.0) & (total == f64::from(result)))
 }
 
 #[inline(always)]
 fn from_integer(value: f64) -> Attempt {
-    rounded(value as f32, f64::from(value as f32) == value)
+    rounded::<true>(value as f32, f64::from(value as f32) == value)
 }
 
 #[inline(always)]
-fn rounded(result: f32, is_exact: bool) -> Attempt {
+fn rounded<const FINDS_EXACT: bool>(result: f32, is_exact: bool) -> Attempt {
+    let is_exact = FINDS_EXACT & is_exact;
     let is_right = (result.abs() <= f32::MAX) & (is_exact | (result.abs() > f32::MIN_POSITIVE));
     Attempt { bits: result.to_bits(), flags: inexact(is_exact), is_right }
 }

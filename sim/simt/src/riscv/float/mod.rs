@@ -46,12 +46,17 @@ pub mod csr {
     }
 }
 
+/// By their numbers in `rm` and `frm`.
+pub const ROUNDINGS: [Round; 5] = {
+    use Round::*;
+    [NearestTiesToEven, TowardZero, TowardNegative, TowardPositive, NearestTiesToAway]
+};
+
 /// The rounding that an instruction's `rm` field asks for, or `None` if it defers to a reserved value of `frm`.
 #[inline(always)]
 pub fn rounding(rm: u8, fcsr: u32) -> Option<Round> {
-    use Round::*;
     let mode = if rm == DYNAMIC_ROUNDING { csr::FRM.get(fcsr) as usize } else { rm.into() };
-    [NearestTiesToEven, TowardZero, TowardNegative, TowardPositive, NearestTiesToAway].get(mode).copied()
+    ROUNDINGS.get(mode).copied()
 }
 
 /// The result of one operation, and the flags that it raises. A 32-bit integer result is sign-extended.

@@ -4,10 +4,14 @@
 //! come. Everything else is decided by [`Warp::settle`] when no lane is left to run: first collectives, then barriers,
 //! then `tmc`. Lanes meet by what they wait for, never by PC, because compilers duplicate these instructions.
 
-use super::collective;
+mod settle;
+
+use warpmesh_isa::Config;
+
 use super::flow::Flow;
 use super::issue::Prepared;
 use super::registers::Registers;
+use super::scheduler::Wheel;
 use super::timing::Scoreboard;
 use crate::lanes::{Mask, each, lowest, those};
 use crate::riscv::{Collective, Instruction, Op};
@@ -16,22 +20,28 @@ use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Site};
 
 const MAX_SPLITS: usize = 7;
 
+/// The fields that every issue uses come first, to share the host's cache lines.
 #[derive(Clone)]
+#[repr(C, align(64))]
 pub struct Warp {
     /// The instruction at the group's PC.
     pub next: Prepared,
-    pub flow: Flow,
     pub registers: Registers,
-    pub scoreboard: Scoreboard,
     /// When it may issue next.
     pub ready: Until,
-    pub ledger: Ledger,
     /// The core's index in the cluster.
     pub home: usize,
-    /// The core's number among those of all clusters.
-    pub core: u32,
+    pub flow: Flow,
+    pub ledger: Ledger,
+    pub scoreboard: Scoreboard,
     /// The number within the core.
     pub number: u32,
+    /// The core's number among those of all clusters.
+    pub core: u32,
+    /// The warp's index in the cluster.
+    pub index: usize,
+    /// Which wheel schedules it.
+    pub wheel: usize,
     /// The PC and the result of the latest read of WARP_MASK by all runnable lanes.
     pub mask_read: Option<(u32, Mask)>,
     /// The lanes that exist.
@@ -80,7 +90,9 @@ struct Split {
 }
 
 impl Warp {
-    pub fn new(home: usize, core: u32, number: u32, lanes: u32) -> Self {
+    pub fn new(cluster: u32, home: u32, number: u32, config: &Config) -> Self {
+        let (core, lanes) = (cluster * config.cores + home, config.lanes);
+        let index = (home * config.warps + number) as usize;
         Self {
             next: Instruction::new(Op::Illegal).into(),
             flow: Flow::new(lanes),
@@ -88,7 +100,9 @@ impl Warp {
             scoreboard: Scoreboard::default(),
             ready: Until::never(Stall::Stopped),
             ledger: Ledger::new(core, number),
-            home,
+            home: home as usize,
+            index,
+            wheel: index / Wheel::capacity(config),
             core,
             number,
             mask_read: None,
@@ -102,6 +116,13 @@ impl Warp {
     pub fn start(&mut self, pc: u32) {
         self.lanes.iter_mut().for_each(|lane| lane.splits.clear());
         self.flow.start(pc & !1);
+    }
+
+    /// Takes the group's instruction, which tells when the warp will be ready.
+    #[inline(always)]
+    pub fn prepare(&mut self, next: &Prepared) {
+        self.ready = self.scoreboard.ready_for(&next.it);
+        self.next = *next;
     }
 
     /// The group's lanes in which bit 0 of `register` is set.
@@ -208,72 +229,6 @@ impl Warp {
                 self.flow.resume(arrived);
             }
         }
-    }
-
-    /// Forms the next group after lanes have waited or stopped. If the warp arrives at a barrier instead, says which.
-    /// A collective's result can be used from the cycle `ready` on.
-    pub fn settle(&mut self, ready: u64, journal: &mut Journal) -> Result<Option<Arrival>, Box<Fault>> {
-        while self.flow.runnable == 0 {
-            let precedence = |lane: &usize| match self.lanes[*lane].wait {
-                Wait::Collective { .. } => 0,
-                Wait::Barrier(_) => 1,
-                Wait::Tmc(_) => 2,
-                Wait::Join => 3,
-            };
-            let Some(first) = each(self.flow.enabled).min_by_key(precedence) else { break };
-            match self.lanes[first].wait {
-                Wait::Collective { op, .. } => self.perform(op, ready, journal),
-                Wait::Barrier(arrival) => return self.arrive(arrival).map(Some),
-                Wait::Tmc(mask) => {
-                    let started = mask & self.all & !self.flow.enabled;
-                    let met = self.waiting(|wait| matches!(wait, Wait::Tmc(_)));
-                    journal.record_order(|| CoreEvent::Meet { site: self.site(met) });
-                    self.enable(started, met, journal);
-                    self.flow.resume(met & mask | started);
-                    self.disable(self.flow.enabled & !mask, journal);
-                }
-                Wait::Join => break,
-            }
-        }
-        self.flow.choose();
-        Ok(None)
-    }
-
-    fn arrive(&self, arrival: Arrival) -> Result<Arrival, Box<Fault>> {
-        for lane in each(self.flow.enabled) {
-            if let Wait::Barrier(other) = self.lanes[lane].wait
-                && other != arrival
-            {
-                let kind = FaultKind::BarrierMismatch([arrival.id, arrival.warps], [other.id, other.warps]);
-                return Err(self.fault(kind, self.waiting(|wait| wait == Wait::Barrier(other))));
-            }
-        }
-        Ok(arrival)
-    }
-
-    pub fn at_barrier(&self) -> Mask {
-        self.waiting(|wait| matches!(wait, Wait::Barrier(_)))
-    }
-
-    pub fn leave_barrier(&mut self) {
-        self.flow.resume(self.at_barrier());
-        self.flow.choose();
-    }
-
-    fn perform(&mut self, collective: Collective, ready: u64, journal: &mut Journal) {
-        let members = self.waiting(|wait| matches!(wait, Wait::Collective { op, .. } if op == collective));
-        let operands = |lane: usize| match self.lanes[lane].wait {
-            Wait::Collective { rd, value, control, .. } => (rd, value, control),
-            _ => unreachable!("only members are asked"),
-        };
-        for lane in each(members) {
-            let (rd, _, control) = operands(lane);
-            let result = collective::result(collective, members, lane, control, |lane| operands(lane).1);
-            self.registers.set(rd, lane, result);
-            self.scoreboard.written(rd, Until::new(ready, Stall::Arithmetic));
-        }
-        journal.record_order(|| CoreEvent::Meet { site: self.site(members) });
-        self.flow.resume(members);
     }
 
     /// Whether it is in the cycle `now` just as `earlier` was in the cycle `then`, but for its counts.

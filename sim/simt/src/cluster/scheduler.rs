@@ -1,0 +1,136 @@
+//! Which warp each core issues from in each cycle: round robin among those that are ready.
+//!
+//! Warps that will soon be ready are kept on a wheel with a slot for each coming cycle, so a choice is a few operations
+//! on masks, and a warp or a core costs nothing until its time. The wheels are only an index of [`Warp::ready`].
+
+use std::ops::Range;
+
+use warpmesh_isa::Config;
+
+use super::timing::NEVER;
+use super::warp::Warp;
+
+/// Bit `i` stands for warp `i` of a wheel.
+pub type Warps = u64;
+
+const SLOTS: u64 = u64::BITS as u64;
+
+/// Schedules as many whole cores as have their warps in one mask.
+pub struct Wheel {
+    /// The indices in the cluster of its warps, which it numbers from 0.
+    pub warps: Range<usize>,
+    /// Warps that are ready and have been passed over.
+    ready: Warps,
+    /// The warps that are asked before the others of their core: those above the latest to issue.
+    pub first: Warps,
+    /// The slots of `due` that are not empty.
+    occupied: u64,
+    /// Warps that become ready too late for the wheel, and the first cycle in which one does.
+    far: Warps,
+    horizon: u64,
+    /// The warps that become ready in each coming cycle.
+    due: [Warps; SLOTS as usize],
+    /// For each warp, all those of its core.
+    core_of: [Warps; Warps::BITS as usize],
+}
+
+impl Wheel {
+    /// Warps on one wheel.
+    pub fn capacity(config: &Config) -> usize {
+        (Warps::BITS - Warps::BITS % config.warps) as usize
+    }
+
+    /// A cluster's wheels, with no warp on them.
+    pub fn all(config: &Config) -> Box<[Self]> {
+        let first_core = Warps::MAX >> (Warps::BITS - config.warps);
+        let core_of = std::array::from_fn(|warp| first_core << (warp - warp % config.warps as usize));
+        let (all, capacity) = ((config.cores * config.warps) as usize, Self::capacity(config));
+        let wheel = |base| Self {
+            warps: base..all.min(base + capacity),
+            ready: 0,
+            first: Warps::MAX,
+            occupied: 0,
+            far: 0,
+            horizon: NEVER,
+            due: [0; _],
+            core_of,
+        };
+        (0..all).step_by(capacity).map(wheel).collect()
+    }
+
+    /// Adds a warp that becomes ready in a cycle that has not begun. It is on no wheel while it issues or is blocked.
+    #[inline(always)]
+    pub fn add(&mut self, index: usize, cycle: u64, now: u64) {
+        let warp = 1 << index;
+        if cycle - now < SLOTS {
+            self.due[slot(cycle)] |= warp;
+            self.occupied |= 1 << slot(cycle);
+        } else if cycle != NEVER {
+            self.far |= warp;
+            self.horizon = self.horizon.min(cycle);
+        }
+    }
+
+    /// Begins the cycle `now`, and returns the warps that are ready in it.
+    #[inline(always)]
+    pub fn turn_to(&mut self, now: u64, warps: &[Warp]) -> Warps {
+        if now >= self.horizon {
+            self.bring_near(now, warps);
+        }
+        self.occupied &= !(1 << slot(now));
+        self.ready |= std::mem::take(&mut self.due[slot(now)]);
+        self.ready
+    }
+
+    /// Picks a warp from the first core among `candidates`, and takes that core out of them. Returns the warp's index.
+    #[inline(always)]
+    pub fn pick(&mut self, candidates: &mut Warps) -> usize {
+        let core = self.core_of[lowest(*candidates)];
+        let (ready, first) = (*candidates & core, *candidates & core & self.first);
+        let warp = lowest(std::hint::select_unpredictable(first != 0, first, ready));
+        *candidates &= !core;
+        self.ready &= !(1 << warp);
+        self.first = self.first & !core | core & !1 << warp;
+        warp
+    }
+
+    /// The first cycle after `now` in which a warp is ready.
+    #[inline(always)]
+    pub fn next_due(&self, now: u64) -> u64 {
+        // As a branch, this lets the host go on before it knows when this cycle's warps will be ready again.
+        if self.ready | self.due[slot(now + 1)] != 0 {
+            return now + 1;
+        }
+        std::hint::cold_path();
+        let ahead = self.occupied.rotate_right(slot(now) as u32);
+        self.horizon.min(if ahead == 0 { NEVER } else { now + u64::from(ahead.trailing_zeros()) })
+    }
+
+    /// Moves everything on by some cycles, as has been done with the warps.
+    pub fn postpone(&mut self, cycles: u64) {
+        self.due.rotate_right(slot(cycles));
+        self.occupied = self.occupied.rotate_left(slot(cycles) as u32);
+        self.horizon = NEVER.min(self.horizon + cycles);
+    }
+
+    #[inline(never)]
+    fn bring_near(&mut self, now: u64, warps: &[Warp]) {
+        let mut far = std::mem::take(&mut self.far);
+        self.horizon = NEVER;
+        while far != 0 {
+            let index = lowest(far);
+            self.add(index, warps[index].ready.cycle(), now);
+            far &= far - 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn slot(cycle: u64) -> usize {
+    (cycle % SLOTS) as usize
+}
+
+#[inline(always)]
+fn lowest(warps: Warps) -> usize {
+    (warps.trailing_zeros() % Warps::BITS) as usize
+}

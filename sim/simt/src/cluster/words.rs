@@ -1,0 +1,106 @@
+//! Vector code for the commonest accesses of all: a block's aligned words, close together in main memory.
+//!
+//! Each function does all of its lanes or nothing. The general code gives the same results and times.
+
+use warpmesh_engine::MainMemory;
+
+use super::Core;
+use super::kernels::Step;
+use super::registers::{BLOCK, Block, Vector, spread, union, vector};
+use super::timing::{Coalesced, L1_LINE_BYTES};
+use crate::lanes::{each, lowest};
+use crate::riscv::Instruction;
+
+pub const ROW_BYTES: u32 = size_of::<Vector>() as u32;
+
+const WORD_BYTES: u32 = 4;
+const PAGE_BYTES: u32 = 1 << 16;
+
+/// Each lane's address, and that of the lowest of `lanes`.
+#[inline(always)]
+fn addresses(block: &Block, it: &Instruction, lanes: u8) -> (Vector, u32) {
+    let address = |lane: usize| block.read(it.rs1)[lane % BLOCK].wrapping_add_signed(it.immediate);
+    (vector(address), address(lowest(lanes.into())))
+}
+
+/// Whether the words are aligned, and all in one aligned stretch of so many bytes.
+#[inline(always)]
+fn are_within(bytes: u32, (each, first): (Vector, u32), lanes: u8) -> bool {
+    let (start, chosen) = (first & !(bytes - 1), spread(lanes));
+    union(vector(|lane| (each[lane] ^ start) & !(bytes - WORD_BYTES) & chosen[lane])) == 0
+}
+
+/// The kernel of a load in a warp of one block. `pick` gives each lane the word of a line that it has the number of.
+#[inline(always)]
+pub(super) fn load(
+    block: &mut Block,
+    it: &Instruction,
+    lanes: u8,
+    now: u64,
+    core: &mut Core,
+    memory: &MainMemory,
+    pick: impl Fn(Vector, Vector) -> Vector,
+) -> Step {
+    let (each, first) = addresses(block, it, lanes);
+    let Some(page) = memory.page_around(first).filter(|_| are_within(L1_LINE_BYTES, (each, first), lanes)) else {
+        return load_scattered(block, it, lanes, now, core, memory);
+    };
+    let line: &[u8; L1_LINE_BYTES as usize] = &page.as_chunks().0[(first % PAGE_BYTES / L1_LINE_BYTES) as usize];
+    let words = vector(|word| u32::from_le_bytes(line.as_chunks().0[word]));
+    block.write(it.rd, lanes, pick(words, vector(|lane| each[lane] / WORD_BYTES)));
+    core.bytes_read += u64::from(WORD_BYTES * lanes.count_ones());
+    let mut lines = Coalesced::default();
+    core.l1.touch(first, false, now, &mut lines);
+    Step { answer: 0, done: core.end_access(lines, now) }
+}
+
+#[inline(never)]
+fn load_scattered(
+    block: &mut Block,
+    it: &Instruction,
+    lanes: u8,
+    now: u64,
+    core: &mut Core,
+    memory: &MainMemory,
+) -> Step {
+    let mut lines = Coalesced::default();
+    if gather(block, it, lanes, now, core, memory, &mut lines) {
+        Step { answer: 0, done: core.end_access(lines, now) }
+    } else {
+        Step::declined(lanes)
+    }
+}
+
+/// Loads words of one page.
+#[inline(always)]
+pub(super) fn gather(
+    block: &mut Block,
+    it: &Instruction,
+    lanes: u8,
+    now: u64,
+    core: &mut Core,
+    memory: &MainMemory,
+    lines: &mut Coalesced,
+) -> bool {
+    let (addresses, first) = addresses(block, it, lanes);
+    let Some(page) = memory.page_around(first).filter(|_| are_within(PAGE_BYTES, (addresses, first), lanes)) else {
+        return false;
+    };
+    for lane in each(lanes.into()).map(|lane| lane % BLOCK) {
+        let word = page.as_chunks().0[(addresses[lane] % PAGE_BYTES / WORD_BYTES) as usize];
+        block.set(it.rd, lane, u32::from_le_bytes(word));
+        core.l1.touch(addresses[lane], false, now, lines);
+        core.bytes_read += u64::from(WORD_BYTES);
+    }
+    true
+}
+
+/// Stores a whole block's words side by side, and returns the first address.
+#[inline(always)]
+pub fn store_row(block: &Block, it: &Instruction, lanes: u8, memory: &mut MainMemory) -> Option<u32> {
+    let (each, first) = addresses(block, it, lanes);
+    let row = vector(|lane| (first & !(WORD_BYTES - 1)).wrapping_add(lane as u32 * WORD_BYTES));
+    let mut bytes = [0; ROW_BYTES as usize];
+    bytes.copy_from_slice(block.read(it.rs2).map(u32::to_le_bytes).as_flattened());
+    (lanes == u8::MAX && each == row && memory.store(first, bytes).is_ok()).then_some(first)
+}
