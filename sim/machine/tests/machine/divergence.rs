@@ -224,6 +224,16 @@ fn a_passed_over_lane_gets_its_turn_after_64_loops() {
 }
 
 #[test]
+fn groups_that_spin_apart_do_not_starve_a_third() {
+    let separate = "beqz s0, 1f; j 2f; 1: lw a0, (a1); beqz a0, 1b; tmc x0; 2: lw a0, (a1); beqz a0, 2b";
+    let entwined = "1: lw a0, (a1); bnez a0, 3f; bnez s0, 2f; j 1b; 2: j 1b; 3:";
+    for spin in [separate, entwined] {
+        let body = format!("lanes 7; la a1, cell; li a2, 2; beq s0, a2, late; {spin}; tmc x0; late: sw s0, (a1)");
+        assert_eq!(run(&body).groups("late"), [4], "{spin}");
+    }
+}
+
+#[test]
 fn every_thread_gets_a_spin_lock() {
     for place in ["la a1, cell", "li a1, SHARED"] {
         let mut run = run_on(

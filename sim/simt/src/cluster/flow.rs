@@ -119,8 +119,10 @@ impl Flow {
         self.aged |= passed_over;
         let oldest = those(passed_over, |lane| self.lanes.ages[lane] == AGE_LIMIT);
         if oldest != 0 {
+            // Those that have yet to yield go first, or two groups that spin could keep a third waiting for ever.
+            let unserved = oldest & !self.yielded;
             self.forget_age(self.enabled);
-            self.yielded = self.enabled & !oldest;
+            self.yielded = self.enabled & !if unserved != 0 { unserved } else { oldest };
         }
     }
 
