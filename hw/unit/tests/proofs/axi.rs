@@ -35,7 +35,7 @@ fn the_store_engine_keeps_the_axi_rules() {
         crosses_a_page(splitter),
         Fault("wlast_matches", "store_packer", "offered_last <= ends_burst", "offered_last <= 1'd1"),
         Fault("beats.held", "store_packer", "else if (beat_ready)", "else if (1'd1)"),
-        Fault("beats.held", "store", "awvalid = addresses_pop_valid", "awvalid = addresses_pop_valid & ~m_axi_bvalid"),
+        Fault("aw.held", "store", "awvalid = addresses_pop_valid", "awvalid = addresses_pop_valid & ~m_axi_bvalid"),
         Fault("awlen_matches", "store", "addresses_pop_data[39:32]", "8'd0"),
         is_unaligned(splitter),
     ];
