@@ -39,7 +39,7 @@ fn a_landing_has_room_for_all_that_was_booked() {
 fn an_induction_by_parts_fails_on_a_fifo_that_overflows() {
     let depth = 4;
     let mut design = export(fifo("fifo", 8, depth));
-    design.verilog = edit::seed(&design.verilog, "fifo", "push_ready = ~is_full", "push_ready = 1'd1");
+    design.verilog = edit::seed(&design.verilog, "fifo", "push_ready = ~is_full", "push_ready = ~is_full | showing");
     let proof = Proof { name: "fifo", design, constants: vec![("DEPTH", depth)], reach: 2 };
     assert_ne!(proof.not_inductive(), [""; 0]);
 }
