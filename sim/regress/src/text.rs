@@ -84,8 +84,9 @@ impl FromStr for Stream {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let words = |line| str::split(line, '#').next().unwrap_or_default().split_whitespace().collect::<Vec<_>>();
-        let all = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(words));
+        let all = (1..).zip(text.lines().map(words));
         let mut lines = all.filter(|(_, words)| !words.is_empty());
         let mut next = || lines.next().unwrap_or((text.lines().count() + 1, Vec::new()));
         parse(next(), version)?;

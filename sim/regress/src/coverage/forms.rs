@@ -81,7 +81,9 @@ fn moves(config: &Config) -> Vec<Form> {
     let shape = || {
         vec![
             flag("fewer rows than DIM", |it| tile_field(it.command, operand::RS2, tile::ROWS) < it.dim()),
-            flag("a ragged last block", |it| tile_field(it.command, operand::RS2, tile::COLUMNS) % it.dim() != 0),
+            flag("a ragged last block", |it| {
+                !tile_field(it.command, operand::RS2, tile::COLUMNS).is_multiple_of(it.dim())
+            }),
         ]
     };
     let wide = flag("several blocks", |it| tile_field(it.command, operand::RS2, tile::COLUMNS) > it.dim());

@@ -141,7 +141,9 @@ fn a_stream_must_wait_exactly_where_software_is_responsible() {
 fn bad_text_is_refused_with_its_line() {
     let edited =
         "\u{feff}# saved by an editor\r\nwarpmesh-stream 1\r\nconfig dim=4\r\n\r\ndata 4 4 0\r\n mmio flush 0 0";
-    assert_eq!(edited.parse().ok(), Some(parse("mmio 7 0 0").unwrap()));
+    for text in [edited, &edited.replace('\n', "")] {
+        assert_eq!(text.parse().ok(), Some(parse("mmio 7 0 0").unwrap()));
+    }
     assert_eq!(parse("fence\nmmio 128 0 0").unwrap_err(), "line 5: `128` is not a command");
     assert_eq!(parse("idle 1e9").unwrap_err(), "line 4: `1e9` is not a number from 0 to 100000");
     assert_eq!(parse("fence 2").unwrap_err(), "line 4: `fence 2` is not a step");
