@@ -103,9 +103,11 @@ fn works_on_any_cluster() {
     Kernel::new("virgo-fp32 cores=1 warps=1 lanes=1").check_many(20, 20);
     Kernel::new("virgo-fp32 cores=1 warps=1 lanes=32").check_many(80, 40);
     Kernel::new("virgo-fp32 cores=3 warps=5 lanes=3").check_many(80, 40);
+    if is_long() {
+        clusters_give_the_same_bits();
+    }
 }
 
-#[test]
 fn clusters_give_the_same_bits() {
     let kernels = [1, 3].map(|clusters| Kernel::new(&format!("virgo-fp32 cores=2 warps=3 clusters={clusters}")));
     for (length, causal) in [(5, false), (100, false), (230, true)] {
