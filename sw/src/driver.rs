@@ -127,7 +127,8 @@ impl<'a> Build<'a> {
 
     fn user_flags(&self) -> Vec<OsString> {
         let Options { optimization, defines, include_dirs, flags, .. } = self.options;
-        let mut all = vec![format!("-O{optimization}").into()];
+        // A tail call into the C library would leave a finding there without the user's line.
+        let mut all = vec![format!("-O{optimization}").into(), "-fno-optimize-sibling-calls".into()];
         all.extend(defines.iter().map(|text| format!("-D{text}").into()));
         all.extend(include_dirs.iter().flat_map(|folder| ["-I".into(), as_operand(folder).into()]));
         all.extend(flags.iter().map(OsString::from));

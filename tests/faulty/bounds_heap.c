@@ -3,7 +3,8 @@
 #include "faulty.h"
 
 static void task(void) {
-  volatile int *const values = malloc(FIXED ? 1000 * sizeof(int) : 1000);
-  values[999] = 1; // <- out-of-bounds
+  const volatile size_t length = 1000;
+  volatile int *const values = malloc(FIXED ? length * sizeof(int) : length);
+  values[length - 1] = 1; // <- out-of-bounds
 }
 ON_ONE_THREAD(task)

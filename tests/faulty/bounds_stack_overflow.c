@@ -4,6 +4,6 @@
 
 static void task(void) {
   volatile float tile[FIXED ? 1024 : 4096];
-  tile[vx_warp_id()] = 1; // <- out-of-bounds
+  tile[vx_warp_id()] += 1; // <- out-of-bounds
 }
 ON_ONE_THREAD(task)

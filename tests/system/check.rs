@@ -96,8 +96,9 @@ fn judge(folder: &Folder, source: &str, build: &str) {
 /// Goes on after a failure, so that one run names them all.
 fn judge_all(prefix: &str) {
     let (folder, mut failures) = (with_tests(), Vec::new());
-    for source in sources("tests/faulty", prefix) {
-        for build in &BUILDS[..if is_long() { BUILDS.len() } else { 1 }] {
+    for (index, source) in sources("tests/faulty", prefix).into_iter().enumerate() {
+        // GCC takes half the time.
+        for build in if is_long() { &BUILDS } else { &BUILDS[usize::from(index % 10 != 1)..][..1] } {
             if std::panic::catch_unwind(|| judge(&folder, &source, build)).is_err() {
                 failures.push(format!("{source} {build}"));
             }
@@ -142,27 +143,25 @@ fn sound_idioms_draw_no_finding() {
     for source in sources("tests/faulty/correct", "") {
         for (seed, build) in BUILDS.into_iter().enumerate() {
             let shuffle = if seed % 3 == 0 { String::new() } else { format!("--shuffle --seed {seed}") };
-            is_clean(&folder, &format!("run {source} {build} {shuffle} --engine model"));
+            is_clean(&folder, &format!("run {source} {build} {shuffle} --engine model --max-cycles 2e7"));
         }
     }
 }
 
+/// The kernels' own tests run under the checker too, on every preset. These add the memory that the commands declare.
 #[test]
 fn the_bundled_gemm_draws_no_finding() {
     let folder = Folder::with("bias.npy", Matrix::from_fn(1, 83, |_, column| column as f64).npy("<f4"));
-    let presets = ["virgo-fp32", "virgo-fp16", "virgo-attention", "gemmini-int8", "fpga-small"];
-    for (index, preset) in presets.into_iter().enumerate() {
+    let presets = ["virgo-fp32", "gemmini-int8", "virgo-fp16", "virgo-attention", "fpga-small"];
+    for preset in &presets[..if is_long() { presets.len() } else { 1 }] {
         let activation = if preset.starts_with("virgo") { "swish" } else { "relu" };
         let choices = ["--bias bias.npy", "--transpose-a", "--transpose-b", &format!("--activation {activation}")];
-        let sets = if is_long() { Vec::from_iter(0..16) } else { vec![15 - index] };
-        for set in sets {
+        for set in if is_long() { 0..16 } else { 15..16 } {
             let options: Vec<_> = (0..choices.len()).filter(|it| set >> it & 1 != 0).map(|it| choices[it]).collect();
-            let clusters = [1, 2, 1, 8][set % 4];
-            let machine = format!("--config {preset} --set clusters={clusters} --engine model");
+            let machine = format!("--config {preset} --set clusters={} --engine model", [2, 1, 8][set % 3]);
             is_clean(&folder, &format!("gemm 141x83x77 {machine} {}", options.join(" ")));
         }
     }
-    is_clean(&folder, "gemm 70x70x70 --activation swish");
 }
 
 #[test]
@@ -177,7 +176,8 @@ fn the_bundled_attention_draws_no_finding() {
 fn the_virgo_kernels_defects_are_found() {
     let Some(folder) = with_kernel() else { return };
     for (compiler, engine) in [("clang", "rtl"), ("gcc", "model")] {
-        let run = format!("run virgo_gemm.cpp --compiler {compiler}");
+        folder.warpmesh(&format!("cc virgo_gemm.cpp --compiler {compiler} -o {compiler}.elf")).succeeds();
+        let run = format!("run {compiler}.elf");
         let findings = check(&folder, &format!("{run} --gemm 128x128x128 --engine {engine}"));
         let has = |kind: &str, lines: &[usize], words: &str| {
             let is_it = |it: &Finding| it.kind == kind && lines.iter().all(|line| it.lines().contains(line));

@@ -75,8 +75,8 @@ impl<'a> Checker<'a> {
 
     fn follow(&mut self, event: &CoreEvent) {
         match event {
-            &CoreEvent::Access { ref site, kind, bytes, release, value, ref addresses, .. } => {
-                self.access(&Access { site, kind, bytes, release, value, addresses });
+            &CoreEvent::Access { ref site, kind, bytes, release, value, repeats, ref addresses, .. } => {
+                self.access(&Access { site, kind, bytes, release, value, repeats, addresses });
             }
             CoreEvent::StackPointer { site, values } => {
                 let first = self.order.lane_0(site);

@@ -125,7 +125,8 @@ impl Checker<'_> {
                  {from} and {to}"
             ),
             () if !is_command && from == to => {
-                "give each thread its own element, or let only one write it, or use an atomic or a lock".into()
+                let rounds = if wrote && writes { "" } else { "; in a loop, fence and pass a barrier in each round" };
+                format!("give each thread its own element, or use an atomic or a lock{rounds}")
             }
             () if wrote => format!("put `vx_fence()` and {barrier} between {from} and {to}"),
             () => format!(

@@ -10,7 +10,7 @@ use crate::Checker;
 use crate::clock::View;
 use crate::findings::Trouble;
 use crate::layout::{CLUSTER_STRIDE, Stray};
-use crate::order::Fenced;
+use crate::order::{Fenced, members};
 use crate::origins::{Manner, OriginId};
 use crate::shadow::{Cell, Stamp, WORD_BYTES, words};
 
@@ -22,10 +22,19 @@ pub struct Access<'a> {
     pub release: bool,
     /// What the lowest lane stores.
     pub value: u32,
+    /// The lanes that store what the lane before them does.
+    pub repeats: u32,
     pub addresses: &'a PerLane,
 }
 
 impl Access<'_> {
+    /// The lanes that only make the store of the lane before them again.
+    fn echoes(&self) -> u32 {
+        let pairs = members(self.site.lanes).zip(members(self.site.lanes).skip(1));
+        let alike = pairs.filter(|&(before, lane)| self.addresses[before as usize] == self.addresses[lane as usize]);
+        alike.fold(0, |set, (_, lane)| set | 1 << lane) & self.repeats
+    }
+
     /// Whether an access to the print buffer could be part of printing.
     fn may_print(&self) -> bool {
         let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
@@ -49,9 +58,10 @@ impl Checker<'_> {
     pub(crate) fn access(&mut self, access: &Access) {
         let &Access { site, kind, bytes, .. } = access;
         let (first, leader) = (self.order.lane_0(site), self.order.leader(site));
+        let echoes = if access.repeats == 0 { 0 } else { access.echoes() };
         let (manner, lanes) = match kind {
             AccessKind::Load => (Manner::Read, site.lanes),
-            AccessKind::Store => (self.store_manner(site, access.addresses[leader - first]), site.lanes),
+            AccessKind::Store => (self.store_manner(site, access.addresses[leader - first]), site.lanes & !echoes),
             AccessKind::LoadReserved => (Manner::AtomicRead, site.lanes),
             AccessKind::StoreConditional { succeeded } => (Manner::AtomicWrite, succeeded),
             AccessKind::Amo => (Manner::AtomicWrite, site.lanes),
@@ -98,6 +108,9 @@ impl Checker<'_> {
             if stray.is_some() || !parts.all(|(at, bytes)| self.shadow.cells(at, bytes).iter_mut().all(ordinary)) {
                 self.access_in_full(access, stamp, address, stray);
             }
+        }
+        if echoes != 0 {
+            self.order.meet(site);
         }
     }
 

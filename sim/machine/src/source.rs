@@ -20,6 +20,9 @@ const LIBRARY_FOLDERS: [&str; 3] = ["/newlib/lib", "/picocrt/", "/libgcc/"];
 /// Calls in the user's own code that a [`Place`] keeps.
 const KEPT_CALLS: usize = 2;
 
+/// How far before an instruction with no line to look for one.
+const LOOK_BACK_BYTES: u32 = 64;
+
 pub(crate) type Bytes<'a> = EndianSlice<'a, LittleEndian>;
 
 /// A program's debug information. If that is absent or unreadable, the symbol table serves.
@@ -62,10 +65,18 @@ impl<'a> Sources<'a> {
     /// Follows inlined frames, and then calls, out to the first line that is not a library's.
     pub fn place(&self, site: &Site) -> Place {
         let calls = site.callers.into_iter().take_while(|&call| call != 0);
-        let frames: Vec<_> = [site.pc].into_iter().chain(calls).flat_map(|pc| self.frames(pc)).collect();
+        let mut frames: Vec<_> = [site.pc].into_iter().chain(calls).flat_map(|pc| self.frames(pc)).collect();
+        if frames[0].location.is_none() {
+            // An instruction that the compiler made out of several has no line. A debugger too gives it the one before.
+            let before = (2..=LOOK_BACK_BYTES).step_by(2).map(|back| self.frames(site.pc.wrapping_sub(back)).remove(0));
+            frames[0].location = before.filter(|it| it.function == frames[0].function).find_map(|it| it.location);
+        }
         let is_users = |frame: &Frame| frame.location.as_ref().is_some_and(|it| !is_library(&it.file));
         let is_known = |frame: &Frame| frame.location.is_some();
-        let shown = frames.iter().position(is_users).or_else(|| frames.iter().position(is_known)).unwrap_or(0);
+        // The libraries have debug information, so a function without any is the user's too.
+        let is_bare = |frame: &Frame| frame.function.is_some() && frame.location.is_none();
+        let first = |test: &dyn Fn(&Frame) -> bool| frames.iter().position(test);
+        let shown = first(&is_users).or_else(|| first(&is_bare)).or_else(|| first(&is_known)).unwrap_or(0);
         let calls = frames[shown + 1..].iter().take_while(|it| is_users(it)).filter_map(|it| it.location.clone());
         Place {
             pc: site.pc,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use warpmesh_check::{Area, Checker};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
 use warpmesh_isa::settings::Settings;
@@ -62,6 +63,14 @@ pub fn run_to_any_end(machine: &mut Machine) -> (Outcome, String) {
     (outcome, String::from_utf8(console).unwrap())
 }
 
+/// The same under `--check`, for a program that owns `areas` besides its image.
+pub fn run_checked(machine: &mut Machine, config: &Config, program: &Program, areas: &[Area]) -> (Outcome, String) {
+    let (mut console, mut checker) = (Vec::new(), Checker::new(config, program, areas));
+    let mut outcome = machine.run(RunOptions::new(&mut console).max_cycles(MAX_CYCLES).observer(&mut checker)).unwrap();
+    checker.finish(&mut outcome);
+    (outcome, String::from_utf8(console).unwrap())
+}
+
 /// Runs a program that must end without a finding.
 #[track_caller]
 pub fn run(machine: &mut Machine) -> (Outcome, String) {
@@ -113,7 +122,9 @@ impl Arena {
         let mut machine = load(config, program);
         machine.write(OPERAND_A, &self.0).unwrap();
         machine.write(ARGUMENTS, arguments).unwrap();
-        let (outcome, console) = run(&mut machine);
+        let (outcome, console) =
+            run_checked(&mut machine, config, program, &[Area::filled(OPERAND_A, self.0.len() as u32)]);
+        assert!(outcome.findings.is_empty(), "{case}\n{}", outcome.findings[0]);
         assert_eq!((outcome.exit_status, console.as_str()), (0, ""), "{case}");
         assert!(outcome.kernel_cycles < outcome.cycles, "no marks: {case}");
 

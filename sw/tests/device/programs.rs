@@ -8,7 +8,7 @@ use warpmesh_sw::Compiler::{Clang, Gcc};
 use warpmesh_sw::Optimization::{O0, O2};
 use warpmesh_sw::{Compiler, Optimization, compile, is_source};
 
-use crate::harness::{clean, in_repository, is_long, load, machine, run_to_any_end, strict};
+use crate::harness::{clean, in_repository, is_long, load, machine, run_checked, strict};
 
 const BUILDS: [(Compiler, Optimization); 4] = [(Clang, O0), (Clang, O2), (Gcc, O0), (Gcc, O2)];
 
@@ -67,7 +67,7 @@ fn check(
 ) {
     let (config, target) = machine(description);
     let program = clean(compile(&config, &[source], &strict(compiler, optimization, target)));
-    let (outcome, console) = run_to_any_end(&mut load(&config, &program));
+    let (outcome, console) = run_checked(&mut load(&config, &program), &config, &program, &[]);
     let found: Vec<&str> = outcome.findings.iter().map(|finding| finding.kind.into()).collect();
     assert!(found == findings, "{}: {:?} after printing:\n{console}", source.display(), outcome.findings);
     let expected = fs::read_to_string(source.with_extension("expected")).unwrap();
