@@ -10,7 +10,7 @@ use warpmesh_qualify::{
     Coverage, Draw, EXCLUSIONS, MACHINES, Machine, Mutant, SURVIVORS, Score, Suite, Trial, try_mutants,
 };
 
-const STREAMS: NonZero<u64> = NonZero::new(200).unwrap();
+const STREAMS: NonZero<u64> = NonZero::new(400).unwrap();
 const MUTANTS: u16 = 100;
 
 /// Measures how good the hardware's regression suite is.

@@ -64,7 +64,12 @@ impl Coverage {
     }
 
     /// Builds `design` with counters, has `test` run it, and adds its points under the name `machine`.
-    pub fn measure(&mut self, machine: &str, design: &Design, test: impl FnOnce(&Library) -> Result<()>) -> Result<()> {
+    pub fn measure<T>(
+        &mut self,
+        machine: &str,
+        design: &Design,
+        test: impl FnOnce(&Library) -> Result<T>,
+    ) -> Result<()> {
         let (Shadowed { verilog, constructs }, mut design) = (Shadowed::new(&design.verilog)?, design.clone());
         design.verilog = verilog;
         let library = Builder::default().quick(true).probed(true).covered(true).build(&design)?;

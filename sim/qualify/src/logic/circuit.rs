@@ -6,7 +6,7 @@ use std::ops::Not;
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, lbool};
 
 /// Conflicts after which the solver gives up. Counting them, rather than time, makes runs repeat.
-const PATIENCE: u32 = 2000;
+const PATIENCE: u32 = 300;
 
 /// A node's index, with a bit below it that inverts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -16,7 +16,6 @@ use crate::suite::{Machine, Suite, in_parallel};
 
 /// What became of one mutant.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Trial {
     /// The name of the machine.
     pub machine: &'static str,
@@ -24,6 +23,9 @@ pub struct Trial {
     pub mutant: Mutant,
     /// The first case that failed, and how. Nothing if the mutant survived.
     pub catch: Option<String>,
+    /// It survived, but some case took another number of cycles than on the original. That is no catch, since the
+    /// suite has no original to compare with.
+    pub moves_cycles: bool,
 }
 
 /// Runs the suite on each mutant of `draw` that `wanted` accepts, and tells `progress` of each as it ends. It is an
@@ -36,11 +38,14 @@ pub fn try_mutants(
     progress: impl Fn(&Trial) + Sync,
 ) -> Result<Vec<Trial>> {
     let library = Builder::default().quick(true).probed(true).build(&draw.design(&machine.design()))?;
-    suite.pass(&library.tied(INPUT, 0)).with_context(|| format!("{} fails with no mutant selected", machine.name))?;
+    let original = suite
+        .pass(&library.tied(INPUT, 0))
+        .with_context(|| format!("{} fails with no mutant selected", machine.name))?;
     let numbered: Vec<_> = (1..).zip(&draw.mutants).filter(|(_, mutant)| wanted(mutant)).collect();
     let try_one = |&(number, mutant): &(u64, &Mutant)| {
-        let catch = suite.first_failure(&library.tied(INPUT, number))?;
-        let trial = Trial { machine: machine.name, mutant: mutant.clone(), catch };
+        let result = suite.run(&library.tied(INPUT, number))?;
+        let moves_cycles = result.as_ref().is_ok_and(|cycles| *cycles != original);
+        let trial = Trial { machine: machine.name, mutant: mutant.clone(), catch: result.err(), moves_cycles };
         progress(&trial);
         Ok(trial)
     };

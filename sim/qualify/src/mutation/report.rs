@@ -87,8 +87,10 @@ impl Score {
 }
 
 impl Explanation {
-    fn explains(&self, Trial { mutant, .. }: &Trial) -> bool {
+    /// A mutant that was seen to move cycles is not equivalent, whatever is written.
+    fn explains(&self, Trial { mutant, moves_cycles, .. }: &Trial) -> bool {
         [&self.module, &self.signal, &self.change] == [&mutant.module, &mutant.signal, &mutant.change]
+            && !(*moves_cycles && self.verdict == Verdict::Equivalent)
     }
 }
 
@@ -99,6 +101,7 @@ impl fmt::Display for Score {
             writeln!(f, "  - {:.200}\n  + {:.200}", mutant.before, mutant.after)?;
             match self.explanation(trial) {
                 Some(Explanation { verdict, reason, .. }) => writeln!(f, "  {verdict:?}: {}\n", reason.trim())?,
+                None if trial.moves_cycles => writeln!(f, "  NOT EXPLAINED; it moves cycles\n")?,
                 None => writeln!(f, "  NOT EXPLAINED\n")?,
             }
         }

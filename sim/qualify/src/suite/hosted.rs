@@ -19,8 +19,8 @@ use super::host::{Host, WHOLE_WORD, Write};
 const READABLE: [u32; 6] =
     [register::BUSY, register::OCCUPANCY, register::STATUS, register::ERROR, register::ERROR_INDEX, register::IDENTITY];
 
-/// Whether the stream passes, or how it fails.
-pub fn check(library: &Library, stream: &Stream) -> Result<Result<(), String>, Error> {
+/// The cycles that the stream took, or how it failed.
+pub fn check(library: &Library, stream: &Stream) -> Result<Result<u64, String>, Error> {
     let (mut stream, mut options) = (stream.clone(), Options::default());
     let (seed, config) = (stream.data.seed, stream.config.clone());
     let mut random = fastrand::Rng::with_seed(seed);
@@ -33,11 +33,12 @@ pub fn check(library: &Library, stream: &Stream) -> Result<Result<(), String>, E
     if let Err(failure) = compare(&stream, &mut model, &mut unit) {
         return Ok(Err(failure.to_string()));
     }
+    let sim = unit.engine.rtl.simulation();
     match (unit.bytes(), model.bytes()) {
         (found, expected) if config.features.counters && found != expected => {
             Ok(Err(format!("it counts {found:?} bytes read and written, and the reference {expected:?}")))
         }
-        _ => Ok(check_attributes(unit.engine.rtl.simulation())),
+        _ => Ok(check_attributes(sim).map(|()| sim.cycle())),
     }
 }
 

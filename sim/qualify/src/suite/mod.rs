@@ -12,7 +12,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result};
 use warpmesh_cosim::{Library, Options};
 use warpmesh_isa::{Config, Violation};
 use warpmesh_regress::{Commands, Stream, check, generate, numbered, provoke};
@@ -57,32 +57,29 @@ impl Suite {
     }
 
     /// Runs every case, on all cores, and is an error unless they all pass. `library` holds the configuration's
-    /// design, built with its probes.
-    pub fn pass(&self, library: &Library) -> Result<()> {
-        for failure in in_parallel(&self.cases, |case| case.failure(library)) {
-            if let Some(failure) = failure? {
-                bail!(failure);
-            }
-        }
-        Ok(())
+    /// design, built with its probes. Returns the cycles that each case took.
+    pub fn pass(&self, library: &Library) -> Result<Vec<u64>> {
+        in_parallel(&self.cases, |case| case.run(library)?.map_err(Error::msg)).into_iter().collect()
     }
 
-    /// Runs the cases until one fails, and says which and how.
-    pub fn first_failure(&self, library: &Library) -> Result<Option<String>> {
-        self.cases.iter().find_map(|case| case.failure(library).transpose()).transpose()
+    /// Runs the cases in order. Returns the cycles that each took, or which was the first to fail and how.
+    pub fn run(&self, library: &Library) -> Result<Result<Vec<u64>, String>> {
+        self.cases.iter().map(|case| case.run(library)).collect()
     }
 }
 
 impl Case {
-    /// An error here is the tools' fault, and says nothing about the design.
-    fn failure(&self, library: &Library) -> Result<Option<String>> {
+    /// The outer error is the tools' fault, and says nothing about the design.
+    fn run(&self, library: &Library) -> Result<Result<u64, String>> {
         let run = || match self.is_hosted {
             true => hosted::check(library, &self.stream),
-            false => Ok(check(library, &self.stream, Options::default())?.map(drop).map_err(|it| it.to_string())),
+            false => {
+                Ok(check(library, &self.stream, Options::default())?.map(|it| it.cycles).map_err(|it| it.to_string()))
+            }
         };
         // A bench may assert that a port holds a legal value, and that fails a test like anything else.
         let verdict = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Ok(Err("the bench panicked".into())))?;
-        Ok(verdict.err().map(|failure| format!("{}: {failure}", self.name)))
+        Ok(verdict.map_err(|failure| format!("{}: {failure}", self.name)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use warpmesh_cosim::{Builder, Library};
 use warpmesh_hdl::{Design, Direction, Port};
-use warpmesh_qualify::{Coverage, Draw, INPUT, Mutant, Share};
+use warpmesh_qualify::{Coverage, Draw, INPUT, Mutant, Score, Share, Trial};
 
 /// Every kind of construct that the export has. Some of it is redundant, and nothing reads `idle`.
 const TOY: &str = "\
@@ -120,7 +120,7 @@ fn coverage_lists_what_never_ran_and_holds_exclusions_to_account() {
     "#;
     let mut coverage = Coverage::new(exclusions).unwrap();
     let toy = toy(&TOY.replace("if (1'd1)", "if (|b)"));
-    let run = |limit| move |library: &Library| Ok(drop(behaviour(library, limit)));
+    let run = |limit| move |library: &Library| Ok(behaviour(library, limit));
     coverage.measure("low", &toy, run(2)).unwrap();
     let stale = "the exclusion of `b == 3'd0` matches nothing in z";
     let missed = "nothing runs or excludes toy.z: if (a == 3'd2) && (|a)";
@@ -129,4 +129,28 @@ fn coverage_lists_what_never_ran_and_holds_exclusions_to_account() {
 
     coverage.measure("all", &toy, run(8)).unwrap();
     assert_eq!(coverage.covered(), Share { part: 8, whole: 9 });
+}
+
+#[test]
+fn a_score_believes_an_explanation_only_as_far_as_the_trials_allow() {
+    let mutants = Draw::new(&toy(TOY), 0, 4).unwrap().mutants;
+    let explain = |it: &Mutant| {
+        let names = format!("module = {:?}\nsignal = {:?}\nchange = {:?}", it.module, it.signal, it.change);
+        format!("[[survivor]]\n{names}\nverdict = 'equivalent'\nreason = 'Trust me.'\n")
+    };
+    let trial = |(mutant, (catch, moves_cycles)): (&Mutant, (Option<&str>, bool))| Trial {
+        machine: "toy",
+        mutant: mutant.clone(),
+        catch: catch.map(Into::into),
+        moves_cycles,
+    };
+    let trials = mutants.iter().zip([(None, false), (None, true), (Some("wrong"), false), (None, false)]).map(trial);
+    let score = Score::new(trials.collect(), &mutants[..3].iter().map(explain).collect::<String>()).unwrap();
+    assert_eq!(score.caught(), Share { part: 1, whole: 4 });
+
+    let names = names(&mutants);
+    let mut expected = vec!["1 of 3 (33.3 %) is short of 95 %".to_owned()];
+    expected.extend([1, 3].map(|index| format!("nothing explains {}", names[index])));
+    expected.extend([1, 2].map(|index| format!("no survivor is {}", names[index])));
+    assert_eq!(score.complaints(), expected);
 }

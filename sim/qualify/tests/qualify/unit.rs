@@ -31,8 +31,9 @@ fn a_few_streams_catch_most_mutants_and_no_void_change() {
 
     let library = Builder::default().quick(true).probed(true).build(&draw.design(&machine.design())).unwrap();
     let suite = Suite::new(&machine.config(), 2);
+    let original = suite.pass(&library).unwrap();
     for (number, void) in (draw.mutants.len() as u64 + 1..).zip(&draw.void) {
-        assert_eq!(suite.first_failure(&library.tied(INPUT, number)).unwrap(), None, "{void:#?}");
+        assert_eq!(suite.run(&library.tied(INPUT, number)).unwrap().as_ref(), Ok(&original), "{void:#?}");
     }
 }
 
