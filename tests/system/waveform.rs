@@ -124,3 +124,17 @@ fn a_run_that_fails_still_leaves_its_waveform() {
     let waves = Waves::read(&folder.read("w.vcd"));
     assert_eq!((waves.at("cluster.ports.cycle", u64::MAX), waves.at("TOP.warpmesh.error", 99)), (99, 0));
 }
+
+#[test]
+fn each_cluster_has_its_own_scopes() {
+    let (waves, _) = record(&Folder::new(), "--set clusters=2 --set cores=1 --vcd-depth 1");
+    let taken = |cluster: u32| {
+        let (unit, cores) = (format!("TOP{cluster}.warpmesh"), format!("cluster{cluster}"));
+        let offers = &waves.changes[&waves.signals[&format!("{cores}.ports.reg_write_valid")]];
+        for (&cycle, &value) in offers {
+            assert_eq!(waves.at(&format!("{unit}.reg_write_valid"), cycle), value, "cluster {cluster}, cycle {cycle}");
+        }
+        waves.changes[&waves.signals[&format!("{cores}.core0.warp0.issue")]].clone()
+    };
+    assert_ne!(taken(0), taken(1));
+}
