@@ -149,7 +149,7 @@ impl Passes {
             u32::from(loads_weights) * dim
         };
         Self {
-            weights: u32::from(loads_weights) * dim << u32::from(weights.is_some_and(|it| it.transposed)),
+            weights: (u32::from(loads_weights) * dim) << u32::from(weights.is_some_and(|it| it.transposed)),
             rows,
             cycles: (rows + u32::from(has_one_row) * c.saturating_sub(1) * (stages.accumulator - 1)).max(least),
         }
