@@ -170,8 +170,11 @@ mod tests {
 
     use super::*;
 
-    /// Runs one round for each of `rounds`, calling it for each of three clusters in turn.
-    fn run(rounds: &[&dyn Fn(usize, &mut MainMemory)]) -> [u8; 4] {
+    /// What the cluster with this number does to its view of memory.
+    type Round<'a> = &'a dyn Fn(usize, &mut MainMemory);
+
+    /// Runs each of `rounds` for each of three clusters in turn.
+    fn run(rounds: &[Round]) -> [u8; 4] {
         let mut memory = MainMemory::default();
         memory.store(RAM_BASE, [9; 4]).unwrap();
         let mut interconnect = Interconnect::new(memory, 32);
