@@ -40,7 +40,6 @@ fn what_is_not_implemented_says_so() {
     refused(
         &Folder::new(),
         &[
-            ("synth --target ecp5", &["`synth` is not implemented"]),
             ("regress --count 0", &["at least 1"]),
             ("regress --vcd a.vcd", &["needs `--replay FILE`"]),
             ("opencl -- ls -l", &["`opencl` is not implemented"]),

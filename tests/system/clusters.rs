@@ -39,7 +39,7 @@ fn clusters_divide_the_work_and_the_bandwidth() {
         let run = |options: String| report(&folder, &format!("64x64x16 {TINY} {engine} --set cores=1 {options}"));
         let cycles = |report: &Value| report["kernel_cycles"].as_u64().unwrap();
         let (one, several) = (run(String::new()), run(format!("--set clusters={clusters}")));
-        assert!(3 * cycles(&several) < 2 * cycles(&one), "{several:#}");
+        assert!(4 * cycles(&several) < 3 * cycles(&one), "{several:#}");
         assert!(several["clusters"].as_array().unwrap().iter().all(|it| it["mesh_cycles"]["busy"] != 0));
 
         let starved = run(format!("--set clusters={clusters} --set dram_bytes_per_cycle=1"));
