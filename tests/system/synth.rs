@@ -60,7 +60,7 @@ fn a_tool_that_fails_is_quoted_and_the_old_report_is_kept() {
 }
 
 #[test]
-fn a_design_that_is_too_big_says_what_ran_out() {
+fn a_design_says_what_ran_out_unless_it_fits() {
     // This nextpnr fails if it is ever run.
     let folder = with_tool("exit 1");
     let too_big = |arguments: &str, shortage: &str| {
@@ -72,6 +72,9 @@ fn a_design_that_is_too_big_says_what_ran_out() {
     assert_eq!(report["shortages"][0]["resource"], "DSPs");
     assert_eq!([&report["luts"], &report["fmax_mhz"]], [&Value::Null; 2]);
     too_big(&format!("{SMALLEST} --set scratchpad_kib=256 --part lfe5u-25f"), "block RAMs, and the part has 56");
+    if is_long() {
+        the_unit_is_routed_with_its_memories_in_block_ram();
+    }
 }
 
 #[test]
@@ -95,23 +98,12 @@ fn a_signal_leaves_no_tool_and_no_file_behind() {
     }
 }
 
-/// Runs `synth`, in the long tier only, and checks what all reports have in common.
-fn synthesise(folder: &Folder, arguments: &str) -> Option<Value> {
-    if !is_long() {
-        println!("synthesis of the whole unit is left to `scripts/test --long`");
-        return None;
-    }
-    folder.warpmesh(&format!("synth {SMALLEST} --report report.json {arguments}")).ends(0, &["one PE"]);
+fn the_unit_is_routed_with_its_memories_in_block_ram() {
+    let (folder, sizes) = (Folder::new(), "--set scratchpad_kib=64 --set accumulator_kib=4");
+    folder.warpmesh(&format!("synth --target ecp5 {SMALLEST} {sizes} --report report.json")).ends(0, &["one PE"]);
     let report = folder.json("report.json");
     assert_eq!(report["pe"]["dsps"], 1);
     assert!(report["luts"].as_u64() > Some(1000) && report["ffs"].as_u64() > Some(1000));
-    Some(report)
-}
-
-#[test]
-fn the_unit_is_routed_with_its_memories_in_block_ram() {
-    let arguments = "--target ecp5 --set scratchpad_kib=64 --set accumulator_kib=4";
-    let Some(report) = synthesise(&Folder::new(), arguments) else { return };
     let blocks = report["blocks"].as_array().unwrap();
     for (name, least) in [("scratchpad", 32), ("accumulator", 2)] {
         assert!(blocks.iter().any(|block| block["name"] == name && block["brams"].as_u64() >= Some(least)), "{name}");

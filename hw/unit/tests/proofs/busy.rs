@@ -28,20 +28,22 @@ fn the_unit_is_at_rest_whenever_busy_is_clear() {
         Fault("only_running_jobs_end", "warpmesh", ".load_done(load_done)", ".load_done(store_done)"),
     ];
     check(&proof("busy", &config(), design, 20), Method::Induction(4), &faults);
+    if is_long() {
+        the_load_engine_is_at_rest_when_it_has_no_job();
+        the_execute_engine_is_at_rest_when_it_has_no_job();
+        the_store_engine_is_at_rest_when_it_has_no_job();
+    }
 }
 
 /// Checks an engine's contract for `reach` cycles, with the named FIFOs cut down to two words and their register.
 fn check_engine(name: &'static str, engine: fn(&Config) -> Module, fifos: &[&str], reach: u32, faults: &[Fault]) {
-    if is_long(name) {
-        let mut design = export(engine(&config()));
-        for fifo in fifos {
-            design.verilog = edit::resize_fifo(&design.verilog, fifo, 2);
-        }
-        check(&proof(name, &config(), design, reach), Method::Bounded, faults);
+    let mut design = export(engine(&config()));
+    for fifo in fifos {
+        design.verilog = edit::resize_fifo(&design.verilog, fifo, 2);
     }
+    check(&proof(name, &config(), design, reach), Method::Bounded, faults);
 }
 
-#[test]
 fn the_load_engine_is_at_rest_when_it_has_no_job() {
     let faults = [
         Fault("load_is_not_done", "load_segmenter", "in_last_row && is_last", "in_last_row"),
@@ -51,7 +53,6 @@ fn the_load_engine_is_at_rest_when_it_has_no_job() {
     check_engine("load_idle", load_engine, &["load_transfer_queue"], 17, &faults);
 }
 
-#[test]
 fn the_execute_engine_is_at_rest_when_it_has_no_job() {
     let faults = [
         Fault("execute_is_not_done", "execute_feeder", "pass[72] && is_last", "pass[72]"),
@@ -62,7 +63,6 @@ fn the_execute_engine_is_at_rest_when_it_has_no_job() {
     check_engine("execute_idle", execute_engine, &fifos, 21, &faults);
 }
 
-#[test]
 fn the_store_engine_is_at_rest_when_it_has_no_job() {
     let copies = "copied <= (scratchpad_write_valid & scratchpad_write_ready)";
     let faults = [

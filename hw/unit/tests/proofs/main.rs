@@ -43,19 +43,14 @@ fn proof(name: &'static str, config: &Config, design: Design, reach: u32) -> Pro
     Proof { name, design, constants, reach }
 }
 
-/// Whether to run the slow check `what`. If not, says so.
-fn is_long(what: &str) -> bool {
-    let long = std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1");
-    if !long {
-        eprintln!("SKIPPED {what}: scripts/test --long runs it");
-    }
-    long
+fn is_long() -> bool {
+    std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1")
 }
 
 /// Proves and covers, and seeds the first fault or, in a long run, each.
 fn check(proof: &Proof, method: Method, faults: &[Fault]) {
     proof.holds(method);
     proof.covers();
-    let count = if is_long(&format!("{}: every seeded fault but the first", proof.name)) { faults.len() } else { 1 };
+    let count = if is_long() { faults.len() } else { 1 };
     faults[..count].iter().for_each(|fault| proof.catches(fault));
 }
