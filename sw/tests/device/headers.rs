@@ -35,7 +35,8 @@ fn all_are_clean_in_both_languages_under_both_compilers() {
     let cluster = "#include \"gemmini_mmio.h\"\n#include <vx_print.h>\n#include <warpmesh/gemm.h>\n";
     let kernel = include_str!("../../device/kernels/gemm.c");
     let builds = Compiler::ALL.iter().flat_map(|&compiler| ["c", "cpp"].map(|extension| (compiler, extension)));
-    for (compiler, extension) in builds {
+    // Without `--long`, each compiler takes one language.
+    for (compiler, extension) in builds.step_by(if is_long() { 1 } else { 3 }) {
         for description in ["virgo-fp32", "virgo-fp16", "gemmini-int8", "virgo-fp32 element=bf16 load_scale=false"] {
             build_strictly(description, compiler, extension, &format!("{portable}{cluster}{kernel}"));
         }

@@ -39,7 +39,9 @@ fn check_all(build: usize) {
     sources.sort();
     assert!(!sources.is_empty());
     let mut failures = Vec::new();
-    for source in &sources {
+    // Without `--long`, each program meets each compiler and each level once.
+    let is_ours = |&(place, _): &(usize, _)| is_long() || (place + build + build / 2).is_multiple_of(2);
+    for (_, source) in sources.iter().enumerate().filter(is_ours) {
         let text = fs::read_to_string(source).unwrap();
         let said = |label| text.lines().filter_map(move |line| line.strip_prefix(label));
         let status = said("// status: ").next().map_or(0, |status| status.parse().unwrap());
@@ -49,7 +51,7 @@ fn check_all(build: usize) {
             machines.push("virgo-fp32");
         }
         for (index, description) in machines.into_iter().enumerate() {
-            let wanted = index == 0 || index % BUILDS.len() == build || is_long();
+            let wanted = index == 0 || index % 2 == build / 2 || is_long();
             if wanted && catch_unwind(|| check(source, description, BUILDS[build], status, &findings)).is_err() {
                 failures.push(format!("{} on {description}", source.file_name().unwrap().display()));
             }

@@ -90,23 +90,22 @@ fn assert_agrees(config: &Config, effort: u64) {
     assert!(estimated.abs_diff(measured) < measured / 4, "{estimated} cycles were estimated, and {measured} taken");
 }
 
+/// Declares a test for each list of machines. Without `--long`, the first of a list stands for the others.
 macro_rules! machines {
-    ($($test:ident: $words:expr,)*) => {$(
+    ($($test:ident: $list:expr,)*) => {$(
         #[test]
         fn $test() {
-            assert_agrees(&config($words), if is_long() { 3200 } else { 320 });
+            let (count, effort) = if is_long() { ($list.len(), 3200) } else { (1, 320) };
+            $list[..count].iter().for_each(|words| assert_agrees(&config(words), effort));
         }
     )*};
 }
 
 machines! {
-    virgo_fp32: "virgo-fp32",
-    virgo_fp16: "virgo-fp16",
-    virgo_attention: "virgo-attention",
-    gemmini_int8: "gemmini-int8",
-    fpga_small: "fpga-small",
-    fewest_parts: BARE,
-    every_part: FULL,
+    float_presets: ["virgo-fp32", "virgo-fp16", "virgo-attention"],
+    integer_presets: ["gemmini-int8", "fpga-small"],
+    fewest_parts: [BARE],
+    every_part: [FULL],
 }
 
 #[test]
