@@ -175,13 +175,6 @@ fn wrapped_row(config: &Config, command: Command) -> Option<(Memory, u32)> {
     let mut addresses = fields.into_iter().map(|it| command.get(it) as u32).filter(|&it| it != GARBAGE_ADDRESS);
     addresses.find_map(|address| {
         let memory = if local::ACCUMULATOR.is_set(address) { Memory::Accumulator } else { Memory::Scratchpad };
-        Some((memory, local::ROW.get(address) as u32)).filter(|(_, row)| *row >= rows_in(config, memory))
+        Some((memory, local::ROW.get(address) as u32)).filter(|(_, row)| *row >= memory.rows(config))
     })
-}
-
-pub fn rows_in(config: &Config, memory: Memory) -> u32 {
-    match memory {
-        Memory::Scratchpad => config.scratchpad_rows(),
-        Memory::Accumulator => config.accumulator_rows(),
-    }
 }

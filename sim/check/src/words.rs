@@ -5,7 +5,7 @@ use warpmesh_machine::{Finding, Issued, Place};
 use warpmesh_model::{Memory, Queue, Strides, Usage};
 
 use crate::Checker;
-use crate::commands::{Taken, rows_in};
+use crate::commands::Taken;
 use crate::findings::Trouble;
 use crate::layout::{Area, CLUSTER_STRIDE, Matrix, Stray, as_addressed};
 use crate::origins::OriginId;
@@ -57,7 +57,7 @@ impl Checker<'_> {
             }
             Trouble::Stray(by, _) => format!("{} of {object}", noun(by)),
             Trouble::WrappedRow(_, memory, row) => {
-                let (name, rows) = (name_memory(memory), rows_in(&self.config, memory));
+                let (name, rows) = (name_memory(memory), memory.rows(&self.config));
                 format!("{name} row {row} is past the last, {}, so the unit uses row {}", rows - 1, row % rows)
             }
             Trouble::Unwritten(by) => format!("{} of {object}, which nothing has written", noun(by)),

@@ -127,7 +127,11 @@ impl Model {
             Some(RegisterWrite { offset: register::CISC, value }) => self.expand(value).len(),
             Some(_) => 0,
         };
-        self.commands.len() + commands > COMMAND_QUEUE_DEPTH
+        !self.has_room_for(commands)
+    }
+
+    fn has_room_for(&self, commands: usize) -> bool {
+        self.commands.len() + commands <= COMMAND_QUEUE_DEPTH
     }
 
     fn status(&self) -> u32 {
@@ -155,7 +159,7 @@ impl Model {
 
     /// Returns the command's result, if there is room for it.
     fn issue(&mut self, command: Command) -> Option<u32> {
-        if self.commands.len() == COMMAND_QUEUE_DEPTH {
+        if !self.has_room_for(1) {
             return None;
         }
         self.commands.push_back(Queued::Command(command));
@@ -172,7 +176,7 @@ impl Model {
 
     fn issue_word(&mut self, word: u32) -> bool {
         let expansion = self.expand(word);
-        let fits = self.commands.len() + expansion.len() <= COMMAND_QUEUE_DEPTH;
+        let fits = self.has_room_for(expansion.len());
         if fits {
             self.commands.extend(expansion);
         }

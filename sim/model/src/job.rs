@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use warpmesh_isa::Config;
+
 /// One of the unit's two memories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
@@ -9,6 +11,16 @@ pub enum Memory {
     Scratchpad,
     /// Rows of sums.
     Accumulator,
+}
+
+impl Memory {
+    /// How many rows it has.
+    pub fn rows(self, config: &Config) -> u32 {
+        match self {
+            Self::Scratchpad => config.scratchpad_rows(),
+            Self::Accumulator => config.accumulator_rows(),
+        }
+    }
 }
 
 /// The in-order queue that a job waits in.

@@ -65,11 +65,6 @@ impl Pipeline {
         Pipelined { module: module.into(), latency }
     }
 
-    /// Gives the datapath an input `enable`, without which it stands still. It must have a register.
-    pub fn pauses(&mut self) {
-        self.module.add_enable();
-    }
-
     /// Adds an input port, and returns its value carried forward to the open step.
     pub fn input(&mut self, name: &str, width: usize) -> Net {
         let port = self.module.input(name, width);

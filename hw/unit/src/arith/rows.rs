@@ -54,7 +54,7 @@ pub fn row_widen(config: &Config) -> Module {
 /// binary32, rounded and saturated, and a NaN product gives 0.
 pub fn load_scaler(config: &Config) -> Pipelined {
     row(config, "scaler", depth(config), |p| {
-        p.pauses();
+        p.module.add_enable();
         let x = p.input("x", element_bits(config));
         match Format::of(config.element) {
             None => integer::scale(p, &x, x.width()),
@@ -69,7 +69,7 @@ pub fn load_scaler(config: &Config) -> Pipelined {
 /// neither a multiplier nor a `scale` port.
 pub fn readout(config: &Config) -> Pipelined {
     row(config, "readout", depth(config), |p| {
-        p.pauses();
+        p.module.add_enable();
         let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
         p.takes(3);
         let mut x = p.wire("rectified", relu(config, &enable, &x));
@@ -100,7 +100,7 @@ pub fn row_narrow(config: &Config) -> Pipelined {
 /// `y = x / 2^shift` on 32-bit lanes, rounded; `shift` has 5 bits. Integers then saturate to 20 bits.
 pub fn row_shift(config: &Config) -> Pipelined {
     row(config, "shift", depth(config), |p| {
-        p.pauses();
+        p.module.add_enable();
         let (x, places) = (p.input("x", SUM_BITS), p.input("shift", SHIFT_BITS));
         if config.element.is_float() {
             return Float::unpack(p, "x", Format::FP32, &x).halved(p, &places).round(p, "result", Format::FP32);

@@ -165,7 +165,7 @@ impl Loop<'_> {
         by_column: bool,
         place: impl Fn(u32) -> Option<u32>,
     ) -> Result<Blocks, Violation> {
-        let (dim, memory_rows) = (self.unit.config.dim, self.unit.rows_in(memory));
+        let (dim, memory_rows) = (self.unit.config.dim, memory.rows(&self.unit.config));
         let (rows, columns) = (self.length(down)?, self.length(across)?);
         let taken = rows.next_multiple_of(dim).saturating_mul(columns.div_ceil(dim));
         let first = place(taken).filter(|first| first.saturating_add(taken) <= memory_rows);

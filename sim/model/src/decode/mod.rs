@@ -75,23 +75,19 @@ impl Decoder {
         Ok(Vec::new())
     }
 
-    fn rows_in(&self, memory: Memory) -> u32 {
-        match memory {
-            Memory::Scratchpad => self.config.scratchpad_rows(),
-            Memory::Accumulator => self.config.accumulator_rows(),
-        }
-    }
-
     /// The memory and row that a local address names.
     fn locate(&self, address: u32) -> (Memory, u32) {
         let memory = if local::ACCUMULATOR.is_set(address) { Memory::Accumulator } else { Memory::Scratchpad };
-        (memory, local::ROW.get(address) as u32 % self.rows_in(memory))
+        (memory, local::ROW.get(address) as u32 % memory.rows(&self.config))
     }
 
     /// The job that does `work`, unless it would run past the end of a memory.
     fn bounded(&self, work: Work) -> Result<Job, Violation> {
         let job = Job::new(work);
-        require(job.rows().iter().all(|rows| rows.range.end <= self.rows_in(rows.memory)), Violation::RowsPastEnd)?;
+        require(
+            job.rows().iter().all(|rows| rows.range.end <= rows.memory.rows(&self.config)),
+            Violation::RowsPastEnd,
+        )?;
         Ok(job)
     }
 }

@@ -47,7 +47,7 @@ impl Places {
 impl Generator<'_> {
     /// The first of `length` rows. One choice in fifty is a row too far on to hold them all.
     pub(super) fn row(&mut self, memory: Memory, length: u32) -> u32 {
-        let (dim, rows) = (self.config.dim, self.rows_in(memory));
+        let (dim, rows) = (self.config.dim, memory.rows(self.config));
         let recent: Vec<_> = self.places.rows.iter().rev().filter(|it| it.memory == memory).take(RECENT).collect();
         let row = match self.rng.choice(recent).map(|it| it.range.clone()).filter(|_| self.rng.bool()) {
             // On it, or overlapping or missing either end by one row.
@@ -66,7 +66,7 @@ impl Generator<'_> {
 
     /// A local address for `length` rows, now and then with noise in the bits that do not select a row.
     pub(super) fn local(&mut self, memory: Memory, length: u32) -> u32 {
-        let unused_rows = local::ROW.max() as u32 & !(self.rows_in(memory) - 1);
+        let unused_rows = local::ROW.max() as u32 & !(memory.rows(self.config) - 1);
         let (base, ignored) = match memory {
             Memory::Scratchpad => (0, unused_rows | !(ACCUMULATOR | local::ROW.max() as u32)),
             Memory::Accumulator => (ACCUMULATOR, unused_rows),
@@ -110,12 +110,5 @@ impl Generator<'_> {
             _ => page + self.rng.u32(..PAGE_BYTES),
         };
         address & !(self.data.grain - 1)
-    }
-
-    fn rows_in(&self, memory: Memory) -> u32 {
-        match memory {
-            Memory::Scratchpad => self.config.scratchpad_rows(),
-            Memory::Accumulator => self.config.accumulator_rows(),
-        }
     }
 }
