@@ -166,7 +166,8 @@ fn the_bundled_gemm_draws_no_finding() {
 
 #[test]
 fn the_bundled_attention_draws_no_finding() {
-    let machines = ["virgo-attention", "virgo-fp16 --set clusters=2 --causal", "virgo-fp32 --set clusters=3 --shuffle"];
+    let machines =
+        ["virgo-attention", "virgo-attention --set clusters=2 --causal", "virgo-fp32 --set clusters=3 --shuffle"];
     for machine in &machines[..if is_long() { machines.len() } else { 1 }] {
         is_clean(&Folder::new(), &format!("attention 150x40 --config {machine} --engine model"));
     }
