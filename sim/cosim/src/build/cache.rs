@@ -46,7 +46,7 @@ pub(super) struct Claim<'a> {
     cache: &'a Cache,
     destination: PathBuf,
     work: tempfile::TempDir,
-    _lock: File,
+    _lock: Lock,
 }
 
 pub(super) enum Entry<'a> {
@@ -74,10 +74,10 @@ impl Cache {
             fs::create_dir_all(self.models.join("locks"))?;
             self.sweep(&work)?;
             let lock = self.lock_file(name)?;
-            match lock.try_lock() {
+            match lock.0.try_lock() {
                 Err(TryLockError::WouldBlock) => {
                     waiting();
-                    lock.lock()?;
+                    lock.0.lock()?;
                 }
                 other => other?,
             }
@@ -100,8 +100,8 @@ impl Cache {
         }
     }
 
-    fn lock_file(&self, name: &str) -> io::Result<File> {
-        File::options().create(true).append(true).open(self.models.join("locks").join(name))
+    fn lock_file(&self, name: &str) -> io::Result<Lock> {
+        File::options().create(true).append(true).open(self.models.join("locks").join(name)).map(Lock)
     }
 
     /// Removes what killed builders left. Whatever resists is tried again by the next build.
@@ -109,12 +109,21 @@ impl Cache {
         for folder in fs::read_dir(work)?.flatten() {
             if let Some((name, _)) = folder.file_name().to_string_lossy().rsplit_once('+')
                 && let Ok(lock) = self.lock_file(name)
-                && lock.try_lock().is_ok()
+                && lock.0.try_lock().is_ok()
             {
                 let _ = fs::remove_dir_all(folder.path());
             }
         }
         Ok(())
+    }
+}
+
+/// A lock file. Closing it would not free the lock while a child that another thread is starting has a copy.
+struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
     }
 }
 
