@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use warpmesh_isa::fields::{self, operand};
+use warpmesh_isa::map::{launch, mma};
 use warpmesh_isa::{CiscVersion, Config, ConfigKind, Element, Opcode, cisc, map};
 
 /// A C header under construction.
@@ -141,6 +142,19 @@ pub(crate) fn isa(config: &Config) -> String {
     header.section("The cores' own CSRs.");
     for (name, number) in map::csr::CONSTANTS {
         header.define(format_args!("WM_CSR_{name}"), format_args!("{number:#X}"));
+    }
+
+    header.section("Launches in work-groups, and `mma`.");
+    for (prefix, constants) in [
+        ("", launch::CONSTANTS),
+        ("CSR_", launch::csr::CONSTANTS),
+        ("KNL_", launch::metadata::CONSTANTS),
+        ("FUNCT_", launch::funct::CONSTANTS),
+        ("MMA_", mma::CONSTANTS),
+    ] {
+        for (name, value) in constants {
+            header.define(format_args!("WM_{prefix}{name}"), format_args!("{value:#X}"));
+        }
     }
 
     header.section("Offsets of the unit's registers.");

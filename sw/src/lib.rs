@@ -21,4 +21,6 @@ pub use driver::{Image, compile, is_source};
 pub use error::Error;
 pub use generate::gemmini_params;
 pub use options::{Compiler, Optimization, Options, Target};
+#[doc(hidden)]
+pub use toolchain::Toolchain;
 pub use tree::write_tree;

@@ -17,7 +17,8 @@ const GCC: &str = "riscv64-unknown-elf-gcc";
 const PICOLIBC: &str = "/usr/lib/picolibc/riscv64-unknown-elf";
 
 /// Everything outside this crate that a build uses.
-pub(crate) struct Toolchain {
+#[doc(hidden)]
+pub struct Toolchain {
     /// Compiles all three languages.
     pub compiler: PathBuf,
     /// LLD, or GCC as the driver of the GNU linker.

@@ -16,6 +16,9 @@ macro_rules! constants {
     };
 }
 
+pub mod launch;
+pub mod mma;
+
 constants! {
     /// First byte of main memory, where the image is linked.
     RAM_BASE = 0x8000_0000;
