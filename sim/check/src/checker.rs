@@ -8,6 +8,7 @@ use warpmesh_machine::{CoreEvent, Event, FindingKind, Interest, Observer, Outcom
 use crate::commands::Unit;
 use crate::findings::{Findings, Trouble};
 use crate::lanes::Access;
+use crate::launches::Launches;
 use crate::layout::{Area, Layout};
 use crate::order::{Fenced, Order};
 use crate::origins::{Manner, Origins};
@@ -19,8 +20,9 @@ const WRITES: u8 = 0b0001;
 /// Watches one run of a program, and gathers findings without ever stopping it.
 pub struct Checker<'a> {
     pub(crate) config: Config,
-    pub(crate) program: &'a Program,
-    pub(crate) sources: Sources<'a>,
+    /// The program, unless kernels are launched.
+    bare: Option<(&'a Program, Sources<'a>)>,
+    pub(crate) launches: Launches,
     pub(crate) layout: Layout,
     pub(crate) order: Order,
     pub(crate) origins: Origins,
@@ -37,11 +39,18 @@ impl<'a> Checker<'a> {
         if program.is_rv64() {
             (config.clusters, config.cores, config.warps, config.lanes) = (1, 1, 1, 1);
         }
+        let layout = Layout::new(&config, program, areas);
+        Self { bare: Some((program, Sources::new(program))), layout, ..Self::for_launches(&config) }
+    }
+
+    /// A checker for a [`warpmesh_machine::Device`], which must see all of that device's events.
+    pub fn for_launches(config: &Config) -> Self {
+        let (config, order) = (config.clone(), Order::new(config));
         Self {
-            program,
-            sources: Sources::new(program),
-            layout: Layout::new(&config, program, areas),
-            order: Order::new(&config),
+            bare: None,
+            launches: Launches::new(config.clusters * config.cores * config.warps, &order.blank),
+            layout: Layout::for_launches(&config),
+            order,
             origins: Origins::new(),
             shadow: Shadow::new(),
             units: (0..config.clusters).map(|_| Unit::new(&config)).collect(),
@@ -52,7 +61,7 @@ impl<'a> Checker<'a> {
 
     /// Adds what was found to the run's outcome, in the order found, ahead of any finding that ended the run.
     pub fn finish(mut self, outcome: &mut Outcome) {
-        let results = self.layout.areas.iter().filter(|it| it.is_result && outcome.is_success());
+        let results = self.layout.owned.areas.iter().filter(|it| it.is_result && outcome.is_success());
         for result in results.map(|it| it.range.clone()).collect::<Vec<_>>() {
             words(result.start, result.len() as u32).for_each(|(address, bytes)| self.read_result(address, bytes));
         }
@@ -69,6 +78,28 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Whether it watches launches.
+    #[inline]
+    pub(crate) fn is_device(&self) -> bool {
+        self.bare.is_none()
+    }
+
+    pub(crate) fn has_one_hart(&self) -> bool {
+        self.bare.as_ref().is_some_and(|(program, _)| program.is_rv64())
+    }
+
+    /// The program that origins know by this number.
+    pub(crate) fn program(&self, number: usize) -> &Program {
+        self.bare.as_ref().map_or_else(|| &self.launches.programs[number], |(program, _)| *program)
+    }
+
+    pub(crate) fn with_sources<T>(&self, program: usize, ask: impl FnOnce(&Sources) -> T) -> T {
+        match &self.bare {
+            Some((_, sources)) => ask(sources),
+            None => ask(&Sources::new(self.program(program))),
+        }
+    }
+
     pub(crate) fn cluster(&self, site: &Site) -> u32 {
         if self.units.len() == 1 { 0 } else { site.core / self.config.cores }
     }
@@ -76,6 +107,7 @@ impl<'a> Checker<'a> {
     fn follow(&mut self, event: &CoreEvent) {
         match event {
             &CoreEvent::Access { ref site, kind, bytes, release, value, repeats, ref addresses, .. } => {
+                self.enter_launch(site);
                 self.access(&Access { site, kind, bytes, release, value, repeats, addresses });
             }
             CoreEvent::StackPointer { site, values } => {
@@ -96,7 +128,7 @@ impl<'a> Checker<'a> {
             CoreEvent::WarpMask { site, .. } => self.order.see_stopped(site),
             CoreEvent::RegisterRead { site, offset, value } => self.read_register(site, *offset, *value),
             CoreEvent::RegisterWrite { site, offset, .. } => self.write_register(site, *offset),
-            _ => {}
+            _ => self.follow_group(event),
         }
     }
 }
@@ -106,7 +138,7 @@ impl Observer for Checker<'_> {
         match event {
             Event::Core(event) => self.follow(event),
             Event::Command { site, issued } => self.issue(site, *issued),
-            _ => {}
+            _ => self.follow_host(event),
         }
         Ok(())
     }

@@ -39,6 +39,11 @@ impl Clock {
         Self(vec![Known::default(); agents as usize].into())
     }
 
+    #[inline]
+    pub fn of(&self, agent: Agent) -> Known {
+        self.0[agent as usize]
+    }
+
     fn is(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
@@ -155,6 +160,12 @@ impl View {
             self.far.join(clock);
             self.learnt = clock.clone();
         }
+    }
+
+    /// Makes it a new thread's, which knows only `past` and whose time starts at `now`.
+    pub fn restart(&mut self, now: u32, past: &Clock) {
+        self.near.fill(Known::default());
+        (self.now, self.far, self.learnt) = (now, past.clone(), past.clone());
     }
 
     /// Takes a clock that this view has been added to.

@@ -112,7 +112,7 @@ impl Checker<'_> {
     }
 
     pub(crate) fn issue(&mut self, site: &Site, issued: Issued) {
-        if self.program.is_rv64() {
+        if self.has_one_hart() {
             // A RoCC command leaves the pipeline after the stores before it.
             self.order.complete(0);
         }

@@ -17,6 +17,14 @@ type Cure = (String, Option<Place>);
 impl Checker<'_> {
     pub(crate) fn cure(&self, trouble: Trouble, address: u32) -> Cure {
         let text = match trouble {
+            Trouble::Race(earlier, later) if self.is_device() => return (self.order_items(earlier, later), None),
+            Trouble::Stray(_, Stray::Unowned) if self.is_device() => {
+                "check the index against the buffer's size, and guard the work-items that only fill up the last group"
+            }
+            Trouble::Unwritten(_) if self.is_device() && address >= SHARED_BASE => {
+                "write it first, and pass a barrier: a work-group's local memory starts with no value"
+            }
+            Trouble::Unwritten(_) if self.is_device() => "write or fill the buffer before this kernel runs",
             Trouble::Race(earlier, later) if self.order.is_unit(earlier.agent()) => return self.wait(earlier, later),
             Trouble::Race(earlier, later) => return self.hand_over(earlier, later),
             Trouble::Stray(_, Stray::Overflow) => "make large arrays static or allocate them, or recurse less deeply",
@@ -63,6 +71,22 @@ impl Checker<'_> {
             (Some(here), Some(there)) => here.beside(there),
             (Some(here), None) => here.to_string(),
             (None, _) => format!("pc {:#010x}", self.origins.site(origin).pc),
+        }
+    }
+
+    /// Both accesses are work-items'.
+    fn order_items(&self, earlier: Stamp, later: Stamp) -> String {
+        let (from, to) = (self.line(earlier.origin(), later), self.line(later.origin(), earlier));
+        let own = "give each work-item its own element, or use an atomic";
+        match [earlier, later].map(|it| self.tenant_behind(it).map(|it| (it.launched.id, it.group))) {
+            [Some((first, _)), Some((second, _))] if first != second => {
+                "make one kernel wait for the other's event, or put both in one in-order queue".into()
+            }
+            [first, second] if first != second => {
+                format!("no barrier orders two work-groups: {own}, or use two kernels")
+            }
+            _ if from == to => format!("{own}; in a loop, pass a `barrier` in each round"),
+            _ => format!("put a `barrier` between {from} and {to}"),
         }
     }
 

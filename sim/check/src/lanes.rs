@@ -7,7 +7,6 @@ use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 use warpmesh_simt::{AccessKind, LoadIdiom, PerLane, Site};
 
 use crate::Checker;
-use crate::clock::View;
 use crate::findings::Trouble;
 use crate::layout::{CLUSTER_STRIDE, Stray};
 use crate::order::{Fenced, members};
@@ -43,17 +42,6 @@ impl Access<'_> {
     }
 }
 
-/// Whether a thread comes after an earlier access. `units` is the first agent that is one.
-#[inline]
-fn follows(view: &View, earlier: Stamp, wrote: bool, units: usize) -> bool {
-    let agent = earlier.agent();
-    if agent == view.me || earlier.time() == 0 {
-        return true;
-    }
-    let (known, may_linger) = (view.of(agent), agent as usize >= units || wrote && !view.shares_warp(agent));
-    earlier.time() <= if may_linger { known.done } else { known.issued }
-}
-
 impl Checker<'_> {
     pub(crate) fn access(&mut self, access: &Access) {
         let &Access { site, kind, bytes, .. } = access;
@@ -70,20 +58,23 @@ impl Checker<'_> {
             self.note_value(site, access.addresses[leader - first], access.value);
         }
         let origin = self.origins.number(site, manner);
-        let (units, shared_offset) = (self.order.threads.len(), self.cluster(site) * CLUSTER_STRIDE);
+        let (is_device, shared_offset) = (self.is_device(), self.cluster(site) * CLUSTER_STRIDE);
         for thread in self.order.group(&Site { lanes, ..*site }) {
             let mut address = access.addresses[thread - first];
-            if !(RAM_BASE..self.layout.print_buffer.end).contains(&address) {
+            // Nobody else may use a work-item's private memory, and the next on its thread takes it over.
+            let is_private = is_device && self.layout.stacks[thread].range.contains(&address);
+            if is_private || !(RAM_BASE..self.layout.print_buffer.end).contains(&address) {
                 continue;
             }
             let is_printed = address >= self.layout.print_buffer.start;
             address += if address >= SHARED_BASE { shared_offset } else { 0 };
-            let view = &self.order.threads[thread].view;
-            let stamp = Stamp::new(view.me, view.now, origin);
+            let me = &self.order.threads[thread];
+            let stamp = Stamp::new(me.view.me, me.view.now, origin);
+            let follows = |earlier, wrote| self.order.follows(me, earlier, wrote);
 
             let page = self.shadow.page(address, |first| self.layout.page(first));
             // The C library reads the last word of a string whole.
-            let owned = address..address + if manner.writes() { bytes } else { 1 };
+            let owned = address..address + if manner.writes() || is_device { bytes } else { 1 };
             let stray = match page.is_owned {
                 true => None,
                 false if is_printed => (!access.may_print()).then_some(Stray::PastShared),
@@ -95,9 +86,9 @@ impl Checker<'_> {
                 let has_data = cell.write == Stamp::NONE
                     || cell.write.time() != 0 && self.origins.manner(cell.write.origin()) != Manner::AtomicWrite;
                 match manner {
-                    _ if !follows(view, cell.write, true, units) => return false,
-                    Manner::Read if has_data => cell.note_read(stamp, |old| follows(view, old, false, units)),
-                    Manner::Write if cell.reads.iter().all(|it| follows(view, *it, false, units)) => {
+                    _ if !follows(cell.write, true) => return false,
+                    Manner::Read if has_data => cell.note_read(stamp, |old| follows(old, false)),
+                    Manner::Write if cell.reads.iter().all(|it| follows(*it, false)) => {
                         *cell = Cell::written(stamp);
                     }
                     _ => return false,
@@ -176,15 +167,16 @@ impl Checker<'_> {
     /// Lanes that issue an instruction together are in step, so what one knows of other warps and the unit serves all.
     fn is_ordered(&self, site: &Site, earlier: Stamp, wrote: bool, later: Stamp) -> bool {
         let threads = &self.order.threads;
-        let follows = |thread: usize| follows(&threads[thread].view, earlier, wrote, threads.len());
+        let follows = |thread: usize| self.order.follows(&threads[thread], earlier, wrote);
         let thread = later.agent() as usize;
         follows(thread) || !threads[thread].view.shares_warp(earlier.agent()) && self.order.group(site).any(follows)
     }
 
     /// Whether a core's read and a core's write are the two ends of a lock or a flag.
-    fn synchronize(&mut self, read: OriginId, write: OriginId) -> bool {
+    fn synchronize(&self, read: OriginId, write: OriginId) -> bool {
         let least = if self.origins.manner(write) == Manner::Write { LoadIdiom::Certain } else { LoadIdiom::Possible };
-        self.origins.idiom(read, self.program) >= least
+        let program = self.program(self.origins.program_of(read));
+        self.origins.idiom(read, program) >= least
     }
 
     /// Returns the write that the read races with.
@@ -201,8 +193,7 @@ impl Checker<'_> {
             self.order.acquire(word, thread);
             cell.write = if is_ordered { write } else { Stamp::SEEN };
         }
-        let (view, units) = (&self.order.threads[thread].view, self.order.threads.len());
-        cell.note_read(read, |old| follows(view, old, false, units));
+        cell.note_read(read, |old| self.order.follows(&self.order.threads[thread], old, false));
         (!is_ordered && !is_signal).then_some(write)
     }
 

@@ -4,6 +4,7 @@
 //! [`CLUSTER_STRIDE`] apart, so that an address names one byte.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{
@@ -25,6 +26,8 @@ pub struct Area {
     pub(crate) is_filled: bool,
     pub(crate) is_result: bool,
     pub(crate) matrix: Option<Matrix>,
+    /// What findings call it, if it is no matrix.
+    pub(crate) name: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +45,12 @@ impl Area {
 
     /// Bytes that must be written before they are read, unless the image or another area fills them.
     pub fn empty(address: u32, bytes: u32) -> Self {
-        Self { range: address..address.saturating_add(bytes), is_filled: false, is_result: false, matrix: None }
+        let range = address..address.saturating_add(bytes);
+        Self { range, is_filled: false, is_result: false, matrix: None, name: None }
+    }
+
+    pub(crate) fn named(name: String, bytes: &Range<u32>) -> Self {
+        Self { name: Some(name), ..Self::empty(bytes.start, bytes.len() as u32) }
     }
 
     /// An empty area of main memory that the host reads after the run, so that all of it must have been written.
@@ -86,11 +94,24 @@ impl Stack {
     }
 }
 
-pub struct Layout {
+/// The main memory that a program or a launch has been given.
+pub struct Owned {
     /// The image's segments, the arguments, and the host's areas.
     pub areas: Vec<Area>,
     /// The union of the areas, in ascending order.
-    owned: Vec<Range<u32>>,
+    union: Vec<Range<u32>>,
+}
+
+impl Owned {
+    pub fn new(areas: Vec<Area>) -> Rc<Self> {
+        Rc::new(Self { union: union(&areas), areas })
+    }
+}
+
+pub struct Layout {
+    /// Where kernels are launched, this is that of the access in hand, and says nothing of what has a value.
+    pub owned: Rc<Owned>,
+    is_device: bool,
     /// As far as it has been handed out.
     pub heap: Range<u32>,
     /// The C library's variable that holds the end of the heap.
@@ -112,17 +133,28 @@ impl Layout {
         let heap_break = symbol("sbrk").and(symbol("__heap_start")).and(symbol("brk"));
         let heap = heap_start..if heap_break.is_some() { heap_start } else { ARGUMENTS };
 
-        let stacks = if program.is_rv64() {
-            vec![Stack::new(symbol("__stack_limit").unwrap_or(0), symbol("__stack_top").unwrap_or(0))]
-        } else {
-            let tops = (0..config.clusters * config.threads()).map(|thread| STACK_TOP - thread * STACK_STRIDE);
-            tops.map(|top| Stack::new(top - STACK_STRIDE, top)).collect()
-        };
+        let owned = Owned::new([&image[..], &[Area::filled(ARGUMENTS, ARGUMENTS_BYTES)], given].concat());
+        let mut layout = Self { owned, is_device: false, heap, heap_break, ..Self::for_launches(config) };
+        if program.is_rv64() {
+            layout.stacks = vec![Stack::new(symbol("__stack_limit").unwrap_or(0), symbol("__stack_top").unwrap_or(0))];
+        }
+        layout
+    }
 
-        let areas = [&image[..], &[Area::filled(ARGUMENTS, ARGUMENTS_BYTES)], given].concat();
+    pub fn for_launches(config: &Config) -> Self {
+        let tops = (0..config.clusters * config.threads()).map(|thread| STACK_TOP - thread * STACK_STRIDE);
+        let stacks = tops.map(|top| Stack::new(top - STACK_STRIDE, top)).collect();
         let shared = SHARED_BASE..config.shared_end();
         let print_buffer = shared.end..shared.end + config.cores * PRINT_BYTES_PER_CORE;
-        Self { owned: union(&areas), areas, heap, heap_break, stacks, shared, print_buffer }
+        Self {
+            owned: Owned::new(Vec::new()),
+            is_device: true,
+            heap: 0..0,
+            heap_break: None,
+            stacks,
+            shared,
+            print_buffer,
+        }
     }
 
     /// The shadow of a page that nothing has touched.
@@ -133,20 +165,21 @@ impl Layout {
         let is_shared = self.shared.contains(&first);
         // The hart's stack is in its image, just above variables that an overflow would reach.
         let is_below_stack = self.stacks.len() == 1 && whole.start < self.stacks[0].range.start;
-        let mut page = Page::blank(is_shared || self.is_owned(&whole) && !is_below_stack);
+        let mut page = Page::blank(is_shared || !self.is_device && self.is_owned(&whole) && !is_below_stack);
         let mut paint = |range: &Range<u32>, write| {
             let words = (range.start.max(whole.start)..range.end.min(whole.end)).step_by(WORD_BYTES as usize);
             words.for_each(|word| *page.cell(word) = Cell::written(write));
         };
-        paint(&self.shared, Stamp::UNWRITTEN);
-        self.areas.iter().filter(|it| !it.is_filled).for_each(|it| paint(&it.range, Stamp::UNWRITTEN));
-        let filled = self.areas.iter().filter(|it| it.is_filled);
+        paint(if self.is_device { &whole } else { &self.shared }, Stamp::UNWRITTEN);
+        let areas = if self.is_device { &[] } else { &self.owned.areas[..] };
+        areas.iter().filter(|it| !it.is_filled).for_each(|it| paint(&it.range, Stamp::UNWRITTEN));
+        let filled = areas.iter().filter(|it| it.is_filled);
         filled.for_each(|it| paint(&(it.range.start / WORD_BYTES * WORD_BYTES..it.range.end), Stamp::NONE));
         page
     }
 
     pub fn is_owned(&self, bytes: &Range<u32>) -> bool {
-        let holder = self.owned.get(self.owned.partition_point(|it| it.end <= bytes.start));
+        let holder = self.owned.union.get(self.owned.union.partition_point(|it| it.end <= bytes.start));
         [holder, Some(&self.heap)].into_iter().flatten().any(|it| it.start <= bytes.start && bytes.end <= it.end)
     }
 

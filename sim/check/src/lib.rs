@@ -14,6 +14,7 @@ mod cure;
 mod findings;
 mod jobs;
 mod lanes;
+mod launches;
 mod layout;
 mod order;
 mod origins;

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use warpmesh_isa::Config;
-use warpmesh_simt::Site;
+use warpmesh_simt::{CoreEvent, Site};
 
 use crate::clock::{Agent, Clock, Known, Pool, View};
 use crate::origins::OriginId;
@@ -37,6 +37,8 @@ pub struct Signalled {
 pub struct Thread {
     pub view: View,
     pub fenced: Fenced,
+    /// Which of [`Order::groups`] it is in, if it is a work-item.
+    group: Option<usize>,
     /// The latest last. This and the rest serve only to suggest cures.
     pub barriers: [Stamp; KEPT_BARRIERS],
     pub signalled: Option<Signalled>,
@@ -50,7 +52,12 @@ pub struct Order {
     pub threads: Vec<Thread>,
     lanes: u32,
     warps: u32,
-    blank: Clock,
+    pub blank: Clock,
+    /// By agent: the time at which its present work-item started. What is earlier was another's.
+    born: Vec<u32>,
+    /// By cluster and slot: what a work-group has learnt from outside it. A thread's own clock does not serve for
+    /// earlier work-items, since to know of one would be to know of all that its thread has run before.
+    groups: Vec<Clock>,
     /// By unit and barrier: what those that have arrived know.
     gathering: HashMap<(Agent, u32), Pool>,
     /// What the barrier that opened last gives to each warp that leaves it.
@@ -80,6 +87,7 @@ impl Order {
         let thread = |me| Thread {
             view: View::new(me, config.lanes, threads + me / config.threads(), &blank),
             fenced: Fenced::No,
+            group: None,
             barriers: Default::default(),
             signalled: None,
             polled: 0,
@@ -89,6 +97,8 @@ impl Order {
             threads: (0..threads).map(thread).collect(),
             lanes: config.lanes,
             warps: config.warps,
+            born: vec![0; agents as usize],
+            groups: vec![blank.clone(); (threads / config.lanes) as usize],
             gathering: HashMap::default(),
             opened: blank.clone(),
             stopped: vec![Pool::new(&blank); (config.clusters * config.cores) as usize],
@@ -105,9 +115,28 @@ impl Order {
         members(site.lanes).map(move |lane| first + lane as usize)
     }
 
+    /// The site's warp, counted across all cores.
+    #[inline]
+    pub fn warp(&self, site: &Site) -> usize {
+        (site.core * self.warps + site.warp) as usize
+    }
+
     #[inline]
     pub fn lane_0(&self, site: &Site) -> usize {
-        ((site.core * self.warps + site.warp) * self.lanes) as usize
+        self.warp(site) * self.lanes as usize
+    }
+
+    /// Whether a thread comes after an earlier access.
+    #[inline]
+    pub fn follows(&self, thread: &Thread, earlier: Stamp, wrote: bool) -> bool {
+        let (agent, view) = (earlier.agent(), &thread.view);
+        let (known, may_linger) = match thread.group {
+            _ if earlier.time() == 0 => return true,
+            Some(group) if earlier.time() < self.born[agent as usize] => (self.groups[group].of(agent), wrote),
+            _ if agent == view.me => return true,
+            _ => (view.of(agent), self.is_unit(agent) || wrote && !view.shares_warp(agent)),
+        };
+        earlier.time() <= if may_linger { known.done } else { known.issued }
     }
 
     /// The lowest thread of a site.
@@ -192,6 +221,31 @@ impl Order {
         }
     }
 
+    /// Gives a warp new work-items, of the group in `slot`, which know only `past`. Returns their first time.
+    pub fn admit(&mut self, site: &Site, slot: u32, past: &Clock) -> u32 {
+        let (first, clusters) = (self.lane_0(site), self.born.len() - self.threads.len());
+        let (all, unit) = (self.threads.len(), self.threads[first].view.unit);
+        let group = (unit as usize - all) * self.groups.len() / clusters + slot as usize;
+        self.groups[group] = past.clone();
+        self.gathering.remove(&(unit, CoreEvent::FIRST_GROUP_BARRIER + slot));
+        let warp = &mut self.threads[first..first + self.lanes as usize];
+        let born = warp.iter().map(|thread| thread.view.now).fold(0, u32::max);
+        self.born[first..][..warp.len()].fill(born);
+        for thread in warp {
+            thread.view.restart(born, past);
+            (thread.fenced, thread.group) = (Fenced::No, Some(group));
+        }
+        born
+    }
+
+    /// Completes the accesses of a warp's work-items, and adds them to `left`.
+    pub fn vacate(&mut self, warp: usize, left: &mut Pool) {
+        for thread in warp * self.lanes as usize..(warp + 1) * self.lanes as usize {
+            self.complete(thread);
+            left.add(&self.threads[thread].view);
+        }
+    }
+
     /// Lanes have looked at which of their core's warps have stopped.
     pub fn see_stopped(&mut self, site: &Site) {
         self.group(site).for_each(|thread| self.threads[thread].view.learn(&self.stopped[site.core as usize].clock));
@@ -231,7 +285,9 @@ impl Order {
     pub fn acquire(&mut self, word: u32, thread: usize) {
         self.threads[thread].polled = word;
         if let Some(pool) = self.signals.get(&self.signal(word)) {
-            self.threads[thread].view.learn(&pool.clock);
+            let Thread { view, group, .. } = &mut self.threads[thread];
+            view.learn(&pool.clock);
+            group.iter().for_each(|&group| self.groups[group].join(&pool.clock));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Small numbers for the places in a program that access memory, so that a stamp can say where it was made.
 
+use std::cell::OnceCell;
+
 use foldhash::HashMap;
 use warpmesh_machine::Program;
 use warpmesh_simt::{LoadIdiom, Site};
@@ -55,14 +57,17 @@ struct Origin {
     pc: u32,
     callers: [u32; 8],
     manner: Manner,
+    program: usize,
 }
 
 /// Slots in the cache of recent origins, which is indexed by address.
 const RECENT: usize = 1 << 12;
 
 pub struct Origins {
+    /// The program of the sites that are being numbered. There are several only where kernels are launched.
+    pub program: usize,
     origins: Vec<Origin>,
-    idioms: Vec<Option<LoadIdiom>>,
+    idioms: Vec<OnceCell<LoadIdiom>>,
     numbers: HashMap<Origin, OriginId>,
     recent: Box<[OriginId]>,
 }
@@ -70,8 +75,9 @@ pub struct Origins {
 impl Origins {
     pub fn new() -> Self {
         Self {
-            origins: Manner::ALL.map(|manner| Origin { pc: 0, callers: [0; 8], manner }).into(),
-            idioms: vec![Some(LoadIdiom::Possible); Manner::ALL.len()],
+            program: 0,
+            origins: Manner::ALL.map(|manner| Origin { pc: 0, callers: [0; 8], manner, program: 0 }).into(),
+            idioms: vec![LoadIdiom::Possible.into(); Manner::ALL.len()],
             numbers: HashMap::default(),
             recent: vec![OriginId::default(); RECENT].into(),
         }
@@ -79,7 +85,8 @@ impl Origins {
 
     #[inline]
     pub fn number(&mut self, site: &Site, manner: Manner) -> OriginId {
-        let (origin, slot) = (Origin { pc: site.pc, callers: site.callers, manner }, site.pc as usize / 2 % RECENT);
+        let origin = Origin { pc: site.pc, callers: site.callers, manner, program: self.program };
+        let slot = site.pc as usize / 2 % RECENT;
         if self.origins[self.recent[slot].0 as usize] != origin {
             self.recent[slot] = self.look_up(origin);
         }
@@ -92,7 +99,7 @@ impl Origins {
         }
         *self.numbers.entry(origin).or_insert_with(|| {
             self.origins.push(origin);
-            self.idioms.push(None);
+            self.idioms.push(OnceCell::new());
             OriginId(self.origins.len() as u32 - 1)
         })
     }
@@ -102,6 +109,10 @@ impl Origins {
         self.origins[id.0 as usize].manner
     }
 
+    pub fn program_of(&self, id: OriginId) -> usize {
+        self.origins[id.0 as usize].program
+    }
+
     /// The instruction, with no thread.
     pub fn site(&self, id: OriginId) -> Site {
         let Origin { pc, callers, .. } = self.origins[id.0 as usize];
@@ -109,9 +120,9 @@ impl Origins {
     }
 
     /// Whether a core's read is there to synchronise.
-    pub fn idiom(&mut self, id: OriginId, program: &Program) -> LoadIdiom {
-        let Origin { pc, callers, manner } = self.origins[id.0 as usize];
-        *self.idioms[id.0 as usize].get_or_insert_with(|| match manner {
+    pub fn idiom(&self, id: OriginId, program: &Program) -> LoadIdiom {
+        let Origin { pc, callers, manner, .. } = self.origins[id.0 as usize];
+        *self.idioms[id.0 as usize].get_or_init(|| match manner {
             Manner::AtomicRead => LoadIdiom::Possible,
             _ => LoadIdiom::of(pc, &callers, |address| program.word_at(address)),
         })

@@ -114,6 +114,10 @@ impl Shadow {
         Self { directory: vec![0; PAGES], pages: Vec::new(), bytes: Vec::new(), unused: Vec::new() }
     }
 
+    pub fn has_page(&self, address: u32) -> bool {
+        self.directory[(address / PAGE_BYTES) as usize % PAGES] != 0
+    }
+
     /// The page of an address. If it is new, `make` is given its first address.
     #[inline]
     pub fn page(&mut self, address: u32, make: impl FnOnce(u32) -> Page) -> &mut Page {

@@ -7,6 +7,7 @@ use warpmesh_model::{Memory, Queue, Strides, Usage};
 use crate::Checker;
 use crate::commands::Taken;
 use crate::findings::Trouble;
+use crate::launches::Tenant;
 use crate::layout::{Area, CLUSTER_STRIDE, Matrix, Stray, as_addressed};
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
@@ -16,7 +17,7 @@ const NEARBY_BYTES: u32 = 1 << 24;
 
 impl Checker<'_> {
     pub(crate) fn place(&self, origin: OriginId) -> Place {
-        self.sources.place(&self.origins.site(origin))
+        self.with_sources(self.origins.program_of(origin), |sources| sources.place(&self.origins.site(origin)))
     }
 
     pub(crate) fn explain(&self, trouble: Trouble, address: u32) -> Finding {
@@ -31,7 +32,7 @@ impl Checker<'_> {
         }
         let (cure, mentioned) = self.cure(trouble, address);
         finding.message += &format!("\n  cure: {cure}");
-        if let Some(folder) = self.sources.folder() {
+        if let Some(folder) = self.with_sources(self.origins.program, |sources| sources.folder()) {
             finding.message = finding.message.replace(&format!(" {folder}/"), " ");
         }
         let own = places.iter().flat_map(|it| it.locations().take(1));
@@ -44,7 +45,9 @@ impl Checker<'_> {
     }
 
     fn headline(&self, trouble: Trouble, address: u32) -> String {
-        let (noun, object) = (|stamp: Stamp| self.origins.manner(stamp.origin()).noun(), self.name_address(address));
+        let noun = |stamp: Stamp| self.origins.manner(stamp.origin()).noun();
+        let latest = trouble.parties().into_iter().flatten().last();
+        let object = latest.and_then(|by| self.name_local(by, address)).unwrap_or_else(|| self.name_address(address));
         match trouble {
             Trouble::Race(earlier, later) => match (noun(earlier), noun(later)) {
                 (first, second) if first == second => format!("nothing orders two {first}s of {object}"),
@@ -94,6 +97,17 @@ impl Checker<'_> {
     }
 
     fn name_party(&self, stamp: Stamp, address: u32) -> String {
+        if self.is_device() {
+            let Some(Tenant { launched, group, number, .. }) = self.tenant_behind(stamp) else {
+                return "an earlier work-item".into();
+            };
+            let (launch, lanes) = (&launched.launch, self.config.lanes);
+            return format!(
+                "{} of `{}`",
+                launch.name_item(*group, number * lanes + stamp.agent() % lanes),
+                launch.name
+            );
+        }
         if !self.order.is_unit(stamp.agent()) {
             return self.name_thread(stamp.agent() as usize);
         }
@@ -114,7 +128,7 @@ impl Checker<'_> {
 
     fn name_thread(&self, thread: usize) -> String {
         let site = self.order.site_of(thread as u32);
-        match self.program.is_rv64() {
+        match self.has_one_hart() {
             true => "the hart".into(),
             false => {
                 let cluster =
@@ -125,14 +139,28 @@ impl Checker<'_> {
         }
     }
 
-    fn matrix_at(&self, address: u32) -> Option<&Area> {
-        self.layout.areas.iter().find(|it| it.matrix.is_some() && it.range.contains(&address))
+    fn named_area_at(&self, address: u32) -> Option<&Area> {
+        self.layout.owned.areas.iter().find(|it| it.name().is_some() && it.range.contains(&address))
+    }
+
+    fn variable(&self, address: u32) -> Option<String> {
+        self.with_sources(self.origins.program, |sources| sources.variable(address)).map(|it| format!("`{it}`"))
+    }
+
+    /// Names a byte of a work-item's local memory as that item knows it.
+    fn name_local(&self, by: Stamp, address: u32) -> Option<String> {
+        let Tenant { launched, local, .. } = self.tenant_behind(by)?;
+        let offset = address.checked_sub(*local)?;
+        let address = launched.launch.local.start + offset;
+        let name = self.variable(address).unwrap_or_else(|| format!("byte {offset} of local memory"));
+        Some(format!("{name} ({address:#010x})"))
     }
 
     /// A number for the matrix, variable or kind of memory at an address.
     pub(crate) fn object_at(&self, address: u32) -> u32 {
-        let named = self.matrix_at(address).map(|it| it.range.start);
-        let named = named.or_else(|| self.program.variable_at(as_addressed(address)).map(|(_, it)| it.address));
+        let named = self.named_area_at(address).map(|it| it.range.start);
+        let program = self.program(self.origins.program);
+        let named = named.or_else(|| program.variable_at(as_addressed(address)).map(|(_, it)| it.address));
         named.unwrap_or_else(|| match address {
             SHARED_BASE.. => SHARED_BASE,
             _ if self.layout.stack_at(address).is_some() => SHARED_BASE - 1,
@@ -142,10 +170,10 @@ impl Checker<'_> {
 
     fn name_address(&self, unique: u32) -> String {
         let (address, layout) = (as_addressed(unique), &self.layout);
-        let name = if let Some(element) = self.matrix_at(address).and_then(|it| it.element(address)) {
-            element
-        } else if let Some(variable) = self.sources.variable(address) {
-            format!("`{variable}`")
+        let name = if let Some(part) = self.named_area_at(address).and_then(|it| it.part(address)) {
+            part
+        } else if let Some(variable) = self.variable(address) {
+            variable
         } else if layout.shared.contains(&address) {
             let (offset, row_bytes) = (address - SHARED_BASE, self.config.row_bytes());
             let (row, column) = (offset / row_bytes, offset % row_bytes / self.config.element.bytes());
@@ -158,7 +186,9 @@ impl Checker<'_> {
             format!("the stack of {}", self.name_thread(owner))
         } else if layout.heap.contains(&address) {
             format!("byte {} of the heap", address - layout.heap.start)
-        } else if let offset @ ..ARGUMENTS_BYTES = address.wrapping_sub(ARGUMENTS) {
+        } else if let offset @ ..ARGUMENTS_BYTES = address.wrapping_sub(ARGUMENTS)
+            && !self.is_device()
+        {
             format!("byte {offset} of the arguments")
         } else if layout.is_owned(&(address..address + 1)) {
             return format!("{address:#010x}");
@@ -173,14 +203,14 @@ impl Checker<'_> {
         let heap = Area::filled(self.layout.heap.start, self.layout.heap.len() as u32);
         let distance =
             |it: &Area| if address < it.range.start { it.range.start - address } else { address - it.range.end };
-        let areas = self.layout.areas.iter().chain([&heap]).filter(|it| !it.range.is_empty());
-        let nearest = areas.min_by_key(|it| (distance(it), it.matrix.is_none()));
+        let areas = self.layout.owned.areas.iter().chain([&heap]).filter(|it| !it.range.is_empty());
+        let nearest = areas.min_by_key(|it| (distance(it), it.name().is_none()));
         let Some(area) = nearest.filter(|it| distance(it) < NEARBY_BYTES) else { return "which nothing owns".into() };
-        let name = match &area.matrix {
-            Some(matrix) => matrix.name.clone(),
+        let name = match area.name() {
+            Some(name) => name.clone(),
             None if area.range == heap.range => "the heap".into(),
             None if area.range.start == ARGUMENTS => "the arguments".into(),
-            None if self.program.image().any(|it| it == area.range) => "the image".into(),
+            None if self.program(self.origins.program).image().any(|it| it == area.range) => "the image".into(),
             None => format!("the {} bytes at {:#010x}", area.range.len(), area.range.start),
         };
         let element = area.element(address).map(|it| format!(", where {it} would be")).unwrap_or_default();
@@ -193,6 +223,16 @@ impl Checker<'_> {
 }
 
 impl Area {
+    fn name(&self) -> Option<&String> {
+        self.matrix.as_ref().map(|it| &it.name).or(self.name.as_ref())
+    }
+
+    /// Names one of its bytes.
+    fn part(&self, address: u32) -> Option<String> {
+        self.element(address)
+            .or_else(|| Some(format!("byte {} of {}", address - self.range.start, self.name.as_ref()?)))
+    }
+
     fn element(&self, address: u32) -> Option<String> {
         let Matrix { name, columns, element_bytes } = self.matrix.as_ref()?;
         let index = (i64::from(address) - i64::from(self.range.start)).checked_div_euclid((*element_bytes).into())?;

@@ -45,6 +45,9 @@ pub enum Error {
     /// The engine left a shared-memory access unanswered.
     #[error("the matrix unit does not answer on its shared-memory port")]
     PortStuck,
+    /// The unit raised an error although work-groups give it no commands, or lockstep found its shared memory wrong.
+    #[error("the matrix unit failed while it served as local memory")]
+    UnitFailed,
     /// The console or a waveform could not be written.
     #[error(transparent)]
     Io(#[from] io::Error),

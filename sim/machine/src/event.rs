@@ -6,6 +6,8 @@ use warpmesh_engine::{Requests, Responses};
 use warpmesh_isa::Command;
 use warpmesh_simt::{CoreEvent, Detail, Journal, Site};
 
+use crate::{Launch, LaunchId};
+
 /// Watches a run. Without an observer, no event is made.
 pub trait Observer {
     /// Takes one event. An error ends the run.
@@ -74,7 +76,8 @@ impl<'a> Audience<'a> {
 
     /// Has a cluster's cores record what the observers need.
     pub fn subscribe(&self, journal: &mut Journal) {
-        (journal.events, journal.detail) = (self.detail.map(|_| Vec::new()), self.detail.unwrap_or_default());
+        journal.events = self.detail.map(|_| journal.events.take().unwrap_or_default());
+        journal.detail = self.detail.unwrap_or_default();
     }
 
     pub fn enter(&mut self, cluster: u32) {
@@ -105,6 +108,32 @@ pub enum Event<'a> {
         requests: &'a Requests,
         /// What it answered.
         responses: &'a Responses,
+    },
+    /// Between two cycles, the host wrote some of a [device](crate::Device)'s main memory.
+    Filled {
+        /// The first byte.
+        start: u32,
+        /// The byte after the last.
+        end: u32,
+    },
+    /// The host said that some of it has no value any longer.
+    Discarded {
+        /// The first byte.
+        start: u32,
+        /// The byte after the last.
+        end: u32,
+    },
+    /// The host launched a kernel.
+    Launched {
+        /// Its number, as in [`CoreEvent::Dispatch`].
+        id: LaunchId,
+        /// What it is.
+        launch: &'a Launch,
+    },
+    /// A launch ended, or was cut short.
+    Ended {
+        /// Its number.
+        id: LaunchId,
     },
 }
 

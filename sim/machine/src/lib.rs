@@ -4,8 +4,11 @@
 //! [`Machine::run`], collect results with [`Machine::read`], and end with [`Machine::finish`]. An RV32 program runs on
 //! the SIMT clusters and an RV64 one on a single hart.
 //!
+//! A [`Board`] is the same hardware as devices that live on, and run one [`Launch`] of a kernel after another.
+//!
 //! This crate opens no file and does not know which engine it is given.
 
+mod board;
 mod commands;
 mod error;
 mod event;
@@ -23,6 +26,7 @@ mod source;
 mod variables;
 mod waveform;
 
+pub use board::{Board, Channel, ChannelId, Completion, Device, Launch, LaunchId, Link, Pause};
 pub use error::Error;
 pub use event::{Event, Interest, Issued, Observer};
 pub use machine::Machine;

@@ -13,7 +13,7 @@ use crate::rounds::{Rounds, Seat};
 use crate::{Error, Finding, Outcome, Program, Progress, RunOptions};
 
 /// Cycles between reports of progress.
-const PROGRESS_CYCLES: u64 = 4096;
+pub(crate) const PROGRESS_CYCLES: u64 = 4096;
 
 /// Clusters of cores, each with a matrix unit, and main memory, on one clock.
 pub struct Machine {
@@ -83,7 +83,7 @@ impl Machine {
 
     /// Makes the order of the warps and the delays of their accesses random. The same seed gives the same run.
     pub fn shuffle(&mut self, seed: u64) {
-        self.nodes.iter_mut().zip(0u64..).for_each(|(node, cluster)| node.cores.shuffle(seed ^ cluster.reverse_bits()));
+        shuffle(&mut self.nodes, seed);
     }
 
     /// Runs the program to its end or its first finding. Fails only if the console or an observer cannot be written.
@@ -140,7 +140,8 @@ impl Machine {
             while rounds.nodes().any(|node| node.end.is_none() && node.now < options.max_cycles)
                 && !rounds.nodes().any(|node| node.has_failed())
             {
-                rounds.run_one(interconnect, options.max_cycles, &mut options.audience)?;
+                rounds.begin(interconnect);
+                rounds.play(interconnect, options.max_cycles, &mut options.audience)?;
                 let mut progress = Progress::default();
                 for node in rounds.nodes() {
                     options.show_console(node)?;
@@ -159,27 +160,8 @@ impl Machine {
     }
 
     fn conclude(&mut self, options: &mut RunOptions<'_>) -> io::Result<Outcome> {
-        let cycles = self.nodes.iter().map(|node| node.now).max().unwrap_or(0);
-        let mut outcome = Outcome { cycles, ..Outcome::default() };
-        let (mut begins, mut ends) = (Vec::new(), Vec::new());
-        for (node, cluster) in self.nodes.iter_mut().zip(0..) {
-            node.cores.journal().flush_lines();
-            options.show_console(node)?;
-            options.audience.enter(cluster);
-            outcome.clusters.push(node.profile(cycles, &mut options.audience)?);
-            outcome.macs = outcome.macs.saturating_add(node.commands.macs());
-            let journal = node.cores.journal();
-            outcome.thread_instructions += journal.thread_instructions;
-            if outcome.exit_status == 0 {
-                outcome.exit_status = journal.exit_status;
-            }
-            let (begin, end) = journal.marks();
-            begins.extend(begin);
-            ends.extend(end);
-        }
-        let marked = ends.into_iter().max().zip(begins.into_iter().min());
-        outcome.kernel_cycles = marked.and_then(|(end, begin)| end.checked_sub(begin)).unwrap_or(cycles);
-        outcome.findings.extend(self.explain(cycles));
+        let mut outcome = account(&mut self.nodes, options)?;
+        outcome.findings.extend(self.explain(outcome.cycles));
         Ok(outcome)
     }
 
@@ -214,4 +196,33 @@ impl Machine {
             End::Deadlock => report.with_unit(report.deadlock(&threads), status, busy),
         })
     }
+}
+
+pub(crate) fn shuffle(nodes: &mut [Node], seed: u64) {
+    nodes.iter_mut().zip(0u64..).for_each(|(node, cluster)| node.cores.shuffle(seed ^ cluster.reverse_bits()));
+}
+
+/// The outcome of the cycles so far, but for its findings.
+pub(crate) fn account(nodes: &mut [Node], options: &mut RunOptions<'_>) -> io::Result<Outcome> {
+    let cycles = nodes.iter().map(|node| node.now).max().unwrap_or(0);
+    let mut outcome = Outcome { cycles, ..Outcome::default() };
+    let (mut begins, mut ends) = (Vec::new(), Vec::new());
+    for (node, cluster) in nodes.iter_mut().zip(0..) {
+        node.cores.journal().flush_lines();
+        options.show_console(node)?;
+        options.audience.enter(cluster);
+        outcome.clusters.push(node.profile(cycles, &mut options.audience)?);
+        outcome.macs = outcome.macs.saturating_add(node.commands.macs());
+        let journal = node.cores.journal();
+        outcome.thread_instructions += journal.thread_instructions;
+        if outcome.exit_status == 0 {
+            outcome.exit_status = journal.exit_status;
+        }
+        let (begin, end) = journal.marks();
+        begins.extend(begin);
+        ends.extend(end);
+    }
+    let marked = ends.into_iter().max().zip(begins.into_iter().min());
+    outcome.kernel_cycles = marked.and_then(|(end, begin)| end.checked_sub(begin)).unwrap_or(cycles);
+    Ok(outcome)
 }

@@ -64,7 +64,7 @@ impl Node {
         !matches!(self.end, None | Some(End::Finished))
     }
 
-    /// Runs the cycles before `until`, or fewer if it ends.
+    /// Runs the cycles before `until`, or fewer if it ends or its cores are interrupted.
     pub fn run_until(&mut self, engine: &mut dyn Engine, until: u64, audience: &mut Audience) -> io::Result<()> {
         let may_skip = !audience.wants_every_cycle() && !engine.needs_every_tick();
         while self.now < until && self.end.is_none() {
@@ -108,6 +108,9 @@ impl Node {
                 (None, State::Deadlocked) => Some(End::Deadlock),
                 _ => None,
             };
+            if self.cores.is_interrupted() {
+                break;
+            }
         }
         Ok(())
     }
@@ -136,7 +139,7 @@ impl Node {
         }
     }
 
-    fn tell_of_cores(&mut self, cycle: u64, audience: &mut Audience) -> io::Result<()> {
+    pub fn tell_of_cores(&mut self, cycle: u64, audience: &mut Audience) -> io::Result<()> {
         let events = self.cores.journal().events.iter_mut().flat_map(|events| events.drain(..));
         events.into_iter().try_for_each(|event| audience.tell(cycle, &Event::Core(event)))
     }

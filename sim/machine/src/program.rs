@@ -96,6 +96,11 @@ impl Program {
         Ok(Self { file: bytes.into(), entry: file.entry(), segments, is_rv64: file.is_64(), symbols, variables })
     }
 
+    /// Whether both are clones of one.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.file, &other.file)
+    }
+
     /// Whether this is a 64-bit program, which runs on one hart instead of the SIMT cluster.
     pub fn is_rv64(&self) -> bool {
         self.is_rv64

@@ -37,7 +37,7 @@ impl<'a> Report<'a> {
 
     pub fn fault(&self, fault: &Fault) -> Finding {
         let mut finding = Finding::new(FindingKind::Fault, fault.kind.to_string());
-        finding.is_past_the_end = matches!(fault.kind, FaultKind::Unmapped(_));
+        finding.is_past_the_end = matches!(fault.kind, FaultKind::Unmapped(_) | FaultKind::OutsideLocal(..));
         self.add_site(&mut finding, "", &fault.site);
         finding
     }
@@ -129,7 +129,7 @@ impl<'a> Report<'a> {
     }
 
     /// Adds a line for each set of threads that do the same in the same place.
-    fn add_threads(&self, finding: &mut Finding, threads: &[(Site, Activity)]) {
+    pub fn add_threads(&self, finding: &mut Finding, threads: &[(Site, Activity)]) {
         let mut places = HashMap::new();
         let mut alike: Vec<(Activity, Place, Threads)> = Vec::new();
         for (site, activity) in threads {
@@ -206,7 +206,7 @@ fn name_command(entry: &Entry) -> String {
 }
 
 impl Finding {
-    fn add_line(&mut self, line: String, place: Option<Place>) {
+    pub(crate) fn add_line(&mut self, line: String, place: Option<Place>) {
         self.message += "\n  ";
         self.message += &line;
         let location = place.and_then(|it| it.location).filter(|it| !self.locations.contains(it));

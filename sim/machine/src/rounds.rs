@@ -43,7 +43,7 @@ pub struct Rounds<'a> {
     /// rounds would be slow, and longer ones would keep stores from the other clusters for too long.
     round_cycles: u64,
     /// The first cycle of the next round.
-    now: u64,
+    pub now: u64,
 }
 
 impl<'a> Rounds<'a> {
@@ -77,13 +77,17 @@ impl<'a> Rounds<'a> {
         std::iter::once(&mut *self.first.node).chain(self.others.iter_mut().map(|seat| &mut *seat.node))
     }
 
-    /// Runs one round, which stops short at `limit`. Observers keep it on this thread.
-    pub fn run_one(&mut self, interconnect: &mut Interconnect, limit: u64, audience: &mut Audience) -> io::Result<()> {
-        let (cycles, until) = (self.round_cycles, limit.min(self.now + self.round_cycles));
+    /// Gives each cluster its view of memory for a round.
+    pub fn begin(&mut self, interconnect: &mut Interconnect) {
+        let cycles = self.round_cycles;
         let first = (&mut self.first.node.memory, self.first.engine.appetite(cycles));
         let others = self.others.iter_mut().map(|seat| (&mut seat.node.memory, seat.engine.appetite(cycles)));
         interconnect.begin_round(cycles, std::iter::once(first).chain(others));
+    }
 
+    /// Runs the round that has begun, which stops short at `limit`. Observers keep it on this thread.
+    pub fn play(&mut self, interconnect: &mut Interconnect, limit: u64, audience: &mut Audience) -> io::Result<()> {
+        let until = limit.min(self.now + self.round_cycles);
         let worth = (self.effort.as_nanos() / WORTH_A_THREAD.as_nanos()) as usize;
         let threads = if audience.is_empty() { worth.clamp(1, 1 + self.workers.len()) } else { 1 };
         let (workers, clusters) = (&self.workers[..threads - 1], 1 + self.others.len());

@@ -215,7 +215,6 @@ impl<W: Write> Observer for Waveform<W> {
                 self.set_warp(core, warp, Some(Issue), &[(Pc, pc), (Lanes, lanes)]);
             }
             Event::Core(CoreEvent::Stop { core, warp }) => self.set_warp(core, warp, None, &[(Lanes, 0)]),
-            Event::Core(_) => {}
             Event::Command { site, issued: Issued::Command(command) } => {
                 self.set_warp(site.core, site.warp, Some(CommandTaken), &[(Command, command.number.into())]);
             }
@@ -234,6 +233,7 @@ impl<W: Write> Observer for Waveform<W> {
                     self.set(pulse, number(false));
                 }
             }
+            _ => {}
         }
         Ok(())
     }

@@ -81,7 +81,7 @@ pub enum CoreEvent {
         acquire: bool,
         /// An atomic's `rl` bit.
         release: bool,
-        /// Each lane's address.
+        /// Each lane's address. One in the local window is given as the address in shared memory that it stands for.
         addresses: PerLane,
         /// The low word of the lowest lane's `rs2`: what it stores, or an AMO's operand.
         value: u32,
@@ -108,7 +108,7 @@ pub enum CoreEvent {
     Arrive {
         /// The lanes that wait there.
         site: Site,
-        /// Which barrier.
+        /// Which barrier. See [`Self::FIRST_GROUP_BARRIER`].
         id: u32,
     },
     /// A warp left a barrier. All that leave together follow the [`Self::Arrive`] that opened it.
@@ -125,7 +125,31 @@ pub enum CoreEvent {
         /// Bit `i` stands for warp `i`.
         warps: u32,
     },
-    /// Lanes of a warp waited for each other at `tmc`, `join`, a vote or a shuffle, and all have come.
+    /// A warp was started as part of a work-group. The warps of a group come together, in order.
+    Dispatch {
+        /// Its work-items.
+        site: Site,
+        /// The number of the launch.
+        launch: u64,
+        /// The group's id.
+        group: [u32; 3],
+        /// The group's slot in its cluster.
+        slot: u32,
+        /// The warp's number within the group.
+        number: u32,
+        /// The address of the group's local memory, in shared memory.
+        local: u32,
+    },
+    /// A work-item moved an element to or from a channel.
+    Channel {
+        /// Who.
+        site: Site,
+        /// The address that names the channel.
+        channel: u32,
+        /// Whether it wrote to the channel.
+        is_write: bool,
+    },
+    /// Lanes of a warp waited for each other at `tmc`, `join` or a collective, and all have come.
     Meet {
         /// Who.
         site: Site,
@@ -189,6 +213,9 @@ pub enum AccessKind {
 }
 
 impl CoreEvent {
+    /// The number of the barrier of the work-group in slot 0. The other slots' follow.
+    pub const FIRST_GROUP_BARRIER: u32 = 8;
+
     /// The event for an instruction that accesses memory, if `it` is one.
     pub(crate) fn access(
         site: Site,

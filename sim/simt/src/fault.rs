@@ -83,6 +83,18 @@ pub enum FaultKind {
         .0[0], .0[1], .1[0], .1[1]
     )]
     BarrierMismatch([u32; 2], [u32; 2]),
+    #[error("`mma` needs all eight lanes of a tile")]
+    IncompleteTile,
+    #[error("{0} is outside the work-group's local memory, which is {bytes} bytes at {start:#010x}", start = .1[0], bytes = .1[1])]
+    OutsideLocal(Access, [u32; 2]),
+    #[error("a work-group cannot use {0}")]
+    NotInGroup(&'static str),
+    #[error("{0} works only in a work-group, which a bare-metal program is not in")]
+    NeedsGroup(&'static str),
+    #[error("lanes of one warp wait at `bar` and at `wgbar`")]
+    BarrierKinds,
+    #[error("{0}")]
+    Channel(String),
     #[error("HTIF system call {0} is not supported; only `write` (64) and `exit` (93) are")]
     SystemCall(u64),
     #[error("an HTIF request refers to {0:#x}, which is not in main memory")]

@@ -15,7 +15,7 @@ pub struct Journal {
     pub events: Option<Vec<CoreEvent>>,
     /// Which kinds of event are recorded.
     pub detail: Detail,
-    /// Instructions, summed over lanes.
+    /// Instructions, summed over lanes, up to the latest [`crate::Processor::account`] at least.
     pub thread_instructions: u64,
     /// What the lanes have read and written.
     pub traffic: Traffic,

@@ -15,7 +15,7 @@ mod processor;
 mod riscv;
 mod stall;
 
-pub use cluster::Cluster;
+pub use cluster::{Cluster, Departure, Exchange, Group, Request};
 pub use event::{AccessKind, CoreEvent, Detail, PerLane};
 pub use fault::{Access, Fault, FaultKind};
 pub use hart::{Hart, Htif};

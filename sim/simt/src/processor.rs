@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
 
-use crate::{Fault, Journal, WarpCycles};
+use crate::{Cluster, Fault, Journal, WarpCycles};
 
 /// Cores on a clock.
 ///
@@ -41,6 +41,16 @@ pub trait Processor {
 
     /// Takes the unit's answer to [`Self::requests`] in the cycle `now`.
     fn accept(&mut self, now: u64, responses: &Responses);
+
+    /// These cores, if they are a cluster.
+    fn as_cluster(&mut self) -> Option<&mut Cluster> {
+        None
+    }
+
+    /// Whether the cores have stopped to be [served](Cluster::serve) before their next cycle.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
 
     /// Whether the cores can go on.
     fn state(&self) -> State;
@@ -105,11 +115,20 @@ pub enum Activity {
         /// How many warps of each core it needs.
         warps: u32,
     },
+    /// Waiting at `wgbar`.
+    GroupBarrier,
+    /// Waiting at a channel: for its turn, for room, or for an element.
+    Channel {
+        /// The address that names the channel.
+        channel: u32,
+        /// Whether it is to write.
+        is_write: bool,
+    },
     /// Waiting at `join` for the rest of the split.
     Join,
     /// Waiting at `tmc` for the rest of the warp.
     Tmc,
-    /// Waiting at a vote or shuffle for the rest of the warp.
+    /// Waiting at a vote, a shuffle or `mma` for the rest of the warp.
     Collective,
     /// Polling until other warps of its core stop.
     Warps,
@@ -127,6 +146,9 @@ impl fmt::Display for Activity {
             Self::Fencing => f.write_str("waiting for the matrix unit to finish"),
             Self::Barrier { id, warps: 1 } => write!(f, "waiting at barrier {id} for 1 warp of each core"),
             Self::Barrier { id, warps } => write!(f, "waiting at barrier {id} for {warps} warps of each core"),
+            Self::GroupBarrier => f.write_str("waiting at a barrier for the rest of the work-group"),
+            Self::Channel { is_write: true, .. } => f.write_str("waiting to write to a channel"),
+            Self::Channel { is_write: false, .. } => f.write_str("waiting to read from a channel"),
             Self::Join => f.write_str("waiting at `join` for the other lanes of the split"),
             Self::Tmc => f.write_str("waiting at `tmc` for the other lanes"),
             Self::Collective => f.write_str("waiting at a vote or shuffle for the other lanes"),

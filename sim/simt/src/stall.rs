@@ -31,13 +31,28 @@ pub enum Stall {
     Turn,
     /// It had no enabled lane.
     Stopped,
+    /// Its turn at a channel, room there, or an element.
+    Channel,
 }
 
 impl Stall {
     /// Every cause.
     pub const ALL: &[Self] = {
         use Stall::*;
-        &[Arithmetic, MainMemory, SharedMemory, UnitRead, UnitWrite, Fence, Gap, Control, Barrier, Turn, Stopped]
+        &[
+            Arithmetic,
+            MainMemory,
+            SharedMemory,
+            UnitRead,
+            UnitWrite,
+            Fence,
+            Gap,
+            Control,
+            Barrier,
+            Turn,
+            Stopped,
+            Channel,
+        ]
     };
 
     /// The cause as a field of a report.
@@ -54,6 +69,7 @@ impl Stall {
             Self::Barrier => "barrier",
             Self::Turn => "turn",
             Self::Stopped => "stopped",
+            Self::Channel => "channel",
         }
     }
 }
@@ -137,6 +153,8 @@ pub struct Ledger {
     /// The first cycle that has not been counted.
     pub since: u64,
     pub issued: u64,
+    /// Instructions, summed over lanes. The hart leaves this to its journal.
+    pub thread_instructions: u64,
     /// Cycles that are counted nowhere else are [`Stall::Turn`], which saves an addition at each issue.
     stalled: [u64; CAUSES],
     core: u32,
@@ -145,7 +163,7 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn new(core: u32, warp: u32) -> Self {
-        Self { since: 0, issued: 0, stalled: [0; _], core, warp }
+        Self { since: 0, issued: 0, thread_instructions: 0, stalled: [0; _], core, warp }
     }
 
     /// Counts an issue in the cycle `now`, after a wait that ended between `since` and then.
@@ -176,19 +194,22 @@ impl Ledger {
     /// What has been counted since `earlier`.
     pub fn gain_over(&self, earlier: &Self) -> Self {
         let stalled = std::array::from_fn(|cause| self.stalled[cause] - earlier.stalled[cause]);
-        Self { since: self.since - earlier.since, issued: self.issued - earlier.issued, stalled, ..*self }
+        let (since, issued) = (self.since - earlier.since, self.issued - earlier.issued);
+        let thread_instructions = self.thread_instructions - earlier.thread_instructions;
+        Self { since, issued, thread_instructions, stalled, ..*self }
     }
 
     /// Counts a gain again, `times` over.
     pub fn repeat(&mut self, gain: &Self, times: u64) {
         self.since += gain.since * times;
         self.issued += gain.issued * times;
+        self.thread_instructions += gain.thread_instructions * times;
         self.stalled.iter_mut().zip(gain.stalled).for_each(|(all, more)| *all += more * times);
     }
 
     /// The cycles that have been counted.
     pub fn total(&self) -> WarpCycles {
-        let Self { since, issued, mut stalled, core, warp } = *self;
+        let Self { since, issued, mut stalled, core, warp, .. } = *self;
         stalled[Stall::Turn as usize] += since - issued - self.stalled.iter().sum::<u64>();
         WarpCycles { core, warp, issued, stalled }
     }

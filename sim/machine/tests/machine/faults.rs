@@ -22,9 +22,8 @@ fn illegal_instructions() {
     let cases = [
         (0x0000_0000_u32, ": there is no code here"),
         (0xFFFF_FFFF, ""),
-        (0x0400_000B, ": `mma` is not supported"),
-        (0x1000_000B, ": `wgbar` is not supported"),
-        (0x1000_100B, ": channels are not supported"),
+        (0x0400_040B, ": `mma` takes FP32 or int32, and the same for its inputs and its output"),
+        (0x1000_500B, ""), // a work-group instruction with funct3 5
         (0x0020_B07B, ": the cluster has no RoCC port or tensor core; include gemmini_mmio.h to drive the matrix unit"),
         (0x0200_0053, double), // fadd.d
         (0x0000_3007, double), // fld

@@ -1,6 +1,7 @@
 //! Programs run on whole machines, with the reference model as the engine.
 
 mod barriers;
+mod board;
 mod clusters;
 mod diagnostics;
 mod divergence;

@@ -1,5 +1,6 @@
 //! Loads, stores and atomics. Lanes take their turns in ascending order.
 
+use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use super::Core;
@@ -51,7 +52,11 @@ impl Issue<'_> {
         if width == Width::I32 {
             let Warp { registers, next, .. } = self.warp;
             rest = registers.each_block_while(rest, |block, lanes| {
-                let Some(first) = words::store_row(block, &next.it, lanes, self.memory) else { return false };
+                let Some((first, bytes)) = words::row(block, &next.it, lanes) else { return false };
+                let is_local = is_in_window(first) || is_in_window(first.wrapping_add(ROW_BYTES - 1));
+                if is_local || self.memory.store(first, bytes).is_err() {
+                    return false;
+                }
                 (0..BLOCK as u32).for_each(|lane| self.common.reservations.note_store(first + 4 * lane));
                 [first, first + ROW_BYTES - 1]
                     .into_iter()
@@ -72,7 +77,7 @@ impl Issue<'_> {
         self.common.succeeded = 0;
         for lane in each(self.warp.flow.group) {
             let (address, thread) = (self.address(lane), self.warp.index * self.common.config.lanes as usize + lane);
-            let place = (!is_main(address, width)).then(|| self.place(lane, width)).transpose()?;
+            let place = (!self.is_main(address, width)).then(|| self.place(lane, width)).transpose()?;
             match it.op {
                 Op::Amo(op, _) => {
                     let operand = self.warp.registers.get(it.rs2, lane);
@@ -123,16 +128,29 @@ impl Issue<'_> {
         if address < SHARED_BASE { self.memory.stamp(address) } else { 0 }
     }
 
+    /// Where a lane's access goes.
     #[inline(always)]
     pub fn address(&self, lane: usize) -> u32 {
+        self.warp.window.translate(self.address_as_given(lane))
+    }
+
+    #[inline(always)]
+    pub fn address_as_given(&self, lane: usize) -> u32 {
         self.warp.registers.get(self.it().rs1, lane).wrapping_add_signed(self.it().immediate)
+    }
+
+    /// Whether an access is aligned and in main memory.
+    #[inline(always)]
+    fn is_main(&self, address: u32, width: Width) -> bool {
+        let is_hidden = self.common.groups.are_in_use() & is_in_window(address);
+        (RAM_BASE..SHARED_BASE).contains(&address) & (address & (width.bytes() - 1) == 0) & !is_hidden
     }
 
     #[inline(always)]
     fn load_lanes(&mut self, mut lanes: Mask, width: Width, touched: &mut Touched) -> Result<(), Box<Fault>> {
         while lanes != 0 {
             let (lane, address) = (lowest(lanes), self.address(lowest(lanes)));
-            if is_main(address, width) {
+            if self.is_main(address, width) {
                 let value = memory::load(self.memory, address, width).expect(IN_MAIN);
                 self.warp.registers.set(self.it().rd, lane, value as u32);
                 self.core.bytes_read += u64::from(width.bytes());
@@ -151,7 +169,7 @@ impl Issue<'_> {
     fn store_lane(&mut self, lane: usize, width: Width, touched: &mut Touched) -> Result<(), Box<Fault>> {
         let (address, value) = (self.address(lane), self.warp.registers.get(self.it().rs2, lane));
         self.common.reservations.note_store(address);
-        if !is_main(address, width) {
+        if !self.is_main(address, width) {
             touched.beyond_main = Some(Stall::SharedMemory);
             self.common.changes += 1;
             return self.store_beyond_main(lane, width, value);
@@ -176,8 +194,9 @@ impl Issue<'_> {
 
 const IN_MAIN: &str = "the address was checked";
 
-/// Whether an access is aligned and in main memory.
+/// Under work-groups nothing stores to the main memory behind the local window. So that has no page, and the vector
+/// code for loads declines it with no test of its own.
 #[inline(always)]
-fn is_main(address: u32, width: Width) -> bool {
-    (RAM_BASE..SHARED_BASE).contains(&address) & (address & (width.bytes() - 1) == 0)
+pub fn is_in_window(address: u32) -> bool {
+    address.wrapping_sub(LOCAL_WINDOW) < LOCAL_WINDOW_BYTES
 }

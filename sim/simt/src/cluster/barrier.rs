@@ -1,9 +1,10 @@
 //! The cluster's barriers. Each spans all cores, and its count is in warps of one core.
 
 use super::warp::Arrival;
+use crate::CoreEvent;
 use crate::lanes::Mask;
 
-const BARRIERS: u32 = 8;
+pub const BARRIERS: u32 = CoreEvent::FIRST_GROUP_BARRIER;
 
 pub struct Barriers {
     /// The counter has just enough bits for a core's warps.
@@ -27,6 +28,13 @@ impl Barriers {
     /// What the operands of `bar` mean.
     pub fn arrival(&self, id: u32, count: u32) -> Arrival {
         Arrival { id: id % BARRIERS, warps: (count.wrapping_sub(1) & self.count_mask) + 1 }
+    }
+
+    /// Takes a warp out of any barrier that it waits at.
+    pub fn forget(&mut self, core: usize, warp: u32) {
+        for here in self.cores.iter_mut().map(|cores| &mut cores[core]).filter(|it| it.warps >> warp & 1 != 0) {
+            *here = Gathering { warps: here.warps & !(1 << warp), is_ready: false };
+        }
     }
 
     /// Counts a warp in. If that opens the barrier, returns the warps that go on, core by core.

@@ -2,6 +2,7 @@
 
 use warpmesh_engine::RegisterWrite;
 use warpmesh_isa::map::csr::{CORE_ID, NUM_CORES, NUM_THREADS, NUM_WARPS, THREAD_ID, THREAD_MASK, WARP_ID, WARP_MASK};
+use warpmesh_isa::map::launch::csr::{PRINT, TID};
 use warpmesh_isa::map::{CISC_CSR, register};
 
 use super::issue::Issue;
@@ -9,10 +10,6 @@ use crate::lanes::{each, lowest};
 use crate::riscv::csr::*;
 use crate::riscv::{CsrOp, float};
 use crate::{CoreEvent, Fault, FaultKind};
-
-/// Work-group state, which is zero outside an OpenCL launch.
-const FIRST_GROUP_CSR: u32 = 0x800;
-const LAST_GROUP_CSR: u32 = 0x80B;
 
 const RV32IMAFCX: u32 = 1 << 30 | extensions(b"IMAFCX");
 
@@ -30,13 +27,16 @@ impl Issue<'_> {
         if number == CISC_CSR {
             return self.cisc(op, constant);
         }
+        let is_print_flag = number == PRINT && self.warp.member.is_some();
         for lane in each(group) {
+            let source = self.warp.registers.get(it.rs1, lane) | u32::from(constant);
             let old = if let Some(view) = float::csr::view(number) {
-                let source = self.warp.registers.get(it.rs1, lane) | u32::from(constant);
                 let fcsr = self.warp.registers.fcsr(lane);
                 let old = view.get(*fcsr);
                 *fcsr = float::csr::write(*fcsr, view, op.apply(old, source.into()));
                 old as u32
+            } else if let Some(flag) = self.print_flag().filter(|_| is_print_flag) {
+                std::mem::replace(flag, op.apply((*flag).into(), source.into()) as u32)
             } else {
                 self.read_csr(number, lane).ok_or_else(|| self.warp.fault(FaultKind::UnknownCsr(number), group))?
             };
@@ -47,7 +47,13 @@ impl Issue<'_> {
             self.warp.mask_read = (group == flow.runnable).then_some((flow.pc, warps));
             self.common.journal.record_order(|| CoreEvent::WarpMask { site: self.warp.site(group), warps });
         }
-        if writes && float::csr::view(number).is_none() && number != MISA && !IGNORED.contains(&number) {
+        self.common.changes += u64::from(is_print_flag);
+        if writes
+            && !is_print_flag
+            && float::csr::view(number).is_none()
+            && number != MISA
+            && !IGNORED.contains(&number)
+        {
             return Err(self.warp.fault(FaultKind::ReadOnlyCsr(number), group));
         }
         Ok(())
@@ -66,7 +72,8 @@ impl Issue<'_> {
             NUM_CORES => config.clusters * config.cores,
             MHARTID => self.thread(lane) as u32,
             MISA => RV32IMAFCX,
-            MVENDORID..=MIMPID | FIRST_GROUP_CSR..=LAST_GROUP_CSR => 0,
+            MVENDORID..=MIMPID => 0,
+            TID..=PRINT => self.group_csr(number),
             _ if IGNORED.contains(&number) => 0,
             _ => {
                 self.common.changes += 1;
@@ -83,6 +90,9 @@ impl Issue<'_> {
     /// The matrix unit's CSR is read and written once for the whole group.
     fn cisc(&mut self, op: CsrOp, constant: u8) -> Result<(), Box<Fault>> {
         let (it, group) = (*self.it(), self.warp.flow.group);
+        if self.warp.member.is_some() {
+            return Err(self.warp.fault(FaultKind::NotInGroup("the matrix unit"), group));
+        }
         if op == CsrOp::Write {
             let write =
                 RegisterWrite { offset: register::CISC, value: self.warp.uniform(it.rs1) | u32::from(constant) };

@@ -4,6 +4,7 @@
 use warpmesh_engine::RegisterWrite;
 use warpmesh_isa::map::{CONSOLE, CONSOLE_BYTES, EXIT_STATUS, REGISTERS_BYTES, SHARED_BASE, register};
 
+use super::access::is_in_window;
 use super::issue::Issue;
 use super::port::Load;
 use crate::lanes::{Mask, lowest, those};
@@ -98,6 +99,9 @@ impl Issue<'_> {
         if !address.is_multiple_of(width.bytes()) {
             return Err(self.warp.fault(FaultKind::Misaligned(self.access(lane, width)), 1 << lane));
         }
+        if self.warp.member.is_some() && within(CONSOLE, CONSOLE_BYTES).is_none() {
+            return self.place_in_group(lane, width);
+        }
         if let Some(offset) = within(SHARED_BASE, config.scratchpad_bytes()) {
             return Ok(Place::Shared(offset));
         }
@@ -122,8 +126,28 @@ impl Issue<'_> {
             .map_err(|rule| self.refused(lane, width, rule))
     }
 
+    /// Besides main memory and the console, a work-group has only its own part of shared memory.
+    #[inline(always)]
+    fn place_in_group(&self, lane: usize, width: Width) -> Result<Place, Box<Fault>> {
+        let (address, window) = (self.address(lane), self.warp.window);
+        if address.wrapping_sub(window.shared) < window.bytes.saturating_sub(width.bytes() - 1) {
+            return Ok(Place::Shared(address - SHARED_BASE));
+        }
+        let (access, config) = (self.access(lane, width), &self.common.config);
+        let kind = match address {
+            _ if is_in_window(address) || (SHARED_BASE..config.shared_end()).contains(&address) => {
+                FaultKind::OutsideLocal(access, [window.start, window.bytes])
+            }
+            _ if address.wrapping_sub(config.registers_base()) < REGISTERS_BYTES => {
+                FaultKind::NotInGroup("the matrix unit")
+            }
+            _ => FaultKind::Unmapped(access),
+        };
+        Err(self.warp.fault(kind, 1 << lane))
+    }
+
     fn access(&self, lane: usize, width: Width) -> Access {
-        Access::new(self.it().op, self.address(lane).into(), width)
+        Access::new(self.it().op, self.address_as_given(lane).into(), width)
     }
 
     #[cold]

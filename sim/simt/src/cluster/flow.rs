@@ -168,9 +168,10 @@ impl Flow {
         self.enabled |= lanes;
     }
 
-    /// Starts lane 0 of a stopped warp.
-    pub fn start(&mut self, pc: u32) {
-        (self.enabled, self.runnable, self.lanes.pcs[0], self.lanes.depths[0]) = (1, 1, pc, 0);
+    /// Starts some lanes of a stopped warp.
+    pub fn start(&mut self, pc: u32, lanes: Mask) {
+        (self.enabled, self.runnable) = (lanes, lanes);
+        each(lanes).for_each(|lane| (self.lanes.pcs[lane], self.lanes.depths[lane]) = (pc, 0));
         self.choose();
     }
 

@@ -1,6 +1,7 @@
 //! One instruction, issued by one warp's group.
 
 use warpmesh_engine::MainMemory;
+use warpmesh_isa::map::mma;
 
 use super::kernels::{self, Kernel};
 use super::sprint::POLLING_OFFSET;
@@ -52,7 +53,8 @@ impl Issue<'_> {
     #[inline(always)]
     pub fn conclude(mut self, answer: Mask) -> Outcome {
         let (it, now) = (*self.it(), self.now);
-        if matches!(it.op, Op::Jal | Op::Jalr | Op::Csr(..) | Op::Warp(_) | Op::Collective(_)) {
+        let waits = matches!(it.op, Op::Collective(_) | Op::Mma(_) | Op::GroupBarrier | Op::Channel(_));
+        if waits || matches!(it.op, Op::Jal | Op::Jalr | Op::Csr(..) | Op::Warp(_)) {
             self.warp.scoreboard.earliest = self.common.gaps.control.later_by(now);
         }
         let latency = match it.op {
@@ -89,6 +91,12 @@ impl Issue<'_> {
             Op::Jal | Op::Jalr => return Ok(self.jump()),
             Op::Warp(op) => return self.control(op),
             Op::Collective(op) => return Ok(self.collective(op)),
+            Op::Mma(format) => return Ok(self.wait(Wait::Mma(format))),
+            Op::GroupBarrier => {
+                let arrival = self.group_barrier().ok_or_else(|| self.refuse())?;
+                return Ok(self.wait(Wait::Barrier(arrival)));
+            }
+            Op::Channel(op) => return self.wait_at_channel(op).ok_or_else(|| self.refuse()),
             _ => return Err(self.refuse()),
         };
         self.retire(Until::new(now + latency, Stall::Arithmetic))
@@ -154,6 +162,11 @@ impl Issue<'_> {
         Effect::None
     }
 
+    fn wait(&mut self, reason: Wait) -> Effect {
+        self.warp.wait(|_, _| reason);
+        Effect::Regroup
+    }
+
     fn collective(&mut self, op: Collective) -> Effect {
         let it = *self.it();
         self.warp.wait(|registers, lane| {
@@ -198,6 +211,8 @@ impl Issue<'_> {
             Op::Ecall => FaultKind::Ecall,
             Op::Ebreak => FaultKind::Ebreak,
             Op::Unfetchable => FaultKind::Unfetchable(self.warp.flow.pc.into()),
+            Op::GroupBarrier => FaultKind::NeedsGroup("`wgbar`"),
+            Op::Channel(_) => FaultKind::NeedsGroup("a channel"),
             _ => FaultKind::IllegalInstruction { word, hint: explain(word) },
         };
         self.warp.fault(kind, self.warp.flow.group)
@@ -209,9 +224,7 @@ fn explain(word: u32) -> &'static str {
     let (funct7, funct3, opcode) = (word >> 25, word >> 12 & 7, word & 0x7F);
     match (opcode, funct7, funct3) {
         _ if word == 0 => ": there is no code here",
-        (0x0B, 2, 0) => ": `mma` is not supported",
-        (0x0B, 8, 0) => ": `wgbar` is not supported",
-        (0x0B, 8, 1 | 2) => ": channels are not supported",
+        (0x0B, mma::FUNCT7, 0) => ": `mma` takes FP32 or int32, and the same for its inputs and its output",
         (0x7B, ..) => ": the cluster has no RoCC port or tensor core; include gemmini_mmio.h to drive the matrix unit",
         (0x07 | 0x27, _, 3) => ": the cluster has no double precision; compile for rv32imaf",
         (0x43 | 0x47 | 0x4B | 0x4F | 0x53, ..) if funct7 % 4 == 1 => {

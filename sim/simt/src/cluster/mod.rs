@@ -9,8 +9,10 @@ mod barrier;
 mod csr;
 mod devices;
 mod flow;
+mod groups;
 mod issue;
 mod kernels;
+mod mma;
 mod port;
 mod registers;
 mod repeats;
@@ -29,6 +31,8 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::{CONSOLE, PRINT_BYTES_PER_CORE, REGISTERS_BYTES, REGISTERS_OFFSET, SHARED_BASE};
 
 use self::barrier::Barriers;
+use self::groups::Groups;
+pub use self::groups::{Departure, Exchange, Group, Request};
 use self::issue::Prepared;
 use self::port::Port;
 use self::repeats::Repeats;
@@ -60,6 +64,8 @@ pub struct Cluster {
 struct Core {
     /// When the divider, which is not pipelined, can start again.
     divider_free: u64,
+    /// The same for the `mma` unit.
+    mma_free: u64,
     l1: L1,
     /// Warps with an enabled lane.
     active_warps: Mask,
@@ -81,6 +87,7 @@ struct Common {
     gaps: Gaps,
     port: Port,
     barriers: Barriers,
+    groups: Groups,
     reservations: Reservations,
     print_buffer: Box<[u8]>,
     journal: Journal,
@@ -130,6 +137,7 @@ impl Cluster {
         let warps = |core| (0..config.warps).map(move |number| Warp::new(cluster, core, number, config));
         let core = |_| Core {
             divider_free: 0,
+            mma_free: 0,
             l1: L1::new(config),
             active_warps: 0,
             polling_warps: 0,
@@ -146,6 +154,7 @@ impl Cluster {
                 gaps: Gaps::new(config),
                 port: Port::default(),
                 barriers: Barriers::new(config.cores, config.warps),
+                groups: Groups::default(),
                 reservations: Reservations::new(config.threads()),
                 print_buffer: vec![0; (PRINT_BYTES_PER_CORE * config.cores).min(REGISTERS_OFFSET) as usize].into(),
                 journal: Journal::default(),
@@ -185,6 +194,7 @@ impl Processor for Cluster {
 
     fn account(&mut self, now: u64) -> Vec<WarpCycles> {
         self.common.changes += 1;
+        self.common.journal.thread_instructions = self.warps.iter().map(|warp| warp.ledger.thread_instructions).sum();
         let total = |warp: &mut Warp| {
             warp.ready = warp.ledger.wait(warp.ready, now, &mut self.common.journal);
             warp.ledger.total()
@@ -206,10 +216,18 @@ impl Processor for Cluster {
         }
     }
 
+    fn as_cluster(&mut self) -> Option<&mut Cluster> {
+        Some(self)
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.common.groups.interrupt()
+    }
+
     fn state(&self) -> State {
         if !self.common.port.is_idle() {
             State::UsingUnit
-        } else if self.has_work() || self.entry.is_some() {
+        } else if self.has_work() || self.entry.is_some() || self.common.groups.are_in_use() {
             State::Running
         } else if self.cores.iter().all(|core| core.active_warps == 0) {
             State::Stopped

@@ -179,6 +179,11 @@ impl Port {
         Some((count, self.serial))
     }
 
+    /// Drops what an instruction had gathered when it faulted.
+    pub fn forget_instruction(&mut self) {
+        self.gathered.clear();
+    }
+
     /// Holds a warp until the transfers up to the number `serial` have ended.
     pub fn hold_until(&mut self, warp: &mut Warp, serial: u64, cause: Stall) {
         if self.oldest_unfinished() <= serial {

@@ -47,7 +47,6 @@ struct Snapshot {
     first: Vec<Warps>,
     /// With the bytes that each had read.
     cores: Vec<(CoreState, u64)>,
-    thread_instructions: u64,
 }
 
 /// What a core's future depends on, with times counted from the present.
@@ -64,7 +63,6 @@ struct Period {
     warps: Vec<(usize, Ledger)>,
     /// By core. Any other traffic is a change.
     bytes_read: Vec<u64>,
-    thread_instructions: u64,
 }
 
 impl Default for Repeats {
@@ -142,7 +140,6 @@ impl Cluster {
             first: self.wheels.iter().map(|wheel| wheel.first).collect(),
             warps: scheduled.map(|(index, warp)| (index, warp.clone())).collect(),
             cores: self.cores.iter().map(|core| (core.state(now), core.bytes_read)).collect(),
-            thread_instructions: self.common.journal.thread_instructions,
         }
     }
 
@@ -172,7 +169,6 @@ impl Cluster {
             cycles: now - snapshot.cycle,
             warps: snapshot.warps.iter().map(gain).collect(),
             bytes_read: self.cores.iter().zip(&snapshot.cores).map(|(new, (_, old))| new.bytes_read - old).collect(),
-            thread_instructions: self.common.journal.thread_instructions - snapshot.thread_instructions,
         }
     }
 
@@ -197,7 +193,6 @@ impl Cluster {
             core.divider_free += cycles;
         }
         self.wheels.iter_mut().for_each(|wheel| wheel.postpone(cycles));
-        self.common.journal.thread_instructions += period.thread_instructions * times;
         cycles
     }
 }

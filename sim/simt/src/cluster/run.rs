@@ -3,11 +3,12 @@
 use warpmesh_engine::{MainMemory, Quiet, Responses};
 
 use super::Cluster;
+use super::barrier::BARRIERS;
 use super::csr::counts_instructions;
 use super::issue::{Effect, Issue, Outcome};
 use super::sprint::{Progress, sprint};
 use super::timing::{CONTROL_LATENCY, NEVER};
-use super::warp::Warp;
+use super::warp::{Settled, Warp};
 use crate::lanes::{Mask, each, lowest};
 use crate::riscv::Op;
 use crate::stall::{Stall, Until};
@@ -43,7 +44,7 @@ impl Cluster {
                 }
             }
             let now = *clock;
-            if now + 1 >= until {
+            if now + 1 >= until || self.common.groups.interrupt() {
                 return Ok(());
             }
             if !self.common.port.is_idle() {
@@ -58,7 +59,8 @@ impl Cluster {
             }
             if !self.has_work() && self.common.port.is_idle() {
                 let has_stopped = self.cores.iter().all(|core| core.active_warps == 0);
-                if has_stopped && quiet.is_some_and(|it| it.busy) {
+                let awaits_owner = self.common.groups.are_in_use() && self.runnable_warps == 0;
+                if awaits_owner || has_stopped && quiet.is_some_and(|it| it.busy) {
                     *clock = until - 1;
                 }
                 return Ok(());
@@ -76,7 +78,7 @@ impl Cluster {
     fn cycles(&mut self, wheel: usize, clock: &mut u64, stop: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
         let own = self.wheels[wheel].warps.clone();
         let candidates = self.wheels[wheel].turn_to(*clock, &self.warps[own.clone()]);
-        let mut progress = Progress { now: *clock, candidates, stop, thread_instructions: 0 };
+        let mut progress = Progress { now: *clock, candidates, stop };
         while progress.candidates != 0 || progress.stop != 0 {
             let Self { wheels, warps, cores, fetcher, common, .. } = self;
             let left = sprint(
@@ -88,12 +90,11 @@ impl Cluster {
                 memory,
                 &common.gaps,
             );
-            common.journal.thread_instructions += std::mem::take(&mut progress.thread_instructions);
             *clock = progress.now;
             let Some((index, answer)) = left else { break };
             let effect = self.conclude(own.start + index, answer, *clock, memory)?;
             self.follow(own.start + index, effect, *clock, memory)?;
-            if !self.common.port.is_idle() || !self.has_work() {
+            if !self.common.port.is_idle() || !self.has_work() || self.common.groups.interrupt() {
                 progress.stop = 0;
             }
         }
@@ -159,12 +160,12 @@ impl Cluster {
     }
 
     fn start(&mut self, index: usize, pc: u32, now: u64, earliest: u64, memory: &MainMemory) {
-        self.warps[index].start(pc);
+        self.warps[index].start(pc, 1);
         self.set_active(index, true);
         self.wake(index, now, Until::new(earliest, Stall::Stopped), memory);
     }
 
-    fn set_active(&mut self, index: usize, is_active: bool) {
+    pub(super) fn set_active(&mut self, index: usize, is_active: bool) {
         let warp = &self.warps[index];
         let core = &mut self.cores[warp.home];
         core.active_warps = core.active_warps & !(1 << warp.number) | Mask::from(is_active) << warp.number;
@@ -173,7 +174,7 @@ impl Cluster {
 
     /// Schedules a warp that had no runnable lane and now has one.
     #[inline(never)]
-    fn wake(&mut self, index: usize, now: u64, earliest: Until, memory: &MainMemory) {
+    pub(super) fn wake(&mut self, index: usize, now: u64, earliest: Until, memory: &MainMemory) {
         let warp = &mut self.warps[index];
         warp.ledger.wait(warp.ready, now, &mut self.common.journal);
         warp.scoreboard.delay(earliest);
@@ -188,10 +189,16 @@ impl Cluster {
     /// Follows an instruction that made lanes wait or stop.
     #[inline(never)]
     fn regroup(&mut self, index: usize, now: u64, memory: &MainMemory) -> Result<(), Box<Fault>> {
-        let (timing, journal) = (self.common.config.timing, &mut self.common.journal);
-        let warp = &mut self.warps[index];
-        let core = warp.home;
-        let arrival = warp.settle(now + CONTROL_LATENCY + u64::from(timing.dependency_gap), journal)?;
+        let usable = now + CONTROL_LATENCY + self.common.gaps.dependency;
+        let settled = loop {
+            match self.warps[index].settle(usable, &mut self.common.journal)? {
+                Settled::AtMma(format) => self.mma(index, format, now, memory)?,
+                settled => break settled,
+            }
+        };
+        let slot = self.warps[index].member.map(|member| member.slot);
+        slot.into_iter().for_each(|slot| self.pass_turns(slot));
+        let (warp, journal) = (&mut self.warps[index], &mut self.common.journal);
         if warp.flow.runnable != 0 {
             self.fetch(index, now, memory);
             return Ok(());
@@ -202,33 +209,37 @@ impl Cluster {
             warp.ready = Until::never(Stall::Stopped);
             journal.record_stop(warp.core, warp.number);
             self.set_active(index, false);
+            slot.into_iter().for_each(|slot| self.gather_group(slot, None, now, memory));
             return Ok(());
         }
-        warp.ready = Until::never(Stall::Barrier);
-        let Some(arrival) = arrival else { return Ok(()) };
-        let id = arrival.id;
-        journal.record_order(|| CoreEvent::Arrive { site: warp.site(warp.at_barrier()), id });
-        let released = self.common.barriers.arrive(core, warp.number, arrival);
+        warp.ready = Until::never(if matches!(settled, Settled::AtChannel) { Stall::Channel } else { Stall::Barrier });
+        let Settled::AtBarrier(arrival) = settled else { return Ok(()) };
+        journal.record_order(|| CoreEvent::Arrive { site: warp.site(warp.at_barrier()), id: arrival.id });
+        if let Some(slot) = slot.filter(|_| arrival.id >= BARRIERS) {
+            self.gather_group(slot, Some(index), now, memory);
+            return Ok(());
+        }
+        let released = self.common.barriers.arrive(warp.home, warp.number, arrival);
         for (core, warps) in released.into_iter().flatten().enumerate() {
-            for warp in each(warps) {
-                let index = self.index(core, warp);
-                let warp = &mut self.warps[index];
-                self.common.journal.record_order(|| CoreEvent::Release { site: warp.site(warp.at_barrier()), id });
-                warp.leave_barrier();
-                self.wake(
-                    index,
-                    now,
-                    Until::new(now + u64::from(timing.barrier_latency.max(1)), Stall::Barrier),
-                    memory,
-                );
-            }
+            each(warps).for_each(|warp| self.release(self.index(core, warp), arrival.id, now, memory));
         }
         Ok(())
+    }
+
+    /// Lets a warp leave the barrier `id`, which opens in the cycle `now`.
+    pub(super) fn release(&mut self, index: usize, id: u32, now: u64, memory: &MainMemory) {
+        let (warp, latency) = (&mut self.warps[index], self.common.config.timing.barrier_latency.max(1));
+        self.common.journal.record_order(|| CoreEvent::Release { site: warp.site(warp.at_barrier()), id });
+        warp.leave_barrier();
+        self.wake(index, now, Until::new(now + u64::from(latency), Stall::Barrier), memory);
     }
 
     #[inline(never)]
     fn spawn(&mut self, index: usize, now: u64, memory: &MainMemory) -> Result<(), Box<Fault>> {
         let caller = &mut self.warps[index];
+        if caller.member.is_some() {
+            return Err(caller.fault(FaultKind::NotInGroup("`wspawn`"), caller.flow.group));
+        }
         let [count, pc] = [caller.next.it.rs1, caller.next.it.rs2].map(|register| caller.uniform(register));
         let (core, earliest) = (caller.home, caller.scoreboard.earliest.cycle());
         let warps = !Mask::MAX.unbounded_shl(count.min(self.common.config.warps)) & !(1 << caller.number);

@@ -71,6 +71,12 @@ impl Wheel {
         }
     }
 
+    /// Indexes `warps` afresh, before the cycle `now`.
+    pub fn rebuild(&mut self, now: u64, warps: &[Warp]) {
+        (self.ready, self.occupied, self.far, self.horizon, self.due) = (0, 0, 0, NEVER, [0; _]);
+        warps.iter().enumerate().for_each(|(index, warp)| self.add(index, warp.ready.cycle().max(now), now));
+    }
+
     /// Begins the cycle `now`, and returns the warps that are ready in it.
     #[inline(always)]
     pub fn turn_to(&mut self, now: u64, warps: &[Warp]) -> Warps {

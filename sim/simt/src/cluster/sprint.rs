@@ -25,7 +25,6 @@ pub struct Progress {
     pub candidates: Warps,
     /// No cycle from this one on is begun.
     pub stop: u64,
-    pub thread_instructions: u64,
 }
 
 /// Runs a wheel's `warps`. Returns the one, if any, that has begun an instruction which it cannot complete, with its
@@ -45,7 +44,6 @@ pub(super) fn sprint(
         while progress.candidates != 0 {
             let index = wheel.pick(&mut progress.candidates);
             let warp = &mut warps[index];
-            progress.thread_instructions += u64::from(warp.flow.group_size);
             let answer = warp.begin(progress.now, &mut cores[warp.home], memory, gaps);
             if answer != 0 {
                 return Some((index, answer));
@@ -75,6 +73,7 @@ impl Warp {
     #[inline(always)]
     pub(super) fn begin(&mut self, now: u64, core: &mut Core, memory: &MainMemory, gaps: &Gaps) -> Mask {
         self.ledger.issue(self.ready, now);
+        self.ledger.thread_instructions += u64::from(self.flow.group_size);
         let Step { answer, done } = match u8::try_from(self.flow.group) {
             Ok(lanes) => (self.next.kernel)(self.registers.first_block(), &self.next.it, lanes, now, core, memory),
             Err(_) => run_in_blocks(self, now, core, memory),

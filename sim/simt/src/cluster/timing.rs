@@ -2,7 +2,7 @@
 
 use warpmesh_isa::Config;
 
-use crate::riscv::{AluOp, FloatOp, Instruction, REGISTERS};
+use crate::riscv::{AluOp, FloatOp, Instruction, Op, REGISTERS};
 use crate::stall::{Stall, Until};
 
 /// A time that does not come until something else happens.
@@ -123,12 +123,17 @@ impl Scoreboard {
             if self.holds != 0 {
                 return Until::never(self.held_for);
             }
-            if self.unfilled & (1 << it.rd | 1 << it.rs1 | 1 << it.rs2 | 1 << it.rs3) != 0 {
+            let used = 1 << it.rd | 1 << it.rs1 | 1 << it.rs2 | 1 << it.rs3;
+            if self.unfilled & used != 0 || matches!(it.op, Op::Mma(_)) {
                 return Until::never(Stall::SharedMemory);
             }
         }
-        let ready = |register: u8| self.ready[usize::from(register) % REGISTERS];
-        self.earliest.max(ready(it.rs1)).max(ready(it.rs2)).max(ready(it.rs3))
+        self.earliest.max(self.readable(it.rs1)).max(self.readable(it.rs2)).max(self.readable(it.rs3))
+    }
+
+    #[inline(always)]
+    pub fn readable(&self, register: u8) -> Until {
+        self.ready[usize::from(register) % REGISTERS]
     }
 
     /// Whether it waits for as much in the cycle `now` as `earlier` did in the cycle `then`.

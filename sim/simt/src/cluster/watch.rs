@@ -23,7 +23,6 @@ impl Cluster {
             .then(|| (warp.site(lanes), warp.registers.row(it.rs1), warp.registers.row(it.rs2)));
         let had_transfers = common.port.has_transfers();
 
-        common.journal.thread_instructions += u64::from(warp.flow.group_size);
         let effect = match warp.begin(now, &mut self.cores[warp.home], memory, &common.gaps) {
             0 => Effect::None,
             answer => self.conclude(index, answer, now, memory)?,
@@ -31,7 +30,7 @@ impl Cluster {
 
         let (warp, common) = (&mut self.warps[index], &mut self.common);
         if let Some((site, bases, operands)) = before {
-            let addresses = bases.map(|base| base.wrapping_add_signed(it.immediate));
+            let addresses = bases.map(|base| warp.window.translate(base.wrapping_add_signed(it.immediate)));
             if let Some(access) = CoreEvent::access(site, &it, addresses, &operands, common.succeeded) {
                 common.journal.record_order(|| access);
             } else if it.op == Op::Fence {

@@ -95,12 +95,12 @@ pub(super) fn gather(
     true
 }
 
-/// Stores a whole block's words side by side, and returns the first address.
+/// The first address and the bytes of a store that puts a whole block's words side by side.
 #[inline(always)]
-pub fn store_row(block: &Block, it: &Instruction, lanes: u8, memory: &mut MainMemory) -> Option<u32> {
+pub fn row(block: &Block, it: &Instruction, lanes: u8) -> Option<(u32, [u8; ROW_BYTES as usize])> {
     let (each, first) = addresses(block, it, lanes);
     let row = vector(|lane| (first & !(WORD_BYTES - 1)).wrapping_add(lane as u32 * WORD_BYTES));
     let mut bytes = [0; ROW_BYTES as usize];
     bytes.copy_from_slice(block.read(it.rs2).map(u32::to_le_bytes).as_flattened());
-    (lanes == u8::MAX && each == row && memory.store(first, bytes).is_ok()).then_some(first)
+    (lanes == u8::MAX && each == row).then_some((first, bytes))
 }

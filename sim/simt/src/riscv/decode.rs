@@ -43,7 +43,7 @@ pub fn decode(word: u32, xlen: Xlen) -> Instruction {
 }
 
 #[derive(Clone, Copy)]
-struct Word {
+pub(super) struct Word {
     word: u32,
     rv64: bool,
 }
@@ -53,11 +53,11 @@ impl Word {
         (self.word >> low) & ((1 << (high - low + 1)) - 1)
     }
 
-    fn funct3(self) -> usize {
+    pub(super) fn funct3(self) -> usize {
         self.bits(14, 12) as usize
     }
 
-    fn funct7(self) -> u32 {
+    pub(super) fn funct7(self) -> u32 {
         self.bits(31, 25)
     }
 
@@ -66,7 +66,7 @@ impl Word {
         ((self.word as i32 >> 31) << low) as u32
     }
 
-    fn r_type(self, op: Op) -> Instruction {
+    pub(super) fn r_type(self, op: Op) -> Instruction {
         let [rd, rs1, rs2] = [7, 15, 20].map(|low| self.bits(low + 4, low) as u8);
         Instruction { rd, rs1, rs2, ..Instruction::new(op) }
     }
@@ -253,24 +253,5 @@ impl Word {
         };
         let it = Instruction { immediate: self.bits(31, 20) as i32, ..self.i_type(Op::Csr(op, 0)) };
         Some(if self.funct3() < 4 { it } else { Instruction { op: Op::Csr(op, it.rs1), rs1: 0, ..it } })
-    }
-
-    fn warp(self) -> Option<Instruction> {
-        use {Collective::*, WarpOp::*};
-        const COLLECTIVES: [Collective; 8] =
-            [VoteAll, VoteAny, VoteUniform, Ballot, ShuffleUp, ShuffleDown, ShuffleButterfly, ShuffleIndex];
-        let it = self.r_type(match self.funct7() {
-            0 => Op::Warp(*[Tmc, Wspawn, Split, Join, Bar, Pred].get(self.funct3())?),
-            1 => Op::Collective(COLLECTIVES[self.funct3()]),
-            _ => return None,
-        });
-        // Later versions of Vortex give unused fields meanings, so ignoring them would run such code wrongly.
-        let unused = match it.op {
-            Op::Warp(Tmc | Join) => it.rd | it.rs2,
-            Op::Warp(Wspawn | Bar | Pred) => it.rd,
-            Op::Warp(Split) | Op::Collective(VoteAll | VoteAny | VoteUniform | Ballot) => it.rs2,
-            _ => 0,
-        };
-        (unused == 0).then_some(it)
     }
 }

@@ -92,6 +92,11 @@ pub enum Op {
     SfenceVma,
     Warp(WarpOp),
     Collective(Collective),
+    /// Its registers are fixed, and are not among the instruction's.
+    Mma(Format),
+    /// `wgbar`.
+    GroupBarrier,
+    Channel(ChannelOp),
     Cmov,
     /// `MARK_BEG` and `MARK_END`, which are no-ops that the simulator notices.
     Mark(Mark),
@@ -232,6 +237,19 @@ pub enum Collective {
     ShuffleDown,
     ShuffleButterfly,
     ShuffleIndex,
+}
+
+/// The type of a tile's elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Fp32,
+    Int32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChannelOp {
+    pub is_write: bool,
+    pub is_blocking: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod compressed;
 pub mod csr;
+mod custom;
 mod decode;
 mod fetch;
 pub mod float;

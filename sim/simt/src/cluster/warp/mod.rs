@@ -1,20 +1,24 @@
 //! A warp, and the instructions that stop, start and gather its lanes.
 //!
 //! Lanes wait individually, and one that waits never holds up the others. A `join` opens as soon as its own lanes have
-//! come. Everything else is decided by [`Warp::settle`] when no lane is left to run: first collectives, then barriers,
-//! then `tmc`. Lanes meet by what they wait for, never by PC, because compilers duplicate these instructions.
+//! come. Everything else is decided by [`Warp::settle`] when no lane is left to run: unless a lane waits at a channel,
+//! first collectives, then barriers, then `tmc`. Lanes meet by what they wait for, never by PC, because compilers
+//! duplicate these instructions.
 
 mod settle;
 
 use warpmesh_isa::Config;
 
+pub use self::settle::Settled;
+use super::barrier::BARRIERS;
 use super::flow::Flow;
+use super::groups::{Member, Request, Window};
 use super::issue::Prepared;
 use super::registers::Registers;
 use super::scheduler::Wheel;
 use super::timing::Scoreboard;
 use crate::lanes::{Mask, each, lowest, those};
-use crate::riscv::{Collective, Instruction, Op};
+use crate::riscv::{Collective, Format, Instruction, Op};
 use crate::stall::{Ledger, Stall, Until};
 use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Site};
 
@@ -44,6 +48,9 @@ pub struct Warp {
     pub wheel: usize,
     /// The PC and the result of the latest read of WARP_MASK by all runnable lanes.
     pub mask_read: Option<(u32, Mask)>,
+    /// Its place in a work-group, if it has one.
+    pub member: Option<Member>,
+    pub window: Window,
     /// The lanes that exist.
     all: Mask,
     lanes: Box<[Lane]>,
@@ -72,6 +79,11 @@ pub enum Wait {
         rd: u8,
         value: u32,
         control: u32,
+    },
+    Mma(Format),
+    Channel {
+        request: Request,
+        rd: u8,
     },
 }
 
@@ -106,6 +118,8 @@ impl Warp {
             core,
             number,
             mask_read: None,
+            member: None,
+            window: Window::default(),
             all: Mask::MAX >> (Mask::BITS - lanes),
             lanes: vec![Lane::default(); lanes as usize].into(),
             splits: 0,
@@ -113,9 +127,20 @@ impl Warp {
         }
     }
 
-    pub fn start(&mut self, pc: u32) {
+    pub fn start(&mut self, pc: u32, lanes: Mask) {
         self.lanes.iter_mut().for_each(|lane| lane.splits.clear());
-        self.flow.start(pc & !1);
+        self.flow.start(pc & !1, lanes);
+    }
+
+    /// Stops every lane wherever it is, before the cycle `now`.
+    pub fn halt(&mut self, now: u64, journal: &mut Journal) {
+        if self.flow.enabled != 0 {
+            self.ledger.wait(self.ready, now, journal);
+            self.ready = Until::never(Stall::Stopped);
+            self.flow.suspend();
+            self.disable(self.flow.enabled, journal);
+            journal.record_stop(self.core, self.number);
+        }
     }
 
     /// Takes the group's instruction, which tells when the warp will be ready.
@@ -211,7 +236,13 @@ impl Warp {
         }
     }
 
-    fn waiting(&self, test: impl Fn(Wait) -> bool) -> Mask {
+    /// What a lane asks of a channel, and where the answer goes, if it waits at one.
+    pub fn request(&self, lane: usize) -> Option<(Request, u8)> {
+        let Wait::Channel { request, rd } = self.lanes[lane].wait else { return None };
+        ((self.flow.enabled & !self.flow.runnable) >> lane & 1 != 0).then_some((request, rd))
+    }
+
+    pub fn waiting(&self, test: impl Fn(Wait) -> bool) -> Mask {
         those(self.flow.enabled & !self.flow.runnable, |lane| test(self.lanes[lane].wait))
     }
 
@@ -261,8 +292,12 @@ impl Warp {
                 _ if self.flow.runnable >> lane & 1 != 0 => Activity::Running,
                 Wait::Join => Activity::Join,
                 Wait::Tmc(_) => Activity::Tmc,
+                Wait::Barrier(Arrival { id: BARRIERS.., .. }) => Activity::GroupBarrier,
+                Wait::Channel { request: Request { channel, is_write, .. }, .. } => {
+                    Activity::Channel { channel, is_write }
+                }
                 Wait::Barrier(Arrival { id, warps }) => Activity::Barrier { id, warps },
-                Wait::Collective { .. } => Activity::Collective,
+                Wait::Collective { .. } | Wait::Mma(_) => Activity::Collective,
             };
             (self.site(1 << lane), activity)
         })

@@ -1,26 +1,40 @@
 //! What happens when a warp has no lane left to run: votes and shuffles, arrival at a barrier, and `tmc`.
 
-use super::{Arrival, Wait, Warp};
+use super::{Arrival, BARRIERS, Wait, Warp};
 use crate::lanes::{Mask, each, those};
-use crate::riscv::Collective;
+use crate::riscv::{Collective, Format};
 use crate::stall::{Stall, Until};
 use crate::{CoreEvent, Fault, FaultKind, Journal};
 
+/// What a warp comes to.
+#[derive(Clone, Copy)]
+pub enum Settled {
+    /// It has its next group, unless no lane can run.
+    Regrouped,
+    AtChannel,
+    AtBarrier(Arrival),
+    /// Its core is to perform this, and then it must settle again.
+    AtMma(Format),
+}
+
 impl Warp {
-    /// Forms the next group after lanes have waited or stopped. If the warp arrives at a barrier instead, says which.
+    /// Forms the next group after lanes have waited or stopped.
     /// A collective's result can be used from the cycle `ready` on.
-    pub fn settle(&mut self, ready: u64, journal: &mut Journal) -> Result<Option<Arrival>, Box<Fault>> {
+    pub fn settle(&mut self, ready: u64, journal: &mut Journal) -> Result<Settled, Box<Fault>> {
         while self.flow.runnable == 0 {
             let precedence = |lane: &usize| match self.lanes[*lane].wait {
-                Wait::Collective { .. } => 0,
-                Wait::Barrier(_) => 1,
-                Wait::Tmc(_) => 2,
-                Wait::Join => 3,
+                Wait::Channel { .. } => 0,
+                Wait::Collective { .. } | Wait::Mma(_) => 1,
+                Wait::Barrier(_) => 2,
+                Wait::Tmc(_) => 3,
+                Wait::Join => 4,
             };
             let Some(first) = each(self.flow.enabled).min_by_key(precedence) else { break };
             match self.lanes[first].wait {
                 Wait::Collective { op, .. } => self.perform(op, ready, journal),
-                Wait::Barrier(arrival) => return self.arrive(arrival).map(Some),
+                Wait::Channel { .. } => return Ok(Settled::AtChannel),
+                Wait::Mma(format) => return Ok(Settled::AtMma(format)),
+                Wait::Barrier(arrival) => return self.arrive(arrival).map(Settled::AtBarrier),
                 Wait::Tmc(mask) => {
                     let started = mask & self.all & !self.flow.enabled;
                     let met = self.waiting(|wait| matches!(wait, Wait::Tmc(_)));
@@ -33,7 +47,7 @@ impl Warp {
             }
         }
         self.flow.choose();
-        Ok(None)
+        Ok(Settled::Regrouped)
     }
 
     fn arrive(&self, arrival: Arrival) -> Result<Arrival, Box<Fault>> {
@@ -41,7 +55,10 @@ impl Warp {
             if let Wait::Barrier(other) = self.lanes[lane].wait
                 && other != arrival
             {
-                let kind = FaultKind::BarrierMismatch([arrival.id, arrival.warps], [other.id, other.warps]);
+                let kind = match arrival.id.max(other.id) {
+                    BARRIERS.. => FaultKind::BarrierKinds,
+                    _ => FaultKind::BarrierMismatch([arrival.id, arrival.warps], [other.id, other.warps]),
+                };
                 return Err(self.fault(kind, self.waiting(|wait| wait == Wait::Barrier(other))));
             }
         }

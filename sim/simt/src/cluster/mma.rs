@@ -1,0 +1,88 @@
+//! The `mma` collective: D = A·B + C on tiles of 8 × 8, one in each block of eight lanes. Lane `i` holds row `i`.
+//!
+//! Each core has one unit for it, with a multiplier for each lane. It is not pipelined, and a warp is held until the
+//! unit has started on its tile.
+
+use std::ops::Range;
+
+use warpmesh_engine::MainMemory;
+use warpmesh_isa::map::mma::{REGISTER_A, REGISTER_B, REGISTER_C, SIDE};
+
+use super::registers::{BLOCK, Block, vector};
+use super::warp::Wait;
+use super::{Cluster, Core, kernels};
+use crate::riscv::{DYNAMIC_ROUNDING, FIRST_FLOAT, FloatOp, Format, Instruction, Op, Precision};
+use crate::stall::{Stall, Until};
+use crate::{CoreEvent, Fault, FaultKind};
+
+const LATENCY: u64 = (SIDE * SIDE) as u64;
+
+const A: Range<u8> = row(REGISTER_A);
+const B: Range<u8> = row(REGISTER_B);
+const C: Range<u8> = row(REGISTER_C);
+
+/// A register outside the tiles, which is borrowed for one element of B at a time.
+const SPARE: u8 = A.end;
+
+const _: () = assert!(SIDE as usize == BLOCK && SPARE < B.start);
+
+const fn row(first: u32) -> Range<u8> {
+    FIRST_FLOAT + first as u8..FIRST_FLOAT + (first + SIDE) as u8
+}
+
+impl Cluster {
+    /// Performs the `mma` that a warp's lanes wait at, in the cycle `now`.
+    pub(super) fn mma(
+        &mut self,
+        index: usize,
+        format: Format,
+        now: u64,
+        memory: &MainMemory,
+    ) -> Result<(), Box<Fault>> {
+        let warp = &mut self.warps[index];
+        let (core, members) = (&mut self.cores[warp.home], warp.waiting(|wait| wait == Wait::Mma(format)));
+        let incomplete = warp.registers.each_block(members, |_, lanes| if lanes == u8::MAX { 0 } else { lanes });
+        if incomplete != 0 {
+            return Err(warp.fault(FaultKind::IncompleteTile, incomplete));
+        }
+        let reserved = warp.registers.each_block(members, |block, _| block.mma(format, core, memory));
+        if reserved != 0 {
+            return Err(warp.fault(FaultKind::ReservedRounding, reserved));
+        }
+
+        let free = Until::new(core.mma_free.max(now), Stall::Arithmetic);
+        let start = A.chain(B).chain(C).map(|register| warp.scoreboard.readable(register)).fold(free, Until::max);
+        core.mma_free = start.cycle() + LATENCY;
+        warp.scoreboard.delay(start);
+        let done = Until::new(core.mma_free + self.common.gaps.dependency, Stall::Arithmetic);
+        C.for_each(|register| warp.scoreboard.written(register, done));
+        self.common.changes += 1;
+        self.common.journal.record_order(|| CoreEvent::Meet { site: warp.site(members) });
+        warp.flow.resume(members);
+        Ok(())
+    }
+}
+
+impl Block {
+    /// Floats take one `fmadd.s` for each `k`, in ascending order. Returns the lanes whose rounding mode is reserved.
+    fn mma(&mut self, format: Format, core: &mut Core, memory: &MainMemory) -> u8 {
+        let op = Op::Float(FloatOp::MulAdd, Precision::Single);
+        let (fused, kept, mut reserved) = (kernels::select(op), *self.read(SPARE), 0);
+        for (k, a) in A.enumerate() {
+            for (b, c) in B.zip(C) {
+                let factor = self.read(b)[k];
+                if format == Format::Int32 {
+                    let sums = vector(|lane| self.read(a)[lane].wrapping_mul(factor).wrapping_add(self.read(c)[lane]));
+                    self.write(c, u8::MAX, sums);
+                } else {
+                    let rounding = DYNAMIC_ROUNDING;
+                    let it = Instruction { rd: c, rs1: a, rs2: SPARE, rs3: c, rounding, ..Instruction::new(op) };
+                    self.write(SPARE, u8::MAX, [factor; BLOCK]);
+                    reserved |= fused(self, &it, u8::MAX, 0, core, memory).answer as u8;
+                }
+            }
+        }
+        self.write(SPARE, u8::MAX, kept);
+        reserved
+    }
+}

@@ -1,0 +1,53 @@
+//! Decodes custom-0, which holds the cluster's own instructions.
+
+use warpmesh_isa::map::launch::funct;
+use warpmesh_isa::map::mma;
+
+use super::decode::Word;
+use super::*;
+
+impl Word {
+    pub(super) fn warp(self) -> Option<Instruction> {
+        use {Collective::*, WarpOp::*};
+        const COLLECTIVES: [Collective; 8] =
+            [VoteAll, VoteAny, VoteUniform, Ballot, ShuffleUp, ShuffleDown, ShuffleButterfly, ShuffleIndex];
+        let it = self.r_type(match self.funct7() {
+            0 => Op::Warp(*[Tmc, Wspawn, Split, Join, Bar, Pred].get(self.funct3())?),
+            1 => Op::Collective(COLLECTIVES[self.funct3()]),
+            mma::FUNCT7 => return self.mma(),
+            funct::GROUP => self.group()?,
+            _ => return None,
+        });
+        // Later versions of Vortex give unused fields meanings, so ignoring them would run such code wrongly.
+        let unused = match it.op {
+            Op::Warp(Tmc | Join) => it.rd | it.rs2,
+            Op::Warp(Wspawn | Bar | Pred) | Op::Channel(ChannelOp { is_blocking: true, .. }) => it.rd,
+            Op::GroupBarrier => it.rd | it.rs1 | it.rs2,
+            Op::Warp(Split) | Op::Collective(VoteAll | VoteAny | VoteUniform | Ballot) => it.rs2,
+            _ => 0,
+        };
+        (unused == 0).then_some(it)
+    }
+
+    fn group(self) -> Option<Op> {
+        let channel = |is_write, is_blocking| Op::Channel(ChannelOp { is_write, is_blocking });
+        Some(match self.funct3() as u32 {
+            funct::WGBAR => Op::GroupBarrier,
+            funct::CHANNEL_WRITE => channel(true, true),
+            funct::CHANNEL_READ => channel(false, true),
+            funct::CHANNEL_TRY_WRITE => channel(true, false),
+            funct::CHANNEL_TRY_READ => channel(false, false),
+            _ => return None,
+        })
+    }
+
+    fn mma(self) -> Option<Instruction> {
+        let Instruction { rd, rs1, rs2, .. } = self.r_type(Op::Illegal);
+        let format = match rd.into() {
+            mma::FORMAT_FP32 => Format::Fp32,
+            mma::FORMAT_INT32 => Format::Int32,
+            _ => return None,
+        };
+        (rs1 == rd && rs2 == 0 && self.funct3() == 0).then(|| Instruction::new(Op::Mma(format)))
+    }
+}
