@@ -11,7 +11,7 @@ use crate::waits::check_waits;
 use crate::{Failure, Outcome, Stream, coverage};
 
 /// One stream in this many meets a memory that never stalls, so that the unit also runs at full speed.
-const ORDERLY_EVERY: u64 = 4;
+pub(crate) const ORDERLY_EVERY: u64 = 4;
 
 /// Runs `stream` in lockstep on `library`, which is the stream's configuration built with
 /// [`Builder::probed`](warpmesh_cosim::Builder::probed). The outer error is a failure to start the simulation.

@@ -5,7 +5,11 @@
 use fastrand::Rng;
 use warpmesh_isa::Element;
 
-use crate::Data;
+use crate::palette::{Format, Size};
+use crate::{Data, Palette};
+
+/// Words in a run of one format and size, on average.
+const RUN_WORDS: u32 = 8;
 
 const FP32_SPECIALS: &[u32] = &[0, 0, 1, 0x007F_FFFF, 0x0080_0000, 0x1E80_0000, 0x7F7F_FFFF, 0x7F80_0000, 0x7FA0_0001];
 const FP16_SPECIALS: &[u32] = &[0, 0, 1, 0x03FF, 0x0400, 0x7BFF, 0x7C00, 0x7D01];
@@ -16,8 +20,20 @@ impl Data {
     /// Fills `bytes`, a whole number of words, with the values that belong to `place`.
     pub(crate) fn fill(&self, element: Element, place: u64, bytes: &mut [u8]) {
         let rng = &mut Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ Rng::with_seed(place).u64(..));
+        let mut run = None;
         for word in bytes.as_chunks_mut().0 {
-            *word = if rng.u32(..1024) < self.specials { special(element, rng) } else { self.ordinary(element, rng) };
+            *word = match self.palette {
+                _ if rng.u32(..1024) < self.specials => special(element, rng),
+                None | Some(Palette::Moderate) => self.ordinary(element, rng),
+                Some(palette) => {
+                    run.take_if(|_| rng.u32(..RUN_WORDS) == 0);
+                    // Any word may be read as elements or as a sum.
+                    let formats = [Format::of(element), Format::of(element), Format::of_sums(element)];
+                    let (format, size) = *run.get_or_insert_with(|| (formats[rng.usize(..3)], Size::draw(rng)));
+                    let places = (0..u32::BITS).step_by(format.bits as usize);
+                    places.map(|place| palette.value(format, size, rng) << place).sum::<u32>().to_le_bytes()
+                }
+            };
         }
     }
 

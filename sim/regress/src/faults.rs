@@ -1,10 +1,10 @@
 //! Ways to break each rule, and no other.
 
 use warpmesh_isa::fields::{
-    cisc_word, config, config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws,
+    cisc_word, config, config_execute, config_load, config_store, copy, instruction, local, loop_bounds, loop_ws,
 };
 use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX, GARBAGE_ADDRESS, OPERAND_A, RESULT, SHARED_BASE};
-use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode, Violation};
+use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode, Violation, cisc};
 
 use crate::Step;
 use crate::encode::*;
@@ -17,8 +17,9 @@ type Fields<'a> = &'a [(Field, u32)];
 /// read is followed by a load that covers up the unspecified data.
 pub fn provoke(machine: &Config, violation: Violation) -> Vec<Vec<Step>> {
     if violation == Violation::UnknownCiscWord {
-        let words = [4, cisc_word::OPCODE.max() as u32, cisc_word::UNIT.put(1) as u32];
-        return words.map(|word| vec![Step::Cisc(word)]).into();
+        let (table, units) = (cisc::table(machine), [1, 2, 4].map(|unit| cisc_word::UNIT.put(unit) as u32));
+        let opcodes = (0..=cisc_word::OPCODE.max() as u32).filter(|&word| cisc::expand(&table, word).is_none());
+        return opcodes.chain(units).map(|word| vec![Step::Cisc(word)]).collect();
     }
     let cases = [single_commands, pairs, loops, high_bits].into_iter().flat_map(|cases| cases(machine));
     let steps = |case: Case| [configure_execute(&[]), configure_store(&[])].into_iter().chain(case.2).map(Step::Mmio);
@@ -44,16 +45,13 @@ fn single_commands(machine: &Config) -> Vec<Case> {
     let copy = |row, step, from| with(command(Opcode::MvoutSpad, 0u32, from), &[(copy::ROW, row), (copy::STEP, step)]);
     let load_state = |changes: Fields| configure_load(machine, 0, changes);
     let layer_norm = configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)]);
-    let numbered = |number| Command { number, ..Command::default() };
     let one = tile(0, 1, 1);
     vec![
-        Case(UnknownCommand, true, vec![numbered(26)]),
-        Case(UnknownCommand, true, vec![numbered(127)]),
         Case(Normalization, true, vec![fields(Opcode::Config, &[(config::KIND, ConfigKind::Normalize as u32)])]),
         Case(Normalization, true, vec![layer_norm, store(ACCUMULATOR, 1, 1)]),
+        Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(1) as u32, 1, 1)]),
+        Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(2) as u32, 1, 1)]),
         Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(4) as u32, 1, 1)]),
-        Case(Convolution, true, vec![fields(Opcode::LoopConv, &[])]),
-        Case(Convolution, true, vec![fields(Opcode::LoopConvConfig6, &[])]),
         Case(Convolution, true, vec![load_state(&[(config_load::REPEATS, 2), (config_load::STRIDE, 4)])]),
         Case(NoTransposer, !has.transposes, vec![configure_execute(&[(config_execute::TRANSPOSE_A, 1)])]),
         Case(NoTransposer, !has.transposes, vec![configure_execute(&[(config_execute::TRANSPOSE_B, 1)])]),
@@ -133,9 +131,9 @@ fn small_loop(machine: &Config, bounds: Fields, flags: Fields, setting: Option<C
     commands
 }
 
-/// Values that would be legal but for one high bit, which a comparison that is too narrow would lose.
+/// Values that would be legal but for one bit, which a comparison that is too narrow would lose.
 fn high_bits(machine: &Config) -> Vec<Case> {
-    use loop_bounds::{I, J, K};
+    use loop_bounds::*;
     use loop_ws::{C_ROW, SKIP_LOAD_B, SPAD_ONLY};
     let (dim, rows) = (machine.dim, machine.scratchpad_rows());
     let above = |most: u32, width: u32| (most.ilog2() + 1..width).map(|bit| 1 << bit);
@@ -143,6 +141,8 @@ fn high_bits(machine: &Config) -> Vec<Case> {
         Case(Violation::LoopDoesNotFit, true, small_loop(machine, bounds, flags, setting))
     };
     let load = |rows, columns| vec![command(Opcode::Mvin, OPERAND_A, tile(0, rows, columns))];
+
+    let numbered = |number| vec![Command { number, ..Command::default() }];
 
     let mut cases = Vec::new();
     for high in above(rows, u32::BITS) {
@@ -160,6 +160,28 @@ fn high_bits(machine: &Config) -> Vec<Case> {
     cases.extend(above(dim, u16::BITS).map(|high| Case(Violation::MoveRows, true, load(1 | high, 1))));
     let widths = above(machine.max_move_columns(), u16::BITS);
     cases.extend(widths.map(|high| Case(Violation::MoveColumns, true, load(1, 1 | high))));
+    for high in above(dim - 1, u16::BITS) {
+        let padded = |pad| Case(Violation::LoopPadding, true, small_loop(machine, &[(pad, high)], &[], None));
+        cases.extend([PAD_I, PAD_J, PAD_K].map(padded));
+    }
+    let repeats = above(1, config_load::REPEATS.width as u32).map(|high| [(config_load::REPEATS, high)]);
+    cases.extend(repeats.map(|it| Case(Violation::Convolution, true, vec![configure_load(machine, 0, &it)])));
+    let copy = |high| vec![with(command(Opcode::MvoutSpad, 0u32, tile(0, 1, 1)), &[(copy::STEP, high)])];
+    cases.extend(above(u16::MAX.into(), u32::BITS).map(|high| Case(Violation::CopyDestination, true, copy(high))));
+    let has_sums = machine.features.output_stationary;
+    let output_stationary = |field, value| {
+        let mode = configure_execute(&[(config_execute::WEIGHT_STATIONARY, 0), (field, value)]);
+        let [operand, result] = [0, ACCUMULATOR].map(|address| tile(address, 1, 1));
+        vec![mode, command(Opcode::Preload, operand, result), command(Opcode::ComputePreloaded, operand, operand)]
+    };
+    let shifts = above(31, u32::BITS).map(|high| output_stationary(config_execute::SHIFT, high));
+    cases.extend(shifts.map(|commands| Case(Violation::ResultShift, has_sums, commands)));
+    let steps = above(1, u16::BITS).map(|high| output_stationary(config_execute::C_STEP, 1 | high));
+    cases.extend(steps.map(|commands| Case(Violation::ResultStep, has_sums, commands)));
+    let convolutions = (Opcode::LoopConv as u8..=Opcode::LoopConvConfig6 as u8).map(numbered);
+    cases.extend(convolutions.map(|commands| Case(Violation::Convolution, true, commands)));
+    let unknown = (0..=instruction::OPCODE.max() as u8).filter(|&number| Opcode::from_number(number).is_none());
+    cases.extend(unknown.map(|number| Case(Violation::UnknownCommand, true, numbered(number))));
     cases
 }
 

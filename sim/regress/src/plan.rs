@@ -9,7 +9,7 @@ use std::rc::Rc;
 use warpmesh_isa::cisc::{self, Expansion};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE, SHARED_LINE_BYTES};
 use warpmesh_isa::{Command, Config, Opcode, Violation};
-use warpmesh_model::{Decoder, Job, Memory, Queue, Rows};
+use warpmesh_model::{Decoder, Job, Memory, Queue, Rows, Usage};
 
 use crate::Step;
 
@@ -30,6 +30,7 @@ pub(crate) enum Objection {
 pub(crate) struct Effects {
     /// How many it issues, counted as ERROR_INDEX counts.
     pub commands: usize,
+    pub jobs: Vec<Job>,
     pub rows: Vec<Rows>,
     pub bursts: Vec<Burst>,
     pub refusals: Vec<Violation>,
@@ -38,6 +39,21 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
+    /// [`Self::rows`], without those that the jobs step over.
+    pub fn touched(&self) -> Vec<Rows> {
+        if self.jobs.is_empty() {
+            return self.rows.clone();
+        }
+        let mut all = Vec::new();
+        for job in &self.jobs {
+            job.for_each_piece(|it| all.push((it.memory, it.usage != Usage::Read, it.row)));
+        }
+        all.sort_unstable_by_key(|&(memory, written, row)| (memory as u8, written, row));
+        let runs = all.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1) && b.2 <= a.2 + 1);
+        runs.map(|run| Rows { memory: run[0].0, written: run[0].1, range: run[0].2..run[run.len() - 1].2 + 1 })
+            .collect()
+    }
+
     pub fn leaves_main_memory(&self) -> bool {
         self.bursts.iter().any(|burst| burst.start < u64::from(RAM_BASE) || burst.end > u64::from(SHARED_BASE))
     }
@@ -46,6 +62,7 @@ impl Effects {
 /// A job that may not have finished.
 struct InFlight {
     job: Job,
+    /// In ascending order. They are all equally long.
     bursts: Vec<Burst>,
     /// If it is part of a loop, how many loops there were up to and including that one.
     loop_number: Option<u32>,
@@ -53,7 +70,8 @@ struct InFlight {
 
 impl InFlight {
     fn overlaps(&self, burst: &Burst) -> bool {
-        self.bursts.iter().any(|own| own.start < burst.end && burst.start < own.end)
+        let first = self.bursts.partition_point(|own| own.end <= burst.start);
+        self.bursts.get(first).is_some_and(|own| own.start < burst.end)
     }
 
     fn stores(&self) -> bool {
@@ -116,6 +134,8 @@ impl<'a> Tracker<'a> {
             for job in jobs.into_iter().flatten() {
                 let mut bursts = Vec::new();
                 job.for_each_burst(|address, bytes| bursts.push(address.into()..u64::from(address) + u64::from(bytes)));
+                effects.bursts.extend_from_slice(&bursts);
+                bursts.sort_unstable_by_key(|burst| burst.start);
                 let new = InFlight { job, bursts, loop_number: is_loop.then_some(next.loops) };
                 let races =
                     |old: &InFlight| old.stores() != new.stores() && new.bursts.iter().any(|it| old.overlaps(it));
@@ -126,7 +146,7 @@ impl<'a> Tracker<'a> {
                     return Err(Objection::Needs(Step::Drain));
                 }
                 effects.rows.extend_from_slice(new.job.rows());
-                effects.bursts.extend_from_slice(&new.bursts);
+                effects.jobs.push(new.job.clone());
                 next.in_flight.push(Rc::new(new));
             }
         }

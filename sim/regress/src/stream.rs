@@ -3,6 +3,8 @@
 use warpmesh_cosim::BusError;
 use warpmesh_isa::{Command, Config};
 
+use crate::Palette;
+
 /// One thing that software does.
 ///
 /// Steps are taken in order, but accesses to shared memory only *start* in order: they go on, one line a cycle, under
@@ -55,6 +57,9 @@ pub struct Data {
     pub grain: u32,
     /// Of each 1024 words, about this many hold zeros, infinities, NaNs, subnormals or extreme integers.
     pub specials: u32,
+    /// What the other words hold. A stream of format 1 has none. Its values are moderate, and the rows that a job steps
+    /// over are filled too.
+    pub palette: Option<Palette>,
 }
 
 /// A test for one configuration.

@@ -9,13 +9,21 @@ use super::Generator;
 use crate::Step;
 use crate::encode::{fields, pair};
 
+/// What one more block along a loop's long axis costs, in blocks that are moved or multiplied.
+const LONG_LOOP_BLOCKS: u32 = 5;
+
 impl Generator<'_> {
     pub(super) fn loop_ws(&mut self) {
         use loop_ws::*;
         let dim = self.config.dim;
         let most_blocks = if self.one_in(32) { 2 + 32 / dim } else { 2 + u32::from(dim < 16) };
         // The cost is in the volume and the faults are at the edges, so each axis is often one block long.
-        let [i, j, k] = [(); 3].map(|()| if self.one_in(3) { 1 } else { self.rng.u32(1..=most_blocks) });
+        let mut bounds = [(); 3].map(|()| if self.one_in(3) { 1 } else { self.rng.u32(1..=most_blocks) });
+        if self.one_in(if self.reach.is_ample() { 2 } else { 24 }) {
+            bounds = [(); 3].map(|()| 1 + self.flag(6));
+            bounds[self.rng.usize(..3)] = self.affordable(LONG_LOOP_BLOCKS * dim);
+        }
+        let [i, j, k] = bounds;
         let (resadd, low_d, spad_only) = (self.flag(8), self.flag(2), self.flag(3));
         let transposes = self.pick(&[(0, 0), (0, 0), (1, 0), (0, 1)]);
 
@@ -26,13 +34,17 @@ impl Generator<'_> {
             use loop_bounds::*;
             let padding = [PAD_I, PAD_J, PAD_K].map(|it| (it, dim - self.size(dim)));
             let bounds = [(I, i), (J, j), (K, if resadd == 1 && self.rng.bool() { 0 } else { k })];
-            self.issue_noisy(fields(Opcode::LoopBounds, &[padding, bounds].concat()), &["loop_bounds"]);
+            let mut all = [padding, bounds].concat();
+            // Any value is legal on an axis that the loop's stages do not use.
+            let (field, value) = &mut all[self.rng.usize(..6)];
+            *value = self.or_far(*value, *field);
+            self.issue_noisy(fields(Opcode::LoopBounds, &all), &["loop_bounds"]);
         }
         self.set_addresses();
         for opcode in [Opcode::LoopStridesAb, Opcode::LoopStridesDc] {
             let strides = [(); 2].map(|()| {
                 if self.one_in(12) {
-                    self.any_size() / dim
+                    (self.any_size() as i32 / dim as i32) as u32
                 } else {
                     self.rng.u32(..=4 * dim) * self.pick(&[0, 1, 1, 1, 3])
                 }
@@ -53,6 +65,8 @@ impl Generator<'_> {
         let rarity = self.pick(&[2, 8]);
         let skips = [SKIP_LOAD_A, SKIP_LOAD_B, SKIP_LOAD_D, SKIP_COMPUTE, SKIP_STORE].map(|it| (it, self.flag(rarity)));
         let ids = [A_ID, B_ID].map(|it| (it, self.pick(&[0, 0, 1, 2]) * (1 - spad_only)));
+        let ids = ids.map(|(field, id)| (field, if skips[3].1 == 1 { self.or_far(id, field) } else { id }));
+        let c_row = self.row(Memory::Scratchpad, i * j * dim);
         let flags = [
             (ACCUMULATE, self.flag(2)),
             (FULL_C, self.flag(4)),
@@ -63,7 +77,7 @@ impl Generator<'_> {
             (RESADD, resadd),
             (ADVANCE, self.flag(2)),
             (SPAD_ONLY, spad_only),
-            (C_ROW, self.row(Memory::Scratchpad, i * j * dim)),
+            (C_ROW, self.or_far(c_row, C_ROW)),
         ];
         self.issue_noisy(fields(Opcode::LoopWs, &[&skips[..], &ids, &flags].concat()), &["loop_ws"]);
     }

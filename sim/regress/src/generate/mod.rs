@@ -1,20 +1,24 @@
 //! The generator.
 //!
-//! It proposes a few steps at a time, and follows them with the model's decoder. A proposal that would be refused is
-//! dropped, and one that would race gets the wait that it needs. Each stream has its own mix of proposals, with some
-//! kinds left out, since a bug often needs one kind to dominate.
+//! It proposes a few steps at a time, and follows them with the model's decoder. A proposal that would be refused or
+//! take too long is dropped, and one that would race gets the wait that it needs. Each stream has its own mix of
+//! proposals, with some kinds left out, since a bug often needs one kind to dominate.
 
+mod contention;
+mod far;
 mod loops;
 mod places;
+mod settings;
 mod singles;
 
 use fastrand::Rng;
 use warpmesh_isa::fields::GROUPS;
 use warpmesh_isa::{Command, Config, Violation};
 
+use self::far::{Reach, excess};
 use self::places::Places;
 use crate::plan::{Objection, Tracker};
-use crate::{Data, Step, Stream, provoke};
+use crate::{Data, Palette, Step, Stream, provoke};
 
 /// One stream in this many has some illegal commands, which both sides must refuse alike.
 const SALTED_EVERY: u64 = 3;
@@ -46,10 +50,13 @@ struct Generator<'a> {
     rng: Rng,
     data: Data,
     places: Places,
+    reach: Reach,
     /// Of each four commands, how many take the direct port.
     direct_share: u32,
     /// CISC words that may still work on whole tiles, which is slow.
     tile_words_left: u32,
+    /// `a_step` and `c_step`, as last proposed.
+    row_steps: [u32; 2],
     proposal: Vec<Step>,
     tracker: Tracker<'a>,
     steps: Vec<Step>,
@@ -88,6 +95,7 @@ fn disturbed<'a>(config: &'a Config, seed: u64, commands: Commands, disturbances
         (Generator::cisc, 3),
         (Generator::port, 3),
         (Generator::flood, 1),
+        (Generator::contention, 1),
         (Generator::wait, 1),
         (Generator::no_operation, 1),
     ];
@@ -113,16 +121,22 @@ fn disturbed<'a>(config: &'a Config, seed: u64, commands: Commands, disturbances
 impl<'a> Generator<'a> {
     fn new(config: &'a Config, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let grain = if rng.bool() { 1 } else { config.element.bytes() };
-        let data = Data { seed, grain, specials: [0, 0, 4, 100][rng.usize(..4)] };
+        use Palette::*;
+        let palette = if rng.bool() { Moderate } else { [Coarse, Coarse, Tiny, Tiny, Huge, Wide][rng.usize(..6)] };
+        // Only moderate values are still such when they are read across their boundaries.
+        let grains = if palette == Moderate { [1, config.element.bytes()] } else { [config.element.bytes(), 4] };
+        let (grain, specials) = (grains[rng.usize(..2)], [0, 0, 4, 100][rng.usize(..4)]);
+        let data = Data { seed, grain, specials, palette: Some(palette) };
         let tile_cycles = config.cisc_tile.iter().product::<u32>() * config.dim;
         Self {
             config,
             data,
             places: Places::new(&mut rng),
+            reach: Reach::new(&mut rng),
             direct_share: [0, 2, 4, 4][rng.usize(..4)],
             tile_words_left: rng.u32(..TILE_CYCLES) / tile_cycles + u32::from(rng.u32(..LARGE_TILES_ONE_IN) == 0),
             rng,
+            row_steps: [1; 2],
             proposal: Vec::new(),
             tracker: Tracker::new(config),
             steps: Vec::new(),
@@ -132,6 +146,7 @@ impl<'a> Generator<'a> {
     /// Moves the proposal into the stream, with the waits that it needs, or drops it.
     fn accept(&mut self, tolerated: impl Fn(Violation) -> bool) -> Option<()> {
         let (mut tracker, mut steps, mut used) = (self.tracker.clone(), Vec::new(), Vec::new());
+        let mut spare_rows = self.reach.spare_rows;
         for step in std::mem::take(&mut self.proposal) {
             let effects = loop {
                 match tracker.step(step) {
@@ -147,11 +162,14 @@ impl<'a> Generator<'a> {
             if effects.leaves_main_memory() || !effects.refusals.iter().all(|&cause| tolerated(cause)) {
                 return None;
             }
+            if !matches!(step, Step::Cisc(_)) {
+                spare_rows = spare_rows.checked_sub(effects.jobs.iter().map(excess).sum())?;
+            }
             steps.push(step);
             used.push(effects);
         }
         used.iter().for_each(|effects| self.places.remember(effects));
-        self.tracker = tracker;
+        (self.tracker, self.reach.spare_rows) = (tracker, spare_rows);
         self.steps.extend(steps);
         Some(())
     }

@@ -12,6 +12,7 @@ use crate::script::PAGE_BYTES;
 
 /// How many of the latest spans count as recent.
 const RECENT: usize = 6;
+const REGION_PAGES: u32 = 8;
 
 pub(super) struct Places {
     rows: Vec<Rows>,
@@ -27,7 +28,11 @@ pub(super) struct Places {
 impl Places {
     pub fn new(rng: &mut Rng) -> Self {
         let anchors = [(); 2].map(|()| [0, 128, 256, rng.u32(..256)][rng.usize(..4)]);
-        let anywhere = |rng: &mut Rng| rng.u32(RAM_BASE..SHARED_BASE) / PAGE_BYTES * PAGE_BYTES;
+        // It lies across a multiple of some power of two, so that addresses carry that far.
+        let anywhere = |rng: &mut Rng| {
+            let boundary = rng.u32(RAM_BASE..SHARED_BASE) & u32::MAX << rng.u32(PAGE_BYTES.ilog2()..RAM_BASE.ilog2());
+            RAM_BASE.max(boundary - REGION_PAGES / 2 * PAGE_BYTES)
+        };
         let regions = [OPERAND_A, RESULT].map(|usual| if rng.bool() { usual } else { anywhere(rng) });
         Self {
             regions,
@@ -50,10 +55,11 @@ impl Generator<'_> {
         let (dim, rows) = (self.config.dim, memory.rows(self.config));
         let recent: Vec<_> = self.places.rows.iter().rev().filter(|it| it.memory == memory).take(RECENT).collect();
         let row = match self.rng.choice(recent).map(|it| it.range.clone()).filter(|_| self.rng.bool()) {
-            // On it, or overlapping or missing either end by one row.
+            // On it, overlapping or missing either end by one row, or where a lost bit of the row would hit it.
             Some(near) => {
                 let (inside, before) = (self.rng.u32(near.clone()), near.start.saturating_sub(length));
-                self.pick(&[near.start, near.start, inside, near.end - 1, near.end, before, before + 1])
+                let alias = near.start ^ 1 << self.rng.u32(..rows.ilog2());
+                self.pick(&[near.start, near.start, inside, near.end - 1, near.end, before, before + 1, alias])
             }
             None => {
                 let (reach, anchors) = (self.places.spread * dim, self.places.anchors);
@@ -95,13 +101,14 @@ impl Generator<'_> {
         stride & !(self.data.grain - 1)
     }
 
-    /// A stride of any order of magnitude that can stay within main memory.
+    /// A stride of either sign and any order of magnitude that can stay within main memory.
     pub(super) fn any_size(&mut self) -> u32 {
-        self.rng.u32(..) >> self.rng.u32(5..24)
+        let size = self.rng.u32(..) >> self.rng.u32(2..24);
+        if self.one_in(4) { size.wrapping_neg() } else { size }
     }
 
     fn address(&mut self, region: u32) -> u32 {
-        let page = region + self.rng.u32(1..8) * PAGE_BYTES;
+        let page = region + self.rng.u32(1..REGION_PAGES) * PAGE_BYTES;
         let recent = self.rng.choice(self.places.addresses.iter().rev().take(RECENT).copied().collect::<Vec<_>>());
         let address = match (self.rng.u32(..10), recent) {
             (0, Some(recent)) => recent + self.rng.u32(..32) - 16,

@@ -8,7 +8,7 @@ use warpmesh_isa::fields::{tile, transfer};
 use warpmesh_isa::map::{OPERAND_A, event};
 use warpmesh_isa::{Command, Field, Opcode};
 use warpmesh_model::Model;
-use warpmesh_regress::{Failure, check, compare, numbered, shrink};
+use warpmesh_regress::{Failure, check, compare, longest, numbered, shrink};
 
 use crate::*;
 
@@ -106,6 +106,20 @@ machines! {
     integer_presets: ["gemmini-int8", "fpga-small"],
     fewest_parts: [BARE],
     every_part: [FULL],
+}
+
+#[test]
+fn loops_that_fill_a_memory() {
+    for config in machines().filter(|it| is_long() || it.dim <= 4) {
+        let library = build(&config);
+        for stream in longest(&config) {
+            assert_eq!(
+                check(&library, &stream, Options::default()).unwrap().map(|it| it.refusals),
+                Ok(vec![]),
+                "\n{stream}"
+            );
+        }
+    }
 }
 
 #[test]

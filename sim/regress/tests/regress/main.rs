@@ -64,7 +64,8 @@ fn assert_refusals<E: Engine>(config: &Config, start: impl Fn(&Stream) -> E) {
                 Violation::BusRead | Violation::BusWrite => Refusal { cause: Some(violation), opcode: 0, index: None },
                 _ => Refusal { cause: Some(violation), opcode, index: Some(steps.len() as u32 - 1) },
             };
-            let stream = Stream { config: config.clone(), data: Data { seed: 1, grain: 1, specials: 0 }, steps };
+            let stream =
+                Stream { config: config.clone(), data: Data { seed: 1, grain: 1, specials: 0, palette: None }, steps };
             let refusals = run(&stream, &mut start(&stream)).map(|outcome| outcome.refusals);
             assert_eq!(refusals, Ok(vec![expected]), "\n{stream}");
         }

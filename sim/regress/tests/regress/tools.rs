@@ -2,7 +2,7 @@
 
 use warpmesh_engine::{MainMemory, Requests, Responses};
 use warpmesh_isa::fields::{config_execute, config_load, config_store, local, loop_bounds, loop_ws, transfer};
-use warpmesh_isa::{Command, Field, Opcode};
+use warpmesh_isa::{Command, ConfigKind, Field, Opcode};
 use warpmesh_model::Model;
 use warpmesh_regress::{Failure, compare, numbered, shrink};
 
@@ -93,6 +93,45 @@ fn losing_any_one_field_is_noticed_within_a_few_streams() {
 }
 
 #[test]
+fn losing_a_high_bit_of_any_size_is_noticed() {
+    let config = config("gemmini-int8 dim=4 dram_latency=5");
+    let mut streams: Vec<_> = (0..400).map(|seed| generate(&config, seed, Commands::Legal)).collect();
+    for step in streams.iter_mut().flat_map(|it| &mut it.steps) {
+        if let Step::Mmio(command) = *step {
+            *step = Step::Direct(command);
+        }
+    }
+    let setting = |kind: ConfigKind| (Opcode::Config, Some(kind as u64));
+    for ((opcode, kind), field, bit) in [
+        (setting(ConfigKind::Store), config_store::IMAGE_ROWS, 7),
+        (setting(ConfigKind::Store), config_store::IMAGE_COLUMNS, 7),
+        (setting(ConfigKind::Store), config_store::POOLED_ROWS, 7),
+        (setting(ConfigKind::Store), config_store::POOLED_COLUMNS, 7),
+        (setting(ConfigKind::Store), config_store::POOL_OUT_DIM, 7),
+        (setting(ConfigKind::Load), config_load::BLOCK_STEP, 13),
+        (setting(ConfigKind::Execute), config_execute::A_STEP, 13),
+        (setting(ConfigKind::Execute), config_execute::C_STEP, 10),
+        ((Opcode::MvoutSpad, None), fields::copy::STEP, 13),
+        ((Opcode::LoopBounds, None), loop_bounds::I, 6),
+        ((Opcode::LoopBounds, None), loop_bounds::J, 6),
+        ((Opcode::LoopBounds, None), loop_bounds::K, 6),
+    ] {
+        let lost = Field::bits(bit, bit).within(field);
+        let has_bit = |it: &Command| {
+            it.opcode() == Some(opcode) && it.flag(lost) && kind.is_none_or(|kind| it.get(fields::config::KIND) == kind)
+        };
+        let is_hit = |it: &&Stream| it.steps.iter().any(|step| matches!(step, Step::Direct(it) if has_bit(it)));
+        let tamper = |requests: &mut Requests| {
+            if requests.command.as_ref().is_some_and(has_bit) {
+                losing(opcode, lost)(requests);
+            }
+        };
+        let differs = |stream| matches!(against(stream, tamper), Err(Failure::Differs(_)));
+        assert!(streams.iter().filter(is_hit).any(differs), "bit {bit} of {opcode:?} {field:?}");
+    }
+}
+
+#[test]
 fn a_failure_shrinks_to_the_one_step_that_shows_it() {
     let config = config("virgo-fp32");
     let fails = |stream: &Stream| against(stream, losing(Opcode::MvoutSpad, fields::copy::STEP)).is_err();
@@ -150,7 +189,8 @@ fn bad_text_is_refused_with_its_line() {
     assert_eq!(parse("reset 0").unwrap_err(), "line 4: a reset lasts a cycle or more");
     assert_eq!(parse("bus-error read OKAY 0").unwrap_err(), "line 4: `OKAY` is neither `SLVERR` nor `DECERR`");
     let error = |text: &str| text.parse::<Stream>().unwrap_err().to_string();
-    assert_eq!(error("warpmesh-stream 2"), "line 1: this stream has format 2, and only format 1 can be read");
+    assert_eq!(error("warpmesh-stream 3"), "line 1: this stream has format 3, and only formats 1 and 2 can be read");
+    assert!(error("warpmesh-stream 2\nconfig\ndata 4 4 0").ends_with("are moderate, coarse, tiny, huge, wide"));
     assert_eq!(error("warpmesh-stream 1"), "line 2: expected `config KEY=VALUE...`");
     for steps in ["read 2047 2", "reset 1"] {
         assert!(matches!(against(&parse(steps).unwrap(), |_| ()), Err(Failure::Invalid(_))), "{steps}");

@@ -1,0 +1,119 @@
+//! Proposals of CONFIG commands.
+
+use warpmesh_isa::fields::{config_execute, config_load, config_store};
+use warpmesh_isa::{Element, Field};
+
+use super::Generator;
+use crate::Palette;
+use crate::encode::{configure_execute, configure_load, configure_store, with};
+use crate::palette::{Format, Size};
+
+impl Generator<'_> {
+    pub(super) fn set_load(&mut self, state: u32, required: &[(Field, u32)]) {
+        use config_load::*;
+        let (dim, any_step) = (self.config.dim, self.rng.u32(..3 * self.config.dim));
+        let scale = match self.config.element {
+            Element::Fp32 | Element::Int8 => self.scale(),
+            Element::Bf16 => self.scale() >> 16 | self.rng.u32(..) << 16,
+            Element::Fp16 => {
+                let (ordinary, any) = (self.rng.u32(0x3400..0x4400) | self.flag(2) << 15, self.rng.u32(..));
+                self.pick(&[0x3C00, 0x3C00, ordinary, ordinary, ordinary, any])
+            }
+        };
+        let scale =
+            self.painted(scale, Some(self.config.element).filter(|it| it.is_float()).map_or(Format::FP32, Format::of));
+        let block_step = self.pick(&[dim, dim, any_step]);
+        let settings = [
+            (SHRUNK, self.flag(2)),
+            (REPEATS, self.flag(2)),
+            (BLOCK_STEP, self.or_far(block_step, BLOCK_STEP)),
+            (SCALE, scale),
+            (STRIDE, self.stride()),
+        ];
+        self.issue_noisy(with(configure_load(self.config, state, &settings), required), &["config", "config_load"]);
+    }
+
+    pub(super) fn set_store(&mut self, pools: bool) {
+        use config_store::*;
+        let mut scale = self.scale();
+        scale = self.painted(scale, Format::FP32);
+        if self.config.element == Element::Int8 {
+            let any = self.rng.u32(..32);
+            scale = (f32::from_bits(scale) / (1u32 << self.pick(&[0, 4, 8, 24, any, any])) as f32).to_bits();
+        }
+        let window = [POOL_STRIDE, POOL_SIZE].map(|it| (it, if pools { self.rng.u32(1..4) } else { 0 }));
+        let padding = [UPPER_PAD, LEFT_PAD].map(|it| (it, self.pick(&[0, 0, 1, 1, 2, 3])));
+        let sizes = [POOL_OUT_DIM, POOLED_ROWS, POOLED_COLUMNS, IMAGE_ROWS, IMAGE_COLUMNS];
+        let sizes: Vec<_> = sizes.into_iter().zip(self.pool_sizes(window.map(|it| it.1))).collect();
+        let rest = [(ACTIVATION, self.flag(3)), (SCALE, scale | (u32::MAX * self.flag(6))), (STRIDE, self.stride())];
+        self.issue_noisy(
+            configure_store(&[&window[..], &padding, &sizes, &rest].concat()),
+            &["config", "config_store"],
+        );
+    }
+
+    /// The output's width, its rows and columns, and the image's.
+    fn pool_sizes(&mut self, [stride, window]: [u32; 2]) -> [u32; 5] {
+        let most = config_store::IMAGE_ROWS.max() as u32;
+        let [width, mut pooled_rows, mut pooled_columns, mut rows, mut columns] =
+            [(); 5].map(|()| self.rng.u32(1..7) - self.flag(10));
+        if self.one_in(6) {
+            // One side is long, and its last windows are near the image's edge.
+            let (long, short) = (self.affordable((window * window).max(4)).min(most), 1 + self.flag(4));
+            let edge = (long * stride + self.rng.u32(..4)).saturating_sub(2).min(most);
+            if self.rng.bool() {
+                (pooled_rows, pooled_columns, rows) = (long, short, edge);
+            } else {
+                (pooled_rows, pooled_columns, columns) = (short, long, edge);
+            }
+        }
+        let [width, rows, columns] = [width, rows, columns].map(|it| if self.one_in(6) { self.far(most) } else { it });
+        [width, pooled_rows, pooled_columns, rows, columns]
+    }
+
+    pub(super) fn set_execute(&mut self, required: &[(Field, u32)]) {
+        use config_execute::*;
+        let weight_stationary = self.rng.bool();
+        let sums_stay = self.config.features.output_stationary && !weight_stationary;
+        let (a, b) = match self.rng.u32(..4) {
+            0 if self.config.features.transposes => (1, 0),
+            1 if self.config.features.transposes => (sums_stay.into(), 1),
+            _ => (0, 0),
+        };
+        let (small, any) = (self.rng.u32(..8), if sums_stay { self.rng.u32(..32) } else { self.rng.u32(..) });
+        let settings = [
+            (WEIGHT_STATIONARY, weight_stationary.into()),
+            (ACTIVATION, self.pick(&[0, 0, 1, 1, 2, 3])),
+            (STEPS_ONLY, self.flag(8)),
+            (TRANSPOSE_A, a),
+            (TRANSPOSE_B, b),
+            (A_STEP, self.step()),
+            (C_STEP, if sums_stay { 1 } else { self.step() }),
+            (SHIFT, self.pick(&[0, small, any])),
+            (OPERAND_SCALE, self.rng.u32(..)),
+        ];
+        let command = with(configure_execute(&settings), required);
+        self.row_steps = [A_STEP, C_STEP].map(|step| command.get(step) as u32);
+        self.issue_noisy(command, &["config", "config_execute"]);
+    }
+
+    pub(super) fn step(&mut self) -> u32 {
+        let usual = self.pick(&[1, 1, 1, 1, 1, 0, 2, 3, self.config.dim + 1]);
+        self.or_far(usual, config_execute::A_STEP)
+    }
+
+    /// The factor `usual`, or as often one from the stream's palette.
+    fn painted(&mut self, usual: u32, format: Format) -> u32 {
+        match self.data.palette.filter(|&it| it != Palette::Moderate && self.rng.bool()) {
+            Some(palette) => palette.value(format, Size::draw(&mut self.rng), &mut self.rng),
+            None => usual,
+        }
+    }
+
+    /// The bits of a binary32 factor.
+    fn scale(&mut self) -> u32 {
+        let ordinary = (self.rng.f32() - 0.5) * 4.0;
+        let special = self.pick(&[0.0, -0.0, f32::INFINITY, f32::NAN, 1e-39, 3e38]);
+        if self.data.specials > 0 && self.one_in(10) { special } else { self.pick(&[1.0, 0.5, ordinary]) }.to_bits()
+    }
+}
