@@ -200,18 +200,8 @@ module warpmesh_intake (
                 step <= step + 2'd1;
             end
         end
-        if (write_valid) begin
-            if (write_offset == 8'd16 /* register RS1_LOW */) begin
-            end
-            else if (write_offset == 8'd20 /* register RS1_HIGH */) begin
-            end
-            else if (write_offset == 8'd24 /* register RS2_LOW */) begin
-            end
-            else if (write_offset == 8'd28 /* register RS2_HIGH */) begin
-            end
-            else if ((write_offset == 8'd48 /* register CISC */) && (~has_word)) begin
-                step <= 2'd0;
-            end
+        if (~has_word) begin
+            step <= 2'd0;
         end
     end
 endmodule // warpmesh_intake
@@ -346,9 +336,9 @@ module warpmesh_command_queue (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [3:0] tail;
     reg [3:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [135:0] words [0:15];
@@ -358,6 +348,15 @@ module warpmesh_command_queue (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 4'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -382,14 +381,6 @@ module warpmesh_command_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 4'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -404,7 +395,6 @@ module warpmesh_command_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -856,6 +846,7 @@ module warpmesh_move_decoder (
     wire in_accumulator;
     wire full_width;
     wire [19:0] row;
+    wire [31:0] reach;
     wire [31:0] copy_address;
     wire [19:0] copy_row;
     wire [31:0] copy_step;
@@ -866,31 +857,17 @@ module warpmesh_move_decoder (
     reg [15:0] block_step;
     reg [15:0] steps;
     reg [15:0] step;
-    reg [31:0] reach;
+    reg [31:0] near_end;
     reg [31:0] row_end;
     reg [31:0] copy_end;
     reg [31:0] pooled_stride;
+    reg [7:0] objection;
     assign engaged = head_valid && ((loads || copies) || (head_number == 7'd3 /* Opcode Mvout */));
     always @(*) begin
         violation = 8'd0;
         if (engaged) begin
-            if (((~loads) && in_accumulator) && ((|address[28:26]) || (current_store[113] && (~full_width)))) begin
-                violation = 8'd3 /* Violation Normalization */;
-            end
-            else if (pools && (copies || full_width)) begin
-                violation = 8'd18 /* Violation PoolingMisplaced */;
-            end
-            else if (copies && (copy_address[31] || (|(copy_step >> 32'd16)))) begin
-                violation = 8'd16 /* Violation CopyDestination */;
-            end
-            else if ((~pools) && ((~(|rows)) || (rows > 16'd8))) begin
-                violation = 8'd12 /* Violation MoveRows */;
-            end
-            else if (((~(|columns)) || (columns > 16'd16)) || (((copies || pools) || full_width) && (columns > 16'd8))) begin
-                violation = 8'd13 /* Violation MoveColumns */;
-            end
-            else if ((columns > 16'd8) && (block_step < rows)) begin
-                violation = 8'd14 /* Violation BlockStep */;
+            if (|objection) begin
+                violation = objection;
             end
             else if ((row_end > {12'd0, memory_rows}) || (copies && (copy_end > 32'h800))) begin
                 violation = 8'd15 /* Violation RowsPastEnd */;
@@ -1000,59 +977,84 @@ module warpmesh_move_decoder (
             block_step = state[79:64];
         end
     end
-    always @(*) begin
-        if (copies) begin
-            steps = rows - 16'd1;
-        end
-        else if (pools) begin
-            steps = {8'd0, pooling[7:0]};
-        end
-        else begin
-            steps = (columns - 16'd1) >> 8'd3;
-        end
-    end
-    always @(*) begin
-        if (copies) begin
-            step = copy_step[15:0];
-        end
-        else if (pools) begin
-            step = {8'd0, pooling[15:8]};
-        end
-        else begin
-            step = block_step;
-        end
-    end
+    assign reach = {16'd0, steps} * {16'd0, step};
     assign copy_address = head_operands[31:0];
     assign copy_row = copy_address[19:0] & (20'h800 - 20'd1);
     assign copy_step = head_operands[63:32];
     always @(posedge clk) begin
         if (engaged) begin
-            reach <= {16'd0, steps} * {16'd0, step};
+            if (copies) begin
+                steps <= rows - 16'd1;
+            end
+            else if (pools) begin
+                steps <= {8'd0, pooling[7:0]};
+            end
+            else begin
+                steps <= (columns - 16'd1) >> 8'd3;
+            end
         end
     end
     always @(posedge clk) begin
         if (engaged) begin
             if (copies) begin
-                row_end <= {12'd0, row} + {16'd0, rows};
+                step <= copy_step[15:0];
             end
             else if (pools) begin
-                row_end <= {12'd0, row} + reach;
+                step <= {8'd0, pooling[15:8]};
             end
             else begin
-                row_end <= ({12'd0, row} + {16'd0, rows}) + reach;
+                step <= block_step;
             end
         end
     end
     always @(posedge clk) begin
         if (engaged) begin
-            copy_end <= ({12'd0, copy_row} + reach) + 32'd1;
+            near_end <= {12'd0, row};
+            if (copies || (~pools)) begin
+                near_end <= {12'd0, row} + {16'd0, rows};
+            end
         end
     end
     always @(posedge clk) begin
         if (engaged) begin
-            pooled_stride <= 32'd0;
+            row_end <= near_end + reach;
+            if (copies) begin
+                row_end <= near_end;
+            end
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            copy_end <= {12'd0, (copy_row + 20'd1)} + reach;
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
             if (pools) begin
                 pooled_stride <= ({16'd0, current_store[15:0]} * {16'd0, {8'd0, current_store[95:88]}}) + (({16'd0, current_store[31:16]} * {16'd0, {8'd0, current_store[95:88]}}) << 32'd16);
+            end
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            objection <= 8'd0;
+            if (((~loads) && in_accumulator) && ((|address[28:26]) || (current_store[113] && (~full_width)))) begin
+                objection <= 8'd3 /* Violation Normalization */;
+            end
+            else if (pools && (copies || full_width)) begin
+                objection <= 8'd18 /* Violation PoolingMisplaced */;
+            end
+            else if (copies && (copy_address[31] || (|(copy_step >> 32'd16)))) begin
+                objection <= 8'd16 /* Violation CopyDestination */;
+            end
+            else if ((~pools) && ((~(|rows)) || (rows > 16'd8))) begin
+                objection <= 8'd12 /* Violation MoveRows */;
+            end
+            else if (((~(|columns)) || (columns > 16'd16)) || (((copies || pools) || full_width) && (columns > 16'd8))) begin
+                objection <= 8'd13 /* Violation MoveColumns */;
+            end
+            else if ((columns > 16'd8) && (block_step < rows)) begin
+                objection <= 8'd14 /* Violation BlockStep */;
             end
         end
     end
@@ -1086,12 +1088,7 @@ module warpmesh_compute_decoder_tile_a (
     always @(*) begin
         row = 20'd0;
         if (((~is_garbage) && (|height)) && (|breadth)) begin
-            if (in_accumulator) begin
-                row = address[19:0] & (20'h200 - 20'd1);
-            end
-            else begin
-                row = address[19:0] & (20'h800 - 20'd1);
-            end
+            row = address[19:0] & (20'h800 - 20'd1);
         end
     end
     always @(*) begin
@@ -1144,12 +1141,7 @@ module warpmesh_compute_decoder_tile_b (
     always @(*) begin
         row = 20'd0;
         if (((~is_garbage) && (|height)) && (|breadth)) begin
-            if (in_accumulator) begin
-                row = address[19:0] & (20'h200 - 20'd1);
-            end
-            else begin
-                row = address[19:0] & (20'h800 - 20'd1);
-            end
+            row = address[19:0] & (20'h800 - 20'd1);
         end
     end
     always @(*) begin
@@ -1202,12 +1194,7 @@ module warpmesh_compute_decoder_tile_d (
     always @(*) begin
         row = 20'd0;
         if (((~is_garbage) && (|height)) && (|breadth)) begin
-            if (in_accumulator) begin
-                row = address[19:0] & (20'h200 - 20'd1);
-            end
-            else begin
-                row = address[19:0] & (20'h800 - 20'd1);
-            end
+            row = address[19:0] & (20'h800 - 20'd1);
         end
     end
     always @(*) begin
@@ -1365,6 +1352,13 @@ module warpmesh_compute_decoder (
     reg can_continue;
     reg [7:0] a_lines;
     reg [7:0] c_lines;
+    reg [7:0] b_lines;
+    reg [7:0] d_lines;
+    reg [19:0] a_row;
+    reg [19:0] b_row;
+    reg [19:0] d_row;
+    reg [19:0] c_row;
+    reg [7:0] objection;
     reg [19:0] b_end;
     reg [19:0] d_end;
     reg [31:0] a_end;
@@ -1373,23 +1367,8 @@ module warpmesh_compute_decoder (
     always @(*) begin
         violation = 8'd0;
         if (engaged) begin
-            if (~has_preload) begin
-                violation = 8'd19 /* Violation ComputeWithoutPreload */;
-            end
-            else if (mode[41] && (mode[40] != output_stationary)) begin
-                violation = 8'd21 /* Violation TransposePair */;
-            end
-            else if (output_stationary && (mode[31:16] != 16'd1)) begin
-                violation = 8'd22 /* Violation ResultStep */;
-            end
-            else if (output_stationary && mode[37]) begin
-                violation = 8'd23 /* Violation ResultShift */;
-            end
-            else if ((~preloaded) && (~can_continue)) begin
-                violation = 8'd24 /* Violation NothingToContinue */;
-            end
-            else if ((tile_a_in_accumulator || tile_b_in_accumulator) || tile_d_in_accumulator) begin
-                violation = 8'd20 /* Violation OperandInAccumulator */;
+            if (|objection) begin
+                violation = objection;
             end
             else if (((((a_end > 32'h800) || (b_end > 20'h800)) || (d_end > 20'h800)) || (to_scratchpad && (c_end > 32'h800))) || ((~to_scratchpad) && (c_end > 32'h200))) begin
                 violation = 8'd15 /* Violation RowsPastEnd */;
@@ -1402,16 +1381,16 @@ module warpmesh_compute_decoder (
             product[15:0] = 16'd1;
             product[31:16] = 16'd1;
             product[47:32] = 16'd1;
-            product[163:144] = tile_a_row;
+            product[163:144] = a_row;
             product[87:80] = tile_a_rows;
             product[95:88] = tile_a_columns;
-            product[183:164] = tile_b_row;
+            product[183:164] = b_row;
             product[103:96] = tile_b_rows;
             product[111:104] = tile_b_columns;
-            product[203:184] = tile_d_row;
+            product[203:184] = d_row;
             product[119:112] = tile_d_rows;
             product[127:120] = tile_d_columns;
-            product[223:204] = tile_c_row;
+            product[223:204] = c_row;
             product[135:128] = tile_c_rows;
             product[143:136] = tile_c_columns;
             product[63:48] = mode[15:0];
@@ -1431,18 +1410,18 @@ module warpmesh_compute_decoder (
         footprint = 162'd0;
         if (engaged) begin
             footprint[161:160] = 2'd1 /* Queue Execute */;
-            footprint[59:40] = tile_a_row;
+            footprint[59:40] = a_row;
             footprint[79:60] = a_end[19:0];
-            footprint[99:80] = tile_b_row;
+            footprint[99:80] = b_row;
             footprint[119:100] = b_end;
-            footprint[139:120] = tile_d_row;
+            footprint[139:120] = d_row;
             footprint[159:140] = d_end;
             if (to_scratchpad) begin
-                footprint[19:0] = tile_c_row;
+                footprint[19:0] = c_row;
                 footprint[39:20] = c_end[19:0];
             end
             else if (|c_lines) begin
-                footprint[19:0] = 20'h800 + tile_c_row;
+                footprint[19:0] = 20'h800 + c_row;
                 footprint[39:20] = 20'h800 + c_end[19:0];
             end
         end
@@ -1504,22 +1483,75 @@ module warpmesh_compute_decoder (
     end
     always @(posedge clk) begin
         if (engaged) begin
-            b_end <= tile_b_row + {12'd0, tile_b_rows};
+            b_lines <= tile_b_rows;
             if (mode[41]) begin
-                b_end <= tile_b_row + {12'd0, tile_b_columns};
+                b_lines <= tile_b_columns;
             end
         end
     end
     always @(posedge clk) begin
         if (engaged) begin
-            d_end <= tile_d_row + {12'd0, tile_d_rows};
+            d_lines <= tile_d_rows;
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            a_row <= tile_a_row;
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            b_row <= tile_b_row;
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            d_row <= tile_d_row;
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            c_row <= tile_c_row;
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            objection <= 8'd0;
+            if (~has_preload) begin
+                objection <= 8'd19 /* Violation ComputeWithoutPreload */;
+            end
+            else if (mode[41] && (mode[40] != output_stationary)) begin
+                objection <= 8'd21 /* Violation TransposePair */;
+            end
+            else if (output_stationary && (mode[31:16] != 16'd1)) begin
+                objection <= 8'd22 /* Violation ResultStep */;
+            end
+            else if (output_stationary && mode[37]) begin
+                objection <= 8'd23 /* Violation ResultShift */;
+            end
+            else if ((~preloaded) && (~can_continue)) begin
+                objection <= 8'd24 /* Violation NothingToContinue */;
+            end
+            else if ((tile_a_in_accumulator || tile_b_in_accumulator) || tile_d_in_accumulator) begin
+                objection <= 8'd20 /* Violation OperandInAccumulator */;
+            end
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            b_end <= b_row + {12'd0, b_lines};
+        end
+    end
+    always @(posedge clk) begin
+        if (engaged) begin
+            d_end <= d_row + {12'd0, d_lines};
         end
     end
     always @(posedge clk) begin
         if (engaged) begin
             a_end <= 32'd0;
             if (|a_lines) begin
-                a_end <= {12'd0, (tile_a_row + 20'd1)} + ({16'd0, {8'd0, (a_lines - 8'd1)}} * {16'd0, mode[15:0]});
+                a_end <= {12'd0, (a_row + 20'd1)} + ({16'd0, {8'd0, (a_lines - 8'd1)}} * {16'd0, mode[15:0]});
             end
         end
     end
@@ -1527,7 +1559,7 @@ module warpmesh_compute_decoder (
         if (engaged) begin
             c_end <= 32'd0;
             if (|c_lines) begin
-                c_end <= {12'd0, (tile_c_row + 20'd1)} + ({16'd0, {8'd0, (c_lines - 8'd1)}} * {16'd0, mode[31:16]});
+                c_end <= {12'd0, (c_row + 20'd1)} + ({16'd0, {8'd0, (c_lines - 8'd1)}} * {16'd0, mode[31:16]});
             end
         end
     end
@@ -2142,17 +2174,12 @@ module warpmesh_loop_stages (
         end
     end
     always @(*) begin
+        state = current_load_2;
         if (stage == 3'd1 /* Stage LoadA */) begin
             state = current_load_0;
         end
         else if (stage == 3'd2 /* Stage LoadB */) begin
             state = current_load_1;
-        end
-        else if (stage == 3'd0 /* Stage LoadD */) begin
-            state = current_load_2;
-        end
-        else begin
-            state = current_load_2;
         end
     end
     always @(*) begin
@@ -3156,7 +3183,6 @@ module warpmesh_load_queue (
     clk,
     rst,
     push_valid,
-    push_ready,
     push_data,
     pop_valid,
     pop_ready,
@@ -3166,27 +3192,23 @@ module warpmesh_load_queue (
     input wire clk;
     input wire rst;
     input wire push_valid;
-    output wire push_ready;
     input wire [246:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire pushes;
     wire advances;
     wire fetches;
     reg [2:0] tail;
     reg [2:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [246:0] words [0:7];
     always @(posedge clk) begin
-        if (pushes) begin
+        if (push_valid) begin
             words[tail] <= push_data;
         end
     end
-    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -3197,7 +3219,7 @@ module warpmesh_load_queue (
         if (rst) begin
             tail <= 3'd0;
         end
-        else if (pushes) begin
+        else if (push_valid) begin
             tail <= tail + 3'd1;
         end
     end
@@ -3211,18 +3233,10 @@ module warpmesh_load_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 3'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 3'd1) == tail));
+        else if (push_valid ^ fetches) begin
+            has_words <= push_valid | (~((head + 3'd1) == tail));
         end
     end
     always @(posedge clk) begin
@@ -3233,7 +3247,6 @@ module warpmesh_load_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -3804,7 +3817,6 @@ module warpmesh_execute_queue (
     clk,
     rst,
     push_valid,
-    push_ready,
     push_data,
     pop_valid,
     pop_ready,
@@ -3814,27 +3826,23 @@ module warpmesh_execute_queue (
     input wire clk;
     input wire rst;
     input wire push_valid;
-    output wire push_ready;
     input wire [238:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
     output reg [238:0] pop_data;
     output wire occupied;
-    wire pushes;
     wire advances;
     wire fetches;
     reg [3:0] tail;
     reg [3:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [238:0] words [0:15];
     always @(posedge clk) begin
-        if (pushes) begin
+        if (push_valid) begin
             words[tail] <= push_data;
         end
     end
-    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -3845,7 +3853,7 @@ module warpmesh_execute_queue (
         if (rst) begin
             tail <= 4'd0;
         end
-        else if (pushes) begin
+        else if (push_valid) begin
             tail <= tail + 4'd1;
         end
     end
@@ -3859,18 +3867,10 @@ module warpmesh_execute_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 4'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 4'd1) == tail));
+        else if (push_valid ^ fetches) begin
+            has_words <= push_valid | (~((head + 4'd1) == tail));
         end
     end
     always @(posedge clk) begin
@@ -3881,7 +3881,6 @@ module warpmesh_execute_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -4284,7 +4283,6 @@ module warpmesh_store_queue (
     clk,
     rst,
     push_valid,
-    push_ready,
     push_data,
     pop_valid,
     pop_ready,
@@ -4294,27 +4292,23 @@ module warpmesh_store_queue (
     input wire clk;
     input wire rst;
     input wire push_valid;
-    output wire push_ready;
     input wire [246:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
     output reg [246:0] pop_data;
     output wire occupied;
-    wire pushes;
     wire advances;
     wire fetches;
     reg [1:0] tail;
     reg [1:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [246:0] words [0:3];
     always @(posedge clk) begin
-        if (pushes) begin
+        if (push_valid) begin
             words[tail] <= push_data;
         end
     end
-    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -4325,7 +4319,7 @@ module warpmesh_store_queue (
         if (rst) begin
             tail <= 2'd0;
         end
-        else if (pushes) begin
+        else if (push_valid) begin
             tail <= tail + 2'd1;
         end
     end
@@ -4339,18 +4333,10 @@ module warpmesh_store_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
+        else if (push_valid ^ fetches) begin
+            has_words <= push_valid | (~((head + 2'd1) == tail));
         end
     end
     always @(posedge clk) begin
@@ -4361,7 +4347,6 @@ module warpmesh_store_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -4970,7 +4955,6 @@ module warpmesh_tracker (
     wire load_ledger_running;
     wire load_ledger_blocked;
     wire [31:0] load_ledger_blockers;
-    wire load_queue_push_ready;
     wire load_queue_pop_valid;
     wire [246:0] load_queue_pop_data;
     wire load_queue_occupied;
@@ -4982,7 +4966,6 @@ module warpmesh_tracker (
     wire execute_ledger_running;
     wire execute_ledger_blocked;
     wire [31:0] execute_ledger_blockers;
-    wire execute_queue_push_ready;
     wire execute_queue_pop_valid;
     wire [238:0] execute_queue_pop_data;
     wire execute_queue_occupied;
@@ -4994,7 +4977,6 @@ module warpmesh_tracker (
     wire store_ledger_running;
     wire store_ledger_blocked;
     wire [31:0] store_ledger_blockers;
-    wire store_queue_push_ready;
     wire store_queue_pop_valid;
     wire [246:0] store_queue_pop_data;
     wire store_queue_occupied;
@@ -5078,7 +5060,6 @@ module warpmesh_tracker (
         .clk(clk),
         .rst(rst),
         .push_valid((jobs_valid & jobs_ready) & (jobs_data[161:160] == 2'd0)),
-        .push_ready(load_queue_push_ready),
         .push_data(transfer),
         .pop_valid(load_queue_pop_valid),
         .pop_ready(start_load_valid & start_load_ready),
@@ -5111,7 +5092,6 @@ module warpmesh_tracker (
         .clk(clk),
         .rst(rst),
         .push_valid((jobs_valid & jobs_ready) & (jobs_data[161:160] == 2'd1)),
-        .push_ready(execute_queue_push_ready),
         .push_data(product),
         .pop_valid(execute_queue_pop_valid),
         .pop_ready(start_execute_valid & start_execute_ready),
@@ -5144,7 +5124,6 @@ module warpmesh_tracker (
         .clk(clk),
         .rst(rst),
         .push_valid((jobs_valid & jobs_ready) & (jobs_data[161:160] == 2'd2)),
-        .push_ready(store_queue_push_ready),
         .push_data(transfer),
         .pop_valid(store_queue_pop_valid),
         .pop_ready(start_store_valid & start_store_ready),
@@ -5173,7 +5152,7 @@ module warpmesh_tracker (
         .blocked(loop_ledger_blocked),
         .blockers(loop_ledger_blockers)
     );
-    wire unused = &{1'b0, load_ledger_blockers[31:22], load_queue_push_ready, load_queue_occupied, execute_ledger_blockers[31:22], execute_queue_push_ready, execute_queue_occupied, store_ledger_blockers[31:22], store_queue_push_ready, store_queue_occupied, loop_ledger_conflicts, loop_ledger_live, loop_ledger_running, loop_ledger_blocked, loop_ledger_blockers};
+    wire unused = &{1'b0, load_ledger_blockers[31:22], load_queue_occupied, execute_ledger_blockers[31:22], execute_queue_occupied, store_ledger_blockers[31:22], store_queue_occupied, loop_ledger_conflicts, loop_ledger_live, loop_ledger_running, loop_ledger_blocked, loop_ledger_blockers};
 endmodule // warpmesh_tracker
 
 module warpmesh_transfer_queue (
@@ -5199,9 +5178,9 @@ module warpmesh_transfer_queue (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [2:0] tail;
     reg [2:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [246:0] words [0:7];
@@ -5211,6 +5190,15 @@ module warpmesh_transfer_queue (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 3'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -5235,14 +5223,6 @@ module warpmesh_transfer_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 3'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -5257,7 +5237,6 @@ module warpmesh_transfer_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -5282,13 +5261,14 @@ module warpmesh_burst_splitter (
     input wire bursts_ready;
     output reg [56:0] bursts_data;
     wire [31:0] beat_mask;
-    wire ends_row;
+    wire [31:0] next_page;
     wire [31:0] length;
     reg [31:0] burst_last;
     reg [31:0] bytes;
     reg active;
     reg [31:0] first;
     reg [31:0] last;
+    reg ends_row;
     reg ends_job;
     assign rows_ready = (~active) || (bursts_ready && ends_row);
     assign bursts_valid = active;
@@ -5300,7 +5280,7 @@ module warpmesh_burst_splitter (
         bursts_data[56] = ends_job && ends_row;
     end
     assign beat_mask = {20'd0, (12'd32 - 12'd1)};
-    assign ends_row = ~(|((first ^ last) & (~32'hfff)));
+    assign next_page = (first | 32'hfff) + 32'd1;
     always @(*) begin
         burst_last = 32'hfff;
         if (ends_row) begin
@@ -5315,29 +5295,47 @@ module warpmesh_burst_splitter (
         end
     end
     always @(posedge clk) begin
-        if (rows_ready) begin
-            active <= rows_valid && (~rows_data[244]);
+        if ((~active) || bursts_ready) begin
+            if ((~active) || ends_row) begin
+                active <= rows_valid && (~rows_data[244]);
+            end
         end
         if (rst) begin
             active <= 1'd0;
         end
     end
     always @(posedge clk) begin
-        if (rows_ready) begin
-            first <= rows_data[31:0];
-        end
-        else if (bursts_ready) begin
-            first <= (first | 32'hfff) + 32'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rows_ready) begin
-            last <= (rows_data[31:0] + bytes) - 32'd1;
+        if ((~active) || bursts_ready) begin
+            if ((~active) || ends_row) begin
+                first <= rows_data[31:0];
+            end
+            else begin
+                first <= next_page;
+            end
         end
     end
     always @(posedge clk) begin
-        if (rows_ready) begin
-            ends_job <= rows_data[246];
+        if ((~active) || bursts_ready) begin
+            if ((~active) || ends_row) begin
+                last <= (rows_data[31:0] + bytes) - 32'd1;
+            end
+        end
+    end
+    always @(posedge clk) begin
+        if ((~active) || bursts_ready) begin
+            if ((~active) || ends_row) begin
+                ends_row <= ((rows_data[31:0] & 32'hfff) + bytes) <= (32'hfff + 32'd1);
+            end
+            else begin
+                ends_row <= next_page == (last & (~32'hfff));
+            end
+        end
+    end
+    always @(posedge clk) begin
+        if ((~active) || bursts_ready) begin
+            if ((~active) || ends_row) begin
+                ends_job <= rows_data[246];
+            end
         end
     end
     wire unused = &{1'b0, rows_data[179:32], rows_data[240:200], rows_data[243:242], rows_data[245], length[31:8]};
@@ -5630,9 +5628,9 @@ module warpmesh_segments (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg tail;
     reg head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [146:0] words [0:1];
@@ -5642,6 +5640,15 @@ module warpmesh_segments (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 1'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -5666,14 +5673,6 @@ module warpmesh_segments (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 1'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -5688,7 +5687,6 @@ module warpmesh_segments (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -5940,98 +5938,10 @@ module warpmesh_scaler (
     );
 endmodule // warpmesh_scaler
 
-module warpmesh_scaling (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
-);
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [146:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [146:0] pop_data;
-    output wire occupied;
-    wire pushes;
-    wire advances;
-    wire fetches;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg is_full;
-    reg has_words;
-    reg showing;
-    reg [146:0] words [0:3];
-    always @(posedge clk) begin
-        if (pushes) begin
-            words[tail] <= push_data;
-        end
-    end
-    assign push_ready = ~is_full;
-    assign pop_valid = showing;
-    always @(posedge clk) begin
-        if (fetches) begin
-            pop_data <= words[head];
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            tail <= 2'd0;
-        end
-        else if (pushes) begin
-            tail <= tail + 2'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            head <= 2'd0;
-        end
-        else if (fetches) begin
-            head <= head + 2'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            showing <= 1'd0;
-        end
-        else if (advances) begin
-            showing <= has_words;
-        end
-    end
-    assign pushes = push_valid & push_ready;
-    assign advances = (~showing) | pop_ready;
-    assign fetches = advances & has_words;
-    assign occupied = showing | has_words;
-endmodule // warpmesh_scaling
-
 module warpmesh_load_landing_queue (
     clk,
     rst,
     push_valid,
-    push_ready,
     push_data,
     pop_valid,
     pop_ready,
@@ -6041,27 +5951,23 @@ module warpmesh_load_landing_queue (
     input wire clk;
     input wire rst;
     input wire push_valid;
-    output wire push_ready;
     input wire [402:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
     output reg [402:0] pop_data;
     output wire occupied;
-    wire pushes;
     wire advances;
     wire fetches;
     reg [3:0] tail;
     reg [3:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [402:0] words [0:15];
     always @(posedge clk) begin
-        if (pushes) begin
+        if (push_valid) begin
             words[tail] <= push_data;
         end
     end
-    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -6072,7 +5978,7 @@ module warpmesh_load_landing_queue (
         if (rst) begin
             tail <= 4'd0;
         end
-        else if (pushes) begin
+        else if (push_valid) begin
             tail <= tail + 4'd1;
         end
     end
@@ -6086,18 +5992,10 @@ module warpmesh_load_landing_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 4'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 4'd1) == tail));
+        else if (push_valid ^ fetches) begin
+            has_words <= push_valid | (~((head + 4'd1) == tail));
         end
     end
     always @(posedge clk) begin
@@ -6108,7 +6006,6 @@ module warpmesh_load_landing_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -6136,7 +6033,6 @@ module warpmesh_load_landing (
     output wire [402:0] pop_data;
     output wire room;
     output wire idle;
-    wire queue_push_ready;
     wire queue_pop_valid;
     wire queue_pop_ready;
     wire [402:0] queue_pop_data;
@@ -6159,14 +6055,13 @@ module warpmesh_load_landing (
         .clk(clk),
         .rst(rst),
         .push_valid(land),
-        .push_ready(queue_push_ready),
         .push_data(word),
         .pop_valid(queue_pop_valid),
         .pop_ready(queue_pop_ready),
         .pop_data(queue_pop_data),
         .occupied(queue_occupied)
     );
-    wire unused = &{1'b0, queue_push_ready, queue_occupied};
+    wire unused = &{1'b0, queue_occupied};
 endmodule // warpmesh_load_landing
 
 module warpmesh_widen_lane (
@@ -6331,10 +6226,6 @@ module warpmesh_load (
     wire beat_arrives;
     wire [255:0] scaler_y;
     wire scaler_enabled;
-    wire scaling_push_ready;
-    wire scaling_pop_valid;
-    wire [146:0] scaling_pop_data;
-    wire scaling_occupied;
     wire scaled_pop_valid;
     wire scaled_pop_ready;
     wire [402:0] scaled_pop_data;
@@ -6350,14 +6241,24 @@ module warpmesh_load (
     reg [511:0] aligned;
     reg aligned_valid;
     reg [146:0] aligned_segment;
+    reg aligned_is_scaled;
     reg [2:0] scaler_steps_left;
     reg [3:0] scaling_valids;
+    reg [1:0] scaling_tail;
+    reg [1:0] scaling_head;
+    reg [146:0] scaling;
     reg done_1;
     reg done_2;
     reg done_3;
     reg done_4;
     reg done_5;
     reg done_6;
+    reg [146:0] scaling_tags [0:3];
+    always @(posedge clk) begin
+        if (aligned_valid) begin
+            scaling_tags[scaling_tail] <= aligned_segment;
+        end
+    end
     assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
     assign m_axi_arid = 1'd0;
     assign m_axi_araddr = splitter_bursts_valid ? splitter_bursts_data[31:0] : 32'd0;
@@ -6422,19 +6323,48 @@ module warpmesh_load (
     end
     always @(posedge clk) begin
         if (rst) begin
+            aligned_is_scaled <= 1'd0;
+        end
+        else begin
+            aligned_is_scaled <= takes & 1'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
             scaler_steps_left <= 3'd0;
         end
         else if (scaler_enabled) begin
-            scaler_steps_left <= aligned_valid ? 3'd3 : (scaler_steps_left - 3'd1);
+            scaler_steps_left <= aligned_is_scaled ? 3'd3 : (scaler_steps_left - 3'd1);
         end
     end
-    assign scaler_enabled = aligned_valid | (|scaler_steps_left);
+    assign scaler_enabled = aligned_is_scaled | (|scaler_steps_left);
     always @(posedge clk) begin
         if (rst) begin
             scaling_valids <= 4'd0;
         end
         else begin
             scaling_valids <= {scaling_valids[2:0], aligned_valid};
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            scaling_tail <= 2'd0;
+        end
+        else if (aligned_valid) begin
+            scaling_tail <= scaling_tail + 2'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            scaling_head <= 2'd0;
+        end
+        else if (scaling_valids[2]) begin
+            scaling_head <= scaling_head + 2'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (scaling_valids[2]) begin
+            scaling <= scaling_tags[scaling_head];
         end
     end
     assign scaled_pop_ready = scaled_pop_data[396] ? accumulator_ready : scratchpad_ready;
@@ -6588,23 +6518,12 @@ module warpmesh_load (
         .scale(aligned_segment[31:0]),
         .y(scaler_y)
     );
-    warpmesh_scaling scaling (
-        .clk(clk),
-        .rst(rst),
-        .push_valid(aligned_valid),
-        .push_ready(scaling_push_ready),
-        .push_data(aligned_segment),
-        .pop_valid(scaling_pop_valid),
-        .pop_ready(scaling_valids[3]),
-        .pop_data(scaling_pop_data),
-        .occupied(scaling_occupied)
-    );
     warpmesh_load_landing scaled (
         .clk(clk),
         .rst(rst),
         .book(takes),
         .land(scaling_valids[3]),
-        .word({scaling_pop_data, (scaling_pop_data[144] ? 256'd0 : scaler_y)}),
+        .word({scaling, (scaling[144] ? 256'd0 : scaler_y)}),
         .pop_valid(scaled_pop_valid),
         .pop_ready(scaled_pop_ready),
         .pop_data(scaled_pop_data),
@@ -6615,7 +6534,7 @@ module warpmesh_load (
         .x(scaled_pop_data[255:0]),
         .y(widen_y)
     );
-    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, splitter_bursts_data[56:40], segments_occupied, unpacker_beat_position[4:0], unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256], scaling_push_ready, scaling_pop_valid, scaling_occupied, scaled_pop_data[287:256], scaled_pop_data[327:299], scaled_pop_data[395:336], scaled_pop_data[401:399], scaled_idle};
+    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, splitter_bursts_data[56:40], segments_occupied, unpacker_beat_position[4:0], unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256], scaled_pop_data[287:256], scaled_pop_data[327:299], scaled_pop_data[395:336], scaled_pop_data[401:399], scaled_idle};
 endmodule // warpmesh_load
 
 module warpmesh_block_walker (
@@ -6979,6 +6898,7 @@ module warpmesh_feeder (
     feeds,
     is_due,
     outcome,
+    has_bias,
     continues,
     swap,
     capture,
@@ -6999,6 +6919,7 @@ module warpmesh_feeder (
     output wire feeds;
     output wire is_due;
     output reg [46:0] outcome;
+    output wire has_bias;
     output wire continues;
     output wire swap;
     output reg [31:0] capture;
@@ -7007,11 +6928,14 @@ module warpmesh_feeder (
     wire [72:0] pass;
     wire [19:0] sum_row;
     wire writes_sums;
-    wire sends_to_sums;
+    wire moves_on;
+    wire ends_pass;
     wire [19:0] next_sum_row;
     wire shadow_is_full;
     wire [7:0] shadow_row;
     wire sends_sums;
+    reg this_is_too_soon;
+    reg next_is_too_soon;
     reg [19:0] next_row;
     reg active;
     reg [72:0] rest;
@@ -7030,7 +6954,7 @@ module warpmesh_feeder (
     reg recent_valid_3;
     reg recent_valid_4;
     reg is_too_soon;
-    assign passes_ready = (~active) || (feeds && is_last);
+    assign passes_ready = moves_on && ends_pass;
     assign a_ready = feeds;
     assign b_ready = (~shadow_is_full) || swap;
     assign d_ready = feeds && pass[66];
@@ -7048,6 +6972,7 @@ module warpmesh_feeder (
         outcome[45] = 1'd0;
         outcome[46] = pass[72] && is_last;
     end
+    assign has_bias = pass[66];
     assign continues = 1'd0;
     assign swap = feeds && pass[65];
     always @(*) begin
@@ -7060,14 +6985,48 @@ module warpmesh_feeder (
     assign pass = rest;
     assign sum_row = pass[19:0] & (20'h200 - 20'd1);
     assign writes_sums = (|pass[51:44]) && (~pass[68]);
-    assign sends_to_sums = feeds && writes_sums;
+    assign moves_on = (~active) || feeds;
+    assign ends_pass = (~active) || is_last;
     always @(*) begin
-        next_row = pass[19:0];
-        if (passes_ready) begin
-            next_row = passes_data[19:0];
+        this_is_too_soon = 1'd0;
+        if (recent_valid_0 && (recent_row_0 == sum_row)) begin
+            this_is_too_soon = 1'd1;
         end
-        else if (feeds) begin
-            next_row = pass[19:0] + {4'd0, pass[35:20]};
+        if (recent_valid_1 && (recent_row_1 == sum_row)) begin
+            this_is_too_soon = 1'd1;
+        end
+        if (recent_valid_2 && (recent_row_2 == sum_row)) begin
+            this_is_too_soon = 1'd1;
+        end
+        if (recent_valid_3 && (recent_row_3 == sum_row)) begin
+            this_is_too_soon = 1'd1;
+        end
+        if (recent_valid_4 && (recent_row_4 == sum_row)) begin
+            this_is_too_soon = 1'd1;
+        end
+    end
+    always @(*) begin
+        next_is_too_soon = (active && writes_sums) && (sum_row == next_sum_row);
+        if (recent_valid_0 && (recent_row_0 == next_sum_row)) begin
+            next_is_too_soon = 1'd1;
+        end
+        if (recent_valid_1 && (recent_row_1 == next_sum_row)) begin
+            next_is_too_soon = 1'd1;
+        end
+        if (recent_valid_2 && (recent_row_2 == next_sum_row)) begin
+            next_is_too_soon = 1'd1;
+        end
+        if (recent_valid_3 && (recent_row_3 == next_sum_row)) begin
+            next_is_too_soon = 1'd1;
+        end
+        if (recent_valid_4 && (recent_row_4 == next_sum_row)) begin
+            next_is_too_soon = 1'd1;
+        end
+    end
+    always @(*) begin
+        next_row = pass[19:0] + {4'd0, pass[35:20]};
+        if (ends_pass) begin
+            next_row = passes_data[19:0];
         end
     end
     assign next_sum_row = next_row & (20'h200 - 20'd1);
@@ -7075,40 +7034,48 @@ module warpmesh_feeder (
     assign shadow_row = shadow_rows & (8'd8 - 8'd1);
     assign sends_sums = feeds && outcome[45];
     always @(posedge clk) begin
-        if (passes_ready) begin
-            active <= passes_valid;
+        if (moves_on) begin
+            if (ends_pass) begin
+                active <= passes_valid;
+            end
         end
         if (rst) begin
             active <= 1'd0;
         end
     end
     always @(posedge clk) begin
-        if (passes_ready) begin
-            rest <= passes_data;
-        end
-        else if (feeds) begin
-            rest[65] <= 1'd0;
-            rest[43:36] <= pass[43:36] - 8'd1;
-            if (|pass[51:44]) begin
-                rest[51:44] <= pass[51:44] - 8'd1;
+        if (moves_on) begin
+            if (ends_pass) begin
+                rest <= passes_data;
+            end
+            else begin
+                rest[19:0] <= next_row;
+                rest[65] <= 1'd0;
+                rest[43:36] <= pass[43:36] - 8'd1;
+                if (|pass[51:44]) begin
+                    rest[51:44] <= pass[51:44] - 8'd1;
+                end
             end
         end
-        rest[19:0] <= next_row;
     end
     always @(posedge clk) begin
-        if (passes_ready) begin
-            is_last <= passes_data[43:36] == 8'd1;
-        end
-        else if (feeds) begin
-            is_last <= pass[43:36] == 8'd2;
+        if (moves_on) begin
+            if (ends_pass) begin
+                is_last <= passes_data[43:36] == 8'd1;
+            end
+            else begin
+                is_last <= pass[43:36] == 8'd2;
+            end
         end
     end
     always @(posedge clk) begin
-        if (passes_ready) begin
-            line <= 8'd0;
-        end
-        else if (feeds) begin
-            line <= line + 8'd1;
+        if (moves_on) begin
+            if (ends_pass) begin
+                line <= 8'd0;
+            end
+            else begin
+                line <= line + 8'd1;
+            end
         end
     end
     always @(posedge clk) begin
@@ -7133,27 +7100,15 @@ module warpmesh_feeder (
     always @(posedge clk) recent_row_2 <= recent_row_1;
     always @(posedge clk) recent_row_3 <= recent_row_2;
     always @(posedge clk) recent_row_4 <= recent_row_3;
-    always @(posedge clk) recent_valid_0 <= sends_to_sums && (~rst);
+    always @(posedge clk) recent_valid_0 <= (feeds && writes_sums) && (~rst);
     always @(posedge clk) recent_valid_1 <= recent_valid_0 && (~rst);
     always @(posedge clk) recent_valid_2 <= recent_valid_1 && (~rst);
     always @(posedge clk) recent_valid_3 <= recent_valid_2 && (~rst);
     always @(posedge clk) recent_valid_4 <= recent_valid_3 && (~rst);
     always @(posedge clk) begin
-        is_too_soon <= sends_to_sums && (sum_row == next_sum_row);
-        if (recent_valid_0 && (recent_row_0 == next_sum_row)) begin
-            is_too_soon <= 1'd1;
-        end
-        if (recent_valid_1 && (recent_row_1 == next_sum_row)) begin
-            is_too_soon <= 1'd1;
-        end
-        if (recent_valid_2 && (recent_row_2 == next_sum_row)) begin
-            is_too_soon <= 1'd1;
-        end
-        if (recent_valid_3 && (recent_row_3 == next_sum_row)) begin
-            is_too_soon <= 1'd1;
-        end
-        if (recent_valid_4 && (recent_row_4 == next_sum_row)) begin
-            is_too_soon <= 1'd1;
+        is_too_soon <= this_is_too_soon;
+        if (moves_on) begin
+            is_too_soon <= next_is_too_soon;
         end
     end
     wire unused = &{1'b0, sums_landed, pass[71:70], sends_sums};
@@ -7182,9 +7137,9 @@ module warpmesh_passes (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [1:0] tail;
     reg [1:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [72:0] words [0:3];
@@ -7194,6 +7149,15 @@ module warpmesh_passes (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -7218,14 +7182,6 @@ module warpmesh_passes (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -7240,7 +7196,6 @@ module warpmesh_passes (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -7269,9 +7224,9 @@ module warpmesh_a_fetches (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [1:0] tail;
     reg [1:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [60:0] words [0:3];
@@ -7281,6 +7236,15 @@ module warpmesh_a_fetches (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -7305,14 +7269,6 @@ module warpmesh_a_fetches (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -7327,7 +7283,6 @@ module warpmesh_a_fetches (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -7359,11 +7314,13 @@ module warpmesh_fetcher (
     output wire issues;
     output reg [7:0] columns;
     output wire transposed;
+    wire moves_on;
+    wire ends_block;
     reg active;
     reg [60:0] rest;
     reg is_padding;
     reg is_last;
-    assign fetches_ready = (~active) || (issues && is_last);
+    assign fetches_ready = moves_on && ends_block;
     assign read_valid = (active && room) && (~is_padding);
     assign read_row = rest[19:0];
     assign issues = (active && room) && (is_padding || read_ready);
@@ -7374,38 +7331,48 @@ module warpmesh_fetcher (
         end
     end
     assign transposed = rest[60];
+    assign moves_on = (~active) || issues;
+    assign ends_block = (~active) || is_last;
     always @(posedge clk) begin
-        if (fetches_ready) begin
-            active <= fetches_valid;
+        if (moves_on) begin
+            if (ends_block) begin
+                active <= fetches_valid;
+            end
         end
         if (rst) begin
             active <= 1'd0;
         end
     end
     always @(posedge clk) begin
-        if (fetches_ready) begin
-            rest <= fetches_data;
-        end
-        else if (issues) begin
-            rest[19:0] <= rest[19:0] + {4'd0, rest[35:20]};
-            rest[59:52] <= rest[59:52] - 8'd1;
-            rest[43:36] <= rest[43:36] - 8'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (fetches_ready) begin
-            is_padding <= ~(|fetches_data[43:36]);
-        end
-        else if (issues) begin
-            is_padding <= is_padding || (rest[43:36] == 8'd1);
+        if (moves_on) begin
+            if (ends_block) begin
+                rest <= fetches_data;
+            end
+            else begin
+                rest[19:0] <= rest[19:0] + {4'd0, rest[35:20]};
+                rest[59:52] <= rest[59:52] - 8'd1;
+                rest[43:36] <= rest[43:36] - 8'd1;
+            end
         end
     end
     always @(posedge clk) begin
-        if (fetches_ready) begin
-            is_last <= fetches_data[59:52] == 8'd1;
+        if (moves_on) begin
+            if (ends_block) begin
+                is_padding <= ~(|fetches_data[43:36]);
+            end
+            else begin
+                is_padding <= is_padding || (rest[43:36] == 8'd1);
+            end
         end
-        else if (issues) begin
-            is_last <= rest[59:52] == 8'd2;
+    end
+    always @(posedge clk) begin
+        if (moves_on) begin
+            if (ends_block) begin
+                is_last <= fetches_data[59:52] == 8'd1;
+            end
+            else begin
+                is_last <= rest[59:52] == 8'd2;
+            end
         end
     end
 endmodule // warpmesh_fetcher
@@ -7414,7 +7381,6 @@ module warpmesh_operand_landing_queue (
     clk,
     rst,
     push_valid,
-    push_ready,
     push_data,
     pop_valid,
     pop_ready,
@@ -7424,27 +7390,23 @@ module warpmesh_operand_landing_queue (
     input wire clk;
     input wire rst;
     input wire push_valid;
-    output wire push_ready;
     input wire [256:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
     output reg [256:0] pop_data;
     output wire occupied;
-    wire pushes;
     wire advances;
     wire fetches;
     reg [2:0] tail;
     reg [2:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [256:0] words [0:7];
     always @(posedge clk) begin
-        if (pushes) begin
+        if (push_valid) begin
             words[tail] <= push_data;
         end
     end
-    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -7455,7 +7417,7 @@ module warpmesh_operand_landing_queue (
         if (rst) begin
             tail <= 3'd0;
         end
-        else if (pushes) begin
+        else if (push_valid) begin
             tail <= tail + 3'd1;
         end
     end
@@ -7469,18 +7431,10 @@ module warpmesh_operand_landing_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 3'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 3'd1) == tail));
+        else if (push_valid ^ fetches) begin
+            has_words <= push_valid | (~((head + 3'd1) == tail));
         end
     end
     always @(posedge clk) begin
@@ -7491,7 +7445,6 @@ module warpmesh_operand_landing_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -7519,7 +7472,6 @@ module warpmesh_operand_landing (
     output wire [256:0] pop_data;
     output wire room;
     output wire idle;
-    wire queue_push_ready;
     wire queue_pop_valid;
     wire queue_pop_ready;
     wire [256:0] queue_pop_data;
@@ -7542,14 +7494,13 @@ module warpmesh_operand_landing (
         .clk(clk),
         .rst(rst),
         .push_valid(land),
-        .push_ready(queue_push_ready),
         .push_data(word),
         .pop_valid(queue_pop_valid),
         .pop_ready(queue_pop_ready),
         .pop_data(queue_pop_data),
         .occupied(queue_occupied)
     );
-    wire unused = &{1'b0, queue_push_ready, queue_occupied};
+    wire unused = &{1'b0, queue_occupied};
 endmodule // warpmesh_operand_landing
 
 module warpmesh_turner (
@@ -7576,6 +7527,7 @@ module warpmesh_turner (
     output wire is_draining;
     reg fills;
     reg [7:0] shifted;
+    reg in_pass;
     reg filling;
     reg draining;
     reg sideways;
@@ -7607,7 +7559,7 @@ module warpmesh_turner (
     assign is_draining = draining;
     always @(*) begin
         fills = filling;
-        if (~(|shifted)) begin
+        if (~in_pass) begin
             fills = line_valid && transposed;
         end
     end
@@ -7617,6 +7569,17 @@ module warpmesh_turner (
         end
         if (rst) begin
             shifted <= 8'd0;
+        end
+    end
+    always @(posedge clk) begin
+        if (shifts) begin
+            in_pass <= 1'd1;
+            if (shifted == (8'd8 - 8'd1)) begin
+                in_pass <= 1'd0;
+            end
+        end
+        if (rst) begin
+            in_pass <= 1'd0;
         end
     end
     always @(posedge clk) begin
@@ -7856,9 +7819,9 @@ module warpmesh_b_fetches (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [1:0] tail;
     reg [1:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [60:0] words [0:3];
@@ -7868,6 +7831,15 @@ module warpmesh_b_fetches (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -7892,14 +7864,6 @@ module warpmesh_b_fetches (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -7914,7 +7878,6 @@ module warpmesh_b_fetches (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -7943,9 +7906,9 @@ module warpmesh_d_fetches (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [1:0] tail;
     reg [1:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [60:0] words [0:3];
@@ -7955,6 +7918,15 @@ module warpmesh_d_fetches (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -7979,14 +7951,6 @@ module warpmesh_d_fetches (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -8001,7 +7965,6 @@ module warpmesh_d_fetches (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -10160,93 +10123,6 @@ module warpmesh_mesh (
     wire unused = &{1'b0, pe_0_7_a_out, pe_0_7_swap_out, pe_0_7_capture_out, pe_1_7_a_out, pe_1_7_swap_out, pe_1_7_capture_out, pe_2_7_a_out, pe_2_7_swap_out, pe_2_7_capture_out, pe_3_7_a_out, pe_3_7_swap_out, pe_3_7_capture_out, pe_4_7_a_out, pe_4_7_swap_out, pe_4_7_capture_out, pe_5_7_a_out, pe_5_7_swap_out, pe_5_7_capture_out, pe_6_7_a_out, pe_6_7_swap_out, pe_6_7_capture_out, pe_7_0_weight_out, pe_7_1_weight_out, pe_7_2_weight_out, pe_7_3_weight_out, pe_7_4_weight_out, pe_7_5_weight_out, pe_7_6_weight_out, pe_7_7_a_out, pe_7_7_swap_out, pe_7_7_capture_out, pe_7_7_weight_out};
 endmodule // warpmesh_mesh
 
-module warpmesh_in_mesh (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
-);
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [46:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [46:0] pop_data;
-    output wire occupied;
-    wire pushes;
-    wire advances;
-    wire fetches;
-    reg [5:0] tail;
-    reg [5:0] head;
-    reg is_full;
-    reg has_words;
-    reg showing;
-    reg [46:0] words [0:63];
-    always @(posedge clk) begin
-        if (pushes) begin
-            words[tail] <= push_data;
-        end
-    end
-    assign push_ready = ~is_full;
-    assign pop_valid = showing;
-    always @(posedge clk) begin
-        if (fetches) begin
-            pop_data <= words[head];
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            tail <= 6'd0;
-        end
-        else if (pushes) begin
-            tail <= tail + 6'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            head <= 6'd0;
-        end
-        else if (fetches) begin
-            head <= head + 6'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 6'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 6'd1) == tail));
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            showing <= 1'd0;
-        end
-        else if (advances) begin
-            showing <= has_words;
-        end
-    end
-    assign pushes = push_valid & push_ready;
-    assign advances = (~showing) | pop_ready;
-    assign fetches = advances & has_words;
-    assign occupied = showing | has_words;
-endmodule // warpmesh_in_mesh
-
 module warpmesh_narrow_lane (
     x,
     relu,
@@ -10397,6 +10273,7 @@ module warpmesh_execute (
     wire feeder_feeds;
     wire feeder_is_due;
     wire [46:0] feeder_outcome;
+    wire feeder_has_bias;
     wire feeder_continues;
     wire feeder_swap;
     wire [31:0] feeder_capture;
@@ -10422,7 +10299,6 @@ module warpmesh_execute (
     wire b_read_valid;
     wire [10:0] b_read_address;
     wire b_rows_valid;
-    wire b_rows_ready;
     wire [255:0] b_rows_data;
     wire d_fetches_push_ready;
     wire d_fetches_pop_valid;
@@ -10432,14 +10308,9 @@ module warpmesh_execute (
     wire d_read_valid;
     wire [10:0] d_read_address;
     wire d_rows_valid;
-    wire d_rows_ready;
     wire [255:0] d_rows_data;
     wire [255:0] widen_y;
     wire [255:0] mesh_y;
-    wire in_mesh_push_ready;
-    wire in_mesh_pop_valid;
-    wire [46:0] in_mesh_pop_data;
-    wire in_mesh_occupied;
     wire keeps_sums;
     wire [255:0] narrow_y;
     reg [255:0] next_a;
@@ -10448,35 +10319,42 @@ module warpmesh_execute (
     reg next_swap;
     reg [7:0] next_capture;
     reg [40:0] in_mesh_valids;
+    reg [5:0] in_mesh_tail;
+    reg [5:0] in_mesh_head;
+    reg [46:0] in_mesh;
     reg done_1;
     reg done_2;
     reg done_3;
     reg done_4;
     reg done_5;
     reg done_6;
+    reg [46:0] in_mesh_tags [0:63];
+    always @(posedge clk) begin
+        if (feeder_feeds) begin
+            in_mesh_tags[in_mesh_tail] <= feeder_outcome;
+        end
+    end
     assign jobs_ready = walker_jobs_ready;
     assign feeds = feeder_feeds;
     assign is_due = feeder_is_due;
     assign read_a_valid = a_read_valid;
     assign read_a_address = a_read_address;
-    assign b_rows_ready = feeder_b_ready;
     assign read_b_valid = b_read_valid;
     assign read_b_address = b_read_address;
-    assign d_rows_ready = feeder_d_ready;
     assign read_d_valid = d_read_valid;
     assign read_d_address = d_read_address;
     always @(posedge clk) begin
-        if (feeder_feeds) begin
+        if (feeder_is_due) begin
             next_a <= a_rows_data;
         end
     end
     always @(posedge clk) begin
-        if (feeder_feeds) begin
-            next_bias <= (d_rows_valid & d_rows_ready) ? widen_y : 256'd0;
+        if (feeder_is_due) begin
+            next_bias <= feeder_has_bias ? widen_y : 256'd0;
         end
     end
     always @(posedge clk) begin
-        if (b_rows_valid & b_rows_ready) begin
+        if (b_rows_valid) begin
             next_weights <= b_rows_data;
         end
     end
@@ -10504,22 +10382,43 @@ module warpmesh_execute (
             in_mesh_valids <= {in_mesh_valids[39:0], feeder_feeds};
         end
     end
-    assign keeps_sums = in_mesh_valids[40] & in_mesh_pop_data[45];
-    assign accumulator_valid = in_mesh_valids[40] & in_mesh_pop_data[42];
-    assign accumulator_address = in_mesh_pop_data[8:0];
-    assign accumulator_strobe = ~((~8'd0) << in_mesh_pop_data[27:20]);
+    always @(posedge clk) begin
+        if (rst) begin
+            in_mesh_tail <= 6'd0;
+        end
+        else if (feeder_feeds) begin
+            in_mesh_tail <= in_mesh_tail + 6'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            in_mesh_head <= 6'd0;
+        end
+        else if (in_mesh_valids[39]) begin
+            in_mesh_head <= in_mesh_head + 6'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (in_mesh_valids[39]) begin
+            in_mesh <= in_mesh_tags[in_mesh_head];
+        end
+    end
+    assign keeps_sums = in_mesh_valids[40] & in_mesh[45];
+    assign accumulator_valid = in_mesh_valids[40] & in_mesh[42];
+    assign accumulator_address = in_mesh[8:0];
+    assign accumulator_strobe = ~((~8'd0) << in_mesh[27:20]);
     assign accumulator_data = mesh_y;
-    assign adds = in_mesh_pop_data[41];
-    assign scratchpad_valid = in_mesh_valids[40] & in_mesh_pop_data[43];
-    assign scratchpad_address = in_mesh_pop_data[10:0];
-    assign scratchpad_strobe = ~((~8'd0) << in_mesh_pop_data[27:20]);
+    assign adds = in_mesh[41];
+    assign scratchpad_valid = in_mesh_valids[40] & in_mesh[43];
+    assign scratchpad_address = in_mesh[10:0];
+    assign scratchpad_strobe = ~((~8'd0) << in_mesh[27:20]);
     assign scratchpad_data = narrow_y;
     always @(posedge clk) begin
         if (rst) begin
             done_1 <= 1'd0;
         end
         else begin
-            done_1 <= in_mesh_valids[40] & in_mesh_pop_data[46];
+            done_1 <= in_mesh_valids[40] & in_mesh[46];
         end
     end
     always @(posedge clk) begin
@@ -10598,6 +10497,7 @@ module warpmesh_execute (
         .feeds(feeder_feeds),
         .is_due(feeder_is_due),
         .outcome(feeder_outcome),
+        .has_bias(feeder_has_bias),
         .continues(feeder_continues),
         .swap(feeder_swap),
         .capture(feeder_capture),
@@ -10662,7 +10562,7 @@ module warpmesh_execute (
         .read_address(b_read_address),
         .read_data(read_b_data),
         .rows_valid(b_rows_valid),
-        .rows_ready(b_rows_ready),
+        .rows_ready(feeder_b_ready),
         .rows_data(b_rows_data)
     );
     warpmesh_d_fetches d_fetches (
@@ -10687,7 +10587,7 @@ module warpmesh_execute (
         .read_address(d_read_address),
         .read_data(read_d_data),
         .rows_valid(d_rows_valid),
-        .rows_ready(d_rows_ready),
+        .rows_ready(feeder_d_ready),
         .rows_data(d_rows_data)
     );
     warpmesh_widen widen (
@@ -10703,23 +10603,12 @@ module warpmesh_execute (
         .capture(next_capture),
         .y(mesh_y)
     );
-    warpmesh_in_mesh in_mesh (
-        .clk(clk),
-        .rst(rst),
-        .push_valid(feeder_feeds),
-        .push_ready(in_mesh_push_ready),
-        .push_data(feeder_outcome),
-        .pop_valid(in_mesh_pop_valid),
-        .pop_ready(in_mesh_valids[40]),
-        .pop_data(in_mesh_pop_data),
-        .occupied(in_mesh_occupied)
-    );
     warpmesh_narrow narrow (
         .x(mesh_y),
-        .relu(in_mesh_pop_data[44]),
+        .relu(in_mesh[44]),
         .y(narrow_y)
     );
-    wire unused = &{1'b0, feeder_continues, feeder_capture[31:8], passes_occupied, a_fetches_occupied, b_fetches_occupied, d_fetches_occupied, in_mesh_push_ready, in_mesh_pop_valid, in_mesh_pop_data[19:11], in_mesh_pop_data[40:28], in_mesh_occupied, accumulator_ready, scratchpad_ready};
+    wire unused = &{1'b0, feeder_continues, feeder_capture[31:8], passes_occupied, a_fetches_occupied, b_fetches_occupied, d_fetches_occupied, in_mesh[19:11], in_mesh[40:28], accumulator_ready, scratchpad_ready};
 endmodule // warpmesh_execute
 
 module warpmesh_transfer_queue_2 (
@@ -10745,9 +10634,9 @@ module warpmesh_transfer_queue_2 (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [1:0] tail;
     reg [1:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [246:0] words [0:3];
@@ -10757,6 +10646,15 @@ module warpmesh_transfer_queue_2 (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -10781,14 +10679,6 @@ module warpmesh_transfer_queue_2 (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -10803,7 +10693,6 @@ module warpmesh_transfer_queue_2 (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -10832,9 +10721,9 @@ module warpmesh_burst_queue (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [1:0] tail;
     reg [1:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [56:0] words [0:3];
@@ -10844,6 +10733,15 @@ module warpmesh_burst_queue (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 2'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -10868,14 +10766,6 @@ module warpmesh_burst_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -10890,7 +10780,6 @@ module warpmesh_burst_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -10919,9 +10808,9 @@ module warpmesh_burst_queue_2 (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg [7:0] tail;
     reg [7:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [56:0] words [0:255];
@@ -10931,6 +10820,15 @@ module warpmesh_burst_queue_2 (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 8'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -10955,14 +10853,6 @@ module warpmesh_burst_queue_2 (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 8'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -10977,7 +10867,6 @@ module warpmesh_burst_queue_2 (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -10987,7 +10876,6 @@ module warpmesh_store_landing_queue (
     clk,
     rst,
     push_valid,
-    push_ready,
     push_data,
     pop_valid,
     pop_ready,
@@ -10997,27 +10885,23 @@ module warpmesh_store_landing_queue (
     input wire clk;
     input wire rst;
     input wire push_valid;
-    output wire push_ready;
     input wire [402:0] push_data;
     output wire pop_valid;
     input wire pop_ready;
     output reg [402:0] pop_data;
     output wire occupied;
-    wire pushes;
     wire advances;
     wire fetches;
     reg [3:0] tail;
     reg [3:0] head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [402:0] words [0:15];
     always @(posedge clk) begin
-        if (pushes) begin
+        if (push_valid) begin
             words[tail] <= push_data;
         end
     end
-    assign push_ready = ~is_full;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -11028,7 +10912,7 @@ module warpmesh_store_landing_queue (
         if (rst) begin
             tail <= 4'd0;
         end
-        else if (pushes) begin
+        else if (push_valid) begin
             tail <= tail + 4'd1;
         end
     end
@@ -11042,18 +10926,10 @@ module warpmesh_store_landing_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 4'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 4'd1) == tail));
+        else if (push_valid ^ fetches) begin
+            has_words <= push_valid | (~((head + 4'd1) == tail));
         end
     end
     always @(posedge clk) begin
@@ -11064,7 +10940,6 @@ module warpmesh_store_landing_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -11092,7 +10967,6 @@ module warpmesh_store_landing (
     output wire [402:0] pop_data;
     output wire room;
     output wire idle;
-    wire queue_push_ready;
     wire queue_pop_valid;
     wire queue_pop_ready;
     wire [402:0] queue_pop_data;
@@ -11115,14 +10989,13 @@ module warpmesh_store_landing (
         .clk(clk),
         .rst(rst),
         .push_valid(land),
-        .push_ready(queue_push_ready),
         .push_data(word),
         .pop_valid(queue_pop_valid),
         .pop_ready(queue_pop_ready),
         .pop_data(queue_pop_data),
         .occupied(queue_occupied)
     );
-    wire unused = &{1'b0, queue_push_ready, queue_occupied};
+    wire unused = &{1'b0, queue_occupied};
 endmodule // warpmesh_store_landing
 
 module warpmesh_tap_queue (
@@ -11148,9 +11021,9 @@ module warpmesh_tap_queue (
     wire pushes;
     wire advances;
     wire fetches;
+    reg is_full;
     reg tail;
     reg head;
-    reg is_full;
     reg has_words;
     reg showing;
     reg [149:0] words [0:1];
@@ -11160,6 +11033,15 @@ module warpmesh_tap_queue (
         end
     end
     assign push_ready = ~is_full;
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+        else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 1'd1) == head);
+        end
+    end
+    assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
     always @(posedge clk) begin
         if (fetches) begin
@@ -11184,14 +11066,6 @@ module warpmesh_tap_queue (
     end
     always @(posedge clk) begin
         if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 1'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
             has_words <= 1'd0;
         end
         else if (pushes ^ fetches) begin
@@ -11206,7 +11080,6 @@ module warpmesh_tap_queue (
             showing <= has_words;
         end
     end
-    assign pushes = push_valid & push_ready;
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
@@ -11425,93 +11298,6 @@ module warpmesh_readout (
         .y(lane_7_y)
     );
 endmodule // warpmesh_readout
-
-module warpmesh_passing (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
-);
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [405:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [405:0] pop_data;
-    output wire occupied;
-    wire pushes;
-    wire advances;
-    wire fetches;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg is_full;
-    reg has_words;
-    reg showing;
-    reg [405:0] words [0:3];
-    always @(posedge clk) begin
-        if (pushes) begin
-            words[tail] <= push_data;
-        end
-    end
-    assign push_ready = ~is_full;
-    assign pop_valid = showing;
-    always @(posedge clk) begin
-        if (fetches) begin
-            pop_data <= words[head];
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            tail <= 2'd0;
-        end
-        else if (pushes) begin
-            tail <= tail + 2'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            head <= 2'd0;
-        end
-        else if (fetches) begin
-            head <= head + 2'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            showing <= 1'd0;
-        end
-        else if (advances) begin
-            showing <= has_words;
-        end
-    end
-    assign pushes = push_valid & push_ready;
-    assign advances = (~showing) | pop_ready;
-    assign fetches = advances & has_words;
-    assign occupied = showing | has_words;
-endmodule // warpmesh_passing
 
 module warpmesh_packer (
     clk,
@@ -11753,10 +11539,6 @@ module warpmesh_store (
     wire may_read;
     wire [255:0] readout_y;
     wire readout_enabled;
-    wire passing_push_ready;
-    wire passing_pop_valid;
-    wire [405:0] passing_pop_data;
-    wire passing_occupied;
     wire [405:0] passed;
     wire [255:0] value;
     wire packer_segments_valid;
@@ -11788,6 +11570,9 @@ module warpmesh_store (
     reg raw_valid;
     reg [2:0] readout_steps_left;
     reg [3:0] passing_valids;
+    reg [1:0] passing_tail;
+    reg [1:0] passing_head;
+    reg [405:0] passing;
     reg [255:0] chunk_0;
     reg [255:0] chunk_1;
     reg [255:0] chunk_2;
@@ -11796,6 +11581,12 @@ module warpmesh_store (
     reg [31:0] wstrb;
     reg [2:0] unanswered;
     reg copied;
+    reg [405:0] passing_tags [0:3];
+    always @(posedge clk) begin
+        if (raw_valid) begin
+            passing_tags[passing_tail] <= {raw_tap, raw};
+        end
+    end
     assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
     assign splitter_bursts_ready = &{addresses_push_ready, beats_push_ready, answers_push_ready};
     assign answers_pop_ready = m_axi_bvalid;
@@ -11841,7 +11632,7 @@ module warpmesh_store (
         end
     end
     always @(posedge clk) begin
-        if (taps_pop_valid & taps_pop_ready) begin
+        if (taps_pop_valid) begin
             read_tap <= taps_pop_data;
         end
     end
@@ -11880,7 +11671,28 @@ module warpmesh_store (
             passing_valids <= {passing_valids[2:0], raw_valid};
         end
     end
-    assign passed = passing_pop_data;
+    always @(posedge clk) begin
+        if (rst) begin
+            passing_tail <= 2'd0;
+        end
+        else if (raw_valid) begin
+            passing_tail <= passing_tail + 2'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            passing_head <= 2'd0;
+        end
+        else if (passing_valids[2]) begin
+            passing_head <= passing_head + 2'd1;
+        end
+    end
+    always @(posedge clk) begin
+        if (passing_valids[2]) begin
+            passing <= passing_tags[passing_head];
+        end
+    end
+    assign passed = passing;
     assign value = (passed[396] & (~passed[397])) ? readout_y : passed[255:0];
     assign packer_segments_valid = read_out_pop_valid & (~read_out_pop_data[400]);
     assign packs = packer_segments_valid & packer_segments_ready;
@@ -12082,17 +11894,6 @@ module warpmesh_store (
         .scale(raw_tap[31:0]),
         .y(readout_y)
     );
-    warpmesh_passing passing (
-        .clk(clk),
-        .rst(rst),
-        .push_valid(raw_valid),
-        .push_ready(passing_push_ready),
-        .push_data({raw_tap, raw}),
-        .pop_valid(passing_pop_valid),
-        .pop_ready(passing_valids[3]),
-        .pop_data(passing_pop_data),
-        .occupied(passing_occupied)
-    );
     warpmesh_packer packer (
         .clk(clk),
         .rst(rst),
@@ -12110,7 +11911,7 @@ module warpmesh_store (
         .beat_ready(m_axi_wready),
         .beat_last(packer_beat_last)
     );
-    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, addresses_pop_data[56:40], addresses_occupied, beats_occupied, answers_pop_data[55:0], answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data[307:256], read_out_pop_data[327:319], read_out_pop_data[399:372], read_out_pop_data[401], taps_occupied, passing_push_ready, passing_pop_valid, passing_occupied, passed[405:403], packer_beat_position[4:0], packer_beat_position[11:7]};
+    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, addresses_pop_data[56:40], addresses_occupied, beats_occupied, answers_pop_data[55:0], answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data[307:256], read_out_pop_data[327:319], read_out_pop_data[399:372], read_out_pop_data[401], taps_occupied, passed[405:403], packer_beat_position[4:0], packer_beat_position[11:7]};
 endmodule // warpmesh_store
 
 module warpmesh_scratchpad_banks (
@@ -12668,44 +12469,28 @@ module warpmesh_scratchpad_banks (
     assign write_cores_bank = write_cores_address[1:0];
     assign bank0_read_wanted = {(read_cores_valid & (read_cores_bank == 2'd0)), (read_store_valid & (read_store_bank == 2'd0)), (read_b_valid & (read_b_bank == 2'd0)), (read_a_valid & (read_a_bank == 2'd0)), (read_d_valid & (read_d_bank == 2'd0))};
     assign bank0_read_index = bank0_read_wanted[0] ? read_d_address[10:2] : (bank0_read_wanted[1] ? read_a_address[10:2] : (bank0_read_wanted[2] ? read_b_address[10:2] : (bank0_read_wanted[3] ? read_store_address[10:2] : read_cores_address[10:2])));
-    always @(posedge clk) begin
-        if (|bank0_read_wanted) begin
-            bank0_output <= bank0_words[bank0_read_index];
-        end
-    end
+    always @(posedge clk) bank0_output <= bank0_words[bank0_read_index];
     assign bank0_write_wanted = {(write_cores_valid & (write_cores_bank == 2'd0)), (write_store_valid & (write_store_bank == 2'd0)), (write_load_valid & (write_load_bank == 2'd0)), (write_execute_valid & (write_execute_bank == 2'd0))};
     assign bank0_write_index = bank0_write_wanted[0] ? write_execute_address[10:2] : (bank0_write_wanted[1] ? write_load_address[10:2] : (bank0_write_wanted[2] ? write_store_address[10:2] : write_cores_address[10:2]));
     assign bank0_write_data = bank0_write_wanted[0] ? write_execute_data : (bank0_write_wanted[1] ? write_load_data : (bank0_write_wanted[2] ? write_store_data : write_cores_data));
     assign bank0_write_strobe = bank0_write_wanted[0] ? write_execute_strobe : (bank0_write_wanted[1] ? write_load_strobe : (bank0_write_wanted[2] ? write_store_strobe : write_cores_strobe));
     assign bank1_read_wanted = {(read_cores_valid & (read_cores_bank == 2'd1)), (read_store_valid & (read_store_bank == 2'd1)), (read_b_valid & (read_b_bank == 2'd1)), (read_a_valid & (read_a_bank == 2'd1)), (read_d_valid & (read_d_bank == 2'd1))};
     assign bank1_read_index = bank1_read_wanted[0] ? read_d_address[10:2] : (bank1_read_wanted[1] ? read_a_address[10:2] : (bank1_read_wanted[2] ? read_b_address[10:2] : (bank1_read_wanted[3] ? read_store_address[10:2] : read_cores_address[10:2])));
-    always @(posedge clk) begin
-        if (|bank1_read_wanted) begin
-            bank1_output <= bank1_words[bank1_read_index];
-        end
-    end
+    always @(posedge clk) bank1_output <= bank1_words[bank1_read_index];
     assign bank1_write_wanted = {(write_cores_valid & (write_cores_bank == 2'd1)), (write_store_valid & (write_store_bank == 2'd1)), (write_load_valid & (write_load_bank == 2'd1)), (write_execute_valid & (write_execute_bank == 2'd1))};
     assign bank1_write_index = bank1_write_wanted[0] ? write_execute_address[10:2] : (bank1_write_wanted[1] ? write_load_address[10:2] : (bank1_write_wanted[2] ? write_store_address[10:2] : write_cores_address[10:2]));
     assign bank1_write_data = bank1_write_wanted[0] ? write_execute_data : (bank1_write_wanted[1] ? write_load_data : (bank1_write_wanted[2] ? write_store_data : write_cores_data));
     assign bank1_write_strobe = bank1_write_wanted[0] ? write_execute_strobe : (bank1_write_wanted[1] ? write_load_strobe : (bank1_write_wanted[2] ? write_store_strobe : write_cores_strobe));
     assign bank2_read_wanted = {(read_cores_valid & (read_cores_bank == 2'd2)), (read_store_valid & (read_store_bank == 2'd2)), (read_b_valid & (read_b_bank == 2'd2)), (read_a_valid & (read_a_bank == 2'd2)), (read_d_valid & (read_d_bank == 2'd2))};
     assign bank2_read_index = bank2_read_wanted[0] ? read_d_address[10:2] : (bank2_read_wanted[1] ? read_a_address[10:2] : (bank2_read_wanted[2] ? read_b_address[10:2] : (bank2_read_wanted[3] ? read_store_address[10:2] : read_cores_address[10:2])));
-    always @(posedge clk) begin
-        if (|bank2_read_wanted) begin
-            bank2_output <= bank2_words[bank2_read_index];
-        end
-    end
+    always @(posedge clk) bank2_output <= bank2_words[bank2_read_index];
     assign bank2_write_wanted = {(write_cores_valid & (write_cores_bank == 2'd2)), (write_store_valid & (write_store_bank == 2'd2)), (write_load_valid & (write_load_bank == 2'd2)), (write_execute_valid & (write_execute_bank == 2'd2))};
     assign bank2_write_index = bank2_write_wanted[0] ? write_execute_address[10:2] : (bank2_write_wanted[1] ? write_load_address[10:2] : (bank2_write_wanted[2] ? write_store_address[10:2] : write_cores_address[10:2]));
     assign bank2_write_data = bank2_write_wanted[0] ? write_execute_data : (bank2_write_wanted[1] ? write_load_data : (bank2_write_wanted[2] ? write_store_data : write_cores_data));
     assign bank2_write_strobe = bank2_write_wanted[0] ? write_execute_strobe : (bank2_write_wanted[1] ? write_load_strobe : (bank2_write_wanted[2] ? write_store_strobe : write_cores_strobe));
     assign bank3_read_wanted = {(read_cores_valid & (read_cores_bank == 2'd3)), (read_store_valid & (read_store_bank == 2'd3)), (read_b_valid & (read_b_bank == 2'd3)), (read_a_valid & (read_a_bank == 2'd3)), (read_d_valid & (read_d_bank == 2'd3))};
     assign bank3_read_index = bank3_read_wanted[0] ? read_d_address[10:2] : (bank3_read_wanted[1] ? read_a_address[10:2] : (bank3_read_wanted[2] ? read_b_address[10:2] : (bank3_read_wanted[3] ? read_store_address[10:2] : read_cores_address[10:2])));
-    always @(posedge clk) begin
-        if (|bank3_read_wanted) begin
-            bank3_output <= bank3_words[bank3_read_index];
-        end
-    end
+    always @(posedge clk) bank3_output <= bank3_words[bank3_read_index];
     assign bank3_write_wanted = {(write_cores_valid & (write_cores_bank == 2'd3)), (write_store_valid & (write_store_bank == 2'd3)), (write_load_valid & (write_load_bank == 2'd3)), (write_execute_valid & (write_execute_bank == 2'd3))};
     assign bank3_write_index = bank3_write_wanted[0] ? write_execute_address[10:2] : (bank3_write_wanted[1] ? write_load_address[10:2] : (bank3_write_wanted[2] ? write_store_address[10:2] : write_cores_address[10:2]));
     assign bank3_write_data = bank3_write_wanted[0] ? write_execute_data : (bank3_write_wanted[1] ? write_load_data : (bank3_write_wanted[2] ? write_store_data : write_cores_data));
@@ -12715,6 +12500,7 @@ module warpmesh_scratchpad_banks (
     always @(posedge clk) read_b_answering_bank <= read_b_bank;
     always @(posedge clk) read_store_answering_bank <= read_store_bank;
     always @(posedge clk) read_cores_answering_bank <= read_cores_bank;
+    wire unused = &{1'b0, bank0_read_wanted[4], bank1_read_wanted[4], bank2_read_wanted[4], bank3_read_wanted[4]};
 endmodule // warpmesh_scratchpad_banks
 
 module warpmesh_scratchpad (
@@ -13069,28 +12855,21 @@ module warpmesh_accumulator_banks (
     assign direct_bank = direct_address[0] ^ direct_address[3];
     assign bank0_read_wanted = {(read_store_valid & (read_store_bank == 1'd0)), (old_valid & (old_bank == 1'd0))};
     assign bank0_read_index = bank0_read_wanted[0] ? old_address[8:1] : read_store_address[8:1];
-    always @(posedge clk) begin
-        if (|bank0_read_wanted) begin
-            bank0_output <= bank0_words[bank0_read_index];
-        end
-    end
+    always @(posedge clk) bank0_output <= bank0_words[bank0_read_index];
     assign bank0_write_wanted = {(direct_valid & (direct_bank == 1'd0)), (new_valid & (new_bank == 1'd0))};
     assign bank0_write_index = bank0_write_wanted[0] ? new_address[8:1] : direct_address[8:1];
     assign bank0_write_data = bank0_write_wanted[0] ? new_data : direct_data;
     assign bank0_write_strobe = bank0_write_wanted[0] ? new_strobe : direct_strobe;
     assign bank1_read_wanted = {(read_store_valid & (read_store_bank == 1'd1)), (old_valid & (old_bank == 1'd1))};
     assign bank1_read_index = bank1_read_wanted[0] ? old_address[8:1] : read_store_address[8:1];
-    always @(posedge clk) begin
-        if (|bank1_read_wanted) begin
-            bank1_output <= bank1_words[bank1_read_index];
-        end
-    end
+    always @(posedge clk) bank1_output <= bank1_words[bank1_read_index];
     assign bank1_write_wanted = {(direct_valid & (direct_bank == 1'd1)), (new_valid & (new_bank == 1'd1))};
     assign bank1_write_index = bank1_write_wanted[0] ? new_address[8:1] : direct_address[8:1];
     assign bank1_write_data = bank1_write_wanted[0] ? new_data : direct_data;
     assign bank1_write_strobe = bank1_write_wanted[0] ? new_strobe : direct_strobe;
     always @(posedge clk) old_answering_bank <= old_bank;
     always @(posedge clk) read_store_answering_bank <= read_store_bank;
+    wire unused = &{1'b0, bank0_read_wanted[1], bank1_read_wanted[1]};
 endmodule // warpmesh_accumulator_banks
 
 module warpmesh_adder_lane (

@@ -21,7 +21,10 @@
     wire [$bits(queued)/`TRANSFER_BITS-1:0] is_queued; \
     `FIFO_VIEW(jobs, dut.burst_jobs, 1) .place(8'd0), .filled(is_queued)); \
     transfers_have_columns #($bits(is_queued) + 1) rows (live, {dut.burst_rows.active, is_queued}, {walked, queued}); \
-    always @* if (live && dut.splitter.active && dut.splitter.ends_row) assert (dut.splitter.first <= dut.splitter.last);
+    always @* if (live && dut.splitter.active) begin \
+        assert (dut.splitter.ends_row == (dut.splitter.first >> 12 == dut.splitter.last >> 12)); \
+        if (dut.splitter.ends_row) assert (dut.splitter.first <= dut.splitter.last); \
+    end
 
 module transfers_have_columns #(parameter COUNT = 1) (
     input wire live,

@@ -83,9 +83,11 @@ module follower #(parameter WIDTH = 1) (
 endmodule
 
 // For lemmas: what one of the unit's FIFOs holds. Its slots are the RAM's words and then the register behind it.
-`define FIFO_VIEW(name, fifo, seen) \
+`define FIFO_VIEW(name, fifo, seen) `VIEW(name, fifo, seen, fifo.is_full)
+`define TRUSTING_FIFO_VIEW(name, fifo, seen) `VIEW(name, fifo, seen, fifo.has_words && fifo.head == fifo.tail)
+`define VIEW(name, fifo, seen, full) \
     fifo_view #($bits(fifo.pop_data), $bits(fifo.head), seen) name ( \
-        .live(live), .head(fifo.head), .tail(fifo.tail), .is_full(fifo.is_full), .has_words(fifo.has_words), \
+        .live(live), .head(fifo.head), .tail(fifo.tail), .is_full(full), .has_words(fifo.has_words), \
         .showing(fifo.showing), .slots({fifo.pop_data, fifo.words}),
 
 module fifo_view #(parameter WIDTH = 1, ADDRESS = 1, SEEN = WIDTH, WORDS = 1 << ADDRESS) (

@@ -35,7 +35,7 @@ module proof (input wire clk);
 `ifdef LEMMAS
     wire [7:0] queued;
     wire [$bits(word)-1:0] stored;
-    `FIFO_VIEW(view, dut.queue, $bits(word)) .count(queued), .place(ahead), .word(stored));
+    `TRUSTING_FIFO_VIEW(view, dut.queue, $bits(word)) .count(queued), .place(ahead), .word(stored));
     always @* if (live) begin
         assert (queued == count && (!present || stored == followed));
         assert (dut.booked == {1'b0, count} + in_flight && dut.booked <= $bits(dut.queue.words) / $bits(word));

@@ -56,7 +56,7 @@
     if (1) begin : name \
         wire [7:0] count, place = older_ahead - `OF_QUEUE(running, QUEUE); \
         wire payload; \
-        `FIFO_VIEW(view, fifo, 1) .count(count), .place(place), .word(payload)); \
+        `TRUSTING_FIFO_VIEW(view, fifo, 1) .count(count), .place(place), .word(payload)); \
         lemma has_all (live, count == `OF_QUEUE(waiting, QUEUE)); \
         lemma keeps (live && older_present && older_queue == QUEUE && !older_has_started, payload == older_payload); \
     end

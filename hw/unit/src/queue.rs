@@ -9,27 +9,50 @@ use crate::stream::{moves, sink, source};
 /// Ports: the streams `push` and `pop`, and `occupied`.
 pub fn fifo(name: &str, width: usize, depth: usize) -> Module {
     let mut m = Module::new(name);
-    let (push, pop) = (sink(&mut m, "push", width), source(&mut m, "pop", width));
-    let address_bits = width_for(depth - 1);
-    let words = m.memory("words", width, address_bits);
-    let (tail, head) = (m.state_reset("tail", address_bits), m.state_reset("head", address_bits));
-    let [is_full, has_words, showing] = ["is_full", "has_words", "showing"].map(|flag| m.state_reset(flag, 1));
+    let push = sink(&mut m, "push", width);
+    let is_full = m.state_reset("is_full", 1);
+    m.drive(&push["ready"], !&is_full);
     let pushes = m.wire("pushes", moves(&push));
+    let Level { changes, has_one_place } = ring(&mut m, &pushes, &push["data"], depth);
+    m.update(&is_full, changes, pushes & has_one_place);
+    m
+}
+
+/// A [`fifo`] without `push_ready`, for a user who knows that it has room.
+pub fn trusting_fifo(name: &str, width: usize, depth: usize) -> Module {
+    let mut m = Module::new(name);
+    let (pushes, word) = (m.input("push_valid", 1), m.input("push_data", width));
+    ring(&mut m, &pushes, &word, depth);
+    m
+}
+
+/// How many words are in a FIFO's RAM.
+struct Level {
+    changes: Net,
+    has_one_place: Net,
+}
+
+/// Adds a FIFO's RAM and its ports `pop` and `occupied`.
+fn ring(m: &mut Module, pushes: &Net, word: &Net, depth: usize) -> Level {
+    let pop = source(m, "pop", word.width());
+    let address_bits = width_for(depth - 1);
+    let words = m.memory("words", word.width(), address_bits);
+    let (tail, head) = (m.state_reset("tail", address_bits), m.state_reset("head", address_bits));
+    let [has_words, showing] = ["has_words", "showing"].map(|flag| m.state_reset(flag, 1));
     let advances = m.wire("advances", !&showing | &pop["ready"]);
     let fetches = m.wire("fetches", &advances & &has_words);
     let [next_tail, next_head] = [&tail, &head].map(|place| place + Net::literal(1, address_bits));
+    let level = Level { changes: pushes ^ &fetches, has_one_place: next_tail.equals(&head) };
 
-    m.drive(&push["ready"], !&is_full);
-    m.write(&words, &pushes, &tail, &push["data"]);
-    m.update(&is_full, &pushes ^ &fetches, &pushes & next_tail.equals(&head));
-    m.update(&has_words, &pushes ^ &fetches, &pushes | !next_head.equals(&tail));
-    m.update(&tail, &pushes, next_tail);
+    m.write(&words, pushes, &tail, word);
+    m.update(&has_words, &level.changes, pushes | !next_head.equals(&tail));
+    m.update(&tail, pushes, next_tail);
     m.update(&head, &fetches, next_head);
     m.update(&pop["data"], &fetches, words.read(&head));
     m.update(&showing, &advances, &has_words);
     m.drive(&pop["valid"], &showing);
     m.output("occupied", showing | has_words);
-    m
+    level
 }
 
 /// Puts a [`fifo`] behind the stream `from`, and returns its far end. This also ends any chain of `ready`s.
@@ -56,7 +79,7 @@ pub fn landing(name: &str, width: usize, latency: usize) -> Module {
     let mut m = Module::new(name);
     let depth = (latency + 4).next_power_of_two();
     let (book, land, word) = (m.input("book", 1), m.input("land", 1), m.input("word", width));
-    let queue = m.instance("queue", fifo(&format!("{name}_queue"), width, depth));
+    let queue = m.instance("queue", trusting_fifo(&format!("{name}_queue"), width, depth));
     m.drive(&queue["push_valid"], land);
     m.drive(&queue["push_data"], word);
     m.expose("pop", &queue.group("pop"));
@@ -90,9 +113,14 @@ pub fn escort(m: &mut Module, name: &str, valid: &Net, tag: &Net, latency: usize
     }
     let valids = m.state_reset(&format!("{name}_valids"), latency);
     m.update(&valids, Net::flag(true), Net::concat([&valids.slice(0, latency - 1), valid]));
-    let queue = m.instance(name, fifo(name, tag.width(), latency));
-    m.drive(&queue["push_valid"], valid);
-    m.drive(&queue["push_data"], tag);
-    m.drive(&queue["pop_ready"], valids.msb());
-    (valids.msb(), queue["pop_data"].clone())
+    let address_bits = width_for(latency - 1);
+    let tags = m.memory(&format!("{name}_tags"), tag.width(), address_bits);
+    let is_next = valids.bit(latency - 2);
+    let [tail, head] = [("tail", valid), ("head", &is_next)].map(|(end, steps)| {
+        let place = m.state_reset(&format!("{name}_{end}"), address_bits);
+        m.update(&place, steps, &place + Net::literal(1, address_bits));
+        place
+    });
+    m.write(&tags, valid, tail, tag);
+    (valids.msb(), m.reg_when(name, is_next, tags.read(head)))
 }

@@ -96,6 +96,9 @@ impl Logic for Intake {
                 bit_cast::<128, _>(self.direct.rs1.val()) | (bit_cast::<128, _>(self.direct.rs2.val()) << 64);
         }
 
+        if !self.has_word.q.val() {
+            self.step.d.next = 0.into();
+        }
         if self.write.valid.val() {
             if self.write.offset.val() == register::RS1_LOW.to_bits() {
                 self.rs1_low.d.next = self.write.data.val();
@@ -108,7 +111,6 @@ impl Logic for Intake {
             } else if self.write.offset.val() == register::CISC.to_bits() && !self.has_word.q.val() {
                 self.word.d.next = self.write.data.val();
                 self.has_word.d.next = true;
-                self.step.d.next = 0.into();
             }
         }
 

@@ -21,6 +21,8 @@ struct Tile {
     rows: Signal<Out, Count>,
     columns: Signal<Out, Count>,
     shape: Shape,
+    /// Only a result may lie in the accumulator.
+    is_result: Fixed<Bit>,
     address: Signal<Local, Word>,
     height: Signal<Local, Bits<16>>,
     breadth: Signal<Local, Bits<16>>,
@@ -39,7 +41,7 @@ impl Logic for Tile {
         self.rows.next = 0.into();
         self.columns.next = 0.into();
         if !self.is_garbage.val() && self.height.val().any() && self.breadth.val().any() {
-            if self.in_accumulator.val() {
+            if self.is_result.val() && self.in_accumulator.val() {
                 self.row.next = bit_cast::<20, _>(self.address.val().get_bits::<26>(local::ROW.lsb))
                     & (self.shape.accumulator_rows.val() - 1);
             } else {
@@ -87,6 +89,14 @@ pub struct ComputeDecoder {
     /// Scratchpad rows that hold A: its columns, if it is transposed.
     a_lines: DFF<Count>,
     c_lines: DFF<Count>,
+    b_lines: DFF<Count>,
+    d_lines: DFF<Count>,
+    a_row: DFF<Row>,
+    b_row: DFF<Row>,
+    d_row: DFF<Row>,
+    c_row: DFF<Row>,
+    /// The violation, if it is one that the first cycle can find.
+    objection: DFF<Cause>,
     b_end: DFF<Row>,
     d_end: DFF<Row>,
     a_end: DFF<Word>,
@@ -99,8 +109,8 @@ pub struct ComputeDecoder {
 
 impl ComputeDecoder {
     pub fn new(config: &Config) -> Self {
-        let tile = || Tile { shape: Shape::new(config), ..Tile::default() };
-        let (tile_a, tile_b, tile_d, tile_c) = (tile(), tile(), tile(), tile());
+        let tile = |is_result| Tile { shape: Shape::new(config), is_result: Fixed::new(is_result), ..Tile::default() };
+        let [tile_a, tile_b, tile_d, tile_c] = [false, false, false, true].map(tile);
         Self { shape: Shape::new(config), tile_a, tile_b, tile_d, tile_c, ..Self::default() }
     }
 }
@@ -108,7 +118,8 @@ impl ComputeDecoder {
 impl Logic for ComputeDecoder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, preload, has_preload, can_continue, a_lines, c_lines, a_end, b_end, d_end, c_end);
+        dff_setup!(self, clk, preload, has_preload, can_continue, objection, a_lines, b_lines, d_lines, c_lines);
+        dff_setup!(self, clk, a_row, b_row, d_row, c_row, a_end, b_end, d_end, c_end);
         self.mode.next = self.current.execute.val();
         self.output_stationary.next = self.shape.has_output_stationary.val() && self.mode.val().output_stationary;
         self.preloaded.next = self.head.number.val() == Opcode::ComputePreloaded.to_bits();
@@ -140,39 +151,50 @@ impl Logic for ComputeDecoder {
                 self.a_lines.d.next = self.tile_a.columns.val();
             }
             self.c_lines.d.next = self.tile_c.rows.val();
-            self.b_end.d.next = self.tile_b.row.val() + bit_cast::<20, _>(self.tile_b.rows.val());
+            self.b_lines.d.next = self.tile_b.rows.val();
             if self.mode.val().transpose_b {
-                self.b_end.d.next = self.tile_b.row.val() + bit_cast::<20, _>(self.tile_b.columns.val());
+                self.b_lines.d.next = self.tile_b.columns.val();
             }
-            self.d_end.d.next = self.tile_d.row.val() + bit_cast::<20, _>(self.tile_d.rows.val());
+            self.d_lines.d.next = self.tile_d.rows.val();
+            self.a_row.d.next = self.tile_a.row.val();
+            self.b_row.d.next = self.tile_b.row.val();
+            self.d_row.d.next = self.tile_d.row.val();
+            self.c_row.d.next = self.tile_c.row.val();
+
+            self.b_end.d.next = self.b_row.q.val() + bit_cast::<20, _>(self.b_lines.q.val());
+            self.d_end.d.next = self.d_row.q.val() + bit_cast::<20, _>(self.d_lines.q.val());
             self.a_end.d.next = 0.into();
             if self.a_lines.q.val().any() {
-                self.a_end.d.next = bit_cast::<32, _>(self.tile_a.row.val() + 1)
+                self.a_end.d.next = bit_cast::<32, _>(self.a_row.q.val() + 1)
                     + bit_cast::<16, _>(self.a_lines.q.val() - 1) * self.mode.val().a_step;
             }
             self.c_end.d.next = 0.into();
             if self.c_lines.q.val().any() {
-                self.c_end.d.next = bit_cast::<32, _>(self.tile_c.row.val() + 1)
+                self.c_end.d.next = bit_cast::<32, _>(self.c_row.q.val() + 1)
                     + bit_cast::<16, _>(self.c_lines.q.val() - 1) * self.mode.val().c_step;
             }
 
+            self.objection.d.next = 0.into();
             if !self.has_preload.q.val() {
-                self.violation.next = Violation::ComputeWithoutPreload.to_bits();
+                self.objection.d.next = Violation::ComputeWithoutPreload.to_bits();
             } else if self.mode.val().transpose_b && self.mode.val().transpose_a != self.output_stationary.val() {
-                self.violation.next = Violation::TransposePair.to_bits();
+                self.objection.d.next = Violation::TransposePair.to_bits();
             } else if self.output_stationary.val() && self.mode.val().c_step != 1 {
-                self.violation.next = Violation::ResultStep.to_bits();
+                self.objection.d.next = Violation::ResultStep.to_bits();
             } else if self.output_stationary.val() && self.mode.val().shift_is_too_large {
-                self.violation.next = Violation::ResultShift.to_bits();
+                self.objection.d.next = Violation::ResultShift.to_bits();
             } else if !self.preloaded.val() && !self.can_continue.q.val() {
-                self.violation.next = Violation::NothingToContinue.to_bits();
+                self.objection.d.next = Violation::NothingToContinue.to_bits();
             } else if self.tile_a.in_accumulator.val()
                 || self.tile_b.in_accumulator.val()
                 || self.tile_d.in_accumulator.val()
             {
-                self.violation.next = Violation::OperandInAccumulator.to_bits();
+                self.objection.d.next = Violation::OperandInAccumulator.to_bits();
             } else if self.to_scratchpad.val() && !self.shape.has_compute_to_scratchpad.val() {
-                self.violation.next = Violation::NoComputeToScratchpad.to_bits();
+                self.objection.d.next = Violation::NoComputeToScratchpad.to_bits();
+            }
+            if self.objection.q.val().any() {
+                self.violation.next = self.objection.q.val();
             } else if self.a_end.q.val() > bit_cast::<32, _>(self.shape.scratchpad_rows.val())
                 || self.b_end.q.val() > self.shape.scratchpad_rows.val()
                 || self.d_end.q.val() > self.shape.scratchpad_rows.val()
@@ -187,16 +209,16 @@ impl Logic for ComputeDecoder {
             self.product.next.i = 1.into();
             self.product.next.j = 1.into();
             self.product.next.k = 1.into();
-            self.product.next.a_row = self.tile_a.row.val();
+            self.product.next.a_row = self.a_row.q.val();
             self.product.next.a_rows = self.tile_a.rows.val();
             self.product.next.a_columns = self.tile_a.columns.val();
-            self.product.next.b_row = self.tile_b.row.val();
+            self.product.next.b_row = self.b_row.q.val();
             self.product.next.b_rows = self.tile_b.rows.val();
             self.product.next.b_columns = self.tile_b.columns.val();
-            self.product.next.d_row = self.tile_d.row.val();
+            self.product.next.d_row = self.d_row.q.val();
             self.product.next.d_rows = self.tile_d.rows.val();
             self.product.next.d_columns = self.tile_d.columns.val();
-            self.product.next.c_row = self.tile_c.row.val();
+            self.product.next.c_row = self.c_row.q.val();
             self.product.next.c_rows = self.tile_c.rows.val();
             self.product.next.c_columns = self.tile_c.columns.val();
             self.product.next.a_step = self.mode.val().a_step;
@@ -212,17 +234,17 @@ impl Logic for ComputeDecoder {
             self.product.next.shift = self.mode.val().shift;
 
             self.footprint.next.queue = Queue::Execute;
-            self.footprint.next.a_first = self.tile_a.row.val();
+            self.footprint.next.a_first = self.a_row.q.val();
             self.footprint.next.a_end = bit_cast::<20, _>(self.a_end.q.val());
-            self.footprint.next.b_first = self.tile_b.row.val();
+            self.footprint.next.b_first = self.b_row.q.val();
             self.footprint.next.b_end = self.b_end.q.val();
-            self.footprint.next.d_first = self.tile_d.row.val();
+            self.footprint.next.d_first = self.d_row.q.val();
             self.footprint.next.d_end = self.d_end.q.val();
             if self.to_scratchpad.val() {
-                self.footprint.next.write_first = self.tile_c.row.val();
+                self.footprint.next.write_first = self.c_row.q.val();
                 self.footprint.next.write_end = bit_cast::<20, _>(self.c_end.q.val());
             } else if self.c_lines.q.val().any() {
-                self.footprint.next.write_first = self.shape.scratchpad_rows.val() + self.tile_c.row.val();
+                self.footprint.next.write_first = self.shape.scratchpad_rows.val() + self.c_row.q.val();
                 self.footprint.next.write_end =
                     self.shape.scratchpad_rows.val() + bit_cast::<20, _>(self.c_end.q.val());
             }

@@ -113,6 +113,7 @@ impl Logic for LoopStages {
             }
         }
 
+        self.state.next = self.current.load_2.val();
         if self.stage.q.val() == Stage::LoadA {
             self.address.next = self.slot.val().a;
             self.stride.next = self.slot.val().a_stride;
@@ -126,12 +127,10 @@ impl Logic for LoopStages {
         } else if self.stage.q.val() == Stage::LoadD {
             self.address.next = self.slot.val().d;
             self.stride.next = self.slot.val().d_stride;
-            self.state.next = self.current.load_2.val();
             self.wide.next = !self.word.val().get_bit(loop_ws::LOW_D.lsb);
         } else {
             self.address.next = self.slot.val().c;
             self.stride.next = self.slot.val().c_stride;
-            self.state.next = self.current.load_2.val();
             self.wide.next = self.word.val().get_bit(loop_ws::FULL_C.lsb);
         }
 

@@ -22,12 +22,16 @@ pub struct MoveDecoder {
     shape: Shape,
     no_transfer: Fixed<Transfer>,
     no_footprint: Fixed<Footprint>,
-    /// From the first row to the first of the last block; for a copy, to the last row written; pooled, the image.
-    reach: DFF<Word>,
+    steps: DFF<Bits<16>>,
+    step: DFF<Bits<16>>,
+    /// Where the rows would end without `reach`; for a copy, those that it reads.
+    near_end: DFF<Word>,
     row_end: DFF<Word>,
     copy_end: DFF<Word>,
     /// Bytes between rows of a pooled image in main memory.
     pooled_stride: DFF<Word>,
+    /// The violation, if it is one that the first cycle can find.
+    objection: DFF<Cause>,
     loads: Signal<Local, Bit>,
     copies: Signal<Local, Bit>,
     pools: Signal<Local, Bit>,
@@ -43,8 +47,8 @@ pub struct MoveDecoder {
     memory_base: Signal<Local, Row>,
     row: Signal<Local, Row>,
     block_step: Signal<Local, Bits<16>>,
-    steps: Signal<Local, Bits<16>>,
-    step: Signal<Local, Bits<16>>,
+    /// From the first row to the first of the last block; for a copy, to the last row written; pooled, the image.
+    reach: Signal<Local, Word>,
     copy_address: Signal<Local, Word>,
     copy_row: Signal<Local, Row>,
     copy_step: Signal<Local, Word>,
@@ -59,7 +63,7 @@ impl MoveDecoder {
 impl Logic for MoveDecoder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, reach, row_end, copy_end, pooled_stride);
+        dff_setup!(self, clk, steps, step, near_end, row_end, copy_end, pooled_stride, objection);
         self.loads.next = true;
         self.state.next = self.current.load_0.val();
         if self.head.number.val() == Opcode::Mvin2.to_bits() {
@@ -100,32 +104,31 @@ impl Logic for MoveDecoder {
         if self.loads.val() {
             self.block_step.next = self.state.val().block_step;
         }
-        if self.copies.val() {
-            self.steps.next = self.rows.val() - 1;
-            self.step.next = bit_cast::<16, _>(self.copy_step.val());
-        } else if self.pools.val() {
-            self.steps.next = bit_cast::<16, _>(self.pooling.val().image_rows);
-            self.step.next = bit_cast::<16, _>(self.pooling.val().image_columns);
-        } else {
-            self.steps.next = (self.columns.val() - 1) >> self.shape.dim_log.val();
-            self.step.next = self.block_step.val();
-        }
+        self.reach.next = self.steps.q.val() * self.step.q.val();
 
         self.violation.next = 0.into();
         self.transfer.next = self.no_transfer.val();
         self.footprint.next = self.no_footprint.val();
         if self.engaged.val() {
-            self.reach.d.next = self.steps.val() * self.step.val();
-            self.copy_end.d.next = bit_cast::<32, _>(self.copy_row.val()) + self.reach.q.val() + 1;
             if self.copies.val() {
-                self.row_end.d.next = bit_cast::<32, _>(self.row.val()) + bit_cast::<32, _>(self.rows.val());
+                self.steps.d.next = self.rows.val() - 1;
+                self.step.d.next = bit_cast::<16, _>(self.copy_step.val());
             } else if self.pools.val() {
-                self.row_end.d.next = bit_cast::<32, _>(self.row.val()) + self.reach.q.val();
+                self.steps.d.next = bit_cast::<16, _>(self.pooling.val().image_rows);
+                self.step.d.next = bit_cast::<16, _>(self.pooling.val().image_columns);
             } else {
-                self.row_end.d.next =
-                    bit_cast::<32, _>(self.row.val()) + bit_cast::<32, _>(self.rows.val()) + self.reach.q.val();
+                self.steps.d.next = (self.columns.val() - 1) >> self.shape.dim_log.val();
+                self.step.d.next = self.block_step.val();
             }
-            self.pooled_stride.d.next = 0.into();
+            self.near_end.d.next = bit_cast::<32, _>(self.row.val());
+            if self.copies.val() || !self.pools.val() {
+                self.near_end.d.next = bit_cast::<32, _>(self.row.val()) + bit_cast::<32, _>(self.rows.val());
+            }
+            self.copy_end.d.next = bit_cast::<32, _>(self.copy_row.val() + 1) + self.reach.val();
+            self.row_end.d.next = self.near_end.q.val() + self.reach.val();
+            if self.copies.val() {
+                self.row_end.d.next = self.near_end.q.val();
+            }
             if self.pools.val() {
                 self.pooled_stride.d.next = self.current.store.val().stride.get_bits::<16>(0)
                     * bit_cast::<16, _>(self.current.store.val().pool_out_dim)
@@ -134,36 +137,40 @@ impl Logic for MoveDecoder {
                         << 16);
             }
 
+            self.objection.d.next = 0.into();
             if !self.loads.val()
                 && self.in_accumulator.val()
                 && (self.address.val().get_bits::<3>(local::NORMALIZE.lsb).any()
                     || (self.current.store.val().normalizes && !self.full_width.val()))
             {
-                self.violation.next = Violation::Normalization.to_bits();
+                self.objection.d.next = Violation::Normalization.to_bits();
             } else if self.copies.val() && self.full_width.val() && self.shape.sums_are_wider.val() {
-                self.violation.next = Violation::CopyFullWidth.to_bits();
+                self.objection.d.next = Violation::CopyFullWidth.to_bits();
             } else if self.full_width.val() && !self.shape.has_full_width_store.val() {
-                self.violation.next = Violation::NoFullWidthStore.to_bits();
+                self.objection.d.next = Violation::NoFullWidthStore.to_bits();
             } else if self.pools.val() && (self.copies.val() || self.full_width.val()) {
-                self.violation.next = Violation::PoolingMisplaced.to_bits();
+                self.objection.d.next = Violation::PoolingMisplaced.to_bits();
             } else if self.copies.val()
                 && (self.copy_address.val().get_bit(local::ACCUMULATOR.lsb) || (self.copy_step.val() >> 16).any())
             {
-                self.violation.next = Violation::CopyDestination.to_bits();
+                self.objection.d.next = Violation::CopyDestination.to_bits();
             } else if !self.pools.val()
                 && (!self.rows.val().any() || self.rows.val() > bit_cast::<16, _>(self.shape.dim.val()))
             {
-                self.violation.next = Violation::MoveRows.to_bits();
+                self.objection.d.next = Violation::MoveRows.to_bits();
             } else if !self.columns.val().any()
                 || self.columns.val() > self.shape.max_move_columns.val()
                 || ((self.copies.val() || self.pools.val() || self.full_width.val())
                     && self.columns.val() > bit_cast::<16, _>(self.shape.dim.val()))
             {
-                self.violation.next = Violation::MoveColumns.to_bits();
+                self.objection.d.next = Violation::MoveColumns.to_bits();
             } else if self.columns.val() > bit_cast::<16, _>(self.shape.dim.val())
                 && self.block_step.val() < self.rows.val()
             {
-                self.violation.next = Violation::BlockStep.to_bits();
+                self.objection.d.next = Violation::BlockStep.to_bits();
+            }
+            if self.objection.q.val().any() {
+                self.violation.next = self.objection.q.val();
             } else if self.row_end.q.val() > bit_cast::<32, _>(self.memory_rows.val())
                 || (self.copies.val() && self.copy_end.q.val() > bit_cast::<32, _>(self.shape.scratchpad_rows.val()))
             {

@@ -37,9 +37,11 @@ pub struct BurstSplitter {
     /// The first and last bytes of what is left of the row.
     first: DFF<Word>,
     last: DFF<Word>,
+    /// They lie in one page.
+    ends_row: DFF<Bit>,
     ends_job: DFF<Bit>,
     beat_mask: Signal<Local, Word>,
-    ends_row: Signal<Local, Bit>,
+    next_page: Signal<Local, Word>,
     burst_last: Signal<Local, Word>,
     length: Signal<Local, Word>,
     bytes: Signal<Local, Word>,
@@ -55,11 +57,10 @@ impl BurstSplitter {
 impl Logic for BurstSplitter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, first, last, ends_job);
+        dff_setup!(self, clk, active, first, last, ends_row, ends_job);
         self.beat_mask.next = bit_cast::<32, _>(self.shape.bus_bytes.val() - 1);
-        self.ends_row.next = !((self.first.q.val() ^ self.last.q.val()) & !self.page_mask.val()).any();
         self.burst_last.next = self.page_mask.val();
-        if self.ends_row.val() {
+        if self.ends_row.q.val() {
             self.burst_last.next = self.last.q.val() & self.page_mask.val();
         }
         self.length.next = (self.burst_last.val() >> self.shape.bus_log.val())
@@ -72,20 +73,26 @@ impl Logic for BurstSplitter {
             bit_cast::<8, _>(self.first.q.val()) & bit_cast::<8, _>(self.beat_mask.val());
         self.bursts.data.next.last_byte =
             bit_cast::<8, _>(self.burst_last.val()) & bit_cast::<8, _>(self.beat_mask.val());
-        self.bursts.data.next.ends_job = self.ends_job.q.val() && self.ends_row.val();
-        self.rows.ready.next = !self.active.q.val() || (self.bursts.ready.val() && self.ends_row.val());
+        self.bursts.data.next.ends_job = self.ends_job.q.val() && self.ends_row.q.val();
+        self.rows.ready.next = !self.active.q.val() || (self.bursts.ready.val() && self.ends_row.q.val());
 
         self.bytes.next = bit_cast::<32, _>(self.rows.data.val().columns) << self.shape.element_log.val();
         if self.rows.data.val().wide {
             self.bytes.next = bit_cast::<32, _>(self.rows.data.val().columns) << self.shape.sum_log.val();
         }
-        if self.rows.ready.val() {
-            self.active.d.next = self.rows.valid.val() && !self.rows.data.val().local_only;
-            self.first.d.next = self.rows.data.val().address;
-            self.last.d.next = self.rows.data.val().address + self.bytes.val() - 1;
-            self.ends_job.d.next = self.rows.data.val().ends_job;
-        } else if self.bursts.ready.val() {
-            self.first.d.next = (self.first.q.val() | self.page_mask.val()) + 1;
+        self.next_page.next = (self.first.q.val() | self.page_mask.val()) + 1;
+        if !self.active.q.val() || self.bursts.ready.val() {
+            if !self.active.q.val() || self.ends_row.q.val() {
+                self.active.d.next = self.rows.valid.val() && !self.rows.data.val().local_only;
+                self.first.d.next = self.rows.data.val().address;
+                self.last.d.next = self.rows.data.val().address + self.bytes.val() - 1;
+                self.ends_row.d.next = (self.rows.data.val().address & self.page_mask.val()) + self.bytes.val()
+                    <= self.page_mask.val() + 1;
+                self.ends_job.d.next = self.rows.data.val().ends_job;
+            } else {
+                self.first.d.next = self.next_page.val();
+                self.ends_row.d.next = self.next_page.val() == (self.last.q.val() & !self.page_mask.val());
+            }
         }
         if self.rst.val() {
             self.active.d.next = false;

@@ -2,7 +2,7 @@
 
 use rust_hdl::prelude::*;
 use warpmesh_hdl::{Bundle, Module, Net};
-use warpmesh_isa::Config;
+use warpmesh_isa::{Config, Element};
 
 use super::segments::Segment;
 use super::unpacker::Unpacker;
@@ -34,7 +34,12 @@ pub fn load_engine(config: &Config) -> Module {
     let aligned = window(&mut m, &widths, &unpacker, &takes, &position);
     let valid = m.reg_reset("aligned_valid", &takes);
     let segment = m.reg_when("aligned_segment", &takes, &segments["data"]);
-    let (lands, segment, data, latency) = scale(&mut m, config, &valid, &segment, &aligned);
+    let (lands, segment, data, latency) = if config.features.load_scale {
+        let is_scaled = m.reg_reset("aligned_is_scaled", &takes & needs_scaling(config, &segments["data"]));
+        scale(&mut m, config, [&valid, &is_scaled], &segment, &aligned)
+    } else {
+        (valid, segment, aligned, 0)
+    };
     let is_zeros = segment.field::<Segment>("local_only");
 
     let queue = m.instance("scaled", landing("load_landing", Segment::BITS + widths.sums, 1 + latency));
@@ -70,25 +75,39 @@ fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net, posit
     pair.resize(widths.sums)
 }
 
-/// Scales element-width data, while data that is wider passes by. Returns `valid`, `segment` and `data` as they come
-/// out, and the cycles that takes.
-fn scale(m: &mut Module, config: &Config, valid: &Net, segment: &Net, data: &Net) -> (Net, Net, Net, usize) {
-    let widths = Widths::new(config);
-    if !config.features.load_scale {
-        return (valid.clone(), segment.clone(), data.clone(), 0);
+/// Only element-width data is scaled. A scale of 1 leaves an integer as it is, but not a NaN.
+fn needs_scaling(config: &Config, segment: &Net) -> Net {
+    let is_narrow = !segment.field::<Segment>("wide");
+    match config.element {
+        Element::Fp32 => Net::flag(true),
+        Element::Fp16 | Element::Bf16 => is_narrow,
+        Element::Int8 => {
+            is_narrow & !segment.field::<Segment>("scale").is(config.element.identity_load_scale() as usize)
+        }
     }
+}
+
+/// Scales `data` if it `is_scaled`, and else lets it pass by. Returns `valid`, `segment` and `data` as they come out,
+/// and the cycles that takes.
+fn scale(
+    m: &mut Module,
+    config: &Config,
+    [valid, is_scaled]: [&Net; 2],
+    segment: &Net,
+    data: &Net,
+) -> (Net, Net, Net, usize) {
+    let widths = Widths::new(config);
     let unit = load_scaler(config);
     let scaler = m.instance("scaler", unit.module);
-    let is_narrow = valid & !segment.field::<Segment>("wide");
-    let enable = in_flight(m, "scaler", if widths.row < widths.sums { &is_narrow } else { valid }, unit.latency);
+    let enable = in_flight(m, "scaler", is_scaled, unit.latency);
     m.drive(&scaler["enable"], enable);
     m.drive(&scaler["x"], data.resize(widths.row));
     m.drive(&scaler["scale"], segment.field::<Segment>("scale"));
     let (lands, segment) = escort(m, "scaling", valid, segment, unit.latency);
     let mut scaled = scaler["y"].resize(widths.sums);
     if widths.row < widths.sums {
-        let (_, unscaled) = escort(m, "passing", valid, data, unit.latency);
-        scaled = segment.field::<Segment>("wide").mux(unscaled, scaled);
+        let (_, passed) = escort(m, "passing", valid, &Net::concat([is_scaled, data]), unit.latency);
+        scaled = passed.msb().mux(scaled, passed.resize(widths.sums));
     }
     (lands, segment, scaled, unit.latency)
 }

@@ -113,7 +113,7 @@ fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
     m.drive(&queue["book"], moves(&taps) & taps["data"].field::<Tap>("is_last"));
 
     let answered = m.reg_reset("read_answered", moves(&taps));
-    let tap = m.reg_when("read_tap", moves(&taps), &taps["data"]);
+    let tap = m.reg_when("read_tap", &taps["valid"], &taps["data"]);
     let raw = of_tap(&tap, "accumulator").mux(&sums["data"], rows["data"].resize(widths.sums));
     let raw = m.reg_when("raw", &answered, raw);
     let tap = m.reg_when("raw_tap", &answered, tap);

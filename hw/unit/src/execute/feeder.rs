@@ -62,6 +62,8 @@ pub struct Feeder {
     /// A row is due, whether or not its operands are here.
     pub is_due: Signal<Out, Bit>,
     pub outcome: Signal<Out, Outcome>,
+    /// Its bias is a row of D.
+    pub has_bias: Signal<Out, Bit>,
     /// Its bias is the row of sums that the last pass left.
     pub continues: Signal<Out, Bit>,
     pub swap: Signal<Out, Bit>,
@@ -88,7 +90,10 @@ pub struct Feeder {
     pass: Signal<Local, Pass>,
     sum_row: Signal<Local, Row>,
     writes_sums: Signal<Local, Bit>,
-    sends_to_sums: Signal<Local, Bit>,
+    moves_on: Signal<Local, Bit>,
+    ends_pass: Signal<Local, Bit>,
+    this_is_too_soon: Signal<Local, Bit>,
+    next_is_too_soon: Signal<Local, Bit>,
     next_row: Signal<Local, Row>,
     next_sum_row: Signal<Local, Row>,
     shadow_is_full: Signal<Local, Bit>,
@@ -126,6 +131,7 @@ impl Logic for Feeder {
             && (self.shadow_is_full.val() || !self.pass.val().swaps)
             && (self.sums_in_flight.q.val() < self.shape.dim.val() || !self.continues.val())
             && !(self.is_too_soon.q.val() && self.writes_sums.val() && self.pass.val().accumulate);
+        self.has_bias.next = self.pass.val().has_bias;
         self.is_due.next = self.active.q.val();
         self.a_ready.next = self.feeds.val();
         self.d_ready.next = self.feeds.val() && self.pass.val().has_bias;
@@ -144,19 +150,29 @@ impl Logic for Feeder {
             self.shape.has_output_stationary.val() && self.pass.val().output_stationary;
         self.outcome.next.ends_job = self.pass.val().ends_job && self.is_last.q.val();
 
-        self.passes.ready.next = !self.active.q.val() || (self.feeds.val() && self.is_last.q.val());
-        if self.passes.ready.val() {
-            self.active.d.next = self.passes.valid.val();
-            self.rest.d.next = self.passes.data.val();
-            self.is_last.d.next = self.passes.data.val().beats == 1;
-            self.line.d.next = 0.into();
-        } else if self.feeds.val() {
-            self.line.d.next = self.line.q.val() + 1;
-            self.is_last.d.next = self.pass.val().beats == 2;
-            self.rest.d.next.swaps = false;
-            self.rest.d.next.beats = self.pass.val().beats - 1;
-            if self.pass.val().rows.any() {
-                self.rest.d.next.rows = self.pass.val().rows - 1;
+        // `feeds` is known late in the cycle. So what would follow this row is worked out first, and `feeds` only enables.
+        self.moves_on.next = !self.active.q.val() || self.feeds.val();
+        self.ends_pass.next = !self.active.q.val() || self.is_last.q.val();
+        self.passes.ready.next = self.moves_on.val() && self.ends_pass.val();
+        self.next_row.next = self.pass.val().row + bit_cast::<20, _>(self.pass.val().step);
+        if self.ends_pass.val() {
+            self.next_row.next = self.passes.data.val().row;
+        }
+        if self.moves_on.val() {
+            if self.ends_pass.val() {
+                self.active.d.next = self.passes.valid.val();
+                self.rest.d.next = self.passes.data.val();
+                self.is_last.d.next = self.passes.data.val().beats == 1;
+                self.line.d.next = 0.into();
+            } else {
+                self.line.d.next = self.line.q.val() + 1;
+                self.is_last.d.next = self.pass.val().beats == 2;
+                self.rest.d.next.row = self.next_row.val();
+                self.rest.d.next.swaps = false;
+                self.rest.d.next.beats = self.pass.val().beats - 1;
+                if self.pass.val().rows.any() {
+                    self.rest.d.next.rows = self.pass.val().rows - 1;
+                }
             }
         }
 
@@ -179,17 +195,9 @@ impl Logic for Feeder {
             self.sums_in_flight.d.next = self.sums_in_flight.q.val() - 1;
         }
 
-        self.next_row.next = self.pass.val().row;
-        if self.passes.ready.val() {
-            self.next_row.next = self.passes.data.val().row;
-        } else if self.feeds.val() {
-            self.next_row.next = self.pass.val().row + bit_cast::<20, _>(self.pass.val().step);
-        }
-        self.rest.d.next.row = self.next_row.val();
         self.next_sum_row.next = self.next_row.val() & (self.shape.accumulator_rows.val() - 1);
-        self.sends_to_sums.next = self.feeds.val() && self.writes_sums.val();
         self.recent_row[0].d.next = self.sum_row.val();
-        self.recent_valid[0].d.next = self.sends_to_sums.val() && !self.rst.val();
+        self.recent_valid[0].d.next = self.feeds.val() && self.writes_sums.val() && !self.rst.val();
         for age in 0..self._recent {
             self.recent_row[age].clock.next = self.clk.val();
             self.recent_valid[age].clock.next = self.clk.val();
@@ -198,11 +206,20 @@ impl Logic for Feeder {
             self.recent_row[age + 1].d.next = self.recent_row[age].q.val();
             self.recent_valid[age + 1].d.next = self.recent_valid[age].q.val() && !self.rst.val();
         }
-        self.is_too_soon.d.next = self.sends_to_sums.val() && self.sum_row.val() == self.next_sum_row.val();
+        self.this_is_too_soon.next = false;
+        self.next_is_too_soon.next =
+            self.active.q.val() && self.writes_sums.val() && self.sum_row.val() == self.next_sum_row.val();
         for age in 0..self._recent {
-            if self.recent_valid[age].q.val() && self.recent_row[age].q.val() == self.next_sum_row.val() {
-                self.is_too_soon.d.next = true;
+            if self.recent_valid[age].q.val() && self.recent_row[age].q.val() == self.sum_row.val() {
+                self.this_is_too_soon.next = true;
             }
+            if self.recent_valid[age].q.val() && self.recent_row[age].q.val() == self.next_sum_row.val() {
+                self.next_is_too_soon.next = true;
+            }
+        }
+        self.is_too_soon.d.next = self.this_is_too_soon.val();
+        if self.moves_on.val() {
+            self.is_too_soon.d.next = self.next_is_too_soon.val();
         }
 
         if self.rst.val() {

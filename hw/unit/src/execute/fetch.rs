@@ -41,6 +41,8 @@ struct Fetcher {
     rest: DFF<Fetch>,
     is_padding: DFF<Bit>,
     is_last: DFF<Bit>,
+    moves_on: Signal<Local, Bit>,
+    ends_block: Signal<Local, Bit>,
 }
 
 impl Logic for Fetcher {
@@ -56,18 +58,22 @@ impl Logic for Fetcher {
             self.columns.next = 0.into();
         }
 
-        self.fetches.ready.next = !self.active.q.val() || (self.issues.val() && self.is_last.q.val());
-        if self.fetches.ready.val() {
-            self.active.d.next = self.fetches.valid.val();
-            self.rest.d.next = self.fetches.data.val();
-            self.is_padding.d.next = !self.fetches.data.val().lines.any();
-            self.is_last.d.next = self.fetches.data.val().beats == 1;
-        } else if self.issues.val() {
-            self.rest.d.next.row = self.rest.q.val().row + bit_cast::<20, _>(self.rest.q.val().step);
-            self.rest.d.next.beats = self.rest.q.val().beats - 1;
-            self.rest.d.next.lines = self.rest.q.val().lines - 1;
-            self.is_padding.d.next = self.is_padding.q.val() || self.rest.q.val().lines == 1;
-            self.is_last.d.next = self.rest.q.val().beats == 2;
+        self.moves_on.next = !self.active.q.val() || self.issues.val();
+        self.ends_block.next = !self.active.q.val() || self.is_last.q.val();
+        self.fetches.ready.next = self.moves_on.val() && self.ends_block.val();
+        if self.moves_on.val() {
+            if self.ends_block.val() {
+                self.active.d.next = self.fetches.valid.val();
+                self.rest.d.next = self.fetches.data.val();
+                self.is_padding.d.next = !self.fetches.data.val().lines.any();
+                self.is_last.d.next = self.fetches.data.val().beats == 1;
+            } else {
+                self.rest.d.next.row = self.rest.q.val().row + bit_cast::<20, _>(self.rest.q.val().step);
+                self.rest.d.next.beats = self.rest.q.val().beats - 1;
+                self.rest.d.next.lines = self.rest.q.val().lines - 1;
+                self.is_padding.d.next = self.is_padding.q.val() || self.rest.q.val().lines == 1;
+                self.is_last.d.next = self.rest.q.val().beats == 2;
+            }
         }
         if self.rst.val() {
             self.active.d.next = false;

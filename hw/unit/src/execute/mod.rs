@@ -29,7 +29,6 @@ use crate::memory::{Side, accumulator, first_elements, offer_write};
 use crate::mesh::mesh;
 use crate::queue::{buffer, escort, in_flight};
 use crate::shape::{Widths, control};
-use crate::stream::moves;
 
 /// Blocks that the walker may be ahead of the fetchers and the feeder.
 const BLOCKS_AHEAD: usize = 4;
@@ -64,7 +63,7 @@ pub fn execute_engine(config: &Config) -> Module {
 
     let widen = m.instance("widen", row_widen(config));
     m.drive(&widen["x"], &d["data"]);
-    let mut bias = moves(&d).mux(&widen["y"], Net::zero(widths.sums));
+    let mut bias = feeder["has_bias"].mux(&widen["y"], Net::zero(widths.sums));
     let sums = config.features.output_stationary.then(|| m.memory("sums", widths.sums, widths.dim.ilog2() as usize));
     let line = |outcome: &Net| outcome.field::<Outcome>("line").resize(widths.dim.ilog2() as usize);
     if let Some(sums) = &sums {
@@ -73,8 +72,9 @@ pub fn execute_engine(config: &Config) -> Module {
 
     let array = mesh(config);
     let mesh = m.instance("mesh", array.module);
+    // A row that is held up leaves no trace in the array, so these enables need not wait for the feeder's decision.
     for (name, enable, value) in
-        [("a", &feeder["feeds"], &a["data"]), ("bias", &feeder["feeds"], &bias), ("weights", &moves(&b), &b["data"])]
+        [("a", &feeder["is_due"], &a["data"]), ("bias", &feeder["is_due"], &bias), ("weights", &b["valid"], &b["data"])]
     {
         let held = m.reg_when(&format!("next_{name}"), enable, value);
         m.drive(&mesh[name], held);

@@ -23,6 +23,8 @@ struct Turner {
     is_draining: Signal<Out, Bit>,
     shape: Shape,
     shifted: DFF<Count>,
+    /// `shifted` is not 0.
+    in_pass: DFF<Bit>,
     filling: DFF<Bit>,
     draining: DFF<Bit>,
     sideways: DFF<Bit>,
@@ -32,11 +34,11 @@ struct Turner {
 impl Logic for Turner {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, shifted, filling, draining, sideways);
+        dff_setup!(self, clk, shifted, in_pass, filling, draining, sideways);
         self.is_sideways.next = self.sideways.q.val();
         self.is_draining.next = self.draining.q.val();
         self.fills.next = self.filling.q.val();
-        if !self.shifted.q.val().any() {
+        if !self.in_pass.q.val() {
             self.fills.next = self.line_valid.val() && self.transposed.val();
         }
 
@@ -53,13 +55,16 @@ impl Logic for Turner {
         if self.shifts.val() {
             self.filling.d.next = self.fills.val();
             self.shifted.d.next = (self.shifted.q.val() + 1) & (self.shape.dim.val() - 1);
+            self.in_pass.d.next = true;
             if self.shifted.q.val() == self.shape.dim.val() - 1 {
+                self.in_pass.d.next = false;
                 self.draining.d.next = self.fills.val();
                 self.sideways.d.next = !self.sideways.q.val();
             }
         }
         if self.rst.val() {
             self.shifted.d.next = 0.into();
+            self.in_pass.d.next = false;
             self.draining.d.next = false;
             self.sideways.d.next = false;
         }

@@ -14,7 +14,7 @@ use warpmesh_isa::Config;
 use self::ledger::Ledger;
 use self::scanner::Scanner;
 use crate::job::{Footprint, Product, Queue, Transfer};
-use crate::queue::fifo;
+use crate::queue::trusting_fifo;
 use crate::shape::control;
 use crate::stream::{moves, sink, source};
 
@@ -63,8 +63,9 @@ pub fn tracker(config: &Config) -> Module {
     let mut ledgers = Vec::new();
     for (name, queue, depth, payload) in engines {
         let ledger = add_ledger(&mut m, name, queue, depth);
-        // It also holds the job that is being scanned, so it is never full.
-        let waiting = m.instance(&format!("{name}_queue"), fifo(&format!("{name}_queue"), payload.width(), depth));
+        // It holds a job for each entry and, in the register behind its RAM, one more: the one that is being scanned.
+        let queue_name = format!("{name}_queue");
+        let waiting = m.instance(&queue_name, trusting_fifo(&queue_name, payload.width(), depth));
         m.drive(&waiting["push_valid"], moves(&jobs) & jobs["data"].field::<Footprint>("queue").is(queue as usize));
         m.drive(&waiting["push_data"], payload);
 

@@ -36,7 +36,7 @@ pub fn banked(name: &str, shape: &Banking) -> Module {
 
         let wants = wanting(&mut m, &name("read_wanted"), &readers, bank);
         let address = m.wire(&name("read_index"), winner(&wants, &readers, index));
-        outputs.push(m.reg_when(&name("output"), wants.any(), words.read(address)));
+        outputs.push(m.reg(&name("output"), words.read(address)));
 
         let wants = wanting(&mut m, &name("write_wanted"), &writers, bank);
         let address = m.wire(&name("write_index"), winner(&wants, &writers, index));

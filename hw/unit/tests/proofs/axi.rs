@@ -7,7 +7,7 @@ use crate::sby::{Fault, Method};
 use crate::{check, edit, proof, small};
 
 fn crosses_a_page(splitter: &str) -> Fault<'_> {
-    Fault("within_4_kib", splitter, "(first ^ last) & (~32'hfff)", "(first ^ last) & (~32'h1fff)")
+    Fault("within_4_kib", splitter, "<= (32'hfff + 32'd1)", "<= (32'hfff + 32'd2)")
 }
 
 fn is_unaligned(splitter: &str) -> Fault<'_> {
@@ -20,7 +20,7 @@ fn the_load_engine_keeps_the_axi_rules() {
     let faults = [
         crosses_a_page(splitter),
         is_unaligned(splitter),
-        Fault("ar.held", splitter, "else if (bursts_ready)", "else if (1'd1)"),
+        Fault("ar.held", splitter, "first & (~beat_mask)", "(bursts_ready ? first : last) & (~beat_mask)"),
     ];
     check(&proof("load", &config, export(load_engine(&config)), 12), Method::Induction(2), &faults);
 }

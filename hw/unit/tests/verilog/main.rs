@@ -63,7 +63,7 @@ fn a_feature_that_is_off_leaves_no_module_of_its_own() {
         (|it| &mut it.output_stationary, &["shift", "shift_lane"]),
         (|it| &mut it.transposes, &["transposer", "turner", "transposing_operand"]),
         (|it| &mut it.compute_to_scratchpad, &["narrow", "narrow_lane"]),
-        (|it| &mut it.load_scale, &["scaler", "scaler_lane", "scaling"]),
+        (|it| &mut it.load_scale, &["scaler", "scaler_lane"]),
         (|it| &mut it.pooling, &["max", "max_lane"]),
         (|it| &mut it.counters, &["counters"]),
     ];
