@@ -62,6 +62,14 @@ pub(crate) fn scale<E: Scalar>(value: impl AsPrimitive<f32>, factor: f32) -> E {
     E::nearest(value.as_() * factor)
 }
 
+/// [`f32::round_ties_even`] in operations that every host has as vector instructions: adding 2²³ leaves no room for a
+/// fraction.
+fn round_ties_even(value: f32) -> f32 {
+    const WHOLE: f32 = (1 << (f32::MANTISSA_DIGITS - 1)) as f32;
+    let shift = if value.abs() < WHOLE { WHOLE.copysign(value) } else { 0.0 };
+    value + shift - shift
+}
+
 fn quiet<F: FloatCore>(value: F, default_nan: F) -> F {
     if value.is_nan() { default_nan } else { value }
 }
@@ -174,7 +182,7 @@ macro_rules! integers {
             }
 
             fn nearest(value: f32) -> Self {
-                value.round_ties_even().as_()
+                round_ties_even(value).as_()
             }
 
             fn rank(self) -> i32 {
@@ -184,3 +192,16 @@ macro_rules! integers {
     )*};
 }
 integers!(i8, i32);
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rounding_by_addition_is_the_standard_one() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let anything = std::iter::repeat_with(|| f32::from_bits(rng.u32(..))).take(100_000);
+        let near = |centre: f32| (-1000..1000).map(move |quarters| centre + quarters as f32 / 4.0);
+        for value in anything.chain([0.0, 4_194_304.0, 8_388_608.0, -8_388_608.0].into_iter().flat_map(near)) {
+            assert_eq!(super::round_ties_even(value) as i32, value.round_ties_even() as i32, "{value}");
+        }
+    }
+}
