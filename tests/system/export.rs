@@ -87,18 +87,26 @@ fn the_driver_runs_integer_products_on_icarus() {
     let folder = Folder::new();
     folder.warpmesh(&format!("verilog {SMALLEST} --prefix my --out .")).succeeds();
     bench(&folder, "", 4);
+    if is_long() {
+        the_netlist_gives_the_same_bytes();
+    }
+}
+
+/// The bench compares integers with NumPy's exactly, as it does for the source.
+fn the_netlist_gives_the_same_bytes() {
+    let folder = Folder::new();
+    folder.warpmesh(&format!("verilog {SMALLEST} --out .")).succeeds();
+    folder.warpmesh(&format!("synth --target xc7 {SMALLEST} --no-block-ram --out mapped")).ends(0, &["one PE"]);
+    std::fs::remove_file(folder.path("warpmesh.v")).unwrap();
+    bench(&folder, "--only ragged --netlist mapped/netlist.v mapped/cells.v", 1);
 }
 
 #[test]
-fn the_driver_runs_float_products_on_icarus() {
+fn the_driver_runs_float_products_and_in_the_long_tier_every_preset_on_icarus() {
     let folder = Folder::new();
     let features = "--set transposes=true --set load_scale=true --set store_scale=true";
     folder.warpmesh(&format!("verilog {SMALLEST} --set element=fp16 {features} --out .")).succeeds();
     bench(&folder, "--only ragged|options", 2);
-}
-
-#[test]
-fn the_bench_passes_on_the_presets() {
     for preset in Config::PRESETS.iter().filter(|_| is_long()) {
         let folder = Folder::new();
         folder.warpmesh(&format!("verilog --config {preset} --out .")).succeeds();

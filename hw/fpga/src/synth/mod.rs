@@ -40,6 +40,8 @@ pub struct Synthesis {
     pub part: Part,
     /// Whether to place and route, which only an ECP5 allows. If so, the run ends as soon as a shortage is certain.
     pub routes: bool,
+    /// Whether memories may go into block RAM. Yosys has no model of that, so a netlist to simulate needs `false`.
+    pub uses_block_ram: bool,
     /// The ECP5's speed grade: 6, the slowest, 7 or 8.
     pub speed_grade: u8,
     /// The placer's seed.
@@ -52,7 +54,8 @@ pub struct Synthesis {
 impl Synthesis {
     /// All that the part's family allows, at speed grade 6 with seed 1.
     pub fn new(config: Config, part: Part) -> Self {
-        Self { config, part, routes: part.family == Family::Ecp5, speed_grade: 6, seed: 1, folder: None }
+        let routes = part.family == Family::Ecp5;
+        Self { config, part, routes, uses_block_ram: true, speed_grade: 6, seed: 1, folder: None }
     }
 
     /// Runs the tools. None is left running afterwards, however this ends.
@@ -102,7 +105,10 @@ impl Synthesis {
     fn prepare(&self, folder: &Path, unit: &Design) -> Result<String, Error> {
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
         let routed = [nextpnr::TIMING, nextpnr::DELAYS, "nextpnr-ecp5.log"];
-        for name in [yosys::WRAPPER, yosys::NETLIST, yosys::NETLIST_VERILOG, yosys::MODELS].into_iter().chain(routed) {
+        for name in [yosys::WRAPPER, yosys::TIMING_MODEL, yosys::NETLIST, yosys::NETLIST_VERILOG, yosys::MODELS]
+            .into_iter()
+            .chain(routed)
+        {
             remove(&folder.join(name))?;
         }
         let write = |name: &str, text: &str| fs::write(folder.join(name), text).map_err(Error::at(folder.join(name)));
@@ -111,9 +117,10 @@ impl Synthesis {
         if self.part.family == Family::Ecp5 {
             let wrapper = wrapper::wrap(unit);
             write(yosys::WRAPPER, &wrapper.verilog)?;
+            write(yosys::TIMING_MODEL, yosys::LATE_FF)?;
             top = wrapper.top;
         }
-        write(yosys::SCRIPT, &yosys::script(self.part.family, &unit.top, &top))?;
+        write(yosys::SCRIPT, &yosys::script(self, &unit.top, &top))?;
         Ok(top)
     }
 
@@ -131,7 +138,8 @@ impl Synthesis {
         let outline: Netlist = read_json(&folder.join(yosys::OUTLINE))?;
         remove(&folder.join(yosys::OUTLINE))?;
         let dsps = outline.mapped_cost(part.family, &yosys::pe(&unit.top)).dsps * u64::from(config.dim).pow(2);
-        let brams = (8 * u64::from(config.scratchpad_kib + config.accumulator_kib)).div_ceil(BRAM_KIBIT);
+        let kib = if self.uses_block_ram { config.scratchpad_kib + config.accumulator_kib } else { 0 };
+        let brams = (8 * u64::from(kib)).div_ceil(BRAM_KIBIT);
         report.shortages = part.shortages(Resources { dsps, brams, ..Resources::default() });
         report.tools = vec![outline.creator];
         Ok(())

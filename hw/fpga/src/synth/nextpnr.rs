@@ -18,12 +18,13 @@ const PACKAGE: &str = "CABGA381";
 /// The clock to aim for. Missing it is no failure.
 const GOAL_MHZ: u32 = 60;
 
+/// The default placer makes the wires of a large unit 40 % longer, after which it is too crowded to route.
 pub fn arguments(synthesis: &Synthesis) -> String {
     let Synthesis { part, speed_grade, seed, folder, .. } = synthesis;
     let delays = if folder.is_some() { format!(" --sdf {DELAYS}") } else { String::new() };
     format!(
         "--{} --package {PACKAGE} --speed {speed_grade} --seed {seed} --freq {GOAL_MHZ} --timing-allow-fail \
-         --router router2 --lpf-allow-unconstrained --json {} --report {TIMING}{delays}",
+         --placer static --router router1 --lpf-allow-unconstrained --json {} --report {TIMING}{delays}",
         part.device,
         yosys::NETLIST
     )
@@ -33,15 +34,16 @@ pub fn news(line: &str) -> News {
     let line = line.strip_prefix("Info: ").unwrap_or_default();
     let steps = [
         ("Packing", "packing"),
-        ("Creating initial", "placing"),
+        ("Running Static", "placing"),
         ("Running simulated", "refining the placement"),
-        ("Running router2", "routing"),
+        ("Routing..", "routing"),
     ];
     if let Some((_, step)) = steps.iter().find(|(start, _)| line.starts_with(start)) {
         return News::Step((*step).into());
     }
-    match line.split_whitespace().find_map(|word| word.strip_prefix("overused=")) {
-        Some(wires) => News::Step(format!("routing, with {wires} wires still contested")),
+    // The router's progress is a table whose fourth column is what remains.
+    match line.split('|').nth(3).and_then(|column| column.trim().parse::<u32>().ok()) {
+        Some(arcs) => News::Step(format!("routing, with {arcs} connections to go")),
         None => News::None,
     }
 }

@@ -23,6 +23,10 @@ pub struct Synth {
     #[arg(long)]
     pub no_route: bool,
 
+    /// Build every memory from LUTs. An xc7 netlist can then be simulated with the models that `--out` keeps
+    #[arg(long)]
+    pub no_block_ram: bool,
+
     /// The ECP5's speed grade [default: 6, the slowest]
     #[arg(long, value_name = "6|7|8", value_parser = value_parser!(u8).range(6..=8))]
     pub speed_grade: Option<u8>,
