@@ -26,6 +26,11 @@ pub fn provoke(machine: &Config, violation: Violation) -> Vec<Vec<Step>> {
     cases.filter(|case| case.0 == violation && case.1).map(|case| steps(case).collect()).collect()
 }
 
+/// Commands that end in a LOOP_WS that is refused, from reset on.
+pub(crate) fn illegal_loops(machine: &Config) -> impl Iterator<Item = Vec<Command>> {
+    loops(machine).into_iter().filter(|case| case.1).map(|case| case.2)
+}
+
 /// The cause, whether the machine can show it this way, and the commands.
 struct Case(Violation, bool, Vec<Command>);
 
@@ -215,6 +220,8 @@ fn loops(machine: &Config) -> Vec<Case> {
         Case(LoopBufferId, true, flagged(&[(B_ID, 3)])),
         Case(LoopBufferId, true, flagged(&[(A_ID, 1), (SPAD_ONLY, 1)])),
         Case(LoopDoesNotFit, true, run(&[], &[(SKIP_LOAD_B, 1)], Some(pair(Opcode::LoopSpadAb, rows - dim + 1, rows)))),
+        Case(LoopBufferId, true, flagged(&[(B_ID, 2), (SPAD_ONLY, 1)])),
+        Case(Normalization, true, after(configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)]))),
         Case(LoopDoesNotFit, true, placed(0, rows + 1)),
         Case(LoopDoesNotFit, true, placed(2 * dim, dim - 1)),
         Case(LoopDoesNotFit, true, placed(1 << 26, rows)),

@@ -10,11 +10,11 @@
 mod bench;
 mod coverage;
 mod data;
+mod directed;
 mod driver;
 mod encode;
 mod faults;
 mod generate;
-mod limits;
 mod outcome;
 mod palette;
 mod plan;
@@ -29,9 +29,9 @@ mod waits;
 
 pub use bench::{check, validate};
 pub use coverage::Coverage;
+pub use directed::{longest, partial_loops};
 pub use faults::provoke;
 pub use generate::{Commands, generate, numbered};
-pub use limits::longest;
 pub use outcome::{Failure, Outcome, Refusal};
 pub use palette::Palette;
 pub use run::{compare, run};

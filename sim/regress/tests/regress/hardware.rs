@@ -8,7 +8,7 @@ use warpmesh_isa::fields::{tile, transfer};
 use warpmesh_isa::map::{OPERAND_A, event};
 use warpmesh_isa::{Command, Field, Opcode};
 use warpmesh_model::Model;
-use warpmesh_regress::{Failure, check, compare, longest, numbered, shrink};
+use warpmesh_regress::{Failure, check, compare, longest, numbered, partial_loops, shrink};
 
 use crate::*;
 
@@ -118,6 +118,17 @@ fn loops_that_fill_a_memory() {
                 Ok(vec![]),
                 "\n{stream}"
             );
+        }
+    }
+}
+
+#[test]
+fn a_rule_binds_only_the_stages_that_run() {
+    for config in machines().filter(|it| is_long() || it.dim <= 4) {
+        let library = build(&config);
+        for stream in partial_loops(&config) {
+            let outcome = passes(&stream, |stream| check(&library, stream, Options::default()).unwrap());
+            assert!((2..64).contains(&outcome.refusals.len()), "\n{stream}");
         }
     }
 }
