@@ -102,7 +102,7 @@ fn each_planted_fault_is_named_and_can_be_replayed() {
     let regress = |arguments: &str, fault| with_fault(folder.command(&format!("regress {arguments}")), fault);
     regress(&format!("{TINY} --set element=int8 --count 50 --junit r.xml"), "3")
         .ends(1, &["mismatch: seed ", "shrunk to"]);
-    assert!(folder.text("r.xml").contains(r#"failures="1""#) && folder.text("r.xml").contains("warpmesh-stream 1"));
+    assert!(folder.text("r.xml").contains(r#"failures="1""#) && folder.text("r.xml").contains("warpmesh-stream 2"));
     assert!(folder.text("failure.stream").lines().count() < 20, "{}", folder.text("failure.stream"));
     regress("--replay failure.stream --vcd failure.vcd --vcd-depth 1", "3").ends(1, &["mismatch: seed "]);
     assert!(folder.text("failure.vcd").contains("m_axi_araddr"));
