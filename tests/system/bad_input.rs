@@ -42,7 +42,10 @@ fn what_is_not_implemented_says_so() {
         &[
             ("regress --count 0", &["at least 1"]),
             ("regress --vcd a.vcd", &["needs `--replay FILE`"]),
-            ("opencl -- ls -l", &["`opencl` is not implemented"]),
+            ("opencl --engine model -- ./absent -l", &["cannot start ./absent"]),
+            ("opencl --devices 9 -- true", &["from 1 to 8 devices, not 9"]),
+            ("opencl --engine model --link-latency 0 -- true", &["latency", "not 0"]),
+            ("opencl --vcd run.vcd -- true", &["cannot record a waveform"]),
             ("sweep grid.toml --out results", &["`sweep` is not implemented"]),
             ("gemm 1x1x1 --timeline t.png", &["t.png", "must end in .json or .svg"]),
             ("gemm 1x1x1 --threads 0", &["--threads", "zero"]),

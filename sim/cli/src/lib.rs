@@ -23,6 +23,7 @@ mod check;
 mod gemm;
 mod job;
 pub mod npy;
+pub mod opencl;
 pub mod profile;
 pub mod regression;
 mod report;

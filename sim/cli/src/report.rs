@@ -6,6 +6,7 @@ use serde::Serialize;
 use warpmesh_isa::Config;
 use warpmesh_machine::{Finding, Outcome, Profile};
 
+use crate::opencl::KernelRun;
 use crate::{EngineKind, Simulator};
 
 /// The figures and findings of a run, whether or not it succeeded.
@@ -35,8 +36,11 @@ pub struct Report {
     /// Where the cycles and bytes went, summed over `clusters`.
     #[serde(flatten)]
     pub profile: Profile,
-    /// The same for each cluster.
+    /// The same for each cluster, device by device.
     pub clusters: Vec<Profile>,
+    /// The kernels that an OpenCL platform ran, in the order in which they ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kernels: Option<Vec<KernelRun>>,
     /// What went wrong.
     pub findings: Vec<Finding>,
 }
@@ -58,6 +62,7 @@ impl Report {
             exit_status: outcome.exit_status,
             profile,
             clusters: outcome.clusters,
+            kernels: None,
             findings: outcome.findings,
         };
         report.set_macs(outcome.macs);
@@ -75,7 +80,13 @@ impl Report {
     pub fn machine(&self) -> String {
         let Config { base, clusters, dim, element, .. } = &self.config;
         let clusters = if *clusters > 1 { format!("{clusters} clusters of ") } else { String::new() };
-        format!("{base}, {clusters}{dim}x{dim} {}, {} engine", format!("{element:?}").to_lowercase(), self.engine)
+        let devices = self.clusters.len() / self.config.clusters as usize;
+        let devices = if devices > 1 { format!("{devices} devices of ") } else { String::new() };
+        format!(
+            "{base}, {devices}{clusters}{dim}x{dim} {}, {} engine",
+            format!("{element:?}").to_lowercase(),
+            self.engine
+        )
     }
 
     /// Whether the program ran to its end with status 0 and no finding.

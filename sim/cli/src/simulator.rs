@@ -58,6 +58,8 @@ pub enum Stage {
     },
     /// A failing stream is being cut down.
     Shrinking,
+    /// An OpenCL platform's devices have stopped for now, and its host program may print.
+    Resting,
 }
 
 /// Watches a run. Each method does nothing unless it is overridden.
@@ -69,6 +71,9 @@ pub trait Monitor {
 
     /// Learns how far the run has come.
     fn progress(&mut self, _stage: Stage) {}
+
+    /// Takes a remark for the user.
+    fn note(&mut self, _text: &str) {}
 }
 
 /// The monitor that ignores everything.
@@ -149,7 +154,7 @@ impl Simulator {
             machine.write(*address, bytes)?;
         }
 
-        let mut recorder = self.timeline.then(|| Recorder::new(&self.config, &job.program));
+        let mut recorder = self.timeline.then(|| Recorder::new(&self.config, job.program.is_rv64()));
         let mut checker = self.check.then(|| job.checker(&self.config));
         let start = Instant::now();
         let observers = recorder.iter_mut().map(|it| it as &mut dyn Observer);
@@ -172,7 +177,7 @@ impl Simulator {
     }
 
     /// One for each cluster.
-    fn start_engines(
+    pub(crate) fn start_engines(
         &self,
         recording: &mut Recording,
         monitor: &mut dyn Monitor,

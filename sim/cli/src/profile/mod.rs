@@ -9,6 +9,7 @@ pub use warpmesh_machine::{Profile, Stall, Traffic, WarpTotals};
 
 pub(crate) use self::recorder::Recorder;
 use self::track::Track;
+use crate::opencl::KernelRun;
 
 /// What each cluster's mesh, DMA engines and warps did, from reset to the end of a run.
 ///
@@ -18,7 +19,26 @@ pub struct Timeline {
     title: String,
     cycles: u64,
     warps_per_core: usize,
+    /// Device by device.
     clusters: Vec<Tracks>,
+    clusters_per_device: usize,
+    kernels: Vec<KernelRun>,
+}
+
+impl Timeline {
+    /// Adds the next device of the same run.
+    pub(crate) fn beside(mut self, next: Self) -> Self {
+        self.clusters.extend(next.clusters);
+        self
+    }
+
+    fn cluster_name(&self, index: usize) -> String {
+        match self.clusters_per_device {
+            all if all == self.clusters.len() => format!("cluster {index}"),
+            1 => format!("device {index}"),
+            each => format!("device {} cluster {}", index / each, index % each),
+        }
+    }
 }
 
 /// One cluster's tracks.
@@ -78,4 +98,5 @@ const WARP: &[State] = &[
     state("matrix unit", PURPLE),
     state("fence", RED),
     state("barrier", GREY),
+    state("channel", ORANGE),
 ];

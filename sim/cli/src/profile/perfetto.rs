@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::Timeline;
 use super::track::{Span, Track};
+use crate::opencl::KernelRun;
 
 impl Timeline {
     /// Writes a trace that Perfetto opens, in which a microsecond stands for a cycle. `out` should be buffered.
@@ -17,8 +18,17 @@ impl Timeline {
         // Perfetto lists threads in the order of their numbers, and takes one that has its process's for the main one.
         let mut tid = self.clusters.len();
         for (cluster, tracks) in self.clusters.iter().enumerate() {
-            let (pid, name) = (cluster + 1, format!("cluster {cluster}"));
+            let (pid, name) = (cluster + 1, self.cluster_name(cluster));
             write(json!({ "ph": "M", "pid": pid, "name": "process_name", "args": { "name": name } }))?;
+            for kernels in self.kernel_rows(cluster) {
+                tid += 1;
+                write(
+                    json!({ "ph": "M", "pid": pid, "tid": tid, "name": "thread_name", "args": { "name": "kernels" } }),
+                )?;
+                for KernelRun { kernel, start, cycles, .. } in kernels {
+                    write(json!({ "ph": "X", "pid": pid, "tid": tid, "ts": start, "dur": cycles, "name": kernel }))?;
+                }
+            }
             let warps = tracks.warps.iter().enumerate().map(|(index, track)| {
                 (format!("core {} warp {}", index / self.warps_per_core, index % self.warps_per_core), track)
             });
@@ -29,6 +39,18 @@ impl Timeline {
             }
         }
         writeln!(out, "\n]}}")
+    }
+
+    /// The kernels of a device, if this is its first cluster, in rows within which they do not overlap.
+    fn kernel_rows(&self, cluster: usize) -> Vec<Vec<&KernelRun>> {
+        let mut rows: Vec<Vec<&KernelRun>> = Vec::new();
+        for kernel in self.kernels.iter().filter(|it| it.device * self.clusters_per_device == cluster) {
+            match rows.iter_mut().find(|row| row.last().is_some_and(|it| it.start + it.cycles <= kernel.start)) {
+                Some(row) => row.push(kernel),
+                None => rows.push(vec![kernel]),
+            }
+        }
+        rows
     }
 }
 

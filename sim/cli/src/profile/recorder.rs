@@ -4,7 +4,7 @@ use std::io;
 
 use warpmesh_engine::Activity;
 use warpmesh_isa::Config;
-use warpmesh_machine::{CoreEvent, Event, Interest, Observer, Program};
+use warpmesh_machine::{CoreEvent, Event, Interest, Observer};
 
 use super::track::Track;
 use super::{LOAD, MESH, Profile, STORE, Stall, Timeline, Tracks, WARP};
@@ -27,6 +27,7 @@ pub enum Warp {
     Unit,
     Fence,
     Barrier,
+    Channel,
 }
 
 impl From<Stall> for Warp {
@@ -38,6 +39,7 @@ impl From<Stall> for Warp {
             Stall::UnitRead | Stall::UnitWrite => Self::Unit,
             Stall::Fence => Self::Fence,
             Stall::Barrier => Self::Barrier,
+            Stall::Channel => Self::Channel,
             _ => Self::Running,
         }
     }
@@ -51,8 +53,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(config: &Config, program: &Program) -> Self {
-        let [cores, warps_per_core] = if program.is_rv64() { [1; 2] } else { [config.cores, config.warps] };
+    pub fn new(config: &Config, is_rv64: bool) -> Self {
+        let [cores, warps_per_core] = if is_rv64 { [1; 2] } else { [config.cores, config.warps] };
         let (clusters, warps) = (config.clusters as usize, (cores * warps_per_core) as usize);
         let [mesh, load, store] = [MESH, LOAD, STORE].map(|states| Track::new(states, SPANS / (3 * clusters)));
         let warps = vec![Track::new(WARP, LEAST_SPANS.max(SPANS / (warps * clusters))); warps];
@@ -68,7 +70,15 @@ impl Recorder {
             let Tracks { mesh, load, store, warps } = tracks;
             [mesh, load, store].into_iter().chain(warps).for_each(Track::close);
         }
-        Timeline { title: report.machine(), cycles: report.cycles, warps_per_core, clusters }
+        let (clusters_per_device, kernels) = (clusters.len(), report.kernels.clone().unwrap_or_default());
+        Timeline {
+            title: report.machine(),
+            cycles: report.cycles,
+            warps_per_core,
+            clusters,
+            clusters_per_device,
+            kernels,
+        }
     }
 }
 

@@ -42,7 +42,7 @@ impl Timeline {
         page.y += GAP;
         for (cluster, tracks) in self.clusters.iter().enumerate() {
             if self.clusters.len() > 1 {
-                page.heading(&format!("cluster {cluster}"));
+                page.heading(&self.cluster_name(cluster));
             }
             self.draw_cluster(&mut page, tracks);
         }

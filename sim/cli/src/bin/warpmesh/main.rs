@@ -49,12 +49,12 @@ fn execute(command: Command) -> Result<Status> {
         Command::Verilog(arguments) => return commands::verilog::execute(&arguments),
         Command::Synth(arguments) => return commands::synth::execute(&arguments),
         Command::Regress(arguments) => return commands::regress::execute(&arguments),
+        Command::Opencl(arguments) => return commands::opencl::execute(&arguments),
         Command::Doctor => return commands::doctor::execute(),
         Command::Config(arguments) => {
             terminal::print(&arguments.resolve()?.to_toml())?;
             return Ok(Status::Success);
         }
-        Command::Opencl(_) => "opencl",
         Command::Sweep(_) => "sweep",
     };
     bail!("the command `{reserved}` is not implemented")

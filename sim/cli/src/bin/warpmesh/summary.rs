@@ -1,6 +1,7 @@
 //! The figures of a run, as a terminal shows them.
 
 use indicatif::{BinaryBytes, HumanCount};
+use warpmesh::opencl::KernelRun;
 use warpmesh::profile::{Profile, Stall, Traffic, WarpTotals};
 use warpmesh::{EngineKind, Report};
 use warpmesh_isa::MeshState;
@@ -11,12 +12,16 @@ use crate::terminal::say;
 const PARTS_PER_LINE: usize = 5;
 
 pub fn show(report: &Report) {
+    if report.kernels.as_ref().is_some_and(Vec::is_empty) && report.cycles == 0 {
+        return;
+    }
     let estimated = if report.engine == EngineKind::Model { " (estimated)" } else { "" };
     field("machine", [report.machine()]);
     field("cycles", [format!("{}{estimated}", HumanCount(report.cycles))]);
     if report.kernel_cycles != report.cycles {
         field("kernel cycles", [HumanCount(report.kernel_cycles).to_string()]);
     }
+    field("kernels", kernels(report.kernels.as_deref().unwrap_or_default()));
     // After a finding, the finding is what matters.
     if report.findings.is_empty() {
         if report.macs > 0 {
@@ -39,6 +44,22 @@ fn field(mut name: &str, lines: impl IntoIterator<Item = String>) {
 
 fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole as f64
+}
+
+/// A line for each name, in the order in which they first ended.
+fn kernels(runs: &[KernelRun]) -> Vec<String> {
+    let mut totals: Vec<(&str, u64, u64)> = Vec::new();
+    for run in runs {
+        match totals.iter_mut().find(|it| it.0 == run.kernel) {
+            Some((_, count, cycles)) => (*count, *cycles) = (*count + 1, *cycles + run.cycles),
+            None => totals.push((&run.kernel, 1, run.cycles)),
+        }
+    }
+    let line = |(name, count, cycles)| match count {
+        1 => format!("{name}: {} cycles", HumanCount(cycles)),
+        _ => format!("{name}: {} cycles in {} launches", HumanCount(cycles), HumanCount(count)),
+    };
+    totals.into_iter().map(line).collect()
 }
 
 /// Nothing, if the unit was not used.

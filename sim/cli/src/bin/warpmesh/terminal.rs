@@ -94,7 +94,16 @@ impl Monitor for Terminal {
         }
     }
 
+    fn note(&mut self, text: &str) {
+        self.clear();
+        say!("note: {text}");
+    }
+
     fn progress(&mut self, stage: Stage) {
+        if let Stage::Resting = stage {
+            self.last_shown = Instant::now();
+            return self.clear();
+        }
         let is_building = matches!(stage, Stage::Building(_));
         if is_building && !std::mem::replace(&mut self.has_announced_build, true) {
             say!("Building the simulator for this hardware; later runs will find it in the cache.");

@@ -12,13 +12,14 @@ use super::{Compilation, Configuration};
 #[command(after_help = "Examples:
   warpmesh cc kernel.cpp -O3 -o kernel.elf
   warpmesh cc test.c --target rv64 --config gemmini-int8 -o test.elf
+  warpmesh cc kernel.cl -DVEC=8 -o kernel.bin
   warpmesh cc --headers sdk --set dim=16")]
 pub struct Cc {
     /// Source files
     #[arg(value_name = "FILE", required_unless_present = "headers", requires = "out")]
     pub files: Vec<PathBuf>,
 
-    /// Write the ELF file
+    /// Write the ELF file, or for OpenCL C a binary for clCreateProgramWithBinary
     #[arg(short, long, value_name = "OUT", requires = "files")]
     pub out: Option<PathBuf>,
 

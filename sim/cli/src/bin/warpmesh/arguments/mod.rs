@@ -3,6 +3,7 @@
 mod attention;
 mod cc;
 mod gemm;
+mod opencl;
 mod options;
 mod regress;
 mod run;
@@ -16,6 +17,7 @@ use clap::{Args, Parser, Subcommand};
 pub use self::attention::*;
 pub use self::cc::*;
 pub use self::gemm::*;
+pub use self::opencl::*;
 pub use self::options::*;
 pub use self::regress::*;
 pub use self::run::*;
@@ -44,6 +46,7 @@ pub enum Command {
     Verilog(Verilog),
     Synth(Synth),
     Regress(Regress),
+    Opencl(Opencl),
 
     /// Print the resolved configuration as TOML
     #[command(after_help = "Example:\n  warpmesh config --set dim=16 --set element=bf16 > mine.toml")]
@@ -53,8 +56,6 @@ pub enum Command {
     #[command(after_help = "Example:\n  warpmesh doctor")]
     Doctor,
 
-    #[command(hide = true)]
-    Opencl(Reserved),
     #[command(hide = true)]
     Sweep(Reserved),
 }

@@ -1,15 +1,16 @@
 //! `warpmesh cc`, and the compiling that other commands do.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use warpmesh::Config;
+use anyhow::{Result, anyhow, bail};
+use warpmesh::{Config, opencl};
 use warpmesh_sw::{Options, Target};
 
 use crate::Status;
 use crate::arguments::{Cc, Compilation};
 use crate::output::Outputs;
-use crate::terminal::say;
+use crate::terminal::{Terminal, say};
 
 pub fn execute(arguments: &Cc) -> Result<Status> {
     let config = arguments.configuration.resolve()?;
@@ -19,10 +20,31 @@ pub fn execute(arguments: &Cc) -> Result<Status> {
         outputs.write_folder(folder, &device_files(&config, Path::new(""))?)?;
     }
     if let Some(out) = out {
-        let elf = arguments.compilation.compile(&config, &arguments.files, arguments.target)?;
-        out.write(|out| out.write_all(&elf))?;
+        let compiled =
+            if arguments.files.iter().any(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("cl"))) {
+                opencl_binary(arguments)?
+            } else {
+                arguments.compilation.compile(&config, &arguments.files, arguments.target)?
+            };
+        out.write(|out| out.write_all(&compiled))?;
     }
     Ok(Status::Success)
+}
+
+fn opencl_binary(arguments: &Cc) -> Result<Vec<u8>> {
+    let ([file], None, Compilation { compiler: None, optimization: None, define, include, cflag }) =
+        (&arguments.files[..], arguments.target, &arguments.compilation)
+    else {
+        bail!("OpenCL C is compiled one file at a time, and -O, --compiler and --target do not apply")
+    };
+    let defines = define.iter().flat_map(|it| ["-D".into(), it.into()]);
+    let includes = include.iter().flat_map(|it| ["-I".into(), it.into()]);
+    let options: Vec<_> = defines.chain(includes).chain(cflag.iter().map(OsString::from)).collect();
+    let built = opencl::compiler(&mut Terminal::new(true))?.build_file(file, &options);
+    let (binary, warnings) =
+        built.map_err(|error| anyhow!("{} does not compile:\n{}", file.display(), error.to_string().trim_end()))?;
+    warnings.lines().for_each(|line| say!("{line}"));
+    Ok(binary)
 }
 
 /// The headers, the runtime and the kernels, each beside its path under `prefix`.

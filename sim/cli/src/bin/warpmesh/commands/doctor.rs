@@ -3,7 +3,7 @@
 //! The tools of `synth` are only looked for, since their first run takes minutes, and lacking them is no failure.
 
 use anyhow::Result;
-use warpmesh::Config;
+use warpmesh::{Config, Quiet, opencl};
 use warpmesh_cosim::{Builder, cache_folder};
 use warpmesh_fpga::Tool;
 use warpmesh_hdl::{Module, export};
@@ -17,9 +17,10 @@ const INSTALL: &str =
 type Check = fn() -> Result<()>;
 
 pub fn execute() -> Result<Status> {
-    let checks: [(&str, Check); 3] = [
+    let checks: [(&str, Check); 4] = [
         ("Clang, LLD and picolibc, which compile programs", || compile(Compiler::Clang)),
         ("the RISC-V GCC and picolibc, for --compiler gcc", || compile(Compiler::Gcc)),
+        ("Clang 19 or later and the cache, for opencl", || opencl::compiler(&mut Quiet).map(drop)),
         ("Verilator, g++ and the cache, for the rtl engine", verilate),
     ];
     let mut status = Status::Success;
@@ -39,7 +40,10 @@ pub fn execute() -> Result<Status> {
         })?;
     }
     if let Ok(folder) = cache_folder() {
-        terminal::print(&format!("\nVerilated models are kept in {}, which may be deleted.\n", folder.display()))?;
+        terminal::print(&format!(
+            "\nVerilated models and OpenCL programs are kept in {}, which may be deleted.\n",
+            folder.display()
+        ))?;
     }
     if let Status::Refusal = status {
         terminal::print(&format!(

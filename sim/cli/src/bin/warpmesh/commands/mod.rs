@@ -4,6 +4,7 @@ pub mod attention;
 pub mod cc;
 pub mod doctor;
 pub mod gemm;
+pub mod opencl;
 pub mod regress;
 pub mod run;
 pub mod synth;

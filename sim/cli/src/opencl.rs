@@ -1,0 +1,171 @@
+//! An OpenCL platform whose devices are a simulator's machine.
+
+use std::cell::RefCell;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use warpmesh_check::Checker;
+pub use warpmesh_machine::Link;
+use warpmesh_machine::{Board, Outcome, Pause, Progress, RunOptions};
+use warpmesh_opencl::Operator;
+pub use warpmesh_opencl::{Compiler, KernelRun};
+
+use crate::profile::{Recorder, Timeline};
+use crate::{Monitor, Recording, Report, Run, Simulator, Stage};
+
+/// What a platform has besides its machine.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many such machines, from 1 to 8.
+    pub devices: usize,
+    /// What joins their I/O channels.
+    pub link: Link,
+    /// How long kernels may all be blocked, while the host waits for them and makes no other call, before that is a
+    /// deadlock.
+    pub patience: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { devices: 1, link: Link::default(), patience: Duration::from_secs(2) }
+    }
+}
+
+/// The compiler of the platform's programs, which keeps its files in the user's cache.
+pub fn compiler(monitor: &mut dyn Monitor) -> Result<Compiler> {
+    let announce =
+        &mut || monitor.note("compiling OpenCL's built-in functions; later runs will find them in the cache");
+    Ok(Compiler::new(&warpmesh_cosim::cache_folder()?, announce)?)
+}
+
+/// A platform that host programs can be started on.
+pub struct Platform {
+    server: warpmesh_opencl::Platform,
+    watch: Watch,
+}
+
+/// What observes the devices.
+struct Watch {
+    simulator: Simulator,
+    devices: Vec<(Option<Recorder>, Option<Checker<'static>>)>,
+    time: Duration,
+}
+
+struct Watching<'a> {
+    watch: &'a mut Watch,
+    monitor: &'a mut dyn Monitor,
+}
+
+impl Platform {
+    /// Builds what is not in the cache, and starts the devices. The simulator's cycle limit holds for each kernel.
+    pub fn start(simulator: &Simulator, options: Options, monitor: &mut dyn Monitor) -> Result<Self> {
+        let (config, most) = (&simulator.config, warpmesh_opencl::Platform::MOST_DEVICES);
+        config.check()?;
+        ensure!(
+            (1..=most).contains(&options.devices),
+            "there must be from 1 to {most} devices, not {}",
+            options.devices
+        );
+        ensure!(simulator.trace.is_none(), "an OpenCL platform cannot record a waveform");
+        let compiler = compiler(monitor)?;
+        let engines = (0..options.devices).map(|_| simulator.start_engines(&mut Recording::default(), monitor));
+        let mut board = Board::new(config, engines.collect::<Result<_>>()?, options.link)?;
+        for (device, seed) in (0..options.devices).zip(simulator.shuffle.iter().cycle()) {
+            board.device(device).shuffle(seed.wrapping_add(device as u64));
+        }
+        let mut server = warpmesh_opencl::Platform::new(config, board, options.devices, compiler)?;
+        server.patience = options.patience;
+        monitor.progress(Stage::Resting);
+
+        let observers = || {
+            (
+                simulator.timeline.then(|| Recorder::new(config, false)),
+                simulator.check.then(|| Checker::for_launches(config)),
+            )
+        };
+        let devices = std::iter::repeat_with(observers).take(options.devices).collect();
+        Ok(Self { server, watch: Watch { simulator: simulator.clone(), devices, time: Duration::ZERO } })
+    }
+
+    /// Makes this the only platform of a program that is yet to start, and of those that it starts.
+    pub fn offer_to(&self, command: &mut Command) {
+        for (name, value) in self.server.environment() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+    }
+
+    /// Serves host programs until `alarm` can be read.
+    pub fn serve(&mut self, alarm: BorrowedFd, monitor: &mut dyn Monitor) -> Result<()> {
+        Ok(self.server.serve(alarm, &mut Watching { watch: &mut self.watch, monitor })?)
+    }
+
+    /// Fails every command that has not ended, so that a host program that waits can attend to a signal.
+    pub fn interrupt(&mut self) {
+        self.server.interrupt();
+    }
+
+    /// Stops the devices, and accounts for all that they did. `exit_status` is the host program's.
+    pub fn finish(mut self, exit_status: i32, monitor: &mut dyn Monitor) -> Result<Run> {
+        let mut watching = Watching { watch: &mut self.watch, monitor };
+        let (mut board, kernels) = self.server.finish(&mut watching);
+        let outcomes = watching.with_options(|options| board.conclude(options))?;
+        board.finish()?;
+
+        let (mut all, mut recorders) = (Outcome::default(), Vec::new());
+        for (mut outcome, (recorder, checker)) in outcomes.into_iter().zip(self.watch.devices) {
+            if let Some(checker) = checker {
+                checker.finish(&mut outcome);
+            }
+            // The clock runs only while some device has a kernel.
+            (all.cycles, all.kernel_cycles, all.exit_status) = (outcome.cycles, outcome.cycles, exit_status);
+            all.thread_instructions += outcome.thread_instructions;
+            all.clusters.extend(outcome.clusters);
+            all.findings.extend(outcome.findings);
+            recorders.extend(recorder);
+        }
+        let mut report = Report::new(&self.watch.simulator, all, self.watch.time);
+        report.kernels = Some(kernels);
+        let timeline = recorders.into_iter().map(|it| it.finish(&report)).reduce(Timeline::beside);
+        Ok(Run { report, saved: Vec::new(), recording: None, timeline })
+    }
+}
+
+impl Watching<'_> {
+    fn with_options<T>(&mut self, action: impl FnOnce(&mut [RunOptions]) -> T) -> T {
+        let (Watch { simulator, devices, time }, monitor) = (&mut *self.watch, &RefCell::new(&mut *self.monitor));
+        let progress =
+            |Progress { cycles, .. }| monitor.borrow_mut().progress(Stage::Simulating { cycles, done: None });
+        let mut ends = vec![(io::sink(), progress); devices.len()];
+        let mut all = Vec::new();
+        for ((recorder, checker), (console, progress)) in devices.iter_mut().zip(&mut ends) {
+            let options = RunOptions::new(console).max_cycles(simulator.max_cycles).progress(progress);
+            let options = recorder.iter_mut().fold(options, |options, it| options.observer(it));
+            all.push(checker.iter_mut().fold(options, |options, it| options.observer(it)));
+        }
+        let start = Instant::now();
+        let result = action(&mut all);
+        *time += start.elapsed();
+        result
+    }
+}
+
+impl Operator for Watching<'_> {
+    fn run(&mut self, board: &mut Board, until: u64) -> Result<Pause, warpmesh_machine::Error> {
+        self.with_options(|options| board.run(until, options))
+    }
+
+    fn rest(&mut self) {
+        self.monitor.progress(Stage::Resting);
+    }
+
+    fn note(&mut self, text: &str) {
+        self.monitor.note(text);
+    }
+}

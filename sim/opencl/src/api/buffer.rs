@@ -1,0 +1,169 @@
+//! Buffers and sub-buffers.
+//!
+//! A buffer's bytes are in device memory. The memory of one made with `CL_MEM_USE_HOST_PTR` is where it is mapped, and
+//! agrees with it from a map until the unmap, as OpenCL requires.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::{Call, Context, Info};
+use crate::cl::{self, Result, ensure};
+use crate::devices::{ALIGNMENT, Allocation, MOST_BUFFER_BYTES, pieces};
+use crate::objects::Object;
+use crate::wire::{Address, Errand};
+
+const KERNEL_ACCESS: u64 = cl::MEM_READ_WRITE | cl::MEM_WRITE_ONLY | cl::MEM_READ_ONLY;
+const HOST_ACCESS: u64 = cl::MEM_HOST_WRITE_ONLY | cl::MEM_HOST_READ_ONLY | cl::MEM_HOST_NO_ACCESS;
+const HOST_POINTER: u64 = cl::MEM_USE_HOST_PTR | cl::MEM_ALLOC_HOST_PTR | cl::MEM_COPY_HOST_PTR;
+
+pub struct Buffer {
+    handle: Address,
+    pub context: Rc<Context>,
+    pub flags: u64,
+    /// In device memory.
+    pub range: Range<u32>,
+    /// Where it is mapped in the host; 0 until that is needed.
+    pub(super) in_host: Cell<Address>,
+    pub(super) mappings: RefCell<Vec<Mapping>>,
+    destructors: RefCell<Vec<Errand>>,
+    owner: Owner,
+}
+
+enum Owner {
+    Itself { _memory: Allocation },
+    Parent(Rc<Buffer>),
+}
+
+pub(super) struct Mapping {
+    pub offset: u64,
+    pub bytes: u64,
+    pub is_written: bool,
+}
+
+impl Object for Buffer {
+    const INVALID: i32 = cl::INVALID_MEM_OBJECT;
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        let mut errands = self.context.errands.borrow_mut();
+        errands.extend(self.destructors.take().into_iter().rev());
+        if self.host_pointer() != self.in_host.get() {
+            errands.push(Errand::Free(self.in_host.get()));
+        }
+    }
+}
+
+impl Buffer {
+    fn new(
+        handle: Address,
+        context: Rc<Context>,
+        flags: u64,
+        range: Range<u32>,
+        pointer: Address,
+        owner: Owner,
+    ) -> Rc<Self> {
+        let in_host = Cell::new(if flags & cl::MEM_USE_HOST_PTR == 0 { 0 } else { pointer });
+        let (mappings, destructors) = Default::default();
+        Rc::new(Self { handle, context, flags, range, in_host, mappings, destructors, owner })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.range.len() as u64
+    }
+
+    /// The host's own memory for it, or 0.
+    fn host_pointer(&self) -> Address {
+        if self.flags & cl::MEM_USE_HOST_PTR == 0 { 0 } else { self.in_host.get() }
+    }
+
+    pub(super) fn check_host_access(&self, reads: bool, writes: bool) -> Result<()> {
+        let forbidding = u64::from(reads) * cl::MEM_HOST_WRITE_ONLY + u64::from(writes) * cl::MEM_HOST_READ_ONLY;
+        ensure(self.flags & (forbidding | cl::MEM_HOST_NO_ACCESS) == 0, cl::INVALID_OPERATION)
+    }
+}
+
+/// Whether there are only flags of `allowed`, and none that exclude each other.
+fn are_consistent(flags: u64, allowed: u64) -> bool {
+    let with_own_pointer = flags & cl::MEM_USE_HOST_PTR == 0 || flags & HOST_POINTER == cl::MEM_USE_HOST_PTR;
+    flags & !allowed == 0
+        && with_own_pointer
+        && [KERNEL_ACCESS, HOST_ACCESS].iter().all(|it| (flags & it).count_ones() <= 1)
+}
+
+impl Call<'_> {
+    pub(super) fn create_buffer(&mut self) -> Result<Address> {
+        let [context, flags, bytes, pointer, ..] = self.arguments;
+        let context = self.get::<Context>(context)?;
+        ensure(are_consistent(flags, KERNEL_ACCESS | HOST_ACCESS | HOST_POINTER), cl::INVALID_VALUE)?;
+        ensure((1..=MOST_BUFFER_BYTES.into()).contains(&bytes), cl::INVALID_BUFFER_SIZE)?;
+        ensure((pointer != 0) == (flags & (cl::MEM_USE_HOST_PTR | cl::MEM_COPY_HOST_PTR) != 0), cl::INVALID_HOST_PTR)?;
+        let memory = self.devices.allocate(bytes).ok_or(cl::MEM_OBJECT_ALLOCATION_FAILURE)?;
+        let range = memory.range.clone();
+        for piece in pieces(0..bytes as u32).filter(|_| pointer != 0) {
+            let contents = self.host.read_list(pointer.wrapping_add(piece.start.into()), piece.len() as u64)?;
+            self.devices.write(&context.devices, range.start + piece.start, &contents);
+        }
+        let flags = if flags & KERNEL_ACCESS == 0 { flags | cl::MEM_READ_WRITE } else { flags };
+        self.process.add(self.host, |handle| {
+            Buffer::new(handle, context, flags, range, pointer, Owner::Itself { _memory: memory })
+        })
+    }
+
+    pub(super) fn create_sub_buffer(&mut self) -> Result<Address> {
+        let [parent, mut flags, kind, region, ..] = self.arguments;
+        let parent = self.get::<Buffer>(parent)?;
+        ensure(matches!(parent.owner, Owner::Itself { .. }), cl::INVALID_MEM_OBJECT)?;
+        ensure(are_consistent(flags, KERNEL_ACCESS | HOST_ACCESS), cl::INVALID_VALUE)?;
+        for group in [KERNEL_ACCESS, HOST_ACCESS, HOST_POINTER] {
+            // It may do no more than its parent, and does as much unless it says otherwise.
+            let (own, inherited) = (flags & group, parent.flags & group);
+            ensure(
+                [0, inherited, cl::MEM_HOST_NO_ACCESS].contains(&own) || [0, cl::MEM_READ_WRITE].contains(&inherited),
+                cl::INVALID_VALUE,
+            )?;
+            flags |= if own == 0 { inherited } else { 0 };
+        }
+        ensure(kind == cl::BUFFER_CREATE_TYPE_REGION && region != 0, cl::INVALID_VALUE)?;
+        let [offset, bytes]: [u64; 2] = self.host.read(region)?;
+        ensure(bytes > 0, cl::INVALID_BUFFER_SIZE)?;
+        ensure(offset.saturating_add(bytes) <= parent.bytes(), cl::INVALID_VALUE)?;
+        ensure(offset.is_multiple_of(ALIGNMENT.into()), cl::MISALIGNED_SUB_BUFFER_OFFSET)?;
+        let (start, pointer, context) =
+            (parent.range.start + offset as u32, parent.host_pointer() + offset, parent.context.clone());
+        self.process.add(self.host, |handle| {
+            Buffer::new(handle, context, flags, start..start + bytes as u32, pointer, Owner::Parent(parent))
+        })
+    }
+
+    pub(super) fn buffer_info(&mut self) -> Result<()> {
+        let [handle, name, ..] = self.arguments;
+        let buffer = self.get::<Buffer>(handle)?;
+        let (parent, offset) = match &buffer.owner {
+            Owner::Parent(parent) => (parent.handle, buffer.range.start - parent.range.start),
+            Owner::Itself { .. } => (0, 0),
+        };
+        let info = match name {
+            cl::MEM_TYPE => Info::uint(cl::MEM_OBJECT_BUFFER),
+            cl::MEM_FLAGS => Info::word(buffer.flags),
+            cl::MEM_SIZE => Info::word(buffer.bytes()),
+            cl::MEM_HOST_PTR => Info::word(buffer.host_pointer()),
+            cl::MEM_MAP_COUNT => Info::uint(buffer.mappings.borrow().len() as u64),
+            cl::MEM_REFERENCE_COUNT => Info::uint(self.process.references(handle)),
+            cl::MEM_CONTEXT => Info::word(buffer.context.handle),
+            cl::MEM_ASSOCIATED_MEMOBJECT => Info::word(parent),
+            cl::MEM_OFFSET => Info::word(offset),
+            _ => Err(cl::INVALID_VALUE)?,
+        };
+        self.inform(info, self.three_from(2))
+    }
+
+    pub(super) fn set_destructor(&mut self) -> Result<()> {
+        let [handle, function, data, ..] = self.arguments;
+        let buffer = self.get::<Buffer>(handle)?;
+        ensure(function != 0, cl::INVALID_VALUE)?;
+        buffer.destructors.borrow_mut().push(Errand::Call(function, [handle, data, 0, 0]));
+        Ok(())
+    }
+}

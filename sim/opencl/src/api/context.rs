@@ -1,0 +1,124 @@
+//! Contexts.
+
+use std::io;
+use std::rc::Rc;
+
+use super::{Call, Info};
+use crate::cl::{self, Result, ensure};
+use crate::devices::Devices;
+use crate::objects::{Errands, Object};
+use crate::wire::{Address, Errand, Host};
+
+pub struct Context {
+    pub handle: Address,
+    /// At least one.
+    pub devices: Vec<usize>,
+    pub errands: Errands,
+    /// With their closing 0, unless the host gave none.
+    properties: Vec<u64>,
+    /// The function that is told of errors, and its argument.
+    listener: [Address; 2],
+}
+
+impl Object for Context {
+    const INVALID: i32 = cl::INVALID_CONTEXT;
+}
+
+impl Context {
+    /// Tells the host's listener, if it has one.
+    pub fn notify(&self, host: &mut Host, message: &str) -> io::Result<()> {
+        let ([function, data], Info(text)) = (self.listener, Info::text(message));
+        if function != 0
+            && let Some(place) = host.allocate(text.len() as u64)?
+        {
+            host.write(place, &text)?;
+            host.settle()?;
+            self.errands.borrow_mut().extend([Errand::Call(function, [place, 0, 0, data]), Errand::Free(place)]);
+        }
+        Ok(())
+    }
+
+    /// Tells the listener and the user what a status cannot.
+    pub fn explain(&self, host: &mut Host, devices: &mut Devices, message: String) -> io::Result<()> {
+        self.notify(host, &message).map(|()| devices.notes.push(message))
+    }
+
+    pub fn check_same(&self, other: &Self) -> Result<()> {
+        ensure(self.handle == other.handle, cl::INVALID_CONTEXT)
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn create_context(&mut self) -> Result<Address> {
+        let [_, count, list, function, data, ..] = self.arguments;
+        ensure(count > 0, cl::INVALID_VALUE)?;
+        let devices = self.read_devices(count, list, &Vec::from_iter(0..self.devices.count))?;
+        self.add_context(devices, [function, data])
+    }
+
+    pub(super) fn create_context_from_type(&mut self) -> Result<Address> {
+        let [_, types, function, data, ..] = self.arguments;
+        self.add_context(self.devices_of_type(types)?, [function, data])
+    }
+
+    /// A list of some of `among`, without repeats. An empty one stands for them all.
+    pub(super) fn read_devices(&mut self, count: u64, list: Address, among: &[usize]) -> Result<Vec<usize>> {
+        let mut devices = Vec::new();
+        for handle in self.read_words(count, list, cl::INVALID_VALUE)? {
+            let device = self.device_among(handle, among)?;
+            if !devices.contains(&device) {
+                devices.push(device);
+            }
+        }
+        Ok(if count == 0 { among.into() } else { devices })
+    }
+
+    pub(super) fn device_among(&self, handle: Address, among: &[usize]) -> Result<usize> {
+        let device = self.device(handle)?;
+        ensure(among.contains(&device), cl::INVALID_DEVICE).map(|()| device)
+    }
+
+    /// Names and values, from a list that ends with 0. Each name must be one of `known`, once.
+    pub(super) fn read_properties(
+        &mut self,
+        mut place: Address,
+        known: &[u64],
+        otherwise: i32,
+    ) -> Result<Vec<[u64; 2]>> {
+        let mut properties: Vec<[u64; 2]> = Vec::new();
+        while place != 0 && self.host.read::<u64>(place)? != 0 {
+            let property: [u64; 2] = self.host.read(place)?;
+            ensure(known.contains(&property[0]) && properties.iter().all(|it| it[0] != property[0]), otherwise)?;
+            properties.push(property);
+            place += size_of_val(&property) as u64;
+        }
+        Ok(properties)
+    }
+
+    fn add_context(&mut self, devices: Vec<usize>, listener: [Address; 2]) -> Result<Address> {
+        ensure(listener[0] != 0 || listener[1] == 0, cl::INVALID_VALUE)?;
+        let place = self.arguments[0];
+        let pairs =
+            self.read_properties(place, &[cl::CONTEXT_PLATFORM, cl::CONTEXT_INTEROP_USER_SYNC], cl::INVALID_PROPERTY)?;
+        ensure(
+            pairs.iter().all(|it| it[0] != cl::CONTEXT_PLATFORM || it[1] == self.process.platform),
+            cl::INVALID_PLATFORM,
+        )?;
+        let properties = pairs.into_iter().flatten().chain((place != 0).then_some(0)).collect();
+        let errands = self.process.errands.clone();
+        self.process.add(self.host, |handle| Rc::new(Context { handle, devices, errands, properties, listener }))
+    }
+
+    pub(super) fn context_info(&mut self) -> Result<()> {
+        let [handle, name, ..] = self.arguments;
+        let context = self.get::<Context>(handle)?;
+        let info = match name {
+            cl::CONTEXT_REFERENCE_COUNT => Info::uint(self.process.references(handle)),
+            cl::CONTEXT_NUM_DEVICES => Info::uint(context.devices.len() as u64),
+            cl::CONTEXT_DEVICES => Info::list(&self.device_handles(&context.devices)),
+            cl::CONTEXT_PROPERTIES => Info::list(&context.properties),
+            _ => Err(cl::INVALID_VALUE)?,
+        };
+        self.inform(info, self.three_from(2))
+    }
+}

@@ -1,0 +1,147 @@
+//! Programs: making them, and asking about them. Each device of a program has a build of its own.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::build::Build;
+use super::{Call, Context, Entry, Info};
+use crate::cl::{self, Result, ensure};
+use crate::compiler::binary::{self, Stage};
+use crate::objects::Object;
+use crate::wire::Address;
+
+pub struct Program {
+    pub handle: Address,
+    pub context: Rc<Context>,
+    pub devices: Vec<usize>,
+    pub source: Option<Vec<u8>>,
+    /// By device.
+    pub builds: RefCell<BTreeMap<usize, Build>>,
+    /// Each of its kernels holds a clone.
+    pub kernel_token: Rc<()>,
+}
+
+impl Object for Program {
+    const INVALID: i32 = cl::INVALID_PROGRAM;
+}
+
+impl Program {
+    /// The kernels of each device for which it has been built. There is at least one such device.
+    pub fn entries(&self) -> Result<Vec<(usize, Vec<Rc<Entry>>)>> {
+        let all: Vec<_> =
+            self.builds.borrow().iter().filter_map(|(&device, it)| Some((device, it.entries.clone()?))).collect();
+        ensure(!all.is_empty(), cl::INVALID_PROGRAM_EXECUTABLE).map(|()| all)
+    }
+
+    /// The names of the kernels that all those devices have.
+    pub fn kernel_names(&self) -> Result<Vec<String>> {
+        let all = self.entries()?;
+        let names = all[0].1.iter().map(|it| it.signature.name.clone());
+        Ok(names
+            .filter(|name| all.iter().all(|(_, entries)| entries.iter().any(|it| it.signature.name == *name)))
+            .collect())
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn add_program(
+        &mut self,
+        context: Rc<Context>,
+        devices: Vec<usize>,
+        source: Option<Vec<u8>>,
+    ) -> Result<Rc<Program>> {
+        let builds = RefCell::new(devices.iter().map(|&device| (device, Build::default())).collect());
+        let make = |handle| Rc::new(Program { handle, context, devices, source, builds, kernel_token: Rc::default() });
+        self.process.add(self.host, make).and_then(|handle| self.get(handle))
+    }
+
+    pub(super) fn create_program_with_source(&mut self) -> Result<Address> {
+        let [context, count, strings, lengths, ..] = self.arguments;
+        let (context, strings) = (self.get::<Context>(context)?, self.read_words(count, strings, cl::INVALID_VALUE)?);
+        ensure(count > 0 && !strings.contains(&0), cl::INVALID_VALUE)?;
+        let lengths = if lengths == 0 { vec![0; strings.len()] } else { self.host.read_list(lengths, count)? };
+        let mut source = Vec::new();
+        for (string, length) in strings.into_iter().zip(lengths) {
+            let part =
+                if length == 0 { self.host.read_string(string)? } else { self.host.read_list(string, length)? };
+            // A length often counts the closing NUL.
+            source.extend(part.into_iter().take_while(|&byte| byte != 0));
+        }
+        Ok(self.add_program(context.clone(), context.devices.clone(), Some(source))?.handle)
+    }
+
+    pub(super) fn create_program_with_binary(&mut self) -> Result<Address> {
+        let [context, count, list, lengths, places, status_place, ..] = self.arguments;
+        let context = self.get::<Context>(context)?;
+        let devices = self.read_devices(count, list, &context.devices)?;
+        ensure(devices.len() as u64 == count, cl::INVALID_VALUE)?;
+        let [lengths, places] = [lengths, places].map(|it| self.read_words(count, it, cl::INVALID_VALUE));
+        let mut binaries = Vec::new();
+        for (length, place) in lengths?.into_iter().zip(places?) {
+            let is_given = length != 0 && place != 0;
+            binaries.push(if is_given {
+                binary::unseal(&self.host.read_list(place, length)?).ok_or(cl::INVALID_BINARY)
+            } else {
+                Err(cl::INVALID_VALUE)
+            });
+        }
+        let statuses: Vec<_> = binaries.iter().map(|it| *it.as_ref().err().unwrap_or(&cl::SUCCESS)).collect();
+        self.host.write(status_place, &statuses)?;
+        let binaries = binaries.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let program = self.add_program(context, devices.clone(), None)?;
+        program.builds.replace(devices.into_iter().zip(binaries.into_iter().map(Build::from_binary)).collect());
+        Ok(program.handle)
+    }
+
+    pub(super) fn program_info(&mut self) -> Result<()> {
+        let [handle, name, room, place, size_place, ..] = self.arguments;
+        let program = self.get::<Program>(handle)?;
+        let binaries = || {
+            program
+                .devices
+                .iter()
+                .map(|it| program.builds.borrow()[it].binary.as_ref().map(binary::seal).unwrap_or_default())
+        };
+        let info = match name {
+            cl::PROGRAM_REFERENCE_COUNT => Info::uint(self.process.references(handle)),
+            cl::PROGRAM_CONTEXT => Info::word(program.context.handle),
+            cl::PROGRAM_NUM_DEVICES => Info::uint(program.devices.len() as u64),
+            cl::PROGRAM_DEVICES => Info::list(&self.device_handles(&program.devices)),
+            cl::PROGRAM_SOURCE => Info::text(program.source.as_deref().unwrap_or_default()),
+            cl::PROGRAM_NUM_KERNELS => Info::word(program.kernel_names()?.len() as u64),
+            cl::PROGRAM_KERNEL_NAMES => Info::text(program.kernel_names()?.join(";")),
+            cl::PROGRAM_BINARY_SIZES => Info::list(&binaries().map(|it| it.len() as u64).collect::<Vec<_>>()),
+            cl::PROGRAM_BINARIES => {
+                // The host gives a list of places for them.
+                let bytes = (program.devices.len() * size_of::<Address>()) as u64;
+                ensure(place == 0 || room >= bytes, cl::INVALID_VALUE)?;
+                let places = self.host.read_list(place, if place == 0 { 0 } else { program.devices.len() as u64 })?;
+                places.into_iter().zip(binaries()).try_for_each(|(place, binary)| self.host.write(place, &binary))?;
+                return Ok(self.host.write(size_place, &[bytes])?);
+            }
+            _ => Err(cl::INVALID_VALUE)?,
+        };
+        self.inform(info, self.three_from(2))
+    }
+
+    pub(super) fn build_info(&mut self) -> Result<()> {
+        let program = self.get::<Program>(self.arguments[0])?;
+        let build = &program.builds.borrow()[&self.device_among(self.arguments[1], &program.devices)?];
+        let info = match self.arguments[2] {
+            cl::PROGRAM_BUILD_STATUS => Info::list(&[build
+                .has_succeeded
+                .map_or(cl::BUILD_NONE, |it| if it { cl::BUILD_SUCCESS } else { cl::BUILD_ERROR })]),
+            cl::PROGRAM_BUILD_OPTIONS => Info::text(&build.options),
+            cl::PROGRAM_BUILD_LOG => Info::text(&build.log),
+            cl::PROGRAM_BINARY_TYPE => Info::uint(match build.binary.as_ref().map(|it| it.stage) {
+                None => cl::PROGRAM_BINARY_TYPE_NONE,
+                Some(Stage::Compiled) => cl::PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
+                Some(Stage::Library) => cl::PROGRAM_BINARY_TYPE_LIBRARY,
+                Some(Stage::Executable) => cl::PROGRAM_BINARY_TYPE_EXECUTABLE,
+            }),
+            _ => Err(cl::INVALID_VALUE)?,
+        };
+        self.inform(info, self.three_from(3))
+    }
+}

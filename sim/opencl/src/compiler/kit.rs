@@ -1,0 +1,150 @@
+//! What every program is built with: the headers, the built-in functions as bitcode, and the start-up code. They are
+//! embedded as source, and compiled into the cache once for each Clang.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use tempfile::TempDir;
+use warpmesh_isa::map::launch::{csr, funct, metadata};
+use warpmesh_isa::map::{self, STACK_STRIDE};
+use warpmesh_sw::Toolchain;
+
+use super::{EXTENSIONS, execute};
+use crate::{Error, cache};
+
+macro_rules! embedded {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../../device/", $name)))),*]
+    };
+}
+
+const EMBEDDED: &[(&str, &str)] = embedded![
+    "abi.h",
+    "builtins/all.cl",
+    "builtins/atomics.cl",
+    "builtins/channels.cl",
+    "builtins/common.cl",
+    "builtins/convert.cl",
+    "builtins/families.h",
+    "builtins/integer.cl",
+    "builtins/math.cl",
+    "builtins/memory.cl",
+    "builtins/relational.cl",
+    "builtins/sub_group.cl",
+    "builtins/work_item.cl",
+    "channels.h",
+    "libm.h",
+    "library.c",
+    "prelude.h",
+    "printf.c",
+    "start.S",
+];
+
+pub const BUILTINS: &str = "builtins.bc";
+
+/// The sources and the objects of what is linked into every program.
+pub const RUNTIME: [(&str, &str); 3] = [("start.S", "start.o"), ("library.c", "library.o"), ("printf.c", "printf.o")];
+
+/// Changes with anything in this crate that decides what a program compiles to.
+pub static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let (header, drivers) = (
+        launch_header(),
+        [
+            include_str!("mod.rs"),
+            include_str!("kit.rs"),
+            include_str!("entries.rs"),
+            include_str!("ir.rs"),
+            include_str!("binary.rs"),
+        ],
+    );
+    cache::key(EMBEDDED.iter().map(|it| it.1).chain(drivers).chain([header.as_str()]).map(str::as_bytes))
+});
+
+/// Clang, set up for the cores.
+pub fn clang(tools: &Toolchain) -> Command {
+    let mut command = Command::new(&tools.compiler);
+    command.args([
+        "--target=riscv32-unknown-elf",
+        "-march=rv32imaf",
+        "-mabi=ilp32f",
+        "-nostdlibinc",
+        "-Qunused-arguments",
+    ]);
+    command.args(["-O2", "-ffunction-sections", "-fdata-sections", "-msmall-data-limit=0"]);
+    command
+}
+
+/// The same for OpenCL C.
+pub fn opencl_clang(tools: &Toolchain) -> Command {
+    let mut command = clang(tools);
+    // Without an address space of its own, a `__local` scalar may be optimised into a register.
+    command.args(["-x", "cl", "-Xclang", "-ffake-address-space-map"]);
+    command.arg("-Xclang").arg(format!("-cl-ext=-all,+{}", EXTENSIONS.join(",+")));
+    command
+}
+
+/// The folder that holds it all. Calls `on_build` first if that has yet to be made.
+pub fn find(tools: &Toolchain, cache: &Path, on_build: &mut dyn FnMut()) -> Result<PathBuf, Error> {
+    let identify = |path: &Path| {
+        let found = fs::metadata(path).map_err(Error::at(path))?;
+        Ok::<_, Error>(format!("{path:?} {} {:?}", found.len(), found.modified().ok()))
+    };
+    let inputs = [VERSION.clone(), identify(&tools.compiler)?, identify(&tools.libraries[0])?];
+    let folder = cache.join(format!("kit-{}", cache::key(inputs.iter().map(String::as_bytes))));
+    if folder.is_dir() {
+        return Ok(folder);
+    }
+    let _lock = File::create(cache.join("lock")).and_then(|it| it.lock().map(|()| it)).map_err(Error::at(cache))?;
+    if !folder.is_dir() {
+        on_build();
+        let work = TempDir::new_in(cache).map_err(Error::at(cache))?;
+        build(tools, work.path())?;
+        fs::rename(work.path(), &folder).map_err(Error::at(&folder))?;
+    }
+    Ok(folder)
+}
+
+fn build(tools: &Toolchain, folder: &Path) -> Result<(), Error> {
+    fs::create_dir(folder.join("builtins")).map_err(Error::at(folder))?;
+    for (name, text) in EMBEDDED.iter().copied().chain([("launch.h", launch_header().as_str())]) {
+        fs::write(folder.join(name), text).map_err(Error::at(folder))?;
+    }
+    // They are optimised with each program that calls them.
+    let mut builtins = opencl_clang(tools);
+    builtins.args(["-cl-std=CL1.2", "-cl-no-stdinc", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]);
+    let runtime = RUNTIME.map(|(source, object)| {
+        let mut command = clang(tools);
+        command.args(["-fno-builtin", "-isystem"]).arg(&tools.headers);
+        (command, source, object)
+    });
+    for (mut command, source, output) in runtime.into_iter().chain([(builtins, "builtins/all.cl", BUILTINS)]) {
+        command
+            .args(["-Wall", "-Werror", "-c", "-I"])
+            .arg(folder)
+            .arg(folder.join(source))
+            .arg("-o")
+            .arg(folder.join(output));
+        execute(&mut command, Error::Builtins)?;
+    }
+    Ok(())
+}
+
+/// The CSRs and the metadata block under Ventus's names, and the cores' own CSRs and instructions.
+fn launch_header() -> String {
+    let mut text = String::from("/* Generated by warpmesh; do not edit. */\n");
+    let stack = &[("STACK_STRIDE", STACK_STRIDE)][..];
+    for (prefix, list) in
+        [("CSR", csr::CONSTANTS), ("KNL", metadata::CONSTANTS), ("WM", map::csr::CONSTANTS), ("WM", stack)]
+    {
+        text.extend(list.iter().map(|(name, value)| format!("#define {prefix}_{name} {value:#x}\n")));
+    }
+    let of_groups =
+        funct::CONSTANTS.iter().filter(|it| it.0 != "GROUP").map(|&(name, funct3)| (name, funct3, funct::GROUP));
+    let of_warps = [("TMC", 0, 0), ("VOTE_ALL", 0, 1), ("VOTE_ANY", 1, 1), ("SHFL_IDX", 7, 1)];
+    text.extend(
+        of_groups.chain(of_warps).map(|(name, funct3, funct7)| format!("#define WM_{name} {funct3}, {funct7}\n")),
+    );
+    text + "#define WM_CUSTOM 0x0B\n"
+}

@@ -1,0 +1,123 @@
+//! The simulated devices, as all host processes share them.
+//!
+//! Each device has a main memory of its own. Whatever is allocated has the same address in all of them, and whatever is
+//! written to a buffer is written to it on every device of its context.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use range_alloc::RangeAllocator;
+use serde::Serialize;
+use warpmesh_isa::Config;
+use warpmesh_isa::map::RAM_BASE;
+use warpmesh_isa::map::launch::{LOCAL_WINDOW, MAX_GROUP_ITEMS};
+use warpmesh_machine::{Board, Completion, LaunchId};
+
+/// Every allocation starts on a multiple of this, the size of the largest OpenCL type.
+pub const ALIGNMENT: u32 = 128;
+
+/// Follows every allocation, so that an access past its end is not one to the next.
+const GUARD_BYTES: u32 = 4096;
+
+pub const MEMORY: Range<u32> = RAM_BASE..LOCAL_WINDOW;
+pub const MOST_BUFFER_BYTES: u32 = 1 << 30;
+
+/// A kernel that has run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct KernelRun {
+    /// Its name.
+    pub kernel: String,
+    /// Counted from 0.
+    pub device: usize,
+    /// The cycle in which it started.
+    pub start: u64,
+    /// From then until it ended.
+    pub cycles: u64,
+    /// Instructions, summed over work-items.
+    pub thread_instructions: u64,
+}
+
+pub struct Devices {
+    pub board: Board,
+    pub config: Config,
+    pub count: usize,
+    heap: Rc<RefCell<RangeAllocator<u32>>>,
+    /// The names of the kernels that are running.
+    pub running: HashMap<LaunchId, String>,
+    /// Launches whose queues have yet to learn that they have ended.
+    pub ended: HashMap<LaunchId, Completion>,
+    pub history: Vec<KernelRun>,
+    /// For the user, who may not see what a host program is told.
+    pub notes: Vec<String>,
+}
+
+/// Device memory, which is free again when this is dropped.
+pub struct Allocation {
+    pub range: Range<u32>,
+    taken: Range<u32>,
+    heap: Rc<RefCell<RangeAllocator<u32>>>,
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        self.heap.borrow_mut().free_range(self.taken.clone());
+    }
+}
+
+impl Devices {
+    pub fn new(config: &Config, board: Board, count: usize) -> Self {
+        let heap = Rc::new(RefCell::new(RangeAllocator::new(MEMORY)));
+        let (running, ended, history, notes) = Default::default();
+        Self { board, config: config.clone(), count, heap, running, ended, history, notes }
+    }
+
+    pub fn most_group_items(&self) -> u32 {
+        MAX_GROUP_ITEMS.min(self.config.threads())
+    }
+
+    /// To `--check`, the memory has never been written.
+    pub fn allocate(&mut self, bytes: u64) -> Option<Allocation> {
+        let bytes = u32::try_from(bytes).ok().filter(|&it| it <= MOST_BUFFER_BYTES)?;
+        let taken = self.heap.borrow_mut().allocate_range(bytes.next_multiple_of(ALIGNMENT) + GUARD_BYTES).ok()?;
+        let range = taken.start..taken.start + bytes;
+        (0..self.count).for_each(|device| self.board.device(device).discard(range.clone()));
+        Some(Allocation { range, taken, heap: self.heap.clone() })
+    }
+
+    pub fn read(&mut self, device: usize, range: Range<u32>) -> Vec<u8> {
+        let mut bytes = vec![0; range.len()];
+        self.board.device(device).read(range.start, &mut bytes).expect("allocations are in main memory");
+        bytes
+    }
+
+    pub fn write(&mut self, devices: &[usize], address: u32, bytes: &[u8]) {
+        for &device in devices {
+            self.board.device(device).write(address, bytes).expect("allocations are in main memory");
+        }
+    }
+
+    pub fn record(&mut self, completions: Vec<Completion>) {
+        for it in completions {
+            let kernel = self.running.remove(&it.id).unwrap_or_default();
+            let Completion { device, start, end, thread_instructions, .. } = it;
+            self.history.push(KernelRun { kernel, device, start, cycles: end - start, thread_instructions });
+            self.ended.insert(it.id, it);
+        }
+    }
+
+    pub fn cancel(&mut self, launch: LaunchId) {
+        if self.running.remove(&launch).is_some() {
+            self.board.cancel(launch);
+        }
+        self.ended.remove(&launch);
+    }
+}
+
+/// `range` in pieces that are cheap to hold.
+pub fn pieces(range: Range<u32>) -> impl Iterator<Item = Range<u32>> {
+    const BYTES: u32 = 1 << 20;
+    range.clone().step_by(BYTES as usize).map(move |start| start..range.end.min(start + BYTES))
+}

@@ -1,0 +1,43 @@
+//! Why the platform cannot work, or a program cannot be built. A host program's mistakes are OpenCL statuses.
+
+use std::io;
+use std::path::PathBuf;
+
+/// Why the platform cannot work, or a program cannot be built.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A compiler, linker or library is not installed.
+    #[error(transparent)]
+    Tools(#[from] warpmesh_sw::Error),
+    /// The compiler refused the platform's own code.
+    #[error("cannot build OpenCL's built-in functions, which need Clang 19 or later:\n{0}")]
+    Builtins(String),
+    /// A program's build options are not OpenCL's.
+    #[error("{0}")]
+    Options(String),
+    /// A program does not compile or link. This is its build log.
+    #[error("{0}")]
+    Build(String),
+    /// The machine cannot be built or run.
+    #[error(transparent)]
+    Machine(#[from] warpmesh_machine::Error),
+    /// The machine has a number of devices that the platform cannot offer.
+    #[error("{0} devices are refused: there must be from 1 to {most}", most = crate::Platform::MOST_DEVICES)]
+    Devices(usize),
+    /// A file could not be read or written, or a tool could not be started.
+    #[error("{}: {cause}", .path.display())]
+    Io {
+        /// The file or tool.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+impl Error {
+    /// For `map_err`: blames an I/O error on `path`.
+    pub(crate) fn at(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Io { path: path.into(), cause }
+    }
+}

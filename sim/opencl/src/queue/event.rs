@@ -1,0 +1,77 @@
+//! Events: a command's status, its times, and who is to be told.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::Queue;
+use crate::api::Context;
+use crate::cl;
+use crate::objects::Object;
+use crate::wire::{Address, Errand};
+
+pub struct Event {
+    pub context: Rc<Context>,
+    /// A user event has none.
+    pub queue: Option<Rc<Queue>>,
+    pub command_type: u64,
+    /// Counts down to `COMPLETE`, which is 0, and is negative after a failure.
+    pub status: Cell<i32>,
+    /// The cycles in which it was queued, could start, started and ended.
+    pub times: Cell<[u64; 4]>,
+    pub callbacks: RefCell<Vec<Callback>>,
+}
+
+pub struct Callback {
+    /// The status at which it is made.
+    pub status: i32,
+    pub function: Address,
+    pub event: Address,
+    pub data: Address,
+}
+
+impl Object for Event {
+    const INVALID: i32 = cl::INVALID_EVENT;
+}
+
+impl Event {
+    pub fn new(context: Rc<Context>, queue: Option<Rc<Queue>>, command_type: u64, now: u64) -> Rc<Self> {
+        // Nothing waits for a flush.
+        let status = Cell::new(cl::SUBMITTED as i32);
+        Rc::new(Self {
+            context,
+            queue,
+            command_type,
+            status,
+            times: Cell::new([now; 4]),
+            callbacks: RefCell::default(),
+        })
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.status.get() <= cl::COMPLETE as i32
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.status.get() < cl::COMPLETE as i32
+    }
+
+    /// The status, for the host. A queue whose failure has been told takes commands again.
+    pub fn tell(&self) -> i32 {
+        if let Some(queue) = self.queue.as_ref().filter(|_| self.has_failed()) {
+            queue.has_untold_failure.set(false);
+        }
+        self.status.get()
+    }
+
+    pub fn has_due_callbacks(&self) -> bool {
+        self.callbacks.borrow().iter().any(|it| self.status.get() <= it.status)
+    }
+
+    pub fn take_due_callbacks(&self) -> Vec<Errand> {
+        let call = |it: Callback| {
+            let status = if self.has_failed() { self.tell() } else { it.status };
+            Errand::Call(it.function, [it.event, status as u64, it.data, 0])
+        };
+        self.callbacks.borrow_mut().extract_if(.., |it| self.status.get() <= it.status).map(call).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! In-order command queues. A command starts as soon as the one before it and its events have ended, with no flush.
+//!
+//! Once a command has failed, those behind it fail too, until some call has told the host. So a blocking read never
+//! returns the buffer of a kernel that faulted as if all were well.
+
+mod event;
+pub mod launch;
+pub mod transfer;
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::io;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub use self::event::{Callback, Event};
+use self::launch::{Invocation, Running};
+use self::transfer::Transfer;
+use crate::api::{Buffer, Context};
+use crate::cl;
+use crate::devices::{Devices, pieces};
+use crate::objects::{Object, Process};
+use crate::wire::{Address, Host};
+
+pub struct Queue {
+    pub handle: Address,
+    pub context: Rc<Context>,
+    pub device: usize,
+    pub properties: u64,
+    commands: RefCell<VecDeque<Command>>,
+    has_untold_failure: Cell<bool>,
+}
+
+impl Object for Queue {
+    const INVALID: i32 = cl::INVALID_COMMAND_QUEUE;
+}
+
+struct Command {
+    event: Rc<Event>,
+    after: Vec<Rc<Event>>,
+    work: Work,
+    running: Option<Running>,
+}
+
+pub enum Work {
+    Nothing,
+    Transfer(Transfer),
+    /// A part of a buffer, and the pattern for it.
+    Fill(Rc<Buffer>, Range<u32>, Vec<u8>),
+    Kernel(Invocation),
+}
+
+impl Queue {
+    pub fn new(handle: Address, context: Rc<Context>, device: usize, properties: u64) -> Rc<Self> {
+        let (commands, has_untold_failure) = Default::default();
+        Rc::new(Self { handle, context, device, properties, commands, has_untold_failure })
+    }
+
+    /// Moves on as far as can be without simulating. Returns whether a command has ended.
+    fn advance(&self, host: &mut Host, devices: &mut Devices) -> io::Result<bool> {
+        let mut commands = self.commands.borrow_mut();
+        let before = commands.len();
+        while let Some(command) = commands.front_mut() {
+            let Some(status) = self.step(command, host, devices).transpose() else { break };
+            command.event.status.set(*status.as_ref().unwrap_or(&cl::OUT_OF_RESOURCES));
+            commands.pop_front();
+            self.has_untold_failure.set(status? != cl::SUCCESS);
+        }
+        Ok(commands.len() < before)
+    }
+
+    /// The command's last status, if it has ended.
+    fn step(&self, command: &mut Command, host: &mut Host, devices: &mut Devices) -> io::Result<Option<i32>> {
+        let Command { event, after, work, running } = command;
+        if let (Work::Kernel(invocation), Some(running)) = (&work, &running) {
+            let Some(completion) = devices.ended.remove(&running.id) else { return Ok(None) };
+            event.times.update(|[queued, submitted, ..]| [queued, submitted, completion.start, completion.end]);
+            invocation.share_results(self.device, devices);
+            if completion.has_printed {
+                running.print(&invocation.entry.signature.name, self.device, host, devices)?;
+            }
+            let Some(finding) = completion.finding else { return Ok(Some(cl::SUCCESS)) };
+            return self.context.notify(host, &finding.to_string()).map(|()| Some(cl::OUT_OF_RESOURCES));
+        }
+        if after.iter().any(|it| it.has_failed()) {
+            return Ok(Some(cl::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
+        }
+        if self.has_untold_failure.get() {
+            return Ok(Some(cl::OUT_OF_RESOURCES));
+        }
+        if !after.iter().all(|it| it.has_ended()) {
+            return Ok(None);
+        }
+
+        let now = devices.board.now();
+        event.times.update(|[queued, ..]| [queued, now, now, now]);
+        event.status.set(cl::RUNNING as i32);
+        match work {
+            Work::Nothing => {}
+            Work::Transfer(transfer) => transfer.perform(host, devices)?,
+            Work::Fill(buffer, range, pattern) => {
+                for piece in pieces(range.clone()) {
+                    devices.write(&buffer.context.devices, piece.start, &pattern.repeat(piece.len() / pattern.len()));
+                }
+            }
+            Work::Kernel(invocation) => match invocation.start(self.device, devices) {
+                Ok(started) => {
+                    *running = Some(started);
+                    return Ok(None);
+                }
+                Err(reason) => {
+                    self.context.explain(
+                        host,
+                        devices,
+                        format!("`{}` cannot start: {reason}", invocation.entry.signature.name),
+                    )?;
+                    return Ok(Some(cl::OUT_OF_RESOURCES));
+                }
+            },
+        }
+        Ok(Some(cl::SUCCESS))
+    }
+}
+
+impl Process {
+    pub fn enqueue(&mut self, queue: &Rc<Queue>, event: Rc<Event>, after: Vec<Rc<Event>>, work: Work) {
+        if !self.busy.iter().any(|it| Rc::ptr_eq(it, queue)) {
+            self.busy.push(queue.clone());
+        }
+        queue.commands.borrow_mut().push_back(Command { event, after, work, running: None });
+    }
+
+    /// Moves every queue on as far as can be without simulating.
+    pub fn advance(&mut self, host: &mut Host, devices: &mut Devices) -> io::Result<()> {
+        while self.busy.iter().try_fold(false, |any, queue| queue.advance(host, devices).map(|ended| any | ended))? {}
+        self.busy.retain(|queue| !queue.commands.borrow().is_empty());
+        Ok(())
+    }
+
+    /// Fails every command that has not ended. Returns how many of them were kernels.
+    pub fn abandon(&mut self, devices: &mut Devices) -> usize {
+        let mut kernels = 0;
+        for queue in std::mem::take(&mut self.busy) {
+            for command in queue.commands.take() {
+                if let Some(running) = &command.running {
+                    devices.cancel(running.id);
+                }
+                command.event.status.set(cl::OUT_OF_RESOURCES);
+                queue.has_untold_failure.set(true);
+                kernels += usize::from(matches!(command.work, Work::Kernel(_)));
+            }
+        }
+        kernels
+    }
+}
