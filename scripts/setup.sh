@@ -39,6 +39,17 @@ need_simulation_tools() {
     have_picolibc || missing+=(picolibc-riscv64-unknown-elf)
 }
 
+# The clients that the OpenCL platform is tested with, and the platform that is its oracle.
+need_opencl_tools() {
+    need clinfo clinfo
+    [[ -f /usr/include/CL/cl_icd.h ]] && compgen -G '/usr/lib/*/libOpenCL.so' >/dev/null ||
+        missing+=(ocl-icd-opencl-dev)
+    [[ -f /usr/include/clblast_c.h ]] || missing+=(libclblast-dev)
+    [[ -f /etc/OpenCL/vendors/pocl.icd ]] || missing+=(pocl-opencl-icd)
+    [[ -d /usr/lib/python3/dist-packages/pyopencl ]] || missing+=(python3-pyopencl)
+    [[ -d /usr/lib/python3/dist-packages/mako ]] || missing+=(python3-mako)
+}
+
 need_proof_tools() {
     need yosys yosys
     python3 -m pip --version &>/dev/null || missing+=(python3-pip)

@@ -14,6 +14,7 @@ mod gemm;
 mod generator;
 mod lockstep;
 mod matrix;
+mod opencl;
 mod profile;
 mod regress;
 mod run;

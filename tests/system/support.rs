@@ -21,6 +21,16 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
+/// A file of another project's. Without the folder of those, this says that the test is skipped.
+pub fn shared_input(name: &str) -> Option<PathBuf> {
+    let inputs = repository().join("../shared/inputs");
+    if !inputs.is_dir() {
+        eprintln!("SKIPPED {}: there is no ../shared/inputs/{name}", std::thread::current().name().unwrap_or_default());
+        return None;
+    }
+    Some(inputs.join(name))
+}
+
 /// An empty working directory.
 pub struct Folder(TempDir);
 

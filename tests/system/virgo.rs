@@ -1,18 +1,13 @@
 //! The Virgo project's GEMM kernel, unmodified, and programs of our own in the style of its later kernels.
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, is_long, repository};
+use crate::support::{Folder, is_long, repository, shared_input};
 
 /// A folder with a link to the kernel, which is someone else's and is kept beside the repository.
 pub fn with_kernel() -> Option<Folder> {
-    let inputs = repository().join("../shared/inputs");
-    if !inputs.is_dir() {
-        let test = std::thread::current();
-        eprintln!("SKIPPED {}: there is no ../shared/inputs/virgo_gemm.cpp", test.name().unwrap_or_default());
-        return None;
-    }
+    let kernel = shared_input("virgo_gemm.cpp")?;
     let folder = Folder::new();
-    std::os::unix::fs::symlink(inputs.join("virgo_gemm.cpp"), folder.path("virgo_gemm.cpp")).unwrap();
+    std::os::unix::fs::symlink(kernel, folder.path("virgo_gemm.cpp")).unwrap();
     Some(folder)
 }
 

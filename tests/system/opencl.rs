@@ -1,0 +1,247 @@
+//! `warpmesh opencl`, under Debian's clients and the host programs of `tests/opencl`.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::support::{Folder, Ran, TINY, is_long, repository, shared_input};
+
+/// Debian's, which is the one that has PyOpenCL.
+const PYTHON: &str = "/usr/bin/python3";
+
+fn file(name: &str) -> PathBuf {
+    repository().join("tests/opencl").join(name)
+}
+
+fn example(name: &str) -> PathBuf {
+    repository().join("sim/opencl/examples").join(name)
+}
+
+/// A folder with the program `host`.
+fn with_host(source: PathBuf, libraries: &str) -> Folder {
+    let folder = Folder::new();
+    Ran::of(
+        folder
+            .tool("cc", "-Wall -Werror -O1 -pthread -o host")
+            .arg(source)
+            .args(["-lOpenCL"])
+            .args(libraries.split_whitespace()),
+    )
+    .succeeds();
+    folder
+}
+
+/// Runs on the model unless `options` say otherwise, and writes `report.json`.
+fn opencl(folder: &Folder, options: &str, host: &str) -> Command {
+    let mut command = folder.command(&format!("opencl --engine model --report report.json {options} -- {host}"));
+    command.env("PYOPENCL_NO_CACHE", "1");
+    command
+}
+
+fn python(folder: &Folder, options: &str, script: &str) -> Command {
+    let mut command = opencl(folder, options, PYTHON);
+    command.arg(file(script));
+    command
+}
+
+fn kernels(folder: &Folder) -> Vec<Value> {
+    folder.json("report.json")["kernels"].as_array().unwrap().clone()
+}
+
+/// Each finding's kind, and the line that it names first.
+fn findings(folder: &Folder) -> Vec<(String, u64)> {
+    let brief = |it: &Value| (it["kind"].as_str().unwrap().into(), it["locations"][0]["line"].as_u64().unwrap_or(0));
+    folder.json("report.json")["findings"].as_array().unwrap().iter().map(brief).collect()
+}
+
+#[test]
+fn clinfo_finds_one_platform_and_no_query_fails() {
+    let ran = Ran::of(&mut opencl(&Folder::new(), "--devices 3 --set scratchpad_kib=128", "clinfo"));
+    let text = ran.succeeds().stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    for words in [
+        "Number of platforms 1 Platform Name warpmesh",
+        "Number of devices 3",
+        "Device Version OpenCL 1.2",
+        "Device Type GPU",
+        "Max work group size 256 Preferred work group size multiple (kernel) 8",
+        "Address bits 32, Little-Endian",
+        "Image support No",
+        "Local memory size 131072",
+    ] {
+        assert!(text.contains(words), "no `{words}` in\n{}", ran.stdout);
+    }
+    assert!(!text.contains(": error") && !text.contains("size mismatch"), "{}", ran.stdout);
+}
+
+#[test]
+fn kernels_give_the_results_of_pocl() {
+    let folder = Folder::new();
+    let mut oracle = folder.tool(PYTHON, "");
+    oracle
+        .arg(file("oracle.py"))
+        .args(["record", "results"])
+        .env("OCL_ICD_VENDORS", "pocl.icd")
+        .env("PYOPENCL_NO_CACHE", "1");
+    Ran::of(&mut oracle).succeeds();
+    assert_eq!(
+        Ran::of(python(&folder, "", "oracle.py").args(["compare", "results"])).succeeds().stdout,
+        "warpmesh agrees\n"
+    );
+}
+
+#[test]
+fn pyopencl_uses_the_whole_api() {
+    Ran::of(&mut python(&Folder::new(), "--devices 2", "features.py")).ends(0, &["\nOK\n"]);
+}
+
+#[test]
+fn launches_are_as_the_header_of_ventus_says() {
+    let Some(header) = shared_input("ventus.h") else { return };
+    assert_eq!(
+        Ran::of(python(&Folder::new(), "", "ventus.py").arg(header.parent().unwrap())).succeeds().stdout,
+        "here\n"
+    );
+}
+
+#[test]
+fn the_check_names_the_lines_of_faulty_kernels() {
+    let folder = Folder::new();
+    Ran::of(python(&folder, "--check", "faulty.py").args(["correct"; 2])).ends(0, &["the check found nothing"]);
+    let faulty = ["overrun", "unwritten", "neighbours", "no_barrier"];
+    for (name, (kind, line)) in
+        faulty.into_iter().zip([("out-of-bounds", 5), ("uninitialized", 6), ("race", 7), ("race", 8)])
+    {
+        Ran::of(python(&folder, "--check", "faulty.py").arg(name)).ends(1, &["program.cl"]);
+        assert!(findings(&folder).contains(&(kind.into(), line)), "{name}: {:?}", findings(&folder));
+    }
+}
+
+#[test]
+fn local_memory_works_on_the_rtl() {
+    let folder = Folder::new();
+    let ran = Ran::of(python(&folder, &format!("--engine rtl {TINY} --check"), "faulty.py").arg("correct"));
+    assert_eq!(ran.succeeds().stdout, "1 0.500000\n".repeat(2));
+    assert_eq!(folder.json("report.json")["traffic"]["shared_written"], 32 * 4);
+}
+
+#[test]
+fn hosts_may_make_mistakes_use_threads_and_fork() {
+    let folder = with_host(file("host.c"), "");
+    for (case, words) in [
+        ("mistakes", "bytes of private memory for a work-item, and the limit is 8192"),
+        ("threads", "in 80 launches"),
+        ("callbacks", "count: "),
+        ("forks", "ended before 1 of its kernels had"),
+    ] {
+        let ran = Ran::of(&mut opencl(&folder, "--deadlock-after 600", &format!("./host {case}")));
+        assert_eq!(ran.ends(0, &[words]).stdout, "passed\n");
+    }
+}
+
+#[test]
+fn failures_reach_both_the_host_and_the_report() {
+    let folder = with_host(file("host.c"), "");
+    for (case, kind, line, words) in
+        [("fault", "fault", 4, "0x00000004"), ("spin", "cycle-limit", 5, "spin"), ("deadlock", "deadlock", 7, "pipe_")]
+    {
+        let ran = Ran::of(&mut opencl(&folder, "--max-cycles 1e5 --deadlock-after 0", &format!("./host {case}")));
+        assert!(ran.ends(1, &[words]).stdout.ends_with("passed\n"), "{}", ran.stderr);
+        assert_eq!(findings(&folder), [(kind.into(), line)]);
+    }
+    Ran::of(&mut opencl(&folder, "", "./host crash")).ends(1, &["SIGKILL"]);
+    assert_eq!((kernels(&folder).len(), &folder.json("report.json")["exit_status"]), (20, &137.into()));
+}
+
+#[test]
+fn a_signal_ends_the_wait_and_the_report_is_written() {
+    let folder = with_host(file("host.c"), "");
+    for signal in ["-TERM", "-INT", "-KILL"] {
+        let mut child = opencl(&folder, "", "./host spin")
+            .env("TMPDIR", folder.path(""))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert_eq!(lines.next().unwrap(), "started");
+        Ran::of(&mut folder.tool("sh", "-c").args([format!("kill {signal} {}", child.id())])).succeeds();
+        // A host that is left alive gets an error.
+        assert_eq!(lines.next().as_deref(), (signal != "-TERM").then_some("passed"), "{signal}");
+        child.wait().unwrap();
+        if signal == "-TERM" {
+            assert_eq!(folder.json("report.json")["exit_status"], 128 + 15);
+        }
+    }
+}
+
+#[test]
+fn clblast_is_exact() {
+    let folder = with_host(file("clblast.c"), "-lclblast");
+    let mut sets = vec!["vectors".to_owned(), "direct".into(), "default".into()];
+    for (set, widths, usual) in [("local", 5, 4), ("registers", 5, 16), ("shuffles", 4, 2)] {
+        sets.extend(
+            (0..widths).map(|log| 1 << log).filter(|&it| is_long() || it == usual).map(|it| format!("{set} {it}")),
+        );
+    }
+    for set in sets {
+        assert_eq!(Ran::of(&mut opencl(&folder, "", &format!("./host {set}"))).succeeds().stdout, "exact\n");
+        let count =
+            |name: &str| kernels(&folder).iter().filter(|it| it["kernel"].as_str().unwrap().starts_with(name)).count();
+        let expected = match &set[..] {
+            "vectors" => (0, 0),
+            "direct" => (11, 11),
+            _ => (11, 0),
+        };
+        assert_eq!((count("Xgemm"), count("XgemmDirect")), expected, "{set}");
+    }
+}
+
+/// Sends 8 KiB, and returns the bytes per cycle.
+fn send(folder: &Folder, options: &str, arguments: &str, kernels: &[PathBuf]) -> f64 {
+    let ran = Ran::of(
+        opencl(folder, &format!("--devices 2 {options}"), &format!("./host --kib 8 {arguments}")).args(kernels),
+    );
+    assert!(ran.succeeds().stdout.starts_with("verified "), "{}", ran.stdout);
+    ran.stdout.lines().find_map(|line| line.split_once(" bytes per cycle")).unwrap().0.parse().unwrap()
+}
+
+#[test]
+fn all_builds_of_the_channel_benchmark_run() {
+    let Some(source) = shared_input("channel_bench.cl") else { return };
+    let folder = with_host(example("channels.c"), "");
+    let mut cases =
+        vec!["--vec 2 --depth 1 --pad 3".to_owned(), "--vec 6 --depth 0 --legacy".into(), "--vec 32 --depth 64".into()];
+    if is_long() {
+        cases.extend(
+            [2, 4, 8, 16, 64]
+                .iter()
+                .flat_map(|vec| [1, 16, 256].map(|depth| format!("--vec {vec} --depth {depth} --iterations 2"))),
+        );
+    }
+    for (case, form) in cases.iter().flat_map(|case| [(case, ""), (case, "--ndr")]) {
+        send(&folder, "--check", &format!("{case} {form}"), std::slice::from_ref(&source));
+    }
+    let binaries = ["1", "2"].map(|side| {
+        Ran::of(folder.command(&format!("cc -DFPGA_{side} -DVEC=8 -o {side}.aocx")).arg(&source)).succeeds();
+        folder.path(&format!("{side}.aocx"))
+    });
+    send(&folder, "", "", &binaries);
+}
+
+#[test]
+fn the_link_sets_the_bandwidth_and_runs_repeat() {
+    let folder = with_host(example("channels.c"), "");
+    let rate = |options| send(&folder, options, "--ndr --vec 32", &[example("channels.cl")]);
+    let (narrow, distant) = (rate("--link-bytes-per-cycle 1"), rate("--link-latency 5000"));
+    let usual = rate("--timeline timeline.json --timeline timeline.svg");
+    assert!((0.5..1.0).contains(&narrow) && narrow < usual && distant < usual / 2.0, "{narrow} {distant} {usual}");
+    let first = kernels(&folder);
+    assert_eq!((rate(""), kernels(&folder)), (usual, first));
+
+    let timeline = folder.json("timeline.json");
+    let count = |name: &str| timeline["traceEvents"].as_array().unwrap().iter().filter(|it| it["name"] == name).count();
+    assert!(count("send") == 2 && count("receive") == 2 && count("channel") > 0);
+    assert!(folder.text("timeline.svg").contains(">device 1<"));
+}
