@@ -12042,7 +12042,7 @@ module warpmesh_scratchpad_banks (
     reg [1:0] read_cores_answering_bank;
     reg [255:0] bank0_words [0:511];
     always @(posedge clk) begin
-        if (|bank0_write_wanted) begin
+        if (|{bank0_write_wanted[0], bank0_write_wanted[1], bank0_write_wanted[2], bank0_write_wanted[3]}) begin
             if (bank0_write_strobe[0]) begin
                 bank0_words[bank0_write_index][0 +: 8] <= bank0_write_data[7:0];
             end
@@ -12143,7 +12143,7 @@ module warpmesh_scratchpad_banks (
     end
     reg [255:0] bank1_words [0:511];
     always @(posedge clk) begin
-        if (|bank1_write_wanted) begin
+        if (|{bank1_write_wanted[0], bank1_write_wanted[1], bank1_write_wanted[2], bank1_write_wanted[3]}) begin
             if (bank1_write_strobe[0]) begin
                 bank1_words[bank1_write_index][0 +: 8] <= bank1_write_data[7:0];
             end
@@ -12244,7 +12244,7 @@ module warpmesh_scratchpad_banks (
     end
     reg [255:0] bank2_words [0:511];
     always @(posedge clk) begin
-        if (|bank2_write_wanted) begin
+        if (|{bank2_write_wanted[0], bank2_write_wanted[1], bank2_write_wanted[2], bank2_write_wanted[3]}) begin
             if (bank2_write_strobe[0]) begin
                 bank2_words[bank2_write_index][0 +: 8] <= bank2_write_data[7:0];
             end
@@ -12345,7 +12345,7 @@ module warpmesh_scratchpad_banks (
     end
     reg [255:0] bank3_words [0:511];
     always @(posedge clk) begin
-        if (|bank3_write_wanted) begin
+        if (|{bank3_write_wanted[0], bank3_write_wanted[1], bank3_write_wanted[2], bank3_write_wanted[3]}) begin
             if (bank3_write_strobe[0]) begin
                 bank3_words[bank3_write_index][0 +: 8] <= bank3_write_data[7:0];
             end
@@ -12787,7 +12787,7 @@ module warpmesh_accumulator_banks (
     reg read_store_answering_bank;
     reg [255:0] bank0_words [0:255];
     always @(posedge clk) begin
-        if (|bank0_write_wanted) begin
+        if (|{bank0_write_wanted[0], bank0_write_wanted[1]}) begin
             if (bank0_write_strobe[0]) begin
                 bank0_words[bank0_write_index][0 +: 32] <= bank0_write_data[31:0];
             end
@@ -12816,7 +12816,7 @@ module warpmesh_accumulator_banks (
     end
     reg [255:0] bank1_words [0:255];
     always @(posedge clk) begin
-        if (|bank1_write_wanted) begin
+        if (|{bank1_write_wanted[0], bank1_write_wanted[1]}) begin
             if (bank1_write_strobe[0]) begin
                 bank1_words[bank1_write_index][0 +: 32] <= bank1_write_data[31:0];
             end

@@ -8,6 +8,9 @@ use super::{Format, Pipeline};
 /// Bits kept below the operands of a sum: one that a subtraction may cancel, the rounding bit and the sticky bit.
 const GUARD_BITS: usize = 3;
 
+/// The widest unsigned operands that one multiplier takes in both families of FPGA.
+const MULTIPLIER_BITS: usize = 17;
+
 /// What is known about a [`Float`] when the hardware is built. Later steps leave out the logic that it rules out.
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -85,6 +88,11 @@ impl Float {
     /// Ends the open step, and carries the number across.
     pub fn cut(&self, p: &mut Pipeline, step: &'static str) -> Self {
         p.cut(step);
+        self.carried(p)
+    }
+
+    /// The number, brought across the last cut.
+    pub fn carried(&self, p: &mut Pipeline) -> Self {
         let significand = p.carry("significand", &self.significand);
         Self {
             sign: p.carry("sign", &self.sign),
@@ -101,6 +109,36 @@ impl Float {
     /// `format` is that of the operand which may be subnormal, if either may. Two subnormals must give a product that
     /// is subnormal in the format of the result.
     pub fn times(&self, p: &mut Pipeline, other: &Self, format: Format) -> Self {
+        let (x, y) = (&self.significand, &other.significand);
+        // A wider operand than 18 bits is split over several multipliers, whose results must be added.
+        p.takes(if x.width().max(y.width()) > 18 { 13 } else { 8 });
+        self.product(p, other, format, x.times(y))
+    }
+
+    /// As [`Self::times`], in two steps: the multipliers, and the sum of their results. An FPGA's multipliers lie in a
+    /// few rows, so the first step has to leave time for long wires to them and back.
+    pub fn times_in_pieces(&self, p: &mut Pipeline, other: &Self, format: Format) -> Self {
+        let pieces = |x: &Net| -> Vec<_> {
+            let piece = |low| (low, x.slice(low, MULTIPLIER_BITS.min(x.width() - low)));
+            (0..x.width()).step_by(MULTIPLIER_BITS).map(piece).collect()
+        };
+        let (xs, ys) = (pieces(&self.significand), pieces(&other.significand));
+        let mut partials = xs.iter().flat_map(|(i, x)| ys.iter().map(move |(j, y)| (i + j, x.times(y))));
+        p.takes(14);
+        let lowest = partials.next().expect("a significand has a bit").1;
+        let mut product = self.product(p, other, format, lowest).cut(p, "multiplied");
+
+        p.takes(7);
+        let width = self.significand.width() + other.significand.width();
+        product.significand =
+            partials.enumerate().fold(product.significand.resize(width), |sum, (n, (low, partial))| {
+                sum + p.carry(&format!("partial_{}", n + 1), partial).shifted_up(low).resize(width)
+            });
+        product
+    }
+
+    /// All of a product but its significand, which is given.
+    fn product(&self, p: &mut Pipeline, other: &Self, format: Format, significand: Net) -> Self {
         p.scope("product");
         let (x, y) = (self, other);
         let bounds = Bounds {
@@ -110,8 +148,6 @@ impl Float {
             zeros: if format.has_subnormals { format.precision() } else { 1 },
         };
         let width = width_for(bounds.max as usize);
-        // A wider operand than 18 bits is split over several multipliers, whose results must be added.
-        p.takes(if x.significand.width().max(y.significand.width()) > 18 { 13 } else { 8 });
         let is_nan =
             x.special.is_nan() | y.special.is_nan() | (x.special.any() & &y.is_zero) | (y.special.any() & &x.is_zero);
         Self {
@@ -119,7 +155,7 @@ impl Float {
             special: Special::new(p, x.special.any() | y.special.any(), is_nan),
             is_zero: &x.is_zero | &y.is_zero,
             exponent: p.wire("exponent", x.exponent.resize(width) + y.exponent.resize(width)),
-            significand: p.wire("significand", x.significand.times(&y.significand)),
+            significand: p.wire("significand", significand),
             bounds,
         }
     }

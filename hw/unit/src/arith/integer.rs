@@ -34,10 +34,13 @@ pub fn scale(p: &mut Pipeline, x: &Net, width: usize) -> Net {
     let x_format = Format { exponent_bits: width_for(x.width()) + 1, fraction_bits, has_subnormals: false };
 
     let x = from_integer(p, x).round(p, "float", x_format);
-    let x = p.cut_at("done", x);
+    p.takes(8);
     let scale = p.input("scale", SUM_BITS);
-    let (x, scale) = (Float::unpack(p, "x", x_format, &x), Float::unpack(p, "scale", scale_format, &scale));
-    let product = x.times(p, &scale, scale_format).cut(p, "done").round(p, "scaled", product_format);
+    let scale = Float::unpack(p, "scale", scale_format, &scale);
+    let x = Float::unpack(p, "x", x_format, &x).cut(p, "unpacked");
+    p.scope("scale");
+    let scale = scale.carried(p);
+    let product = x.times_in_pieces(p, &scale, scale_format).cut(p, "done").round(p, "scaled", product_format);
     let product = p.cut_at("done", product);
     let product = Float::unpack(p, "real", product_format, &product);
     to_integer(p, product, width)

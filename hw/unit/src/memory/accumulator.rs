@@ -30,11 +30,11 @@ pub fn accumulator(config: &Config) -> Module {
     let shape = Banking {
         address,
         data: sums,
-        strobe: dim,
+        grain: sum,
         bank_bits: 1,
         fold: Some(dim.ilog2() as usize),
-        readers: &["old", "read_store"],
-        writers: &["new", "direct"],
+        readers: &[("old", sums), ("read_store", sums)],
+        writers: &[("new", sums), ("direct", sums)],
     };
     let banks = m.instance("banks", banked("accumulator_banks", &shape));
     m.expose("read_store", &banks.group("read_store"));

@@ -6,82 +6,137 @@ use super::Side;
 
 /// The shape of a [`banked`] memory.
 pub struct Banking<'a> {
+    /// The bits of a word's address, of a word, and of what one bit of a strobe covers.
     pub address: usize,
     pub data: usize,
-    pub strobe: usize,
+    pub grain: usize,
     /// The low address bits that choose the bank, so that a run of addresses visits each bank in turn.
     pub bank_bits: usize,
     /// If given, the address bits from here on are folded into the choice, so that a run with this stride does too.
     pub fold: Option<usize>,
-    /// Names of the ports, highest priority first. The first of each kind is always ready.
-    pub readers: &'a [&'a str],
-    pub writers: &'a [&'a str],
+    /// Names and widths of the ports, highest priority first. The first of each kind is always ready. A port that is
+    /// narrower than a word has more address bits, which choose a part of it.
+    pub readers: &'a [(&'a str, usize)],
+    pub writers: &'a [(&'a str, usize)],
 }
 
 /// Serves, in each cycle and for each bank, the first reader and the first writer that want it. A read of a word that
 /// is being written gives the old value.
+///
+/// Neighbouring ports of one width share the logic that picks or places a part in each bank, so only their own width
+/// has to be routed between the banks.
 pub fn banked(name: &str, shape: &Banking) -> Module {
     let mut m = Module::new(name);
     let readers =
-        requests(&mut m, shape, shape.readers, |m, name| Side::Memory.read_port(m, name, shape.address, shape.data));
-    let writers = requests(&mut m, shape, shape.writers, |m, name| {
-        Side::Memory.write_port(m, name, shape.address, shape.strobe, shape.data)
+        requests(&mut m, shape, shape.readers, |m, name, address, data| Side::Memory.read_port(m, name, address, data));
+    let writers = requests(&mut m, shape, shape.writers, |m, name, address, data| {
+        Side::Memory.write_port(m, name, address, data / shape.grain, data)
     });
 
-    let index = |port: &Bundle| port["address"].bits(shape.address - 1, shape.bank_bits);
-    let mut outputs = Vec::new();
+    let mut answers = vec![Vec::new(); readers.len()];
     for bank in 0..1 << shape.bank_bits {
         let name = |part: &str| format!("bank{bank}_{part}");
         let words = m.memory(&name("words"), shape.data, shape.address - shape.bank_bits);
 
-        let wants = wanting(&mut m, &name("read_wanted"), &readers, bank);
-        let address = m.wire(&name("read_index"), winner(&wants, &readers, index));
-        outputs.push(m.reg(&name("output"), words.read(address)));
+        let bids = bidding(&mut m, &name("read_wanted"), &readers, bank);
+        let index = m.wire(&name("read_index"), winner(&bids, |it| it.index.clone()));
+        let word = m.reg(&name("output"), words.read(index));
+        let mut answers = answers.iter_mut();
+        for group in groups(&bids) {
+            let answer = part(group).map_or(word.clone(), |part| {
+                let part = m.reg(&name("output_place"), part);
+                m.wire(&name("output_part"), part.select(&word.lanes(group[0].1.width())))
+            });
+            answers.by_ref().take(group.len()).for_each(|banks| banks.push(answer.clone()));
+        }
 
-        let wants = wanting(&mut m, &name("write_wanted"), &writers, bank);
-        let address = m.wire(&name("write_index"), winner(&wants, &writers, index));
-        let data = m.wire(&name("write_data"), winner(&wants, &writers, |port| port["data"].clone()));
-        let strobe = m.wire(&name("write_strobe"), winner(&wants, &writers, |port| port["strobe"].clone()));
-        m.write_parts(&words, wants.any(), address, &strobe, &data);
+        let bids = bidding(&mut m, &name("write_wanted"), &writers, bank);
+        let index = m.wire(&name("write_index"), winner(&bids, |it| it.index.clone()));
+        let writes: Vec<_> =
+            groups(&bids).map(|group| (is_wanted(group), whole_write(&mut m, &name, group, shape))).collect();
+        let [data, strobe] = [(0, "write_data"), (1, "write_strobe")]
+            .map(|(which, net)| m.wire(&name(net), winner(&writes, |write| write[which].clone())));
+        m.write_parts(&words, is_wanted(&bids), index, &strobe, &data);
     }
-    for (name, reader) in shape.readers.iter().zip(&readers) {
+    for (((name, _), reader), banks) in shape.readers.iter().zip(&readers).zip(answers) {
         let bank = m.reg(&format!("{name}_answering_bank"), &reader.bank);
-        m.drive(&reader.port["data"], bank.select(&outputs));
+        m.drive(&reader.port["data"], bank.select(&banks));
     }
     m
 }
 
+/// A port, with its address taken apart.
 struct Request {
     port: Bundle,
+    index: Net,
     bank: Net,
+    part: Option<Net>,
 }
+
+impl Request {
+    fn width(&self) -> usize {
+        self.port["data"].width()
+    }
+}
+
+/// A request, after whether it wants a certain bank.
+type Bid<'a> = (Net, &'a Request);
 
 /// Adds ports of one kind, each ready unless an earlier one wants its bank.
 fn requests(
     m: &mut Module,
     shape: &Banking,
-    names: &[&str],
-    add: impl Fn(&mut Module, &str) -> Bundle,
+    ports: &[(&str, usize)],
+    add: impl Fn(&mut Module, &str, usize, usize) -> Bundle,
 ) -> Vec<Request> {
     let mut earlier: Vec<Request> = Vec::new();
-    for name in names {
-        let port = add(m, name);
-        let low = port["address"].slice(0, shape.bank_bits);
-        let bank = shape.fold.map_or(low.clone(), |from| low ^ port["address"].slice(from, shape.bank_bits));
-        let bank = m.wire(&format!("{name}_bank"), bank);
+    for &(name, width) in ports {
+        let part_bits = (shape.data / width).ilog2() as usize;
+        let port = add(m, name, shape.address + part_bits, width);
+        let address = &port["address"];
+        let bank_from = |low: usize| address.slice(part_bits + low, shape.bank_bits);
+        let bank =
+            m.wire(&format!("{name}_bank"), shape.fold.map_or(bank_from(0), |from| bank_from(0) ^ bank_from(from)));
+        let index = address.bits(address.width() - 1, part_bits + shape.bank_bits);
+        let part = (part_bits > 0).then(|| address.slice(0, part_bits));
+
         let clashes = earlier.iter().map(|other| &other.port["valid"] & other.bank.equals(&bank));
         m.drive(&port["ready"], clashes.reduce(|all, one| all | one).map_or(Net::flag(true), |clash| !clash));
-        earlier.push(Request { port, bank });
+        earlier.push(Request { port, index, bank, part });
     }
     earlier
 }
 
-fn wanting(m: &mut Module, name: &str, requests: &[Request], bank: usize) -> Net {
-    m.wire(name, Net::from_lanes(requests.iter().map(|it| &it.port["valid"] & it.bank.is(bank))))
+fn bidding<'a>(m: &mut Module, name: &str, requests: &'a [Request], bank: usize) -> Vec<Bid<'a>> {
+    let wants = m.wire(name, Net::from_lanes(requests.iter().map(|it| &it.port["valid"] & it.bank.is(bank))));
+    wants.lanes(1).into_iter().zip(requests).collect()
 }
 
-/// `part` of the first request that wants the bank.
-fn winner(wants: &Net, requests: &[Request], part: impl Fn(&Bundle) -> Net) -> Net {
-    let (last, others) = requests.split_last().expect("a port");
-    others.iter().enumerate().rfold(part(&last.port), |later, (n, it)| wants.bit(n).mux(part(&it.port), later))
+/// The runs of ports that have one width.
+fn groups<'a, 'b>(bids: &'a [Bid<'b>]) -> impl Iterator<Item = &'a [Bid<'b>]> {
+    bids.chunk_by(|a, b| a.1.width() == b.1.width())
+}
+
+fn is_wanted(bids: &[Bid]) -> Net {
+    Net::concat(bids.iter().map(|bid| &bid.0)).any()
+}
+
+/// `value` of the first whose flag is set, or else of the last.
+fn winner<T>(bids: &[(Net, T)], value: impl Fn(&T) -> Net) -> Net {
+    let (last, others) = bids.split_last().expect("a port");
+    others.iter().rfold(value(&last.1), |later, (wants, it)| wants.mux(value(it), later))
+}
+
+/// The part of a word that the winner of a narrow group wants.
+fn part(group: &[Bid]) -> Option<Net> {
+    group[0].1.part.is_some().then(|| winner(group, |it| it.part.clone().expect("a group has one width")))
+}
+
+/// The data and the strobe of a group's winner, as wide as a word.
+fn whole_write(m: &mut Module, name: &impl Fn(&str) -> String, group: &[Bid], shape: &Banking) -> [Net; 2] {
+    let [data, strobe] = ["data", "strobe"].map(|signal| winner(group, |it| it.port[signal].clone()));
+    let Some(part) = part(group) else { return [data, strobe] };
+    let data = m.wire(&name("write_part"), data);
+    let skipped = part.shifted_up(strobe.width().ilog2() as usize);
+    [data.repeat(shape.data / data.width()), strobe.resize(shape.data / shape.grain) << skipped]
 }

@@ -5,8 +5,8 @@ use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::SHARED_LINE_BYTES;
 
-use super::Side;
 use super::banked::{Banking, banked};
+use super::{Side, offer_write};
 use crate::shape::Widths;
 use crate::stream::moves;
 
@@ -30,27 +30,27 @@ pub fn scratchpad(config: &Config) -> Module {
     let widths = Widths::new(config);
     let word = widths.row.max(8 * LINE_BYTES);
     let writers = writers(config);
+    let ports = |rows: &[&'static str], cores| -> Vec<_> {
+        rows.iter().map(|&name| (name, widths.row)).chain([(cores, 8 * LINE_BYTES)]).collect()
+    };
     let shape = Banking {
         address: (config.scratchpad_bytes() as usize / (word / 8)).ilog2() as usize,
         data: word,
-        strobe: word / 8,
+        grain: 8,
         bank_bits: Config::SCRATCHPAD_BANKS.ilog2() as usize,
         fold: None,
-        readers: &[&READERS[..], &["read_cores"]].concat(),
-        writers: &[writers, &["write_cores"]].concat(),
+        readers: &ports(&READERS, "read_cores"),
+        writers: &ports(writers, "write_cores"),
     };
     let banks = m.instance("banks", banked("scratchpad_banks", &shape));
 
     for name in READERS {
-        let port = Side::Memory.read_port(&mut m, name, widths.scratchpad_address, widths.row);
-        let data = read_part(&mut m, name, &banks.group(name), &port["valid"], &port["address"]);
-        m.drive(&port["ready"], &banks.group(name)["ready"]);
-        m.drive(&port["data"], data);
+        m.expose(name, &banks.group(name));
     }
     for name in writers {
         let port = Side::Memory.write_port(&mut m, name, widths.scratchpad_address, widths.dim, widths.row);
         let bytes = Net::from_lanes(port["strobe"].lanes(1).iter().map(|element| element.repeat(widths.element / 8)));
-        write_part(&mut m, &banks.group(name), &port["valid"], &port["address"], &bytes, &port["data"]);
+        offer_write(&mut m, &banks.group(name), port["valid"].clone(), &port["address"], &bytes, &port["data"]);
         m.drive(&port["ready"], &banks.group(name)["ready"]);
     }
     cores_port(&mut m, config, &banks.group("read_cores"), &banks.group("write_cores"));
@@ -71,37 +71,14 @@ fn cores_port(m: &mut Module, config: &Config, read: &Bundle, write: &Bundle) {
     m.drive(&port["ready"], !&waiting | writes.mux(&write["ready"], &read["ready"]));
     m.update(&waiting, &port["ready"], &port["valid"]);
 
-    write_part(m, write, &(&waiting & &writes), &line, &strobe, &data);
-    let answer = read_part(m, "cores", read, &(&waiting & !&writes), &line);
+    offer_write(m, write, &waiting & &writes, &line, &strobe, &data);
+    m.drive(&read["valid"], &waiting & !&writes);
+    m.drive(&read["address"], line);
     m.output("serves_cores", moves(read) | moves(write));
     let answered = m.reg_reset("cores_answered", moves(read));
     let held = m.state_reset("cores_answer", 8 * LINE_BYTES);
-    m.update(&held, &answered, answer);
+    m.update(&held, &answered, &read["data"]);
     let valid = m.reg_reset("cores_answer_valid", answered);
     m.drive(&port["rvalid"], valid);
     m.drive(&port["rdata"], held);
-}
-
-/// Reads the part of a word that `address` names, which has as many more bits than a word's address as it takes.
-fn read_part(m: &mut Module, name: &str, bank: &Bundle, valid: &Net, address: &Net) -> Net {
-    let part_bits = address.width() - bank["address"].width();
-    m.drive(&bank["valid"], valid);
-    m.drive(&bank["address"], address.bits(address.width() - 1, part_bits));
-    if part_bits == 0 {
-        return bank["data"].clone();
-    }
-    let part = m.reg(&format!("{name}_part"), address.slice(0, part_bits));
-    part.select(&bank["data"].lanes(bank["data"].width() >> part_bits))
-}
-
-fn write_part(m: &mut Module, bank: &Bundle, valid: &Net, address: &Net, bytes: &Net, data: &Net) {
-    let part_bits = address.width() - bank["address"].width();
-    m.drive(&bank["valid"], valid);
-    m.drive(&bank["address"], address.bits(address.width() - 1, part_bits));
-    m.drive(&bank["data"], data.repeat(1 << part_bits));
-    if part_bits == 0 {
-        return m.drive(&bank["strobe"], bytes);
-    }
-    let first_byte = address.slice(0, part_bits).shifted_up(bytes.width().ilog2() as usize);
-    m.drive(&bank["strobe"], bytes.resize(bank["strobe"].width()) << first_byte);
 }

@@ -103,8 +103,8 @@ impl Stages {
         let (pooling, is_short) = (u32::from(features.pooling), matches!(element, Element::Fp16 | Element::Bf16));
         Self {
             dim,
-            load_scaler: only_if(features.load_scale, depth(6, 5)),
-            read_out: 2 + if features.store_scale { depth(8, 7) } else { 1 } + pooling + QUEUE,
+            load_scaler: only_if(features.load_scale, depth(6, 6)),
+            read_out: 2 + if features.store_scale { depth(8, 8) } else { 1 } + pooling + QUEUE,
             pooling,
             array: 1 + u32::from(is_short) + dim * (pe_stages + 1) + only_if(features.output_stationary, depth(4, 2)),
             accumulator: 3 + depth(4, 1),
