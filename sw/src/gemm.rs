@@ -1,4 +1,4 @@
-//! The host's side of the bundled GEMM kernel, which computes C = activation(A·B + bias).
+//! The host's side of the bundled GEMM kernels, which compute C = activation(A·B + bias).
 //!
 //! To run it: [`Problem::check`], [`compile`], put the operands anywhere in main memory above the image, aligned to
 //! their elements, and put [`Problem::arguments`] at [`warpmesh_isa::map::ARGUMENTS`]. One image serves every problem.
@@ -7,9 +7,41 @@
 //! or 32-bit integers). C has the element type if that is a float, and 32-bit integers for int8. The activation is
 //! applied to the sum as rounded to C's type. The kernel writes only C and the scratch area.
 
+use warpmesh_isa::map::mma;
 use warpmesh_isa::{Config, Element};
 
 use crate::{Error, Image, Options, driver};
+
+/// What does the multiplying. All take the same arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The matrix unit, which adds up blocks along K.
+    #[default]
+    Unit,
+    /// The cores' `mma`, on fragments. Each sum takes one fused multiply-add for each k, and no scratch area is used.
+    Wmma,
+    /// The lanes' own multiply-adds, with the same results as [`Self::Wmma`].
+    Simt,
+}
+
+impl Kernel {
+    /// Whether this machine can run it.
+    pub fn check(self, config: &Config) -> Result<(), Unsupported> {
+        let is_ragged = self == Self::Wmma && !config.lanes.is_multiple_of(mma::SIDE);
+        if is_ragged { Err(Unsupported::Lanes(config.lanes)) } else { Ok(()) }
+    }
+
+    /// Builds it.
+    pub fn compile(self, config: &Config, options: &Options) -> Result<Image, Error> {
+        let source = match self {
+            Self::Unit => "kernels/gemm.c",
+            Self::Wmma => "kernels/gemm_wmma.cpp",
+            Self::Simt => "kernels/gemm_simt.cpp",
+        };
+        driver::compile_bundled(config, source, options)
+    }
+}
 
 /// What is added to the product.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,6 +111,9 @@ pub enum Unsupported {
     /// Swish on an integer unit.
     #[error("swish needs a float element type, and this unit's is int8")]
     IntegerSwish,
+    /// Fragments on warps that they do not fit.
+    #[error("the wmma kernel needs `lanes` to be a multiple of {side}, since a fragment has a row in each, and it is {0}", side = mma::SIDE)]
+    Lanes(u32),
 }
 
 impl Problem {
@@ -115,7 +150,7 @@ pub const fn result_bytes(element: Element) -> u32 {
     if element.is_float() { element.bytes() } else { Element::ACCUMULATOR_BYTES }
 }
 
-/// Builds the kernel.
+/// Builds the kernel for the matrix unit.
 pub fn compile(config: &Config, options: &Options) -> Result<Image, Error> {
-    driver::compile_bundled(config, "kernels/gemm.c", options)
+    Kernel::Unit.compile(config, options)
 }

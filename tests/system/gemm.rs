@@ -137,3 +137,34 @@ fn a_wrong_result_is_a_mismatch_and_is_not_saved() {
     assert_eq!(folder.json("r.json")["findings"][0]["kind"], "mismatch");
     assert_eq!(folder.text("c.npy"), "old");
 }
+
+#[test]
+fn the_cores_kernels_take_one_fused_multiply_add_for_each_k() {
+    let (m, n, k) = (21, 43, 19);
+    let (a, b) = (Matrix::random(m, k, 1), Matrix::random(k, n, 2));
+    let (folder, product) = (with_operands(&a, &b), a.times_in_blocks(&b, k));
+    folder.write("at.npy", a.transposed().npy("<f4")).write("bt.npy", b.transposed().npy("<f4"));
+    for kernel in ["wmma", "simt"] {
+        for operands in [
+            "a.npy b.npy --check",
+            "at.npy b.npy --transpose-a --compiler gcc --set clusters=2",
+            "at.npy bt.npy --transpose-a --transpose-b --set lanes=16",
+        ] {
+            folder.warpmesh(&format!("gemm {operands} --kernel {kernel} --engine model --out c.npy")).is_exact();
+            folder.matrix("c.npy").assert_is(&product, &format!("{kernel} with {operands}"));
+        }
+    }
+}
+
+#[test]
+fn the_cores_kernels_take_every_type_bias_and_activation() {
+    let folder = Folder::with("row.npy", Matrix::small(1, 37, 1).npy("<f4"));
+    folder.write("all.npy", Matrix::small(13, 37, 1).npy("<f4"));
+    for kernel in ["wmma", "simt"] {
+        let run = |options| folder.warpmesh(&format!("gemm 13x37x18 --kernel {kernel} --engine model {options}"));
+        run("--config gemmini-int8 --bias all.npy --activation relu --transpose-b").is_exact();
+        run("--config virgo-fp16 --bias row.npy --activation swish").ends(0, &["within the tolerance"]);
+    }
+    folder.warpmesh("gemm 8x8x8 --kernel wmma --set lanes=4").refuses(&["`lanes` to be a multiple of 8", "it is 4"]);
+    folder.warpmesh("gemm 8x8x8 --kernel tensor").refuses(&["unit", "wmma", "simt"]);
+}

@@ -3,7 +3,8 @@
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use half::{bf16, f16};
 use warpmesh_isa::{Config, Element};
-use warpmesh_model::Scalar as Number;
+use warpmesh_model::{Scalar as Number, Sum};
+use warpmesh_sw::gemm::Kernel;
 
 use crate::{Activation, Array, Finding, FindingKind, Gemm, Scalar, Size};
 
@@ -29,9 +30,22 @@ fn reference<E: Number, R: Number<Sum = E::Sum>>(gemm: &Gemm, dim: usize, Size {
     };
     let (a, b) = (&operand(&gemm.a, gemm.transpose_a), &operand(&gemm.b, gemm.transpose_b));
     let bias: Option<Vec<E::Sum>> = gemm.bias.as_ref().map(|bias| pod_collect_to_vec(bias.bytes()));
-    let sums = warpmesh_model::Gemm { dim, m, n, k, a, b, bias: bias.as_deref() }.sums();
+    let product = warpmesh_model::Gemm { dim, m, n, k, a, b, bias: bias.as_deref() };
+    let sums = if gemm.kernel == Kernel::Unit { product.sums() } else { chained(&product) };
     let store = |sum: E::Sum| R::narrow(if gemm.activation == Activation::Relu { sum.relu() } else { sum });
     cast_slice(&sums.into_iter().map(store).collect::<Vec<R>>()).into()
+}
+
+/// The sums as the cores make them: from the bias, by one fused multiply-add for each k.
+fn chained<E: Number>(&warpmesh_model::Gemm { m, n, k, a, b, bias, .. }: &warpmesh_model::Gemm<E>) -> Vec<E::Sum> {
+    let zero = [bytemuck::Zeroable::zeroed()];
+    let mut sums: Vec<E::Sum> = bias.unwrap_or(&zero).iter().copied().cycle().take(m * n).collect();
+    for (sums, a) in sums.chunks_mut(n).zip(a.chunks(k)) {
+        for (a, b) in a.iter().zip(b.chunks(n)) {
+            sums.iter_mut().zip(b).for_each(|(sum, b)| *sum = sum.fuse(a.widen(), b.widen()));
+        }
+    }
+    sums.into_iter().map(Sum::quieted).collect()
 }
 
 fn compare(c: &Array, reference: &Array, is_swish: bool) -> Option<Finding> {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
-use warpmesh_sw::gemm::{Addresses, Bias, Problem};
+use warpmesh_sw::gemm::{Addresses, Bias, Kernel, Problem};
 
 use crate::{
     Activation, Array, Config, Job, Monitor, Program, Region, Run, Scalar, Shape, Simulator, Size, Stage, check,
@@ -27,6 +27,8 @@ pub struct Gemm {
     pub transpose_a: bool,
     /// `b` holds the transpose of B.
     pub transpose_b: bool,
+    /// What does the multiplying.
+    pub kernel: Kernel,
     /// How the kernel is compiled.
     pub options: warpmesh_sw::Options,
 }
@@ -44,8 +46,8 @@ pub struct Product {
 impl Gemm {
     /// The plain product of two matrices.
     pub fn new(a: Array, b: Array) -> Self {
-        let (activation, options) = Default::default();
-        Self { a, b, bias: None, activation, transpose_a: false, transpose_b: false, options }
+        let (activation, kernel, options) = Default::default();
+        Self { a, b, bias: None, activation, transpose_a: false, transpose_b: false, kernel, options }
     }
 
     /// A plain product of seeded random matrices: floats from −1 to 1, or integers over their whole range.
@@ -95,17 +97,19 @@ impl Gemm {
         let [m, n, k] = [size.m, size.n, size.k].map(|side| side as u32);
         let problem = Problem { m, n, k, transpose_a, transpose_b, bias, activation };
         problem.check(config)?;
+        self.kernel.check(config)?;
         Ok(problem)
     }
 
     fn job(&self, config: &Config, size: Size) -> Result<Job> {
         let problem = self.problem(config, size)?;
-        let program = Program::parse(&warpmesh_sw::gemm::compile(config, &self.options)?.elf)?;
+        let program = Program::parse(&self.kernel.compile(config, &self.options)?.elf)?;
         let mut layout = Layout::new(config, program, size.macs());
         let (a, b) = (layout.load(self.a.bytes())?, layout.load(self.b.bytes())?);
         let bias = layout.load(self.bias.as_ref().map_or(&[], Array::bytes))?;
         let c = layout.result(size.m * size.n * Scalar::result(config.element).bytes())?;
-        let scratch = layout.allocate(problem.scratch_bytes(config))?.address;
+        let scratch =
+            layout.allocate(if self.kernel == Kernel::Unit { problem.scratch_bytes(config) } else { 0 })?.address;
         layout.name([("A", a, &self.a), ("B", b, &self.b)]);
         layout.job.name_matrix("C", c, [size.m, size.n], Scalar::result(config.element));
         layout.job.loads.push((ARGUMENTS, problem.arguments(&Addresses { a, b, bias, c, scratch })));

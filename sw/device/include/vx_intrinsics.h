@@ -28,6 +28,7 @@
 #define WM_OP_SHFL_DOWN 5, 1
 #define WM_OP_SHFL_BFLY 6, 1
 #define WM_OP_SHFL_IDX 7, 1
+#define WM_OP_MMA 0, WM_MMA_FUNCT7
 
 #ifdef __ASSEMBLER__
 

@@ -65,7 +65,9 @@ fn the_written_tree_is_complete_and_each_file_stands_alone() {
         assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
     };
     let includers = |subfolder: &str| {
-        let headers = files_under(&tree.join(subfolder)).into_iter().enumerate();
+        // That one is C++ only, and is included by the C++ kernels below.
+        let headers = files_under(&tree.join(subfolder)).into_iter().filter(|it| !it.ends_with("vx_tensor.h"));
+        let headers = headers.enumerate();
         let includers = headers.map(|(index, header)| {
             let includer = folder.path().join(format!("{subfolder}{index}"));
             let name = header.strip_prefix(tree.join(subfolder)).unwrap();
@@ -76,6 +78,7 @@ fn the_written_tree_is_complete_and_each_file_stands_alone() {
     };
     check(&["-xc", "-std=gnu99"], includers("include"));
     check(&["-xc++", "-std=gnu++17", "-Ic++"], includers("c++"));
+    check(&["-Ic++"], ["gemm_wmma.cpp", "gemm_simt.cpp"].map(|name| tree.join("kernels").join(name)).into());
     check(&["-std=gnu99"], ["cluster.c", "hart.c", "libc.c"].map(|name| tree.join("runtime").join(name)).into());
 }
 
@@ -151,4 +154,54 @@ fn virgos_kernel_builds_and_runs_at_every_level() {
             assert!(read(&mut machine, RESULT, 4 * wanted.len()) == cast_slice::<f32, u8>(&wanted), "{options:?}");
         }
     }
+}
+
+/// Both headers are compiled together, and each of the skeleton's declarations must have its like in ours.
+#[test]
+fn fragments_have_every_declaration_of_the_skeleton() {
+    let path = in_repository("../shared/inputs/vx_tensor_skeleton.h");
+    if !path.parent().unwrap().is_dir() {
+        return eprintln!("SKIPPED: there is no {}", path.display());
+    }
+    let skeleton = fs::read_to_string(&path).unwrap();
+    let after = |word: &'static str| skeleton.lines().filter_map(move |line| line.trim().strip_prefix(word));
+    let mut checks = String::new();
+    for (name, _) in after("void ").filter_map(|rest| rest.split_once('(')) {
+        let arguments = match name {
+            "mma_sync" => "F, F, F, F",
+            "store_matrix_sync" => "T, F",
+            _ => "F",
+        };
+        checks += &format!(
+            "keep = (void *)static_cast<Like<decltype(&theirs::{name}<{arguments}>)>>(&tensor::{name}<{arguments}>);\n"
+        );
+    }
+    assert_eq!(checks.lines().count(), 4);
+    for list in after("enum ").map(|rest| rest.split(['{', '}']).nth(1).unwrap()) {
+        checks.extend(list.split(',').map(|name| format!("static_assert(+theirs::{name} == +tensor::{name});\n")));
+    }
+    let text = format!(
+        r#"#pragma GCC diagnostic ignored "-Wunused-parameter"
+        #define tensor theirs
+        #include "{}"
+        #undef tensor
+        #undef __VX_TENSOR_H__
+        #include <type_traits>
+        #include <vx_tensor.h>
+        template <class T> using Ours = std::conditional_t<std::is_same_v<T, theirs::mem_layout_t>, tensor::mem_layout_t, T>;
+        template <class... Parameters> auto like(void (*)(Parameters...)) -> void (*)(Ours<Parameters>...);
+        template <class Function> using Like = decltype(like(Function()));
+        void *volatile keep;
+        template <class T> void check() {{
+          using F = tensor::fragment<T, tensor::col_major>;
+          using G = theirs::fragment<T, theirs::col_major>;
+          static_assert(std::is_same_v<typename F::DType, typename G::DType> && +F::Layout == +G::Layout);
+          static_assert(std::is_same_v<typename F::VType, typename G::VType> && sizeof(F) == sizeof(G));
+          static_assert(std::is_same_v<decltype(F::data), decltype(G::data)>);
+          {checks}
+        }}
+        int main() {{ check<float>(), check<int32_t>(); }}"#,
+        path.display()
+    );
+    Compiler::ALL.iter().for_each(|&compiler| build_strictly("virgo-fp32", compiler, "cpp", &text));
 }

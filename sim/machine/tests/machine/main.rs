@@ -10,6 +10,7 @@ mod faults;
 mod hart;
 mod loading;
 mod memory;
+mod mma;
 mod random;
 mod support;
 mod timing;

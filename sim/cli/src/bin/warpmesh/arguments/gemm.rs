@@ -10,6 +10,7 @@ use super::{Compilation, Simulation};
 #[derive(Args)]
 #[command(after_help = "Examples:
   warpmesh gemm 256x256x256
+  warpmesh gemm 256x256x256 --kernel wmma
   warpmesh gemm A.npy B.npy --bias D.npy --activation relu --out C.npy")]
 pub struct Gemm {
     /// The size of a product of random matrices, or the file that holds A (M x K)
@@ -19,6 +20,10 @@ pub struct Gemm {
     /// The file that holds B (K x N)
     #[arg(value_name = "B.npy")]
     pub b: Option<PathBuf>,
+
+    /// What does the multiplying
+    #[arg(long, value_enum, ignore_case = true, default_value = "unit")]
+    pub kernel: Kernel,
 
     /// Write the result
     #[arg(long, value_name = "C.npy")]
@@ -45,6 +50,16 @@ pub struct Gemm {
 
     #[command(flatten)]
     pub compilation: Compilation,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Kernel {
+    /// The matrix unit
+    Unit,
+    /// The cores' `mma` instruction, on fragments
+    Wmma,
+    /// The lanes' own multiply-adds
+    Simt,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use warpmesh::{Activation, Config, Gemm, Scalar, Shape, Size, npy};
+use warpmesh_sw::gemm::Kernel;
 
 use crate::input::{ArrayFile, product_size};
 use crate::output::{Outputs, is_npy};
@@ -40,6 +41,11 @@ fn read(arguments: &arguments::Gemm, config: &Config) -> Result<Gemm> {
     };
     (gemm.transpose_a, gemm.transpose_b) = (*transpose_a, *transpose_b);
     gemm.options = arguments.compilation.options(None);
+    gemm.kernel = match arguments.kernel {
+        arguments::Kernel::Unit => Kernel::Unit,
+        arguments::Kernel::Wmma => Kernel::Wmma,
+        arguments::Kernel::Simt => Kernel::Simt,
+    };
     gemm.activation = match arguments.activation {
         arguments::Activation::None => Activation::None,
         arguments::Activation::Relu => Activation::Relu,
