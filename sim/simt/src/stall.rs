@@ -150,11 +150,11 @@ impl WarpCycles {
 #[derive(Clone)]
 #[repr(C)]
 pub struct Ledger {
+    /// Instructions, summed over lanes. The hart leaves this to its journal.
+    pub thread_instructions: u64,
     /// The first cycle that has not been counted.
     pub since: u64,
     pub issued: u64,
-    /// Instructions, summed over lanes. The hart leaves this to its journal.
-    pub thread_instructions: u64,
     /// Cycles that are counted nowhere else are [`Stall::Turn`], which saves an addition at each issue.
     stalled: [u64; CAUSES],
     core: u32,

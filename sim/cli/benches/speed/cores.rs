@@ -15,11 +15,11 @@ use crate::support::{Row, Target, least_by_turns};
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/products.c");
 
 pub fn measure() -> Result<()> {
-    compare("64³ FP32 products", false, Target::AtLeast(1.0))?;
-    compare("the same with each lane on its own cache line", true, Target::None)
+    compare("64³ FP32 products", false)?;
+    compare("the same with each lane on its own cache line", true)
 }
 
-fn compare(work: &str, is_transposed: bool, target: Target) -> Result<()> {
+fn compare(work: &str, is_transposed: bool) -> Result<()> {
     let simulator = Simulator::new(Config::default(), EngineKind::Model);
     let mut options = warpmesh_sw::Options::default();
     options.defines =
@@ -44,7 +44,7 @@ fn compare(work: &str, is_transposed: bool, target: Target) -> Result<()> {
     Row {
         what: format!("Speed of the cores against `qemu-riscv32`, {work}"),
         figure: qemu / cores,
-        target,
+        target: Target::AtLeast(1.0),
         from: format!("{:.0} ms and {:.0} ms", 1e3 * cores, 1e3 * qemu),
     }
     .print();

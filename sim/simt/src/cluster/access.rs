@@ -4,11 +4,11 @@ use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use super::Core;
+use super::cache::Coalesced;
 use super::devices::Place;
 use super::issue::{Issue, Outcome};
 use super::port::Load;
 use super::registers::BLOCK;
-use super::timing::Coalesced;
 use super::warp::Warp;
 use super::words::{self, ROW_BYTES};
 use crate::Fault;
@@ -40,7 +40,11 @@ impl Issue<'_> {
         if width == Width::I32 {
             let Warp { registers, next, .. } = self.warp;
             rest = registers.each_block_while(rest, |block, lanes| {
-                words::gather(block, &next.it, lanes, self.now, self.core, self.memory, &mut touched.main)
+                let Some(addresses) = words::gather(block, &next.it, lanes, self.core, self.memory) else {
+                    return false;
+                };
+                touched.main = words::touch_each(addresses, lanes, self.now, self.core, touched.main);
+                true
             });
         }
         self.load_lanes(rest, width, &mut touched)?;

@@ -20,7 +20,11 @@ impl Block {
     #[inline(always)]
     pub fn branch(&self, condition: Condition, it: &Instruction, lanes: u8) -> u8 {
         let (a, b) = (self.read(it.rs1), self.read(it.rs2));
-        union(vector(|lane| u32::from(condition.holds(a[lane] as i32, b[lane] as i32)) << lane)) as u8 & lanes
+        // With the bits from a table, the compiler keeps to vectors.
+        let bits = std::hint::black_box(&[1, 2, 4, 8, 16, 32, 64, 128]);
+        union(vector(|lane| u32::from(condition.holds(a[lane] as i32, b[lane] as i32)).wrapping_neg() & bits[lane]))
+            as u8
+            & lanes
     }
 
     #[inline(always)]
@@ -31,13 +35,12 @@ impl Block {
 
     #[inline(always)]
     pub fn float(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> u8 {
-        let is_done = self.float_inexact(op, it, lanes) || self.float_together(op, it, lanes);
-        if is_done { 0 } else { self.float_one_by_one(op, it, lanes) }
+        if self.float_together(op, it, lanes) { 0 } else { self.float_one_by_one(op, it, lanes) }
     }
 
     /// The usual case of [`Self::float_together`]: every lane has the inexact flag set already, so no flag can change.
     #[inline(always)]
-    fn float_inexact(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> bool {
+    pub fn float_inexact(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> bool {
         let mode = if it.rounding == DYNAMIC_ROUNDING { 0 } else { it.rounding };
         if float::ROUNDINGS.get(usize::from(mode)) != Some(&host::rounding(op)) {
             return false;

@@ -6,6 +6,7 @@
 mod access;
 mod arithmetic;
 mod barrier;
+mod cache;
 mod csr;
 mod devices;
 mod flow;
@@ -31,6 +32,7 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::{CONSOLE, PRINT_BYTES_PER_CORE, REGISTERS_BYTES, REGISTERS_OFFSET, SHARED_BASE};
 
 use self::barrier::Barriers;
+use self::cache::L1;
 use self::groups::Groups;
 pub use self::groups::{Departure, Exchange, Group, Request};
 use self::issue::Prepared;
@@ -39,7 +41,7 @@ use self::repeats::Repeats;
 use self::reservations::Reservations;
 use self::scheduler::Wheel;
 use self::shuffle::Shuffle;
-use self::timing::{Gaps, L1};
+use self::timing::Gaps;
 use self::warp::Warp;
 use crate::lanes::{MAX_LANES, Mask};
 use crate::riscv::{Fetcher, Xlen};
@@ -57,6 +59,7 @@ pub struct Cluster {
     entry: Option<u32>,
     /// Warps with a lane that can run.
     runnable_warps: usize,
+    sprint: sprint::Sprint,
     repeats: Repeats,
     shuffle: Option<Shuffle>,
 }
@@ -168,6 +171,7 @@ impl Cluster {
             fetcher: Fetcher::new(Xlen::Rv32),
             entry: Some(entry),
             runnable_warps: 0,
+            sprint: kernels::select_sprint(),
             repeats: Repeats::default(),
             shuffle: None,
         })

@@ -102,9 +102,12 @@ impl Block {
 
     #[inline(always)]
     pub fn write(&mut self, register: u8, lanes: u8, values: Vector) {
-        if register != 0 {
+        let old = &mut self.registers[usize::from(register) % REGISTERS];
+        if register == 0 {
+        } else if lanes == u8::MAX {
+            *old = values;
+        } else {
             let chosen = spread(lanes);
-            let old = &mut self.registers[usize::from(register) % REGISTERS];
             *old = vector(|lane| old[lane] ^ (values[lane] ^ old[lane]) & chosen[lane]);
         }
     }

@@ -6,7 +6,7 @@ use super::Cluster;
 use super::barrier::BARRIERS;
 use super::csr::counts_instructions;
 use super::issue::{Effect, Issue, Outcome};
-use super::sprint::{Progress, sprint};
+use super::sprint::Progress;
 use super::timing::{CONTROL_LATENCY, NEVER};
 use super::warp::{Settled, Warp};
 use crate::lanes::{Mask, each, lowest};
@@ -80,7 +80,7 @@ impl Cluster {
         let candidates = self.wheels[wheel].turn_to(*clock, &self.warps[own.clone()]);
         let mut progress = Progress { now: *clock, candidates, stop };
         while progress.candidates != 0 || progress.stop != 0 {
-            let Self { wheels, warps, cores, fetcher, common, .. } = self;
+            let Self { wheels, warps, cores, fetcher, common, sprint, .. } = self;
             let left = sprint(
                 &mut progress,
                 &mut wheels[wheel],

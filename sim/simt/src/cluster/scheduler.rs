@@ -3,6 +3,7 @@
 //! Warps that will soon be ready are kept on a wheel with a slot for each coming cycle, so a choice is a few operations
 //! on masks, and a warp or a core costs nothing until its time. The wheels are only an index of [`Warp::ready`].
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use warpmesh_isa::Config;
@@ -32,6 +33,17 @@ pub struct Wheel {
     due: [Warps; SLOTS as usize],
     /// For each warp, all those of its core.
     core_of: [Warps; Warps::BITS as usize],
+}
+
+/// A warp's turn, and what that leaves of the wheel's masks.
+pub struct Pick {
+    /// [`NEVER`] if there is no warp to pick.
+    pub cycle: u64,
+    pub index: usize,
+    /// The ready warps of the cores that have yet to issue in that cycle.
+    pub candidates: Warps,
+    ready: Warps,
+    first: Warps,
 }
 
 impl Wheel {
@@ -91,13 +103,40 @@ impl Wheel {
     /// Picks a warp from the first core among `candidates`, and takes that core out of them. Returns the warp's index.
     #[inline(always)]
     pub fn pick(&mut self, candidates: &mut Warps) -> usize {
-        let core = self.core_of[lowest(*candidates)];
-        let (ready, first) = (*candidates & core, *candidates & core & self.first);
-        let warp = lowest(std::hint::select_unpredictable(first != 0, first, ready));
-        *candidates &= !core;
-        self.ready &= !(1 << warp);
-        self.first = self.first & !core | core & !1 << warp;
-        warp
+        let pick = self.choose(0, *candidates, self.ready);
+        (*candidates, self.ready, self.first) = (pick.candidates, pick.ready, pick.first);
+        pick.index
+    }
+
+    #[inline(always)]
+    fn choose(&self, cycle: u64, candidates: Warps, ready: Warps) -> Pick {
+        let core = self.core_of[lowest(candidates)];
+        let (own, first) = (candidates & core, candidates & core & self.first);
+        let index = lowest(select_unpredictable(first != 0, first, own));
+        let first = self.first & !core | core & !1 << index;
+        Pick { cycle, index, candidates: candidates & !core, ready: ready & !(1 << index), first }
+    }
+
+    /// The next pick, in the cycle `now` or a later one, unless a warp is added before it. This takes no branch.
+    #[inline(always)]
+    pub fn foresee(&self, now: u64, candidates: Warps) -> Pick {
+        let busy = self.occupied.rotate_right(slot(now) as u32) | u64::from(self.ready != 0) << 1;
+        let wait = select_unpredictable(candidates != 0, 0, busy.trailing_zeros());
+        let cycle = now + u64::from(wait);
+        let ready = self.ready | self.due[slot(cycle)];
+        let pick = self.choose(cycle, select_unpredictable(candidates != 0, candidates, ready), ready);
+        Pick { cycle: select_unpredictable(ready != 0, cycle, NEVER), ..pick }
+    }
+
+    /// Begins the cycle of a pick that was [foreseen](Self::foresee) and makes it, unless a far warp may come first.
+    #[inline(always)]
+    pub fn confirm(&mut self, pick: &Pick) -> bool {
+        if pick.cycle >= self.horizon {
+            return false;
+        }
+        self.occupied &= !(1 << slot(pick.cycle));
+        (self.due[slot(pick.cycle)], self.ready, self.first) = (0, pick.ready, pick.first);
+        true
     }
 
     /// The first cycle after `now` in which a warp is ready.

@@ -18,6 +18,8 @@ use crate::stall::Until;
 /// That of the branch in a loop of two instructions, which the general code watches for deadlocks.
 pub const POLLING_OFFSET: i32 = -4;
 
+const PAGE_BYTES: usize = 1 << 16;
+
 /// How far a wheel has come.
 pub struct Progress {
     pub now: u64,
@@ -29,7 +31,17 @@ pub struct Progress {
 
 /// Runs a wheel's `warps`. Returns the one, if any, that has begun an instruction which it cannot complete, with its
 /// kernel's answer. The arguments are separate to tell the compiler that they do not overlap.
-#[inline(never)]
+pub(super) type Sprint = fn(
+    &mut Progress,
+    &mut Wheel,
+    &mut [Warp],
+    &mut [Core],
+    &mut Fetcher<Prepared>,
+    &MainMemory,
+    &Gaps,
+) -> Option<(usize, Mask)>;
+
+#[inline(always)]
 pub(super) fn sprint(
     progress: &mut Progress,
     wheel: &mut Wheel,
@@ -39,32 +51,47 @@ pub(super) fn sprint(
     memory: &MainMemory,
     gaps: &Gaps,
 ) -> Option<(usize, Mask)> {
-    let (mut code, mut code_start): (&[u8], u32) = (&[], 0);
+    let (mut code, mut code_start) = (&[0; PAGE_BYTES], 1 << u32::BITS);
+    let stop = progress.stop.max(progress.now + 1);
     loop {
-        while progress.candidates != 0 {
-            let index = wheel.pick(&mut progress.candidates);
+        while progress.candidates == 0 {
+            let next = wheel.next_due(progress.now);
+            if next >= stop {
+                return None;
+            }
+            (progress.now, progress.candidates) = (next, wheel.turn_to(next, warps));
+        }
+        let mut index = wheel.pick(&mut progress.candidates);
+        let mut home = warps[index].home;
+        // The host can rarely guess which kernel comes next. With each warp picked one instruction ahead, it finds out
+        // at once, and has that warp in its cache.
+        loop {
+            let (now, ahead) = (progress.now, wheel.foresee(progress.now, progress.candidates));
+            let next_home = warps.get(ahead.index).map_or(0, |warp| warp.home);
             let warp = &mut warps[index];
-            let answer = warp.begin(progress.now, &mut cores[warp.home], memory, gaps);
+            let answer = warp.begin(now, &mut cores[home], memory, gaps);
             if answer != 0 {
                 return Some((index, answer));
             }
             let pc = warp.flow.pc;
-            if let Some(word) = code.get(pc.wrapping_sub(code_start) as usize..).and_then(<[u8]>::first_chunk) {
+            let offset = u64::from(pc).wrapping_sub(code_start);
+            if offset <= PAGE_BYTES as u64 - 4 {
+                let word = code[offset as usize..].first_chunk().expect("the word is in the page");
                 warp.prepare(fetcher.decoded(u32::from_le_bytes(*word), pc));
             } else {
                 std::hint::cold_path();
                 warp.prepare(fetcher.fetch(memory, pc));
                 if let Some(page) = memory.page_around(pc) {
-                    (code, code_start) = (page, pc - pc % page.len() as u32);
+                    (code, code_start) = (page, (pc - pc % PAGE_BYTES as u32).into());
                 }
             }
-            wheel.add(index, warp.ready.cycle(), progress.now);
+            let ready = warp.ready.cycle();
+            wheel.add(index, ready, now);
+            if ahead.cycle >= ready || ahead.cycle >= stop || !wheel.confirm(&ahead) {
+                break;
+            }
+            (index, home, progress.now, progress.candidates) = (ahead.index, next_home, ahead.cycle, ahead.candidates);
         }
-        let next = wheel.next_due(progress.now);
-        if next >= progress.stop {
-            return None;
-        }
-        (progress.now, progress.candidates) = (next, wheel.turn_to(next, warps));
     }
 }
 
@@ -72,17 +99,20 @@ impl Warp {
     /// Counts the next instruction as issued, and runs its kernel. Returns 0 if that completes it, else the answer.
     #[inline(always)]
     pub(super) fn begin(&mut self, now: u64, core: &mut Core, memory: &MainMemory, gaps: &Gaps) -> Mask {
-        self.ledger.issue(self.ready, now);
-        self.ledger.thread_instructions += u64::from(self.flow.group_size);
         let Step { answer, done } = match u8::try_from(self.flow.group) {
             Ok(lanes) => (self.next.kernel)(self.registers.first_block(), &self.next.it, lanes, now, core, memory),
             Err(_) => run_in_blocks(self, now, core, memory),
         };
-        let (it, flow) = (&self.next.it, &mut self.flow);
+        // Read ahead of the stores, since the host's loads may wait until they know where those go.
+        let (it, following) = (self.next.it, self.following());
+        self.ledger.thread_instructions += u64::from(self.flow.group_size);
+        self.ledger.issue(self.ready, now);
+        let flow = &mut self.flow;
         let is_branch = matches!(it.op, Op::Branch(_));
         self.scoreboard.earliest = if is_branch { gaps.control } else { gaps.issue }.later_by(now);
         if answer == 0 {
-            self.retire(done, gaps);
+            self.scoreboard.written(it.rd, done.later_by(gaps.dependency));
+            flow.go_to(following);
         } else if is_branch && answer == flow.runnable && it.immediate != POLLING_OFFSET {
             flow.pc = flow.pc.wrapping_add_signed(it.immediate);
         } else {

@@ -14,8 +14,6 @@ pub const ALU_LATENCY: u64 = 1;
 const MULTIPLY_LATENCY: u64 = 4;
 pub const DIVIDE_LATENCY: u64 = 33;
 
-pub const L1_LINE_BYTES: u32 = 32;
-
 /// That of the divider, which is not pipelined, depends on the other warps.
 #[inline(always)]
 pub fn alu_latency(op: AluOp) -> Option<u64> {
@@ -145,66 +143,5 @@ impl Scoreboard {
 
     pub fn postpone(&mut self, cycles: u64) {
         self.ready[1..].iter_mut().chain([&mut self.earliest]).for_each(|it| *it = it.later_by(cycles));
-    }
-}
-
-/// The tags of a core's direct-mapped L1 cache. It holds no data, so it is never stale.
-pub struct L1 {
-    tags: Box<[Tag]>,
-    index_bits: u32,
-    hit_latency: u64,
-    miss_latency: u64,
-    /// The cycle from which no miss so far has any further effect.
-    pub settled: u64,
-}
-
-#[derive(Clone, Copy)]
-struct Tag {
-    line: u32,
-    /// When the line's data arrives.
-    filled: u64,
-    /// The last cycle in which it was used, which tells whether an instruction has counted it already.
-    used: u64,
-}
-
-/// The main-memory lines that one instruction touches.
-#[derive(Clone, Copy, Default)]
-pub struct Coalesced {
-    lines: u64,
-    slowest: u64,
-}
-
-impl L1 {
-    pub fn new(config: &Config) -> Self {
-        let lines = (config.timing.l1_kib * (1024 / L1_LINE_BYTES)).max(1);
-        let hit_latency = config.timing.l1_latency.into();
-        Self {
-            tags: vec![Tag { line: 0, filled: 0, used: NEVER }; 1 << lines.ilog2()].into(),
-            index_bits: lines.ilog2(),
-            hit_latency,
-            miss_latency: hit_latency + u64::from(config.dram_latency),
-            settled: 0,
-        }
-    }
-
-    /// Adds one lane's access to `all`. A store takes its line without waiting for memory.
-    #[inline(always)]
-    pub fn touch(&mut self, address: u32, is_store: bool, now: u64, all: &mut Coalesced) {
-        let line = address / L1_LINE_BYTES;
-        // Each cache-sized stretch of memory starts at a scattered index, or the lanes' stacks would evict each other.
-        let scatter = (line >> self.index_bits).wrapping_mul(0x9E37_79B9) >> 12;
-        let tag = &mut self.tags[line.wrapping_add(scatter) as usize & (self.tags.len() - 1)];
-        if tag.line != line {
-            *tag = Tag { line, filled: if is_store { now } else { now + self.miss_latency }, used: NEVER };
-            self.settled = now + self.miss_latency + 1;
-        }
-        all.lines += u64::from(std::mem::replace(&mut tag.used, now) != now);
-        all.slowest = all.slowest.max(tag.filled);
-    }
-
-    /// When an instruction that was issued `now` has all its lines.
-    #[inline(always)]
-    pub fn done(&self, all: Coalesced, now: u64) -> u64 {
-        if all.lines == 0 { now + 1 } else { (all.slowest.max(now + self.hit_latency) + all.lines - 1).max(now + 1) }
     }
 }

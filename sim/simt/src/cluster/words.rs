@@ -5,9 +5,9 @@
 use warpmesh_engine::MainMemory;
 
 use super::Core;
+use super::cache::{Coalesced, L1_LINE_BYTES};
 use super::kernels::Step;
 use super::registers::{BLOCK, Block, Vector, spread, union, vector};
-use super::timing::{Coalesced, L1_LINE_BYTES};
 use crate::lanes::{each, lowest};
 use crate::riscv::Instruction;
 
@@ -30,7 +30,7 @@ fn are_within(bytes: u32, (each, first): (Vector, u32), lanes: u8) -> bool {
     union(vector(|lane| (each[lane] ^ start) & !(bytes - WORD_BYTES) & chosen[lane])) == 0
 }
 
-/// The kernel of a load in a warp of one block. `pick` gives each lane the word of a line that it has the number of.
+/// The kernel of a load from one line. `pick` gives each lane the word of a line that it has the number of.
 #[inline(always)]
 pub(super) fn load(
     block: &mut Block,
@@ -40,22 +40,23 @@ pub(super) fn load(
     core: &mut Core,
     memory: &MainMemory,
     pick: impl Fn(Vector, Vector) -> Vector,
-) -> Step {
+) -> Option<Step> {
     let (each, first) = addresses(block, it, lanes);
-    let Some(page) = memory.page_around(first).filter(|_| are_within(L1_LINE_BYTES, (each, first), lanes)) else {
-        return load_scattered(block, it, lanes, now, core, memory);
-    };
+    if !are_within(L1_LINE_BYTES, (each, first), lanes) {
+        return None;
+    }
+    let page = memory.page_around(first)?;
     let line: &[u8; L1_LINE_BYTES as usize] = &page.as_chunks().0[(first % PAGE_BYTES / L1_LINE_BYTES) as usize];
     let words = vector(|word| u32::from_le_bytes(line.as_chunks().0[word]));
     block.write(it.rd, lanes, pick(words, vector(|lane| each[lane] / WORD_BYTES)));
     core.bytes_read += u64::from(WORD_BYTES * lanes.count_ones());
-    let mut lines = Coalesced::default();
-    core.l1.touch(first, false, now, &mut lines);
-    Step { answer: 0, done: core.end_access(lines, now) }
+    let lines = core.l1.load_line(first, now);
+    Some(Step { answer: 0, done: core.end_access(lines, now) })
 }
 
-#[inline(never)]
-fn load_scattered(
+/// The kernel of one from several lines.
+#[inline(always)]
+pub(super) fn load_scattered(
     block: &mut Block,
     it: &Instruction,
     lanes: u8,
@@ -63,36 +64,41 @@ fn load_scattered(
     core: &mut Core,
     memory: &MainMemory,
 ) -> Step {
-    let mut lines = Coalesced::default();
-    if gather(block, it, lanes, now, core, memory, &mut lines) {
-        Step { answer: 0, done: core.end_access(lines, now) }
-    } else {
-        Step::declined(lanes)
-    }
+    let Some(addresses) = gather(block, it, lanes, core, memory) else { return Step::declined(lanes) };
+    let lines = match if lanes == u8::MAX { core.l1.load_ascending(&addresses, now) } else { None } {
+        Some(lines) => lines,
+        None => touch_each(addresses, lanes, now, core, Coalesced::default()),
+    };
+    Step { answer: 0, done: core.end_access(lines, now) }
 }
 
-/// Loads words of one page.
+/// Loads words of one page, and returns their addresses. The cache is left to the caller.
 #[inline(always)]
 pub(super) fn gather(
     block: &mut Block,
     it: &Instruction,
     lanes: u8,
-    now: u64,
     core: &mut Core,
     memory: &MainMemory,
-    lines: &mut Coalesced,
-) -> bool {
+) -> Option<Vector> {
     let (addresses, first) = addresses(block, it, lanes);
-    let Some(page) = memory.page_around(first).filter(|_| are_within(PAGE_BYTES, (addresses, first), lanes)) else {
-        return false;
-    };
-    for lane in each(lanes.into()).map(|lane| lane % BLOCK) {
-        let word = page.as_chunks().0[(addresses[lane] % PAGE_BYTES / WORD_BYTES) as usize];
-        block.set(it.rd, lane, u32::from_le_bytes(word));
-        core.l1.touch(addresses[lane], false, now, lines);
-        core.bytes_read += u64::from(WORD_BYTES);
+    if !are_within(PAGE_BYTES, (addresses, first), lanes) {
+        return None;
     }
-    true
+    // The black box ends the vector code, which the compiler would otherwise tangle with the rest.
+    let (page, addresses) = (memory.page_around(first)?, std::hint::black_box(addresses));
+    // A lane that takes no part reads some word of the page, which is not kept.
+    let word = |lane: usize| page.as_chunks().0[(addresses[lane] % PAGE_BYTES / WORD_BYTES) as usize];
+    block.write(it.rd, lanes, vector(|lane| u32::from_le_bytes(word(lane))));
+    core.bytes_read += u64::from(WORD_BYTES * lanes.count_ones());
+    Some(addresses)
+}
+
+/// Adds the loads of a block's lanes to `lines`.
+#[inline(never)]
+pub(super) fn touch_each(addresses: Vector, lanes: u8, now: u64, core: &mut Core, mut lines: Coalesced) -> Coalesced {
+    each(lanes.into()).for_each(|lane| core.l1.touch(addresses[lane % BLOCK], false, now, &mut lines));
+    lines
 }
 
 /// The first address and the bytes of a store that puts a whole block's words side by side.

@@ -3,11 +3,15 @@
 
 use warpmesh_engine::MainMemory;
 
+use super::issue::Prepared;
 use super::registers::{BLOCK, Block, Vector, vector};
-use super::timing::{ALU_LATENCY, alu_latency, float_latency};
+use super::scheduler::Wheel;
+use super::sprint::{Progress, Sprint, sprint};
+use super::timing::{ALU_LATENCY, Gaps, alu_latency, float_latency};
+use super::warp::Warp;
 use super::{Core, words};
 use crate::lanes::Mask;
-use crate::riscv::{AluOp, Condition, FloatOp, Instruction, Op, Width};
+use crate::riscv::{AluOp, Condition, Fetcher, FloatOp, Instruction, Op, Width};
 use crate::stall::{Stall, Until};
 
 /// Runs an instruction, issued in some cycle, in some lanes of a block.
@@ -32,15 +36,19 @@ impl Step {
     }
 }
 
-/// The best kernel for `op` that this host can run. All give the same bits.
-pub(super) fn select(op: Op) -> Kernel {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2")
+#[cfg(target_arch = "x86_64")]
+fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("fma")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")
         && is_x86_feature_detected!("popcnt")
-    {
+}
+
+/// The best kernel for `op` that this host can run. All give the same bits.
+pub(super) fn select(op: Op) -> Kernel {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
         #[allow(unsafe_code)]
         // SAFETY: the function and its kernels need only the features that were just detected.
         return unsafe { with_avx2(op) };
@@ -48,14 +56,44 @@ pub(super) fn select(op: Op) -> Kernel {
     portable(op)
 }
 
+/// The same for the loop that calls the kernels, which gains from the instructions on bits.
+pub(super) fn select_sprint() -> Sprint {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
+        #[target_feature(enable = "bmi1,bmi2")]
+        fn with_bmi() -> Sprint {
+            #[target_feature(enable = "bmi1,bmi2")]
+            fn compiled(
+                progress: &mut Progress,
+                wheel: &mut Wheel,
+                warps: &mut [Warp],
+                cores: &mut [Core],
+                fetcher: &mut Fetcher<Prepared>,
+                memory: &MainMemory,
+                gaps: &Gaps,
+            ) -> Option<(usize, Mask)> {
+                sprint(progress, wheel, warps, cores, fetcher, memory, gaps)
+            }
+            compiled
+        }
+        #[allow(unsafe_code)]
+        // SAFETY: the loop needs only features that were just detected.
+        return unsafe { with_bmi() };
+    }
+    sprint
+}
+
 /// A kernel with these attributes, written as a closure. A true closure would be reached through a second call.
+///
+/// Nor should a body hand a closure to a library function, which lacks the attributes and so cannot inline it.
 macro_rules! kernel {
     (
-        [$($attribute:meta)?]
+        [$($attribute:meta)?] $(#[$more:meta])?
         |$block:pat_param, $it:pat_param, $lanes:pat_param, $now:pat_param, $core:pat_param, $memory:pat_param|
         $body:expr
     ) => {{
         $(#[$attribute])?
+        $(#[$more])?
         fn kernel(
             $block: &mut Block, $it: &Instruction, $lanes: u8, $now: u64, $core: &mut Core, $memory: &MainMemory,
         ) -> Step {
@@ -66,6 +104,8 @@ macro_rules! kernel {
 }
 
 /// Defines a function that chooses kernels, all with these attributes. `$pick` is for [`words::load`].
+///
+/// A rarer case has a kernel of its own, or the usual case would pay for its registers.
 macro_rules! kernels {
     ($name:ident, $pick:expr, $with:tt) => {
         kernels!($name, $pick, $with, $with,
@@ -87,14 +127,22 @@ macro_rules! kernels {
                 $(Op::Alu(AluOp::$alu) => kernel!($with |block, it, lanes, now, _, _| {
                     block.alu(AluOp::$alu, it, lanes);
                     // The divider is shared, so a division's time is left to the general code.
-                    alu_latency(AluOp::$alu).map_or(Step::declined(lanes), |latency| Step::computed(0, now + latency))
+                    let Some(latency) = alu_latency(AluOp::$alu) else { return Step::declined(lanes) };
+                    Step::computed(0, now + latency)
                 }),)*
                 $(Op::Branch(Condition::$condition) => kernel!($with |block, it, lanes, now, _, _| {
                     Step::computed(block.branch(Condition::$condition, it, lanes), now)
                 }),)*
-                $(Op::Float(FloatOp::$float $((Width::$width))?, _) => kernel!($with |block, it, lanes, now, _, _| {
+                $(Op::Float(FloatOp::$float $((Width::$width))?, _) => kernel!($with |block, it, lanes, now, core, memory| {
                     let op = FloatOp::$float $((Width::$width))?;
-                    Step::computed(block.float(op, it, lanes), now + float_latency(op))
+                    if block.float_inexact(op, it, lanes) {
+                        return Step::computed(0, now + float_latency(op));
+                    }
+                    let rest: Kernel = kernel!($with #[inline(never)] |block, it, lanes, now, _, _| {
+                        let op = FloatOp::$float $((Width::$width))?;
+                        Step::computed(block.float(op, it, lanes), now + float_latency(op))
+                    });
+                    rest(block, it, lanes, now, core, memory)
                 }),)*
                 Op::Float(..) => float_one_by_one,
                 Op::Cmov => kernel!($with |block, it, lanes, now, _, _| {
@@ -102,7 +150,13 @@ macro_rules! kernels {
                     Step::computed(0, now + ALU_LATENCY)
                 }),
                 Op::Load(Width::I32) => kernel!($with |block, it, lanes, now, core, memory| {
-                    words::load(block, it, lanes, now, core, memory, $pick)
+                    let scattered: Kernel = kernel!($with #[inline(never)] |block, it, lanes, now, core, memory| {
+                        words::load_scattered(block, it, lanes, now, core, memory)
+                    });
+                    match words::load(block, it, lanes, now, core, memory, $pick) {
+                        Some(step) => step,
+                        None => scattered(block, it, lanes, now, core, memory),
+                    }
                 }),
                 _ => decline,
             }
