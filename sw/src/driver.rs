@@ -1,6 +1,6 @@
 //! Compiles and links a program. Each build has a temporary folder of its own, and leaves no trace of it in the image.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,11 +10,15 @@ use std::{env, fs, thread};
 use tempfile::TempDir;
 use warpmesh_isa::Config;
 
+use crate::cache::Entry;
 use crate::toolchain::{Toolchain, library_flags};
 use crate::{Compiler, Error, Options, Target, tree};
 
 /// What stands for the temporary folder in debug information and diagnostics.
 const TREE_NAME: &str = "/warpmesh";
+
+/// A tail call into the C library would leave a finding there without the user's line.
+const WHOLE_CALLS: &str = "-fno-optimize-sibling-calls";
 
 /// A linked program.
 #[derive(Clone, Debug)]
@@ -92,6 +96,8 @@ struct Build<'a> {
     options: &'a Options,
     tools: Toolchain,
     folder: TempDir,
+    /// The digest of what the folder holds.
+    tree: u128,
 }
 
 impl<'a> Build<'a> {
@@ -103,7 +109,7 @@ impl<'a> Build<'a> {
         let tools = Toolchain::find(options.compiler, options.target)?;
         let folder = TempDir::with_prefix("warpmesh-cc-").map_err(Error::at(env::temp_dir()))?;
         tree::write_tree(config, folder.path())?;
-        Ok(Self { options, tools, folder })
+        Ok(Self { options, tools, folder, tree: tree::digest(config) })
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -127,16 +133,38 @@ impl<'a> Build<'a> {
 
     fn user_flags(&self) -> Vec<OsString> {
         let Options { optimization, defines, include_dirs, flags, .. } = self.options;
-        // A tail call into the C library would leave a finding there without the user's line.
-        let mut all = vec![format!("-O{optimization}").into(), "-fno-optimize-sibling-calls".into()];
+        let mut all = vec![format!("-O{optimization}").into(), WHOLE_CALLS.into()];
         all.extend(defines.iter().map(|text| format!("-D{text}").into()));
         all.extend(include_dirs.iter().flat_map(|folder| ["-I".into(), as_operand(folder).into()]));
         all.extend(flags.iter().map(OsString::from));
         all
     }
 
+    /// Compiles a source, unless it is a bundled one whose object is in the cache.
     fn compile(&self, source: &Source, flags: &[OsString], object: &Path) -> Result<String, Error> {
-        let mut command = Command::new(&self.tools.compiler);
+        let (mut command, mut entry) = (self.compiler(source, flags)?, None);
+        if source.path.starts_with(&self.folder) && flags.iter().all(|flag| is_self_contained(flag)) {
+            // Debug information names the working folder, which is then the same in every build.
+            command.current_dir(&self.folder);
+            let folder = self.folder.path().file_name().unwrap_or_default().to_string_lossy();
+            let recipe = format!("{:x} {command:?}", self.tree).replace(&*folder, "");
+            entry = Entry::new(&recipe, &[&self.tools.compiler, &self.tools.libraries[0]]);
+        }
+        if let Some(bytes) = entry.as_ref().and_then(Entry::read) {
+            return fs::write(object, bytes).map(|()| String::new()).map_err(Error::at(object));
+        }
+        command.arg("-o").arg(object);
+        let said = self.execute(command, |diagnostics| Error::Compile { file: source.path.clone(), diagnostics })?;
+        if let Some(entry) = entry.filter(|_| said.is_empty()) {
+            fs::read(object).and_then(|bytes| entry.write(&bytes)).ok();
+        }
+        Ok(said)
+    }
+
+    /// The command that compiles a source, but for its output. It finds the tools from any working folder.
+    fn compiler(&self, source: &Source, flags: &[OsString]) -> Result<Command, Error> {
+        let absolute = |path| std::path::absolute(path).map_err(Error::at(path));
+        let mut command = Command::new(absolute(&self.tools.compiler)?);
         let (triple, machine) = match self.options.target {
             Target::Cluster => ("--target=riscv32-unknown-elf", ["-march=rv32imaf", "-mabi=ilp32f", "-mcmodel=medlow"]),
             Target::Hart => ("--target=riscv64-unknown-elf", ["-march=rv64gc", "-mabi=lp64d", "-mcmodel=medany"]),
@@ -158,9 +186,9 @@ impl<'a> Build<'a> {
         if let Language::Cpp = source.language {
             command.arg("-I").arg(self.path("c++"));
         }
-        command.arg("-isystem").arg(&self.tools.headers);
-        command.arg("-c").arg(as_operand(&source.path)).arg("-o").arg(object);
-        self.execute(command, |diagnostics| Error::Compile { file: source.path.clone(), diagnostics })
+        command.arg("-isystem").arg(absolute(&self.tools.headers)?);
+        command.arg("-c").arg(as_operand(&source.path));
+        Ok(command)
     }
 
     fn link(&self, objects: &[PathBuf], output: &Path) -> Result<String, Error> {
@@ -190,6 +218,12 @@ impl<'a> Build<'a> {
             (false, words) => Err(refusal(words.into())),
         }
     }
+}
+
+/// Whether a compiler's flag is sure to bring in no file.
+fn is_self_contained(flag: &OsStr) -> bool {
+    let is_plain = |flag: &str| ["-O", "-D", "-W"].iter().any(|it| flag.starts_with(it)) && !flag.contains(',');
+    flag == WHOLE_CALLS || flag.to_str().is_some_and(is_plain)
 }
 
 /// A path spelt so that a compiler cannot take it for an option, a response file or a place in its system root.

@@ -8,6 +8,7 @@
 
 mod arguments;
 pub mod attention;
+mod cache;
 mod driver;
 mod error;
 pub mod gemm;

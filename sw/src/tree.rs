@@ -1,9 +1,11 @@
 //! The device files: those embedded from `device/`, and those generated for a configuration.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 
 use warpmesh_isa::Config;
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{Error, Target, generate};
 
@@ -86,6 +88,21 @@ pub(crate) fn linker_script(target: Target) -> &'static str {
 /// | `runtime` | Start-up code, the C library's hooks, and the linker scripts |
 /// | `kernels` | The bundled kernels |
 pub fn write_tree(config: &Config, folder: &Path) -> Result<(), Error> {
+    for (name, text) in files(config) {
+        let path = folder.join(name);
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(Error::at(parent))?;
+        fs::write(&path, &*text).map_err(Error::at(&path))?;
+    }
+    Ok(())
+}
+
+/// A digest of the whole tree.
+pub(crate) fn digest(config: &Config) -> u128 {
+    xxh3_128(files(config).map(|(name, text)| format!("{name}\0{text}\0")).collect::<String>().as_bytes())
+}
+
+fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
     let generated = [
         ("include/include/gemmini_params.h", generate::gemmini_params(config)),
         ("include/VX_config.h", generate::cluster_sizes(config)),
@@ -93,11 +110,6 @@ pub fn write_tree(config: &Config, folder: &Path) -> Result<(), Error> {
         (linker_script(Target::Cluster), generate::linker_script(config.clusters * config.threads())),
         (linker_script(Target::Hart), generate::linker_script(1)),
     ];
-    for (name, text) in generated.iter().map(|(name, text)| (*name, text.as_str())).chain(EMBEDDED.iter().copied()) {
-        let path = folder.join(name);
-        let parent = path.parent().unwrap_or(folder);
-        fs::create_dir_all(parent).map_err(Error::at(parent))?;
-        fs::write(&path, text).map_err(Error::at(&path))?;
-    }
-    Ok(())
+    let embedded = EMBEDDED.iter().map(|&(name, text)| (name, text.into()));
+    generated.into_iter().map(|(name, text)| (name, text.into())).chain(embedded)
 }

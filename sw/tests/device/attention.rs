@@ -4,11 +4,10 @@ use bytemuck::{cast_slice, pod_collect_to_vec};
 use fastrand::Rng;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
-use warpmesh_machine::Program;
 use warpmesh_sw::attention::{self, Addresses, MAX_HEAD, Problem, Unsupported};
-use warpmesh_sw::{Compiler, Optimization, Target};
+use warpmesh_sw::{Compiler, Error, Image, Optimization, Options};
 
-use crate::harness::{Arena, clean, is_long, load, machine, run, strict};
+use crate::harness::{Arena, Bundled, Compiled, is_long, load, run};
 
 /// What is promised, as a fraction of the largest output.
 const TOLERANCE: f64 = 1e-4;
@@ -16,23 +15,13 @@ const TOLERANCE: f64 = 1e-4;
 /// What binary32 allows when scores are small. Holding the kernel to this shows a slip long before users would see it.
 const TIGHT: f64 = 2e-6;
 
-struct Kernel {
-    description: String,
-    config: Config,
-    program: Program,
+type Kernel = Bundled<Problem>;
+
+impl Compiled for Problem {
+    const COMPILE: fn(&Config, &Options) -> Result<Image, Error> = attention::compile;
 }
 
 impl Kernel {
-    fn new(description: &str) -> Self {
-        Self::built(description, Compiler::Clang, Optimization::O2)
-    }
-
-    fn built(description: &str, compiler: Compiler, optimization: Optimization) -> Self {
-        let (config, _) = machine(description);
-        let program = clean(attention::compile(&config, &strict(compiler, optimization, Target::Cluster)));
-        Self { description: description.into(), config, program }
-    }
-
     fn check(&self, problem: Problem, operands: &[Vec<f32>; 3], tolerance: f64) -> Vec<f32> {
         problem.check(&self.config).unwrap();
         let (mut arena, case) = (Arena::new(), format!("{problem:?} on {}", self.description));

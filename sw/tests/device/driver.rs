@@ -1,5 +1,6 @@
 //! The compiler driver: options, odd paths, errors, and finding the tools.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -180,4 +181,24 @@ fn a_missing_tool_is_named_with_its_package() {
     run_child("package `lld-19`", folder, &only_here);
     run_child("WARPMESH_CLANG is set to clang-0,", folder, &[("WARPMESH_CLANG", "clang-0".as_ref())]);
     run_child("but picolibc is not there", folder, &[("WARPMESH_PICOLIBC", folder.as_ref())]);
+}
+
+#[test]
+fn the_cache_of_objects_changes_no_byte_and_may_be_damaged_or_unusable() {
+    if let Some(name) = child_case() {
+        return fs::write(name, compile(&Config::default(), &["main.c"], &under(Compiler::Gcc)).unwrap().elf).unwrap();
+    }
+    let folder = folder_with(&[EMPTY_MAIN]);
+    let built = |name, cache| {
+        run_child(name, folder.path(), &[("XDG_CACHE_HOME", folder.path().join(cache).as_ref())]);
+        fs::read(folder.path().join(name)).unwrap()
+    };
+    let entries = || {
+        let files = fs::read_dir(folder.path().join("cache/warpmesh/objects")).unwrap().map(Result::unwrap);
+        files.map(|it| (it.path(), it.metadata().unwrap().modified().unwrap())).collect::<BTreeMap<_, _>>()
+    };
+    let (cold, filled) = (built("cold", "cache"), entries());
+    assert!(filled.len() == 3 && built("warm", "cache") == cold && entries() == filled);
+    fs::write(filled.keys().next().unwrap(), [0; 100]).unwrap();
+    assert!(built("damaged", "cache") == cold && built("unusable", "main.c") == cold);
 }

@@ -5,12 +5,12 @@ use fastrand::Rng;
 use half::{bf16, f16};
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
 use warpmesh_isa::{Config, Element};
-use warpmesh_machine::{Outcome, Program};
+use warpmesh_machine::Outcome;
 use warpmesh_model::{Gemm, Scalar};
 use warpmesh_sw::gemm::{self, Activation, Addresses, Bias, Problem, Unsupported};
-use warpmesh_sw::{Compiler, Optimization, Target};
+use warpmesh_sw::{Compiler, Error, Image, Optimization, Options};
 
-use crate::harness::{Arena, clean, is_long, load, machine, run, strict};
+use crate::harness::{Arena, Bundled, Compiled, is_long, load, run};
 
 /// The error that `swish.h` promises to stay within, in units in the last place.
 const SWISH_ULPS: u32 = 3;
@@ -27,23 +27,13 @@ macro_rules! for_types {
     };
 }
 
-struct Kernel {
-    description: String,
-    config: Config,
-    program: Program,
+type Kernel = Bundled<Problem>;
+
+impl Compiled for Problem {
+    const COMPILE: fn(&Config, &Options) -> Result<Image, Error> = gemm::compile;
 }
 
 impl Kernel {
-    fn new(description: &str) -> Self {
-        Self::built(description, Compiler::Clang, Optimization::O2)
-    }
-
-    fn built(description: &str, compiler: Compiler, optimization: Optimization) -> Self {
-        let (config, _) = machine(description);
-        let program = clean(gemm::compile(&config, &strict(compiler, optimization, Target::Cluster)));
-        Self { description: description.into(), config, program }
-    }
-
     fn check(&self, problem: Problem, random: &mut Rng) -> Outcome {
         for_types!(self.config.element, check_on_random_data(self, problem, random))
     }
@@ -101,7 +91,7 @@ fn check<E: Scalar, C: Scalar<Sum = E::Sum>>(
     b: &[E],
     bias: &[E::Sum],
 ) -> Outcome {
-    let Kernel { description, config, program } = kernel;
+    let Kernel { description, config, program, .. } = kernel;
     let [dim, m, n, k] = [config.dim, problem.m, problem.n, problem.k].map(|size| size as usize);
     problem.check(config).unwrap();
     let mut arena = Arena::new();

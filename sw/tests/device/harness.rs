@@ -1,5 +1,6 @@
 //! What the tests share.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -49,6 +50,31 @@ pub fn clean(build: Result<Image, Error>) -> Program {
     let image = build.unwrap_or_else(|error| panic!("{error}"));
     assert!(image.warnings.is_empty(), "{}", image.warnings);
     Program::parse(&image.elf).unwrap()
+}
+
+/// A problem that a bundled kernel solves.
+pub trait Compiled {
+    const COMPILE: fn(&Config, &Options) -> Result<Image, Error>;
+}
+
+/// The bundled kernel for such problems, built for one machine.
+pub struct Bundled<P> {
+    pub description: String,
+    pub config: Config,
+    pub program: Program,
+    problem: PhantomData<P>,
+}
+
+impl<P: Compiled> Bundled<P> {
+    pub fn new(description: &str) -> Self {
+        Self::built(description, Compiler::Clang, Optimization::O2)
+    }
+
+    pub fn built(description: &str, compiler: Compiler, optimization: Optimization) -> Self {
+        let (config, _) = machine(description);
+        let program = clean(P::COMPILE(&config, &strict(compiler, optimization, Target::Cluster)));
+        Self { description: description.into(), config, program, problem: PhantomData }
+    }
 }
 
 pub fn load(config: &Config, program: &Program) -> Machine {
