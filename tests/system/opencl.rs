@@ -166,7 +166,7 @@ fn a_signal_ends_the_wait_and_the_report_is_written() {
             .unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         assert_eq!(lines.next().unwrap(), "started");
-        Ran::of(&mut folder.tool("sh", "-c").args([format!("kill {signal} {}", child.id())])).succeeds();
+        Ran::of(folder.tool("sh", "-c").args([format!("kill {signal} {}", child.id())])).succeeds();
         // A host that is left alive gets an error.
         assert_eq!(lines.next().as_deref(), (signal != "-TERM").then_some("passed"), "{signal}");
         child.wait().unwrap();

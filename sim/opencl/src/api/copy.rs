@@ -142,8 +142,9 @@ impl Call<'_> {
         let index =
             mappings.iter().rposition(|it| buffer.in_host.get() + it.offset == pointer).ok_or(cl::INVALID_VALUE)?;
         let work = if mappings[index].is_written { mappings[index].transfer(&buffer, false)? } else { Work::Nothing };
-        self.enqueue(cl::COMMAND_UNMAP_MEM_OBJECT, work, self.three_from(3), false)
-            .inspect(|_| drop(mappings.remove(index)))
+        let reply = self.enqueue(cl::COMMAND_UNMAP_MEM_OBJECT, work, self.three_from(3), false)?;
+        mappings.remove(index);
+        Ok(reply)
     }
 
     /// Every device of a context has every buffer already.
