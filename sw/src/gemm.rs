@@ -112,7 +112,7 @@ pub enum Unsupported {
     #[error("swish needs a float element type, and this unit's is int8")]
     IntegerSwish,
     /// Fragments on warps that they do not fit.
-    #[error("the wmma kernel needs `lanes` to be a multiple of {side}, since a fragment has a row in each, and it is {0}", side = mma::SIDE)]
+    #[error("the wmma kernel needs `lanes` to be a multiple of {rows}, and it is {0}", rows = mma::SIDE)]
     Lanes(u32),
 }
 

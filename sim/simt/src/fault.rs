@@ -85,8 +85,8 @@ pub enum FaultKind {
     BarrierMismatch([u32; 2], [u32; 2]),
     #[error("`mma` needs all eight lanes of a tile")]
     IncompleteTile,
-    #[error("{0} is outside the work-group's local memory, which is {bytes} bytes at {start:#010x}", start = .1[0], bytes = .1[1])]
-    OutsideLocal(Access, [u32; 2]),
+    #[error("{0} is outside the work-group's local memory, which is {2} bytes at {1:#010x}")]
+    OutsideLocal(Access, u32, u32),
     #[error("a work-group cannot use {0}")]
     NotInGroup(&'static str),
     #[error("{0} works only in a work-group, which a bare-metal program is not in")]

@@ -45,7 +45,8 @@ static void multiply(int thread, void *request) {
   const wm_gemm_t gemm = *(const wm_gemm_t *)request;
   const uint32_t across = wm_divide_up(gemm.n, WIDTH), tiles = wm_divide_up(gemm.m, SIDE) * across;
   for (uint32_t tile = (uint32_t)thread / WM_LANES; tile < tiles; tile += WM_ALL_THREADS / WM_LANES) {
-    const uint32_t row = tile / across * SIDE, left = tile % across * WIDTH, column = left + (uint32_t)thread % WM_LANES;
+    const uint32_t row = tile / across * SIDE, left = tile % across * WIDTH;
+    const uint32_t column = left + (uint32_t)thread % WM_LANES;
     if (row + SIDE <= gemm.m && left + WIDTH <= gemm.n && !gemm.transpose_a && !gemm.transpose_b) {
       multiply_tile<true>(gemm, row, column);
     } else {

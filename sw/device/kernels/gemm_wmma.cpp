@@ -27,7 +27,8 @@ WM_INLINE fragment<acc_t, layout> tile_of(const elem_t *matrix, uint32_t rows, u
 }
 
 template <bool is_whole, frag_layout_t of_a, frag_layout_t of_b>
-WM_INLINE void add_step(fragment<acc_t, row_major> &sums, const wm_gemm_t &gemm, uint32_t row, uint32_t column, uint32_t k) {
+WM_INLINE void add_step(fragment<acc_t, row_major> &sums, const wm_gemm_t &gemm, uint32_t row, uint32_t column,
+                        uint32_t k) {
   /* Beyond K the products are -0, which changes no sum. */
   const auto a = tile_of<is_whole, of_a>(gemm.a, gemm.m, gemm.k, row, k, -acc_t{});
   const auto b = tile_of<is_whole, of_b>(gemm.b, gemm.k, gemm.n, k, column, acc_t{});

@@ -188,7 +188,8 @@ fn fragments_have_every_declaration_of_the_skeleton() {
         #undef __VX_TENSOR_H__
         #include <type_traits>
         #include <vx_tensor.h>
-        template <class T> using Ours = std::conditional_t<std::is_same_v<T, theirs::mem_layout_t>, tensor::mem_layout_t, T>;
+        template <class T>
+        using Ours = std::conditional_t<std::is_same_v<T, theirs::mem_layout_t>, tensor::mem_layout_t, T>;
         template <class... Parameters> auto like(void (*)(Parameters...)) -> void (*)(Ours<Parameters>...);
         template <class Function> using Like = decltype(like(Function()));
         void *volatile keep;

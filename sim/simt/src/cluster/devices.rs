@@ -136,7 +136,7 @@ impl Issue<'_> {
         let (access, config) = (self.access(lane, width), &self.common.config);
         let kind = match address {
             _ if is_in_window(address) || (SHARED_BASE..config.shared_end()).contains(&address) => {
-                FaultKind::OutsideLocal(access, [window.start, window.bytes])
+                FaultKind::OutsideLocal(access, window.start, window.bytes)
             }
             _ if address.wrapping_sub(config.registers_base()) < REGISTERS_BYTES => {
                 FaultKind::NotInGroup("the matrix unit")

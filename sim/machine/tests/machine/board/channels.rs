@@ -1,6 +1,6 @@
 //! Channels within a device, and links between two.
 
-use warpmesh_machine::{Channel, ChannelId, FindingKind};
+use warpmesh_machine::{Channel, ChannelId, CoreEvent, Event, FindingKind, Interest, Observer, Stall};
 
 use super::*;
 
@@ -107,4 +107,55 @@ fn an_end_of_a_link_has_one_direction() {
     bench.plug("send", [1, 1], input, 1, channel);
     let finding = bench.run().remove(0).finding.unwrap();
     assert!(finding.message.starts_with("the channel `pairs` is an input, so") && names(&finding, "send"), "{finding}");
+}
+
+/// Adds up each warp's issues and stalls, as a timeline does, and insists that they leave no gap.
+#[derive(Default)]
+struct Timeline {
+    ends: [u64; 32],
+    at_channels: u64,
+}
+
+impl Observer for Timeline {
+    fn observe(&mut self, cycle: u64, event: &Event<'_>) -> std::io::Result<()> {
+        let (core, warp, from, until) = match *event {
+            Event::Core(CoreEvent::Issue { core, warp, .. }) => (core, warp, cycle, cycle + 1),
+            Event::Core(CoreEvent::Stall { core, warp, cause, from, until }) => {
+                self.at_channels += if cause == Stall::Channel { until - from } else { 0 };
+                (core, warp, from, until)
+            }
+            _ => return Ok(()),
+        };
+        assert_eq!(std::mem::replace(&mut self.ends[(8 * core + warp) as usize], until), from);
+        Ok(())
+    }
+
+    fn interest(&self) -> Interest {
+        let mut interest = Interest::default();
+        interest.stalls = true;
+        interest
+    }
+}
+
+#[test]
+fn watching_every_cycle_changes_nothing_and_misses_none() {
+    let story = |mut timeline: Option<&mut Timeline>| {
+        let mut bench = Bench::new(&Config::default());
+        let (input, out, channel) = (bench.filled(0..128), bench.empty(128), bench.channel(2, None));
+        bench.plug("send", [128, 64], input, 1, channel);
+        bench.plug("receive", [90, 30], out, 1, channel);
+        bench.launch("reverse", [128, 32], [out, input], 1);
+        bench.launch("copy", [64, 64], [Buffer::default(), input], 0);
+        let mut console = sink();
+        let options = timeline.iter_mut().fold(RunOptions::new(&mut console), |options, it| options.observer(*it));
+        let options = &mut [options];
+        while !matches!(bench.board.run(u64::MAX, options).unwrap(), Pause::Stuck) {}
+        assert_eq!(bench.board.deadlock().len(), 1);
+        bench.board.conclude(options).unwrap().remove(0)
+    };
+    let mut timeline = Timeline::default();
+    let outcome = story(Some(&mut timeline));
+    assert_eq!((&outcome, timeline.ends, outcome.findings.len()), (&story(None), [outcome.cycles; 32], 2));
+    let mut stalls = outcome.clusters[0].warp_cycles.stalls();
+    assert!(timeline.at_channels > 0 && stalls.any(|it| it == (Stall::Channel, timeline.at_channels)));
 }

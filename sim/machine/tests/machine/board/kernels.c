@@ -10,7 +10,7 @@
 #define BARRIER() __asm__ volatile("fence\n" INSN(WGBAR) "x0, x0, x0" ::: "memory")
 #define WAIT(name, channel, data) __asm__ volatile(INSN(name) "x0, %0, %1" ::"r"(channel), "r"(data) : "memory")
 #define TRY(name, channel, data) \
-  ({ uint32_t done; __asm__ volatile(INSN(name) "%0, %1, %2" : "=r"(done) : "r"(channel), "r"(data) : "memory"); done; })
+  ({ uint32_t ok; __asm__ volatile(INSN(name) "%0, %1, %2" : "=r"(ok) : "r"(channel), "r"(data) : "memory"); ok; })
 
 #define LOCAL_ID (CSR(TID) + CSR(THREAD_ID))
 #define ITEMS METADATA(LC_SIZE_X)

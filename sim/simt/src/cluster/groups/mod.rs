@@ -1,7 +1,7 @@
 //! Work-groups: the warps and the local memory that each one holds, and its barrier.
 //!
-//! A cluster that is [made for them](Cluster::for_groups) starts with no warp running and never ends. Between two of its
-//! cycles, its owner starts groups, collects those that have ended, and serves their channels.
+//! A cluster that is [made for them](Cluster::for_groups) starts with no warp running and never ends. Between two of
+//! its cycles, its owner starts groups, collects those that have ended, and serves their channels.
 
 mod channels;
 

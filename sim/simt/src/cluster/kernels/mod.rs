@@ -133,7 +133,7 @@ macro_rules! kernels {
                 $(Op::Branch(Condition::$condition) => kernel!($with |block, it, lanes, now, _, _| {
                     Step::computed(block.branch(Condition::$condition, it, lanes), now)
                 }),)*
-                $(Op::Float(FloatOp::$float $((Width::$width))?, _) => kernel!($with |block, it, lanes, now, core, memory| {
+                $(Op::Float(FloatOp::$float $((Width::$width))?, _) => kernel!($with |block, it, lanes, now, core, ram| {
                     let op = FloatOp::$float $((Width::$width))?;
                     if block.float_inexact(op, it, lanes) {
                         return Step::computed(0, now + float_latency(op));
@@ -142,7 +142,7 @@ macro_rules! kernels {
                         let op = FloatOp::$float $((Width::$width))?;
                         Step::computed(block.float(op, it, lanes), now + float_latency(op))
                     });
-                    rest(block, it, lanes, now, core, memory)
+                    rest(block, it, lanes, now, core, ram)
                 }),)*
                 Op::Float(..) => float_one_by_one,
                 Op::Cmov => kernel!($with |block, it, lanes, now, _, _| {
