@@ -2,7 +2,8 @@
 //!
 //! A [`Suite`] runs on a few small [machines](MACHINES) that between them hold all of the hardware's code. [`Coverage`]
 //! says which of the exported Verilog it runs, and a [`Score`] how many single changes to that Verilog it catches. What
-//! it leaves is explained in [`EXCLUSIONS`] and [`SURVIVORS`].
+//! it leaves is explained in [`EXCLUSIONS`] and [`SURVIVORS`]. Its streams must also take the cycles that [`Timing`]
+//! records.
 //!
 //! This is a tool for contributors, and no part of the `warpmesh` command.
 
@@ -10,13 +11,18 @@ mod coverage;
 mod logic;
 mod mutation;
 mod suite;
+mod timing;
 mod verilog;
 
 use std::fmt;
 
 pub use coverage::Coverage;
-pub use mutation::{Draw, INPUT, Mutant, Score, Trial, try_mutants};
-pub use suite::{MACHINES, Machine, Suite};
+pub use mutation::{Draw, Fate, INPUT, Mutant, Score, Trial, prove_survivors, try_mutants};
+pub use suite::{MACHINES, Machine, STREAMS, Suite};
+pub use timing::Timing;
+
+/// The record of [`Timing`].
+pub const CYCLES: &str = include_str!("../cycles.toml");
 
 /// Why some points of coverage never run.
 pub const EXCLUSIONS: &str = include_str!("../exclusions.toml");

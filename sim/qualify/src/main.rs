@@ -7,10 +7,12 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand, builder::PossibleValuesParser, value_parser};
 use warpmesh_qualify::{
-    Coverage, Draw, EXCLUSIONS, MACHINES, Machine, Mutant, SURVIVORS, Score, Suite, Trial, try_mutants,
+    Coverage, Draw, EXCLUSIONS, Fate, MACHINES, Machine, Mutant, STREAMS, SURVIVORS, Score, Suite, Trial,
+    prove_survivors, try_mutants,
 };
 
-const STREAMS: NonZero<u64> = NonZero::new(400).unwrap();
+/// The survivors of seeds 0 and 1 have guided the suite, so those would flatter it.
+const SEED: u64 = 2;
 const MUTANTS: u16 = 100;
 
 /// Measures how good the hardware's regression suite is.
@@ -36,7 +38,7 @@ enum Measure {
     /// Lists the single changes to the Verilog that the suite does not catch
     Mutation {
         /// Chooses the mutants
-        #[arg(long, default_value_t = 0)]
+        #[arg(long, default_value_t = SEED)]
         seed: u64,
         /// Mutants of each machine, at least
         #[arg(long, default_value_t = MUTANTS, value_parser = value_parser!(u16).range(1..=2000))]
@@ -75,8 +77,9 @@ fn run(Arguments { measure, machine, streams }: &Arguments) -> Result<Vec<String
         Measure::Mutation { seed, count, only } => {
             let name = |mutant: &Mutant| format!("{}.{}", mutant.module, mutant.signal);
             let wanted = |mutant: &Mutant| only.is_empty() || only.iter().any(|text| name(mutant).contains(text));
-            let progress = |Trial { mutant, catch, .. }: &Trial| {
-                eprintln!("  {}: {}: {}", name(mutant), mutant.change, catch.as_deref().unwrap_or("SURVIVED"));
+            let progress = |Trial { mutant, fate, .. }: &Trial| {
+                let how = if let Fate::Wrong(how) | Fate::Mistimed(how) = fate { how } else { "SURVIVED" };
+                eprintln!("  {}: {}: {how}", name(mutant), mutant.change);
             };
             let (mut trials, mut draws) = (Vec::new(), String::new());
             for machine in machines.filter(|it| it.is_mutated || machine.is_some()) {
@@ -87,12 +90,13 @@ fn run(Arguments { measure, machine, streams }: &Arguments) -> Result<Vec<String
                 draws +=
                     &format!("{name}: {kept} mutants from {sites} sites; {void} more were drawn and proved void\n");
                 if mutants.iter().any(wanted) {
-                    trials.extend(try_mutants(machine, &suite(machine), &draw, wanted, progress)?);
+                    let tried = try_mutants(machine, &suite(machine), &draw, wanted, progress)?;
+                    trials.extend(prove_survivors(machine, tried)?);
                 }
             }
             ensure!(!trials.is_empty(), "no mutant's MODULE.SIGNAL contains {}", only.join(" or "));
             let score = Score::new(trials, SURVIVORS)?;
-            (format!("{score}{draws}"), score.complaints(), (*seed, *count, only.len()) == (0, MUTANTS, 0))
+            (format!("{score}{draws}"), score.complaints(), (*seed, *count, only.len()) == (SEED, MUTANTS, 0))
         }
     };
     io::stdout().write_all(report.as_bytes())?;

@@ -25,6 +25,20 @@ impl Bit {
         Self(nodes[self.index()].0 ^ self.0 & 1)
     }
 
+    pub fn is_constant(&self) -> bool {
+        self.index() == 0
+    }
+
+    /// The name of its node in a netlist.
+    pub fn name(self) -> String {
+        format!("n{}", self.index())
+    }
+
+    /// The value of its node that makes it 1.
+    pub fn level(self) -> u32 {
+        !self.0 & 1
+    }
+
     fn index(self) -> usize {
         self.0 as usize >> 1
     }
@@ -113,12 +127,25 @@ impl Circuit {
         self.or(then, otherwise)
     }
 
-    /// What each node becomes when the inputs `word` hold `value`. `earlier` is another such result, or
+    /// The operands of a node, unless it is an input.
+    pub fn gate(&self, node: Bit) -> Option<[Bit; 2]> {
+        self.nodes[node.index()].gate
+    }
+
+    /// Whether any of `bits` differs between two results of [`Self::substitute`].
+    pub fn any_differs<'a>(&mut self, bits: impl Iterator<Item = &'a Bit>, one: &[Bit], other: &[Bit]) -> Bit {
+        bits.fold(Bit::ZERO, |any, bit| {
+            let here = self.xor(bit.within(one), bit.within(other));
+            self.or(any, here)
+        })
+    }
+
+    /// What each node becomes when some inputs are given other values. `earlier` is another such result, or
     /// [`Self::nodes`]; only the nodes that it covers are done, and only those that differ from it cost anything.
-    pub fn substitute(&mut self, earlier: &[Bit], word: &[Bit], value: usize) -> Vec<Bit> {
+    pub fn substitute(&mut self, earlier: &[Bit], values: impl IntoIterator<Item = (Bit, Bit)>) -> Vec<Bit> {
         let mut now = earlier.to_vec();
-        for (place, input) in word.iter().enumerate() {
-            now[input.index()] = Bit::constant(value >> place & 1 == 1);
+        for (input, value) in values {
+            now[input.index()] = value;
         }
         for index in 0..now.len() {
             if let Some([a, b]) = self.nodes[index].gate

@@ -12,9 +12,18 @@ use crate::verilog::{Expression, Module, Operator, Process, Source, Statement};
 pub struct Flat {
     pub circuit: Circuit,
     pub selector: Vec<Bit>,
+    /// The input `rst`, if there is one.
+    pub reset: Option<Bit>,
     pub outputs: Vec<Bit>,
-    /// What decides each bit of state: a register's next value, or a memory's addresses and what is written to it.
-    pub state: HashMap<Bit, Vec<Bit>>,
+    pub state: HashMap<Bit, State>,
+}
+
+/// What decides a bit of state.
+pub enum State {
+    /// Its next value.
+    Register(Bit),
+    /// The address that it is read at, and where and what the memory's writes write.
+    Memory(Vec<Bit>),
 }
 
 /// `selector` names a net that has the same value in every module.
@@ -31,9 +40,11 @@ pub fn flatten(source: &Source, selector: &str) -> Flat {
     while let Some(Unfinished { scope, process, bits, address }) = this.unfinished.pop() {
         let mut next: Vec<_> = bits.iter().map(|&bit| address.clone().unwrap_or_else(|| vec![bit])).collect();
         this.run(scope, process, &process.body, Bit::ONE, &mut next);
-        state.extend(bits.into_iter().zip(next));
+        let decide = |by: Vec<Bit>| if address.is_some() { State::Memory(by) } else { State::Register(by[0]) };
+        state.extend(bits.into_iter().zip(next.into_iter().map(decide)));
     }
-    Flat { circuit: this.circuit, selector: bits, outputs, state }
+    let reset = this.scopes[0].values.get("rst").map(|bits| bits[0]);
+    Flat { circuit: this.circuit, selector: bits, reset, outputs, state }
 }
 
 struct Flattener<'a> {
@@ -109,7 +120,7 @@ impl<'a> Flattener<'a> {
         bits
     }
 
-    /// Follows statements that run when `runs` is 1. A clocked process works on `next`, which is as [`Flat::state`];
+    /// Follows statements that run when `runs` is 1. A clocked process works on `next`, which is as [`State`];
     /// any other works on its signal, which it may read again.
     fn run(&mut self, scope: usize, process: &Process, body: &'a [Statement], runs: Bit, next: &mut [Vec<Bit>]) {
         for statement in body {

@@ -30,7 +30,19 @@ pub struct Draw {
     pub void: Vec<Mutant>,
 }
 
+fn variants<'a>(design: &Design, mutants: impl IntoIterator<Item = &'a Mutant>) -> Result<Variants> {
+    let text = changes::apply(&design.verilog, mutants, SELECTOR.0);
+    Ok(Variants::new(&Source::parse(&text, &[SELECTOR])?, SELECTOR.0))
+}
+
 impl Draw {
+    /// Whether each of `mutants` is proved to behave as `design` does, in every state that reset leads to. This can
+    /// take seconds for each.
+    pub fn prove(design: &Design, mutants: &[&Mutant]) -> Result<Vec<bool>> {
+        let mut variants = variants(design, mutants.iter().copied())?;
+        (1..=mutants.len()).map(|number| variants.is_equivalent(number)).collect()
+    }
+
     /// About `count` mutants of `design`. With the same seed, a smaller count gives some of a larger one's.
     pub fn new(design: &Design, seed: u64, count: usize) -> Result<Self> {
         let source = Source::parse(&design.verilog, &[])?;
@@ -47,8 +59,7 @@ impl Draw {
             wanted.insert(block, share);
         }
 
-        let text = changes::apply(&design.verilog, candidates.iter().copied(), SELECTOR.0);
-        let mut variants = Variants::new(&Source::parse(&text, &[SELECTOR])?, SELECTOR.0);
+        let mut variants = variants(design, candidates.iter().copied())?;
         for (number, candidate) in (1..).zip(candidates) {
             match wanted.get_mut(&*candidate.block) {
                 None | Some(0) => {}

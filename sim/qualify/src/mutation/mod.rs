@@ -13,6 +13,7 @@ pub use self::changes::Mutant;
 pub use self::draw::{Draw, INPUT};
 pub use self::report::Score;
 use crate::suite::{Machine, Suite, in_parallel};
+use crate::{CYCLES, Timing};
 
 /// What became of one mutant.
 #[derive(Clone, Debug)]
@@ -21,15 +22,28 @@ pub struct Trial {
     pub machine: &'static str,
     /// The change.
     pub mutant: Mutant,
-    /// The first case that failed, and how. Nothing if the mutant survived.
-    pub catch: Option<String>,
-    /// It survived, but some case took another number of cycles than on the original. That is no catch, since the
-    /// suite has no original to compare with.
-    pub moves_cycles: bool,
+    /// What the suite made of it.
+    pub fate: Fate,
+}
+
+/// How a trial ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// The first case that failed, and how.
+    Wrong(String),
+    /// Every case passed, but these streams did not take their recorded cycles.
+    Mistimed(String),
+    /// It passed, and is proved to be equivalent.
+    Proved,
+    /// It passed.
+    Survived {
+        /// A case whose cycles are not recorded took another number than on the original.
+        moves_cycles: bool,
+    },
 }
 
 /// Runs the suite on each mutant of `draw` that `wanted` accepts, and tells `progress` of each as it ends. It is an
-/// error if the suite fails with no mutant selected.
+/// error if the suite fails, or takes other cycles than are recorded, with no mutant selected.
 pub fn try_mutants(
     machine: &Machine,
     suite: &Suite,
@@ -37,17 +51,30 @@ pub fn try_mutants(
     wanted: impl Fn(&Mutant) -> bool,
     progress: impl Fn(&Trial) + Sync,
 ) -> Result<Vec<Trial>> {
+    let timing = Timing::new(CYCLES)?;
     let library = Builder::default().quick(true).probed(true).build(&draw.design(&machine.design()))?;
     let original = suite
         .pass(&library.tied(INPUT, 0))
         .with_context(|| format!("{} fails with no mutant selected", machine.name))?;
+    timing.hold(machine.name, &suite.timed(&original))?;
     let numbered: Vec<_> = (1..).zip(&draw.mutants).filter(|(_, mutant)| wanted(mutant)).collect();
     let try_one = |&(number, mutant): &(u64, &Mutant)| {
-        let result = suite.run(&library.tied(INPUT, number))?;
-        let moves_cycles = result.as_ref().is_ok_and(|cycles| *cycles != original);
-        let trial = Trial { machine: machine.name, mutant: mutant.clone(), catch: result.err(), moves_cycles };
+        let fate = suite.run(&library.tied(INPUT, number))?.map_or_else(Fate::Wrong, |cycles| {
+            let survived = Fate::Survived { moves_cycles: cycles != original };
+            timing.moved(machine.name, &suite.timed(&cycles)).map_or(survived, Fate::Mistimed)
+        });
+        let trial = Trial { machine: machine.name, mutant: mutant.clone(), fate };
         progress(&trial);
         Ok(trial)
     };
     in_parallel(&numbered, try_one).into_iter().collect()
+}
+
+/// Marks the survivors that can be proved to be equivalent. A mutant that was caught cannot be, so it is spared the
+/// slow proof.
+pub fn prove_survivors(machine: &Machine, mut trials: Vec<Trial>) -> Result<Vec<Trial>> {
+    let unseen: Vec<_> = trials.iter_mut().filter(|it| it.fate == Fate::Survived { moves_cycles: false }).collect();
+    let proofs = Draw::prove(&machine.design(), &unseen.iter().map(|it| &it.mutant).collect::<Vec<_>>())?;
+    unseen.into_iter().zip(proofs).filter(|it| it.1).for_each(|(trial, _)| trial.fate = Fate::Proved);
+    Ok(trials)
 }

@@ -6,10 +6,10 @@ use std::fmt;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::Trial;
+use super::{Fate, Trial};
 use crate::Share;
 
-/// The percentage of mutants that must be caught, once the equivalent ones are left out.
+/// The percentage of mutants that must be caught.
 const TARGET: usize = 95;
 
 #[derive(Deserialize)]
@@ -34,7 +34,7 @@ struct Explanation {
 enum Verdict {
     /// No correct program can see it, not even in a count of cycles.
     Equivalent,
-    /// It moves cycles, and no result.
+    /// It moves no result, and only cycles that are not recorded.
     Timing,
     /// It is a fault that the suite misses.
     Missed,
@@ -52,33 +52,31 @@ impl Score {
         Ok(Self { trials, explanations: toml::from_str::<File>(explanations)?.survivor })
     }
 
-    /// The mutants that were caught, of all.
+    /// The mutants that were caught, of all that are not proved to be equivalent.
     pub fn caught(&self) -> Share {
-        Share::of(self.trials.iter().map(|trial| trial.catch.is_some()))
-    }
-
-    /// The same, without the survivors that are explained as equivalent.
-    pub fn caught_of_observable(&self) -> Share {
-        let is_equivalent =
-            |trial: &&Trial| self.explanation(trial).is_some_and(|it| it.verdict == Verdict::Equivalent);
-        let caught = self.caught();
-        Share { whole: caught.whole - self.survivors().filter(is_equivalent).count(), ..caught }
+        Share::of(self.counted().map(Trial::is_caught))
     }
 
     /// What falls short: the score, survivors without an explanation, and explanations without a survivor.
     pub fn complaints(&self) -> Vec<String> {
-        let mut complaints = Vec::from_iter(self.caught_of_observable().short_of(TARGET));
+        let mut complaints = Vec::from_iter(self.caught().short_of(TARGET));
         for Trial { mutant, .. } in self.survivors().filter(|trial| self.explanation(trial).is_none()) {
             complaints.push(format!("nothing explains {}.{}: {}", mutant.module, mutant.signal, mutant.change));
         }
-        for stale in self.explanations.iter().filter(|it| !self.survivors().any(|trial| it.explains(trial))) {
+        // A proof has a time limit, so a mutant that needs most of it may have an explanation too.
+        let uncaught = || self.trials.iter().filter(|trial| !trial.is_caught());
+        for stale in self.explanations.iter().filter(|it| !uncaught().any(|trial| it.explains(trial))) {
             complaints.push(format!("no survivor is {}.{}: {}", stale.module, stale.signal, stale.change));
         }
         complaints
     }
 
+    fn counted(&self) -> impl Iterator<Item = &Trial> {
+        self.trials.iter().filter(|trial| trial.fate != Fate::Proved)
+    }
+
     fn survivors(&self) -> impl Iterator<Item = &Trial> {
-        self.trials.iter().filter(|trial| trial.catch.is_none())
+        self.counted().filter(|trial| !trial.is_caught())
     }
 
     fn explanation(&self, trial: &Trial) -> Option<&Explanation> {
@@ -86,30 +84,43 @@ impl Score {
     }
 }
 
+impl Trial {
+    fn is_caught(&self) -> bool {
+        matches!(self.fate, Fate::Wrong(_) | Fate::Mistimed(_))
+    }
+
+    fn moves_cycles(&self) -> bool {
+        self.fate == Fate::Survived { moves_cycles: true }
+    }
+}
+
 impl Explanation {
     /// A mutant that was seen to move cycles is not equivalent, whatever is written.
-    fn explains(&self, Trial { mutant, moves_cycles, .. }: &Trial) -> bool {
+    fn explains(&self, trial @ Trial { mutant, .. }: &Trial) -> bool {
         [&self.module, &self.signal, &self.change] == [&mutant.module, &mutant.signal, &mutant.change]
-            && !(*moves_cycles && self.verdict == Verdict::Equivalent)
+            && !(trial.moves_cycles() && self.verdict == Verdict::Equivalent)
     }
 }
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for trial @ Trial { machine, mutant, .. } in self.survivors() {
+        for trial @ Trial { machine, mutant, .. } in self.trials.iter().filter(|it| !it.is_caught()) {
             writeln!(f, "{machine}, line {}: {}.{}: {}", mutant.line, mutant.module, mutant.signal, mutant.change)?;
             writeln!(f, "  - {:.200}\n  + {:.200}", mutant.before, mutant.after)?;
             match self.explanation(trial) {
+                _ if trial.fate == Fate::Proved => writeln!(f, "  Proved to be equivalent, and passed over\n")?,
                 Some(Explanation { verdict, reason, .. }) => writeln!(f, "  {verdict:?}: {}\n", reason.trim())?,
-                None if trial.moves_cycles => writeln!(f, "  NOT EXPLAINED; it moves cycles\n")?,
+                None if trial.moves_cycles() => writeln!(f, "  NOT EXPLAINED; it moves cycles\n")?,
                 None => writeln!(f, "  NOT EXPLAINED\n")?,
             }
         }
         let mut blocks = BTreeMap::<_, Vec<_>>::new();
-        self.trials.iter().for_each(|it| blocks.entry(&it.mutant.block).or_default().push(it.catch.is_some()));
+        self.counted().for_each(|it| blocks.entry(&it.mutant.block).or_default().push(it.is_caught()));
         for (block, caught) in blocks {
             writeln!(f, "{block:<14}{}", Share::of(caught))?;
         }
-        writeln!(f, "\ncaught: {}\nwithout equivalent survivors: {}", self.caught(), self.caught_of_observable())
+        let mistimed = self.trials.iter().filter(|it| matches!(it.fate, Fate::Mistimed(_))).count();
+        writeln!(f, "\ncaught: {}, {mistimed} of them only by their cycles", self.caught())?;
+        writeln!(f, "with those proved equivalent after reset: {}", Share::of(self.trials.iter().map(Trial::is_caught)))
     }
 }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use warpmesh_isa::fields::counter::{BIND, EVENT, INDEX, LEAVE_SNAPSHOT, LEVEL, RESET, TAKE_SNAPSHOT};
 use warpmesh_isa::map::event;
 use warpmesh_isa::{Command, Field, Opcode};
-use warpmesh_regress::Step;
+use warpmesh_regress::{Step, Stream};
 
 const COUNTERS: usize = 1 << INDEX.width;
 
@@ -17,6 +17,10 @@ const LAG: usize = 1;
 
 /// The readings of the bytes that were moved come this far from the end of all readings, and are two.
 pub const BYTES_FROM_END: usize = 3 + COUNTERS;
+
+/// The memory's latency in a long run, and how often the counters are read meanwhile.
+const LONG_LATENCY: u32 = 1000;
+const LONG_READINGS: u32 = 30;
 
 /// What the counters can see in a cycle. Engines are in the order load, execute, store.
 #[derive(Clone, Copy, Default)]
@@ -27,11 +31,32 @@ pub struct Moment {
     pub writes_outstanding: u32,
 }
 
+fn step(fields: &[(Field, u64)]) -> Step {
+    Step::Direct(Command::new(Opcode::Counter, fields))
+}
+
+fn bind(index: u64, level: u64, event: u32) -> Step {
+    step(&[(BIND, 1), (INDEX, index), (LEVEL, level), (EVENT, event.into())])
+}
+
+fn read_all() -> impl Iterator<Item = Step> {
+    (0..COUNTERS as u64).map(|index| step(&[(INDEX, index)]))
+}
+
+/// `loads`, which has thousands of reads in flight, while every counter sums their latency. Nothing grows faster.
+pub fn long_run(loads: &Stream) -> Option<Stream> {
+    let mut stream = loads.clone();
+    stream.config.dram_latency = LONG_LATENCY;
+    stream.steps.splice(..0, (0..COUNTERS as u64).map(|index| bind(index, 1, event::READ_LATENCY)));
+    for _ in 0..LONG_READINGS {
+        stream.steps.extend([Step::Idle(LONG_LATENCY / 2), step(&[(TAKE_SNAPSHOT, 1)])]);
+        stream.steps.extend(read_all().chain([step(&[(LEAVE_SNAPSHOT, 1)])]).chain(read_all()));
+    }
+    loads.config.features.counters.then_some(stream)
+}
+
 /// `steps`, with COUNTER commands of our own in place of theirs.
 pub fn mix_into(steps: &[Step], random: &mut fastrand::Rng) -> Vec<Step> {
-    let step = |fields: &[(Field, u64)]| Step::Direct(Command::new(Opcode::Counter, fields));
-    let bind = |index, level, event: u32| step(&[(BIND, 1), (INDEX, index), (LEVEL, level), (EVENT, event.into())]);
-    let read_all = || (0..COUNTERS as u64).map(|index| step(&[(INDEX, index)]));
     let bytes = random.u64(..COUNTERS as u64);
     let bind_at_random = |index, random: &mut fastrand::Rng| {
         let named = random.choice(event::CONSTANTS).expect("there are events").1;

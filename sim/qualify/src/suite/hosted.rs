@@ -19,12 +19,13 @@ use super::host::{Host, WHOLE_WORD, Write};
 const READABLE: [u32; 6] =
     [register::BUSY, register::OCCUPANCY, register::STATUS, register::ERROR, register::ERROR_INDEX, register::IDENTITY];
 
-/// The cycles that the stream took, or how it failed.
-pub fn check(library: &Library, stream: &Stream) -> Result<Result<u64, String>, Error> {
+/// The cycles that the stream took, or how it failed. `mixes` adds COUNTER commands to it.
+pub fn check(library: &Library, stream: &Stream, mixes: bool) -> Result<Result<u64, String>, Error> {
     let (mut stream, mut options) = (stream.clone(), Options::default());
     let (seed, config) = (stream.data.seed, stream.config.clone());
     let mut random = fastrand::Rng::with_seed(seed);
-    if config.features.counters {
+    let mixes = mixes && config.features.counters;
+    if mixes {
         stream.steps = counters::mix_into(&stream.steps, &mut random);
     }
     (options.stalls, options.random_state, options.monitor) = (Some(seed), Some(seed), true);
@@ -35,7 +36,7 @@ pub fn check(library: &Library, stream: &Stream) -> Result<Result<u64, String>, 
     }
     let sim = unit.engine.rtl.simulation();
     match (unit.bytes(), model.bytes()) {
-        (found, expected) if config.features.counters && found != expected => {
+        (found, expected) if mixes && found != expected => {
             Ok(Err(format!("it counts {found:?} bytes read and written, and the reference {expected:?}")))
         }
         _ => Ok(check_attributes(sim).map(|()| sim.cycle())),

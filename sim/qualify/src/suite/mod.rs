@@ -1,5 +1,5 @@
-//! The suite that is measured: what `warpmesh regress` runs, each way of breaking a rule, and streams that a host
-//! issues.
+//! The suite that is measured: what `warpmesh regress` runs, each way of breaking a rule, the longest loops,
+//! and streams that a host issues.
 
 mod counters;
 mod gauges;
@@ -15,17 +15,29 @@ use std::thread;
 use anyhow::{Error, Result};
 use warpmesh_cosim::{Library, Options};
 use warpmesh_isa::{Config, Violation};
-use warpmesh_regress::{Commands, Stream, check, generate, numbered, provoke};
+use warpmesh_regress::{Commands, Stream, check, generate, longest, numbered, partial_loops, provoke};
 
 pub use self::machines::{MACHINES, Machine};
+
+/// The random streams of a whole suite.
+pub const STREAMS: NonZero<u64> = NonZero::new(400).unwrap();
 
 /// For this many random streams there is one with a host.
 const HOSTED_EVERY: u64 = 5;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Random,
+    Hosted,
+    /// Hosted, with COUNTER commands of its own.
+    Counted,
+    Directed,
+}
+
 struct Case {
     name: String,
     stream: Stream,
-    is_hosted: bool,
+    kind: Kind,
 }
 
 /// The cases for one configuration, in the order in which a mutant meets them.
@@ -34,26 +46,57 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// A suite with the random streams whose seeds are below `streams`.
+    /// A suite with the random streams whose seeds are below `streams`. With fewer than [`STREAMS`] it is only a
+    /// slice, and leaves out the slow directed cases.
     pub fn new(config: &Config, streams: u64) -> Self {
         let mut cases = Vec::new();
-        for seed in 0..streams {
-            let stream = numbered(config, seed);
-            cases.push(Case { name: format!("stream {seed}"), stream, is_hosted: false });
+        for (seed, case) in (0..).zip(Self::of_streams(config, streams).cases) {
+            cases.push(case);
             if seed % HOSTED_EVERY == 0 {
                 // Errors are what raises `irq`.
                 let stream = generate(config, seed, if seed % 2 == 0 { Commands::Salted } else { Commands::Legal });
-                cases.push(Case { name: format!("hosted stream {seed}"), stream, is_hosted: true });
+                cases.push(Case { name: format!("hosted stream {seed}"), stream, kind: Kind::Hosted });
             }
         }
         let mut template = numbered(config, 0);
         for violation in Violation::ALL {
             for (index, steps) in provoke(config, *violation).into_iter().enumerate() {
                 (template.steps, template.data.seed) = (steps, template.data.seed + 1);
-                cases.push(Case { name: format!("{violation:?} {index}"), stream: template.clone(), is_hosted: false });
+                cases.push(Case {
+                    name: format!("{violation:?} {index}"),
+                    stream: template.clone(),
+                    kind: Kind::Directed,
+                });
             }
         }
+        if streams < STREAMS.get() {
+            return Self { cases };
+        }
+        let long = longest(config);
+        let counted = Vec::from_iter(long.first().and_then(counters::long_run));
+        for (name, streams, kind) in [
+            ("partial loops", partial_loops(config), Kind::Directed),
+            ("long count", counted, Kind::Counted),
+            ("longest loop", long, Kind::Directed),
+        ] {
+            cases.extend((0..).zip(streams).map(|(index, stream)| Case {
+                name: format!("{name} {index}"),
+                stream,
+                kind,
+            }));
+        }
         Self { cases }
+    }
+
+    /// Those random streams alone.
+    pub fn of_streams(config: &Config, streams: u64) -> Self {
+        let case = |seed| Case { name: format!("stream {seed}"), stream: numbered(config, seed), kind: Kind::Random };
+        Self { cases: (0..streams).map(case).collect() }
+    }
+
+    /// Of the cycles that each case took, those of the random streams.
+    pub(crate) fn timed(&self, cycles: &[u64]) -> Vec<u64> {
+        self.cases.iter().zip(cycles).filter(|(case, _)| case.kind == Kind::Random).map(|(_, &it)| it).collect()
     }
 
     /// Runs every case, on all cores, and is an error unless they all pass. `library` holds the configuration's
@@ -71,9 +114,9 @@ impl Suite {
 impl Case {
     /// The outer error is the tools' fault, and says nothing about the design.
     fn run(&self, library: &Library) -> Result<Result<u64, String>> {
-        let run = || match self.is_hosted {
-            true => hosted::check(library, &self.stream),
-            false => {
+        let run = || match self.kind {
+            Kind::Hosted | Kind::Counted => hosted::check(library, &self.stream, self.kind == Kind::Hosted),
+            Kind::Random | Kind::Directed => {
                 Ok(check(library, &self.stream, Options::default())?.map(|it| it.cycles).map_err(|it| it.to_string()))
             }
         };

@@ -2,7 +2,7 @@
 
 use warpmesh_cosim::{Builder, Library};
 use warpmesh_hdl::{Design, Direction, Port};
-use warpmesh_qualify::{Coverage, Draw, INPUT, Mutant, Score, Share, Trial};
+use warpmesh_qualify::{Coverage, Draw, Fate, INPUT, Mutant, Score, Share, Trial};
 
 /// Every kind of construct that the export has. Some of it is redundant, and nothing reads `idle`.
 const TOY: &str = "\
@@ -88,6 +88,75 @@ fn a_change_is_void_exactly_if_no_input_shows_it() {
     }
 }
 
+/// `phase` never reaches 3, `held` is used only while `is_held`, and `last` may start as anything.
+const COUNTER: &str = "\
+module toy (clk, rst, a, y);
+    input wire clk;
+    input wire rst;
+    input wire [1:0] a;
+    output wire [2:0] y;
+    reg [1:0] phase;
+    reg is_held;
+    reg held;
+    reg last;
+    always @(posedge clk) begin
+        if (rst) begin
+            phase <= 2'd0;
+        end
+        else if (a[0]) begin
+            phase <= (phase >= 2'd2) ? 2'd0 : (phase + 2'd1);
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            is_held <= 1'd0;
+        end
+        else if (a[1]) begin
+            is_held <= a[0];
+        end
+    end
+    always @(posedge clk) begin
+        if (rst) begin
+            held <= 1'd0;
+        end
+        else if (a[1] & a[0]) begin
+            held <= phase[0];
+        end
+    end
+    always @(posedge clk) begin
+        if (a[1]) begin
+            last <= a[0] | (&phase);
+        end
+    end
+    assign y = {last, (is_held & held), (phase[1] & (~phase[0]))};
+endmodule
+";
+
+#[test]
+fn a_change_is_proved_equivalent_exactly_if_no_run_from_reset_shows_it() {
+    let mut toy = toy(COUNTER);
+    let inputs = [("clk", 1), ("rst", 1), ("a", 2)].map(|(name, width)| (name, Direction::In, width));
+    let ports = inputs.into_iter().chain([("y", Direction::Out, 3)]);
+    toy.ports = ports.map(|(name, direction, width)| Port { name: name.into(), direction, width }).collect();
+    let draw = Draw::new(&toy, 0, 1000).unwrap();
+    let library = Builder::default().quick(true).build(&draw.design(&toy)).unwrap();
+    let run = |mutant: u64, seed| {
+        let (mut sim, mut random) =
+            (library.tied(INPUT, mutant).start_random(seed).unwrap(), fastrand::Rng::with_seed(seed));
+        let cycle = |number| {
+            let reset = number == 0 || random.u32(..16) == 0;
+            sim.set("rst", reset.into()).set("a", if number == 0 { 0 } else { random.u64(..4) }).tick();
+            sim.get("y")
+        };
+        (0..200).map(cycle).collect::<Vec<_>>()
+    };
+    let proofs = Draw::prove(&toy, &draw.mutants.iter().collect::<Vec<_>>()).unwrap();
+    assert!(proofs.iter().filter(|&&proved| proved).count() >= 4, "{proofs:?}");
+    for ((number, mutant), proved) in (1..).zip(&draw.mutants).zip(proofs) {
+        assert_eq!((1..20).all(|seed| run(number, seed) == run(0, seed)), proved, "{mutant:#?}");
+    }
+}
+
 #[test]
 fn a_draw_follows_its_seed_and_outlasts_an_edit_elsewhere() {
     let draw = |verilog: &str, seed| names(&Draw::new(&toy(verilog), seed, 12).unwrap().mutants);
@@ -133,23 +202,25 @@ fn coverage_lists_what_never_ran_and_holds_exclusions_to_account() {
 
 #[test]
 fn a_score_believes_an_explanation_only_as_far_as_the_trials_allow() {
-    let mutants = Draw::new(&toy(TOY), 0, 4).unwrap().mutants;
+    let mutants = Draw::new(&toy(TOY), 0, 6).unwrap().mutants;
     let explain = |it: &Mutant| {
         let names = format!("module = {:?}\nsignal = {:?}\nchange = {:?}", it.module, it.signal, it.change);
         format!("[[survivor]]\n{names}\nverdict = 'equivalent'\nreason = 'Trust me.'\n")
     };
-    let trial = |(mutant, (catch, moves_cycles)): (&Mutant, (Option<&str>, bool))| Trial {
-        machine: "toy",
-        mutant: mutant.clone(),
-        catch: catch.map(Into::into),
-        moves_cycles,
-    };
-    let trials = mutants.iter().zip([(None, false), (None, true), (Some("wrong"), false), (None, false)]).map(trial);
+    let trial = |(mutant, fate): (&Mutant, Fate)| Trial { machine: "toy", mutant: mutant.clone(), fate };
+    let [unseen, moved] = [false, true].map(|moves_cycles| Fate::Survived { moves_cycles });
+    let fates = [unseen.clone(), moved, Fate::Wrong("a".into()), unseen, Fate::Mistimed("b".into()), Fate::Proved];
+    let trials = mutants.iter().zip(fates).map(trial);
     let score = Score::new(trials.collect(), &mutants[..3].iter().map(explain).collect::<String>()).unwrap();
-    assert_eq!(score.caught(), Share { part: 1, whole: 4 });
+    assert_eq!(score.caught(), Share { part: 2, whole: 5 });
+    assert!(
+        score
+            .to_string()
+            .ends_with("1 of them only by their cycles\nwith those proved equivalent after reset: 2 of 6 (33.3 %)\n")
+    );
 
     let names = names(&mutants);
-    let mut expected = vec!["1 of 3 (33.3 %) is short of 95 %".to_owned()];
+    let mut expected = vec!["2 of 5 (40.0 %) is short of 95 %".to_owned()];
     expected.extend([1, 3].map(|index| format!("nothing explains {}", names[index])));
     expected.extend([1, 2].map(|index| format!("no survivor is {}", names[index])));
     assert_eq!(score.complaints(), expected);

@@ -5,6 +5,8 @@ use std::process::Command;
 use warpmesh_cosim::Builder;
 use warpmesh_qualify::{Coverage, EXCLUSIONS, INPUT, MACHINES, SURVIVORS, Score, Suite, try_mutants};
 
+use crate::is_long;
+
 const STREAMS: u64 = 40;
 
 #[test]
@@ -44,10 +46,6 @@ fn the_command_refuses_what_it_cannot_do() {
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
     }
-}
-
-fn is_long() -> bool {
-    std::env::var("WARPMESH_LONG").is_ok_and(|value| value == "1")
 }
 
 fn qualify(arguments: &str) -> Command {
