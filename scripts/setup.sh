@@ -50,6 +50,15 @@ need_opencl_tools() {
     [[ -d /usr/lib/python3/dist-packages/mako ]] || missing+=(python3-mako)
 }
 
+need_slurm() {
+    PATH=$PATH:/usr/sbin
+    need slurmctld slurmctld
+    need slurmd slurmd
+    need sbatch slurm-client
+    need munged munge
+    need ip iproute2
+}
+
 need_proof_tools() {
     need yosys yosys
     python3 -m pip --version &>/dev/null || missing+=(python3-pip)

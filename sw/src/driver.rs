@@ -1,16 +1,15 @@
 //! Compiles and links a program. Each build has a temporary folder of its own, and leaves no trace of it in the image.
 
 use std::ffi::{OsStr, OsString};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, fs, thread};
+use std::{env, fs};
 
+use rayon::prelude::*;
 use tempfile::TempDir;
 use warpmesh_isa::Config;
+use warpmesh_tools::{Cache, Shelf, identity, key};
 
-use crate::cache::Entry;
 use crate::toolchain::{Toolchain, library_flags};
 use crate::{Compiler, Error, Options, Target, tree};
 
@@ -97,7 +96,9 @@ struct Build<'a> {
     tools: Toolchain,
     folder: TempDir,
     /// The digest of what the folder holds.
-    tree: u128,
+    tree: String,
+    /// The objects of bundled sources. They only save time, so a cache that cannot be used is no error.
+    objects: Option<Shelf>,
 }
 
 impl<'a> Build<'a> {
@@ -109,7 +110,8 @@ impl<'a> Build<'a> {
         let tools = Toolchain::find(options.compiler, options.target)?;
         let folder = TempDir::with_prefix("warpmesh-cc-").map_err(Error::at(env::temp_dir()))?;
         tree::write_tree(config, folder.path())?;
-        Ok(Self { options, tools, folder, tree: tree::digest(config) })
+        let objects = Cache::of_user().ok().map(|cache| cache.shelf("objects"));
+        Ok(Self { options, tools, folder, tree: tree::digest(config), objects })
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -124,7 +126,8 @@ impl<'a> Build<'a> {
         let jobs: Vec<_> = jobs.chain(runtime.iter().map(|source| (source, &runtime_flags[..]))).collect();
         let objects: Vec<_> = (0..jobs.len()).map(|index| self.path(&format!("{index}.o"))).collect();
 
-        let said = in_parallel(jobs.len(), |index| self.compile(jobs[index].0, jobs[index].1, &objects[index]));
+        let jobs = jobs.into_par_iter().zip(&objects);
+        let said: Vec<_> = jobs.map(|((source, flags), object)| self.compile(source, flags, object)).collect();
         let mut warnings: String = said.into_iter().collect::<Result<_, _>>()?;
         let output = self.path("program.elf");
         warnings += &self.link(&objects, &output)?;
@@ -142,29 +145,29 @@ impl<'a> Build<'a> {
 
     /// Compiles a source, unless it is a bundled one whose object is in the cache.
     fn compile(&self, source: &Source, flags: &[OsString], object: &Path) -> Result<String, Error> {
-        let (mut command, mut entry) = (self.compiler(source, flags)?, None);
+        let (mut command, mut entry) = (self.compiler(source, flags), None);
         if source.path.starts_with(&self.folder) && flags.iter().all(|flag| is_self_contained(flag)) {
             // Debug information names the working folder, which is then the same in every build.
             command.current_dir(&self.folder);
             let folder = self.folder.path().file_name().unwrap_or_default().to_string_lossy();
-            let recipe = format!("{:x} {command:?}", self.tree).replace(&*folder, "");
-            entry = Entry::new(&recipe, &[&self.tools.compiler, &self.tools.libraries[0]]);
+            let recipe = format!("{command:?}").replace(&*folder, "");
+            let name = key([&self.tree, &recipe, &identity(&self.tools.compiler), &identity(&self.tools.libraries[0])]);
+            entry = self.objects.as_ref().map(|shelf| (shelf, name));
         }
-        if let Some(bytes) = entry.as_ref().and_then(Entry::read) {
+        if let Some(bytes) = entry.as_ref().and_then(|(shelf, name)| shelf.read(name)) {
             return fs::write(object, bytes).map(|()| String::new()).map_err(Error::at(object));
         }
         command.arg("-o").arg(object);
         let said = self.execute(command, |diagnostics| Error::Compile { file: source.path.clone(), diagnostics })?;
-        if let Some(entry) = entry.filter(|_| said.is_empty()) {
-            fs::read(object).and_then(|bytes| entry.write(&bytes)).ok();
+        if let Some((shelf, name)) = entry.filter(|_| said.is_empty()) {
+            shelf.write(&name, &fs::read(object).map_err(Error::at(object))?).ok();
         }
         Ok(said)
     }
 
-    /// The command that compiles a source, but for its output. It finds the tools from any working folder.
-    fn compiler(&self, source: &Source, flags: &[OsString]) -> Result<Command, Error> {
-        let absolute = |path| std::path::absolute(path).map_err(Error::at(path));
-        let mut command = Command::new(absolute(&self.tools.compiler)?);
+    /// The command that compiles a source, but for its output.
+    fn compiler(&self, source: &Source, flags: &[OsString]) -> Command {
+        let mut command = Command::new(&self.tools.compiler);
         let (triple, machine) = match self.options.target {
             Target::Cluster => ("--target=riscv32-unknown-elf", ["-march=rv32imaf", "-mabi=ilp32f", "-mcmodel=medlow"]),
             Target::Hart => ("--target=riscv64-unknown-elf", ["-march=rv64gc", "-mabi=lp64d", "-mcmodel=medany"]),
@@ -186,9 +189,9 @@ impl<'a> Build<'a> {
         if let Language::Cpp = source.language {
             command.arg("-I").arg(self.path("c++"));
         }
-        command.arg("-isystem").arg(absolute(&self.tools.headers)?);
+        command.arg("-isystem").arg(&self.tools.headers);
         command.arg("-c").arg(as_operand(&source.path));
-        Ok(command)
+        command
     }
 
     fn link(&self, objects: &[PathBuf], output: &Path) -> Result<String, Error> {
@@ -210,12 +213,16 @@ impl<'a> Build<'a> {
 
     /// Runs a tool, and returns what it said.
     fn execute(&self, mut command: Command, refusal: impl FnOnce(String) -> Error) -> Result<String, Error> {
-        let output = command.stdin(Stdio::null()).output().map_err(Error::at(command.get_program()))?;
+        command.env("TMPDIR", self.folder.path()).stdin(Stdio::null());
+        let output = command.output().map_err(Error::at(command.get_program()))?;
         let said = String::from_utf8_lossy(&output.stderr).replace(&*self.folder.path().to_string_lossy(), TREE_NAME);
-        match (output.status.success(), said.trim_end()) {
-            (true, _) => Ok(said),
-            (false, "") => Err(refusal(format!("{} ended with {}", command.get_program().display(), output.status))),
-            (false, words) => Err(refusal(words.into())),
+        if output.status.success() {
+            return Ok(said);
+        }
+        self.tools.check_versions(self.options.compiler)?;
+        match said.trim_end() {
+            "" => Err(refusal(format!("{} ended with {}", command.get_program().display(), output.status))),
+            words => Err(refusal(words.into())),
         }
     }
 }
@@ -232,20 +239,4 @@ fn as_operand(path: &Path) -> PathBuf {
         None | Some(b'-' | b'@' | b'=' | b'$') => Path::new(".").join(path),
         Some(_) => path.into(),
     }
-}
-
-/// The results of `job(0)` to `job(count - 1)`, worked out on as many threads as the host has.
-fn in_parallel<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices.take_while(|&index| index < count).map(|index| (index, job(index))).collect::<Vec<_>>()
-    };
-    let threads = thread::available_parallelism().map_or(1, NonZero::get).min(count);
-    let mut results: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().expect("a job does not panic")).collect()
-    });
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
 }

@@ -7,26 +7,9 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A compiler, linker or library is not installed.
-    #[error("cannot find {tool}: install the package `{package}`, or set {variable} to its path")]
-    MissingTool {
-        /// What was looked for.
-        tool: String,
-        /// The Debian or Ubuntu package that has it.
-        package: String,
-        /// The environment variable that overrides the search.
-        variable: &'static str,
-    },
-    /// An environment variable overrides the search for a tool, but nothing is where it points.
-    #[error("{variable} is set to {}, but {tool} is not there", .value.display())]
-    BadOverride {
-        /// What was looked for.
-        tool: String,
-        /// The variable.
-        variable: &'static str,
-        /// Its value.
-        value: PathBuf,
-    },
+    /// A compiler, linker or library is missing or too old.
+    #[error(transparent)]
+    Tools(#[from] warpmesh_tools::Error),
     /// The list of sources is empty.
     #[error("there is no source file to compile")]
     NoSources,

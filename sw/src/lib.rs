@@ -8,13 +8,12 @@
 
 mod arguments;
 pub mod attention;
-mod cache;
 mod driver;
 mod error;
 pub mod gemm;
 mod generate;
 mod options;
-mod toolchain;
+pub mod toolchain;
 mod tree;
 
 pub use arguments::KernelArguments;
@@ -22,6 +21,4 @@ pub use driver::{Image, compile, is_source};
 pub use error::Error;
 pub use generate::gemmini_params;
 pub use options::{Compiler, Optimization, Options, Target};
-#[doc(hidden)]
-pub use toolchain::Toolchain;
-pub use tree::write_tree;
+pub use tree::{files as tree_files, write_tree};

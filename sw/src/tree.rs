@@ -5,7 +5,6 @@ use std::fs;
 use std::path::Path;
 
 use warpmesh_isa::Config;
-use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{Error, Target, generate};
 
@@ -98,11 +97,12 @@ pub fn write_tree(config: &Config, folder: &Path) -> Result<(), Error> {
 }
 
 /// A digest of the whole tree.
-pub(crate) fn digest(config: &Config) -> u128 {
-    xxh3_128(files(config).map(|(name, text)| format!("{name}\0{text}\0")).collect::<String>().as_bytes())
+pub(crate) fn digest(config: &Config) -> String {
+    warpmesh_tools::key(files(config).flat_map(|(name, text)| [name.to_owned(), text.into_owned()]))
 }
 
-fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
+/// What [`write_tree`] writes: each file's path and text.
+pub fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
     let generated = [
         ("include/include/gemmini_params.h", generate::gemmini_params(config)),
         ("include/VX_config.h", generate::cluster_sizes(config)),

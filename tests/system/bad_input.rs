@@ -46,7 +46,6 @@ fn what_is_not_implemented_says_so() {
             ("opencl --devices 9 -- true", &["from 1 to 8 devices, not 9"]),
             ("opencl --engine model --link-latency 0 -- true", &["latency", "not 0"]),
             ("opencl --vcd run.vcd -- true", &["cannot record a waveform"]),
-            ("sweep grid.toml --out results", &["`sweep` is not implemented"]),
             ("gemm 1x1x1 --timeline t.png", &["t.png", "must end in .json or .svg"]),
             ("gemm 1x1x1 --threads 0", &["--threads", "zero"]),
             ("gemm 1x1x1 --lockstep --engine model", &["needs the `rtl` engine"]),

@@ -3,6 +3,7 @@
 //! They use the model engine wherever the hardware is not the point, and share a few hardware configurations, because
 //! each one is a Verilator build. `WARPMESH_LONG=1` adds more.
 
+mod arbitrary;
 mod attention;
 mod bad_input;
 mod check;
@@ -12,13 +13,16 @@ mod export;
 mod files;
 mod gemm;
 mod generator;
+mod install;
 mod lockstep;
+mod manual;
 mod matrix;
 mod opencl;
 mod profile;
 mod regress;
 mod run;
 mod support;
+mod sweep;
 mod synth;
 mod utilisation;
 mod virgo;

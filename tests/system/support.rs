@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -31,6 +32,28 @@ pub fn shared_input(name: &str) -> Option<PathBuf> {
     Some(inputs.join(name))
 }
 
+/// Waits until `look`, given the id of `child`, finds something. The child must not end first.
+pub fn wait_for<T>(child: &mut Child, look: impl Fn(u32) -> Option<T>) -> T {
+    loop {
+        if let Some(found) = look(child.id()) {
+            return found;
+        }
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Sends a signal to `child` alone, and waits for it.
+pub fn signal(child: &mut Child, name: &str) -> ExitStatus {
+    Ran::of(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())])).succeeds();
+    child.wait().unwrap()
+}
+
+/// A process that has ended counts as gone, whether or not its parent has noticed.
+pub fn is_alive(pid: u32) -> bool {
+    procfs::process::Process::new(pid as i32).is_ok_and(|it| it.is_alive())
+}
+
 /// An empty working directory.
 pub struct Folder(TempDir);
 
@@ -46,12 +69,30 @@ impl Folder {
         folder
     }
 
+    /// A git repository with the files of this one as they now are, committed or not.
+    pub fn copy_of_repository() -> Self {
+        let script = r#"git -C "$0" ls-files -z --cached --others --exclude-standard |
+            tar -C "$0" --null --ignore-failed-read -T - -cf - | tar -xf - &&
+            git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm copy"#;
+        let folder = Self::new();
+        Ran::of(folder.tool("sh", "-c").arg(script).arg(repository())).succeeds();
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
         fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    /// Writes a shell script. A child process does it, because a file cannot be run while it is open for writing, and
+    /// another test's fork could inherit it open from this process.
+    pub fn write_script(&self, name: &str, body: &str) -> &Self {
+        let write = r##"printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod +x "$0""##;
+        Ran::of(self.tool("sh", "-c").args([write, name, body])).succeeds();
         self
     }
 
@@ -92,6 +133,13 @@ impl Folder {
 
     pub fn command(&self, arguments: &str) -> Command {
         self.tool(env!("CARGO_BIN_EXE_warpmesh"), arguments)
+    }
+
+    /// Like [`Self::command`], even if whoever runs the tests ignores some signals, as warpmesh then would too.
+    pub fn interruptible(&self, arguments: &str) -> Command {
+        let mut command = self.tool("env", "--default-signal");
+        command.arg(env!("CARGO_BIN_EXE_warpmesh")).args(arguments.split_whitespace());
+        command
     }
 
     pub fn warpmesh(&self, arguments: &str) -> Ran {

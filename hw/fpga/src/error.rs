@@ -10,11 +10,8 @@ use std::path::PathBuf;
 pub enum Error {
     #[error("{0}")]
     Refused(String),
-    #[error(
-        "cannot find {sought}; `scripts/warpmesh synth` installs it, as does `pip install {requirement}`, \
-         or set {variable} to the program"
-    )]
-    MissingTool { sought: String, requirement: &'static str, variable: &'static str },
+    #[error(transparent)]
+    Tools(#[from] warpmesh_tools::Error),
     #[error("{} failed ({how}):\n{output}", program.display())]
     ToolFailed { program: PathBuf, how: String, output: String },
     #[error("cannot use {}: {cause}", path.display())]

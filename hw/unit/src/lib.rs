@@ -63,30 +63,12 @@ pub fn export_as(config: &Config, name: &str) -> Design {
     design
 }
 
-/// The settings that shape the hardware. The header names no others, so that configurations which differ only in those
-/// share one text, and so one Verilated model.
-const HARDWARE_SETTINGS: [&str; 16] = [
-    "dim",
-    "element",
-    "scratchpad_kib",
-    "accumulator_kib",
-    "pe_stages",
-    "axi_bytes",
-    "cisc",
-    "cisc_tile",
-    "output_stationary",
-    "transposes",
-    "compute_to_scratchpad",
-    "load_scale",
-    "store_scale",
-    "full_width_store",
-    "pooling",
-    "counters",
-];
-
+/// It names only the settings that shape the hardware, so that configurations which differ in no such setting share
+/// one text, and so one Verilated model.
 fn header(config: &Config) -> String {
     let settings = config.to_toml();
-    let is_hardware = |line: &&str| line.split_once(" = ").is_some_and(|(key, _)| HARDWARE_SETTINGS.contains(&key));
+    let is_hardware =
+        |line: &&str| line.split_once(" = ").is_some_and(|(key, _)| Config::HARDWARE_SETTINGS.contains(&key));
     let notice = [
         "The warpmesh matrix unit. Generated from rust-hdl by `warpmesh verilog`: do not edit.",
         "SPDX-License-Identifier: MIT OR Apache-2.0",

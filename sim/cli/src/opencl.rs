@@ -39,7 +39,7 @@ impl Default for Options {
 pub fn compiler(monitor: &mut dyn Monitor) -> Result<Compiler> {
     let announce =
         &mut || monitor.note("compiling OpenCL's built-in functions; later runs will find them in the cache");
-    Ok(Compiler::new(&warpmesh_cosim::cache_folder()?, announce)?)
+    Ok(Compiler::new(&warpmesh_tools::Cache::of_user()?, announce)?)
 }
 
 /// A platform that host programs can be started on.

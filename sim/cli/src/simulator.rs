@@ -140,6 +140,15 @@ impl Simulator {
 
     /// Runs `job` to its end or its first finding.
     pub fn run(&self, job: &Job, monitor: &mut dyn Monitor) -> Result<Run> {
+        self.run_with(job, None, monitor)
+    }
+
+    /// Like [`Self::run`], and tells `observer` what happens. That changes no cycle.
+    pub fn observe(&self, job: &Job, observer: &mut dyn Observer, monitor: &mut dyn Monitor) -> Result<Run> {
+        self.run_with(job, Some(observer), monitor)
+    }
+
+    fn run_with(&self, job: &Job, observer: Option<&mut dyn Observer>, monitor: &mut dyn Monitor) -> Result<Run> {
         self.config.check()?;
         for region in &job.saves {
             Machine::check_readable(&self.config, region.address, region.bytes.into())?;
@@ -158,7 +167,8 @@ impl Simulator {
         let mut checker = self.check.then(|| job.checker(&self.config));
         let start = Instant::now();
         let observers = recorder.iter_mut().map(|it| it as &mut dyn Observer);
-        let observers = observers.chain(checker.iter_mut().map(|it| it as _)).collect();
+        let observers =
+            observers.chain(checker.iter_mut().map(|it| it as _)).chain(observer.map(|it| it as _)).collect();
         let mut outcome = self.simulate(&mut machine, job, observers, &mut recording, monitor)?;
         if let Some(checker) = checker {
             checker.finish(&mut outcome);

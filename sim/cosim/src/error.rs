@@ -8,33 +8,13 @@ use std::path::PathBuf;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum Error {
-    /// A program is not installed.
-    #[error("cannot find `{}`: install the package {package}, or set {variable} to the program", program.display())]
-    MissingTool { program: PathBuf, package: &'static str, variable: &'static str },
-
-    /// A program is installed but will not do.
-    #[error("{} is too old: {reason}. Install a newer one, or set {variable} to it", program.display())]
-    OldTool { program: PathBuf, reason: String, variable: &'static str },
+    /// A program is missing or too old, or the cache cannot be used.
+    #[error(transparent)]
+    Tools(#[from] warpmesh_tools::Error),
 
     /// Verilator or the compiler failed.
     #[error("{} failed ({status}):\n{output}", program.display())]
     ToolFailed { program: PathBuf, status: String, output: String },
-
-    /// The environment names no cache folder.
-    #[error("there is no folder for Verilated models: set XDG_CACHE_HOME or HOME to an absolute path")]
-    NoCache,
-
-    /// The cache may not be written.
-    #[error("the cache {} is read-only: make it writable, or set XDG_CACHE_HOME to another folder", folder.display())]
-    CacheReadOnly { folder: PathBuf },
-
-    /// The cache's disk or quota is exhausted.
-    #[error("no space is left for the cache {}: free some, or set XDG_CACHE_HOME to another disk", folder.display())]
-    CacheFull { folder: PathBuf },
-
-    /// The cache is unusable for another reason.
-    #[error("cannot use the cache {}: {cause}. Set XDG_CACHE_HOME to another folder", folder.display())]
-    Cache { folder: PathBuf, cause: io::Error },
 
     /// The system refused to load a library, as it does from a disk mounted `noexec`.
     #[error("cannot load the Verilated model: {reason}")]

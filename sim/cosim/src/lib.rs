@@ -16,7 +16,7 @@ mod simulation;
 mod speed;
 
 pub use axi::{Breach, BusError, Direction};
-pub use build::{Builder, Library, Progress, cache_folder};
+pub use build::{Builder, COMPILER, Library, Progress, VERILATOR};
 pub use coverage::CoveragePoint;
 pub use engine::{Options, Rtl};
 pub use error::Error;

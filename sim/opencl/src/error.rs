@@ -9,9 +9,12 @@ use std::path::PathBuf;
 pub enum Error {
     /// A compiler, linker or library is not installed.
     #[error(transparent)]
-    Tools(#[from] warpmesh_sw::Error),
+    Toolchain(#[from] warpmesh_sw::Error),
+    /// The compiler is too old, or the cache cannot be used.
+    #[error(transparent)]
+    Tools(#[from] warpmesh_tools::Error),
     /// The compiler refused the platform's own code.
-    #[error("cannot build OpenCL's built-in functions, which need Clang 19 or later:\n{0}")]
+    #[error("cannot build OpenCL's built-in functions:\n{0}")]
     Builtins(String),
     /// A program's build options are not OpenCL's.
     #[error("{0}")]

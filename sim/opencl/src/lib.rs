@@ -12,7 +12,6 @@
 //! This crate prints nothing, starts no host program, and does not know which engines its devices have.
 
 mod api;
-mod cache;
 mod cl;
 mod compiler;
 mod devices;
@@ -22,7 +21,7 @@ mod queue;
 mod server;
 mod wire;
 
-pub use compiler::Compiler;
+pub use compiler::{CLANG, Compiler};
 pub use devices::KernelRun;
 pub use error::Error;
 pub use server::{Operator, Platform};

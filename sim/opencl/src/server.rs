@@ -23,7 +23,7 @@ use crate::objects::Process;
 use crate::queue::Event;
 use crate::wire::protocol::{self, SOCKET_VARIABLE};
 use crate::wire::{Host, Request};
-use crate::{Compiler, Error, cache};
+use crate::{Compiler, Error};
 
 const DRIVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/driver.so"));
 
@@ -80,11 +80,7 @@ impl Platform {
         if !(1..=Self::MOST_DEVICES).contains(&count) {
             return Err(Error::Devices(count));
         }
-        let name = format!("driver-{}.so", cache::key([DRIVER]));
-        let driver = compiler.cache().join(&name);
-        if !fs::read(&driver).is_ok_and(|found| found == DRIVER) {
-            cache::store(compiler.cache(), &name, DRIVER)?;
-        }
+        let driver = compiler.shelf().write(&format!("driver-{}.so", warpmesh_tools::key([DRIVER])), DRIVER)?;
         let folder =
             tempfile::Builder::new().prefix("warpmesh-").permissions(PermissionsExt::from_mode(0o700)).tempdir();
         let folder = folder.map_err(Error::at(env::temp_dir()))?;

@@ -165,7 +165,7 @@ fn a_program_may_bring_its_own_start_and_its_operands() {
 fn a_missing_tool_is_named_with_its_package() {
     if let Some(wanted) = child_case() {
         let error = build(&[EMPTY_MAIN], &Options::default()).unwrap_err();
-        assert!(matches!(error, Error::MissingTool { .. } | Error::BadOverride { .. }), "{error}");
+        assert!(matches!(error, Error::Tools(_)), "{error}");
         return assert!(error.to_string().contains(&wanted), "{error}");
     }
     let gcc = "riscv64-unknown-elf-gcc";
@@ -173,12 +173,12 @@ fn a_missing_tool_is_named_with_its_package() {
         env::split_paths(&env::var_os("PATH").unwrap()).map(|it| it.join(gcc)).find(|it| it.exists()).unwrap();
     let folder = tempdir().unwrap();
     let (folder, only_here) = (folder.path(), [("PATH", folder.path().as_os_str())]);
-    run_child("package `gcc-riscv64-unknown-elf`", folder, &only_here);
-    run_child("package `clang-19`", folder, &[only_here[0], ("WARPMESH_GCC", real_gcc.as_ref())]);
+    run_child("install gcc-riscv64-unknown-elf`", folder, &only_here);
+    run_child("install clang-19`", folder, &[only_here[0], ("WARPMESH_GCC", real_gcc.as_ref())]);
     symlink(&real_gcc, folder.join(gcc)).unwrap();
-    fs::write(folder.join("clang-17"), "").unwrap();
-    fs::write(folder.join("ld.lld-14"), "").unwrap();
-    run_child("package `lld-19`", folder, &only_here);
+    symlink("/bin/false", folder.join("clang-17")).unwrap();
+    symlink("/bin/false", folder.join("ld.lld-14")).unwrap();
+    run_child("install lld-19`", folder, &only_here);
     run_child("WARPMESH_CLANG is set to clang-0,", folder, &[("WARPMESH_CLANG", "clang-0".as_ref())]);
     run_child("but picolibc is not there", folder, &[("WARPMESH_PICOLIBC", folder.as_ref())]);
 }
@@ -195,7 +195,10 @@ fn the_cache_of_objects_changes_no_byte_and_may_be_damaged_or_unusable() {
     };
     let entries = || {
         let files = fs::read_dir(folder.path().join("cache/warpmesh/objects")).unwrap().map(Result::unwrap);
-        files.map(|it| (it.path(), it.metadata().unwrap().modified().unwrap())).collect::<BTreeMap<_, _>>()
+        files
+            .filter(|it| it.path().is_file())
+            .map(|it| (it.path(), it.metadata().unwrap().modified().unwrap()))
+            .collect::<BTreeMap<_, _>>()
     };
     let (cold, filled) = (built("cold", "cache"), entries());
     assert!(filled.len() == 3 && built("warm", "cache") == cold && entries() == filled);

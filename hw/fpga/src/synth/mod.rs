@@ -158,7 +158,7 @@ impl Synthesis {
             let netlist: Netlist = read_json(&folder.join(name))?;
             report.tools = vec![netlist.creator.clone()];
             report.shortages = self.part.shortages(netlist.mapped_cost(self.part.family, top));
-            Ok((netlist, report.shortages.is_empty()))
+            Ok::<_, Error>((netlist, report.shortages.is_empty()))
         };
         let mut is_hopeless = false;
         yosys.run(folder, &["-s", yosys::SCRIPT], watcher, |line| {

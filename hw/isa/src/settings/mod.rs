@@ -104,6 +104,31 @@ impl Settings {
 }
 
 impl Config {
+    /// The settings that shape the Verilog. The others belong to the cores and to main memory.
+    pub const HARDWARE_SETTINGS: [&str; 16] = [
+        "dim",
+        "element",
+        "scratchpad_kib",
+        "accumulator_kib",
+        "pe_stages",
+        "axi_bytes",
+        "cisc",
+        "cisc_tile",
+        "output_stationary",
+        "transposes",
+        "compute_to_scratchpad",
+        "load_scale",
+        "store_scale",
+        "full_width_store",
+        "pooling",
+        "counters",
+    ];
+
+    /// Whether `key` is the name of a setting.
+    pub fn has_setting(key: &str) -> bool {
+        to_table(&Self::default()).contains_key(key)
+    }
+
     /// Every setting, as TOML that [`Settings::from_toml`] resolves to the same configuration.
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("a configuration is a flat table")

@@ -10,11 +10,11 @@ use std::sync::{Mutex, mpsc};
 use std::{fs, io, thread};
 
 use warpmesh_hdl::Design;
+use warpmesh_tools::{Claim, Entry, Shelf, key};
 
 use super::Progress;
-use super::cache::{self, Cache, Claim, Entry};
 use super::recipe::{self, Recipe, Runtime};
-use super::tools::Tool;
+use super::tools::{COMPILER, Program, VERILATOR};
 use crate::Error;
 
 /// The name of the library in the build's folder.
@@ -29,9 +29,9 @@ const MAX_COMPILERS: usize = 8;
 pub(super) struct Build<'a> {
     pub design: &'a Design,
     pub recipe: Recipe,
-    pub verilator: &'a Tool,
-    pub compiler: &'a Tool,
-    pub cache: &'a Cache,
+    pub verilator: &'a Program,
+    pub compiler: &'a Program,
+    pub shelf: &'a Shelf,
     pub claim: &'a Claim<'a>,
 }
 
@@ -53,14 +53,15 @@ impl Build<'_> {
     /// Leaves [`LIBRARY`] in the claim's folder.
     pub fn run(&self, progress: &mut dyn FnMut(Progress)) -> Result<(), Error> {
         let folder = self.claim.folder();
-        let include = self.verilator.check_verilator(folder)?;
-        self.compiler.check_compiler(folder)?;
+        VERILATOR.check_version(&self.verilator.path)?;
+        COMPILER.check_version(&self.compiler.path)?;
+        let include = self.verilator.verilator_headers(folder)?;
 
         progress(Progress::Verilating);
         self.verilate()?;
 
         let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_COMPILERS);
-        let units = self.units(cores).map_err(|cause| self.cache.error(cause))?;
+        let units = self.units(cores).map_err(|cause| self.claim.error(cause))?;
         let jobs = self.recipe.runtime().map(Job::Runtime).chain(units.into_iter().map(Job::Model)).collect();
         let objects = self.compile_all(jobs, cores, &include, progress)?;
 
@@ -72,16 +73,16 @@ impl Build<'_> {
     fn verilate(&self) -> Result<(), Error> {
         let Self { design, claim, verilator, .. } = self;
         claim.write("design.v", &design.verilog)?;
-        claim.write("sharing.vlt", &self.recipe.directives(design))?;
+        claim.write("sharing.vlt", self.recipe.directives(design))?;
         let warnings = verilator.run(claim.folder(), self.recipe.verilator_flags(design))?.stderr;
         // Such a block runs in some simulators and not in others. Not every Verilator has a flag to make this fatal.
         if let Some(at) = warnings.find("%Warning-ALWNEVER") {
             return Err(verilator.failure("an always block reads no signal", &warnings[at..]));
         }
-        let class = fs::read_to_string(claim.folder().join("Vtop.h")).map_err(|cause| self.cache.error(cause))?;
-        claim.write("design.h", &recipe::design_header(design, self.recipe.probes(design), &class))?;
+        let class = fs::read_to_string(claim.folder().join("Vtop.h")).map_err(|cause| claim.error(cause))?;
+        claim.write("design.h", recipe::design_header(design, self.recipe.probes(design), &class))?;
         claim.write("model.h", recipe::MODEL_HEADER)?;
-        claim.write("wrapper.cpp", recipe::WRAPPER)
+        Ok(claim.write("wrapper.cpp", recipe::WRAPPER)?)
     }
 
     /// Groups the C++ files by how often their code runs, and splits each large group between the cores.
@@ -153,12 +154,12 @@ impl Build<'_> {
             }
             Job::Runtime(part) => {
                 let origin = [&*self.verilator.identity, &self.compiler.identity, part.source];
-                let key = cache::key(&[&origin, part.flags, recipe::COMPILE, &[&include.to_string_lossy()]].concat());
-                match self.cache.entry(&format!("{}-{key}.o", part.name), || ())? {
+                let key = key([&origin, part.flags, recipe::COMPILE, &[&include.to_string_lossy()]].concat());
+                match self.shelf.entry(&format!("{}-{key}.o", part.name), || ())? {
                     Entry::Present(object) => Ok(object),
                     Entry::Absent(claim) => {
                         let object = run(&claim, part.name, part.source, part.flags)?;
-                        claim.publish(&object)
+                        Ok(claim.publish(&object)?)
                     }
                 }
             }

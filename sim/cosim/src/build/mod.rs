@@ -1,6 +1,5 @@
 //! Verilating on demand: from a [`Design`] to a shared [`Library`] in the user's cache.
 
-mod cache;
 mod compile;
 mod recipe;
 mod tools;
@@ -9,12 +8,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use warpmesh_hdl::{Design, Port};
+use warpmesh_tools::{Cache, Entry, key};
 
-pub use cache::cache_folder;
-use cache::{Cache, Entry};
 use compile::Build;
 use recipe::Recipe;
-use tools::Tool;
+use tools::Program;
+pub use tools::{COMPILER, VERILATOR};
 
 use crate::coverage::Tally;
 use crate::{CoveragePoint, Error, Simulation};
@@ -49,7 +48,7 @@ impl fmt::Display for Progress {
     }
 }
 
-/// How to build a model. The default is the fastest model, without tracing, in [`cache_folder`], by the programs named
+/// How to build a model. The default is the fastest model, without tracing, in the user's cache, by the programs named
 /// in `WARPMESH_VERILATOR` and `WARPMESH_CXX`, or else by `verilator` and `g++`.
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
@@ -110,17 +109,21 @@ impl Builder {
     /// Like [`Self::build`], and tells `progress` of each step.
     pub fn build_with_progress(&self, design: &Design, progress: &mut dyn FnMut(Progress)) -> Result<Library, Error> {
         let recipe = self.recipe;
-        let verilator = &Tool::find(&tools::VERILATOR, self.verilator.as_deref())?;
-        let compiler = &Tool::find(&tools::COMPILER, self.compiler.as_deref())?;
-        let cache = &Cache::new(self.cache.clone().map_or_else(cache_folder, Ok)?)?;
+        let verilator = &Program::find(&VERILATOR, self.verilator.as_deref())?;
+        let compiler = &Program::find(&COMPILER, self.compiler.as_deref())?;
+        let shelf = &self.cache.as_deref().map_or_else(Cache::of_user, Cache::at)?.shelf("models");
 
-        let key = cache::key(&[&design.verilog, &recipe.describe(design), &verilator.identity, &compiler.identity]);
+        let key = key([&design.verilog, &recipe.describe(design), &verilator.identity, &compiler.identity]);
         let label: String = design.top.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(64).collect();
-        let path = match cache.entry(&format!("{label}-{key}.so"), || progress(Progress::Waiting))? {
+        let path = match shelf.entry(&format!("{label}-{key}.so"), || progress(Progress::Waiting))? {
             Entry::Present(path) => path,
             Entry::Absent(claim) => {
-                let build = Build { design, recipe, verilator, compiler, cache, claim: &claim };
-                build.run(progress).map_err(|error| claim.explain(error))?;
+                let build = Build { design, recipe, verilator, compiler, shelf, claim: &claim };
+                let result = build.run(progress);
+                if let Err(Error::ToolFailed { output, .. }) = &result {
+                    claim.check_space(output)?;
+                }
+                result?;
                 claim.publish(compile::LIBRARY)?
             }
         };

@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
 
-use warpmesh_cosim::{Builder, Error, Library, Progress, cache_folder};
+use warpmesh_cosim::{Builder, Error, Library, Progress};
+use warpmesh_tools::Cache;
 
 use crate::{counter, design};
 
@@ -15,7 +16,7 @@ fn scratch_cache() -> tempfile::TempDir {
     Builder::default().quick(true).build(&counter()).unwrap();
     let cache = tempfile::Builder::new().prefix("my cache's $HOME é").tempdir().unwrap();
     fs::create_dir(cache.path().join("models")).unwrap();
-    for file in files(&cache_folder().unwrap().join("models")) {
+    for file in files(&Cache::of_user().unwrap().folder().join("models")) {
         if file.extension().is_some_and(|extension| extension == "o") {
             fs::copy(&file, cache.path().join("models").join(file.file_name().unwrap())).unwrap();
         }
@@ -119,5 +120,5 @@ fn an_unusable_cache_is_named() {
     let file = folder.path().join("a file");
     File::create(&file).unwrap();
     let error = Builder::default().cache(&file).build(&counter()).unwrap_err();
-    assert!(matches!(&error, Error::Cache { folder, .. } if *folder == file), "{error}");
+    assert!(matches!(&error, Error::Tools(warpmesh_tools::Error::Cache { folder, .. }) if *folder == file), "{error}");
 }

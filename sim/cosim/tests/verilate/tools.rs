@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use warpmesh_cosim::{Builder, Error};
+use warpmesh_tools::Error::{CacheFull, TooOld};
 
 use crate::{counter, design};
 
@@ -26,18 +27,17 @@ fn failure(choose: impl FnOnce(Builder, PathBuf) -> Builder, body: &str) -> Erro
 #[test]
 fn a_missing_tool_is_named_with_its_package() {
     let error = Builder::default().verilator("no-such-verilator").build(&counter()).unwrap_err();
-    assert!(matches!(error, Error::MissingTool { package: "verilator", .. }), "{error}");
+    assert!(error.to_string().contains("`sudo apt-get install verilator`"), "{error}");
     let error = Builder::default().compiler("/no/such/compiler").build(&counter()).unwrap_err();
-    assert!(matches!(error, Error::MissingTool { package: "g++", .. }), "{error}");
+    assert!(error.to_string().contains("`sudo apt-get install g++`"), "{error}");
 }
 
 #[test]
 fn old_tools_are_refused() {
     let error = failure(Builder::verilator, "echo Verilator 4.228 2022-10-01 rev v4.228");
-    assert!(matches!(error, Error::OldTool { .. }));
     assert!(error.to_string().contains("version 4.228, and 5.006 or later"), "{error}");
-    let error = failure(Builder::compiler, "echo \"unrecognized command line option '$1'\" >&2; exit 1");
-    assert!(matches!(error, Error::OldTool { variable: "WARPMESH_CXX", .. }), "{error}");
+    let error = failure(Builder::compiler, "echo 'g++ (GCC) 4.8.5 20150623'");
+    assert!(matches!(error, Error::Tools(TooOld { variable: "WARPMESH_CXX", .. })), "{error}");
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn another_program_is_not_taken_for_verilator() {
 
 #[test]
 fn a_compiler_that_runs_out_of_space_blames_the_cache() {
-    let error = failure(Builder::compiler, "echo \"can't write 8 bytes: No space left on device\" >&2; exit 1");
-    assert!(matches!(error, Error::CacheFull { .. }), "{error}");
+    let error = failure(Builder::compiler, "echo g++ 12.2; echo No space left on device >&2; exit 1");
+    assert!(matches!(error, Error::Tools(CacheFull { .. })), "{error}");
 }
 
 #[test]

@@ -1,18 +1,18 @@
 //! What every program is built with: the headers, the built-in functions as bitcode, and the start-up code. They are
 //! embedded as source, and compiled into the cache once for each Clang.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use tempfile::TempDir;
 use warpmesh_isa::map::launch::{csr, funct, metadata};
 use warpmesh_isa::map::{self, STACK_STRIDE};
-use warpmesh_sw::Toolchain;
+use warpmesh_sw::toolchain::Toolchain;
+use warpmesh_tools::{Claim, Entry, Shelf, identity, key};
 
-use super::{EXTENSIONS, execute};
-use crate::{Error, cache};
+use super::{CLANG, EXTENSIONS, execute};
+use crate::Error;
 
 macro_rules! embedded {
     ($($name:literal,)*) => {
@@ -59,7 +59,7 @@ pub static VERSION: LazyLock<String> = LazyLock::new(|| {
             include_str!("binary.rs"),
         ],
     );
-    cache::key(EMBEDDED.iter().map(|it| it.1).chain(drivers).chain([header.as_str()]).map(str::as_bytes))
+    key(EMBEDDED.iter().map(|it| it.1).chain(drivers).chain([header.as_str()]))
 });
 
 /// Clang, set up for the cores.
@@ -86,30 +86,27 @@ pub fn opencl_clang(tools: &Toolchain) -> Command {
 }
 
 /// The folder that holds it all. Calls `on_build` first if that has yet to be made.
-pub fn find(tools: &Toolchain, cache: &Path, on_build: &mut dyn FnMut()) -> Result<PathBuf, Error> {
-    let identify = |path: &Path| {
-        let found = fs::metadata(path).map_err(Error::at(path))?;
-        Ok::<_, Error>(format!("{path:?} {} {:?}", found.len(), found.modified().ok()))
-    };
-    let inputs = [VERSION.clone(), identify(&tools.compiler)?, identify(&tools.libraries[0])?];
-    let folder = cache.join(format!("kit-{}", cache::key(inputs.iter().map(String::as_bytes))));
-    if folder.is_dir() {
-        return Ok(folder);
+pub fn find(tools: &Toolchain, shelf: &Shelf, on_build: &mut dyn FnMut()) -> Result<PathBuf, Error> {
+    let name = format!("kit-{}", key([&*VERSION, &identity(&tools.compiler), &identity(&tools.libraries[0])]));
+    match shelf.entry(&name, || ())? {
+        Entry::Present(folder) => Ok(folder),
+        Entry::Absent(claim) => {
+            CLANG.check_version(&tools.compiler)?;
+            on_build();
+            if let Err(error) = build(tools, &claim) {
+                claim.check_space(&error.to_string())?;
+                return Err(error);
+            }
+            Ok(claim.publish_folder()?)
+        }
     }
-    let _lock = File::create(cache.join("lock")).and_then(|it| it.lock().map(|()| it)).map_err(Error::at(cache))?;
-    if !folder.is_dir() {
-        on_build();
-        let work = TempDir::new_in(cache).map_err(Error::at(cache))?;
-        build(tools, work.path())?;
-        fs::rename(work.path(), &folder).map_err(Error::at(&folder))?;
-    }
-    Ok(folder)
 }
 
-fn build(tools: &Toolchain, folder: &Path) -> Result<(), Error> {
-    fs::create_dir(folder.join("builtins")).map_err(Error::at(folder))?;
+fn build(tools: &Toolchain, claim: &Claim) -> Result<(), Error> {
+    let folder = claim.folder();
+    fs::create_dir(folder.join("builtins")).map_err(|cause| claim.error(cause))?;
     for (name, text) in EMBEDDED.iter().copied().chain([("launch.h", launch_header().as_str())]) {
-        fs::write(folder.join(name), text).map_err(Error::at(folder))?;
+        claim.write(name, text)?;
     }
     // They are optimised with each program that calls them.
     let mut builtins = opencl_clang(tools);

@@ -20,12 +20,17 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 use tempfile::TempDir;
 use warpmesh_isa::map::RAM_BASE;
-use warpmesh_sw::{Target, Toolchain};
+use warpmesh_sw::Target;
+use warpmesh_sw::toolchain::{self, Toolchain};
+use warpmesh_tools::{Cache, Shelf, Tool, key};
 
 use self::binary::{Binary, Stage, Unit};
 pub(crate) use self::kit::VERSION;
 use self::options::Options;
-use crate::{Error, cache};
+use crate::Error;
+
+/// OpenCL C needs a later Clang than C does.
+pub const CLANG: Tool = Tool { oldest: "19", ..toolchain::CLANG };
 
 /// The extensions that Clang knows.
 pub(crate) const EXTENSIONS: [&str; 6] = [
@@ -54,7 +59,7 @@ static ENABLES_CHANNELS: LazyLock<Regex> = LazyLock::new(|| {
 /// The compiler of the platform's programs.
 pub struct Compiler {
     tools: Toolchain,
-    cache: PathBuf,
+    shelf: Shelf,
     kit: PathBuf,
 }
 
@@ -70,14 +75,9 @@ pub(crate) struct Source<'a> {
 impl Compiler {
     /// Finds the tools, and the built-in functions in `cache`. If those have yet to be compiled, which takes a few
     /// seconds, it calls `on_build` first.
-    pub fn new(cache: &Path, on_build: &mut dyn FnMut()) -> Result<Self, Error> {
-        let mut tools = Toolchain::find(warpmesh_sw::Compiler::Clang, Target::Cluster)?;
-        // The tools run in other folders than this process.
-        for path in [&mut tools.compiler, &mut tools.linker].into_iter().chain(&mut tools.libraries) {
-            *path = std::path::absolute(&path).map_err(Error::at(&path))?;
-        }
-        let cache = cache::open(cache)?;
-        Ok(Self { kit: kit::find(&tools, &cache, on_build)?, tools, cache })
+    pub fn new(cache: &Cache, on_build: &mut dyn FnMut()) -> Result<Self, Error> {
+        let (tools, shelf) = (Toolchain::find(warpmesh_sw::Compiler::Clang, Target::Cluster)?, cache.shelf("opencl"));
+        Ok(Self { kit: kit::find(&tools, &shelf, on_build)?, tools, shelf })
     }
 
     /// Builds a file with OpenCL's build `options`. Returns a binary for `clCreateProgramWithBinary`, and the warnings.
@@ -93,8 +93,8 @@ impl Compiler {
         Ok((binary::seal(&binary), log))
     }
 
-    pub(crate) fn cache(&self) -> &Path {
-        &self.cache
+    pub(crate) fn shelf(&self) -> &Shelf {
+        &self.shelf
     }
 
     /// Returns the build log too.
@@ -104,8 +104,8 @@ impl Compiler {
         job.has_channels = ENABLES_CHANNELS.is_match(&expanded);
         let expanded = job.without_work_folder(&expanded);
         let parts = [self.kit.as_os_str().as_encoded_bytes(), options.standard.as_bytes(), source.text, &expanded];
-        let key = cache::key(parts.into_iter().chain(options.flags.iter().map(|it| it.as_encoded_bytes())));
-        if let Some(found) = fs::read(self.cache.join(&key)).ok().and_then(|bytes| binary::unseal(&bytes)) {
+        let key = key(parts.into_iter().chain(options.flags.iter().map(|it| it.as_encoded_bytes())));
+        if let Some(found) = self.shelf.read(&key).and_then(|bytes| binary::unseal(&bytes)) {
             return Ok(found);
         }
 
@@ -118,7 +118,8 @@ impl Compiler {
                 .ok_or_else(|| refuse(format!("cannot lay out the arguments of `{}`", kernel.name)))?;
         }
         let compiled = (Unit { object, kernels, channels }, log);
-        cache::store(&self.cache, &key, &binary::seal(&compiled))?;
+        // Keeping it only saves time.
+        self.shelf.write(&key, &binary::seal(&compiled)).ok();
         Ok(compiled)
     }
 }

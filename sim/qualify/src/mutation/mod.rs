@@ -7,12 +7,13 @@ mod draw;
 mod report;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use warpmesh_cosim::Builder;
 
 pub use self::changes::Mutant;
 pub use self::draw::{Draw, INPUT};
 pub use self::report::Score;
-use crate::suite::{Machine, Suite, in_parallel};
+use crate::suite::{Machine, Suite};
 use crate::{CYCLES, Timing};
 
 /// What became of one mutant.
@@ -67,7 +68,7 @@ pub fn try_mutants(
         progress(&trial);
         Ok(trial)
     };
-    in_parallel(&numbered, try_one).into_iter().collect()
+    numbered.par_iter().with_max_len(1).map(try_one).collect()
 }
 
 /// Marks the survivors that can be proved to be equivalent. A mutant that was caught cannot be, so it is spared the

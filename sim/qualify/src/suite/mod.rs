@@ -9,10 +9,9 @@ mod machines;
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use anyhow::{Error, Result};
+use rayon::prelude::*;
 use warpmesh_cosim::{Library, Options};
 use warpmesh_isa::{Config, Violation};
 use warpmesh_regress::{Commands, Stream, check, generate, longest, numbered, partial_loops, provoke};
@@ -102,7 +101,7 @@ impl Suite {
     /// Runs every case, on all cores, and is an error unless they all pass. `library` holds the configuration's
     /// design, built with its probes. Returns the cycles that each case took.
     pub fn pass(&self, library: &Library) -> Result<Vec<u64>> {
-        in_parallel(&self.cases, |case| case.run(library)?.map_err(Error::msg)).into_iter().collect()
+        self.cases.par_iter().map(|case| case.run(library)?.map_err(Error::msg)).collect()
     }
 
     /// Runs the cases in order. Returns the cycles that each took, or which was the first to fail and how.
@@ -124,18 +123,4 @@ impl Case {
         let verdict = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Ok(Err("the bench panicked".into())))?;
         Ok(verdict.map_err(|failure| format!("{}: {failure}", self.name)))
     }
-}
-
-/// `work` on each item, shared between the cores. The results keep the items' order.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < items.len());
-    let worker = || std::iter::from_fn(take).map(|index| (index, work(&items[index]))).collect::<Vec<_>>();
-    let mut results: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> =
-            (0..thread::available_parallelism().map_or(1, NonZero::get)).map(|_| scope.spawn(worker)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().expect("a worker panicked")).collect()
-    });
-    results.sort_by_key(|result| result.0);
-    results.into_iter().map(|result| result.1).collect()
 }

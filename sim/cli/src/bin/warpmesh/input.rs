@@ -12,7 +12,7 @@ use warpmesh_isa::settings::Settings;
 use crate::arguments::Configuration;
 use crate::terminal::say;
 
-const MAX_CONFIGURATION_BYTES: u64 = 1 << 20;
+const MAX_TOML_BYTES: u64 = 1 << 20;
 
 /// Reads a file or a pipe of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -35,15 +35,7 @@ pub fn cannot_use(path: &Path) -> String {
 impl Configuration {
     /// The preset or file, with the overrides applied and the whole checked.
     pub fn resolve(&self) -> Result<Config> {
-        let mut settings = match &self.config {
-            None => Settings::default(),
-            Some(name) => match Settings::preset(&name.to_string_lossy()) {
-                Err(_) if name.exists() || name.extension().is_some() || name.components().count() > 1 => {
-                    read_settings(name)?
-                }
-                preset => preset?,
-            },
-        };
+        let mut settings = base_settings(self.config.as_deref(), Path::new(""))?;
         for assignment in &self.set {
             settings.set(assignment)?;
         }
@@ -51,14 +43,27 @@ impl Configuration {
     }
 }
 
-fn read_settings(path: &Path) -> Result<Settings> {
-    let text = String::from_utf8(read(path, MAX_CONFIGURATION_BYTES)?).ok();
-    let text = text.context("TOML must be saved as UTF-8").with_context(|| cannot_use(path))?;
-    if text.trim().is_empty() {
-        say!("note: {} is empty, so the default preset is used", path.display());
+/// What `--config` names: a preset, or a file, whose path starts from `folder`.
+pub fn base_settings(name: Option<&Path>, folder: &Path) -> Result<Settings> {
+    let Some(name) = name else { return Ok(Settings::default()) };
+    let path = &folder.join(name);
+    match Settings::preset(&name.to_string_lossy()) {
+        Err(_) if path.exists() || name.extension().is_some() || name.components().count() > 1 => {
+            let text = read_toml(path)?;
+            if text.trim().is_empty() {
+                say!("note: {} is empty, so the default preset is used", path.display());
+            }
+            Settings::from_toml(&text).with_context(|| cannot_use(path))
+        }
+        preset => Ok(preset?),
     }
+}
+
+/// The text of a TOML file.
+pub fn read_toml(path: &Path) -> Result<String> {
+    let text = String::from_utf8(read(path, MAX_TOML_BYTES)?).ok();
     // Text that is copied from a web page has no-break spaces, which mean nothing else here.
-    Settings::from_toml(&text.replace('\u{A0}', " ")).with_context(|| cannot_use(path))
+    Ok(text.context("TOML must be saved as UTF-8").with_context(|| cannot_use(path))?.replace('\u{A0}', " "))
 }
 
 /// A `.npy` file whose shape is known and whose data is yet to be read.

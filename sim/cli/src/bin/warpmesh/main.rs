@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod input;
+mod interrupt;
 mod output;
 mod replay;
 mod session;
@@ -13,8 +14,8 @@ mod transfer;
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
-use clap::Parser;
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
 
 use crate::arguments::{Arguments, Command};
 use crate::terminal::say;
@@ -41,23 +42,32 @@ fn main() -> ExitCode {
 }
 
 fn execute(command: Command) -> Result<Status> {
-    let reserved = match command {
-        Command::Gemm(arguments) => return commands::gemm::execute(&arguments),
-        Command::Attention(arguments) => return commands::attention::execute(&arguments),
-        Command::Run(arguments) => return commands::run::execute(&arguments),
-        Command::Cc(arguments) => return commands::cc::execute(&arguments),
-        Command::Verilog(arguments) => return commands::verilog::execute(&arguments),
-        Command::Synth(arguments) => return commands::synth::execute(&arguments),
-        Command::Regress(arguments) => return commands::regress::execute(&arguments),
-        Command::Opencl(arguments) => return commands::opencl::execute(&arguments),
-        Command::Doctor => return commands::doctor::execute(),
-        Command::Config(arguments) => {
-            terminal::print(&arguments.resolve()?.to_toml())?;
-            return Ok(Status::Success);
+    let _guard = interrupt::watch()?;
+    match command {
+        Command::Gemm(arguments) => commands::gemm::execute(&arguments),
+        Command::Attention(arguments) => commands::attention::execute(&arguments),
+        Command::Run(arguments) => commands::run::execute(&arguments),
+        Command::Cc(arguments) => commands::cc::execute(&arguments),
+        Command::Verilog(arguments) => commands::verilog::execute(&arguments),
+        Command::Synth(arguments) => commands::synth::execute(&arguments),
+        Command::Regress(arguments) => commands::regress::execute(&arguments),
+        Command::Opencl(arguments) => commands::opencl::execute(&arguments),
+        Command::Sweep(arguments) => commands::sweep::execute(&arguments),
+        Command::SweepElement { batch } => warpmesh_sweep::slurm::run_element(&batch).map(|()| Status::Success),
+        Command::Config(arguments) => print(&arguments.resolve()?.to_toml()),
+        Command::Doctor => commands::doctor::execute(),
+        Command::Cache { action } => commands::cache::execute(action),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "warpmesh", &mut script);
+            print(&String::from_utf8(script)?)
         }
-        Command::Sweep(_) => "sweep",
-    };
-    bail!("the command `{reserved}` is not implemented")
+    }
+}
+
+fn print(result: &str) -> Result<Status> {
+    terminal::print(result)?;
+    Ok(Status::Success)
 }
 
 /// Whether the reader of standard output has had enough, as `head` does.

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
+use crate::interrupt;
+
 /// The outputs of one command, no two of which may be the same file.
 #[derive(Default)]
 pub struct Outputs {
@@ -109,6 +111,8 @@ impl Output {
         let result = match &self.file {
             None => File::options().append(true).open(&self.path).and_then(|device| write_to(&device)),
             Some(file) => aside(file).and_then(|new| {
+                let litter = new.path().to_owned();
+                let _undo = interrupt::undo_if_stopped(move || drop(fs::remove_file(litter)));
                 write_to(new.as_file())?;
                 if let Ok(old) = fs::metadata(file) {
                     new.as_file().set_permissions(old.permissions())?;

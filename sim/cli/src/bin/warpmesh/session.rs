@@ -4,9 +4,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use warpmesh::{EngineKind, Run, Simulator, Trace};
+use warpmesh::{Run, Simulator, Trace};
 
-use crate::arguments::{Engine, Simulation, Waveform};
+use crate::arguments::{Simulation, Waveform};
 use crate::output::{Output, Outputs};
 use crate::terminal::say;
 use crate::{Status, replay, summary};
@@ -22,11 +22,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(arguments: &Simulation, outputs: &mut Outputs) -> Result<Self> {
-        let engine = match arguments.engine {
-            Engine::Rtl => EngineKind::Rtl,
-            Engine::Model => EngineKind::Model,
-        };
-        let mut simulator = Simulator::new(arguments.configuration.resolve()?, engine);
+        let mut simulator = Simulator::new(arguments.configuration.resolve()?, arguments.engine.into());
         let (report, vcd) =
             (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.waveform.vcd.as_ref())?);
         (simulator.max_cycles, simulator.lockstep) = (arguments.max_cycles, arguments.lockstep);

@@ -7,12 +7,14 @@ mod opencl;
 mod options;
 mod regress;
 mod run;
+mod sweep;
 mod synth;
 mod verilog;
 
-use std::ffi::OsString;
+use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 
 pub use self::attention::*;
 pub use self::cc::*;
@@ -21,6 +23,7 @@ pub use self::opencl::*;
 pub use self::options::*;
 pub use self::regress::*;
 pub use self::run::*;
+pub use self::sweep::*;
 pub use self::synth::*;
 pub use self::verilog::*;
 
@@ -47,22 +50,40 @@ pub enum Command {
     Synth(Synth),
     Regress(Regress),
     Opencl(Opencl),
+    Sweep(Sweep),
 
     /// Print the resolved configuration as TOML
     #[command(after_help = "Example:\n  warpmesh config --set dim=16 --set element=bf16 > mine.toml")]
     Config(Configuration),
 
-    /// Name the tools that are missing, and how to get them
+    /// Name the tools that are missing or too old, and how to get them
     #[command(after_help = "Example:\n  warpmesh doctor")]
     Doctor,
 
-    #[command(hide = true)]
-    Sweep(Reserved),
+    /// List or remove the simulators and the objects that earlier runs built
+    #[command(after_help = "Examples:\n  warpmesh cache list\n  warpmesh cache clear")]
+    Cache {
+        #[arg(value_enum, ignore_case = true, default_value = "list")]
+        action: CacheAction,
+    },
+
+    /// Print a script with which a shell completes commands and options
+    #[command(after_help = "Example:\n  warpmesh completions bash > warpmesh.bash && source warpmesh.bash")]
+    Completions {
+        #[arg(value_enum, ignore_case = true)]
+        shell: Shell,
+    },
+
+    #[command(name = warpmesh_sweep::slurm::ELEMENT_COMMAND, hide = true)]
+    SweepElement {
+        batch: PathBuf,
+    },
 }
 
-/// Not implemented
-#[derive(Args)]
-pub struct Reserved {
-    #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
-    rest: Vec<OsString>,
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CacheAction {
+    /// Print each entry with its size and age
+    List,
+    /// Remove them all; what is needed is built again
+    Clear,
 }

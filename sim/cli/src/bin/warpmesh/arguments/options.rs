@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use warpmesh::Simulator;
+use warpmesh::{EngineKind, Simulator};
 use warpmesh_sw::{Compiler, Optimization};
 
 #[derive(Args)]
@@ -85,6 +85,15 @@ pub struct Waveform {
 pub enum Engine {
     Rtl,
     Model,
+}
+
+impl From<Engine> for EngineKind {
+    fn from(engine: Engine) -> Self {
+        match engine {
+            Engine::Rtl => Self::Rtl,
+            Engine::Model => Self::Model,
+        }
+    }
 }
 
 #[derive(Args, Default, PartialEq)]

@@ -1,7 +1,7 @@
 //! `warpmesh cc`, and the compiling that other commands do.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use warpmesh::{Config, opencl};
@@ -17,7 +17,8 @@ pub fn execute(arguments: &Cc) -> Result<Status> {
     let mut outputs = Outputs::sparing(&arguments.files);
     let out = outputs.claim_if(arguments.out.as_ref())?;
     if let Some(folder) = &arguments.headers {
-        outputs.write_folder(folder, &device_files(&config, Path::new(""))?)?;
+        let files = warpmesh_sw::tree_files(&config).map(|(name, text)| (name.into(), text.into()));
+        outputs.write_folder(folder, &files.collect::<Vec<_>>())?;
     }
     if let Some(out) = out {
         let compiled =
@@ -45,23 +46,6 @@ fn opencl_binary(arguments: &Cc) -> Result<Vec<u8>> {
         built.map_err(|error| anyhow!("{} does not compile:\n{}", file.display(), error.to_string().trim_end()))?;
     warnings.lines().for_each(|line| say!("{line}"));
     Ok(binary)
-}
-
-/// The headers, the runtime and the kernels, each beside its path under `prefix`.
-pub fn device_files(config: &Config, prefix: &Path) -> Result<Vec<(PathBuf, String)>> {
-    let tree = tempfile::tempdir()?;
-    warpmesh_sw::write_tree(config, tree.path())?;
-    let (mut pending, mut files) = (vec![tree.path().to_owned()], Vec::new());
-    while let Some(path) = pending.pop() {
-        if path.is_dir() {
-            for entry in path.read_dir()? {
-                pending.push(entry?.path());
-            }
-        } else {
-            files.push((prefix.join(path.strip_prefix(tree.path())?), std::fs::read_to_string(&path)?));
-        }
-    }
-    Ok(files)
 }
 
 impl Compilation {

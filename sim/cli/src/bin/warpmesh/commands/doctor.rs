@@ -1,56 +1,82 @@
-//! `warpmesh doctor`. Each toolchain is tried on something small, so a pass means that it works.
-//!
-//! The tools of `synth` are only looked for, since their first run takes minutes, and lacking them is no failure.
+//! `warpmesh doctor`. Each tool is looked for and asked its version. Each toolchain that is whole is then tried on
+//! something small, so a pass means that it works.
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use warpmesh::{Config, Quiet, opencl};
-use warpmesh_cosim::{Builder, cache_folder};
-use warpmesh_fpga::Tool;
+use warpmesh_cosim::{Builder, COMPILER, VERILATOR};
 use warpmesh_hdl::{Module, export};
+use warpmesh_sw::toolchain::{GCC, LLD, find_llvm, find_picolibc};
 use warpmesh_sw::{Compiler, Options};
+use warpmesh_sweep::slurm::SBATCH;
+use warpmesh_tools::{Error, Tool};
 
 use crate::{Status, terminal};
 
-const INSTALL: &str =
-    "sudo apt-get install verilator g++ clang-19 lld-19 gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf";
-
-type Check = fn() -> Result<()>;
-
 pub fn execute() -> Result<Status> {
-    let checks: [(&str, Check); 4] = [
-        ("Clang, LLD and picolibc, which compile programs", || compile(Compiler::Clang)),
-        ("the RISC-V GCC and picolibc, for --compiler gcc", || compile(Compiler::Gcc)),
-        ("Clang 19 or later and the cache, for opencl", || opencl::compiler(&mut Quiet).map(drop)),
-        ("Verilator, g++ and the cache, for the rtl engine", verilate),
+    let mut doctor = Doctor { status: Status::Success };
+    let verilator = doctor.needs("Verilator", versioned(&VERILATOR, Tool::find))?;
+    let compiler = doctor.needs("the C++ compiler", versioned(&COMPILER, Tool::find))?;
+    let clang = doctor.needs("Clang", versioned(&warpmesh_sw::toolchain::CLANG, find_llvm))?;
+    let lld = doctor.needs("LLD", versioned(&LLD, find_llvm))?;
+    let gcc = doctor.needs("the RISC-V GCC", versioned(&GCC, Tool::find))?;
+    let picolibc = doctor.needs("picolibc", find_picolibc().map(|it| it.display().to_string()).map_err(Into::into))?;
+    let (has_gcc, has_clang) = (gcc && picolibc, gcc && picolibc && clang && lld);
+
+    let trials: [(bool, &str, Trial); 4] = [
+        (has_clang, "compiling with Clang", || compile(Compiler::Clang)),
+        (has_gcc, "compiling with GCC", || compile(Compiler::Gcc)),
+        (has_clang, "compiling OpenCL C", || opencl::compiler(&mut Quiet).map(drop)),
+        (verilator && compiler, "Verilating", verilate),
     ];
-    let mut status = Status::Success;
-    for (what, check) in checks {
-        terminal::print(&match check() {
-            Ok(()) => format!("ok       {what}\n"),
-            Err(error) => {
-                status = Status::Refusal;
-                format!("PROBLEM  {what}\n         {error:#}\n")
-            }
-        })?;
+    for (_, what, trial) in trials.into_iter().filter(|it| it.0) {
+        doctor.needs(what, trial().map(|()| "works".into()))?;
     }
-    for (what, tool) in [("Yosys, for synth", Tool::yosys()), ("nextpnr, for synth --target ecp5", Tool::nextpnr())] {
-        terminal::print(&match tool {
-            Ok(tool) => format!("found    {what}: {}\n", tool.program().display()),
-            Err(error) => format!("absent   {what}\n         {error}\n"),
-        })?;
+
+    may_lack("Yosys, for synth", synthesis_tool(warpmesh_fpga::Tool::yosys()))?;
+    may_lack("nextpnr, for an ECP5", synthesis_tool(warpmesh_fpga::Tool::nextpnr()))?;
+    may_lack("Slurm, for sweeps", SBATCH.find().map(|it| it.display().to_string()).map_err(Into::into))?;
+    Ok(doctor.status)
+}
+
+type Trial = fn() -> Result<()>;
+
+struct Doctor {
+    status: Status,
+}
+
+impl Doctor {
+    /// Returns whether all is well with it.
+    fn needs(&mut self, what: &str, found: Result<String>) -> Result<bool> {
+        if found.is_err() {
+            self.status = Status::Refusal;
+        }
+        show(what, &found, "PROBLEM")?;
+        Ok(found.is_ok())
     }
-    if let Ok(folder) = cache_folder() {
-        terminal::print(&format!(
-            "\nVerilated models and OpenCL programs are kept in {}, which may be deleted.\n",
-            folder.display()
-        ))?;
-    }
-    if let Status::Refusal = status {
-        terminal::print(&format!(
-            "On Debian or Ubuntu, this installs every tool that simulation needs:\n  {INSTALL}\n"
-        ))?;
-    }
-    Ok(status)
+}
+
+fn may_lack(what: &str, found: Result<String>) -> Result<()> {
+    show(what, &found, "optional")
+}
+
+fn show(what: &str, found: &Result<String>, otherwise: &str) -> Result<()> {
+    Ok(terminal::print(&match found {
+        Ok(details) => format!("{:<9} {what:<21} {details}\n", "ok"),
+        Err(error) => format!("{otherwise:<9} {what:<21} {error:#}\n"),
+    })?)
+}
+
+fn versioned(tool: &Tool, find: fn(&Tool) -> Result<PathBuf, Error>) -> Result<String> {
+    let path = find(tool)?;
+    Ok(format!("{}, version {}", path.display(), tool.check_version(&path)?))
+}
+
+fn synthesis_tool(tool: Result<warpmesh_fpga::Tool, warpmesh_fpga::Error>) -> Result<String> {
+    let tool = tool?;
+    let path = tool.program().display();
+    if tool.is_webassembly() { Ok(path.to_string()) } else { Ok(format!("{path}, version {}", tool.check_version()?)) }
 }
 
 fn compile(compiler: Compiler) -> Result<()> {

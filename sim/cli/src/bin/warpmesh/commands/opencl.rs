@@ -13,11 +13,11 @@ use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use warpmesh::opencl::{Link, Options, Platform};
 
-use crate::Status;
 use crate::arguments::Opencl;
 use crate::output::Outputs;
 use crate::session::Session;
 use crate::terminal::{Terminal, say};
+use crate::{Status, interrupt};
 
 pub fn execute(arguments: &Opencl) -> Result<Status> {
     ensure!(
@@ -86,6 +86,7 @@ impl Signals {
         for signal in [SIGHUP, SIGINT, SIGTERM, SIGCHLD] {
             signal_hook::low_level::pipe::register(signal, trigger.try_clone()?)?;
         }
+        interrupt::leave_to_caller();
         Ok(Self { alarm, caught })
     }
 

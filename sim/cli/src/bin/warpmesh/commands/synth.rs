@@ -2,12 +2,9 @@
 
 use std::fs;
 use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use warpmesh_fpga::{Part, Report, Synthesis};
+use warpmesh_fpga::{Part, Synthesis};
 
 use crate::Status;
 use crate::arguments::Synth;
@@ -32,28 +29,15 @@ pub fn execute(arguments: &Synth) -> Result<Status> {
     }
     let json = Outputs::sparing(&arguments.configuration.config).claim_if(arguments.report.as_ref())?;
 
-    let report = run(&synthesis)?;
+    let mut terminal = Terminal::new(true);
+    let report = synthesis.run(&mut |step| {
+        terminal.step(step);
+        ControlFlow::Continue(())
+    })?;
+    drop(terminal);
     say!("{}", report.to_string().trim_end_matches('\n'));
     if let Some(output) = json {
         output.write_json(&report)?;
     }
     Ok(if report.shortages.is_empty() { Status::Success } else { Status::Failure })
-}
-
-/// A signal to stop takes effect once the tools are ended and their temporary files removed.
-fn run(synthesis: &Synthesis) -> Result<Report> {
-    let caught = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_usize(signal, caught.clone(), signal as usize)?;
-    }
-    let mut terminal = Terminal::new(true);
-    let report = synthesis.run(&mut |step| {
-        terminal.step(step);
-        if caught.load(Ordering::Relaxed) == 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    drop(terminal);
-    if let signal @ 1.. = caught.load(Ordering::Relaxed) {
-        signal_hook::low_level::emulate_default_handler(signal as i32)?;
-    }
-    Ok(report?)
 }

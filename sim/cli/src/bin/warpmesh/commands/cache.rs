@@ -1,0 +1,31 @@
+//! `warpmesh cache`
+
+use anyhow::Result;
+use indicatif::{HumanBytes, HumanDuration};
+use warpmesh_tools::{Cache, Item};
+
+use crate::arguments::CacheAction;
+use crate::terminal::say;
+use crate::{Status, terminal};
+
+pub fn execute(action: CacheAction) -> Result<Status> {
+    let cache = Cache::of_user()?;
+    let items = cache.items()?;
+    let (count, bytes) = (items.len(), HumanBytes(items.iter().map(|it| it.bytes).sum()));
+    match action {
+        CacheAction::List => {
+            terminal::print(&items.iter().map(line).collect::<String>())?;
+            say!("{count} entries take {bytes} in {}", cache.folder().display());
+        }
+        CacheAction::Clear => {
+            cache.clear()?;
+            say!("removed {count} entries, {bytes}, from {}", cache.folder().display());
+        }
+    }
+    Ok(Status::Success)
+}
+
+fn line(Item { shelf, name, bytes, built, .. }: &Item) -> String {
+    let age = HumanDuration(built.elapsed().unwrap_or_default());
+    format!("{:>11}  {:>10} old  {shelf}/{name}\n", HumanBytes(*bytes).to_string(), age.to_string())
+}

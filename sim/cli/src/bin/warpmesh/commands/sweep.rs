@@ -1,0 +1,134 @@
+//! `warpmesh sweep`
+
+use std::path::Path;
+use std::{env, fs};
+
+use anyhow::{Context, Result, anyhow};
+use clap::{CommandFactory, FromArgMatches};
+use warpmesh::attention::AttentionSize;
+use warpmesh::{EngineKind, Size};
+use warpmesh_fpga::{Family, Tool};
+use warpmesh_sweep::slurm::{Job, SBATCH};
+use warpmesh_sweep::{Batch, Grid, Progress, Store, Table, Task};
+
+use crate::arguments::{Arguments, Command, Configuration, Sweep};
+use crate::output::Outputs;
+use crate::terminal::{Terminal, say};
+use crate::{Status, input, interrupt};
+
+/// How many the summary names.
+const MOST_FAILURES: usize = 10;
+
+pub fn execute(arguments: &Sweep) -> Result<Status> {
+    let Sweep { file, out, .. } = arguments;
+    let origin = std::path::absolute(file)?.parent().context("the grid must be a file")?.to_owned();
+    let text = input::read_toml(file)?;
+    let grid = read(arguments, &text, &origin).with_context(|| input::cannot_use(file))?;
+    if arguments.slurm {
+        SBATCH.find()?;
+    }
+    fs::create_dir_all(out).with_context(|| format!("cannot make the folder {}", out.display()))?;
+    let (mut outputs, [csv, html]) = (Outputs::sparing([file]), ["results.csv", "index.html"].map(|it| out.join(it)));
+    let files = (outputs.claim(&csv)?, outputs.claim(&html)?);
+    let store = Store::open(out, &grid, &env::current_exe()?, &origin)?;
+
+    run(arguments, &store)?;
+    let table = Table::gather(&grid, &store, &file.file_stem().unwrap_or_default().to_string_lossy());
+    files.0.write(|out| table.write_csv(out))?;
+    files.1.write(|out| out.write_all(table.html().as_bytes()))?;
+
+    for (point, why) in table.failures().take(MOST_FAILURES) {
+        say!("failed: {} on {}: {}", point.workload, point.config, why.lines().next().unwrap_or_default());
+    }
+    let (count, failed) = (grid.points.len(), table.failures().count());
+    say!("{} of {count} points succeeded; see {} and {}", count - failed, csv.display(), html.display());
+    Ok(if failed == 0 { Status::Success } else { Status::Failure })
+}
+
+/// Refuses a grid with a slip of the pen, which would fail many points alike.
+fn read(arguments: &Sweep, text: &str, origin: &Path) -> Result<Grid> {
+    let overrides = [
+        ("engine", arguments.engine.map(|it| EngineKind::from(it).to_string())),
+        ("seed", arguments.seed.map(|it| it.to_string())),
+        ("max-cycles", arguments.max_cycles.map(|it| it.to_string())),
+    ];
+    let overrides: Vec<_> = overrides.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    let grid = Grid::parse(text, &overrides)?;
+    let mut parser = Arguments::command().mut_subcommands(|it| it.disable_help_flag(true));
+    let (mut synthesises, mut routes) = (false, false);
+    for task in grid.tasks() {
+        if let Command::Synth(synth) = check(&mut parser, task, origin).with_context(|| format!("in `{task}`"))? {
+            (synthesises, routes) = (true, synth.target == Family::Ecp5 && !synth.no_route);
+        }
+    }
+    // This also has a WebAssembly build compile itself, which two first runs at once would spoil.
+    for tool in [synthesises.then(Tool::yosys), routes.then(Tool::nextpnr)].into_iter().flatten() {
+        tool?.check_version()?;
+    }
+    Ok(grid)
+}
+
+fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Command> {
+    let words = ["warpmesh"].into_iter().chain(task.0.iter().map(String::as_str));
+    let parsed = parser.try_get_matches_from_mut(words).and_then(|it| Arguments::from_arg_matches(&it));
+    let command = parsed.map_err(complaint)?.command;
+    let (Configuration { config, .. }, files) = match &command {
+        Command::Gemm(it) if it.b.is_none() => {
+            it.size_or_a.to_string_lossy().parse::<Size>()?;
+            (&it.simulation.configuration, it.bias.iter().collect())
+        }
+        Command::Attention(it) if it.k.is_none() => {
+            it.size_or_q.to_string_lossy().parse::<AttentionSize>()?;
+            (&it.simulation.configuration, Vec::new())
+        }
+        Command::Gemm(it) => {
+            (&it.simulation.configuration, [&it.size_or_a].into_iter().chain(&it.b).chain(&it.bias).collect())
+        }
+        Command::Attention(it) => {
+            (&it.simulation.configuration, [&it.size_or_q].into_iter().chain(&it.k).chain(&it.v).collect())
+        }
+        Command::Run(it) => (&it.simulation.configuration, it.files.iter().chain(&it.a).chain(&it.b).collect()),
+        _ => return Ok(command),
+    };
+    for file in files {
+        origin.join(file).metadata().with_context(|| input::cannot_use(file))?;
+    }
+    input::base_settings(config.as_deref(), origin)?;
+    Ok(command)
+}
+
+/// What clap says, without its advice on typing commands.
+fn complaint(error: clap::Error) -> anyhow::Error {
+    let text = error.to_string();
+    let lines = text.trim_start_matches("error: ").lines().take_while(|it| !it.starts_with(['U', 'F']));
+    anyhow!(lines.filter(|it| !it.is_empty() && !it.contains("as a value")).collect::<Vec<_>>().join("\n"))
+}
+
+fn run(arguments: &Sweep, store: &Store) -> Result<()> {
+    if let Some(job) = Job::left_in(store)? {
+        say!("waiting for Slurm's job {}, which an earlier sweep left running", job.number());
+        wait(&job, &store.pending()?, store)?;
+    }
+    let batch = store.pending()?;
+    let Progress { count: pending, .. } = batch.progress();
+    if pending < store.count() {
+        say!("{} of {} runs are finished already", store.count() - pending, store.count());
+    }
+    if arguments.slurm && pending > 0 {
+        let job = Job::submit(store, &batch, &arguments.sbatch)?;
+        say!("submitted {pending} runs to Slurm as job {}", job.number());
+        return wait(&job, &batch, store);
+    }
+    batch.run(arguments.jobs.map(usize::from), &mut show_progress(store))
+}
+
+fn wait(job: &Job, batch: &Batch, store: &Store) -> Result<()> {
+    let doomed = job.clone();
+    let _undo = interrupt::undo_if_stopped(move || doomed.cancel().unwrap_or_else(|error| say!("error: {error:#}")));
+    job.wait(batch, &mut show_progress(store))
+}
+
+fn show_progress(store: &Store) -> impl FnMut(Progress) {
+    let (mut terminal, all) = (Terminal::new(true), store.count());
+    move |Progress { ended, count, .. }| terminal.step(&format!("{} of {all} runs have ended", all - count + ended))
+}

@@ -1,0 +1,16 @@
+//! The folder that `warpmesh verilog` writes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::Config;
+
+/// The Verilog with all that comes with it, each file beside its path. A `prefix` starts the name of every module.
+pub fn export(config: &Config, prefix: Option<&str>) -> Result<Vec<(PathBuf, String)>> {
+    config.check()?;
+    let mut files = warpmesh_fpga::export(config, prefix)?;
+    files.extend(warpmesh_sw::tree_files(config).map(|(name, text)| (Path::new("device").join(name), text.into())));
+    files.push(("gemmini_params.h".into(), warpmesh_sw::gemmini_params(config)));
+    Ok(files)
+}

@@ -1,0 +1,22 @@
+//! Runs a grid of configurations and workloads.
+//!
+//! ```text
+//! FILE.toml ─▶ Grid ─▶ a Task for each point and each synthesis ─▶ Store ─▶ Table ─▶ CSV, HTML
+//!                                     on this host's cores, or on Slurm ─┘
+//! ```
+//!
+//! A [`Task`] is a `warpmesh` command line, and runs in a process of its own. So a point may use any option, and its
+//! failure cannot harm another. This crate knows those commands' reports, and nothing of how they simulate.
+
+mod axes;
+mod grid;
+mod page;
+mod plot;
+mod report;
+pub mod slurm;
+mod store;
+mod table;
+
+pub use grid::{Grid, Point, Task};
+pub use store::{Batch, PARENT_VARIABLE, Progress, Store};
+pub use table::Table;

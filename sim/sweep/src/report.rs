@@ -1,0 +1,76 @@
+//! The parts of the commands' reports that a sweep reads.
+
+use serde::Deserialize;
+
+/// Of `gemm`, `attention` and `run`.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Simulated {
+    pub config: warpmesh_isa::Config,
+    pub cycles: u64,
+    pub kernel_cycles: u64,
+    pub macs: u64,
+    pub utilization: f64,
+    pub exit_status: i32,
+    pub findings: Vec<Finding>,
+    traffic: Traffic,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Finding {
+    pub kind: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct Traffic {
+    dma_read: u64,
+    dma_written: u64,
+    main_read: u64,
+    main_written: u64,
+}
+
+/// Of `synth`.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Synthesised {
+    pub luts: Option<u64>,
+    pub ffs: Option<u64>,
+    pub dsps: Option<u64>,
+    pub brams: Option<u64>,
+    pub fmax_mhz: Option<f64>,
+    shortages: Vec<Shortage>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct Shortage {
+    resource: String,
+    needed: u64,
+    available: u64,
+}
+
+impl Simulated {
+    /// What the DMA and the cores moved to and from main memory.
+    pub fn main_bytes(&self) -> u64 {
+        let Traffic { dma_read, dma_written, main_read, main_written } = self.traffic;
+        dma_read + dma_written + main_read + main_written
+    }
+
+    /// The processing elements of all clusters.
+    pub fn elements(&self) -> u32 {
+        self.config.clusters * self.config.dim * self.config.dim
+    }
+
+    /// Why the run failed, if it did.
+    pub fn failure(&self) -> Option<String> {
+        let finding = self.findings.first().map(|it| format!("{}: {}", it.kind, it.message));
+        finding
+            .or_else(|| (self.exit_status != 0).then(|| format!("the program ended with status {}", self.exit_status)))
+    }
+}
+
+impl Synthesised {
+    /// Why the design does not fit, if it does not.
+    pub fn failure(&self) -> Option<String> {
+        let Shortage { resource, needed, available } = self.shortages.first()?;
+        Some(format!("it needs at least {needed} {resource}, and the part has {available}"))
+    }
+}

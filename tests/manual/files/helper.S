@@ -1,0 +1,4 @@
+/* The manual's second source file. */
+.global helper
+helper:
+  ret

@@ -1,0 +1,110 @@
+//! The commands that the README, the manual and `--help` show, run by bash as they stand.
+//!
+//! `tests/manual/warpmesh` stands in for the binary, and makes the slow ones quick.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use crate::matrix::Matrix;
+use crate::run::HELLO;
+use crate::support::{Folder, Ran, repository, shared_input};
+
+/// Commands that would run these tests again or install something. `install.rs` and `export.rs` do their work.
+const NOT_RUN: [&str; 7] = ["scripts/test", "cargo ", "WARPMESH_", "sudo ", "cd unit", "python3 -m venv", "venv/"];
+
+/// The text of each block of `page` that is marked as `language`.
+pub fn fenced<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let blocks = page.split("```").skip(1).step_by(2);
+    blocks.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = repository().join("docs").read_dir().unwrap().map(|it| it.unwrap().path());
+    docs.filter(|it| it.extension().is_some_and(|it| it == "md")).chain([repository().join("README.md")]).collect()
+}
+
+/// A folder with each file that the commands take for granted.
+fn readers_folder() -> Folder {
+    let folder = Folder::with("hello.c", HELLO);
+    for name in ["scripts", "docs"] {
+        fs::create_dir(folder.path(name)).unwrap();
+    }
+    let link = |to: &Path, name: &str| symlink(repository().join(to), folder.path(name)).unwrap();
+    link("tests/manual/warpmesh".as_ref(), "scripts/warpmesh");
+    for name in ["sim", "tests"] {
+        link(name.as_ref(), name);
+    }
+    for file in repository().join("tests/manual/files").read_dir().unwrap().map(Result::unwrap) {
+        link(&file.path(), file.file_name().to_str().unwrap());
+    }
+    for (seed, name) in (0..).zip(["A", "B", "D", "Q", "K", "V", "x"]) {
+        folder.write(&format!("{name}.npy"), Matrix::small(8, 8, seed).npy("<f4"));
+    }
+    for page in pages() {
+        for block in fenced(&fs::read_to_string(page).unwrap(), "toml") {
+            block.strip_prefix("# ").and_then(|it| it.lines().next()).map(|name| folder.write(name, block));
+        }
+    }
+    folder.warpmesh("cc test.c --target rv64 --config gemmini-int8 -o test.elf").succeeds();
+    folder
+}
+
+/// Runs the lines that can be, and returns how many those are.
+fn run(folder: &Folder, block: &str) -> usize {
+    let mut lines: Vec<_> = block.lines().filter(|line| !NOT_RUN.iter().any(|it| line.starts_with(it))).collect();
+    if block.contains("virgo_gemm.cpp") {
+        let Some(kernel) = shared_input("virgo_gemm.cpp") else { return 0 };
+        symlink(kernel, folder.path("virgo_gemm.cpp")).unwrap();
+    }
+    lines.retain(|line| !line.is_empty());
+    let path = format!("{}:{}", folder.path("scripts").display(), std::env::var("PATH").unwrap());
+    let mut bash = folder.tool("bash", "-exc");
+    Ran::of(bash.arg(lines.join("\n")).env("PATH", path).env("BINARY", env!("CARGO_BIN_EXE_warpmesh"))).succeeds();
+    lines.len()
+}
+
+#[test]
+fn the_commands_of_the_readme_and_the_manual_work() {
+    let (folder, mut count) = (readers_folder(), 0);
+    for page in pages() {
+        count +=
+            fenced(&fs::read_to_string(page).unwrap(), "sh").iter().map(|block| run(&folder, block)).sum::<usize>();
+    }
+    assert!(count >= 40, "only {count} commands were found");
+}
+
+#[test]
+fn each_command_has_examples_in_its_help_and_they_work() {
+    let (folder, help) = (readers_folder(), Folder::new().warpmesh("--help"));
+    let listed = help.succeeds().stdout.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).filter(|it| *it != "help").collect();
+    assert!(commands.contains(&"gemm") && commands.contains(&"completions"), "{commands:?}");
+    Ran::of(&mut folder.tool("cc", "sim/opencl/examples/channels.c -lOpenCL -o channels")).succeeds();
+    for command in commands {
+        let help = folder.warpmesh(&format!("{command} --help"));
+        let lines = help.succeeds().stdout.lines().filter(|line| line.starts_with(&format!("  warpmesh {command}")));
+        assert!(run(&folder, &lines.collect::<Vec<_>>().join("\n")) > 0, "`{command}` has no example");
+    }
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let anchor = |heading: &str| -> String {
+        let kept =
+            heading.trim_start_matches('#').trim().chars().filter(|it| it.is_alphanumeric() || " -_".contains(*it));
+        kept.flat_map(char::to_lowercase).map(|it| if it == ' ' { '-' } else { it }).collect()
+    };
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for target in targets.filter(|it| !it.contains("://")) {
+            let (file, section) = target.split_once('#').unwrap_or((target, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_section = |text: String| text.lines().any(|it| it.starts_with('#') && anchor(it) == section);
+            let is_there =
+                if section.is_empty() { file.exists() } else { fs::read_to_string(file).is_ok_and(has_section) };
+            assert!(is_there, "{}: {target}", page.display());
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! `warpmesh sweep`: the table, the page, resuming, and Slurm.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Ran, is_alive, is_long, repository, signal, wait_for};
+
+/// A name that a spreadsheet, a browser and a shell would each like to run.
+const NAME: &str = "=1+1, \"größe\" <img src=x onerror=alert(1)> $(touch pwned)";
+
+const GRID: &str = "
+engine = 'model'
+[[config]]
+dim = [4, 8]
+[[config]]
+name = 'cramped'
+dim = 32
+scratchpad_kib = 4
+[[workload]]
+name = '''NAME'''
+gemm = ['8x8x8', '32x16x24']
+";
+
+/// Ends when the word `gate` is not 0, which a load makes it; until then it runs for as long as it is let.
+const GATED: &str = "volatile int gate;\nint main(void) { while (!gate) {} return 0; }\n";
+
+fn grid() -> Folder {
+    Folder::with("grid.toml", format!("name = '''{NAME}'''{}", GRID.replace("NAME", NAME)))
+}
+
+fn rows(folder: &Folder, out: &str) -> Vec<BTreeMap<String, String>> {
+    let mut table = csv::Reader::from_path(folder.path(out).join("results.csv")).unwrap();
+    table.deserialize().map(Result::unwrap).collect()
+}
+
+fn column(folder: &Folder, name: &str) -> Vec<String> {
+    rows(folder, "out").iter().map(|row| row[name].clone()).collect()
+}
+
+/// When each report in `out` was written.
+fn reports(folder: &Folder) -> BTreeMap<std::path::PathBuf, std::time::SystemTime> {
+    let points = fs::read_dir(folder.path("out/points")).into_iter().flatten();
+    let files = points.map(|it| it.unwrap().path().join("report.json"));
+    files.filter_map(|path| Some((path.clone(), path.metadata().ok()?.modified().ok()?))).collect()
+}
+
+#[test]
+fn each_row_is_what_its_command_gives_and_a_failure_stops_nothing() {
+    let folder = grid();
+    folder
+        .warpmesh("sweep grid.toml --out out")
+        .ends(1, &["4 of 6 points succeeded", "on cramped: scratchpad_kib = 4"]);
+    assert_eq!(
+        column(&folder, "config"),
+        ["virgo-fp32 dim=4", "virgo-fp32 dim=8", "cramped"].map(|it| [it; 2]).concat()
+    );
+    assert_eq!(column(&folder, "status"), ["ok", "ok", "ok", "ok", "failed", "failed"]);
+    assert_eq!(column(&folder, "macs"), ["512", "12288", "512", "12288", "", ""]);
+    assert_eq!(column(&folder, "workload")[0], format!("'{NAME} 8x8x8"));
+    assert!(column(&folder, "message")[5].contains("try scratchpad_kib = 16"));
+
+    let row = &rows(&folder, "out")[1];
+    folder.warpmesh(&format!("{} --report alone.json", row["command"].strip_prefix("warpmesh").unwrap())).is_exact();
+    let alone = folder.json("alone.json");
+    assert_eq!((&row["kernel_cycles"], &*row["dim"]), (&alone["kernel_cycles"].to_string(), "4"));
+    assert_eq!(folder.names(), ["alone.json", "grid.toml", "out"]);
+}
+
+#[test]
+fn a_browser_shows_three_plots_and_the_names_as_text() {
+    let folder = grid();
+    folder.warpmesh("sweep grid.toml --out out").ends(1, &[]);
+    fs::copy(repository().join("tests/sweep/inspect.html"), folder.path("inspect.html")).unwrap();
+    let flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
+                 --user-data-dir=profile --allow-file-access-from-files --window-size=1200,900 --dump-dom";
+    let mut chromium = folder.tool("chromium", flags);
+    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox")).env("HOME", folder.path(""));
+    let ran = Ran::of(chromium.arg(format!("file://{}", folder.path("inspect.html").display())));
+    let seen = ran.succeeds().stdout.split("<!--seen").nth(1).and_then(|it| it.split("seen-->").next());
+    let seen: Value = serde_json::from_str(seen.unwrap_or_else(|| panic!("{}", ran.stdout))).unwrap();
+
+    assert_eq!([&seen["title"], &seen["heading"]], [NAME; 2]);
+    assert_eq!(seen["plots"], json!([{"dots": 4, "outside": 0}, {"dots": 4, "outside": 0}, {"dots": 4, "outside": 0}]));
+    assert_eq!(seen["legends"][2], json!([format!("{NAME} 8x8x8"), format!("{NAME} 32x16x24")]));
+    assert_eq!([&seen["rows"], &seen["failed"], &seen["loaders"], &seen["overflow"]], [6, 2, 0, 0]);
+}
+
+#[test]
+fn only_what_changed_or_never_ended_is_run_again() {
+    let text = "engine = 'model'\nmax_cycles = 2e4\n[workload]\nrun = 'k.c'\nload = ['gate=a.bin', 'gate=b.bin']\n";
+    let folder = Folder::with("grid.toml", text);
+    folder.write("k.c", GATED).write("a.bin", [1; 4]).write("b.bin", [0; 4]);
+    folder.warpmesh("sweep grid.toml --out out").ends(1, &["cycle-limit"]);
+    let first = reports(&folder);
+    folder.warpmesh("sweep grid.toml --out out").ends(1, &["2 of 2 runs are finished already", "cycle-limit"]);
+    assert_eq!(reports(&folder), first);
+
+    folder.write("b.bin", [2; 4]);
+    let without_compiler = Ran::of(folder.command("sweep grid.toml --out out").env("WARPMESH_CLANG", "absent"));
+    without_compiler.ends(1, &["1 of 2 runs are finished already", "WARPMESH_CLANG is set to absent"]);
+    folder.warpmesh("sweep grid.toml --out out").ends(0, &["1 of 2 runs are finished already"]);
+}
+
+/// A sweep whose first point is finished and whose second will never be, and that point's process.
+fn stuck_sweep(folder: &Folder) -> (Child, u32) {
+    let mut sweep = folder.interruptible("sweep grid.toml --out out --jobs 1").stderr(Stdio::null()).spawn().unwrap();
+    let second = wait_for(&mut sweep, |sweep| {
+        let mut all = procfs::process::all_processes().unwrap().flatten();
+        let is_second = |words: Vec<String>| words.iter().any(|it| it == "--load=gate=b.bin");
+        all.find(|it| it.stat().is_ok_and(|it| it.ppid as u32 == sweep) && it.cmdline().is_ok_and(is_second))
+    });
+    (sweep, second.pid as u32)
+}
+
+#[test]
+fn a_killed_sweep_leaves_no_process_and_resumes() {
+    let text = "engine = 'model'\nmax_cycles = 1e18\n[workload]\nrun = 'k.c'\nload = ['gate=a.bin', 'gate=b.bin']\n";
+    for name in ["KILL", "INT"] {
+        let folder = Folder::with("grid.toml", text);
+        folder.write("k.c", GATED.replace("{}", "{ static volatile int n; n++; }"));
+        folder.write("a.bin", [1; 4]).write("b.bin", [0; 4]);
+        let (mut sweep, point) = stuck_sweep(&folder);
+        folder.warpmesh("sweep grid.toml --out out").refuses(&["another sweep is running in out"]);
+        signal(&mut sweep, name);
+        while is_alive(point) {
+            std::thread::yield_now();
+        }
+
+        let finished = reports(&folder);
+        folder.write("b.bin", [1; 4]).warpmesh("sweep grid.toml --out out").ends(0, &["1 of 2 runs are finished"]);
+        assert!(finished.len() == 1 && finished.iter().all(|(path, time)| reports(&folder)[path] == *time));
+    }
+}
+
+#[test]
+fn a_grid_as_windows_saves_it_gives_the_same_table_from_any_folder() {
+    let clean =
+        "engine = 'model'\n[[config]]\nbase = 'my unit.toml'\n[[workload]]\ngemm = '8x8x8'\ntranspose_a = true\n";
+    let typed = "\u{FEFF}Engine = 'Model'\r\n[Config]\r\nbase\u{A0}= 'my unit.toml'\r\n[workload]\r\n\
+                 GEMM = ['8×8×8']\r\ntranspose-a = 'True'\r\n";
+    let folder = Folder::new();
+    fs::create_dir(folder.path("étude")).unwrap();
+    folder.write("étude/my unit.toml", "dim = 4\n").write("étude/clean.toml", clean).write("étude/typed.toml", typed);
+    let cycles = |name: &str| {
+        folder.warpmesh(&format!("sweep étude/{name}.toml --out {name}")).succeeds();
+        let row = rows(&folder, name).remove(0);
+        ["cycles", "pes", "transpose_a"].map(|key| row[key].clone())
+    };
+    assert_eq!(cycles("clean"), cycles("typed"));
+    assert_eq!(cycles("clean")[1..], ["16", "true"]);
+}
+
+#[test]
+fn a_slip_of_the_pen_is_refused_before_anything_runs() {
+    let vast = format!("[workload]\ngemm = '1x1x1'\nseed = {0:?}\nmax_cycles = {0:?}", Vec::from_iter(0..1000));
+    for (text, words) in [
+        ("", &["no [[workload]]"][..]),
+        ("[workload]\ngemm = ", &["line 2"]),
+        ("[[workloads]]\ngemm = '1x1x1'", &["no table `workloads`"]),
+        ("[workload]\nseed = 1", &["[[workload]] number 1", "`gemm`, `attention` and `run`"]),
+        ("[workload]\ngemm = []", &["`gemm`", "empty"]),
+        ("[workload]\ngemm = '8x8'", &["`8x8` is not a size"]),
+        ("[workload]\ngemm = '1x1x1'\nactivaton = 'relu'", &["--activaton", "--activation"]),
+        ("[workload]\ngemm = '1x1x1'\nengine = 'fpga'", &["rtl, model"]),
+        ("[workload]\ngemm = '1x1x1'\nhelp = true", &["--help"]),
+        ("[workload]\ngemm = '1x1x1'\nvcd = 'a.vcd'", &["`vcd` names a file that every point would write"]),
+        ("[workload]\ngemm = '1x1x1'\ndim = 4", &["`dim` belongs in a [[config]]"]),
+        ("[workload]\nrun = 'absent.c'", &["absent.c", "No such file"]),
+        ("[workload]\ngemm = '1x1x1'\n[config]\nelment = 'fp16'", &["did you mean `element`"]),
+        ("[workload]\ngemm = '1x1x1'\n[config]\nbase = 'virgo-fp61'", &["did you mean `virgo-fp16`"]),
+        ("[workload]\ngemm = '1x1x1'\n[synth]", &["--target"]),
+        (&vast, &["1000000 points", "the limit is 10000"]),
+    ] {
+        let folder = Folder::with("grid.toml", text);
+        folder.warpmesh("sweep grid.toml --out out").refuses(&[&["grid.toml"], words].concat());
+        assert_eq!(folder.names(), ["grid.toml"]);
+    }
+}
+
+#[test]
+fn synthesis_adds_area_or_says_what_ran_out() {
+    let configs = if is_long() { "[config]\nbase = 'fpga-small'\ndim = 2" } else { "" };
+    let synthesis = if is_long() { "target = 'xc7'" } else { "target = 'ecp5'" };
+    let text = format!("{configs}\n[workload]\ngemm = ['4x4x4', '8x8x8']\n[synth]\n{synthesis}");
+    let folder = Folder::with("grid.toml", text);
+    folder.write_script("nextpnr", "echo nextpnr 1.0");
+    let ran = Ran::of(folder.command("sweep grid.toml --out out --engine model").env("WARPMESH_NEXTPNR", "./nextpnr"));
+    assert_eq!((reports(&folder).len(), column(&folder, "macs")), (3, vec!["64".into(), "512".into()]));
+    if is_long() {
+        ran.succeeds();
+        assert!(
+            column(&folder, "luts")[0].parse::<u32>().unwrap() > 1000 && folder.text("out/index.html").contains("LUTs")
+        );
+    } else {
+        ran.ends(1, &["synthesis: it needs at least 256 DSPs"]);
+    }
+}
+
+#[test]
+fn slurm_gathers_the_same_table() {
+    let folder = grid();
+    let absent = Ran::of(folder.command("sweep grid.toml --out out --slurm").env("WARPMESH_SBATCH", "absent"));
+    absent.refuses(&["sbatch is not there"]);
+    folder.warpmesh("sweep grid.toml --out out").ends(1, &[]);
+
+    let out = "on slurm 100% 'sure'";
+    let mut sweep = if is_long() {
+        let mut cluster = folder.tool("bash", "");
+        cluster.arg(repository().join("tests/sweep/slurm.sh")).arg(env!("CARGO_BIN_EXE_warpmesh"));
+        cluster
+    } else {
+        // This stands in for Slurm, which needs root. It has room for four elements.
+        let script = "for n in 0 1 2 3; do SLURM_ARRAY_TASK_ID=$n SLURM_ARRAY_TASK_COUNT=4 sh job.sh; done; echo 7";
+        folder.write_script("sbatch", script);
+        let mut warpmesh = folder.command("");
+        warpmesh.env("WARPMESH_SBATCH", "./sbatch");
+        warpmesh
+    };
+    Ran::of(sweep.args(["sweep", "grid.toml", "--slurm", "--sbatch=--time=10", "--out", out]))
+        .ends(1, &["submitted 6 runs to Slurm", "4 of 6 points succeeded"]);
+    for name in ["results.csv", "index.html"] {
+        assert_eq!(folder.text(&format!("{out}/{name}")), folder.text(&format!("out/{name}")));
+    }
+}
