@@ -145,7 +145,7 @@ fn an_old_compiler_is_blamed_for_a_build_that_fails() {
 fn bash_completes_commands_options_and_values() {
     let folder = Folder::new();
     folder.write("script", &folder.warpmesh("completions bash").succeeds().stdout);
-    let complete = r#"source script; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+    let complete = r#"source ./script; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
                       _warpmesh warpmesh "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}""#;
     for (typed, offered) in
         [("att", "attention"), ("gemm --tra", "--transpose-a --transpose-b"), ("run --engine m", "model")]
@@ -183,7 +183,7 @@ fn the_guide_to_adding_a_command_works() {
     let guide = fs::read_to_string(repository().join("docs/adding-a-command.md")).unwrap();
     let sources = Folder::copy_of_repository();
     sources.write("guide.diff", crate::manual::fenced(&guide, "diff").concat());
-    Ran::of(&mut sources.tool("git", "apply --recount guide.diff")).succeeds();
+    Ran::of(&mut sources.tool("git", "apply guide.diff")).succeeds();
     if is_long() {
         sources.write("zero.c", crate::manual::fenced(&guide, "c").concat());
         for arguments in ["run zero.c --lockstep", "regress --count 200"] {
