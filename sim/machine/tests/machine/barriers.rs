@@ -86,3 +86,20 @@ fn stopped_warps_and_idle_cores_are_not_excused() {
         assert_eq!(finding.kind, FindingKind::Deadlock, "{finding}");
     }
 }
+
+#[test]
+fn polling_for_other_warps_is_a_deadlock_only_if_the_next_pass_cannot_end_it() {
+    // The loop is entered at its test, twice, with a value that is not the mask.
+    let body = |awaited: u32| {
+        format!(
+            "
+            li a1, {awaited}; li a2, 2
+        1:  li a0, 0; j 3f
+        2:  csrr a0, WARP_MASK
+        3:  bne a0, a1, 2b
+            addi a2, a2, -1; bnez a2, 1b; put a0"
+        )
+    };
+    assert_eq!(run(&body(1)).out(1), [1]);
+    assert_eq!(finding(&shaped(1, 8, 8), &body(3)).kind, FindingKind::Deadlock);
+}

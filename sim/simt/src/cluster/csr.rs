@@ -44,7 +44,7 @@ impl Issue<'_> {
         }
         if number == WARP_MASK {
             let (flow, warps) = (&self.warp.flow, self.core.active_warps);
-            self.warp.mask_read = (group == flow.runnable).then_some((flow.pc, warps));
+            self.warp.mask_read = (group == flow.runnable).then_some((flow.pc, it.rd));
             self.common.journal.record_order(|| CoreEvent::WarpMask { site: self.warp.site(group), warps });
         }
         self.common.changes += u64::from(is_print_flag);

@@ -119,14 +119,17 @@ impl Issue<'_> {
 
     fn branch(&mut self, taken: Mask) -> Effect {
         let (following, offset) = (self.warp.following(), self.it().immediate);
-        let Warp { flow, mask_read, number, .. } = self.warp;
-        let target = flow.pc.wrapping_add_signed(offset);
+        let target = self.warp.flow.pc.wrapping_add_signed(offset);
+        if offset == POLLING_OFFSET
+            && taken == self.warp.flow.runnable
+            && self.warp.would_read_again(target, self.core.active_warps)
+        {
+            self.common.polling_warps += usize::from(self.core.polling_warps >> self.warp.number & 1 == 0);
+            self.core.polling_warps |= 1 << self.warp.number;
+        }
+        let flow = &mut self.warp.flow;
         if offset <= 0 {
             flow.note_loop();
-        }
-        if offset == POLLING_OFFSET && taken == flow.runnable && *mask_read == Some((target, self.core.active_warps)) {
-            self.common.polling_warps += usize::from(self.core.polling_warps >> *number & 1 == 0);
-            self.core.polling_warps |= 1 << *number;
         }
         if taken == flow.group {
             flow.go_to(target)

@@ -46,8 +46,8 @@ pub struct Warp {
     pub index: usize,
     /// Which wheel schedules it.
     pub wheel: usize,
-    /// The PC and the result of the latest read of WARP_MASK by all runnable lanes.
-    pub mask_read: Option<(u32, Mask)>,
+    /// The PC and the `rd` of the latest read of WARP_MASK by all runnable lanes.
+    pub mask_read: Option<(u32, u8)>,
     /// Its place in a work-group, if it has one.
     pub member: Option<Member>,
     pub window: Window,
@@ -163,6 +163,12 @@ impl Warp {
     /// The enabled lanes, or those on `lane`'s side of its innermost split.
     pub fn thread_mask(&self, lane: usize) -> Mask {
         self.flow.enabled & self.lanes[lane].splits.last().map_or(Mask::MAX, |split| split.side)
+    }
+
+    /// Whether the instruction at `pc` reads WARP_MASK into a register in which the whole group has `warps` already.
+    pub fn would_read_again(&self, pc: u32, warps: Mask) -> bool {
+        self.mask_read
+            .is_some_and(|(at, rd)| at == pc && each(self.flow.group).all(|lane| self.registers.get(rd, lane) == warps))
     }
 
     /// Makes the group wait.
