@@ -135,6 +135,7 @@ fn system_call(number: u32, first: u32, length: &str) -> String {
 #[test]
 fn system_calls_write_and_exit() {
     assert_eq!(results(&system_call(64, 1, "4")), [4, 0]);
+    assert_eq!(results(&system_call(64, 1, "0")), [0, 0]);
     assert_eq!(results(&system_call(64, 7, "4")), [-9i64 as u64, 0]);
     assert_eq!(start(&format!("{}; host 0x0101 << 48 | 33", system_call(64, 2, "5"))).console, "hello!");
     assert_eq!(start(&system_call(93, 4, "0")).outcome.exit_status, 4);
@@ -145,6 +146,7 @@ fn what_cannot_go_on_is_reported() {
     let cases = [
         (system_call(63, 0, "1"), "fault: HTIF system call 63 is not supported; only `write` (64) and `exit` (93) are"),
         (system_call(64, 1, "1 << 40"), "fault: an HTIF request refers to 0x100800"),
+        (system_call(64, 1, "-1"), "fault: an HTIF request refers to 0xffffffffffffffff,"),
         ("host 16".into(), "fault: an HTIF request refers to 0x10, which is not in main memory"),
         (
             "ld a0, 8(x0)".into(),

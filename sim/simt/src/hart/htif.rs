@@ -3,6 +3,7 @@
 //! The host answers at once whenever a store leaves `tohost` non-zero, and clears it.
 
 use warpmesh_engine::MainMemory;
+use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use super::Hart;
 use crate::riscv::{Width, memory};
@@ -68,14 +69,7 @@ impl Hart {
             EXIT => return argument(1).map(Some),
             WRITE if matches!(argument(1)?, 1 | 2) => {
                 let (start, length) = (argument(2)?, argument(3)?);
-                let text = |offset| {
-                    let address = start.wrapping_add(offset);
-                    let byte = address.try_into().ok().and_then(|it| memory.load(it).ok());
-                    byte.map(|[byte]| byte).ok_or(FaultKind::HostAddress(address))
-                };
-                // The last byte first, so that a wild length is refused before anything is copied.
-                length.checked_sub(1).map(text).transpose()?;
-                self.journal.console.append(&mut (0..length).map(text).collect::<Result<_, _>>()?);
+                self.journal.console.append(&mut text(memory, start, length)?);
                 length
             }
             WRITE => BAD_FILE as u64,
@@ -85,6 +79,20 @@ impl Hart {
         set_word(memory, self.htif.fromhost.ok_or(FaultKind::NoFromHost)?.into(), 1)?;
         Ok(None)
     }
+}
+
+/// Both ends are checked first, so that a wild length is refused before anything is allocated.
+fn text(memory: &MainMemory, start: u64, length: u64) -> Result<Vec<u8>, FaultKind> {
+    let in_main = |address: u64| {
+        let narrow = u32::try_from(address).ok().filter(|it| (RAM_BASE..SHARED_BASE).contains(it));
+        narrow.ok_or(FaultKind::HostAddress(address))
+    };
+    let Some(last) = length.checked_sub(1) else { return Ok(Vec::new()) };
+    let first = in_main(start)?;
+    in_main(start.saturating_add(last))?;
+    let mut bytes = vec![0; length as usize];
+    memory.read(first, &mut bytes).expect("both ends were checked");
+    Ok(bytes)
 }
 
 fn word(memory: &MainMemory, address: u64) -> Result<u64, FaultKind> {
