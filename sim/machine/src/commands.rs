@@ -250,8 +250,8 @@ impl CommandLog {
         // B comes with the command when the output stays. When the weights stay, C is as wide as they are.
         let as_wide = if self.output_stationary { command.rs2 } else { self.preload.rs2 };
         if operand(command.rs1) && operand(as_wide) {
-            self.macs +=
-                side(command.rs1, tile::ROWS) * side(command.rs1, tile::COLUMNS) * side(as_wide, tile::COLUMNS);
+            let macs = side(command.rs1, tile::ROWS) * side(command.rs1, tile::COLUMNS) * side(as_wide, tile::COLUMNS);
+            self.macs = self.macs.saturating_add(macs);
         }
     }
 

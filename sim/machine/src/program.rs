@@ -77,7 +77,10 @@ impl Program {
                 continue;
             }
             let (start, length) = header.file_range(endian);
-            if length > size || header.data(endian, bytes).is_err() {
+            if length > size {
+                return Err(Error::Damaged("a segment is larger in the file than in memory".into()));
+            }
+            if header.data(endian, bytes).is_err() {
                 return Err(Error::Damaged("a segment reaches past the end of the file".into()));
             }
             // A linker may put the file's own headers before the first section, where there need be no memory.

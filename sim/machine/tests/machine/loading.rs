@@ -44,6 +44,26 @@ fn unsuitable_files_are_refused_with_the_reason() {
 }
 
 #[test]
+fn a_segment_that_shrinks_in_memory_is_refused() {
+    let mut elf = assemble("nop");
+    // Each of the `e_phnum` program headers gets a `p_memsz` of 1.
+    for header in 0..usize::from(elf[44]) {
+        elf[52 + 32 * header + 20..][..4].copy_from_slice(&1u32.to_le_bytes());
+    }
+    assert_eq!(refusal(&elf), "the ELF file is truncated or damaged: a segment is larger in the file than in memory");
+}
+
+#[test]
+fn a_configuration_that_breaks_a_rule_is_refused() {
+    let (program, mut gapless) = (Program::parse(&assemble("nop")).unwrap(), shaped(1, 1, 8));
+    gapless.timing.issue_gap = 0;
+    for (config, setting) in [(gapless, "issue_gap = 0"), (shaped(25, 1, 1), "cores = 25")] {
+        let error = Machine::new(&config, &program, Box::new(Model::new(&config))).err().unwrap().to_string();
+        assert!(error.starts_with(&format!("{setting} is refused")), "{error}");
+    }
+}
+
+#[test]
 fn a_file_cut_anywhere_is_refused() {
     let elf = assemble("nop");
     for length in (4..elf.len()).step_by(7) {

@@ -29,7 +29,7 @@ mod words;
 
 use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
 use warpmesh_isa::Config;
-use warpmesh_isa::map::{CONSOLE, PRINT_BYTES_PER_CORE, REGISTERS_BYTES, REGISTERS_OFFSET, SHARED_BASE};
+use warpmesh_isa::map::PRINT_BYTES_PER_CORE;
 
 use self::barrier::Barriers;
 use self::cache::L1;
@@ -43,7 +43,7 @@ use self::scheduler::Wheel;
 use self::shuffle::Shuffle;
 use self::timing::Gaps;
 use self::warp::Warp;
-use crate::lanes::{MAX_LANES, Mask};
+use crate::lanes::Mask;
 use crate::riscv::{Fetcher, Xlen};
 use crate::{Activity, Fault, Journal, Processor, Site, State, WarpCycles};
 
@@ -107,33 +107,16 @@ struct Common {
 }
 
 impl Cluster {
-    /// Most clusters in a machine.
-    const MAX_CLUSTERS: u32 = 8;
-
     /// The first cluster of a machine; see [`Self::numbered`].
     pub fn new(config: &Config, entry: u32) -> Result<Self, String> {
         Self::numbered(config, 0, entry)
     }
 
     /// One of a machine's clusters, in which lane 0 of warp 0 of each core is about to run from `entry`. Fails with the
-    /// limit that the configuration exceeds.
+    /// rule that the configuration breaks.
     pub fn numbered(config: &Config, cluster: u32, entry: u32) -> Result<Self, String> {
-        let limits = [
-            ("clusters", config.clusters, Self::MAX_CLUSTERS),
-            ("cores", config.cores, 64),
-            ("warps", config.warps, Mask::BITS),
-        ];
-        for (name, value, most) in limits.into_iter().chain([("lanes", config.lanes, MAX_LANES as u32)]) {
-            if !(1..=most).contains(&value) {
-                return Err(format!("`{name}` is {value}, but the simulator supports from 1 to {most}"));
-            }
-        }
-        if config.scratchpad_bytes() + REGISTERS_OFFSET + REGISTERS_BYTES > CONSOLE - SHARED_BASE {
-            return Err(format!(
-                "a scratchpad of {} KiB would cover the console at {CONSOLE:#x}",
-                config.scratchpad_kib
-            ));
-        }
+        config.check().map_err(|error| error.to_string())?;
+        assert!(config.warps.max(config.lanes) <= Mask::BITS, "a core's warps and a warp's lanes each fit a mask");
         if cluster >= config.clusters {
             return Err(format!("there is no cluster {cluster}, since `clusters` is {}", config.clusters));
         }
@@ -159,7 +142,7 @@ impl Cluster {
                 barriers: Barriers::new(config.cores, config.warps),
                 groups: Groups::default(),
                 reservations: Reservations::new(config.threads()),
-                print_buffer: vec![0; (PRINT_BYTES_PER_CORE * config.cores).min(REGISTERS_OFFSET) as usize].into(),
+                print_buffer: vec![0; (PRINT_BYTES_PER_CORE * config.cores) as usize].into(),
                 journal: Journal::default(),
                 launch: 0,
                 first_thread: (cluster * config.threads()) as usize,
