@@ -14,9 +14,6 @@ use crate::order::{Fenced, Order};
 use crate::origins::{Manner, Origins};
 use crate::shadow::{Shadow, Stamp, words};
 
-/// Writes, in a fence's sets.
-const WRITES: u8 = 0b0001;
-
 /// Watches one run of a program, and gathers findings without ever stopping it.
 pub struct Checker<'a> {
     pub(crate) config: Config,
@@ -116,8 +113,9 @@ impl<'a> Checker<'a> {
                     .group(site)
                     .for_each(|thread| self.layout.move_stack_pointer(thread, values[thread - first]));
             }
-            CoreEvent::Fence { site, before, after } if before & WRITES != 0 => {
-                self.order.fence(site, if *after == WRITES { Fenced::ForStore } else { Fenced::Fully });
+            CoreEvent::Fence { site, before, after } if before & CoreEvent::FENCE_WRITES != 0 => {
+                let fenced = if *after == CoreEvent::FENCE_WRITES { Fenced::ForStore } else { Fenced::Fully };
+                self.order.fence(site, fenced);
             }
             CoreEvent::Arrive { site, id } => self.order.arrive(site, *id, self.origins.number(site, Manner::Control)),
             CoreEvent::Release { site, id } => self.order.leave(site, *id),

@@ -44,15 +44,18 @@ pub struct MainMemory {
 }
 
 impl MainMemory {
+    /// The size of what [`Self::page_around`] gives.
+    pub const PAGE_BYTES: usize = PAGE_BYTES;
+
     #[inline]
     fn page(&self, index: usize) -> Option<&Page> {
         self.pages.0.get(index)?.as_deref().or_else(|| self.view.as_ref()?.common.as_ref()?.0[index].as_deref())
     }
 
-    /// The aligned 64 KiB that hold `address`, for many small reads at once. There are none outside main memory, and
-    /// may be none where nothing has been written.
+    /// The aligned page that holds `address`, for many small reads at once. There is none outside main memory, and may
+    /// be none where nothing has been written.
     #[inline]
-    pub fn page_around(&self, address: u32) -> Option<&[u8; 1 << 16]> {
+    pub fn page_around(&self, address: u32) -> Option<&[u8; PAGE_BYTES]> {
         self.page(address.wrapping_sub(RAM_BASE) as usize / PAGE_BYTES)
     }
 

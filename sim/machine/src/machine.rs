@@ -51,15 +51,13 @@ impl Machine {
         first_engine: Box<dyn Engine>,
         other_engines: Vec<Box<dyn Engine + Send>>,
     ) -> Result<Self, Error> {
-        let (entry, clusters, engines) = (program.entry_point()?, config.clusters, 1 + other_engines.len());
+        let (entry, clusters) = (program.entry_point()?, config.clusters);
         if program.is_rv64() && clusters != 1 {
             return Err(Error::Unsupported(format!(
                 "an RV64 program runs on one hart, so `clusters` must be 1, not {clusters}"
             )));
         }
-        if engines != clusters as usize {
-            return Err(Error::Unsupported(format!("{clusters} clusters need as many engines, not {engines}")));
-        }
+        check_engines(config, 1 + other_engines.len())?;
         let node = |index| {
             let cores: Box<dyn Processor + Send> = if program.is_rv64() {
                 Box::new(Hart::new(entry, program.htif()?))
@@ -196,6 +194,13 @@ impl Machine {
             End::Deadlock => report.with_unit(report.deadlock(&threads), status, busy),
         })
     }
+}
+
+pub(crate) fn check_engines(config: &Config, engines: usize) -> Result<(), Error> {
+    if engines != config.clusters as usize {
+        return Err(Error::Unsupported(format!("{} clusters need as many engines, not {engines}", config.clusters)));
+    }
+    Ok(())
 }
 
 pub(crate) fn shuffle(nodes: &mut [Node], seed: u64) {

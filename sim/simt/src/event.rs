@@ -1,7 +1,7 @@
 //! What the cores tell those who watch a run. An event stands for a whole warp instruction, and allocates nothing.
 
 use crate::lanes::{each, lowest};
-use crate::riscv::{ACQUIRE, Instruction, Op, RELEASE};
+use crate::riscv::{ACQUIRE, FENCE_WRITES, Instruction, Op, RELEASE};
 use crate::{Site, Stall};
 
 /// One word for each lane of the widest warp. Only those of the event's lanes mean anything.
@@ -216,6 +216,9 @@ impl CoreEvent {
     /// The number of the barrier of the work-group in slot 0. The other slots' follow.
     pub const FIRST_GROUP_BARRIER: u32 = 8;
 
+    /// Writes, in each set of a [`Self::Fence`].
+    pub const FENCE_WRITES: u8 = FENCE_WRITES;
+
     /// The event for an instruction that accesses memory, if `it` is one.
     pub(crate) fn access(
         site: Site,
@@ -241,6 +244,7 @@ impl CoreEvent {
     }
 
     pub(crate) fn fence(site: Site, it: &Instruction) -> Self {
-        Self::Fence { site, before: it.ordering >> 4, after: it.ordering & 0xF }
+        let (before, after) = it.fence_sets();
+        Self::Fence { site, before, after }
     }
 }

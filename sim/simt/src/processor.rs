@@ -55,7 +55,7 @@ pub trait Processor {
     /// Whether the cores can go on.
     fn state(&self) -> State;
 
-    /// Where the threads are and what they are doing. A warp that has stopped appears once, where it stopped.
+    /// Where the threads are and what they are doing. Of a stopped warp, only the last lanes to stop appear.
     fn threads(&self) -> Vec<(Site, Activity)>;
 
     /// What the run has produced so far.
@@ -74,6 +74,9 @@ pub enum State {
     /// Some threads wait, and nothing can release them.
     Deadlocked,
 }
+
+/// Calls deeper than this are counted, but their addresses are not kept.
+pub(crate) const KEPT_CALLS: usize = 32;
 
 /// Some lanes of one warp, at one instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -151,7 +154,7 @@ impl fmt::Display for Activity {
             Self::Channel { is_write: false, .. } => f.write_str("waiting to read from a channel"),
             Self::Join => f.write_str("waiting at `join` for the other lanes of the split"),
             Self::Tmc => f.write_str("waiting at `tmc` for the other lanes"),
-            Self::Collective => f.write_str("waiting at a vote or shuffle for the other lanes"),
+            Self::Collective => f.write_str("waiting at a vote, a shuffle or `mma` for the other lanes"),
             Self::Warps => f.write_str("waiting for the other warps of its core to stop"),
             Self::Asleep => f.write_str("waiting for an interrupt, of which there are none"),
             Self::Stopped => f.write_str("stopped"),

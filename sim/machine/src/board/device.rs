@@ -13,7 +13,7 @@ use warpmesh_simt::Cluster;
 
 use super::channels::Channels;
 use super::dispatch::{Dispatcher, Note};
-use crate::machine::{account, shuffle};
+use crate::machine::{account, check_engines, shuffle};
 use crate::node::Node;
 use crate::rounds::{Rounds, Seat};
 use crate::{Channel, ChannelId, Error, Launch, LaunchId, Outcome, Program, RunOptions};
@@ -50,9 +50,7 @@ impl Device {
         channels: Channels,
     ) -> Result<Self, Error> {
         let (clusters, threads) = (config.clusters, config.clusters * config.threads());
-        if engines.len() != clusters as usize {
-            return Err(Error::Unsupported(format!("{clusters} clusters need as many engines, not {}", engines.len())));
-        }
+        check_engines(config, engines.len())?;
         let most = (STACK_TOP - WINDOW.end as u32) / STACK_STRIDE;
         if threads > most {
             let rule =

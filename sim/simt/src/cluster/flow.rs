@@ -8,11 +8,9 @@
 //! While the group is all the runnable lanes, nothing is kept per lane and a step is one assignment.
 
 use crate::lanes::{MAX_LANES, Mask, each, those};
+use crate::processor::KEPT_CALLS;
 
 const AGE_LIMIT: u8 = 64;
-
-/// Calls deeper than this are counted, but their addresses are not kept.
-const KEPT_CALLS: usize = 32;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Flow {

@@ -1,7 +1,6 @@
 //! One instruction, issued by one warp's group.
 
 use warpmesh_engine::MainMemory;
-use warpmesh_isa::map::mma;
 
 use super::kernels::{self, Kernel};
 use super::sprint::POLLING_OFFSET;
@@ -9,7 +8,7 @@ use super::timing::{ALU_LATENCY, CONTROL_LATENCY, DIVIDE_LATENCY};
 use super::warp::{Wait, Warp};
 use super::{Common, Core};
 use crate::lanes::{Mask, each, lowest, those};
-use crate::riscv::{Collective, Instruction, Linkage, Op, WarpOp};
+use crate::riscv::{Collective, Instruction, Linkage, Op, WarpOp, hint_for_cluster};
 use crate::stall::{Stall, Until};
 use crate::{Fault, FaultKind};
 
@@ -216,23 +215,8 @@ impl Issue<'_> {
             Op::Unfetchable => FaultKind::Unfetchable(self.warp.flow.pc.into()),
             Op::GroupBarrier => FaultKind::NeedsGroup("`wgbar`"),
             Op::Channel(_) => FaultKind::NeedsGroup("a channel"),
-            _ => FaultKind::IllegalInstruction { word, hint: explain(word) },
+            _ => FaultKind::IllegalInstruction { word, hint: hint_for_cluster(word) },
         };
         self.warp.fault(kind, self.warp.flow.group)
-    }
-}
-
-/// Names the illegal instructions that a program may well contain on purpose.
-fn explain(word: u32) -> &'static str {
-    let (funct7, funct3, opcode) = (word >> 25, word >> 12 & 7, word & 0x7F);
-    match (opcode, funct7, funct3) {
-        _ if word == 0 => ": there is no code here",
-        (0x0B, mma::FUNCT7, 0) => ": `mma` takes FP32 or int32, and the same for its inputs and its output",
-        (0x7B, ..) => ": the cluster has no RoCC port or tensor core; include gemmini_mmio.h to drive the matrix unit",
-        (0x07 | 0x27, _, 3) => ": the cluster has no double precision; compile for rv32imaf",
-        (0x43 | 0x47 | 0x4B | 0x4F | 0x53, ..) if funct7 % 4 == 1 => {
-            ": the cluster has no double precision; compile for rv32imaf"
-        }
-        _ => "",
     }
 }

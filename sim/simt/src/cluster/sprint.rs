@@ -18,7 +18,7 @@ use crate::stall::Until;
 /// That of the branch in a loop of two instructions, which the general code watches for deadlocks.
 pub const POLLING_OFFSET: i32 = -4;
 
-const PAGE_BYTES: usize = 1 << 16;
+const PAGE_BYTES: usize = MainMemory::PAGE_BYTES;
 
 /// How far a wheel has come.
 pub struct Progress {

@@ -14,7 +14,7 @@ use crate::riscv::Instruction;
 pub const ROW_BYTES: u32 = size_of::<Vector>() as u32;
 
 const WORD_BYTES: u32 = 4;
-const PAGE_BYTES: u32 = 1 << 16;
+const PAGE_BYTES: u32 = MainMemory::PAGE_BYTES as u32;
 
 /// Each lane's address, and that of the lowest of `lanes`.
 #[inline(always)]

@@ -18,12 +18,10 @@ use warpmesh_isa::{Command, Opcode};
 use self::csr::Csrs;
 pub use self::htif::Htif;
 use self::interlock::Interlock;
+use crate::processor::KEPT_CALLS;
 use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
 use crate::stall::{Ledger, Stall, Until};
 use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, State, WarpCycles};
-
-/// Calls deeper than this are counted, but their addresses are not kept.
-const KEPT_CALLS: usize = 32;
 
 /// A scalar RV64GC hart with machine and user modes.
 pub struct Hart {

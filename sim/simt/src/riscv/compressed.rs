@@ -1,11 +1,11 @@
 //! The C extension: each 16-bit instruction is rewritten as the 32-bit one that it stands for.
 
-use super::Xlen;
+use super::decode::EBREAK;
 use super::decode::opcode::*;
+use super::{STACK_POINTER, Xlen};
 
 const RA: u32 = 1;
-const SP: u32 = 2;
-const EBREAK: u32 = 0x0010_0073;
+const SP: u32 = STACK_POINTER as u32;
 
 /// The 32-bit form of `half`, or `None` if it is reserved.
 pub fn expand(half: u32, xlen: Xlen) -> Option<u32> {

@@ -1,4 +1,4 @@
-//! Decodes custom-0, which holds the cluster's own instructions.
+//! Decodes the cluster's own instructions: `cmov` in custom-1, and all the others in custom-0.
 
 use warpmesh_isa::map::launch::funct;
 use warpmesh_isa::map::mma;
@@ -27,6 +27,11 @@ impl Word {
             _ => 0,
         };
         (unused == 0).then_some(it)
+    }
+
+    pub(super) fn cmov(self) -> Option<Instruction> {
+        let it = Instruction { rs3: self.bits(31, 27) as u8, ..self.r_type(Op::Cmov) };
+        (self.funct3() == 1 && self.bits(26, 25) == 0).then_some(it)
     }
 
     fn group(self) -> Option<Op> {

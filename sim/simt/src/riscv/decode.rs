@@ -1,6 +1,6 @@
 //! Turns instruction words into [`Instruction`]s. Every reserved encoding becomes [`Op::Illegal`].
 
-use warpmesh_isa::map::{MARK_BEGIN, MARK_END};
+use warpmesh_isa::map::{MARK_BEGIN, MARK_END, mma};
 
 use super::compressed::expand;
 use super::*;
@@ -33,6 +33,8 @@ pub(super) mod opcode {
     pub const CUSTOM_3: u32 = 0x7B;
 }
 
+pub(super) const EBREAK: u32 = 0x0010_0073;
+
 /// Decodes the instruction that starts in the low bits of `word`.
 pub fn decode(word: u32, xlen: Xlen) -> Instruction {
     let (word, full, bytes) =
@@ -42,6 +44,24 @@ pub fn decode(word: u32, xlen: Xlen) -> Instruction {
     Instruction { bytes, ..decoded.unwrap_or(illegal) }
 }
 
+/// What to add to the report of a word that is illegal on the cluster, if a program may well have it on purpose.
+pub fn hint_for_cluster(word: u32) -> &'static str {
+    use opcode::*;
+    const NO_DOUBLES: &str = ": the cluster has no double precision; compile for rv32imaf";
+    // RV64 knows the widths and precisions that RV32 lacks.
+    let fields = Word { word, rv64: true };
+    match fields.opcode() {
+        _ if word == 0 => ": there is no code here",
+        CUSTOM_0 if fields.funct7() == mma::FUNCT7 && fields.funct3() == 0 => {
+            ": `mma` takes FP32 or int32, and the same for its inputs and its output"
+        }
+        CUSTOM_3 => ": the cluster has no RoCC port or tensor core; include gemmini_mmio.h to drive the matrix unit",
+        LOAD_FP | STORE_FP if fields.width() == Some(Width::I64) => NO_DOUBLES,
+        MADD | MSUB | NMSUB | NMADD | OP_FP if fields.precision() == Some(Precision::Double) => NO_DOUBLES,
+        _ => "",
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Word {
     word: u32,
@@ -49,8 +69,12 @@ pub(super) struct Word {
 }
 
 impl Word {
-    fn bits(self, high: u32, low: u32) -> u32 {
+    pub(super) fn bits(self, high: u32, low: u32) -> u32 {
         (self.word >> low) & ((1 << (high - low + 1)) - 1)
+    }
+
+    fn opcode(self) -> u32 {
+        self.bits(6, 0)
     }
 
     pub(super) fn funct3(self) -> usize {
@@ -97,7 +121,7 @@ impl Word {
     fn decode(self) -> Option<Instruction> {
         use opcode::*;
         let funct3 = self.funct3();
-        Some(match self.bits(6, 0) {
+        Some(match self.opcode() {
             _ if self.word == MARK_BEGIN => Instruction::new(Op::Mark(Mark::Begin)),
             _ if self.word == MARK_END => Instruction::new(Op::Mark(Mark::End)),
             LUI => self.u_type(Op::Alu(AluOp::Add)),
@@ -136,9 +160,7 @@ impl Word {
             MISC_MEM if funct3 == 1 => Instruction::new(Op::FenceI),
             SYSTEM => self.system()?,
             CUSTOM_0 if !self.rv64 => self.warp()?,
-            CUSTOM_1 if !self.rv64 && funct3 == 1 && self.bits(26, 25) == 0 => {
-                Instruction { rs3: self.bits(31, 27) as u8, ..self.r_type(Op::Cmov) }
-            }
+            CUSTOM_1 if !self.rv64 => self.cmov()?,
             CUSTOM_3 if self.rv64 => {
                 // funct3 says which of rd, rs1 and rs2 are registers.
                 let all = self.r_type(Op::Rocc);
@@ -243,7 +265,7 @@ impl Word {
             _ => {
                 return Some(Instruction::new(match self.word {
                     0x0000_0073 => Op::Ecall,
-                    0x0010_0073 => Op::Ebreak,
+                    EBREAK => Op::Ebreak,
                     0x3020_0073 if self.rv64 => Op::Mret,
                     0x1050_0073 if self.rv64 => Op::Wfi,
                     word if self.rv64 && word & 0xFE00_7FFF == 0x1200_0073 => Op::SfenceVma,

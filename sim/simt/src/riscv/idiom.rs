@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::decode::decode;
-use super::{AluOp, Instruction, Linkage, Op, REGISTERS, Xlen};
+use super::{AluOp, FENCE_READS, Instruction, Linkage, Op, REGISTERS, STACK_POINTER, Xlen};
 
 /// Instructions that are followed on all paths together.
 const MOST_STEPS: usize = 20_000;
@@ -19,10 +19,7 @@ const LONGEST_PATH: usize = 160;
 const NEARBY: usize = 32;
 
 /// `sp` and the frame pointer.
-const FRAME_REGISTERS: [u8; 2] = [2, 8];
-
-/// The predecessor set of `fence r, rw`, which only a compiler's acquire has.
-const READS_ONLY: u8 = 0b0010;
+const FRAME_REGISTERS: [u8; 2] = [STACK_POINTER, 8];
 
 /// How sure it is that a load is there to synchronise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,7 +123,8 @@ impl Path {
             }
             Op::Jal => next[0] = self.jump(&it, Some(self.pc.wrapping_add_signed(it.immediate)), following),
             Op::Jalr => next[0] = self.jump(&it, (a.symbol == 0).then_some(address.offset as u32), following),
-            Op::Fence if it.ordering >> 4 == READS_ONLY && self.steps <= 2 => self.idiom = LoadIdiom::Certain,
+            // Only a compiler's acquire is `fence r, rw`.
+            Op::Fence if it.fence_sets().0 == FENCE_READS && self.steps <= 2 => self.idiom = LoadIdiom::Certain,
             Op::Fence => self.suggest(LoadIdiom::Possible),
             Op::Amo(..) | Op::LoadReserved(_) => {
                 self.suggest(LoadIdiom::Possible);

@@ -20,6 +20,10 @@ pub const DYNAMIC_ROUNDING: u8 = 7;
 pub const ACQUIRE: u8 = 2;
 pub const RELEASE: u8 = 1;
 
+/// Bits of each of a fence's [sets](Instruction::fence_sets).
+pub const FENCE_READS: u8 = 2;
+pub const FENCE_WRITES: u8 = 1;
+
 pub const STACK_POINTER: u8 = 2;
 
 /// One instruction. A register that it does not use is 0, so hazards can be found without looking at `op`.
@@ -44,6 +48,11 @@ impl Instruction {
     /// A four-byte instruction with no operands.
     pub const fn new(op: Op) -> Self {
         Self { op, rd: 0, rs1: 0, rs2: 0, rs3: 0, rounding: 0, ordering: 0, bytes: 4, immediate: 0 }
+    }
+
+    /// A fence's predecessor and successor sets.
+    pub fn fence_sets(&self) -> (u8, u8) {
+        (self.ordering >> 4, self.ordering & 0xF)
     }
 
     /// What a jump does to the call stack, by the link-register convention.

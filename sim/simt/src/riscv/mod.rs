@@ -11,6 +11,7 @@ mod instruction;
 mod integer;
 pub mod memory;
 
+pub use decode::hint_for_cluster;
 pub use fetch::Fetcher;
 pub use idiom::LoadIdiom;
 pub use instruction::*;
