@@ -5,9 +5,9 @@ use std::io;
 use warpmesh_isa::Config;
 use warpmesh_machine::{CoreEvent, Event, FindingKind, Interest, Observer, Outcome, Program, Site, Sources};
 
+use crate::accesses::Access;
 use crate::commands::Unit;
 use crate::findings::{Findings, Trouble};
-use crate::lanes::Access;
 use crate::launches::Launches;
 use crate::layout::{Area, Layout};
 use crate::order::{Fenced, Order};

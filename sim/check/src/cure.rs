@@ -9,7 +9,7 @@ use crate::findings::Trouble;
 use crate::layout::Stray;
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
-use crate::words::name_memory;
+use crate::wording::name_memory;
 
 /// A cure's text, and any place that it names besides those of the accesses.
 type Cure = (String, Option<Place>);

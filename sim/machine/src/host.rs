@@ -22,12 +22,7 @@ const READ_CYCLES: u32 = 32;
 const CHECKED: &str = "the range was checked";
 
 impl Machine {
-    /// Checks that a range could be read or written, without touching it.
-    pub fn check_range(&self, address: u32, bytes: u64) -> Result<(), Error> {
-        self.check_wide_range(address.into(), bytes)
-    }
-
-    fn check_wide_range(&self, address: u64, bytes: u64) -> Result<(), Error> {
+    fn check_range(&self, address: u64, bytes: u64) -> Result<(), Error> {
         let end = self.config.shared_end();
         let fits = address >= RAM_BASE.into() && address.saturating_add(bytes) <= end.into();
         if fits { Ok(()) } else { Err(Error::OutsideMemory { address, bytes, end }) }
@@ -42,7 +37,7 @@ impl Machine {
     /// Stores `bytes` in main memory, or in every cluster's shared memory. Cycles spent on shared memory before a run
     /// count towards its `cycles`.
     pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Error> {
-        self.check_range(address, bytes.len() as u64)?;
+        self.check_range(address.into(), bytes.len() as u64)?;
         let in_main = main_part(address, bytes.len());
         self.nodes[0].memory.write(address.min(SHARED_BASE), &bytes[..in_main]).expect(CHECKED);
         let write = |(line, within, part): (u32, Range<usize>, Range<usize>)| {
@@ -57,7 +52,7 @@ impl Machine {
 
     /// Fills `bytes` from main or shared memory.
     pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Error> {
-        self.check_range(address, bytes.len() as u64)?;
+        self.check_range(address.into(), bytes.len() as u64)?;
         Self::check_readable(&self.config, address, bytes.len() as u64)?;
         let in_main = main_part(address, bytes.len());
         self.nodes[0].memory.read(address.min(SHARED_BASE), &mut bytes[..in_main]).expect(CHECKED);
@@ -72,7 +67,7 @@ impl Machine {
     /// Copies in the program's segments. Main memory starts as zeros; shared memory does not.
     pub(crate) fn load(&mut self, program: &Program) -> Result<(), Error> {
         for segment in &program.segments {
-            self.check_wide_range(segment.address, segment.bytes)
+            self.check_range(segment.address, segment.bytes)
                 .map_err(|error| Error::Unsuitable(format!("has a segment outside memory: {error}")))?;
             let (start, end) = (segment.address as u32, (segment.address + segment.bytes) as u32);
             self.write(start, &program.file[segment.in_file.clone()])?;

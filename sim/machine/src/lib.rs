@@ -6,6 +6,13 @@
 //!
 //! A [`Board`] is the same hardware as devices that live on, and run one [`Launch`] of a kernel after another.
 //!
+//! | Part | Modules |
+//! |---|---|
+//! | Loading | `program`, `host` |
+//! | Clocks | `node` for one cluster, `rounds` for several; `machine` and `board` drive them |
+//! | Watching a run | `event`, `options`; `waveform` and `merge` |
+//! | Its result | `outcome`, `profile`; `report` words findings, with `commands`, `source` and `variables` |
+//!
 //! This crate opens no file and does not know which engine it is given.
 
 mod board;

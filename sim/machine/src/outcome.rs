@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::Profile;
+use crate::{Place, Profile};
 
 /// What a run did, whether or not it succeeded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -113,18 +113,25 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cycle: Option<u64>,
     #[serde(skip)]
-    pub(crate) is_past_the_end: bool,
+    pub(crate) is_out_of_bounds: bool,
 }
 
 impl Finding {
     /// A finding with no source location.
     pub fn new(kind: FindingKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), locations: Vec::new(), cycle: None, is_past_the_end: false }
+        Self { kind, message: message.into(), locations: Vec::new(), cycle: None, is_out_of_bounds: false }
     }
 
     /// Whether this is a fault or a refusal for an address or a row that does not exist.
     pub fn is_out_of_bounds(&self) -> bool {
-        self.is_past_the_end
+        self.is_out_of_bounds
+    }
+
+    pub(crate) fn add_line(&mut self, line: String, place: Option<Place>) {
+        self.message += "\n  ";
+        self.message += &line;
+        let location = place.and_then(|it| it.location).filter(|it| !self.locations.contains(it));
+        self.locations.extend(location);
     }
 }
 

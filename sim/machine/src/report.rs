@@ -37,7 +37,7 @@ impl<'a> Report<'a> {
 
     pub fn fault(&self, fault: &Fault) -> Finding {
         let mut finding = Finding::new(FindingKind::Fault, fault.kind.to_string());
-        finding.is_past_the_end = matches!(fault.kind, FaultKind::Unmapped(_) | FaultKind::OutsideLocal(..));
+        finding.is_out_of_bounds = matches!(fault.kind, FaultKind::Unmapped(_) | FaultKind::OutsideLocal(..));
         self.add_site(&mut finding, "", &fault.site);
         finding
     }
@@ -89,16 +89,11 @@ impl<'a> Report<'a> {
         } else {
             let culprit = commands.numbered(index);
             let subject = culprit.map_or_else(|| format!("command {}", error::OPCODE.get(error)), name_command);
-            (
-                Finding::new(
-                    FindingKind::BadCommand,
-                    format!("the matrix unit{} refused {subject}: {rule}", self.of_cluster),
-                ),
-                culprit,
-            )
+            let message = format!("the matrix unit{} refused {subject}: {rule}", self.of_cluster);
+            (Finding::new(FindingKind::BadCommand, message), culprit)
         };
         use Violation::{BusRead, BusWrite, LoopDoesNotFit, RowsPastEnd};
-        finding.is_past_the_end = matches!(violation, Some(BusRead | BusWrite | RowsPastEnd | LoopDoesNotFit));
+        finding.is_out_of_bounds = matches!(violation, Some(BusRead | BusWrite | RowsPastEnd | LoopDoesNotFit));
         if let Some(culprit) = culprit {
             self.add_site(&mut finding, "issued by ", &culprit.site);
         }
@@ -119,6 +114,31 @@ impl<'a> Report<'a> {
         if let Some(culprit) = culprit {
             self.add_site(&mut finding, "issued by ", &culprit.site);
         }
+        finding
+    }
+
+    /// Adds what the STATUS and BUSY registers say.
+    pub fn with_unit(&self, mut finding: Finding, status: u32, busy: u32) -> Finding {
+        let queues = [
+            (status::LOAD_PENDING, status::LOAD_BLOCKED, "loading", "a load"),
+            (status::EXECUTE_PENDING, status::EXECUTE_BLOCKED, "computing", "a compute"),
+            (status::STORE_PENDING, status::STORE_BLOCKED, "storing", "a store"),
+        ];
+        let mut doings = Vec::new();
+        for (pending, blocked, doing, job) in queues {
+            if blocked.is_set(status) {
+                doings.push(format!("{job} waits for an older job on the same rows"));
+            } else if pending.is_set(status) {
+                doings.push(doing.into());
+            }
+        }
+        doings.extend(status::COMMANDS_QUEUED.is_set(status).then(|| "commands wait to be decoded".into()));
+        let doings = match (doings.is_empty(), busy) {
+            (true, 0) => "idle, waiting for a command".into(),
+            (true, _) => "finishing its last job".into(),
+            (false, _) => doings.join("; "),
+        };
+        finding.add_line(format!("matrix unit{}: {doings}", self.of_cluster), None);
         finding
     }
 
@@ -202,41 +222,5 @@ fn name_command(entry: &Entry) -> String {
     match (entry.issued, entry.command) {
         (word @ Issued::Cisc(_), Some(command)) => format!("{command} from {word}"),
         (issued, _) => issued.to_string(),
-    }
-}
-
-impl Finding {
-    pub(crate) fn add_line(&mut self, line: String, place: Option<Place>) {
-        self.message += "\n  ";
-        self.message += &line;
-        let location = place.and_then(|it| it.location).filter(|it| !self.locations.contains(it));
-        self.locations.extend(location);
-    }
-}
-
-impl Report<'_> {
-    /// Adds what the STATUS and BUSY registers say.
-    pub fn with_unit(&self, mut finding: Finding, status: u32, busy: u32) -> Finding {
-        let queues = [
-            (status::LOAD_PENDING, status::LOAD_BLOCKED, "loading", "a load"),
-            (status::EXECUTE_PENDING, status::EXECUTE_BLOCKED, "computing", "a compute"),
-            (status::STORE_PENDING, status::STORE_BLOCKED, "storing", "a store"),
-        ];
-        let mut doings = Vec::new();
-        for (pending, blocked, doing, job) in queues {
-            if blocked.is_set(status) {
-                doings.push(format!("{job} waits for an older job on the same rows"));
-            } else if pending.is_set(status) {
-                doings.push(doing.into());
-            }
-        }
-        doings.extend(status::COMMANDS_QUEUED.is_set(status).then(|| "commands wait to be decoded".into()));
-        let doings = match (doings.is_empty(), busy) {
-            (true, 0) => "idle, waiting for a command".into(),
-            (true, _) => "finishing its last job".into(),
-            (false, _) => doings.join("; "),
-        };
-        finding.add_line(format!("matrix unit{}: {doings}", self.of_cluster), None);
-        finding
     }
 }

@@ -43,11 +43,6 @@ impl Journal {
     /// A line that grows this long is shown without waiting for its end.
     const LONGEST_LINE: usize = 1 << 16;
 
-    /// Cycles from the first `MARK_BEG` to the last `MARK_END`, if they came in that order.
-    pub fn marked_cycles(&self) -> Option<u64> {
-        self.last_end?.checked_sub(self.first_begin?)
-    }
-
     /// The cycles of the first `MARK_BEG` and of the last `MARK_END`.
     pub fn marks(&self) -> (Option<u64>, Option<u64>) {
         (self.first_begin, self.last_end)

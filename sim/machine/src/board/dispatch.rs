@@ -76,15 +76,14 @@ impl Node {
 
 impl Dispatcher {
     pub fn new(config: &Config, device: usize, channels: Channels) -> Self {
-        let (config, (launches, completions, findings, notes)) = (config.clone(), Default::default());
         Self {
-            config,
+            config: config.clone(),
             device,
             channels,
-            launches,
-            completions,
-            findings,
-            notes,
+            launches: Vec::new(),
+            completions: Vec::new(),
+            findings: Vec::new(),
+            notes: Vec::new(),
             has_changed: false,
             busy_cycles: 0,
             busy_since: 0,
@@ -92,7 +91,7 @@ impl Dispatcher {
     }
 
     pub fn add(&mut self, id: LaunchId, launch: Launch, entry: u32, now: u64) {
-        (self.busy_cycles, self.busy_since, self.has_changed) = (self.busy_cycles(now), now, true);
+        self.before_launches_change(now);
         let (launch, device) = (Arc::new(launch), self.device);
         let (items, metadata, local) = (volume(launch.local_size) as u32, launch.metadata, launch.local.clone());
         let next = Group { launch: id.0, id: [0; 3], items, entry, metadata, local };
@@ -112,6 +111,12 @@ impl Dispatcher {
     /// Cycles before `now` in which there was a launch.
     pub fn busy_cycles(&self, now: u64) -> u64 {
         self.busy_cycles + if self.launches.is_empty() { 0 } else { now - self.busy_since }
+    }
+
+    fn before_launches_change(&mut self, now: u64) {
+        self.busy_cycles = self.busy_cycles(now);
+        self.busy_since = now;
+        self.has_changed = true;
     }
 
     pub fn uses_channels(&self) -> bool {
@@ -181,7 +186,7 @@ impl Dispatcher {
     }
 
     fn complete(&mut self, index: usize, now: u64) {
-        (self.busy_cycles, self.busy_since, self.has_changed) = (self.busy_cycles(now), now, true);
+        self.before_launches_change(now);
         let mut completion = self.launches.remove(index).completion;
         completion.start = completion.start.min(completion.end);
         self.channels.blocked.retain(|it| it.0 != completion.id);

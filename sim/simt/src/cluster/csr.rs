@@ -48,12 +48,9 @@ impl Issue<'_> {
             self.common.journal.record_order(|| CoreEvent::WarpMask { site: self.warp.site(group), warps });
         }
         self.common.changes += u64::from(is_print_flag);
-        if writes
-            && !is_print_flag
-            && float::csr::view(number).is_none()
-            && number != MISA
-            && !IGNORED.contains(&number)
-        {
+        let is_writable =
+            || is_print_flag || float::csr::view(number).is_some() || number == MISA || IGNORED.contains(&number);
+        if writes && !is_writable() {
             return Err(self.warp.fault(FaultKind::ReadOnlyCsr(number), group));
         }
         Ok(())

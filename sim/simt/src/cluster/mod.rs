@@ -2,6 +2,16 @@
 //!
 //! In each cycle each core, in order of number, issues one instruction from one ready warp. The warp's next instruction
 //! is fetched at once, which tells when the warp will be ready again; until then it costs nothing.
+//!
+//! | Part | Modules |
+//! |---|---|
+//! | The clock, and whose turn it is | `run`, `scheduler`, `timing`; `repeats` jumps over cycles that only repeat |
+//! | A warp and its lanes | `warp`, `flow`, `registers` |
+//! | Instructions that need only their core | `sprint` calls `kernels`, which are made of `arithmetic` and `words` |
+//! | All other instructions | `issue`, and from there `access`, `csr`, `mma` and `barrier` |
+//! | Memory | `cache` and `reservations`; `devices` and `port` for what lies beyond main memory |
+//! | Runs that are observed or shuffled | `watch`, `shuffle` |
+//! | Work-groups | `groups` |
 
 mod access;
 mod arithmetic;
