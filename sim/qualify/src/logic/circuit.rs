@@ -69,12 +69,14 @@ pub struct Circuit {
     random: fastrand::Rng,
 }
 
-impl Circuit {
-    pub fn new() -> Self {
+impl Default for Circuit {
+    fn default() -> Self {
         let zero = Node { gate: None, samples: 0 };
         Self { nodes: vec![zero], gates: HashMap::new(), random: fastrand::Rng::with_seed(0) }
     }
+}
 
+impl Circuit {
     pub fn nodes(&self) -> Vec<Bit> {
         (0..self.nodes.len() as u32).map(|index| Bit(index << 1)).collect()
     }

@@ -28,8 +28,7 @@ pub enum State {
 
 /// `selector` names a net that has the same value in every module.
 pub fn flatten(source: &Source, selector: &str) -> Flat {
-    let mut this =
-        Flattener { circuit: Circuit::new(), scopes: Vec::new(), reads: HashMap::new(), unfinished: Vec::new() };
+    let mut this = Flattener::default();
     let bits = this.circuit.inputs(source.top().widths[selector]);
     this.add_scope(source, source.top(), None);
     this.scopes.iter_mut().for_each(|scope| _ = scope.values.insert(selector.into(), bits.clone()));
@@ -47,12 +46,15 @@ pub fn flatten(source: &Source, selector: &str) -> Flat {
     Flat { circuit: this.circuit, selector: bits, reset, outputs, state }
 }
 
+#[derive(Default)]
 struct Flattener<'a> {
     circuit: Circuit,
     scopes: Vec<Scope<'a>>,
     /// The word that each memory of each scope gives at each address.
     reads: HashMap<(usize, &'a str, Vec<Bit>), Vec<Bit>>,
     unfinished: Vec<Unfinished<'a>>,
+    /// The scope and name of each signal whose process is being followed, the innermost last.
+    following: Vec<(usize, &'a str)>,
 }
 
 /// An instance of a module.
@@ -96,6 +98,9 @@ impl<'a> Flattener<'a> {
     }
 
     fn value(&mut self, scope: usize, name: &str) -> &[Bit] {
+        // A process may read what it has assigned so far. Any other would take that for the signal's value.
+        let is_incomplete = self.following.iter().rev().skip(1).any(|&outer| outer == (scope, name));
+        assert!(!is_incomplete, "`{name}` of `{}` is in a combinational loop", self.scopes[scope].module.name);
         if !self.scopes[scope].values.contains_key(name) {
             let (width, driver) = (self.scopes[scope].module.widths[name], self.scopes[scope].drivers[name].clone());
             let bits = match &driver {
@@ -106,7 +111,9 @@ impl<'a> Flattener<'a> {
             };
             self.scopes[scope].values.insert(name.into(), bits);
             if let Driver::Process(process @ Process { is_clocked: false, .. }) = driver {
+                self.following.push((scope, &process.signal));
                 self.run(scope, process, &process.body, Bit::ONE, &mut []);
+                self.following.pop();
             }
         }
         &self.scopes[scope].values[name]

@@ -2,9 +2,9 @@
 //!
 //! The design is flattened to gates between its state and its ports. A bit of state is *live* if some path leads from
 //! it to an output. If a change leaves every output, the next value of every live register bit and every access to a
-//! live memory bit the same function of the state and the inputs, then no test can see it. The converse does not hold:
-//! a change may differ only in states that are never reached, or in a value that is never used. [`reachable`] proves
-//! some of those, at a far higher cost.
+//! live memory bit the same function of the state and the inputs, then it cannot be seen at the ports. (A probe is no
+//! port.) The converse does not hold: a change may differ only in states that are never reached, or in a value that is
+//! never used. [`reachable`] proves some of those, at a far higher cost.
 
 mod circuit;
 mod flatten;
@@ -58,7 +58,7 @@ impl Variants {
         Self { circuit, selector, reset, original, visible, registers }
     }
 
-    /// Whether it is proved that no test can tell `variant` from the original, whatever state it starts in.
+    /// Whether it is proved that no port tells `variant` from the original, whatever state it starts in.
     pub fn is_void(&mut self, variant: usize) -> bool {
         let changed = self.variant(variant);
         let differs =

@@ -5,6 +5,9 @@
 //! equivalent. When that fails, the registers that the difference reaches next are twinned too.
 //!
 //! Inputs and what memories give may be anything, and so may registers far from the change. That can only lose proofs.
+//!
+//! State that reset leaves alone starts as anything, but as the same in both. So a change that only alters which
+//! arbitrary value such state holds after the first reset counts as none.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write as _;
@@ -32,7 +35,7 @@ struct Register {
 }
 
 impl Variants {
-    /// Whether it is proved that, after a reset, no test can tell `variant` from the original.
+    /// Whether it is proved that, after a reset, no port tells `variant` from the original.
     pub fn is_equivalent(&mut self, variant: usize) -> Result<bool> {
         let changed = self.variant(variant);
         let in_reset = self.reset.map(|reset| (reset, Bit::ONE));

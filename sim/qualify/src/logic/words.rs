@@ -104,7 +104,7 @@ mod tests {
 
     #[test]
     fn every_operator_is_right_for_all_words_of_four_bits() {
-        let (mut circuit, signed) = (Circuit::new(), |value: u8| (value << 4) as i8 >> 4);
+        let (mut circuit, signed) = (Circuit::default(), |value: u8| (value << 4) as i8 >> 4);
         for (a, b) in (0..=255u8).map(|both| (both >> 4, both & 15)) {
             let shift = |by: fn(u8, u32) -> Option<u8>| by(a, b.into()).unwrap_or(0);
             for (symbol, is_signed, expected) in [

@@ -71,8 +71,8 @@ pub fn try_mutants(
     numbered.par_iter().with_max_len(1).map(try_one).collect()
 }
 
-/// Marks the survivors that can be proved to be equivalent. A mutant that was caught cannot be, so it is spared the
-/// slow proof.
+/// Marks the survivors that can be proved to be equivalent. The proof is slow, so a mutant that was caught, or that
+/// moved any cycle, is spared it.
 pub fn prove_survivors(machine: &Machine, mut trials: Vec<Trial>) -> Result<Vec<Trial>> {
     let unseen: Vec<_> = trials.iter_mut().filter(|it| it.fate == Fate::Survived { moves_cycles: false }).collect();
     let proofs = Draw::prove(&machine.design(), &unseen.iter().map(|it| &it.mutant).collect::<Vec<_>>())?;

@@ -1,7 +1,8 @@
 //! The Verilog that `warpmesh-hdl` exports, as a tree that remembers where each part stands in the text.
 //!
-//! The export is a small subset. Each signal has one driver, every operator is in parentheses, and no operand is
-//! widened by its context. Anything else is refused with its line.
+//! The export is a small subset. Each signal has one driver, every operator is in parentheses, every condition is
+//! one bit, and no operand takes its width or sign from its context. The proofs rest on that, so anything else is
+//! refused with its line.
 
 mod parse;
 

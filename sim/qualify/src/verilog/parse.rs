@@ -12,6 +12,7 @@ const UNARY: [&str; 5] = ["~", "-", "&", "|", "^"];
 const SAME_WIDTH: [&str; 8] = ["+", "-", "*", "&", "|", "^", "&&", "||"];
 const SHIFTS: [&str; 3] = ["<<", ">>", ">>>"];
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
+const WIDE_CONDITION: &str = "a condition has more than one bit";
 
 impl<'a> Source<'a> {
     /// Reads an export. Each of `globals`, given with its width, may be read in any module.
@@ -134,6 +135,9 @@ impl<'a> Parser<'a> {
                 continue;
             };
             let is_variable = self.variables.contains(&signal);
+            let assignments = || whole.statements().iter().filter(|it| it.target() == Some(signal)).count();
+            ensure!(!is_variable || assignments() == 1, "the variable `{signal}` is assigned more than once");
+            ensure!(is_clocked || signals.is_empty(), "a block with no clock drives more than one signal");
             let body = if is_variable { vec![statement.clone()] } else { driving(&whole.body, signal) };
             let is_clocked = is_clocked && !is_variable;
             self.module.processes.push(Process { at, signal: signal.into(), is_clocked, is_block, body });
@@ -183,7 +187,9 @@ impl<'a> Parser<'a> {
                 all.extend(self.statements()?);
             }
         } else if self.accept("if") {
-            let (test, then) = (self.operand()?, self.statements()?);
+            let test = self.operand()?;
+            ensure!(test.width == 1, "{WIDE_CONDITION}");
+            let then = self.statements()?;
             let otherwise = if self.accept("else") { self.statements()? } else { Vec::new() };
             all.push(Statement::If { test, then, otherwise });
         } else {
@@ -213,8 +219,8 @@ impl<'a> Parser<'a> {
             return Ok(operands.remove(0));
         };
         let last = self.operand()?;
-        ensure!(SHIFTS.contains(&symbol) || operands[operands.len() - 1].width == last.width, "the widths differ");
         operands.push(last);
+        check_operands(symbol, &operands)?;
         Ok(Expression { operator, operands, width, span: start..self.end() })
     }
 
@@ -280,6 +286,22 @@ impl<'a> Parser<'a> {
         };
         self.expect("]").map(|()| bits)
     }
+}
+
+/// Refuses operands on which Verilog would not do just what the operator `symbol` says, but widen one, reduce one to a
+/// truth value, or take its sign from another.
+fn check_operands(symbol: &str, operands: &[Expression]) -> Result<()> {
+    let [.., left, right] = operands else { unreachable!("`{symbol}` has two operands or three") };
+    let is_shift = SHIFTS.contains(&symbol);
+    ensure!(is_shift || left.width == right.width, "the widths differ");
+    ensure!(!matches!(symbol, "?" | "&&" | "||") || operands[0].width == 1, "{WIDE_CONDITION}");
+
+    let is_cast = |it: &Expression| it.operator == Operator::Signed;
+    let is_signed_result = |it: &Expression| matches!(it.operator, Operator::Binary(inner) if !COMPARISONS.contains(&inner) && is_cast(&it.operands[0]));
+    ensure!(is_shift || is_cast(left) == is_cast(right), "only one operand is signed");
+    // Choosing a mutant puts a `?:` between a signed result and its `$unsigned`, with both arms signed.
+    ensure!(symbol == "?" || !operands.iter().any(is_signed_result), "a signed result is used without `$unsigned`");
+    Ok(())
 }
 
 /// The value of what follows a literal's apostrophe.

@@ -171,11 +171,24 @@ fn verilog_that_the_export_never_holds_is_refused_with_its_line() {
     for (old, new, cause) in [
         ("a - b;", "a - b - b;", "line 27 of the Verilog: expected `;` and found `-`"),
         ("a - b;", "a - b[0];", "line 27 of the Verilog: the widths differ"),
+        ("if (1'd1)", "if (b)", "line 10 of the Verilog: a condition has more than one bit"),
+        ("(a < b) ?", "a ?", "line 34 of the Verilog: a condition has more than one bit"),
+        ("a - b;", "a && b;", "line 27 of the Verilog: a condition has more than one bit"),
+        ("(a < b)", "($signed(a) < b)", "line 34 of the Verilog: only one operand is signed"),
+        ("^ $unsigned(", "^ (", "line 12 of the Verilog: a signed result is used without `$unsigned`"),
+        ("idle <= idle + a", "product = a", "the variable `product` is assigned more than once"),
+        ("z = a - b;", "z = a; y = b;", "a block with no clock drives more than one signal"),
         ("assign y = held", "initial y = held", "line 16 of the Verilog: `initial` is neither"),
     ] {
         let error = format!("{:#}", Draw::new(&toy(&TOY.replace(old, new)), 0, 1).unwrap_err());
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+#[should_panic(expected = "`z` of `toy` is in a combinational loop")]
+fn a_combinational_loop_is_not_taken_for_logic() {
+    _ = Draw::new(&toy(&TOY.replace("a - b;", "a - w;").replace("(-a)", "(-z)")), 0, 1);
 }
 
 #[test]
