@@ -1,7 +1,7 @@
 //! Cuts a failing stream down.
 
 use crate::plan::plan;
-use crate::{Step, Stream};
+use crate::{Data, Step, Stream};
 
 /// A stream that still `fails`, and from which no step or pair of neighbouring steps can be removed.
 ///
@@ -19,26 +19,33 @@ pub fn shrink(stream: &Stream, mut fails: impl FnMut(&Stream) -> bool) -> Stream
     };
 
     let mut best = stream.clone();
-    let mut length = best.steps.len().next_power_of_two();
-    loop {
-        // From the end, since a step can be needed only by those after it.
-        let before = best.steps.len();
-        for start in (0..before).step_by(length.div_ceil(2)).rev() {
-            let mut candidate = best.clone();
-            let left = best.steps.len();
-            candidate.steps.drain(start.min(left)..left.min(start + length));
-            if start < left && still_fails(&candidate) {
-                best = candidate;
-            }
-        }
-        length = match length {
-            1 if best.steps.len() == before => break,
-            1 => 2,
-            _ => length / 2,
-        };
+    let longest = best.steps.len().next_power_of_two().ilog2();
+    for length in (2..=longest).rev().map(|power| 1 << power) {
+        cut(&mut best, length, &mut still_fails);
     }
+    // Each simplification may allow another that has been tried already.
+    loop {
+        let before = best.clone();
+        cut(&mut best, 2, &mut still_fails);
+        cut(&mut best, 1, &mut still_fails);
+        let plain = Stream { data: Data { specials: 0, ..best.data }, ..best.clone() };
+        if plain != best && still_fails(&plain) {
+            best = plain;
+        }
+        if best == before {
+            return best;
+        }
+    }
+}
 
-    let mut plain = best.clone();
-    plain.data.specials = 0;
-    if best.data.specials != 0 && still_fails(&plain) { plain } else { best }
+/// Leaves out each run of `length` steps that the failure does not need. The runs overlap by half.
+fn cut(stream: &mut Stream, length: usize, still_fails: &mut impl FnMut(&Stream) -> bool) {
+    // From the end, since a step can be needed only by those after it.
+    for start in (0..stream.steps.len()).step_by(length.div_ceil(2)).rev() {
+        let mut candidate = stream.clone();
+        candidate.steps.drain(start..stream.steps.len().min(start + length));
+        if still_fails(&candidate) {
+            *stream = candidate;
+        }
+    }
 }

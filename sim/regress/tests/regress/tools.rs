@@ -141,6 +141,14 @@ fn a_failure_shrinks_to_the_one_step_that_shows_it() {
 }
 
 #[test]
+fn shrinking_goes_on_when_one_cut_allows_another() {
+    let idles = |cycles: &[u32]| cycles.iter().copied().map(Step::Idle).collect::<Vec<_>>();
+    let failing = [idles(&[1, 2, 3, 4, 5, 6]), idles(&[3, 4, 5, 6]), idles(&[3, 4])];
+    let stream = Stream { steps: failing[0].clone(), ..parse("").unwrap() };
+    assert_eq!(shrink(&stream, |it| failing.contains(&it.steps)).steps, failing[2]);
+}
+
+#[test]
 fn a_difference_names_its_step_and_place() {
     let stream = parse("direct MVIN 0 0x1000100000003\nfence\nread 1 1").unwrap();
     let failure = against(&stream, losing(Opcode::Mvin, Field::rs2(0, 0))).unwrap_err().to_string();
