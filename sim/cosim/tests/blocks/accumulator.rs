@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use warpmesh_isa::Element;
 use warpmesh_unit::blocks::{accumulator, write_latency};
 
-use crate::arith_reference::add;
+use crate::arith::reference::add;
 use crate::bench::{Bench, Variants, member, small};
-use crate::bench_local::Rows;
+use crate::bench::local::Rows;
 
 static ACCUMULATORS: LazyLock<Variants> = LazyLock::new(|| {
     let configs = [small(Element::Int8, 4, |_| ()), small(Element::Fp32, 2, |it| it.pe_stages = 4)];

@@ -9,7 +9,7 @@ use warpmesh_isa::{Command, Config, Opcode, cisc};
 use warpmesh_unit::blocks::command_port;
 
 use crate::bench::{Bench, Variants, assert_back_to_back};
-use crate::bench_record::pack_command;
+use crate::bench::record::pack_command;
 
 /// CISC versions 1 and 2, and none.
 static PORTS: LazyLock<Variants> = LazyLock::new(|| {

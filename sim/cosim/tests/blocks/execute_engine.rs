@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use warpmesh_isa::{Config, Element};
 use warpmesh_unit::blocks::{Product, execute_engine, write_latency};
 
-use crate::arith_reference::{multiply_add, relu, shift, to_element, widen, width};
+use crate::arith::reference::{multiply_add, relu, shift, to_element, widen, width};
 use crate::bench::{Bench, Variants, assert_back_to_back, small};
-use crate::bench_local::{Reads, Rows, Write};
-use crate::bench_record::{Record, record};
+use crate::bench::local::{Reads, Rows, Write};
+use crate::bench::record::{Record, record};
 
 static ENGINES: LazyLock<Variants> = LazyLock::new(|| {
     let configs = [small(Element::Int8, 4, |it| it.features.output_stationary = true), small(Element::Fp16, 4, |_| ())];

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use warpmesh_isa::Config;
 use warpmesh_unit::blocks::{Transfer, load_engine};
 
-use crate::arith_reference::{scale_element, widen};
+use crate::arith::reference::{scale_element, widen};
 use crate::bench::{Bench, Variants};
-use crate::bench_dma::{self as dma, BASE, SLVERR, Segment};
-use crate::bench_local::Write;
-use crate::bench_record::Record;
+use crate::bench::dma::{self as dma, BASE, SLVERR, Segment};
+use crate::bench::local::Write;
+use crate::bench::record::Record;
 
 static ENGINES: LazyLock<Variants> = LazyLock::new(|| Variants::build("loads", &dma::configs(), load_engine));
 

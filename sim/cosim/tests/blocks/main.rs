@@ -2,16 +2,9 @@
 
 mod accumulator;
 mod arith;
-mod arith_bench;
-mod arith_reference;
-mod arith_stimulus;
 mod bench;
-mod bench_dma;
-mod bench_local;
-mod bench_record;
 mod command_port;
 mod decoder;
-mod decoder_refusals;
 mod execute_engine;
 mod load_engine;
 mod mesh;

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use warpmesh_isa::Config;
 use warpmesh_unit::blocks::{Transfer, store_engine};
 
-use crate::arith_reference::{relu, scale_sum, to_element};
+use crate::arith::reference::{relu, scale_sum, to_element};
 use crate::bench::{Bench, Variants};
-use crate::bench_dma::{self as dma, SLVERR};
-use crate::bench_local::{Reads, Rows, Write};
-use crate::bench_record::{Record, record};
+use crate::bench::dma::{self as dma, SLVERR};
+use crate::bench::local::{Reads, Rows, Write};
+use crate::bench::record::{Record, record};
 
 static ENGINES: LazyLock<Variants> = LazyLock::new(|| Variants::build("stores", &dma::configs(), store_engine));
 

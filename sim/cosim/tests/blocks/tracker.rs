@@ -8,7 +8,7 @@ use warpmesh_isa::Element;
 use warpmesh_unit::blocks::{Footprint, Queue, tracker};
 
 use crate::bench::{Bench, Variants, member, small};
-use crate::bench_record::{Record, record};
+use crate::bench::record::{Record, record};
 
 static TRACKER: LazyLock<Variants> =
     LazyLock::new(|| Variants::build("trackers", &[small(Element::Int8, 4, |_| ())], tracker));

@@ -36,7 +36,7 @@ impl Logic for Traps {
 #[test]
 fn plain_rust_the_rust_hdl_simulator_and_verilator_agree() {
     let design = export(Module::import("traps", Traps::default(), &Symbols::new()));
-    crate::arith_bench::lint(&design);
+    crate::bench::design::lint(&design);
     let mut verilated = Simulation::quick(&design).unwrap();
     let words = (0..7).map(|n| format!("y_{n}"));
     let ports: Vec<_> = words.chain((0..5).map(|n| format!("test_{n}"))).map(|name| verilated.port(&name)).collect();

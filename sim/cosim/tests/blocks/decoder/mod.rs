@@ -1,5 +1,7 @@
 //! The jobs that the decoder makes of commands, worked out by hand for a 4 × 4 int8 array.
 
+mod refusals;
+
 use std::sync::LazyLock;
 
 use warpmesh_isa::fields::{
@@ -10,7 +12,7 @@ use warpmesh_isa::{Command, ConfigKind, Element, Features, Field, Opcode, Violat
 use warpmesh_unit::blocks::{Footprint, Product, Queue, Transfer, decoder};
 
 use crate::bench::{Variants, small};
-use crate::bench_record::{Record, pack_command, record};
+use crate::bench::record::{Record, pack_command, record};
 
 static DECODERS: LazyLock<Variants> = LazyLock::new(|| {
     let with = |all: bool| Features {

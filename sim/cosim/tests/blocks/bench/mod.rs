@@ -2,14 +2,19 @@
 //!
 //! A cycle of a test sets inputs, calls [`Bench::settle`], looks at the ports, and calls [`Bench::tick`].
 
+pub mod design;
+pub mod dma;
+pub mod local;
+pub mod record;
+
 use std::collections::HashMap;
 
 use warpmesh_cosim::{Builder, Handle, Library, Simulation};
-use warpmesh_hdl::{Direction, Module, export};
+use warpmesh_hdl::Module;
 use warpmesh_isa::{Config, Element};
 
-use crate::arith_reference::widen;
-use crate::arith_stimulus::Stimulus;
+use crate::arith::reference::widen;
+use crate::arith::stimulus::Stimulus;
 use crate::scaled;
 
 /// No test runs this long unless the block hangs.
@@ -25,7 +30,7 @@ pub fn small(element: Element, dim: u32, adjust: impl FnOnce(&mut Config)) -> Co
     config
 }
 
-/// One block in several configurations. They share a model because building one takes seconds.
+/// One block in several configurations. They share a model.
 pub struct Variants {
     library: Library,
     configs: Vec<Config>,
@@ -33,21 +38,9 @@ pub struct Variants {
 
 impl Variants {
     pub fn build(top: &str, configs: &[Config], block: impl Fn(&Config) -> Module) -> Self {
-        let mut m = Module::new(top);
-        for (variant, block) in configs.iter().map(block).enumerate() {
-            let ports = block.ports();
-            let inner = m.instance(&format!("the_v{variant}"), block);
-            for port in ports.iter().filter(|port| !["clk", "rst"].contains(&port.name.as_str())) {
-                let name = format!("v{variant}_{}", port.name);
-                if port.direction == Direction::In {
-                    let input = m.input(&name, port.width);
-                    m.drive(&inner[&port.name], input);
-                } else {
-                    m.output(&name, &inner[&port.name]);
-                }
-            }
-        }
-        Self { library: Builder::default().quick(true).build(&export(m)).unwrap(), configs: configs.into() }
+        let named = |(variant, config)| (format!("v{variant}"), block(config).into());
+        let design = design::side_by_side(top, configs.iter().enumerate().map(named));
+        Self { library: Builder::default().quick(true).build(&design).unwrap(), configs: configs.into() }
     }
 
     /// One variant, just reset from a random state. With seed 0 nothing stalls.

@@ -4,7 +4,7 @@ use warpmesh_isa::fields::{config_execute, config_load, config_store, copy, loop
 use warpmesh_isa::{Command, ConfigKind, Field, Opcode, Violation};
 use warpmesh_unit::blocks::Queue;
 
-use crate::bench_record::pack_command;
+use crate::bench::record::pack_command;
 use crate::decoder::{
     BARE, COMPLETE, END, FULL_WIDTH, SUMS, bounds, command, configure, decode_packed, pair, start_loop, tile,
 };

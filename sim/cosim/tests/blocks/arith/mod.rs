@@ -1,13 +1,17 @@
 //! Every arithmetic block against a soft float, in every type and at every depth.
 
+pub mod reference;
+pub mod stimulus;
+mod vectors;
+
 use warpmesh_hdl::{Module, Net};
 use warpmesh_isa::{Config, Element};
 use warpmesh_unit::arith::{self, Pipelined};
 use warpmesh_unit::mesh::mesh;
 
-use crate::arith_bench::{Case, Vector, run};
-use crate::arith_reference::{self as reference, mask, width};
-use crate::arith_stimulus::Stimulus;
+use self::vectors::{Case, Vector, run};
+use self::reference::{mask, width};
+use self::stimulus::Stimulus;
 use crate::scaled;
 
 const LONG: usize = 100_000_000;

@@ -1,14 +1,12 @@
-//! Streams vectors through many pipelines at once. They share a model because building one takes seconds.
+//! Streams vectors through many pipelines at once.
 
 use std::collections::VecDeque;
-use std::process::Command;
-use std::rc::Rc;
 
 use warpmesh_cosim::{Builder, Handle, Simulation};
-use warpmesh_hdl::{Design, Direction, Module, export};
 use warpmesh_unit::arith::Pipelined;
 
-use crate::arith_stimulus::Stimulus;
+use super::stimulus::Stimulus;
+use crate::bench::design::{lint, side_by_side};
 
 /// The values of a lane's inputs, in the order of [`Case::inputs`].
 pub type Vector = [u32; 3];
@@ -21,35 +19,6 @@ pub struct Case {
     pub inputs: &'static [&'static str],
     pub generate: Box<dyn Fn(&mut Stimulus) -> Vector>,
     pub expect: Box<dyn Fn(Vector) -> u32>,
-}
-
-/// A top module in which port `PORT` of the block `NAME` is `NAME_PORT`.
-pub fn side_by_side(top: &str, blocks: impl IntoIterator<Item = (String, Rc<Module>)>) -> Design {
-    let mut m = Module::new(top);
-    for (name, block) in blocks {
-        let ports = m.instance(&format!("the_{name}"), block.clone());
-        for port in block.ports().iter().filter(|port| port.name != "clk") {
-            let (outer, inner) = (format!("{name}_{}", port.name), &ports[&port.name]);
-            if port.direction == Direction::In {
-                let input = m.input(&outer, port.width);
-                m.drive(inner, input);
-            } else {
-                m.output(&outer, inner);
-            }
-        }
-    }
-    export(m)
-}
-
-/// Fails on any of Verilator's warnings, except that the modules share a file.
-pub fn lint(design: &Design) {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("design.v");
-    std::fs::write(&file, &design.verilog).unwrap();
-    let verilator = std::env::var_os("WARPMESH_VERILATOR").unwrap_or("verilator".into());
-    let output =
-        Command::new(verilator).args(["--lint-only", "-Wall", "-Wno-DECLFILENAME"]).arg(file).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 struct Stream<'a> {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use warpmesh_isa::Element;
 
-use crate::arith_reference::{mask, multiply_add, widen, width};
+use super::reference::{mask, multiply_add, widen, width};
 
 pub struct Stimulus {
     pub rng: Rng,

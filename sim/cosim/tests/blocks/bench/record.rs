@@ -16,7 +16,7 @@ pub struct Record(BTreeMap<String, usize>);
 macro_rules! record {
     ($($field:ident: $value:expr,)* ..$base:expr) => { $base.clone()$(.with(stringify!($field), $value as usize))* };
     ($($field:ident: $value:expr),* $(,)?) => {
-        record! { $($field: $value,)* ..crate::bench_record::Record::default() }
+        record! { $($field: $value,)* ..crate::bench::record::Record::default() }
     };
 }
 pub(crate) use record;

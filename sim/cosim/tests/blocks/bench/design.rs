@@ -1,0 +1,35 @@
+//! Puts several blocks in one design, because building a model takes seconds.
+
+use std::process::Command;
+use std::rc::Rc;
+
+use warpmesh_hdl::{Design, Direction, Module, export};
+
+/// A top module in which port `PORT` of the block `NAME` is `NAME_PORT`. They share the clock and the reset.
+pub fn side_by_side(top: &str, blocks: impl IntoIterator<Item = (String, Rc<Module>)>) -> Design {
+    let mut m = Module::new(top);
+    for (name, block) in blocks {
+        let ports = m.instance(&format!("the_{name}"), block.clone());
+        for port in block.ports().iter().filter(|port| !["clk", "rst"].contains(&port.name.as_str())) {
+            let (outer, inner) = (format!("{name}_{}", port.name), &ports[&port.name]);
+            if port.direction == Direction::In {
+                let input = m.input(&outer, port.width);
+                m.drive(inner, input);
+            } else {
+                m.output(&outer, inner);
+            }
+        }
+    }
+    export(m)
+}
+
+/// Fails on any of Verilator's warnings, except that the modules share a file.
+pub fn lint(design: &Design) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("design.v");
+    std::fs::write(&file, &design.verilog).unwrap();
+    let verilator = std::env::var_os("WARPMESH_VERILATOR").unwrap_or("verilator".into());
+    let output =
+        Command::new(verilator).args(["--lint-only", "-Wall", "-Wno-DECLFILENAME"]).arg(file).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
