@@ -2,13 +2,12 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_cosim::{Direction, Handle, Simulation};
+use warpmesh_cosim::{Direction, Handle, Response, Simulation};
 
 use crate::log::{Access, Log};
 
-/// The values of RRESP and BRESP that are errors.
-const SLVERR: u64 = 2;
-const DECERR: u64 = 3;
+const SLVERR: u64 = Response::SlaveError as u64;
+const DECERR: u64 = Response::DecodeError as u64;
 
 /// One channel in one cycle.
 #[derive(Clone, Copy, Default)]
@@ -55,7 +54,7 @@ impl Bus {
 
     /// The error responses that the unit takes, and whether each is DECERR.
     pub fn errors(&self) -> impl Iterator<Item = (Direction, bool)> + use<> {
-        let responses = [Direction::Read, Direction::Write].into_iter().zip(self.responses);
+        let responses = Direction::ALL.into_iter().zip(self.responses);
         responses.filter_map(|(direction, it)| matches!(it, SLVERR | DECERR).then_some((direction, it == DECERR)))
     }
 }

@@ -43,9 +43,16 @@ struct Control {
 
 impl Control {
     fn new(config: &Config) -> Self {
-        let (commands, jobs, refusals, status, errors) = Default::default();
-        let (intake, decoder, watchdog) = (Intake::new(config), Decoder::new(config), Watchdog::new(config));
-        Self { intake, decoder, commands, jobs, refusals, status, errors, watchdog }
+        Self {
+            intake: Intake::new(config),
+            decoder: Decoder::new(config),
+            commands: 0,
+            jobs: VecDeque::new(),
+            refusals: VecDeque::new(),
+            status: Status::default(),
+            errors: Errors::default(),
+            watchdog: Watchdog::new(config),
+        }
     }
 }
 
@@ -68,7 +75,7 @@ impl Checker {
 
     /// Checks one cycle, whose accesses are in the log.
     pub fn check(&mut self, now: &Signals, requests: &Requests, responses: &Responses) -> Result<(), Divergence> {
-        self.check_state(now, requests, responses).map_err(|what| self.now(None, what))?;
+        self.check_state(now, requests, responses).map_err(|what| self.diverged(None, what))?;
         if let Some(epoch) = self.epochs.last_mut() {
             epoch.note(self.cycle, now);
         }
@@ -85,7 +92,7 @@ impl Checker {
             self.control.status.job_finished(self.cycle);
         }
         let oldest = self.control.jobs.front().map(|&(index, _)| index);
-        self.control.watchdog.check(now, oldest.is_some()).map_err(|what| self.now(oldest, what))?;
+        self.control.watchdog.check(now, oldest.is_some()).map_err(|what| self.diverged(oldest, what))?;
         if responses.busy { Ok(()) } else { self.check_idle() }
     }
 
@@ -144,9 +151,8 @@ impl Checker {
             // A command that breaks several rules may be refused for any of them.
             Some(expected) => self.control.errors.raise(self.cycle, cause, expected.opcode, Some(index)),
             None => {
-                return Err(
-                    self.now(Some(index), format!("was refused ({}), but the reference accepts it", reason(cause)))
-                );
+                return Err(self
+                    .diverged(Some(index), format!("was refused ({}), but the reference accepts it", reason(cause))));
             }
         }
         Ok(())
@@ -164,7 +170,7 @@ impl Checker {
             return Err(self.not_refused(refused));
         }
         if let Some(&(index, _)) = self.control.jobs.front() {
-            return Err(self.now(Some(index), "had not finished when BUSY fell".into()));
+            return Err(self.diverged(Some(index), "had not finished when BUSY fell".into()));
         }
         match self.log.leftover() {
             Some((cycle, what)) => Err(Divergence { cycle: cycle.unwrap_or(self.cycle), command: None, what }),
@@ -173,10 +179,11 @@ impl Checker {
     }
 
     fn not_refused(&self, Refused { index, violation, .. }: Refused) -> Divergence {
-        self.now(Some(index), format!("was accepted, but the reference refuses it: {violation}"))
+        self.diverged(Some(index), format!("was accepted, but the reference refuses it: {violation}"))
     }
 
-    fn now(&self, command: Option<u32>, what: String) -> Divergence {
+    /// A divergence in the present cycle.
+    fn diverged(&self, command: Option<u32>, what: String) -> Divergence {
         Divergence { cycle: self.cycle, command, what }
     }
 }

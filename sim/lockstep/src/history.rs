@@ -2,7 +2,7 @@
 
 use warpmesh_cosim::Direction;
 use warpmesh_isa::{Command, Violation};
-use warpmesh_model::Job;
+use warpmesh_model::{Job, Queue};
 
 use crate::watch::Signals;
 
@@ -15,10 +15,10 @@ const WAIT_CYCLES: u32 = 5;
 pub struct Wait {
     /// The last of those cycles.
     pub cycle: u64,
-    /// The queue that waits, as the index of a [`warpmesh_model::Queue`].
-    pub queue: usize,
+    /// The queue that waits.
+    pub queue: Queue,
     /// The one that it waits for.
-    pub on: usize,
+    pub on: Queue,
     /// Whether older jobs of `queue` are running.
     pub is_running: bool,
 }
@@ -37,7 +37,7 @@ pub struct Accepted {
     pub jobs: Result<Vec<Job>, Violation>,
 }
 
-/// The time from one reset to the next. Arrays of three are indexed by [`warpmesh_model::Queue`].
+/// The time from one reset to the next. Arrays of three are indexed by [`Queue`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Epoch {
@@ -68,9 +68,9 @@ impl Epoch {
             }
         }
         let some_job_ends = now.queues.iter().any(|it| it.done);
-        for (queue, (state, waited)) in now.queues.iter().zip(&mut self.waited).enumerate() {
-            for (on, cycles) in waited.iter_mut().enumerate() {
-                *cycles = if state.waits_for[on] && !some_job_ends { *cycles + 1 } else { 0 };
+        for ((queue, state), waited) in Queue::ALL.into_iter().zip(&now.queues).zip(&mut self.waited) {
+            for (on, cycles) in Queue::ALL.into_iter().zip(waited) {
+                *cycles = if state.waits_for[on as usize] && !some_job_ends { *cycles + 1 } else { 0 };
                 if *cycles == WAIT_CYCLES {
                     self.waits.push(Wait { cycle, queue, on, is_running: state.running });
                 }

@@ -87,6 +87,7 @@ impl Status {
             register::BUSY => ("BUSY", now.busy.into()),
             register::OCCUPANCY => ("OCCUPANCY", now.occupancy),
             register::STATUS => {
+                // Each bit may be from a different cycle, so one is wrong only if it differs from them all.
                 let never_right = self.queues.iter().fold(queue_bits(now, true), |bits, then| bits & (value ^ then));
                 ("STATUS", value ^ never_right)
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use warpmesh_isa::Config;
 
 /// One of the unit's two memories.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Memory {
     /// Rows of elements, which the cores see as shared memory.
     Scratchpad,
@@ -24,7 +24,7 @@ impl Memory {
 }
 
 /// The in-order queue that a job waits in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Queue {
     /// Reads main memory.
     Load,
@@ -32,6 +32,11 @@ pub enum Queue {
     Execute,
     /// Writes main memory, or copies to the scratchpad.
     Store,
+}
+
+impl Queue {
+    /// In the order of any array that a queue indexes.
+    pub const ALL: [Self; 3] = [Self::Load, Self::Execute, Self::Store];
 }
 
 /// A run of local rows, from the first that a job reads or writes to the last.

@@ -4,37 +4,27 @@
 //! [`compare`] runs it on any two engines and names the first difference. A regression runs [`numbered`] streams, which
 //! also hold resets and bus errors, through [`check`], which has the Verilated unit in lockstep, and adds up their
 //! [`Coverage`]. [`shrink`] cuts a failing stream down. A stream prints as text that parses back.
+//! [`provoke`], [`partial_loops`] and [`longest`] give the cases that chance would not.
 //!
 //! This crate uses the reference model's decoder to know what a command touches. It does not know the hardware's code.
 
 mod bench;
 mod coverage;
-mod data;
 mod directed;
-mod driver;
 mod encode;
-mod faults;
 mod generate;
-mod outcome;
-mod palette;
 mod plan;
 mod run;
-mod script;
 mod shrink;
 mod stream;
-mod subject;
-mod text;
-mod timeline;
-mod waits;
 
 pub use bench::{check, validate};
 pub use coverage::Coverage;
-pub use directed::{longest, partial_loops};
-pub use faults::provoke;
+pub use directed::{longest, partial_loops, provoke};
 pub use generate::{Commands, generate, numbered};
-pub use outcome::{Failure, Outcome, Refusal};
-pub use palette::Palette;
+pub use run::outcome::{Failure, Outcome, Refusal};
 pub use run::{compare, run};
 pub use shrink::shrink;
+pub use stream::palette::Palette;
+pub use stream::text::ParseError;
 pub use stream::{Data, Step, Stream};
-pub use text::ParseError;

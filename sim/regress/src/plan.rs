@@ -48,7 +48,7 @@ impl Effects {
         for job in &self.jobs {
             job.for_each_piece(|it| all.push((it.memory, it.usage != Usage::Read, it.row)));
         }
-        all.sort_unstable_by_key(|&(memory, written, row)| (memory as u8, written, row));
+        all.sort_unstable();
         let runs = all.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1) && b.2 <= a.2 + 1);
         runs.map(|run| Rows { memory: run[0].0, written: run[0].1, range: run[0].2..run[run.len() - 1].2 + 1 })
             .collect()
@@ -79,17 +79,19 @@ impl InFlight {
     }
 }
 
+/// What software knows of the unit after some steps: its settings, and what may still be under way.
 #[derive(Clone)]
-pub(crate) struct Tracker<'a> {
+pub(crate) struct Planner<'a> {
     config: &'a Config,
     expansions: Rc<[Expansion]>,
     decoder: Decoder,
     loops: u32,
     in_flight: Vec<Rc<InFlight>>,
+    /// The rows of accesses to shared memory that may not have been served.
     port: Vec<Rows>,
 }
 
-impl<'a> Tracker<'a> {
+impl<'a> Planner<'a> {
     pub fn new(config: &'a Config) -> Self {
         let (expansions, decoder) = (cisc::table(config).into(), Decoder::new(config));
         Self { config, expansions, decoder, loops: 0, in_flight: Vec::new(), port: Vec::new() }
@@ -187,6 +189,6 @@ fn conflicts(job: &Job, rows: &Rows) -> bool {
 
 /// The effects of each step, or the first step, counted from 1, that cannot be taken.
 pub(crate) fn plan(config: &Config, steps: &[Step]) -> Result<Vec<Effects>, (usize, Objection)> {
-    let mut tracker = Tracker::new(config);
-    steps.iter().zip(1..).map(|(&step, number)| tracker.step(step).map_err(|why| (number, why))).collect()
+    let mut planner = Planner::new(config);
+    steps.iter().zip(1..).map(|(&step, number)| planner.step(step).map_err(|why| (number, why))).collect()
 }

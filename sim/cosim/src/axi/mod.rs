@@ -22,12 +22,17 @@ const MAX_BEAT_BYTES: usize = 128;
 const INCR: u8 = 1;
 
 /// One direction of the bus.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Direction {
     /// AR and R.
     Read,
     /// AW, W and B.
     Write,
+}
+
+impl Direction {
+    /// In the order of any array that a direction indexes.
+    pub const ALL: [Self; 2] = [Self::Read, Self::Write];
 }
 
 /// An error response that main memory gives once. The data moves as if nothing were wrong.
@@ -43,9 +48,12 @@ pub struct BusError {
 
 /// The value of RRESP and BRESP.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Response {
+pub enum Response {
+    /// OKAY.
     Okay = 0,
+    /// SLVERR.
     SlaveError = 2,
+    /// DECERR.
     DecodeError = 3,
 }
 

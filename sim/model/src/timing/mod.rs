@@ -141,7 +141,7 @@ impl Timing {
     }
 
     pub fn push(&mut self, job: &Job) {
-        let after = [Load, Execute, Store].map(|queue| {
+        let after = Queue::ALL.map(|queue| {
             // An engine writes in order, so within one queue only a read has to wait.
             let exposed = || job.rows().iter().filter(|rows| queue != job.queue() || !rows.written);
             let conflicts = |older: &Entry| older.rows.iter().any(|a| exposed().any(|b| a.conflicts_with(b)));
@@ -226,7 +226,7 @@ impl Timing {
                 lane.finished += 1;
             }
         }
-        for queue in [Load, Execute, Store] {
+        for queue in Queue::ALL {
             while let Some(next) =
                 self.lane(queue).waiting().filter(|it| it.scanned <= now && self.has_finished(it.after))
             {

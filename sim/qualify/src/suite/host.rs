@@ -2,10 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_cosim::{Handle, Simulation};
-
-const OKAY: u64 = 0;
-const SLVERR: u64 = 2;
+use warpmesh_cosim::{Handle, Response, Simulation};
 
 /// The strobes of a write that the unit accepts.
 pub const WHOLE_WORD: u64 = 0b1111;
@@ -136,10 +133,10 @@ impl Host {
         if let Some(response) = self.b.sample(sim)? {
             events.written = self.writes.pop_front();
             let is_whole = events.written.is_some_and(|write| write.strobe == WHOLE_WORD);
-            expect_response(response[0], if is_whole { OKAY } else { SLVERR })?;
+            expect_response(response[0], if is_whole { Response::Okay } else { Response::SlaveError })?;
         }
         if let Some(response) = self.r.sample(sim)? {
-            expect_response(response[1], OKAY)?;
+            expect_response(response[1], Response::Okay)?;
             (events.answer, self.reads, self.read_waited) = (Some(response[0] as u32), self.reads - 1, 0);
         }
         self.read_waited += u32::from(self.reads > 0);
@@ -147,6 +144,7 @@ impl Host {
     }
 }
 
-fn expect_response(found: u64, expected: u64) -> Result<(), String> {
+fn expect_response(found: u64, expected: Response) -> Result<(), String> {
+    let expected = expected as u64;
     if found == expected { Ok(()) } else { Err(format!("AXI4-Lite responded with {found} instead of {expected}")) }
 }

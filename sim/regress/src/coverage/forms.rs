@@ -6,12 +6,19 @@ use warpmesh_isa::fields::{
 };
 use warpmesh_isa::map::{ACTIVATION_RELU, GARBAGE_ADDRESS};
 use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode};
-use warpmesh_model::Queue;
+use warpmesh_model::{Job, Queue};
 
 use super::hazard::{READS_ROWS, READS_SUMS, Uses, WRITES_ROWS, WRITES_SUMS, uses};
-use super::settings::{Seen, is_kind};
+use crate::bench::settings::{Settings, is_kind};
 use crate::encode::{ONE, mvin};
-use crate::script::PAGE_BYTES;
+use crate::run::script::PAGE_BYTES;
+
+/// A command, with one of its jobs or by itself.
+pub(super) struct Seen<'a> {
+    pub command: Command,
+    pub job: Option<&'a Job>,
+    pub settings: &'a Settings<'a>,
+}
 
 type Test = fn(&Seen) -> bool;
 

@@ -5,17 +5,17 @@ use std::fmt;
 use warpmesh_isa::Config;
 use warpmesh_model::{Job, Memory, Queue};
 
-pub(super) const QUEUES: [Queue; 3] = [Queue::Load, Queue::Execute, Queue::Store];
+use crate::bench::timeline::job_name;
 
 /// A set of ways to use the local memories.
 pub(super) type Uses = u8;
-pub(super) const READS_ROWS: Uses = using(Memory::Scratchpad as usize, false);
-pub(super) const WRITES_ROWS: Uses = using(Memory::Scratchpad as usize, true);
-pub(super) const READS_SUMS: Uses = using(Memory::Accumulator as usize, false);
-pub(super) const WRITES_SUMS: Uses = using(Memory::Accumulator as usize, true);
+pub(super) const READS_ROWS: Uses = using(Memory::Scratchpad, false);
+pub(super) const WRITES_ROWS: Uses = using(Memory::Scratchpad, true);
+pub(super) const READS_SUMS: Uses = using(Memory::Accumulator, false);
+pub(super) const WRITES_SUMS: Uses = using(Memory::Accumulator, true);
 
-const fn using(memory: usize, writes: bool) -> Uses {
-    1 << (2 * memory + writes as usize)
+const fn using(memory: Memory, writes: bool) -> Uses {
+    1 << (2 * memory as usize + writes as usize)
 }
 
 /// What the jobs of a queue can do. Adding to the accumulator counts as a write.
@@ -28,16 +28,11 @@ pub(super) fn uses(config: &Config, queue: Queue) -> Uses {
     }
 }
 
-/// A job of the queue with this index.
-pub(crate) fn queue_name(queue: usize) -> &'static str {
-    ["load", "product", "store"][queue]
-}
-
 /// A job uses rows that an older one does, and at least one of them writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Hazard {
-    older_queue: usize,
-    memory: usize,
+    older_queue: Queue,
+    memory: Memory,
     older_writes: bool,
     writes: bool,
 }
@@ -45,13 +40,13 @@ pub(crate) struct Hazard {
 impl Hazard {
     /// Those that a job with these `own` uses can meet.
     pub(super) fn possible(config: &Config, own: Uses) -> impl Iterator<Item = Self> {
-        let places = (0..QUEUES.len()).flat_map(|queue| [(queue, 0), (queue, 1)]);
+        let places = Queue::ALL.into_iter().flat_map(|it| [(it, Memory::Scratchpad), (it, Memory::Accumulator)]);
         let all = places.flat_map(|(older_queue, memory)| {
             let kinds = [(true, false), (false, true), (true, true)];
             kinds.map(|(older_writes, writes)| Self { older_queue, memory, older_writes, writes })
         });
         all.filter(move |it| {
-            let older = uses(config, QUEUES[it.older_queue]);
+            let older = uses(config, it.older_queue);
             older & using(it.memory, it.older_writes) != 0 && own & using(it.memory, it.writes) != 0
         })
     }
@@ -59,8 +54,8 @@ impl Hazard {
     pub(super) fn between(older: &Job, younger: &Job) -> impl Iterator<Item = Self> {
         let pairs = older.rows().iter().flat_map(|old| younger.rows().iter().map(move |new| (old, new)));
         pairs.filter(|(old, new)| old.conflicts_with(new)).map(|(old, new)| Self {
-            older_queue: older.queue() as usize,
-            memory: old.memory as usize,
+            older_queue: older.queue(),
+            memory: old.memory,
             older_writes: old.written,
             writes: new.written,
         })
@@ -70,7 +65,7 @@ impl Hazard {
 impl fmt::Display for Hazard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [new, old] = [self.writes, self.older_writes].map(|writes| if writes { 'W' } else { 'R' });
-        let memory = if self.memory == Memory::Scratchpad as usize { "scratchpad" } else { "accumulator" };
-        write!(f, "{new}A{old} in the {memory}, on a {}", queue_name(self.older_queue))
+        let memory = if self.memory == Memory::Scratchpad { "scratchpad" } else { "accumulator" };
+        write!(f, "{new}A{old} in the {memory}, on a {}", job_name(self.older_queue))
     }
 }

@@ -6,7 +6,6 @@
 
 mod forms;
 mod hazard;
-mod settings;
 
 use std::fmt;
 use std::ops::Range;
@@ -17,13 +16,11 @@ use warpmesh_isa::{Config, Violation, cisc};
 use warpmesh_lockstep::{Accepted, Epoch};
 use warpmesh_model::{Job, Queue};
 
-use self::forms::{Form, forms};
-pub(crate) use self::hazard::queue_name;
-use self::hazard::{Hazard, QUEUES};
-use self::settings::Seen;
-pub(crate) use self::settings::Settings;
-use crate::text::{DIRECTIONS, RESPONSES};
-use crate::timeline::{Timed, timeline};
+use self::forms::{Form, Seen, forms};
+use self::hazard::Hazard;
+use crate::bench::settings::Settings;
+use crate::bench::timeline::{Timed, job_name, timeline};
+use crate::stream::text::{DIRECTIONS, RESPONSES};
 use crate::{Outcome, provoke};
 
 /// Something that a stream can make happen.
@@ -36,21 +33,21 @@ pub(crate) enum Bin {
         meets: Meeting,
     },
     /// A CISC word, by its opcode, is decoded while a queue has an unfinished job.
-    Word(u8, usize),
+    Word(u8, Queue),
     /// A command is refused, for the cause with this code.
     Refusal(u8),
-    /// The unit takes an error response: its [`Direction`], and whether it is DECERR.
-    BusError(usize, bool),
-    /// A reset comes while a queue runs a job, or in a burst of one [`Direction`].
-    ResetInJob(usize),
-    ResetInBurst(usize),
+    /// The unit takes an error response: its direction, and whether it is DECERR.
+    BusError(Direction, bool),
+    /// A reset comes while a queue runs a job, or in a burst of one direction.
+    ResetInJob(Queue),
+    ResetInBurst(Direction),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Meeting {
     Hazard(Hazard),
     /// For a command that makes no job: it is decoded while this queue has an unfinished one.
-    Under(usize),
+    Under(Queue),
 }
 
 /// How often each bin of a configuration has been hit.
@@ -64,7 +61,7 @@ pub struct Coverage {
 impl Coverage {
     /// Every bin that `config` can fill, empty.
     pub fn new(config: &Config) -> Self {
-        let (forms, queues) = (forms(config), 0..QUEUES.len());
+        let forms = forms(config);
         let mut bins = Vec::new();
         for (index, form) in forms.iter().enumerate() {
             let flags = form.flags.iter().enumerate();
@@ -74,16 +71,16 @@ impl Coverage {
                 let mut add = |meets| bins.push(Bin::Command { form: index, flag, meets });
                 match form.queue {
                     Some(_) => Hazard::possible(config, uses).map(Meeting::Hazard).for_each(&mut add),
-                    None => queues.clone().map(Meeting::Under).for_each(&mut add),
+                    None => Queue::ALL.map(Meeting::Under).into_iter().for_each(&mut add),
                 }
             }
         }
         let words = cisc::table(config).into_iter().filter(|it| !it.steps.is_empty());
-        bins.extend(words.flat_map(|word| queues.clone().map(move |queue| Bin::Word(word.opcode, queue))));
+        bins.extend(words.flat_map(|word| Queue::ALL.map(|queue| Bin::Word(word.opcode, queue))));
         let causes = Violation::ALL.iter().filter(|it| !matches!(it, Violation::BusRead | Violation::BusWrite));
         bins.extend(causes.filter(|&&it| !provoke(config, it).is_empty()).map(|&it| Bin::Refusal(it as u8)));
-        bins.extend(queues.map(Bin::ResetInJob));
-        for direction in [Direction::Read as usize, Direction::Write as usize] {
+        bins.extend(Queue::ALL.map(Bin::ResetInJob));
+        for direction in Direction::ALL {
             bins.extend([
                 Bin::BusError(direction, false),
                 Bin::BusError(direction, true),
@@ -120,16 +117,16 @@ impl Coverage {
                 }
                 match meets {
                     Meeting::Hazard(hazard) => write!(f, ": {hazard}"),
-                    Meeting::Under(queue) => write!(f, ": under an unfinished {}", queue_name(queue)),
+                    Meeting::Under(queue) => write!(f, ": under an unfinished {}", job_name(queue)),
                 }
             }
-            Bin::Word(opcode, queue) => write!(f, "CISC word {opcode}: under an unfinished {}", queue_name(queue)),
+            Bin::Word(opcode, queue) => write!(f, "CISC word {opcode}: under an unfinished {}", job_name(queue)),
             Bin::Refusal(code) => write!(f, "refusal: {}", Violation::from_code(code).map_or("", Violation::message)),
             Bin::BusError(direction, kind) => {
-                write!(f, "{} on a {}", RESPONSES[usize::from(kind)], DIRECTIONS[direction])
+                write!(f, "{} on a {}", RESPONSES[usize::from(kind)], DIRECTIONS[direction as usize])
             }
-            Bin::ResetInJob(queue) => write!(f, "reset: in a running {}", queue_name(queue)),
-            Bin::ResetInBurst(direction) => write!(f, "reset: in a {} burst", DIRECTIONS[direction]),
+            Bin::ResetInJob(queue) => write!(f, "reset: in a running {}", job_name(queue)),
+            Bin::ResetInBurst(direction) => write!(f, "reset: in a {} burst", DIRECTIONS[direction as usize]),
         }
     }
 }
@@ -144,9 +141,11 @@ pub(crate) fn hits(config: &Config, history: &[Epoch], cycles: Range<u64>) -> Ve
             walk.step(accepted, &settings, &forms, &mut |bin| hits.extend(counts.then_some(bin)));
             settings.follow(accepted);
         }
-        hits.extend(epoch.bus_errors.iter().map(|&(direction, kind)| Bin::BusError(direction as usize, kind)));
-        hits.extend((0..QUEUES.len()).filter(|&queue| epoch.interrupted[queue]).map(Bin::ResetInJob));
-        hits.extend((0..DIRECTIONS.len()).filter(|&it| epoch.interrupted_bursts[it]).map(Bin::ResetInBurst));
+        hits.extend(epoch.bus_errors.iter().map(|&(direction, kind)| Bin::BusError(direction, kind)));
+        hits.extend(Queue::ALL.into_iter().filter(|&it| epoch.interrupted[it as usize]).map(Bin::ResetInJob));
+        hits.extend(
+            Direction::ALL.into_iter().filter(|&it| epoch.interrupted_bursts[it as usize]).map(Bin::ResetInBurst),
+        );
     }
     hits.sort_unstable();
     hits.dedup();
@@ -186,7 +185,7 @@ impl<'a> Walk<'a> {
 
         // Commands are decoded in order, so what was unfinished when the next job entered was so for this command.
         let under = |queue: &Queue| self.unfinished_before(self.next).any(|it| it.queue() == *queue);
-        let under: Vec<_> = QUEUES.into_iter().filter(under).map(|queue| queue as usize).collect();
+        let under: Vec<_> = Queue::ALL.into_iter().filter(under).collect();
         record(None, &under.iter().copied().map(Meeting::Under).collect::<Vec<_>>());
         for (index, job) in (self.next..).zip(jobs) {
             let hazards = self.unfinished_before(index).flat_map(|older| Hazard::between(older, job));

@@ -17,7 +17,7 @@ use warpmesh_isa::{Command, Config, Violation};
 
 use self::far::{Reach, excess};
 use self::places::Places;
-use crate::plan::{Objection, Tracker};
+use crate::plan::{Objection, Planner};
 use crate::{Data, Palette, Step, Stream, provoke};
 
 /// One stream in this many has some illegal commands, which both sides must refuse alike.
@@ -58,7 +58,7 @@ struct Generator<'a> {
     /// `a_step` and `c_step`, as last proposed.
     row_steps: [u32; 2],
     proposal: Vec<Step>,
-    tracker: Tracker<'a>,
+    planner: Planner<'a>,
     steps: Vec<Step>,
 }
 
@@ -138,22 +138,22 @@ impl<'a> Generator<'a> {
             rng,
             row_steps: [1; 2],
             proposal: Vec::new(),
-            tracker: Tracker::new(config),
+            planner: Planner::new(config),
             steps: Vec::new(),
         }
     }
 
     /// Moves the proposal into the stream, with the waits that it needs, or drops it.
     fn accept(&mut self, tolerated: impl Fn(Violation) -> bool) -> Option<()> {
-        let (mut tracker, mut steps, mut used) = (self.tracker.clone(), Vec::new(), Vec::new());
+        let (mut planner, mut steps, mut used) = (self.planner.clone(), Vec::new(), Vec::new());
         let mut spare_rows = self.reach.spare_rows;
         for step in std::mem::take(&mut self.proposal) {
             let effects = loop {
-                match tracker.step(step) {
+                match planner.step(step) {
                     Ok(effects) => break effects,
                     // If the same wait is needed twice, a loop races with itself.
                     Err(Objection::Needs(wait)) if steps.last() != Some(&wait) => {
-                        tracker.step(wait).ok()?;
+                        planner.step(wait).ok()?;
                         steps.push(wait);
                     }
                     Err(_) => return None,
@@ -169,7 +169,7 @@ impl<'a> Generator<'a> {
             used.push(effects);
         }
         used.iter().for_each(|effects| self.places.remember(effects));
-        (self.tracker, self.reach.spare_rows) = (tracker, spare_rows);
+        (self.planner, self.reach.spare_rows) = (planner, spare_rows);
         self.steps.extend(steps);
         Some(())
     }

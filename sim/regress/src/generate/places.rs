@@ -8,7 +8,7 @@ use warpmesh_model::{Memory, Rows};
 use super::Generator;
 use crate::encode::ACCUMULATOR;
 use crate::plan::Effects;
-use crate::script::PAGE_BYTES;
+use crate::run::script::PAGE_BYTES;
 
 /// How many of the latest spans count as recent.
 const RECENT: usize = 6;

@@ -6,7 +6,7 @@ use warpmesh_isa::{Element, Field};
 use super::Generator;
 use crate::Palette;
 use crate::encode::{configure_execute, configure_load, configure_store, with};
-use crate::palette::{Format, Size};
+use crate::stream::palette::{Format, Size};
 
 impl Generator<'_> {
     pub(super) fn set_load(&mut self, state: u32, required: &[(Field, u32)]) {

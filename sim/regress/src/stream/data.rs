@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use warpmesh_isa::Element;
 
-use crate::palette::{Format, Size};
+use super::palette::{Format, Size};
 use crate::{Data, Palette};
 
 /// Words in a run of one format and size, on average.

@@ -6,9 +6,9 @@ use warpmesh_isa::{Config, Opcode};
 use warpmesh_lockstep::{Epoch, Wait};
 use warpmesh_model::{Job, Memory, Queue, Rows};
 
+use super::settings::Settings;
+use super::timeline::{job_name, timeline};
 use crate::Failure;
-use crate::coverage::{Settings, queue_name};
-use crate::timeline::timeline;
 
 pub(crate) fn check_waits(config: &Config, epoch: &Epoch) -> Result<(), Failure> {
     let (mut settings, mut claims) = (Settings::new(config), Vec::new());
@@ -21,17 +21,18 @@ pub(crate) fn check_waits(config: &Config, epoch: &Epoch) -> Result<(), Failure>
     for &Wait { cycle, queue, on, is_running, .. } in &epoch.waits {
         let unfinished = |queue| {
             let all = jobs.iter().zip(&claims).enumerate();
-            all.filter(move |(_, (it, _))| it.job.queue() as usize == queue && it.is_unfinished_in(cycle))
+            all.filter(move |(_, (it, _))| it.job.queue() == queue && it.is_unfinished_in(cycle))
         };
         // An engine reads in order and writes in order, so within its queue only a read waits.
         let conflict = |old: &[Rows], new: &[Rows]| {
             new.iter().filter(|it| queue != on || !it.written).any(|new| old.iter().any(|old| old.conflicts_with(new)))
         };
+        // How many jobs are running is not known, so any but the first may then be the one that waits.
         let mut waiting = unfinished(queue).skip(is_running.into()).take(if is_running { usize::MAX } else { 1 });
-        if !waiting
-            .any(|(younger, (_, new))| unfinished(on).any(|(older, (_, old))| older < younger && conflict(old, new)))
-        {
-            let (job, other) = (queue_name(queue), queue_name(on));
+        let has_reason = waiting
+            .any(|(younger, (_, new))| unfinished(on).any(|(older, (_, old))| older < younger && conflict(old, new)));
+        if !has_reason {
+            let (job, other) = (job_name(queue), job_name(on));
             return Err(Failure::Misbehaved(format!(
                 "in cycle {cycle} the unit held a {job} back for a {other}, though their rows do not conflict"
             )));

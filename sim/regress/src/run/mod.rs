@@ -4,17 +4,22 @@
 //! by loads. Afterwards it is read back. On the way, each wait also looks at the bytes that it promises are stored, and
 //! each fence at the registers.
 
+mod driver;
+pub(crate) mod outcome;
+pub(crate) mod script;
+pub(crate) mod subject;
+
 use warpmesh_engine::{Divergence, Engine, Line, MainMemory, SharedAccess};
 use warpmesh_isa::fields::{config_load, config_store, error};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Opcode, Violation};
 
-use crate::driver::{Complaint, Driver};
+use self::driver::{Complaint, Driver};
+use self::outcome::{Observation, Place, when};
+use self::script::{PAGE_BYTES, ReadBack, STAGING, Script};
+use self::subject::Subject;
 use crate::encode::{ACCUMULATOR, FULL_WIDTH, command, configure_load, configure_store, mvin, tile};
-use crate::outcome::{Observation, Place, when};
 use crate::plan::Effects;
-use crate::script::{PAGE_BYTES, ReadBack, STAGING, Script};
-use crate::subject::Subject;
 use crate::{Failure, Outcome, Refusal, Step, Stream};
 
 /// The watchdog of an engine that runs alone, or first.
@@ -54,10 +59,19 @@ fn run_within(
     cycle_limit: u64,
 ) -> Result<Outcome, Failure> {
     script.fill(memory);
-    let (stream, driver) = (script.stream, Driver::new(subject, memory, cycle_limit));
-    let (step, commands_before, origins, reads, drained, was_reset, had_bus_error, outcome) = Default::default();
-    let mut run =
-        Run { stream, driver, step, commands_before, origins, reads, drained, was_reset, had_bus_error, outcome };
+    let stream = script.stream;
+    let mut run = Run {
+        stream,
+        driver: Driver::new(subject, memory, cycle_limit),
+        step: 0,
+        commands_before: 0,
+        origins: Vec::new(),
+        reads: Vec::new(),
+        drained: 0,
+        was_reset: false,
+        had_bus_error: false,
+        outcome: Outcome::default(),
+    };
     let ran = run.all(script).map_err(|complaint| run.explain(complaint));
     run.driver.finish().and(ran).map_err(|what| Failure::Misbehaved(format!("{}, {what}", when(stream, run.step))))?;
     Ok(run.outcome)

@@ -149,7 +149,7 @@ fn step(words: &[&str]) -> Result<Step, String> {
             cycles => Step::Reset(cycles),
         },
         ["bus-error", direction, response, after] => Step::BusError(BusError {
-            direction: [Direction::Read, Direction::Write][choice(direction, DIRECTIONS)?],
+            direction: Direction::ALL[choice(direction, DIRECTIONS)?],
             is_decode_error: choice(response, RESPONSES)? == 1,
             after: word(after)?,
         }),

@@ -1,12 +1,15 @@
 //! Streams for what is too costly or too particular to be drawn at random.
 
+mod faults;
+
 use warpmesh_isa::fields::{config_load, config_store, loop_bounds, loop_ws};
 use warpmesh_isa::map::{OPERAND_A, OPERAND_B, RESULT};
 use warpmesh_isa::{Command, Config, Opcode};
 
+use self::faults::illegal_loops;
+pub use self::faults::provoke;
 use crate::bench::ORDERLY_EVERY;
 use crate::encode::*;
-use crate::faults::illegal_loops;
 use crate::{Data, Palette, Step, Stream};
 
 /// For each way in which a loop can break a rule, a stream that tries it with every choice of stages. A rule binds only

@@ -7,7 +7,7 @@ use warpmesh_isa::Command;
 use warpmesh_isa::fields::instruction;
 use warpmesh_isa::map::{INST_TEMPLATE, register};
 
-use crate::subject::Subject;
+use super::subject::Subject;
 
 /// Why an engine cannot go on.
 pub(crate) enum Complaint {
@@ -55,9 +55,8 @@ impl<'a, 'm> Driver<'a, 'm> {
     }
 
     pub fn direct(&mut self, command: Command) -> Result<(), Complaint> {
-        while !self.tick(Requests { command: Some(command), ..Requests::default() }, "the command port")?.command_taken
-        {
-        }
+        let requests = Requests { command: Some(command), ..Requests::default() };
+        while !self.tick(requests, "the command port")?.command_taken {}
         self.issued += 1;
         Ok(())
     }

@@ -1,13 +1,17 @@
 //! Runs a stream on the Verilated unit, with every check switched on.
 
+pub(crate) mod settings;
+pub(crate) mod timeline;
+mod waits;
+
 use warpmesh_cosim::{Error, Library, Options};
 use warpmesh_lockstep::Lockstep;
 use warpmesh_model::Model;
 
+use self::waits::check_waits;
 use crate::run::compare_on;
-use crate::script::{ReadBack, Script};
-use crate::subject::Subject;
-use crate::waits::check_waits;
+use crate::run::script::{ReadBack, Script};
+use crate::run::subject::Subject;
 use crate::{Failure, Outcome, Stream, coverage};
 
 /// One stream in this many meets a memory that never stalls, so that the unit also runs at full speed.

@@ -1,9 +1,13 @@
 //! What a stream is.
 
+mod data;
+pub(crate) mod palette;
+pub(crate) mod text;
+
 use warpmesh_cosim::BusError;
 use warpmesh_isa::{Command, Config};
 
-use crate::Palette;
+use self::palette::Palette;
 
 /// One thing that software does.
 ///

@@ -27,7 +27,7 @@ pub fn provoke(machine: &Config, violation: Violation) -> Vec<Vec<Step>> {
 }
 
 /// Commands that end in a LOOP_WS that is refused, from reset on.
-pub(crate) fn illegal_loops(machine: &Config) -> impl Iterator<Item = Vec<Command>> {
+pub(super) fn illegal_loops(machine: &Config) -> impl Iterator<Item = Vec<Command>> {
     loops(machine).into_iter().filter(|case| case.1).map(|case| case.2)
 }
 

@@ -3,7 +3,6 @@
 use warpmesh_isa::fields::{config, config_execute, config_load, config_store};
 use warpmesh_isa::{Command, Config, ConfigKind, Opcode};
 use warpmesh_lockstep::Accepted;
-use warpmesh_model::Job;
 
 use crate::encode::{configure_execute, configure_load, configure_store, with};
 
@@ -17,13 +16,6 @@ pub(crate) struct Settings<'a> {
     /// Those of the next loop, then those of the other slot.
     pub bounds: [Command; 2],
     pub is_second_slot: bool,
-}
-
-/// A command, with one of its jobs or by itself.
-pub(super) struct Seen<'a> {
-    pub command: Command,
-    pub job: Option<&'a Job>,
-    pub settings: &'a Settings<'a>,
 }
 
 impl<'a> Settings<'a> {
@@ -65,6 +57,6 @@ impl<'a> Settings<'a> {
     }
 }
 
-pub(super) fn is_kind(command: Command, kind: ConfigKind) -> bool {
+pub(crate) fn is_kind(command: Command, kind: ConfigKind) -> bool {
     command.get(config::KIND) == kind as u64
 }

@@ -1,7 +1,7 @@
 //! The jobs of an [`Epoch`] in program order, each with the time that it spent in the hardware's queue.
 
 use warpmesh_lockstep::Epoch;
-use warpmesh_model::Job;
+use warpmesh_model::{Job, Queue};
 
 /// A job, with the cycles in which it entered its queue and finished, if it did.
 pub(crate) struct Timed<'a> {
@@ -13,6 +13,15 @@ pub(crate) struct Timed<'a> {
 impl Timed<'_> {
     pub fn is_unfinished_in(&self, cycle: u64) -> bool {
         self.entered.is_some_and(|first| first <= cycle) && self.finished.is_none_or(|last| last >= cycle)
+    }
+}
+
+/// What a job of `queue` is called in a message.
+pub(crate) fn job_name(queue: Queue) -> &'static str {
+    match queue {
+        Queue::Load => "load",
+        Queue::Execute => "product",
+        Queue::Store => "store",
     }
 }
 
