@@ -6,8 +6,8 @@ use warpmesh_isa::Element;
 use warpmesh_unit::blocks::{accumulator, write_latency};
 
 use crate::arith::reference::add;
-use crate::bench::{Bench, Variants, member, small};
 use crate::bench::local::Rows;
+use crate::bench::{Bench, Variants, member, small};
 
 static ACCUMULATORS: LazyLock<Variants> = LazyLock::new(|| {
     let configs = [small(Element::Int8, 4, |_| ()), small(Element::Fp32, 2, |it| it.pe_stages = 4)];

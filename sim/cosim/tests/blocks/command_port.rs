@@ -8,8 +8,8 @@ use warpmesh_isa::map::register::{CISC, INST, OPERANDS, RS1_LOW, STATUS};
 use warpmesh_isa::{Command, Config, Opcode, cisc};
 use warpmesh_unit::blocks::command_port;
 
-use crate::bench::{Bench, Variants, assert_back_to_back};
 use crate::bench::record::pack_command;
+use crate::bench::{Bench, Variants, assert_back_to_back};
 
 /// CISC versions 1 and 2, and none.
 static PORTS: LazyLock<Variants> = LazyLock::new(|| {

@@ -7,9 +7,9 @@ use warpmesh_isa::{Config, Element};
 use warpmesh_unit::blocks::{Product, execute_engine, write_latency};
 
 use crate::arith::reference::{multiply_add, relu, shift, to_element, widen, width};
-use crate::bench::{Bench, Variants, assert_back_to_back, small};
 use crate::bench::local::{Reads, Rows, Write};
 use crate::bench::record::{Record, record};
+use crate::bench::{Bench, Variants, assert_back_to_back, small};
 
 static ENGINES: LazyLock<Variants> = LazyLock::new(|| {
     let configs = [small(Element::Int8, 4, |it| it.features.output_stationary = true), small(Element::Fp16, 4, |_| ())];

@@ -7,10 +7,10 @@ use warpmesh_isa::Config;
 use warpmesh_unit::blocks::{Transfer, load_engine};
 
 use crate::arith::reference::{scale_element, widen};
-use crate::bench::{Bench, Variants};
 use crate::bench::dma::{self as dma, BASE, SLVERR, Segment};
 use crate::bench::local::Write;
 use crate::bench::record::Record;
+use crate::bench::{Bench, Variants};
 
 static ENGINES: LazyLock<Variants> = LazyLock::new(|| Variants::build("loads", &dma::configs(), load_engine));
 

@@ -9,9 +9,9 @@ use warpmesh_isa::{Config, Element};
 use warpmesh_unit::mesh::mesh;
 
 use crate::arith::config;
-use crate::bench::design::{lint, side_by_side};
 use crate::arith::reference::{multiply_add, widen, width};
 use crate::arith::stimulus::Stimulus;
+use crate::bench::design::{lint, side_by_side};
 use crate::scaled;
 
 /// What the array is given in one cycle, and what must come of it unless it is idle.

@@ -7,10 +7,10 @@ use warpmesh_isa::Config;
 use warpmesh_unit::blocks::{Transfer, store_engine};
 
 use crate::arith::reference::{relu, scale_sum, to_element};
-use crate::bench::{Bench, Variants};
 use crate::bench::dma::{self as dma, SLVERR};
 use crate::bench::local::{Reads, Rows, Write};
 use crate::bench::record::{Record, record};
+use crate::bench::{Bench, Variants};
 
 static ENGINES: LazyLock<Variants> = LazyLock::new(|| Variants::build("stores", &dma::configs(), store_engine));
 

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use warpmesh_isa::Element;
 use warpmesh_unit::blocks::{Footprint, Queue, tracker};
 
-use crate::bench::{Bench, Variants, member, small};
 use crate::bench::record::{Record, record};
+use crate::bench::{Bench, Variants, member, small};
 
 static TRACKER: LazyLock<Variants> =
     LazyLock::new(|| Variants::build("trackers", &[small(Element::Int8, 4, |_| ())], tracker));

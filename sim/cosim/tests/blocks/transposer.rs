@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use warpmesh_isa::Element;
 use warpmesh_unit::blocks::transposer;
 
-use crate::bench::{Bench, Variants, assert_back_to_back, small};
 use crate::bench::local::Rows;
+use crate::bench::{Bench, Variants, assert_back_to_back, small};
 
 static TRANSPOSERS: LazyLock<Variants> = LazyLock::new(|| {
     let configs = [(Element::Fp32, 2), (Element::Fp16, 4), (Element::Int8, 8)].map(|(e, dim)| small(e, dim, |_| ()));

@@ -87,7 +87,7 @@ fn strobes_cover_exactly_the_stored_bytes() {
 
 #[test]
 fn tiles_of_any_shape_and_alignment_survive_stalls() {
-    let seeds = if std::env::var_os("WARPMESH_LONG").is_some() { 100 } else { 6 };
+    let seeds = if std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1") { 100 } else { 6 };
     for seed in 0..seeds {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let mut host = Host::new(Setup { latency: Some(rng.u32(1..20)), stalls: Some(seed), ..PORTS_ONLY });

@@ -9,9 +9,9 @@ use warpmesh_isa::{Config, Element};
 use warpmesh_unit::arith::{self, Pipelined};
 use warpmesh_unit::mesh::mesh;
 
-use self::vectors::{Case, Vector, run};
 use self::reference::{mask, width};
 use self::stimulus::Stimulus;
+use self::vectors::{Case, Vector, run};
 use crate::scaled;
 
 const LONG: usize = 100_000_000;

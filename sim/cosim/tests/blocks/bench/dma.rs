@@ -2,8 +2,8 @@
 
 use warpmesh_isa::{Config, Element, map};
 
-use crate::bench::{Bench, assert_back_to_back, member, small};
 use crate::bench::record::{Record, record};
+use crate::bench::{Bench, assert_back_to_back, member, small};
 
 pub const BASE: usize = map::RAM_BASE as usize;
 pub const MEMORY_BYTES: usize = 0x1_0000;

@@ -11,8 +11,8 @@ use warpmesh_isa::map::GARBAGE_ADDRESS;
 use warpmesh_isa::{Command, ConfigKind, Element, Features, Field, Opcode, Violation};
 use warpmesh_unit::blocks::{Footprint, Product, Queue, Transfer, decoder};
 
-use crate::bench::{Variants, small};
 use crate::bench::record::{Record, pack_command, record};
+use crate::bench::{Variants, small};
 
 static DECODERS: LazyLock<Variants> = LazyLock::new(|| {
     let with = |all: bool| Features {
