@@ -28,12 +28,14 @@ static cl_device_id device;
 static cl_context context;
 static cl_program program;
 static char heard[4096];
+static sem_t done;
 
 static void listen(const char *message, const void *details, size_t bytes, void *data) {
   snprintf(data, sizeof heard, "%s", message);
 }
 
 static void set_up(void) {
+  sem_init(&done, 0, 0);
   OK(clGetDeviceIDs(NULL, CL_DEVICE_TYPE_GPU, 1, &device, NULL));
   context = MAKE(clCreateContext, NULL, 1, &device, listen, heard);
   program = MAKE(clCreateProgramWithSource, context, 1, &source, NULL);
@@ -158,7 +160,6 @@ static void threads(void) {
   for (int i = 0; i < 4; i++) pthread_join(all[i], NULL);
 }
 
-static sem_t done;
 static int destroyed;
 
 static void on_event(cl_event event, cl_int status, void *data) {
@@ -170,6 +171,20 @@ static void on_event(cl_event event, cl_int status, void *data) {
 }
 
 static void on_destruction(cl_mem buffer, void *digit) { destroyed = 10 * destroyed + (intptr_t)digit; }
+
+static cl_int last_status;
+
+static void on_end(cl_event event, cl_int status, void *data) {
+  last_status = status;
+  sem_post(data);
+}
+
+/* Waits for an event outside OpenCL, and returns its status. */
+static cl_int called_back(cl_event event) {
+  OK(clSetEventCallback(event, CL_COMPLETE, on_end, &done));
+  sem_wait(&done);
+  return last_status;
+}
 
 /* The host waits outside OpenCL, having let go of everything. */
 static void callbacks(void) {
@@ -183,11 +198,17 @@ static void callbacks(void) {
     OK(clSetMemObjectDestructorCallback(it.out, on_destruction, (void *)digit));
   OK(clReleaseMemObject(it.out) | clReleaseKernel(it.kernel) | clReleaseCommandQueue(it.queue));
   EQUAL(destroyed, 0);
-  sem_init(&done, 0, 0);
   OK(clSetEventCallback(event, CL_COMPLETE, on_event, &done) | clReleaseEvent(event));
   sem_wait(&done);
   EQUAL(values[ITEMS - 1], 3 * (ITEMS - 1));
   EQUAL(destroyed, 21);
+
+  /* This read is behind a kernel, so it is the callback thread that finds its pointer to be bad. */
+  it = prepare("count");
+  OK(clSetKernelArg(it.kernel, 1, sizeof step, &step));
+  OK(start(it, ITEMS, NULL, NULL));
+  OK(clEnqueueReadBuffer(it.queue, it.out, CL_FALSE, 0, sizeof values, (void *)8, 0, NULL, &event));
+  EQUAL(called_back(event), CL_OUT_OF_RESOURCES);
 }
 
 /* The child dies with a kernel running, which must not hold the device. */
@@ -217,6 +238,12 @@ static void run_alone(const char *name) {
 static void spin(void) { run_alone("spin"); }
 static void deadlock(void) { run_alone("receive"); }
 
+static void deadlock_with_callback(void) {
+  cl_event event;
+  OK(start(prepare("receive"), 1, NULL, &event));
+  EQUAL(called_back(event), CL_OUT_OF_RESOURCES);
+}
+
 int main(int words, char **word) {
 #define CASE(name) \
   if (!strcmp(word[1], #name)) return set_up(), name(), puts("passed") < 0
@@ -228,5 +255,6 @@ int main(int words, char **word) {
   CASE(crash);
   CASE(spin);
   CASE(deadlock);
+  CASE(deadlock_with_callback);
   return 2;
 }

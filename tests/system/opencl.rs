@@ -143,9 +143,12 @@ fn hosts_may_make_mistakes_use_threads_and_fork() {
 #[test]
 fn failures_reach_both_the_host_and_the_report() {
     let folder = with_host(file("host.c"), "");
-    for (case, kind, line, words) in
-        [("fault", "fault", 4, "0x00000004"), ("spin", "cycle-limit", 5, "spin"), ("deadlock", "deadlock", 7, "pipe_")]
-    {
+    for (case, kind, line, words) in [
+        ("fault", "fault", 4, "0x00000004"),
+        ("spin", "cycle-limit", 5, "spin"),
+        ("deadlock", "deadlock", 7, "pipe_"),
+        ("deadlock_with_callback", "deadlock", 7, "pipe_"),
+    ] {
         let ran = Ran::of(&mut opencl(&folder, "--max-cycles 1e5 --deadlock-after 0", &format!("./host {case}")));
         assert!(ran.ends(1, &[words]).stdout.ends_with("passed\n"), "{}", ran.stderr);
         assert_eq!(findings(&folder), [(kind.into(), line)]);

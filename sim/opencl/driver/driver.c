@@ -78,9 +78,10 @@ static bool print(int socket, size_t count) {
 
 static int32_t call(struct request *request, uint64_t *result);
 
+/* Ends with the platform. A command that meets a bad pointer on this thread fails, and its callback is still due. */
 static void *make_callbacks(void *unused) {
   uint64_t result;
-  while (call(&(struct request){.slot = AWAIT_CALLBACKS}, &result) == 0) continue;
+  while (call(&(struct request){.slot = AWAIT_CALLBACKS}, &result) != CL_OUT_OF_RESOURCES) continue;
   return unused;
 }
 

@@ -57,8 +57,8 @@ struct Connection {
 
 /// An OpenCL platform, which any process can use that has its [environment](Self::environment).
 pub struct Platform {
-    /// How long kernels may all be blocked on channels, while a host waits and none makes a call, before that counts as
-    /// a deadlock. Until then, another of the host's threads may enqueue their partners.
+    /// How long kernels may all be blocked on channels, while a host waits or expects a callback and none makes a call,
+    /// before that counts as a deadlock. Until then, another of the host's threads may enqueue their partners.
     pub patience: Duration,
     devices: Devices,
     compiler: Compiler,
@@ -245,7 +245,7 @@ impl Platform {
         }
         let until = self.devices.board.now() + SLICE;
         let pause = match operator.run(&mut self.devices.board, until)? {
-            Pause::Stuck if is_awaited && self.processes.values().all(|it| it.open.is_empty()) => {
+            Pause::Stuck if self.processes.values().all(|it| it.open.is_empty()) => {
                 self.patience.checked_sub(self.last_progress.elapsed()).or_else(|| {
                     let completions = self.devices.board.deadlock();
                     self.devices.record(completions);
