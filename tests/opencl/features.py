@@ -138,6 +138,7 @@ class Programs(unittest.TestCase):
             ("kernel void k(global double *p) {}", [], "cl_khr_fp64"),
             ("kernel void k(read_only image2d_t picture) {}", [], "`picture` .* no images"),
             (CHANNELS + "global int state;", [], "`state` .* must be __constant"),
+            (CHANNELS + "channel char many[300][400];", [], "`many` has 120000 channels"),
             (CHANNELS + "__attribute__((autorun)) kernel void k() {}", [], "autorun"),
             (TWICE, ["-o", "stolen"], "(?s)INVALID_BUILD_OPTIONS.*`-o`"),
         ]:

@@ -10,6 +10,9 @@ use super::binary::{Channel, Parameter, Signature, Space};
 /// A global's name, which is in quotes if it is not ASCII.
 const NAME: &str = r#"@([-\w$.]+|"[^"]*")"#;
 
+/// Each channel of an array has a name and a queue of its own on every device.
+const MOST_IN_ARRAY: u32 = 1 << 16;
+
 fn pattern(text: &str) -> Regex {
     Regex::new(&text.replace("@NAME", NAME)).expect("a valid pattern")
 }
@@ -67,9 +70,13 @@ pub fn read(ir: &str) -> Result<(Vec<Signature>, Vec<Channel>), String> {
         if !annotations(&name).iter().any(|it| it.0 == "channel") {
             return Err(format!("`{name}` outlives a kernel, so it must be __constant or a channel"));
         }
-        let sides = value.split(" x ").map_while(|it| it.strip_prefix('[')?.parse().ok());
+        let shape: Vec<u32> = value.split(" x ").map_while(|it| it.strip_prefix('[')?.parse().ok()).collect();
+        let count = shape.iter().copied().fold(1, u32::saturating_mul);
+        if count > MOST_IN_ARRAY {
+            return Err(format!("`{name}` has {count} channels, and the limit for one array is {MOST_IN_ARRAY}"));
+        }
         channels.push(Channel {
-            shape: sides.collect(),
+            shape,
             depth: annotations(&name).iter().find(|it| it.0 == "depth").map_or(0, |it| it.1),
             io: annotations(&name).iter().find_map(|it| it.0.strip_prefix("io=")).map(String::from),
             name,
