@@ -104,9 +104,13 @@ static cl_ulong time_of(cl_event event, cl_profiling_info moment) {
 /* Returns the nanoseconds from the sender's start to the receiver's end. */
 static cl_ulong transfer(cl_command_queue queues[2], cl_kernel kernels[2], size_t floats) {
   cl_event events[2];
-  size_t items = is_ndr ? floats / vec : 1, group = is_ndr ? GROUP : 1;
-  for (int side = SENDER; side <= RECEIVER; side++)
-    CALL(clEnqueueNDRangeKernel, queues[side], kernels[side], 1, NULL, &items, &group, 0, NULL, &events[side]);
+  size_t items = floats / vec, group = GROUP;
+  for (int side = SENDER; side <= RECEIVER; side++) {
+    if (is_ndr)
+      CALL(clEnqueueNDRangeKernel, queues[side], kernels[side], 1, NULL, &items, &group, 0, NULL, &events[side]);
+    else
+      CALL(clEnqueueTask, queues[side], kernels[side], 0, NULL, &events[side]);
+  }
   /* The sender runs without a flush. */
   CALL(clFinish, queues[RECEIVER]);
   CALL(clWaitForEvents, 2, events);
