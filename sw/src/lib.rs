@@ -21,4 +21,4 @@ pub use driver::{Image, compile, is_source};
 pub use error::Error;
 pub use generate::gemmini_params;
 pub use options::{Compiler, Optimization, Options, Target};
-pub use tree::{files as tree_files, write_tree};
+pub use tree::{WARP_OPS_HEADER, files as tree_files, write_tree};

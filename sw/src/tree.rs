@@ -50,6 +50,7 @@ const EMBEDDED: &[(&str, &str)] = embedded![
     "include/warpmesh/tiled_matmul.h",
     "include/warpmesh/tiling.h",
     "include/warpmesh/unit.h",
+    "include/warpmesh/warp_ops.h",
     "kernels/attention.c",
     "kernels/gemm.c",
     "kernels/gemm_cores.h",
@@ -62,6 +63,9 @@ const EMBEDDED: &[(&str, &str)] = embedded![
     "runtime/libc.c",
     "runtime/platform.h",
 ];
+
+/// The text of `warpmesh/warp_ops.h`, which names the warp instructions' encodings and needs no other header.
+pub const WARP_OPS_HEADER: &str = include_str!("../device/include/warpmesh/warp_ops.h");
 
 /// The files that are compiled into every program.
 pub(crate) fn runtime_sources(target: Target) -> &'static [&'static str] {

@@ -4,7 +4,7 @@
 #ifndef __ASSEMBLER__
 #define TEXT(...) #__VA_ARGS__
 /* The start of a custom instruction, up to its registers. */
-#define INSTRUCTION(...) ".insn r " EXPANDED_TEXT(WM_CUSTOM, __VA_ARGS__) ", "
+#define INSTRUCTION(...) ".insn r " EXPANDED_TEXT(RISCV_CUSTOM0, __VA_ARGS__) ", "
 #define EXPANDED_TEXT(...) TEXT(__VA_ARGS__)
 
 /* These values never change under a work-item, so the compiler may merge the reads, or drop them. */

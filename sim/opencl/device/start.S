@@ -43,5 +43,5 @@ _start:
   lw a0, KNL_ARG_BASE(t0)
   lw t1, KNL_ENTRY(t0)
   jalr t1
-  .insn r WM_CUSTOM, WM_TMC, x0, x0, x0
+  .insn r RISCV_CUSTOM0, WM_OP_TMC, x0, x0, x0
   .size _start, . - _start

@@ -13,8 +13,8 @@ BUILTIN uint get_sub_group_local_id(void) { return csr(WM_THREAD_ID); }
     result;                                                                                         \
   })
 
-BUILTIN int sub_group_all(int predicate) { return COLLECTIVE(WM_VOTE_ALL, predicate != 0, 0); }
-BUILTIN int sub_group_any(int predicate) { return COLLECTIVE(WM_VOTE_ANY, predicate != 0, 0); }
+BUILTIN int sub_group_all(int predicate) { return COLLECTIVE(WM_OP_VOTE_ALL, predicate != 0, 0); }
+BUILTIN int sub_group_any(int predicate) { return COLLECTIVE(WM_OP_VOTE_ANY, predicate != 0, 0); }
 
 /* A vote waits for the whole warp. */
 BUILTIN void sub_group_barrier(cl_mem_fence_flags flags) {
@@ -24,7 +24,7 @@ BUILTIN void sub_group_barrier(cl_mem_fence_flags flags) {
 }
 
 /* Bits 5:0 of a shuffle's control are the lane to read, and bits 11:6 the last that may be read. */
-BUILTIN uint intel_sub_group_shuffle(uint x, uint lane) { return COLLECTIVE(WM_SHFL_IDX, x, (lane & 31) | 31 << 6); }
+BUILTIN uint intel_sub_group_shuffle(uint x, uint lane) { return COLLECTIVE(WM_OP_SHFL_IDX, x, (lane & 31) | 31 << 6); }
 
 #define SHUFFLE_AS(T, Words) \
   BUILTIN T intel_sub_group_shuffle(T x, uint lane) { return as_##T(intel_sub_group_shuffle(as_##Words(x), lane)); }

@@ -33,5 +33,5 @@ BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 
 BUILTIN void barrier(cl_mem_fence_flags flags) {
   mem_fence(flags);
-  __asm__ volatile(INSTRUCTION(WM_WGBAR) "x0, x0, x0" : : : "memory");
+  __asm__ volatile(INSTRUCTION(WM_OP_WGBAR) "x0, x0, x0" : : : "memory");
 }

@@ -137,11 +137,8 @@ fn launch_header() -> String {
     {
         text.extend(list.iter().map(|(name, value)| format!("#define {prefix}_{name} {value:#x}\n")));
     }
-    let of_groups =
-        funct::CONSTANTS.iter().filter(|it| it.0 != "GROUP").map(|&(name, funct3)| (name, funct3, funct::GROUP));
-    let of_warps = [("TMC", 0, 0), ("VOTE_ALL", 0, 1), ("VOTE_ANY", 1, 1), ("SHFL_IDX", 7, 1)];
-    text.extend(
-        of_groups.chain(of_warps).map(|(name, funct3, funct7)| format!("#define WM_{name} {funct3}, {funct7}\n")),
-    );
-    text + "#define WM_CUSTOM 0x0B\n"
+    for (name, funct3) in funct::CONSTANTS.iter().filter(|it| it.0 != "GROUP") {
+        text += &format!("#define WM_OP_{name} {funct3}, {}\n", funct::GROUP);
+    }
+    text + warpmesh_sw::WARP_OPS_HEADER
 }
