@@ -154,7 +154,8 @@ impl Call<'_> {
             });
             build.has_succeeded = Some(built.is_ok());
             if let Err(error) = built {
-                outcome = Err(request.failures[usize::from(!matches!(error, Error::Options(_)))].into());
+                let [bad_options, bad_program] = request.failures;
+                outcome = Err(if matches!(error, Error::Options(_)) { bad_options } else { bad_program }.into());
                 build.log += &match error {
                     Error::Options(log) | Error::Build(log) => log,
                     Error::Machine(error) => format!("error: {error}\n"),

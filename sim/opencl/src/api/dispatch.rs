@@ -124,10 +124,6 @@ impl Call<'_> {
         })
     }
 
-    pub(super) fn three_from(&self, first: usize) -> [u64; 3] {
-        std::array::from_fn(|index| self.arguments[first + index])
-    }
-
     fn function_address(&mut self, name: Address) -> Result<Address> {
         let name = match &self.host.read_string(name)?[..] {
             b"clIcdGetPlatformIDsKHR" => "clGetPlatformIDs",

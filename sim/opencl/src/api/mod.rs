@@ -13,6 +13,8 @@ mod program;
 mod range;
 mod wait;
 
+use std::rc::Rc;
+
 use bytemuck::Pod;
 
 pub use self::buffer::Buffer;
@@ -22,7 +24,7 @@ pub use self::wait::Wait;
 use crate::Compiler;
 use crate::cl::{self, Result, ensure};
 use crate::devices::Devices;
-use crate::objects::Process;
+use crate::objects::{Object, Process};
 use crate::wire::protocol::MOST_ARGUMENTS;
 use crate::wire::{Address, Host};
 
@@ -76,8 +78,13 @@ impl Info {
 }
 
 impl Call<'_> {
-    fn get<T: crate::objects::Object>(&self, handle: Address) -> Result<std::rc::Rc<T>> {
+    fn get<T: Object>(&self, handle: Address) -> Result<Rc<T>> {
         self.process.get(handle)
+    }
+
+    /// Three arguments in a row, as those of a query or of a command's events are.
+    fn three_from(&self, first: usize) -> [u64; 3] {
+        std::array::from_fn(|index| self.arguments[first + index])
     }
 
     /// Gives the answer to a query, whose last arguments say how much room there is, where, and where its size goes.
