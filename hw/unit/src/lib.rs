@@ -15,14 +15,17 @@
 //! [`warpmesh_hdl::Module`]. Only control state is reset. This crate knows nothing of simulation or of the reference
 //! model.
 
+mod activity;
 #[doc(hidden)]
 pub mod arith;
 #[doc(hidden)]
 pub mod blocks;
 mod command;
+mod control;
 mod decode;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod dma;
+mod escort;
 mod execute;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod hazard;

@@ -62,15 +62,6 @@ pub fn buffer(m: &mut Module, name: &str, from: &Bundle, depth: usize) -> Bundle
     queue.group("pop")
 }
 
-/// Gives each word of `from` to every one of `to` in the same cycle. Their `ready` must not wait for `valid`.
-pub fn fork(m: &mut Module, from: &Bundle, to: &[&Bundle]) {
-    m.drive(&from["ready"], Net::concat(to.iter().map(|it| &it["ready"])).all());
-    for branch in to {
-        m.drive(&branch["valid"], moves(from));
-        m.drive(&branch["data"], &from["data"]);
-    }
-}
-
 /// A FIFO at the end of a pipeline that cannot stall. A word's place is booked when it enters the pipeline, which it
 /// may do only while there is `room`. It is deep enough to take a word every cycle from a pipeline of `latency`.
 ///
@@ -94,33 +85,4 @@ pub fn tally(m: &mut Module, name: &str, width: usize, up: Net, down: Net) -> Ne
     let count = m.state_reset(name, width);
     m.update(&count, &up ^ &down, &count + up.mux(Net::literal(1, width), !Net::zero(width)));
     count
-}
-
-/// Whether a pipeline of `latency` cycles has a word that is entering, as `valid` says, or not yet in its last register.
-pub fn in_flight(m: &mut Module, name: &str, valid: &Net, latency: usize) -> Net {
-    let width = width_for(latency);
-    let left = m.state_reset(&format!("{name}_steps_left"), width);
-    let moves = m.wire(&format!("{name}_enabled"), valid | left.any());
-    m.update(&left, &moves, valid.mux(Net::literal(latency as u128 - 1, width), &left - Net::literal(1, width)));
-    moves
-}
-
-/// Carries a tag beside a pipeline of `latency` cycles, and returns `valid` and `tag` as they leave it. Only the valid
-/// bits shift; the tags wait in a RAM.
-pub fn escort(m: &mut Module, name: &str, valid: &Net, tag: &Net, latency: usize) -> (Net, Net) {
-    if latency <= 2 {
-        return (m.delay_reset(&format!("{name}_valid"), valid, latency), m.delay(name, tag, latency));
-    }
-    let valids = m.state_reset(&format!("{name}_valids"), latency);
-    m.update(&valids, Net::flag(true), Net::concat([&valids.slice(0, latency - 1), valid]));
-    let address_bits = width_for(latency - 1);
-    let tags = m.memory(&format!("{name}_tags"), tag.width(), address_bits);
-    let is_next = valids.bit(latency - 2);
-    let [tail, head] = [("tail", valid), ("head", &is_next)].map(|(end, steps)| {
-        let place = m.state_reset(&format!("{name}_{end}"), address_bits);
-        m.update(&place, steps, &place + Net::literal(1, address_bits));
-        place
-    });
-    m.write(&tags, valid, tail, tag);
-    (valids.msb(), m.reg_when(name, is_next, tags.read(head)))
 }

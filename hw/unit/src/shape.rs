@@ -1,11 +1,9 @@
-//! The configuration and the encodings, in the forms that `#[hdl_gen]` blocks can use.
-
-use std::sync::LazyLock;
+//! What follows from the configuration: constants for the control blocks, and widths for the datapaths.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Module, Symbols};
-use warpmesh_isa::{Config, ConfigKind, Element, Opcode, Violation, fields, map};
+use warpmesh_isa::{Config, Element};
 
+use crate::arith::{SUM_BITS, element_bits};
 use crate::dma::WINDOW_CHUNKS;
 use crate::job::{Count, Cursor, Row, Word};
 
@@ -84,46 +82,6 @@ fn constant<const N: usize>(value: u32) -> Constant<Bits<N>> {
     Constant::new(value.to_bits())
 }
 
-/// A constant that a block can leave to `Default`, which makes it all zeros: the blank from which a record is filled
-/// in.
-pub struct Fixed<T: Synth> {
-    constant: Constant<T>,
-}
-
-impl<T: Synth> Fixed<T> {
-    pub fn new(value: T) -> Self {
-        Self { constant: Constant::new(value) }
-    }
-
-    pub fn val(&self) -> T {
-        self.constant.val()
-    }
-}
-
-impl<T: Synth> Default for Fixed<T> {
-    fn default() -> Self {
-        Self::new(T::default())
-    }
-}
-
-impl<T: Synth> Logic for Fixed<T> {
-    fn update(&mut self) {}
-}
-
-impl<T: Synth> Block for Fixed<T> {
-    fn connect_all(&mut self) {}
-
-    fn update_all(&mut self) {}
-
-    fn has_changed(&self) -> bool {
-        false
-    }
-
-    fn accept(&self, name: &str, probe: &mut dyn Probe) {
-        self.constant.accept(name, probe);
-    }
-}
-
 /// Widths in bits that follow the configuration, for the datapaths.
 #[derive(Clone, Copy)]
 pub struct Widths {
@@ -147,7 +105,7 @@ pub struct Widths {
 impl Widths {
     pub fn new(config: &Config) -> Self {
         let (dim, bus) = (config.dim as usize, config.axi_bytes as usize * 8);
-        let (element, sum) = (config.element.bytes() as usize * 8, Element::ACCUMULATOR_BYTES as usize * 8);
+        let (element, sum) = (element_bits(config), SUM_BITS);
         Self {
             dim,
             element,
@@ -160,44 +118,4 @@ impl Widths {
             chunk: bus.max(dim * sum),
         }
     }
-}
-
-/// Lets a block write `Opcode::Mvin.to_bits()`, as rust-hdl lets it for integers.
-pub trait Code {
-    fn to_bits<const N: usize>(self) -> Bits<N>;
-}
-
-macro_rules! codes {
-    ($($kind:ty),*) => {
-        $(impl Code for $kind {
-            fn to_bits<const N: usize>(self) -> Bits<N> {
-                bits(self as u64)
-            }
-        })*
-    };
-}
-codes!(Opcode, ConfigKind, Violation);
-
-static SYMBOLS: LazyLock<Symbols> = LazyLock::new(|| {
-    let mut symbols = Symbols::new();
-    for group in fields::GROUPS {
-        for (name, field) in group.fields {
-            symbols.insert(format!("{}::{name}::lsb", group.name), field.lsb as u64);
-            symbols.insert(format!("{}::{name}::width", group.name), field.width as u64);
-        }
-    }
-    let modules = [("map", map::CONSTANTS), ("register", map::register::CONSTANTS), ("event", map::event::CONSTANTS)];
-    for (module, constants) in modules {
-        symbols.extend(constants.iter().map(|(name, value)| (format!("{module}::{name}"), u64::from(*value))));
-    }
-    let kinds = [ConfigKind::Execute, ConfigKind::Load, ConfigKind::Store, ConfigKind::Normalize];
-    symbols.extend(kinds.map(|kind| (format!("ConfigKind::{kind:?}"), kind as u64)));
-    symbols.extend(Opcode::ALL.iter().map(|opcode| (format!("Opcode::{opcode:?}"), *opcode as u64)));
-    symbols.extend(Violation::ALL.iter().map(|cause| (format!("Violation::{cause:?}"), *cause as u64)));
-    symbols
-});
-
-/// An `#[hdl_gen]` block as a module, with the constants of `warpmesh-isa` filled in.
-pub fn control(name: &str, block: impl Block) -> Module {
-    Module::import(name, block, &SYMBOLS)
 }

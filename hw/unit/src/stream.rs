@@ -3,6 +3,9 @@
 //! 1. `data` moves at a clock edge where `valid` and `ready` are both set.
 //! 2. `valid` does not wait for `ready`.
 //! 3. Once `valid` is set, it and `data` hold until they move.
+//!
+//! A sender with several receivers, such as [`fork`], breaks rule 2: it offers a word only when all can take it. Its
+//! receivers are therefore FIFOs, whose `ready` is a register.
 
 use rust_hdl::prelude::*;
 use warpmesh_hdl::{Bundle, Direction as Way, Module, Net};
@@ -36,4 +39,13 @@ pub fn sink(m: &mut Module, name: &str, width: usize) -> Bundle {
 /// Whether the stream moves in this cycle.
 pub fn moves(stream: &Bundle) -> Net {
     &stream["valid"] & &stream["ready"]
+}
+
+/// Gives each word of `from` to every one of `to` in the same cycle. Their `ready` must not wait for `valid`.
+pub fn fork(m: &mut Module, from: &Bundle, to: &[&Bundle]) {
+    m.drive(&from["ready"], Net::concat(to.iter().map(|it| &it["ready"])).all());
+    for branch in to {
+        m.drive(&branch["valid"], moves(from));
+        m.drive(&branch["data"], &from["data"]);
+    }
 }

@@ -1,14 +1,14 @@
 //! The whole unit.
 
 use rust_hdl::prelude::Synth;
-use warpmesh_hdl::{Bundle, Module, Net};
-use warpmesh_isa::fields::status;
-use warpmesh_isa::{Config, Field, MeshState};
+use warpmesh_hdl::{Module, Net};
+use warpmesh_isa::Config;
 
-use crate::command::command_port;
-use crate::command::counters::{Activity, Counters};
+use crate::activity;
 use crate::command::host::HostPort;
-use crate::command::status::Status;
+use crate::command::status::{Status, queue_status};
+use crate::command::{command_port, counters};
+use crate::control::control;
 use crate::decode::decoder;
 use crate::dma::load::load_engine;
 use crate::dma::store::store_engine;
@@ -18,8 +18,6 @@ use crate::job::Word;
 use crate::memory::accumulator::accumulator;
 use crate::memory::scratchpad::scratchpad;
 use crate::probes::{self, Parts};
-use crate::queue::tally;
-use crate::shape::control;
 
 /// The top module. `docs/hardware.md` describes its ports.
 pub fn unit(config: &Config) -> Module {
@@ -39,14 +37,17 @@ pub fn unit(config: &Config) -> Module {
     let offset = m.input("reg_read_offset", registers["cores_read_offset"].width());
     m.output("reg_read_data", &registers["cores_read_data"]);
     m.expose("cmd", &port.group("direct"));
-    let result =
-        if config.features.counters { counters(&mut m, &port, &tracker, &load, &store) } else { Net::zero(Word::BITS) };
+    let result = if config.features.counters {
+        counters::add(&mut m, &port, &tracker, &load, &store)
+    } else {
+        Net::zero(Word::BITS)
+    };
     m.output("cmd_result", result);
     m.expose("smem", &scratchpad.group("shared"));
     let busy = m.output("busy", &port["holding"] | &decoder["jobs_valid"] | &tracker["holding"]);
     m.output("error", &registers["error"]);
     m.output("irq", &registers["irq"]);
-    activity(&mut m, &tracker, &execute);
+    activity::add(&mut m, &tracker, &execute);
     m.expose("s_axil", &host.group("axil"));
     m.expose("m_axi", &load.group("m_axi"));
     m.expose("m_axi", &store.group("m_axi"));
@@ -97,64 +98,4 @@ pub fn unit(config: &Config) -> Module {
     }
     probes::add(&mut m, config, &Parts { decoder, tracker, load, execute, store, scratchpad, accumulator, registers });
     m
-}
-
-/// Adds the ports `activity_*`, which say what the engines did in the cycle before.
-fn activity(m: &mut Module, tracker: &Bundle, execute: &Bundle) {
-    let has_no_product = !&tracker["execute_blocked"];
-    let causes = [
-        (execute["feeds"].clone(), MeshState::Busy),
-        (execute["is_due"].clone(), MeshState::Bank),
-        (&tracker["execute_waits_for_load"] | (&has_no_product & &tracker["load_running"]), MeshState::Load),
-        (&tracker["execute_waits_for_store"] | (&has_no_product & &tracker["store_running"]), MeshState::Store),
-        (tracker["execute_waits_for_execute"].clone(), MeshState::Bank),
-    ];
-    let code = |state: MeshState| Net::literal(state as u128, MeshState::BITS);
-    let first = |rest, (holds, state): &(Net, MeshState)| holds.mux(code(*state), rest);
-    let mesh = causes.iter().rev().fold(code(MeshState::Command), first);
-    for (name, value) in [("mesh", &mesh), ("load", &tracker["load_running"]), ("store", &tracker["store_running"])] {
-        let held = m.reg_reset(&format!("last_{name}"), value);
-        m.output(&format!("activity_{name}"), held);
-    }
-}
-
-/// The STATUS register.
-fn queue_status(port: &Bundle, tracker: &Bundle) -> Net {
-    let flags = [
-        (status::LOAD_PENDING, tracker["load_jobs"].any()),
-        (status::EXECUTE_PENDING, tracker["execute_jobs"].any()),
-        (status::STORE_PENDING, tracker["store_jobs"].any()),
-        (status::LOAD_BLOCKED, tracker["load_blocked"].clone()),
-        (status::EXECUTE_BLOCKED, tracker["execute_blocked"].clone()),
-        (status::STORE_BLOCKED, tracker["store_blocked"].clone()),
-        (status::COMMANDS_QUEUED, port["holding"].clone()),
-    ];
-    let place = |word: Net, (field, flag): (Field, Net)| word | flag.shifted_up(field.lsb).resize(Word::BITS);
-    flags.into_iter().fold(Net::zero(Word::BITS), place)
-}
-
-/// Adds the counters, and returns their result.
-fn counters(m: &mut Module, port: &Bundle, tracker: &Bundle, load: &Bundle, store: &Bundle) -> Net {
-    let moves = |engine: &Bundle, channel: &str| {
-        &engine[&format!("m_axi_{channel}valid")] & &engine[&format!("m_axi_{channel}ready")]
-    };
-    let reads = tally(m, "reads_outstanding", 16, moves(load, "ar"), moves(load, "r") & &load["m_axi_rlast"]);
-    let writes = tally(m, "writes_outstanding", 16, moves(store, "aw"), moves(store, "b"));
-    let activity = Net::record::<Activity>([
-        ("loading", tracker["load_running"].clone()),
-        ("executing", tracker["execute_running"].clone()),
-        ("storing", tracker["store_running"].clone()),
-        ("loads_queued", tracker["load_jobs"].clone()),
-        ("executes_queued", tracker["execute_jobs"].clone()),
-        ("stores_queued", tracker["store_jobs"].clone()),
-        ("bytes_read", load["bytes"].clone()),
-        ("bytes_written", store["bytes"].clone()),
-        ("reads_outstanding", reads),
-        ("writes_outstanding", writes),
-    ]);
-    let counters = m.instance("counters", control("counters", Counters::default()));
-    let activity = m.reg_reset("activity", activity);
-    m.drive(&counters["activity"], activity);
-    m.join(&port.group("entering"), &counters.group("entering"));
-    counters["result"].clone()
 }

@@ -1,12 +1,14 @@
 //! COUNTER: eight event counters and a snapshot of them.
 
 use rust_hdl::prelude::*;
+use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Opcode;
 use warpmesh_isa::fields::counter;
 use warpmesh_isa::map::event;
 
+use crate::control::{Code, control};
 use crate::job::{Command, Count, Cursor, Word};
-use crate::shape::Code;
+use crate::queue::tally;
 
 const COUNTERS: usize = 1 << counter::INDEX.width;
 
@@ -162,4 +164,30 @@ impl Logic for Counters {
             self.reads_snapshot.d.next = false;
         }
     }
+}
+
+/// Adds the counters to the top module, beside the instances that they watch, and returns their result.
+pub fn add(m: &mut Module, port: &Bundle, tracker: &Bundle, load: &Bundle, store: &Bundle) -> Net {
+    let moves = |engine: &Bundle, channel: &str| {
+        &engine[&format!("m_axi_{channel}valid")] & &engine[&format!("m_axi_{channel}ready")]
+    };
+    let reads = tally(m, "reads_outstanding", 16, moves(load, "ar"), moves(load, "r") & &load["m_axi_rlast"]);
+    let writes = tally(m, "writes_outstanding", 16, moves(store, "aw"), moves(store, "b"));
+    let activity = Net::record::<Activity>([
+        ("loading", tracker["load_running"].clone()),
+        ("executing", tracker["execute_running"].clone()),
+        ("storing", tracker["store_running"].clone()),
+        ("loads_queued", tracker["load_jobs"].clone()),
+        ("executes_queued", tracker["execute_jobs"].clone()),
+        ("stores_queued", tracker["store_jobs"].clone()),
+        ("bytes_read", load["bytes"].clone()),
+        ("bytes_written", store["bytes"].clone()),
+        ("reads_outstanding", reads),
+        ("writes_outstanding", writes),
+    ]);
+    let counters = m.instance("counters", control("counters", Counters::default()));
+    let activity = m.reg_reset("activity", activity);
+    m.drive(&counters["activity"], activity);
+    m.join(&port.group("entering"), &counters.group("entering"));
+    counters["result"].clone()
 }

@@ -10,9 +10,9 @@ use rust_hdl::prelude::Synth;
 use warpmesh_hdl::{Module, Net};
 use warpmesh_isa::{Config, Opcode};
 
+use crate::control::control;
 use crate::job::Command;
 use crate::queue::fifo;
-use crate::shape::control;
 use crate::stream::moves;
 
 /// Commands that can wait to be decoded.

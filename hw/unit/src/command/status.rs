@@ -1,12 +1,13 @@
 //! The readable registers.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::fields::{error, interrupts};
+use warpmesh_hdl::{Bundle, Net};
+use warpmesh_isa::fields::{error, interrupts, status};
 use warpmesh_isa::map::register;
-use warpmesh_isa::{Config, Violation};
+use warpmesh_isa::{Config, Field, Violation};
 
+use crate::control::{Code, Fixed};
 use crate::job::{Cause, Word};
-use crate::shape::{Code, Fixed};
 
 /// A command that the decoder has just refused.
 #[derive(Default, LogicInterface)]
@@ -174,4 +175,19 @@ impl Logic for Status {
             self.raised.d.next = false;
         }
     }
+}
+
+/// The value of STATUS, from the ports of the command port and the tracker.
+pub fn queue_status(port: &Bundle, tracker: &Bundle) -> Net {
+    let flags = [
+        (status::LOAD_PENDING, tracker["load_jobs"].any()),
+        (status::EXECUTE_PENDING, tracker["execute_jobs"].any()),
+        (status::STORE_PENDING, tracker["store_jobs"].any()),
+        (status::LOAD_BLOCKED, tracker["load_blocked"].clone()),
+        (status::EXECUTE_BLOCKED, tracker["execute_blocked"].clone()),
+        (status::STORE_BLOCKED, tracker["store_blocked"].clone()),
+        (status::COMMANDS_QUEUED, port["holding"].clone()),
+    ];
+    let place = |word: Net, (field, flag): (Field, Net)| word | flag.shifted_up(field.lsb).resize(Word::BITS);
+    flags.into_iter().fold(Net::zero(Word::BITS), place)
 }

@@ -6,8 +6,9 @@ use warpmesh_isa::{Config, Opcode, Violation, map};
 
 use super::Head;
 use super::settings::{Current, ExecuteState};
+use crate::control::{Code, Fixed};
 use crate::job::{Cause, Count, Footprint, Product, Queue, Row, Word};
-use crate::shape::{Code, Fixed, Shape};
+use crate::shape::Shape;
 
 /// Takes a tile word apart, within the cycle. A tile that is unused or has the garbage address has no rows.
 #[derive(Default, LogicBlock)]

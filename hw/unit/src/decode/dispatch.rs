@@ -3,8 +3,9 @@
 use rust_hdl::prelude::*;
 use warpmesh_isa::{Config, Opcode, Violation};
 
+use crate::control::Code;
 use crate::job::{Cause, Command, Word};
-use crate::shape::{Code, Shape};
+use crate::shape::Shape;
 use crate::stream::Sink;
 
 /// Shows each command to the decoders, and either passes its jobs on or refuses it.

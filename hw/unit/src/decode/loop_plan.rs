@@ -7,8 +7,9 @@ use warpmesh_isa::{Config, Opcode, Violation, map};
 use super::Head;
 use super::loop_slots::Slot;
 use super::settings::Current;
+use crate::control::Code;
 use crate::job::{Cause, Row, Word};
-use crate::shape::{Code, Shape};
+use crate::shape::Shape;
 
 /// Wide enough for any row that a loop could name before it is checked.
 type Reach = Bits<40>;

@@ -5,8 +5,9 @@ use warpmesh_isa::fields::{loop_bounds, loop_pair};
 use warpmesh_isa::{Config, Opcode};
 
 use super::Head;
+use crate::control::{Code, Fixed};
 use crate::job::Word;
-use crate::shape::{Code, Fixed, Shape};
+use crate::shape::Shape;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Slot {

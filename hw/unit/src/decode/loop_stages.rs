@@ -8,8 +8,9 @@ use super::Head;
 use super::loop_plan::Plan;
 use super::loop_slots::Slot;
 use super::settings::{Current, LoadState};
+use crate::control::Fixed;
 use crate::job::{Count, Footprint, Product, Queue, Row, Transfer, Word};
-use crate::shape::{Fixed, Shape};
+use crate::shape::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Stage {

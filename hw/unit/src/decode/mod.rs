@@ -22,8 +22,8 @@ use self::loop_slots::LoopSlots;
 use self::loop_stages::LoopStages;
 use self::moves::MoveDecoder;
 use self::settings::Settings;
+use crate::control::control;
 use crate::job::Footprint;
-use crate::shape::control;
 use crate::stream::{self, source};
 
 /// The command at the head of the queue, and what becomes of it.

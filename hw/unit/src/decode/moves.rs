@@ -6,8 +6,9 @@ use warpmesh_isa::{Config, Opcode, Violation};
 
 use super::Head;
 use super::settings::{Current, LoadState};
+use crate::control::{Code, Fixed};
 use crate::job::{Cause, Footprint, Pooling, Queue, Row, Transfer, Word};
-use crate::shape::{Code, Fixed, Shape};
+use crate::shape::Shape;
 
 /// Makes a one-strip [`Transfer`] of a move. Outputs are right from the command's third cycle at the head.
 #[derive(Default, LogicBlock)]

@@ -5,8 +5,9 @@ use warpmesh_isa::fields::{config, config_execute, config_load, config_store};
 use warpmesh_isa::{Config, ConfigKind, Opcode, Violation, map};
 
 use super::Head;
+use crate::control::{Code, Fixed};
 use crate::job::{Cause, Count, Pooling, Word};
-use crate::shape::{Code, Fixed, Shape};
+use crate::shape::Shape;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct LoadState {

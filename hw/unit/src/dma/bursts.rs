@@ -3,8 +3,9 @@
 use rust_hdl::prelude::*;
 use warpmesh_isa::Config;
 
+use crate::control::Fixed;
 use crate::job::{Count, Transfer, Word};
-use crate::shape::{Fixed, Shape};
+use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
 /// No AXI burst may cross a multiple of this many bytes.

@@ -1,17 +1,20 @@
 //! The load engine: main memory to the scratchpad or the accumulator.
 
-use rust_hdl::prelude::*;
+use rust_hdl::prelude::Synth;
 use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::{Config, Element};
 
+use super::axi::address_channel;
 use super::segments::Segment;
-use super::unpacker::Unpacker;
-use super::{SEGMENTS_AHEAD, address_channel, count_bytes, cursor_bits, response_channel, take_apart};
+use super::unpacker::{Unpacker, window};
+use super::{SEGMENTS_AHEAD, count_bytes, take_apart};
 use crate::arith::{load_scaler, row_widen};
+use crate::control::control;
+use crate::escort::{escort, in_flight};
 use crate::hazard::LOAD_JOBS;
 use crate::memory::{Side, accumulator, first_elements, offer_write};
-use crate::queue::{buffer, escort, in_flight, landing};
-use crate::shape::{Widths, control};
+use crate::queue::{buffer, landing};
+use crate::shape::Widths;
 use crate::stream::moves;
 
 /// Writes one local row a cycle, if the bus delivers its bytes. Beats pass through the window, the scaler and a FIFO in
@@ -49,30 +52,6 @@ pub fn load_engine(config: &Config) -> Module {
     m.drive(&queue["word"], Net::concat([segment, is_zeros.mux(Net::zero(widths.sums), data)]));
     write_rows(&mut m, config, &queue.group("pop"));
     m
-}
-
-/// Adds the R channel and the window, and returns the bytes from `position` on, a cycle after `takes`.
-fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net, position: &Net) -> Net {
-    let (valid, ready) = response_channel(m, "r");
-    let data = m.input("m_axi_rdata", widths.bus);
-    m.input("m_axi_rlast", 1);
-    m.drive(&unpacker["beat_valid"], &valid);
-    m.drive(&ready, &unpacker["beat_ready"]);
-
-    let [bus_log, chunk_log, window_log] = cursor_bits(widths);
-    let slot = unpacker["beat_position"].bits(window_log - 1, bus_log);
-    let arrives = m.wire("beat_arrives", valid & ready);
-    let beats: Vec<Net> =
-        (0..1 << slot.width()).map(|n| m.reg_when(&format!("beat_{n}"), &arrives & slot.is(n), &data)).collect();
-    let mut chunks: Vec<Net> = beats.chunks(widths.chunk / widths.bus).map(Net::from_lanes).collect();
-
-    let chunk = position.bits(window_log - 1, chunk_log);
-    let lower = chunk.select(&chunks);
-    chunks.rotate_left(1);
-    let pair = m.declare("aligned", 2 * widths.chunk);
-    let skipped = position.resize(chunk_log).shifted_up(3);
-    m.update(&pair, takes, Net::concat([chunk.select(&chunks), lower]) >> skipped);
-    pair.resize(widths.sums)
 }
 
 /// Only element-width data is scaled. A scale of 1 leaves an integer as it is, but not a NaN.

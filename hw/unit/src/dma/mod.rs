@@ -13,34 +13,32 @@
 //!
 //! Every burst has ID 0, so responses come in order and stores to the same bytes land in order.
 
+pub mod axi;
 pub mod bursts;
 pub mod load;
 pub mod packer;
 pub mod pool;
+pub mod read_out;
 pub mod rows;
 pub mod segments;
 pub mod store;
 pub mod unpacker;
 
 use rust_hdl::prelude::Synth;
-use warpmesh_hdl::Direction::{In, Out};
 use warpmesh_hdl::{Bundle, Module, Net};
-use warpmesh_isa::{AXI_ID_BITS, Config};
+use warpmesh_isa::Config;
 
-use self::bursts::{Burst, BurstSplitter};
+use self::bursts::BurstSplitter;
 use self::rows::RowWalker;
 use self::segments::{Placement, Segment, Segmenter};
+use crate::control::control;
 use crate::job::Transfer;
-use crate::queue::{fifo, fork};
-use crate::shape::{Widths, control};
-use crate::stream::sink;
+use crate::queue::fifo;
+use crate::shape::Widths;
+use crate::stream::{fork, sink};
 
 /// The window holds this many chunks: two that a segment may straddle, and two to keep the bus moving.
 pub const WINDOW_CHUNKS: usize = 4;
-
-const BURST_INCR: u128 = 0b01;
-/// Normal memory that is not cached and not buffered, so that a write's response comes from the memory itself.
-const CACHE_NORMAL: u128 = 0b0010;
 
 /// How many low bits of a cursor count the bytes of a beat, of a chunk and of the whole window.
 fn cursor_bits(widths: &Widths) -> [usize; 3] {
@@ -72,40 +70,4 @@ fn count_bytes(m: &mut Module, moves: &Net, segment: &Net) -> Net {
     let [first, end] = ["first", "end"].map(|name| segment.field::<Segment>("placement").field::<Placement>(name));
     m.output("bytes", moves.mux(end - &first, Net::zero(first.width())));
     first
-}
-
-/// Adds the address channel `m_axi_ar` or `m_axi_aw`, and sends `bursts` down it.
-fn address_channel(m: &mut Module, config: &Config, channel: &str, bursts: &Bundle) {
-    let valid = &bursts["valid"];
-    let known = |name: &str| {
-        let value = bursts["data"].field::<Burst>(name);
-        valid.mux(&value, Net::zero(value.width()))
-    };
-    let signals = [
-        ("id", Net::zero(AXI_ID_BITS)),
-        ("addr", known("address")),
-        ("len", known("length")),
-        ("size", Net::literal(config.axi_bytes.ilog2().into(), 3)),
-        ("burst", Net::literal(BURST_INCR, 2)),
-        ("lock", Net::flag(false)),
-        ("cache", Net::literal(CACHE_NORMAL, 4)),
-        ("prot", Net::zero(3)),
-        ("valid", valid.clone()),
-    ];
-    for (name, value) in signals {
-        m.output(&format!("m_axi_{channel}{name}"), value);
-    }
-    let ready = m.input(&format!("m_axi_{channel}ready"), 1);
-    m.drive(&bursts["ready"], ready);
-}
-
-/// Adds the signals that the two response channels share, and the output `failed`, which pulses for an error response.
-/// Returns `valid` and `ready`.
-fn response_channel(m: &mut Module, channel: &str) -> (Net, Net) {
-    let [id, resp, valid, ready] = ["id", "resp", "valid", "ready"].map(|name| format!("{channel}{name}"));
-    let port = m.port_group("m_axi", &[(&id, In, AXI_ID_BITS), (&resp, In, 2), (&valid, In, 1), (&ready, Out, 1)]);
-    // SLVERR and DECERR have the upper bit set.
-    let failed = m.reg_reset("was_error", &port[&valid] & &port[&ready] & port[&resp].msb());
-    m.output("failed", failed);
-    (port[&valid].clone(), port[&ready].clone())
 }

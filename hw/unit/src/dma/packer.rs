@@ -1,12 +1,15 @@
-//! The pointers of the store engine's window, and the W channel's control.
+//! From segments to beats: the store engine's window, and the W channel.
 
 use rust_hdl::prelude::*;
+use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Config;
 
 use super::bursts::Burst;
 use super::segments::Placement;
+use super::{WINDOW_CHUNKS, cursor_bits};
 use crate::job::{Count, Cursor};
-use crate::shape::Shape;
+use crate::memory::{first_elements, masked};
+use crate::shape::{Shape, Widths};
 use crate::stream::Sink;
 
 /// Admits segments while the window has space, and sends each beat once no later segment can add to it.
@@ -98,4 +101,46 @@ impl Logic for Packer {
             self.offered_last.d.next = false;
         }
     }
+}
+
+/// Adds the window and the W channel, whose outputs are all registers. When the [`Packer`] `packs`, `data` is written
+/// from `position` on.
+///
+/// Cost: [`WINDOW_CHUNKS`] chunks of registers, and a rotator as wide as one.
+pub fn window(m: &mut Module, widths: &Widths, packer: &Bundle, packs: &Net, position: &Net, data: &Net) {
+    let [bus_log, chunk_log, window_log] = cursor_bits(widths);
+    let first = position.bits(window_log - 1, chunk_log);
+    let skipped = position.resize(chunk_log);
+    // Rotated, a segment's start lies right for the first chunk and its rest for the second.
+    let unrotated = m.wire("unrotated", data.resize(widths.chunk));
+    let rotate = |data: Net, bit: usize| {
+        let (kept, wrapped) = (widths.chunk - (8 << bit), 8 << bit);
+        let turned = Net::concat([data.resize(kept), data.slice(kept, wrapped)]);
+        m.wire(&format!("rotated_{bit}"), skipped.bit(bit).mux(turned, data))
+    };
+    let rotated = (0..chunk_log).fold(unrotated, rotate).lanes(8);
+    let is_earlier = m.wire("is_earlier", first_elements(&skipped, rotated.len())).lanes(1);
+    let mut beats = Vec::new();
+    for n in 0..WINDOW_CHUNKS {
+        let chunk = m.declare(&format!("chunk_{n}"), widths.chunk);
+        let (is_first, is_second) = (first.is(n), first.is((n + WINDOW_CHUNKS - 1) % WINDOW_CHUNKS));
+        let byte = |((old, new), is_earlier): ((Net, &Net), &Net)| (&is_first & is_earlier).mux(old, new);
+        let bytes = Net::from_lanes(chunk.lanes(8).into_iter().zip(&rotated).zip(&is_earlier).map(byte));
+        m.update(&chunk, packs & (&is_first | is_second), bytes);
+        beats.extend(chunk.lanes(widths.bus));
+    }
+
+    let bytes = widths.bus / 8;
+    let up_to_last = !(!Net::literal(1, bytes) << &packer["last_byte"]);
+    let strobe = m.wire("strobe", up_to_last & !first_elements(&packer["first_byte"], bytes));
+    let beat = m.wire("beat", packer["beat_position"].bits(window_log - 1, bus_log).select(&beats));
+    for (name, value) in [("wdata", masked(&beat, &strobe)), ("wstrb", strobe)] {
+        let register = m.state_reset(name, value.width());
+        m.update(&register, &packer["sends"], value);
+        m.output(&format!("m_axi_{name}"), register);
+    }
+    m.output("m_axi_wlast", &packer["beat_last"]);
+    m.output("m_axi_wvalid", &packer["beat_valid"]);
+    let ready = m.input("m_axi_wready", 1);
+    m.drive(&packer["beat_ready"], ready);
 }

@@ -3,8 +3,9 @@
 use rust_hdl::prelude::*;
 use warpmesh_isa::Config;
 
+use crate::control::Fixed;
 use crate::job::{Count, Cursor, Pooling, Row, Transfer, Word};
-use crate::shape::{Fixed, Shape};
+use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
 /// Where a segment's bytes lie in the window. A matrix row always starts in a new beat.

@@ -1,11 +1,14 @@
-//! The pointers of the load engine's window.
+//! From beats to segments: the R channel, and the load engine's window.
 
 use rust_hdl::prelude::*;
+use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Config;
 
+use super::axi::response_channel;
+use super::cursor_bits;
 use super::segments::{Placement, Segment};
 use crate::job::Cursor;
-use crate::shape::Shape;
+use crate::shape::{Shape, Widths};
 use crate::stream::Sink;
 
 /// Admits beats while the window has space, and releases a segment once its bytes are all there.
@@ -59,4 +62,30 @@ impl Logic for Unpacker {
             self.freed.d.next = 0.into();
         }
     }
+}
+
+/// Adds the R channel and the window, and returns the bytes from `position` on, a cycle after `takes`.
+///
+/// Cost: [`super::WINDOW_CHUNKS`] chunks of registers, and a shifter as wide as two.
+pub fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net, position: &Net) -> Net {
+    let (valid, ready) = response_channel(m, "r");
+    let data = m.input("m_axi_rdata", widths.bus);
+    m.input("m_axi_rlast", 1);
+    m.drive(&unpacker["beat_valid"], &valid);
+    m.drive(&ready, &unpacker["beat_ready"]);
+
+    let [bus_log, chunk_log, window_log] = cursor_bits(widths);
+    let slot = unpacker["beat_position"].bits(window_log - 1, bus_log);
+    let arrives = m.wire("beat_arrives", valid & ready);
+    let beats: Vec<Net> =
+        (0..1 << slot.width()).map(|n| m.reg_when(&format!("beat_{n}"), &arrives & slot.is(n), &data)).collect();
+    let mut chunks: Vec<Net> = beats.chunks(widths.chunk / widths.bus).map(Net::from_lanes).collect();
+
+    let chunk = position.bits(window_log - 1, chunk_log);
+    let lower = chunk.select(&chunks);
+    chunks.rotate_left(1);
+    let pair = m.declare("aligned", 2 * widths.chunk);
+    let skipped = position.resize(chunk_log).shifted_up(3);
+    m.update(&pair, takes, Net::concat([chunk.select(&chunks), lower]) >> skipped);
+    pair.resize(widths.sums)
 }

@@ -5,10 +5,11 @@ use warpmesh_hdl::{Module, Net};
 use warpmesh_isa::Config;
 
 use super::transposer::transposer;
+use crate::control::control;
 use crate::job::{Count, Row};
 use crate::memory::{Side, first_elements, masked};
 use crate::queue::landing;
-use crate::shape::{Widths, control};
+use crate::shape::Widths;
 use crate::stream::{Sink, source};
 
 /// One block as it is stored: `lines` rows of `columns` elements, padded with zeros to `beats` rows of DIM.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //!                      ┌▶ fetch B ▶ transpose ─▶ weights ─┐
-//! Product ▶ blocks ────┼▶ fetch A ▶ transpose ─▶ a ───────┼▶ feeder ▶ mesh ▶ accumulator or scratchpad
+//! Product ▶ walker ────┼▶ fetch A ▶ transpose ─▶ a ───────┼▶ feeder ▶ mesh ▶ accumulator or scratchpad
 //!                      └▶ fetch D ─────────────▶ bias ────┘     ▲        │
 //!                                                               └─ sums ─┘ (output-stationary only)
 //! ```
@@ -13,22 +13,24 @@
 //! which continues each fused chain exactly as a cell that kept its sum would. A product that continues another has to
 //! wait for those sums, so such a chain takes the array's latency for each block.
 
-pub mod blocks;
 pub mod feeder;
 pub mod fetch;
 pub mod transposer;
+pub mod walker;
 
 use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Config;
 
-use self::blocks::BlockWalker;
 use self::feeder::{Feeder, Outcome};
 use self::fetch::operand;
+use self::walker::BlockWalker;
 use crate::arith::{row_narrow, row_shift, row_widen};
+use crate::control::control;
+use crate::escort::{escort, in_flight};
 use crate::memory::{Side, accumulator, first_elements, offer_write};
 use crate::mesh::mesh;
-use crate::queue::{buffer, escort, in_flight};
-use crate::shape::{Widths, control};
+use crate::queue::buffer;
+use crate::shape::Widths;
 
 /// Blocks that the walker may be ahead of the fetchers and the feeder.
 const BLOCKS_AHEAD: usize = 4;

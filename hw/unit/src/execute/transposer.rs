@@ -4,8 +4,9 @@ use rust_hdl::prelude::*;
 use warpmesh_hdl::{Module, Net};
 use warpmesh_isa::Config;
 
+use crate::control::control;
 use crate::job::Count;
-use crate::shape::{Shape, Widths, control};
+use crate::shape::{Shape, Widths};
 use crate::stream::{sink, source};
 
 /// Counts *passes* of DIM shifts. A pass shifts the last block out, the next one in, or both.

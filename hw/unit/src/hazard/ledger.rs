@@ -3,8 +3,8 @@
 use rust_hdl::prelude::*;
 
 use super::Entries;
+use crate::control::Fixed;
 use crate::job::{Count, Footprint, Queue, Row};
-use crate::shape::Fixed;
 
 /// What [`super::scanner::Scanner`] shows to every ledger.
 #[derive(Default, LogicInterface)]

@@ -13,9 +13,9 @@ use warpmesh_isa::Config;
 
 use self::ledger::Ledger;
 use self::scanner::Scanner;
+use crate::control::control;
 use crate::job::{Footprint, Product, Queue, Transfer};
 use crate::queue::trusting_fifo;
-use crate::shape::control;
 use crate::stream::{moves, sink, source};
 
 /// A bit for each entry of the load, execute and store ledgers.

@@ -1,0 +1,88 @@
+//! What an `#[hdl_gen]` block needs to name the encodings of `warpmesh-isa`, and to become a module.
+
+use std::sync::LazyLock;
+
+use rust_hdl::prelude::*;
+use warpmesh_hdl::{Module, Symbols};
+use warpmesh_isa::{ConfigKind, Opcode, Violation, fields, map};
+
+/// An `#[hdl_gen]` block as a module, with the constants of `warpmesh-isa` filled in.
+pub fn control(name: &str, block: impl Block) -> Module {
+    Module::import(name, block, &SYMBOLS)
+}
+
+/// Lets a block write `Opcode::Mvin.to_bits()`, as rust-hdl lets it for integers.
+pub trait Code {
+    fn to_bits<const N: usize>(self) -> Bits<N>;
+}
+
+macro_rules! codes {
+    ($($kind:ty),*) => {
+        $(impl Code for $kind {
+            fn to_bits<const N: usize>(self) -> Bits<N> {
+                bits(self as u64)
+            }
+        })*
+    };
+}
+codes!(Opcode, ConfigKind, Violation);
+
+/// The constants that a block may name. It must spell each as it is spelt here, such as `register::BUSY`.
+static SYMBOLS: LazyLock<Symbols> = LazyLock::new(|| {
+    let mut symbols = Symbols::new();
+    for group in fields::GROUPS {
+        for (name, field) in group.fields {
+            symbols.insert(format!("{}::{name}::lsb", group.name), field.lsb as u64);
+            symbols.insert(format!("{}::{name}::width", group.name), field.width as u64);
+        }
+    }
+    let modules = [("map", map::CONSTANTS), ("register", map::register::CONSTANTS), ("event", map::event::CONSTANTS)];
+    for (module, constants) in modules {
+        symbols.extend(constants.iter().map(|(name, value)| (format!("{module}::{name}"), u64::from(*value))));
+    }
+    let kinds = [ConfigKind::Execute, ConfigKind::Load, ConfigKind::Store, ConfigKind::Normalize];
+    symbols.extend(kinds.map(|kind| (format!("ConfigKind::{kind:?}"), kind as u64)));
+    symbols.extend(Opcode::ALL.iter().map(|opcode| (format!("Opcode::{opcode:?}"), *opcode as u64)));
+    symbols.extend(Violation::ALL.iter().map(|cause| (format!("Violation::{cause:?}"), *cause as u64)));
+    symbols
+});
+
+/// A constant that a block can leave to `Default`, which makes it all zeros: the blank from which a record is filled
+/// in.
+pub struct Fixed<T: Synth> {
+    constant: Constant<T>,
+}
+
+impl<T: Synth> Fixed<T> {
+    pub fn new(value: T) -> Self {
+        Self { constant: Constant::new(value) }
+    }
+
+    pub fn val(&self) -> T {
+        self.constant.val()
+    }
+}
+
+impl<T: Synth> Default for Fixed<T> {
+    fn default() -> Self {
+        Self::new(T::default())
+    }
+}
+
+impl<T: Synth> Logic for Fixed<T> {
+    fn update(&mut self) {}
+}
+
+impl<T: Synth> Block for Fixed<T> {
+    fn connect_all(&mut self) {}
+
+    fn update_all(&mut self) {}
+
+    fn has_changed(&self) -> bool {
+        false
+    }
+
+    fn accept(&self, name: &str, probe: &mut dyn Probe) {
+        self.constant.accept(name, probe);
+    }
+}

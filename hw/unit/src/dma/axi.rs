@@ -1,0 +1,48 @@
+//! The AXI4 signals that reads and writes have in common.
+
+use warpmesh_hdl::Direction::{In, Out};
+use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_isa::{AXI_ID_BITS, Config};
+
+use super::bursts::Burst;
+
+const BURST_INCR: u128 = 0b01;
+/// Normal memory that is not cached and not buffered, so that a write's response comes from the memory itself.
+const CACHE_NORMAL: u128 = 0b0010;
+
+/// Adds the address channel `m_axi_ar` or `m_axi_aw`, and sends `bursts` down it. Between bursts the address and
+/// the length are 0, so that no output is unknown after reset.
+pub fn address_channel(m: &mut Module, config: &Config, channel: &str, bursts: &Bundle) {
+    let valid = &bursts["valid"];
+    let known = |name: &str| {
+        let value = bursts["data"].field::<Burst>(name);
+        valid.mux(&value, Net::zero(value.width()))
+    };
+    let signals = [
+        ("id", Net::zero(AXI_ID_BITS)),
+        ("addr", known("address")),
+        ("len", known("length")),
+        ("size", Net::literal(config.axi_bytes.ilog2().into(), 3)),
+        ("burst", Net::literal(BURST_INCR, 2)),
+        ("lock", Net::flag(false)),
+        ("cache", Net::literal(CACHE_NORMAL, 4)),
+        ("prot", Net::zero(3)),
+        ("valid", valid.clone()),
+    ];
+    for (name, value) in signals {
+        m.output(&format!("m_axi_{channel}{name}"), value);
+    }
+    let ready = m.input(&format!("m_axi_{channel}ready"), 1);
+    m.drive(&bursts["ready"], ready);
+}
+
+/// Adds the signals that the two response channels share, and the output `failed`, which pulses for an error response.
+/// Returns `valid` and `ready`.
+pub fn response_channel(m: &mut Module, channel: &str) -> (Net, Net) {
+    let [id, resp, valid, ready] = ["id", "resp", "valid", "ready"].map(|name| format!("{channel}{name}"));
+    let port = m.port_group("m_axi", &[(&id, In, AXI_ID_BITS), (&resp, In, 2), (&valid, In, 1), (&ready, Out, 1)]);
+    // SLVERR and DECERR have the upper bit set.
+    let failed = m.reg_reset("was_error", &port[&valid] & &port[&ready] & port[&resp].msb());
+    m.output("failed", failed);
+    (port[&valid].clone(), port[&ready].clone())
+}
