@@ -31,6 +31,11 @@ impl Bundle {
         Bundle { members }
     }
 
+    /// The bitwise OR of the members called `name`, for blocks of which all but one give zeros.
+    pub fn merge<'a>(name: &str, bundles: impl IntoIterator<Item = &'a Bundle>) -> Net {
+        bundles.into_iter().map(|bundle| bundle[name].clone()).reduce(|all, one| all | one).expect("some bundle")
+    }
+
     pub(crate) fn names(&self) -> Vec<&str> {
         self.members.iter().map(|member| member.name.as_str()).collect()
     }

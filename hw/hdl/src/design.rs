@@ -1,5 +1,6 @@
 //! The result of an export.
 
+use crate::module::{CLOCK, RESET};
 use crate::{Module, export};
 
 /// Which way a port points.
@@ -20,6 +21,13 @@ pub struct Port {
     pub direction: Direction,
     /// Its width in bits.
     pub width: usize,
+}
+
+impl Port {
+    /// Whether this is `clk` or `rst`, which an instance is given without being asked.
+    pub fn is_clock_or_reset(&self) -> bool {
+        [CLOCK, RESET].contains(&self.name.as_str())
+    }
 }
 
 /// A module that is instantiated many times, so that a simulator gains by sharing one copy of its code.

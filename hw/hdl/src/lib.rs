@@ -35,3 +35,4 @@ pub use export::export;
 pub use import::Symbols;
 pub use module::{Memory, Module};
 pub use net::{Net, width_for};
+pub use record::record_layout;

@@ -247,7 +247,7 @@ impl Module {
             let is_sink = port.direction == Direction::In;
             let driver = (!is_sink).then_some(Driver::Outside);
             let net = self.add_net(&format!("{name}_{}", port.name), port.width, None, driver);
-            if [CLOCK, RESET].contains(&port.name.as_str()) {
+            if port.is_clock_or_reset() {
                 let own = self.implicit(&port.name);
                 self.drive(&net, own);
             } else {

@@ -12,9 +12,9 @@ fn width_of(descriptor: &TypeDescriptor) -> usize {
     }
 }
 
-/// The names and widths of `T`'s fields, least significant first.
-fn layout<T: Synth>() -> Vec<(String, usize)> {
-    let TypeDescriptor { name, kind } = T::descriptor();
+/// The names and widths of a record's fields, least significant first.
+pub fn record_layout(record: &TypeDescriptor) -> Vec<(String, usize)> {
+    let TypeDescriptor { name, kind } = record;
     let TypeKind::Composite(fields) = kind else { panic!("{name} has no fields") };
     fields.iter().map(|field| (field.fieldname.clone(), width_of(&field.kind))).collect()
 }
@@ -24,7 +24,7 @@ impl Net {
     pub fn record<'a, T: Synth>(fields: impl IntoIterator<Item = (&'a str, Net)>) -> Net {
         let (given, values): (Vec<_>, Vec<_>) =
             fields.into_iter().map(|(name, value)| ((name.to_owned(), value.width()), value)).unzip();
-        assert_eq!(given, layout::<T>(), "these are not the fields of {}", T::descriptor().name);
+        assert_eq!(given, record_layout(&T::descriptor()), "these are not the fields of {}", T::descriptor().name);
         Net::from_lanes(values)
     }
 
@@ -32,7 +32,7 @@ impl Net {
     pub fn field<T: Synth>(&self, name: &str) -> Net {
         assert!(self.width() == T::BITS, "`{}` does not carry a {}", self.text, T::descriptor().name);
         let mut low = 0;
-        for (field, width) in layout::<T>() {
+        for (field, width) in record_layout(&T::descriptor()) {
             if field == name {
                 return self.slice(low, width);
             }

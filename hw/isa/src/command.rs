@@ -79,6 +79,11 @@ pub enum ConfigKind {
     Normalize = 3,
 }
 
+impl ConfigKind {
+    /// Every kind, in order of value.
+    pub const ALL: [Self; 4] = [Self::Execute, Self::Load, Self::Store, Self::Normalize];
+}
+
 /// One command, not yet checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Command {

@@ -40,8 +40,7 @@ static SYMBOLS: LazyLock<Symbols> = LazyLock::new(|| {
     for (module, constants) in modules {
         symbols.extend(constants.iter().map(|(name, value)| (format!("{module}::{name}"), u64::from(*value))));
     }
-    let kinds = [ConfigKind::Execute, ConfigKind::Load, ConfigKind::Store, ConfigKind::Normalize];
-    symbols.extend(kinds.map(|kind| (format!("ConfigKind::{kind:?}"), kind as u64)));
+    symbols.extend(ConfigKind::ALL.map(|kind| (format!("ConfigKind::{kind:?}"), kind as u64)));
     symbols.extend(Opcode::ALL.iter().map(|opcode| (format!("Opcode::{opcode:?}"), *opcode as u64)));
     symbols.extend(Violation::ALL.iter().map(|cause| (format!("Violation::{cause:?}"), *cause as u64)));
     symbols

@@ -25,7 +25,7 @@ pub fn arguments(synthesis: &Synthesis) -> String {
     format!(
         "--{} --package {PACKAGE} --speed {speed_grade} --seed {seed} --freq {GOAL_MHZ} --timing-allow-fail \
          --placer static --router router1 --lpf-allow-unconstrained --json {} --report {TIMING}{delays}",
-        part.device,
+        part.device.expect("only an ECP5 is routed"),
         yosys::NETLIST
     )
 }

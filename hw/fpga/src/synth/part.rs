@@ -106,26 +106,30 @@ pub struct Part {
     pub dsps: u64,
     /// Its block RAMs of 18 Kibit.
     pub brams: u64,
-    /// How the family's place-and-route tool names it, with a package if that tool needs one.
+    /// How nextpnr names it, if nextpnr can route it.
     #[serde(skip)]
-    pub(crate) device: &'static str,
+    pub(super) device: Option<&'static str>,
 }
 
-const fn part(family: Family, name: &'static str, device: &'static str, [luts, ffs, dsps, brams]: [u64; 4]) -> Part {
-    Part { name, family, luts, ffs, dsps, brams, device }
+const fn xc7(name: &'static str, [luts, ffs, dsps, brams]: [u64; 4]) -> Part {
+    Part { name, family: Family::Xc7, luts, ffs, dsps, brams, device: None }
+}
+
+const fn ecp5(name: &'static str, device: &'static str, [luts, ffs, dsps, brams]: [u64; 4]) -> Part {
+    Part { name, family: Family::Ecp5, luts, ffs, dsps, brams, device: Some(device) }
 }
 
 /// Each family's default comes first.
 const PARTS: [Part; 9] = [
-    part(Family::Xc7, "XC7A200T", "xc7a200tsbg484-1", [134_600, 269_200, 740, 730]),
-    part(Family::Xc7, "XC7A100T", "xc7a100tcsg324-1", [63_400, 126_800, 240, 270]),
-    part(Family::Xc7, "XC7A35T", "xc7a35tcsg324-1", [20_800, 41_600, 90, 100]),
-    part(Family::Xc7, "XC7Z020", "xc7z020clg400-1", [53_200, 106_400, 220, 280]),
-    part(Family::Xc7, "XC7K325T", "xc7k325tffg900-2", [203_800, 407_600, 840, 890]),
-    part(Family::Xc7, "XC7VX485T", "xc7vx485tffg1761-2", [303_600, 607_200, 2800, 2060]),
-    part(Family::Ecp5, "LFE5U-85F", "85k", [83_640, 83_640, 156, 208]),
-    part(Family::Ecp5, "LFE5U-45F", "45k", [43_848, 43_848, 72, 108]),
-    part(Family::Ecp5, "LFE5U-25F", "25k", [24_288, 24_288, 28, 56]),
+    xc7("XC7A200T", [134_600, 269_200, 740, 730]),
+    xc7("XC7A100T", [63_400, 126_800, 240, 270]),
+    xc7("XC7A35T", [20_800, 41_600, 90, 100]),
+    xc7("XC7Z020", [53_200, 106_400, 220, 280]),
+    xc7("XC7K325T", [203_800, 407_600, 840, 890]),
+    xc7("XC7VX485T", [303_600, 607_200, 2800, 2060]),
+    ecp5("LFE5U-85F", "85k", [83_640, 83_640, 156, 208]),
+    ecp5("LFE5U-45F", "45k", [43_848, 43_848, 72, 108]),
+    ecp5("LFE5U-25F", "25k", [24_288, 24_288, 28, 56]),
 ];
 
 impl Part {

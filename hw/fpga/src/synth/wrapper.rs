@@ -12,9 +12,8 @@ pub const INSTANCE: &str = "unit";
 
 /// The wrapper alone, whose pins are `clk`, `reset`, `serial_in` and `serial_out`.
 pub fn wrap(design: &Design) -> Design {
-    let ports = |direction| {
-        design.ports.iter().filter(move |port| port.direction == direction && port.name != "clk" && port.name != "rst")
-    };
+    let ports =
+        |direction| design.ports.iter().filter(move |port| port.direction == direction && !port.is_clock_or_reset());
     design.wrap(|inner| {
         let mut m = Module::new("pins");
         let reset = m.input("reset", 1);

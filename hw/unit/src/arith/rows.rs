@@ -162,7 +162,7 @@ fn repeat(config: &Config, name: &str, lane: &Pipelined) -> Module {
     let mut m = Module::new(name);
     let dim = config.dim as usize;
     let lanes: Vec<_> = (0..dim).map(|index| m.instance(&format!("lane_{index}"), lane.module.clone())).collect();
-    for port in lane.module.ports().iter().filter(|port| port.direction == Direction::In && port.name != "clk") {
+    for port in lane.module.ports().iter().filter(|port| port.direction == Direction::In && !port.is_clock_or_reset()) {
         let values = if SHARED_INPUTS.contains(&port.name.as_str()) {
             vec![m.input(&port.name, port.width); dim]
         } else {

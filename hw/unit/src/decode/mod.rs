@@ -66,11 +66,8 @@ pub fn decoder(config: &Config) -> Module {
     m.drive(&compute["loop_computes"], &planner["computes"]);
 
     // A decoder that the command is not for gives zeros.
-    let merged = |port: &str, blocks: &[&Bundle]| {
-        blocks.iter().map(|block| block[port].clone()).reduce(|all, one| all | one).expect("some decoder")
-    };
-    m.drive(&dispatcher["engaged"], merged("engaged", &[&moves, &compute, &planner]));
-    m.drive(&dispatcher["job_violation"], merged("violation", &[&moves, &compute, &planner]));
+    m.drive(&dispatcher["engaged"], Bundle::merge("engaged", [&moves, &compute, &planner]));
+    m.drive(&dispatcher["job_violation"], Bundle::merge("violation", [&moves, &compute, &planner]));
     m.drive(&dispatcher["config_violation"], &settings["violation"]);
     m.drive(&dispatcher["stage_is_skipped"], &stages["is_skipped"]);
     m.drive(&dispatcher["stages_follow"], &stages["more_follow"]);
@@ -85,10 +82,10 @@ pub fn decoder(config: &Config) -> Module {
     m.update(&is_held, !&is_held | &jobs["ready"], stream::moves(&offer));
     m.drive(&jobs["valid"], &is_held);
     m.drive(&offer["ready"], !is_held);
-    m.update(&jobs["data"], stream::moves(&offer), merged("footprint", &[&moves, &compute, &stages]));
+    m.update(&jobs["data"], stream::moves(&offer), Bundle::merge("footprint", [&moves, &compute, &stages]));
     for (name, single) in [("transfer", &moves), ("product", &compute)] {
         let register = m.declare_output(name, single[name].width());
-        m.update(&register, stream::moves(&offer), merged(name, &[single, &stages]));
+        m.update(&register, stream::moves(&offer), Bundle::merge(name, [single, &stages]));
     }
     m
 }

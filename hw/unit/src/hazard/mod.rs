@@ -8,7 +8,7 @@ pub mod ledger;
 pub mod scanner;
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Bundle, Module};
 use warpmesh_isa::Config;
 
 use self::ledger::Ledger;
@@ -93,14 +93,11 @@ pub fn tracker(config: &Config) -> Module {
     m.drive(&loops["finish"], &loops["can_start"]);
     m.output("loop_finished", &loops["can_start"]);
 
-    let any_of = |port: &str, ledgers: &[Bundle]| -> Net {
-        ledgers.iter().map(|ledger| ledger[port].clone()).reduce(|all, one| all | one).expect("some ledger")
-    };
-    m.drive(&unfinished, any_of("live", &ledgers));
+    m.drive(&unfinished, Bundle::merge("live", &ledgers));
     m.join(&jobs, &scanner.group("jobs"));
     m.drive(&scanner["unfinished"], &unfinished);
-    m.drive(&scanner["conflicts"], any_of("conflicts", &ledgers));
-    m.drive(&scanner["has_room"], any_of("has_room", &ledgers) | &loops["has_room"]);
+    m.drive(&scanner["conflicts"], Bundle::merge("conflicts", &ledgers));
+    m.drive(&scanner["has_room"], Bundle::merge("has_room", &ledgers) | &loops["has_room"]);
     m.output("holding", &scanner["holding"] | unfinished.any() | loops["jobs"].any());
     m
 }

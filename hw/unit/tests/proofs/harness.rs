@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 
-use rust_hdl::prelude::{Synth, TypeDescriptor, TypeKind, clog2};
-use warpmesh_hdl::{Design, Direction};
+use rust_hdl::prelude::{Synth, TypeKind};
+use warpmesh_hdl::{Design, Direction, record_layout};
 use warpmesh_unit::blocks::{Burst, Footprint, Phase, Product, Queue, Transfer};
 
 use crate::edit::body;
@@ -18,12 +18,10 @@ pub fn constants(given: &[(&str, usize)]) -> String {
         define(name.to_string(), value.to_string());
     }
     for record in [Burst::descriptor(), Footprint::descriptor(), Product::descriptor(), Transfer::descriptor()] {
-        let TypeKind::Composite(fields) = &record.kind else { panic!("{} is no record", record.name) };
         let mut low = 0;
-        for field in fields {
-            let end = low + width(&field.kind);
-            define(format!("{}_{}", record.name, field.fieldname), format!("{}:{low}", end - 1));
-            low = end;
+        for (field, width) in record_layout(&record) {
+            define(format!("{}_{field}", record.name), format!("{}:{low}", low + width - 1));
+            low += width;
         }
         define(format!("{}_BITS", record.name), low.to_string());
     }
@@ -37,14 +35,6 @@ pub fn constants(given: &[(&str, usize)]) -> String {
     text
 }
 
-fn width(descriptor: &TypeDescriptor) -> usize {
-    match &descriptor.kind {
-        TypeKind::Bits(width) | TypeKind::Signed(width) => *width,
-        TypeKind::Enum(variants) => clog2(variants.len()),
-        TypeKind::Composite(fields) => fields.iter().map(|field| width(&field.kind)).sum(),
-    }
-}
-
 /// `dut.svh`: the design as the instance `dut`, with a wire for each port and every input free. It starts in any state
 /// and has one cycle of reset, after which `live` is set.
 ///
@@ -52,7 +42,7 @@ fn width(descriptor: &TypeDescriptor) -> usize {
 /// path is its name. So those are declared here, where `wrapper` mentions every part of the path.
 pub fn instance(design: &Design, wrapper: &str) -> String {
     let mut text = String::from("reg live = 0;\nalways @(posedge clk) live <= 1;\nwire rst = !live;\n");
-    for port in design.ports.iter().filter(|port| !["clk", "rst"].contains(&port.name.as_str())) {
+    for port in design.ports.iter().filter(|port| !port.is_clock_or_reset()) {
         let free = if port.direction == Direction::In { "(* anyseq *) " } else { "" };
         writeln!(text, "{free}wire [{}:0] {};", port.width - 1, port.name).unwrap();
     }
