@@ -211,7 +211,7 @@ crate::field::field_groups! {
 
     /// COUNTER.
     counter {
-        /// Clear all counters and the snapshot.
+        /// Clear all counters, and read live values again.
         RESET = rs1(0, 0);
         /// Read live values again.
         LEAVE_SNAPSHOT = rs1(1, 1);
@@ -231,7 +231,7 @@ crate::field::field_groups! {
     cisc_word {
         /// Which expansion.
         OPCODE = bits(4, 0);
-        /// Which matrix unit of the cluster.
+        /// Which matrix unit of the cluster. There is one, so a word with any other value than 0 is undefined.
         UNIT = bits(7, 5);
     }
 
@@ -267,20 +267,19 @@ crate::field::field_groups! {
         ACCUMULATE = bits(24, 24);
     }
 
-    /// The STATUS register. A queue is *pending* while it holds work, and *blocked* while its next job waits for
-    /// another.
+    /// The STATUS register.
     status {
-        /// The load queue is pending.
+        /// The load queue holds an unfinished job.
         LOAD_PENDING = bits(0, 0);
-        /// The execute queue is pending.
+        /// The execute queue holds an unfinished job.
         EXECUTE_PENDING = bits(1, 1);
-        /// The store queue is pending.
+        /// The store queue holds an unfinished job.
         STORE_PENDING = bits(2, 2);
-        /// The load queue is blocked.
+        /// The load queue's next job waits for another job.
         LOAD_BLOCKED = bits(4, 4);
-        /// The execute queue is blocked.
+        /// The execute queue's next job waits for another job.
         EXECUTE_BLOCKED = bits(5, 5);
-        /// The store queue is blocked.
+        /// The store queue's next job waits for another job.
         STORE_BLOCKED = bits(6, 6);
         /// Commands are waiting to be decoded.
         COMMANDS_QUEUED = bits(8, 8);
@@ -326,9 +325,9 @@ crate::field::field_groups! {
 
     /// The INTERRUPTS register. `irq` is high while an enabled condition holds.
     interrupts {
-        /// BUSY is 0.
+        /// Raise `irq` while BUSY is 0.
         DONE = bits(0, 0);
-        /// ERROR is not 0.
+        /// Raise `irq` while ERROR is not 0.
         ERROR = bits(1, 1);
     }
 }

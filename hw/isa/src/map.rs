@@ -95,7 +95,7 @@ pub mod register {
         BUSY = 0x20;
         /// Read: accepted LOOP_WS commands that have not finished.
         OCCUPANCY = 0x28;
-        /// Write: issues a CISC word, as the CSR does. Stalls while the word before it is still being expanded.
+        /// Write: issues a CISC word. Stalls while the word before it is still being expanded.
         CISC = 0x30;
         /// Read: what each queue is doing; see [`crate::fields::status`].
         STATUS = 0x34;

@@ -1,7 +1,7 @@
-//! `ports.md`. The bench reads its table.
+//! `ports.md`. The bench reads its first table.
 
 use warpmesh_hdl::{Design, Direction};
-use warpmesh_isa::Config;
+use warpmesh_isa::{Config, MeshState};
 
 /// What each port means, by the start of its name. The first match counts.
 const MEANINGS: &[(&str, &str)] = &[
@@ -29,7 +29,9 @@ const MEANINGS: &[(&str, &str)] = &[
     ("busy", "An accepted command has effects outstanding"),
     ("error", "The ERROR register is not zero"),
     ("irq", "A condition that the INTERRUPTS register enables holds"),
-    ("activity_", "What the mesh and the DMA engines did in the cycle before, for profiling"),
+    ("activity_mesh", "What the mesh did in the cycle before, for profiling; the codes are below"),
+    ("activity_load", "A load was running in the cycle before"),
+    ("activity_store", "A store was running in the cycle before"),
     ("s_axil_", "AXI4-Lite slave: the registers, for a host processor"),
     ("m_axi_ar", "AXI4 read address channel"),
     ("m_axi_r", "AXI4 read data channel"),
@@ -51,6 +53,17 @@ pub fn describe(config: &Config, design: &Design) -> String {
         let direction = if port.direction == Direction::In { "input" } else { "output" };
         let meaning = MEANINGS.iter().find(|(start, _)| port.name.starts_with(start)).map_or("", |it| it.1);
         text += &format!("| `{}` | {direction} | {} | {meaning} |\n", port.name, port.width);
+    }
+    text += "\n| Code on `activity_mesh` | The mesh |\n|---|---|\n";
+    for state in MeshState::ALL {
+        let meaning = match state {
+            MeshState::Command => "waited for a command",
+            MeshState::Busy => "took a row",
+            MeshState::Load => "waited for a load",
+            MeshState::Store => "waited for a store",
+            MeshState::Bank => "waited for a bank",
+        };
+        text += &format!("| {} | {meaning} |\n", state as u8);
     }
     text
 }

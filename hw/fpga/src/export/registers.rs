@@ -15,10 +15,12 @@ const LAYOUTS: [(u32, Fields); 6] = [
     (register::INTERRUPTS, fields::interrupts::MEANINGS),
 ];
 
-/// Documentation without its links to Rust items.
+/// Documentation without its links to Rust items: a clause that starts `; see` goes, and what follows it stays.
 fn plain(documentation: &str) -> String {
-    let text = documentation.trim().replace("A [`crate::Violation`]", "A [cause](#causes-of-errors)");
-    let text = text.split_once("; see [`").map_or(text.as_str(), |(meaning, _)| meaning);
+    let mut text = documentation.trim().replace("A [`crate::Violation`]", "A [cause](#causes-of-errors)");
+    if let Some((before, link)) = text.split_once("; see [`") {
+        text = format!("{before}{}", link.split_once("`]").expect("the link's end").1);
+    }
     text.trim_end_matches('.').into()
 }
 
@@ -32,8 +34,8 @@ pub fn describe(config: &Config) -> String {
     let registers = registers.map(|((name, offset), meaning)| format!("`{offset:#04X}` | {name} | {}", plain(meaning)));
     let mut text = format!(
         "# Registers\n\n\
-         `s_axil_*` and `reg_*` reach the same 32-bit registers. Other offsets read as 0 and ignore writes, and a write of\n\
-         less than a word gets SLVERR. To issue a command, write RS1, RS2 and then INST.\n\
+         `s_axil_*` and `reg_*` reach the same 32-bit registers. Other offsets read as 0 and ignore writes, and a\n\
+         write of less than a word gets SLVERR. To issue a command, write RS1, RS2 and then INST.\n\
          `driver/warpmesh_registers.h` has these numbers, and the fields of every command.\n\n\
          This unit's IDENTITY is `{:#010X}`.\n\n{}",
         config.identity(),
@@ -51,4 +53,21 @@ pub fn describe(config: &Config) -> String {
     let causes = Violation::ALL.iter().map(|&cause| format!("{} | {cause}", cause as u8));
     text += &format!("\n## Command numbers\n\n{}", table(&["Number", "Command"], commands));
     text + &format!("\n## Causes of errors\n\n{}", table(&["Cause", "Meaning"], causes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_follows_a_link_is_kept() {
+        let text = describe(&Config::default());
+        for row in [
+            "| `0x38` | ERROR | Read: the first error. Write: clears it |",
+            "| `0x44` | INTERRUPTS | Write: what raises the `irq` pin. Nothing does after reset |",
+            "| 31:25 | OPCODE | The command number |",
+        ] {
+            assert!(text.contains(row), "{row} is not in\n{text}");
+        }
+    }
 }
