@@ -139,3 +139,7 @@ async def errors(dut: Any) -> None:
     system.gives_up = False
     assert await system.call("wait") == "success"
     product.check()
+
+    # A second wait cannot complete a product that was never issued, so that must not be reported in the same way.
+    system.gives_up = system.looks_full = True
+    assert "abandoned" in await Product(system, 2, 3, 2).run()

@@ -48,6 +48,7 @@ class System:
         self.bus = driver.Bus()
         self.interrupts = 0
         self.gives_up = False
+        self.looks_full = False
 
         # The ports that only a cluster needs are tied to 0.
         for name, direction in PORTS.items():
@@ -100,6 +101,8 @@ class System:
         return bool(self.unit.identity >> driver.CONSTANTS[f"IDENTITY_{feature}_LSB"] & 1)
 
     async def _read(self, _context: object, offset: int) -> int:
+        if self.looks_full and offset == driver.CONSTANTS["REGISTER_OCCUPANCY"]:
+            return 255
         return int(await self.host.read_dword(offset))
 
     async def _write(self, _context: object, offset: int, value: int) -> None:

@@ -207,7 +207,7 @@ int warpmesh_gemm_start(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
       s.columns = min(plan.width, gemm->n - s.column);
       for (s.from = 0; s.from < gemm->k; s.from += s.terms, s.half = 3 - s.half) {
         s.terms = min(plan.depth, gemm->k - s.from);
-        if (!wait_for_room(unit)) return WARPMESH_GAVE_UP;
+        if (!wait_for_room(unit)) return WARPMESH_ABANDONED;
         issue(unit, gemm, &plan, &s);
       }
     }
@@ -227,6 +227,7 @@ const char *warpmesh_message(int status) {
     case WARPMESH_BAD_MATRIX: return "a matrix is empty, is at address 0, has too short a stride, or ends past 4 GiB";
     case WARPMESH_BAD_OPTIONS: return "`full_c` rules out `scale` and `relu`, and `scale` needs a unit that has it";
     case WARPMESH_GAVE_UP: return "the unit was still busy when the wait was given up";
+    case WARPMESH_ABANDONED: return "the product was abandoned before all of it was issued, so C is incomplete";
 #define CASE(cause, message) \
   case cause: return message;
       WARPMESH_EACH_CAUSE(CASE)

@@ -26,7 +26,8 @@ enum {
   WARPMESH_NO_UNIT = -1,
   WARPMESH_BAD_MATRIX = -2,
   WARPMESH_BAD_OPTIONS = -3,
-  WARPMESH_GAVE_UP = -4
+  WARPMESH_GAVE_UP = -4,  /* the unit has all of the work, and will finish it */
+  WARPMESH_ABANDONED = -5 /* only part of a product was issued, so C will never be complete */
 };
 
 /* The way to one unit. Each function is given `context`. */
@@ -73,7 +74,8 @@ int warpmesh_open(warpmesh_t *unit, warpmesh_bus_t bus);
 int warpmesh_gemm(const warpmesh_t *unit, const warpmesh_gemm_t *gemm);
 
 /* Issues a product tile by tile, and returns once the last is queued. A product that is refused changes nothing.
- * Leave its matrices alone, and start no other product, until warpmesh_wait has returned. */
+ * Leave its matrices alone, and start no other product, until warpmesh_wait has returned. That holds after
+ * WARPMESH_ABANDONED too, since the tiles that were issued still run. */
 int warpmesh_gemm_start(const warpmesh_t *unit, const warpmesh_gemm_t *gemm);
 
 /* Waits until the unit is idle, then returns and clears its first error. After WARPMESH_GAVE_UP the unit is still at
