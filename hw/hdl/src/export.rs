@@ -16,7 +16,8 @@ use crate::{Design, Direction, Module, Net, Replicated};
 /// Stands for a module's name until its text is known to be new.
 const PLACEHOLDER: &str = "\u{2205}";
 
-/// Writes `top` and everything below it. Modules with the same text are written once, under `top`'s name and theirs.
+/// Writes `top` and everything below it. Modules with the same name and text are written once, as `TOP_NAME`; those
+/// that share only a name are numbered from the second on.
 pub fn export(top: Module) -> Design {
     export_knowing(top, HashMap::new())
 }

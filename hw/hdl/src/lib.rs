@@ -4,7 +4,9 @@
 //!   the width it has in Rust, which rust-hdl's own Verilog does not.
 //! - Datapaths, whose widths follow the configuration, are put together from [`Net`]s in a [`Module`]. Every operator
 //!   checks its operands' widths, and every net must be driven exactly once.
-//! - [`export`] has rust-hdl write each distinct module once.
+//! - [`export`] has rust-hdl write each module's declarations and statements. Expressions are written here.
+//!
+//! It has no types beyond a width, no state machines and no simulator: those belong in `#[hdl_gen]` and in Verilator.
 //!
 //! There is one clock, `clk`, and one synchronous reset, `rst`; a module gets those ports when it needs them. Misuse is
 //! a fault in the description, not in a user's input, so it panics and names the net.

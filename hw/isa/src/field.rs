@@ -65,7 +65,9 @@ pub struct FieldGroup {
 
 /// Declares one module of [`Field`] constants for each group, and `GROUPS`, which lists them all.
 macro_rules! field_groups {
-    ($($(#[$doc:meta])* $group:ident { $($(#[doc = $text:literal])* $name:ident = $at:ident($high:expr, $low:expr);)* })*) => {
+    ($($(#[$doc:meta])* $group:ident {
+        $($(#[doc = $text:literal])* $name:ident = $at:ident($high:expr, $low:expr);)*
+    })*) => {
         $($(#[$doc])* pub mod $group {
             $($(#[doc = $text])* pub const $name: crate::Field = crate::Field::$at($high, $low);)*
 

@@ -15,6 +15,7 @@ pub type Cursor = Bits<12>;
 /// A [`warpmesh_isa::Violation`], or 0.
 pub type Cause = Bits<8>;
 
+/// A command as it waits to be decoded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Command {
     /// `rs2` above `rs1`.

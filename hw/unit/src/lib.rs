@@ -11,9 +11,12 @@
 //!  the cores' port ◀──────▶ memory::scratchpad, memory::accumulator ─┘
 //! ```
 //!
-//! Control is written with `#[hdl_gen]`; datapaths and wiring, whose widths follow the configuration, with
-//! [`warpmesh_hdl::Module`]. Only control state is reset. This crate knows nothing of simulation or of the reference
-//! model.
+//! `top` joins them, and `arith` has the datapaths that they share. The records that pass between them are in `job`,
+//! their handshake in `stream`, and their FIFOs in `queue`.
+//!
+//! Control is written with `#[hdl_gen]`, and `control` makes modules of it; datapaths and wiring, whose widths follow
+//! the configuration, with [`warpmesh_hdl::Module`]. Only control state and the outputs are reset. This crate knows
+//! nothing of simulation or of the reference model.
 
 mod activity;
 #[doc(hidden)]

@@ -1,5 +1,5 @@
-//! Names for what a lockstep checker watches: every access to the local memories, each job's end, and what the next waits for. They are wires
-//! that nothing reads, so they cost no logic.
+//! Names for what a lockstep checker watches: every access to the local memories, each job's end, and what the next
+//! waits for. They are wires that nothing reads, so they cost no logic.
 
 use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Config;
@@ -19,6 +19,7 @@ pub struct Parts {
     pub registers: Bundle,
 }
 
+/// Adds the wires `probe_*` to the top module.
 pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
     let Parts { decoder, tracker, load, execute, store, scratchpad, accumulator, registers } = parts;
     let mut access = |name: &str, happens: Net, port: &Bundle, parts: &[&str]| {

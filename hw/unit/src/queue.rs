@@ -1,10 +1,12 @@
-//! Queues. All keep their order, pass one word a cycle, and show a word two cycles after it went in.
+//! Queues. All keep their order, pass one word a cycle, and show a word two cycles after it went in. Each is one RAM
+//! with a registered read, which synthesis may put in LUTs or in block RAM.
 
 use warpmesh_hdl::{Bundle, Module, Net, width_for};
 
 use crate::stream::{moves, sink, source};
 
-/// A FIFO of at least `depth` words: a RAM with a register behind it. `push_ready` and `pop_valid` are registers.
+/// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+/// `depth` is rounded up to a power of two, and the register holds one word more.
 ///
 /// Ports: the streams `push` and `pop`, and `occupied`.
 pub fn fifo(name: &str, width: usize, depth: usize) -> Module {

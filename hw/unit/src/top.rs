@@ -19,7 +19,8 @@ use crate::memory::accumulator::accumulator;
 use crate::memory::scratchpad::scratchpad;
 use crate::probes::{self, Parts};
 
-/// The top module. `docs/hardware.md` describes its ports.
+/// The top module, which joins the blocks and has no logic of its own beyond BUSY and the ports that report on them.
+/// `docs/hardware.md` describes its ports, and gives each queue's capacity and rate.
 pub fn unit(config: &Config) -> Module {
     let mut m = Module::new("warpmesh");
     let port = m.instance("command_port", command_port(config));

@@ -2,8 +2,9 @@
 //!
 //! Every block takes `dim` elements with lane 0 in the low bits, and is combinational or a pipeline without a reset.
 //! The scaler, the read-out and the shifter, which are mostly idle, advance only while their input `enable` is set.
-//! Floating point follows IEEE 754: it rounds to nearest with ties to even, keeps subnormals
-//! and raises no flags. Any NaN that comes out of arithmetic or a conversion is the default quiet NaN.
+//!
+//! Floating point follows IEEE 754: it rounds to nearest with ties to even, keeps subnormals and raises no flags. Any
+//! NaN that comes out of arithmetic or a conversion is the default quiet NaN.
 //!
 //! An operation is a chain of steps on a `Float`, which ends in the one rounding stage that all of them share:
 //!

@@ -27,7 +27,7 @@ pub struct Activity {
     pub writes_outstanding: Bits<16>,
 }
 
-/// One counter.
+/// One counter with its snapshot. In each cycle it counts, adds or copies what it is bound to, and it wraps.
 #[derive(Default, LogicBlock)]
 struct Counter {
     clk: Signal<In, Clock>,
@@ -44,6 +44,7 @@ struct Counter {
     bound: DFF<Bits<6>>,
     is_level: DFF<Bit>,
     now: Signal<Local, Activity>,
+    /// The bound event names exactly the engines that are working.
     happens: Signal<Local, Bit>,
 }
 
@@ -113,7 +114,9 @@ impl Logic for Counter {
 }
 
 /// Acts on a COUNTER command as it enters the command queue, so without waiting for older commands. `result` holds the
-/// value from before the command, from the next cycle on.
+/// value from before the command, from the next cycle on. It never stalls.
+///
+/// Cost: two 32-bit registers and an adder for each counter.
 #[derive(Default, LogicBlock)]
 pub struct Counters {
     pub clk: Signal<In, Clock>,

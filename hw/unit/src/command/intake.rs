@@ -39,7 +39,8 @@ pub struct RomPort {
 /// Turns writes to INST, CISC words and direct commands into one stream, a command a cycle.
 ///
 /// While a CISC word expands, nothing else that issues a command is taken, so expansions are never interleaved and
-/// program order holds across all three ways in. Writes to other registers never wait.
+/// program order holds across all three ways in. Writes to other registers never wait, and the direct port waits
+/// for any write. INST and direct commands pass within the cycle; an expansion starts in the next.
 #[derive(Default, LogicBlock)]
 pub struct Intake {
     pub clk: Signal<In, Clock>,

@@ -20,6 +20,9 @@ const QUEUE_DEPTH: usize = 16;
 
 /// Merges the register port, CISC words and the direct port into one stream, `commands`, in the order accepted.
 ///
+/// It takes a command a cycle and shows it two cycles later. While the queue is full, only the ways in that issue a
+/// command wait.
+///
 /// `holding` says that an accepted command is still here. `loop_queued` pulses as a LOOP_WS enters the queue, and
 /// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters.
 pub fn command_port(config: &Config) -> Module {

@@ -37,6 +37,7 @@ struct Values {
     identity: Word,
 }
 
+/// One read port: a multiplexer with a register behind it.
 #[derive(Default, LogicBlock)]
 struct Reader {
     clk: Signal<In, Clock>,
@@ -73,7 +74,8 @@ impl Logic for Reader {
     }
 }
 
-/// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait.
+/// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait
+/// and take one cycle. `irq` is a register, so it follows its conditions by a cycle.
 #[derive(Default, LogicBlock)]
 pub struct Status {
     pub clk: Signal<In, Clock>,

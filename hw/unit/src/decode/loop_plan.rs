@@ -35,6 +35,8 @@ pub struct Plan {
 /// Plans a LOOP_WS, and keeps the accumulator half. Outputs are right from the command's third cycle at the head.
 ///
 /// Only what the stages that run make use of is checked, since a slot may hold anything in its other fields.
+///
+/// Cost: three 16 × 16 multipliers.
 #[derive(Default, LogicBlock)]
 pub struct LoopPlanner {
     pub clk: Signal<In, Clock>,

@@ -9,6 +9,7 @@ use crate::control::{Code, Fixed};
 use crate::job::Word;
 use crate::shape::Shape;
 
+/// What the LOOP_WS_CONFIG commands set for one loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Slot {
     pub a: Word,
@@ -29,7 +30,8 @@ pub struct Slot {
     pub pad_k: Bits<16>,
 }
 
-/// Keeps the slot that the next LOOP_WS will use and the other one, and exchanges them as each LOOP_WS leaves.
+/// Keeps the slot that the next LOOP_WS will use and the other one, and exchanges them as each LOOP_WS leaves,
+/// refused or not. A change shows in the next cycle, and nothing here stalls or is checked.
 #[derive(Default, LogicBlock)]
 pub struct LoopSlots {
     pub clk: Signal<In, Clock>,

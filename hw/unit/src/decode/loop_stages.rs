@@ -24,6 +24,9 @@ enum Stage {
 
 /// Offers each stage of a planned loop as one job. A loop is never unrolled into single commands: the engines walk its
 /// blocks themselves, so the next loop's loads can be queued, and run, while this one multiplies.
+///
+/// It shows one stage at a time, skipped ones too, and holds it until `advance`. The job is combinational from the
+/// stage, the slot and the plan.
 #[derive(Default, LogicBlock)]
 pub struct LoopStages {
     pub clk: Signal<In, Clock>,

@@ -41,7 +41,8 @@ pub struct Head {
 /// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
 /// reports a command that breaks a rule.
 ///
-/// A command that only sets something takes two cycles, one that makes a job five, and a LOOP_WS ten or more.
+/// A command that only sets something takes two cycles, one that makes a job five, and a LOOP_WS ten or more. While
+/// `jobs` is stalled, the next command that makes a job waits at the head, and so do all behind it.
 pub fn decoder(config: &Config) -> Module {
     let mut m = Module::new("decoder");
     let dispatcher = m.instance("dispatcher", control("dispatcher", Dispatcher::new(config)));

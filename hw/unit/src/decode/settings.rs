@@ -9,6 +9,7 @@ use crate::control::{Code, Fixed};
 use crate::job::{Cause, Count, Pooling, Word};
 use crate::shape::Shape;
 
+/// What a CONFIG of one load state sets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct LoadState {
     pub stride: Word,
@@ -17,6 +18,7 @@ pub struct LoadState {
     pub shrunk: Bit,
 }
 
+/// What a CONFIG of the array sets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct ExecuteState {
     pub a_step: Bits<16>,
@@ -29,6 +31,7 @@ pub struct ExecuteState {
     pub transpose_b: Bit,
 }
 
+/// What a CONFIG of the store engine sets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct StoreState {
     pub stride: Word,
@@ -52,7 +55,7 @@ pub struct Current {
     pub store: Signal<In, StoreState>,
 }
 
-/// Checks a CONFIG within the cycle, and keeps what it sets.
+/// Checks a CONFIG within the cycle, and keeps what it sets, from the cycle after it leaves. It never stalls.
 #[derive(Default, LogicBlock)]
 pub struct Settings {
     pub clk: Signal<In, Clock>,
@@ -137,6 +140,7 @@ impl Logic for Settings {
                         || (self.word.val().get_bits::<8>(config_store::POOLED_ROWS.lsb).any()
                             && self.word.val().get_bits::<8>(config_store::POOLED_COLUMNS.lsb).any())))
             {
+                // A stride needs a size and a pooled image with pixels in it. Without a stride there may be no size.
                 self.violation.next = Violation::PoolWindow.to_bits();
             }
         }

@@ -12,6 +12,7 @@ use crate::stream::{Sink, Source};
 const AXI_PAGE_BYTES: u32 = 4096;
 const AXI_MAX_BEATS: u32 = 256;
 
+/// One INCR burst of whole beats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Burst {
     /// Aligned to the bus.
@@ -25,6 +26,7 @@ pub struct Burst {
 }
 
 /// Covers each row with as few bursts as AXI allows, one a cycle. A row that does not touch main memory gets none.
+/// The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
 #[derive(Default, LogicBlock)]
 pub struct BurstSplitter {
     pub clk: Signal<In, Clock>,

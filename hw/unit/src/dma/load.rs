@@ -20,6 +20,9 @@ use crate::stream::moves;
 /// Writes one local row a cycle, if the bus delivers its bytes. Beats pass through the window, the scaler and a FIFO in
 /// which they wait for a bank. Data that came with an error response is written like any other.
 ///
+/// Addresses run ahead of the data as far as the slave allows. While a bank is busy the FIFO and the window fill, and
+/// then R waits. A job is done when its last row can be read.
+///
 /// Ports: `jobs` and `done`; AXI's AR and R channels; the write ports `scratchpad` and `accumulator`, with `adds`;
 /// `failed`; and `bytes`, the number taken from the bus in this cycle.
 pub fn load_engine(config: &Config) -> Module {
@@ -91,6 +94,7 @@ fn scale(
     (lands, segment, scaled, unit.latency)
 }
 
+/// Adds the write ports, and `done`, which pulses as a job's last row lands.
 fn write_rows(m: &mut Module, config: &Config, rows: &Bundle) {
     let widths = Widths::new(config);
     let data = rows["data"].resize(widths.sums);

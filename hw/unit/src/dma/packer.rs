@@ -12,7 +12,8 @@ use crate::memory::{first_elements, masked};
 use crate::shape::{Shape, Widths};
 use crate::stream::Sink;
 
-/// Admits segments while the window has space, and sends each beat once no later segment can add to it.
+/// Admits segments while the window has space, and sends each beat once no later segment can add to it. It can
+/// do both in every cycle. When W stalls, the window fills and then `segments` waits.
 ///
 /// A segment is written with whatever follows it, to the end of the next chunk. Those bytes are overwritten later, or
 /// fall outside the strobes.

@@ -36,7 +36,8 @@ pub struct Segment {
     pub ends_job: Bit,
 }
 
-/// Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window.
+/// Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window. The
+/// first is offered a cycle after its row is taken.
 #[derive(Default, LogicBlock)]
 pub struct Segmenter {
     pub clk: Signal<In, Clock>,

@@ -17,13 +17,16 @@ use crate::queue::{fifo, tally};
 use crate::shape::Widths;
 use crate::stream::{fork, moves};
 
-/// Write bursts that can wait for their response.
+/// The depth of the FIFO in which write bursts wait for their response.
 const BURSTS_IN_FLIGHT: usize = 256;
 /// Bursts whose address can be sent ahead of their data.
 const BURSTS_AHEAD: usize = 4;
 
 /// Reads one local row a cycle, passes it through the read-out pipeline, and packs it into beats or writes it to the
 /// scratchpad. A job is done when its last write has been answered.
+///
+/// A read waits for its bank, and for room in the FIFO behind the pipeline, which fills while W is stalled. A copy
+/// within the scratchpad has one row in the pipeline at a time.
 ///
 /// Ports: `jobs` and `done`; AXI's AW, W and B channels; the read ports `scratchpad_read` and `accumulator_read`; the
 /// write port `scratchpad_write`; `failed`; and `bytes`, the number put on their way to the bus in this cycle.

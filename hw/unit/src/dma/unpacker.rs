@@ -11,7 +11,8 @@ use crate::job::Cursor;
 use crate::shape::{Shape, Widths};
 use crate::stream::Sink;
 
-/// Admits beats while the window has space, and releases a segment once its bytes are all there.
+/// Admits beats while the window has space, and releases a segment once its bytes are all there. It can do both in
+/// every cycle. Without `room`, the window fills and then R waits.
 ///
 /// A segment of zeros needs no bytes.
 #[derive(Default, LogicBlock)]

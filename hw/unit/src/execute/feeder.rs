@@ -46,6 +46,8 @@ pub struct Outcome {
 
 /// Sends a row of A when its bias, its weights and the row it adds to are ready. Meanwhile it fills the array's shadow
 /// weights, starting in the very cycle of a swap, so that even blocks of DIM rows follow each other with no bubble.
+///
+/// This is the last place at which a row can wait: `feeds` commits it to the array, which cannot stall.
 #[derive(Default, LogicBlock)]
 pub struct Feeder {
     pub clk: Signal<In, Clock>,
@@ -74,6 +76,7 @@ pub struct Feeder {
     /// A pass whose result goes to the scratchpad has had its last row.
     pub operands_read: Signal<Out, Bit>,
     shape: Shape,
+    /// The length of `recent_row`. The underscore keeps a field out of the hardware.
     _recent: usize,
     active: DFF<Bit>,
     /// What is left of the pass.
@@ -150,7 +153,8 @@ impl Logic for Feeder {
             self.shape.has_output_stationary.val() && self.pass.val().output_stationary;
         self.outcome.next.ends_job = self.pass.val().ends_job && self.is_last.q.val();
 
-        // `feeds` is known late in the cycle. So what would follow this row is worked out first, and `feeds` only enables.
+        // `feeds` is known late in the cycle. So what would follow this row is worked out first, and `feeds` only
+        // enables.
         self.moves_on.next = !self.active.q.val() || self.feeds.val();
         self.ends_pass.next = !self.active.q.val() || self.is_last.q.val();
         self.passes.ready.next = self.moves_on.val() && self.ends_pass.val();

@@ -83,6 +83,9 @@ impl Logic for Fetcher {
 }
 
 /// Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
+///
+/// If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
+/// While `rows` is stalled a FIFO fills, and then reading stops.
 pub fn operand(config: &Config, transposes: bool) -> Module {
     let mut m = Module::new(if transposes { "transposing_operand" } else { "operand" });
     let widths = Widths::new(config);

@@ -106,6 +106,7 @@ pub fn execute_engine(config: &Config) -> Module {
     m
 }
 
+/// Adds the write ports, which never wait, and `done`, which pulses as a job's last row lands.
 fn write_results(m: &mut Module, config: &Config, valid: &Net, outcome: &Net, result: &Net) {
     let widths = Widths::new(config);
     let offer = |m: &mut Module, port: &Bundle, wanted: Net, outcome: &Net, data: &Net| {

@@ -75,7 +75,10 @@ impl Logic for Turner {
 /// A square of registers that shifts upwards for one block and sideways for the next, so that each block leaves by
 /// columns while its successor enters. It takes a line a cycle and delays a block by DIM cycles.
 ///
-/// `lines` marked `transposed` come DIM at a time. Others pass straight to `rows`, in their turn.
+/// `lines` marked `transposed` come DIM at a time. Others pass straight to `rows`, in their turn. A stall on
+/// either side holds the whole square.
+///
+/// Cost: DIM × DIM element registers, each behind a two-way multiplexer.
 pub fn transposer(config: &Config) -> Module {
     let mut m = Module::new("transposer");
     let Widths { dim, element, row: width, .. } = Widths::new(config);

@@ -11,7 +11,7 @@ use crate::stream::{Sink, Source};
 
 /// Walks a product's blocks, i fastest and k slowest, so that one block of B stays in the array while a column of A's
 /// blocks passes. Each block gives a [`Pass`] and up to three [`Fetch`]es, all in one cycle, so the receivers' `ready`
-/// must not wait for `valid`.
+/// must not wait for `valid`. It gives a block a cycle while all four are ready, with a cycle between products.
 ///
 /// A result in the scratchpad may replace its own operands. They are all read before its first row leaves the array,
 /// provided that nothing takes their banks, so later blocks wait here for `operands_read`.

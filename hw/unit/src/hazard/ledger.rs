@@ -100,7 +100,8 @@ impl Logic for Pointer {
     }
 }
 
-/// A ring of entries, which enter, start and finish in order.
+/// A ring of entries, which enter, start and finish in order. `conflicts` answers within the cycle. `can_start` is a
+/// register, so jobs start at most every other cycle.
 ///
 /// Within one queue only a read after a write is a conflict: an engine reads in order and writes in order, but may
 /// read ahead of its own writes.
@@ -124,6 +125,7 @@ pub struct Ledger {
     pub blocked: Signal<Out, Bit>,
     /// The blockers of the oldest job that has not started.
     pub blockers: Signal<Out, Entries>,
+    /// The underscore keeps a field out of the hardware.
     _depth: usize,
     queue: Fixed<Queue>,
     first_entry: Fixed<Count>,

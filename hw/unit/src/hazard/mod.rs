@@ -38,7 +38,14 @@ fn execute_jobs(config: &Config) -> usize {
 /// when its writes have landed.
 ///
 /// For each engine, `NAME_jobs` counts unfinished jobs, `NAME_running` says that one has started, and `NAME_blocked`
-/// that the next must wait; `NAME_waits_for_OTHER` says for which engines. `loop_finished` pulses for each loop marker, and `holding` says that anything is here.
+/// that the next must wait; `NAME_waits_for_OTHER` says for which engines. `loop_finished` pulses for each loop marker,
+/// and `holding` says that anything is here.
+///
+/// It takes a job every three to six cycles, as the [`Scanner`] says. A job whose queue is full holds up all later
+/// ones, whatever their queues.
+///
+/// Cost: an entry keeps its ranges in registers, with two comparators each. A load has one range, a store two and a
+/// product four.
 pub fn tracker(config: &Config) -> Module {
     let mut m = Module::new("tracker");
     let jobs = sink(&mut m, "jobs", Footprint::BITS);

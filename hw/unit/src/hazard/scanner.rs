@@ -8,6 +8,7 @@ use crate::job::{Footprint, Queue, Row};
 use crate::shape::Shape;
 use crate::stream::Sink;
 
+/// Which of the job's ranges the ledgers are shown, between taking the job and entering it.
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 pub enum Phase {
     Idle,

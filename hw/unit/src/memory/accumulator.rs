@@ -24,6 +24,8 @@ pub fn write_latency(config: &Config) -> usize {
 /// `sum` shows each write as it leaves the pipeline. Each write port has an input `NAME_adds`. The bank is the parity
 /// of a row's place in its block and of the block's number, so the array, which walks down blocks, and the DMA engines,
 /// which walk across them, both alternate.
+///
+/// Cost: block RAM, and DIM adders.
 pub fn accumulator(config: &Config) -> Module {
     let mut m = Module::new("accumulator");
     let Widths { dim, sum, sums, accumulator_address: address, .. } = Widths::new(config);

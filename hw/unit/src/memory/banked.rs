@@ -21,7 +21,7 @@ pub struct Banking<'a> {
 }
 
 /// Serves, in each cycle and for each bank, the first reader and the first writer that want it. A read of a word that
-/// is being written gives the old value.
+/// is being written gives the old value. A read takes one cycle, and a port that loses is not `ready`.
 ///
 /// Neighbouring ports of one width share the logic that picks or places a part in each bank, so only their own width
 /// has to be routed between the banks.

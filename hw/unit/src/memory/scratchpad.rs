@@ -25,6 +25,8 @@ pub fn writers(config: &Config) -> &'static [&'static str] {
 ///
 /// The cores' port, `shared`, has the lowest priority. Its answer to a read comes three cycles after it is taken, or
 /// later.
+///
+/// Cost: block RAM with byte enables, and for each bank a multiplexer over the readers and one over the writers.
 pub fn scratchpad(config: &Config) -> Module {
     let mut m = Module::new("scratchpad");
     let widths = Widths::new(config);
@@ -57,6 +59,7 @@ pub fn scratchpad(config: &Config) -> Module {
     m
 }
 
+/// Adds `shared`, which takes a line a cycle while the banks serve it, and `serves_cores`, which says that they do.
 fn cores_port(m: &mut Module, config: &Config, read: &Bundle, write: &Bundle) {
     let line = (config.scratchpad_bytes() as usize / LINE_BYTES).ilog2() as usize;
     let request = [("valid", In, 1), ("ready", Out, 1), ("line", In, line), ("strobe", In, LINE_BYTES)];

@@ -37,6 +37,10 @@ use skew::skew;
 /// Each addition is a fused multiply-add in binary32, or wraps at 32 bits. A block's first weights may be captured in
 /// the row time of the previous block's swap, so blocks can follow each other every `dim` cycles. A row time without
 /// `swap` or `capture` leaves no trace, whatever its data. Weights that were never captured are undefined.
+///
+/// The latency is `dim * (pe_stages + 1)`, and one more for the 16-bit floats. Nothing can stall it.
+///
+/// Cost: `dim * dim` processing elements, and four triangles of registers.
 pub fn mesh(config: &Config) -> Pipelined {
     let (dim, width) = (config.dim as usize, element_bits(config));
     let mut m = Module::new("mesh");

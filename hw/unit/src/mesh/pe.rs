@@ -25,7 +25,10 @@ pub fn operand_format(config: &Config) -> Option<Format> {
     Format::of(config.element).map(|format| if format == Format::FP32 { format } else { format.without_subnormals() })
 }
 
-/// The latency is that from `sum_in` to `sum_out`.
+/// Takes new operands in every cycle, and has no enable and no reset. The latency, `pe_stages`, is that from `sum_in`
+/// to `sum_out`.
+///
+/// Cost: one DSP block for int8. For binary32, two on a Xilinx 7 and four on an ECP5, and about a thousand LUTs.
 pub fn pe(config: &Config) -> Pipelined {
     let (format, stages) = (operand_format(config), config.pe_stages as usize);
     let width = format.map_or(element_bits(config), Format::width);

@@ -2,7 +2,8 @@
 
 use warpmesh_hdl::{Module, Net};
 
-/// Adds to `m` a block called `name` that delays lane `i` by `cycles(i)`, and returns the delayed lanes.
+/// Adds to `m` a block called `name` that delays lane `i` by `cycles(i)`, and returns the delayed lanes. These are
+/// plain shift registers, with no enable and no reset.
 pub fn skew(m: &mut Module, name: &str, lanes: &[Net], cycles: impl Fn(usize) -> usize) -> Vec<Net> {
     let mut triangle = Module::new(name);
     for (index, lane) in lanes.iter().enumerate() {

@@ -25,7 +25,8 @@ pub enum Method {
     Bounded,
 }
 
-/// A seeded fault. `.0` is the label of the assertion that must fail once, in the module `.1`, `.2` becomes `.3`.
+/// A seeded fault: the label of the assertion that it must break, a module, some text of that module, and what takes
+/// that text's place.
 pub struct Fault<'a>(pub &'a str, pub &'a str, pub &'a str, pub &'a str);
 
 /// A design under a wrapper from `rtl/formal`.
