@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use warpmesh_isa::fields::{self, operand};
-use warpmesh_isa::map::{launch, mma};
+use warpmesh_isa::map::{launch, mma, warp};
 use warpmesh_isa::{CiscVersion, Config, ConfigKind, Element, Opcode, cisc, map};
 
 /// A C header under construction.
@@ -190,6 +190,30 @@ pub(crate) fn isa(config: &Config) -> String {
             let operand = if field.lsb >= operand::RS2.lsb { " /* rs2 */" } else { "" };
             let name = format!("WM_{}_{name}(value)", group.name.to_uppercase());
             header.define(name, format_args!("WM_FIELD(value, {lsb}, {max:#X}u){operand}"));
+        }
+    }
+    header.finish()
+}
+
+/// The text of `warpmesh/warp_ops.h`. It includes nothing, so assembly and OpenCL C may use it too.
+pub fn warp_ops() -> String {
+    let mut header = Header::new("WARPMESH_WARP_OPS_H", "The encodings of the cores' own instructions.");
+    header.section("Major opcodes.");
+    for (name, opcode) in warp::CONSTANTS {
+        header.define(format_args!("RISCV_{name}"), format_args!("{opcode:#04X}"));
+    }
+
+    header.section("Where each instruction is in its major opcode, as `funct3, funct7`.");
+    let of_groups: Vec<_> = launch::funct::CONSTANTS.iter().copied().filter(|it| it.0 != "GROUP").collect();
+    for (funct7, instructions) in [
+        (warp::control::FUNCT7, warp::control::CONSTANTS),
+        (warp::collective::FUNCT7, warp::collective::CONSTANTS),
+        (launch::funct::GROUP, &of_groups),
+        (mma::FUNCT7, &[("MMA", 0)]),
+        (0, &[("CMOV", warp::CMOV_FUNCT3)]),
+    ] {
+        for (name, funct3) in instructions {
+            header.define(format_args!("WM_OP_{name}"), format_args!("{funct3}, {funct7}"));
         }
     }
     header.finish()

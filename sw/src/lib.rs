@@ -19,6 +19,6 @@ mod tree;
 pub use arguments::KernelArguments;
 pub use driver::{Image, compile, is_source};
 pub use error::Error;
-pub use generate::gemmini_params;
+pub use generate::{gemmini_params, warp_ops};
 pub use options::{Compiler, Optimization, Options, Target};
-pub use tree::{WARP_OPS_HEADER, files as tree_files, write_tree};
+pub use tree::{files as tree_files, write_tree};

@@ -50,7 +50,6 @@ const EMBEDDED: &[(&str, &str)] = embedded![
     "include/warpmesh/tiled_matmul.h",
     "include/warpmesh/tiling.h",
     "include/warpmesh/unit.h",
-    "include/warpmesh/warp_ops.h",
     "kernels/attention.c",
     "kernels/gemm.c",
     "kernels/gemm_cores.h",
@@ -63,9 +62,6 @@ const EMBEDDED: &[(&str, &str)] = embedded![
     "runtime/libc.c",
     "runtime/platform.h",
 ];
-
-/// The text of `warpmesh/warp_ops.h`, which names the warp instructions' encodings and needs no other header.
-pub const WARP_OPS_HEADER: &str = include_str!("../device/include/warpmesh/warp_ops.h");
 
 /// The files that are compiled into every program.
 pub(crate) fn runtime_sources(target: Target) -> &'static [&'static str] {
@@ -111,6 +107,7 @@ pub fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static
         ("include/include/gemmini_params.h", generate::gemmini_params(config)),
         ("include/VX_config.h", generate::cluster_sizes(config)),
         ("include/warpmesh/isa.h", generate::isa(config)),
+        ("include/warpmesh/warp_ops.h", generate::warp_ops()),
         (linker_script(Target::Cluster), generate::linker_script(config.clusters * config.threads())),
         (linker_script(Target::Hart), generate::linker_script(1)),
     ];

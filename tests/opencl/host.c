@@ -1,6 +1,7 @@
 /* What a host program in C can do that PyOpenCL cannot: make mistakes, use threads, fork and crash. The argument names
  * the case. */
 #define CL_TARGET_OPENCL_VERSION 120
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #include <CL/cl.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -116,6 +117,10 @@ static void mistakes(void) {
   EQUAL(fetch(it, 0, (int *)8), CL_INVALID_VALUE);
   EQUAL(clEnqueueCopyBuffer(it.queue, it.out, it.out, 0, 7, 8, 0, NULL, NULL), CL_MEM_COPY_OVERLAP);
   EQUAL(clEnqueueFillBuffer(it.queue, it.out, &value, 3, 0, 6, 0, NULL, NULL), CL_INVALID_VALUE);
+  EQUAL(clEnqueueWaitForEvents(it.queue, 0, NULL), CL_INVALID_VALUE);
+  const size_t corner[3] = {0}, word[3] = {4, 1, 1};
+  EQUAL(clEnqueueReadBufferRect(it.queue, it.out, CL_TRUE, corner, corner, word, 8, 12, 0, 0, &value, 0, NULL, NULL),
+        CL_INVALID_VALUE);
   EQUAL(clEnqueueUnmapMemObject(it.queue, it.out, &value, 0, NULL, NULL), CL_INVALID_VALUE);
   EQUAL(clEnqueueMarkerWithWaitList(it.queue, 1, NULL, NULL), CL_INVALID_EVENT_WAIT_LIST);
 

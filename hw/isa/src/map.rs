@@ -18,6 +18,7 @@ macro_rules! constants {
 
 pub mod launch;
 pub mod mma;
+pub mod warp;
 
 constants! {
     /// First byte of main memory, where the image is linked.

@@ -29,6 +29,14 @@ pub struct RegressionReport {
     pub commands: u64,
     /// Cycles that the RTL took over the streams that passed, without filling and reading back its memories.
     pub cycles: u64,
+    /// The same, since a stream marks no kernel.
+    pub kernel_cycles: u64,
+    /// The multiply-adds that those streams asked for.
+    pub macs: u64,
+    /// `macs` over what the array could do in `cycles`, from 0 to 1.
+    pub utilization: f64,
+    /// Always 0, since no core runs.
+    pub thread_instructions: u64,
     /// Time spent simulating, without builds.
     pub host_seconds: f64,
     /// What the streams that passed have exercised.
@@ -57,13 +65,14 @@ struct Tally {
     streams: u64,
     commands: u64,
     cycles: u64,
+    macs: u64,
     coverage: Coverage,
 }
 
 impl Tally {
     fn new(config: &Config) -> Self {
         let (config, coverage) = (config.clone(), Coverage::new(config));
-        Self { config, start: Instant::now(), streams: 0, commands: 0, cycles: 0, coverage }
+        Self { config, start: Instant::now(), streams: 0, commands: 0, cycles: 0, macs: 0, coverage }
     }
 
     /// Counts a stream, and gives it back if it failed.
@@ -72,13 +81,15 @@ impl Tally {
         self.commands += stream.commands() as u64;
         if let Ok(outcome) = &result {
             self.cycles += outcome.cycles;
+            self.macs += outcome.macs;
             self.coverage.add(outcome);
         }
         result.err().map(|failure| (stream, failure))
     }
 
     fn report(self, failed: Option<(Stream, Failure)>) -> RegressionReport {
-        let Self { config, start, streams, commands, cycles, coverage } = self;
+        let Self { config, start, streams, commands, cycles, macs, coverage } = self;
+        let utilization = macs as f64 / (u64::from(config.dim.pow(2)) * cycles.max(1)) as f64;
         let empty = coverage.bins().filter(|&(_, hits)| hits == 0).map(|(name, _)| name.to_string()).collect();
         let message = |(stream, failure): &(Stream, Failure)| format!("seed {}: {failure}", stream.data.seed);
         RegressionReport {
@@ -88,6 +99,10 @@ impl Tally {
             streams,
             commands,
             cycles,
+            kernel_cycles: cycles,
+            macs,
+            utilization,
+            thread_instructions: 0,
             host_seconds: start.elapsed().as_secs_f64(),
             coverage: CoverageReport { bins: coverage.bins().len(), empty },
             findings: failed.iter().map(|it| Finding::new(FindingKind::Mismatch, message(it))).collect(),

@@ -159,7 +159,7 @@ impl Checker {
     }
 
     fn judge(&mut self, index: u32, job: &Job, finished: Option<u64>) -> Result<(), Divergence> {
-        let mut judge = Judge::new(&self.config, &mut self.log, &mut self.memories, job.queue(), finished);
+        let mut judge = Judge::new(&self.config, &mut self.log, &mut self.memories, job, finished);
         // The judge refuses nothing: a bus error is the hardware's to report.
         self.replay.run(job, &mut judge).ok();
         judge.verdict().map_err(|(cycle, what)| Divergence { cycle, command: Some(index), what })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use warpmesh_engine::Unmapped;
 use warpmesh_isa::{Config, Element};
-use warpmesh_model::{Memory, Queue, Reader, Witness};
+use warpmesh_model::{Job, Memory, Queue, Reader, Witness};
 
 use crate::log::{Log, Path};
 use crate::memories::Memories;
@@ -17,7 +17,7 @@ pub struct Judge<'a> {
     config: &'a Config,
     log: &'a mut Log,
     memories: &'a mut Memories,
-    queue: Queue,
+    job: &'a Job,
     /// The cycle by which the job had finished. If a reset cut it short, any of its last accesses may be missing.
     finished: Option<u64>,
     complaint: Option<Complaint>,
@@ -28,10 +28,10 @@ impl<'a> Judge<'a> {
         config: &'a Config,
         log: &'a mut Log,
         memories: &'a mut Memories,
-        queue: Queue,
+        job: &'a Job,
         finished: Option<u64>,
     ) -> Self {
-        Self { config, log, memories, queue, finished, complaint: None }
+        Self { config, log, memories, job, finished, complaint: None }
     }
 
     pub fn verdict(self) -> Result<(), Complaint> {
@@ -48,6 +48,13 @@ impl<'a> Judge<'a> {
         if let Some(cycle) = self.finished {
             self.complain(cycle, || format!("finished without {}", what()));
         }
+    }
+
+    /// The type of a sum or of an element, as [`show`] takes it, and its size.
+    fn type_of(&self, is_sum: bool) -> (Option<Element>, usize) {
+        let element = self.config.element;
+        let shown = if is_sum { element.is_float().then_some(Element::Fp32) } else { Some(element) };
+        (shown, shown.map_or(Element::ACCUMULATOR_BYTES, Element::bytes) as usize)
     }
 
     /// The beats that `length` bytes at `address` lie in: each one's address, and the bytes' place in it and in the
@@ -77,13 +84,14 @@ impl Witness for Judge<'_> {
     }
 
     fn write_main(&mut self, address: u32, bytes: &[u8]) -> Result<(), Unmapped> {
+        // An element may lie across beats, so a wrong one is shown once its row is whole.
+        let (mut row, mut first_wrong) = (bytes.to_vec(), None);
         for (expected, in_beat, in_row) in self.beats(address, bytes.len()) {
             let Some(beat) = self.log.beats_written.pop_front() else {
                 self.misses(|| format!("an answered write to main memory at {expected:#x}"));
                 break;
             };
             let strobe = low_bits(in_beat.len()) << in_beat.start;
-            let wrong = in_beat.clone().zip(in_row).find(|&(found, wanted)| beat.data[found] != bytes[wanted]);
             if (beat.address, beat.strobe) != (expected, strobe) {
                 self.complain(beat.cycle, || {
                     let (address, found) = (beat.address, beat.strobe);
@@ -92,15 +100,18 @@ impl Witness for Judge<'_> {
                          where the reference writes {expected:#x} with {strobe:#x}"
                     )
                 });
-            } else if let Some((found, wanted)) = wrong {
-                self.complain(beat.cycle, || {
-                    let (address, found, reference) = (expected + found as u32, beat.data[found], bytes[wanted]);
-                    format!(
-                        "wrote {found:#04x} to main memory at {address:#x}, byte {wanted} of its row, \
-                         where the reference has {reference:#04x}"
-                    )
-                });
+            } else {
+                row[in_row.clone()].copy_from_slice(&beat.data[in_beat]);
+                first_wrong =
+                    first_wrong.or_else(|| Some((beat.cycle, in_row.clone().find(|&at| row[at] != bytes[at])?)));
             }
+        }
+        if let Some((cycle, byte)) = first_wrong {
+            let (element, size) = self.type_of(self.job.stores_sums());
+            let (column, start) = (byte / size, byte - byte % size);
+            let [found, expected] = [&row[..], bytes].map(|it| show(&it[start..][..size], element));
+            let address = address.wrapping_add(start as u32);
+            self.complain(cycle, || format!("wrote {found} to main memory at {address:#x}, element {column} of its row, where the reference has {expected}"));
         }
         Ok(())
     }
@@ -121,7 +132,7 @@ impl Witness for Judge<'_> {
     }
 
     fn wrote_local(&mut self, memory: Memory, row: u32, bytes: &[u8], added: bool) {
-        let path = match (self.queue, memory) {
+        let path = match (self.job.queue(), memory) {
             (Queue::Load, Memory::Scratchpad) => Path::LoadRow,
             (Queue::Load, Memory::Accumulator) if added => Path::LoadAdd,
             (Queue::Load, Memory::Accumulator) => Path::LoadReplace,
@@ -129,10 +140,8 @@ impl Witness for Judge<'_> {
             (Queue::Execute, Memory::Accumulator) => Path::ExecuteSum,
             (Queue::Store, _) => Path::CopyRow,
         };
-        let (name, element) = match (memory, self.config.element) {
-            (Memory::Scratchpad, element) => ("scratchpad", Some(element)),
-            (Memory::Accumulator, element) => ("accumulator", element.is_float().then_some(Element::Fp32)),
-        };
+        let name = if memory == Memory::Scratchpad { "scratchpad" } else { "accumulator" };
+        let (element, size) = self.type_of(memory == Memory::Accumulator);
         let Some(write) = self.log.writes[path as usize].pop_front() else {
             return self.misses(|| format!("writing {name} row {row}"));
         };
@@ -140,7 +149,6 @@ impl Witness for Judge<'_> {
             self.memories.written_at[(row * self.config.row_bytes()) as usize..][..bytes.len()].fill(write.cycle + 1);
         }
 
-        let size = element.map_or(Element::ACCUMULATOR_BYTES, Element::bytes) as usize;
         let strobe = low_bits(bytes.len() / size);
         let wrong = write.data.chunks(size).zip(bytes.chunks(size)).enumerate().find(|(_, (a, b))| a != b);
         if (write.address, write.strobe) != (row, strobe) {

@@ -92,6 +92,22 @@ impl Job {
         &self.rows
     }
 
+    /// Whether it stores raw sums, and not elements, in main memory.
+    pub fn stores_sums(&self) -> bool {
+        matches!(self.work, Work::Store(Store { readout: Readout::Raw, .. }))
+    }
+
+    /// Its multiply-adds, without padding.
+    pub fn macs(&self) -> u64 {
+        let (a, across) = match self.work {
+            Work::Pair(Pair { dataflow: Dataflow::WeightStationary, a, result, .. }) => (a, result),
+            Work::Pair(Pair { a, streamed, .. }) => (a, streamed),
+            Work::Product(Product { a, b, .. }) => (Some(a.whole), Some(b.whole)),
+            _ => (None, None),
+        };
+        a.zip(across).map_or(0, |(a, across)| [a.rows, a.columns, across.columns].map(u64::from).iter().product())
+    }
+
     /// Calls `visit` with the address and length of each run of main memory that a load reads or a store writes.
     pub fn for_each_burst(&self, mut visit: impl FnMut(u32, u32)) {
         match self.work {

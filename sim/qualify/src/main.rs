@@ -14,6 +14,8 @@ use warpmesh_qualify::{
 /// The survivors of seeds 0 and 1 have guided the suite, so those would flatter it.
 const SEED: u64 = 2;
 const MUTANTS: u16 = 100;
+/// The fewest that the score may rest on, once those that are proved equivalent are left out.
+const LEAST_COUNTED: usize = 200;
 
 /// Measures how good the hardware's regression suite is.
 ///
@@ -96,7 +98,9 @@ fn run(Arguments { measure, machine, streams }: &Arguments) -> Result<Vec<String
             }
             ensure!(!trials.is_empty(), "no mutant's MODULE.SIGNAL contains {}", only.join(" or "));
             let score = Score::new(trials, SURVIVORS)?;
-            (format!("{score}{draws}"), score.complaints(), (*seed, *count, only.len()) == (SEED, MUTANTS, 0))
+            let (mut complaints, counted) = (score.complaints(), score.caught().whole);
+            complaints.extend((counted < LEAST_COUNTED).then(|| format!("only {counted} mutants count")));
+            (format!("{score}{draws}"), complaints, (*seed, *count, only.len()) == (SEED, MUTANTS, 0))
         }
     };
     io::stdout().write_all(report.as_bytes())?;

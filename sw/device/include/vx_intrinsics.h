@@ -9,8 +9,6 @@
 #include <VX_types.h>
 #include <warpmesh/warp_ops.h>
 
-#define WM_OP_MMA 0, WM_MMA_FUNCT7
-
 #ifdef __ASSEMBLER__
 
 .macro vx_tmc mask
@@ -116,7 +114,7 @@ WM_INTRINSIC void vx_fence(void) { __asm__ volatile("fence iorw, iorw" : : : "me
 /* Chooses a value without a branch. */
 WM_INTRINSIC unsigned vx_cmov(unsigned condition, unsigned if_true, unsigned if_false) {
   unsigned chosen;
-  __asm__ volatile(".insn r4 " WM_TEXT(RISCV_CUSTOM1) ", 1, 0, %0, %1, %2, %3"
+  __asm__ volatile(".insn r4 " WM_TEXT(RISCV_CUSTOM1, WM_OP_CMOV) ", %0, %1, %2, %3"
                    : "=r"(chosen)
                    : "r"(condition), "r"(if_true), "r"(if_false));
   return chosen;

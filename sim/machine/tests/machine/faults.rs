@@ -51,6 +51,10 @@ fn system_instructions_and_csrs() {
     let cases = [
         ("ecall", "`ecall`: there is no operating system to answer it"),
         ("ebreak", "`ebreak`, as a trap or a failed assertion executes"),
+        (
+            "unimp",
+            "illegal instruction 0xc0001073: `unimp`, as `__builtin_trap()` or code that should be unreachable executes",
+        ),
         ("csrr a0, 0x7C0", "unknown CSR 0x7c0"),
         ("csrr a0, 0xCC5", "unknown CSR 0xcc5"),
         ("csrw LANE, a0", "write to the read-only CSR 0xcc0"),

@@ -61,6 +61,7 @@ impl Call<'_> {
             "clEnqueueMarker" => cl::ensure(second != 0, cl::INVALID_VALUE)
                 .and_then(|()| self.mark(cl::COMMAND_MARKER, [0, 0, second], false))?,
             "clEnqueueBarrier" => self.mark(cl::COMMAND_BARRIER, [0; 3], false)?,
+            "clEnqueueWaitForEvents" if second as u32 == 0 => Err(cl::INVALID_VALUE)?,
             "clEnqueueWaitForEvents" => self.mark(cl::COMMAND_BARRIER, [second, self.arguments[2], 0], false)?,
             "clEnqueueMarkerWithWaitList" => self.mark(cl::COMMAND_MARKER, self.three_from(1), false)?,
             "clEnqueueBarrierWithWaitList" => self.mark(cl::COMMAND_BARRIER, self.three_from(1), false)?,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use warpmesh_isa::map::launch::{csr, funct, metadata};
+use warpmesh_isa::map::launch::{csr, metadata};
 use warpmesh_isa::map::{self, STACK_STRIDE};
 use warpmesh_sw::toolchain::Toolchain;
 use warpmesh_tools::{Claim, Entry, Shelf, identity, key};
@@ -137,8 +137,5 @@ fn launch_header() -> String {
     {
         text.extend(list.iter().map(|(name, value)| format!("#define {prefix}_{name} {value:#x}\n")));
     }
-    for (name, funct3) in funct::CONSTANTS.iter().filter(|it| it.0 != "GROUP") {
-        text += &format!("#define WM_OP_{name} {funct3}, {}\n", funct::GROUP);
-    }
-    text + warpmesh_sw::WARP_OPS_HEADER
+    text + &warpmesh_sw::warp_ops()
 }

@@ -38,7 +38,7 @@ impl Layout {
     fn resolve(self, region: Region, bytes: u64) -> Option<(u64, [u64; 2])> {
         let at_least = |pitch, least| if pitch == 0 { Some(least) } else { (pitch >= least).then_some(pitch) };
         let row = at_least(self.pitches[0], region[0])?;
-        let slice = at_least(self.pitches[1], row.checked_mul(region[1])?)?;
+        let slice = at_least(self.pitches[1], row.checked_mul(region[1])?).filter(|it| it.is_multiple_of(row))?;
         let offset = |[x, y, z]: [u64; 3]| x.checked_add(y.checked_mul(row)?)?.checked_add(z.checked_mul(slice)?);
         let (first, last) = (offset(self.origin)?, offset(region.map(|side| side.saturating_sub(1)))?);
         (!region.contains(&0) && first.checked_add(last)? < bytes).then_some((first, [row, slice]))

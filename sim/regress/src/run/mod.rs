@@ -102,6 +102,7 @@ impl Run<'_, '_> {
         for (step, effects) in &script.steps {
             self.step += 1;
             self.take(*step, effects)?;
+            self.outcome.macs += effects.jobs.iter().map(|job| job.macs()).sum::<u64>();
         }
         self.outcome.cycles = self.driver.cycles - self.outcome.start;
         self.read_back(script)?;

@@ -40,6 +40,8 @@ pub struct Refusal {
 pub struct Outcome {
     /// Cycles that the stream's own steps took, up to the unit being idle.
     pub cycles: u64,
+    /// The multiply-adds that its commands asked for.
+    pub macs: u64,
     /// The errors found, in order.
     pub refusals: Vec<Refusal>,
     /// The cycle of the first step, and the cycles in all, with filling and reading back.

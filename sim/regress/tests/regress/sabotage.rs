@@ -47,6 +47,11 @@ const FAULTS: &[Fault] = &[
         &[STORE],
         "finished without an answered write to main memory at 0xc0000000",
     ),
+    fault(
+        &[("m_axi_wdata", "$ ^ 32'h100")],
+        &["direct CONFIG 0x3f8000020001 64\ndirect MVIN 0 0x1000200000004", "direct MVOUT 0xc0000000 0x1000200000004"],
+        "(0x0100) to main memory at 0xc0000000, element 0 of its row, where the reference has 0.0 (0x0000)",
+    ),
     fault(&[("load.m_axi_rresp", "$ == 2 ? 0 : $")], &["bus-error read SLVERR 1", LOAD], "did not set ERROR"),
     fault(&[("store.m_axi_bresp", "$ == 3 ? 0 : $")], &["bus-error write DECERR 0", STORE], "did not set ERROR"),
     fault(&[("store.m_axi_bresp", "2")], &[STORE], "the unit set ERROR without a cause"),

@@ -2,6 +2,7 @@
 
 use warpmesh_isa::map::launch::funct;
 use warpmesh_isa::map::mma;
+use warpmesh_isa::map::warp::{CMOV_FUNCT3, collective, control};
 
 use super::decode::Word;
 use super::*;
@@ -9,11 +10,9 @@ use super::*;
 impl Word {
     pub(super) fn warp(self) -> Option<Instruction> {
         use {Collective::*, WarpOp::*};
-        const COLLECTIVES: [Collective; 8] =
-            [VoteAll, VoteAny, VoteUniform, Ballot, ShuffleUp, ShuffleDown, ShuffleButterfly, ShuffleIndex];
         let it = self.r_type(match self.funct7() {
-            0 => Op::Warp(*[Tmc, Wspawn, Split, Join, Bar, Pred].get(self.funct3())?),
-            1 => Op::Collective(COLLECTIVES[self.funct3()]),
+            control::FUNCT7 => Op::Warp(self.control()?),
+            collective::FUNCT7 => Op::Collective(self.collective()?),
             mma::FUNCT7 => return self.mma(),
             funct::GROUP => self.group()?,
             _ => return None,
@@ -31,7 +30,33 @@ impl Word {
 
     pub(super) fn cmov(self) -> Option<Instruction> {
         let it = Instruction { rs3: self.bits(31, 27) as u8, ..self.r_type(Op::Cmov) };
-        (self.funct3() == 1 && self.bits(26, 25) == 0).then_some(it)
+        (self.funct3() as u32 == CMOV_FUNCT3 && self.bits(26, 25) == 0).then_some(it)
+    }
+
+    fn control(self) -> Option<WarpOp> {
+        Some(match self.funct3() as u32 {
+            control::TMC => WarpOp::Tmc,
+            control::WSPAWN => WarpOp::Wspawn,
+            control::SPLIT => WarpOp::Split,
+            control::JOIN => WarpOp::Join,
+            control::BARRIER => WarpOp::Bar,
+            control::PRED => WarpOp::Pred,
+            _ => return None,
+        })
+    }
+
+    fn collective(self) -> Option<Collective> {
+        Some(match self.funct3() as u32 {
+            collective::VOTE_ALL => Collective::VoteAll,
+            collective::VOTE_ANY => Collective::VoteAny,
+            collective::VOTE_UNI => Collective::VoteUniform,
+            collective::VOTE_BALLOT => Collective::Ballot,
+            collective::SHFL_UP => Collective::ShuffleUp,
+            collective::SHFL_DOWN => Collective::ShuffleDown,
+            collective::SHFL_BFLY => Collective::ShuffleButterfly,
+            collective::SHFL_IDX => Collective::ShuffleIndex,
+            _ => return None,
+        })
     }
 
     fn group(self) -> Option<Op> {

@@ -7,16 +7,16 @@ use super::*;
 
 /// The major opcodes.
 pub(super) mod opcode {
+    pub use warpmesh_isa::map::warp::{CUSTOM0 as CUSTOM_0, CUSTOM1 as CUSTOM_1, CUSTOM3 as CUSTOM_3};
+
     pub const LOAD: u32 = 0x03;
     pub const LOAD_FP: u32 = 0x07;
-    pub const CUSTOM_0: u32 = 0x0B;
     pub const MISC_MEM: u32 = 0x0F;
     pub const OP_IMM: u32 = 0x13;
     pub const AUIPC: u32 = 0x17;
     pub const OP_IMM_32: u32 = 0x1B;
     pub const STORE: u32 = 0x23;
     pub const STORE_FP: u32 = 0x27;
-    pub const CUSTOM_1: u32 = 0x2B;
     pub const AMO: u32 = 0x2F;
     pub const OP: u32 = 0x33;
     pub const LUI: u32 = 0x37;
@@ -30,10 +30,12 @@ pub(super) mod opcode {
     pub const JALR: u32 = 0x67;
     pub const JAL: u32 = 0x6F;
     pub const SYSTEM: u32 = 0x73;
-    pub const CUSTOM_3: u32 = 0x7B;
 }
 
 pub(super) const EBREAK: u32 = 0x0010_0073;
+
+/// A write to `cycle`, which compilers use as the instruction that always traps.
+const UNIMP: u32 = 0xC000_1073;
 
 /// Decodes the instruction that starts in the low bits of `word`.
 pub fn decode(word: u32, xlen: Xlen) -> Instruction {
@@ -52,6 +54,7 @@ pub fn hint_for_cluster(word: u32) -> &'static str {
     let fields = Word { word, rv64: true };
     match fields.opcode() {
         _ if word == 0 => ": there is no code here",
+        _ if word == UNIMP => ": `unimp`, as `__builtin_trap()` or code that should be unreachable executes",
         CUSTOM_0 if fields.funct7() == mma::FUNCT7 && fields.funct3() == 0 => {
             ": `mma` takes FP32 or int32, and the same for its inputs and its output"
         }
@@ -259,6 +262,7 @@ impl Word {
 
     fn system(self) -> Option<Instruction> {
         let op = match self.funct3() % 4 {
+            _ if self.word == UNIMP => return None,
             1 => CsrOp::Write,
             2 => CsrOp::Set,
             3 => CsrOp::Clear,
