@@ -1061,7 +1061,7 @@ module warpmesh_move_decoder (
     wire unused = &{1'b0, head_leaves, head_applies, current_execute, current_store[112], address[25:20], copy_address[30:20]};
 endmodule // warpmesh_move_decoder
 
-module warpmesh_compute_decoder_tile_a (
+module warpmesh_compute_decoder_tile (
     word,
     is_used,
     is_garbage,
@@ -1112,113 +1112,7 @@ module warpmesh_compute_decoder_tile_a (
     assign address = word[31:0];
     assign height = word[63:48];
     assign breadth = word[47:32];
-endmodule // warpmesh_compute_decoder_tile_a
-
-module warpmesh_compute_decoder_tile_b (
-    word,
-    is_used,
-    is_garbage,
-    in_accumulator,
-    accumulate,
-    row,
-    rows,
-    columns
-);
-    input wire [63:0] word;
-    input wire is_used;
-    output wire is_garbage;
-    output wire in_accumulator;
-    output wire accumulate;
-    output reg [19:0] row;
-    output reg [7:0] rows;
-    output reg [7:0] columns;
-    wire [31:0] address;
-    wire [15:0] height;
-    wire [15:0] breadth;
-    assign is_garbage = (~is_used) || (address == 32'hffffffff /* map GARBAGE_ADDRESS */);
-    assign in_accumulator = (~is_garbage) && address[31];
-    assign accumulate = address[30];
-    always @(*) begin
-        row = 20'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            row = address[19:0] & (20'h800 - 20'd1);
-        end
-    end
-    always @(*) begin
-        rows = 8'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            rows = 8'd8;
-            if (height < 16'd8) begin
-                rows = height[7:0];
-            end
-        end
-    end
-    always @(*) begin
-        columns = 8'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            columns = 8'd8;
-            if (breadth < 16'd8) begin
-                columns = breadth[7:0];
-            end
-        end
-    end
-    assign address = word[31:0];
-    assign height = word[63:48];
-    assign breadth = word[47:32];
-endmodule // warpmesh_compute_decoder_tile_b
-
-module warpmesh_compute_decoder_tile_d (
-    word,
-    is_used,
-    is_garbage,
-    in_accumulator,
-    accumulate,
-    row,
-    rows,
-    columns
-);
-    input wire [63:0] word;
-    input wire is_used;
-    output wire is_garbage;
-    output wire in_accumulator;
-    output wire accumulate;
-    output reg [19:0] row;
-    output reg [7:0] rows;
-    output reg [7:0] columns;
-    wire [31:0] address;
-    wire [15:0] height;
-    wire [15:0] breadth;
-    assign is_garbage = (~is_used) || (address == 32'hffffffff /* map GARBAGE_ADDRESS */);
-    assign in_accumulator = (~is_garbage) && address[31];
-    assign accumulate = address[30];
-    always @(*) begin
-        row = 20'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            row = address[19:0] & (20'h800 - 20'd1);
-        end
-    end
-    always @(*) begin
-        rows = 8'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            rows = 8'd8;
-            if (height < 16'd8) begin
-                rows = height[7:0];
-            end
-        end
-    end
-    always @(*) begin
-        columns = 8'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            columns = 8'd8;
-            if (breadth < 16'd8) begin
-                columns = breadth[7:0];
-            end
-        end
-    end
-    assign address = word[31:0];
-    assign height = word[63:48];
-    assign breadth = word[47:32];
-endmodule // warpmesh_compute_decoder_tile_d
+endmodule // warpmesh_compute_decoder_tile
 
 module warpmesh_compute_decoder_tile_c (
     word,
@@ -1563,7 +1457,7 @@ module warpmesh_compute_decoder (
             end
         end
     end
-    warpmesh_compute_decoder_tile_a tile_a (
+    warpmesh_compute_decoder_tile tile_a (
         .word(head_operands[63:0]),
         .is_used(engaged),
         .is_garbage(tile_a_is_garbage),
@@ -1573,7 +1467,7 @@ module warpmesh_compute_decoder (
         .rows(tile_a_rows),
         .columns(tile_a_columns)
     );
-    warpmesh_compute_decoder_tile_b tile_b (
+    warpmesh_compute_decoder_tile tile_b (
         .word(tile_b_word),
         .is_used(tile_b_is_used),
         .is_garbage(tile_b_is_garbage),
@@ -1583,7 +1477,7 @@ module warpmesh_compute_decoder (
         .rows(tile_b_rows),
         .columns(tile_b_columns)
     );
-    warpmesh_compute_decoder_tile_d tile_d (
+    warpmesh_compute_decoder_tile tile_d (
         .word(tile_d_word),
         .is_used(engaged && (preloaded || (~output_stationary))),
         .is_garbage(tile_d_is_garbage),
@@ -2674,7 +2568,7 @@ module warpmesh_scanner (
     end
 endmodule // warpmesh_scanner
 
-module warpmesh_load_ledger_entry (
+module warpmesh_ledger_entry (
     clk,
     scan_job,
     scan_active,
@@ -2728,9 +2622,9 @@ module warpmesh_load_ledger_entry (
         end
     end
     wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows[161:40]};
-endmodule // warpmesh_load_ledger_entry
+endmodule // warpmesh_ledger_entry
 
-module warpmesh_load_ledger_to_fill (
+module warpmesh_ledger_pointer (
     clk,
     rst,
     steps,
@@ -2760,71 +2654,7 @@ module warpmesh_load_ledger_to_fill (
             position <= 32'd1;
         end
     end
-endmodule // warpmesh_load_ledger_to_fill
-
-module warpmesh_load_ledger_to_start (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'd255;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_load_ledger_to_start
-
-module warpmesh_load_ledger_to_finish (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'd255;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_load_ledger_to_finish
+endmodule // warpmesh_ledger_pointer
 
 module warpmesh_load_ledger (
     clk,
@@ -2894,13 +2724,13 @@ module warpmesh_load_ledger (
     wire entry_7_conflicts;
     wire entry_7_waits;
     wire [31:0] entry_7_waits_for;
-    wire to_fill_steps;
-    wire [31:0] to_fill_at;
-    wire [31:0] to_fill_passed;
-    wire [31:0] to_start_at;
-    wire [31:0] to_start_passed;
-    wire [31:0] to_finish_at;
-    wire [31:0] to_finish_passed;
+    wire fill_pointer_steps;
+    wire [31:0] fill_pointer_at;
+    wire [31:0] fill_pointer_passed;
+    wire [31:0] start_pointer_at;
+    wire [31:0] start_pointer_passed;
+    wire [31:0] finish_pointer_at;
+    wire [31:0] finish_pointer_passed;
     reg [31:0] hits;
     reg [31:0] waiting;
     reg [31:0] used;
@@ -2908,7 +2738,7 @@ module warpmesh_load_ledger (
     reg is_free;
     reg [7:0] count;
     assign conflicts = (hits & used) << 8'd0;
-    assign has_room = is_ours && (~(|(to_fill_at & used)));
+    assign has_room = is_ours && (~(|(fill_pointer_at & used)));
     assign live = used << 8'd0;
     assign can_start = is_free;
     assign jobs = count;
@@ -2995,17 +2825,17 @@ module warpmesh_load_ledger (
             waiting = waiting | (32'd1 << 32'd7);
         end
     end
-    assign next_job = (to_start_at & used) & (~started);
+    assign next_job = (start_pointer_at & used) & (~started);
     assign is_ours = scan_job[161:160] == 2'd0;
-    assign to_fill_steps = is_ours && scan_enter;
+    assign fill_pointer_steps = is_ours && scan_enter;
     always @(posedge clk) begin
-        used <= (used | to_fill_passed) & (~to_finish_passed);
+        used <= (used | fill_pointer_passed) & (~finish_pointer_passed);
         if (rst) begin
             used <= 32'd0;
         end
     end
     always @(posedge clk) begin
-        started <= (started | to_start_passed) & (~to_finish_passed);
+        started <= (started | start_pointer_passed) & (~finish_pointer_passed);
         if (rst) begin
             started <= 32'd0;
         end
@@ -3017,17 +2847,17 @@ module warpmesh_load_ledger (
         end
     end
     always @(posedge clk) begin
-        if (to_fill_steps && (~finish)) begin
+        if (fill_pointer_steps && (~finish)) begin
             count <= count + 8'd1;
         end
-        else if (finish && (~to_fill_steps)) begin
+        else if (finish && (~fill_pointer_steps)) begin
             count <= count - 8'd1;
         end
         if (rst) begin
             count <= 8'd0;
         end
     end
-    warpmesh_load_ledger_entry entry_0 (
+    warpmesh_ledger_entry entry_0 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -3038,12 +2868,12 @@ module warpmesh_load_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_0_conflicts),
-        .fills(to_fill_passed[0]),
+        .fills(fill_pointer_passed[0]),
         .unfinished(unfinished),
         .waits(entry_0_waits),
         .waits_for(entry_0_waits_for)
     );
-    warpmesh_load_ledger_entry entry_1 (
+    warpmesh_ledger_entry entry_1 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -3054,12 +2884,12 @@ module warpmesh_load_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_1_conflicts),
-        .fills(to_fill_passed[1]),
+        .fills(fill_pointer_passed[1]),
         .unfinished(unfinished),
         .waits(entry_1_waits),
         .waits_for(entry_1_waits_for)
     );
-    warpmesh_load_ledger_entry entry_2 (
+    warpmesh_ledger_entry entry_2 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -3070,12 +2900,12 @@ module warpmesh_load_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_2_conflicts),
-        .fills(to_fill_passed[2]),
+        .fills(fill_pointer_passed[2]),
         .unfinished(unfinished),
         .waits(entry_2_waits),
         .waits_for(entry_2_waits_for)
     );
-    warpmesh_load_ledger_entry entry_3 (
+    warpmesh_ledger_entry entry_3 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -3086,12 +2916,12 @@ module warpmesh_load_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_3_conflicts),
-        .fills(to_fill_passed[3]),
+        .fills(fill_pointer_passed[3]),
         .unfinished(unfinished),
         .waits(entry_3_waits),
         .waits_for(entry_3_waits_for)
     );
-    warpmesh_load_ledger_entry entry_4 (
+    warpmesh_ledger_entry entry_4 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -3102,12 +2932,12 @@ module warpmesh_load_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_4_conflicts),
-        .fills(to_fill_passed[4]),
+        .fills(fill_pointer_passed[4]),
         .unfinished(unfinished),
         .waits(entry_4_waits),
         .waits_for(entry_4_waits_for)
     );
-    warpmesh_load_ledger_entry entry_5 (
+    warpmesh_ledger_entry entry_5 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -3118,12 +2948,12 @@ module warpmesh_load_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_5_conflicts),
-        .fills(to_fill_passed[5]),
+        .fills(fill_pointer_passed[5]),
         .unfinished(unfinished),
         .waits(entry_5_waits),
         .waits_for(entry_5_waits_for)
     );
-    warpmesh_load_ledger_entry entry_6 (
+    warpmesh_ledger_entry entry_6 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -3134,12 +2964,12 @@ module warpmesh_load_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_6_conflicts),
-        .fills(to_fill_passed[6]),
+        .fills(fill_pointer_passed[6]),
         .unfinished(unfinished),
         .waits(entry_6_waits),
         .waits_for(entry_6_waits_for)
     );
-    warpmesh_load_ledger_entry entry_7 (
+    warpmesh_ledger_entry entry_7 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -3150,33 +2980,33 @@ module warpmesh_load_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_7_conflicts),
-        .fills(to_fill_passed[7]),
+        .fills(fill_pointer_passed[7]),
         .unfinished(unfinished),
         .waits(entry_7_waits),
         .waits_for(entry_7_waits_for)
     );
-    warpmesh_load_ledger_to_fill to_fill (
+    warpmesh_ledger_pointer fill_pointer (
         .clk(clk),
         .rst(rst),
-        .steps(to_fill_steps),
-        .at(to_fill_at),
-        .passed(to_fill_passed)
+        .steps(fill_pointer_steps),
+        .at(fill_pointer_at),
+        .passed(fill_pointer_passed)
     );
-    warpmesh_load_ledger_to_start to_start (
+    warpmesh_ledger_pointer start_pointer (
         .clk(clk),
         .rst(rst),
         .steps(start),
-        .at(to_start_at),
-        .passed(to_start_passed)
+        .at(start_pointer_at),
+        .passed(start_pointer_passed)
     );
-    warpmesh_load_ledger_to_finish to_finish (
+    warpmesh_ledger_pointer finish_pointer (
         .clk(clk),
         .rst(rst),
         .steps(finish),
-        .at(to_finish_at),
-        .passed(to_finish_passed)
+        .at(finish_pointer_at),
+        .passed(finish_pointer_passed)
     );
-    wire unused = &{1'b0, to_finish_at};
+    wire unused = &{1'b0, finish_pointer_at};
 endmodule // warpmesh_load_ledger
 
 module warpmesh_load_queue (
@@ -3308,7 +3138,7 @@ module warpmesh_execute_ledger_entry (
     wire unused = &{1'b0, scan_active, scan_enter, rows[161:160]};
 endmodule // warpmesh_execute_ledger_entry
 
-module warpmesh_execute_ledger_to_fill (
+module warpmesh_execute_ledger_pointer (
     clk,
     rst,
     steps,
@@ -3338,71 +3168,7 @@ module warpmesh_execute_ledger_to_fill (
             position <= 32'd1;
         end
     end
-endmodule // warpmesh_execute_ledger_to_fill
-
-module warpmesh_execute_ledger_to_start (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'h3ff;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_execute_ledger_to_start
-
-module warpmesh_execute_ledger_to_finish (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'h3ff;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_execute_ledger_to_finish
+endmodule // warpmesh_execute_ledger_pointer
 
 module warpmesh_execute_ledger (
     clk,
@@ -3478,13 +3244,13 @@ module warpmesh_execute_ledger (
     wire entry_9_conflicts;
     wire entry_9_waits;
     wire [31:0] entry_9_waits_for;
-    wire to_fill_steps;
-    wire [31:0] to_fill_at;
-    wire [31:0] to_fill_passed;
-    wire [31:0] to_start_at;
-    wire [31:0] to_start_passed;
-    wire [31:0] to_finish_at;
-    wire [31:0] to_finish_passed;
+    wire fill_pointer_steps;
+    wire [31:0] fill_pointer_at;
+    wire [31:0] fill_pointer_passed;
+    wire [31:0] start_pointer_at;
+    wire [31:0] start_pointer_passed;
+    wire [31:0] finish_pointer_at;
+    wire [31:0] finish_pointer_passed;
     reg [31:0] hits;
     reg [31:0] waiting;
     reg [31:0] used;
@@ -3492,7 +3258,7 @@ module warpmesh_execute_ledger (
     reg is_free;
     reg [7:0] count;
     assign conflicts = (hits & used) << 8'd8;
-    assign has_room = is_ours && (~(|(to_fill_at & used)));
+    assign has_room = is_ours && (~(|(fill_pointer_at & used)));
     assign live = used << 8'd8;
     assign can_start = is_free;
     assign jobs = count;
@@ -3597,17 +3363,17 @@ module warpmesh_execute_ledger (
             waiting = waiting | (32'd1 << 32'd9);
         end
     end
-    assign next_job = (to_start_at & used) & (~started);
+    assign next_job = (start_pointer_at & used) & (~started);
     assign is_ours = scan_job[161:160] == 2'd1;
-    assign to_fill_steps = is_ours && scan_enter;
+    assign fill_pointer_steps = is_ours && scan_enter;
     always @(posedge clk) begin
-        used <= (used | to_fill_passed) & (~to_finish_passed);
+        used <= (used | fill_pointer_passed) & (~finish_pointer_passed);
         if (rst) begin
             used <= 32'd0;
         end
     end
     always @(posedge clk) begin
-        started <= (started | to_start_passed) & (~to_finish_passed);
+        started <= (started | start_pointer_passed) & (~finish_pointer_passed);
         if (rst) begin
             started <= 32'd0;
         end
@@ -3619,10 +3385,10 @@ module warpmesh_execute_ledger (
         end
     end
     always @(posedge clk) begin
-        if (to_fill_steps && (~finish)) begin
+        if (fill_pointer_steps && (~finish)) begin
             count <= count + 8'd1;
         end
-        else if (finish && (~to_fill_steps)) begin
+        else if (finish && (~fill_pointer_steps)) begin
             count <= count - 8'd1;
         end
         if (rst) begin
@@ -3640,7 +3406,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_0_conflicts),
-        .fills(to_fill_passed[0]),
+        .fills(fill_pointer_passed[0]),
         .unfinished(unfinished),
         .waits(entry_0_waits),
         .waits_for(entry_0_waits_for)
@@ -3656,7 +3422,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_1_conflicts),
-        .fills(to_fill_passed[1]),
+        .fills(fill_pointer_passed[1]),
         .unfinished(unfinished),
         .waits(entry_1_waits),
         .waits_for(entry_1_waits_for)
@@ -3672,7 +3438,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_2_conflicts),
-        .fills(to_fill_passed[2]),
+        .fills(fill_pointer_passed[2]),
         .unfinished(unfinished),
         .waits(entry_2_waits),
         .waits_for(entry_2_waits_for)
@@ -3688,7 +3454,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_3_conflicts),
-        .fills(to_fill_passed[3]),
+        .fills(fill_pointer_passed[3]),
         .unfinished(unfinished),
         .waits(entry_3_waits),
         .waits_for(entry_3_waits_for)
@@ -3704,7 +3470,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_4_conflicts),
-        .fills(to_fill_passed[4]),
+        .fills(fill_pointer_passed[4]),
         .unfinished(unfinished),
         .waits(entry_4_waits),
         .waits_for(entry_4_waits_for)
@@ -3720,7 +3486,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_5_conflicts),
-        .fills(to_fill_passed[5]),
+        .fills(fill_pointer_passed[5]),
         .unfinished(unfinished),
         .waits(entry_5_waits),
         .waits_for(entry_5_waits_for)
@@ -3736,7 +3502,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_6_conflicts),
-        .fills(to_fill_passed[6]),
+        .fills(fill_pointer_passed[6]),
         .unfinished(unfinished),
         .waits(entry_6_waits),
         .waits_for(entry_6_waits_for)
@@ -3752,7 +3518,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_7_conflicts),
-        .fills(to_fill_passed[7]),
+        .fills(fill_pointer_passed[7]),
         .unfinished(unfinished),
         .waits(entry_7_waits),
         .waits_for(entry_7_waits_for)
@@ -3768,7 +3534,7 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_8_conflicts),
-        .fills(to_fill_passed[8]),
+        .fills(fill_pointer_passed[8]),
         .unfinished(unfinished),
         .waits(entry_8_waits),
         .waits_for(entry_8_waits_for)
@@ -3784,33 +3550,33 @@ module warpmesh_execute_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_9_conflicts),
-        .fills(to_fill_passed[9]),
+        .fills(fill_pointer_passed[9]),
         .unfinished(unfinished),
         .waits(entry_9_waits),
         .waits_for(entry_9_waits_for)
     );
-    warpmesh_execute_ledger_to_fill to_fill (
+    warpmesh_execute_ledger_pointer fill_pointer (
         .clk(clk),
         .rst(rst),
-        .steps(to_fill_steps),
-        .at(to_fill_at),
-        .passed(to_fill_passed)
+        .steps(fill_pointer_steps),
+        .at(fill_pointer_at),
+        .passed(fill_pointer_passed)
     );
-    warpmesh_execute_ledger_to_start to_start (
+    warpmesh_execute_ledger_pointer start_pointer (
         .clk(clk),
         .rst(rst),
         .steps(start),
-        .at(to_start_at),
-        .passed(to_start_passed)
+        .at(start_pointer_at),
+        .passed(start_pointer_passed)
     );
-    warpmesh_execute_ledger_to_finish to_finish (
+    warpmesh_execute_ledger_pointer finish_pointer (
         .clk(clk),
         .rst(rst),
         .steps(finish),
-        .at(to_finish_at),
-        .passed(to_finish_passed)
+        .at(finish_pointer_at),
+        .passed(finish_pointer_passed)
     );
-    wire unused = &{1'b0, to_finish_at};
+    wire unused = &{1'b0, finish_pointer_at};
 endmodule // warpmesh_execute_ledger
 
 module warpmesh_execute_queue (
@@ -3942,7 +3708,7 @@ module warpmesh_store_ledger_entry (
     wire unused = &{1'b0, scan_active, scan_enter, rows[161:80]};
 endmodule // warpmesh_store_ledger_entry
 
-module warpmesh_store_ledger_to_fill (
+module warpmesh_store_ledger_pointer (
     clk,
     rst,
     steps,
@@ -3972,71 +3738,7 @@ module warpmesh_store_ledger_to_fill (
             position <= 32'd1;
         end
     end
-endmodule // warpmesh_store_ledger_to_fill
-
-module warpmesh_store_ledger_to_start (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'd15;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_store_ledger_to_start
-
-module warpmesh_store_ledger_to_finish (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'd15;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_store_ledger_to_finish
+endmodule // warpmesh_store_ledger_pointer
 
 module warpmesh_store_ledger (
     clk,
@@ -4094,13 +3796,13 @@ module warpmesh_store_ledger (
     wire entry_3_conflicts;
     wire entry_3_waits;
     wire [31:0] entry_3_waits_for;
-    wire to_fill_steps;
-    wire [31:0] to_fill_at;
-    wire [31:0] to_fill_passed;
-    wire [31:0] to_start_at;
-    wire [31:0] to_start_passed;
-    wire [31:0] to_finish_at;
-    wire [31:0] to_finish_passed;
+    wire fill_pointer_steps;
+    wire [31:0] fill_pointer_at;
+    wire [31:0] fill_pointer_passed;
+    wire [31:0] start_pointer_at;
+    wire [31:0] start_pointer_passed;
+    wire [31:0] finish_pointer_at;
+    wire [31:0] finish_pointer_passed;
     reg [31:0] hits;
     reg [31:0] waiting;
     reg [31:0] used;
@@ -4108,7 +3810,7 @@ module warpmesh_store_ledger (
     reg is_free;
     reg [7:0] count;
     assign conflicts = (hits & used) << 8'd18;
-    assign has_room = is_ours && (~(|(to_fill_at & used)));
+    assign has_room = is_ours && (~(|(fill_pointer_at & used)));
     assign live = used << 8'd18;
     assign can_start = is_free;
     assign jobs = count;
@@ -4159,17 +3861,17 @@ module warpmesh_store_ledger (
             waiting = waiting | (32'd1 << 32'd3);
         end
     end
-    assign next_job = (to_start_at & used) & (~started);
+    assign next_job = (start_pointer_at & used) & (~started);
     assign is_ours = scan_job[161:160] == 2'd2;
-    assign to_fill_steps = is_ours && scan_enter;
+    assign fill_pointer_steps = is_ours && scan_enter;
     always @(posedge clk) begin
-        used <= (used | to_fill_passed) & (~to_finish_passed);
+        used <= (used | fill_pointer_passed) & (~finish_pointer_passed);
         if (rst) begin
             used <= 32'd0;
         end
     end
     always @(posedge clk) begin
-        started <= (started | to_start_passed) & (~to_finish_passed);
+        started <= (started | start_pointer_passed) & (~finish_pointer_passed);
         if (rst) begin
             started <= 32'd0;
         end
@@ -4181,10 +3883,10 @@ module warpmesh_store_ledger (
         end
     end
     always @(posedge clk) begin
-        if (to_fill_steps && (~finish)) begin
+        if (fill_pointer_steps && (~finish)) begin
             count <= count + 8'd1;
         end
-        else if (finish && (~to_fill_steps)) begin
+        else if (finish && (~fill_pointer_steps)) begin
             count <= count - 8'd1;
         end
         if (rst) begin
@@ -4202,7 +3904,7 @@ module warpmesh_store_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_0_conflicts),
-        .fills(to_fill_passed[0]),
+        .fills(fill_pointer_passed[0]),
         .unfinished(unfinished),
         .waits(entry_0_waits),
         .waits_for(entry_0_waits_for)
@@ -4218,7 +3920,7 @@ module warpmesh_store_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_1_conflicts),
-        .fills(to_fill_passed[1]),
+        .fills(fill_pointer_passed[1]),
         .unfinished(unfinished),
         .waits(entry_1_waits),
         .waits_for(entry_1_waits_for)
@@ -4234,7 +3936,7 @@ module warpmesh_store_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_2_conflicts),
-        .fills(to_fill_passed[2]),
+        .fills(fill_pointer_passed[2]),
         .unfinished(unfinished),
         .waits(entry_2_waits),
         .waits_for(entry_2_waits_for)
@@ -4250,33 +3952,33 @@ module warpmesh_store_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_3_conflicts),
-        .fills(to_fill_passed[3]),
+        .fills(fill_pointer_passed[3]),
         .unfinished(unfinished),
         .waits(entry_3_waits),
         .waits_for(entry_3_waits_for)
     );
-    warpmesh_store_ledger_to_fill to_fill (
+    warpmesh_store_ledger_pointer fill_pointer (
         .clk(clk),
         .rst(rst),
-        .steps(to_fill_steps),
-        .at(to_fill_at),
-        .passed(to_fill_passed)
+        .steps(fill_pointer_steps),
+        .at(fill_pointer_at),
+        .passed(fill_pointer_passed)
     );
-    warpmesh_store_ledger_to_start to_start (
+    warpmesh_store_ledger_pointer start_pointer (
         .clk(clk),
         .rst(rst),
         .steps(start),
-        .at(to_start_at),
-        .passed(to_start_passed)
+        .at(start_pointer_at),
+        .passed(start_pointer_passed)
     );
-    warpmesh_store_ledger_to_finish to_finish (
+    warpmesh_store_ledger_pointer finish_pointer (
         .clk(clk),
         .rst(rst),
         .steps(finish),
-        .at(to_finish_at),
-        .passed(to_finish_passed)
+        .at(finish_pointer_at),
+        .passed(finish_pointer_passed)
     );
-    wire unused = &{1'b0, to_finish_at};
+    wire unused = &{1'b0, finish_pointer_at};
 endmodule // warpmesh_store_ledger
 
 module warpmesh_store_queue (
@@ -4352,158 +4054,6 @@ module warpmesh_store_queue (
     assign occupied = showing | has_words;
 endmodule // warpmesh_store_queue
 
-module warpmesh_loop_ledger_entry (
-    clk,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    compares,
-    conflicts,
-    fills,
-    unfinished,
-    waits,
-    waits_for
-);
-    input wire clk;
-    input wire [161:0] scan_job;
-    input wire scan_active;
-    input wire scan_writes;
-    input wire [19:0] scan_first;
-    input wire [19:0] scan_end;
-    input wire scan_enter;
-    input wire [31:0] scan_blockers;
-    input wire compares;
-    output reg conflicts;
-    input wire fills;
-    input wire [31:0] unfinished;
-    output wire waits;
-    output wire [31:0] waits_for;
-    reg [161:0] rows;
-    reg [31:0] blockers;
-    always @(*) begin
-        conflicts = 1'd0;
-        if (compares) begin
-            conflicts = (scan_first < rows[39:20]) && (rows[19:0] < scan_end);
-        end
-    end
-    assign waits = |blockers;
-    assign waits_for = blockers;
-    always @(posedge clk) begin
-        if (fills) begin
-            rows <= scan_job;
-        end
-    end
-    always @(posedge clk) begin
-        if (fills) begin
-            blockers <= scan_blockers & unfinished;
-        end
-        else begin
-            blockers <= blockers & unfinished;
-        end
-    end
-    wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows[161:40]};
-endmodule // warpmesh_loop_ledger_entry
-
-module warpmesh_loop_ledger_to_fill (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'd255;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_loop_ledger_to_fill
-
-module warpmesh_loop_ledger_to_start (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'd255;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_loop_ledger_to_start
-
-module warpmesh_loop_ledger_to_finish (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
-);
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
-    wire [31:0] ahead;
-    reg [31:0] position;
-    assign at = position;
-    always @(*) begin
-        passed = 32'd0;
-        if (steps) begin
-            passed = position;
-        end
-    end
-    assign ahead = (position << 32'd1) & 32'd255;
-    always @(posedge clk) begin
-        if (steps) begin
-            position <= ahead;
-        end
-        if (rst || (steps && (~(|ahead)))) begin
-            position <= 32'd1;
-        end
-    end
-endmodule // warpmesh_loop_ledger_to_finish
-
 module warpmesh_loop_ledger (
     clk,
     rst,
@@ -4572,13 +4122,13 @@ module warpmesh_loop_ledger (
     wire entry_7_conflicts;
     wire entry_7_waits;
     wire [31:0] entry_7_waits_for;
-    wire to_fill_steps;
-    wire [31:0] to_fill_at;
-    wire [31:0] to_fill_passed;
-    wire [31:0] to_start_at;
-    wire [31:0] to_start_passed;
-    wire [31:0] to_finish_at;
-    wire [31:0] to_finish_passed;
+    wire fill_pointer_steps;
+    wire [31:0] fill_pointer_at;
+    wire [31:0] fill_pointer_passed;
+    wire [31:0] start_pointer_at;
+    wire [31:0] start_pointer_passed;
+    wire [31:0] finish_pointer_at;
+    wire [31:0] finish_pointer_passed;
     reg [31:0] hits;
     reg [31:0] waiting;
     reg [31:0] used;
@@ -4586,7 +4136,7 @@ module warpmesh_loop_ledger (
     reg is_free;
     reg [7:0] count;
     assign conflicts = (hits & used) << 8'd22;
-    assign has_room = is_ours && (~(|(to_fill_at & used)));
+    assign has_room = is_ours && (~(|(fill_pointer_at & used)));
     assign live = used << 8'd22;
     assign can_start = is_free;
     assign jobs = count;
@@ -4673,17 +4223,17 @@ module warpmesh_loop_ledger (
             waiting = waiting | (32'd1 << 32'd7);
         end
     end
-    assign next_job = (to_start_at & used) & (~started);
+    assign next_job = (start_pointer_at & used) & (~started);
     assign is_ours = scan_job[161:160] == 2'd3;
-    assign to_fill_steps = is_ours && scan_enter;
+    assign fill_pointer_steps = is_ours && scan_enter;
     always @(posedge clk) begin
-        used <= (used | to_fill_passed) & (~to_finish_passed);
+        used <= (used | fill_pointer_passed) & (~finish_pointer_passed);
         if (rst) begin
             used <= 32'd0;
         end
     end
     always @(posedge clk) begin
-        started <= (started | to_start_passed) & (~to_finish_passed);
+        started <= (started | start_pointer_passed) & (~finish_pointer_passed);
         if (rst) begin
             started <= 32'd0;
         end
@@ -4695,17 +4245,17 @@ module warpmesh_loop_ledger (
         end
     end
     always @(posedge clk) begin
-        if (to_fill_steps && (~finish)) begin
+        if (fill_pointer_steps && (~finish)) begin
             count <= count + 8'd1;
         end
-        else if (finish && (~to_fill_steps)) begin
+        else if (finish && (~fill_pointer_steps)) begin
             count <= count - 8'd1;
         end
         if (rst) begin
             count <= 8'd0;
         end
     end
-    warpmesh_loop_ledger_entry entry_0 (
+    warpmesh_ledger_entry entry_0 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -4716,12 +4266,12 @@ module warpmesh_loop_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_0_conflicts),
-        .fills(to_fill_passed[0]),
+        .fills(fill_pointer_passed[0]),
         .unfinished(unfinished),
         .waits(entry_0_waits),
         .waits_for(entry_0_waits_for)
     );
-    warpmesh_loop_ledger_entry entry_1 (
+    warpmesh_ledger_entry entry_1 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -4732,12 +4282,12 @@ module warpmesh_loop_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_1_conflicts),
-        .fills(to_fill_passed[1]),
+        .fills(fill_pointer_passed[1]),
         .unfinished(unfinished),
         .waits(entry_1_waits),
         .waits_for(entry_1_waits_for)
     );
-    warpmesh_loop_ledger_entry entry_2 (
+    warpmesh_ledger_entry entry_2 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -4748,12 +4298,12 @@ module warpmesh_loop_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_2_conflicts),
-        .fills(to_fill_passed[2]),
+        .fills(fill_pointer_passed[2]),
         .unfinished(unfinished),
         .waits(entry_2_waits),
         .waits_for(entry_2_waits_for)
     );
-    warpmesh_loop_ledger_entry entry_3 (
+    warpmesh_ledger_entry entry_3 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -4764,12 +4314,12 @@ module warpmesh_loop_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_3_conflicts),
-        .fills(to_fill_passed[3]),
+        .fills(fill_pointer_passed[3]),
         .unfinished(unfinished),
         .waits(entry_3_waits),
         .waits_for(entry_3_waits_for)
     );
-    warpmesh_loop_ledger_entry entry_4 (
+    warpmesh_ledger_entry entry_4 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -4780,12 +4330,12 @@ module warpmesh_loop_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_4_conflicts),
-        .fills(to_fill_passed[4]),
+        .fills(fill_pointer_passed[4]),
         .unfinished(unfinished),
         .waits(entry_4_waits),
         .waits_for(entry_4_waits_for)
     );
-    warpmesh_loop_ledger_entry entry_5 (
+    warpmesh_ledger_entry entry_5 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -4796,12 +4346,12 @@ module warpmesh_loop_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_5_conflicts),
-        .fills(to_fill_passed[5]),
+        .fills(fill_pointer_passed[5]),
         .unfinished(unfinished),
         .waits(entry_5_waits),
         .waits_for(entry_5_waits_for)
     );
-    warpmesh_loop_ledger_entry entry_6 (
+    warpmesh_ledger_entry entry_6 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -4812,12 +4362,12 @@ module warpmesh_loop_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_6_conflicts),
-        .fills(to_fill_passed[6]),
+        .fills(fill_pointer_passed[6]),
         .unfinished(unfinished),
         .waits(entry_6_waits),
         .waits_for(entry_6_waits_for)
     );
-    warpmesh_loop_ledger_entry entry_7 (
+    warpmesh_ledger_entry entry_7 (
         .clk(clk),
         .scan_job(scan_job),
         .scan_active(scan_active),
@@ -4828,33 +4378,33 @@ module warpmesh_loop_ledger (
         .scan_blockers(scan_blockers),
         .compares(scan_active && (~(is_ours && scan_writes))),
         .conflicts(entry_7_conflicts),
-        .fills(to_fill_passed[7]),
+        .fills(fill_pointer_passed[7]),
         .unfinished(unfinished),
         .waits(entry_7_waits),
         .waits_for(entry_7_waits_for)
     );
-    warpmesh_loop_ledger_to_fill to_fill (
+    warpmesh_ledger_pointer fill_pointer (
         .clk(clk),
         .rst(rst),
-        .steps(to_fill_steps),
-        .at(to_fill_at),
-        .passed(to_fill_passed)
+        .steps(fill_pointer_steps),
+        .at(fill_pointer_at),
+        .passed(fill_pointer_passed)
     );
-    warpmesh_loop_ledger_to_start to_start (
+    warpmesh_ledger_pointer start_pointer (
         .clk(clk),
         .rst(rst),
         .steps(start),
-        .at(to_start_at),
-        .passed(to_start_passed)
+        .at(start_pointer_at),
+        .passed(start_pointer_passed)
     );
-    warpmesh_loop_ledger_to_finish to_finish (
+    warpmesh_ledger_pointer finish_pointer (
         .clk(clk),
         .rst(rst),
         .steps(finish),
-        .at(to_finish_at),
-        .passed(to_finish_passed)
+        .at(finish_pointer_at),
+        .passed(finish_pointer_passed)
     );
-    wire unused = &{1'b0, to_finish_at};
+    wire unused = &{1'b0, finish_pointer_at};
 endmodule // warpmesh_loop_ledger
 
 module warpmesh_tracker (
@@ -5938,7 +5488,7 @@ module warpmesh_scaler (
     );
 endmodule // warpmesh_scaler
 
-module warpmesh_load_landing_queue (
+module warpmesh_landing_queue (
     clk,
     rst,
     push_valid,
@@ -6009,9 +5559,9 @@ module warpmesh_load_landing_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_load_landing_queue
+endmodule // warpmesh_landing_queue
 
-module warpmesh_load_landing (
+module warpmesh_landing (
     clk,
     rst,
     book,
@@ -6051,7 +5601,7 @@ module warpmesh_load_landing (
     end
     assign room = ~booked[4];
     assign idle = ~(|booked);
-    warpmesh_load_landing_queue queue (
+    warpmesh_landing_queue queue (
         .clk(clk),
         .rst(rst),
         .push_valid(land),
@@ -6062,7 +5612,7 @@ module warpmesh_load_landing (
         .occupied(queue_occupied)
     );
     wire unused = &{1'b0, queue_occupied};
-endmodule // warpmesh_load_landing
+endmodule // warpmesh_landing
 
 module warpmesh_widen_lane (
     x,
@@ -6518,7 +6068,7 @@ module warpmesh_load (
         .scale(aligned_segment[31:0]),
         .y(scaler_y)
     );
-    warpmesh_load_landing scaled (
+    warpmesh_landing scaled (
         .clk(clk),
         .rst(rst),
         .book(takes),
@@ -7201,7 +6751,7 @@ module warpmesh_passes (
     assign occupied = showing | has_words;
 endmodule // warpmesh_passes
 
-module warpmesh_a_fetches (
+module warpmesh_fetches (
     clk,
     rst,
     push_valid,
@@ -7286,7 +6836,7 @@ module warpmesh_a_fetches (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_a_fetches
+endmodule // warpmesh_fetches
 
 module warpmesh_fetcher (
     clk,
@@ -7795,180 +7345,6 @@ module warpmesh_transposing_operand (
     );
     wire unused = &{1'b0, fetcher_read_row[19:11], fetched_idle};
 endmodule // warpmesh_transposing_operand
-
-module warpmesh_b_fetches (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
-);
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [60:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [60:0] pop_data;
-    output wire occupied;
-    wire pushes;
-    wire advances;
-    wire fetches;
-    reg is_full;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg has_words;
-    reg showing;
-    reg [60:0] words [0:3];
-    always @(posedge clk) begin
-        if (pushes) begin
-            words[tail] <= push_data;
-        end
-    end
-    assign push_ready = ~is_full;
-    always @(posedge clk) begin
-        if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    assign pushes = push_valid & push_ready;
-    assign pop_valid = showing;
-    always @(posedge clk) begin
-        if (fetches) begin
-            pop_data <= words[head];
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            tail <= 2'd0;
-        end
-        else if (pushes) begin
-            tail <= tail + 2'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            head <= 2'd0;
-        end
-        else if (fetches) begin
-            head <= head + 2'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            showing <= 1'd0;
-        end
-        else if (advances) begin
-            showing <= has_words;
-        end
-    end
-    assign advances = (~showing) | pop_ready;
-    assign fetches = advances & has_words;
-    assign occupied = showing | has_words;
-endmodule // warpmesh_b_fetches
-
-module warpmesh_d_fetches (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
-);
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [60:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [60:0] pop_data;
-    output wire occupied;
-    wire pushes;
-    wire advances;
-    wire fetches;
-    reg is_full;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg has_words;
-    reg showing;
-    reg [60:0] words [0:3];
-    always @(posedge clk) begin
-        if (pushes) begin
-            words[tail] <= push_data;
-        end
-    end
-    assign push_ready = ~is_full;
-    always @(posedge clk) begin
-        if (rst) begin
-            is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
-        end
-    end
-    assign pushes = push_valid & push_ready;
-    assign pop_valid = showing;
-    always @(posedge clk) begin
-        if (fetches) begin
-            pop_data <= words[head];
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            tail <= 2'd0;
-        end
-        else if (pushes) begin
-            tail <= tail + 2'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            head <= 2'd0;
-        end
-        else if (fetches) begin
-            head <= head + 2'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            showing <= 1'd0;
-        end
-        else if (advances) begin
-            showing <= has_words;
-        end
-    end
-    assign advances = (~showing) | pop_ready;
-    assign fetches = advances & has_words;
-    assign occupied = showing | has_words;
-endmodule // warpmesh_d_fetches
 
 module warpmesh_operand (
     clk,
@@ -10515,7 +9891,7 @@ module warpmesh_execute (
         .pop_data(passes_pop_data),
         .occupied(passes_occupied)
     );
-    warpmesh_a_fetches a_fetches (
+    warpmesh_fetches a_fetches (
         .clk(clk),
         .rst(rst),
         .push_valid(walker_a_valid),
@@ -10540,7 +9916,7 @@ module warpmesh_execute (
         .rows_ready(feeder_a_ready),
         .rows_data(a_rows_data)
     );
-    warpmesh_b_fetches b_fetches (
+    warpmesh_fetches b_fetches (
         .clk(clk),
         .rst(rst),
         .push_valid(walker_b_valid),
@@ -10565,7 +9941,7 @@ module warpmesh_execute (
         .rows_ready(feeder_b_ready),
         .rows_data(b_rows_data)
     );
-    warpmesh_d_fetches d_fetches (
+    warpmesh_fetches d_fetches (
         .clk(clk),
         .rst(rst),
         .push_valid(walker_d_valid),
@@ -10871,132 +10247,6 @@ module warpmesh_burst_queue_2 (
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule // warpmesh_burst_queue_2
-
-module warpmesh_store_landing_queue (
-    clk,
-    rst,
-    push_valid,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
-);
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    input wire [402:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [402:0] pop_data;
-    output wire occupied;
-    wire advances;
-    wire fetches;
-    reg [3:0] tail;
-    reg [3:0] head;
-    reg has_words;
-    reg showing;
-    reg [402:0] words [0:15];
-    always @(posedge clk) begin
-        if (push_valid) begin
-            words[tail] <= push_data;
-        end
-    end
-    assign pop_valid = showing;
-    always @(posedge clk) begin
-        if (fetches) begin
-            pop_data <= words[head];
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            tail <= 4'd0;
-        end
-        else if (push_valid) begin
-            tail <= tail + 4'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            head <= 4'd0;
-        end
-        else if (fetches) begin
-            head <= head + 4'd1;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            has_words <= 1'd0;
-        end
-        else if (push_valid ^ fetches) begin
-            has_words <= push_valid | (~((head + 4'd1) == tail));
-        end
-    end
-    always @(posedge clk) begin
-        if (rst) begin
-            showing <= 1'd0;
-        end
-        else if (advances) begin
-            showing <= has_words;
-        end
-    end
-    assign advances = (~showing) | pop_ready;
-    assign fetches = advances & has_words;
-    assign occupied = showing | has_words;
-endmodule // warpmesh_store_landing_queue
-
-module warpmesh_store_landing (
-    clk,
-    rst,
-    book,
-    land,
-    word,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    room,
-    idle
-);
-    input wire clk;
-    input wire rst;
-    input wire book;
-    input wire land;
-    input wire [402:0] word;
-    output wire pop_valid;
-    input wire pop_ready;
-    output wire [402:0] pop_data;
-    output wire room;
-    output wire idle;
-    wire queue_pop_valid;
-    wire queue_pop_ready;
-    wire [402:0] queue_pop_data;
-    wire queue_occupied;
-    reg [4:0] booked;
-    assign queue_pop_ready = pop_ready;
-    assign pop_valid = queue_pop_valid;
-    assign pop_data = queue_pop_data;
-    always @(posedge clk) begin
-        if (rst) begin
-            booked <= 5'd0;
-        end
-        else if (book ^ (queue_pop_valid & queue_pop_ready)) begin
-            booked <= booked + (book ? 5'd1 : (~5'd0));
-        end
-    end
-    assign room = ~booked[4];
-    assign idle = ~(|booked);
-    warpmesh_store_landing_queue queue (
-        .clk(clk),
-        .rst(rst),
-        .push_valid(land),
-        .push_data(word),
-        .pop_valid(queue_pop_valid),
-        .pop_ready(queue_pop_ready),
-        .pop_data(queue_pop_data),
-        .occupied(queue_occupied)
-    );
-    wire unused = &{1'b0, queue_occupied};
-endmodule // warpmesh_store_landing
 
 module warpmesh_tap_queue (
     clk,
@@ -11863,7 +11113,7 @@ module warpmesh_store (
         .pop_data(answers_pop_data),
         .occupied(answers_occupied)
     );
-    warpmesh_store_landing read_out (
+    warpmesh_landing read_out (
         .clk(clk),
         .rst(rst),
         .book((taps_pop_valid & taps_pop_ready) & taps_pop_data[149]),

@@ -19,7 +19,7 @@
 `define PLACE(job, QUEUE, ledger) \
     reg [DEPTH-1:0] job``_noted; \
     wire [DEPTH-1:0] job``_at = job``_present ? job``_noted : 0; \
-    always @(posedge clk) job``_noted <= scans_``job ? ledger.to_fill.passed : job``_at; \
+    always @(posedge clk) job``_noted <= scans_``job ? ledger.fill_pointer.passed : job``_at; \
     lemma job``_place (live, \
         job``_at == (job``_present && job``_queue == QUEUE && job``_ahead < listed ? `AT(job``_ahead) : 0)); \
     lemma job``_is_kept (live, $onehot0(job``_at) && !(job``_at & ~ledger.used));
@@ -27,7 +27,7 @@
 `define LEDGER(name, QUEUE, ledger, first_entry, ranges) \
     if (1) begin : name \
         localparam DEPTH = `DEPTH(ledger); \
-        wire [2*DEPTH-1:0] oldest = ledger.to_finish.at[DEPTH-1:0]; \
+        wire [2*DEPTH-1:0] oldest = ledger.finish_pointer.at[DEPTH-1:0]; \
         wire [`JOB_BITS-1:0] listed = ledger.count, started = `OF_QUEUE(running, QUEUE); \
         `PLACE(older, QUEUE, ledger) \
         `PLACE(younger, QUEUE, ledger) \
@@ -35,8 +35,8 @@
         assign older_entry = older_at << (first_entry); \
         lemma counts (live, ledger.count <= DEPTH && started <= listed && (QUEUE != `QUEUE_LOOP || started == 0) \
             && `OF_QUEUE(waiting, QUEUE) == listed - started + scanning[QUEUE]); \
-        lemma pointers (live, $onehot(oldest) && ledger.to_finish.at == oldest \
-            && ledger.to_start.at == `AT(started) && ledger.to_fill.at == `AT(listed)); \
+        lemma pointers (live, $onehot(oldest) && ledger.finish_pointer.at == oldest \
+            && ledger.start_pointer.at == `AT(started) && ledger.fill_pointer.at == `AT(listed)); \
         lemma flags (live, ledger.used == `BEFORE(listed) && ledger.started == `BEFORE(started)); \
         lemma is_free (live && ledger.can_start, started < listed && !ledger.blocked); \
         for (genvar n = 0; n < DEPTH; n = n + 1) begin : slot \

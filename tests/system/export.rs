@@ -46,6 +46,9 @@ fn every_preset_is_clean_in_three_tools() {
         let folder = Folder::new();
         folder.warpmesh(&format!("verilog --config {preset} --out .")).succeeds();
         assert!(!folder.text("warpmesh.v").split_whitespace().any(|word| word == "initial"));
+        let verilog = folder.text("warpmesh.v");
+        let bodies: Vec<_> = verilog.split("endmodule").filter_map(|it| Some(it.split_once(" (\n")?.1)).collect();
+        assert!(bodies.len() > 50 && BTreeSet::from_iter(&bodies).len() == bodies.len(), "{preset} repeats a module");
         let icarus = Ran::of(&mut folder.tool("iverilog", "-g2005 -Wall -s warpmesh -o unit.vvp warpmesh.v"));
         assert_eq!(icarus.succeeds().stderr, "", "{preset}");
         // `hw/unit` has Verilator lint every preset; here it is the exported waivers that are tried.

@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::run::HELLO;
@@ -62,16 +62,18 @@ fn the_binary_alone_serves_a_user_who_is_not_root() {
     Ran::of(Command::new("chmod").args(["-R", "u+w"]).arg(&cache)).succeeds();
 }
 
-/// Cargo's own folder within the target folder, so that the crates that we depend on are built once.
-fn builds() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("install")
+/// Cargo, in `sources`. It optimises nothing, and builds the crates that we depend on once for all these tests.
+fn cargo(sources: &Folder, arguments: &str) -> Command {
+    let mut cargo = sources.tool(env!("CARGO"), arguments);
+    cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"));
+    cargo.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0").env("CARGO_PROFILE_DEV_DEBUG", "false");
+    cargo
 }
 
 /// Installs with `cargo install`, and then removes the `sources`.
 fn install(sources: Folder, arguments: &[String]) -> Stranger {
     let root = Folder::new();
-    let mut cargo = sources.tool(env!("CARGO"), "install --debug --quiet");
-    Ran::of(cargo.args(arguments).arg("--root").arg(root.path("")).env("CARGO_TARGET_DIR", builds())).succeeds();
+    Ran::of(cargo(&sources, "install --debug --quiet --root").arg(root.path("")).args(arguments)).succeeds();
     drop(sources);
     Stranger::with(&root.path("bin/warpmesh"))
 }
@@ -187,9 +189,8 @@ fn the_guide_to_adding_a_command_works() {
     if is_long() {
         sources.write("zero.c", crate::manual::fenced(&guide, "c").concat());
         for arguments in ["run zero.c --lockstep", "regress --count 200"] {
-            let mut cargo =
-                sources.tool(env!("CARGO"), &format!("run --quiet --locked -p warpmesh -- {arguments} {TINY}"));
-            Ran::of(cargo.env("CARGO_TARGET_DIR", builds())).succeeds();
+            Ran::of(&mut cargo(&sources, &format!("run --quiet --locked -p warpmesh -- {arguments} {TINY}")))
+                .succeeds();
         }
     }
 }

@@ -13,11 +13,14 @@ use crate::module::{CLOCK, Declaration, Driver};
 use crate::process::{one_process, process_for_each_net};
 use crate::{Design, Direction, Module, Net, Replicated};
 
-/// Stands for a module's name until its text is known to be new.
+/// Stands for a module's own name while its text is compared with others.
 const PLACEHOLDER: &str = "\u{2205}";
 
-/// Writes `top` and everything below it. Modules with the same name and text are written once, as `TOP_NAME`; those
-/// that share only a name are numbered from the second on.
+/// Around a number, stands for the name of that [`Definition`], which is known only when all are.
+const REFERENCE: char = '\u{00A7}';
+
+/// Writes `top` and everything below it. Modules with the same text are written once, as `TOP_NAME`, where NAME has the
+/// words that their names share. Those that then share only a name are numbered from the second on.
 pub fn export(top: Module) -> Design {
     export_knowing(top, HashMap::new())
 }
@@ -37,42 +40,69 @@ impl Design {
 
 /// `by_address` names the modules that are written elsewhere.
 fn export_knowing(top: Module, by_address: HashMap<*const Module, String>) -> Design {
-    let (ports, probes) = (top.ports(), top.probes.clone());
-    let design = Design { top: top.name.clone(), verilog: String::new(), ports, probes, replicated: Vec::new() };
-    let mut exporter = Exporter { design, by_text: HashMap::new(), by_address, variants: HashMap::new() };
-    let text = exporter.render(&top);
-    exporter.design.verilog += &text.replace(PLACEHOLDER, &top.name);
-    exporter.design
+    let mut exporter = Exporter { definitions: Vec::new(), by_text: HashMap::new(), by_address };
+    let top_text = exporter.render(&top);
+    let names = exporter.names(&top.name);
+    let (mut verilog, mut replicated) = (String::new(), Vec::new());
+    for (Definition { text, replicated_inputs, .. }, name) in exporter.definitions.into_iter().zip(&names) {
+        verilog += &(with_names(&text, name, &names) + "\n");
+        replicated.extend(replicated_inputs.map(|inputs| Replicated { module: name.clone(), inputs }));
+    }
+    verilog += &with_names(&top_text, &top.name, &names);
+    Design { verilog, ports: top.ports(), replicated, probes: top.probes, top: top.name }
+}
+
+/// Fills in the placeholders of a module's text: its `own` name, and those of its instances.
+fn with_names(text: &str, own: &str, names: &[String]) -> String {
+    let text = text.replace(PLACEHOLDER, own);
+    let fill = |(index, part)| if index % 2 == 0 { part } else { &names[str::parse::<usize>(part).expect("a number")] };
+    text.split(REFERENCE).enumerate().map(fill).collect()
+}
+
+/// One distinct module.
+struct Definition {
+    text: String,
+    /// The name of each module that has this text.
+    names: Vec<String>,
+    replicated_inputs: Option<Vec<String>>,
 }
 
 struct Exporter {
-    design: Design,
-    by_text: HashMap<(String, String), String>,
+    definitions: Vec<Definition>,
+    by_text: HashMap<String, usize>,
     by_address: HashMap<*const Module, String>,
-    variants: HashMap<String, usize>,
 }
 
 impl Exporter {
-    /// Writes `module` unless an equal one has been written, and returns its name.
+    /// Defines `module` unless an equal one has been defined, and returns what stands for its name.
     fn define(&mut self, module: &Module) -> String {
         if let Some(name) = self.by_address.get(&std::ptr::from_ref(module)) {
             return name.clone();
         }
-        let key = (module.name.clone(), self.render(module));
-        let name = self.by_text.entry(key).or_insert_with_key(|(base, text)| {
-            let count = self.variants.entry(base.clone()).and_modify(|count| *count += 1).or_insert(1);
-            let suffix = if *count == 1 { String::new() } else { format!("_{count}") };
-            let name = format!("{}_{base}{suffix}", self.design.top);
-            self.design.verilog += &(text.replace(PLACEHOLDER, &name) + "\n");
-            if module.is_replicated {
-                let inputs = module.ports().into_iter().filter(|it| it.direction == Direction::In && it.name != CLOCK);
-                let inputs = inputs.map(|port| port.name).collect();
-                self.design.replicated.push(Replicated { module: name.clone(), inputs });
-            }
-            name
+        let text = self.render(module);
+        let number = *self.by_text.entry(text).or_insert_with_key(|text| {
+            let inputs = module.ports().into_iter().filter(|it| it.direction == Direction::In && it.name != CLOCK);
+            let replicated_inputs = module.is_replicated.then(|| inputs.map(|port| port.name).collect());
+            self.definitions.push(Definition { text: text.clone(), names: Vec::new(), replicated_inputs });
+            self.definitions.len() - 1
         });
-        self.by_address.insert(module, name.clone());
-        name.clone()
+        self.definitions[number].names.push(module.name.clone());
+        self.by_address.entry(module).or_insert(format!("{REFERENCE}{number}{REFERENCE}")).clone()
+    }
+
+    /// The name of each definition.
+    fn names(&self, top: &str) -> Vec<String> {
+        let mut variants = HashMap::new();
+        let name = |Definition { names, .. }: &Definition| {
+            let is_shared = |word: &&str| names.iter().all(|name| name.split('_').any(|it| it == *word));
+            let shared: Vec<_> = names[0].split('_').filter(is_shared).collect();
+            let base = if shared.is_empty() { names[0].clone() } else { shared.join("_") };
+            match variants.entry(base.clone()).and_modify(|count| *count += 1).or_insert(1) {
+                1 => format!("{top}_{base}"),
+                count => format!("{top}_{base}_{count}"),
+            }
+        };
+        self.definitions.iter().map(name).collect()
     }
 
     fn render(&mut self, module: &Module) -> String {

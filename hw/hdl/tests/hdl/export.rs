@@ -5,7 +5,11 @@ use std::rc::Rc;
 use warpmesh_hdl::{Design, Module, Replicated, export};
 
 fn stage(width: usize) -> Module {
-    let mut m = Module::new("stage");
+    stage_called("stage", width)
+}
+
+fn stage_called(name: &str, width: usize) -> Module {
+    let mut m = Module::new(name);
     let x = m.input("x", width);
     let held = m.reg("held", x);
     m.output("y", held);
@@ -13,11 +17,18 @@ fn stage(width: usize) -> Module {
     m
 }
 
-/// A chain of stages: some shared, some built again, and some of other widths under the same name.
+/// A chain of stages: some shared, some built again, one under another name, and some of other widths under the same name.
 fn chain() -> Design {
     let mut m = Module::new("chain");
     let shared = Rc::new(stage(8));
-    let stages = [shared.clone(), stage(4).into(), stage(8).into(), shared, stage(4).into(), stage(2).into()];
+    let stages = [
+        shared.clone(),
+        stage(4).into(),
+        stage_called("late_stage", 8).into(),
+        shared,
+        stage(4).into(),
+        stage(2).into(),
+    ];
     let mut value = m.input("x", 8);
     for (index, stage) in stages.into_iter().enumerate() {
         let ports = m.instance(&format!("s{index}"), stage);

@@ -130,9 +130,9 @@ pub struct Ledger {
     queue: Fixed<Queue>,
     first_entry: Fixed<Count>,
     entry: Vec<Entry>,
-    to_fill: Pointer,
-    to_start: Pointer,
-    to_finish: Pointer,
+    fill_pointer: Pointer,
+    start_pointer: Pointer,
+    finish_pointer: Pointer,
     // One bit for each entry, from bit 0 on.
     used: DFF<Entries>,
     started: DFF<Entries>,
@@ -160,9 +160,9 @@ impl Ledger {
             queue: Fixed::new(queue),
             first_entry: Fixed::new(first_entry.to_bits()),
             entry: (0..depth).map(entry).collect(),
-            to_fill: pointer(),
-            to_start: pointer(),
-            to_finish: pointer(),
+            fill_pointer: pointer(),
+            start_pointer: pointer(),
+            finish_pointer: pointer(),
             ..Self::default()
         }
     }
@@ -172,18 +172,18 @@ impl Logic for Ledger {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, used, started, is_free, count);
-        self.to_fill.clk.next = self.clk.val();
-        self.to_fill.rst.next = self.rst.val();
-        self.to_start.clk.next = self.clk.val();
-        self.to_start.rst.next = self.rst.val();
-        self.to_finish.clk.next = self.clk.val();
-        self.to_finish.rst.next = self.rst.val();
+        self.fill_pointer.clk.next = self.clk.val();
+        self.fill_pointer.rst.next = self.rst.val();
+        self.start_pointer.clk.next = self.clk.val();
+        self.start_pointer.rst.next = self.rst.val();
+        self.finish_pointer.clk.next = self.clk.val();
+        self.finish_pointer.rst.next = self.rst.val();
 
         self.is_ours.next = self.scan.job.val().queue == self.queue.val();
-        self.has_room.next = self.is_ours.val() && !(self.to_fill.at.val() & self.used.q.val()).any();
-        self.to_fill.steps.next = self.is_ours.val() && self.scan.enter.val();
-        self.to_start.steps.next = self.start.val();
-        self.to_finish.steps.next = self.finish.val();
+        self.has_room.next = self.is_ours.val() && !(self.fill_pointer.at.val() & self.used.q.val()).any();
+        self.fill_pointer.steps.next = self.is_ours.val() && self.scan.enter.val();
+        self.start_pointer.steps.next = self.start.val();
+        self.finish_pointer.steps.next = self.finish.val();
 
         self.hits.next = 0.into();
         self.waiting.next = 0.into();
@@ -191,7 +191,7 @@ impl Logic for Ledger {
             self.entry[n].clk.next = self.clk.val();
             Scan::link(&mut self.scan, &mut self.entry[n].scan);
             self.entry[n].unfinished.next = self.unfinished.val();
-            self.entry[n].fills.next = self.to_fill.passed.val().get_bit(n);
+            self.entry[n].fills.next = self.fill_pointer.passed.val().get_bit(n);
             self.entry[n].compares.next = self.scan.active.val() && !(self.is_ours.val() && self.scan.writes.val());
             if self.entry[n].conflicts.val() {
                 self.hits.next = self.hits.val() | (bits::<32>(1) << n.to_bits::<8>());
@@ -203,7 +203,7 @@ impl Logic for Ledger {
         self.conflicts.next = (self.hits.val() & self.used.q.val()) << self.first_entry.val();
         self.live.next = self.used.q.val() << self.first_entry.val();
 
-        self.next_job.next = self.to_start.at.val() & self.used.q.val() & !self.started.q.val();
+        self.next_job.next = self.start_pointer.at.val() & self.used.q.val() & !self.started.q.val();
         self.is_free.d.next = (self.next_job.val() & !self.waiting.val()).any() && !self.start.val();
         self.can_start.next = self.is_free.q.val();
         self.blocked.next = (self.next_job.val() & self.waiting.val()).any();
@@ -216,11 +216,12 @@ impl Logic for Ledger {
         self.running.next = self.started.q.val().any();
         self.jobs.next = self.count.q.val();
 
-        self.used.d.next = (self.used.q.val() | self.to_fill.passed.val()) & !self.to_finish.passed.val();
-        self.started.d.next = (self.started.q.val() | self.to_start.passed.val()) & !self.to_finish.passed.val();
-        if self.to_fill.steps.val() && !self.finish.val() {
+        self.used.d.next = (self.used.q.val() | self.fill_pointer.passed.val()) & !self.finish_pointer.passed.val();
+        self.started.d.next =
+            (self.started.q.val() | self.start_pointer.passed.val()) & !self.finish_pointer.passed.val();
+        if self.fill_pointer.steps.val() && !self.finish.val() {
             self.count.d.next = self.count.q.val() + 1;
-        } else if self.finish.val() && !self.to_fill.steps.val() {
+        } else if self.finish.val() && !self.fill_pointer.steps.val() {
             self.count.d.next = self.count.q.val() - 1;
         }
         if self.rst.val() {

@@ -59,7 +59,7 @@ fn the_execute_engine_is_at_rest_when_it_has_no_job() {
         Fault("execute_writes_no_row", "execute", "done = done_3", "done = done_2"),
         Fault("execute_reads_no_row", "execute_block_walker", "b_valid = (emits &&", "b_valid = (emits ||"),
     ];
-    let fifos = ["execute_passes", "execute_a_fetches", "execute_b_fetches", "execute_d_fetches"];
+    let fifos = ["execute_passes", "execute_fetches"];
     check_engine("execute_idle", execute_engine, &fifos, 21, &faults);
 }
 
