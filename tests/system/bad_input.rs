@@ -167,7 +167,7 @@ fn loads_and_saves() {
 #[test]
 fn outputs() {
     refused(
-        &Folder::with("hello.c", HELLO),
+        Folder::with("hello.c", HELLO).write("in.npy", "data").write("in.toml", "dim = 4"),
         &[
             ("gemm 1x1x1 --out absent/c.npy", &["cannot write absent/c.npy"]),
             ("gemm 1x1x1 --report .", &["it is a folder"]),
@@ -175,6 +175,14 @@ fn outputs() {
             ("gemm 1x1x1 --out same --report ./same", &["twice"]),
             ("run hello.c --save main=absent/main.bin", &["cannot write absent/main.bin"]),
             ("cc hello.c -o hello.c", &["cannot write hello.c", "twice"]),
+            ("gemm in.npy absent.npy --report in.npy", &["cannot write in.npy", "twice"]),
+            ("gemm 1x1x1 --bias in.npy --out in.npy", &["cannot write in.npy", "twice"]),
+            ("gemm 1x1x1 --config in.toml --report in.toml", &["cannot write in.toml", "twice"]),
+            ("attention q.npy k.npy in.npy --out in.npy", &["cannot write in.npy", "twice"]),
+            ("run hello.c --load x=in.npy --vcd in.npy", &["cannot write in.npy", "twice"]),
+            ("run hello.c --config in.toml --report in.toml", &["cannot write in.toml", "twice"]),
+            ("regress --config in.toml --junit in.toml", &["cannot write in.toml", "twice"]),
+            ("cc hello.c --config in.toml -o in.toml", &["cannot write in.toml", "twice"]),
             ("verilog --out hello.c", &["hello.c"]),
         ],
     );

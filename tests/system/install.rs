@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::run::HELLO;
-use crate::support::{Folder, Ran, TINY, is_alive, is_long, repository, signal, wait_for};
+use crate::support::{Folder, Ran, TINY, is_long, repository, signal, wait_for};
 
 const NOBODY: u32 = 65534;
 
@@ -160,10 +160,11 @@ fn bash_completes_commands_options_and_values() {
 #[test]
 fn a_signal_ends_every_tool_and_its_children_and_leaves_no_file() {
     let script = r#"[ "$1" = --version ] && echo 99.9 && exit
-                    touch "$TMPDIR/litter"; sleep 600 & echo $! >"$HOME/pid.$$"; mv "$HOME/pid.$$" "$HOME/pid"; wait"#;
+                    touch "$TMPDIR/litter"; sleep 600 & touch "$HOME/started"; wait"#;
     for (arguments, variable, name, number) in [
         ("run hello.c --report report.json", "WARPMESH_CLANG", "INT", 2),
         ("regress --report report.json", "WARPMESH_VERILATOR", "HUP", 1),
+        ("gemm 1x1x1 --report report.json", "WARPMESH_CXX", "INT", 2),
         ("synth --target xc7 --report report.json", "WARPMESH_YOSYS", "TERM", 15),
     ] {
         let folder = Folder::with("hello.c", HELLO);
@@ -172,10 +173,11 @@ fn a_signal_ends_every_tool_and_its_children_and_leaves_no_file() {
         let mut command = folder.interruptible(&format!("{arguments} {TINY}"));
         command.env(variable, "./tool").env("HOME", folder.path("")).env_remove("XDG_CACHE_HOME");
         let mut warpmesh = command.env("TMPDIR", folder.path("tmp")).stderr(Stdio::null()).spawn().unwrap();
-        let grandchild = wait_for(&mut warpmesh, |_| fs::read_to_string(folder.path("pid")).ok()?.trim().parse().ok());
+        wait_for(&mut warpmesh, |_| folder.path("started").exists().then_some(()));
 
         assert_eq!(signal(&mut warpmesh, name).signal(), Some(number));
-        assert!(!is_alive(grandchild), "{arguments}");
+        let homes = procfs::process::all_processes().unwrap().filter_map(|it| it.ok()?.environ().ok());
+        assert!(homes.flatten().all(|it| it != ("HOME".into(), folder.path("").into())), "{arguments}");
         assert_eq!((folder.path("tmp").read_dir().unwrap().count(), &*folder.text("report.json")), (0, "old"));
     }
 }

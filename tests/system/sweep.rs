@@ -66,6 +66,7 @@ fn each_row_is_what_its_command_gives_and_a_failure_stops_nothing() {
     folder.warpmesh(&format!("{} --report alone.json", row["command"].strip_prefix("warpmesh").unwrap())).is_exact();
     let alone = folder.json("alone.json");
     assert_eq!((&row["kernel_cycles"], &*row["dim"]), (&alone["kernel_cycles"].to_string(), "4"));
+    assert_eq!(folder.json(&format!("out/{}/report.json", row["folder"]))["cycles"], alone["cycles"]);
     assert_eq!(folder.names(), ["alone.json", "grid.toml", "out"]);
 }
 
@@ -168,6 +169,9 @@ fn a_slip_of_the_pen_is_refused_before_anything_runs() {
         ("[workload]\ngemm = '1x1x1'\nhelp = true", &["--help"]),
         ("[workload]\ngemm = '1x1x1'\nvcd = 'a.vcd'", &["`vcd` names a file that every point would write"]),
         ("[workload]\ngemm = '1x1x1'\ndim = 4", &["`dim` belongs in a [[config]]"]),
+        ("[workload]\ngemm = '1x1x1'\nchekc = false", &["`gemm` has no flag --chekc"]),
+        ("[workload]\ngemm = ['A.npy', 'B.npy']", &[r#"gemm = [["A.npy", "B.npy"]]"#]),
+        ("[workload]\nrun = 'grid.toml'\nload = 'x=absent.npy'", &["absent.npy", "No such file"]),
         ("[workload]\nrun = 'absent.c'", &["absent.c", "No such file"]),
         ("[workload]\ngemm = '1x1x1'\n[config]\nelment = 'fp16'", &["did you mean `element`"]),
         ("[workload]\ngemm = '1x1x1'\n[config]\nbase = 'virgo-fp61'", &["did you mean `virgo-fp16`"]),

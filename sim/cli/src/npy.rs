@@ -53,7 +53,10 @@ impl<R: Read> Reader<R> {
             _ => None,
         };
         let Some((scalar, kind)) = known else {
-            bail!("its type is {}, but only arrays of floats and integers can be used", header.dtype().descr());
+            bail!(
+                "its type is {}, but only arrays of floats and integers of up to 64 bits can be used",
+                header.dtype().descr()
+            );
         };
         let shape: Vec<usize> = header.shape().iter().map(|&side| side as usize).collect();
         let values = shape.iter().fold(1u128, |product, &side| product.saturating_mul(side as u128));

@@ -29,6 +29,12 @@ impl Default for Trace {
     }
 }
 
+impl Trace {
+    pub(crate) fn cannot_record(&self) -> String {
+        format!("cannot record a waveform in {}", self.folder.display())
+    }
+}
+
 /// The signals of a finished run.
 #[derive(Debug, Default)]
 pub struct Recording {
@@ -39,7 +45,7 @@ impl Recording {
     /// Starts one more part.
     pub(crate) fn add_part(&mut self, trace: &Trace) -> Result<&File> {
         let part = tempfile::tempfile_in(&trace.folder);
-        self.parts.push(part.with_context(|| format!("cannot record a waveform in {}", trace.folder.display()))?);
+        self.parts.push(part.with_context(|| trace.cannot_record())?);
         Ok(&self.parts[self.parts.len() - 1])
     }
 

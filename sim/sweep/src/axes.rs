@@ -79,7 +79,7 @@ impl Choice<'_> {
         for (key, value) in self.values.iter().filter(|it| !hidden.contains(&it.0.as_str())) {
             let (value, varies) = (value.join(","), self.table.axes[key].len() > 1);
             if !bare.contains(&key.as_str()) {
-                pairs.extend(varies.then(|| format!("{key}={value}")));
+                pairs.extend(varies.then(|| format!("{}={value}", key.replace('-', "_"))));
             } else if value != name && (varies || self.table.name.is_none()) {
                 words.push(value);
             }
@@ -108,6 +108,11 @@ impl Choice<'_> {
         let (command, operands) = found.context("it needs one of the keys `gemm`, `attention` and `run`")?;
         let spelt = |operand: String| if operand.starts_with('-') { format!("./{operand}") } else { operand };
         Ok([command].into_iter().chain(operands.into_iter().map(spelt)).chain(rest.options()?).collect())
+    }
+
+    /// The keys that are `false`, of which no argument shows anything.
+    pub fn cleared_flags(&self) -> impl Iterator<Item = &String> {
+        self.values.iter().filter(|(key, words)| !is_short_option(key) && words[..] == ["false"]).map(|it| it.0)
     }
 
     pub fn options(&self) -> Result<Vec<String>> {

@@ -18,6 +18,8 @@ pub struct Grid {
     pub name: Option<String>,
     /// Configuration by configuration.
     pub points: Vec<Point>,
+    /// Each command, with each key that is `false` for it. A task does not show these, so it cannot refuse them.
+    pub cleared_flags: BTreeSet<(String, String)>,
 }
 
 /// One workload on one configuration.
@@ -107,11 +109,15 @@ impl Grid {
         ensure!(points <= most as f64, "the grid has {points} points, and the limit is {most}");
         ensure!(count(&synthesis) <= 1.0, "[synth] takes one value of each option, since a table has one area");
 
-        let synthesis = choices(&synthesis, Choice::options)?.pop().map(|it| it.1);
+        let synthesis = choices(&synthesis, Choice::options)?.pop();
         let (configs, workloads) = (choices(&configs, Choice::settings)?, choices(&workloads, Choice::command)?);
+        let commands = workloads.iter().map(|it| (&*it.1[0], &it.0)).chain(synthesis.iter().map(|it| ("synth", &it.0)));
+        let cleared_flags =
+            commands.flat_map(|(name, choice)| choice.cleared_flags().map(move |key| (name.into(), key.clone())));
+        let synthesis = synthesis.as_ref().map(|it| &it.1[..]);
         let pairs = configs.iter().flat_map(|config| workloads.iter().map(move |workload| (config, workload)));
-        let points = pairs.map(|(config, workload)| Point::new(config, workload, synthesis.as_deref()));
-        Ok(Self { name, points: points.collect() })
+        let points = pairs.map(|(config, workload)| Point::new(config, workload, synthesis));
+        Ok(Self { name, points: points.collect(), cleared_flags: cleared_flags.collect() })
     }
 
     /// Each task once. The slow syntheses come first, so that the others can fill the time beside them.

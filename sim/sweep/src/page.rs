@@ -56,7 +56,7 @@ fn figure(plot: &Plot) -> Markup {
                 div role="img" aria-label=(plot.title) { (PreEscaped(plot.svg())) }
                 ul.legend { @for series in &plot.series {
                     @let RGBColor(red, green, blue) = series.colour;
-                    li { span.swatch style={ "background: rgb(" (red) "," (green) "," (blue) ")" } {} (series.name) }
+                    li { span.swatch.hollow[series.is_hollow] style={ "color: rgb(" (red) "," (green) "," (blue) ")" } {} (series.name) }
                 } }
                 figcaption { (plot.caption) }
             }
@@ -64,7 +64,7 @@ fn figure(plot: &Plot) -> Markup {
     }
 }
 
-fn row(Row { number, point, run, area, failure }: &Row, has_area: bool) -> Markup {
+fn row(Row { number, point, run, area, failure, .. }: &Row, has_area: bool) -> Markup {
     html! {
         tr.failed[failure.is_some()] title=(point.run) {
             td.number { (number) } td { (point.config) } td { (point.workload) } td { (point.given["engine"]) }

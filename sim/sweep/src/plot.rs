@@ -10,8 +10,8 @@ use crate::table::Row;
 
 const SIZE: (u32, u32) = (760, 420);
 
-/// With more points than this, their numbers would hide each other.
-const MOST_NUMBERED: usize = 60;
+/// The room that a point's number needs, in pixels. A point that is nearer to a numbered one gets none.
+const NUMBER_ROOM: (i32, i32) = (24, 13);
 
 /// Okabe and Ito's colours, which stay distinct to colour-blind eyes, without their yellow.
 const COLOURS: [RGBColor; 7] = [
@@ -41,6 +41,8 @@ pub struct Plot {
 pub struct Series {
     pub name: String,
     pub colour: RGBColor,
+    /// Its dots are rings, since an earlier series has its colour.
+    pub is_hollow: bool,
     /// Each with the number of its row, from left to right.
     points: Vec<(Xy, usize)>,
     /// A roof's slope and height.
@@ -70,14 +72,14 @@ impl Table {
 
     fn roofline(&self) -> Plot {
         let place = |_: &Row, run: &Simulated| {
-            (run.macs as f64 / run.main_bytes() as f64, run.macs as f64 / run.kernel_cycles as f64)
+            (run.macs as f64 / run.dma_bytes() as f64, run.macs as f64 / run.kernel_cycles as f64)
         };
         let roof = |run: &Simulated| Some((run.config.dram_bytes_per_cycle.into(), run.elements().into()));
         Plot {
             title: "Roofline",
             caption: "Each configuration's roof slopes at the bandwidth of main memory, and is flat at its number of \
-                      processing elements. The cores' bytes count whether or not a cache served them.",
-            x_title: "multiply-adds per byte of main memory",
+                      processing elements. Only the DMA's bytes take that bandwidth, so a run with none is left out.",
+            x_title: "multiply-adds per byte of DMA",
             y_title: "multiply-adds per cycle",
             is_percentage: false,
             is_joined: false,
@@ -119,7 +121,8 @@ impl Table {
                 continue;
             }
             let at = all.iter().rposition(|it| it.name == name && it.roof == roof).unwrap_or_else(|| {
-                all.push(Series { name, colour: COLOURS[all.len() % COLOURS.len()], points: Vec::new(), roof });
+                let (colour, is_hollow) = (COLOURS[all.len() % COLOURS.len()], all.len() / COLOURS.len() % 2 == 1);
+                all.push(Series { name, colour, is_hollow, points: Vec::new(), roof });
                 all.len() - 1
             });
             all[at].points.push(((x, y), row.number));
@@ -164,8 +167,8 @@ impl Plot {
         mesh.x_desc(self.x_title).y_desc(self.y_title).x_label_formatter(&short).y_label_formatter(&short);
         mesh.label_style(("sans-serif", 15)).light_line_style(TRANSPARENT).bold_line_style(BLACK.mix(0.1)).draw()?;
 
-        let is_numbered = self.series.iter().map(|it| it.points.len()).sum::<usize>() <= MOST_NUMBERED;
-        for Series { colour, points, roof, .. } in &self.series {
+        let mut numbered: Vec<(i32, i32)> = Vec::new();
+        for Series { colour, is_hollow, points, roof, .. } in &self.series {
             if let Some((slope, height)) = *roof {
                 let left = xs.start.max(floor / slope);
                 let corners = [(left, slope * left), (height / slope, height), (xs.end, height)];
@@ -174,12 +177,17 @@ impl Plot {
             if self.is_joined {
                 chart.draw_series(LineSeries::new(points.iter().map(|it| it.0), colour.stroke_width(2)))?;
             }
-            chart.draw_series(points.iter().map(|it| Circle::new(it.0, 4, colour.filled())))?;
+            let dot = if *is_hollow { colour.stroke_width(2) } else { colour.filled() };
+            chart.draw_series(points.iter().map(|it| Circle::new(it.0, 4, dot)))?;
             let font = ("sans-serif", 13).into_font().color(colour);
-            let number = |&(xy, number): &(Xy, usize)| {
-                EmptyElement::at(xy) + Text::new(number.to_string(), (5, 4), font.clone())
-            };
-            chart.draw_series(points.iter().filter(|_| is_numbered).map(number))?;
+            for &(place, number) in points {
+                let (x, y) = chart.backend_coord(&place);
+                if numbered.iter().all(|it| (it.0 - x).abs() >= NUMBER_ROOM.0 || (it.1 - y).abs() >= NUMBER_ROOM.1) {
+                    numbered.push((x, y));
+                    chart
+                        .draw_series([EmptyElement::at(place) + Text::new(number.to_string(), (5, 4), font.clone())])?;
+                }
+            }
         }
         Ok(())
     }

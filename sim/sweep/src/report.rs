@@ -48,10 +48,14 @@ struct Shortage {
 }
 
 impl Simulated {
-    /// What the DMA and the cores moved to and from main memory.
+    /// What the DMA moved to and from main memory. Only these bytes take its bandwidth.
+    pub fn dma_bytes(&self) -> u64 {
+        self.traffic.dma_read + self.traffic.dma_written
+    }
+
+    /// The same, with what the cores moved.
     pub fn main_bytes(&self) -> u64 {
-        let Traffic { dma_read, dma_written, main_read, main_written } = self.traffic;
-        dma_read + dma_written + main_read + main_written
+        self.dma_bytes() + self.traffic.main_read + self.traffic.main_written
     }
 
     /// The processing elements of all clusters.

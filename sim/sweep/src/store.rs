@@ -121,7 +121,11 @@ impl Store {
 
     /// A task's report, or why it has none.
     pub(crate) fn report<T: DeserializeOwned>(&self, task: &Task) -> Result<T> {
-        read(self.all.tasks[self.index[task]].1.as_ref())
+        read(self.folder_of(task))
+    }
+
+    pub(crate) fn folder_of(&self, task: &Task) -> &Path {
+        self.all.tasks[self.index[task]].1.as_ref()
     }
 }
 

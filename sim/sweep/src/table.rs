@@ -16,6 +16,8 @@ pub(crate) struct Row {
     /// Counted from 1.
     pub number: usize,
     pub point: Point,
+    /// Where its run left its files, within the sweep's folder.
+    pub folder: String,
     /// The run, if it succeeded.
     pub run: Option<Simulated>,
     pub area: Synthesised,
@@ -33,7 +35,8 @@ impl Table {
             let of_area = area.as_ref().map_or_else(|error| Some(format!("{error:#}")), Synthesised::failure);
             let (run, area) = (run.ok().filter(|_| of_run.is_none()), area.unwrap_or_default());
             let failure = of_run.or(of_area.map(|why| format!("synthesis: {why}")));
-            Row { number, point: point.clone(), run, area, failure }
+            let folder = store.folder_of(&point.run).strip_prefix(&store.folder).expect("a folder of the store's");
+            Row { number, point: point.clone(), folder: folder.display().to_string(), run, area, failure }
         };
         Self { name: grid.name.as_deref().unwrap_or(name).into(), rows: (1..).zip(&grid.points).map(row).collect() }
     }
@@ -59,6 +62,7 @@ impl Table {
             cells.extend(row.figures().map(|(name, figure)| (name.into(), figure.unwrap_or_default())));
             cells.push(("message".into(), as_text(failure.as_deref().unwrap_or_default())));
             cells.push(("command".into(), point.run.to_string()));
+            cells.push(("folder".into(), row.folder.clone()));
             if *number == 1 {
                 csv.write_record(cells.iter().map(|it| &it.0))?;
             }
@@ -70,7 +74,7 @@ impl Table {
 
 impl Row {
     /// Each under its name in a report, where it has one.
-    fn figures(&self) -> [(&'static str, Option<String>); 11] {
+    fn figures(&self) -> [(&'static str, Option<String>); 12] {
         let of_run = |figure: fn(&Simulated) -> u64| self.run.as_ref().map(|run| figure(run).to_string());
         let Synthesised { luts, ffs, dsps, brams, fmax_mhz, .. } = self.area;
         let count = |count: Option<u64>| count.map(|it| it.to_string());
@@ -80,6 +84,7 @@ impl Row {
             ("macs", of_run(|it| it.macs)),
             ("utilization", self.run.as_ref().map(|it| format!("{:.6}", it.utilization))),
             ("main_bytes", of_run(Simulated::main_bytes)),
+            ("dma_bytes", of_run(Simulated::dma_bytes)),
             ("pes", of_run(|it| it.elements().into())),
             ("luts", count(luts)),
             ("ffs", count(ffs)),

@@ -1,6 +1,6 @@
 //! `--load WHERE=FILE` and `--save WHERE=FILE`.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -21,8 +21,13 @@ pub struct Transfer {
 }
 
 impl Transfer {
-    /// Splits the value of `option` at its first `=`, since only the file's name may hold another.
-    pub fn parse(option: &'static str, text: &OsStr) -> Result<Self> {
+    /// Each value that `option` was given.
+    pub fn parse_all(option: &'static str, texts: &[OsString]) -> Result<Vec<Self>> {
+        texts.iter().map(|text| Self::parse(option, text)).collect()
+    }
+
+    /// Splits at the first `=`, since only the file's name may hold another.
+    fn parse(option: &'static str, text: &OsStr) -> Result<Self> {
         match text.as_bytes().splitn(2, |&byte| byte == b'=').collect::<Vec<_>>()[..] {
             [place @ [_, ..], file @ [_, ..]] => Ok(Self {
                 option,

@@ -38,3 +38,10 @@ pub struct Attention {
     #[command(flatten)]
     pub compilation: Compilation,
 }
+
+impl Attention {
+    /// The files that hold its matrices.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.k.iter().flat_map(|k| [&self.size_or_q, k]).chain(&self.v)
+    }
+}

@@ -52,6 +52,13 @@ pub struct Gemm {
     pub compilation: Compilation,
 }
 
+impl Gemm {
+    /// The files that hold its matrices.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.b.iter().flat_map(|b| [&self.size_or_a, b]).chain(&self.bias)
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Kernel {
     /// The matrix unit

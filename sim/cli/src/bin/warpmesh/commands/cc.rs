@@ -14,7 +14,7 @@ use crate::terminal::{Terminal, say};
 
 pub fn execute(arguments: &Cc) -> Result<Status> {
     let config = arguments.configuration.resolve()?;
-    let mut outputs = Outputs::sparing(&arguments.files);
+    let mut outputs = Outputs::sparing(arguments.files.iter().chain(&arguments.configuration.config));
     let out = outputs.claim_if(arguments.out.as_ref())?;
     if let Some(folder) = &arguments.headers {
         let files = warpmesh_sw::tree_files(&config).map(|(name, text)| (name.into(), text.into()));

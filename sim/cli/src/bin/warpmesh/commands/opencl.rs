@@ -24,7 +24,8 @@ pub fn execute(arguments: &Opencl) -> Result<Status> {
         arguments.simulation.threads.is_none(),
         "--threads does not apply: OpenCL's devices run on one host thread"
     );
-    let session = Session::new(&arguments.simulation, &mut Outputs::default())?;
+    let mut outputs = Outputs::sparing(&arguments.simulation.configuration.config);
+    let session = Session::new(&arguments.simulation, &mut outputs)?;
     let mut options = Options::default();
     (options.devices, options.link) =
         (arguments.devices, Link::new(arguments.link_latency, arguments.link_bytes_per_cycle));

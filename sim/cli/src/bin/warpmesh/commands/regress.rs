@@ -19,7 +19,7 @@ const MOST_STREAM_BYTES: u64 = 16 << 20;
 const MOST_EMPTY_BINS: usize = 10;
 
 pub fn execute(arguments: &Regress) -> Result<Status> {
-    let mut outputs = Outputs::sparing(&arguments.replay);
+    let mut outputs = Outputs::sparing(arguments.replay.iter().chain(&arguments.configuration.config));
     let (json, junit) = (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.junit.as_ref())?);
     let report = match &arguments.replay {
         Some(path) => replay(path, arguments, &mut outputs)?,

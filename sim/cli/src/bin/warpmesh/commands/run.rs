@@ -1,6 +1,6 @@
 //! `warpmesh run`
 
-use std::ffi::OsString;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use warpmesh::{Array, Config, Job, Program, Region, Scalar, Size, npy};
@@ -18,9 +18,9 @@ use crate::transfer::{self, Transfer};
 const MAX_ELF_BYTES: u64 = 1 << 30;
 
 pub fn execute(arguments: &Run) -> Result<Status> {
-    let parse = |option, all: &[OsString]| all.iter().map(|it| Transfer::parse(option, it)).collect::<Result<Vec<_>>>();
-    let (loads, saves) = (parse("--load", &arguments.load)?, parse("--save", &arguments.save)?);
-    let mut outputs = Outputs::sparing(&arguments.files);
+    let loads = Transfer::parse_all("--load", &arguments.load)?;
+    let saves = Transfer::parse_all("--save", &arguments.save)?;
+    let mut outputs = Outputs::sparing(arguments.inputs()?.iter().chain(&arguments.simulation.configuration.config));
     let session = Session::new(&arguments.simulation, &mut outputs)?;
     let out = outputs.claim_if(arguments.out.as_ref())?;
     let save_files = saves.iter().map(|save| outputs.claim(&save.file)).collect::<Result<Vec<_>>>()?;
@@ -49,6 +49,14 @@ pub fn execute(arguments: &Run) -> Result<Status> {
         out.write(|out| npy::write(&c, out))?;
     }
     Ok(status)
+}
+
+impl Run {
+    /// The files that hold its program and its data.
+    pub fn inputs(&self) -> Result<Vec<PathBuf>> {
+        let loads = Transfer::parse_all("--load", &self.load)?.into_iter().map(|it| it.file);
+        Ok(self.files.iter().chain(&self.a).chain(&self.b).cloned().chain(loads).collect())
+    }
 }
 
 fn program(arguments: &Run, config: &Config) -> Result<Program> {

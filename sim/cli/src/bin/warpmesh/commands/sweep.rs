@@ -1,9 +1,10 @@
 //! `warpmesh sweep`
 
 use std::path::Path;
+use std::str::FromStr;
 use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches};
 use warpmesh::attention::AttentionSize;
 use warpmesh::{EngineKind, Size};
@@ -11,8 +12,8 @@ use warpmesh_fpga::{Family, Tool};
 use warpmesh_sweep::slurm::{Job, SBATCH};
 use warpmesh_sweep::{Batch, Grid, Progress, Store, Table, Task};
 
-use crate::arguments::{Arguments, Command, Configuration, Sweep};
-use crate::output::Outputs;
+use crate::arguments::{Arguments, Command, Sweep};
+use crate::output::{Outputs, is_npy};
 use crate::terminal::{Terminal, say};
 use crate::{Status, input, interrupt};
 
@@ -38,7 +39,9 @@ pub fn execute(arguments: &Sweep) -> Result<Status> {
     files.1.write(|out| out.write_all(table.html().as_bytes()))?;
 
     for (point, why) in table.failures().take(MOST_FAILURES) {
-        say!("failed: {} on {}: {}", point.workload, point.config, why.lines().next().unwrap_or_default());
+        // A line that ends in a colon introduces the next.
+        let lines = 1 + why.lines().take_while(|line| line.ends_with(':')).count();
+        say!("failed: {} on {}: {}", point.workload, point.config, Vec::from_iter(why.lines().take(lines)).join(" "));
     }
     let (count, failed) = (grid.points.len(), table.failures().count());
     say!("{} of {count} points succeeded; see {} and {}", count - failed, csv.display(), html.display());
@@ -55,6 +58,11 @@ fn read(arguments: &Sweep, text: &str, origin: &Path) -> Result<Grid> {
     let overrides: Vec<_> = overrides.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
     let grid = Grid::parse(text, &overrides)?;
     let mut parser = Arguments::command().mut_subcommands(|it| it.disable_help_flag(true));
+    for (command, key) in &grid.cleared_flags {
+        let mut options = parser.find_subcommand(command).into_iter().flat_map(clap::Command::get_arguments);
+        let is_flag = options.any(|it| it.get_long() == Some(key) && !it.get_action().takes_values());
+        ensure!(is_flag, "`{key}` is false, but `{command}` has no flag --{key}");
+    }
     let (mut synthesises, mut routes) = (false, false);
     for task in grid.tasks() {
         if let Command::Synth(synth) = check(&mut parser, task, origin).with_context(|| format!("in `{task}`"))? {
@@ -72,29 +80,30 @@ fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Comma
     let words = ["warpmesh"].into_iter().chain(task.0.iter().map(String::as_str));
     let parsed = parser.try_get_matches_from_mut(words).and_then(|it| Arguments::from_arg_matches(&it));
     let command = parsed.map_err(complaint)?.command;
-    let (Configuration { config, .. }, files) = match &command {
-        Command::Gemm(it) if it.b.is_none() => {
-            it.size_or_a.to_string_lossy().parse::<Size>()?;
-            (&it.simulation.configuration, it.bias.iter().collect())
-        }
-        Command::Attention(it) if it.k.is_none() => {
-            it.size_or_q.to_string_lossy().parse::<AttentionSize>()?;
-            (&it.simulation.configuration, Vec::new())
-        }
+    let (simulation, files) = match &command {
         Command::Gemm(it) => {
-            (&it.simulation.configuration, [&it.size_or_a].into_iter().chain(&it.b).chain(&it.bias).collect())
+            it.b.is_none().then(|| size::<Size>(&it.size_or_a, r#"gemm = [["A.npy", "B.npy"]]"#)).transpose()?;
+            (&it.simulation, it.inputs().cloned().collect())
         }
         Command::Attention(it) => {
-            (&it.simulation.configuration, [&it.size_or_q].into_iter().chain(&it.k).chain(&it.v).collect())
+            let example = r#"attention = [["Q.npy", "K.npy", "V.npy"]]"#;
+            it.k.is_none().then(|| size::<AttentionSize>(&it.size_or_q, example)).transpose()?;
+            (&it.simulation, it.inputs().cloned().collect())
         }
-        Command::Run(it) => (&it.simulation.configuration, it.files.iter().chain(&it.a).chain(&it.b).collect()),
+        Command::Run(it) => (&it.simulation, it.inputs()?),
         _ => return Ok(command),
     };
-    for file in files {
+    for file in &files {
         origin.join(file).metadata().with_context(|| input::cannot_use(file))?;
     }
-    input::base_settings(config.as_deref(), origin)?;
+    input::base_settings(simulation.configuration.config.as_deref(), origin)?;
     Ok(command)
+}
+
+/// The only operand of a command, which must then be a size.
+fn size<T: FromStr<Err: Into<anyhow::Error>>>(operand: &Path, example: &str) -> Result<T> {
+    ensure!(!is_npy(operand), "the files of one point go in a list within the list, as in {example}");
+    operand.to_string_lossy().parse().map_err(Into::into)
 }
 
 /// What clap says, without its advice on typing commands.
