@@ -157,7 +157,7 @@ fn the_model_engine_needs_no_verilator() {
     let folder = Folder::with("hello.c", HELLO);
     let run = |engine| Ran::of(folder.command("run hello.c --engine").arg(engine).env("WARPMESH_VERILATOR", "absent"));
     run("model").succeeds();
-    run("rtl").refuses(&["absent", "install the package verilator"]);
+    run("rtl").refuses(&["WARPMESH_VERILATOR is set to absent"]);
 }
 
 #[test]

@@ -89,7 +89,8 @@ fn the_manuals_example_builds_by_the_manuals_commands() {
     let (config, folder) = (Config::default(), tempdir().unwrap());
     write_tree(&config, &folder.path().join("DIR")).unwrap();
     fs::write(folder.path().join("kernel.c"), block("```c\n")).unwrap();
-    let built = Command::new("sh").args(["-ec", block("```sh\n")]).current_dir(&folder).output().unwrap();
+    let commands = block("```sh\nwarpmesh cc --headers DIR\n");
+    let built = Command::new("sh").args(["-ec", commands]).current_dir(&folder).output().unwrap();
     assert!(built.status.success() && built.stderr.is_empty(), "{}", String::from_utf8_lossy(&built.stderr));
     let program = Program::parse(&fs::read(folder.path().join("a.out")).unwrap()).unwrap();
     assert_eq!(run(&mut load(&config, &program)).1, "-2 -2\n");

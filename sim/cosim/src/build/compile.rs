@@ -122,14 +122,10 @@ impl Build<'_> {
             let (sender, results) = mpsc::channel();
             for sender in vec![sender; cores] {
                 scope.spawn(move || {
-                    while let Some((index, job)) = next() {
-                        let object = self.compile(index, job, include);
-                        // A compiler that an interrupt has killed must have no successor, which would outlive it.
-                        let has_failed = object.is_err();
-                        if sender.send((index, object)).is_err() || has_failed {
-                            break;
-                        }
-                    }
+                    // Sending fails once an error has ended the build.
+                    while let Some((index, job)) = next()
+                        && sender.send((index, self.compile(index, job, include))).is_ok()
+                    {}
                 });
             }
             let mut objects = vec![PathBuf::new(); total];

@@ -2,7 +2,9 @@
 //! files, before they take their usual course.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, fs, io, thread};
@@ -15,6 +17,9 @@ use rustix::process::{
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use tempfile::TempDir;
+
+/// The hidden command that calls [`end`].
+pub const ENDING: &str = "end-by-signal";
 
 type Actions = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
 
@@ -85,18 +90,32 @@ fn actions() -> MutexGuard<'static, Actions> {
 fn stop(signal: i32, folder: Option<PathBuf>) {
     let mut actions = actions();
     std::mem::take(&mut *actions).into_values().for_each(|undo| undo());
-    // Processes that stand still start no others, and the threads that wait for them stand still too.
     let _ = set_child_subreaper(Some(getpid()));
+    let stopped = freeze();
+    let _ = folder.map(fs::remove_dir_all);
+    send(&stopped, Signal::KILL);
+    // A thread whose tool has just died may start the next. Only a new program is rid of the other threads.
+    let _ = Command::new("/proc/self/exe").args([ENDING, &signal.to_string()]).exec();
+    end(signal);
+}
+
+/// Kills what is left of the descendants, waits for them, and ends by `signal`.
+pub fn end(signal: i32) {
+    let stopped = freeze();
+    send(&stopped, Signal::KILL);
+    // Parents are older than their children, which pass to this process when they die.
+    stopped.into_iter().filter_map(Pid::from_raw).for_each(|pid| _ = waitpid(Some(pid), WaitOptions::empty()));
+    let _ = signal_hook::low_level::emulate_default_handler(signal);
+}
+
+/// Has every descendant stand still, so that it starts no other, and returns them.
+fn freeze() -> BTreeSet<i32> {
     let mut stopped = BTreeSet::new();
     while let new @ [_, ..] = &descendants().difference(&stopped).copied().collect::<Vec<_>>()[..] {
         send(new, Signal::STOP);
         stopped.extend(new);
     }
-    let _ = folder.map(fs::remove_dir_all);
-    send(&stopped, Signal::KILL);
-    // Parents are older than their children, which pass to this process when they die.
-    stopped.into_iter().filter_map(Pid::from_raw).for_each(|pid| _ = waitpid(Some(pid), WaitOptions::empty()));
-    let _ = signal_hook::low_level::emulate_default_handler(signal);
+    stopped
 }
 
 fn send<'a>(pids: impl IntoIterator<Item = &'a i32>, signal: Signal) {

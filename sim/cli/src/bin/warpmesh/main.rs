@@ -42,8 +42,13 @@ fn main() -> ExitCode {
 }
 
 fn execute(command: Command) -> Result<Status> {
-    let _guard = interrupt::watch()?;
+    let is_ending = matches!(command, Command::Ending { .. });
+    let _guard = (!is_ending).then(interrupt::watch).transpose()?;
     match command {
+        Command::Ending { signal } => {
+            interrupt::end(signal);
+            Ok(Status::Failure)
+        }
         Command::Gemm(arguments) => commands::gemm::execute(&arguments),
         Command::Attention(arguments) => commands::attention::execute(&arguments),
         Command::Run(arguments) => commands::run::execute(&arguments),

@@ -78,6 +78,11 @@ pub enum Command {
     SweepElement {
         batch: PathBuf,
     },
+
+    #[command(name = crate::interrupt::ENDING, hide = true)]
+    Ending {
+        signal: i32,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
