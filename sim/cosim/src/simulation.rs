@@ -80,6 +80,8 @@ struct Slot {
     /// Valid, and aligned, for `bytes` bytes while the model lives. The wrapper checks `bytes` when it is compiled.
     address: *mut u8,
     bytes: usize,
+    /// How many values the port has if it is an input of one byte, as nearly all that a cycle sets are. Otherwise 0.
+    byte_values: u64,
     port: Port,
 }
 
@@ -139,6 +141,7 @@ impl Simulation {
         let slot = |(index, port): (usize, &Port)| Slot {
             address: model.pin_mut().port(index),
             bytes: storage_bytes(port.width),
+            byte_values: if port.direction == Direction::In && port.width <= 8 { 1 << port.width } else { 0 },
             port: port.clone(),
         };
         let slots = library.ports.iter().enumerate().map(slot).collect();
@@ -177,11 +180,22 @@ impl Simulation {
     }
 
     /// Sets an input. Outputs follow at the next [`Self::eval`] or [`Self::tick`].
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn set(&mut self, port: impl PortName, value: u64) -> &mut Self {
         let handle = port.handle(self);
-        let Slot { address, bytes, port } = &self.slots[handle.0];
+        let Slot { address, byte_values, .. } = &self.slots[handle.0];
+        if value >= *byte_values {
+            return self.set_any(handle, value);
+        }
+        // SAFETY: see `Slot::address`. The model is not running, since `self` is borrowed.
+        unsafe { address.write(value as u8) };
+        self
+    }
+
+    #[track_caller]
+    fn set_any(&mut self, handle: Handle, value: u64) -> &mut Self {
+        let Slot { address, bytes, port, .. } = &self.slots[handle.0];
         if *bytes > 8 {
             return self.set_bytes(handle, &value.to_le_bytes());
         }
@@ -200,14 +214,19 @@ impl Simulation {
     }
 
     /// Reads a port of at most 64 bits.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn get(&self, port: impl PortName) -> u64 {
-        let Slot { address, bytes, port } = &self.slots[port.handle(self).0];
+        let slot = &self.slots[port.handle(self).0];
         // SAFETY: see `Slot::address`. The model is not running, since `self` is borrowed.
+        if slot.bytes == 1 { unsafe { slot.address.read().into() } } else { Self::get_wide(slot) }
+    }
+
+    #[track_caller]
+    fn get_wide(Slot { address, bytes, port, .. }: &Slot) -> u64 {
+        // SAFETY: as for `get`, from which the slot is borrowed.
         unsafe {
             match bytes {
-                1 => address.read().into(),
                 2 => address.cast::<u16>().read().into(),
                 4 => address.cast::<u32>().read().into(),
                 8 => address.cast::<u64>().read(),
@@ -217,7 +236,7 @@ impl Simulation {
     }
 
     /// Whether a port of at most 64 bits is not zero.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn is_high(&self, port: impl PortName) -> bool {
         self.get(port) != 0
@@ -227,7 +246,7 @@ impl Simulation {
     #[inline]
     #[track_caller]
     pub fn set_bytes(&mut self, port: impl PortName, value: &[u8]) -> &mut Self {
-        let Slot { address, bytes, port } = &self.slots[port.handle(self).0];
+        let Slot { address, bytes, port, .. } = &self.slots[port.handle(self).0];
         assert!(port.direction == Direction::In, "`{}` is an output", port.name);
         let fits = match value.get(port.width / 8..) {
             None | Some([]) => true,

@@ -24,6 +24,7 @@ channel!(Read: valid, ready, id, data, resp, last);
 channel!(Reply: valid, ready, id, resp);
 
 impl Address {
+    #[inline]
     fn sample(&self, sim: &Simulation) -> Option<Burst> {
         sim.is_high(self.valid).then(|| Burst {
             id: sim.get(self.id) as u8,
@@ -49,6 +50,7 @@ impl Pins {
         Self { ar, aw, w: Write::find(sim, "w"), r: Read::find(sim, "r"), b: Reply::find(sim, "b") }
     }
 
+    #[inline]
     pub fn drive(&self, sim: &mut Simulation, offer: &Offer) {
         let Self { ar, aw, w, r, b } = self;
         let ready = offer.ready;
@@ -66,6 +68,7 @@ impl Pins {
         }
     }
 
+    #[inline]
     pub fn sample<'a>(&self, sim: &'a Simulation) -> Master<'a> {
         let Self { ar, aw, w, r, b } = self;
         let beat = || WriteBeat {
