@@ -40,7 +40,7 @@ fn compare(work: &str, is_transposed: bool) -> Result<()> {
         ensure!(run.saved.first() == Some(&expected), "the cores' result is not QEMU's: {:?}", run.report.findings);
         Ok(seconds)
     };
-    let [qemu, cores] = least_by_turns(7, [&|| Ok(under_qemu(&path)?.0), &on_cores])?;
+    let [qemu, cores] = least_by_turns(15, [&|| Ok(under_qemu(&path)?.0), &on_cores])?;
     Row {
         what: format!("Speed of the cores against `qemu-riscv32`, {work}"),
         figure: qemu / cores,

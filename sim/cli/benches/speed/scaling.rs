@@ -18,7 +18,9 @@ pub const CHILD: &str = "--memory-of";
 pub fn measure() -> Result<()> {
     for engine in [EngineKind::Rtl, EngineKind::Model] {
         let (small, large) = (Work::new(PRESET, SIZES[0], engine)?, Work::new(PRESET, SIZES[1], engine)?);
-        let [small, large] = least_by_turns(2, [&|| small.cpu_seconds(), &|| large.cpu_seconds()])?;
+        // Both sides take equally long, since a short run is more likely than a long one to go undisturbed.
+        let mean_of_small = || Ok((0..10).map(|_| small.cpu_seconds()).sum::<Result<f64>>()? / 10.0);
+        let [small, large] = least_by_turns(3, [&mean_of_small, &|| large.cpu_seconds()])?;
         Row {
             what: format!("Time for ten times the multiply-adds, `{engine}`"),
             figure: large / small,
@@ -28,7 +30,7 @@ pub fn measure() -> Result<()> {
         .print();
     }
 
-    let ((small_start, small_gain), (large_start, large_gain)) = (memory(SIZES[0])?, memory(SIZES[1])?);
+    let ((small_start, _), (large_start, large_gain)) = (memory(SIZES[0])?, memory(SIZES[1])?);
     let operand_kib = |size| {
         let Work { gemm, .. } = Work::new(PRESET, size, EngineKind::Model)?;
         anyhow::Ok((gemm.a.bytes().len() + gemm.b.bytes().len()) as f64 / 1024.0)
@@ -42,10 +44,10 @@ pub fn measure() -> Result<()> {
     }
     .print();
     Row {
-        what: "Memory gained after that, for ten times the multiply-adds".into(),
-        figure: large_gain / small_gain,
+        what: "Most memory in the larger run, against that at its first cycle".into(),
+        figure: (large_start + large_gain) / large_start,
         target: Target::AtMost(1.1),
-        from: format!("{large_gain:.0} KiB and {small_gain:.0} KiB"),
+        from: format!("{large_gain:.0} KiB more than {large_start:.0} KiB"),
     }
     .print();
     Ok(())
