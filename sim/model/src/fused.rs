@@ -7,6 +7,9 @@ use crate::Sum;
 /// Columns summed at once, as one host vector.
 const LANES: usize = 8;
 
+/// Rows summed at once. They share each row of `b`, and their chains keep the host's multiplier full.
+const ROWS: usize = 4;
+
 /// Continues each of `sums` (rows × `width`) with one chain over `a` (rows × `depth`) and `b` (`depth` × `width`), in
 /// ascending order of depth.
 pub(crate) fn multiply_add<S: Sum>(sums: &mut [S], a: &[S], b: &[S], depth: usize, width: usize) {
@@ -25,28 +28,47 @@ pub(crate) fn multiply_add<S: Sum>(sums: &mut [S], a: &[S], b: &[S], depth: usiz
 
 #[inline(always)]
 fn chains<S: Sum>(sums: &mut [S], a: &[S], b: &[S], depth: usize, width: usize) {
-    for (sums, a) in sums.chunks_exact_mut(width).zip(a.chunks_exact(depth)) {
-        let (vectors, rest) = sums.as_chunks_mut::<LANES>();
-        for (index, vector) in vectors.iter_mut().enumerate() {
-            chain(vector, a, &b[index * LANES..], width);
-        }
-        for (index, sum) in rest.iter_mut().enumerate() {
-            chain(std::array::from_mut(sum), a, &b[vectors.len() * LANES + index..], width);
-        }
+    let (mut sums, mut a) = (sums.chunks_exact_mut(ROWS * width), a.chunks_exact(ROWS * depth));
+    for (sums, a) in sums.by_ref().zip(a.by_ref()) {
+        strip::<S, ROWS>(sums, a, b, depth, width);
+    }
+    for (sums, a) in sums.into_remainder().chunks_exact_mut(width).zip(a.remainder().chunks_exact(depth)) {
+        strip::<S, 1>(sums, a, b, depth, width);
     }
 }
 
+/// The chains of `M` rows.
 #[inline(always)]
-fn chain<S: Sum, const N: usize>(sums: &mut [S; N], a: &[S], b: &[S], width: usize) {
-    let mut running = *sums;
-    for (k, &a) in a.iter().enumerate() {
+fn strip<S: Sum, const M: usize>(sums: &mut [S], a: &[S], b: &[S], depth: usize, width: usize) {
+    let a = std::array::from_fn(|row| &a[row * depth..][..depth]);
+    for vector in 0..width / LANES {
+        tile::<S, M, LANES>(&mut sums[vector * LANES..], a, &b[vector * LANES..], width);
+    }
+    for column in width - width % LANES..width {
+        tile::<S, M, 1>(&mut sums[column..], a, &b[column..], width);
+    }
+}
+
+/// The chains of their first `N` columns.
+#[inline(always)]
+fn tile<S: Sum, const M: usize, const N: usize>(sums: &mut [S], a: [&[S]; M], b: &[S], width: usize) {
+    let mut running = [[S::zero(); N]; M];
+    for (row, running) in running.iter_mut().enumerate() {
+        running.copy_from_slice(&sums[row * width..][..N]);
+    }
+    for k in 0..a[0].len() {
         let b = &b[k * width..][..N];
-        for lane in 0..N {
-            running[lane] = running[lane].fuse(a, b[lane]);
+        for (running, a) in running.iter_mut().zip(&a) {
+            for lane in 0..N {
+                running[lane] = running[lane].fuse(a[k], b[lane]);
+            }
         }
     }
-    for lane in 0..N {
-        sums[lane] = running[lane].quieted();
+    for (row, running) in running.iter().enumerate() {
+        let sums = &mut sums[row * width..][..N];
+        for lane in 0..N {
+            sums[lane] = running[lane].quieted();
+        }
     }
 }
 
@@ -61,10 +83,12 @@ mod tests {
             // Each mask keeps exponents close enough to interact: anything, near 1, or with subnormal products.
             let (keep, set) = rng.choice([(!0, 0), (0x83FF_FFFF, 0x3C00_0000), (0x81FF_FFFF, 0x1E00_0000)]).unwrap();
             let mut floats = |count| (0..count).map(|_| f32::from_bits(rng.u32(..) & keep | set)).collect::<Vec<_>>();
-            let (a, b) = (floats(2 * 4), floats(4 * 11));
-            let (mut chosen, mut portable) = ([0.0; 2 * 11], [0.0; 2 * 11]);
+            let (a, b) = (floats(6 * 4), floats(4 * 11));
+            let (mut chosen, mut portable) = ([0.0; 6 * 11], [0.0; 6 * 11]);
             multiply_add(&mut chosen, &a, &b, 4, 11);
             chains(&mut portable, &a, &b, 4, 11);
+            let sum = |at: usize| (0..4).fold(0.0, |sum: f32, k| sum.fuse(a[at / 11 * 4 + k], b[k * 11 + at % 11]));
+            assert_eq!(portable.map(f32::to_bits), std::array::from_fn(|at| sum(at).quieted().to_bits()));
             assert_eq!(chosen.map(f32::to_bits), portable.map(f32::to_bits));
         }
     }
