@@ -62,35 +62,34 @@ pub(super) fn sprint(
             (progress.now, progress.candidates) = (next, wheel.turn_to(next, warps));
         }
         let mut index = wheel.pick(&mut progress.candidates);
-        let mut home = warps[index].home;
         // The host can rarely guess which kernel comes next. With each warp picked one instruction ahead, it finds out
-        // at once, and has that warp in its cache.
+        // at once.
         loop {
             let (now, ahead) = (progress.now, wheel.foresee(progress.now, progress.candidates));
-            let next_home = warps.get(ahead.index).map_or(0, |warp| warp.home);
             let warp = &mut warps[index];
-            let answer = warp.begin(now, &mut cores[home], memory, gaps);
+            let answer = warp.begin(now, &mut cores[warp.home], memory, gaps);
             if answer != 0 {
                 return Some((index, answer));
             }
             let pc = warp.flow.pc;
             let offset = u64::from(pc).wrapping_sub(code_start);
-            if offset <= PAGE_BYTES as u64 - 4 {
+            let next = if offset <= PAGE_BYTES as u64 - 4 {
                 let word = code[offset as usize..].first_chunk().expect("the word is in the page");
-                warp.prepare(fetcher.decoded(u32::from_le_bytes(*word), pc));
+                fetcher.decoded(u32::from_le_bytes(*word), pc)
             } else {
                 std::hint::cold_path();
-                warp.prepare(fetcher.fetch(memory, pc));
                 if let Some(page) = memory.page_around(pc) {
                     (code, code_start) = (page, (pc - pc % PAGE_BYTES as u32).into());
                 }
-            }
+                fetcher.fetch(memory, pc)
+            };
+            warp.prepare(next);
             let ready = warp.ready.cycle();
             wheel.add(index, ready, now);
             if ahead.cycle >= ready || ahead.cycle >= stop || !wheel.confirm(&ahead) {
                 break;
             }
-            (index, home, progress.now, progress.candidates) = (ahead.index, next_home, ahead.cycle, ahead.candidates);
+            (index, progress.now, progress.candidates) = (ahead.index, ahead.cycle, ahead.candidates);
         }
     }
 }
