@@ -204,7 +204,7 @@ module warpmesh_intake (
             step <= 2'd0;
         end
     end
-endmodule // warpmesh_intake
+endmodule
 
 module warpmesh_cisc_rom (
     cisc_word,
@@ -311,7 +311,7 @@ module warpmesh_cisc_rom (
     assign cisc_is_last = ~(((((((((((((((((((1'd0 | op_0_step_0) | op_0_step_1) | op_1_step_0) | op_1_step_1) | op_2_step_0) | op_2_step_1) | op_3_step_0) | op_3_step_1) | op_9_step_0) | op_10_step_0) | op_10_step_1) | op_11_step_0) | op_11_step_1) | op_12_step_0) | op_12_step_1) | op_13_step_0) | op_13_step_1) | op_16_step_0) | op_16_step_1);
     assign has_loop = ((((((((1'd0 | op_0) | op_1) | op_2) | op_3) | op_9) | op_10) | op_11) | op_12) | op_13;
     wire unused = &{1'b0, cisc_word[31:24]};
-endmodule // warpmesh_cisc_rom
+endmodule
 
 module warpmesh_command_queue (
     clk,
@@ -398,7 +398,7 @@ module warpmesh_command_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_command_queue
+endmodule
 
 module warpmesh_command_port (
     clk,
@@ -509,7 +509,7 @@ module warpmesh_command_port (
         .pop_data(queue_pop_data),
         .occupied(queue_occupied)
     );
-endmodule // warpmesh_command_port
+endmodule
 
 module warpmesh_dispatcher (
     clk,
@@ -643,7 +643,7 @@ module warpmesh_dispatcher (
             commands_before <= 32'd0;
         end
     end
-endmodule // warpmesh_dispatcher
+endmodule
 
 module warpmesh_settings (
     clk,
@@ -802,7 +802,7 @@ module warpmesh_settings (
         end
     end
     wire unused = &{1'b0, head_valid, head_leaves, pooling[15:0], pooling[23:20]};
-endmodule // warpmesh_settings
+endmodule
 
 module warpmesh_move_decoder (
     clk,
@@ -1059,7 +1059,7 @@ module warpmesh_move_decoder (
         end
     end
     wire unused = &{1'b0, head_leaves, head_applies, current_execute, current_store[112], address[25:20], copy_address[30:20]};
-endmodule // warpmesh_move_decoder
+endmodule
 
 module warpmesh_compute_decoder_tile (
     word,
@@ -1112,7 +1112,7 @@ module warpmesh_compute_decoder_tile (
     assign address = word[31:0];
     assign height = word[63:48];
     assign breadth = word[47:32];
-endmodule // warpmesh_compute_decoder_tile
+endmodule
 
 module warpmesh_compute_decoder_tile_c (
     word,
@@ -1170,7 +1170,7 @@ module warpmesh_compute_decoder_tile_c (
     assign address = word[31:0];
     assign height = word[63:48];
     assign breadth = word[47:32];
-endmodule // warpmesh_compute_decoder_tile_c
+endmodule
 
 module warpmesh_compute_decoder (
     clk,
@@ -1498,7 +1498,7 @@ module warpmesh_compute_decoder (
         .columns(tile_c_columns)
     );
     wire unused = &{1'b0, current_load_0, current_load_1, current_load_2, current_store, mode[38], tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate, tile_d_is_garbage, tile_d_accumulate};
-endmodule // warpmesh_compute_decoder
+endmodule
 
 module warpmesh_loop_slots (
     clk,
@@ -1577,7 +1577,7 @@ module warpmesh_loop_slots (
         end
     end
     wire unused = &{1'b0, head_operands[63:48], head_operands[127:112], head_applies};
-endmodule // warpmesh_loop_slots
+endmodule
 
 module warpmesh_loop_planner (
     clk,
@@ -1820,7 +1820,7 @@ module warpmesh_loop_planner (
         end
     end
     wire unused = &{1'b0, head_leaves, current_load_0, current_load_1, current_load_2, current_execute[37:0], current_execute[39], current_store[111:0], current_store[114], word[0], word[7:2], word[15:11], word[65:20], word[95:74], slot[255:128]};
-endmodule // warpmesh_loop_planner
+endmodule
 
 module warpmesh_loop_stages (
     clk,
@@ -2193,7 +2193,7 @@ module warpmesh_loop_stages (
         end
     end
     wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_execute[39:32], current_store[113:64], word[63:3], word[72:67], word[127:74], slot[319:256], state[80:64]};
-endmodule // warpmesh_loop_stages
+endmodule
 
 module warpmesh_decoder (
     clk,
@@ -2430,7 +2430,7 @@ module warpmesh_decoder (
         .product(stages_product),
         .footprint(stages_footprint)
     );
-endmodule // warpmesh_decoder
+endmodule
 
 module warpmesh_scanner (
     clk,
@@ -2566,7 +2566,7 @@ module warpmesh_scanner (
             blockers <= 32'd0;
         end
     end
-endmodule // warpmesh_scanner
+endmodule
 
 module warpmesh_ledger_entry (
     clk,
@@ -2622,7 +2622,7 @@ module warpmesh_ledger_entry (
         end
     end
     wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows[161:40]};
-endmodule // warpmesh_ledger_entry
+endmodule
 
 module warpmesh_ledger_pointer (
     clk,
@@ -2654,7 +2654,7 @@ module warpmesh_ledger_pointer (
             position <= 32'd1;
         end
     end
-endmodule // warpmesh_ledger_pointer
+endmodule
 
 module warpmesh_load_ledger (
     clk,
@@ -3007,7 +3007,7 @@ module warpmesh_load_ledger (
         .passed(finish_pointer_passed)
     );
     wire unused = &{1'b0, finish_pointer_at};
-endmodule // warpmesh_load_ledger
+endmodule
 
 module warpmesh_load_queue (
     clk,
@@ -3080,7 +3080,7 @@ module warpmesh_load_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_load_queue
+endmodule
 
 module warpmesh_execute_ledger_entry (
     clk,
@@ -3136,7 +3136,7 @@ module warpmesh_execute_ledger_entry (
         end
     end
     wire unused = &{1'b0, scan_active, scan_enter, rows[161:160]};
-endmodule // warpmesh_execute_ledger_entry
+endmodule
 
 module warpmesh_execute_ledger_pointer (
     clk,
@@ -3168,7 +3168,7 @@ module warpmesh_execute_ledger_pointer (
             position <= 32'd1;
         end
     end
-endmodule // warpmesh_execute_ledger_pointer
+endmodule
 
 module warpmesh_execute_ledger (
     clk,
@@ -3577,7 +3577,7 @@ module warpmesh_execute_ledger (
         .passed(finish_pointer_passed)
     );
     wire unused = &{1'b0, finish_pointer_at};
-endmodule // warpmesh_execute_ledger
+endmodule
 
 module warpmesh_execute_queue (
     clk,
@@ -3650,7 +3650,7 @@ module warpmesh_execute_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_execute_queue
+endmodule
 
 module warpmesh_store_ledger_entry (
     clk,
@@ -3706,7 +3706,7 @@ module warpmesh_store_ledger_entry (
         end
     end
     wire unused = &{1'b0, scan_active, scan_enter, rows[161:80]};
-endmodule // warpmesh_store_ledger_entry
+endmodule
 
 module warpmesh_store_ledger_pointer (
     clk,
@@ -3738,7 +3738,7 @@ module warpmesh_store_ledger_pointer (
             position <= 32'd1;
         end
     end
-endmodule // warpmesh_store_ledger_pointer
+endmodule
 
 module warpmesh_store_ledger (
     clk,
@@ -3979,7 +3979,7 @@ module warpmesh_store_ledger (
         .passed(finish_pointer_passed)
     );
     wire unused = &{1'b0, finish_pointer_at};
-endmodule // warpmesh_store_ledger
+endmodule
 
 module warpmesh_store_queue (
     clk,
@@ -4052,7 +4052,7 @@ module warpmesh_store_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_store_queue
+endmodule
 
 module warpmesh_loop_ledger (
     clk,
@@ -4405,7 +4405,7 @@ module warpmesh_loop_ledger (
         .passed(finish_pointer_passed)
     );
     wire unused = &{1'b0, finish_pointer_at};
-endmodule // warpmesh_loop_ledger
+endmodule
 
 module warpmesh_tracker (
     clk,
@@ -4703,7 +4703,7 @@ module warpmesh_tracker (
         .blockers(loop_ledger_blockers)
     );
     wire unused = &{1'b0, load_ledger_blockers[31:22], load_queue_occupied, execute_ledger_blockers[31:22], execute_queue_occupied, store_ledger_blockers[31:22], store_queue_occupied, loop_ledger_conflicts, loop_ledger_live, loop_ledger_running, loop_ledger_blocked, loop_ledger_blockers};
-endmodule // warpmesh_tracker
+endmodule
 
 module warpmesh_transfer_queue (
     clk,
@@ -4790,7 +4790,7 @@ module warpmesh_transfer_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_transfer_queue
+endmodule
 
 module warpmesh_burst_splitter (
     clk,
@@ -4889,7 +4889,7 @@ module warpmesh_burst_splitter (
         end
     end
     wire unused = &{1'b0, rows_data[179:32], rows_data[240:200], rows_data[243:242], rows_data[245], length[31:8]};
-endmodule // warpmesh_burst_splitter
+endmodule
 
 module warpmesh_segmenter (
     clk,
@@ -5038,7 +5038,7 @@ module warpmesh_segmenter (
         end
     end
     wire unused = &{1'b0, rows_data[95:20], rows_data[143:128], rows_data[215:200]};
-endmodule // warpmesh_segmenter
+endmodule
 
 module warpmesh_row_walker (
     clk,
@@ -5153,7 +5153,7 @@ module warpmesh_row_walker (
         end
     end
     wire unused = &{1'b0, pooling};
-endmodule // warpmesh_row_walker
+endmodule
 
 module warpmesh_segments (
     clk,
@@ -5240,7 +5240,7 @@ module warpmesh_segments (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_segments
+endmodule
 
 module warpmesh_unpacker (
     clk,
@@ -5288,7 +5288,7 @@ module warpmesh_unpacker (
         end
     end
     wire unused = &{1'b0, segments_data[79:0], segments_data[143:116], segments_data[146:145], placement[11:0], surplus[10:0]};
-endmodule // warpmesh_unpacker
+endmodule
 
 module warpmesh_scaler_lane (
     clk,
@@ -5407,7 +5407,7 @@ module warpmesh_scaler_lane (
         end
     end
     assign y = y_1;
-endmodule // warpmesh_scaler_lane
+endmodule
 
 module warpmesh_scaler (
     clk,
@@ -5486,7 +5486,7 @@ module warpmesh_scaler (
         .scale(scale),
         .y(lane_7_y)
     );
-endmodule // warpmesh_scaler
+endmodule
 
 module warpmesh_landing_queue (
     clk,
@@ -5559,7 +5559,7 @@ module warpmesh_landing_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_landing_queue
+endmodule
 
 module warpmesh_landing (
     clk,
@@ -5612,7 +5612,7 @@ module warpmesh_landing (
         .occupied(queue_occupied)
     );
     wire unused = &{1'b0, queue_occupied};
-endmodule // warpmesh_landing
+endmodule
 
 module warpmesh_widen_lane (
     x,
@@ -5621,7 +5621,7 @@ module warpmesh_widen_lane (
     input wire [31:0] x;
     output wire [31:0] y;
     assign y = x;
-endmodule // warpmesh_widen_lane
+endmodule
 
 module warpmesh_widen (
     x,
@@ -5670,7 +5670,7 @@ module warpmesh_widen (
         .x(x[255:224]),
         .y(lane_7_y)
     );
-endmodule // warpmesh_widen
+endmodule
 
 module warpmesh_load (
     clk,
@@ -6085,7 +6085,7 @@ module warpmesh_load (
         .y(widen_y)
     );
     wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, splitter_bursts_data[56:40], segments_occupied, unpacker_beat_position[4:0], unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256], scaled_pop_data[287:256], scaled_pop_data[327:299], scaled_pop_data[395:336], scaled_pop_data[401:399], scaled_idle};
-endmodule // warpmesh_load
+endmodule
 
 module warpmesh_block_walker (
     clk,
@@ -6431,7 +6431,7 @@ module warpmesh_block_walker (
             c_first <= jobs_data[223:204];
         end
     end
-endmodule // warpmesh_block_walker
+endmodule
 
 module warpmesh_feeder (
     clk,
@@ -6662,7 +6662,7 @@ module warpmesh_feeder (
         end
     end
     wire unused = &{1'b0, sums_landed, pass[71:70], sends_sums};
-endmodule // warpmesh_feeder
+endmodule
 
 module warpmesh_passes (
     clk,
@@ -6749,7 +6749,7 @@ module warpmesh_passes (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_passes
+endmodule
 
 module warpmesh_fetches (
     clk,
@@ -6836,7 +6836,7 @@ module warpmesh_fetches (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_fetches
+endmodule
 
 module warpmesh_fetcher (
     clk,
@@ -6925,7 +6925,7 @@ module warpmesh_fetcher (
             end
         end
     end
-endmodule // warpmesh_fetcher
+endmodule
 
 module warpmesh_operand_landing_queue (
     clk,
@@ -6998,7 +6998,7 @@ module warpmesh_operand_landing_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_operand_landing_queue
+endmodule
 
 module warpmesh_operand_landing (
     clk,
@@ -7051,7 +7051,7 @@ module warpmesh_operand_landing (
         .occupied(queue_occupied)
     );
     wire unused = &{1'b0, queue_occupied};
-endmodule // warpmesh_operand_landing
+endmodule
 
 module warpmesh_turner (
     clk,
@@ -7157,7 +7157,7 @@ module warpmesh_turner (
             sideways <= 1'd0;
         end
     end
-endmodule // warpmesh_turner
+endmodule
 
 module warpmesh_transposer (
     clk,
@@ -7247,7 +7247,7 @@ module warpmesh_transposer (
         .is_sideways(turner_is_sideways),
         .is_draining(turner_is_draining)
     );
-endmodule // warpmesh_transposer
+endmodule
 
 module warpmesh_transposing_operand (
     clk,
@@ -7344,7 +7344,7 @@ module warpmesh_transposing_operand (
         .transposed(fetched_pop_data[256])
     );
     wire unused = &{1'b0, fetcher_read_row[19:11], fetched_idle};
-endmodule // warpmesh_transposing_operand
+endmodule
 
 module warpmesh_operand (
     clk,
@@ -7427,7 +7427,7 @@ module warpmesh_operand (
         .idle(fetched_idle)
     );
     wire unused = &{1'b0, fetcher_read_row[19:11], fetched_pop_data[256], fetched_idle};
-endmodule // warpmesh_operand
+endmodule
 
 module warpmesh_skew_a (
     clk,
@@ -7697,7 +7697,7 @@ module warpmesh_skew_a (
     always @(posedge clk) lane_7_27 <= lane_7_26;
     always @(posedge clk) lane_7_28 <= lane_7_27;
     assign out_7 = lane_7_28;
-endmodule // warpmesh_skew_a
+endmodule
 
 module warpmesh_skew_weights (
     clk,
@@ -7799,7 +7799,7 @@ module warpmesh_skew_weights (
     always @(posedge clk) lane_7_6 <= lane_7_5;
     always @(posedge clk) lane_7_7 <= lane_7_6;
     assign out_7 = lane_7_7;
-endmodule // warpmesh_skew_weights
+endmodule
 
 module warpmesh_skew_bias (
     clk,
@@ -7917,7 +7917,7 @@ module warpmesh_skew_bias (
     always @(posedge clk) lane_7_7 <= lane_7_6;
     always @(posedge clk) lane_7_8 <= lane_7_7;
     assign out_7 = lane_7_8;
-endmodule // warpmesh_skew_bias
+endmodule
 
 module warpmesh_pe (
     clk,
@@ -8115,7 +8115,7 @@ module warpmesh_pe (
     always @(posedge clk) sum_out_1 <= result_packed;
     assign sum_out = sum_out_1;
     wire unused = &{1'b0, result_skip_by_16[35:0], result_skip_by_4[12:0], result_unrounded[25]};
-endmodule // warpmesh_pe
+endmodule
 
 module warpmesh_deskew (
     clk,
@@ -8217,7 +8217,7 @@ module warpmesh_deskew (
     always @(posedge clk) lane_6_1 <= in_6;
     assign out_6 = lane_6_1;
     assign out_7 = in_7;
-endmodule // warpmesh_deskew
+endmodule
 
 module warpmesh_mesh (
     clk,
@@ -9497,7 +9497,7 @@ module warpmesh_mesh (
         .out_7(deskew_out_7)
     );
     wire unused = &{1'b0, pe_0_7_a_out, pe_0_7_swap_out, pe_0_7_capture_out, pe_1_7_a_out, pe_1_7_swap_out, pe_1_7_capture_out, pe_2_7_a_out, pe_2_7_swap_out, pe_2_7_capture_out, pe_3_7_a_out, pe_3_7_swap_out, pe_3_7_capture_out, pe_4_7_a_out, pe_4_7_swap_out, pe_4_7_capture_out, pe_5_7_a_out, pe_5_7_swap_out, pe_5_7_capture_out, pe_6_7_a_out, pe_6_7_swap_out, pe_6_7_capture_out, pe_7_0_weight_out, pe_7_1_weight_out, pe_7_2_weight_out, pe_7_3_weight_out, pe_7_4_weight_out, pe_7_5_weight_out, pe_7_6_weight_out, pe_7_7_a_out, pe_7_7_swap_out, pe_7_7_capture_out, pe_7_7_weight_out};
-endmodule // warpmesh_mesh
+endmodule
 
 module warpmesh_narrow_lane (
     x,
@@ -9508,7 +9508,7 @@ module warpmesh_narrow_lane (
     input wire relu;
     output wire [31:0] y;
     assign y = {32{(~(relu & (x[31] & (|x[30:0]))))}} & x;
-endmodule // warpmesh_narrow_lane
+endmodule
 
 module warpmesh_narrow (
     x,
@@ -9567,7 +9567,7 @@ module warpmesh_narrow (
         .relu(relu),
         .y(lane_7_y)
     );
-endmodule // warpmesh_narrow
+endmodule
 
 module warpmesh_execute (
     clk,
@@ -9985,7 +9985,7 @@ module warpmesh_execute (
         .y(narrow_y)
     );
     wire unused = &{1'b0, feeder_continues, feeder_capture[31:8], passes_occupied, a_fetches_occupied, b_fetches_occupied, d_fetches_occupied, in_mesh[19:11], in_mesh[40:28], accumulator_ready, scratchpad_ready};
-endmodule // warpmesh_execute
+endmodule
 
 module warpmesh_transfer_queue_2 (
     clk,
@@ -10072,7 +10072,7 @@ module warpmesh_transfer_queue_2 (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_transfer_queue_2
+endmodule
 
 module warpmesh_burst_queue (
     clk,
@@ -10159,7 +10159,7 @@ module warpmesh_burst_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_burst_queue
+endmodule
 
 module warpmesh_burst_queue_2 (
     clk,
@@ -10246,7 +10246,7 @@ module warpmesh_burst_queue_2 (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_burst_queue_2
+endmodule
 
 module warpmesh_tap_queue (
     clk,
@@ -10333,7 +10333,7 @@ module warpmesh_tap_queue (
     assign advances = (~showing) | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
-endmodule // warpmesh_tap_queue
+endmodule
 
 module warpmesh_readout_lane (
     clk,
@@ -10458,7 +10458,7 @@ module warpmesh_readout_lane (
         end
     end
     assign y = y_1;
-endmodule // warpmesh_readout_lane
+endmodule
 
 module warpmesh_readout (
     clk,
@@ -10547,7 +10547,7 @@ module warpmesh_readout (
         .scale(scale),
         .y(lane_7_y)
     );
-endmodule // warpmesh_readout
+endmodule
 
 module warpmesh_packer (
     clk,
@@ -10659,7 +10659,7 @@ module warpmesh_packer (
         end
     end
     wire unused = &{1'b0, segments_data[23:12], bursts_data[31:0], bursts_data[56]};
-endmodule // warpmesh_packer
+endmodule
 
 module warpmesh_store (
     clk,
@@ -11162,7 +11162,7 @@ module warpmesh_store (
         .beat_last(packer_beat_last)
     );
     wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, addresses_pop_data[56:40], addresses_occupied, beats_occupied, answers_pop_data[55:0], answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data[307:256], read_out_pop_data[327:319], read_out_pop_data[399:372], read_out_pop_data[401], taps_occupied, passed[405:403], packer_beat_position[4:0], packer_beat_position[11:7]};
-endmodule // warpmesh_store
+endmodule
 
 module warpmesh_scratchpad_banks (
     clk,
@@ -11751,7 +11751,7 @@ module warpmesh_scratchpad_banks (
     always @(posedge clk) read_store_answering_bank <= read_store_bank;
     always @(posedge clk) read_cores_answering_bank <= read_cores_bank;
     wire unused = &{1'b0, bank0_read_wanted[4], bank1_read_wanted[4], bank2_read_wanted[4], bank3_read_wanted[4]};
-endmodule // warpmesh_scratchpad_banks
+endmodule
 
 module warpmesh_scratchpad (
     clk,
@@ -11973,7 +11973,7 @@ module warpmesh_scratchpad (
         .write_cores_strobe(cores_strobe),
         .write_cores_data(cores_wdata)
     );
-endmodule // warpmesh_scratchpad
+endmodule
 
 module warpmesh_accumulator_banks (
     clk,
@@ -12120,7 +12120,7 @@ module warpmesh_accumulator_banks (
     always @(posedge clk) old_answering_bank <= old_bank;
     always @(posedge clk) read_store_answering_bank <= read_store_bank;
     wire unused = &{1'b0, bank0_read_wanted[1], bank1_read_wanted[1]};
-endmodule // warpmesh_accumulator_banks
+endmodule
 
 module warpmesh_adder_lane (
     clk,
@@ -12258,7 +12258,7 @@ module warpmesh_adder_lane (
     always @(posedge clk) y_1 <= result_packed;
     assign y = y_1;
     wire unused = &{1'b0, result_skip_by_16[11:0], result_skip_by_4[12:0], result_unrounded[25]};
-endmodule // warpmesh_adder_lane
+endmodule
 
 module warpmesh_adder (
     clk,
@@ -12327,7 +12327,7 @@ module warpmesh_adder (
         .b(b[255:224]),
         .y(lane_7_y)
     );
-endmodule // warpmesh_adder
+endmodule
 
 module warpmesh_accumulator (
     clk,
@@ -12526,7 +12526,7 @@ module warpmesh_accumulator (
         .y(adder_y)
     );
     wire unused = &{1'b0, banks_old_ready, banks_new_ready};
-endmodule // warpmesh_accumulator
+endmodule
 
 module warpmesh_status_reader (
     clk,
@@ -12572,7 +12572,7 @@ module warpmesh_status_reader (
             end
         end
     end
-endmodule // warpmesh_status_reader
+endmodule
 
 module warpmesh_status (
     clk,
@@ -12736,7 +12736,7 @@ module warpmesh_status (
         .values(values)
     );
     wire unused = &{1'b0, write_data[31:2]};
-endmodule // warpmesh_status
+endmodule
 
 module warpmesh_host_port (
     clk,
@@ -12909,7 +12909,7 @@ module warpmesh_host_port (
         end
     end
     wire unused = &{1'b0, axil_awprot, axil_arprot};
-endmodule // warpmesh_host_port
+endmodule
 
 module warpmesh (
     clk,
@@ -13770,4 +13770,4 @@ module warpmesh (
         .read_data(registers_host_read_data)
     );
     wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, load_bytes, store_bytes, probe_read_d, probe_read_d_address, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_load_jobs, probe_load_running, probe_load_waits_for_load, probe_load_waits_for_execute, probe_load_waits_for_store, probe_execute_done, probe_execute_jobs, probe_execute_running, probe_execute_waits_for_load, probe_execute_waits_for_execute, probe_execute_waits_for_store, probe_store_done, probe_store_jobs, probe_store_running, probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store, probe_occupancy, probe_refusal_cause, probe_refusal_index};
-endmodule // warpmesh
+endmodule

@@ -70,14 +70,33 @@ fn an_export_is_the_same_every_time_and_its_configuration_repeats_it() {
 }
 
 #[test]
+fn an_export_replaces_only_an_earlier_one_of_the_same_name() {
+    let folder = Folder::with("README.md", "mine");
+    folder.write("warpmesh.v", "a copy");
+    folder.warpmesh(&format!("verilog {SMALLEST} --out .")).refuses(&["not an earlier export of `warpmesh`"]);
+    assert!(folder.text("README.md") == "mine" && !folder.path("driver").exists());
+
+    folder.warpmesh(&format!("verilog {SMALLEST} --out unit")).succeeds();
+    folder.warpmesh(&format!("verilog {SMALLEST} --prefix b --out unit")).refuses(&["export of `b_warpmesh`"]);
+    folder.warpmesh(&format!("verilog {SMALLEST} --set dim=4 --out unit")).succeeds();
+    assert!(folder.text("unit/warpmesh.v").contains("// dim = 4\n"));
+
+    let config = folder.text("unit/config.toml");
+    folder.warpmesh("verilog --config unit/config.toml --out unit").succeeds();
+    folder.warpmesh("verilog --config unit/config.toml --set dim=2 --out unit").refuses(&["config.toml", "twice"]);
+    assert!(folder.text("unit/config.toml") == config && folder.text("unit/warpmesh.v").contains("// dim = 4\n"));
+}
+
+#[test]
 fn units_with_different_prefixes_share_a_design() {
     let folder = Folder::new();
-    folder.warpmesh(&format!("verilog {SMALLEST} --prefix left --out a")).succeeds();
+    folder.warpmesh(&format!("verilog {SMALLEST} --prefix verilator --out a")).succeeds();
     folder.warpmesh("verilog --set dim=2 --prefix Right_ --out b").succeeds();
-    let both = "-g2005 -o both.vvp -s left_warpmesh -s Right_warpmesh a/left_warpmesh.v b/Right_warpmesh.v";
+    let both = "-g2005 -o both.vvp -s verilator_warpmesh -s Right_warpmesh a/verilator_warpmesh.v b/Right_warpmesh.v";
     Ran::of(&mut folder.tool("iverilog", both)).succeeds();
-    Ran::of(&mut folder.tool("verilator", "--lint-only -Wall a/left_warpmesh.vlt a/left_warpmesh.v")).succeeds();
-    assert!(folder.text("a/vivado/build.tcl").contains("set top left_warpmesh\n"));
+    Ran::of(&mut folder.tool("verilator", "--lint-only -Wall a/verilator_warpmesh.vlt a/verilator_warpmesh.v"))
+        .succeeds();
+    assert!(folder.text("a/vivado/build.tcl").contains("set top verilator_warpmesh\n"));
 
     for prefix in ["", "2nd", "a-b", "../up", "é", &"x".repeat(65)] {
         folder.warpmesh(&format!("verilog --prefix={prefix} --out c")).refuses(&["must start with a letter"]);
@@ -131,10 +150,14 @@ fn the_bench_fails_on_an_unknown_output() {
 fn the_driver_is_portable_and_needs_no_library() {
     let folder = Folder::with("user.cpp", "#include \"driver/warpmesh.h\"\nwarpmesh_t unit;\n");
     folder.warpmesh(&format!("verilog {SMALLEST} --out .")).succeeds();
-    let strict = "-O2 -Wall -Wextra -Wconversion -pedantic -Werror -c";
+    let strict = "-Wall -Wextra -Wconversion -pedantic -Werror -c";
     let bare = "-march=rv32imf -mabi=ilp32f -ffreestanding -std=c99 driver/warpmesh.c";
-    Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", &format!("{strict} {bare}"))).succeeds();
-    assert_eq!(Ran::of(&mut folder.tool("riscv64-unknown-elf-nm", "-u warpmesh.o")).succeeds().stdout, "");
+    for level in ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os"] {
+        Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", &format!("{level} {strict} {bare}"))).succeeds();
+        let missing = Ran::of(&mut folder.tool("riscv64-unknown-elf-nm", "-uj warpmesh.o"));
+        // Names like `__ashldi3` are the compiler's own.
+        assert!(missing.succeeds().stdout.lines().all(|name| name.starts_with("__")), "{level}: {}", missing.stdout);
+    }
     Ran::of(&mut folder.tool("g++", &format!("{strict} user.cpp"))).succeeds();
 }
 

@@ -156,13 +156,15 @@ fn unread_parts(net: &Declaration) -> Vec<String> {
     net.read.chunk_by(|a, b| a == b).filter_map(unread).collect()
 }
 
-/// Drops rust-hdl's section comments and padding, and gives each port of the header a line.
+/// Drops rust-hdl's comments and padding, and gives each port of the header a line. The comment after `endmodule` starts
+/// with the module's name, which tools would take for a directive if that started with `verilator` or `synopsys`.
 fn tidy(text: &str) -> String {
     let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with("//"));
     let tidy_line = |line: &str| match line.strip_prefix("module ") {
         Some(header) => {
             format!("module {}", header.replace('(', " (\n    ").replace(',', ",\n    ").replace(')', "\n)"))
         }
+        None if line.starts_with("endmodule") => "endmodule".into(),
         None => line.replace("wire  ", "wire ").replace("reg  ", "reg "),
     };
     lines.map(|line| tidy_line(line) + "\n").collect()

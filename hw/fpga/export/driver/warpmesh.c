@@ -19,8 +19,7 @@ static void write_mapped(void *base, uint32_t offset, uint32_t value) {
 }
 
 warpmesh_bus_t warpmesh_mapped_bus(void *base) {
-  const warpmesh_bus_t bus = {read_mapped, write_mapped, 0, base};
-  return bus;
+  return (warpmesh_bus_t){read_mapped, write_mapped, 0, base};
 }
 
 static uint32_t get(const warpmesh_t *unit, uint32_t offset) { return unit->bus.read(unit->bus.context, offset); }
@@ -41,7 +40,11 @@ void warpmesh_mask_irq(const warpmesh_t *unit) { set(unit, WARPMESH_REGISTER_INT
 
 int warpmesh_open(warpmesh_t *unit, warpmesh_bus_t bus) {
   static const uint8_t element_bytes[] = WARPMESH_ELEMENT_BYTES;
-  unit->bus = bus;
+  /* A compiler may copy a whole structure with `memcpy`. */
+  unit->bus.read = bus.read;
+  unit->bus.write = bus.write;
+  unit->bus.wait = bus.wait;
+  unit->bus.context = bus.context;
   unit->identity = get(unit, WARPMESH_REGISTER_IDENTITY);
   /* An address where nothing answers usually reads as one of these. */
   if (unit->identity == 0 || unit->identity == UINT32_MAX) return WARPMESH_NO_UNIT;
