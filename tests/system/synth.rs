@@ -21,6 +21,7 @@ fn bad_arguments_are_refused_before_any_work() {
         ("--target ice40", "the targets are xc7 and ecp5"),
         ("--target xc7 --part LFE5U-85F", "XC7A200T, XC7A100T"),
         ("--target xc7 --speed-grade 8", "only to a routed ECP5"),
+        ("--target ecp5 --no-route --seed 3", "`--seed` applies only to a routed ECP5"),
         ("--target ecp5 --speed-grade 5", "6..=8"),
         ("--target ecp5 --set dim=3", "power of two"),
         ("--target xc7 --report none/report.json", "cannot write none/report.json"),

@@ -18,7 +18,10 @@ pub fn execute(arguments: &Synth) -> Result<Status> {
     };
     let mut synthesis = Synthesis::new(arguments.configuration.resolve()?, part);
     synthesis.routes &= !arguments.no_route;
-    ensure!(synthesis.routes || arguments.speed_grade.is_none(), "`--speed-grade` applies only to a routed ECP5");
+    for (option, is_given) in [("--speed-grade", arguments.speed_grade.is_some()), ("--seed", arguments.seed.is_some())]
+    {
+        ensure!(synthesis.routes || !is_given, "`{option}` applies only to a routed ECP5");
+    }
     synthesis.uses_block_ram = !arguments.no_block_ram;
     synthesis.speed_grade = arguments.speed_grade.unwrap_or(synthesis.speed_grade);
     synthesis.seed = arguments.seed.unwrap_or(synthesis.seed);
