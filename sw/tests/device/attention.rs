@@ -113,11 +113,14 @@ fn works_under_gcc_and_unoptimised() {
     Kernel::built("virgo-fp32", Compiler::Clang, Optimization::O0).check_many(70, 12);
 }
 
-/// Binary32 sums alone fail this from about 700 up.
+/// Binary32 sums alone fail this from a few hundred up, and first where a small array adds many blocks.
 #[test]
 fn large_scores_that_nearly_tie_keep_their_accuracy() {
-    let (kernel, mut random) = (Kernel::new("virgo-attention"), Rng::with_seed(1));
-    for (head, score) in [(64, 100.0), (128, 390.0), (8, 390.0), (128, 990.0), (8, -990.0), (33, 50_000.0f32)] {
+    let [wide, narrow] = ["virgo-attention", "virgo-fp32 dim=2"].map(Kernel::new);
+    let on_wide = [(64, 100.0), (128, 390.0), (8, 390.0), (128, 990.0), (8, -990.0), (33, 50_000.0f32)];
+    let on_narrow = [(120, 55.0), (120, 200.0), (120, 370.0)];
+    let mut random = Rng::with_seed(1);
+    for (kernel, (head, score)) in on_wide.map(|it| (&wide, it)).into_iter().chain(on_narrow.map(|it| (&narrow, it))) {
         // Two keys with opposite values share each query's weight, which is where an error in a score shows most.
         let problem = Problem { length: 100, head, causal: false };
         let common = (score.abs() / (head as f32).sqrt()).sqrt();
@@ -128,7 +131,7 @@ fn large_scores_that_nearly_tie_keep_their_accuracy() {
             key.iter_mut().for_each(|it| *it += common * if is_tied { 1.0 } else { 1.0 - 0.2 * score.signum() });
             value[0] = if row == 1 { 1.0 } else { -1.0 };
         }
-        kernel.check(problem, &[q, k, v], TOLERANCE);
+        kernel.check(problem, &[q, k, v], TOLERANCE / 4.0);
     }
 }
 

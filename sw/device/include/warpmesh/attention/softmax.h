@@ -10,9 +10,9 @@
 #include <stddef.h>
 #include <warpmesh/attention/plan.h>
 
-/* In powers of two of a weight. Below a score of 400, binary32 sums are good enough for 1 part in 10,000 of the
+/* In powers of two of a weight. Below a score of 64, binary32 sums are good enough for 1 part in 10,000 of the
  * output; above it, the scores whose weights are not negligible get back what rounding took. */
-#define WM_LARGE_SCORE 577.0f
+#define WM_LARGE_SCORE 92.0f
 #define WM_NEGLIGIBLE 12.0f
 
 /* A thread's place: its query within a tile, and which of that query's threads it is. */
