@@ -155,8 +155,7 @@ fn the_driver_is_portable_and_needs_no_library() {
     for level in ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os"] {
         Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", &format!("{level} {strict} {bare}"))).succeeds();
         let missing = Ran::of(&mut folder.tool("riscv64-unknown-elf-nm", "-uj warpmesh.o"));
-        // Names like `__ashldi3` are the compiler's own.
-        assert!(missing.succeeds().stdout.lines().all(|name| name.starts_with("__")), "{level}: {}", missing.stdout);
+        assert_eq!(missing.succeeds().stdout, "", "{level}");
     }
     Ran::of(&mut folder.tool("g++", &format!("{strict} user.cpp"))).succeeds();
 }
