@@ -13,10 +13,9 @@ use crate::terminal::say;
 pub fn execute(arguments: &Verilog) -> Result<Status> {
     let (config, prefix) = (arguments.configuration.resolve()?, arguments.prefix.as_deref());
     let (top, mut files) = (warpmesh_fpga::top_module(prefix)?, warpmesh::export(&config, prefix)?);
-    let is_earlier_export = is_export_of(&arguments.out, &top);
     // What is already right is left alone, so an export can be made again from its own `config.toml`.
     files.retain(|(name, text)| !fs::read(arguments.out.join(name)).is_ok_and(|old| old == text.as_bytes()));
-    if !is_earlier_export {
+    if !is_export_of(&arguments.out, &top) {
         spare_others(&arguments.out, &top, &files)?;
     }
     Outputs::sparing(&arguments.configuration.config).write_folder(&arguments.out, &files)?;
