@@ -8,67 +8,17 @@ use warpmesh_isa::Config;
 
 use crate::{Error, Target, generate};
 
-macro_rules! embedded {
-    ($($name:literal,)*) => {
-        &[$(($name, include_str!(concat!("../device/", $name)))),*]
+/// The files that are the same for every configuration, each beside its place in the tree, in order of name.
+const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+/// The files that are compiled into every program: the runtime's sources, but for those named after the other target.
+pub(crate) fn runtime_sources(target: Target) -> impl Iterator<Item = &'static str> {
+    let other = match target {
+        Target::Cluster => "runtime/hart",
+        Target::Hart => "runtime/cluster",
     };
-}
-
-/// The files that are the same for every configuration, each beside its place in the tree.
-const EMBEDDED: &[(&str, &str)] = embedded![
-    "c++/cmath",
-    "c++/cstddef",
-    "c++/cstdint",
-    "c++/cstdio",
-    "c++/cstdlib",
-    "c++/cstring",
-    "c++/math.h",
-    "c++/new",
-    "c++/type_traits",
-    "c++/utility",
-    "include/VX_types.h",
-    "include/common.h",
-    "include/gemmini_mmio.h",
-    "include/include/gemmini.h",
-    "include/vx_intrinsics.h",
-    "include/vx_print.h",
-    "include/vx_spawn.h",
-    "include/vx_tensor.h",
-    "include/warpmesh/attention.h",
-    "include/warpmesh/attention/plan.h",
-    "include/warpmesh/attention/products.h",
-    "include/warpmesh/attention/softmax.h",
-    "include/warpmesh/clusters.h",
-    "include/warpmesh/commands.h",
-    "include/warpmesh/counters.h",
-    "include/warpmesh/gemm.h",
-    "include/warpmesh/library.h",
-    "include/warpmesh/matmul.h",
-    "include/warpmesh/product.h",
-    "include/warpmesh/swish.h",
-    "include/warpmesh/tiled_elementwise.h",
-    "include/warpmesh/tiled_matmul.h",
-    "include/warpmesh/tiling.h",
-    "include/warpmesh/unit.h",
-    "kernels/attention.c",
-    "kernels/gemm.c",
-    "kernels/gemm_cores.h",
-    "kernels/gemm_simt.cpp",
-    "kernels/gemm_wmma.cpp",
-    "runtime/cluster.c",
-    "runtime/cluster_start.S",
-    "runtime/hart.c",
-    "runtime/hart_start.S",
-    "runtime/libc.c",
-    "runtime/platform.h",
-];
-
-/// The files that are compiled into every program.
-pub(crate) fn runtime_sources(target: Target) -> &'static [&'static str] {
-    match target {
-        Target::Cluster => &["runtime/cluster.c", "runtime/libc.c", "runtime/cluster_start.S"],
-        Target::Hart => &["runtime/hart.c", "runtime/libc.c", "runtime/hart_start.S"],
-    }
+    let names = EMBEDDED.iter().map(|it| it.0);
+    names.filter(move |it| it.starts_with("runtime/") && !it.starts_with(other) && crate::is_source(it.as_ref()))
 }
 
 pub(crate) fn linker_script(target: Target) -> &'static str {

@@ -2,55 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::map::MAX_MOVE_BYTES;
+use crate::map::{MAX_MOVE_BYTES, STACK_STAGGER};
+use crate::{Element, Features};
 
 /// Width of the AXI ID signals. The unit uses ID 0 alone, so that responses keep their order.
 pub const AXI_ID_BITS: usize = 1;
-
-/// The type of a scratchpad element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Element {
-    /// IEEE binary32, summed in binary32.
-    Fp32,
-    /// IEEE binary16, summed in binary32.
-    Fp16,
-    /// bfloat16, summed in binary32.
-    Bf16,
-    /// Two's complement bytes, summed in 32 bits.
-    Int8,
-}
-
-impl Element {
-    /// Every type.
-    pub const ALL: [Self; 4] = [Self::Fp32, Self::Fp16, Self::Bf16, Self::Int8];
-
-    /// Size of an accumulator element, which is the same for all types.
-    pub const ACCUMULATOR_BYTES: u32 = 4;
-
-    /// Size of an element.
-    pub const fn bytes(self) -> u32 {
-        match self {
-            Self::Fp32 => 4,
-            Self::Fp16 | Self::Bf16 => 2,
-            Self::Int8 => 1,
-        }
-    }
-
-    /// Whether sums are binary32 rather than integers.
-    pub const fn is_float(self) -> bool {
-        !matches!(self, Self::Int8)
-    }
-
-    /// The load scale that changes nothing. It has the element's type, except that int8 scales by a binary32.
-    pub const fn identity_load_scale(self) -> u32 {
-        match self {
-            Self::Fp32 | Self::Int8 => 1f32.to_bits(),
-            Self::Fp16 => 0x3C00,
-            Self::Bf16 => 0x3F80,
-        }
-    }
-}
 
 /// Which meaning CISC words have. Nothing in a word or a program tells the versions apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,27 +18,6 @@ pub enum CiscVersion {
     V1,
     /// Words name sixteenths of the scratchpad.
     V2,
-}
-
-/// Optional parts of the unit. One that is left out costs no logic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Features {
-    /// The output-stationary dataflow. Without it, the dataflow bit is ignored.
-    pub output_stationary: bool,
-    /// Transposed operands.
-    pub transposes: bool,
-    /// A COMPUTE may write its result to the scratchpad.
-    pub compute_to_scratchpad: bool,
-    /// Loads of element-width data are scaled. Without it, the scale is ignored.
-    pub load_scale: bool,
-    /// Values read from the accumulator are scaled. Without it, the scale is ignored.
-    pub store_scale: bool,
-    /// The accumulator can be stored at its own width.
-    pub full_width_store: bool,
-    /// Max pooling in MVOUT.
-    pub pooling: bool,
-    /// The COUNTER command.
-    pub counters: bool,
 }
 
 /// Latencies of the SIMT cores, in cycles.
@@ -102,6 +37,23 @@ pub struct CoreTiming {
     pub l1_kib: u32,
     /// From the last arrival at a barrier to the release.
     pub barrier_latency: u32,
+}
+
+/// Sizes of the stacks. A report from before these were settings ran with the defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stacks {
+    /// That of each thread of a cluster.
+    pub stack_kib: u32,
+    /// That of the RV64 hart. It follows `stack_kib` where only that is given.
+    pub hart_stack_kib: u32,
+}
+
+impl Default for Stacks {
+    /// The hart's is large, because Gemmini's programs keep whole matrices on it.
+    fn default() -> Self {
+        Self { stack_kib: 8, hart_stack_kib: 16 << 10 }
+    }
 }
 
 /// A whole machine: matrix unit, SIMT cluster and main memory.
@@ -137,6 +89,9 @@ pub struct Config {
     pub warps: u32,
     /// Lanes in a warp.
     pub lanes: u32,
+    /// Sizes of the stacks.
+    #[serde(flatten)]
+    pub stacks: Stacks,
     /// Latencies of the cores.
     #[serde(flatten)]
     pub timing: CoreTiming,
@@ -186,5 +141,15 @@ impl Config {
     /// Hardware threads in a cluster.
     pub const fn threads(&self) -> u32 {
         self.cores * self.warps * self.lanes
+    }
+
+    /// Size of the stack of a cluster's thread.
+    pub const fn stack_bytes(&self) -> u32 {
+        self.stacks.stack_kib * 1024
+    }
+
+    /// Distance from one thread's stack to the next.
+    pub const fn stack_stride(&self) -> u32 {
+        self.stack_bytes() + STACK_STAGGER
     }
 }

@@ -7,6 +7,8 @@ mod activity;
 pub mod cisc;
 mod command;
 mod config;
+mod element;
+mod features;
 mod field;
 pub mod fields;
 pub mod map;
@@ -16,6 +18,8 @@ mod violation;
 
 pub use activity::MeshState;
 pub use command::{Command, ConfigKind, Opcode};
-pub use config::{AXI_ID_BITS, CiscVersion, Config, CoreTiming, Element, Features};
+pub use config::{AXI_ID_BITS, CiscVersion, Config, CoreTiming, Stacks};
+pub use element::Element;
+pub use features::Features;
 pub use field::{Field, FieldGroup};
 pub use violation::Violation;

@@ -16,6 +16,7 @@ macro_rules! constants {
     };
 }
 
+pub mod event;
 pub mod launch;
 pub mod mma;
 pub mod warp;
@@ -37,10 +38,10 @@ constants! {
     OPERAND_BYTES = 0x0100_0000;
     /// Where results go, by convention.
     RESULT = 0xC000_0000;
-    /// Hart `h` starts with its stack pointer `h * STACK_STRIDE` below this.
+    /// Hart `h` starts with its stack pointer `h` times [`Config::stack_stride`] below this.
     STACK_TOP = SHARED_BASE;
-    /// 8 KiB of stack and a 16-byte stagger.
-    STACK_STRIDE = 8208;
+    /// What the distance between two stacks has beyond their size, so that they fall in different cache lines.
+    STACK_STAGGER = 16;
     /// First byte of shared memory, which is the scratchpad. Main memory ends here.
     SHARED_BASE = 0xFF00_0000;
     /// Bytes that the shared-memory port carries in one cycle, aligned to as many.
@@ -134,46 +135,8 @@ pub mod csr {
         NUM_WARPS = 0xFC1;
         /// Cores in the machine.
         NUM_CORES = 0xFC2;
-    }
-}
-
-/// What a counter can be bound to: kinds of cycle, and with [`crate::fields::counter::LEVEL`], levels. Others read 0.
-pub mod event {
-    constants! {
-        /// Cycles in which only the load engine works.
-        ONLY_LOAD = 1;
-        /// Cycles in which only the store engine works.
-        ONLY_STORE = 2;
-        /// Cycles in which only the array works.
-        ONLY_EXECUTE = 3;
-        /// Cycles in which both DMA engines work and the array does not.
-        LOAD_AND_STORE = 4;
-        /// Cycles in which all but the store engine work.
-        LOAD_AND_EXECUTE = 5;
-        /// Cycles in which all but the load engine work.
-        STORE_AND_EXECUTE = 6;
-        /// Cycles in which all three work.
-        ALL_THREE = 7;
-        /// Cycles in which the load engine works.
-        LOAD_ACTIVE = 9;
-        /// Cycles in which the store engine works.
-        STORE_ACTIVE = 12;
-        /// Cycles in which the array works.
-        EXECUTE_ACTIVE = 24;
-        /// Level: jobs in the load queue.
-        LOADS_QUEUED = 1;
-        /// Level: jobs in the store queue.
-        STORES_QUEUED = 2;
-        /// Level: jobs in the execute queue.
-        EXECUTES_QUEUED = 3;
-        /// Level: bytes loaded from main memory.
-        BYTES_READ = 4;
-        /// Level: bytes stored to main memory.
-        BYTES_WRITTEN = 5;
-        /// Level: cycles that read bursts were outstanding, summed over bursts.
-        READ_LATENCY = 6;
-        /// Level: cycles that write bursts were outstanding, summed over bursts.
-        WRITE_LATENCY = 7;
+        /// Bytes from one thread's stack to the next, for code that suits every configuration.
+        STACK_DISTANCE = 0xFC8;
     }
 }
 

@@ -1,6 +1,6 @@
 //! The named configurations.
 
-use crate::{CiscVersion, Config, CoreTiming, Element, Features};
+use crate::{CiscVersion, Config, CoreTiming, Element, Features, Stacks};
 
 impl Default for Config {
     /// The `virgo-fp32` preset.
@@ -29,6 +29,7 @@ impl Default for Config {
             cores: 4,
             warps: 8,
             lanes: 8,
+            stacks: Stacks::default(),
             timing: CoreTiming {
                 issue_gap: 4,
                 dependency_gap: 4,

@@ -7,9 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use warpmesh_isa::Config;
-use warpmesh_isa::map::{
-    ARGUMENTS, ARGUMENTS_BYTES, CONSOLE, PRINT_BYTES_PER_CORE, SHARED_BASE, STACK_STRIDE, STACK_TOP,
-};
+use warpmesh_isa::map::{ARGUMENTS, ARGUMENTS_BYTES, CONSOLE, PRINT_BYTES_PER_CORE, SHARED_BASE, STACK_TOP};
 use warpmesh_machine::Program;
 
 use crate::shadow::{Cell, PAGE_BYTES, Page, Stamp, WORD_BYTES};
@@ -142,8 +140,8 @@ impl Layout {
     }
 
     pub fn for_launches(config: &Config) -> Self {
-        let tops = (0..config.clusters * config.threads()).map(|thread| STACK_TOP - thread * STACK_STRIDE);
-        let stacks = tops.map(|top| Stack::new(top - STACK_STRIDE, top)).collect();
+        let tops = (0..config.clusters * config.threads()).map(|thread| STACK_TOP - thread * config.stack_stride());
+        let stacks = tops.map(|top| Stack::new(top - config.stack_stride(), top)).collect();
         let shared = SHARED_BASE..config.shared_end();
         let print_buffer = shared.end..shared.end + config.cores * PRINT_BYTES_PER_CORE;
         Self {

@@ -26,7 +26,7 @@
   .type _start, @function
 _start:
   csrr t0, WM_THREAD_ID
-  li t1, WM_STACK_STRIDE
+  csrr t1, WM_STACK_DISTANCE
   mul t1, t0, t1
   csrr sp, CSR_PDS
   sub sp, sp, t1

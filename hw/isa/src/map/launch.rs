@@ -28,7 +28,7 @@ pub mod csr {
         WID = 0x805;
         /// The address of the group's local memory, in shared memory.
         LDS = 0x806;
-        /// The top of lane 0's stack. Each further lane's is [`crate::map::STACK_STRIDE`] lower.
+        /// The top of lane 0's stack. Each further lane's is [`crate::Config::stack_stride`] lower.
         PDS = 0x807;
         /// The group's id along x, from 0.
         GID_X = 0x808;

@@ -16,6 +16,10 @@ pub(super) fn fill_in(config: &mut Config, base: &Config, given: impl Fn(&str) -
         }
     }
 
+    if given("stack_kib") && !given("hart_stack_kib") {
+        config.stacks.hart_stack_kib = config.stacks.stack_kib;
+    }
+
     let least_tile = if given("cisc_tile") { config.cisc_tile } else { [1; 3] };
     let needs = rules::memory_for(config, least_tile);
     if !given("scratchpad_kib") {

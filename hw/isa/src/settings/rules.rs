@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::{SettingsError, derive};
-use crate::map::{PRINT_BYTES_PER_CORE, REGISTERS_OFFSET, STACK_STRIDE};
+use crate::map::{PRINT_BYTES_PER_CORE, REGISTERS_OFFSET, STACK_STAGGER};
 use crate::{CiscVersion, Config, Element};
 
 /// The registers follow shared memory, and with more than this they would pass the console.
@@ -14,6 +14,9 @@ const MAX_TILE_BLOCKS: u32 = 256;
 const MAX_LATENCY: u32 = 1000;
 /// The top of main memory that is set aside for stacks.
 const STACKS_MIB: u32 = 128;
+/// As many as fit there with the default stack.
+const MAX_THREADS: u32 = 16_352;
+const MAX_STACK_KIB: u32 = 256 << 10;
 
 type Outcome = Result<(), SettingsError>;
 
@@ -59,6 +62,8 @@ pub(super) fn check_ranges(config: &Config) -> Outcome {
     within("cores", config.cores, 1..=REGISTERS_OFFSET / PRINT_BYTES_PER_CORE)?;
     within("warps", config.warps, 1..=32)?;
     within("lanes", config.lanes, 1..=32)?;
+    within("stack_kib", config.stacks.stack_kib, 1..=MAX_STACK_KIB)?;
+    within("hart_stack_kib", config.stacks.hart_stack_kib, 1..=MAX_STACK_KIB)?;
 
     let timing = &config.timing;
     within("issue_gap", timing.issue_gap, 1..=MAX_LATENCY)?;
@@ -95,13 +100,28 @@ pub(super) fn check_combination(config: &Config) -> Outcome {
     if config.element == Element::Int8 && !config.features.full_width_store {
         return refuse("full_width_store", false, "int8 products are stored as int32", true);
     }
-    let most_threads = (STACKS_MIB << 20) / STACK_STRIDE;
     let threads = config.clusters * config.threads();
-    if threads > most_threads {
-        let rule = format!("the stacks of {threads} threads do not fit in {STACKS_MIB} MiB");
-        return refuse("cores", config.cores, rule, most_threads / (threads / config.cores));
+    if threads > MAX_THREADS {
+        let rule = format!("that makes {threads} threads, and the limit is {MAX_THREADS}");
+        return refuse("cores", config.cores, rule, MAX_THREADS / (threads / config.cores));
     }
     Ok(())
+}
+
+impl Config {
+    /// Room for the stacks of a program that has the clusters to itself.
+    pub const STACKS_BYTES: u32 = STACKS_MIB << 20;
+
+    /// Checks that the stacks of all the clusters' threads fit in `room` bytes. It is no rule of the configuration,
+    /// since the hart may have a stack that hundreds of threads could not.
+    pub fn check_stacks(&self, room: u32) -> Outcome {
+        let threads = self.clusters * self.threads();
+        if self.stack_stride() <= room / threads {
+            return Ok(());
+        }
+        let rule = format!("the stacks of {threads} threads do not fit in {} MiB", room >> 20);
+        refuse("stack_kib", self.stacks.stack_kib, rule, (room / threads - STACK_STAGGER) / 1024)
+    }
 }
 
 fn refuse_tile(config: &Config, rule: impl Display, instead: [u32; 3]) -> Outcome {

@@ -114,10 +114,10 @@ fn each_refusal_names_its_rule_and_a_value_that_works() {
         (&["dim=32", "cisc_tile=256,256,256"], "twice over"),
         (&["element=int8", "full_width_store=false"], "int32"),
         (&["clusters=9"], "from 1 to 8"),
-        (&["clusters=8", "warps=32", "lanes=16"], "stacks of 16384 threads"),
+        (&["clusters=8", "warps=32", "lanes=16"], "makes 16384 threads"),
         (&["cores=25"], "from 1 to 24"),
         (&["lanes=64"], "from 1 to 32"),
-        (&["warps=32", "lanes=32", "cores=16"], "stacks of 16384 threads"),
+        (&["warps=32", "lanes=32", "cores=16"], "makes 16384 threads"),
         (&["dram_latency=1001"], "from 1 to 1000"),
         (&["dram_bytes_per_cycle=0"], "from 1 to"),
     ];

@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use warpmesh_engine::MainMemory;
-use warpmesh_isa::map::STACK_STRIDE;
 use warpmesh_simt::{Exchange, Request};
 
 use super::device::is_in_main_memory;
 use super::pipe::Pipe;
 use crate::{Error, Launch, LaunchId};
+
+/// The largest element of a channel.
+const MAX_ELEMENT_BYTES: u32 = 16 << 10;
 
 /// The words that tell the ends of a link apart, in names that are otherwise the same.
 const OUTPUT: &str = "output";
@@ -121,9 +123,9 @@ impl Channels {
     pub fn add(&mut self, channel: Channel) -> Result<ChannelId, Error> {
         let Channel { ref name, element_bytes, depth, ref io } = channel;
         let refuse = |rule| Err(Error::Unsupported(format!("the channel `{name}` {rule}")));
-        if !(1..STACK_STRIDE).contains(&element_bytes) {
+        if !(1..=MAX_ELEMENT_BYTES).contains(&element_bytes) {
             return refuse(format!(
-                "has elements of {element_bytes} bytes, but they must be from 1 byte to a stack's size"
+                "has elements of {element_bytes} bytes, but they must be from 1 to {MAX_ELEMENT_BYTES} bytes"
             ));
         }
         let (pipe, is_output) = match io {

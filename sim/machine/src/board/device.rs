@@ -8,7 +8,7 @@ use std::ops::Range;
 use warpmesh_engine::{Engine, Interconnect, MainMemory};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
-use warpmesh_isa::map::{RAM_BASE, SHARED_BASE, STACK_STRIDE, STACK_TOP};
+use warpmesh_isa::map::{RAM_BASE, SHARED_BASE, STACK_TOP};
 use warpmesh_simt::Cluster;
 
 use super::channels::Channels;
@@ -49,14 +49,9 @@ impl Device {
         engines: Vec<Box<dyn Engine + Send>>,
         channels: Channels,
     ) -> Result<Self, Error> {
-        let (clusters, threads) = (config.clusters, config.clusters * config.threads());
+        let clusters = config.clusters;
         check_engines(config, engines.len())?;
-        let most = (STACK_TOP - WINDOW.end as u32) / STACK_STRIDE;
-        if threads > most {
-            let rule =
-                format!("a device has room for the stacks of {most} threads, not {threads}, above its local window");
-            return Err(Error::Unsupported(rule));
-        }
+        config.check_stacks(STACK_TOP - WINDOW.end as u32).map_err(|rule| Error::Unsupported(rule.to_string()))?;
         let node = |index| Cluster::for_groups(config, index).map(|cores| Node::new(config, Box::new(cores)));
         Ok(Self {
             nodes: (0..clusters).map(node).collect::<Result<_, _>>().map_err(Error::Unsupported)?,

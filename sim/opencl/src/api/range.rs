@@ -1,6 +1,5 @@
 //! The commands that run a kernel.
 
-use warpmesh_isa::map::STACK_STRIDE;
 use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 
 use super::enqueue::Events;
@@ -14,9 +13,6 @@ use crate::wire::Address;
 
 /// The most work-items in a group whose size the host leaves open. Several such groups are resident at once.
 const USUAL_GROUP_ITEMS: u32 = 64;
-
-/// A work-item's stack: the stride between stacks, without the few bytes that stagger them.
-const PRIVATE_BYTES: u32 = 1 << STACK_STRIDE.ilog2();
 
 /// A range as the host gives it.
 struct Shape {
@@ -99,7 +95,7 @@ impl Call<'_> {
                 local.end - u64::from(LOCAL_WINDOW),
                 LOCAL_WINDOW_BYTES,
             ),
-            ("private memory for a work-item", entry.needs.stack_bytes.into(), PRIVATE_BYTES),
+            ("private memory for a work-item", entry.needs.stack_bytes.into(), self.devices.config.stack_bytes()),
         ];
         if let Some((what, bytes, limit)) = demands.into_iter().find(|it| it.1 > it.2.into()) {
             let message = format!("`{}` needs {bytes} bytes of {what}, and the limit is {limit}", signature.name);

@@ -1,7 +1,9 @@
 //! The cluster's control and status registers.
 
 use warpmesh_engine::RegisterWrite;
-use warpmesh_isa::map::csr::{CORE_ID, NUM_CORES, NUM_THREADS, NUM_WARPS, THREAD_ID, THREAD_MASK, WARP_ID, WARP_MASK};
+use warpmesh_isa::map::csr::{
+    CORE_ID, NUM_CORES, NUM_THREADS, NUM_WARPS, STACK_DISTANCE, THREAD_ID, THREAD_MASK, WARP_ID, WARP_MASK,
+};
 use warpmesh_isa::map::launch::csr::{PRINT, TID};
 use warpmesh_isa::map::{CISC_CSR, register};
 
@@ -67,6 +69,7 @@ impl Issue<'_> {
             NUM_THREADS => config.lanes,
             NUM_WARPS => config.warps,
             NUM_CORES => config.clusters * config.cores,
+            STACK_DISTANCE => config.stack_stride(),
             MHARTID => self.thread(lane) as u32,
             MISA => RV32IMAFCX,
             MVENDORID..=MIMPID => 0,

@@ -10,7 +10,7 @@ use std::ops::Range;
 use warpmesh_engine::MainMemory;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::launch::csr;
-use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES, STACK_STRIDE, STACK_TOP};
+use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES, STACK_TOP};
 
 pub use self::channels::{Exchange, Request};
 use super::Cluster;
@@ -289,7 +289,8 @@ impl Issue<'_> {
     /// One of the CSRs that the dispatcher sets.
     pub fn group_csr(&mut self, number: u32) -> u32 {
         let Some(member) = self.warp.member else { return 0 };
-        let (lanes, stack) = (self.common.config.lanes, STACK_TOP - self.thread(0) as u32 * STACK_STRIDE);
+        let (lanes, stack) =
+            (self.common.config.lanes, STACK_TOP - self.thread(0) as u32 * self.common.config.stack_stride());
         let resident = self.common.groups.resident(member.slot);
         match number {
             csr::TID => member.number * lanes,

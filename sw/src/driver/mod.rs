@@ -1,5 +1,7 @@
 //! Compiles and links a program. Each build has a temporary folder of its own, and leaves no trace of it in the image.
 
+mod link;
+
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,7 +12,7 @@ use tempfile::TempDir;
 use warpmesh_isa::Config;
 use warpmesh_tools::{Cache, Shelf, identity, key};
 
-use crate::toolchain::{Toolchain, library_flags};
+use crate::toolchain::Toolchain;
 use crate::{Compiler, Error, Options, Target, tree};
 
 /// What stands for the temporary folder in debug information and diagnostics.
@@ -119,7 +121,7 @@ impl<'a> Build<'a> {
     }
 
     fn run(&self, sources: &[Source]) -> Result<Image, Error> {
-        let runtime = tree::runtime_sources(self.options.target).iter().map(|name| Source::new(&self.path(name)));
+        let runtime = tree::runtime_sources(self.options.target).map(|name| Source::new(&self.path(name)));
         let runtime: Vec<_> = runtime.collect::<Result<_, _>>()?;
         let (user_flags, runtime_flags) = (self.user_flags(), ["-O2", "-Wall", "-Wextra"].map(OsString::from));
         let jobs = sources.iter().map(|source| (source, &user_flags[..]));
@@ -192,23 +194,6 @@ impl<'a> Build<'a> {
         command.arg("-isystem").arg(&self.tools.headers);
         command.arg("-c").arg(as_operand(&source.path));
         command
-    }
-
-    fn link(&self, objects: &[PathBuf], output: &Path) -> Result<String, Error> {
-        let mut command = Command::new(&self.tools.linker);
-        let linker_flag = |flag: &str| match self.options.compiler {
-            Compiler::Clang => flag.to_owned(),
-            Compiler::Gcc => format!("-Wl,{flag}"),
-        };
-        match self.options.compiler {
-            // Nothing protects memory here, and LLD would insist on an order of sections for the sake of it.
-            Compiler::Clang => command.args(["-z", "norelro"]),
-            Compiler::Gcc => command.args(library_flags(self.options.target)).arg("-nostdlib"),
-        };
-        command.arg("-T").arg(self.path(tree::linker_script(self.options.target))).arg(linker_flag("--gc-sections"));
-        command.args(objects).arg(linker_flag("--start-group")).args(&self.tools.libraries);
-        command.arg(linker_flag("--end-group")).arg("-o").arg(output);
-        self.execute(command, |diagnostics| Error::Link { diagnostics })
     }
 
     /// Runs a tool, and returns what it said.

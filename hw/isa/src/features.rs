@@ -1,0 +1,24 @@
+//! The parts that a unit may lack.
+
+use serde::{Deserialize, Serialize};
+
+/// Optional parts of the unit. One that is left out costs no logic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Features {
+    /// The output-stationary dataflow. Without it, the dataflow bit is ignored.
+    pub output_stationary: bool,
+    /// Transposed operands.
+    pub transposes: bool,
+    /// A COMPUTE may write its result to the scratchpad.
+    pub compute_to_scratchpad: bool,
+    /// Loads of element-width data are scaled. Without it, the scale is ignored.
+    pub load_scale: bool,
+    /// Values read from the accumulator are scaled. Without it, the scale is ignored.
+    pub store_scale: bool,
+    /// The accumulator can be stored at its own width.
+    pub full_width_store: bool,
+    /// Max pooling in MVOUT.
+    pub pooling: bool,
+    /// The COUNTER command.
+    pub counters: bool,
+}

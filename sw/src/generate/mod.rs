@@ -1,0 +1,11 @@
+//! The headers and linker scripts that follow from a configuration and from the encodings in `warpmesh-isa`.
+
+mod header;
+mod machine;
+mod params;
+mod script;
+
+pub use machine::warp_ops;
+pub(crate) use machine::{cluster_sizes, isa};
+pub use params::gemmini_params;
+pub(crate) use script::linker_script;
