@@ -38,11 +38,13 @@ pub struct Interest {
     pub stalls: bool,
     /// The cores' accesses, and whatever orders them.
     pub order: bool,
+    /// [`CoreEvent::Compute`].
+    pub arithmetic: bool,
 }
 
 impl Interest {
     /// No event that can be done without.
-    pub const NONE: Self = Self { every_cycle: false, stalls: false, order: false };
+    pub const NONE: Self = Self { every_cycle: false, stalls: false, order: false, arithmetic: false };
 }
 
 impl Default for Interest {
@@ -60,8 +62,8 @@ pub(crate) struct Audience<'a> {
 
 impl<'a> Audience<'a> {
     pub fn add(&mut self, observer: &'a mut dyn Observer) {
-        let Interest { every_cycle, stalls, order } = observer.interest();
-        let detail = Detail { issues: every_cycle, stalls, order };
+        let Interest { every_cycle, stalls, order, arithmetic } = observer.interest();
+        let detail = Detail { issues: every_cycle, stalls, order, arithmetic };
         self.detail = Some(self.detail.map_or(detail, |others| others | detail));
         self.observers.push(observer);
     }

@@ -1,7 +1,7 @@
 //! What the cores tell those who watch a run. An event stands for a whole warp instruction, and allocates nothing.
 
 use crate::lanes::{each, lowest};
-use crate::riscv::{ACQUIRE, FENCE_WRITES, Instruction, Op, RELEASE};
+use crate::riscv::{ACQUIRE, AluOp, FENCE_WRITES, FIRST_FLOAT, Instruction, Op, RELEASE};
 use crate::{Site, Stall};
 
 /// One word for each lane of the widest warp. Only those of the event's lanes mean anything.
@@ -14,14 +14,16 @@ pub struct Detail {
     pub issues: bool,
     /// [`CoreEvent::Stall`].
     pub stalls: bool,
-    /// All the others: accesses, and whatever orders them. Unless one of the kinds above is recorded too, passes of a
+    /// All those without a field of their own: accesses, and whatever orders them. Unless one of the kinds above is recorded too, passes of a
     /// loop that only repeat the pass before may be left out.
     pub order: bool,
+    /// [`CoreEvent::Compute`], with the same passes left out.
+    pub arithmetic: bool,
 }
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { issues: true, stalls: false, order: false }
+        Self { issues: true, stalls: false, order: false, arithmetic: false }
     }
 }
 
@@ -29,7 +31,12 @@ impl std::ops::BitOr for Detail {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self { issues: self.issues | other.issues, stalls: self.stalls | other.stalls, order: self.order | other.order }
+        Self {
+            issues: self.issues | other.issues,
+            stalls: self.stalls | other.stalls,
+            order: self.order | other.order,
+            arithmetic: self.arithmetic | other.arithmetic,
+        }
     }
 }
 
@@ -87,6 +94,25 @@ pub enum CoreEvent {
         value: u32,
         /// In a plain store, the lanes whose `rs2` equals that of the lane before them in the group.
         repeats: u32,
+        /// The register that is loaded, the one with the address, and the one that is stored.
+        registers: Operands,
+    },
+    /// Lanes wrote an integer register, other than from memory, or gave two to the unit.
+    Compute {
+        /// The core.
+        core: u32,
+        /// The warp within the core.
+        warp: u32,
+        /// The instruction's address.
+        pc: u32,
+        /// The lanes that executed it.
+        lanes: u32,
+        /// How the result follows from the sources.
+        operation: Operation,
+        /// The destination and the sources.
+        registers: Operands,
+        /// The low word of each lane's result, unless the operation is [`Operation::Unrelated`] or a command.
+        values: PerLane,
     },
     /// An instruction wrote `sp`. A load of it from shared memory, which ends later, is not reported.
     StackPointer {
@@ -194,6 +220,45 @@ pub enum CoreEvent {
     },
 }
 
+/// An instruction's integer registers. One that it does not use, or a float register, is given as `x0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operands {
+    /// The destination.
+    pub rd: u8,
+    /// The first source.
+    pub rs1: u8,
+    /// The second source.
+    pub rs2: u8,
+}
+
+impl Operands {
+    fn of(it: &Instruction) -> Self {
+        let [rd, rs1, rs2] = [it.rd, it.rs1, it.rs2].map(|number| if number < FIRST_FLOAT { number } else { 0 });
+        Self { rd, rs1, rs2 }
+    }
+}
+
+/// Integer operations, told apart as far as it matters to an address. Each may have an immediate in place of `rs2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// `rs1 + rs2`.
+    Add,
+    /// `rs1 - rs2`.
+    Subtract,
+    /// `!rs1`.
+    Not,
+    /// `rs1 & rs2`.
+    And,
+    /// `rs1 | rs2`.
+    Or,
+    /// Any other arithmetic on the sources.
+    Other,
+    /// A comparison, or a result that does not come from this lane's `rs1` and `rs2`.
+    Unrelated,
+    /// A RoCC instruction, which gives both sources to the unit.
+    Command,
+}
+
 /// What an instruction does with memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AccessKind {
@@ -240,7 +305,33 @@ impl CoreEvent {
         let neighbours = each(if kind == AccessKind::Store { site.lanes } else { 0 }).zip(each(site.lanes).skip(1));
         let repeats =
             neighbours.fold(0, |set, (below, lane)| set | u32::from(operands[below] == operands[lane]) << lane);
-        Some(Self::Access { site, kind, bytes: width.bytes(), acquire, release, addresses, value, repeats })
+        let (bytes, registers) = (width.bytes(), Operands::of(it));
+        Some(Self::Access { site, kind, bytes, acquire, release, addresses, value, repeats, registers })
+    }
+
+    /// The event for an instruction that has been executed, if it has a [`Self::Compute`].
+    #[inline]
+    pub(crate) fn compute(
+        [core, warp, pc, lanes]: [u32; 4],
+        it: &Instruction,
+        values: impl FnOnce() -> PerLane,
+    ) -> Option<Self> {
+        let registers = Operands::of(it);
+        let operation = match it.op {
+            Op::Rocc => Operation::Command,
+            op if registers.rd == 0 || op.accesses_memory() => return None,
+            Op::Alu(op) | Op::AluWord(op) => match op {
+                AluOp::Add => Operation::Add,
+                AluOp::Sub => Operation::Subtract,
+                AluOp::Xor if it.immediate == -1 => Operation::Not,
+                AluOp::And => Operation::And,
+                AluOp::Or => Operation::Or,
+                AluOp::Slt | AluOp::Sltu => Operation::Unrelated,
+                _ => Operation::Other,
+            },
+            _ => Operation::Unrelated,
+        };
+        Some(Self::Compute { core, warp, pc, lanes, operation, registers, values: values() })
     }
 
     pub(crate) fn fence(site: Site, it: &Instruction) -> Self {

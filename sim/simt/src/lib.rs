@@ -16,7 +16,7 @@ mod riscv;
 mod stall;
 
 pub use cluster::{Cluster, Departure, Exchange, Group, Request};
-pub use event::{AccessKind, CoreEvent, Detail, PerLane};
+pub use event::{AccessKind, CoreEvent, Detail, Operands, Operation, PerLane};
 pub use fault::{Access, Fault, FaultKind};
 pub use hart::{Hart, Htif};
 pub use journal::{Journal, Traffic};
