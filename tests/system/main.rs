@@ -18,6 +18,7 @@ mod lockstep;
 mod manual;
 mod matrix;
 mod opencl;
+mod outputs;
 mod profile;
 mod regress;
 mod run;

@@ -173,7 +173,7 @@ pub fn replay(
 
     let mut tally = Tally::new(&stream.config);
     let failed = tally.add(stream.clone(), check(&library, stream, options)?);
-    Ok((tally.report(failed), recording))
+    Ok((tally.report(failed), recording.complete()))
 }
 
 fn build(config: &Config, traced: bool, monitor: &mut dyn Monitor) -> Result<Library> {

@@ -181,9 +181,9 @@ impl Simulator {
             machine.read(region.address, &mut bytes)?;
             saved.push(bytes);
         }
-        machine.finish().with_context(|| self.cannot_record())?;
+        machine.finish().context("cannot finish the run")?;
         let timeline = recorder.map(|it| it.finish(&report));
-        Ok(Run { report, saved, recording: self.trace.is_some().then_some(recording), timeline })
+        Ok(Run { report, saved, recording: self.trace.is_some().then(|| recording.complete()), timeline })
     }
 
     /// One for each cluster.
@@ -232,9 +232,9 @@ impl Simulator {
         let mut waveforms = Vec::new();
         if let Some(trace) = &self.trace {
             for cluster in 0..self.config.clusters {
-                let part = BufWriter::new(recording.add_part(trace)?.try_clone()?);
+                let part = BufWriter::new(recording.add_part(trace)?);
                 let waveform = Waveform::of_cluster(cluster, part, &self.config, &job.program, trace.window.clone());
-                waveforms.push(waveform.with_context(|| self.cannot_record())?);
+                waveforms.push(waveform?);
             }
         }
 
@@ -244,12 +244,8 @@ impl Simulator {
             RunOptions::new(&mut console).max_cycles(self.max_cycles).threads(threads).progress(&mut progress);
         let options = observers.into_iter().fold(options, |options, it| options.observer(it));
         let outcome = machine.run(waveforms.iter_mut().fold(options, |options, it| options.observer(it)))?;
-        waveforms.into_iter().try_for_each(Waveform::finish).with_context(|| self.cannot_record())?;
+        waveforms.into_iter().try_for_each(Waveform::finish)?;
         Ok(outcome)
-    }
-
-    fn cannot_record(&self) -> String {
-        self.trace.as_ref().map_or_else(|| "cannot finish the run".into(), Trace::cannot_record)
     }
 }
 

@@ -18,7 +18,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use crate::Error;
+use crate::{Error, Scratch, clear_abandoned};
 
 const LOCKS: &str = "locks";
 const WORK: &str = "work";
@@ -118,13 +118,19 @@ impl Cache {
         let clear = |shelf: &Shelf| {
             for path in shelf.entries()? {
                 // A folder that lost only some of its files would still count as whole.
-                let bin = TempDir::new_in(&shelf.folder)?;
+                fs::create_dir_all(shelf.folder.join(WORK))?;
+                let bin = Scratch::new_in(&shelf.folder.join(WORK))?;
                 fs::rename(&path, bin.path().join("entry"))?;
-                bin.close()?;
+                fs::remove_dir_all(bin.path())?;
             }
             shelf.sweep()
         };
         self.shelves()?.iter().try_for_each(clear).map_err(|cause| self.error(cause))
+    }
+
+    /// Removes what killed builders left, as far as that can be done.
+    pub fn clear_abandoned(&self) {
+        self.shelves().iter().flatten().for_each(|shelf| _ = shelf.sweep());
     }
 
     /// Blames the cache for `cause`.
@@ -198,6 +204,7 @@ impl Shelf {
 
     /// Removes what killed builders left. Whatever resists is tried again by the next build.
     fn sweep(&self) -> io::Result<()> {
+        clear_abandoned(&self.folder.join(WORK));
         for folder in children(&self.folder.join(WORK))? {
             if let Some((name, _)) = folder.file_name().unwrap_or_default().to_string_lossy().rsplit_once('+')
                 && let Ok(lock) = self.lock_file(name)

@@ -1,22 +1,21 @@
 //! Ctrl-C, and the other signals to stop. They end every process that this one started, and remove its temporary
-//! files, before they take their usual course.
+//! files, before they take their usual course. What SIGKILL leaves, the next run clears.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{env, fs, io, thread};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{env, io, thread};
 
 use procfs::process::{Process, all_processes};
 use rustix::process::{
     Pid, Signal, WaitOptions, getpid, getppid, kill_process, set_child_subreaper, set_parent_process_death_signal,
     waitpid,
 };
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
-use tempfile::TempDir;
+use warpmesh_tools::{Cache, Scratch};
 
 /// The hidden command that calls [`end`].
 pub const ENDING: &str = "end-by-signal";
@@ -30,7 +29,7 @@ static IS_LEFT_TO_CALLER: AtomicBool = AtomicBool::new(false);
 
 /// The folder of all this process's temporary files. Dropping it waits for a signal that is being handled.
 pub struct Guard {
-    _folder: Option<TempDir>,
+    _folder: Option<Arc<Scratch>>,
 }
 
 impl Drop for Guard {
@@ -43,13 +42,16 @@ impl Drop for Guard {
 pub fn watch() -> io::Result<Guard> {
     let ignored = Process::myself().and_then(|it| it.status()).map_or(0, |status| status.sigign);
     let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM].into_iter().filter(|it| ignored >> (it - 1) & 1 == 0))?;
+    // Past a limit on the size of files, a write then fails as on a full disk instead of ending the process.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    Cache::of_user().iter().for_each(Cache::clear_abandoned);
     // Without it, whatever first needs a temporary file names the cause.
-    let folder = TempDir::with_prefix("warpmesh-").ok();
-    let path = folder.as_ref().map(|it| it.path().to_owned());
-    path.iter().for_each(|path| drop(tempfile::env::override_temp_dir(path)));
+    let folder = Scratch::new().ok().map(Arc::new);
+    folder.iter().for_each(|it| drop(tempfile::env::override_temp_dir(it.path())));
+    let watched = folder.as_ref().map(Arc::downgrade).unwrap_or_default();
     thread::spawn(move || {
         if let Some(signal) = signals.forever().find(|_| !IS_LEFT_TO_CALLER.load(Ordering::SeqCst)) {
-            stop(signal, path);
+            stop(signal, watched.upgrade().as_deref());
         }
     });
     if let Ok(parent) = env::var(warpmesh_sweep::PARENT_VARIABLE) {
@@ -87,12 +89,12 @@ fn actions() -> MutexGuard<'static, Actions> {
 }
 
 /// Each step is tried whatever became of the one before, since a process may end or a file go at any moment.
-fn stop(signal: i32, folder: Option<PathBuf>) {
+fn stop(signal: i32, folder: Option<&Scratch>) {
     let mut actions = actions();
     std::mem::take(&mut *actions).into_values().for_each(|undo| undo());
     let _ = set_child_subreaper(Some(getpid()));
     let stopped = freeze();
-    let _ = folder.map(fs::remove_dir_all);
+    folder.into_iter().for_each(Scratch::remove);
     send(&stopped, Signal::KILL);
     // A thread whose tool has just died may start the next. Only a new program is rid of the other threads.
     let _ = Command::new("/proc/self/exe").args([ENDING, &signal.to_string()]).exec();

@@ -1,34 +1,59 @@
 //! Output files. Each is checked before the work starts, and written aside and renamed once it is done, so that a
-//! failure or an interrupt leaves the old file whole.
+//! failure or an interrupt leaves the old file whole. One that cannot be written does not keep the others from being.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
+use warpmesh_tools::{Replacement, clear_abandoned};
 
-use crate::interrupt;
+use crate::interrupt::{self, Undo};
+
+/// The outputs that could not be written.
+#[derive(Default)]
+pub struct Failures(Vec<anyhow::Error>);
+
+impl Failures {
+    /// Keeps the error of a write for later, so that the next can be tried.
+    pub fn note(&mut self, written: Result<()>) {
+        self.0.extend(written.err());
+    }
+
+    /// `result` if all was written, and otherwise an error that has a line for each failure.
+    pub fn or<T>(self, result: Result<T>) -> Result<T> {
+        if self.0.is_empty() {
+            return result;
+        }
+        let lines: Vec<_> = result.err().iter().chain(&self.0).map(|error| format!("{error:#}")).collect();
+        bail!(lines.join("\nerror: "))
+    }
+}
 
 /// The outputs of one command, no two of which may be the same file.
 #[derive(Default)]
 pub struct Outputs {
     taken: Vec<PathBuf>,
+    /// Those that have been cleared of what killed runs left.
+    folders: Vec<PathBuf>,
     any: bool,
 }
 
 impl Outputs {
     /// Outputs that may not replace any of `inputs` either.
     pub fn sparing<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>) -> Self {
-        Self { taken: inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect(), any: false }
+        Self { taken: inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect(), ..Self::default() }
     }
 
     /// Checks that `path` can be written, and leaves nothing behind.
     pub fn claim(&mut self, path: &Path) -> Result<Output> {
-        let output = Output::check(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let output = Output::check(path).with_context(|| cannot_write(path))?;
         if let Some(file) = &output.file {
             ensure!(!self.taken.contains(file), "cannot write {}: the command names this file twice", path.display());
+            if !self.folders.contains(&output.folder()) {
+                clear_abandoned(&output.folder());
+                self.folders.push(output.folder());
+            }
             self.taken.push(file.clone());
         }
         self.any = true;
@@ -45,7 +70,8 @@ impl Outputs {
         self.any
     }
 
-    /// Writes texts at their paths under `folder`, which is made if need be. All are checked before any is written.
+    /// Writes texts at their paths under `folder`, which is made if need be. They belong together, so none replaces
+    /// an old file unless all could be written.
     pub fn write_folder(&mut self, folder: &Path, files: &[(PathBuf, String)]) -> Result<()> {
         let mut claimed = Vec::new();
         for (name, text) in files {
@@ -54,7 +80,8 @@ impl Outputs {
             fs::create_dir_all(parent).with_context(|| format!("cannot make the folder {}", parent.display()))?;
             claimed.push((self.claim(&path)?, text));
         }
-        claimed.iter().try_for_each(|(output, text)| output.write(|out| out.write_all(text.as_bytes())))
+        let drafts = claimed.iter().map(|(output, text)| output.draft(|out| out.write_all(text.as_bytes())));
+        drafts.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Draft::commit)
     }
 }
 
@@ -83,7 +110,7 @@ impl Output {
             }
             Err(error) => bail!(error),
         };
-        aside(&file)?;
+        Replacement::new(&file)?;
         Ok(Self { path: path.into(), file: Some(file) })
     }
 
@@ -104,24 +131,40 @@ impl Output {
 
     /// Replaces the file with what `fill` writes.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.draft(fill)?.commit()
+    }
+
+    fn draft(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Draft<'_>> {
         let write_to = |file: &File| {
             let mut out = BufWriter::new(file);
             fill(&mut out).and_then(|()| out.flush())
         };
-        let result = match &self.file {
-            None => File::options().append(true).open(&self.path).and_then(|device| write_to(&device)),
-            Some(file) => aside(file).and_then(|new| {
-                let litter = new.path().to_owned();
-                let _undo = interrupt::undo_if_stopped(move || drop(fs::remove_file(litter)));
-                write_to(new.as_file())?;
-                if let Ok(old) = fs::metadata(file) {
-                    new.as_file().set_permissions(old.permissions())?;
-                }
-                new.persist(file).map(drop).map_err(|failure| failure.error)
+        let new = match &self.file {
+            None => File::options().append(true).open(&self.path).and_then(|device| write_to(&device)).map(|()| None),
+            Some(file) => Replacement::new(file).and_then(|new| {
+                let litter = new.name().map(PathBuf::from);
+                let undo = interrupt::undo_if_stopped(move || drop(litter.map(fs::remove_file)));
+                write_to(new.file()).map(|()| Some((new, undo)))
             }),
         };
-        result.with_context(|| format!("cannot write {}", self.path.display()))
+        Ok(Draft { path: &self.path, new: new.with_context(|| cannot_write(&self.path))? })
     }
+}
+
+/// An output that is written, but has yet to replace the old file.
+struct Draft<'a> {
+    path: &'a Path,
+    new: Option<(Replacement, Undo)>,
+}
+
+impl Draft<'_> {
+    fn commit(self) -> Result<()> {
+        self.new.map_or(Ok(()), |(new, _undo)| new.commit()).with_context(|| cannot_write(self.path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// Whether the name ends in `.npy`, in any letter case.
@@ -131,12 +174,4 @@ pub fn is_npy(path: &Path) -> bool {
 
 fn is_descriptors(folder: &Path) -> bool {
     folder == Path::new("/dev") || folder == Path::new("/dev/fd")
-}
-
-fn aside(file: &Path) -> io::Result<NamedTempFile> {
-    let folder = file.parent().expect("an absolute path with a name");
-    // Only the kind is kept, because the message would name a file that the user never asked for.
-    let new =
-        tempfile::Builder::new().prefix(".warpmesh-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
-    new.map_err(|error| error.kind().into())
 }

@@ -1,13 +1,14 @@
 //! What the commands that simulate share: the simulator that the options describe, and the account of its run.
 
 use std::ffi::OsStr;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use warpmesh::{Run, Simulator, Trace};
 
 use crate::arguments::{Simulation, Waveform};
-use crate::output::{Output, Outputs};
+use crate::output::{Failures, Output, Outputs};
 use crate::terminal::say;
 use crate::{Status, replay, summary};
 
@@ -34,7 +35,7 @@ impl Session {
         Ok(Self { simulator, report, vcd, timelines: timelines.collect::<Result<_>>()? })
     }
 
-    /// Tells how the run went, with `verdict` as the last line of a success, and writes the files.
+    /// Tells how the run went, with `verdict` as the last line of a success, and writes each file that can be.
     pub fn finish(self, run: &Run, verdict: Option<&str>) -> Result<Status> {
         let report = &run.report;
         summary::show(report);
@@ -60,16 +61,21 @@ impl Session {
             say!("note: the waveform is empty, because the run ended before cycle {}", trace.window.start);
         }
 
-        if let Some(output) = self.report {
-            output.write_json(report)?;
-        }
+        let mut failures = Failures::default();
+        // The waveform comes first, because its recording may be taking the room that the others need.
         if let Some((output, recording)) = self.vcd.zip(run.recording.as_ref()) {
-            output.write(|out| recording.write(out))?;
+            failures.note(output.write(|out| recording.write(out)));
+            recording.discard();
+        }
+        if let Some(output) = self.report {
+            failures.note(output.write_json(report));
         }
         for ((is_picture, output), timeline) in self.timelines.iter().zip(run.timeline.iter().cycle()) {
-            output.write(|out| if *is_picture { timeline.write_svg(out) } else { timeline.write_json(out) })?;
+            let write =
+                |out: &mut dyn Write| if *is_picture { timeline.write_svg(out) } else { timeline.write_json(out) };
+            failures.note(output.write(write));
         }
-        Ok(if report.is_success() { Status::Success } else { Status::Failure })
+        failures.or(Ok(if report.is_success() { Status::Success } else { Status::Failure }))
     }
 }
 

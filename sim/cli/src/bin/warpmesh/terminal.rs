@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use warpmesh::{Monitor, Stage};
 
+use crate::output::Failures;
+
 /// Prints a line to standard error. If that is closed, there is nobody left to tell.
 macro_rules! say {
     ($($message:tt)*) => {{
@@ -17,7 +19,12 @@ pub(crate) use say;
 
 /// Prints a command's result.
 pub fn print(text: &str) -> io::Result<()> {
-    io::stdout().write_all(text.as_bytes())
+    write_out(text.as_bytes())
+}
+
+fn write_out(bytes: &[u8]) -> io::Result<()> {
+    let written = io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+    written.map_err(|cause| io::Error::new(cause.kind(), format!("cannot write standard output: {cause}")))
 }
 
 /// Time between updates of the spinner on a terminal.
@@ -36,11 +43,13 @@ pub struct Terminal {
     has_announced_build: bool,
     /// The console's last line is unfinished, so a spinner would erase it.
     is_mid_line: bool,
-    outlives_reader: bool,
+    has_files: bool,
+    /// Why the rest of the console is being dropped.
+    lost_console: Option<io::Error>,
 }
 
 impl Terminal {
-    /// When the console's reader goes away, the run goes on if it `has_files` to write, and otherwise ends.
+    /// When the console can no longer be written, the run goes on if it `has_files` to write, and otherwise ends.
     pub fn new(has_files: bool) -> Self {
         let start = Instant::now();
         Self {
@@ -50,8 +59,18 @@ impl Terminal {
             spinner: None,
             has_announced_build: false,
             is_mid_line: false,
-            outlives_reader: has_files,
+            has_files,
+            lost_console: None,
         }
+    }
+
+    /// Stops showing the run. A console that could not be written is a failure, unless its reader had had enough.
+    pub fn close(mut self) -> Failures {
+        let mut failures = Failures::default();
+        if let Some(error) = self.lost_console.take().filter(|it| it.kind() != io::ErrorKind::BrokenPipe) {
+            failures.note(Err(error.into()));
+        }
+        failures
     }
 
     /// Shows what a long job is doing: at once on a terminal, and now and then in a log.
@@ -88,10 +107,13 @@ impl Monitor for Terminal {
             self.clear();
             self.is_mid_line = self.is_terminal && !bytes.ends_with(b"\n");
         }
-        match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && self.outlives_reader => Ok(()),
-            other => other,
+        if !self.has_files {
+            return write_out(bytes);
         }
+        if self.lost_console.is_none() {
+            self.lost_console = write_out(bytes).err();
+        }
+        Ok(())
     }
 
     fn note(&mut self, text: &str) {

@@ -18,14 +18,16 @@ pub fn execute(arguments: &arguments::Attention) -> Result<Status> {
     let mut attention = read(arguments, &session.simulator.config)?;
     (attention.causal, attention.options) = (arguments.causal, arguments.compilation.options(None));
 
-    let result = attention.run(&session.simulator, &mut Terminal::new(outputs.any()))?;
+    let mut terminal = Terminal::new(outputs.any());
+    let result = attention.run(&session.simulator, &mut terminal)?;
+    let mut failures = terminal.close();
     let (error, size) = (result.error, attention.size()?);
     let verdict = format!("O matches the float64 reference to {error:.1e} of its largest element ({size})");
-    let status = session.finish(&result.run, Some(&verdict))?;
+    let status = session.finish(&result.run, Some(&verdict));
     if let Some(out) = out.filter(|_| result.run.report.is_success()) {
-        out.write(|out| npy::write(&result.o, out))?;
+        failures.note(out.write(|out| npy::write(&result.o, out)));
     }
-    Ok(status)
+    failures.or(status)
 }
 
 /// Whatever can be refused is, before the time goes into reading or making large matrices.

@@ -16,13 +16,15 @@ pub fn execute(arguments: &arguments::Gemm) -> Result<Status> {
     let out = outputs.claim_if(arguments.out.as_ref())?;
     let gemm = read(arguments, &session.simulator.config)?;
 
-    let product = gemm.run(&session.simulator, &mut Terminal::new(outputs.any()))?;
+    let mut terminal = Terminal::new(outputs.any());
+    let product = gemm.run(&session.simulator, &mut terminal)?;
+    let mut failures = terminal.close();
     let how = if gemm.activation == Activation::Swish { "within the tolerance for swish" } else { "bit for bit" };
-    let status = session.finish(&product.run, Some(&format!("C matches the reference {how} ({})", gemm.size()?)))?;
+    let status = session.finish(&product.run, Some(&format!("C matches the reference {how} ({})", gemm.size()?)));
     if let Some(out) = out.filter(|_| product.run.report.is_success()) {
-        out.write(|out| npy::write(&product.c, out))?;
+        failures.note(out.write(|out| npy::write(&product.c, out)));
     }
-    Ok(status)
+    failures.or(status)
 }
 
 /// Whatever can be refused is, before the time goes into reading or making large matrices.

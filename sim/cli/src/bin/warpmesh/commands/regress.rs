@@ -10,7 +10,7 @@ use warpmesh::regression::CoverageReport;
 use warpmesh::{RegressionReport, Stream};
 
 use crate::arguments::Regress;
-use crate::output::Outputs;
+use crate::output::{Failures, Outputs};
 use crate::terminal::{Terminal, say};
 use crate::{Status, input};
 
@@ -21,35 +21,44 @@ const MOST_EMPTY_BINS: usize = 10;
 pub fn execute(arguments: &Regress) -> Result<Status> {
     let mut outputs = Outputs::sparing(arguments.replay.iter().chain(&arguments.configuration.config));
     let (json, junit) = (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.junit.as_ref())?);
+    let mut failures = Failures::default();
     let report = match &arguments.replay {
-        Some(path) => replay(path, arguments, &mut outputs)?,
-        None => search(arguments, &mut outputs)?,
+        Some(path) => replay(path, arguments, &mut outputs, &mut failures)?,
+        None => search(arguments, &mut outputs, &mut failures)?,
     };
     if let Some(output) = json {
-        output.write_json(&report)?;
+        failures.note(output.write_json(&report));
     }
     if let Some(output) = junit {
-        output.write(|out| write_junit(out, &report))?;
+        failures.note(output.write(|out| write_junit(out, &report)));
     }
-    Ok(if report.findings.is_empty() { Status::Success } else { Status::Failure })
+    failures.or(Ok(if report.findings.is_empty() { Status::Success } else { Status::Failure }))
 }
 
-fn search(arguments: &Regress, outputs: &mut Outputs) -> Result<RegressionReport> {
+fn search(arguments: &Regress, outputs: &mut Outputs, failures: &mut Failures) -> Result<RegressionReport> {
     ensure!(arguments.waveform.vcd.is_none(), "`--vcd` records one stream, so it needs `--replay FILE`");
     ensure!(arguments.count > 0, "`--count` must be at least 1");
     let (config, saved) = (arguments.configuration.resolve()?, outputs.claim(&arguments.out)?);
     let report = warpmesh::regress(&config, arguments.seed, arguments.count, &mut Terminal::new(true))?;
     summarise(&report, Some(&report.coverage));
     if let Some(stream) = &report.failing {
-        saved.write(|out| write!(out, "{stream}"))?;
-        let path = arguments.out.to_string_lossy();
-        say!("  shrunk to {} steps, and saved in {path}", stream.steps.len());
-        say!("  to see it: warpmesh regress --replay={} --vcd mismatch.vcd", shlex::try_quote(&path)?);
+        let written = saved.write(|out| write!(out, "{stream}"));
+        if written.is_ok() {
+            let path = arguments.out.to_string_lossy();
+            say!("  shrunk to {} steps, and saved in {path}", stream.steps.len());
+            say!("  to see it: warpmesh regress --replay={} --vcd mismatch.vcd", shlex::try_quote(&path)?);
+        }
+        failures.note(written);
     }
     Ok(report)
 }
 
-fn replay(path: &Path, arguments: &Regress, outputs: &mut Outputs) -> Result<RegressionReport> {
+fn replay(
+    path: &Path,
+    arguments: &Regress,
+    outputs: &mut Outputs,
+    failures: &mut Failures,
+) -> Result<RegressionReport> {
     let text = input::read(path, MOST_STREAM_BYTES)?;
     let stream: Stream = String::from_utf8_lossy(&text).parse().with_context(|| input::cannot_use(path))?;
     let vcd = outputs.claim_if(arguments.waveform.vcd.as_ref())?;
@@ -57,7 +66,7 @@ fn replay(path: &Path, arguments: &Regress, outputs: &mut Outputs) -> Result<Reg
     let (report, recording) = warpmesh::replay(&stream, trace.as_ref(), &mut Terminal::new(true))?;
     summarise(&report, None);
     if let Some(output) = vcd {
-        output.write(|out| recording.write(out))?;
+        failures.note(output.write(|out| recording.write(out)));
     }
     Ok(report)
 }

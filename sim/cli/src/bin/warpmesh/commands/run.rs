@@ -38,17 +38,19 @@ pub fn execute(arguments: &Run) -> Result<Status> {
         job.loads.push((region.address, load.read(region)?));
     }
 
-    let run = session.simulator.run(&job, &mut Terminal::new(outputs.any()))?;
-    let status = session.finish(&run, None)?;
+    let mut terminal = Terminal::new(outputs.any());
+    let run = session.simulator.run(&job, &mut terminal)?;
+    let mut failures = terminal.close();
+    let status = session.finish(&run, None);
     let mut saved = run.saved.into_iter();
     for (file, bytes) in save_files.iter().zip(&mut saved) {
-        transfer::save(file, bytes, config.element)?;
+        failures.note(transfer::save(file, bytes, config.element));
     }
     if let (Some(out), Some(Operands { size, .. }), Some(bytes)) = (out, operands, saved.next()) {
         let c = Array::from_bytes(Scalar::result(config.element), &[size.m, size.n], bytes);
-        out.write(|out| npy::write(&c, out))?;
+        failures.note(out.write(|out| npy::write(&c, out)));
     }
-    Ok(status)
+    failures.or(status)
 }
 
 impl Run {
