@@ -58,6 +58,7 @@ pub fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static
         ("include/VX_config.h", generate::cluster_sizes(config)),
         ("include/warpmesh/isa.h", generate::isa(config)),
         ("include/warpmesh/warp_ops.h", generate::warp_ops()),
+        ("runtime/hart_stack.h", generate::hart_stack(config)),
         (linker_script(Target::Cluster), generate::linker_script(config.clusters * config.threads())),
         (linker_script(Target::Hart), generate::linker_script(1)),
     ];

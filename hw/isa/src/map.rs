@@ -56,6 +56,10 @@ constants! {
     CONSOLE = 0xFF08_0000;
     /// Size of the console.
     CONSOLE_BYTES = 0x100;
+    /// Virgo's runtime stores each core's counters from here on when it exits. Words stored there are discarded.
+    COUNTER_DUMP = 0xFF08_0040;
+    /// Each core's share of that.
+    COUNTER_DUMP_BYTES = 0x100;
     /// A word stored here is the exit status; the first non-zero one is kept.
     EXIT_STATUS = 0xFF08_1000;
     /// The CSR that takes CISC words and reads as BUSY.

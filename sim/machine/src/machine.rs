@@ -57,10 +57,11 @@ impl Machine {
                 "an RV64 program runs on one hart, so `clusters` must be 1, not {clusters}"
             )));
         }
+        program.check_settings(config)?;
         check_engines(config, 1 + other_engines.len())?;
         let node = |index| {
             let cores: Box<dyn Processor + Send> = if program.is_rv64() {
-                Box::new(Hart::new(entry, program.htif()?))
+                Box::new(Hart::new(entry, program.htif()?, program.stack()))
             } else {
                 Box::new(Cluster::numbered(config, index, entry).map_err(Error::Unsupported)?)
             };

@@ -4,9 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
-use object::{Architecture, Endianness, FileKind, Object, ObjectKind, ObjectSection, ObjectSymbol, SymbolKind, elf};
+use object::{
+    Architecture, Endianness, FileKind, Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind, elf,
+};
+use warpmesh_isa::Config;
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
-use warpmesh_simt::Htif;
+use warpmesh_isa::settings::record;
+use warpmesh_simt::{Htif, Stack};
 
 use crate::Error;
 
@@ -20,6 +24,10 @@ pub struct Program {
     symbols: Arc<[Named]>,
     /// Which symbols are variables, in order of address.
     variables: Arc<[usize]>,
+    /// The sections that hold instructions.
+    code: Arc<[Range<u64>]>,
+    /// The record of the settings that it was compiled for.
+    settings: Arc<[u8]>,
 }
 
 /// A part of the image.
@@ -46,6 +54,8 @@ struct Named {
     symbol: Symbol,
     is_global: bool,
     is_data: bool,
+    /// Its section holds instructions. The label at the end of another may have the same address as they do.
+    is_in_code: bool,
 }
 
 impl Program {
@@ -91,12 +101,31 @@ impl Program {
                 segments.push(Segment { address, bytes: size - headers, in_file });
             }
         }
-        let symbols: Arc<[_]> = file.symbols().filter_map(|symbol| Named::new(&symbol)).collect();
+        let symbols: Arc<[_]> = file.symbols().filter_map(|symbol| Named::new(&file, &symbol)).collect();
         let mut variables: Vec<_> =
             (0..symbols.len()).filter(|&it| symbols[it].is_data && symbols[it].symbol.bytes > 0).collect();
         variables.sort_by_key(|&it| symbols[it].symbol.address);
-        let variables = variables.into();
-        Ok(Self { file: bytes.into(), entry: file.entry(), segments, is_rv64: file.is_64(), symbols, variables })
+        let code = file.sections().filter(|it| it.kind() == SectionKind::Text);
+        let settings = file.section_by_name(record::SECTION).map(|it| it.data()).transpose().map_err(damaged)?;
+        Ok(Self {
+            file: bytes.into(),
+            entry: file.entry(),
+            segments,
+            is_rv64: file.is_64(),
+            symbols,
+            variables: variables.into(),
+            code: code.map(|it| it.address()..it.address().saturating_add(it.size())).collect(),
+            settings: settings.unwrap_or_default().into(),
+        })
+    }
+
+    /// Refuses a configuration that differs in a setting which the program was compiled for. A file that was built
+    /// without warpmesh's headers records none.
+    pub fn check_settings(&self, config: &Config) -> Result<(), Error> {
+        let differences = record::differences(&self.settings, config);
+        let [theirs, ours] = [0, 1].map(|side| differences.iter().map(|it| &*it[side]).collect::<Vec<_>>().join(", "));
+        let reason = format!("was built for {theirs}, but this machine has {ours}; compile it for this configuration");
+        if differences.is_empty() { Ok(()) } else { Err(Error::Unsuitable(reason)) }
     }
 
     /// Whether both are clones of one.
@@ -126,6 +155,12 @@ impl Program {
         let [tohost, fromhost] = ["tohost", "fromhost"].map(|name| self.symbol(name).ok().map(|it| it.address));
         let reason = "is for RV64 but has no symbol `tohost`, so it could neither print nor exit; is it stripped?";
         Ok(Htif::new(tohost.ok_or_else(|| Error::Unsuitable(reason.into()))?, fromhost))
+    }
+
+    /// An RV64 program's stack, if it has the runtime's.
+    pub(crate) fn stack(&self) -> Option<Stack> {
+        let [limit, top] = ["__stack_limit", "__stack_top"].map(|name| self.symbol(name).ok().map(|it| it.address));
+        Some(Stack { limit: limit?, top: top?, floor: 0 })
     }
 
     /// Finds a symbol by its name in the source or in the symbol table. A global one hides static ones.
@@ -163,24 +198,29 @@ impl Program {
         (address - symbol.address < symbol.bytes).then_some((name, *symbol))
     }
 
-    /// The function that holds `pc` or, in assembly that gives no sizes, the last label before it.
+    /// The function that holds `pc` or, in assembly that gives no sizes, the last label before it in its section.
     pub(crate) fn function_at(&self, pc: u32) -> Option<String> {
-        let segment = self.segments.iter().find(|it| u64::from(pc).wrapping_sub(it.address) < it.bytes)?;
-        let before = |it: &&Named| !it.is_data && (segment.address..=pc.into()).contains(&it.symbol.address.into());
+        let section = self.code.iter().find(|it| it.contains(&pc.into()))?;
+        let before = |it: &&Named| it.is_in_code && (section.start..=pc.into()).contains(&it.symbol.address.into());
         let holder = self.symbols.iter().filter(before).find(|it| pc - it.symbol.address < it.symbol.bytes);
         let label = || self.symbols.iter().filter(before).max_by_key(|it| (it.symbol.address, it.is_global));
-        holder.or_else(label).map(|it| demangle(&it.name))
+        holder
+            .or_else(|| label().filter(|it| it.symbol.bytes == 0))
+            .filter(|it| !it.is_data)
+            .map(|it| demangle(&it.name))
     }
 }
 
 impl Named {
-    fn new<'a>(symbol: &impl ObjectSymbol<'a>) -> Option<Self> {
+    fn new<'a>(file: &impl Object<'a>, symbol: &impl ObjectSymbol<'a>) -> Option<Self> {
         // `$x` and `.L` names are the assembler's own, and a thread-local variable has no one address.
         let name = symbol.name().ok().filter(|it| !it.is_empty() && !it.starts_with('$') && !it.starts_with(".L"))?;
         if symbol.is_undefined() || matches!(symbol.kind(), SymbolKind::File | SymbolKind::Section | SymbolKind::Tls) {
             return None;
         }
+        let section = symbol.section_index().and_then(|index| file.section_by_index(index).ok());
         Some(Self {
+            is_in_code: section.is_some_and(|it| it.kind() == SectionKind::Text),
             name: name.into(),
             symbol: Symbol { address: symbol.address().try_into().ok()?, bytes: symbol.size().try_into().ok()? },
             is_global: symbol.is_global(),

@@ -72,6 +72,8 @@ pub enum FaultKind {
     Unmapped(Access),
     #[error("{0}: {1}")]
     Refused(Access, &'static str),
+    #[error("stack overflow: the stack would take {needed} bytes here, and has {kib} KiB; raise `stack_kib`")]
+    StackOverflow { needed: u64, kib: u32 },
     #[error("`wspawn` would restart warp {0}, which is still running")]
     WarpRunning(u32),
     #[error("`split` is nested more than {0} deep")]

@@ -5,6 +5,7 @@
 //! [`warpmesh_engine::Responses`], so it does not know which engine serves the unit. It does no input or output, and
 //! knows nothing of ELF files.
 
+mod calls;
 mod cluster;
 mod event;
 mod fault;
@@ -13,6 +14,7 @@ mod journal;
 mod lanes;
 mod processor;
 mod riscv;
+mod stack;
 mod stall;
 
 pub use cluster::{Cluster, Departure, Exchange, Group, Request};
@@ -22,4 +24,5 @@ pub use hart::{Hart, Htif};
 pub use journal::{Journal, Traffic};
 pub use processor::{Activity, Processor, Site, State};
 pub use riscv::LoadIdiom;
+pub use stack::Stack;
 pub use stall::{Stall, WarpCycles};

@@ -75,9 +75,6 @@ pub enum State {
     Deadlocked,
 }
 
-/// Calls deeper than this are counted, but their addresses are not kept.
-pub(crate) const KEPT_CALLS: usize = 32;
-
 /// Some lanes of one warp, at one instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Site {
@@ -91,14 +88,6 @@ pub struct Site {
     pub pc: u32,
     /// The addresses of the calls that led the lowest lane here, innermost first, then zeros.
     pub callers: [u32; 8],
-}
-
-impl Site {
-    /// `calls` has the outermost first.
-    pub(crate) fn new(core: u32, warp: u32, lanes: u32, pc: u32, calls: &[u32]) -> Self {
-        let mut innermost_first = calls.iter().rev();
-        Self { core, warp, lanes, pc, callers: std::array::from_fn(|_| innermost_first.next().copied().unwrap_or(0)) }
-    }
 }
 
 /// What a thread is doing.

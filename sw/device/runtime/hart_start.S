@@ -1,8 +1,8 @@
 /* Start-up on the RV64 hart, in machine mode. */
+#include "hart_stack.h"
 
 #define MSTATUS_FS_INITIAL (1 << 13)
 #define MSTATUS_XS_INITIAL (1 << 15)
-#define STACK_BYTES (16 << 20) /* Gemmini's programs keep whole matrices on the stack */
 
 .option norelax /* or the linker would address through gp before it is set */
 
@@ -40,8 +40,8 @@ trap:
   call wm_trap
 .size trap, . - trap
 
-.global __stack_limit, __stack_top /* for tools */
-.section .bss.stack, "aw", @nobits
+.global __stack_limit, __stack_top /* the simulator checks the stack pointer against these */
+.section .stack, "aw", @nobits
 .balign 16
 __stack_limit:
   .space STACK_BYTES

@@ -16,6 +16,9 @@ SECTIONS {
   .text : { *(.text.init) *(.text .text.*) } > image
   .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > image
 
+  /* The hart's stack. Only code and constants lie below it, so a stack pointer that goes there has overflowed. */
+  .stack (NOLOAD) : { *(.stack) } > image
+
   /* The pattern of a thread's block of thread-local variables. Starting a page suits any alignment among them, and
    * keeps any segment from being both writable and executable. */
   .tdata ALIGN(4096) : {

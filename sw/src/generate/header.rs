@@ -2,6 +2,13 @@
 
 use std::fmt::Display;
 
+use warpmesh_isa::Config;
+use warpmesh_isa::settings::record;
+
+/// Conditions for [`Header::record`]. A host's compiler may include some of the headers too.
+pub const ON_ANY_CORE: &str = "defined(__riscv)";
+pub const ON_THE_CLUSTER: &str = "defined(__riscv) && __riscv_xlen == 32";
+
 /// A C header under construction.
 pub struct Header {
     pub text: String,
@@ -32,6 +39,22 @@ impl Header {
         if condition {
             self.line(format_args!("#define {name}"));
         }
+    }
+
+    /// Makes each RISC-V object that includes the header record these settings, where the preprocessor's `condition`
+    /// holds.
+    pub fn record(&mut self, config: &Config, condition: &str, keys: &[&str]) {
+        let entries = keys.iter().map(|key| record::entry(config, key).expect("the key is a setting's"));
+        let directives: Vec<_> = (std::iter::once(format!(".pushsection {}, \"MS\", @progbits, 1", record::SECTION)))
+            .chain(entries.map(|entry| format!(".asciz \"{entry}\"")))
+            .chain([".popsection".into()])
+            .collect();
+        self.section("A program records the settings that this header depends on, and is refused on any others.");
+        self.line(format_args!("#if {condition}\n#ifdef __ASSEMBLER__"));
+        directives.iter().for_each(|directive| self.line(directive));
+        self.line("#else\n__asm__(");
+        directives.iter().for_each(|directive| self.line(format_args!("    {:?}", format!("{directive}\n"))));
+        self.line(");\n#endif\n#endif");
     }
 
     pub fn finish(self) -> String {

@@ -4,7 +4,9 @@ use warpmesh_isa::fields::{self, operand};
 use warpmesh_isa::map::{launch, mma, warp};
 use warpmesh_isa::{CiscVersion, Config, ConfigKind, Opcode, cisc, map};
 
-use super::header::Header;
+use super::header::{Header, ON_ANY_CORE, ON_THE_CLUSTER};
+
+const CLUSTER_SIZES: &[&str] = &["clusters", "cores", "warps", "lanes"];
 
 /// The text of `VX_config.h`.
 pub(crate) fn cluster_sizes(config: &Config) -> String {
@@ -19,6 +21,15 @@ pub(crate) fn cluster_sizes(config: &Config) -> String {
     ] {
         header.line(format_args!("\n#ifndef {name}\n#define {name} {value}\n#endif"));
     }
+    header.record(config, ON_THE_CLUSTER, CLUSTER_SIZES);
+    header.finish()
+}
+
+/// The text of `hart_stack.h`.
+pub(crate) fn hart_stack(config: &Config) -> String {
+    let mut header = Header::new("WARPMESH_HART_STACK_H", "The size of the RV64 hart's stack.");
+    header.define("STACK_BYTES", config.stacks.hart_stack_kib * 1024);
+    header.record(config, ON_ANY_CORE, &["hart_stack_kib"]);
     header.finish()
 }
 
@@ -45,6 +56,8 @@ pub(crate) fn isa(config: &Config) -> String {
     ] {
         header.define(format_args!("WM_{name}"), value);
     }
+    header.record(config, ON_THE_CLUSTER, &[CLUSTER_SIZES, &["stack_kib"]].concat());
+    header.record(config, ON_ANY_CORE, &["scratchpad_kib", "cisc", "transposes", "output_stationary", "counters"]);
 
     header.section("The memory map, and the constants that commands carry.");
     let derived = [

@@ -6,6 +6,6 @@ mod params;
 mod script;
 
 pub use machine::warp_ops;
-pub(crate) use machine::{cluster_sizes, isa};
+pub(crate) use machine::{cluster_sizes, hart_stack, isa};
 pub use params::gemmini_params;
 pub(crate) use script::linker_script;

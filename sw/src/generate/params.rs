@@ -2,7 +2,7 @@
 
 use warpmesh_isa::{CiscVersion, Config, Element, fields, map};
 
-use super::header::Header;
+use super::header::{Header, ON_ANY_CORE};
 
 /// The text of `gemmini_params.h`: the unit's sizes, types and arithmetic. It needs no other bundled header.
 pub fn gemmini_params(config: &Config) -> String {
@@ -43,6 +43,8 @@ pub fn gemmini_params(config: &Config) -> String {
         Element::Int8 => include_str!("../../device/templates/int8.h"),
     };
     header.text += include_str!("../../device/templates/arithmetic.h");
+    header.record(config, ON_ANY_CORE, &["dim", "element", "scratchpad_kib", "accumulator_kib", "cisc"]);
+    header.record(config, ON_ANY_CORE, &["load_scale", "store_scale", "full_width_store"]);
     header.finish()
 }
 

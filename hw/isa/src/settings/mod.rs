@@ -12,6 +12,7 @@
 //! ```
 
 mod derive;
+pub mod record;
 mod rules;
 #[cfg(test)]
 mod tests;

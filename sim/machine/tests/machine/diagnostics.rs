@@ -5,7 +5,7 @@ use warpmesh_machine::{Finding, FindingKind, Location};
 use warpmesh_model::Model;
 use warpmesh_sw::{Compiler, Optimization, Options};
 
-use crate::support::{Run, assemble, compile, finding, shaped};
+use crate::support::{RV32, Run, assemble, compile, finding, link, shaped};
 
 /// The finding as it prints, with `PC` for each instruction's address.
 fn text(finding: &Finding) -> String {
@@ -170,5 +170,22 @@ fn locations_are_the_users_own_lines() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_pc_is_named_only_after_code_that_may_hold_it() {
+    let start = ".globl _start; _start: j 1f";
+    for before in [
+        ".data; datum: .word 0; .section .more, \"ax\"; nop",
+        ".type ended, @function; ended: nop; .size ended, 4",
+        ".type table, @object; table: .word 0",
+    ] {
+        let run = Run::new(&shaped(1, 1, 1), &link(&format!("{start}\n{before}\n1: unimp"), RV32));
+        let message = run.finding().message;
+        assert!(
+            message.lines().nth(1).is_some_and(|line| line.contains("pc 0x8") && !line.contains(" in ")),
+            "{message}"
+        );
     }
 }

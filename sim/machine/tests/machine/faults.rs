@@ -28,7 +28,6 @@ fn illegal_instructions() {
         (0x0200_0053, double), // fadd.d
         (0x0000_3007, double), // fld
         (0x0000_600B, ""),     // custom-0 with funct3 6
-        (0x0010_200B, ""),     // split with rs2
         (0x0000_5053, ""),     // fadd.s with a reserved rounding mode
         (0x0200_1013, ""),     // slli by 32
         (0x0000_3003, ""),     // ld

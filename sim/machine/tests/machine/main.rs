@@ -15,5 +15,6 @@ mod random;
 mod support;
 mod timing;
 mod unit;
+mod virgo;
 mod waiting;
 mod waveform;

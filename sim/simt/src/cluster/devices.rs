@@ -1,8 +1,10 @@
-//! The memory map beyond main memory: shared memory, the print buffer, the unit's registers, the console and the exit
-//! status.
+//! The memory map beyond main memory: shared memory, the print buffer, the unit's registers, the console, the exit
+//! status and the counters' area.
 
 use warpmesh_engine::RegisterWrite;
-use warpmesh_isa::map::{CONSOLE, CONSOLE_BYTES, EXIT_STATUS, REGISTERS_BYTES, SHARED_BASE, register};
+use warpmesh_isa::map::{
+    CONSOLE, CONSOLE_BYTES, COUNTER_DUMP, COUNTER_DUMP_BYTES, EXIT_STATUS, REGISTERS_BYTES, SHARED_BASE, register,
+};
 
 use super::access::is_in_window;
 use super::issue::Issue;
@@ -31,6 +33,7 @@ pub enum Place {
     Register(u32),
     Console,
     ExitStatus,
+    CounterDump,
 }
 
 impl Issue<'_> {
@@ -56,6 +59,7 @@ impl Issue<'_> {
             Place::Register(_) => {
                 return Err(self.refused(lane, width, "this register of the matrix unit is write-only"));
             }
+            Place::CounterDump => return Err(self.refused(lane, width, "the counters' area is write-only")),
             Place::Console => return Err(self.refused(lane, width, "the console is write-only")),
             Place::ExitStatus => return Err(self.refused(lane, width, "the exit status is write-only")),
         }
@@ -78,6 +82,7 @@ impl Issue<'_> {
             Place::Console => self.common.journal.put_character(self.thread(lane), value as u8),
             Place::ExitStatus if self.common.journal.exit_status == 0 => self.common.journal.exit_status = value as i32,
             Place::ExitStatus => {}
+            Place::CounterDump => self.core.counter_words = self.core.counter_words.wrapping_add(1),
         }
         Ok(())
     }
@@ -114,6 +119,8 @@ impl Issue<'_> {
             }
         } else if let Some(offset) = within(config.shared_end(), self.common.print_buffer.len() as u32) {
             Ok(Place::PrintBuffer(offset as usize))
+        } else if is_word && self.is_counter_dump(address) {
+            Ok(Place::CounterDump)
         } else if within(CONSOLE, CONSOLE_BYTES).is_some() {
             Ok(Place::Console)
         } else if within(EXIT_STATUS, 4).is_some() {
@@ -124,6 +131,14 @@ impl Issue<'_> {
         let is_plain = matches!(self.it().op, Op::Load(_) | Op::Store(_));
         (if is_plain { place } else { Err("atomics work only in main and shared memory") })
             .map_err(|rule| self.refused(lane, width, rule))
+    }
+
+    /// Whether a word's address is in the counters' area. With sixteen cores or more, the exit status is in one core's
+    /// share, and is a counter only while that core is part of the way through them.
+    fn is_counter_dump(&self, address: u32) -> bool {
+        let (config, core) = (&self.common.config, address.wrapping_sub(COUNTER_DUMP) / COUNTER_DUMP_BYTES);
+        let is_dumping = core == self.warp.core && !self.core.counter_words.is_multiple_of(COUNTER_DUMP_BYTES / 4);
+        core < config.clusters * config.cores && (address != EXIT_STATUS || is_dumping)
     }
 
     /// Besides main memory and the console, a work-group has only its own part of shared memory.

@@ -7,8 +7,8 @@
 //!
 //! While the group is all the runnable lanes, nothing is kept per lane and a step is one assignment.
 
+use crate::calls::Calls;
 use crate::lanes::{MAX_LANES, Mask, each, those};
-use crate::processor::KEPT_CALLS;
 
 const AGE_LIMIT: u8 = 64;
 
@@ -35,8 +35,7 @@ struct Lanes {
     pcs: [u32; MAX_LANES],
     depths: [i32; MAX_LANES],
     ages: [u8; MAX_LANES],
-    /// For reports: each lane's calls, by depth.
-    calls: Box<[[u32; KEPT_CALLS]]>,
+    calls: Box<[Calls]>,
 }
 
 impl Flow {
@@ -54,7 +53,7 @@ impl Flow {
                 pcs: [0; MAX_LANES],
                 depths: [0; MAX_LANES],
                 ages: [0; MAX_LANES],
-                calls: vec![[0; KEPT_CALLS]; lanes as usize].into(),
+                calls: vec![Calls::default(); lanes as usize].into(),
             }),
         }
     }
@@ -126,9 +125,7 @@ impl Flow {
 
     pub fn note_call(&mut self) {
         for lane in each(self.group) {
-            if let Some(call) = self.lanes.calls[lane].get_mut(self.lanes.depths[lane] as usize) {
-                *call = self.pc;
-            }
+            self.lanes.calls[lane].note(self.lanes.depths[lane], self.pc);
             self.lanes.depths[lane] = self.lanes.depths[lane].wrapping_add(1);
         }
     }
@@ -177,8 +174,8 @@ impl Flow {
         if self.group >> lane & 1 != 0 { self.pc } else { self.lanes.pcs[lane] }
     }
 
-    /// The calls that a lane is inside, outermost first.
-    pub fn calls(&self, lane: usize) -> &[u32] {
-        self.lanes.calls[lane].get(..self.lanes.depths[lane] as usize).unwrap_or_default()
+    /// The calls that a lane is inside, innermost first.
+    pub fn callers<const N: usize>(&self, lane: usize) -> [u32; N] {
+        self.lanes.calls[lane].innermost(self.lanes.depths[lane])
     }
 }

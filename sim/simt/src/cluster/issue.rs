@@ -4,6 +4,7 @@ use warpmesh_engine::MainMemory;
 
 use super::kernels::{self, Kernel};
 use super::sprint::POLLING_OFFSET;
+use super::stack::moves_stack_pointer;
 use super::timing::{ALU_LATENCY, CONTROL_LATENCY, DIVIDE_LATENCY};
 use super::warp::{Wait, Warp};
 use super::{Common, Core};
@@ -21,7 +22,7 @@ pub struct Prepared {
 
 impl From<Instruction> for Prepared {
     fn from(it: Instruction) -> Self {
-        Self { it, kernel: kernels::select(it.op) }
+        Self { it, kernel: if moves_stack_pointer(&it) { kernels::decline } else { kernels::select(it.op) } }
     }
 }
 
@@ -57,6 +58,10 @@ impl Issue<'_> {
             self.warp.scoreboard.earliest = self.common.gaps.control.later_by(now);
         }
         let latency = match it.op {
+            Op::Alu(op) if moves_stack_pointer(&it) => {
+                self.move_stack_pointer(op)?;
+                ALU_LATENCY
+            }
             Op::Alu(_) => {
                 self.core.divider_free = self.core.divider_free.max(now) + DIVIDE_LATENCY;
                 self.core.divider_free - now

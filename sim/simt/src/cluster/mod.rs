@@ -8,7 +8,7 @@
 //! | The clock, and whose turn it is | `run`, `scheduler`, `timing`; `repeats` jumps over cycles that only repeat |
 //! | A warp and its lanes | `warp`, `flow`, `registers` |
 //! | Instructions that need only their core | `sprint` calls `kernels`, which are made of `arithmetic` and `words` |
-//! | All other instructions | `issue`, and from there `access`, `csr`, `mma` and `barrier` |
+//! | All other instructions | `issue`, and from there `access`, `csr`, `stack`, `mma` and `barrier` |
 //! | Memory | `cache` and `reservations`; `devices` and `port` for what lies beyond main memory |
 //! | Runs that are observed or shuffled | `watch`, `shuffle` |
 //! | Work-groups | `groups` |
@@ -32,6 +32,7 @@ mod run;
 mod scheduler;
 mod shuffle;
 mod sprint;
+mod stack;
 mod timing;
 mod warp;
 mod watch;
@@ -92,6 +93,8 @@ struct Core {
     drained: u64,
     /// The number of its latest shared-memory transfer.
     last_transfer: u64,
+    /// Words that it has stored to the counters' area.
+    counter_words: u32,
 }
 
 /// What the cores share.
@@ -108,6 +111,8 @@ struct Common {
     launch: u64,
     /// The `mhartid` of the cluster's first thread.
     first_thread: usize,
+    /// Whether the program lays its stacks out as the configuration does. Another toolchain's need not.
+    has_usual_stacks: bool,
     /// How many of all cores' warps are in their `polling_warps`.
     polling_warps: usize,
     /// The lanes in which the latest `sc.w` succeeded.
@@ -125,7 +130,7 @@ impl Cluster {
     /// One of a machine's clusters, in which lane 0 of warp 0 of each core is about to run from `entry`. Fails with the
     /// rule that the configuration breaks.
     pub fn numbered(config: &Config, cluster: u32, entry: u32) -> Result<Self, String> {
-        config.check().map_err(|error| error.to_string())?;
+        config.check().and_then(|()| config.check_stacks(Config::STACKS_BYTES)).map_err(|error| error.to_string())?;
         assert!(config.warps.max(config.lanes) <= Mask::BITS, "a core's warps and a warp's lanes each fit a mask");
         if cluster >= config.clusters {
             return Err(format!("there is no cluster {cluster}, since `clusters` is {}", config.clusters));
@@ -141,6 +146,7 @@ impl Cluster {
             bytes_read: 0,
             drained: 0,
             last_transfer: 0,
+            counter_words: 0,
         };
         Ok(Self {
             warps: (0..config.cores).flat_map(warps).collect(),
@@ -156,6 +162,7 @@ impl Cluster {
                 journal: Journal::default(),
                 launch: 0,
                 first_thread: (cluster * config.threads()) as usize,
+                has_usual_stacks: config.threads() == 1,
                 polling_warps: 0,
                 succeeded: 0,
                 changes: 0,

@@ -78,7 +78,15 @@ impl Hart {
         let (a, b, immediate) = (self.get(it.rs1), self.get(it.rs2), i64::from(it.immediate) as u64);
         let (address, following) = (a.wrapping_add(immediate), self.pc.wrapping_add(it.bytes.into()));
         match it.op {
-            Op::Alu(op) => self.set(it.rd, op.on_64(a, b | immediate)),
+            Op::Alu(op) => {
+                let value = op.on_64(a, b | immediate);
+                if it.rd == STACK_POINTER
+                    && let Some(stack) = self.stack.filter(|stack| stack.overflows(it, self.get(it.rd), value))
+                {
+                    return Err(Exception::StackOverflow(stack, value));
+                }
+                self.set(it.rd, value);
+            }
             Op::AluWord(op) => self.set(it.rd, op.on_32(a as u32, (b | immediate) as u32) as i32 as u64),
             Op::Auipc => self.set(it.rd, self.pc.wrapping_add(immediate)),
             Op::Branch(condition) if condition.holds(a as i64, b as i64) => return Ok(self.relative(immediate)),
@@ -156,12 +164,10 @@ impl Hart {
     fn note_linkage(&mut self, it: &Instruction) {
         match it.linkage() {
             Linkage::Call => {
-                if let Some(call) = self.calls.get_mut(self.depth) {
-                    *call = self.pc as u32;
-                }
-                self.depth += 1;
+                self.calls.note(self.depth, self.pc as u32);
+                self.depth = self.depth.wrapping_add(1);
             }
-            Linkage::Return => self.depth = self.depth.saturating_sub(1),
+            Linkage::Return => self.depth = self.depth.wrapping_sub(1).max(0),
             Linkage::Jump => {}
         }
     }

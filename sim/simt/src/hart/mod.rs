@@ -18,10 +18,10 @@ use warpmesh_isa::{Command, Opcode};
 use self::csr::Csrs;
 pub use self::htif::Htif;
 use self::interlock::Interlock;
-use crate::processor::KEPT_CALLS;
+use crate::calls::Calls;
 use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
 use crate::stall::{Ledger, Stall, Until};
-use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, State, WarpCycles};
+use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, Stack, State, WarpCycles};
 
 /// A scalar RV64GC hart with machine and user modes.
 pub struct Hart {
@@ -38,9 +38,10 @@ pub struct Hart {
     fetcher: Fetcher<Instruction>,
     journal: Journal,
     ledger: Ledger,
-    /// For reports: the calls that it is inside.
-    calls: [u32; KEPT_CALLS],
-    depth: usize,
+    stack: Option<Stack>,
+    calls: Calls,
+    /// How many calls it is inside.
+    depth: i32,
 }
 
 /// Why the hart is held at its instruction.
@@ -59,8 +60,8 @@ enum Wait {
 }
 
 impl Hart {
-    /// A hart that is about to run from `entry` in machine mode.
-    pub fn new(entry: u32, htif: Htif) -> Self {
+    /// A hart that is about to run from `entry` in machine mode. If its `stack` is known, overflowing that is a fault.
+    pub fn new(entry: u32, htif: Htif, stack: Option<Stack>) -> Self {
         Self {
             pc: entry.into(),
             registers: [0; REGISTERS],
@@ -74,7 +75,8 @@ impl Hart {
             fetcher: Fetcher::new(Xlen::Rv64),
             journal: Journal::default(),
             ledger: Ledger::new(0, 0),
-            calls: [0; KEPT_CALLS],
+            stack,
+            calls: Calls::default(),
             depth: 0,
         }
     }
@@ -91,7 +93,7 @@ impl Hart {
     }
 
     fn site(&self) -> Site {
-        Site::new(0, 0, 1, self.pc as u32, self.calls.get(..self.depth).unwrap_or_default())
+        Site { core: 0, warp: 0, lanes: 1, pc: self.pc as u32, callers: self.calls.innermost(self.depth) }
     }
 
     fn fault(&self, kind: FaultKind) -> Box<Fault> {

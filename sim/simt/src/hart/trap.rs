@@ -4,7 +4,7 @@ use warpmesh_engine::MainMemory;
 
 use super::Hart;
 use super::csr::status;
-use crate::{Access, Fault, FaultKind};
+use crate::{Access, Fault, FaultKind, Stack};
 
 #[derive(Clone, Copy)]
 pub enum Exception {
@@ -16,6 +16,8 @@ pub enum Exception {
     Ecall,
     Misaligned(Access),
     Unmapped(Access),
+    /// With the pointer that it would have had. Hardware has no such exception, so no handler sees it.
+    StackOverflow(Stack, u64),
 }
 
 /// The values of `mcause`.
@@ -39,6 +41,7 @@ impl Hart {
         let word = fetch(self.pc).map_or(0, |word| if word & 3 == 3 { word } else { word & 0xFFFF });
         let illegal = |hint| (ILLEGAL_INSTRUCTION, word.into(), FaultKind::IllegalInstruction { word, hint });
         let (cause, value, kind) = match exception {
+            Exception::StackOverflow(stack, pointer) => return Err(self.fault(stack.fault(pointer))),
             Exception::Unfetchable => (FETCH_ACCESS, self.pc, FaultKind::Unfetchable(self.pc)),
             Exception::Illegal => illegal(""),
             Exception::FloatOff => illegal(": the float unit is off; set `mstatus.FS`"),

@@ -10,22 +10,22 @@ use super::*;
 impl Word {
     pub(super) fn warp(self) -> Option<Instruction> {
         use {Collective::*, WarpOp::*};
-        let it = self.r_type(match self.funct7() {
+        let mut it = self.r_type(match self.funct7() {
             control::FUNCT7 => Op::Warp(self.control()?),
             collective::FUNCT7 => Op::Collective(self.collective()?),
             mma::FUNCT7 => return self.mma(),
             funct::GROUP => self.group()?,
             _ => return None,
         });
-        // Later versions of Vortex give unused fields meanings, so ignoring them would run such code wrongly.
-        let unused = match it.op {
-            Op::Warp(Tmc | Join) => it.rd | it.rs2,
-            Op::Warp(Wspawn | Bar | Pred) | Op::Channel(ChannelOp { is_blocking: true, .. }) => it.rd,
-            Op::GroupBarrier => it.rd | it.rs1 | it.rs2,
-            Op::Warp(Split) | Op::Collective(VoteAll | VoteAny | VoteUniform | Ballot) => it.rs2,
-            _ => 0,
-        };
-        (unused == 0).then_some(it)
+        // Unused fields are ignored, as Virgo's hardware does: its compiler leaves x1 in some.
+        match it.op {
+            Op::Warp(Tmc | Join) => (it.rd, it.rs2) = (0, 0),
+            Op::Warp(Wspawn | Bar | Pred) | Op::Channel(ChannelOp { is_blocking: true, .. }) => it.rd = 0,
+            Op::GroupBarrier => (it.rd, it.rs1, it.rs2) = (0, 0, 0),
+            Op::Warp(Split) | Op::Collective(VoteAll | VoteAny | VoteUniform | Ballot) => it.rs2 = 0,
+            _ => {}
+        }
+        Some(it)
     }
 
     pub(super) fn cmov(self) -> Option<Instruction> {
@@ -72,12 +72,12 @@ impl Word {
     }
 
     fn mma(self) -> Option<Instruction> {
-        let Instruction { rd, rs1, rs2, .. } = self.r_type(Op::Illegal);
+        let Instruction { rd, rs1, .. } = self.r_type(Op::Illegal);
         let format = match rd.into() {
             mma::FORMAT_FP32 => Format::Fp32,
             mma::FORMAT_INT32 => Format::Int32,
             _ => return None,
         };
-        (rs1 == rd && rs2 == 0 && self.funct3() == 0).then(|| Instruction::new(Op::Mma(format)))
+        (rs1 == rd && self.funct3() == 0).then(|| Instruction::new(Op::Mma(format)))
     }
 }

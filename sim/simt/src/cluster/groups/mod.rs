@@ -10,13 +10,14 @@ use std::ops::Range;
 use warpmesh_engine::MainMemory;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::launch::csr;
-use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES, STACK_TOP};
+use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES};
 
 pub use self::channels::{Exchange, Request};
 use super::Cluster;
 use super::barrier::BARRIERS;
 use super::issue::Issue;
 use super::warp::{Arrival, Warp};
+use crate::Stack;
 use crate::lanes::Mask;
 use crate::stall::{Stall, Until};
 use crate::{Activity, CoreEvent, Processor, Site};
@@ -289,8 +290,7 @@ impl Issue<'_> {
     /// One of the CSRs that the dispatcher sets.
     pub fn group_csr(&mut self, number: u32) -> u32 {
         let Some(member) = self.warp.member else { return 0 };
-        let (lanes, stack) =
-            (self.common.config.lanes, STACK_TOP - self.thread(0) as u32 * self.common.config.stack_stride());
+        let (lanes, stack) = (self.common.config.lanes, Stack::of_thread(&self.common.config, self.thread(0)).top);
         let resident = self.common.groups.resident(member.slot);
         match number {
             csr::TID => member.number * lanes,

@@ -184,7 +184,7 @@ fn permute(line: Vector, words: Vector) -> Vector {
     }
 }
 
-fn decline(_: &mut Block, _: &Instruction, lanes: u8, _: u64, _: &mut Core, _: &MainMemory) -> Step {
+pub(super) fn decline(_: &mut Block, _: &Instruction, lanes: u8, _: u64, _: &mut Core, _: &MainMemory) -> Step {
     Step::declined(lanes)
 }
 

@@ -280,7 +280,13 @@ impl Warp {
     /// `lanes`, at the instruction where the lowest of them is.
     pub fn site(&self, lanes: Mask) -> Site {
         let first = lowest(lanes);
-        Site::new(self.core, self.number, lanes, self.flow.pc_of(first), self.flow.calls(first))
+        Site {
+            core: self.core,
+            warp: self.number,
+            lanes,
+            pc: self.flow.pc_of(first),
+            callers: self.flow.callers(first),
+        }
     }
 
     #[cold]
