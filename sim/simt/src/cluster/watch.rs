@@ -40,6 +40,12 @@ impl Cluster {
                 common.journal.record_order(|| CoreEvent::StackPointer { site, values: warp.registers.row(it.rd) });
             }
         }
+        if common.journal.wants(|detail| detail.arithmetic)
+            && let Some(event) =
+                CoreEvent::compute([warp.core, warp.number, pc, lanes], &it, || warp.registers.row(it.rd))
+        {
+            common.journal.record_if(|_| true, || event);
+        }
         if let Some(shuffle) = &mut self.shuffle {
             self.wheels[warp.wheel].first = shuffle.first();
             if it.op.accesses_memory() {

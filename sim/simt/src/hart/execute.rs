@@ -50,6 +50,9 @@ impl Hart {
         if let Some(event) = CoreEvent::access(site, it, [address as u32; _], &[value; _], is_reserved.into()) {
             self.journal.record_order(|| event);
         }
+        if let Some(event) = CoreEvent::compute([0, 0, site.pc, 1], it, || [self.get(it.rd) as u32; _]) {
+            self.journal.record_if(|detail| detail.arithmetic, || event);
+        }
         if it.rd == STACK_POINTER {
             let values = [self.get(STACK_POINTER) as u32; _];
             self.journal.record_order(|| CoreEvent::StackPointer { site, values });
