@@ -1,5 +1,4 @@
-/* What the C library does too slowly or too roughly. */
-#include <math.h>
+/* What the C library does too slowly. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +23,3 @@ void *memset(void *to, int value, size_t bytes) {
   for (size_t i = words * sizeof(word); i < bytes; i++) ((char *)to)[i] = (char)value;
   return to;
 }
-
-/* The library takes the exponential of lgamma, which in float loses more than OpenCL allows. */
-float __tgammaf(float x) { return (float)tgamma(x); }

@@ -1,4 +1,4 @@
-/* Mathematical functions. What is not an instruction is the C library's, or is made from its functions. */
+/* Mathematical functions. What is not an instruction is the C library's or math.c's, or is made from those. */
 #include "libm.h"
 
 #define FLOAT1(f, value) UNARY(float, f, float, value)
@@ -9,7 +9,7 @@
 __LIBM_UNARY(LIBRARY1)
 __LIBM_BINARY(LIBRARY2)
 float frexpf(float, int *), remquof(float, float, int *), scalbnf(float, int);
-float lgammaf_r(float, int *), __tgammaf(float);
+float lgammaf_r(float, int *), __tgammaf(float), __pownf(float, int), __rootnf(float, int);
 
 #define INLINE1(name) FLOAT1(name, __builtin_##name##f(x))
 #define INLINE2(name) FLOAT2(name, __builtin_##name##f(x, y))
@@ -32,14 +32,8 @@ UNARY(float, nan, uint, as_float(0x7FC00000 | x))
 UNARY(int, ilogb, float, x == 0 ? FP_ILOGB0 : isnan(x) ? FP_ILOGBNAN : isinf(x) ? INT_MAX : (int)logb(x))
 BINARY(float, ldexp, float, int, scalbnf(x, y))
 VECTORS(MAP_FIRST, float, ldexp, int)
-BINARY(float, pown, float, int, copysign(pow(fabs(x), (float)y), y & 1 ? x : 1.0f))
-
-/* 1 / n is rounded, and what that loses is put back to the first order. */
-static float root(float x, float n) {
-  float inverse = 1 / n, nearly = pow(x, inverse);
-  return nearly == 0 || isinf(nearly) ? nearly : fma(nearly, log(x) * fma(-inverse, n, 1.0f) / n, nearly);
-}
-BINARY(float, rootn, float, int, y == 0 || (x < 0 && !(y & 1)) ? NAN : copysign(root(fabs(x), y), y & 1 ? x : 1.0f))
+BINARY(float, pown, float, int, __pownf(x, y))
+BINARY(float, rootn, float, int, __rootnf(x, y))
 
 /* sin(pi x) for |x| up to 1/2. The periods are removed exactly before pi comes in. */
 static float near_sinpi(float x) {

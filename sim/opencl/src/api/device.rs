@@ -4,7 +4,7 @@ use warpmesh_isa::map::SHARED_LINE_BYTES;
 
 use super::{Call, Info};
 use crate::cl::{self, Result, ensure};
-use crate::compiler::{CHANNEL_EXTENSIONS, EXTENSIONS, VERSION};
+use crate::compiler::{CHANNEL_EXTENSIONS, EXTENSIONS, SUB_GROUPS, VERSION};
 use crate::devices::{ALIGNMENT, MEMORY, MOST_BUFFER_BYTES};
 use crate::queue::launch::PRINT_BYTES;
 use crate::wire::Address;
@@ -18,6 +18,9 @@ const CLOCK_MHZ: u32 = 1000;
 /// What is promised. A kernel may have more of both.
 const PARAMETER_BYTES: u32 = 4096;
 const CONSTANT_ARGUMENTS: u32 = PARAMETER_BYTES / 4;
+
+/// Intel's GPUs all have sub-groups of this size, and libraries that find their extension assume it without asking.
+const INTEL_SUB_GROUP_ITEMS: u32 = 8;
 
 impl Call<'_> {
     pub(super) fn platform_ids(&mut self) -> Result<()> {
@@ -78,7 +81,9 @@ impl Call<'_> {
             // Clients key their caches of binaries on this.
             cl::DRIVER_VERSION => Info::text(format!("{} ({})", env!("CARGO_PKG_VERSION"), &VERSION[..12])),
             cl::DEVICE_EXTENSIONS => {
-                Info::text([&["cl_khr_icd"][..], &EXTENSIONS, &CHANNEL_EXTENSIONS].concat().join(" "))
+                let mut names = [&["cl_khr_icd"][..], &EXTENSIONS, &CHANNEL_EXTENSIONS].concat();
+                names.retain(|&it| it != SUB_GROUPS || config.lanes == INTEL_SUB_GROUP_ITEMS);
+                Info::text(names.join(" "))
             }
             cl::DEVICE_BUILT_IN_KERNELS => Info::text(""),
             cl::DEVICE_TYPE => Info::word(cl::DEVICE_TYPE_GPU),

@@ -131,12 +131,7 @@ impl Call<'_> {
             cl::KERNEL_REFERENCE_COUNT => Info::uint(self.process.references(handle)),
             cl::KERNEL_CONTEXT => Info::word(kernel.program.context.handle),
             cl::KERNEL_PROGRAM => Info::word(kernel.program.handle),
-            cl::KERNEL_ATTRIBUTES => Info::text(
-                signature
-                    .required_group
-                    .map(|[x, y, z]| format!("reqd_work_group_size({x},{y},{z})"))
-                    .unwrap_or_default(),
-            ),
+            cl::KERNEL_ATTRIBUTES => Info::text(&signature.attributes),
             _ => Err(cl::INVALID_VALUE)?,
         };
         self.inform(info, self.three_from(2))

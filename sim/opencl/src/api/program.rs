@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::build::Build;
 use super::{Call, Context, Entry, Info};
 use crate::cl::{self, Result, ensure};
-use crate::compiler::binary::{self, Stage};
+use crate::compiler::binary::{self, Binary, Stage};
 use crate::objects::Object;
 use crate::wire::Address;
 
@@ -81,7 +81,7 @@ impl Call<'_> {
         for (length, place) in lengths?.into_iter().zip(places?) {
             let is_given = length != 0 && place != 0;
             binaries.push(if is_given {
-                binary::unseal(&self.host.read_list(place, length)?).ok_or(cl::INVALID_BINARY)
+                Binary::read(&self.host.read_list(place, length)?).ok_or(cl::INVALID_BINARY)
             } else {
                 Err(cl::INVALID_VALUE)
             });

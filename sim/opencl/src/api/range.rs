@@ -1,10 +1,13 @@
 //! The commands that run a kernel.
 
+use std::ops::Range;
+
+use warpmesh_isa::Config;
 use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 
 use super::enqueue::Events;
 use super::kernel::{Kernel, Value};
-use super::{Call, Reply};
+use super::{Call, Entry, Reply};
 use crate::cl::{self, Result, ensure};
 use crate::compiler::binary::Space;
 use crate::queue::Work;
@@ -29,6 +32,23 @@ fn choose_group(global: [u32; 3], mut items: u32) -> [u32; 3] {
         items /= side;
         side
     })
+}
+
+/// What a kernel needs and the device lacks. `local` is its part of the local window.
+fn shortage(Entry { signature, needs, .. }: &Entry, local: &Range<u64>, config: &Config) -> Option<String> {
+    let (in_group, in_program) = (local.end - local.start, local.end - u64::from(LOCAL_WINDOW));
+    let demands = [
+        ("local memory for a work-group", in_group, config.scratchpad_bytes(), Some("scratchpad_kib")),
+        ("local memory with the other kernels of its program", in_program, LOCAL_WINDOW_BYTES, None),
+        ("private memory for a work-item", needs.stack_bytes.into(), config.stack_bytes(), Some("stack_kib")),
+    ];
+    if let Some((what, bytes, limit, setting)) = demands.into_iter().find(|it| it.1 > it.2.into()) {
+        let remedy = setting.map(|name| format!("; set `{name}` to at least {}", bytes.div_ceil(1024)));
+        let (kernel, remedy) = (signature.mention(), remedy.unwrap_or_default());
+        return Some(format!("{kernel} needs {bytes} bytes of {what}, and the limit is {limit}{remedy}"));
+    }
+    let items = signature.required_sub_group.filter(|&it| it != config.lanes)?;
+    Some(format!("{} needs sub-groups of {items}, and `lanes` is {}", signature.mention(), config.lanes))
 }
 
 impl Call<'_> {
@@ -88,17 +108,7 @@ impl Call<'_> {
             }
         }
 
-        let demands = [
-            ("local memory for a work-group", local.end - local.start, self.devices.config.scratchpad_bytes()),
-            (
-                "local memory with the other kernels of its program",
-                local.end - u64::from(LOCAL_WINDOW),
-                LOCAL_WINDOW_BYTES,
-            ),
-            ("private memory for a work-item", entry.needs.stack_bytes.into(), self.devices.config.stack_bytes()),
-        ];
-        if let Some((what, bytes, limit)) = demands.into_iter().find(|it| it.1 > it.2.into()) {
-            let message = format!("`{}` needs {bytes} bytes of {what}, and the limit is {limit}", signature.name);
+        if let Some(message) = shortage(&entry, &local, &self.devices.config) {
             queue.context.explain(self.host, self.devices, message)?;
             Err(cl::OUT_OF_RESOURCES)?;
         }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Starts every binary. The number changes with the layout of the types below.
-const MAGIC: &[u8] = b"warpmesh OpenCL binary 1\n";
+const MAGIC: &[u8] = b"warpmesh OpenCL binary 2\n";
+const MAGIC_1: &[u8] = b"warpmesh OpenCL binary 1\n";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Binary {
@@ -28,15 +29,39 @@ pub struct Unit {
     pub object: Vec<u8>,
     pub kernels: Vec<Signature>,
     pub channels: Vec<Channel>,
+    pub functions: Vec<Function>,
 }
 
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// A function as the source has it, before any is inlined.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Function {
+    pub name: String,
+    pub symbol: String,
+    pub is_static: bool,
+    pub is_kernel: bool,
+    /// Its first of each function.
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Call {
+    pub symbol: String,
+    /// `FILE:LINE`.
+    pub place: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub required_group: Option<[u32; 3]>,
     /// It has `max_global_work_dim(0)`, so it runs as one work-item.
     pub is_task: bool,
+    pub required_sub_group: Option<u32>,
+    /// As `CL_KERNEL_ATTRIBUTES` gives them.
+    pub attributes: String,
+    /// `FILE:LINE`, or empty if that is not known.
+    pub place: String,
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,7 +94,43 @@ pub struct Channel {
     pub io: Option<String>,
 }
 
+/// Format 1 has the first fields of each type.
+type Binary1 = (Stage, Vec<(Vec<u8>, Vec<Signature1>, Vec<Channel>)>);
+type Signature1 = (String, Vec<Parameter>, Option<[u32; 3]>, bool);
+
+impl Binary {
+    /// From either format.
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        let Some(sealed) = bytes.strip_prefix(MAGIC_1) else { return unseal(bytes) };
+        let (stage, units): Binary1 = checked(sealed)?;
+        let units = units.into_iter().map(|(object, kernels, channels)| {
+            let kernels = kernels.into_iter().map(Signature::from).collect();
+            Unit { object, kernels, channels, functions: Vec::new() }
+        });
+        Some(Self { stage, units: units.collect() })
+    }
+}
+
+impl From<Signature1> for Signature {
+    fn from((name, parameters, required_group, is_task): Signature1) -> Self {
+        let attributes = required_group.map(|[x, y, z]| format!("reqd_work_group_size({x},{y},{z})"));
+        Self {
+            name,
+            parameters,
+            required_group,
+            is_task,
+            attributes: attributes.unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+}
+
 impl Signature {
+    /// Its name and its line, for a message.
+    pub fn mention(&self) -> String {
+        format!("`{}`{}{}", self.name, if self.place.is_empty() { "" } else { " at " }, self.place)
+    }
+
     /// The function that unpacks the block of arguments and calls the kernel.
     pub fn entry(&self) -> String {
         format!("__entry_{}", self.name)
@@ -92,6 +153,10 @@ pub fn seal(value: &impl Serialize) -> Vec<u8> {
 }
 
 pub fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    let (checksum, contents) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
+    checked(bytes.strip_prefix(MAGIC)?)
+}
+
+fn checked<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let (checksum, contents) = bytes.split_first_chunk()?;
     postcard::from_bytes(contents).ok().filter(|_| xxh3_128(contents).to_le_bytes() == *checksum)
 }

@@ -1,15 +1,32 @@
 //! The functions that unpack a block of arguments and call a kernel. They are OpenCL C, appended to the program, so
 //! Clang lays out the block and passes 64-bit values, vectors and structures.
 
+use std::collections::BTreeSet;
+
 use object::{Object, ObjectSection, ObjectSymbol};
 
 use super::binary::{Signature, Space};
 
+/// A kernel with more bytes of arguments is inlined, and reads them from the block. A call would take up to eight times
+/// as much private memory, and LLVM cannot compile one that passes 2 KiB on the stack.
+const MOST_PASSED_BYTES: usize = 256;
+
+/// What is appended to a program. None of its own macros applies here, only `macros`.
+pub fn source(kernels: &[Signature], macros: &str) -> String {
+    let code = functions(kernels);
+    let words: BTreeSet<_> =
+        code.split(|it: char| it.is_ascii() && !it.is_alphanumeric() && !"_$".contains(it)).collect();
+    let names =
+        words.into_iter().filter(|it| it.starts_with(|first: char| !first.is_ascii_digit()) && *it != "defined");
+    format!(
+        "\n\n#line 1 \"/warpmesh/runtime/entries.cl\"\n#pragma clang diagnostic ignored \"-Weverything\"\n{}{macros}{code}",
+        names.map(|name| format!("#undef {name}\n")).collect::<String>()
+    )
+}
+
 /// Every name here has come from Clang's own account of the program, so it is an identifier or a type.
-pub fn source(kernels: &[Signature]) -> String {
-    let mut text = String::from(
-        "\n\n#line 1 \"/warpmesh/runtime/entries.cl\"\n#pragma clang diagnostic ignored \"-Weverything\"\n",
-    );
+fn functions(kernels: &[Signature]) -> String {
+    let mut text = String::new();
     for kernel in kernels {
         let (name, block) = (&kernel.name, format!("struct __arguments_{}", kernel.name));
         let (mut fields, mut places, mut values) = (String::new(), String::new(), Vec::new());
@@ -24,12 +41,13 @@ pub fn source(kernels: &[Signature]) -> String {
             places += &format!("__builtin_offsetof({block}, __{index}), sizeof({kind}), ");
             values.push(format!("__block->__{index}"));
         }
+        let call = format!("{name}({})", values.join(", "));
         text += &format!(
-            "#undef {name}\n{block} {{ {fields}}};\n__constant unsigned __places_{name}[] = {{ {places}0 }};\n\
-             __attribute__((__nodebug__)) void {}(__constant {block} *__block) {{ \
-             [[_Clang::__noinline__]] {name}({}); }}\n",
+            "{block} {{ {fields}}};\n__constant unsigned __places_{name}[] = {{ {places}0 }};\n\
+             void {}(__constant {block} *__block) {{\n\
+             if (sizeof *__block > {MOST_PASSED_BYTES}) [[_Clang::__always_inline__]] {call};\n\
+             else [[_Clang::__noinline__]] {call};\n}}\n",
             kernel.entry(),
-            values.join(", "),
         );
     }
     text

@@ -37,6 +37,7 @@ const EMBEDDED: &[(&str, &str)] = embedded![
     "channels.h",
     "libm.h",
     "library.c",
+    "math.c",
     "prelude.h",
     "printf.c",
     "start.S",
@@ -45,7 +46,11 @@ const EMBEDDED: &[(&str, &str)] = embedded![
 pub const BUILTINS: &str = "builtins.bc";
 
 /// The sources and the objects of what is linked into every program.
-pub const RUNTIME: [(&str, &str); 3] = [("start.S", "start.o"), ("library.c", "library.o"), ("printf.c", "printf.o")];
+pub const RUNTIME: [(&str, &str); 4] =
+    [("start.S", "start.o"), ("library.c", "library.o"), ("math.c", "math.o"), ("printf.c", "printf.o")];
+
+/// The C library's functions that `math.c` takes the calls of.
+pub const WRAPPED: [&str; 4] = ["cbrtf", "erfcf", "lgammaf_r", "powf"];
 
 /// Changes with anything in this crate that decides what a program compiles to.
 pub static VERSION: LazyLock<String> = LazyLock::new(|| {
@@ -56,6 +61,8 @@ pub static VERSION: LazyLock<String> = LazyLock::new(|| {
             include_str!("kit.rs"),
             include_str!("entries.rs"),
             include_str!("ir.rs"),
+            include_str!("assembly.rs"),
+            include_str!("calls.rs"),
             include_str!("binary.rs"),
         ],
     );

@@ -12,7 +12,7 @@ use warpmesh_machine::Program;
 use super::binary::Binary;
 use super::reach::Graph;
 pub use super::reach::Needs;
-use super::{Compiler, Error, execute, kit, work_folder};
+use super::{Compiler, Error, calls, execute, kit, work_folder};
 
 /// Room for the start-up code and for all of the C library that built-in functions call.
 const LIBRARY_BYTES: u64 = 128 << 10;
@@ -25,6 +25,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(binary: &'a Binary) -> Result<Self, Error> {
+        calls::refuse_recursion(&binary.units).map_err(Error::Build)?;
         let mut graph = Graph::default();
         for (index, unit) in binary.units.iter().enumerate() {
             graph
@@ -80,7 +81,7 @@ impl Compiler {
         let write =
             |name: &str, contents: &[u8]| fs::write(work.path().join(name), contents).map_err(Error::at(work.path()));
         let mut command = Command::new(&self.tools.linker);
-        command.current_dir(&work).args([
+        command.current_dir(work.path()).args([
             "-z",
             "norelro",
             "--gc-sections",
@@ -90,6 +91,7 @@ impl Compiler {
             "-o",
             "program.elf",
         ]);
+        command.args(kit::WRAPPED.map(|name| format!("--wrap={name}")));
         write("program.ld", plan.script(address).as_bytes())?;
         for (index, unit) in plan.binary.units.iter().enumerate() {
             let name = format!("unit{index}.o");

@@ -1,9 +1,11 @@
 //! Builds OpenCL C with stock Clang and LLD.
 //!
 //! A source is preprocessed, which gives its key in the cache. If it is not there, one pass gives its kernels'
-//! signatures, and a second compiles it with a function for each kernel that unpacks the arguments.
+//! signatures and its calls, and a second compiles it with a function for each kernel that unpacks the arguments.
 
+mod assembly;
 pub(crate) mod binary;
+mod calls;
 mod entries;
 mod ir;
 mod kit;
@@ -18,12 +20,12 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
-use tempfile::TempDir;
 use warpmesh_isa::map::RAM_BASE;
 use warpmesh_sw::Target;
 use warpmesh_sw::toolchain::{self, Toolchain};
-use warpmesh_tools::{Cache, Shelf, Tool, key};
+use warpmesh_tools::{Cache, Scratch, Shelf, Tool, key};
 
+use self::assembly::{Assembly, Defined};
 use self::binary::{Binary, Stage, Unit};
 pub(crate) use self::kit::VERSION;
 use self::options::Options;
@@ -39,8 +41,10 @@ pub(crate) const EXTENSIONS: [&str; 6] = [
     "cl_khr_global_int32_extended_atomics",
     "cl_khr_local_int32_base_atomics",
     "cl_khr_local_int32_extended_atomics",
-    "cl_intel_subgroups",
+    SUB_GROUPS,
 ];
+
+pub(crate) const SUB_GROUPS: &str = "cl_intel_subgroups";
 
 /// Those that `channels.h` provides.
 pub(crate) const CHANNEL_EXTENSIONS: [&str; 2] = ["cl_intel_channels", "cl_altera_channels"];
@@ -50,6 +54,9 @@ pub(crate) const UNNAMED: &str = "program.cl";
 
 /// What stands for the folder of a source's embedded headers.
 const HEADERS: &str = "headers";
+
+/// What `prelude.h` puts before the name of a function that the C library has too.
+const OWN: &str = "__own_";
 
 static ENABLES_CHANNELS: LazyLock<Regex> = LazyLock::new(|| {
     let names = CHANNEL_EXTENSIONS.join("|");
@@ -109,19 +116,31 @@ impl Compiler {
             return Ok(found);
         }
 
-        let (ir, log) = job.run(&["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-cl-kernel-arg-info"], "")?;
+        let (mut ir, log) = job.describe()?;
+        job.macros = renaming_macros(&Assembly::new(&ir));
+        if !job.macros.is_empty() {
+            (ir, _) = job.describe()?;
+        }
+        let assembly = Assembly::new(&ir);
         let refuse = |reason: String| Error::Build(format!("{log}error: {reason}\n"));
-        let (mut kernels, channels) = ir::read(&String::from_utf8_lossy(&ir)).map_err(refuse)?;
-        let (object, _) = job.run(&["-c", "-w", "-g", "-fstack-size-section"], &entries::source(&kernels))?;
+        let (mut kernels, channels) = ir::read(&assembly).map_err(refuse)?;
+        let (object, _) =
+            job.run(&["-c", "-w", "-g", "-fstack-size-section"], &entries::source(&kernels, &job.macros))?;
         for kernel in &mut kernels {
             entries::place_parameters(&object, kernel)
                 .ok_or_else(|| refuse(format!("cannot lay out the arguments of `{}`", kernel.name)))?;
         }
-        let compiled = (Unit { object, kernels, channels }, log);
+        let compiled = (Unit { object, kernels, channels, functions: calls::read(&assembly) }, log);
         // Keeping it only saves time.
         self.shelf.write(&key, &binary::seal(&compiled)).ok();
         Ok(compiled)
     }
+}
+
+/// From Clang 21 a kernel is two functions, and `prelude.h` would give both one name. So a macro renames it instead.
+fn renaming_macros(assembly: &Assembly) -> String {
+    let kernels = assembly.functions().filter(Defined::is_kernel);
+    kernels.filter_map(|it| Some(format!("#define {} {}\n", it.symbol.strip_prefix(OWN)?, it.symbol))).collect()
 }
 
 /// The passes over one source.
@@ -129,8 +148,10 @@ struct Job<'a> {
     compiler: &'a Compiler,
     source: &'a Source<'a>,
     options: &'a Options,
-    work: TempDir,
+    work: Scratch,
     has_channels: bool,
+    /// Definitions that come before the source.
+    macros: String,
 }
 
 impl<'a> Job<'a> {
@@ -152,7 +173,14 @@ impl<'a> Job<'a> {
                 .and_then(|()| fs::write(&path, text))
                 .map_err(Error::at(path))?;
         }
-        Ok(Self { compiler, source, options, work, has_channels: false })
+        Ok(Self { compiler, source, options, work, has_channels: false, macros: String::new() })
+    }
+
+    /// The source as unoptimised LLVM assembly, and the build log.
+    fn describe(&self) -> Result<(String, String), Error> {
+        let flags =
+            ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-cl-kernel-arg-info", "-gline-tables-only"];
+        self.run(&flags, "").map(|(ir, log)| (String::from_utf8_lossy(&ir).into(), log))
     }
 
     /// Runs Clang on the source and `appendix`. Returns its output, and what it said.
@@ -161,7 +189,7 @@ impl<'a> Job<'a> {
         let (input, headers) = (self.work.path().join("input"), self.work.path().join(HEADERS));
         let name: String = source.name.bytes().map(|byte| format!("\\{byte:03o}")).collect();
         let text = source.text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(source.text);
-        let whole = [format!("#line 1 \"{name}\"\n").as_bytes(), text, appendix.as_bytes()].concat();
+        let whole = [format!("{}#line 1 \"{name}\"\n", self.macros).as_bytes(), text, appendix.as_bytes()].concat();
 
         let mut command = kit::opencl_clang(tools);
         command.stdin(fs::write(&input, whole).and_then(|()| File::open(&input)).map_err(Error::at(&input))?);
@@ -198,8 +226,8 @@ impl<'a> Job<'a> {
     }
 }
 
-fn work_folder() -> Result<TempDir, Error> {
-    TempDir::with_prefix("warpmesh-cl-").map_err(Error::at(std::env::temp_dir()))
+fn work_folder() -> Result<Scratch, Error> {
+    Scratch::new().map_err(Error::at(std::env::temp_dir()))
 }
 
 /// Runs a tool. Returns its output, and what it said.
