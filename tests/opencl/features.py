@@ -1,51 +1,16 @@
 """The API as PyOpenCL uses it, and the extensions that the oracle lacks. It needs two devices."""
 
-import os
-import tempfile
 import unittest
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
 import pyopencl.array
 import pyopencl.scan
+from common import CHANNELS, CONTEXT, OTHER, QUEUE, TWICE, buffer, build, numbers, read
 from numpy.testing import assert_array_equal
 
-(PLATFORM,) = cl.get_platforms()
-CONTEXT = cl.Context(PLATFORM.get_devices())
-QUEUE, OTHER = (cl.CommandQueue(CONTEXT, it, cl.command_queue_properties.PROFILING_ENABLE) for it in CONTEXT.devices)
 STATUS = cl.command_execution_status
-TWICE = "kernel void twice(global int *it) { it[get_global_id(0)] *= 2; }"
-CHANNELS = "#pragma OPENCL EXTENSION cl_intel_channels : enable\n"
-
-
-def build(source: str, options: Any = ()) -> Any:
-    return cl.Program(CONTEXT, source).build(list(options), cache_dir=False)
-
-
-def numbers(count: int = 256) -> Any:
-    return np.arange(count, dtype=np.int32)
-
-
-def buffer(values: Any, flag: int = cl.mem_flags.COPY_HOST_PTR) -> Any:
-    return cl.Buffer(CONTEXT, flag, hostbuf=values)
-
-
-def read(it: Any, queue: Any = QUEUE) -> Any:
-    values = np.empty(it.size // 4, np.int32)
-    cl.enqueue_copy(queue, values, it)
-    return values
-
-
-def printed(source: str, items: int = 1) -> str:
-    kernel, usual = build(f"kernel void k() {{ {source} }}").k, os.dup(1)
-    with tempfile.TemporaryFile() as file:
-        os.dup2(file.fileno(), 1)
-        kernel(QUEUE, [items], None).wait()
-        os.dup2(usual, 1)
-        file.seek(0)
-        return file.read().decode()
 
 
 class Buffers(unittest.TestCase):
@@ -56,6 +21,31 @@ class Buffers(unittest.TestCase):
         twice(OTHER, [256], None, whole, wait_for=events).wait()
         self.assertEqual(events[0].profile.start, events[1].profile.start)
         assert_array_equal(read(whole), 4 * numbers())
+
+    def test_two_devices_keep_each_others_writes_to_one_buffer(self) -> None:
+        source = """
+            kernel void every_other(global char *it, int first, int delay) {
+              for (volatile int i = 0; i < delay; i++);
+              it[2 * get_global_id(0) + first] = first;
+            }
+            kernel void idle(global char *it) { for (volatile int i = 0; i < 2000; i++); }
+            kernel void cast(global const int *it) { *(global int *)it = 7; }"""
+        program, it = build(source), buffer(-numbers())
+        for first, queue in enumerate([QUEUE, OTHER]):
+            program.every_other(queue, [512], None, it, np.int32(first), np.int32(50 * first))
+        program.idle(cl.CommandQueue(CONTEXT, QUEUE.device), [1], None, it).wait()
+        OTHER.finish()
+        assert_array_equal(read(it).view(np.int8), [0, 1] * 512)
+        program.cast(OTHER, [1], None, it).wait()
+        self.assertEqual(read(it)[0], 7)
+
+    def test_a_new_buffer_gets_nothing_that_one_device_left(self) -> None:
+        alone = cl.Context([QUEUE.device])
+        cl.Buffer(alone, cl.mem_flags.COPY_HOST_PTR, hostbuf=numbers(1 << 20)).release()
+        it = cl.Buffer(CONTEXT, cl.mem_flags.READ_WRITE, 4 << 20)
+        clear = build("kernel void k(global int *it) { it[1024 * get_global_id(0) + 1] = 0; }").k
+        clear(OTHER, [1024], None, it).wait()
+        assert_array_equal(read(it)[1::1024], 0)
 
     def test_maps_agree_with_kernels(self) -> None:
         for flag in [cl.mem_flags.COPY_HOST_PTR, cl.mem_flags.USE_HOST_PTR]:
@@ -120,93 +110,6 @@ class Events(unittest.TestCase):
         self.assertTrue(c - b == b - a > 100, (a, b, c))
         self.assertTrue(events[0].profile.queued == events[3].profile.queued < events[3].profile.start)
         self.assertEqual(events[2].profile.end, events[3].profile.start)
-
-
-class Programs(unittest.TestCase):
-    def test_binaries_stand_alone(self) -> None:
-        binaries = build(TWICE).binaries
-        it = buffer(numbers())
-        cl.Program(CONTEXT, CONTEXT.devices, binaries).build().twice(QUEUE, [256], None, it)
-        assert_array_equal(read(it), 2 * numbers())
-        self.assertRaisesRegex(cl.Error, "INVALID_BINARY", cl.Program, CONTEXT, CONTEXT.devices, [binaries[0][:-1]] * 2)
-
-    def test_logs_name_the_cause(self) -> None:
-        for source, options, words in [
-            ("kernel void k() {\n  oops; }", [], "program.cl:2:3: error: use of undeclared identifier 'oops'"),
-            ("kernel void k(global int *p) { *p = work_group_all(1); }", [], "work_group_all"),
-            ("float far(float); kernel void k(global float *p) { *p = far(*p); }", [], "this device defines far"),
-            ("kernel void k(global double *p) {}", [], "cl_khr_fp64"),
-            ("kernel void k(read_only image2d_t picture) {}", [], "`picture` .* no images"),
-            (CHANNELS + "global int state;", [], "`state` .* must be __constant"),
-            (CHANNELS + "channel char many[300][400];", [], "`many` has 120000 channels"),
-            (CHANNELS + "__attribute__((autorun)) kernel void k() {}", [], "autorun"),
-            (TWICE, ["-o", "stolen"], "(?s)INVALID_BUILD_OPTIONS.*`-o`"),
-        ]:
-            self.assertRaisesRegex(cl.Error, words, build, source, options)
-
-    def test_sources_as_people_save_them(self) -> None:
-        source = '\ufeff#include "size.h"\r\nkernel void größe(global int *it) { *it = SIZE + sizeof TEXT; } // end\\'
-        for size in [10, 20]:
-            Path("my headers").mkdir(exist_ok=True)
-            Path("my headers/size.h").write_text(f"#define SIZE {size}\n")
-            it = buffer(numbers(1))
-            (kernel,) = build(source, ['-I "my headers"', """-D TEXT='"$(a); b"'"""]).all_kernels()
-            kernel.set_arg(0, it)
-            cl.enqueue_nd_range_kernel(QUEUE, kernel, [1], None)
-            self.assertEqual((kernel.function_name, read(it)[0]), ("größe", size + 8))
-
-    def test_separate_compilation(self) -> None:
-        header = cl.Program(CONTEXT, "int more(int);")
-        sources = [
-            "int more(int x) { return x + 1; }",
-            "kernel void k(global int *it) { local volatile int x; x = 6; *it = more(x); }",
-        ]
-        parts = [
-            cl.Program(CONTEXT, '#include "lib/more.h"\n' + it).compile(headers=[("lib/more.h", header)])
-            for it in sources
-        ]
-        it = buffer(numbers(1))
-        cl.link_program(CONTEXT, [cl.link_program(CONTEXT, parts[:1], ["-create-library"]), parts[1]]).k(
-            QUEUE, [1], None, it
-        )
-        self.assertEqual(read(it)[0], 7)
-
-    def test_large_structures(self) -> None:
-        source = """
-            typedef struct { char bytes[203]; } odd;
-            typedef struct { int words[51]; } even;
-            kernel void memset(global odd *a, global even *b) { a[1] = a[0]; b[4] = b[3]; a[2] = (odd){}; }"""
-        values = numbers(300).view(np.int8)
-        it, expected = buffer(values), values.copy()
-        build(source, ["-cl-opt-disable"]).memset(QUEUE, [1], None, it, it)
-        expected[203:406], expected[816:1020], expected[406:609] = values[:203], values[612:816], 0
-        assert_array_equal(read(it).view(np.int8), expected)
-
-    def test_each_kernel_has_only_its_own_local_memory(self) -> None:
-        kernel = """
-            kernel void k{0}(global int *it) {{
-              local volatile int all[{0}];
-              all[{0} - 1] = {0};
-              *it = all[{0} - 1];
-            }}"""
-        it, sizes = buffer(numbers(1)), [16384, 5, 12000]
-        for size, each in zip(sizes, build("".join(map(kernel.format, sizes))).all_kernels(), strict=True):
-            each(QUEUE, [1], None, it)
-            local_bytes = each.get_work_group_info(cl.kernel_work_group_info.LOCAL_MEM_SIZE, QUEUE.device)
-            self.assertEqual((local_bytes, read(it)[0]), (4 * size, size))
-
-    def test_printf(self) -> None:
-        source = r"""
-            printf("plain\n");
-            printf("%d %5u|%-4x|%c %s %% %ld %hhd\n", -1, 2u, 255, 'c', "text", -1L << 40, 200);
-            printf("%f %.2e %g %8.3f\n", 1.5f, 12345.678f, 0.0001f, -INFINITY);
-            printf("%.1v4hlf %v2hlx %v3hd ", (float4)(1, 2, 3, 4), (uint2)(10, 11), (short3)(-1, 2, 3));
-            printf("%v2hhu %v2ld\n", (uchar2)(1, 255), (long2)(5, -6));
-            printf("%d\n", printf("%y"));"""
-        expected = "plain\n-1     2|ff  |c text % -1099511627776 -56\n1.500000 1.23e+04 0.0001     -inf\n"
-        self.assertEqual(printed(source), expected + "1.0,2.0,3.0,4.0 a,b -1,2,3 1,255 5,-6\n-1\n")
-        lines = printed(r'printf("item %u of many\n", (uint)get_global_id(0));', 320).splitlines()
-        self.assertCountEqual(lines, [f"item {it} of many" for it in range(320)])
 
 
 class Extensions(unittest.TestCase):

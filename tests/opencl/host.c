@@ -21,7 +21,9 @@ static const char *source =
     "kernel void send(global int *out) { write_channel_intel(pipe_, 42); }\n"
     "kernel void receive(global int *out) { *out = read_channel_intel(pipe_); }\n"
     "kernel void big(global int *out) { volatile int all[3000]; all[*out] = 1; }\n"
-    "kernel void scratch(global int *out, local int *room) { *room = 1; }\n";
+    "kernel void scratch(global int *out, local int *room) { *room = 1; }\n"
+    "kernel void greet(global int *out) { printf(\"goodbye\\n\"); }\n"
+    "kernel void chatter(global int *out) { printf(\"%2000000d\", 1); }\n";
 
 enum { ITEMS = 96 };
 
@@ -231,6 +233,15 @@ static void forks(void) {
   count(NULL);
 }
 
+/* It exits with three kernels unfinished, of which one would wait for good. */
+static void leaves(void) {
+  struct job it = prepare("greet");
+  OK(start(prepare("receive"), 1, NULL, NULL));
+  OK(start(it, 1, NULL, NULL) | start(it, 1, NULL, NULL));
+}
+
+static void leaves_a_fault(void) { OK(start(prepare("fault"), 1, NULL, NULL)); }
+
 static void crash(void) { count(NULL), raise(SIGKILL); }
 
 static void run_alone(const char *name) {
@@ -241,6 +252,7 @@ static void run_alone(const char *name) {
 }
 
 static void spin(void) { run_alone("spin"); }
+static void chatter(void) { run_alone("chatter"); }
 static void deadlock(void) { run_alone("receive"); }
 
 static void deadlock_with_callback(void) {
@@ -257,6 +269,9 @@ int main(int words, char **word) {
   CASE(threads);
   CASE(callbacks);
   CASE(forks);
+  CASE(leaves);
+  CASE(leaves_a_fault);
+  CASE(chatter);
   CASE(crash);
   CASE(spin);
   CASE(deadlock);

@@ -23,7 +23,8 @@ TYPES = dict(
 ROUNDINGS = ["", "_rte", "_rtz", "_rtp", "_rtn"]
 VALUES = 576
 
-# The error that OpenCL allows, in units of the last place. The oracle may have as much again.
+# The error that OpenCL allows, in units of the last place. The oracle may have as much again, so this only shows that
+# each vector form is the right function. precision.py holds them to the limit itself.
 ULPS = {
     0: "ceil floor rint round trunc fabs logb sign copysign2 fdim2 fmax2 fmin2 fmod2 remainder2 maxmag2 minmag2 "
     "nextafter2 step2 fma3",

@@ -1,5 +1,6 @@
 //! `warpmesh opencl`, under Debian's clients and the host programs of `tests/opencl`.
 
+use std::env;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -36,7 +37,7 @@ fn with_host(source: PathBuf, libraries: &str) -> Folder {
 /// Runs on the model unless `options` say otherwise, and writes `report.json`.
 fn opencl(folder: &Folder, options: &str, host: &str) -> Command {
     let mut command = folder.command(&format!("opencl --engine model --report report.json {options} -- {host}"));
-    command.env("PYOPENCL_NO_CACHE", "1");
+    command.env("PYOPENCL_NO_CACHE", "1").env("PYTHONDONTWRITEBYTECODE", "1");
     command
 }
 
@@ -97,6 +98,97 @@ fn pyopencl_uses_the_whole_api() {
 }
 
 #[test]
+fn programs_are_built_or_refused() {
+    Ran::of(&mut python(&Folder::new(), "--devices 2", "programs.py")).ends(0, &["\nOK\n"]);
+}
+
+#[test]
+fn mathematical_functions_are_within_their_limits() {
+    let ran = Ran::of(python(&Folder::new(), "", "precision.py").arg(if is_long() { "50000" } else { "200" }));
+    assert!(ran.succeeds().stdout.contains("\npow(x, y): "), "{}", ran.stdout);
+}
+
+/// `WARPMESH_OTHER_LLVM` lists folders that each have a `clang` and an `ld.lld`, as `PATH` would.
+#[test]
+fn other_versions_of_clang_work() {
+    let Some(folders) = env::var_os("WARPMESH_OTHER_LLVM").filter(|_| is_long()) else {
+        return eprintln!("SKIPPED other_versions_of_clang_work: it needs WARPMESH_LONG=1 and WARPMESH_OTHER_LLVM");
+    };
+    for tools in env::split_paths(&folders) {
+        let mut tests = Command::new(env::current_exe().unwrap());
+        tests.args(["opencl::", "--nocapture"]).env_remove("WARPMESH_OTHER_LLVM").env_remove("WARPMESH_LONG");
+        let folder = Folder::with("main.cpp", "#include <stdio.h>\nint main() { printf(\"%d\\n\", 6 * 7); }");
+        let (mut gemm, mut run) =
+            (folder.command("gemm --engine model 16x16x16"), folder.command("run --engine model main.cpp"));
+        for command in [&mut tests, &mut gemm, &mut run] {
+            command.env("WARPMESH_CLANG", tools.join("clang")).env("WARPMESH_LLD", tools.join("ld.lld"));
+        }
+        Ran::of(&mut gemm).is_exact();
+        assert!(Ran::of(&mut run).succeeds().stdout.starts_with("42\n"));
+        assert!(Ran::of(&mut tests).succeeds().stdout.contains("programs_are_built_or_refused ... ok"));
+    }
+}
+
+#[test]
+fn doctor_notices_a_clang_that_builds_the_built_ins_and_no_kernel() {
+    let (folder, clang) = (Folder::new(), warpmesh::sw::toolchain::find_llvm(&warpmesh::sw::toolchain::CLANG).unwrap());
+    folder.write_script(
+        "clang",
+        r#"case "$*" in *-cl-kernel-arg-info*) echo no kernels >&2; exit 1;; esac; exec "$REAL" "$@""#,
+    );
+    let ran = Ran::of(folder.command("doctor").env("WARPMESH_CLANG", folder.path("clang")).env("REAL", clang));
+    let line = ran.ends(2, &[]).stdout.lines().find(|it| it.contains("OpenCL")).unwrap();
+    assert!(line.starts_with("PROBLEM") && line.contains("no kernels"), "{line}");
+}
+
+#[test]
+fn private_memory_follows_its_setting() {
+    let folder = Folder::new();
+    let deep = |kib| Ran::of(python(&folder, &format!("--devices 2 --set stack_kib={kib}"), "limits.py").arg("deep"));
+    deep(11).ends(1, &["`deep` at program.cl:2 needs 120", "the limit is 11264; set `stack_kib` to at least 12"]);
+    assert_eq!(deep(12).succeeds().stdout, "[   0 3000 6000]\n");
+}
+
+#[test]
+fn an_overflow_that_the_compiler_cannot_foresee_is_a_fault() {
+    let folder = Folder::new();
+    let grow = |kib| Ran::of(python(&folder, &format!("--devices 2 --set stack_kib={kib}"), "limits.py").arg("grow"));
+    grow(8).ends(1, &["stack overflow", "`stack_kib`", "of the kernel `grow`"]);
+    assert_eq!(findings(&folder), [("fault".into(), 11)]);
+    assert_eq!(grow(10).succeeds().stdout, "[1 0 0]\n");
+}
+
+#[test]
+fn two_devices_that_write_one_byte_race() {
+    let folder = Folder::new();
+    let ran = Ran::of(python(&folder, "--devices 2", "limits.py").arg("race"));
+    ran.ends(1, &["devices 0 and 1 have both written byte 4 of `it`", "`count` at program.cl:1"]);
+    assert_eq!(findings(&folder)[0].0, "race");
+}
+
+#[test]
+fn a_kernel_with_many_arguments_keeps_its_lines() {
+    let folder = Folder::new();
+    Ran::of(python(&folder, "--devices 2", "limits.py").arg("many")).ends(1, &["0x00000004"]);
+    assert_eq!(findings(&folder), [("fault".into(), 8)]);
+}
+
+#[test]
+fn kernels_that_nobody_waits_for_run_as_the_host_exits() {
+    let folder = with_host(file("host.c"), "");
+    let ran = Ran::of(&mut opencl(&folder, "", "./host leaves"));
+    assert_eq!(ran.ends(0, &["ended before 1 of its kernels had"]).stdout, "passed\ngoodbye\ngoodbye\n");
+    assert_eq!(kernels(&folder).len(), 2);
+}
+
+#[test]
+fn text_that_does_not_fit_fails_its_kernel() {
+    let folder = with_host(file("host.c"), "");
+    let ran = Ran::of(&mut opencl(&folder, "", "./host chatter"));
+    assert!(ran.ends(1, &["`chatter` at program.cl:11 printed more than"]).stdout.ends_with(" passed\n"));
+}
+
+#[test]
 fn launches_are_as_the_header_of_ventus_says() {
     let Some(header) = shared_input("ventus.h") else { return };
     assert_eq!(
@@ -145,6 +237,7 @@ fn failures_reach_both_the_host_and_the_report() {
     let folder = with_host(file("host.c"), "");
     for (case, kind, line, words) in [
         ("fault", "fault", 4, "0x00000004"),
+        ("leaves_a_fault", "fault", 4, "0x00000004"),
         ("spin", "cycle-limit", 5, "spin"),
         ("deadlock", "deadlock", 7, "pipe_"),
         ("deadlock_with_callback", "deadlock", 7, "pipe_"),
@@ -198,6 +291,16 @@ fn clblast_is_exact() {
             _ => (11, 0),
         };
         assert_eq!((count("Xgemm"), count("XgemmDirect")), expected, "{set}");
+    }
+}
+
+/// It takes sub-groups to have 8 work-items wherever it finds Intel's extension.
+#[test]
+fn clblast_is_exact_with_other_warps() {
+    let folder = with_host(file("clblast.c"), "-lclblast");
+    for lanes in ["lanes=16", "lanes=4 --set warps=16"] {
+        let ran = Ran::of(&mut opencl(&folder, &format!("--set {lanes}"), "./host shuffles 2 64x64x16"));
+        assert_eq!(ran.succeeds().stdout, "exact\n");
     }
 }
 

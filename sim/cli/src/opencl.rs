@@ -42,6 +42,13 @@ pub fn compiler(monitor: &mut dyn Monitor) -> Result<Compiler> {
     Ok(Compiler::new(&warpmesh_tools::Cache::of_user()?, announce)?)
 }
 
+/// Builds a small kernel, runs it on the simulator's machine, and checks its result.
+pub fn try_kernel(simulator: &Simulator, monitor: &mut dyn Monitor) -> Result<()> {
+    let engines = simulator.start_engines(&mut Recording::default(), monitor)?;
+    let board = Board::new(&simulator.config, vec![engines], Link::default())?;
+    Ok(compiler(monitor)?.try_kernel(&simulator.config, board)?)
+}
+
 /// A platform that host programs can be started on.
 pub struct Platform {
     server: warpmesh_opencl::Platform,

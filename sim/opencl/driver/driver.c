@@ -205,5 +205,11 @@ __attribute__((constructor)) static void set_up(void) {
   pthread_atfork(before_fork, in_parent, in_child);
 }
 
+/* Kernels that nobody has waited for still print, and still fault. */
+__attribute__((destructor)) static void take_leave(void) {
+  uint64_t result;
+  if (process) call(&(struct request){.slot = GOODBYE}, &result);
+}
+
 /* The loader finds everything else through this. */
 void *clGetExtensionFunctionAddress(const char *name) { return forward_clGetExtensionFunctionAddress((uintptr_t)name); }

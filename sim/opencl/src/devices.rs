@@ -1,7 +1,8 @@
 //! The simulated devices, as all host processes share them.
 //!
 //! Each device has a main memory of its own. Whatever is allocated has the same address in all of them, and whatever is
-//! written to a buffer is written to it on every device of its context.
+//! written to a buffer is written to it on every device of its context. What a kernel writes reaches the others when it
+//! ends.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ use std::rc::Rc;
 
 use range_alloc::RangeAllocator;
 use serde::Serialize;
+use warpmesh_engine::MainMemory;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::RAM_BASE;
 use warpmesh_isa::map::launch::{LOCAL_WINDOW, MAX_GROUP_ITEMS};
@@ -23,6 +25,8 @@ const GUARD_BYTES: u32 = 4096;
 
 pub const MEMORY: Range<u32> = RAM_BASE..LOCAL_WINDOW;
 pub const MOST_BUFFER_BYTES: u32 = 1 << 30;
+
+const ALLOCATED: &str = "allocations are in main memory";
 
 /// A kernel that has run.
 #[derive(Clone, Debug, Serialize)]
@@ -44,6 +48,8 @@ pub struct Devices {
     pub board: Board,
     pub config: Config,
     pub count: usize,
+    /// The buffers that are on several devices, without what kernels have written and not yet shared.
+    agreed: MainMemory,
     heap: Rc<RefCell<RangeAllocator<u32>>>,
     /// The names of the kernels that are running.
     pub running: HashMap<LaunchId, String>,
@@ -70,8 +76,8 @@ impl Drop for Allocation {
 impl Devices {
     pub fn new(config: &Config, board: Board, count: usize) -> Self {
         let heap = Rc::new(RefCell::new(RangeAllocator::new(MEMORY)));
-        let (running, ended, history, notes) = Default::default();
-        Self { board, config: config.clone(), count, heap, running, ended, history, notes }
+        let (agreed, running, ended, history, notes) = Default::default();
+        Self { board, config: config.clone(), count, agreed, heap, running, ended, history, notes }
     }
 
     pub fn most_group_items(&self) -> u32 {
@@ -83,20 +89,76 @@ impl Devices {
         let bytes = u32::try_from(bytes).ok().filter(|&it| it <= MOST_BUFFER_BYTES)?;
         let taken = self.heap.borrow_mut().allocate_range(bytes.next_multiple_of(ALIGNMENT) + GUARD_BYTES).ok()?;
         let range = taken.start..taken.start + bytes;
+        if self.count > 1 {
+            pieces(range.clone()).for_each(|piece| self.equalise(piece));
+        }
         (0..self.count).for_each(|device| self.board.device(device).discard(range.clone()));
         Some(Allocation { range, taken, heap: self.heap.clone() })
     }
 
+    /// Leaves no device with other bytes than the agreed ones. Memory that has never been written stays unallocated.
+    fn equalise(&mut self, range: Range<u32>) {
+        let agreed = self.agreed(range.clone());
+        for device in 0..self.count {
+            if self.read(device, range.clone()) != agreed {
+                self.write(&[device], range.start, &agreed);
+            }
+        }
+    }
+
+    fn agreed(&self, range: Range<u32>) -> Vec<u8> {
+        let mut bytes = vec![0; range.len()];
+        self.agreed.read(range.start, &mut bytes).expect(ALLOCATED);
+        bytes
+    }
+
     pub fn read(&mut self, device: usize, range: Range<u32>) -> Vec<u8> {
         let mut bytes = vec![0; range.len()];
-        self.board.device(device).read(range.start, &mut bytes).expect("allocations are in main memory");
+        self.board.device(device).read(range.start, &mut bytes).expect(ALLOCATED);
         bytes
     }
 
     pub fn write(&mut self, devices: &[usize], address: u32, bytes: &[u8]) {
         for &device in devices {
-            self.board.device(device).write(address, bytes).expect("allocations are in main memory");
+            self.board.device(device).write(address, bytes).expect(ALLOCATED);
         }
+        if devices.len() > 1 {
+            self.agreed.write(address, bytes).expect(ALLOCATED);
+        }
+    }
+
+    /// Gives `others` the bytes of a piece that kernels on `device` have changed, and leaves them their own changes. If
+    /// it `may_be_written`, `--check` takes the whole piece as written there.
+    ///
+    /// Returns the first address that one of the others has changed too, with that device.
+    pub fn share(
+        &mut self,
+        device: usize,
+        others: &[usize],
+        piece: Range<u32>,
+        may_be_written: bool,
+    ) -> Option<(u32, usize)> {
+        let (before, after) = (self.agreed(piece.clone()), self.read(device, piece.clone()));
+        if before == after && !may_be_written {
+            return None;
+        }
+        let mut conflict = None;
+        for &other in others {
+            let mut theirs = self.read(other, piece.clone());
+            if theirs == before {
+                theirs.clone_from(&after);
+            } else {
+                for index in (0..theirs.len()).filter(|&it| after[it] != before[it]) {
+                    if theirs[index] != before[index] {
+                        conflict.get_or_insert((piece.start + index as u32, other));
+                    }
+                    theirs[index] = after[index];
+                }
+            }
+            self.write(&[other], piece.start, &theirs);
+        }
+        self.agreed.write(piece.start, &after).expect(ALLOCATED);
+        conflict
     }
 
     pub fn record(&mut self, completions: Vec<Completion>) {
@@ -105,6 +167,12 @@ impl Devices {
             let Completion { device, start, end, thread_instructions, .. } = it;
             self.history.push(KernelRun { kernel, device, start, cycles: end - start, thread_instructions });
             self.ended.insert(it.id, it);
+        }
+    }
+
+    pub fn note_unfinished(&mut self, kernels: usize) {
+        if kernels > 0 {
+            self.notes.push(format!("a host program ended before {kernels} of its kernels had"));
         }
     }
 

@@ -22,6 +22,9 @@ pub enum Error {
     /// A program does not compile or link. This is its build log.
     #[error("{0}")]
     Build(String),
+    /// The kernel of [`Compiler::try_kernel`](crate::Compiler::try_kernel) builds, but does not work.
+    #[error("a small kernel does not work: {0}")]
+    Trial(String),
     /// The machine cannot be built or run.
     #[error(transparent)]
     Machine(#[from] warpmesh_machine::Error),

@@ -19,6 +19,7 @@ mod error;
 mod objects;
 mod queue;
 mod server;
+mod trial;
 mod wire;
 
 pub use compiler::{CLANG, Compiler};

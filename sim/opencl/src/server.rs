@@ -1,21 +1,21 @@
 //! Answers host programs, and runs the devices while they wait.
 //!
-//! Simulated time passes only while a host waits for an event, polls one, or has gone quiet with a callback to come. So
-//! the cycles of a program with one thread and no callbacks depend on its calls alone, and not on when it makes them.
+//! Simulated time passes only while a host waits for an event, polls one, exits, or has gone quiet with a callback to
+//! come. So the cycles of a program with one thread and no callbacks depend on its calls alone, and not on when it
+//! makes them.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
 use rustix::event::{PollFd, PollFlags, poll};
-use tempfile::TempDir;
 use warpmesh_isa::Config;
 use warpmesh_machine::{Board, Pause};
+use warpmesh_tools::Scratch;
 
 use crate::api::{Call, Reply, Wait};
 use crate::devices::{Devices, KernelRun};
@@ -62,7 +62,7 @@ pub struct Platform {
     pub patience: Duration,
     devices: Devices,
     compiler: Compiler,
-    folder: TempDir,
+    folder: Scratch,
     listener: UnixListener,
     connections: Vec<Connection>,
     processes: BTreeMap<u64, Process>,
@@ -81,9 +81,7 @@ impl Platform {
             return Err(Error::Devices(count));
         }
         let driver = compiler.shelf().write(&format!("driver-{}.so", warpmesh_tools::key([DRIVER])), DRIVER)?;
-        let folder =
-            tempfile::Builder::new().prefix("warpmesh-").permissions(PermissionsExt::from_mode(0o700)).tempdir();
-        let folder = folder.map_err(Error::at(env::temp_dir()))?;
+        let folder = Scratch::new().map_err(Error::at(env::temp_dir()))?;
         let (icd, socket) = (folder.path().join("warpmesh.icd"), folder.path().join("socket"));
         fs::write(&icd, [driver.as_os_str().as_encoded_bytes(), b"\n"].concat()).map_err(Error::at(icd))?;
         let listener = UnixListener::bind(&socket).map_err(Error::at(socket))?;
@@ -171,9 +169,7 @@ impl Platform {
                 && let Some(mut process) = self.processes.remove(&connection.process)
             {
                 let kernels = process.abandon(&mut self.devices);
-                if kernels > 0 {
-                    self.devices.notes.push(format!("a host program ended before {kernels} of its kernels had"));
-                }
+                self.devices.note_unfinished(kernels);
             }
         }
     }

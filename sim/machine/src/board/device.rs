@@ -16,7 +16,7 @@ use super::dispatch::{Dispatcher, Note};
 use crate::machine::{account, check_engines, shuffle};
 use crate::node::Node;
 use crate::rounds::{Rounds, Seat};
-use crate::{Channel, ChannelId, Error, Launch, LaunchId, Outcome, Program, RunOptions};
+use crate::{Channel, ChannelId, Error, Finding, Launch, LaunchId, Outcome, Program, RunOptions};
 
 const WINDOW: Range<u64> = LOCAL_WINDOW as u64..(LOCAL_WINDOW + LOCAL_WINDOW_BYTES) as u64;
 
@@ -99,6 +99,11 @@ impl Device {
     /// Tells observers that some of main memory no longer has a value. Its bytes stay as they are.
     pub fn discard(&mut self, bytes: Range<u32>) {
         self.dispatcher.notes.push(Note::Discarded(bytes.start.max(RAM_BASE)..bytes.end.min(SHARED_BASE)));
+    }
+
+    /// Adds a finding of the host's to the device's outcome.
+    pub fn report(&mut self, finding: Finding) {
+        self.dispatcher.findings.push(finding);
     }
 
     /// Adds a channel, which is empty unless it is the end of a link that holds something.

@@ -19,6 +19,9 @@ impl Call<'_> {
         if slot == protocol::AWAIT_CALLBACKS {
             return Ok((Reply::Later(Wait::Callbacks), false));
         }
+        if slot == protocol::GOODBYE {
+            return Ok((Reply::Later(Wait::Exit(self.process.wind_down(self.devices))), true));
+        }
         let function = FUNCTIONS.get(slot as usize).ok_or(io::ErrorKind::InvalidData)?;
         let (reply, status) = match self.perform(function.name) {
             Ok(reply) => (reply, cl::SUCCESS),

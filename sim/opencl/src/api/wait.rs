@@ -15,6 +15,8 @@ pub enum Wait {
     Slice { event: Rc<Event>, place: Address, is_over: bool },
     /// Until the process has callbacks to make.
     Callbacks,
+    /// Until the last commands of a process that is exiting have ended.
+    Exit(Vec<Rc<Event>>),
 }
 
 pub enum Returned {
@@ -44,6 +46,11 @@ impl Wait {
                 host.write(*place, &[event.tell()]).map(|()| Some(0))
             }
             Self::Callbacks => Ok(process.watched.iter().any(|it| it.has_due_callbacks()).then_some(0)),
+            Self::Exit(events) if events.iter().all(|it| it.has_ended()) => {
+                // What its callbacks need has been destroyed.
+                process.errands.take();
+                Ok(Some(0))
+            }
             _ => Ok(None),
         }
     }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use warpmesh_isa::map::launch::METADATA_BYTES;
-use warpmesh_machine::{Launch, LaunchId};
+use warpmesh_machine::{Finding, FindingKind, Launch, LaunchId};
 
 use crate::api::{Buffer, Entry};
+use crate::compiler::binary::Signature;
 use crate::devices::{Allocation, Devices, pieces};
 use crate::wire::Host;
 
@@ -68,27 +69,41 @@ impl Invocation {
         Ok(Running { id, print, _blocks: [metadata, arguments] })
     }
 
-    /// Gives the other devices of the context what the kernel may have written.
-    pub fn share_results(&self, device: usize, devices: &mut Devices) {
-        for Passed { buffer, .. } in self.buffers.iter().filter(|it| it.may_be_written) {
+    /// Gives the other devices of the context what the kernel has written. It is a race if one has written that too.
+    pub fn share_results(&self, device: usize, devices: &mut Devices) -> Option<Finding> {
+        let mut race = None;
+        for Passed { name, buffer, may_be_written } in &self.buffers {
             let others: Vec<_> = buffer.context.devices.iter().copied().filter(|&it| it != device).collect();
             for piece in pieces(buffer.range.clone()).filter(|_| !others.is_empty()) {
-                let bytes = devices.read(device, piece.clone());
-                devices.write(&others, piece.start, &bytes);
+                if let Some((address, other)) = devices.share(device, &others, piece, *may_be_written) {
+                    race.get_or_insert((address - buffer.range.start, name, other));
+                }
             }
         }
+        let ((offset, name, other), kernel) = (race?, self.entry.signature.mention());
+        let message = format!(
+            "devices {device} and {other} have both written byte {offset} of `{name}`, and no event orders their \
+             kernels\n  in the kernel {kernel}, on device {device}"
+        );
+        Some(Finding::new(FindingKind::Race, message))
     }
 }
 
 impl Running {
-    /// Has the host print the kernel's text.
-    pub fn print(&self, kernel: &str, device: usize, host: &mut Host, devices: &mut Devices) -> io::Result<()> {
-        let Some(Allocation { range, .. }) = &self.print else { return Ok(()) };
+    /// Has the host print the kernel's text. It is a fault if there was no room for all of it.
+    pub fn print(
+        &self,
+        kernel: &Signature,
+        device: usize,
+        host: &mut Host,
+        devices: &mut Devices,
+    ) -> io::Result<Option<Finding>> {
+        let Some(Allocation { range, .. }) = &self.print else { return Ok(None) };
         let text = range.start + COUNT_BYTES;
         let claimed: u32 = bytemuck::pod_read_unaligned(&devices.read(device, range.start..text));
-        if claimed > PRINT_BYTES {
-            devices.notes.push(format!("`{kernel}` printed more than {PRINT_BYTES} bytes, and the rest is lost"));
-        }
-        host.print(&devices.read(device, text..text + claimed.min(PRINT_BYTES)))
+        host.print(&devices.read(device, text..text + claimed.min(PRINT_BYTES)))?;
+        let message =
+            || format!("the kernel {} printed more than the {PRINT_BYTES} bytes that a launch may", kernel.mention());
+        Ok((claimed > PRINT_BYTES).then(|| Finding::new(FindingKind::Fault, message())))
     }
 }

@@ -50,10 +50,40 @@ pub enum Work {
     Kernel(Invocation),
 }
 
+impl Command {
+    fn is_kernel(&self) -> bool {
+        matches!(self.work, Work::Kernel(_))
+    }
+
+    /// By then the host's memory may have been freed, and a kernel that serves a channel need never end.
+    fn can_outlast_main(&self) -> bool {
+        !self.after.iter().any(|it| it.has_failed())
+            && match &self.work {
+                Work::Nothing | Work::Fill(..) => true,
+                Work::Transfer(Transfer { from, to, .. }) => from.buffer.is_some() && to.buffer.is_some(),
+                Work::Kernel(invocation) => !invocation.entry.needs.has_channels,
+            }
+    }
+}
+
 impl Queue {
     pub fn new(handle: Address, context: Rc<Context>, device: usize, properties: u64) -> Rc<Self> {
         let (commands, has_untold_failure) = Default::default();
         Rc::new(Self { handle, context, device, properties, commands, has_untold_failure })
+    }
+
+    /// Fails the first command that `is_first` chooses and all behind it, and returns them.
+    fn abandon_from(&self, is_first: impl Fn(&Command) -> bool, devices: &mut Devices) -> VecDeque<Command> {
+        let mut commands = self.commands.borrow_mut();
+        let first = commands.iter().position(is_first).unwrap_or(commands.len());
+        for command in commands.range(first..) {
+            if let Some(running) = &command.running {
+                devices.cancel(running.id);
+            }
+            command.event.status.set(cl::OUT_OF_RESOURCES);
+            self.has_untold_failure.set(true);
+        }
+        commands.split_off(first)
     }
 
     /// Moves on as far as can be without simulating. Returns whether a command has ended.
@@ -75,11 +105,12 @@ impl Queue {
         if let (Work::Kernel(invocation), Some(running)) = (&work, &running) {
             let Some(completion) = devices.ended.remove(&running.id) else { return Ok(None) };
             event.times.update(|[queued, submitted, ..]| [queued, submitted, completion.start, completion.end]);
-            invocation.share_results(self.device, devices);
+            let mut late = Vec::from_iter(invocation.share_results(self.device, devices));
             if completion.has_printed {
-                running.print(&invocation.entry.signature.name, self.device, host, devices)?;
+                late.extend(running.print(&invocation.entry.signature, self.device, host, devices)?);
             }
-            let Some(finding) = completion.finding else { return Ok(Some(cl::SUCCESS)) };
+            late.iter().for_each(|finding| devices.board.device(self.device).report(finding.clone()));
+            let Some(finding) = completion.finding.or(late.pop()) else { return Ok(Some(cl::SUCCESS)) };
             return self.context.notify(host, &finding.to_string()).map(|()| Some(cl::OUT_OF_RESOURCES));
         }
         if after.iter().any(|it| it.has_failed()) {
@@ -139,17 +170,24 @@ impl Process {
 
     /// Fails every command that has not ended. Returns how many of them were kernels.
     pub fn abandon(&mut self, devices: &mut Devices) -> usize {
-        let mut kernels = 0;
-        for queue in std::mem::take(&mut self.busy) {
-            for command in queue.commands.take() {
-                if let Some(running) = &command.running {
-                    devices.cancel(running.id);
-                }
-                command.event.status.set(cl::OUT_OF_RESOURCES);
-                queue.has_untold_failure.set(true);
-                kernels += usize::from(matches!(command.work, Work::Kernel(_)));
+        let commands = std::mem::take(&mut self.busy).into_iter().flat_map(|it| it.abandon_from(|_| true, devices));
+        commands.filter(Command::is_kernel).count()
+    }
+
+    /// For a process that is exiting. Fails the commands that it cannot wait for, with all that follow them, and
+    /// returns the events of the others.
+    pub fn wind_down(&mut self, devices: &mut Devices) -> Vec<Rc<Event>> {
+        self.watched.clear();
+        self.open.drain(..).for_each(|event| event.status.set(cl::OUT_OF_RESOURCES));
+        let mut abandoned = Vec::new();
+        loop {
+            let before = abandoned.len();
+            abandoned.extend(self.busy.iter().flat_map(|it| it.abandon_from(|it| !it.can_outlast_main(), devices)));
+            if abandoned.len() == before {
+                break;
             }
         }
-        kernels
+        devices.note_unfinished(abandoned.iter().filter(|it| it.is_kernel()).count());
+        self.busy.iter().filter_map(|queue| Some(queue.commands.borrow().back()?.event.clone())).collect()
     }
 }

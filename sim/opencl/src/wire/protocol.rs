@@ -26,6 +26,8 @@ constants! {
     HELLO: u64 = 1000;
     /// The slot of a request that returns when callbacks have been made.
     AWAIT_CALLBACKS: u64 = 1001;
+    /// The slot of the request that a process makes as it exits, which returns when its kernels have ended.
+    GOODBYE: u64 = 1002;
 
     /// Ends the request with a value.
     RETURN: u64 = 0;

@@ -9,27 +9,28 @@ use warpmesh_sw::{Options, Target};
 
 use crate::Status;
 use crate::arguments::{Cc, Compilation};
-use crate::output::Outputs;
+use crate::output::{Failures, Outputs};
 use crate::terminal::{Terminal, say};
 
 pub fn execute(arguments: &Cc) -> Result<Status> {
     let config = arguments.configuration.resolve()?;
     let mut outputs = Outputs::sparing(arguments.files.iter().chain(&arguments.configuration.config));
     let out = outputs.claim_if(arguments.out.as_ref())?;
+    let mut failures = Failures::default();
     if let Some(folder) = &arguments.headers {
         let files = warpmesh_sw::tree_files(&config).map(|(name, text)| (name.into(), text.into()));
-        outputs.write_folder(folder, &files.collect::<Vec<_>>())?;
+        failures.note(outputs.write_folder(folder, &files.collect::<Vec<_>>()));
     }
     if let Some(out) = out {
         let compiled =
             if arguments.files.iter().any(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("cl"))) {
-                opencl_binary(arguments)?
+                opencl_binary(arguments)
             } else {
-                arguments.compilation.compile(&config, &arguments.files, arguments.target)?
+                arguments.compilation.compile(&config, &arguments.files, arguments.target)
             };
-        out.write(|out| out.write_all(&compiled))?;
+        failures.note(compiled.and_then(|bytes| out.write(|out| out.write_all(&bytes))));
     }
-    Ok(Status::Success)
+    failures.or(Ok(Status::Success))
 }
 
 fn opencl_binary(arguments: &Cc) -> Result<Vec<u8>> {

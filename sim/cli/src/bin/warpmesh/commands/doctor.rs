@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use warpmesh::{Config, Quiet, opencl};
+use warpmesh::{Config, EngineKind, Quiet, Simulator, opencl};
 use warpmesh_cosim::{Builder, COMPILER, VERILATOR};
 use warpmesh_hdl::{Module, export};
 use warpmesh_sw::toolchain::{GCC, LLD, find_llvm, find_picolibc};
@@ -27,7 +27,7 @@ pub fn execute() -> Result<Status> {
     let trials: [(bool, &str, Trial); 4] = [
         (has_clang, "compiling with Clang", || compile(Compiler::Clang)),
         (has_gcc, "compiling with GCC", || compile(Compiler::Gcc)),
-        (has_clang, "compiling OpenCL C", || opencl::compiler(&mut Quiet).map(drop)),
+        (has_clang, "an OpenCL kernel", run_kernel),
         (verilator && compiler, "Verilating", verilate),
     ];
     for (_, what, trial) in trials.into_iter().filter(|it| it.0) {
@@ -84,6 +84,10 @@ fn compile(compiler: Compiler) -> Result<()> {
     options.compiler = compiler;
     warpmesh_sw::gemm::compile(&Config::default(), &options)?;
     Ok(())
+}
+
+fn run_kernel() -> Result<()> {
+    opencl::try_kernel(&Simulator::new(Config::default(), EngineKind::Model), &mut Quiet)
 }
 
 fn verilate() -> Result<()> {
