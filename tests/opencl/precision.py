@@ -73,6 +73,12 @@ def two(*pairs: tuple[Array, Array], special: Array = SPECIAL) -> list[Array]:
     return [floats(*x), np.concatenate(y).astype(special.dtype)]
 
 
+def beside_axes() -> Array:
+    """A library takes a short way where a float's leading bits are not those of a small multiple of pi / 2."""
+    bits, steps = floats(MULTIPLES[:130]).view("i4")[:, None], np.arange(1 + COUNT // 100, dtype="i4")
+    return floats(*[it.view("f4") for it in [(bits | 0xFF) + 1 + steps, (bits & ~0xFF) - 1 - steps]])
+
+
 def pairs() -> list[Array]:
     """Unrelated, of about one size, and close to whole and half multiples of each other."""
     x, tiny = scaled(), (scaled(-149, -120), scaled(-149, -120))
@@ -177,7 +183,8 @@ class Case(NamedTuple):
     floor: float = 0
 
 
-CIRCLE, TURNS, ROUNDED = one(*AXES, span=300), one(*QUARTERS), one(np.arange(1, 9) / 2, 2**22 + 0.5, 2**23, span=99)
+CIRCLE = [floats(*one(*AXES, span=300), beside_axes())]
+TURNS, ROUNDED = one(*QUARTERS), one(np.arange(1, 9) / 2, 2**22 + 0.5, 2**23, span=99)
 INVERSE, LOGARITHM = one(0.5, 0.975, span=1), one(2**0.5, 0.5**0.5, 10, LEAST_NORMAL, span=2)
 EXPONENT, GAMMA = one(np.log(LIMITS), np.log(2) / 2, span=105), one(np.arange(2, 44), 35.0401, 2.457, 2.7477, span=45)
 PAIRS, POWERS = pairs(), powers()

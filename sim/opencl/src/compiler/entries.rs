@@ -18,9 +18,10 @@ pub fn source(kernels: &[Signature], macros: &str) -> String {
         code.split(|it: char| it.is_ascii() && !it.is_alphanumeric() && !"_$".contains(it)).collect();
     let names =
         words.into_iter().filter(|it| it.starts_with(|first: char| !first.is_ascii_digit()) && *it != "defined");
+    let undefined: String = names.map(|name| format!("#undef {name}\n")).collect();
     format!(
-        "\n\n#line 1 \"/warpmesh/runtime/entries.cl\"\n#pragma clang diagnostic ignored \"-Weverything\"\n{}{macros}{code}",
-        names.map(|name| format!("#undef {name}\n")).collect::<String>()
+        "\n\n#line 1 \"/warpmesh/runtime/entries.cl\"\n#pragma clang diagnostic ignored \"-Weverything\"\n\
+         {undefined}{macros}{code}"
     )
 }
 
