@@ -12,6 +12,9 @@ use crate::{Error, Image, Options, driver};
 /// The largest head.
 pub const MAX_HEAD: u32 = 128;
 
+/// The most keys in one step of the kernel.
+pub const MOST_KEYS: u32 = 128;
+
 /// One head's attention.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Problem {

@@ -1,7 +1,7 @@
 //! `warpmesh attention`, judged on inputs whose answers are known without a softmax.
 
 use crate::matrix::{Matrix, npy};
-use crate::support::Folder;
+use crate::support::{Folder, repository};
 
 const MATCHES: &str = "O matches the float64 reference";
 
@@ -37,6 +37,38 @@ fn a_score_far_above_the_rest_picks_its_value() {
     let folder = with_operands(&q, &k, &v);
     folder.warpmesh("attention q.npy k.npy v.npy --engine model --out o.npy").ends(0, &[MATCHES]);
     folder.matrix("o.npy").assert_is(&Matrix::from_fn(100, 100, |i, j| v.at(wanted(i), j)), "a permutation");
+}
+
+#[test]
+fn values_that_cancel_under_large_scores_are_no_mismatch() {
+    for (seed, (length, head, score)) in (0..).zip([(2, 64, 30.0), (8, 128, 30.0), (8, 16, 60.0), (130, 8, 900.0)]) {
+        let near = |seed| {
+            let noise = Matrix::random(length, head, seed);
+            Matrix::from_fn(length, head, |i, j| (score / (head as f64).sqrt()).sqrt() + 1e-3 * noise.at(i, j))
+        };
+        let v = Matrix::from_fn(length, head, |i, _| [1.0, -1.0][i % 2]);
+        let folder = with_operands(&near(seed), &near(seed + 10), &v);
+        folder.warpmesh("attention q.npy k.npy v.npy --engine model --out o.npy").ends(0, &[MATCHES]);
+        assert!(folder.matrix("o.npy").values.iter().all(|it| it.abs() < 0.02));
+    }
+}
+
+/// `-I` comes before the bundled headers, so a faulty one can be slipped in.
+#[test]
+fn a_kernel_with_a_small_fault_is_a_mismatch() {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.path("warpmesh/attention")).unwrap();
+    for (header, right, wrong) in [
+        ("plan.h", "0x1.715476p0f", "0x1.7174p0f"),
+        ("softmax.h", "step->query + me.column + 1,", "step->query + me.column + 2,"),
+        ("softmax.h", "0x1.EBF9BCp-3f", "0x1.ECF9BCp-3f"),
+    ] {
+        let name = format!("warpmesh/attention/{header}");
+        let text = std::fs::read_to_string(repository().join("sw/device/include").join(&name)).unwrap();
+        folder.write(&name, text.replace(right, wrong));
+        folder.warpmesh("attention 40x16 --causal -I. --engine model").ends(1, &["mismatch: O["]);
+        std::fs::remove_file(folder.path(&name)).unwrap();
+    }
 }
 
 #[test]

@@ -22,7 +22,9 @@ pub fn execute(arguments: &arguments::Attention) -> Result<Status> {
     let result = attention.run(&session.simulator, &mut terminal)?;
     let mut failures = terminal.close();
     let (error, size) = (result.error, attention.size()?);
-    let verdict = format!("O matches the float64 reference to {error:.1e} of its largest element ({size})");
+    let verdict = format!(
+        "O matches the float64 reference within binary32 rounding, to {error:.1e} of its largest element ({size})"
+    );
     let status = session.finish(&result.run, Some(&verdict));
     if let Some(out) = out.filter(|_| result.run.report.is_success()) {
         failures.note(out.write(|out| npy::write(&result.o, out)));
