@@ -123,16 +123,15 @@ fn an_rv64_file_runs_on_one_hart_with_either_engine() {
 }
 
 #[test]
-fn gemm_fills_the_arguments_and_operands_and_does_not_judge_c() {
+fn gemm_fills_the_arguments_and_operands_and_c() {
     let folder = Folder::with("idle.c", "int main(void) {}\n");
     let saves = "--save 0x9FFF0000:40=arguments --save 0xA0000000:44=a --save 0xA1000000:64=b --save 0xC0000000:28=c";
-    folder.warpmesh(&format!("run idle.c --engine model --gemm 2x3x5 --out c.npy {saves}")).succeeds();
+    folder.warpmesh(&format!("run idle.c --engine model --gemm 2x3x5 {saves}")).succeeds();
     let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     let counting = |count| [Matrix::from_fn(1, count, |_, n| n as f64).bytes("<f4"), vec![0; 4]].concat();
     assert_eq!(folder.read("arguments"), words(&[2, 3, 5, 0, 0xA000_0000, 0, 0xA100_0000, 0, 0xC000_0000, 0]));
     assert_eq!((folder.read("a"), folder.read("b")), (counting(10), counting(15)));
     assert_eq!(folder.read("c"), [words(&[0xDEAD_BEEF; 6]), vec![0; 4]].concat());
-    assert_eq!(folder.matrix("c.npy"), Matrix::from_fn(2, 3, |_, _| f32::from_bits(0xDEAD_BEEF).into()));
 }
 
 /// With nothing else to deliver, the run ends with its reader. With a file to write, it goes on.

@@ -1,8 +1,9 @@
 //! Arrays of numbers as the device holds them: dense, row-major and little-endian.
 
 use std::fmt;
+use std::str::FromStr;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use half::{bf16, f16};
 use num_traits::NumCast;
 use warpmesh_isa::Element;
@@ -18,16 +19,18 @@ macro_rules! scalars {
         }
 
         impl Scalar {
+            const ALL: &[Self] = &[$(Self::$variant,)*];
+
             /// Size of one value.
             pub const fn bytes(self) -> usize {
                 match self { $(Self::$variant => size_of::<$type>(),)* }
             }
 
-            fn decode(self, bytes: &[u8]) -> f64 {
+            fn decode<T: NumCast>(self, bytes: &[u8]) -> T {
                 let value = match self {
                     $(Self::$variant => bytes.try_into().ok().map(<$type>::from_le_bytes).and_then(NumCast::from),)*
                 };
-                value.expect("the bytes of one value")
+                value.expect("the bytes of one value, and a type that holds it")
             }
 
             /// Appends `value`, rounded to nearest if this is a float. An integer takes only what it holds exactly.
@@ -58,6 +61,18 @@ scalars! {
     U16(u16, "uint16", whole),
     U32(u32, "uint32", whole),
     U64(u64, "uint64", whole),
+    Bool(u8, "bool", |value| whole(value).filter(|&it: &u8| it <= 1)),
+}
+
+impl FromStr for Scalar {
+    type Err = anyhow::Error;
+
+    /// Takes NumPy's name for a type, in any letter case.
+    fn from_str(name: &str) -> Result<Self> {
+        let names = || Self::ALL.iter().map(Self::to_string);
+        let found = names().position(|it| it.eq_ignore_ascii_case(name)).map(|index| Self::ALL[index]);
+        found.with_context(|| format!("`{name}` is not a type; the types are {}", Vec::from_iter(names()).join(", ")))
+    }
 }
 
 fn whole<T: NumCast>(value: f64) -> Option<T> {
@@ -75,6 +90,11 @@ fn round_to_odd(value: f64) -> f32 {
 }
 
 impl Scalar {
+    /// Whether it is a floating-point type.
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::F16 | Self::Bf16 | Self::F32 | Self::F64)
+    }
+
     /// The type of A and B on a unit of this kind.
     pub const fn operand(element: Element) -> Self {
         match element {
@@ -144,6 +164,14 @@ impl Array {
         if scalar == self.scalar {
             return Ok(self);
         }
+        if matches!((self.scalar, scalar), (Scalar::I64, Scalar::U64) | (Scalar::U64, Scalar::I64)) {
+            // Binary64 would round these. What both types hold has the same bits in each.
+            let mut values = self.bytes.chunks(scalar.bytes()).map(|it| self.scalar.decode::<i128>(it)).enumerate();
+            if let Some((n, value)) = values.find(|it| !(0..=i64::MAX.into()).contains(&it.1)) {
+                bail!("element {:?} is {value}, which {scalar} cannot hold: it is out of range", self.index(n));
+            }
+            return Ok(Self { scalar, ..self });
+        }
         let converted = Self::from_fn(scalar, &self.shape, |n| self.get(n))?;
         if let Some(n) = converted.values().zip(self.values()).position(|(new, old)| new.is_infinite() && new != old) {
             bail!("element {:?} is {:e}, which {scalar} cannot hold: it is out of range", self.index(n), self.get(n));
@@ -189,7 +217,7 @@ impl Array {
     }
 
     /// The subscripts of the `n`th value.
-    pub(crate) fn index(&self, mut n: usize) -> Vec<usize> {
+    pub fn index(&self, mut n: usize) -> Vec<usize> {
         let mut index = self.shape.clone();
         for side in index.iter_mut().rev() {
             (n, *side) = (n / *side, n % *side);
@@ -214,6 +242,14 @@ mod tests {
             assert_eq!(convert(1.0 + step / 2.0 + tiny, scalar).unwrap(), 1.0 + step);
             assert_eq!(convert(-1.0 - 1.5 * step + tiny, scalar).unwrap(), -1.0 - step);
         }
+    }
+
+    #[test]
+    fn the_largest_integers_change_type_exactly_or_not_at_all() {
+        let convert =
+            |value: u64| Array::from_bytes(Scalar::U64, &[1], value.to_le_bytes().into()).convert(Scalar::I64);
+        assert_eq!(convert((1 << 62) + 1).unwrap().bytes(), ((1i64 << 62) + 1).to_le_bytes());
+        assert!(convert(1 << 63).unwrap_err().to_string().contains("is 9223372036854775808"));
     }
 
     #[test]

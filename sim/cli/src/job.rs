@@ -7,6 +7,7 @@ use warpmesh_isa::map::RAM_BASE;
 use warpmesh_machine::Program;
 
 use crate::Scalar;
+use crate::computed::Computed;
 
 /// A range of main or shared memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,13 +46,14 @@ pub struct Job {
     areas: Vec<Area>,
     /// Which loads are only a pattern.
     patterns: Vec<usize>,
+    pub(crate) computed: Option<Computed>,
 }
 
 impl Job {
     /// A program with no data.
     pub fn new(program: Program) -> Self {
         let (areas, patterns) = Default::default();
-        Self { program, loads: Vec::new(), saves: Vec::new(), macs: None, areas, patterns }
+        Self { program, loads: Vec::new(), saves: Vec::new(), macs: None, areas, patterns, computed: None }
     }
 
     /// Saves a result, and first fills its place with a pattern, so that an element which is never written shows.
@@ -65,6 +67,15 @@ impl Job {
     /// Makes it a finding, in a checked run, if some of a result in main memory is never written.
     pub fn expect_all_written(&mut self, region: Region) {
         self.areas.push(Area::result(region.address, region.bytes));
+    }
+
+    /// [`Self::expect_result`] for the one matrix, of `[rows, columns]` in main memory, that the program is there to
+    /// compute. In any run, it is a finding if an element is never written, or depends on the pattern.
+    pub fn expect_computed(&mut self, name: &str, address: u32, shape: [usize; 2], scalar: Scalar) {
+        let region = Region { address, bytes: (shape[0] * shape[1] * scalar.bytes()) as u32 };
+        self.computed = Some(Computed { name: name.into(), region, shape, scalar, pattern: self.loads.len() });
+        self.expect_result(region);
+        self.expect_all_written(region);
     }
 
     /// Gives the program memory to work in. In a checked run it owns only that, its loads and its saves.

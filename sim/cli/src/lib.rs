@@ -29,6 +29,7 @@
 mod array;
 pub mod attention;
 mod check;
+mod computed;
 mod export;
 mod gemm;
 mod job;

@@ -9,7 +9,7 @@ use npyz::{DType, Endianness, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 use crate::{Array, Scalar, Shape};
 
-/// The types that NumPy has, by their codes. Booleans are read as bytes.
+/// The types that NumPy has, by their codes.
 const CODES: [(&str, Scalar); 12] = [
     ("f2", Scalar::F16),
     ("f4", Scalar::F32),
@@ -22,7 +22,7 @@ const CODES: [(&str, Scalar); 12] = [
     ("u2", Scalar::U16),
     ("u4", Scalar::U32),
     ("u8", Scalar::U64),
-    ("b1", Scalar::U8),
+    ("b1", Scalar::Bool),
 ];
 
 /// Most values in a file.
@@ -59,7 +59,7 @@ impl<R: Read> Reader<R> {
             );
         };
         let shape: Vec<usize> = header.shape().iter().map(|&side| side as usize).collect();
-        let values = shape.iter().fold(1u128, |product, &side| product.saturating_mul(side as u128));
+        let values = shape.iter().fold(1u128, |product, &side| product.saturating_mul(side.max(1) as u128));
         ensure!(values <= MAX_VALUES, "it is {}, and the limit is {MAX_VALUES} values", Shape(&shape));
         let is_big_endian = kind.endianness() == Endianness::Big;
         Ok(Self { data, scalar, shape, is_big_endian, order: header.order() })

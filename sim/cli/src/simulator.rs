@@ -159,8 +159,11 @@ impl Simulator {
         if let Some(seed) = self.shuffle {
             machine.shuffle(seed);
         }
-        for (address, bytes) in &job.loads {
+        for (index, (address, bytes)) in job.loads.iter().enumerate() {
             machine.write(*address, bytes)?;
+            if let Some(computed) = job.computed.as_ref().filter(|it| it.pattern == index) {
+                machine.watch(computed.region.address, computed.region.bytes)?;
+            }
         }
 
         let mut recorder = self.timeline.then(|| Recorder::new(&self.config, job.program.is_rv64()));
@@ -173,7 +176,11 @@ impl Simulator {
         if let Some(checker) = checker {
             checker.finish(&mut outcome);
         }
-        let report = Report::new(self, outcome, start.elapsed());
+        let mut report = Report::new(self, outcome, start.elapsed());
+        if let Some(computed) = job.computed.as_ref().filter(|_| report.is_success()) {
+            monitor.progress(Stage::Checking);
+            report.findings.extend(computed.judge(self, job, &mut machine, report.cycles)?);
+        }
 
         let mut saved = Vec::new();
         for region in job.saves.iter().filter(|_| report.is_success()) {

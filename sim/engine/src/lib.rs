@@ -9,6 +9,7 @@ mod memory;
 mod mesh_cycles;
 mod operands;
 mod ports;
+mod watch;
 
 pub use bandwidth::Bandwidth;
 pub use interconnect::Interconnect;

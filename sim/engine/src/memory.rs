@@ -1,17 +1,21 @@
 //! Main memory.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use crate::Bandwidth;
 use crate::interconnect::View;
+use crate::watch::Watched;
 
-const PAGE_BYTES: usize = 1 << 16;
+pub(crate) const PAGE_BYTES: usize = 1 << 16;
 const SIZE: usize = (SHARED_BASE - RAM_BASE) as usize;
 
-type Page = [u8; PAGE_BYTES];
+pub(crate) type Page = [u8; PAGE_BYTES];
 
 /// An access that is not wholly inside main memory. It has no effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,11 +53,16 @@ impl MainMemory {
 
     #[inline]
     fn page(&self, index: usize) -> Option<&Page> {
-        self.pages.0.get(index)?.as_deref().or_else(|| self.view.as_ref()?.common.as_ref()?.0[index].as_deref())
+        self.pages.plain.get(index)?.as_deref().or_else(|| self.common()?.plain[index].as_deref())
+    }
+
+    #[inline]
+    fn common(&self) -> Option<&Pages> {
+        self.view.as_ref()?.common.as_deref()
     }
 
     /// The aligned page that holds `address`, for many small reads at once. There is none outside main memory, and may
-    /// be none where nothing has been written.
+    /// be none where nothing has been written or something is [watched](Self::watch).
     #[inline]
     pub fn page_around(&self, address: u32) -> Option<&[u8; PAGE_BYTES]> {
         self.page(address.wrapping_sub(RAM_BASE) as usize / PAGE_BYTES)
@@ -65,10 +74,43 @@ impl MainMemory {
         for (page, within, part) in pieces(address, bytes.len()) {
             match self.page(page) {
                 Some(page) => bytes[part].copy_from_slice(&page[within]),
-                None => bytes[part].fill(0),
+                None => self.read_absent(page, within, &mut bytes[part]),
             }
         }
         Ok(())
+    }
+
+    fn read_absent(&self, page: usize, within: Range<usize>, bytes: &mut [u8]) {
+        let common = self.common().unwrap_or(&self.pages);
+        let Some(watched) = self.pages.watched.get(&page).or_else(|| common.watched.get(&page)) else {
+            return bytes.fill(0);
+        };
+        if watched.count(within.clone()) > 0 {
+            common.has_read_unwritten.store(true, Ordering::Relaxed);
+        }
+        bytes.copy_from_slice(&watched.page[within]);
+    }
+
+    /// From now on, these bytes count as unwritten until something stores to them. They keep their values.
+    pub fn watch(&mut self, address: u32, bytes: usize) -> Result<(), Unmapped> {
+        check(address, bytes)?;
+        let Pages { plain, watched, .. } = &mut self.pages;
+        for (page, within, _) in pieces(address, bytes).filter(|it| !it.1.is_empty()) {
+            let new = || Watched::new(plain[page].take().unwrap_or_else(zeros));
+            watched.entry(page).or_insert_with(new).expect(within);
+        }
+        Ok(())
+    }
+
+    /// The addresses of the watched bytes that nothing has stored to, in order.
+    pub fn unwritten(&self) -> impl Iterator<Item = u32> {
+        let pages = self.pages.watched.iter();
+        pages.flat_map(|(page, it)| it.unwritten().map(move |offset| RAM_BASE + (page * PAGE_BYTES + offset) as u32))
+    }
+
+    /// Whether a watched byte was read before anything had stored to it.
+    pub fn has_read_unwritten(&self) -> bool {
+        self.pages.has_read_unwritten.load(Ordering::Relaxed)
     }
 
     /// Stores `bytes` from `address` on.
@@ -100,7 +142,7 @@ impl MainMemory {
     pub fn store<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> Result<(), Unmapped> {
         let offset = address.wrapping_sub(RAM_BASE) as usize;
         if self.view.is_none()
-            && let Some(Some(page)) = self.pages.0.get_mut(offset / PAGE_BYTES)
+            && let Some(Some(page)) = self.pages.plain.get_mut(offset / PAGE_BYTES)
             && let Some(place) = page[offset % PAGE_BYTES..].first_chunk_mut()
         {
             *place = bytes;
@@ -141,11 +183,16 @@ impl MainMemory {
 
 /// The pages that have been written. Accesses have passed [`check`].
 #[derive(Clone)]
-pub(crate) struct Pages(Vec<Option<Box<Page>>>);
+pub(crate) struct Pages {
+    plain: Vec<Option<Box<Page>>>,
+    /// These are not among the plain ones until all their watched bytes are written, so quick accesses never see them.
+    watched: BTreeMap<usize, Watched>,
+    has_read_unwritten: Arc<AtomicBool>,
+}
 
 impl Default for Pages {
     fn default() -> Self {
-        Self(vec![None; SIZE / PAGE_BYTES])
+        Self { plain: vec![None; SIZE / PAGE_BYTES], watched: BTreeMap::new(), has_read_unwritten: Arc::default() }
     }
 }
 
@@ -153,19 +200,37 @@ impl Pages {
     /// A page that is missing starts as a copy of that of `beneath`, or as zeros.
     pub fn write(&mut self, beneath: Option<&Self>, address: u32, bytes: &[u8]) {
         for (page, within, part) in pieces(address, bytes.len()) {
-            let new = || beneath.and_then(|it| it.0[page].clone()).unwrap_or_else(|| Box::new([0; PAGE_BYTES]));
-            self.0[page].get_or_insert_with(new)[within].copy_from_slice(&bytes[part]);
+            if self.plain[page].is_none() && !self.watched.contains_key(&page) {
+                match beneath.and_then(|it| it.watched.get(&page)) {
+                    Some(watched) => _ = self.watched.insert(page, watched.clone()),
+                    None => {
+                        self.plain[page] = Some(beneath.and_then(|it| it.plain[page].clone()).unwrap_or_else(zeros))
+                    }
+                }
+            }
+            self.update_page(page, within, &bytes[part]);
         }
     }
 
     /// Writes only to the pages that are there.
     pub fn update(&mut self, address: u32, bytes: &[u8]) {
-        for (page, within, part) in pieces(address, bytes.len()) {
-            if let Some(page) = &mut self.0[page] {
-                page[within].copy_from_slice(&bytes[part]);
+        pieces(address, bytes.len()).for_each(|(page, within, part)| self.update_page(page, within, &bytes[part]));
+    }
+
+    fn update_page(&mut self, page: usize, within: Range<usize>, bytes: &[u8]) {
+        if let Some(plain) = &mut self.plain[page] {
+            plain[within].copy_from_slice(bytes);
+        } else if let Some(watched) = self.watched.get_mut(&page) {
+            watched.write(within, bytes);
+            if watched.is_all_written() {
+                self.plain[page] = self.watched.remove(&page).map(|it| it.page);
             }
         }
     }
+}
+
+fn zeros() -> Box<Page> {
+    Box::new([0; PAGE_BYTES])
 }
 
 fn check(address: u32, bytes: usize) -> Result<(), Unmapped> {
@@ -205,6 +270,19 @@ mod tests {
             assert_eq!(memory.load(address - 1), Ok([0, 1, 2, 3, 4, 0]));
         }
         assert!(memory.store(SHARED_BASE - 1, [1, 2]).is_err() && memory.load::<1>(RAM_BASE - 1).is_err());
+    }
+
+    #[test]
+    fn watched_bytes_keep_their_values_and_tell_who_came_first() {
+        let (mut memory, start) = (MainMemory::default(), RAM_BASE + 0xFFFE);
+        memory.write(start - 1, &[1, 2, 3, 4, 5, 6]).unwrap();
+        memory.watch(start, 4).unwrap();
+        memory.store(start, [2, 9, 9]).unwrap();
+        assert_eq!(memory.load(start - 1), Ok([1, 2, 9, 9]));
+        assert_eq!((memory.unwritten().collect(), memory.has_read_unwritten()), (vec![start + 3], false));
+        assert_eq!(memory.load(start + 2), Ok([9, 5, 6]));
+        memory.store(start + 3, [5]).unwrap();
+        assert_eq!((memory.unwritten().count(), memory.has_read_unwritten()), (0, true));
     }
 
     #[test]

@@ -17,6 +17,7 @@
 
 mod board;
 mod commands;
+mod declared;
 mod error;
 mod event;
 mod host;
@@ -31,9 +32,11 @@ mod report;
 mod rounds;
 mod source;
 mod variables;
+mod watch;
 mod waveform;
 
 pub use board::{Board, Channel, ChannelId, Completion, Device, Launch, LaunchId, Link, Pause};
+pub use declared::{Declared, Encoding};
 pub use error::Error;
 pub use event::{Event, Interest, Issued, Observer};
 pub use machine::Machine;

@@ -8,7 +8,7 @@ use object::{Object, ObjectSection};
 use warpmesh_simt::Site;
 
 use crate::program::demangle;
-use crate::{Location, Program, variables};
+use crate::{Declared, Location, Program, Symbol, declared, variables};
 
 /// How debug information names the bundled headers and runtime, and the system's headers.
 const LIBRARY_PREFIXES: [&str; 5] =
@@ -99,6 +99,11 @@ impl<'a> Sources<'a> {
         let offset = address - symbol.address;
         let spelt = self.dwarf.as_ref().and_then(|dwarf| variables::spell(dwarf, symbol.address, offset));
         Some(spelt.unwrap_or_else(|| if offset == 0 { demangle(name) } else { format!("{}+{offset}", demangle(name)) }))
+    }
+
+    /// The type and shape of a variable, if debug information says that it is a number or an array of numbers.
+    pub fn declared(&self, variable: Symbol) -> Option<Declared> {
+        declared::declared(self.dwarf.as_ref()?, variable.address, variable.bytes)
     }
 
     /// The function at `pc` and those that it is inlined into. There is always at least one frame.

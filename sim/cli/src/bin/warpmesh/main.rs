@@ -5,6 +5,7 @@ mod commands;
 mod input;
 mod interrupt;
 mod output;
+mod place;
 mod replay;
 mod session;
 mod summary;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use warpmesh::{Run, Simulator, Trace};
+use warpmesh::{Array, Run, Simulator, Trace};
 
 use crate::arguments::{Simulation, Waveform};
 use crate::output::{Failures, Output, Outputs};
@@ -37,8 +37,14 @@ impl Session {
 
     /// Tells how the run went, with `verdict` as the last line of a success, and writes each file that can be.
     pub fn finish(self, run: &Run, verdict: Option<&str>) -> Result<Status> {
+        self.finish_with(run, &[], verdict)
+    }
+
+    /// [`Self::finish`] for a run that has results, each with its name.
+    pub fn finish_with(self, run: &Run, results: &[(&str, &Array)], verdict: Option<&str>) -> Result<Status> {
         let report = &run.report;
         summary::show(report);
+        summary::show_overflows(results);
         for finding in &report.findings {
             say!("{finding}");
             if let Some(cycle) = finding.cycle {

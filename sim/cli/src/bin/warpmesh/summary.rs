@@ -3,7 +3,7 @@
 use indicatif::{BinaryBytes, HumanCount};
 use warpmesh::opencl::KernelRun;
 use warpmesh::profile::{Profile, Stall, Traffic, WarpTotals};
-use warpmesh::{EngineKind, Report};
+use warpmesh::{Array, EngineKind, Report};
 use warpmesh_isa::MeshState;
 
 use crate::terminal::say;
@@ -35,6 +35,19 @@ pub fn show(report: &Report) {
         field("traffic", traffic(&report.profile.traffic));
     }
     field("host time", [format!("{:.2} s", report.host_seconds)]);
+}
+
+/// Counts the elements of each named result that are not finite.
+pub fn show_overflows(results: &[(&str, &Array)]) {
+    let line = |name: &str, array: &Array, what: &str, is_such: fn(f64) -> bool| {
+        let mut such = array.values().enumerate().filter(|it| is_such(it.1));
+        let (index, all) = (array.index(such.next()?.0), HumanCount(array.values().len() as u64));
+        let first = if index.is_empty() { String::new() } else { format!(", first at {index:?}") };
+        Some(format!("{} of {all} elements of {name} {what}{first}", HumanCount(1 + such.count() as u64)))
+    };
+    let floats = || results.iter().filter(|it| it.1.scalar().is_float());
+    field("overflow", floats().filter_map(|(name, array)| line(name, array, "are infinite", f64::is_infinite)));
+    field("not a number", floats().filter_map(|(name, array)| line(name, array, "are NaN", f64::is_nan)));
 }
 
 /// Prints `name` beside the first of `lines`, if there are any.

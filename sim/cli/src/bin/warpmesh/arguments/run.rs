@@ -14,7 +14,8 @@ use super::{Compilation, Simulation};
 #[command(after_help = "Examples:
   warpmesh run hello.c --engine model
   warpmesh run kernel.cpp --gemm 128x128x128 --out C.npy --vcd run.vcd
-  warpmesh run test.elf --config gemmini-int8 --load input=x.npy --save output=y.bin")]
+  warpmesh run test.elf --config gemmini-int8 --load input=x.npy --save output=y.bin
+  warpmesh run kernel.c --save 0xC0000000:4096:float32:32x32=c.npy")]
 pub struct Run {
     /// Source files, or one ELF file
     #[arg(value_name = "FILE", required = true)]
@@ -32,11 +33,12 @@ pub struct Run {
     #[arg(long, value_name = "B.npy", requires = "a")]
     pub b: Option<PathBuf>,
 
-    /// Write C; needs --gemm, or --a and --b
+    /// Write C, all of which the program must compute; needs --gemm, or --a and --b
     #[arg(long, value_name = "C.npy", requires = "operands")]
     pub out: Option<PathBuf>,
 
-    /// Fill memory from raw bytes or a .npy file; WHERE is a global's name or ADDRESS:BYTES
+    /// Fill memory from raw bytes or a .npy file; WHERE is a global's name or ADDRESS:BYTES, and may go on with
+    /// :TYPE or :TYPE:SHAPE
     #[arg(long, value_name = "WHERE=FILE")]
     pub load: Vec<OsString>,
 

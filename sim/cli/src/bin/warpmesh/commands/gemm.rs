@@ -20,7 +20,8 @@ pub fn execute(arguments: &arguments::Gemm) -> Result<Status> {
     let product = gemm.run(&session.simulator, &mut terminal)?;
     let mut failures = terminal.close();
     let how = if gemm.activation == Activation::Swish { "within the tolerance for swish" } else { "bit for bit" };
-    let status = session.finish(&product.run, Some(&format!("C matches the reference {how} ({})", gemm.size()?)));
+    let verdict = format!("C matches the reference {how} ({})", gemm.size()?);
+    let status = session.finish_with(&product.run, &[("C", &product.c)], Some(&verdict));
     if let Some(out) = out.filter(|_| product.run.report.is_success()) {
         failures.note(out.write(|out| npy::write(&product.c, out)));
     }

@@ -28,26 +28,32 @@ pub fn execute(arguments: &Run) -> Result<Status> {
     let operands = Operands::read(arguments, &config)?;
 
     let mut job = Job::new(program(arguments, &config)?);
-    job.saves = saves.iter().map(|save| save.region(&job.program, &config)).collect::<Result<_>>()?;
+    let places = saves.iter().map(|save| save.find(&job.program, &config)).collect::<Result<Vec<_>>>()?;
+    job.saves = places.iter().map(|place| place.region).collect();
     if let Some(operands) = &operands {
         operands.add_to(&mut job, &config, out.is_some());
     }
     for load in &loads {
-        let region = load.region(&job.program, &config)?;
-        job.reserve(region);
-        job.loads.push((region.address, load.read(region)?));
+        let place = load.find(&job.program, &config)?;
+        job.reserve(place.region);
+        job.loads.push((place.region.address, load.read(&place, &config)?));
     }
 
     let mut terminal = Terminal::new(outputs.any());
-    let run = session.simulator.run(&job, &mut terminal)?;
+    let mut run = session.simulator.run(&job, &mut terminal)?;
     let mut failures = terminal.close();
-    let status = session.finish(&run, None);
-    let mut saved = run.saved.into_iter();
-    for (file, bytes) in save_files.iter().zip(&mut saved) {
-        failures.note(transfer::save(file, bytes, config.element));
+    let mut saved = std::mem::take(&mut run.saved).into_iter();
+    let arrays = saves.iter().zip(&places).zip(&mut saved).map(|((save, place), bytes)| save.saved(place, bytes));
+    let arrays: Vec<_> = arrays.collect();
+    let c = (operands.zip(saved.next())).map(|(Operands { size, .. }, bytes)| {
+        Array::from_bytes(Scalar::result(config.element), &[size.m, size.n], bytes)
+    });
+    let named = saves.iter().map(|save| save.place.as_str()).zip(&arrays);
+    let status = session.finish_with(&run, &Vec::from_iter(c.iter().map(|c| ("C", c)).chain(named)), None);
+    for (file, array) in save_files.iter().zip(&arrays) {
+        failures.note(transfer::save(file, array));
     }
-    if let (Some(out), Some(Operands { size, .. }), Some(bytes)) = (out, operands, saved.next()) {
-        let c = Array::from_bytes(Scalar::result(config.element), &[size.m, size.n], bytes);
+    if let Some((out, c)) = out.zip(c) {
         failures.note(out.write(|out| npy::write(&c, out)));
     }
     failures.or(status)
@@ -75,6 +81,7 @@ fn program(arguments: &Run, config: &Config) -> Result<Program> {
                 "{} is already compiled, so -D, -I, -O, --compiler, --cflag and --target do not apply",
                 path.display()
             );
+            program.check_settings(config).with_context(|| input::cannot_use(path))?;
             Ok(program)
         }
         sources => Ok(Program::parse(&arguments.compilation.compile(config, sources, arguments.target)?)?),
@@ -109,12 +116,12 @@ impl Operands {
         job.loads.push((ARGUMENTS, arguments.to_bytes()));
         job.loads.extend([(arguments.a, self.a.bytes().into()), (arguments.b, self.b.bytes().into())]);
         let result = Scalar::result(config.element);
-        let c = Region { address: arguments.c, bytes: m * n * result.bytes() as u32 };
-        job.expect_result(c);
-        if is_c_wanted {
-            job.expect_all_written(c);
-        }
         let Size { m, n, k, .. } = self.size;
+        if is_c_wanted {
+            job.expect_computed("C", arguments.c, [m, n], result);
+        } else {
+            job.expect_result(Region { address: arguments.c, bytes: (m * n * result.bytes()) as u32 });
+        }
         job.name_matrix("A", arguments.a, [m, k], self.a.scalar());
         job.name_matrix("B", arguments.b, [k, n], self.b.scalar());
         job.name_matrix("C", arguments.c, [m, n], result);

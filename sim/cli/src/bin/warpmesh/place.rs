@@ -1,0 +1,107 @@
+//! The WHERE of `--load` and `--save`: some memory, and what is known of the numbers in it.
+
+use anyhow::{Context, Result, ensure};
+use warpmesh::{Config, Program, Region, Scalar, Shape};
+use warpmesh_isa::Element;
+use warpmesh_machine::{Declared, Encoding, Sources};
+
+/// Gemmini's name for the type of the unit's elements. It declares a 16-bit float as the integer that has its bits.
+const ELEMENT_TYPE: &str = "elem_t";
+
+/// What compilers call bfloat16, which debug information describes just as it does float16.
+const BFLOAT_TYPE: &str = "__bf16";
+
+pub struct Place {
+    pub region: Region,
+    pub contents: Contents,
+}
+
+pub enum Contents {
+    /// An address, a structure, or a variable without debug information.
+    Unknown,
+    /// Numbers of a type, by this name, that no file can hold.
+    Unsupported(String),
+    Numbers(Numbers),
+}
+
+/// A dense array.
+pub struct Numbers {
+    pub scalar: Scalar,
+    pub shape: Vec<usize>,
+    /// The integer type that the program declares them with, unless the user has said what they are.
+    pub declared_integer: Option<Scalar>,
+}
+
+impl Place {
+    /// Finds `NAME` or `ADDRESS:BYTES`, either of which may go on with `:TYPE` or `:TYPE:SHAPE`.
+    pub fn find(text: &str, program: &Program, config: &Config) -> Result<Self> {
+        let mut fields = fields(text).into_iter();
+        let first = fields.next().unwrap_or_default();
+        let (region, declared) = if first.starts_with(|first: char| first.is_ascii_digit()) {
+            let numbers = number(first).zip(fields.next().and_then(number));
+            let (address, bytes) = numbers.context("expected ADDRESS:BYTES, such as 0xA0000000:4096")?;
+            (Region::new(config, address, bytes)?, None)
+        } else {
+            let symbol = program.symbol(first)?;
+            ensure!(symbol.bytes > 0, "the symbol has no size; give {:#x}:BYTES instead", symbol.address);
+            (Region::new(config, symbol.address.into(), symbol.bytes.into())?, Sources::new(program).declared(symbol))
+        };
+        let mut contents = declared.map_or(Contents::Unknown, |it| Contents::declared(&it, config.element));
+        if let Some(scalar) = fields.next() {
+            contents = Contents::Numbers(contents.stated(scalar.parse()?, fields.next(), region.bytes as usize)?);
+        }
+        ensure!(fields.next().is_none(), "nothing may follow TYPE:SHAPE");
+        Ok(Self { region, contents })
+    }
+}
+
+impl Contents {
+    fn declared(Declared { encoding, bytes, names, shape, .. }: &Declared, element: Element) -> Self {
+        use Scalar::*;
+        let is_called = |name| names.iter().any(|it| it == name);
+        let candidates: &[Scalar] = match encoding {
+            Encoding::Signed => &[I8, I16, I32, I64],
+            Encoding::Unsigned => &[U8, U16, U32, U64],
+            Encoding::Boolean => &[Bool],
+            Encoding::Float if is_called(BFLOAT_TYPE) => &[Bf16],
+            Encoding::Float => &[F16, F32, F64],
+            _ => &[],
+        };
+        let Some(&scalar) = candidates.iter().find(|it| it.bytes() as u64 == *bytes) else {
+            return Self::Unsupported(names.last().cloned().unwrap_or_default());
+        };
+        let declared_integer = (!scalar.is_float()).then_some(scalar);
+        let is_element = scalar == U16 && is_called(ELEMENT_TYPE) && Scalar::operand(element).bytes() == U16.bytes();
+        let scalar = if is_element { Scalar::operand(element) } else { scalar };
+        Self::Numbers(Numbers { scalar, shape: shape.iter().map(|&side| side as usize).collect(), declared_integer })
+    }
+
+    /// What the user says. A type of the declared size keeps the declared shape.
+    fn stated(self, scalar: Scalar, shape: Option<&str>, bytes: usize) -> Result<Numbers> {
+        ensure!(bytes.is_multiple_of(scalar.bytes()), "its {bytes} bytes are no whole number of {scalar} values");
+        let count = bytes / scalar.bytes();
+        let shape = match (shape, self) {
+            (Some(text), _) => {
+                let sides = text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok());
+                sides.collect::<Option<Vec<usize>>>().context("expected a shape such as 64 or 8x16 after the type")?
+            }
+            (None, Self::Numbers(declared)) if declared.scalar.bytes() == scalar.bytes() => declared.shape,
+            (None, _) => vec![count],
+        };
+        let fits = shape.iter().copied().try_fold(1, usize::checked_mul) == Some(count);
+        ensure!(fits, "its {bytes} bytes hold {count} values of {scalar}, which is not {}", Shape(&shape));
+        Ok(Numbers { scalar, shape, declared_integer: None })
+    }
+}
+
+/// Splits at each colon, but for the pairs in a C++ name.
+fn fields(text: &str) -> Vec<&str> {
+    let name = text.rfind("::").map_or(0, |at| at + "::".len());
+    let Some(end) = text[name..].find(':').map(|at| name + at) else { return vec![text] };
+    [&text[..end]].into_iter().chain(text[end + 1..].split(':')).map(str::trim).collect()
+}
+
+fn number(text: &str) -> Option<u64> {
+    let text = text.replace('_', "").to_ascii_lowercase();
+    text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16)).ok()
+}

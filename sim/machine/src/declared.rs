@@ -1,0 +1,97 @@
+//! The type and the shape that a static variable is declared with.
+
+use addr2line::gimli::{self, AttributeValue};
+
+use crate::source::Bytes;
+use crate::variables::{self, DEEPEST, Entry, Types, number};
+
+/// A variable that is one number, or a dense array of numbers of one type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Declared {
+    /// How a number is held.
+    pub encoding: Encoding,
+    /// The size of one.
+    pub bytes: u64,
+    /// What the source calls their type: its aliases, outermost first, and then its own name.
+    pub names: Vec<String>,
+    /// The sides, outermost first. A single number has none.
+    pub shape: Vec<u64>,
+}
+
+/// How a number is held. An enumeration is held as its integer, and a pointer as an unsigned one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// Two's complement.
+    Signed,
+    /// Plain binary.
+    Unsigned,
+    /// 0 or 1.
+    Boolean,
+    /// Binary floating point.
+    Float,
+    /// Anything else, such as a complex number.
+    Other,
+}
+
+/// The declaration of the variable that has these bytes. A structure has one only if it wraps a single member, as
+/// `std::array` does.
+pub fn declared(dwarf: &gimli::Dwarf<Bytes<'_>>, address: u32, bytes: u32) -> Option<Declared> {
+    variables::find(dwarf, address, |types, _, typed| {
+        let declared = types.declared(typed)?;
+        // Padding would put the numbers elsewhere than their subscripts say.
+        let dense = declared.shape.iter().copied().try_fold(declared.bytes, u64::checked_mul)?;
+        (dense == u64::from(bytes)).then_some(declared)
+    })
+}
+
+impl<'a> Types<'a, '_> {
+    fn declared(&self, variable: &Entry<'a>) -> Option<Declared> {
+        let (mut inner, mut shape, mut names) = (variable.clone(), Vec::new(), Vec::new());
+        for _ in 0..DEEPEST {
+            inner = self.follow(&inner, gimli::DW_AT_type)?;
+            names.extend(self.name(&inner));
+            let (encoding, bytes) = match inner.tag() {
+                gimli::DW_TAG_array_type => {
+                    shape.extend(self.lengths(&inner)?);
+                    names.clear();
+                    continue;
+                }
+                gimli::DW_TAG_structure_type | gimli::DW_TAG_class_type | gimli::DW_TAG_union_type => {
+                    inner = self.only_member(&inner)?;
+                    names.clear();
+                    continue;
+                }
+                gimli::DW_TAG_enumeration_type if inner.has_attr(gimli::DW_AT_type) => continue,
+                gimli::DW_TAG_base_type | gimli::DW_TAG_enumeration_type => {
+                    (encoding(&inner)?, number(&inner, gimli::DW_AT_byte_size)?)
+                }
+                gimli::DW_TAG_pointer_type => (Encoding::Unsigned, self.pointer_bytes()),
+                tag if variables::is_alias(tag) => continue,
+                _ => return None,
+            };
+            return Some(Declared { encoding, bytes, names, shape });
+        }
+        None
+    }
+
+    fn only_member(&self, structure: &Entry<'a>) -> Option<Entry<'a>> {
+        let mut parts = self.children(structure)?;
+        parts.retain(|it| matches!(it.tag(), gimli::DW_TAG_member | gimli::DW_TAG_inheritance));
+        // Those are static members.
+        parts.retain(|it| !it.has_attr(gimli::DW_AT_declaration));
+        parts.pop().filter(|it| parts.is_empty() && !it.has_attr(gimli::DW_AT_bit_size))
+    }
+}
+
+fn encoding(base: &Entry<'_>) -> Option<Encoding> {
+    let AttributeValue::Encoding(encoding) = base.attr_value(gimli::DW_AT_encoding)? else { return None };
+    Some(match encoding {
+        gimli::DW_ATE_signed | gimli::DW_ATE_signed_char => Encoding::Signed,
+        gimli::DW_ATE_unsigned | gimli::DW_ATE_unsigned_char | gimli::DW_ATE_UTF => Encoding::Unsigned,
+        gimli::DW_ATE_boolean => Encoding::Boolean,
+        gimli::DW_ATE_float => Encoding::Float,
+        _ => Encoding::Other,
+    })
+}
