@@ -24,6 +24,7 @@ module warpmesh_intake (
     write_ready,
     write_offset,
     write_data,
+    kept,
     direct_valid,
     direct_ready,
     direct_funct,
@@ -45,6 +46,7 @@ module warpmesh_intake (
     output reg write_ready;
     input wire [7:0] write_offset;
     input wire [31:0] write_data;
+    input wire [31:0] kept;
     input wire direct_valid;
     output wire direct_ready;
     input wire [6:0] direct_funct;
@@ -59,6 +61,7 @@ module warpmesh_intake (
     input wire commands_ready;
     output reg [135:0] commands_data;
     output wire expanding;
+    wire [31:0] written;
     reg [31:0] rs1_low;
     reg [31:0] rs1_high;
     reg [31:0] rs2_low;
@@ -104,10 +107,11 @@ module warpmesh_intake (
         end
     end
     assign expanding = has_word;
+    assign written = write_data & (~kept);
     always @(posedge clk) begin
         if (write_valid) begin
             if (write_offset == 8'd16 /* register RS1_LOW */) begin
-                rs1_low <= write_data;
+                rs1_low <= (rs1_low & kept) | written;
             end
         end
         if (rst) begin
@@ -119,7 +123,7 @@ module warpmesh_intake (
             if (write_offset == 8'd16 /* register RS1_LOW */) begin
             end
             else if (write_offset == 8'd20 /* register RS1_HIGH */) begin
-                rs1_high <= write_data;
+                rs1_high <= (rs1_high & kept) | written;
             end
         end
         if (rst) begin
@@ -133,7 +137,7 @@ module warpmesh_intake (
             else if (write_offset == 8'd20 /* register RS1_HIGH */) begin
             end
             else if (write_offset == 8'd24 /* register RS2_LOW */) begin
-                rs2_low <= write_data;
+                rs2_low <= (rs2_low & kept) | written;
             end
         end
         if (rst) begin
@@ -149,7 +153,7 @@ module warpmesh_intake (
             else if (write_offset == 8'd24 /* register RS2_LOW */) begin
             end
             else if (write_offset == 8'd28 /* register RS2_HIGH */) begin
-                rs2_high <= write_data;
+                rs2_high <= (rs2_high & kept) | written;
             end
         end
         if (rst) begin
@@ -407,6 +411,7 @@ module warpmesh_command_port (
     write_ready,
     write_offset,
     write_data,
+    skipped_bytes,
     direct_valid,
     direct_ready,
     direct_funct,
@@ -427,6 +432,7 @@ module warpmesh_command_port (
     output wire write_ready;
     input wire [7:0] write_offset;
     input wire [31:0] write_data;
+    input wire [3:0] skipped_bytes;
     input wire direct_valid;
     output wire direct_ready;
     input wire [6:0] direct_funct;
@@ -475,6 +481,7 @@ module warpmesh_command_port (
         .write_ready(intake_write_ready),
         .write_offset(write_offset),
         .write_data(write_data),
+        .kept({{8{skipped_bytes[3]}}, {8{skipped_bytes[2]}}, {8{skipped_bytes[1]}}, {8{skipped_bytes[0]}}}),
         .direct_valid(direct_valid),
         .direct_ready(intake_direct_ready),
         .direct_funct(direct_funct),
@@ -670,24 +677,28 @@ module warpmesh_settings (
     input wire head_applies;
     output reg [7:0] violation;
     output reg dataflow_changes;
-    output wire [80:0] current_load_0;
-    output wire [80:0] current_load_1;
-    output wire [80:0] current_load_2;
+    output wire [82:0] current_load_0;
+    output wire [82:0] current_load_1;
+    output wire [82:0] current_load_2;
     output wire [41:0] current_execute;
-    output wire [114:0] current_store;
+    output wire [115:0] current_store;
     wire [127:0] word;
     wire [1:0] kind;
     wire is_config;
     wire sets;
     wire steps_only;
     wire output_stationary;
+    wire [31:0] load_scale;
+    wire load_scale_is_one;
+    wire [31:0] store_scale;
+    wire store_scale_is_one;
     reg [23:0] pooling;
-    reg [80:0] load;
-    reg [80:0] loads_0;
-    reg [80:0] loads_1;
-    reg [80:0] loads_2;
+    reg [82:0] load;
+    reg [82:0] loads_0;
+    reg [82:0] loads_1;
+    reg [82:0] loads_2;
     reg [41:0] execute;
-    reg [114:0] store;
+    reg [115:0] store;
     always @(*) begin
         violation = 8'd0;
         if (is_config) begin
@@ -730,7 +741,7 @@ module warpmesh_settings (
     assign is_config = head_number == 7'd0 /* Opcode Config */;
     assign sets = is_config && head_applies;
     assign steps_only = word[7];
-    assign output_stationary = 1'd0;
+    assign output_stationary = ~word[2];
     always @(*) begin
         pooling[19:18] = word[5:4];
         pooling[17:16] = word[7:6];
@@ -739,18 +750,26 @@ module warpmesh_settings (
         pooling[7:0] = word[55:48];
         pooling[15:8] = word[63:56];
     end
+    assign load_scale = word[63:32];
+    assign load_scale_is_one = load_scale == 32'h3f800000;
+    assign store_scale = word[127:96];
+    assign store_scale_is_one = store_scale == 32'h3f800000;
     always @(*) begin
         if (rst) begin
             load[31:0] = 32'd0;
             load[63:32] = 32'h3f800000;
             load[79:64] = 16'd8;
             load[80] = 1'd0;
+            load[81] = 1'd0;
+            load[82] = 1'd0;
         end
         else begin
             load[31:0] = word[95:64];
-            load[63:32] = word[63:32];
+            load[63:32] = load_scale;
             load[79:64] = word[31:16];
             load[80] = word[2];
+            load[81] = 1'd0;
+            load[82] = 1'd0;
         end
     end
     always @(posedge clk) begin
@@ -790,18 +809,19 @@ module warpmesh_settings (
     always @(posedge clk) begin
         if (sets && (kind == 2'd2 /* ConfigKind Store */)) begin
             store[31:0] <= word[95:64];
-            store[114] <= |word[3:2];
+            store[115] <= |word[3:2];
             store[113] <= word[3:2] > 2'd1 /* map ACTIVATION_RELU */;
-            if (~(&word[127:96])) begin
-                store[63:32] <= word[127:96];
+            if (~(&store_scale)) begin
+                store[63:32] <= store_scale;
+                store[114] <= 1'd0;
             end
         end
         if (rst) begin
-            store <= 115'd0;
+            store <= 116'd0;
             store[63:32] <= 32'h3f800000;
         end
     end
-    wire unused = &{1'b0, head_valid, head_leaves, pooling[15:0], pooling[23:20]};
+    wire unused = &{1'b0, head_valid, head_leaves, pooling[15:0], pooling[23:20], load_scale_is_one, store_scale_is_one};
 endmodule
 
 module warpmesh_move_decoder (
@@ -827,11 +847,11 @@ module warpmesh_move_decoder (
     input wire [127:0] head_operands;
     input wire head_leaves;
     input wire head_applies;
-    input wire [80:0] current_load_0;
-    input wire [80:0] current_load_1;
-    input wire [80:0] current_load_2;
+    input wire [82:0] current_load_0;
+    input wire [82:0] current_load_1;
+    input wire [82:0] current_load_2;
     input wire [41:0] current_execute;
-    input wire [114:0] current_store;
+    input wire [115:0] current_store;
     output wire engaged;
     output reg [7:0] violation;
     output reg [246:0] transfer;
@@ -851,7 +871,7 @@ module warpmesh_move_decoder (
     wire [19:0] copy_row;
     wire [31:0] copy_step;
     reg loads;
-    reg [80:0] state;
+    reg [82:0] state;
     reg [19:0] memory_rows;
     reg [19:0] memory_base;
     reg [15:0] block_step;
@@ -862,6 +882,7 @@ module warpmesh_move_decoder (
     reg [31:0] copy_end;
     reg [31:0] pooled_stride;
     reg [7:0] objection;
+    reg [7:0] scale_objection;
     assign engaged = head_valid && ((loads || copies) || (head_number == 7'd3 /* Opcode Mvout */));
     always @(*) begin
         violation = 8'd0;
@@ -871,6 +892,9 @@ module warpmesh_move_decoder (
             end
             else if ((row_end > {12'd0, memory_rows}) || (copies && (copy_end > 32'h800))) begin
                 violation = 8'd15 /* Violation RowsPastEnd */;
+            end
+            else begin
+                violation = scale_objection;
             end
         end
     end
@@ -894,7 +918,7 @@ module warpmesh_move_decoder (
             else begin
                 transfer[63:32] = current_store[31:0];
                 transfer[127:96] = current_store[63:32];
-                transfer[243] = current_store[114];
+                transfer[243] = current_store[115];
                 transfer[241] = full_width;
             end
             if (copies) begin
@@ -1058,7 +1082,22 @@ module warpmesh_move_decoder (
             end
         end
     end
-    wire unused = &{1'b0, head_leaves, head_applies, current_execute, current_store[112], address[25:20], copy_address[30:20]};
+    always @(posedge clk) begin
+        if (engaged) begin
+            scale_objection <= 8'd0;
+            if (~loads) begin
+                if ((in_accumulator && (~full_width)) && current_store[114]) begin
+                    scale_objection <= 8'd37 /* Violation NoStoreScale */;
+                end
+            end
+            else if (|head_operands[31:0]) begin
+                if (state[81]) begin
+                    scale_objection <= 8'd35 /* Violation NoLoadScale */;
+                end
+            end
+        end
+    end
+    wire unused = &{1'b0, head_leaves, head_applies, current_execute, current_store[112], state[82], address[25:20], copy_address[30:20]};
 endmodule
 
 module warpmesh_compute_decoder_tile (
@@ -1199,11 +1238,11 @@ module warpmesh_compute_decoder (
     input wire [127:0] head_operands;
     input wire head_leaves;
     input wire head_applies;
-    input wire [80:0] current_load_0;
-    input wire [80:0] current_load_1;
-    input wire [80:0] current_load_2;
+    input wire [82:0] current_load_0;
+    input wire [82:0] current_load_1;
+    input wire [82:0] current_load_2;
     input wire [41:0] current_execute;
-    input wire [114:0] current_store;
+    input wire [115:0] current_store;
     input wire dataflow_changes;
     input wire loop_computes;
     output wire engaged;
@@ -1414,6 +1453,9 @@ module warpmesh_compute_decoder (
             if (~has_preload) begin
                 objection <= 8'd19 /* Violation ComputeWithoutPreload */;
             end
+            else if (mode[38]) begin
+                objection <= 8'd34 /* Violation NoOutputStationary */;
+            end
             else if (mode[41] && (mode[40] != output_stationary)) begin
                 objection <= 8'd21 /* Violation TransposePair */;
             end
@@ -1497,7 +1539,7 @@ module warpmesh_compute_decoder (
         .rows(tile_c_rows),
         .columns(tile_c_columns)
     );
-    wire unused = &{1'b0, current_load_0, current_load_1, current_load_2, current_store, mode[38], tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate, tile_d_is_garbage, tile_d_accumulate};
+    wire unused = &{1'b0, current_load_0, current_load_1, current_load_2, current_store, tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate, tile_d_is_garbage, tile_d_accumulate};
 endmodule
 
 module warpmesh_loop_slots (
@@ -1605,11 +1647,11 @@ module warpmesh_loop_planner (
     input wire [127:0] head_operands;
     input wire head_leaves;
     input wire head_applies;
-    input wire [80:0] current_load_0;
-    input wire [80:0] current_load_1;
-    input wire [80:0] current_load_2;
+    input wire [82:0] current_load_0;
+    input wire [82:0] current_load_1;
+    input wire [82:0] current_load_2;
     input wire [41:0] current_execute;
-    input wire [114:0] current_store;
+    input wire [115:0] current_store;
     input wire [415:0] slot_values;
     output wire engaged;
     output reg [7:0] violation;
@@ -1620,6 +1662,7 @@ module warpmesh_loop_planner (
     wire resadd;
     wire spad_only;
     wire full_c;
+    wire d_is_wide;
     wire [1:0] a_id;
     wire [1:0] b_id;
     wire [2:0] activation;
@@ -1650,6 +1693,15 @@ module warpmesh_loop_planner (
     always @(*) begin
         violation = 8'd0;
         if (engaged) begin
+            if ((loads_d && d_is_wide) && current_load_2[82]) begin
+                violation = 8'd36 /* Violation NoBiasScale */;
+            end
+            else if ((((loads_d && (~d_is_wide)) && current_load_2[81]) || (loads_a && current_load_0[81])) || (loads_b && current_load_1[81])) begin
+                violation = 8'd35 /* Violation NoLoadScale */;
+            end
+            else if ((stores && (~full_c)) && current_store[114]) begin
+                violation = 8'd37 /* Violation NoStoreScale */;
+            end
             if (((uses_i && (~(|slot[335:320]))) || (uses_j && (~(|slot[351:336])))) || (uses_k && (~(|slot[367:352])))) begin
                 violation = 8'd25 /* Violation LoopBound */;
             end
@@ -1702,6 +1754,7 @@ module warpmesh_loop_planner (
     assign resadd = word[66];
     assign spad_only = word[73];
     assign full_c = word[1];
+    assign d_is_wide = 1'd0;
     assign a_id = word[19:18];
     assign b_id = word[17:16];
     assign activation = word[10:8];
@@ -1819,7 +1872,7 @@ module warpmesh_loop_planner (
             uses_c <= ((loads_d || multiplies) || stores) || (resadd && (loads_a || loads_b));
         end
     end
-    wire unused = &{1'b0, head_leaves, current_load_0, current_load_1, current_load_2, current_execute[37:0], current_execute[39], current_store[111:0], current_store[114], word[0], word[7:2], word[15:11], word[65:20], word[95:74], slot[255:128]};
+    wire unused = &{1'b0, head_leaves, current_load_0[80:0], current_load_0[82], current_load_1[80:0], current_load_1[82], current_load_2[80:0], current_execute[37:0], current_execute[39], current_store[111:0], current_store[115], word[0], word[7:2], word[15:11], word[65:20], word[95:74], slot[255:128]};
 endmodule
 
 module warpmesh_loop_stages (
@@ -1853,11 +1906,11 @@ module warpmesh_loop_stages (
     input wire [127:0] head_operands;
     input wire head_leaves;
     input wire head_applies;
-    input wire [80:0] current_load_0;
-    input wire [80:0] current_load_1;
-    input wire [80:0] current_load_2;
+    input wire [82:0] current_load_0;
+    input wire [82:0] current_load_1;
+    input wire [82:0] current_load_2;
     input wire [41:0] current_execute;
-    input wire [114:0] current_store;
+    input wire [115:0] current_store;
     input wire [415:0] slot_values;
     input wire [164:0] plan;
     input wire engaged;
@@ -1879,7 +1932,7 @@ module warpmesh_loop_stages (
     reg [31:0] address;
     reg [31:0] stride;
     reg wide;
-    reg [80:0] state;
+    reg [82:0] state;
     reg [15:0] strips;
     reg [7:0] last_strip_rows;
     reg [15:0] blocks;
@@ -1936,7 +1989,7 @@ module warpmesh_loop_stages (
             if (stage == 3'd4 /* Stage Store */) begin
                 transfer[63:32] = current_store[31:0];
                 transfer[127:96] = current_store[63:32];
-                transfer[243] = current_store[114];
+                transfer[243] = current_store[115];
                 if (word[73]) begin
                     transfer[244] = 1'd1;
                     transfer[31:0] = {12'd0, plan[139:120]};
@@ -2192,7 +2245,7 @@ module warpmesh_loop_stages (
             end
         end
     end
-    wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_execute[39:32], current_store[113:64], word[63:3], word[72:67], word[127:74], slot[319:256], state[80:64]};
+    wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_execute[39:32], current_store[114:64], word[63:3], word[72:67], word[127:74], slot[319:256], state[82:64]};
 endmodule
 
 module warpmesh_decoder (
@@ -2237,11 +2290,11 @@ module warpmesh_decoder (
     wire [31:0] dispatcher_refusal_index;
     wire [7:0] settings_violation;
     wire settings_dataflow_changes;
-    wire [80:0] settings_current_load_0;
-    wire [80:0] settings_current_load_1;
-    wire [80:0] settings_current_load_2;
+    wire [82:0] settings_current_load_0;
+    wire [82:0] settings_current_load_1;
+    wire [82:0] settings_current_load_2;
     wire [41:0] settings_current_execute;
-    wire [114:0] settings_current_store;
+    wire [115:0] settings_current_store;
     wire moves_engaged;
     wire [7:0] moves_violation;
     wire [246:0] moves_transfer;
@@ -12768,6 +12821,7 @@ module warpmesh_host_port (
     write_ready,
     write_offset,
     write_data,
+    skipped_bytes,
     read_valid,
     read_offset,
     read_data
@@ -12801,14 +12855,16 @@ module warpmesh_host_port (
     input wire write_ready;
     output reg [7:0] write_offset;
     output reg [31:0] write_data;
+    output reg [3:0] skipped_bytes;
     output wire read_valid;
     output wire [7:0] read_offset;
     input wire [31:0] read_data;
     wire has_write;
+    reg acts;
     reg [7:0] offset;
     reg has_offset;
     reg [31:0] data;
-    reg is_whole;
+    reg [3:0] strobe;
     reg has_data;
     reg write_answered;
     reg write_refused;
@@ -12822,7 +12878,7 @@ module warpmesh_host_port (
     assign axil_rresp = 2'd0;
     assign axil_rvalid = read_answered;
     assign cores_ready = write_ready;
-    assign write_valid = cores_valid || (has_write && is_whole);
+    assign write_valid = cores_valid || (has_write && acts);
     always @(*) begin
         write_offset = cores_offset;
         if (has_write && (~cores_valid)) begin
@@ -12835,12 +12891,32 @@ module warpmesh_host_port (
             write_data = data;
         end
     end
+    always @(*) begin
+        skipped_bytes = 4'd0;
+        if (has_write && (~cores_valid)) begin
+            skipped_bytes = ~strobe;
+        end
+    end
     assign read_valid = axil_arvalid && axil_arready;
-    assign read_offset = axil_araddr;
+    assign read_offset = {2'd0, axil_araddr[7:2]} << 8'd2;
     assign has_write = (has_offset && has_data) && (~write_answered);
+    always @(*) begin
+        if (offset == 8'd0 /* register INST */) begin
+            acts = strobe[3];
+        end
+        else if (offset == 8'd68 /* register INTERRUPTS */) begin
+            acts = strobe[0];
+        end
+        else if (offset == 8'd48 /* register CISC */) begin
+            acts = &strobe;
+        end
+        else begin
+            acts = |strobe;
+        end
+    end
     always @(posedge clk) begin
         if (axil_awvalid && axil_awready) begin
-            offset <= axil_awaddr;
+            offset <= {2'd0, axil_awaddr[7:2]} << 8'd2;
         end
     end
     always @(posedge clk) begin
@@ -12848,7 +12924,7 @@ module warpmesh_host_port (
             has_offset <= 1'd1;
         end
         if (has_write && (~cores_valid)) begin
-            if (write_ready || (~is_whole)) begin
+            if (write_ready || (~acts)) begin
                 has_offset <= 1'd0;
             end
         end
@@ -12863,7 +12939,7 @@ module warpmesh_host_port (
     end
     always @(posedge clk) begin
         if (axil_wvalid && axil_wready) begin
-            is_whole <= &axil_wstrb;
+            strobe <= axil_wstrb;
         end
     end
     always @(posedge clk) begin
@@ -12871,7 +12947,7 @@ module warpmesh_host_port (
             has_data <= 1'd1;
         end
         if (has_write && (~cores_valid)) begin
-            if (write_ready || (~is_whole)) begin
+            if (write_ready || (~acts)) begin
                 has_data <= 1'd0;
             end
         end
@@ -12881,7 +12957,7 @@ module warpmesh_host_port (
     end
     always @(posedge clk) begin
         if (has_write && (~cores_valid)) begin
-            if (write_ready || (~is_whole)) begin
+            if (write_ready || (~acts)) begin
                 write_answered <= 1'd1;
             end
         end
@@ -12894,8 +12970,8 @@ module warpmesh_host_port (
     end
     always @(posedge clk) begin
         if (has_write && (~cores_valid)) begin
-            if (write_ready || (~is_whole)) begin
-                write_refused <= ~is_whole;
+            if (write_ready || (~acts)) begin
+                write_refused <= ((offset == 8'd48 /* register CISC */) && (|strobe)) && (~acts);
             end
         end
         if (rst) begin
@@ -12908,7 +12984,7 @@ module warpmesh_host_port (
             read_answered <= 1'd0;
         end
     end
-    wire unused = &{1'b0, axil_awprot, axil_arprot};
+    wire unused = &{1'b0, axil_awaddr[1:0], axil_awprot, axil_araddr[1:0], axil_arprot};
 endmodule
 
 module warpmesh (
@@ -13251,6 +13327,7 @@ module warpmesh (
     wire host_write_valid;
     wire [7:0] host_write_offset;
     wire [31:0] host_write_data;
+    wire [3:0] host_skipped_bytes;
     wire host_read_valid;
     wire [7:0] host_read_offset;
     wire probe_read_d;
@@ -13460,6 +13537,7 @@ module warpmesh (
         .write_ready(command_port_write_ready),
         .write_offset(command_port_write_offset),
         .write_data(command_port_write_data),
+        .skipped_bytes(host_skipped_bytes),
         .direct_valid(cmd_valid),
         .direct_ready(command_port_direct_ready),
         .direct_funct(cmd_funct),
@@ -13765,6 +13843,7 @@ module warpmesh (
         .write_ready(command_port_write_ready),
         .write_offset(host_write_offset),
         .write_data(host_write_data),
+        .skipped_bytes(host_skipped_bytes),
         .read_valid(host_read_valid),
         .read_offset(host_read_offset),
         .read_data(registers_host_read_data)

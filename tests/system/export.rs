@@ -151,11 +151,13 @@ fn the_driver_is_portable_and_needs_no_library() {
     let folder = Folder::with("user.cpp", "#include \"driver/warpmesh.h\"\nwarpmesh_t unit;\n");
     folder.warpmesh(&format!("verilog {SMALLEST} --out .")).succeeds();
     let strict = "-Wall -Wextra -Wconversion -pedantic -Werror -c";
-    let bare = "-march=rv32imf -mabi=ilp32f -ffreestanding -std=c99 driver/warpmesh.c";
-    for level in ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os"] {
-        Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", &format!("{level} {strict} {bare}"))).succeeds();
-        let missing = Ran::of(&mut folder.tool("riscv64-unknown-elf-nm", "-uj warpmesh.o"));
-        assert_eq!(missing.succeeds().stdout, "", "{level}");
+    for target in ["-march=rv32im -mabi=ilp32", "-march=rv32imf -mabi=ilp32f", "-march=rv64im -mabi=lp64"] {
+        for level in ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os"] {
+            let flags = format!("{level} {target} {strict} -ffreestanding -std=c99 driver/warpmesh.c");
+            Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", &flags)).succeeds();
+            let missing = Ran::of(&mut folder.tool("riscv64-unknown-elf-nm", "-uj warpmesh.o"));
+            assert_eq!(missing.succeeds().stdout, "", "{level} {target}");
+        }
     }
     Ran::of(&mut folder.tool("g++", &format!("{strict} user.cpp"))).succeeds();
 }

@@ -28,14 +28,15 @@ fn random_streams_pass_and_are_counted() {
 
 #[test]
 fn a_damaged_stream_is_refused_with_its_line() {
-    let folder = Folder::with("bad.stream", "warpmesh-stream 1\nconfig base=virgo-fp32\ndata 1 4 0\nmmio NOPE 0 0\n");
+    let folder =
+        Folder::with("bad.stream", "warpmesh-stream 2\nconfig base=virgo-fp32\ndata 1 4 0 moderate\nmmio NOPE 0 0\n");
     folder.warpmesh("regress --replay bad.stream").refuses(&["bad.stream", "line 4"]);
 }
 
 #[test]
 fn a_stream_that_races_is_refused_with_the_wait_that_it_needs() {
     let steps = "mmio MVOUT 0xa0000000 0x1000100000000\nmmio MVIN 0xa0000000 0x1000100000000\n";
-    let folder = Folder::with("race.stream", format!("warpmesh-stream 1\nconfig dim=2\ndata 1 4 0\n{steps}"));
+    let folder = Folder::with("race.stream", format!("warpmesh-stream 2\nconfig dim=2\ndata 1 4 0 moderate\n{steps}"));
     folder.warpmesh("regress --replay race.stream").refuses(&["step 2", "needs `fence`"]);
 }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::scale;
+
 /// The type of a scratchpad element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,12 +39,11 @@ impl Element {
         !matches!(self, Self::Int8)
     }
 
-    /// The load scale that changes nothing. It has the element's type, except that int8 scales by a binary32.
+    /// The load scale that changes nothing. It is a binary32, except that fp16 scales by a binary16.
     pub const fn identity_load_scale(self) -> u32 {
         match self {
-            Self::Fp32 | Self::Int8 => 1f32.to_bits(),
-            Self::Fp16 => 0x3C00,
-            Self::Bf16 => 0x3F80,
+            Self::Fp32 | Self::Bf16 | Self::Int8 => scale::BINARY32_ONE,
+            Self::Fp16 => scale::BINARY16_ONE,
         }
     }
 }

@@ -5,15 +5,15 @@ use serde::{Deserialize, Serialize};
 /// Optional parts of the unit. One that is left out costs no logic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Features {
-    /// The output-stationary dataflow. Without it, the dataflow bit is ignored.
+    /// The output-stationary dataflow. Without it, a COMPUTE in that dataflow is refused.
     pub output_stationary: bool,
     /// Transposed operands.
     pub transposes: bool,
     /// A COMPUTE may write its result to the scratchpad.
     pub compute_to_scratchpad: bool,
-    /// Loads of element-width data are scaled. Without it, the scale is ignored.
+    /// Loads of element-width data are scaled. Without it, a load with a scale other than 1 is refused.
     pub load_scale: bool,
-    /// Values read from the accumulator are scaled. Without it, the scale is ignored.
+    /// Values read from the accumulator are scaled. Without it, a store with a scale other than 1 is refused.
     pub store_scale: bool,
     /// The accumulator can be stored at its own width.
     pub full_width_store: bool,

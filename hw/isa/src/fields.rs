@@ -77,7 +77,7 @@ crate::field::field_groups! {
         REPEATS = rs1(15, 8);
         /// Local rows between successive groups of DIM columns.
         BLOCK_STEP = rs1(31, 16);
-        /// Factor applied to each element.
+        /// Factor applied to each element: a binary32, or for fp16 a binary16 in the low half.
         SCALE = rs1(63, 32);
         /// Bytes between rows in main memory.
         STRIDE = rs2(31, 0);

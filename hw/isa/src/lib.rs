@@ -13,6 +13,7 @@ mod field;
 pub mod fields;
 pub mod map;
 mod presets;
+pub mod scale;
 pub mod settings;
 mod violation;
 

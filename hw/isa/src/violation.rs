@@ -58,6 +58,10 @@ violations! {
     31 LoopDataflow: "LOOP_WS needs the weight-stationary dataflow",
     32 BusRead: "main memory answered a read with an error",
     33 BusWrite: "main memory answered a write with an error",
+    34 NoOutputStationary: "the dataflow is output-stationary, but this configuration has only weight-stationary",
+    35 NoLoadScale: "the load's scale is not 1, but this configuration does not scale loads",
+    36 NoBiasScale: "the load's scale is not 1, but only an fp32 unit scales a bias of accumulator width",
+    37 NoStoreScale: "the store's scale is not 1, but this configuration does not scale stores",
 }
 
 impl Violation {

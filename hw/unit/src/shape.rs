@@ -1,7 +1,7 @@
 //! What follows from the configuration: constants for the control blocks, and widths for the datapaths.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::{Config, Element};
+use warpmesh_isa::{Config, Element, scale};
 
 use crate::arith::{SUM_BITS, element_bits};
 use crate::dma::WINDOW_CHUNKS;
@@ -24,7 +24,11 @@ pub struct Shape {
     pub row_mask: Constant<Row>,
     pub max_move_columns: Constant<Bits<16>>,
     pub identity_load_scale: Constant<Word>,
-    pub identity_store_scale: Constant<Word>,
+    /// The spellings of 1 in [`scale`].
+    pub binary32_one: Constant<Word>,
+    pub binary16_one: Constant<Word>,
+    pub integer_one: Constant<Word>,
+    pub is_fp16: Constant<Bit>,
     pub bus_bytes: Constant<Cursor>,
     pub bus_log: Constant<Count>,
     /// The pieces of a DMA engine's window, and the whole.
@@ -33,6 +37,8 @@ pub struct Shape {
     pub has_output_stationary: Constant<Bit>,
     pub has_transposes: Constant<Bit>,
     pub has_compute_to_scratchpad: Constant<Bit>,
+    pub has_load_scale: Constant<Bit>,
+    pub has_store_scale: Constant<Bit>,
     pub has_full_width_store: Constant<Bit>,
     pub has_pooling: Constant<Bit>,
     pub has_counters: Constant<Bit>,
@@ -53,7 +59,10 @@ impl Shape {
             row_mask: constant((config.scratchpad_rows() + config.accumulator_rows() + 1).next_power_of_two() - 1),
             max_move_columns: constant(config.max_move_columns()),
             identity_load_scale: constant(config.element.identity_load_scale()),
-            identity_store_scale: constant(1f32.to_bits()),
+            binary32_one: constant(scale::BINARY32_ONE),
+            binary16_one: constant(scale::BINARY16_ONE),
+            integer_one: constant(scale::INTEGER_ONE),
+            is_fp16: Constant::new(config.element == Element::Fp16),
             bus_bytes: constant(config.axi_bytes),
             bus_log: constant(config.axi_bytes.ilog2()),
             chunk_bytes: constant(Widths::new(config).chunk as u32 / 8),
@@ -61,6 +70,8 @@ impl Shape {
             has_output_stationary: Constant::new(features.output_stationary),
             has_transposes: Constant::new(features.transposes),
             has_compute_to_scratchpad: Constant::new(features.compute_to_scratchpad),
+            has_load_scale: Constant::new(features.load_scale),
+            has_store_scale: Constant::new(features.store_scale),
             has_full_width_store: Constant::new(features.full_width_store),
             has_pooling: Constant::new(features.pooling),
             has_counters: Constant::new(features.counters),

@@ -54,6 +54,7 @@ pub fn unit(config: &Config) -> Module {
     m.expose("m_axi", &store.group("m_axi"));
 
     m.join(&host.group("write"), &port.group("write"));
+    m.drive(&port["skipped_bytes"], &host["skipped_bytes"]);
     m.join(&port.group("commands"), &decoder.group("commands"));
     m.join(&decoder.group("jobs"), &tracker.group("jobs"));
     m.drive(&tracker["transfer"], &decoder["transfer"]);

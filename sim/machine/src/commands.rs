@@ -215,8 +215,7 @@ impl CommandLog {
     fn configure(&mut self, command: Command) {
         let is = |kind: ConfigKind| command.get(config::KIND) == kind as u64;
         if is(ConfigKind::Execute) && !command.flag(config_execute::STEPS_ONLY) {
-            self.output_stationary =
-                self.config.features.output_stationary && !command.flag(config_execute::WEIGHT_STATIONARY);
+            self.output_stationary = !command.flag(config_execute::WEIGHT_STATIONARY);
         } else if is(ConfigKind::Load) {
             self.loads[command.get(config_load::STATE) as usize] = command;
         } else if is(ConfigKind::Store) {

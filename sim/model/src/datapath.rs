@@ -289,8 +289,8 @@ fn read_rows<T: Scalar, W: Witness + ?Sized>(
         if let Some(from) = load.from {
             let read = world.read_main(from.row(row, load.to.dim), cast_slice_mut(&mut values));
             outcome = outcome.and(read.inspect_err(|_| values.fill(T::zero())));
-            if let Some(factor) = load.scale.map(T::load_scale) {
-                values.iter_mut().for_each(|value| *value = scale(*value, factor));
+            if let Some(bits) = load.scale {
+                values.iter_mut().for_each(|value| *value = value.load_scaled(bits));
             }
         }
         load.to.pieces(row).for_each(|(local, columns)| put(local, &values[columns], world));

@@ -40,9 +40,9 @@ pub trait Scalar: Pod + Send + Debug + Zero + AsPrimitive<f32> {
     /// The element nearest to the result of a binary32 operation. An integer takes NaN as 0.
     fn nearest(value: f32) -> Self;
 
-    /// The factor in the bits of a load scale.
-    fn load_scale(bits: u32) -> f32 {
-        f32::from_bits(bits)
+    /// The element times the load scale that has these bits.
+    fn load_scaled(self, bits: u32) -> Self {
+        scale(self, f32::from_bits(bits))
     }
 
     /// A key that orders values. For floats, −0 is below +0 and a NaN is beyond the infinity of its sign.
@@ -54,12 +54,19 @@ pub trait Scalar: Pod + Send + Debug + Zero + AsPrimitive<f32> {
     }
 }
 
-/// `value` times `factor`, as an element.
-///
-/// The product of two 16-bit floats is exact in binary32, or too small to round to anything but zero, so a load scale
-/// rounds only once.
+/// `value` times `factor` in binary32, as an element.
 pub(crate) fn scale<E: Scalar>(value: impl AsPrimitive<f32>, factor: f32) -> E {
     E::nearest(value.as_() * factor)
+}
+
+/// The product of `value`, a 16-bit float, and `factor`, rounded once.
+///
+/// It is exact in binary64. An inexact binary32 is then made odd, so that it cannot pass for a tie in a shorter format.
+fn scale_once<E: Scalar>(value: E, factor: f32) -> E {
+    let exact = f64::from(value.as_()) * f64::from(factor);
+    let nearest = exact as f32;
+    let toward_zero = nearest.to_bits() - u32::from(f64::from(nearest).abs() > exact.abs());
+    E::nearest(f32::from_bits(toward_zero | u32::from(f64::from(nearest) != exact)))
 }
 
 /// [`f32::round_ties_even`] in operations that every host has as vector instructions: adding 2²³ leaves no room for a
@@ -140,7 +147,7 @@ impl Scalar for f32 {
 }
 
 macro_rules! half_floats {
-    ($($type:ident: $default_nan:literal),*) => {$(
+    ($($type:ident: $default_nan:literal, $load_scale:expr),*) => {$(
         impl Scalar for $type {
             type Sum = f32;
 
@@ -156,8 +163,8 @@ macro_rules! half_floats {
                 quiet(Self::from_f32(value), Self::from_bits($default_nan))
             }
 
-            fn load_scale(bits: u32) -> f32 {
-                Self::from_bits(bits as u16).to_f32()
+            fn load_scaled(self, bits: u32) -> Self {
+                scale_once(self, $load_scale(bits))
             }
 
             fn rank(self) -> i32 {
@@ -166,7 +173,7 @@ macro_rules! half_floats {
         }
     )*};
 }
-half_floats!(f16: 0x7E00, bf16: 0x7FC0);
+half_floats!(f16: 0x7E00, |bits| f16::from_bits(bits as u16).to_f32(), bf16: 0x7FC0, f32::from_bits);
 
 macro_rules! integers {
     ($($type:ident),*) => {$(

@@ -94,8 +94,18 @@ typedef struct {
   uint32_t height, width, depth; /* of the largest slice, in elements */
 } plan_t;
 
+/* The bits of the store scale. Comparing it as a float would need a library on a processor that has no FPU. */
+static uint32_t scale_bits(const warpmesh_gemm_t *gemm) {
+  union {
+    float value;
+    uint32_t bits;
+  } scale;
+  scale.value = gemm->scale;
+  return scale.bits << 1 ? scale.bits : WARPMESH_BINARY32_ONE;
+}
+
 static int check_options(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
-  const bool scales = gemm->scale != 0 && gemm->scale != 1;
+  const bool scales = scale_bits(gemm) != WARPMESH_BINARY32_ONE;
   if (gemm->full_c && (scales || gemm->relu)) return WARPMESH_BAD_OPTIONS;
   if (scales && !IDENTITY(unit, STORE_SCALE)) return WARPMESH_BAD_OPTIONS;
   if (gemm->full_c && !IDENTITY(unit, FULL_WIDTH_STORE)) return WARPMESH_CAUSE_NO_FULL_WIDTH_STORE;
@@ -140,10 +150,6 @@ static void tile(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, plan_t *pl
 /* Sets up the array, the stores, and load states 0, 1 and 2 for A, B and D. */
 static void configure(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, const plan_t *plan) {
   static const uint32_t no_scale[] = WARPMESH_ELEMENT_IDENTITY_SCALES;
-  const union {
-    float value;
-    uint32_t bits;
-  } scale = {gemm->scale != 0 ? gemm->scale : 1};
   const matrix_t *const loaded[] = {&plan->a, &plan->b, &plan->d};
 
   COMMAND(unit, CONFIG,
@@ -154,7 +160,7 @@ static void configure(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, const
   COMMAND(unit, CONFIG,
           PUT(CONFIG_KIND, WARPMESH_CONFIG_STORE) |
               PUT(CONFIG_STORE_ACTIVATION, gemm->relu ? WARPMESH_ACTIVATION_RELU : 0),
-          PUT(CONFIG_STORE_STRIDE, plan->c.stride * plan->c.bytes) | PUT(CONFIG_STORE_SCALE, scale.bits));
+          PUT(CONFIG_STORE_STRIDE, plan->c.stride * plan->c.bytes) | PUT(CONFIG_STORE_SCALE, scale_bits(gemm)));
   for (uint32_t state = 0; state < 3; state++) {
     COMMAND(unit, CONFIG,
             PUT(CONFIG_KIND, WARPMESH_CONFIG_LOAD) | PUT(CONFIG_LOAD_STATE, state) |

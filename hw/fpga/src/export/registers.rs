@@ -34,8 +34,9 @@ pub fn describe(config: &Config) -> String {
     let registers = registers.map(|((name, offset), meaning)| format!("`{offset:#04X}` | {name} | {}", plain(meaning)));
     let mut text = format!(
         "# Registers\n\n\
-         `s_axil_*` and `reg_*` reach the same 32-bit registers. Other offsets read as 0 and ignore writes, and a\n\
-         write of less than a word gets SLVERR. To issue a command, write RS1, RS2 and then INST.\n\
+         `s_axil_*` and `reg_*` reach the same 32-bit registers. Other offsets read as 0 and ignore writes.\n\
+         To issue a command, write RS1, RS2 and then INST. On `s_axil_*`, single bytes can be read and written:\n\
+         INST acts when its top byte is written, and a write of part of CISC gets SLVERR.\n\
          `driver/warpmesh_registers.h` has these numbers, and the fields of every command.\n\n\
          This unit's IDENTITY is `{:#010X}`.\n\n{}",
         config.identity(),

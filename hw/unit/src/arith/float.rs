@@ -106,8 +106,8 @@ impl Float {
 
     /// The exact product of two unpacked numbers. It leaves the step open, so that other logic can run beside it.
     ///
-    /// `format` is that of the operand which may be subnormal, if either may. Two subnormals must give a product that
-    /// is subnormal in the format of the result.
+    /// `format` is that of the more precise operand which may be subnormal, if either may. Two subnormals must give a
+    /// product that is subnormal in the format of the result.
     pub fn times(&self, p: &mut Pipeline, other: &Self, format: Format) -> Self {
         let (x, y) = (&self.significand, &other.significand);
         // A wider operand than 18 bits is split over several multipliers, whose results must be added.

@@ -1,7 +1,7 @@
 //! The row-wide blocks. Each is one lane, repeated; `E` is the width of an element.
 
 use warpmesh_hdl::{Direction, Module, Net};
-use warpmesh_isa::Config;
+use warpmesh_isa::{Config, Element};
 
 use super::bits::only_if;
 use super::{Depth, Float, Format, Pipeline, Pipelined, SUM_BITS, element_bits, integer};
@@ -50,15 +50,16 @@ pub fn row_widen(config: &Config) -> Module {
 
 /// `y = scale * x` on `E`-bit lanes, rounded once even when `scale` is 1.
 ///
-/// Floats take the scale in their own type from the low bits of the 32-bit `scale`. Integers are multiplied in
-/// binary32, rounded and saturated, and a NaN product gives 0.
+/// `scale` is a binary32, except that fp16 takes a binary16 from its low bits. Integers are multiplied in binary32,
+/// rounded and saturated, and a NaN product gives 0.
 pub fn load_scaler(config: &Config) -> Pipelined {
     row(config, "scaler", depth(config), |p| {
         p.module.add_enable();
         let x = p.input("x", element_bits(config));
         match Format::of(config.element) {
             None => integer::scale(p, &x, x.width()),
-            Some(format) => scale(p, &x, format),
+            Some(format) if config.element == Element::Fp16 => scale(p, &x, format, format),
+            Some(format) => scale(p, &x, format, Format::FP32),
         }
     })
 }
@@ -78,7 +79,7 @@ pub fn readout(config: &Config) -> Pipelined {
             if !config.element.is_float() {
                 return integer::scale(p, &x, element_bits(config));
             }
-            x = scale(p, &x, Format::FP32);
+            x = scale(p, &x, Format::FP32, Format::FP32);
             if element_bits(config) < SUM_BITS {
                 x = p.cut_at("done", x);
             }
@@ -126,11 +127,11 @@ fn depth(config: &Config) -> Depth {
     if config.element.is_float() { Depth::AtMost(config.pe_stages as usize) } else { INTEGER_DEPTH }
 }
 
-/// `x` times the low bits of a new input `scale`.
-fn scale(p: &mut Pipeline, x: &Net, format: Format) -> Net {
-    let scale = p.input("scale", SUM_BITS).resize(format.width());
-    let (x, scale) = (Float::unpack(p, "x", format, x), Float::unpack(p, "scale", format, &scale));
-    x.times(p, &scale, format).cut(p, "done").round(p, "scaled", format)
+/// `x` times the low bits of a new input `scale`, whose format, `factor`, is at least as precise as that of `x`.
+fn scale(p: &mut Pipeline, x: &Net, format: Format, factor: Format) -> Net {
+    let scale = p.input("scale", SUM_BITS).resize(factor.width());
+    let (x, scale) = (Float::unpack(p, "x", format, x), Float::unpack(p, "scale", factor, &scale));
+    x.times(p, &scale, factor).cut(p, "done").round(p, "scaled", format)
 }
 
 /// A sum, rounded or saturated to an element.

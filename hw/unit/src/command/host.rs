@@ -1,6 +1,7 @@
 //! The registers as an AXI4-Lite slave, for a host processor.
 
 use rust_hdl::prelude::*;
+use warpmesh_isa::map::register;
 
 use super::intake::WritePort;
 use crate::job::Word;
@@ -32,8 +33,9 @@ pub struct AxiLite {
 /// Serves one read and one write at a time, and merges the host's writes behind the cores'. No output depends on an
 /// input of the same cycle.
 ///
-/// A write is answered once the unit has taken it, so a read that follows the answer sees its effect. A write of less
-/// than a whole word changes nothing and is answered with SLVERR.
+/// An address names the word that holds it, and the strobes name the bytes to write. A write is answered once the unit
+/// has taken it, so a read that follows the answer sees its effect. Part of a CISC word means nothing, and is answered
+/// with SLVERR.
 #[derive(Default, LogicBlock)]
 pub struct HostPort {
     pub clk: Signal<In, Clock>,
@@ -44,60 +46,67 @@ pub struct HostPort {
     pub write_ready: Signal<In, Bit>,
     pub write_offset: Signal<Out, Bits<8>>,
     pub write_data: Signal<Out, Word>,
+    /// The bytes of `write_data` that are not to be written.
+    pub skipped_bytes: Signal<Out, Bits<4>>,
     pub read_valid: Signal<Out, Bit>,
     pub read_offset: Signal<Out, Bits<8>>,
     pub read_data: Signal<In, Word>,
     offset: DFF<Bits<8>>,
     has_offset: DFF<Bit>,
     data: DFF<Word>,
-    is_whole: DFF<Bit>,
+    strobe: DFF<Bits<4>>,
     has_data: DFF<Bit>,
     write_answered: DFF<Bit>,
     write_refused: DFF<Bit>,
     read_answered: DFF<Bit>,
     has_write: Signal<Local, Bit>,
+    /// The write has the bytes that its register acts on.
+    acts: Signal<Local, Bit>,
 }
 
 impl Logic for HostPort {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clk,
-            offset,
-            has_offset,
-            data,
-            is_whole,
-            has_data,
-            write_answered,
-            write_refused,
-            read_answered
-        );
+        dff_setup!(self, clk, offset, has_offset, data, strobe, has_data, write_answered, write_refused, read_answered);
         self.axil.awready.next = !self.has_offset.q.val();
         if self.axil.awvalid.val() && self.axil.awready.val() {
-            self.offset.d.next = self.axil.awaddr.val();
+            self.offset.d.next = bit_cast::<8, _>(self.axil.awaddr.val().get_bits::<6>(2)) << 2;
             self.has_offset.d.next = true;
         }
         self.axil.wready.next = !self.has_data.q.val();
         if self.axil.wvalid.val() && self.axil.wready.val() {
             self.data.d.next = self.axil.wdata.val();
-            self.is_whole.d.next = self.axil.wstrb.val().all();
+            self.strobe.d.next = self.axil.wstrb.val();
             self.has_data.d.next = true;
+        }
+
+        // The command number is in the top byte of INST, and the enables are in the bottom byte of INTERRUPTS.
+        if self.offset.q.val() == register::INST.to_bits() {
+            self.acts.next = self.strobe.q.val().get_bit(3);
+        } else if self.offset.q.val() == register::INTERRUPTS.to_bits() {
+            self.acts.next = self.strobe.q.val().get_bit(0);
+        } else if self.offset.q.val() == register::CISC.to_bits() {
+            self.acts.next = self.strobe.q.val().all();
+        } else {
+            self.acts.next = self.strobe.q.val().any();
         }
 
         self.has_write.next = self.has_offset.q.val() && self.has_data.q.val() && !self.write_answered.q.val();
         self.cores.ready.next = self.write_ready.val();
-        self.write_valid.next = self.cores.valid.val() || (self.has_write.val() && self.is_whole.q.val());
+        self.write_valid.next = self.cores.valid.val() || (self.has_write.val() && self.acts.val());
         self.write_offset.next = self.cores.offset.val();
         self.write_data.next = self.cores.data.val();
+        self.skipped_bytes.next = 0.into();
         if self.has_write.val() && !self.cores.valid.val() {
             self.write_offset.next = self.offset.q.val();
             self.write_data.next = self.data.q.val();
-            if self.write_ready.val() || !self.is_whole.q.val() {
+            self.skipped_bytes.next = !self.strobe.q.val();
+            if self.write_ready.val() || !self.acts.val() {
                 self.has_offset.d.next = false;
                 self.has_data.d.next = false;
                 self.write_answered.d.next = true;
-                self.write_refused.d.next = !self.is_whole.q.val();
+                self.write_refused.d.next =
+                    self.offset.q.val() == register::CISC.to_bits() && self.strobe.q.val().any() && !self.acts.val();
             }
         }
         self.axil.bvalid.next = self.write_answered.q.val();
@@ -108,7 +117,7 @@ impl Logic for HostPort {
 
         self.axil.arready.next = !self.read_answered.q.val();
         self.read_valid.next = self.axil.arvalid.val() && self.axil.arready.val();
-        self.read_offset.next = self.axil.araddr.val();
+        self.read_offset.next = bit_cast::<8, _>(self.axil.araddr.val().get_bits::<6>(2)) << 2;
         self.axil.rvalid.next = self.read_answered.q.val();
         self.axil.rdata.next = self.read_data.val();
         self.axil.rresp.next = 0.into();

@@ -46,6 +46,8 @@ pub struct Intake {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub write: WritePort,
+    /// The bits of RS1 or RS2 that the write leaves as they are.
+    pub kept: Signal<In, Word>,
     pub direct: DirectPort,
     pub cisc: RomPort,
     pub commands: Source<Command>,
@@ -57,6 +59,7 @@ pub struct Intake {
     word: DFF<Word>,
     has_word: DFF<Bit>,
     step: DFF<Bits<2>>,
+    written: Signal<Local, Word>,
 }
 
 impl Logic for Intake {
@@ -100,15 +103,16 @@ impl Logic for Intake {
         if !self.has_word.q.val() {
             self.step.d.next = 0.into();
         }
+        self.written.next = self.write.data.val() & !self.kept.val();
         if self.write.valid.val() {
             if self.write.offset.val() == register::RS1_LOW.to_bits() {
-                self.rs1_low.d.next = self.write.data.val();
+                self.rs1_low.d.next = (self.rs1_low.q.val() & self.kept.val()) | self.written.val();
             } else if self.write.offset.val() == register::RS1_HIGH.to_bits() {
-                self.rs1_high.d.next = self.write.data.val();
+                self.rs1_high.d.next = (self.rs1_high.q.val() & self.kept.val()) | self.written.val();
             } else if self.write.offset.val() == register::RS2_LOW.to_bits() {
-                self.rs2_low.d.next = self.write.data.val();
+                self.rs2_low.d.next = (self.rs2_low.q.val() & self.kept.val()) | self.written.val();
             } else if self.write.offset.val() == register::RS2_HIGH.to_bits() {
-                self.rs2_high.d.next = self.write.data.val();
+                self.rs2_high.d.next = (self.rs2_high.q.val() & self.kept.val()) | self.written.val();
             } else if self.write.offset.val() == register::CISC.to_bits() && !self.has_word.q.val() {
                 self.word.d.next = self.write.data.val();
                 self.has_word.d.next = true;

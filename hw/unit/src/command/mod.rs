@@ -23,6 +23,8 @@ const QUEUE_DEPTH: usize = 16;
 /// It takes a command a cycle and shows it two cycles later. While the queue is full, only the ways in that issue a
 /// command wait.
 ///
+/// `skipped_bytes` marks the bytes of RS1 or RS2 that a write leaves as they are.
+///
 /// `holding` says that an accepted command is still here. `loop_queued` pulses as a LOOP_WS enters the queue, and
 /// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters.
 pub fn command_port(config: &Config) -> Module {
@@ -31,6 +33,8 @@ pub fn command_port(config: &Config) -> Module {
     let rom = m.instance("cisc", cisc::cisc_rom(config));
     let queue = m.instance("queue", fifo("command_queue", Command::BITS, QUEUE_DEPTH));
     m.expose("write", &intake.group("write"));
+    let skipped = m.input("skipped_bytes", 4).lanes(1);
+    m.drive(&intake["kept"], Net::from_lanes(skipped.iter().map(|byte| byte.repeat(8))));
     m.expose("direct", &intake.group("direct"));
     m.join(&intake.group("cisc"), &rom.group("cisc"));
     m.join(&intake.group("commands"), &queue.group("push"));

@@ -178,6 +178,8 @@ impl Logic for ComputeDecoder {
             self.objection.d.next = 0.into();
             if !self.has_preload.q.val() {
                 self.objection.d.next = Violation::ComputeWithoutPreload.to_bits();
+            } else if self.mode.val().output_stationary && !self.shape.has_output_stationary.val() {
+                self.objection.d.next = Violation::NoOutputStationary.to_bits();
             } else if self.mode.val().transpose_b && self.mode.val().transpose_a != self.output_stationary.val() {
                 self.objection.d.next = Violation::TransposePair.to_bits();
             } else if self.output_stationary.val() && self.mode.val().c_step != 1 {

@@ -75,6 +75,7 @@ pub struct LoopPlanner {
     resadd: Signal<Local, Bit>,
     spad_only: Signal<Local, Bit>,
     full_c: Signal<Local, Bit>,
+    d_is_wide: Signal<Local, Bit>,
     a_id: Signal<Local, Bits<2>>,
     b_id: Signal<Local, Bits<2>>,
     activation: Signal<Local, Bits<3>>,
@@ -102,6 +103,7 @@ impl Logic for LoopPlanner {
         self.resadd.next = self.word.val().get_bit(loop_ws::RESADD.lsb);
         self.spad_only.next = self.word.val().get_bit(loop_ws::SPAD_ONLY.lsb);
         self.full_c.next = self.word.val().get_bit(loop_ws::FULL_C.lsb);
+        self.d_is_wide.next = self.shape.sums_are_wider.val() && !self.word.val().get_bit(loop_ws::LOW_D.lsb);
         self.a_id.next = self.word.val().get_bits::<2>(loop_ws::A_ID.lsb);
         self.b_id.next = self.word.val().get_bits::<2>(loop_ws::B_ID.lsb);
         self.activation.next = self.word.val().get_bits::<3>(loop_ws::ACTIVATION.lsb);
@@ -148,6 +150,18 @@ impl Logic for LoopPlanner {
                 || self.multiplies.q.val()
                 || self.stores.q.val()
                 || (self.resadd.val() && (self.loads_a.q.val() || self.loads_b.q.val()));
+
+            // Any other rule that is broken takes the place of these.
+            if self.loads_d.q.val() && self.d_is_wide.val() && self.current.load_2.val().refuses_sums {
+                self.violation.next = Violation::NoBiasScale.to_bits();
+            } else if (self.loads_d.q.val() && !self.d_is_wide.val() && self.current.load_2.val().refuses_elements)
+                || (self.loads_a.q.val() && self.current.load_0.val().refuses_elements)
+                || (self.loads_b.q.val() && self.current.load_1.val().refuses_elements)
+            {
+                self.violation.next = Violation::NoLoadScale.to_bits();
+            } else if self.stores.q.val() && !self.full_c.val() && self.current.store.val().refuses_scale {
+                self.violation.next = Violation::NoStoreScale.to_bits();
+            }
 
             if (self.uses_i.val() && !self.slot.val().i.any())
                 || (self.uses_j.val() && !self.slot.val().j.any())

@@ -33,6 +33,8 @@ pub struct MoveDecoder {
     pooled_stride: DFF<Word>,
     /// The violation, if it is one that the first cycle can find.
     objection: DFF<Cause>,
+    /// The violation of a move that is sound but for a scale that the unit cannot apply.
+    scale_objection: DFF<Cause>,
     loads: Signal<Local, Bit>,
     copies: Signal<Local, Bit>,
     pools: Signal<Local, Bit>,
@@ -64,7 +66,7 @@ impl MoveDecoder {
 impl Logic for MoveDecoder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, steps, step, near_end, row_end, copy_end, pooled_stride, objection);
+        dff_setup!(self, clk, steps, step, near_end, row_end, copy_end, pooled_stride, objection, scale_objection);
         self.loads.next = true;
         self.state.next = self.current.load_0.val();
         if self.head.number.val() == Opcode::Mvin2.to_bits() {
@@ -170,12 +172,28 @@ impl Logic for MoveDecoder {
             {
                 self.objection.d.next = Violation::BlockStep.to_bits();
             }
+            self.scale_objection.d.next = 0.into();
+            if !self.loads.val() {
+                if self.in_accumulator.val() && !self.full_width.val() && self.current.store.val().refuses_scale {
+                    self.scale_objection.d.next = Violation::NoStoreScale.to_bits();
+                }
+            } else if self.head.operands.val().get_bits::<32>(transfer::MAIN_ADDRESS.lsb).any() {
+                if self.shape.sums_are_wider.val() && self.in_accumulator.val() && !self.state.val().shrunk {
+                    if self.state.val().refuses_sums {
+                        self.scale_objection.d.next = Violation::NoBiasScale.to_bits();
+                    }
+                } else if self.state.val().refuses_elements {
+                    self.scale_objection.d.next = Violation::NoLoadScale.to_bits();
+                }
+            }
             if self.objection.q.val().any() {
                 self.violation.next = self.objection.q.val();
             } else if self.row_end.q.val() > bit_cast::<32, _>(self.memory_rows.val())
                 || (self.copies.val() && self.copy_end.q.val() > bit_cast::<32, _>(self.shape.scratchpad_rows.val()))
             {
                 self.violation.next = Violation::RowsPastEnd.to_bits();
+            } else {
+                self.violation.next = self.scale_objection.q.val();
             }
 
             self.transfer.next.address = self.head.operands.val().get_bits::<32>(transfer::MAIN_ADDRESS.lsb);

@@ -16,6 +16,10 @@ pub struct LoadState {
     pub scale: Word,
     pub block_step: Bits<16>,
     pub shrunk: Bit,
+    /// The scale is not 1, and the unit cannot apply it to elements.
+    pub refuses_elements: Bit,
+    /// The same, for sums that are wider than elements.
+    pub refuses_sums: Bit,
 }
 
 /// What a CONFIG of the array sets.
@@ -42,6 +46,8 @@ pub struct StoreState {
     pub pooled_columns: Count,
     pub pools: Bit,
     pub normalizes: Bit,
+    /// The scale is not 1, and the unit cannot apply it.
+    pub refuses_scale: Bit,
     pub relu: Bit,
 }
 
@@ -56,6 +62,9 @@ pub struct Current {
 }
 
 /// Checks a CONFIG within the cycle, and keeps what it sets, from the cycle after it leaves. It never stalls.
+///
+/// Programs set dataflows and scales that they never use, so one that the unit lacks is kept, and refuses only the
+/// command that would apply it.
 #[derive(Default, LogicBlock)]
 pub struct Settings {
     pub clk: Signal<In, Clock>,
@@ -81,6 +90,10 @@ pub struct Settings {
     steps_only: Signal<Local, Bit>,
     output_stationary: Signal<Local, Bit>,
     pooling: Signal<Local, Pooling>,
+    load_scale: Signal<Local, Word>,
+    load_scale_is_one: Signal<Local, Bit>,
+    store_scale: Signal<Local, Word>,
+    store_scale_is_one: Signal<Local, Bit>,
     load: Signal<Local, LoadState>,
 }
 
@@ -105,8 +118,16 @@ impl Logic for Settings {
         self.is_config.next = self.head.number.val() == Opcode::Config.to_bits();
         self.sets.next = self.is_config.val() && self.head.applies.val();
         self.steps_only.next = self.word.val().get_bit(config_execute::STEPS_ONLY.lsb);
-        self.output_stationary.next =
-            self.shape.has_output_stationary.val() && !self.word.val().get_bit(config_execute::WEIGHT_STATIONARY.lsb);
+        self.output_stationary.next = !self.word.val().get_bit(config_execute::WEIGHT_STATIONARY.lsb);
+        self.load_scale.next = self.word.val().get_bits::<32>(config_load::SCALE.lsb);
+        self.load_scale_is_one.next = self.load_scale.val() == self.shape.binary32_one.val()
+            || (self.shape.is_fp16.val()
+                && bit_cast::<32, _>(self.load_scale.val().get_bits::<16>(0)) == self.shape.binary16_one.val());
+        self.store_scale.next = self.word.val().get_bits::<32>(config_store::SCALE.lsb);
+        self.store_scale_is_one.next = self.store_scale.val() == self.shape.binary32_one.val()
+            || (self.shape.is_fp16.val()
+                && (self.store_scale.val() == self.shape.binary16_one.val()
+                    || self.store_scale.val() == self.shape.integer_one.val()));
         self.pooling.next.stride = self.word.val().get_bits::<2>(config_store::POOL_STRIDE.lsb);
         self.pooling.next.size = self.word.val().get_bits::<2>(config_store::POOL_SIZE.lsb);
         self.pooling.next.upper_pad = self.word.val().get_bits::<2>(config_store::UPPER_PAD.lsb);
@@ -150,11 +171,20 @@ impl Logic for Settings {
             self.load.next.scale = self.shape.identity_load_scale.val();
             self.load.next.block_step = bit_cast::<16, _>(self.shape.dim.val());
             self.load.next.shrunk = false;
+            self.load.next.refuses_elements = false;
+            self.load.next.refuses_sums = false;
         } else {
             self.load.next.stride = self.word.val().get_bits::<32>(config_load::STRIDE.lsb);
-            self.load.next.scale = self.word.val().get_bits::<32>(config_load::SCALE.lsb);
+            self.load.next.scale = self.load_scale.val();
+            if self.shape.is_fp16.val() && self.load_scale_is_one.val() {
+                self.load.next.scale = self.shape.identity_load_scale.val();
+            }
             self.load.next.block_step = self.word.val().get_bits::<16>(config_load::BLOCK_STEP.lsb);
             self.load.next.shrunk = self.word.val().get_bit(config_load::SHRUNK.lsb);
+            self.load.next.refuses_elements = !self.shape.has_load_scale.val() && !self.load_scale_is_one.val();
+            self.load.next.refuses_sums = self.shape.sums_are_wider.val()
+                && !self.load_scale_is_one.val()
+                && self.load_scale.val() != self.shape.integer_one.val();
         }
         for state in 0..3 {
             self.loads[state].clock.next = self.clk.val();
@@ -191,8 +221,12 @@ impl Logic for Settings {
             self.store.d.next.relu = self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb).any();
             self.store.d.next.normalizes =
                 self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb) > map::ACTIVATION_RELU.to_bits();
-            if !self.word.val().get_bits::<32>(config_store::SCALE.lsb).all() {
-                self.store.d.next.scale = self.word.val().get_bits::<32>(config_store::SCALE.lsb);
+            if !self.store_scale.val().all() {
+                self.store.d.next.scale = self.store_scale.val();
+                if self.shape.is_fp16.val() && self.store_scale_is_one.val() {
+                    self.store.d.next.scale = self.shape.binary32_one.val();
+                }
+                self.store.d.next.refuses_scale = !self.shape.has_store_scale.val() && !self.store_scale_is_one.val();
             }
             if self.shape.has_pooling.val() {
                 self.store.d.next.pools = self.pooling.val().stride.any();
@@ -208,7 +242,7 @@ impl Logic for Settings {
             self.execute.d.next.a_step = 1.into();
             self.execute.d.next.c_step = 1.into();
             self.store.d.next = self.no_store.val();
-            self.store.d.next.scale = self.shape.identity_store_scale.val();
+            self.store.d.next.scale = self.shape.binary32_one.val();
         }
     }
 }

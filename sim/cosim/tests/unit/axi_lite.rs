@@ -97,8 +97,44 @@ fn a_host_issues_commands_and_is_interrupted() {
     assert_eq!(error::CAUSE.get(host.read(register::ERROR)), Violation::MoveRows as u64);
     assert_eq!(host.read(register::ERROR_INDEX), 1);
 
-    assert_eq!(host.write_bytes(register::ERROR, 0, 0b0011), SLVERR);
+    assert_eq!(host.write_bytes(register::ERROR, 0, 0), OKAY);
     assert!(host.irq_after(2));
     host.write(register::ERROR, 0);
     assert!(!host.irq_after(2));
+}
+
+#[test]
+fn a_host_reads_and_writes_single_bytes() {
+    let mut host = Host::new(&Config::preset("fpga-small").unwrap());
+    for byte in 0..4 {
+        assert_eq!(host.read(register::IDENTITY + byte), 0x003A_4633);
+    }
+
+    // Only the lanes that are strobed carry the value. Two rows of zeros fit if and only if every byte arrives.
+    let write_byte = |host: &mut Host, offset: u32, value: u8| {
+        let lane = offset % 4;
+        let data = u32::MAX ^ u32::from(!value) << (8 * lane);
+        assert_eq!(host.write_bytes(offset, data.into(), 1 << lane), OKAY);
+    };
+    let [rows, columns] = [tile::ROWS, tile::COLUMNS].map(|it| it.within(transfer::TILE));
+    for (height, cause) in [(2, 0), (0x102, Violation::MoveRows as u64)] {
+        let load = Command::new(Opcode::Mvin, &[(rows, height), (columns, 8)]);
+        let words = register::OPERANDS.into_iter().chain([register::INST]);
+        let inst = instruction::OPCODE.put(load.number.into()) as u32;
+        let bytes = load.operands().to_le_bytes().into_iter().chain(inst.to_le_bytes());
+        words.flat_map(|at| at..at + 4).zip(bytes).for_each(|(offset, value)| write_byte(&mut host, offset, value));
+        host.irq_after(100);
+        assert_eq!((host.read(register::BUSY), error::CAUSE.get(host.read(register::ERROR + 1))), (0, cause));
+    }
+    assert_eq!(host.read(register::ERROR_INDEX), 1, "four bytes of INST are one command");
+
+    write_byte(&mut host, register::INTERRUPTS + 1, 0xFF);
+    assert!(!host.irq_after(2));
+    write_byte(&mut host, register::INTERRUPTS, interrupts::ERROR.put(1) as u8);
+    assert!(host.irq_after(2));
+    write_byte(&mut host, register::ERROR + 2, 0);
+    assert!(!host.irq_after(2));
+
+    assert_eq!(host.write_bytes(register::CISC, 0, 0b0011), SLVERR);
+    assert!(!host.irq_after(10), "an undefined word would have been an error");
 }

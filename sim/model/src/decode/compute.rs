@@ -25,6 +25,7 @@ impl Decoder {
             relu,
         };
 
+        require(weight_stationary || self.config.features.output_stationary, Violation::NoOutputStationary)?;
         self.check_transposes()?;
         require(weight_stationary || c_step == 1, Violation::ResultStep)?;
         require(weight_stationary || shift < i32::BITS, Violation::ResultShift)?;

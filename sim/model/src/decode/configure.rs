@@ -2,7 +2,8 @@
 
 use warpmesh_isa::fields::{config, config_execute, config_load, config_store};
 use warpmesh_isa::map::ACTIVATION_RELU;
-use warpmesh_isa::{Command, Config, ConfigKind, Violation};
+use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
+use warpmesh_isa::{Command, Config, ConfigKind, Element, Violation};
 
 use super::{Decoder, require, word};
 use crate::job::Window;
@@ -76,7 +77,7 @@ impl Decoder {
             return Ok(());
         }
         let new = ExecuteSettings {
-            weight_stationary: command.flag(WEIGHT_STATIONARY) || !self.config.features.output_stationary,
+            weight_stationary: command.flag(WEIGHT_STATIONARY),
             relu: word(command, ACTIVATION) == ACTIVATION_RELU,
             transpose_a: command.flag(TRANSPOSE_A),
             transpose_b: command.flag(TRANSPOSE_B),
@@ -93,10 +94,15 @@ impl Decoder {
     fn configure_load(&mut self, command: Command) -> Result<(), Violation> {
         use config_load::*;
         require(word(command, REPEATS) <= 1, Violation::Convolution)?;
+        let scale = match word(command, SCALE) {
+            BINARY32_ONE => self.config.element.identity_load_scale(),
+            bits if self.config.element == Element::Fp16 && u32::from(bits as u16) == BINARY16_ONE => BINARY16_ONE,
+            bits => bits,
+        };
         *self.loads.get_mut(word(command, STATE) as usize).ok_or(Violation::LoadState)? = LoadSettings {
             shrunk: command.flag(SHRUNK),
             block_step: word(command, BLOCK_STEP),
-            scale: word(command, SCALE),
+            scale,
             stride: word(command, STRIDE),
         };
         Ok(())
@@ -117,10 +123,15 @@ impl Decoder {
         require(self.config.features.pooling || !pools, Violation::NoPooling)?;
         let complete = ![window.size, window.pooled.0, window.pooled.1].contains(&0);
         require(if pools { complete } else { window.size == 0 }, Violation::PoolWindow)?;
+        let scale = match get(SCALE) {
+            u32::MAX => self.store.scale,
+            BINARY16_ONE | INTEGER_ONE if self.config.element == Element::Fp16 => 1.0,
+            bits => f32::from_bits(bits),
+        };
         self.store = StoreSettings {
             relu: get(ACTIVATION) == ACTIVATION_RELU,
             normalizes: get(ACTIVATION) > ACTIVATION_RELU,
-            scale: if command.get(SCALE) == SCALE.max() { self.store.scale } else { f32::from_bits(get(SCALE)) },
+            scale,
             stride: get(STRIDE),
             window: pools.then_some(window),
         };

@@ -92,6 +92,7 @@ impl Loop<'_> {
         if (c != 0 || command.flag(SPAD_ONLY)) && !command.flag(SKIP_STORE) {
             stages.push(self.store()?);
         }
+        stages.iter().try_for_each(|work| unit.check_scale(work))?;
         Ok(stages)
     }
 

@@ -81,14 +81,15 @@ impl Decoder {
         (memory, local::ROW.get(address) as u32 % memory.rows(&self.config))
     }
 
-    /// The job that does `work`, unless it would run past the end of a memory.
+    /// The job that does `work`, unless it would run past the end of a memory or needs a scaler that is missing.
     fn bounded(&self, work: Work) -> Result<Job, Violation> {
+        let scale = self.check_scale(&work);
         let job = Job::new(work);
         require(
             job.rows().iter().all(|rows| rows.range.end <= rows.memory.rows(&self.config)),
             Violation::RowsPastEnd,
         )?;
-        Ok(job)
+        scale.map(|()| job)
     }
 }
 

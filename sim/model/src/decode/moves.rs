@@ -1,6 +1,7 @@
 //! MVIN, MVOUT and MVOUT_SPAD.
 
 use warpmesh_isa::fields::{copy, local, transfer};
+use warpmesh_isa::scale::INTEGER_ONE;
 use warpmesh_isa::{Command, Element, Violation};
 
 use super::{Decoder, TileWord, require, word};
@@ -48,7 +49,28 @@ impl Decoder {
         let settings = self.loads[state];
         let wide = to.memory == Memory::Accumulator && !settings.shrunk && self.sums_are_wider();
         let from = (address != 0).then(|| self.strided(address, settings.stride, strip_stride, wide));
-        Work::Load(Load { from, to, scale: (self.config.features.load_scale && !wide).then_some(settings.scale), add })
+        let is_one =
+            settings.scale == self.config.element.identity_load_scale() || wide && settings.scale == INTEGER_ONE;
+        let has_scaler = self.config.features.load_scale && !wide;
+        Work::Load(Load { from, to, scale: (has_scaler || !is_one).then_some(settings.scale), add })
+    }
+
+    /// Refuses work that would apply a scale where the unit has no scaler. Such a path has no scale if it is 1.
+    pub(super) fn check_scale(&self, work: &Work) -> Result<(), Violation> {
+        let has = self.config.features;
+        let (memory, readout) = match *work {
+            Work::Load(Load { from: Some(from), scale: Some(_), .. }) => {
+                require(from.element_bytes == self.config.element.bytes(), Violation::NoBiasScale)?;
+                return require(has.load_scale, Violation::NoLoadScale);
+            }
+            Work::Store(Store { from, readout, .. }) | Work::Copy(LocalCopy { from, readout, .. }) => {
+                (from.memory, readout)
+            }
+            Work::Pool(Pool { memory, readout, .. }) => (memory, readout),
+            Work::Load(_) | Work::Pair(_) | Work::Product(_) => return Ok(()),
+        };
+        let scales = memory == Memory::Accumulator && matches!(readout, Readout::Element { scale: Some(_), .. });
+        require(has.store_scale || !scales, Violation::NoStoreScale)
     }
 
     pub(super) fn copy_readout(&self, full_width: bool) -> Result<Readout, Violation> {
@@ -66,7 +88,8 @@ impl Decoder {
         if full_width {
             return require(features.full_width_store, Violation::NoFullWidthStore).map(|()| Readout::Raw);
         }
-        Ok(Readout::Element { relu: self.store.relu, scale: features.store_scale.then_some(self.store.scale) })
+        let scale = Some(self.store.scale).filter(|&scale| features.store_scale || scale != 1.0);
+        Ok(Readout::Element { relu: self.store.relu, scale })
     }
 
     pub(super) fn sums_are_wider(&self) -> bool {

@@ -27,7 +27,6 @@ fn a_wide_store_takes_blocks_dim_apart_and_changes_no_other_byte() {
 #[test]
 fn a_shrunk_load_saturates_as_an_element_before_it_is_added() {
     let mut unit = Bench::new("gemmini-int8");
-    unit.issue(Config, scale(2.5) | 1, 0);
     unit.load(ACC, 4, &[1000, 1000, 1000, i32::MAX]);
     unit.issue(Config, scale(2.5) | 1 << 2 | 1, 0);
     unit.load(ACC | ADD, 4, &[100i8, 1, 3, 1]);
@@ -65,19 +64,37 @@ fn only_arithmetic_and_conversion_replace_a_nan() {
     let mut plain = Bench::new("virgo-fp32 load_scale=false store_scale=false");
     plain.load(ACC, 3, &values);
     assert_eq!(plain.rows::<u32>(ACC, 1, 3), values);
-    plain.issue(Config, 1 << 2 | 2, 0);
+    plain.issue(Config, 1 << 2 | 2, ONE);
     assert_eq!(plain.rows::<u32>(ACC, 1, 3), [0, 0x8000_0000, 0], "ReLU keeps only −0");
 }
 
 #[test]
-fn binary16_scales_loads_by_a_binary16_and_ignores_the_store_scale() {
+fn binary16_scales_loads_by_a_binary16_and_takes_its_one_as_the_store_scale() {
     let mut unit = Bench::new("virgo-fp16");
     unit.issue(Config, 0xFFFF_3800 << 32 | 1, 0);
     unit.load(0, 4, &[0x4000u16, 0x0001, 0x0003, 0xFC01]);
     assert_eq!(unit.rows::<u16>(0, 1, 4), [0x3C00, 0x0000, 0x0002, 0x7E00]);
+    unit.issue(Config, 0x3C00 << 32 | 1, 0);
     unit.load(ACC, 4, &[2049f32, 2051.0, 65519.0, 65520.0]);
     unit.issue(Config, 2, 0x3C00 << 32);
     assert_eq!(unit.rows::<u16>(ACC, 1, 4), [0x6800, 0x6802, 0x7BFF, 0x7C00]);
+}
+
+#[test]
+fn binary16_takes_a_binary32_one_as_one() {
+    let mut unit = Bench::new("virgo-fp16");
+    unit.issue(Config, ONE | 1, 0);
+    unit.load(0, 1, &[0x4200u16]);
+    assert_eq!(unit.rows::<u16>(0, 1, 1), [0x4200]);
+}
+
+#[test]
+fn bfloat16_scales_loads_by_a_binary32_and_rounds_once() {
+    let mut unit = Bench::new("virgo-fp32 element=bf16");
+    // 3 times this is 1 + 2⁻⁸ + 2⁻²⁵, which binary32 would round to halfway between two results.
+    unit.issue(Config, 0x3EAB_5556 << 32 | 1, 0);
+    unit.load(0, 2, &[0x4040u16, 0x3F80]);
+    assert_eq!(unit.rows::<u16>(0, 1, 2), [0x3F81, 0x3EAB]);
 }
 
 #[test]

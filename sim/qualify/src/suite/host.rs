@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use warpmesh_cosim::{Handle, Response, Simulation};
+use warpmesh_isa::map::register;
 
-/// The strobes of a write that the unit accepts.
+/// The strobes of a write of all four bytes.
 pub const WHOLE_WORD: u64 = 0b1111;
 
 /// Cycles for which a read may go unanswered. A write may wait for as long as the unit is busy.
@@ -98,20 +99,21 @@ impl Host {
         }
     }
 
+    /// Its address is that of its first byte.
     pub fn write(&mut self, write: Write) {
-        self.aw.waiting.push_back(vec![write.offset.into()]);
+        self.aw.waiting.push_back(vec![(write.offset + write.strobe.trailing_zeros() % 4).into()]);
         self.w.waiting.push_back(vec![write.value.into(), write.strobe]);
         self.writes.push_back(write);
     }
 
-    pub fn read(&mut self, offset: u32) {
-        self.ar.waiting.push_back(vec![offset.into()]);
+    pub fn read(&mut self, address: u32) {
+        self.ar.waiting.push_back(vec![address.into()]);
         self.reads += 1;
     }
 
-    /// The offset of the next read that the unit will take.
+    /// The offset of the word that the unit will read next.
     pub fn next_read(&self) -> Option<u32> {
-        self.ar.waiting.front().map(|request| request[0] as u32)
+        self.ar.waiting.front().map(|request| request[0] as u32 & !3)
     }
 
     pub fn drive(&self, sim: &mut Simulation, random: &mut fastrand::Rng) {
@@ -127,13 +129,15 @@ impl Host {
         if early_write || (sim.is_high(self.r.valid) && self.r.transfers == self.ar.transfers) {
             return Err("AXI4-Lite answered before it was asked".into());
         }
-        let mut events = Events { asked: self.ar.sample(sim)?.map(|request| request[0] as u32), ..Events::default() };
+        let mut events =
+            Events { asked: self.ar.sample(sim)?.map(|request| request[0] as u32 & !3), ..Events::default() };
         self.aw.sample(sim)?;
         self.w.sample(sim)?;
         if let Some(response) = self.b.sample(sim)? {
             events.written = self.writes.pop_front();
-            let is_whole = events.written.is_some_and(|write| write.strobe == WHOLE_WORD);
-            expect_response(response[0], if is_whole { Response::Okay } else { Response::SlaveError })?;
+            let is_part_of_word = |it: Write| it.offset == register::CISC && (1..WHOLE_WORD).contains(&it.strobe);
+            let is_refused = events.written.is_some_and(is_part_of_word);
+            expect_response(response[0], if is_refused { Response::SlaveError } else { Response::Okay })?;
         }
         if let Some(response) = self.r.sample(sim)? {
             expect_response(response[1], Response::Okay)?;

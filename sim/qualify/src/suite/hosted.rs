@@ -115,7 +115,7 @@ impl Hosted {
     fn add_traffic(&mut self) {
         if self.host.next_read().is_none() && self.random.bool() {
             let offset = self.any_offset();
-            self.host.read(offset);
+            self.host.read(offset + self.random.u32(..4));
         }
         if self.host.writes.len() < 2 && self.random.u32(..16) == 0 {
             let (offset, value) = (self.any_offset(), self.random.u32(..));
@@ -123,8 +123,12 @@ impl Hosted {
             let is_harmless = !is_named
                 || offset == register::INTERRUPTS
                 || (READABLE.contains(&offset) && offset != register::ERROR);
-            let strobe =
-                if is_harmless && self.random.u32(..4) > 0 { WHOLE_WORD } else { self.random.u64(..WHOLE_WORD) };
+            let strobe = match offset {
+                _ if is_harmless => self.random.u64(..=2 * WHOLE_WORD).min(WHOLE_WORD),
+                register::CISC => self.random.u64(..WHOLE_WORD),
+                register::INST => self.random.u64(..=WHOLE_WORD >> 1),
+                _ => 0,
+            };
             self.host.write(Write { offset, value, strobe });
         }
     }
@@ -135,7 +139,13 @@ impl Hosted {
         if self.random.u32(..8) >= if issues { 6 } else { 1 } {
             return Route::Cores;
         }
-        self.host.write(Write { offset, value, strobe: WHOLE_WORD });
+        // Half of these go in two parts, with noise in the other bytes. INST acts on its top byte, so that comes last.
+        let can_split = offset == register::INST || register::OPERANDS.contains(&offset);
+        let first = if can_split && self.random.bool() { self.random.u64(1..=WHOLE_WORD >> 1) } else { 0 };
+        for strobe in [first, WHOLE_WORD ^ first].into_iter().filter(|&strobe| strobe != 0) {
+            let noise = std::array::from_fn(|byte| if strobe >> byte & 1 == 0 { self.random.u8(..) } else { 0 });
+            self.host.write(Write { offset, value: value ^ u32::from_le_bytes(noise), strobe });
+        }
         Route::Host(self.host.writes.len())
     }
 
@@ -164,7 +174,7 @@ impl Hosted {
             return Err(format!("the host reads {found:#x} at offset {offset:#x} instead of {expected:#x}"));
         }
 
-        let sets_enables = |write: &Write| write.offset == register::INTERRUPTS && write.strobe == WHOLE_WORD;
+        let sets_enables = |write: &Write| write.offset == register::INTERRUPTS && write.strobe & 1 == 1;
         if let Some(write) = events.written {
             self.enables = if sets_enables(&write) { write.value } else { self.enables };
             if let Some(Route::Host(left)) = &mut self.route {

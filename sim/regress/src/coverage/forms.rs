@@ -5,7 +5,7 @@ use warpmesh_isa::fields::{
     config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws, operand, tile,
 };
 use warpmesh_isa::map::{ACTIVATION_RELU, GARBAGE_ADDRESS};
-use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode};
+use warpmesh_isa::{Command, Config, ConfigKind, Element, Field, Opcode};
 use warpmesh_model::{Job, Queue};
 
 use super::hazard::{READS_ROWS, READS_SUMS, Uses, WRITES_ROWS, WRITES_SUMS, uses};
@@ -216,10 +216,9 @@ fn array(config: &Config) -> Vec<Flag> {
 }
 
 fn scales_load(seen: &Seen) -> bool {
-    // A narrow float's factor is in the low half.
-    let element = seen.settings.config.element;
-    let bits = if element.is_float() { 8 * element.bytes() } else { u32::BITS };
-    (seen.load_state().get(config_load::SCALE) as u32 ^ element.identity_load_scale()) << (u32::BITS - bits) != 0
+    let (element, scale) = (seen.settings.config.element, seen.load_state().get(config_load::SCALE) as u32);
+    // A binary16 factor is in the low half.
+    scale != ONE && (element != Element::Fp16 || u32::from(scale as u16) != element.identity_load_scale())
 }
 
 fn tile_field(command: Command, operand: Field, field: Field) -> u32 {

@@ -4,12 +4,15 @@ use warpmesh_isa::fields::{
     cisc_word, config, config_execute, config_load, config_store, copy, instruction, local, loop_bounds, loop_ws,
 };
 use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX, GARBAGE_ADDRESS, OPERAND_A, RESULT, SHARED_BASE};
-use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode, Violation, cisc};
+use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
+use warpmesh_isa::{Command, Config, ConfigKind, Element, Field, Opcode, Violation, cisc};
 
 use crate::Step;
 use crate::encode::*;
 
 type Fields<'a> = &'a [(Field, u32)];
+
+const TWO: u32 = 2f32.to_bits();
 
 /// Short runs of steps that each end in the unit reporting `violation`. There are none if `machine` cannot report it.
 ///
@@ -21,7 +24,7 @@ pub fn provoke(machine: &Config, violation: Violation) -> Vec<Vec<Step>> {
         let opcodes = (0..=cisc_word::OPCODE.max() as u32).filter(|&word| cisc::expand(&table, word).is_none());
         return opcodes.chain(units).map(|word| vec![Step::Cisc(word)]).collect();
     }
-    let cases = [single_commands, pairs, loops, high_bits].into_iter().flat_map(|cases| cases(machine));
+    let cases = [single_commands, pairs, loops, high_bits, scales].into_iter().flat_map(|cases| cases(machine));
     let steps = |case: Case| [configure_execute(&[]), configure_store(&[])].into_iter().chain(case.2).map(Step::Mmio);
     cases.filter(|case| case.0 == violation && case.1).map(|case| steps(case).collect()).collect()
 }
@@ -92,6 +95,40 @@ fn single_commands(machine: &Config) -> Vec<Case> {
     ]
 }
 
+/// Moves with a scale that the unit cannot apply. Most are one bit away from a way to write 1.
+fn scales(machine: &Config) -> Vec<Case> {
+    use Violation::*;
+    let (has, narrow, is_fp16) = (machine.features, machine.element.bytes() < 4, machine.element == Element::Fp16);
+    let near = |one: u32, bits: u32| (0..bits).map(move |bit| one ^ 1 << bit);
+    let [row, sums] = [0, ACCUMULATOR].map(|address| tile(address, 1, 1));
+    let load = |state, scale, shrunk, to| {
+        let setting = configure_load(machine, state, &[(config_load::SCALE, scale), (config_load::SHRUNK, shrunk)]);
+        vec![setting, command(mvin(state), OPERAND_A, to)]
+    };
+    let scaled = |scale| configure_store(&[(config_store::SCALE, scale)]);
+    let store = command(Opcode::Mvout, RESULT, sums);
+    let mut cases = vec![
+        Case(NoLoadScale, !has.load_scale, load(0, INTEGER_ONE, 0, row)),
+        Case(NoLoadScale, !has.load_scale, load(1, INTEGER_ONE, 1, sums)),
+        Case(NoLoadScale, !has.load_scale && !narrow, load(2, INTEGER_ONE, 0, sums)),
+        Case(NoBiasScale, narrow && !is_fp16, load(2, BINARY16_ONE, 0, sums)),
+        Case(NoStoreScale, !has.store_scale && !is_fp16, vec![scaled(BINARY16_ONE), store]),
+        Case(NoStoreScale, !has.store_scale && !is_fp16, vec![scaled(INTEGER_ONE), store]),
+        Case(NoStoreScale, !has.store_scale, vec![scaled(TWO), scaled(u32::MAX), store]),
+        Case(NoStoreScale, !has.store_scale, vec![scaled(TWO), command(Opcode::MvoutSpad, 0u32, sums)]),
+        Case(NoStoreScale, !has.store_scale && has.pooling, vec![pooling(&[(config_store::SCALE, TWO)]), store]),
+    ];
+    let values = near(BINARY32_ONE, u32::BITS).chain(near(BINARY16_ONE, u16::BITS)).chain(near(INTEGER_ONE, u32::BITS));
+    for (scale, state) in values.zip((0..3).cycle()) {
+        cases.extend([
+            Case(NoLoadScale, !has.load_scale, load(state, scale, 0, row)),
+            Case(NoBiasScale, narrow, load(state, scale, 0, sums)),
+            Case(NoStoreScale, !has.store_scale, vec![scaled(scale), store]),
+        ]);
+    }
+    cases
+}
+
 fn pairs(machine: &Config) -> Vec<Case> {
     use Opcode::{ComputeAccumulated as Continued, ComputePreloaded as Preloaded};
     use Violation::*;
@@ -105,6 +142,8 @@ fn pairs(machine: &Config) -> Vec<Case> {
     let after_pair = |settings: Fields, commands: Vec<Command>| [run(settings, Preloaded, fine), commands].concat();
     vec![
         Case(ComputeWithoutPreload, true, after_pair(&[], vec![command(Preloaded, tile(0, 1, 1), GARBAGE_ADDRESS)])),
+        Case(NoOutputStationary, !has.output_stationary, run(&[os], Preloaded, fine)),
+        Case(NoOutputStationary, !has.output_stationary, after_pair(&[], run(&[os], Continued, fine))),
         Case(NoComputeToScratchpad, !has.compute_to_scratchpad, run(&[], Preloaded, [0; 4])),
         Case(OperandInAccumulator, true, run(&[], Preloaded, [ACCUMULATOR, ACCUMULATOR, 0, 0])),
         Case(OperandInAccumulator, true, run(&[], Preloaded, [0, ACCUMULATOR, ACCUMULATOR, 0])),
@@ -202,6 +241,8 @@ fn loops(machine: &Config) -> Vec<Case> {
     let after = |setting| run(&[], &[], Some(setting));
     let placed = |a_start, b_end| after(pair(Opcode::LoopSpadAb, a_start, b_end));
     let both_transposes = [(config_execute::TRANSPOSE_A, 1), (config_execute::TRANSPOSE_B, 1)];
+    let doubling = |state| configure_load(machine, state, &[(config_load::SCALE, TWO)]);
+    let doubling_stores = configure_store(&[(config_store::SCALE, TWO)]);
     let too_many = (machine.accumulator_rows() / dim + 1).min(I.max() as u32);
     vec![
         Case(Normalization, true, flagged(&[(ACTIVATION, ACTIVATION_LAYERNORM)])),
@@ -232,6 +273,16 @@ fn loops(machine: &Config) -> Vec<Case> {
         Case(LoopElementWidth, narrow, flagged(&[(LOW_D, 1)])),
         Case(LoopElementWidth, narrow, after(configure_load(machine, 2, &[(config_load::SHRUNK, 1)]))),
         Case(LoopElementWidth, narrow, flagged(&[(RESADD, 1)])),
-        Case(LoopDataflow, has.output_stationary, after(configure_execute(&[(config_execute::WEIGHT_STATIONARY, 0)]))),
+        Case(NoLoadScale, !has.load_scale, after(doubling(0))),
+        Case(NoLoadScale, !has.load_scale, after(doubling(1))),
+        Case(
+            NoLoadScale,
+            !has.load_scale,
+            run(&[], &[(LOW_D, 1)], Some(with(doubling(2), &[(config_load::SHRUNK, 1)]))),
+        ),
+        Case(if narrow { NoBiasScale } else { NoLoadScale }, narrow || !has.load_scale, after(doubling(2))),
+        Case(NoStoreScale, !has.store_scale, after(doubling_stores)),
+        Case(NoStoreScale, !has.store_scale, run(&[], &[(SPAD_ONLY, 1)], Some(doubling_stores))),
+        Case(LoopDataflow, true, after(configure_execute(&[(config_execute::WEIGHT_STATIONARY, 0)]))),
     ]
 }

@@ -2,9 +2,10 @@
 
 mod faults;
 
+use warpmesh_isa::fields::config::KIND;
 use warpmesh_isa::fields::{config_load, config_store, loop_bounds, loop_ws};
 use warpmesh_isa::map::{OPERAND_A, OPERAND_B, RESULT};
-use warpmesh_isa::{Command, Config, Opcode};
+use warpmesh_isa::{Command, Config, ConfigKind, Opcode};
 
 use self::faults::illegal_loops;
 pub use self::faults::provoke;
@@ -19,11 +20,14 @@ pub fn partial_loops(config: &Config) -> Vec<Stream> {
     let flags = [SKIP_LOAD_A, SKIP_LOAD_B, SKIP_LOAD_D, SKIP_COMPUTE, SKIP_STORE, RESADD];
     let with_each_choice = |commands: Vec<Command>| {
         let (&last, setting) = commands.split_last().expect("a loop");
-        // Loops take the two slots in turn, so both are set.
-        let mut steps: Vec<_> = commands.iter().chain(setting).copied().map(Step::Direct).collect();
         // Otherwise `resadd` would break a second rule.
-        let shrunk = [(config_load::SHRUNK, u32::from(!last.flag(RESADD)))];
-        steps.extend([0, 1].map(|state| Step::Direct(configure_load(config, state, &shrunk))));
+        let shrunk = |&command: &Command| {
+            let is_load = command.opcode() == Some(Opcode::Config) && command.get(KIND) == ConfigKind::Load as u64;
+            let is_for_a_or_b = is_load && command.get(config_load::STATE) < 2;
+            if is_for_a_or_b { with(command, &[(config_load::SHRUNK, (!last.flag(RESADD)).into())]) } else { command }
+        };
+        // Loops take the two slots in turn, so both are set.
+        let mut steps: Vec<_> = commands.iter().chain(setting).map(shrunk).map(Step::Direct).collect();
         for choice in 0..1 << flags.len() {
             let values: Vec<_> = (0..).zip(flags).map(|(place, flag)| (flag, choice >> place & 1)).collect();
             steps.extend([Step::Fence, Step::Direct(with(last, &values))]);
@@ -73,6 +77,6 @@ pub fn longest(config: &Config) -> Vec<Stream> {
 
 /// Their seeds meet a memory that never stalls.
 fn streams(config: &Config, steps: impl Iterator<Item = Vec<Step>>) -> Vec<Stream> {
-    let data = |seed| Data { seed: seed * ORDERLY_EVERY, grain: 4, specials: 0, palette: Some(Palette::Moderate) };
+    let data = |seed| Data { seed: seed * ORDERLY_EVERY, grain: 4, specials: 0, palette: Palette::Moderate };
     steps.zip(0..).map(|(steps, seed)| Stream { config: config.clone(), data: data(seed), steps }).collect()
 }

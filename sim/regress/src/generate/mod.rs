@@ -33,6 +33,16 @@ const SLOW_MEMORY_EVERY: u64 = 11;
 const TILE_CYCLES: u32 = 2000;
 const LARGE_TILES_ONE_IN: u32 = 12;
 
+/// Single faults that come about by themselves: running just past the end of a memory, and using a setting that the
+/// unit lacks.
+const INCIDENTAL: [Violation; 5] = [
+    Violation::RowsPastEnd,
+    Violation::NoOutputStationary,
+    Violation::NoLoadScale,
+    Violation::NoBiasScale,
+    Violation::NoStoreScale,
+];
+
 /// Which commands a stream may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Commands {
@@ -111,8 +121,7 @@ fn disturbed<'a>(config: &'a Config, seed: u64, commands: Commands, disturbances
         } else {
             let disturbs = !disturbances.is_empty() && generator.one_in(10);
             generator.pick(if disturbs { disturbances } else { &mix })(&mut generator);
-            // Running just past the end of a memory is a single fault that comes about by itself.
-            generator.accept(|cause| commands == Commands::Salted && cause == Violation::RowsPastEnd);
+            generator.accept(|cause| commands == Commands::Salted && INCIDENTAL.contains(&cause));
         }
     }
     Stream { config: config.clone(), data: generator.data, steps: generator.steps }
@@ -126,7 +135,7 @@ impl<'a> Generator<'a> {
         // Only moderate values are still such when they are read across their boundaries.
         let grains = if palette == Moderate { [1, config.element.bytes()] } else { [config.element.bytes(), 4] };
         let (grain, specials) = (grains[rng.usize(..2)], [0, 0, 4, 100][rng.usize(..4)]);
-        let data = Data { seed, grain, specials, palette: Some(palette) };
+        let data = Data { seed, grain, specials, palette };
         let tile_cycles = config.cisc_tile.iter().product::<u32>() * config.dim;
         Self {
             config,

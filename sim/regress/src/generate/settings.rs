@@ -1,6 +1,7 @@
 //! Proposals of CONFIG commands.
 
 use warpmesh_isa::fields::{config_execute, config_load, config_store};
+use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
 use warpmesh_isa::{Element, Field};
 
 use super::Generator;
@@ -12,25 +13,45 @@ impl Generator<'_> {
     pub(super) fn set_load(&mut self, state: u32, required: &[(Field, u32)]) {
         use config_load::*;
         let (dim, any_step) = (self.config.dim, self.rng.u32(..3 * self.config.dim));
-        let scale = match self.config.element {
-            Element::Fp32 | Element::Int8 => self.scale(),
-            Element::Bf16 => self.scale() >> 16 | self.rng.u32(..) << 16,
-            Element::Fp16 => {
-                let (ordinary, any) = (self.rng.u32(0x3400..0x4400) | self.flag(2) << 15, self.rng.u32(..));
-                self.pick(&[0x3C00, 0x3C00, ordinary, ordinary, ordinary, any])
-            }
+        let shrunk = required.iter().find(|it| it.0 == SHRUNK).map_or_else(|| self.flag(2), |it| it.1);
+        // Most commands would be refused after a scale that the unit cannot apply.
+        let may_load_sums = shrunk == 0 && self.config.element != Element::Fp32;
+        let scale = if !self.config.features.load_scale && !self.one_in(8) {
+            self.load_identity(may_load_sums)
+        } else if may_load_sums && !self.one_in(if state == 2 { 8 } else { 2 }) {
+            self.load_identity(true)
+        } else {
+            self.load_scale()
         };
-        let scale =
-            self.painted(scale, Some(self.config.element).filter(|it| it.is_float()).map_or(Format::FP32, Format::of));
         let block_step = self.pick(&[dim, dim, any_step]);
         let settings = [
-            (SHRUNK, self.flag(2)),
+            (SHRUNK, shrunk),
             (REPEATS, self.flag(2)),
             (BLOCK_STEP, self.or_far(block_step, BLOCK_STEP)),
             (SCALE, scale),
             (STRIDE, self.stride()),
         ];
         self.issue_noisy(with(configure_load(self.config, state, &settings), required), &["config", "config_load"]);
+    }
+
+    fn load_scale(&mut self) -> u32 {
+        if self.config.element != Element::Fp16 {
+            let usual = self.scale();
+            return self.painted(usual, Format::FP32);
+        }
+        let (ordinary, any) = (self.rng.u32(0x3400..0x4400) | self.flag(2) << 15, self.rng.u32(..));
+        let usual = self.pick(&[BINARY16_ONE, BINARY32_ONE, ordinary, ordinary, ordinary, any]);
+        self.painted(usual, Format::of(Element::Fp16))
+    }
+
+    /// One of the ways to write a load scale of 1, for elements or else `for_sums`.
+    fn load_identity(&mut self, for_sums: bool) -> u32 {
+        match self.rng.u32(..8) {
+            0 if for_sums => INTEGER_ONE,
+            1 if self.config.element == Element::Fp16 => BINARY16_ONE | self.rng.u32(..) << u16::BITS,
+            2 | 3 => BINARY32_ONE,
+            _ => self.config.element.identity_load_scale(),
+        }
     }
 
     pub(super) fn set_store(&mut self, pools: bool) {
@@ -40,6 +61,11 @@ impl Generator<'_> {
         if self.config.element == Element::Int8 {
             let any = self.rng.u32(..32);
             scale = (f32::from_bits(scale) / (1u32 << self.pick(&[0, 4, 8, 24, any, any])) as f32).to_bits();
+        }
+        if self.one_in(16) {
+            scale = self.pick(&[BINARY16_ONE, INTEGER_ONE]);
+        } else if !self.config.features.store_scale && !self.one_in(8) {
+            scale = BINARY32_ONE;
         }
         let window = [POOL_STRIDE, POOL_SIZE].map(|it| (it, if pools { self.rng.u32(1..4) } else { 0 }));
         let padding = [UPPER_PAD, LEFT_PAD].map(|it| (it, self.pick(&[0, 0, 1, 1, 2, 3])));
@@ -73,7 +99,7 @@ impl Generator<'_> {
 
     pub(super) fn set_execute(&mut self, required: &[(Field, u32)]) {
         use config_execute::*;
-        let weight_stationary = self.rng.bool();
+        let weight_stationary = !self.one_in(if self.config.features.output_stationary { 2 } else { 6 });
         let sums_stay = self.config.features.output_stationary && !weight_stationary;
         let (a, b) = match self.rng.u32(..4) {
             0 if self.config.features.transposes => (1, 0),
@@ -104,7 +130,7 @@ impl Generator<'_> {
 
     /// The factor `usual`, or as often one from the stream's palette.
     fn painted(&mut self, usual: u32, format: Format) -> u32 {
-        match self.data.palette.filter(|&it| it != Palette::Moderate && self.rng.bool()) {
+        match Some(self.data.palette).filter(|&it| it != Palette::Moderate && self.rng.bool()) {
             Some(palette) => palette.value(format, Size::draw(&mut self.rng), &mut self.rng),
             None => usual,
         }

@@ -81,8 +81,7 @@ impl<'a> Script<'a> {
         let (mut filled, mut read_back) = (Local::default(), Local::default());
         let draw = |place: u32| Rng::with_seed(stream.data.seed << 32 ^ u64::from(place)).u32(..SAMPLED_ONE_IN);
         let sampled = |&place: &u32| how_much == ReadBack::All || draw(place) == 0;
-        let used = |it: &Effects| if stream.data.palette.is_some() { it.touched() } else { it.rows.clone() };
-        for rows in &effects.iter().flat_map(used).collect::<Vec<_>>() {
+        for rows in &effects.iter().flat_map(Effects::touched).collect::<Vec<_>>() {
             read_back.add(config, rows, config.dim, sampled);
             // A write to the accumulator may add.
             if !rows.written || rows.memory == Memory::Accumulator {

@@ -24,8 +24,8 @@ impl Data {
         for word in bytes.as_chunks_mut().0 {
             *word = match self.palette {
                 _ if rng.u32(..1024) < self.specials => special(element, rng),
-                None | Some(Palette::Moderate) => self.ordinary(element, rng),
-                Some(palette) => {
+                Palette::Moderate => self.ordinary(element, rng),
+                palette => {
                     run.take_if(|_| rng.u32(..RUN_WORDS) == 0);
                     // Any word may be read as elements or as a sum.
                     let formats = [Format::of(element), Format::of(element), Format::of_sums(element)];

@@ -61,9 +61,8 @@ pub struct Data {
     pub grain: u32,
     /// Of each 1024 words, about this many hold zeros, infinities, NaNs, subnormals or extreme integers.
     pub specials: u32,
-    /// What the other words hold. A stream of format 1 has none. Its values are moderate, and the rows that a job steps
-    /// over are filled too.
-    pub palette: Option<Palette>,
+    /// What the other words hold.
+    pub palette: Palette,
 }
 
 /// A test for one configuration.

@@ -66,13 +66,18 @@ impl Size {
 }
 
 impl Palette {
-    pub(crate) const ALL: [(Self, &str); 5] = [
-        (Self::Moderate, "moderate"),
-        (Self::Coarse, "coarse"),
-        (Self::Tiny, "tiny"),
-        (Self::Huge, "huge"),
-        (Self::Wide, "wide"),
-    ];
+    pub(crate) const ALL: [Self; 5] = [Self::Moderate, Self::Coarse, Self::Tiny, Self::Huge, Self::Wide];
+
+    /// As a stream file spells it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Moderate => "moderate",
+            Self::Coarse => "coarse",
+            Self::Tiny => "tiny",
+            Self::Huge => "huge",
+            Self::Wide => "wide",
+        }
+    }
 
     /// The bits of a finite value.
     pub(crate) fn value(self, format: Format, size: Size, rng: &mut Rng) -> u32 {

@@ -3,7 +3,7 @@
 //! ```text
 //! warpmesh-stream 2
 //! config base=virgo-fp32 dim=4
-//! data 7 4 0 coarse                           # seed, grain, specials, palette; format 1 has no palette
+//! data 7 4 0 coarse                           # seed, grain, specials, palette
 //! mmio MVIN 0xa0000000 0x4000400000010        # or `direct`; a command with no name is given by number
 //! cisc 0x10
 //! read 2 8                                    # line, count
@@ -27,6 +27,7 @@ use warpmesh_isa::{Command, Config, Opcode};
 use crate::{Data, Palette, Step, Stream};
 
 const MAGIC: &str = "warpmesh-stream";
+const FORMAT: &str = "2";
 /// Indexed by [`Direction`], and by [`BusError::is_decode_error`].
 pub(crate) const DIRECTIONS: [&str; 2] = ["read", "write"];
 pub(crate) const RESPONSES: [&str; 2] = ["SLVERR", "DECERR"];
@@ -72,10 +73,9 @@ impl fmt::Display for Step {
 impl fmt::Display for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Data { seed, grain, specials, palette } = self.data;
-        let name = Palette::ALL.iter().find(|it| Some(it.0) == palette).map(|it| format!(" {}", it.1));
-        writeln!(f, "{MAGIC} {}", if name.is_some() { 2 } else { 1 })?;
+        writeln!(f, "{MAGIC} {FORMAT}")?;
         writeln!(f, "config {}", self.config.to_toml().trim().replace([' ', '"'], "").replace('\n', " "))?;
-        writeln!(f, "data {seed} {grain} {specials}{}", name.unwrap_or_default())?;
+        writeln!(f, "data {seed} {grain} {specials} {}", palette.name())?;
         self.steps.iter().zip(1..).try_for_each(|(step, number)| writeln!(f, "{:70} # {number}", step.to_string()))
     }
 }
@@ -89,8 +89,8 @@ impl FromStr for Stream {
         let all = (1..).zip(text.lines().map(words));
         let mut lines = all.filter(|(_, words)| !words.is_empty());
         let mut next = || lines.next().unwrap_or((text.lines().count() + 1, Vec::new()));
-        let has_palette = parse(next(), version)? > 1;
-        let (config, data) = (parse(next(), config)?, parse(next(), if has_palette { painted_data } else { data })?);
+        parse(next(), version)?;
+        let (config, data) = (parse(next(), config)?, parse(next(), data)?);
         Ok(Self { config, data, steps: lines.map(|line| parse(line, step)).collect::<Result<_, _>>()? })
     }
 }
@@ -99,10 +99,10 @@ fn parse<T>((line, words): (usize, Vec<&str>), parser: fn(&[&str]) -> Result<T, 
     parser(&words).map_err(|message| ParseError { line, message })
 }
 
-fn version(words: &[&str]) -> Result<u32, String> {
+fn version(words: &[&str]) -> Result<(), String> {
     match words {
-        [MAGIC, known @ ("1" | "2")] => word(known),
-        [MAGIC, other] => Err(format!("this stream has format {other}, and only formats 1 and 2 can be read")),
+        [MAGIC, FORMAT] => Ok(()),
+        [MAGIC, other] => Err(format!("this stream has format {other}, and only format {FORMAT} can be read")),
         _ => Err(format!("a stream starts with `{MAGIC}` and the number of its format")),
     }
 }
@@ -118,19 +118,13 @@ fn config(words: &[&str]) -> Result<Config, String> {
 }
 
 fn data(words: &[&str]) -> Result<Data, String> {
-    let ["data", seed, grain @ ("1" | "2" | "4"), specials] = words else {
-        return Err("expected `data SEED GRAIN SPECIALS`, with a grain of 1, 2 or 4".into());
+    let expected = || {
+        let names = Palette::ALL.map(Palette::name).join(", ");
+        format!("expected `data SEED GRAIN SPECIALS PALETTE`, where GRAIN is 1, 2 or 4 and the palettes are {names}")
     };
-    Ok(Data { seed: number(seed, u64::MAX)?, grain: word(grain)?, specials: number(specials, 1024)?, palette: None })
-}
-
-fn painted_data(words: &[&str]) -> Result<Data, String> {
-    let named = |name: &&str| Palette::ALL.iter().find(|it| it.1.eq_ignore_ascii_case(name));
-    let Some(&(palette, _)) = words.last().and_then(named) else {
-        let names = Palette::ALL.map(|it| it.1).join(", ");
-        return Err(format!("expected `data SEED GRAIN SPECIALS PALETTE`, where the palettes are {names}"));
-    };
-    Ok(Data { palette: Some(palette), ..data(&words[..words.len() - 1])? })
+    let ["data", seed, grain @ ("1" | "2" | "4"), specials, name] = words else { return Err(expected()) };
+    let palette = Palette::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(expected)?;
+    Ok(Data { seed: number(seed, u64::MAX)?, grain: word(grain)?, specials: number(specials, 1024)?, palette })
 }
 
 fn step(words: &[&str]) -> Result<Step, String> {

@@ -11,7 +11,7 @@ use warpmesh_cosim::{Builder, Library};
 use warpmesh_engine::Engine;
 use warpmesh_isa::settings::Settings;
 use warpmesh_isa::{Config, Violation, cisc, fields};
-use warpmesh_regress::{Commands, Data, Refusal, Step, Stream, generate, provoke, run};
+use warpmesh_regress::{Commands, Data, Palette, Refusal, Step, Stream, generate, provoke, run};
 
 /// With the presets, these leave out and include every optional part.
 const BARE: &str = "fpga-small dim=2 element=bf16 cisc=v2 cisc_tile=2x3x2 scratchpad_kib=1 accumulator_kib=1 axi_bytes=4 \
@@ -32,7 +32,7 @@ fn config(words: &str) -> Config {
 
 /// Steps as text, on such a configuration.
 fn parse(machine: &str, steps: &str) -> Result<Stream, String> {
-    let text = format!("warpmesh-stream 1\nconfig base={machine}\ndata 4 4 0\n{steps}");
+    let text = format!("warpmesh-stream 2\nconfig base={machine}\ndata 4 4 0 moderate\n{steps}");
     text.parse::<Stream>().map_err(|error| error.to_string())
 }
 
@@ -64,8 +64,11 @@ fn assert_refusals<E: Engine>(config: &Config, start: impl Fn(&Stream) -> E) {
                 Violation::BusRead | Violation::BusWrite => Refusal { cause: Some(violation), opcode: 0, index: None },
                 _ => Refusal { cause: Some(violation), opcode, index: Some(steps.len() as u32 - 1) },
             };
-            let stream =
-                Stream { config: config.clone(), data: Data { seed: 1, grain: 1, specials: 0, palette: None }, steps };
+            let stream = Stream {
+                config: config.clone(),
+                data: Data { seed: 1, grain: 1, specials: 0, palette: Palette::Moderate },
+                steps,
+            };
             let refusals = run(&stream, &mut start(&stream)).map(|outcome| outcome.refusals);
             assert_eq!(refusals, Ok(vec![expected]), "\n{stream}");
         }

@@ -186,8 +186,7 @@ fn a_stream_must_wait_exactly_where_software_is_responsible() {
 
 #[test]
 fn bad_text_is_refused_with_its_line() {
-    let edited =
-        "\u{feff}# saved by an editor\r\nwarpmesh-stream 1\r\nconfig dim=4\r\n\r\ndata 4 4 0\r\n mmio flush 0 0";
+    let edited = "\u{feff}# edited\r\nwarpmesh-stream 2\r\nconfig dim=4\r\n\r\ndata 4 4 0 Moderate\r\n mmio flush 0 0";
     for text in [edited, &edited.replace('\n', "")] {
         assert_eq!(text.parse().ok(), Some(parse("mmio 7 0 0").unwrap()));
     }
@@ -197,9 +196,9 @@ fn bad_text_is_refused_with_its_line() {
     assert_eq!(parse("reset 0").unwrap_err(), "line 4: a reset lasts a cycle or more");
     assert_eq!(parse("bus-error read OKAY 0").unwrap_err(), "line 4: `OKAY` is neither `SLVERR` nor `DECERR`");
     let error = |text: &str| text.parse::<Stream>().unwrap_err().to_string();
-    assert_eq!(error("warpmesh-stream 3"), "line 1: this stream has format 3, and only formats 1 and 2 can be read");
+    assert_eq!(error("warpmesh-stream 1"), "line 1: this stream has format 1, and only format 2 can be read");
     assert!(error("warpmesh-stream 2\nconfig\ndata 4 4 0").ends_with("are moderate, coarse, tiny, huge, wide"));
-    assert_eq!(error("warpmesh-stream 1"), "line 2: expected `config KEY=VALUE...`");
+    assert_eq!(error("warpmesh-stream 2"), "line 2: expected `config KEY=VALUE...`");
     for steps in ["read 2047 2", "reset 1"] {
         assert!(matches!(against(&parse(steps).unwrap(), |_| ()), Err(Failure::Invalid(_))), "{steps}");
     }

@@ -75,8 +75,12 @@ fn scaler(config: &Config) -> Case {
     let e = config.element;
     let generate = move |s: &mut Stimulus| {
         let x = s.each_element(e);
-        let ignored = s.rng.u32(..) & !mask(width(e));
-        [x, if e.is_float() { ignored | s.factor(e, x, e) } else { s.integer_scale((x as i8).into()) }, 0]
+        let scale = match e {
+            Element::Fp32 | Element::Fp16 => s.rng.u32(..) & !mask(width(e)) | s.factor(e, x, e),
+            Element::Bf16 => s.bfloat_scale(x),
+            Element::Int8 => s.integer_scale((x as i8).into()),
+        };
+        [x, scale, 0]
     };
     let expect = move |[x, scale, _]: Vector| reference::scale_element(e, x, scale);
     case(config, ("scaler", &["x", "scale"]), arith::load_scaler(config), generate, expect)

@@ -1,6 +1,6 @@
 //! What the arithmetic must give, on bit patterns, worked out with LLVM's soft float.
 
-use rustc_apfloat::ieee::{BFloat, Half, Single};
+use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 use warpmesh_isa::Element;
 
@@ -70,7 +70,11 @@ pub fn scale_element(element: Element, x: u32, scale: u32) -> u32 {
     match element {
         Element::Fp32 => multiply::<Single>(x, scale),
         Element::Fp16 => multiply::<Half>(x, scale),
-        Element::Bf16 => multiply::<BFloat>(x, scale),
+        Element::Bf16 => {
+            let x: Double = float::<BFloat>(x).convert(&mut false).value;
+            let exact = (x * float::<Single>(scale).convert(&mut false).value).value;
+            bits::<BFloat>(exact.convert(&mut false).value)
+        }
         Element::Int8 => scale_integer((x as i8).into(), scale),
     }
 }

@@ -142,6 +142,16 @@ impl Stimulus {
         [a, b, self.addend(element, multiply_add(element, a, b, 0))]
     }
 
+    /// A binary32 scale that often takes the bfloat16 `x` to within a binary32 rounding error of a tie.
+    pub fn bfloat_scale(&mut self, x: u32) -> u32 {
+        let x = widen(Element::Bf16, x);
+        if self.rng.bool() {
+            return self.factor(Element::Fp32, x, Element::Bf16);
+        }
+        let tie = self.element(Element::Bf16) << 16 | 1 << 15;
+        self.around((f32::from_bits(tie) / f32::from_bits(x)).to_bits(), 32)
+    }
+
     /// A binary32 scale that often takes the integer `x` to within a rounding error of a tie.
     pub fn integer_scale(&mut self, x: i32) -> u32 {
         let half_units = match self.rng.u32(..8) {

@@ -197,7 +197,7 @@ fn a_loop_gives_a_job_for_each_stage_and_then_its_marker() {
     let jobs = jobs(&[
         stride(0, 50),
         stride(1, 60),
-        stride(2, 280),
+        configure(ConfigKind::Load, &[(config_load::STATE, 2), (config_load::STRIDE, 280), (config_load::SCALE, 1)]),
         configure(ConfigKind::Store, &[(config_store::STRIDE, 80)]),
         Command::new(Opcode::LoopBounds, &[(I, 2), (J, 3), (K, 5), (PAD_I, 1), (PAD_J, 2), (PAD_K, 3)]),
         pair(Opcode::LoopAddressesAb, 0xA000, 0xB000),
@@ -220,7 +220,7 @@ fn a_loop_gives_a_job_for_each_stage_and_then_its_marker() {
         a_step: 1, c_step: 1, loads_weights: true, accumulate: true,
     };
     let expected = [
-        (load(END, END + 24), record! { accumulator: true, wide: true, ..matrix(0xD000, 280, 2, 3, 10) }),
+        (load(END, END + 24), record! { accumulator: true, wide: true, scale: 1, ..matrix(0xD000, 280, 2, 3, 10) }),
         (load(0, 40), matrix(0xA000, 50, 2, 3, 17)),
         (load(452, 512), record! { row: 452, ..matrix(0xB000, 60, 5, 1, 10) }),
         (footprint, product),
