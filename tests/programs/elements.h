@@ -21,12 +21,3 @@ static inline elem_t random_element(void) {
   return (elem_t)random_word();
 #endif
 }
-
-// A load scale, which for a float unit has the element's type.
-static inline scale_t load_scale(float value) {
-#ifdef ELEM_T_IS_FLOAT
-  return wm_narrow(value);
-#else
-  return value;
-#endif
-}

@@ -24,7 +24,7 @@ static void report(const char *name) {
 static void known_answers(enum tiled_matmul_type_t type) {
   const elem_t x[4] = {element(1), element(-20), element(30), element(9)};
   elem_t sums[2], mean;
-  tiled_resadd_auto(1, 2, load_scale(2), load_scale(1), ACC_SCALE_IDENTITY, x, x + 2, sums, true, type);
+  tiled_resadd_auto(1, 2, 2, 1, ACC_SCALE_IDENTITY, x, x + 2, sums, true, type);
   tiled_global_average_auto(x, &mean, 1, 1, 2, type);
   printf("%d %d %d\n", integer(sums[0]), integer(sums[1]), integer(mean));
 }
@@ -45,7 +45,7 @@ int main(void) {
   report("sum");
 
   for (int type = WS; type <= CPU; type++) {
-    tiled_resadd_stride_auto(ROWS, COLUMNS, load_scale(0.3f), load_scale(-2.5f), (acc_scale_t)0.5f, STRIDE, a, b,
+    tiled_resadd_stride_auto(ROWS, COLUMNS, 0.3f, -2.5f, 0.5f, STRIDE, a, b,
                              c[type], true, (enum tiled_matmul_type_t)type);
   }
   report("scaled sum");

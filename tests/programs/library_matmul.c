@@ -26,10 +26,12 @@ static void multiply(int flags, enum tiled_matmul_type_t type) {
   const void *bias = !(flags & BIAS) ? NULL : flags & LOW_D ? (const void *)low_d : (const void *)d;
   const size_t tile = flags & SMALL ? 1 : 100;
   memset(c[type], 0x5A, sizeof c[type]);
-  tiled_matmul(M, N, K, a, b, bias, c[type], STRIDE, STRIDE - 1, STRIDE, STRIDE, load_scale(scale ? 0.3f : 1),
-               load_scale(scale ? -1.7f : 1), load_scale(scale ? 3 : 1), flags & ACTIVATE ? RELU : NO_ACTIVATION,
-               (acc_scale_t)(scale ? 0.007f : 1.0f / 256), 0, flags & ROW, tile, tile, tile, flags & FLIP_A,
-               flags & FLIP_B, flags & FULL_C, flags & LOW_D, 0, type);
+  // The scales are those that the unit has, so that it does the work.
+  const bool scale_d = scale && (flags & LOW_D || WM_SCALES_BIAS);
+  const float c_scale = !WM_SCALES_STORES ? 1 : scale ? 0.007f : 1.0f / 256;
+  tiled_matmul(M, N, K, a, b, bias, c[type], STRIDE, STRIDE - 1, STRIDE, STRIDE, scale ? 0.3f : 1, scale ? -1.7f : 1,
+               scale_d ? 3 : 1, flags & ACTIVATE ? RELU : NO_ACTIVATION, c_scale, 0, flags & ROW, tile, tile, tile,
+               flags & FLIP_A, flags & FLIP_B, flags & FULL_C, flags & LOW_D, 0, type);
 }
 
 static void compare(const char *name, int flags) {

@@ -33,7 +33,7 @@ int main(void) {
   gemmini_config_ex(WEIGHT_STATIONARY, NO_ACTIVATION, 0);
   gemmini_config_ld(sizeof a[0]);
   gemmini_extended3_config_ld(sizeof b[0], MVIN_SCALE_IDENTITY, false, 1);
-  gemmini_extended3_config_ld(sizeof d[0], load_scale(2), false, 2);
+  gemmini_extended3_config_ld(sizeof d[0], 2, false, 2);
   gemmini_extended_mvin(a, A_ROW, 3, 2);
   gemmini_extended_mvin2(b, B_ROW, 3, 3);
   gemmini_extended_mvin3(d, D_ROW, 3, 2);

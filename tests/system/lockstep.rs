@@ -108,3 +108,25 @@ fn each_planted_fault_is_named_and_can_be_replayed() {
     assert!(folder.text("failure.vcd").contains("m_axi_araddr"));
     regress("--replay failure.stream --vcd failure.vcd --vcd-window 0:1", "0").ends(0, &["agree on every write"]);
 }
+
+/// Each program sets something that its unit lacks, and then issues one command, loop or CISC word that would apply it.
+#[test]
+fn a_setting_that_the_unit_lacks_refuses_the_command_that_would_apply_it() {
+    let (sums, product) = ("1u << 31", "gemmini_preload_zeros(1u << 31) gemmini_compute_preloaded(0, 0)");
+    let bias_loop = "gemmini_loop_ws(1, 1, 1, 0, 0, 0, 0, 0, x, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)";
+    let (os, halve_stores) = ("gemmini_config_ex(OUTPUT_STATIONARY, 0, 0)", "gemmini_extended_config_st(0, 0, 0.5)");
+    let double_loads = "gemmini_extended_config_ld(0, 2) gemmini_extended3_config_ld(0, 2, false, 2)";
+    for (setting, command, cause) in [
+        (os, product.into(), "has only weight-stationary"),
+        (os, "gemmini_tile_compute(0, 15, 0, false);".into(), "LOOP_WS needs the weight-stationary"),
+        (double_loads, "gemmini_mvin(x, 0)".into(), "does not scale loads"),
+        (double_loads, format!("gemmini_mvin(x, {sums})"), "scales a bias"),
+        (double_loads, bias_loop.into(), "scales a bias"),
+        (halve_stores, format!("gemmini_mvout(x, {sums})"), "does not scale stores"),
+        (halve_stores, "gemmini_tile_store_c_spad(0);".into(), "does not scale stores"),
+    ] {
+        let source = format!("#include <gemmini_mmio.h>\nacc_t x[DIM];\nint main(void) {{ {setting}\n{command}\n}}");
+        let run = "run lacks.c --config virgo-fp16 --set load_scale=false --set cores=1 --engine model";
+        Folder::with("lacks.c", source).warpmesh(run).ends(1, &[cause, "lacks.c:4"]);
+    }
+}

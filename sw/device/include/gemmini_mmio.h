@@ -53,9 +53,10 @@ static uint32_t wm_chosen_unit __attribute__((unused));
 #define GEMMINI_CISC_CMD_I(word) csr_write(WM_CISC_CSR, word)
 
 /* The stages that a loop leaves out: loading A, B and D, computing, and storing C. */
-#define loop_matmul_skips(lda, ldb, ldd, ex, stc)                                                       \
-  ((uint32_t)(WM_LOOP_WS_SKIP_LOAD_A(lda) | WM_LOOP_WS_SKIP_LOAD_B(ldb) | WM_LOOP_WS_SKIP_LOAD_D(ldd) | \
-              WM_LOOP_WS_SKIP_COMPUTE(ex) | WM_LOOP_WS_SKIP_STORE(stc)))
+#define loop_matmul_skips(lda, ldb, ldd, ex, stc)                                     \
+  ((uint32_t)(WM_FLAG(LOOP_WS_SKIP_LOAD_A, lda) | WM_FLAG(LOOP_WS_SKIP_LOAD_B, ldb) | \
+              WM_FLAG(LOOP_WS_SKIP_LOAD_D, ldd) | WM_FLAG(LOOP_WS_SKIP_COMPUTE, ex) | \
+              WM_FLAG(LOOP_WS_SKIP_STORE, stc)))
 
 /* A loop whose operands and result are in the scratchpad, each named by its first row. D_row is unused. */
 #define sp_tiled_matmul_full_spad_ws(A_row, B_row, D_row, C_row, I, J, K, pad_I, pad_J, pad_K, a_transpose, \
@@ -81,10 +82,15 @@ static uint32_t wm_chosen_unit __attribute__((unused));
   { wm_poll(GEMMINI_CTRL, WM_REGISTER_OCCUPANCY, loops); }
 
 /* The functions below work on one CISC tile. A `hex` names a sixteenth of the scratchpad: A and C start where theirs
- * starts, and B ends where its own ends. i, j and k count tiles; the other sizes count elements, up to 4095. */
+ * starts, and B ends where its own ends. i, j and k count tiles; the other sizes count elements. */
 
 static inline void wm_cisc(uint32_t opcode, uint64_t arguments) {
   GEMMINI_CISC_CMD_R(GEMMINI_CISC_IMM(opcode, wm_chosen_unit) | arguments);
+}
+
+/* Whether a word can carry both strides. Longer ones go in the command that the word stands for. */
+static inline bool wm_cisc_has_room(uint32_t first, uint32_t second) {
+  return (first | second) <= WM_FIELD_MAX(CISC_V2_STRIDES_FIRST);
 }
 
 /* Loads tile (i, k) of A, which is M x K, and tile (k, j) of B, which is K x N. */
@@ -94,8 +100,12 @@ static inline void gemmini_tile_load_ab(const elem_t *A, const elem_t *B, uint32
   (void)M;
   WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)&A[i * tile_M * K + k * tile_K],
              (uintptr_t)&B[k * tile_K * N + j * tile_N])
-  wm_cisc(GEMMINI_CISC_SET_AB_STRIDE, WM_CISC_V2_STRIDES_FIRST(K) | WM_CISC_V2_STRIDES_SECOND(N));
-  wm_cisc(GEMMINI_CISC_LOAD_TO_HEXADECILES, WM_CISC_V2_TILES_A(a_hex) | WM_CISC_V2_TILES_B(b_hex));
+  if (wm_cisc_has_room(K, N)) {
+    wm_cisc(GEMMINI_CISC_SET_AB_STRIDE, WM_CISC_V2_STRIDES_FIRST(K) | WM_CISC_V2_STRIDES_SECOND(N));
+  } else {
+    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_AB, K, N)
+  }
+  wm_cisc(GEMMINI_CISC_LOAD_TO_HEXADECILES, WM_PUT(CISC_V2_TILES_A, a_hex) | WM_PUT(CISC_V2_TILES_B, b_hex));
 }
 
 /* Multiplies into the accumulator. With store_to_spad, which only C++ can ask for, the product replaces what the
@@ -107,9 +117,9 @@ static inline void gemmini_tile_compute(uint32_t a_hex, uint32_t b_hex, uint32_t
 #ifndef __cplusplus
   const bool store_to_spad = false;
 #endif
-  const uint64_t operands = WM_CISC_V2_TILES_A(a_hex) | WM_CISC_V2_TILES_B(b_hex);
+  const uint64_t operands = WM_PUT(CISC_V2_TILES_A, a_hex) | WM_PUT(CISC_V2_TILES_B, b_hex);
   if (store_to_spad) {
-    wm_cisc(GEMMINI_CISC_COMPUTE_AND_STORE_TO_SPAD, operands | WM_CISC_V2_TILES_C(d_hex));
+    wm_cisc(GEMMINI_CISC_COMPUTE_AND_STORE_TO_SPAD, operands | WM_PUT(CISC_V2_TILES_C, d_hex));
   } else {
     wm_cisc(GEMMINI_CISC_COMPUTE_HEXADECILES, operands | WM_CISC_V2_COMPUTE_ACCUMULATE(accumulate));
   }
@@ -120,13 +130,17 @@ static inline void gemmini_tile_store_c_gmem(elem_t *C, uint32_t i, uint32_t j, 
                                              uint32_t tile_N) {
   (void)M;
   WM_COMMAND(LOOP_WS_CONFIG_ADDRS_DC, 0, (uintptr_t)&C[i * tile_M * N + j * tile_N])
-  wm_cisc(GEMMINI_CISC_SET_DC_STRIDE, WM_CISC_V2_STRIDES_SECOND(N));
+  if (wm_cisc_has_room(0, N)) {
+    wm_cisc(GEMMINI_CISC_SET_DC_STRIDE, WM_CISC_V2_STRIDES_SECOND(N));
+  } else {
+    WM_COMMAND(LOOP_WS_CONFIG_STRIDES_DC, 0, N)
+  }
   wm_cisc(GEMMINI_CISC_STORE_TO_GMEM, 0);
 }
 
 /* Copies the accumulator to the scratchpad, block-tiled. */
 static inline void gemmini_tile_store_c_spad(uint32_t c_hex) {
-  wm_cisc(GEMMINI_CISC_STORE_TO_SPAD, WM_CISC_V2_TILES_A(c_hex));
+  wm_cisc(GEMMINI_CISC_STORE_TO_SPAD, WM_PUT(CISC_V2_TILES_A, c_hex));
 }
 
 static inline void gemmini_manual_job(void) { wm_cisc(GEMMINI_CISC_MANUAL, 0); }

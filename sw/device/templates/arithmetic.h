@@ -6,6 +6,12 @@ typedef uint32_t scale_acc_t_bits;
 /* The nearest integer, ties to even, in the type of x. */
 #define ROUND_NEAR_EVEN(x) ((__typeof__((x) + 0))__builtin_rint(x))
 
+/* A bias or store scale as a float, and a load scale as a scale_t. */
+#ifndef ELEM_T_IS_LOWPREC_FLOAT
+#define WM_FACTOR(x) ((float)(x))
+#define WM_LOAD_SCALE(x) ((scale_t)(x))
+#endif
+
 #ifdef ELEM_T_IS_FLOAT
 
 #define ACC_T_EXP_BITS 8
@@ -13,8 +19,9 @@ typedef uint32_t scale_acc_t_bits;
 typedef float acc_t;
 typedef double full_t;
 
-#define WM_SCALE_SUM(x, scale) ((acc_t)(x) * (acc_t)(scale))
-#define WM_SCALE_ELEMENT(x, scale) wm_narrow(wm_widen(x) * wm_widen(scale))
+/* A sum as it is scaled to be stored, and a bias as it is scaled to be loaded. */
+#define ACC_SCALE(x, scale) ((acc_t)(x) * WM_FACTOR(scale))
+#define MVIN_SCALE_ACC(x, scale) ACC_SCALE(x, scale)
 #define ROUNDING_RIGHT_SHIFT(x, shift) ((x) / (acc_t)((uint32_t)1 << (shift)))
 
 #else
@@ -22,9 +29,10 @@ typedef double full_t;
 typedef int32_t acc_t;
 typedef int64_t full_t;
 
-/* x times scale in binary32, rounded to the nearest integer, ties to even, and saturated to an element. */
-static inline elem_t wm_scale_integer(acc_t x, float scale) {
-  const float product = (float)x * scale;
+/* x times scale in binary32, rounded to the nearest integer, ties to even, and saturated to an element. NaN gives 0. */
+static inline elem_t wm_scale_element(float x, float scale) {
+  const float product = x * scale;
+  if (product != product) return 0;
   if (product >= INT8_MAX) return INT8_MAX;
   if (product <= INT8_MIN) return INT8_MIN;
   return (elem_t)__builtin_lrintf(product);
@@ -36,30 +44,15 @@ static inline full_t wm_shift_integer(full_t x, int shift) {
   return (x + ((full_t)1 << (shift - 1)) - 1 + (x >> shift & 1)) >> shift;
 }
 
-#define WM_SCALE_SUM(x, scale) ((acc_t)wm_scale_integer(x, scale))
-#define WM_SCALE_ELEMENT(x, scale) wm_scale_integer(x, scale)
+/* A sum as it is scaled to be stored, and a bias as it is scaled to be loaded: rounded to even, and wrapped. */
+#define ACC_SCALE(x, scale) ((acc_t)wm_scale_element((float)(x), WM_FACTOR(scale)))
+#define MVIN_SCALE_ACC(x, scale) ((acc_t)__builtin_llrint((double)(x) * WM_FACTOR(scale)))
 #define ROUNDING_RIGHT_SHIFT(x, shift) ((__typeof__((x) + 0))wm_shift_integer(x, shift))
 
 #endif
 
-/* What the unit does to a sum that it stores, to an element that it loads, and to a sum that it loads. */
-#ifdef HAS_ACC_SCALE
-#define ACC_SCALE(x, scale) WM_SCALE_SUM(x, scale)
-#elif defined(ELEM_T_IS_FLOAT)
-#define ACC_SCALE(x, scale) ((void)(scale), (x))
-#else
-#define ACC_SCALE(x, scale) ((void)(scale), (acc_t)wm_narrow(x))
-#endif
-#ifdef HAS_MVIN_SCALE
-#define MVIN_SCALE(x, scale) WM_SCALE_ELEMENT(x, scale)
-#else
-#define MVIN_SCALE(x, scale) ((void)(scale), (x))
-#endif
-#ifdef HAS_MVIN_ACC_SCALE
-#define MVIN_SCALE_ACC(x, scale) WM_SCALE_SUM(x, scale)
-#else
-#define MVIN_SCALE_ACC(x, scale) ((void)(scale), (x))
-#endif
+/* An element as it is scaled to be loaded. */
+#define MVIN_SCALE(x, scale) wm_scale_element(x, WM_LOAD_SCALE(scale))
 
 /* Align a variable to this many rows of the scratchpad, or of the accumulator. */
 #define row_align(rows) __attribute__((aligned((rows) * DIM * sizeof(elem_t))))

@@ -1,9 +1,13 @@
-/* The 16-bit type is bfloat16: the upper half of a binary32. */
+/* The 16-bit type is bfloat16: the upper half of a binary32. Scales are binary32. */
 #define ELEM_T_EXP_BITS 8
 #define ELEM_T_SIG_BITS 8
+typedef float scale_t;
+typedef uint32_t scale_t_bits;
+typedef float acc_scale_t;
+typedef uint32_t acc_scale_t_bits;
 static const elem_t elem_t_max = 0x7F7F;
 static const elem_t elem_t_min = 0xFF7F;
-#define MVIN_SCALE_IDENTITY 0x3F80
+#define MVIN_SCALE_IDENTITY 1.0
 
 /* An element as a sum, which is exact. */
 static inline float wm_widen(elem_t x) {
@@ -17,4 +21,18 @@ static inline elem_t wm_narrow(float x) {
   wide.value = x;
   const uint32_t number = -wm_opaque(x == x); /* a mask, not a branch, so that the lanes of a warp stay together */
   return (elem_t)(((wide.bits + 0x7FFF + (wide.bits >> 16 & 1)) >> 16 & number) | (0x7FC0 & ~number));
+}
+
+/* A scale as a float. An element is the bits of a bfloat16, and anything else, or 1, is a number. */
+static inline float wm_factor(float x, int is_element) { return is_element && x > 1 ? wm_widen((elem_t)x) : x; }
+#define WM_FACTOR(x) wm_factor((float)(x), WM_IS_ELEMENT(x))
+#define WM_LOAD_SCALE(x) WM_FACTOR(x)
+
+/* The product, rounded once. An inexact binary32 is made odd, so that it cannot pass for a tie. */
+static inline elem_t wm_scale_element(elem_t x, scale_t scale) {
+  const double exact = (double)wm_widen(x) * scale;
+  wm_binary32_t odd;
+  odd.value = (float)exact;
+  odd.bits = (odd.bits - (__builtin_fabs(odd.value) > __builtin_fabs(exact))) | (odd.value != exact);
+  return wm_narrow(odd.value);
 }

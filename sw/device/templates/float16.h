@@ -1,21 +1,17 @@
-/* Elements and load scales are 16-bit floats, held as their bit patterns. Sums are binary32. */
+/* Elements are 16-bit floats, held as their bit patterns. Sums are binary32. */
 #define ELEM_T_IS_FLOAT
 #define ELEM_T_IS_LOWPREC_FLOAT
 typedef uint16_t elem_t;
 typedef uint16_t elem_t_bits;
-typedef uint16_t scale_t;
-typedef uint16_t scale_t_bits;
 typedef int32_t scale_acc_t;
-#ifdef HAS_ACC_SCALE
-typedef float acc_scale_t;
-typedef uint32_t acc_scale_t_bits;
-#else
-typedef uint16_t acc_scale_t;
-typedef uint16_t acc_scale_t_bits;
-#endif
 
 typedef union {
   uint32_t bits;
   float value;
 } wm_binary32_t;
+
+/* C would take a scale that is given as bits for a number, and the reverse, so the argument's type tells them apart.
+ * These are 1 for any integer type, and for one as wide as an element. */
+#define WM_IS_INTEGER(x) (__builtin_classify_type(x) != __builtin_classify_type(0.0))
+#define WM_IS_ELEMENT(x) (WM_IS_INTEGER(x) && sizeof(x) == sizeof(elem_t))
 

@@ -1,6 +1,15 @@
-/* The 16-bit type is IEEE binary16. */
+/* The 16-bit type is IEEE binary16, and so are load scales. */
 #define ELEM_T_EXP_BITS 5
 #define ELEM_T_SIG_BITS 11
+typedef uint16_t scale_t;
+typedef uint16_t scale_t_bits;
+#ifdef HAS_ACC_SCALE
+typedef float acc_scale_t;
+typedef uint32_t acc_scale_t_bits;
+#else
+typedef uint16_t acc_scale_t;
+typedef uint16_t acc_scale_t_bits;
+#endif
 static const elem_t elem_t_max = 0x7BFF;
 static const elem_t elem_t_min = 0xFBFF;
 #define MVIN_SCALE_IDENTITY 0x3C00
@@ -23,3 +32,19 @@ static inline elem_t wm_narrow(float x) {
   rounded.value = (magnitude + rounder - rounder) * 0x1p-112f;
   return (elem_t)((given.bits >> 16 & 0x8000) | rounded.bits >> 13 | (uint32_t)(x != x) << 9);
 }
+
+/* A bias or store scale as a float. An element, or MVIN_SCALE_IDENTITY, is the bits of a binary16, and anything else is
+ * a number. 1 is always the number, since ACC_SCALE_IDENTITY becomes that in an integer. */
+static inline float wm_factor(float x, int is_integer, int is_element) {
+  return is_integer && x > 1 && (is_element || x == MVIN_SCALE_IDENTITY) ? wm_widen((elem_t)x) : x;
+}
+#define WM_FACTOR(x) wm_factor((float)(x), WM_IS_INTEGER(x), WM_IS_ELEMENT(x))
+
+/* A load scale as a scale_t. The same holds, but any integer from 0x400, the least normal binary16, is bits too. */
+static inline scale_t wm_load_scale(float x, int is_integer, int is_element) {
+  return is_integer && x > 1 && x <= UINT16_MAX && (is_element || x >= 0x400) ? (scale_t)x : wm_narrow(x);
+}
+#define WM_LOAD_SCALE(x) wm_load_scale((float)(x), WM_IS_INTEGER(x), WM_IS_ELEMENT(x))
+
+/* The product is exact in binary32, or too small to round to anything but zero. */
+static inline elem_t wm_scale_element(elem_t x, scale_t scale) { return wm_narrow(wm_widen(x) * wm_widen(scale)); }

@@ -16,3 +16,5 @@ static const elem_t elem_t_min = -0x1.FFFFFEp127f;
 /* An element as a sum, and a sum as an element. */
 static inline float wm_widen(elem_t x) { return x; }
 static inline elem_t wm_narrow(float x) { return x; }
+
+static inline elem_t wm_scale_element(elem_t x, scale_t scale) { return x * scale; }

@@ -24,9 +24,14 @@ pub fn gemmini_params(config: &Config) -> String {
     header.define("MAX_BLOCK_LEN_ACC", blocks_per_move(config.accumulator_row_bytes()));
 
     header.section("Features.");
-    header.define_if(features.load_scale, "HAS_MVIN_SCALE");
-    header.define_if(features.load_scale && element == Element::Fp32, "HAS_MVIN_ACC_SCALE");
-    header.define_if(features.store_scale, "HAS_ACC_SCALE");
+    for (exists, gemminis, ours) in [
+        (features.load_scale, "HAS_MVIN_SCALE", "WM_SCALES_ELEMENTS"),
+        (features.load_scale && element == Element::Fp32, "HAS_MVIN_ACC_SCALE", "WM_SCALES_BIAS"),
+        (features.store_scale, "HAS_ACC_SCALE", "WM_SCALES_STORES"),
+    ] {
+        header.define_if(exists, gemminis);
+        header.define(ours, u8::from(exists));
+    }
     header.define_if(true, "ACC_READ_SMALL_WIDTH");
     header.define_if(features.full_width_store, "ACC_READ_FULL_WIDTH");
     header.define_if(true, "HAS_FIRST_LAYER_OPTIMIZATIONS");

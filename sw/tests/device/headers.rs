@@ -31,7 +31,7 @@ fn build_strictly(description: &str, compiler: Compiler, extension: &str, text: 
 
 #[test]
 fn all_are_clean_in_both_languages_under_both_compilers() {
-    let portable = "#include \"include/gemmini.h\"\n#include <warpmesh/matmul.h>\n#include \"common.h\"\n";
+    let portable = "#include \"include/gemmini_testutils.h\"\n#include <warpmesh/matmul.h>\n#include \"common.h\"\n";
     let cluster = "#include \"gemmini_mmio.h\"\n#include <vx_print.h>\n#include <warpmesh/gemm.h>\n";
     let kernel = include_str!("../../device/kernels/gemm.c");
     let builds = Compiler::ALL.iter().flat_map(|&compiler| ["c", "cpp"].map(|extension| (compiler, extension)));
@@ -111,6 +111,25 @@ fn parameters_have_the_values_that_programs_expect() {
             assert!(header.contains(&format!("#define {name} {value}\n")), "{name} of {preset}");
         }
         assert_eq!(flags.map(|flag| header.contains(&format!("#define {flag}\n"))), defined, "{preset}");
+    }
+}
+
+/// On 16-bit floats a scale's meaning depends on its type, which each language and compiler works out for itself.
+#[test]
+fn scales_and_test_utilities_work_in_cpp_too() {
+    let folder = tempdir().unwrap();
+    let machines = ["virgo-fp16", "virgo-fp32 element=bf16", "gemmini-int8", "virgo-fp32"];
+    let builds = machines.iter().flat_map(|machine| Compiler::ALL.iter().map(move |&compiler| (machine, compiler)));
+    for (description, compiler) in builds.step_by(if is_long() { 1 } else { 3 }) {
+        for name in ["library_scales", "library_testutils"] {
+            let (config, target) = machine(&format!("{description} dim=2 rv64"));
+            let (program, source) =
+                (in_repository(&format!("tests/programs/{name}.c")), folder.path().join("test.cpp"));
+            fs::write(&source, format!("#include \"{}\"\n", program.display())).unwrap();
+            let built = clean(compile(&config, &[source], &strict(compiler, Optimization::O1, target)));
+            let expected = fs::read_to_string(program.with_extension("expected")).unwrap();
+            assert_eq!(run(&mut load(&config, &built)).1, expected, "{name} on {description} by {compiler:?}");
+        }
     }
 }
 

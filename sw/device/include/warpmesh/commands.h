@@ -1,13 +1,15 @@
 /* The matrix unit's commands, under Gemmini's names. Each macro is a braced block that issues without waiting.
  *
  * Columns come before rows. Strides are in bytes in a configuration, and in elements in a loop. A local address is a
- * scratchpad row, or an accumulator row with WM_LOCAL_ACCUMULATOR(1) set. */
+ * scratchpad row, or an accumulator row with WM_LOCAL_ACCUMULATOR(1) set. Addresses and strides use their
+ * low 32 bits. Any other value that does not fit its field ends the program. */
 #ifndef WARPMESH_COMMANDS_H
 #define WARPMESH_COMMANDS_H
 
 #include <include/gemmini_params.h>
 #include <stdint.h>
 #include <warpmesh/isa.h>
+#include <warpmesh/refuse.h>
 #include <warpmesh/unit.h>
 
 #define OUTPUT_STATIONARY 0
@@ -39,10 +41,17 @@ WM_BIT_CASTS(scale_t)
 WM_BIT_CASTS(scale_acc_t)
 WM_BIT_CASTS(acc_scale_t)
 
+static inline uint32_t wm_float_bits(float value) {
+  uint32_t bits;
+  __builtin_memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
 #define WM_COMMAND(name, rs1, rs2) ROCC_INSTRUCTION_RS1_RS2(XCUSTOM_ACC, rs1, rs2, k_##name)
 /* Quicker, for the commands that set a loop's addresses and strides, of which only 32 bits count. */
 #define WM_LOOP_SET(name, rs1, rs2) WM_ISSUE_WORDS(k_LOOP_WS_CONFIG_##name, (uintptr_t)(rs1), (uintptr_t)(rs2))
-#define WM_TILE(address, cols, rows) (WM_TILE_ADDRESS(address) | WM_TILE_COLUMNS(cols) | WM_TILE_ROWS(rows))
+#define WM_TILE(address, cols, rows) \
+  (WM_TILE_ADDRESS(address) | WM_PUT(TILE_COLUMNS, cols) | WM_PUT(TILE_ROWS, rows))
 
 /* Loads, through load state 0, 1 or 2. */
 
@@ -79,12 +88,12 @@ WM_BIT_CASTS(acc_scale_t)
 #define gemmini_extended3_config_ex(dataflow, act, shift, acc_scale, C_stride, A_stride, A_transpose, B_transpose, \
                                     only_strides)                                                                  \
   WM_COMMAND(CONFIG,                                                                                               \
-             WM_CONFIG_KIND(CONFIG_EX) | WM_CONFIG_EXECUTE_WEIGHT_STATIONARY(dataflow) |                           \
-                 WM_CONFIG_EXECUTE_ACTIVATION(act) | WM_CONFIG_EXECUTE_STEPS_ONLY(only_strides) |                  \
-                 WM_CONFIG_EXECUTE_TRANSPOSE_A(A_transpose) | WM_CONFIG_EXECUTE_TRANSPOSE_B(B_transpose) |         \
-                 WM_CONFIG_EXECUTE_A_STEP(A_stride) |                                                              \
+             WM_CONFIG_KIND(CONFIG_EX) | WM_PUT(CONFIG_EXECUTE_WEIGHT_STATIONARY, dataflow) |                      \
+                 WM_PUT(CONFIG_EXECUTE_ACTIVATION, act) | WM_FLAG(CONFIG_EXECUTE_STEPS_ONLY, only_strides) |       \
+                 WM_FLAG(CONFIG_EXECUTE_TRANSPOSE_A, A_transpose) |                                                \
+                 WM_FLAG(CONFIG_EXECUTE_TRANSPOSE_B, B_transpose) | WM_PUT(CONFIG_EXECUTE_A_STEP, A_stride) |      \
                  WM_CONFIG_EXECUTE_OPERAND_SCALE(acc_scale_t_to_acc_scale_t_bits((acc_scale_t)(acc_scale))),       \
-             WM_CONFIG_EXECUTE_SHIFT(shift) | WM_CONFIG_EXECUTE_C_STEP(C_stride))
+             WM_CONFIG_EXECUTE_SHIFT(shift) | WM_PUT(CONFIG_EXECUTE_C_STEP, C_stride))
 #define gemmini_extended2_config_ex(dataflow, act, shift, A_stride, A_transpose, B_transpose) \
   gemmini_extended3_config_ex(dataflow, act, shift, ACC_SCALE_IDENTITY, 1, A_stride, A_transpose, B_transpose, 0)
 #define gemmini_extended_config_ex(dataflow, act, shift, A_stride, A_transpose, B_transpose) \
@@ -93,11 +102,11 @@ WM_BIT_CASTS(acc_scale_t)
 
 /* Configuration of a load state. */
 
-#define gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, repeats, id)               \
-  WM_COMMAND(CONFIG,                                                                                \
-             WM_CONFIG_KIND(CONFIG_LD) | WM_CONFIG_LOAD_SHRUNK(shrunk) | WM_CONFIG_LOAD_STATE(id) | \
-                 WM_CONFIG_LOAD_REPEATS(repeats) | WM_CONFIG_LOAD_BLOCK_STEP(block_stride) |        \
-                 WM_CONFIG_LOAD_SCALE(scale_t_to_scale_t_bits((scale_t)(scale))),                   \
+#define gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, repeats, id)                          \
+  WM_COMMAND(CONFIG,                                                                                           \
+             WM_CONFIG_KIND(CONFIG_LD) | WM_FLAG(CONFIG_LOAD_SHRUNK, shrunk) | WM_PUT(CONFIG_LOAD_STATE, id) | \
+                 WM_PUT(CONFIG_LOAD_REPEATS, repeats) | WM_PUT(CONFIG_LOAD_BLOCK_STEP, block_stride) |         \
+                 WM_CONFIG_LOAD_SCALE(scale_t_to_scale_t_bits(WM_LOAD_SCALE(scale))),                          \
              WM_CONFIG_LOAD_STRIDE(stride))
 #define gemmini_extended4_config_ld(stride, scale, shrunk, block_stride, id) \
   gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, 1, id)
@@ -112,14 +121,13 @@ WM_BIT_CASTS(acc_scale_t)
 #define gemmini_extended2_config_st(stride, act, scale, pool_stride, pool_size, pool_out_dim, porows, pocols, orows, \
                                     ocols, upad, lpad)                                                               \
   WM_COMMAND(CONFIG,                                                                                                 \
-             WM_CONFIG_KIND(CONFIG_ST) | WM_CONFIG_STORE_ACTIVATION(act) |                                           \
-                 WM_CONFIG_STORE_POOL_STRIDE(pool_stride) | WM_CONFIG_STORE_POOL_SIZE(pool_size) |                   \
-                 WM_CONFIG_STORE_UPPER_PAD(upad) | WM_CONFIG_STORE_LEFT_PAD(lpad) |                                  \
-                 WM_CONFIG_STORE_POOL_OUT_DIM(pool_out_dim) | WM_CONFIG_STORE_POOLED_ROWS(porows) |                  \
-                 WM_CONFIG_STORE_POOLED_COLUMNS(pocols) | WM_CONFIG_STORE_IMAGE_ROWS(orows) |                        \
-                 WM_CONFIG_STORE_IMAGE_COLUMNS(ocols),                                                               \
-             WM_CONFIG_STORE_STRIDE(stride) |                                                                        \
-                 WM_CONFIG_STORE_SCALE(acc_scale_t_to_acc_scale_t_bits((acc_scale_t)(scale))))
+             WM_CONFIG_KIND(CONFIG_ST) | WM_PUT(CONFIG_STORE_ACTIVATION, act) |                                      \
+                 WM_PUT(CONFIG_STORE_POOL_STRIDE, pool_stride) | WM_PUT(CONFIG_STORE_POOL_SIZE, pool_size) |         \
+                 WM_PUT(CONFIG_STORE_UPPER_PAD, upad) | WM_PUT(CONFIG_STORE_LEFT_PAD, lpad) |                        \
+                 WM_PUT(CONFIG_STORE_POOL_OUT_DIM, pool_out_dim) | WM_PUT(CONFIG_STORE_POOLED_ROWS, porows) |        \
+                 WM_PUT(CONFIG_STORE_POOLED_COLUMNS, pocols) | WM_PUT(CONFIG_STORE_IMAGE_ROWS, orows) |              \
+                 WM_PUT(CONFIG_STORE_IMAGE_COLUMNS, ocols),                                                          \
+             WM_CONFIG_STORE_STRIDE(stride) | WM_CONFIG_STORE_SCALE(wm_float_bits(WM_FACTOR(scale))))
 #define gemmini_extended_config_st(stride, act, scale) \
   gemmini_extended2_config_st(stride, act, scale, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 #define gemmini_config_st(stride) gemmini_extended_config_st(stride, NO_ACTIVATION, ACC_SCALE_IDENTITY)
@@ -145,31 +153,41 @@ WM_BIT_CASTS(acc_scale_t)
              WM_LOOP_BOUNDS_I(I) | WM_LOOP_BOUNDS_J(J) | WM_LOOP_BOUNDS_K(K))
 #define WM_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd, more) \
   WM_COMMAND(LOOP_WS,                                                                                  \
-             WM_LOOP_WS_ACCUMULATE(accumulate) | WM_LOOP_WS_FULL_C(full_C) | WM_LOOP_WS_LOW_D(low_D) | \
-                 WM_LOOP_WS_ACTIVATION(act) | WM_LOOP_WS_A_ID(a_id) | WM_LOOP_WS_B_ID(b_id),           \
-             WM_LOOP_WS_TRANSPOSE_A(A_transpose) | WM_LOOP_WS_TRANSPOSE_B(B_transpose) |               \
-                 WM_LOOP_WS_RESADD(is_resadd) | (more))
+             WM_FLAG(LOOP_WS_ACCUMULATE, accumulate) | WM_FLAG(LOOP_WS_FULL_C, full_C) |               \
+                 WM_FLAG(LOOP_WS_LOW_D, low_D) | WM_LOOP_WS_ACTIVATION(act) | WM_LOOP_WS_A_ID(a_id) |  \
+                 WM_LOOP_WS_B_ID(b_id),                                                                \
+             WM_FLAG(LOOP_WS_TRANSPOSE_A, A_transpose) | WM_FLAG(LOOP_WS_TRANSPOSE_B, B_transpose) |   \
+                 WM_FLAG(LOOP_WS_RESADD, is_resadd) | (more))
+
+/* The same two, for values that may not fit. */
+#define WM_CHECKED_LOOP_BOUNDS(i, j, k, pad_i, pad_j, pad_k)                                               \
+  WM_LOOP_BOUNDS(WM_FITTING(LOOP_BOUNDS_I, i), WM_FITTING(LOOP_BOUNDS_J, j), WM_FITTING(LOOP_BOUNDS_K, k), \
+                 WM_FITTING(LOOP_BOUNDS_PAD_I, pad_i), WM_FITTING(LOOP_BOUNDS_PAD_J, pad_j),               \
+                 WM_FITTING(LOOP_BOUNDS_PAD_K, pad_k))
+#define WM_CHECKED_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd, more) \
+  WM_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, WM_FITTING(LOOP_WS_ACTIVATION, act),            \
+          WM_FITTING(LOOP_WS_A_ID, a_id), WM_FITTING(LOOP_WS_B_ID, b_id), is_resadd, more)
 
 /* From main memory to main memory. A null address skips that operand's stage. */
 #define gemmini_loop_ws(I, J, K, pad_I, pad_J, pad_K, A, B, D, C, A_stride, B_stride, D_stride, C_stride, \
                         A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd)  \
   {                                                                                                       \
-    WM_LOOP_BOUNDS(I, J, K, pad_I, pad_J, pad_K)                                                          \
+    WM_CHECKED_LOOP_BOUNDS(I, J, K, pad_I, pad_J, pad_K)                                                  \
     WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)(A), (uintptr_t)(B))                                   \
     WM_COMMAND(LOOP_WS_CONFIG_ADDRS_DC, (uintptr_t)(D), (uintptr_t)(C))                                   \
     WM_COMMAND(LOOP_WS_CONFIG_STRIDES_AB, A_stride, B_stride)                                             \
     WM_COMMAND(LOOP_WS_CONFIG_STRIDES_DC, D_stride, C_stride)                                             \
-    WM_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd, 0)           \
+    WM_CHECKED_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd, 0)   \
   }
 
 /* Within the scratchpad: A and C are first rows, and B_end is the row just past B. D is unused. */
 #define gemmini_loop_ws_spad(I, J, K, pad_I, pad_J, pad_K, A, B_end, D, C, A_transpose, B_transpose, full_C, low_D, \
                              accumulate, act, a_id, b_id, is_resadd, skips)                                         \
   {                                                                                                                 \
-    WM_LOOP_BOUNDS(I, J, K, pad_I, pad_J, pad_K)                                                                    \
+    WM_CHECKED_LOOP_BOUNDS(I, J, K, pad_I, pad_J, pad_K)                                                            \
     WM_COMMAND(LOOP_WS_CONFIG_SPAD_AB, A, B_end)                                                                    \
-    WM_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd,                        \
-            WM_LOOP_WS_SPAD_ONLY(1) | WM_LOOP_WS_C_ROW(C) | (skips))                                                \
+    WM_CHECKED_LOOP(A_transpose, B_transpose, full_C, low_D, accumulate, act, a_id, b_id, is_resadd,                \
+                    WM_LOOP_WS_SPAD_ONLY(1) | WM_LOOP_WS_C_ROW(C) | (skips))                                        \
   }
 
 #endif

@@ -6,18 +6,21 @@
 #define WARPMESH_LIBRARY_H
 
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <warpmesh/commands.h>
 
 /* Who does the work: the array in either dataflow, or the calling thread. All three give the same bits. */
 enum tiled_matmul_type_t { OS, WS, CPU };
 
-/* These functions return nothing, so a request that cannot be met ends the program. */
-static inline __attribute__((noreturn)) void wm_refuse(const char *why) {
-  puts(why);
-  exit(1);
+/* Whether the unit can apply a scale to elements that it loads, to sums that it loads, and to sums that it stores.
+ * Work that needs a scale which it cannot apply is left to the calling thread. */
+
+static inline bool wm_unit_loads_elements(scale_t scale) {
+  return WM_SCALES_ELEMENTS || scale == (scale_t)MVIN_SCALE_IDENTITY;
 }
+
+static inline bool wm_unit_loads_sums(float scale) { return WM_SCALES_BIAS || scale == 1; }
+
+static inline bool wm_unit_stores(float scale) { return WM_SCALES_STORES || scale == 1; }
 
 /* The unit's addition, which wraps on integers. */
 static inline acc_t wm_add(acc_t a, acc_t b) {
@@ -29,7 +32,7 @@ static inline acc_t wm_add(acc_t a, acc_t b) {
 }
 
 /* What the unit stores for a sum, at element width. */
-static inline elem_t wm_stored(acc_t sum, bool relu, acc_scale_t scale) {
+static inline elem_t wm_stored(acc_t sum, bool relu, float scale) {
   return wm_narrow(ACC_SCALE(relu && sum < 0 ? 0 : sum, scale));
 }
 

@@ -79,8 +79,8 @@ WM_INLINE wm_product_t wm_product_of(const wm_gemm_t *gemm) {
   product.b_stride = gemm->transpose_b ? gemm->k : gemm->n;
   product.d_stride = gemm->bias_is_row ? 0 : gemm->n;
   product.c_stride = gemm->n;
-  product.a_scale = product.b_scale = product.d_scale = MVIN_SCALE_IDENTITY;
-  product.c_scale = ACC_SCALE_IDENTITY;
+  product.a_scale = product.b_scale = MVIN_SCALE_IDENTITY;
+  product.d_scale = product.c_scale = 1;
   product.relu = gemm->activation == WM_RELU;
   product.transpose_a = gemm->transpose_a;
   product.transpose_b = gemm->transpose_b;

@@ -14,8 +14,8 @@ typedef struct {
   void *c;
   uint32_t m, n, k;
   uint32_t a_stride, b_stride, d_stride, c_stride; /* elements between rows as stored */
-  scale_t a_scale, b_scale, d_scale;
-  acc_scale_t c_scale;
+  scale_t a_scale, b_scale;
+  float d_scale, c_scale;
   bool relu, transpose_a, transpose_b;
   bool low_d;  /* D holds elements, not sums */
   bool full_c; /* C holds the sums themselves, with no ReLU or scale */

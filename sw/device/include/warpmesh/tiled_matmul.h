@@ -129,6 +129,13 @@ static inline bool wm_choose_os(const wm_product_t *p, enum tiled_matmul_type_t 
   return os_can && (type == OS || !ws_can);
 }
 
+/* Whether the unit can apply every scale that the product uses. */
+static inline bool wm_unit_scales(const wm_product_t *p) {
+  const bool loads_d = p->low_d ? wm_unit_loads_elements(WM_LOAD_SCALE(p->d_scale)) : wm_unit_loads_sums(p->d_scale);
+  return wm_unit_loads_elements(p->a_scale) && wm_unit_loads_elements(p->b_scale) && (!p->d || loads_d) &&
+         (p->full_c || wm_unit_stores(p->c_scale));
+}
+
 /* C = scale * act(A_scale A * B_scale B + D_scale D), where C is rows x columns and dot products have `depth` terms.
  *
  * D may be null. With repeating_bias it is one row; with low_D it holds elements instead of sums. With full_C, C holds
@@ -136,8 +143,8 @@ static inline bool wm_choose_os(const wm_product_t *p, enum tiled_matmul_type_t 
  * and are upper limits: tiles shrink to fit. bert_scale and weightA are ignored. */
 static inline void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B,
                                 const void *D, void *C, size_t stride_A, size_t stride_B, size_t stride_D,
-                                size_t stride_C, scale_t A_scale, scale_t B_scale, scale_acc_t D_scale, int act,
-                                acc_scale_t scale, acc_scale_t bert_scale, bool repeating_bias, size_t tile_I,
+                                size_t stride_C, scale_t A_scale, scale_t B_scale, float D_scale, int act,
+                                float scale, acc_scale_t bert_scale, bool repeating_bias, size_t tile_I,
                                 size_t tile_J, size_t tile_K, bool transpose_A, bool transpose_B, bool full_C,
                                 bool low_D, uint8_t weightA, enum tiled_matmul_type_t type) {
   (void)bert_scale;
@@ -160,14 +167,14 @@ static inline void tiled_matmul(size_t rows, size_t columns, size_t depth, const
   product.c_stride = stride_C;
   product.a_scale = A_scale;
   product.b_scale = B_scale;
-  product.d_scale = (scale_t)D_scale;
+  product.d_scale = D_scale;
   product.c_scale = scale;
   product.relu = act == RELU;
   product.transpose_a = transpose_A;
   product.transpose_b = transpose_B;
   product.low_d = low_D;
   product.full_c = full_C;
-  if (type == CPU) {
+  if (type == CPU || !wm_unit_scales(&product)) {
     wm_product_in_software(&product);
     return;
   }
@@ -185,13 +192,23 @@ static inline void tiled_matmul(size_t rows, size_t columns, size_t depth, const
 /* The same, with the tiles left to the library. */
 static inline void tiled_matmul_auto(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B,
                                      const void *D, void *C, size_t stride_A, size_t stride_B, size_t stride_D,
-                                     size_t stride_C, scale_t A_scale, scale_t B_scale, scale_acc_t D_scale, int act,
-                                     acc_scale_t scale, acc_scale_t bert_scale, bool repeating_bias, bool transpose_A,
+                                     size_t stride_C, scale_t A_scale, scale_t B_scale, float D_scale, int act,
+                                     float scale, acc_scale_t bert_scale, bool repeating_bias, bool transpose_A,
                                      bool transpose_B, bool full_C, bool low_D, uint8_t weightA,
                                      enum tiled_matmul_type_t type) {
   tiled_matmul(rows, columns, depth, A, B, D, C, stride_A, stride_B, stride_D, stride_C, A_scale, B_scale, D_scale,
                act, scale, bert_scale, repeating_bias, UINT32_MAX, UINT32_MAX, UINT32_MAX, transpose_A, transpose_B,
                full_C, low_D, weightA, type);
 }
+
+/* A 16-bit scale may be a number or bits, which only its type at the call can tell. */
+#ifdef ELEM_T_IS_LOWPREC_FLOAT
+#define tiled_matmul(I, J, K, A, B, D, C, sA, sB, sD, sC, A_scale, B_scale, D_scale, act, scale, ...) \
+  tiled_matmul(I, J, K, A, B, D, C, sA, sB, sD, sC, WM_LOAD_SCALE(A_scale), WM_LOAD_SCALE(B_scale),   \
+               WM_FACTOR(D_scale), act, WM_FACTOR(scale), __VA_ARGS__)
+#define tiled_matmul_auto(I, J, K, A, B, D, C, sA, sB, sD, sC, A_scale, B_scale, D_scale, act, scale, ...) \
+  tiled_matmul_auto(I, J, K, A, B, D, C, sA, sB, sD, sC, WM_LOAD_SCALE(A_scale), WM_LOAD_SCALE(B_scale),   \
+                    WM_FACTOR(D_scale), act, WM_FACTOR(scale), __VA_ARGS__)
+#endif
 
 #endif
