@@ -16,6 +16,7 @@ use std::{env, fs, io};
 use serde::de::DeserializeOwned;
 use warpmesh_hdl::Design;
 use warpmesh_isa::Config;
+use warpmesh_tools::Scratch;
 
 use self::netlist::{Atlas, Netlist};
 pub use self::part::{Family, Part, Resources, Shortage};
@@ -68,7 +69,7 @@ impl Synthesis {
             return Err(Error::Refused("only an ECP5 can be placed and routed".into()));
         }
         let (yosys, nextpnr) = (Tool::yosys()?, self.routes.then(Tool::nextpnr).transpose()?);
-        let temporary = tempfile::tempdir().map_err(Error::at(env::temp_dir()))?;
+        let temporary = Scratch::new().map_err(Error::at(env::temp_dir()))?;
         let folder = self.folder.as_deref().unwrap_or(temporary.path());
         let top = self.prepare(folder, unit)?;
 

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, thread};
 
-use warpmesh_tools::Package;
+use warpmesh_tools::{Package, Scratch};
 
 use crate::Error;
 
@@ -104,7 +104,7 @@ impl Tool {
         let open = || File::create(&path).and_then(|log| Ok((log.try_clone()?, log, File::open(&path)?)));
         let (stdout, stderr, log) = open().map_err(Error::at(&path))?;
         // A tool that is killed leaves its temporary files behind, so they get a folder that is ours to remove.
-        let scratch = tempfile::tempdir().map_err(Error::at(env::temp_dir()))?;
+        let scratch = Scratch::new().map_err(Error::at(env::temp_dir()))?;
         let mut command = Command::new(&self.program);
         command.args(arguments).current_dir(folder).env("TMPDIR", scratch.path());
         let child = command.stdin(Stdio::null()).stdout(stdout).stderr(stderr).spawn();
