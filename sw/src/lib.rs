@@ -17,8 +17,8 @@ pub mod toolchain;
 mod tree;
 
 pub use arguments::KernelArguments;
-pub use driver::{Image, compile, is_source};
+pub use driver::{Image, Sources, compile, inputs, is_source};
 pub use error::Error;
 pub use generate::{gemmini_params, warp_ops};
 pub use options::{Compiler, Optimization, Options, Target};
-pub use tree::{files as tree_files, write_tree};
+pub use tree::{cxx_files, files as tree_files, write_tree};

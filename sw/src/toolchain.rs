@@ -1,10 +1,12 @@
-//! Finds the stock compilers and picolibc where Debian and Ubuntu put them.
+//! Finds the stock compilers and libraries where Debian and Ubuntu put them.
 
 use std::ops::RangeInclusive;
 use std::path::{self, Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::{env, fs};
 
-use warpmesh_tools::{Package, Tool, program};
+use walkdir::WalkDir;
+use warpmesh_tools::{Package, Tool, identity, key, program};
 
 use crate::{Compiler, Error, Target};
 
@@ -35,6 +37,16 @@ const PICOLIBC: Tool = Tool {
     oldest: "0",
 };
 
+/// The C++ library: the headers of the host's, which come with its compiler. No package has one for these processors.
+const LIBSTDCXX: Tool =
+    Tool { name: "libstdc++", variable: "WARPMESH_LIBSTDCXX", package: Package::Debian("g++"), oldest: "0" };
+
+/// The variables that add to a compiler's folders of headers.
+pub(crate) const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
+
+/// The other variables that change what a compiler makes.
+const COMPILER_VARIABLES: [&str; 4] = ["CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"];
+
 /// Everything outside this crate that a build uses. The paths hold in any working folder.
 pub struct Toolchain {
     /// Compiles all three languages.
@@ -45,6 +57,7 @@ pub struct Toolchain {
     pub headers: PathBuf,
     /// picolibc, which holds the mathematics too, and GCC's support library, which Clang lacks for RISC-V.
     pub libraries: [PathBuf; 2],
+    pub(crate) gcc: PathBuf,
 }
 
 impl Toolchain {
@@ -63,7 +76,27 @@ impl Toolchain {
         let libc = picolibc.join("lib").join(ask_gcc("-print-multi-directory")?).join("libc.a");
         libc.metadata().map_err(Error::at(&libc))?;
         let libraries = [libc, ask_gcc("-print-libgcc-file-name")?];
-        Ok(Self { compiler, linker, headers: picolibc.join("include"), libraries })
+        Ok(Self { compiler, linker, headers: picolibc.join("include"), libraries, gcc })
+    }
+
+    /// A digest that changes with any program, library, header or variable of the toolchain. It takes several runs.
+    pub fn digest(&self) -> String {
+        let ask = |program: &Path, question: &str| {
+            let answer = Command::new(program).arg(question).env("LC_ALL", "C").stdin(Stdio::null()).output();
+            answer.map(|it| String::from_utf8_lossy(&it.stdout).trim_end().to_owned()).unwrap_or_default()
+        };
+        let programs = [&self.compiler, &self.linker];
+        let mut files: Vec<_> = programs.into_iter().chain(&self.libraries).cloned().collect();
+        if self.compiler == self.linker {
+            let helpers =
+                ["cc1", "cc1plus", "as", "ld"].map(|it| ask(&self.compiler, &format!("-print-prog-name={it}")));
+            files.extend(helpers.iter().filter_map(program));
+        }
+        let cxx = CxxLibrary::find(&self.gcc).map_or(Vec::new(), |it| vec![it.common, it.host]);
+        files.extend([self.headers.clone()].iter().chain(&cxx).flat_map(|folder| files_under(folder)));
+        let variables = HEADER_VARIABLES.iter().chain(&COMPILER_VARIABLES).map(|it| format!("{:?}", env::var_os(it)));
+        // A script that wraps a compiler stays the same when that is replaced.
+        key(files.iter().map(|it| identity(it)).chain(programs.map(|it| ask(it, "--version"))).chain(variables))
     }
 
     /// Refuses a compiler or linker that is too old. That takes a run of each, so it is for when a build has failed.
@@ -74,6 +107,52 @@ impl Toolchain {
         };
         Ok(())
     }
+}
+
+/// The folders of libstdc++'s headers.
+pub(crate) struct CxxLibrary {
+    /// Those that are the same on every machine.
+    pub common: PathBuf,
+    /// Those that describe the host.
+    pub host: PathBuf,
+}
+
+impl CxxLibrary {
+    /// The installed release that is nearest to `gcc`'s own, since a newer one may need a newer compiler.
+    pub fn find(gcc: &Path) -> Result<Self, Error> {
+        let search = || {
+            let answer = Command::new(gcc).arg("-dumpversion").output().ok()?;
+            let major = |text: &str| text.trim().split('.').next()?.parse::<u32>().ok();
+            let wanted = major(&String::from_utf8_lossy(&answer.stdout))?;
+            let rank =
+                |folder: &Path| major(folder.file_name()?.to_str()?).map(|it| (it > wanted, it.abs_diff(wanted)));
+            let whole = children("/usr/include/c++".as_ref()).into_iter().filter(|it| Self::at(it).is_some());
+            whole.filter_map(|it| Some((rank(&it)?, it))).min().map(|it| it.1)
+        };
+        let common = LIBSTDCXX.locate(|it| path::absolute(it).ok().filter(|it| Self::at(it).is_some()), search)?;
+        Ok(Self::at(&common).ok_or_else(|| LIBSTDCXX.missing())?)
+    }
+
+    /// GCC installs the host's headers in `include/c++/N/HOST`, and Debian in `include/HOST/c++/N`.
+    fn at(common: &Path) -> Option<Self> {
+        let (release, include) = (common.file_name()?, common.parent()?.parent()?);
+        let debian = children(include).into_iter().map(|it| it.join("c++").join(release));
+        let host = children(common).into_iter().chain(debian).find(|it| it.join("bits/c++config.h").is_file())?;
+        Some(Self { common: common.into(), host })
+    }
+}
+
+/// What is in a folder, in order of name; nothing if it cannot be read.
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The files at any depth, likewise.
+pub(crate) fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().flatten();
+    entries.filter(|it| it.file_type().is_file()).map(walkdir::DirEntry::into_path)
 }
 
 /// [`CLANG`] or [`LLD`]: the newest that has the other beside it, or else the newest.

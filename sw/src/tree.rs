@@ -1,15 +1,20 @@
 //! The device files: those embedded from `device/`, and those generated for a configuration.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use warpmesh_isa::Config;
 
+use crate::toolchain::{CxxLibrary, GCC, files_under};
 use crate::{Error, Target, generate};
 
 /// The files that are the same for every configuration, each beside its place in the tree, in order of name.
 const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+/// The sources here depend on no generated header, so their objects serve every configuration.
+pub(crate) const PORTABLE: &str = "runtime/libc";
 
 /// The files that are compiled into every program: the runtime's sources, but for those named after the other target.
 pub(crate) fn runtime_sources(target: Target) -> impl Iterator<Item = &'static str> {
@@ -33,17 +38,42 @@ pub(crate) fn linker_script(target: Target) -> &'static str {
 /// | Folder | Holds |
 /// |---|---|
 /// | `include` | The headers; put it on the include path |
-/// | `c++` | The few standard C++ headers; put it on the include path of C++ sources |
+/// | `c++` | The C++ library, as [`cxx_files`] gives it; put it on the include path of C++ sources |
 /// | `runtime` | Start-up code, the C library's hooks, and the linker scripts |
 /// | `kernels` | The bundled kernels |
 pub fn write_tree(config: &Config, folder: &Path) -> Result<(), Error> {
-    for (name, text) in files(config) {
-        let path = folder.join(name);
-        let parent = path.parent().unwrap_or(folder);
-        fs::create_dir_all(parent).map_err(Error::at(parent))?;
-        fs::write(&path, &*text).map_err(Error::at(&path))?;
+    write_bundled(config, folder)?;
+    cxx_files()?.iter().try_for_each(|(name, text)| write(&folder.join(name), text))
+}
+
+/// Writes only [`files`]. The driver reads the C++ library where it is installed.
+pub(crate) fn write_bundled(config: &Config, folder: &Path) -> Result<(), Error> {
+    files(config).try_for_each(|(name, text)| write(&folder.join(name), &text))
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Error> {
+    let parent = path.parent().expect("a file in a folder");
+    fs::create_dir_all(parent).map_err(Error::at(parent))?;
+    fs::write(path, text).map_err(Error::at(path))
+}
+
+/// The installed C++ library's headers, each beside its place in the tree, where they complete those of [`files`].
+/// There are none if it is not installed, since C needs none.
+pub fn cxx_files() -> Result<Vec<(PathBuf, String)>, Error> {
+    let library = match GCC.find().map_err(Error::from).and_then(|gcc| CxxLibrary::find(&gcc)) {
+        Err(Error::Tools(warpmesh_tools::Error::Missing { .. })) => return Ok(Vec::new()),
+        other => other?,
+    };
+    let mut files = BTreeMap::new();
+    for folder in [&library.common, &library.host] {
+        for file in files_under(folder) {
+            let name = file.strip_prefix(folder).expect("a file under the folder");
+            let is_hidden = EMBEDDED.iter().any(|it| Path::new(it.0) == Path::new("c++").join(name));
+            let text = String::from_utf8_lossy(&fs::read(&file).map_err(Error::at(&file))?).into_owned();
+            files.insert(Path::new(if is_hidden { "c++/packaged" } else { "c++" }).join(name), text);
+        }
     }
-    Ok(())
+    Ok(files.into_iter().collect())
 }
 
 /// A digest of the whole tree.
@@ -51,7 +81,12 @@ pub(crate) fn digest(config: &Config) -> String {
     warpmesh_tools::key(files(config).flat_map(|(name, text)| [name.to_owned(), text.into_owned()]))
 }
 
-/// What [`write_tree`] writes: each file's path and text.
+/// A digest of the files that are the same for every configuration.
+pub(crate) fn embedded_digest() -> String {
+    warpmesh_tools::key(EMBEDDED.iter().flat_map(|&(name, text)| [name, text]))
+}
+
+/// The bundled part of what [`write_tree`] writes: each file's path and text.
 pub fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
     let generated = [
         ("include/include/gemmini_params.h", generate::gemmini_params(config)),

@@ -5,6 +5,8 @@
 #include <sys/lock.h>
 #include <unistd.h>
 
+#include "libc/hook.h"
+#include "libc/operators.h"
 #include "platform.h"
 
 /* The linkers disagree on where thread-local variables start when none has a value, so one always has. */
@@ -52,32 +54,48 @@ void exit(int status) {
 
 void abort(void) { _exit(134); /* what a shell reports for SIGABRT */ }
 
-/* The recursive lock around the heap and the library's other shared state. */
+/* One recursive lock guards the heap, any buffered streams, and the library's other shared state. */
 
 struct __lock {
   uint32_t owner; /* one more than the holder's mhartid, or 0 */
   uint32_t depth;
 };
 
-struct __lock __lock___libc_recursive_mutex;
+WEAK struct __lock __lock___libc_recursive_mutex;
 
-void __retarget_lock_acquire_recursive(struct __lock *lock) {
+static void open_lock(struct __lock **lock) { *lock = &__lock___libc_recursive_mutex; }
+
+static void close_lock(struct __lock *lock) { (void)lock; }
+
+static inline int try_lock(struct __lock *lock) {
   uintptr_t hart;
   __asm__("csrr %0, mhartid" : "=r"(hart));
   const uint32_t me = (uint32_t)hart + 1;
-  uint32_t owner;
-  do {
-    owner = 0;
-  } while (!__atomic_compare_exchange_n(&lock->owner, &owner, me, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED) &&
-           owner != me);
+  uint32_t owner = 0;
+  const bool won = __atomic_compare_exchange_n(&lock->owner, &owner, me, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+  if (!won && owner != me) return 0;
   lock->depth++;
+  return 1;
 }
 
-void __retarget_lock_release_recursive(struct __lock *lock) {
+static void take_lock(struct __lock *lock) {
+  while (!try_lock(lock)) {
+  }
+}
+
+static void release_lock(struct __lock *lock) {
   if (--lock->depth == 0) __atomic_exchange_n(&lock->owner, 0, __ATOMIC_RELEASE);
 }
 
-/* Only files opened with fopen take other locks, and there is no file system. */
+/* picolibc has all of these in one object, which must never be needed. */
+#define LOCK_HOOK(name, body)            \
+  ALIAS("__retarget_lock_" name, body); \
+  ALIAS("__retarget_lock_" name "_recursive", body)
+LOCK_HOOK("init", open_lock);
+LOCK_HOOK("close", close_lock);
+LOCK_HOOK("try_acquire", try_lock);
+LOCK_HOOK("acquire", take_lock);
+LOCK_HOOK("release", release_lock);
 
 /* C++: a function's static variable is constructed once, by the first thread to arrive, while the others wait. */
 
@@ -98,9 +116,9 @@ int __cxa_guard_acquire(guard_t *guard) {
 
 void __cxa_pure_virtual(void) { abort(); }
 
-/* C++: new and delete, under their linker names. A program may replace them. */
+/* C++: new and delete. The other forms go through the plain ones, so a program need replace only those. */
 
-static void *allocate(size_t bytes) {
+void *wm_allocate(size_t bytes) {
   void *memory = malloc(bytes ? bytes : 1);
   if (!memory) {
     fputs("operator new: out of memory\n", stderr);
@@ -109,17 +127,13 @@ static void *allocate(size_t bytes) {
   return memory;
 }
 
-static void release(void *memory) { free(memory); }
+void *wm_new(size_t bytes) __attribute__((alias("wm_allocate")));
+void wm_delete(void *memory) { free(memory); }
+void wm_delete_array(void *memory) { wm_delete(memory); }
 
-#if __riscv_xlen == 64
-#define SIZE_T "m"
-#else
-#define SIZE_T "j"
-#endif
-#define DEFAULT(name, body) __asm__(name) __attribute__((weak, alias(body)))
-void *wm_new(size_t) DEFAULT("_Znw" SIZE_T, "allocate");
-void *wm_new_array(size_t) DEFAULT("_Zna" SIZE_T, "allocate");
-void wm_delete(void *) DEFAULT("_ZdlPv", "release");
-void wm_delete_array(void *) DEFAULT("_ZdaPv", "release");
-void wm_delete_sized(void *) DEFAULT("_ZdlPv" SIZE_T, "release");
-void wm_delete_array_sized(void *) DEFAULT("_ZdaPv" SIZE_T, "release");
+static void *new_array(size_t bytes) { return wm_new(bytes); }
+static void delete_sized(void *memory) { wm_delete(memory); }
+static void delete_array_sized(void *memory) { wm_delete_array(memory); }
+ALIAS("_Zna" SIZE_T, new_array);
+ALIAS("_ZdlPv" SIZE_T, delete_sized);
+ALIAS("_ZdaPv" SIZE_T, delete_array_sized);

@@ -1,18 +1,20 @@
 //! Compiles and links a program. Each build has a temporary folder of its own, and leaves no trace of it in the image.
 
+mod inputs;
 mod link;
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::{env, fs};
 
 use rayon::prelude::*;
-use tempfile::TempDir;
 use warpmesh_isa::Config;
-use warpmesh_tools::{Cache, Shelf, identity, key};
+use warpmesh_tools::{Cache, Scratch, Shelf, identity, key};
 
-use crate::toolchain::Toolchain;
+pub use self::inputs::{Sources, inputs};
+use crate::toolchain::{CxxLibrary, HEADER_VARIABLES, Toolchain, files_under};
 use crate::{Compiler, Error, Options, Target, tree};
 
 /// What stands for the temporary folder in debug information and diagnostics.
@@ -96,7 +98,9 @@ impl Source {
 struct Build<'a> {
     options: &'a Options,
     tools: Toolchain,
-    folder: TempDir,
+    /// Looked for when a source needs it.
+    cxx: OnceLock<CxxLibrary>,
+    folder: Scratch,
     /// The digest of what the folder holds.
     tree: String,
     /// The objects of bundled sources. They only save time, so a cache that cannot be used is no error.
@@ -110,14 +114,21 @@ impl<'a> Build<'a> {
             return Err(Error::BadDefinition(bad.clone()));
         }
         let tools = Toolchain::find(options.compiler, options.target)?;
-        let folder = TempDir::with_prefix("warpmesh-cc-").map_err(Error::at(env::temp_dir()))?;
-        tree::write_tree(config, folder.path())?;
+        let folder = Scratch::new().map_err(Error::at(env::temp_dir()))?;
+        tree::write_bundled(config, folder.path())?;
         let objects = Cache::of_user().ok().map(|cache| cache.shelf("objects"));
-        Ok(Self { options, tools, folder, tree: tree::digest(config), objects })
+        Ok(Self { options, tools, cxx: OnceLock::new(), folder, tree: tree::digest(config), objects })
     }
 
     fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    fn cxx(&self) -> Result<&CxxLibrary, Error> {
+        match self.cxx.get() {
+            Some(library) => Ok(library),
+            None => CxxLibrary::find(&self.tools.gcc).map(|library| self.cxx.get_or_init(|| library)),
+        }
     }
 
     fn run(&self, sources: &[Source]) -> Result<Image, Error> {
@@ -128,8 +139,10 @@ impl<'a> Build<'a> {
         let jobs: Vec<_> = jobs.chain(runtime.iter().map(|source| (source, &runtime_flags[..]))).collect();
         let objects: Vec<_> = (0..jobs.len()).map(|index| self.path(&format!("{index}.o"))).collect();
 
+        let files = [&self.tools.compiler, &self.tools.libraries[0]].into_iter().cloned();
+        let tools = key(files.chain(files_under(&self.tools.headers)).map(|it| identity(&it)));
         let jobs = jobs.into_par_iter().zip(&objects);
-        let said: Vec<_> = jobs.map(|((source, flags), object)| self.compile(source, flags, object)).collect();
+        let said: Vec<_> = jobs.map(|((source, flags), object)| self.compile(source, flags, &tools, object)).collect();
         let mut warnings: String = said.into_iter().collect::<Result<_, _>>()?;
         let output = self.path("program.elf");
         warnings += &self.link(&objects, &output)?;
@@ -145,15 +158,22 @@ impl<'a> Build<'a> {
         all
     }
 
-    /// Compiles a source, unless it is a bundled one whose object is in the cache.
-    fn compile(&self, source: &Source, flags: &[OsString], object: &Path) -> Result<String, Error> {
-        let (mut command, mut entry) = (self.compiler(source, flags), None);
-        if source.path.starts_with(&self.folder) && flags.iter().all(|flag| is_self_contained(flag)) {
+    /// Compiles a source, unless it is a bundled one whose object is in the cache. `tools` is their digest.
+    fn compile(&self, source: &Source, flags: &[OsString], tools: &str, object: &Path) -> Result<String, Error> {
+        let (mut command, mut entry) = (self.compiler(source, flags)?, None);
+        command.arg("-c");
+        if source.path.starts_with(self.folder.path()) && flags.iter().all(|flag| is_self_contained(flag)) {
             // Debug information names the working folder, which is then the same in every build.
-            command.current_dir(&self.folder);
+            command.current_dir(self.folder.path());
             let folder = self.folder.path().file_name().unwrap_or_default().to_string_lossy();
             let recipe = format!("{command:?}").replace(&*folder, "");
-            let name = key([&self.tree, &recipe, &identity(&self.tools.compiler), &identity(&self.tools.libraries[0])]);
+            let is_portable = source.path.starts_with(self.path(tree::PORTABLE));
+            let tree = if is_portable { &tree::embedded_digest() } else { &self.tree };
+            let cxx = match source.language {
+                Language::Cpp => key(files_under(&self.cxx()?.common).map(|it| identity(&it))),
+                Language::C | Language::Assembly => String::new(),
+            };
+            let name = key([tree, &recipe, tools, &cxx]);
             entry = self.objects.as_ref().map(|shelf| (shelf, name));
         }
         if let Some(bytes) = entry.as_ref().and_then(|(shelf, name)| shelf.read(name)) {
@@ -167,9 +187,13 @@ impl<'a> Build<'a> {
         Ok(said)
     }
 
-    /// The command that compiles a source, but for its output.
-    fn compiler(&self, source: &Source, flags: &[OsString]) -> Command {
+    /// The command that reads a source, but for what it is to make of it.
+    fn compiler(&self, source: &Source, flags: &[OsString]) -> Result<Command, Error> {
         let mut command = Command::new(&self.tools.compiler);
+        // These are meant for the user's sources, or more likely for the host's.
+        for variable in HEADER_VARIABLES.iter().filter(|_| source.path.starts_with(self.folder.path())) {
+            command.env_remove(variable);
+        }
         let (triple, machine) = match self.options.target {
             Target::Cluster => ("--target=riscv32-unknown-elf", ["-march=rv32imaf", "-mabi=ilp32f", "-mcmodel=medlow"]),
             Target::Hart => ("--target=riscv64-unknown-elf", ["-march=rv64gc", "-mabi=lp64d", "-mcmodel=medany"]),
@@ -182,6 +206,11 @@ impl<'a> Build<'a> {
         // The console takes a message from the print buffer when its NUL is stored, and an inlined `sprintf` may
         // store that first.
         command.args(["-fno-builtin-sprintf", "-fno-builtin-snprintf"]);
+        // `--check` follows each pointer from the variable that its relocation names, so each needs its own.
+        match self.options.compiler {
+            Compiler::Clang => command.args(["-mllvm", "-enable-global-merge=false"]),
+            Compiler::Gcc => command.arg("-fno-section-anchors"),
+        };
         // GCC passes only the second of these on to the assembler.
         for flag in ["-ffile-prefix-map=", "-fdebug-prefix-map="] {
             let parts = [flag.as_ref(), self.folder.path().as_os_str(), "=".as_ref(), TREE_NAME.as_ref()];
@@ -190,10 +219,12 @@ impl<'a> Build<'a> {
         command.args(flags).arg("-I").arg(self.path("include"));
         if let Language::Cpp = source.language {
             command.arg("-I").arg(self.path("c++"));
+            let CxxLibrary { common, host } = self.cxx()?;
+            command.arg("-isystem").arg(common).arg("-isystem").arg(host);
         }
         command.arg("-isystem").arg(&self.tools.headers);
-        command.arg("-c").arg(as_operand(&source.path));
-        command
+        command.arg(as_operand(&source.path));
+        Ok(command)
     }
 
     /// Runs a tool, and returns what it said.

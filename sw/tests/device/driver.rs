@@ -10,7 +10,8 @@ use std::{env, fs, thread};
 use tempfile::{TempDir, tempdir};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_B};
-use warpmesh_sw::{Compiler, Error, Image, Optimization, Options, Target, compile};
+use warpmesh_machine::Program;
+use warpmesh_sw::{Compiler, Error, Image, Optimization, Options, Sources, Target, compile, inputs, write_tree};
 
 use crate::harness::{clean, load, read, run, strict};
 
@@ -201,7 +202,81 @@ fn the_cache_of_objects_changes_no_byte_and_may_be_damaged_or_unusable() {
             .collect::<BTreeMap<_, _>>()
     };
     let (cold, filled) = (built("cold", "cache"), entries());
-    assert!(filled.len() == 3 && built("warm", "cache") == cold && entries() == filled);
+    assert!(filled.len() > 3 && built("warm", "cache") == cold && entries() == filled);
     fs::write(filled.keys().next().unwrap(), [0; 100]).unwrap();
     assert!(built("damaged", "cache") == cold && built("unusable", "main.c") == cold);
+}
+
+#[test]
+fn every_function_of_the_c_library_links() {
+    // The others serve picolibc's own start-up code and linker script.
+    let is_public = |name: &&str| !name.starts_with('_');
+    for (&compiler, target) in Compiler::ALL.iter().zip([Target::Cluster, Target::Hart]) {
+        let library = &warpmesh_sw::toolchain::Toolchain::find(compiler, target).unwrap().libraries[0];
+        let symbols = Command::new("riscv64-unknown-elf-nm").arg(library).output().unwrap().stdout;
+        let symbols = String::from_utf8(symbols).unwrap();
+        let names: Vec<_> = symbols.lines().filter_map(|it| Some(it.split_once(" T ")?.1)).filter(is_public).collect();
+        assert!(names.contains(&"fopen") && names.len() > 500);
+        let word = if target == Target::Hart { ".quad" } else { ".word" };
+        let table: String = names.iter().map(|name| format!("{word} {name}\n")).collect();
+        let source = format!(".global main\nmain: la a0, all\n ret\n.data\nall:\n{table}");
+        clean(build(&[("all.S", &source)], &strict(compiler, Optimization::O2, target)));
+    }
+}
+
+#[test]
+fn the_written_tree_holds_the_cxx_library() {
+    let source = "#include <algorithm>\n#include <cmath>\n#include <cstdio>\n\
+                  int main() { int a[] = {9, 4}; std::sort(a, a + 2); return std::sqrt(float(a[0])); }";
+    let (config, folder) = (Config::default(), folder_with(&[("kernel.cpp", source)]));
+    write_tree(&config, &folder.path().join("DIR")).unwrap();
+    // The runtime's other files only add to these.
+    let commands = "gcc='riscv64-unknown-elf-gcc --specs=picolibc.specs -mabi=ilp32f'
+        $gcc -march=rv32imaf -O2 -I DIR/include -I DIR/c++ -fno-exceptions -fno-rtti -c kernel.cpp
+        $gcc -march=rv32imaf -O2 -I DIR/include -c DIR/runtime/cluster.c DIR/runtime/libc.c DIR/runtime/cluster_start.S
+        $gcc -march=rv32imf -nostartfiles -T DIR/runtime/cluster.ld *.o";
+    let built = Command::new("sh").args(["-ec", commands]).current_dir(&folder).output().unwrap();
+    assert!(built.status.success() && built.stderr.is_empty(), "{}", String::from_utf8_lossy(&built.stderr));
+    let program = Program::parse(&fs::read(folder.path().join("a.out")).unwrap()).unwrap();
+    assert_eq!(run(&mut load(&config, &program)).0.exit_status, 2);
+}
+
+#[test]
+fn the_inputs_are_what_a_build_reads_and_what_it_would_read_instead() {
+    let main = r#"#include <stdio.h>
+#define NAME "a b#$.h"
+#include NAME
+#if __has_include("optional.h")
+#endif
+#define BLOB(file) __asm__(".section .rodata\n.incbin \"" file "\"\n.text");
+BLOB("weights.bin")
+struct { int include; } s;
+int main(void) { return s.include; }
+"#;
+    let folder = folder_with(&[
+        ("src/main.c", main),
+        ("src/more.S", ".include \"outer.s\"\n"),
+        ("src/made_up.S", ".macro blob name\n.incbin \"\\name\\().bin\"\n.endm\n"),
+        ("late/a b#$.h", "#include \"deep/er.h\"\n"),
+        ("late/deep/er.h", ""),
+        ("late/outer.s", ".incbin \"inner.bin\", 1\n"),
+        ("late/forced.h", ""),
+        ("flags", "-include forced.h"),
+    ]);
+    for &compiler in Compiler::ALL {
+        let mut options = under(compiler);
+        (options.include_dirs, options.flags) = (vec!["absent".into(), "late".into()], vec!["@flags".into()]);
+        let find = |sources| inputs(&Config::default(), &sources, &options, folder.path()).unwrap();
+        let found = find(Sources::Files(vec!["src/main.c".into(), "src/more.S".into()])).unwrap();
+        let read = ["src/main.c", "late/a b#$.h", "late/deep/er.h", "late/outer.s", "late/forced.h", "flags"];
+        let unfound = ["src/a b#$.h", "absent/stdio.h", "src/optional.h", "weights.bin", "late/inner.bin", "forced.h"];
+        for name in read.iter().chain(&unfound) {
+            assert!(found.contains(Path::new(name)), "{compiler}: {name} is not in {found:#?}");
+        }
+        assert!(found.iter().all(|it| it.is_relative()), "{compiler}: {found:#?}");
+        assert_eq!(find(Sources::Files(vec!["src/made_up.S".into()])), None);
+        if compiler == Compiler::Clang {
+            assert!(find(Sources::Bundled).unwrap().contains(Path::new("late/warpmesh/gemm.h")));
+        }
+    }
 }
