@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -101,8 +101,73 @@ fn only_what_changed_or_never_ended_is_run_again() {
 
     folder.write("b.bin", [2; 4]);
     let without_compiler = Ran::of(folder.command("sweep grid.toml --out out").env("WARPMESH_CLANG", "absent"));
-    without_compiler.ends(1, &["1 of 2 runs are finished already", "WARPMESH_CLANG is set to absent"]);
+    without_compiler.ends(1, &["0 of 2 points succeeded", "WARPMESH_CLANG is set to absent"]);
     folder.warpmesh("sweep grid.toml --out out").ends(0, &["1 of 2 runs are finished already"]);
+}
+
+/// Sweeps `grid.toml` with these variables, and returns the numbers of the points that were run.
+fn run_again(folder: &Folder, variables: &[(&str, &str)]) -> Vec<usize> {
+    let before = reports(folder);
+    let ran = Ran::of(folder.command("sweep grid.toml --out out").envs(variables.iter().copied()));
+    assert!(ran.stderr.contains("points succeeded"), "{}", ran.stderr);
+    let after = reports(folder);
+    let files = column(folder, "folder").into_iter().map(|it| folder.path("out").join(it).join("report.json"));
+    files.enumerate().filter(|(_, file)| before.get(file) != Some(&after[file])).map(|it| it.0).collect()
+}
+
+#[test]
+fn a_result_is_tied_to_the_headers_and_whatever_else_was_read() {
+    let text = "engine = 'model'\n[workload]\nrun = ['a.c', 'b.c']\nI = [['first', 'second']]\n";
+    let folder = Folder::with("grid.toml", text);
+    fs::create_dir(folder.path("second")).unwrap();
+    folder.write("a.c", "#include <outer.h>\nint main(void) { return VALUE; }");
+    folder.write("second/outer.h", "#include <inner.h>").write("second/inner.h", "#define VALUE 1");
+    let embeds = r#"__asm__(".data\nvalue: .incbin \"value.bin\"\n.text"); extern char value;"#;
+    folder.write("b.c", format!("{embeds} int main(void) {{ return value; }}")).write("value.bin", [2]);
+    let step = |points: &[usize], statuses: [u8; 2]| {
+        assert_eq!(run_again(&folder, &[]), points);
+        assert_eq!(column(&folder, "message"), statuses.map(|it| format!("the program ended with status {it}")));
+    };
+    step(&[0, 1], [1, 2]);
+    folder.write("second/unused.h", "").write("second/inner.h", "#define VALUE 1");
+    step(&[], [1, 2]);
+    folder.write("second/inner.h", "#define VALUE 3");
+    step(&[0], [3, 2]);
+    fs::create_dir(folder.path("first")).unwrap();
+    folder.write("first/inner.h", "#define VALUE 4");
+    step(&[0], [4, 2]);
+    folder.write("value.bin", [5]);
+    step(&[1], [4, 5]);
+
+    folder.write("first/inner.h", "#error gone");
+    folder.warpmesh("sweep grid.toml --out out").ends(1, &["1 of 2 runs are finished", "a.c does not compile"]);
+    assert_eq!(column(&folder, "cycles")[0], "");
+}
+
+#[test]
+fn a_result_is_tied_to_its_own_tools_and_configuration_file() {
+    let text = "engine = 'model'\n[config]\nbase = 'unit.toml'\n[workload]\nrun = 'k.c'\ncompiler = ['clang', 'gcc']\n";
+    let folder = Folder::with("grid.toml", text);
+    folder.write("k.c", "int main(void) {}").write("unit.toml", "");
+    let lld = warpmesh_sw::toolchain::find_llvm(&warpmesh_sw::toolchain::LLD).unwrap();
+    let wrap = |remark| folder.write_script("ld.lld", &format!("exec '{}' \"$@\" # {remark}", lld.display()));
+    let run = || run_again(&folder, &[("WARPMESH_LLD", "./ld.lld"), ("WARPMESH_VERILATOR", "absent")]);
+    wrap("old");
+    assert_eq!(run(), [0, 1]);
+    assert_eq!(run_again(&folder, &[("WARPMESH_LLD", "./ld.lld")]), [0; 0]);
+    wrap("newer");
+    assert_eq!(run(), [0]);
+    folder.write("unit.toml", "dram_latency = 7");
+    assert_eq!(run(), [0, 1]);
+}
+
+#[test]
+fn an_elf_file_fails_the_points_whose_settings_it_was_not_built_for() {
+    let folder = Folder::with("grid.toml", "engine = 'model'\n[config]\nwarps = [8, 4]\n[workload]\nrun = 'k.elf'\n");
+    folder.write("k.c", "int main(void) {}").warpmesh("cc k.c -o k.elf --set warps=8").succeeds();
+    folder.warpmesh("sweep grid.toml --out out").ends(1, &["1 of 2 points succeeded"]);
+    assert_eq!(column(&folder, "status"), ["ok", "failed"]);
+    assert!(column(&folder, "message")[1].contains("warps"), "{:?}", column(&folder, "message"));
 }
 
 /// A sweep whose first point is finished and whose second will never be, and that point's process.
@@ -228,4 +293,53 @@ fn slurm_gathers_the_same_table() {
     for name in ["results.csv", "index.html"] {
         assert_eq!(folder.text(&format!("{out}/{name}")), folder.text(&format!("out/{name}")));
     }
+}
+
+/// A sweep of one point, with `tests/sweep/mock_slurm.sh` for Slurm, and filters in its environment.
+fn mocked_sweep(folder: &Folder, options: &str) -> Command {
+    if !folder.path("grid.toml").exists() {
+        folder.write("grid.toml", "[workload]\ngemm = '8x8x8'\nengine = 'model'\n");
+        let mock = repository().join("tests/sweep/mock_slurm.sh");
+        for name in ["sbatch", "squeue", "scancel"] {
+            let script = format!("exec bash '{}' '{}' {name} \"$@\"", mock.display(), folder.path("").display());
+            folder.write_script(name, &script);
+        }
+    }
+    let mut sweep = folder.interruptible(&format!("sweep grid.toml --out out --slurm {options}"));
+    sweep.envs([("WARPMESH_SBATCH", "./sbatch"), ("SQUEUE_PARTITION", "other"), ("SCANCEL_STATE", "RUNNING")]);
+    sweep
+}
+
+#[test]
+fn a_job_is_awaited_wherever_it_is_and_though_squeue_fails() {
+    let cases = [
+        ("", None),
+        ("--sbatch=--clusters=far,near", None),
+        ("--sbatch=-Mfar", Some(("SLURM_CLUSTERS", "near"))),
+        ("", Some(("SBATCH_CLUSTERS", "far"))),
+    ];
+    std::thread::scope(|scope| {
+        for (options, variable) in cases {
+            scope.spawn(move || {
+                let folder = Folder::with("script", "fail\nwait\nrun\n");
+                Ran::of(mocked_sweep(&folder, options).envs(variable)).ends(0, &["1 of 1 points succeeded"]);
+            });
+        }
+    });
+}
+
+#[test]
+fn a_job_is_found_again_after_a_kill_and_cancelled_by_an_interrupt() {
+    let folder = Folder::with("script", "");
+    let until_asked = |options, ending| {
+        let mut sweep = mocked_sweep(&folder, options).stderr(Stdio::null()).spawn().unwrap();
+        folder.write("asked", "");
+        wait_for(&mut sweep, |_| (folder.text("asked").lines().count() >= 2).then_some(()));
+        signal(&mut sweep, ending);
+    };
+    until_asked("--sbatch=--clusters=far", "KILL");
+    assert_eq!(folder.text("queue"), "far\n");
+    folder.write("script", "fail\n");
+    until_asked("", "INT");
+    assert_eq!([folder.text("submitted"), folder.text("queue")], ["far\n", ""]);
 }

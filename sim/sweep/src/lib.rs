@@ -6,17 +6,22 @@
 //! ```
 //!
 //! A [`Task`] is a `warpmesh` command line, and runs in a process of its own. So a point may use any option, and its
-//! failure cannot harm another. This crate knows those commands' reports, and nothing of how they simulate.
+//! failure cannot harm another. This crate knows those commands' reports and tools, and nothing of how they simulate.
 
 mod axes;
+mod batch;
 mod grid;
 mod page;
 mod plot;
+mod provenance;
 mod report;
+mod result;
 pub mod slurm;
 mod store;
 mod table;
 
+pub use batch::{Batch, PARENT_VARIABLE, Progress};
 pub use grid::{Grid, Point, Task};
-pub use store::{Batch, PARENT_VARIABLE, Progress, Store};
+pub use provenance::{Needs, Tools};
+pub use store::Store;
 pub use table::Table;

@@ -3,7 +3,7 @@
 //! ```text
 //! slurm/batch.json   the tasks; element i of n runs every nth, from number i on
 //! slurm/job.sh       the script of each element
-//! slurm/job          the job's number, by which a later sweep finds it still running
+//! slurm/job          the job's number and any cluster, as `sbatch` gave them, by which a later sweep finds it still running
 //! slurm/N.log        what Slurm and element N printed
 //! ```
 
@@ -15,7 +15,8 @@ use std::{env, fs, thread};
 use anyhow::{Context, Result, bail, ensure};
 use warpmesh_tools::{Package, Tool};
 
-use crate::store::{PROGRESS_PERIOD, write_whole};
+use crate::batch::{PROGRESS_PERIOD, tool_variables};
+use crate::result::{unless_absent, write_whole};
 use crate::{Batch, Progress, Store};
 
 /// Submits the job. `squeue` and `scancel` are looked for beside it.
@@ -33,19 +34,39 @@ const MAX_ELEMENTS: usize = 1000;
 /// Looks at the results for each question to Slurm, which all of a site's users share.
 const LOOKS_PER_QUESTION: usize = 5;
 
+/// Questions in a row that Slurm may fail to answer, as while its controller restarts: ten minutes' worth.
+const MOST_FAILURES: usize = 120;
+
+/// Tries of a command for which the user is waiting.
+const PROMPT_TRIES: usize = 5;
+
 /// A job array that has been submitted.
 #[derive(Clone, Debug)]
 pub struct Job {
     sbatch: PathBuf,
+    /// The file by which a later sweep finds it.
+    record: PathBuf,
     number: u64,
+    /// Where it is, if the user gave a choice of clusters. Each numbers its own jobs.
+    cluster: Option<String>,
 }
 
 impl Job {
     /// The job that an earlier sweep in this folder left, if it is still queued or running.
     pub fn left_in(store: &Store) -> Result<Option<Self>> {
-        let Ok(number) = fs::read_to_string(store.folder.join("slurm/job")) else { return Ok(None) };
-        let job = Self { sbatch: SBATCH.find()?, number: number.parse().context("slurm/job is damaged")? };
-        Ok(job.is_alive()?.then_some(job))
+        let Ok(text) = fs::read_to_string(record_in(store)) else { return Ok(None) };
+        let job = Self::parse(SBATCH.find()?, store, &text).context("slurm/job is damaged")?;
+        if persist(|| job.is_alive()).with_context(|| job.is_unknown())? {
+            return Ok(Some(job));
+        }
+        job.forget().map(|()| None)
+    }
+
+    /// Reads `NUMBER` or `NUMBER;CLUSTER`.
+    fn parse(sbatch: PathBuf, store: &Store, line: &str) -> Option<Self> {
+        let mut parts = line.trim().splitn(2, ';');
+        let number = parts.next()?.parse().ok()?;
+        Some(Self { sbatch, record: record_in(store), number, cluster: parts.next().map(Into::into) })
     }
 
     /// Submits `batch`. `options` are given to `sbatch`.
@@ -65,13 +86,19 @@ impl Job {
         let mut log = OsString::from("--output=");
         log.push(folder.to_str().context("Slurm needs a folder whose path is UTF-8")?.replace('%', "%%") + "/%a.log");
         let mut command = Command::new(&sbatch);
+        command.envs(tool_variables());
         command.current_dir(&folder).arg(log).args(options).args(["--parsable", "--job-name", JOB_NAME]);
         let answer = ask(command.arg(format!("--array=0-{}", batch.len().min(MAX_ELEMENTS) - 1)).arg("job.sh"))?;
-        // The name of a cluster may follow.
-        let number = answer.trim().split(';').next().and_then(|it| it.parse::<u64>().ok());
-        let number = number.with_context(|| format!("sbatch gave `{}` for the job's number", answer.trim()))?;
-        write_whole(&folder.join("job"), number.to_string().as_bytes())?;
-        Ok(Self { sbatch, number })
+        // A site's wrapper may print more.
+        let found =
+            answer.stdout.lines().rev().find_map(|line| Some((line, Self::parse(sbatch.clone(), store, line)?)));
+        let (line, job) =
+            found.with_context(|| format!("sbatch gave `{}` for the job's number", answer.stdout.trim()))?;
+        if let Err(cause) = write_whole(&job.record, line.trim().as_bytes()) {
+            job.cancel()?;
+            bail!("cannot write {}, so the job was cancelled: {cause}", job.record.display());
+        }
+        Ok(job)
     }
 
     /// Its number in Slurm.
@@ -79,33 +106,94 @@ impl Job {
         self.number
     }
 
-    /// Waits until every task of `batch` has ended, or the job has.
+    /// Waits until every task of `batch`, which it was submitted with, has ended, or the job has.
     pub fn wait(&self, batch: &Batch, progress: &mut dyn FnMut(Progress)) -> Result<()> {
-        for look in 1.. {
+        self.watch(|| {
             let now = batch.progress();
             progress(now);
-            if now.ended == now.count || look % LOOKS_PER_QUESTION == 0 && !self.is_alive()? {
+            now.ended == now.count
+        })
+    }
+
+    /// Waits until it has ended. An earlier sweep's job may have tasks that `store` does not.
+    pub fn outlast(&self, store: &Store, progress: &mut dyn FnMut(Progress)) -> Result<()> {
+        self.watch(|| {
+            progress(store.all.progress());
+            false
+        })
+    }
+
+    fn watch(&self, mut is_done: impl FnMut() -> bool) -> Result<()> {
+        let mut failures = 0;
+        for look in 0.. {
+            if is_done() {
                 break;
+            }
+            // The first questions come sooner, for a job that ends at once.
+            if look < LOOKS_PER_QUESTION || look % LOOKS_PER_QUESTION == 0 {
+                match self.is_alive() {
+                    Ok(true) => failures = 0,
+                    Ok(false) => break,
+                    Err(_) if failures < MOST_FAILURES => failures += 1,
+                    Err(error) => return Err(error.context(self.is_unknown())),
+                }
             }
             thread::sleep(PROGRESS_PERIOD);
         }
-        Ok(())
+        self.forget()
     }
 
     /// Takes it off the queue, and ends what is running.
     pub fn cancel(&self) -> Result<()> {
-        ask(self.command("scancel").arg(self.number.to_string())).map(drop)
+        let cancelled = persist(|| ask(self.command("scancel").arg(self.number.to_string())));
+        cancelled.map(drop).with_context(|| self.is_unknown())
     }
 
     fn is_alive(&self) -> Result<bool> {
-        // Asking by number is an error once Slurm has forgotten the job.
-        let listed = ask(self.command("squeue").args(["--noheader", "--format=%F", "--name", JOB_NAME]))?;
-        Ok(listed.lines().any(|line| line.trim().parse() == Ok(self.number)))
+        // Asking by number is an error once Slurm has forgotten the job. `--all` adds the hidden partitions.
+        let answer = ask(self.command("squeue").args(["--all", "--noheader", "--format=%F", "--name", JOB_NAME]))?;
+        let is_listed = answer.stdout.lines().any(|line| line.trim().parse() == Ok(self.number));
+        // With `--clusters`, a controller that does not answer need not show in the status.
+        ensure!(
+            is_listed || !answer.stderr.contains("slurm_load_jobs"),
+            "squeue failed:\n{}",
+            answer.stderr.trim_end()
+        );
+        Ok(is_listed)
     }
 
-    fn command(&self, name: &str) -> Command {
-        Command::new(self.sbatch.with_file_name(name))
+    fn forget(&self) -> Result<()> {
+        unless_absent(fs::remove_file(&self.record)).with_context(|| format!("cannot remove {}", self.record.display()))
     }
+
+    fn is_unknown(&self) -> String {
+        format!("Slurm's job {} may still be running; the same command waits for it", self.number)
+    }
+
+    /// One of Slurm's commands, for this job's cluster, and without the filters in the user's environment.
+    fn command(&self, name: &str) -> Command {
+        let mut command = Command::new(self.sbatch.with_file_name(name));
+        let prefix = name.to_uppercase() + "_";
+        for (variable, _) in env::vars_os().filter(|it| it.0.as_encoded_bytes().starts_with(prefix.as_bytes())) {
+            command.env_remove(variable);
+        }
+        command.env_remove("SLURM_CLUSTERS").args(self.cluster.iter().map(|it| format!("--clusters={it}")));
+        command
+    }
+}
+
+fn record_in(store: &Store) -> PathBuf {
+    store.folder.join("slurm/job")
+}
+
+/// Tries a few times.
+fn persist<T>(attempt: impl Fn() -> Result<T>) -> Result<T> {
+    (1..PROMPT_TRIES).fold(attempt(), |result, _| {
+        result.or_else(|_| {
+            thread::sleep(PROGRESS_PERIOD);
+            attempt()
+        })
+    })
 }
 
 /// Runs this element's share of the tasks in the file `batch`.
@@ -118,10 +206,16 @@ pub fn run_element(batch: &Path) -> Result<()> {
     serde_json::from_slice::<Batch>(&text)?.share(first, count).run(Some(1), &mut |_| ())
 }
 
+struct Printed {
+    stdout: String,
+    stderr: String,
+}
+
 /// Runs one of Slurm's commands, and returns what it printed.
-fn ask(command: &mut Command) -> Result<String> {
+fn ask(command: &mut Command) -> Result<Printed> {
     let name = command.get_program().display().to_string();
     let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot start {name}"))?;
-    ensure!(output.status.success(), "{name} failed:\n{}", String::from_utf8_lossy(&output.stderr).trim_end());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
+    ensure!(output.status.success(), "{name} failed:\n{}", stderr.trim_end());
+    Ok(Printed { stdout, stderr })
 }

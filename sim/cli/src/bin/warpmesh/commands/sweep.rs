@@ -9,11 +9,12 @@ use clap::{CommandFactory, FromArgMatches};
 use warpmesh::attention::AttentionSize;
 use warpmesh::{EngineKind, Size};
 use warpmesh_fpga::{Family, Tool};
+use warpmesh_sw::{Sources, is_source};
 use warpmesh_sweep::slurm::{Job, SBATCH};
-use warpmesh_sweep::{Batch, Grid, Progress, Store, Table, Task};
+use warpmesh_sweep::{Grid, Needs, Progress, Store, Table, Task, Tools};
 
-use crate::arguments::{Arguments, Command, Sweep};
-use crate::output::{Outputs, is_npy};
+use crate::arguments::{Arguments, Command, Compilation, Engine, Sweep};
+use crate::output::{Failures, Outputs, is_npy};
 use crate::terminal::{Terminal, say};
 use crate::{Status, input, interrupt};
 
@@ -24,19 +25,20 @@ pub fn execute(arguments: &Sweep) -> Result<Status> {
     let Sweep { file, out, .. } = arguments;
     let origin = std::path::absolute(file)?.parent().context("the grid must be a file")?.to_owned();
     let text = input::read_toml(file)?;
-    let grid = read(arguments, &text, &origin).with_context(|| input::cannot_use(file))?;
+    let (grid, tasks) = read(arguments, &text, &origin).with_context(|| input::cannot_use(file))?;
     if arguments.slurm {
         SBATCH.find()?;
     }
     fs::create_dir_all(out).with_context(|| format!("cannot make the folder {}", out.display()))?;
     let (mut outputs, [csv, html]) = (Outputs::sparing([file]), ["results.csv", "index.html"].map(|it| out.join(it)));
     let files = (outputs.claim(&csv)?, outputs.claim(&html)?);
-    let store = Store::open(out, &grid, &env::current_exe()?, &origin)?;
+    let store = Store::open(out, tasks, &env::current_exe()?, &origin)?;
 
     run(arguments, &store)?;
     let table = Table::gather(&grid, &store, &file.file_stem().unwrap_or_default().to_string_lossy());
-    files.0.write(|out| table.write_csv(out))?;
-    files.1.write(|out| out.write_all(table.html().as_bytes()))?;
+    let mut unwritten = Failures::default();
+    unwritten.note(files.0.write(|out| table.write_csv(out)));
+    unwritten.note(files.1.write(|out| out.write_all(table.html().as_bytes())));
 
     for (point, why) in table.failures().take(MOST_FAILURES) {
         // A line that ends in a colon introduces the next.
@@ -45,11 +47,11 @@ pub fn execute(arguments: &Sweep) -> Result<Status> {
     }
     let (count, failed) = (grid.points.len(), table.failures().count());
     say!("{} of {count} points succeeded; see {} and {}", count - failed, csv.display(), html.display());
-    Ok(if failed == 0 { Status::Success } else { Status::Failure })
+    unwritten.or(Ok(if failed == 0 { Status::Success } else { Status::Failure }))
 }
 
 /// Refuses a grid with a slip of the pen, which would fail many points alike.
-fn read(arguments: &Sweep, text: &str, origin: &Path) -> Result<Grid> {
+fn read(arguments: &Sweep, text: &str, origin: &Path) -> Result<(Grid, Vec<(Task, Needs)>)> {
     let overrides = [
         ("engine", arguments.engine.map(|it| EngineKind::from(it).to_string())),
         ("seed", arguments.seed.map(|it| it.to_string())),
@@ -63,41 +65,56 @@ fn read(arguments: &Sweep, text: &str, origin: &Path) -> Result<Grid> {
         let is_flag = options.any(|it| it.get_long() == Some(key) && !it.get_action().takes_values());
         ensure!(is_flag, "`{key}` is false, but `{command}` has no flag --{key}");
     }
-    let (mut synthesises, mut routes) = (false, false);
+    let mut tasks = Vec::new();
     for task in grid.tasks() {
-        if let Command::Synth(synth) = check(&mut parser, task, origin).with_context(|| format!("in `{task}`"))? {
-            (synthesises, routes) = (true, synth.target == Family::Ecp5 && !synth.no_route);
-        }
+        tasks.push((task.clone(), check(&mut parser, task, origin).with_context(|| format!("in `{task}`"))?));
     }
+    let [synthesises, routes] =
+        [Tools::Synthesis, Tools::Routing].map(|tools| tasks.iter().any(|it| it.1.tools.contains(&tools)));
     // This also has a WebAssembly build compile itself, which two first runs at once would spoil.
     for tool in [synthesises.then(Tool::yosys), routes.then(Tool::nextpnr)].into_iter().flatten() {
         tool?.check_version()?;
     }
-    Ok(grid)
+    Ok((grid, tasks))
 }
 
-fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Command> {
+/// Checks a task, and finds what it needs.
+fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Needs> {
     let words = ["warpmesh"].into_iter().chain(task.0.iter().map(String::as_str));
     let parsed = parser.try_get_matches_from_mut(words).and_then(|it| Arguments::from_arg_matches(&it));
     let command = parsed.map_err(complaint)?.command;
-    let (simulation, files) = match &command {
+    let bundled = |compilation: &Compilation| Some((Sources::Bundled, compilation.options(None)));
+    let (simulation, files, build) = match &command {
         Command::Gemm(it) => {
             it.b.is_none().then(|| size::<Size>(&it.size_or_a, r#"gemm = [["A.npy", "B.npy"]]"#)).transpose()?;
-            (&it.simulation, it.inputs().cloned().collect())
+            (&it.simulation, it.inputs().cloned().collect(), bundled(&it.compilation))
         }
         Command::Attention(it) => {
             let example = r#"attention = [["Q.npy", "K.npy", "V.npy"]]"#;
             it.k.is_none().then(|| size::<AttentionSize>(&it.size_or_q, example)).transpose()?;
-            (&it.simulation, it.inputs().cloned().collect())
+            (&it.simulation, it.inputs().cloned().collect(), bundled(&it.compilation))
         }
-        Command::Run(it) => (&it.simulation, it.inputs()?),
-        _ => return Ok(command),
+        Command::Run(it) => {
+            let build = (Sources::Files(it.files.clone()), it.compilation.options(it.target));
+            (&it.simulation, it.inputs()?, it.files.iter().all(|it| is_source(it)).then_some(build))
+        }
+        Command::Synth(it) => {
+            let routing = (it.target == Family::Ecp5 && !it.no_route).then_some(Tools::Routing);
+            return Ok(Needs { tools: routing.into_iter().chain([Tools::Synthesis]).collect(), build: None });
+        }
+        _ => unreachable!("a grid has no other command"),
     };
     for file in &files {
         origin.join(file).metadata().with_context(|| input::cannot_use(file))?;
     }
-    input::base_settings(simulation.configuration.config.as_deref(), origin)?;
-    Ok(command)
+    let mut settings = input::base_settings(simulation.configuration.config.as_deref(), origin)?;
+    // Settings that break a rule fail only their own points, which then compile nothing.
+    let is_set = simulation.configuration.set.iter().all(|it| settings.set(it).is_ok());
+    let config = settings.resolve().ok().filter(|_| is_set);
+    let device = build.as_ref().map(|(_, options)| Tools::Device(options.compiler, options.target));
+    let rtl = (matches!(simulation.engine, Engine::Rtl) || simulation.lockstep).then_some(Tools::Rtl);
+    let build = config.zip(build).map(|(config, (sources, options))| (config, sources, options));
+    Ok(Needs { tools: device.into_iter().chain(rtl).collect(), build })
 }
 
 /// The only operand of a command, which must then be a size.
@@ -116,7 +133,8 @@ fn complaint(error: clap::Error) -> anyhow::Error {
 fn run(arguments: &Sweep, store: &Store) -> Result<()> {
     if let Some(job) = Job::left_in(store)? {
         say!("waiting for Slurm's job {}, which an earlier sweep left running", job.number());
-        wait(&job, &store.pending()?, store)?;
+        let _undo = cancel_if_stopped(&job);
+        job.outlast(store, &mut show_progress(store))?;
     }
     let batch = store.pending()?;
     let Progress { count: pending, .. } = batch.progress();
@@ -125,16 +143,16 @@ fn run(arguments: &Sweep, store: &Store) -> Result<()> {
     }
     if arguments.slurm && pending > 0 {
         let job = Job::submit(store, &batch, &arguments.sbatch)?;
+        let _undo = cancel_if_stopped(&job);
         say!("submitted {pending} runs to Slurm as job {}", job.number());
-        return wait(&job, &batch, store);
+        return job.wait(&batch, &mut show_progress(store));
     }
     batch.run(arguments.jobs.map(usize::from), &mut show_progress(store))
 }
 
-fn wait(job: &Job, batch: &Batch, store: &Store) -> Result<()> {
+fn cancel_if_stopped(job: &Job) -> interrupt::Undo {
     let doomed = job.clone();
-    let _undo = interrupt::undo_if_stopped(move || doomed.cancel().unwrap_or_else(|error| say!("error: {error:#}")));
-    job.wait(batch, &mut show_progress(store))
+    interrupt::undo_if_stopped(move || doomed.cancel().unwrap_or_else(|error| say!("error: {error:#}")))
 }
 
 fn show_progress(store: &Store) -> impl FnMut(Progress) {
