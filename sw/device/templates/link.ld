@@ -17,7 +17,7 @@ SECTIONS {
   .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > image
 
   /* The hart's stack. Only code and constants lie below it, so a stack pointer that goes there has overflowed. */
-  .stack (NOLOAD) : { *(.stack) } > image
+  .stack ALIGN(4096) (NOLOAD) : { *(.stack) } > image
 
   /* The pattern of a thread's block of thread-local variables. Starting a page suits any alignment among them, and
    * keeps any segment from being both writable and executable. */
