@@ -53,6 +53,16 @@ fn values_that_cancel_under_large_scores_are_no_mismatch() {
     }
 }
 
+/// Correcting such scores scales all the weights, and so what underflows in their products.
+#[test]
+fn subnormal_values_under_huge_scores_are_no_mismatch() {
+    let (q, v) = (Matrix::from_fn(9, 8, |_, _| 594_603.56), Matrix::from_fn(9, 8, |_, j| 1e-43 * j as f64));
+    for sign in [1.0, -1.0] {
+        let k = Matrix::from_fn(9, 8, |i, j| sign * q.at(i, j) * (i + 1) as f64 / 9.0);
+        with_operands(&q, &k, &v).warpmesh("attention q.npy k.npy v.npy --causal --engine model").ends(0, &[MATCHES]);
+    }
+}
+
 /// `-I` comes before the bundled headers, so a faulty one can be slipped in.
 #[test]
 fn a_kernel_with_a_small_fault_is_a_mismatch() {

@@ -48,12 +48,14 @@ pub fn expected(operands: [&Array; 3], size: AttentionSize, is_causal: bool, dim
     let ([q, k, v], head) = (operands.map(|array| array.values().collect::<Vec<_>>()), size.head);
     let row = |(row, query)| {
         let seen = head * if is_causal { row + 1 } else { size.length };
-        output(&weights(query, &k[..seen], dim), &v[..seen], dim)
+        let (weights, least_scale) = weights(query, &k[..seen], dim);
+        output(&weights, least_scale, &v[..seen], dim)
     };
     q.chunks(head).enumerate().flat_map(row).collect()
 }
 
-fn weights(query: &[f64], keys: &[f64], dim: usize) -> Vec<Weight> {
+/// The weights, and the least that the kernel may take the greatest of them to be.
+fn weights(query: &[f64], keys: &[f64], dim: usize) -> (Vec<Weight>, f64) {
     let head = query.len();
     let (scale, additions) = ((head as f64).sqrt().recip(), (head.min(dim) + head.div_ceil(dim)) as f64);
     let score = |key: &[f64]| {
@@ -81,10 +83,11 @@ fn weights(query: &[f64], keys: &[f64], dim: usize) -> Vec<Weight> {
         let error = ((doubt - below).exp() - value + flushed).min(scores.len() as f64);
         Weight { value, error, least: (-doubt - below).exp() }
     };
-    scores.iter().enumerate().map(weight).collect()
+    let worst = scores.iter().map(|it| it.1).fold(0.0, f64::max);
+    (scores.iter().enumerate().map(weight).collect(), (-worst).exp().max(WEIGHT_RANGE.recip()))
 }
 
-fn output(weights: &[Weight], values: &[f64], dim: usize) -> Vec<Expected> {
+fn output(weights: &[Weight], least_scale: f64, values: &[f64], dim: usize) -> Vec<Expected> {
     let (keys, head) = (weights.len(), values.len() / weights.len());
     let rows = || weights.iter().zip(values.chunks(head));
     let (total, least) = weights.iter().fold((0.0, 0.0), |(total, least), it| (total + it.value, least + it.least));
@@ -108,9 +111,10 @@ fn output(weights: &[Weight], values: &[f64], dim: usize) -> Vec<Expected> {
     let within = (in_step.min(dim) + in_step.div_ceil(dim)) as f64;
     // The sum of the weights has no blocks, and each step also scales it. The division is two roundings.
     let of_total = in_step as f64 + 2.0 * steps + 2.0;
+    let underflows = UNDERFLOW * (within + keys as f64 + steps) / least_scale;
     for (it, [_, farthest, magnitude]) in columns.iter_mut().zip(sums) {
         let rounded = within * magnitude + steps * farthest + of_total * it.value.abs() * total;
-        it.bound = (it.bound + ROUNDING * rounded) / least + UNDERFLOW * (within + keys as f64 + steps);
+        it.bound = (it.bound + ROUNDING * rounded) / least + underflows;
     }
     columns
 }
