@@ -3,7 +3,8 @@
 //! The bound is a forward error analysis of the online softmax, for sums that are made in blocks of `dim` terms.
 //!
 //! 1. A score is off by a rounding of its terms' magnitudes for each addition that a term passes through.
-//! 2. So a weight is off by a factor. A factor that all weights share cancels, so each is measured against the greatest.
+//! 2. So a weight is off by a factor. A factor that all weights share cancels, so each is measured against the
+//!    greatest.
 //! 3. An error in weight `j` moves the output by that error times `|v[j] - o|`, over the least that their sum can be.
 //! 4. The sums of weights, and of weights times values, are rounded too. Only this part is in proportion to `|v|`.
 
