@@ -3,7 +3,7 @@
 //! ```text
 //! slurm/batch.json   the tasks; element i of n runs every nth, from number i on
 //! slurm/job.sh       the script of each element
-//! slurm/job          the job's number and any cluster, as `sbatch` gave them, by which a later sweep finds it still running
+//! slurm/job          the job's number and any cluster, by which a later sweep finds it still running
 //! slurm/N.log        what Slurm and element N printed
 //! ```
 

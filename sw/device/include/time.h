@@ -3,7 +3,7 @@
 #pragma GCC system_header
 
 #if __has_include(<picolibc.h>)
-#include <sys/cdefs.h>
+#include <sys/types.h>
 #define _POSIX_TIMERS 200809L
 #define _POSIX_MONOTONIC_CLOCK 200809L
 #define _POSIX_CPUTIME 200809L

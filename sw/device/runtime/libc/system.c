@@ -14,6 +14,10 @@
 
 #define PROCESS_ID 1
 
+#ifndef NSIG
+#define NSIG _NSIG /* as later releases of picolibc call it */
+#endif
+
 /* Descriptors. The three standard ones are the console, and there are no others. */
 
 static bool is_console(int descriptor) { return descriptor >= STDIN_FILENO && descriptor <= STDERR_FILENO; }
