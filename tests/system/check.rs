@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, is_long, repository};
+use crate::support::{Folder, Ran, is_long, repository};
 use crate::virgo::with_kernel;
 
 const BUILDS: [&str; 4] = ["-O2", "-O2 --compiler gcc", "-O0", "-O0 --compiler gcc"];
@@ -120,6 +120,90 @@ fn races_with_the_unit() {
 #[test]
 fn accesses_out_of_bounds() {
     judge_all("bounds_");
+}
+
+/// Every level of optimisation with both compilers and for both processors, or else a few of those.
+fn pointer_builds() -> Vec<String> {
+    let levels = ["2", "0", "s", "3", "1"].into_iter().enumerate();
+    let tools = ["gcc", "clang", "gcc --target rv64", "clang --target rv64"].into_iter().enumerate();
+    let all = levels.flat_map(|level| tools.clone().map(move |tool| (level, tool)));
+    let chosen = all.filter(|((level, _), (tool, _))| is_long() || level == tool);
+    chosen.map(|((_, level), (_, tool))| format!("-O{level} --compiler {tool}")).collect()
+}
+
+#[test]
+fn pointers_are_followed_in_every_build() {
+    let folder = with_tests();
+    for build in pointer_builds() {
+        judge(&folder, "tests/faulty/pointers_astray.c", &build);
+        is_clean(&folder, &format!("run tests/faulty/correct/pointers.c {build} --engine model"));
+    }
+}
+
+#[test]
+fn a_compiled_file_keeps_what_the_check_needs_and_runs_alike_without_it() {
+    let folder = with_tests();
+    folder.warpmesh("cc tests/faulty/bounds_next_global.c -o next.elf").succeeds();
+    folder.warpmesh("run next.elf --engine model --report plain.json").succeeds();
+    assert_eq!(check(&folder, "run next.elf --engine model")[0].lines()[0], 9);
+    assert_eq!(folder.json("report.json")["cycles"], folder.json("plain.json")["cycles"]);
+}
+
+#[test]
+fn a_bad_free_ends_any_run_and_the_check_says_why() {
+    let cases = [
+        ("free(p); free(p);", "double free of 0x", "freed at bad.c:5"),
+        ("free(p); p = realloc(p, 9);", "double free of 0x", "allocated at bad.c:4"),
+        ("free(p + 4);", "invalid free of 0x", "16 bytes into a heap block of 32 bytes"),
+        ("p = table; free(p);", "invalid free of 0x", "the start of `table`"),
+        ("((volatile int *)p)[8] = 1; free(p);", "write of 0x", "just past the end of a heap block of 32 bytes"),
+    ];
+    for (index, (statements, headline, words)) in cases.into_iter().enumerate() {
+        let start = "#include <stdlib.h>\nint table[8];\nint main(void) {\n  int *volatile p = malloc(32);";
+        let folder = Folder::with("bad.c", format!("{start}\n  {statements}\n}}"));
+        let run = "run bad.c --engine model --set cores=1 --compiler gcc";
+        if index == 0 {
+            assert!(folder.warpmesh(run).ends(1, &["134"]).stdout.starts_with("free: not a block in use"));
+        }
+        let [Finding { message, .. }] = &check(&folder, run)[..] else { panic!("{statements}") };
+        assert!(message.starts_with(headline) && message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_program_may_bring_its_own_allocator() {
+    let own_malloc =
+        "char pool[64]; size_t used; void *malloc(size_t bytes) { return pool + (used += bytes) - bytes; }";
+    let own_sbrk =
+        "char pool[512]; size_t used; void *sbrk(ptrdiff_t bytes) { return pool + (used += bytes) - bytes; }";
+    let main = "int main(void) { char *volatile p = calloc(8, 1); int is_own = p - pool < sizeof pool; free(p); \
+                return !is_own; }";
+    for own in [own_malloc, own_sbrk] {
+        let folder = Folder::with("own.c", format!("#include <stddef.h>\n#include <stdlib.h>\n{own}\n{main}"));
+        is_clean(&folder, "run own.c --engine model --set cores=1 --compiler gcc");
+    }
+}
+
+/// Stores to every `step`th byte of `bytes` from `start`, with the process's address space limited.
+fn store_under_cap(mib: u32, start: &str, [bytes, step]: [u32; 2]) -> Ran {
+    let stores = format!("for (unsigned i = 0; i < {bytes}; i += {step}) ((volatile int *){start})[i / 4] = 1;");
+    let folder = Folder::with("pages.c", format!("int array[16 << 20];\nint main(void) {{\n{stores}\n}}"));
+    folder.warpmesh("cc pages.c --set cores=1 --compiler gcc -o pages.elf").succeeds();
+    let script = format!("ulimit -v {} && exec \"$0\" run pages.elf --set cores=1 --engine model --check", mib << 10);
+    Ran::of(folder.tool("sh", "-c").args([&script, env!("CARGO_BIN_EXE_warpmesh")]))
+}
+
+#[test]
+fn stray_stores_take_no_shadow_memory() {
+    let (cap, bytes, step) = if is_long() { (4000, 1536 << 20, 4096) } else { (500, 64 << 20, 128) };
+    let ran = store_under_cap(cap, "0x90000000", [bytes, step]);
+    ran.ends(1, &["out-of-bounds: write of 0x90000000", "pages.c:3"]);
+}
+
+#[test]
+fn shadow_memory_follows_what_is_touched_and_its_end_is_an_error() {
+    store_under_cap(500, "array", [64 << 20, 4096]).ends(0, &["the check found nothing"]);
+    store_under_cap(500, "array", [64 << 20, 128]).ends(2, &["the check has run out of memory"]);
 }
 
 #[test]

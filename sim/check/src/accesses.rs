@@ -4,7 +4,7 @@
 //! around them shows that they are how the program synchronises, and then the read learns what the write released.
 
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
-use warpmesh_simt::{AccessKind, LoadIdiom, PerLane, Site};
+use warpmesh_simt::{AccessKind, LoadIdiom, Operands, PerLane, Site};
 
 use crate::Checker;
 use crate::findings::Trouble;
@@ -24,6 +24,7 @@ pub struct Access<'a> {
     /// The lanes that store what the lane before them does.
     pub repeats: u32,
     pub addresses: &'a PerLane,
+    pub registers: Operands,
 }
 
 impl Access<'_> {
@@ -59,6 +60,9 @@ impl Checker<'_> {
         }
         let origin = self.origins.number(site, manner);
         let (is_device, shared_offset) = (self.is_device(), self.cluster(site) * CLUSTER_STRIDE);
+        // The C library reads the last word of a string whole, and an atomic on a byte takes the byte's whole word.
+        let needed = if kind == AccessKind::Store || is_device { bytes } else { 1 };
+        let (warp, immediate, mut strays) = (self.order.warp(site), self.pointers.immediate(site.pc), 0);
         for thread in self.order.group(&Site { lanes, ..*site }) {
             let mut address = access.addresses[thread - first];
             // Nobody else may use a work-item's private memory, and the next on its thread takes it over.
@@ -68,18 +72,43 @@ impl Checker<'_> {
             }
             let is_printed = address >= self.layout.print_buffer.start;
             address += if address >= SHARED_BASE { shared_offset } else { 0 };
+            if self.pointers.allocator == Some(thread) {
+                // Only the tags of what it saves in its stack, and of the block that it gives out, are of interest.
+                if !self.layout.heap.contains(&address) {
+                    self.shadow.page(address, |first| self.layout.page(first));
+                }
+                continue;
+            }
             let me = &self.order.threads[thread];
             let stamp = Stamp::new(me.view.me, me.view.now, origin);
             let follows = |earlier, wrote| self.order.follows(me, earlier, wrote);
 
-            let page = self.shadow.page(address, |first| self.layout.page(first));
-            // The C library reads the last word of a string whole.
-            let owned = address..address + if manner.writes() || is_device { bytes } else { 1 };
-            let stray = match page.is_owned {
-                true => None,
-                false if is_printed => (!access.may_print()).then_some(Stray::PastShared),
-                false => self.layout.judge(thread, owned),
-            };
+            let (lane, all) = ((thread - first) as u32, address..address + bytes);
+            let tag = self.pointers.get(warp, access.registers.rs1, lane).plus(immediate);
+            let outside = self.objects.judge(stamp, tag, all.clone(), needed);
+            let outside = outside.or_else(|| manner.writes().then(|| self.objects.judge_write(stamp, all))?);
+            if let Some((trouble, at)) = outside {
+                // A race with whatever else is there would only be a consequence.
+                self.report(trouble, at);
+                strays |= 1 << lane;
+                continue;
+            }
+            let mut stray = None;
+            let is_owned = self.shadow.find(address).map(|page| page.is_owned);
+            if is_owned != Some(true) && !self.layout.is_shared(address) {
+                let why = match is_printed {
+                    true => (!access.may_print()).then_some(Stray::PastShared),
+                    false => self.layout.judge(thread, address..address + needed),
+                };
+                stray = why.map(|why| (Trouble::Stray(stamp, why), address));
+            }
+            if is_owned.is_none() {
+                if let Some((trouble, at)) = stray.filter(|_| !self.shadow.admits_stray_page()) {
+                    self.report(trouble, at);
+                    continue;
+                }
+                self.shadow.page(address, |first| self.layout.page(first));
+            }
 
             // The commonest case by far: bytes that have a value, are no lock or flag, and draw no finding.
             let ordinary = |cell: &mut Cell| {
@@ -99,6 +128,9 @@ impl Checker<'_> {
             if stray.is_some() || !parts.all(|(at, bytes)| self.shadow.cells(at, bytes).iter_mut().all(ordinary)) {
                 self.access_in_full(access, stamp, address, stray);
             }
+        }
+        if self.pointers.is_on() {
+            self.move_tags(access, strays);
         }
         if echoes != 0 {
             self.order.meet(site);
@@ -120,7 +152,10 @@ impl Checker<'_> {
     #[inline]
     fn note_value(&mut self, site: &Site, address: u32, value: u32) {
         if Some(address) == self.layout.heap_break {
-            self.layout.heap.end = value;
+            let old = std::mem::replace(&mut self.layout.heap.end, value);
+            if self.pointers.allocator == Some(self.order.leader(site)) && old < value {
+                self.objects.add_arena(old..value);
+            }
         }
         let stack = &self.layout.stacks[self.order.leader(site)].range;
         if stack.contains(&value) && !stack.contains(&address) {
@@ -129,10 +164,9 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn access_in_full(&mut self, access: &Access, stamp: Stamp, address: u32, stray: Option<Stray>) {
+    fn access_in_full(&mut self, access: &Access, stamp: Stamp, address: u32, mut trouble: Option<(Trouble, u32)>) {
         let (thread, word) = (stamp.agent() as usize, address - address % WORD_BYTES);
         let manner = self.origins.manner(stamp.origin());
-        let mut trouble = stray.map(|stray| (Trouble::Stray(stamp, stray), address));
         let mut race = None;
         for (part, length) in words(address, access.bytes) {
             let mut cells = [Cell::default(); WORD_BYTES as usize];

@@ -1,26 +1,32 @@
 //! The observer, which hands each event to the part that it concerns.
 
 use std::io;
+use std::ops::Range;
 
 use warpmesh_isa::Config;
 use warpmesh_machine::{CoreEvent, Event, FindingKind, Interest, Observer, Outcome, Program, Site, Sources};
+use warpmesh_simt::Operation;
 
 use crate::accesses::Access;
 use crate::commands::Unit;
 use crate::findings::{Findings, Trouble};
 use crate::launches::Launches;
 use crate::layout::{Area, Layout};
+use crate::objects::Objects;
 use crate::order::{Fenced, Order};
 use crate::origins::{Manner, Origins};
-use crate::shadow::{Shadow, Stamp, words};
+use crate::pointers::Pointers;
+use crate::shadow::{PAGE_BYTES, Shadow, Stamp, pages, words};
 
-/// Watches one run of a program, and gathers findings without ever stopping it.
+/// Watches one run of a program, and gathers findings. It stops the run only if the host's memory runs out.
 pub struct Checker<'a> {
     pub(crate) config: Config,
     /// The program, unless kernels are launched.
     bare: Option<(&'a Program, Sources<'a>)>,
     pub(crate) launches: Launches,
     pub(crate) layout: Layout,
+    pub(crate) objects: Objects,
+    pub(crate) pointers: Pointers,
     pub(crate) order: Order,
     pub(crate) origins: Origins,
     pub(crate) shadow: Shadow,
@@ -36,8 +42,13 @@ impl<'a> Checker<'a> {
         if program.is_rv64() {
             (config.clusters, config.cores, config.warps, config.lanes) = (1, 1, 1, 1);
         }
-        let layout = Layout::new(&config, program, areas);
-        Self { bare: Some((program, Sources::new(program))), layout, ..Self::for_launches(&config) }
+        let references = program.references();
+        let layout = Layout::new(&config, program, areas, references.as_ref().is_none_or(|it| it.uses_heap));
+        let mut checker = Self { bare: Some((program, Sources::new(program))), layout, ..Self::for_launches(&config) };
+        if let Some(references) = &references {
+            checker.follow_pointers(program, references, areas);
+        }
+        checker
     }
 
     /// A checker for a [`warpmesh_machine::Device`], which must see all of that device's events.
@@ -47,6 +58,8 @@ impl<'a> Checker<'a> {
             bare: None,
             launches: Launches::new(config.clusters * config.cores * config.warps, &order.blank),
             layout: Layout::for_launches(&config),
+            objects: Objects::default(),
+            pointers: Pointers::default(),
             order,
             origins: Origins::new(),
             shadow: Shadow::new(),
@@ -60,7 +73,7 @@ impl<'a> Checker<'a> {
     pub fn finish(mut self, outcome: &mut Outcome) {
         let results = self.layout.owned.areas.iter().filter(|it| it.is_result && outcome.is_success());
         for result in results.map(|it| it.range.clone()).collect::<Vec<_>>() {
-            words(result.start, result.len() as u32).for_each(|(address, bytes)| self.read_result(address, bytes));
+            pages(result).for_each(|part| self.read_result(part));
         }
         for ending in outcome.findings.iter_mut().filter(|it| it.is_out_of_bounds()) {
             ending.kind = FindingKind::OutOfBounds;
@@ -68,11 +81,31 @@ impl<'a> Checker<'a> {
         outcome.findings.splice(..0, self.findings.finish());
     }
 
-    fn read_result(&mut self, address: u32, bytes: u32) {
-        self.shadow.page(address, |first| self.layout.page(first));
-        if let Some(byte) = self.shadow.cells(address, bytes).iter().position(|it| it.write == Stamp::UNWRITTEN) {
-            self.report(Trouble::NoResult, address + byte as u32);
+    /// Reads a result's part of one page, and makes no shadow for it.
+    fn read_result(&mut self, part: Range<u32>) {
+        let mut untouched =
+            self.shadow.find(part.start).is_none().then(|| self.layout.page(part.start & !(PAGE_BYTES - 1)));
+        for (address, bytes) in words(part.start, part.len() as u32) {
+            let cells = match &mut untouched {
+                Some(page) => std::slice::from_mut(page.cell(address)),
+                None => self.shadow.cells(address, bytes),
+            };
+            if let Some(byte) = cells.iter().position(|it| it.write == Stamp::UNWRITTEN) {
+                self.report(Trouble::NoResult, address + byte as u32);
+            }
         }
+    }
+
+    /// The error that ends a run for which the host has no more memory, with what has been found until then.
+    #[cold]
+    fn give_up(&mut self) -> io::Error {
+        let mut message = format!(
+            "the check has run out of memory, with {} MiB of shadow for what the program has touched; check a smaller \
+             problem, or allow more memory",
+            self.shadow.host_bytes() >> 20
+        );
+        message.extend(std::mem::take(&mut self.findings).finish().iter().map(|it| format!("\n{it}")));
+        io::Error::new(io::ErrorKind::OutOfMemory, message)
     }
 
     /// Whether it watches launches.
@@ -103,9 +136,17 @@ impl<'a> Checker<'a> {
 
     fn follow(&mut self, event: &CoreEvent) {
         match event {
-            &CoreEvent::Access { ref site, kind, bytes, release, value, repeats, ref addresses, .. } => {
+            &CoreEvent::Access { ref site, kind, bytes, release, value, repeats, ref addresses, registers, .. } => {
                 self.enter_launch(site);
-                self.access(&Access { site, kind, bytes, release, value, repeats, addresses });
+                self.access(&Access { site, kind, bytes, release, value, repeats, addresses, registers });
+            }
+            &CoreEvent::Compute { core, warp, pc, lanes, operation, registers, ref values } => {
+                let warp = (core * self.config.warps + warp) as usize;
+                if operation == Operation::Command {
+                    self.units[0].operands =
+                        [registers.rs1, registers.rs2].map(|it| (None, self.pointers.get(warp, it, 0)));
+                }
+                self.pointers.compute(warp, [pc, lanes], operation, registers, values);
             }
             CoreEvent::StackPointer { site, values } => {
                 let first = self.order.lane_0(site);
@@ -138,12 +179,12 @@ impl Observer for Checker<'_> {
             Event::Command { site, issued } => self.issue(site, *issued),
             _ => self.follow_host(event),
         }
-        Ok(())
+        if self.shadow.is_full() { Err(self.give_up()) } else { Ok(()) }
     }
 
     fn interest(&self) -> Interest {
         let mut interest = Interest::NONE;
-        interest.order = true;
+        (interest.order, interest.arithmetic) = (true, self.pointers.is_on());
         interest
     }
 }

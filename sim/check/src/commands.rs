@@ -16,6 +16,7 @@ use crate::Checker;
 use crate::findings::Trouble;
 use crate::origins::Manner;
 use crate::shadow::Stamp;
+use crate::tag::Tag;
 
 /// Commands that a finding can name: far more than the unit's queues hold.
 const REMEMBERED: usize = 4096;
@@ -34,6 +35,10 @@ pub struct Unit {
     sources: [Vec<u32>; 2],
     /// For each accumulator row, how many of its first elements have values.
     pub sums: Vec<u32>,
+    /// The tags of RS1 and RS2, each with the low word that it came with if that was a store's.
+    pub operands: [(Option<u32>, Tag); 2],
+    /// The addresses of the next loop's A, B, D and C.
+    matrices: [(u32, Tag); 4],
 }
 
 /// A command that touches memory.
@@ -57,11 +62,31 @@ impl Unit {
             driver: Stamp::NONE,
             sums: rows[Memory::Accumulator as usize].clone(),
             sources: rows,
+            operands: Default::default(),
+            matrices: Default::default(),
         }
     }
 
     pub fn taken_at(&self, time: u32) -> Option<&Taken> {
         self.recent.binary_search_by_key(&time, |it| it.time).ok().map(|index| &self.recent[index])
+    }
+
+    /// The low words of a command's operands, with their tags.
+    fn pointers(&self, issued: Issued, command: Command) -> [(u32, Tag); 2] {
+        let words = [command.rs1 as u32, command.rs2 as u32];
+        std::array::from_fn(|index| {
+            let (stored, tag) = self.operands[index];
+            let is_its = matches!(issued, Issued::Command(_)) && stored.is_none_or(|it| it == words[index]);
+            (words[index], if is_its { tag } else { Tag::NONE })
+        })
+    }
+
+    /// The tag of the pointer from which one of a loop's jobs starts.
+    fn matrix_tag(&self, job: &Job) -> Tag {
+        let (loaded, stored) = self.matrices.split_at(3);
+        let (candidates, start) = (if job.queue() == Queue::Load { loaded } else { stored }, job.strides());
+        let matrix = candidates.iter().find(|(address, _)| start.is_some_and(|it| it.address == *address));
+        matrix.map_or(Tag::NONE, |(_, tag)| *tag)
     }
 
     /// Follows the flow of data through a job, and returns the latest load that the job must wait for.
@@ -133,6 +158,12 @@ impl Checker<'_> {
         if is_loop {
             remember(&mut unit.loops, time);
         }
+        let pointers = unit.pointers(issued, command);
+        match command.opcode() {
+            Some(Opcode::LoopAddressesAb) => unit.matrices[..2].copy_from_slice(&pointers),
+            Some(Opcode::LoopAddressesDc) => unit.matrices[2..].copy_from_slice(&pointers),
+            _ => {}
+        }
         // The unit refuses what the decoder does, and that ends the run with a finding of its own.
         let Ok(jobs) = unit.decoder.decode(command) else { return };
         // A CISC word is the whole group's.
@@ -152,7 +183,8 @@ impl Checker<'_> {
             if let Some(strides) = job.strides().filter(|it| is_loop && disagree(it, self.config.dim)) {
                 self.report(Trouble::Strides(stamps[0], job.queue(), strides), strides.address);
             }
-            self.run(job, cluster, issuer, stamps);
+            let tag = if is_loop { self.units[cluster].matrix_tag(job) } else { pointers[0].1 };
+            self.run(job, cluster, issuer, stamps, tag);
         }
     }
 }

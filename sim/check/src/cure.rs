@@ -7,6 +7,7 @@ use warpmesh_model::{Queue, Usage};
 use crate::Checker;
 use crate::findings::Trouble;
 use crate::layout::Stray;
+use crate::objects::Life;
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
 use crate::wording::name_memory;
@@ -27,7 +28,18 @@ impl Checker<'_> {
             Trouble::Unwritten(_) if self.is_device() => "write or fill the buffer before this kernel runs",
             Trouble::Race(earlier, later) if self.order.is_unit(earlier.agent()) => return self.wait(earlier, later),
             Trouble::Race(earlier, later) => return self.hand_over(earlier, later),
-            Trouble::Stray(_, Stray::Overflow) => "make large arrays static or allocate them, or recurse less deeply",
+            Trouble::Stray(_, Stray::ReadOnly) => {
+                "check the pointer; to change a constant or a string, make it an array"
+            }
+            Trouble::Outside(by, _) if self.order.is_unit(by.agent()) => {
+                "check the command's address, its rows and columns, and the strides"
+            }
+            Trouble::Outside(_, id) if matches!(self.objects.get(id).life, Life::Allocated(_)) => {
+                "check the index, and that the block's size is in bytes"
+            }
+            Trouble::Outside(..) => "check the index against the variable's size",
+            Trouble::Freed(..) => "free the block after its last use, and after `realloc` use the pointer that it gave",
+            Trouble::NoBlock(..) => "free each block once, by the pointer that `malloc` or `new` gave",
             Trouble::Stray(_, Stray::OtherStack) => {
                 "check the index; another thread's variable may be used only through a pointer that it gave out, and \
                  only until its function returns"

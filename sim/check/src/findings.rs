@@ -8,8 +8,10 @@ use warpmesh_model::{Memory, Queue, Strides, Usage};
 
 use crate::Checker;
 use crate::layout::{Stray, as_addressed};
+use crate::objects::Life;
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
+use crate::tag::ObjectId;
 
 /// Most findings that a run reports.
 const MOST_FINDINGS: usize = 50;
@@ -19,9 +21,20 @@ const MOST_FINDINGS: usize = 50;
 pub enum Trouble {
     Race(Stamp, Stamp),
     Stray(Stamp, Stray),
+    /// The pointer came from this object, and the access is not within it.
+    Outside(Stamp, ObjectId),
+    /// The pointer came from this block, which has been freed.
+    Freed(Stamp, ObjectId),
+    /// What is given to `free` or `realloc` is not the start of a block in use, though it may come from this object.
+    NoBlock(Stamp, Option<ObjectId>),
     WrappedRow(Stamp, Memory, u32),
     Unwritten(Stamp),
-    UnwrittenSum { by: Stamp, row: u32, column: u32, usage: Usage },
+    UnwrittenSum {
+        by: Stamp,
+        row: u32,
+        column: u32,
+        usage: Usage,
+    },
     NoResult,
     TwoDrivers(Stamp, Stamp),
     Strides(Stamp, Queue, Strides),
@@ -33,7 +46,9 @@ impl Trouble {
     pub fn kind(&self) -> FindingKind {
         match self {
             Self::Race(..) => FindingKind::Race,
-            Self::Stray(..) | Self::WrappedRow(..) => FindingKind::OutOfBounds,
+            Self::Stray(..) | Self::Outside(..) | Self::Freed(..) | Self::NoBlock(..) | Self::WrappedRow(..) => {
+                FindingKind::OutOfBounds
+            }
             Self::Unwritten(_) | Self::UnwrittenSum { .. } | Self::NoResult => FindingKind::Uninitialized,
             Self::TwoDrivers(..) | Self::Strides(..) => FindingKind::BadCommand,
         }
@@ -44,11 +59,23 @@ impl Trouble {
         match *self {
             Self::Race(earlier, later) | Self::TwoDrivers(earlier, later) => [Some(earlier), Some(later)],
             Self::Stray(by, _)
+            | Self::Outside(by, _)
+            | Self::Freed(by, _)
+            | Self::NoBlock(by, _)
             | Self::WrappedRow(by, ..)
             | Self::Unwritten(by)
             | Self::UnwrittenSum { by, .. }
             | Self::Strides(by, ..) => [Some(by), None],
             Self::NoResult => [None; 2],
+        }
+    }
+
+    /// The variable or heap block that the pointer at fault came from.
+    pub fn object(&self) -> Option<ObjectId> {
+        match *self {
+            Self::Outside(_, id) | Self::Freed(_, id) => Some(id),
+            Self::NoBlock(_, id) => id,
+            _ => None,
         }
     }
 
@@ -83,7 +110,15 @@ struct Entry {
 impl Checker<'_> {
     #[cold]
     pub(crate) fn report(&mut self, trouble: Trouble, address: u32) {
-        let ((class, origins), object) = (trouble.identity(), self.object_at(address));
+        let (class, origins) = trouble.identity();
+        // All the blocks from one call count as one object.
+        let object = match trouble.object().map(|id| self.objects.get(id)) {
+            Some(object) => match object.life {
+                Life::Static | Life::ThreadLocal => object.bytes.start,
+                Life::Allocated(allocated) | Life::Freed { allocated, .. } => allocated.0,
+            },
+            None => self.object_at(address),
+        };
         let index = self.findings.by_origin.get(&(class, origins, object)).copied().unwrap_or_else(|| {
             let index = self.fold(trouble, address, object);
             self.findings.by_origin.insert((class, origins, object), index);

@@ -1,18 +1,23 @@
 //! The memory that a command's jobs touch, swept a row at a time.
 
+use std::ops::Range;
+
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 use warpmesh_model::{Job, Memory, Piece, Queue, Usage};
 
 use crate::Checker;
 use crate::findings::Trouble;
 use crate::layout::CLUSTER_STRIDE;
-use crate::shadow::{Cell, PAGE_BYTES, Stamp, WORD_BYTES, words};
+use crate::shadow::{Cell, Stamp, WORD_BYTES, pages, words};
+use crate::tag::Tag;
 
 /// One job's reads, or its writes, of one memory.
 struct Sweep {
     stamp: Stamp,
     issuer: usize,
     writes: bool,
+    /// That of the address in the command.
+    tag: Tag,
     /// The unit itself orders its earlier reads and writes up to these times before this.
     after_reads: u32,
     after_writes: u32,
@@ -31,14 +36,24 @@ impl Sweep {
 }
 
 impl Checker<'_> {
-    /// `stamps` are those of its reads and of its writes.
-    pub(crate) fn run(&mut self, job: &Job, cluster: usize, issuer: usize, stamps: [Stamp; 2]) {
+    /// `stamps` are those of its reads and of its writes, and `tag` is that of its address in main memory.
+    pub(crate) fn run(&mut self, job: &Job, cluster: usize, issuer: usize, stamps: [Stamp; 2], tag: Tag) {
         let sweep = |writes: bool, [after_reads, after_writes]: [u32; 2]| {
             let stamp = stamps[usize::from(writes)];
-            Sweep { stamp, issuer, writes, after_reads, after_writes, latest: None, troubles: Vec::new() }
+            Sweep {
+                stamp,
+                issuer,
+                writes,
+                tag: Tag::NONE,
+                after_reads,
+                after_writes,
+                latest: None,
+                troubles: Vec::new(),
+            }
         };
         let source = self.units[cluster].trace(job);
         let mut main = if job.queue() == Queue::Load { sweep(false, [0; 2]) } else { sweep(true, [source, u32::MAX]) };
+        main.tag = tag;
         job.for_each_burst(|address, bytes| {
             // The bus refuses the rest.
             if address >= RAM_BASE && bytes <= SHARED_BASE.saturating_sub(address) {
@@ -66,31 +81,54 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn sweep(&mut self, sweep: &mut Sweep, mut address: u32, bytes: u32) {
-        let end = address + bytes;
-        while address < end {
-            let page = self.shadow.page(address, |first| self.layout.page(first));
-            let page_end = end.min((address | (PAGE_BYTES - 1)) + 1);
-            let is_owned = page.is_owned || self.layout.judge(sweep.issuer, address..page_end).is_none();
-            if let Some((old, new)) = sweep.latest.filter(|_| is_owned && address.is_multiple_of(WORD_BYTES)) {
-                while address + WORD_BYTES <= page_end && *page.cell(address) == old {
-                    *page.cell(address) = new;
-                    address += WORD_BYTES;
-                }
+    fn sweep(&mut self, sweep: &mut Sweep, address: u32, bytes: u32) {
+        for part in pages(address..address + bytes) {
+            let Sweep { stamp, tag, writes, .. } = *sweep;
+            let outside = self.objects.judge(stamp, tag, part.clone(), part.len() as u32);
+            if let Some((trouble, at)) =
+                outside.or_else(|| writes.then(|| self.objects.judge_write(stamp, part.clone()))?)
+            {
+                sweep.note(trouble, at);
+                self.shadow.find(part.start).filter(|_| writes).into_iter().for_each(|page| page.forget_tags(&part));
+                continue;
             }
-            if let Some((_, length)) = words(address, page_end - address).next() {
-                self.sweep_word(sweep, address, length, is_owned);
+            let is_owned = self.shadow.find(part.start).map(|page| page.is_owned);
+            let is_doubtful = is_owned != Some(true) && !self.layout.is_shared(part.start);
+            let stray = if is_doubtful { self.first_stray(sweep, &part) } else { None };
+            if let Some((trouble, at)) = stray {
+                sweep.note(trouble, at);
+            }
+            if is_owned.is_none() && (self.shadow.is_full() || stray.is_some() && !self.shadow.admits_stray_page()) {
+                continue;
+            }
+            let (mut address, mut page) = (part.start, self.shadow.page(part.start, |first| self.layout.page(first)));
+            if writes {
+                page.forget_tags(&part);
+            }
+            loop {
+                if let Some((old, new)) = sweep.latest.filter(|_| address.is_multiple_of(WORD_BYTES)) {
+                    while address + WORD_BYTES <= part.end && *page.cell(address) == old {
+                        *page.cell(address) = new;
+                        address += WORD_BYTES;
+                    }
+                }
+                let Some((_, length)) = words(address, part.end - address).next() else { break };
+                self.sweep_word(sweep, address, length);
                 address += length;
+                page = self.shadow.page(part.start, |first| self.layout.page(first));
             }
         }
     }
 
+    /// The first byte of some main memory that the job's issuer may not use.
+    fn first_stray(&mut self, sweep: &Sweep, part: &Range<u32>) -> Option<(Trouble, u32)> {
+        self.layout.judge(sweep.issuer, part.clone())?;
+        part.clone()
+            .find_map(|at| Some((Trouble::Stray(sweep.stamp, self.layout.judge(sweep.issuer, at..at + 1)?), at)))
+    }
+
     #[inline(never)]
-    fn sweep_word(&mut self, sweep: &mut Sweep, address: u32, bytes: u32, is_owned: bool) {
-        let mut doubtful = (address..address + bytes).filter(|_| !is_owned);
-        if let Some((stray, at)) = doubtful.find_map(|at| Some((self.layout.judge(sweep.issuer, at..at + 1)?, at))) {
-            sweep.note(Trouble::Stray(sweep.stamp, stray), at);
-        }
+    fn sweep_word(&mut self, sweep: &mut Sweep, address: u32, bytes: u32) {
         let view = &self.order.threads[sweep.issuer].view;
         let Sweep { stamp, after_reads, after_writes, .. } = *sweep;
         let follows = |earlier: Stamp, wrote: bool| {

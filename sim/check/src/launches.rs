@@ -15,7 +15,7 @@ use crate::Checker;
 use crate::clock::{Clock, Pool};
 use crate::layout::{Area, CLUSTER_STRIDE, Owned};
 use crate::origins::Manner;
-use crate::shadow::{Cell, PAGE_BYTES, Stamp, words};
+use crate::shadow::{Cell, PAGE_BYTES, Stamp, pages, words};
 
 /// Groups that each warp remembers, to name the work-item behind an earlier access.
 const KEPT_TENANTS: usize = 1 << 10;
@@ -154,15 +154,16 @@ impl Checker<'_> {
         }
     }
 
-    /// Forgets all accesses to some bytes. Those of a page that has no shadow yet are unwritten already.
+    /// Forgets all accesses to some bytes.
     fn paint(&mut self, bytes: Range<u32>, write: Stamp) {
-        for first in (bytes.start / PAGE_BYTES..bytes.end.div_ceil(PAGE_BYTES)).map(|page| page * PAGE_BYTES) {
-            if write != Stamp::UNWRITTEN || self.shadow.has_page(first) {
-                self.shadow.page(first, |first| self.layout.page(first));
-                let (start, end) = (bytes.start.max(first), bytes.end.min(first + PAGE_BYTES));
-                for (address, length) in words(start, end.saturating_sub(start)) {
-                    self.shadow.cells(address, length).fill(Cell::written(write));
-                }
+        for part in pages(bytes) {
+            if part.len() == PAGE_BYTES as usize && self.shadow.find(part.start).is_none() {
+                self.shadow.mark_filled(part.start, write != Stamp::UNWRITTEN);
+                continue;
+            }
+            self.shadow.page(part.start, |first| self.layout.page(first));
+            for (address, length) in words(part.start, part.len() as u32) {
+                self.shadow.cells(address, length).fill(Cell::written(write));
             }
         }
     }

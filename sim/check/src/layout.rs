@@ -14,9 +14,6 @@ use crate::shadow::{Cell, PAGE_BYTES, Page, Stamp, WORD_BYTES};
 
 pub const CLUSTER_STRIDE: u32 = CONSOLE - SHARED_BASE;
 
-/// A stack pointer this far below its stack is taken to be in a stack of the program's own making.
-const LARGEST_FRAME: u32 = 256 << 20;
-
 /// Memory that the host gives to a program, besides its image.
 #[derive(Clone, Debug)]
 pub struct Area {
@@ -70,7 +67,8 @@ impl Area {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stray {
     Unowned,
-    Overflow,
+    /// It writes code or constants.
+    ReadOnly,
     /// It is in another thread's stack, and not in a frame that has been lent.
     OtherStack,
     /// It has run off the end of shared memory into the print buffer.
@@ -122,14 +120,14 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(config: &Config, program: &Program, given: &[Area]) -> Self {
+    pub fn new(config: &Config, program: &Program, given: &[Area], may_use_heap: bool) -> Self {
         let image: Vec<_> = program.image().map(|it| Area::filled(it.start, it.len() as u32)).collect();
         let symbol = |name| program.symbol(name).ok().map(|it| it.address);
         // Somebody else's runtime may put its heap and its stacks anywhere after the image.
         let image_end = image.iter().map(|it| it.range.end).filter(|&end| end <= ARGUMENTS).max();
         let heap_start = symbol("__heap_start").or(image_end).unwrap_or(ARGUMENTS);
         let heap_break = symbol("sbrk").and(symbol("__heap_start")).and(symbol("brk"));
-        let heap = heap_start..if heap_break.is_some() { heap_start } else { ARGUMENTS };
+        let heap = heap_start..if heap_break.is_some() || !may_use_heap { heap_start } else { ARGUMENTS };
 
         let owned = Owned::new([&image[..], &[Area::filled(ARGUMENTS, ARGUMENTS_BYTES)], given].concat());
         let mut layout = Self { owned, is_device: false, heap, heap_break, ..Self::for_launches(config) };
@@ -160,10 +158,8 @@ impl Layout {
     pub fn page(&self, first: u32) -> Page {
         let first = as_addressed(first);
         let whole = first..first + PAGE_BYTES;
-        let is_shared = self.shared.contains(&first);
-        // The hart's stack is in its image, just above variables that an overflow would reach.
-        let is_below_stack = self.stacks.len() == 1 && whole.start < self.stacks[0].range.start;
-        let mut page = Page::blank(is_shared || !self.is_device && self.is_owned(&whole) && !is_below_stack);
+        let is_shared = self.is_shared(first);
+        let mut page = Page::blank(is_shared || !self.is_device && self.is_owned(&whole));
         let mut paint = |range: &Range<u32>, write| {
             let words = (range.start.max(whole.start)..range.end.min(whole.end)).step_by(WORD_BYTES as usize);
             words.for_each(|word| *page.cell(word) = Cell::written(write));
@@ -174,6 +170,12 @@ impl Layout {
         let filled = areas.iter().filter(|it| it.is_filled);
         filled.for_each(|it| paint(&(it.range.start / WORD_BYTES * WORD_BYTES..it.range.end), Stamp::NONE));
         page
+    }
+
+    /// Whether a byte, as this crate counts them, is in shared memory.
+    #[inline]
+    pub fn is_shared(&self, address: u32) -> bool {
+        self.shared.contains(&as_addressed(address))
     }
 
     pub fn is_owned(&self, bytes: &Range<u32>) -> bool {
@@ -201,10 +203,6 @@ impl Layout {
         if stack.range.start <= bytes.start && bytes.end <= stack.range.end {
             stack.floor = stack.pointer;
             return None;
-        }
-        let has_overflowed = (1..LARGEST_FRAME).contains(&stack.range.start.wrapping_sub(stack.pointer));
-        if has_overflowed && (stack.pointer..stack.range.start).contains(&bytes.start) {
-            return Some(Stray::Overflow);
         }
         if self.is_owned(&bytes) {
             return None;

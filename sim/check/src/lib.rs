@@ -3,17 +3,20 @@
 //! A [`Checker`] observes a machine's events. It keeps vector clocks for the lanes and the units, and for each word of
 //! memory a stamp of the latest write and of a few reads. Two accesses race if neither's clock knows of the other, so
 //! what it finds does not depend on which came first. A command is checked when it is issued, from what the reference
-//! decoder says that it will touch.
+//! decoder says that it will touch. Where the file has relocations, each register and word also has a tag, which says
+//! what it is a pointer to.
 //!
 //! | Step | Modules |
 //! |---|---|
 //! | Take an event | `checker`; then `accesses` for the cores', `commands` and `jobs` for the unit's, or `launches` |
 //! | Judge it | `order` and `clock` for races, `layout` for ownership, `shadow` and `origins` for what came before |
-//! | Report it | `findings`, `wording` and `cure` |
+//! | Follow pointers | `pointers` and `tag`, to the variables and heap blocks in `objects` |
+//! | Report it | `findings`, `wording`, `strays` and `cure` |
 //!
 //! This crate never reads the machine's memory, and does not know which engine serves the unit.
 
 mod accesses;
+mod arena;
 mod checker;
 mod clock;
 mod commands;
@@ -22,9 +25,13 @@ mod findings;
 mod jobs;
 mod launches;
 mod layout;
+mod objects;
 mod order;
 mod origins;
+mod pointers;
 mod shadow;
+mod strays;
+mod tag;
 mod wording;
 
 pub use checker::Checker;

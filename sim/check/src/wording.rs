@@ -12,9 +12,6 @@ use crate::layout::{Area, CLUSTER_STRIDE, Matrix, Stray, as_addressed};
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
 
-/// A stray address further than this from anything is not described by its neighbour.
-const NEARBY_BYTES: u32 = 1 << 24;
-
 impl Checker<'_> {
     pub(crate) fn place(&self, origin: OriginId) -> Place {
         self.with_sources(self.origins.program_of(origin), |sources| sources.place(&self.origins.site(origin)))
@@ -30,13 +27,17 @@ impl Checker<'_> {
             finding.message += &format!("\n  {lead} {}\n    at {}", self.name_party(party, address), place.trail());
             places.push(place);
         }
+        let history = trouble.object().map(|id| self.history(id)).unwrap_or_default();
+        finding.message.extend(history.iter().map(|(what, place)| format!("\n  {what} at {}", place.trail())));
         let (cure, mentioned) = self.cure(trouble, address);
         finding.message += &format!("\n  cure: {cure}");
         if let Some(folder) = self.with_sources(self.origins.program, |sources| sources.folder()) {
             finding.message = finding.message.replace(&format!(" {folder}/"), " ");
         }
         let own = places.iter().flat_map(|it| it.locations().take(1));
-        for location in own.chain(places.iter().chain(&mentioned).flat_map(Place::locations)) {
+        for location in
+            own.chain(places.iter().chain(history.iter().map(|it| &it.1)).chain(&mentioned).flat_map(Place::locations))
+        {
             if !finding.locations.contains(location) {
                 finding.locations.push(location.clone());
             }
@@ -53,11 +54,11 @@ impl Checker<'_> {
                 (first, second) if first == second => format!("nothing orders two {first}s of {object}"),
                 (first, second) => format!("nothing orders the {first} and the {second} of {object}"),
             },
-            Trouble::Stray(by, Stray::Overflow) => {
-                let stack = &self.layout.stacks[self.thread_behind(by).unwrap_or(0)].range;
-                let (below, bytes) = (stack.start.saturating_sub(address), stack.len());
-                format!("stack overflow: a {} at {address:#010x}, {below} bytes below a stack of {bytes}", noun(by))
+            Trouble::Stray(by, Stray::ReadOnly) => format!("{} of {object}, which is code or a constant", noun(by)),
+            Trouble::Outside(by, id) | Trouble::Freed(by, id) => {
+                format!("{} of {address:#010x}, {}", noun(by), self.name_beside(id, address))
             }
+            Trouble::NoBlock(_, id) => self.name_bad_free(id, address),
             Trouble::Stray(by, _) => format!("{} of {object}", noun(by)),
             Trouble::WrappedRow(_, memory, row) => {
                 let (name, rows) = (name_memory(memory), memory.rows(&self.config));
@@ -143,7 +144,7 @@ impl Checker<'_> {
         self.layout.owned.areas.iter().find(|it| it.name().is_some() && it.range.contains(&address))
     }
 
-    fn variable(&self, address: u32) -> Option<String> {
+    pub(crate) fn variable(&self, address: u32) -> Option<String> {
         self.with_sources(self.origins.program, |sources| sources.variable(address)).map(|it| format!("`{it}`"))
     }
 
@@ -168,7 +169,7 @@ impl Checker<'_> {
         })
     }
 
-    fn name_address(&self, unique: u32) -> String {
+    pub(crate) fn name_address(&self, unique: u32) -> String {
         let (address, layout) = (as_addressed(unique), &self.layout);
         let name = if let Some(part) = self.named_area_at(address).and_then(|it| it.part(address)) {
             part
@@ -184,6 +185,8 @@ impl Checker<'_> {
             format!("byte {} of the print buffer, which follows shared memory", address - layout.shared.end)
         } else if let Some(owner) = layout.stack_at(address) {
             format!("the stack of {}", self.name_thread(owner))
+        } else if let Some(byte) = self.name_in_block(address) {
+            byte
         } else if layout.heap.contains(&address) {
             format!("byte {} of the heap", address - layout.heap.start)
         } else if let offset @ ..ARGUMENTS_BYTES = address.wrapping_sub(ARGUMENTS)
@@ -197,33 +200,10 @@ impl Checker<'_> {
         };
         format!("{name} ({address:#010x})")
     }
-
-    /// Describes an address that nothing owns by its nearest neighbour.
-    fn name_stray(&self, address: u32) -> String {
-        let heap = Area::filled(self.layout.heap.start, self.layout.heap.len() as u32);
-        let distance =
-            |it: &Area| if address < it.range.start { it.range.start - address } else { address - it.range.end };
-        let areas = self.layout.owned.areas.iter().chain([&heap]).filter(|it| !it.range.is_empty());
-        let nearest = areas.min_by_key(|it| (distance(it), it.name().is_none()));
-        let Some(area) = nearest.filter(|it| distance(it) < NEARBY_BYTES) else { return "which nothing owns".into() };
-        let name = match area.name() {
-            Some(name) => name.clone(),
-            None if area.range == heap.range => "the heap".into(),
-            None if area.range.start == ARGUMENTS => "the arguments".into(),
-            None if self.program(self.origins.program).image().any(|it| it == area.range) => "the image".into(),
-            None => format!("the {} bytes at {:#010x}", area.range.len(), area.range.start),
-        };
-        let element = area.element(address).map(|it| format!(", where {it} would be")).unwrap_or_default();
-        match distance(area) {
-            bytes if address < area.range.start => format!("{bytes} bytes before {name}{element}"),
-            0 => format!("just past the end of {name}{element}"),
-            bytes => format!("{bytes} bytes past the end of {name}{element}"),
-        }
-    }
 }
 
 impl Area {
-    fn name(&self) -> Option<&String> {
+    pub(crate) fn name(&self) -> Option<&String> {
         self.matrix.as_ref().map(|it| &it.name).or(self.name.as_ref())
     }
 
@@ -233,7 +213,7 @@ impl Area {
             .or_else(|| Some(format!("byte {} of {}", address - self.range.start, self.name.as_ref()?)))
     }
 
-    fn element(&self, address: u32) -> Option<String> {
+    pub(crate) fn element(&self, address: u32) -> Option<String> {
         let Matrix { name, columns, element_bytes } = self.matrix.as_ref()?;
         let index = (i64::from(address) - i64::from(self.range.start)).checked_div_euclid((*element_bytes).into())?;
         let row = index.checked_div_euclid((*columns).into())?;

@@ -20,6 +20,8 @@ impl Build<'_> {
             Compiler::Gcc => command.args(library_flags(self.options.target)).arg("-nostdlib"),
         };
         command.arg("-T").arg(self.path(tree::linker_script(self.options.target))).arg(linker_flag("--gc-sections"));
+        // They tell `--check` which variable each pointer comes from.
+        command.arg(linker_flag("--emit-relocs"));
         command.args(objects).arg(linker_flag("--start-group")).args(&self.tools.libraries);
         command.arg(linker_flag("--end-group")).arg("-o").arg(output);
         self.execute(command, |diagnostics| Error::Link { diagnostics })
