@@ -74,9 +74,9 @@ def two(*pairs: tuple[Array, Array], special: Array = SPECIAL) -> list[Array]:
 
 
 def beside_axes() -> Array:
-    """A library takes a short way where a float's leading bits are not those of a small multiple of pi / 2."""
-    bits, steps = floats(MULTIPLES[:130]).view("i4")[:, None], np.arange(1 + COUNT // 100, dtype="i4")
-    return floats(*[it.view("f4") for it in [(bits | 0xFF) + 1 + steps, (bits & ~0xFF) - 1 - steps]])
+    """Every float that is close to a small multiple of pi / 2, where a library reduces its argument a short way."""
+    steps = np.arange(-8 - COUNT // 40, 9 + COUNT // 40, dtype="i4")
+    return floats((floats(MULTIPLES[:130]).view("i4")[:, None] + steps).view("f4"))
 
 
 def pairs() -> list[Array]:
