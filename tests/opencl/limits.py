@@ -5,7 +5,7 @@ import sys
 import numpy as np
 from common import OTHER, QUEUE, buffer, build, numbers, read
 
-MANY = "".join(f", int a{it}" for it in range(100))
+MANY = "".join(f", int a{it}" for it in range(200))
 SOURCE = f"""kernel void count(global int *it) {{ atomic_inc(it + 1); }}
 kernel void deep(global int *it) {{
   volatile int all[3000];
@@ -29,5 +29,5 @@ elif sys.argv[1] == "deep":
 elif sys.argv[1] == "grow":
     program.grow(QUEUE, [3], None, it, np.int32(10000))
 else:
-    program.many(QUEUE, [1], None, it, *map(np.int32, range(100)))
+    program.many(QUEUE, [1], None, it, *map(np.int32, range(200)))
 print(read(it))

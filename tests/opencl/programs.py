@@ -162,10 +162,11 @@ class Kernels(unittest.TestCase):
 
     def test_arguments_may_fill_the_size_that_is_promised(self) -> None:
         room = QUEUE.device.max_parameter_size - 128
-        kinds = [("long", "i8", 1), ("int16", "i4", 16), ("large", "i4", room // 4)]
-        kinds += [("float", "f4", 1), ("int4", "i4", 4), ("char", "i1", 1)] * IS_LONG
+        kinds = [("long", "i8", 1), ("float", "f4", 1), ("int16", "i4", 16), ("large", "i4", room // 4)]
+        kinds += [("int4", "i4", 4), ("char", "i1", 1)] * IS_LONG
         for kind, dtype, width in kinds:
-            values = (numbers(room // np.dtype(dtype).itemsize) % 101).astype(dtype).reshape(-1, width)
+            # One that is kept in private memory takes a word there.
+            values = (numbers(room // max(4, np.dtype(dtype).itemsize)) % 101).astype(dtype).reshape(-1, width)
             last = {"int16": ".sf", "int4": ".w", "large": f".all[{width - 1}]"}.get(kind, "")
             parameters = "".join(f"{kind} a{it}, " for it in range(len(values)))
             body = "".join(f"out[{it}] = a{it}{last};" for it in range(len(values)))

@@ -5,11 +5,27 @@ use std::collections::BTreeSet;
 
 use object::{Object, ObjectSection, ObjectSymbol};
 
+use super::assembly::{Assembly, items};
 use super::binary::{Signature, Space};
 
 /// A kernel with more bytes of arguments is inlined, and reads them from the block. A call would take up to eight times
 /// as much private memory, and LLVM cannot compile one that passes 2 KiB on the stack.
 const MOST_PASSED_BYTES: usize = 256;
+
+/// A kernel with more parameters exists only inside its entry. LLVM may fail to compile it as a function of its own,
+/// where they lie too far from the stack pointer.
+pub const MOST_PARAMETERS: usize = 128;
+
+/// Unoptimised assembly in which such kernels are internal, so that they go once they have been inlined.
+pub fn without_large_kernels(ir: &str) -> String {
+    let assembly = Assembly::new(ir);
+    let is_large = |line| items(assembly.attached(line, "kernel_arg_addr_space")).len() > MOST_PARAMETERS;
+    let lines = ir.split_inclusive('\n').map(|line| match line.strip_prefix("define dso_local ") {
+        Some(rest) if is_large(line) => format!("define internal {rest}"),
+        _ => line.into(),
+    });
+    lines.collect()
+}
 
 /// What is appended to a program. None of its own macros applies here, only `macros`.
 pub fn source(kernels: &[Signature], macros: &str) -> String {

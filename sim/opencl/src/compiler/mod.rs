@@ -26,7 +26,7 @@ use warpmesh_sw::toolchain::{self, Toolchain};
 use warpmesh_tools::{Cache, Scratch, Shelf, Tool, key};
 
 use self::assembly::{Assembly, Defined};
-use self::binary::{Binary, Stage, Unit};
+use self::binary::{Binary, Signature, Stage, Unit};
 pub(crate) use self::kit::VERSION;
 use self::options::Options;
 use crate::Error;
@@ -57,6 +57,9 @@ const HEADERS: &str = "headers";
 
 /// What `prelude.h` puts before the name of a function that the C library has too.
 const OWN: &str = "__own_";
+
+/// The flags for LLVM assembly as Clang makes it.
+const UNOPTIMISED: [&str; 4] = ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"];
 
 static ENABLES_CHANNELS: LazyLock<Regex> = LazyLock::new(|| {
     let names = CHANNEL_EXTENSIONS.join("|");
@@ -124,8 +127,7 @@ impl Compiler {
         let assembly = Assembly::new(&ir);
         let refuse = |reason: String| Error::Build(format!("{log}error: {reason}\n"));
         let (mut kernels, channels) = ir::read(&assembly).map_err(refuse)?;
-        let (object, _) =
-            job.run(&["-c", "-w", "-g", "-fstack-size-section"], &entries::source(&kernels, &job.macros))?;
+        let object = job.object(&kernels)?;
         for kernel in &mut kernels {
             entries::place_parameters(&object, kernel)
                 .ok_or_else(|| refuse(format!("cannot lay out the arguments of `{}`", kernel.name)))?;
@@ -178,9 +180,20 @@ impl<'a> Job<'a> {
 
     /// The source as unoptimised LLVM assembly, and the build log.
     fn describe(&self) -> Result<(String, String), Error> {
-        let flags =
-            ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-cl-kernel-arg-info", "-gline-tables-only"];
+        let flags = [&UNOPTIMISED[..], &["-cl-kernel-arg-info", "-gline-tables-only"]].concat();
         self.run(&flags, "").map(|(ir, log)| (String::from_utf8_lossy(&ir).into(), log))
+    }
+
+    /// The source compiled, with the entries of its kernels.
+    fn object(&self, kernels: &[Signature]) -> Result<Vec<u8>, Error> {
+        let (entries, flags) = (entries::source(kernels, &self.macros), ["-c", "-w", "-g", "-fstack-size-section"]);
+        if kernels.iter().all(|it| it.parameters.len() <= entries::MOST_PARAMETERS) {
+            return Ok(self.run(&flags, &entries)?.0);
+        }
+        let (ir, _) = self.run(&[&flags[..], &UNOPTIMISED].concat(), &entries)?;
+        let path = self.work.path().join("input.ll");
+        fs::write(&path, entries::without_large_kernels(&String::from_utf8_lossy(&ir))).map_err(Error::at(&path))?;
+        Ok(execute(kit::clang(&self.compiler.tools).args(flags).args(["-o", "-"]).arg(path), Error::Build)?.0)
     }
 
     /// Runs Clang on the source and `appendix`. Returns its output, and what it said.
