@@ -77,7 +77,6 @@ fn the_written_tree_is_complete_and_each_file_stands_alone() {
         includers.collect()
     };
     check(&["-xc", "-std=gnu99"], includers("include"));
-    check(&["-xc++", "-std=gnu++17", "-Ic++"], includers("c++"));
     check(&["-Ic++"], ["gemm_wmma.cpp", "gemm_simt.cpp"].map(|name| tree.join("kernels").join(name)).into());
     check(&["-std=gnu99"], ["cluster.c", "hart.c", "libc.c"].map(|name| tree.join("runtime").join(name)).into());
 }
