@@ -126,8 +126,8 @@ impl Objects {
         self.blocks.get(&address).copied().filter(|id| matches!(self.get(*id).life, Life::Allocated(_)))
     }
 
-    /// Adds a block. One that is resized in place keeps its number, since a compiler that has seen the old pointer to be
-    /// equal to the new may use either.
+    /// Adds a block. One that is resized in place keeps its number, since a compiler that has seen the old pointer to
+    /// be equal to the new may use either.
     pub fn allocate(&mut self, bytes: Range<u32>, origin: OriginId) -> ObjectId {
         let id = self.block_at(bytes.start).unwrap_or(self.all.len() as ObjectId + 1);
         while let Some((&covered, _)) = self.blocks.range(bytes.clone()).next() {

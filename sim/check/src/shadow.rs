@@ -144,7 +144,7 @@ fn page_number(address: u32) -> usize {
 }
 
 pub struct Shadow {
-    /// For each page of memory, one more than its place in `pages`, 0 or [`FILLED`]. The host commits only what is touched.
+    /// For each page, one more than its place in `pages`, 0 or [`FILLED`]. The host commits only what is touched.
     directory: Vec<u32>,
     pages: Arena<Page>,
     /// The cells of split words, and which of those are unused.
