@@ -23,8 +23,8 @@ TYPES = dict(
 ROUNDINGS = ["", "_rte", "_rtz", "_rtp", "_rtn"]
 VALUES = 576
 
-# The error that OpenCL allows, in units of the last place. The oracle may have as much again, so this only shows that
-# each vector form is the right function. precision.py holds them to the limit itself.
+# The error that OpenCL allows, in units of the last place. The oracle may have as much again, so it is precision.py that
+# holds the scalar forms to the limit. Here each vector form must give the very values of its scalar one.
 ULPS = {
     0: "ceil floor rint round trunc fabs logb sign copysign2 fdim2 fmax2 fmin2 fmod2 remainder2 maxmag2 minmag2 "
     "nextafter2 step2 fma3",
@@ -196,7 +196,7 @@ def results(is_oracle: bool) -> Iterator[Result]:
         for width in WIDTHS if IS_LONG else [WIDTHS[(index + 2) % 4]]:
             yield from evaluate(kind, width, list(integer_cases(kind)))
     for width in WIDTHS if IS_LONG else [1, 3]:
-        # PoCL's vector sine is wrong for a subnormal element beside a huge one, so its scalars judge inexact functions.
+        # PoCL's vector sine is wrong for a subnormal element beside a huge one, so only its scalars are recorded.
         yield from evaluate("float", width, [it for it in float_cases() if not (is_oracle and width > 1 and it.ulps)])
 
 
@@ -210,10 +210,13 @@ def differences(found: Result, expected: Array) -> Array:
 
 def compare(oracle: dict[str, Array]) -> None:
     failures, unseen = 0, set(oracle)
+    scalars: dict[str, Array] = {}
     for found in results(is_oracle=False):
-        expected = oracle[found.name]
+        is_vector_form = found.name in scalars
+        expected = scalars[found.name] if is_vector_form else oracle[found.name]
+        wrong = differences(found._replace(ulps=0) if is_vector_form else found, expected)
+        scalars.setdefault(found.name, found.values)
         unseen.discard(found.name)
-        wrong = differences(found, expected)
         failures += len(wrong) > 0
         for index in wrong[:3]:
             given = "" if found.inputs is None else found.inputs[:, index]
