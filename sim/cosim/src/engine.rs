@@ -195,8 +195,8 @@ impl Engine for Rtl {
         self.slave.is_random()
     }
 
-    fn appetite(&self, cycles: u64) -> u64 {
-        self.slave.appetite(cycles)
+    fn demand(&self, cycles: u64) -> u64 {
+        self.slave.demand(cycles)
     }
 
     fn finish(&mut self) -> io::Result<()> {

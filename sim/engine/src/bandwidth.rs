@@ -21,7 +21,7 @@ impl Default for Bandwidth {
 }
 
 impl Bandwidth {
-    /// Bytes that may move before the account is next topped up, which ends any [`crate::Quiet`].
+    /// Bytes that may move before the account is next topped up, which ends any [`crate::Lookahead`].
     #[inline]
     pub fn allowance(&self) -> u64 {
         self.allowance
@@ -58,7 +58,7 @@ impl Arbiter {
         Self { bytes_per_cycle: bytes_per_cycle.into(), remainder: None }
     }
 
-    /// Turns the units' appetites for the next `cycles` into their allowances.
+    /// Turns the units' demands for the next `cycles` into their allowances.
     ///
     /// Nobody gets less than it wants unless it gets as much as anybody, and what nobody wants is spread evenly. While
     /// there is too little, what was granted and is `unspent` is granted again, so a wrong guess wastes nothing. An idle
@@ -69,15 +69,15 @@ impl Arbiter {
         let mut left = fresh + carried;
         shares.iter_mut().for_each(|share| *share = (fresh + WIDEST_BEAT).min(*share));
 
-        let mut appetites = shares.to_vec();
-        appetites.sort_unstable();
-        for (appetite, waiting) in appetites.into_iter().zip((1..=units).rev()) {
-            if appetite * waiting > left {
+        let mut demands = shares.to_vec();
+        demands.sort_unstable();
+        for (demand, waiting) in demands.into_iter().zip((1..=units).rev()) {
+            if demand * waiting > left {
                 shares.iter_mut().for_each(|share| *share = (left / waiting).min(*share));
                 self.remainder = Some(left % waiting);
                 return;
             }
-            left -= appetite;
+            left -= demand;
         }
         shares.iter_mut().for_each(|share| *share += left / units);
         self.remainder = None;
@@ -88,9 +88,9 @@ impl Arbiter {
 mod tests {
     use super::*;
 
-    fn divide<const N: usize>(arbiter: &mut Arbiter, unspent: u64, mut appetites: [u64; N]) -> [u64; N] {
-        arbiter.divide(100, unspent, &mut appetites);
-        appetites
+    fn divide<const N: usize>(arbiter: &mut Arbiter, unspent: u64, mut demands: [u64; N]) -> [u64; N] {
+        arbiter.divide(100, unspent, &mut demands);
+        demands
     }
 
     #[test]

@@ -47,7 +47,7 @@ impl Stores {
 pub(crate) struct View {
     cluster: usize,
     /// Memory as the round began. The interconnect takes it back between rounds.
-    pub common: Option<Arc<Pages>>,
+    common: Option<Arc<MainMemory>>,
     pub stores: Stores,
     /// Each cluster's stores, once it has ended the round.
     round: Arc<[OnceLock<Stores>]>,
@@ -58,6 +58,11 @@ pub(crate) struct View {
 }
 
 impl View {
+    #[inline]
+    pub fn common_pages(&self) -> Option<&Pages> {
+        Some(&self.common.as_ref()?.pages)
+    }
+
     fn note_foreign(&mut self, address: u32, bytes: &[u8]) {
         self.stamps.range_mut(address & !3..address + bytes.len() as u32).for_each(|(_, stamp)| *stamp += 1);
     }
@@ -92,39 +97,43 @@ impl MainMemory {
         view.is_ordered = true;
         let round = view.round.clone();
         for (address, bytes) in round[..view.cluster].iter().flat_map(|stores| stores.wait().iter()) {
-            self.pages.write(view.common.as_deref(), address, bytes);
+            self.pages.write(view.common_pages(), address, bytes);
             view.note_foreign(address, bytes);
             self.writes += 1;
         }
         // This cluster's stores come after theirs.
-        view.stores.iter().for_each(|(address, bytes)| self.pages.write(view.common.as_deref(), address, bytes));
+        view.stores.iter().for_each(|(address, bytes)| self.pages.write(view.common_pages(), address, bytes));
     }
 }
 
 /// Joins the clusters' views of main memory, and shares its bandwidth between their units.
 ///
-/// A round is [`Self::begin_round`], then each cluster's cycles and its [`MainMemory::end_turn`], then
-/// [`Self::end_round`]. `views` are always all of them, in order of cluster.
+/// A round is [`Self::begin_round`] and [`Self::share_bandwidth`], then each cluster's cycles and its
+/// [`MainMemory::end_turn`], then [`Self::end_round`]. `views` are always all of them, in order of cluster.
 pub struct Interconnect {
-    common: Arc<Pages>,
+    common: Arc<MainMemory>,
     arbiter: Arbiter,
     rounds: u64,
 }
 
 impl Interconnect {
-    /// Takes over the contents of `memory`. Each cluster's view starts as a default [`MainMemory`].
-    pub fn new(memory: MainMemory, bytes_per_cycle: u32) -> Self {
-        Self { common: Arc::new(memory.pages), arbiter: Arbiter::new(bytes_per_cycle), rounds: 0 }
+    /// Main memory full of zeros. Each cluster's view starts as a default [`MainMemory`].
+    pub fn new(bytes_per_cycle: u32) -> Self {
+        Self { common: Arc::default(), arbiter: Arbiter::new(bytes_per_cycle), rounds: 0 }
     }
 
-    /// Begins a round of `cycles`. With each view comes its unit's [`crate::Engine::appetite`].
-    pub fn begin_round<'a>(&mut self, cycles: u64, views: impl Iterator<Item = (&'a mut MainMemory, u64)>) {
+    /// Divides the bytes of a round of `cycles`. With each view comes its unit's [`crate::Engine::demand`].
+    pub fn share_bandwidth<'a>(&mut self, cycles: u64, views: impl Iterator<Item = (&'a mut MainMemory, u64)>) {
         let (views, mut shares): (Vec<_>, Vec<_>) = views.unzip();
-        let unspent = views.iter().filter(|it| it.view.is_some()).map(|it| it.bandwidth.allowance).sum();
+        let unspent = views.iter().fold(0, |sum: u64, it| sum.saturating_add(it.bandwidth.allowance));
         self.arbiter.divide(cycles, unspent, &mut shares);
-        let round: Arc<[_]> = views.iter().map(|_| OnceLock::new()).collect();
-        for (cluster, (memory, share)) in views.into_iter().zip(shares).enumerate() {
-            memory.bandwidth.allowance = share;
+        views.into_iter().zip(shares).for_each(|(memory, share)| memory.bandwidth.allowance = share);
+    }
+
+    /// Gives each cluster its view.
+    pub fn begin_round<'a>(&mut self, views: impl ExactSizeIterator<Item = &'a mut MainMemory>) {
+        let round: Arc<[_]> = (0..views.len()).map(|_| OnceLock::new()).collect();
+        for (cluster, memory) in views.enumerate() {
             let view = memory.view.get_or_insert_default();
             (view.cluster, view.is_ordered) = (cluster, false);
             (view.common, view.round) = (Some(self.common.clone()), round.clone());
@@ -135,6 +144,8 @@ impl Interconnect {
     pub fn end_round<'a>(&mut self, views: impl Iterator<Item = &'a mut MainMemory>) {
         self.rounds += 1;
         let mut round = Arc::default();
+        let mut views: Vec<_> = views.collect();
+        views.iter_mut().for_each(|view| view.end_turn());
         for MainMemory { pages, view, writes, .. } in views {
             let view = view.as_mut().expect("a round has begun");
             (view.common, round) = (None, view.round.clone());
@@ -152,15 +163,19 @@ impl Interconnect {
                 }
             }
         }
-        let common = Arc::make_mut(&mut self.common);
+        let common = &mut Arc::make_mut(&mut self.common).pages;
         round.iter().flat_map(|it| it.wait().iter()).for_each(|(address, bytes)| common.write(None, address, bytes));
     }
 
-    /// Main memory as the last round left it.
-    pub fn into_memory(self) -> MainMemory {
-        let mut memory = MainMemory::default();
-        memory.pages = Arc::unwrap_or_clone(self.common);
-        memory
+    /// The whole of main memory, between rounds.
+    pub fn memory(&self) -> &MainMemory {
+        &self.common
+    }
+
+    /// The same, to change. The views give up their copies of pages.
+    pub fn memory_mut<'a>(&mut self, views: impl Iterator<Item = &'a mut MainMemory>) -> &mut MainMemory {
+        views.for_each(|view| (view.pages, view.writes) = (Pages::default(), view.writes + 1));
+        Arc::make_mut(&mut self.common)
     }
 }
 
@@ -175,19 +190,17 @@ mod tests {
 
     /// Runs each of `rounds` for each of three clusters in turn.
     fn run(rounds: &[Round]) -> [u8; 4] {
-        let mut memory = MainMemory::default();
-        memory.store(RAM_BASE, [9; 4]).unwrap();
-        let mut interconnect = Interconnect::new(memory, 32);
-        let mut views: [MainMemory; 3] = Default::default();
+        let (mut interconnect, mut views) = (Interconnect::new(32), <[MainMemory; 3]>::default());
+        interconnect.memory_mut(views.iter_mut()).store(RAM_BASE, [9; 4]).unwrap();
         for round in rounds {
-            interconnect.begin_round(100, views.iter_mut().map(|view| (view, 0)));
+            interconnect.begin_round(views.iter_mut());
             for (cluster, view) in views.iter_mut().enumerate() {
                 round(cluster, view);
                 view.end_turn();
             }
             interconnect.end_round(views.iter_mut());
         }
-        interconnect.into_memory().load(RAM_BASE).unwrap()
+        interconnect.memory().load(RAM_BASE).unwrap()
     }
 
     #[test]

@@ -58,7 +58,7 @@ impl MainMemory {
 
     #[inline]
     fn common(&self) -> Option<&Pages> {
-        self.view.as_ref()?.common.as_deref()
+        self.view.as_ref()?.common_pages()
     }
 
     /// The aligned page that holds `address`, for many small reads at once. There is none outside main memory, and may
@@ -117,7 +117,7 @@ impl MainMemory {
     pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Unmapped> {
         check(address, bytes.len())?;
         self.writes += 1;
-        self.pages.write(self.view.as_ref().and_then(|view| view.common.as_deref()), address, bytes);
+        self.pages.write(self.view.as_ref().and_then(|view| view.common_pages()), address, bytes);
         if let Some(view) = &mut self.view {
             view.stores.push(address, bytes);
         }

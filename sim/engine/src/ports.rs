@@ -78,10 +78,10 @@ pub struct Activity {
 /// A promise that nothing which the cores can see of the unit will change for a while. The default promises nothing.
 ///
 /// It holds while the unit is asked only for BUSY and OCCUPANCY, and is offered only the write or command that it was
-/// [told of](Engine::quiet). In each of those ticks it refuses that offer, raises no error, brings no
+/// [told of](Engine::lookahead). In each of those ticks it refuses that offer, raises no error, brings no
 /// [`Responses::shared_data`], and neither reads nor writes main memory's contents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Quiet {
+pub struct Lookahead {
     /// How many ticks it lasts, from the next on; [`u64::MAX`] if it has no end.
     pub cycles: u64,
     /// [`Responses::busy`], and what a read of BUSY gives.
@@ -108,12 +108,12 @@ pub trait Engine {
 
     /// What the engine can promise about the coming ticks, while `offered` stands. This is asked after every tick, so it
     /// should be quick. `memory` is there for its [`MainMemory::bandwidth`].
-    fn quiet(&self, _offered: &Requests, _memory: &MainMemory) -> Quiet {
-        Quiet::default()
+    fn lookahead(&self, _offered: &Requests, _memory: &MainMemory) -> Lookahead {
+        Lookahead::default()
     }
 
-    /// Has the effect of `cycles` ticks, which are all within the [`Self::quiet`] just given, and returns what the mesh
-    /// did in them.
+    /// Has the effect of `cycles` ticks, which are all within the [`Self::lookahead`] just given, and returns what
+    /// the mesh did in them.
     fn skip(&mut self, cycles: u64, memory: &mut MainMemory) -> MeshCycles {
         let mut mesh = MeshCycles::default();
         (0..cycles).for_each(|_| mesh.count(self.tick(&Requests::default(), memory).activity.mesh, 1));
@@ -123,7 +123,7 @@ pub trait Engine {
     /// Bytes that the DMA would move in the next `cycles` if it had main memory to itself, as far as the engine knows.
     /// Clusters share the bandwidth by this, so an engine that is waiting for its [`crate::Bandwidth::allowance`] must
     /// ask for at least a beat.
-    fn appetite(&self, _cycles: u64) -> u64 {
+    fn demand(&self, _cycles: u64) -> u64 {
         0
     }
 

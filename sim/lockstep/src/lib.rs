@@ -117,8 +117,8 @@ impl Engine for Lockstep {
         true
     }
 
-    fn appetite(&self, cycles: u64) -> u64 {
-        self.rtl.appetite(cycles)
+    fn demand(&self, cycles: u64) -> u64 {
+        self.rtl.demand(cycles)
     }
 
     fn divergence(&self) -> Option<&Divergence> {

@@ -55,21 +55,21 @@ impl Default for Interest {
 
 /// All the observers of a run.
 #[derive(Default)]
-pub(crate) struct Audience<'a> {
-    observers: Vec<&'a mut dyn Observer>,
+pub(crate) struct Observers<'a> {
+    all: Vec<&'a mut dyn Observer>,
     detail: Option<Detail>,
 }
 
-impl<'a> Audience<'a> {
+impl<'a> Observers<'a> {
     pub fn add(&mut self, observer: &'a mut dyn Observer) {
         let Interest { every_cycle, stalls, order, arithmetic } = observer.interest();
         let detail = Detail { issues: every_cycle, stalls, order, arithmetic };
         self.detail = Some(self.detail.map_or(detail, |others| others | detail));
-        self.observers.push(observer);
+        self.all.push(observer);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.observers.is_empty()
+        self.all.is_empty()
     }
 
     pub fn wants_every_cycle(&self) -> bool {
@@ -83,11 +83,11 @@ impl<'a> Audience<'a> {
     }
 
     pub fn enter(&mut self, cluster: u32) {
-        self.observers.iter_mut().for_each(|observer| observer.enter(cluster));
+        self.all.iter_mut().for_each(|observer| observer.enter(cluster));
     }
 
-    pub fn tell(&mut self, cycle: u64, event: &Event<'_>) -> io::Result<()> {
-        self.observers.iter_mut().try_for_each(|observer| observer.observe(cycle, event))
+    pub fn notify(&mut self, cycle: u64, event: &Event<'_>) -> io::Result<()> {
+        self.all.iter_mut().try_for_each(|observer| observer.observe(cycle, event))
     }
 }
 

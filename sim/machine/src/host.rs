@@ -4,17 +4,17 @@
 
 use std::ops::Range;
 
-use warpmesh_engine::{Engine, Line, Requests, Responses, SharedAccess};
+use warpmesh_engine::{Line, Requests, SharedAccess};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
-use crate::rounds::Seat;
+use crate::node::Node;
 use crate::{Error, Machine, Program};
 
 const LINE_BYTES: usize = size_of::<Line>();
 
 /// Cycles for which the port may refuse an access or withhold an answer before it counts as broken.
-const PATIENCE: u32 = 1 << 22;
+const TIMEOUT_CYCLES: u32 = 1 << 22;
 
 /// More cycles than the port takes to answer a read.
 const READ_CYCLES: u32 = 32;
@@ -23,7 +23,7 @@ const CHECKED: &str = "the range was checked";
 
 impl Machine {
     fn check_range(&self, address: u64, bytes: u64) -> Result<(), Error> {
-        let end = self.config.shared_end();
+        let end = self.system.config.shared_end();
         let fits = address >= RAM_BASE.into() && address.saturating_add(bytes) <= end.into();
         if fits { Ok(()) } else { Err(Error::OutsideMemory { address, bytes, end }) }
     }
@@ -39,25 +39,27 @@ impl Machine {
     pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Error> {
         self.check_range(address.into(), bytes.len() as u64)?;
         let in_main = main_part(address, bytes.len());
-        self.nodes[0].memory.write(address.min(SHARED_BASE), &bytes[..in_main]).expect(CHECKED);
+        self.system.memory_mut().write(address.min(SHARED_BASE), &bytes[..in_main]).expect(CHECKED);
         let write = |(line, within, part): (u32, Range<usize>, Range<usize>)| {
             let strobe = (u32::MAX >> (LINE_BYTES - within.len())) << within.start;
             let mut data = Line::default();
             data[within].copy_from_slice(&bytes[part]);
             SharedAccess { line, strobe, data }
         };
-        (0..self.nodes.len())
-            .try_for_each(|it| self.seat(it).transfer(shared_parts(address, bytes.len()).map(write)).map(drop))
+        self.system
+            .nodes
+            .iter_mut()
+            .try_for_each(|node| node.transfer(shared_parts(address, bytes.len()).map(write)).map(drop))
     }
 
     /// Fills `bytes` from main or shared memory.
     pub fn read(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Error> {
         self.check_range(address.into(), bytes.len() as u64)?;
-        Self::check_readable(&self.config, address, bytes.len() as u64)?;
+        Self::check_readable(&self.system.config, address, bytes.len() as u64)?;
         let in_main = main_part(address, bytes.len());
-        self.nodes[0].memory.read(address.min(SHARED_BASE), &mut bytes[..in_main]).expect(CHECKED);
+        self.system.memory().read(address.min(SHARED_BASE), &mut bytes[..in_main]).expect(CHECKED);
         let read = |(line, _, _)| SharedAccess { line, strobe: 0, data: Line::default() };
-        let lines = self.seat(0).transfer(shared_parts(address, bytes.len()).map(read))?;
+        let lines = self.system.nodes[0].transfer(shared_parts(address, bytes.len()).map(read))?;
         for ((_, within, part), line) in shared_parts(address, bytes.len()).zip(lines) {
             bytes[part].copy_from_slice(&line[within]);
         }
@@ -78,16 +80,12 @@ impl Machine {
     }
 }
 
-impl Seat<'_, dyn Engine> {
-    fn tick(&mut self, requests: &Requests) -> Responses {
-        self.node.tick(self.engine, requests)
-    }
-
+impl Node {
     pub fn read_register(&mut self, offset: u32) -> u32 {
-        while self.node.cores.requests().read.is_some() {
-            self.tick(&self.node.cores.requests());
+        while self.cores.requests().read.is_some() {
+            self.tick(&self.cores.requests());
         }
-        self.tick(&Requests { read: Some(offset), ..self.node.cores.requests() }).read_value
+        self.tick(&Requests { read: Some(offset), ..self.cores.requests() }).read_value
     }
 
     /// Makes accesses to shared memory, and returns the lines that were read.
@@ -98,13 +96,13 @@ impl Seat<'_, dyn Engine> {
         }
         let (mut lines, mut reads, mut waited) = (Vec::new(), 0, 0);
         while accesses.peek().is_some() || lines.len() < reads {
-            let responses = self.tick(&Requests { shared: accesses.peek().copied(), ..self.node.cores.requests() });
+            let responses = self.tick(&Requests { shared: accesses.peek().copied(), ..self.cores.requests() });
             lines.extend(responses.shared_data);
             waited += 1;
             if let Some(taken) = accesses.next_if(|_| responses.shared_taken) {
                 reads += usize::from(taken.strobe == 0);
                 waited = 0;
-            } else if waited == PATIENCE {
+            } else if waited == TIMEOUT_CYCLES {
                 return Err(Error::PortStuck);
             }
         }
@@ -114,11 +112,11 @@ impl Seat<'_, dyn Engine> {
     /// Completes the accesses to shared memory that the cores had made when a run was cut short.
     fn drain_cores(&mut self) -> Result<(), Error> {
         let mut quiet = 0;
-        for _ in 0..PATIENCE {
-            if quiet == READ_CYCLES || self.node.cores.state() != warpmesh_simt::State::UsingUnit {
+        for _ in 0..TIMEOUT_CYCLES {
+            if quiet == READ_CYCLES || self.cores.state() != warpmesh_simt::State::UsingUnit {
                 return Ok(());
             }
-            let requests = self.node.cores.requests();
+            let requests = self.cores.requests();
             quiet = if requests.shared.is_some() { 0 } else { quiet + 1 };
             self.tick(&requests);
         }

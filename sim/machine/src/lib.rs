@@ -8,9 +8,9 @@
 //!
 //! | Part | Modules |
 //! |---|---|
-//! | Loading | `program`, `host` |
-//! | Clocks | `node` for one cluster, `rounds` for several; `machine` and `board` drive them |
-//! | Watching a run | `event`, `options`; `waveform` and `merge` |
+//! | Loading | `program`, `declared`, `references`, `host` |
+//! | Clocks | `node` for one cluster; `system`, with `threads`, for all; `machine` and `board` are its front ends |
+//! | Watching a run | `event`, `options`, `watch`; `waveform` and `merge` |
 //! | Its result | `outcome`, `profile`; `report` words findings, with `commands`, `source` and `variables` |
 //!
 //! This crate opens no file and does not know which engine it is given.
@@ -30,8 +30,9 @@ mod profile;
 mod program;
 mod references;
 mod report;
-mod rounds;
 mod source;
+mod system;
+mod threads;
 mod variables;
 mod watch;
 mod waveform;
@@ -48,5 +49,5 @@ pub use profile::{Profile, Traffic, WarpTotals};
 pub use program::{Program, Symbol};
 pub use references::{References, Variable};
 pub use source::{Place, Sources};
-pub use warpmesh_simt::{CoreEvent, Site, Stall};
+pub use warpmesh_simt::{Activity, CoreEvent, Site, Stall};
 pub use waveform::Waveform;

@@ -2,7 +2,7 @@
 //!
 //! Unless somebody watches every cycle, the cores run by themselves for as long as the unit's answers are known:
 //!
-//! - An engine may promise [`Quiet`] cycles, which it then skips all at once.
+//! - An engine may promise [`Lookahead`] cycles, which it then skips all at once.
 //! - A unit that has been idle for a while, and is asked nothing, is in a state that a clock edge does not change. Such
 //!   edges are left out, as a clock gate would leave them out.
 //!
@@ -10,19 +10,19 @@
 
 use std::io;
 
-use warpmesh_engine::{Engine, MainMemory, MeshCycles, Quiet, Requests, Responses};
+use warpmesh_engine::{Engine, Lookahead, MainMemory, MeshCycles, Requests, Responses};
 use warpmesh_isa::{Config, MeshState};
 use warpmesh_simt::{Fault, Processor, State};
 
 use crate::commands::CommandLog;
-use crate::event::Audience;
+use crate::event::Observers;
 use crate::{Event, Profile};
 
 /// Idle cycles after which the unit's pipelines and its DMA's credit have come to rest.
 const SETTLING_CYCLES: u64 = 256;
 
 /// What a unit at rest answers.
-const AT_REST: Quiet = Quiet { cycles: u64::MAX, busy: false, occupancy: 0 };
+const AT_REST: Lookahead = Lookahead { cycles: u64::MAX, busy: false, occupancy: 0 };
 
 /// Why a cluster's run ended.
 pub enum End {
@@ -32,8 +32,11 @@ pub enum End {
     Deadlock,
 }
 
-/// A cluster, but for its engine, which need not be [`Send`] and so is lent to each call.
+/// A cluster.
 pub struct Node {
+    /// Its number.
+    pub index: u32,
+    pub engine: Box<dyn Engine + Send>,
     pub cores: Box<dyn Processor + Send>,
     pub memory: MainMemory,
     pub commands: CommandLog,
@@ -47,8 +50,10 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(config: &Config, cores: Box<dyn Processor + Send>) -> Self {
+    pub fn new(config: &Config, index: u32, cores: Box<dyn Processor + Send>, engine: Box<dyn Engine + Send>) -> Self {
         Self {
+            index,
+            engine,
             cores,
             memory: MainMemory::default(),
             commands: CommandLog::new(config),
@@ -65,22 +70,22 @@ impl Node {
     }
 
     /// Runs the cycles before `until`, or fewer if it ends or its cores are interrupted.
-    pub fn run_until(&mut self, engine: &mut dyn Engine, until: u64, audience: &mut Audience) -> io::Result<()> {
-        let may_skip = !audience.wants_every_cycle() && !engine.needs_every_tick();
+    pub fn run_until(&mut self, until: u64, observers: &mut Observers) -> io::Result<()> {
+        let may_skip = !observers.wants_every_cycle() && !self.engine.needs_every_tick();
         while self.now < until && self.end.is_none() {
             let (first, is_gated) = (self.now, may_skip && self.now >= self.settled);
-            let quiet = match () {
+            let lookahead = match () {
                 () if is_gated => AT_REST,
-                () if may_skip => engine.quiet(&self.cores.requests(), &self.memory),
-                () => Quiet::default(),
+                () if may_skip => self.engine.lookahead(&self.cores.requests(), &self.memory),
+                () => Lookahead::default(),
             };
-            let stop = until.min(quiet.cycles.saturating_add(first + 1));
-            let fault = self.cores.coast(&mut self.now, stop, &mut self.memory, &quiet).err();
+            let stop = until.min(lookahead.cycles.saturating_add(first + 1));
+            let fault = self.cores.run_ahead(&mut self.now, stop, &mut self.memory, &lookahead).err();
             if is_gated {
                 self.mesh.count(MeshState::Command, self.now - first);
             } else if self.now > first {
-                self.mesh += engine.skip(self.now - first, &mut self.memory);
-                self.stir(quiet.busy);
+                self.mesh += self.engine.skip(self.now - first, &mut self.memory);
+                self.note_activity(lookahead.busy);
             }
 
             let (cycle, issued, requests) = (self.now, self.commands.issued(), self.cores.requests());
@@ -89,15 +94,15 @@ impl Node {
                 self.mesh.count(MeshState::Command, 1);
                 Responses::default()
             } else {
-                self.tick(engine, &requests)
+                self.tick(&requests)
             };
-            if !audience.is_empty() {
-                self.tell_of_cores(cycle, audience)?;
+            if !observers.is_empty() {
+                self.send_core_events(cycle, observers)?;
                 if let Some((site, issued)) = self.commands.latest().filter(|_| self.commands.issued() != issued) {
-                    audience.tell(cycle, &Event::Command { site, issued })?;
+                    observers.notify(cycle, &Event::Command { site, issued })?;
                 }
-                if audience.wants_every_cycle() {
-                    audience.tell(cycle, &Event::Ports { requests: &requests, responses: &responses })?;
+                if observers.wants_every_cycle() {
+                    observers.notify(cycle, &Event::Ports { requests: &requests, responses: &responses })?;
                 }
             }
 
@@ -116,8 +121,8 @@ impl Node {
     }
 
     /// Clocks the unit. `requests` are the cores', perhaps with the host's on a port that the cores are not using.
-    pub fn tick(&mut self, engine: &mut dyn Engine, requests: &Requests) -> Responses {
-        let responses = engine.tick(requests, &mut self.memory);
+    pub fn tick(&mut self, requests: &Requests) -> Responses {
+        let responses = self.engine.tick(requests, &mut self.memory);
         if responses.write_taken || responses.command_taken {
             self.commands.watch(requests, &responses, self.cores.requester().unwrap_or_default());
         }
@@ -127,29 +132,29 @@ impl Node {
         self.cores.accept(self.now, &responses);
         self.now += 1;
         self.mesh.count(responses.activity.mesh, 1);
-        self.stir(
+        self.note_activity(
             responses.busy || requests.write.is_some() || requests.command.is_some() || requests.shared.is_some(),
         );
         responses
     }
 
-    fn stir(&mut self, is_active: bool) {
+    fn note_activity(&mut self, is_active: bool) {
         if is_active {
             self.settled = self.now + SETTLING_CYCLES;
         }
     }
 
-    pub fn tell_of_cores(&mut self, cycle: u64, audience: &mut Audience) -> io::Result<()> {
+    pub fn send_core_events(&mut self, cycle: u64, observers: &mut Observers) -> io::Result<()> {
         let events = self.cores.journal().events.iter_mut().flat_map(|events| events.drain(..));
-        events.into_iter().try_for_each(|event| audience.tell(cycle, &Event::Core(event)))
+        events.into_iter().try_for_each(|event| observers.notify(cycle, &Event::Core(event)))
     }
 
     /// Accounts for a run of `cycles`. After its own end, a cluster's mesh waits for a command.
-    pub fn profile(&mut self, cycles: u64, audience: &mut Audience) -> io::Result<Profile> {
+    pub fn profile(&mut self, cycles: u64, observers: &mut Observers) -> io::Result<Profile> {
         let mut mesh = self.mesh;
         mesh.count(MeshState::Command, cycles - self.now);
         let warps = self.cores.account(cycles);
-        self.tell_of_cores(cycles, audience)?;
+        self.send_core_events(cycles, observers)?;
         Ok(Profile::new(mesh, &warps, self.memory.bandwidth(), self.cores.journal()))
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::Observer;
-use crate::event::Audience;
+use crate::event::Observers;
 use crate::node::Node;
 
 /// How far a run has come.
@@ -22,13 +22,13 @@ pub struct RunOptions<'a> {
     progress: Option<&'a mut dyn FnMut(Progress)>,
     pub(crate) max_cycles: u64,
     pub(crate) threads: usize,
-    pub(crate) audience: Audience<'a>,
+    pub(crate) observers: Observers<'a>,
 }
 
 impl<'a> RunOptions<'a> {
     /// A run on this thread, with no cycle limit, that prints to `console`.
     pub fn new(console: &'a mut dyn Write) -> Self {
-        Self { console, progress: None, max_cycles: u64::MAX, threads: 1, audience: Audience::default() }
+        Self { console, progress: None, max_cycles: u64::MAX, threads: 1, observers: Observers::default() }
     }
 
     /// Ends the run with a `cycle-limit` finding if it is still going after this many cycles.
@@ -49,7 +49,7 @@ impl<'a> RunOptions<'a> {
     /// Adds an observer, such as a [`crate::Waveform`]. If it wants [every cycle](crate::Interest::every_cycle), the
     /// engine is ticked in every cycle, idle or not, so a waveform that it writes has the same time axis.
     pub fn observer(mut self, observer: &'a mut dyn Observer) -> Self {
-        self.audience.add(observer);
+        self.observers.add(observer);
         self
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use warpmesh_engine::{
-    Engine, Line, MainMemory, MeshCycles, OperandRegisters, Quiet, RegisterWrite, Requests, Responses, SharedAccess,
+    Engine, Line, Lookahead, MainMemory, MeshCycles, OperandRegisters, RegisterWrite, Requests, Responses, SharedAccess,
 };
 use warpmesh_isa::cisc::{self, Expansion};
 use warpmesh_isa::fields::{cisc_word, error, status};
@@ -293,13 +293,13 @@ impl Engine for Model {
         }
     }
 
-    fn quiet(&self, offered: &Requests, memory: &MainMemory) -> Quiet {
+    fn lookahead(&self, offered: &Requests, memory: &MainMemory) -> Lookahead {
         let is_offered_work = (offered.write.is_some() || offered.command.is_some()) && !self.refuses(offered);
         if is_offered_work || offered.shared.is_some() || !self.answers.is_empty() || self.error != 0 {
-            return Quiet::default();
+            return Lookahead::default();
         }
         let cycles = (self.timing.horizon(memory.bandwidth()) - 1).min(self.until_decoder_acts().unwrap_or(u64::MAX));
-        Quiet { cycles, busy: self.is_busy(), occupancy: self.occupancy() }
+        Lookahead { cycles, busy: self.is_busy(), occupancy: self.occupancy() }
     }
 
     fn skip(&mut self, cycles: u64, memory: &mut MainMemory) -> MeshCycles {
@@ -312,7 +312,7 @@ impl Engine for Model {
         mesh
     }
 
-    fn appetite(&self, cycles: u64) -> u64 {
-        self.timing.appetite(cycles)
+    fn demand(&self, cycles: u64) -> u64 {
+        self.timing.demand(cycles)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
+use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
 
 use crate::{Cluster, Fault, Journal, WarpCycles};
 
@@ -17,15 +17,24 @@ pub trait Processor {
     fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>>;
 
     /// As [`Self::advance`], for a unit that has promised its answers to the present [`Self::requests`]. In every cycle
-    /// but the last, the cores answer themselves from `quiet`, which must therefore last until `until - 1`.
+    /// but the last, the cores answer themselves from `lookahead`, which must therefore last until `until - 1`.
     ///
     /// So they run on while they poll BUSY or OCCUPANCY, wait for the unit, or have stopped before it has. They stop
     /// after a cycle that asks anything else of it. Every count is what it would be if each cycle were ticked.
-    fn coast(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory, quiet: &Quiet) -> Result<(), Box<Fault>>;
+    fn run_ahead(
+        &mut self,
+        now: &mut u64,
+        until: u64,
+        memory: &mut MainMemory,
+        lookahead: &Lookahead,
+    ) -> Result<(), Box<Fault>>;
 
     /// From now on, warps take their turns in a random order and meet random delays, the same for the same seed. A lone
     /// hart has nobody to be shuffled with.
     fn shuffle(&mut self, _seed: u64) {}
+
+    /// From now on, every instruction runs by its plain meaning, lane by lane. That changes no result and no cycle.
+    fn disable_fast_paths(&mut self) {}
 
     /// Where each warp's cycles before `now` went. Stalls that are still going on are recorded as far as `now`.
     fn account(&mut self, now: u64) -> Vec<WarpCycles>;

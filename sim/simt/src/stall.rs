@@ -149,7 +149,7 @@ impl WarpCycles {
 /// Counts one warp's cycles.
 #[derive(Clone)]
 #[repr(C)]
-pub struct Ledger {
+pub struct CycleCounts {
     /// Instructions, summed over lanes. The hart leaves this to its journal.
     pub thread_instructions: u64,
     /// The first cycle that has not been counted.
@@ -161,7 +161,7 @@ pub struct Ledger {
     warp: u32,
 }
 
-impl Ledger {
+impl CycleCounts {
     pub fn new(core: u32, warp: u32) -> Self {
         Self { since: 0, issued: 0, thread_instructions: 0, stalled: [0; _], core, warp }
     }

@@ -188,7 +188,7 @@ impl Slave {
     }
 
     /// Bytes that would move in the next `cycles`. Reads are known a latency ahead; a write is taken to go on.
-    pub fn appetite(&self, cycles: u64) -> u64 {
+    pub fn demand(&self, cycles: u64) -> u64 {
         let due = self.traffic.reads.iter().take_while(|read| read.due < self.cycle + cycles);
         let reads: u64 = due.map(|read| u64::from(read.rest.beats)).sum();
         let writes = if self.traffic.writes.is_empty() && self.traffic.taken.is_empty() { 0 } else { cycles };

@@ -123,7 +123,7 @@ impl Dispatcher {
         self.launches.iter().any(|it| !it.launch.channels.is_empty())
     }
 
-    pub fn is_stuck(&self, nodes: &mut [&mut Node]) -> bool {
+    pub fn is_stuck(&self, nodes: &mut [Node]) -> bool {
         !self.has_changed
             && nodes.iter_mut().all(|node| node.end.is_none() && node.cluster().is_still())
             && self.channels.next_chance().is_none()
@@ -133,7 +133,7 @@ impl Dispatcher {
     /// after `now` and at most `until`. If it `may_stop`, there is none when a launch has ended or nothing can move.
     pub fn serve(
         &mut self,
-        nodes: &mut [&mut Node],
+        nodes: &mut [Node],
         now: u64,
         until: u64,
         may_stop: bool,
@@ -155,10 +155,10 @@ impl Dispatcher {
         let deadline = self.launches.iter().map(deadline).min();
         self.serve_channels(nodes, now);
         // Observers learn that a launch has ended before they see its warps taken again.
-        self.tell(nodes, now, options)?;
+        self.notify(nodes, now, options)?;
         if std::mem::take(&mut self.has_changed) {
             self.start_groups(nodes, now);
-            self.tell(nodes, now, options)?;
+            self.notify(nodes, now, options)?;
         }
 
         let stops = may_stop && (!self.completions.is_empty() || self.is_stuck(nodes));
@@ -167,14 +167,14 @@ impl Dispatcher {
     }
 
     /// Takes in the groups that have ended, and completes the launches that have none left.
-    fn collect(&mut self, nodes: &mut [&mut Node], now: u64) {
+    fn collect(&mut self, nodes: &mut [Node], now: u64) {
         self.count_departures(nodes);
         while let Some(index) = self.launches.iter().position(|it| it.resident == 0 && !it.has_more()) {
             self.complete(index, now);
         }
     }
 
-    fn count_departures(&mut self, nodes: &mut [&mut Node]) {
+    fn count_departures(&mut self, nodes: &mut [Node]) {
         for departure in nodes.iter_mut().flat_map(|node| node.cluster().departures()) {
             let active = self.launches.iter_mut().find(|it| it.id().0 == departure.launch).expect(IS_ACTIVE);
             let completion = &mut active.completion;
@@ -196,7 +196,7 @@ impl Dispatcher {
     }
 
     /// Cuts a launch short, if it is one of this device's.
-    pub fn end(&mut self, id: LaunchId, finding: Option<Finding>, nodes: &mut [&mut Node], now: u64) {
+    pub fn end(&mut self, id: LaunchId, finding: Option<Finding>, nodes: &mut [Node], now: u64) {
         let Some(index) = self.launches.iter().position(|it| it.id() == id) else { return };
         for node in nodes.iter_mut() {
             let now = node.now;
@@ -208,11 +208,11 @@ impl Dispatcher {
         self.complete(index, now);
     }
 
-    fn serve_channels(&mut self, nodes: &mut [&mut Node], now: u64) {
+    fn serve_channels(&mut self, nodes: &mut [Node], now: u64) {
         self.channels.blocked.clear();
         for cluster in 0..nodes.len() {
             let (Node { cores, memory, .. }, launches, channels) =
-                (&mut *nodes[cluster], &self.launches, &mut self.channels);
+                (&mut nodes[cluster], &self.launches, &mut self.channels);
             let served = cores.as_cluster().expect(IS_CLUSTER).serve(now, memory, |id, request, memory| {
                 let active = launches.iter().find(|it| it.id().0 == id).expect(IS_ACTIVE);
                 channels.exchange(active.id(), &active.launch, request, now, memory)
@@ -224,7 +224,7 @@ impl Dispatcher {
         }
     }
 
-    fn start_groups(&mut self, nodes: &mut [&mut Node], now: u64) {
+    fn start_groups(&mut self, nodes: &mut [Node], now: u64) {
         loop {
             let placed = self.launches.iter_mut().filter(|it| it.may_start()).filter_map(|active| {
                 let rooms = nodes.iter_mut().enumerate().rev();
@@ -235,16 +235,16 @@ impl Dispatcher {
             active.next.id = split(active.started, active.launch.groups());
             (active.started, active.resident) = (active.started + 1, active.resident + 1);
             active.completion.start = active.completion.start.min(now);
-            let Node { cores, memory, .. } = &mut *nodes[cluster];
+            let Node { cores, memory, .. } = &mut nodes[cluster];
             cores.as_cluster().expect(IS_CLUSTER).dispatch(active.next.clone(), now, memory);
         }
     }
 
     /// Passes on the cores' events and text, and then the notes.
-    pub fn tell(&mut self, nodes: &mut [&mut Node], now: u64, options: &mut RunOptions<'_>) -> io::Result<()> {
-        for (node, cluster) in nodes.iter_mut().zip(0..) {
-            options.audience.enter(cluster);
-            node.tell_of_cores(node.now, &mut options.audience)?;
+    pub fn notify(&mut self, nodes: &mut [Node], now: u64, options: &mut RunOptions<'_>) -> io::Result<()> {
+        for node in nodes {
+            options.observers.enter(node.index);
+            node.send_core_events(node.now, &mut options.observers)?;
             options.show_console(node)?;
         }
         self.notes.drain(..).try_for_each(|note| {
@@ -254,7 +254,7 @@ impl Dispatcher {
                 Note::Launched(id, ref launch) => Event::Launched { id, launch },
                 Note::Ended(id) => Event::Ended { id },
             };
-            options.audience.tell(now, &event)
+            options.observers.notify(now, &event)
         })
     }
 }

@@ -13,7 +13,7 @@ impl Dispatcher {
     }
 
     /// Ends the launch that faulted, unless a fault in another cluster has.
-    pub fn fail(&mut self, fault: &Fault, cluster: usize, nodes: &mut [&mut Node], now: u64) {
+    pub fn fail(&mut self, fault: &Fault, cluster: usize, nodes: &mut [Node], now: u64) {
         let Some((group, item)) = nodes[cluster].cluster().item_at(&fault.site) else { return };
         let id = LaunchId(group.launch);
         let launch = &self.active(id).launch;
@@ -22,7 +22,7 @@ impl Dispatcher {
         self.end(id, Some(finding), nodes, now);
     }
 
-    pub fn time_out(&mut self, id: LaunchId, nodes: &mut [&mut Node], now: u64) {
+    pub fn time_out(&mut self, id: LaunchId, nodes: &mut [Node], now: u64) {
         let Active { launch, since, .. } = self.active(id);
         let message = format!("the kernel `{}` had not ended after {} cycles", launch.name, now - since);
         let finding = self.with_threads(Finding::new(FindingKind::CycleLimit, message), id, nodes);
@@ -30,13 +30,13 @@ impl Dispatcher {
     }
 
     /// Ends every launch.
-    pub fn deadlock(&mut self, nodes: &mut [&mut Node], now: u64) {
+    pub fn deadlock(&mut self, nodes: &mut [Node], now: u64) {
         let ids: Vec<_> = self.launches.iter().map(Active::id).collect();
         let findings: Vec<_> = ids.iter().map(|&id| self.explain_wait(id, nodes)).collect();
         ids.into_iter().zip(findings).for_each(|(id, finding)| self.end(id, Some(finding), nodes, now));
     }
 
-    fn explain_wait(&self, id: LaunchId, nodes: &mut [&mut Node]) -> Finding {
+    fn explain_wait(&self, id: LaunchId, nodes: &mut [Node]) -> Finding {
         let Active { launch, resident, .. } = self.active(id);
         let blocked = self.channels.blocked.iter().filter(|it| it.0 == id).map(|&(_, channel, is_write)| {
             let (verb, state) = if is_write { ("write to", "full") } else { ("read from", "empty") };
@@ -60,12 +60,12 @@ impl Dispatcher {
         self.with_threads(Finding::new(FindingKind::Deadlock, message), id, nodes)
     }
 
-    fn with_threads(&self, mut finding: Finding, id: LaunchId, nodes: &mut [&mut Node]) -> Finding {
+    fn with_threads(&self, mut finding: Finding, id: LaunchId, nodes: &mut [Node]) -> Finding {
         Report::new(&self.active(id).launch.program, &self.config, 0).add_threads(&mut finding, &threads_of(id, nodes));
         finding
     }
 }
 
-fn threads_of(id: LaunchId, nodes: &mut [&mut Node]) -> Vec<(Site, Activity)> {
+fn threads_of(id: LaunchId, nodes: &mut [Node]) -> Vec<(Site, Activity)> {
     nodes.iter_mut().flat_map(|node| node.cluster().threads_of(id.0)).collect()
 }

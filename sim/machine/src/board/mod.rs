@@ -17,7 +17,7 @@ pub use self::channels::{Channel, ChannelId, Link};
 use self::channels::{Channels, Links};
 pub use self::device::Device;
 pub use self::launch::{Completion, Launch, LaunchId};
-use crate::machine::PROGRESS_CYCLES;
+use crate::system::PROGRESS_CYCLES;
 use crate::{Error, Outcome, Progress, RunOptions};
 
 /// Devices that run kernels in work-groups. Each has the configuration's clusters, and a main memory of its own.
@@ -53,7 +53,7 @@ impl Board {
 
     /// The next cycle.
     pub fn now(&self) -> u64 {
-        self.devices[0].now
+        self.devices[0].system.now
     }
 
     /// One of the devices, which must exist.
@@ -74,7 +74,7 @@ impl Board {
     ///
     /// `options` has one entry for each device. Its cycle limit holds for each launch by itself.
     pub fn run(&mut self, until: u64, options: &mut [RunOptions<'_>]) -> Result<Pause, Error> {
-        self.attend(options)?;
+        self.subscribe(options)?;
         loop {
             let mut ended = self.completions();
             let busy: Vec<_> = (0..self.devices.len()).filter(|&it| self.devices[it].is_busy()).collect();
@@ -93,7 +93,7 @@ impl Board {
             let (start, mut end) = (self.now(), (self.now() + 1).next_multiple_of(turn));
             if let [alone] = busy[..] {
                 self.devices[alone].advance(end, true, &mut options[alone])?;
-                end = self.devices[alone].now;
+                end = self.devices[alone].system.now;
             }
             for (device, options) in self.devices.iter_mut().zip(&mut *options) {
                 device.advance(end, false, options)?;
@@ -104,9 +104,9 @@ impl Board {
         }
     }
 
-    fn attend(&mut self, options: &mut [RunOptions<'_>]) -> Result<(), Error> {
+    fn subscribe(&mut self, options: &mut [RunOptions<'_>]) -> Result<(), Error> {
         assert_eq!(options.len(), self.devices.len(), "each device has its own options");
-        Ok(self.devices.iter_mut().zip(options).try_for_each(|(device, options)| device.attend(options))?)
+        Ok(self.devices.iter_mut().zip(options).try_for_each(|(device, options)| device.subscribe(options))?)
     }
 
     fn completions(&mut self) -> Vec<Completion> {
@@ -116,7 +116,7 @@ impl Board {
     /// Ends every launch with a `deadlock` finding that says what it waits for. For use after [`Pause::Stuck`].
     pub fn deadlock(&mut self) -> Vec<Completion> {
         for device in &mut self.devices {
-            device.dispatcher.deadlock(&mut device.nodes.iter_mut().collect::<Vec<_>>(), device.now);
+            device.dispatcher.deadlock(&mut device.system.nodes, device.system.now);
         }
         self.completions()
     }
@@ -124,19 +124,19 @@ impl Board {
     /// Ends a launch, if it is still going, with no completion and no finding.
     pub fn cancel(&mut self, launch: LaunchId) {
         for device in &mut self.devices {
-            device.dispatcher.end(launch, None, &mut device.nodes.iter_mut().collect::<Vec<_>>(), device.now);
+            device.dispatcher.end(launch, None, &mut device.system.nodes, device.system.now);
             device.dispatcher.completions.retain(|it| it.id != launch);
         }
     }
 
     /// Accounts for each device's cycles so far. Its `kernel_cycles` are those in which it had a launch.
     pub fn conclude(&mut self, options: &mut [RunOptions<'_>]) -> Result<Vec<Outcome>, Error> {
-        self.attend(options)?;
+        self.subscribe(options)?;
         self.devices.iter_mut().zip(options).map(|(device, options)| Ok(device.conclude(options)?)).collect()
     }
 
     /// Lets the engines complete their waveforms.
     pub fn finish(mut self) -> Result<(), Error> {
-        Ok(self.devices.iter_mut().flat_map(|device| &mut device.engines).try_for_each(|engine| engine.finish())?)
+        Ok(self.devices.iter_mut().try_for_each(|device| device.system.finish())?)
     }
 }

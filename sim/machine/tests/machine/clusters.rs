@@ -18,8 +18,8 @@ impl Engine for Slow {
         self.0.tick(requests, memory)
     }
 
-    fn appetite(&self, cycles: u64) -> u64 {
-        self.0.appetite(cycles)
+    fn demand(&self, cycles: u64) -> u64 {
+        self.0.demand(cycles)
     }
 
     /// This is asked once in each turn.

@@ -11,6 +11,7 @@ mod hart;
 mod loading;
 mod memory;
 mod mma;
+mod plain;
 mod random;
 mod support;
 mod timing;

@@ -7,6 +7,7 @@ use std::{fs, io};
 use tempfile::TempDir;
 use warpmesh_engine::Engine;
 use warpmesh_isa::Config;
+use warpmesh_isa::map::RAM_BASE;
 use warpmesh_machine::{CoreEvent, Event, Finding, Machine, Observer, Outcome, Program, RunOptions};
 use warpmesh_model::Model;
 
@@ -111,11 +112,30 @@ impl Run {
         Self::with(config, elf, Box::new(Model::new(config)), 2_000_000, false)
     }
 
+    /// A run without the fast paths, which pauses every few cycles.
+    pub fn plain(config: &Config, elf: &[u8]) -> Self {
+        let program = Program::parse(elf).unwrap();
+        let engines = (0..config.clusters).map(|_| Box::new(Model::new(config)) as _).collect();
+        let (mut machine, mut console) = (Machine::with_engines(config, &program, engines).unwrap(), Vec::new());
+        machine.disable_fast_paths();
+        let mut options = RunOptions::new(&mut console).max_cycles(2_000_000);
+        let outcome = loop {
+            let pause = machine.now() + 77;
+            match machine.run_until(pause, &mut options).unwrap() {
+                Some(outcome) => break outcome,
+                None => assert!(machine.now() == pause || config.clusters > 1 && machine.now() < pause + 128),
+            }
+            machine.read(RAM_BASE, &mut [0; 4]).unwrap();
+            assert!(!machine.threads().is_empty());
+        };
+        Self { program, machine, outcome, console: String::from_utf8(console).unwrap(), issues: Vec::new() }
+    }
+
     pub fn traced(config: &Config, elf: &[u8]) -> Self {
         Self::with(config, elf, Box::new(Model::new(config)), 2_000_000, true)
     }
 
-    pub fn with(config: &Config, elf: &[u8], engine: Box<dyn Engine>, max_cycles: u64, is_traced: bool) -> Self {
+    pub fn with(config: &Config, elf: &[u8], engine: Box<dyn Engine + Send>, max_cycles: u64, is_traced: bool) -> Self {
         let program = Program::parse(elf).unwrap();
         let mut machine = Machine::new(config, &program, engine).unwrap();
         let (mut console, mut issues) = (Vec::new(), Issues::default());

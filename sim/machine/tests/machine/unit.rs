@@ -1,7 +1,6 @@
 //! The cores' use of the unit's ports, and the count of multiply-adds.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use warpmesh_engine::{Engine, MainMemory, Requests, Responses};
@@ -12,7 +11,7 @@ use warpmesh_model::Model;
 
 use crate::support::{Run, assemble, run, run_on, shaped};
 
-/// What a [`Reluctant`] engine took.
+/// What a [`Stalling`] engine took.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Taken {
     Write(u32, u32),
@@ -21,17 +20,17 @@ enum Taken {
 }
 
 /// The model behind ports that stall at random, and that check the rule that an offer is repeated until it is taken.
-struct Reluctant {
+struct Stalling {
     model: Model,
     rng: Rng,
     cycle: u64,
     /// No register write is taken before this cycle.
     writes_from: u64,
     refused: Requests,
-    taken: Rc<RefCell<Vec<Taken>>>,
+    taken: Arc<Mutex<Vec<Taken>>>,
 }
 
-impl Engine for Reluctant {
+impl Engine for Stalling {
     fn tick(&mut self, offered: &Requests, memory: &mut MainMemory) -> Responses {
         assert!(self.refused.write.is_none_or(|it| offered.write == Some(it)), "a write was withdrawn");
         assert!(self.refused.shared.is_none_or(|it| offered.shared == Some(it)), "an access was withdrawn");
@@ -42,7 +41,7 @@ impl Engine for Reluctant {
         self.refused.write = offered.write.filter(|_| !responses.write_taken);
         self.refused.shared = offered.shared.filter(|_| !responses.shared_taken);
 
-        let mut taken = self.taken.borrow_mut();
+        let mut taken = self.taken.lock().unwrap();
         taken.extend(offered.read.map(Taken::Read));
         taken.extend(write.filter(|_| responses.write_taken).map(|it| Taken::Write(it.offset, it.value)));
         taken.extend(
@@ -53,12 +52,12 @@ impl Engine for Reluctant {
 }
 
 fn run_reluctantly(config: &Config, writes_from: u64, body: &str) -> (Run, Vec<Taken>) {
-    let taken = Rc::default();
+    let taken = Arc::default();
     let (model, rng, refused) = (Model::new(config), Rng::with_seed(1), Requests::default());
-    let engine = Reluctant { model, rng, cycle: 0, writes_from, refused, taken: Rc::clone(&taken) };
+    let engine = Stalling { model, rng, cycle: 0, writes_from, refused, taken: Arc::clone(&taken) };
     let run = Run::with(config, &assemble(body), Box::new(engine), 1_000_000, true);
     assert!(run.outcome.is_success(), "{:#?}", run.outcome);
-    (run, taken.take())
+    (run, std::mem::take(&mut taken.lock().unwrap()))
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! Cores that coast and jump while they wait count exactly what they count when every cycle is ticked.
+//! Cores that run_ahead and jump while they wait count exactly what they count when every cycle is ticked.
 
 use std::collections::VecDeque;
 use std::io;
 
 use fastrand::Rng;
-use warpmesh_engine::{Engine, MainMemory, Quiet, Requests, Responses};
+use warpmesh_engine::{Engine, Lookahead, MainMemory, Requests, Responses};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{RESULT, register};
 use warpmesh_machine::{CoreEvent, Event, FindingKind, Interest, Machine, Observer, Outcome, Program, RunOptions};
@@ -52,17 +52,17 @@ impl Engine for Timer {
         }
     }
 
-    fn quiet(&self, offered: &Requests, _: &MainMemory) -> Quiet {
+    fn lookahead(&self, offered: &Requests, _: &MainMemory) -> Lookahead {
         let would_take = (offered.write.is_some() || offered.command.is_some()) && !self.is_full();
         let cycles = if would_take { 0 } else { self.jobs.front().copied().unwrap_or(u64::MAX) };
-        Quiet { cycles, busy: !self.jobs.is_empty(), occupancy: self.jobs.len() as u32 }
+        Lookahead { cycles, busy: !self.jobs.is_empty(), occupancy: self.jobs.len() as u32 }
     }
 }
 
 /// Counts the cores' events.
-struct Tally(Interest, u64);
+struct EventCount(Interest, u64);
 
-impl Observer for Tally {
+impl Observer for EventCount {
     fn observe(&mut self, _: u64, event: &Event<'_>) -> io::Result<()> {
         self.1 += u64::from(matches!(event, Event::Core(it) if !matches!(it, CoreEvent::Issue { .. })));
         Ok(())
@@ -79,12 +79,12 @@ fn agrees(config: &Config, elf: &[u8], max_cycles: u64, what: &str) -> (Outcome,
     let program = Program::parse(elf).unwrap();
     let [ticked, unwatched, ordered] = [Some(true), None, Some(false)].map(|every_cycle| {
         let mut machine = Machine::new(config, &program, Box::<Timer>::default()).unwrap();
-        let (mut console, mut tally, mut out) = (Vec::new(), Tally(Interest::NONE, 1), vec![0; 16384]);
-        (tally.0.every_cycle, tally.0.order) = (every_cycle == Some(true), true);
+        let (mut console, mut count, mut out) = (Vec::new(), EventCount(Interest::NONE, 1), vec![0; 16384]);
+        (count.0.every_cycle, count.0.order) = (every_cycle == Some(true), true);
         let options = RunOptions::new(&mut console).max_cycles(max_cycles);
-        let outcome = machine.run(if every_cycle.is_some() { options.observer(&mut tally) } else { options }).unwrap();
+        let outcome = machine.run(if every_cycle.is_some() { options.observer(&mut count) } else { options }).unwrap();
         machine.read(program.symbol("out").unwrap().address, &mut out).unwrap();
-        (outcome, out, tally.1)
+        (outcome, out, count.1)
     });
     for other in [&unwatched, &ordered] {
         assert_eq!(other.0, ticked.0, "{what}");

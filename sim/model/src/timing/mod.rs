@@ -16,7 +16,7 @@ pub(crate) use self::cost::scan_cycles;
 use crate::job::Queue::{self, Execute, Load, Store};
 use crate::job::{Job, Rows};
 
-/// Progress, paces and appetites are fixed-point numbers with this many fraction bits.
+/// Progress, paces and demands are fixed-point numbers with this many fraction bits.
 const FRACTION: u32 = 20;
 const FULL_PACE: u64 = 1 << FRACTION;
 
@@ -34,13 +34,13 @@ struct Entry {
     scanned: u64,
     cost: Cost,
     /// Bytes in each cycle at full pace.
-    appetite: u64,
+    demand: u64,
 }
 
 impl Entry {
     /// Bytes that have crossed the bus at some progress.
     fn moved(&self, progress: u64) -> u64 {
-        (((u128::from(progress) * u128::from(self.appetite)) >> (2 * FRACTION)) as u64).min(self.cost.bus_bytes)
+        (((u128::from(progress) * u128::from(self.demand)) >> (2 * FRACTION)) as u64).min(self.cost.bus_bytes)
     }
 }
 
@@ -156,14 +156,14 @@ impl Timing {
             rows: job.rows().to_vec(),
             after,
             scanned: self.now + scan_cycles(job.queue()) + AROUND_SCAN,
-            appetite: (cost.bus_bytes << FRACTION).div_ceil(cost.cycles),
+            demand: (cost.bus_bytes << FRACTION).div_ceil(cost.cycles),
             cost,
         });
         self.settle();
     }
 
     /// Bytes that the loads and stores would move in the next `cycles`.
-    pub fn appetite(&self, cycles: u64) -> u64 {
+    pub fn demand(&self, cycles: u64) -> u64 {
         let of = |lane: &Lane| {
             let started = lane.entries.iter().skip(lane.draining.len()).zip(&lane.started);
             let (mut bytes, mut progress, mut from) = (0, lane.progress, self.now);
@@ -184,7 +184,7 @@ impl Timing {
         let affordable = account.allowance().checked_div(self.most_bytes).unwrap_or(u64::MAX);
         let mut cycles = self.alarm.map_or(u64::MAX, |alarm| alarm - self.now);
         for lane in &self.lanes {
-            if let Some(entry) = lane.flowing(self.now).filter(|entry| entry.appetite == 0 || affordable > 0) {
+            if let Some(entry) = lane.flowing(self.now).filter(|entry| entry.demand == 0 || affordable > 0) {
                 let held_until = entry.cost.held << FRACTION;
                 let until = if lane.progress < held_until { held_until } else { entry.cost.cycles << FRACTION };
                 cycles = cycles.min((until - lane.progress).div_ceil(lane.pace)).min(affordable.max(1));
@@ -200,7 +200,7 @@ impl Timing {
         self.now += cycles;
         let mut has_event = self.alarm.is_some_and(|alarm| alarm <= self.now);
         for (lane, drawn) in self.lanes.iter_mut().zip(&mut drawn) {
-            let Some(entry) = lane.flowing(start).filter(|entry| entry.appetite == 0 || !is_starved) else { continue };
+            let Some(entry) = lane.flowing(start).filter(|entry| entry.demand == 0 || !is_starved) else { continue };
             let (Cost { held, cycles: length, tail, .. }, progress) = (entry.cost, lane.progress + cycles * lane.pace);
             *drawn = entry.moved(progress) - entry.moved(lane.progress);
             has_event |= (lane.progress + 1..=progress).contains(&(held << FRACTION));
@@ -245,7 +245,7 @@ impl Timing {
     /// A load and a store each get what they want or half of the whole, and also what the other leaves.
     fn share_bandwidth(&mut self) {
         let whole = u64::from(self.config.dram_bytes_per_cycle) << FRACTION;
-        let wants = self.lanes.each_ref().map(|lane| lane.flowing(self.now).map_or(0, |entry| entry.appetite));
+        let wants = self.lanes.each_ref().map(|lane| lane.flowing(self.now).map_or(0, |entry| entry.demand));
         self.most_bytes = 0;
         for (lane, wanted) in self.lanes.iter_mut().zip(wants) {
             let others = wants.iter().sum::<u64>() - wanted;

@@ -106,12 +106,12 @@ fn skipping_quiet_cycles_is_the_same_as_ticking_through_them() {
         unit.issue(Mvout, C, tile(9000, 16, 64));
         let (mut mesh, mut ticks) = (MeshCycles::default(), 0);
         loop {
-            let quiet = unit.model.quiet(&Requests::default(), &unit.memory);
-            if !quiet.busy {
+            let lookahead = unit.model.lookahead(&Requests::default(), &unit.memory);
+            if !lookahead.busy {
                 return (mesh, unit.memory.bandwidth().read(), unit.memory.bandwidth().written(), ticks);
             }
             if skips {
-                mesh += unit.model.skip(quiet.cycles, &mut unit.memory);
+                mesh += unit.model.skip(lookahead.cycles, &mut unit.memory);
             }
             mesh.count(unit.tick(Requests::default()).activity.mesh, 1);
             ticks += 1;

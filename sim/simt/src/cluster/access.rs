@@ -6,11 +6,8 @@ use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 use super::Core;
 use super::cache::Coalesced;
 use super::devices::Place;
-use super::issue::{Issue, Outcome};
+use super::execute::{Issue, Outcome};
 use super::port::Load;
-use super::registers::BLOCK;
-use super::warp::Warp;
-use super::words::{self, ROW_BYTES};
 use crate::Fault;
 use crate::lanes::{Mask, each, lowest};
 use crate::riscv::{Op, Width, memory};
@@ -37,15 +34,8 @@ impl Core {
 impl Issue<'_> {
     pub fn load(mut self, width: Width) -> Outcome {
         let (mut touched, mut rest) = (Touched::default(), self.warp.flow.group);
-        if width == Width::I32 {
-            let Warp { registers, next, .. } = self.warp;
-            rest = registers.each_block_while(rest, |block, lanes| {
-                let Some(addresses) = words::gather(block, &next.it, lanes, self.core, self.memory) else {
-                    return false;
-                };
-                touched.main = words::touch_each(addresses, lanes, self.now, self.core, touched.main);
-                true
-            });
+        if width == Width::I32 && self.common.has_fast_paths {
+            rest = self.load_blocks(&mut touched.main);
         }
         self.load_lanes(rest, width, &mut touched)?;
         self.finish(&touched)
@@ -53,21 +43,8 @@ impl Issue<'_> {
 
     pub fn store(mut self, width: Width) -> Outcome {
         let (mut touched, mut rest) = (Touched::default(), self.warp.flow.group);
-        if width == Width::I32 {
-            let Warp { registers, next, .. } = self.warp;
-            rest = registers.each_block_while(rest, |block, lanes| {
-                let Some((first, bytes)) = words::row(block, &next.it, lanes) else { return false };
-                let is_local = is_in_window(first) || is_in_window(first.wrapping_add(ROW_BYTES - 1));
-                if is_local || self.memory.store(first, bytes).is_err() {
-                    return false;
-                }
-                (0..BLOCK as u32).for_each(|lane| self.common.reservations.note_store(first + 4 * lane));
-                [first, first + ROW_BYTES - 1]
-                    .into_iter()
-                    .for_each(|end| self.core.l1.touch(end, true, self.now, &mut touched.main));
-                self.common.journal.traffic.main_written += u64::from(ROW_BYTES);
-                true
-            });
+        if width == Width::I32 && self.common.has_fast_paths {
+            rest = self.store_blocks(&mut touched.main);
         }
         each(rest).try_for_each(|lane| self.store_lane(lane, width, &mut touched))?;
         self.finish(&touched)

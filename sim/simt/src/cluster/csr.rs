@@ -7,7 +7,7 @@ use warpmesh_isa::map::csr::{
 use warpmesh_isa::map::launch::csr::{PRINT, TID};
 use warpmesh_isa::map::{CISC_CSR, register};
 
-use super::issue::Issue;
+use super::execute::Issue;
 use crate::lanes::{each, lowest};
 use crate::riscv::csr::*;
 use crate::riscv::{CsrOp, float};

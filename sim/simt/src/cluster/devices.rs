@@ -7,7 +7,7 @@ use warpmesh_isa::map::{
 };
 
 use super::access::is_in_window;
-use super::issue::Issue;
+use super::execute::Issue;
 use super::port::Load;
 use crate::lanes::{Mask, lowest, those};
 use crate::riscv::{Op, Width};

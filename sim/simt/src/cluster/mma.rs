@@ -10,12 +10,14 @@ use warpmesh_isa::map::mma::{REGISTER_A, REGISTER_B, REGISTER_C, SIDE};
 
 use super::registers::{BLOCK, Block, vector};
 use super::warp::Wait;
-use super::{Cluster, Core, kernels};
+use super::{Cluster, fast};
 use crate::riscv::{DYNAMIC_ROUNDING, FIRST_FLOAT, FloatOp, Format, Instruction, Op, Precision};
 use crate::stall::{Stall, Until};
 use crate::{CoreEvent, Fault, FaultKind};
 
 const LATENCY: u64 = (SIDE * SIDE) as u64;
+
+const FUSED: Op = Op::Float(FloatOp::MulAdd, Precision::Single);
 
 const A: Range<u8> = row(REGISTER_A);
 const B: Range<u8> = row(REGISTER_B);
@@ -45,7 +47,12 @@ impl Cluster {
         if incomplete != 0 {
             return Err(warp.fault(FaultKind::IncompleteTile, incomplete));
         }
-        let reserved = warp.registers.each_block(members, |block, _| block.mma(format, core, memory));
+        let handler = self.common.has_fast_paths.then(|| fast::select(FUSED));
+        let mut fused = |block: &mut Block, it: &Instruction| match handler {
+            Some(handler) => handler(block, it, u8::MAX, 0, core, memory).answer as u8,
+            None => block.float(FloatOp::MulAdd, it, u8::MAX),
+        };
+        let reserved = warp.registers.each_block(members, |block, _| block.mma(format, &mut fused));
         if reserved != 0 {
             return Err(warp.fault(FaultKind::ReservedRounding, reserved));
         }
@@ -65,9 +72,8 @@ impl Cluster {
 
 impl Block {
     /// Floats take one `fmadd.s` for each `k`, in ascending order. Returns the lanes whose rounding mode is reserved.
-    fn mma(&mut self, format: Format, core: &mut Core, memory: &MainMemory) -> u8 {
-        let op = Op::Float(FloatOp::MulAdd, Precision::Single);
-        let (fused, kept, mut reserved) = (kernels::select(op), *self.read(SPARE), 0);
+    fn mma(&mut self, format: Format, mut fused: impl FnMut(&mut Self, &Instruction) -> u8) -> u8 {
+        let (kept, mut reserved) = (*self.read(SPARE), 0);
         for (k, a) in A.enumerate() {
             for (b, c) in B.zip(C) {
                 let factor = self.read(b)[k];
@@ -76,9 +82,9 @@ impl Block {
                     self.write(c, u8::MAX, sums);
                 } else {
                     let rounding = DYNAMIC_ROUNDING;
-                    let it = Instruction { rd: c, rs1: a, rs2: SPARE, rs3: c, rounding, ..Instruction::new(op) };
+                    let it = Instruction { rd: c, rs1: a, rs2: SPARE, rs3: c, rounding, ..Instruction::new(FUSED) };
                     self.write(SPARE, u8::MAX, [factor; BLOCK]);
-                    reserved |= fused(self, &it, u8::MAX, 0, core, memory).answer as u8;
+                    reserved |= fused(self, &it);
                 }
             }
         }

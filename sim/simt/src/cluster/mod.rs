@@ -5,50 +5,45 @@
 //!
 //! | Part | Modules |
 //! |---|---|
-//! | The clock, and whose turn it is | `run`, `scheduler`, `timing`; `repeats` jumps over cycles that only repeat |
+//! | The clock, and whose turn it is | `run`, `scheduler`, `timing` |
 //! | A warp and its lanes | `warp`, `flow`, `registers` |
-//! | Instructions that need only their core | `sprint` calls `kernels`, which are made of `arithmetic` and `words` |
-//! | All other instructions | `issue`, and from there `access`, `csr`, `stack`, `mma` and `barrier` |
+//! | What each instruction means | `execute`, and from there `access`, `csr`, `stack`, `mma` and `barrier` |
+//! | Quicker ways to the same results | `fast` |
 //! | Memory | `cache` and `reservations`; `devices` and `port` for what lies beyond main memory |
 //! | Runs that are observed or shuffled | `watch`, `shuffle` |
 //! | Work-groups | `groups` |
 
 mod access;
-mod arithmetic;
 mod barrier;
 mod cache;
 mod csr;
 mod devices;
+mod execute;
+mod fast;
 mod flow;
 mod groups;
-mod issue;
-mod kernels;
 mod mma;
 mod port;
 mod registers;
-mod repeats;
 mod reservations;
 mod run;
 mod scheduler;
 mod shuffle;
-mod sprint;
 mod stack;
 mod timing;
 mod warp;
 mod watch;
-mod words;
 
-use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
+use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::PRINT_BYTES_PER_CORE;
 
 use self::barrier::Barriers;
 use self::cache::L1;
+use self::fast::{IssueLoop, Prepared, Repeats};
 use self::groups::Groups;
 pub use self::groups::{Departure, Exchange, Group, Request};
-use self::issue::Prepared;
 use self::port::Port;
-use self::repeats::Repeats;
 use self::reservations::Reservations;
 use self::scheduler::Wheel;
 use self::shuffle::Shuffle;
@@ -70,7 +65,7 @@ pub struct Cluster {
     entry: Option<u32>,
     /// Warps with a lane that can run.
     runnable_warps: usize,
-    sprint: sprint::Sprint,
+    issue_loop: IssueLoop,
     repeats: Repeats,
     shuffle: Option<Shuffle>,
 }
@@ -111,6 +106,7 @@ struct Common {
     launch: u64,
     /// The `mhartid` of the cluster's first thread.
     first_thread: usize,
+    has_fast_paths: bool,
     /// Whether the program lays its stacks out as the configuration does. Another toolchain's need not.
     has_usual_stacks: bool,
     /// How many of all cores' warps are in their `polling_warps`.
@@ -162,6 +158,7 @@ impl Cluster {
                 journal: Journal::default(),
                 launch: 0,
                 first_thread: (cluster * config.threads()) as usize,
+                has_fast_paths: true,
                 has_usual_stacks: config.threads() == 1,
                 polling_warps: 0,
                 succeeded: 0,
@@ -171,7 +168,7 @@ impl Cluster {
             fetcher: Fetcher::new(Xlen::Rv32),
             entry: Some(entry),
             runnable_warps: 0,
-            sprint: kernels::select_sprint(),
+            issue_loop: fast::select_issue_loop(),
             repeats: Repeats::default(),
             shuffle: None,
         })
@@ -187,8 +184,14 @@ impl Processor for Cluster {
         self.run(now, until, memory, None)
     }
 
-    fn coast(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory, quiet: &Quiet) -> Result<(), Box<Fault>> {
-        self.run(now, until, memory, Some(quiet))
+    fn run_ahead(
+        &mut self,
+        now: &mut u64,
+        until: u64,
+        memory: &mut MainMemory,
+        lookahead: &Lookahead,
+    ) -> Result<(), Box<Fault>> {
+        self.run(now, until, memory, Some(lookahead))
     }
 
     fn shuffle(&mut self, seed: u64) {
@@ -196,12 +199,16 @@ impl Processor for Cluster {
         self.repeats = Repeats::never();
     }
 
+    fn disable_fast_paths(&mut self) {
+        (self.common.has_fast_paths, self.repeats) = (false, Repeats::never());
+    }
+
     fn account(&mut self, now: u64) -> Vec<WarpCycles> {
         self.common.changes += 1;
-        self.common.journal.thread_instructions = self.warps.iter().map(|warp| warp.ledger.thread_instructions).sum();
+        self.common.journal.thread_instructions = self.warps.iter().map(|warp| warp.counts.thread_instructions).sum();
         let total = |warp: &mut Warp| {
-            warp.ready = warp.ledger.wait(warp.ready, now, &mut self.common.journal);
-            warp.ledger.total()
+            warp.ready = warp.counts.wait(warp.ready, now, &mut self.common.journal);
+            warp.counts.total()
         };
         self.warps.iter_mut().map(total).collect()
     }

@@ -9,7 +9,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{Line, Quiet, RegisterWrite, Requests, Responses, SharedAccess};
+use warpmesh_engine::{Line, Lookahead, RegisterWrite, Requests, Responses, SharedAccess};
 use warpmesh_isa::map::{SHARED_LINE_BYTES, register};
 
 use super::warp::Warp;
@@ -20,11 +20,11 @@ use crate::{CoreEvent, Journal, Site, Stall};
 /// A warp that leaves more transfers than this in the queue waits for its own.
 const QUEUE_DEPTH: usize = 32;
 
-/// The registers whose values a [`Quiet`] gives.
+/// The registers whose values a [`Lookahead`] gives.
 const POLLED: [u32; 2] = [register::BUSY, register::OCCUPANCY];
 
-fn promised(quiet: &Quiet) -> [u32; POLLED.len()] {
-    [quiet.busy.into(), quiet.occupancy]
+fn promised(lookahead: &Lookahead) -> [u32; POLLED.len()] {
+    [lookahead.busy.into(), lookahead.occupancy]
 }
 
 #[derive(Default)]
@@ -108,23 +108,25 @@ impl Port {
         self.offered_write().is_some()
     }
 
-    /// The answer to [`Self::requests`], if it follows from `quiet`. That covers a write only if it `was_offered`.
+    /// The answer to [`Self::requests`], if it follows from `lookahead`. That covers a write only if it `was_offered`.
     #[inline]
-    pub fn foresee(&self, quiet: &Quiet, was_offered: bool) -> Option<Responses> {
+    pub fn predict(&self, lookahead: &Lookahead, was_offered: bool) -> Option<Responses> {
         if self.has_transfers() || self.offers_write() && !was_offered {
             return None;
         }
         let read_value = match self.reads.front() {
-            Some(read) => promised(quiet)[POLLED.iter().position(|&it| it == read.offset)?],
+            Some(read) => promised(lookahead)[POLLED.iter().position(|&it| it == read.offset)?],
             None => 0,
         };
         Some(Responses { read_value, ..Responses::default() })
     }
 
     /// Whether the unit is sure to go on answering as it has since `seen` was cleared.
-    pub fn stays_as_seen(&self, quiet: Option<&Quiet>) -> bool {
-        match quiet {
-            Some(quiet) => self.seen.iter().zip(promised(quiet)).all(|(seen, value)| seen.is_none_or(|it| it == value)),
+    pub fn stays_as_seen(&self, lookahead: Option<&Lookahead>) -> bool {
+        match lookahead {
+            Some(lookahead) => {
+                self.seen.iter().zip(promised(lookahead)).all(|(seen, value)| seen.is_none_or(|it| it == value))
+            }
             None => self.writes.is_empty() && self.seen.iter().all(Option::is_none),
         }
     }

@@ -1,12 +1,12 @@
 //! The cluster's cycle, and what follows an instruction: the next fetch, barriers, and warps that start and stop.
 
-use warpmesh_engine::{MainMemory, Quiet, Responses};
+use warpmesh_engine::{Lookahead, MainMemory, Responses};
 
 use super::Cluster;
 use super::barrier::BARRIERS;
 use super::csr::counts_instructions;
-use super::issue::{Effect, Issue, Outcome};
-use super::sprint::Progress;
+use super::execute::{Effect, Issue, Outcome};
+use super::fast::Cursor;
 use super::timing::{CONTROL_LATENCY, NEVER};
 use super::warp::{Settled, Warp};
 use crate::lanes::{Mask, each, lowest};
@@ -15,23 +15,23 @@ use crate::stall::{Stall, Until};
 use crate::{CoreEvent, Fault, FaultKind};
 
 impl Cluster {
-    /// [`crate::Processor::coast`] or, with no promise from the unit, [`crate::Processor::advance`].
+    /// [`crate::Processor::run_ahead`] or, with no promise from the unit, [`crate::Processor::advance`].
     pub(super) fn run(
         &mut self,
         clock: &mut u64,
         until: u64,
         memory: &mut MainMemory,
-        quiet: Option<&Quiet>,
+        lookahead: Option<&Lookahead>,
     ) -> Result<(), Box<Fault>> {
         if let Some(entry) = self.entry.take() {
             self.common.launch = *clock;
             (0..self.cores.len()).for_each(|core| self.start(self.index(core, 0), entry, *clock, *clock, memory));
         }
-        let is_watched = self.common.journal.events.is_some() || self.shuffle.is_some();
+        let is_watched = self.common.journal.events.is_some() || self.shuffle.is_some() || !self.common.has_fast_paths;
         let was_offered = self.common.port.offers_write();
         loop {
             if *clock >= self.repeats.next_look {
-                *clock = self.look_for_repeats(*clock, until, memory, quiet);
+                *clock = self.look_for_repeats(*clock, until, memory, lookahead);
             }
             // One wheel may run on by itself, for as long as nothing below has anything to do.
             let is_alone = self.wheels.len() == 1 && self.common.port.is_idle() && self.has_work();
@@ -48,7 +48,7 @@ impl Cluster {
                 return Ok(());
             }
             if !self.common.port.is_idle() {
-                let Some(responses) = quiet.and_then(|it| self.common.port.foresee(it, was_offered)) else {
+                let Some(responses) = lookahead.and_then(|it| self.common.port.predict(it, was_offered)) else {
                     return Ok(());
                 };
                 self.answer(now, &responses);
@@ -60,7 +60,7 @@ impl Cluster {
             if !self.has_work() && self.common.port.is_idle() {
                 let has_stopped = self.cores.iter().all(|core| core.active_warps == 0);
                 let awaits_owner = self.common.groups.are_in_use() && self.runnable_warps == 0;
-                if awaits_owner || has_stopped && quiet.is_some_and(|it| it.busy) {
+                if awaits_owner || has_stopped && lookahead.is_some_and(|it| it.busy) {
                     *clock = until - 1;
                 }
                 return Ok(());
@@ -78,11 +78,11 @@ impl Cluster {
     fn cycles(&mut self, wheel: usize, clock: &mut u64, stop: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
         let own = self.wheels[wheel].warps.clone();
         let candidates = self.wheels[wheel].turn_to(*clock, &self.warps[own.clone()]);
-        let mut progress = Progress { now: *clock, candidates, stop };
-        while progress.candidates != 0 || progress.stop != 0 {
-            let Self { wheels, warps, cores, fetcher, common, sprint, .. } = self;
-            let left = sprint(
-                &mut progress,
+        let mut cursor = Cursor { now: *clock, candidates, stop };
+        while cursor.candidates != 0 || cursor.stop != 0 {
+            let Self { wheels, warps, cores, fetcher, common, issue_loop, .. } = self;
+            let left = issue_loop(
+                &mut cursor,
                 &mut wheels[wheel],
                 &mut warps[own.clone()],
                 cores,
@@ -90,12 +90,12 @@ impl Cluster {
                 memory,
                 &common.gaps,
             );
-            *clock = progress.now;
-            let Some((index, answer)) = left else { break };
-            let effect = self.conclude(own.start + index, answer, *clock, memory)?;
+            *clock = cursor.now;
+            let Some(index) = left else { break };
+            let effect = self.execute(own.start + index, *clock, memory)?;
             self.follow(own.start + index, effect, *clock, memory)?;
             if !self.common.port.is_idle() || !self.has_work() || self.common.groups.interrupt() {
-                progress.stop = 0;
+                cursor.stop = 0;
             }
         }
         Ok(())
@@ -112,14 +112,14 @@ impl Cluster {
     }
 
     #[inline(never)]
-    pub(super) fn conclude(&mut self, index: usize, answer: Mask, now: u64, memory: &mut MainMemory) -> Outcome {
+    pub(super) fn execute(&mut self, index: usize, now: u64, memory: &mut MainMemory) -> Outcome {
         let Warp { next, home, .. } = self.warps[index];
         if matches!(next.it.op, Op::Csr(..)) && counts_instructions(next.it.immediate as u32) {
             let warps = &self.warps[self.index(home, 0)..self.index(home + 1, 0)];
-            self.cores[home].retired = warps.iter().map(|warp| warp.ledger.issued).sum();
+            self.cores[home].retired = warps.iter().map(|warp| warp.counts.issued).sum();
         }
         Issue { warp: &mut self.warps[index], core: &mut self.cores[home], common: &mut self.common, memory, now }
-            .conclude(answer)
+            .execute()
     }
 
     #[inline(always)]
@@ -176,7 +176,7 @@ impl Cluster {
     #[inline(never)]
     pub(super) fn wake(&mut self, index: usize, now: u64, earliest: Until, memory: &MainMemory) {
         let warp = &mut self.warps[index];
-        warp.ledger.wait(warp.ready, now, &mut self.common.journal);
+        warp.counts.wait(warp.ready, now, &mut self.common.journal);
         warp.scoreboard.delay(earliest);
         if let Some(shuffle) = &mut self.shuffle {
             shuffle.delay_start(warp);

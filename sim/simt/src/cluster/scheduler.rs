@@ -119,7 +119,7 @@ impl Wheel {
 
     /// The next pick, in the cycle `now` or a later one, unless a warp is added before it. This takes no branch.
     #[inline(always)]
-    pub fn foresee(&self, now: u64, candidates: Warps) -> Pick {
+    pub fn predict(&self, now: u64, candidates: Warps) -> Pick {
         let busy = self.occupied.rotate_right(slot(now) as u32) | u64::from(self.ready != 0) << 1;
         let wait = select_unpredictable(candidates != 0, 0, busy.trailing_zeros());
         let cycle = now + u64::from(wait);

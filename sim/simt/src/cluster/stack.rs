@@ -3,7 +3,7 @@
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, STACK_TOP};
 
-use super::issue::Issue;
+use super::execute::Issue;
 use crate::lanes::each;
 use crate::riscv::{AluOp, Instruction, Op, STACK_POINTER};
 use crate::{Fault, Stack};

@@ -1,9 +1,10 @@
-//! Issuing while somebody records events or shuffles the run, kept apart so that other runs pay nothing for it.
+//! Issuing while somebody records events, shuffles the run or has turned the fast paths off,
+//! kept apart so that other runs pay nothing for it.
 
 use warpmesh_engine::MainMemory;
 
 use super::Cluster;
-use super::issue::Effect;
+use super::execute::Effect;
 use crate::riscv::{Op, STACK_POINTER};
 use crate::{CoreEvent, Fault};
 
@@ -14,7 +15,7 @@ impl Cluster {
         let journal = &mut common.journal;
         let (it, pc, lanes) = (warp.next.it, warp.flow.pc, warp.flow.group);
         if journal.wants(|detail| detail.stalls) {
-            warp.ready = warp.ledger.wait(warp.ready, now, journal);
+            warp.ready = warp.counts.wait(warp.ready, now, journal);
         }
         journal
             .record_if(|detail| detail.issues, || CoreEvent::Issue { core: warp.core, warp: warp.number, pc, lanes });
@@ -23,10 +24,13 @@ impl Cluster {
             .then(|| (warp.site(lanes), warp.registers.row(it.rs1), warp.registers.row(it.rs2)));
         let had_transfers = common.port.has_transfers();
 
-        let effect = match warp.begin(now, &mut self.cores[warp.home], memory, &common.gaps) {
-            0 => Effect::None,
-            answer => self.conclude(index, answer, now, memory)?,
+        let is_done = if common.has_fast_paths {
+            warp.issue_fast(now, &mut self.cores[warp.home], memory, &common.gaps)
+        } else {
+            warp.count_issue(now, common.gaps.issue);
+            false
         };
+        let effect = if is_done { Effect::None } else { self.execute(index, now, memory)? };
 
         let (warp, common) = (&mut self.warps[index], &mut self.common);
         if let Some((site, bases, operands)) = before {

@@ -23,7 +23,7 @@ impl Hart {
             self.wait = Some(Wait::Conflict);
             return Ok(());
         }
-        self.ledger.issue_at_once(now);
+        self.counts.issue_at_once(now);
         let is_watched = self.journal.events.is_some();
         match if is_watched { self.execute_watched(&it, now, memory) } else { self.execute(&it, now, memory) } {
             Ok(next) => {

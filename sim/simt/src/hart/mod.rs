@@ -11,7 +11,7 @@ mod trap;
 
 use std::ops::Range;
 
-use warpmesh_engine::{MainMemory, Quiet, Requests, Responses};
+use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Opcode};
 
@@ -20,7 +20,7 @@ pub use self::htif::Htif;
 use self::interlock::Interlock;
 use crate::calls::Calls;
 use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
-use crate::stall::{Ledger, Stall, Until};
+use crate::stall::{CycleCounts, Stall, Until};
 use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, Stack, State, WarpCycles};
 
 /// A scalar RV64GC hart with machine and user modes.
@@ -37,7 +37,7 @@ pub struct Hart {
     handling: Option<Box<Fault>>,
     fetcher: Fetcher<Instruction>,
     journal: Journal,
-    ledger: Ledger,
+    counts: CycleCounts,
     stack: Option<Stack>,
     calls: Calls,
     /// How many calls it is inside.
@@ -74,7 +74,7 @@ impl Hart {
             handling: None,
             fetcher: Fetcher::new(Xlen::Rv64),
             journal: Journal::default(),
-            ledger: Ledger::new(0, 0),
+            counts: CycleCounts::new(0, 0),
             stack,
             calls: Calls::default(),
             depth: 0,
@@ -130,7 +130,7 @@ impl Hart {
 impl Processor for Hart {
     fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
         if self.wait.is_none() {
-            self.ledger.wait(self.stall(), *now, &mut self.journal);
+            self.counts.wait(self.stall(), *now, &mut self.journal);
         }
         while self.wait.is_none() {
             self.step(*now, memory)?;
@@ -142,16 +142,22 @@ impl Processor for Hart {
         Ok(())
     }
 
-    fn coast(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory, quiet: &Quiet) -> Result<(), Box<Fault>> {
-        let answer = Responses { busy: quiet.busy, ..Responses::default() };
+    fn run_ahead(
+        &mut self,
+        now: &mut u64,
+        until: u64,
+        memory: &mut MainMemory,
+        lookahead: &Lookahead,
+    ) -> Result<(), Box<Fault>> {
+        let answer = Responses { busy: lookahead.busy, ..Responses::default() };
         let was_offered = self.requests().command.is_some();
         loop {
             // The first cycle still goes by the unit's answer before.
-            self.advance(now, if self.unit_is_busy == quiet.busy { until } else { *now + 1 }, memory)?;
+            self.advance(now, if self.unit_is_busy == lookahead.busy { until } else { *now + 1 }, memory)?;
             let needs_unit = match self.wait {
                 Some(Wait::Command { .. }) => !was_offered,
                 Some(Wait::Forever) => true,
-                Some(Wait::Exited) => !quiet.busy,
+                Some(Wait::Exited) => !lookahead.busy,
                 None | Some(Wait::Fence(_) | Wait::Conflict) => false,
             };
             if *now + 1 >= until || needs_unit {
@@ -163,8 +169,8 @@ impl Processor for Hart {
     }
 
     fn account(&mut self, now: u64) -> Vec<WarpCycles> {
-        self.ledger.wait(self.stall(), now, &mut self.journal);
-        vec![self.ledger.total()]
+        self.counts.wait(self.stall(), now, &mut self.journal);
+        vec![self.counts.total()]
     }
 
     fn requests(&self) -> Requests {
@@ -198,7 +204,7 @@ impl Processor for Hart {
             Some(Wait::Conflict) if !responses.busy => {}
             _ => return,
         }
-        self.ledger.wait(self.stall(), now + 1, &mut self.journal);
+        self.counts.wait(self.stall(), now + 1, &mut self.journal);
         self.wait = None;
     }
 

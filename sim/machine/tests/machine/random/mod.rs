@@ -1,4 +1,4 @@
-//! Random programs give the same results as they do under QEMU.
+//! Random programs give the same results as they do under QEMU, and the same results and counts without the fast paths.
 //!
 //! One file runs on both. Each thread has a block of its own random data, runs the same body on it, and logs every
 //! result. QEMU takes the threads one after another; so does the hart, and the cluster takes them as the lanes of its
@@ -30,6 +30,9 @@ fn agrees(case: &Case, config: &Config, flags: &[&str], qemu: &str) {
     let mut run = Run::new(config, &elf);
     assert!(run.outcome.is_success(), "seed {}: {:#?}", case.seed, run.outcome);
     let ours = run.bytes(run.address("logs"), reference.stdout.len());
+    let mut plain = Run::plain(config, &elf);
+    assert_eq!(plain.outcome, run.outcome, "seed {}", case.seed);
+    assert!(plain.bytes(run.address("logs"), ours.len()) == ours, "seed {}: the fast paths differ", case.seed);
     for (index, (ours, theirs)) in ours.chunks(ENTRY_BYTES).zip(reference.stdout.chunks(ENTRY_BYTES)).enumerate() {
         let (thread, entry) = (index / case.logged.len(), index % case.logged.len());
         let [ours, theirs] = [ours, theirs].map(|it| u128::from_le_bytes(it.try_into().unwrap()));

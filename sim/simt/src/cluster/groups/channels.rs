@@ -6,7 +6,7 @@
 use warpmesh_engine::MainMemory;
 
 use super::super::Cluster;
-use super::super::issue::{Effect, Issue};
+use super::super::execute::{Effect, Issue};
 use super::super::timing::CONTROL_LATENCY;
 use super::super::warp::Wait;
 use crate::lanes::each;

@@ -15,7 +15,7 @@ use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES};
 pub use self::channels::{Exchange, Request};
 use super::Cluster;
 use super::barrier::BARRIERS;
-use super::issue::Issue;
+use super::execute::Issue;
 use super::warp::{Arrival, Warp};
 use crate::Stack;
 use crate::lanes::Mask;
@@ -203,7 +203,7 @@ impl Cluster {
     }
 
     fn thread_instructions(&self, warps: &[usize]) -> u64 {
-        warps.iter().map(|&index| self.warps[index].ledger.thread_instructions).sum()
+        warps.iter().map(|&index| self.warps[index].counts.thread_instructions).sum()
     }
 
     /// The groups that have ended since the last call.

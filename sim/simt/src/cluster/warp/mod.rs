@@ -11,15 +11,15 @@ use warpmesh_isa::Config;
 
 pub use self::settle::Settled;
 use super::barrier::BARRIERS;
+use super::fast::Prepared;
 use super::flow::Flow;
 use super::groups::{Member, Request, Window};
-use super::issue::Prepared;
 use super::registers::Registers;
 use super::scheduler::Wheel;
-use super::timing::Scoreboard;
+use super::timing::{Gaps, Scoreboard};
 use crate::lanes::{Mask, each, lowest, those};
 use crate::riscv::{Collective, Format, Instruction, Op};
-use crate::stall::{Ledger, Stall, Until};
+use crate::stall::{CycleCounts, Stall, Until};
 use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Site};
 
 const MAX_SPLITS: usize = 7;
@@ -36,7 +36,7 @@ pub struct Warp {
     /// The core's index in the cluster.
     pub home: usize,
     pub flow: Flow,
-    pub ledger: Ledger,
+    pub counts: CycleCounts,
     pub scoreboard: Scoreboard,
     /// The number within the core.
     pub number: u32,
@@ -111,7 +111,7 @@ impl Warp {
             registers: Registers::new(lanes),
             scoreboard: Scoreboard::default(),
             ready: Until::never(Stall::Stopped),
-            ledger: Ledger::new(core, number),
+            counts: CycleCounts::new(core, number),
             home: home as usize,
             index,
             wheel: index / Wheel::capacity(config),
@@ -135,7 +135,7 @@ impl Warp {
     /// Stops every lane wherever it is, before the cycle `now`.
     pub fn halt(&mut self, now: u64, journal: &mut Journal) {
         if self.flow.enabled != 0 {
-            self.ledger.wait(self.ready, now, journal);
+            self.counts.wait(self.ready, now, journal);
             self.ready = Until::never(Stall::Stopped);
             self.flow.suspend();
             self.disable(self.flow.enabled, journal);
@@ -148,6 +148,31 @@ impl Warp {
     pub fn prepare(&mut self, next: &Prepared) {
         self.ready = self.scoreboard.ready_for(&next.it);
         self.next = *next;
+    }
+
+    /// Counts the next instruction as issued in the cycle `now`. The one after it must wait for at least `gap`.
+    #[inline(always)]
+    pub fn count_issue(&mut self, now: u64, gap: Until) {
+        self.counts.thread_instructions += u64::from(self.flow.group_size);
+        self.counts.issue(self.ready, now);
+        self.scoreboard.earliest = gap.later_by(now);
+    }
+
+    /// Goes on to the following instruction, with a result that is `done` then.
+    #[inline(always)]
+    pub fn retire(&mut self, done: Until, gaps: &Gaps) {
+        self.result_at(done, gaps);
+        self.flow.go_to(self.following());
+    }
+
+    #[inline(always)]
+    pub fn result_at(&mut self, done: Until, gaps: &Gaps) {
+        self.scoreboard.written(self.next.it.rd, done.later_by(gaps.dependency));
+    }
+
+    #[inline(always)]
+    pub fn following(&self) -> u32 {
+        self.flow.pc.wrapping_add(self.next.it.bytes.into())
     }
 
     /// The group's lanes in which bit 0 of `register` is set.

@@ -7,14 +7,14 @@
 //!
 //! Each search that fails doubles the rest before the next, so work that never repeats hardly pays.
 
-use warpmesh_engine::{MainMemory, Quiet};
+use warpmesh_engine::{Lookahead, MainMemory};
 
-use super::scheduler::Warps;
-use super::timing::NEVER;
-use super::warp::Warp;
-use super::{Cluster, Core};
+use crate::cluster::scheduler::Warps;
+use crate::cluster::timing::NEVER;
+use crate::cluster::warp::Warp;
+use crate::cluster::{Cluster, Core};
 use crate::lanes::Mask;
-use crate::stall::Ledger;
+use crate::stall::CycleCounts;
 
 /// Cycles in which nothing must have changed before a search starts.
 const CALM_CYCLES: u64 = 32;
@@ -60,7 +60,7 @@ struct CoreState {
 /// What one period adds to every count.
 struct Period {
     cycles: u64,
-    warps: Vec<(usize, Ledger)>,
+    warps: Vec<(usize, CycleCounts)>,
     /// By core. Any other traffic is a change.
     bytes_read: Vec<u64>,
 }
@@ -98,15 +98,21 @@ impl Cluster {
     }
 
     /// Whether the cluster has been seen to repeat itself, and has no reason to stop.
-    fn will_repeat(&self, memory: &MainMemory, quiet: Option<&Quiet>) -> bool {
+    fn will_repeat(&self, memory: &MainMemory, lookahead: Option<&Lookahead>) -> bool {
         matches!(self.repeats.phase, Phase::Repeating(_))
             && self.repeats.changes == self.changes(memory)
-            && self.common.port.stays_as_seen(quiet)
+            && self.common.port.stays_as_seen(lookahead)
     }
 
     /// To be called before the cycle `now` runs. Returns the cycle that runs in its place, which is before `until`.
     #[inline(never)]
-    pub(super) fn look_for_repeats(&mut self, now: u64, until: u64, memory: &MainMemory, quiet: Option<&Quiet>) -> u64 {
+    pub(in crate::cluster) fn look_for_repeats(
+        &mut self,
+        now: u64,
+        until: u64,
+        memory: &MainMemory,
+        lookahead: Option<&Lookahead>,
+    ) -> u64 {
         let (changes, rest_cycles) = (self.changes(memory), self.repeats.rest_cycles);
         let has_changed = changes != self.repeats.changes;
         match &self.repeats.phase {
@@ -130,7 +136,7 @@ impl Cluster {
             _ => {}
         }
         let is_traced = self.common.journal.wants(|detail| detail.issues | detail.stalls);
-        if self.will_repeat(memory, quiet) && !is_traced { now + self.jump(until - 1 - now) } else { now }
+        if self.will_repeat(memory, lookahead) && !is_traced { now + self.jump(until - 1 - now) } else { now }
     }
 
     fn snapshot(&self, now: u64) -> Snapshot {
@@ -148,8 +154,8 @@ impl Cluster {
         let (then, cycles) = (snapshot.cycle, now - snapshot.cycle);
         let mut warps = snapshot.warps.iter().map(|(index, old)| (&self.warps[*index], old));
         let is_in_step = |(new, old): (&Warp, &Warp)| {
-            (new.flow.pc, new.ledger.since, new.ready)
-                == (old.flow.pc, old.ledger.since + cycles, old.ready.later_by(cycles))
+            (new.flow.pc, new.counts.since, new.ready)
+                == (old.flow.pc, old.counts.since + cycles, old.ready.later_by(cycles))
         };
         cycles != 0
             && warps.clone().all(is_in_step)
@@ -164,7 +170,7 @@ impl Cluster {
     }
 
     fn period_since(&self, snapshot: &Snapshot, now: u64) -> Period {
-        let gain = |(index, old): &(usize, Warp)| (*index, self.warps[*index].ledger.gain_over(&old.ledger));
+        let gain = |(index, old): &(usize, Warp)| (*index, self.warps[*index].counts.gain_over(&old.counts));
         Period {
             cycles: now - snapshot.cycle,
             warps: snapshot.warps.iter().map(gain).collect(),
@@ -181,7 +187,7 @@ impl Cluster {
         let (times, cycles) = (room / period.cycles, room - room % period.cycles);
         for (index, gain) in &period.warps {
             let warp = &mut self.warps[*index];
-            warp.ledger.repeat(gain, times);
+            warp.counts.repeat(gain, times);
             warp.scoreboard.postpone(cycles);
             if warp.ready.cycle() != NEVER {
                 warp.ready = warp.ready.later_by(cycles);

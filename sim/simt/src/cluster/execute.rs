@@ -1,30 +1,21 @@
-//! One instruction, issued by one warp's group.
+//! What each instruction means, lane by lane, and how long it takes. The fast paths only shorten this.
 
 use warpmesh_engine::MainMemory;
 
-use super::kernels::{self, Kernel};
-use super::sprint::POLLING_OFFSET;
+use super::registers::Block;
 use super::stack::moves_stack_pointer;
-use super::timing::{ALU_LATENCY, CONTROL_LATENCY, DIVIDE_LATENCY};
+use super::timing::{ALU_LATENCY, CONTROL_LATENCY, DIVIDE_LATENCY, alu_latency, float_latency};
 use super::warp::{Wait, Warp};
 use super::{Common, Core};
-use crate::lanes::{Mask, each, lowest, those};
-use crate::riscv::{Collective, Instruction, Linkage, Op, WarpOp, hint_for_cluster};
+use crate::lanes::{each, lowest, those};
+use crate::riscv::{
+    Collective, Condition, FloatOp, Instruction, Linkage, Op, Precision, WarpOp, float, hint_for_cluster,
+};
 use crate::stall::{Stall, Until};
 use crate::{Fault, FaultKind};
 
-/// A decoded instruction with its kernel.
-#[derive(Clone, Copy)]
-pub struct Prepared {
-    pub it: Instruction,
-    pub(super) kernel: Kernel,
-}
-
-impl From<Instruction> for Prepared {
-    fn from(it: Instruction) -> Self {
-        Self { it, kernel: if moves_stack_pointer(&it) { kernels::decline } else { kernels::select(it.op) } }
-    }
-}
+/// That of the branch in a loop of two instructions, which is watched for deadlocks.
+pub const POLLING_OFFSET: i32 = -4;
 
 /// A warp's next instruction, and all that it can reach.
 pub struct Issue<'a> {
@@ -49,12 +40,12 @@ pub enum Effect {
 pub type Outcome = Result<Effect, Box<Fault>>;
 
 impl Issue<'_> {
-    /// The general code, for an instruction whose kernel gave an `answer`.
+    /// Carries out the instruction, which has been [counted](Warp::count_issue).
     #[inline(always)]
-    pub fn conclude(mut self, answer: Mask) -> Outcome {
+    pub fn execute(mut self) -> Outcome {
         let (it, now) = (*self.it(), self.now);
         let waits = matches!(it.op, Op::Collective(_) | Op::Mma(_) | Op::GroupBarrier | Op::Channel(_));
-        if waits || matches!(it.op, Op::Jal | Op::Jalr | Op::Csr(..) | Op::Warp(_)) {
+        if waits || matches!(it.op, Op::Branch(_) | Op::Jal | Op::Jalr | Op::Csr(..) | Op::Warp(_)) {
             self.warp.scoreboard.earliest = self.common.gaps.control.later_by(now);
         }
         let latency = match it.op {
@@ -62,12 +53,26 @@ impl Issue<'_> {
                 self.move_stack_pointer(op)?;
                 ALU_LATENCY
             }
-            Op::Alu(_) => {
-                self.core.divider_free = self.core.divider_free.max(now) + DIVIDE_LATENCY;
-                self.core.divider_free - now
+            Op::Alu(op) => {
+                self.compute(|[a, b, _]| op.on_32(a, b | it.immediate as u32));
+                alu_latency(op).unwrap_or_else(|| {
+                    self.core.divider_free = self.core.divider_free.max(now) + DIVIDE_LATENCY;
+                    self.core.divider_free - now
+                })
             }
-            Op::Float(..) => return Err(self.warp.fault(FaultKind::ReservedRounding, answer)),
-            Op::Branch(_) => return Ok(self.branch(answer)),
+            Op::Cmov => {
+                self.compute(|[test, yes, no]| if test != 0 { yes } else { no });
+                ALU_LATENCY
+            }
+            Op::Float(op, _) => {
+                let reserved =
+                    self.warp.registers.each_block(self.warp.flow.group, |block, lanes| block.float(op, &it, lanes));
+                if reserved != 0 {
+                    return Err(self.warp.fault(FaultKind::ReservedRounding, reserved));
+                }
+                float_latency(op)
+            }
+            Op::Branch(condition) => return Ok(self.branch(condition)),
             Op::Auipc => {
                 let flow = &self.warp.flow;
                 self.warp.registers.fill(it.rd, flow.group, flow.pc.wrapping_add_signed(it.immediate));
@@ -121,8 +126,19 @@ impl Issue<'_> {
         self.warp.result_at(Until::new(self.now + latency, Stall::Arithmetic), &self.common.gaps);
     }
 
-    fn branch(&mut self, taken: Mask) -> Effect {
-        let (following, offset) = (self.warp.following(), self.it().immediate);
+    /// Sets `rd` in each lane of the group, from that lane's `rs1`, `rs2` and `rs3`.
+    #[inline(always)]
+    fn compute(&mut self, value: impl Fn([u32; 3]) -> u32) {
+        let (Instruction { rd, rs1, rs2, rs3, .. }, registers) = (self.warp.next.it, &mut self.warp.registers);
+        for lane in each(self.warp.flow.group) {
+            registers.set(rd, lane, value([rs1, rs2, rs3].map(|register| registers.get(register, lane))));
+        }
+    }
+
+    fn branch(&mut self, condition: Condition) -> Effect {
+        let (Instruction { rs1, rs2, immediate: offset, .. }, following) = (*self.it(), self.warp.following());
+        let operand = |register, lane| self.warp.registers.get(register, lane) as i32;
+        let taken = those(self.warp.flow.group, |lane| condition.holds(operand(rs1, lane), operand(rs2, lane)));
         let target = self.warp.flow.pc.wrapping_add_signed(offset);
         if offset == POLLING_OFFSET
             && taken == self.warp.flow.runnable
@@ -132,13 +148,13 @@ impl Issue<'_> {
             self.core.polling_warps |= 1 << self.warp.number;
         }
         let flow = &mut self.warp.flow;
-        if offset <= 0 {
+        if offset <= 0 && taken != 0 {
             flow.note_loop();
         }
-        if taken == flow.group {
-            flow.go_to(target)
-        } else {
-            flow.part(taken, target, following)
+        match taken {
+            0 => flow.go_to(following),
+            _ if taken == flow.group => flow.go_to(target),
+            _ => flow.part(taken, target, following),
         }
         Effect::None
     }
@@ -223,5 +239,24 @@ impl Issue<'_> {
             _ => FaultKind::IllegalInstruction { word, hint: hint_for_cluster(word) },
         };
         self.warp.fault(kind, self.warp.flow.group)
+    }
+}
+
+impl Block {
+    /// Runs a float instruction in those of `lanes` whose rounding mode is not reserved, and returns the others.
+    #[inline(never)]
+    pub fn float(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> u8 {
+        let mut reserved = 0;
+        for lane in each(lanes.into()) {
+            let Some(round) = float::rounding(it.rounding, self.fcsr[lane]) else {
+                reserved |= 1 << lane;
+                continue;
+            };
+            let operands = [it.rs1, it.rs2, it.rs3].map(|register| self.read(register)[lane].into());
+            let (value, flags) = float::execute(op, Precision::Single, operands, round);
+            self.set(it.rd, lane, value as u32);
+            self.fcsr[lane] |= flags;
+        }
+        reserved
     }
 }

@@ -1,17 +1,20 @@
 //! Vector code for the commonest accesses of all: a block's aligned words, close together in main memory.
 //!
-//! Each function does all of its lanes or nothing. The general code gives the same results and times.
+//! Each function does all of its lanes or nothing. The plain code gives the same results and times.
 
 use warpmesh_engine::MainMemory;
 
-use super::Core;
-use super::cache::{Coalesced, L1_LINE_BYTES};
-use super::kernels::Step;
-use super::registers::{BLOCK, Block, Vector, spread, union, vector};
-use crate::lanes::{each, lowest};
+use super::handlers::Step;
+use crate::cluster::Core;
+use crate::cluster::access::is_in_window;
+use crate::cluster::cache::{Coalesced, L1_LINE_BYTES};
+use crate::cluster::execute::Issue;
+use crate::cluster::registers::{BLOCK, Block, Vector, spread, union, vector};
+use crate::cluster::warp::Warp;
+use crate::lanes::{Mask, each, lowest};
 use crate::riscv::Instruction;
 
-pub const ROW_BYTES: u32 = size_of::<Vector>() as u32;
+const ROW_BYTES: u32 = size_of::<Vector>() as u32;
 
 const WORD_BYTES: u32 = 4;
 const PAGE_BYTES: u32 = MainMemory::PAGE_BYTES as u32;
@@ -30,7 +33,7 @@ fn are_within(bytes: u32, (each, first): (Vector, u32), lanes: u8) -> bool {
     union(vector(|lane| (each[lane] ^ start) & !(bytes - WORD_BYTES) & chosen[lane])) == 0
 }
 
-/// The kernel of a load from one line. `pick` gives each lane the word of a line that it has the number of.
+/// The handler of a load from one line. `pick` gives each lane the word of a line that it has the number of.
 #[inline(always)]
 pub(super) fn load(
     block: &mut Block,
@@ -54,7 +57,7 @@ pub(super) fn load(
     Some(Step { answer: 0, done: core.end_access(lines, now) })
 }
 
-/// The kernel of one from several lines.
+/// The handler of one from several lines.
 #[inline(always)]
 pub(super) fn load_scattered(
     block: &mut Block,
@@ -74,13 +77,7 @@ pub(super) fn load_scattered(
 
 /// Loads words of one page, and returns their addresses. The cache is left to the caller.
 #[inline(always)]
-pub(super) fn gather(
-    block: &mut Block,
-    it: &Instruction,
-    lanes: u8,
-    core: &mut Core,
-    memory: &MainMemory,
-) -> Option<Vector> {
+fn gather(block: &mut Block, it: &Instruction, lanes: u8, core: &mut Core, memory: &MainMemory) -> Option<Vector> {
     let (addresses, first) = addresses(block, it, lanes);
     if !are_within(PAGE_BYTES, (addresses, first), lanes) {
         return None;
@@ -96,17 +93,49 @@ pub(super) fn gather(
 
 /// Adds the loads of a block's lanes to `lines`.
 #[inline(never)]
-pub(super) fn touch_each(addresses: Vector, lanes: u8, now: u64, core: &mut Core, mut lines: Coalesced) -> Coalesced {
+fn touch_each(addresses: Vector, lanes: u8, now: u64, core: &mut Core, mut lines: Coalesced) -> Coalesced {
     each(lanes.into()).for_each(|lane| core.l1.touch(addresses[lane % BLOCK], false, now, &mut lines));
     lines
 }
 
 /// The first address and the bytes of a store that puts a whole block's words side by side.
 #[inline(always)]
-pub fn row(block: &Block, it: &Instruction, lanes: u8) -> Option<(u32, [u8; ROW_BYTES as usize])> {
+fn row(block: &Block, it: &Instruction, lanes: u8) -> Option<(u32, [u8; ROW_BYTES as usize])> {
     let (each, first) = addresses(block, it, lanes);
     let row = vector(|lane| (first & !(WORD_BYTES - 1)).wrapping_add(lane as u32 * WORD_BYTES));
     let mut bytes = [0; ROW_BYTES as usize];
     bytes.copy_from_slice(block.read(it.rs2).map(u32::to_le_bytes).as_flattened());
     (lanes == u8::MAX && each == row).then_some((first, bytes))
+}
+
+impl Issue<'_> {
+    /// Loads the group's words a block at a time, for as long as that works, and returns the lanes that are left.
+    #[inline(always)]
+    pub fn load_blocks(&mut self, lines: &mut Coalesced) -> Mask {
+        let Warp { registers, next, flow, .. } = self.warp;
+        registers.each_block_while(flow.group, |block, lanes| {
+            let Some(addresses) = gather(block, &next.it, lanes, self.core, self.memory) else {
+                return false;
+            };
+            *lines = touch_each(addresses, lanes, self.now, self.core, *lines);
+            true
+        })
+    }
+
+    /// The same for a store.
+    #[inline(always)]
+    pub fn store_blocks(&mut self, lines: &mut Coalesced) -> Mask {
+        let Warp { registers, next, flow, .. } = self.warp;
+        registers.each_block_while(flow.group, |block, lanes| {
+            let Some((first, bytes)) = row(block, &next.it, lanes) else { return false };
+            let is_local = is_in_window(first) || is_in_window(first.wrapping_add(ROW_BYTES - 1));
+            if is_local || self.memory.store(first, bytes).is_err() {
+                return false;
+            }
+            (0..BLOCK as u32).for_each(|lane| self.common.reservations.note_store(first + 4 * lane));
+            [first, first + ROW_BYTES - 1].into_iter().for_each(|end| self.core.l1.touch(end, true, self.now, lines));
+            self.common.journal.traffic.main_written += u64::from(ROW_BYTES);
+            true
+        })
+    }
 }

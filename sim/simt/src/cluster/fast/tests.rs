@@ -1,12 +1,14 @@
 //! Every way to run an instruction gives the same bits and times.
 
+use warpmesh_engine::MainMemory;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::RAM_BASE;
 
-use super::*;
-use crate::cluster::issue::Prepared;
+use super::handlers::*;
 use crate::cluster::warp::Warp;
-use crate::riscv::{DYNAMIC_ROUNDING, Precision};
+use crate::lanes::Mask;
+use crate::riscv::{AluOp, Condition, DYNAMIC_ROUNDING, FloatOp, Instruction, Op, Precision, Width};
+use crate::stall::Until;
 use crate::{Cluster, Processor};
 
 const LANES: usize = 16;
@@ -22,15 +24,14 @@ fn outcome((cluster, memory): &mut (Cluster, MainMemory), next: Prepared, group:
         (1..).zip(&rows[..3]).for_each(|(register, row)| warp.registers.set(register, lane, row[lane]));
         *warp.registers.fcsr(lane) = rows[3][lane];
     }
-    let answer = warp.begin(now, &mut cluster.cores[0], memory, &cluster.common.gaps);
-    if answer != 0 {
-        cluster.conclude(0, answer, now, memory).unwrap();
+    if !warp.issue_fast(now, &mut cluster.cores[0], memory, &cluster.common.gaps) {
+        cluster.execute(0, now, memory).unwrap();
     }
     cluster.warps[0].clone()
 }
 
-/// Runs random cases on the host's best kernel and on `reference`, each with a machine of its own.
-fn agrees(ops: &[Op], reference: impl Fn(Op) -> Kernel, rows: impl Fn(&mut fastrand::Rng) -> Rows) {
+/// Runs random cases on the host's best handler and on `reference`, each with a machine of its own.
+fn agrees(ops: &[Op], reference: impl Fn(Op) -> Handler, rows: impl Fn(&mut fastrand::Rng) -> Rows) {
     let mut config = Config::default();
     (config.cores, config.warps, config.lanes, config.timing.l1_kib) = (1, 1, LANES as u32, 1);
     let mut machines = [(); 2].map(|()| (Cluster::new(&config, RAM_BASE).unwrap(), MainMemory::default()));
@@ -41,8 +42,8 @@ fn agrees(ops: &[Op], reference: impl Fn(Op) -> Kernel, rows: impl Fn(&mut fastr
         let rd = if matches!(op, Op::Store(_) | Op::Branch(_)) { 0 } else { rng.u8(1..5) };
         let it = Instruction { rd, rs1: 1, rs2: 2, rs3: 3, rounding, immediate: 8, ..Instruction::new(op) };
         let (group, rows) = ([0xFF, 0xFFFF, rng.u32(1..0x100), rng.u32(1..0x1_0000)][rng.usize(..4)], rows(&mut rng));
-        let best = outcome(&mut machines[0], Prepared { it, kernel: select(op) }, group, &rows, now);
-        let other = outcome(&mut machines[1], Prepared { it, kernel: reference(op) }, group, &rows, now);
+        let best = outcome(&mut machines[0], Prepared { it, handler: select(op) }, group, &rows, now);
+        let other = outcome(&mut machines[1], Prepared { it, handler: reference(op) }, group, &rows, now);
         assert!(best.repeats(0, &other, 0), "{it:?} in lanes {group:#x} of {rows:x?}");
     }
     let [best, other] = machines.map(|(mut cluster, _)| cluster.journal().traffic);
@@ -85,6 +86,7 @@ fn portable_code_gives_the_same_bits_as_the_hosts_best() {
 
 #[test]
 fn vectors_give_the_same_results_and_times_as_single_lanes() {
-    agrees(&floats(), |_| float_one_by_one, numbers);
+    let integers = [AluOp::Sub, AluOp::Sll, AluOp::Slt, AluOp::Mulh].map(Op::Alu);
+    agrees(&[&floats()[..], &integers, &[Op::Branch(Condition::Ge), Op::Cmov]].concat(), |_| decline, numbers);
     agrees(&WORDS, |_| decline, addresses);
 }

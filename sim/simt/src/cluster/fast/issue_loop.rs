@@ -1,27 +1,23 @@
-//! The inner loop: cycle after cycle of instructions that their kernels complete.
+//! The inner loop: cycle after cycle of instructions that their handlers complete.
 //!
 //! Such instructions write nothing but their own warp's registers, so the loop need not look at the port, at the other
 //! warps, or for changes to the code. It stops at the first instruction that needs more.
 
 use warpmesh_engine::MainMemory;
 
-use super::Core;
-use super::issue::Prepared;
-use super::kernels::Step;
-use super::scheduler::{Warps, Wheel};
-use super::timing::Gaps;
-use super::warp::Warp;
-use crate::lanes::Mask;
+use super::handlers::{Prepared, Step};
+use crate::cluster::Core;
+use crate::cluster::execute::POLLING_OFFSET;
+use crate::cluster::scheduler::{Warps, Wheel};
+use crate::cluster::timing::Gaps;
+use crate::cluster::warp::Warp;
 use crate::riscv::{Fetcher, Op};
 use crate::stall::Until;
-
-/// That of the branch in a loop of two instructions, which the general code watches for deadlocks.
-pub const POLLING_OFFSET: i32 = -4;
 
 const PAGE_BYTES: usize = MainMemory::PAGE_BYTES;
 
 /// How far a wheel has come.
-pub struct Progress {
+pub struct Cursor {
     pub now: u64,
     /// The ready warps of the cores that have yet to issue in this cycle.
     pub candidates: Warps,
@@ -29,47 +25,39 @@ pub struct Progress {
     pub stop: u64,
 }
 
-/// Runs a wheel's `warps`. Returns the one, if any, that has begun an instruction which it cannot complete, with its
-/// kernel's answer. The arguments are separate to tell the compiler that they do not overlap.
-pub(super) type Sprint = fn(
-    &mut Progress,
-    &mut Wheel,
-    &mut [Warp],
-    &mut [Core],
-    &mut Fetcher<Prepared>,
-    &MainMemory,
-    &Gaps,
-) -> Option<(usize, Mask)>;
+/// Runs a wheel's `warps`. Returns the one, if any, that has issued an instruction which its handler declines.
+/// The arguments are separate to tell the compiler that they do not overlap.
+pub type IssueLoop =
+    fn(&mut Cursor, &mut Wheel, &mut [Warp], &mut [Core], &mut Fetcher<Prepared>, &MainMemory, &Gaps) -> Option<usize>;
 
 #[inline(always)]
-pub(super) fn sprint(
-    progress: &mut Progress,
+pub(super) fn issue_loop(
+    cursor: &mut Cursor,
     wheel: &mut Wheel,
     warps: &mut [Warp],
     cores: &mut [Core],
     fetcher: &mut Fetcher<Prepared>,
     memory: &MainMemory,
     gaps: &Gaps,
-) -> Option<(usize, Mask)> {
+) -> Option<usize> {
     let (mut code, mut code_start) = (&[0; PAGE_BYTES], 1 << u32::BITS);
-    let stop = progress.stop.max(progress.now + 1);
+    let stop = cursor.stop.max(cursor.now + 1);
     loop {
-        while progress.candidates == 0 {
-            let next = wheel.next_due(progress.now);
+        while cursor.candidates == 0 {
+            let next = wheel.next_due(cursor.now);
             if next >= stop {
                 return None;
             }
-            (progress.now, progress.candidates) = (next, wheel.turn_to(next, warps));
+            (cursor.now, cursor.candidates) = (next, wheel.turn_to(next, warps));
         }
-        let mut index = wheel.pick(&mut progress.candidates);
-        // The host can rarely guess which kernel comes next. With each warp picked one instruction ahead, it finds out
+        let mut index = wheel.pick(&mut cursor.candidates);
+        // The host can rarely guess which handler comes next. With each warp picked one instruction ahead, it finds out
         // at once.
         loop {
-            let (now, ahead) = (progress.now, wheel.foresee(progress.now, progress.candidates));
+            let (now, ahead) = (cursor.now, wheel.predict(cursor.now, cursor.candidates));
             let warp = &mut warps[index];
-            let answer = warp.begin(now, &mut cores[warp.home], memory, gaps);
-            if answer != 0 {
-                return Some((index, answer));
+            if !warp.issue_fast(now, &mut cores[warp.home], memory, gaps) {
+                return Some(index);
             }
             let pc = warp.flow.pc;
             let offset = u64::from(pc).wrapping_sub(code_start);
@@ -89,56 +77,43 @@ pub(super) fn sprint(
             if ahead.cycle >= ready || ahead.cycle >= stop || !wheel.confirm(&ahead) {
                 break;
             }
-            (index, progress.now, progress.candidates) = (ahead.index, ahead.cycle, ahead.candidates);
+            (index, cursor.now, cursor.candidates) = (ahead.index, ahead.cycle, ahead.candidates);
         }
     }
 }
 
 impl Warp {
-    /// Counts the next instruction as issued, and runs its kernel. Returns 0 if that completes it, else the answer.
+    /// Counts the next instruction as issued, and runs its handler. Returns whether that completes it.
     #[inline(always)]
-    pub(super) fn begin(&mut self, now: u64, core: &mut Core, memory: &MainMemory, gaps: &Gaps) -> Mask {
+    pub(in crate::cluster) fn issue_fast(
+        &mut self,
+        now: u64,
+        core: &mut Core,
+        memory: &MainMemory,
+        gaps: &Gaps,
+    ) -> bool {
         let Step { answer, done } = match u8::try_from(self.flow.group) {
-            Ok(lanes) => (self.next.kernel)(self.registers.first_block(), &self.next.it, lanes, now, core, memory),
+            Ok(lanes) => (self.next.handler)(self.registers.first_block(), &self.next.it, lanes, now, core, memory),
             Err(_) => run_in_blocks(self, now, core, memory),
         };
         // Read ahead of the stores, since the host's loads may wait until they know where those go.
         let (it, following) = (self.next.it, self.following());
-        self.ledger.thread_instructions += u64::from(self.flow.group_size);
-        self.ledger.issue(self.ready, now);
-        let flow = &mut self.flow;
         let is_branch = matches!(it.op, Op::Branch(_));
-        self.scoreboard.earliest = if is_branch { gaps.control } else { gaps.issue }.later_by(now);
+        self.count_issue(now, if is_branch { gaps.control } else { gaps.issue });
+        let flow = &mut self.flow;
         if answer == 0 {
             self.scoreboard.written(it.rd, done.later_by(gaps.dependency));
             flow.go_to(following);
         } else if is_branch && answer == flow.runnable && it.immediate != POLLING_OFFSET {
             flow.pc = flow.pc.wrapping_add_signed(it.immediate);
         } else {
-            return answer;
+            return false;
         }
-        0
-    }
-
-    /// Goes on to the following instruction, with a result that is `done` then.
-    #[inline(always)]
-    pub fn retire(&mut self, done: Until, gaps: &Gaps) {
-        self.result_at(done, gaps);
-        self.flow.go_to(self.following());
-    }
-
-    #[inline(always)]
-    pub fn result_at(&mut self, done: Until, gaps: &Gaps) {
-        self.scoreboard.written(self.next.it.rd, done.later_by(gaps.dependency));
-    }
-
-    #[inline(always)]
-    pub fn following(&self) -> u32 {
-        self.flow.pc.wrapping_add(self.next.it.bytes.into())
+        true
     }
 }
 
-/// Runs a kernel for a group that reaches beyond the first block. A load's kernel cannot coalesce across blocks.
+/// Runs a handler for a group that reaches beyond the first block. A load's handler cannot coalesce across blocks.
 #[inline(never)]
 fn run_in_blocks(warp: &mut Warp, now: u64, core: &mut Core, memory: &MainMemory) -> Step {
     let (Warp { registers, next, flow, .. }, mut done) = (warp, Until::default());
@@ -146,7 +121,7 @@ fn run_in_blocks(warp: &mut Warp, now: u64, core: &mut Core, memory: &MainMemory
         return Step { answer: flow.group, done };
     }
     let answer = registers.each_block(flow.group, |block, lanes| {
-        let step = (next.kernel)(block, &next.it, lanes, now, core, memory);
+        let step = (next.handler)(block, &next.it, lanes, now, core, memory);
         done = step.done;
         step.answer as u8
     });

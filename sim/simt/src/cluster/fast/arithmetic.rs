@@ -5,10 +5,9 @@
 
 use rustc_apfloat::Round;
 
-use super::registers::{BLOCK, Block, spread, union, vector};
-use crate::lanes::each;
+use crate::cluster::registers::{BLOCK, Block, spread, union, vector};
 use crate::riscv::float::{self, flag, host};
-use crate::riscv::{AluOp, Condition, DYNAMIC_ROUNDING, FloatOp, Instruction, Precision};
+use crate::riscv::{AluOp, Condition, DYNAMIC_ROUNDING, FloatOp, Instruction};
 
 impl Block {
     #[inline(always)]
@@ -34,8 +33,8 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn float(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> u8 {
-        if self.float_together(op, it, lanes) { 0 } else { self.float_one_by_one(op, it, lanes) }
+    pub fn float_any(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> u8 {
+        if self.float_together(op, it, lanes) { 0 } else { self.float(op, it, lanes) }
     }
 
     /// The usual case of [`Self::float_together`]: every lane has the inexact flag set already, so no flag can change.
@@ -87,22 +86,5 @@ impl Block {
         self.fcsr = fcsr;
         self.write(it.rd, lanes, values);
         true
-    }
-
-    #[inline(never)]
-    pub fn float_one_by_one(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> u8 {
-        let (mut values, mut reserved) = ([0; BLOCK], 0);
-        for lane in each(lanes.into()) {
-            let Some(round) = float::rounding(it.rounding, self.fcsr[lane]) else {
-                reserved |= 1 << lane;
-                continue;
-            };
-            let operands = [it.rs1, it.rs2, it.rs3].map(|register| self.read(register)[lane].into());
-            let (value, flags) = float::execute(op, Precision::Single, operands, round);
-            values[lane] = value as u32;
-            self.fcsr[lane] |= flags;
-        }
-        self.write(it.rd, lanes & !reserved, values);
-        reserved
     }
 }

@@ -3,23 +3,38 @@
 
 use warpmesh_engine::MainMemory;
 
-use super::issue::Prepared;
-use super::registers::{BLOCK, Block, Vector, vector};
-use super::scheduler::Wheel;
-use super::sprint::{Progress, Sprint, sprint};
-use super::timing::{ALU_LATENCY, Gaps, alu_latency, float_latency};
-use super::warp::Warp;
-use super::{Core, words};
+use super::issue_loop::{Cursor, IssueLoop, issue_loop};
+use super::words;
+use crate::cluster::Core;
+use crate::cluster::registers::{BLOCK, Block, Vector, vector};
+use crate::cluster::scheduler::Wheel;
+use crate::cluster::stack::moves_stack_pointer;
+use crate::cluster::timing::{ALU_LATENCY, Gaps, alu_latency, float_latency};
+use crate::cluster::warp::Warp;
 use crate::lanes::Mask;
 use crate::riscv::{AluOp, Condition, Fetcher, FloatOp, Instruction, Op, Width};
 use crate::stall::{Stall, Until};
 
 /// Runs an instruction, issued in some cycle, in some lanes of a block.
-pub(super) type Kernel = fn(&mut Block, &Instruction, u8, u64, &mut Core, &MainMemory) -> Step;
+pub type Handler = fn(&mut Block, &Instruction, u8, u64, &mut Core, &MainMemory) -> Step;
 
-/// What a kernel did.
+/// A decoded instruction with its handler.
+#[derive(Clone, Copy)]
+pub struct Prepared {
+    pub it: Instruction,
+    pub(super) handler: Handler,
+}
+
+impl From<Instruction> for Prepared {
+    fn from(it: Instruction) -> Self {
+        Self { it, handler: if moves_stack_pointer(&it) { decline } else { select(it.op) } }
+    }
+}
+
+/// What a handler did.
 pub struct Step {
-    /// Lanes that need more: they take a branch, met a reserved rounding mode, or were left to the general code.
+    /// Lanes that need more: they take a branch, met a reserved rounding mode, or were declined. Unless a branch
+    /// is taken by all, the plain code then runs the instruction afresh.
     pub answer: Mask,
     /// When the result is there.
     pub done: Until,
@@ -45,34 +60,34 @@ fn has_avx2() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
-/// The best kernel for `op` that this host can run. All give the same bits.
-pub(super) fn select(op: Op) -> Kernel {
+/// The best handler for `op` that this host can run. All give the same bits.
+pub fn select(op: Op) -> Handler {
     #[cfg(target_arch = "x86_64")]
     if has_avx2() {
         #[allow(unsafe_code)]
-        // SAFETY: the function and its kernels need only the features that were just detected.
+        // SAFETY: the function and its handlers need only the features that were just detected.
         return unsafe { with_avx2(op) };
     }
     portable(op)
 }
 
-/// The same for the loop that calls the kernels, which gains from the instructions on bits.
-pub(super) fn select_sprint() -> Sprint {
+/// The same for the loop that calls the handlers, which gains from the instructions on bits.
+pub fn select_issue_loop() -> IssueLoop {
     #[cfg(target_arch = "x86_64")]
     if has_avx2() {
         #[target_feature(enable = "bmi1,bmi2")]
-        fn with_bmi() -> Sprint {
+        fn with_bmi() -> IssueLoop {
             #[target_feature(enable = "bmi1,bmi2")]
             fn compiled(
-                progress: &mut Progress,
+                cursor: &mut Cursor,
                 wheel: &mut Wheel,
                 warps: &mut [Warp],
                 cores: &mut [Core],
                 fetcher: &mut Fetcher<Prepared>,
                 memory: &MainMemory,
                 gaps: &Gaps,
-            ) -> Option<(usize, Mask)> {
-                sprint(progress, wheel, warps, cores, fetcher, memory, gaps)
+            ) -> Option<usize> {
+                issue_loop(cursor, wheel, warps, cores, fetcher, memory, gaps)
             }
             compiled
         }
@@ -80,13 +95,13 @@ pub(super) fn select_sprint() -> Sprint {
         // SAFETY: the loop needs only features that were just detected.
         return unsafe { with_bmi() };
     }
-    sprint
+    issue_loop
 }
 
-/// A kernel with these attributes, written as a closure. A true closure would be reached through a second call.
+/// A handler with these attributes, written as a closure. A true closure would be reached through a second call.
 ///
 /// Nor should a body hand a closure to a library function, which lacks the attributes and so cannot inline it.
-macro_rules! kernel {
+macro_rules! handler {
     (
         [$($attribute:meta)?] $(#[$more:meta])?
         |$block:pat_param, $it:pat_param, $lanes:pat_param, $now:pat_param, $core:pat_param, $memory:pat_param|
@@ -94,22 +109,22 @@ macro_rules! kernel {
     ) => {{
         $(#[$attribute])?
         $(#[$more])?
-        fn kernel(
+        fn handler(
             $block: &mut Block, $it: &Instruction, $lanes: u8, $now: u64, $core: &mut Core, $memory: &MainMemory,
         ) -> Step {
             $body
         }
-        kernel
+        handler
     }};
 }
 
-/// Defines a function that chooses kernels, all with these attributes. `$pick` is for [`words::load`].
+/// Defines a function that chooses handlers, all with these attributes. `$pick` is for [`words::load`].
 ///
-/// A rarer case has a kernel of its own, or the usual case would pay for its registers.
-macro_rules! kernels {
+/// A rarer case has a handler of its own, or the usual case would pay for its registers.
+macro_rules! handlers {
     ($name:ident, $pick:expr, $with:tt) => {
-        kernels!($name, $pick, $with, $with,
-            [Add, Sub, Sll, Slt, Sltu, Xor, Srl, Sra, Or, And, Mul, Mulh, Mulhsu, Mulhu, Div, Divu, Rem, Remu],
+        handlers!($name, $pick, $with, $with,
+            [Add, Sub, Sll, Slt, Sltu, Xor, Srl, Sra, Or, And, Mul, Mulh, Mulhsu, Mulhu],
             [Eq, Ne, Lt, Ge, Ltu, Geu],
             [
                 Add, Sub, Mul, Div, Sqrt, MulAdd, MulSub, NegMulSub, NegMulAdd, SignCopy, SignNegate, SignXor, Min, Max,
@@ -122,35 +137,33 @@ macro_rules! kernels {
         [$($alu:ident),*], [$($condition:ident),*], [$($float:ident $(($width:ident))?),*]
     ) => {
         $(#[$attribute])?
-        fn $name(op: Op) -> Kernel {
+        pub(super) fn $name(op: Op) -> Handler {
             match op {
-                $(Op::Alu(AluOp::$alu) => kernel!($with |block, it, lanes, now, _, _| {
+                $(Op::Alu(AluOp::$alu) => handler!($with |block, it, lanes, now, _, _| {
                     block.alu(AluOp::$alu, it, lanes);
-                    // The divider is shared, so a division's time is left to the general code.
-                    let Some(latency) = alu_latency(AluOp::$alu) else { return Step::declined(lanes) };
-                    Step::computed(0, now + latency)
+                    Step::computed(0, now + alu_latency(AluOp::$alu).expect("the divider is left to the plain code"))
                 }),)*
-                $(Op::Branch(Condition::$condition) => kernel!($with |block, it, lanes, now, _, _| {
+                $(Op::Branch(Condition::$condition) => handler!($with |block, it, lanes, now, _, _| {
                     Step::computed(block.branch(Condition::$condition, it, lanes), now)
                 }),)*
-                $(Op::Float(FloatOp::$float $((Width::$width))?, _) => kernel!($with |block, it, lanes, now, core, ram| {
+                $(Op::Float(FloatOp::$float $((Width::$width))?, _) => handler!($with |block, it, lanes, now, core, ram| {
                     let op = FloatOp::$float $((Width::$width))?;
                     if block.float_inexact(op, it, lanes) {
                         return Step::computed(0, now + float_latency(op));
                     }
-                    let rest: Kernel = kernel!($with #[inline(never)] |block, it, lanes, now, _, _| {
+                    let rest: Handler = handler!($with #[inline(never)] |block, it, lanes, now, _, _| {
                         let op = FloatOp::$float $((Width::$width))?;
-                        Step::computed(block.float(op, it, lanes), now + float_latency(op))
+                        Step::computed(block.float_any(op, it, lanes), now + float_latency(op))
                     });
                     rest(block, it, lanes, now, core, ram)
                 }),)*
                 Op::Float(..) => float_one_by_one,
-                Op::Cmov => kernel!($with |block, it, lanes, now, _, _| {
+                Op::Cmov => handler!($with |block, it, lanes, now, _, _| {
                     block.cmov(it, lanes);
                     Step::computed(0, now + ALU_LATENCY)
                 }),
-                Op::Load(Width::I32) => kernel!($with |block, it, lanes, now, core, memory| {
-                    let scattered: Kernel = kernel!($with #[inline(never)] |block, it, lanes, now, core, memory| {
+                Op::Load(Width::I32) => handler!($with |block, it, lanes, now, core, memory| {
+                    let scattered: Handler = handler!($with #[inline(never)] |block, it, lanes, now, core, memory| {
                         words::load_scattered(block, it, lanes, now, core, memory)
                     });
                     match words::load(block, it, lanes, now, core, memory, $pick) {
@@ -164,9 +177,9 @@ macro_rules! kernels {
     };
 }
 
-kernels!(portable, |line, words| vector(|lane| line[words[lane] as usize % BLOCK]), []);
+handlers!(portable, |line, words| vector(|lane| line[words[lane] as usize % BLOCK]), []);
 #[cfg(target_arch = "x86_64")]
-kernels!(with_avx2, |line, words| permute(line, words), [target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]);
+handlers!(with_avx2, |line, words| permute(line, words), [target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]);
 
 /// The one vector instruction that the compiler does not find by itself.
 #[cfg(target_arch = "x86_64")]
@@ -190,7 +203,5 @@ pub(super) fn decline(_: &mut Block, _: &Instruction, lanes: u8, _: u64, _: &mut
 
 fn float_one_by_one(block: &mut Block, it: &Instruction, lanes: u8, now: u64, _: &mut Core, _: &MainMemory) -> Step {
     let Op::Float(op, _) = it.op else { unreachable!("{it:?} is not a float instruction") };
-    Step::computed(block.float_one_by_one(op, it, lanes), now + float_latency(op))
+    Step::computed(block.float(op, it, lanes), now + float_latency(op))
 }
-#[cfg(test)]
-mod tests;
