@@ -67,6 +67,10 @@ fn the_harts_stack_is_large_unless_it_is_set() {
     let folder = Folder::with("big.c", "int main(int at, char **_) { volatile char all[BYTES]; return all[at] = 0; }");
     let run = |options: &str| folder.warpmesh(&format!("run big.c --engine model --target rv64 {options}"));
     run("-DBYTES=16000000").succeeds();
+    for compiler in ["clang", "gcc"] {
+        folder.warpmesh(&format!("cc big.c -DBYTES=1 --target rv64 --compiler {compiler} -o big.elf")).succeeds();
+        assert!(folder.read("big.elf").len() < 1 << 20, "{compiler} stores the stack in the file");
+    }
     run("-DBYTES=17000000").ends(1, &["stack overflow", "has 16384 KiB", "big.c:1"]);
     run("-DBYTES=17000000 --set stack_kib=32768").succeeds();
     folder.warpmesh("run big.c -DBYTES=1 --engine model --set stack_kib=32768").refuses(&["try stack_kib = 511"]);

@@ -20,8 +20,9 @@ SECTIONS {
   .stack ALIGN(4096) (NOLOAD) : { *(.stack) } > image
 
   /* The pattern of a thread's block of thread-local variables. Starting a page suits any alignment among them, and
-   * keeps any segment from being both writable and executable. */
-  .tdata ALIGN(4096) : {
+   * keeps any segment from being both writable and executable. The load address starts a segment, or LLD would store
+   * the stack's zeros in the file. */
+  .tdata ALIGN(4096) : AT(ADDR(.tdata)) {
     __tdata_start = .;
     KEEP(*(.tdata.anchor))
     *(.tdata .tdata.*)

@@ -165,8 +165,9 @@ impl<'a> Build<'a> {
         if source.path.starts_with(self.folder.path()) && flags.iter().all(|flag| is_self_contained(flag)) {
             // Debug information names the working folder, which is then the same in every build.
             command.current_dir(self.folder.path());
-            let folder = self.folder.path().file_name().unwrap_or_default().to_string_lossy();
-            let recipe = format!("{command:?}").replace(&*folder, "");
+            let folder = self.folder.path().to_string_lossy();
+            let recipe: String =
+                (command.get_args().map(|it| it.to_string_lossy().replace(&*folder, "") + "\0")).collect();
             let is_portable = source.path.starts_with(self.path(tree::PORTABLE));
             let tree = if is_portable { &tree::embedded_digest() } else { &self.tree };
             let cxx = match source.language {
