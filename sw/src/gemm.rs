@@ -7,8 +7,8 @@
 //! or 32-bit integers). C has the element type if that is a float, and 32-bit integers for int8. The activation is
 //! applied to the sum as rounded to C's type. The kernel writes only C and the scratch area.
 
+use warpmesh_isa::Config;
 use warpmesh_isa::map::mma;
-use warpmesh_isa::{Config, Element};
 
 use crate::{Error, Image, Options, driver};
 
@@ -143,11 +143,6 @@ impl Problem {
         let flags = [self.bias == Bias::Row, self.transpose_a, self.transpose_b, false];
         words.into_iter().flat_map(u32::to_le_bytes).chain(flags.map(u8::from)).collect()
     }
-}
-
-/// Size of an element of C.
-pub const fn result_bytes(element: Element) -> u32 {
-    if element.is_float() { element.bytes() } else { Element::ACCUMULATOR_BYTES }
 }
 
 /// Builds the kernel for the matrix unit.

@@ -20,7 +20,7 @@ mod violation;
 pub use activity::MeshState;
 pub use command::{Command, ConfigKind, Opcode};
 pub use config::{AXI_ID_BITS, CiscVersion, Config, CoreTiming, Stacks};
-pub use element::Element;
+pub use element::{Element, Formats, NumberFormat};
 pub use features::Features;
 pub use field::{Field, FieldGroup};
 pub use violation::Violation;

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
-use half::{bf16, f16};
 use num_traits::Zero;
 use warpmesh_engine::{MainMemory, Unmapped};
-use warpmesh_isa::{Config, Element};
+use warpmesh_isa::Config;
 
 use crate::fused::multiply_add;
 use crate::job::{Block, Dataflow, Load, LocalCopy, Memory, Pair, Pool, Readout, Store, Work};
@@ -27,12 +26,7 @@ pub(crate) trait Datapath: Send {
 }
 
 pub(crate) fn new(config: &Config) -> Box<dyn Datapath> {
-    match config.element {
-        Element::Fp32 => Box::new(Typed::<f32>::new(config)),
-        Element::Fp16 => Box::new(Typed::<f16>::new(config)),
-        Element::Bf16 => Box::new(Typed::<bf16>::new(config)),
-        Element::Int8 => Box::new(Typed::<i8>::new(config)),
-    }
+    crate::with_scalar!(config.element, E => Box::new(Typed::<E>::new(config)))
 }
 
 /// Rows of `dim` values. Their number is a power of two, and row numbers wrap.

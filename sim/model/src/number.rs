@@ -6,9 +6,23 @@ use bytemuck::Pod;
 use half::{bf16, f16};
 use num_traits::float::FloatCore;
 use num_traits::{AsPrimitive, Zero};
+use warpmesh_isa::NumberFormat;
 
 /// Output-stationary integer results leave the array on a bus this wide.
 const RESULT_BITS: u32 = 20;
+
+/// Evaluates `$body` with `$name` standing for the [`Scalar`] that holds an [`Element`](warpmesh_isa::Element).
+#[macro_export]
+macro_rules! with_scalar {
+    ($element:expr, $name:ident => $body:expr) => {
+        $crate::with_scalar!($element, $name, $body; Fp32 f32, Fp16 half::f16, Bf16 half::bf16, Int8 i8)
+    };
+    ($element:expr, $name:ident, $body:expr; $($variant:ident $type:ty),*) => {
+        match $element {
+            $(warpmesh_isa::Element::$variant => { type $name = $type; $body })*
+        }
+    };
+}
 
 /// The type of an accumulator element: `f32` or `i32`.
 pub trait Sum: Scalar<Sum = Self> {
@@ -93,7 +107,7 @@ impl Sum for f32 {
 
     #[inline(always)]
     fn quieted(self) -> Self {
-        quiet(self, Self::from_bits(0x7FC0_0000))
+        quiet(self, Self::from_bits(NumberFormat::FP32.default_nan()))
     }
 
     fn plus(self, other: Self) -> Self {
@@ -147,7 +161,7 @@ impl Scalar for f32 {
 }
 
 macro_rules! half_floats {
-    ($($type:ident: $default_nan:literal, $load_scale:expr),*) => {$(
+    ($($type:ident: $format:ident, $load_scale:expr),*) => {$(
         impl Scalar for $type {
             type Sum = f32;
 
@@ -160,7 +174,7 @@ macro_rules! half_floats {
             }
 
             fn nearest(value: f32) -> Self {
-                quiet(Self::from_f32(value), Self::from_bits($default_nan))
+                quiet(Self::from_f32(value), Self::from_bits(NumberFormat::$format.default_nan() as u16))
             }
 
             fn load_scaled(self, bits: u32) -> Self {
@@ -173,7 +187,7 @@ macro_rules! half_floats {
         }
     )*};
 }
-half_floats!(f16: 0x7E00, |bits| f16::from_bits(bits as u16).to_f32(), bf16: 0x7FC0, f32::from_bits);
+half_floats!(f16: FP16, |bits| f16::from_bits(bits as u16).to_f32(), bf16: BF16, f32::from_bits);
 
 macro_rules! integers {
     ($($type:ident),*) => {$(

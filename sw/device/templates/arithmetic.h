@@ -1,6 +1,4 @@
 
-typedef uint32_t acc_t_bits;
-typedef uint32_t scale_acc_t_bits;
 #define ACC_SCALE_IDENTITY 1.0
 
 /* The nearest integer, ties to even, in the type of x. */
@@ -14,9 +12,6 @@ typedef uint32_t scale_acc_t_bits;
 
 #ifdef ELEM_T_IS_FLOAT
 
-#define ACC_T_EXP_BITS 8
-#define ACC_T_SIG_BITS 24
-typedef float acc_t;
 typedef double full_t;
 
 /* A sum as it is scaled to be stored, and a bias as it is scaled to be loaded. */
@@ -26,7 +21,6 @@ typedef double full_t;
 
 #else
 
-typedef int32_t acc_t;
 typedef int64_t full_t;
 
 /* x times scale in binary32, rounded to the nearest integer, ties to even, and saturated to an element. NaN gives 0. */

@@ -1,14 +1,3 @@
-/* The 16-bit type is bfloat16: the upper half of a binary32. Scales are binary32. */
-#define ELEM_T_EXP_BITS 8
-#define ELEM_T_SIG_BITS 8
-typedef float scale_t;
-typedef uint32_t scale_t_bits;
-typedef float acc_scale_t;
-typedef uint32_t acc_scale_t_bits;
-static const elem_t elem_t_max = 0x7F7F;
-static const elem_t elem_t_min = 0xFF7F;
-#define MVIN_SCALE_IDENTITY 1.0
-
 /* An element as a sum, which is exact. */
 static inline float wm_widen(elem_t x) {
   const wm_binary32_t wide = {(uint32_t)x << 16};

@@ -1,10 +1,3 @@
-/* Elements are 16-bit floats, held as their bit patterns. Sums are binary32. */
-#define ELEM_T_IS_FLOAT
-#define ELEM_T_IS_LOWPREC_FLOAT
-typedef uint16_t elem_t;
-typedef uint16_t elem_t_bits;
-typedef int32_t scale_acc_t;
-
 typedef union {
   uint32_t bits;
   float value;

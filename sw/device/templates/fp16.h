@@ -1,19 +1,3 @@
-/* The 16-bit type is IEEE binary16, and so are load scales. */
-#define ELEM_T_EXP_BITS 5
-#define ELEM_T_SIG_BITS 11
-typedef uint16_t scale_t;
-typedef uint16_t scale_t_bits;
-#ifdef HAS_ACC_SCALE
-typedef float acc_scale_t;
-typedef uint32_t acc_scale_t_bits;
-#else
-typedef uint16_t acc_scale_t;
-typedef uint16_t acc_scale_t_bits;
-#endif
-static const elem_t elem_t_max = 0x7BFF;
-static const elem_t elem_t_min = 0xFBFF;
-#define MVIN_SCALE_IDENTITY 0x3C00
-
 /* An element as a sum, which is exact. Neither conversion branches, so the lanes of a warp stay together. */
 static inline float wm_widen(elem_t x) {
   const uint32_t magnitude = (uint32_t)(x & 0x7FFF) << 13, special = -(uint32_t)((x & 0x7C00) == 0x7C00) & 0x7F800000;

@@ -1,8 +1,13 @@
 //! Gemmini's header of sizes and types.
 
-use warpmesh_isa::{CiscVersion, Config, Element, fields, map};
+use warpmesh_isa::{CiscVersion, Config, Element, Formats, NumberFormat, fields, map};
 
 use super::header::{Header, ON_ANY_CORE};
+
+/// The text of some headers in `device/templates`.
+macro_rules! template {
+    ($($name:literal),*) => { concat!($(include_str!(concat!("../../device/templates/", $name, ".h"))),*) };
+}
 
 /// The text of `gemmini_params.h`: the unit's sizes, types and arithmetic. It needs no other bundled header.
 pub fn gemmini_params(config: &Config) -> String {
@@ -26,7 +31,11 @@ pub fn gemmini_params(config: &Config) -> String {
     header.section("Features.");
     for (exists, gemminis, ours) in [
         (features.load_scale, "HAS_MVIN_SCALE", "WM_SCALES_ELEMENTS"),
-        (features.load_scale && element == Element::Fp32, "HAS_MVIN_ACC_SCALE", "WM_SCALES_BIAS"),
+        (
+            features.load_scale && element.formats().element == element.formats().sum,
+            "HAS_MVIN_ACC_SCALE",
+            "WM_SCALES_BIAS",
+        ),
         (features.store_scale, "HAS_ACC_SCALE", "WM_SCALES_STORES"),
     ] {
         header.define_if(exists, gemminis);
@@ -36,21 +45,53 @@ pub fn gemmini_params(config: &Config) -> String {
     header.define_if(features.full_width_store, "ACC_READ_FULL_WIDTH");
     header.define_if(true, "HAS_FIRST_LAYER_OPTIMIZATIONS");
 
-    header.text += include_str!("../../device/templates/opaque.h");
+    types(&mut header, config);
+    header.text += template!("opaque");
     header.text += match element {
-        Element::Fp32 => include_str!("../../device/templates/fp32.h"),
-        Element::Fp16 => {
-            concat!(include_str!("../../device/templates/float16.h"), include_str!("../../device/templates/fp16.h"))
-        }
-        Element::Bf16 => {
-            concat!(include_str!("../../device/templates/float16.h"), include_str!("../../device/templates/bf16.h"))
-        }
-        Element::Int8 => include_str!("../../device/templates/int8.h"),
+        Element::Fp32 => template!("fp32"),
+        Element::Fp16 => template!("float16", "fp16"),
+        Element::Bf16 => template!("float16", "bf16"),
+        Element::Int8 => template!("int8"),
     };
-    header.text += include_str!("../../device/templates/arithmetic.h");
+    header.text += template!("arithmetic");
     header.record(config, ON_ANY_CORE, &["dim", "element", "scratchpad_kib", "accumulator_kib", "cisc"]);
     header.record(config, ON_ANY_CORE, &["load_scale", "store_scale", "full_width_store"]);
     header.finish()
+}
+
+/// The C types of the unit's numbers, and their limits.
+fn types(header: &mut Header, config: &Config) {
+    let Formats { element, sum, load_scale, result } = config.element.formats();
+    let bias_scale = if element == sum { sum } else { NumberFormat::INT32 };
+    let store_scale = if config.features.store_scale { NumberFormat::FP32 } else { load_scale };
+    let is_held_as_bits = |format: NumberFormat| format.is_float() && format != NumberFormat::FP32;
+
+    header.section("Types. A 16-bit float is held as its bit pattern.");
+    let scales = [("scale_t", load_scale), ("scale_acc_t", bias_scale), ("acc_scale_t", store_scale)];
+    for (name, NumberFormat { c_type, bits, name: held, .. }) in
+        [("elem_t", element), ("acc_t", sum)].into_iter().chain(scales)
+    {
+        header.line(format_args!("typedef {c_type} {name}; /* {held} */\ntypedef uint{bits}_t {name}_bits;"));
+    }
+    header
+        .line(format_args!("typedef {} wm_result_t; /* {}: an element of wm_gemm's C */", result.c_type, result.name));
+    header.define_if(element.is_float(), "ELEM_T_IS_FLOAT");
+    header.define_if(is_held_as_bits(element), "ELEM_T_IS_LOWPREC_FLOAT");
+    for (name, format) in [("ELEM_T", element), ("ACC_T", sum)].into_iter().filter(|it| it.1.is_float()) {
+        header.define(format_args!("{name}_EXP_BITS"), format.exponent_bits);
+        header.define(format_args!("{name}_SIG_BITS"), format.fraction_bits() + 1);
+    }
+
+    let constant = |format: NumberFormat, bits: u32| match format {
+        NumberFormat::FP32 => format!("{:?}", f64::from(f32::from_bits(bits))),
+        _ if format.is_float() => format!("{bits:#X}"),
+        _ => (i64::from(bits ^ format.sign()) - i64::from(format.sign())).to_string(),
+    };
+    let least = element.sign() | if element.is_float() { element.max() } else { 0 };
+    for (name, bits) in [("max", element.max()), ("min", least)] {
+        header.line(format_args!("static const elem_t elem_t_{name} = {};", constant(element, bits)));
+    }
+    header.define("MVIN_SCALE_IDENTITY", constant(load_scale, load_scale.one()));
 }
 
 /// The bank count that programs expect. Virgo's machines, those with CISC words, have banks of at most 32 KiB.

@@ -99,7 +99,7 @@ fn check<E: Scalar, C: Scalar<Sum = E::Sum>>(
         arena.place(cast_slice(&transposed_if(problem.transpose_a, a, problem.k))),
         arena.place(cast_slice(&transposed_if(problem.transpose_b, b, problem.n))),
         arena.place(cast_slice(bias)),
-        arena.place(&vec![0xEE; m * n * gemm::result_bytes(config.element) as usize]),
+        arena.place(&vec![0xEE; m * n * config.element.formats().result.bytes() as usize]),
         arena.place(&vec![0xEE; problem.scratch_bytes(config) as usize]),
     ];
     let at = pieces.clone().map(|piece| Arena::address(&piece));

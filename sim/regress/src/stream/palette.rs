@@ -4,7 +4,7 @@
 //! significands have few bits set or few clear, and the exponents are chosen for what their *products* will be.
 
 use fastrand::Rng;
-use warpmesh_isa::Element;
+use warpmesh_isa::NumberFormat;
 
 /// The family that a stream's values and scales come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,30 +20,6 @@ pub enum Palette {
     Huge,
     /// Any exponent, so that sums are aligned by any distance.
     Wide,
-}
-
-/// The layout of a value. An integer has no exponent.
-#[derive(Clone, Copy)]
-pub(crate) struct Format {
-    pub bits: u32,
-    exponent_bits: u32,
-}
-
-impl Format {
-    pub const FP32: Self = Self { bits: 32, exponent_bits: 8 };
-
-    pub fn of(element: Element) -> Self {
-        let exponent_bits = match element {
-            Element::Fp32 | Element::Bf16 => 8,
-            Element::Fp16 => 5,
-            Element::Int8 => 0,
-        };
-        Self { bits: 8 * element.bytes(), exponent_bits }
-    }
-
-    pub fn of_sums(element: Element) -> Self {
-        if element.is_float() { Self::FP32 } else { Self { bits: 32, exponent_bits: 0 } }
-    }
 }
 
 /// Which of a palette's sizes a value has. Neighbours share one, or the largest term would swamp every sum.
@@ -80,14 +56,14 @@ impl Palette {
     }
 
     /// The bits of a finite value.
-    pub(crate) fn value(self, format: Format, size: Size, rng: &mut Rng) -> u32 {
+    pub(crate) fn value(self, format: NumberFormat, size: Size, rng: &mut Rng) -> u32 {
         let negative = rng.bool();
-        if format.exponent_bits == 0 {
+        if !format.is_float() {
             let magnitude = self.integer(format.bits - 1, size, rng);
             let value = if negative { (!magnitude).wrapping_add(rng.u32(..2)) } else { magnitude };
             return value & u32::MAX >> (u32::BITS - format.bits);
         }
-        let (fraction_bits, bias) = (format.bits - 1 - format.exponent_bits, (1 << (format.exponent_bits - 1)) - 1);
+        let (fraction_bits, bias) = (format.fraction_bits(), format.bias());
         let sign = u32::from(negative) << (format.bits - 1);
         let exponent = match (self, size) {
             (_, Size::Zero) => return sign,
@@ -137,7 +113,7 @@ mod tests {
     /// Of 10,000 binary32 products and as many sums, how many are `wanted`, given the exact and the rounded result.
     fn results(palette: Palette, wanted: impl Fn(f64, f32) -> bool) -> [usize; 2] {
         let rng = &mut Rng::with_seed(0);
-        let mut value = || f64::from(f32::from_bits(palette.value(Format::FP32, Size::draw(rng), rng)));
+        let mut value = || f64::from(f32::from_bits(palette.value(NumberFormat::FP32, Size::draw(rng), rng)));
         let operations: [fn(f64, f64) -> f64; 2] = [|a, b| a * b, |a, b| a + b];
         operations.map(|apply| (0..10_000).map(|_| apply(value(), value())).filter(|&it| wanted(it, it as f32)).count())
     }

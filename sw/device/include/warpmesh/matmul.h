@@ -13,13 +13,6 @@
 #include <stddef.h>
 #include <warpmesh/product.h>
 
-/* An element of C: a float is rounded to the element type, and an integer keeps all 32 bits. */
-#ifdef ELEM_T_IS_FLOAT
-typedef elem_t wm_result_t;
-#else
-typedef acc_t wm_result_t;
-#endif
-
 typedef enum {
   WM_NO_ACTIVATION,
   WM_RELU,
