@@ -86,6 +86,27 @@ fn regress_writes_the_reports_that_it_can() {
 }
 
 #[test]
+fn cc_writes_the_program_or_the_headers_without_the_other() {
+    let folder = Folder::with("hello.c", HELLO);
+    folder.warpmesh("cc hello.c -o /dev/full --headers sdk").ends(2, &["cannot write /dev/full"]);
+    assert!(folder.path("sdk/include/include/gemmini.h").is_file());
+    folder.warpmesh("cc hello.c -o hello.elf --headers hello.c/sdk").ends(2, &["cannot make the folder hello.c/sdk"]);
+    assert!(folder.read("hello.elf").starts_with(b"\x7fELF"));
+}
+
+#[test]
+fn a_sweep_writes_the_files_that_it_can_and_clears_what_a_killed_one_left() {
+    let folder = Folder::with("grid.toml", "[[config]]\ncores = 1\n[[workload]]\ngemm = \"2x2x2\"\n");
+    fs::create_dir_all(folder.path("out/points/key")).unwrap();
+    let left = ["out/points/.warpmesh-Killed.tmp", "out/points/key/.warpmesh-Killed.tmp"];
+    left.iter().for_each(|name| _ = folder.write(name, "a part of a file"));
+    std::os::unix::fs::symlink("/dev/full", folder.path("out/results.csv")).unwrap();
+    folder.warpmesh("sweep grid.toml --out out --engine model").ends(2, &["1 of 1", "cannot write out/results.csv"]);
+    assert!(folder.text("out/index.html").contains("2x2x2"));
+    assert!(left.iter().all(|name| !folder.path(name).exists()));
+}
+
+#[test]
 fn an_export_that_fails_leaves_the_earlier_one_whole() {
     let folder = Folder::new();
     folder.warpmesh(&format!("verilog {TINY} --out unit")).succeeds();

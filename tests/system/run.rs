@@ -187,3 +187,26 @@ fn an_rv64_file_linked_without_a_script_stores_raw_sums_whatever_the_activation(
         }
     }
 }
+
+#[test]
+fn a_variable_that_the_compiler_has_folded_is_not_loaded() {
+    let source = r#"
+        #include <stdio.h>
+        const int constant[4] = {1, 2, 3, 4};
+        static int unwritten[4] = {1, 2, 3, 4}, dropped[4] = {1, 2, 3, 4};
+        static volatile int kept[4];
+        int global[4];
+        volatile int i;
+        int main(void) { printf("%d %d %d\n", kept[0], global[0], constant[i] + unwritten[i] + dropped[0]); }"#;
+    let folder = Folder::with("k.c", source);
+    folder.write("x", [7, 0, 0, 0].repeat(4));
+    for compiler in ["clang", "gcc"] {
+        folder.warpmesh(&format!("cc k.c --set cores=1 --compiler {compiler} -o k.elf")).succeeds();
+        let run = |loads: &str| folder.warpmesh(&format!("run k.elf --engine model --set cores=1 {loads}"));
+        for name in ["constant", "unwritten", "dropped"] {
+            run(&format!("--load {name}=x")).refuses(&[&format!("--load {name}"), "`const`", "`volatile`"]);
+        }
+        assert_eq!(run("--load kept=x --load global=x --save constant=y.npy").succeeds().stdout, "7 7 3\n");
+        assert!(folder.read("y.npy").windows(3).any(|it| it == b"<i4"));
+    }
+}

@@ -72,7 +72,7 @@ fn every_way_to_declare_numbers_is_understood() {
         enum colour { NONE = -1, RED };
         extern double later[];
         tile tiles[2]; quad quads[2]; enum colour colours[3]; bool flag; static char text[200]; signed char tiny;
-        double later[2]; long words[2]; void *pointer; const unsigned long long wide[1] = {7};";
+        double later[2]; long words[2]; void *pointer; unsigned long long wide[1] = {7};";
     let cpp = "
         template <class T, int N> struct array { static const int size = N; T elements[N]; T &at(int); };
         struct derived : array<float, 2> {};

@@ -10,15 +10,13 @@
 //! ```
 
 use std::collections::HashMap;
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::{DeserializeOwned, IgnoredAny};
-use tempfile::Builder;
-use warpmesh_tools::key;
+use warpmesh_tools::{Replacement, key};
 
 use crate::provenance::{Host, Provenance};
 
@@ -106,8 +104,7 @@ pub(crate) fn unless_absent(result: io::Result<()>) -> io::Result<()> {
 
 /// Writes a file that another host may be watching for.
 pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
-    // As with any other file, the umask decides who may read it.
-    let mut file = Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(path.with_file_name(""))?;
-    file.write_all(contents)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    let new = Replacement::new(path)?;
+    new.file().write_all(contents)?;
+    new.commit()
 }

@@ -10,6 +10,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
+use warpmesh_tools::clear_abandoned;
 
 use crate::batch::Entry;
 use crate::provenance::Host;
@@ -34,6 +35,10 @@ impl Store {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!("another sweep is running in {}", folder.display());
         }
+
+        // A killed sweep may have left a file half-written in any of its folders.
+        let subfolders = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
+        subfolders(folder).chain(subfolders(&folder.join("points"))).for_each(|it| clear_abandoned(&it));
 
         let (folder, origin) = (path::absolute(folder)?, path::absolute(origin)?);
         let host = Host::new(program, &origin);

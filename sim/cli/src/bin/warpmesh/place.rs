@@ -1,6 +1,7 @@
 //! The WHERE of `--load` and `--save`: some memory, and what is known of the numbers in it.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use object::{Object, ObjectSection, SectionKind};
 use warpmesh::{Config, Program, Region, Scalar, Shape};
 use warpmesh_isa::Element;
 use warpmesh_machine::{Declared, Encoding, Sources};
@@ -11,8 +12,12 @@ const ELEMENT_TYPE: &str = "elem_t";
 /// What compilers call bfloat16, which debug information describes just as it does float16.
 const BFLOAT_TYPE: &str = "__bf16";
 
+/// How to keep a compiler from building a variable's first value into the code.
+const KEEP_VARIABLE: &str = "drop any `const` from its declaration, and drop `static` or add `volatile`";
+
 pub struct Place {
     pub region: Region,
+    is_named: bool,
     pub contents: Contents,
 }
 
@@ -37,12 +42,18 @@ impl Place {
     pub fn find(text: &str, program: &Program, config: &Config) -> Result<Self> {
         let mut fields = fields(text).into_iter();
         let first = fields.next().unwrap_or_default();
-        let (region, declared) = if first.starts_with(|first: char| first.is_ascii_digit()) {
+        let is_named = !first.starts_with(|first: char| first.is_ascii_digit());
+        let (region, declared) = if !is_named {
             let numbers = number(first).zip(fields.next().and_then(number));
             let (address, bytes) = numbers.context("expected ADDRESS:BYTES, such as 0xA0000000:4096")?;
             (Region::new(config, address, bytes)?, None)
         } else {
-            let symbol = program.symbol(first)?;
+            let symbol = match program.symbol(first) {
+                Err(error @ warpmesh_machine::Error::NoSuchSymbol(_)) => {
+                    bail!("{error}; if the compiler has optimised it away, {KEEP_VARIABLE}")
+                }
+                other => other?,
+            };
             ensure!(symbol.bytes > 0, "the symbol has no size; give {:#x}:BYTES instead", symbol.address);
             (Region::new(config, symbol.address.into(), symbol.bytes.into())?, Sources::new(program).declared(symbol))
         };
@@ -51,7 +62,20 @@ impl Place {
             contents = Contents::Numbers(contents.stated(scalar.parse()?, fields.next(), region.bytes as usize)?);
         }
         ensure!(fields.next().is_none(), "nothing may follow TYPE:SHAPE");
-        Ok(Self { region, contents })
+        Ok(Self { region, is_named, contents })
+    }
+
+    /// Refuses a variable that `elf` has in read-only data, where compilers put those whose values they have folded.
+    pub fn check_loadable(&self, elf: &[u8]) -> Result<()> {
+        let file = object::File::parse(elf)?;
+        let mut constants =
+            file.sections().filter(|it| matches!(it.kind(), SectionKind::ReadOnlyData | SectionKind::ReadOnlyString));
+        let is_constant = constants.any(|it| u64::from(self.region.address).wrapping_sub(it.address()) < it.size());
+        ensure!(
+            !(self.is_named && is_constant),
+            "the compiler took it for a constant, so the program may not read what is loaded; {KEEP_VARIABLE}"
+        );
+        Ok(())
     }
 }
 

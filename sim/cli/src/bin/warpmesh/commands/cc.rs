@@ -18,10 +18,9 @@ pub fn execute(arguments: &Cc) -> Result<Status> {
     let out = outputs.claim_if(arguments.out.as_ref())?;
     let mut failures = Failures::default();
     if let Some(folder) = &arguments.headers {
-        let files = warpmesh_sw::tree_files(&config)
-            .map(|(name, text)| (name.into(), text.into()))
-            .chain(warpmesh_sw::cxx_files()?);
-        failures.note(outputs.write_folder(folder, &files.collect::<Vec<_>>()));
+        let bundled = warpmesh_sw::tree_files(&config).map(|(name, text)| (name.into(), text.into()));
+        let files = warpmesh_sw::cxx_files().map(|cxx| Vec::from_iter(bundled.chain(cxx))).map_err(Into::into);
+        failures.note(files.and_then(|files| outputs.write_folder(folder, &files)));
     }
     if let Some(out) = out {
         let compiled =

@@ -27,7 +27,8 @@ pub fn execute(arguments: &Run) -> Result<Status> {
     let config = session.simulator.config.clone();
     let operands = Operands::read(arguments, &config)?;
 
-    let mut job = Job::new(program(arguments, &config)?);
+    let (program, elf) = program(arguments, &config)?;
+    let mut job = Job::new(program);
     let places = saves.iter().map(|save| save.find(&job.program, &config)).collect::<Result<Vec<_>>>()?;
     job.saves = places.iter().map(|place| place.region).collect();
     if let Some(operands) = &operands {
@@ -35,6 +36,7 @@ pub fn execute(arguments: &Run) -> Result<Status> {
     }
     for load in &loads {
         let place = load.find(&job.program, &config)?;
+        place.check_loadable(&elf).with_context(|| load.to_string())?;
         job.reserve(place.region);
         job.loads.push((place.region.address, load.read(&place, &config)?));
     }
@@ -67,10 +69,12 @@ impl Run {
     }
 }
 
-fn program(arguments: &Run, config: &Config) -> Result<Program> {
+/// The program, and its ELF file.
+fn program(arguments: &Run, config: &Config) -> Result<(Program, Vec<u8>)> {
     match &arguments.files[..] {
         [path] if !is_source(path) => {
-            let program = match Program::parse(&input::read(path, MAX_ELF_BYTES)?) {
+            let elf = input::read(path, MAX_ELF_BYTES)?;
+            let program = match Program::parse(&elf) {
                 Err(warpmesh_machine::Error::NotElf) => {
                     bail!("{} is neither an ELF file nor named as a source is (.c, .cpp or .S)", path.display())
                 }
@@ -82,9 +86,12 @@ fn program(arguments: &Run, config: &Config) -> Result<Program> {
                 path.display()
             );
             program.check_settings(config).with_context(|| input::cannot_use(path))?;
-            Ok(program)
+            Ok((program, elf))
         }
-        sources => Ok(Program::parse(&arguments.compilation.compile(config, sources, arguments.target)?)?),
+        sources => {
+            let elf = arguments.compilation.compile(config, sources, arguments.target)?;
+            Ok((Program::parse(&elf)?, elf))
+        }
     }
 }
 
