@@ -102,7 +102,7 @@ fn commands() {
                 _ => drop(unit.issue(command(random)).unwrap()),
             }
         }
-        unit.fence().map_err(|error| error.downcast::<warpmesh::Refusal>().unwrap()).is_ok()
+        unit.fence().inspect_err(|error| assert!(matches!(error, warpmesh::Error::Refused(_)), "{error}")).is_ok()
     });
 }
 

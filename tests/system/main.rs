@@ -15,6 +15,7 @@ mod files;
 mod gemm;
 mod generator;
 mod install;
+mod layers;
 mod lockstep;
 mod manual;
 mod matrix;

@@ -20,48 +20,10 @@
 //! let product = gemm.run(&simulator, &mut Quiet)?;
 //! assert!(product.run.report.is_success());
 //! assert_eq!(product.c.shape(), [17, 33]);
-//! # anyhow::Ok(())
+//! # Ok::<(), warpmesh::Error>(())
 //! ```
 //!
-//! An `Err` means that the work could not be done, for bad input or a missing tool. What goes wrong inside a running
-//! program is a finding in its [`Report`]. This library prints nothing.
+//! An [`Error`] means that the work could not be done, for bad input or a missing tool. What goes wrong inside a
+//! running program is a finding in its [`Report`]. This library prints nothing.
 
-mod array;
-pub mod attention;
-mod check;
-mod computed;
-mod export;
-mod gemm;
-mod job;
-pub mod npy;
-pub mod opencl;
-pub mod profile;
-pub mod regression;
-mod report;
-mod simulator;
-mod size;
-mod trace;
-mod unit;
-
-/// What an [`Observer`](events::Observer) of a run is told, and where in the source it came from.
-pub mod events {
-    pub use warpmesh_engine::{Activity, Requests, Responses};
-    pub use warpmesh_machine::{CoreEvent, Event, Interest, Issued, Location, Observer, Place, Site, Sources, Stall};
-}
-
-pub use array::{Array, Scalar, Shape};
-pub use export::export;
-pub use gemm::{Gemm, Product};
-pub use job::{Job, Region};
-pub use regression::{RegressionReport, regress, replay};
-pub use report::Report;
-pub use simulator::{EngineKind, Monitor, Quiet, Run, Simulator, Stage};
-pub use size::Size;
-pub use trace::{Recording, Trace};
-pub use unit::{Refusal, Unit};
-pub use warpmesh_isa::Config;
-pub use warpmesh_isa::settings::Settings;
-pub use warpmesh_machine::{Finding, FindingKind, Program};
-pub use warpmesh_regress::Stream;
-pub use warpmesh_sw::gemm::Activation;
-pub use {warpmesh_fpga as fpga, warpmesh_isa as isa, warpmesh_sw as sw};
+pub use warpmesh_library::*;

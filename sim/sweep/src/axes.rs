@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use toml::Value;
-use warpmesh_isa::Config;
-use warpmesh_isa::settings::Settings;
+use warpmesh_library::{Config, Settings};
 
 /// The commands that a workload can be. `run` is first, since it has an option `--gemm`.
 pub const COMMANDS: [&str; 3] = ["run", "gemm", "attention"];

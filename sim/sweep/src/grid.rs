@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use toml::Value;
-use warpmesh_isa::Config;
+use warpmesh_library::Config;
 
 use crate::axes::{Axes, COMMANDS, Choice, Spelt, choices, lower_keys, tables, word};
 

@@ -8,10 +8,9 @@ use std::sync::Mutex;
 use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
-use warpmesh_cosim::{COMPILER, VERILATOR};
-use warpmesh_isa::Config;
-use warpmesh_sw::toolchain::Toolchain;
-use warpmesh_sw::{Compiler, Options, Sources, Target};
+use warpmesh_library::sw::toolchain::Toolchain;
+use warpmesh_library::sw::{Compiler, Options, Sources, Target};
+use warpmesh_library::{Config, HOST_COMPILER, VERILATOR};
 use warpmesh_tools::{identity, key};
 
 use crate::Task;
@@ -42,12 +41,12 @@ pub enum Tools {
 impl Tools {
     /// Changes when any of them is replaced, installed or removed.
     fn digest(self) -> String {
-        use warpmesh_fpga::Tool;
+        use warpmesh_library::fpga::Tool;
         let programs = match self {
             Self::Device(compiler, target) => {
                 return Toolchain::find(compiler, target).map(|it| it.digest()).unwrap_or_default();
             }
-            Self::Rtl => vec![VERILATOR.find().ok(), COMPILER.find().ok()],
+            Self::Rtl => vec![VERILATOR.find().ok(), HOST_COMPILER.find().ok()],
             Self::Synthesis => vec![Tool::yosys().ok().map(|it| it.program().into())],
             Self::Routing => vec![Tool::nextpnr().ok().map(|it| it.program().into())],
         };
@@ -101,7 +100,9 @@ impl Host {
     /// What would go into a task's result now, unless some of that cannot be found or read.
     pub fn trace(&self, task: &Task, needs: &Needs) -> Option<Provenance> {
         let mut paths = match &needs.build {
-            Some((config, sources, options)) => warpmesh_sw::inputs(config, sources, options, &self.origin).ok()??,
+            Some((config, sources, options)) => {
+                warpmesh_library::sw::inputs(config, sources, options, &self.origin).ok()??
+            }
             None => BTreeSet::new(),
         };
         paths.extend(self.named_files(task));

@@ -5,7 +5,7 @@ use serde::Deserialize;
 /// Of `gemm`, `attention` and `run`.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Simulated {
-    pub config: warpmesh_isa::Config,
+    pub config: warpmesh_library::Config,
     pub cycles: u64,
     pub kernel_cycles: u64,
     pub macs: u64,

@@ -5,9 +5,7 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use warpmesh::{Array, Scalar, Size, npy};
-use warpmesh_isa::Config;
-use warpmesh_isa::settings::Settings;
+use warpmesh::{Array, Config, Scalar, Settings, Size, npy};
 
 use crate::arguments::Configuration;
 use crate::terminal::say;
@@ -106,5 +104,5 @@ pub fn convert(array: Array, scalar: Scalar, path: &Path) -> Result<Array> {
 /// The size of the product of two files, each of which may hold its matrix transposed.
 pub fn product_size(a: &ArrayFile<'_>, b: &ArrayFile<'_>, transposed: [bool; 2]) -> Result<Size> {
     let [a_name, b_name] = [a, b].map(|file| file.path.to_string_lossy());
-    Size::of_product((&a_name, a.shape(), transposed[0]), (&b_name, b.shape(), transposed[1]))
+    Ok(Size::of_product((&a_name, a.shape(), transposed[0]), (&b_name, b.shape(), transposed[1]))?)
 }

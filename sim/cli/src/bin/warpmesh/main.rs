@@ -79,7 +79,7 @@ fn print(result: &str) -> Result<Status> {
 /// Whether the reader of standard output has had enough, as `head` does.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = match error.downcast_ref() {
-        Some(warpmesh_machine::Error::Io(cause)) => Some(cause),
+        Some(warpmesh::Error::Machine(warpmesh::MachineError::Io(cause)) | warpmesh::Error::Io(cause)) => Some(cause),
         _ => error.downcast_ref::<io::Error>().filter(|_| error.chain().count() == 1),
     };
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use object::{Object, ObjectSection, SectionKind};
-use warpmesh::{Config, Program, Region, Scalar, Shape};
-use warpmesh_isa::Element;
-use warpmesh_machine::{Declared, Encoding, Sources};
+use warpmesh::events::Sources;
+use warpmesh::isa::Element;
+use warpmesh::{Config, Declared, Encoding, Program, Region, Scalar, Shape};
 
 /// Gemmini's name for the type of the unit's elements. It declares a 16-bit float as the integer that has its bits.
 const ELEMENT_TYPE: &str = "elem_t";
@@ -49,7 +49,7 @@ impl Place {
             (Region::new(config, address, bytes)?, None)
         } else {
             let symbol = match program.symbol(first) {
-                Err(error @ warpmesh_machine::Error::NoSuchSymbol(_)) => {
+                Err(error @ warpmesh::MachineError::NoSuchSymbol(_)) => {
                     bail!("{error}; if the compiler has optimised it away, {KEEP_VARIABLE}")
                 }
                 other => other?,

@@ -1,10 +1,10 @@
 //! The figures of a run, as a terminal shows them.
 
 use indicatif::{BinaryBytes, HumanCount};
+use warpmesh::isa::MeshState;
 use warpmesh::opencl::KernelRun;
 use warpmesh::profile::{Profile, Stall, Traffic, WarpTotals};
 use warpmesh::{Array, EngineKind, Report};
-use warpmesh_isa::MeshState;
 
 use crate::terminal::say;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use warpmesh_sw::Target;
+use warpmesh::sw::Target;
 
 use super::{Compilation, Configuration};
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use warpmesh::sw::{Compiler, Optimization};
 use warpmesh::{EngineKind, Simulator};
-use warpmesh_sw::{Compiler, Optimization};
 
 #[derive(Args)]
 #[command(next_help_heading = "Configuration")]

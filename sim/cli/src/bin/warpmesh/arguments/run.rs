@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use warpmesh::Size;
-use warpmesh_sw::Target;
+use warpmesh::sw::Target;
 
 use super::{Compilation, Simulation};
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use warpmesh_fpga::Family;
+use warpmesh::fpga::Family;
 
 use super::Configuration;
 

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 use warpmesh::attention::{Attention, AttentionSize};
+use warpmesh::sw::attention::Problem;
 use warpmesh::{Config, Scalar, npy};
-use warpmesh_sw::attention::Problem;
 
 use crate::input::ArrayFile;
 use crate::output::{Outputs, is_npy};

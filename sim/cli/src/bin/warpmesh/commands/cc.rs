@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
+use warpmesh::sw::{Options, Target};
 use warpmesh::{Config, opencl};
-use warpmesh_sw::{Options, Target};
 
 use crate::Status;
 use crate::arguments::{Cc, Compilation};
@@ -18,8 +18,8 @@ pub fn execute(arguments: &Cc) -> Result<Status> {
     let out = outputs.claim_if(arguments.out.as_ref())?;
     let mut failures = Failures::default();
     if let Some(folder) = &arguments.headers {
-        let bundled = warpmesh_sw::tree_files(&config).map(|(name, text)| (name.into(), text.into()));
-        let files = warpmesh_sw::cxx_files().map(|cxx| Vec::from_iter(bundled.chain(cxx))).map_err(Into::into);
+        let bundled = warpmesh::sw::tree_files(&config).map(|(name, text)| (name.into(), text.into()));
+        let files = warpmesh::sw::cxx_files().map(|cxx| Vec::from_iter(bundled.chain(cxx))).map_err(Into::into);
         failures.note(files.and_then(|files| outputs.write_folder(folder, &files)));
     }
     if let Some(out) = out {
@@ -64,7 +64,7 @@ impl Compilation {
 
     /// Builds an ELF file, and passes on the compiler's warnings.
     pub fn compile(&self, config: &Config, sources: &[PathBuf], target: Option<Target>) -> Result<Vec<u8>> {
-        let image = warpmesh_sw::compile(config, sources, &self.options(target))?;
+        let image = warpmesh::sw::compile(config, sources, &self.options(target))?;
         if !image.warnings.is_empty() {
             say!("{}", image.warnings.trim_end());
         }

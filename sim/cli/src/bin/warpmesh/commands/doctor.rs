@@ -4,11 +4,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use warpmesh::{Config, EngineKind, Quiet, Simulator, opencl};
-use warpmesh_cosim::{Builder, COMPILER, VERILATOR};
-use warpmesh_hdl::{Module, export};
-use warpmesh_sw::toolchain::{GCC, LLD, find_llvm, find_picolibc};
-use warpmesh_sw::{Compiler, Options};
+use warpmesh::sw::toolchain::{GCC, LLD, find_llvm, find_picolibc};
+use warpmesh::sw::{Compiler, Options};
+use warpmesh::{Config, EngineKind, HOST_COMPILER, Quiet, Simulator, VERILATOR, opencl};
 use warpmesh_sweep::slurm::SBATCH;
 use warpmesh_tools::{Error, Tool};
 
@@ -17,8 +15,8 @@ use crate::{Status, terminal};
 pub fn execute() -> Result<Status> {
     let mut doctor = Doctor { status: Status::Success };
     let verilator = doctor.needs("Verilator", versioned(&VERILATOR, Tool::find))?;
-    let compiler = doctor.needs("the C++ compiler", versioned(&COMPILER, Tool::find))?;
-    let clang = doctor.needs("Clang", versioned(&warpmesh_sw::toolchain::CLANG, find_llvm))?;
+    let compiler = doctor.needs("the C++ compiler", versioned(&HOST_COMPILER, Tool::find))?;
+    let clang = doctor.needs("Clang", versioned(&warpmesh::sw::toolchain::CLANG, find_llvm))?;
     let lld = doctor.needs("LLD", versioned(&LLD, find_llvm))?;
     let gcc = doctor.needs("the RISC-V GCC", versioned(&GCC, Tool::find))?;
     let picolibc = doctor.needs("picolibc", find_picolibc().map(|it| it.display().to_string()).map_err(Into::into))?;
@@ -28,14 +26,14 @@ pub fn execute() -> Result<Status> {
         (has_clang, "compiling with Clang", || compile(Compiler::Clang)),
         (has_gcc, "compiling with GCC", || compile(Compiler::Gcc)),
         (has_clang, "an OpenCL kernel", run_kernel),
-        (verilator && compiler, "Verilating", verilate),
+        (verilator && compiler, "Verilating", || Ok(warpmesh::try_verilator()?)),
     ];
     for (_, what, trial) in trials.into_iter().filter(|it| it.0) {
         doctor.needs(what, trial().map(|()| "works".into()))?;
     }
 
-    may_lack("Yosys, for synth", synthesis_tool(warpmesh_fpga::Tool::yosys()))?;
-    may_lack("nextpnr, for an ECP5", synthesis_tool(warpmesh_fpga::Tool::nextpnr()))?;
+    may_lack("Yosys, for synth", synthesis_tool(warpmesh::fpga::Tool::yosys()))?;
+    may_lack("nextpnr, for an ECP5", synthesis_tool(warpmesh::fpga::Tool::nextpnr()))?;
     may_lack("Slurm, for sweeps", SBATCH.find().map(|it| it.display().to_string()).map_err(Into::into))?;
     Ok(doctor.status)
 }
@@ -73,7 +71,7 @@ fn versioned(tool: &Tool, find: fn(&Tool) -> Result<PathBuf, Error>) -> Result<S
     Ok(format!("{}, version {}", path.display(), tool.check_version(&path)?))
 }
 
-fn synthesis_tool(tool: Result<warpmesh_fpga::Tool, warpmesh_fpga::Error>) -> Result<String> {
+fn synthesis_tool(tool: Result<warpmesh::fpga::Tool, warpmesh::fpga::Error>) -> Result<String> {
     let tool = tool?;
     let path = tool.program().display();
     if tool.is_webassembly() { Ok(path.to_string()) } else { Ok(format!("{path}, version {}", tool.check_version()?)) }
@@ -82,18 +80,10 @@ fn synthesis_tool(tool: Result<warpmesh_fpga::Tool, warpmesh_fpga::Error>) -> Re
 fn compile(compiler: Compiler) -> Result<()> {
     let mut options = Options::default();
     options.compiler = compiler;
-    warpmesh_sw::gemm::compile(&Config::default(), &options)?;
+    warpmesh::sw::gemm::compile(&Config::default(), &options)?;
     Ok(())
 }
 
 fn run_kernel() -> Result<()> {
-    opencl::try_kernel(&Simulator::new(Config::default(), EngineKind::Model), &mut Quiet)
-}
-
-fn verilate() -> Result<()> {
-    let mut wire = Module::new("doctor");
-    let question = wire.input("question", 1);
-    wire.output("answer", question);
-    Builder::default().quick(true).build(&export(wire))?.start()?;
-    Ok(())
+    Ok(opencl::try_kernel(&Simulator::new(Config::default(), EngineKind::Model), &mut Quiet)?)
 }

@@ -1,8 +1,8 @@
 //! `warpmesh gemm`
 
 use anyhow::{Result, bail, ensure};
+use warpmesh::sw::gemm::{Bias, Kernel, Problem};
 use warpmesh::{Activation, Config, Gemm, Scalar, Shape, Size, npy};
-use warpmesh_sw::gemm::{Bias, Kernel, Problem};
 
 use crate::input::{ArrayFile, product_size};
 use crate::output::{Outputs, is_npy};

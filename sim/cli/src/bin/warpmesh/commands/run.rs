@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use warpmesh::isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, OPERAND_BYTES, RESULT};
+use warpmesh::sw::{KernelArguments, is_source};
 use warpmesh::{Array, Config, Job, Program, Region, Scalar, Size, npy};
-use warpmesh_isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, OPERAND_BYTES, RESULT};
-use warpmesh_sw::{KernelArguments, is_source};
 
 use crate::Status;
 use crate::arguments::{Compilation, Run};
@@ -75,7 +75,7 @@ fn program(arguments: &Run, config: &Config) -> Result<(Program, Vec<u8>)> {
         [path] if !is_source(path) => {
             let elf = input::read(path, MAX_ELF_BYTES)?;
             let program = match Program::parse(&elf) {
-                Err(warpmesh_machine::Error::NotElf) => {
+                Err(warpmesh::MachineError::NotElf) => {
                     bail!("{} is neither an ELF file nor named as a source is (.c, .cpp or .S)", path.display())
                 }
                 other => other.with_context(|| input::cannot_use(path))?,

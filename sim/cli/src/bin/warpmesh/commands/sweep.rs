@@ -7,9 +7,9 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches};
 use warpmesh::attention::AttentionSize;
+use warpmesh::fpga::{Family, Tool};
+use warpmesh::sw::{Sources, is_source};
 use warpmesh::{EngineKind, Size};
-use warpmesh_fpga::{Family, Tool};
-use warpmesh_sw::{Sources, is_source};
 use warpmesh_sweep::slurm::{Job, SBATCH};
 use warpmesh_sweep::{Grid, Needs, Progress, Store, Table, Task, Tools};
 

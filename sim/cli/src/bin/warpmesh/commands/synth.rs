@@ -4,7 +4,7 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, ensure};
-use warpmesh_fpga::{Part, Synthesis};
+use warpmesh::fpga::{Part, Synthesis};
 
 use crate::Status;
 use crate::arguments::Synth;

@@ -12,7 +12,7 @@ use crate::terminal::say;
 
 pub fn execute(arguments: &Verilog) -> Result<Status> {
     let (config, prefix) = (arguments.configuration.resolve()?, arguments.prefix.as_deref());
-    let (top, mut files) = (warpmesh_fpga::top_module(prefix)?, warpmesh::export(&config, prefix)?);
+    let (top, mut files) = (warpmesh::fpga::top_module(prefix)?, warpmesh::export(&config, prefix)?);
     // What is already right is left alone, so an export can be made again from its own `config.toml`.
     files.retain(|(name, text)| !fs::read(arguments.out.join(name)).is_ok_and(|old| old == text.as_bytes()));
     if !is_export_of(&arguments.out, &top) {

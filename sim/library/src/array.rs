@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail};
 use half::{bf16, f16};
 use num_traits::NumCast;
-use warpmesh_isa::Element;
+use warpmesh_isa::{Element, NumberFormat};
+
+use crate::error::{Result, bail};
 
 /// Declares [`Scalar`] from one row per type: the variant, the Rust type, its name, and how a value becomes one.
 macro_rules! scalars {
@@ -65,13 +66,16 @@ scalars! {
 }
 
 impl FromStr for Scalar {
-    type Err = anyhow::Error;
+    type Err = crate::Error;
 
     /// Takes NumPy's name for a type, in any letter case.
     fn from_str(name: &str) -> Result<Self> {
         let names = || Self::ALL.iter().map(Self::to_string);
         let found = names().position(|it| it.eq_ignore_ascii_case(name)).map(|index| Self::ALL[index]);
-        found.with_context(|| format!("`{name}` is not a type; the types are {}", Vec::from_iter(names()).join(", ")))
+        let Some(scalar) = found else {
+            bail!(Value, "`{name}` is not a type; the types are {}", Vec::from_iter(names()).join(", "))
+        };
+        Ok(scalar)
     }
 }
 
@@ -96,23 +100,22 @@ impl Scalar {
     }
 
     /// The type of A and B on a unit of this kind.
-    pub const fn operand(element: Element) -> Self {
-        match element {
-            Element::Fp32 => Self::F32,
-            Element::Fp16 => Self::F16,
-            Element::Bf16 => Self::Bf16,
-            Element::Int8 => Self::I8,
-        }
+    pub fn operand(element: Element) -> Self {
+        Self::of(element.formats().element)
     }
 
     /// The type of the accumulator, and so of the bias.
-    pub const fn accumulator(element: Element) -> Self {
-        if element.is_float() { Self::F32 } else { Self::I32 }
+    pub fn accumulator(element: Element) -> Self {
+        Self::of(element.formats().sum)
     }
 
     /// The type of C.
-    pub const fn result(element: Element) -> Self {
-        if element.is_float() { Self::operand(element) } else { Self::I32 }
+    pub fn result(element: Element) -> Self {
+        Self::of(element.formats().result)
+    }
+
+    fn of(format: NumberFormat) -> Self {
+        format.name.parse().expect("NumPy's name for a type")
     }
 }
 
@@ -153,7 +156,7 @@ impl Array {
             let value = value(n);
             if scalar.encode(value, &mut array.bytes).is_none() {
                 let problem = if value.fract() == 0.0 { "out of range" } else { "not a whole number" };
-                bail!("element {:?} is {value}, which {scalar} cannot hold: it is {problem}", array.index(n));
+                bail!(Value, "element {:?} is {value}, which {scalar} cannot hold: it is {problem}", array.index(n));
             }
         }
         Ok(array)
@@ -168,13 +171,18 @@ impl Array {
             // Binary64 would round these. What both types hold has the same bits in each.
             let mut values = self.bytes.chunks(scalar.bytes()).map(|it| self.scalar.decode::<i128>(it)).enumerate();
             if let Some((n, value)) = values.find(|it| !(0..=i64::MAX.into()).contains(&it.1)) {
-                bail!("element {:?} is {value}, which {scalar} cannot hold: it is out of range", self.index(n));
+                bail!(Value, "element {:?} is {value}, which {scalar} cannot hold: it is out of range", self.index(n));
             }
             return Ok(Self { scalar, ..self });
         }
         let converted = Self::from_fn(scalar, &self.shape, |n| self.get(n))?;
         if let Some(n) = converted.values().zip(self.values()).position(|(new, old)| new.is_infinite() && new != old) {
-            bail!("element {:?} is {:e}, which {scalar} cannot hold: it is out of range", self.index(n), self.get(n));
+            bail!(
+                Value,
+                "element {:?} is {:e}, which {scalar} cannot hold: it is out of range",
+                self.index(n),
+                self.get(n)
+            );
         }
         Ok(converted)
     }

@@ -6,10 +6,10 @@ mod svg;
 mod track;
 
 pub use warpmesh_machine::{Profile, Stall, Traffic, WarpTotals};
+use warpmesh_opencl::KernelRun;
 
 pub(crate) use self::recorder::Recorder;
 use self::track::Track;
-use crate::opencl::KernelRun;
 
 /// What each cluster's mesh, DMA engines and warps did, from reset to the end of a run.
 ///

@@ -9,8 +9,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Context, Result};
 use warpmesh_cosim::Waveform;
+
+use crate::{Error, Result};
 
 /// How much of the unit's part is copied at a time.
 const COPY_BYTES: usize = 1 << 16;
@@ -86,7 +87,7 @@ impl Recording {
     pub(crate) fn add_part(&mut self, Trace { folder, .. }: &Trace) -> Result<Part> {
         let file = tempfile::tempfile_in(folder);
         let files = &mut Parts::lock(&self.parts).files;
-        files.push(file.with_context(|| format!("cannot record a waveform in {}", folder.display()))?);
+        files.push(file.map_err(|source| Error::Recording { folder: folder.clone(), source })?);
         Ok(Part { parts: self.parts.clone(), index: files.len() - 1, folder: folder.clone() })
     }
 

@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
-use crate::Config;
+use crate::{Config, Result};
 
 /// The Verilog with all that comes with it, each file beside its path. A `prefix` starts the name of every module.
 pub fn export(config: &Config, prefix: Option<&str>) -> Result<Vec<(PathBuf, String)>> {

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, WriteOptions, WriterBuilder};
 
-use crate::{Array, Scalar, Shape};
+use crate::error::{Result, bail, ensure};
+use crate::{Array, Error, Scalar, Shape};
 
 /// The types that NumPy has, by their codes.
 const CODES: [(&str, Scalar); 12] = [
@@ -47,20 +47,22 @@ impl Reader<BufReader<File>> {
 impl<R: Read> Reader<R> {
     /// Reads the header.
     pub fn new(mut data: R) -> Result<Self> {
-        let header = NpyHeader::from_reader(&mut data).context("not a .npy file, as numpy.save writes them")?;
+        let header = NpyHeader::from_reader(&mut data)
+            .map_err(|cause| Error::Npy(format!("not a .npy file, as numpy.save writes them: {cause}")))?;
         let known = match header.dtype() {
             DType::Plain(kind) => CODES.iter().find(|it| it.0 == &kind.to_string()[1..]).map(|it| (it.1, kind)),
             _ => None,
         };
         let Some((scalar, kind)) = known else {
             bail!(
+                Npy,
                 "its type is {}, but only arrays of floats and integers of up to 64 bits can be used",
                 header.dtype().descr()
             );
         };
         let shape: Vec<usize> = header.shape().iter().map(|&side| side as usize).collect();
         let values = shape.iter().fold(1u128, |product, &side| product.saturating_mul(side.max(1) as u128));
-        ensure!(values <= MAX_VALUES, "it is {}, and the limit is {MAX_VALUES} values", Shape(&shape));
+        ensure!(values <= MAX_VALUES, Npy, "it is {}, and the limit is {MAX_VALUES} values", Shape(&shape));
         let is_big_endian = kind.endianness() == Endianness::Big;
         Ok(Self { data, scalar, shape, is_big_endian, order: header.order() })
     }
@@ -75,7 +77,7 @@ impl<R: Read> Reader<R> {
         let (length, size) = (self.shape.iter().product::<usize>(), self.scalar.bytes());
         let (mut stored, expected) = (Vec::new(), length * size);
         let found = self.data.take(expected as u64).read_to_end(&mut stored)?;
-        ensure!(found == expected, "the file is truncated: it has {found} of its {expected} bytes of data");
+        ensure!(found == expected, Npy, "the file is truncated: it has {found} of its {expected} bytes of data");
         if self.is_big_endian {
             stored.chunks_mut(size).for_each(<[u8]>::reverse);
         }

@@ -3,24 +3,15 @@
 //! No value can tell, since any may be the right one. So main memory notes which bytes were stored to. If the program
 //! also read some of them first, it is run with other contents there, and its result must not change.
 
-use anyhow::Result;
 use warpmesh_machine::Machine;
 
-use crate::{Array, EngineKind, Finding, FindingKind, Job, Quiet, Region, Scalar, Simulator};
+use super::Simulator;
+use crate::Result;
+use crate::job::Computed;
+use crate::{Array, EngineKind, Finding, FindingKind, Job, Quiet};
 
 /// A repeated run may take this many times the cycles of the first, which need not have been on the model.
 const SLOWEST_REPEAT: u64 = 16;
-
-/// A matrix that a program must compute.
-#[derive(Clone)]
-pub(crate) struct Computed {
-    pub name: String,
-    pub region: Region,
-    pub shape: [usize; 2],
-    pub scalar: Scalar,
-    /// Which of the job's loads is the pattern that it starts as.
-    pub pattern: usize,
-}
 
 impl Computed {
     /// The finding, if any, for a `job` that has just run on `machine` for `cycles` without another.
@@ -34,8 +25,8 @@ impl Computed {
         let mut unwritten = machine.unwritten().map(|it| (it - self.region.address) as usize / self.scalar.bytes());
         if let Some(first) = unwritten.next() {
             let (count, _) = unwritten.fold((1, first), |(count, last), n| (count + usize::from(n != last), n));
-            let cure = "store to every element, and have the unit finish its stores before the program ends";
-            return Ok(Some(self.finding(first, "was never written", count, "were not written in full", cure)));
+            let fix = "store to every element, and have the unit finish its stores before the program ends";
+            return Ok(Some(self.finding(first, "was never written", count, "were not written in full", fix)));
         }
         drop(unwritten);
         if !machine.has_read_unwritten() {
@@ -67,14 +58,14 @@ impl Computed {
         let mut changed = pairs.filter(|(_, (a, b))| a != b && !(a.is_nan() && b.is_nan()));
         let ((first, _), name) = (changed.next()?, &self.name);
         let what = format!("was computed from what {name} held before the run, which is 0xDEADBEEF");
-        let cure = format!("write each element before reading it, or give {name} its first values with `--load`");
-        Some(self.finding(first, &what, 1 + changed.count(), "depend on that", &cure))
+        let fix = format!("write each element before reading it, or give {name} its first values with `--load`");
+        Some(self.finding(first, &what, 1 + changed.count(), "depend on that", &fix))
     }
 
-    fn finding(&self, first: usize, what: &str, count: usize, all_such: &str, cure: &str) -> Finding {
+    fn finding(&self, first: usize, what: &str, count: usize, all_such: &str, fix: &str) -> Finding {
         let Self { name, shape: [rows, columns], .. } = self;
         let (index, all) = ([first / columns, first % columns], rows * columns);
-        let message = format!("{name}{index:?} {what}; {count} of {all} elements {all_such}\n  cure: {cure}");
+        let message = format!("{name}{index:?} {what}; {count} of {all} elements {all_such}\n  cure: {fix}");
         Finding::new(FindingKind::Uninitialized, message)
     }
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::Serialize;
 use warpmesh_isa::Config;
 use warpmesh_machine::{Finding, Outcome, Profile};
+use warpmesh_opencl::KernelRun;
 
-use crate::opencl::KernelRun;
-use crate::{EngineKind, Simulator};
+use crate::EngineKind;
 
 /// The figures and findings of a run, whether or not it succeeded.
 #[derive(Clone, Debug, Serialize)]
@@ -46,13 +46,13 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(simulator: &Simulator, outcome: Outcome, time: Duration) -> Self {
+    pub(crate) fn new(config: &Config, engine: EngineKind, outcome: Outcome, time: Duration) -> Self {
         let mut profile = Profile::default();
         outcome.clusters.iter().for_each(|cluster| profile += cluster);
         let mut report = Self {
             format: 1,
-            config: simulator.config.clone(),
-            engine: simulator.engine,
+            config: config.clone(),
+            engine,
             cycles: outcome.cycles,
             kernel_cycles: outcome.kernel_cycles,
             macs: 0,

@@ -2,10 +2,10 @@
 
 mod reference;
 
-use anyhow::{Result, bail, ensure};
 use warpmesh_isa::map::ARGUMENTS;
 use warpmesh_sw::attention::{Addresses, Problem};
 
+use crate::error::{Result, bail, ensure};
 use crate::gemm::Layout;
 pub use crate::size::AttentionSize;
 use crate::{Array, Config, Job, Monitor, Program, Run, Scalar, Simulator, Stage};
@@ -85,9 +85,9 @@ impl Attention {
     /// Refuses numbers whose sums might not be finite in float32.
     fn check_range(&self, size: AttentionSize) -> Result<()> {
         for (name, array) in self.operands() {
-            ensure!(array.scalar() == Scalar::F32, "{name} must hold {}", Scalar::F32);
+            ensure!(array.scalar() == Scalar::F32, Value, "{name} must hold {}", Scalar::F32);
             if let Some(n) = array.values().position(|value| !value.is_finite()) {
-                bail!("{name}{:?} is {}, but attention needs finite numbers", array.index(n), array.get(n));
+                bail!(Value, "{name}{:?} is {}, but attention needs finite numbers", array.index(n), array.get(n));
             }
         }
         let [q, k, v] = self.operands().map(|(_, array)| largest(array.values()));
@@ -95,10 +95,12 @@ impl Attention {
         let fits = |sum: f64| sum <= f32::MAX.into();
         ensure!(
             fits(2.0 * size.head as f64 * q * k),
+            Value,
             "Q reaches {q:.1e} and K {k:.1e}, so scores may overflow float32"
         );
         ensure!(
             fits(reference::WEIGHT_RANGE * size.length as f64 * v),
+            Value,
             "V reaches {v:.1e}, so its sums may overflow float32"
         );
         Ok(())

@@ -2,24 +2,24 @@
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use half::{bf16, f16};
-use warpmesh_isa::{Config, Element};
+use warpmesh_isa::Config;
 use warpmesh_model::{Scalar as Number, Sum};
 use warpmesh_sw::gemm::Kernel;
 
-use crate::{Activation, Array, Finding, FindingKind, Gemm, Scalar, Size};
+use super::Gemm;
+use crate::{Activation, Array, Finding, FindingKind, Scalar, Size};
 
 /// How far swish may be from its true value in float32, relative to that value.
 const SWISH_TOLERANCE: f64 = 1e-6;
 
 /// The finding that names the first wrong element of `c`, if there is one.
-pub(crate) fn mismatch(gemm: &Gemm, config: &Config, size: Size, c: &Array) -> Option<Finding> {
+pub(super) fn mismatch(gemm: &Gemm, config: &Config, size: Size, c: &Array) -> Option<Finding> {
     let dim = config.dim as usize;
-    let reference = match config.element {
-        Element::Fp32 => reference::<f32, f32>(gemm, dim, size),
-        Element::Fp16 => reference::<f16, f16>(gemm, dim, size),
-        Element::Bf16 => reference::<bf16, bf16>(gemm, dim, size),
-        Element::Int8 => reference::<i8, i32>(gemm, dim, size),
-    };
+    let reference = warpmesh_model::with_scalar!(config.element, E => if config.element.is_float() {
+        reference::<E, E>(gemm, dim, size)
+    } else {
+        reference::<E, <E as Number>::Sum>(gemm, dim, size)
+    });
     compare(c, &Array::from_bytes(c.scalar(), c.shape(), reference), gemm.activation == Activation::Swish)
 }
 

@@ -1,26 +1,25 @@
 //! The matrix unit with no cores: the caller issues its commands.
 
-use std::fmt;
-
-use anyhow::{Result, bail, ensure};
 use warpmesh_engine::{Engine, MainMemory, RegisterWrite, Requests, Responses};
 use warpmesh_isa::fields::error;
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Violation};
 
-use crate::{Monitor, Recording, Simulator};
+use crate::error::{Result, ensure};
+use crate::{Error, Monitor, Recording, Refusal, Simulator};
 
 /// One matrix unit and its main memory. Its clock runs only within these methods.
 ///
 /// ```
+/// # use warpmesh_library as warpmesh;
 /// use warpmesh::isa::{Command, Opcode, Violation};
-/// use warpmesh::{Config, EngineKind, Quiet, Refusal, Simulator};
+/// use warpmesh::{Config, EngineKind, Error, Quiet, Simulator};
 ///
 /// let mut unit = Simulator::new(Config::default(), EngineKind::Model).unit(&mut Quiet)?;
 /// unit.issue(Command::new(Opcode::ComputePreloaded, &[]))?;
-/// let refusal: Refusal = unit.fence().unwrap_err().downcast()?;
+/// let Err(Error::Refused(refusal)) = unit.fence() else { panic!("the command is refused") };
 /// assert_eq!(refusal.cause, Violation::ComputeWithoutPreload);
-/// # anyhow::Ok(())
+/// # Ok::<(), Error>(())
 /// ```
 pub struct Unit {
     engine: Box<dyn Engine + Send>,
@@ -29,33 +28,13 @@ pub struct Unit {
     max_cycles: u64,
 }
 
-/// The error that [`Unit::fence`] gives for what the ERROR register holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Refusal {
-    /// The rule that was broken.
-    pub cause: Violation,
-    /// How many commands came before the one at fault. That is not known after an error of main memory.
-    pub index: Option<u32>,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.index {
-            Some(index) => write!(f, "the matrix unit refused command {index}, counted from 0: {}", self.cause),
-            None => self.cause.fmt(f),
-        }
-    }
-}
-
-impl std::error::Error for Refusal {}
-
 impl Simulator {
     /// Starts one unit, just out of reset. The cycle limit, lockstep and shuffling apply to it; the options that watch
     /// the cores are refused.
     pub fn unit(&self, monitor: &mut dyn Monitor) -> Result<Unit> {
         ensure!(
             !self.check && !self.timeline && self.trace.is_none(),
+            Options,
             "a unit without cores has no check, timeline or waveform"
         );
         let mut alone = self.clone();
@@ -79,7 +58,7 @@ impl Unit {
 
     /// Runs until the unit has taken `command` into its queue. Returns its result, which only COUNTER has.
     pub fn issue(&mut self, command: Command) -> Result<u32> {
-        ensure!(command.number < 1 << 7, "a command's number has 7 bits, so it cannot be {}", command.number);
+        ensure!(command.number < 1 << 7, Value, "a command's number has 7 bits, so it cannot be {}", command.number);
         let requests = Requests { command: Some(command), ..Requests::default() };
         Ok(self.run_until(&requests, |it| it.command_taken)?.command_result)
     }
@@ -95,15 +74,18 @@ impl Unit {
         Ok(self.run_until(&Requests { read: Some(offset), ..Requests::default() }, |_| true)?.read_value)
     }
 
-    /// Runs until every command has had its effect. If any was refused since the last fence, the error is the first
-    /// one's [`Refusal`], and the unit can go on.
+    /// Runs until every command has had its effect. If any was refused since the last fence, the error is
+    /// [`Error::Refused`] for the first, and the unit can go on.
     pub fn fence(&mut self) -> Result<()> {
         while self.read_register(register::BUSY)? != 0 {}
         let code = error::CAUSE.get(self.read_register(register::ERROR)?);
         let Some(cause) = Violation::from_code(code as u8) else { return Ok(()) };
         let index = self.read_register(register::ERROR_INDEX)?;
         self.write_register(register::ERROR, 0)?;
-        bail!(Refusal { cause, index: (!matches!(cause, Violation::BusRead | Violation::BusWrite)).then_some(index) })
+        Err(Error::Refused(Refusal {
+            cause,
+            index: (!matches!(cause, Violation::BusRead | Violation::BusWrite)).then_some(index),
+        }))
     }
 
     /// Cycles since reset.
@@ -113,11 +95,13 @@ impl Unit {
 
     fn run_until(&mut self, requests: &Requests, is_done: impl Fn(&Responses) -> bool) -> Result<Responses> {
         loop {
-            ensure!(self.cycles < self.max_cycles, "the unit has run for its limit of {} cycles", self.max_cycles);
+            if self.cycles >= self.max_cycles {
+                return Err(Error::CycleLimit(self.max_cycles));
+            }
             let responses = self.engine.tick(requests, &mut self.memory);
             self.cycles += 1;
             if let Some(divergence) = self.engine.divergence() {
-                bail!("in cycle {}, the matrix unit {}", divergence.cycle, divergence.what);
+                return Err(Error::Diverged { cycle: divergence.cycle, what: divergence.what.to_string() });
             }
             if is_done(&responses) {
                 return Ok(responses);

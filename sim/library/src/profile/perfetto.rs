@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
+use warpmesh_opencl::KernelRun;
 
 use super::Timeline;
 use super::track::{Span, Track};
-use crate::opencl::KernelRun;
 
 impl Timeline {
     /// Writes a trace that Perfetto opens, in which a microsecond stands for a cycle. `out` should be buffered.

@@ -1,12 +1,12 @@
 //! The bundled GEMM kernel, from the operands to a checked result.
 
-use anyhow::{Result, bail, ensure};
+mod reference;
+
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
 use warpmesh_sw::gemm::{Addresses, Bias, Kernel, Problem};
 
-use crate::{
-    Activation, Array, Config, Job, Monitor, Program, Region, Run, Scalar, Shape, Simulator, Size, Stage, check,
-};
+use crate::error::{Result, bail, ensure};
+use crate::{Activation, Array, Config, Job, Monitor, Program, Region, Run, Scalar, Shape, Simulator, Size, Stage};
 
 /// Each matrix starts on such a boundary, as a host's allocator would give it.
 const ALIGNMENT: u64 = 4096;
@@ -79,19 +79,19 @@ impl Gemm {
         let c = Array::from_bytes(scalar, &[size.m, size.n], bytes);
         monitor.progress(Stage::Checking);
         run.report.set_macs(size.macs());
-        run.report.findings.extend(check::mismatch(self, config, size, &c));
+        run.report.findings.extend(reference::mismatch(self, config, size, &c));
         Ok(Product { run, c })
     }
 
     fn problem(&self, config: &Config, size: Size) -> Result<Problem> {
         let (operand, sum) = (Scalar::operand(config.element), Scalar::accumulator(config.element));
-        ensure!(self.a.scalar() == operand && self.b.scalar() == operand, "A and B must hold {operand}");
-        ensure!(self.bias.as_ref().is_none_or(|bias| bias.scalar() == sum), "the bias must hold {sum}");
+        ensure!(self.a.scalar() == operand && self.b.scalar() == operand, Value, "A and B must hold {operand}");
+        ensure!(self.bias.as_ref().is_none_or(|bias| bias.scalar() == sum), Value, "the bias must hold {sum}");
         let bias = match self.bias.as_ref().map(Array::shape) {
             None => Bias::None,
             Some(shape) if shape == [size.m, size.n] => Bias::Matrix,
             Some(shape) if size.fits_bias(shape) => Bias::Row,
-            Some(shape) => bail!("the bias is {}, but C is {}x{}", Shape(shape), size.m, size.n),
+            Some(shape) => bail!(Size, "the bias is {}, but C is {}x{}", Shape(shape), size.m, size.n),
         };
         let Self { transpose_a, transpose_b, activation, .. } = *self;
         let [m, n, k] = [size.m, size.n, size.k].map(|side| side as u32);

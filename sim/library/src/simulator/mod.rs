@@ -1,85 +1,21 @@
 //! Joins engines to a machine and runs a job on it.
 
+mod computed;
+
 use std::cell::RefCell;
-use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use serde::Serialize;
 use warpmesh_cosim::{Builder, Rtl};
 use warpmesh_engine::Engine;
 use warpmesh_isa::Config;
 use warpmesh_lockstep::Lockstep;
 use warpmesh_machine::{Machine, Observer, Outcome, Progress, RunOptions, Waveform};
 
+use crate::error::{Result, ensure};
 use crate::profile::{Recorder, Timeline};
-use crate::{Job, Recording, Report, Trace};
-
-/// What serves as the matrix unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum EngineKind {
-    /// The exported Verilog, under Verilator.
-    Rtl,
-    /// The reference model, which gives the same results and estimates the cycles.
-    Model,
-}
-
-impl fmt::Display for EngineKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// What a run is busy with.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Stage {
-    /// The Verilated model is not in the cache yet.
-    Building(warpmesh_cosim::Progress),
-    /// The program is running. This is reported every few thousand cycles.
-    Simulating {
-        /// Cycles since reset.
-        cycles: u64,
-        /// The share of the work that has been issued, from 0 to 1, if the whole is known.
-        done: Option<f64>,
-    },
-    /// The host is working out the reference.
-    Checking,
-    /// Random streams are running. This is reported after each.
-    Regressing {
-        /// Streams that have passed.
-        done: u64,
-        /// Streams in all.
-        count: u64,
-    },
-    /// A failing stream is being cut down.
-    Shrinking,
-    /// An OpenCL platform's devices have stopped for now, and its host program may print.
-    Resting,
-}
-
-/// Watches a run. Each method does nothing unless it is overridden.
-pub trait Monitor {
-    /// Takes what the program prints. An error ends the run.
-    fn console(&mut self, _bytes: &[u8]) -> io::Result<()> {
-        Ok(())
-    }
-
-    /// Learns how far the run has come.
-    fn progress(&mut self, _stage: Stage) {}
-
-    /// Takes a remark for the user.
-    fn note(&mut self, _text: &str) {}
-}
-
-/// The monitor that ignores everything.
-pub struct Quiet;
-
-impl Monitor for Quiet {}
+use crate::{EngineKind, Job, Monitor, Recording, Report, Stage, Trace};
 
 /// A machine's description, from which each run starts afresh.
 #[derive(Clone, Debug)]
@@ -176,7 +112,7 @@ impl Simulator {
         if let Some(checker) = checker {
             checker.finish(&mut outcome);
         }
-        let mut report = Report::new(self, outcome, start.elapsed());
+        let mut report = Report::new(&self.config, self.engine, outcome, start.elapsed());
         if let Some(computed) = job.computed.as_ref().filter(|_| report.is_success()) {
             monitor.progress(Stage::Checking);
             report.findings.extend(computed.judge(self, job, &mut machine, report.cycles)?);
@@ -188,7 +124,7 @@ impl Simulator {
             machine.read(region.address, &mut bytes)?;
             saved.push(bytes);
         }
-        machine.finish().context("cannot finish the run")?;
+        machine.finish()?;
         let timeline = recorder.map(|it| it.finish(&report));
         Ok(Run { report, saved, recording: self.trace.is_some().then(|| recording.complete()), timeline })
     }
@@ -201,7 +137,7 @@ impl Simulator {
     ) -> Result<Vec<Box<dyn Engine + Send>>> {
         let clusters = 0..self.config.clusters;
         if self.engine == EngineKind::Model {
-            ensure!(!self.lockstep, "lockstep checks the RTL against the model, so it needs the `rtl` engine");
+            ensure!(!self.lockstep, Options, "lockstep checks the RTL against the model, so it needs the `rtl` engine");
             return Ok(clusters.map(|_| Box::new(warpmesh_model::Model::new(&self.config)) as _).collect());
         }
         let (design, builder) = (

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use warpmesh_sw::attention::MAX_HEAD;
 
-use crate::Shape;
+use crate::error::{Result, bail, ensure};
+use crate::{Error, Shape};
 
 /// The size of C (`m` × `n`) = A (`m` × `k`) · B (`k` × `n`), within the limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,11 +30,20 @@ impl Size {
     /// Checks the limits.
     pub fn new(m: usize, n: usize, k: usize) -> Result<Self> {
         for (name, side) in [("M", m), ("N", n), ("K", k)] {
-            ensure!((1..=Self::MAX_SIDE).contains(&side), "{name} is {side}, but must be 1 to {}", Self::MAX_SIDE);
+            ensure!(
+                (1..=Self::MAX_SIDE).contains(&side),
+                Size,
+                "{name} is {side}, but must be 1 to {}",
+                Self::MAX_SIDE
+            );
         }
         for (name, rows, columns) in [("A", m, k), ("B", k, n), ("C", m, n)] {
             let (elements, limit) = (rows * columns, Self::MAX_ELEMENTS);
-            ensure!(elements <= limit, "{name} is {rows}x{columns}, {elements} elements, and the limit is {limit}");
+            ensure!(
+                elements <= limit,
+                Size,
+                "{name} is {rows}x{columns}, {elements} elements, and the limit is {limit}"
+            );
         }
         Ok(Self { m, n, k })
     }
@@ -46,12 +55,12 @@ impl Size {
             match *shape {
                 [rows, columns] if is_transposed => Ok((columns, rows, described + " (to be transposed)")),
                 [rows, columns] => Ok((rows, columns, described)),
-                _ => bail!("{described}, but a matrix of two dimensions is needed"),
+                _ => bail!(Size, "{described}, but a matrix of two dimensions is needed"),
             }
         };
         let ((m, k, a), (b_rows, n, b)) = (sides(a)?, sides(b)?);
-        ensure!(k == b_rows, "{a} and {b}: A has {k} columns, but B has {b_rows} rows");
-        Self::new(m, n, k).with_context(|| format!("{a} and {b}"))
+        ensure!(k == b_rows, Size, "{a} and {b}: A has {k} columns, but B has {b_rows} rows");
+        Self::new(m, n, k).map_err(|limit| Error::Size(format!("{a} and {b}: {limit}")))
     }
 
     /// Whether a bias may have this shape: that of C, or of one of its rows.
@@ -100,7 +109,7 @@ impl AttentionSize {
         for (name, side, most) in
             [("head size", head, MAX_HEAD as usize), ("sequence length", length, Self::MAX_LENGTH)]
         {
-            ensure!((1..=most).contains(&side), "the {name} is {side}, but must be 1 to {most}");
+            ensure!((1..=most).contains(&side), Size, "the {name} is {side}, but must be 1 to {most}");
         }
         Ok(Self { length, head })
     }
@@ -109,12 +118,17 @@ impl AttentionSize {
     pub fn of([(first, shape), others @ ..]: [(&str, &[usize]); 3]) -> Result<Self> {
         let described = format!("{first} is {}", Shape(shape));
         let &[length, head] = shape else {
-            bail!("{described}, but a matrix of two dimensions is needed: sequence length by head size");
+            bail!(Size, "{described}, but a matrix of two dimensions is needed: sequence length by head size");
         };
         for (name, other) in others {
-            ensure!(other == shape, "{described} and {name} is {}, but Q, K and V must have one shape", Shape(other));
+            ensure!(
+                other == shape,
+                Size,
+                "{described} and {name} is {}, but Q, K and V must have one shape",
+                Shape(other)
+            );
         }
-        Self::new(length, head).context(described)
+        Self::new(length, head).map_err(|limit| Error::Size(format!("{described}: {limit}")))
     }
 }
 
@@ -138,10 +152,10 @@ impl fmt::Display for AttentionSize {
 fn sides<const N: usize>(text: &str, form: &str, longest: usize) -> Result<[usize; N]> {
     let words: Vec<_> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
     let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_digit());
-    ensure!(words.len() == N && words.iter().all(is_number), "`{text}` is not a size: give {form}");
+    ensure!(words.len() == N && words.iter().all(is_number), Size, "`{text}` is not a size: give {form}");
     let mut sides = [0; N];
     for (side, word) in sides.iter_mut().zip(words) {
-        *side = word.parse().map_err(|_| anyhow!("a side is {word}, past the limit of {longest}"))?;
+        *side = word.parse().map_err(|_| Error::Size(format!("a side is {word}, past the limit of {longest}")))?;
     }
     Ok(sides)
 }

@@ -5,13 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::time::Instant;
 
-use anyhow::Result;
 use serde::Serialize;
 use warpmesh_cosim::{Builder, Library, Options};
 use warpmesh_isa::Config;
 use warpmesh_regress::{Coverage, Failure, Outcome, Stream, check, numbered, shrink, validate};
 
-use crate::{EngineKind, Finding, FindingKind, Monitor, Recording, Stage, Trace};
+use crate::{EngineKind, Finding, FindingKind, Monitor, Recording, Result, Stage, Trace};
 
 /// What a regression found.
 #[derive(Clone, Debug, Serialize)]
@@ -146,7 +145,7 @@ pub fn regress(config: &Config, seed: u64, count: u64, monitor: &mut dyn Monitor
                 monitor.progress(Stage::Regressing { done: tally.streams, count });
             }
         }
-        anyhow::Ok(None)
+        Result::<_>::Ok(None)
     })?;
 
     let shrunk = failed.map(|(stream, failure)| {

@@ -1,13 +1,11 @@
 //! A program with its data.
 
-use anyhow::{Result, ensure};
 use warpmesh_check::{Area, Checker};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::RAM_BASE;
 use warpmesh_machine::Program;
 
-use crate::Scalar;
-use crate::computed::Computed;
+use crate::{Result, Scalar};
 
 /// A range of main or shared memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,12 +20,22 @@ impl Region {
     /// Checks that the range is in the memory of a machine with this configuration.
     pub fn new(config: &Config, address: u64, bytes: u64) -> Result<Self> {
         let end = config.shared_end();
-        ensure!(
-            address >= u64::from(RAM_BASE) && address.saturating_add(bytes) <= u64::from(end),
-            "{bytes} bytes at {address:#x} are not in memory, which is {RAM_BASE:#x}..{end:#x}"
-        );
+        if address < u64::from(RAM_BASE) || address.saturating_add(bytes) > u64::from(end) {
+            return Err(warpmesh_machine::Error::OutsideMemory { address, bytes, end }.into());
+        }
         Ok(Self { address: address as u32, bytes: bytes as u32 })
     }
+}
+
+/// A matrix that a program must compute.
+#[derive(Clone)]
+pub(crate) struct Computed {
+    pub name: String,
+    pub region: Region,
+    pub shape: [usize; 2],
+    pub scalar: Scalar,
+    /// Which of the job's loads is the pattern that it starts as.
+    pub pattern: usize,
 }
 
 /// A program, what to put in memory before it starts, and what to take out when it ends.

@@ -6,13 +6,13 @@ use std::os::fd::BorrowedFd;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
 use warpmesh_check::Checker;
 pub use warpmesh_machine::Link;
 use warpmesh_machine::{Board, Outcome, Pause, Progress, RunOptions};
 use warpmesh_opencl::Operator;
 pub use warpmesh_opencl::{Compiler, KernelRun};
 
+use crate::error::{Result, ensure};
 use crate::profile::{Recorder, Timeline};
 use crate::{Monitor, Recording, Report, Run, Simulator, Stage};
 
@@ -74,10 +74,11 @@ impl Platform {
         config.check()?;
         ensure!(
             (1..=most).contains(&options.devices),
+            Options,
             "there must be from 1 to {most} devices, not {}",
             options.devices
         );
-        ensure!(simulator.trace.is_none(), "an OpenCL platform cannot record a waveform");
+        ensure!(simulator.trace.is_none(), Options, "an OpenCL platform cannot record a waveform");
         let compiler = compiler(monitor)?;
         let engines = (0..options.devices).map(|_| simulator.start_engines(&mut Recording::default(), monitor));
         let mut board = Board::new(config, engines.collect::<Result<_>>()?, options.link)?;
@@ -137,7 +138,7 @@ impl Platform {
             all.findings.extend(outcome.findings);
             recorders.extend(recorder);
         }
-        let mut report = Report::new(&self.watch.simulator, all, self.watch.time);
+        let mut report = Report::new(&self.watch.simulator.config, self.watch.simulator.engine, all, self.watch.time);
         report.kernels = Some(kernels);
         let timeline = recorders.into_iter().map(|it| it.finish(&report)).reduce(Timeline::beside);
         Ok(Run { report, saved: Vec::new(), recording: None, timeline })

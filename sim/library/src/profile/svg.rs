@@ -5,7 +5,6 @@
 
 use std::io::{self, Write};
 
-use indicatif::HumanCount;
 use quick_xml::escape::escape;
 
 use super::track::{Counts, Track, most};
@@ -37,7 +36,7 @@ impl Timeline {
     /// Draws it. `out` should be buffered.
     pub fn write_svg(&self, mut out: impl Write) -> io::Result<()> {
         let mut page = Page { body: String::new(), y: MARGIN };
-        let title = format!("{}: {} cycles", self.title, HumanCount(self.cycles));
+        let title = format!("{}: {} cycles", self.title, with_commas(self.cycles));
         page.heading(&title);
         page.y += GAP;
         for (cluster, tracks) in self.clusters.iter().enumerate() {
@@ -165,7 +164,7 @@ impl Page {
         for cycle in (0..=cycles / step).map(|tick| tick * step) {
             let x = LEFT + (cycle as f64 / cycles.max(1) as f64 * (COLUMNS - 1) as f64) as usize;
             outline += &rectangle(x, top, 1, GAP + 1);
-            self.text(x, LINE, "q m", &HumanCount(cycle).to_string());
+            self.text(x, LINE, "q m", &with_commas(cycle));
         }
         self.shape("#57606a", &outline);
         self.y += LINE + GAP;
@@ -186,4 +185,8 @@ impl Page {
 
 fn rectangle(x: usize, y: usize, width: usize, height: usize) -> String {
     format!("M{x} {y}h{width}v{height}h-{width}z")
+}
+
+fn with_commas(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
 }

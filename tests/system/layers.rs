@@ -1,0 +1,91 @@
+//! The layers: which of the workspace's crates may depend on which.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use self::Layer::*;
+use crate::support::{Ran, repository};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Layer {
+    Isa,
+    Hdl,
+    Fpga,
+    Tools,
+    Software,
+    Core,
+    Verify,
+    Library,
+    /// The command and sweeps.
+    Application,
+}
+
+/// The first row that has a crate's folder, or one above it, gives its layer.
+const FOLDERS: &[(Layer, &[&str])] = &[
+    (Isa, &["hw/isa"]),
+    (Hdl, &["hw/hdl", "hw/unit"]),
+    (Fpga, &["hw/fpga"]),
+    (Tools, &["sw/tools"]),
+    (Software, &["sw"]),
+    (Core, &["sim/cosim", "sim/engine", "sim/machine", "sim/model", "sim/simt"]),
+    (Verify, &["sim/check", "sim/lockstep", "sim/qualify", "sim/regress"]),
+    (Library, &["sim/library", "sim/opencl"]),
+    (Application, &["sim/cli", "sim/sweep"]),
+];
+
+/// Whether `user` may depend on `used`. A simulator's tests may use any crate.
+fn allows(user: Layer, used: Layer, is_for_tests: bool) -> bool {
+    match user {
+        Core | Verify | Library | Application if is_for_tests => true,
+        Isa | Tools => false,
+        Hdl => matches!(used, Isa | Hdl | Tools),
+        Fpga => matches!(used, Isa | Hdl | Tools | Software),
+        Software => matches!(used, Isa | Tools | Software),
+        Core => matches!(used, Isa | Hdl | Tools | Core),
+        Verify => matches!(used, Isa | Hdl | Tools | Core | Verify),
+        Library => used != Application,
+        Application => matches!(used, Tools | Library | Application),
+    }
+}
+
+fn layer(folder: &Path) -> Layer {
+    let folder = folder.strip_prefix(repository().canonicalize().unwrap()).unwrap();
+    let row = FOLDERS.iter().find(|(_, folders)| folders.iter().any(|it| folder.starts_with(it)));
+    row.unwrap_or_else(|| panic!("{} is in no layer", folder.display())).0
+}
+
+fn cargo(arguments: &str) -> String {
+    let mut cargo = Command::new(env!("CARGO"));
+    Ran::of(cargo.args(arguments.split(' ')).arg("--frozen").current_dir(repository())).succeeds().stdout.clone()
+}
+
+#[test]
+fn each_crate_depends_only_on_the_layers_beneath_it() {
+    let metadata: Value = serde_json::from_str(&cargo("metadata --format-version 1 --no-deps")).unwrap();
+    let mut breaches = Vec::new();
+    for package in metadata["packages"].as_array().unwrap() {
+        let user = layer(Path::new(package["manifest_path"].as_str().unwrap()));
+        for dependency in package["dependencies"].as_array().unwrap() {
+            let Some(used) = dependency["path"].as_str().map(|it| layer(it.as_ref())) else { continue };
+            if !allows(user, used, dependency["kind"] == "dev") {
+                breaches.push(format!("{} ({user:?}) uses {} ({used:?})", package["name"], dependency["name"]));
+            }
+        }
+    }
+    assert!(breaches.is_empty(), "{}", breaches.join("\n"));
+}
+
+#[test]
+fn the_library_needs_none_of_the_commands_dependencies() {
+    let needs = |features: &str| -> BTreeSet<String> {
+        let tree = cargo(&format!("tree -p warpmesh --edges normal --prefix none {features}"));
+        tree.lines().filter_map(|line| line.split(' ').next()).map(String::from).collect()
+    };
+    let (command, library) = (needs("--all-features"), needs("--no-default-features"));
+    for name in ["anyhow", "clap", "console", "indicatif", "plotters", "procfs", "signal-hook"] {
+        assert!(command.contains(name) && !library.contains(name), "{name}");
+    }
+}
