@@ -17,100 +17,100 @@
 // pooling = false
 // counters = false
 
+// Turns writes to INST, CISC words and direct commands into one stream, a command a cycle.
+//
+// While a CISC word expands, nothing else that issues a command is taken, so expansions are never interleaved and
+// program order holds across all three ways in. Writes to other registers never wait, and the direct port waits
+// for any write. INST and direct commands pass within the cycle; an expansion starts in the next.
 module warpmesh_intake (
-    clk,
-    rst,
-    write_valid,
-    write_ready,
-    write_offset,
-    write_data,
-    kept,
-    direct_valid,
-    direct_ready,
-    direct_funct,
-    direct_rs1,
-    direct_rs2,
-    cisc_word,
-    cisc_step,
-    cisc_command,
-    cisc_is_empty,
-    cisc_is_last,
-    commands_valid,
-    commands_ready,
-    commands_data,
-    expanding
+    input  wire clk,
+    input  wire rst,
+    input  wire write_valid,
+    output reg  write_ready,
+    input  wire [7:0] write_offset,
+    input  wire [31:0] write_data,
+    input  wire [31:0] kept,
+    input  wire direct_valid,
+    output wire direct_ready,
+    input  wire [6:0] direct_funct,
+    input  wire [63:0] direct_rs1,
+    input  wire [63:0] direct_rs2,
+    output wire [31:0] cisc_word,
+    output wire [1:0] cisc_step,
+    input  wire [127:0] cisc_command_operands,
+    input  wire [6:0] cisc_command_number,
+    input  wire cisc_command_undefined,
+    input  wire cisc_is_empty,
+    input  wire cisc_is_last,
+    output reg  commands_valid,
+    input  wire commands_ready,
+    output reg  [127:0] commands_data_operands,
+    output reg  [6:0] commands_data_number,
+    output reg  commands_data_undefined,
+    output wire expanding
 );
-    input wire clk;
-    input wire rst;
-    input wire write_valid;
-    output reg write_ready;
-    input wire [7:0] write_offset;
-    input wire [31:0] write_data;
-    input wire [31:0] kept;
-    input wire direct_valid;
-    output wire direct_ready;
-    input wire [6:0] direct_funct;
-    input wire [63:0] direct_rs1;
-    input wire [63:0] direct_rs2;
-    output wire [31:0] cisc_word;
-    output wire [1:0] cisc_step;
-    input wire [135:0] cisc_command;
-    input wire cisc_is_empty;
-    input wire cisc_is_last;
-    output reg commands_valid;
-    input wire commands_ready;
-    output reg [135:0] commands_data;
-    output wire expanding;
+    localparam INSTRUCTION_OPCODE_LSB = 25;
+    localparam [7:0] REGISTER_INST = 8'd0;
+    localparam [7:0] REGISTER_RS1_LOW = 8'd16;
+    localparam [7:0] REGISTER_RS1_HIGH = 8'd20;
+    localparam [7:0] REGISTER_RS2_LOW = 8'd24;
+    localparam [7:0] REGISTER_RS2_HIGH = 8'd28;
+    localparam [7:0] REGISTER_CISC = 8'd48;
+
     wire [31:0] written;
-    reg [31:0] rs1_low;
-    reg [31:0] rs1_high;
-    reg [31:0] rs2_low;
-    reg [31:0] rs2_high;
-    reg [31:0] word;
-    reg has_word;
-    reg [1:0] step;
+    reg  [31:0] rs1_low;
+    reg  [31:0] rs1_high;
+    reg  [31:0] rs2_low;
+    reg  [31:0] rs2_high;
+    reg  [31:0] word;
+    reg  has_word;
+    reg  [1:0] step;
+
     always @(*) begin
-        if (write_offset == 8'd0 /* register INST */) begin
-            write_ready = (~has_word) && commands_ready;
-        end
-        else begin
-            write_ready = (~has_word) || (write_offset != 8'd48 /* register CISC */);
+        if (write_offset == REGISTER_INST) begin
+            write_ready = ~has_word && commands_ready;
+        end else begin
+            write_ready = ~has_word || write_offset != REGISTER_CISC;
         end
     end
-    assign direct_ready = ((~has_word) && (~write_valid)) && commands_ready;
+
+    assign direct_ready = ~has_word && ~write_valid && commands_ready;
     assign cisc_word = word;
     assign cisc_step = step;
+
     always @(*) begin
         if (has_word) begin
             commands_valid = ~cisc_is_empty;
-        end
-        else if (write_valid) begin
-            commands_valid = write_offset == 8'd0 /* register INST */;
-        end
-        else begin
+        end else if (write_valid) begin
+            commands_valid = write_offset == REGISTER_INST;
+        end else begin
             commands_valid = direct_valid;
         end
     end
+
     always @(*) begin
         if (has_word) begin
-            commands_data = cisc_command;
-        end
-        else if (write_valid) begin
-            commands_data[135] = 1'd0;
-            commands_data[134:128] = write_data[31:25];
-            commands_data[127:0] = (({96'd0, rs1_low} | ({96'd0, rs1_high} << 128'd32)) | ({96'd0, rs2_low} << 128'd64)) | ({96'd0, rs2_high} << 128'd96);
-        end
-        else begin
-            commands_data[135] = 1'd0;
-            commands_data[134:128] = direct_funct;
-            commands_data[127:0] = {64'd0, direct_rs1} | ({64'd0, direct_rs2} << 128'd64);
+            commands_data_operands = cisc_command_operands;
+            commands_data_number = cisc_command_number;
+            commands_data_undefined = cisc_command_undefined;
+        end else if (write_valid) begin
+            commands_data_undefined = 1'd0;
+            commands_data_number = write_data[INSTRUCTION_OPCODE_LSB +: 7];
+            commands_data_operands = {96'd0, rs1_low} | ({96'd0, rs1_high} << 128'd32) | ({96'd0, rs2_low} << 128'd64)
+                | ({96'd0, rs2_high} << 128'd96);
+        end else begin
+            commands_data_undefined = 1'd0;
+            commands_data_number = direct_funct;
+            commands_data_operands = {64'd0, direct_rs1} | ({64'd0, direct_rs2} << 128'd64);
         end
     end
+
     assign expanding = has_word;
-    assign written = write_data & (~kept);
+    assign written = write_data & ~kept;
+
     always @(posedge clk) begin
         if (write_valid) begin
-            if (write_offset == 8'd16 /* register RS1_LOW */) begin
+            if (write_offset == REGISTER_RS1_LOW) begin
                 rs1_low <= (rs1_low & kept) | written;
             end
         end
@@ -118,63 +118,59 @@ module warpmesh_intake (
             rs1_low <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
         if (write_valid) begin
-            if (write_offset == 8'd16 /* register RS1_LOW */) begin
-            end
-            else if (write_offset == 8'd20 /* register RS1_HIGH */) begin
-                rs1_high <= (rs1_high & kept) | written;
-            end
+            case (write_offset)
+                REGISTER_RS1_HIGH: rs1_high <= (rs1_high & kept) | written;
+                default: ;
+            endcase
         end
         if (rst) begin
             rs1_high <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
         if (write_valid) begin
-            if (write_offset == 8'd16 /* register RS1_LOW */) begin
-            end
-            else if (write_offset == 8'd20 /* register RS1_HIGH */) begin
-            end
-            else if (write_offset == 8'd24 /* register RS2_LOW */) begin
-                rs2_low <= (rs2_low & kept) | written;
-            end
+            case (write_offset)
+                REGISTER_RS2_LOW: rs2_low <= (rs2_low & kept) | written;
+                default: ;
+            endcase
         end
         if (rst) begin
             rs2_low <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
         if (write_valid) begin
-            if (write_offset == 8'd16 /* register RS1_LOW */) begin
-            end
-            else if (write_offset == 8'd20 /* register RS1_HIGH */) begin
-            end
-            else if (write_offset == 8'd24 /* register RS2_LOW */) begin
-            end
-            else if (write_offset == 8'd28 /* register RS2_HIGH */) begin
-                rs2_high <= (rs2_high & kept) | written;
-            end
+            case (write_offset)
+                REGISTER_RS2_HIGH: rs2_high <= (rs2_high & kept) | written;
+                default: ;
+            endcase
         end
         if (rst) begin
             rs2_high <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
         if (write_valid) begin
-            if (write_offset == 8'd16 /* register RS1_LOW */) begin
-            end
-            else if (write_offset == 8'd20 /* register RS1_HIGH */) begin
-            end
-            else if (write_offset == 8'd24 /* register RS2_LOW */) begin
-            end
-            else if (write_offset == 8'd28 /* register RS2_HIGH */) begin
-            end
-            else if ((write_offset == 8'd48 /* register CISC */) && (~has_word)) begin
-                word <= write_data;
-            end
+            case (write_offset)
+                REGISTER_RS1_LOW: ;
+                REGISTER_RS1_HIGH: ;
+                REGISTER_RS2_LOW: ;
+                REGISTER_RS2_HIGH: ;
+                default: begin
+                    if (write_offset == REGISTER_CISC && ~has_word) begin
+                        word <= write_data;
+                    end
+                end
+            endcase
         end
     end
+
     always @(posedge clk) begin
         if (has_word) begin
             if (commands_ready) begin
@@ -182,22 +178,23 @@ module warpmesh_intake (
             end
         end
         if (write_valid) begin
-            if (write_offset == 8'd16 /* register RS1_LOW */) begin
-            end
-            else if (write_offset == 8'd20 /* register RS1_HIGH */) begin
-            end
-            else if (write_offset == 8'd24 /* register RS2_LOW */) begin
-            end
-            else if (write_offset == 8'd28 /* register RS2_HIGH */) begin
-            end
-            else if ((write_offset == 8'd48 /* register CISC */) && (~has_word)) begin
-                has_word <= 1'd1;
-            end
+            case (write_offset)
+                REGISTER_RS1_LOW: ;
+                REGISTER_RS1_HIGH: ;
+                REGISTER_RS2_LOW: ;
+                REGISTER_RS2_HIGH: ;
+                default: begin
+                    if (write_offset == REGISTER_CISC && ~has_word) begin
+                        has_word <= 1'd1;
+                    end
+                end
+            endcase
         end
         if (rst) begin
             has_word <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (has_word) begin
             if (commands_ready) begin
@@ -210,20 +207,26 @@ module warpmesh_intake (
     end
 endmodule
 
+// Combinational: gives command `cisc_step` of the expansion of `cisc_word`.
+//
+// An undefined word gives one command marked `undefined`, so that its error is raised in program order. `has_loop`
+// says that the expansion ends with a LOOP_WS.
 module warpmesh_cisc_rom (
-    cisc_word,
-    cisc_step,
-    cisc_command,
-    cisc_is_empty,
-    cisc_is_last,
-    has_loop
+    input  wire [31:0] cisc_word,
+    input  wire [1:0] cisc_step,
+    output wire [127:0] cisc_command_operands,
+    output wire [6:0] cisc_command_number,
+    output wire cisc_command_undefined,
+    output wire cisc_is_empty,
+    output wire cisc_is_last,
+    output wire has_loop
 );
-    input wire [31:0] cisc_word;
-    input wire [1:0] cisc_step;
-    output wire [135:0] cisc_command;
-    output wire cisc_is_empty;
-    output wire cisc_is_last;
-    output wire has_loop;
+    localparam [6:0] OPCODE_CONFIG = 7'd0;
+    localparam [6:0] OPCODE_LOOP_WS = 7'd8;
+    localparam [6:0] OPCODE_LOOP_BOUNDS = 7'd9;
+    localparam [6:0] OPCODE_LOOP_STRIDES_AB = 7'd12;
+    localparam [6:0] OPCODE_LOOP_SPAD_AB = 7'd24;
+
     wire [4:0] opcode;
     wire is_ours;
     wire op_0;
@@ -267,6 +270,7 @@ module warpmesh_cisc_rom (
     wire op_16_step_0;
     wire op_16_step_1;
     wire op_16_step_2;
+
     assign opcode = cisc_word[4:0];
     assign is_ours = ~(|cisc_word[7:5]);
     assign op_0 = is_ours & (opcode == 5'd0);
@@ -310,170 +314,221 @@ module warpmesh_cisc_rom (
     assign op_16_step_0 = op_16 & (cisc_step == 2'd0);
     assign op_16_step_1 = op_16 & (cisc_step == 2'd1);
     assign op_16_step_2 = op_16 & (cisc_step == 2'd2);
-    assign cisc_command = op_16_step_2 ? {1'd0, 7'd0, 128'h3f800000000000000000000000000002} : (op_16_step_1 ? {1'd0, 7'd0, 128'h10000000000003f80000000010004} : (op_16_step_0 ? {1'd0, 7'd0, 128'h3f80000000080101} : (op_13_step_2 ? {1'd0, 7'd8, 128'h2e00000000000000001} : (op_13_step_1 ? {1'd0, 7'd24, 128'h6000000000000000400} : (op_13_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : (op_12_step_2 ? {1'd0, 7'd8, 128'h2e00000000000000001} : (op_12_step_1 ? {1'd0, 7'd24, 128'h2000000000000000000} : (op_12_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : (op_11_step_2 ? {1'd0, 7'd8, 128'h2e00000000000000001} : (op_11_step_1 ? {1'd0, 7'd24, 128'h8000000000000000200} : (op_11_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : (op_10_step_2 ? {1'd0, 7'd8, 128'h2e00000000000000001} : (op_10_step_1 ? {1'd0, 7'd24, 128'h6000000000000000000} : (op_10_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : (op_9_step_1 ? {1'd0, 7'd8, 128'h2780000000000000000} : (op_9_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : (op_8_step_0 ? {1'd0, 7'd12, ((128'd0 | {120'd0, cisc_word[15:8]}) | {56'd0, {cisc_word[23:16], 64'd0}})} : (op_3_step_2 ? {1'd0, 7'd8, 128'h2b80000000000000000} : (op_3_step_1 ? {1'd0, 7'd24, 128'h8000000000000000200} : (op_3_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : (op_2_step_2 ? {1'd0, 7'd8, 128'h2b80000000000000001} : (op_2_step_1 ? {1'd0, 7'd24, 128'h8000000000000000200} : (op_2_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : (op_1_step_2 ? {1'd0, 7'd8, 128'h2b80000000000000001} : (op_1_step_1 ? {1'd0, 7'd24, 128'h6000000000000000000} : (op_1_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : (op_0_step_2 ? {1'd0, 7'd8, 128'h2b80000000000000000} : (op_0_step_1 ? {1'd0, 7'd24, 128'h6000000000000000000} : (op_0_step_0 ? {1'd0, 7'd9, 128'h8000800080000000000000000} : {1'd1, {2'd0, opcode}, 128'd0})))))))))))))))))))))))))))));
+    assign cisc_command_operands = op_16_step_2 ? 128'h3f800000000000000000000000000002
+        : op_16_step_1 ? 128'h10000000000003f80000000010004 : op_16_step_0 ? 128'h3f80000000080101
+        : op_13_step_2 ? 128'h2e00000000000000001 : op_13_step_1 ? 128'h6000000000000000400
+        : op_13_step_0 ? 128'h8000800080000000000000000 : op_12_step_2 ? 128'h2e00000000000000001
+        : op_12_step_1 ? 128'h2000000000000000000 : op_12_step_0 ? 128'h8000800080000000000000000
+        : op_11_step_2 ? 128'h2e00000000000000001 : op_11_step_1 ? 128'h8000000000000000200
+        : op_11_step_0 ? 128'h8000800080000000000000000 : op_10_step_2 ? 128'h2e00000000000000001
+        : op_10_step_1 ? 128'h6000000000000000000 : op_10_step_0 ? 128'h8000800080000000000000000
+        : op_9_step_1 ? 128'h2780000000000000000 : op_9_step_0 ? 128'h8000800080000000000000000
+        : op_8_step_0 ? (128'd0 | {120'd0, cisc_word[15:8]} | {56'd0, {cisc_word[23:16], 64'd0}})
+        : op_3_step_2 ? 128'h2b80000000000000000 : op_3_step_1 ? 128'h8000000000000000200
+        : op_3_step_0 ? 128'h8000800080000000000000000 : op_2_step_2 ? 128'h2b80000000000000001
+        : op_2_step_1 ? 128'h8000000000000000200 : op_2_step_0 ? 128'h8000800080000000000000000
+        : op_1_step_2 ? 128'h2b80000000000000001 : op_1_step_1 ? 128'h6000000000000000000
+        : op_1_step_0 ? 128'h8000800080000000000000000 : op_0_step_2 ? 128'h2b80000000000000000
+        : op_0_step_1 ? 128'h6000000000000000000 : op_0_step_0 ? 128'h8000800080000000000000000 : 128'd0;
+    assign cisc_command_number = op_16_step_2 ? OPCODE_CONFIG : op_16_step_1 ? OPCODE_CONFIG
+        : op_16_step_0 ? OPCODE_CONFIG : op_13_step_2 ? OPCODE_LOOP_WS : op_13_step_1 ? OPCODE_LOOP_SPAD_AB
+        : op_13_step_0 ? OPCODE_LOOP_BOUNDS : op_12_step_2 ? OPCODE_LOOP_WS : op_12_step_1 ? OPCODE_LOOP_SPAD_AB
+        : op_12_step_0 ? OPCODE_LOOP_BOUNDS : op_11_step_2 ? OPCODE_LOOP_WS : op_11_step_1 ? OPCODE_LOOP_SPAD_AB
+        : op_11_step_0 ? OPCODE_LOOP_BOUNDS : op_10_step_2 ? OPCODE_LOOP_WS : op_10_step_1 ? OPCODE_LOOP_SPAD_AB
+        : op_10_step_0 ? OPCODE_LOOP_BOUNDS : op_9_step_1 ? OPCODE_LOOP_WS : op_9_step_0 ? OPCODE_LOOP_BOUNDS
+        : op_8_step_0 ? OPCODE_LOOP_STRIDES_AB : op_3_step_2 ? OPCODE_LOOP_WS : op_3_step_1 ? OPCODE_LOOP_SPAD_AB
+        : op_3_step_0 ? OPCODE_LOOP_BOUNDS : op_2_step_2 ? OPCODE_LOOP_WS : op_2_step_1 ? OPCODE_LOOP_SPAD_AB
+        : op_2_step_0 ? OPCODE_LOOP_BOUNDS : op_1_step_2 ? OPCODE_LOOP_WS : op_1_step_1 ? OPCODE_LOOP_SPAD_AB
+        : op_1_step_0 ? OPCODE_LOOP_BOUNDS : op_0_step_2 ? OPCODE_LOOP_WS : op_0_step_1 ? OPCODE_LOOP_SPAD_AB
+        : op_0_step_0 ? OPCODE_LOOP_BOUNDS : {2'd0, opcode};
+    assign cisc_command_undefined = op_16_step_2 ? 1'd0 : op_16_step_1 ? 1'd0 : op_16_step_0 ? 1'd0
+        : op_13_step_2 ? 1'd0 : op_13_step_1 ? 1'd0 : op_13_step_0 ? 1'd0 : op_12_step_2 ? 1'd0 : op_12_step_1 ? 1'd0
+        : op_12_step_0 ? 1'd0 : op_11_step_2 ? 1'd0 : op_11_step_1 ? 1'd0 : op_11_step_0 ? 1'd0 : op_10_step_2 ? 1'd0
+        : op_10_step_1 ? 1'd0 : op_10_step_0 ? 1'd0 : op_9_step_1 ? 1'd0 : op_9_step_0 ? 1'd0 : op_8_step_0 ? 1'd0
+        : op_3_step_2 ? 1'd0 : op_3_step_1 ? 1'd0 : op_3_step_0 ? 1'd0 : op_2_step_2 ? 1'd0 : op_2_step_1 ? 1'd0
+        : op_2_step_0 ? 1'd0 : op_1_step_2 ? 1'd0 : op_1_step_1 ? 1'd0 : op_1_step_0 ? 1'd0 : op_0_step_2 ? 1'd0
+        : op_0_step_1 ? 1'd0 : op_0_step_0 ? 1'd0 : 1'd1;
     assign cisc_is_empty = 1'd0;
-    assign cisc_is_last = ~(((((((((((((((((((1'd0 | op_0_step_0) | op_0_step_1) | op_1_step_0) | op_1_step_1) | op_2_step_0) | op_2_step_1) | op_3_step_0) | op_3_step_1) | op_9_step_0) | op_10_step_0) | op_10_step_1) | op_11_step_0) | op_11_step_1) | op_12_step_0) | op_12_step_1) | op_13_step_0) | op_13_step_1) | op_16_step_0) | op_16_step_1);
-    assign has_loop = ((((((((1'd0 | op_0) | op_1) | op_2) | op_3) | op_9) | op_10) | op_11) | op_12) | op_13;
+    assign cisc_is_last = ~(1'd0 | op_0_step_0 | op_0_step_1 | op_1_step_0 | op_1_step_1 | op_2_step_0 | op_2_step_1
+        | op_3_step_0 | op_3_step_1 | op_9_step_0 | op_10_step_0 | op_10_step_1 | op_11_step_0 | op_11_step_1
+        | op_12_step_0 | op_12_step_1 | op_13_step_0 | op_13_step_1 | op_16_step_0 | op_16_step_1);
+    assign has_loop = 1'd0 | op_0 | op_1 | op_2 | op_3 | op_9 | op_10 | op_11 | op_12 | op_13;
+
     wire unused = &{1'b0, cisc_word[31:24]};
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_command_queue (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [127:0] push_data_operands,
+    input  wire [6:0] push_data_number,
+    input  wire push_data_undefined,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [127:0] pop_data_operands,
+    output reg  [6:0] pop_data_number,
+    output reg  pop_data_undefined,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [135:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [135:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  [3:0] tail;
+    reg  [3:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg [3:0] tail;
-    reg [3:0] head;
-    reg has_words;
-    reg showing;
-    reg [135:0] words [0:15];
+    reg  [135:0] words [0:15];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_undefined, push_data_number, push_data_operands};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 4'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_undefined, pop_data_number, pop_data_operands} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 4'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 4'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 4'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 4'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 4'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 4'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// Merges the register port, CISC words and the direct port into one stream, `commands`, in the order accepted.
+//
+// It takes a command a cycle and shows it two cycles later. While the queue is full, only the ways in that issue a
+// command wait.
+//
+// `skipped_bytes` marks the bytes of RS1 or RS2 that a write leaves as they are.
+//
+// `holding` says that an accepted command is still here. `loop_queued` pulses as a LOOP_WS enters the queue, and
+// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters.
 module warpmesh_command_port (
-    clk,
-    rst,
-    write_valid,
-    write_ready,
-    write_offset,
-    write_data,
-    skipped_bytes,
-    direct_valid,
-    direct_ready,
-    direct_funct,
-    direct_rs1,
-    direct_rs2,
-    commands_valid,
-    commands_ready,
-    commands_data,
-    entering_valid,
-    entering_data,
-    loop_queued,
-    loop_pending,
-    holding
+    input  wire clk,
+    input  wire rst,
+    input  wire write_valid,
+    output wire write_ready,
+    input  wire [7:0] write_offset,
+    input  wire [31:0] write_data,
+    input  wire [3:0] skipped_bytes,
+    input  wire direct_valid,
+    output wire direct_ready,
+    input  wire [6:0] direct_funct,
+    input  wire [63:0] direct_rs1,
+    input  wire [63:0] direct_rs2,
+    output wire commands_valid,
+    input  wire commands_ready,
+    output wire [127:0] commands_data_operands,
+    output wire [6:0] commands_data_number,
+    output wire commands_data_undefined,
+    output wire entering_valid,
+    output wire [127:0] entering_data_operands,
+    output wire [6:0] entering_data_number,
+    output wire entering_data_undefined,
+    output wire loop_queued,
+    output wire loop_pending,
+    output wire holding
 );
-    input wire clk;
-    input wire rst;
-    input wire write_valid;
-    output wire write_ready;
-    input wire [7:0] write_offset;
-    input wire [31:0] write_data;
-    input wire [3:0] skipped_bytes;
-    input wire direct_valid;
-    output wire direct_ready;
-    input wire [6:0] direct_funct;
-    input wire [63:0] direct_rs1;
-    input wire [63:0] direct_rs2;
-    output wire commands_valid;
-    input wire commands_ready;
-    output wire [135:0] commands_data;
-    output wire entering_valid;
-    output wire [135:0] entering_data;
-    output wire loop_queued;
-    output wire loop_pending;
-    output wire holding;
+    localparam [6:0] OPCODE_LOOP_WS = 7'd8;
+
     wire intake_write_ready;
     wire intake_direct_ready;
     wire [31:0] intake_cisc_word;
     wire [1:0] intake_cisc_step;
     wire intake_commands_valid;
-    wire [135:0] intake_commands_data;
+    wire [127:0] intake_commands_data_operands;
+    wire [6:0] intake_commands_data_number;
+    wire intake_commands_data_undefined;
     wire intake_expanding;
-    wire [135:0] cisc_cisc_command;
+    wire [127:0] cisc_cisc_command_operands;
+    wire [6:0] cisc_cisc_command_number;
+    wire cisc_cisc_command_undefined;
     wire cisc_cisc_is_empty;
     wire cisc_cisc_is_last;
     wire cisc_has_loop;
     wire queue_push_valid;
     wire queue_push_ready;
-    wire [135:0] queue_push_data;
+    wire [127:0] queue_push_data_operands;
+    wire [6:0] queue_push_data_number;
+    wire queue_push_data_undefined;
     wire queue_pop_valid;
-    wire [135:0] queue_pop_data;
+    wire [127:0] queue_pop_data_operands;
+    wire [6:0] queue_pop_data_number;
+    wire queue_pop_data_undefined;
     wire queue_occupied;
+
     assign queue_push_valid = intake_commands_valid;
-    assign queue_push_data = intake_commands_data;
+    assign queue_push_data_operands = intake_commands_data_operands;
+    assign queue_push_data_number = intake_commands_data_number;
+    assign queue_push_data_undefined = intake_commands_data_undefined;
     assign write_ready = intake_write_ready;
     assign direct_ready = intake_direct_ready;
     assign commands_valid = queue_pop_valid;
-    assign commands_data = queue_pop_data;
+    assign commands_data_operands = queue_pop_data_operands;
+    assign commands_data_number = queue_pop_data_number;
+    assign commands_data_undefined = queue_pop_data_undefined;
     assign entering_valid = queue_push_valid & queue_push_ready;
-    assign entering_data = queue_push_data;
-    assign loop_queued = &{entering_valid, (entering_data[134:128] == 7'd8), (~entering_data[135])};
+    assign entering_data_operands = queue_push_data_operands;
+    assign entering_data_number = queue_push_data_number;
+    assign entering_data_undefined = queue_push_data_undefined;
+    assign loop_queued = &{entering_valid, entering_data_number == OPCODE_LOOP_WS, ~entering_data_undefined};
     assign loop_pending = intake_expanding & cisc_has_loop;
     assign holding = intake_expanding | queue_occupied;
+
     warpmesh_intake intake (
         .clk(clk),
         .rst(rst),
@@ -489,132 +544,137 @@ module warpmesh_command_port (
         .direct_rs2(direct_rs2),
         .cisc_word(intake_cisc_word),
         .cisc_step(intake_cisc_step),
-        .cisc_command(cisc_cisc_command),
+        .cisc_command_operands(cisc_cisc_command_operands),
+        .cisc_command_number(cisc_cisc_command_number),
+        .cisc_command_undefined(cisc_cisc_command_undefined),
         .cisc_is_empty(cisc_cisc_is_empty),
         .cisc_is_last(cisc_cisc_is_last),
         .commands_valid(intake_commands_valid),
         .commands_ready(queue_push_ready),
-        .commands_data(intake_commands_data),
+        .commands_data_operands(intake_commands_data_operands),
+        .commands_data_number(intake_commands_data_number),
+        .commands_data_undefined(intake_commands_data_undefined),
         .expanding(intake_expanding)
     );
+
     warpmesh_cisc_rom cisc (
         .cisc_word(intake_cisc_word),
         .cisc_step(intake_cisc_step),
-        .cisc_command(cisc_cisc_command),
+        .cisc_command_operands(cisc_cisc_command_operands),
+        .cisc_command_number(cisc_cisc_command_number),
+        .cisc_command_undefined(cisc_cisc_command_undefined),
         .cisc_is_empty(cisc_cisc_is_empty),
         .cisc_is_last(cisc_cisc_is_last),
         .has_loop(cisc_has_loop)
     );
+
     warpmesh_command_queue queue (
         .clk(clk),
         .rst(rst),
         .push_valid(queue_push_valid),
         .push_ready(queue_push_ready),
-        .push_data(queue_push_data),
+        .push_data_operands(queue_push_data_operands),
+        .push_data_number(queue_push_data_number),
+        .push_data_undefined(queue_push_data_undefined),
         .pop_valid(queue_pop_valid),
         .pop_ready(commands_ready),
-        .pop_data(queue_pop_data),
+        .pop_data_operands(queue_pop_data_operands),
+        .pop_data_number(queue_pop_data_number),
+        .pop_data_undefined(queue_pop_data_undefined),
         .occupied(queue_occupied)
     );
 endmodule
 
+// Shows each command to the decoders, and either passes its jobs on or refuses it.
+//
+// The decoders that make jobs have two register stages, which run freely on the waiting command. Their result is
+// registered once more here, so such a command offers its first job in its fourth cycle. Every command leaves in a
+// cycle of its own, so that the many registers it may set wait for no decision.
 module warpmesh_dispatcher (
-    clk,
-    rst,
-    commands_valid,
-    commands_ready,
-    commands_data,
-    head_valid,
-    head_number,
-    head_operands,
-    head_leaves,
-    head_applies,
-    engaged,
-    job_violation,
-    config_violation,
-    stage_is_skipped,
-    stage_is_marker,
-    stages_follow,
-    advance,
-    job_valid,
-    job_ready,
-    refusal_cause,
-    refusal_number,
-    refusal_index
+    input  wire clk,
+    input  wire rst,
+    input  wire commands_valid,
+    output wire commands_ready,
+    input  wire [127:0] commands_data_operands,
+    input  wire [6:0] commands_data_number,
+    input  wire commands_data_undefined,
+    output wire head_valid,
+    output wire [6:0] head_number,
+    output wire [127:0] head_operands,
+    output wire head_leaves,
+    output wire head_applies,
+    input  wire selected,
+    input  wire [7:0] job_violation,
+    input  wire [7:0] config_violation,
+    input  wire stage_is_skipped,
+    input  wire stage_is_marker,
+    input  wire stages_follow,
+    output wire advance,
+    output wire job_valid,
+    input  wire job_ready,
+    output reg  [7:0] refusal_cause,
+    output wire [6:0] refusal_number,
+    output wire [31:0] refusal_index
 );
-    input wire clk;
-    input wire rst;
-    input wire commands_valid;
-    output wire commands_ready;
-    input wire [135:0] commands_data;
-    output wire head_valid;
-    output wire [6:0] head_number;
-    output wire [127:0] head_operands;
-    output wire head_leaves;
-    output wire head_applies;
-    input wire engaged;
-    input wire [7:0] job_violation;
-    input wire [7:0] config_violation;
-    input wire stage_is_skipped;
-    input wire stage_is_marker;
-    input wire stages_follow;
-    output wire advance;
-    output wire job_valid;
-    input wire job_ready;
-    output reg [7:0] refusal_cause;
-    output wire [6:0] refusal_number;
-    output wire [31:0] refusal_index;
-    reg [7:0] cause;
-    reg [1:0] age;
-    reg leaves;
-    reg [7:0] verdict;
-    reg is_refused;
-    reg [31:0] commands_before;
+    localparam [6:0] OPCODE_LOOP_CONV = 7'd15;
+    localparam [6:0] OPCODE_LOOP_CONV_CONFIG6 = 7'd21;
+    localparam [6:0] OPCODE_LOOP_SPAD_C = 7'd25;
+    localparam [6:0] OPCODE_COUNTER = 7'd126;
+    localparam [7:0] VIOLATION_UNKNOWN_COMMAND = 8'd1;
+    localparam [7:0] VIOLATION_UNKNOWN_CISC_WORD = 8'd2;
+    localparam [7:0] VIOLATION_CONVOLUTION = 8'd4;
+    localparam [7:0] VIOLATION_NO_COUNTERS = 8'd7;
+
+    reg  [7:0] cause;
+    reg  [1:0] age;
+    reg  leaves;
+    reg  [7:0] last_cause;
+    reg  is_refused;
+    reg  [31:0] commands_before;
+
     assign commands_ready = leaves;
-    assign head_valid = commands_valid && (~commands_data[135]);
-    assign head_number = commands_data[134:128];
-    assign head_operands = commands_data[127:0];
+    assign head_valid = commands_valid && ~commands_data_undefined;
+    assign head_number = commands_data_number;
+    assign head_operands = commands_data_operands;
     assign head_leaves = leaves;
-    assign head_applies = leaves && (~is_refused);
-    assign advance = (&age) && ((~job_valid) || job_ready);
-    assign job_valid = ((&age) && (~stage_is_skipped)) && ((~is_refused) || stage_is_marker);
+    assign head_applies = leaves && ~is_refused;
+    assign advance = (&age) && (~job_valid || job_ready);
+    assign job_valid = (&age) && ~stage_is_skipped && (~is_refused || stage_is_marker);
+
     always @(*) begin
         refusal_cause = 8'd0;
         if (leaves) begin
-            refusal_cause = verdict;
+            refusal_cause = last_cause;
         end
     end
+
     assign refusal_number = head_number;
     assign refusal_index = commands_before;
+
     always @(*) begin
-        if (engaged) begin
+        if (selected) begin
             cause = job_violation;
-        end
-        else if (commands_data[135]) begin
-            cause = 8'd2 /* Violation UnknownCiscWord */;
-        end
-        else if (head_number == 7'd126 /* Opcode Counter */) begin
+        end else if (commands_data_undefined) begin
+            cause = VIOLATION_UNKNOWN_CISC_WORD;
+        end else if (head_number == OPCODE_COUNTER) begin
             cause = 8'd0;
-            cause = 8'd7 /* Violation NoCounters */;
-        end
-        else if (head_number > 7'd25 /* Opcode LoopSpadC */) begin
-            cause = 8'd1 /* Violation UnknownCommand */;
-        end
-        else if ((head_number >= 7'd15 /* Opcode LoopConv */) && (head_number <= 7'd21 /* Opcode LoopConvConfig6 */)) begin
-            cause = 8'd4 /* Violation Convolution */;
-        end
-        else begin
+            cause = VIOLATION_NO_COUNTERS;
+        end else if (head_number > OPCODE_LOOP_SPAD_C) begin
+            cause = VIOLATION_UNKNOWN_COMMAND;
+        end else if (head_number >= OPCODE_LOOP_CONV && head_number <= OPCODE_LOOP_CONV_CONFIG6) begin
+            cause = VIOLATION_CONVOLUTION;
+        end else begin
             cause = config_violation;
         end
     end
+
     always @(posedge clk) begin
         if (&age) begin
-            if (advance && (~stages_follow)) begin
+            if (advance && ~stages_follow) begin
                 age <= 2'd0;
             end
-        end
-        else if (commands_valid && (~leaves)) begin
-            if (engaged) begin
+        end else if (commands_valid && ~leaves) begin
+            if (selected) begin
                 age <= age + 2'd1;
             end
         end
@@ -622,17 +682,16 @@ module warpmesh_dispatcher (
             age <= 2'd0;
         end
     end
+
     always @(posedge clk) begin
         leaves <= 1'd0;
         if (&age) begin
-            if (advance && (~stages_follow)) begin
+            if (advance && ~stages_follow) begin
                 leaves <= 1'd1;
             end
-        end
-        else if (commands_valid && (~leaves)) begin
-            if (engaged) begin
-            end
-            else begin
+        end else if (commands_valid && ~leaves) begin
+            if (selected) begin
+            end else begin
                 leaves <= 1'd1;
             end
         end
@@ -640,8 +699,10 @@ module warpmesh_dispatcher (
             leaves <= 1'd0;
         end
     end
-    always @(posedge clk) verdict <= cause;
+
+    always @(posedge clk) last_cause <= cause;
     always @(posedge clk) is_refused <= |cause;
+
     always @(posedge clk) begin
         if (leaves) begin
             commands_before <= commands_before + 32'd1;
@@ -652,604 +713,1063 @@ module warpmesh_dispatcher (
     end
 endmodule
 
+// Checks a CONFIG within the cycle, and keeps what it sets, from the cycle after it leaves. It never stalls.
+//
+// Programs set dataflows and scales that they never use, so one that the unit lacks is kept, and refuses only the
+// command that would apply it.
 module warpmesh_settings (
-    clk,
-    rst,
-    head_valid,
-    head_number,
-    head_operands,
-    head_leaves,
-    head_applies,
-    violation,
-    dataflow_changes,
-    current_load_0,
-    current_load_1,
-    current_load_2,
-    current_execute,
-    current_store
+    input  wire clk,
+    input  wire rst,
+    input  wire head_valid,
+    input  wire [6:0] head_number,
+    input  wire [127:0] head_operands,
+    input  wire head_leaves,
+    input  wire head_applies,
+    output reg  [7:0] violation,
+    output reg  dataflow_changes,
+    output wire [31:0] current_load_0_stride,
+    output wire [31:0] current_load_0_scale,
+    output wire [15:0] current_load_0_block_step,
+    output wire current_load_0_shrunk,
+    output wire current_load_0_refuses_elements,
+    output wire current_load_0_refuses_sums,
+    output wire [31:0] current_load_1_stride,
+    output wire [31:0] current_load_1_scale,
+    output wire [15:0] current_load_1_block_step,
+    output wire current_load_1_shrunk,
+    output wire current_load_1_refuses_elements,
+    output wire current_load_1_refuses_sums,
+    output wire [31:0] current_load_2_stride,
+    output wire [31:0] current_load_2_scale,
+    output wire [15:0] current_load_2_block_step,
+    output wire current_load_2_shrunk,
+    output wire current_load_2_refuses_elements,
+    output wire current_load_2_refuses_sums,
+    output wire [15:0] current_execute_a_step,
+    output wire [15:0] current_execute_c_step,
+    output wire [4:0] current_execute_shift,
+    output wire current_execute_shift_is_too_large,
+    output wire current_execute_output_stationary,
+    output wire current_execute_relu,
+    output wire current_execute_transpose_a,
+    output wire current_execute_transpose_b,
+    output wire [31:0] current_store_stride,
+    output wire [31:0] current_store_scale,
+    output wire [7:0] current_store_pooling_image_rows,
+    output wire [7:0] current_store_pooling_image_columns,
+    output wire [1:0] current_store_pooling_size,
+    output wire [1:0] current_store_pooling_stride,
+    output wire [1:0] current_store_pooling_upper_pad,
+    output wire [1:0] current_store_pooling_left_pad,
+    output wire [7:0] current_store_pool_out_dim,
+    output wire [7:0] current_store_pooled_rows,
+    output wire [7:0] current_store_pooled_columns,
+    output wire current_store_pools,
+    output wire current_store_normalizes,
+    output wire current_store_refuses_scale,
+    output wire current_store_relu
 );
-    input wire clk;
-    input wire rst;
-    input wire head_valid;
-    input wire [6:0] head_number;
-    input wire [127:0] head_operands;
-    input wire head_leaves;
-    input wire head_applies;
-    output reg [7:0] violation;
-    output reg dataflow_changes;
-    output wire [82:0] current_load_0;
-    output wire [82:0] current_load_1;
-    output wire [82:0] current_load_2;
-    output wire [41:0] current_execute;
-    output wire [115:0] current_store;
+    localparam [31:0] BINARY32_ONE = 32'h3f800000;
+    localparam CONFIG_KIND_LSB = 0;
+    localparam CONFIG_EXECUTE_WEIGHT_STATIONARY_LSB = 2;
+    localparam CONFIG_LOAD_SHRUNK_LSB = 2;
+    localparam CONFIG_STORE_ACTIVATION_LSB = 2;
+    localparam CONFIG_EXECUTE_ACTIVATION_LSB = 3;
+    localparam CONFIG_LOAD_STATE_LSB = 3;
+    localparam CONFIG_STORE_POOL_STRIDE_LSB = 4;
+    localparam CONFIG_STORE_POOL_SIZE_LSB = 6;
+    localparam CONFIG_EXECUTE_STEPS_ONLY_LSB = 7;
+    localparam CONFIG_EXECUTE_TRANSPOSE_A_LSB = 8;
+    localparam CONFIG_LOAD_REPEATS_LSB = 8;
+    localparam CONFIG_STORE_UPPER_PAD_LSB = 8;
+    localparam CONFIG_EXECUTE_TRANSPOSE_B_LSB = 9;
+    localparam CONFIG_STORE_LEFT_PAD_LSB = 10;
+    localparam CONFIG_EXECUTE_A_STEP_LSB = 16;
+    localparam CONFIG_LOAD_BLOCK_STEP_LSB = 16;
+    localparam CONFIG_LOAD_SCALE_LSB = 32;
+    localparam CONFIG_STORE_POOLED_ROWS_LSB = 32;
+    localparam CONFIG_STORE_POOLED_COLUMNS_LSB = 40;
+    localparam CONFIG_STORE_IMAGE_ROWS_LSB = 48;
+    localparam CONFIG_STORE_IMAGE_COLUMNS_LSB = 56;
+    localparam CONFIG_EXECUTE_SHIFT_LSB = 64;
+    localparam CONFIG_LOAD_STRIDE_LSB = 64;
+    localparam CONFIG_STORE_STRIDE_LSB = 64;
+    localparam CONFIG_STORE_SCALE_LSB = 96;
+    localparam CONFIG_EXECUTE_C_STEP_LSB = 112;
+    localparam [1:0] CONFIG_KIND_EXECUTE = 2'd0;
+    localparam [1:0] CONFIG_KIND_LOAD = 2'd1;
+    localparam [1:0] CONFIG_KIND_STORE = 2'd2;
+    localparam [1:0] CONFIG_KIND_NORMALIZE = 2'd3;
+    localparam [7:0] DIM = 8'd8;
+    localparam [31:0] IDENTITY_LOAD_SCALE = 32'h3f800000;
+    localparam [1:0] MAP_ACTIVATION_RELU = 2'd1;
+    localparam [6:0] OPCODE_CONFIG = 7'd0;
+    localparam [7:0] VIOLATION_NORMALIZATION = 8'd3;
+    localparam [7:0] VIOLATION_CONVOLUTION = 8'd4;
+    localparam [7:0] VIOLATION_NO_POOLING = 8'd6;
+    localparam [7:0] VIOLATION_LOAD_STATE = 8'd10;
+    localparam [7:0] VIOLATION_POOL_WINDOW = 8'd11;
+
     wire [127:0] word;
     wire [1:0] kind;
     wire is_config;
     wire sets;
     wire steps_only;
     wire output_stationary;
-    wire [31:0] load_scale;
+    reg  [7:0] pooling_image_rows;
+    reg  [7:0] pooling_image_columns;
+    reg  [1:0] pooling_size;
+    reg  [1:0] pooling_stride;
+    reg  [1:0] pooling_upper_pad;
+    reg  [1:0] pooling_left_pad;
+    wire [31:0] new_load_scale;
     wire load_scale_is_one;
-    wire [31:0] store_scale;
+    wire [31:0] new_store_scale;
     wire store_scale_is_one;
-    reg [23:0] pooling;
-    reg [82:0] load;
-    reg [82:0] loads_0;
-    reg [82:0] loads_1;
-    reg [82:0] loads_2;
-    reg [41:0] execute;
-    reg [115:0] store;
+    reg  [31:0] load_stride;
+    reg  [31:0] load_scale;
+    reg  [15:0] load_block_step;
+    reg  load_shrunk;
+    reg  load_refuses_elements;
+    reg  load_refuses_sums;
+    reg  [31:0] loads_0_stride;
+    reg  [31:0] loads_0_scale;
+    reg  [15:0] loads_0_block_step;
+    reg  loads_0_shrunk;
+    reg  loads_0_refuses_elements;
+    reg  loads_0_refuses_sums;
+    reg  [31:0] loads_1_stride;
+    reg  [31:0] loads_1_scale;
+    reg  [15:0] loads_1_block_step;
+    reg  loads_1_shrunk;
+    reg  loads_1_refuses_elements;
+    reg  loads_1_refuses_sums;
+    reg  [31:0] loads_2_stride;
+    reg  [31:0] loads_2_scale;
+    reg  [15:0] loads_2_block_step;
+    reg  loads_2_shrunk;
+    reg  loads_2_refuses_elements;
+    reg  loads_2_refuses_sums;
+    reg  [15:0] execute_a_step;
+    reg  [15:0] execute_c_step;
+    reg  [4:0] execute_shift;
+    reg  execute_shift_is_too_large;
+    reg  execute_output_stationary;
+    reg  execute_relu;
+    reg  execute_transpose_a;
+    reg  execute_transpose_b;
+    reg  [31:0] store_stride;
+    reg  [31:0] store_scale;
+    reg  [7:0] store_pooling_image_rows;
+    reg  [7:0] store_pooling_image_columns;
+    reg  [1:0] store_pooling_size;
+    reg  [1:0] store_pooling_stride;
+    reg  [1:0] store_pooling_upper_pad;
+    reg  [1:0] store_pooling_left_pad;
+    reg  [7:0] store_pool_out_dim;
+    reg  [7:0] store_pooled_rows;
+    reg  [7:0] store_pooled_columns;
+    reg  store_pools;
+    reg  store_normalizes;
+    reg  store_refuses_scale;
+    reg  store_relu;
+
     always @(*) begin
         violation = 8'd0;
         if (is_config) begin
-            if (kind == 2'd0 /* ConfigKind Execute */) begin
-            end
-            else if (kind == 2'd1 /* ConfigKind Load */) begin
-                if (&word[4:3]) begin
-                    violation = 8'd10 /* Violation LoadState */;
+            case (kind)
+                CONFIG_KIND_EXECUTE: ;
+                CONFIG_KIND_LOAD: begin
+                    if (&word[CONFIG_LOAD_STATE_LSB +: 2]) begin
+                        violation = VIOLATION_LOAD_STATE;
+                    end else if (word[CONFIG_LOAD_REPEATS_LSB +: 8] > 8'd1) begin
+                        violation = VIOLATION_CONVOLUTION;
+                    end
                 end
-                else if (word[15:8] > 8'd1) begin
-                    violation = 8'd4 /* Violation Convolution */;
+                CONFIG_KIND_NORMALIZE: violation = VIOLATION_NORMALIZATION;
+                default: begin
+                    if (|pooling_stride) begin
+                        violation = VIOLATION_NO_POOLING;
+                    end else if ((|pooling_stride) !=
+                        ((|pooling_size) && (~(|pooling_stride)
+                                || ((|word[CONFIG_STORE_POOLED_ROWS_LSB +: 8])
+                                    && (|word[CONFIG_STORE_POOLED_COLUMNS_LSB +: 8]))))) begin
+                        violation = VIOLATION_POOL_WINDOW;
+                    end
                 end
-            end
-            else if (kind == 2'd3 /* ConfigKind Normalize */) begin
-                violation = 8'd3 /* Violation Normalization */;
-            end
-            else if (|pooling[19:18]) begin
-                violation = 8'd6 /* Violation NoPooling */;
-            end
-            else if ((|pooling[19:18]) != ((|pooling[17:16]) && ((~(|pooling[19:18])) || ((|word[39:32]) && (|word[47:40]))))) begin
-                violation = 8'd11 /* Violation PoolWindow */;
-            end
+            endcase
         end
     end
+
     always @(*) begin
         dataflow_changes = 1'd0;
-        if (sets && (kind == 2'd0 /* ConfigKind Execute */)) begin
+        if (sets && kind == CONFIG_KIND_EXECUTE) begin
             if (~steps_only) begin
-                dataflow_changes = output_stationary != execute[38];
+                dataflow_changes = output_stationary != execute_output_stationary;
             end
         end
     end
-    assign current_load_0 = loads_0;
-    assign current_load_1 = loads_1;
-    assign current_load_2 = loads_2;
-    assign current_execute = execute;
-    assign current_store = store;
+
+    assign current_load_0_stride = loads_0_stride;
+    assign current_load_0_scale = loads_0_scale;
+    assign current_load_0_block_step = loads_0_block_step;
+    assign current_load_0_shrunk = loads_0_shrunk;
+    assign current_load_0_refuses_elements = loads_0_refuses_elements;
+    assign current_load_0_refuses_sums = loads_0_refuses_sums;
+    assign current_load_1_stride = loads_1_stride;
+    assign current_load_1_scale = loads_1_scale;
+    assign current_load_1_block_step = loads_1_block_step;
+    assign current_load_1_shrunk = loads_1_shrunk;
+    assign current_load_1_refuses_elements = loads_1_refuses_elements;
+    assign current_load_1_refuses_sums = loads_1_refuses_sums;
+    assign current_load_2_stride = loads_2_stride;
+    assign current_load_2_scale = loads_2_scale;
+    assign current_load_2_block_step = loads_2_block_step;
+    assign current_load_2_shrunk = loads_2_shrunk;
+    assign current_load_2_refuses_elements = loads_2_refuses_elements;
+    assign current_load_2_refuses_sums = loads_2_refuses_sums;
+    assign current_execute_a_step = execute_a_step;
+    assign current_execute_c_step = execute_c_step;
+    assign current_execute_shift = execute_shift;
+    assign current_execute_shift_is_too_large = execute_shift_is_too_large;
+    assign current_execute_output_stationary = execute_output_stationary;
+    assign current_execute_relu = execute_relu;
+    assign current_execute_transpose_a = execute_transpose_a;
+    assign current_execute_transpose_b = execute_transpose_b;
+    assign current_store_stride = store_stride;
+    assign current_store_scale = store_scale;
+    assign current_store_pooling_image_rows = store_pooling_image_rows;
+    assign current_store_pooling_image_columns = store_pooling_image_columns;
+    assign current_store_pooling_size = store_pooling_size;
+    assign current_store_pooling_stride = store_pooling_stride;
+    assign current_store_pooling_upper_pad = store_pooling_upper_pad;
+    assign current_store_pooling_left_pad = store_pooling_left_pad;
+    assign current_store_pool_out_dim = store_pool_out_dim;
+    assign current_store_pooled_rows = store_pooled_rows;
+    assign current_store_pooled_columns = store_pooled_columns;
+    assign current_store_pools = store_pools;
+    assign current_store_normalizes = store_normalizes;
+    assign current_store_refuses_scale = store_refuses_scale;
+    assign current_store_relu = store_relu;
     assign word = head_operands;
-    assign kind = word[1:0];
-    assign is_config = head_number == 7'd0 /* Opcode Config */;
+    assign kind = word[CONFIG_KIND_LSB +: 2];
+    assign is_config = head_number == OPCODE_CONFIG;
     assign sets = is_config && head_applies;
-    assign steps_only = word[7];
-    assign output_stationary = ~word[2];
+    assign steps_only = word[CONFIG_EXECUTE_STEPS_ONLY_LSB];
+    assign output_stationary = ~word[CONFIG_EXECUTE_WEIGHT_STATIONARY_LSB];
+
     always @(*) begin
-        pooling[19:18] = word[5:4];
-        pooling[17:16] = word[7:6];
-        pooling[21:20] = word[9:8];
-        pooling[23:22] = word[11:10];
-        pooling[7:0] = word[55:48];
-        pooling[15:8] = word[63:56];
+        pooling_stride = word[CONFIG_STORE_POOL_STRIDE_LSB +: 2];
+        pooling_size = word[CONFIG_STORE_POOL_SIZE_LSB +: 2];
+        pooling_upper_pad = word[CONFIG_STORE_UPPER_PAD_LSB +: 2];
+        pooling_left_pad = word[CONFIG_STORE_LEFT_PAD_LSB +: 2];
+        pooling_image_rows = word[CONFIG_STORE_IMAGE_ROWS_LSB +: 8];
+        pooling_image_columns = word[CONFIG_STORE_IMAGE_COLUMNS_LSB +: 8];
     end
-    assign load_scale = word[63:32];
-    assign load_scale_is_one = load_scale == 32'h3f800000;
-    assign store_scale = word[127:96];
-    assign store_scale_is_one = store_scale == 32'h3f800000;
+
+    assign new_load_scale = word[CONFIG_LOAD_SCALE_LSB +: 32];
+    assign load_scale_is_one = new_load_scale == BINARY32_ONE;
+    assign new_store_scale = word[CONFIG_STORE_SCALE_LSB +: 32];
+    assign store_scale_is_one = new_store_scale == BINARY32_ONE;
+
     always @(*) begin
         if (rst) begin
-            load[31:0] = 32'd0;
-            load[63:32] = 32'h3f800000;
-            load[79:64] = 16'd8;
-            load[80] = 1'd0;
-            load[81] = 1'd0;
-            load[82] = 1'd0;
-        end
-        else begin
-            load[31:0] = word[95:64];
-            load[63:32] = load_scale;
-            load[79:64] = word[31:16];
-            load[80] = word[2];
-            load[81] = 1'd0;
-            load[82] = 1'd0;
-        end
-    end
-    always @(posedge clk) begin
-        if (rst || ((sets && (kind == 2'd1 /* ConfigKind Load */)) && (word[4:3] == 2'd0))) begin
-            loads_0 <= load;
+            load_stride = 32'd0;
+            load_scale = IDENTITY_LOAD_SCALE;
+            load_block_step = {8'd0, DIM};
+            load_shrunk = 1'd0;
+            load_refuses_elements = 1'd0;
+            load_refuses_sums = 1'd0;
+        end else begin
+            load_stride = word[CONFIG_LOAD_STRIDE_LSB +: 32];
+            load_scale = new_load_scale;
+            load_block_step = word[CONFIG_LOAD_BLOCK_STEP_LSB +: 16];
+            load_shrunk = word[CONFIG_LOAD_SHRUNK_LSB];
+            load_refuses_elements = 1'd0;
+            load_refuses_sums = 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (rst || ((sets && (kind == 2'd1 /* ConfigKind Load */)) && (word[4:3] == 2'd1))) begin
-            loads_1 <= load;
+        if (rst || (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd0)) begin
+            loads_0_stride <= load_stride;
+            loads_0_scale <= load_scale;
+            loads_0_block_step <= load_block_step;
+            loads_0_shrunk <= load_shrunk;
+            loads_0_refuses_elements <= load_refuses_elements;
+            loads_0_refuses_sums <= load_refuses_sums;
         end
     end
+
     always @(posedge clk) begin
-        if (rst || ((sets && (kind == 2'd1 /* ConfigKind Load */)) && (word[4:3] == 2'd2))) begin
-            loads_2 <= load;
+        if (rst || (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd1)) begin
+            loads_1_stride <= load_stride;
+            loads_1_scale <= load_scale;
+            loads_1_block_step <= load_block_step;
+            loads_1_shrunk <= load_shrunk;
+            loads_1_refuses_elements <= load_refuses_elements;
+            loads_1_refuses_sums <= load_refuses_sums;
         end
     end
+
     always @(posedge clk) begin
-        if (sets && (kind == 2'd0 /* ConfigKind Execute */)) begin
-            execute[15:0] <= word[31:16];
-            execute[31:16] <= word[127:112];
+        if (rst || (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd2)) begin
+            loads_2_stride <= load_stride;
+            loads_2_scale <= load_scale;
+            loads_2_block_step <= load_block_step;
+            loads_2_shrunk <= load_shrunk;
+            loads_2_refuses_elements <= load_refuses_elements;
+            loads_2_refuses_sums <= load_refuses_sums;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (sets && kind == CONFIG_KIND_EXECUTE) begin
+            execute_a_step <= word[CONFIG_EXECUTE_A_STEP_LSB +: 16];
+            execute_c_step <= word[CONFIG_EXECUTE_C_STEP_LSB +: 16];
             if (~steps_only) begin
-                execute[38] <= output_stationary;
-                execute[39] <= word[4:3] == 2'd1 /* map ACTIVATION_RELU */;
-                execute[40] <= word[8];
-                execute[41] <= word[9];
-                execute[36:32] <= word[68:64];
-                execute[37] <= word[95:64] > 32'd31;
+                execute_output_stationary <= output_stationary;
+                execute_relu <= word[CONFIG_EXECUTE_ACTIVATION_LSB +: 2] == MAP_ACTIVATION_RELU;
+                execute_transpose_a <= word[CONFIG_EXECUTE_TRANSPOSE_A_LSB];
+                execute_transpose_b <= word[CONFIG_EXECUTE_TRANSPOSE_B_LSB];
+                execute_shift <= word[CONFIG_EXECUTE_SHIFT_LSB +: 5];
+                execute_shift_is_too_large <= word[CONFIG_EXECUTE_SHIFT_LSB +: 32] > 32'd31;
             end
         end
         if (rst) begin
-            execute <= 42'd0;
-            execute[15:0] <= 16'd1;
-            execute[31:16] <= 16'd1;
+            execute_a_step <= 16'd0;
+            execute_c_step <= 16'd0;
+            execute_shift <= 5'd0;
+            execute_shift_is_too_large <= 1'd0;
+            execute_output_stationary <= 1'd0;
+            execute_relu <= 1'd0;
+            execute_transpose_a <= 1'd0;
+            execute_transpose_b <= 1'd0;
+            execute_a_step <= 16'd1;
+            execute_c_step <= 16'd1;
         end
     end
+
     always @(posedge clk) begin
-        if (sets && (kind == 2'd2 /* ConfigKind Store */)) begin
-            store[31:0] <= word[95:64];
-            store[115] <= |word[3:2];
-            store[113] <= word[3:2] > 2'd1 /* map ACTIVATION_RELU */;
-            if (~(&store_scale)) begin
-                store[63:32] <= store_scale;
-                store[114] <= 1'd0;
+        if (sets && kind == CONFIG_KIND_STORE) begin
+            store_stride <= word[CONFIG_STORE_STRIDE_LSB +: 32];
+            store_relu <= |word[CONFIG_STORE_ACTIVATION_LSB +: 2];
+            store_normalizes <= word[CONFIG_STORE_ACTIVATION_LSB +: 2] > MAP_ACTIVATION_RELU;
+            if (~(&new_store_scale)) begin
+                store_scale <= new_store_scale;
+                store_refuses_scale <= 1'd0;
             end
         end
         if (rst) begin
-            store <= 116'd0;
-            store[63:32] <= 32'h3f800000;
+            store_stride <= 32'd0;
+            store_scale <= 32'd0;
+            store_pooling_image_rows <= 8'd0;
+            store_pooling_image_columns <= 8'd0;
+            store_pooling_size <= 2'd0;
+            store_pooling_stride <= 2'd0;
+            store_pooling_upper_pad <= 2'd0;
+            store_pooling_left_pad <= 2'd0;
+            store_pool_out_dim <= 8'd0;
+            store_pooled_rows <= 8'd0;
+            store_pooled_columns <= 8'd0;
+            store_pools <= 1'd0;
+            store_normalizes <= 1'd0;
+            store_refuses_scale <= 1'd0;
+            store_relu <= 1'd0;
+            store_scale <= BINARY32_ONE;
         end
     end
-    wire unused = &{1'b0, head_valid, head_leaves, pooling[15:0], pooling[23:20], load_scale_is_one, store_scale_is_one};
+
+    wire unused = &{1'b0, head_valid, head_leaves, pooling_image_columns, pooling_image_rows, pooling_left_pad,
+        pooling_upper_pad, load_scale_is_one, store_scale_is_one};
 endmodule
 
+// Makes a one-strip `Transfer` of a move. Outputs are right from the command's third cycle at the head.
 module warpmesh_move_decoder (
-    clk,
-    head_valid,
-    head_number,
-    head_operands,
-    head_leaves,
-    head_applies,
-    current_load_0,
-    current_load_1,
-    current_load_2,
-    current_execute,
-    current_store,
-    engaged,
-    violation,
-    transfer,
-    footprint
+    input  wire clk,
+    input  wire head_valid,
+    input  wire [6:0] head_number,
+    input  wire [127:0] head_operands,
+    input  wire head_leaves,
+    input  wire head_applies,
+    input  wire [31:0] current_load_0_stride,
+    input  wire [31:0] current_load_0_scale,
+    input  wire [15:0] current_load_0_block_step,
+    input  wire current_load_0_shrunk,
+    input  wire current_load_0_refuses_elements,
+    input  wire current_load_0_refuses_sums,
+    input  wire [31:0] current_load_1_stride,
+    input  wire [31:0] current_load_1_scale,
+    input  wire [15:0] current_load_1_block_step,
+    input  wire current_load_1_shrunk,
+    input  wire current_load_1_refuses_elements,
+    input  wire current_load_1_refuses_sums,
+    input  wire [31:0] current_load_2_stride,
+    input  wire [31:0] current_load_2_scale,
+    input  wire [15:0] current_load_2_block_step,
+    input  wire current_load_2_shrunk,
+    input  wire current_load_2_refuses_elements,
+    input  wire current_load_2_refuses_sums,
+    input  wire [15:0] current_execute_a_step,
+    input  wire [15:0] current_execute_c_step,
+    input  wire [4:0] current_execute_shift,
+    input  wire current_execute_shift_is_too_large,
+    input  wire current_execute_output_stationary,
+    input  wire current_execute_relu,
+    input  wire current_execute_transpose_a,
+    input  wire current_execute_transpose_b,
+    input  wire [31:0] current_store_stride,
+    input  wire [31:0] current_store_scale,
+    input  wire [7:0] current_store_pooling_image_rows,
+    input  wire [7:0] current_store_pooling_image_columns,
+    input  wire [1:0] current_store_pooling_size,
+    input  wire [1:0] current_store_pooling_stride,
+    input  wire [1:0] current_store_pooling_upper_pad,
+    input  wire [1:0] current_store_pooling_left_pad,
+    input  wire [7:0] current_store_pool_out_dim,
+    input  wire [7:0] current_store_pooled_rows,
+    input  wire [7:0] current_store_pooled_columns,
+    input  wire current_store_pools,
+    input  wire current_store_normalizes,
+    input  wire current_store_refuses_scale,
+    input  wire current_store_relu,
+    output wire selected,
+    output reg  [7:0] violation,
+    output reg  [31:0] transfer_address,
+    output reg  [31:0] transfer_row_stride,
+    output reg  [31:0] transfer_strip_stride,
+    output reg  [31:0] transfer_scale,
+    output reg  [15:0] transfer_strips,
+    output reg  [15:0] transfer_block_step,
+    output reg  [19:0] transfer_row,
+    output reg  [19:0] transfer_columns,
+    output reg  [7:0] transfer_strip_rows,
+    output reg  [7:0] transfer_last_strip_rows,
+    output reg  [7:0] transfer_pooling_image_rows,
+    output reg  [7:0] transfer_pooling_image_columns,
+    output reg  [1:0] transfer_pooling_size,
+    output reg  [1:0] transfer_pooling_stride,
+    output reg  [1:0] transfer_pooling_upper_pad,
+    output reg  [1:0] transfer_pooling_left_pad,
+    output reg  transfer_accumulator,
+    output reg  transfer_wide,
+    output reg  transfer_accumulate,
+    output reg  transfer_relu,
+    output reg  transfer_local_only,
+    output reg  transfer_ends_strip,
+    output reg  transfer_ends_job,
+    output reg  [19:0] footprint_write_first,
+    output reg  [19:0] footprint_write_end,
+    output reg  [19:0] footprint_a_first,
+    output reg  [19:0] footprint_a_end,
+    output reg  [19:0] footprint_b_first,
+    output reg  [19:0] footprint_b_end,
+    output reg  [19:0] footprint_d_first,
+    output reg  [19:0] footprint_d_end,
+    output reg  [1:0] footprint_queue
 );
-    input wire clk;
-    input wire head_valid;
-    input wire [6:0] head_number;
-    input wire [127:0] head_operands;
-    input wire head_leaves;
-    input wire head_applies;
-    input wire [82:0] current_load_0;
-    input wire [82:0] current_load_1;
-    input wire [82:0] current_load_2;
-    input wire [41:0] current_execute;
-    input wire [115:0] current_store;
-    output wire engaged;
-    output reg [7:0] violation;
-    output reg [246:0] transfer;
-    output reg [161:0] footprint;
+    localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
+    localparam COPY_ROW_LSB = 0;
+    localparam COPY_STEP_LSB = 32;
+    localparam [7:0] DIM_LOG = 8'd3;
+    localparam [7:0] DIM = 8'd8;
+    localparam LOCAL_ROW_LSB = 0;
+    localparam LOCAL_NORMALIZE_LSB = 26;
+    localparam LOCAL_FULL_WIDTH_LSB = 29;
+    localparam LOCAL_ACCUMULATE_LSB = 30;
+    localparam LOCAL_ACCUMULATOR_LSB = 31;
+    localparam [15:0] MAX_MOVE_COLUMNS = 16'd16;
+    localparam [6:0] OPCODE_MVIN2 = 7'd1;
+    localparam [6:0] OPCODE_MVIN = 7'd2;
+    localparam [6:0] OPCODE_MVOUT = 7'd3;
+    localparam [6:0] OPCODE_MVIN3 = 7'd14;
+    localparam [6:0] OPCODE_MVOUT_SPAD = 7'd23;
+    localparam [1:0] QUEUE_LOAD = 2'd0;
+    localparam [1:0] QUEUE_STORE = 2'd2;
+    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
+    localparam TILE_ADDRESS_LSB = 0;
+    localparam TILE_COLUMNS_LSB = 32;
+    localparam TILE_ROWS_LSB = 48;
+    localparam TRANSFER_MAIN_ADDRESS_LSB = 0;
+    localparam TRANSFER_TILE_LSB = 64;
+    localparam [7:0] VIOLATION_NORMALIZATION = 8'd3;
+    localparam [7:0] VIOLATION_MOVE_ROWS = 8'd12;
+    localparam [7:0] VIOLATION_MOVE_COLUMNS = 8'd13;
+    localparam [7:0] VIOLATION_BLOCK_STEP = 8'd14;
+    localparam [7:0] VIOLATION_ROWS_PAST_END = 8'd15;
+    localparam [7:0] VIOLATION_COPY_DESTINATION = 8'd16;
+    localparam [7:0] VIOLATION_POOLING_MISPLACED = 8'd18;
+    localparam [7:0] VIOLATION_NO_LOAD_SCALE = 8'd35;
+    localparam [7:0] VIOLATION_NO_STORE_SCALE = 8'd37;
+
+    reg  loads;
     wire copies;
     wire pools;
-    wire [23:0] pooling;
+    reg  [31:0] state_stride;
+    reg  [31:0] state_scale;
+    reg  [15:0] state_block_step;
+    reg  state_shrunk;
+    reg  state_refuses_elements;
+    reg  state_refuses_sums;
+    wire [7:0] pooling_image_rows;
+    wire [7:0] pooling_image_columns;
+    wire [1:0] pooling_size;
+    wire [1:0] pooling_stride;
+    wire [1:0] pooling_upper_pad;
+    wire [1:0] pooling_left_pad;
     wire [63:0] word;
     wire [31:0] address;
     wire [15:0] rows;
     wire [15:0] columns;
     wire in_accumulator;
     wire full_width;
+    reg  [19:0] memory_rows;
+    reg  [19:0] memory_base;
     wire [19:0] row;
+    reg  [15:0] block_step;
     wire [31:0] reach;
     wire [31:0] copy_address;
     wire [19:0] copy_row;
     wire [31:0] copy_step;
-    reg loads;
-    reg [82:0] state;
-    reg [19:0] memory_rows;
-    reg [19:0] memory_base;
-    reg [15:0] block_step;
-    reg [15:0] steps;
-    reg [15:0] step;
-    reg [31:0] near_end;
-    reg [31:0] row_end;
-    reg [31:0] copy_end;
-    reg [31:0] pooled_stride;
-    reg [7:0] objection;
-    reg [7:0] scale_objection;
-    assign engaged = head_valid && ((loads || copies) || (head_number == 7'd3 /* Opcode Mvout */));
+    reg  [15:0] steps;
+    reg  [15:0] step;
+    reg  [31:0] near_end;
+    reg  [31:0] row_end;
+    reg  [31:0] copy_end;
+    reg  [31:0] pooled_stride;
+    reg  [7:0] early_violation;
+    reg  [7:0] scale_violation;
+
+    assign selected = head_valid && (loads || copies || head_number == OPCODE_MVOUT);
+
     always @(*) begin
         violation = 8'd0;
-        if (engaged) begin
-            if (|objection) begin
-                violation = objection;
-            end
-            else if ((row_end > {12'd0, memory_rows}) || (copies && (copy_end > 32'h800))) begin
-                violation = 8'd15 /* Violation RowsPastEnd */;
-            end
-            else begin
-                violation = scale_objection;
+        if (selected) begin
+            if (|early_violation) begin
+                violation = early_violation;
+            end else if (row_end > {12'd0, memory_rows} || (copies && copy_end > {12'd0, SCRATCHPAD_ROWS})) begin
+                violation = VIOLATION_ROWS_PAST_END;
+            end else begin
+                violation = scale_violation;
             end
         end
     end
+
     always @(*) begin
-        transfer = 247'd0;
-        if (engaged) begin
-            transfer[31:0] = head_operands[31:0];
-            transfer[143:128] = 16'd1;
-            transfer[215:208] = rows[7:0];
-            transfer[199:180] = {4'd0, columns};
-            transfer[179:160] = row;
-            transfer[159:144] = block_step;
-            transfer[240] = in_accumulator;
+        transfer_address = 32'd0;
+        transfer_row_stride = 32'd0;
+        transfer_strip_stride = 32'd0;
+        transfer_scale = 32'd0;
+        transfer_strips = 16'd0;
+        transfer_block_step = 16'd0;
+        transfer_row = 20'd0;
+        transfer_columns = 20'd0;
+        transfer_strip_rows = 8'd0;
+        transfer_last_strip_rows = 8'd0;
+        transfer_pooling_image_rows = 8'd0;
+        transfer_pooling_image_columns = 8'd0;
+        transfer_pooling_size = 2'd0;
+        transfer_pooling_stride = 2'd0;
+        transfer_pooling_upper_pad = 2'd0;
+        transfer_pooling_left_pad = 2'd0;
+        transfer_accumulator = 1'd0;
+        transfer_wide = 1'd0;
+        transfer_accumulate = 1'd0;
+        transfer_relu = 1'd0;
+        transfer_local_only = 1'd0;
+        transfer_ends_strip = 1'd0;
+        transfer_ends_job = 1'd0;
+        if (selected) begin
+            transfer_address = head_operands[TRANSFER_MAIN_ADDRESS_LSB +: 32];
+            transfer_strips = 16'd1;
+            transfer_last_strip_rows = rows[7:0];
+            transfer_columns = {4'd0, columns};
+            transfer_row = row;
+            transfer_block_step = block_step;
+            transfer_accumulator = in_accumulator;
             if (loads) begin
-                transfer[63:32] = state[31:0];
-                transfer[127:96] = state[63:32];
-                transfer[241] = in_accumulator && (~state[80]);
-                transfer[242] = in_accumulator && address[30];
-                transfer[244] = ~(|head_operands[31:0]);
-            end
-            else begin
-                transfer[63:32] = current_store[31:0];
-                transfer[127:96] = current_store[63:32];
-                transfer[243] = current_store[115];
-                transfer[241] = full_width;
+                transfer_row_stride = state_stride;
+                transfer_scale = state_scale;
+                transfer_wide = in_accumulator && ~state_shrunk;
+                transfer_accumulate = in_accumulator && address[LOCAL_ACCUMULATE_LSB];
+                transfer_local_only = ~(|head_operands[TRANSFER_MAIN_ADDRESS_LSB +: 32]);
+            end else begin
+                transfer_row_stride = current_store_stride;
+                transfer_scale = current_store_scale;
+                transfer_relu = current_store_relu;
+                transfer_wide = full_width;
             end
             if (copies) begin
-                transfer[244] = 1'd1;
-                transfer[31:0] = {12'd0, copy_row};
-                transfer[63:32] = copy_step;
-            end
-            else if (pools) begin
-                transfer[239:216] = pooling;
-                transfer[143:128] = {8'd0, current_store[103:96]};
-                transfer[207:200] = current_store[111:104];
-                transfer[215:208] = current_store[111:104];
-                transfer[95:64] = pooled_stride;
+                transfer_local_only = 1'd1;
+                transfer_address = {12'd0, copy_row};
+                transfer_row_stride = copy_step;
+            end else if (pools) begin
+                transfer_pooling_image_rows = pooling_image_rows;
+                transfer_pooling_image_columns = pooling_image_columns;
+                transfer_pooling_size = pooling_size;
+                transfer_pooling_stride = pooling_stride;
+                transfer_pooling_upper_pad = pooling_upper_pad;
+                transfer_pooling_left_pad = pooling_left_pad;
+                transfer_strips = {8'd0, current_store_pooled_rows};
+                transfer_strip_rows = current_store_pooled_columns;
+                transfer_last_strip_rows = current_store_pooled_columns;
+                transfer_strip_stride = pooled_stride;
             end
         end
     end
+
     always @(*) begin
-        footprint = 162'd0;
-        if (engaged) begin
+        footprint_write_first = 20'd0;
+        footprint_write_end = 20'd0;
+        footprint_a_first = 20'd0;
+        footprint_a_end = 20'd0;
+        footprint_b_first = 20'd0;
+        footprint_b_end = 20'd0;
+        footprint_d_first = 20'd0;
+        footprint_d_end = 20'd0;
+        footprint_queue = 2'd0;
+        if (selected) begin
             if (loads) begin
-                footprint[161:160] = 2'd0 /* Queue Load */;
-                footprint[19:0] = memory_base + row;
-                footprint[39:20] = memory_base + row_end[19:0];
-            end
-            else begin
-                footprint[161:160] = 2'd2 /* Queue Store */;
-                footprint[59:40] = memory_base + row;
-                footprint[79:60] = memory_base + row_end[19:0];
+                footprint_queue = QUEUE_LOAD;
+                footprint_write_first = memory_base + row;
+                footprint_write_end = memory_base + row_end[19:0];
+            end else begin
+                footprint_queue = QUEUE_STORE;
+                footprint_a_first = memory_base + row;
+                footprint_a_end = memory_base + row_end[19:0];
             end
             if (copies) begin
-                footprint[19:0] = copy_row;
-                footprint[39:20] = copy_end[19:0];
+                footprint_write_first = copy_row;
+                footprint_write_end = copy_end[19:0];
             end
         end
     end
+
     always @(*) begin
         loads = 1'd1;
-        if (head_number == 7'd1 /* Opcode Mvin2 */) begin
-        end
-        else if (head_number == 7'd14 /* Opcode Mvin3 */) begin
-        end
-        else begin
-            loads = head_number == 7'd2 /* Opcode Mvin */;
-        end
+        case (head_number)
+            OPCODE_MVIN2: ;
+            OPCODE_MVIN3: ;
+            default: loads = head_number == OPCODE_MVIN;
+        endcase
     end
-    assign copies = head_number == 7'd23 /* Opcode MvoutSpad */;
+
+    assign copies = head_number == OPCODE_MVOUT_SPAD;
     assign pools = 1'd0;
+
     always @(*) begin
-        state = current_load_0;
-        if (head_number == 7'd1 /* Opcode Mvin2 */) begin
-            state = current_load_1;
-        end
-        else if (head_number == 7'd14 /* Opcode Mvin3 */) begin
-            state = current_load_2;
-        end
+        state_stride = current_load_0_stride;
+        state_scale = current_load_0_scale;
+        state_block_step = current_load_0_block_step;
+        state_shrunk = current_load_0_shrunk;
+        state_refuses_elements = current_load_0_refuses_elements;
+        state_refuses_sums = current_load_0_refuses_sums;
+        case (head_number)
+            OPCODE_MVIN2: begin
+                state_stride = current_load_1_stride;
+                state_scale = current_load_1_scale;
+                state_block_step = current_load_1_block_step;
+                state_shrunk = current_load_1_shrunk;
+                state_refuses_elements = current_load_1_refuses_elements;
+                state_refuses_sums = current_load_1_refuses_sums;
+            end
+            OPCODE_MVIN3: begin
+                state_stride = current_load_2_stride;
+                state_scale = current_load_2_scale;
+                state_block_step = current_load_2_block_step;
+                state_shrunk = current_load_2_shrunk;
+                state_refuses_elements = current_load_2_refuses_elements;
+                state_refuses_sums = current_load_2_refuses_sums;
+            end
+            default: ;
+        endcase
     end
-    assign pooling = current_store[87:64];
-    assign word = head_operands[127:64];
-    assign address = word[31:0];
-    assign rows = word[63:48];
-    assign columns = word[47:32];
-    assign in_accumulator = address[31];
-    assign full_width = ((~loads) && in_accumulator) && address[29];
+
+    assign pooling_image_rows = current_store_pooling_image_rows;
+    assign pooling_image_columns = current_store_pooling_image_columns;
+    assign pooling_size = current_store_pooling_size;
+    assign pooling_stride = current_store_pooling_stride;
+    assign pooling_upper_pad = current_store_pooling_upper_pad;
+    assign pooling_left_pad = current_store_pooling_left_pad;
+    assign word = head_operands[TRANSFER_TILE_LSB +: 64];
+    assign address = word[TILE_ADDRESS_LSB +: 32];
+    assign rows = word[TILE_ROWS_LSB +: 16];
+    assign columns = word[TILE_COLUMNS_LSB +: 16];
+    assign in_accumulator = address[LOCAL_ACCUMULATOR_LSB];
+    assign full_width = ~loads && in_accumulator && address[LOCAL_FULL_WIDTH_LSB];
+
     always @(*) begin
-        memory_rows = 20'h800;
+        memory_rows = SCRATCHPAD_ROWS;
         if (in_accumulator) begin
-            memory_rows = 20'h200;
+            memory_rows = ACCUMULATOR_ROWS;
         end
     end
+
     always @(*) begin
         memory_base = 20'd0;
         if (in_accumulator) begin
-            memory_base = 20'h800;
+            memory_base = SCRATCHPAD_ROWS;
         end
     end
-    assign row = address[19:0] & (memory_rows - 20'd1);
+
+    assign row = address[LOCAL_ROW_LSB +: 20] & (memory_rows - 20'd1);
+
     always @(*) begin
-        block_step = 16'd8;
+        block_step = {8'd0, DIM};
         if (loads) begin
-            block_step = state[79:64];
+            block_step = state_block_step;
         end
     end
+
     assign reach = {16'd0, steps} * {16'd0, step};
-    assign copy_address = head_operands[31:0];
-    assign copy_row = copy_address[19:0] & (20'h800 - 20'd1);
-    assign copy_step = head_operands[63:32];
+    assign copy_address = head_operands[COPY_ROW_LSB +: 32];
+    assign copy_row = copy_address[LOCAL_ROW_LSB +: 20] & (SCRATCHPAD_ROWS - 20'd1);
+    assign copy_step = head_operands[COPY_STEP_LSB +: 32];
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             if (copies) begin
                 steps <= rows - 16'd1;
-            end
-            else if (pools) begin
-                steps <= {8'd0, pooling[7:0]};
-            end
-            else begin
-                steps <= (columns - 16'd1) >> 8'd3;
+            end else if (pools) begin
+                steps <= {8'd0, pooling_image_rows};
+            end else begin
+                steps <= (columns - 16'd1) >> DIM_LOG;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             if (copies) begin
                 step <= copy_step[15:0];
-            end
-            else if (pools) begin
-                step <= {8'd0, pooling[15:8]};
-            end
-            else begin
+            end else if (pools) begin
+                step <= {8'd0, pooling_image_columns};
+            end else begin
                 step <= block_step;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             near_end <= {12'd0, row};
-            if (copies || (~pools)) begin
+            if (copies || ~pools) begin
                 near_end <= {12'd0, row} + {16'd0, rows};
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             row_end <= near_end + reach;
             if (copies) begin
                 row_end <= near_end;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            copy_end <= {12'd0, (copy_row + 20'd1)} + reach;
+        if (selected) begin
+            copy_end <= {12'd0, copy_row + 20'd1} + reach;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             if (pools) begin
-                pooled_stride <= ({16'd0, current_store[15:0]} * {16'd0, {8'd0, current_store[95:88]}}) + (({16'd0, current_store[31:16]} * {16'd0, {8'd0, current_store[95:88]}}) << 32'd16);
+                pooled_stride <= ({16'd0, current_store_stride[15:0]} * {16'd0, {8'd0, current_store_pool_out_dim}})
+                    + (({16'd0, current_store_stride[31:16]} * {16'd0, {8'd0, current_store_pool_out_dim}}) << 32'd16);
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            objection <= 8'd0;
-            if (((~loads) && in_accumulator) && ((|address[28:26]) || (current_store[113] && (~full_width)))) begin
-                objection <= 8'd3 /* Violation Normalization */;
-            end
-            else if (pools && (copies || full_width)) begin
-                objection <= 8'd18 /* Violation PoolingMisplaced */;
-            end
-            else if (copies && (copy_address[31] || (|(copy_step >> 32'd16)))) begin
-                objection <= 8'd16 /* Violation CopyDestination */;
-            end
-            else if ((~pools) && ((~(|rows)) || (rows > 16'd8))) begin
-                objection <= 8'd12 /* Violation MoveRows */;
-            end
-            else if (((~(|columns)) || (columns > 16'd16)) || (((copies || pools) || full_width) && (columns > 16'd8))) begin
-                objection <= 8'd13 /* Violation MoveColumns */;
-            end
-            else if ((columns > 16'd8) && (block_step < rows)) begin
-                objection <= 8'd14 /* Violation BlockStep */;
+        if (selected) begin
+            early_violation <= 8'd0;
+            if (~loads && in_accumulator && ((|address[LOCAL_NORMALIZE_LSB +: 3])
+                    || (current_store_normalizes && ~full_width))) begin
+                early_violation <= VIOLATION_NORMALIZATION;
+            end else if (pools && (copies || full_width)) begin
+                early_violation <= VIOLATION_POOLING_MISPLACED;
+            end else if (copies && (copy_address[LOCAL_ACCUMULATOR_LSB] || (|(copy_step >> 32'd16)))) begin
+                early_violation <= VIOLATION_COPY_DESTINATION;
+            end else if (~pools && (~(|rows) || rows > {8'd0, DIM})) begin
+                early_violation <= VIOLATION_MOVE_ROWS;
+            end else if (~(|columns) || columns > MAX_MOVE_COLUMNS
+                || ((copies || pools || full_width) && columns > {8'd0, DIM})) begin
+                early_violation <= VIOLATION_MOVE_COLUMNS;
+            end else if (columns > {8'd0, DIM} && block_step < rows) begin
+                early_violation <= VIOLATION_BLOCK_STEP;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            scale_objection <= 8'd0;
+        if (selected) begin
+            scale_violation <= 8'd0;
             if (~loads) begin
-                if ((in_accumulator && (~full_width)) && current_store[114]) begin
-                    scale_objection <= 8'd37 /* Violation NoStoreScale */;
+                if (in_accumulator && ~full_width && current_store_refuses_scale) begin
+                    scale_violation <= VIOLATION_NO_STORE_SCALE;
                 end
-            end
-            else if (|head_operands[31:0]) begin
-                if (state[81]) begin
-                    scale_objection <= 8'd35 /* Violation NoLoadScale */;
+            end else if (|head_operands[TRANSFER_MAIN_ADDRESS_LSB +: 32]) begin
+                if (state_refuses_elements) begin
+                    scale_violation <= VIOLATION_NO_LOAD_SCALE;
                 end
             end
         end
     end
-    wire unused = &{1'b0, head_leaves, head_applies, current_execute, current_store[112], state[82], address[25:20], copy_address[30:20]};
+
+    wire unused = &{1'b0, head_leaves, head_applies, current_execute_transpose_b, current_execute_transpose_a,
+        current_execute_relu, current_execute_output_stationary, current_execute_shift_is_too_large,
+        current_execute_shift, current_execute_c_step, current_execute_a_step, current_store_pools, state_refuses_sums,
+        address[25:20], copy_address[30:20]};
 endmodule
 
+// Takes a tile word apart, within the cycle. A tile that is unused or has the garbage address has no rows.
 module warpmesh_compute_decoder_tile (
-    word,
-    is_used,
-    is_garbage,
-    in_accumulator,
-    accumulate,
-    row,
-    rows,
-    columns
+    input  wire [63:0] word,
+    input  wire is_used,
+    output wire is_garbage,
+    output wire in_accumulator,
+    output wire accumulate,
+    output reg  [19:0] row,
+    output reg  [7:0] rows,
+    output reg  [7:0] columns
 );
-    input wire [63:0] word;
-    input wire is_used;
-    output wire is_garbage;
-    output wire in_accumulator;
-    output wire accumulate;
-    output reg [19:0] row;
-    output reg [7:0] rows;
-    output reg [7:0] columns;
+    localparam [7:0] DIM = 8'd8;
+    localparam LOCAL_ROW_LSB = 0;
+    localparam LOCAL_ACCUMULATE_LSB = 30;
+    localparam LOCAL_ACCUMULATOR_LSB = 31;
+    localparam [31:0] MAP_GARBAGE_ADDRESS = 32'hffffffff;
+    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
+    localparam TILE_ADDRESS_LSB = 0;
+    localparam TILE_COLUMNS_LSB = 32;
+    localparam TILE_ROWS_LSB = 48;
+
     wire [31:0] address;
     wire [15:0] height;
     wire [15:0] breadth;
-    assign is_garbage = (~is_used) || (address == 32'hffffffff /* map GARBAGE_ADDRESS */);
-    assign in_accumulator = (~is_garbage) && address[31];
-    assign accumulate = address[30];
+
+    assign is_garbage = ~is_used || address == MAP_GARBAGE_ADDRESS;
+    assign in_accumulator = ~is_garbage && address[LOCAL_ACCUMULATOR_LSB];
+    assign accumulate = address[LOCAL_ACCUMULATE_LSB];
+
     always @(*) begin
         row = 20'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            row = address[19:0] & (20'h800 - 20'd1);
+        if (~is_garbage && (|height) && (|breadth)) begin
+            row = address[LOCAL_ROW_LSB +: 20] & (SCRATCHPAD_ROWS - 20'd1);
         end
     end
+
     always @(*) begin
         rows = 8'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            rows = 8'd8;
-            if (height < 16'd8) begin
+        if (~is_garbage && (|height) && (|breadth)) begin
+            rows = DIM;
+            if (height < {8'd0, DIM}) begin
                 rows = height[7:0];
             end
         end
     end
+
     always @(*) begin
         columns = 8'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            columns = 8'd8;
-            if (breadth < 16'd8) begin
+        if (~is_garbage && (|height) && (|breadth)) begin
+            columns = DIM;
+            if (breadth < {8'd0, DIM}) begin
                 columns = breadth[7:0];
             end
         end
     end
-    assign address = word[31:0];
-    assign height = word[63:48];
-    assign breadth = word[47:32];
+
+    assign address = word[TILE_ADDRESS_LSB +: 32];
+    assign height = word[TILE_ROWS_LSB +: 16];
+    assign breadth = word[TILE_COLUMNS_LSB +: 16];
 endmodule
 
+// Takes a tile word apart, within the cycle. A tile that is unused or has the garbage address has no rows.
 module warpmesh_compute_decoder_tile_c (
-    word,
-    is_used,
-    is_garbage,
-    in_accumulator,
-    accumulate,
-    row,
-    rows,
-    columns
+    input  wire [63:0] word,
+    input  wire is_used,
+    output wire is_garbage,
+    output wire in_accumulator,
+    output wire accumulate,
+    output reg  [19:0] row,
+    output reg  [7:0] rows,
+    output reg  [7:0] columns
 );
-    input wire [63:0] word;
-    input wire is_used;
-    output wire is_garbage;
-    output wire in_accumulator;
-    output wire accumulate;
-    output reg [19:0] row;
-    output reg [7:0] rows;
-    output reg [7:0] columns;
+    localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
+    localparam [7:0] DIM = 8'd8;
+    localparam LOCAL_ROW_LSB = 0;
+    localparam LOCAL_ACCUMULATE_LSB = 30;
+    localparam LOCAL_ACCUMULATOR_LSB = 31;
+    localparam [31:0] MAP_GARBAGE_ADDRESS = 32'hffffffff;
+    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
+    localparam TILE_ADDRESS_LSB = 0;
+    localparam TILE_COLUMNS_LSB = 32;
+    localparam TILE_ROWS_LSB = 48;
+
     wire [31:0] address;
     wire [15:0] height;
     wire [15:0] breadth;
-    assign is_garbage = (~is_used) || (address == 32'hffffffff /* map GARBAGE_ADDRESS */);
-    assign in_accumulator = (~is_garbage) && address[31];
-    assign accumulate = address[30];
+
+    assign is_garbage = ~is_used || address == MAP_GARBAGE_ADDRESS;
+    assign in_accumulator = ~is_garbage && address[LOCAL_ACCUMULATOR_LSB];
+    assign accumulate = address[LOCAL_ACCUMULATE_LSB];
+
     always @(*) begin
         row = 20'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
+        if (~is_garbage && (|height) && (|breadth)) begin
             if (in_accumulator) begin
-                row = address[19:0] & (20'h200 - 20'd1);
-            end
-            else begin
-                row = address[19:0] & (20'h800 - 20'd1);
+                row = address[LOCAL_ROW_LSB +: 20] & (ACCUMULATOR_ROWS - 20'd1);
+            end else begin
+                row = address[LOCAL_ROW_LSB +: 20] & (SCRATCHPAD_ROWS - 20'd1);
             end
         end
     end
+
     always @(*) begin
         rows = 8'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            rows = 8'd8;
-            if (height < 16'd8) begin
+        if (~is_garbage && (|height) && (|breadth)) begin
+            rows = DIM;
+            if (height < {8'd0, DIM}) begin
                 rows = height[7:0];
             end
         end
     end
+
     always @(*) begin
         columns = 8'd0;
-        if (((~is_garbage) && (|height)) && (|breadth)) begin
-            columns = 8'd8;
-            if (breadth < 16'd8) begin
+        if (~is_garbage && (|height) && (|breadth)) begin
+            columns = DIM;
+            if (breadth < {8'd0, DIM}) begin
                 columns = breadth[7:0];
             end
         end
     end
-    assign address = word[31:0];
-    assign height = word[63:48];
-    assign breadth = word[47:32];
+
+    assign address = word[TILE_ADDRESS_LSB +: 32];
+    assign height = word[TILE_ROWS_LSB +: 16];
+    assign breadth = word[TILE_COLUMNS_LSB +: 16];
 endmodule
 
+// Records a PRELOAD, and makes a one-block `Product` of it and the next COMPUTE. Outputs are right from the
+// COMPUTE's third cycle at the head.
 module warpmesh_compute_decoder (
-    clk,
-    rst,
-    head_valid,
-    head_number,
-    head_operands,
-    head_leaves,
-    head_applies,
-    current_load_0,
-    current_load_1,
-    current_load_2,
-    current_execute,
-    current_store,
-    dataflow_changes,
-    loop_computes,
-    engaged,
-    violation,
-    product,
-    footprint
+    input  wire clk,
+    input  wire rst,
+    input  wire head_valid,
+    input  wire [6:0] head_number,
+    input  wire [127:0] head_operands,
+    input  wire head_leaves,
+    input  wire head_applies,
+    input  wire [31:0] current_load_0_stride,
+    input  wire [31:0] current_load_0_scale,
+    input  wire [15:0] current_load_0_block_step,
+    input  wire current_load_0_shrunk,
+    input  wire current_load_0_refuses_elements,
+    input  wire current_load_0_refuses_sums,
+    input  wire [31:0] current_load_1_stride,
+    input  wire [31:0] current_load_1_scale,
+    input  wire [15:0] current_load_1_block_step,
+    input  wire current_load_1_shrunk,
+    input  wire current_load_1_refuses_elements,
+    input  wire current_load_1_refuses_sums,
+    input  wire [31:0] current_load_2_stride,
+    input  wire [31:0] current_load_2_scale,
+    input  wire [15:0] current_load_2_block_step,
+    input  wire current_load_2_shrunk,
+    input  wire current_load_2_refuses_elements,
+    input  wire current_load_2_refuses_sums,
+    input  wire [15:0] current_execute_a_step,
+    input  wire [15:0] current_execute_c_step,
+    input  wire [4:0] current_execute_shift,
+    input  wire current_execute_shift_is_too_large,
+    input  wire current_execute_output_stationary,
+    input  wire current_execute_relu,
+    input  wire current_execute_transpose_a,
+    input  wire current_execute_transpose_b,
+    input  wire [31:0] current_store_stride,
+    input  wire [31:0] current_store_scale,
+    input  wire [7:0] current_store_pooling_image_rows,
+    input  wire [7:0] current_store_pooling_image_columns,
+    input  wire [1:0] current_store_pooling_size,
+    input  wire [1:0] current_store_pooling_stride,
+    input  wire [1:0] current_store_pooling_upper_pad,
+    input  wire [1:0] current_store_pooling_left_pad,
+    input  wire [7:0] current_store_pool_out_dim,
+    input  wire [7:0] current_store_pooled_rows,
+    input  wire [7:0] current_store_pooled_columns,
+    input  wire current_store_pools,
+    input  wire current_store_normalizes,
+    input  wire current_store_refuses_scale,
+    input  wire current_store_relu,
+    input  wire dataflow_changes,
+    input  wire loop_computes,
+    output wire selected,
+    output reg  [7:0] violation,
+    output reg  [15:0] product_i,
+    output reg  [15:0] product_j,
+    output reg  [15:0] product_k,
+    output reg  [15:0] product_a_step,
+    output reg  [15:0] product_c_step,
+    output reg  [7:0] product_a_rows,
+    output reg  [7:0] product_a_columns,
+    output reg  [7:0] product_b_rows,
+    output reg  [7:0] product_b_columns,
+    output reg  [7:0] product_d_rows,
+    output reg  [7:0] product_d_columns,
+    output reg  [7:0] product_c_rows,
+    output reg  [7:0] product_c_columns,
+    output reg  [19:0] product_a_row,
+    output reg  [19:0] product_b_row,
+    output reg  [19:0] product_d_row,
+    output reg  [19:0] product_c_row,
+    output reg  product_a_by_column,
+    output reg  product_b_by_column,
+    output reg  product_transpose_a,
+    output reg  product_transpose_b,
+    output reg  product_loads_weights,
+    output reg  product_accumulate,
+    output reg  product_to_scratchpad,
+    output reg  product_relu,
+    output reg  product_output_stationary,
+    output reg  product_continues,
+    output reg  [4:0] product_shift,
+    output reg  [19:0] footprint_write_first,
+    output reg  [19:0] footprint_write_end,
+    output reg  [19:0] footprint_a_first,
+    output reg  [19:0] footprint_a_end,
+    output reg  [19:0] footprint_b_first,
+    output reg  [19:0] footprint_b_end,
+    output reg  [19:0] footprint_d_first,
+    output reg  [19:0] footprint_d_end,
+    output reg  [1:0] footprint_queue
 );
-    input wire clk;
-    input wire rst;
-    input wire head_valid;
-    input wire [6:0] head_number;
-    input wire [127:0] head_operands;
-    input wire head_leaves;
-    input wire head_applies;
-    input wire [82:0] current_load_0;
-    input wire [82:0] current_load_1;
-    input wire [82:0] current_load_2;
-    input wire [41:0] current_execute;
-    input wire [115:0] current_store;
-    input wire dataflow_changes;
-    input wire loop_computes;
-    output wire engaged;
-    output reg [7:0] violation;
-    output reg [238:0] product;
-    output reg [161:0] footprint;
-    wire [41:0] mode;
+    localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
+    localparam [6:0] OPCODE_COMPUTE_PRELOADED = 7'd4;
+    localparam [6:0] OPCODE_COMPUTE_ACCUMULATED = 7'd5;
+    localparam [6:0] OPCODE_PRELOAD = 7'd6;
+    localparam OPERAND_RS1_LSB = 0;
+    localparam OPERAND_RS2_LSB = 64;
+    localparam [1:0] QUEUE_EXECUTE = 2'd1;
+    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
+    localparam [7:0] VIOLATION_ROWS_PAST_END = 8'd15;
+    localparam [7:0] VIOLATION_COMPUTE_WITHOUT_PRELOAD = 8'd19;
+    localparam [7:0] VIOLATION_OPERAND_IN_ACCUMULATOR = 8'd20;
+    localparam [7:0] VIOLATION_TRANSPOSE_PAIR = 8'd21;
+    localparam [7:0] VIOLATION_RESULT_STEP = 8'd22;
+    localparam [7:0] VIOLATION_RESULT_SHIFT = 8'd23;
+    localparam [7:0] VIOLATION_NOTHING_TO_CONTINUE = 8'd24;
+    localparam [7:0] VIOLATION_NO_OUTPUT_STATIONARY = 8'd34;
+
+    wire [15:0] mode_a_step;
+    wire [15:0] mode_c_step;
+    wire [4:0] mode_shift;
+    wire mode_shift_is_too_large;
+    wire mode_output_stationary;
+    wire mode_relu;
+    wire mode_transpose_a;
+    wire mode_transpose_b;
     wire output_stationary;
     wire preloaded;
     wire to_scratchpad;
@@ -1259,6 +1779,7 @@ module warpmesh_compute_decoder (
     wire [19:0] tile_a_row;
     wire [7:0] tile_a_rows;
     wire [7:0] tile_a_columns;
+    reg  [63:0] tile_b_word;
     wire tile_b_is_used;
     wire tile_b_is_garbage;
     wire tile_b_in_accumulator;
@@ -1266,6 +1787,7 @@ module warpmesh_compute_decoder (
     wire [19:0] tile_b_row;
     wire [7:0] tile_b_rows;
     wire [7:0] tile_b_columns;
+    reg  [63:0] tile_d_word;
     wire tile_d_is_garbage;
     wire tile_d_in_accumulator;
     wire tile_d_accumulate;
@@ -1278,230 +1800,298 @@ module warpmesh_compute_decoder (
     wire [19:0] tile_c_row;
     wire [7:0] tile_c_rows;
     wire [7:0] tile_c_columns;
-    reg [63:0] tile_b_word;
-    reg [63:0] tile_d_word;
-    reg [127:0] preload;
-    reg has_preload;
-    reg can_continue;
-    reg [7:0] a_lines;
-    reg [7:0] c_lines;
-    reg [7:0] b_lines;
-    reg [7:0] d_lines;
-    reg [19:0] a_row;
-    reg [19:0] b_row;
-    reg [19:0] d_row;
-    reg [19:0] c_row;
-    reg [7:0] objection;
-    reg [19:0] b_end;
-    reg [19:0] d_end;
-    reg [31:0] a_end;
-    reg [31:0] c_end;
-    assign engaged = head_valid && (preloaded || (head_number == 7'd5 /* Opcode ComputeAccumulated */));
+    reg  [127:0] preload;
+    reg  has_preload;
+    reg  can_continue;
+    reg  [7:0] a_lines;
+    reg  [7:0] c_lines;
+    reg  [7:0] b_lines;
+    reg  [7:0] d_lines;
+    reg  [19:0] a_row;
+    reg  [19:0] b_row;
+    reg  [19:0] d_row;
+    reg  [19:0] c_row;
+    reg  [7:0] early_violation;
+    reg  [19:0] b_end;
+    reg  [19:0] d_end;
+    reg  [31:0] a_end;
+    reg  [31:0] c_end;
+
+    assign selected = head_valid && (preloaded || head_number == OPCODE_COMPUTE_ACCUMULATED);
+
     always @(*) begin
         violation = 8'd0;
-        if (engaged) begin
-            if (|objection) begin
-                violation = objection;
-            end
-            else if (((((a_end > 32'h800) || (b_end > 20'h800)) || (d_end > 20'h800)) || (to_scratchpad && (c_end > 32'h800))) || ((~to_scratchpad) && (c_end > 32'h200))) begin
-                violation = 8'd15 /* Violation RowsPastEnd */;
+        if (selected) begin
+            if (|early_violation) begin
+                violation = early_violation;
+            end else if (a_end > {12'd0, SCRATCHPAD_ROWS} || b_end > SCRATCHPAD_ROWS || d_end > SCRATCHPAD_ROWS
+                || (to_scratchpad && c_end > {12'd0, SCRATCHPAD_ROWS})
+                || (~to_scratchpad && c_end > {12'd0, ACCUMULATOR_ROWS})) begin
+                violation = VIOLATION_ROWS_PAST_END;
             end
         end
     end
+
     always @(*) begin
-        product = 239'd0;
-        if (engaged) begin
-            product[15:0] = 16'd1;
-            product[31:16] = 16'd1;
-            product[47:32] = 16'd1;
-            product[163:144] = a_row;
-            product[87:80] = tile_a_rows;
-            product[95:88] = tile_a_columns;
-            product[183:164] = b_row;
-            product[103:96] = tile_b_rows;
-            product[111:104] = tile_b_columns;
-            product[203:184] = d_row;
-            product[119:112] = tile_d_rows;
-            product[127:120] = tile_d_columns;
-            product[223:204] = c_row;
-            product[135:128] = tile_c_rows;
-            product[143:136] = tile_c_columns;
-            product[63:48] = mode[15:0];
-            product[79:64] = mode[31:16];
-            product[226] = mode[40];
-            product[227] = mode[41];
-            product[228] = tile_b_is_used;
-            product[229] = tile_c_accumulate;
-            product[230] = to_scratchpad;
-            product[231] = mode[39];
-            product[232] = output_stationary;
-            product[233] = output_stationary && (~preloaded);
-            product[238:234] = mode[36:32];
+        product_i = 16'd0;
+        product_j = 16'd0;
+        product_k = 16'd0;
+        product_a_step = 16'd0;
+        product_c_step = 16'd0;
+        product_a_rows = 8'd0;
+        product_a_columns = 8'd0;
+        product_b_rows = 8'd0;
+        product_b_columns = 8'd0;
+        product_d_rows = 8'd0;
+        product_d_columns = 8'd0;
+        product_c_rows = 8'd0;
+        product_c_columns = 8'd0;
+        product_a_row = 20'd0;
+        product_b_row = 20'd0;
+        product_d_row = 20'd0;
+        product_c_row = 20'd0;
+        product_a_by_column = 1'd0;
+        product_b_by_column = 1'd0;
+        product_transpose_a = 1'd0;
+        product_transpose_b = 1'd0;
+        product_loads_weights = 1'd0;
+        product_accumulate = 1'd0;
+        product_to_scratchpad = 1'd0;
+        product_relu = 1'd0;
+        product_output_stationary = 1'd0;
+        product_continues = 1'd0;
+        product_shift = 5'd0;
+        if (selected) begin
+            product_i = 16'd1;
+            product_j = 16'd1;
+            product_k = 16'd1;
+            product_a_row = a_row;
+            product_a_rows = tile_a_rows;
+            product_a_columns = tile_a_columns;
+            product_b_row = b_row;
+            product_b_rows = tile_b_rows;
+            product_b_columns = tile_b_columns;
+            product_d_row = d_row;
+            product_d_rows = tile_d_rows;
+            product_d_columns = tile_d_columns;
+            product_c_row = c_row;
+            product_c_rows = tile_c_rows;
+            product_c_columns = tile_c_columns;
+            product_a_step = mode_a_step;
+            product_c_step = mode_c_step;
+            product_transpose_a = mode_transpose_a;
+            product_transpose_b = mode_transpose_b;
+            product_loads_weights = tile_b_is_used;
+            product_accumulate = tile_c_accumulate;
+            product_to_scratchpad = to_scratchpad;
+            product_relu = mode_relu;
+            product_output_stationary = output_stationary;
+            product_continues = output_stationary && ~preloaded;
+            product_shift = mode_shift;
         end
     end
+
     always @(*) begin
-        footprint = 162'd0;
-        if (engaged) begin
-            footprint[161:160] = 2'd1 /* Queue Execute */;
-            footprint[59:40] = a_row;
-            footprint[79:60] = a_end[19:0];
-            footprint[99:80] = b_row;
-            footprint[119:100] = b_end;
-            footprint[139:120] = d_row;
-            footprint[159:140] = d_end;
+        footprint_write_first = 20'd0;
+        footprint_write_end = 20'd0;
+        footprint_a_first = 20'd0;
+        footprint_a_end = 20'd0;
+        footprint_b_first = 20'd0;
+        footprint_b_end = 20'd0;
+        footprint_d_first = 20'd0;
+        footprint_d_end = 20'd0;
+        footprint_queue = 2'd0;
+        if (selected) begin
+            footprint_queue = QUEUE_EXECUTE;
+            footprint_a_first = a_row;
+            footprint_a_end = a_end[19:0];
+            footprint_b_first = b_row;
+            footprint_b_end = b_end;
+            footprint_d_first = d_row;
+            footprint_d_end = d_end;
             if (to_scratchpad) begin
-                footprint[19:0] = c_row;
-                footprint[39:20] = c_end[19:0];
-            end
-            else if (|c_lines) begin
-                footprint[19:0] = 20'h800 + c_row;
-                footprint[39:20] = 20'h800 + c_end[19:0];
+                footprint_write_first = c_row;
+                footprint_write_end = c_end[19:0];
+            end else if (|c_lines) begin
+                footprint_write_first = SCRATCHPAD_ROWS + c_row;
+                footprint_write_end = SCRATCHPAD_ROWS + c_end[19:0];
             end
         end
     end
-    assign mode = current_execute;
+
+    assign mode_a_step = current_execute_a_step;
+    assign mode_c_step = current_execute_c_step;
+    assign mode_shift = current_execute_shift;
+    assign mode_shift_is_too_large = current_execute_shift_is_too_large;
+    assign mode_output_stationary = current_execute_output_stationary;
+    assign mode_relu = current_execute_relu;
+    assign mode_transpose_a = current_execute_transpose_a;
+    assign mode_transpose_b = current_execute_transpose_b;
     assign output_stationary = 1'd0;
-    assign preloaded = head_number == 7'd4 /* Opcode ComputePreloaded */;
-    assign to_scratchpad = (~tile_c_is_garbage) && (~tile_c_in_accumulator);
+    assign preloaded = head_number == OPCODE_COMPUTE_PRELOADED;
+    assign to_scratchpad = ~tile_c_is_garbage && ~tile_c_in_accumulator;
+
     always @(*) begin
         if (output_stationary) begin
-            tile_b_word = head_operands[127:64];
-        end
-        else begin
-            tile_b_word = preload[63:0];
+            tile_b_word = head_operands[OPERAND_RS2_LSB +: 64];
+        end else begin
+            tile_b_word = preload[OPERAND_RS1_LSB +: 64];
         end
     end
-    assign tile_b_is_used = engaged && (preloaded || output_stationary);
+
+    assign tile_b_is_used = selected && (preloaded || output_stationary);
+
     always @(*) begin
         if (output_stationary) begin
-            tile_d_word = preload[63:0];
-        end
-        else begin
-            tile_d_word = head_operands[127:64];
+            tile_d_word = preload[OPERAND_RS1_LSB +: 64];
+        end else begin
+            tile_d_word = head_operands[OPERAND_RS2_LSB +: 64];
         end
     end
+
     always @(posedge clk) begin
-        if (head_applies && (head_number == 7'd6 /* Opcode Preload */)) begin
+        if (head_applies && head_number == OPCODE_PRELOAD) begin
             preload <= head_operands;
         end
     end
+
     always @(posedge clk) begin
-        if (head_applies && (head_number == 7'd6 /* Opcode Preload */)) begin
+        if (head_applies && head_number == OPCODE_PRELOAD) begin
             has_preload <= 1'd1;
         end
-        if (((engaged && head_leaves) || loop_computes) || rst) begin
+        if ((selected && head_leaves) || loop_computes || rst) begin
             has_preload <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (dataflow_changes || rst) begin
             can_continue <= 1'd0;
-        end
-        else if (loop_computes || (engaged && head_applies)) begin
-            can_continue <= (~output_stationary) || tile_c_is_garbage;
+        end else if (loop_computes || (selected && head_applies)) begin
+            can_continue <= ~output_stationary || tile_c_is_garbage;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             a_lines <= tile_a_rows;
-            if (mode[40]) begin
+            if (mode_transpose_a) begin
                 a_lines <= tile_a_columns;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             c_lines <= tile_c_rows;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             b_lines <= tile_b_rows;
-            if (mode[41]) begin
+            if (mode_transpose_b) begin
                 b_lines <= tile_b_columns;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             d_lines <= tile_d_rows;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             a_row <= tile_a_row;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             b_row <= tile_b_row;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             d_row <= tile_d_row;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             c_row <= tile_c_row;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            objection <= 8'd0;
+        if (selected) begin
+            early_violation <= 8'd0;
             if (~has_preload) begin
-                objection <= 8'd19 /* Violation ComputeWithoutPreload */;
-            end
-            else if (mode[38]) begin
-                objection <= 8'd34 /* Violation NoOutputStationary */;
-            end
-            else if (mode[41] && (mode[40] != output_stationary)) begin
-                objection <= 8'd21 /* Violation TransposePair */;
-            end
-            else if (output_stationary && (mode[31:16] != 16'd1)) begin
-                objection <= 8'd22 /* Violation ResultStep */;
-            end
-            else if (output_stationary && mode[37]) begin
-                objection <= 8'd23 /* Violation ResultShift */;
-            end
-            else if ((~preloaded) && (~can_continue)) begin
-                objection <= 8'd24 /* Violation NothingToContinue */;
-            end
-            else if ((tile_a_in_accumulator || tile_b_in_accumulator) || tile_d_in_accumulator) begin
-                objection <= 8'd20 /* Violation OperandInAccumulator */;
+                early_violation <= VIOLATION_COMPUTE_WITHOUT_PRELOAD;
+            end else if (mode_output_stationary) begin
+                early_violation <= VIOLATION_NO_OUTPUT_STATIONARY;
+            end else if (mode_transpose_b && mode_transpose_a != output_stationary) begin
+                early_violation <= VIOLATION_TRANSPOSE_PAIR;
+            end else if (output_stationary && mode_c_step != 16'd1) begin
+                early_violation <= VIOLATION_RESULT_STEP;
+            end else if (output_stationary && mode_shift_is_too_large) begin
+                early_violation <= VIOLATION_RESULT_SHIFT;
+            end else if (~preloaded && ~can_continue) begin
+                early_violation <= VIOLATION_NOTHING_TO_CONTINUE;
+            end else if (tile_a_in_accumulator || tile_b_in_accumulator || tile_d_in_accumulator) begin
+                early_violation <= VIOLATION_OPERAND_IN_ACCUMULATOR;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             b_end <= b_row + {12'd0, b_lines};
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             d_end <= d_row + {12'd0, d_lines};
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             a_end <= 32'd0;
             if (|a_lines) begin
-                a_end <= {12'd0, (a_row + 20'd1)} + ({16'd0, {8'd0, (a_lines - 8'd1)}} * {16'd0, mode[15:0]});
+                a_end <= {12'd0, a_row + 20'd1} + ({16'd0, {8'd0, a_lines - 8'd1}} * {16'd0, mode_a_step});
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             c_end <= 32'd0;
             if (|c_lines) begin
-                c_end <= {12'd0, (c_row + 20'd1)} + ({16'd0, {8'd0, (c_lines - 8'd1)}} * {16'd0, mode[31:16]});
+                c_end <= {12'd0, c_row + 20'd1} + ({16'd0, {8'd0, c_lines - 8'd1}} * {16'd0, mode_c_step});
             end
         end
     end
+
+    wire unused = &{1'b0, current_load_0_refuses_sums, current_load_0_refuses_elements, current_load_0_shrunk,
+        current_load_0_block_step, current_load_0_scale, current_load_0_stride, current_load_1_refuses_sums,
+        current_load_1_refuses_elements, current_load_1_shrunk, current_load_1_block_step, current_load_1_scale,
+        current_load_1_stride, current_load_2_refuses_sums, current_load_2_refuses_elements, current_load_2_shrunk,
+        current_load_2_block_step, current_load_2_scale, current_load_2_stride, current_store_relu,
+        current_store_refuses_scale, current_store_normalizes, current_store_pools, current_store_pooled_columns,
+        current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
+        current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
+        current_store_pooling_image_columns, current_store_pooling_image_rows, current_store_scale,
+        current_store_stride, tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate,
+        tile_d_is_garbage, tile_d_accumulate};
+
     warpmesh_compute_decoder_tile tile_a (
-        .word(head_operands[63:0]),
-        .is_used(engaged),
+        .word(head_operands[OPERAND_RS1_LSB +: 64]),
+        .is_used(selected),
         .is_garbage(tile_a_is_garbage),
         .in_accumulator(tile_a_in_accumulator),
         .accumulate(tile_a_accumulate),
@@ -1509,6 +2099,7 @@ module warpmesh_compute_decoder (
         .rows(tile_a_rows),
         .columns(tile_a_columns)
     );
+
     warpmesh_compute_decoder_tile tile_b (
         .word(tile_b_word),
         .is_used(tile_b_is_used),
@@ -1519,9 +2110,10 @@ module warpmesh_compute_decoder (
         .rows(tile_b_rows),
         .columns(tile_b_columns)
     );
+
     warpmesh_compute_decoder_tile tile_d (
         .word(tile_d_word),
-        .is_used(engaged && (preloaded || (~output_stationary))),
+        .is_used(selected && (preloaded || ~output_stationary)),
         .is_garbage(tile_d_is_garbage),
         .in_accumulator(tile_d_in_accumulator),
         .accumulate(tile_d_accumulate),
@@ -1529,9 +2121,10 @@ module warpmesh_compute_decoder (
         .rows(tile_d_rows),
         .columns(tile_d_columns)
     );
+
     warpmesh_compute_decoder_tile_c tile_c (
-        .word(preload[127:64]),
-        .is_used(engaged),
+        .word(preload[OPERAND_RS2_LSB +: 64]),
+        .is_used(selected),
         .is_garbage(tile_c_is_garbage),
         .in_accumulator(tile_c_in_accumulator),
         .accumulate(tile_c_accumulate),
@@ -1539,126 +2132,359 @@ module warpmesh_compute_decoder (
         .rows(tile_c_rows),
         .columns(tile_c_columns)
     );
-    wire unused = &{1'b0, current_load_0, current_load_1, current_load_2, current_store, tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate, tile_d_is_garbage, tile_d_accumulate};
 endmodule
 
+// Keeps the slot that the next LOOP_WS will use and the other one, and exchanges them as each LOOP_WS leaves,
+// refused or not. A change shows in the next cycle, and nothing here stalls or is checked.
 module warpmesh_loop_slots (
-    clk,
-    rst,
-    head_valid,
-    head_number,
-    head_operands,
-    head_leaves,
-    head_applies,
-    slot_values
+    input  wire clk,
+    input  wire rst,
+    input  wire head_valid,
+    input  wire [6:0] head_number,
+    input  wire [127:0] head_operands,
+    input  wire head_leaves,
+    input  wire head_applies,
+    output wire [31:0] slot_values_a,
+    output wire [31:0] slot_values_b,
+    output wire [31:0] slot_values_d,
+    output wire [31:0] slot_values_c,
+    output wire [31:0] slot_values_a_stride,
+    output wire [31:0] slot_values_b_stride,
+    output wire [31:0] slot_values_d_stride,
+    output wire [31:0] slot_values_c_stride,
+    output wire [31:0] slot_values_a_start,
+    output wire [31:0] slot_values_b_end,
+    output wire [15:0] slot_values_i,
+    output wire [15:0] slot_values_j,
+    output wire [15:0] slot_values_k,
+    output wire [15:0] slot_values_pad_i,
+    output wire [15:0] slot_values_pad_j,
+    output wire [15:0] slot_values_pad_k
 );
-    input wire clk;
-    input wire rst;
-    input wire head_valid;
-    input wire [6:0] head_number;
-    input wire [127:0] head_operands;
-    input wire head_leaves;
-    input wire head_applies;
-    output wire [415:0] slot_values;
+    localparam LOOP_BOUNDS_PAD_I_LSB = 0;
+    localparam LOOP_PAIR_FIRST_LSB = 0;
+    localparam LOOP_BOUNDS_PAD_J_LSB = 16;
+    localparam LOOP_BOUNDS_PAD_K_LSB = 32;
+    localparam LOOP_BOUNDS_I_LSB = 64;
+    localparam LOOP_PAIR_SECOND_LSB = 64;
+    localparam LOOP_BOUNDS_J_LSB = 80;
+    localparam LOOP_BOUNDS_K_LSB = 96;
+    localparam [6:0] OPCODE_LOOP_WS = 7'd8;
+    localparam [6:0] OPCODE_LOOP_BOUNDS = 7'd9;
+    localparam [6:0] OPCODE_LOOP_ADDRESSES_AB = 7'd10;
+    localparam [6:0] OPCODE_LOOP_ADDRESSES_DC = 7'd11;
+    localparam [6:0] OPCODE_LOOP_STRIDES_AB = 7'd12;
+    localparam [6:0] OPCODE_LOOP_STRIDES_DC = 7'd13;
+    localparam [6:0] OPCODE_LOOP_SPAD_AB = 7'd24;
+    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
+
     wire [31:0] first;
     wire [31:0] second;
-    reg [415:0] slot;
-    reg [415:0] other;
-    assign slot_values = slot;
-    assign first = head_operands[31:0];
-    assign second = head_operands[95:64];
+    reg  [31:0] slot_a;
+    reg  [31:0] slot_b;
+    reg  [31:0] slot_d;
+    reg  [31:0] slot_c;
+    reg  [31:0] slot_a_stride;
+    reg  [31:0] slot_b_stride;
+    reg  [31:0] slot_d_stride;
+    reg  [31:0] slot_c_stride;
+    reg  [31:0] slot_a_start;
+    reg  [31:0] slot_b_end;
+    reg  [15:0] slot_i;
+    reg  [15:0] slot_j;
+    reg  [15:0] slot_k;
+    reg  [15:0] slot_pad_i;
+    reg  [15:0] slot_pad_j;
+    reg  [15:0] slot_pad_k;
+    reg  [31:0] other_a;
+    reg  [31:0] other_b;
+    reg  [31:0] other_d;
+    reg  [31:0] other_c;
+    reg  [31:0] other_a_stride;
+    reg  [31:0] other_b_stride;
+    reg  [31:0] other_d_stride;
+    reg  [31:0] other_c_stride;
+    reg  [31:0] other_a_start;
+    reg  [31:0] other_b_end;
+    reg  [15:0] other_i;
+    reg  [15:0] other_j;
+    reg  [15:0] other_k;
+    reg  [15:0] other_pad_i;
+    reg  [15:0] other_pad_j;
+    reg  [15:0] other_pad_k;
+
+    assign slot_values_a = slot_a;
+    assign slot_values_b = slot_b;
+    assign slot_values_d = slot_d;
+    assign slot_values_c = slot_c;
+    assign slot_values_a_stride = slot_a_stride;
+    assign slot_values_b_stride = slot_b_stride;
+    assign slot_values_d_stride = slot_d_stride;
+    assign slot_values_c_stride = slot_c_stride;
+    assign slot_values_a_start = slot_a_start;
+    assign slot_values_b_end = slot_b_end;
+    assign slot_values_i = slot_i;
+    assign slot_values_j = slot_j;
+    assign slot_values_k = slot_k;
+    assign slot_values_pad_i = slot_pad_i;
+    assign slot_values_pad_j = slot_pad_j;
+    assign slot_values_pad_k = slot_pad_k;
+    assign first = head_operands[LOOP_PAIR_FIRST_LSB +: 32];
+    assign second = head_operands[LOOP_PAIR_SECOND_LSB +: 32];
+
     always @(posedge clk) begin
         if (rst) begin
-            slot <= 416'd0;
-            slot[319:288] <= {12'd0, (20'h800 >> 20'd1)};
+            slot_a <= 32'd0;
+            slot_b <= 32'd0;
+            slot_d <= 32'd0;
+            slot_c <= 32'd0;
+            slot_a_stride <= 32'd0;
+            slot_b_stride <= 32'd0;
+            slot_d_stride <= 32'd0;
+            slot_c_stride <= 32'd0;
+            slot_a_start <= 32'd0;
+            slot_b_end <= 32'd0;
+            slot_i <= 16'd0;
+            slot_j <= 16'd0;
+            slot_k <= 16'd0;
+            slot_pad_i <= 16'd0;
+            slot_pad_j <= 16'd0;
+            slot_pad_k <= 16'd0;
+            slot_b_end <= {12'd0, SCRATCHPAD_ROWS >> 20'd1};
+        end else if (head_valid && head_leaves) begin
+            case (head_number)
+                OPCODE_LOOP_WS: begin
+                    slot_a <= other_a;
+                    slot_b <= other_b;
+                    slot_d <= other_d;
+                    slot_c <= other_c;
+                    slot_a_stride <= other_a_stride;
+                    slot_b_stride <= other_b_stride;
+                    slot_d_stride <= other_d_stride;
+                    slot_c_stride <= other_c_stride;
+                    slot_a_start <= other_a_start;
+                    slot_b_end <= other_b_end;
+                    slot_i <= other_i;
+                    slot_j <= other_j;
+                    slot_k <= other_k;
+                    slot_pad_i <= other_pad_i;
+                    slot_pad_j <= other_pad_j;
+                    slot_pad_k <= other_pad_k;
+                end
+                OPCODE_LOOP_BOUNDS: begin
+                    slot_i <= head_operands[LOOP_BOUNDS_I_LSB +: 16];
+                    slot_j <= head_operands[LOOP_BOUNDS_J_LSB +: 16];
+                    slot_k <= head_operands[LOOP_BOUNDS_K_LSB +: 16];
+                    slot_pad_i <= head_operands[LOOP_BOUNDS_PAD_I_LSB +: 16];
+                    slot_pad_j <= head_operands[LOOP_BOUNDS_PAD_J_LSB +: 16];
+                    slot_pad_k <= head_operands[LOOP_BOUNDS_PAD_K_LSB +: 16];
+                end
+                OPCODE_LOOP_ADDRESSES_AB: begin
+                    slot_a <= first;
+                    slot_b <= second;
+                end
+                OPCODE_LOOP_ADDRESSES_DC: begin
+                    slot_d <= first;
+                    slot_c <= second;
+                end
+                OPCODE_LOOP_STRIDES_AB: begin
+                    slot_a_stride <= first;
+                    slot_b_stride <= second;
+                end
+                OPCODE_LOOP_STRIDES_DC: begin
+                    slot_d_stride <= first;
+                    slot_c_stride <= second;
+                end
+                OPCODE_LOOP_SPAD_AB: begin
+                    slot_a_start <= first;
+                    slot_b_end <= second;
+                end
+                default: ;
+            endcase
         end
-        else if (head_valid && head_leaves) begin
-            if (head_number == 7'd8 /* Opcode LoopWs */) begin
-                slot <= other;
-            end
-            else if (head_number == 7'd9 /* Opcode LoopBounds */) begin
-                slot[335:320] <= head_operands[79:64];
-                slot[351:336] <= head_operands[95:80];
-                slot[367:352] <= head_operands[111:96];
-                slot[383:368] <= head_operands[15:0];
-                slot[399:384] <= head_operands[31:16];
-                slot[415:400] <= head_operands[47:32];
-            end
-            else if (head_number == 7'd10 /* Opcode LoopAddressesAb */) begin
-                slot[31:0] <= first;
-                slot[63:32] <= second;
-            end
-            else if (head_number == 7'd11 /* Opcode LoopAddressesDc */) begin
-                slot[95:64] <= first;
-                slot[127:96] <= second;
-            end
-            else if (head_number == 7'd12 /* Opcode LoopStridesAb */) begin
-                slot[159:128] <= first;
-                slot[191:160] <= second;
-            end
-            else if (head_number == 7'd13 /* Opcode LoopStridesDc */) begin
-                slot[223:192] <= first;
-                slot[255:224] <= second;
-            end
-            else if (head_number == 7'd24 /* Opcode LoopSpadAb */) begin
-                slot[287:256] <= first;
-                slot[319:288] <= second;
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            other_a <= 32'd0;
+            other_b <= 32'd0;
+            other_d <= 32'd0;
+            other_c <= 32'd0;
+            other_a_stride <= 32'd0;
+            other_b_stride <= 32'd0;
+            other_d_stride <= 32'd0;
+            other_c_stride <= 32'd0;
+            other_a_start <= 32'd0;
+            other_b_end <= 32'd0;
+            other_i <= 16'd0;
+            other_j <= 16'd0;
+            other_k <= 16'd0;
+            other_pad_i <= 16'd0;
+            other_pad_j <= 16'd0;
+            other_pad_k <= 16'd0;
+            other_a_start <= {12'd0, SCRATCHPAD_ROWS >> 20'd1};
+            other_b_end <= {12'd0, SCRATCHPAD_ROWS};
+        end else if (head_valid && head_leaves) begin
+            if (head_number == OPCODE_LOOP_WS) begin
+                other_a <= slot_a;
+                other_b <= slot_b;
+                other_d <= slot_d;
+                other_c <= slot_c;
+                other_a_stride <= slot_a_stride;
+                other_b_stride <= slot_b_stride;
+                other_d_stride <= slot_d_stride;
+                other_c_stride <= slot_c_stride;
+                other_a_start <= slot_a_start;
+                other_b_end <= slot_b_end;
+                other_i <= slot_i;
+                other_j <= slot_j;
+                other_k <= slot_k;
+                other_pad_i <= slot_pad_i;
+                other_pad_j <= slot_pad_j;
+                other_pad_k <= slot_pad_k;
             end
         end
     end
-    always @(posedge clk) begin
-        if (rst) begin
-            other <= 416'd0;
-            other[287:256] <= {12'd0, (20'h800 >> 20'd1)};
-            other[319:288] <= 32'h800;
-        end
-        else if (head_valid && head_leaves) begin
-            if (head_number == 7'd8 /* Opcode LoopWs */) begin
-                other <= slot;
-            end
-        end
-    end
+
     wire unused = &{1'b0, head_operands[63:48], head_operands[127:112], head_applies};
 endmodule
 
+// Plans a LOOP_WS, and keeps the accumulator half. Outputs are right from the command's third cycle at the head.
+//
+// Only what the stages that run make use of is checked, since a slot may hold anything in its other fields.
+//
+// Cost: three 16 x 16 multipliers.
 module warpmesh_loop_planner (
-    clk,
-    rst,
-    head_valid,
-    head_number,
-    head_operands,
-    head_leaves,
-    head_applies,
-    current_load_0,
-    current_load_1,
-    current_load_2,
-    current_execute,
-    current_store,
-    slot_values,
-    engaged,
-    violation,
-    plan,
-    computes
+    input  wire clk,
+    input  wire rst,
+    input  wire head_valid,
+    input  wire [6:0] head_number,
+    input  wire [127:0] head_operands,
+    input  wire head_leaves,
+    input  wire head_applies,
+    input  wire [31:0] current_load_0_stride,
+    input  wire [31:0] current_load_0_scale,
+    input  wire [15:0] current_load_0_block_step,
+    input  wire current_load_0_shrunk,
+    input  wire current_load_0_refuses_elements,
+    input  wire current_load_0_refuses_sums,
+    input  wire [31:0] current_load_1_stride,
+    input  wire [31:0] current_load_1_scale,
+    input  wire [15:0] current_load_1_block_step,
+    input  wire current_load_1_shrunk,
+    input  wire current_load_1_refuses_elements,
+    input  wire current_load_1_refuses_sums,
+    input  wire [31:0] current_load_2_stride,
+    input  wire [31:0] current_load_2_scale,
+    input  wire [15:0] current_load_2_block_step,
+    input  wire current_load_2_shrunk,
+    input  wire current_load_2_refuses_elements,
+    input  wire current_load_2_refuses_sums,
+    input  wire [15:0] current_execute_a_step,
+    input  wire [15:0] current_execute_c_step,
+    input  wire [4:0] current_execute_shift,
+    input  wire current_execute_shift_is_too_large,
+    input  wire current_execute_output_stationary,
+    input  wire current_execute_relu,
+    input  wire current_execute_transpose_a,
+    input  wire current_execute_transpose_b,
+    input  wire [31:0] current_store_stride,
+    input  wire [31:0] current_store_scale,
+    input  wire [7:0] current_store_pooling_image_rows,
+    input  wire [7:0] current_store_pooling_image_columns,
+    input  wire [1:0] current_store_pooling_size,
+    input  wire [1:0] current_store_pooling_stride,
+    input  wire [1:0] current_store_pooling_upper_pad,
+    input  wire [1:0] current_store_pooling_left_pad,
+    input  wire [7:0] current_store_pool_out_dim,
+    input  wire [7:0] current_store_pooled_rows,
+    input  wire [7:0] current_store_pooled_columns,
+    input  wire current_store_pools,
+    input  wire current_store_normalizes,
+    input  wire current_store_refuses_scale,
+    input  wire current_store_relu,
+    input  wire [31:0] slot_values_a,
+    input  wire [31:0] slot_values_b,
+    input  wire [31:0] slot_values_d,
+    input  wire [31:0] slot_values_c,
+    input  wire [31:0] slot_values_a_stride,
+    input  wire [31:0] slot_values_b_stride,
+    input  wire [31:0] slot_values_d_stride,
+    input  wire [31:0] slot_values_c_stride,
+    input  wire [31:0] slot_values_a_start,
+    input  wire [31:0] slot_values_b_end,
+    input  wire [15:0] slot_values_i,
+    input  wire [15:0] slot_values_j,
+    input  wire [15:0] slot_values_k,
+    input  wire [15:0] slot_values_pad_i,
+    input  wire [15:0] slot_values_pad_j,
+    input  wire [15:0] slot_values_pad_k,
+    output wire selected,
+    output reg  [7:0] violation,
+    output reg  [19:0] plan_a_first,
+    output reg  [19:0] plan_a_end,
+    output reg  [19:0] plan_b_first,
+    output reg  [19:0] plan_b_end,
+    output reg  [19:0] plan_c_first,
+    output reg  [19:0] plan_c_end,
+    output reg  [19:0] plan_copy_first,
+    output reg  [19:0] plan_copy_end,
+    output reg  plan_loads_d,
+    output reg  plan_loads_a,
+    output reg  plan_loads_b,
+    output reg  plan_computes,
+    output reg  plan_stores,
+    output wire computes
 );
-    input wire clk;
-    input wire rst;
-    input wire head_valid;
-    input wire [6:0] head_number;
-    input wire [127:0] head_operands;
-    input wire head_leaves;
-    input wire head_applies;
-    input wire [82:0] current_load_0;
-    input wire [82:0] current_load_1;
-    input wire [82:0] current_load_2;
-    input wire [41:0] current_execute;
-    input wire [115:0] current_store;
-    input wire [415:0] slot_values;
-    output wire engaged;
-    output reg [7:0] violation;
-    output reg [164:0] plan;
-    output wire computes;
+    localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
+    localparam [7:0] DIM_LOG = 8'd3;
+    localparam LOOP_WS_FULL_C_LSB = 1;
+    localparam LOOP_WS_ACTIVATION_LSB = 8;
+    localparam LOOP_WS_B_ID_LSB = 16;
+    localparam LOOP_WS_A_ID_LSB = 18;
+    localparam LOOP_WS_RESADD_LSB = 66;
+    localparam LOOP_WS_SKIP_LOAD_A_LSB = 67;
+    localparam LOOP_WS_SKIP_LOAD_B_LSB = 68;
+    localparam LOOP_WS_SKIP_LOAD_D_LSB = 69;
+    localparam LOOP_WS_SKIP_COMPUTE_LSB = 70;
+    localparam LOOP_WS_SKIP_STORE_LSB = 71;
+    localparam LOOP_WS_ADVANCE_LSB = 72;
+    localparam LOOP_WS_SPAD_ONLY_LSB = 73;
+    localparam LOOP_WS_C_ROW_LSB = 96;
+    localparam [2:0] MAP_ACTIVATION_LAYERNORM = 3'd2;
+    localparam [2:0] MAP_ACTIVATION_SOFTMAX = 3'd4;
+    localparam [6:0] OPCODE_LOOP_WS = 7'd8;
+    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
+    localparam [7:0] VIOLATION_NORMALIZATION = 8'd3;
+    localparam [7:0] VIOLATION_POOLING_MISPLACED = 8'd18;
+    localparam [7:0] VIOLATION_TRANSPOSE_PAIR = 8'd21;
+    localparam [7:0] VIOLATION_LOOP_BOUND = 8'd25;
+    localparam [7:0] VIOLATION_LOOP_PADDING = 8'd26;
+    localparam [7:0] VIOLATION_LOOP_BUFFER_ID = 8'd27;
+    localparam [7:0] VIOLATION_LOOP_DOES_NOT_FIT = 8'd28;
+    localparam [7:0] VIOLATION_LOOP_OVERLAP = 8'd29;
+    localparam [7:0] VIOLATION_LOOP_DATAFLOW = 8'd31;
+    localparam [7:0] VIOLATION_NO_LOAD_SCALE = 8'd35;
+    localparam [7:0] VIOLATION_NO_BIAS_SCALE = 8'd36;
+    localparam [7:0] VIOLATION_NO_STORE_SCALE = 8'd37;
+
     wire [127:0] word;
-    wire [415:0] slot;
+    wire [31:0] slot_a;
+    wire [31:0] slot_b;
+    wire [31:0] slot_d;
+    wire [31:0] slot_c;
+    wire [31:0] slot_a_stride;
+    wire [31:0] slot_b_stride;
+    wire [31:0] slot_d_stride;
+    wire [31:0] slot_c_stride;
+    wire [31:0] slot_a_start;
+    wire [31:0] slot_b_end;
+    wire [15:0] slot_i;
+    wire [15:0] slot_j;
+    wire [15:0] slot_k;
+    wire [15:0] slot_pad_i;
+    wire [15:0] slot_pad_j;
+    wire [15:0] slot_pad_k;
     wire resadd;
     wire spad_only;
     wire full_c;
@@ -1671,611 +2497,909 @@ module warpmesh_loop_planner (
     wire uses_i;
     wire uses_j;
     wire uses_k;
-    reg [19:0] accumulator_base;
-    reg [39:0] a_rows;
-    reg [39:0] b_rows;
-    reg [39:0] c_rows;
-    reg [39:0] a_first;
-    reg [39:0] b_end;
-    reg loads_d;
-    reg loads_a;
-    reg loads_b;
-    reg multiplies;
-    reg stores;
-    reg [39:0] a_end;
-    reg [39:0] b_first;
-    reg [39:0] c_end;
-    reg [39:0] copy_end;
-    reg uses_a;
-    reg uses_b;
-    reg uses_c;
-    assign engaged = head_valid && (head_number == 7'd8 /* Opcode LoopWs */);
+    reg  [19:0] accumulator_base;
+    reg  [39:0] a_rows;
+    reg  [39:0] b_rows;
+    reg  [39:0] c_rows;
+    reg  [39:0] a_first;
+    reg  [39:0] b_end;
+    reg  loads_d;
+    reg  loads_a;
+    reg  loads_b;
+    reg  multiplies;
+    reg  stores;
+    reg  [39:0] a_end;
+    reg  [39:0] b_first;
+    reg  [39:0] c_end;
+    reg  [39:0] copy_end;
+    reg  uses_a;
+    reg  uses_b;
+    reg  uses_c;
+
+    assign selected = head_valid && head_number == OPCODE_LOOP_WS;
+
     always @(*) begin
         violation = 8'd0;
-        if (engaged) begin
-            if ((loads_d && d_is_wide) && current_load_2[82]) begin
-                violation = 8'd36 /* Violation NoBiasScale */;
+        if (selected) begin
+            if (loads_d && d_is_wide && current_load_2_refuses_sums) begin
+                violation = VIOLATION_NO_BIAS_SCALE;
+            end else if ((loads_d && ~d_is_wide && current_load_2_refuses_elements)
+                || (loads_a && current_load_0_refuses_elements) || (loads_b && current_load_1_refuses_elements)) begin
+                violation = VIOLATION_NO_LOAD_SCALE;
+            end else if (stores && ~full_c && current_store_refuses_scale) begin
+                violation = VIOLATION_NO_STORE_SCALE;
             end
-            else if ((((loads_d && (~d_is_wide)) && current_load_2[81]) || (loads_a && current_load_0[81])) || (loads_b && current_load_1[81])) begin
-                violation = 8'd35 /* Violation NoLoadScale */;
-            end
-            else if ((stores && (~full_c)) && current_store[114]) begin
-                violation = 8'd37 /* Violation NoStoreScale */;
-            end
-            if (((uses_i && (~(|slot[335:320]))) || (uses_j && (~(|slot[351:336])))) || (uses_k && (~(|slot[367:352])))) begin
-                violation = 8'd25 /* Violation LoopBound */;
-            end
-            else if (((uses_i && (|(slot[383:368] >> 8'd3))) || (uses_j && (|(slot[399:384] >> 8'd3)))) || (uses_k && (|(slot[415:400] >> 8'd3)))) begin
-                violation = 8'd26 /* Violation LoopPadding */;
-            end
-            else if ((uses_a && ((&a_id) || ((|a_id) && spad_only))) || (uses_b && ((&b_id) || ((|b_id) && spad_only)))) begin
-                violation = 8'd27 /* Violation LoopBufferId */;
-            end
-            else if ((((uses_a && (a_end > scratchpad_end)) || (uses_b && ((b_end > scratchpad_end) || (b_first > b_end)))) || (uses_c && (c_end > 40'h200))) || ((stores && spad_only) && (copy_end > scratchpad_end))) begin
-                violation = 8'd28 /* Violation LoopDoesNotFit */;
-            end
-            else if ((((loads_a && loads_b) && (~resadd)) && (a_first[19:0] < b_end[19:0])) && (b_first[19:0] < a_end[19:0])) begin
-                violation = 8'd29 /* Violation LoopOverlap */;
-            end
-            else if (multiplies && current_execute[38]) begin
-                violation = 8'd31 /* Violation LoopDataflow */;
-            end
-            else if ((multiplies && current_execute[40]) && current_execute[41]) begin
-                violation = 8'd21 /* Violation TransposePair */;
-            end
-            else if (stores) begin
-                if (((activation == 3'd2 /* map ACTIVATION_LAYERNORM */) || (activation == 3'd4 /* map ACTIVATION_SOFTMAX */)) || (current_store[113] && (~full_c))) begin
-                    violation = 8'd3 /* Violation Normalization */;
-                end
-                else if (current_store[112]) begin
-                    violation = 8'd18 /* Violation PoolingMisplaced */;
+            if ((uses_i && ~(|slot_i)) || (uses_j && ~(|slot_j)) || (uses_k && ~(|slot_k))) begin
+                violation = VIOLATION_LOOP_BOUND;
+            end else if ((uses_i && (|(slot_pad_i >> DIM_LOG))) || (uses_j && (|(slot_pad_j >> DIM_LOG)))
+                || (uses_k && (|(slot_pad_k >> DIM_LOG)))) begin
+                violation = VIOLATION_LOOP_PADDING;
+            end else if ((uses_a && ((&a_id) || ((|a_id) && spad_only)))
+                || (uses_b && ((&b_id) || ((|b_id) && spad_only)))) begin
+                violation = VIOLATION_LOOP_BUFFER_ID;
+            end else if ((uses_a && a_end > scratchpad_end) || (uses_b && (b_end > scratchpad_end || b_first > b_end))
+                || (uses_c && c_end > {20'd0, ACCUMULATOR_ROWS}) || (stores && spad_only && copy_end > scratchpad_end))
+                begin
+                violation = VIOLATION_LOOP_DOES_NOT_FIT;
+            end else if (loads_a && loads_b && ~resadd && a_first[19:0] < b_end[19:0] && b_first[19:0] < a_end[19:0])
+                begin
+                violation = VIOLATION_LOOP_OVERLAP;
+            end else if (multiplies && current_execute_output_stationary) begin
+                violation = VIOLATION_LOOP_DATAFLOW;
+            end else if (multiplies && current_execute_transpose_a && current_execute_transpose_b) begin
+                violation = VIOLATION_TRANSPOSE_PAIR;
+            end else if (stores) begin
+                if (activation == MAP_ACTIVATION_LAYERNORM || activation == MAP_ACTIVATION_SOFTMAX
+                    || (current_store_normalizes && ~full_c)) begin
+                    violation = VIOLATION_NORMALIZATION;
+                end else if (current_store_pools) begin
+                    violation = VIOLATION_POOLING_MISPLACED;
                 end
             end
         end
     end
+
     always @(*) begin
-        plan[19:0] = a_first[19:0];
-        plan[39:20] = a_end[19:0];
-        plan[59:40] = b_first[19:0];
-        plan[79:60] = b_end[19:0];
-        plan[99:80] = accumulator_base;
-        plan[119:100] = c_end[19:0];
-        plan[139:120] = copy_first[19:0];
-        plan[159:140] = copy_end[19:0];
-        plan[160] = loads_d;
-        plan[161] = loads_a;
-        plan[162] = loads_b;
-        plan[163] = multiplies;
-        plan[164] = stores;
+        plan_a_first = a_first[19:0];
+        plan_a_end = a_end[19:0];
+        plan_b_first = b_first[19:0];
+        plan_b_end = b_end[19:0];
+        plan_c_first = accumulator_base;
+        plan_c_end = c_end[19:0];
+        plan_copy_first = copy_first[19:0];
+        plan_copy_end = copy_end[19:0];
+        plan_loads_d = loads_d;
+        plan_loads_a = loads_a;
+        plan_loads_b = loads_b;
+        plan_computes = multiplies;
+        plan_stores = stores;
     end
-    assign computes = (engaged && head_applies) && multiplies;
+
+    assign computes = selected && head_applies && multiplies;
     assign word = head_operands;
-    assign slot = slot_values;
-    assign resadd = word[66];
-    assign spad_only = word[73];
-    assign full_c = word[1];
+    assign slot_a = slot_values_a;
+    assign slot_b = slot_values_b;
+    assign slot_d = slot_values_d;
+    assign slot_c = slot_values_c;
+    assign slot_a_stride = slot_values_a_stride;
+    assign slot_b_stride = slot_values_b_stride;
+    assign slot_d_stride = slot_values_d_stride;
+    assign slot_c_stride = slot_values_c_stride;
+    assign slot_a_start = slot_values_a_start;
+    assign slot_b_end = slot_values_b_end;
+    assign slot_i = slot_values_i;
+    assign slot_j = slot_values_j;
+    assign slot_k = slot_values_k;
+    assign slot_pad_i = slot_values_pad_i;
+    assign slot_pad_j = slot_values_pad_j;
+    assign slot_pad_k = slot_values_pad_k;
+    assign resadd = word[LOOP_WS_RESADD_LSB];
+    assign spad_only = word[LOOP_WS_SPAD_ONLY_LSB];
+    assign full_c = word[LOOP_WS_FULL_C_LSB];
     assign d_is_wide = 1'd0;
-    assign a_id = word[19:18];
-    assign b_id = word[17:16];
-    assign activation = word[10:8];
-    assign copy_first = word[127:96];
-    assign scratchpad_end = 40'h800;
+    assign a_id = word[LOOP_WS_A_ID_LSB +: 2];
+    assign b_id = word[LOOP_WS_B_ID_LSB +: 2];
+    assign activation = word[LOOP_WS_ACTIVATION_LSB +: 3];
+    assign copy_first = word[LOOP_WS_C_ROW_LSB +: 32];
+    assign scratchpad_end = {20'd0, SCRATCHPAD_ROWS};
     assign uses_i = uses_a || uses_c;
     assign uses_j = uses_b || uses_c;
     assign uses_k = uses_a || uses_b;
+
     always @(posedge clk) begin
         if (rst) begin
             accumulator_base <= 20'd0;
-        end
-        else if (((engaged && head_applies) && (~word[70])) && ((spad_only && word[72]) || ((~spad_only) && (|slot[127:96])))) begin
-            accumulator_base <= accumulator_base ^ (20'h200 >> 20'd1);
-        end
-    end
-    always @(posedge clk) begin
-        if (engaged) begin
-            a_rows <= {8'd0, ({16'd0, slot[335:320]} * {16'd0, slot[367:352]})} << 8'd3;
+        end else if (selected && head_applies && ~word[LOOP_WS_SKIP_COMPUTE_LSB]
+            && ((spad_only && word[LOOP_WS_ADVANCE_LSB]) || (~spad_only && (|slot_c)))) begin
+            accumulator_base <= accumulator_base ^ (ACCUMULATOR_ROWS >> 20'd1);
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            b_rows <= {8'd0, ({16'd0, slot[367:352]} * {16'd0, slot[351:336]})} << 8'd3;
+        if (selected) begin
+            a_rows <= {8'd0, {16'd0, slot_i} * {16'd0, slot_k}} << DIM_LOG;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            c_rows <= {8'd0, ({16'd0, slot[335:320]} * {16'd0, slot[351:336]})} << 8'd3;
+        if (selected) begin
+            b_rows <= {8'd0, {16'd0, slot_k} * {16'd0, slot_j}} << DIM_LOG;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
+            c_rows <= {8'd0, {16'd0, slot_i} * {16'd0, slot_j}} << DIM_LOG;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (selected) begin
             if (a_id == 2'd0) begin
-                a_first <= {8'd0, slot[287:256]};
-            end
-            else if (a_id == 2'd1) begin
+                a_first <= {8'd0, slot_a_start};
+            end else if (a_id == 2'd1) begin
                 a_first <= 40'd0;
-            end
-            else begin
+            end else begin
                 a_first <= scratchpad_end >> 40'd1;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             if (b_id == 2'd0) begin
-                b_end <= {8'd0, slot[319:288]};
-            end
-            else if (b_id == 2'd1) begin
+                b_end <= {8'd0, slot_b_end};
+            end else if (b_id == 2'd1) begin
                 b_end <= scratchpad_end >> 40'd1;
-            end
-            else begin
+            end else begin
                 b_end <= scratchpad_end;
             end
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            loads_d <= ((~word[69]) && (|slot[95:64])) && (~resadd);
+        if (selected) begin
+            loads_d <= ~word[LOOP_WS_SKIP_LOAD_D_LSB] && (|slot_d) && ~resadd;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            loads_a <= (~word[67]) && (|slot[31:0]);
+        if (selected) begin
+            loads_a <= ~word[LOOP_WS_SKIP_LOAD_A_LSB] && (|slot_a);
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            loads_b <= (~word[68]) && (|slot[63:32]);
+        if (selected) begin
+            loads_b <= ~word[LOOP_WS_SKIP_LOAD_B_LSB] && (|slot_b);
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            multiplies <= (~word[70]) && (~resadd);
+        if (selected) begin
+            multiplies <= ~word[LOOP_WS_SKIP_COMPUTE_LSB] && ~resadd;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            stores <= (~word[71]) && (spad_only || (|slot[127:96]));
+        if (selected) begin
+            stores <= ~word[LOOP_WS_SKIP_STORE_LSB] && (spad_only || (|slot_c));
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             a_end <= a_first + a_rows;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             b_first <= b_end - b_rows;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             c_end <= {20'd0, accumulator_base} + c_rows;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
+        if (selected) begin
             copy_end <= {8'd0, copy_first} + c_rows;
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            uses_a <= multiplies || (loads_a && (~resadd));
+        if (selected) begin
+            uses_a <= multiplies || (loads_a && ~resadd);
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            uses_b <= multiplies || (loads_b && (~resadd));
+        if (selected) begin
+            uses_b <= multiplies || (loads_b && ~resadd);
         end
     end
+
     always @(posedge clk) begin
-        if (engaged) begin
-            uses_c <= ((loads_d || multiplies) || stores) || (resadd && (loads_a || loads_b));
+        if (selected) begin
+            uses_c <= loads_d || multiplies || stores || (resadd && (loads_a || loads_b));
         end
     end
-    wire unused = &{1'b0, head_leaves, current_load_0[80:0], current_load_0[82], current_load_1[80:0], current_load_1[82], current_load_2[80:0], current_execute[37:0], current_execute[39], current_store[111:0], current_store[115], word[0], word[7:2], word[15:11], word[65:20], word[95:74], slot[255:128]};
+
+    wire unused = &{1'b0, head_leaves, current_load_0_shrunk, current_load_0_block_step, current_load_0_scale,
+        current_load_0_stride, current_load_0_refuses_sums, current_load_1_shrunk, current_load_1_block_step,
+        current_load_1_scale, current_load_1_stride, current_load_1_refuses_sums, current_load_2_shrunk,
+        current_load_2_block_step, current_load_2_scale, current_load_2_stride, current_execute_shift_is_too_large,
+        current_execute_shift, current_execute_c_step, current_execute_a_step, current_execute_relu,
+        current_store_pooled_columns, current_store_pooled_rows, current_store_pool_out_dim,
+        current_store_pooling_left_pad, current_store_pooling_upper_pad, current_store_pooling_stride,
+        current_store_pooling_size, current_store_pooling_image_columns, current_store_pooling_image_rows,
+        current_store_scale, current_store_stride, current_store_relu, word[0], word[7:2], word[15:11], word[65:20],
+        word[95:74], slot_c_stride, slot_d_stride, slot_b_stride, slot_a_stride};
 endmodule
 
+// Offers each stage of a planned loop as one job. A loop is never unrolled into single commands: the engines walk its
+// blocks themselves, so the next loop's loads can be queued, and run, while this one multiplies.
+//
+// It shows one stage at a time, skipped ones too, and holds it until `advance`. The job is combinational from the
+// stage, the slot and the plan.
 module warpmesh_loop_stages (
-    clk,
-    rst,
-    head_valid,
-    head_number,
-    head_operands,
-    head_leaves,
-    head_applies,
-    current_load_0,
-    current_load_1,
-    current_load_2,
-    current_execute,
-    current_store,
-    slot_values,
-    plan,
-    engaged,
-    advance,
-    is_skipped,
-    is_marker,
-    more_follow,
-    transfer,
-    product,
-    footprint
+    input  wire clk,
+    input  wire rst,
+    input  wire head_valid,
+    input  wire [6:0] head_number,
+    input  wire [127:0] head_operands,
+    input  wire head_leaves,
+    input  wire head_applies,
+    input  wire [31:0] current_load_0_stride,
+    input  wire [31:0] current_load_0_scale,
+    input  wire [15:0] current_load_0_block_step,
+    input  wire current_load_0_shrunk,
+    input  wire current_load_0_refuses_elements,
+    input  wire current_load_0_refuses_sums,
+    input  wire [31:0] current_load_1_stride,
+    input  wire [31:0] current_load_1_scale,
+    input  wire [15:0] current_load_1_block_step,
+    input  wire current_load_1_shrunk,
+    input  wire current_load_1_refuses_elements,
+    input  wire current_load_1_refuses_sums,
+    input  wire [31:0] current_load_2_stride,
+    input  wire [31:0] current_load_2_scale,
+    input  wire [15:0] current_load_2_block_step,
+    input  wire current_load_2_shrunk,
+    input  wire current_load_2_refuses_elements,
+    input  wire current_load_2_refuses_sums,
+    input  wire [15:0] current_execute_a_step,
+    input  wire [15:0] current_execute_c_step,
+    input  wire [4:0] current_execute_shift,
+    input  wire current_execute_shift_is_too_large,
+    input  wire current_execute_output_stationary,
+    input  wire current_execute_relu,
+    input  wire current_execute_transpose_a,
+    input  wire current_execute_transpose_b,
+    input  wire [31:0] current_store_stride,
+    input  wire [31:0] current_store_scale,
+    input  wire [7:0] current_store_pooling_image_rows,
+    input  wire [7:0] current_store_pooling_image_columns,
+    input  wire [1:0] current_store_pooling_size,
+    input  wire [1:0] current_store_pooling_stride,
+    input  wire [1:0] current_store_pooling_upper_pad,
+    input  wire [1:0] current_store_pooling_left_pad,
+    input  wire [7:0] current_store_pool_out_dim,
+    input  wire [7:0] current_store_pooled_rows,
+    input  wire [7:0] current_store_pooled_columns,
+    input  wire current_store_pools,
+    input  wire current_store_normalizes,
+    input  wire current_store_refuses_scale,
+    input  wire current_store_relu,
+    input  wire [31:0] slot_values_a,
+    input  wire [31:0] slot_values_b,
+    input  wire [31:0] slot_values_d,
+    input  wire [31:0] slot_values_c,
+    input  wire [31:0] slot_values_a_stride,
+    input  wire [31:0] slot_values_b_stride,
+    input  wire [31:0] slot_values_d_stride,
+    input  wire [31:0] slot_values_c_stride,
+    input  wire [31:0] slot_values_a_start,
+    input  wire [31:0] slot_values_b_end,
+    input  wire [15:0] slot_values_i,
+    input  wire [15:0] slot_values_j,
+    input  wire [15:0] slot_values_k,
+    input  wire [15:0] slot_values_pad_i,
+    input  wire [15:0] slot_values_pad_j,
+    input  wire [15:0] slot_values_pad_k,
+    input  wire [19:0] plan_a_first,
+    input  wire [19:0] plan_a_end,
+    input  wire [19:0] plan_b_first,
+    input  wire [19:0] plan_b_end,
+    input  wire [19:0] plan_c_first,
+    input  wire [19:0] plan_c_end,
+    input  wire [19:0] plan_copy_first,
+    input  wire [19:0] plan_copy_end,
+    input  wire plan_loads_d,
+    input  wire plan_loads_a,
+    input  wire plan_loads_b,
+    input  wire plan_computes,
+    input  wire plan_stores,
+    input  wire selected,
+    input  wire advance,
+    output reg  is_skipped,
+    output wire is_marker,
+    output wire more_follow,
+    output reg  [31:0] transfer_address,
+    output reg  [31:0] transfer_row_stride,
+    output reg  [31:0] transfer_strip_stride,
+    output reg  [31:0] transfer_scale,
+    output reg  [15:0] transfer_strips,
+    output reg  [15:0] transfer_block_step,
+    output reg  [19:0] transfer_row,
+    output reg  [19:0] transfer_columns,
+    output reg  [7:0] transfer_strip_rows,
+    output reg  [7:0] transfer_last_strip_rows,
+    output reg  [7:0] transfer_pooling_image_rows,
+    output reg  [7:0] transfer_pooling_image_columns,
+    output reg  [1:0] transfer_pooling_size,
+    output reg  [1:0] transfer_pooling_stride,
+    output reg  [1:0] transfer_pooling_upper_pad,
+    output reg  [1:0] transfer_pooling_left_pad,
+    output reg  transfer_accumulator,
+    output reg  transfer_wide,
+    output reg  transfer_accumulate,
+    output reg  transfer_relu,
+    output reg  transfer_local_only,
+    output reg  transfer_ends_strip,
+    output reg  transfer_ends_job,
+    output reg  [15:0] product_i,
+    output reg  [15:0] product_j,
+    output reg  [15:0] product_k,
+    output reg  [15:0] product_a_step,
+    output reg  [15:0] product_c_step,
+    output reg  [7:0] product_a_rows,
+    output reg  [7:0] product_a_columns,
+    output reg  [7:0] product_b_rows,
+    output reg  [7:0] product_b_columns,
+    output reg  [7:0] product_d_rows,
+    output reg  [7:0] product_d_columns,
+    output reg  [7:0] product_c_rows,
+    output reg  [7:0] product_c_columns,
+    output reg  [19:0] product_a_row,
+    output reg  [19:0] product_b_row,
+    output reg  [19:0] product_d_row,
+    output reg  [19:0] product_c_row,
+    output reg  product_a_by_column,
+    output reg  product_b_by_column,
+    output reg  product_transpose_a,
+    output reg  product_transpose_b,
+    output reg  product_loads_weights,
+    output reg  product_accumulate,
+    output reg  product_to_scratchpad,
+    output reg  product_relu,
+    output reg  product_output_stationary,
+    output reg  product_continues,
+    output reg  [4:0] product_shift,
+    output reg  [19:0] footprint_write_first,
+    output reg  [19:0] footprint_write_end,
+    output reg  [19:0] footprint_a_first,
+    output reg  [19:0] footprint_a_end,
+    output reg  [19:0] footprint_b_first,
+    output reg  [19:0] footprint_b_end,
+    output reg  [19:0] footprint_d_first,
+    output reg  [19:0] footprint_d_end,
+    output reg  [1:0] footprint_queue
 );
-    input wire clk;
-    input wire rst;
-    input wire head_valid;
-    input wire [6:0] head_number;
-    input wire [127:0] head_operands;
-    input wire head_leaves;
-    input wire head_applies;
-    input wire [82:0] current_load_0;
-    input wire [82:0] current_load_1;
-    input wire [82:0] current_load_2;
-    input wire [41:0] current_execute;
-    input wire [115:0] current_store;
-    input wire [415:0] slot_values;
-    input wire [164:0] plan;
-    input wire engaged;
-    input wire advance;
-    output reg is_skipped;
-    output wire is_marker;
-    output wire more_follow;
-    output reg [246:0] transfer;
-    output reg [238:0] product;
-    output reg [161:0] footprint;
+    localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
+    localparam [7:0] DIM_LOG = 8'd3;
+    localparam [7:0] DIM = 8'd8;
+    localparam [7:0] ELEMENT_LOG = 8'd2;
+    localparam LOOP_WS_ACCUMULATE_LSB = 0;
+    localparam LOOP_WS_FULL_C_LSB = 1;
+    localparam LOOP_WS_LOW_D_LSB = 2;
+    localparam LOOP_WS_TRANSPOSE_A_LSB = 64;
+    localparam LOOP_WS_TRANSPOSE_B_LSB = 65;
+    localparam LOOP_WS_RESADD_LSB = 66;
+    localparam LOOP_WS_SPAD_ONLY_LSB = 73;
+    localparam [1:0] QUEUE_LOAD = 2'd0;
+    localparam [1:0] QUEUE_EXECUTE = 2'd1;
+    localparam [1:0] QUEUE_STORE = 2'd2;
+    localparam [1:0] QUEUE_LOOP = 2'd3;
+    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
+    localparam [2:0] STAGE_LOAD_D = 3'd0;
+    localparam [2:0] STAGE_LOAD_A = 3'd1;
+    localparam [2:0] STAGE_LOAD_B = 3'd2;
+    localparam [2:0] STAGE_COMPUTE = 3'd3;
+    localparam [2:0] STAGE_STORE = 3'd4;
+    localparam [2:0] STAGE_MARKER = 3'd5;
+    localparam [7:0] SUM_LOG = 8'd2;
+
     wire [127:0] word;
-    wire [415:0] slot;
+    wire [31:0] slot_a;
+    wire [31:0] slot_b;
+    wire [31:0] slot_d;
+    wire [31:0] slot_c;
+    wire [31:0] slot_a_stride;
+    wire [31:0] slot_b_stride;
+    wire [31:0] slot_d_stride;
+    wire [31:0] slot_c_stride;
+    wire [31:0] slot_a_start;
+    wire [31:0] slot_b_end;
+    wire [15:0] slot_i;
+    wire [15:0] slot_j;
+    wire [15:0] slot_k;
+    wire [15:0] slot_pad_i;
+    wire [15:0] slot_pad_j;
+    wire [15:0] slot_pad_k;
     wire resadd;
     wire a_by_column;
     wire b_by_column;
     wire [7:0] last_i;
     wire [7:0] last_j;
     wire [7:0] last_k;
-    reg [31:0] address;
-    reg [31:0] stride;
-    reg wide;
-    reg [82:0] state;
-    reg [15:0] strips;
-    reg [7:0] last_strip_rows;
-    reg [15:0] blocks;
-    reg [15:0] padding;
-    reg in_accumulator;
-    reg [19:0] row_first;
-    reg [19:0] row_end;
-    reg [2:0] stage;
+    reg  [31:0] address;
+    reg  [31:0] stride;
+    reg  wide;
+    reg  [31:0] state_stride;
+    reg  [31:0] state_scale;
+    reg  [15:0] state_block_step;
+    reg  state_shrunk;
+    reg  state_refuses_elements;
+    reg  state_refuses_sums;
+    reg  [15:0] strips;
+    reg  [7:0] last_strip_rows;
+    reg  [15:0] blocks;
+    reg  [15:0] padding;
+    reg  in_accumulator;
+    reg  [19:0] row_first;
+    reg  [19:0] row_end;
+    reg  [2:0] stage;
+
     always @(*) begin
         is_skipped = 1'd0;
-        if (engaged) begin
-            if (stage == 3'd0 /* Stage LoadD */) begin
-                is_skipped = ~plan[160];
-            end
-            else if (stage == 3'd1 /* Stage LoadA */) begin
-                is_skipped = ~plan[161];
-            end
-            else if (stage == 3'd2 /* Stage LoadB */) begin
-                is_skipped = ~plan[162];
-            end
-            else if (stage == 3'd3 /* Stage Compute */) begin
-                is_skipped = ~plan[163];
-            end
-            else if (stage == 3'd4 /* Stage Store */) begin
-                is_skipped = ~plan[164];
-            end
+        if (selected) begin
+            case (stage)
+                STAGE_LOAD_D: is_skipped = ~plan_loads_d;
+                STAGE_LOAD_A: is_skipped = ~plan_loads_a;
+                STAGE_LOAD_B: is_skipped = ~plan_loads_b;
+                STAGE_COMPUTE: is_skipped = ~plan_computes;
+                STAGE_STORE: is_skipped = ~plan_stores;
+                default: ;
+            endcase
         end
     end
-    assign is_marker = stage == 3'd5 /* Stage Marker */;
-    assign more_follow = engaged && (stage != 3'd5 /* Stage Marker */);
+
+    assign is_marker = stage == STAGE_MARKER;
+    assign more_follow = selected && stage != STAGE_MARKER;
+
     always @(*) begin
-        transfer = 247'd0;
-        if (is_marker) begin
-        end
-        else if (engaged && (stage == 3'd3 /* Stage Compute */)) begin
-        end
-        else if (engaged) begin
-            transfer[31:0] = address;
-            transfer[241] = wide;
-            transfer[95:64] = stride << (8'd3 + 8'd2);
+        transfer_address = 32'd0;
+        transfer_row_stride = 32'd0;
+        transfer_strip_stride = 32'd0;
+        transfer_scale = 32'd0;
+        transfer_strips = 16'd0;
+        transfer_block_step = 16'd0;
+        transfer_row = 20'd0;
+        transfer_columns = 20'd0;
+        transfer_strip_rows = 8'd0;
+        transfer_last_strip_rows = 8'd0;
+        transfer_pooling_image_rows = 8'd0;
+        transfer_pooling_image_columns = 8'd0;
+        transfer_pooling_size = 2'd0;
+        transfer_pooling_stride = 2'd0;
+        transfer_pooling_upper_pad = 2'd0;
+        transfer_pooling_left_pad = 2'd0;
+        transfer_accumulator = 1'd0;
+        transfer_wide = 1'd0;
+        transfer_accumulate = 1'd0;
+        transfer_relu = 1'd0;
+        transfer_local_only = 1'd0;
+        transfer_ends_strip = 1'd0;
+        transfer_ends_job = 1'd0;
+        if (selected && ~is_marker && stage != STAGE_COMPUTE) begin
+            transfer_address = address;
+            transfer_wide = wide;
+            transfer_strip_stride = stride << (DIM_LOG + ELEMENT_LOG);
             if (wide) begin
-                transfer[95:64] = stride << (8'd3 + 8'd2);
+                transfer_strip_stride = stride << (DIM_LOG + SUM_LOG);
             end
-            transfer[143:128] = strips;
-            transfer[207:200] = 8'd8;
-            transfer[215:208] = last_strip_rows;
-            transfer[199:180] = ({4'd0, blocks} << 8'd3) - {4'd0, padding};
-            transfer[159:144] = 16'd8;
-            transfer[240] = in_accumulator;
-            transfer[179:160] = row_first;
+            transfer_strips = strips;
+            transfer_strip_rows = DIM;
+            transfer_last_strip_rows = last_strip_rows;
+            transfer_columns = ({4'd0, blocks} << DIM_LOG) - {4'd0, padding};
+            transfer_block_step = {8'd0, DIM};
+            transfer_accumulator = in_accumulator;
+            transfer_row = row_first;
             if (in_accumulator) begin
-                transfer[179:160] = plan[99:80];
+                transfer_row = plan_c_first;
             end
-            if (stage == 3'd4 /* Stage Store */) begin
-                transfer[63:32] = current_store[31:0];
-                transfer[127:96] = current_store[63:32];
-                transfer[243] = current_store[115];
-                if (word[73]) begin
-                    transfer[244] = 1'd1;
-                    transfer[31:0] = {12'd0, plan[139:120]};
-                    transfer[63:32] = 32'd1;
-                    transfer[95:64] = {16'd0, blocks} << 8'd3;
+            if (stage == STAGE_STORE) begin
+                transfer_row_stride = current_store_stride;
+                transfer_scale = current_store_scale;
+                transfer_relu = current_store_relu;
+                if (word[LOOP_WS_SPAD_ONLY_LSB]) begin
+                    transfer_local_only = 1'd1;
+                    transfer_address = {12'd0, plan_copy_first};
+                    transfer_row_stride = 32'd1;
+                    transfer_strip_stride = {16'd0, blocks} << DIM_LOG;
                 end
-            end
-            else begin
-                transfer[63:32] = state[31:0];
-                transfer[127:96] = state[63:32];
-                transfer[242] = resadd && (stage == 3'd2 /* Stage LoadB */);
+            end else begin
+                transfer_row_stride = state_stride;
+                transfer_scale = state_scale;
+                transfer_accumulate = resadd && stage == STAGE_LOAD_B;
             end
         end
     end
+
     always @(*) begin
-        product = 239'd0;
+        product_i = 16'd0;
+        product_j = 16'd0;
+        product_k = 16'd0;
+        product_a_step = 16'd0;
+        product_c_step = 16'd0;
+        product_a_rows = 8'd0;
+        product_a_columns = 8'd0;
+        product_b_rows = 8'd0;
+        product_b_columns = 8'd0;
+        product_d_rows = 8'd0;
+        product_d_columns = 8'd0;
+        product_c_rows = 8'd0;
+        product_c_columns = 8'd0;
+        product_a_row = 20'd0;
+        product_b_row = 20'd0;
+        product_d_row = 20'd0;
+        product_c_row = 20'd0;
+        product_a_by_column = 1'd0;
+        product_b_by_column = 1'd0;
+        product_transpose_a = 1'd0;
+        product_transpose_b = 1'd0;
+        product_loads_weights = 1'd0;
+        product_accumulate = 1'd0;
+        product_to_scratchpad = 1'd0;
+        product_relu = 1'd0;
+        product_output_stationary = 1'd0;
+        product_continues = 1'd0;
+        product_shift = 5'd0;
         if (is_marker) begin
-        end
-        else if (engaged && (stage == 3'd3 /* Stage Compute */)) begin
-            product[15:0] = slot[335:320];
-            product[31:16] = slot[351:336];
-            product[47:32] = slot[367:352];
-            product[163:144] = plan[19:0];
-            product[87:80] = last_i;
-            product[95:88] = last_k;
-            product[183:164] = plan[59:40];
-            product[103:96] = last_k;
-            product[111:104] = last_j;
-            product[223:204] = plan[99:80];
-            product[135:128] = last_i;
-            product[143:136] = last_j;
-            product[63:48] = current_execute[15:0];
-            product[79:64] = current_execute[31:16];
-            product[224] = a_by_column;
-            product[225] = b_by_column;
-            product[226] = current_execute[40];
-            product[227] = current_execute[41];
-            product[228] = 1'd1;
-            product[229] = word[0];
+        end else if (selected && stage == STAGE_COMPUTE) begin
+            product_i = slot_i;
+            product_j = slot_j;
+            product_k = slot_k;
+            product_a_row = plan_a_first;
+            product_a_rows = last_i;
+            product_a_columns = last_k;
+            product_b_row = plan_b_first;
+            product_b_rows = last_k;
+            product_b_columns = last_j;
+            product_c_row = plan_c_first;
+            product_c_rows = last_i;
+            product_c_columns = last_j;
+            product_a_step = current_execute_a_step;
+            product_c_step = current_execute_c_step;
+            product_a_by_column = a_by_column;
+            product_b_by_column = b_by_column;
+            product_transpose_a = current_execute_transpose_a;
+            product_transpose_b = current_execute_transpose_b;
+            product_loads_weights = 1'd1;
+            product_accumulate = word[LOOP_WS_ACCUMULATE_LSB];
         end
     end
+
     always @(*) begin
-        footprint = 162'd0;
+        footprint_write_first = 20'd0;
+        footprint_write_end = 20'd0;
+        footprint_a_first = 20'd0;
+        footprint_a_end = 20'd0;
+        footprint_b_first = 20'd0;
+        footprint_b_end = 20'd0;
+        footprint_d_first = 20'd0;
+        footprint_d_end = 20'd0;
+        footprint_queue = 2'd0;
         if (is_marker) begin
-            footprint[161:160] = 2'd3 /* Queue Loop */;
-        end
-        else if (engaged && (stage == 3'd3 /* Stage Compute */)) begin
-            footprint[161:160] = 2'd1 /* Queue Execute */;
-            footprint[59:40] = plan[19:0];
-            footprint[79:60] = plan[39:20];
-            footprint[99:80] = plan[59:40];
-            footprint[119:100] = plan[79:60];
-            footprint[19:0] = row_first;
-            footprint[39:20] = row_end;
-            if (current_execute[15:0] > 16'd1) begin
-                footprint[59:40] = 20'd0;
-                footprint[79:60] = 20'h800;
+            footprint_queue = QUEUE_LOOP;
+        end else if (selected && stage == STAGE_COMPUTE) begin
+            footprint_queue = QUEUE_EXECUTE;
+            footprint_a_first = plan_a_first;
+            footprint_a_end = plan_a_end;
+            footprint_b_first = plan_b_first;
+            footprint_b_end = plan_b_end;
+            footprint_write_first = row_first;
+            footprint_write_end = row_end;
+            if (current_execute_a_step > 16'd1) begin
+                footprint_a_first = 20'd0;
+                footprint_a_end = SCRATCHPAD_ROWS;
             end
-            if (current_execute[31:16] > 16'd1) begin
-                footprint[19:0] = 20'h800;
-                footprint[39:20] = 20'h800 + 20'h200;
+            if (current_execute_c_step > 16'd1) begin
+                footprint_write_first = SCRATCHPAD_ROWS;
+                footprint_write_end = SCRATCHPAD_ROWS + ACCUMULATOR_ROWS;
             end
         end
-        else if (engaged) begin
-            if (stage == 3'd4 /* Stage Store */) begin
-                footprint[161:160] = 2'd2 /* Queue Store */;
-                footprint[59:40] = row_first;
-                footprint[79:60] = row_end;
-                if (word[73]) begin
-                    footprint[19:0] = plan[139:120];
-                    footprint[39:20] = plan[159:140];
+        if (selected && ~is_marker && stage != STAGE_COMPUTE) begin
+            if (stage == STAGE_STORE) begin
+                footprint_queue = QUEUE_STORE;
+                footprint_a_first = row_first;
+                footprint_a_end = row_end;
+                if (word[LOOP_WS_SPAD_ONLY_LSB]) begin
+                    footprint_write_first = plan_copy_first;
+                    footprint_write_end = plan_copy_end;
                 end
-            end
-            else begin
-                footprint[161:160] = 2'd0 /* Queue Load */;
-                footprint[19:0] = row_first;
-                footprint[39:20] = row_end;
+            end else begin
+                footprint_queue = QUEUE_LOAD;
+                footprint_write_first = row_first;
+                footprint_write_end = row_end;
             end
         end
     end
+
     assign word = head_operands;
-    assign slot = slot_values;
-    assign resadd = word[66];
-    assign a_by_column = word[64];
-    assign b_by_column = word[65];
-    assign last_i = 8'd8 - slot[375:368];
-    assign last_j = 8'd8 - slot[391:384];
-    assign last_k = 8'd8 - slot[407:400];
+    assign slot_a = slot_values_a;
+    assign slot_b = slot_values_b;
+    assign slot_d = slot_values_d;
+    assign slot_c = slot_values_c;
+    assign slot_a_stride = slot_values_a_stride;
+    assign slot_b_stride = slot_values_b_stride;
+    assign slot_d_stride = slot_values_d_stride;
+    assign slot_c_stride = slot_values_c_stride;
+    assign slot_a_start = slot_values_a_start;
+    assign slot_b_end = slot_values_b_end;
+    assign slot_i = slot_values_i;
+    assign slot_j = slot_values_j;
+    assign slot_k = slot_values_k;
+    assign slot_pad_i = slot_values_pad_i;
+    assign slot_pad_j = slot_values_pad_j;
+    assign slot_pad_k = slot_values_pad_k;
+    assign resadd = word[LOOP_WS_RESADD_LSB];
+    assign a_by_column = word[LOOP_WS_TRANSPOSE_A_LSB];
+    assign b_by_column = word[LOOP_WS_TRANSPOSE_B_LSB];
+    assign last_i = DIM - slot_pad_i[7:0];
+    assign last_j = DIM - slot_pad_j[7:0];
+    assign last_k = DIM - slot_pad_k[7:0];
+
     always @(*) begin
-        if (stage == 3'd1 /* Stage LoadA */) begin
-            address = slot[31:0];
-        end
-        else if (stage == 3'd2 /* Stage LoadB */) begin
-            address = slot[63:32];
-        end
-        else if (stage == 3'd0 /* Stage LoadD */) begin
-            address = slot[95:64];
-        end
-        else begin
-            address = slot[127:96];
-        end
+        case (stage)
+            STAGE_LOAD_A: address = slot_a;
+            STAGE_LOAD_B: address = slot_b;
+            STAGE_LOAD_D: address = slot_d;
+            default: address = slot_c;
+        endcase
     end
+
     always @(*) begin
-        if (stage == 3'd1 /* Stage LoadA */) begin
-            stride = slot[159:128];
-        end
-        else if (stage == 3'd2 /* Stage LoadB */) begin
-            stride = slot[191:160];
-        end
-        else if (stage == 3'd0 /* Stage LoadD */) begin
-            stride = slot[223:192];
-        end
-        else begin
-            stride = slot[255:224];
-        end
+        case (stage)
+            STAGE_LOAD_A: stride = slot_a_stride;
+            STAGE_LOAD_B: stride = slot_b_stride;
+            STAGE_LOAD_D: stride = slot_d_stride;
+            default: stride = slot_c_stride;
+        endcase
     end
+
     always @(*) begin
-        if (stage == 3'd1 /* Stage LoadA */) begin
-            wide = 1'd0;
-        end
-        else if (stage == 3'd2 /* Stage LoadB */) begin
-            wide = 1'd0;
-        end
-        else if (stage == 3'd0 /* Stage LoadD */) begin
-            wide = ~word[2];
-        end
-        else begin
-            wide = word[1];
-        end
+        case (stage)
+            STAGE_LOAD_A: wide = 1'd0;
+            STAGE_LOAD_B: wide = 1'd0;
+            STAGE_LOAD_D: wide = ~word[LOOP_WS_LOW_D_LSB];
+            default: wide = word[LOOP_WS_FULL_C_LSB];
+        endcase
     end
+
     always @(*) begin
-        state = current_load_2;
-        if (stage == 3'd1 /* Stage LoadA */) begin
-            state = current_load_0;
-        end
-        else if (stage == 3'd2 /* Stage LoadB */) begin
-            state = current_load_1;
-        end
+        state_stride = current_load_2_stride;
+        state_scale = current_load_2_scale;
+        state_block_step = current_load_2_block_step;
+        state_shrunk = current_load_2_shrunk;
+        state_refuses_elements = current_load_2_refuses_elements;
+        state_refuses_sums = current_load_2_refuses_sums;
+        case (stage)
+            STAGE_LOAD_A: begin
+                state_stride = current_load_0_stride;
+                state_scale = current_load_0_scale;
+                state_block_step = current_load_0_block_step;
+                state_shrunk = current_load_0_shrunk;
+                state_refuses_elements = current_load_0_refuses_elements;
+                state_refuses_sums = current_load_0_refuses_sums;
+            end
+            STAGE_LOAD_B: begin
+                state_stride = current_load_1_stride;
+                state_scale = current_load_1_scale;
+                state_block_step = current_load_1_block_step;
+                state_shrunk = current_load_1_shrunk;
+                state_refuses_elements = current_load_1_refuses_elements;
+                state_refuses_sums = current_load_1_refuses_sums;
+            end
+            default: ;
+        endcase
     end
+
     always @(*) begin
-        strips = slot[335:320];
-        if ((stage == 3'd1 /* Stage LoadA */) && (~resadd)) begin
+        strips = slot_i;
+        if (stage == STAGE_LOAD_A && ~resadd) begin
             if (a_by_column) begin
-                strips = slot[367:352];
+                strips = slot_k;
             end
-        end
-        else if ((stage == 3'd2 /* Stage LoadB */) && (~resadd)) begin
+        end else if (stage == STAGE_LOAD_B && ~resadd) begin
             if (b_by_column) begin
-                strips = slot[351:336];
-            end
-            else begin
-                strips = slot[367:352];
+                strips = slot_j;
+            end else begin
+                strips = slot_k;
             end
         end
     end
+
     always @(*) begin
         last_strip_rows = last_i;
-        if ((stage == 3'd1 /* Stage LoadA */) && (~resadd)) begin
+        if (stage == STAGE_LOAD_A && ~resadd) begin
             if (a_by_column) begin
                 last_strip_rows = last_k;
             end
-        end
-        else if ((stage == 3'd2 /* Stage LoadB */) && (~resadd)) begin
+        end else if (stage == STAGE_LOAD_B && ~resadd) begin
             if (b_by_column) begin
                 last_strip_rows = last_j;
-            end
-            else begin
+            end else begin
                 last_strip_rows = last_k;
             end
         end
     end
+
     always @(*) begin
-        blocks = slot[351:336];
-        if ((stage == 3'd1 /* Stage LoadA */) && (~resadd)) begin
+        blocks = slot_j;
+        if (stage == STAGE_LOAD_A && ~resadd) begin
             if (a_by_column) begin
-                blocks = slot[335:320];
+                blocks = slot_i;
+            end else begin
+                blocks = slot_k;
             end
-            else begin
-                blocks = slot[367:352];
-            end
-        end
-        else if ((stage == 3'd2 /* Stage LoadB */) && (~resadd)) begin
+        end else if (stage == STAGE_LOAD_B && ~resadd) begin
             if (b_by_column) begin
-                blocks = slot[367:352];
+                blocks = slot_k;
             end
         end
     end
+
     always @(*) begin
-        padding = slot[399:384];
-        if ((stage == 3'd1 /* Stage LoadA */) && (~resadd)) begin
+        padding = slot_pad_j;
+        if (stage == STAGE_LOAD_A && ~resadd) begin
             if (a_by_column) begin
-                padding = slot[383:368];
+                padding = slot_pad_i;
+            end else begin
+                padding = slot_pad_k;
             end
-            else begin
-                padding = slot[415:400];
-            end
-        end
-        else if ((stage == 3'd2 /* Stage LoadB */) && (~resadd)) begin
+        end else if (stage == STAGE_LOAD_B && ~resadd) begin
             if (b_by_column) begin
-                padding = slot[415:400];
+                padding = slot_pad_k;
             end
         end
     end
+
     always @(*) begin
         in_accumulator = 1'd1;
-        if ((stage == 3'd1 /* Stage LoadA */) && (~resadd)) begin
+        if (stage == STAGE_LOAD_A && ~resadd) begin
+            in_accumulator = 1'd0;
+        end else if (stage == STAGE_LOAD_B && ~resadd) begin
             in_accumulator = 1'd0;
         end
-        else if ((stage == 3'd2 /* Stage LoadB */) && (~resadd)) begin
-            in_accumulator = 1'd0;
-        end
     end
+
     always @(*) begin
-        row_first = 20'h800 + plan[99:80];
-        if ((stage == 3'd1 /* Stage LoadA */) && (~resadd)) begin
-            row_first = plan[19:0];
-        end
-        else if ((stage == 3'd2 /* Stage LoadB */) && (~resadd)) begin
-            row_first = plan[59:40];
+        row_first = SCRATCHPAD_ROWS + plan_c_first;
+        if (stage == STAGE_LOAD_A && ~resadd) begin
+            row_first = plan_a_first;
+        end else if (stage == STAGE_LOAD_B && ~resadd) begin
+            row_first = plan_b_first;
         end
     end
+
     always @(*) begin
-        row_end = 20'h800 + plan[119:100];
-        if ((stage == 3'd1 /* Stage LoadA */) && (~resadd)) begin
-            row_end = plan[39:20];
-        end
-        else if ((stage == 3'd2 /* Stage LoadB */) && (~resadd)) begin
-            row_end = plan[79:60];
+        row_end = SCRATCHPAD_ROWS + plan_c_end;
+        if (stage == STAGE_LOAD_A && ~resadd) begin
+            row_end = plan_a_end;
+        end else if (stage == STAGE_LOAD_B && ~resadd) begin
+            row_end = plan_b_end;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
-            stage <= 3'd0 /* Stage LoadD */;
-        end
-        else if (engaged && advance) begin
-            if (stage == 3'd0 /* Stage LoadD */) begin
-                stage <= 3'd1 /* Stage LoadA */;
-            end
-            else if (stage == 3'd1 /* Stage LoadA */) begin
-                stage <= 3'd2 /* Stage LoadB */;
-            end
-            else if (stage == 3'd2 /* Stage LoadB */) begin
-                stage <= 3'd3 /* Stage Compute */;
-            end
-            else if (stage == 3'd3 /* Stage Compute */) begin
-                stage <= 3'd4 /* Stage Store */;
-            end
-            else if (stage == 3'd4 /* Stage Store */) begin
-                stage <= 3'd5 /* Stage Marker */;
-            end
-            else begin
-                stage <= 3'd0 /* Stage LoadD */;
-            end
+            stage <= STAGE_LOAD_D;
+        end else if (selected && advance) begin
+            case (stage)
+                STAGE_LOAD_D: stage <= STAGE_LOAD_A;
+                STAGE_LOAD_A: stage <= STAGE_LOAD_B;
+                STAGE_LOAD_B: stage <= STAGE_COMPUTE;
+                STAGE_COMPUTE: stage <= STAGE_STORE;
+                STAGE_STORE: stage <= STAGE_MARKER;
+                default: stage <= STAGE_LOAD_D;
+            endcase
         end
     end
-    wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_execute[39:32], current_store[114:64], word[63:3], word[72:67], word[127:74], slot[319:256], state[82:64]};
+
+    wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_execute_relu,
+        current_execute_output_stationary, current_execute_shift_is_too_large, current_execute_shift,
+        current_store_refuses_scale, current_store_normalizes, current_store_pools, current_store_pooled_columns,
+        current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
+        current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
+        current_store_pooling_image_columns, current_store_pooling_image_rows, word[63:3], word[72:67], word[127:74],
+        slot_b_end, slot_a_start, state_refuses_sums, state_refuses_elements, state_shrunk, state_block_step};
 endmodule
 
+// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
+// reports a command that breaks a rule.
+//
+// A command that only sets something takes two cycles, one that makes a job five, and a LOOP_WS ten or more. While
+// `jobs` is stalled, the next command that makes a job waits at the head, and so do all behind it.
 module warpmesh_decoder (
-    clk,
-    rst,
-    commands_valid,
-    commands_ready,
-    commands_data,
-    refusal_cause,
-    refusal_number,
-    refusal_index,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
-    transfer,
-    product
+    input  wire clk,
+    input  wire rst,
+    input  wire commands_valid,
+    output wire commands_ready,
+    input  wire [127:0] commands_data_operands,
+    input  wire [6:0] commands_data_number,
+    input  wire commands_data_undefined,
+    output wire [7:0] refusal_cause,
+    output wire [6:0] refusal_number,
+    output wire [31:0] refusal_index,
+    output wire jobs_valid,
+    input  wire jobs_ready,
+    output reg  [19:0] jobs_data_write_first,
+    output reg  [19:0] jobs_data_write_end,
+    output reg  [19:0] jobs_data_a_first,
+    output reg  [19:0] jobs_data_a_end,
+    output reg  [19:0] jobs_data_b_first,
+    output reg  [19:0] jobs_data_b_end,
+    output reg  [19:0] jobs_data_d_first,
+    output reg  [19:0] jobs_data_d_end,
+    output reg  [1:0] jobs_data_queue,
+    output reg  [31:0] transfer_address,
+    output reg  [31:0] transfer_row_stride,
+    output reg  [31:0] transfer_strip_stride,
+    output reg  [31:0] transfer_scale,
+    output reg  [15:0] transfer_strips,
+    output reg  [15:0] transfer_block_step,
+    output reg  [19:0] transfer_row,
+    output reg  [19:0] transfer_columns,
+    output reg  [7:0] transfer_strip_rows,
+    output reg  [7:0] transfer_last_strip_rows,
+    output reg  [7:0] transfer_pooling_image_rows,
+    output reg  [7:0] transfer_pooling_image_columns,
+    output reg  [1:0] transfer_pooling_size,
+    output reg  [1:0] transfer_pooling_stride,
+    output reg  [1:0] transfer_pooling_upper_pad,
+    output reg  [1:0] transfer_pooling_left_pad,
+    output reg  transfer_accumulator,
+    output reg  transfer_wide,
+    output reg  transfer_accumulate,
+    output reg  transfer_relu,
+    output reg  transfer_local_only,
+    output reg  transfer_ends_strip,
+    output reg  transfer_ends_job,
+    output reg  [15:0] product_i,
+    output reg  [15:0] product_j,
+    output reg  [15:0] product_k,
+    output reg  [15:0] product_a_step,
+    output reg  [15:0] product_c_step,
+    output reg  [7:0] product_a_rows,
+    output reg  [7:0] product_a_columns,
+    output reg  [7:0] product_b_rows,
+    output reg  [7:0] product_b_columns,
+    output reg  [7:0] product_d_rows,
+    output reg  [7:0] product_d_columns,
+    output reg  [7:0] product_c_rows,
+    output reg  [7:0] product_c_columns,
+    output reg  [19:0] product_a_row,
+    output reg  [19:0] product_b_row,
+    output reg  [19:0] product_d_row,
+    output reg  [19:0] product_c_row,
+    output reg  product_a_by_column,
+    output reg  product_b_by_column,
+    output reg  product_transpose_a,
+    output reg  product_transpose_b,
+    output reg  product_loads_weights,
+    output reg  product_accumulate,
+    output reg  product_to_scratchpad,
+    output reg  product_relu,
+    output reg  product_output_stationary,
+    output reg  product_continues,
+    output reg  [4:0] product_shift
 );
-    input wire clk;
-    input wire rst;
-    input wire commands_valid;
-    output wire commands_ready;
-    input wire [135:0] commands_data;
-    output wire [7:0] refusal_cause;
-    output wire [6:0] refusal_number;
-    output wire [31:0] refusal_index;
-    output wire jobs_valid;
-    input wire jobs_ready;
-    output reg [161:0] jobs_data;
-    output reg [246:0] transfer;
-    output reg [238:0] product;
     wire dispatcher_commands_ready;
     wire dispatcher_head_valid;
     wire [6:0] dispatcher_head_number;
@@ -2290,82 +3414,334 @@ module warpmesh_decoder (
     wire [31:0] dispatcher_refusal_index;
     wire [7:0] settings_violation;
     wire settings_dataflow_changes;
-    wire [82:0] settings_current_load_0;
-    wire [82:0] settings_current_load_1;
-    wire [82:0] settings_current_load_2;
-    wire [41:0] settings_current_execute;
-    wire [115:0] settings_current_store;
-    wire moves_engaged;
+    wire [31:0] settings_current_load_0_stride;
+    wire [31:0] settings_current_load_0_scale;
+    wire [15:0] settings_current_load_0_block_step;
+    wire settings_current_load_0_shrunk;
+    wire settings_current_load_0_refuses_elements;
+    wire settings_current_load_0_refuses_sums;
+    wire [31:0] settings_current_load_1_stride;
+    wire [31:0] settings_current_load_1_scale;
+    wire [15:0] settings_current_load_1_block_step;
+    wire settings_current_load_1_shrunk;
+    wire settings_current_load_1_refuses_elements;
+    wire settings_current_load_1_refuses_sums;
+    wire [31:0] settings_current_load_2_stride;
+    wire [31:0] settings_current_load_2_scale;
+    wire [15:0] settings_current_load_2_block_step;
+    wire settings_current_load_2_shrunk;
+    wire settings_current_load_2_refuses_elements;
+    wire settings_current_load_2_refuses_sums;
+    wire [15:0] settings_current_execute_a_step;
+    wire [15:0] settings_current_execute_c_step;
+    wire [4:0] settings_current_execute_shift;
+    wire settings_current_execute_shift_is_too_large;
+    wire settings_current_execute_output_stationary;
+    wire settings_current_execute_relu;
+    wire settings_current_execute_transpose_a;
+    wire settings_current_execute_transpose_b;
+    wire [31:0] settings_current_store_stride;
+    wire [31:0] settings_current_store_scale;
+    wire [7:0] settings_current_store_pooling_image_rows;
+    wire [7:0] settings_current_store_pooling_image_columns;
+    wire [1:0] settings_current_store_pooling_size;
+    wire [1:0] settings_current_store_pooling_stride;
+    wire [1:0] settings_current_store_pooling_upper_pad;
+    wire [1:0] settings_current_store_pooling_left_pad;
+    wire [7:0] settings_current_store_pool_out_dim;
+    wire [7:0] settings_current_store_pooled_rows;
+    wire [7:0] settings_current_store_pooled_columns;
+    wire settings_current_store_pools;
+    wire settings_current_store_normalizes;
+    wire settings_current_store_refuses_scale;
+    wire settings_current_store_relu;
+    wire moves_selected;
     wire [7:0] moves_violation;
-    wire [246:0] moves_transfer;
-    wire [161:0] moves_footprint;
-    wire compute_engaged;
+    wire [31:0] moves_transfer_address;
+    wire [31:0] moves_transfer_row_stride;
+    wire [31:0] moves_transfer_strip_stride;
+    wire [31:0] moves_transfer_scale;
+    wire [15:0] moves_transfer_strips;
+    wire [15:0] moves_transfer_block_step;
+    wire [19:0] moves_transfer_row;
+    wire [19:0] moves_transfer_columns;
+    wire [7:0] moves_transfer_strip_rows;
+    wire [7:0] moves_transfer_last_strip_rows;
+    wire [7:0] moves_transfer_pooling_image_rows;
+    wire [7:0] moves_transfer_pooling_image_columns;
+    wire [1:0] moves_transfer_pooling_size;
+    wire [1:0] moves_transfer_pooling_stride;
+    wire [1:0] moves_transfer_pooling_upper_pad;
+    wire [1:0] moves_transfer_pooling_left_pad;
+    wire moves_transfer_accumulator;
+    wire moves_transfer_wide;
+    wire moves_transfer_accumulate;
+    wire moves_transfer_relu;
+    wire moves_transfer_local_only;
+    wire moves_transfer_ends_strip;
+    wire moves_transfer_ends_job;
+    wire [19:0] moves_footprint_write_first;
+    wire [19:0] moves_footprint_write_end;
+    wire [19:0] moves_footprint_a_first;
+    wire [19:0] moves_footprint_a_end;
+    wire [19:0] moves_footprint_b_first;
+    wire [19:0] moves_footprint_b_end;
+    wire [19:0] moves_footprint_d_first;
+    wire [19:0] moves_footprint_d_end;
+    wire [1:0] moves_footprint_queue;
+    wire compute_selected;
     wire [7:0] compute_violation;
-    wire [238:0] compute_product;
-    wire [161:0] compute_footprint;
-    wire [415:0] slots_slot_values;
-    wire planner_engaged;
+    wire [15:0] compute_product_i;
+    wire [15:0] compute_product_j;
+    wire [15:0] compute_product_k;
+    wire [15:0] compute_product_a_step;
+    wire [15:0] compute_product_c_step;
+    wire [7:0] compute_product_a_rows;
+    wire [7:0] compute_product_a_columns;
+    wire [7:0] compute_product_b_rows;
+    wire [7:0] compute_product_b_columns;
+    wire [7:0] compute_product_d_rows;
+    wire [7:0] compute_product_d_columns;
+    wire [7:0] compute_product_c_rows;
+    wire [7:0] compute_product_c_columns;
+    wire [19:0] compute_product_a_row;
+    wire [19:0] compute_product_b_row;
+    wire [19:0] compute_product_d_row;
+    wire [19:0] compute_product_c_row;
+    wire compute_product_a_by_column;
+    wire compute_product_b_by_column;
+    wire compute_product_transpose_a;
+    wire compute_product_transpose_b;
+    wire compute_product_loads_weights;
+    wire compute_product_accumulate;
+    wire compute_product_to_scratchpad;
+    wire compute_product_relu;
+    wire compute_product_output_stationary;
+    wire compute_product_continues;
+    wire [4:0] compute_product_shift;
+    wire [19:0] compute_footprint_write_first;
+    wire [19:0] compute_footprint_write_end;
+    wire [19:0] compute_footprint_a_first;
+    wire [19:0] compute_footprint_a_end;
+    wire [19:0] compute_footprint_b_first;
+    wire [19:0] compute_footprint_b_end;
+    wire [19:0] compute_footprint_d_first;
+    wire [19:0] compute_footprint_d_end;
+    wire [1:0] compute_footprint_queue;
+    wire [31:0] slots_slot_values_a;
+    wire [31:0] slots_slot_values_b;
+    wire [31:0] slots_slot_values_d;
+    wire [31:0] slots_slot_values_c;
+    wire [31:0] slots_slot_values_a_stride;
+    wire [31:0] slots_slot_values_b_stride;
+    wire [31:0] slots_slot_values_d_stride;
+    wire [31:0] slots_slot_values_c_stride;
+    wire [31:0] slots_slot_values_a_start;
+    wire [31:0] slots_slot_values_b_end;
+    wire [15:0] slots_slot_values_i;
+    wire [15:0] slots_slot_values_j;
+    wire [15:0] slots_slot_values_k;
+    wire [15:0] slots_slot_values_pad_i;
+    wire [15:0] slots_slot_values_pad_j;
+    wire [15:0] slots_slot_values_pad_k;
+    wire planner_selected;
     wire [7:0] planner_violation;
-    wire [164:0] planner_plan;
+    wire [19:0] planner_plan_a_first;
+    wire [19:0] planner_plan_a_end;
+    wire [19:0] planner_plan_b_first;
+    wire [19:0] planner_plan_b_end;
+    wire [19:0] planner_plan_c_first;
+    wire [19:0] planner_plan_c_end;
+    wire [19:0] planner_plan_copy_first;
+    wire [19:0] planner_plan_copy_end;
+    wire planner_plan_loads_d;
+    wire planner_plan_loads_a;
+    wire planner_plan_loads_b;
+    wire planner_plan_computes;
+    wire planner_plan_stores;
     wire planner_computes;
     wire stages_is_skipped;
     wire stages_is_marker;
     wire stages_more_follow;
-    wire [246:0] stages_transfer;
-    wire [238:0] stages_product;
-    wire [161:0] stages_footprint;
-    reg holds_loop;
-    reg holds_job;
+    wire [31:0] stages_transfer_address;
+    wire [31:0] stages_transfer_row_stride;
+    wire [31:0] stages_transfer_strip_stride;
+    wire [31:0] stages_transfer_scale;
+    wire [15:0] stages_transfer_strips;
+    wire [15:0] stages_transfer_block_step;
+    wire [19:0] stages_transfer_row;
+    wire [19:0] stages_transfer_columns;
+    wire [7:0] stages_transfer_strip_rows;
+    wire [7:0] stages_transfer_last_strip_rows;
+    wire [7:0] stages_transfer_pooling_image_rows;
+    wire [7:0] stages_transfer_pooling_image_columns;
+    wire [1:0] stages_transfer_pooling_size;
+    wire [1:0] stages_transfer_pooling_stride;
+    wire [1:0] stages_transfer_pooling_upper_pad;
+    wire [1:0] stages_transfer_pooling_left_pad;
+    wire stages_transfer_accumulator;
+    wire stages_transfer_wide;
+    wire stages_transfer_accumulate;
+    wire stages_transfer_relu;
+    wire stages_transfer_local_only;
+    wire stages_transfer_ends_strip;
+    wire stages_transfer_ends_job;
+    wire [15:0] stages_product_i;
+    wire [15:0] stages_product_j;
+    wire [15:0] stages_product_k;
+    wire [15:0] stages_product_a_step;
+    wire [15:0] stages_product_c_step;
+    wire [7:0] stages_product_a_rows;
+    wire [7:0] stages_product_a_columns;
+    wire [7:0] stages_product_b_rows;
+    wire [7:0] stages_product_b_columns;
+    wire [7:0] stages_product_d_rows;
+    wire [7:0] stages_product_d_columns;
+    wire [7:0] stages_product_c_rows;
+    wire [7:0] stages_product_c_columns;
+    wire [19:0] stages_product_a_row;
+    wire [19:0] stages_product_b_row;
+    wire [19:0] stages_product_d_row;
+    wire [19:0] stages_product_c_row;
+    wire stages_product_a_by_column;
+    wire stages_product_b_by_column;
+    wire stages_product_transpose_a;
+    wire stages_product_transpose_b;
+    wire stages_product_loads_weights;
+    wire stages_product_accumulate;
+    wire stages_product_to_scratchpad;
+    wire stages_product_relu;
+    wire stages_product_output_stationary;
+    wire stages_product_continues;
+    wire [4:0] stages_product_shift;
+    wire [19:0] stages_footprint_write_first;
+    wire [19:0] stages_footprint_write_end;
+    wire [19:0] stages_footprint_a_first;
+    wire [19:0] stages_footprint_a_end;
+    wire [19:0] stages_footprint_b_first;
+    wire [19:0] stages_footprint_b_end;
+    wire [19:0] stages_footprint_d_first;
+    wire [19:0] stages_footprint_d_end;
+    wire [1:0] stages_footprint_queue;
+    reg  holds_loop;
+    reg  holds_job;
+
     assign dispatcher_job_ready = ~holds_job;
+
     always @(posedge clk) begin
         if (rst) begin
             holds_loop <= 1'd0;
-        end
-        else begin
-            holds_loop <= planner_engaged;
+        end else begin
+            holds_loop <= planner_selected;
         end
     end
+
     assign commands_ready = dispatcher_commands_ready;
     assign refusal_cause = dispatcher_refusal_cause;
     assign refusal_number = dispatcher_refusal_number;
     assign refusal_index = dispatcher_refusal_index;
     assign jobs_valid = holds_job;
+
     always @(posedge clk) begin
         if (dispatcher_job_valid & dispatcher_job_ready) begin
-            jobs_data <= (moves_footprint | compute_footprint) | stages_footprint;
+            jobs_data_write_first <= moves_footprint_write_first | compute_footprint_write_first
+                | stages_footprint_write_first;
+            jobs_data_write_end <= moves_footprint_write_end | compute_footprint_write_end | stages_footprint_write_end;
+            jobs_data_a_first <= moves_footprint_a_first | compute_footprint_a_first | stages_footprint_a_first;
+            jobs_data_a_end <= moves_footprint_a_end | compute_footprint_a_end | stages_footprint_a_end;
+            jobs_data_b_first <= moves_footprint_b_first | compute_footprint_b_first | stages_footprint_b_first;
+            jobs_data_b_end <= moves_footprint_b_end | compute_footprint_b_end | stages_footprint_b_end;
+            jobs_data_d_first <= moves_footprint_d_first | compute_footprint_d_first | stages_footprint_d_first;
+            jobs_data_d_end <= moves_footprint_d_end | compute_footprint_d_end | stages_footprint_d_end;
+            jobs_data_queue <= moves_footprint_queue | compute_footprint_queue | stages_footprint_queue;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             holds_job <= 1'd0;
-        end
-        else if ((~holds_job) | jobs_ready) begin
+        end else if (~holds_job | jobs_ready) begin
             holds_job <= dispatcher_job_valid & dispatcher_job_ready;
         end
     end
+
     always @(posedge clk) begin
         if (dispatcher_job_valid & dispatcher_job_ready) begin
-            transfer <= moves_transfer | stages_transfer;
+            transfer_address <= moves_transfer_address | stages_transfer_address;
+            transfer_row_stride <= moves_transfer_row_stride | stages_transfer_row_stride;
+            transfer_strip_stride <= moves_transfer_strip_stride | stages_transfer_strip_stride;
+            transfer_scale <= moves_transfer_scale | stages_transfer_scale;
+            transfer_strips <= moves_transfer_strips | stages_transfer_strips;
+            transfer_block_step <= moves_transfer_block_step | stages_transfer_block_step;
+            transfer_row <= moves_transfer_row | stages_transfer_row;
+            transfer_columns <= moves_transfer_columns | stages_transfer_columns;
+            transfer_strip_rows <= moves_transfer_strip_rows | stages_transfer_strip_rows;
+            transfer_last_strip_rows <= moves_transfer_last_strip_rows | stages_transfer_last_strip_rows;
+            transfer_pooling_image_rows <= moves_transfer_pooling_image_rows | stages_transfer_pooling_image_rows;
+            transfer_pooling_image_columns <= moves_transfer_pooling_image_columns
+                | stages_transfer_pooling_image_columns;
+            transfer_pooling_size <= moves_transfer_pooling_size | stages_transfer_pooling_size;
+            transfer_pooling_stride <= moves_transfer_pooling_stride | stages_transfer_pooling_stride;
+            transfer_pooling_upper_pad <= moves_transfer_pooling_upper_pad | stages_transfer_pooling_upper_pad;
+            transfer_pooling_left_pad <= moves_transfer_pooling_left_pad | stages_transfer_pooling_left_pad;
+            transfer_accumulator <= moves_transfer_accumulator | stages_transfer_accumulator;
+            transfer_wide <= moves_transfer_wide | stages_transfer_wide;
+            transfer_accumulate <= moves_transfer_accumulate | stages_transfer_accumulate;
+            transfer_relu <= moves_transfer_relu | stages_transfer_relu;
+            transfer_local_only <= moves_transfer_local_only | stages_transfer_local_only;
+            transfer_ends_strip <= moves_transfer_ends_strip | stages_transfer_ends_strip;
+            transfer_ends_job <= moves_transfer_ends_job | stages_transfer_ends_job;
         end
     end
+
     always @(posedge clk) begin
         if (dispatcher_job_valid & dispatcher_job_ready) begin
-            product <= compute_product | stages_product;
+            product_i <= compute_product_i | stages_product_i;
+            product_j <= compute_product_j | stages_product_j;
+            product_k <= compute_product_k | stages_product_k;
+            product_a_step <= compute_product_a_step | stages_product_a_step;
+            product_c_step <= compute_product_c_step | stages_product_c_step;
+            product_a_rows <= compute_product_a_rows | stages_product_a_rows;
+            product_a_columns <= compute_product_a_columns | stages_product_a_columns;
+            product_b_rows <= compute_product_b_rows | stages_product_b_rows;
+            product_b_columns <= compute_product_b_columns | stages_product_b_columns;
+            product_d_rows <= compute_product_d_rows | stages_product_d_rows;
+            product_d_columns <= compute_product_d_columns | stages_product_d_columns;
+            product_c_rows <= compute_product_c_rows | stages_product_c_rows;
+            product_c_columns <= compute_product_c_columns | stages_product_c_columns;
+            product_a_row <= compute_product_a_row | stages_product_a_row;
+            product_b_row <= compute_product_b_row | stages_product_b_row;
+            product_d_row <= compute_product_d_row | stages_product_d_row;
+            product_c_row <= compute_product_c_row | stages_product_c_row;
+            product_a_by_column <= compute_product_a_by_column | stages_product_a_by_column;
+            product_b_by_column <= compute_product_b_by_column | stages_product_b_by_column;
+            product_transpose_a <= compute_product_transpose_a | stages_product_transpose_a;
+            product_transpose_b <= compute_product_transpose_b | stages_product_transpose_b;
+            product_loads_weights <= compute_product_loads_weights | stages_product_loads_weights;
+            product_accumulate <= compute_product_accumulate | stages_product_accumulate;
+            product_to_scratchpad <= compute_product_to_scratchpad | stages_product_to_scratchpad;
+            product_relu <= compute_product_relu | stages_product_relu;
+            product_output_stationary <= compute_product_output_stationary | stages_product_output_stationary;
+            product_continues <= compute_product_continues | stages_product_continues;
+            product_shift <= compute_product_shift | stages_product_shift;
         end
     end
+
     warpmesh_dispatcher dispatcher (
         .clk(clk),
         .rst(rst),
         .commands_valid(commands_valid),
         .commands_ready(dispatcher_commands_ready),
-        .commands_data(commands_data),
+        .commands_data_operands(commands_data_operands),
+        .commands_data_number(commands_data_number),
+        .commands_data_undefined(commands_data_undefined),
         .head_valid(dispatcher_head_valid),
         .head_number(dispatcher_head_number),
         .head_operands(dispatcher_head_operands),
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
-        .engaged((moves_engaged | compute_engaged) | planner_engaged),
-        .job_violation((moves_violation | compute_violation) | planner_violation),
+        .selected(moves_selected | compute_selected | planner_selected),
+        .job_violation(moves_violation | compute_violation | planner_violation),
         .config_violation(settings_violation),
         .stage_is_skipped(stages_is_skipped),
         .stage_is_marker(stages_is_marker),
@@ -2377,6 +3753,7 @@ module warpmesh_decoder (
         .refusal_number(dispatcher_refusal_number),
         .refusal_index(dispatcher_refusal_index)
     );
+
     warpmesh_settings settings (
         .clk(clk),
         .rst(rst),
@@ -2387,12 +3764,49 @@ module warpmesh_decoder (
         .head_applies(dispatcher_head_applies),
         .violation(settings_violation),
         .dataflow_changes(settings_dataflow_changes),
-        .current_load_0(settings_current_load_0),
-        .current_load_1(settings_current_load_1),
-        .current_load_2(settings_current_load_2),
-        .current_execute(settings_current_execute),
-        .current_store(settings_current_store)
+        .current_load_0_stride(settings_current_load_0_stride),
+        .current_load_0_scale(settings_current_load_0_scale),
+        .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_shrunk(settings_current_load_0_shrunk),
+        .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
+        .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
+        .current_load_1_stride(settings_current_load_1_stride),
+        .current_load_1_scale(settings_current_load_1_scale),
+        .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_shrunk(settings_current_load_1_shrunk),
+        .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
+        .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
+        .current_load_2_stride(settings_current_load_2_stride),
+        .current_load_2_scale(settings_current_load_2_scale),
+        .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_shrunk(settings_current_load_2_shrunk),
+        .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
+        .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
+        .current_execute_a_step(settings_current_execute_a_step),
+        .current_execute_c_step(settings_current_execute_c_step),
+        .current_execute_shift(settings_current_execute_shift),
+        .current_execute_shift_is_too_large(settings_current_execute_shift_is_too_large),
+        .current_execute_output_stationary(settings_current_execute_output_stationary),
+        .current_execute_relu(settings_current_execute_relu),
+        .current_execute_transpose_a(settings_current_execute_transpose_a),
+        .current_execute_transpose_b(settings_current_execute_transpose_b),
+        .current_store_stride(settings_current_store_stride),
+        .current_store_scale(settings_current_store_scale),
+        .current_store_pooling_image_rows(settings_current_store_pooling_image_rows),
+        .current_store_pooling_image_columns(settings_current_store_pooling_image_columns),
+        .current_store_pooling_size(settings_current_store_pooling_size),
+        .current_store_pooling_stride(settings_current_store_pooling_stride),
+        .current_store_pooling_upper_pad(settings_current_store_pooling_upper_pad),
+        .current_store_pooling_left_pad(settings_current_store_pooling_left_pad),
+        .current_store_pool_out_dim(settings_current_store_pool_out_dim),
+        .current_store_pooled_rows(settings_current_store_pooled_rows),
+        .current_store_pooled_columns(settings_current_store_pooled_columns),
+        .current_store_pools(settings_current_store_pools),
+        .current_store_normalizes(settings_current_store_normalizes),
+        .current_store_refuses_scale(settings_current_store_refuses_scale),
+        .current_store_relu(settings_current_store_relu)
     );
+
     warpmesh_move_decoder moves (
         .clk(clk),
         .head_valid(dispatcher_head_valid),
@@ -2400,16 +3814,83 @@ module warpmesh_decoder (
         .head_operands(dispatcher_head_operands),
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
-        .current_load_0(settings_current_load_0),
-        .current_load_1(settings_current_load_1),
-        .current_load_2(settings_current_load_2),
-        .current_execute(settings_current_execute),
-        .current_store(settings_current_store),
-        .engaged(moves_engaged),
+        .current_load_0_stride(settings_current_load_0_stride),
+        .current_load_0_scale(settings_current_load_0_scale),
+        .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_shrunk(settings_current_load_0_shrunk),
+        .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
+        .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
+        .current_load_1_stride(settings_current_load_1_stride),
+        .current_load_1_scale(settings_current_load_1_scale),
+        .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_shrunk(settings_current_load_1_shrunk),
+        .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
+        .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
+        .current_load_2_stride(settings_current_load_2_stride),
+        .current_load_2_scale(settings_current_load_2_scale),
+        .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_shrunk(settings_current_load_2_shrunk),
+        .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
+        .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
+        .current_execute_a_step(settings_current_execute_a_step),
+        .current_execute_c_step(settings_current_execute_c_step),
+        .current_execute_shift(settings_current_execute_shift),
+        .current_execute_shift_is_too_large(settings_current_execute_shift_is_too_large),
+        .current_execute_output_stationary(settings_current_execute_output_stationary),
+        .current_execute_relu(settings_current_execute_relu),
+        .current_execute_transpose_a(settings_current_execute_transpose_a),
+        .current_execute_transpose_b(settings_current_execute_transpose_b),
+        .current_store_stride(settings_current_store_stride),
+        .current_store_scale(settings_current_store_scale),
+        .current_store_pooling_image_rows(settings_current_store_pooling_image_rows),
+        .current_store_pooling_image_columns(settings_current_store_pooling_image_columns),
+        .current_store_pooling_size(settings_current_store_pooling_size),
+        .current_store_pooling_stride(settings_current_store_pooling_stride),
+        .current_store_pooling_upper_pad(settings_current_store_pooling_upper_pad),
+        .current_store_pooling_left_pad(settings_current_store_pooling_left_pad),
+        .current_store_pool_out_dim(settings_current_store_pool_out_dim),
+        .current_store_pooled_rows(settings_current_store_pooled_rows),
+        .current_store_pooled_columns(settings_current_store_pooled_columns),
+        .current_store_pools(settings_current_store_pools),
+        .current_store_normalizes(settings_current_store_normalizes),
+        .current_store_refuses_scale(settings_current_store_refuses_scale),
+        .current_store_relu(settings_current_store_relu),
+        .selected(moves_selected),
         .violation(moves_violation),
-        .transfer(moves_transfer),
-        .footprint(moves_footprint)
+        .transfer_address(moves_transfer_address),
+        .transfer_row_stride(moves_transfer_row_stride),
+        .transfer_strip_stride(moves_transfer_strip_stride),
+        .transfer_scale(moves_transfer_scale),
+        .transfer_strips(moves_transfer_strips),
+        .transfer_block_step(moves_transfer_block_step),
+        .transfer_row(moves_transfer_row),
+        .transfer_columns(moves_transfer_columns),
+        .transfer_strip_rows(moves_transfer_strip_rows),
+        .transfer_last_strip_rows(moves_transfer_last_strip_rows),
+        .transfer_pooling_image_rows(moves_transfer_pooling_image_rows),
+        .transfer_pooling_image_columns(moves_transfer_pooling_image_columns),
+        .transfer_pooling_size(moves_transfer_pooling_size),
+        .transfer_pooling_stride(moves_transfer_pooling_stride),
+        .transfer_pooling_upper_pad(moves_transfer_pooling_upper_pad),
+        .transfer_pooling_left_pad(moves_transfer_pooling_left_pad),
+        .transfer_accumulator(moves_transfer_accumulator),
+        .transfer_wide(moves_transfer_wide),
+        .transfer_accumulate(moves_transfer_accumulate),
+        .transfer_relu(moves_transfer_relu),
+        .transfer_local_only(moves_transfer_local_only),
+        .transfer_ends_strip(moves_transfer_ends_strip),
+        .transfer_ends_job(moves_transfer_ends_job),
+        .footprint_write_first(moves_footprint_write_first),
+        .footprint_write_end(moves_footprint_write_end),
+        .footprint_a_first(moves_footprint_a_first),
+        .footprint_a_end(moves_footprint_a_end),
+        .footprint_b_first(moves_footprint_b_first),
+        .footprint_b_end(moves_footprint_b_end),
+        .footprint_d_first(moves_footprint_d_first),
+        .footprint_d_end(moves_footprint_d_end),
+        .footprint_queue(moves_footprint_queue)
     );
+
     warpmesh_compute_decoder compute (
         .clk(clk),
         .rst(rst),
@@ -2418,18 +3899,90 @@ module warpmesh_decoder (
         .head_operands(dispatcher_head_operands),
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
-        .current_load_0(settings_current_load_0),
-        .current_load_1(settings_current_load_1),
-        .current_load_2(settings_current_load_2),
-        .current_execute(settings_current_execute),
-        .current_store(settings_current_store),
+        .current_load_0_stride(settings_current_load_0_stride),
+        .current_load_0_scale(settings_current_load_0_scale),
+        .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_shrunk(settings_current_load_0_shrunk),
+        .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
+        .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
+        .current_load_1_stride(settings_current_load_1_stride),
+        .current_load_1_scale(settings_current_load_1_scale),
+        .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_shrunk(settings_current_load_1_shrunk),
+        .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
+        .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
+        .current_load_2_stride(settings_current_load_2_stride),
+        .current_load_2_scale(settings_current_load_2_scale),
+        .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_shrunk(settings_current_load_2_shrunk),
+        .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
+        .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
+        .current_execute_a_step(settings_current_execute_a_step),
+        .current_execute_c_step(settings_current_execute_c_step),
+        .current_execute_shift(settings_current_execute_shift),
+        .current_execute_shift_is_too_large(settings_current_execute_shift_is_too_large),
+        .current_execute_output_stationary(settings_current_execute_output_stationary),
+        .current_execute_relu(settings_current_execute_relu),
+        .current_execute_transpose_a(settings_current_execute_transpose_a),
+        .current_execute_transpose_b(settings_current_execute_transpose_b),
+        .current_store_stride(settings_current_store_stride),
+        .current_store_scale(settings_current_store_scale),
+        .current_store_pooling_image_rows(settings_current_store_pooling_image_rows),
+        .current_store_pooling_image_columns(settings_current_store_pooling_image_columns),
+        .current_store_pooling_size(settings_current_store_pooling_size),
+        .current_store_pooling_stride(settings_current_store_pooling_stride),
+        .current_store_pooling_upper_pad(settings_current_store_pooling_upper_pad),
+        .current_store_pooling_left_pad(settings_current_store_pooling_left_pad),
+        .current_store_pool_out_dim(settings_current_store_pool_out_dim),
+        .current_store_pooled_rows(settings_current_store_pooled_rows),
+        .current_store_pooled_columns(settings_current_store_pooled_columns),
+        .current_store_pools(settings_current_store_pools),
+        .current_store_normalizes(settings_current_store_normalizes),
+        .current_store_refuses_scale(settings_current_store_refuses_scale),
+        .current_store_relu(settings_current_store_relu),
         .dataflow_changes(settings_dataflow_changes),
         .loop_computes(planner_computes),
-        .engaged(compute_engaged),
+        .selected(compute_selected),
         .violation(compute_violation),
-        .product(compute_product),
-        .footprint(compute_footprint)
+        .product_i(compute_product_i),
+        .product_j(compute_product_j),
+        .product_k(compute_product_k),
+        .product_a_step(compute_product_a_step),
+        .product_c_step(compute_product_c_step),
+        .product_a_rows(compute_product_a_rows),
+        .product_a_columns(compute_product_a_columns),
+        .product_b_rows(compute_product_b_rows),
+        .product_b_columns(compute_product_b_columns),
+        .product_d_rows(compute_product_d_rows),
+        .product_d_columns(compute_product_d_columns),
+        .product_c_rows(compute_product_c_rows),
+        .product_c_columns(compute_product_c_columns),
+        .product_a_row(compute_product_a_row),
+        .product_b_row(compute_product_b_row),
+        .product_d_row(compute_product_d_row),
+        .product_c_row(compute_product_c_row),
+        .product_a_by_column(compute_product_a_by_column),
+        .product_b_by_column(compute_product_b_by_column),
+        .product_transpose_a(compute_product_transpose_a),
+        .product_transpose_b(compute_product_transpose_b),
+        .product_loads_weights(compute_product_loads_weights),
+        .product_accumulate(compute_product_accumulate),
+        .product_to_scratchpad(compute_product_to_scratchpad),
+        .product_relu(compute_product_relu),
+        .product_output_stationary(compute_product_output_stationary),
+        .product_continues(compute_product_continues),
+        .product_shift(compute_product_shift),
+        .footprint_write_first(compute_footprint_write_first),
+        .footprint_write_end(compute_footprint_write_end),
+        .footprint_a_first(compute_footprint_a_first),
+        .footprint_a_end(compute_footprint_a_end),
+        .footprint_b_first(compute_footprint_b_first),
+        .footprint_b_end(compute_footprint_b_end),
+        .footprint_d_first(compute_footprint_d_first),
+        .footprint_d_end(compute_footprint_d_end),
+        .footprint_queue(compute_footprint_queue)
     );
+
     warpmesh_loop_slots slots (
         .clk(clk),
         .rst(rst),
@@ -2438,8 +3991,24 @@ module warpmesh_decoder (
         .head_operands(dispatcher_head_operands),
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
-        .slot_values(slots_slot_values)
+        .slot_values_a(slots_slot_values_a),
+        .slot_values_b(slots_slot_values_b),
+        .slot_values_d(slots_slot_values_d),
+        .slot_values_c(slots_slot_values_c),
+        .slot_values_a_stride(slots_slot_values_a_stride),
+        .slot_values_b_stride(slots_slot_values_b_stride),
+        .slot_values_d_stride(slots_slot_values_d_stride),
+        .slot_values_c_stride(slots_slot_values_c_stride),
+        .slot_values_a_start(slots_slot_values_a_start),
+        .slot_values_b_end(slots_slot_values_b_end),
+        .slot_values_i(slots_slot_values_i),
+        .slot_values_j(slots_slot_values_j),
+        .slot_values_k(slots_slot_values_k),
+        .slot_values_pad_i(slots_slot_values_pad_i),
+        .slot_values_pad_j(slots_slot_values_pad_j),
+        .slot_values_pad_k(slots_slot_values_pad_k)
     );
+
     warpmesh_loop_planner planner (
         .clk(clk),
         .rst(rst),
@@ -2448,17 +4017,81 @@ module warpmesh_decoder (
         .head_operands(dispatcher_head_operands),
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
-        .current_load_0(settings_current_load_0),
-        .current_load_1(settings_current_load_1),
-        .current_load_2(settings_current_load_2),
-        .current_execute(settings_current_execute),
-        .current_store(settings_current_store),
-        .slot_values(slots_slot_values),
-        .engaged(planner_engaged),
+        .current_load_0_stride(settings_current_load_0_stride),
+        .current_load_0_scale(settings_current_load_0_scale),
+        .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_shrunk(settings_current_load_0_shrunk),
+        .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
+        .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
+        .current_load_1_stride(settings_current_load_1_stride),
+        .current_load_1_scale(settings_current_load_1_scale),
+        .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_shrunk(settings_current_load_1_shrunk),
+        .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
+        .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
+        .current_load_2_stride(settings_current_load_2_stride),
+        .current_load_2_scale(settings_current_load_2_scale),
+        .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_shrunk(settings_current_load_2_shrunk),
+        .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
+        .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
+        .current_execute_a_step(settings_current_execute_a_step),
+        .current_execute_c_step(settings_current_execute_c_step),
+        .current_execute_shift(settings_current_execute_shift),
+        .current_execute_shift_is_too_large(settings_current_execute_shift_is_too_large),
+        .current_execute_output_stationary(settings_current_execute_output_stationary),
+        .current_execute_relu(settings_current_execute_relu),
+        .current_execute_transpose_a(settings_current_execute_transpose_a),
+        .current_execute_transpose_b(settings_current_execute_transpose_b),
+        .current_store_stride(settings_current_store_stride),
+        .current_store_scale(settings_current_store_scale),
+        .current_store_pooling_image_rows(settings_current_store_pooling_image_rows),
+        .current_store_pooling_image_columns(settings_current_store_pooling_image_columns),
+        .current_store_pooling_size(settings_current_store_pooling_size),
+        .current_store_pooling_stride(settings_current_store_pooling_stride),
+        .current_store_pooling_upper_pad(settings_current_store_pooling_upper_pad),
+        .current_store_pooling_left_pad(settings_current_store_pooling_left_pad),
+        .current_store_pool_out_dim(settings_current_store_pool_out_dim),
+        .current_store_pooled_rows(settings_current_store_pooled_rows),
+        .current_store_pooled_columns(settings_current_store_pooled_columns),
+        .current_store_pools(settings_current_store_pools),
+        .current_store_normalizes(settings_current_store_normalizes),
+        .current_store_refuses_scale(settings_current_store_refuses_scale),
+        .current_store_relu(settings_current_store_relu),
+        .slot_values_a(slots_slot_values_a),
+        .slot_values_b(slots_slot_values_b),
+        .slot_values_d(slots_slot_values_d),
+        .slot_values_c(slots_slot_values_c),
+        .slot_values_a_stride(slots_slot_values_a_stride),
+        .slot_values_b_stride(slots_slot_values_b_stride),
+        .slot_values_d_stride(slots_slot_values_d_stride),
+        .slot_values_c_stride(slots_slot_values_c_stride),
+        .slot_values_a_start(slots_slot_values_a_start),
+        .slot_values_b_end(slots_slot_values_b_end),
+        .slot_values_i(slots_slot_values_i),
+        .slot_values_j(slots_slot_values_j),
+        .slot_values_k(slots_slot_values_k),
+        .slot_values_pad_i(slots_slot_values_pad_i),
+        .slot_values_pad_j(slots_slot_values_pad_j),
+        .slot_values_pad_k(slots_slot_values_pad_k),
+        .selected(planner_selected),
         .violation(planner_violation),
-        .plan(planner_plan),
+        .plan_a_first(planner_plan_a_first),
+        .plan_a_end(planner_plan_a_end),
+        .plan_b_first(planner_plan_b_first),
+        .plan_b_end(planner_plan_b_end),
+        .plan_c_first(planner_plan_c_first),
+        .plan_c_end(planner_plan_c_end),
+        .plan_copy_first(planner_plan_copy_first),
+        .plan_copy_end(planner_plan_copy_end),
+        .plan_loads_d(planner_plan_loads_d),
+        .plan_loads_a(planner_plan_loads_a),
+        .plan_loads_b(planner_plan_loads_b),
+        .plan_computes(planner_plan_computes),
+        .plan_stores(planner_plan_stores),
         .computes(planner_computes)
     );
+
     warpmesh_loop_stages stages (
         .clk(clk),
         .rst(rst),
@@ -2467,153 +4100,300 @@ module warpmesh_decoder (
         .head_operands(dispatcher_head_operands),
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
-        .current_load_0(settings_current_load_0),
-        .current_load_1(settings_current_load_1),
-        .current_load_2(settings_current_load_2),
-        .current_execute(settings_current_execute),
-        .current_store(settings_current_store),
-        .slot_values(slots_slot_values),
-        .plan(planner_plan),
-        .engaged(holds_loop),
+        .current_load_0_stride(settings_current_load_0_stride),
+        .current_load_0_scale(settings_current_load_0_scale),
+        .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_shrunk(settings_current_load_0_shrunk),
+        .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
+        .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
+        .current_load_1_stride(settings_current_load_1_stride),
+        .current_load_1_scale(settings_current_load_1_scale),
+        .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_shrunk(settings_current_load_1_shrunk),
+        .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
+        .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
+        .current_load_2_stride(settings_current_load_2_stride),
+        .current_load_2_scale(settings_current_load_2_scale),
+        .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_shrunk(settings_current_load_2_shrunk),
+        .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
+        .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
+        .current_execute_a_step(settings_current_execute_a_step),
+        .current_execute_c_step(settings_current_execute_c_step),
+        .current_execute_shift(settings_current_execute_shift),
+        .current_execute_shift_is_too_large(settings_current_execute_shift_is_too_large),
+        .current_execute_output_stationary(settings_current_execute_output_stationary),
+        .current_execute_relu(settings_current_execute_relu),
+        .current_execute_transpose_a(settings_current_execute_transpose_a),
+        .current_execute_transpose_b(settings_current_execute_transpose_b),
+        .current_store_stride(settings_current_store_stride),
+        .current_store_scale(settings_current_store_scale),
+        .current_store_pooling_image_rows(settings_current_store_pooling_image_rows),
+        .current_store_pooling_image_columns(settings_current_store_pooling_image_columns),
+        .current_store_pooling_size(settings_current_store_pooling_size),
+        .current_store_pooling_stride(settings_current_store_pooling_stride),
+        .current_store_pooling_upper_pad(settings_current_store_pooling_upper_pad),
+        .current_store_pooling_left_pad(settings_current_store_pooling_left_pad),
+        .current_store_pool_out_dim(settings_current_store_pool_out_dim),
+        .current_store_pooled_rows(settings_current_store_pooled_rows),
+        .current_store_pooled_columns(settings_current_store_pooled_columns),
+        .current_store_pools(settings_current_store_pools),
+        .current_store_normalizes(settings_current_store_normalizes),
+        .current_store_refuses_scale(settings_current_store_refuses_scale),
+        .current_store_relu(settings_current_store_relu),
+        .slot_values_a(slots_slot_values_a),
+        .slot_values_b(slots_slot_values_b),
+        .slot_values_d(slots_slot_values_d),
+        .slot_values_c(slots_slot_values_c),
+        .slot_values_a_stride(slots_slot_values_a_stride),
+        .slot_values_b_stride(slots_slot_values_b_stride),
+        .slot_values_d_stride(slots_slot_values_d_stride),
+        .slot_values_c_stride(slots_slot_values_c_stride),
+        .slot_values_a_start(slots_slot_values_a_start),
+        .slot_values_b_end(slots_slot_values_b_end),
+        .slot_values_i(slots_slot_values_i),
+        .slot_values_j(slots_slot_values_j),
+        .slot_values_k(slots_slot_values_k),
+        .slot_values_pad_i(slots_slot_values_pad_i),
+        .slot_values_pad_j(slots_slot_values_pad_j),
+        .slot_values_pad_k(slots_slot_values_pad_k),
+        .plan_a_first(planner_plan_a_first),
+        .plan_a_end(planner_plan_a_end),
+        .plan_b_first(planner_plan_b_first),
+        .plan_b_end(planner_plan_b_end),
+        .plan_c_first(planner_plan_c_first),
+        .plan_c_end(planner_plan_c_end),
+        .plan_copy_first(planner_plan_copy_first),
+        .plan_copy_end(planner_plan_copy_end),
+        .plan_loads_d(planner_plan_loads_d),
+        .plan_loads_a(planner_plan_loads_a),
+        .plan_loads_b(planner_plan_loads_b),
+        .plan_computes(planner_plan_computes),
+        .plan_stores(planner_plan_stores),
+        .selected(holds_loop),
         .advance(dispatcher_advance),
         .is_skipped(stages_is_skipped),
         .is_marker(stages_is_marker),
         .more_follow(stages_more_follow),
-        .transfer(stages_transfer),
-        .product(stages_product),
-        .footprint(stages_footprint)
+        .transfer_address(stages_transfer_address),
+        .transfer_row_stride(stages_transfer_row_stride),
+        .transfer_strip_stride(stages_transfer_strip_stride),
+        .transfer_scale(stages_transfer_scale),
+        .transfer_strips(stages_transfer_strips),
+        .transfer_block_step(stages_transfer_block_step),
+        .transfer_row(stages_transfer_row),
+        .transfer_columns(stages_transfer_columns),
+        .transfer_strip_rows(stages_transfer_strip_rows),
+        .transfer_last_strip_rows(stages_transfer_last_strip_rows),
+        .transfer_pooling_image_rows(stages_transfer_pooling_image_rows),
+        .transfer_pooling_image_columns(stages_transfer_pooling_image_columns),
+        .transfer_pooling_size(stages_transfer_pooling_size),
+        .transfer_pooling_stride(stages_transfer_pooling_stride),
+        .transfer_pooling_upper_pad(stages_transfer_pooling_upper_pad),
+        .transfer_pooling_left_pad(stages_transfer_pooling_left_pad),
+        .transfer_accumulator(stages_transfer_accumulator),
+        .transfer_wide(stages_transfer_wide),
+        .transfer_accumulate(stages_transfer_accumulate),
+        .transfer_relu(stages_transfer_relu),
+        .transfer_local_only(stages_transfer_local_only),
+        .transfer_ends_strip(stages_transfer_ends_strip),
+        .transfer_ends_job(stages_transfer_ends_job),
+        .product_i(stages_product_i),
+        .product_j(stages_product_j),
+        .product_k(stages_product_k),
+        .product_a_step(stages_product_a_step),
+        .product_c_step(stages_product_c_step),
+        .product_a_rows(stages_product_a_rows),
+        .product_a_columns(stages_product_a_columns),
+        .product_b_rows(stages_product_b_rows),
+        .product_b_columns(stages_product_b_columns),
+        .product_d_rows(stages_product_d_rows),
+        .product_d_columns(stages_product_d_columns),
+        .product_c_rows(stages_product_c_rows),
+        .product_c_columns(stages_product_c_columns),
+        .product_a_row(stages_product_a_row),
+        .product_b_row(stages_product_b_row),
+        .product_d_row(stages_product_d_row),
+        .product_c_row(stages_product_c_row),
+        .product_a_by_column(stages_product_a_by_column),
+        .product_b_by_column(stages_product_b_by_column),
+        .product_transpose_a(stages_product_transpose_a),
+        .product_transpose_b(stages_product_transpose_b),
+        .product_loads_weights(stages_product_loads_weights),
+        .product_accumulate(stages_product_accumulate),
+        .product_to_scratchpad(stages_product_to_scratchpad),
+        .product_relu(stages_product_relu),
+        .product_output_stationary(stages_product_output_stationary),
+        .product_continues(stages_product_continues),
+        .product_shift(stages_product_shift),
+        .footprint_write_first(stages_footprint_write_first),
+        .footprint_write_end(stages_footprint_write_end),
+        .footprint_a_first(stages_footprint_a_first),
+        .footprint_a_end(stages_footprint_a_end),
+        .footprint_b_first(stages_footprint_b_first),
+        .footprint_b_end(stages_footprint_b_end),
+        .footprint_d_first(stages_footprint_d_first),
+        .footprint_d_end(stages_footprint_d_end),
+        .footprint_queue(stages_footprint_queue)
     );
 endmodule
 
+// Shows the scoreboards one range of a job's rows in each cycle, gathers their conflicts, and enters the job in its
+// own when that has room. A load takes three cycles, a store four and a product six.
 module warpmesh_scanner (
-    clk,
-    rst,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    conflicts,
-    unfinished,
-    has_room,
-    holding
+    input  wire clk,
+    input  wire rst,
+    input  wire jobs_valid,
+    output wire jobs_ready,
+    input  wire [19:0] jobs_data_write_first,
+    input  wire [19:0] jobs_data_write_end,
+    input  wire [19:0] jobs_data_a_first,
+    input  wire [19:0] jobs_data_a_end,
+    input  wire [19:0] jobs_data_b_first,
+    input  wire [19:0] jobs_data_b_end,
+    input  wire [19:0] jobs_data_d_first,
+    input  wire [19:0] jobs_data_d_end,
+    input  wire [1:0] jobs_data_queue,
+    output wire [19:0] scan_job_write_first,
+    output wire [19:0] scan_job_write_end,
+    output wire [19:0] scan_job_a_first,
+    output wire [19:0] scan_job_a_end,
+    output wire [19:0] scan_job_b_first,
+    output wire [19:0] scan_job_b_end,
+    output wire [19:0] scan_job_d_first,
+    output wire [19:0] scan_job_d_end,
+    output wire [1:0] scan_job_queue,
+    output wire scan_active,
+    output wire scan_writes,
+    output wire [19:0] scan_first,
+    output wire [19:0] scan_end,
+    output wire scan_enter,
+    output wire [31:0] scan_blockers,
+    input  wire [31:0] conflicts,
+    input  wire [31:0] unfinished,
+    input  wire has_room,
+    output wire holding
 );
-    input wire clk;
-    input wire rst;
-    input wire jobs_valid;
-    output wire jobs_ready;
-    input wire [161:0] jobs_data;
-    output wire [161:0] scan_job;
-    output wire scan_active;
-    output wire scan_writes;
-    output wire [19:0] scan_first;
-    output wire [19:0] scan_end;
-    output wire scan_enter;
-    output wire [31:0] scan_blockers;
-    input wire [31:0] conflicts;
-    input wire [31:0] unfinished;
-    input wire has_room;
-    output wire holding;
-    reg [2:0] phase;
-    reg [161:0] job;
-    reg [19:0] row_first;
-    reg [19:0] row_end;
-    reg [31:0] blockers;
+    localparam [2:0] PHASE_IDLE = 3'd0;
+    localparam [2:0] PHASE_WRITES = 3'd1;
+    localparam [2:0] PHASE_READS_A = 3'd2;
+    localparam [2:0] PHASE_READS_B = 3'd3;
+    localparam [2:0] PHASE_READS_D = 3'd4;
+    localparam [2:0] PHASE_ENTER = 3'd5;
+    localparam [1:0] QUEUE_LOAD = 2'd0;
+    localparam [1:0] QUEUE_STORE = 2'd2;
+    localparam [1:0] QUEUE_LOOP = 2'd3;
+    localparam [19:0] ROW_MASK = 20'hfff;
+
+    reg  [2:0] phase;
+    reg  [19:0] job_write_first;
+    reg  [19:0] job_write_end;
+    reg  [19:0] job_a_first;
+    reg  [19:0] job_a_end;
+    reg  [19:0] job_b_first;
+    reg  [19:0] job_b_end;
+    reg  [19:0] job_d_first;
+    reg  [19:0] job_d_end;
+    reg  [1:0] job_queue;
+    reg  [19:0] row_first;
+    reg  [19:0] row_end;
+    reg  [31:0] blockers;
+
     assign jobs_ready = ~holding;
-    assign scan_job = job;
-    assign scan_active = holding && (phase != 3'd5 /* Phase Enter */);
-    assign scan_writes = phase == 3'd1 /* Phase Writes */;
+    assign scan_job_write_first = job_write_first;
+    assign scan_job_write_end = job_write_end;
+    assign scan_job_a_first = job_a_first;
+    assign scan_job_a_end = job_a_end;
+    assign scan_job_b_first = job_b_first;
+    assign scan_job_b_end = job_b_end;
+    assign scan_job_d_first = job_d_first;
+    assign scan_job_d_end = job_d_end;
+    assign scan_job_queue = job_queue;
+    assign scan_active = holding && phase != PHASE_ENTER;
+    assign scan_writes = phase == PHASE_WRITES;
     assign scan_first = row_first;
     assign scan_end = row_end;
-    assign scan_enter = (phase == 3'd5 /* Phase Enter */) && has_room;
+    assign scan_enter = phase == PHASE_ENTER && has_room;
     assign scan_blockers = blockers;
-    assign holding = phase != 3'd0 /* Phase Idle */;
+    assign holding = phase != PHASE_IDLE;
+
     always @(posedge clk) begin
-        if (phase == 3'd1 /* Phase Writes */) begin
-            phase <= 3'd2 /* Phase ReadsA */;
-            if (job[161:160] == 2'd0 /* Queue Load */) begin
-                phase <= 3'd5 /* Phase Enter */;
+        case (phase)
+            PHASE_WRITES: begin
+                phase <= PHASE_READS_A;
+                case (job_queue)
+                    QUEUE_LOAD: phase <= PHASE_ENTER;
+                    QUEUE_LOOP: phase <= PHASE_ENTER;
+                    default: ;
+                endcase
             end
-            else if (job[161:160] == 2'd3 /* Queue Loop */) begin
-                phase <= 3'd5 /* Phase Enter */;
+            PHASE_READS_A: begin
+                phase <= PHASE_READS_B;
+                if (job_queue == QUEUE_STORE) begin
+                    phase <= PHASE_ENTER;
+                end
             end
-        end
-        else if (phase == 3'd2 /* Phase ReadsA */) begin
-            phase <= 3'd3 /* Phase ReadsB */;
-            if (job[161:160] == 2'd2 /* Queue Store */) begin
-                phase <= 3'd5 /* Phase Enter */;
+            PHASE_READS_B: phase <= PHASE_READS_D;
+            PHASE_READS_D: phase <= PHASE_ENTER;
+            default: begin
+                if (scan_enter) begin
+                    phase <= PHASE_IDLE;
+                end
             end
-        end
-        else if (phase == 3'd3 /* Phase ReadsB */) begin
-            phase <= 3'd4 /* Phase ReadsD */;
-        end
-        else if (phase == 3'd4 /* Phase ReadsD */) begin
-            phase <= 3'd5 /* Phase Enter */;
-        end
-        else if (scan_enter) begin
-            phase <= 3'd0 /* Phase Idle */;
-        end
+        endcase
         if (jobs_valid && jobs_ready) begin
-            phase <= 3'd1 /* Phase Writes */;
+            phase <= PHASE_WRITES;
         end
         if (rst) begin
-            phase <= 3'd0 /* Phase Idle */;
+            phase <= PHASE_IDLE;
         end
     end
+
     always @(posedge clk) begin
         if (jobs_valid && jobs_ready) begin
-            job[161:160] <= jobs_data[161:160];
-            job[19:0] <= jobs_data[19:0] & 20'hfff;
-            job[39:20] <= jobs_data[39:20] & 20'hfff;
-            job[59:40] <= jobs_data[59:40] & 20'hfff;
-            job[79:60] <= jobs_data[79:60] & 20'hfff;
-            job[99:80] <= jobs_data[99:80] & 20'hfff;
-            job[119:100] <= jobs_data[119:100] & 20'hfff;
-            job[139:120] <= jobs_data[139:120] & 20'hfff;
-            job[159:140] <= jobs_data[159:140] & 20'hfff;
+            job_queue <= jobs_data_queue;
+            job_write_first <= jobs_data_write_first & ROW_MASK;
+            job_write_end <= jobs_data_write_end & ROW_MASK;
+            job_a_first <= jobs_data_a_first & ROW_MASK;
+            job_a_end <= jobs_data_a_end & ROW_MASK;
+            job_b_first <= jobs_data_b_first & ROW_MASK;
+            job_b_end <= jobs_data_b_end & ROW_MASK;
+            job_d_first <= jobs_data_d_first & ROW_MASK;
+            job_d_end <= jobs_data_d_end & ROW_MASK;
         end
     end
+
     always @(posedge clk) begin
-        if (phase == 3'd1 /* Phase Writes */) begin
-            row_first <= job[59:40];
-        end
-        else if (phase == 3'd2 /* Phase ReadsA */) begin
-            row_first <= job[99:80];
-        end
-        else if (phase == 3'd3 /* Phase ReadsB */) begin
-            row_first <= job[139:120];
-        end
+        case (phase)
+            PHASE_WRITES: row_first <= job_a_first;
+            PHASE_READS_A: row_first <= job_b_first;
+            PHASE_READS_B: row_first <= job_d_first;
+            default: ;
+        endcase
         if (jobs_valid && jobs_ready) begin
-            row_first <= jobs_data[19:0] & 20'hfff;
+            row_first <= jobs_data_write_first & ROW_MASK;
         end
     end
+
     always @(posedge clk) begin
-        if (phase == 3'd1 /* Phase Writes */) begin
-            row_end <= job[79:60];
-        end
-        else if (phase == 3'd2 /* Phase ReadsA */) begin
-            row_end <= job[119:100];
-        end
-        else if (phase == 3'd3 /* Phase ReadsB */) begin
-            row_end <= job[159:140];
-        end
+        case (phase)
+            PHASE_WRITES: row_end <= job_a_end;
+            PHASE_READS_A: row_end <= job_b_end;
+            PHASE_READS_B: row_end <= job_d_end;
+            default: ;
+        endcase
         if (jobs_valid && jobs_ready) begin
-            row_end <= jobs_data[39:20] & 20'hfff;
+            row_end <= jobs_data_write_end & ROW_MASK;
         end
     end
+
     always @(posedge clk) begin
         blockers <= (blockers | conflicts) & unfinished;
-        if (phase == 3'd1 /* Phase Writes */) begin
-            if (job[161:160] == 2'd0 /* Queue Load */) begin
-            end
-            else if (job[161:160] == 2'd3 /* Queue Loop */) begin
-                blockers <= unfinished;
-            end
+        if (phase == PHASE_WRITES) begin
+            case (job_queue)
+                QUEUE_LOOP: blockers <= unfinished;
+                default: ;
+            endcase
         end
         if (jobs_valid && jobs_ready) begin
             blockers <= 32'd0;
@@ -2621,136 +4401,152 @@ module warpmesh_scanner (
     end
 endmodule
 
-module warpmesh_ledger_entry (
-    clk,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    compares,
-    conflicts,
-    fills,
-    unfinished,
-    waits,
-    waits_for
+// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
+module warpmesh_scoreboard_entry (
+    input  wire clk,
+    input  wire [19:0] scan_job_write_first,
+    input  wire [19:0] scan_job_write_end,
+    input  wire [19:0] scan_job_a_first,
+    input  wire [19:0] scan_job_a_end,
+    input  wire [19:0] scan_job_b_first,
+    input  wire [19:0] scan_job_b_end,
+    input  wire [19:0] scan_job_d_first,
+    input  wire [19:0] scan_job_d_end,
+    input  wire [1:0] scan_job_queue,
+    input  wire scan_active,
+    input  wire scan_writes,
+    input  wire [19:0] scan_first,
+    input  wire [19:0] scan_end,
+    input  wire scan_enter,
+    input  wire [31:0] scan_blockers,
+    input  wire compares,
+    output reg  conflicts,
+    input  wire fills,
+    input  wire [31:0] unfinished,
+    output wire waits,
+    output wire [31:0] waits_for
 );
-    input wire clk;
-    input wire [161:0] scan_job;
-    input wire scan_active;
-    input wire scan_writes;
-    input wire [19:0] scan_first;
-    input wire [19:0] scan_end;
-    input wire scan_enter;
-    input wire [31:0] scan_blockers;
-    input wire compares;
-    output reg conflicts;
-    input wire fills;
-    input wire [31:0] unfinished;
-    output wire waits;
-    output wire [31:0] waits_for;
-    reg [161:0] rows;
-    reg [31:0] blockers;
+    reg  [19:0] rows_write_first;
+    reg  [19:0] rows_write_end;
+    reg  [19:0] rows_a_first;
+    reg  [19:0] rows_a_end;
+    reg  [19:0] rows_b_first;
+    reg  [19:0] rows_b_end;
+    reg  [19:0] rows_d_first;
+    reg  [19:0] rows_d_end;
+    reg  [1:0] rows_queue;
+    reg  [31:0] blockers;
+
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
-            conflicts = (scan_first < rows[39:20]) && (rows[19:0] < scan_end);
+            conflicts = scan_first < rows_write_end && rows_write_first < scan_end;
         end
     end
+
     assign waits = |blockers;
     assign waits_for = blockers;
+
     always @(posedge clk) begin
         if (fills) begin
-            rows <= scan_job;
+            rows_write_first <= scan_job_write_first;
+            rows_write_end <= scan_job_write_end;
+            rows_a_first <= scan_job_a_first;
+            rows_a_end <= scan_job_a_end;
+            rows_b_first <= scan_job_b_first;
+            rows_b_end <= scan_job_b_end;
+            rows_d_first <= scan_job_d_first;
+            rows_d_end <= scan_job_d_end;
+            rows_queue <= scan_job_queue;
         end
     end
+
     always @(posedge clk) begin
         if (fills) begin
             blockers <= scan_blockers & unfinished;
-        end
-        else begin
+        end else begin
             blockers <= blockers & unfinished;
         end
     end
-    wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows[161:40]};
+
+    wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows_queue, rows_d_end, rows_d_first, rows_b_end,
+        rows_b_first, rows_a_end, rows_a_first};
 endmodule
 
-module warpmesh_ledger_pointer (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
+// A one-hot pointer that goes round a scoreboard.
+module warpmesh_scoreboard_pointer (
+    input  wire clk,
+    input  wire rst,
+    input  wire steps,
+    output wire [31:0] at,
+    output reg  [31:0] passed
 );
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
+    localparam [31:0] RING = 32'd255;
+
     wire [31:0] ahead;
-    reg [31:0] position;
+    reg  [31:0] position;
+
     assign at = position;
+
     always @(*) begin
         passed = 32'd0;
         if (steps) begin
             passed = position;
         end
     end
-    assign ahead = (position << 32'd1) & 32'd255;
+
+    assign ahead = (position << 32'd1) & RING;
+
     always @(posedge clk) begin
         if (steps) begin
             position <= ahead;
         end
-        if (rst || (steps && (~(|ahead)))) begin
+        if (rst || (steps && ~(|ahead))) begin
             position <= 32'd1;
         end
     end
 endmodule
 
-module warpmesh_load_ledger (
-    clk,
-    rst,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    conflicts,
-    has_room,
-    live,
-    unfinished,
-    can_start,
-    start,
-    finish,
-    jobs,
-    running,
-    blocked,
-    blockers
+// A ring of entries, which enter, start and finish in order. `conflicts` answers within the cycle. `can_start` is a
+// register, so jobs start at most every other cycle.
+//
+// Within one queue only a read after a write is a conflict: an engine reads in order and writes in order, but may
+// read ahead of its own writes.
+module warpmesh_load_scoreboard (
+    input  wire clk,
+    input  wire rst,
+    input  wire [19:0] scan_job_write_first,
+    input  wire [19:0] scan_job_write_end,
+    input  wire [19:0] scan_job_a_first,
+    input  wire [19:0] scan_job_a_end,
+    input  wire [19:0] scan_job_b_first,
+    input  wire [19:0] scan_job_b_end,
+    input  wire [19:0] scan_job_d_first,
+    input  wire [19:0] scan_job_d_end,
+    input  wire [1:0] scan_job_queue,
+    input  wire scan_active,
+    input  wire scan_writes,
+    input  wire [19:0] scan_first,
+    input  wire [19:0] scan_end,
+    input  wire scan_enter,
+    input  wire [31:0] scan_blockers,
+    output wire [31:0] conflicts,
+    output wire has_room,
+    output wire [31:0] live,
+    input  wire [31:0] unfinished,
+    output wire can_start,
+    input  wire start,
+    input  wire finish,
+    output wire [7:0] jobs,
+    output wire running,
+    output wire blocked,
+    output reg  [31:0] blockers
 );
-    input wire clk;
-    input wire rst;
-    input wire [161:0] scan_job;
-    input wire scan_active;
-    input wire scan_writes;
-    input wire [19:0] scan_first;
-    input wire [19:0] scan_end;
-    input wire scan_enter;
-    input wire [31:0] scan_blockers;
-    output wire [31:0] conflicts;
-    output wire has_room;
-    output wire [31:0] live;
-    input wire [31:0] unfinished;
-    output wire can_start;
-    input wire start;
-    input wire finish;
-    output wire [7:0] jobs;
-    output wire running;
-    output wire blocked;
-    output reg [31:0] blockers;
+    localparam [7:0] FIRST_ENTRY = 8'd0;
+    localparam [1:0] QUEUE_LOAD = 2'd0;
+
+    reg  [31:0] hits;
+    reg  [31:0] waiting;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
@@ -2784,19 +4580,19 @@ module warpmesh_load_ledger (
     wire [31:0] start_pointer_passed;
     wire [31:0] finish_pointer_at;
     wire [31:0] finish_pointer_passed;
-    reg [31:0] hits;
-    reg [31:0] waiting;
-    reg [31:0] used;
-    reg [31:0] started;
-    reg is_free;
-    reg [7:0] count;
-    assign conflicts = (hits & used) << 8'd0;
-    assign has_room = is_ours && (~(|(fill_pointer_at & used)));
-    assign live = used << 8'd0;
+    reg  [31:0] used;
+    reg  [31:0] started;
+    reg  is_free;
+    reg  [7:0] count;
+
+    assign conflicts = (hits & used) << FIRST_ENTRY;
+    assign has_room = is_ours && ~(|(fill_pointer_at & used));
+    assign live = used << FIRST_ENTRY;
     assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
+
     always @(*) begin
         blockers = 32'd0;
         if (next_job[0]) begin
@@ -2824,6 +4620,7 @@ module warpmesh_load_ledger (
             blockers = blockers | entry_7_waits_for;
         end
     end
+
     always @(*) begin
         hits = 32'd0;
         if (entry_0_conflicts) begin
@@ -2851,6 +4648,7 @@ module warpmesh_load_ledger (
             hits = hits | (32'd1 << 32'd7);
         end
     end
+
     always @(*) begin
         waiting = 32'd0;
         if (entry_0_waits) begin
@@ -2878,393 +4676,542 @@ module warpmesh_load_ledger (
             waiting = waiting | (32'd1 << 32'd7);
         end
     end
-    assign next_job = (start_pointer_at & used) & (~started);
-    assign is_ours = scan_job[161:160] == 2'd0;
+
+    assign next_job = start_pointer_at & used & ~started;
+    assign is_ours = scan_job_queue == QUEUE_LOAD;
     assign fill_pointer_steps = is_ours && scan_enter;
+
     always @(posedge clk) begin
-        used <= (used | fill_pointer_passed) & (~finish_pointer_passed);
+        used <= (used | fill_pointer_passed) & ~finish_pointer_passed;
         if (rst) begin
             used <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        started <= (started | start_pointer_passed) & (~finish_pointer_passed);
+        started <= (started | start_pointer_passed) & ~finish_pointer_passed;
         if (rst) begin
             started <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        is_free <= (|(next_job & (~waiting))) && (~start);
+        is_free <= (|(next_job & ~waiting)) && ~start;
         if (rst) begin
             is_free <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (fill_pointer_steps && (~finish)) begin
+        if (fill_pointer_steps && ~finish) begin
             count <= count + 8'd1;
-        end
-        else if (finish && (~fill_pointer_steps)) begin
+        end else if (finish && ~fill_pointer_steps) begin
             count <= count - 8'd1;
         end
         if (rst) begin
             count <= 8'd0;
         end
     end
-    warpmesh_ledger_entry entry_0 (
+
+    wire unused = &{1'b0, finish_pointer_at};
+
+    warpmesh_scoreboard_entry entry_0 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_0_conflicts),
         .fills(fill_pointer_passed[0]),
         .unfinished(unfinished),
         .waits(entry_0_waits),
         .waits_for(entry_0_waits_for)
     );
-    warpmesh_ledger_entry entry_1 (
+
+    warpmesh_scoreboard_entry entry_1 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_1_conflicts),
         .fills(fill_pointer_passed[1]),
         .unfinished(unfinished),
         .waits(entry_1_waits),
         .waits_for(entry_1_waits_for)
     );
-    warpmesh_ledger_entry entry_2 (
+
+    warpmesh_scoreboard_entry entry_2 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_2_conflicts),
         .fills(fill_pointer_passed[2]),
         .unfinished(unfinished),
         .waits(entry_2_waits),
         .waits_for(entry_2_waits_for)
     );
-    warpmesh_ledger_entry entry_3 (
+
+    warpmesh_scoreboard_entry entry_3 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_3_conflicts),
         .fills(fill_pointer_passed[3]),
         .unfinished(unfinished),
         .waits(entry_3_waits),
         .waits_for(entry_3_waits_for)
     );
-    warpmesh_ledger_entry entry_4 (
+
+    warpmesh_scoreboard_entry entry_4 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_4_conflicts),
         .fills(fill_pointer_passed[4]),
         .unfinished(unfinished),
         .waits(entry_4_waits),
         .waits_for(entry_4_waits_for)
     );
-    warpmesh_ledger_entry entry_5 (
+
+    warpmesh_scoreboard_entry entry_5 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_5_conflicts),
         .fills(fill_pointer_passed[5]),
         .unfinished(unfinished),
         .waits(entry_5_waits),
         .waits_for(entry_5_waits_for)
     );
-    warpmesh_ledger_entry entry_6 (
+
+    warpmesh_scoreboard_entry entry_6 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_6_conflicts),
         .fills(fill_pointer_passed[6]),
         .unfinished(unfinished),
         .waits(entry_6_waits),
         .waits_for(entry_6_waits_for)
     );
-    warpmesh_ledger_entry entry_7 (
+
+    warpmesh_scoreboard_entry entry_7 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_7_conflicts),
         .fills(fill_pointer_passed[7]),
         .unfinished(unfinished),
         .waits(entry_7_waits),
         .waits_for(entry_7_waits_for)
     );
-    warpmesh_ledger_pointer fill_pointer (
+
+    warpmesh_scoreboard_pointer fill_pointer (
         .clk(clk),
         .rst(rst),
         .steps(fill_pointer_steps),
         .at(fill_pointer_at),
         .passed(fill_pointer_passed)
     );
-    warpmesh_ledger_pointer start_pointer (
+
+    warpmesh_scoreboard_pointer start_pointer (
         .clk(clk),
         .rst(rst),
         .steps(start),
         .at(start_pointer_at),
         .passed(start_pointer_passed)
     );
-    warpmesh_ledger_pointer finish_pointer (
+
+    warpmesh_scoreboard_pointer finish_pointer (
         .clk(clk),
         .rst(rst),
         .steps(finish),
         .at(finish_pointer_at),
         .passed(finish_pointer_passed)
     );
-    wire unused = &{1'b0, finish_pointer_at};
 endmodule
 
+// A `fifo` without `push_ready`, for a user who knows that it has room.
 module warpmesh_load_queue (
-    clk,
-    rst,
-    push_valid,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    input  wire [31:0] push_data_address,
+    input  wire [31:0] push_data_row_stride,
+    input  wire [31:0] push_data_strip_stride,
+    input  wire [31:0] push_data_scale,
+    input  wire [15:0] push_data_strips,
+    input  wire [15:0] push_data_block_step,
+    input  wire [19:0] push_data_row,
+    input  wire [19:0] push_data_columns,
+    input  wire [7:0] push_data_strip_rows,
+    input  wire [7:0] push_data_last_strip_rows,
+    input  wire [7:0] push_data_pooling_image_rows,
+    input  wire [7:0] push_data_pooling_image_columns,
+    input  wire [1:0] push_data_pooling_size,
+    input  wire [1:0] push_data_pooling_stride,
+    input  wire [1:0] push_data_pooling_upper_pad,
+    input  wire [1:0] push_data_pooling_left_pad,
+    input  wire push_data_accumulator,
+    input  wire push_data_wide,
+    input  wire push_data_accumulate,
+    input  wire push_data_relu,
+    input  wire push_data_local_only,
+    input  wire push_data_ends_strip,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data_address,
+    output reg  [31:0] pop_data_row_stride,
+    output reg  [31:0] pop_data_strip_stride,
+    output reg  [31:0] pop_data_scale,
+    output reg  [15:0] pop_data_strips,
+    output reg  [15:0] pop_data_block_step,
+    output reg  [19:0] pop_data_row,
+    output reg  [19:0] pop_data_columns,
+    output reg  [7:0] pop_data_strip_rows,
+    output reg  [7:0] pop_data_last_strip_rows,
+    output reg  [7:0] pop_data_pooling_image_rows,
+    output reg  [7:0] pop_data_pooling_image_columns,
+    output reg  [1:0] pop_data_pooling_size,
+    output reg  [1:0] pop_data_pooling_stride,
+    output reg  [1:0] pop_data_pooling_upper_pad,
+    output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  pop_data_accumulator,
+    output reg  pop_data_wide,
+    output reg  pop_data_accumulate,
+    output reg  pop_data_relu,
+    output reg  pop_data_local_only,
+    output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    input wire [246:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [246:0] pop_data;
-    output wire occupied;
+    reg  [2:0] tail;
+    reg  [2:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
-    reg has_words;
-    reg showing;
-    reg [246:0] words [0:7];
+    reg  [246:0] words [0:7];
+
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
+                push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step, push_data_strips,
+                push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
+
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
+                pop_data_row, pop_data_block_step, pop_data_strips, pop_data_scale, pop_data_strip_stride,
+                pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 3'd0;
-        end
-        else if (push_valid) begin
+        end else if (push_valid) begin
             tail <= tail + 3'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 3'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 3'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (push_valid ^ fetches) begin
-            has_words <= push_valid | (~((head + 3'd1) == tail));
+        end else if (push_valid ^ fetches) begin
+            has_words <= push_valid | ~((head + 3'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
-module warpmesh_execute_ledger_entry (
-    clk,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    compares,
-    conflicts,
-    fills,
-    unfinished,
-    waits,
-    waits_for
+// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
+module warpmesh_execute_scoreboard_entry (
+    input  wire clk,
+    input  wire [19:0] scan_job_write_first,
+    input  wire [19:0] scan_job_write_end,
+    input  wire [19:0] scan_job_a_first,
+    input  wire [19:0] scan_job_a_end,
+    input  wire [19:0] scan_job_b_first,
+    input  wire [19:0] scan_job_b_end,
+    input  wire [19:0] scan_job_d_first,
+    input  wire [19:0] scan_job_d_end,
+    input  wire [1:0] scan_job_queue,
+    input  wire scan_active,
+    input  wire scan_writes,
+    input  wire [19:0] scan_first,
+    input  wire [19:0] scan_end,
+    input  wire scan_enter,
+    input  wire [31:0] scan_blockers,
+    input  wire compares,
+    output reg  conflicts,
+    input  wire fills,
+    input  wire [31:0] unfinished,
+    output wire waits,
+    output wire [31:0] waits_for
 );
-    input wire clk;
-    input wire [161:0] scan_job;
-    input wire scan_active;
-    input wire scan_writes;
-    input wire [19:0] scan_first;
-    input wire [19:0] scan_end;
-    input wire scan_enter;
-    input wire [31:0] scan_blockers;
-    input wire compares;
-    output reg conflicts;
-    input wire fills;
-    input wire [31:0] unfinished;
-    output wire waits;
-    output wire [31:0] waits_for;
-    reg [161:0] rows;
-    reg [31:0] blockers;
+    reg  [19:0] rows_write_first;
+    reg  [19:0] rows_write_end;
+    reg  [19:0] rows_a_first;
+    reg  [19:0] rows_a_end;
+    reg  [19:0] rows_b_first;
+    reg  [19:0] rows_b_end;
+    reg  [19:0] rows_d_first;
+    reg  [19:0] rows_d_end;
+    reg  [1:0] rows_queue;
+    reg  [31:0] blockers;
+
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
-            conflicts = (((scan_first < rows[39:20]) && (rows[19:0] < scan_end)) || ((scan_writes && (scan_first < rows[79:60])) && (rows[59:40] < scan_end))) || (scan_writes && (((scan_first < rows[119:100]) && (rows[99:80] < scan_end)) || ((scan_first < rows[159:140]) && (rows[139:120] < scan_end))));
+            conflicts = (scan_first < rows_write_end && rows_write_first < scan_end)
+                || (scan_writes && scan_first < rows_a_end && rows_a_first < scan_end)
+                || (scan_writes && ((scan_first < rows_b_end && rows_b_first < scan_end)
+                    || (scan_first < rows_d_end && rows_d_first < scan_end)));
         end
     end
+
     assign waits = |blockers;
     assign waits_for = blockers;
+
     always @(posedge clk) begin
         if (fills) begin
-            rows <= scan_job;
+            rows_write_first <= scan_job_write_first;
+            rows_write_end <= scan_job_write_end;
+            rows_a_first <= scan_job_a_first;
+            rows_a_end <= scan_job_a_end;
+            rows_b_first <= scan_job_b_first;
+            rows_b_end <= scan_job_b_end;
+            rows_d_first <= scan_job_d_first;
+            rows_d_end <= scan_job_d_end;
+            rows_queue <= scan_job_queue;
         end
     end
+
     always @(posedge clk) begin
         if (fills) begin
             blockers <= scan_blockers & unfinished;
-        end
-        else begin
+        end else begin
             blockers <= blockers & unfinished;
         end
     end
-    wire unused = &{1'b0, scan_active, scan_enter, rows[161:160]};
+
+    wire unused = &{1'b0, scan_active, scan_enter, rows_queue};
 endmodule
 
-module warpmesh_execute_ledger_pointer (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
+// A one-hot pointer that goes round a scoreboard.
+module warpmesh_execute_scoreboard_pointer (
+    input  wire clk,
+    input  wire rst,
+    input  wire steps,
+    output wire [31:0] at,
+    output reg  [31:0] passed
 );
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
+    localparam [31:0] RING = 32'h3ff;
+
     wire [31:0] ahead;
-    reg [31:0] position;
+    reg  [31:0] position;
+
     assign at = position;
+
     always @(*) begin
         passed = 32'd0;
         if (steps) begin
             passed = position;
         end
     end
-    assign ahead = (position << 32'd1) & 32'h3ff;
+
+    assign ahead = (position << 32'd1) & RING;
+
     always @(posedge clk) begin
         if (steps) begin
             position <= ahead;
         end
-        if (rst || (steps && (~(|ahead)))) begin
+        if (rst || (steps && ~(|ahead))) begin
             position <= 32'd1;
         end
     end
 endmodule
 
-module warpmesh_execute_ledger (
-    clk,
-    rst,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    conflicts,
-    has_room,
-    live,
-    unfinished,
-    can_start,
-    start,
-    finish,
-    jobs,
-    running,
-    blocked,
-    blockers
+// A ring of entries, which enter, start and finish in order. `conflicts` answers within the cycle. `can_start` is a
+// register, so jobs start at most every other cycle.
+//
+// Within one queue only a read after a write is a conflict: an engine reads in order and writes in order, but may
+// read ahead of its own writes.
+module warpmesh_execute_scoreboard (
+    input  wire clk,
+    input  wire rst,
+    input  wire [19:0] scan_job_write_first,
+    input  wire [19:0] scan_job_write_end,
+    input  wire [19:0] scan_job_a_first,
+    input  wire [19:0] scan_job_a_end,
+    input  wire [19:0] scan_job_b_first,
+    input  wire [19:0] scan_job_b_end,
+    input  wire [19:0] scan_job_d_first,
+    input  wire [19:0] scan_job_d_end,
+    input  wire [1:0] scan_job_queue,
+    input  wire scan_active,
+    input  wire scan_writes,
+    input  wire [19:0] scan_first,
+    input  wire [19:0] scan_end,
+    input  wire scan_enter,
+    input  wire [31:0] scan_blockers,
+    output wire [31:0] conflicts,
+    output wire has_room,
+    output wire [31:0] live,
+    input  wire [31:0] unfinished,
+    output wire can_start,
+    input  wire start,
+    input  wire finish,
+    output wire [7:0] jobs,
+    output wire running,
+    output wire blocked,
+    output reg  [31:0] blockers
 );
-    input wire clk;
-    input wire rst;
-    input wire [161:0] scan_job;
-    input wire scan_active;
-    input wire scan_writes;
-    input wire [19:0] scan_first;
-    input wire [19:0] scan_end;
-    input wire scan_enter;
-    input wire [31:0] scan_blockers;
-    output wire [31:0] conflicts;
-    output wire has_room;
-    output wire [31:0] live;
-    input wire [31:0] unfinished;
-    output wire can_start;
-    input wire start;
-    input wire finish;
-    output wire [7:0] jobs;
-    output wire running;
-    output wire blocked;
-    output reg [31:0] blockers;
+    localparam [7:0] FIRST_ENTRY = 8'd8;
+    localparam [1:0] QUEUE_EXECUTE = 2'd1;
+
+    reg  [31:0] hits;
+    reg  [31:0] waiting;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
@@ -3304,19 +5251,19 @@ module warpmesh_execute_ledger (
     wire [31:0] start_pointer_passed;
     wire [31:0] finish_pointer_at;
     wire [31:0] finish_pointer_passed;
-    reg [31:0] hits;
-    reg [31:0] waiting;
-    reg [31:0] used;
-    reg [31:0] started;
-    reg is_free;
-    reg [7:0] count;
-    assign conflicts = (hits & used) << 8'd8;
-    assign has_room = is_ours && (~(|(fill_pointer_at & used)));
-    assign live = used << 8'd8;
+    reg  [31:0] used;
+    reg  [31:0] started;
+    reg  is_free;
+    reg  [7:0] count;
+
+    assign conflicts = (hits & used) << FIRST_ENTRY;
+    assign has_room = is_ours && ~(|(fill_pointer_at & used));
+    assign live = used << FIRST_ENTRY;
     assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
+
     always @(*) begin
         blockers = 32'd0;
         if (next_job[0]) begin
@@ -3350,6 +5297,7 @@ module warpmesh_execute_ledger (
             blockers = blockers | entry_9_waits_for;
         end
     end
+
     always @(*) begin
         hits = 32'd0;
         if (entry_0_conflicts) begin
@@ -3383,6 +5331,7 @@ module warpmesh_execute_ledger (
             hits = hits | (32'd1 << 32'd9);
         end
     end
+
     always @(*) begin
         waiting = 32'd0;
         if (entry_0_waits) begin
@@ -3416,425 +5365,600 @@ module warpmesh_execute_ledger (
             waiting = waiting | (32'd1 << 32'd9);
         end
     end
-    assign next_job = (start_pointer_at & used) & (~started);
-    assign is_ours = scan_job[161:160] == 2'd1;
+
+    assign next_job = start_pointer_at & used & ~started;
+    assign is_ours = scan_job_queue == QUEUE_EXECUTE;
     assign fill_pointer_steps = is_ours && scan_enter;
+
     always @(posedge clk) begin
-        used <= (used | fill_pointer_passed) & (~finish_pointer_passed);
+        used <= (used | fill_pointer_passed) & ~finish_pointer_passed;
         if (rst) begin
             used <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        started <= (started | start_pointer_passed) & (~finish_pointer_passed);
+        started <= (started | start_pointer_passed) & ~finish_pointer_passed;
         if (rst) begin
             started <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        is_free <= (|(next_job & (~waiting))) && (~start);
+        is_free <= (|(next_job & ~waiting)) && ~start;
         if (rst) begin
             is_free <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (fill_pointer_steps && (~finish)) begin
+        if (fill_pointer_steps && ~finish) begin
             count <= count + 8'd1;
-        end
-        else if (finish && (~fill_pointer_steps)) begin
+        end else if (finish && ~fill_pointer_steps) begin
             count <= count - 8'd1;
         end
         if (rst) begin
             count <= 8'd0;
         end
     end
-    warpmesh_execute_ledger_entry entry_0 (
+
+    wire unused = &{1'b0, finish_pointer_at};
+
+    warpmesh_execute_scoreboard_entry entry_0 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_0_conflicts),
         .fills(fill_pointer_passed[0]),
         .unfinished(unfinished),
         .waits(entry_0_waits),
         .waits_for(entry_0_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_1 (
+
+    warpmesh_execute_scoreboard_entry entry_1 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_1_conflicts),
         .fills(fill_pointer_passed[1]),
         .unfinished(unfinished),
         .waits(entry_1_waits),
         .waits_for(entry_1_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_2 (
+
+    warpmesh_execute_scoreboard_entry entry_2 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_2_conflicts),
         .fills(fill_pointer_passed[2]),
         .unfinished(unfinished),
         .waits(entry_2_waits),
         .waits_for(entry_2_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_3 (
+
+    warpmesh_execute_scoreboard_entry entry_3 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_3_conflicts),
         .fills(fill_pointer_passed[3]),
         .unfinished(unfinished),
         .waits(entry_3_waits),
         .waits_for(entry_3_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_4 (
+
+    warpmesh_execute_scoreboard_entry entry_4 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_4_conflicts),
         .fills(fill_pointer_passed[4]),
         .unfinished(unfinished),
         .waits(entry_4_waits),
         .waits_for(entry_4_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_5 (
+
+    warpmesh_execute_scoreboard_entry entry_5 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_5_conflicts),
         .fills(fill_pointer_passed[5]),
         .unfinished(unfinished),
         .waits(entry_5_waits),
         .waits_for(entry_5_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_6 (
+
+    warpmesh_execute_scoreboard_entry entry_6 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_6_conflicts),
         .fills(fill_pointer_passed[6]),
         .unfinished(unfinished),
         .waits(entry_6_waits),
         .waits_for(entry_6_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_7 (
+
+    warpmesh_execute_scoreboard_entry entry_7 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_7_conflicts),
         .fills(fill_pointer_passed[7]),
         .unfinished(unfinished),
         .waits(entry_7_waits),
         .waits_for(entry_7_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_8 (
+
+    warpmesh_execute_scoreboard_entry entry_8 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_8_conflicts),
         .fills(fill_pointer_passed[8]),
         .unfinished(unfinished),
         .waits(entry_8_waits),
         .waits_for(entry_8_waits_for)
     );
-    warpmesh_execute_ledger_entry entry_9 (
+
+    warpmesh_execute_scoreboard_entry entry_9 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_9_conflicts),
         .fills(fill_pointer_passed[9]),
         .unfinished(unfinished),
         .waits(entry_9_waits),
         .waits_for(entry_9_waits_for)
     );
-    warpmesh_execute_ledger_pointer fill_pointer (
+
+    warpmesh_execute_scoreboard_pointer fill_pointer (
         .clk(clk),
         .rst(rst),
         .steps(fill_pointer_steps),
         .at(fill_pointer_at),
         .passed(fill_pointer_passed)
     );
-    warpmesh_execute_ledger_pointer start_pointer (
+
+    warpmesh_execute_scoreboard_pointer start_pointer (
         .clk(clk),
         .rst(rst),
         .steps(start),
         .at(start_pointer_at),
         .passed(start_pointer_passed)
     );
-    warpmesh_execute_ledger_pointer finish_pointer (
+
+    warpmesh_execute_scoreboard_pointer finish_pointer (
         .clk(clk),
         .rst(rst),
         .steps(finish),
         .at(finish_pointer_at),
         .passed(finish_pointer_passed)
     );
-    wire unused = &{1'b0, finish_pointer_at};
 endmodule
 
+// A `fifo` without `push_ready`, for a user who knows that it has room.
 module warpmesh_execute_queue (
-    clk,
-    rst,
-    push_valid,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    input  wire [15:0] push_data_i,
+    input  wire [15:0] push_data_j,
+    input  wire [15:0] push_data_k,
+    input  wire [15:0] push_data_a_step,
+    input  wire [15:0] push_data_c_step,
+    input  wire [7:0] push_data_a_rows,
+    input  wire [7:0] push_data_a_columns,
+    input  wire [7:0] push_data_b_rows,
+    input  wire [7:0] push_data_b_columns,
+    input  wire [7:0] push_data_d_rows,
+    input  wire [7:0] push_data_d_columns,
+    input  wire [7:0] push_data_c_rows,
+    input  wire [7:0] push_data_c_columns,
+    input  wire [19:0] push_data_a_row,
+    input  wire [19:0] push_data_b_row,
+    input  wire [19:0] push_data_d_row,
+    input  wire [19:0] push_data_c_row,
+    input  wire push_data_a_by_column,
+    input  wire push_data_b_by_column,
+    input  wire push_data_transpose_a,
+    input  wire push_data_transpose_b,
+    input  wire push_data_loads_weights,
+    input  wire push_data_accumulate,
+    input  wire push_data_to_scratchpad,
+    input  wire push_data_relu,
+    input  wire push_data_output_stationary,
+    input  wire push_data_continues,
+    input  wire [4:0] push_data_shift,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [15:0] pop_data_i,
+    output reg  [15:0] pop_data_j,
+    output reg  [15:0] pop_data_k,
+    output reg  [15:0] pop_data_a_step,
+    output reg  [15:0] pop_data_c_step,
+    output reg  [7:0] pop_data_a_rows,
+    output reg  [7:0] pop_data_a_columns,
+    output reg  [7:0] pop_data_b_rows,
+    output reg  [7:0] pop_data_b_columns,
+    output reg  [7:0] pop_data_d_rows,
+    output reg  [7:0] pop_data_d_columns,
+    output reg  [7:0] pop_data_c_rows,
+    output reg  [7:0] pop_data_c_columns,
+    output reg  [19:0] pop_data_a_row,
+    output reg  [19:0] pop_data_b_row,
+    output reg  [19:0] pop_data_d_row,
+    output reg  [19:0] pop_data_c_row,
+    output reg  pop_data_a_by_column,
+    output reg  pop_data_b_by_column,
+    output reg  pop_data_transpose_a,
+    output reg  pop_data_transpose_b,
+    output reg  pop_data_loads_weights,
+    output reg  pop_data_accumulate,
+    output reg  pop_data_to_scratchpad,
+    output reg  pop_data_relu,
+    output reg  pop_data_output_stationary,
+    output reg  pop_data_continues,
+    output reg  [4:0] pop_data_shift,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    input wire [238:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [238:0] pop_data;
-    output wire occupied;
+    reg  [3:0] tail;
+    reg  [3:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg [3:0] tail;
-    reg [3:0] head;
-    reg has_words;
-    reg showing;
-    reg [238:0] words [0:15];
+    reg  [238:0] words [0:15];
+
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_shift, push_data_continues, push_data_output_stationary, push_data_relu,
+                push_data_to_scratchpad, push_data_accumulate, push_data_loads_weights, push_data_transpose_b,
+                push_data_transpose_a, push_data_b_by_column, push_data_a_by_column, push_data_c_row, push_data_d_row,
+                push_data_b_row, push_data_a_row, push_data_c_columns, push_data_c_rows, push_data_d_columns,
+                push_data_d_rows, push_data_b_columns, push_data_b_rows, push_data_a_columns, push_data_a_rows,
+                push_data_c_step, push_data_a_step, push_data_k, push_data_j, push_data_i};
         end
     end
+
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_shift, pop_data_continues, pop_data_output_stationary, pop_data_relu, pop_data_to_scratchpad,
+                pop_data_accumulate, pop_data_loads_weights, pop_data_transpose_b, pop_data_transpose_a,
+                pop_data_b_by_column, pop_data_a_by_column, pop_data_c_row, pop_data_d_row, pop_data_b_row,
+                pop_data_a_row, pop_data_c_columns, pop_data_c_rows, pop_data_d_columns, pop_data_d_rows,
+                pop_data_b_columns, pop_data_b_rows, pop_data_a_columns, pop_data_a_rows, pop_data_c_step,
+                pop_data_a_step, pop_data_k, pop_data_j, pop_data_i} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 4'd0;
-        end
-        else if (push_valid) begin
+        end else if (push_valid) begin
             tail <= tail + 4'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 4'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 4'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (push_valid ^ fetches) begin
-            has_words <= push_valid | (~((head + 4'd1) == tail));
+        end else if (push_valid ^ fetches) begin
+            has_words <= push_valid | ~((head + 4'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
-module warpmesh_store_ledger_entry (
-    clk,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    compares,
-    conflicts,
-    fills,
-    unfinished,
-    waits,
-    waits_for
+// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
+module warpmesh_store_scoreboard_entry (
+    input  wire clk,
+    input  wire [19:0] scan_job_write_first,
+    input  wire [19:0] scan_job_write_end,
+    input  wire [19:0] scan_job_a_first,
+    input  wire [19:0] scan_job_a_end,
+    input  wire [19:0] scan_job_b_first,
+    input  wire [19:0] scan_job_b_end,
+    input  wire [19:0] scan_job_d_first,
+    input  wire [19:0] scan_job_d_end,
+    input  wire [1:0] scan_job_queue,
+    input  wire scan_active,
+    input  wire scan_writes,
+    input  wire [19:0] scan_first,
+    input  wire [19:0] scan_end,
+    input  wire scan_enter,
+    input  wire [31:0] scan_blockers,
+    input  wire compares,
+    output reg  conflicts,
+    input  wire fills,
+    input  wire [31:0] unfinished,
+    output wire waits,
+    output wire [31:0] waits_for
 );
-    input wire clk;
-    input wire [161:0] scan_job;
-    input wire scan_active;
-    input wire scan_writes;
-    input wire [19:0] scan_first;
-    input wire [19:0] scan_end;
-    input wire scan_enter;
-    input wire [31:0] scan_blockers;
-    input wire compares;
-    output reg conflicts;
-    input wire fills;
-    input wire [31:0] unfinished;
-    output wire waits;
-    output wire [31:0] waits_for;
-    reg [161:0] rows;
-    reg [31:0] blockers;
+    reg  [19:0] rows_write_first;
+    reg  [19:0] rows_write_end;
+    reg  [19:0] rows_a_first;
+    reg  [19:0] rows_a_end;
+    reg  [19:0] rows_b_first;
+    reg  [19:0] rows_b_end;
+    reg  [19:0] rows_d_first;
+    reg  [19:0] rows_d_end;
+    reg  [1:0] rows_queue;
+    reg  [31:0] blockers;
+
     always @(*) begin
         conflicts = 1'd0;
         if (compares) begin
-            conflicts = ((scan_first < rows[39:20]) && (rows[19:0] < scan_end)) || ((scan_writes && (scan_first < rows[79:60])) && (rows[59:40] < scan_end));
+            conflicts = (scan_first < rows_write_end && rows_write_first < scan_end)
+                || (scan_writes && scan_first < rows_a_end && rows_a_first < scan_end);
         end
     end
+
     assign waits = |blockers;
     assign waits_for = blockers;
+
     always @(posedge clk) begin
         if (fills) begin
-            rows <= scan_job;
+            rows_write_first <= scan_job_write_first;
+            rows_write_end <= scan_job_write_end;
+            rows_a_first <= scan_job_a_first;
+            rows_a_end <= scan_job_a_end;
+            rows_b_first <= scan_job_b_first;
+            rows_b_end <= scan_job_b_end;
+            rows_d_first <= scan_job_d_first;
+            rows_d_end <= scan_job_d_end;
+            rows_queue <= scan_job_queue;
         end
     end
+
     always @(posedge clk) begin
         if (fills) begin
             blockers <= scan_blockers & unfinished;
-        end
-        else begin
+        end else begin
             blockers <= blockers & unfinished;
         end
     end
-    wire unused = &{1'b0, scan_active, scan_enter, rows[161:80]};
+
+    wire unused = &{1'b0, scan_active, scan_enter, rows_queue, rows_d_end, rows_d_first, rows_b_end, rows_b_first};
 endmodule
 
-module warpmesh_store_ledger_pointer (
-    clk,
-    rst,
-    steps,
-    at,
-    passed
+// A one-hot pointer that goes round a scoreboard.
+module warpmesh_store_scoreboard_pointer (
+    input  wire clk,
+    input  wire rst,
+    input  wire steps,
+    output wire [31:0] at,
+    output reg  [31:0] passed
 );
-    input wire clk;
-    input wire rst;
-    input wire steps;
-    output wire [31:0] at;
-    output reg [31:0] passed;
+    localparam [31:0] RING = 32'd15;
+
     wire [31:0] ahead;
-    reg [31:0] position;
+    reg  [31:0] position;
+
     assign at = position;
+
     always @(*) begin
         passed = 32'd0;
         if (steps) begin
             passed = position;
         end
     end
-    assign ahead = (position << 32'd1) & 32'd15;
+
+    assign ahead = (position << 32'd1) & RING;
+
     always @(posedge clk) begin
         if (steps) begin
             position <= ahead;
         end
-        if (rst || (steps && (~(|ahead)))) begin
+        if (rst || (steps && ~(|ahead))) begin
             position <= 32'd1;
         end
     end
 endmodule
 
-module warpmesh_store_ledger (
-    clk,
-    rst,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    conflicts,
-    has_room,
-    live,
-    unfinished,
-    can_start,
-    start,
-    finish,
-    jobs,
-    running,
-    blocked,
-    blockers
+// A ring of entries, which enter, start and finish in order. `conflicts` answers within the cycle. `can_start` is a
+// register, so jobs start at most every other cycle.
+//
+// Within one queue only a read after a write is a conflict: an engine reads in order and writes in order, but may
+// read ahead of its own writes.
+module warpmesh_store_scoreboard (
+    input  wire clk,
+    input  wire rst,
+    input  wire [19:0] scan_job_write_first,
+    input  wire [19:0] scan_job_write_end,
+    input  wire [19:0] scan_job_a_first,
+    input  wire [19:0] scan_job_a_end,
+    input  wire [19:0] scan_job_b_first,
+    input  wire [19:0] scan_job_b_end,
+    input  wire [19:0] scan_job_d_first,
+    input  wire [19:0] scan_job_d_end,
+    input  wire [1:0] scan_job_queue,
+    input  wire scan_active,
+    input  wire scan_writes,
+    input  wire [19:0] scan_first,
+    input  wire [19:0] scan_end,
+    input  wire scan_enter,
+    input  wire [31:0] scan_blockers,
+    output wire [31:0] conflicts,
+    output wire has_room,
+    output wire [31:0] live,
+    input  wire [31:0] unfinished,
+    output wire can_start,
+    input  wire start,
+    input  wire finish,
+    output wire [7:0] jobs,
+    output wire running,
+    output wire blocked,
+    output reg  [31:0] blockers
 );
-    input wire clk;
-    input wire rst;
-    input wire [161:0] scan_job;
-    input wire scan_active;
-    input wire scan_writes;
-    input wire [19:0] scan_first;
-    input wire [19:0] scan_end;
-    input wire scan_enter;
-    input wire [31:0] scan_blockers;
-    output wire [31:0] conflicts;
-    output wire has_room;
-    output wire [31:0] live;
-    input wire [31:0] unfinished;
-    output wire can_start;
-    input wire start;
-    input wire finish;
-    output wire [7:0] jobs;
-    output wire running;
-    output wire blocked;
-    output reg [31:0] blockers;
+    localparam [7:0] FIRST_ENTRY = 8'd18;
+    localparam [1:0] QUEUE_STORE = 2'd2;
+
+    reg  [31:0] hits;
+    reg  [31:0] waiting;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
@@ -3856,19 +5980,19 @@ module warpmesh_store_ledger (
     wire [31:0] start_pointer_passed;
     wire [31:0] finish_pointer_at;
     wire [31:0] finish_pointer_passed;
-    reg [31:0] hits;
-    reg [31:0] waiting;
-    reg [31:0] used;
-    reg [31:0] started;
-    reg is_free;
-    reg [7:0] count;
-    assign conflicts = (hits & used) << 8'd18;
-    assign has_room = is_ours && (~(|(fill_pointer_at & used)));
-    assign live = used << 8'd18;
+    reg  [31:0] used;
+    reg  [31:0] started;
+    reg  is_free;
+    reg  [7:0] count;
+
+    assign conflicts = (hits & used) << FIRST_ENTRY;
+    assign has_room = is_ours && ~(|(fill_pointer_at & used));
+    assign live = used << FIRST_ENTRY;
     assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
+
     always @(*) begin
         blockers = 32'd0;
         if (next_job[0]) begin
@@ -3884,6 +6008,7 @@ module warpmesh_store_ledger (
             blockers = blockers | entry_3_waits_for;
         end
     end
+
     always @(*) begin
         hits = 32'd0;
         if (entry_0_conflicts) begin
@@ -3899,6 +6024,7 @@ module warpmesh_store_ledger (
             hits = hits | (32'd1 << 32'd3);
         end
     end
+
     always @(*) begin
         waiting = 32'd0;
         if (entry_0_waits) begin
@@ -3914,241 +6040,334 @@ module warpmesh_store_ledger (
             waiting = waiting | (32'd1 << 32'd3);
         end
     end
-    assign next_job = (start_pointer_at & used) & (~started);
-    assign is_ours = scan_job[161:160] == 2'd2;
+
+    assign next_job = start_pointer_at & used & ~started;
+    assign is_ours = scan_job_queue == QUEUE_STORE;
     assign fill_pointer_steps = is_ours && scan_enter;
+
     always @(posedge clk) begin
-        used <= (used | fill_pointer_passed) & (~finish_pointer_passed);
+        used <= (used | fill_pointer_passed) & ~finish_pointer_passed;
         if (rst) begin
             used <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        started <= (started | start_pointer_passed) & (~finish_pointer_passed);
+        started <= (started | start_pointer_passed) & ~finish_pointer_passed;
         if (rst) begin
             started <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        is_free <= (|(next_job & (~waiting))) && (~start);
+        is_free <= (|(next_job & ~waiting)) && ~start;
         if (rst) begin
             is_free <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (fill_pointer_steps && (~finish)) begin
+        if (fill_pointer_steps && ~finish) begin
             count <= count + 8'd1;
-        end
-        else if (finish && (~fill_pointer_steps)) begin
+        end else if (finish && ~fill_pointer_steps) begin
             count <= count - 8'd1;
         end
         if (rst) begin
             count <= 8'd0;
         end
     end
-    warpmesh_store_ledger_entry entry_0 (
+
+    wire unused = &{1'b0, finish_pointer_at};
+
+    warpmesh_store_scoreboard_entry entry_0 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_0_conflicts),
         .fills(fill_pointer_passed[0]),
         .unfinished(unfinished),
         .waits(entry_0_waits),
         .waits_for(entry_0_waits_for)
     );
-    warpmesh_store_ledger_entry entry_1 (
+
+    warpmesh_store_scoreboard_entry entry_1 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_1_conflicts),
         .fills(fill_pointer_passed[1]),
         .unfinished(unfinished),
         .waits(entry_1_waits),
         .waits_for(entry_1_waits_for)
     );
-    warpmesh_store_ledger_entry entry_2 (
+
+    warpmesh_store_scoreboard_entry entry_2 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_2_conflicts),
         .fills(fill_pointer_passed[2]),
         .unfinished(unfinished),
         .waits(entry_2_waits),
         .waits_for(entry_2_waits_for)
     );
-    warpmesh_store_ledger_entry entry_3 (
+
+    warpmesh_store_scoreboard_entry entry_3 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_3_conflicts),
         .fills(fill_pointer_passed[3]),
         .unfinished(unfinished),
         .waits(entry_3_waits),
         .waits_for(entry_3_waits_for)
     );
-    warpmesh_store_ledger_pointer fill_pointer (
+
+    warpmesh_store_scoreboard_pointer fill_pointer (
         .clk(clk),
         .rst(rst),
         .steps(fill_pointer_steps),
         .at(fill_pointer_at),
         .passed(fill_pointer_passed)
     );
-    warpmesh_store_ledger_pointer start_pointer (
+
+    warpmesh_store_scoreboard_pointer start_pointer (
         .clk(clk),
         .rst(rst),
         .steps(start),
         .at(start_pointer_at),
         .passed(start_pointer_passed)
     );
-    warpmesh_store_ledger_pointer finish_pointer (
+
+    warpmesh_store_scoreboard_pointer finish_pointer (
         .clk(clk),
         .rst(rst),
         .steps(finish),
         .at(finish_pointer_at),
         .passed(finish_pointer_passed)
     );
-    wire unused = &{1'b0, finish_pointer_at};
 endmodule
 
+// A `fifo` without `push_ready`, for a user who knows that it has room.
 module warpmesh_store_queue (
-    clk,
-    rst,
-    push_valid,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    input  wire [31:0] push_data_address,
+    input  wire [31:0] push_data_row_stride,
+    input  wire [31:0] push_data_strip_stride,
+    input  wire [31:0] push_data_scale,
+    input  wire [15:0] push_data_strips,
+    input  wire [15:0] push_data_block_step,
+    input  wire [19:0] push_data_row,
+    input  wire [19:0] push_data_columns,
+    input  wire [7:0] push_data_strip_rows,
+    input  wire [7:0] push_data_last_strip_rows,
+    input  wire [7:0] push_data_pooling_image_rows,
+    input  wire [7:0] push_data_pooling_image_columns,
+    input  wire [1:0] push_data_pooling_size,
+    input  wire [1:0] push_data_pooling_stride,
+    input  wire [1:0] push_data_pooling_upper_pad,
+    input  wire [1:0] push_data_pooling_left_pad,
+    input  wire push_data_accumulator,
+    input  wire push_data_wide,
+    input  wire push_data_accumulate,
+    input  wire push_data_relu,
+    input  wire push_data_local_only,
+    input  wire push_data_ends_strip,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data_address,
+    output reg  [31:0] pop_data_row_stride,
+    output reg  [31:0] pop_data_strip_stride,
+    output reg  [31:0] pop_data_scale,
+    output reg  [15:0] pop_data_strips,
+    output reg  [15:0] pop_data_block_step,
+    output reg  [19:0] pop_data_row,
+    output reg  [19:0] pop_data_columns,
+    output reg  [7:0] pop_data_strip_rows,
+    output reg  [7:0] pop_data_last_strip_rows,
+    output reg  [7:0] pop_data_pooling_image_rows,
+    output reg  [7:0] pop_data_pooling_image_columns,
+    output reg  [1:0] pop_data_pooling_size,
+    output reg  [1:0] pop_data_pooling_stride,
+    output reg  [1:0] pop_data_pooling_upper_pad,
+    output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  pop_data_accumulator,
+    output reg  pop_data_wide,
+    output reg  pop_data_accumulate,
+    output reg  pop_data_relu,
+    output reg  pop_data_local_only,
+    output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    input wire [246:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [246:0] pop_data;
-    output wire occupied;
+    reg  [1:0] tail;
+    reg  [1:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg has_words;
-    reg showing;
-    reg [246:0] words [0:3];
+    reg  [246:0] words [0:3];
+
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
+                push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step, push_data_strips,
+                push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
+
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
+                pop_data_row, pop_data_block_step, pop_data_strips, pop_data_scale, pop_data_strip_stride,
+                pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 2'd0;
-        end
-        else if (push_valid) begin
+        end else if (push_valid) begin
             tail <= tail + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 2'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (push_valid ^ fetches) begin
-            has_words <= push_valid | (~((head + 2'd1) == tail));
+        end else if (push_valid ^ fetches) begin
+            has_words <= push_valid | ~((head + 2'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
-module warpmesh_loop_ledger (
-    clk,
-    rst,
-    scan_job,
-    scan_active,
-    scan_writes,
-    scan_first,
-    scan_end,
-    scan_enter,
-    scan_blockers,
-    conflicts,
-    has_room,
-    live,
-    unfinished,
-    can_start,
-    start,
-    finish,
-    jobs,
-    running,
-    blocked,
-    blockers
+// A ring of entries, which enter, start and finish in order. `conflicts` answers within the cycle. `can_start` is a
+// register, so jobs start at most every other cycle.
+//
+// Within one queue only a read after a write is a conflict: an engine reads in order and writes in order, but may
+// read ahead of its own writes.
+module warpmesh_loop_scoreboard (
+    input  wire clk,
+    input  wire rst,
+    input  wire [19:0] scan_job_write_first,
+    input  wire [19:0] scan_job_write_end,
+    input  wire [19:0] scan_job_a_first,
+    input  wire [19:0] scan_job_a_end,
+    input  wire [19:0] scan_job_b_first,
+    input  wire [19:0] scan_job_b_end,
+    input  wire [19:0] scan_job_d_first,
+    input  wire [19:0] scan_job_d_end,
+    input  wire [1:0] scan_job_queue,
+    input  wire scan_active,
+    input  wire scan_writes,
+    input  wire [19:0] scan_first,
+    input  wire [19:0] scan_end,
+    input  wire scan_enter,
+    input  wire [31:0] scan_blockers,
+    output wire [31:0] conflicts,
+    output wire has_room,
+    output wire [31:0] live,
+    input  wire [31:0] unfinished,
+    output wire can_start,
+    input  wire start,
+    input  wire finish,
+    output wire [7:0] jobs,
+    output wire running,
+    output wire blocked,
+    output reg  [31:0] blockers
 );
-    input wire clk;
-    input wire rst;
-    input wire [161:0] scan_job;
-    input wire scan_active;
-    input wire scan_writes;
-    input wire [19:0] scan_first;
-    input wire [19:0] scan_end;
-    input wire scan_enter;
-    input wire [31:0] scan_blockers;
-    output wire [31:0] conflicts;
-    output wire has_room;
-    output wire [31:0] live;
-    input wire [31:0] unfinished;
-    output wire can_start;
-    input wire start;
-    input wire finish;
-    output wire [7:0] jobs;
-    output wire running;
-    output wire blocked;
-    output reg [31:0] blockers;
+    localparam [7:0] FIRST_ENTRY = 8'd22;
+    localparam [1:0] QUEUE_LOOP = 2'd3;
+
+    reg  [31:0] hits;
+    reg  [31:0] waiting;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
@@ -4182,19 +6401,19 @@ module warpmesh_loop_ledger (
     wire [31:0] start_pointer_passed;
     wire [31:0] finish_pointer_at;
     wire [31:0] finish_pointer_passed;
-    reg [31:0] hits;
-    reg [31:0] waiting;
-    reg [31:0] used;
-    reg [31:0] started;
-    reg is_free;
-    reg [7:0] count;
-    assign conflicts = (hits & used) << 8'd22;
-    assign has_room = is_ours && (~(|(fill_pointer_at & used)));
-    assign live = used << 8'd22;
+    reg  [31:0] used;
+    reg  [31:0] started;
+    reg  is_free;
+    reg  [7:0] count;
+
+    assign conflicts = (hits & used) << FIRST_ENTRY;
+    assign has_room = is_ours && ~(|(fill_pointer_at & used));
+    assign live = used << FIRST_ENTRY;
     assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
     assign blocked = |(next_job & waiting);
+
     always @(*) begin
         blockers = 32'd0;
         if (next_job[0]) begin
@@ -4222,6 +6441,7 @@ module warpmesh_loop_ledger (
             blockers = blockers | entry_7_waits_for;
         end
     end
+
     always @(*) begin
         hits = 32'd0;
         if (entry_0_conflicts) begin
@@ -4249,6 +6469,7 @@ module warpmesh_loop_ledger (
             hits = hits | (32'd1 << 32'd7);
         end
     end
+
     always @(*) begin
         waiting = 32'd0;
         if (entry_0_waits) begin
@@ -4276,272 +6497,466 @@ module warpmesh_loop_ledger (
             waiting = waiting | (32'd1 << 32'd7);
         end
     end
-    assign next_job = (start_pointer_at & used) & (~started);
-    assign is_ours = scan_job[161:160] == 2'd3;
+
+    assign next_job = start_pointer_at & used & ~started;
+    assign is_ours = scan_job_queue == QUEUE_LOOP;
     assign fill_pointer_steps = is_ours && scan_enter;
+
     always @(posedge clk) begin
-        used <= (used | fill_pointer_passed) & (~finish_pointer_passed);
+        used <= (used | fill_pointer_passed) & ~finish_pointer_passed;
         if (rst) begin
             used <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        started <= (started | start_pointer_passed) & (~finish_pointer_passed);
+        started <= (started | start_pointer_passed) & ~finish_pointer_passed;
         if (rst) begin
             started <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        is_free <= (|(next_job & (~waiting))) && (~start);
+        is_free <= (|(next_job & ~waiting)) && ~start;
         if (rst) begin
             is_free <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (fill_pointer_steps && (~finish)) begin
+        if (fill_pointer_steps && ~finish) begin
             count <= count + 8'd1;
-        end
-        else if (finish && (~fill_pointer_steps)) begin
+        end else if (finish && ~fill_pointer_steps) begin
             count <= count - 8'd1;
         end
         if (rst) begin
             count <= 8'd0;
         end
     end
-    warpmesh_ledger_entry entry_0 (
+
+    wire unused = &{1'b0, finish_pointer_at};
+
+    warpmesh_scoreboard_entry entry_0 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_0_conflicts),
         .fills(fill_pointer_passed[0]),
         .unfinished(unfinished),
         .waits(entry_0_waits),
         .waits_for(entry_0_waits_for)
     );
-    warpmesh_ledger_entry entry_1 (
+
+    warpmesh_scoreboard_entry entry_1 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_1_conflicts),
         .fills(fill_pointer_passed[1]),
         .unfinished(unfinished),
         .waits(entry_1_waits),
         .waits_for(entry_1_waits_for)
     );
-    warpmesh_ledger_entry entry_2 (
+
+    warpmesh_scoreboard_entry entry_2 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_2_conflicts),
         .fills(fill_pointer_passed[2]),
         .unfinished(unfinished),
         .waits(entry_2_waits),
         .waits_for(entry_2_waits_for)
     );
-    warpmesh_ledger_entry entry_3 (
+
+    warpmesh_scoreboard_entry entry_3 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_3_conflicts),
         .fills(fill_pointer_passed[3]),
         .unfinished(unfinished),
         .waits(entry_3_waits),
         .waits_for(entry_3_waits_for)
     );
-    warpmesh_ledger_entry entry_4 (
+
+    warpmesh_scoreboard_entry entry_4 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_4_conflicts),
         .fills(fill_pointer_passed[4]),
         .unfinished(unfinished),
         .waits(entry_4_waits),
         .waits_for(entry_4_waits_for)
     );
-    warpmesh_ledger_entry entry_5 (
+
+    warpmesh_scoreboard_entry entry_5 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_5_conflicts),
         .fills(fill_pointer_passed[5]),
         .unfinished(unfinished),
         .waits(entry_5_waits),
         .waits_for(entry_5_waits_for)
     );
-    warpmesh_ledger_entry entry_6 (
+
+    warpmesh_scoreboard_entry entry_6 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_6_conflicts),
         .fills(fill_pointer_passed[6]),
         .unfinished(unfinished),
         .waits(entry_6_waits),
         .waits_for(entry_6_waits_for)
     );
-    warpmesh_ledger_entry entry_7 (
+
+    warpmesh_scoreboard_entry entry_7 (
         .clk(clk),
-        .scan_job(scan_job),
+        .scan_job_write_first(scan_job_write_first),
+        .scan_job_write_end(scan_job_write_end),
+        .scan_job_a_first(scan_job_a_first),
+        .scan_job_a_end(scan_job_a_end),
+        .scan_job_b_first(scan_job_b_first),
+        .scan_job_b_end(scan_job_b_end),
+        .scan_job_d_first(scan_job_d_first),
+        .scan_job_d_end(scan_job_d_end),
+        .scan_job_queue(scan_job_queue),
         .scan_active(scan_active),
         .scan_writes(scan_writes),
         .scan_first(scan_first),
         .scan_end(scan_end),
         .scan_enter(scan_enter),
         .scan_blockers(scan_blockers),
-        .compares(scan_active && (~(is_ours && scan_writes))),
+        .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_7_conflicts),
         .fills(fill_pointer_passed[7]),
         .unfinished(unfinished),
         .waits(entry_7_waits),
         .waits_for(entry_7_waits_for)
     );
-    warpmesh_ledger_pointer fill_pointer (
+
+    warpmesh_scoreboard_pointer fill_pointer (
         .clk(clk),
         .rst(rst),
         .steps(fill_pointer_steps),
         .at(fill_pointer_at),
         .passed(fill_pointer_passed)
     );
-    warpmesh_ledger_pointer start_pointer (
+
+    warpmesh_scoreboard_pointer start_pointer (
         .clk(clk),
         .rst(rst),
         .steps(start),
         .at(start_pointer_at),
         .passed(start_pointer_passed)
     );
-    warpmesh_ledger_pointer finish_pointer (
+
+    warpmesh_scoreboard_pointer finish_pointer (
         .clk(clk),
         .rst(rst),
         .steps(finish),
         .at(finish_pointer_at),
         .passed(finish_pointer_passed)
     );
-    wire unused = &{1'b0, finish_pointer_at};
 endmodule
 
+// Takes `jobs` with the `transfer` or `product` beside each, and hands them to the streams `start_load`,
+// `start_execute` and `start_store` when they may start. An engine pulses `NAME_done` once for each job, in order,
+// when its writes can be read.
+//
+// For each engine, `NAME_jobs` counts unfinished jobs, `NAME_running` says that one has started, and `NAME_blocked`
+// that the next must wait; `NAME_waits_for_OTHER` says for which engines. `loop_finished` pulses for each loop marker,
+// and `holding` says that anything is here.
+//
+// It takes a job every three to six cycles, as the `Scanner` says. A job whose queue is full holds up all later
+// ones, whatever their queues.
+//
+// Cost: an entry keeps its ranges in registers, with two comparators each. A load has one range, a store two and a
+// product four.
 module warpmesh_tracker (
-    clk,
-    rst,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
-    transfer,
-    product,
-    start_load_valid,
-    start_load_ready,
-    start_load_data,
-    load_done,
-    load_jobs,
-    load_running,
-    load_blocked,
-    start_execute_valid,
-    start_execute_ready,
-    start_execute_data,
-    execute_done,
-    execute_jobs,
-    execute_running,
-    execute_blocked,
-    start_store_valid,
-    start_store_ready,
-    start_store_data,
-    store_done,
-    store_jobs,
-    store_running,
-    store_blocked,
-    load_waits_for_load,
-    load_waits_for_execute,
-    load_waits_for_store,
-    execute_waits_for_load,
-    execute_waits_for_execute,
-    execute_waits_for_store,
-    store_waits_for_load,
-    store_waits_for_execute,
-    store_waits_for_store,
-    loop_finished,
-    holding
+    input  wire clk,
+    input  wire rst,
+    input  wire jobs_valid,
+    output wire jobs_ready,
+    input  wire [19:0] jobs_data_write_first,
+    input  wire [19:0] jobs_data_write_end,
+    input  wire [19:0] jobs_data_a_first,
+    input  wire [19:0] jobs_data_a_end,
+    input  wire [19:0] jobs_data_b_first,
+    input  wire [19:0] jobs_data_b_end,
+    input  wire [19:0] jobs_data_d_first,
+    input  wire [19:0] jobs_data_d_end,
+    input  wire [1:0] jobs_data_queue,
+    input  wire [31:0] transfer_address,
+    input  wire [31:0] transfer_row_stride,
+    input  wire [31:0] transfer_strip_stride,
+    input  wire [31:0] transfer_scale,
+    input  wire [15:0] transfer_strips,
+    input  wire [15:0] transfer_block_step,
+    input  wire [19:0] transfer_row,
+    input  wire [19:0] transfer_columns,
+    input  wire [7:0] transfer_strip_rows,
+    input  wire [7:0] transfer_last_strip_rows,
+    input  wire [7:0] transfer_pooling_image_rows,
+    input  wire [7:0] transfer_pooling_image_columns,
+    input  wire [1:0] transfer_pooling_size,
+    input  wire [1:0] transfer_pooling_stride,
+    input  wire [1:0] transfer_pooling_upper_pad,
+    input  wire [1:0] transfer_pooling_left_pad,
+    input  wire transfer_accumulator,
+    input  wire transfer_wide,
+    input  wire transfer_accumulate,
+    input  wire transfer_relu,
+    input  wire transfer_local_only,
+    input  wire transfer_ends_strip,
+    input  wire transfer_ends_job,
+    input  wire [15:0] product_i,
+    input  wire [15:0] product_j,
+    input  wire [15:0] product_k,
+    input  wire [15:0] product_a_step,
+    input  wire [15:0] product_c_step,
+    input  wire [7:0] product_a_rows,
+    input  wire [7:0] product_a_columns,
+    input  wire [7:0] product_b_rows,
+    input  wire [7:0] product_b_columns,
+    input  wire [7:0] product_d_rows,
+    input  wire [7:0] product_d_columns,
+    input  wire [7:0] product_c_rows,
+    input  wire [7:0] product_c_columns,
+    input  wire [19:0] product_a_row,
+    input  wire [19:0] product_b_row,
+    input  wire [19:0] product_d_row,
+    input  wire [19:0] product_c_row,
+    input  wire product_a_by_column,
+    input  wire product_b_by_column,
+    input  wire product_transpose_a,
+    input  wire product_transpose_b,
+    input  wire product_loads_weights,
+    input  wire product_accumulate,
+    input  wire product_to_scratchpad,
+    input  wire product_relu,
+    input  wire product_output_stationary,
+    input  wire product_continues,
+    input  wire [4:0] product_shift,
+    output wire start_load_valid,
+    input  wire start_load_ready,
+    output wire [31:0] start_load_data_address,
+    output wire [31:0] start_load_data_row_stride,
+    output wire [31:0] start_load_data_strip_stride,
+    output wire [31:0] start_load_data_scale,
+    output wire [15:0] start_load_data_strips,
+    output wire [15:0] start_load_data_block_step,
+    output wire [19:0] start_load_data_row,
+    output wire [19:0] start_load_data_columns,
+    output wire [7:0] start_load_data_strip_rows,
+    output wire [7:0] start_load_data_last_strip_rows,
+    output wire [7:0] start_load_data_pooling_image_rows,
+    output wire [7:0] start_load_data_pooling_image_columns,
+    output wire [1:0] start_load_data_pooling_size,
+    output wire [1:0] start_load_data_pooling_stride,
+    output wire [1:0] start_load_data_pooling_upper_pad,
+    output wire [1:0] start_load_data_pooling_left_pad,
+    output wire start_load_data_accumulator,
+    output wire start_load_data_wide,
+    output wire start_load_data_accumulate,
+    output wire start_load_data_relu,
+    output wire start_load_data_local_only,
+    output wire start_load_data_ends_strip,
+    output wire start_load_data_ends_job,
+    input  wire load_done,
+    output wire [7:0] load_jobs,
+    output wire load_running,
+    output wire load_blocked,
+    output wire start_execute_valid,
+    input  wire start_execute_ready,
+    output wire [15:0] start_execute_data_i,
+    output wire [15:0] start_execute_data_j,
+    output wire [15:0] start_execute_data_k,
+    output wire [15:0] start_execute_data_a_step,
+    output wire [15:0] start_execute_data_c_step,
+    output wire [7:0] start_execute_data_a_rows,
+    output wire [7:0] start_execute_data_a_columns,
+    output wire [7:0] start_execute_data_b_rows,
+    output wire [7:0] start_execute_data_b_columns,
+    output wire [7:0] start_execute_data_d_rows,
+    output wire [7:0] start_execute_data_d_columns,
+    output wire [7:0] start_execute_data_c_rows,
+    output wire [7:0] start_execute_data_c_columns,
+    output wire [19:0] start_execute_data_a_row,
+    output wire [19:0] start_execute_data_b_row,
+    output wire [19:0] start_execute_data_d_row,
+    output wire [19:0] start_execute_data_c_row,
+    output wire start_execute_data_a_by_column,
+    output wire start_execute_data_b_by_column,
+    output wire start_execute_data_transpose_a,
+    output wire start_execute_data_transpose_b,
+    output wire start_execute_data_loads_weights,
+    output wire start_execute_data_accumulate,
+    output wire start_execute_data_to_scratchpad,
+    output wire start_execute_data_relu,
+    output wire start_execute_data_output_stationary,
+    output wire start_execute_data_continues,
+    output wire [4:0] start_execute_data_shift,
+    input  wire execute_done,
+    output wire [7:0] execute_jobs,
+    output wire execute_running,
+    output wire execute_blocked,
+    output wire start_store_valid,
+    input  wire start_store_ready,
+    output wire [31:0] start_store_data_address,
+    output wire [31:0] start_store_data_row_stride,
+    output wire [31:0] start_store_data_strip_stride,
+    output wire [31:0] start_store_data_scale,
+    output wire [15:0] start_store_data_strips,
+    output wire [15:0] start_store_data_block_step,
+    output wire [19:0] start_store_data_row,
+    output wire [19:0] start_store_data_columns,
+    output wire [7:0] start_store_data_strip_rows,
+    output wire [7:0] start_store_data_last_strip_rows,
+    output wire [7:0] start_store_data_pooling_image_rows,
+    output wire [7:0] start_store_data_pooling_image_columns,
+    output wire [1:0] start_store_data_pooling_size,
+    output wire [1:0] start_store_data_pooling_stride,
+    output wire [1:0] start_store_data_pooling_upper_pad,
+    output wire [1:0] start_store_data_pooling_left_pad,
+    output wire start_store_data_accumulator,
+    output wire start_store_data_wide,
+    output wire start_store_data_accumulate,
+    output wire start_store_data_relu,
+    output wire start_store_data_local_only,
+    output wire start_store_data_ends_strip,
+    output wire start_store_data_ends_job,
+    input  wire store_done,
+    output wire [7:0] store_jobs,
+    output wire store_running,
+    output wire store_blocked,
+    output wire load_waits_for_load,
+    output wire load_waits_for_execute,
+    output wire load_waits_for_store,
+    output wire execute_waits_for_load,
+    output wire execute_waits_for_execute,
+    output wire execute_waits_for_store,
+    output wire store_waits_for_load,
+    output wire store_waits_for_execute,
+    output wire store_waits_for_store,
+    output wire loop_finished,
+    output wire holding
 );
-    input wire clk;
-    input wire rst;
-    input wire jobs_valid;
-    output wire jobs_ready;
-    input wire [161:0] jobs_data;
-    input wire [246:0] transfer;
-    input wire [238:0] product;
-    output wire start_load_valid;
-    input wire start_load_ready;
-    output wire [246:0] start_load_data;
-    input wire load_done;
-    output wire [7:0] load_jobs;
-    output wire load_running;
-    output wire load_blocked;
-    output wire start_execute_valid;
-    input wire start_execute_ready;
-    output wire [238:0] start_execute_data;
-    input wire execute_done;
-    output wire [7:0] execute_jobs;
-    output wire execute_running;
-    output wire execute_blocked;
-    output wire start_store_valid;
-    input wire start_store_ready;
-    output wire [246:0] start_store_data;
-    input wire store_done;
-    output wire [7:0] store_jobs;
-    output wire store_running;
-    output wire store_blocked;
-    output wire load_waits_for_load;
-    output wire load_waits_for_execute;
-    output wire load_waits_for_store;
-    output wire execute_waits_for_load;
-    output wire execute_waits_for_execute;
-    output wire execute_waits_for_store;
-    output wire store_waits_for_load;
-    output wire store_waits_for_execute;
-    output wire store_waits_for_store;
-    output wire loop_finished;
-    output wire holding;
+    localparam [1:0] QUEUE_LOAD = 2'd0;
+    localparam [1:0] QUEUE_EXECUTE = 2'd1;
+    localparam [1:0] QUEUE_STORE = 2'd2;
+
     wire scanner_jobs_ready;
-    wire [161:0] scanner_scan_job;
+    wire [19:0] scanner_scan_job_write_first;
+    wire [19:0] scanner_scan_job_write_end;
+    wire [19:0] scanner_scan_job_a_first;
+    wire [19:0] scanner_scan_job_a_end;
+    wire [19:0] scanner_scan_job_b_first;
+    wire [19:0] scanner_scan_job_b_end;
+    wire [19:0] scanner_scan_job_d_first;
+    wire [19:0] scanner_scan_job_d_end;
+    wire [1:0] scanner_scan_job_queue;
     wire scanner_scan_active;
     wire scanner_scan_writes;
     wire [19:0] scanner_scan_first;
@@ -4550,481 +6965,1011 @@ module warpmesh_tracker (
     wire [31:0] scanner_scan_blockers;
     wire scanner_holding;
     wire [31:0] unfinished;
-    wire [31:0] load_ledger_conflicts;
-    wire load_ledger_has_room;
-    wire [31:0] load_ledger_live;
-    wire load_ledger_can_start;
-    wire [7:0] load_ledger_jobs;
-    wire load_ledger_running;
-    wire load_ledger_blocked;
-    wire [31:0] load_ledger_blockers;
+    wire [31:0] load_scoreboard_conflicts;
+    wire load_scoreboard_has_room;
+    wire [31:0] load_scoreboard_live;
+    wire load_scoreboard_can_start;
+    wire [7:0] load_scoreboard_jobs;
+    wire load_scoreboard_running;
+    wire load_scoreboard_blocked;
+    wire [31:0] load_scoreboard_blockers;
     wire load_queue_pop_valid;
-    wire [246:0] load_queue_pop_data;
+    wire [31:0] load_queue_pop_data_address;
+    wire [31:0] load_queue_pop_data_row_stride;
+    wire [31:0] load_queue_pop_data_strip_stride;
+    wire [31:0] load_queue_pop_data_scale;
+    wire [15:0] load_queue_pop_data_strips;
+    wire [15:0] load_queue_pop_data_block_step;
+    wire [19:0] load_queue_pop_data_row;
+    wire [19:0] load_queue_pop_data_columns;
+    wire [7:0] load_queue_pop_data_strip_rows;
+    wire [7:0] load_queue_pop_data_last_strip_rows;
+    wire [7:0] load_queue_pop_data_pooling_image_rows;
+    wire [7:0] load_queue_pop_data_pooling_image_columns;
+    wire [1:0] load_queue_pop_data_pooling_size;
+    wire [1:0] load_queue_pop_data_pooling_stride;
+    wire [1:0] load_queue_pop_data_pooling_upper_pad;
+    wire [1:0] load_queue_pop_data_pooling_left_pad;
+    wire load_queue_pop_data_accumulator;
+    wire load_queue_pop_data_wide;
+    wire load_queue_pop_data_accumulate;
+    wire load_queue_pop_data_relu;
+    wire load_queue_pop_data_local_only;
+    wire load_queue_pop_data_ends_strip;
+    wire load_queue_pop_data_ends_job;
     wire load_queue_occupied;
-    wire [31:0] execute_ledger_conflicts;
-    wire execute_ledger_has_room;
-    wire [31:0] execute_ledger_live;
-    wire execute_ledger_can_start;
-    wire [7:0] execute_ledger_jobs;
-    wire execute_ledger_running;
-    wire execute_ledger_blocked;
-    wire [31:0] execute_ledger_blockers;
+    wire [31:0] execute_scoreboard_conflicts;
+    wire execute_scoreboard_has_room;
+    wire [31:0] execute_scoreboard_live;
+    wire execute_scoreboard_can_start;
+    wire [7:0] execute_scoreboard_jobs;
+    wire execute_scoreboard_running;
+    wire execute_scoreboard_blocked;
+    wire [31:0] execute_scoreboard_blockers;
     wire execute_queue_pop_valid;
-    wire [238:0] execute_queue_pop_data;
+    wire [15:0] execute_queue_pop_data_i;
+    wire [15:0] execute_queue_pop_data_j;
+    wire [15:0] execute_queue_pop_data_k;
+    wire [15:0] execute_queue_pop_data_a_step;
+    wire [15:0] execute_queue_pop_data_c_step;
+    wire [7:0] execute_queue_pop_data_a_rows;
+    wire [7:0] execute_queue_pop_data_a_columns;
+    wire [7:0] execute_queue_pop_data_b_rows;
+    wire [7:0] execute_queue_pop_data_b_columns;
+    wire [7:0] execute_queue_pop_data_d_rows;
+    wire [7:0] execute_queue_pop_data_d_columns;
+    wire [7:0] execute_queue_pop_data_c_rows;
+    wire [7:0] execute_queue_pop_data_c_columns;
+    wire [19:0] execute_queue_pop_data_a_row;
+    wire [19:0] execute_queue_pop_data_b_row;
+    wire [19:0] execute_queue_pop_data_d_row;
+    wire [19:0] execute_queue_pop_data_c_row;
+    wire execute_queue_pop_data_a_by_column;
+    wire execute_queue_pop_data_b_by_column;
+    wire execute_queue_pop_data_transpose_a;
+    wire execute_queue_pop_data_transpose_b;
+    wire execute_queue_pop_data_loads_weights;
+    wire execute_queue_pop_data_accumulate;
+    wire execute_queue_pop_data_to_scratchpad;
+    wire execute_queue_pop_data_relu;
+    wire execute_queue_pop_data_output_stationary;
+    wire execute_queue_pop_data_continues;
+    wire [4:0] execute_queue_pop_data_shift;
     wire execute_queue_occupied;
-    wire [31:0] store_ledger_conflicts;
-    wire store_ledger_has_room;
-    wire [31:0] store_ledger_live;
-    wire store_ledger_can_start;
-    wire [7:0] store_ledger_jobs;
-    wire store_ledger_running;
-    wire store_ledger_blocked;
-    wire [31:0] store_ledger_blockers;
+    wire [31:0] store_scoreboard_conflicts;
+    wire store_scoreboard_has_room;
+    wire [31:0] store_scoreboard_live;
+    wire store_scoreboard_can_start;
+    wire [7:0] store_scoreboard_jobs;
+    wire store_scoreboard_running;
+    wire store_scoreboard_blocked;
+    wire [31:0] store_scoreboard_blockers;
     wire store_queue_pop_valid;
-    wire [246:0] store_queue_pop_data;
+    wire [31:0] store_queue_pop_data_address;
+    wire [31:0] store_queue_pop_data_row_stride;
+    wire [31:0] store_queue_pop_data_strip_stride;
+    wire [31:0] store_queue_pop_data_scale;
+    wire [15:0] store_queue_pop_data_strips;
+    wire [15:0] store_queue_pop_data_block_step;
+    wire [19:0] store_queue_pop_data_row;
+    wire [19:0] store_queue_pop_data_columns;
+    wire [7:0] store_queue_pop_data_strip_rows;
+    wire [7:0] store_queue_pop_data_last_strip_rows;
+    wire [7:0] store_queue_pop_data_pooling_image_rows;
+    wire [7:0] store_queue_pop_data_pooling_image_columns;
+    wire [1:0] store_queue_pop_data_pooling_size;
+    wire [1:0] store_queue_pop_data_pooling_stride;
+    wire [1:0] store_queue_pop_data_pooling_upper_pad;
+    wire [1:0] store_queue_pop_data_pooling_left_pad;
+    wire store_queue_pop_data_accumulator;
+    wire store_queue_pop_data_wide;
+    wire store_queue_pop_data_accumulate;
+    wire store_queue_pop_data_relu;
+    wire store_queue_pop_data_local_only;
+    wire store_queue_pop_data_ends_strip;
+    wire store_queue_pop_data_ends_job;
     wire store_queue_occupied;
-    wire [31:0] loop_ledger_conflicts;
-    wire loop_ledger_has_room;
-    wire [31:0] loop_ledger_live;
-    wire loop_ledger_can_start;
-    wire [7:0] loop_ledger_jobs;
-    wire loop_ledger_running;
-    wire loop_ledger_blocked;
-    wire [31:0] loop_ledger_blockers;
+    wire [31:0] loop_scoreboard_conflicts;
+    wire loop_scoreboard_has_room;
+    wire [31:0] loop_scoreboard_live;
+    wire loop_scoreboard_can_start;
+    wire [7:0] loop_scoreboard_jobs;
+    wire loop_scoreboard_running;
+    wire loop_scoreboard_blocked;
+    wire [31:0] loop_scoreboard_blockers;
+
     assign jobs_ready = scanner_jobs_ready;
-    assign unfinished = (load_ledger_live | execute_ledger_live) | store_ledger_live;
-    assign start_load_valid = load_queue_pop_valid & load_ledger_can_start;
-    assign start_load_data = load_queue_pop_data;
-    assign load_jobs = load_ledger_jobs;
-    assign load_running = load_ledger_running;
-    assign load_blocked = load_ledger_blocked;
-    assign start_execute_valid = execute_queue_pop_valid & execute_ledger_can_start;
-    assign start_execute_data = execute_queue_pop_data;
-    assign execute_jobs = execute_ledger_jobs;
-    assign execute_running = execute_ledger_running;
-    assign execute_blocked = execute_ledger_blocked;
-    assign start_store_valid = store_queue_pop_valid & store_ledger_can_start;
-    assign start_store_data = store_queue_pop_data;
-    assign store_jobs = store_ledger_jobs;
-    assign store_running = store_ledger_running;
-    assign store_blocked = store_ledger_blocked;
-    assign load_waits_for_load = |load_ledger_blockers[7:0];
-    assign load_waits_for_execute = |load_ledger_blockers[17:8];
-    assign load_waits_for_store = |load_ledger_blockers[21:18];
-    assign execute_waits_for_load = |execute_ledger_blockers[7:0];
-    assign execute_waits_for_execute = |execute_ledger_blockers[17:8];
-    assign execute_waits_for_store = |execute_ledger_blockers[21:18];
-    assign store_waits_for_load = |store_ledger_blockers[7:0];
-    assign store_waits_for_execute = |store_ledger_blockers[17:8];
-    assign store_waits_for_store = |store_ledger_blockers[21:18];
-    assign loop_finished = loop_ledger_can_start;
-    assign holding = (scanner_holding | (|unfinished)) | (|loop_ledger_jobs);
+    assign unfinished = load_scoreboard_live | execute_scoreboard_live | store_scoreboard_live;
+    assign start_load_valid = load_queue_pop_valid & load_scoreboard_can_start;
+    assign start_load_data_address = load_queue_pop_data_address;
+    assign start_load_data_row_stride = load_queue_pop_data_row_stride;
+    assign start_load_data_strip_stride = load_queue_pop_data_strip_stride;
+    assign start_load_data_scale = load_queue_pop_data_scale;
+    assign start_load_data_strips = load_queue_pop_data_strips;
+    assign start_load_data_block_step = load_queue_pop_data_block_step;
+    assign start_load_data_row = load_queue_pop_data_row;
+    assign start_load_data_columns = load_queue_pop_data_columns;
+    assign start_load_data_strip_rows = load_queue_pop_data_strip_rows;
+    assign start_load_data_last_strip_rows = load_queue_pop_data_last_strip_rows;
+    assign start_load_data_pooling_image_rows = load_queue_pop_data_pooling_image_rows;
+    assign start_load_data_pooling_image_columns = load_queue_pop_data_pooling_image_columns;
+    assign start_load_data_pooling_size = load_queue_pop_data_pooling_size;
+    assign start_load_data_pooling_stride = load_queue_pop_data_pooling_stride;
+    assign start_load_data_pooling_upper_pad = load_queue_pop_data_pooling_upper_pad;
+    assign start_load_data_pooling_left_pad = load_queue_pop_data_pooling_left_pad;
+    assign start_load_data_accumulator = load_queue_pop_data_accumulator;
+    assign start_load_data_wide = load_queue_pop_data_wide;
+    assign start_load_data_accumulate = load_queue_pop_data_accumulate;
+    assign start_load_data_relu = load_queue_pop_data_relu;
+    assign start_load_data_local_only = load_queue_pop_data_local_only;
+    assign start_load_data_ends_strip = load_queue_pop_data_ends_strip;
+    assign start_load_data_ends_job = load_queue_pop_data_ends_job;
+    assign load_jobs = load_scoreboard_jobs;
+    assign load_running = load_scoreboard_running;
+    assign load_blocked = load_scoreboard_blocked;
+    assign start_execute_valid = execute_queue_pop_valid & execute_scoreboard_can_start;
+    assign start_execute_data_i = execute_queue_pop_data_i;
+    assign start_execute_data_j = execute_queue_pop_data_j;
+    assign start_execute_data_k = execute_queue_pop_data_k;
+    assign start_execute_data_a_step = execute_queue_pop_data_a_step;
+    assign start_execute_data_c_step = execute_queue_pop_data_c_step;
+    assign start_execute_data_a_rows = execute_queue_pop_data_a_rows;
+    assign start_execute_data_a_columns = execute_queue_pop_data_a_columns;
+    assign start_execute_data_b_rows = execute_queue_pop_data_b_rows;
+    assign start_execute_data_b_columns = execute_queue_pop_data_b_columns;
+    assign start_execute_data_d_rows = execute_queue_pop_data_d_rows;
+    assign start_execute_data_d_columns = execute_queue_pop_data_d_columns;
+    assign start_execute_data_c_rows = execute_queue_pop_data_c_rows;
+    assign start_execute_data_c_columns = execute_queue_pop_data_c_columns;
+    assign start_execute_data_a_row = execute_queue_pop_data_a_row;
+    assign start_execute_data_b_row = execute_queue_pop_data_b_row;
+    assign start_execute_data_d_row = execute_queue_pop_data_d_row;
+    assign start_execute_data_c_row = execute_queue_pop_data_c_row;
+    assign start_execute_data_a_by_column = execute_queue_pop_data_a_by_column;
+    assign start_execute_data_b_by_column = execute_queue_pop_data_b_by_column;
+    assign start_execute_data_transpose_a = execute_queue_pop_data_transpose_a;
+    assign start_execute_data_transpose_b = execute_queue_pop_data_transpose_b;
+    assign start_execute_data_loads_weights = execute_queue_pop_data_loads_weights;
+    assign start_execute_data_accumulate = execute_queue_pop_data_accumulate;
+    assign start_execute_data_to_scratchpad = execute_queue_pop_data_to_scratchpad;
+    assign start_execute_data_relu = execute_queue_pop_data_relu;
+    assign start_execute_data_output_stationary = execute_queue_pop_data_output_stationary;
+    assign start_execute_data_continues = execute_queue_pop_data_continues;
+    assign start_execute_data_shift = execute_queue_pop_data_shift;
+    assign execute_jobs = execute_scoreboard_jobs;
+    assign execute_running = execute_scoreboard_running;
+    assign execute_blocked = execute_scoreboard_blocked;
+    assign start_store_valid = store_queue_pop_valid & store_scoreboard_can_start;
+    assign start_store_data_address = store_queue_pop_data_address;
+    assign start_store_data_row_stride = store_queue_pop_data_row_stride;
+    assign start_store_data_strip_stride = store_queue_pop_data_strip_stride;
+    assign start_store_data_scale = store_queue_pop_data_scale;
+    assign start_store_data_strips = store_queue_pop_data_strips;
+    assign start_store_data_block_step = store_queue_pop_data_block_step;
+    assign start_store_data_row = store_queue_pop_data_row;
+    assign start_store_data_columns = store_queue_pop_data_columns;
+    assign start_store_data_strip_rows = store_queue_pop_data_strip_rows;
+    assign start_store_data_last_strip_rows = store_queue_pop_data_last_strip_rows;
+    assign start_store_data_pooling_image_rows = store_queue_pop_data_pooling_image_rows;
+    assign start_store_data_pooling_image_columns = store_queue_pop_data_pooling_image_columns;
+    assign start_store_data_pooling_size = store_queue_pop_data_pooling_size;
+    assign start_store_data_pooling_stride = store_queue_pop_data_pooling_stride;
+    assign start_store_data_pooling_upper_pad = store_queue_pop_data_pooling_upper_pad;
+    assign start_store_data_pooling_left_pad = store_queue_pop_data_pooling_left_pad;
+    assign start_store_data_accumulator = store_queue_pop_data_accumulator;
+    assign start_store_data_wide = store_queue_pop_data_wide;
+    assign start_store_data_accumulate = store_queue_pop_data_accumulate;
+    assign start_store_data_relu = store_queue_pop_data_relu;
+    assign start_store_data_local_only = store_queue_pop_data_local_only;
+    assign start_store_data_ends_strip = store_queue_pop_data_ends_strip;
+    assign start_store_data_ends_job = store_queue_pop_data_ends_job;
+    assign store_jobs = store_scoreboard_jobs;
+    assign store_running = store_scoreboard_running;
+    assign store_blocked = store_scoreboard_blocked;
+    assign load_waits_for_load = |load_scoreboard_blockers[7:0];
+    assign load_waits_for_execute = |load_scoreboard_blockers[17:8];
+    assign load_waits_for_store = |load_scoreboard_blockers[21:18];
+    assign execute_waits_for_load = |execute_scoreboard_blockers[7:0];
+    assign execute_waits_for_execute = |execute_scoreboard_blockers[17:8];
+    assign execute_waits_for_store = |execute_scoreboard_blockers[21:18];
+    assign store_waits_for_load = |store_scoreboard_blockers[7:0];
+    assign store_waits_for_execute = |store_scoreboard_blockers[17:8];
+    assign store_waits_for_store = |store_scoreboard_blockers[21:18];
+    assign loop_finished = loop_scoreboard_can_start;
+    assign holding = scanner_holding | (|unfinished) | (|loop_scoreboard_jobs);
+
+    wire unused = &{1'b0, load_scoreboard_blockers[31:22], load_queue_occupied, execute_scoreboard_blockers[31:22],
+        execute_queue_occupied, store_scoreboard_blockers[31:22], store_queue_occupied, loop_scoreboard_conflicts,
+        loop_scoreboard_live, loop_scoreboard_running, loop_scoreboard_blocked, loop_scoreboard_blockers};
+
     warpmesh_scanner scanner (
         .clk(clk),
         .rst(rst),
         .jobs_valid(jobs_valid),
         .jobs_ready(scanner_jobs_ready),
-        .jobs_data(jobs_data),
-        .scan_job(scanner_scan_job),
+        .jobs_data_write_first(jobs_data_write_first),
+        .jobs_data_write_end(jobs_data_write_end),
+        .jobs_data_a_first(jobs_data_a_first),
+        .jobs_data_a_end(jobs_data_a_end),
+        .jobs_data_b_first(jobs_data_b_first),
+        .jobs_data_b_end(jobs_data_b_end),
+        .jobs_data_d_first(jobs_data_d_first),
+        .jobs_data_d_end(jobs_data_d_end),
+        .jobs_data_queue(jobs_data_queue),
+        .scan_job_write_first(scanner_scan_job_write_first),
+        .scan_job_write_end(scanner_scan_job_write_end),
+        .scan_job_a_first(scanner_scan_job_a_first),
+        .scan_job_a_end(scanner_scan_job_a_end),
+        .scan_job_b_first(scanner_scan_job_b_first),
+        .scan_job_b_end(scanner_scan_job_b_end),
+        .scan_job_d_first(scanner_scan_job_d_first),
+        .scan_job_d_end(scanner_scan_job_d_end),
+        .scan_job_queue(scanner_scan_job_queue),
         .scan_active(scanner_scan_active),
         .scan_writes(scanner_scan_writes),
         .scan_first(scanner_scan_first),
         .scan_end(scanner_scan_end),
         .scan_enter(scanner_scan_enter),
         .scan_blockers(scanner_scan_blockers),
-        .conflicts((load_ledger_conflicts | execute_ledger_conflicts) | store_ledger_conflicts),
+        .conflicts(load_scoreboard_conflicts | execute_scoreboard_conflicts | store_scoreboard_conflicts),
         .unfinished(unfinished),
-        .has_room(((load_ledger_has_room | execute_ledger_has_room) | store_ledger_has_room) | loop_ledger_has_room),
+        .has_room(load_scoreboard_has_room | execute_scoreboard_has_room | store_scoreboard_has_room
+            | loop_scoreboard_has_room),
         .holding(scanner_holding)
     );
-    warpmesh_load_ledger load_ledger (
+
+    warpmesh_load_scoreboard load_scoreboard (
         .clk(clk),
         .rst(rst),
-        .scan_job(scanner_scan_job),
+        .scan_job_write_first(scanner_scan_job_write_first),
+        .scan_job_write_end(scanner_scan_job_write_end),
+        .scan_job_a_first(scanner_scan_job_a_first),
+        .scan_job_a_end(scanner_scan_job_a_end),
+        .scan_job_b_first(scanner_scan_job_b_first),
+        .scan_job_b_end(scanner_scan_job_b_end),
+        .scan_job_d_first(scanner_scan_job_d_first),
+        .scan_job_d_end(scanner_scan_job_d_end),
+        .scan_job_queue(scanner_scan_job_queue),
         .scan_active(scanner_scan_active),
         .scan_writes(scanner_scan_writes),
         .scan_first(scanner_scan_first),
         .scan_end(scanner_scan_end),
         .scan_enter(scanner_scan_enter),
         .scan_blockers(scanner_scan_blockers),
-        .conflicts(load_ledger_conflicts),
-        .has_room(load_ledger_has_room),
-        .live(load_ledger_live),
+        .conflicts(load_scoreboard_conflicts),
+        .has_room(load_scoreboard_has_room),
+        .live(load_scoreboard_live),
         .unfinished(unfinished),
-        .can_start(load_ledger_can_start),
+        .can_start(load_scoreboard_can_start),
         .start(start_load_valid & start_load_ready),
         .finish(load_done),
-        .jobs(load_ledger_jobs),
-        .running(load_ledger_running),
-        .blocked(load_ledger_blocked),
-        .blockers(load_ledger_blockers)
+        .jobs(load_scoreboard_jobs),
+        .running(load_scoreboard_running),
+        .blocked(load_scoreboard_blocked),
+        .blockers(load_scoreboard_blockers)
     );
+
     warpmesh_load_queue load_queue (
         .clk(clk),
         .rst(rst),
-        .push_valid((jobs_valid & jobs_ready) & (jobs_data[161:160] == 2'd0)),
-        .push_data(transfer),
+        .push_valid(jobs_valid & jobs_ready & (jobs_data_queue == QUEUE_LOAD)),
+        .push_data_address(transfer_address),
+        .push_data_row_stride(transfer_row_stride),
+        .push_data_strip_stride(transfer_strip_stride),
+        .push_data_scale(transfer_scale),
+        .push_data_strips(transfer_strips),
+        .push_data_block_step(transfer_block_step),
+        .push_data_row(transfer_row),
+        .push_data_columns(transfer_columns),
+        .push_data_strip_rows(transfer_strip_rows),
+        .push_data_last_strip_rows(transfer_last_strip_rows),
+        .push_data_pooling_image_rows(transfer_pooling_image_rows),
+        .push_data_pooling_image_columns(transfer_pooling_image_columns),
+        .push_data_pooling_size(transfer_pooling_size),
+        .push_data_pooling_stride(transfer_pooling_stride),
+        .push_data_pooling_upper_pad(transfer_pooling_upper_pad),
+        .push_data_pooling_left_pad(transfer_pooling_left_pad),
+        .push_data_accumulator(transfer_accumulator),
+        .push_data_wide(transfer_wide),
+        .push_data_accumulate(transfer_accumulate),
+        .push_data_relu(transfer_relu),
+        .push_data_local_only(transfer_local_only),
+        .push_data_ends_strip(transfer_ends_strip),
+        .push_data_ends_job(transfer_ends_job),
         .pop_valid(load_queue_pop_valid),
         .pop_ready(start_load_valid & start_load_ready),
-        .pop_data(load_queue_pop_data),
+        .pop_data_address(load_queue_pop_data_address),
+        .pop_data_row_stride(load_queue_pop_data_row_stride),
+        .pop_data_strip_stride(load_queue_pop_data_strip_stride),
+        .pop_data_scale(load_queue_pop_data_scale),
+        .pop_data_strips(load_queue_pop_data_strips),
+        .pop_data_block_step(load_queue_pop_data_block_step),
+        .pop_data_row(load_queue_pop_data_row),
+        .pop_data_columns(load_queue_pop_data_columns),
+        .pop_data_strip_rows(load_queue_pop_data_strip_rows),
+        .pop_data_last_strip_rows(load_queue_pop_data_last_strip_rows),
+        .pop_data_pooling_image_rows(load_queue_pop_data_pooling_image_rows),
+        .pop_data_pooling_image_columns(load_queue_pop_data_pooling_image_columns),
+        .pop_data_pooling_size(load_queue_pop_data_pooling_size),
+        .pop_data_pooling_stride(load_queue_pop_data_pooling_stride),
+        .pop_data_pooling_upper_pad(load_queue_pop_data_pooling_upper_pad),
+        .pop_data_pooling_left_pad(load_queue_pop_data_pooling_left_pad),
+        .pop_data_accumulator(load_queue_pop_data_accumulator),
+        .pop_data_wide(load_queue_pop_data_wide),
+        .pop_data_accumulate(load_queue_pop_data_accumulate),
+        .pop_data_relu(load_queue_pop_data_relu),
+        .pop_data_local_only(load_queue_pop_data_local_only),
+        .pop_data_ends_strip(load_queue_pop_data_ends_strip),
+        .pop_data_ends_job(load_queue_pop_data_ends_job),
         .occupied(load_queue_occupied)
     );
-    warpmesh_execute_ledger execute_ledger (
+
+    warpmesh_execute_scoreboard execute_scoreboard (
         .clk(clk),
         .rst(rst),
-        .scan_job(scanner_scan_job),
+        .scan_job_write_first(scanner_scan_job_write_first),
+        .scan_job_write_end(scanner_scan_job_write_end),
+        .scan_job_a_first(scanner_scan_job_a_first),
+        .scan_job_a_end(scanner_scan_job_a_end),
+        .scan_job_b_first(scanner_scan_job_b_first),
+        .scan_job_b_end(scanner_scan_job_b_end),
+        .scan_job_d_first(scanner_scan_job_d_first),
+        .scan_job_d_end(scanner_scan_job_d_end),
+        .scan_job_queue(scanner_scan_job_queue),
         .scan_active(scanner_scan_active),
         .scan_writes(scanner_scan_writes),
         .scan_first(scanner_scan_first),
         .scan_end(scanner_scan_end),
         .scan_enter(scanner_scan_enter),
         .scan_blockers(scanner_scan_blockers),
-        .conflicts(execute_ledger_conflicts),
-        .has_room(execute_ledger_has_room),
-        .live(execute_ledger_live),
+        .conflicts(execute_scoreboard_conflicts),
+        .has_room(execute_scoreboard_has_room),
+        .live(execute_scoreboard_live),
         .unfinished(unfinished),
-        .can_start(execute_ledger_can_start),
+        .can_start(execute_scoreboard_can_start),
         .start(start_execute_valid & start_execute_ready),
         .finish(execute_done),
-        .jobs(execute_ledger_jobs),
-        .running(execute_ledger_running),
-        .blocked(execute_ledger_blocked),
-        .blockers(execute_ledger_blockers)
+        .jobs(execute_scoreboard_jobs),
+        .running(execute_scoreboard_running),
+        .blocked(execute_scoreboard_blocked),
+        .blockers(execute_scoreboard_blockers)
     );
+
     warpmesh_execute_queue execute_queue (
         .clk(clk),
         .rst(rst),
-        .push_valid((jobs_valid & jobs_ready) & (jobs_data[161:160] == 2'd1)),
-        .push_data(product),
+        .push_valid(jobs_valid & jobs_ready & (jobs_data_queue == QUEUE_EXECUTE)),
+        .push_data_i(product_i),
+        .push_data_j(product_j),
+        .push_data_k(product_k),
+        .push_data_a_step(product_a_step),
+        .push_data_c_step(product_c_step),
+        .push_data_a_rows(product_a_rows),
+        .push_data_a_columns(product_a_columns),
+        .push_data_b_rows(product_b_rows),
+        .push_data_b_columns(product_b_columns),
+        .push_data_d_rows(product_d_rows),
+        .push_data_d_columns(product_d_columns),
+        .push_data_c_rows(product_c_rows),
+        .push_data_c_columns(product_c_columns),
+        .push_data_a_row(product_a_row),
+        .push_data_b_row(product_b_row),
+        .push_data_d_row(product_d_row),
+        .push_data_c_row(product_c_row),
+        .push_data_a_by_column(product_a_by_column),
+        .push_data_b_by_column(product_b_by_column),
+        .push_data_transpose_a(product_transpose_a),
+        .push_data_transpose_b(product_transpose_b),
+        .push_data_loads_weights(product_loads_weights),
+        .push_data_accumulate(product_accumulate),
+        .push_data_to_scratchpad(product_to_scratchpad),
+        .push_data_relu(product_relu),
+        .push_data_output_stationary(product_output_stationary),
+        .push_data_continues(product_continues),
+        .push_data_shift(product_shift),
         .pop_valid(execute_queue_pop_valid),
         .pop_ready(start_execute_valid & start_execute_ready),
-        .pop_data(execute_queue_pop_data),
+        .pop_data_i(execute_queue_pop_data_i),
+        .pop_data_j(execute_queue_pop_data_j),
+        .pop_data_k(execute_queue_pop_data_k),
+        .pop_data_a_step(execute_queue_pop_data_a_step),
+        .pop_data_c_step(execute_queue_pop_data_c_step),
+        .pop_data_a_rows(execute_queue_pop_data_a_rows),
+        .pop_data_a_columns(execute_queue_pop_data_a_columns),
+        .pop_data_b_rows(execute_queue_pop_data_b_rows),
+        .pop_data_b_columns(execute_queue_pop_data_b_columns),
+        .pop_data_d_rows(execute_queue_pop_data_d_rows),
+        .pop_data_d_columns(execute_queue_pop_data_d_columns),
+        .pop_data_c_rows(execute_queue_pop_data_c_rows),
+        .pop_data_c_columns(execute_queue_pop_data_c_columns),
+        .pop_data_a_row(execute_queue_pop_data_a_row),
+        .pop_data_b_row(execute_queue_pop_data_b_row),
+        .pop_data_d_row(execute_queue_pop_data_d_row),
+        .pop_data_c_row(execute_queue_pop_data_c_row),
+        .pop_data_a_by_column(execute_queue_pop_data_a_by_column),
+        .pop_data_b_by_column(execute_queue_pop_data_b_by_column),
+        .pop_data_transpose_a(execute_queue_pop_data_transpose_a),
+        .pop_data_transpose_b(execute_queue_pop_data_transpose_b),
+        .pop_data_loads_weights(execute_queue_pop_data_loads_weights),
+        .pop_data_accumulate(execute_queue_pop_data_accumulate),
+        .pop_data_to_scratchpad(execute_queue_pop_data_to_scratchpad),
+        .pop_data_relu(execute_queue_pop_data_relu),
+        .pop_data_output_stationary(execute_queue_pop_data_output_stationary),
+        .pop_data_continues(execute_queue_pop_data_continues),
+        .pop_data_shift(execute_queue_pop_data_shift),
         .occupied(execute_queue_occupied)
     );
-    warpmesh_store_ledger store_ledger (
+
+    warpmesh_store_scoreboard store_scoreboard (
         .clk(clk),
         .rst(rst),
-        .scan_job(scanner_scan_job),
+        .scan_job_write_first(scanner_scan_job_write_first),
+        .scan_job_write_end(scanner_scan_job_write_end),
+        .scan_job_a_first(scanner_scan_job_a_first),
+        .scan_job_a_end(scanner_scan_job_a_end),
+        .scan_job_b_first(scanner_scan_job_b_first),
+        .scan_job_b_end(scanner_scan_job_b_end),
+        .scan_job_d_first(scanner_scan_job_d_first),
+        .scan_job_d_end(scanner_scan_job_d_end),
+        .scan_job_queue(scanner_scan_job_queue),
         .scan_active(scanner_scan_active),
         .scan_writes(scanner_scan_writes),
         .scan_first(scanner_scan_first),
         .scan_end(scanner_scan_end),
         .scan_enter(scanner_scan_enter),
         .scan_blockers(scanner_scan_blockers),
-        .conflicts(store_ledger_conflicts),
-        .has_room(store_ledger_has_room),
-        .live(store_ledger_live),
+        .conflicts(store_scoreboard_conflicts),
+        .has_room(store_scoreboard_has_room),
+        .live(store_scoreboard_live),
         .unfinished(unfinished),
-        .can_start(store_ledger_can_start),
+        .can_start(store_scoreboard_can_start),
         .start(start_store_valid & start_store_ready),
         .finish(store_done),
-        .jobs(store_ledger_jobs),
-        .running(store_ledger_running),
-        .blocked(store_ledger_blocked),
-        .blockers(store_ledger_blockers)
+        .jobs(store_scoreboard_jobs),
+        .running(store_scoreboard_running),
+        .blocked(store_scoreboard_blocked),
+        .blockers(store_scoreboard_blockers)
     );
+
     warpmesh_store_queue store_queue (
         .clk(clk),
         .rst(rst),
-        .push_valid((jobs_valid & jobs_ready) & (jobs_data[161:160] == 2'd2)),
-        .push_data(transfer),
+        .push_valid(jobs_valid & jobs_ready & (jobs_data_queue == QUEUE_STORE)),
+        .push_data_address(transfer_address),
+        .push_data_row_stride(transfer_row_stride),
+        .push_data_strip_stride(transfer_strip_stride),
+        .push_data_scale(transfer_scale),
+        .push_data_strips(transfer_strips),
+        .push_data_block_step(transfer_block_step),
+        .push_data_row(transfer_row),
+        .push_data_columns(transfer_columns),
+        .push_data_strip_rows(transfer_strip_rows),
+        .push_data_last_strip_rows(transfer_last_strip_rows),
+        .push_data_pooling_image_rows(transfer_pooling_image_rows),
+        .push_data_pooling_image_columns(transfer_pooling_image_columns),
+        .push_data_pooling_size(transfer_pooling_size),
+        .push_data_pooling_stride(transfer_pooling_stride),
+        .push_data_pooling_upper_pad(transfer_pooling_upper_pad),
+        .push_data_pooling_left_pad(transfer_pooling_left_pad),
+        .push_data_accumulator(transfer_accumulator),
+        .push_data_wide(transfer_wide),
+        .push_data_accumulate(transfer_accumulate),
+        .push_data_relu(transfer_relu),
+        .push_data_local_only(transfer_local_only),
+        .push_data_ends_strip(transfer_ends_strip),
+        .push_data_ends_job(transfer_ends_job),
         .pop_valid(store_queue_pop_valid),
         .pop_ready(start_store_valid & start_store_ready),
-        .pop_data(store_queue_pop_data),
+        .pop_data_address(store_queue_pop_data_address),
+        .pop_data_row_stride(store_queue_pop_data_row_stride),
+        .pop_data_strip_stride(store_queue_pop_data_strip_stride),
+        .pop_data_scale(store_queue_pop_data_scale),
+        .pop_data_strips(store_queue_pop_data_strips),
+        .pop_data_block_step(store_queue_pop_data_block_step),
+        .pop_data_row(store_queue_pop_data_row),
+        .pop_data_columns(store_queue_pop_data_columns),
+        .pop_data_strip_rows(store_queue_pop_data_strip_rows),
+        .pop_data_last_strip_rows(store_queue_pop_data_last_strip_rows),
+        .pop_data_pooling_image_rows(store_queue_pop_data_pooling_image_rows),
+        .pop_data_pooling_image_columns(store_queue_pop_data_pooling_image_columns),
+        .pop_data_pooling_size(store_queue_pop_data_pooling_size),
+        .pop_data_pooling_stride(store_queue_pop_data_pooling_stride),
+        .pop_data_pooling_upper_pad(store_queue_pop_data_pooling_upper_pad),
+        .pop_data_pooling_left_pad(store_queue_pop_data_pooling_left_pad),
+        .pop_data_accumulator(store_queue_pop_data_accumulator),
+        .pop_data_wide(store_queue_pop_data_wide),
+        .pop_data_accumulate(store_queue_pop_data_accumulate),
+        .pop_data_relu(store_queue_pop_data_relu),
+        .pop_data_local_only(store_queue_pop_data_local_only),
+        .pop_data_ends_strip(store_queue_pop_data_ends_strip),
+        .pop_data_ends_job(store_queue_pop_data_ends_job),
         .occupied(store_queue_occupied)
     );
-    warpmesh_loop_ledger loop_ledger (
+
+    warpmesh_loop_scoreboard loop_scoreboard (
         .clk(clk),
         .rst(rst),
-        .scan_job(scanner_scan_job),
+        .scan_job_write_first(scanner_scan_job_write_first),
+        .scan_job_write_end(scanner_scan_job_write_end),
+        .scan_job_a_first(scanner_scan_job_a_first),
+        .scan_job_a_end(scanner_scan_job_a_end),
+        .scan_job_b_first(scanner_scan_job_b_first),
+        .scan_job_b_end(scanner_scan_job_b_end),
+        .scan_job_d_first(scanner_scan_job_d_first),
+        .scan_job_d_end(scanner_scan_job_d_end),
+        .scan_job_queue(scanner_scan_job_queue),
         .scan_active(scanner_scan_active),
         .scan_writes(scanner_scan_writes),
         .scan_first(scanner_scan_first),
         .scan_end(scanner_scan_end),
         .scan_enter(scanner_scan_enter),
         .scan_blockers(scanner_scan_blockers),
-        .conflicts(loop_ledger_conflicts),
-        .has_room(loop_ledger_has_room),
-        .live(loop_ledger_live),
+        .conflicts(loop_scoreboard_conflicts),
+        .has_room(loop_scoreboard_has_room),
+        .live(loop_scoreboard_live),
         .unfinished(unfinished),
-        .can_start(loop_ledger_can_start),
-        .start(loop_ledger_can_start),
-        .finish(loop_ledger_can_start),
-        .jobs(loop_ledger_jobs),
-        .running(loop_ledger_running),
-        .blocked(loop_ledger_blocked),
-        .blockers(loop_ledger_blockers)
+        .can_start(loop_scoreboard_can_start),
+        .start(loop_scoreboard_can_start),
+        .finish(loop_scoreboard_can_start),
+        .jobs(loop_scoreboard_jobs),
+        .running(loop_scoreboard_running),
+        .blocked(loop_scoreboard_blocked),
+        .blockers(loop_scoreboard_blockers)
     );
-    wire unused = &{1'b0, load_ledger_blockers[31:22], load_queue_occupied, execute_ledger_blockers[31:22], execute_queue_occupied, store_ledger_blockers[31:22], store_queue_occupied, loop_ledger_conflicts, loop_ledger_live, loop_ledger_running, loop_ledger_blocked, loop_ledger_blockers};
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_transfer_queue (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [31:0] push_data_address,
+    input  wire [31:0] push_data_row_stride,
+    input  wire [31:0] push_data_strip_stride,
+    input  wire [31:0] push_data_scale,
+    input  wire [15:0] push_data_strips,
+    input  wire [15:0] push_data_block_step,
+    input  wire [19:0] push_data_row,
+    input  wire [19:0] push_data_columns,
+    input  wire [7:0] push_data_strip_rows,
+    input  wire [7:0] push_data_last_strip_rows,
+    input  wire [7:0] push_data_pooling_image_rows,
+    input  wire [7:0] push_data_pooling_image_columns,
+    input  wire [1:0] push_data_pooling_size,
+    input  wire [1:0] push_data_pooling_stride,
+    input  wire [1:0] push_data_pooling_upper_pad,
+    input  wire [1:0] push_data_pooling_left_pad,
+    input  wire push_data_accumulator,
+    input  wire push_data_wide,
+    input  wire push_data_accumulate,
+    input  wire push_data_relu,
+    input  wire push_data_local_only,
+    input  wire push_data_ends_strip,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data_address,
+    output reg  [31:0] pop_data_row_stride,
+    output reg  [31:0] pop_data_strip_stride,
+    output reg  [31:0] pop_data_scale,
+    output reg  [15:0] pop_data_strips,
+    output reg  [15:0] pop_data_block_step,
+    output reg  [19:0] pop_data_row,
+    output reg  [19:0] pop_data_columns,
+    output reg  [7:0] pop_data_strip_rows,
+    output reg  [7:0] pop_data_last_strip_rows,
+    output reg  [7:0] pop_data_pooling_image_rows,
+    output reg  [7:0] pop_data_pooling_image_columns,
+    output reg  [1:0] pop_data_pooling_size,
+    output reg  [1:0] pop_data_pooling_stride,
+    output reg  [1:0] pop_data_pooling_upper_pad,
+    output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  pop_data_accumulator,
+    output reg  pop_data_wide,
+    output reg  pop_data_accumulate,
+    output reg  pop_data_relu,
+    output reg  pop_data_local_only,
+    output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [246:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [246:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  [2:0] tail;
+    reg  [2:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg [2:0] tail;
-    reg [2:0] head;
-    reg has_words;
-    reg showing;
-    reg [246:0] words [0:7];
+    reg  [246:0] words [0:7];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
+                push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step, push_data_strips,
+                push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 3'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
+                pop_data_row, pop_data_block_step, pop_data_strips, pop_data_scale, pop_data_strip_stride,
+                pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 3'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 3'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 3'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 3'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 3'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 3'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// Covers each row with as few bursts as AXI allows, one a cycle. A row that does not touch main memory gets none.
+// The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
 module warpmesh_burst_splitter (
-    clk,
-    rst,
-    rows_valid,
-    rows_ready,
-    rows_data,
-    bursts_valid,
-    bursts_ready,
-    bursts_data
+    input  wire clk,
+    input  wire rst,
+    input  wire rows_valid,
+    output wire rows_ready,
+    input  wire [31:0] rows_data_address,
+    input  wire [31:0] rows_data_row_stride,
+    input  wire [31:0] rows_data_strip_stride,
+    input  wire [31:0] rows_data_scale,
+    input  wire [15:0] rows_data_strips,
+    input  wire [15:0] rows_data_block_step,
+    input  wire [19:0] rows_data_row,
+    input  wire [19:0] rows_data_columns,
+    input  wire [7:0] rows_data_strip_rows,
+    input  wire [7:0] rows_data_last_strip_rows,
+    input  wire [7:0] rows_data_pooling_image_rows,
+    input  wire [7:0] rows_data_pooling_image_columns,
+    input  wire [1:0] rows_data_pooling_size,
+    input  wire [1:0] rows_data_pooling_stride,
+    input  wire [1:0] rows_data_pooling_upper_pad,
+    input  wire [1:0] rows_data_pooling_left_pad,
+    input  wire rows_data_accumulator,
+    input  wire rows_data_wide,
+    input  wire rows_data_accumulate,
+    input  wire rows_data_relu,
+    input  wire rows_data_local_only,
+    input  wire rows_data_ends_strip,
+    input  wire rows_data_ends_job,
+    output wire bursts_valid,
+    input  wire bursts_ready,
+    output reg  [31:0] bursts_data_address,
+    output reg  [7:0] bursts_data_length,
+    output reg  [7:0] bursts_data_first_byte,
+    output reg  [7:0] bursts_data_last_byte,
+    output reg  bursts_data_ends_job
 );
-    input wire clk;
-    input wire rst;
-    input wire rows_valid;
-    output wire rows_ready;
-    input wire [246:0] rows_data;
-    output wire bursts_valid;
-    input wire bursts_ready;
-    output reg [56:0] bursts_data;
+    localparam [7:0] BUS_LOG = 8'd5;
+    localparam [11:0] BUS_BYTES = 12'd32;
+    localparam [7:0] ELEMENT_LOG = 8'd2;
+    localparam [31:0] PAGE_MASK = 32'hfff;
+    localparam [7:0] SUM_LOG = 8'd2;
+
     wire [31:0] beat_mask;
     wire [31:0] next_page;
+    reg  [31:0] burst_last;
     wire [31:0] length;
-    reg [31:0] burst_last;
-    reg [31:0] bytes;
-    reg active;
-    reg [31:0] first;
-    reg [31:0] last;
-    reg ends_row;
-    reg ends_job;
-    assign rows_ready = (~active) || (bursts_ready && ends_row);
+    reg  [31:0] bytes;
+    reg  active;
+    reg  [31:0] first;
+    reg  [31:0] last;
+    reg  ends_row;
+    reg  ends_job;
+
+    assign rows_ready = ~active || (bursts_ready && ends_row);
     assign bursts_valid = active;
+
     always @(*) begin
-        bursts_data[31:0] = first & (~beat_mask);
-        bursts_data[39:32] = length[7:0];
-        bursts_data[47:40] = first[7:0] & beat_mask[7:0];
-        bursts_data[55:48] = burst_last[7:0] & beat_mask[7:0];
-        bursts_data[56] = ends_job && ends_row;
+        bursts_data_address = first & ~beat_mask;
+        bursts_data_length = length[7:0];
+        bursts_data_first_byte = first[7:0] & beat_mask[7:0];
+        bursts_data_last_byte = burst_last[7:0] & beat_mask[7:0];
+        bursts_data_ends_job = ends_job && ends_row;
     end
-    assign beat_mask = {20'd0, (12'd32 - 12'd1)};
-    assign next_page = (first | 32'hfff) + 32'd1;
+
+    assign beat_mask = {20'd0, BUS_BYTES - 12'd1};
+    assign next_page = (first | PAGE_MASK) + 32'd1;
+
     always @(*) begin
-        burst_last = 32'hfff;
+        burst_last = PAGE_MASK;
         if (ends_row) begin
-            burst_last = last & 32'hfff;
+            burst_last = last & PAGE_MASK;
         end
     end
-    assign length = (burst_last >> 8'd5) - ((first & 32'hfff) >> 8'd5);
+
+    assign length = (burst_last >> BUS_LOG) - ((first & PAGE_MASK) >> BUS_LOG);
+
     always @(*) begin
-        bytes = {12'd0, rows_data[199:180]} << 8'd2;
-        if (rows_data[241]) begin
-            bytes = {12'd0, rows_data[199:180]} << 8'd2;
+        bytes = {12'd0, rows_data_columns} << ELEMENT_LOG;
+        if (rows_data_wide) begin
+            bytes = {12'd0, rows_data_columns} << SUM_LOG;
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) || bursts_ready) begin
-            if ((~active) || ends_row) begin
-                active <= rows_valid && (~rows_data[244]);
+        if (~active || bursts_ready) begin
+            if (~active || ends_row) begin
+                active <= rows_valid && ~rows_data_local_only;
             end
         end
         if (rst) begin
             active <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) || bursts_ready) begin
-            if ((~active) || ends_row) begin
-                first <= rows_data[31:0];
-            end
-            else begin
+        if (~active || bursts_ready) begin
+            if (~active || ends_row) begin
+                first <= rows_data_address;
+            end else begin
                 first <= next_page;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) || bursts_ready) begin
-            if ((~active) || ends_row) begin
-                last <= (rows_data[31:0] + bytes) - 32'd1;
+        if (~active || bursts_ready) begin
+            if (~active || ends_row) begin
+                last <= (rows_data_address + bytes) - 32'd1;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) || bursts_ready) begin
-            if ((~active) || ends_row) begin
-                ends_row <= ((rows_data[31:0] & 32'hfff) + bytes) <= (32'hfff + 32'd1);
-            end
-            else begin
-                ends_row <= next_page == (last & (~32'hfff));
+        if (~active || bursts_ready) begin
+            if (~active || ends_row) begin
+                ends_row <= ((rows_data_address & PAGE_MASK) + bytes) <= (PAGE_MASK + 32'd1);
+            end else begin
+                ends_row <= next_page == (last & ~PAGE_MASK);
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) || bursts_ready) begin
-            if ((~active) || ends_row) begin
-                ends_job <= rows_data[246];
+        if (~active || bursts_ready) begin
+            if (~active || ends_row) begin
+                ends_job <= rows_data_ends_job;
             end
         end
     end
-    wire unused = &{1'b0, rows_data[179:32], rows_data[240:200], rows_data[243:242], rows_data[245], length[31:8]};
+
+    wire unused = &{1'b0, rows_data_row, rows_data_block_step, rows_data_strips, rows_data_scale,
+        rows_data_strip_stride, rows_data_row_stride, rows_data_accumulator, rows_data_pooling_left_pad,
+        rows_data_pooling_upper_pad, rows_data_pooling_stride, rows_data_pooling_size, rows_data_pooling_image_columns,
+        rows_data_pooling_image_rows, rows_data_last_strip_rows, rows_data_strip_rows, rows_data_relu,
+        rows_data_accumulate, rows_data_ends_strip, length[31:8]};
 endmodule
 
+// Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window. The
+// first is offered a cycle after its row is taken.
 module warpmesh_segmenter (
-    clk,
-    rst,
-    rows_valid,
-    rows_ready,
-    rows_data,
-    segments_valid,
-    segments_ready,
-    segments_data
+    input  wire clk,
+    input  wire rst,
+    input  wire rows_valid,
+    output wire rows_ready,
+    input  wire [31:0] rows_data_address,
+    input  wire [31:0] rows_data_row_stride,
+    input  wire [31:0] rows_data_strip_stride,
+    input  wire [31:0] rows_data_scale,
+    input  wire [15:0] rows_data_strips,
+    input  wire [15:0] rows_data_block_step,
+    input  wire [19:0] rows_data_row,
+    input  wire [19:0] rows_data_columns,
+    input  wire [7:0] rows_data_strip_rows,
+    input  wire [7:0] rows_data_last_strip_rows,
+    input  wire [7:0] rows_data_pooling_image_rows,
+    input  wire [7:0] rows_data_pooling_image_columns,
+    input  wire [1:0] rows_data_pooling_size,
+    input  wire [1:0] rows_data_pooling_stride,
+    input  wire [1:0] rows_data_pooling_upper_pad,
+    input  wire [1:0] rows_data_pooling_left_pad,
+    input  wire rows_data_accumulator,
+    input  wire rows_data_wide,
+    input  wire rows_data_accumulate,
+    input  wire rows_data_relu,
+    input  wire rows_data_local_only,
+    input  wire rows_data_ends_strip,
+    input  wire rows_data_ends_job,
+    output wire segments_valid,
+    input  wire segments_ready,
+    output reg  [31:0] segments_data_scale,
+    output reg  [19:0] segments_data_row,
+    output reg  [19:0] segments_data_destination,
+    output reg  [7:0] segments_data_columns,
+    output reg  [11:0] segments_data_placement_first,
+    output reg  [11:0] segments_data_placement_end,
+    output reg  [11:0] segments_data_placement_settled,
+    output reg  [7:0] segments_data_pooling_image_rows,
+    output reg  [7:0] segments_data_pooling_image_columns,
+    output reg  [1:0] segments_data_pooling_size,
+    output reg  [1:0] segments_data_pooling_stride,
+    output reg  [1:0] segments_data_pooling_upper_pad,
+    output reg  [1:0] segments_data_pooling_left_pad,
+    output reg  segments_data_accumulator,
+    output reg  segments_data_wide,
+    output reg  segments_data_accumulate,
+    output reg  segments_data_relu,
+    output reg  segments_data_local_only,
+    output reg  segments_data_ends_strip,
+    output reg  segments_data_ends_job
 );
-    input wire clk;
-    input wire rst;
-    input wire rows_valid;
-    output wire rows_ready;
-    input wire [246:0] rows_data;
-    output wire segments_valid;
-    input wire segments_ready;
-    output reg [146:0] segments_data;
+    localparam [19:0] BLOCK = 20'd8;
+    localparam [11:0] BUS_BYTES = 12'd32;
+    localparam [7:0] DIM = 8'd8;
+    localparam [7:0] ELEMENT_LOG = 8'd2;
+    localparam [7:0] SUM_LOG = 8'd2;
+
+    reg  [11:0] bytes;
     wire [11:0] beat_mask;
     wire [11:0] segment_first;
     wire [11:0] segment_end;
+    reg  [11:0] placement_first;
+    reg  [11:0] placement_end;
+    reg  [11:0] placement_settled;
+    reg  [19:0] remaining;
+    reg  in_last_row;
+    reg  [7:0] columns;
     wire is_last;
-    reg [11:0] bytes;
-    reg [35:0] placement;
-    reg [19:0] remaining;
-    reg in_last_row;
-    reg [7:0] columns;
-    reg active;
-    reg [146:0] segment;
-    reg [19:0] columns_left;
-    reg [15:0] block_step;
-    reg row_ends_job;
-    reg ends_row;
-    reg [11:0] cursor;
-    reg [11:0] offset;
-    assign rows_ready = (~active) || (segments_ready && ends_row);
+    reg  active;
+    reg  [31:0] segment_scale;
+    reg  [19:0] segment_row;
+    reg  [19:0] segment_destination;
+    reg  [7:0] segment_columns;
+    reg  [11:0] segment_placement_first;
+    reg  [11:0] segment_placement_end;
+    reg  [11:0] segment_placement_settled;
+    reg  [7:0] segment_pooling_image_rows;
+    reg  [7:0] segment_pooling_image_columns;
+    reg  [1:0] segment_pooling_size;
+    reg  [1:0] segment_pooling_stride;
+    reg  [1:0] segment_pooling_upper_pad;
+    reg  [1:0] segment_pooling_left_pad;
+    reg  segment_accumulator;
+    reg  segment_wide;
+    reg  segment_accumulate;
+    reg  segment_relu;
+    reg  segment_local_only;
+    reg  segment_ends_strip;
+    reg  segment_ends_job;
+    reg  [19:0] columns_left;
+    reg  [15:0] block_step;
+    reg  row_ends_job;
+    reg  ends_row;
+    reg  [11:0] cursor;
+    reg  [11:0] offset;
+
+    assign rows_ready = ~active || (segments_ready && ends_row);
     assign segments_valid = active;
+
     always @(*) begin
-        segments_data = segment;
-        segments_data[115:80] = placement;
+        segments_data_scale = segment_scale;
+        segments_data_row = segment_row;
+        segments_data_destination = segment_destination;
+        segments_data_columns = segment_columns;
+        segments_data_placement_first = segment_placement_first;
+        segments_data_placement_end = segment_placement_end;
+        segments_data_placement_settled = segment_placement_settled;
+        segments_data_pooling_image_rows = segment_pooling_image_rows;
+        segments_data_pooling_image_columns = segment_pooling_image_columns;
+        segments_data_pooling_size = segment_pooling_size;
+        segments_data_pooling_stride = segment_pooling_stride;
+        segments_data_pooling_upper_pad = segment_pooling_upper_pad;
+        segments_data_pooling_left_pad = segment_pooling_left_pad;
+        segments_data_accumulator = segment_accumulator;
+        segments_data_wide = segment_wide;
+        segments_data_accumulate = segment_accumulate;
+        segments_data_relu = segment_relu;
+        segments_data_local_only = segment_local_only;
+        segments_data_ends_strip = segment_ends_strip;
+        segments_data_ends_job = segment_ends_job;
+        segments_data_placement_first = placement_first;
+        segments_data_placement_end = placement_end;
+        segments_data_placement_settled = placement_settled;
     end
+
     always @(*) begin
-        bytes = {4'd0, segment[79:72]} << 8'd2;
-        if (segment[141]) begin
-            bytes = {4'd0, segment[79:72]} << 8'd2;
+        bytes = {4'd0, segment_columns} << ELEMENT_LOG;
+        if (segment_wide) begin
+            bytes = {4'd0, segment_columns} << SUM_LOG;
         end
     end
-    assign beat_mask = 12'd32 - 12'd1;
+
+    assign beat_mask = BUS_BYTES - 12'd1;
     assign segment_first = cursor + offset;
     assign segment_end = segment_first + bytes;
+
     always @(*) begin
-        placement[11:0] = segment_first;
-        placement[23:12] = segment_end;
-        placement[35:24] = segment_end & (~beat_mask);
+        placement_first = segment_first;
+        placement_end = segment_end;
+        placement_settled = segment_end & ~beat_mask;
         if (ends_row) begin
-            placement[35:24] = (segment_end + beat_mask) & (~beat_mask);
+            placement_settled = (segment_end + beat_mask) & ~beat_mask;
         end
     end
+
     always @(*) begin
-        if (active && (~ends_row)) begin
+        if (active && ~ends_row) begin
             remaining = columns_left;
-        end
-        else begin
-            remaining = rows_data[199:180];
+        end else begin
+            remaining = rows_data_columns;
         end
     end
+
     always @(*) begin
-        if (active && (~ends_row)) begin
+        if (active && ~ends_row) begin
             in_last_row = row_ends_job;
-        end
-        else begin
-            in_last_row = rows_data[246];
+        end else begin
+            in_last_row = rows_data_ends_job;
         end
     end
+
     always @(*) begin
-        columns = 8'd8;
+        columns = DIM;
         if (is_last) begin
             columns = remaining[7:0];
         end
     end
-    assign is_last = remaining <= 20'd8;
+
+    assign is_last = remaining <= BLOCK;
+
     always @(posedge clk) begin
         if (rows_ready) begin
             active <= rows_valid;
@@ -5033,420 +7978,643 @@ module warpmesh_segmenter (
             active <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) || segments_ready) begin
-            segment[79:72] <= columns;
-            segment[115:80] <= 36'd0;
-            segment[146] <= in_last_row && is_last;
-            segment[51:32] <= segment[51:32] + {4'd0, block_step};
-            segment[71:52] <= segment[71:52] + 20'd8;
+        if (~active || segments_ready) begin
+            segment_columns <= columns;
+            segment_placement_first <= 12'd0;
+            segment_placement_end <= 12'd0;
+            segment_placement_settled <= 12'd0;
+            segment_ends_job <= in_last_row && is_last;
+            segment_row <= segment_row + {4'd0, block_step};
+            segment_destination <= segment_destination + BLOCK;
         end
         if (rows_ready) begin
-            segment[31:0] <= rows_data[127:96];
-            segment[51:32] <= rows_data[179:160];
-            segment[71:52] <= rows_data[19:0];
-            segment[139:116] <= rows_data[239:216];
-            segment[140] <= rows_data[240];
-            segment[141] <= rows_data[241];
-            segment[142] <= rows_data[242];
-            segment[143] <= rows_data[243];
-            segment[144] <= rows_data[244];
-            segment[145] <= rows_data[245];
+            segment_scale <= rows_data_scale;
+            segment_row <= rows_data_row;
+            segment_destination <= rows_data_address[19:0];
+            segment_pooling_image_rows <= rows_data_pooling_image_rows;
+            segment_pooling_image_columns <= rows_data_pooling_image_columns;
+            segment_pooling_size <= rows_data_pooling_size;
+            segment_pooling_stride <= rows_data_pooling_stride;
+            segment_pooling_upper_pad <= rows_data_pooling_upper_pad;
+            segment_pooling_left_pad <= rows_data_pooling_left_pad;
+            segment_accumulator <= rows_data_accumulator;
+            segment_wide <= rows_data_wide;
+            segment_accumulate <= rows_data_accumulate;
+            segment_relu <= rows_data_relu;
+            segment_local_only <= rows_data_local_only;
+            segment_ends_strip <= rows_data_ends_strip;
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) || segments_ready) begin
-            columns_left <= remaining - 20'd8;
+        if (~active || segments_ready) begin
+            columns_left <= remaining - BLOCK;
         end
     end
+
     always @(posedge clk) begin
         if (rows_ready) begin
-            block_step <= rows_data[159:144];
+            block_step <= rows_data_block_step;
         end
     end
+
     always @(posedge clk) begin
         if (rows_ready) begin
-            row_ends_job <= rows_data[246];
+            row_ends_job <= rows_data_ends_job;
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) || segments_ready) begin
+        if (~active || segments_ready) begin
             ends_row <= is_last;
         end
     end
+
     always @(posedge clk) begin
-        if ((active && segments_ready) && (~segment[144])) begin
+        if (active && segments_ready && ~segment_local_only) begin
             cursor <= cursor + bytes;
             if (ends_row) begin
-                cursor <= placement[35:24];
+                cursor <= placement_settled;
             end
         end
         if (rst) begin
             cursor <= 12'd0;
         end
     end
+
     always @(posedge clk) begin
         if (rows_ready) begin
-            offset <= rows_data[11:0] & beat_mask;
+            offset <= rows_data_address[11:0] & beat_mask;
         end
     end
-    wire unused = &{1'b0, rows_data[95:20], rows_data[143:128], rows_data[215:200]};
+
+    wire unused = &{1'b0, rows_data_strip_stride, rows_data_row_stride, rows_data_address[31:20], rows_data_strips,
+        rows_data_last_strip_rows, rows_data_strip_rows};
 endmodule
 
+// Gives the rows of a transfer, one a cycle, with a cycle between transfers: each is the transfer itself, with
+// `address` and `row` moved on and the `ends_` flags set.
 module warpmesh_row_walker (
-    clk,
-    rst,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
-    rows_valid,
-    rows_ready,
-    rows_data
+    input  wire clk,
+    input  wire rst,
+    input  wire jobs_valid,
+    output wire jobs_ready,
+    input  wire [31:0] jobs_data_address,
+    input  wire [31:0] jobs_data_row_stride,
+    input  wire [31:0] jobs_data_strip_stride,
+    input  wire [31:0] jobs_data_scale,
+    input  wire [15:0] jobs_data_strips,
+    input  wire [15:0] jobs_data_block_step,
+    input  wire [19:0] jobs_data_row,
+    input  wire [19:0] jobs_data_columns,
+    input  wire [7:0] jobs_data_strip_rows,
+    input  wire [7:0] jobs_data_last_strip_rows,
+    input  wire [7:0] jobs_data_pooling_image_rows,
+    input  wire [7:0] jobs_data_pooling_image_columns,
+    input  wire [1:0] jobs_data_pooling_size,
+    input  wire [1:0] jobs_data_pooling_stride,
+    input  wire [1:0] jobs_data_pooling_upper_pad,
+    input  wire [1:0] jobs_data_pooling_left_pad,
+    input  wire jobs_data_accumulator,
+    input  wire jobs_data_wide,
+    input  wire jobs_data_accumulate,
+    input  wire jobs_data_relu,
+    input  wire jobs_data_local_only,
+    input  wire jobs_data_ends_strip,
+    input  wire jobs_data_ends_job,
+    output wire rows_valid,
+    input  wire rows_ready,
+    output reg  [31:0] rows_data_address,
+    output reg  [31:0] rows_data_row_stride,
+    output reg  [31:0] rows_data_strip_stride,
+    output reg  [31:0] rows_data_scale,
+    output reg  [15:0] rows_data_strips,
+    output reg  [15:0] rows_data_block_step,
+    output reg  [19:0] rows_data_row,
+    output reg  [19:0] rows_data_columns,
+    output reg  [7:0] rows_data_strip_rows,
+    output reg  [7:0] rows_data_last_strip_rows,
+    output reg  [7:0] rows_data_pooling_image_rows,
+    output reg  [7:0] rows_data_pooling_image_columns,
+    output reg  [1:0] rows_data_pooling_size,
+    output reg  [1:0] rows_data_pooling_stride,
+    output reg  [1:0] rows_data_pooling_upper_pad,
+    output reg  [1:0] rows_data_pooling_left_pad,
+    output reg  rows_data_accumulator,
+    output reg  rows_data_wide,
+    output reg  rows_data_accumulate,
+    output reg  rows_data_relu,
+    output reg  rows_data_local_only,
+    output reg  rows_data_ends_strip,
+    output reg  rows_data_ends_job
 );
-    input wire clk;
-    input wire rst;
-    input wire jobs_valid;
-    output wire jobs_ready;
-    input wire [246:0] jobs_data;
-    output wire rows_valid;
-    input wire rows_ready;
-    output reg [246:0] rows_data;
-    wire [23:0] pooling;
+    localparam [19:0] BLOCK = 20'd8;
+
+    wire [7:0] pooling_image_rows;
+    wire [7:0] pooling_image_columns;
+    wire [1:0] pooling_size;
+    wire [1:0] pooling_stride;
+    wire [1:0] pooling_upper_pad;
+    wire [1:0] pooling_left_pad;
     wire ends_strip;
     wire ends_job;
     wire [19:0] next_strip_row;
-    reg active;
-    reg [246:0] job;
-    reg [7:0] rows_left;
-    reg [31:0] next_strip_address;
-    reg [19:0] strip_row;
+    reg  active;
+    reg  [31:0] job_address;
+    reg  [31:0] job_row_stride;
+    reg  [31:0] job_strip_stride;
+    reg  [31:0] job_scale;
+    reg  [15:0] job_strips;
+    reg  [15:0] job_block_step;
+    reg  [19:0] job_row;
+    reg  [19:0] job_columns;
+    reg  [7:0] job_strip_rows;
+    reg  [7:0] job_last_strip_rows;
+    reg  [7:0] job_pooling_image_rows;
+    reg  [7:0] job_pooling_image_columns;
+    reg  [1:0] job_pooling_size;
+    reg  [1:0] job_pooling_stride;
+    reg  [1:0] job_pooling_upper_pad;
+    reg  [1:0] job_pooling_left_pad;
+    reg  job_accumulator;
+    reg  job_wide;
+    reg  job_accumulate;
+    reg  job_relu;
+    reg  job_local_only;
+    reg  job_ends_strip;
+    reg  job_ends_job;
+    reg  [7:0] rows_left;
+    reg  [31:0] next_strip_address;
+    reg  [19:0] strip_row;
+
     assign jobs_ready = ~active;
     assign rows_valid = active;
+
     always @(*) begin
-        rows_data = job;
-        rows_data[245] = ends_strip;
-        rows_data[246] = ends_job;
+        rows_data_address = job_address;
+        rows_data_row_stride = job_row_stride;
+        rows_data_strip_stride = job_strip_stride;
+        rows_data_scale = job_scale;
+        rows_data_strips = job_strips;
+        rows_data_block_step = job_block_step;
+        rows_data_row = job_row;
+        rows_data_columns = job_columns;
+        rows_data_strip_rows = job_strip_rows;
+        rows_data_last_strip_rows = job_last_strip_rows;
+        rows_data_pooling_image_rows = job_pooling_image_rows;
+        rows_data_pooling_image_columns = job_pooling_image_columns;
+        rows_data_pooling_size = job_pooling_size;
+        rows_data_pooling_stride = job_pooling_stride;
+        rows_data_pooling_upper_pad = job_pooling_upper_pad;
+        rows_data_pooling_left_pad = job_pooling_left_pad;
+        rows_data_accumulator = job_accumulator;
+        rows_data_wide = job_wide;
+        rows_data_accumulate = job_accumulate;
+        rows_data_relu = job_relu;
+        rows_data_local_only = job_local_only;
+        rows_data_ends_strip = job_ends_strip;
+        rows_data_ends_job = job_ends_job;
+        rows_data_ends_strip = ends_strip;
+        rows_data_ends_job = ends_job;
     end
-    assign pooling = job[239:216];
+
+    assign pooling_image_rows = job_pooling_image_rows;
+    assign pooling_image_columns = job_pooling_image_columns;
+    assign pooling_size = job_pooling_size;
+    assign pooling_stride = job_pooling_stride;
+    assign pooling_upper_pad = job_pooling_upper_pad;
+    assign pooling_left_pad = job_pooling_left_pad;
     assign ends_strip = rows_left == 8'd1;
-    assign ends_job = ends_strip && (job[143:128] == 16'd1);
-    assign next_strip_row = (strip_row + ((job[199:180] - 20'd1) | (20'd8 - 20'd1))) + 20'd1;
+    assign ends_job = ends_strip && job_strips == 16'd1;
+    assign next_strip_row = strip_row + ((job_columns - 20'd1) | (BLOCK - 20'd1)) + 20'd1;
+
     always @(posedge clk) begin
         if (jobs_ready) begin
             active <= jobs_valid;
-        end
-        else if (rows_ready) begin
+        end else if (rows_ready) begin
             active <= ~ends_job;
         end
         if (rst) begin
             active <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (jobs_ready) begin
             if (jobs_valid) begin
-                job <= jobs_data;
+                job_address <= jobs_data_address;
+                job_row_stride <= jobs_data_row_stride;
+                job_strip_stride <= jobs_data_strip_stride;
+                job_scale <= jobs_data_scale;
+                job_strips <= jobs_data_strips;
+                job_block_step <= jobs_data_block_step;
+                job_row <= jobs_data_row;
+                job_columns <= jobs_data_columns;
+                job_strip_rows <= jobs_data_strip_rows;
+                job_last_strip_rows <= jobs_data_last_strip_rows;
+                job_pooling_image_rows <= jobs_data_pooling_image_rows;
+                job_pooling_image_columns <= jobs_data_pooling_image_columns;
+                job_pooling_size <= jobs_data_pooling_size;
+                job_pooling_stride <= jobs_data_pooling_stride;
+                job_pooling_upper_pad <= jobs_data_pooling_upper_pad;
+                job_pooling_left_pad <= jobs_data_pooling_left_pad;
+                job_accumulator <= jobs_data_accumulator;
+                job_wide <= jobs_data_wide;
+                job_accumulate <= jobs_data_accumulate;
+                job_relu <= jobs_data_relu;
+                job_local_only <= jobs_data_local_only;
+                job_ends_strip <= jobs_data_ends_strip;
+                job_ends_job <= jobs_data_ends_job;
             end
-        end
-        else if (rows_ready) begin
+        end else if (rows_ready) begin
             if (ends_strip) begin
-                job[143:128] <= job[143:128] - 16'd1;
-                job[31:0] <= next_strip_address;
-                job[179:160] <= next_strip_row;
-            end
-            else begin
-                job[31:0] <= job[31:0] + job[63:32];
-                job[179:160] <= job[179:160] + 20'd1;
+                job_strips <= job_strips - 16'd1;
+                job_address <= next_strip_address;
+                job_row <= next_strip_row;
+            end else begin
+                job_address <= job_address + job_row_stride;
+                job_row <= job_row + 20'd1;
             end
         end
     end
+
     always @(posedge clk) begin
         if (jobs_ready) begin
             if (jobs_valid) begin
-                rows_left <= jobs_data[207:200];
-                if (jobs_data[143:128] == 16'd1) begin
-                    rows_left <= jobs_data[215:208];
+                rows_left <= jobs_data_strip_rows;
+                if (jobs_data_strips == 16'd1) begin
+                    rows_left <= jobs_data_last_strip_rows;
                 end
             end
-        end
-        else if (rows_ready) begin
+        end else if (rows_ready) begin
             if (ends_strip) begin
-                rows_left <= job[207:200];
-                if (job[143:128] == 16'd2) begin
-                    rows_left <= job[215:208];
+                rows_left <= job_strip_rows;
+                if (job_strips == 16'd2) begin
+                    rows_left <= job_last_strip_rows;
                 end
-            end
-            else begin
+            end else begin
                 rows_left <= rows_left - 8'd1;
             end
         end
     end
+
     always @(posedge clk) begin
         if (jobs_ready) begin
             if (jobs_valid) begin
-                next_strip_address <= jobs_data[31:0] + jobs_data[95:64];
+                next_strip_address <= jobs_data_address + jobs_data_strip_stride;
             end
-        end
-        else if (rows_ready) begin
+        end else if (rows_ready) begin
             if (ends_strip) begin
-                next_strip_address <= next_strip_address + job[95:64];
+                next_strip_address <= next_strip_address + job_strip_stride;
             end
         end
     end
+
     always @(posedge clk) begin
         if (jobs_ready) begin
             if (jobs_valid) begin
-                strip_row <= jobs_data[179:160];
+                strip_row <= jobs_data_row;
             end
-        end
-        else if (rows_ready) begin
+        end else if (rows_ready) begin
             if (ends_strip) begin
                 strip_row <= next_strip_row;
             end
         end
     end
-    wire unused = &{1'b0, pooling};
+
+    wire unused = &{1'b0, pooling_left_pad, pooling_upper_pad, pooling_stride, pooling_size, pooling_image_columns,
+        pooling_image_rows};
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_segments (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [31:0] push_data_scale,
+    input  wire [19:0] push_data_row,
+    input  wire [19:0] push_data_destination,
+    input  wire [7:0] push_data_columns,
+    input  wire [11:0] push_data_placement_first,
+    input  wire [11:0] push_data_placement_end,
+    input  wire [11:0] push_data_placement_settled,
+    input  wire [7:0] push_data_pooling_image_rows,
+    input  wire [7:0] push_data_pooling_image_columns,
+    input  wire [1:0] push_data_pooling_size,
+    input  wire [1:0] push_data_pooling_stride,
+    input  wire [1:0] push_data_pooling_upper_pad,
+    input  wire [1:0] push_data_pooling_left_pad,
+    input  wire push_data_accumulator,
+    input  wire push_data_wide,
+    input  wire push_data_accumulate,
+    input  wire push_data_relu,
+    input  wire push_data_local_only,
+    input  wire push_data_ends_strip,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data_scale,
+    output reg  [19:0] pop_data_row,
+    output reg  [19:0] pop_data_destination,
+    output reg  [7:0] pop_data_columns,
+    output reg  [11:0] pop_data_placement_first,
+    output reg  [11:0] pop_data_placement_end,
+    output reg  [11:0] pop_data_placement_settled,
+    output reg  [7:0] pop_data_pooling_image_rows,
+    output reg  [7:0] pop_data_pooling_image_columns,
+    output reg  [1:0] pop_data_pooling_size,
+    output reg  [1:0] pop_data_pooling_stride,
+    output reg  [1:0] pop_data_pooling_upper_pad,
+    output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  pop_data_accumulator,
+    output reg  pop_data_wide,
+    output reg  pop_data_accumulate,
+    output reg  pop_data_relu,
+    output reg  pop_data_local_only,
+    output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [146:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [146:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  tail;
+    reg  head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg tail;
-    reg head;
-    reg has_words;
-    reg showing;
-    reg [146:0] words [0:1];
+    reg  [146:0] words [0:1];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_placement_settled,
+                push_data_placement_end, push_data_placement_first, push_data_columns, push_data_destination,
+                push_data_row, push_data_scale};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 1'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_placement_settled, pop_data_placement_end,
+                pop_data_placement_first, pop_data_columns, pop_data_destination, pop_data_row, pop_data_scale} <=
+                words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 1'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 1'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 1'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 1'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 1'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 1'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// Admits beats while the window has space, and releases a segment once its bytes are all there. It can do both in
+// every cycle. Without `room`, the window fills and then R waits.
+//
+// A segment of zeros needs no bytes.
 module warpmesh_unpacker (
-    clk,
-    rst,
-    beat_valid,
-    beat_ready,
-    beat_position,
-    segments_valid,
-    segments_ready,
-    segments_data,
-    room
+    input  wire clk,
+    input  wire rst,
+    input  wire beat_valid,
+    output wire beat_ready,
+    output wire [11:0] beat_position,
+    input  wire segments_valid,
+    output wire segments_ready,
+    input  wire [31:0] segments_data_scale,
+    input  wire [19:0] segments_data_row,
+    input  wire [19:0] segments_data_destination,
+    input  wire [7:0] segments_data_columns,
+    input  wire [11:0] segments_data_placement_first,
+    input  wire [11:0] segments_data_placement_end,
+    input  wire [11:0] segments_data_placement_settled,
+    input  wire [7:0] segments_data_pooling_image_rows,
+    input  wire [7:0] segments_data_pooling_image_columns,
+    input  wire [1:0] segments_data_pooling_size,
+    input  wire [1:0] segments_data_pooling_stride,
+    input  wire [1:0] segments_data_pooling_upper_pad,
+    input  wire [1:0] segments_data_pooling_left_pad,
+    input  wire segments_data_accumulator,
+    input  wire segments_data_wide,
+    input  wire segments_data_accumulate,
+    input  wire segments_data_relu,
+    input  wire segments_data_local_only,
+    input  wire segments_data_ends_strip,
+    input  wire segments_data_ends_job,
+    input  wire room
 );
-    input wire clk;
-    input wire rst;
-    input wire beat_valid;
-    output wire beat_ready;
-    output wire [11:0] beat_position;
-    input wire segments_valid;
-    output wire segments_ready;
-    input wire [146:0] segments_data;
-    input wire room;
-    wire [35:0] placement;
+    localparam [11:0] BUS_BYTES = 12'd32;
+    localparam [11:0] WINDOW_BYTES = 12'd128;
+
+    wire [11:0] placement_first;
+    wire [11:0] placement_end;
+    wire [11:0] placement_settled;
     wire [11:0] surplus;
-    reg [11:0] filled;
-    reg [11:0] freed;
-    assign beat_ready = (filled - freed) < 12'd128;
+    reg  [11:0] filled;
+    reg  [11:0] freed;
+
+    assign beat_ready = (filled - freed) < WINDOW_BYTES;
     assign beat_position = filled;
-    assign segments_ready = room && (segments_data[144] || (~surplus[11]));
-    assign placement = segments_data[115:80];
-    assign surplus = filled - placement[23:12];
+    assign segments_ready = room && (segments_data_local_only || ~surplus[11]);
+    assign placement_first = segments_data_placement_first;
+    assign placement_end = segments_data_placement_end;
+    assign placement_settled = segments_data_placement_settled;
+    assign surplus = filled - placement_end;
+
     always @(posedge clk) begin
         if (beat_valid && beat_ready) begin
-            filled <= filled + 12'd32;
+            filled <= filled + BUS_BYTES;
         end
         if (rst) begin
             filled <= 12'd0;
         end
     end
+
     always @(posedge clk) begin
-        if ((segments_valid && segments_ready) && (~segments_data[144])) begin
-            freed <= placement[35:24];
+        if (segments_valid && segments_ready && ~segments_data_local_only) begin
+            freed <= placement_settled;
         end
         if (rst) begin
             freed <= 12'd0;
         end
     end
-    wire unused = &{1'b0, segments_data[79:0], segments_data[143:116], segments_data[146:145], placement[11:0], surplus[10:0]};
+
+    wire unused = &{1'b0, segments_data_columns, segments_data_destination, segments_data_row, segments_data_scale,
+        segments_data_relu, segments_data_accumulate, segments_data_wide, segments_data_accumulator,
+        segments_data_pooling_left_pad, segments_data_pooling_upper_pad, segments_data_pooling_stride,
+        segments_data_pooling_size, segments_data_pooling_image_columns, segments_data_pooling_image_rows,
+        segments_data_ends_job, segments_data_ends_strip, placement_first, surplus[10:0]};
 endmodule
 
+// One lane of this:
+// `y = scale * x` on `E`-bit lanes, rounded once even when `scale` is 1.
+//
+// `scale` is a binary32, except that fp16 takes a binary16 from its low bits. Integers are multiplied in binary32,
+// rounded and saturated, and a NaN product gives 0.
 module warpmesh_scaler_lane (
-    clk,
-    enable,
-    x,
-    scale,
-    y
+    input  wire clk,
+    input  wire enable,
+    input  wire [31:0] x,
+    input  wire [31:0] scale,
+    output wire [31:0] y
 );
-    input wire clk;
-    input wire enable;
-    input wire [31:0] x;
-    input wire [31:0] scale;
-    output wire [31:0] y;
-    reg [47:0] product_done_significand;
-    reg product_done_sign;
-    reg [1:0] product_done_special;
-    reg [8:0] product_done_exponent;
-    reg [47:0] scaled_counted_significand;
-    reg scaled_counted_sign;
-    reg [1:0] scaled_counted_special;
-    reg [8:0] scaled_counted_exponent;
-    reg [4:0] scaled_counted_deficit;
-    reg [4:0] scaled_counted_zeros;
-    reg [25:0] scaled_normalised_significand;
-    reg scaled_normalised_sign;
-    reg [1:0] scaled_normalised_special;
-    reg [8:0] scaled_normalised_exponent;
-    reg [4:0] scaled_normalised_deficit;
-    reg [31:0] y_1;
+    reg  [47:0] product_done_significand;
+    reg  product_done_sign;
+    reg  [1:0] product_done_special;
+    reg  [8:0] product_done_exponent;
+    reg  [47:0] scaled_counted_significand;
+    reg  scaled_counted_sign;
+    reg  [1:0] scaled_counted_special;
+    reg  [8:0] scaled_counted_exponent;
+    reg  [4:0] scaled_counted_deficit;
+    reg  [4:0] scaled_counted_zeros;
+    reg  [25:0] scaled_normalised_significand;
+    reg  scaled_normalised_sign;
+    reg  [1:0] scaled_normalised_special;
+    reg  [8:0] scaled_normalised_exponent;
+    reg  [4:0] scaled_normalised_deficit;
+    reg  [31:0] y_1;
+
     always @(posedge clk) begin : step
-        reg x_is_normal;
-        reg [1:0] x_special;
-        reg [7:0] x_exponent;
-        reg [23:0] x_significand;
-        reg scale_is_normal;
-        reg [1:0] scale_special;
-        reg [7:0] scale_exponent;
-        reg [23:0] scale_significand;
-        reg product_sign;
-        reg [1:0] product_special;
-        reg [8:0] product_exponent;
-        reg [47:0] product_significand;
-        reg [8:0] scaled_rebiased;
-        reg [9:0] scaled_shortfall;
-        reg [8:0] scaled_raised;
-        reg [4:0] scaled_deficit;
-        reg scaled_zeros_by_16;
-        reg [47:0] scaled_skip_by_16;
-        reg [1:0] scaled_zeros_by_4;
-        reg [15:0] scaled_skip_by_4;
-        reg [1:0] scaled_zeros_by_1;
-        reg [4:0] scaled_zeros;
-        reg [8:0] scaled_room;
-        reg [4:0] scaled_distance;
-        reg [47:0] scaled_shifted;
-        reg [25:0] scaled_kept;
-        reg [25:0] scaled_denormalised_significand;
-        reg scaled_denormalised_sign;
-        reg [1:0] scaled_denormalised_special;
-        reg [8:0] scaled_denormalised_exponent;
-        reg [25:0] scaled_unrounded;
-        reg scaled_overflows;
-        reg [31:0] scaled_packed;
+        reg  x_is_normal;
+        reg  [1:0] x_special;
+        reg  [7:0] x_exponent;
+        reg  [23:0] x_significand;
+        reg  scale_is_normal;
+        reg  [1:0] scale_special;
+        reg  [7:0] scale_exponent;
+        reg  [23:0] scale_significand;
+        reg  product_sign;
+        reg  [1:0] product_special;
+        reg  [8:0] product_exponent;
+        reg  [47:0] product_significand;
+        reg  [8:0] scaled_rebiased;
+        reg  [9:0] scaled_shortfall;
+        reg  [8:0] scaled_raised;
+        reg  [4:0] scaled_deficit;
+        reg  scaled_zeros_by_16;
+        reg  [47:0] scaled_skip_by_16;
+        reg  [1:0] scaled_zeros_by_4;
+        reg  [15:0] scaled_skip_by_4;
+        reg  [1:0] scaled_zeros_by_1;
+        reg  [4:0] scaled_zeros;
+        reg  [8:0] scaled_room;
+        reg  [4:0] scaled_distance;
+        reg  [47:0] scaled_shifted;
+        reg  [25:0] scaled_kept;
+        reg  [25:0] scaled_denormalised_significand;
+        reg  scaled_denormalised_sign;
+        reg  [1:0] scaled_denormalised_special;
+        reg  [8:0] scaled_denormalised_exponent;
+        reg  [25:0] scaled_unrounded;
+        reg  scaled_overflows;
+        reg  [31:0] scaled_packed;
         reg unused;
         if (enable) begin
             x_is_normal = |x[30:23];
-            x_special = (&x[30:23]) ? {(|x[22:0]), 1'd1} : 2'd0;
-            x_exponent = x[30:23] | {7'd0, (~x_is_normal)};
+            x_special = (&x[30:23]) ? {|x[22:0], 1'd1} : 2'd0;
+            x_exponent = x[30:23] | {7'd0, ~x_is_normal};
             x_significand = {x_is_normal, x[22:0]};
             scale_is_normal = |scale[30:23];
-            scale_special = (&scale[30:23]) ? {(|scale[22:0]), 1'd1} : 2'd0;
-            scale_exponent = scale[30:23] | {7'd0, (~scale_is_normal)};
+            scale_special = (&scale[30:23]) ? {|scale[22:0], 1'd1} : 2'd0;
+            scale_exponent = scale[30:23] | {7'd0, ~scale_is_normal};
             scale_significand = {scale_is_normal, scale[22:0]};
             product_sign = x[31] ^ scale[31];
-            product_special = (x_special[0] | scale_special[0]) ? {(((x_special[1] | scale_special[1]) | (x_special[0] & (scale[30:0] == 31'd0))) | (scale_special[0] & (x[30:0] == 31'd0))), 1'd1} : 2'd0;
+            product_special = (x_special[0] | scale_special[0])
+                ? {x_special[1] | scale_special[1] | (x_special[0] & (scale[30:0] == 31'd0))
+                | (scale_special[0] & (x[30:0] == 31'd0)), 1'd1} : 2'd0;
             product_exponent = {1'd0, x_exponent} + {1'd0, scale_exponent};
             product_significand = {24'd0, x_significand} * {24'd0, scale_significand};
             scaled_rebiased = product_done_exponent - 9'd126;
             scaled_shortfall = -({1'd0, product_done_exponent} - 10'd127);
             scaled_raised = scaled_shortfall[9] ? scaled_rebiased : 9'd1;
-            scaled_deficit = {5{(~scaled_shortfall[9])}} & (scaled_shortfall[4:0] | {5{(|scaled_shortfall[8:5])}});
+            scaled_deficit = {5{~scaled_shortfall[9]}} & (scaled_shortfall[4:0] | {5{|scaled_shortfall[8:5]}});
             scaled_zeros_by_16 = product_done_significand[47:32] == 16'd0;
             scaled_skip_by_16 = product_done_significand << {scaled_zeros_by_16, 4'd0};
-            scaled_zeros_by_4 = {(scaled_skip_by_16[47:40] == 8'd0), (((scaled_skip_by_16[47:44] == 4'd0) ^ (scaled_skip_by_16[47:40] == 8'd0)) ^ (scaled_skip_by_16[47:36] == 12'd0))};
+            scaled_zeros_by_4 = {scaled_skip_by_16[47:40] == 8'd0,
+                (scaled_skip_by_16[47:44] == 4'd0) ^ (scaled_skip_by_16[47:40] == 8'd0)
+                ^ (scaled_skip_by_16[47:36] == 12'd0)};
             scaled_skip_by_4 = scaled_skip_by_16[47:32] << {scaled_zeros_by_4, 2'd0};
-            scaled_zeros_by_1 = {(scaled_skip_by_4[15:14] == 2'd0), (((scaled_skip_by_4[15] == 1'd0) ^ (scaled_skip_by_4[15:14] == 2'd0)) ^ (scaled_skip_by_4[15:13] == 3'd0))};
+            scaled_zeros_by_1 = {scaled_skip_by_4[15:14] == 2'd0,
+                (scaled_skip_by_4[15] == 1'd0) ^ (scaled_skip_by_4[15:14] == 2'd0) ^ (scaled_skip_by_4[15:13] == 3'd0)};
             scaled_zeros = {scaled_zeros_by_16, scaled_zeros_by_4, scaled_zeros_by_1};
             scaled_room = scaled_counted_exponent - 9'd1;
             scaled_distance = (scaled_room < {4'd0, scaled_counted_zeros}) ? scaled_room[4:0] : scaled_counted_zeros;
             scaled_shifted = scaled_counted_significand << scaled_distance;
             scaled_kept = scaled_normalised_significand;
-            scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit) | {25'd0, (|(scaled_kept & (~((~26'd0) << scaled_normalised_deficit))))};
+            scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit)
+                | {25'd0, |(scaled_kept & ~(~26'd0 << scaled_normalised_deficit))};
             scaled_denormalised_sign = scaled_normalised_sign;
             scaled_denormalised_special = scaled_normalised_special;
             scaled_denormalised_exponent = scaled_normalised_exponent;
             scaled_unrounded = scaled_denormalised_significand;
             scaled_overflows = scaled_denormalised_significand[25] & (9'd254 < scaled_denormalised_exponent);
-            scaled_packed = {(scaled_denormalised_sign & (~scaled_denormalised_special[1])), ((scaled_denormalised_special[0] | scaled_overflows) ? {(~8'd0), scaled_denormalised_special[1], 22'd0} : ({({8{scaled_denormalised_significand[25]}} & scaled_denormalised_exponent[7:0]), scaled_unrounded[24:2]} + {30'd0, (scaled_unrounded[1] & (scaled_unrounded[2] | scaled_unrounded[0]))}))};
+            scaled_packed = {scaled_denormalised_sign & ~scaled_denormalised_special[1],
+                (scaled_denormalised_special[0] | scaled_overflows) ? {~8'd0, scaled_denormalised_special[1], 22'd0}
+                : ({{8{scaled_denormalised_significand[25]}} & scaled_denormalised_exponent[7:0],
+                        scaled_unrounded[24:2]} + {30'd0,
+                        scaled_unrounded[1] & (scaled_unrounded[2] | scaled_unrounded[0])})};
             unused = &{1'b0, scaled_skip_by_16[31:0], scaled_skip_by_4[12:0], scaled_unrounded[25]};
             y_1 <= scaled_packed;
             scaled_normalised_deficit <= scaled_counted_deficit;
             scaled_normalised_exponent <= scaled_counted_exponent - {4'd0, scaled_distance};
             scaled_normalised_special <= scaled_counted_special;
             scaled_normalised_sign <= scaled_counted_sign;
-            scaled_normalised_significand <= {scaled_shifted[47:23], (|scaled_shifted[22:0])};
+            scaled_normalised_significand <= {scaled_shifted[47:23], |scaled_shifted[22:0]};
             scaled_counted_zeros <= scaled_zeros;
             scaled_counted_deficit <= scaled_deficit;
             scaled_counted_exponent <= scaled_raised;
@@ -5462,18 +8630,17 @@ module warpmesh_scaler_lane (
     assign y = y_1;
 endmodule
 
+// `y = scale * x` on `E`-bit lanes, rounded once even when `scale` is 1.
+//
+// `scale` is a binary32, except that fp16 takes a binary16 from its low bits. Integers are multiplied in binary32,
+// rounded and saturated, and a NaN product gives 0.
 module warpmesh_scaler (
-    clk,
-    enable,
-    x,
-    scale,
-    y
+    input  wire clk,
+    input  wire enable,
+    input  wire [255:0] x,
+    input  wire [31:0] scale,
+    output wire [255:0] y
 );
-    input wire clk;
-    input wire enable;
-    input wire [255:0] x;
-    input wire [31:0] scale;
-    output wire [255:0] y;
     wire [31:0] lane_0_y;
     wire [31:0] lane_1_y;
     wire [31:0] lane_2_y;
@@ -5482,7 +8649,9 @@ module warpmesh_scaler (
     wire [31:0] lane_5_y;
     wire [31:0] lane_6_y;
     wire [31:0] lane_7_y;
+
     assign y = {lane_7_y, lane_6_y, lane_5_y, lane_4_y, lane_3_y, lane_2_y, lane_1_y, lane_0_y};
+
     warpmesh_scaler_lane lane_0 (
         .clk(clk),
         .enable(enable),
@@ -5490,6 +8659,7 @@ module warpmesh_scaler (
         .scale(scale),
         .y(lane_0_y)
     );
+
     warpmesh_scaler_lane lane_1 (
         .clk(clk),
         .enable(enable),
@@ -5497,6 +8667,7 @@ module warpmesh_scaler (
         .scale(scale),
         .y(lane_1_y)
     );
+
     warpmesh_scaler_lane lane_2 (
         .clk(clk),
         .enable(enable),
@@ -5504,6 +8675,7 @@ module warpmesh_scaler (
         .scale(scale),
         .y(lane_2_y)
     );
+
     warpmesh_scaler_lane lane_3 (
         .clk(clk),
         .enable(enable),
@@ -5511,6 +8683,7 @@ module warpmesh_scaler (
         .scale(scale),
         .y(lane_3_y)
     );
+
     warpmesh_scaler_lane lane_4 (
         .clk(clk),
         .enable(enable),
@@ -5518,6 +8691,7 @@ module warpmesh_scaler (
         .scale(scale),
         .y(lane_4_y)
     );
+
     warpmesh_scaler_lane lane_5 (
         .clk(clk),
         .enable(enable),
@@ -5525,6 +8699,7 @@ module warpmesh_scaler (
         .scale(scale),
         .y(lane_5_y)
     );
+
     warpmesh_scaler_lane lane_6 (
         .clk(clk),
         .enable(enable),
@@ -5532,6 +8707,7 @@ module warpmesh_scaler (
         .scale(scale),
         .y(lane_6_y)
     );
+
     warpmesh_scaler_lane lane_7 (
         .clk(clk),
         .enable(enable),
@@ -5541,147 +8717,314 @@ module warpmesh_scaler (
     );
 endmodule
 
-module warpmesh_landing_queue (
-    clk,
-    rst,
-    push_valid,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+// A `fifo` without `push_ready`, for a user who knows that it has room.
+module warpmesh_credit_fifo_queue (
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    input  wire [255:0] push_data_value,
+    input  wire [31:0] push_data_segment_scale,
+    input  wire [19:0] push_data_segment_row,
+    input  wire [19:0] push_data_segment_destination,
+    input  wire [7:0] push_data_segment_columns,
+    input  wire [11:0] push_data_segment_placement_first,
+    input  wire [11:0] push_data_segment_placement_end,
+    input  wire [11:0] push_data_segment_placement_settled,
+    input  wire [7:0] push_data_segment_pooling_image_rows,
+    input  wire [7:0] push_data_segment_pooling_image_columns,
+    input  wire [1:0] push_data_segment_pooling_size,
+    input  wire [1:0] push_data_segment_pooling_stride,
+    input  wire [1:0] push_data_segment_pooling_upper_pad,
+    input  wire [1:0] push_data_segment_pooling_left_pad,
+    input  wire push_data_segment_accumulator,
+    input  wire push_data_segment_wide,
+    input  wire push_data_segment_accumulate,
+    input  wire push_data_segment_relu,
+    input  wire push_data_segment_local_only,
+    input  wire push_data_segment_ends_strip,
+    input  wire push_data_segment_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [255:0] pop_data_value,
+    output reg  [31:0] pop_data_segment_scale,
+    output reg  [19:0] pop_data_segment_row,
+    output reg  [19:0] pop_data_segment_destination,
+    output reg  [7:0] pop_data_segment_columns,
+    output reg  [11:0] pop_data_segment_placement_first,
+    output reg  [11:0] pop_data_segment_placement_end,
+    output reg  [11:0] pop_data_segment_placement_settled,
+    output reg  [7:0] pop_data_segment_pooling_image_rows,
+    output reg  [7:0] pop_data_segment_pooling_image_columns,
+    output reg  [1:0] pop_data_segment_pooling_size,
+    output reg  [1:0] pop_data_segment_pooling_stride,
+    output reg  [1:0] pop_data_segment_pooling_upper_pad,
+    output reg  [1:0] pop_data_segment_pooling_left_pad,
+    output reg  pop_data_segment_accumulator,
+    output reg  pop_data_segment_wide,
+    output reg  pop_data_segment_accumulate,
+    output reg  pop_data_segment_relu,
+    output reg  pop_data_segment_local_only,
+    output reg  pop_data_segment_ends_strip,
+    output reg  pop_data_segment_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    input wire [402:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [402:0] pop_data;
-    output wire occupied;
+    reg  [3:0] tail;
+    reg  [3:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg [3:0] tail;
-    reg [3:0] head;
-    reg has_words;
-    reg showing;
-    reg [402:0] words [0:15];
+    reg  [402:0] words [0:15];
+
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_segment_ends_job, push_data_segment_ends_strip, push_data_segment_local_only,
+                push_data_segment_relu, push_data_segment_accumulate, push_data_segment_wide,
+                push_data_segment_accumulator, push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
+                push_data_segment_pooling_stride, push_data_segment_pooling_size,
+                push_data_segment_pooling_image_columns, push_data_segment_pooling_image_rows,
+                push_data_segment_placement_settled, push_data_segment_placement_end, push_data_segment_placement_first,
+                push_data_segment_columns, push_data_segment_destination, push_data_segment_row,
+                push_data_segment_scale, push_data_value};
         end
     end
+
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_segment_ends_job, pop_data_segment_ends_strip, pop_data_segment_local_only, pop_data_segment_relu,
+                pop_data_segment_accumulate, pop_data_segment_wide, pop_data_segment_accumulator,
+                pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride,
+                pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
+                pop_data_segment_pooling_image_rows, pop_data_segment_placement_settled, pop_data_segment_placement_end,
+                pop_data_segment_placement_first, pop_data_segment_columns, pop_data_segment_destination,
+                pop_data_segment_row, pop_data_segment_scale, pop_data_value} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 4'd0;
-        end
-        else if (push_valid) begin
+        end else if (push_valid) begin
             tail <= tail + 4'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 4'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 4'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (push_valid ^ fetches) begin
-            has_words <= push_valid | (~((head + 4'd1) == tail));
+        end else if (push_valid ^ fetches) begin
+            has_words <= push_valid | ~((head + 4'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
-module warpmesh_landing (
-    clk,
-    rst,
-    book,
-    land,
-    word,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    room,
-    idle
+// A FIFO at the end of a pipeline that cannot stall. A word takes a credit, with `reserve`, as it enters the pipeline,
+// which it may do only while `has_credit` is set, and gives it back as it leaves by `pop`. There are enough credits to
+// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken.
+module warpmesh_credit_fifo (
+    input  wire clk,
+    input  wire rst,
+    input  wire reserve,
+    input  wire push_valid,
+    input  wire [255:0] push_data_value,
+    input  wire [31:0] push_data_segment_scale,
+    input  wire [19:0] push_data_segment_row,
+    input  wire [19:0] push_data_segment_destination,
+    input  wire [7:0] push_data_segment_columns,
+    input  wire [11:0] push_data_segment_placement_first,
+    input  wire [11:0] push_data_segment_placement_end,
+    input  wire [11:0] push_data_segment_placement_settled,
+    input  wire [7:0] push_data_segment_pooling_image_rows,
+    input  wire [7:0] push_data_segment_pooling_image_columns,
+    input  wire [1:0] push_data_segment_pooling_size,
+    input  wire [1:0] push_data_segment_pooling_stride,
+    input  wire [1:0] push_data_segment_pooling_upper_pad,
+    input  wire [1:0] push_data_segment_pooling_left_pad,
+    input  wire push_data_segment_accumulator,
+    input  wire push_data_segment_wide,
+    input  wire push_data_segment_accumulate,
+    input  wire push_data_segment_relu,
+    input  wire push_data_segment_local_only,
+    input  wire push_data_segment_ends_strip,
+    input  wire push_data_segment_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [255:0] pop_data_value,
+    output wire [31:0] pop_data_segment_scale,
+    output wire [19:0] pop_data_segment_row,
+    output wire [19:0] pop_data_segment_destination,
+    output wire [7:0] pop_data_segment_columns,
+    output wire [11:0] pop_data_segment_placement_first,
+    output wire [11:0] pop_data_segment_placement_end,
+    output wire [11:0] pop_data_segment_placement_settled,
+    output wire [7:0] pop_data_segment_pooling_image_rows,
+    output wire [7:0] pop_data_segment_pooling_image_columns,
+    output wire [1:0] pop_data_segment_pooling_size,
+    output wire [1:0] pop_data_segment_pooling_stride,
+    output wire [1:0] pop_data_segment_pooling_upper_pad,
+    output wire [1:0] pop_data_segment_pooling_left_pad,
+    output wire pop_data_segment_accumulator,
+    output wire pop_data_segment_wide,
+    output wire pop_data_segment_accumulate,
+    output wire pop_data_segment_relu,
+    output wire pop_data_segment_local_only,
+    output wire pop_data_segment_ends_strip,
+    output wire pop_data_segment_ends_job,
+    output wire has_credit,
+    output wire idle
 );
-    input wire clk;
-    input wire rst;
-    input wire book;
-    input wire land;
-    input wire [402:0] word;
-    output wire pop_valid;
-    input wire pop_ready;
-    output wire [402:0] pop_data;
-    output wire room;
-    output wire idle;
     wire queue_pop_valid;
     wire queue_pop_ready;
-    wire [402:0] queue_pop_data;
+    wire [255:0] queue_pop_data_value;
+    wire [31:0] queue_pop_data_segment_scale;
+    wire [19:0] queue_pop_data_segment_row;
+    wire [19:0] queue_pop_data_segment_destination;
+    wire [7:0] queue_pop_data_segment_columns;
+    wire [11:0] queue_pop_data_segment_placement_first;
+    wire [11:0] queue_pop_data_segment_placement_end;
+    wire [11:0] queue_pop_data_segment_placement_settled;
+    wire [7:0] queue_pop_data_segment_pooling_image_rows;
+    wire [7:0] queue_pop_data_segment_pooling_image_columns;
+    wire [1:0] queue_pop_data_segment_pooling_size;
+    wire [1:0] queue_pop_data_segment_pooling_stride;
+    wire [1:0] queue_pop_data_segment_pooling_upper_pad;
+    wire [1:0] queue_pop_data_segment_pooling_left_pad;
+    wire queue_pop_data_segment_accumulator;
+    wire queue_pop_data_segment_wide;
+    wire queue_pop_data_segment_accumulate;
+    wire queue_pop_data_segment_relu;
+    wire queue_pop_data_segment_local_only;
+    wire queue_pop_data_segment_ends_strip;
+    wire queue_pop_data_segment_ends_job;
     wire queue_occupied;
-    reg [4:0] booked;
+    reg  [4:0] reserved;
+
     assign queue_pop_ready = pop_ready;
     assign pop_valid = queue_pop_valid;
-    assign pop_data = queue_pop_data;
+    assign pop_data_value = queue_pop_data_value;
+    assign pop_data_segment_scale = queue_pop_data_segment_scale;
+    assign pop_data_segment_row = queue_pop_data_segment_row;
+    assign pop_data_segment_destination = queue_pop_data_segment_destination;
+    assign pop_data_segment_columns = queue_pop_data_segment_columns;
+    assign pop_data_segment_placement_first = queue_pop_data_segment_placement_first;
+    assign pop_data_segment_placement_end = queue_pop_data_segment_placement_end;
+    assign pop_data_segment_placement_settled = queue_pop_data_segment_placement_settled;
+    assign pop_data_segment_pooling_image_rows = queue_pop_data_segment_pooling_image_rows;
+    assign pop_data_segment_pooling_image_columns = queue_pop_data_segment_pooling_image_columns;
+    assign pop_data_segment_pooling_size = queue_pop_data_segment_pooling_size;
+    assign pop_data_segment_pooling_stride = queue_pop_data_segment_pooling_stride;
+    assign pop_data_segment_pooling_upper_pad = queue_pop_data_segment_pooling_upper_pad;
+    assign pop_data_segment_pooling_left_pad = queue_pop_data_segment_pooling_left_pad;
+    assign pop_data_segment_accumulator = queue_pop_data_segment_accumulator;
+    assign pop_data_segment_wide = queue_pop_data_segment_wide;
+    assign pop_data_segment_accumulate = queue_pop_data_segment_accumulate;
+    assign pop_data_segment_relu = queue_pop_data_segment_relu;
+    assign pop_data_segment_local_only = queue_pop_data_segment_local_only;
+    assign pop_data_segment_ends_strip = queue_pop_data_segment_ends_strip;
+    assign pop_data_segment_ends_job = queue_pop_data_segment_ends_job;
+
     always @(posedge clk) begin
         if (rst) begin
-            booked <= 5'd0;
-        end
-        else if (book ^ (queue_pop_valid & queue_pop_ready)) begin
-            booked <= booked + (book ? 5'd1 : (~5'd0));
+            reserved <= 5'd0;
+        end else if (reserve ^ (queue_pop_valid & queue_pop_ready)) begin
+            reserved <= reserved + (reserve ? 5'd1 : ~5'd0);
         end
     end
-    assign room = ~booked[4];
-    assign idle = ~(|booked);
-    warpmesh_landing_queue queue (
+
+    assign has_credit = ~reserved[4];
+    assign idle = ~(|reserved);
+
+    wire unused = &{1'b0, queue_occupied};
+
+    warpmesh_credit_fifo_queue queue (
         .clk(clk),
         .rst(rst),
-        .push_valid(land),
-        .push_data(word),
+        .push_valid(push_valid),
+        .push_data_value(push_data_value),
+        .push_data_segment_scale(push_data_segment_scale),
+        .push_data_segment_row(push_data_segment_row),
+        .push_data_segment_destination(push_data_segment_destination),
+        .push_data_segment_columns(push_data_segment_columns),
+        .push_data_segment_placement_first(push_data_segment_placement_first),
+        .push_data_segment_placement_end(push_data_segment_placement_end),
+        .push_data_segment_placement_settled(push_data_segment_placement_settled),
+        .push_data_segment_pooling_image_rows(push_data_segment_pooling_image_rows),
+        .push_data_segment_pooling_image_columns(push_data_segment_pooling_image_columns),
+        .push_data_segment_pooling_size(push_data_segment_pooling_size),
+        .push_data_segment_pooling_stride(push_data_segment_pooling_stride),
+        .push_data_segment_pooling_upper_pad(push_data_segment_pooling_upper_pad),
+        .push_data_segment_pooling_left_pad(push_data_segment_pooling_left_pad),
+        .push_data_segment_accumulator(push_data_segment_accumulator),
+        .push_data_segment_wide(push_data_segment_wide),
+        .push_data_segment_accumulate(push_data_segment_accumulate),
+        .push_data_segment_relu(push_data_segment_relu),
+        .push_data_segment_local_only(push_data_segment_local_only),
+        .push_data_segment_ends_strip(push_data_segment_ends_strip),
+        .push_data_segment_ends_job(push_data_segment_ends_job),
         .pop_valid(queue_pop_valid),
         .pop_ready(queue_pop_ready),
-        .pop_data(queue_pop_data),
+        .pop_data_value(queue_pop_data_value),
+        .pop_data_segment_scale(queue_pop_data_segment_scale),
+        .pop_data_segment_row(queue_pop_data_segment_row),
+        .pop_data_segment_destination(queue_pop_data_segment_destination),
+        .pop_data_segment_columns(queue_pop_data_segment_columns),
+        .pop_data_segment_placement_first(queue_pop_data_segment_placement_first),
+        .pop_data_segment_placement_end(queue_pop_data_segment_placement_end),
+        .pop_data_segment_placement_settled(queue_pop_data_segment_placement_settled),
+        .pop_data_segment_pooling_image_rows(queue_pop_data_segment_pooling_image_rows),
+        .pop_data_segment_pooling_image_columns(queue_pop_data_segment_pooling_image_columns),
+        .pop_data_segment_pooling_size(queue_pop_data_segment_pooling_size),
+        .pop_data_segment_pooling_stride(queue_pop_data_segment_pooling_stride),
+        .pop_data_segment_pooling_upper_pad(queue_pop_data_segment_pooling_upper_pad),
+        .pop_data_segment_pooling_left_pad(queue_pop_data_segment_pooling_left_pad),
+        .pop_data_segment_accumulator(queue_pop_data_segment_accumulator),
+        .pop_data_segment_wide(queue_pop_data_segment_wide),
+        .pop_data_segment_accumulate(queue_pop_data_segment_accumulate),
+        .pop_data_segment_relu(queue_pop_data_segment_relu),
+        .pop_data_segment_local_only(queue_pop_data_segment_local_only),
+        .pop_data_segment_ends_strip(queue_pop_data_segment_ends_strip),
+        .pop_data_segment_ends_job(queue_pop_data_segment_ends_job),
         .occupied(queue_occupied)
     );
-    wire unused = &{1'b0, queue_occupied};
 endmodule
 
+// One lane of this:
+// Widens `x` from `E` to 32 bits a lane as `y`, exactly and combinationally. Binary32 passes untouched.
 module warpmesh_widen_lane (
-    x,
-    y
+    input  wire [31:0] x,
+    output wire [31:0] y
 );
-    input wire [31:0] x;
-    output wire [31:0] y;
+
     assign y = x;
 endmodule
 
+// Widens `x` from `E` to 32 bits a lane as `y`, exactly and combinationally. Binary32 passes untouched.
 module warpmesh_widen (
-    x,
-    y
+    input  wire [255:0] x,
+    output wire [255:0] y
 );
-    input wire [255:0] x;
-    output wire [255:0] y;
     wire [31:0] lane_0_y;
     wire [31:0] lane_1_y;
     wire [31:0] lane_2_y;
@@ -5690,419 +9033,961 @@ module warpmesh_widen (
     wire [31:0] lane_5_y;
     wire [31:0] lane_6_y;
     wire [31:0] lane_7_y;
+
     assign y = {lane_7_y, lane_6_y, lane_5_y, lane_4_y, lane_3_y, lane_2_y, lane_1_y, lane_0_y};
+
     warpmesh_widen_lane lane_0 (
         .x(x[31:0]),
         .y(lane_0_y)
     );
+
     warpmesh_widen_lane lane_1 (
         .x(x[63:32]),
         .y(lane_1_y)
     );
+
     warpmesh_widen_lane lane_2 (
         .x(x[95:64]),
         .y(lane_2_y)
     );
+
     warpmesh_widen_lane lane_3 (
         .x(x[127:96]),
         .y(lane_3_y)
     );
+
     warpmesh_widen_lane lane_4 (
         .x(x[159:128]),
         .y(lane_4_y)
     );
+
     warpmesh_widen_lane lane_5 (
         .x(x[191:160]),
         .y(lane_5_y)
     );
+
     warpmesh_widen_lane lane_6 (
         .x(x[223:192]),
         .y(lane_6_y)
     );
+
     warpmesh_widen_lane lane_7 (
         .x(x[255:224]),
         .y(lane_7_y)
     );
 endmodule
 
+// Writes one local row a cycle, if the bus delivers its bytes. Beats pass through the window, the scaler and a FIFO in
+// which they wait for a bank. Data that came with an error response is written like any other.
+//
+// Addresses run ahead of the data as far as the slave allows. While a bank is busy the FIFO and the window fill, and
+// then R waits. A job is done when its last row can be read.
+//
+// Ports: `jobs` and `done`; AXI's AR and R channels; the write ports `scratchpad` and `accumulator`, with `adds`;
+// `failed`; and `bytes`, the number taken from the bus in this cycle.
 module warpmesh_load (
-    clk,
-    rst,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
-    m_axi_arid,
-    m_axi_araddr,
-    m_axi_arlen,
-    m_axi_arsize,
-    m_axi_arburst,
-    m_axi_arlock,
-    m_axi_arcache,
-    m_axi_arprot,
-    m_axi_arvalid,
-    m_axi_arready,
-    bytes,
-    m_axi_rid,
-    m_axi_rresp,
-    m_axi_rvalid,
-    m_axi_rready,
-    failed,
-    m_axi_rdata,
-    m_axi_rlast,
-    scratchpad_valid,
-    scratchpad_ready,
-    scratchpad_address,
-    scratchpad_strobe,
-    scratchpad_data,
-    accumulator_valid,
-    accumulator_ready,
-    accumulator_address,
-    accumulator_strobe,
-    accumulator_data,
-    adds,
-    done
+    input  wire clk,
+    input  wire rst,
+    input  wire jobs_valid,
+    output wire jobs_ready,
+    input  wire [31:0] jobs_data_address,
+    input  wire [31:0] jobs_data_row_stride,
+    input  wire [31:0] jobs_data_strip_stride,
+    input  wire [31:0] jobs_data_scale,
+    input  wire [15:0] jobs_data_strips,
+    input  wire [15:0] jobs_data_block_step,
+    input  wire [19:0] jobs_data_row,
+    input  wire [19:0] jobs_data_columns,
+    input  wire [7:0] jobs_data_strip_rows,
+    input  wire [7:0] jobs_data_last_strip_rows,
+    input  wire [7:0] jobs_data_pooling_image_rows,
+    input  wire [7:0] jobs_data_pooling_image_columns,
+    input  wire [1:0] jobs_data_pooling_size,
+    input  wire [1:0] jobs_data_pooling_stride,
+    input  wire [1:0] jobs_data_pooling_upper_pad,
+    input  wire [1:0] jobs_data_pooling_left_pad,
+    input  wire jobs_data_accumulator,
+    input  wire jobs_data_wide,
+    input  wire jobs_data_accumulate,
+    input  wire jobs_data_relu,
+    input  wire jobs_data_local_only,
+    input  wire jobs_data_ends_strip,
+    input  wire jobs_data_ends_job,
+    output wire m_axi_arid,
+    output wire [31:0] m_axi_araddr,
+    output wire [7:0] m_axi_arlen,
+    output wire [2:0] m_axi_arsize,
+    output wire [1:0] m_axi_arburst,
+    output wire m_axi_arlock,
+    output wire [3:0] m_axi_arcache,
+    output wire [2:0] m_axi_arprot,
+    output wire m_axi_arvalid,
+    input  wire m_axi_arready,
+    output wire [11:0] bytes,
+    input  wire m_axi_rid,
+    input  wire [1:0] m_axi_rresp,
+    input  wire m_axi_rvalid,
+    output wire m_axi_rready,
+    output wire failed,
+    input  wire [255:0] m_axi_rdata,
+    input  wire m_axi_rlast,
+    output wire scratchpad_valid,
+    input  wire scratchpad_ready,
+    output wire [10:0] scratchpad_address,
+    output wire [7:0] scratchpad_strobe,
+    output wire [255:0] scratchpad_data,
+    output wire accumulator_valid,
+    input  wire accumulator_ready,
+    output wire [8:0] accumulator_address,
+    output wire [7:0] accumulator_strobe,
+    output wire [255:0] accumulator_data,
+    output wire adds,
+    output wire done
 );
-    input wire clk;
-    input wire rst;
-    input wire jobs_valid;
-    output wire jobs_ready;
-    input wire [246:0] jobs_data;
-    output wire m_axi_arid;
-    output wire [31:0] m_axi_araddr;
-    output wire [7:0] m_axi_arlen;
-    output wire [2:0] m_axi_arsize;
-    output wire [1:0] m_axi_arburst;
-    output wire m_axi_arlock;
-    output wire [3:0] m_axi_arcache;
-    output wire [2:0] m_axi_arprot;
-    output wire m_axi_arvalid;
-    input wire m_axi_arready;
-    output wire [11:0] bytes;
-    input wire m_axi_rid;
-    input wire [1:0] m_axi_rresp;
-    input wire m_axi_rvalid;
-    output wire m_axi_rready;
-    output wire failed;
-    input wire [255:0] m_axi_rdata;
-    input wire m_axi_rlast;
-    output wire scratchpad_valid;
-    input wire scratchpad_ready;
-    output wire [10:0] scratchpad_address;
-    output wire [7:0] scratchpad_strobe;
-    output wire [255:0] scratchpad_data;
-    output wire accumulator_valid;
-    input wire accumulator_ready;
-    output wire [8:0] accumulator_address;
-    output wire [7:0] accumulator_strobe;
-    output wire [255:0] accumulator_data;
-    output wire adds;
-    output wire done;
+    localparam [1:0] BURST_INCR = 2'd1;
+    localparam [3:0] CACHE_NORMAL = 4'd2;
+
     wire burst_jobs_push_ready;
     wire burst_jobs_pop_valid;
-    wire [246:0] burst_jobs_pop_data;
+    wire [31:0] burst_jobs_pop_data_address;
+    wire [31:0] burst_jobs_pop_data_row_stride;
+    wire [31:0] burst_jobs_pop_data_strip_stride;
+    wire [31:0] burst_jobs_pop_data_scale;
+    wire [15:0] burst_jobs_pop_data_strips;
+    wire [15:0] burst_jobs_pop_data_block_step;
+    wire [19:0] burst_jobs_pop_data_row;
+    wire [19:0] burst_jobs_pop_data_columns;
+    wire [7:0] burst_jobs_pop_data_strip_rows;
+    wire [7:0] burst_jobs_pop_data_last_strip_rows;
+    wire [7:0] burst_jobs_pop_data_pooling_image_rows;
+    wire [7:0] burst_jobs_pop_data_pooling_image_columns;
+    wire [1:0] burst_jobs_pop_data_pooling_size;
+    wire [1:0] burst_jobs_pop_data_pooling_stride;
+    wire [1:0] burst_jobs_pop_data_pooling_upper_pad;
+    wire [1:0] burst_jobs_pop_data_pooling_left_pad;
+    wire burst_jobs_pop_data_accumulator;
+    wire burst_jobs_pop_data_wide;
+    wire burst_jobs_pop_data_accumulate;
+    wire burst_jobs_pop_data_relu;
+    wire burst_jobs_pop_data_local_only;
+    wire burst_jobs_pop_data_ends_strip;
+    wire burst_jobs_pop_data_ends_job;
     wire burst_jobs_occupied;
     wire segment_jobs_push_ready;
     wire segment_jobs_pop_valid;
-    wire [246:0] segment_jobs_pop_data;
+    wire [31:0] segment_jobs_pop_data_address;
+    wire [31:0] segment_jobs_pop_data_row_stride;
+    wire [31:0] segment_jobs_pop_data_strip_stride;
+    wire [31:0] segment_jobs_pop_data_scale;
+    wire [15:0] segment_jobs_pop_data_strips;
+    wire [15:0] segment_jobs_pop_data_block_step;
+    wire [19:0] segment_jobs_pop_data_row;
+    wire [19:0] segment_jobs_pop_data_columns;
+    wire [7:0] segment_jobs_pop_data_strip_rows;
+    wire [7:0] segment_jobs_pop_data_last_strip_rows;
+    wire [7:0] segment_jobs_pop_data_pooling_image_rows;
+    wire [7:0] segment_jobs_pop_data_pooling_image_columns;
+    wire [1:0] segment_jobs_pop_data_pooling_size;
+    wire [1:0] segment_jobs_pop_data_pooling_stride;
+    wire [1:0] segment_jobs_pop_data_pooling_upper_pad;
+    wire [1:0] segment_jobs_pop_data_pooling_left_pad;
+    wire segment_jobs_pop_data_accumulator;
+    wire segment_jobs_pop_data_wide;
+    wire segment_jobs_pop_data_accumulate;
+    wire segment_jobs_pop_data_relu;
+    wire segment_jobs_pop_data_local_only;
+    wire segment_jobs_pop_data_ends_strip;
+    wire segment_jobs_pop_data_ends_job;
     wire segment_jobs_occupied;
     wire splitter_rows_ready;
     wire splitter_bursts_valid;
-    wire [56:0] splitter_bursts_data;
+    wire [31:0] splitter_bursts_data_address;
+    wire [7:0] splitter_bursts_data_length;
+    wire [7:0] splitter_bursts_data_first_byte;
+    wire [7:0] splitter_bursts_data_last_byte;
+    wire splitter_bursts_data_ends_job;
     wire segmenter_rows_ready;
     wire segmenter_segments_valid;
-    wire [146:0] segmenter_segments_data;
+    wire [31:0] segmenter_segments_data_scale;
+    wire [19:0] segmenter_segments_data_row;
+    wire [19:0] segmenter_segments_data_destination;
+    wire [7:0] segmenter_segments_data_columns;
+    wire [11:0] segmenter_segments_data_placement_first;
+    wire [11:0] segmenter_segments_data_placement_end;
+    wire [11:0] segmenter_segments_data_placement_settled;
+    wire [7:0] segmenter_segments_data_pooling_image_rows;
+    wire [7:0] segmenter_segments_data_pooling_image_columns;
+    wire [1:0] segmenter_segments_data_pooling_size;
+    wire [1:0] segmenter_segments_data_pooling_stride;
+    wire [1:0] segmenter_segments_data_pooling_upper_pad;
+    wire [1:0] segmenter_segments_data_pooling_left_pad;
+    wire segmenter_segments_data_accumulator;
+    wire segmenter_segments_data_wide;
+    wire segmenter_segments_data_accumulate;
+    wire segmenter_segments_data_relu;
+    wire segmenter_segments_data_local_only;
+    wire segmenter_segments_data_ends_strip;
+    wire segmenter_segments_data_ends_job;
     wire burst_rows_jobs_ready;
     wire burst_rows_rows_valid;
-    wire [246:0] burst_rows_rows_data;
+    wire [31:0] burst_rows_rows_data_address;
+    wire [31:0] burst_rows_rows_data_row_stride;
+    wire [31:0] burst_rows_rows_data_strip_stride;
+    wire [31:0] burst_rows_rows_data_scale;
+    wire [15:0] burst_rows_rows_data_strips;
+    wire [15:0] burst_rows_rows_data_block_step;
+    wire [19:0] burst_rows_rows_data_row;
+    wire [19:0] burst_rows_rows_data_columns;
+    wire [7:0] burst_rows_rows_data_strip_rows;
+    wire [7:0] burst_rows_rows_data_last_strip_rows;
+    wire [7:0] burst_rows_rows_data_pooling_image_rows;
+    wire [7:0] burst_rows_rows_data_pooling_image_columns;
+    wire [1:0] burst_rows_rows_data_pooling_size;
+    wire [1:0] burst_rows_rows_data_pooling_stride;
+    wire [1:0] burst_rows_rows_data_pooling_upper_pad;
+    wire [1:0] burst_rows_rows_data_pooling_left_pad;
+    wire burst_rows_rows_data_accumulator;
+    wire burst_rows_rows_data_wide;
+    wire burst_rows_rows_data_accumulate;
+    wire burst_rows_rows_data_relu;
+    wire burst_rows_rows_data_local_only;
+    wire burst_rows_rows_data_ends_strip;
+    wire burst_rows_rows_data_ends_job;
     wire segment_rows_jobs_ready;
     wire segment_rows_rows_valid;
-    wire [246:0] segment_rows_rows_data;
+    wire [31:0] segment_rows_rows_data_address;
+    wire [31:0] segment_rows_rows_data_row_stride;
+    wire [31:0] segment_rows_rows_data_strip_stride;
+    wire [31:0] segment_rows_rows_data_scale;
+    wire [15:0] segment_rows_rows_data_strips;
+    wire [15:0] segment_rows_rows_data_block_step;
+    wire [19:0] segment_rows_rows_data_row;
+    wire [19:0] segment_rows_rows_data_columns;
+    wire [7:0] segment_rows_rows_data_strip_rows;
+    wire [7:0] segment_rows_rows_data_last_strip_rows;
+    wire [7:0] segment_rows_rows_data_pooling_image_rows;
+    wire [7:0] segment_rows_rows_data_pooling_image_columns;
+    wire [1:0] segment_rows_rows_data_pooling_size;
+    wire [1:0] segment_rows_rows_data_pooling_stride;
+    wire [1:0] segment_rows_rows_data_pooling_upper_pad;
+    wire [1:0] segment_rows_rows_data_pooling_left_pad;
+    wire segment_rows_rows_data_accumulator;
+    wire segment_rows_rows_data_wide;
+    wire segment_rows_rows_data_accumulate;
+    wire segment_rows_rows_data_relu;
+    wire segment_rows_rows_data_local_only;
+    wire segment_rows_rows_data_ends_strip;
+    wire segment_rows_rows_data_ends_job;
     wire segments_push_ready;
     wire segments_pop_valid;
     wire segments_pop_ready;
-    wire [146:0] segments_pop_data;
+    wire [31:0] segments_pop_data_scale;
+    wire [19:0] segments_pop_data_row;
+    wire [19:0] segments_pop_data_destination;
+    wire [7:0] segments_pop_data_columns;
+    wire [11:0] segments_pop_data_placement_first;
+    wire [11:0] segments_pop_data_placement_end;
+    wire [11:0] segments_pop_data_placement_settled;
+    wire [7:0] segments_pop_data_pooling_image_rows;
+    wire [7:0] segments_pop_data_pooling_image_columns;
+    wire [1:0] segments_pop_data_pooling_size;
+    wire [1:0] segments_pop_data_pooling_stride;
+    wire [1:0] segments_pop_data_pooling_upper_pad;
+    wire [1:0] segments_pop_data_pooling_left_pad;
+    wire segments_pop_data_accumulator;
+    wire segments_pop_data_wide;
+    wire segments_pop_data_accumulate;
+    wire segments_pop_data_relu;
+    wire segments_pop_data_local_only;
+    wire segments_pop_data_ends_strip;
+    wire segments_pop_data_ends_job;
     wire segments_occupied;
     wire unpacker_beat_ready;
     wire [11:0] unpacker_beat_position;
     wire unpacker_segments_ready;
     wire takes;
+    reg  was_error;
     wire beat_arrives;
+    reg  [255:0] beat_0;
+    reg  [255:0] beat_1;
+    reg  [255:0] beat_2;
+    reg  [255:0] beat_3;
+    reg  [511:0] aligned;
+    reg  aligned_valid;
+    reg  [31:0] aligned_segment_scale;
+    reg  [19:0] aligned_segment_row;
+    reg  [19:0] aligned_segment_destination;
+    reg  [7:0] aligned_segment_columns;
+    reg  [11:0] aligned_segment_placement_first;
+    reg  [11:0] aligned_segment_placement_end;
+    reg  [11:0] aligned_segment_placement_settled;
+    reg  [7:0] aligned_segment_pooling_image_rows;
+    reg  [7:0] aligned_segment_pooling_image_columns;
+    reg  [1:0] aligned_segment_pooling_size;
+    reg  [1:0] aligned_segment_pooling_stride;
+    reg  [1:0] aligned_segment_pooling_upper_pad;
+    reg  [1:0] aligned_segment_pooling_left_pad;
+    reg  aligned_segment_accumulator;
+    reg  aligned_segment_wide;
+    reg  aligned_segment_accumulate;
+    reg  aligned_segment_relu;
+    reg  aligned_segment_local_only;
+    reg  aligned_segment_ends_strip;
+    reg  aligned_segment_ends_job;
+    reg  aligned_is_scaled;
     wire [255:0] scaler_y;
+    reg  [2:0] scaler_steps_left;
     wire scaler_enabled;
+    reg  [3:0] scaling_valids;
+    reg  [1:0] scaling_tail;
+    reg  [1:0] scaling_head;
+    reg  [31:0] scaling_scale;
+    reg  [19:0] scaling_row;
+    reg  [19:0] scaling_destination;
+    reg  [7:0] scaling_columns;
+    reg  [11:0] scaling_placement_first;
+    reg  [11:0] scaling_placement_end;
+    reg  [11:0] scaling_placement_settled;
+    reg  [7:0] scaling_pooling_image_rows;
+    reg  [7:0] scaling_pooling_image_columns;
+    reg  [1:0] scaling_pooling_size;
+    reg  [1:0] scaling_pooling_stride;
+    reg  [1:0] scaling_pooling_upper_pad;
+    reg  [1:0] scaling_pooling_left_pad;
+    reg  scaling_accumulator;
+    reg  scaling_wide;
+    reg  scaling_accumulate;
+    reg  scaling_relu;
+    reg  scaling_local_only;
+    reg  scaling_ends_strip;
+    reg  scaling_ends_job;
     wire scaled_pop_valid;
     wire scaled_pop_ready;
-    wire [402:0] scaled_pop_data;
-    wire scaled_room;
+    wire [255:0] scaled_pop_data_value;
+    wire [31:0] scaled_pop_data_segment_scale;
+    wire [19:0] scaled_pop_data_segment_row;
+    wire [19:0] scaled_pop_data_segment_destination;
+    wire [7:0] scaled_pop_data_segment_columns;
+    wire [11:0] scaled_pop_data_segment_placement_first;
+    wire [11:0] scaled_pop_data_segment_placement_end;
+    wire [11:0] scaled_pop_data_segment_placement_settled;
+    wire [7:0] scaled_pop_data_segment_pooling_image_rows;
+    wire [7:0] scaled_pop_data_segment_pooling_image_columns;
+    wire [1:0] scaled_pop_data_segment_pooling_size;
+    wire [1:0] scaled_pop_data_segment_pooling_stride;
+    wire [1:0] scaled_pop_data_segment_pooling_upper_pad;
+    wire [1:0] scaled_pop_data_segment_pooling_left_pad;
+    wire scaled_pop_data_segment_accumulator;
+    wire scaled_pop_data_segment_wide;
+    wire scaled_pop_data_segment_accumulate;
+    wire scaled_pop_data_segment_relu;
+    wire scaled_pop_data_segment_local_only;
+    wire scaled_pop_data_segment_ends_strip;
+    wire scaled_pop_data_segment_ends_job;
+    wire scaled_has_credit;
     wire scaled_idle;
     wire [7:0] strobe;
     wire [255:0] widen_y;
-    reg was_error;
-    reg [255:0] beat_0;
-    reg [255:0] beat_1;
-    reg [255:0] beat_2;
-    reg [255:0] beat_3;
-    reg [511:0] aligned;
-    reg aligned_valid;
-    reg [146:0] aligned_segment;
-    reg aligned_is_scaled;
-    reg [2:0] scaler_steps_left;
-    reg [3:0] scaling_valids;
-    reg [1:0] scaling_tail;
-    reg [1:0] scaling_head;
-    reg [146:0] scaling;
-    reg done_1;
-    reg done_2;
-    reg done_3;
-    reg done_4;
-    reg done_5;
-    reg done_6;
-    reg [146:0] scaling_tags [0:3];
+    reg  done_1;
+    reg  done_2;
+    reg  done_3;
+    reg  done_4;
+    reg  done_5;
+    reg  done_6;
+    reg  [146:0] scaling_tags [0:3];
+
     always @(posedge clk) begin
         if (aligned_valid) begin
-            scaling_tags[scaling_tail] <= aligned_segment;
+            scaling_tags[scaling_tail] <= {aligned_segment_ends_job, aligned_segment_ends_strip,
+                aligned_segment_local_only, aligned_segment_relu, aligned_segment_accumulate, aligned_segment_wide,
+                aligned_segment_accumulator, aligned_segment_pooling_left_pad, aligned_segment_pooling_upper_pad,
+                aligned_segment_pooling_stride, aligned_segment_pooling_size, aligned_segment_pooling_image_columns,
+                aligned_segment_pooling_image_rows, aligned_segment_placement_settled, aligned_segment_placement_end,
+                aligned_segment_placement_first, aligned_segment_columns, aligned_segment_destination,
+                aligned_segment_row, aligned_segment_scale};
         end
     end
+
     assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
     assign m_axi_arid = 1'd0;
-    assign m_axi_araddr = splitter_bursts_valid ? splitter_bursts_data[31:0] : 32'd0;
-    assign m_axi_arlen = splitter_bursts_valid ? splitter_bursts_data[39:32] : 8'd0;
+    assign m_axi_araddr = splitter_bursts_valid ? splitter_bursts_data_address : 32'd0;
+    assign m_axi_arlen = splitter_bursts_valid ? splitter_bursts_data_length : 8'd0;
     assign m_axi_arsize = 3'd5;
-    assign m_axi_arburst = 2'd1;
+    assign m_axi_arburst = BURST_INCR;
     assign m_axi_arlock = 1'd0;
-    assign m_axi_arcache = 4'd2;
+    assign m_axi_arcache = CACHE_NORMAL;
     assign m_axi_arprot = 3'd0;
     assign m_axi_arvalid = splitter_bursts_valid;
     assign segments_pop_ready = unpacker_segments_ready;
     assign takes = segments_pop_valid & segments_pop_ready;
-    assign bytes = (takes & (~segments_pop_data[144])) ? (segments_pop_data[103:92] - segments_pop_data[91:80]) : 12'd0;
+    assign bytes = (takes & ~segments_pop_data_local_only)
+        ? (segments_pop_data_placement_end - segments_pop_data_placement_first) : 12'd0;
     assign m_axi_rready = unpacker_beat_ready;
+
     always @(posedge clk) begin
         if (rst) begin
             was_error <= 1'd0;
-        end
-        else begin
-            was_error <= (m_axi_rvalid & m_axi_rready) & m_axi_rresp[1];
+        end else begin
+            was_error <= m_axi_rvalid & m_axi_rready & m_axi_rresp[1];
         end
     end
+
     assign failed = was_error;
     assign beat_arrives = m_axi_rvalid & m_axi_rready;
+
     always @(posedge clk) begin
         if (beat_arrives & (unpacker_beat_position[6:5] == 2'd0)) begin
             beat_0 <= m_axi_rdata;
         end
     end
+
     always @(posedge clk) begin
         if (beat_arrives & (unpacker_beat_position[6:5] == 2'd1)) begin
             beat_1 <= m_axi_rdata;
         end
     end
+
     always @(posedge clk) begin
         if (beat_arrives & (unpacker_beat_position[6:5] == 2'd2)) begin
             beat_2 <= m_axi_rdata;
         end
     end
+
     always @(posedge clk) begin
         if (beat_arrives & (unpacker_beat_position[6:5] == 2'd3)) begin
             beat_3 <= m_axi_rdata;
         end
     end
+
     always @(posedge clk) begin
         if (takes) begin
-            aligned <= {(segments_pop_data[86] ? (segments_pop_data[85] ? beat_0 : beat_3) : (segments_pop_data[85] ? beat_2 : beat_1)), (segments_pop_data[86] ? (segments_pop_data[85] ? beat_3 : beat_2) : (segments_pop_data[85] ? beat_1 : beat_0))} >> {segments_pop_data[84:80], 3'd0};
+            aligned <= {segments_pop_data_placement_first[6] ? (segments_pop_data_placement_first[5] ? beat_0 : beat_3)
+                : segments_pop_data_placement_first[5] ? beat_2 : beat_1,
+                segments_pop_data_placement_first[6] ? (segments_pop_data_placement_first[5] ? beat_3 : beat_2)
+                : segments_pop_data_placement_first[5] ? beat_1 : beat_0}
+                >> {segments_pop_data_placement_first[4:0], 3'd0};
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             aligned_valid <= 1'd0;
-        end
-        else begin
+        end else begin
             aligned_valid <= takes;
         end
     end
+
     always @(posedge clk) begin
         if (takes) begin
-            aligned_segment <= segments_pop_data;
+            aligned_segment_scale <= segments_pop_data_scale;
+            aligned_segment_row <= segments_pop_data_row;
+            aligned_segment_destination <= segments_pop_data_destination;
+            aligned_segment_columns <= segments_pop_data_columns;
+            aligned_segment_placement_first <= segments_pop_data_placement_first;
+            aligned_segment_placement_end <= segments_pop_data_placement_end;
+            aligned_segment_placement_settled <= segments_pop_data_placement_settled;
+            aligned_segment_pooling_image_rows <= segments_pop_data_pooling_image_rows;
+            aligned_segment_pooling_image_columns <= segments_pop_data_pooling_image_columns;
+            aligned_segment_pooling_size <= segments_pop_data_pooling_size;
+            aligned_segment_pooling_stride <= segments_pop_data_pooling_stride;
+            aligned_segment_pooling_upper_pad <= segments_pop_data_pooling_upper_pad;
+            aligned_segment_pooling_left_pad <= segments_pop_data_pooling_left_pad;
+            aligned_segment_accumulator <= segments_pop_data_accumulator;
+            aligned_segment_wide <= segments_pop_data_wide;
+            aligned_segment_accumulate <= segments_pop_data_accumulate;
+            aligned_segment_relu <= segments_pop_data_relu;
+            aligned_segment_local_only <= segments_pop_data_local_only;
+            aligned_segment_ends_strip <= segments_pop_data_ends_strip;
+            aligned_segment_ends_job <= segments_pop_data_ends_job;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             aligned_is_scaled <= 1'd0;
-        end
-        else begin
+        end else begin
             aligned_is_scaled <= takes & 1'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             scaler_steps_left <= 3'd0;
-        end
-        else if (scaler_enabled) begin
+        end else if (scaler_enabled) begin
             scaler_steps_left <= aligned_is_scaled ? 3'd3 : (scaler_steps_left - 3'd1);
         end
     end
+
     assign scaler_enabled = aligned_is_scaled | (|scaler_steps_left);
+
     always @(posedge clk) begin
         if (rst) begin
             scaling_valids <= 4'd0;
-        end
-        else begin
+        end else begin
             scaling_valids <= {scaling_valids[2:0], aligned_valid};
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             scaling_tail <= 2'd0;
-        end
-        else if (aligned_valid) begin
+        end else if (aligned_valid) begin
             scaling_tail <= scaling_tail + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             scaling_head <= 2'd0;
-        end
-        else if (scaling_valids[2]) begin
+        end else if (scaling_valids[2]) begin
             scaling_head <= scaling_head + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (scaling_valids[2]) begin
-            scaling <= scaling_tags[scaling_head];
+            {scaling_ends_job, scaling_ends_strip, scaling_local_only, scaling_relu, scaling_accumulate, scaling_wide,
+                scaling_accumulator, scaling_pooling_left_pad, scaling_pooling_upper_pad, scaling_pooling_stride,
+                scaling_pooling_size, scaling_pooling_image_columns, scaling_pooling_image_rows,
+                scaling_placement_settled, scaling_placement_end, scaling_placement_first, scaling_columns,
+                scaling_destination, scaling_row, scaling_scale} <= scaling_tags[scaling_head];
         end
     end
-    assign scaled_pop_ready = scaled_pop_data[396] ? accumulator_ready : scratchpad_ready;
-    assign strobe = ~((~8'd0) << scaled_pop_data[335:328]);
-    assign scratchpad_valid = scaled_pop_valid & (~scaled_pop_data[396]);
-    assign scratchpad_address = scaled_pop_data[298:288];
+
+    assign scaled_pop_ready = scaled_pop_data_segment_accumulator ? accumulator_ready : scratchpad_ready;
+    assign strobe = ~(~8'd0 << scaled_pop_data_segment_columns);
+    assign scratchpad_valid = scaled_pop_valid & ~scaled_pop_data_segment_accumulator;
+    assign scratchpad_address = scaled_pop_data_segment_row[10:0];
     assign scratchpad_strobe = strobe;
-    assign scratchpad_data = scaled_pop_data[255:0];
-    assign accumulator_valid = scaled_pop_valid & scaled_pop_data[396];
-    assign accumulator_address = scaled_pop_data[296:288];
+    assign scratchpad_data = scaled_pop_data_value;
+    assign accumulator_valid = scaled_pop_valid & scaled_pop_data_segment_accumulator;
+    assign accumulator_address = scaled_pop_data_segment_row[8:0];
     assign accumulator_strobe = strobe;
-    assign accumulator_data = scaled_pop_data[397] ? scaled_pop_data[255:0] : widen_y;
-    assign adds = scaled_pop_data[398];
+    assign accumulator_data = scaled_pop_data_segment_wide ? scaled_pop_data_value : widen_y;
+    assign adds = scaled_pop_data_segment_accumulate;
+
     always @(posedge clk) begin
         if (rst) begin
             done_1 <= 1'd0;
-        end
-        else begin
-            done_1 <= (scaled_pop_valid & scaled_pop_ready) & scaled_pop_data[402];
+        end else begin
+            done_1 <= scaled_pop_valid & scaled_pop_ready & scaled_pop_data_segment_ends_job;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_2 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_2 <= done_1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_3 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_3 <= done_2;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_4 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_4 <= done_3;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_5 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_5 <= done_4;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_6 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_6 <= done_5;
         end
     end
+
     assign done = done_6;
+
+    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, splitter_bursts_data_ends_job,
+        splitter_bursts_data_last_byte, splitter_bursts_data_first_byte, segments_occupied, unpacker_beat_position[4:0],
+        unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256],
+        scaled_pop_data_segment_scale, scaled_pop_data_segment_destination, scaled_pop_data_segment_row[19:11],
+        scaled_pop_data_segment_pooling_left_pad, scaled_pop_data_segment_pooling_upper_pad,
+        scaled_pop_data_segment_pooling_stride, scaled_pop_data_segment_pooling_size,
+        scaled_pop_data_segment_pooling_image_columns, scaled_pop_data_segment_pooling_image_rows,
+        scaled_pop_data_segment_placement_settled, scaled_pop_data_segment_placement_end,
+        scaled_pop_data_segment_placement_first, scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_local_only,
+        scaled_pop_data_segment_relu, scaled_idle};
+
     warpmesh_transfer_queue burst_jobs (
         .clk(clk),
         .rst(rst),
         .push_valid(jobs_valid & jobs_ready),
         .push_ready(burst_jobs_push_ready),
-        .push_data(jobs_data),
+        .push_data_address(jobs_data_address),
+        .push_data_row_stride(jobs_data_row_stride),
+        .push_data_strip_stride(jobs_data_strip_stride),
+        .push_data_scale(jobs_data_scale),
+        .push_data_strips(jobs_data_strips),
+        .push_data_block_step(jobs_data_block_step),
+        .push_data_row(jobs_data_row),
+        .push_data_columns(jobs_data_columns),
+        .push_data_strip_rows(jobs_data_strip_rows),
+        .push_data_last_strip_rows(jobs_data_last_strip_rows),
+        .push_data_pooling_image_rows(jobs_data_pooling_image_rows),
+        .push_data_pooling_image_columns(jobs_data_pooling_image_columns),
+        .push_data_pooling_size(jobs_data_pooling_size),
+        .push_data_pooling_stride(jobs_data_pooling_stride),
+        .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
+        .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .push_data_accumulator(jobs_data_accumulator),
+        .push_data_wide(jobs_data_wide),
+        .push_data_accumulate(jobs_data_accumulate),
+        .push_data_relu(jobs_data_relu),
+        .push_data_local_only(jobs_data_local_only),
+        .push_data_ends_strip(jobs_data_ends_strip),
+        .push_data_ends_job(jobs_data_ends_job),
         .pop_valid(burst_jobs_pop_valid),
         .pop_ready(burst_rows_jobs_ready),
-        .pop_data(burst_jobs_pop_data),
+        .pop_data_address(burst_jobs_pop_data_address),
+        .pop_data_row_stride(burst_jobs_pop_data_row_stride),
+        .pop_data_strip_stride(burst_jobs_pop_data_strip_stride),
+        .pop_data_scale(burst_jobs_pop_data_scale),
+        .pop_data_strips(burst_jobs_pop_data_strips),
+        .pop_data_block_step(burst_jobs_pop_data_block_step),
+        .pop_data_row(burst_jobs_pop_data_row),
+        .pop_data_columns(burst_jobs_pop_data_columns),
+        .pop_data_strip_rows(burst_jobs_pop_data_strip_rows),
+        .pop_data_last_strip_rows(burst_jobs_pop_data_last_strip_rows),
+        .pop_data_pooling_image_rows(burst_jobs_pop_data_pooling_image_rows),
+        .pop_data_pooling_image_columns(burst_jobs_pop_data_pooling_image_columns),
+        .pop_data_pooling_size(burst_jobs_pop_data_pooling_size),
+        .pop_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
+        .pop_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
+        .pop_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
+        .pop_data_accumulator(burst_jobs_pop_data_accumulator),
+        .pop_data_wide(burst_jobs_pop_data_wide),
+        .pop_data_accumulate(burst_jobs_pop_data_accumulate),
+        .pop_data_relu(burst_jobs_pop_data_relu),
+        .pop_data_local_only(burst_jobs_pop_data_local_only),
+        .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
+        .pop_data_ends_job(burst_jobs_pop_data_ends_job),
         .occupied(burst_jobs_occupied)
     );
+
     warpmesh_transfer_queue segment_jobs (
         .clk(clk),
         .rst(rst),
         .push_valid(jobs_valid & jobs_ready),
         .push_ready(segment_jobs_push_ready),
-        .push_data(jobs_data),
+        .push_data_address(jobs_data_address),
+        .push_data_row_stride(jobs_data_row_stride),
+        .push_data_strip_stride(jobs_data_strip_stride),
+        .push_data_scale(jobs_data_scale),
+        .push_data_strips(jobs_data_strips),
+        .push_data_block_step(jobs_data_block_step),
+        .push_data_row(jobs_data_row),
+        .push_data_columns(jobs_data_columns),
+        .push_data_strip_rows(jobs_data_strip_rows),
+        .push_data_last_strip_rows(jobs_data_last_strip_rows),
+        .push_data_pooling_image_rows(jobs_data_pooling_image_rows),
+        .push_data_pooling_image_columns(jobs_data_pooling_image_columns),
+        .push_data_pooling_size(jobs_data_pooling_size),
+        .push_data_pooling_stride(jobs_data_pooling_stride),
+        .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
+        .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .push_data_accumulator(jobs_data_accumulator),
+        .push_data_wide(jobs_data_wide),
+        .push_data_accumulate(jobs_data_accumulate),
+        .push_data_relu(jobs_data_relu),
+        .push_data_local_only(jobs_data_local_only),
+        .push_data_ends_strip(jobs_data_ends_strip),
+        .push_data_ends_job(jobs_data_ends_job),
         .pop_valid(segment_jobs_pop_valid),
         .pop_ready(segment_rows_jobs_ready),
-        .pop_data(segment_jobs_pop_data),
+        .pop_data_address(segment_jobs_pop_data_address),
+        .pop_data_row_stride(segment_jobs_pop_data_row_stride),
+        .pop_data_strip_stride(segment_jobs_pop_data_strip_stride),
+        .pop_data_scale(segment_jobs_pop_data_scale),
+        .pop_data_strips(segment_jobs_pop_data_strips),
+        .pop_data_block_step(segment_jobs_pop_data_block_step),
+        .pop_data_row(segment_jobs_pop_data_row),
+        .pop_data_columns(segment_jobs_pop_data_columns),
+        .pop_data_strip_rows(segment_jobs_pop_data_strip_rows),
+        .pop_data_last_strip_rows(segment_jobs_pop_data_last_strip_rows),
+        .pop_data_pooling_image_rows(segment_jobs_pop_data_pooling_image_rows),
+        .pop_data_pooling_image_columns(segment_jobs_pop_data_pooling_image_columns),
+        .pop_data_pooling_size(segment_jobs_pop_data_pooling_size),
+        .pop_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
+        .pop_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
+        .pop_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
+        .pop_data_accumulator(segment_jobs_pop_data_accumulator),
+        .pop_data_wide(segment_jobs_pop_data_wide),
+        .pop_data_accumulate(segment_jobs_pop_data_accumulate),
+        .pop_data_relu(segment_jobs_pop_data_relu),
+        .pop_data_local_only(segment_jobs_pop_data_local_only),
+        .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
+        .pop_data_ends_job(segment_jobs_pop_data_ends_job),
         .occupied(segment_jobs_occupied)
     );
+
     warpmesh_burst_splitter splitter (
         .clk(clk),
         .rst(rst),
         .rows_valid(burst_rows_rows_valid),
         .rows_ready(splitter_rows_ready),
-        .rows_data(burst_rows_rows_data),
+        .rows_data_address(burst_rows_rows_data_address),
+        .rows_data_row_stride(burst_rows_rows_data_row_stride),
+        .rows_data_strip_stride(burst_rows_rows_data_strip_stride),
+        .rows_data_scale(burst_rows_rows_data_scale),
+        .rows_data_strips(burst_rows_rows_data_strips),
+        .rows_data_block_step(burst_rows_rows_data_block_step),
+        .rows_data_row(burst_rows_rows_data_row),
+        .rows_data_columns(burst_rows_rows_data_columns),
+        .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
+        .rows_data_last_strip_rows(burst_rows_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(burst_rows_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(burst_rows_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(burst_rows_rows_data_pooling_size),
+        .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
+        .rows_data_accumulator(burst_rows_rows_data_accumulator),
+        .rows_data_wide(burst_rows_rows_data_wide),
+        .rows_data_accumulate(burst_rows_rows_data_accumulate),
+        .rows_data_relu(burst_rows_rows_data_relu),
+        .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
+        .rows_data_ends_job(burst_rows_rows_data_ends_job),
         .bursts_valid(splitter_bursts_valid),
         .bursts_ready(m_axi_arready),
-        .bursts_data(splitter_bursts_data)
+        .bursts_data_address(splitter_bursts_data_address),
+        .bursts_data_length(splitter_bursts_data_length),
+        .bursts_data_first_byte(splitter_bursts_data_first_byte),
+        .bursts_data_last_byte(splitter_bursts_data_last_byte),
+        .bursts_data_ends_job(splitter_bursts_data_ends_job)
     );
+
     warpmesh_segmenter segmenter (
         .clk(clk),
         .rst(rst),
         .rows_valid(segment_rows_rows_valid),
         .rows_ready(segmenter_rows_ready),
-        .rows_data(segment_rows_rows_data),
+        .rows_data_address(segment_rows_rows_data_address),
+        .rows_data_row_stride(segment_rows_rows_data_row_stride),
+        .rows_data_strip_stride(segment_rows_rows_data_strip_stride),
+        .rows_data_scale(segment_rows_rows_data_scale),
+        .rows_data_strips(segment_rows_rows_data_strips),
+        .rows_data_block_step(segment_rows_rows_data_block_step),
+        .rows_data_row(segment_rows_rows_data_row),
+        .rows_data_columns(segment_rows_rows_data_columns),
+        .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
+        .rows_data_last_strip_rows(segment_rows_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(segment_rows_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(segment_rows_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(segment_rows_rows_data_pooling_size),
+        .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
+        .rows_data_accumulator(segment_rows_rows_data_accumulator),
+        .rows_data_wide(segment_rows_rows_data_wide),
+        .rows_data_accumulate(segment_rows_rows_data_accumulate),
+        .rows_data_relu(segment_rows_rows_data_relu),
+        .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
+        .rows_data_ends_job(segment_rows_rows_data_ends_job),
         .segments_valid(segmenter_segments_valid),
         .segments_ready(segments_push_ready),
-        .segments_data(segmenter_segments_data)
+        .segments_data_scale(segmenter_segments_data_scale),
+        .segments_data_row(segmenter_segments_data_row),
+        .segments_data_destination(segmenter_segments_data_destination),
+        .segments_data_columns(segmenter_segments_data_columns),
+        .segments_data_placement_first(segmenter_segments_data_placement_first),
+        .segments_data_placement_end(segmenter_segments_data_placement_end),
+        .segments_data_placement_settled(segmenter_segments_data_placement_settled),
+        .segments_data_pooling_image_rows(segmenter_segments_data_pooling_image_rows),
+        .segments_data_pooling_image_columns(segmenter_segments_data_pooling_image_columns),
+        .segments_data_pooling_size(segmenter_segments_data_pooling_size),
+        .segments_data_pooling_stride(segmenter_segments_data_pooling_stride),
+        .segments_data_pooling_upper_pad(segmenter_segments_data_pooling_upper_pad),
+        .segments_data_pooling_left_pad(segmenter_segments_data_pooling_left_pad),
+        .segments_data_accumulator(segmenter_segments_data_accumulator),
+        .segments_data_wide(segmenter_segments_data_wide),
+        .segments_data_accumulate(segmenter_segments_data_accumulate),
+        .segments_data_relu(segmenter_segments_data_relu),
+        .segments_data_local_only(segmenter_segments_data_local_only),
+        .segments_data_ends_strip(segmenter_segments_data_ends_strip),
+        .segments_data_ends_job(segmenter_segments_data_ends_job)
     );
+
     warpmesh_row_walker burst_rows (
         .clk(clk),
         .rst(rst),
         .jobs_valid(burst_jobs_pop_valid),
         .jobs_ready(burst_rows_jobs_ready),
-        .jobs_data(burst_jobs_pop_data),
+        .jobs_data_address(burst_jobs_pop_data_address),
+        .jobs_data_row_stride(burst_jobs_pop_data_row_stride),
+        .jobs_data_strip_stride(burst_jobs_pop_data_strip_stride),
+        .jobs_data_scale(burst_jobs_pop_data_scale),
+        .jobs_data_strips(burst_jobs_pop_data_strips),
+        .jobs_data_block_step(burst_jobs_pop_data_block_step),
+        .jobs_data_row(burst_jobs_pop_data_row),
+        .jobs_data_columns(burst_jobs_pop_data_columns),
+        .jobs_data_strip_rows(burst_jobs_pop_data_strip_rows),
+        .jobs_data_last_strip_rows(burst_jobs_pop_data_last_strip_rows),
+        .jobs_data_pooling_image_rows(burst_jobs_pop_data_pooling_image_rows),
+        .jobs_data_pooling_image_columns(burst_jobs_pop_data_pooling_image_columns),
+        .jobs_data_pooling_size(burst_jobs_pop_data_pooling_size),
+        .jobs_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
+        .jobs_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
+        .jobs_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
+        .jobs_data_accumulator(burst_jobs_pop_data_accumulator),
+        .jobs_data_wide(burst_jobs_pop_data_wide),
+        .jobs_data_accumulate(burst_jobs_pop_data_accumulate),
+        .jobs_data_relu(burst_jobs_pop_data_relu),
+        .jobs_data_local_only(burst_jobs_pop_data_local_only),
+        .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
+        .jobs_data_ends_job(burst_jobs_pop_data_ends_job),
         .rows_valid(burst_rows_rows_valid),
         .rows_ready(splitter_rows_ready),
-        .rows_data(burst_rows_rows_data)
+        .rows_data_address(burst_rows_rows_data_address),
+        .rows_data_row_stride(burst_rows_rows_data_row_stride),
+        .rows_data_strip_stride(burst_rows_rows_data_strip_stride),
+        .rows_data_scale(burst_rows_rows_data_scale),
+        .rows_data_strips(burst_rows_rows_data_strips),
+        .rows_data_block_step(burst_rows_rows_data_block_step),
+        .rows_data_row(burst_rows_rows_data_row),
+        .rows_data_columns(burst_rows_rows_data_columns),
+        .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
+        .rows_data_last_strip_rows(burst_rows_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(burst_rows_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(burst_rows_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(burst_rows_rows_data_pooling_size),
+        .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
+        .rows_data_accumulator(burst_rows_rows_data_accumulator),
+        .rows_data_wide(burst_rows_rows_data_wide),
+        .rows_data_accumulate(burst_rows_rows_data_accumulate),
+        .rows_data_relu(burst_rows_rows_data_relu),
+        .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
+        .rows_data_ends_job(burst_rows_rows_data_ends_job)
     );
+
     warpmesh_row_walker segment_rows (
         .clk(clk),
         .rst(rst),
         .jobs_valid(segment_jobs_pop_valid),
         .jobs_ready(segment_rows_jobs_ready),
-        .jobs_data(segment_jobs_pop_data),
+        .jobs_data_address(segment_jobs_pop_data_address),
+        .jobs_data_row_stride(segment_jobs_pop_data_row_stride),
+        .jobs_data_strip_stride(segment_jobs_pop_data_strip_stride),
+        .jobs_data_scale(segment_jobs_pop_data_scale),
+        .jobs_data_strips(segment_jobs_pop_data_strips),
+        .jobs_data_block_step(segment_jobs_pop_data_block_step),
+        .jobs_data_row(segment_jobs_pop_data_row),
+        .jobs_data_columns(segment_jobs_pop_data_columns),
+        .jobs_data_strip_rows(segment_jobs_pop_data_strip_rows),
+        .jobs_data_last_strip_rows(segment_jobs_pop_data_last_strip_rows),
+        .jobs_data_pooling_image_rows(segment_jobs_pop_data_pooling_image_rows),
+        .jobs_data_pooling_image_columns(segment_jobs_pop_data_pooling_image_columns),
+        .jobs_data_pooling_size(segment_jobs_pop_data_pooling_size),
+        .jobs_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
+        .jobs_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
+        .jobs_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
+        .jobs_data_accumulator(segment_jobs_pop_data_accumulator),
+        .jobs_data_wide(segment_jobs_pop_data_wide),
+        .jobs_data_accumulate(segment_jobs_pop_data_accumulate),
+        .jobs_data_relu(segment_jobs_pop_data_relu),
+        .jobs_data_local_only(segment_jobs_pop_data_local_only),
+        .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
+        .jobs_data_ends_job(segment_jobs_pop_data_ends_job),
         .rows_valid(segment_rows_rows_valid),
         .rows_ready(segmenter_rows_ready),
-        .rows_data(segment_rows_rows_data)
+        .rows_data_address(segment_rows_rows_data_address),
+        .rows_data_row_stride(segment_rows_rows_data_row_stride),
+        .rows_data_strip_stride(segment_rows_rows_data_strip_stride),
+        .rows_data_scale(segment_rows_rows_data_scale),
+        .rows_data_strips(segment_rows_rows_data_strips),
+        .rows_data_block_step(segment_rows_rows_data_block_step),
+        .rows_data_row(segment_rows_rows_data_row),
+        .rows_data_columns(segment_rows_rows_data_columns),
+        .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
+        .rows_data_last_strip_rows(segment_rows_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(segment_rows_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(segment_rows_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(segment_rows_rows_data_pooling_size),
+        .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
+        .rows_data_accumulator(segment_rows_rows_data_accumulator),
+        .rows_data_wide(segment_rows_rows_data_wide),
+        .rows_data_accumulate(segment_rows_rows_data_accumulate),
+        .rows_data_relu(segment_rows_rows_data_relu),
+        .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
+        .rows_data_ends_job(segment_rows_rows_data_ends_job)
     );
+
     warpmesh_segments segments (
         .clk(clk),
         .rst(rst),
         .push_valid(segmenter_segments_valid),
         .push_ready(segments_push_ready),
-        .push_data(segmenter_segments_data),
+        .push_data_scale(segmenter_segments_data_scale),
+        .push_data_row(segmenter_segments_data_row),
+        .push_data_destination(segmenter_segments_data_destination),
+        .push_data_columns(segmenter_segments_data_columns),
+        .push_data_placement_first(segmenter_segments_data_placement_first),
+        .push_data_placement_end(segmenter_segments_data_placement_end),
+        .push_data_placement_settled(segmenter_segments_data_placement_settled),
+        .push_data_pooling_image_rows(segmenter_segments_data_pooling_image_rows),
+        .push_data_pooling_image_columns(segmenter_segments_data_pooling_image_columns),
+        .push_data_pooling_size(segmenter_segments_data_pooling_size),
+        .push_data_pooling_stride(segmenter_segments_data_pooling_stride),
+        .push_data_pooling_upper_pad(segmenter_segments_data_pooling_upper_pad),
+        .push_data_pooling_left_pad(segmenter_segments_data_pooling_left_pad),
+        .push_data_accumulator(segmenter_segments_data_accumulator),
+        .push_data_wide(segmenter_segments_data_wide),
+        .push_data_accumulate(segmenter_segments_data_accumulate),
+        .push_data_relu(segmenter_segments_data_relu),
+        .push_data_local_only(segmenter_segments_data_local_only),
+        .push_data_ends_strip(segmenter_segments_data_ends_strip),
+        .push_data_ends_job(segmenter_segments_data_ends_job),
         .pop_valid(segments_pop_valid),
         .pop_ready(segments_pop_ready),
-        .pop_data(segments_pop_data),
+        .pop_data_scale(segments_pop_data_scale),
+        .pop_data_row(segments_pop_data_row),
+        .pop_data_destination(segments_pop_data_destination),
+        .pop_data_columns(segments_pop_data_columns),
+        .pop_data_placement_first(segments_pop_data_placement_first),
+        .pop_data_placement_end(segments_pop_data_placement_end),
+        .pop_data_placement_settled(segments_pop_data_placement_settled),
+        .pop_data_pooling_image_rows(segments_pop_data_pooling_image_rows),
+        .pop_data_pooling_image_columns(segments_pop_data_pooling_image_columns),
+        .pop_data_pooling_size(segments_pop_data_pooling_size),
+        .pop_data_pooling_stride(segments_pop_data_pooling_stride),
+        .pop_data_pooling_upper_pad(segments_pop_data_pooling_upper_pad),
+        .pop_data_pooling_left_pad(segments_pop_data_pooling_left_pad),
+        .pop_data_accumulator(segments_pop_data_accumulator),
+        .pop_data_wide(segments_pop_data_wide),
+        .pop_data_accumulate(segments_pop_data_accumulate),
+        .pop_data_relu(segments_pop_data_relu),
+        .pop_data_local_only(segments_pop_data_local_only),
+        .pop_data_ends_strip(segments_pop_data_ends_strip),
+        .pop_data_ends_job(segments_pop_data_ends_job),
         .occupied(segments_occupied)
     );
+
     warpmesh_unpacker unpacker (
         .clk(clk),
         .rst(rst),
@@ -6111,241 +9996,447 @@ module warpmesh_load (
         .beat_position(unpacker_beat_position),
         .segments_valid(segments_pop_valid),
         .segments_ready(unpacker_segments_ready),
-        .segments_data(segments_pop_data),
-        .room(scaled_room)
+        .segments_data_scale(segments_pop_data_scale),
+        .segments_data_row(segments_pop_data_row),
+        .segments_data_destination(segments_pop_data_destination),
+        .segments_data_columns(segments_pop_data_columns),
+        .segments_data_placement_first(segments_pop_data_placement_first),
+        .segments_data_placement_end(segments_pop_data_placement_end),
+        .segments_data_placement_settled(segments_pop_data_placement_settled),
+        .segments_data_pooling_image_rows(segments_pop_data_pooling_image_rows),
+        .segments_data_pooling_image_columns(segments_pop_data_pooling_image_columns),
+        .segments_data_pooling_size(segments_pop_data_pooling_size),
+        .segments_data_pooling_stride(segments_pop_data_pooling_stride),
+        .segments_data_pooling_upper_pad(segments_pop_data_pooling_upper_pad),
+        .segments_data_pooling_left_pad(segments_pop_data_pooling_left_pad),
+        .segments_data_accumulator(segments_pop_data_accumulator),
+        .segments_data_wide(segments_pop_data_wide),
+        .segments_data_accumulate(segments_pop_data_accumulate),
+        .segments_data_relu(segments_pop_data_relu),
+        .segments_data_local_only(segments_pop_data_local_only),
+        .segments_data_ends_strip(segments_pop_data_ends_strip),
+        .segments_data_ends_job(segments_pop_data_ends_job),
+        .room(scaled_has_credit)
     );
+
     warpmesh_scaler scaler (
         .clk(clk),
         .enable(scaler_enabled),
         .x(aligned[255:0]),
-        .scale(aligned_segment[31:0]),
+        .scale(aligned_segment_scale),
         .y(scaler_y)
     );
-    warpmesh_landing scaled (
+
+    warpmesh_credit_fifo scaled (
         .clk(clk),
         .rst(rst),
-        .book(takes),
-        .land(scaling_valids[3]),
-        .word({scaling, (scaling[144] ? 256'd0 : scaler_y)}),
+        .reserve(takes),
+        .push_valid(scaling_valids[3]),
+        .push_data_value(scaling_local_only ? 256'd0 : scaler_y),
+        .push_data_segment_scale(scaling_scale),
+        .push_data_segment_row(scaling_row),
+        .push_data_segment_destination(scaling_destination),
+        .push_data_segment_columns(scaling_columns),
+        .push_data_segment_placement_first(scaling_placement_first),
+        .push_data_segment_placement_end(scaling_placement_end),
+        .push_data_segment_placement_settled(scaling_placement_settled),
+        .push_data_segment_pooling_image_rows(scaling_pooling_image_rows),
+        .push_data_segment_pooling_image_columns(scaling_pooling_image_columns),
+        .push_data_segment_pooling_size(scaling_pooling_size),
+        .push_data_segment_pooling_stride(scaling_pooling_stride),
+        .push_data_segment_pooling_upper_pad(scaling_pooling_upper_pad),
+        .push_data_segment_pooling_left_pad(scaling_pooling_left_pad),
+        .push_data_segment_accumulator(scaling_accumulator),
+        .push_data_segment_wide(scaling_wide),
+        .push_data_segment_accumulate(scaling_accumulate),
+        .push_data_segment_relu(scaling_relu),
+        .push_data_segment_local_only(scaling_local_only),
+        .push_data_segment_ends_strip(scaling_ends_strip),
+        .push_data_segment_ends_job(scaling_ends_job),
         .pop_valid(scaled_pop_valid),
         .pop_ready(scaled_pop_ready),
-        .pop_data(scaled_pop_data),
-        .room(scaled_room),
+        .pop_data_value(scaled_pop_data_value),
+        .pop_data_segment_scale(scaled_pop_data_segment_scale),
+        .pop_data_segment_row(scaled_pop_data_segment_row),
+        .pop_data_segment_destination(scaled_pop_data_segment_destination),
+        .pop_data_segment_columns(scaled_pop_data_segment_columns),
+        .pop_data_segment_placement_first(scaled_pop_data_segment_placement_first),
+        .pop_data_segment_placement_end(scaled_pop_data_segment_placement_end),
+        .pop_data_segment_placement_settled(scaled_pop_data_segment_placement_settled),
+        .pop_data_segment_pooling_image_rows(scaled_pop_data_segment_pooling_image_rows),
+        .pop_data_segment_pooling_image_columns(scaled_pop_data_segment_pooling_image_columns),
+        .pop_data_segment_pooling_size(scaled_pop_data_segment_pooling_size),
+        .pop_data_segment_pooling_stride(scaled_pop_data_segment_pooling_stride),
+        .pop_data_segment_pooling_upper_pad(scaled_pop_data_segment_pooling_upper_pad),
+        .pop_data_segment_pooling_left_pad(scaled_pop_data_segment_pooling_left_pad),
+        .pop_data_segment_accumulator(scaled_pop_data_segment_accumulator),
+        .pop_data_segment_wide(scaled_pop_data_segment_wide),
+        .pop_data_segment_accumulate(scaled_pop_data_segment_accumulate),
+        .pop_data_segment_relu(scaled_pop_data_segment_relu),
+        .pop_data_segment_local_only(scaled_pop_data_segment_local_only),
+        .pop_data_segment_ends_strip(scaled_pop_data_segment_ends_strip),
+        .pop_data_segment_ends_job(scaled_pop_data_segment_ends_job),
+        .has_credit(scaled_has_credit),
         .idle(scaled_idle)
     );
+
     warpmesh_widen widen (
-        .x(scaled_pop_data[255:0]),
+        .x(scaled_pop_data_value),
         .y(widen_y)
     );
-    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, splitter_bursts_data[56:40], segments_occupied, unpacker_beat_position[4:0], unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256], scaled_pop_data[287:256], scaled_pop_data[327:299], scaled_pop_data[395:336], scaled_pop_data[401:399], scaled_idle};
 endmodule
 
+// Walks a product's blocks, i fastest and k slowest, so that one block of B stays in the array while a column of A's
+// blocks passes. Each block gives a `Pass` and up to three `Fetch`es, all in one cycle, so the receivers' `ready`
+// must not wait for `valid`. It gives a block a cycle while all four are ready, with a cycle between products.
+//
+// A result in the scratchpad may replace its own operands. They are all read before its first row leaves the array,
+// provided that nothing takes their banks, so later blocks wait here for `operands_read`.
 module warpmesh_block_walker (
-    clk,
-    rst,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
-    a_valid,
-    a_ready,
-    a_data,
-    b_valid,
-    b_ready,
-    b_data,
-    d_valid,
-    d_ready,
-    d_data,
-    passes_valid,
-    passes_ready,
-    passes_data,
-    operands_read
+    input  wire clk,
+    input  wire rst,
+    input  wire jobs_valid,
+    output wire jobs_ready,
+    input  wire [15:0] jobs_data_i,
+    input  wire [15:0] jobs_data_j,
+    input  wire [15:0] jobs_data_k,
+    input  wire [15:0] jobs_data_a_step,
+    input  wire [15:0] jobs_data_c_step,
+    input  wire [7:0] jobs_data_a_rows,
+    input  wire [7:0] jobs_data_a_columns,
+    input  wire [7:0] jobs_data_b_rows,
+    input  wire [7:0] jobs_data_b_columns,
+    input  wire [7:0] jobs_data_d_rows,
+    input  wire [7:0] jobs_data_d_columns,
+    input  wire [7:0] jobs_data_c_rows,
+    input  wire [7:0] jobs_data_c_columns,
+    input  wire [19:0] jobs_data_a_row,
+    input  wire [19:0] jobs_data_b_row,
+    input  wire [19:0] jobs_data_d_row,
+    input  wire [19:0] jobs_data_c_row,
+    input  wire jobs_data_a_by_column,
+    input  wire jobs_data_b_by_column,
+    input  wire jobs_data_transpose_a,
+    input  wire jobs_data_transpose_b,
+    input  wire jobs_data_loads_weights,
+    input  wire jobs_data_accumulate,
+    input  wire jobs_data_to_scratchpad,
+    input  wire jobs_data_relu,
+    input  wire jobs_data_output_stationary,
+    input  wire jobs_data_continues,
+    input  wire [4:0] jobs_data_shift,
+    output wire a_valid,
+    input  wire a_ready,
+    output reg  [19:0] a_data_row,
+    output reg  [15:0] a_data_step,
+    output reg  [7:0] a_data_lines,
+    output reg  [7:0] a_data_columns,
+    output reg  [7:0] a_data_beats,
+    output reg  a_data_transposed,
+    output wire b_valid,
+    input  wire b_ready,
+    output reg  [19:0] b_data_row,
+    output reg  [15:0] b_data_step,
+    output reg  [7:0] b_data_lines,
+    output reg  [7:0] b_data_columns,
+    output reg  [7:0] b_data_beats,
+    output reg  b_data_transposed,
+    output wire d_valid,
+    input  wire d_ready,
+    output reg  [19:0] d_data_row,
+    output reg  [15:0] d_data_step,
+    output reg  [7:0] d_data_lines,
+    output reg  [7:0] d_data_columns,
+    output reg  [7:0] d_data_beats,
+    output reg  d_data_transposed,
+    output wire passes_valid,
+    input  wire passes_ready,
+    output reg  [19:0] passes_data_row,
+    output reg  [15:0] passes_data_step,
+    output reg  [7:0] passes_data_beats,
+    output reg  [7:0] passes_data_rows,
+    output reg  [7:0] passes_data_columns,
+    output reg  [4:0] passes_data_shift,
+    output reg  passes_data_swaps,
+    output reg  passes_data_has_bias,
+    output reg  passes_data_accumulate,
+    output reg  passes_data_to_scratchpad,
+    output reg  passes_data_relu,
+    output reg  passes_data_output_stationary,
+    output reg  passes_data_continues,
+    output reg  passes_data_ends_job,
+    input  wire operands_read
 );
-    input wire clk;
-    input wire rst;
-    input wire jobs_valid;
-    output wire jobs_ready;
-    input wire [238:0] jobs_data;
-    output wire a_valid;
-    input wire a_ready;
-    output reg [60:0] a_data;
-    output wire b_valid;
-    input wire b_ready;
-    output reg [60:0] b_data;
-    output wire d_valid;
-    input wire d_ready;
-    output reg [60:0] d_data;
-    output wire passes_valid;
-    input wire passes_ready;
-    output reg [72:0] passes_data;
-    input wire operands_read;
-    wire [238:0] now;
+    localparam [19:0] BLOCK = 20'd8;
+    localparam [7:0] DIM_LOG = 8'd3;
+    localparam [7:0] DIM = 8'd8;
+
+    wire [15:0] now_i;
+    wire [15:0] now_j;
+    wire [15:0] now_k;
+    wire [15:0] now_a_step;
+    wire [15:0] now_c_step;
+    wire [7:0] now_a_rows;
+    wire [7:0] now_a_columns;
+    wire [7:0] now_b_rows;
+    wire [7:0] now_b_columns;
+    wire [7:0] now_d_rows;
+    wire [7:0] now_d_columns;
+    wire [7:0] now_c_rows;
+    wire [7:0] now_c_columns;
+    wire [19:0] now_a_row;
+    wire [19:0] now_b_row;
+    wire [19:0] now_d_row;
+    wire [19:0] now_c_row;
+    wire now_a_by_column;
+    wire now_b_by_column;
+    wire now_transpose_a;
+    wire now_transpose_b;
+    wire now_loads_weights;
+    wire now_accumulate;
+    wire now_to_scratchpad;
+    wire now_relu;
+    wire now_output_stationary;
+    wire now_continues;
+    wire [4:0] now_shift;
     wire is_last_i;
     wire is_last_j;
     wire is_last_k;
     wire emits;
+    reg  [7:0] a_rows;
+    reg  [7:0] a_columns;
+    reg  [7:0] b_rows;
+    reg  [7:0] b_columns;
+    reg  [7:0] c_rows;
+    reg  [7:0] c_columns;
+    reg  [7:0] beats;
+    reg  [19:0] a_along_i;
+    reg  [19:0] a_along_k;
+    reg  [19:0] b_along_j;
+    reg  [19:0] b_along_k;
     wire [19:0] c_along_i;
-    reg [7:0] a_rows;
-    reg [7:0] a_columns;
-    reg [7:0] b_rows;
-    reg [7:0] b_columns;
-    reg [7:0] c_rows;
-    reg [7:0] c_columns;
-    reg [7:0] beats;
-    reg [19:0] a_along_i;
-    reg [19:0] a_along_k;
-    reg [19:0] b_along_j;
-    reg [19:0] b_along_k;
-    reg active;
-    reg held;
-    reg [238:0] job;
-    reg [15:0] i_left;
-    reg [15:0] j_left;
-    reg [15:0] k_left;
-    reg is_first_i;
-    reg [19:0] a_at_k;
-    reg [19:0] b_at_k;
-    reg [19:0] c_at_j;
-    reg [19:0] c_first;
+    reg  active;
+    reg  held;
+    reg  [15:0] job_i;
+    reg  [15:0] job_j;
+    reg  [15:0] job_k;
+    reg  [15:0] job_a_step;
+    reg  [15:0] job_c_step;
+    reg  [7:0] job_a_rows;
+    reg  [7:0] job_a_columns;
+    reg  [7:0] job_b_rows;
+    reg  [7:0] job_b_columns;
+    reg  [7:0] job_d_rows;
+    reg  [7:0] job_d_columns;
+    reg  [7:0] job_c_rows;
+    reg  [7:0] job_c_columns;
+    reg  [19:0] job_a_row;
+    reg  [19:0] job_b_row;
+    reg  [19:0] job_d_row;
+    reg  [19:0] job_c_row;
+    reg  job_a_by_column;
+    reg  job_b_by_column;
+    reg  job_transpose_a;
+    reg  job_transpose_b;
+    reg  job_loads_weights;
+    reg  job_accumulate;
+    reg  job_to_scratchpad;
+    reg  job_relu;
+    reg  job_output_stationary;
+    reg  job_continues;
+    reg  [4:0] job_shift;
+    reg  [15:0] i_left;
+    reg  [15:0] j_left;
+    reg  [15:0] k_left;
+    reg  is_first_i;
+    reg  [19:0] a_at_k;
+    reg  [19:0] b_at_k;
+    reg  [19:0] c_at_j;
+    reg  [19:0] c_first;
+
     assign jobs_ready = ~active;
     assign a_valid = emits;
+
     always @(*) begin
-        a_data[19:0] = now[163:144];
-        a_data[35:20] = now[63:48];
-        a_data[59:52] = beats;
-        a_data[60] = now[226];
-        a_data[43:36] = a_rows;
-        a_data[51:44] = a_columns;
-        if (now[226]) begin
-            a_data[43:36] = a_columns;
-            a_data[51:44] = a_rows;
+        a_data_row = now_a_row;
+        a_data_step = now_a_step;
+        a_data_beats = beats;
+        a_data_transposed = now_transpose_a;
+        a_data_lines = a_rows;
+        a_data_columns = a_columns;
+        if (now_transpose_a) begin
+            a_data_lines = a_columns;
+            a_data_columns = a_rows;
         end
     end
-    assign b_valid = (emits && now[228]) && is_first_i;
+
+    assign b_valid = emits && now_loads_weights && is_first_i;
+
     always @(*) begin
-        b_data[19:0] = now[183:164];
-        b_data[35:20] = 16'd1;
-        b_data[59:52] = 8'd8;
-        b_data[60] = now[227];
-        b_data[43:36] = b_rows;
-        b_data[51:44] = b_columns;
-        if (now[227]) begin
-            b_data[43:36] = b_columns;
-            b_data[51:44] = b_rows;
+        b_data_row = now_b_row;
+        b_data_step = 16'd1;
+        b_data_beats = DIM;
+        b_data_transposed = now_transpose_b;
+        b_data_lines = b_rows;
+        b_data_columns = b_columns;
+        if (now_transpose_b) begin
+            b_data_lines = b_columns;
+            b_data_columns = b_rows;
         end
     end
-    assign d_valid = emits && (|now[119:112]);
+
+    assign d_valid = emits && (|now_d_rows);
+
     always @(*) begin
-        d_data[19:0] = now[203:184];
-        d_data[35:20] = 16'd1;
-        d_data[59:52] = beats;
-        d_data[60] = 1'd0;
-        d_data[43:36] = now[119:112];
-        d_data[51:44] = now[127:120];
+        d_data_row = now_d_row;
+        d_data_step = 16'd1;
+        d_data_beats = beats;
+        d_data_transposed = 1'd0;
+        d_data_lines = now_d_rows;
+        d_data_columns = now_d_columns;
     end
+
     assign passes_valid = emits;
+
     always @(*) begin
-        passes_data[19:0] = now[223:204];
-        passes_data[35:20] = now[79:64];
-        passes_data[43:36] = beats;
-        passes_data[51:44] = c_rows;
-        passes_data[59:52] = c_columns;
-        passes_data[64:60] = now[238:234];
-        passes_data[65] = now[228] && is_first_i;
-        passes_data[66] = |now[119:112];
-        passes_data[67] = now[229];
-        passes_data[68] = now[230];
-        passes_data[69] = now[231];
-        passes_data[70] = now[232];
-        passes_data[71] = now[233];
-        passes_data[72] = (is_last_i && is_last_j) && is_last_k;
+        passes_data_row = now_c_row;
+        passes_data_step = now_c_step;
+        passes_data_beats = beats;
+        passes_data_rows = c_rows;
+        passes_data_columns = c_columns;
+        passes_data_shift = now_shift;
+        passes_data_swaps = now_loads_weights && is_first_i;
+        passes_data_has_bias = |now_d_rows;
+        passes_data_accumulate = now_accumulate;
+        passes_data_to_scratchpad = now_to_scratchpad;
+        passes_data_relu = now_relu;
+        passes_data_output_stationary = now_output_stationary;
+        passes_data_continues = now_continues;
+        passes_data_ends_job = is_last_i && is_last_j && is_last_k;
     end
-    assign now = job;
+
+    assign now_i = job_i;
+    assign now_j = job_j;
+    assign now_k = job_k;
+    assign now_a_step = job_a_step;
+    assign now_c_step = job_c_step;
+    assign now_a_rows = job_a_rows;
+    assign now_a_columns = job_a_columns;
+    assign now_b_rows = job_b_rows;
+    assign now_b_columns = job_b_columns;
+    assign now_d_rows = job_d_rows;
+    assign now_d_columns = job_d_columns;
+    assign now_c_rows = job_c_rows;
+    assign now_c_columns = job_c_columns;
+    assign now_a_row = job_a_row;
+    assign now_b_row = job_b_row;
+    assign now_d_row = job_d_row;
+    assign now_c_row = job_c_row;
+    assign now_a_by_column = job_a_by_column;
+    assign now_b_by_column = job_b_by_column;
+    assign now_transpose_a = job_transpose_a;
+    assign now_transpose_b = job_transpose_b;
+    assign now_loads_weights = job_loads_weights;
+    assign now_accumulate = job_accumulate;
+    assign now_to_scratchpad = job_to_scratchpad;
+    assign now_relu = job_relu;
+    assign now_output_stationary = job_output_stationary;
+    assign now_continues = job_continues;
+    assign now_shift = job_shift;
     assign is_last_i = i_left == 16'd1;
     assign is_last_j = j_left == 16'd1;
     assign is_last_k = k_left == 16'd1;
-    assign emits = ((((active && (~held)) && a_ready) && b_ready) && d_ready) && passes_ready;
+    assign emits = active && ~held && a_ready && b_ready && d_ready && passes_ready;
+
     always @(*) begin
-        a_rows = 8'd8;
+        a_rows = DIM;
         if (is_last_i) begin
-            a_rows = now[87:80];
+            a_rows = now_a_rows;
         end
     end
+
     always @(*) begin
-        a_columns = 8'd8;
+        a_columns = DIM;
         if (is_last_k) begin
-            a_columns = now[95:88];
+            a_columns = now_a_columns;
         end
     end
+
     always @(*) begin
-        b_rows = 8'd8;
+        b_rows = DIM;
         if (is_last_k) begin
-            b_rows = now[103:96];
+            b_rows = now_b_rows;
         end
     end
+
     always @(*) begin
-        b_columns = 8'd8;
+        b_columns = DIM;
         if (is_last_j) begin
-            b_columns = now[111:104];
+            b_columns = now_b_columns;
         end
     end
+
     always @(*) begin
-        c_rows = 8'd8;
+        c_rows = DIM;
         if (is_last_i) begin
-            c_rows = now[135:128];
+            c_rows = now_c_rows;
         end
     end
+
     always @(*) begin
-        c_columns = 8'd8;
+        c_columns = DIM;
         if (is_last_j) begin
-            c_columns = now[143:136];
+            c_columns = now_c_columns;
         end
     end
+
     always @(*) begin
-        if (((now[226] || now[232]) || (now[87:80] > now[135:128])) || (now[119:112] > now[135:128])) begin
-            beats = 8'd8;
-        end
-        else if (|c_rows) begin
+        if (now_transpose_a || now_output_stationary || now_a_rows > now_c_rows || now_d_rows > now_c_rows) begin
+            beats = DIM;
+        end else if (|c_rows) begin
             beats = c_rows;
-        end
-        else begin
+        end else begin
             beats = 8'd1;
         end
     end
+
     always @(*) begin
-        a_along_i = {4'd0, now[47:32]} << 8'd3;
-        if (now[224]) begin
-            a_along_i = 20'd8;
+        a_along_i = {4'd0, now_k} << DIM_LOG;
+        if (now_a_by_column) begin
+            a_along_i = BLOCK;
         end
     end
+
     always @(*) begin
-        a_along_k = 20'd8;
-        if (now[224]) begin
-            a_along_k = {4'd0, now[15:0]} << 8'd3;
+        a_along_k = BLOCK;
+        if (now_a_by_column) begin
+            a_along_k = {4'd0, now_i} << DIM_LOG;
         end
     end
+
     always @(*) begin
-        b_along_j = 20'd8;
-        if (now[225]) begin
-            b_along_j = {4'd0, now[47:32]} << 8'd3;
+        b_along_j = BLOCK;
+        if (now_b_by_column) begin
+            b_along_j = {4'd0, now_k} << DIM_LOG;
         end
     end
+
     always @(*) begin
         b_along_k = c_along_i;
-        if (now[225]) begin
-            b_along_k = 20'd8;
+        if (now_b_by_column) begin
+            b_along_k = BLOCK;
         end
     end
-    assign c_along_i = {4'd0, now[31:16]} << 8'd3;
+
+    assign c_along_i = {4'd0, now_j} << DIM_LOG;
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
+        if (~active && jobs_valid) begin
             active <= 1'd1;
-        end
-        else if (emits) begin
+        end else if (emits) begin
             if (~is_last_i) begin
-            end
-            else if (~is_last_j) begin
-            end
-            else begin
+            end else if (~is_last_j) begin
+            end else begin
                 active <= ~is_last_k;
             end
         end
@@ -6353,289 +10444,362 @@ module warpmesh_block_walker (
             active <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (rst || operands_read) begin
             held <= 1'd0;
-        end
-        else if (emits && now[230]) begin
+        end else if (emits && now_to_scratchpad) begin
             held <= 1'd1;
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
-            job <= jobs_data;
-        end
-        else if (emits) begin
+        if (~active && jobs_valid) begin
+            job_i <= jobs_data_i;
+            job_j <= jobs_data_j;
+            job_k <= jobs_data_k;
+            job_a_step <= jobs_data_a_step;
+            job_c_step <= jobs_data_c_step;
+            job_a_rows <= jobs_data_a_rows;
+            job_a_columns <= jobs_data_a_columns;
+            job_b_rows <= jobs_data_b_rows;
+            job_b_columns <= jobs_data_b_columns;
+            job_d_rows <= jobs_data_d_rows;
+            job_d_columns <= jobs_data_d_columns;
+            job_c_rows <= jobs_data_c_rows;
+            job_c_columns <= jobs_data_c_columns;
+            job_a_row <= jobs_data_a_row;
+            job_b_row <= jobs_data_b_row;
+            job_d_row <= jobs_data_d_row;
+            job_c_row <= jobs_data_c_row;
+            job_a_by_column <= jobs_data_a_by_column;
+            job_b_by_column <= jobs_data_b_by_column;
+            job_transpose_a <= jobs_data_transpose_a;
+            job_transpose_b <= jobs_data_transpose_b;
+            job_loads_weights <= jobs_data_loads_weights;
+            job_accumulate <= jobs_data_accumulate;
+            job_to_scratchpad <= jobs_data_to_scratchpad;
+            job_relu <= jobs_data_relu;
+            job_output_stationary <= jobs_data_output_stationary;
+            job_continues <= jobs_data_continues;
+            job_shift <= jobs_data_shift;
+        end else if (emits) begin
             if (~is_last_i) begin
-                job[163:144] <= now[163:144] + a_along_i;
-                job[223:204] <= now[223:204] + c_along_i;
-            end
-            else if (~is_last_j) begin
-                job[163:144] <= a_at_k;
-                job[183:164] <= now[183:164] + b_along_j;
-                job[223:204] <= c_at_j + 20'd8;
-            end
-            else begin
-                job[229] <= 1'd1;
-                job[163:144] <= a_at_k + a_along_k;
-                job[183:164] <= b_at_k + b_along_k;
-                job[223:204] <= c_first;
+                job_a_row <= now_a_row + a_along_i;
+                job_c_row <= now_c_row + c_along_i;
+            end else if (~is_last_j) begin
+                job_a_row <= a_at_k;
+                job_b_row <= now_b_row + b_along_j;
+                job_c_row <= c_at_j + BLOCK;
+            end else begin
+                job_accumulate <= 1'd1;
+                job_a_row <= a_at_k + a_along_k;
+                job_b_row <= b_at_k + b_along_k;
+                job_c_row <= c_first;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
-            i_left <= jobs_data[15:0];
-        end
-        else if (emits) begin
+        if (~active && jobs_valid) begin
+            i_left <= jobs_data_i;
+        end else if (emits) begin
             if (~is_last_i) begin
                 i_left <= i_left - 16'd1;
-            end
-            else if (~is_last_j) begin
-                i_left <= now[15:0];
-            end
-            else begin
-                i_left <= now[15:0];
+            end else if (~is_last_j) begin
+                i_left <= now_i;
+            end else begin
+                i_left <= now_i;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
-            j_left <= jobs_data[31:16];
-        end
-        else if (emits) begin
+        if (~active && jobs_valid) begin
+            j_left <= jobs_data_j;
+        end else if (emits) begin
             if (~is_last_i) begin
-            end
-            else if (~is_last_j) begin
+            end else if (~is_last_j) begin
                 j_left <= j_left - 16'd1;
-            end
-            else begin
-                j_left <= now[31:16];
+            end else begin
+                j_left <= now_j;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
-            k_left <= jobs_data[47:32];
-        end
-        else if (emits) begin
+        if (~active && jobs_valid) begin
+            k_left <= jobs_data_k;
+        end else if (emits) begin
             if (~is_last_i) begin
-            end
-            else if (~is_last_j) begin
-            end
-            else begin
+            end else if (~is_last_j) begin
+            end else begin
                 k_left <= k_left - 16'd1;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
+        if (~active && jobs_valid) begin
             is_first_i <= 1'd1;
-        end
-        else if (emits) begin
+        end else if (emits) begin
             is_first_i <= is_last_i;
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
-            a_at_k <= jobs_data[163:144];
-        end
-        else if (emits) begin
+        if (~active && jobs_valid) begin
+            a_at_k <= jobs_data_a_row;
+        end else if (emits) begin
             if (~is_last_i) begin
-            end
-            else if (~is_last_j) begin
-            end
-            else begin
+            end else if (~is_last_j) begin
+            end else begin
                 a_at_k <= a_at_k + a_along_k;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
-            b_at_k <= jobs_data[183:164];
-        end
-        else if (emits) begin
+        if (~active && jobs_valid) begin
+            b_at_k <= jobs_data_b_row;
+        end else if (emits) begin
             if (~is_last_i) begin
-            end
-            else if (~is_last_j) begin
-            end
-            else begin
+            end else if (~is_last_j) begin
+            end else begin
                 b_at_k <= b_at_k + b_along_k;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
-            c_at_j <= jobs_data[223:204];
-        end
-        else if (emits) begin
+        if (~active && jobs_valid) begin
+            c_at_j <= jobs_data_c_row;
+        end else if (emits) begin
             if (~is_last_i) begin
-            end
-            else if (~is_last_j) begin
-                c_at_j <= c_at_j + 20'd8;
-            end
-            else begin
+            end else if (~is_last_j) begin
+                c_at_j <= c_at_j + BLOCK;
+            end else begin
                 c_at_j <= c_first;
             end
         end
     end
+
     always @(posedge clk) begin
-        if ((~active) && jobs_valid) begin
-            c_first <= jobs_data[223:204];
+        if (~active && jobs_valid) begin
+            c_first <= jobs_data_c_row;
         end
     end
 endmodule
 
+// Sends a row of A when its bias, its weights and the row it adds to are ready. Meanwhile it fills the array's shadow
+// weights, starting in the very cycle of a swap, so that even blocks of DIM rows follow each other with no bubble.
+//
+// This is the last place at which a row can wait: `feeds` commits it to the array, which cannot stall.
 module warpmesh_feeder (
-    clk,
-    rst,
-    passes_valid,
-    passes_ready,
-    passes_data,
-    a_valid,
-    a_ready,
-    b_valid,
-    b_ready,
-    d_valid,
-    d_ready,
-    feeds,
-    is_due,
-    outcome,
-    has_bias,
-    continues,
-    swap,
-    capture,
-    sums_landed,
-    operands_read
+    input  wire clk,
+    input  wire rst,
+    input  wire passes_valid,
+    output wire passes_ready,
+    input  wire [19:0] passes_data_row,
+    input  wire [15:0] passes_data_step,
+    input  wire [7:0] passes_data_beats,
+    input  wire [7:0] passes_data_rows,
+    input  wire [7:0] passes_data_columns,
+    input  wire [4:0] passes_data_shift,
+    input  wire passes_data_swaps,
+    input  wire passes_data_has_bias,
+    input  wire passes_data_accumulate,
+    input  wire passes_data_to_scratchpad,
+    input  wire passes_data_relu,
+    input  wire passes_data_output_stationary,
+    input  wire passes_data_continues,
+    input  wire passes_data_ends_job,
+    input  wire a_valid,
+    output wire a_ready,
+    input  wire b_valid,
+    output wire b_ready,
+    input  wire d_valid,
+    output wire d_ready,
+    output wire feeds,
+    output wire is_due,
+    output reg  [19:0] writeback_row,
+    output reg  [7:0] writeback_columns,
+    output reg  [7:0] writeback_line,
+    output reg  [4:0] writeback_shift,
+    output reg  writeback_accumulate,
+    output reg  writeback_to_accumulator,
+    output reg  writeback_to_scratchpad,
+    output reg  writeback_relu,
+    output reg  writeback_output_stationary,
+    output reg  writeback_ends_job,
+    output wire has_bias,
+    output wire continues,
+    output wire swap,
+    output reg  [31:0] capture,
+    input  wire sums_returned,
+    output wire operands_read
 );
-    input wire clk;
-    input wire rst;
-    input wire passes_valid;
-    output wire passes_ready;
-    input wire [72:0] passes_data;
-    input wire a_valid;
-    output wire a_ready;
-    input wire b_valid;
-    output wire b_ready;
-    input wire d_valid;
-    output wire d_ready;
-    output wire feeds;
-    output wire is_due;
-    output reg [46:0] outcome;
-    output wire has_bias;
-    output wire continues;
-    output wire swap;
-    output reg [31:0] capture;
-    input wire sums_landed;
-    output wire operands_read;
-    wire [72:0] pass;
+    localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
+    localparam [7:0] DIM = 8'd8;
+
+    wire [19:0] pass_row;
+    wire [15:0] pass_step;
+    wire [7:0] pass_beats;
+    wire [7:0] pass_rows;
+    wire [7:0] pass_columns;
+    wire [4:0] pass_shift;
+    wire pass_swaps;
+    wire pass_has_bias;
+    wire pass_accumulate;
+    wire pass_to_scratchpad;
+    wire pass_relu;
+    wire pass_output_stationary;
+    wire pass_continues;
+    wire pass_ends_job;
     wire [19:0] sum_row;
     wire writes_sums;
     wire moves_on;
     wire ends_pass;
+    reg  this_is_too_soon;
+    reg  next_is_too_soon;
+    reg  [19:0] next_row;
     wire [19:0] next_sum_row;
     wire shadow_is_full;
     wire [7:0] shadow_row;
     wire sends_sums;
-    reg this_is_too_soon;
-    reg next_is_too_soon;
-    reg [19:0] next_row;
-    reg active;
-    reg [72:0] rest;
-    reg is_last;
-    reg [7:0] line;
-    reg [7:0] shadow_rows;
-    reg [7:0] sums_in_flight;
-    reg [19:0] recent_row_0;
-    reg [19:0] recent_row_1;
-    reg [19:0] recent_row_2;
-    reg [19:0] recent_row_3;
-    reg [19:0] recent_row_4;
-    reg recent_valid_0;
-    reg recent_valid_1;
-    reg recent_valid_2;
-    reg recent_valid_3;
-    reg recent_valid_4;
-    reg is_too_soon;
+    reg  active;
+    reg  [19:0] rest_row;
+    reg  [15:0] rest_step;
+    reg  [7:0] rest_beats;
+    reg  [7:0] rest_rows;
+    reg  [7:0] rest_columns;
+    reg  [4:0] rest_shift;
+    reg  rest_swaps;
+    reg  rest_has_bias;
+    reg  rest_accumulate;
+    reg  rest_to_scratchpad;
+    reg  rest_relu;
+    reg  rest_output_stationary;
+    reg  rest_continues;
+    reg  rest_ends_job;
+    reg  is_last;
+    reg  [7:0] line;
+    reg  [7:0] shadow_rows;
+    reg  [7:0] sums_in_flight;
+    reg  [19:0] recent_row_0;
+    reg  [19:0] recent_row_1;
+    reg  [19:0] recent_row_2;
+    reg  [19:0] recent_row_3;
+    reg  [19:0] recent_row_4;
+    reg  recent_valid_0;
+    reg  recent_valid_1;
+    reg  recent_valid_2;
+    reg  recent_valid_3;
+    reg  recent_valid_4;
+    reg  is_too_soon;
+
     assign passes_ready = moves_on && ends_pass;
     assign a_ready = feeds;
-    assign b_ready = (~shadow_is_full) || swap;
-    assign d_ready = feeds && pass[66];
-    assign feeds = ((((active && a_valid) && (d_valid || (~pass[66]))) && (shadow_is_full || (~pass[65]))) && ((sums_in_flight < 8'd8) || (~continues))) && (~((is_too_soon && writes_sums) && pass[67]));
+    assign b_ready = ~shadow_is_full || swap;
+    assign d_ready = feeds && pass_has_bias;
+    assign feeds = active && a_valid && (d_valid || ~pass_has_bias) && (shadow_is_full || ~pass_swaps)
+        && (sums_in_flight < DIM || ~continues) && ~(is_too_soon && writes_sums && pass_accumulate);
     assign is_due = active;
+
     always @(*) begin
-        outcome[19:0] = pass[19:0];
-        outcome[27:20] = pass[59:52];
-        outcome[35:28] = line;
-        outcome[40:36] = pass[64:60];
-        outcome[41] = pass[67];
-        outcome[42] = writes_sums;
-        outcome[43] = (|pass[51:44]) && pass[68];
-        outcome[44] = pass[69];
-        outcome[45] = 1'd0;
-        outcome[46] = pass[72] && is_last;
+        writeback_row = pass_row;
+        writeback_columns = pass_columns;
+        writeback_line = line;
+        writeback_shift = pass_shift;
+        writeback_accumulate = pass_accumulate;
+        writeback_to_accumulator = writes_sums;
+        writeback_to_scratchpad = (|pass_rows) && pass_to_scratchpad;
+        writeback_relu = pass_relu;
+        writeback_output_stationary = 1'd0;
+        writeback_ends_job = pass_ends_job && is_last;
     end
-    assign has_bias = pass[66];
+
+    assign has_bias = pass_has_bias;
     assign continues = 1'd0;
-    assign swap = feeds && pass[65];
+    assign swap = feeds && pass_swaps;
+
     always @(*) begin
         capture = 32'd0;
         if (b_valid && b_ready) begin
             capture = 32'd1 << shadow_row;
         end
     end
-    assign operands_read = (feeds && is_last) && pass[68];
-    assign pass = rest;
-    assign sum_row = pass[19:0] & (20'h200 - 20'd1);
-    assign writes_sums = (|pass[51:44]) && (~pass[68]);
-    assign moves_on = (~active) || feeds;
-    assign ends_pass = (~active) || is_last;
+
+    assign operands_read = feeds && is_last && pass_to_scratchpad;
+    assign pass_row = rest_row;
+    assign pass_step = rest_step;
+    assign pass_beats = rest_beats;
+    assign pass_rows = rest_rows;
+    assign pass_columns = rest_columns;
+    assign pass_shift = rest_shift;
+    assign pass_swaps = rest_swaps;
+    assign pass_has_bias = rest_has_bias;
+    assign pass_accumulate = rest_accumulate;
+    assign pass_to_scratchpad = rest_to_scratchpad;
+    assign pass_relu = rest_relu;
+    assign pass_output_stationary = rest_output_stationary;
+    assign pass_continues = rest_continues;
+    assign pass_ends_job = rest_ends_job;
+    assign sum_row = pass_row & (ACCUMULATOR_ROWS - 20'd1);
+    assign writes_sums = (|pass_rows) && ~pass_to_scratchpad;
+    assign moves_on = ~active || feeds;
+    assign ends_pass = ~active || is_last;
+
     always @(*) begin
         this_is_too_soon = 1'd0;
-        if (recent_valid_0 && (recent_row_0 == sum_row)) begin
+        if (recent_valid_0 && recent_row_0 == sum_row) begin
             this_is_too_soon = 1'd1;
         end
-        if (recent_valid_1 && (recent_row_1 == sum_row)) begin
+        if (recent_valid_1 && recent_row_1 == sum_row) begin
             this_is_too_soon = 1'd1;
         end
-        if (recent_valid_2 && (recent_row_2 == sum_row)) begin
+        if (recent_valid_2 && recent_row_2 == sum_row) begin
             this_is_too_soon = 1'd1;
         end
-        if (recent_valid_3 && (recent_row_3 == sum_row)) begin
+        if (recent_valid_3 && recent_row_3 == sum_row) begin
             this_is_too_soon = 1'd1;
         end
-        if (recent_valid_4 && (recent_row_4 == sum_row)) begin
+        if (recent_valid_4 && recent_row_4 == sum_row) begin
             this_is_too_soon = 1'd1;
         end
     end
+
     always @(*) begin
-        next_is_too_soon = (active && writes_sums) && (sum_row == next_sum_row);
-        if (recent_valid_0 && (recent_row_0 == next_sum_row)) begin
+        next_is_too_soon = active && writes_sums && sum_row == next_sum_row;
+        if (recent_valid_0 && recent_row_0 == next_sum_row) begin
             next_is_too_soon = 1'd1;
         end
-        if (recent_valid_1 && (recent_row_1 == next_sum_row)) begin
+        if (recent_valid_1 && recent_row_1 == next_sum_row) begin
             next_is_too_soon = 1'd1;
         end
-        if (recent_valid_2 && (recent_row_2 == next_sum_row)) begin
+        if (recent_valid_2 && recent_row_2 == next_sum_row) begin
             next_is_too_soon = 1'd1;
         end
-        if (recent_valid_3 && (recent_row_3 == next_sum_row)) begin
+        if (recent_valid_3 && recent_row_3 == next_sum_row) begin
             next_is_too_soon = 1'd1;
         end
-        if (recent_valid_4 && (recent_row_4 == next_sum_row)) begin
+        if (recent_valid_4 && recent_row_4 == next_sum_row) begin
             next_is_too_soon = 1'd1;
         end
     end
+
     always @(*) begin
-        next_row = pass[19:0] + {4'd0, pass[35:20]};
+        next_row = pass_row + {4'd0, pass_step};
         if (ends_pass) begin
-            next_row = passes_data[19:0];
+            next_row = passes_data_row;
         end
     end
-    assign next_sum_row = next_row & (20'h200 - 20'd1);
-    assign shadow_is_full = |(shadow_rows & 8'd8);
-    assign shadow_row = shadow_rows & (8'd8 - 8'd1);
-    assign sends_sums = feeds && outcome[45];
+
+    assign next_sum_row = next_row & (ACCUMULATOR_ROWS - 20'd1);
+    assign shadow_is_full = |(shadow_rows & DIM);
+    assign shadow_row = shadow_rows & (DIM - 8'd1);
+    assign sends_sums = feeds && writeback_output_stationary;
+
     always @(posedge clk) begin
         if (moves_on) begin
             if (ends_pass) begin
@@ -6646,296 +10810,358 @@ module warpmesh_feeder (
             active <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (moves_on) begin
             if (ends_pass) begin
-                rest <= passes_data;
-            end
-            else begin
-                rest[19:0] <= next_row;
-                rest[65] <= 1'd0;
-                rest[43:36] <= pass[43:36] - 8'd1;
-                if (|pass[51:44]) begin
-                    rest[51:44] <= pass[51:44] - 8'd1;
+                rest_row <= passes_data_row;
+                rest_step <= passes_data_step;
+                rest_beats <= passes_data_beats;
+                rest_rows <= passes_data_rows;
+                rest_columns <= passes_data_columns;
+                rest_shift <= passes_data_shift;
+                rest_swaps <= passes_data_swaps;
+                rest_has_bias <= passes_data_has_bias;
+                rest_accumulate <= passes_data_accumulate;
+                rest_to_scratchpad <= passes_data_to_scratchpad;
+                rest_relu <= passes_data_relu;
+                rest_output_stationary <= passes_data_output_stationary;
+                rest_continues <= passes_data_continues;
+                rest_ends_job <= passes_data_ends_job;
+            end else begin
+                rest_row <= next_row;
+                rest_swaps <= 1'd0;
+                rest_beats <= pass_beats - 8'd1;
+                if (|pass_rows) begin
+                    rest_rows <= pass_rows - 8'd1;
                 end
             end
         end
     end
+
     always @(posedge clk) begin
         if (moves_on) begin
             if (ends_pass) begin
-                is_last <= passes_data[43:36] == 8'd1;
-            end
-            else begin
-                is_last <= pass[43:36] == 8'd2;
+                is_last <= passes_data_beats == 8'd1;
+            end else begin
+                is_last <= pass_beats == 8'd2;
             end
         end
     end
+
     always @(posedge clk) begin
         if (moves_on) begin
             if (ends_pass) begin
                 line <= 8'd0;
-            end
-            else begin
+            end else begin
                 line <= line + 8'd1;
             end
         end
     end
+
     always @(posedge clk) begin
         if (b_valid && b_ready) begin
             shadow_rows <= shadow_row + 8'd1;
-        end
-        else if (swap) begin
+        end else if (swap) begin
             shadow_rows <= 8'd0;
         end
         if (rst) begin
             shadow_rows <= 8'd0;
         end
     end
+
     always @(posedge clk) begin
         sums_in_flight <= 8'd0;
         if (rst) begin
             sums_in_flight <= 8'd0;
         end
     end
+
     always @(posedge clk) recent_row_0 <= sum_row;
     always @(posedge clk) recent_row_1 <= recent_row_0;
     always @(posedge clk) recent_row_2 <= recent_row_1;
     always @(posedge clk) recent_row_3 <= recent_row_2;
     always @(posedge clk) recent_row_4 <= recent_row_3;
-    always @(posedge clk) recent_valid_0 <= (feeds && writes_sums) && (~rst);
-    always @(posedge clk) recent_valid_1 <= recent_valid_0 && (~rst);
-    always @(posedge clk) recent_valid_2 <= recent_valid_1 && (~rst);
-    always @(posedge clk) recent_valid_3 <= recent_valid_2 && (~rst);
-    always @(posedge clk) recent_valid_4 <= recent_valid_3 && (~rst);
+    always @(posedge clk) recent_valid_0 <= feeds && writes_sums && ~rst;
+    always @(posedge clk) recent_valid_1 <= recent_valid_0 && ~rst;
+    always @(posedge clk) recent_valid_2 <= recent_valid_1 && ~rst;
+    always @(posedge clk) recent_valid_3 <= recent_valid_2 && ~rst;
+    always @(posedge clk) recent_valid_4 <= recent_valid_3 && ~rst;
+
     always @(posedge clk) begin
         is_too_soon <= this_is_too_soon;
         if (moves_on) begin
             is_too_soon <= next_is_too_soon;
         end
     end
-    wire unused = &{1'b0, sums_landed, pass[71:70], sends_sums};
+
+    wire unused = &{1'b0, sums_returned, pass_continues, pass_output_stationary, sends_sums};
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_passes (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [19:0] push_data_row,
+    input  wire [15:0] push_data_step,
+    input  wire [7:0] push_data_beats,
+    input  wire [7:0] push_data_rows,
+    input  wire [7:0] push_data_columns,
+    input  wire [4:0] push_data_shift,
+    input  wire push_data_swaps,
+    input  wire push_data_has_bias,
+    input  wire push_data_accumulate,
+    input  wire push_data_to_scratchpad,
+    input  wire push_data_relu,
+    input  wire push_data_output_stationary,
+    input  wire push_data_continues,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [19:0] pop_data_row,
+    output reg  [15:0] pop_data_step,
+    output reg  [7:0] pop_data_beats,
+    output reg  [7:0] pop_data_rows,
+    output reg  [7:0] pop_data_columns,
+    output reg  [4:0] pop_data_shift,
+    output reg  pop_data_swaps,
+    output reg  pop_data_has_bias,
+    output reg  pop_data_accumulate,
+    output reg  pop_data_to_scratchpad,
+    output reg  pop_data_relu,
+    output reg  pop_data_output_stationary,
+    output reg  pop_data_continues,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [72:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [72:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  [1:0] tail;
+    reg  [1:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg has_words;
-    reg showing;
-    reg [72:0] words [0:3];
+    reg  [72:0] words [0:3];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_ends_job, push_data_continues, push_data_output_stationary, push_data_relu,
+                push_data_to_scratchpad, push_data_accumulate, push_data_has_bias, push_data_swaps, push_data_shift,
+                push_data_columns, push_data_rows, push_data_beats, push_data_step, push_data_row};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 2'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_ends_job, pop_data_continues, pop_data_output_stationary, pop_data_relu, pop_data_to_scratchpad,
+                pop_data_accumulate, pop_data_has_bias, pop_data_swaps, pop_data_shift, pop_data_columns, pop_data_rows,
+                pop_data_beats, pop_data_step, pop_data_row} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 2'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 2'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 2'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_fetches (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [19:0] push_data_row,
+    input  wire [15:0] push_data_step,
+    input  wire [7:0] push_data_lines,
+    input  wire [7:0] push_data_columns,
+    input  wire [7:0] push_data_beats,
+    input  wire push_data_transposed,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [19:0] pop_data_row,
+    output reg  [15:0] pop_data_step,
+    output reg  [7:0] pop_data_lines,
+    output reg  [7:0] pop_data_columns,
+    output reg  [7:0] pop_data_beats,
+    output reg  pop_data_transposed,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [60:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [60:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  [1:0] tail;
+    reg  [1:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg has_words;
-    reg showing;
-    reg [60:0] words [0:3];
+    reg  [60:0] words [0:3];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_transposed, push_data_beats, push_data_columns, push_data_lines, push_data_step,
+                push_data_row};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 2'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_transposed, pop_data_beats, pop_data_columns, pop_data_lines, pop_data_step, pop_data_row} <=
+                words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 2'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 2'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 2'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// Asks for a row in every cycle where there is `room` for it, with no gap between blocks. Padding reads nothing.
 module warpmesh_fetcher (
-    clk,
-    rst,
-    fetches_valid,
-    fetches_ready,
-    fetches_data,
-    room,
-    read_valid,
-    read_ready,
-    read_row,
-    issues,
-    columns,
-    transposed
+    input  wire clk,
+    input  wire rst,
+    input  wire fetches_valid,
+    output wire fetches_ready,
+    input  wire [19:0] fetches_data_row,
+    input  wire [15:0] fetches_data_step,
+    input  wire [7:0] fetches_data_lines,
+    input  wire [7:0] fetches_data_columns,
+    input  wire [7:0] fetches_data_beats,
+    input  wire fetches_data_transposed,
+    input  wire room,
+    output wire read_valid,
+    input  wire read_ready,
+    output wire [19:0] read_row,
+    output wire issues,
+    output reg  [7:0] columns,
+    output wire transposed
 );
-    input wire clk;
-    input wire rst;
-    input wire fetches_valid;
-    output wire fetches_ready;
-    input wire [60:0] fetches_data;
-    input wire room;
-    output wire read_valid;
-    input wire read_ready;
-    output wire [19:0] read_row;
-    output wire issues;
-    output reg [7:0] columns;
-    output wire transposed;
     wire moves_on;
     wire ends_block;
-    reg active;
-    reg [60:0] rest;
-    reg is_padding;
-    reg is_last;
+    reg  active;
+    reg  [19:0] rest_row;
+    reg  [15:0] rest_step;
+    reg  [7:0] rest_lines;
+    reg  [7:0] rest_columns;
+    reg  [7:0] rest_beats;
+    reg  rest_transposed;
+    reg  is_padding;
+    reg  is_last;
+
     assign fetches_ready = moves_on && ends_block;
-    assign read_valid = (active && room) && (~is_padding);
-    assign read_row = rest[19:0];
-    assign issues = (active && room) && (is_padding || read_ready);
+    assign read_valid = active && room && ~is_padding;
+    assign read_row = rest_row;
+    assign issues = active && room && (is_padding || read_ready);
+
     always @(*) begin
-        columns = rest[51:44];
+        columns = rest_columns;
         if (is_padding) begin
             columns = 8'd0;
         end
     end
-    assign transposed = rest[60];
-    assign moves_on = (~active) || issues;
-    assign ends_block = (~active) || is_last;
+
+    assign transposed = rest_transposed;
+    assign moves_on = ~active || issues;
+    assign ends_block = ~active || is_last;
+
     always @(posedge clk) begin
         if (moves_on) begin
             if (ends_block) begin
@@ -6946,238 +11172,242 @@ module warpmesh_fetcher (
             active <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (moves_on) begin
             if (ends_block) begin
-                rest <= fetches_data;
-            end
-            else begin
-                rest[19:0] <= rest[19:0] + {4'd0, rest[35:20]};
-                rest[59:52] <= rest[59:52] - 8'd1;
-                rest[43:36] <= rest[43:36] - 8'd1;
+                rest_row <= fetches_data_row;
+                rest_step <= fetches_data_step;
+                rest_lines <= fetches_data_lines;
+                rest_columns <= fetches_data_columns;
+                rest_beats <= fetches_data_beats;
+                rest_transposed <= fetches_data_transposed;
+            end else begin
+                rest_row <= rest_row + {4'd0, rest_step};
+                rest_beats <= rest_beats - 8'd1;
+                rest_lines <= rest_lines - 8'd1;
             end
         end
     end
+
     always @(posedge clk) begin
         if (moves_on) begin
             if (ends_block) begin
-                is_padding <= ~(|fetches_data[43:36]);
-            end
-            else begin
-                is_padding <= is_padding || (rest[43:36] == 8'd1);
+                is_padding <= ~(|fetches_data_lines);
+            end else begin
+                is_padding <= is_padding || rest_lines == 8'd1;
             end
         end
     end
+
     always @(posedge clk) begin
         if (moves_on) begin
             if (ends_block) begin
-                is_last <= fetches_data[59:52] == 8'd1;
-            end
-            else begin
-                is_last <= rest[59:52] == 8'd2;
+                is_last <= fetches_data_beats == 8'd1;
+            end else begin
+                is_last <= rest_beats == 8'd2;
             end
         end
     end
 endmodule
 
-module warpmesh_operand_landing_queue (
-    clk,
-    rst,
-    push_valid,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+// A `fifo` without `push_ready`, for a user who knows that it has room.
+module warpmesh_operand_credit_fifo_queue (
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    input  wire [255:0] push_data_row,
+    input  wire push_data_transposed,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [255:0] pop_data_row,
+    output reg  pop_data_transposed,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    input wire [256:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [256:0] pop_data;
-    output wire occupied;
+    reg  [2:0] tail;
+    reg  [2:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg [2:0] tail;
-    reg [2:0] head;
-    reg has_words;
-    reg showing;
-    reg [256:0] words [0:7];
+    reg  [256:0] words [0:7];
+
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_transposed, push_data_row};
         end
     end
+
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_transposed, pop_data_row} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 3'd0;
-        end
-        else if (push_valid) begin
+        end else if (push_valid) begin
             tail <= tail + 3'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 3'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 3'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (push_valid ^ fetches) begin
-            has_words <= push_valid | (~((head + 3'd1) == tail));
+        end else if (push_valid ^ fetches) begin
+            has_words <= push_valid | ~((head + 3'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
-module warpmesh_operand_landing (
-    clk,
-    rst,
-    book,
-    land,
-    word,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    room,
-    idle
+// A FIFO at the end of a pipeline that cannot stall. A word takes a credit, with `reserve`, as it enters the pipeline,
+// which it may do only while `has_credit` is set, and gives it back as it leaves by `pop`. There are enough credits to
+// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken.
+module warpmesh_operand_credit_fifo (
+    input  wire clk,
+    input  wire rst,
+    input  wire reserve,
+    input  wire push_valid,
+    input  wire [255:0] push_data_row,
+    input  wire push_data_transposed,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [255:0] pop_data_row,
+    output wire pop_data_transposed,
+    output wire has_credit,
+    output wire idle
 );
-    input wire clk;
-    input wire rst;
-    input wire book;
-    input wire land;
-    input wire [256:0] word;
-    output wire pop_valid;
-    input wire pop_ready;
-    output wire [256:0] pop_data;
-    output wire room;
-    output wire idle;
     wire queue_pop_valid;
     wire queue_pop_ready;
-    wire [256:0] queue_pop_data;
+    wire [255:0] queue_pop_data_row;
+    wire queue_pop_data_transposed;
     wire queue_occupied;
-    reg [3:0] booked;
+    reg  [3:0] reserved;
+
     assign queue_pop_ready = pop_ready;
     assign pop_valid = queue_pop_valid;
-    assign pop_data = queue_pop_data;
+    assign pop_data_row = queue_pop_data_row;
+    assign pop_data_transposed = queue_pop_data_transposed;
+
     always @(posedge clk) begin
         if (rst) begin
-            booked <= 4'd0;
-        end
-        else if (book ^ (queue_pop_valid & queue_pop_ready)) begin
-            booked <= booked + (book ? 4'd1 : (~4'd0));
+            reserved <= 4'd0;
+        end else if (reserve ^ (queue_pop_valid & queue_pop_ready)) begin
+            reserved <= reserved + (reserve ? 4'd1 : ~4'd0);
         end
     end
-    assign room = ~booked[3];
-    assign idle = ~(|booked);
-    warpmesh_operand_landing_queue queue (
+
+    assign has_credit = ~reserved[3];
+    assign idle = ~(|reserved);
+
+    wire unused = &{1'b0, queue_occupied};
+
+    warpmesh_operand_credit_fifo_queue queue (
         .clk(clk),
         .rst(rst),
-        .push_valid(land),
-        .push_data(word),
+        .push_valid(push_valid),
+        .push_data_row(push_data_row),
+        .push_data_transposed(push_data_transposed),
         .pop_valid(queue_pop_valid),
         .pop_ready(queue_pop_ready),
-        .pop_data(queue_pop_data),
+        .pop_data_row(queue_pop_data_row),
+        .pop_data_transposed(queue_pop_data_transposed),
         .occupied(queue_occupied)
     );
-    wire unused = &{1'b0, queue_occupied};
 endmodule
 
-module warpmesh_turner (
-    clk,
-    rst,
-    line_valid,
-    line_ready,
-    transposed,
-    row_valid,
-    row_ready,
-    shifts,
-    is_sideways,
-    is_draining
+// Counts *passes* of DIM shifts. A pass shifts the last block out, the next one in, or both.
+module warpmesh_transpose_control (
+    input  wire clk,
+    input  wire rst,
+    input  wire line_valid,
+    output reg  line_ready,
+    input  wire transposed,
+    output reg  row_valid,
+    input  wire row_ready,
+    output reg  shifts,
+    output wire is_sideways,
+    output wire is_draining
 );
-    input wire clk;
-    input wire rst;
-    input wire line_valid;
-    output reg line_ready;
-    input wire transposed;
-    output reg row_valid;
-    input wire row_ready;
-    output reg shifts;
-    output wire is_sideways;
-    output wire is_draining;
-    reg fills;
-    reg [7:0] shifted;
-    reg in_pass;
-    reg filling;
-    reg draining;
-    reg sideways;
+    localparam [7:0] DIM = 8'd8;
+
+    reg  fills;
+    reg  [7:0] shifted;
+    reg  in_pass;
+    reg  filling;
+    reg  draining;
+    reg  sideways;
+
     always @(*) begin
         if (draining) begin
             line_ready = fills && row_ready;
-        end
-        else begin
+        end else begin
             line_ready = fills || row_ready;
         end
     end
+
     always @(*) begin
         if (draining) begin
-            row_valid = (~fills) || line_valid;
-        end
-        else begin
-            row_valid = (~fills) && line_valid;
+            row_valid = ~fills || line_valid;
+        end else begin
+            row_valid = ~fills && line_valid;
         end
     end
+
     always @(*) begin
         if (draining) begin
-            shifts = row_ready && ((~fills) || line_valid);
-        end
-        else begin
+            shifts = row_ready && (~fills || line_valid);
+        end else begin
             shifts = fills && line_valid;
         end
     end
+
     assign is_sideways = sideways;
     assign is_draining = draining;
+
     always @(*) begin
         fills = filling;
         if (~in_pass) begin
             fills = line_valid && transposed;
         end
     end
+
     always @(posedge clk) begin
         if (shifts) begin
-            shifted <= (shifted + 8'd1) & (8'd8 - 8'd1);
+            shifted <= (shifted + 8'd1) & (DIM - 8'd1);
         end
         if (rst) begin
             shifted <= 8'd0;
         end
     end
+
     always @(posedge clk) begin
         if (shifts) begin
             in_pass <= 1'd1;
-            if (shifted == (8'd8 - 8'd1)) begin
+            if (shifted == (DIM - 8'd1)) begin
                 in_pass <= 1'd0;
             end
         end
@@ -7185,14 +11415,16 @@ module warpmesh_turner (
             in_pass <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (shifts) begin
             filling <= fills;
         end
     end
+
     always @(posedge clk) begin
         if (shifts) begin
-            if (shifted == (8'd8 - 8'd1)) begin
+            if (shifted == (DIM - 8'd1)) begin
                 draining <= fills;
             end
         end
@@ -7200,9 +11432,10 @@ module warpmesh_turner (
             draining <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (shifts) begin
-            if (shifted == (8'd8 - 8'd1)) begin
+            if (shifted == (DIM - 8'd1)) begin
                 sideways <= ~sideways;
             end
         end
@@ -7212,122 +11445,129 @@ module warpmesh_turner (
     end
 endmodule
 
+// A square of registers that shifts upwards for one block and sideways for the next, so that each block leaves by
+// columns while its successor enters. It takes a line a cycle and delays a block by DIM cycles.
+//
+// `lines` marked `transposed` come DIM at a time. Others pass straight to `rows`, in their turn. A stall on
+// either side holds the whole square.
+//
+// Cost: DIM x DIM element registers, each behind a two-way multiplexer.
 module warpmesh_transposer (
-    clk,
-    rst,
-    lines_valid,
-    lines_ready,
-    lines_data,
-    rows_valid,
-    rows_ready,
-    rows_data,
-    transposed
+    input  wire clk,
+    input  wire rst,
+    input  wire lines_valid,
+    output wire lines_ready,
+    input  wire [255:0] lines_data,
+    output wire rows_valid,
+    input  wire rows_ready,
+    output wire [255:0] rows_data,
+    input  wire transposed
 );
-    input wire clk;
-    input wire rst;
-    input wire lines_valid;
-    output wire lines_ready;
-    input wire [255:0] lines_data;
-    output wire rows_valid;
-    input wire rows_ready;
-    output wire [255:0] rows_data;
-    input wire transposed;
-    wire turner_line_ready;
-    wire turner_row_valid;
-    wire turner_shifts;
-    wire turner_is_sideways;
-    wire turner_is_draining;
-    reg [255:0] square_0;
-    reg [255:0] square_1;
-    reg [255:0] square_2;
-    reg [255:0] square_3;
-    reg [255:0] square_4;
-    reg [255:0] square_5;
-    reg [255:0] square_6;
-    reg [255:0] square_7;
-    assign lines_ready = turner_line_ready;
-    assign rows_valid = turner_row_valid;
-    assign rows_data = turner_is_draining ? (turner_is_sideways ? {square_7[31:0], square_6[31:0], square_5[31:0], square_4[31:0], square_3[31:0], square_2[31:0], square_1[31:0], square_0[31:0]} : square_0) : lines_data;
+    wire control_line_ready;
+    wire control_row_valid;
+    wire control_shifts;
+    wire control_is_sideways;
+    wire control_is_draining;
+    reg  [255:0] square_0;
+    reg  [255:0] square_1;
+    reg  [255:0] square_2;
+    reg  [255:0] square_3;
+    reg  [255:0] square_4;
+    reg  [255:0] square_5;
+    reg  [255:0] square_6;
+    reg  [255:0] square_7;
+
+    assign lines_ready = control_line_ready;
+    assign rows_valid = control_row_valid;
+    assign rows_data = control_is_draining
+        ? (control_is_sideways ? {square_7[31:0], square_6[31:0], square_5[31:0], square_4[31:0], square_3[31:0],
+            square_2[31:0], square_1[31:0], square_0[31:0]} : square_0) : lines_data;
+
     always @(posedge clk) begin
-        if (turner_shifts) begin
-            square_0 <= turner_is_sideways ? {lines_data[31:0], square_0[255:32]} : square_1;
+        if (control_shifts) begin
+            square_0 <= control_is_sideways ? {lines_data[31:0], square_0[255:32]} : square_1;
         end
     end
+
     always @(posedge clk) begin
-        if (turner_shifts) begin
-            square_1 <= turner_is_sideways ? {lines_data[63:32], square_1[255:32]} : square_2;
+        if (control_shifts) begin
+            square_1 <= control_is_sideways ? {lines_data[63:32], square_1[255:32]} : square_2;
         end
     end
+
     always @(posedge clk) begin
-        if (turner_shifts) begin
-            square_2 <= turner_is_sideways ? {lines_data[95:64], square_2[255:32]} : square_3;
+        if (control_shifts) begin
+            square_2 <= control_is_sideways ? {lines_data[95:64], square_2[255:32]} : square_3;
         end
     end
+
     always @(posedge clk) begin
-        if (turner_shifts) begin
-            square_3 <= turner_is_sideways ? {lines_data[127:96], square_3[255:32]} : square_4;
+        if (control_shifts) begin
+            square_3 <= control_is_sideways ? {lines_data[127:96], square_3[255:32]} : square_4;
         end
     end
+
     always @(posedge clk) begin
-        if (turner_shifts) begin
-            square_4 <= turner_is_sideways ? {lines_data[159:128], square_4[255:32]} : square_5;
+        if (control_shifts) begin
+            square_4 <= control_is_sideways ? {lines_data[159:128], square_4[255:32]} : square_5;
         end
     end
+
     always @(posedge clk) begin
-        if (turner_shifts) begin
-            square_5 <= turner_is_sideways ? {lines_data[191:160], square_5[255:32]} : square_6;
+        if (control_shifts) begin
+            square_5 <= control_is_sideways ? {lines_data[191:160], square_5[255:32]} : square_6;
         end
     end
+
     always @(posedge clk) begin
-        if (turner_shifts) begin
-            square_6 <= turner_is_sideways ? {lines_data[223:192], square_6[255:32]} : square_7;
+        if (control_shifts) begin
+            square_6 <= control_is_sideways ? {lines_data[223:192], square_6[255:32]} : square_7;
         end
     end
+
     always @(posedge clk) begin
-        if (turner_shifts) begin
-            square_7 <= turner_is_sideways ? {lines_data[255:224], square_7[255:32]} : lines_data;
+        if (control_shifts) begin
+            square_7 <= control_is_sideways ? {lines_data[255:224], square_7[255:32]} : lines_data;
         end
     end
-    warpmesh_turner turner (
+
+    warpmesh_transpose_control control (
         .clk(clk),
         .rst(rst),
         .line_valid(lines_valid),
-        .line_ready(turner_line_ready),
+        .line_ready(control_line_ready),
         .transposed(transposed),
-        .row_valid(turner_row_valid),
+        .row_valid(control_row_valid),
         .row_ready(rows_ready),
-        .shifts(turner_shifts),
-        .is_sideways(turner_is_sideways),
-        .is_draining(turner_is_draining)
+        .shifts(control_shifts),
+        .is_sideways(control_is_sideways),
+        .is_draining(control_is_draining)
     );
 endmodule
 
+// Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
+//
+// If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
+// While `rows` is stalled a FIFO fills, and then reading stops.
 module warpmesh_transposing_operand (
-    clk,
-    rst,
-    fetches_valid,
-    fetches_ready,
-    fetches_data,
-    read_valid,
-    read_ready,
-    read_address,
-    read_data,
-    rows_valid,
-    rows_ready,
-    rows_data
+    input  wire clk,
+    input  wire rst,
+    input  wire fetches_valid,
+    output wire fetches_ready,
+    input  wire [19:0] fetches_data_row,
+    input  wire [15:0] fetches_data_step,
+    input  wire [7:0] fetches_data_lines,
+    input  wire [7:0] fetches_data_columns,
+    input  wire [7:0] fetches_data_beats,
+    input  wire fetches_data_transposed,
+    output wire read_valid,
+    input  wire read_ready,
+    output wire [10:0] read_address,
+    input  wire [255:0] read_data,
+    output wire rows_valid,
+    input  wire rows_ready,
+    output wire [255:0] rows_data
 );
-    input wire clk;
-    input wire rst;
-    input wire fetches_valid;
-    output wire fetches_ready;
-    input wire [60:0] fetches_data;
-    output wire read_valid;
-    input wire read_ready;
-    output wire [10:0] read_address;
-    input wire [255:0] read_data;
-    output wire rows_valid;
-    input wire rows_ready;
-    output wire [255:0] rows_data;
     wire fetcher_fetches_ready;
     wire fetcher_read_valid;
     wire [19:0] fetcher_read_row;
@@ -7335,37 +11575,48 @@ module warpmesh_transposing_operand (
     wire [7:0] fetcher_columns;
     wire fetcher_transposed;
     wire fetched_pop_valid;
-    wire [256:0] fetched_pop_data;
-    wire fetched_room;
+    wire [255:0] fetched_pop_data_row;
+    wire fetched_pop_data_transposed;
+    wire fetched_has_credit;
     wire fetched_idle;
+    reg  arrives;
+    reg  [7:0] strobe;
+    reg  transposed;
     wire transposer_lines_ready;
     wire transposer_rows_valid;
     wire [255:0] transposer_rows_data;
-    reg lands;
-    reg [7:0] strobe;
-    reg transposed;
+
     assign fetches_ready = fetcher_fetches_ready;
     assign read_valid = fetcher_read_valid;
     assign read_address = fetcher_read_row[10:0];
+
     always @(posedge clk) begin
         if (rst) begin
-            lands <= 1'd0;
-        end
-        else begin
-            lands <= fetcher_issues;
+            arrives <= 1'd0;
+        end else begin
+            arrives <= fetcher_issues;
         end
     end
-    always @(posedge clk) strobe <= ~((~8'd0) << fetcher_columns);
+
+    always @(posedge clk) strobe <= ~(~8'd0 << fetcher_columns);
     always @(posedge clk) transposed <= fetcher_transposed;
     assign rows_valid = transposer_rows_valid;
     assign rows_data = transposer_rows_data;
+
+    wire unused = &{1'b0, fetcher_read_row[19:11], fetched_idle};
+
     warpmesh_fetcher fetcher (
         .clk(clk),
         .rst(rst),
         .fetches_valid(fetches_valid),
         .fetches_ready(fetcher_fetches_ready),
-        .fetches_data(fetches_data),
-        .room(fetched_room),
+        .fetches_data_row(fetches_data_row),
+        .fetches_data_step(fetches_data_step),
+        .fetches_data_lines(fetches_data_lines),
+        .fetches_data_columns(fetches_data_columns),
+        .fetches_data_beats(fetches_data_beats),
+        .fetches_data_transposed(fetches_data_transposed),
+        .room(fetched_has_credit),
         .read_valid(fetcher_read_valid),
         .read_ready(read_ready),
         .read_row(fetcher_read_row),
@@ -7373,58 +11624,61 @@ module warpmesh_transposing_operand (
         .columns(fetcher_columns),
         .transposed(fetcher_transposed)
     );
-    warpmesh_operand_landing fetched (
+
+    warpmesh_operand_credit_fifo fetched (
         .clk(clk),
         .rst(rst),
-        .book(fetcher_issues),
-        .land(lands),
-        .word({transposed, {(strobe[7] ? read_data[255:224] : 32'd0), (strobe[6] ? read_data[223:192] : 32'd0), (strobe[5] ? read_data[191:160] : 32'd0), (strobe[4] ? read_data[159:128] : 32'd0), (strobe[3] ? read_data[127:96] : 32'd0), (strobe[2] ? read_data[95:64] : 32'd0), (strobe[1] ? read_data[63:32] : 32'd0), (strobe[0] ? read_data[31:0] : 32'd0)}}),
+        .reserve(fetcher_issues),
+        .push_valid(arrives),
+        .push_data_row({strobe[7] ? read_data[255:224] : 32'd0, strobe[6] ? read_data[223:192] : 32'd0,
+                strobe[5] ? read_data[191:160] : 32'd0, strobe[4] ? read_data[159:128] : 32'd0,
+                strobe[3] ? read_data[127:96] : 32'd0, strobe[2] ? read_data[95:64] : 32'd0,
+                strobe[1] ? read_data[63:32] : 32'd0, strobe[0] ? read_data[31:0] : 32'd0}),
+        .push_data_transposed(transposed),
         .pop_valid(fetched_pop_valid),
         .pop_ready(transposer_lines_ready),
-        .pop_data(fetched_pop_data),
-        .room(fetched_room),
+        .pop_data_row(fetched_pop_data_row),
+        .pop_data_transposed(fetched_pop_data_transposed),
+        .has_credit(fetched_has_credit),
         .idle(fetched_idle)
     );
+
     warpmesh_transposer transposer (
         .clk(clk),
         .rst(rst),
         .lines_valid(fetched_pop_valid),
         .lines_ready(transposer_lines_ready),
-        .lines_data(fetched_pop_data[255:0]),
+        .lines_data(fetched_pop_data_row),
         .rows_valid(transposer_rows_valid),
         .rows_ready(rows_ready),
         .rows_data(transposer_rows_data),
-        .transposed(fetched_pop_data[256])
+        .transposed(fetched_pop_data_transposed)
     );
-    wire unused = &{1'b0, fetcher_read_row[19:11], fetched_idle};
 endmodule
 
+// Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
+//
+// If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
+// While `rows` is stalled a FIFO fills, and then reading stops.
 module warpmesh_operand (
-    clk,
-    rst,
-    fetches_valid,
-    fetches_ready,
-    fetches_data,
-    read_valid,
-    read_ready,
-    read_address,
-    read_data,
-    rows_valid,
-    rows_ready,
-    rows_data
+    input  wire clk,
+    input  wire rst,
+    input  wire fetches_valid,
+    output wire fetches_ready,
+    input  wire [19:0] fetches_data_row,
+    input  wire [15:0] fetches_data_step,
+    input  wire [7:0] fetches_data_lines,
+    input  wire [7:0] fetches_data_columns,
+    input  wire [7:0] fetches_data_beats,
+    input  wire fetches_data_transposed,
+    output wire read_valid,
+    input  wire read_ready,
+    output wire [10:0] read_address,
+    input  wire [255:0] read_data,
+    output wire rows_valid,
+    input  wire rows_ready,
+    output wire [255:0] rows_data
 );
-    input wire clk;
-    input wire rst;
-    input wire fetches_valid;
-    output wire fetches_ready;
-    input wire [60:0] fetches_data;
-    output wire read_valid;
-    input wire read_ready;
-    output wire [10:0] read_address;
-    input wire [255:0] read_data;
-    output wire rows_valid;
-    input wire rows_ready;
-    output wire [255:0] rows_data;
     wire fetcher_fetches_ready;
     wire fetcher_read_valid;
     wire [19:0] fetcher_read_row;
@@ -7432,34 +11686,45 @@ module warpmesh_operand (
     wire [7:0] fetcher_columns;
     wire fetcher_transposed;
     wire fetched_pop_valid;
-    wire [256:0] fetched_pop_data;
-    wire fetched_room;
+    wire [255:0] fetched_pop_data_row;
+    wire fetched_pop_data_transposed;
+    wire fetched_has_credit;
     wire fetched_idle;
-    reg lands;
-    reg [7:0] strobe;
-    reg transposed;
+    reg  arrives;
+    reg  [7:0] strobe;
+    reg  transposed;
+
     assign fetches_ready = fetcher_fetches_ready;
     assign read_valid = fetcher_read_valid;
     assign read_address = fetcher_read_row[10:0];
+
     always @(posedge clk) begin
         if (rst) begin
-            lands <= 1'd0;
-        end
-        else begin
-            lands <= fetcher_issues;
+            arrives <= 1'd0;
+        end else begin
+            arrives <= fetcher_issues;
         end
     end
-    always @(posedge clk) strobe <= ~((~8'd0) << fetcher_columns);
+
+    always @(posedge clk) strobe <= ~(~8'd0 << fetcher_columns);
     always @(posedge clk) transposed <= fetcher_transposed;
     assign rows_valid = fetched_pop_valid;
-    assign rows_data = fetched_pop_data[255:0];
+    assign rows_data = fetched_pop_data_row;
+
+    wire unused = &{1'b0, fetcher_read_row[19:11], fetched_pop_data_transposed, fetched_idle};
+
     warpmesh_fetcher fetcher (
         .clk(clk),
         .rst(rst),
         .fetches_valid(fetches_valid),
         .fetches_ready(fetcher_fetches_ready),
-        .fetches_data(fetches_data),
-        .room(fetched_room),
+        .fetches_data_row(fetches_data_row),
+        .fetches_data_step(fetches_data_step),
+        .fetches_data_lines(fetches_data_lines),
+        .fetches_data_columns(fetches_data_columns),
+        .fetches_data_beats(fetches_data_beats),
+        .fetches_data_transposed(fetches_data_transposed),
+        .room(fetched_has_credit),
         .read_valid(fetcher_read_valid),
         .read_ready(read_ready),
         .read_row(fetcher_read_row),
@@ -7467,169 +11732,159 @@ module warpmesh_operand (
         .columns(fetcher_columns),
         .transposed(fetcher_transposed)
     );
-    warpmesh_operand_landing fetched (
+
+    warpmesh_operand_credit_fifo fetched (
         .clk(clk),
         .rst(rst),
-        .book(fetcher_issues),
-        .land(lands),
-        .word({transposed, {(strobe[7] ? read_data[255:224] : 32'd0), (strobe[6] ? read_data[223:192] : 32'd0), (strobe[5] ? read_data[191:160] : 32'd0), (strobe[4] ? read_data[159:128] : 32'd0), (strobe[3] ? read_data[127:96] : 32'd0), (strobe[2] ? read_data[95:64] : 32'd0), (strobe[1] ? read_data[63:32] : 32'd0), (strobe[0] ? read_data[31:0] : 32'd0)}}),
+        .reserve(fetcher_issues),
+        .push_valid(arrives),
+        .push_data_row({strobe[7] ? read_data[255:224] : 32'd0, strobe[6] ? read_data[223:192] : 32'd0,
+                strobe[5] ? read_data[191:160] : 32'd0, strobe[4] ? read_data[159:128] : 32'd0,
+                strobe[3] ? read_data[127:96] : 32'd0, strobe[2] ? read_data[95:64] : 32'd0,
+                strobe[1] ? read_data[63:32] : 32'd0, strobe[0] ? read_data[31:0] : 32'd0}),
+        .push_data_transposed(transposed),
         .pop_valid(fetched_pop_valid),
         .pop_ready(rows_ready),
-        .pop_data(fetched_pop_data),
-        .room(fetched_room),
+        .pop_data_row(fetched_pop_data_row),
+        .pop_data_transposed(fetched_pop_data_transposed),
+        .has_credit(fetched_has_credit),
         .idle(fetched_idle)
     );
-    wire unused = &{1'b0, fetcher_read_row[19:11], fetched_pop_data[256], fetched_idle};
 endmodule
 
+// Delays each lane by its own number of `cycles`, in plain shift registers with no enable and no reset.
 module warpmesh_skew_a (
-    clk,
-    in_0,
-    out_0,
-    in_1,
-    out_1,
-    in_2,
-    out_2,
-    in_3,
-    out_3,
-    in_4,
-    out_4,
-    in_5,
-    out_5,
-    in_6,
-    out_6,
-    in_7,
-    out_7
+    input  wire clk,
+    input  wire [33:0] in_0,
+    output wire [33:0] out_0,
+    input  wire [33:0] in_1,
+    output wire [33:0] out_1,
+    input  wire [33:0] in_2,
+    output wire [33:0] out_2,
+    input  wire [33:0] in_3,
+    output wire [33:0] out_3,
+    input  wire [33:0] in_4,
+    output wire [33:0] out_4,
+    input  wire [33:0] in_5,
+    output wire [33:0] out_5,
+    input  wire [33:0] in_6,
+    output wire [33:0] out_6,
+    input  wire [33:0] in_7,
+    output wire [33:0] out_7
 );
-    input wire clk;
-    input wire [33:0] in_0;
-    output wire [33:0] out_0;
-    input wire [33:0] in_1;
-    output wire [33:0] out_1;
-    input wire [33:0] in_2;
-    output wire [33:0] out_2;
-    input wire [33:0] in_3;
-    output wire [33:0] out_3;
-    input wire [33:0] in_4;
-    output wire [33:0] out_4;
-    input wire [33:0] in_5;
-    output wire [33:0] out_5;
-    input wire [33:0] in_6;
-    output wire [33:0] out_6;
-    input wire [33:0] in_7;
-    output wire [33:0] out_7;
-    reg [33:0] lane_1_1;
-    reg [33:0] lane_1_2;
-    reg [33:0] lane_1_3;
-    reg [33:0] lane_1_4;
-    reg [33:0] lane_2_1;
-    reg [33:0] lane_2_2;
-    reg [33:0] lane_2_3;
-    reg [33:0] lane_2_4;
-    reg [33:0] lane_2_5;
-    reg [33:0] lane_2_6;
-    reg [33:0] lane_2_7;
-    reg [33:0] lane_2_8;
-    reg [33:0] lane_3_1;
-    reg [33:0] lane_3_2;
-    reg [33:0] lane_3_3;
-    reg [33:0] lane_3_4;
-    reg [33:0] lane_3_5;
-    reg [33:0] lane_3_6;
-    reg [33:0] lane_3_7;
-    reg [33:0] lane_3_8;
-    reg [33:0] lane_3_9;
-    reg [33:0] lane_3_10;
-    reg [33:0] lane_3_11;
-    reg [33:0] lane_3_12;
-    reg [33:0] lane_4_1;
-    reg [33:0] lane_4_2;
-    reg [33:0] lane_4_3;
-    reg [33:0] lane_4_4;
-    reg [33:0] lane_4_5;
-    reg [33:0] lane_4_6;
-    reg [33:0] lane_4_7;
-    reg [33:0] lane_4_8;
-    reg [33:0] lane_4_9;
-    reg [33:0] lane_4_10;
-    reg [33:0] lane_4_11;
-    reg [33:0] lane_4_12;
-    reg [33:0] lane_4_13;
-    reg [33:0] lane_4_14;
-    reg [33:0] lane_4_15;
-    reg [33:0] lane_4_16;
-    reg [33:0] lane_5_1;
-    reg [33:0] lane_5_2;
-    reg [33:0] lane_5_3;
-    reg [33:0] lane_5_4;
-    reg [33:0] lane_5_5;
-    reg [33:0] lane_5_6;
-    reg [33:0] lane_5_7;
-    reg [33:0] lane_5_8;
-    reg [33:0] lane_5_9;
-    reg [33:0] lane_5_10;
-    reg [33:0] lane_5_11;
-    reg [33:0] lane_5_12;
-    reg [33:0] lane_5_13;
-    reg [33:0] lane_5_14;
-    reg [33:0] lane_5_15;
-    reg [33:0] lane_5_16;
-    reg [33:0] lane_5_17;
-    reg [33:0] lane_5_18;
-    reg [33:0] lane_5_19;
-    reg [33:0] lane_5_20;
-    reg [33:0] lane_6_1;
-    reg [33:0] lane_6_2;
-    reg [33:0] lane_6_3;
-    reg [33:0] lane_6_4;
-    reg [33:0] lane_6_5;
-    reg [33:0] lane_6_6;
-    reg [33:0] lane_6_7;
-    reg [33:0] lane_6_8;
-    reg [33:0] lane_6_9;
-    reg [33:0] lane_6_10;
-    reg [33:0] lane_6_11;
-    reg [33:0] lane_6_12;
-    reg [33:0] lane_6_13;
-    reg [33:0] lane_6_14;
-    reg [33:0] lane_6_15;
-    reg [33:0] lane_6_16;
-    reg [33:0] lane_6_17;
-    reg [33:0] lane_6_18;
-    reg [33:0] lane_6_19;
-    reg [33:0] lane_6_20;
-    reg [33:0] lane_6_21;
-    reg [33:0] lane_6_22;
-    reg [33:0] lane_6_23;
-    reg [33:0] lane_6_24;
-    reg [33:0] lane_7_1;
-    reg [33:0] lane_7_2;
-    reg [33:0] lane_7_3;
-    reg [33:0] lane_7_4;
-    reg [33:0] lane_7_5;
-    reg [33:0] lane_7_6;
-    reg [33:0] lane_7_7;
-    reg [33:0] lane_7_8;
-    reg [33:0] lane_7_9;
-    reg [33:0] lane_7_10;
-    reg [33:0] lane_7_11;
-    reg [33:0] lane_7_12;
-    reg [33:0] lane_7_13;
-    reg [33:0] lane_7_14;
-    reg [33:0] lane_7_15;
-    reg [33:0] lane_7_16;
-    reg [33:0] lane_7_17;
-    reg [33:0] lane_7_18;
-    reg [33:0] lane_7_19;
-    reg [33:0] lane_7_20;
-    reg [33:0] lane_7_21;
-    reg [33:0] lane_7_22;
-    reg [33:0] lane_7_23;
-    reg [33:0] lane_7_24;
-    reg [33:0] lane_7_25;
-    reg [33:0] lane_7_26;
-    reg [33:0] lane_7_27;
-    reg [33:0] lane_7_28;
+    reg  [33:0] lane_1_1;
+    reg  [33:0] lane_1_2;
+    reg  [33:0] lane_1_3;
+    reg  [33:0] lane_1_4;
+    reg  [33:0] lane_2_1;
+    reg  [33:0] lane_2_2;
+    reg  [33:0] lane_2_3;
+    reg  [33:0] lane_2_4;
+    reg  [33:0] lane_2_5;
+    reg  [33:0] lane_2_6;
+    reg  [33:0] lane_2_7;
+    reg  [33:0] lane_2_8;
+    reg  [33:0] lane_3_1;
+    reg  [33:0] lane_3_2;
+    reg  [33:0] lane_3_3;
+    reg  [33:0] lane_3_4;
+    reg  [33:0] lane_3_5;
+    reg  [33:0] lane_3_6;
+    reg  [33:0] lane_3_7;
+    reg  [33:0] lane_3_8;
+    reg  [33:0] lane_3_9;
+    reg  [33:0] lane_3_10;
+    reg  [33:0] lane_3_11;
+    reg  [33:0] lane_3_12;
+    reg  [33:0] lane_4_1;
+    reg  [33:0] lane_4_2;
+    reg  [33:0] lane_4_3;
+    reg  [33:0] lane_4_4;
+    reg  [33:0] lane_4_5;
+    reg  [33:0] lane_4_6;
+    reg  [33:0] lane_4_7;
+    reg  [33:0] lane_4_8;
+    reg  [33:0] lane_4_9;
+    reg  [33:0] lane_4_10;
+    reg  [33:0] lane_4_11;
+    reg  [33:0] lane_4_12;
+    reg  [33:0] lane_4_13;
+    reg  [33:0] lane_4_14;
+    reg  [33:0] lane_4_15;
+    reg  [33:0] lane_4_16;
+    reg  [33:0] lane_5_1;
+    reg  [33:0] lane_5_2;
+    reg  [33:0] lane_5_3;
+    reg  [33:0] lane_5_4;
+    reg  [33:0] lane_5_5;
+    reg  [33:0] lane_5_6;
+    reg  [33:0] lane_5_7;
+    reg  [33:0] lane_5_8;
+    reg  [33:0] lane_5_9;
+    reg  [33:0] lane_5_10;
+    reg  [33:0] lane_5_11;
+    reg  [33:0] lane_5_12;
+    reg  [33:0] lane_5_13;
+    reg  [33:0] lane_5_14;
+    reg  [33:0] lane_5_15;
+    reg  [33:0] lane_5_16;
+    reg  [33:0] lane_5_17;
+    reg  [33:0] lane_5_18;
+    reg  [33:0] lane_5_19;
+    reg  [33:0] lane_5_20;
+    reg  [33:0] lane_6_1;
+    reg  [33:0] lane_6_2;
+    reg  [33:0] lane_6_3;
+    reg  [33:0] lane_6_4;
+    reg  [33:0] lane_6_5;
+    reg  [33:0] lane_6_6;
+    reg  [33:0] lane_6_7;
+    reg  [33:0] lane_6_8;
+    reg  [33:0] lane_6_9;
+    reg  [33:0] lane_6_10;
+    reg  [33:0] lane_6_11;
+    reg  [33:0] lane_6_12;
+    reg  [33:0] lane_6_13;
+    reg  [33:0] lane_6_14;
+    reg  [33:0] lane_6_15;
+    reg  [33:0] lane_6_16;
+    reg  [33:0] lane_6_17;
+    reg  [33:0] lane_6_18;
+    reg  [33:0] lane_6_19;
+    reg  [33:0] lane_6_20;
+    reg  [33:0] lane_6_21;
+    reg  [33:0] lane_6_22;
+    reg  [33:0] lane_6_23;
+    reg  [33:0] lane_6_24;
+    reg  [33:0] lane_7_1;
+    reg  [33:0] lane_7_2;
+    reg  [33:0] lane_7_3;
+    reg  [33:0] lane_7_4;
+    reg  [33:0] lane_7_5;
+    reg  [33:0] lane_7_6;
+    reg  [33:0] lane_7_7;
+    reg  [33:0] lane_7_8;
+    reg  [33:0] lane_7_9;
+    reg  [33:0] lane_7_10;
+    reg  [33:0] lane_7_11;
+    reg  [33:0] lane_7_12;
+    reg  [33:0] lane_7_13;
+    reg  [33:0] lane_7_14;
+    reg  [33:0] lane_7_15;
+    reg  [33:0] lane_7_16;
+    reg  [33:0] lane_7_17;
+    reg  [33:0] lane_7_18;
+    reg  [33:0] lane_7_19;
+    reg  [33:0] lane_7_20;
+    reg  [33:0] lane_7_21;
+    reg  [33:0] lane_7_22;
+    reg  [33:0] lane_7_23;
+    reg  [33:0] lane_7_24;
+    reg  [33:0] lane_7_25;
+    reg  [33:0] lane_7_26;
+    reg  [33:0] lane_7_27;
+    reg  [33:0] lane_7_28;
+
     assign out_0 = in_0;
     always @(posedge clk) lane_1_1 <= in_1;
     always @(posedge clk) lane_1_2 <= lane_1_1;
@@ -7752,70 +12007,55 @@ module warpmesh_skew_a (
     assign out_7 = lane_7_28;
 endmodule
 
+// Delays each lane by its own number of `cycles`, in plain shift registers with no enable and no reset.
 module warpmesh_skew_weights (
-    clk,
-    in_0,
-    out_0,
-    in_1,
-    out_1,
-    in_2,
-    out_2,
-    in_3,
-    out_3,
-    in_4,
-    out_4,
-    in_5,
-    out_5,
-    in_6,
-    out_6,
-    in_7,
-    out_7
+    input  wire clk,
+    input  wire [31:0] in_0,
+    output wire [31:0] out_0,
+    input  wire [31:0] in_1,
+    output wire [31:0] out_1,
+    input  wire [31:0] in_2,
+    output wire [31:0] out_2,
+    input  wire [31:0] in_3,
+    output wire [31:0] out_3,
+    input  wire [31:0] in_4,
+    output wire [31:0] out_4,
+    input  wire [31:0] in_5,
+    output wire [31:0] out_5,
+    input  wire [31:0] in_6,
+    output wire [31:0] out_6,
+    input  wire [31:0] in_7,
+    output wire [31:0] out_7
 );
-    input wire clk;
-    input wire [31:0] in_0;
-    output wire [31:0] out_0;
-    input wire [31:0] in_1;
-    output wire [31:0] out_1;
-    input wire [31:0] in_2;
-    output wire [31:0] out_2;
-    input wire [31:0] in_3;
-    output wire [31:0] out_3;
-    input wire [31:0] in_4;
-    output wire [31:0] out_4;
-    input wire [31:0] in_5;
-    output wire [31:0] out_5;
-    input wire [31:0] in_6;
-    output wire [31:0] out_6;
-    input wire [31:0] in_7;
-    output wire [31:0] out_7;
-    reg [31:0] lane_1_1;
-    reg [31:0] lane_2_1;
-    reg [31:0] lane_2_2;
-    reg [31:0] lane_3_1;
-    reg [31:0] lane_3_2;
-    reg [31:0] lane_3_3;
-    reg [31:0] lane_4_1;
-    reg [31:0] lane_4_2;
-    reg [31:0] lane_4_3;
-    reg [31:0] lane_4_4;
-    reg [31:0] lane_5_1;
-    reg [31:0] lane_5_2;
-    reg [31:0] lane_5_3;
-    reg [31:0] lane_5_4;
-    reg [31:0] lane_5_5;
-    reg [31:0] lane_6_1;
-    reg [31:0] lane_6_2;
-    reg [31:0] lane_6_3;
-    reg [31:0] lane_6_4;
-    reg [31:0] lane_6_5;
-    reg [31:0] lane_6_6;
-    reg [31:0] lane_7_1;
-    reg [31:0] lane_7_2;
-    reg [31:0] lane_7_3;
-    reg [31:0] lane_7_4;
-    reg [31:0] lane_7_5;
-    reg [31:0] lane_7_6;
-    reg [31:0] lane_7_7;
+    reg  [31:0] lane_1_1;
+    reg  [31:0] lane_2_1;
+    reg  [31:0] lane_2_2;
+    reg  [31:0] lane_3_1;
+    reg  [31:0] lane_3_2;
+    reg  [31:0] lane_3_3;
+    reg  [31:0] lane_4_1;
+    reg  [31:0] lane_4_2;
+    reg  [31:0] lane_4_3;
+    reg  [31:0] lane_4_4;
+    reg  [31:0] lane_5_1;
+    reg  [31:0] lane_5_2;
+    reg  [31:0] lane_5_3;
+    reg  [31:0] lane_5_4;
+    reg  [31:0] lane_5_5;
+    reg  [31:0] lane_6_1;
+    reg  [31:0] lane_6_2;
+    reg  [31:0] lane_6_3;
+    reg  [31:0] lane_6_4;
+    reg  [31:0] lane_6_5;
+    reg  [31:0] lane_6_6;
+    reg  [31:0] lane_7_1;
+    reg  [31:0] lane_7_2;
+    reg  [31:0] lane_7_3;
+    reg  [31:0] lane_7_4;
+    reg  [31:0] lane_7_5;
+    reg  [31:0] lane_7_6;
+    reg  [31:0] lane_7_7;
+
     assign out_0 = in_0;
     always @(posedge clk) lane_1_1 <= in_1;
     assign out_1 = lane_1_1;
@@ -7854,78 +12094,63 @@ module warpmesh_skew_weights (
     assign out_7 = lane_7_7;
 endmodule
 
+// Delays each lane by its own number of `cycles`, in plain shift registers with no enable and no reset.
 module warpmesh_skew_bias (
-    clk,
-    in_0,
-    out_0,
-    in_1,
-    out_1,
-    in_2,
-    out_2,
-    in_3,
-    out_3,
-    in_4,
-    out_4,
-    in_5,
-    out_5,
-    in_6,
-    out_6,
-    in_7,
-    out_7
+    input  wire clk,
+    input  wire [31:0] in_0,
+    output wire [31:0] out_0,
+    input  wire [31:0] in_1,
+    output wire [31:0] out_1,
+    input  wire [31:0] in_2,
+    output wire [31:0] out_2,
+    input  wire [31:0] in_3,
+    output wire [31:0] out_3,
+    input  wire [31:0] in_4,
+    output wire [31:0] out_4,
+    input  wire [31:0] in_5,
+    output wire [31:0] out_5,
+    input  wire [31:0] in_6,
+    output wire [31:0] out_6,
+    input  wire [31:0] in_7,
+    output wire [31:0] out_7
 );
-    input wire clk;
-    input wire [31:0] in_0;
-    output wire [31:0] out_0;
-    input wire [31:0] in_1;
-    output wire [31:0] out_1;
-    input wire [31:0] in_2;
-    output wire [31:0] out_2;
-    input wire [31:0] in_3;
-    output wire [31:0] out_3;
-    input wire [31:0] in_4;
-    output wire [31:0] out_4;
-    input wire [31:0] in_5;
-    output wire [31:0] out_5;
-    input wire [31:0] in_6;
-    output wire [31:0] out_6;
-    input wire [31:0] in_7;
-    output wire [31:0] out_7;
-    reg [31:0] lane_0_1;
-    reg [31:0] lane_1_1;
-    reg [31:0] lane_1_2;
-    reg [31:0] lane_2_1;
-    reg [31:0] lane_2_2;
-    reg [31:0] lane_2_3;
-    reg [31:0] lane_3_1;
-    reg [31:0] lane_3_2;
-    reg [31:0] lane_3_3;
-    reg [31:0] lane_3_4;
-    reg [31:0] lane_4_1;
-    reg [31:0] lane_4_2;
-    reg [31:0] lane_4_3;
-    reg [31:0] lane_4_4;
-    reg [31:0] lane_4_5;
-    reg [31:0] lane_5_1;
-    reg [31:0] lane_5_2;
-    reg [31:0] lane_5_3;
-    reg [31:0] lane_5_4;
-    reg [31:0] lane_5_5;
-    reg [31:0] lane_5_6;
-    reg [31:0] lane_6_1;
-    reg [31:0] lane_6_2;
-    reg [31:0] lane_6_3;
-    reg [31:0] lane_6_4;
-    reg [31:0] lane_6_5;
-    reg [31:0] lane_6_6;
-    reg [31:0] lane_6_7;
-    reg [31:0] lane_7_1;
-    reg [31:0] lane_7_2;
-    reg [31:0] lane_7_3;
-    reg [31:0] lane_7_4;
-    reg [31:0] lane_7_5;
-    reg [31:0] lane_7_6;
-    reg [31:0] lane_7_7;
-    reg [31:0] lane_7_8;
+    reg  [31:0] lane_0_1;
+    reg  [31:0] lane_1_1;
+    reg  [31:0] lane_1_2;
+    reg  [31:0] lane_2_1;
+    reg  [31:0] lane_2_2;
+    reg  [31:0] lane_2_3;
+    reg  [31:0] lane_3_1;
+    reg  [31:0] lane_3_2;
+    reg  [31:0] lane_3_3;
+    reg  [31:0] lane_3_4;
+    reg  [31:0] lane_4_1;
+    reg  [31:0] lane_4_2;
+    reg  [31:0] lane_4_3;
+    reg  [31:0] lane_4_4;
+    reg  [31:0] lane_4_5;
+    reg  [31:0] lane_5_1;
+    reg  [31:0] lane_5_2;
+    reg  [31:0] lane_5_3;
+    reg  [31:0] lane_5_4;
+    reg  [31:0] lane_5_5;
+    reg  [31:0] lane_5_6;
+    reg  [31:0] lane_6_1;
+    reg  [31:0] lane_6_2;
+    reg  [31:0] lane_6_3;
+    reg  [31:0] lane_6_4;
+    reg  [31:0] lane_6_5;
+    reg  [31:0] lane_6_6;
+    reg  [31:0] lane_6_7;
+    reg  [31:0] lane_7_1;
+    reg  [31:0] lane_7_2;
+    reg  [31:0] lane_7_3;
+    reg  [31:0] lane_7_4;
+    reg  [31:0] lane_7_5;
+    reg  [31:0] lane_7_6;
+    reg  [31:0] lane_7_7;
+    reg  [31:0] lane_7_8;
+
     always @(posedge clk) lane_0_1 <= in_0;
     assign out_0 = lane_0_1;
     always @(posedge clk) lane_1_1 <= in_1;
@@ -7972,30 +12197,32 @@ module warpmesh_skew_bias (
     assign out_7 = lane_7_8;
 endmodule
 
+// One processing element: `sum_out = sum_in + a * weight`, with a shadow weight for the next block. It takes new
+// operands in every cycle, and has no enable and no reset. The latency, `pe_stages`, is from `sum_in` to `sum_out`.
+//
+// Cost: one DSP block for int8. For binary32, two on a Xilinx 7 and four on an ECP5, and about a thousand LUTs.
 module warpmesh_pe (
-    clk,
-    a_in,
-    a_out,
-    swap_in,
-    swap_out,
-    capture_in,
-    capture_out,
-    weight_in,
-    weight_out,
-    sum_in,
-    sum_out
+    input  wire clk,
+    input  wire [31:0] a_in,
+    output wire [31:0] a_out,
+    input  wire swap_in,
+    output wire swap_out,
+    input  wire capture_in,
+    output wire capture_out,
+    input  wire [31:0] weight_in,
+    output wire [31:0] weight_out,
+    input  wire [31:0] sum_in,
+    output wire [31:0] sum_out
 );
-    input wire clk;
-    input wire [31:0] a_in;
-    output wire [31:0] a_out;
-    input wire swap_in;
-    output wire swap_out;
-    input wire capture_in;
-    output wire capture_out;
-    input wire [31:0] weight_in;
-    output wire [31:0] weight_out;
-    input wire [31:0] sum_in;
-    output wire [31:0] sum_out;
+    reg  [31:0] a;
+    reg  swap;
+    reg  capture;
+    reg  [31:0] passing_1;
+    reg  [31:0] passing_2;
+    reg  [31:0] passing_3;
+    reg  [31:0] passing_4;
+    reg  [31:0] shadow;
+    reg  [31:0] weight;
     wire a_is_normal;
     wire [1:0] a_special;
     wire [7:0] a_exponent;
@@ -8018,6 +12245,14 @@ module warpmesh_pe (
     wire sum_addend_trails;
     wire sum_signs_differ;
     wire [1:0] sum_special;
+    reg  [47:0] sum_ordered_significand;
+    reg  sum_ordered_sign;
+    reg  [1:0] sum_ordered_special;
+    reg  [8:0] sum_ordered_exponent;
+    reg  [23:0] sum_ordered_addend;
+    reg  sum_ordered_addend_trails;
+    reg  [5:0] sum_ordered_distance;
+    reg  sum_ordered_subtracts;
     wire [50:0] sum_trailing;
     wire [50:0] sum_aligned_significand;
     wire sum_aligned_sign;
@@ -8025,6 +12260,11 @@ module warpmesh_pe (
     wire [8:0] sum_aligned_exponent;
     wire [50:0] sum_aligned_trailing;
     wire sum_aligned_subtracts;
+    reg  [51:0] sum_added_significand;
+    reg  sum_added_sign;
+    reg  [1:0] sum_added_special;
+    reg  [8:0] sum_added_exponent;
+    reg  sum_added_subtracts;
     wire sum_is_negative;
     wire [51:0] sum_done_significand;
     wire sum_done_sign;
@@ -8037,6 +12277,11 @@ module warpmesh_pe (
     wire [15:0] result_skip_by_4;
     wire [1:0] result_zeros_by_1;
     wire [5:0] result_zeros;
+    reg  [51:0] result_counted_significand;
+    reg  result_counted_sign;
+    reg  [1:0] result_counted_special;
+    reg  [8:0] result_counted_exponent;
+    reg  [5:0] result_counted_zeros;
     wire [8:0] result_room;
     wire [5:0] result_distance;
     wire [51:0] result_shifted;
@@ -8047,34 +12292,8 @@ module warpmesh_pe (
     wire [25:0] result_unrounded;
     wire result_overflows;
     wire [31:0] result_packed;
-    reg [31:0] a;
-    reg swap;
-    reg capture;
-    reg [31:0] passing_1;
-    reg [31:0] passing_2;
-    reg [31:0] passing_3;
-    reg [31:0] passing_4;
-    reg [31:0] shadow;
-    reg [31:0] weight;
-    reg [47:0] sum_ordered_significand;
-    reg sum_ordered_sign;
-    reg [1:0] sum_ordered_special;
-    reg [8:0] sum_ordered_exponent;
-    reg [23:0] sum_ordered_addend;
-    reg sum_ordered_addend_trails;
-    reg [5:0] sum_ordered_distance;
-    reg sum_ordered_subtracts;
-    reg [51:0] sum_added_significand;
-    reg sum_added_sign;
-    reg [1:0] sum_added_special;
-    reg [8:0] sum_added_exponent;
-    reg sum_added_subtracts;
-    reg [51:0] result_counted_significand;
-    reg result_counted_sign;
-    reg [1:0] result_counted_special;
-    reg [8:0] result_counted_exponent;
-    reg [5:0] result_counted_zeros;
-    reg [31:0] sum_out_1;
+    reg  [31:0] sum_out_1;
+
     always @(posedge clk) a <= a_in;
     assign a_out = a;
     always @(posedge clk) swap <= swap_in;
@@ -8086,69 +12305,87 @@ module warpmesh_pe (
     always @(posedge clk) passing_3 <= passing_2;
     always @(posedge clk) passing_4 <= passing_3;
     assign weight_out = passing_4;
+
     always @(posedge clk) begin
         if (capture_in) begin
             shadow <= weight_in;
         end
     end
+
     always @(posedge clk) begin
         if (swap_in) begin
             weight <= shadow;
         end
     end
+
     assign a_is_normal = |a[30:23];
-    assign a_special = (&a[30:23]) ? {(|a[22:0]), 1'd1} : 2'd0;
-    assign a_exponent = a[30:23] | {7'd0, (~a_is_normal)};
+    assign a_special = (&a[30:23]) ? {|a[22:0], 1'd1} : 2'd0;
+    assign a_exponent = a[30:23] | {7'd0, ~a_is_normal};
     assign a_significand = {a_is_normal, a[22:0]};
     assign weight_is_normal = |weight[30:23];
-    assign weight_special = (&weight[30:23]) ? {(|weight[22:0]), 1'd1} : 2'd0;
-    assign weight_exponent = weight[30:23] | {7'd0, (~weight_is_normal)};
+    assign weight_special = (&weight[30:23]) ? {|weight[22:0], 1'd1} : 2'd0;
+    assign weight_exponent = weight[30:23] | {7'd0, ~weight_is_normal};
     assign weight_significand = {weight_is_normal, weight[22:0]};
     assign addend_is_normal = |sum_in[30:23];
-    assign addend_special = (&sum_in[30:23]) ? {(|sum_in[22:0]), 1'd1} : 2'd0;
-    assign addend_exponent = sum_in[30:23] | {7'd0, (~addend_is_normal)};
+    assign addend_special = (&sum_in[30:23]) ? {|sum_in[22:0], 1'd1} : 2'd0;
+    assign addend_exponent = sum_in[30:23] | {7'd0, ~addend_is_normal};
     assign addend_significand = {addend_is_normal, sum_in[22:0]};
     assign product_sign = a[31] ^ weight[31];
-    assign product_special = (a_special[0] | weight_special[0]) ? {(((a_special[1] | weight_special[1]) | (a_special[0] & (weight[30:0] == 31'd0))) | (weight_special[0] & (a[30:0] == 31'd0))), 1'd1} : 2'd0;
+    assign product_special = (a_special[0] | weight_special[0])
+        ? {a_special[1] | weight_special[1] | (a_special[0] & (weight[30:0] == 31'd0))
+        | (weight_special[0] & (a[30:0] == 31'd0)), 1'd1} : 2'd0;
     assign product_exponent = {1'd0, a_exponent} + {1'd0, weight_exponent};
     assign product_significand = {24'd0, a_significand} * {24'd0, weight_significand};
     assign sum_rebiased = {1'd0, product_exponent} - 10'd126;
     assign sum_lead = sum_rebiased - {2'd0, addend_exponent};
     assign sum_distance = (sum_lead ^ {10{sum_lead[9]}}) + {9'd0, sum_lead[9]};
-    assign sum_addend_trails = product_special[0] | (~((addend_special[0] | ((a[30:0] == 31'd0) | (weight[30:0] == 31'd0))) | sum_lead[9]));
+    assign sum_addend_trails = product_special[0]
+        | ~(addend_special[0] | ((a[30:0] == 31'd0) | (weight[30:0] == 31'd0)) | sum_lead[9]);
     assign sum_signs_differ = product_sign ^ sum_in[31];
-    assign sum_special = (product_special[0] | addend_special[0]) ? {((product_special[1] | addend_special[1]) | ((product_special[0] & addend_special[0]) & sum_signs_differ)), 1'd1} : 2'd0;
+    assign sum_special = (product_special[0] | addend_special[0])
+        ? {product_special[1] | addend_special[1] | (product_special[0] & addend_special[0] & sum_signs_differ), 1'd1}
+        : 2'd0;
     always @(posedge clk) sum_ordered_significand <= product_significand;
     always @(posedge clk) sum_ordered_sign <= sum_in[31] ^ (sum_addend_trails & sum_signs_differ);
     always @(posedge clk) sum_ordered_special <= sum_special;
-    always @(posedge clk) sum_ordered_exponent <= {1'd0, addend_exponent} ^ ({9{sum_addend_trails}} & (sum_rebiased[8:0] ^ {1'd0, addend_exponent}));
+    always @(posedge clk) sum_ordered_exponent <= {1'd0, addend_exponent}
+        ^ ({9{sum_addend_trails}} & (sum_rebiased[8:0] ^ {1'd0, addend_exponent}));
     always @(posedge clk) sum_ordered_addend <= addend_significand;
     always @(posedge clk) sum_ordered_addend_trails <= sum_addend_trails;
-    always @(posedge clk) sum_ordered_distance <= sum_distance[5:0] | {6{(|sum_distance[9:6])}};
-    always @(posedge clk) sum_ordered_subtracts <= sum_signs_differ & (~sum_special[0]);
-    assign sum_trailing = {sum_ordered_significand, 3'd0} ^ ({51{sum_ordered_addend_trails}} & ({sum_ordered_addend, 27'd0} ^ {sum_ordered_significand, 3'd0}));
-    assign sum_aligned_significand = {sum_ordered_addend, 27'd0} ^ ({51{sum_ordered_addend_trails}} & ({sum_ordered_significand, 3'd0} ^ {sum_ordered_addend, 27'd0}));
+    always @(posedge clk) sum_ordered_distance <= sum_distance[5:0] | {6{|sum_distance[9:6]}};
+    always @(posedge clk) sum_ordered_subtracts <= sum_signs_differ & ~sum_special[0];
+    assign sum_trailing = {sum_ordered_significand, 3'd0}
+        ^ ({51{sum_ordered_addend_trails}} & ({sum_ordered_addend, 27'd0} ^ {sum_ordered_significand, 3'd0}));
+    assign sum_aligned_significand = {sum_ordered_addend, 27'd0}
+        ^ ({51{sum_ordered_addend_trails}} & ({sum_ordered_significand, 3'd0} ^ {sum_ordered_addend, 27'd0}));
     assign sum_aligned_sign = sum_ordered_sign;
     assign sum_aligned_special = sum_ordered_special;
     assign sum_aligned_exponent = sum_ordered_exponent;
-    assign sum_aligned_trailing = (sum_trailing >> sum_ordered_distance) | {50'd0, (|(sum_trailing & (~((~51'd0) << sum_ordered_distance))))};
+    assign sum_aligned_trailing = (sum_trailing >> sum_ordered_distance)
+        | {50'd0, |(sum_trailing & ~(~51'd0 << sum_ordered_distance))};
     assign sum_aligned_subtracts = sum_ordered_subtracts;
-    always @(posedge clk) sum_added_significand <= {1'd0, sum_aligned_significand} + (({1'd0, sum_aligned_trailing} ^ {52{sum_aligned_subtracts}}) + {51'd0, sum_aligned_subtracts});
+    always @(posedge clk) sum_added_significand <= {1'd0, sum_aligned_significand}
+        + (({1'd0, sum_aligned_trailing} ^ {52{sum_aligned_subtracts}}) + {51'd0, sum_aligned_subtracts});
     always @(posedge clk) sum_added_sign <= sum_aligned_sign;
     always @(posedge clk) sum_added_special <= sum_aligned_special;
     always @(posedge clk) sum_added_exponent <= sum_aligned_exponent;
     always @(posedge clk) sum_added_subtracts <= sum_aligned_subtracts;
     assign sum_is_negative = sum_added_subtracts & sum_added_significand[51];
     assign sum_done_significand = (sum_added_significand ^ {52{sum_is_negative}}) + {51'd0, sum_is_negative};
-    assign sum_done_sign = (sum_added_sign ^ sum_is_negative) & (~(sum_added_subtracts & (sum_added_significand == 52'd0)));
+    assign sum_done_sign = (sum_added_sign ^ sum_is_negative)
+        & ~(sum_added_subtracts & (sum_added_significand == 52'd0));
     assign sum_done_special = sum_added_special;
     assign sum_done_exponent = sum_added_exponent;
     assign result_rebiased = sum_done_exponent + 9'd1;
-    assign result_zeros_by_16 = {(sum_done_significand[51:20] == 32'd0), (((sum_done_significand[51:36] == 16'd0) ^ (sum_done_significand[51:20] == 32'd0)) ^ (sum_done_significand[51:4] == 48'd0))};
+    assign result_zeros_by_16 = {sum_done_significand[51:20] == 32'd0,
+        (sum_done_significand[51:36] == 16'd0) ^ (sum_done_significand[51:20] == 32'd0)
+        ^ (sum_done_significand[51:4] == 48'd0)};
     assign result_skip_by_16 = sum_done_significand << {result_zeros_by_16, 4'd0};
-    assign result_zeros_by_4 = {(result_skip_by_16[51:44] == 8'd0), (((result_skip_by_16[51:48] == 4'd0) ^ (result_skip_by_16[51:44] == 8'd0)) ^ (result_skip_by_16[51:40] == 12'd0))};
+    assign result_zeros_by_4 = {result_skip_by_16[51:44] == 8'd0,
+        (result_skip_by_16[51:48] == 4'd0) ^ (result_skip_by_16[51:44] == 8'd0) ^ (result_skip_by_16[51:40] == 12'd0)};
     assign result_skip_by_4 = result_skip_by_16[51:36] << {result_zeros_by_4, 2'd0};
-    assign result_zeros_by_1 = {(result_skip_by_4[15:14] == 2'd0), (((result_skip_by_4[15] == 1'd0) ^ (result_skip_by_4[15:14] == 2'd0)) ^ (result_skip_by_4[15:13] == 3'd0))};
+    assign result_zeros_by_1 = {result_skip_by_4[15:14] == 2'd0,
+        (result_skip_by_4[15] == 1'd0) ^ (result_skip_by_4[15:14] == 2'd0) ^ (result_skip_by_4[15:13] == 3'd0)};
     assign result_zeros = {result_zeros_by_16, result_zeros_by_4, result_zeros_by_1};
     always @(posedge clk) result_counted_significand <= sum_done_significand;
     always @(posedge clk) result_counted_sign <= sum_done_sign;
@@ -8158,82 +12395,71 @@ module warpmesh_pe (
     assign result_room = result_counted_exponent - 9'd1;
     assign result_distance = (result_room < {3'd0, result_counted_zeros}) ? result_room[5:0] : result_counted_zeros;
     assign result_shifted = result_counted_significand << result_distance;
-    assign result_normalised_significand = {result_shifted[51:27], (|result_shifted[26:0])};
+    assign result_normalised_significand = {result_shifted[51:27], |result_shifted[26:0]};
     assign result_normalised_sign = result_counted_sign;
     assign result_normalised_special = result_counted_special;
     assign result_normalised_exponent = result_counted_exponent - {3'd0, result_distance};
     assign result_unrounded = result_normalised_significand;
     assign result_overflows = result_normalised_significand[25] & (9'd254 < result_normalised_exponent);
-    assign result_packed = {(result_normalised_sign & (~result_normalised_special[1])), ((result_normalised_special[0] | result_overflows) ? {(~8'd0), result_normalised_special[1], 22'd0} : ({({8{result_normalised_significand[25]}} & result_normalised_exponent[7:0]), result_unrounded[24:2]} + {30'd0, (result_unrounded[1] & (result_unrounded[2] | result_unrounded[0]))}))};
+    assign result_packed = {result_normalised_sign & ~result_normalised_special[1],
+        (result_normalised_special[0] | result_overflows) ? {~8'd0, result_normalised_special[1], 22'd0}
+        : ({{8{result_normalised_significand[25]}} & result_normalised_exponent[7:0], result_unrounded[24:2]}
+            + {30'd0, result_unrounded[1] & (result_unrounded[2] | result_unrounded[0])})};
     always @(posedge clk) sum_out_1 <= result_packed;
     assign sum_out = sum_out_1;
+
     wire unused = &{1'b0, result_skip_by_16[35:0], result_skip_by_4[12:0], result_unrounded[25]};
 endmodule
 
+// Delays each lane by its own number of `cycles`, in plain shift registers with no enable and no reset.
 module warpmesh_deskew (
-    clk,
-    in_0,
-    out_0,
-    in_1,
-    out_1,
-    in_2,
-    out_2,
-    in_3,
-    out_3,
-    in_4,
-    out_4,
-    in_5,
-    out_5,
-    in_6,
-    out_6,
-    in_7,
-    out_7
+    input  wire clk,
+    input  wire [31:0] in_0,
+    output wire [31:0] out_0,
+    input  wire [31:0] in_1,
+    output wire [31:0] out_1,
+    input  wire [31:0] in_2,
+    output wire [31:0] out_2,
+    input  wire [31:0] in_3,
+    output wire [31:0] out_3,
+    input  wire [31:0] in_4,
+    output wire [31:0] out_4,
+    input  wire [31:0] in_5,
+    output wire [31:0] out_5,
+    input  wire [31:0] in_6,
+    output wire [31:0] out_6,
+    input  wire [31:0] in_7,
+    output wire [31:0] out_7
 );
-    input wire clk;
-    input wire [31:0] in_0;
-    output wire [31:0] out_0;
-    input wire [31:0] in_1;
-    output wire [31:0] out_1;
-    input wire [31:0] in_2;
-    output wire [31:0] out_2;
-    input wire [31:0] in_3;
-    output wire [31:0] out_3;
-    input wire [31:0] in_4;
-    output wire [31:0] out_4;
-    input wire [31:0] in_5;
-    output wire [31:0] out_5;
-    input wire [31:0] in_6;
-    output wire [31:0] out_6;
-    input wire [31:0] in_7;
-    output wire [31:0] out_7;
-    reg [31:0] lane_0_1;
-    reg [31:0] lane_0_2;
-    reg [31:0] lane_0_3;
-    reg [31:0] lane_0_4;
-    reg [31:0] lane_0_5;
-    reg [31:0] lane_0_6;
-    reg [31:0] lane_0_7;
-    reg [31:0] lane_1_1;
-    reg [31:0] lane_1_2;
-    reg [31:0] lane_1_3;
-    reg [31:0] lane_1_4;
-    reg [31:0] lane_1_5;
-    reg [31:0] lane_1_6;
-    reg [31:0] lane_2_1;
-    reg [31:0] lane_2_2;
-    reg [31:0] lane_2_3;
-    reg [31:0] lane_2_4;
-    reg [31:0] lane_2_5;
-    reg [31:0] lane_3_1;
-    reg [31:0] lane_3_2;
-    reg [31:0] lane_3_3;
-    reg [31:0] lane_3_4;
-    reg [31:0] lane_4_1;
-    reg [31:0] lane_4_2;
-    reg [31:0] lane_4_3;
-    reg [31:0] lane_5_1;
-    reg [31:0] lane_5_2;
-    reg [31:0] lane_6_1;
+    reg  [31:0] lane_0_1;
+    reg  [31:0] lane_0_2;
+    reg  [31:0] lane_0_3;
+    reg  [31:0] lane_0_4;
+    reg  [31:0] lane_0_5;
+    reg  [31:0] lane_0_6;
+    reg  [31:0] lane_0_7;
+    reg  [31:0] lane_1_1;
+    reg  [31:0] lane_1_2;
+    reg  [31:0] lane_1_3;
+    reg  [31:0] lane_1_4;
+    reg  [31:0] lane_1_5;
+    reg  [31:0] lane_1_6;
+    reg  [31:0] lane_2_1;
+    reg  [31:0] lane_2_2;
+    reg  [31:0] lane_2_3;
+    reg  [31:0] lane_2_4;
+    reg  [31:0] lane_2_5;
+    reg  [31:0] lane_3_1;
+    reg  [31:0] lane_3_2;
+    reg  [31:0] lane_3_3;
+    reg  [31:0] lane_3_4;
+    reg  [31:0] lane_4_1;
+    reg  [31:0] lane_4_2;
+    reg  [31:0] lane_4_3;
+    reg  [31:0] lane_5_1;
+    reg  [31:0] lane_5_2;
+    reg  [31:0] lane_6_1;
+
     always @(posedge clk) lane_0_1 <= in_0;
     always @(posedge clk) lane_0_2 <= lane_0_1;
     always @(posedge clk) lane_0_3 <= lane_0_2;
@@ -8272,22 +12498,33 @@ module warpmesh_deskew (
     assign out_7 = in_7;
 endmodule
 
+// A `dim` x `dim` array that takes a row every cycle. With `E` the width of an element, its ports are:
+//
+// | Port | Width | Meaning |
+// |---|---|---|
+// | `a` | `dim * E` | A row of the left operand. |
+// | `bias` | `dim * 32` | The sums that enter at the top. |
+// | `swap` | 1 | The shadow weights, as they were before this row time, serve this row and later ones. |
+// | `weights` | `dim * E` | A row of the right operand. |
+// | `capture` | `dim` | Bit `k` copies `weights` into row `k` of the shadow weights. |
+// | `y` | `dim * 32` | `bias[j]` with `a[k] * W[k][j]` added for each `k` in rising order, `latency` cycles later. |
+//
+// Each addition is a fused multiply-add in binary32, or wraps at 32 bits. A block's first weights may be captured in
+// the row time of the previous block's swap, so blocks can follow each other every `dim` cycles. A row time without
+// `swap` or `capture` leaves no trace, whatever its data. Weights that were never captured are undefined.
+//
+// The latency is `dim * (pe_stages + 1)`, and one more for the 16-bit floats. Nothing can stall it.
+//
+// Cost: `dim * dim` processing elements, and four triangles of registers.
 module warpmesh_mesh (
-    clk,
-    a,
-    bias,
-    swap,
-    weights,
-    capture,
-    y
+    input  wire clk,
+    input  wire [255:0] a,
+    input  wire [255:0] bias,
+    input  wire swap,
+    input  wire [255:0] weights,
+    input  wire [7:0] capture,
+    output wire [255:0] y
 );
-    input wire clk;
-    input wire [255:0] a;
-    input wire [255:0] bias;
-    input wire swap;
-    input wire [255:0] weights;
-    input wire [7:0] capture;
-    output wire [255:0] y;
     wire [33:0] skew_a_out_0;
     wire [33:0] skew_a_out_1;
     wire [33:0] skew_a_out_2;
@@ -8640,7 +12877,17 @@ module warpmesh_mesh (
     wire [31:0] deskew_out_5;
     wire [31:0] deskew_out_6;
     wire [31:0] deskew_out_7;
-    assign y = {deskew_out_7, deskew_out_6, deskew_out_5, deskew_out_4, deskew_out_3, deskew_out_2, deskew_out_1, deskew_out_0};
+
+    assign y = {deskew_out_7, deskew_out_6, deskew_out_5, deskew_out_4, deskew_out_3, deskew_out_2, deskew_out_1,
+        deskew_out_0};
+
+    wire unused = &{1'b0, pe_0_7_a_out, pe_0_7_swap_out, pe_0_7_capture_out, pe_1_7_a_out, pe_1_7_swap_out,
+        pe_1_7_capture_out, pe_2_7_a_out, pe_2_7_swap_out, pe_2_7_capture_out, pe_3_7_a_out, pe_3_7_swap_out,
+        pe_3_7_capture_out, pe_4_7_a_out, pe_4_7_swap_out, pe_4_7_capture_out, pe_5_7_a_out, pe_5_7_swap_out,
+        pe_5_7_capture_out, pe_6_7_a_out, pe_6_7_swap_out, pe_6_7_capture_out, pe_7_0_weight_out, pe_7_1_weight_out,
+        pe_7_2_weight_out, pe_7_3_weight_out, pe_7_4_weight_out, pe_7_5_weight_out, pe_7_6_weight_out, pe_7_7_a_out,
+        pe_7_7_swap_out, pe_7_7_capture_out, pe_7_7_weight_out};
+
     warpmesh_skew_a skew_a (
         .clk(clk),
         .in_0({capture[0], swap, a[31:0]}),
@@ -8660,6 +12907,7 @@ module warpmesh_mesh (
         .in_7({capture[7], swap, a[255:224]}),
         .out_7(skew_a_out_7)
     );
+
     warpmesh_skew_weights skew_weights (
         .clk(clk),
         .in_0(weights[31:0]),
@@ -8679,6 +12927,7 @@ module warpmesh_mesh (
         .in_7(weights[255:224]),
         .out_7(skew_weights_out_7)
     );
+
     warpmesh_skew_bias skew_bias (
         .clk(clk),
         .in_0(bias[31:0]),
@@ -8698,6 +12947,7 @@ module warpmesh_mesh (
         .in_7(bias[255:224]),
         .out_7(skew_bias_out_7)
     );
+
     warpmesh_pe pe_0_0 (
         .clk(clk),
         .a_in(skew_a_out_0[31:0]),
@@ -8711,6 +12961,7 @@ module warpmesh_mesh (
         .sum_in(skew_bias_out_0),
         .sum_out(pe_0_0_sum_out)
     );
+
     warpmesh_pe pe_0_1 (
         .clk(clk),
         .a_in(pe_0_0_a_out),
@@ -8724,6 +12975,7 @@ module warpmesh_mesh (
         .sum_in(skew_bias_out_1),
         .sum_out(pe_0_1_sum_out)
     );
+
     warpmesh_pe pe_0_2 (
         .clk(clk),
         .a_in(pe_0_1_a_out),
@@ -8737,6 +12989,7 @@ module warpmesh_mesh (
         .sum_in(skew_bias_out_2),
         .sum_out(pe_0_2_sum_out)
     );
+
     warpmesh_pe pe_0_3 (
         .clk(clk),
         .a_in(pe_0_2_a_out),
@@ -8750,6 +13003,7 @@ module warpmesh_mesh (
         .sum_in(skew_bias_out_3),
         .sum_out(pe_0_3_sum_out)
     );
+
     warpmesh_pe pe_0_4 (
         .clk(clk),
         .a_in(pe_0_3_a_out),
@@ -8763,6 +13017,7 @@ module warpmesh_mesh (
         .sum_in(skew_bias_out_4),
         .sum_out(pe_0_4_sum_out)
     );
+
     warpmesh_pe pe_0_5 (
         .clk(clk),
         .a_in(pe_0_4_a_out),
@@ -8776,6 +13031,7 @@ module warpmesh_mesh (
         .sum_in(skew_bias_out_5),
         .sum_out(pe_0_5_sum_out)
     );
+
     warpmesh_pe pe_0_6 (
         .clk(clk),
         .a_in(pe_0_5_a_out),
@@ -8789,6 +13045,7 @@ module warpmesh_mesh (
         .sum_in(skew_bias_out_6),
         .sum_out(pe_0_6_sum_out)
     );
+
     warpmesh_pe pe_0_7 (
         .clk(clk),
         .a_in(pe_0_6_a_out),
@@ -8802,6 +13059,7 @@ module warpmesh_mesh (
         .sum_in(skew_bias_out_7),
         .sum_out(pe_0_7_sum_out)
     );
+
     warpmesh_pe pe_1_0 (
         .clk(clk),
         .a_in(skew_a_out_1[31:0]),
@@ -8815,6 +13073,7 @@ module warpmesh_mesh (
         .sum_in(pe_0_0_sum_out),
         .sum_out(pe_1_0_sum_out)
     );
+
     warpmesh_pe pe_1_1 (
         .clk(clk),
         .a_in(pe_1_0_a_out),
@@ -8828,6 +13087,7 @@ module warpmesh_mesh (
         .sum_in(pe_0_1_sum_out),
         .sum_out(pe_1_1_sum_out)
     );
+
     warpmesh_pe pe_1_2 (
         .clk(clk),
         .a_in(pe_1_1_a_out),
@@ -8841,6 +13101,7 @@ module warpmesh_mesh (
         .sum_in(pe_0_2_sum_out),
         .sum_out(pe_1_2_sum_out)
     );
+
     warpmesh_pe pe_1_3 (
         .clk(clk),
         .a_in(pe_1_2_a_out),
@@ -8854,6 +13115,7 @@ module warpmesh_mesh (
         .sum_in(pe_0_3_sum_out),
         .sum_out(pe_1_3_sum_out)
     );
+
     warpmesh_pe pe_1_4 (
         .clk(clk),
         .a_in(pe_1_3_a_out),
@@ -8867,6 +13129,7 @@ module warpmesh_mesh (
         .sum_in(pe_0_4_sum_out),
         .sum_out(pe_1_4_sum_out)
     );
+
     warpmesh_pe pe_1_5 (
         .clk(clk),
         .a_in(pe_1_4_a_out),
@@ -8880,6 +13143,7 @@ module warpmesh_mesh (
         .sum_in(pe_0_5_sum_out),
         .sum_out(pe_1_5_sum_out)
     );
+
     warpmesh_pe pe_1_6 (
         .clk(clk),
         .a_in(pe_1_5_a_out),
@@ -8893,6 +13157,7 @@ module warpmesh_mesh (
         .sum_in(pe_0_6_sum_out),
         .sum_out(pe_1_6_sum_out)
     );
+
     warpmesh_pe pe_1_7 (
         .clk(clk),
         .a_in(pe_1_6_a_out),
@@ -8906,6 +13171,7 @@ module warpmesh_mesh (
         .sum_in(pe_0_7_sum_out),
         .sum_out(pe_1_7_sum_out)
     );
+
     warpmesh_pe pe_2_0 (
         .clk(clk),
         .a_in(skew_a_out_2[31:0]),
@@ -8919,6 +13185,7 @@ module warpmesh_mesh (
         .sum_in(pe_1_0_sum_out),
         .sum_out(pe_2_0_sum_out)
     );
+
     warpmesh_pe pe_2_1 (
         .clk(clk),
         .a_in(pe_2_0_a_out),
@@ -8932,6 +13199,7 @@ module warpmesh_mesh (
         .sum_in(pe_1_1_sum_out),
         .sum_out(pe_2_1_sum_out)
     );
+
     warpmesh_pe pe_2_2 (
         .clk(clk),
         .a_in(pe_2_1_a_out),
@@ -8945,6 +13213,7 @@ module warpmesh_mesh (
         .sum_in(pe_1_2_sum_out),
         .sum_out(pe_2_2_sum_out)
     );
+
     warpmesh_pe pe_2_3 (
         .clk(clk),
         .a_in(pe_2_2_a_out),
@@ -8958,6 +13227,7 @@ module warpmesh_mesh (
         .sum_in(pe_1_3_sum_out),
         .sum_out(pe_2_3_sum_out)
     );
+
     warpmesh_pe pe_2_4 (
         .clk(clk),
         .a_in(pe_2_3_a_out),
@@ -8971,6 +13241,7 @@ module warpmesh_mesh (
         .sum_in(pe_1_4_sum_out),
         .sum_out(pe_2_4_sum_out)
     );
+
     warpmesh_pe pe_2_5 (
         .clk(clk),
         .a_in(pe_2_4_a_out),
@@ -8984,6 +13255,7 @@ module warpmesh_mesh (
         .sum_in(pe_1_5_sum_out),
         .sum_out(pe_2_5_sum_out)
     );
+
     warpmesh_pe pe_2_6 (
         .clk(clk),
         .a_in(pe_2_5_a_out),
@@ -8997,6 +13269,7 @@ module warpmesh_mesh (
         .sum_in(pe_1_6_sum_out),
         .sum_out(pe_2_6_sum_out)
     );
+
     warpmesh_pe pe_2_7 (
         .clk(clk),
         .a_in(pe_2_6_a_out),
@@ -9010,6 +13283,7 @@ module warpmesh_mesh (
         .sum_in(pe_1_7_sum_out),
         .sum_out(pe_2_7_sum_out)
     );
+
     warpmesh_pe pe_3_0 (
         .clk(clk),
         .a_in(skew_a_out_3[31:0]),
@@ -9023,6 +13297,7 @@ module warpmesh_mesh (
         .sum_in(pe_2_0_sum_out),
         .sum_out(pe_3_0_sum_out)
     );
+
     warpmesh_pe pe_3_1 (
         .clk(clk),
         .a_in(pe_3_0_a_out),
@@ -9036,6 +13311,7 @@ module warpmesh_mesh (
         .sum_in(pe_2_1_sum_out),
         .sum_out(pe_3_1_sum_out)
     );
+
     warpmesh_pe pe_3_2 (
         .clk(clk),
         .a_in(pe_3_1_a_out),
@@ -9049,6 +13325,7 @@ module warpmesh_mesh (
         .sum_in(pe_2_2_sum_out),
         .sum_out(pe_3_2_sum_out)
     );
+
     warpmesh_pe pe_3_3 (
         .clk(clk),
         .a_in(pe_3_2_a_out),
@@ -9062,6 +13339,7 @@ module warpmesh_mesh (
         .sum_in(pe_2_3_sum_out),
         .sum_out(pe_3_3_sum_out)
     );
+
     warpmesh_pe pe_3_4 (
         .clk(clk),
         .a_in(pe_3_3_a_out),
@@ -9075,6 +13353,7 @@ module warpmesh_mesh (
         .sum_in(pe_2_4_sum_out),
         .sum_out(pe_3_4_sum_out)
     );
+
     warpmesh_pe pe_3_5 (
         .clk(clk),
         .a_in(pe_3_4_a_out),
@@ -9088,6 +13367,7 @@ module warpmesh_mesh (
         .sum_in(pe_2_5_sum_out),
         .sum_out(pe_3_5_sum_out)
     );
+
     warpmesh_pe pe_3_6 (
         .clk(clk),
         .a_in(pe_3_5_a_out),
@@ -9101,6 +13381,7 @@ module warpmesh_mesh (
         .sum_in(pe_2_6_sum_out),
         .sum_out(pe_3_6_sum_out)
     );
+
     warpmesh_pe pe_3_7 (
         .clk(clk),
         .a_in(pe_3_6_a_out),
@@ -9114,6 +13395,7 @@ module warpmesh_mesh (
         .sum_in(pe_2_7_sum_out),
         .sum_out(pe_3_7_sum_out)
     );
+
     warpmesh_pe pe_4_0 (
         .clk(clk),
         .a_in(skew_a_out_4[31:0]),
@@ -9127,6 +13409,7 @@ module warpmesh_mesh (
         .sum_in(pe_3_0_sum_out),
         .sum_out(pe_4_0_sum_out)
     );
+
     warpmesh_pe pe_4_1 (
         .clk(clk),
         .a_in(pe_4_0_a_out),
@@ -9140,6 +13423,7 @@ module warpmesh_mesh (
         .sum_in(pe_3_1_sum_out),
         .sum_out(pe_4_1_sum_out)
     );
+
     warpmesh_pe pe_4_2 (
         .clk(clk),
         .a_in(pe_4_1_a_out),
@@ -9153,6 +13437,7 @@ module warpmesh_mesh (
         .sum_in(pe_3_2_sum_out),
         .sum_out(pe_4_2_sum_out)
     );
+
     warpmesh_pe pe_4_3 (
         .clk(clk),
         .a_in(pe_4_2_a_out),
@@ -9166,6 +13451,7 @@ module warpmesh_mesh (
         .sum_in(pe_3_3_sum_out),
         .sum_out(pe_4_3_sum_out)
     );
+
     warpmesh_pe pe_4_4 (
         .clk(clk),
         .a_in(pe_4_3_a_out),
@@ -9179,6 +13465,7 @@ module warpmesh_mesh (
         .sum_in(pe_3_4_sum_out),
         .sum_out(pe_4_4_sum_out)
     );
+
     warpmesh_pe pe_4_5 (
         .clk(clk),
         .a_in(pe_4_4_a_out),
@@ -9192,6 +13479,7 @@ module warpmesh_mesh (
         .sum_in(pe_3_5_sum_out),
         .sum_out(pe_4_5_sum_out)
     );
+
     warpmesh_pe pe_4_6 (
         .clk(clk),
         .a_in(pe_4_5_a_out),
@@ -9205,6 +13493,7 @@ module warpmesh_mesh (
         .sum_in(pe_3_6_sum_out),
         .sum_out(pe_4_6_sum_out)
     );
+
     warpmesh_pe pe_4_7 (
         .clk(clk),
         .a_in(pe_4_6_a_out),
@@ -9218,6 +13507,7 @@ module warpmesh_mesh (
         .sum_in(pe_3_7_sum_out),
         .sum_out(pe_4_7_sum_out)
     );
+
     warpmesh_pe pe_5_0 (
         .clk(clk),
         .a_in(skew_a_out_5[31:0]),
@@ -9231,6 +13521,7 @@ module warpmesh_mesh (
         .sum_in(pe_4_0_sum_out),
         .sum_out(pe_5_0_sum_out)
     );
+
     warpmesh_pe pe_5_1 (
         .clk(clk),
         .a_in(pe_5_0_a_out),
@@ -9244,6 +13535,7 @@ module warpmesh_mesh (
         .sum_in(pe_4_1_sum_out),
         .sum_out(pe_5_1_sum_out)
     );
+
     warpmesh_pe pe_5_2 (
         .clk(clk),
         .a_in(pe_5_1_a_out),
@@ -9257,6 +13549,7 @@ module warpmesh_mesh (
         .sum_in(pe_4_2_sum_out),
         .sum_out(pe_5_2_sum_out)
     );
+
     warpmesh_pe pe_5_3 (
         .clk(clk),
         .a_in(pe_5_2_a_out),
@@ -9270,6 +13563,7 @@ module warpmesh_mesh (
         .sum_in(pe_4_3_sum_out),
         .sum_out(pe_5_3_sum_out)
     );
+
     warpmesh_pe pe_5_4 (
         .clk(clk),
         .a_in(pe_5_3_a_out),
@@ -9283,6 +13577,7 @@ module warpmesh_mesh (
         .sum_in(pe_4_4_sum_out),
         .sum_out(pe_5_4_sum_out)
     );
+
     warpmesh_pe pe_5_5 (
         .clk(clk),
         .a_in(pe_5_4_a_out),
@@ -9296,6 +13591,7 @@ module warpmesh_mesh (
         .sum_in(pe_4_5_sum_out),
         .sum_out(pe_5_5_sum_out)
     );
+
     warpmesh_pe pe_5_6 (
         .clk(clk),
         .a_in(pe_5_5_a_out),
@@ -9309,6 +13605,7 @@ module warpmesh_mesh (
         .sum_in(pe_4_6_sum_out),
         .sum_out(pe_5_6_sum_out)
     );
+
     warpmesh_pe pe_5_7 (
         .clk(clk),
         .a_in(pe_5_6_a_out),
@@ -9322,6 +13619,7 @@ module warpmesh_mesh (
         .sum_in(pe_4_7_sum_out),
         .sum_out(pe_5_7_sum_out)
     );
+
     warpmesh_pe pe_6_0 (
         .clk(clk),
         .a_in(skew_a_out_6[31:0]),
@@ -9335,6 +13633,7 @@ module warpmesh_mesh (
         .sum_in(pe_5_0_sum_out),
         .sum_out(pe_6_0_sum_out)
     );
+
     warpmesh_pe pe_6_1 (
         .clk(clk),
         .a_in(pe_6_0_a_out),
@@ -9348,6 +13647,7 @@ module warpmesh_mesh (
         .sum_in(pe_5_1_sum_out),
         .sum_out(pe_6_1_sum_out)
     );
+
     warpmesh_pe pe_6_2 (
         .clk(clk),
         .a_in(pe_6_1_a_out),
@@ -9361,6 +13661,7 @@ module warpmesh_mesh (
         .sum_in(pe_5_2_sum_out),
         .sum_out(pe_6_2_sum_out)
     );
+
     warpmesh_pe pe_6_3 (
         .clk(clk),
         .a_in(pe_6_2_a_out),
@@ -9374,6 +13675,7 @@ module warpmesh_mesh (
         .sum_in(pe_5_3_sum_out),
         .sum_out(pe_6_3_sum_out)
     );
+
     warpmesh_pe pe_6_4 (
         .clk(clk),
         .a_in(pe_6_3_a_out),
@@ -9387,6 +13689,7 @@ module warpmesh_mesh (
         .sum_in(pe_5_4_sum_out),
         .sum_out(pe_6_4_sum_out)
     );
+
     warpmesh_pe pe_6_5 (
         .clk(clk),
         .a_in(pe_6_4_a_out),
@@ -9400,6 +13703,7 @@ module warpmesh_mesh (
         .sum_in(pe_5_5_sum_out),
         .sum_out(pe_6_5_sum_out)
     );
+
     warpmesh_pe pe_6_6 (
         .clk(clk),
         .a_in(pe_6_5_a_out),
@@ -9413,6 +13717,7 @@ module warpmesh_mesh (
         .sum_in(pe_5_6_sum_out),
         .sum_out(pe_6_6_sum_out)
     );
+
     warpmesh_pe pe_6_7 (
         .clk(clk),
         .a_in(pe_6_6_a_out),
@@ -9426,6 +13731,7 @@ module warpmesh_mesh (
         .sum_in(pe_5_7_sum_out),
         .sum_out(pe_6_7_sum_out)
     );
+
     warpmesh_pe pe_7_0 (
         .clk(clk),
         .a_in(skew_a_out_7[31:0]),
@@ -9439,6 +13745,7 @@ module warpmesh_mesh (
         .sum_in(pe_6_0_sum_out),
         .sum_out(pe_7_0_sum_out)
     );
+
     warpmesh_pe pe_7_1 (
         .clk(clk),
         .a_in(pe_7_0_a_out),
@@ -9452,6 +13759,7 @@ module warpmesh_mesh (
         .sum_in(pe_6_1_sum_out),
         .sum_out(pe_7_1_sum_out)
     );
+
     warpmesh_pe pe_7_2 (
         .clk(clk),
         .a_in(pe_7_1_a_out),
@@ -9465,6 +13773,7 @@ module warpmesh_mesh (
         .sum_in(pe_6_2_sum_out),
         .sum_out(pe_7_2_sum_out)
     );
+
     warpmesh_pe pe_7_3 (
         .clk(clk),
         .a_in(pe_7_2_a_out),
@@ -9478,6 +13787,7 @@ module warpmesh_mesh (
         .sum_in(pe_6_3_sum_out),
         .sum_out(pe_7_3_sum_out)
     );
+
     warpmesh_pe pe_7_4 (
         .clk(clk),
         .a_in(pe_7_3_a_out),
@@ -9491,6 +13801,7 @@ module warpmesh_mesh (
         .sum_in(pe_6_4_sum_out),
         .sum_out(pe_7_4_sum_out)
     );
+
     warpmesh_pe pe_7_5 (
         .clk(clk),
         .a_in(pe_7_4_a_out),
@@ -9504,6 +13815,7 @@ module warpmesh_mesh (
         .sum_in(pe_6_5_sum_out),
         .sum_out(pe_7_5_sum_out)
     );
+
     warpmesh_pe pe_7_6 (
         .clk(clk),
         .a_in(pe_7_5_a_out),
@@ -9517,6 +13829,7 @@ module warpmesh_mesh (
         .sum_in(pe_6_6_sum_out),
         .sum_out(pe_7_6_sum_out)
     );
+
     warpmesh_pe pe_7_7 (
         .clk(clk),
         .a_in(pe_7_6_a_out),
@@ -9530,6 +13843,7 @@ module warpmesh_mesh (
         .sum_in(pe_6_7_sum_out),
         .sum_out(pe_7_7_sum_out)
     );
+
     warpmesh_deskew deskew (
         .clk(clk),
         .in_0(pe_7_0_sum_out),
@@ -9549,28 +13863,25 @@ module warpmesh_mesh (
         .in_7(pe_7_7_sum_out),
         .out_7(deskew_out_7)
     );
-    wire unused = &{1'b0, pe_0_7_a_out, pe_0_7_swap_out, pe_0_7_capture_out, pe_1_7_a_out, pe_1_7_swap_out, pe_1_7_capture_out, pe_2_7_a_out, pe_2_7_swap_out, pe_2_7_capture_out, pe_3_7_a_out, pe_3_7_swap_out, pe_3_7_capture_out, pe_4_7_a_out, pe_4_7_swap_out, pe_4_7_capture_out, pe_5_7_a_out, pe_5_7_swap_out, pe_5_7_capture_out, pe_6_7_a_out, pe_6_7_swap_out, pe_6_7_capture_out, pe_7_0_weight_out, pe_7_1_weight_out, pe_7_2_weight_out, pe_7_3_weight_out, pe_7_4_weight_out, pe_7_5_weight_out, pe_7_6_weight_out, pe_7_7_a_out, pe_7_7_swap_out, pe_7_7_capture_out, pe_7_7_weight_out};
 endmodule
 
+// One lane of this:
+// `y = relu(to_element(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on. The latency is 0 or 1.
 module warpmesh_narrow_lane (
-    x,
-    relu,
-    y
+    input  wire [31:0] x,
+    input  wire relu,
+    output wire [31:0] y
 );
-    input wire [31:0] x;
-    input wire relu;
-    output wire [31:0] y;
-    assign y = {32{(~(relu & (x[31] & (|x[30:0]))))}} & x;
+
+    assign y = {32{~(relu & (x[31] & (|x[30:0])))}} & x;
 endmodule
 
+// `y = relu(to_element(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on. The latency is 0 or 1.
 module warpmesh_narrow (
-    x,
-    relu,
-    y
+    input  wire [255:0] x,
+    input  wire relu,
+    output wire [255:0] y
 );
-    input wire [255:0] x;
-    input wire relu;
-    output wire [255:0] y;
     wire [31:0] lane_0_y;
     wire [31:0] lane_1_y;
     wire [31:0] lane_2_y;
@@ -9579,42 +13890,51 @@ module warpmesh_narrow (
     wire [31:0] lane_5_y;
     wire [31:0] lane_6_y;
     wire [31:0] lane_7_y;
+
     assign y = {lane_7_y, lane_6_y, lane_5_y, lane_4_y, lane_3_y, lane_2_y, lane_1_y, lane_0_y};
+
     warpmesh_narrow_lane lane_0 (
         .x(x[31:0]),
         .relu(relu),
         .y(lane_0_y)
     );
+
     warpmesh_narrow_lane lane_1 (
         .x(x[63:32]),
         .relu(relu),
         .y(lane_1_y)
     );
+
     warpmesh_narrow_lane lane_2 (
         .x(x[95:64]),
         .relu(relu),
         .y(lane_2_y)
     );
+
     warpmesh_narrow_lane lane_3 (
         .x(x[127:96]),
         .relu(relu),
         .y(lane_3_y)
     );
+
     warpmesh_narrow_lane lane_4 (
         .x(x[159:128]),
         .relu(relu),
         .y(lane_4_y)
     );
+
     warpmesh_narrow_lane lane_5 (
         .x(x[191:160]),
         .relu(relu),
         .y(lane_5_y)
     );
+
     warpmesh_narrow_lane lane_6 (
         .x(x[223:192]),
         .relu(relu),
         .y(lane_6_y)
     );
+
     warpmesh_narrow_lane lane_7 (
         .x(x[255:224]),
         .relu(relu),
@@ -9622,86 +13942,125 @@ module warpmesh_narrow (
     );
 endmodule
 
+// Takes a row every cycle, with no bubble between blocks or jobs, unless operands meet in a bank or a row is added to
+// again within the accumulator's latency.
+//
+// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`; the write port `accumulator`, with `adds`;
+// and, if results may go there, the write port `scratchpad`. `is_due` says that a row should enter the array, and
+// `feeds` that it does.
 module warpmesh_execute (
-    clk,
-    rst,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
-    feeds,
-    is_due,
-    read_a_valid,
-    read_a_ready,
-    read_a_address,
-    read_a_data,
-    read_b_valid,
-    read_b_ready,
-    read_b_address,
-    read_b_data,
-    read_d_valid,
-    read_d_ready,
-    read_d_address,
-    read_d_data,
-    accumulator_valid,
-    accumulator_ready,
-    accumulator_address,
-    accumulator_strobe,
-    accumulator_data,
-    adds,
-    scratchpad_valid,
-    scratchpad_ready,
-    scratchpad_address,
-    scratchpad_strobe,
-    scratchpad_data,
-    done
+    input  wire clk,
+    input  wire rst,
+    input  wire jobs_valid,
+    output wire jobs_ready,
+    input  wire [15:0] jobs_data_i,
+    input  wire [15:0] jobs_data_j,
+    input  wire [15:0] jobs_data_k,
+    input  wire [15:0] jobs_data_a_step,
+    input  wire [15:0] jobs_data_c_step,
+    input  wire [7:0] jobs_data_a_rows,
+    input  wire [7:0] jobs_data_a_columns,
+    input  wire [7:0] jobs_data_b_rows,
+    input  wire [7:0] jobs_data_b_columns,
+    input  wire [7:0] jobs_data_d_rows,
+    input  wire [7:0] jobs_data_d_columns,
+    input  wire [7:0] jobs_data_c_rows,
+    input  wire [7:0] jobs_data_c_columns,
+    input  wire [19:0] jobs_data_a_row,
+    input  wire [19:0] jobs_data_b_row,
+    input  wire [19:0] jobs_data_d_row,
+    input  wire [19:0] jobs_data_c_row,
+    input  wire jobs_data_a_by_column,
+    input  wire jobs_data_b_by_column,
+    input  wire jobs_data_transpose_a,
+    input  wire jobs_data_transpose_b,
+    input  wire jobs_data_loads_weights,
+    input  wire jobs_data_accumulate,
+    input  wire jobs_data_to_scratchpad,
+    input  wire jobs_data_relu,
+    input  wire jobs_data_output_stationary,
+    input  wire jobs_data_continues,
+    input  wire [4:0] jobs_data_shift,
+    output wire feeds,
+    output wire is_due,
+    output wire read_a_valid,
+    input  wire read_a_ready,
+    output wire [10:0] read_a_address,
+    input  wire [255:0] read_a_data,
+    output wire read_b_valid,
+    input  wire read_b_ready,
+    output wire [10:0] read_b_address,
+    input  wire [255:0] read_b_data,
+    output wire read_d_valid,
+    input  wire read_d_ready,
+    output wire [10:0] read_d_address,
+    input  wire [255:0] read_d_data,
+    output wire accumulator_valid,
+    input  wire accumulator_ready,
+    output wire [8:0] accumulator_address,
+    output wire [7:0] accumulator_strobe,
+    output wire [255:0] accumulator_data,
+    output wire adds,
+    output wire scratchpad_valid,
+    input  wire scratchpad_ready,
+    output wire [10:0] scratchpad_address,
+    output wire [7:0] scratchpad_strobe,
+    output wire [255:0] scratchpad_data,
+    output wire done
 );
-    input wire clk;
-    input wire rst;
-    input wire jobs_valid;
-    output wire jobs_ready;
-    input wire [238:0] jobs_data;
-    output wire feeds;
-    output wire is_due;
-    output wire read_a_valid;
-    input wire read_a_ready;
-    output wire [10:0] read_a_address;
-    input wire [255:0] read_a_data;
-    output wire read_b_valid;
-    input wire read_b_ready;
-    output wire [10:0] read_b_address;
-    input wire [255:0] read_b_data;
-    output wire read_d_valid;
-    input wire read_d_ready;
-    output wire [10:0] read_d_address;
-    input wire [255:0] read_d_data;
-    output wire accumulator_valid;
-    input wire accumulator_ready;
-    output wire [8:0] accumulator_address;
-    output wire [7:0] accumulator_strobe;
-    output wire [255:0] accumulator_data;
-    output wire adds;
-    output wire scratchpad_valid;
-    input wire scratchpad_ready;
-    output wire [10:0] scratchpad_address;
-    output wire [7:0] scratchpad_strobe;
-    output wire [255:0] scratchpad_data;
-    output wire done;
     wire walker_jobs_ready;
     wire walker_a_valid;
-    wire [60:0] walker_a_data;
+    wire [19:0] walker_a_data_row;
+    wire [15:0] walker_a_data_step;
+    wire [7:0] walker_a_data_lines;
+    wire [7:0] walker_a_data_columns;
+    wire [7:0] walker_a_data_beats;
+    wire walker_a_data_transposed;
     wire walker_b_valid;
-    wire [60:0] walker_b_data;
+    wire [19:0] walker_b_data_row;
+    wire [15:0] walker_b_data_step;
+    wire [7:0] walker_b_data_lines;
+    wire [7:0] walker_b_data_columns;
+    wire [7:0] walker_b_data_beats;
+    wire walker_b_data_transposed;
     wire walker_d_valid;
-    wire [60:0] walker_d_data;
+    wire [19:0] walker_d_data_row;
+    wire [15:0] walker_d_data_step;
+    wire [7:0] walker_d_data_lines;
+    wire [7:0] walker_d_data_columns;
+    wire [7:0] walker_d_data_beats;
+    wire walker_d_data_transposed;
     wire walker_passes_valid;
-    wire [72:0] walker_passes_data;
+    wire [19:0] walker_passes_data_row;
+    wire [15:0] walker_passes_data_step;
+    wire [7:0] walker_passes_data_beats;
+    wire [7:0] walker_passes_data_rows;
+    wire [7:0] walker_passes_data_columns;
+    wire [4:0] walker_passes_data_shift;
+    wire walker_passes_data_swaps;
+    wire walker_passes_data_has_bias;
+    wire walker_passes_data_accumulate;
+    wire walker_passes_data_to_scratchpad;
+    wire walker_passes_data_relu;
+    wire walker_passes_data_output_stationary;
+    wire walker_passes_data_continues;
+    wire walker_passes_data_ends_job;
     wire feeder_passes_ready;
     wire feeder_a_ready;
     wire feeder_b_ready;
     wire feeder_d_ready;
     wire feeder_feeds;
     wire feeder_is_due;
-    wire [46:0] feeder_outcome;
+    wire [19:0] feeder_writeback_row;
+    wire [7:0] feeder_writeback_columns;
+    wire [7:0] feeder_writeback_line;
+    wire [4:0] feeder_writeback_shift;
+    wire feeder_writeback_accumulate;
+    wire feeder_writeback_to_accumulator;
+    wire feeder_writeback_to_scratchpad;
+    wire feeder_writeback_relu;
+    wire feeder_writeback_output_stationary;
+    wire feeder_writeback_ends_job;
     wire feeder_has_bias;
     wire feeder_continues;
     wire feeder_swap;
@@ -9709,11 +14068,29 @@ module warpmesh_execute (
     wire feeder_operands_read;
     wire passes_push_ready;
     wire passes_pop_valid;
-    wire [72:0] passes_pop_data;
+    wire [19:0] passes_pop_data_row;
+    wire [15:0] passes_pop_data_step;
+    wire [7:0] passes_pop_data_beats;
+    wire [7:0] passes_pop_data_rows;
+    wire [7:0] passes_pop_data_columns;
+    wire [4:0] passes_pop_data_shift;
+    wire passes_pop_data_swaps;
+    wire passes_pop_data_has_bias;
+    wire passes_pop_data_accumulate;
+    wire passes_pop_data_to_scratchpad;
+    wire passes_pop_data_relu;
+    wire passes_pop_data_output_stationary;
+    wire passes_pop_data_continues;
+    wire passes_pop_data_ends_job;
     wire passes_occupied;
     wire a_fetches_push_ready;
     wire a_fetches_pop_valid;
-    wire [60:0] a_fetches_pop_data;
+    wire [19:0] a_fetches_pop_data_row;
+    wire [15:0] a_fetches_pop_data_step;
+    wire [7:0] a_fetches_pop_data_lines;
+    wire [7:0] a_fetches_pop_data_columns;
+    wire [7:0] a_fetches_pop_data_beats;
+    wire a_fetches_pop_data_transposed;
     wire a_fetches_occupied;
     wire a_fetches_ready;
     wire a_read_valid;
@@ -9722,7 +14099,12 @@ module warpmesh_execute (
     wire [255:0] a_rows_data;
     wire b_fetches_push_ready;
     wire b_fetches_pop_valid;
-    wire [60:0] b_fetches_pop_data;
+    wire [19:0] b_fetches_pop_data_row;
+    wire [15:0] b_fetches_pop_data_step;
+    wire [7:0] b_fetches_pop_data_lines;
+    wire [7:0] b_fetches_pop_data_columns;
+    wire [7:0] b_fetches_pop_data_beats;
+    wire b_fetches_pop_data_transposed;
     wire b_fetches_occupied;
     wire b_fetches_ready;
     wire b_read_valid;
@@ -9731,7 +14113,12 @@ module warpmesh_execute (
     wire [255:0] b_rows_data;
     wire d_fetches_push_ready;
     wire d_fetches_pop_valid;
-    wire [60:0] d_fetches_pop_data;
+    wire [19:0] d_fetches_pop_data_row;
+    wire [15:0] d_fetches_pop_data_step;
+    wire [7:0] d_fetches_pop_data_lines;
+    wire [7:0] d_fetches_pop_data_columns;
+    wire [7:0] d_fetches_pop_data_beats;
+    wire d_fetches_pop_data_transposed;
     wire d_fetches_occupied;
     wire d_fetches_ready;
     wire d_read_valid;
@@ -9740,29 +14127,43 @@ module warpmesh_execute (
     wire [255:0] d_rows_data;
     wire [255:0] widen_y;
     wire [255:0] mesh_y;
+    reg  [255:0] next_a;
+    reg  [255:0] next_bias;
+    reg  [255:0] next_weights;
+    reg  next_swap;
+    reg  [7:0] next_capture;
+    reg  [40:0] in_mesh_valids;
+    reg  [5:0] in_mesh_tail;
+    reg  [5:0] in_mesh_head;
+    reg  [19:0] in_mesh_row;
+    reg  [7:0] in_mesh_columns;
+    reg  [7:0] in_mesh_line;
+    reg  [4:0] in_mesh_shift;
+    reg  in_mesh_accumulate;
+    reg  in_mesh_to_accumulator;
+    reg  in_mesh_to_scratchpad;
+    reg  in_mesh_relu;
+    reg  in_mesh_output_stationary;
+    reg  in_mesh_ends_job;
     wire keeps_sums;
     wire [255:0] narrow_y;
-    reg [255:0] next_a;
-    reg [255:0] next_bias;
-    reg [255:0] next_weights;
-    reg next_swap;
-    reg [7:0] next_capture;
-    reg [40:0] in_mesh_valids;
-    reg [5:0] in_mesh_tail;
-    reg [5:0] in_mesh_head;
-    reg [46:0] in_mesh;
-    reg done_1;
-    reg done_2;
-    reg done_3;
-    reg done_4;
-    reg done_5;
-    reg done_6;
-    reg [46:0] in_mesh_tags [0:63];
+    reg  done_1;
+    reg  done_2;
+    reg  done_3;
+    reg  done_4;
+    reg  done_5;
+    reg  done_6;
+    reg  [46:0] in_mesh_tags [0:63];
+
     always @(posedge clk) begin
         if (feeder_feeds) begin
-            in_mesh_tags[in_mesh_tail] <= feeder_outcome;
+            in_mesh_tags[in_mesh_tail] <= {feeder_writeback_ends_job, feeder_writeback_output_stationary,
+                feeder_writeback_relu, feeder_writeback_to_scratchpad, feeder_writeback_to_accumulator,
+                feeder_writeback_accumulate, feeder_writeback_shift, feeder_writeback_line, feeder_writeback_columns,
+                feeder_writeback_row};
         end
     end
+
     assign jobs_ready = walker_jobs_ready;
     assign feeds = feeder_feeds;
     assign is_due = feeder_is_due;
@@ -9772,151 +14173,233 @@ module warpmesh_execute (
     assign read_b_address = b_read_address;
     assign read_d_valid = d_read_valid;
     assign read_d_address = d_read_address;
+
     always @(posedge clk) begin
         if (feeder_is_due) begin
             next_a <= a_rows_data;
         end
     end
+
     always @(posedge clk) begin
         if (feeder_is_due) begin
             next_bias <= feeder_has_bias ? widen_y : 256'd0;
         end
     end
+
     always @(posedge clk) begin
         if (b_rows_valid) begin
             next_weights <= b_rows_data;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             next_swap <= 1'd0;
-        end
-        else begin
+        end else begin
             next_swap <= feeder_swap;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             next_capture <= 8'd0;
-        end
-        else begin
+        end else begin
             next_capture <= feeder_capture[7:0];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             in_mesh_valids <= 41'd0;
-        end
-        else begin
+        end else begin
             in_mesh_valids <= {in_mesh_valids[39:0], feeder_feeds};
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             in_mesh_tail <= 6'd0;
-        end
-        else if (feeder_feeds) begin
+        end else if (feeder_feeds) begin
             in_mesh_tail <= in_mesh_tail + 6'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             in_mesh_head <= 6'd0;
-        end
-        else if (in_mesh_valids[39]) begin
+        end else if (in_mesh_valids[39]) begin
             in_mesh_head <= in_mesh_head + 6'd1;
         end
     end
+
     always @(posedge clk) begin
         if (in_mesh_valids[39]) begin
-            in_mesh <= in_mesh_tags[in_mesh_head];
+            {in_mesh_ends_job, in_mesh_output_stationary, in_mesh_relu, in_mesh_to_scratchpad, in_mesh_to_accumulator,
+                in_mesh_accumulate, in_mesh_shift, in_mesh_line, in_mesh_columns, in_mesh_row} <=
+                in_mesh_tags[in_mesh_head];
         end
     end
-    assign keeps_sums = in_mesh_valids[40] & in_mesh[45];
-    assign accumulator_valid = in_mesh_valids[40] & in_mesh[42];
-    assign accumulator_address = in_mesh[8:0];
-    assign accumulator_strobe = ~((~8'd0) << in_mesh[27:20]);
+
+    assign keeps_sums = in_mesh_valids[40] & in_mesh_output_stationary;
+    assign accumulator_valid = in_mesh_valids[40] & in_mesh_to_accumulator;
+    assign accumulator_address = in_mesh_row[8:0];
+    assign accumulator_strobe = ~(~8'd0 << in_mesh_columns);
     assign accumulator_data = mesh_y;
-    assign adds = in_mesh[41];
-    assign scratchpad_valid = in_mesh_valids[40] & in_mesh[43];
-    assign scratchpad_address = in_mesh[10:0];
-    assign scratchpad_strobe = ~((~8'd0) << in_mesh[27:20]);
+    assign adds = in_mesh_accumulate;
+    assign scratchpad_valid = in_mesh_valids[40] & in_mesh_to_scratchpad;
+    assign scratchpad_address = in_mesh_row[10:0];
+    assign scratchpad_strobe = ~(~8'd0 << in_mesh_columns);
     assign scratchpad_data = narrow_y;
+
     always @(posedge clk) begin
         if (rst) begin
             done_1 <= 1'd0;
-        end
-        else begin
-            done_1 <= in_mesh_valids[40] & in_mesh[46];
+        end else begin
+            done_1 <= in_mesh_valids[40] & in_mesh_ends_job;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_2 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_2 <= done_1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_3 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_3 <= done_2;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_4 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_4 <= done_3;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_5 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_5 <= done_4;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             done_6 <= 1'd0;
-        end
-        else begin
+        end else begin
             done_6 <= done_5;
         end
     end
+
     assign done = done_6;
+
+    wire unused = &{1'b0, feeder_continues, feeder_capture[31:8], passes_occupied, a_fetches_occupied,
+        b_fetches_occupied, d_fetches_occupied, in_mesh_row[19:11], in_mesh_shift, in_mesh_line, accumulator_ready,
+        scratchpad_ready};
+
     warpmesh_block_walker walker (
         .clk(clk),
         .rst(rst),
         .jobs_valid(jobs_valid),
         .jobs_ready(walker_jobs_ready),
-        .jobs_data(jobs_data),
+        .jobs_data_i(jobs_data_i),
+        .jobs_data_j(jobs_data_j),
+        .jobs_data_k(jobs_data_k),
+        .jobs_data_a_step(jobs_data_a_step),
+        .jobs_data_c_step(jobs_data_c_step),
+        .jobs_data_a_rows(jobs_data_a_rows),
+        .jobs_data_a_columns(jobs_data_a_columns),
+        .jobs_data_b_rows(jobs_data_b_rows),
+        .jobs_data_b_columns(jobs_data_b_columns),
+        .jobs_data_d_rows(jobs_data_d_rows),
+        .jobs_data_d_columns(jobs_data_d_columns),
+        .jobs_data_c_rows(jobs_data_c_rows),
+        .jobs_data_c_columns(jobs_data_c_columns),
+        .jobs_data_a_row(jobs_data_a_row),
+        .jobs_data_b_row(jobs_data_b_row),
+        .jobs_data_d_row(jobs_data_d_row),
+        .jobs_data_c_row(jobs_data_c_row),
+        .jobs_data_a_by_column(jobs_data_a_by_column),
+        .jobs_data_b_by_column(jobs_data_b_by_column),
+        .jobs_data_transpose_a(jobs_data_transpose_a),
+        .jobs_data_transpose_b(jobs_data_transpose_b),
+        .jobs_data_loads_weights(jobs_data_loads_weights),
+        .jobs_data_accumulate(jobs_data_accumulate),
+        .jobs_data_to_scratchpad(jobs_data_to_scratchpad),
+        .jobs_data_relu(jobs_data_relu),
+        .jobs_data_output_stationary(jobs_data_output_stationary),
+        .jobs_data_continues(jobs_data_continues),
+        .jobs_data_shift(jobs_data_shift),
         .a_valid(walker_a_valid),
         .a_ready(a_fetches_push_ready),
-        .a_data(walker_a_data),
+        .a_data_row(walker_a_data_row),
+        .a_data_step(walker_a_data_step),
+        .a_data_lines(walker_a_data_lines),
+        .a_data_columns(walker_a_data_columns),
+        .a_data_beats(walker_a_data_beats),
+        .a_data_transposed(walker_a_data_transposed),
         .b_valid(walker_b_valid),
         .b_ready(b_fetches_push_ready),
-        .b_data(walker_b_data),
+        .b_data_row(walker_b_data_row),
+        .b_data_step(walker_b_data_step),
+        .b_data_lines(walker_b_data_lines),
+        .b_data_columns(walker_b_data_columns),
+        .b_data_beats(walker_b_data_beats),
+        .b_data_transposed(walker_b_data_transposed),
         .d_valid(walker_d_valid),
         .d_ready(d_fetches_push_ready),
-        .d_data(walker_d_data),
+        .d_data_row(walker_d_data_row),
+        .d_data_step(walker_d_data_step),
+        .d_data_lines(walker_d_data_lines),
+        .d_data_columns(walker_d_data_columns),
+        .d_data_beats(walker_d_data_beats),
+        .d_data_transposed(walker_d_data_transposed),
         .passes_valid(walker_passes_valid),
         .passes_ready(passes_push_ready),
-        .passes_data(walker_passes_data),
+        .passes_data_row(walker_passes_data_row),
+        .passes_data_step(walker_passes_data_step),
+        .passes_data_beats(walker_passes_data_beats),
+        .passes_data_rows(walker_passes_data_rows),
+        .passes_data_columns(walker_passes_data_columns),
+        .passes_data_shift(walker_passes_data_shift),
+        .passes_data_swaps(walker_passes_data_swaps),
+        .passes_data_has_bias(walker_passes_data_has_bias),
+        .passes_data_accumulate(walker_passes_data_accumulate),
+        .passes_data_to_scratchpad(walker_passes_data_to_scratchpad),
+        .passes_data_relu(walker_passes_data_relu),
+        .passes_data_output_stationary(walker_passes_data_output_stationary),
+        .passes_data_continues(walker_passes_data_continues),
+        .passes_data_ends_job(walker_passes_data_ends_job),
         .operands_read(feeder_operands_read)
     );
+
     warpmesh_feeder feeder (
         .clk(clk),
         .rst(rst),
         .passes_valid(passes_pop_valid),
         .passes_ready(feeder_passes_ready),
-        .passes_data(passes_pop_data),
+        .passes_data_row(passes_pop_data_row),
+        .passes_data_step(passes_pop_data_step),
+        .passes_data_beats(passes_pop_data_beats),
+        .passes_data_rows(passes_pop_data_rows),
+        .passes_data_columns(passes_pop_data_columns),
+        .passes_data_shift(passes_pop_data_shift),
+        .passes_data_swaps(passes_pop_data_swaps),
+        .passes_data_has_bias(passes_pop_data_has_bias),
+        .passes_data_accumulate(passes_pop_data_accumulate),
+        .passes_data_to_scratchpad(passes_pop_data_to_scratchpad),
+        .passes_data_relu(passes_pop_data_relu),
+        .passes_data_output_stationary(passes_pop_data_output_stationary),
+        .passes_data_continues(passes_pop_data_continues),
+        .passes_data_ends_job(passes_pop_data_ends_job),
         .a_valid(a_rows_valid),
         .a_ready(feeder_a_ready),
         .b_valid(b_rows_valid),
@@ -9925,42 +14408,95 @@ module warpmesh_execute (
         .d_ready(feeder_d_ready),
         .feeds(feeder_feeds),
         .is_due(feeder_is_due),
-        .outcome(feeder_outcome),
+        .writeback_row(feeder_writeback_row),
+        .writeback_columns(feeder_writeback_columns),
+        .writeback_line(feeder_writeback_line),
+        .writeback_shift(feeder_writeback_shift),
+        .writeback_accumulate(feeder_writeback_accumulate),
+        .writeback_to_accumulator(feeder_writeback_to_accumulator),
+        .writeback_to_scratchpad(feeder_writeback_to_scratchpad),
+        .writeback_relu(feeder_writeback_relu),
+        .writeback_output_stationary(feeder_writeback_output_stationary),
+        .writeback_ends_job(feeder_writeback_ends_job),
         .has_bias(feeder_has_bias),
         .continues(feeder_continues),
         .swap(feeder_swap),
         .capture(feeder_capture),
-        .sums_landed(keeps_sums),
+        .sums_returned(keeps_sums),
         .operands_read(feeder_operands_read)
     );
+
     warpmesh_passes passes (
         .clk(clk),
         .rst(rst),
         .push_valid(walker_passes_valid),
         .push_ready(passes_push_ready),
-        .push_data(walker_passes_data),
+        .push_data_row(walker_passes_data_row),
+        .push_data_step(walker_passes_data_step),
+        .push_data_beats(walker_passes_data_beats),
+        .push_data_rows(walker_passes_data_rows),
+        .push_data_columns(walker_passes_data_columns),
+        .push_data_shift(walker_passes_data_shift),
+        .push_data_swaps(walker_passes_data_swaps),
+        .push_data_has_bias(walker_passes_data_has_bias),
+        .push_data_accumulate(walker_passes_data_accumulate),
+        .push_data_to_scratchpad(walker_passes_data_to_scratchpad),
+        .push_data_relu(walker_passes_data_relu),
+        .push_data_output_stationary(walker_passes_data_output_stationary),
+        .push_data_continues(walker_passes_data_continues),
+        .push_data_ends_job(walker_passes_data_ends_job),
         .pop_valid(passes_pop_valid),
         .pop_ready(feeder_passes_ready),
-        .pop_data(passes_pop_data),
+        .pop_data_row(passes_pop_data_row),
+        .pop_data_step(passes_pop_data_step),
+        .pop_data_beats(passes_pop_data_beats),
+        .pop_data_rows(passes_pop_data_rows),
+        .pop_data_columns(passes_pop_data_columns),
+        .pop_data_shift(passes_pop_data_shift),
+        .pop_data_swaps(passes_pop_data_swaps),
+        .pop_data_has_bias(passes_pop_data_has_bias),
+        .pop_data_accumulate(passes_pop_data_accumulate),
+        .pop_data_to_scratchpad(passes_pop_data_to_scratchpad),
+        .pop_data_relu(passes_pop_data_relu),
+        .pop_data_output_stationary(passes_pop_data_output_stationary),
+        .pop_data_continues(passes_pop_data_continues),
+        .pop_data_ends_job(passes_pop_data_ends_job),
         .occupied(passes_occupied)
     );
+
     warpmesh_fetches a_fetches (
         .clk(clk),
         .rst(rst),
         .push_valid(walker_a_valid),
         .push_ready(a_fetches_push_ready),
-        .push_data(walker_a_data),
+        .push_data_row(walker_a_data_row),
+        .push_data_step(walker_a_data_step),
+        .push_data_lines(walker_a_data_lines),
+        .push_data_columns(walker_a_data_columns),
+        .push_data_beats(walker_a_data_beats),
+        .push_data_transposed(walker_a_data_transposed),
         .pop_valid(a_fetches_pop_valid),
         .pop_ready(a_fetches_ready),
-        .pop_data(a_fetches_pop_data),
+        .pop_data_row(a_fetches_pop_data_row),
+        .pop_data_step(a_fetches_pop_data_step),
+        .pop_data_lines(a_fetches_pop_data_lines),
+        .pop_data_columns(a_fetches_pop_data_columns),
+        .pop_data_beats(a_fetches_pop_data_beats),
+        .pop_data_transposed(a_fetches_pop_data_transposed),
         .occupied(a_fetches_occupied)
     );
+
     warpmesh_transposing_operand a (
         .clk(clk),
         .rst(rst),
         .fetches_valid(a_fetches_pop_valid),
         .fetches_ready(a_fetches_ready),
-        .fetches_data(a_fetches_pop_data),
+        .fetches_data_row(a_fetches_pop_data_row),
+        .fetches_data_step(a_fetches_pop_data_step),
+        .fetches_data_lines(a_fetches_pop_data_lines),
+        .fetches_data_columns(a_fetches_pop_data_columns),
+        .fetches_data_beats(a_fetches_pop_data_beats),
+        .fetches_data_transposed(a_fetches_pop_data_transposed),
         .read_valid(a_read_valid),
         .read_ready(read_a_ready),
         .read_address(a_read_address),
@@ -9969,23 +14505,40 @@ module warpmesh_execute (
         .rows_ready(feeder_a_ready),
         .rows_data(a_rows_data)
     );
+
     warpmesh_fetches b_fetches (
         .clk(clk),
         .rst(rst),
         .push_valid(walker_b_valid),
         .push_ready(b_fetches_push_ready),
-        .push_data(walker_b_data),
+        .push_data_row(walker_b_data_row),
+        .push_data_step(walker_b_data_step),
+        .push_data_lines(walker_b_data_lines),
+        .push_data_columns(walker_b_data_columns),
+        .push_data_beats(walker_b_data_beats),
+        .push_data_transposed(walker_b_data_transposed),
         .pop_valid(b_fetches_pop_valid),
         .pop_ready(b_fetches_ready),
-        .pop_data(b_fetches_pop_data),
+        .pop_data_row(b_fetches_pop_data_row),
+        .pop_data_step(b_fetches_pop_data_step),
+        .pop_data_lines(b_fetches_pop_data_lines),
+        .pop_data_columns(b_fetches_pop_data_columns),
+        .pop_data_beats(b_fetches_pop_data_beats),
+        .pop_data_transposed(b_fetches_pop_data_transposed),
         .occupied(b_fetches_occupied)
     );
+
     warpmesh_transposing_operand b (
         .clk(clk),
         .rst(rst),
         .fetches_valid(b_fetches_pop_valid),
         .fetches_ready(b_fetches_ready),
-        .fetches_data(b_fetches_pop_data),
+        .fetches_data_row(b_fetches_pop_data_row),
+        .fetches_data_step(b_fetches_pop_data_step),
+        .fetches_data_lines(b_fetches_pop_data_lines),
+        .fetches_data_columns(b_fetches_pop_data_columns),
+        .fetches_data_beats(b_fetches_pop_data_beats),
+        .fetches_data_transposed(b_fetches_pop_data_transposed),
         .read_valid(b_read_valid),
         .read_ready(read_b_ready),
         .read_address(b_read_address),
@@ -9994,23 +14547,40 @@ module warpmesh_execute (
         .rows_ready(feeder_b_ready),
         .rows_data(b_rows_data)
     );
+
     warpmesh_fetches d_fetches (
         .clk(clk),
         .rst(rst),
         .push_valid(walker_d_valid),
         .push_ready(d_fetches_push_ready),
-        .push_data(walker_d_data),
+        .push_data_row(walker_d_data_row),
+        .push_data_step(walker_d_data_step),
+        .push_data_lines(walker_d_data_lines),
+        .push_data_columns(walker_d_data_columns),
+        .push_data_beats(walker_d_data_beats),
+        .push_data_transposed(walker_d_data_transposed),
         .pop_valid(d_fetches_pop_valid),
         .pop_ready(d_fetches_ready),
-        .pop_data(d_fetches_pop_data),
+        .pop_data_row(d_fetches_pop_data_row),
+        .pop_data_step(d_fetches_pop_data_step),
+        .pop_data_lines(d_fetches_pop_data_lines),
+        .pop_data_columns(d_fetches_pop_data_columns),
+        .pop_data_beats(d_fetches_pop_data_beats),
+        .pop_data_transposed(d_fetches_pop_data_transposed),
         .occupied(d_fetches_occupied)
     );
+
     warpmesh_operand d (
         .clk(clk),
         .rst(rst),
         .fetches_valid(d_fetches_pop_valid),
         .fetches_ready(d_fetches_ready),
-        .fetches_data(d_fetches_pop_data),
+        .fetches_data_row(d_fetches_pop_data_row),
+        .fetches_data_step(d_fetches_pop_data_step),
+        .fetches_data_lines(d_fetches_pop_data_lines),
+        .fetches_data_columns(d_fetches_pop_data_columns),
+        .fetches_data_beats(d_fetches_pop_data_beats),
+        .fetches_data_transposed(d_fetches_pop_data_transposed),
         .read_valid(d_read_valid),
         .read_ready(read_d_ready),
         .read_address(d_read_address),
@@ -10019,10 +14589,12 @@ module warpmesh_execute (
         .rows_ready(feeder_d_ready),
         .rows_data(d_rows_data)
     );
+
     warpmesh_widen widen (
         .x(d_rows_data),
         .y(widen_y)
     );
+
     warpmesh_mesh mesh (
         .clk(clk),
         .a(next_a),
@@ -10032,472 +14604,615 @@ module warpmesh_execute (
         .capture(next_capture),
         .y(mesh_y)
     );
+
     warpmesh_narrow narrow (
         .x(mesh_y),
-        .relu(in_mesh[44]),
+        .relu(in_mesh_relu),
         .y(narrow_y)
     );
-    wire unused = &{1'b0, feeder_continues, feeder_capture[31:8], passes_occupied, a_fetches_occupied, b_fetches_occupied, d_fetches_occupied, in_mesh[19:11], in_mesh[40:28], accumulator_ready, scratchpad_ready};
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_transfer_queue_2 (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [31:0] push_data_address,
+    input  wire [31:0] push_data_row_stride,
+    input  wire [31:0] push_data_strip_stride,
+    input  wire [31:0] push_data_scale,
+    input  wire [15:0] push_data_strips,
+    input  wire [15:0] push_data_block_step,
+    input  wire [19:0] push_data_row,
+    input  wire [19:0] push_data_columns,
+    input  wire [7:0] push_data_strip_rows,
+    input  wire [7:0] push_data_last_strip_rows,
+    input  wire [7:0] push_data_pooling_image_rows,
+    input  wire [7:0] push_data_pooling_image_columns,
+    input  wire [1:0] push_data_pooling_size,
+    input  wire [1:0] push_data_pooling_stride,
+    input  wire [1:0] push_data_pooling_upper_pad,
+    input  wire [1:0] push_data_pooling_left_pad,
+    input  wire push_data_accumulator,
+    input  wire push_data_wide,
+    input  wire push_data_accumulate,
+    input  wire push_data_relu,
+    input  wire push_data_local_only,
+    input  wire push_data_ends_strip,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data_address,
+    output reg  [31:0] pop_data_row_stride,
+    output reg  [31:0] pop_data_strip_stride,
+    output reg  [31:0] pop_data_scale,
+    output reg  [15:0] pop_data_strips,
+    output reg  [15:0] pop_data_block_step,
+    output reg  [19:0] pop_data_row,
+    output reg  [19:0] pop_data_columns,
+    output reg  [7:0] pop_data_strip_rows,
+    output reg  [7:0] pop_data_last_strip_rows,
+    output reg  [7:0] pop_data_pooling_image_rows,
+    output reg  [7:0] pop_data_pooling_image_columns,
+    output reg  [1:0] pop_data_pooling_size,
+    output reg  [1:0] pop_data_pooling_stride,
+    output reg  [1:0] pop_data_pooling_upper_pad,
+    output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  pop_data_accumulator,
+    output reg  pop_data_wide,
+    output reg  pop_data_accumulate,
+    output reg  pop_data_relu,
+    output reg  pop_data_local_only,
+    output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [246:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [246:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  [1:0] tail;
+    reg  [1:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg has_words;
-    reg showing;
-    reg [246:0] words [0:3];
+    reg  [246:0] words [0:3];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
+                push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step, push_data_strips,
+                push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 2'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
+                pop_data_row, pop_data_block_step, pop_data_strips, pop_data_scale, pop_data_strip_stride,
+                pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 2'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 2'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 2'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_burst_queue (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [31:0] push_data_address,
+    input  wire [7:0] push_data_length,
+    input  wire [7:0] push_data_first_byte,
+    input  wire [7:0] push_data_last_byte,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data_address,
+    output reg  [7:0] pop_data_length,
+    output reg  [7:0] pop_data_first_byte,
+    output reg  [7:0] pop_data_last_byte,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [56:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [56:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  [1:0] tail;
+    reg  [1:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg [1:0] tail;
-    reg [1:0] head;
-    reg has_words;
-    reg showing;
-    reg [56:0] words [0:3];
+    reg  [56:0] words [0:3];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_ends_job, push_data_last_byte, push_data_first_byte, push_data_length,
+                push_data_address};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 2'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_ends_job, pop_data_last_byte, pop_data_first_byte, pop_data_length, pop_data_address} <=
+                words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 2'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 2'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 2'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 2'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_burst_queue_2 (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [31:0] push_data_address,
+    input  wire [7:0] push_data_length,
+    input  wire [7:0] push_data_first_byte,
+    input  wire [7:0] push_data_last_byte,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data_address,
+    output reg  [7:0] pop_data_length,
+    output reg  [7:0] pop_data_first_byte,
+    output reg  [7:0] pop_data_last_byte,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [56:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [56:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  [7:0] tail;
+    reg  [7:0] head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg [7:0] tail;
-    reg [7:0] head;
-    reg has_words;
-    reg showing;
-    reg [56:0] words [0:255];
+    reg  [56:0] words [0:255];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_ends_job, push_data_last_byte, push_data_first_byte, push_data_length,
+                push_data_address};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 8'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_ends_job, pop_data_last_byte, pop_data_first_byte, pop_data_length, pop_data_address} <=
+                words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 8'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 8'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 8'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 8'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 8'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 8'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
 module warpmesh_tap_queue (
-    clk,
-    rst,
-    push_valid,
-    push_ready,
-    push_data,
-    pop_valid,
-    pop_ready,
-    pop_data,
-    occupied
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [31:0] push_data_segment_scale,
+    input  wire [19:0] push_data_segment_row,
+    input  wire [19:0] push_data_segment_destination,
+    input  wire [7:0] push_data_segment_columns,
+    input  wire [11:0] push_data_segment_placement_first,
+    input  wire [11:0] push_data_segment_placement_end,
+    input  wire [11:0] push_data_segment_placement_settled,
+    input  wire [7:0] push_data_segment_pooling_image_rows,
+    input  wire [7:0] push_data_segment_pooling_image_columns,
+    input  wire [1:0] push_data_segment_pooling_size,
+    input  wire [1:0] push_data_segment_pooling_stride,
+    input  wire [1:0] push_data_segment_pooling_upper_pad,
+    input  wire [1:0] push_data_segment_pooling_left_pad,
+    input  wire push_data_segment_accumulator,
+    input  wire push_data_segment_wide,
+    input  wire push_data_segment_accumulate,
+    input  wire push_data_segment_relu,
+    input  wire push_data_segment_local_only,
+    input  wire push_data_segment_ends_strip,
+    input  wire push_data_segment_ends_job,
+    input  wire push_data_is_padding,
+    input  wire push_data_is_first,
+    input  wire push_data_is_last,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data_segment_scale,
+    output reg  [19:0] pop_data_segment_row,
+    output reg  [19:0] pop_data_segment_destination,
+    output reg  [7:0] pop_data_segment_columns,
+    output reg  [11:0] pop_data_segment_placement_first,
+    output reg  [11:0] pop_data_segment_placement_end,
+    output reg  [11:0] pop_data_segment_placement_settled,
+    output reg  [7:0] pop_data_segment_pooling_image_rows,
+    output reg  [7:0] pop_data_segment_pooling_image_columns,
+    output reg  [1:0] pop_data_segment_pooling_size,
+    output reg  [1:0] pop_data_segment_pooling_stride,
+    output reg  [1:0] pop_data_segment_pooling_upper_pad,
+    output reg  [1:0] pop_data_segment_pooling_left_pad,
+    output reg  pop_data_segment_accumulator,
+    output reg  pop_data_segment_wide,
+    output reg  pop_data_segment_accumulate,
+    output reg  pop_data_segment_relu,
+    output reg  pop_data_segment_local_only,
+    output reg  pop_data_segment_ends_strip,
+    output reg  pop_data_segment_ends_job,
+    output reg  pop_data_is_padding,
+    output reg  pop_data_is_first,
+    output reg  pop_data_is_last,
+    output wire occupied
 );
-    input wire clk;
-    input wire rst;
-    input wire push_valid;
-    output wire push_ready;
-    input wire [149:0] push_data;
-    output wire pop_valid;
-    input wire pop_ready;
-    output reg [149:0] pop_data;
-    output wire occupied;
+    reg  is_full;
     wire pushes;
+    reg  tail;
+    reg  head;
+    reg  has_words;
+    reg  showing;
     wire advances;
     wire fetches;
-    reg is_full;
-    reg tail;
-    reg head;
-    reg has_words;
-    reg showing;
-    reg [149:0] words [0:1];
+    reg  [149:0] words [0:1];
+
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= push_data;
+            words[tail] <= {push_data_is_last, push_data_is_first, push_data_is_padding, push_data_segment_ends_job,
+                push_data_segment_ends_strip, push_data_segment_local_only, push_data_segment_relu,
+                push_data_segment_accumulate, push_data_segment_wide, push_data_segment_accumulator,
+                push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
+                push_data_segment_pooling_stride, push_data_segment_pooling_size,
+                push_data_segment_pooling_image_columns, push_data_segment_pooling_image_rows,
+                push_data_segment_placement_settled, push_data_segment_placement_end, push_data_segment_placement_first,
+                push_data_segment_columns, push_data_segment_destination, push_data_segment_row,
+                push_data_segment_scale};
         end
     end
+
     assign push_ready = ~is_full;
+
     always @(posedge clk) begin
         if (rst) begin
             is_full <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
+        end else if (pushes ^ fetches) begin
             is_full <= pushes & ((tail + 1'd1) == head);
         end
     end
+
     assign pushes = push_valid & push_ready;
     assign pop_valid = showing;
+
     always @(posedge clk) begin
         if (fetches) begin
-            pop_data <= words[head];
+            {pop_data_is_last, pop_data_is_first, pop_data_is_padding, pop_data_segment_ends_job,
+                pop_data_segment_ends_strip, pop_data_segment_local_only, pop_data_segment_relu,
+                pop_data_segment_accumulate, pop_data_segment_wide, pop_data_segment_accumulator,
+                pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride,
+                pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
+                pop_data_segment_pooling_image_rows, pop_data_segment_placement_settled, pop_data_segment_placement_end,
+                pop_data_segment_placement_first, pop_data_segment_columns, pop_data_segment_destination,
+                pop_data_segment_row, pop_data_segment_scale} <= words[head];
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             tail <= 1'd0;
-        end
-        else if (pushes) begin
+        end else if (pushes) begin
             tail <= tail + 1'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             head <= 1'd0;
-        end
-        else if (fetches) begin
+        end else if (fetches) begin
             head <= head + 1'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             has_words <= 1'd0;
-        end
-        else if (pushes ^ fetches) begin
-            has_words <= pushes | (~((head + 1'd1) == tail));
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 1'd1) == tail);
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             showing <= 1'd0;
-        end
-        else if (advances) begin
+        end else if (advances) begin
             showing <= has_words;
         end
     end
-    assign advances = (~showing) | pop_ready;
+
+    assign advances = ~showing | pop_ready;
     assign fetches = advances & has_words;
     assign occupied = showing | has_words;
 endmodule
 
+// One lane of this:
+// `y = to_element(scale * relu(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on.
+//
+// The product is rounded to binary32 and then again to the element. Without the feature `store_scale` there is
+// neither a multiplier nor a `scale` port.
 module warpmesh_readout_lane (
-    clk,
-    enable,
-    x,
-    relu,
-    scale,
-    y
+    input  wire clk,
+    input  wire enable,
+    input  wire [31:0] x,
+    input  wire relu,
+    input  wire [31:0] scale,
+    output wire [31:0] y
 );
-    input wire clk;
-    input wire enable;
-    input wire [31:0] x;
-    input wire relu;
-    input wire [31:0] scale;
-    output wire [31:0] y;
-    reg [47:0] product_done_significand;
-    reg product_done_sign;
-    reg [1:0] product_done_special;
-    reg [8:0] product_done_exponent;
-    reg [47:0] scaled_counted_significand;
-    reg scaled_counted_sign;
-    reg [1:0] scaled_counted_special;
-    reg [8:0] scaled_counted_exponent;
-    reg [4:0] scaled_counted_deficit;
-    reg [4:0] scaled_counted_zeros;
-    reg [25:0] scaled_normalised_significand;
-    reg scaled_normalised_sign;
-    reg [1:0] scaled_normalised_special;
-    reg [8:0] scaled_normalised_exponent;
-    reg [4:0] scaled_normalised_deficit;
-    reg [31:0] y_1;
+    reg  [47:0] product_done_significand;
+    reg  product_done_sign;
+    reg  [1:0] product_done_special;
+    reg  [8:0] product_done_exponent;
+    reg  [47:0] scaled_counted_significand;
+    reg  scaled_counted_sign;
+    reg  [1:0] scaled_counted_special;
+    reg  [8:0] scaled_counted_exponent;
+    reg  [4:0] scaled_counted_deficit;
+    reg  [4:0] scaled_counted_zeros;
+    reg  [25:0] scaled_normalised_significand;
+    reg  scaled_normalised_sign;
+    reg  [1:0] scaled_normalised_special;
+    reg  [8:0] scaled_normalised_exponent;
+    reg  [4:0] scaled_normalised_deficit;
+    reg  [31:0] y_1;
+
     always @(posedge clk) begin : step
-        reg [31:0] rectified;
-        reg [31:0] rectified_value;
-        reg x_is_normal;
-        reg [1:0] x_special;
-        reg [7:0] x_exponent;
-        reg [23:0] x_significand;
-        reg scale_is_normal;
-        reg [1:0] scale_special;
-        reg [7:0] scale_exponent;
-        reg [23:0] scale_significand;
-        reg product_sign;
-        reg [1:0] product_special;
-        reg [8:0] product_exponent;
-        reg [47:0] product_significand;
-        reg [8:0] scaled_rebiased;
-        reg [9:0] scaled_shortfall;
-        reg [8:0] scaled_raised;
-        reg [4:0] scaled_deficit;
-        reg scaled_zeros_by_16;
-        reg [47:0] scaled_skip_by_16;
-        reg [1:0] scaled_zeros_by_4;
-        reg [15:0] scaled_skip_by_4;
-        reg [1:0] scaled_zeros_by_1;
-        reg [4:0] scaled_zeros;
-        reg [8:0] scaled_room;
-        reg [4:0] scaled_distance;
-        reg [47:0] scaled_shifted;
-        reg [25:0] scaled_kept;
-        reg [25:0] scaled_denormalised_significand;
-        reg scaled_denormalised_sign;
-        reg [1:0] scaled_denormalised_special;
-        reg [8:0] scaled_denormalised_exponent;
-        reg [25:0] scaled_unrounded;
-        reg scaled_overflows;
-        reg [31:0] scaled_packed;
+        reg  [31:0] rectified;
+        reg  [31:0] rectified_value;
+        reg  x_is_normal;
+        reg  [1:0] x_special;
+        reg  [7:0] x_exponent;
+        reg  [23:0] x_significand;
+        reg  scale_is_normal;
+        reg  [1:0] scale_special;
+        reg  [7:0] scale_exponent;
+        reg  [23:0] scale_significand;
+        reg  product_sign;
+        reg  [1:0] product_special;
+        reg  [8:0] product_exponent;
+        reg  [47:0] product_significand;
+        reg  [8:0] scaled_rebiased;
+        reg  [9:0] scaled_shortfall;
+        reg  [8:0] scaled_raised;
+        reg  [4:0] scaled_deficit;
+        reg  scaled_zeros_by_16;
+        reg  [47:0] scaled_skip_by_16;
+        reg  [1:0] scaled_zeros_by_4;
+        reg  [15:0] scaled_skip_by_4;
+        reg  [1:0] scaled_zeros_by_1;
+        reg  [4:0] scaled_zeros;
+        reg  [8:0] scaled_room;
+        reg  [4:0] scaled_distance;
+        reg  [47:0] scaled_shifted;
+        reg  [25:0] scaled_kept;
+        reg  [25:0] scaled_denormalised_significand;
+        reg  scaled_denormalised_sign;
+        reg  [1:0] scaled_denormalised_special;
+        reg  [8:0] scaled_denormalised_exponent;
+        reg  [25:0] scaled_unrounded;
+        reg  scaled_overflows;
+        reg  [31:0] scaled_packed;
         reg unused;
         if (enable) begin
-            rectified = {32{(~(relu & (x[31] & (|x[30:0]))))}} & x;
+            rectified = {32{~(relu & (x[31] & (|x[30:0])))}} & x;
             rectified_value = rectified;
             x_is_normal = |rectified_value[30:23];
-            x_special = (&rectified_value[30:23]) ? {(|rectified_value[22:0]), 1'd1} : 2'd0;
-            x_exponent = rectified_value[30:23] | {7'd0, (~x_is_normal)};
+            x_special = (&rectified_value[30:23]) ? {|rectified_value[22:0], 1'd1} : 2'd0;
+            x_exponent = rectified_value[30:23] | {7'd0, ~x_is_normal};
             x_significand = {x_is_normal, rectified_value[22:0]};
             scale_is_normal = |scale[30:23];
-            scale_special = (&scale[30:23]) ? {(|scale[22:0]), 1'd1} : 2'd0;
-            scale_exponent = scale[30:23] | {7'd0, (~scale_is_normal)};
+            scale_special = (&scale[30:23]) ? {|scale[22:0], 1'd1} : 2'd0;
+            scale_exponent = scale[30:23] | {7'd0, ~scale_is_normal};
             scale_significand = {scale_is_normal, scale[22:0]};
             product_sign = rectified_value[31] ^ scale[31];
-            product_special = (x_special[0] | scale_special[0]) ? {(((x_special[1] | scale_special[1]) | (x_special[0] & (scale[30:0] == 31'd0))) | (scale_special[0] & (rectified_value[30:0] == 31'd0))), 1'd1} : 2'd0;
+            product_special = (x_special[0] | scale_special[0])
+                ? {x_special[1] | scale_special[1] | (x_special[0] & (scale[30:0] == 31'd0))
+                | (scale_special[0] & (rectified_value[30:0] == 31'd0)), 1'd1} : 2'd0;
             product_exponent = {1'd0, x_exponent} + {1'd0, scale_exponent};
             product_significand = {24'd0, x_significand} * {24'd0, scale_significand};
             scaled_rebiased = product_done_exponent - 9'd126;
             scaled_shortfall = -({1'd0, product_done_exponent} - 10'd127);
             scaled_raised = scaled_shortfall[9] ? scaled_rebiased : 9'd1;
-            scaled_deficit = {5{(~scaled_shortfall[9])}} & (scaled_shortfall[4:0] | {5{(|scaled_shortfall[8:5])}});
+            scaled_deficit = {5{~scaled_shortfall[9]}} & (scaled_shortfall[4:0] | {5{|scaled_shortfall[8:5]}});
             scaled_zeros_by_16 = product_done_significand[47:32] == 16'd0;
             scaled_skip_by_16 = product_done_significand << {scaled_zeros_by_16, 4'd0};
-            scaled_zeros_by_4 = {(scaled_skip_by_16[47:40] == 8'd0), (((scaled_skip_by_16[47:44] == 4'd0) ^ (scaled_skip_by_16[47:40] == 8'd0)) ^ (scaled_skip_by_16[47:36] == 12'd0))};
+            scaled_zeros_by_4 = {scaled_skip_by_16[47:40] == 8'd0,
+                (scaled_skip_by_16[47:44] == 4'd0) ^ (scaled_skip_by_16[47:40] == 8'd0)
+                ^ (scaled_skip_by_16[47:36] == 12'd0)};
             scaled_skip_by_4 = scaled_skip_by_16[47:32] << {scaled_zeros_by_4, 2'd0};
-            scaled_zeros_by_1 = {(scaled_skip_by_4[15:14] == 2'd0), (((scaled_skip_by_4[15] == 1'd0) ^ (scaled_skip_by_4[15:14] == 2'd0)) ^ (scaled_skip_by_4[15:13] == 3'd0))};
+            scaled_zeros_by_1 = {scaled_skip_by_4[15:14] == 2'd0,
+                (scaled_skip_by_4[15] == 1'd0) ^ (scaled_skip_by_4[15:14] == 2'd0) ^ (scaled_skip_by_4[15:13] == 3'd0)};
             scaled_zeros = {scaled_zeros_by_16, scaled_zeros_by_4, scaled_zeros_by_1};
             scaled_room = scaled_counted_exponent - 9'd1;
             scaled_distance = (scaled_room < {4'd0, scaled_counted_zeros}) ? scaled_room[4:0] : scaled_counted_zeros;
             scaled_shifted = scaled_counted_significand << scaled_distance;
             scaled_kept = scaled_normalised_significand;
-            scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit) | {25'd0, (|(scaled_kept & (~((~26'd0) << scaled_normalised_deficit))))};
+            scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit)
+                | {25'd0, |(scaled_kept & ~(~26'd0 << scaled_normalised_deficit))};
             scaled_denormalised_sign = scaled_normalised_sign;
             scaled_denormalised_special = scaled_normalised_special;
             scaled_denormalised_exponent = scaled_normalised_exponent;
             scaled_unrounded = scaled_denormalised_significand;
             scaled_overflows = scaled_denormalised_significand[25] & (9'd254 < scaled_denormalised_exponent);
-            scaled_packed = {(scaled_denormalised_sign & (~scaled_denormalised_special[1])), ((scaled_denormalised_special[0] | scaled_overflows) ? {(~8'd0), scaled_denormalised_special[1], 22'd0} : ({({8{scaled_denormalised_significand[25]}} & scaled_denormalised_exponent[7:0]), scaled_unrounded[24:2]} + {30'd0, (scaled_unrounded[1] & (scaled_unrounded[2] | scaled_unrounded[0]))}))};
+            scaled_packed = {scaled_denormalised_sign & ~scaled_denormalised_special[1],
+                (scaled_denormalised_special[0] | scaled_overflows) ? {~8'd0, scaled_denormalised_special[1], 22'd0}
+                : ({{8{scaled_denormalised_significand[25]}} & scaled_denormalised_exponent[7:0],
+                        scaled_unrounded[24:2]} + {30'd0,
+                        scaled_unrounded[1] & (scaled_unrounded[2] | scaled_unrounded[0])})};
             unused = &{1'b0, scaled_skip_by_16[31:0], scaled_skip_by_4[12:0], scaled_unrounded[25]};
             y_1 <= scaled_packed;
             scaled_normalised_deficit <= scaled_counted_deficit;
             scaled_normalised_exponent <= scaled_counted_exponent - {4'd0, scaled_distance};
             scaled_normalised_special <= scaled_counted_special;
             scaled_normalised_sign <= scaled_counted_sign;
-            scaled_normalised_significand <= {scaled_shifted[47:23], (|scaled_shifted[22:0])};
+            scaled_normalised_significand <= {scaled_shifted[47:23], |scaled_shifted[22:0]};
             scaled_counted_zeros <= scaled_zeros;
             scaled_counted_deficit <= scaled_deficit;
             scaled_counted_exponent <= scaled_raised;
@@ -10513,20 +15228,18 @@ module warpmesh_readout_lane (
     assign y = y_1;
 endmodule
 
+// `y = to_element(scale * relu(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on.
+//
+// The product is rounded to binary32 and then again to the element. Without the feature `store_scale` there is
+// neither a multiplier nor a `scale` port.
 module warpmesh_readout (
-    clk,
-    enable,
-    x,
-    relu,
-    scale,
-    y
+    input  wire clk,
+    input  wire enable,
+    input  wire [255:0] x,
+    input  wire relu,
+    input  wire [31:0] scale,
+    output wire [255:0] y
 );
-    input wire clk;
-    input wire enable;
-    input wire [255:0] x;
-    input wire relu;
-    input wire [31:0] scale;
-    output wire [255:0] y;
     wire [31:0] lane_0_y;
     wire [31:0] lane_1_y;
     wire [31:0] lane_2_y;
@@ -10535,7 +15248,9 @@ module warpmesh_readout (
     wire [31:0] lane_5_y;
     wire [31:0] lane_6_y;
     wire [31:0] lane_7_y;
+
     assign y = {lane_7_y, lane_6_y, lane_5_y, lane_4_y, lane_3_y, lane_2_y, lane_1_y, lane_0_y};
+
     warpmesh_readout_lane lane_0 (
         .clk(clk),
         .enable(enable),
@@ -10544,6 +15259,7 @@ module warpmesh_readout (
         .scale(scale),
         .y(lane_0_y)
     );
+
     warpmesh_readout_lane lane_1 (
         .clk(clk),
         .enable(enable),
@@ -10552,6 +15268,7 @@ module warpmesh_readout (
         .scale(scale),
         .y(lane_1_y)
     );
+
     warpmesh_readout_lane lane_2 (
         .clk(clk),
         .enable(enable),
@@ -10560,6 +15277,7 @@ module warpmesh_readout (
         .scale(scale),
         .y(lane_2_y)
     );
+
     warpmesh_readout_lane lane_3 (
         .clk(clk),
         .enable(enable),
@@ -10568,6 +15286,7 @@ module warpmesh_readout (
         .scale(scale),
         .y(lane_3_y)
     );
+
     warpmesh_readout_lane lane_4 (
         .clk(clk),
         .enable(enable),
@@ -10576,6 +15295,7 @@ module warpmesh_readout (
         .scale(scale),
         .y(lane_4_y)
     );
+
     warpmesh_readout_lane lane_5 (
         .clk(clk),
         .enable(enable),
@@ -10584,6 +15304,7 @@ module warpmesh_readout (
         .scale(scale),
         .y(lane_5_y)
     );
+
     warpmesh_readout_lane lane_6 (
         .clk(clk),
         .enable(enable),
@@ -10592,6 +15313,7 @@ module warpmesh_readout (
         .scale(scale),
         .y(lane_6_y)
     );
+
     warpmesh_readout_lane lane_7 (
         .clk(clk),
         .enable(enable),
@@ -10602,85 +15324,92 @@ module warpmesh_readout (
     );
 endmodule
 
+// Admits segments while the window has space, and sends each beat once no later segment can add to it. It can
+// do both in every cycle. When W stalls, the window fills and then `segments` waits.
+//
+// A segment is written with whatever follows it, to the end of the next chunk. Those bytes are overwritten later, or
+// fall outside the strobes.
 module warpmesh_packer (
-    clk,
-    rst,
-    segments_valid,
-    segments_ready,
-    segments_data,
-    bursts_valid,
-    bursts_ready,
-    bursts_data,
-    sends,
-    beat_position,
-    first_byte,
-    last_byte,
-    beat_valid,
-    beat_ready,
-    beat_last
+    input  wire clk,
+    input  wire rst,
+    input  wire segments_valid,
+    output wire segments_ready,
+    input  wire [11:0] segments_data_first,
+    input  wire [11:0] segments_data_end,
+    input  wire [11:0] segments_data_settled,
+    input  wire bursts_valid,
+    output wire bursts_ready,
+    input  wire [31:0] bursts_data_address,
+    input  wire [7:0] bursts_data_length,
+    input  wire [7:0] bursts_data_first_byte,
+    input  wire [7:0] bursts_data_last_byte,
+    input  wire bursts_data_ends_job,
+    output wire sends,
+    output wire [11:0] beat_position,
+    output reg  [7:0] first_byte,
+    output reg  [7:0] last_byte,
+    output wire beat_valid,
+    input  wire beat_ready,
+    output wire beat_last
 );
-    input wire clk;
-    input wire rst;
-    input wire segments_valid;
-    output wire segments_ready;
-    input wire [35:0] segments_data;
-    input wire bursts_valid;
-    output wire bursts_ready;
-    input wire [56:0] bursts_data;
-    output wire sends;
-    output wire [11:0] beat_position;
-    output reg [7:0] first_byte;
-    output reg [7:0] last_byte;
-    output wire beat_valid;
-    input wire beat_ready;
-    output wire beat_last;
-    wire [11:0] lap_mask;
+    localparam [11:0] BUS_BYTES = 12'd32;
+    localparam [11:0] CHUNK_BYTES = 12'd32;
+    localparam [11:0] WINDOW_BYTES = 12'd128;
+
+    wire [11:0] wrap_mask;
     wire [11:0] chunk_mask;
     wire [11:0] lead;
     wire ends_burst;
-    reg [11:0] complete;
-    reg [11:0] sent;
-    reg [7:0] beat;
-    reg offered;
-    reg offered_last;
-    assign segments_ready = (lead & chunk_mask) <= (12'd128 - (12'd32 << 12'd1));
+    reg  [11:0] complete;
+    reg  [11:0] sent;
+    reg  [7:0] beat;
+    reg  offered;
+    reg  offered_last;
+
+    assign segments_ready = (lead & chunk_mask) <= (WINDOW_BYTES - (CHUNK_BYTES << 12'd1));
     assign bursts_ready = sends && ends_burst;
-    assign sends = (bursts_valid && (|((complete ^ sent) & lap_mask))) && ((~offered) || beat_ready);
+    assign sends = bursts_valid && (|((complete ^ sent) & wrap_mask)) && (~offered || beat_ready);
     assign beat_position = sent;
+
     always @(*) begin
         first_byte = 8'd0;
         if (~(|beat)) begin
-            first_byte = bursts_data[47:40];
+            first_byte = bursts_data_first_byte;
         end
     end
+
     always @(*) begin
         last_byte = 8'd32 - 8'd1;
         if (ends_burst) begin
-            last_byte = bursts_data[55:48];
+            last_byte = bursts_data_last_byte;
         end
     end
+
     assign beat_valid = offered;
     assign beat_last = offered_last;
-    assign lap_mask = (12'd128 << 12'd1) - 12'd1;
-    assign chunk_mask = lap_mask & (~(12'd32 - 12'd1));
-    assign lead = (segments_data[11:0] & chunk_mask) - (sent & chunk_mask);
-    assign ends_burst = beat == bursts_data[39:32];
+    assign wrap_mask = (WINDOW_BYTES << 12'd1) - 12'd1;
+    assign chunk_mask = wrap_mask & ~(CHUNK_BYTES - 12'd1);
+    assign lead = (segments_data_first & chunk_mask) - (sent & chunk_mask);
+    assign ends_burst = beat == bursts_data_length;
+
     always @(posedge clk) begin
         if (segments_valid && segments_ready) begin
-            complete <= segments_data[35:24];
+            complete <= segments_data_settled;
         end
         if (rst) begin
             complete <= 12'd0;
         end
     end
+
     always @(posedge clk) begin
         if (sends) begin
-            sent <= sent + 12'd32;
+            sent <= sent + BUS_BYTES;
         end
         if (rst) begin
             sent <= 12'd0;
         end
     end
+
     always @(posedge clk) begin
         if (sends) begin
             beat <= beat + 8'd1;
@@ -10692,17 +15421,18 @@ module warpmesh_packer (
             beat <= 8'd0;
         end
     end
+
     always @(posedge clk) begin
         if (sends) begin
             offered <= 1'd1;
-        end
-        else if (beat_ready) begin
+        end else if (beat_ready) begin
             offered <= 1'd0;
         end
         if (rst) begin
             offered <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (sends) begin
             offered_last <= ends_burst;
@@ -10711,138 +15441,375 @@ module warpmesh_packer (
             offered_last <= 1'd0;
         end
     end
-    wire unused = &{1'b0, segments_data[23:12], bursts_data[31:0], bursts_data[56]};
+
+    wire unused = &{1'b0, segments_data_end, bursts_data_address, bursts_data_ends_job};
 endmodule
 
+// Reads one local row a cycle, passes it through the read-out pipeline, and packs it into beats or writes it to the
+// scratchpad. A job is done when its last write has been answered.
+//
+// A read waits for its bank, and for room in the FIFO behind the pipeline, which fills while W is stalled. A copy
+// within the scratchpad has one row in the pipeline at a time.
+//
+// Ports: `jobs` and `done`; AXI's AW, W and B channels; the read ports `scratchpad_read` and `accumulator_read`; the
+// write port `scratchpad_write`; `failed`; and `bytes`, the number put on their way to the bus in this cycle.
 module warpmesh_store (
-    clk,
-    rst,
-    jobs_valid,
-    jobs_ready,
-    jobs_data,
-    m_axi_awid,
-    m_axi_awaddr,
-    m_axi_awlen,
-    m_axi_awsize,
-    m_axi_awburst,
-    m_axi_awlock,
-    m_axi_awcache,
-    m_axi_awprot,
-    m_axi_awvalid,
-    m_axi_awready,
-    m_axi_bid,
-    m_axi_bresp,
-    m_axi_bvalid,
-    m_axi_bready,
-    failed,
-    scratchpad_read_valid,
-    scratchpad_read_ready,
-    scratchpad_read_address,
-    scratchpad_read_data,
-    accumulator_read_valid,
-    accumulator_read_ready,
-    accumulator_read_address,
-    accumulator_read_data,
-    bytes,
-    m_axi_wdata,
-    m_axi_wstrb,
-    m_axi_wlast,
-    m_axi_wvalid,
-    m_axi_wready,
-    scratchpad_write_valid,
-    scratchpad_write_ready,
-    scratchpad_write_address,
-    scratchpad_write_strobe,
-    scratchpad_write_data,
-    done
+    input  wire clk,
+    input  wire rst,
+    input  wire jobs_valid,
+    output wire jobs_ready,
+    input  wire [31:0] jobs_data_address,
+    input  wire [31:0] jobs_data_row_stride,
+    input  wire [31:0] jobs_data_strip_stride,
+    input  wire [31:0] jobs_data_scale,
+    input  wire [15:0] jobs_data_strips,
+    input  wire [15:0] jobs_data_block_step,
+    input  wire [19:0] jobs_data_row,
+    input  wire [19:0] jobs_data_columns,
+    input  wire [7:0] jobs_data_strip_rows,
+    input  wire [7:0] jobs_data_last_strip_rows,
+    input  wire [7:0] jobs_data_pooling_image_rows,
+    input  wire [7:0] jobs_data_pooling_image_columns,
+    input  wire [1:0] jobs_data_pooling_size,
+    input  wire [1:0] jobs_data_pooling_stride,
+    input  wire [1:0] jobs_data_pooling_upper_pad,
+    input  wire [1:0] jobs_data_pooling_left_pad,
+    input  wire jobs_data_accumulator,
+    input  wire jobs_data_wide,
+    input  wire jobs_data_accumulate,
+    input  wire jobs_data_relu,
+    input  wire jobs_data_local_only,
+    input  wire jobs_data_ends_strip,
+    input  wire jobs_data_ends_job,
+    output wire m_axi_awid,
+    output wire [31:0] m_axi_awaddr,
+    output wire [7:0] m_axi_awlen,
+    output wire [2:0] m_axi_awsize,
+    output wire [1:0] m_axi_awburst,
+    output wire m_axi_awlock,
+    output wire [3:0] m_axi_awcache,
+    output wire [2:0] m_axi_awprot,
+    output wire m_axi_awvalid,
+    input  wire m_axi_awready,
+    input  wire m_axi_bid,
+    input  wire [1:0] m_axi_bresp,
+    input  wire m_axi_bvalid,
+    output wire m_axi_bready,
+    output wire failed,
+    output wire scratchpad_read_valid,
+    input  wire scratchpad_read_ready,
+    output wire [10:0] scratchpad_read_address,
+    input  wire [255:0] scratchpad_read_data,
+    output wire accumulator_read_valid,
+    input  wire accumulator_read_ready,
+    output wire [8:0] accumulator_read_address,
+    input  wire [255:0] accumulator_read_data,
+    output wire [11:0] bytes,
+    output wire [255:0] m_axi_wdata,
+    output wire [31:0] m_axi_wstrb,
+    output wire m_axi_wlast,
+    output wire m_axi_wvalid,
+    input  wire m_axi_wready,
+    output wire scratchpad_write_valid,
+    input  wire scratchpad_write_ready,
+    output wire [10:0] scratchpad_write_address,
+    output wire [7:0] scratchpad_write_strobe,
+    output wire [255:0] scratchpad_write_data,
+    output wire done
 );
-    input wire clk;
-    input wire rst;
-    input wire jobs_valid;
-    output wire jobs_ready;
-    input wire [246:0] jobs_data;
-    output wire m_axi_awid;
-    output wire [31:0] m_axi_awaddr;
-    output wire [7:0] m_axi_awlen;
-    output wire [2:0] m_axi_awsize;
-    output wire [1:0] m_axi_awburst;
-    output wire m_axi_awlock;
-    output wire [3:0] m_axi_awcache;
-    output wire [2:0] m_axi_awprot;
-    output wire m_axi_awvalid;
-    input wire m_axi_awready;
-    input wire m_axi_bid;
-    input wire [1:0] m_axi_bresp;
-    input wire m_axi_bvalid;
-    output wire m_axi_bready;
-    output wire failed;
-    output wire scratchpad_read_valid;
-    input wire scratchpad_read_ready;
-    output wire [10:0] scratchpad_read_address;
-    input wire [255:0] scratchpad_read_data;
-    output wire accumulator_read_valid;
-    input wire accumulator_read_ready;
-    output wire [8:0] accumulator_read_address;
-    input wire [255:0] accumulator_read_data;
-    output wire [11:0] bytes;
-    output wire [255:0] m_axi_wdata;
-    output wire [31:0] m_axi_wstrb;
-    output wire m_axi_wlast;
-    output wire m_axi_wvalid;
-    input wire m_axi_wready;
-    output wire scratchpad_write_valid;
-    input wire scratchpad_write_ready;
-    output wire [10:0] scratchpad_write_address;
-    output wire [7:0] scratchpad_write_strobe;
-    output wire [255:0] scratchpad_write_data;
-    output wire done;
+    localparam [1:0] BURST_INCR = 2'd1;
+    localparam [3:0] CACHE_NORMAL = 4'd2;
+
     wire burst_jobs_push_ready;
     wire burst_jobs_pop_valid;
-    wire [246:0] burst_jobs_pop_data;
+    wire [31:0] burst_jobs_pop_data_address;
+    wire [31:0] burst_jobs_pop_data_row_stride;
+    wire [31:0] burst_jobs_pop_data_strip_stride;
+    wire [31:0] burst_jobs_pop_data_scale;
+    wire [15:0] burst_jobs_pop_data_strips;
+    wire [15:0] burst_jobs_pop_data_block_step;
+    wire [19:0] burst_jobs_pop_data_row;
+    wire [19:0] burst_jobs_pop_data_columns;
+    wire [7:0] burst_jobs_pop_data_strip_rows;
+    wire [7:0] burst_jobs_pop_data_last_strip_rows;
+    wire [7:0] burst_jobs_pop_data_pooling_image_rows;
+    wire [7:0] burst_jobs_pop_data_pooling_image_columns;
+    wire [1:0] burst_jobs_pop_data_pooling_size;
+    wire [1:0] burst_jobs_pop_data_pooling_stride;
+    wire [1:0] burst_jobs_pop_data_pooling_upper_pad;
+    wire [1:0] burst_jobs_pop_data_pooling_left_pad;
+    wire burst_jobs_pop_data_accumulator;
+    wire burst_jobs_pop_data_wide;
+    wire burst_jobs_pop_data_accumulate;
+    wire burst_jobs_pop_data_relu;
+    wire burst_jobs_pop_data_local_only;
+    wire burst_jobs_pop_data_ends_strip;
+    wire burst_jobs_pop_data_ends_job;
     wire burst_jobs_occupied;
     wire segment_jobs_push_ready;
     wire segment_jobs_pop_valid;
-    wire [246:0] segment_jobs_pop_data;
+    wire [31:0] segment_jobs_pop_data_address;
+    wire [31:0] segment_jobs_pop_data_row_stride;
+    wire [31:0] segment_jobs_pop_data_strip_stride;
+    wire [31:0] segment_jobs_pop_data_scale;
+    wire [15:0] segment_jobs_pop_data_strips;
+    wire [15:0] segment_jobs_pop_data_block_step;
+    wire [19:0] segment_jobs_pop_data_row;
+    wire [19:0] segment_jobs_pop_data_columns;
+    wire [7:0] segment_jobs_pop_data_strip_rows;
+    wire [7:0] segment_jobs_pop_data_last_strip_rows;
+    wire [7:0] segment_jobs_pop_data_pooling_image_rows;
+    wire [7:0] segment_jobs_pop_data_pooling_image_columns;
+    wire [1:0] segment_jobs_pop_data_pooling_size;
+    wire [1:0] segment_jobs_pop_data_pooling_stride;
+    wire [1:0] segment_jobs_pop_data_pooling_upper_pad;
+    wire [1:0] segment_jobs_pop_data_pooling_left_pad;
+    wire segment_jobs_pop_data_accumulator;
+    wire segment_jobs_pop_data_wide;
+    wire segment_jobs_pop_data_accumulate;
+    wire segment_jobs_pop_data_relu;
+    wire segment_jobs_pop_data_local_only;
+    wire segment_jobs_pop_data_ends_strip;
+    wire segment_jobs_pop_data_ends_job;
     wire segment_jobs_occupied;
     wire splitter_rows_ready;
     wire splitter_bursts_valid;
     wire splitter_bursts_ready;
-    wire [56:0] splitter_bursts_data;
+    wire [31:0] splitter_bursts_data_address;
+    wire [7:0] splitter_bursts_data_length;
+    wire [7:0] splitter_bursts_data_first_byte;
+    wire [7:0] splitter_bursts_data_last_byte;
+    wire splitter_bursts_data_ends_job;
     wire segmenter_rows_ready;
     wire segmenter_segments_valid;
-    wire [146:0] segmenter_segments_data;
+    wire [31:0] segmenter_segments_data_scale;
+    wire [19:0] segmenter_segments_data_row;
+    wire [19:0] segmenter_segments_data_destination;
+    wire [7:0] segmenter_segments_data_columns;
+    wire [11:0] segmenter_segments_data_placement_first;
+    wire [11:0] segmenter_segments_data_placement_end;
+    wire [11:0] segmenter_segments_data_placement_settled;
+    wire [7:0] segmenter_segments_data_pooling_image_rows;
+    wire [7:0] segmenter_segments_data_pooling_image_columns;
+    wire [1:0] segmenter_segments_data_pooling_size;
+    wire [1:0] segmenter_segments_data_pooling_stride;
+    wire [1:0] segmenter_segments_data_pooling_upper_pad;
+    wire [1:0] segmenter_segments_data_pooling_left_pad;
+    wire segmenter_segments_data_accumulator;
+    wire segmenter_segments_data_wide;
+    wire segmenter_segments_data_accumulate;
+    wire segmenter_segments_data_relu;
+    wire segmenter_segments_data_local_only;
+    wire segmenter_segments_data_ends_strip;
+    wire segmenter_segments_data_ends_job;
     wire burst_rows_jobs_ready;
     wire burst_rows_rows_valid;
-    wire [246:0] burst_rows_rows_data;
+    wire [31:0] burst_rows_rows_data_address;
+    wire [31:0] burst_rows_rows_data_row_stride;
+    wire [31:0] burst_rows_rows_data_strip_stride;
+    wire [31:0] burst_rows_rows_data_scale;
+    wire [15:0] burst_rows_rows_data_strips;
+    wire [15:0] burst_rows_rows_data_block_step;
+    wire [19:0] burst_rows_rows_data_row;
+    wire [19:0] burst_rows_rows_data_columns;
+    wire [7:0] burst_rows_rows_data_strip_rows;
+    wire [7:0] burst_rows_rows_data_last_strip_rows;
+    wire [7:0] burst_rows_rows_data_pooling_image_rows;
+    wire [7:0] burst_rows_rows_data_pooling_image_columns;
+    wire [1:0] burst_rows_rows_data_pooling_size;
+    wire [1:0] burst_rows_rows_data_pooling_stride;
+    wire [1:0] burst_rows_rows_data_pooling_upper_pad;
+    wire [1:0] burst_rows_rows_data_pooling_left_pad;
+    wire burst_rows_rows_data_accumulator;
+    wire burst_rows_rows_data_wide;
+    wire burst_rows_rows_data_accumulate;
+    wire burst_rows_rows_data_relu;
+    wire burst_rows_rows_data_local_only;
+    wire burst_rows_rows_data_ends_strip;
+    wire burst_rows_rows_data_ends_job;
     wire segment_rows_jobs_ready;
     wire segment_rows_rows_valid;
-    wire [246:0] segment_rows_rows_data;
+    wire [31:0] segment_rows_rows_data_address;
+    wire [31:0] segment_rows_rows_data_row_stride;
+    wire [31:0] segment_rows_rows_data_strip_stride;
+    wire [31:0] segment_rows_rows_data_scale;
+    wire [15:0] segment_rows_rows_data_strips;
+    wire [15:0] segment_rows_rows_data_block_step;
+    wire [19:0] segment_rows_rows_data_row;
+    wire [19:0] segment_rows_rows_data_columns;
+    wire [7:0] segment_rows_rows_data_strip_rows;
+    wire [7:0] segment_rows_rows_data_last_strip_rows;
+    wire [7:0] segment_rows_rows_data_pooling_image_rows;
+    wire [7:0] segment_rows_rows_data_pooling_image_columns;
+    wire [1:0] segment_rows_rows_data_pooling_size;
+    wire [1:0] segment_rows_rows_data_pooling_stride;
+    wire [1:0] segment_rows_rows_data_pooling_upper_pad;
+    wire [1:0] segment_rows_rows_data_pooling_left_pad;
+    wire segment_rows_rows_data_accumulator;
+    wire segment_rows_rows_data_wide;
+    wire segment_rows_rows_data_accumulate;
+    wire segment_rows_rows_data_relu;
+    wire segment_rows_rows_data_local_only;
+    wire segment_rows_rows_data_ends_strip;
+    wire segment_rows_rows_data_ends_job;
     wire addresses_push_ready;
     wire addresses_pop_valid;
-    wire [56:0] addresses_pop_data;
+    wire [31:0] addresses_pop_data_address;
+    wire [7:0] addresses_pop_data_length;
+    wire [7:0] addresses_pop_data_first_byte;
+    wire [7:0] addresses_pop_data_last_byte;
+    wire addresses_pop_data_ends_job;
     wire addresses_occupied;
     wire beats_push_ready;
     wire beats_pop_valid;
-    wire [56:0] beats_pop_data;
+    wire [31:0] beats_pop_data_address;
+    wire [7:0] beats_pop_data_length;
+    wire [7:0] beats_pop_data_first_byte;
+    wire [7:0] beats_pop_data_last_byte;
+    wire beats_pop_data_ends_job;
     wire beats_occupied;
     wire answers_push_ready;
     wire answers_pop_valid;
     wire answers_pop_ready;
-    wire [56:0] answers_pop_data;
+    wire [31:0] answers_pop_data_address;
+    wire [7:0] answers_pop_data_length;
+    wire [7:0] answers_pop_data_first_byte;
+    wire [7:0] answers_pop_data_last_byte;
+    wire answers_pop_data_ends_job;
     wire answers_occupied;
+    reg  was_error;
+    reg  answered;
     wire read_out_pop_valid;
-    wire [402:0] read_out_pop_data;
-    wire read_out_room;
+    wire [255:0] read_out_pop_data_value;
+    wire [31:0] read_out_pop_data_segment_scale;
+    wire [19:0] read_out_pop_data_segment_row;
+    wire [19:0] read_out_pop_data_segment_destination;
+    wire [7:0] read_out_pop_data_segment_columns;
+    wire [11:0] read_out_pop_data_segment_placement_first;
+    wire [11:0] read_out_pop_data_segment_placement_end;
+    wire [11:0] read_out_pop_data_segment_placement_settled;
+    wire [7:0] read_out_pop_data_segment_pooling_image_rows;
+    wire [7:0] read_out_pop_data_segment_pooling_image_columns;
+    wire [1:0] read_out_pop_data_segment_pooling_size;
+    wire [1:0] read_out_pop_data_segment_pooling_stride;
+    wire [1:0] read_out_pop_data_segment_pooling_upper_pad;
+    wire [1:0] read_out_pop_data_segment_pooling_left_pad;
+    wire read_out_pop_data_segment_accumulator;
+    wire read_out_pop_data_segment_wide;
+    wire read_out_pop_data_segment_accumulate;
+    wire read_out_pop_data_segment_relu;
+    wire read_out_pop_data_segment_local_only;
+    wire read_out_pop_data_segment_ends_strip;
+    wire read_out_pop_data_segment_ends_job;
+    wire read_out_has_credit;
     wire read_out_idle;
     wire taps_push_ready;
     wire taps_pop_valid;
     wire taps_pop_ready;
-    wire [149:0] taps_pop_data;
+    wire [31:0] taps_pop_data_segment_scale;
+    wire [19:0] taps_pop_data_segment_row;
+    wire [19:0] taps_pop_data_segment_destination;
+    wire [7:0] taps_pop_data_segment_columns;
+    wire [11:0] taps_pop_data_segment_placement_first;
+    wire [11:0] taps_pop_data_segment_placement_end;
+    wire [11:0] taps_pop_data_segment_placement_settled;
+    wire [7:0] taps_pop_data_segment_pooling_image_rows;
+    wire [7:0] taps_pop_data_segment_pooling_image_columns;
+    wire [1:0] taps_pop_data_segment_pooling_size;
+    wire [1:0] taps_pop_data_segment_pooling_stride;
+    wire [1:0] taps_pop_data_segment_pooling_upper_pad;
+    wire [1:0] taps_pop_data_segment_pooling_left_pad;
+    wire taps_pop_data_segment_accumulator;
+    wire taps_pop_data_segment_wide;
+    wire taps_pop_data_segment_accumulate;
+    wire taps_pop_data_segment_relu;
+    wire taps_pop_data_segment_local_only;
+    wire taps_pop_data_segment_ends_strip;
+    wire taps_pop_data_segment_ends_job;
+    wire taps_pop_data_is_padding;
+    wire taps_pop_data_is_first;
+    wire taps_pop_data_is_last;
     wire taps_occupied;
     wire may_read;
+    reg  read_answered;
+    reg  [31:0] read_tap_segment_scale;
+    reg  [19:0] read_tap_segment_row;
+    reg  [19:0] read_tap_segment_destination;
+    reg  [7:0] read_tap_segment_columns;
+    reg  [11:0] read_tap_segment_placement_first;
+    reg  [11:0] read_tap_segment_placement_end;
+    reg  [11:0] read_tap_segment_placement_settled;
+    reg  [7:0] read_tap_segment_pooling_image_rows;
+    reg  [7:0] read_tap_segment_pooling_image_columns;
+    reg  [1:0] read_tap_segment_pooling_size;
+    reg  [1:0] read_tap_segment_pooling_stride;
+    reg  [1:0] read_tap_segment_pooling_upper_pad;
+    reg  [1:0] read_tap_segment_pooling_left_pad;
+    reg  read_tap_segment_accumulator;
+    reg  read_tap_segment_wide;
+    reg  read_tap_segment_accumulate;
+    reg  read_tap_segment_relu;
+    reg  read_tap_segment_local_only;
+    reg  read_tap_segment_ends_strip;
+    reg  read_tap_segment_ends_job;
+    reg  read_tap_is_padding;
+    reg  read_tap_is_first;
+    reg  read_tap_is_last;
+    reg  [255:0] raw;
+    reg  [31:0] raw_tap_segment_scale;
+    reg  [19:0] raw_tap_segment_row;
+    reg  [19:0] raw_tap_segment_destination;
+    reg  [7:0] raw_tap_segment_columns;
+    reg  [11:0] raw_tap_segment_placement_first;
+    reg  [11:0] raw_tap_segment_placement_end;
+    reg  [11:0] raw_tap_segment_placement_settled;
+    reg  [7:0] raw_tap_segment_pooling_image_rows;
+    reg  [7:0] raw_tap_segment_pooling_image_columns;
+    reg  [1:0] raw_tap_segment_pooling_size;
+    reg  [1:0] raw_tap_segment_pooling_stride;
+    reg  [1:0] raw_tap_segment_pooling_upper_pad;
+    reg  [1:0] raw_tap_segment_pooling_left_pad;
+    reg  raw_tap_segment_accumulator;
+    reg  raw_tap_segment_wide;
+    reg  raw_tap_segment_accumulate;
+    reg  raw_tap_segment_relu;
+    reg  raw_tap_segment_local_only;
+    reg  raw_tap_segment_ends_strip;
+    reg  raw_tap_segment_ends_job;
+    reg  raw_tap_is_padding;
+    reg  raw_tap_is_first;
+    reg  raw_tap_is_last;
+    reg  raw_valid;
     wire [255:0] readout_y;
+    reg  [2:0] readout_steps_left;
     wire readout_enabled;
-    wire [405:0] passed;
+    reg  [3:0] passing_valids;
+    reg  [1:0] passing_tail;
+    reg  [1:0] passing_head;
+    reg  [255:0] passing_value;
+    reg  [31:0] passing_tap_segment_scale;
+    reg  [19:0] passing_tap_segment_row;
+    reg  [19:0] passing_tap_segment_destination;
+    reg  [7:0] passing_tap_segment_columns;
+    reg  [11:0] passing_tap_segment_placement_first;
+    reg  [11:0] passing_tap_segment_placement_end;
+    reg  [11:0] passing_tap_segment_placement_settled;
+    reg  [7:0] passing_tap_segment_pooling_image_rows;
+    reg  [7:0] passing_tap_segment_pooling_image_columns;
+    reg  [1:0] passing_tap_segment_pooling_size;
+    reg  [1:0] passing_tap_segment_pooling_stride;
+    reg  [1:0] passing_tap_segment_pooling_upper_pad;
+    reg  [1:0] passing_tap_segment_pooling_left_pad;
+    reg  passing_tap_segment_accumulator;
+    reg  passing_tap_segment_wide;
+    reg  passing_tap_segment_accumulate;
+    reg  passing_tap_segment_relu;
+    reg  passing_tap_segment_local_only;
+    reg  passing_tap_segment_ends_strip;
+    reg  passing_tap_segment_ends_job;
+    reg  passing_tap_is_padding;
+    reg  passing_tap_is_first;
+    reg  passing_tap_is_last;
     wire [255:0] value;
     wire packer_segments_valid;
     wire packer_segments_ready;
@@ -10861,351 +15828,1013 @@ module warpmesh_store (
     wire [255:0] rotated_3;
     wire [255:0] rotated_4;
     wire [31:0] is_earlier;
+    reg  [255:0] chunk_0;
+    reg  [255:0] chunk_1;
+    reg  [255:0] chunk_2;
+    reg  [255:0] chunk_3;
     wire [31:0] strobe;
     wire [255:0] beat;
+    reg  [255:0] wdata;
+    reg  [31:0] wstrb;
+    reg  [2:0] unanswered;
     wire may_copy;
-    reg was_error;
-    reg answered;
-    reg read_answered;
-    reg [149:0] read_tap;
-    reg [255:0] raw;
-    reg [149:0] raw_tap;
-    reg raw_valid;
-    reg [2:0] readout_steps_left;
-    reg [3:0] passing_valids;
-    reg [1:0] passing_tail;
-    reg [1:0] passing_head;
-    reg [405:0] passing;
-    reg [255:0] chunk_0;
-    reg [255:0] chunk_1;
-    reg [255:0] chunk_2;
-    reg [255:0] chunk_3;
-    reg [255:0] wdata;
-    reg [31:0] wstrb;
-    reg [2:0] unanswered;
-    reg copied;
-    reg [405:0] passing_tags [0:3];
+    reg  copied;
+    reg  [405:0] passing_tags [0:3];
+
     always @(posedge clk) begin
         if (raw_valid) begin
-            passing_tags[passing_tail] <= {raw_tap, raw};
+            passing_tags[passing_tail] <= {{raw_tap_is_last, raw_tap_is_first, raw_tap_is_padding,
+                    raw_tap_segment_ends_job, raw_tap_segment_ends_strip, raw_tap_segment_local_only,
+                    raw_tap_segment_relu, raw_tap_segment_accumulate, raw_tap_segment_wide, raw_tap_segment_accumulator,
+                    raw_tap_segment_pooling_left_pad, raw_tap_segment_pooling_upper_pad, raw_tap_segment_pooling_stride,
+                    raw_tap_segment_pooling_size, raw_tap_segment_pooling_image_columns,
+                    raw_tap_segment_pooling_image_rows, raw_tap_segment_placement_settled,
+                    raw_tap_segment_placement_end, raw_tap_segment_placement_first, raw_tap_segment_columns,
+                    raw_tap_segment_destination, raw_tap_segment_row, raw_tap_segment_scale}, raw};
         end
     end
+
     assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
     assign splitter_bursts_ready = &{addresses_push_ready, beats_push_ready, answers_push_ready};
     assign answers_pop_ready = m_axi_bvalid;
     assign m_axi_awid = 1'd0;
-    assign m_axi_awaddr = addresses_pop_valid ? addresses_pop_data[31:0] : 32'd0;
-    assign m_axi_awlen = addresses_pop_valid ? addresses_pop_data[39:32] : 8'd0;
+    assign m_axi_awaddr = addresses_pop_valid ? addresses_pop_data_address : 32'd0;
+    assign m_axi_awlen = addresses_pop_valid ? addresses_pop_data_length : 8'd0;
     assign m_axi_awsize = 3'd5;
-    assign m_axi_awburst = 2'd1;
+    assign m_axi_awburst = BURST_INCR;
     assign m_axi_awlock = 1'd0;
-    assign m_axi_awcache = 4'd2;
+    assign m_axi_awcache = CACHE_NORMAL;
     assign m_axi_awprot = 3'd0;
     assign m_axi_awvalid = addresses_pop_valid;
     assign m_axi_bready = answers_pop_valid;
+
     always @(posedge clk) begin
         if (rst) begin
             was_error <= 1'd0;
-        end
-        else begin
-            was_error <= (m_axi_bvalid & m_axi_bready) & m_axi_bresp[1];
+        end else begin
+            was_error <= m_axi_bvalid & m_axi_bready & m_axi_bresp[1];
         end
     end
+
     assign failed = was_error;
+
     always @(posedge clk) begin
         if (rst) begin
             answered <= 1'd0;
-        end
-        else begin
-            answered <= (answers_pop_valid & answers_pop_ready) & answers_pop_data[56];
+        end else begin
+            answered <= answers_pop_valid & answers_pop_ready & answers_pop_data_ends_job;
         end
     end
-    assign taps_pop_ready = may_read & (taps_pop_data[147] | (taps_pop_data[140] ? accumulator_read_ready : scratchpad_read_ready));
-    assign may_read = (taps_pop_data[144] & (~taps_pop_data[140])) ? read_out_idle : read_out_room;
-    assign scratchpad_read_valid = ((taps_pop_valid & may_read) & (~taps_pop_data[147])) & (~taps_pop_data[140]);
-    assign scratchpad_read_address = taps_pop_data[42:32];
-    assign accumulator_read_valid = ((taps_pop_valid & may_read) & (~taps_pop_data[147])) & taps_pop_data[140];
-    assign accumulator_read_address = taps_pop_data[40:32];
+
+    assign taps_pop_ready = may_read & (taps_pop_data_is_padding
+        | (taps_pop_data_segment_accumulator ? accumulator_read_ready : scratchpad_read_ready));
+    assign may_read = (taps_pop_data_segment_local_only & ~taps_pop_data_segment_accumulator) ? read_out_idle
+        : read_out_has_credit;
+    assign scratchpad_read_valid = taps_pop_valid & may_read & ~taps_pop_data_is_padding
+        & ~taps_pop_data_segment_accumulator;
+    assign scratchpad_read_address = taps_pop_data_segment_row[10:0];
+    assign accumulator_read_valid = taps_pop_valid & may_read & ~taps_pop_data_is_padding
+        & taps_pop_data_segment_accumulator;
+    assign accumulator_read_address = taps_pop_data_segment_row[8:0];
+
     always @(posedge clk) begin
         if (rst) begin
             read_answered <= 1'd0;
-        end
-        else begin
+        end else begin
             read_answered <= taps_pop_valid & taps_pop_ready;
         end
     end
+
     always @(posedge clk) begin
         if (taps_pop_valid) begin
-            read_tap <= taps_pop_data;
+            read_tap_segment_scale <= taps_pop_data_segment_scale;
+            read_tap_segment_row <= taps_pop_data_segment_row;
+            read_tap_segment_destination <= taps_pop_data_segment_destination;
+            read_tap_segment_columns <= taps_pop_data_segment_columns;
+            read_tap_segment_placement_first <= taps_pop_data_segment_placement_first;
+            read_tap_segment_placement_end <= taps_pop_data_segment_placement_end;
+            read_tap_segment_placement_settled <= taps_pop_data_segment_placement_settled;
+            read_tap_segment_pooling_image_rows <= taps_pop_data_segment_pooling_image_rows;
+            read_tap_segment_pooling_image_columns <= taps_pop_data_segment_pooling_image_columns;
+            read_tap_segment_pooling_size <= taps_pop_data_segment_pooling_size;
+            read_tap_segment_pooling_stride <= taps_pop_data_segment_pooling_stride;
+            read_tap_segment_pooling_upper_pad <= taps_pop_data_segment_pooling_upper_pad;
+            read_tap_segment_pooling_left_pad <= taps_pop_data_segment_pooling_left_pad;
+            read_tap_segment_accumulator <= taps_pop_data_segment_accumulator;
+            read_tap_segment_wide <= taps_pop_data_segment_wide;
+            read_tap_segment_accumulate <= taps_pop_data_segment_accumulate;
+            read_tap_segment_relu <= taps_pop_data_segment_relu;
+            read_tap_segment_local_only <= taps_pop_data_segment_local_only;
+            read_tap_segment_ends_strip <= taps_pop_data_segment_ends_strip;
+            read_tap_segment_ends_job <= taps_pop_data_segment_ends_job;
+            read_tap_is_padding <= taps_pop_data_is_padding;
+            read_tap_is_first <= taps_pop_data_is_first;
+            read_tap_is_last <= taps_pop_data_is_last;
         end
     end
+
     always @(posedge clk) begin
         if (read_answered) begin
-            raw <= read_tap[140] ? accumulator_read_data : scratchpad_read_data;
+            raw <= read_tap_segment_accumulator ? accumulator_read_data : scratchpad_read_data;
         end
     end
+
     always @(posedge clk) begin
         if (read_answered) begin
-            raw_tap <= read_tap;
+            raw_tap_segment_scale <= read_tap_segment_scale;
+            raw_tap_segment_row <= read_tap_segment_row;
+            raw_tap_segment_destination <= read_tap_segment_destination;
+            raw_tap_segment_columns <= read_tap_segment_columns;
+            raw_tap_segment_placement_first <= read_tap_segment_placement_first;
+            raw_tap_segment_placement_end <= read_tap_segment_placement_end;
+            raw_tap_segment_placement_settled <= read_tap_segment_placement_settled;
+            raw_tap_segment_pooling_image_rows <= read_tap_segment_pooling_image_rows;
+            raw_tap_segment_pooling_image_columns <= read_tap_segment_pooling_image_columns;
+            raw_tap_segment_pooling_size <= read_tap_segment_pooling_size;
+            raw_tap_segment_pooling_stride <= read_tap_segment_pooling_stride;
+            raw_tap_segment_pooling_upper_pad <= read_tap_segment_pooling_upper_pad;
+            raw_tap_segment_pooling_left_pad <= read_tap_segment_pooling_left_pad;
+            raw_tap_segment_accumulator <= read_tap_segment_accumulator;
+            raw_tap_segment_wide <= read_tap_segment_wide;
+            raw_tap_segment_accumulate <= read_tap_segment_accumulate;
+            raw_tap_segment_relu <= read_tap_segment_relu;
+            raw_tap_segment_local_only <= read_tap_segment_local_only;
+            raw_tap_segment_ends_strip <= read_tap_segment_ends_strip;
+            raw_tap_segment_ends_job <= read_tap_segment_ends_job;
+            raw_tap_is_padding <= read_tap_is_padding;
+            raw_tap_is_first <= read_tap_is_first;
+            raw_tap_is_last <= read_tap_is_last;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             raw_valid <= 1'd0;
-        end
-        else begin
+        end else begin
             raw_valid <= read_answered;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             readout_steps_left <= 3'd0;
-        end
-        else if (readout_enabled) begin
-            readout_steps_left <= (raw_valid & (raw_tap[140] & (~raw_tap[141]))) ? 3'd3 : (readout_steps_left - 3'd1);
+        end else if (readout_enabled) begin
+            readout_steps_left <= (raw_valid & (raw_tap_segment_accumulator & ~raw_tap_segment_wide)) ? 3'd3
+                : (readout_steps_left - 3'd1);
         end
     end
-    assign readout_enabled = (raw_valid & (raw_tap[140] & (~raw_tap[141]))) | (|readout_steps_left);
+
+    assign readout_enabled = (raw_valid & (raw_tap_segment_accumulator & ~raw_tap_segment_wide))
+        | (|readout_steps_left);
+
     always @(posedge clk) begin
         if (rst) begin
             passing_valids <= 4'd0;
-        end
-        else begin
+        end else begin
             passing_valids <= {passing_valids[2:0], raw_valid};
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             passing_tail <= 2'd0;
-        end
-        else if (raw_valid) begin
+        end else if (raw_valid) begin
             passing_tail <= passing_tail + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             passing_head <= 2'd0;
-        end
-        else if (passing_valids[2]) begin
+        end else if (passing_valids[2]) begin
             passing_head <= passing_head + 2'd1;
         end
     end
+
     always @(posedge clk) begin
         if (passing_valids[2]) begin
-            passing <= passing_tags[passing_head];
+            {passing_tap_is_last, passing_tap_is_first, passing_tap_is_padding, passing_tap_segment_ends_job,
+                passing_tap_segment_ends_strip, passing_tap_segment_local_only, passing_tap_segment_relu,
+                passing_tap_segment_accumulate, passing_tap_segment_wide, passing_tap_segment_accumulator,
+                passing_tap_segment_pooling_left_pad, passing_tap_segment_pooling_upper_pad,
+                passing_tap_segment_pooling_stride, passing_tap_segment_pooling_size,
+                passing_tap_segment_pooling_image_columns, passing_tap_segment_pooling_image_rows,
+                passing_tap_segment_placement_settled, passing_tap_segment_placement_end,
+                passing_tap_segment_placement_first, passing_tap_segment_columns, passing_tap_segment_destination,
+                passing_tap_segment_row, passing_tap_segment_scale, passing_value} <= passing_tags[passing_head];
         end
     end
-    assign passed = passing;
-    assign value = (passed[396] & (~passed[397])) ? readout_y : passed[255:0];
-    assign packer_segments_valid = read_out_pop_valid & (~read_out_pop_data[400]);
+
+    assign value = (passing_tap_segment_accumulator & ~passing_tap_segment_wide) ? readout_y : passing_value;
+    assign packer_segments_valid = read_out_pop_valid & ~read_out_pop_data_segment_local_only;
     assign packs = packer_segments_valid & packer_segments_ready;
-    assign bytes = packs ? (read_out_pop_data[359:348] - read_out_pop_data[347:336]) : 12'd0;
-    assign unrotated = read_out_pop_data[255:0];
-    assign rotated_0 = read_out_pop_data[336] ? {unrotated[247:0], unrotated[255:248]} : unrotated;
-    assign rotated_1 = read_out_pop_data[337] ? {rotated_0[239:0], rotated_0[255:240]} : rotated_0;
-    assign rotated_2 = read_out_pop_data[338] ? {rotated_1[223:0], rotated_1[255:224]} : rotated_1;
-    assign rotated_3 = read_out_pop_data[339] ? {rotated_2[191:0], rotated_2[255:192]} : rotated_2;
-    assign rotated_4 = read_out_pop_data[340] ? {rotated_3[127:0], rotated_3[255:128]} : rotated_3;
-    assign is_earlier = ~((~32'd0) << read_out_pop_data[340:336]);
+    assign bytes = packs ? (read_out_pop_data_segment_placement_end - read_out_pop_data_segment_placement_first)
+        : 12'd0;
+    assign unrotated = read_out_pop_data_value;
+    assign rotated_0 = read_out_pop_data_segment_placement_first[0] ? {unrotated[247:0], unrotated[255:248]}
+        : unrotated;
+    assign rotated_1 = read_out_pop_data_segment_placement_first[1] ? {rotated_0[239:0], rotated_0[255:240]}
+        : rotated_0;
+    assign rotated_2 = read_out_pop_data_segment_placement_first[2] ? {rotated_1[223:0], rotated_1[255:224]}
+        : rotated_1;
+    assign rotated_3 = read_out_pop_data_segment_placement_first[3] ? {rotated_2[191:0], rotated_2[255:192]}
+        : rotated_2;
+    assign rotated_4 = read_out_pop_data_segment_placement_first[4] ? {rotated_3[127:0], rotated_3[255:128]}
+        : rotated_3;
+    assign is_earlier = ~(~32'd0 << read_out_pop_data_segment_placement_first[4:0]);
+
     always @(posedge clk) begin
-        if (packs & ((read_out_pop_data[342:341] == 2'd0) | (read_out_pop_data[342:341] == 2'd3))) begin
-            chunk_0 <= {(((read_out_pop_data[342:341] == 2'd0) & is_earlier[31]) ? chunk_0[255:248] : rotated_4[255:248]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[30]) ? chunk_0[247:240] : rotated_4[247:240]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[29]) ? chunk_0[239:232] : rotated_4[239:232]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[28]) ? chunk_0[231:224] : rotated_4[231:224]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[27]) ? chunk_0[223:216] : rotated_4[223:216]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[26]) ? chunk_0[215:208] : rotated_4[215:208]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[25]) ? chunk_0[207:200] : rotated_4[207:200]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[24]) ? chunk_0[199:192] : rotated_4[199:192]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[23]) ? chunk_0[191:184] : rotated_4[191:184]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[22]) ? chunk_0[183:176] : rotated_4[183:176]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[21]) ? chunk_0[175:168] : rotated_4[175:168]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[20]) ? chunk_0[167:160] : rotated_4[167:160]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[19]) ? chunk_0[159:152] : rotated_4[159:152]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[18]) ? chunk_0[151:144] : rotated_4[151:144]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[17]) ? chunk_0[143:136] : rotated_4[143:136]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[16]) ? chunk_0[135:128] : rotated_4[135:128]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[15]) ? chunk_0[127:120] : rotated_4[127:120]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[14]) ? chunk_0[119:112] : rotated_4[119:112]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[13]) ? chunk_0[111:104] : rotated_4[111:104]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[12]) ? chunk_0[103:96] : rotated_4[103:96]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[11]) ? chunk_0[95:88] : rotated_4[95:88]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[10]) ? chunk_0[87:80] : rotated_4[87:80]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[9]) ? chunk_0[79:72] : rotated_4[79:72]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[8]) ? chunk_0[71:64] : rotated_4[71:64]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[7]) ? chunk_0[63:56] : rotated_4[63:56]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[6]) ? chunk_0[55:48] : rotated_4[55:48]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[5]) ? chunk_0[47:40] : rotated_4[47:40]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[4]) ? chunk_0[39:32] : rotated_4[39:32]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[3]) ? chunk_0[31:24] : rotated_4[31:24]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[2]) ? chunk_0[23:16] : rotated_4[23:16]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[1]) ? chunk_0[15:8] : rotated_4[15:8]), (((read_out_pop_data[342:341] == 2'd0) & is_earlier[0]) ? chunk_0[7:0] : rotated_4[7:0])};
+        if (packs & ((read_out_pop_data_segment_placement_first[6:5] == 2'd0)
+                | (read_out_pop_data_segment_placement_first[6:5] == 2'd3))) begin
+            chunk_0 <= {((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[31]) ? chunk_0[255:248]
+                : rotated_4[255:248], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[30])
+                ? chunk_0[247:240] : rotated_4[247:240],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[29]) ? chunk_0[239:232]
+                : rotated_4[239:232], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[28])
+                ? chunk_0[231:224] : rotated_4[231:224],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[27]) ? chunk_0[223:216]
+                : rotated_4[223:216], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[26])
+                ? chunk_0[215:208] : rotated_4[215:208],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[25]) ? chunk_0[207:200]
+                : rotated_4[207:200], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[24])
+                ? chunk_0[199:192] : rotated_4[199:192],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[23]) ? chunk_0[191:184]
+                : rotated_4[191:184], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[22])
+                ? chunk_0[183:176] : rotated_4[183:176],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[21]) ? chunk_0[175:168]
+                : rotated_4[175:168], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[20])
+                ? chunk_0[167:160] : rotated_4[167:160],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[19]) ? chunk_0[159:152]
+                : rotated_4[159:152], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[18])
+                ? chunk_0[151:144] : rotated_4[151:144],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[17]) ? chunk_0[143:136]
+                : rotated_4[143:136], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[16])
+                ? chunk_0[135:128] : rotated_4[135:128],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[15]) ? chunk_0[127:120]
+                : rotated_4[127:120], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[14])
+                ? chunk_0[119:112] : rotated_4[119:112],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[13]) ? chunk_0[111:104]
+                : rotated_4[111:104], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[12])
+                ? chunk_0[103:96] : rotated_4[103:96],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[11]) ? chunk_0[95:88]
+                : rotated_4[95:88], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[10])
+                ? chunk_0[87:80] : rotated_4[87:80],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[9]) ? chunk_0[79:72]
+                : rotated_4[79:72], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[8])
+                ? chunk_0[71:64] : rotated_4[71:64],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[7]) ? chunk_0[63:56]
+                : rotated_4[63:56], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[6])
+                ? chunk_0[55:48] : rotated_4[55:48],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[5]) ? chunk_0[47:40]
+                : rotated_4[47:40], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[4])
+                ? chunk_0[39:32] : rotated_4[39:32],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[3]) ? chunk_0[31:24]
+                : rotated_4[31:24], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[2])
+                ? chunk_0[23:16] : rotated_4[23:16],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[1]) ? chunk_0[15:8]
+                : rotated_4[15:8], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[0])
+                ? chunk_0[7:0] : rotated_4[7:0]};
         end
     end
+
     always @(posedge clk) begin
-        if (packs & ((read_out_pop_data[342:341] == 2'd1) | (read_out_pop_data[342:341] == 2'd0))) begin
-            chunk_1 <= {(((read_out_pop_data[342:341] == 2'd1) & is_earlier[31]) ? chunk_1[255:248] : rotated_4[255:248]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[30]) ? chunk_1[247:240] : rotated_4[247:240]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[29]) ? chunk_1[239:232] : rotated_4[239:232]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[28]) ? chunk_1[231:224] : rotated_4[231:224]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[27]) ? chunk_1[223:216] : rotated_4[223:216]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[26]) ? chunk_1[215:208] : rotated_4[215:208]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[25]) ? chunk_1[207:200] : rotated_4[207:200]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[24]) ? chunk_1[199:192] : rotated_4[199:192]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[23]) ? chunk_1[191:184] : rotated_4[191:184]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[22]) ? chunk_1[183:176] : rotated_4[183:176]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[21]) ? chunk_1[175:168] : rotated_4[175:168]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[20]) ? chunk_1[167:160] : rotated_4[167:160]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[19]) ? chunk_1[159:152] : rotated_4[159:152]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[18]) ? chunk_1[151:144] : rotated_4[151:144]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[17]) ? chunk_1[143:136] : rotated_4[143:136]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[16]) ? chunk_1[135:128] : rotated_4[135:128]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[15]) ? chunk_1[127:120] : rotated_4[127:120]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[14]) ? chunk_1[119:112] : rotated_4[119:112]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[13]) ? chunk_1[111:104] : rotated_4[111:104]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[12]) ? chunk_1[103:96] : rotated_4[103:96]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[11]) ? chunk_1[95:88] : rotated_4[95:88]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[10]) ? chunk_1[87:80] : rotated_4[87:80]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[9]) ? chunk_1[79:72] : rotated_4[79:72]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[8]) ? chunk_1[71:64] : rotated_4[71:64]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[7]) ? chunk_1[63:56] : rotated_4[63:56]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[6]) ? chunk_1[55:48] : rotated_4[55:48]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[5]) ? chunk_1[47:40] : rotated_4[47:40]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[4]) ? chunk_1[39:32] : rotated_4[39:32]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[3]) ? chunk_1[31:24] : rotated_4[31:24]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[2]) ? chunk_1[23:16] : rotated_4[23:16]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[1]) ? chunk_1[15:8] : rotated_4[15:8]), (((read_out_pop_data[342:341] == 2'd1) & is_earlier[0]) ? chunk_1[7:0] : rotated_4[7:0])};
+        if (packs & ((read_out_pop_data_segment_placement_first[6:5] == 2'd1)
+                | (read_out_pop_data_segment_placement_first[6:5] == 2'd0))) begin
+            chunk_1 <= {((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[31]) ? chunk_1[255:248]
+                : rotated_4[255:248], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[30])
+                ? chunk_1[247:240] : rotated_4[247:240],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[29]) ? chunk_1[239:232]
+                : rotated_4[239:232], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[28])
+                ? chunk_1[231:224] : rotated_4[231:224],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[27]) ? chunk_1[223:216]
+                : rotated_4[223:216], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[26])
+                ? chunk_1[215:208] : rotated_4[215:208],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[25]) ? chunk_1[207:200]
+                : rotated_4[207:200], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[24])
+                ? chunk_1[199:192] : rotated_4[199:192],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[23]) ? chunk_1[191:184]
+                : rotated_4[191:184], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[22])
+                ? chunk_1[183:176] : rotated_4[183:176],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[21]) ? chunk_1[175:168]
+                : rotated_4[175:168], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[20])
+                ? chunk_1[167:160] : rotated_4[167:160],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[19]) ? chunk_1[159:152]
+                : rotated_4[159:152], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[18])
+                ? chunk_1[151:144] : rotated_4[151:144],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[17]) ? chunk_1[143:136]
+                : rotated_4[143:136], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[16])
+                ? chunk_1[135:128] : rotated_4[135:128],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[15]) ? chunk_1[127:120]
+                : rotated_4[127:120], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[14])
+                ? chunk_1[119:112] : rotated_4[119:112],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[13]) ? chunk_1[111:104]
+                : rotated_4[111:104], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[12])
+                ? chunk_1[103:96] : rotated_4[103:96],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[11]) ? chunk_1[95:88]
+                : rotated_4[95:88], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[10])
+                ? chunk_1[87:80] : rotated_4[87:80],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[9]) ? chunk_1[79:72]
+                : rotated_4[79:72], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[8])
+                ? chunk_1[71:64] : rotated_4[71:64],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[7]) ? chunk_1[63:56]
+                : rotated_4[63:56], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[6])
+                ? chunk_1[55:48] : rotated_4[55:48],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[5]) ? chunk_1[47:40]
+                : rotated_4[47:40], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[4])
+                ? chunk_1[39:32] : rotated_4[39:32],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[3]) ? chunk_1[31:24]
+                : rotated_4[31:24], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[2])
+                ? chunk_1[23:16] : rotated_4[23:16],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[1]) ? chunk_1[15:8]
+                : rotated_4[15:8], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[0])
+                ? chunk_1[7:0] : rotated_4[7:0]};
         end
     end
+
     always @(posedge clk) begin
-        if (packs & ((read_out_pop_data[342:341] == 2'd2) | (read_out_pop_data[342:341] == 2'd1))) begin
-            chunk_2 <= {(((read_out_pop_data[342:341] == 2'd2) & is_earlier[31]) ? chunk_2[255:248] : rotated_4[255:248]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[30]) ? chunk_2[247:240] : rotated_4[247:240]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[29]) ? chunk_2[239:232] : rotated_4[239:232]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[28]) ? chunk_2[231:224] : rotated_4[231:224]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[27]) ? chunk_2[223:216] : rotated_4[223:216]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[26]) ? chunk_2[215:208] : rotated_4[215:208]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[25]) ? chunk_2[207:200] : rotated_4[207:200]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[24]) ? chunk_2[199:192] : rotated_4[199:192]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[23]) ? chunk_2[191:184] : rotated_4[191:184]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[22]) ? chunk_2[183:176] : rotated_4[183:176]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[21]) ? chunk_2[175:168] : rotated_4[175:168]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[20]) ? chunk_2[167:160] : rotated_4[167:160]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[19]) ? chunk_2[159:152] : rotated_4[159:152]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[18]) ? chunk_2[151:144] : rotated_4[151:144]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[17]) ? chunk_2[143:136] : rotated_4[143:136]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[16]) ? chunk_2[135:128] : rotated_4[135:128]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[15]) ? chunk_2[127:120] : rotated_4[127:120]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[14]) ? chunk_2[119:112] : rotated_4[119:112]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[13]) ? chunk_2[111:104] : rotated_4[111:104]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[12]) ? chunk_2[103:96] : rotated_4[103:96]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[11]) ? chunk_2[95:88] : rotated_4[95:88]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[10]) ? chunk_2[87:80] : rotated_4[87:80]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[9]) ? chunk_2[79:72] : rotated_4[79:72]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[8]) ? chunk_2[71:64] : rotated_4[71:64]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[7]) ? chunk_2[63:56] : rotated_4[63:56]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[6]) ? chunk_2[55:48] : rotated_4[55:48]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[5]) ? chunk_2[47:40] : rotated_4[47:40]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[4]) ? chunk_2[39:32] : rotated_4[39:32]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[3]) ? chunk_2[31:24] : rotated_4[31:24]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[2]) ? chunk_2[23:16] : rotated_4[23:16]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[1]) ? chunk_2[15:8] : rotated_4[15:8]), (((read_out_pop_data[342:341] == 2'd2) & is_earlier[0]) ? chunk_2[7:0] : rotated_4[7:0])};
+        if (packs & ((read_out_pop_data_segment_placement_first[6:5] == 2'd2)
+                | (read_out_pop_data_segment_placement_first[6:5] == 2'd1))) begin
+            chunk_2 <= {((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[31]) ? chunk_2[255:248]
+                : rotated_4[255:248], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[30])
+                ? chunk_2[247:240] : rotated_4[247:240],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[29]) ? chunk_2[239:232]
+                : rotated_4[239:232], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[28])
+                ? chunk_2[231:224] : rotated_4[231:224],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[27]) ? chunk_2[223:216]
+                : rotated_4[223:216], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[26])
+                ? chunk_2[215:208] : rotated_4[215:208],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[25]) ? chunk_2[207:200]
+                : rotated_4[207:200], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[24])
+                ? chunk_2[199:192] : rotated_4[199:192],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[23]) ? chunk_2[191:184]
+                : rotated_4[191:184], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[22])
+                ? chunk_2[183:176] : rotated_4[183:176],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[21]) ? chunk_2[175:168]
+                : rotated_4[175:168], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[20])
+                ? chunk_2[167:160] : rotated_4[167:160],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[19]) ? chunk_2[159:152]
+                : rotated_4[159:152], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[18])
+                ? chunk_2[151:144] : rotated_4[151:144],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[17]) ? chunk_2[143:136]
+                : rotated_4[143:136], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[16])
+                ? chunk_2[135:128] : rotated_4[135:128],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[15]) ? chunk_2[127:120]
+                : rotated_4[127:120], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[14])
+                ? chunk_2[119:112] : rotated_4[119:112],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[13]) ? chunk_2[111:104]
+                : rotated_4[111:104], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[12])
+                ? chunk_2[103:96] : rotated_4[103:96],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[11]) ? chunk_2[95:88]
+                : rotated_4[95:88], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[10])
+                ? chunk_2[87:80] : rotated_4[87:80],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[9]) ? chunk_2[79:72]
+                : rotated_4[79:72], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[8])
+                ? chunk_2[71:64] : rotated_4[71:64],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[7]) ? chunk_2[63:56]
+                : rotated_4[63:56], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[6])
+                ? chunk_2[55:48] : rotated_4[55:48],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[5]) ? chunk_2[47:40]
+                : rotated_4[47:40], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[4])
+                ? chunk_2[39:32] : rotated_4[39:32],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[3]) ? chunk_2[31:24]
+                : rotated_4[31:24], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[2])
+                ? chunk_2[23:16] : rotated_4[23:16],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[1]) ? chunk_2[15:8]
+                : rotated_4[15:8], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[0])
+                ? chunk_2[7:0] : rotated_4[7:0]};
         end
     end
+
     always @(posedge clk) begin
-        if (packs & ((read_out_pop_data[342:341] == 2'd3) | (read_out_pop_data[342:341] == 2'd2))) begin
-            chunk_3 <= {(((read_out_pop_data[342:341] == 2'd3) & is_earlier[31]) ? chunk_3[255:248] : rotated_4[255:248]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[30]) ? chunk_3[247:240] : rotated_4[247:240]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[29]) ? chunk_3[239:232] : rotated_4[239:232]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[28]) ? chunk_3[231:224] : rotated_4[231:224]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[27]) ? chunk_3[223:216] : rotated_4[223:216]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[26]) ? chunk_3[215:208] : rotated_4[215:208]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[25]) ? chunk_3[207:200] : rotated_4[207:200]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[24]) ? chunk_3[199:192] : rotated_4[199:192]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[23]) ? chunk_3[191:184] : rotated_4[191:184]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[22]) ? chunk_3[183:176] : rotated_4[183:176]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[21]) ? chunk_3[175:168] : rotated_4[175:168]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[20]) ? chunk_3[167:160] : rotated_4[167:160]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[19]) ? chunk_3[159:152] : rotated_4[159:152]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[18]) ? chunk_3[151:144] : rotated_4[151:144]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[17]) ? chunk_3[143:136] : rotated_4[143:136]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[16]) ? chunk_3[135:128] : rotated_4[135:128]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[15]) ? chunk_3[127:120] : rotated_4[127:120]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[14]) ? chunk_3[119:112] : rotated_4[119:112]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[13]) ? chunk_3[111:104] : rotated_4[111:104]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[12]) ? chunk_3[103:96] : rotated_4[103:96]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[11]) ? chunk_3[95:88] : rotated_4[95:88]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[10]) ? chunk_3[87:80] : rotated_4[87:80]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[9]) ? chunk_3[79:72] : rotated_4[79:72]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[8]) ? chunk_3[71:64] : rotated_4[71:64]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[7]) ? chunk_3[63:56] : rotated_4[63:56]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[6]) ? chunk_3[55:48] : rotated_4[55:48]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[5]) ? chunk_3[47:40] : rotated_4[47:40]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[4]) ? chunk_3[39:32] : rotated_4[39:32]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[3]) ? chunk_3[31:24] : rotated_4[31:24]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[2]) ? chunk_3[23:16] : rotated_4[23:16]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[1]) ? chunk_3[15:8] : rotated_4[15:8]), (((read_out_pop_data[342:341] == 2'd3) & is_earlier[0]) ? chunk_3[7:0] : rotated_4[7:0])};
+        if (packs & ((read_out_pop_data_segment_placement_first[6:5] == 2'd3)
+                | (read_out_pop_data_segment_placement_first[6:5] == 2'd2))) begin
+            chunk_3 <= {((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[31]) ? chunk_3[255:248]
+                : rotated_4[255:248], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[30])
+                ? chunk_3[247:240] : rotated_4[247:240],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[29]) ? chunk_3[239:232]
+                : rotated_4[239:232], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[28])
+                ? chunk_3[231:224] : rotated_4[231:224],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[27]) ? chunk_3[223:216]
+                : rotated_4[223:216], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[26])
+                ? chunk_3[215:208] : rotated_4[215:208],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[25]) ? chunk_3[207:200]
+                : rotated_4[207:200], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[24])
+                ? chunk_3[199:192] : rotated_4[199:192],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[23]) ? chunk_3[191:184]
+                : rotated_4[191:184], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[22])
+                ? chunk_3[183:176] : rotated_4[183:176],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[21]) ? chunk_3[175:168]
+                : rotated_4[175:168], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[20])
+                ? chunk_3[167:160] : rotated_4[167:160],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[19]) ? chunk_3[159:152]
+                : rotated_4[159:152], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[18])
+                ? chunk_3[151:144] : rotated_4[151:144],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[17]) ? chunk_3[143:136]
+                : rotated_4[143:136], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[16])
+                ? chunk_3[135:128] : rotated_4[135:128],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[15]) ? chunk_3[127:120]
+                : rotated_4[127:120], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[14])
+                ? chunk_3[119:112] : rotated_4[119:112],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[13]) ? chunk_3[111:104]
+                : rotated_4[111:104], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[12])
+                ? chunk_3[103:96] : rotated_4[103:96],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[11]) ? chunk_3[95:88]
+                : rotated_4[95:88], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[10])
+                ? chunk_3[87:80] : rotated_4[87:80],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[9]) ? chunk_3[79:72]
+                : rotated_4[79:72], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[8])
+                ? chunk_3[71:64] : rotated_4[71:64],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[7]) ? chunk_3[63:56]
+                : rotated_4[63:56], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[6])
+                ? chunk_3[55:48] : rotated_4[55:48],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[5]) ? chunk_3[47:40]
+                : rotated_4[47:40], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[4])
+                ? chunk_3[39:32] : rotated_4[39:32],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[3]) ? chunk_3[31:24]
+                : rotated_4[31:24], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[2])
+                ? chunk_3[23:16] : rotated_4[23:16],
+                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[1]) ? chunk_3[15:8]
+                : rotated_4[15:8], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[0])
+                ? chunk_3[7:0] : rotated_4[7:0]};
         end
     end
-    assign strobe = (~((~32'd1) << packer_last_byte)) & (~(~((~32'd0) << packer_first_byte)));
-    assign beat = packer_beat_position[6] ? (packer_beat_position[5] ? chunk_3 : chunk_2) : (packer_beat_position[5] ? chunk_1 : chunk_0);
+
+    assign strobe = ~(~32'd1 << packer_last_byte) & ~(~(~32'd0 << packer_first_byte));
+    assign beat = packer_beat_position[6] ? (packer_beat_position[5] ? chunk_3 : chunk_2)
+        : packer_beat_position[5] ? chunk_1 : chunk_0;
+
     always @(posedge clk) begin
         if (rst) begin
             wdata <= 256'd0;
-        end
-        else if (packer_sends) begin
-            wdata <= {(strobe[31] ? beat[255:248] : 8'd0), (strobe[30] ? beat[247:240] : 8'd0), (strobe[29] ? beat[239:232] : 8'd0), (strobe[28] ? beat[231:224] : 8'd0), (strobe[27] ? beat[223:216] : 8'd0), (strobe[26] ? beat[215:208] : 8'd0), (strobe[25] ? beat[207:200] : 8'd0), (strobe[24] ? beat[199:192] : 8'd0), (strobe[23] ? beat[191:184] : 8'd0), (strobe[22] ? beat[183:176] : 8'd0), (strobe[21] ? beat[175:168] : 8'd0), (strobe[20] ? beat[167:160] : 8'd0), (strobe[19] ? beat[159:152] : 8'd0), (strobe[18] ? beat[151:144] : 8'd0), (strobe[17] ? beat[143:136] : 8'd0), (strobe[16] ? beat[135:128] : 8'd0), (strobe[15] ? beat[127:120] : 8'd0), (strobe[14] ? beat[119:112] : 8'd0), (strobe[13] ? beat[111:104] : 8'd0), (strobe[12] ? beat[103:96] : 8'd0), (strobe[11] ? beat[95:88] : 8'd0), (strobe[10] ? beat[87:80] : 8'd0), (strobe[9] ? beat[79:72] : 8'd0), (strobe[8] ? beat[71:64] : 8'd0), (strobe[7] ? beat[63:56] : 8'd0), (strobe[6] ? beat[55:48] : 8'd0), (strobe[5] ? beat[47:40] : 8'd0), (strobe[4] ? beat[39:32] : 8'd0), (strobe[3] ? beat[31:24] : 8'd0), (strobe[2] ? beat[23:16] : 8'd0), (strobe[1] ? beat[15:8] : 8'd0), (strobe[0] ? beat[7:0] : 8'd0)};
+        end else if (packer_sends) begin
+            wdata <= {strobe[31] ? beat[255:248] : 8'd0, strobe[30] ? beat[247:240] : 8'd0, strobe[29] ? beat[239:232]
+                : 8'd0, strobe[28] ? beat[231:224] : 8'd0, strobe[27] ? beat[223:216] : 8'd0, strobe[26] ? beat[215:208]
+                : 8'd0, strobe[25] ? beat[207:200] : 8'd0, strobe[24] ? beat[199:192] : 8'd0, strobe[23] ? beat[191:184]
+                : 8'd0, strobe[22] ? beat[183:176] : 8'd0, strobe[21] ? beat[175:168] : 8'd0, strobe[20] ? beat[167:160]
+                : 8'd0, strobe[19] ? beat[159:152] : 8'd0, strobe[18] ? beat[151:144] : 8'd0, strobe[17] ? beat[143:136]
+                : 8'd0, strobe[16] ? beat[135:128] : 8'd0, strobe[15] ? beat[127:120] : 8'd0, strobe[14] ? beat[119:112]
+                : 8'd0, strobe[13] ? beat[111:104] : 8'd0, strobe[12] ? beat[103:96] : 8'd0, strobe[11] ? beat[95:88]
+                : 8'd0, strobe[10] ? beat[87:80] : 8'd0, strobe[9] ? beat[79:72] : 8'd0, strobe[8] ? beat[71:64] : 8'd0,
+                strobe[7] ? beat[63:56] : 8'd0, strobe[6] ? beat[55:48] : 8'd0, strobe[5] ? beat[47:40] : 8'd0,
+                strobe[4] ? beat[39:32] : 8'd0, strobe[3] ? beat[31:24] : 8'd0, strobe[2] ? beat[23:16] : 8'd0,
+                strobe[1] ? beat[15:8] : 8'd0, strobe[0] ? beat[7:0] : 8'd0};
         end
     end
+
     assign m_axi_wdata = wdata;
+
     always @(posedge clk) begin
         if (rst) begin
             wstrb <= 32'd0;
-        end
-        else if (packer_sends) begin
+        end else if (packer_sends) begin
             wstrb <= strobe;
         end
     end
+
     assign m_axi_wstrb = wstrb;
     assign m_axi_wlast = packer_beat_last;
     assign m_axi_wvalid = packer_beat_valid;
+
     always @(posedge clk) begin
         if (rst) begin
             unanswered <= 3'd0;
-        end
-        else if ((packs & read_out_pop_data[402]) ^ answered) begin
-            unanswered <= unanswered + ((packs & read_out_pop_data[402]) ? 3'd1 : (~3'd0));
+        end else if ((packs & read_out_pop_data_segment_ends_job) ^ answered) begin
+            unanswered <= unanswered + ((packs & read_out_pop_data_segment_ends_job) ? 3'd1 : ~3'd0);
         end
     end
-    assign may_copy = read_out_pop_data[400] & (~(read_out_pop_data[402] & (|unanswered)));
+
+    assign may_copy = read_out_pop_data_segment_local_only & ~(read_out_pop_data_segment_ends_job & (|unanswered));
     assign scratchpad_write_valid = read_out_pop_valid & may_copy;
-    assign scratchpad_write_address = read_out_pop_data[318:308];
-    assign scratchpad_write_strobe = ~((~8'd0) << read_out_pop_data[335:328]);
-    assign scratchpad_write_data = read_out_pop_data[255:0];
+    assign scratchpad_write_address = read_out_pop_data_segment_destination[10:0];
+    assign scratchpad_write_strobe = ~(~8'd0 << read_out_pop_data_segment_columns);
+    assign scratchpad_write_data = read_out_pop_data_value;
+
     always @(posedge clk) begin
         if (rst) begin
             copied <= 1'd0;
-        end
-        else begin
-            copied <= (scratchpad_write_valid & scratchpad_write_ready) & read_out_pop_data[402];
+        end else begin
+            copied <= scratchpad_write_valid & scratchpad_write_ready & read_out_pop_data_segment_ends_job;
         end
     end
+
     assign done = answered | copied;
+
+    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, addresses_pop_data_ends_job,
+        addresses_pop_data_last_byte, addresses_pop_data_first_byte, addresses_occupied, beats_occupied,
+        answers_pop_data_last_byte, answers_pop_data_first_byte, answers_pop_data_length, answers_pop_data_address,
+        answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data_segment_row, read_out_pop_data_segment_scale,
+        read_out_pop_data_segment_destination[19:11], read_out_pop_data_segment_relu,
+        read_out_pop_data_segment_accumulate, read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator,
+        read_out_pop_data_segment_pooling_left_pad, read_out_pop_data_segment_pooling_upper_pad,
+        read_out_pop_data_segment_pooling_stride, read_out_pop_data_segment_pooling_size,
+        read_out_pop_data_segment_pooling_image_columns, read_out_pop_data_segment_pooling_image_rows,
+        read_out_pop_data_segment_ends_strip, taps_occupied, passing_tap_is_last, passing_tap_is_first,
+        passing_tap_is_padding, packer_beat_position[4:0], packer_beat_position[11:7]};
+
     warpmesh_transfer_queue_2 burst_jobs (
         .clk(clk),
         .rst(rst),
         .push_valid(jobs_valid & jobs_ready),
         .push_ready(burst_jobs_push_ready),
-        .push_data(jobs_data),
+        .push_data_address(jobs_data_address),
+        .push_data_row_stride(jobs_data_row_stride),
+        .push_data_strip_stride(jobs_data_strip_stride),
+        .push_data_scale(jobs_data_scale),
+        .push_data_strips(jobs_data_strips),
+        .push_data_block_step(jobs_data_block_step),
+        .push_data_row(jobs_data_row),
+        .push_data_columns(jobs_data_columns),
+        .push_data_strip_rows(jobs_data_strip_rows),
+        .push_data_last_strip_rows(jobs_data_last_strip_rows),
+        .push_data_pooling_image_rows(jobs_data_pooling_image_rows),
+        .push_data_pooling_image_columns(jobs_data_pooling_image_columns),
+        .push_data_pooling_size(jobs_data_pooling_size),
+        .push_data_pooling_stride(jobs_data_pooling_stride),
+        .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
+        .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .push_data_accumulator(jobs_data_accumulator),
+        .push_data_wide(jobs_data_wide),
+        .push_data_accumulate(jobs_data_accumulate),
+        .push_data_relu(jobs_data_relu),
+        .push_data_local_only(jobs_data_local_only),
+        .push_data_ends_strip(jobs_data_ends_strip),
+        .push_data_ends_job(jobs_data_ends_job),
         .pop_valid(burst_jobs_pop_valid),
         .pop_ready(burst_rows_jobs_ready),
-        .pop_data(burst_jobs_pop_data),
+        .pop_data_address(burst_jobs_pop_data_address),
+        .pop_data_row_stride(burst_jobs_pop_data_row_stride),
+        .pop_data_strip_stride(burst_jobs_pop_data_strip_stride),
+        .pop_data_scale(burst_jobs_pop_data_scale),
+        .pop_data_strips(burst_jobs_pop_data_strips),
+        .pop_data_block_step(burst_jobs_pop_data_block_step),
+        .pop_data_row(burst_jobs_pop_data_row),
+        .pop_data_columns(burst_jobs_pop_data_columns),
+        .pop_data_strip_rows(burst_jobs_pop_data_strip_rows),
+        .pop_data_last_strip_rows(burst_jobs_pop_data_last_strip_rows),
+        .pop_data_pooling_image_rows(burst_jobs_pop_data_pooling_image_rows),
+        .pop_data_pooling_image_columns(burst_jobs_pop_data_pooling_image_columns),
+        .pop_data_pooling_size(burst_jobs_pop_data_pooling_size),
+        .pop_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
+        .pop_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
+        .pop_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
+        .pop_data_accumulator(burst_jobs_pop_data_accumulator),
+        .pop_data_wide(burst_jobs_pop_data_wide),
+        .pop_data_accumulate(burst_jobs_pop_data_accumulate),
+        .pop_data_relu(burst_jobs_pop_data_relu),
+        .pop_data_local_only(burst_jobs_pop_data_local_only),
+        .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
+        .pop_data_ends_job(burst_jobs_pop_data_ends_job),
         .occupied(burst_jobs_occupied)
     );
+
     warpmesh_transfer_queue_2 segment_jobs (
         .clk(clk),
         .rst(rst),
         .push_valid(jobs_valid & jobs_ready),
         .push_ready(segment_jobs_push_ready),
-        .push_data(jobs_data),
+        .push_data_address(jobs_data_address),
+        .push_data_row_stride(jobs_data_row_stride),
+        .push_data_strip_stride(jobs_data_strip_stride),
+        .push_data_scale(jobs_data_scale),
+        .push_data_strips(jobs_data_strips),
+        .push_data_block_step(jobs_data_block_step),
+        .push_data_row(jobs_data_row),
+        .push_data_columns(jobs_data_columns),
+        .push_data_strip_rows(jobs_data_strip_rows),
+        .push_data_last_strip_rows(jobs_data_last_strip_rows),
+        .push_data_pooling_image_rows(jobs_data_pooling_image_rows),
+        .push_data_pooling_image_columns(jobs_data_pooling_image_columns),
+        .push_data_pooling_size(jobs_data_pooling_size),
+        .push_data_pooling_stride(jobs_data_pooling_stride),
+        .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
+        .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .push_data_accumulator(jobs_data_accumulator),
+        .push_data_wide(jobs_data_wide),
+        .push_data_accumulate(jobs_data_accumulate),
+        .push_data_relu(jobs_data_relu),
+        .push_data_local_only(jobs_data_local_only),
+        .push_data_ends_strip(jobs_data_ends_strip),
+        .push_data_ends_job(jobs_data_ends_job),
         .pop_valid(segment_jobs_pop_valid),
         .pop_ready(segment_rows_jobs_ready),
-        .pop_data(segment_jobs_pop_data),
+        .pop_data_address(segment_jobs_pop_data_address),
+        .pop_data_row_stride(segment_jobs_pop_data_row_stride),
+        .pop_data_strip_stride(segment_jobs_pop_data_strip_stride),
+        .pop_data_scale(segment_jobs_pop_data_scale),
+        .pop_data_strips(segment_jobs_pop_data_strips),
+        .pop_data_block_step(segment_jobs_pop_data_block_step),
+        .pop_data_row(segment_jobs_pop_data_row),
+        .pop_data_columns(segment_jobs_pop_data_columns),
+        .pop_data_strip_rows(segment_jobs_pop_data_strip_rows),
+        .pop_data_last_strip_rows(segment_jobs_pop_data_last_strip_rows),
+        .pop_data_pooling_image_rows(segment_jobs_pop_data_pooling_image_rows),
+        .pop_data_pooling_image_columns(segment_jobs_pop_data_pooling_image_columns),
+        .pop_data_pooling_size(segment_jobs_pop_data_pooling_size),
+        .pop_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
+        .pop_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
+        .pop_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
+        .pop_data_accumulator(segment_jobs_pop_data_accumulator),
+        .pop_data_wide(segment_jobs_pop_data_wide),
+        .pop_data_accumulate(segment_jobs_pop_data_accumulate),
+        .pop_data_relu(segment_jobs_pop_data_relu),
+        .pop_data_local_only(segment_jobs_pop_data_local_only),
+        .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
+        .pop_data_ends_job(segment_jobs_pop_data_ends_job),
         .occupied(segment_jobs_occupied)
     );
+
     warpmesh_burst_splitter splitter (
         .clk(clk),
         .rst(rst),
         .rows_valid(burst_rows_rows_valid),
         .rows_ready(splitter_rows_ready),
-        .rows_data(burst_rows_rows_data),
+        .rows_data_address(burst_rows_rows_data_address),
+        .rows_data_row_stride(burst_rows_rows_data_row_stride),
+        .rows_data_strip_stride(burst_rows_rows_data_strip_stride),
+        .rows_data_scale(burst_rows_rows_data_scale),
+        .rows_data_strips(burst_rows_rows_data_strips),
+        .rows_data_block_step(burst_rows_rows_data_block_step),
+        .rows_data_row(burst_rows_rows_data_row),
+        .rows_data_columns(burst_rows_rows_data_columns),
+        .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
+        .rows_data_last_strip_rows(burst_rows_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(burst_rows_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(burst_rows_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(burst_rows_rows_data_pooling_size),
+        .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
+        .rows_data_accumulator(burst_rows_rows_data_accumulator),
+        .rows_data_wide(burst_rows_rows_data_wide),
+        .rows_data_accumulate(burst_rows_rows_data_accumulate),
+        .rows_data_relu(burst_rows_rows_data_relu),
+        .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
+        .rows_data_ends_job(burst_rows_rows_data_ends_job),
         .bursts_valid(splitter_bursts_valid),
         .bursts_ready(splitter_bursts_ready),
-        .bursts_data(splitter_bursts_data)
+        .bursts_data_address(splitter_bursts_data_address),
+        .bursts_data_length(splitter_bursts_data_length),
+        .bursts_data_first_byte(splitter_bursts_data_first_byte),
+        .bursts_data_last_byte(splitter_bursts_data_last_byte),
+        .bursts_data_ends_job(splitter_bursts_data_ends_job)
     );
+
     warpmesh_segmenter segmenter (
         .clk(clk),
         .rst(rst),
         .rows_valid(segment_rows_rows_valid),
         .rows_ready(segmenter_rows_ready),
-        .rows_data(segment_rows_rows_data),
+        .rows_data_address(segment_rows_rows_data_address),
+        .rows_data_row_stride(segment_rows_rows_data_row_stride),
+        .rows_data_strip_stride(segment_rows_rows_data_strip_stride),
+        .rows_data_scale(segment_rows_rows_data_scale),
+        .rows_data_strips(segment_rows_rows_data_strips),
+        .rows_data_block_step(segment_rows_rows_data_block_step),
+        .rows_data_row(segment_rows_rows_data_row),
+        .rows_data_columns(segment_rows_rows_data_columns),
+        .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
+        .rows_data_last_strip_rows(segment_rows_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(segment_rows_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(segment_rows_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(segment_rows_rows_data_pooling_size),
+        .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
+        .rows_data_accumulator(segment_rows_rows_data_accumulator),
+        .rows_data_wide(segment_rows_rows_data_wide),
+        .rows_data_accumulate(segment_rows_rows_data_accumulate),
+        .rows_data_relu(segment_rows_rows_data_relu),
+        .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
+        .rows_data_ends_job(segment_rows_rows_data_ends_job),
         .segments_valid(segmenter_segments_valid),
         .segments_ready(taps_push_ready),
-        .segments_data(segmenter_segments_data)
+        .segments_data_scale(segmenter_segments_data_scale),
+        .segments_data_row(segmenter_segments_data_row),
+        .segments_data_destination(segmenter_segments_data_destination),
+        .segments_data_columns(segmenter_segments_data_columns),
+        .segments_data_placement_first(segmenter_segments_data_placement_first),
+        .segments_data_placement_end(segmenter_segments_data_placement_end),
+        .segments_data_placement_settled(segmenter_segments_data_placement_settled),
+        .segments_data_pooling_image_rows(segmenter_segments_data_pooling_image_rows),
+        .segments_data_pooling_image_columns(segmenter_segments_data_pooling_image_columns),
+        .segments_data_pooling_size(segmenter_segments_data_pooling_size),
+        .segments_data_pooling_stride(segmenter_segments_data_pooling_stride),
+        .segments_data_pooling_upper_pad(segmenter_segments_data_pooling_upper_pad),
+        .segments_data_pooling_left_pad(segmenter_segments_data_pooling_left_pad),
+        .segments_data_accumulator(segmenter_segments_data_accumulator),
+        .segments_data_wide(segmenter_segments_data_wide),
+        .segments_data_accumulate(segmenter_segments_data_accumulate),
+        .segments_data_relu(segmenter_segments_data_relu),
+        .segments_data_local_only(segmenter_segments_data_local_only),
+        .segments_data_ends_strip(segmenter_segments_data_ends_strip),
+        .segments_data_ends_job(segmenter_segments_data_ends_job)
     );
+
     warpmesh_row_walker burst_rows (
         .clk(clk),
         .rst(rst),
         .jobs_valid(burst_jobs_pop_valid),
         .jobs_ready(burst_rows_jobs_ready),
-        .jobs_data(burst_jobs_pop_data),
+        .jobs_data_address(burst_jobs_pop_data_address),
+        .jobs_data_row_stride(burst_jobs_pop_data_row_stride),
+        .jobs_data_strip_stride(burst_jobs_pop_data_strip_stride),
+        .jobs_data_scale(burst_jobs_pop_data_scale),
+        .jobs_data_strips(burst_jobs_pop_data_strips),
+        .jobs_data_block_step(burst_jobs_pop_data_block_step),
+        .jobs_data_row(burst_jobs_pop_data_row),
+        .jobs_data_columns(burst_jobs_pop_data_columns),
+        .jobs_data_strip_rows(burst_jobs_pop_data_strip_rows),
+        .jobs_data_last_strip_rows(burst_jobs_pop_data_last_strip_rows),
+        .jobs_data_pooling_image_rows(burst_jobs_pop_data_pooling_image_rows),
+        .jobs_data_pooling_image_columns(burst_jobs_pop_data_pooling_image_columns),
+        .jobs_data_pooling_size(burst_jobs_pop_data_pooling_size),
+        .jobs_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
+        .jobs_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
+        .jobs_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
+        .jobs_data_accumulator(burst_jobs_pop_data_accumulator),
+        .jobs_data_wide(burst_jobs_pop_data_wide),
+        .jobs_data_accumulate(burst_jobs_pop_data_accumulate),
+        .jobs_data_relu(burst_jobs_pop_data_relu),
+        .jobs_data_local_only(burst_jobs_pop_data_local_only),
+        .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
+        .jobs_data_ends_job(burst_jobs_pop_data_ends_job),
         .rows_valid(burst_rows_rows_valid),
         .rows_ready(splitter_rows_ready),
-        .rows_data(burst_rows_rows_data)
+        .rows_data_address(burst_rows_rows_data_address),
+        .rows_data_row_stride(burst_rows_rows_data_row_stride),
+        .rows_data_strip_stride(burst_rows_rows_data_strip_stride),
+        .rows_data_scale(burst_rows_rows_data_scale),
+        .rows_data_strips(burst_rows_rows_data_strips),
+        .rows_data_block_step(burst_rows_rows_data_block_step),
+        .rows_data_row(burst_rows_rows_data_row),
+        .rows_data_columns(burst_rows_rows_data_columns),
+        .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
+        .rows_data_last_strip_rows(burst_rows_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(burst_rows_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(burst_rows_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(burst_rows_rows_data_pooling_size),
+        .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
+        .rows_data_accumulator(burst_rows_rows_data_accumulator),
+        .rows_data_wide(burst_rows_rows_data_wide),
+        .rows_data_accumulate(burst_rows_rows_data_accumulate),
+        .rows_data_relu(burst_rows_rows_data_relu),
+        .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
+        .rows_data_ends_job(burst_rows_rows_data_ends_job)
     );
+
     warpmesh_row_walker segment_rows (
         .clk(clk),
         .rst(rst),
         .jobs_valid(segment_jobs_pop_valid),
         .jobs_ready(segment_rows_jobs_ready),
-        .jobs_data(segment_jobs_pop_data),
+        .jobs_data_address(segment_jobs_pop_data_address),
+        .jobs_data_row_stride(segment_jobs_pop_data_row_stride),
+        .jobs_data_strip_stride(segment_jobs_pop_data_strip_stride),
+        .jobs_data_scale(segment_jobs_pop_data_scale),
+        .jobs_data_strips(segment_jobs_pop_data_strips),
+        .jobs_data_block_step(segment_jobs_pop_data_block_step),
+        .jobs_data_row(segment_jobs_pop_data_row),
+        .jobs_data_columns(segment_jobs_pop_data_columns),
+        .jobs_data_strip_rows(segment_jobs_pop_data_strip_rows),
+        .jobs_data_last_strip_rows(segment_jobs_pop_data_last_strip_rows),
+        .jobs_data_pooling_image_rows(segment_jobs_pop_data_pooling_image_rows),
+        .jobs_data_pooling_image_columns(segment_jobs_pop_data_pooling_image_columns),
+        .jobs_data_pooling_size(segment_jobs_pop_data_pooling_size),
+        .jobs_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
+        .jobs_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
+        .jobs_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
+        .jobs_data_accumulator(segment_jobs_pop_data_accumulator),
+        .jobs_data_wide(segment_jobs_pop_data_wide),
+        .jobs_data_accumulate(segment_jobs_pop_data_accumulate),
+        .jobs_data_relu(segment_jobs_pop_data_relu),
+        .jobs_data_local_only(segment_jobs_pop_data_local_only),
+        .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
+        .jobs_data_ends_job(segment_jobs_pop_data_ends_job),
         .rows_valid(segment_rows_rows_valid),
         .rows_ready(segmenter_rows_ready),
-        .rows_data(segment_rows_rows_data)
+        .rows_data_address(segment_rows_rows_data_address),
+        .rows_data_row_stride(segment_rows_rows_data_row_stride),
+        .rows_data_strip_stride(segment_rows_rows_data_strip_stride),
+        .rows_data_scale(segment_rows_rows_data_scale),
+        .rows_data_strips(segment_rows_rows_data_strips),
+        .rows_data_block_step(segment_rows_rows_data_block_step),
+        .rows_data_row(segment_rows_rows_data_row),
+        .rows_data_columns(segment_rows_rows_data_columns),
+        .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
+        .rows_data_last_strip_rows(segment_rows_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(segment_rows_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(segment_rows_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(segment_rows_rows_data_pooling_size),
+        .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
+        .rows_data_accumulator(segment_rows_rows_data_accumulator),
+        .rows_data_wide(segment_rows_rows_data_wide),
+        .rows_data_accumulate(segment_rows_rows_data_accumulate),
+        .rows_data_relu(segment_rows_rows_data_relu),
+        .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
+        .rows_data_ends_job(segment_rows_rows_data_ends_job)
     );
+
     warpmesh_burst_queue addresses (
         .clk(clk),
         .rst(rst),
         .push_valid(splitter_bursts_valid & splitter_bursts_ready),
         .push_ready(addresses_push_ready),
-        .push_data(splitter_bursts_data),
+        .push_data_address(splitter_bursts_data_address),
+        .push_data_length(splitter_bursts_data_length),
+        .push_data_first_byte(splitter_bursts_data_first_byte),
+        .push_data_last_byte(splitter_bursts_data_last_byte),
+        .push_data_ends_job(splitter_bursts_data_ends_job),
         .pop_valid(addresses_pop_valid),
         .pop_ready(m_axi_awready),
-        .pop_data(addresses_pop_data),
+        .pop_data_address(addresses_pop_data_address),
+        .pop_data_length(addresses_pop_data_length),
+        .pop_data_first_byte(addresses_pop_data_first_byte),
+        .pop_data_last_byte(addresses_pop_data_last_byte),
+        .pop_data_ends_job(addresses_pop_data_ends_job),
         .occupied(addresses_occupied)
     );
+
     warpmesh_burst_queue beats (
         .clk(clk),
         .rst(rst),
         .push_valid(splitter_bursts_valid & splitter_bursts_ready),
         .push_ready(beats_push_ready),
-        .push_data(splitter_bursts_data),
+        .push_data_address(splitter_bursts_data_address),
+        .push_data_length(splitter_bursts_data_length),
+        .push_data_first_byte(splitter_bursts_data_first_byte),
+        .push_data_last_byte(splitter_bursts_data_last_byte),
+        .push_data_ends_job(splitter_bursts_data_ends_job),
         .pop_valid(beats_pop_valid),
         .pop_ready(packer_bursts_ready),
-        .pop_data(beats_pop_data),
+        .pop_data_address(beats_pop_data_address),
+        .pop_data_length(beats_pop_data_length),
+        .pop_data_first_byte(beats_pop_data_first_byte),
+        .pop_data_last_byte(beats_pop_data_last_byte),
+        .pop_data_ends_job(beats_pop_data_ends_job),
         .occupied(beats_occupied)
     );
+
     warpmesh_burst_queue_2 answers (
         .clk(clk),
         .rst(rst),
         .push_valid(splitter_bursts_valid & splitter_bursts_ready),
         .push_ready(answers_push_ready),
-        .push_data(splitter_bursts_data),
+        .push_data_address(splitter_bursts_data_address),
+        .push_data_length(splitter_bursts_data_length),
+        .push_data_first_byte(splitter_bursts_data_first_byte),
+        .push_data_last_byte(splitter_bursts_data_last_byte),
+        .push_data_ends_job(splitter_bursts_data_ends_job),
         .pop_valid(answers_pop_valid),
         .pop_ready(answers_pop_ready),
-        .pop_data(answers_pop_data),
+        .pop_data_address(answers_pop_data_address),
+        .pop_data_length(answers_pop_data_length),
+        .pop_data_first_byte(answers_pop_data_first_byte),
+        .pop_data_last_byte(answers_pop_data_last_byte),
+        .pop_data_ends_job(answers_pop_data_ends_job),
         .occupied(answers_occupied)
     );
-    warpmesh_landing read_out (
+
+    warpmesh_credit_fifo read_out (
         .clk(clk),
         .rst(rst),
-        .book((taps_pop_valid & taps_pop_ready) & taps_pop_data[149]),
-        .land(passing_valids[3]),
-        .word({passed[402:256], value}),
+        .reserve(taps_pop_valid & taps_pop_ready & taps_pop_data_is_last),
+        .push_valid(passing_valids[3]),
+        .push_data_value(value),
+        .push_data_segment_scale(passing_tap_segment_scale),
+        .push_data_segment_row(passing_tap_segment_row),
+        .push_data_segment_destination(passing_tap_segment_destination),
+        .push_data_segment_columns(passing_tap_segment_columns),
+        .push_data_segment_placement_first(passing_tap_segment_placement_first),
+        .push_data_segment_placement_end(passing_tap_segment_placement_end),
+        .push_data_segment_placement_settled(passing_tap_segment_placement_settled),
+        .push_data_segment_pooling_image_rows(passing_tap_segment_pooling_image_rows),
+        .push_data_segment_pooling_image_columns(passing_tap_segment_pooling_image_columns),
+        .push_data_segment_pooling_size(passing_tap_segment_pooling_size),
+        .push_data_segment_pooling_stride(passing_tap_segment_pooling_stride),
+        .push_data_segment_pooling_upper_pad(passing_tap_segment_pooling_upper_pad),
+        .push_data_segment_pooling_left_pad(passing_tap_segment_pooling_left_pad),
+        .push_data_segment_accumulator(passing_tap_segment_accumulator),
+        .push_data_segment_wide(passing_tap_segment_wide),
+        .push_data_segment_accumulate(passing_tap_segment_accumulate),
+        .push_data_segment_relu(passing_tap_segment_relu),
+        .push_data_segment_local_only(passing_tap_segment_local_only),
+        .push_data_segment_ends_strip(passing_tap_segment_ends_strip),
+        .push_data_segment_ends_job(passing_tap_segment_ends_job),
         .pop_valid(read_out_pop_valid),
-        .pop_ready(read_out_pop_data[400] ? (may_copy & scratchpad_write_ready) : packer_segments_ready),
-        .pop_data(read_out_pop_data),
-        .room(read_out_room),
+        .pop_ready(read_out_pop_data_segment_local_only ? (may_copy & scratchpad_write_ready) : packer_segments_ready),
+        .pop_data_value(read_out_pop_data_value),
+        .pop_data_segment_scale(read_out_pop_data_segment_scale),
+        .pop_data_segment_row(read_out_pop_data_segment_row),
+        .pop_data_segment_destination(read_out_pop_data_segment_destination),
+        .pop_data_segment_columns(read_out_pop_data_segment_columns),
+        .pop_data_segment_placement_first(read_out_pop_data_segment_placement_first),
+        .pop_data_segment_placement_end(read_out_pop_data_segment_placement_end),
+        .pop_data_segment_placement_settled(read_out_pop_data_segment_placement_settled),
+        .pop_data_segment_pooling_image_rows(read_out_pop_data_segment_pooling_image_rows),
+        .pop_data_segment_pooling_image_columns(read_out_pop_data_segment_pooling_image_columns),
+        .pop_data_segment_pooling_size(read_out_pop_data_segment_pooling_size),
+        .pop_data_segment_pooling_stride(read_out_pop_data_segment_pooling_stride),
+        .pop_data_segment_pooling_upper_pad(read_out_pop_data_segment_pooling_upper_pad),
+        .pop_data_segment_pooling_left_pad(read_out_pop_data_segment_pooling_left_pad),
+        .pop_data_segment_accumulator(read_out_pop_data_segment_accumulator),
+        .pop_data_segment_wide(read_out_pop_data_segment_wide),
+        .pop_data_segment_accumulate(read_out_pop_data_segment_accumulate),
+        .pop_data_segment_relu(read_out_pop_data_segment_relu),
+        .pop_data_segment_local_only(read_out_pop_data_segment_local_only),
+        .pop_data_segment_ends_strip(read_out_pop_data_segment_ends_strip),
+        .pop_data_segment_ends_job(read_out_pop_data_segment_ends_job),
+        .has_credit(read_out_has_credit),
         .idle(read_out_idle)
     );
+
     warpmesh_tap_queue taps (
         .clk(clk),
         .rst(rst),
         .push_valid(segmenter_segments_valid),
         .push_ready(taps_push_ready),
-        .push_data({1'd1, 1'd1, 1'd0, segmenter_segments_data}),
+        .push_data_segment_scale(segmenter_segments_data_scale),
+        .push_data_segment_row(segmenter_segments_data_row),
+        .push_data_segment_destination(segmenter_segments_data_destination),
+        .push_data_segment_columns(segmenter_segments_data_columns),
+        .push_data_segment_placement_first(segmenter_segments_data_placement_first),
+        .push_data_segment_placement_end(segmenter_segments_data_placement_end),
+        .push_data_segment_placement_settled(segmenter_segments_data_placement_settled),
+        .push_data_segment_pooling_image_rows(segmenter_segments_data_pooling_image_rows),
+        .push_data_segment_pooling_image_columns(segmenter_segments_data_pooling_image_columns),
+        .push_data_segment_pooling_size(segmenter_segments_data_pooling_size),
+        .push_data_segment_pooling_stride(segmenter_segments_data_pooling_stride),
+        .push_data_segment_pooling_upper_pad(segmenter_segments_data_pooling_upper_pad),
+        .push_data_segment_pooling_left_pad(segmenter_segments_data_pooling_left_pad),
+        .push_data_segment_accumulator(segmenter_segments_data_accumulator),
+        .push_data_segment_wide(segmenter_segments_data_wide),
+        .push_data_segment_accumulate(segmenter_segments_data_accumulate),
+        .push_data_segment_relu(segmenter_segments_data_relu),
+        .push_data_segment_local_only(segmenter_segments_data_local_only),
+        .push_data_segment_ends_strip(segmenter_segments_data_ends_strip),
+        .push_data_segment_ends_job(segmenter_segments_data_ends_job),
+        .push_data_is_padding(1'd0),
+        .push_data_is_first(1'd1),
+        .push_data_is_last(1'd1),
         .pop_valid(taps_pop_valid),
         .pop_ready(taps_pop_ready),
-        .pop_data(taps_pop_data),
+        .pop_data_segment_scale(taps_pop_data_segment_scale),
+        .pop_data_segment_row(taps_pop_data_segment_row),
+        .pop_data_segment_destination(taps_pop_data_segment_destination),
+        .pop_data_segment_columns(taps_pop_data_segment_columns),
+        .pop_data_segment_placement_first(taps_pop_data_segment_placement_first),
+        .pop_data_segment_placement_end(taps_pop_data_segment_placement_end),
+        .pop_data_segment_placement_settled(taps_pop_data_segment_placement_settled),
+        .pop_data_segment_pooling_image_rows(taps_pop_data_segment_pooling_image_rows),
+        .pop_data_segment_pooling_image_columns(taps_pop_data_segment_pooling_image_columns),
+        .pop_data_segment_pooling_size(taps_pop_data_segment_pooling_size),
+        .pop_data_segment_pooling_stride(taps_pop_data_segment_pooling_stride),
+        .pop_data_segment_pooling_upper_pad(taps_pop_data_segment_pooling_upper_pad),
+        .pop_data_segment_pooling_left_pad(taps_pop_data_segment_pooling_left_pad),
+        .pop_data_segment_accumulator(taps_pop_data_segment_accumulator),
+        .pop_data_segment_wide(taps_pop_data_segment_wide),
+        .pop_data_segment_accumulate(taps_pop_data_segment_accumulate),
+        .pop_data_segment_relu(taps_pop_data_segment_relu),
+        .pop_data_segment_local_only(taps_pop_data_segment_local_only),
+        .pop_data_segment_ends_strip(taps_pop_data_segment_ends_strip),
+        .pop_data_segment_ends_job(taps_pop_data_segment_ends_job),
+        .pop_data_is_padding(taps_pop_data_is_padding),
+        .pop_data_is_first(taps_pop_data_is_first),
+        .pop_data_is_last(taps_pop_data_is_last),
         .occupied(taps_occupied)
     );
+
     warpmesh_readout readout (
         .clk(clk),
         .enable(readout_enabled),
         .x(raw),
-        .relu(raw_tap[143]),
-        .scale(raw_tap[31:0]),
+        .relu(raw_tap_segment_relu),
+        .scale(raw_tap_segment_scale),
         .y(readout_y)
     );
+
     warpmesh_packer packer (
         .clk(clk),
         .rst(rst),
         .segments_valid(packer_segments_valid),
         .segments_ready(packer_segments_ready),
-        .segments_data(read_out_pop_data[371:336]),
+        .segments_data_first(read_out_pop_data_segment_placement_first),
+        .segments_data_end(read_out_pop_data_segment_placement_end),
+        .segments_data_settled(read_out_pop_data_segment_placement_settled),
         .bursts_valid(beats_pop_valid),
         .bursts_ready(packer_bursts_ready),
-        .bursts_data(beats_pop_data),
+        .bursts_data_address(beats_pop_data_address),
+        .bursts_data_length(beats_pop_data_length),
+        .bursts_data_first_byte(beats_pop_data_first_byte),
+        .bursts_data_last_byte(beats_pop_data_last_byte),
+        .bursts_data_ends_job(beats_pop_data_ends_job),
         .sends(packer_sends),
         .beat_position(packer_beat_position),
         .first_byte(packer_first_byte),
@@ -11214,93 +16843,56 @@ module warpmesh_store (
         .beat_ready(m_axi_wready),
         .beat_last(packer_beat_last)
     );
-    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, addresses_pop_data[56:40], addresses_occupied, beats_occupied, answers_pop_data[55:0], answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data[307:256], read_out_pop_data[327:319], read_out_pop_data[399:372], read_out_pop_data[401], taps_occupied, passed[405:403], packer_beat_position[4:0], packer_beat_position[11:7]};
 endmodule
 
+// Serves, in each cycle and for each bank, the first reader and the first writer that want it. A read of a word that
+// is being written gives the old value. A read takes one cycle, and a port that loses is not `ready`.
+//
+// Neighbouring ports of one width share the logic that picks or places a part in each bank, so only their own width
+// has to be routed between the banks.
 module warpmesh_scratchpad_banks (
-    clk,
-    read_d_valid,
-    read_d_ready,
-    read_d_address,
-    read_d_data,
-    read_a_valid,
-    read_a_ready,
-    read_a_address,
-    read_a_data,
-    read_b_valid,
-    read_b_ready,
-    read_b_address,
-    read_b_data,
-    read_store_valid,
-    read_store_ready,
-    read_store_address,
-    read_store_data,
-    read_cores_valid,
-    read_cores_ready,
-    read_cores_address,
-    read_cores_data,
-    write_execute_valid,
-    write_execute_ready,
-    write_execute_address,
-    write_execute_strobe,
-    write_execute_data,
-    write_load_valid,
-    write_load_ready,
-    write_load_address,
-    write_load_strobe,
-    write_load_data,
-    write_store_valid,
-    write_store_ready,
-    write_store_address,
-    write_store_strobe,
-    write_store_data,
-    write_cores_valid,
-    write_cores_ready,
-    write_cores_address,
-    write_cores_strobe,
-    write_cores_data
+    input  wire clk,
+    input  wire read_d_valid,
+    output wire read_d_ready,
+    input  wire [10:0] read_d_address,
+    output wire [255:0] read_d_data,
+    input  wire read_a_valid,
+    output wire read_a_ready,
+    input  wire [10:0] read_a_address,
+    output wire [255:0] read_a_data,
+    input  wire read_b_valid,
+    output wire read_b_ready,
+    input  wire [10:0] read_b_address,
+    output wire [255:0] read_b_data,
+    input  wire read_store_valid,
+    output wire read_store_ready,
+    input  wire [10:0] read_store_address,
+    output wire [255:0] read_store_data,
+    input  wire read_cores_valid,
+    output wire read_cores_ready,
+    input  wire [10:0] read_cores_address,
+    output wire [255:0] read_cores_data,
+    input  wire write_execute_valid,
+    output wire write_execute_ready,
+    input  wire [10:0] write_execute_address,
+    input  wire [31:0] write_execute_strobe,
+    input  wire [255:0] write_execute_data,
+    input  wire write_load_valid,
+    output wire write_load_ready,
+    input  wire [10:0] write_load_address,
+    input  wire [31:0] write_load_strobe,
+    input  wire [255:0] write_load_data,
+    input  wire write_store_valid,
+    output wire write_store_ready,
+    input  wire [10:0] write_store_address,
+    input  wire [31:0] write_store_strobe,
+    input  wire [255:0] write_store_data,
+    input  wire write_cores_valid,
+    output wire write_cores_ready,
+    input  wire [10:0] write_cores_address,
+    input  wire [31:0] write_cores_strobe,
+    input  wire [255:0] write_cores_data
 );
-    input wire clk;
-    input wire read_d_valid;
-    output wire read_d_ready;
-    input wire [10:0] read_d_address;
-    output wire [255:0] read_d_data;
-    input wire read_a_valid;
-    output wire read_a_ready;
-    input wire [10:0] read_a_address;
-    output wire [255:0] read_a_data;
-    input wire read_b_valid;
-    output wire read_b_ready;
-    input wire [10:0] read_b_address;
-    output wire [255:0] read_b_data;
-    input wire read_store_valid;
-    output wire read_store_ready;
-    input wire [10:0] read_store_address;
-    output wire [255:0] read_store_data;
-    input wire read_cores_valid;
-    output wire read_cores_ready;
-    input wire [10:0] read_cores_address;
-    output wire [255:0] read_cores_data;
-    input wire write_execute_valid;
-    output wire write_execute_ready;
-    input wire [10:0] write_execute_address;
-    input wire [31:0] write_execute_strobe;
-    input wire [255:0] write_execute_data;
-    input wire write_load_valid;
-    output wire write_load_ready;
-    input wire [10:0] write_load_address;
-    input wire [31:0] write_load_strobe;
-    input wire [255:0] write_load_data;
-    input wire write_store_valid;
-    output wire write_store_ready;
-    input wire [10:0] write_store_address;
-    input wire [31:0] write_store_strobe;
-    input wire [255:0] write_store_data;
-    input wire write_cores_valid;
-    output wire write_cores_ready;
-    input wire [10:0] write_cores_address;
-    input wire [31:0] write_cores_strobe;
-    input wire [255:0] write_cores_data;
     wire [1:0] read_d_bank;
     wire [1:0] read_a_bank;
     wire [1:0] read_b_bank;
@@ -11312,38 +16904,42 @@ module warpmesh_scratchpad_banks (
     wire [1:0] write_cores_bank;
     wire [4:0] bank0_read_wanted;
     wire [8:0] bank0_read_index;
+    reg  [255:0] bank0_output;
     wire [3:0] bank0_write_wanted;
     wire [8:0] bank0_write_index;
     wire [255:0] bank0_write_data;
     wire [31:0] bank0_write_strobe;
     wire [4:0] bank1_read_wanted;
     wire [8:0] bank1_read_index;
+    reg  [255:0] bank1_output;
     wire [3:0] bank1_write_wanted;
     wire [8:0] bank1_write_index;
     wire [255:0] bank1_write_data;
     wire [31:0] bank1_write_strobe;
     wire [4:0] bank2_read_wanted;
     wire [8:0] bank2_read_index;
+    reg  [255:0] bank2_output;
     wire [3:0] bank2_write_wanted;
     wire [8:0] bank2_write_index;
     wire [255:0] bank2_write_data;
     wire [31:0] bank2_write_strobe;
     wire [4:0] bank3_read_wanted;
     wire [8:0] bank3_read_index;
+    reg  [255:0] bank3_output;
     wire [3:0] bank3_write_wanted;
     wire [8:0] bank3_write_index;
     wire [255:0] bank3_write_data;
     wire [31:0] bank3_write_strobe;
-    reg [255:0] bank0_output;
-    reg [255:0] bank1_output;
-    reg [255:0] bank2_output;
-    reg [255:0] bank3_output;
-    reg [1:0] read_d_answering_bank;
-    reg [1:0] read_a_answering_bank;
-    reg [1:0] read_b_answering_bank;
-    reg [1:0] read_store_answering_bank;
-    reg [1:0] read_cores_answering_bank;
-    reg [255:0] bank0_words [0:511];
+    reg  [1:0] read_d_answering_bank;
+    reg  [1:0] read_a_answering_bank;
+    reg  [1:0] read_b_answering_bank;
+    reg  [1:0] read_store_answering_bank;
+    reg  [1:0] read_cores_answering_bank;
+    reg  [255:0] bank0_words [0:511];
+    reg  [255:0] bank1_words [0:511];
+    reg  [255:0] bank2_words [0:511];
+    reg  [255:0] bank3_words [0:511];
+
     always @(posedge clk) begin
         if (|{bank0_write_wanted[0], bank0_write_wanted[1], bank0_write_wanted[2], bank0_write_wanted[3]}) begin
             if (bank0_write_strobe[0]) begin
@@ -11444,7 +17040,7 @@ module warpmesh_scratchpad_banks (
             end
         end
     end
-    reg [255:0] bank1_words [0:511];
+
     always @(posedge clk) begin
         if (|{bank1_write_wanted[0], bank1_write_wanted[1], bank1_write_wanted[2], bank1_write_wanted[3]}) begin
             if (bank1_write_strobe[0]) begin
@@ -11545,7 +17141,7 @@ module warpmesh_scratchpad_banks (
             end
         end
     end
-    reg [255:0] bank2_words [0:511];
+
     always @(posedge clk) begin
         if (|{bank2_write_wanted[0], bank2_write_wanted[1], bank2_write_wanted[2], bank2_write_wanted[3]}) begin
             if (bank2_write_strobe[0]) begin
@@ -11646,7 +17242,7 @@ module warpmesh_scratchpad_banks (
             end
         end
     end
-    reg [255:0] bank3_words [0:511];
+
     always @(posedge clk) begin
         if (|{bank3_write_wanted[0], bank3_write_wanted[1], bank3_write_wanted[2], bank3_write_wanted[3]}) begin
             if (bank3_write_strobe[0]) begin
@@ -11747,149 +17343,169 @@ module warpmesh_scratchpad_banks (
             end
         end
     end
+
     assign read_d_ready = 1'd1;
-    assign read_d_data = read_d_answering_bank[1] ? (read_d_answering_bank[0] ? bank3_output : bank2_output) : (read_d_answering_bank[0] ? bank1_output : bank0_output);
+    assign read_d_data = read_d_answering_bank[1] ? (read_d_answering_bank[0] ? bank3_output : bank2_output)
+        : read_d_answering_bank[0] ? bank1_output : bank0_output;
     assign read_d_bank = read_d_address[1:0];
     assign read_a_ready = ~(read_d_valid & (read_d_bank == read_a_bank));
-    assign read_a_data = read_a_answering_bank[1] ? (read_a_answering_bank[0] ? bank3_output : bank2_output) : (read_a_answering_bank[0] ? bank1_output : bank0_output);
+    assign read_a_data = read_a_answering_bank[1] ? (read_a_answering_bank[0] ? bank3_output : bank2_output)
+        : read_a_answering_bank[0] ? bank1_output : bank0_output;
     assign read_a_bank = read_a_address[1:0];
-    assign read_b_ready = ~((read_d_valid & (read_d_bank == read_b_bank)) | (read_a_valid & (read_a_bank == read_b_bank)));
-    assign read_b_data = read_b_answering_bank[1] ? (read_b_answering_bank[0] ? bank3_output : bank2_output) : (read_b_answering_bank[0] ? bank1_output : bank0_output);
+    assign read_b_ready = ~((read_d_valid & (read_d_bank == read_b_bank))
+        | (read_a_valid & (read_a_bank == read_b_bank)));
+    assign read_b_data = read_b_answering_bank[1] ? (read_b_answering_bank[0] ? bank3_output : bank2_output)
+        : read_b_answering_bank[0] ? bank1_output : bank0_output;
     assign read_b_bank = read_b_address[1:0];
-    assign read_store_ready = ~(((read_d_valid & (read_d_bank == read_store_bank)) | (read_a_valid & (read_a_bank == read_store_bank))) | (read_b_valid & (read_b_bank == read_store_bank)));
-    assign read_store_data = read_store_answering_bank[1] ? (read_store_answering_bank[0] ? bank3_output : bank2_output) : (read_store_answering_bank[0] ? bank1_output : bank0_output);
+    assign read_store_ready = ~((read_d_valid & (read_d_bank == read_store_bank))
+        | (read_a_valid & (read_a_bank == read_store_bank)) | (read_b_valid & (read_b_bank == read_store_bank)));
+    assign read_store_data = read_store_answering_bank[1] ? (read_store_answering_bank[0] ? bank3_output : bank2_output)
+        : read_store_answering_bank[0] ? bank1_output : bank0_output;
     assign read_store_bank = read_store_address[1:0];
-    assign read_cores_ready = ~((((read_d_valid & (read_d_bank == read_cores_bank)) | (read_a_valid & (read_a_bank == read_cores_bank))) | (read_b_valid & (read_b_bank == read_cores_bank))) | (read_store_valid & (read_store_bank == read_cores_bank)));
-    assign read_cores_data = read_cores_answering_bank[1] ? (read_cores_answering_bank[0] ? bank3_output : bank2_output) : (read_cores_answering_bank[0] ? bank1_output : bank0_output);
+    assign read_cores_ready = ~((read_d_valid & (read_d_bank == read_cores_bank))
+        | (read_a_valid & (read_a_bank == read_cores_bank)) | (read_b_valid & (read_b_bank == read_cores_bank))
+        | (read_store_valid & (read_store_bank == read_cores_bank)));
+    assign read_cores_data = read_cores_answering_bank[1] ? (read_cores_answering_bank[0] ? bank3_output : bank2_output)
+        : read_cores_answering_bank[0] ? bank1_output : bank0_output;
     assign read_cores_bank = read_cores_address[1:0];
     assign write_execute_ready = 1'd1;
     assign write_execute_bank = write_execute_address[1:0];
     assign write_load_ready = ~(write_execute_valid & (write_execute_bank == write_load_bank));
     assign write_load_bank = write_load_address[1:0];
-    assign write_store_ready = ~((write_execute_valid & (write_execute_bank == write_store_bank)) | (write_load_valid & (write_load_bank == write_store_bank)));
+    assign write_store_ready = ~((write_execute_valid & (write_execute_bank == write_store_bank))
+        | (write_load_valid & (write_load_bank == write_store_bank)));
     assign write_store_bank = write_store_address[1:0];
-    assign write_cores_ready = ~(((write_execute_valid & (write_execute_bank == write_cores_bank)) | (write_load_valid & (write_load_bank == write_cores_bank))) | (write_store_valid & (write_store_bank == write_cores_bank)));
+    assign write_cores_ready = ~((write_execute_valid & (write_execute_bank == write_cores_bank))
+        | (write_load_valid & (write_load_bank == write_cores_bank))
+        | (write_store_valid & (write_store_bank == write_cores_bank)));
     assign write_cores_bank = write_cores_address[1:0];
-    assign bank0_read_wanted = {(read_cores_valid & (read_cores_bank == 2'd0)), (read_store_valid & (read_store_bank == 2'd0)), (read_b_valid & (read_b_bank == 2'd0)), (read_a_valid & (read_a_bank == 2'd0)), (read_d_valid & (read_d_bank == 2'd0))};
-    assign bank0_read_index = bank0_read_wanted[0] ? read_d_address[10:2] : (bank0_read_wanted[1] ? read_a_address[10:2] : (bank0_read_wanted[2] ? read_b_address[10:2] : (bank0_read_wanted[3] ? read_store_address[10:2] : read_cores_address[10:2])));
+    assign bank0_read_wanted = {read_cores_valid & (read_cores_bank == 2'd0),
+        read_store_valid & (read_store_bank == 2'd0), read_b_valid & (read_b_bank == 2'd0),
+        read_a_valid & (read_a_bank == 2'd0), read_d_valid & (read_d_bank == 2'd0)};
+    assign bank0_read_index = bank0_read_wanted[0] ? read_d_address[10:2] : bank0_read_wanted[1] ? read_a_address[10:2]
+        : bank0_read_wanted[2] ? read_b_address[10:2] : bank0_read_wanted[3] ? read_store_address[10:2]
+        : read_cores_address[10:2];
     always @(posedge clk) bank0_output <= bank0_words[bank0_read_index];
-    assign bank0_write_wanted = {(write_cores_valid & (write_cores_bank == 2'd0)), (write_store_valid & (write_store_bank == 2'd0)), (write_load_valid & (write_load_bank == 2'd0)), (write_execute_valid & (write_execute_bank == 2'd0))};
-    assign bank0_write_index = bank0_write_wanted[0] ? write_execute_address[10:2] : (bank0_write_wanted[1] ? write_load_address[10:2] : (bank0_write_wanted[2] ? write_store_address[10:2] : write_cores_address[10:2]));
-    assign bank0_write_data = bank0_write_wanted[0] ? write_execute_data : (bank0_write_wanted[1] ? write_load_data : (bank0_write_wanted[2] ? write_store_data : write_cores_data));
-    assign bank0_write_strobe = bank0_write_wanted[0] ? write_execute_strobe : (bank0_write_wanted[1] ? write_load_strobe : (bank0_write_wanted[2] ? write_store_strobe : write_cores_strobe));
-    assign bank1_read_wanted = {(read_cores_valid & (read_cores_bank == 2'd1)), (read_store_valid & (read_store_bank == 2'd1)), (read_b_valid & (read_b_bank == 2'd1)), (read_a_valid & (read_a_bank == 2'd1)), (read_d_valid & (read_d_bank == 2'd1))};
-    assign bank1_read_index = bank1_read_wanted[0] ? read_d_address[10:2] : (bank1_read_wanted[1] ? read_a_address[10:2] : (bank1_read_wanted[2] ? read_b_address[10:2] : (bank1_read_wanted[3] ? read_store_address[10:2] : read_cores_address[10:2])));
+    assign bank0_write_wanted = {write_cores_valid & (write_cores_bank == 2'd0),
+        write_store_valid & (write_store_bank == 2'd0), write_load_valid & (write_load_bank == 2'd0),
+        write_execute_valid & (write_execute_bank == 2'd0)};
+    assign bank0_write_index = bank0_write_wanted[0] ? write_execute_address[10:2]
+        : bank0_write_wanted[1] ? write_load_address[10:2] : bank0_write_wanted[2] ? write_store_address[10:2]
+        : write_cores_address[10:2];
+    assign bank0_write_data = bank0_write_wanted[0] ? write_execute_data : bank0_write_wanted[1] ? write_load_data
+        : bank0_write_wanted[2] ? write_store_data : write_cores_data;
+    assign bank0_write_strobe = bank0_write_wanted[0] ? write_execute_strobe : bank0_write_wanted[1] ? write_load_strobe
+        : bank0_write_wanted[2] ? write_store_strobe : write_cores_strobe;
+    assign bank1_read_wanted = {read_cores_valid & (read_cores_bank == 2'd1),
+        read_store_valid & (read_store_bank == 2'd1), read_b_valid & (read_b_bank == 2'd1),
+        read_a_valid & (read_a_bank == 2'd1), read_d_valid & (read_d_bank == 2'd1)};
+    assign bank1_read_index = bank1_read_wanted[0] ? read_d_address[10:2] : bank1_read_wanted[1] ? read_a_address[10:2]
+        : bank1_read_wanted[2] ? read_b_address[10:2] : bank1_read_wanted[3] ? read_store_address[10:2]
+        : read_cores_address[10:2];
     always @(posedge clk) bank1_output <= bank1_words[bank1_read_index];
-    assign bank1_write_wanted = {(write_cores_valid & (write_cores_bank == 2'd1)), (write_store_valid & (write_store_bank == 2'd1)), (write_load_valid & (write_load_bank == 2'd1)), (write_execute_valid & (write_execute_bank == 2'd1))};
-    assign bank1_write_index = bank1_write_wanted[0] ? write_execute_address[10:2] : (bank1_write_wanted[1] ? write_load_address[10:2] : (bank1_write_wanted[2] ? write_store_address[10:2] : write_cores_address[10:2]));
-    assign bank1_write_data = bank1_write_wanted[0] ? write_execute_data : (bank1_write_wanted[1] ? write_load_data : (bank1_write_wanted[2] ? write_store_data : write_cores_data));
-    assign bank1_write_strobe = bank1_write_wanted[0] ? write_execute_strobe : (bank1_write_wanted[1] ? write_load_strobe : (bank1_write_wanted[2] ? write_store_strobe : write_cores_strobe));
-    assign bank2_read_wanted = {(read_cores_valid & (read_cores_bank == 2'd2)), (read_store_valid & (read_store_bank == 2'd2)), (read_b_valid & (read_b_bank == 2'd2)), (read_a_valid & (read_a_bank == 2'd2)), (read_d_valid & (read_d_bank == 2'd2))};
-    assign bank2_read_index = bank2_read_wanted[0] ? read_d_address[10:2] : (bank2_read_wanted[1] ? read_a_address[10:2] : (bank2_read_wanted[2] ? read_b_address[10:2] : (bank2_read_wanted[3] ? read_store_address[10:2] : read_cores_address[10:2])));
+    assign bank1_write_wanted = {write_cores_valid & (write_cores_bank == 2'd1),
+        write_store_valid & (write_store_bank == 2'd1), write_load_valid & (write_load_bank == 2'd1),
+        write_execute_valid & (write_execute_bank == 2'd1)};
+    assign bank1_write_index = bank1_write_wanted[0] ? write_execute_address[10:2]
+        : bank1_write_wanted[1] ? write_load_address[10:2] : bank1_write_wanted[2] ? write_store_address[10:2]
+        : write_cores_address[10:2];
+    assign bank1_write_data = bank1_write_wanted[0] ? write_execute_data : bank1_write_wanted[1] ? write_load_data
+        : bank1_write_wanted[2] ? write_store_data : write_cores_data;
+    assign bank1_write_strobe = bank1_write_wanted[0] ? write_execute_strobe : bank1_write_wanted[1] ? write_load_strobe
+        : bank1_write_wanted[2] ? write_store_strobe : write_cores_strobe;
+    assign bank2_read_wanted = {read_cores_valid & (read_cores_bank == 2'd2),
+        read_store_valid & (read_store_bank == 2'd2), read_b_valid & (read_b_bank == 2'd2),
+        read_a_valid & (read_a_bank == 2'd2), read_d_valid & (read_d_bank == 2'd2)};
+    assign bank2_read_index = bank2_read_wanted[0] ? read_d_address[10:2] : bank2_read_wanted[1] ? read_a_address[10:2]
+        : bank2_read_wanted[2] ? read_b_address[10:2] : bank2_read_wanted[3] ? read_store_address[10:2]
+        : read_cores_address[10:2];
     always @(posedge clk) bank2_output <= bank2_words[bank2_read_index];
-    assign bank2_write_wanted = {(write_cores_valid & (write_cores_bank == 2'd2)), (write_store_valid & (write_store_bank == 2'd2)), (write_load_valid & (write_load_bank == 2'd2)), (write_execute_valid & (write_execute_bank == 2'd2))};
-    assign bank2_write_index = bank2_write_wanted[0] ? write_execute_address[10:2] : (bank2_write_wanted[1] ? write_load_address[10:2] : (bank2_write_wanted[2] ? write_store_address[10:2] : write_cores_address[10:2]));
-    assign bank2_write_data = bank2_write_wanted[0] ? write_execute_data : (bank2_write_wanted[1] ? write_load_data : (bank2_write_wanted[2] ? write_store_data : write_cores_data));
-    assign bank2_write_strobe = bank2_write_wanted[0] ? write_execute_strobe : (bank2_write_wanted[1] ? write_load_strobe : (bank2_write_wanted[2] ? write_store_strobe : write_cores_strobe));
-    assign bank3_read_wanted = {(read_cores_valid & (read_cores_bank == 2'd3)), (read_store_valid & (read_store_bank == 2'd3)), (read_b_valid & (read_b_bank == 2'd3)), (read_a_valid & (read_a_bank == 2'd3)), (read_d_valid & (read_d_bank == 2'd3))};
-    assign bank3_read_index = bank3_read_wanted[0] ? read_d_address[10:2] : (bank3_read_wanted[1] ? read_a_address[10:2] : (bank3_read_wanted[2] ? read_b_address[10:2] : (bank3_read_wanted[3] ? read_store_address[10:2] : read_cores_address[10:2])));
+    assign bank2_write_wanted = {write_cores_valid & (write_cores_bank == 2'd2),
+        write_store_valid & (write_store_bank == 2'd2), write_load_valid & (write_load_bank == 2'd2),
+        write_execute_valid & (write_execute_bank == 2'd2)};
+    assign bank2_write_index = bank2_write_wanted[0] ? write_execute_address[10:2]
+        : bank2_write_wanted[1] ? write_load_address[10:2] : bank2_write_wanted[2] ? write_store_address[10:2]
+        : write_cores_address[10:2];
+    assign bank2_write_data = bank2_write_wanted[0] ? write_execute_data : bank2_write_wanted[1] ? write_load_data
+        : bank2_write_wanted[2] ? write_store_data : write_cores_data;
+    assign bank2_write_strobe = bank2_write_wanted[0] ? write_execute_strobe : bank2_write_wanted[1] ? write_load_strobe
+        : bank2_write_wanted[2] ? write_store_strobe : write_cores_strobe;
+    assign bank3_read_wanted = {read_cores_valid & (read_cores_bank == 2'd3),
+        read_store_valid & (read_store_bank == 2'd3), read_b_valid & (read_b_bank == 2'd3),
+        read_a_valid & (read_a_bank == 2'd3), read_d_valid & (read_d_bank == 2'd3)};
+    assign bank3_read_index = bank3_read_wanted[0] ? read_d_address[10:2] : bank3_read_wanted[1] ? read_a_address[10:2]
+        : bank3_read_wanted[2] ? read_b_address[10:2] : bank3_read_wanted[3] ? read_store_address[10:2]
+        : read_cores_address[10:2];
     always @(posedge clk) bank3_output <= bank3_words[bank3_read_index];
-    assign bank3_write_wanted = {(write_cores_valid & (write_cores_bank == 2'd3)), (write_store_valid & (write_store_bank == 2'd3)), (write_load_valid & (write_load_bank == 2'd3)), (write_execute_valid & (write_execute_bank == 2'd3))};
-    assign bank3_write_index = bank3_write_wanted[0] ? write_execute_address[10:2] : (bank3_write_wanted[1] ? write_load_address[10:2] : (bank3_write_wanted[2] ? write_store_address[10:2] : write_cores_address[10:2]));
-    assign bank3_write_data = bank3_write_wanted[0] ? write_execute_data : (bank3_write_wanted[1] ? write_load_data : (bank3_write_wanted[2] ? write_store_data : write_cores_data));
-    assign bank3_write_strobe = bank3_write_wanted[0] ? write_execute_strobe : (bank3_write_wanted[1] ? write_load_strobe : (bank3_write_wanted[2] ? write_store_strobe : write_cores_strobe));
+    assign bank3_write_wanted = {write_cores_valid & (write_cores_bank == 2'd3),
+        write_store_valid & (write_store_bank == 2'd3), write_load_valid & (write_load_bank == 2'd3),
+        write_execute_valid & (write_execute_bank == 2'd3)};
+    assign bank3_write_index = bank3_write_wanted[0] ? write_execute_address[10:2]
+        : bank3_write_wanted[1] ? write_load_address[10:2] : bank3_write_wanted[2] ? write_store_address[10:2]
+        : write_cores_address[10:2];
+    assign bank3_write_data = bank3_write_wanted[0] ? write_execute_data : bank3_write_wanted[1] ? write_load_data
+        : bank3_write_wanted[2] ? write_store_data : write_cores_data;
+    assign bank3_write_strobe = bank3_write_wanted[0] ? write_execute_strobe : bank3_write_wanted[1] ? write_load_strobe
+        : bank3_write_wanted[2] ? write_store_strobe : write_cores_strobe;
     always @(posedge clk) read_d_answering_bank <= read_d_bank;
     always @(posedge clk) read_a_answering_bank <= read_a_bank;
     always @(posedge clk) read_b_answering_bank <= read_b_bank;
     always @(posedge clk) read_store_answering_bank <= read_store_bank;
     always @(posedge clk) read_cores_answering_bank <= read_cores_bank;
+
     wire unused = &{1'b0, bank0_read_wanted[4], bank1_read_wanted[4], bank2_read_wanted[4], bank3_read_wanted[4]};
 endmodule
 
+// Four banks, interleaved word by word, where a word is a row or one line of the cores' port, whichever is larger.
+// Two streams of rows that meet in a bank fall out of step and then never meet again.
+//
+// The cores' port, `shared`, has the lowest priority. Its answer to a read comes three cycles after it is taken, or
+// later.
+//
+// Cost: block RAM with byte enables, and for each bank a multiplexer over the readers and one over the writers.
 module warpmesh_scratchpad (
-    clk,
-    rst,
-    read_d_valid,
-    read_d_ready,
-    read_d_address,
-    read_d_data,
-    read_a_valid,
-    read_a_ready,
-    read_a_address,
-    read_a_data,
-    read_b_valid,
-    read_b_ready,
-    read_b_address,
-    read_b_data,
-    read_store_valid,
-    read_store_ready,
-    read_store_address,
-    read_store_data,
-    write_execute_valid,
-    write_execute_ready,
-    write_execute_address,
-    write_execute_strobe,
-    write_execute_data,
-    write_load_valid,
-    write_load_ready,
-    write_load_address,
-    write_load_strobe,
-    write_load_data,
-    write_store_valid,
-    write_store_ready,
-    write_store_address,
-    write_store_strobe,
-    write_store_data,
-    shared_valid,
-    shared_ready,
-    shared_line,
-    shared_strobe,
-    shared_wdata,
-    shared_rvalid,
-    shared_rdata,
-    serves_cores
+    input  wire clk,
+    input  wire rst,
+    input  wire read_d_valid,
+    output wire read_d_ready,
+    input  wire [10:0] read_d_address,
+    output wire [255:0] read_d_data,
+    input  wire read_a_valid,
+    output wire read_a_ready,
+    input  wire [10:0] read_a_address,
+    output wire [255:0] read_a_data,
+    input  wire read_b_valid,
+    output wire read_b_ready,
+    input  wire [10:0] read_b_address,
+    output wire [255:0] read_b_data,
+    input  wire read_store_valid,
+    output wire read_store_ready,
+    input  wire [10:0] read_store_address,
+    output wire [255:0] read_store_data,
+    input  wire write_execute_valid,
+    output wire write_execute_ready,
+    input  wire [10:0] write_execute_address,
+    input  wire [7:0] write_execute_strobe,
+    input  wire [255:0] write_execute_data,
+    input  wire write_load_valid,
+    output wire write_load_ready,
+    input  wire [10:0] write_load_address,
+    input  wire [7:0] write_load_strobe,
+    input  wire [255:0] write_load_data,
+    input  wire write_store_valid,
+    output wire write_store_ready,
+    input  wire [10:0] write_store_address,
+    input  wire [7:0] write_store_strobe,
+    input  wire [255:0] write_store_data,
+    input  wire shared_valid,
+    output wire shared_ready,
+    input  wire [10:0] shared_line,
+    input  wire [31:0] shared_strobe,
+    input  wire [255:0] shared_wdata,
+    output wire shared_rvalid,
+    output wire [255:0] shared_rdata,
+    output wire serves_cores
 );
-    input wire clk;
-    input wire rst;
-    input wire read_d_valid;
-    output wire read_d_ready;
-    input wire [10:0] read_d_address;
-    output wire [255:0] read_d_data;
-    input wire read_a_valid;
-    output wire read_a_ready;
-    input wire [10:0] read_a_address;
-    output wire [255:0] read_a_data;
-    input wire read_b_valid;
-    output wire read_b_ready;
-    input wire [10:0] read_b_address;
-    output wire [255:0] read_b_data;
-    input wire read_store_valid;
-    output wire read_store_ready;
-    input wire [10:0] read_store_address;
-    output wire [255:0] read_store_data;
-    input wire write_execute_valid;
-    output wire write_execute_ready;
-    input wire [10:0] write_execute_address;
-    input wire [7:0] write_execute_strobe;
-    input wire [255:0] write_execute_data;
-    input wire write_load_valid;
-    output wire write_load_ready;
-    input wire [10:0] write_load_address;
-    input wire [7:0] write_load_strobe;
-    input wire [255:0] write_load_data;
-    input wire write_store_valid;
-    output wire write_store_ready;
-    input wire [10:0] write_store_address;
-    input wire [7:0] write_store_strobe;
-    input wire [255:0] write_store_data;
-    input wire shared_valid;
-    output wire shared_ready;
-    input wire [10:0] shared_line;
-    input wire [31:0] shared_strobe;
-    input wire [255:0] shared_wdata;
-    output wire shared_rvalid;
-    output wire [255:0] shared_rdata;
-    output wire serves_cores;
     wire banks_read_d_ready;
     wire [255:0] banks_read_d_data;
     wire banks_read_a_ready;
@@ -11906,15 +17522,16 @@ module warpmesh_scratchpad (
     wire banks_write_store_ready;
     wire banks_write_cores_valid;
     wire banks_write_cores_ready;
-    reg cores_waiting;
-    reg [10:0] cores_line;
-    reg [31:0] cores_strobe;
-    reg [255:0] cores_wdata;
-    reg cores_write;
-    reg cores_answered;
-    reg [255:0] cores_answer;
-    reg cores_answer_valid;
-    assign banks_read_cores_valid = cores_waiting & (~cores_write);
+    reg  cores_waiting;
+    reg  [10:0] cores_line;
+    reg  [31:0] cores_strobe;
+    reg  [255:0] cores_wdata;
+    reg  cores_write;
+    reg  cores_answered;
+    reg  [255:0] cores_answer;
+    reg  cores_answer_valid;
+
+    assign banks_read_cores_valid = cores_waiting & ~cores_write;
     assign banks_write_cores_valid = cores_waiting & cores_write;
     assign read_d_ready = banks_read_d_ready;
     assign read_d_data = banks_read_d_data;
@@ -11927,62 +17544,69 @@ module warpmesh_scratchpad (
     assign write_execute_ready = banks_write_execute_ready;
     assign write_load_ready = banks_write_load_ready;
     assign write_store_ready = banks_write_store_ready;
-    assign shared_ready = (~cores_waiting) | (cores_write ? banks_write_cores_ready : banks_read_cores_ready);
+    assign shared_ready = ~cores_waiting | (cores_write ? banks_write_cores_ready : banks_read_cores_ready);
     assign shared_rvalid = cores_answer_valid;
     assign shared_rdata = cores_answer;
+
     always @(posedge clk) begin
         if (rst) begin
             cores_waiting <= 1'd0;
-        end
-        else if (shared_ready) begin
+        end else if (shared_ready) begin
             cores_waiting <= shared_valid;
         end
     end
+
     always @(posedge clk) begin
         if (shared_valid & shared_ready) begin
             cores_line <= shared_line;
         end
     end
+
     always @(posedge clk) begin
         if (shared_valid & shared_ready) begin
             cores_strobe <= shared_strobe;
         end
     end
+
     always @(posedge clk) begin
         if (shared_valid & shared_ready) begin
             cores_wdata <= shared_wdata;
         end
     end
+
     always @(posedge clk) begin
         if (shared_valid & shared_ready) begin
             cores_write <= |shared_strobe;
         end
     end
-    assign serves_cores = (banks_read_cores_valid & banks_read_cores_ready) | (banks_write_cores_valid & banks_write_cores_ready);
+
+    assign serves_cores = (banks_read_cores_valid & banks_read_cores_ready)
+        | (banks_write_cores_valid & banks_write_cores_ready);
+
     always @(posedge clk) begin
         if (rst) begin
             cores_answered <= 1'd0;
-        end
-        else begin
+        end else begin
             cores_answered <= banks_read_cores_valid & banks_read_cores_ready;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             cores_answer <= 256'd0;
-        end
-        else if (cores_answered) begin
+        end else if (cores_answered) begin
             cores_answer <= banks_read_cores_data;
         end
     end
+
     always @(posedge clk) begin
         if (rst) begin
             cores_answer_valid <= 1'd0;
-        end
-        else begin
+        end else begin
             cores_answer_valid <= cores_answered;
         end
     end
+
     warpmesh_scratchpad_banks banks (
         .clk(clk),
         .read_d_valid(read_d_valid),
@@ -12008,17 +17632,23 @@ module warpmesh_scratchpad (
         .write_execute_valid(write_execute_valid),
         .write_execute_ready(banks_write_execute_ready),
         .write_execute_address(write_execute_address),
-        .write_execute_strobe({{4{write_execute_strobe[7]}}, {4{write_execute_strobe[6]}}, {4{write_execute_strobe[5]}}, {4{write_execute_strobe[4]}}, {4{write_execute_strobe[3]}}, {4{write_execute_strobe[2]}}, {4{write_execute_strobe[1]}}, {4{write_execute_strobe[0]}}}),
+        .write_execute_strobe({{4{write_execute_strobe[7]}}, {4{write_execute_strobe[6]}}, {4{write_execute_strobe[5]}},
+                {4{write_execute_strobe[4]}}, {4{write_execute_strobe[3]}}, {4{write_execute_strobe[2]}},
+                {4{write_execute_strobe[1]}}, {4{write_execute_strobe[0]}}}),
         .write_execute_data(write_execute_data),
         .write_load_valid(write_load_valid),
         .write_load_ready(banks_write_load_ready),
         .write_load_address(write_load_address),
-        .write_load_strobe({{4{write_load_strobe[7]}}, {4{write_load_strobe[6]}}, {4{write_load_strobe[5]}}, {4{write_load_strobe[4]}}, {4{write_load_strobe[3]}}, {4{write_load_strobe[2]}}, {4{write_load_strobe[1]}}, {4{write_load_strobe[0]}}}),
+        .write_load_strobe({{4{write_load_strobe[7]}}, {4{write_load_strobe[6]}}, {4{write_load_strobe[5]}},
+                {4{write_load_strobe[4]}}, {4{write_load_strobe[3]}}, {4{write_load_strobe[2]}},
+                {4{write_load_strobe[1]}}, {4{write_load_strobe[0]}}}),
         .write_load_data(write_load_data),
         .write_store_valid(write_store_valid),
         .write_store_ready(banks_write_store_ready),
         .write_store_address(write_store_address),
-        .write_store_strobe({{4{write_store_strobe[7]}}, {4{write_store_strobe[6]}}, {4{write_store_strobe[5]}}, {4{write_store_strobe[4]}}, {4{write_store_strobe[3]}}, {4{write_store_strobe[2]}}, {4{write_store_strobe[1]}}, {4{write_store_strobe[0]}}}),
+        .write_store_strobe({{4{write_store_strobe[7]}}, {4{write_store_strobe[6]}}, {4{write_store_strobe[5]}},
+                {4{write_store_strobe[4]}}, {4{write_store_strobe[3]}}, {4{write_store_strobe[2]}},
+                {4{write_store_strobe[1]}}, {4{write_store_strobe[0]}}}),
         .write_store_data(write_store_data),
         .write_cores_valid(banks_write_cores_valid),
         .write_cores_ready(banks_write_cores_ready),
@@ -12028,67 +17658,55 @@ module warpmesh_scratchpad (
     );
 endmodule
 
+// Serves, in each cycle and for each bank, the first reader and the first writer that want it. A read of a word that
+// is being written gives the old value. A read takes one cycle, and a port that loses is not `ready`.
+//
+// Neighbouring ports of one width share the logic that picks or places a part in each bank, so only their own width
+// has to be routed between the banks.
 module warpmesh_accumulator_banks (
-    clk,
-    old_valid,
-    old_ready,
-    old_address,
-    old_data,
-    read_store_valid,
-    read_store_ready,
-    read_store_address,
-    read_store_data,
-    new_valid,
-    new_ready,
-    new_address,
-    new_strobe,
-    new_data,
-    direct_valid,
-    direct_ready,
-    direct_address,
-    direct_strobe,
-    direct_data
+    input  wire clk,
+    input  wire old_valid,
+    output wire old_ready,
+    input  wire [8:0] old_address,
+    output wire [255:0] old_data,
+    input  wire read_store_valid,
+    output wire read_store_ready,
+    input  wire [8:0] read_store_address,
+    output wire [255:0] read_store_data,
+    input  wire new_valid,
+    output wire new_ready,
+    input  wire [8:0] new_address,
+    input  wire [7:0] new_strobe,
+    input  wire [255:0] new_data,
+    input  wire direct_valid,
+    output wire direct_ready,
+    input  wire [8:0] direct_address,
+    input  wire [7:0] direct_strobe,
+    input  wire [255:0] direct_data
 );
-    input wire clk;
-    input wire old_valid;
-    output wire old_ready;
-    input wire [8:0] old_address;
-    output wire [255:0] old_data;
-    input wire read_store_valid;
-    output wire read_store_ready;
-    input wire [8:0] read_store_address;
-    output wire [255:0] read_store_data;
-    input wire new_valid;
-    output wire new_ready;
-    input wire [8:0] new_address;
-    input wire [7:0] new_strobe;
-    input wire [255:0] new_data;
-    input wire direct_valid;
-    output wire direct_ready;
-    input wire [8:0] direct_address;
-    input wire [7:0] direct_strobe;
-    input wire [255:0] direct_data;
     wire old_bank;
     wire read_store_bank;
     wire new_bank;
     wire direct_bank;
     wire [1:0] bank0_read_wanted;
     wire [7:0] bank0_read_index;
+    reg  [255:0] bank0_output;
     wire [1:0] bank0_write_wanted;
     wire [7:0] bank0_write_index;
     wire [255:0] bank0_write_data;
     wire [7:0] bank0_write_strobe;
     wire [1:0] bank1_read_wanted;
     wire [7:0] bank1_read_index;
+    reg  [255:0] bank1_output;
     wire [1:0] bank1_write_wanted;
     wire [7:0] bank1_write_index;
     wire [255:0] bank1_write_data;
     wire [7:0] bank1_write_strobe;
-    reg [255:0] bank0_output;
-    reg [255:0] bank1_output;
-    reg old_answering_bank;
-    reg read_store_answering_bank;
-    reg [255:0] bank0_words [0:255];
+    reg  old_answering_bank;
+    reg  read_store_answering_bank;
+    reg  [255:0] bank0_words [0:255];
+    reg  [255:0] bank1_words [0:255];
+
     always @(posedge clk) begin
         if (|{bank0_write_wanted[0], bank0_write_wanted[1]}) begin
             if (bank0_write_strobe[0]) begin
@@ -12117,7 +17735,7 @@ module warpmesh_accumulator_banks (
             end
         end
     end
-    reg [255:0] bank1_words [0:255];
+
     always @(posedge clk) begin
         if (|{bank1_write_wanted[0], bank1_write_wanted[1]}) begin
             if (bank1_write_strobe[0]) begin
@@ -12146,6 +17764,7 @@ module warpmesh_accumulator_banks (
             end
         end
     end
+
     assign old_ready = 1'd1;
     assign old_data = old_answering_bank ? bank1_output : bank0_output;
     assign old_bank = old_address[0] ^ old_address[3];
@@ -12156,35 +17775,34 @@ module warpmesh_accumulator_banks (
     assign new_bank = new_address[0] ^ new_address[3];
     assign direct_ready = ~(new_valid & (new_bank == direct_bank));
     assign direct_bank = direct_address[0] ^ direct_address[3];
-    assign bank0_read_wanted = {(read_store_valid & (read_store_bank == 1'd0)), (old_valid & (old_bank == 1'd0))};
+    assign bank0_read_wanted = {read_store_valid & (read_store_bank == 1'd0), old_valid & (old_bank == 1'd0)};
     assign bank0_read_index = bank0_read_wanted[0] ? old_address[8:1] : read_store_address[8:1];
     always @(posedge clk) bank0_output <= bank0_words[bank0_read_index];
-    assign bank0_write_wanted = {(direct_valid & (direct_bank == 1'd0)), (new_valid & (new_bank == 1'd0))};
+    assign bank0_write_wanted = {direct_valid & (direct_bank == 1'd0), new_valid & (new_bank == 1'd0)};
     assign bank0_write_index = bank0_write_wanted[0] ? new_address[8:1] : direct_address[8:1];
     assign bank0_write_data = bank0_write_wanted[0] ? new_data : direct_data;
     assign bank0_write_strobe = bank0_write_wanted[0] ? new_strobe : direct_strobe;
-    assign bank1_read_wanted = {(read_store_valid & (read_store_bank == 1'd1)), (old_valid & (old_bank == 1'd1))};
+    assign bank1_read_wanted = {read_store_valid & (read_store_bank == 1'd1), old_valid & (old_bank == 1'd1)};
     assign bank1_read_index = bank1_read_wanted[0] ? old_address[8:1] : read_store_address[8:1];
     always @(posedge clk) bank1_output <= bank1_words[bank1_read_index];
-    assign bank1_write_wanted = {(direct_valid & (direct_bank == 1'd1)), (new_valid & (new_bank == 1'd1))};
+    assign bank1_write_wanted = {direct_valid & (direct_bank == 1'd1), new_valid & (new_bank == 1'd1)};
     assign bank1_write_index = bank1_write_wanted[0] ? new_address[8:1] : direct_address[8:1];
     assign bank1_write_data = bank1_write_wanted[0] ? new_data : direct_data;
     assign bank1_write_strobe = bank1_write_wanted[0] ? new_strobe : direct_strobe;
     always @(posedge clk) old_answering_bank <= old_bank;
     always @(posedge clk) read_store_answering_bank <= read_store_bank;
+
     wire unused = &{1'b0, bank0_read_wanted[1], bank1_read_wanted[1]};
 endmodule
 
+// One lane of this:
+// `y = a + b` on 32-bit lanes: binary32, or integers that wrap. The latency is from 1 to 4.
 module warpmesh_adder_lane (
-    clk,
-    a,
-    b,
-    y
+    input  wire clk,
+    input  wire [31:0] a,
+    input  wire [31:0] b,
+    output wire [31:0] y
 );
-    input wire clk;
-    input wire [31:0] a;
-    input wire [31:0] b;
-    output wire [31:0] y;
     wire a_is_normal;
     wire [1:0] a_special;
     wire [7:0] a_exponent;
@@ -12199,6 +17817,14 @@ module warpmesh_adder_lane (
     wire sum_addend_trails;
     wire sum_signs_differ;
     wire [1:0] sum_special;
+    reg  [23:0] sum_ordered_significand;
+    reg  sum_ordered_sign;
+    reg  [1:0] sum_ordered_special;
+    reg  [7:0] sum_ordered_exponent;
+    reg  [23:0] sum_ordered_addend;
+    reg  sum_ordered_addend_trails;
+    reg  [4:0] sum_ordered_distance;
+    reg  sum_ordered_subtracts;
     wire [26:0] sum_trailing;
     wire [26:0] sum_aligned_significand;
     wire sum_aligned_sign;
@@ -12206,6 +17832,11 @@ module warpmesh_adder_lane (
     wire [7:0] sum_aligned_exponent;
     wire [26:0] sum_aligned_trailing;
     wire sum_aligned_subtracts;
+    reg  [27:0] sum_added_significand;
+    reg  sum_added_sign;
+    reg  [1:0] sum_added_special;
+    reg  [7:0] sum_added_exponent;
+    reg  sum_added_subtracts;
     wire sum_is_negative;
     wire [27:0] sum_done_significand;
     wire sum_done_sign;
@@ -12218,6 +17849,11 @@ module warpmesh_adder_lane (
     wire [15:0] result_skip_by_4;
     wire [1:0] result_zeros_by_1;
     wire [4:0] result_zeros;
+    reg  [27:0] result_counted_significand;
+    reg  result_counted_sign;
+    reg  [1:0] result_counted_special;
+    reg  [7:0] result_counted_exponent;
+    reg  [4:0] result_counted_zeros;
     wire [7:0] result_room;
     wire [4:0] result_distance;
     wire [27:0] result_shifted;
@@ -12228,70 +17864,62 @@ module warpmesh_adder_lane (
     wire [25:0] result_unrounded;
     wire result_overflows;
     wire [31:0] result_packed;
-    reg [23:0] sum_ordered_significand;
-    reg sum_ordered_sign;
-    reg [1:0] sum_ordered_special;
-    reg [7:0] sum_ordered_exponent;
-    reg [23:0] sum_ordered_addend;
-    reg sum_ordered_addend_trails;
-    reg [4:0] sum_ordered_distance;
-    reg sum_ordered_subtracts;
-    reg [27:0] sum_added_significand;
-    reg sum_added_sign;
-    reg [1:0] sum_added_special;
-    reg [7:0] sum_added_exponent;
-    reg sum_added_subtracts;
-    reg [27:0] result_counted_significand;
-    reg result_counted_sign;
-    reg [1:0] result_counted_special;
-    reg [7:0] result_counted_exponent;
-    reg [4:0] result_counted_zeros;
-    reg [31:0] y_1;
+    reg  [31:0] y_1;
+
     assign a_is_normal = |a[30:23];
-    assign a_special = (&a[30:23]) ? {(|a[22:0]), 1'd1} : 2'd0;
-    assign a_exponent = a[30:23] | {7'd0, (~a_is_normal)};
+    assign a_special = (&a[30:23]) ? {|a[22:0], 1'd1} : 2'd0;
+    assign a_exponent = a[30:23] | {7'd0, ~a_is_normal};
     assign a_significand = {a_is_normal, a[22:0]};
     assign b_is_normal = |b[30:23];
-    assign b_special = (&b[30:23]) ? {(|b[22:0]), 1'd1} : 2'd0;
-    assign b_exponent = b[30:23] | {7'd0, (~b_is_normal)};
+    assign b_special = (&b[30:23]) ? {|b[22:0], 1'd1} : 2'd0;
+    assign b_exponent = b[30:23] | {7'd0, ~b_is_normal};
     assign b_significand = {b_is_normal, b[22:0]};
     assign sum_rebiased = {1'd0, a_exponent};
     assign sum_lead = sum_rebiased - {1'd0, b_exponent};
     assign sum_distance = (sum_lead ^ {9{sum_lead[8]}}) + {8'd0, sum_lead[8]};
-    assign sum_addend_trails = a_special[0] | (~((b_special[0] | (a[30:0] == 31'd0)) | sum_lead[8]));
+    assign sum_addend_trails = a_special[0] | ~(b_special[0] | (a[30:0] == 31'd0) | sum_lead[8]);
     assign sum_signs_differ = a[31] ^ b[31];
-    assign sum_special = (a_special[0] | b_special[0]) ? {((a_special[1] | b_special[1]) | ((a_special[0] & b_special[0]) & sum_signs_differ)), 1'd1} : 2'd0;
+    assign sum_special = (a_special[0] | b_special[0])
+        ? {a_special[1] | b_special[1] | (a_special[0] & b_special[0] & sum_signs_differ), 1'd1} : 2'd0;
     always @(posedge clk) sum_ordered_significand <= a_significand;
     always @(posedge clk) sum_ordered_sign <= b[31] ^ (sum_addend_trails & sum_signs_differ);
     always @(posedge clk) sum_ordered_special <= sum_special;
-    always @(posedge clk) sum_ordered_exponent <= b_exponent ^ ({8{sum_addend_trails}} & (sum_rebiased[7:0] ^ b_exponent));
+    always @(posedge clk) sum_ordered_exponent <= b_exponent
+        ^ ({8{sum_addend_trails}} & (sum_rebiased[7:0] ^ b_exponent));
     always @(posedge clk) sum_ordered_addend <= b_significand;
     always @(posedge clk) sum_ordered_addend_trails <= sum_addend_trails;
-    always @(posedge clk) sum_ordered_distance <= sum_distance[4:0] | {5{(|sum_distance[8:5])}};
-    always @(posedge clk) sum_ordered_subtracts <= sum_signs_differ & (~sum_special[0]);
-    assign sum_trailing = {sum_ordered_significand, 3'd0} ^ ({27{sum_ordered_addend_trails}} & ({sum_ordered_addend, 3'd0} ^ {sum_ordered_significand, 3'd0}));
-    assign sum_aligned_significand = {sum_ordered_addend, 3'd0} ^ ({27{sum_ordered_addend_trails}} & ({sum_ordered_significand, 3'd0} ^ {sum_ordered_addend, 3'd0}));
+    always @(posedge clk) sum_ordered_distance <= sum_distance[4:0] | {5{|sum_distance[8:5]}};
+    always @(posedge clk) sum_ordered_subtracts <= sum_signs_differ & ~sum_special[0];
+    assign sum_trailing = {sum_ordered_significand, 3'd0}
+        ^ ({27{sum_ordered_addend_trails}} & ({sum_ordered_addend, 3'd0} ^ {sum_ordered_significand, 3'd0}));
+    assign sum_aligned_significand = {sum_ordered_addend, 3'd0}
+        ^ ({27{sum_ordered_addend_trails}} & ({sum_ordered_significand, 3'd0} ^ {sum_ordered_addend, 3'd0}));
     assign sum_aligned_sign = sum_ordered_sign;
     assign sum_aligned_special = sum_ordered_special;
     assign sum_aligned_exponent = sum_ordered_exponent;
-    assign sum_aligned_trailing = (sum_trailing >> sum_ordered_distance) | {26'd0, (|(sum_trailing & (~((~27'd0) << sum_ordered_distance))))};
+    assign sum_aligned_trailing = (sum_trailing >> sum_ordered_distance)
+        | {26'd0, |(sum_trailing & ~(~27'd0 << sum_ordered_distance))};
     assign sum_aligned_subtracts = sum_ordered_subtracts;
-    always @(posedge clk) sum_added_significand <= {1'd0, sum_aligned_significand} + (({1'd0, sum_aligned_trailing} ^ {28{sum_aligned_subtracts}}) + {27'd0, sum_aligned_subtracts});
+    always @(posedge clk) sum_added_significand <= {1'd0, sum_aligned_significand}
+        + (({1'd0, sum_aligned_trailing} ^ {28{sum_aligned_subtracts}}) + {27'd0, sum_aligned_subtracts});
     always @(posedge clk) sum_added_sign <= sum_aligned_sign;
     always @(posedge clk) sum_added_special <= sum_aligned_special;
     always @(posedge clk) sum_added_exponent <= sum_aligned_exponent;
     always @(posedge clk) sum_added_subtracts <= sum_aligned_subtracts;
     assign sum_is_negative = sum_added_subtracts & sum_added_significand[27];
     assign sum_done_significand = (sum_added_significand ^ {28{sum_is_negative}}) + {27'd0, sum_is_negative};
-    assign sum_done_sign = (sum_added_sign ^ sum_is_negative) & (~(sum_added_subtracts & (sum_added_significand == 28'd0)));
+    assign sum_done_sign = (sum_added_sign ^ sum_is_negative)
+        & ~(sum_added_subtracts & (sum_added_significand == 28'd0));
     assign sum_done_special = sum_added_special;
     assign sum_done_exponent = sum_added_exponent;
     assign result_rebiased = sum_done_exponent + 8'd1;
     assign result_zeros_by_16 = sum_done_significand[27:12] == 16'd0;
     assign result_skip_by_16 = sum_done_significand << {result_zeros_by_16, 4'd0};
-    assign result_zeros_by_4 = {(result_skip_by_16[27:20] == 8'd0), (((result_skip_by_16[27:24] == 4'd0) ^ (result_skip_by_16[27:20] == 8'd0)) ^ (result_skip_by_16[27:16] == 12'd0))};
+    assign result_zeros_by_4 = {result_skip_by_16[27:20] == 8'd0,
+        (result_skip_by_16[27:24] == 4'd0) ^ (result_skip_by_16[27:20] == 8'd0) ^ (result_skip_by_16[27:16] == 12'd0)};
     assign result_skip_by_4 = result_skip_by_16[27:12] << {result_zeros_by_4, 2'd0};
-    assign result_zeros_by_1 = {(result_skip_by_4[15:14] == 2'd0), (((result_skip_by_4[15] == 1'd0) ^ (result_skip_by_4[15:14] == 2'd0)) ^ (result_skip_by_4[15:13] == 3'd0))};
+    assign result_zeros_by_1 = {result_skip_by_4[15:14] == 2'd0,
+        (result_skip_by_4[15] == 1'd0) ^ (result_skip_by_4[15:14] == 2'd0) ^ (result_skip_by_4[15:13] == 3'd0)};
     assign result_zeros = {result_zeros_by_16, result_zeros_by_4, result_zeros_by_1};
     always @(posedge clk) result_counted_significand <= sum_done_significand;
     always @(posedge clk) result_counted_sign <= sum_done_sign;
@@ -12301,28 +17929,29 @@ module warpmesh_adder_lane (
     assign result_room = result_counted_exponent - 8'd1;
     assign result_distance = (result_room < {3'd0, result_counted_zeros}) ? result_room[4:0] : result_counted_zeros;
     assign result_shifted = result_counted_significand << result_distance;
-    assign result_normalised_significand = {result_shifted[27:3], (|result_shifted[2:0])};
+    assign result_normalised_significand = {result_shifted[27:3], |result_shifted[2:0]};
     assign result_normalised_sign = result_counted_sign;
     assign result_normalised_special = result_counted_special;
     assign result_normalised_exponent = result_counted_exponent - {3'd0, result_distance};
     assign result_unrounded = result_normalised_significand;
     assign result_overflows = result_normalised_significand[25] & (8'd254 < result_normalised_exponent);
-    assign result_packed = {(result_normalised_sign & (~result_normalised_special[1])), ((result_normalised_special[0] | result_overflows) ? {(~8'd0), result_normalised_special[1], 22'd0} : ({({8{result_normalised_significand[25]}} & result_normalised_exponent), result_unrounded[24:2]} + {30'd0, (result_unrounded[1] & (result_unrounded[2] | result_unrounded[0]))}))};
+    assign result_packed = {result_normalised_sign & ~result_normalised_special[1],
+        (result_normalised_special[0] | result_overflows) ? {~8'd0, result_normalised_special[1], 22'd0}
+        : ({{8{result_normalised_significand[25]}} & result_normalised_exponent, result_unrounded[24:2]}
+            + {30'd0, result_unrounded[1] & (result_unrounded[2] | result_unrounded[0])})};
     always @(posedge clk) y_1 <= result_packed;
     assign y = y_1;
+
     wire unused = &{1'b0, result_skip_by_16[11:0], result_skip_by_4[12:0], result_unrounded[25]};
 endmodule
 
+// `y = a + b` on 32-bit lanes: binary32, or integers that wrap. The latency is from 1 to 4.
 module warpmesh_adder (
-    clk,
-    a,
-    b,
-    y
+    input  wire clk,
+    input  wire [255:0] a,
+    input  wire [255:0] b,
+    output wire [255:0] y
 );
-    input wire clk;
-    input wire [255:0] a;
-    input wire [255:0] b;
-    output wire [255:0] y;
     wire [31:0] lane_0_y;
     wire [31:0] lane_1_y;
     wire [31:0] lane_2_y;
@@ -12331,49 +17960,58 @@ module warpmesh_adder (
     wire [31:0] lane_5_y;
     wire [31:0] lane_6_y;
     wire [31:0] lane_7_y;
+
     assign y = {lane_7_y, lane_6_y, lane_5_y, lane_4_y, lane_3_y, lane_2_y, lane_1_y, lane_0_y};
+
     warpmesh_adder_lane lane_0 (
         .clk(clk),
         .a(a[31:0]),
         .b(b[31:0]),
         .y(lane_0_y)
     );
+
     warpmesh_adder_lane lane_1 (
         .clk(clk),
         .a(a[63:32]),
         .b(b[63:32]),
         .y(lane_1_y)
     );
+
     warpmesh_adder_lane lane_2 (
         .clk(clk),
         .a(a[95:64]),
         .b(b[95:64]),
         .y(lane_2_y)
     );
+
     warpmesh_adder_lane lane_3 (
         .clk(clk),
         .a(a[127:96]),
         .b(b[127:96]),
         .y(lane_3_y)
     );
+
     warpmesh_adder_lane lane_4 (
         .clk(clk),
         .a(a[159:128]),
         .b(b[159:128]),
         .y(lane_4_y)
     );
+
     warpmesh_adder_lane lane_5 (
         .clk(clk),
         .a(a[191:160]),
         .b(b[191:160]),
         .y(lane_5_y)
     );
+
     warpmesh_adder_lane lane_6 (
         .clk(clk),
         .a(a[223:192]),
         .b(b[223:192]),
         .y(lane_6_y)
     );
+
     warpmesh_adder_lane lane_7 (
         .clk(clk),
         .a(a[255:224]),
@@ -12382,52 +18020,43 @@ module warpmesh_adder (
     );
 endmodule
 
+// Two banks behind one pipeline that reads a row, adds to it and writes it back, a row a cycle.
+//
+// - `write_execute` is always ready. Its user keeps writes that add `write_latency` cycles behind the last write to
+// their row.
+// - `write_load` waits for that itself. If it adds, it takes a cycle that the array leaves free; if not, it goes
+// straight to a bank, so that a bias can be loaded under a running product.
+// - `read_store` reads the bank that the pipeline is not reading.
+//
+// `sum` shows each write as it leaves the pipeline. Each write port has an input `NAME_adds`. The bank is the parity
+// of a row's place in its block and of the block's number, so the array, which walks down blocks, and the DMA engines,
+// which walk across them, both alternate.
+//
+// Cost: block RAM, and DIM adders.
 module warpmesh_accumulator (
-    clk,
-    rst,
-    read_store_valid,
-    read_store_ready,
-    read_store_address,
-    read_store_data,
-    write_execute_valid,
-    write_execute_ready,
-    write_execute_address,
-    write_execute_strobe,
-    write_execute_data,
-    write_load_valid,
-    write_load_ready,
-    write_load_address,
-    write_load_strobe,
-    write_load_data,
-    execute_adds,
-    load_adds,
-    sum_valid,
-    sum_address,
-    sum_strobe,
-    sum_data
+    input  wire clk,
+    input  wire rst,
+    input  wire read_store_valid,
+    output wire read_store_ready,
+    input  wire [8:0] read_store_address,
+    output wire [255:0] read_store_data,
+    input  wire write_execute_valid,
+    output wire write_execute_ready,
+    input  wire [8:0] write_execute_address,
+    input  wire [7:0] write_execute_strobe,
+    input  wire [255:0] write_execute_data,
+    input  wire write_load_valid,
+    output wire write_load_ready,
+    input  wire [8:0] write_load_address,
+    input  wire [7:0] write_load_strobe,
+    input  wire [255:0] write_load_data,
+    input  wire execute_adds,
+    input  wire load_adds,
+    output wire sum_valid,
+    output wire [8:0] sum_address,
+    output wire [7:0] sum_strobe,
+    output wire [255:0] sum_data
 );
-    input wire clk;
-    input wire rst;
-    input wire read_store_valid;
-    output wire read_store_ready;
-    input wire [8:0] read_store_address;
-    output wire [255:0] read_store_data;
-    input wire write_execute_valid;
-    output wire write_execute_ready;
-    input wire [8:0] write_execute_address;
-    input wire [7:0] write_execute_strobe;
-    input wire [255:0] write_execute_data;
-    input wire write_load_valid;
-    output wire write_load_ready;
-    input wire [8:0] write_load_address;
-    input wire [7:0] write_load_strobe;
-    input wire [255:0] write_load_data;
-    input wire execute_adds;
-    input wire load_adds;
-    output wire sum_valid;
-    output wire [8:0] sum_address;
-    output wire [7:0] sum_strobe;
-    output wire [255:0] sum_data;
     wire banks_old_ready;
     wire [255:0] banks_old_data;
     wire banks_read_store_ready;
@@ -12445,29 +18074,30 @@ module warpmesh_accumulator (
     wire [8:0] address;
     wire [7:0] strobe;
     wire [255:0] data;
+    reg  was_read;
+    reg  [255:0] old;
+    reg  [255:0] term_1;
+    reg  [255:0] term_2;
     wire [255:0] adder_y;
-    reg was_read;
-    reg [255:0] old;
-    reg [255:0] term_1;
-    reg [255:0] term_2;
-    reg valid_1;
-    reg [8:0] row_1;
-    reg valid_2;
-    reg [8:0] row_2;
-    reg valid_3;
-    reg [8:0] row_3;
-    reg valid_4;
-    reg [8:0] row_4;
-    reg valid_5;
-    reg [8:0] row_5;
-    reg valid_6;
-    reg [8:0] row_6;
-    reg [7:0] strobe_1;
-    reg [7:0] strobe_2;
-    reg [7:0] strobe_3;
-    reg [7:0] strobe_4;
-    reg [7:0] strobe_5;
-    reg [7:0] strobe_6;
+    reg  valid_1;
+    reg  [8:0] row_1;
+    reg  valid_2;
+    reg  [8:0] row_2;
+    reg  valid_3;
+    reg  [8:0] row_3;
+    reg  valid_4;
+    reg  [8:0] row_4;
+    reg  valid_5;
+    reg  [8:0] row_5;
+    reg  valid_6;
+    reg  [8:0] row_6;
+    reg  [7:0] strobe_1;
+    reg  [7:0] strobe_2;
+    reg  [7:0] strobe_3;
+    reg  [7:0] strobe_4;
+    reg  [7:0] strobe_5;
+    reg  [7:0] strobe_6;
+
     assign banks_new_valid = valid_6;
     assign banks_new_address = row_6;
     assign banks_new_strobe = strobe_6;
@@ -12475,11 +18105,14 @@ module warpmesh_accumulator (
     assign read_store_ready = banks_read_store_ready;
     assign read_store_data = banks_read_store_data;
     assign write_execute_ready = 1'd1;
-    assign write_load_ready = load_is_clear & (load_adds ? (~write_execute_valid) : banks_direct_ready);
-    assign load_is_clear = ~((((((1'd0 | (valid_1 & (row_1 == write_load_address))) | (valid_2 & (row_2 == write_load_address))) | (valid_3 & (row_3 == write_load_address))) | (valid_4 & (row_4 == write_load_address))) | (valid_5 & (row_5 == write_load_address))) | (valid_6 & (row_6 == write_load_address)));
+    assign write_load_ready = load_is_clear & (load_adds ? ~write_execute_valid : banks_direct_ready);
+    assign load_is_clear = ~(1'd0 | (valid_1 & (row_1 == write_load_address))
+        | (valid_2 & (row_2 == write_load_address)) | (valid_3 & (row_3 == write_load_address))
+        | (valid_4 & (row_4 == write_load_address)) | (valid_5 & (row_5 == write_load_address))
+        | (valid_6 & (row_6 == write_load_address)));
     assign load_goes = write_load_valid & load_is_clear;
     assign valid = write_execute_valid | (load_goes & load_adds);
-    assign adds = (~write_execute_valid) | execute_adds;
+    assign adds = ~write_execute_valid | execute_adds;
     assign address = write_execute_valid ? write_execute_address : write_load_address;
     assign strobe = write_execute_valid ? write_execute_strobe : write_load_strobe;
     assign data = write_execute_valid ? write_execute_data : write_load_data;
@@ -12487,59 +18120,65 @@ module warpmesh_accumulator (
     always @(posedge clk) old <= was_read ? banks_old_data : {8{32'h80000000}};
     always @(posedge clk) term_1 <= data;
     always @(posedge clk) term_2 <= term_1;
+
     always @(posedge clk) begin
         if (rst) begin
             valid_1 <= 1'd0;
-        end
-        else begin
+        end else begin
             valid_1 <= valid;
         end
     end
+
     always @(posedge clk) row_1 <= address;
+
     always @(posedge clk) begin
         if (rst) begin
             valid_2 <= 1'd0;
-        end
-        else begin
+        end else begin
             valid_2 <= valid_1;
         end
     end
+
     always @(posedge clk) row_2 <= row_1;
+
     always @(posedge clk) begin
         if (rst) begin
             valid_3 <= 1'd0;
-        end
-        else begin
+        end else begin
             valid_3 <= valid_2;
         end
     end
+
     always @(posedge clk) row_3 <= row_2;
+
     always @(posedge clk) begin
         if (rst) begin
             valid_4 <= 1'd0;
-        end
-        else begin
+        end else begin
             valid_4 <= valid_3;
         end
     end
+
     always @(posedge clk) row_4 <= row_3;
+
     always @(posedge clk) begin
         if (rst) begin
             valid_5 <= 1'd0;
-        end
-        else begin
+        end else begin
             valid_5 <= valid_4;
         end
     end
+
     always @(posedge clk) row_5 <= row_4;
+
     always @(posedge clk) begin
         if (rst) begin
             valid_6 <= 1'd0;
-        end
-        else begin
+        end else begin
             valid_6 <= valid_5;
         end
     end
+
     always @(posedge clk) row_6 <= row_5;
     always @(posedge clk) strobe_1 <= strobe;
     always @(posedge clk) strobe_2 <= strobe_1;
@@ -12551,6 +18190,9 @@ module warpmesh_accumulator (
     assign sum_address = banks_new_address;
     assign sum_strobe = banks_new_strobe;
     assign sum_data = banks_new_data;
+
+    wire unused = &{1'b0, banks_old_ready, banks_new_ready};
+
     warpmesh_accumulator_banks banks (
         .clk(clk),
         .old_valid(write_execute_valid ? execute_adds : (write_load_valid & load_adds)),
@@ -12566,170 +18208,161 @@ module warpmesh_accumulator (
         .new_address(banks_new_address),
         .new_strobe(banks_new_strobe),
         .new_data(banks_new_data),
-        .direct_valid(load_goes & (~load_adds)),
+        .direct_valid(load_goes & ~load_adds),
         .direct_ready(banks_direct_ready),
         .direct_address(write_load_address),
         .direct_strobe(write_load_strobe),
         .direct_data(write_load_data)
     );
+
     warpmesh_adder adder (
         .clk(clk),
         .a(old),
         .b(term_2),
         .y(adder_y)
     );
-    wire unused = &{1'b0, banks_old_ready, banks_new_ready};
 endmodule
 
+// One read port: a multiplexer with a register behind it.
 module warpmesh_status_reader (
-    clk,
-    rst,
-    port_valid,
-    port_offset,
-    port_data,
-    values
+    input  wire clk,
+    input  wire rst,
+    input  wire port_valid,
+    input  wire [7:0] port_offset,
+    output wire [31:0] port_data,
+    input  wire [31:0] values_busy,
+    input  wire [31:0] values_occupancy,
+    input  wire [31:0] values_status,
+    input  wire [31:0] values_error,
+    input  wire [31:0] values_error_index,
+    input  wire [31:0] values_identity
 );
-    input wire clk;
-    input wire rst;
-    input wire port_valid;
-    input wire [7:0] port_offset;
-    output wire [31:0] port_data;
-    input wire [191:0] values;
-    reg [31:0] answer;
+    localparam [7:0] REGISTER_BUSY = 8'd32;
+    localparam [7:0] REGISTER_OCCUPANCY = 8'd40;
+    localparam [7:0] REGISTER_STATUS = 8'd52;
+    localparam [7:0] REGISTER_ERROR = 8'd56;
+    localparam [7:0] REGISTER_ERROR_INDEX = 8'd60;
+    localparam [7:0] REGISTER_IDENTITY = 8'd64;
+
+    reg  [31:0] answer;
+
     assign port_data = answer;
+
     always @(posedge clk) begin
         if (rst) begin
             answer <= 32'd0;
-        end
-        else if (port_valid) begin
-            if (port_offset == 8'd32 /* register BUSY */) begin
-                answer <= values[31:0];
-            end
-            else if (port_offset == 8'd40 /* register OCCUPANCY */) begin
-                answer <= values[63:32];
-            end
-            else if (port_offset == 8'd52 /* register STATUS */) begin
-                answer <= values[95:64];
-            end
-            else if (port_offset == 8'd56 /* register ERROR */) begin
-                answer <= values[127:96];
-            end
-            else if (port_offset == 8'd60 /* register ERROR_INDEX */) begin
-                answer <= values[159:128];
-            end
-            else if (port_offset == 8'd64 /* register IDENTITY */) begin
-                answer <= values[191:160];
-            end
-            else begin
-                answer <= 32'd0;
-            end
+        end else if (port_valid) begin
+            case (port_offset)
+                REGISTER_BUSY: answer <= values_busy;
+                REGISTER_OCCUPANCY: answer <= values_occupancy;
+                REGISTER_STATUS: answer <= values_status;
+                REGISTER_ERROR: answer <= values_error;
+                REGISTER_ERROR_INDEX: answer <= values_error_index;
+                REGISTER_IDENTITY: answer <= values_identity;
+                default: answer <= 32'd0;
+            endcase
         end
     end
 endmodule
 
+// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait
+// and take one cycle. `irq` is a register, so it follows its conditions by a cycle.
 module warpmesh_status (
-    clk,
-    rst,
-    cores_read_valid,
-    cores_read_offset,
-    cores_read_data,
-    host_read_valid,
-    host_read_offset,
-    host_read_data,
-    write_valid,
-    write_offset,
-    write_data,
-    busy,
-    queues,
-    loop_pending,
-    loop_queued,
-    loop_finished,
-    refusal_cause,
-    refusal_number,
-    refusal_index,
-    load_failed,
-    store_failed,
-    error,
-    irq,
-    occupancy
+    input  wire clk,
+    input  wire rst,
+    input  wire cores_read_valid,
+    input  wire [7:0] cores_read_offset,
+    output wire [31:0] cores_read_data,
+    input  wire host_read_valid,
+    input  wire [7:0] host_read_offset,
+    output wire [31:0] host_read_data,
+    input  wire write_valid,
+    input  wire [7:0] write_offset,
+    input  wire [31:0] write_data,
+    input  wire busy,
+    input  wire [31:0] queues,
+    input  wire loop_pending,
+    input  wire loop_queued,
+    input  wire loop_finished,
+    input  wire [7:0] refusal_cause,
+    input  wire [6:0] refusal_number,
+    input  wire [31:0] refusal_index,
+    input  wire load_failed,
+    input  wire store_failed,
+    output wire error,
+    output wire irq,
+    output wire [7:0] occupancy
 );
-    input wire clk;
-    input wire rst;
-    input wire cores_read_valid;
-    input wire [7:0] cores_read_offset;
-    output wire [31:0] cores_read_data;
-    input wire host_read_valid;
-    input wire [7:0] host_read_offset;
-    output wire [31:0] host_read_data;
-    input wire write_valid;
-    input wire [7:0] write_offset;
-    input wire [31:0] write_data;
-    input wire busy;
-    input wire [31:0] queues;
-    input wire loop_pending;
-    input wire loop_queued;
-    input wire loop_finished;
-    input wire [7:0] refusal_cause;
-    input wire [6:0] refusal_number;
-    input wire [31:0] refusal_index;
-    input wire load_failed;
-    input wire store_failed;
-    output wire error;
-    output wire irq;
-    output wire [7:0] occupancy;
+    localparam [31:0] ERROR_CAUSE_LSB = 32'd0;
+    localparam [31:0] ERROR_OPCODE_LSB = 32'd8;
+    localparam [31:0] IDENTITY = 32'h3e4643;
+    localparam INTERRUPTS_DONE_LSB = 0;
+    localparam INTERRUPTS_ERROR_LSB = 1;
+    localparam [7:0] REGISTER_ERROR = 8'd56;
+    localparam [7:0] REGISTER_INTERRUPTS = 8'd68;
+    localparam [7:0] VIOLATION_BUS_READ = 8'd32;
+    localparam [7:0] VIOLATION_BUS_WRITE = 8'd33;
+
+    reg  [31:0] values_busy;
+    reg  [31:0] values_occupancy;
+    reg  [31:0] values_status;
+    reg  [31:0] values_error;
+    reg  [31:0] values_error_index;
+    reg  [31:0] values_identity;
     wire [31:0] reader_0_port_data;
     wire [31:0] reader_1_port_data;
-    reg [191:0] values;
-    reg [7:0] loops;
-    reg [7:0] cause;
-    reg [6:0] number;
-    reg [31:0] index;
-    reg signals_done;
-    reg signals_error;
-    reg raised;
+    reg  [7:0] loops;
+    reg  [7:0] cause;
+    reg  [6:0] number;
+    reg  [31:0] index;
+    reg  signals_done;
+    reg  signals_error;
+    reg  raised;
+
     assign cores_read_data = reader_0_port_data;
     assign host_read_data = reader_1_port_data;
     assign error = |cause;
     assign irq = raised;
     assign occupancy = loops + {7'd0, loop_pending};
+
     always @(*) begin
-        values[31:0] = {31'd0, busy};
-        values[63:32] = {24'd0, occupancy};
-        values[95:64] = queues;
-        values[127:96] = ({24'd0, cause} << 32'd0 /* error CAUSE lsb */) | ({25'd0, number} << 32'd8 /* error OPCODE lsb */);
-        values[159:128] = index;
-        values[191:160] = 32'h3e4643;
+        values_busy = {31'd0, busy};
+        values_occupancy = {24'd0, occupancy};
+        values_status = queues;
+        values_error = ({24'd0, cause} << ERROR_CAUSE_LSB) | ({25'd0, number} << ERROR_OPCODE_LSB);
+        values_error_index = index;
+        values_identity = IDENTITY;
     end
+
     always @(posedge clk) begin
-        if (loop_queued && (~loop_finished)) begin
+        if (loop_queued && ~loop_finished) begin
             loops <= loops + 8'd1;
-        end
-        else if (loop_finished && (~loop_queued)) begin
+        end else if (loop_finished && ~loop_queued) begin
             loops <= loops - 8'd1;
         end
         if (rst) begin
             loops <= 8'd0;
         end
     end
+
     always @(posedge clk) begin
-        if ((~error) || (write_valid && (write_offset == 8'd56 /* register ERROR */))) begin
+        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
             cause <= 8'd0;
             if (|refusal_cause) begin
                 cause <= refusal_cause;
-            end
-            else if (load_failed) begin
-                cause <= 8'd32 /* Violation BusRead */;
-            end
-            else if (store_failed) begin
-                cause <= 8'd33 /* Violation BusWrite */;
+            end else if (load_failed) begin
+                cause <= VIOLATION_BUS_READ;
+            end else if (store_failed) begin
+                cause <= VIOLATION_BUS_WRITE;
             end
         end
         if (rst) begin
             cause <= 8'd0;
         end
     end
+
     always @(posedge clk) begin
-        if ((~error) || (write_valid && (write_offset == 8'd56 /* register ERROR */))) begin
+        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
             number <= 7'd0;
             if (|refusal_cause) begin
                 number <= refusal_number;
@@ -12739,8 +18372,9 @@ module warpmesh_status (
             number <= 7'd0;
         end
     end
+
     always @(posedge clk) begin
-        if ((~error) || (write_valid && (write_offset == 8'd56 /* register ERROR */))) begin
+        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
             index <= 32'd0;
             if (|refusal_cause) begin
                 index <= refusal_index;
@@ -12750,125 +18384,119 @@ module warpmesh_status (
             index <= 32'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (write_valid && (write_offset == 8'd68 /* register INTERRUPTS */)) begin
-            signals_done <= write_data[0];
+        if (write_valid && write_offset == REGISTER_INTERRUPTS) begin
+            signals_done <= write_data[INTERRUPTS_DONE_LSB];
         end
         if (rst) begin
             signals_done <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (write_valid && (write_offset == 8'd68 /* register INTERRUPTS */)) begin
-            signals_error <= write_data[1];
+        if (write_valid && write_offset == REGISTER_INTERRUPTS) begin
+            signals_error <= write_data[INTERRUPTS_ERROR_LSB];
         end
         if (rst) begin
             signals_error <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        raised <= (signals_done && (~busy)) || (signals_error && error);
+        raised <= (signals_done && ~busy) || (signals_error && error);
         if (rst) begin
             raised <= 1'd0;
         end
     end
+
+    wire unused = &{1'b0, write_data[31:2]};
+
     warpmesh_status_reader reader_0 (
         .clk(clk),
         .rst(rst),
         .port_valid(cores_read_valid),
         .port_offset(cores_read_offset),
         .port_data(reader_0_port_data),
-        .values(values)
+        .values_busy(values_busy),
+        .values_occupancy(values_occupancy),
+        .values_status(values_status),
+        .values_error(values_error),
+        .values_error_index(values_error_index),
+        .values_identity(values_identity)
     );
+
     warpmesh_status_reader reader_1 (
         .clk(clk),
         .rst(rst),
         .port_valid(host_read_valid),
         .port_offset(host_read_offset),
         .port_data(reader_1_port_data),
-        .values(values)
+        .values_busy(values_busy),
+        .values_occupancy(values_occupancy),
+        .values_status(values_status),
+        .values_error(values_error),
+        .values_error_index(values_error_index),
+        .values_identity(values_identity)
     );
-    wire unused = &{1'b0, write_data[31:2]};
 endmodule
 
+// Serves one read and one write at a time, and merges the host's writes behind the cores'. No output depends on an
+// input of the same cycle.
+//
+// An address names the word that holds it, and the strobes name the bytes to write. A write is answered once the unit
+// has taken it, so a read that follows the answer sees its effect. Part of a CISC word means nothing, and is answered
+// with SLVERR.
 module warpmesh_host_port (
-    clk,
-    rst,
-    axil_awaddr,
-    axil_awprot,
-    axil_awvalid,
-    axil_awready,
-    axil_wdata,
-    axil_wstrb,
-    axil_wvalid,
-    axil_wready,
-    axil_bresp,
-    axil_bvalid,
-    axil_bready,
-    axil_araddr,
-    axil_arprot,
-    axil_arvalid,
-    axil_arready,
-    axil_rdata,
-    axil_rresp,
-    axil_rvalid,
-    axil_rready,
-    cores_valid,
-    cores_ready,
-    cores_offset,
-    cores_data,
-    write_valid,
-    write_ready,
-    write_offset,
-    write_data,
-    skipped_bytes,
-    read_valid,
-    read_offset,
-    read_data
+    input  wire clk,
+    input  wire rst,
+    input  wire [7:0] axil_awaddr,
+    input  wire [2:0] axil_awprot,
+    input  wire axil_awvalid,
+    output wire axil_awready,
+    input  wire [31:0] axil_wdata,
+    input  wire [3:0] axil_wstrb,
+    input  wire axil_wvalid,
+    output wire axil_wready,
+    output wire [1:0] axil_bresp,
+    output wire axil_bvalid,
+    input  wire axil_bready,
+    input  wire [7:0] axil_araddr,
+    input  wire [2:0] axil_arprot,
+    input  wire axil_arvalid,
+    output wire axil_arready,
+    output wire [31:0] axil_rdata,
+    output wire [1:0] axil_rresp,
+    output wire axil_rvalid,
+    input  wire axil_rready,
+    input  wire cores_valid,
+    output wire cores_ready,
+    input  wire [7:0] cores_offset,
+    input  wire [31:0] cores_data,
+    output wire write_valid,
+    input  wire write_ready,
+    output reg  [7:0] write_offset,
+    output reg  [31:0] write_data,
+    output reg  [3:0] skipped_bytes,
+    output wire read_valid,
+    output wire [7:0] read_offset,
+    input  wire [31:0] read_data
 );
-    input wire clk;
-    input wire rst;
-    input wire [7:0] axil_awaddr;
-    input wire [2:0] axil_awprot;
-    input wire axil_awvalid;
-    output wire axil_awready;
-    input wire [31:0] axil_wdata;
-    input wire [3:0] axil_wstrb;
-    input wire axil_wvalid;
-    output wire axil_wready;
-    output wire [1:0] axil_bresp;
-    output wire axil_bvalid;
-    input wire axil_bready;
-    input wire [7:0] axil_araddr;
-    input wire [2:0] axil_arprot;
-    input wire axil_arvalid;
-    output wire axil_arready;
-    output wire [31:0] axil_rdata;
-    output wire [1:0] axil_rresp;
-    output wire axil_rvalid;
-    input wire axil_rready;
-    input wire cores_valid;
-    output wire cores_ready;
-    input wire [7:0] cores_offset;
-    input wire [31:0] cores_data;
-    output wire write_valid;
-    input wire write_ready;
-    output reg [7:0] write_offset;
-    output reg [31:0] write_data;
-    output reg [3:0] skipped_bytes;
-    output wire read_valid;
-    output wire [7:0] read_offset;
-    input wire [31:0] read_data;
+    localparam [7:0] REGISTER_INST = 8'd0;
+    localparam [7:0] REGISTER_CISC = 8'd48;
+    localparam [7:0] REGISTER_INTERRUPTS = 8'd68;
+
     wire has_write;
-    reg acts;
-    reg [7:0] offset;
-    reg has_offset;
-    reg [31:0] data;
-    reg [3:0] strobe;
-    reg has_data;
-    reg write_answered;
-    reg write_refused;
-    reg read_answered;
+    reg  acts;
+    reg  [7:0] offset;
+    reg  has_offset;
+    reg  [31:0] data;
+    reg  [3:0] strobe;
+    reg  has_data;
+    reg  write_answered;
+    reg  write_refused;
+    reg  read_answered;
+
     assign axil_awready = ~has_offset;
     assign axil_wready = ~has_data;
     assign axil_bresp = {1'd0, write_refused} << 2'd1;
@@ -12879,52 +18507,53 @@ module warpmesh_host_port (
     assign axil_rvalid = read_answered;
     assign cores_ready = write_ready;
     assign write_valid = cores_valid || (has_write && acts);
+
     always @(*) begin
         write_offset = cores_offset;
-        if (has_write && (~cores_valid)) begin
+        if (has_write && ~cores_valid) begin
             write_offset = offset;
         end
     end
+
     always @(*) begin
         write_data = cores_data;
-        if (has_write && (~cores_valid)) begin
+        if (has_write && ~cores_valid) begin
             write_data = data;
         end
     end
+
     always @(*) begin
         skipped_bytes = 4'd0;
-        if (has_write && (~cores_valid)) begin
+        if (has_write && ~cores_valid) begin
             skipped_bytes = ~strobe;
         end
     end
+
     assign read_valid = axil_arvalid && axil_arready;
     assign read_offset = {2'd0, axil_araddr[7:2]} << 8'd2;
-    assign has_write = (has_offset && has_data) && (~write_answered);
+    assign has_write = has_offset && has_data && ~write_answered;
+
     always @(*) begin
-        if (offset == 8'd0 /* register INST */) begin
-            acts = strobe[3];
-        end
-        else if (offset == 8'd68 /* register INTERRUPTS */) begin
-            acts = strobe[0];
-        end
-        else if (offset == 8'd48 /* register CISC */) begin
-            acts = &strobe;
-        end
-        else begin
-            acts = |strobe;
-        end
+        case (offset)
+            REGISTER_INST: acts = strobe[3];
+            REGISTER_INTERRUPTS: acts = strobe[0];
+            REGISTER_CISC: acts = &strobe;
+            default: acts = |strobe;
+        endcase
     end
+
     always @(posedge clk) begin
         if (axil_awvalid && axil_awready) begin
             offset <= {2'd0, axil_awaddr[7:2]} << 8'd2;
         end
     end
+
     always @(posedge clk) begin
         if (axil_awvalid && axil_awready) begin
             has_offset <= 1'd1;
         end
-        if (has_write && (~cores_valid)) begin
-            if (write_ready || (~acts)) begin
+        if (has_write && ~cores_valid) begin
+            if (write_ready || ~acts) begin
                 has_offset <= 1'd0;
             end
         end
@@ -12932,22 +18561,25 @@ module warpmesh_host_port (
             has_offset <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
         if (axil_wvalid && axil_wready) begin
             data <= axil_wdata;
         end
     end
+
     always @(posedge clk) begin
         if (axil_wvalid && axil_wready) begin
             strobe <= axil_wstrb;
         end
     end
+
     always @(posedge clk) begin
         if (axil_wvalid && axil_wready) begin
             has_data <= 1'd1;
         end
-        if (has_write && (~cores_valid)) begin
-            if (write_ready || (~acts)) begin
+        if (has_write && ~cores_valid) begin
+            if (write_ready || ~acts) begin
                 has_data <= 1'd0;
             end
         end
@@ -12955,9 +18587,10 @@ module warpmesh_host_port (
             has_data <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (has_write && (~cores_valid)) begin
-            if (write_ready || (~acts)) begin
+        if (has_write && ~cores_valid) begin
+            if (write_ready || ~acts) begin
                 write_answered <= 1'd1;
             end
         end
@@ -12968,198 +18601,132 @@ module warpmesh_host_port (
             write_answered <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        if (has_write && (~cores_valid)) begin
-            if (write_ready || (~acts)) begin
-                write_refused <= ((offset == 8'd48 /* register CISC */) && (|strobe)) && (~acts);
+        if (has_write && ~cores_valid) begin
+            if (write_ready || ~acts) begin
+                write_refused <= offset == REGISTER_CISC && (|strobe) && ~acts;
             end
         end
         if (rst) begin
             write_refused <= 1'd0;
         end
     end
+
     always @(posedge clk) begin
-        read_answered <= read_valid || (axil_rvalid && (~axil_rready));
+        read_answered <= read_valid || (axil_rvalid && ~axil_rready);
         if (rst) begin
             read_answered <= 1'd0;
         end
     end
+
     wire unused = &{1'b0, axil_awaddr[1:0], axil_awprot, axil_araddr[1:0], axil_arprot};
 endmodule
 
+// The top module, which joins the blocks and has no logic of its own beyond BUSY and the ports that report on them.
+// `docs/hardware.md` describes its ports, and gives each queue's capacity and rate.
 module warpmesh (
-    clk,
-    rst,
-    reg_write_valid,
-    reg_write_ready,
-    reg_write_offset,
-    reg_write_data,
-    reg_read_offset,
-    reg_read_data,
-    cmd_valid,
-    cmd_ready,
-    cmd_funct,
-    cmd_rs1,
-    cmd_rs2,
-    cmd_result,
-    smem_valid,
-    smem_ready,
-    smem_line,
-    smem_strobe,
-    smem_wdata,
-    smem_rvalid,
-    smem_rdata,
-    busy,
-    error,
-    irq,
-    activity_mesh,
-    activity_load,
-    activity_store,
-    s_axil_awaddr,
-    s_axil_awprot,
-    s_axil_awvalid,
-    s_axil_awready,
-    s_axil_wdata,
-    s_axil_wstrb,
-    s_axil_wvalid,
-    s_axil_wready,
-    s_axil_bresp,
-    s_axil_bvalid,
-    s_axil_bready,
-    s_axil_araddr,
-    s_axil_arprot,
-    s_axil_arvalid,
-    s_axil_arready,
-    s_axil_rdata,
-    s_axil_rresp,
-    s_axil_rvalid,
-    s_axil_rready,
-    m_axi_arid,
-    m_axi_araddr,
-    m_axi_arlen,
-    m_axi_arsize,
-    m_axi_arburst,
-    m_axi_arlock,
-    m_axi_arcache,
-    m_axi_arprot,
-    m_axi_arvalid,
-    m_axi_arready,
-    m_axi_rid,
-    m_axi_rresp,
-    m_axi_rvalid,
-    m_axi_rready,
-    m_axi_rdata,
-    m_axi_rlast,
-    m_axi_awid,
-    m_axi_awaddr,
-    m_axi_awlen,
-    m_axi_awsize,
-    m_axi_awburst,
-    m_axi_awlock,
-    m_axi_awcache,
-    m_axi_awprot,
-    m_axi_awvalid,
-    m_axi_awready,
-    m_axi_bid,
-    m_axi_bresp,
-    m_axi_bvalid,
-    m_axi_bready,
-    m_axi_wdata,
-    m_axi_wstrb,
-    m_axi_wlast,
-    m_axi_wvalid,
-    m_axi_wready
+    input  wire clk,
+    input  wire rst,
+    input  wire reg_write_valid,
+    output wire reg_write_ready,
+    input  wire [7:0] reg_write_offset,
+    input  wire [31:0] reg_write_data,
+    input  wire [7:0] reg_read_offset,
+    output wire [31:0] reg_read_data,
+    input  wire cmd_valid,
+    output wire cmd_ready,
+    input  wire [6:0] cmd_funct,
+    input  wire [63:0] cmd_rs1,
+    input  wire [63:0] cmd_rs2,
+    output wire [31:0] cmd_result,
+    input  wire smem_valid,
+    output wire smem_ready,
+    input  wire [10:0] smem_line,
+    input  wire [31:0] smem_strobe,
+    input  wire [255:0] smem_wdata,
+    output wire smem_rvalid,
+    output wire [255:0] smem_rdata,
+    output wire busy,
+    output wire error,
+    output wire irq,
+    output wire [2:0] activity_mesh,
+    output wire activity_load,
+    output wire activity_store,
+    input  wire [7:0] s_axil_awaddr,
+    input  wire [2:0] s_axil_awprot,
+    input  wire s_axil_awvalid,
+    output wire s_axil_awready,
+    input  wire [31:0] s_axil_wdata,
+    input  wire [3:0] s_axil_wstrb,
+    input  wire s_axil_wvalid,
+    output wire s_axil_wready,
+    output wire [1:0] s_axil_bresp,
+    output wire s_axil_bvalid,
+    input  wire s_axil_bready,
+    input  wire [7:0] s_axil_araddr,
+    input  wire [2:0] s_axil_arprot,
+    input  wire s_axil_arvalid,
+    output wire s_axil_arready,
+    output wire [31:0] s_axil_rdata,
+    output wire [1:0] s_axil_rresp,
+    output wire s_axil_rvalid,
+    input  wire s_axil_rready,
+    output wire m_axi_arid,
+    output wire [31:0] m_axi_araddr,
+    output wire [7:0] m_axi_arlen,
+    output wire [2:0] m_axi_arsize,
+    output wire [1:0] m_axi_arburst,
+    output wire m_axi_arlock,
+    output wire [3:0] m_axi_arcache,
+    output wire [2:0] m_axi_arprot,
+    output wire m_axi_arvalid,
+    input  wire m_axi_arready,
+    input  wire m_axi_rid,
+    input  wire [1:0] m_axi_rresp,
+    input  wire m_axi_rvalid,
+    output wire m_axi_rready,
+    input  wire [255:0] m_axi_rdata,
+    input  wire m_axi_rlast,
+    output wire m_axi_awid,
+    output wire [31:0] m_axi_awaddr,
+    output wire [7:0] m_axi_awlen,
+    output wire [2:0] m_axi_awsize,
+    output wire [1:0] m_axi_awburst,
+    output wire m_axi_awlock,
+    output wire [3:0] m_axi_awcache,
+    output wire [2:0] m_axi_awprot,
+    output wire m_axi_awvalid,
+    input  wire m_axi_awready,
+    input  wire m_axi_bid,
+    input  wire [1:0] m_axi_bresp,
+    input  wire m_axi_bvalid,
+    output wire m_axi_bready,
+    output wire [255:0] m_axi_wdata,
+    output wire [31:0] m_axi_wstrb,
+    output wire m_axi_wlast,
+    output wire m_axi_wvalid,
+    input  wire m_axi_wready
 );
-    input wire clk;
-    input wire rst;
-    input wire reg_write_valid;
-    output wire reg_write_ready;
-    input wire [7:0] reg_write_offset;
-    input wire [31:0] reg_write_data;
-    input wire [7:0] reg_read_offset;
-    output wire [31:0] reg_read_data;
-    input wire cmd_valid;
-    output wire cmd_ready;
-    input wire [6:0] cmd_funct;
-    input wire [63:0] cmd_rs1;
-    input wire [63:0] cmd_rs2;
-    output wire [31:0] cmd_result;
-    input wire smem_valid;
-    output wire smem_ready;
-    input wire [10:0] smem_line;
-    input wire [31:0] smem_strobe;
-    input wire [255:0] smem_wdata;
-    output wire smem_rvalid;
-    output wire [255:0] smem_rdata;
-    output wire busy;
-    output wire error;
-    output wire irq;
-    output wire [2:0] activity_mesh;
-    output wire activity_load;
-    output wire activity_store;
-    input wire [7:0] s_axil_awaddr;
-    input wire [2:0] s_axil_awprot;
-    input wire s_axil_awvalid;
-    output wire s_axil_awready;
-    input wire [31:0] s_axil_wdata;
-    input wire [3:0] s_axil_wstrb;
-    input wire s_axil_wvalid;
-    output wire s_axil_wready;
-    output wire [1:0] s_axil_bresp;
-    output wire s_axil_bvalid;
-    input wire s_axil_bready;
-    input wire [7:0] s_axil_araddr;
-    input wire [2:0] s_axil_arprot;
-    input wire s_axil_arvalid;
-    output wire s_axil_arready;
-    output wire [31:0] s_axil_rdata;
-    output wire [1:0] s_axil_rresp;
-    output wire s_axil_rvalid;
-    input wire s_axil_rready;
-    output wire m_axi_arid;
-    output wire [31:0] m_axi_araddr;
-    output wire [7:0] m_axi_arlen;
-    output wire [2:0] m_axi_arsize;
-    output wire [1:0] m_axi_arburst;
-    output wire m_axi_arlock;
-    output wire [3:0] m_axi_arcache;
-    output wire [2:0] m_axi_arprot;
-    output wire m_axi_arvalid;
-    input wire m_axi_arready;
-    input wire m_axi_rid;
-    input wire [1:0] m_axi_rresp;
-    input wire m_axi_rvalid;
-    output wire m_axi_rready;
-    input wire [255:0] m_axi_rdata;
-    input wire m_axi_rlast;
-    output wire m_axi_awid;
-    output wire [31:0] m_axi_awaddr;
-    output wire [7:0] m_axi_awlen;
-    output wire [2:0] m_axi_awsize;
-    output wire [1:0] m_axi_awburst;
-    output wire m_axi_awlock;
-    output wire [3:0] m_axi_awcache;
-    output wire [2:0] m_axi_awprot;
-    output wire m_axi_awvalid;
-    input wire m_axi_awready;
-    input wire m_axi_bid;
-    input wire [1:0] m_axi_bresp;
-    input wire m_axi_bvalid;
-    output wire m_axi_bready;
-    output wire [255:0] m_axi_wdata;
-    output wire [31:0] m_axi_wstrb;
-    output wire m_axi_wlast;
-    output wire m_axi_wvalid;
-    input wire m_axi_wready;
+    localparam [2:0] MESH_STATE_COMMAND = 3'd0;
+    localparam [2:0] MESH_STATE_BUSY = 3'd1;
+    localparam [2:0] MESH_STATE_LOAD = 3'd2;
+    localparam [2:0] MESH_STATE_STORE = 3'd3;
+    localparam [2:0] MESH_STATE_BANK = 3'd4;
+
     wire command_port_write_valid;
     wire command_port_write_ready;
     wire [7:0] command_port_write_offset;
     wire [31:0] command_port_write_data;
     wire command_port_direct_ready;
     wire command_port_commands_valid;
-    wire [135:0] command_port_commands_data;
+    wire [127:0] command_port_commands_data_operands;
+    wire [6:0] command_port_commands_data_number;
+    wire command_port_commands_data_undefined;
     wire command_port_entering_valid;
-    wire [135:0] command_port_entering_data;
+    wire [127:0] command_port_entering_data_operands;
+    wire [6:0] command_port_entering_data_number;
+    wire command_port_entering_data_undefined;
     wire command_port_loop_queued;
     wire command_port_loop_pending;
     wire command_port_holding;
@@ -13168,22 +18735,150 @@ module warpmesh (
     wire [6:0] decoder_refusal_number;
     wire [31:0] decoder_refusal_index;
     wire decoder_jobs_valid;
-    wire [161:0] decoder_jobs_data;
-    wire [246:0] decoder_transfer;
-    wire [238:0] decoder_product;
+    wire [19:0] decoder_jobs_data_write_first;
+    wire [19:0] decoder_jobs_data_write_end;
+    wire [19:0] decoder_jobs_data_a_first;
+    wire [19:0] decoder_jobs_data_a_end;
+    wire [19:0] decoder_jobs_data_b_first;
+    wire [19:0] decoder_jobs_data_b_end;
+    wire [19:0] decoder_jobs_data_d_first;
+    wire [19:0] decoder_jobs_data_d_end;
+    wire [1:0] decoder_jobs_data_queue;
+    wire [31:0] decoder_transfer_address;
+    wire [31:0] decoder_transfer_row_stride;
+    wire [31:0] decoder_transfer_strip_stride;
+    wire [31:0] decoder_transfer_scale;
+    wire [15:0] decoder_transfer_strips;
+    wire [15:0] decoder_transfer_block_step;
+    wire [19:0] decoder_transfer_row;
+    wire [19:0] decoder_transfer_columns;
+    wire [7:0] decoder_transfer_strip_rows;
+    wire [7:0] decoder_transfer_last_strip_rows;
+    wire [7:0] decoder_transfer_pooling_image_rows;
+    wire [7:0] decoder_transfer_pooling_image_columns;
+    wire [1:0] decoder_transfer_pooling_size;
+    wire [1:0] decoder_transfer_pooling_stride;
+    wire [1:0] decoder_transfer_pooling_upper_pad;
+    wire [1:0] decoder_transfer_pooling_left_pad;
+    wire decoder_transfer_accumulator;
+    wire decoder_transfer_wide;
+    wire decoder_transfer_accumulate;
+    wire decoder_transfer_relu;
+    wire decoder_transfer_local_only;
+    wire decoder_transfer_ends_strip;
+    wire decoder_transfer_ends_job;
+    wire [15:0] decoder_product_i;
+    wire [15:0] decoder_product_j;
+    wire [15:0] decoder_product_k;
+    wire [15:0] decoder_product_a_step;
+    wire [15:0] decoder_product_c_step;
+    wire [7:0] decoder_product_a_rows;
+    wire [7:0] decoder_product_a_columns;
+    wire [7:0] decoder_product_b_rows;
+    wire [7:0] decoder_product_b_columns;
+    wire [7:0] decoder_product_d_rows;
+    wire [7:0] decoder_product_d_columns;
+    wire [7:0] decoder_product_c_rows;
+    wire [7:0] decoder_product_c_columns;
+    wire [19:0] decoder_product_a_row;
+    wire [19:0] decoder_product_b_row;
+    wire [19:0] decoder_product_d_row;
+    wire [19:0] decoder_product_c_row;
+    wire decoder_product_a_by_column;
+    wire decoder_product_b_by_column;
+    wire decoder_product_transpose_a;
+    wire decoder_product_transpose_b;
+    wire decoder_product_loads_weights;
+    wire decoder_product_accumulate;
+    wire decoder_product_to_scratchpad;
+    wire decoder_product_relu;
+    wire decoder_product_output_stationary;
+    wire decoder_product_continues;
+    wire [4:0] decoder_product_shift;
     wire tracker_jobs_ready;
     wire tracker_start_load_valid;
-    wire [246:0] tracker_start_load_data;
+    wire [31:0] tracker_start_load_data_address;
+    wire [31:0] tracker_start_load_data_row_stride;
+    wire [31:0] tracker_start_load_data_strip_stride;
+    wire [31:0] tracker_start_load_data_scale;
+    wire [15:0] tracker_start_load_data_strips;
+    wire [15:0] tracker_start_load_data_block_step;
+    wire [19:0] tracker_start_load_data_row;
+    wire [19:0] tracker_start_load_data_columns;
+    wire [7:0] tracker_start_load_data_strip_rows;
+    wire [7:0] tracker_start_load_data_last_strip_rows;
+    wire [7:0] tracker_start_load_data_pooling_image_rows;
+    wire [7:0] tracker_start_load_data_pooling_image_columns;
+    wire [1:0] tracker_start_load_data_pooling_size;
+    wire [1:0] tracker_start_load_data_pooling_stride;
+    wire [1:0] tracker_start_load_data_pooling_upper_pad;
+    wire [1:0] tracker_start_load_data_pooling_left_pad;
+    wire tracker_start_load_data_accumulator;
+    wire tracker_start_load_data_wide;
+    wire tracker_start_load_data_accumulate;
+    wire tracker_start_load_data_relu;
+    wire tracker_start_load_data_local_only;
+    wire tracker_start_load_data_ends_strip;
+    wire tracker_start_load_data_ends_job;
     wire [7:0] tracker_load_jobs;
     wire tracker_load_running;
     wire tracker_load_blocked;
     wire tracker_start_execute_valid;
-    wire [238:0] tracker_start_execute_data;
+    wire [15:0] tracker_start_execute_data_i;
+    wire [15:0] tracker_start_execute_data_j;
+    wire [15:0] tracker_start_execute_data_k;
+    wire [15:0] tracker_start_execute_data_a_step;
+    wire [15:0] tracker_start_execute_data_c_step;
+    wire [7:0] tracker_start_execute_data_a_rows;
+    wire [7:0] tracker_start_execute_data_a_columns;
+    wire [7:0] tracker_start_execute_data_b_rows;
+    wire [7:0] tracker_start_execute_data_b_columns;
+    wire [7:0] tracker_start_execute_data_d_rows;
+    wire [7:0] tracker_start_execute_data_d_columns;
+    wire [7:0] tracker_start_execute_data_c_rows;
+    wire [7:0] tracker_start_execute_data_c_columns;
+    wire [19:0] tracker_start_execute_data_a_row;
+    wire [19:0] tracker_start_execute_data_b_row;
+    wire [19:0] tracker_start_execute_data_d_row;
+    wire [19:0] tracker_start_execute_data_c_row;
+    wire tracker_start_execute_data_a_by_column;
+    wire tracker_start_execute_data_b_by_column;
+    wire tracker_start_execute_data_transpose_a;
+    wire tracker_start_execute_data_transpose_b;
+    wire tracker_start_execute_data_loads_weights;
+    wire tracker_start_execute_data_accumulate;
+    wire tracker_start_execute_data_to_scratchpad;
+    wire tracker_start_execute_data_relu;
+    wire tracker_start_execute_data_output_stationary;
+    wire tracker_start_execute_data_continues;
+    wire [4:0] tracker_start_execute_data_shift;
     wire [7:0] tracker_execute_jobs;
     wire tracker_execute_running;
     wire tracker_execute_blocked;
     wire tracker_start_store_valid;
-    wire [246:0] tracker_start_store_data;
+    wire [31:0] tracker_start_store_data_address;
+    wire [31:0] tracker_start_store_data_row_stride;
+    wire [31:0] tracker_start_store_data_strip_stride;
+    wire [31:0] tracker_start_store_data_scale;
+    wire [15:0] tracker_start_store_data_strips;
+    wire [15:0] tracker_start_store_data_block_step;
+    wire [19:0] tracker_start_store_data_row;
+    wire [19:0] tracker_start_store_data_columns;
+    wire [7:0] tracker_start_store_data_strip_rows;
+    wire [7:0] tracker_start_store_data_last_strip_rows;
+    wire [7:0] tracker_start_store_data_pooling_image_rows;
+    wire [7:0] tracker_start_store_data_pooling_image_columns;
+    wire [1:0] tracker_start_store_data_pooling_size;
+    wire [1:0] tracker_start_store_data_pooling_stride;
+    wire [1:0] tracker_start_store_data_pooling_upper_pad;
+    wire [1:0] tracker_start_store_data_pooling_left_pad;
+    wire tracker_start_store_data_accumulator;
+    wire tracker_start_store_data_wide;
+    wire tracker_start_store_data_accumulate;
+    wire tracker_start_store_data_relu;
+    wire tracker_start_store_data_local_only;
+    wire tracker_start_store_data_ends_strip;
+    wire tracker_start_store_data_ends_job;
     wire [7:0] tracker_store_jobs;
     wire tracker_store_running;
     wire tracker_store_blocked;
@@ -13330,6 +19025,9 @@ module warpmesh (
     wire [3:0] host_skipped_bytes;
     wire host_read_valid;
     wire [7:0] host_read_offset;
+    reg  [2:0] last_mesh;
+    reg  last_load;
+    reg  last_store;
     wire probe_read_d;
     wire [10:0] probe_read_d_address;
     wire probe_read_a;
@@ -13382,9 +19080,7 @@ module warpmesh (
     wire [7:0] probe_occupancy;
     wire [7:0] probe_refusal_cause;
     wire [31:0] probe_refusal_index;
-    reg [2:0] last_mesh;
-    reg last_load;
-    reg last_store;
+
     assign command_port_write_valid = host_write_valid;
     assign command_port_write_offset = host_write_offset;
     assign command_port_write_data = host_write_data;
@@ -13416,35 +19112,41 @@ module warpmesh (
     assign smem_ready = scratchpad_shared_ready;
     assign smem_rvalid = scratchpad_shared_rvalid;
     assign smem_rdata = scratchpad_shared_rdata;
-    assign busy = (command_port_holding | decoder_jobs_valid) | tracker_holding;
+    assign busy = command_port_holding | decoder_jobs_valid | tracker_holding;
     assign error = registers_error;
     assign irq = registers_irq;
+
     always @(posedge clk) begin
         if (rst) begin
             last_mesh <= 3'd0;
-        end
-        else begin
-            last_mesh <= execute_feeds ? 3'd1 : (execute_is_due ? 3'd4 : ((tracker_execute_waits_for_load | ((~tracker_execute_blocked) & tracker_load_running)) ? 3'd2 : ((tracker_execute_waits_for_store | ((~tracker_execute_blocked) & tracker_store_running)) ? 3'd3 : (tracker_execute_waits_for_execute ? 3'd4 : 3'd0))));
+        end else begin
+            last_mesh <= execute_feeds ? MESH_STATE_BUSY : execute_is_due ? MESH_STATE_BANK
+                : (tracker_execute_waits_for_load | (~tracker_execute_blocked & tracker_load_running)) ? MESH_STATE_LOAD
+                : (tracker_execute_waits_for_store | (~tracker_execute_blocked & tracker_store_running))
+                ? MESH_STATE_STORE : tracker_execute_waits_for_execute ? MESH_STATE_BANK : MESH_STATE_COMMAND;
         end
     end
+
     assign activity_mesh = last_mesh;
+
     always @(posedge clk) begin
         if (rst) begin
             last_load <= 1'd0;
-        end
-        else begin
+        end else begin
             last_load <= tracker_load_running;
         end
     end
+
     assign activity_load = last_load;
+
     always @(posedge clk) begin
         if (rst) begin
             last_store <= 1'd0;
-        end
-        else begin
+        end else begin
             last_store <= tracker_store_running;
         end
     end
+
     assign activity_store = last_store;
     assign s_axil_awready = host_axil_awready;
     assign s_axil_wready = host_axil_wready;
@@ -13498,7 +19200,7 @@ module warpmesh (
     assign probe_write_store_address = scratchpad_write_store_address;
     assign probe_write_store_strobe = scratchpad_write_store_strobe;
     assign probe_write_store_data = scratchpad_write_store_data;
-    assign probe_replace_sum = (load_accumulator_valid & load_accumulator_ready) & (~load_adds);
+    assign probe_replace_sum = load_accumulator_valid & load_accumulator_ready & ~load_adds;
     assign probe_replace_sum_address = load_accumulator_address;
     assign probe_replace_sum_strobe = load_accumulator_strobe;
     assign probe_replace_sum_data = load_accumulator_data;
@@ -13506,7 +19208,7 @@ module warpmesh (
     assign probe_write_sum_address = accumulator_sum_address;
     assign probe_write_sum_strobe = accumulator_sum_strobe;
     assign probe_write_sum_data = accumulator_sum_data;
-    assign probe_load_adds = (load_accumulator_valid & load_accumulator_ready) & load_adds;
+    assign probe_load_adds = load_accumulator_valid & load_accumulator_ready & load_adds;
     assign probe_execute_adds = execute_accumulator_valid;
     assign probe_serves_cores = scratchpad_serves_cores;
     assign probe_load_done = load_done;
@@ -13530,6 +19232,22 @@ module warpmesh (
     assign probe_occupancy = registers_occupancy;
     assign probe_refusal_cause = decoder_refusal_cause;
     assign probe_refusal_index = decoder_refusal_index;
+
+    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data_undefined,
+        command_port_entering_data_number, command_port_entering_data_operands, load_bytes, store_bytes, probe_read_d,
+        probe_read_d_address, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_store,
+        probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe,
+        probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe,
+        probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe,
+        probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe,
+        probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data,
+        probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_load_jobs, probe_load_running,
+        probe_load_waits_for_load, probe_load_waits_for_execute, probe_load_waits_for_store, probe_execute_done,
+        probe_execute_jobs, probe_execute_running, probe_execute_waits_for_load, probe_execute_waits_for_execute,
+        probe_execute_waits_for_store, probe_store_done, probe_store_jobs, probe_store_running,
+        probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store, probe_occupancy,
+        probe_refusal_cause, probe_refusal_index};
+
     warpmesh_command_port command_port (
         .clk(clk),
         .rst(rst),
@@ -13545,53 +19263,246 @@ module warpmesh (
         .direct_rs2(cmd_rs2),
         .commands_valid(command_port_commands_valid),
         .commands_ready(decoder_commands_ready),
-        .commands_data(command_port_commands_data),
+        .commands_data_operands(command_port_commands_data_operands),
+        .commands_data_number(command_port_commands_data_number),
+        .commands_data_undefined(command_port_commands_data_undefined),
         .entering_valid(command_port_entering_valid),
-        .entering_data(command_port_entering_data),
+        .entering_data_operands(command_port_entering_data_operands),
+        .entering_data_number(command_port_entering_data_number),
+        .entering_data_undefined(command_port_entering_data_undefined),
         .loop_queued(command_port_loop_queued),
         .loop_pending(command_port_loop_pending),
         .holding(command_port_holding)
     );
+
     warpmesh_decoder decoder (
         .clk(clk),
         .rst(rst),
         .commands_valid(command_port_commands_valid),
         .commands_ready(decoder_commands_ready),
-        .commands_data(command_port_commands_data),
+        .commands_data_operands(command_port_commands_data_operands),
+        .commands_data_number(command_port_commands_data_number),
+        .commands_data_undefined(command_port_commands_data_undefined),
         .refusal_cause(decoder_refusal_cause),
         .refusal_number(decoder_refusal_number),
         .refusal_index(decoder_refusal_index),
         .jobs_valid(decoder_jobs_valid),
         .jobs_ready(tracker_jobs_ready),
-        .jobs_data(decoder_jobs_data),
-        .transfer(decoder_transfer),
-        .product(decoder_product)
+        .jobs_data_write_first(decoder_jobs_data_write_first),
+        .jobs_data_write_end(decoder_jobs_data_write_end),
+        .jobs_data_a_first(decoder_jobs_data_a_first),
+        .jobs_data_a_end(decoder_jobs_data_a_end),
+        .jobs_data_b_first(decoder_jobs_data_b_first),
+        .jobs_data_b_end(decoder_jobs_data_b_end),
+        .jobs_data_d_first(decoder_jobs_data_d_first),
+        .jobs_data_d_end(decoder_jobs_data_d_end),
+        .jobs_data_queue(decoder_jobs_data_queue),
+        .transfer_address(decoder_transfer_address),
+        .transfer_row_stride(decoder_transfer_row_stride),
+        .transfer_strip_stride(decoder_transfer_strip_stride),
+        .transfer_scale(decoder_transfer_scale),
+        .transfer_strips(decoder_transfer_strips),
+        .transfer_block_step(decoder_transfer_block_step),
+        .transfer_row(decoder_transfer_row),
+        .transfer_columns(decoder_transfer_columns),
+        .transfer_strip_rows(decoder_transfer_strip_rows),
+        .transfer_last_strip_rows(decoder_transfer_last_strip_rows),
+        .transfer_pooling_image_rows(decoder_transfer_pooling_image_rows),
+        .transfer_pooling_image_columns(decoder_transfer_pooling_image_columns),
+        .transfer_pooling_size(decoder_transfer_pooling_size),
+        .transfer_pooling_stride(decoder_transfer_pooling_stride),
+        .transfer_pooling_upper_pad(decoder_transfer_pooling_upper_pad),
+        .transfer_pooling_left_pad(decoder_transfer_pooling_left_pad),
+        .transfer_accumulator(decoder_transfer_accumulator),
+        .transfer_wide(decoder_transfer_wide),
+        .transfer_accumulate(decoder_transfer_accumulate),
+        .transfer_relu(decoder_transfer_relu),
+        .transfer_local_only(decoder_transfer_local_only),
+        .transfer_ends_strip(decoder_transfer_ends_strip),
+        .transfer_ends_job(decoder_transfer_ends_job),
+        .product_i(decoder_product_i),
+        .product_j(decoder_product_j),
+        .product_k(decoder_product_k),
+        .product_a_step(decoder_product_a_step),
+        .product_c_step(decoder_product_c_step),
+        .product_a_rows(decoder_product_a_rows),
+        .product_a_columns(decoder_product_a_columns),
+        .product_b_rows(decoder_product_b_rows),
+        .product_b_columns(decoder_product_b_columns),
+        .product_d_rows(decoder_product_d_rows),
+        .product_d_columns(decoder_product_d_columns),
+        .product_c_rows(decoder_product_c_rows),
+        .product_c_columns(decoder_product_c_columns),
+        .product_a_row(decoder_product_a_row),
+        .product_b_row(decoder_product_b_row),
+        .product_d_row(decoder_product_d_row),
+        .product_c_row(decoder_product_c_row),
+        .product_a_by_column(decoder_product_a_by_column),
+        .product_b_by_column(decoder_product_b_by_column),
+        .product_transpose_a(decoder_product_transpose_a),
+        .product_transpose_b(decoder_product_transpose_b),
+        .product_loads_weights(decoder_product_loads_weights),
+        .product_accumulate(decoder_product_accumulate),
+        .product_to_scratchpad(decoder_product_to_scratchpad),
+        .product_relu(decoder_product_relu),
+        .product_output_stationary(decoder_product_output_stationary),
+        .product_continues(decoder_product_continues),
+        .product_shift(decoder_product_shift)
     );
+
     warpmesh_tracker tracker (
         .clk(clk),
         .rst(rst),
         .jobs_valid(decoder_jobs_valid),
         .jobs_ready(tracker_jobs_ready),
-        .jobs_data(decoder_jobs_data),
-        .transfer(decoder_transfer),
-        .product(decoder_product),
+        .jobs_data_write_first(decoder_jobs_data_write_first),
+        .jobs_data_write_end(decoder_jobs_data_write_end),
+        .jobs_data_a_first(decoder_jobs_data_a_first),
+        .jobs_data_a_end(decoder_jobs_data_a_end),
+        .jobs_data_b_first(decoder_jobs_data_b_first),
+        .jobs_data_b_end(decoder_jobs_data_b_end),
+        .jobs_data_d_first(decoder_jobs_data_d_first),
+        .jobs_data_d_end(decoder_jobs_data_d_end),
+        .jobs_data_queue(decoder_jobs_data_queue),
+        .transfer_address(decoder_transfer_address),
+        .transfer_row_stride(decoder_transfer_row_stride),
+        .transfer_strip_stride(decoder_transfer_strip_stride),
+        .transfer_scale(decoder_transfer_scale),
+        .transfer_strips(decoder_transfer_strips),
+        .transfer_block_step(decoder_transfer_block_step),
+        .transfer_row(decoder_transfer_row),
+        .transfer_columns(decoder_transfer_columns),
+        .transfer_strip_rows(decoder_transfer_strip_rows),
+        .transfer_last_strip_rows(decoder_transfer_last_strip_rows),
+        .transfer_pooling_image_rows(decoder_transfer_pooling_image_rows),
+        .transfer_pooling_image_columns(decoder_transfer_pooling_image_columns),
+        .transfer_pooling_size(decoder_transfer_pooling_size),
+        .transfer_pooling_stride(decoder_transfer_pooling_stride),
+        .transfer_pooling_upper_pad(decoder_transfer_pooling_upper_pad),
+        .transfer_pooling_left_pad(decoder_transfer_pooling_left_pad),
+        .transfer_accumulator(decoder_transfer_accumulator),
+        .transfer_wide(decoder_transfer_wide),
+        .transfer_accumulate(decoder_transfer_accumulate),
+        .transfer_relu(decoder_transfer_relu),
+        .transfer_local_only(decoder_transfer_local_only),
+        .transfer_ends_strip(decoder_transfer_ends_strip),
+        .transfer_ends_job(decoder_transfer_ends_job),
+        .product_i(decoder_product_i),
+        .product_j(decoder_product_j),
+        .product_k(decoder_product_k),
+        .product_a_step(decoder_product_a_step),
+        .product_c_step(decoder_product_c_step),
+        .product_a_rows(decoder_product_a_rows),
+        .product_a_columns(decoder_product_a_columns),
+        .product_b_rows(decoder_product_b_rows),
+        .product_b_columns(decoder_product_b_columns),
+        .product_d_rows(decoder_product_d_rows),
+        .product_d_columns(decoder_product_d_columns),
+        .product_c_rows(decoder_product_c_rows),
+        .product_c_columns(decoder_product_c_columns),
+        .product_a_row(decoder_product_a_row),
+        .product_b_row(decoder_product_b_row),
+        .product_d_row(decoder_product_d_row),
+        .product_c_row(decoder_product_c_row),
+        .product_a_by_column(decoder_product_a_by_column),
+        .product_b_by_column(decoder_product_b_by_column),
+        .product_transpose_a(decoder_product_transpose_a),
+        .product_transpose_b(decoder_product_transpose_b),
+        .product_loads_weights(decoder_product_loads_weights),
+        .product_accumulate(decoder_product_accumulate),
+        .product_to_scratchpad(decoder_product_to_scratchpad),
+        .product_relu(decoder_product_relu),
+        .product_output_stationary(decoder_product_output_stationary),
+        .product_continues(decoder_product_continues),
+        .product_shift(decoder_product_shift),
         .start_load_valid(tracker_start_load_valid),
         .start_load_ready(load_jobs_ready),
-        .start_load_data(tracker_start_load_data),
+        .start_load_data_address(tracker_start_load_data_address),
+        .start_load_data_row_stride(tracker_start_load_data_row_stride),
+        .start_load_data_strip_stride(tracker_start_load_data_strip_stride),
+        .start_load_data_scale(tracker_start_load_data_scale),
+        .start_load_data_strips(tracker_start_load_data_strips),
+        .start_load_data_block_step(tracker_start_load_data_block_step),
+        .start_load_data_row(tracker_start_load_data_row),
+        .start_load_data_columns(tracker_start_load_data_columns),
+        .start_load_data_strip_rows(tracker_start_load_data_strip_rows),
+        .start_load_data_last_strip_rows(tracker_start_load_data_last_strip_rows),
+        .start_load_data_pooling_image_rows(tracker_start_load_data_pooling_image_rows),
+        .start_load_data_pooling_image_columns(tracker_start_load_data_pooling_image_columns),
+        .start_load_data_pooling_size(tracker_start_load_data_pooling_size),
+        .start_load_data_pooling_stride(tracker_start_load_data_pooling_stride),
+        .start_load_data_pooling_upper_pad(tracker_start_load_data_pooling_upper_pad),
+        .start_load_data_pooling_left_pad(tracker_start_load_data_pooling_left_pad),
+        .start_load_data_accumulator(tracker_start_load_data_accumulator),
+        .start_load_data_wide(tracker_start_load_data_wide),
+        .start_load_data_accumulate(tracker_start_load_data_accumulate),
+        .start_load_data_relu(tracker_start_load_data_relu),
+        .start_load_data_local_only(tracker_start_load_data_local_only),
+        .start_load_data_ends_strip(tracker_start_load_data_ends_strip),
+        .start_load_data_ends_job(tracker_start_load_data_ends_job),
         .load_done(load_done),
         .load_jobs(tracker_load_jobs),
         .load_running(tracker_load_running),
         .load_blocked(tracker_load_blocked),
         .start_execute_valid(tracker_start_execute_valid),
         .start_execute_ready(execute_jobs_ready),
-        .start_execute_data(tracker_start_execute_data),
+        .start_execute_data_i(tracker_start_execute_data_i),
+        .start_execute_data_j(tracker_start_execute_data_j),
+        .start_execute_data_k(tracker_start_execute_data_k),
+        .start_execute_data_a_step(tracker_start_execute_data_a_step),
+        .start_execute_data_c_step(tracker_start_execute_data_c_step),
+        .start_execute_data_a_rows(tracker_start_execute_data_a_rows),
+        .start_execute_data_a_columns(tracker_start_execute_data_a_columns),
+        .start_execute_data_b_rows(tracker_start_execute_data_b_rows),
+        .start_execute_data_b_columns(tracker_start_execute_data_b_columns),
+        .start_execute_data_d_rows(tracker_start_execute_data_d_rows),
+        .start_execute_data_d_columns(tracker_start_execute_data_d_columns),
+        .start_execute_data_c_rows(tracker_start_execute_data_c_rows),
+        .start_execute_data_c_columns(tracker_start_execute_data_c_columns),
+        .start_execute_data_a_row(tracker_start_execute_data_a_row),
+        .start_execute_data_b_row(tracker_start_execute_data_b_row),
+        .start_execute_data_d_row(tracker_start_execute_data_d_row),
+        .start_execute_data_c_row(tracker_start_execute_data_c_row),
+        .start_execute_data_a_by_column(tracker_start_execute_data_a_by_column),
+        .start_execute_data_b_by_column(tracker_start_execute_data_b_by_column),
+        .start_execute_data_transpose_a(tracker_start_execute_data_transpose_a),
+        .start_execute_data_transpose_b(tracker_start_execute_data_transpose_b),
+        .start_execute_data_loads_weights(tracker_start_execute_data_loads_weights),
+        .start_execute_data_accumulate(tracker_start_execute_data_accumulate),
+        .start_execute_data_to_scratchpad(tracker_start_execute_data_to_scratchpad),
+        .start_execute_data_relu(tracker_start_execute_data_relu),
+        .start_execute_data_output_stationary(tracker_start_execute_data_output_stationary),
+        .start_execute_data_continues(tracker_start_execute_data_continues),
+        .start_execute_data_shift(tracker_start_execute_data_shift),
         .execute_done(execute_done),
         .execute_jobs(tracker_execute_jobs),
         .execute_running(tracker_execute_running),
         .execute_blocked(tracker_execute_blocked),
         .start_store_valid(tracker_start_store_valid),
         .start_store_ready(store_jobs_ready),
-        .start_store_data(tracker_start_store_data),
+        .start_store_data_address(tracker_start_store_data_address),
+        .start_store_data_row_stride(tracker_start_store_data_row_stride),
+        .start_store_data_strip_stride(tracker_start_store_data_strip_stride),
+        .start_store_data_scale(tracker_start_store_data_scale),
+        .start_store_data_strips(tracker_start_store_data_strips),
+        .start_store_data_block_step(tracker_start_store_data_block_step),
+        .start_store_data_row(tracker_start_store_data_row),
+        .start_store_data_columns(tracker_start_store_data_columns),
+        .start_store_data_strip_rows(tracker_start_store_data_strip_rows),
+        .start_store_data_last_strip_rows(tracker_start_store_data_last_strip_rows),
+        .start_store_data_pooling_image_rows(tracker_start_store_data_pooling_image_rows),
+        .start_store_data_pooling_image_columns(tracker_start_store_data_pooling_image_columns),
+        .start_store_data_pooling_size(tracker_start_store_data_pooling_size),
+        .start_store_data_pooling_stride(tracker_start_store_data_pooling_stride),
+        .start_store_data_pooling_upper_pad(tracker_start_store_data_pooling_upper_pad),
+        .start_store_data_pooling_left_pad(tracker_start_store_data_pooling_left_pad),
+        .start_store_data_accumulator(tracker_start_store_data_accumulator),
+        .start_store_data_wide(tracker_start_store_data_wide),
+        .start_store_data_accumulate(tracker_start_store_data_accumulate),
+        .start_store_data_relu(tracker_start_store_data_relu),
+        .start_store_data_local_only(tracker_start_store_data_local_only),
+        .start_store_data_ends_strip(tracker_start_store_data_ends_strip),
+        .start_store_data_ends_job(tracker_start_store_data_ends_job),
         .store_done(store_done),
         .store_jobs(tracker_store_jobs),
         .store_running(tracker_store_running),
@@ -13608,12 +19519,35 @@ module warpmesh (
         .loop_finished(tracker_loop_finished),
         .holding(tracker_holding)
     );
+
     warpmesh_load load (
         .clk(clk),
         .rst(rst),
         .jobs_valid(tracker_start_load_valid),
         .jobs_ready(load_jobs_ready),
-        .jobs_data(tracker_start_load_data),
+        .jobs_data_address(tracker_start_load_data_address),
+        .jobs_data_row_stride(tracker_start_load_data_row_stride),
+        .jobs_data_strip_stride(tracker_start_load_data_strip_stride),
+        .jobs_data_scale(tracker_start_load_data_scale),
+        .jobs_data_strips(tracker_start_load_data_strips),
+        .jobs_data_block_step(tracker_start_load_data_block_step),
+        .jobs_data_row(tracker_start_load_data_row),
+        .jobs_data_columns(tracker_start_load_data_columns),
+        .jobs_data_strip_rows(tracker_start_load_data_strip_rows),
+        .jobs_data_last_strip_rows(tracker_start_load_data_last_strip_rows),
+        .jobs_data_pooling_image_rows(tracker_start_load_data_pooling_image_rows),
+        .jobs_data_pooling_image_columns(tracker_start_load_data_pooling_image_columns),
+        .jobs_data_pooling_size(tracker_start_load_data_pooling_size),
+        .jobs_data_pooling_stride(tracker_start_load_data_pooling_stride),
+        .jobs_data_pooling_upper_pad(tracker_start_load_data_pooling_upper_pad),
+        .jobs_data_pooling_left_pad(tracker_start_load_data_pooling_left_pad),
+        .jobs_data_accumulator(tracker_start_load_data_accumulator),
+        .jobs_data_wide(tracker_start_load_data_wide),
+        .jobs_data_accumulate(tracker_start_load_data_accumulate),
+        .jobs_data_relu(tracker_start_load_data_relu),
+        .jobs_data_local_only(tracker_start_load_data_local_only),
+        .jobs_data_ends_strip(tracker_start_load_data_ends_strip),
+        .jobs_data_ends_job(tracker_start_load_data_ends_job),
         .m_axi_arid(load_m_axi_arid),
         .m_axi_araddr(load_m_axi_araddr),
         .m_axi_arlen(load_m_axi_arlen),
@@ -13645,12 +19579,40 @@ module warpmesh (
         .adds(load_adds),
         .done(load_done)
     );
+
     warpmesh_execute execute (
         .clk(clk),
         .rst(rst),
         .jobs_valid(tracker_start_execute_valid),
         .jobs_ready(execute_jobs_ready),
-        .jobs_data(tracker_start_execute_data),
+        .jobs_data_i(tracker_start_execute_data_i),
+        .jobs_data_j(tracker_start_execute_data_j),
+        .jobs_data_k(tracker_start_execute_data_k),
+        .jobs_data_a_step(tracker_start_execute_data_a_step),
+        .jobs_data_c_step(tracker_start_execute_data_c_step),
+        .jobs_data_a_rows(tracker_start_execute_data_a_rows),
+        .jobs_data_a_columns(tracker_start_execute_data_a_columns),
+        .jobs_data_b_rows(tracker_start_execute_data_b_rows),
+        .jobs_data_b_columns(tracker_start_execute_data_b_columns),
+        .jobs_data_d_rows(tracker_start_execute_data_d_rows),
+        .jobs_data_d_columns(tracker_start_execute_data_d_columns),
+        .jobs_data_c_rows(tracker_start_execute_data_c_rows),
+        .jobs_data_c_columns(tracker_start_execute_data_c_columns),
+        .jobs_data_a_row(tracker_start_execute_data_a_row),
+        .jobs_data_b_row(tracker_start_execute_data_b_row),
+        .jobs_data_d_row(tracker_start_execute_data_d_row),
+        .jobs_data_c_row(tracker_start_execute_data_c_row),
+        .jobs_data_a_by_column(tracker_start_execute_data_a_by_column),
+        .jobs_data_b_by_column(tracker_start_execute_data_b_by_column),
+        .jobs_data_transpose_a(tracker_start_execute_data_transpose_a),
+        .jobs_data_transpose_b(tracker_start_execute_data_transpose_b),
+        .jobs_data_loads_weights(tracker_start_execute_data_loads_weights),
+        .jobs_data_accumulate(tracker_start_execute_data_accumulate),
+        .jobs_data_to_scratchpad(tracker_start_execute_data_to_scratchpad),
+        .jobs_data_relu(tracker_start_execute_data_relu),
+        .jobs_data_output_stationary(tracker_start_execute_data_output_stationary),
+        .jobs_data_continues(tracker_start_execute_data_continues),
+        .jobs_data_shift(tracker_start_execute_data_shift),
         .feeds(execute_feeds),
         .is_due(execute_is_due),
         .read_a_valid(execute_read_a_valid),
@@ -13678,12 +19640,35 @@ module warpmesh (
         .scratchpad_data(execute_scratchpad_data),
         .done(execute_done)
     );
+
     warpmesh_store store (
         .clk(clk),
         .rst(rst),
         .jobs_valid(tracker_start_store_valid),
         .jobs_ready(store_jobs_ready),
-        .jobs_data(tracker_start_store_data),
+        .jobs_data_address(tracker_start_store_data_address),
+        .jobs_data_row_stride(tracker_start_store_data_row_stride),
+        .jobs_data_strip_stride(tracker_start_store_data_strip_stride),
+        .jobs_data_scale(tracker_start_store_data_scale),
+        .jobs_data_strips(tracker_start_store_data_strips),
+        .jobs_data_block_step(tracker_start_store_data_block_step),
+        .jobs_data_row(tracker_start_store_data_row),
+        .jobs_data_columns(tracker_start_store_data_columns),
+        .jobs_data_strip_rows(tracker_start_store_data_strip_rows),
+        .jobs_data_last_strip_rows(tracker_start_store_data_last_strip_rows),
+        .jobs_data_pooling_image_rows(tracker_start_store_data_pooling_image_rows),
+        .jobs_data_pooling_image_columns(tracker_start_store_data_pooling_image_columns),
+        .jobs_data_pooling_size(tracker_start_store_data_pooling_size),
+        .jobs_data_pooling_stride(tracker_start_store_data_pooling_stride),
+        .jobs_data_pooling_upper_pad(tracker_start_store_data_pooling_upper_pad),
+        .jobs_data_pooling_left_pad(tracker_start_store_data_pooling_left_pad),
+        .jobs_data_accumulator(tracker_start_store_data_accumulator),
+        .jobs_data_wide(tracker_start_store_data_wide),
+        .jobs_data_accumulate(tracker_start_store_data_accumulate),
+        .jobs_data_relu(tracker_start_store_data_relu),
+        .jobs_data_local_only(tracker_start_store_data_local_only),
+        .jobs_data_ends_strip(tracker_start_store_data_ends_strip),
+        .jobs_data_ends_job(tracker_start_store_data_ends_job),
         .m_axi_awid(store_m_axi_awid),
         .m_axi_awaddr(store_m_axi_awaddr),
         .m_axi_awlen(store_m_axi_awlen),
@@ -13720,6 +19705,7 @@ module warpmesh (
         .scratchpad_write_data(store_scratchpad_write_data),
         .done(store_done)
     );
+
     warpmesh_scratchpad scratchpad (
         .clk(clk),
         .rst(rst),
@@ -13763,6 +19749,7 @@ module warpmesh (
         .shared_rdata(scratchpad_shared_rdata),
         .serves_cores(scratchpad_serves_cores)
     );
+
     warpmesh_accumulator accumulator (
         .clk(clk),
         .rst(rst),
@@ -13787,6 +19774,7 @@ module warpmesh (
         .sum_strobe(accumulator_sum_strobe),
         .sum_data(accumulator_sum_data)
     );
+
     warpmesh_status registers (
         .clk(clk),
         .rst(rst),
@@ -13800,7 +19788,10 @@ module warpmesh (
         .write_offset(command_port_write_offset),
         .write_data(command_port_write_data),
         .busy(busy),
-        .queues(((((((32'd0 | {31'd0, (|tracker_load_jobs)}) | {30'd0, {(|tracker_execute_jobs), 1'd0}}) | {29'd0, {(|tracker_store_jobs), 2'd0}}) | {27'd0, {tracker_load_blocked, 4'd0}}) | {26'd0, {tracker_execute_blocked, 5'd0}}) | {25'd0, {tracker_store_blocked, 6'd0}}) | {23'd0, {command_port_holding, 8'd0}}),
+        .queues(32'd0 | {31'd0, |tracker_load_jobs} | {30'd0, {|tracker_execute_jobs, 1'd0}}
+            | {29'd0, {|tracker_store_jobs, 2'd0}} | {27'd0, {tracker_load_blocked, 4'd0}}
+            | {26'd0, {tracker_execute_blocked, 5'd0}} | {25'd0, {tracker_store_blocked, 6'd0}}
+            | {23'd0, {command_port_holding, 8'd0}}),
         .loop_pending(command_port_loop_pending),
         .loop_queued(command_port_loop_queued),
         .loop_finished(tracker_loop_finished),
@@ -13813,6 +19804,7 @@ module warpmesh (
         .irq(registers_irq),
         .occupancy(registers_occupancy)
     );
+
     warpmesh_host_port host (
         .clk(clk),
         .rst(rst),
@@ -13848,5 +19840,4 @@ module warpmesh (
         .read_offset(host_read_offset),
         .read_data(registers_host_read_data)
     );
-    wire unused = &{1'b0, command_port_entering_valid, command_port_entering_data, load_bytes, store_bytes, probe_read_d, probe_read_d_address, probe_read_a, probe_read_a_address, probe_read_b, probe_read_b_address, probe_read_store, probe_read_store_address, probe_write_execute, probe_write_execute_address, probe_write_execute_strobe, probe_write_execute_data, probe_write_load, probe_write_load_address, probe_write_load_strobe, probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe, probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe, probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data, probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_load_jobs, probe_load_running, probe_load_waits_for_load, probe_load_waits_for_execute, probe_load_waits_for_store, probe_execute_done, probe_execute_jobs, probe_execute_running, probe_execute_waits_for_load, probe_execute_waits_for_execute, probe_execute_waits_for_store, probe_store_done, probe_store_jobs, probe_store_running, probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store, probe_occupancy, probe_refusal_cause, probe_refusal_index};
 endmodule

@@ -2,7 +2,7 @@
 // anywhere: it would have to come out while BUSY is 0.
 //
 // The ways in, the command queue, the decoder, the accumulator and the wiring are real. The tracker and the engines are
-// hollow, and do whatever `contracts.sv` allows.
+// black boxes, and do whatever `contracts.sv` allows.
 
 module proof (input wire clk);
     `include "dut.svh"

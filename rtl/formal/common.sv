@@ -58,7 +58,7 @@ endmodule
 
 // A perfect queue that remembers one of its words: the one that goes in with `pick`. The solver may pick any, so what
 // is proved of that word holds for all.
-module follower #(parameter WIDTH = 1) (
+module reference_queue #(parameter WIDTH = 1) (
     input wire clk, live, push, pick, pop,
     input wire [WIDTH-1:0] data,
     output reg [7:0] count,
@@ -84,7 +84,7 @@ endmodule
 
 // For lemmas: what one of the unit's FIFOs holds. Its slots are the RAM's words and then the register behind it.
 `define FIFO_VIEW(name, fifo, seen) `VIEW(name, fifo, seen, fifo.is_full)
-`define TRUSTING_FIFO_VIEW(name, fifo, seen) `VIEW(name, fifo, seen, fifo.has_words && fifo.head == fifo.tail)
+`define UNCHECKED_FIFO_VIEW(name, fifo, seen) `VIEW(name, fifo, seen, fifo.has_words && fifo.head == fifo.tail)
 `define VIEW(name, fifo, seen, full) \
     fifo_view #($bits(fifo.pop_data), $bits(fifo.head), seen) name ( \
         .live(live), .head(fifo.head), .tail(fifo.tail), .is_full(full), .has_words(fifo.has_words), \

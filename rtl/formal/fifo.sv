@@ -7,7 +7,7 @@ module proof (input wire clk);
     wire [7:0] count, ahead;
     wire present, is_next;
     wire [$bits(pop_data)-1:0] word;
-    follower #($bits(word)) model (
+    reference_queue #($bits(word)) model (
         .clk, .live, .push(push_valid && push_ready), .data(push_data), .pick, .pop(pop_valid && pop_ready),
         .count, .present, .ahead, .is_next, .word
     );

@@ -20,11 +20,11 @@ module proof (input wire clk);
     wire [7:0] aw_owed, aw_ahead, w_owed, w_ahead;
     wire aw_present, aw_is_next, w_present, w_is_next;
     wire [$bits(length)-1:0] aw_length, w_length;
-    follower #($bits(length)) addresses (
+    reference_queue #($bits(length)) addresses (
         .clk, .live, .push(splits), .data(length), .pick, .pop(m_axi_awvalid && m_axi_awready),
         .count(aw_owed), .present(aw_present), .ahead(aw_ahead), .is_next(aw_is_next), .word(aw_length)
     );
-    follower #($bits(length)) data (
+    reference_queue #($bits(length)) data (
         .clk, .live, .push(splits), .data(length), .pick, .pop(sends && m_axi_wlast),
         .count(w_owed), .present(w_present), .ahead(w_ahead), .is_next(w_is_next), .word(w_length)
     );

@@ -1,62 +1,63 @@
 // All that the tracker's proof knows of its inside. This is part of the body of `tracker.sv`.
 //
-// A job is first in the scanner and then in its ledger. While two jobs conflict, the older one's entry is among the
+// A job is first in the scanner and then in its scoreboard. While two jobs conflict, the older one's entry is among the
 // younger one's blockers, from the time that the scanner has passed the range in which they meet.
 
     localparam ENTRIES = $bits(dut.unfinished);
     wire [`QUEUE_COUNT-1:0] scanning = dut.scanner.holding << dut.scanner.job[`FOOTPRINT_QUEUE];
-    // From whichever ledger has the job, and zero from the others.
+    // From whichever scoreboard has the job, and zero from the others.
     wor older_is_listed, younger_is_listed;
     wor [ENTRIES-1:0] older_entry, younger_blockers;
     wire scans_older = older_present && !older_is_listed, scans_younger = younger_present && !younger_is_listed;
 
-// A ledger is a ring, in which the running jobs come first. `n` places on from the oldest job lies the entry `AT(n)`.
-`define DEPTH(ledger) ($bits(ledger.entry.blockers) / ENTRIES)
+// A scoreboard is a ring, in which the running jobs come first. The entry `AT(n)` is `n` places after the oldest.
+`define DEPTH(scoreboard) ($bits(scoreboard.entry.blockers) / ENTRIES)
 `define WRAP(twice) ((twice | twice >> DEPTH) & {DEPTH{1'b1}})
 `define AT(n) `WRAP((oldest << n))
 `define BEFORE(n) `WRAP(((oldest << n) - oldest))
 // A job's entry, as one bit. It is noted when the job enters: solvers are lost if they must work it out each time.
-`define PLACE(job, QUEUE, ledger) \
+`define PLACE(job, QUEUE, scoreboard) \
     reg [DEPTH-1:0] job``_noted; \
     wire [DEPTH-1:0] job``_at = job``_present ? job``_noted : 0; \
-    always @(posedge clk) job``_noted <= scans_``job ? ledger.fill_pointer.passed : job``_at; \
+    always @(posedge clk) job``_noted <= scans_``job ? scoreboard.fill_pointer.passed : job``_at; \
     lemma job``_place (live, \
         job``_at == (job``_present && job``_queue == QUEUE && job``_ahead < listed ? `AT(job``_ahead) : 0)); \
-    lemma job``_is_kept (live, $onehot0(job``_at) && !(job``_at & ~ledger.used));
+    lemma job``_is_kept (live, $onehot0(job``_at) && !(job``_at & ~scoreboard.used));
 // Its entries keep the first `ranges` of a footprint.
-`define LEDGER(name, QUEUE, ledger, first_entry, ranges) \
+`define SCOREBOARD(name, QUEUE, scoreboard, first_entry, ranges) \
     if (1) begin : name \
-        localparam DEPTH = `DEPTH(ledger); \
-        wire [2*DEPTH-1:0] oldest = ledger.finish_pointer.at[DEPTH-1:0]; \
-        wire [`JOB_BITS-1:0] listed = ledger.count, started = `OF_QUEUE(running, QUEUE); \
-        `PLACE(older, QUEUE, ledger) \
-        `PLACE(younger, QUEUE, ledger) \
+        localparam DEPTH = `DEPTH(scoreboard); \
+        wire [2*DEPTH-1:0] oldest = scoreboard.finish_pointer.at[DEPTH-1:0]; \
+        wire [`JOB_BITS-1:0] listed = scoreboard.count, started = `OF_QUEUE(running, QUEUE); \
+        `PLACE(older, QUEUE, scoreboard) \
+        `PLACE(younger, QUEUE, scoreboard) \
         assign {older_is_listed, younger_is_listed} = {|older_at, |younger_at}; \
         assign older_entry = older_at << (first_entry); \
-        lemma counts (live, ledger.count <= DEPTH && started <= listed && (QUEUE != `QUEUE_LOOP || started == 0) \
+        lemma counts (live, scoreboard.count <= DEPTH && started <= listed && (QUEUE != `QUEUE_LOOP || started == 0) \
             && `OF_QUEUE(waiting, QUEUE) == listed - started + scanning[QUEUE]); \
-        lemma pointers (live, $onehot(oldest) && ledger.finish_pointer.at == oldest \
-            && ledger.start_pointer.at == `AT(started) && ledger.fill_pointer.at == `AT(listed)); \
-        lemma flags (live, ledger.used == `BEFORE(listed) && ledger.started == `BEFORE(started)); \
-        lemma is_free (live && ledger.can_start, started < listed && !ledger.blocked); \
+        lemma pointers (live, $onehot(oldest) && scoreboard.finish_pointer.at == oldest \
+            && scoreboard.start_pointer.at == `AT(started) && scoreboard.fill_pointer.at == `AT(listed)); \
+        lemma flags (live, scoreboard.used == `BEFORE(listed) && scoreboard.started == `BEFORE(started)); \
+        lemma is_free (live && scoreboard.can_start, started < listed && !scoreboard.blocked); \
         for (genvar n = 0; n < DEPTH; n = n + 1) begin : slot \
-            assign younger_blockers = younger_at[n] ? ledger.entry.blockers[n*ENTRIES+:ENTRIES] : 0; \
+            assign younger_blockers = younger_at[n] ? scoreboard.entry.blockers[n*ENTRIES+:ENTRIES] : 0; \
             if (ranges) lemma keeps_rows (live && older_at[n], \
-                ledger.entry.rows[n*`FOOTPRINT_BITS+:2*ranges*ROW] == older[0+:2*ranges*ROW]); \
+                scoreboard.entry.rows[n*`FOOTPRINT_BITS+:2*ranges*ROW] == older[0+:2*ranges*ROW]); \
         end \
     end
 
-    `LEDGER(loads, `QUEUE_LOAD, dut.load_ledger, 0, 1)
-    `LEDGER(executes, `QUEUE_EXECUTE, dut.execute_ledger, `DEPTH(dut.load_ledger), 4)
-    `LEDGER(stores, `QUEUE_STORE, dut.store_ledger, `DEPTH(dut.load_ledger) + `DEPTH(dut.execute_ledger), 2)
-    `LEDGER(loops, `QUEUE_LOOP, dut.loop_ledger, ENTRIES, 0)
+    `SCOREBOARD(loads, `QUEUE_LOAD, dut.load_scoreboard, 0, 1)
+    `SCOREBOARD(executes, `QUEUE_EXECUTE, dut.execute_scoreboard, `DEPTH(dut.load_scoreboard), 4)
+    localparam FIRST_STORE = `DEPTH(dut.load_scoreboard) + `DEPTH(dut.execute_scoreboard);
+    `SCOREBOARD(stores, `QUEUE_STORE, dut.store_scoreboard, FIRST_STORE, 2)
+    `SCOREBOARD(loops, `QUEUE_LOOP, dut.loop_scoreboard, ENTRIES, 0)
 
 // The payloads of the waiting jobs are in a FIFO.
 `define PAYLOADS(name, QUEUE, fifo) \
     if (1) begin : name \
         wire [7:0] count, place = older_ahead - `OF_QUEUE(running, QUEUE); \
         wire payload; \
-        `TRUSTING_FIFO_VIEW(view, fifo, 1) .count(count), .place(place), .word(payload)); \
+        `UNCHECKED_FIFO_VIEW(view, fifo, 1) .count(count), .place(place), .word(payload)); \
         lemma has_all (live, count == `OF_QUEUE(waiting, QUEUE)); \
         lemma keeps (live && older_present && older_queue == QUEUE && !older_has_started, payload == older_payload); \
     end
@@ -88,7 +89,6 @@
     end
 
     wire has_met = live && scans_younger && conflict && (passed & (clashes | {4{closes_loop}}));
-    for (genvar n = 0; n < `DEPTH(dut.load_ledger) + `DEPTH(dut.execute_ledger) + `DEPTH(dut.store_ledger); n = n + 1)
-    begin : entry
+    for (genvar n = 0; n < FIRST_STORE + `DEPTH(dut.store_scoreboard); n = n + 1) begin : entry
         lemma is_found (has_met && older_entry[n], dut.scanner.blockers[n]);
     end

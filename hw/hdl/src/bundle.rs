@@ -1,34 +1,26 @@
-//! Groups of ports that are wired together.
+//! Groups of ports that are wired together: by name in a [`Bundle`], or as the fields of a struct.
 
 use std::ops::Index;
 
-use crate::Net;
+use crate::net::Net;
 
 /// Named nets at the edge of a module or an instance. Index it by name for a single net.
 #[derive(Clone, Debug, Default)]
 pub struct Bundle {
-    pub(crate) members: Vec<Member>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Member {
-    pub name: String,
-    pub net: Net,
-    /// The enclosing module must drive it: an instance's input, or one of its own outputs.
-    pub is_sink: bool,
+    /// Each net, after its name.
+    pub members: Vec<(String, Net)>,
 }
 
 impl Bundle {
     /// The members whose names start with `prefix` and an underscore, under the rest of their names. This is how a
     /// rust-hdl `LogicInterface` field called `prefix` appears.
     pub fn group(&self, prefix: &str) -> Bundle {
-        let renamed = |member: &Member| {
-            let name = member.name.strip_prefix(prefix)?.strip_prefix('_')?.into();
-            Some(Member { name, ..member.clone() })
-        };
-        let members: Vec<_> = self.members.iter().filter_map(renamed).collect();
-        assert!(!members.is_empty(), "no port starts with `{prefix}_` among {:?}", self.names());
-        Bundle { members }
+        self.get(prefix)
+    }
+
+    /// The port or the group called `name`, as a `P`.
+    pub fn get<P: Ports>(&self, name: &str) -> P {
+        P::find(self, name).unwrap_or_else(|| panic!("no port `{name}` among {:?}", self.names()))
     }
 
     /// The bitwise OR of the members called `name`, for blocks of which all but one give zeros.
@@ -37,7 +29,7 @@ impl Bundle {
     }
 
     pub(crate) fn names(&self) -> Vec<&str> {
-        self.members.iter().map(|member| member.name.as_str()).collect()
+        self.members.iter().map(|(name, _)| name.as_str()).collect()
     }
 }
 
@@ -45,7 +37,84 @@ impl Index<&str> for Bundle {
     type Output = Net;
 
     fn index(&self, name: &str) -> &Net {
-        let member = self.members.iter().find(|member| member.name == name);
-        &member.unwrap_or_else(|| panic!("no port `{name}` among {:?}", self.names())).net
+        let member = self.members.iter().find(|member| member.0 == name);
+        &member.unwrap_or_else(|| panic!("no port `{name}` among {:?}", self.names())).1
     }
+}
+
+/// A net or a group of them. [`ports!`](crate::ports) declares a struct that is one.
+pub trait Ports: Sized {
+    /// Those of `bundle` that are called `name`, if it has any.
+    fn find(bundle: &Bundle, name: &str) -> Option<Self>;
+
+    /// Its nets by name. A single net's is empty.
+    fn bundle(&self) -> Bundle;
+}
+
+impl Ports for Net {
+    fn find(bundle: &Bundle, name: &str) -> Option<Self> {
+        bundle.members.iter().find(|member| member.0 == name).map(|member| member.1.clone())
+    }
+
+    fn bundle(&self) -> Bundle {
+        Bundle { members: vec![(String::new(), self.clone())] }
+    }
+}
+
+impl Ports for Bundle {
+    fn find(bundle: &Bundle, prefix: &str) -> Option<Self> {
+        let renamed =
+            |(name, net): &(String, Net)| Some((name.strip_prefix(prefix)?.strip_prefix('_')?.into(), net.clone()));
+        Some(Self { members: bundle.members.iter().filter_map(renamed).collect() }).filter(|it| !it.members.is_empty())
+    }
+
+    fn bundle(&self) -> Bundle {
+        self.clone()
+    }
+}
+
+/// Ports that only some configurations have.
+impl<P: Ports> Ports for Option<P> {
+    fn find(bundle: &Bundle, name: &str) -> Option<Self> {
+        Some(P::find(bundle, name))
+    }
+
+    fn bundle(&self) -> Bundle {
+        self.as_ref().map(P::bundle).unwrap_or_default()
+    }
+}
+
+/// Declares a struct of [`Ports`], which is made `from` a [`Bundle`] with the same names. A field without a type is a
+/// [`Net`].
+#[macro_export]
+macro_rules! ports {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident $(: $kind:ty)?),* $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        $visibility struct $name {
+            $(pub $field: $crate::ports!(@type $($kind)?),)*
+        }
+
+        impl From<$crate::Bundle> for $name {
+            fn from(bundle: $crate::Bundle) -> Self {
+                Self { $($field: bundle.get(stringify!($field)),)* }
+            }
+        }
+
+        impl $crate::Ports for $name {
+            fn find(bundle: &$crate::Bundle, name: &str) -> Option<Self> {
+                <$crate::Bundle as $crate::Ports>::find(bundle, name).map(Self::from)
+            }
+
+            fn bundle(&self) -> $crate::Bundle {
+                let mut members = Vec::new();
+                $(for (name, net) in $crate::Ports::bundle(&self.$field).members {
+                    members.push((format!("{}_{name}", stringify!($field)).trim_end_matches('_').into(), net));
+                })*
+                $crate::Bundle { members }
+            }
+        }
+    };
+    (@type) => { $crate::Net };
+    (@type $kind:ty) => { $kind };
 }

@@ -1,10 +1,10 @@
 //! The result of an export.
 
-use crate::module::{CLOCK, RESET};
-use crate::{Module, export};
+pub(crate) const CLOCK: &str = "clk";
+pub(crate) const RESET: &str = "rst";
 
 /// Which way a port points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     /// Into the module.
     In,
@@ -52,12 +52,4 @@ pub struct Design {
     pub probes: Vec<Port>,
     /// Modules worth sharing in simulation.
     pub replicated: Vec<Replicated>,
-}
-
-impl Design {
-    /// The [`export`] of `top`, with `name` in place of its own.
-    pub fn named(name: &str, mut top: Module) -> Self {
-        top.name = name.into();
-        export(top)
-    }
 }

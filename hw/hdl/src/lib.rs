@@ -1,12 +1,14 @@
-//! What rust-hdl lacks for a generator: widths chosen at run time, and a compact, lint-clean export.
+//! What rust-hdl lacks for a generator: widths chosen at run time, and readable, lint-clean Verilog.
 //!
 //! - Control is ordinary rust-hdl with fixed widths. [`Module::import`] reads such a block and gives every expression
 //!   the width it has in Rust, which rust-hdl's own Verilog does not.
 //! - Datapaths, whose widths follow the configuration, are put together from [`Net`]s in a [`Module`]. Every operator
 //!   checks its operands' widths, and every net must be driven exactly once.
-//! - [`export`] has rust-hdl write each module's declarations and statements. Expressions are written here.
+//! - Both give the same tree: [`Net`]s in [`Statement`]s in [`Process`]es. A [`Netlist`] holds each distinct module
+//!   once, for tools to edit, and one printer writes it. rust-hdl's own syntax tree is only read, because it has no
+//!   widths, no concatenation and no `?:`.
 //!
-//! It has no types beyond a width, no state machines and no simulator: those belong in `#[hdl_gen]` and in Verilator.
+//! It has no state machines and no simulator: those belong in `#[hdl_gen]` and in Verilator.
 //!
 //! There is one clock, `clk`, and one synchronous reset, `rst`; a module gets those ports when it needs them. Misuse is
 //! a fault in the description, not in a user's input, so it panics and names the net.
@@ -24,17 +26,21 @@
 
 mod bundle;
 mod design;
-mod export;
 mod import;
+mod layout;
 mod module;
 mod net;
+mod netlist;
+mod operator;
 mod process;
-mod record;
+mod verilog;
 
-pub use bundle::Bundle;
+pub use bundle::{Bundle, Ports};
 pub use design::{Design, Direction, Port, Replicated};
-pub use export::export;
 pub use import::Symbols;
-pub use module::{Memory, Module};
+pub use layout::{Layout, Leaf};
+pub use module::{Declaration, Instance, Memory, Module};
 pub use net::{Net, width_for};
-pub use record::record_layout;
+pub use netlist::{Netlist, export};
+pub use operator::{Binary, Operator, Signal, Unary};
+pub use process::{Process, Statement, Trigger};

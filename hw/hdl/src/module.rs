@@ -1,85 +1,110 @@
-//! A module under construction.
+//! A module: its nets, and the processes and instances that drive them.
 
 use std::borrow::Borrow;
 use std::collections::HashMap;
+use std::ops::Index;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use rust_hdl::prelude::ast::{VerilogBlockOrConditional, VerilogConditional, VerilogExpression, VerilogStatement};
+use crate::bundle::{Bundle, Ports};
+use crate::design::{CLOCK, Direction, Port, RESET};
+use crate::layout::Layout;
+use crate::net::Net;
+use crate::operator::{Operator, Signal};
+use crate::process::{Process, Statement, Trigger};
 
-use crate::bundle::Member;
-use crate::{Bundle, Direction, Net, Port};
-
-pub(crate) const CLOCK: &str = "clk";
-pub(crate) const RESET: &str = "rst";
-
-/// rust-hdl takes a `[` in a name for an array of signals, so slices pass through it with this character instead.
-pub(crate) const OPEN_SLICE: &str = "\u{27E6}";
-
-pub(crate) enum Driver {
-    /// A port or an instance's output.
-    Outside,
-    Continuous(Net),
-    Combinational(Vec<VerilogStatement>),
-    Clocked(Vec<VerilogStatement>),
-}
-
-pub(crate) struct Declaration {
+/// A net of a module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Declaration {
+    /// Its name.
     pub name: String,
+    /// The whole of it.
+    pub net: Net,
+    /// Its direction, if it is a port.
     pub direction: Option<Direction>,
-    pub driver: Option<Driver>,
-    /// Which bits something reads. Its length is the width.
-    pub read: Vec<bool>,
+    /// Its value comes from outside: it is an input, or an instance's output.
+    is_source: bool,
+    pub(crate) is_driven: bool,
     is_reset: bool,
 }
 
-pub(crate) struct Instance {
+/// A module inside another, where its port `PORT` is the net `NAME_PORT`.
+#[derive(Clone)]
+pub struct Instance {
+    /// The instance's name.
     pub name: String,
-    pub module: Rc<Module>,
+    /// Its module's name in the [`Netlist`](crate::Netlist).
+    pub kind: String,
+    pub(crate) module: Rc<Module>,
 }
 
 /// A RAM: an array of words with any number of ports. Its contents are not reset.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Memory {
-    pub(crate) name: String,
-    pub(crate) width: usize,
-    pub(crate) address_bits: usize,
+    /// Its name, and the type of a word.
+    pub word: Arc<Signal>,
+    /// The width of an address.
+    pub address_bits: usize,
 }
 
 impl Memory {
     /// The word at `address`, before this cycle's write. Put it straight into a register to get a block RAM.
     pub fn read(&self, address: impl Borrow<Net>) -> Net {
-        let address = address.borrow();
+        self.part(address.borrow(), 0, self.word.layout.width())
+    }
+
+    fn part(&self, address: &Net, low: usize, width: usize) -> Net {
         address.check_width(&Net::zero(self.address_bits));
-        Net::derived(format!("{}[{}]", self.name, address.text), self.width, &[address])
+        Net::new(Operator::Word(self.word.clone(), low), &[address], width)
     }
 }
 
-/// A Verilog module whose widths are chosen at run time.
+/// A Verilog module whose widths are chosen at run time. Index it by name for one of its nets.
+#[derive(Clone, Default)]
 pub struct Module {
-    pub(crate) name: String,
+    /// Its name.
+    pub name: String,
+    /// What drives its nets and writes its memories.
+    pub processes: Vec<Process>,
+    /// The modules inside it.
+    pub instances: Vec<Instance>,
+    /// Its RAMs.
+    pub memories: Vec<Memory>,
+    pub(crate) contract: String,
     pub(crate) nets: Vec<Declaration>,
-    index: HashMap<String, usize>,
-    pub(crate) instances: Vec<Instance>,
-    pub(crate) memories: Vec<(Memory, Vec<VerilogStatement>)>,
+    pub(crate) index: HashMap<String, usize>,
     pub(crate) probes: Vec<Port>,
     pub(crate) is_replicated: bool,
+    /// Its text is written elsewhere.
+    pub(crate) is_external: bool,
     pub(crate) enable: Option<Net>,
+}
+
+impl Index<&str> for Module {
+    type Output = Net;
+
+    fn index(&self, name: &str) -> &Net {
+        &self.nets[self.position(name)].net
+    }
 }
 
 impl Module {
     /// An empty module. The export puts the top module's name before `name`.
     pub fn new(name: &str) -> Self {
-        let (nets, instances, memories, probes) = Default::default();
-        Self {
-            name: name.into(),
-            nets,
-            index: HashMap::new(),
-            instances,
-            memories,
-            probes,
-            is_replicated: false,
-            enable: None,
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Sets the comment that opens the module, from the text of a Rust doc comment.
+    pub fn documented(self, contract: &str) -> Self {
+        Self { contract: contract.into(), ..self }
+    }
+
+    /// Documents the modules of the instances whose names contain `word`.
+    pub fn with_parts_documented(mut self, word: &str, contract: &str) -> Self {
+        for instance in self.instances.iter_mut().filter(|it| it.name.contains(word)) {
+            Rc::make_mut(&mut instance.module).contract = contract.into();
         }
+        self
     }
 
     /// Tells simulators that the module has many instances, which should share their code.
@@ -93,40 +118,43 @@ impl Module {
     /// It is written as one clocked process, so a simulator spends nothing on its logic while it stands still.
     pub fn add_enable(&mut self) {
         assert!(self.instances.is_empty() && self.memories.is_empty(), "`{}` is no bare pipeline", self.name);
-        let enable = self.input("enable", 1);
-        self.note_reads(&enable);
-        self.enable = Some(enable);
+        self.enable = Some(self.input("enable", 1));
     }
 
-    /// The ports, clock and reset first.
+    /// Every net, ports included.
+    pub fn nets(&self) -> &[Declaration] {
+        &self.nets
+    }
+
+    /// The ports, clock and reset first. A record is one port here, and one for each field in the Verilog.
     pub fn ports(&self) -> Vec<Port> {
         let port =
-            |net: &Declaration| Some(Port { name: net.name.clone(), direction: net.direction?, width: net.read.len() });
+            |it: &Declaration| Some(Port { name: it.name.clone(), direction: it.direction?, width: it.net.width() });
         let mut ports: Vec<Port> = self.nets.iter().filter_map(port).collect();
         ports.sort_by_key(|port| (port.name != CLOCK, port.name != RESET));
         ports
     }
 
     /// Adds an input port.
-    pub fn input(&mut self, name: &str, width: usize) -> Net {
-        self.add_net(name, width, Some(Direction::In), Some(Driver::Outside))
+    pub fn input(&mut self, name: &str, layout: impl Into<Layout>) -> Net {
+        self.add_net(name, layout.into(), Some(Direction::In), true)
     }
 
     /// Adds an output port with this value.
     pub fn output(&mut self, name: &str, value: impl Borrow<Net>) -> Net {
-        let port = self.declare_output(name, value.borrow().width());
+        let port = self.declare_output(name, value.borrow().layout());
         self.drive(&port, value);
         port
     }
 
     /// Adds an output port, to be given its value by [`Module::drive`] or [`Module::update`].
-    pub fn declare_output(&mut self, name: &str, width: usize) -> Net {
-        self.add_net(name, width, Some(Direction::Out), None)
+    pub fn declare_output(&mut self, name: &str, layout: impl Into<Layout>) -> Net {
+        self.add_net(name, layout.into(), Some(Direction::Out), false)
     }
 
     /// Names a value.
     pub fn wire(&mut self, name: &str, value: impl Borrow<Net>) -> Net {
-        let net = self.declare(name, value.borrow().width());
+        let net = self.declare(name, value.borrow().layout());
         self.drive(&net, value);
         net
     }
@@ -140,34 +168,30 @@ impl Module {
 
     /// Adds a net, to be given its value by [`Module::drive`] or, as a register that is not reset, by
     /// [`Module::update`].
-    pub fn declare(&mut self, name: &str, width: usize) -> Net {
-        self.add_net(name, width, None, None)
+    pub fn declare(&mut self, name: &str, layout: impl Into<Layout>) -> Net {
+        self.add_net(name, layout.into(), None, false)
     }
 
     /// Gives a declared net, an output or an instance's input its value.
     pub fn drive(&mut self, target: &Net, value: impl Borrow<Net>) {
-        let value = value.borrow();
-        target.check_width(value);
-        self.note_reads(value);
-        self.set_driver(target, Driver::Continuous(value.clone()));
+        self.add_process(target, Trigger::Continuous, vec![Statement::assign(target, value)]);
     }
 
     /// Adds a register that resets to zero, to be given its next value by [`Module::update`].
-    pub fn state_reset(&mut self, name: &str, width: usize) -> Net {
-        let register = self.declare(name, width);
-        self.declaration(name).is_reset = true;
+    pub fn state_reset(&mut self, name: &str, layout: impl Into<Layout>) -> Net {
+        let register = self.declare(name, layout);
+        self.declaration(&register).is_reset = true;
         register
     }
 
     /// Makes a declared net a register that takes `next` at each clock edge where `enable` is set.
     pub fn update(&mut self, register: &Net, enable: impl Borrow<Net>, next: impl Borrow<Net>) {
-        let load = self.assignment(register, next.borrow());
-        let mut body = self.conditional(enable.borrow(), vec![load], Vec::new());
-        if self.declaration(&register.text).is_reset {
-            let (reset, clear) = (self.implicit(RESET), self.assignment(register, &Net::zero(register.width())));
-            body = self.conditional(&reset, vec![clear], body);
+        let mut body = Statement::branch(enable.borrow(), vec![Statement::assign(register, next)], Vec::new());
+        if self.declaration(register).is_reset {
+            let clear = Statement::assign(register, Net::zero(register.width()));
+            body = Statement::branch(&self.implicit(RESET), vec![clear], body);
         }
-        self.set_driver(register, Driver::Clocked(body));
+        self.add_process(register, Trigger::Clocked, body);
     }
 
     /// A register that holds last cycle's `value`. It is not reset.
@@ -177,14 +201,14 @@ impl Module {
 
     /// A register that takes `value` when `enable` is set. It is not reset.
     pub fn reg_when(&mut self, name: &str, enable: impl Borrow<Net>, value: impl Borrow<Net>) -> Net {
-        let register = self.declare(name, value.borrow().width());
+        let register = self.declare(name, value.borrow().layout());
         self.update(&register, enable, value);
         register
     }
 
     /// A register that holds last cycle's `value` and resets to zero: for valid bits and other control.
     pub fn reg_reset(&mut self, name: &str, value: impl Borrow<Net>) -> Net {
-        let register = self.state_reset(name, value.borrow().width());
+        let register = self.state_reset(name, value.borrow().layout());
         self.update(&register, Net::flag(true), value);
         register
     }
@@ -200,9 +224,10 @@ impl Module {
     }
 
     /// Adds a RAM of `1 << address_bits` words.
-    pub fn memory(&mut self, name: &str, width: usize, address_bits: usize) -> Memory {
-        let memory = Memory { name: name.into(), width, address_bits };
-        self.memories.push((memory.clone(), Vec::new()));
+    pub fn memory(&mut self, name: &str, word: impl Into<Layout>, address_bits: usize) -> Memory {
+        let memory = Memory { word: Signal { name: name.into(), layout: word.into() }.into(), address_bits };
+        self.memories.push(memory.clone());
+        self.processes.push(Process { signal: name.into(), trigger: Trigger::Clocked, body: Vec::new() });
         memory
     }
 
@@ -220,23 +245,16 @@ impl Module {
         strobe: &Net,
         data: &Net,
     ) {
-        let (word, width) = (memory.read(address), memory.width / strobe.width());
-        word.check_width(data);
-        self.note_reads(&word);
-        let mut parts = Vec::new();
+        memory.read(address.borrow()).check_width(data);
+        let (width, mut parts) = (data.width() / strobe.width(), Vec::new());
         for (part, (is_written, value)) in strobe.lanes(1).iter().zip(data.lanes(width)).enumerate() {
-            let range = if width == memory.width { String::new() } else { format!("[{} +: {width}]", part * width) };
-            let store = self.assignment(&Net::derived(word.text.clone() + &range, width, &[]), &value);
-            parts.extend(self.conditional(is_written, vec![store], Vec::new()));
+            let store = Statement::assign(&memory.part(address.borrow(), part * width, width), value);
+            parts.extend(Statement::branch(is_written, vec![store], Vec::new()));
         }
-        let port = self.conditional(enable.borrow(), parts, Vec::new());
-        self.memories
-            .iter_mut()
-            .find(|(it, _)| it.name == memory.name)
-            .expect("a memory of this module")
-            .1
-            .extend(port);
-        self.clock();
+        let port = Statement::branch(enable.borrow(), parts, Vec::new());
+        self.check_reads(&port);
+        self.implicit(CLOCK);
+        self.process(&memory.word.name).body.extend(port);
     }
 
     /// Instantiates `module`, wires its clock and reset, and returns its other ports. Every input must be driven.
@@ -245,121 +263,102 @@ impl Module {
         let mut bundle = Bundle::default();
         for port in module.ports() {
             let is_sink = port.direction == Direction::In;
-            let driver = (!is_sink).then_some(Driver::Outside);
-            let net = self.add_net(&format!("{name}_{}", port.name), port.width, None, driver);
+            let net = self.add_net(&format!("{name}_{}", port.name), module[&port.name].layout(), None, !is_sink);
             if port.is_clock_or_reset() {
                 let own = self.implicit(&port.name);
                 self.drive(&net, own);
             } else {
-                bundle.members.push(Member { name: port.name, net, is_sink });
+                bundle.members.push((port.name, net));
             }
         }
-        self.instances.push(Instance { name: name.into(), module });
+        self.instances.push(Instance { name: name.into(), kind: module.name.clone(), module });
         bundle
     }
 
-    /// Adds ports `prefix_NAME` from a list of names, directions and widths.
-    pub fn port_group(&mut self, prefix: &str, ports: &[(&str, Direction, usize)]) -> Bundle {
-        let member = |&(name, direction, width): &(&str, Direction, usize)| {
-            let (is_sink, full_name) = (direction == Direction::Out, format!("{prefix}_{name}"));
-            let net = if is_sink { self.declare_output(&full_name, width) } else { self.input(&full_name, width) };
-            Member { name: name.into(), net, is_sink }
+    /// Adds ports `prefix_NAME` from a list of names, directions and types.
+    pub fn port_group<L: Into<Layout> + Clone>(&mut self, prefix: &str, ports: &[(&str, Direction, L)]) -> Bundle {
+        let member = |(name, direction, layout): &(&str, Direction, L)| {
+            let is_sink = *direction == Direction::Out;
+            let net = self.add_net(&format!("{prefix}_{name}"), layout.clone().into(), Some(*direction), !is_sink);
+            (name.to_string(), net)
         };
         Bundle { members: ports.iter().map(member).collect() }
     }
 
-    /// Wires like-named members of two bundles together, each in its own direction.
-    pub fn join(&mut self, left: &Bundle, right: &Bundle) {
+    /// Wires like-named members of two groups together, each in its own direction.
+    pub fn join<P: Ports>(&mut self, left: &P, right: &P) {
+        let (left, right) = (left.bundle(), right.bundle());
         assert!(left.members.len() == right.members.len(), "{:?} do not match {:?}", left.names(), right.names());
-        for Member { name, net, is_sink } in &left.members {
-            if *is_sink { self.drive(net, &right[name]) } else { self.drive(&right[name], net) }
+        for (name, net) in &left.members {
+            if self.declaration(net).is_source { self.drive(&right[name], net) } else { self.drive(net, &right[name]) }
         }
     }
 
     /// Brings some of an instance's ports out as this module's ports `prefix_NAME`.
-    pub fn expose(&mut self, prefix: &str, inner: &Bundle) {
-        let direction = |member: &Member| if member.is_sink { Direction::In } else { Direction::Out };
-        let ports: Vec<_> = inner.members.iter().map(|it| (it.name.as_str(), direction(it), it.net.width())).collect();
+    pub fn expose(&mut self, prefix: &str, inner: &impl Ports) {
+        let inner = inner.bundle();
+        let mut direction = |net| if self.declaration(net).is_source { Direction::Out } else { Direction::In };
+        let ports: Vec<_> = inner.members.iter().map(|(name, net)| (&**name, direction(net), net.layout())).collect();
         let outer = self.port_group(prefix, &ports);
-        self.join(&outer, inner);
+        self.join(&outer, &inner);
     }
 
-    pub(crate) fn add_net(
-        &mut self,
-        name: &str,
-        width: usize,
-        direction: Option<Direction>,
-        driver: Option<Driver>,
-    ) -> Net {
-        let taken = self.index.insert(name.into(), self.nets.len()).is_some();
-        assert!(!taken, "module `{}` has two nets called `{name}`", self.name);
-        self.nets.push(Declaration { name: name.into(), direction, driver, read: vec![false; width], is_reset: false });
-        Net::named(name, width)
+    /// Gives a declared net its driver, whose statements assign nothing else.
+    pub fn add_process(&mut self, target: &Net, trigger: Trigger, body: Vec<Statement>) {
+        self.check_reads(&body);
+        if trigger == Trigger::Clocked {
+            self.implicit(CLOCK);
+        }
+        let declaration = self.declaration(target);
+        let (signal, was_driven) = (declaration.name.clone(), std::mem::replace(&mut declaration.is_driven, true));
+        assert!(!was_driven, "`{signal}` of module `{}` is driven twice", self.name);
+        self.processes.push(Process { signal, trigger, body });
     }
 
-    pub(crate) fn find(&self, name: &str) -> &Declaration {
-        &self.nets[self.index[name]]
+    /// The process that drives the net, or writes the memory, called `signal`.
+    pub fn process(&mut self, signal: &str) -> &mut Process {
+        let process = self.processes.iter_mut().find(|it| it.signal == signal);
+        process.unwrap_or_else(|| panic!("no process of module `{}` drives `{signal}`", self.name))
     }
 
-    fn declaration(&mut self, name: &str) -> &mut Declaration {
-        let index = self.index.get(name).unwrap_or_else(|| panic!("`{name}` is not a net of module `{}`", self.name));
-        &mut self.nets[*index]
+    pub(crate) fn add_net(&mut self, name: &str, layout: Layout, direction: Option<Direction>, is_source: bool) -> Net {
+        let fields = layout.leaves(name).into_iter().map(|leaf| leaf.name).filter(|field| field != name);
+        for name in fields.chain([name.into()]) {
+            let is_taken = self.index.insert(name.clone(), self.nets.len()).is_some();
+            assert!(!is_taken, "module `{}` has two nets called `{name}`", self.name);
+        }
+        let net = Net::named(name, layout);
+        self.nets.push(Declaration {
+            name: name.into(),
+            net: net.clone(),
+            direction,
+            is_source,
+            is_driven: is_source,
+            is_reset: false,
+        });
+        net
+    }
+
+    fn position(&self, name: &str) -> usize {
+        let position = self.index.get(name).copied().filter(|&position| self.nets[position].name == name);
+        position.unwrap_or_else(|| panic!("`{name}` is not a net of module `{}`", self.name))
+    }
+
+    fn declaration(&mut self, net: &Net) -> &mut Declaration {
+        let position = net.name().map(|name| self.position(name)).filter(|&position| self.nets[position].net == *net);
+        &mut self.nets[position.unwrap_or_else(|| panic!("`{net}` is not a whole net of module `{}`", self.name))]
     }
 
     /// The clock or the reset, which becomes a port when first asked for.
-    pub(crate) fn implicit(&mut self, name: &str) -> Net {
+    fn implicit(&mut self, name: &str) -> Net {
         if self.index.contains_key(name) { Net::named(name, 1) } else { self.input(name, 1) }
     }
 
-    fn clock(&mut self) {
-        let clock = self.implicit(CLOCK);
-        self.note_reads(&clock);
-    }
-
-    fn note_reads(&mut self, value: &Net) {
-        for place in &value.reads {
-            self.declaration(&place.name).read[place.bits.clone()].fill(true);
+    fn check_reads(&self, body: &[Statement]) {
+        for node in Statement::reads(body) {
+            if let Operator::Slice(signal, ..) = node.operator() {
+                self.position(&signal.name);
+            }
         }
     }
-
-    pub(crate) fn set_driver(&mut self, target: &Net, driver: Driver) {
-        if matches!(driver, Driver::Clocked(_)) {
-            self.clock();
-        }
-        let earlier = self.declaration(&target.text).driver.replace(driver);
-        assert!(earlier.is_none(), "`{}` of module `{}` is driven twice", target.text, self.name);
-    }
-
-    pub(crate) fn assignment(&mut self, target: &Net, value: &Net) -> VerilogStatement {
-        target.check_width(value);
-        self.note_reads(value);
-        VerilogStatement::Assignment(expression(target), expression(value))
-    }
-
-    /// `if (test) then else otherwise`, or just the one branch when `test` is a constant.
-    pub(crate) fn conditional(
-        &mut self,
-        test: &Net,
-        then: Vec<VerilogStatement>,
-        mut otherwise: Vec<VerilogStatement>,
-    ) -> Vec<VerilogStatement> {
-        test.check_width(&Net::flag(true));
-        match test.value {
-            Some(0) => return otherwise,
-            Some(_) => return then,
-            None if then.is_empty() && otherwise.is_empty() => return then,
-            None => self.note_reads(test),
-        }
-        let otherwise = match otherwise[..] {
-            [] => VerilogBlockOrConditional::None,
-            [VerilogStatement::If(_)] => VerilogBlockOrConditional::Conditional(Box::new(otherwise.remove(0))),
-            _ => VerilogBlockOrConditional::Block(otherwise),
-        };
-        vec![VerilogStatement::If(VerilogConditional { test: expression(test), then, otherwise })]
-    }
-}
-
-/// rust-hdl's syntax tree has no concatenation and no `?:`, so a whole expression travels through it as a name.
-fn expression(net: &Net) -> VerilogExpression {
-    VerilogExpression::Signal(net.bare_text().replace('[', OPEN_SLICE))
 }

@@ -1,50 +1,53 @@
-//! Unsigned expressions of a known width.
+//! Unsigned expressions of a known width, as trees.
 //!
 //! Binary operators take operands of one width and give that width, so Verilog's habit of widening an expression to
 //! suit its context never changes a value.
 
 use std::borrow::Borrow;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Neg, Not, Range, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Neg, Not, Shl, Shr, Sub};
+use std::sync::Arc;
+
+use heck::ToShoutySnakeCase;
+
+use crate::layout::Layout;
+use crate::operator::{Binary, Operator, Signal, Unary};
 
 /// Bits needed to hold every value up to and including `max`; at least 1.
 pub fn width_for(max: usize) -> usize {
     max.max(1).ilog2() as usize + 1
 }
 
-/// Some bits of a named net.
-#[derive(Clone, Debug)]
-pub(crate) struct Place {
-    pub name: String,
-    pub bits: Range<usize>,
-}
-
-/// A named net, part of one, or an expression over some. Only the first two can be sliced or driven.
-#[derive(Clone, Debug)]
+/// A named net, part of one, or an expression over some. Only the first can be driven, and an expression cannot be
+/// sliced unless it is a record.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Net {
-    pub(crate) text: String,
-    pub(crate) place: Option<Place>,
-    pub(crate) reads: Vec<Place>,
-    pub(crate) value: Option<u128>,
+    operator: Operator,
+    operands: Arc<[Net]>,
     width: usize,
 }
 
 impl Net {
-    pub(crate) fn named(name: &str, width: usize) -> Self {
+    pub(crate) fn new(operator: Operator, operands: &[&Net], width: usize) -> Self {
+        Self { operator, operands: operands.iter().copied().cloned().collect(), width }
+    }
+
+    /// The net called `name`. This declares nothing: a [`Module`](crate::Module) does.
+    pub fn named(name: &str, layout: impl Into<Layout>) -> Self {
+        let layout = layout.into();
+        let width = layout.width();
         assert!(width > 0, "`{name}` has no bits");
-        let place = Place { name: name.into(), bits: 0..width };
-        Self { text: name.into(), reads: vec![place.clone()], place: Some(place), value: None, width }
+        Self::new(Operator::Slice(Signal { name: name.into(), layout }.into(), 0, None), &[], width)
     }
 
-    pub(crate) fn derived(text: String, width: usize, operands: &[&Net]) -> Self {
-        let reads = operands.iter().flat_map(|net| net.reads.clone()).collect();
-        Self { text, place: None, reads, value: None, width }
-    }
-
-    /// A constant, which must fit.
+    /// A number, which must fit.
     pub fn literal(value: u128, width: usize) -> Self {
         assert!(width > 0 && (width >= 128 || value >> width == 0), "{value} does not fit in {width} bits");
-        let text = if value < 256 { format!("{width}'d{value}") } else { format!("{width}'h{value:x}") };
-        Self { value: Some(value), ..Self::derived(text, width, &[]) }
+        Self::new(Operator::Literal(value), &[], width)
+    }
+
+    /// A number with a name. `Opcode::LoopWs` becomes the `localparam` `OPCODE_LOOP_WS`.
+    pub fn constant(name: &str, value: u128, width: usize) -> Self {
+        Self { operator: Operator::Constant(name.to_shouty_snake_case().into(), value), ..Self::literal(value, width) }
     }
 
     /// All zeros.
@@ -64,8 +67,8 @@ impl Net {
         if let [only] = parts[..] {
             return only.clone();
         }
-        let texts: Vec<&str> = parts.iter().map(|part| part.text.as_str()).collect();
-        Self::derived(format!("{{{}}}", texts.join(", ")), parts.iter().map(|part| part.width).sum(), &parts)
+        let width = parts.iter().map(|part| part.width).sum();
+        Self::new(Operator::Concat(Layout::Bits(width)), &parts, width)
     }
 
     /// Concatenation, least significant part first: the inverse of [`Net::lanes`].
@@ -73,26 +76,129 @@ impl Net {
         Self::concat(lanes.into_iter().collect::<Vec<N>>().into_iter().rev())
     }
 
+    /// A record with these fields, least significant first.
+    pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Net)>) -> Self {
+        let fields: Vec<_> = fields.into_iter().collect();
+        let layout = Layout::record(fields.iter().map(|(name, value)| (*name, value.layout())));
+        let (parts, width): (Vec<_>, _) = (fields.iter().rev().map(|(_, value)| value).collect(), layout.width());
+        Self::new(Operator::Concat(layout), &parts, width)
+    }
+
+    /// The root of the tree.
+    pub fn operator(&self) -> &Operator {
+        &self.operator
+    }
+
+    /// The trees under the root.
+    pub fn operands(&self) -> &[Net] {
+        &self.operands
+    }
+
+    /// The same operator on other operands, which must have the widths of the old.
+    pub fn with_operands(&self, operands: impl IntoIterator<Item = Net>) -> Self {
+        let operands: Arc<[Net]> = operands.into_iter().collect();
+        assert!(operands.iter().map(Net::width).eq(self.operands.iter().map(Net::width)), "`{self}` changes shape");
+        Self { operands, ..self.clone() }
+    }
+
+    /// Every node, each before its operands.
+    pub fn nodes(&self) -> impl Iterator<Item = &Net> {
+        let mut rest = vec![self];
+        std::iter::from_fn(move || rest.pop().inspect(|node| rest.extend(node.operands.iter().rev())))
+    }
+
+    /// The tree with each outermost node for which `change` gives another replaced by that.
+    pub fn rewrite(&self, change: &mut impl FnMut(&Net) -> Option<Net>) -> Self {
+        change(self).unwrap_or_else(|| self.with_operands(self.operands.iter().map(|it| it.rewrite(change))))
+    }
+
+    /// The name of the net or memory that this is, or is part of.
+    pub fn name(&self) -> Option<&str> {
+        let (Operator::Slice(signal, ..) | Operator::Word(signal, _)) = &self.operator else { return None };
+        Some(&signal.name)
+    }
+
+    /// Its value, if it is a number.
+    pub fn value(&self) -> Option<u128> {
+        let (Operator::Literal(value) | Operator::Constant(_, value)) = self.operator else { return None };
+        Some(value)
+    }
+
     /// Number of bits.
     pub fn width(&self) -> usize {
         self.width
     }
 
+    /// Its type. A choice between records, or their OR, is a record too.
+    pub fn layout(&self) -> Layout {
+        match &self.operator {
+            Operator::Slice(signal, low, _) | Operator::Word(signal, low) => signal.layout.part(*low, self.width),
+            Operator::Concat(layout) => layout.clone(),
+            Operator::Mux | Operator::Binary(Binary::Or) => {
+                let mut layouts = self.operands.iter().rev().take(2).map(Net::layout);
+                layouts.find(|it| matches!(it, Layout::Record(_))).unwrap_or(Layout::Bits(self.width))
+            }
+            _ => Layout::Bits(self.width),
+        }
+    }
+
+    /// The field of a record.
+    pub fn field(&self, name: &str) -> Self {
+        let layout = self.layout();
+        let field = layout.fields().find(|field| field.0 == name).and_then(|it| self.try_slice(it.1, it.2.width()));
+        field.unwrap_or_else(|| panic!("`{self}` has no field `{name}`"))
+    }
+
     /// `width` bits from bit `low` up.
     pub fn slice(&self, low: usize, width: usize) -> Self {
-        assert!(width > 0 && low + width <= self.width, "`{}` has no {width} bits at {low}", self.text);
-        if width == self.width {
-            return self.clone();
+        assert!(width > 0 && low + width <= self.width, "`{self}` has no {width} bits at {low}");
+        let part = self.try_slice(low, width).filter(|_| self.operands.is_empty() || width == self.width);
+        part.unwrap_or_else(|| panic!("name `{self}` before slicing it"))
+    }
+
+    /// As [`Net::slice`], where `low` has a name.
+    pub(crate) fn slice_at(&self, name: &str, low: usize, width: usize) -> Self {
+        let mut part = self.slice(low, width);
+        if let Operator::Slice(signal, start, start_name) = &mut part.operator
+            && matches!(signal.layout, Layout::Bits(_))
+            && *start == low
+        {
+            *start_name = Some(name.to_shouty_snake_case().into());
         }
-        if let Some(value) = self.value {
-            let shifted = if low < 128 { value >> low } else { 0 };
-            return Self::literal(shifted & (u128::MAX >> 128usize.saturating_sub(width)), width);
-        }
-        let whole = self.place.as_ref().unwrap_or_else(|| panic!("name `{}` before slicing it", self.text));
-        let (name, low) = (&whole.name, whole.bits.start + low);
-        let text = if width == 1 { format!("{name}[{low}]") } else { format!("{name}[{}:{low}]", low + width - 1) };
-        let place = Place { name: name.clone(), bits: low..low + width };
-        Self { text, reads: vec![place.clone()], place: Some(place), value: None, width }
+        part
+    }
+
+    /// A slice of any tree in which no bit of the result depends on its neighbours.
+    pub(crate) fn try_slice(&self, low: usize, width: usize) -> Option<Self> {
+        let operand = |index: usize| self.operands[index].try_slice(low, width);
+        Some(match &self.operator {
+            _ if width == self.width => self.clone(),
+            Operator::Literal(value) | Operator::Constant(_, value) => {
+                let shifted = if low < 128 { value >> low } else { 0 };
+                Self::literal(shifted & (u128::MAX >> 128usize.saturating_sub(width)), width)
+            }
+            Operator::Slice(signal, start, name) => {
+                Self::new(Operator::Slice(signal.clone(), start + low, name.clone().filter(|_| low == 0)), &[], width)
+            }
+            Operator::Concat(_) => {
+                let (mut parts, mut start) = (Vec::new(), 0);
+                for part in self.operands.iter().rev() {
+                    let (from, to) = (low.max(start), (low + width).min(start + part.width));
+                    if from < to {
+                        parts.push(part.try_slice(from - start, to - from)?);
+                    }
+                    start += part.width;
+                }
+                Self::from_lanes(parts)
+            }
+            Operator::Mux => match (operand(1)?, operand(2)?) {
+                (then, otherwise) if then == otherwise => then,
+                (then, otherwise) => self.operands[0].mux(then, otherwise),
+            },
+            Operator::Unary(Unary::Not) => !operand(0)?,
+            Operator::Binary(it @ (Binary::And | Binary::Or | Binary::Xor)) => operand(0)?.binary(*it, &operand(1)?),
+            _ => return None,
+        })
     }
 
     /// Bits `high:low`, inclusive.
@@ -112,16 +218,16 @@ impl Net {
 
     /// Equal slices of `width` bits, least significant first.
     pub fn lanes(&self, width: usize) -> Vec<Self> {
-        assert!(self.width.is_multiple_of(width), "`{}` is no whole number of {width}-bit lanes", self.text);
+        assert!(self.width.is_multiple_of(width), "`{self}` is no whole number of {width}-bit lanes");
         (0..self.width / width).map(|lane| self.slice(lane * width, width)).collect()
     }
 
     /// Truncates, or extends with zeros.
     pub fn resize(&self, width: usize) -> Self {
-        match self.value {
+        match self.operator {
             _ if width <= self.width => self.slice(0, width),
-            Some(value) => Self::literal(value, width),
-            None => Self::concat([&Self::zero(width - self.width), self]),
+            Operator::Literal(value) => Self::literal(value, width),
+            _ => Self::concat([&Self::zero(width - self.width), self]),
         }
     }
 
@@ -137,24 +243,20 @@ impl Net {
 
     /// `count` copies side by side.
     pub fn repeat(&self, count: usize) -> Self {
-        if count == 1 {
-            return self.clone();
-        }
-        Self::derived(format!("{{{count}{{{}}}}}", self.text), count * self.width, &[self])
+        if count == 1 { self.clone() } else { Self::new(Operator::Repeat, &[self], count * self.width) }
     }
 
     /// `then` if this bit is set, else `otherwise`.
     pub fn mux(&self, then: impl Borrow<Net>, otherwise: impl Borrow<Net>) -> Self {
         let (then, otherwise) = (then.borrow(), otherwise.borrow());
-        assert!(self.width == 1, "the condition `{}` is not one bit", self.text);
+        assert!(self.width == 1, "the condition `{self}` is not one bit");
         then.check_width(otherwise);
-        let text = format!("({} ? {} : {})", self.text, then.text, otherwise.text);
-        Self::derived(text, then.width, &[self, then, otherwise])
+        Self::new(Operator::Mux, &[self, then, otherwise], then.width)
     }
 
     /// The choice that this value numbers. There must be one for each value.
     pub fn select(&self, choices: &[Net]) -> Self {
-        assert!(choices.len() == 1 << self.width, "`{}` cannot number {} choices", self.text, choices.len());
+        assert!(choices.len() == 1 << self.width, "`{self}` cannot number {} choices", choices.len());
         let (low, high) = choices.split_at(choices.len() / 2);
         if self.width == 1 {
             return self.mux(&high[0], &low[0]);
@@ -166,39 +268,38 @@ impl Net {
     /// The full unsigned product.
     pub fn times(&self, other: impl Borrow<Net>) -> Self {
         let width = self.width + other.borrow().width;
-        self.resize(width).binary("*", &other.borrow().resize(width))
+        self.resize(width).binary(Binary::Mul, &other.borrow().resize(width))
     }
 
     /// The full two's complement product.
     pub fn times_signed(&self, other: impl Borrow<Net>) -> Self {
         let width = self.width + other.borrow().width;
-        self.sign_extend(width).signed_binary("*", &other.borrow().sign_extend(width), width)
+        self.sign_extend(width).binary(Binary::MulSigned, &other.borrow().sign_extend(width))
     }
 
     /// Two's complement `<`.
     pub fn less_signed(&self, other: impl Borrow<Net>) -> Self {
-        self.signed_binary("<", other.borrow(), 1)
+        self.binary(Binary::LtSigned, other.borrow())
     }
 
     /// Right shift that copies the top bit.
     pub fn shift_right_signed(&self, amount: impl Borrow<Net>) -> Self {
-        let amount = amount.borrow();
-        Self::derived(format!("$unsigned($signed({}) >>> {})", self.text, amount.text), self.width, &[self, amount])
+        self.binary(Binary::ShrSigned, amount.borrow())
     }
 
     /// Whether any bit is set.
     pub fn any(&self) -> Self {
-        self.unary("|", 1)
+        self.unary(Unary::Any)
     }
 
     /// Whether every bit is set.
     pub fn all(&self) -> Self {
-        self.unary("&", 1)
+        self.unary(Unary::All)
     }
 
     /// `==`.
     pub fn equals(&self, other: impl Borrow<Net>) -> Self {
-        self.compare("==", other.borrow())
+        self.binary(Binary::Eq, other.borrow())
     }
 
     /// `==` with a constant.
@@ -208,50 +309,35 @@ impl Net {
 
     /// Unsigned `<`.
     pub fn less(&self, other: impl Borrow<Net>) -> Self {
-        self.compare("<", other.borrow())
+        self.binary(Binary::Lt, other.borrow())
     }
 
-    /// The text without the parentheses that an operator puts around its result.
-    pub(crate) fn bare_text(&self) -> &str {
-        self.text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(&self.text)
+    /// Any operator with one operand.
+    pub fn unary(&self, operator: Unary) -> Self {
+        let width = if matches!(operator, Unary::Not | Unary::Neg) { self.width } else { 1 };
+        Self::new(Operator::Unary(operator), &[self], width)
+    }
+
+    /// Any operator with two.
+    pub fn binary(&self, operator: Binary, other: &Net) -> Self {
+        if !matches!(operator, Binary::Shl | Binary::Shr | Binary::ShrSigned) {
+            self.check_width(other);
+        }
+        Self::new(Operator::Binary(operator), &[self, other], if operator.compares() { 1 } else { self.width })
     }
 
     pub(crate) fn check_width(&self, other: &Net) {
-        let (left, right) = (&self.text, &other.text);
-        assert!(self.width == other.width, "`{left}` has {} bits but `{right}` has {}", self.width, other.width);
-    }
-
-    pub(crate) fn unary(&self, operator: &str, width: usize) -> Self {
-        Self::derived(format!("({operator}{})", self.text), width, &[self])
-    }
-
-    pub(crate) fn binary(&self, operator: &str, other: &Net) -> Self {
-        self.check_width(other);
-        self.shift(operator, other)
-    }
-
-    pub(crate) fn compare(&self, operator: &str, other: &Net) -> Self {
-        Self { width: 1, ..self.binary(operator, other) }
-    }
-
-    fn shift(&self, operator: &str, amount: &Net) -> Self {
-        Self::derived(format!("({} {operator} {})", self.text, amount.text), self.width, &[self, amount])
-    }
-
-    fn signed_binary(&self, operator: &str, other: &Net, width: usize) -> Self {
-        self.check_width(other);
-        let text = format!("$unsigned($signed({}) {operator} $signed({}))", self.text, other.text);
-        Self::derived(text, width, &[self, other])
+        assert!(self.width == other.width, "`{self}` has {} bits but `{other}` has {}", self.width, other.width);
     }
 }
 
 macro_rules! operators {
-    ($owner:ty: $($trait:ident $method:ident $how:ident $text:literal,)*) => {
+    ($owner:ty: $($trait:ident $method:ident $operator:ident,)*) => {
         $(impl<N: Borrow<Net>> $trait<N> for $owner {
             type Output = Net;
 
             fn $method(self, other: N) -> Net {
-                self.$how($text, other.borrow())
+                self.binary(Binary::$operator, other.borrow())
             }
         })*
 
@@ -259,7 +345,7 @@ macro_rules! operators {
             type Output = Net;
 
             fn not(self) -> Net {
-                self.unary("~", self.width)
+                self.unary(Unary::Not)
             }
         }
 
@@ -267,14 +353,13 @@ macro_rules! operators {
             type Output = Net;
 
             fn neg(self) -> Net {
-                self.unary("-", self.width)
+                self.unary(Unary::Neg)
             }
         }
     };
     ($($owner:ty),*) => {
         $(operators! { $owner:
-            Add add binary "+", Sub sub binary "-", BitAnd bitand binary "&", BitOr bitor binary "|",
-            BitXor bitxor binary "^", Shl shl shift "<<", Shr shr shift ">>",
+            Add add Add, Sub sub Sub, BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor, Shl shl Shl, Shr shr Shr,
         })*
     };
 }

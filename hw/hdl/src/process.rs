@@ -1,97 +1,120 @@
-//! The body of a module: its processes and assignments.
-//!
-//! Bits that nothing reads are gathered in a net called `unused`, as lint tools ask.
+//! The statements that drive a net.
 
-use rust_hdl::core::verilog_gen::verilog_combinatorial;
-use rust_hdl::prelude::ast::VerilogStatement;
+use std::borrow::Borrow;
 
-use crate::module::{CLOCK, Declaration, Driver, OPEN_SLICE};
-use crate::{Module, Net};
+use crate::layout::Layout;
+use crate::net::Net;
 
-/// Gives each net a process of its own, so that tools see only the dependencies that are real.
-pub fn process_for_each_net(module: &Module, nets: &[&Declaration], instances: &str, unused: &[String]) -> String {
-    let mut lines = Vec::new();
-    for (memory, writes) in &module.memories {
-        let (top_bit, last_word) = (memory.width - 1, (1usize << memory.address_bits) - 1);
-        lines.extend([format!("reg [{top_bit}:0] {} [0:{last_word}];", memory.name), clocked(writes)]);
+/// All that drives one net, or writes one memory. With a process each, tools see only the dependencies that are real.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Process {
+    /// The name of that net or memory.
+    pub signal: String,
+    /// When it runs.
+    pub trigger: Trigger,
+    /// What it does.
+    pub body: Vec<Statement>,
+}
+
+/// When a process runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Trigger {
+    /// `assign`. The body is one assignment.
+    Continuous,
+    /// `always @(*)`.
+    Combinational,
+    /// `always @(posedge clk)`.
+    Clocked,
+    /// `initial`, for test benches.
+    Initial,
+}
+
+/// One step of a process.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Statement {
+    /// An assignment.
+    Assign {
+        /// A net or a memory's word, or part of one.
+        target: Net,
+        /// Its new value.
+        value: Net,
+    },
+    /// A choice. A chain that compares one net with named constants is written as a `case`.
+    If {
+        /// One bit.
+        test: Net,
+        /// What happens if it is set.
+        then: Vec<Statement>,
+        /// What happens if it is clear.
+        otherwise: Vec<Statement>,
+    },
+}
+
+impl Statement {
+    /// An assignment, whose two sides must have one width and, if both are records, the same fields.
+    pub fn assign(target: &Net, value: impl Borrow<Net>) -> Self {
+        let value = value.borrow();
+        target.check_width(value);
+        if let (Layout::Record(wanted), Layout::Record(given)) = (target.layout(), value.layout()) {
+            assert!(wanted == given, "`{value}` does not have the fields of `{}`", target.name().unwrap_or_default());
+        }
+        Self::Assign { target: target.clone(), value: value.clone() }
     }
-    for net in nets {
-        match driver(module, net) {
-            Driver::Outside => {}
-            Driver::Continuous(value) => lines.push(format!("assign {} = {};", net.name, value.bare_text())),
-            Driver::Combinational(body) => lines.push(process(body)),
-            Driver::Clocked(body) => lines.push(clocked(body)),
+
+    /// An `if`: or just the one branch when `test` is a number, or nothing when both are empty.
+    pub fn branch(test: &Net, then: Vec<Self>, otherwise: Vec<Self>) -> Vec<Self> {
+        test.check_width(&Net::flag(true));
+        match test.value() {
+            Some(0) => otherwise,
+            None if !(then.is_empty() && otherwise.is_empty()) => {
+                vec![Self::If { test: test.clone(), then, otherwise }]
+            }
+            _ => then,
         }
     }
-    lines.push(instances.into());
-    lines.extend(gather(unused).map(|assignment| format!("wire {assignment}")));
-    lines.join("\n")
-}
 
-/// Puts all logic in one clocked process that runs while `enable` is set. The wires become its local variables, and
-/// are taken out of `nets`.
-pub fn one_process(module: &Module, nets: &mut Vec<&Declaration>, enable: &Net, unused: &[String]) -> String {
-    let (mut locals, mut steps, mut updates, mut outputs) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    nets.retain(|net| {
-        match driver(module, net) {
-            Driver::Outside => {}
-            Driver::Clocked(body) => updates.push(nonblocking(&statements(body))),
-            Driver::Continuous(value) if net.direction.is_some() => {
-                outputs.push(format!("assign {} = {};", net.name, value.bare_text()));
+    /// What it assigns, unless it is an `if`.
+    pub fn target(&self) -> Option<&Net> {
+        if let Self::Assign { target, .. } = self { Some(target) } else { None }
+    }
+
+    /// The value that it assigns, or the bit that it tests.
+    pub fn expression(&self) -> &Net {
+        let (Self::Assign { value: expression, .. } | Self::If { test: expression, .. }) = self;
+        expression
+    }
+
+    /// Every statement of `body`, nested ones too, in the order of the text.
+    pub fn all(body: &[Self]) -> impl Iterator<Item = &Self> {
+        let mut rest = Vec::from_iter(body.iter().rev());
+        std::iter::from_fn(move || {
+            let statement = rest.pop()?;
+            if let Self::If { then, otherwise, .. } = statement {
+                rest.extend(then.iter().chain(otherwise).rev());
             }
-            Driver::Continuous(value) => {
-                let range = if value.width() == 1 { String::new() } else { format!("[{}:0] ", value.width() - 1) };
-                locals.push(format!("reg {range}{};", net.name));
-                steps.push(format!("{} = {};", net.name, value.bare_text()));
-                return false;
+            Some(statement)
+        })
+    }
+
+    /// The [`expression`](Self::expression) of each of [`all`](Self::all), to be changed.
+    pub fn expressions_mut(body: &mut [Self]) -> Vec<&mut Net> {
+        let mut found = Vec::new();
+        for statement in body {
+            match statement {
+                Self::Assign { value, .. } => found.push(value),
+                Self::If { test, then, otherwise } => {
+                    found.push(test);
+                    found.extend(Self::expressions_mut(then).into_iter().chain(Self::expressions_mut(otherwise)));
+                }
             }
-            Driver::Combinational(_) => panic!("`{}` is no bare pipeline", module.name),
         }
-        true
-    });
-    if let Some(assignment) = gather(unused) {
-        locals.push("reg unused;".into());
-        steps.push(assignment);
+        found
     }
-    // With the last stage first, each register is read before it is written, and a simulator needs no copy of it.
-    steps.extend(updates.into_iter().rev());
-    let body = [locals.join("\n"), format!("if ({}) begin", enable.text), indent(&steps.join("\n")), "end".into()];
-    format!("always @(posedge {CLOCK}) begin : step\n{}\nend\n{}", indent(&body.join("\n")), outputs.join("\n"))
-}
 
-fn driver<'a>(module: &Module, net: &'a Declaration) -> &'a Driver {
-    net.driver.as_ref().unwrap_or_else(|| panic!("`{}` of `{}` is not driven", net.name, module.name))
-}
-
-fn gather(unused: &[String]) -> Option<String> {
-    (!unused.is_empty()).then(|| format!("unused = &{{1'b0, {}}};", unused.join(", ")))
-}
-
-/// An `always @(*)` block. A single assignment needs no `begin` and `end`.
-fn process(body: &[VerilogStatement]) -> String {
-    match body {
-        [VerilogStatement::Assignment(..)] => format!("always @(*) {}", statements(body)),
-        _ => format!("always @(*) begin\n{}\nend", indent(&statements(body))),
+    /// Every node that `body` reads, the addresses of its writes included.
+    pub(crate) fn reads(body: &[Self]) -> impl Iterator<Item = &Net> {
+        let roots =
+            Self::all(body).flat_map(|it| it.target().into_iter().flat_map(Net::operands).chain([it.expression()]));
+        roots.flat_map(Net::nodes)
     }
-}
-
-fn clocked(body: &[VerilogStatement]) -> String {
-    nonblocking(&process(body).replace("@(*)", &format!("@(posedge {CLOCK})")))
-}
-
-fn nonblocking(text: &str) -> String {
-    text.replace(" = ", " <= ")
-}
-
-/// `body` as rust-hdl writes it, without the `always` block around it.
-fn statements(body: &[VerilogStatement]) -> String {
-    let text = verilog_combinatorial(&body.to_vec()).replace(OPEN_SLICE, "[");
-    let inner: Vec<_> = text.lines().filter_map(|line| line.strip_prefix(INDENT)).collect();
-    inner.join("\n")
-}
-
-const INDENT: &str = "    ";
-
-fn indent(text: &str) -> String {
-    text.lines().map(|line| format!("{INDENT}{line}")).collect::<Vec<_>>().join("\n")
 }

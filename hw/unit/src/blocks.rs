@@ -12,4 +12,4 @@ pub use crate::hazard::tracker;
 pub use crate::job::{Command, Footprint, Pooling, Product, Queue, Transfer};
 pub use crate::memory::accumulator::{accumulator, write_latency};
 pub use crate::memory::scratchpad::scratchpad;
-pub use crate::queue::{fifo, landing};
+pub use crate::queue::{credit_fifo, fifo};

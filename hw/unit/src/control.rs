@@ -2,13 +2,52 @@
 
 use std::sync::LazyLock;
 
+use documented::Documented;
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Module, Symbols};
+use warpmesh_hdl::{Module, Net, Symbols};
 use warpmesh_isa::{ConfigKind, Opcode, Violation, fields, map};
 
 /// An `#[hdl_gen]` block as a module, with the constants of `warpmesh-isa` filled in.
-pub fn control(name: &str, block: impl Block) -> Module {
-    Module::import(name, block, &SYMBOLS)
+pub fn control<B: Block + Documented>(name: &str, block: B) -> Module {
+    Module::import(name, block, &SYMBOLS).documented(B::DOCS)
+}
+
+/// One part of a block's `#[hdl_gen]` procedure. rust-hdl has no calls, so [`sections!`] joins the parts.
+pub trait Section<Name> {
+    fn update(&mut self);
+    fn connect(&mut self);
+    fn hdl(&self) -> Verilog;
+}
+
+/// `sections!(Block: First, Second)` gives a block the procedure that runs those [`Section`]s in order.
+macro_rules! sections {
+    ($block:ty: $($name:ident),*) => {
+        $(enum $name {})*
+
+        impl Logic for $block {
+            fn update(&mut self) {
+                $($crate::control::Section::<$name>::update(self);)*
+            }
+
+            fn connect(&mut self) {
+                $($crate::control::Section::<$name>::connect(self);)*
+            }
+
+            fn hdl(&self) -> Verilog {
+                let mut all = Vec::new();
+                $(if let Verilog::Combinatorial(part) = $crate::control::Section::<$name>::hdl(self) {
+                    all.extend(part);
+                })*
+                Verilog::Combinatorial(all)
+            }
+        }
+    };
+}
+pub(crate) use sections;
+
+/// An opcode for a builder module, under the name that it has in the blocks.
+pub fn code(opcode: Opcode, width: usize) -> Net {
+    Net::constant(&format!("Opcode::{opcode:?}"), opcode as u128, width)
 }
 
 /// Lets a block write `Opcode::Mvin.to_bits()`, as rust-hdl lets it for integers.

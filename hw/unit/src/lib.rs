@@ -18,6 +18,10 @@
 //! the configuration, with [`warpmesh_hdl::Module`]. Only control state and the outputs are reset. This crate knows
 //! nothing of simulation or of the reference model.
 
+// Each module of the Verilog opens with the doc comment of its block or function.
+#[macro_use]
+extern crate documented;
+
 mod activity;
 #[doc(hidden)]
 pub mod arith;
@@ -28,7 +32,6 @@ mod control;
 mod decode;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod dma;
-mod escort;
 mod execute;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod hazard;
@@ -40,10 +43,11 @@ pub mod mesh;
 mod probes;
 mod queue;
 mod shape;
+mod sideband;
 mod stream;
 mod top;
 
-use warpmesh_hdl::Design;
+use warpmesh_hdl::{Design, Netlist};
 use warpmesh_isa::Config;
 
 /// The Verilator lint waivers that the exported Verilog needs, as the text of `warpmesh.vlt`.
@@ -60,6 +64,11 @@ pub const TOP: &str = "warpmesh";
 /// The unit as Verilog-2005, with the top module [`TOP`]. The same configuration always gives the same text.
 pub fn export(config: &Config) -> Design {
     export_as(config, TOP)
+}
+
+/// The tree that [`export`] writes, for tools that edit the hardware.
+pub fn netlist(config: &Config) -> Netlist {
+    Netlist::new(top::unit(config))
 }
 
 /// As [`export`], with the identifier `name` for the top module and at the start of every other module's name.

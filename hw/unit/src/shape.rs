@@ -4,8 +4,10 @@ use rust_hdl::prelude::*;
 use warpmesh_isa::{Config, Element, scale};
 
 use crate::arith::{SUM_BITS, element_bits};
-use crate::dma::WINDOW_CHUNKS;
 use crate::job::{Count, Cursor, Row, Word};
+
+/// A DMA engine's window holds this many chunks: two that a segment may straddle, and two to keep the bus moving.
+pub const WINDOW_CHUNKS: usize = 4;
 
 /// Constants that follow the configuration. They fold into the Verilog, so a feature that is off leaves no logic.
 #[derive(LogicBlock)]
@@ -79,6 +81,18 @@ impl Shape {
     }
 }
 
+/// Gives a block `new`, if its `shape` is all that it takes from the configuration.
+macro_rules! shaped {
+    ($block:ty) => {
+        impl $block {
+            pub fn new(config: &warpmesh_isa::Config) -> Self {
+                Self { shape: Shape::new(config), ..Self::default() }
+            }
+        }
+    };
+}
+pub(crate) use shaped;
+
 impl Default for Shape {
     fn default() -> Self {
         Self::new(&Config::default())
@@ -128,5 +142,10 @@ impl Widths {
             bus,
             chunk: bus.max(dim * sum),
         }
+    }
+
+    /// How many low bits of a [`Cursor`] count the bytes of a beat, of a chunk and of the whole window.
+    pub fn cursor_bits(&self) -> [usize; 3] {
+        [self.bus, self.chunk, WINDOW_CHUNKS * self.chunk].map(|bits| (bits / 8).ilog2() as usize)
     }
 }

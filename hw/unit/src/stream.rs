@@ -8,7 +8,7 @@
 //! receivers are therefore FIFOs, whose `ready` is a register.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Bundle, Direction as Way, Module, Net};
+use warpmesh_hdl::{Direction as Way, Layout, Module, Net, ports};
 
 /// The sending end.
 #[derive(Default, LogicInterface)]
@@ -26,26 +26,35 @@ pub struct Sink<T: Synth> {
     pub data: Signal<In, T>,
 }
 
+ports! {
+    /// Either end, as a builder module sees it.
+    pub struct Stream { valid, ready, data }
+}
+
+impl Stream {
+    /// Whether `data` moves in this cycle.
+    pub fn fires(&self) -> Net {
+        &self.valid & &self.ready
+    }
+}
+
 /// Gives a builder module a sending end.
-pub fn source(m: &mut Module, name: &str, width: usize) -> Bundle {
-    m.port_group(name, &[("valid", Way::Out, 1), ("ready", Way::In, 1), ("data", Way::Out, width)])
+pub fn source(m: &mut Module, name: &str, data: impl Into<Layout>) -> Stream {
+    m.port_group(name, &[("valid", Way::Out, 1.into()), ("ready", Way::In, 1.into()), ("data", Way::Out, data.into())])
+        .into()
 }
 
 /// Gives a builder module a receiving end.
-pub fn sink(m: &mut Module, name: &str, width: usize) -> Bundle {
-    m.port_group(name, &[("valid", Way::In, 1), ("ready", Way::Out, 1), ("data", Way::In, width)])
-}
-
-/// Whether the stream moves in this cycle.
-pub fn moves(stream: &Bundle) -> Net {
-    &stream["valid"] & &stream["ready"]
+pub fn sink(m: &mut Module, name: &str, data: impl Into<Layout>) -> Stream {
+    m.port_group(name, &[("valid", Way::In, 1.into()), ("ready", Way::Out, 1.into()), ("data", Way::In, data.into())])
+        .into()
 }
 
 /// Gives each word of `from` to every one of `to` in the same cycle. Their `ready` must not wait for `valid`.
-pub fn fork(m: &mut Module, from: &Bundle, to: &[&Bundle]) {
-    m.drive(&from["ready"], Net::concat(to.iter().map(|it| &it["ready"])).all());
+pub fn fork(m: &mut Module, from: &Stream, to: &[&Stream]) {
+    m.drive(&from.ready, Net::concat(to.iter().map(|it| &it.ready)).all());
     for branch in to {
-        m.drive(&branch["valid"], moves(from));
-        m.drive(&branch["data"], &from["data"]);
+        m.drive(&branch.valid, from.fires());
+        m.drive(&branch.data, &from.data);
     }
 }

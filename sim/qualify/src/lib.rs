@@ -8,16 +8,15 @@
 //! This is a tool for contributors, and no part of the `warpmesh` command.
 
 mod coverage;
-mod logic;
 mod mutation;
+mod names;
 mod suite;
 mod timing;
-mod verilog;
 
 use std::fmt;
 
 pub use coverage::Coverage;
-pub use mutation::{Draw, Fate, INPUT, Mutant, Score, Trial, prove_survivors, try_mutants};
+pub use mutation::{Draw, INPUT, Mutant, Outcome, Score, Trial, prove, prove_survivors, try_mutants};
 pub use suite::{MACHINES, Machine, STREAMS, Suite};
 pub use timing::Timing;
 
@@ -32,14 +31,14 @@ pub const SURVIVORS: &str = include_str!("../survivors.toml");
 
 /// Part of a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Share {
+pub struct Ratio {
     /// How many count.
     pub part: usize,
     /// How many there are.
     pub whole: usize,
 }
 
-impl Share {
+impl Ratio {
     fn of(counts: impl IntoIterator<Item = bool>) -> Self {
         let add = |Self { part, whole }, counts| Self { part: part + usize::from(counts), whole: whole + 1 };
         counts.into_iter().fold(Self { part: 0, whole: 0 }, add)
@@ -51,7 +50,7 @@ impl Share {
     }
 }
 
-impl fmt::Display for Share {
+impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Rounding down never shows a target as met when it is not.
         let tenths = (1000 * self.part).checked_div(self.whole).unwrap_or(0);

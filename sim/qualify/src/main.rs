@@ -7,13 +7,13 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand, builder::PossibleValuesParser, value_parser};
 use warpmesh_qualify::{
-    Coverage, Draw, EXCLUSIONS, Fate, MACHINES, Machine, Mutant, STREAMS, SURVIVORS, Score, Suite, Trial,
+    Coverage, Draw, EXCLUSIONS, MACHINES, Machine, Mutant, Outcome, STREAMS, SURVIVORS, Score, Suite, Trial,
     prove_survivors, try_mutants,
 };
 
 /// The survivors of seeds 0 and 1 have guided the suite, so those would flatter it.
 const SEED: u64 = 2;
-const MUTANTS: u16 = 100;
+const MUTANTS: u16 = 112;
 /// The fewest that the score may rest on, once those that are proved equivalent are left out.
 const LEAST_COUNTED: usize = 200;
 
@@ -72,25 +72,23 @@ fn run(Arguments { measure, machine, streams }: &Arguments) -> Result<Vec<String
             let mut coverage = Coverage::new(EXCLUSIONS)?;
             for machine in machines {
                 eprintln!("{}: {}", machine.name, machine.options());
-                coverage.measure(machine.name, &machine.design(), |library| suite(machine).pass(library))?;
+                coverage.measure(machine.name, &machine.netlist(), |library| suite(machine).pass(library))?;
             }
             (coverage.to_string(), coverage.complaints(), true)
         }
         Measure::Mutation { seed, count, only } => {
             let name = |mutant: &Mutant| format!("{}.{}", mutant.module, mutant.signal);
             let wanted = |mutant: &Mutant| only.is_empty() || only.iter().any(|text| name(mutant).contains(text));
-            let progress = |Trial { mutant, fate, .. }: &Trial| {
-                let how = if let Fate::Wrong(how) | Fate::Mistimed(how) = fate { how } else { "SURVIVED" };
+            let progress = |Trial { mutant, outcome, .. }: &Trial| {
+                let how = if let Outcome::Wrong(how) | Outcome::Mistimed(how) = outcome { how } else { "SURVIVED" };
                 eprintln!("  {}: {}: {how}", name(mutant), mutant.change);
             };
             let (mut trials, mut draws) = (Vec::new(), String::new());
             for machine in machines.filter(|it| it.is_mutated || machine.is_some()) {
                 eprintln!("{}: {}", machine.name, machine.options());
-                let draw = machine.draw(*seed, (*count).into())?;
-                let Draw { sites, mutants, void, .. } = &draw;
-                let (name, kept, void) = (machine.name, mutants.len(), void.len());
-                draws +=
-                    &format!("{name}: {kept} mutants from {sites} sites; {void} more were drawn and proved void\n");
+                let draw = machine.draw(*seed, (*count).into());
+                let Draw { sites, mutants, .. } = &draw;
+                draws += &format!("{}: {} mutants from {sites} sites\n", machine.name, mutants.len());
                 if mutants.iter().any(wanted) {
                     let tried = try_mutants(machine, &suite(machine), &draw, wanted, progress)?;
                     trials.extend(prove_survivors(machine, tried)?);

@@ -21,7 +21,7 @@ pub fn wrap(design: &Design) -> Design {
         let unit = m.instance(INSTANCE, inner);
 
         let serial_in = m.input("serial_in", 1);
-        let inputs = m.declare("inputs", ports(Direction::In).map(|port| port.width).sum());
+        let inputs = m.declare("inputs", ports(Direction::In).map(|port| port.width).sum::<usize>());
         m.update(&inputs, Net::flag(true), shifted(&inputs, serial_in));
         let mut low = 0;
         for port in ports(Direction::In) {

@@ -5,8 +5,12 @@ use std::collections::HashMap;
 use rust_hdl::prelude::VerilogLiteral;
 use rust_hdl::prelude::ast::{VerilogExpression as Expression, VerilogOp, VerilogOpUnary};
 
-use super::Symbols;
-use crate::{Net, width_for};
+use crate::net::Net;
+use crate::operator::{Binary, Unary};
+
+/// Values of the Rust constants that a block mentions, by path: `Opcode::Mvin`, or `tile::ROWS::lsb` for
+/// `tile::ROWS.lsb`. Where a slice starts at some `X.lsb`, its width must be `X::width`.
+pub type Symbols = HashMap<String, u64>;
 
 /// An expression's value. Numbers take their width from the place where they are used.
 enum Value {
@@ -18,11 +22,8 @@ impl Value {
     fn sized(self, width: usize) -> Net {
         match self {
             Self::Sized(net) => net,
-            Self::Number(value, name) => {
-                let mut net = Net::literal(value, width);
-                net.text += &name.map_or_else(String::new, |name| format!(" /* {name} */"));
-                net
-            }
+            Self::Number(value, None) => Net::literal(value, width),
+            Self::Number(value, Some(name)) => Net::constant(&name, value, width),
         }
     }
 }
@@ -74,8 +75,8 @@ impl Names<'_> {
 
     pub fn number(&self, expression: &Expression) -> Option<usize> {
         match self.value(expression) {
-            Value::Number(value, _) | Value::Sized(Net { value: Some(value), .. }) => Some(value as usize),
-            Value::Sized(_) => None,
+            Value::Number(value, _) => Some(value as usize),
+            Value::Sized(net) => net.value().map(|value| value as usize),
         }
     }
 
@@ -108,35 +109,32 @@ impl Names<'_> {
             return Value::Number(*index as u128, None);
         }
         let value = self.symbols.get(&path.replace('$', "::")).unwrap_or_else(|| panic!("unknown name `{path}`"));
-        Value::Number((*value).into(), Some(path.replace('$', " ")))
+        Value::Number((*value).into(), Some(path.into()))
     }
 
     fn slice(&self, word: &Expression, width: usize, offset: &Expression) -> Net {
+        let word = self.net(word);
         if let Expression::Signal(path) = offset
             && let Some(field) = path.strip_suffix("$lsb")
         {
-            let named = self.number(&Expression::Signal(format!("{field}$width")));
+            let [low, named] = [path, &format!("{field}$width")].map(|it| self.number(&Expression::Signal(it.clone())));
             assert!(named == Some(width), "`{field}` is not {width} bits wide");
+            return word.slice_at(path, low.expect("a number"), width);
         }
-        let word = self.net(word);
-        match self.number(offset) {
-            Some(low) => word.slice(low, width),
-            None => {
-                let low = self.net(offset).resize(width_for(word.width() - 1));
-                Net::derived(format!("{}[{} +: {width}]", word.text, low.text), width, &[&word, &low])
-            }
-        }
+        word.slice(self.number(offset).unwrap_or_else(|| panic!("shift `{word}` to slice it at a signal")), width)
     }
 }
 
 fn unary(operator: &VerilogOpUnary, operand: Net) -> Net {
     match operator {
-        VerilogOpUnary::Not if operand.width() == 1 && operand.value.is_some() => Net::flag(operand.value == Some(0)),
+        VerilogOpUnary::Not if operand.width() == 1 && operand.value().is_some() => {
+            Net::flag(operand.value() == Some(0))
+        }
         VerilogOpUnary::Not => !operand,
         VerilogOpUnary::Neg => -operand,
         VerilogOpUnary::All => operand.all(),
         VerilogOpUnary::Any => operand.any(),
-        VerilogOpUnary::Xor => operand.unary("^", 1),
+        VerilogOpUnary::Xor => operand.unary(Unary::Parity),
     }
 }
 
@@ -151,25 +149,25 @@ fn binary(left: Value, operator: &VerilogOp, right: Value) -> Net {
         VerilogOp::Add => left + right,
         VerilogOp::Sub => left - right,
         VerilogOp::Mul => left.times(right),
-        VerilogOp::LogicalAnd => logical(left, "&&", right, 0),
-        VerilogOp::LogicalOr => logical(left, "||", right, 1),
+        VerilogOp::LogicalAnd => logical(left, Binary::LogicalAnd, right, 0),
+        VerilogOp::LogicalOr => logical(left, Binary::LogicalOr, right, 1),
         VerilogOp::BitXor => left ^ right,
         VerilogOp::BitAnd => left & right,
         VerilogOp::BitOr => left | right,
         VerilogOp::Shl => left << right,
         VerilogOp::Shr => left >> right,
         VerilogOp::Eq => left.equals(right),
-        VerilogOp::Ne => left.compare("!=", &right),
+        VerilogOp::Ne => left.binary(Binary::Ne, &right),
         VerilogOp::Lt => left.less(right),
-        VerilogOp::Le => left.compare("<=", &right),
-        VerilogOp::Gt => left.compare(">", &right),
-        VerilogOp::Ge => left.compare(">=", &right),
+        VerilogOp::Le => left.binary(Binary::Le, &right),
+        VerilogOp::Gt => left.binary(Binary::Gt, &right),
+        VerilogOp::Ge => left.binary(Binary::Ge, &right),
     }
 }
 
 /// `&&` or `||`. A constant operand folds away, so that a feature that is left out leaves no text behind.
-fn logical(left: Net, operator: &str, right: Net, decisive: u128) -> Net {
-    match (left.value, right.value) {
+fn logical(left: Net, operator: Binary, right: Net, decisive: u128) -> Net {
+    match (left.value(), right.value()) {
         (Some(value), _) if value == decisive => left,
         (_, Some(value)) if value == decisive => right,
         (Some(_), _) => right,

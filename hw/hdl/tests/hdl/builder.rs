@@ -1,7 +1,7 @@
 //! A fault in a description stops the build and names the net.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Module, Net, export};
+use warpmesh_hdl::{Layout, Module, Net, export};
 
 /// A module with the inputs `byte` and `nibble`.
 fn module() -> (Module, Net, Net) {
@@ -89,7 +89,7 @@ fn a_slice_past_the_end() {
 }
 
 #[test]
-#[should_panic = "name `(~byte)` before slicing it"]
+#[should_panic = "name `~byte` before slicing it"]
 fn a_slice_of_an_expression() {
     (!module().1).bit(0);
 }
@@ -101,14 +101,23 @@ struct Pair {
 }
 
 #[test]
-#[should_panic = "these are not the fields of Pair"]
+#[should_panic = "does not have the fields of `pair`"]
 fn a_record_whose_field_has_another_width() {
-    let (_, byte, nibble) = module();
-    Net::record::<Pair>([("low", byte), ("high", nibble)]);
+    let (mut m, byte, nibble) = module();
+    let pair = m.declare("pair", Layout::of::<Pair>());
+    m.drive(&pair, Net::record([("low", byte), ("high", nibble)]));
 }
 
 #[test]
-#[should_panic = "`byte` does not carry a Pair"]
+#[should_panic = "`byte` has no field `low`"]
 fn a_field_of_a_net_that_is_no_such_record() {
-    module().1.field::<Pair>("low");
+    module().1.field("low");
+}
+
+#[test]
+#[should_panic = "module `block` has two nets called `pair_low`"]
+fn a_net_with_the_name_of_a_field() {
+    let (mut m, ..) = module();
+    m.declare("pair", Layout::of::<Pair>());
+    m.declare("pair_low", 4);
 }

@@ -17,7 +17,7 @@ fn stage_called(name: &str, width: usize) -> Module {
     m
 }
 
-/// A chain of stages: some shared, some built again, one under another name, and some of other widths under the same name.
+/// A chain of stages: some shared, some built again, one under another name, and some of other widths.
 fn chain() -> Design {
     let mut m = Module::new("chain");
     let shared = Rc::new(stage(8));

@@ -38,7 +38,8 @@ pub fn counter() -> Module {
 #[test]
 fn a_field_becomes_a_slice_and_a_register_has_no_initial_value() {
     let text = export(counter()).verilog;
-    assert!(text.contains("always @(posedge clk) count <= count + x[5:2];"), "{text}");
+    assert!(text.contains("always @(posedge clk) count <= count + x[STEP_LSB +: 4];"), "{text}");
+    assert!(text.contains("localparam STEP_LSB = 2;"), "{text}");
     assert!(!text.contains("initial"), "{text}");
 }
 

@@ -3,3 +3,4 @@
 mod builder;
 mod export;
 mod import;
+mod verilog;

@@ -40,9 +40,15 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// A module, to be instantiated many times, whose port `output` is what `describe` returns.
-    pub fn build(name: &str, output: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
+    pub fn build(
+        name: &str,
+        contract: &str,
+        output: &str,
+        depth: Depth,
+        describe: impl Fn(&mut Pipeline) -> Net,
+    ) -> Pipelined {
         let run = |registered| {
-            let module = Module::new(name);
+            let module = Module::new(name).documented(contract);
             let mut pipeline =
                 Self { module, scope: String::new(), last_cut: "", delays: vec![0], registered, stage: 0 };
             (describe(&mut pipeline), pipeline)

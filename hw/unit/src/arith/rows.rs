@@ -23,9 +23,10 @@ const INTEGER_DEPTH: Depth = Depth::Period(14);
 const SHARED_INPUTS: [&str; 4] = ["enable", "scale", "relu", "shift"];
 
 /// `y = a + b` on 32-bit lanes: binary32, or integers that wrap. The latency is from 1 to 4.
+#[docs_const]
 pub fn row_adder(config: &Config) -> Pipelined {
     let depth = Depth::AtMost((config.pe_stages as usize).min(MAX_ADDER_STAGES));
-    row(config, "adder", depth, |p| {
+    row(config, "adder", ROW_ADDER_DOCS, depth, |p| {
         let (a, b) = (p.input("a", SUM_BITS), p.input("b", SUM_BITS));
         if !config.element.is_float() {
             return a + b;
@@ -36,8 +37,9 @@ pub fn row_adder(config: &Config) -> Pipelined {
 }
 
 /// Widens `x` from `E` to 32 bits a lane as `y`, exactly and combinationally. Binary32 passes untouched.
+#[docs_const]
 pub fn row_widen(config: &Config) -> Module {
-    let lane = lane("widen", Depth::Exactly(0), |p| {
+    let lane = lane("widen", ROW_WIDEN_DOCS, Depth::Exactly(0), |p| {
         let x = p.input("x", element_bits(config));
         match Format::of(config.element) {
             None => x.sign_extend(SUM_BITS),
@@ -45,15 +47,16 @@ pub fn row_widen(config: &Config) -> Module {
             Some(format) => Float::convert(p, "wide", &x, format, Format::FP32),
         }
     });
-    repeat(config, "widen", &lane)
+    repeat(config, "widen", ROW_WIDEN_DOCS, &lane)
 }
 
 /// `y = scale * x` on `E`-bit lanes, rounded once even when `scale` is 1.
 ///
 /// `scale` is a binary32, except that fp16 takes a binary16 from its low bits. Integers are multiplied in binary32,
 /// rounded and saturated, and a NaN product gives 0.
+#[docs_const]
 pub fn load_scaler(config: &Config) -> Pipelined {
-    row(config, "scaler", depth(config), |p| {
+    row(config, "scaler", LOAD_SCALER_DOCS, depth(config), |p| {
         p.module.add_enable();
         let x = p.input("x", element_bits(config));
         match Format::of(config.element) {
@@ -68,8 +71,9 @@ pub fn load_scaler(config: &Config) -> Pipelined {
 ///
 /// The product is rounded to binary32 and then again to the element. Without the feature `store_scale` there is
 /// neither a multiplier nor a `scale` port.
+#[docs_const]
 pub fn readout(config: &Config) -> Pipelined {
-    row(config, "readout", depth(config), |p| {
+    row(config, "readout", READOUT_DOCS, depth(config), |p| {
         p.module.add_enable();
         let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
         p.takes(3);
@@ -89,9 +93,10 @@ pub fn readout(config: &Config) -> Pipelined {
 }
 
 /// `y = relu(to_element(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on. The latency is 0 or 1.
+#[docs_const]
 pub fn row_narrow(config: &Config) -> Pipelined {
     let rounds = Format::of(config.element).is_some_and(|format| format != Format::FP32);
-    row(config, "narrow", Depth::Exactly(rounds.into()), |p| {
+    row(config, "narrow", ROW_NARROW_DOCS, Depth::Exactly(rounds.into()), |p| {
         let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
         let element = to_element(config, p, &x);
         relu(config, &enable, &element)
@@ -99,8 +104,9 @@ pub fn row_narrow(config: &Config) -> Pipelined {
 }
 
 /// `y = x / 2^shift` on 32-bit lanes, rounded; `shift` has 5 bits. Integers then saturate to 20 bits.
+#[docs_const]
 pub fn row_shift(config: &Config) -> Pipelined {
-    row(config, "shift", depth(config), |p| {
+    row(config, "shift", ROW_SHIFT_DOCS, depth(config), |p| {
         p.module.add_enable();
         let (x, places) = (p.input("x", SUM_BITS), p.input("shift", SHIFT_BITS));
         if config.element.is_float() {
@@ -113,14 +119,15 @@ pub fn row_shift(config: &Config) -> Pipelined {
 
 /// `y = max(a, b)` on `E`-bit lanes, combinationally. Floats are ordered by sign and magnitude, so -0 is below +0 and a
 /// NaN lies beyond the infinity of its sign.
+#[docs_const]
 pub fn row_max(config: &Config) -> Module {
-    let lane = lane("max", Depth::Exactly(0), |p| {
+    let lane = lane("max", ROW_MAX_DOCS, Depth::Exactly(0), |p| {
         let (a, b) = (p.input("a", element_bits(config)), p.input("b", element_bits(config)));
         // Two's complement order is right for floats too, except that it is reversed among negative numbers.
         let is_reversed = if config.element.is_float() { a.msb() & b.msb() } else { Net::flag(false) };
         (a.less_signed(&b) ^ is_reversed).mux(b, a)
     });
-    repeat(config, "max", &lane)
+    repeat(config, "max", ROW_MAX_DOCS, &lane)
 }
 
 fn depth(config: &Config) -> Depth {
@@ -149,18 +156,24 @@ fn relu(config: &Config, enable: &Net, x: &Net) -> Net {
     only_if(!(enable & is_negative), x)
 }
 
-fn row(config: &Config, name: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
-    let lane = lane(name, depth, describe);
-    Pipelined { module: repeat(config, name, &lane).into(), latency: lane.latency }
+fn row(
+    config: &Config,
+    name: &str,
+    contract: &str,
+    depth: Depth,
+    describe: impl Fn(&mut Pipeline) -> Net,
+) -> Pipelined {
+    let lane = lane(name, contract, depth, describe);
+    Pipelined { module: repeat(config, name, contract, &lane).into(), latency: lane.latency }
 }
 
-fn lane(name: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
-    Pipeline::build(&format!("{name}_lane"), "y", depth, describe)
+fn lane(name: &str, contract: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
+    Pipeline::build(&format!("{name}_lane"), &format!("One lane of this:\n{contract}"), "y", depth, describe)
 }
 
 /// `dim` lanes side by side.
-fn repeat(config: &Config, name: &str, lane: &Pipelined) -> Module {
-    let mut m = Module::new(name);
+fn repeat(config: &Config, name: &str, contract: &str, lane: &Pipelined) -> Module {
+    let mut m = Module::new(name).documented(contract);
     let dim = config.dim as usize;
     let lanes: Vec<_> = (0..dim).map(|index| m.instance(&format!("lane_{index}"), lane.module.clone())).collect();
     for port in lane.module.ports().iter().filter(|port| port.direction == Direction::In && !port.is_clock_or_reset()) {

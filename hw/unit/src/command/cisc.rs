@@ -5,14 +5,15 @@ use warpmesh_isa::cisc::{self, Step};
 use warpmesh_isa::fields::cisc_word;
 use warpmesh_isa::{Config, Field, Opcode};
 
-use crate::job::Command;
+use crate::control::code;
 
 /// Combinational: gives command `cisc_step` of the expansion of `cisc_word`.
 ///
 /// An undefined word gives one command marked `undefined`, so that its error is raised in program order. `has_loop`
 /// says that the expansion ends with a LOOP_WS.
+#[docs_const]
 pub fn cisc_rom(config: &Config) -> Module {
-    let mut m = Module::new("cisc_rom");
+    let mut m = Module::new("cisc_rom").documented(CISC_ROM_DOCS);
     let (word, step) = (m.input("cisc_word", 32), m.input("cisc_step", 2));
     let opcode = m.wire("opcode", part(&word, cisc_word::OPCODE));
     let is_ours = m.wire("is_ours", !part(&word, cisc_word::UNIT).any());
@@ -24,7 +25,7 @@ pub fn cisc_rom(config: &Config) -> Module {
         let chosen = m.wire(&name, &is_ours & opcode.is(expansion.opcode.into()));
         for (index, entry) in expansion.steps.iter().enumerate() {
             let now = m.wire(&format!("{name}_step_{index}"), &chosen & step.is(index));
-            let number = Net::literal(entry.template.number.into(), 7);
+            let number = code(entry.template.opcode().expect("an expansion has only known commands"), 7);
             command = now.mux(record(operands(entry, &word), number, false), command);
             if index + 1 < expansion.steps.len() {
                 continues = continues | now;
@@ -48,7 +49,7 @@ fn part(word: &Net, field: Field) -> Net {
 }
 
 fn record(operands: Net, number: Net, undefined: bool) -> Net {
-    Net::record::<Command>([("operands", operands), ("number", number), ("undefined", Net::flag(undefined))])
+    Net::record([("operands", operands), ("number", number), ("undefined", Net::flag(undefined))])
 }
 
 fn operands(step: &Step, word: &Net) -> Net {

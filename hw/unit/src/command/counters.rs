@@ -1,5 +1,6 @@
 //! COUNTER: eight event counters and a snapshot of them.
 
+use documented::Documented;
 use rust_hdl::prelude::*;
 use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::Opcode;
@@ -7,8 +8,11 @@ use warpmesh_isa::fields::counter;
 use warpmesh_isa::map::event;
 
 use crate::control::{Code, control};
+use crate::dma::load::LoadEngine;
+use crate::dma::store::StoreEngine;
+use crate::hazard::Tracker;
 use crate::job::{Command, Count, Cursor, Word};
-use crate::queue::tally;
+use crate::queue::up_down_counter;
 
 const COUNTERS: usize = 1 << counter::INDEX.width;
 
@@ -28,7 +32,7 @@ pub struct Activity {
 }
 
 /// One counter with its snapshot. In each cycle it counts, adds or copies what it is bound to, and it wraps.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 struct Counter {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
@@ -117,7 +121,7 @@ impl Logic for Counter {
 /// value from before the command, from the next cycle on. It never stalls.
 ///
 /// Cost: two 32-bit registers and an adder for each counter.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Counters {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -170,27 +174,32 @@ impl Logic for Counters {
 }
 
 /// Adds the counters to the top module, beside the instances that they watch, and returns their result.
-pub fn add(m: &mut Module, port: &Bundle, tracker: &Bundle, load: &Bundle, store: &Bundle) -> Net {
-    let moves = |engine: &Bundle, channel: &str| {
-        &engine[&format!("m_axi_{channel}valid")] & &engine[&format!("m_axi_{channel}ready")]
-    };
-    let reads = tally(m, "reads_outstanding", 16, moves(load, "ar"), moves(load, "r") & &load["m_axi_rlast"]);
-    let writes = tally(m, "writes_outstanding", 16, moves(store, "aw"), moves(store, "b"));
-    let activity = Net::record::<Activity>([
-        ("loading", tracker["load_running"].clone()),
-        ("executing", tracker["execute_running"].clone()),
-        ("storing", tracker["store_running"].clone()),
-        ("loads_queued", tracker["load_jobs"].clone()),
-        ("executes_queued", tracker["execute_jobs"].clone()),
-        ("stores_queued", tracker["store_jobs"].clone()),
-        ("bytes_read", load["bytes"].clone()),
-        ("bytes_written", store["bytes"].clone()),
+pub fn add(m: &mut Module, entering: &Bundle, tracker: &Tracker, load: &LoadEngine, store: &StoreEngine) -> Net {
+    let fires = |axi: &Bundle, channel: &str| &axi[&format!("{channel}valid")] & &axi[&format!("{channel}ready")];
+    let reads = up_down_counter(
+        m,
+        "reads_outstanding",
+        16,
+        fires(&load.m_axi, "ar"),
+        fires(&load.m_axi, "r") & &load.m_axi["rlast"],
+    );
+    let writes = up_down_counter(m, "writes_outstanding", 16, fires(&store.m_axi, "aw"), fires(&store.m_axi, "b"));
+    let activity = Net::record([
+        ("loading", tracker.load.running.clone()),
+        ("executing", tracker.execute.running.clone()),
+        ("storing", tracker.store.running.clone()),
+        ("loads_queued", tracker.load.jobs.clone()),
+        ("executes_queued", tracker.execute.jobs.clone()),
+        ("stores_queued", tracker.store.jobs.clone()),
+        ("bytes_read", load.bytes.clone()),
+        ("bytes_written", store.bytes.clone()),
         ("reads_outstanding", reads),
         ("writes_outstanding", writes),
     ]);
-    let counters = m.instance("counters", control("counters", Counters::default()));
+    let counters = m
+        .instance("counters", control("counters", Counters::default()).with_parts_documented("counter", Counter::DOCS));
     let activity = m.reg_reset("activity", activity);
     m.drive(&counters["activity"], activity);
-    m.join(&port.group("entering"), &counters.group("entering"));
+    m.join(entering, &counters.group("entering"));
     counters["result"].clone()
 }

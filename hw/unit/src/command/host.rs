@@ -3,7 +3,7 @@
 use rust_hdl::prelude::*;
 use warpmesh_isa::map::register;
 
-use super::intake::WritePort;
+use super::intake::RegisterWrite;
 use crate::job::Word;
 
 /// AXI4-Lite with 8 address bits and 32 data bits.
@@ -36,12 +36,12 @@ pub struct AxiLite {
 /// An address names the word that holds it, and the strobes name the bytes to write. A write is answered once the unit
 /// has taken it, so a read that follows the answer sees its effect. Part of a CISC word means nothing, and is answered
 /// with SLVERR.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct HostPort {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub axil: AxiLite,
-    pub cores: WritePort,
+    pub cores: RegisterWrite,
     pub write_valid: Signal<Out, Bit>,
     pub write_ready: Signal<In, Bit>,
     pub write_offset: Signal<Out, Bits<8>>,

@@ -9,7 +9,7 @@ use crate::stream::Source;
 
 /// A write to a register.
 #[derive(Default, LogicInterface)]
-pub struct WritePort {
+pub struct RegisterWrite {
     pub valid: Signal<In, Bit>,
     pub ready: Signal<Out, Bit>,
     pub offset: Signal<In, Bits<8>>,
@@ -41,11 +41,11 @@ pub struct RomPort {
 /// While a CISC word expands, nothing else that issues a command is taken, so expansions are never interleaved and
 /// program order holds across all three ways in. Writes to other registers never wait, and the direct port waits
 /// for any write. INST and direct commands pass within the cycle; an expansion starts in the next.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Intake {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
-    pub write: WritePort,
+    pub write: RegisterWrite,
     /// The bits of RS1 or RS2 that the write leaves as they are.
     pub kept: Signal<In, Word>,
     pub direct: DirectPort,

@@ -6,17 +6,24 @@ pub mod host;
 pub mod intake;
 pub mod status;
 
-use rust_hdl::prelude::Synth;
-use warpmesh_hdl::{Module, Net};
+use warpmesh_hdl::{Bundle, Layout, Module, Net, ports};
 use warpmesh_isa::{Config, Opcode};
 
-use crate::control::control;
+use crate::control::{code, control};
 use crate::job::Command;
-use crate::queue::fifo;
-use crate::stream::moves;
+use crate::queue::{Fifo, fifo};
+use crate::stream::Stream;
 
 /// Commands that can wait to be decoded.
 const QUEUE_DEPTH: usize = 16;
+
+ports! {
+    /// The ports of the [`command_port`].
+    pub struct CommandPort {
+        write: Bundle, skipped_bytes, direct: Bundle, commands: Stream, entering: Bundle, loop_queued, loop_pending,
+        holding,
+    }
+}
 
 /// Merges the register port, CISC words and the direct port into one stream, `commands`, in the order accepted.
 ///
@@ -27,24 +34,25 @@ const QUEUE_DEPTH: usize = 16;
 ///
 /// `holding` says that an accepted command is still here. `loop_queued` pulses as a LOOP_WS enters the queue, and
 /// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters.
+#[docs_const]
 pub fn command_port(config: &Config) -> Module {
-    let mut m = Module::new("command_port");
+    let mut m = Module::new("command_port").documented(COMMAND_PORT_DOCS);
     let intake = m.instance("intake", control("intake", intake::Intake::default()));
     let rom = m.instance("cisc", cisc::cisc_rom(config));
-    let queue = m.instance("queue", fifo("command_queue", Command::BITS, QUEUE_DEPTH));
+    let queue = Fifo::from(m.instance("queue", fifo("command_queue", Layout::of::<Command>(), QUEUE_DEPTH)));
     m.expose("write", &intake.group("write"));
     let skipped = m.input("skipped_bytes", 4).lanes(1);
     m.drive(&intake["kept"], Net::from_lanes(skipped.iter().map(|byte| byte.repeat(8))));
     m.expose("direct", &intake.group("direct"));
     m.join(&intake.group("cisc"), &rom.group("cisc"));
-    m.join(&intake.group("commands"), &queue.group("push"));
-    m.expose("commands", &queue.group("pop"));
+    m.join(&intake.get("commands"), &queue.push);
+    m.expose("commands", &queue.pop);
 
-    let enters = m.output("entering_valid", moves(&queue.group("push")));
-    let command = m.output("entering_data", &queue["push_data"]);
-    let is_loop = command.field::<Command>("number").is(Opcode::LoopWs as usize);
-    m.output("loop_queued", Net::concat([enters, is_loop, !command.field::<Command>("undefined")]).all());
+    let enters = m.output("entering_valid", queue.push.fires());
+    let command = m.output("entering_data", &queue.push.data);
+    let is_loop = command.field("number").equals(code(Opcode::LoopWs, 7));
+    m.output("loop_queued", Net::concat([enters, is_loop, !command.field("undefined")]).all());
     m.output("loop_pending", &intake["expanding"] & &rom["has_loop"]);
-    m.output("holding", &intake["expanding"] | &queue["occupied"]);
+    m.output("holding", &intake["expanding"] | &queue.occupied);
     m
 }

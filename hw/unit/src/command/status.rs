@@ -1,12 +1,13 @@
 //! The readable registers.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Bundle, Net};
+use warpmesh_hdl::Net;
 use warpmesh_isa::fields::{error, interrupts, status};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Config, Field, Violation};
 
 use crate::control::{Code, Fixed};
+use crate::hazard::Tracker;
 use crate::job::{Cause, Word};
 
 /// A command that the decoder has just refused.
@@ -20,7 +21,7 @@ pub struct Refusal {
 
 /// A register read. `data` holds the answer from the cycle after `valid` until the next read.
 #[derive(Default, LogicInterface)]
-pub struct ReadPort {
+pub struct RegisterRead {
     pub valid: Signal<In, Bit>,
     pub offset: Signal<In, Bits<8>>,
     pub data: Signal<Out, Word>,
@@ -38,11 +39,11 @@ struct Values {
 }
 
 /// One read port: a multiplexer with a register behind it.
-#[derive(Default, LogicBlock)]
-struct Reader {
+#[derive(Default, Documented, LogicBlock)]
+pub struct Reader {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
-    port: ReadPort,
+    port: RegisterRead,
     values: Signal<In, Values>,
     answer: DFF<Word>,
 }
@@ -76,12 +77,12 @@ impl Logic for Reader {
 
 /// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait
 /// and take one cycle. `irq` is a register, so it follows its conditions by a cycle.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Status {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
-    pub cores_read: ReadPort,
-    pub host_read: ReadPort,
+    pub cores_read: RegisterRead,
+    pub host_read: RegisterRead,
     pub write_valid: Signal<In, Bit>,
     pub write_offset: Signal<In, Bits<8>>,
     pub write_data: Signal<In, Word>,
@@ -159,8 +160,8 @@ impl Logic for Status {
             | (bit_cast::<32, _>(self.number.q.val()) << error::OPCODE.lsb.to_bits::<5>());
         self.values.next.error_index = self.index.q.val();
         self.values.next.identity = self.identity.val();
-        ReadPort::link(&mut self.cores_read, &mut self.reader[0].port);
-        ReadPort::link(&mut self.host_read, &mut self.reader[1].port);
+        RegisterRead::link(&mut self.cores_read, &mut self.reader[0].port);
+        RegisterRead::link(&mut self.host_read, &mut self.reader[1].port);
         for n in 0..2 {
             self.reader[n].clk.next = self.clk.val();
             self.reader[n].rst.next = self.rst.val();
@@ -179,16 +180,16 @@ impl Logic for Status {
     }
 }
 
-/// The value of STATUS, from the ports of the command port and the tracker.
-pub fn queue_status(port: &Bundle, tracker: &Bundle) -> Net {
+/// The value of STATUS, given whether the command port holds anything.
+pub fn queue_status(holding: &Net, tracker: &Tracker) -> Net {
     let flags = [
-        (status::LOAD_PENDING, tracker["load_jobs"].any()),
-        (status::EXECUTE_PENDING, tracker["execute_jobs"].any()),
-        (status::STORE_PENDING, tracker["store_jobs"].any()),
-        (status::LOAD_BLOCKED, tracker["load_blocked"].clone()),
-        (status::EXECUTE_BLOCKED, tracker["execute_blocked"].clone()),
-        (status::STORE_BLOCKED, tracker["store_blocked"].clone()),
-        (status::COMMANDS_QUEUED, port["holding"].clone()),
+        (status::LOAD_PENDING, tracker.load.jobs.any()),
+        (status::EXECUTE_PENDING, tracker.execute.jobs.any()),
+        (status::STORE_PENDING, tracker.store.jobs.any()),
+        (status::LOAD_BLOCKED, tracker.load.blocked.clone()),
+        (status::EXECUTE_BLOCKED, tracker.execute.blocked.clone()),
+        (status::STORE_BLOCKED, tracker.store.blocked.clone()),
+        (status::COMMANDS_QUEUED, holding.clone()),
     ];
     let place = |word: Net, (field, flag): (Field, Net)| word | flag.shifted_up(field.lsb).resize(Word::BITS);
     flags.into_iter().fold(Net::zero(Word::BITS), place)

@@ -4,15 +4,15 @@ use rust_hdl::prelude::*;
 use warpmesh_isa::fields::{local, operand, tile};
 use warpmesh_isa::{Config, Opcode, Violation, map};
 
-use super::Head;
+use super::head::Head;
 use super::settings::{Current, ExecuteState};
-use crate::control::{Code, Fixed};
+use crate::control::{self, Code, Fixed, sections};
 use crate::job::{Cause, Count, Footprint, Product, Queue, Row, Word};
 use crate::shape::Shape;
 
 /// Takes a tile word apart, within the cycle. A tile that is unused or has the garbage address has no rows.
-#[derive(Default, LogicBlock)]
-struct Tile {
+#[derive(Default, Documented, LogicBlock)]
+pub(super) struct Tile {
     word: Signal<In, Bits<64>>,
     is_used: Signal<In, Bit>,
     is_garbage: Signal<Out, Bit>,
@@ -63,7 +63,7 @@ impl Logic for Tile {
 
 /// Records a PRELOAD, and makes a one-block [`Product`] of it and the next COMPUTE. Outputs are right from the
 /// COMPUTE's third cycle at the head.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct ComputeDecoder {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -72,7 +72,7 @@ pub struct ComputeDecoder {
     pub dataflow_changes: Signal<In, Bit>,
     /// A loop that multiplies is leaving the queue.
     pub loop_computes: Signal<In, Bit>,
-    pub engaged: Signal<Out, Bit>,
+    pub selected: Signal<Out, Bit>,
     pub violation: Signal<Out, Cause>,
     pub product: Signal<Out, Product>,
     pub footprint: Signal<Out, Footprint>,
@@ -97,7 +97,7 @@ pub struct ComputeDecoder {
     d_row: DFF<Row>,
     c_row: DFF<Row>,
     /// The violation, if it is one that the first cycle can find.
-    objection: DFF<Cause>,
+    early_violation: DFF<Cause>,
     b_end: DFF<Row>,
     d_end: DFF<Row>,
     a_end: DFF<Word>,
@@ -116,15 +116,18 @@ impl ComputeDecoder {
     }
 }
 
-impl Logic for ComputeDecoder {
+sections!(ComputeDecoder: Extents, Checks, Outputs);
+
+/// Takes the four tiles apart, and works out in two cycles where their rows end.
+impl control::Section<Extents> for ComputeDecoder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, preload, has_preload, can_continue, objection, a_lines, b_lines, d_lines, c_lines);
+        dff_setup!(self, clk, preload, has_preload, can_continue, early_violation, a_lines, b_lines, d_lines, c_lines);
         dff_setup!(self, clk, a_row, b_row, d_row, c_row, a_end, b_end, d_end, c_end);
         self.mode.next = self.current.execute.val();
         self.output_stationary.next = self.shape.has_output_stationary.val() && self.mode.val().output_stationary;
         self.preloaded.next = self.head.number.val() == Opcode::ComputePreloaded.to_bits();
-        self.engaged.next = self.head.valid.val()
+        self.selected.next = self.head.valid.val()
             && (self.preloaded.val() || self.head.number.val() == Opcode::ComputeAccumulated.to_bits());
 
         // B always becomes the array's weights and D its bias; the dataflow says which command names which.
@@ -137,16 +140,13 @@ impl Logic for ComputeDecoder {
             self.tile_b.word.next = self.preload.q.val().get_bits::<64>(operand::RS1.lsb);
             self.tile_d.word.next = self.head.operands.val().get_bits::<64>(operand::RS2.lsb);
         }
-        self.tile_a.is_used.next = self.engaged.val();
-        self.tile_b.is_used.next = self.engaged.val() && (self.preloaded.val() || self.output_stationary.val());
-        self.tile_d.is_used.next = self.engaged.val() && (self.preloaded.val() || !self.output_stationary.val());
-        self.tile_c.is_used.next = self.engaged.val();
+        self.tile_a.is_used.next = self.selected.val();
+        self.tile_b.is_used.next = self.selected.val() && (self.preloaded.val() || self.output_stationary.val());
+        self.tile_d.is_used.next = self.selected.val() && (self.preloaded.val() || !self.output_stationary.val());
+        self.tile_c.is_used.next = self.selected.val();
         self.to_scratchpad.next = !self.tile_c.is_garbage.val() && !self.tile_c.in_accumulator.val();
 
-        self.violation.next = 0.into();
-        self.product.next = self.no_product.val();
-        self.footprint.next = self.no_footprint.val();
-        if self.engaged.val() {
+        if self.selected.val() {
             self.a_lines.d.next = self.tile_a.rows.val();
             if self.mode.val().transpose_a {
                 self.a_lines.d.next = self.tile_a.columns.val();
@@ -174,30 +174,39 @@ impl Logic for ComputeDecoder {
                 self.c_end.d.next = bit_cast::<32, _>(self.c_row.q.val() + 1)
                     + bit_cast::<16, _>(self.c_lines.q.val() - 1) * self.mode.val().c_step;
             }
+        }
+    }
+}
 
-            self.objection.d.next = 0.into();
+/// Finds the rule that the COMPUTE breaks.
+impl control::Section<Checks> for ComputeDecoder {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.violation.next = 0.into();
+        if self.selected.val() {
+            self.early_violation.d.next = 0.into();
             if !self.has_preload.q.val() {
-                self.objection.d.next = Violation::ComputeWithoutPreload.to_bits();
+                self.early_violation.d.next = Violation::ComputeWithoutPreload.to_bits();
             } else if self.mode.val().output_stationary && !self.shape.has_output_stationary.val() {
-                self.objection.d.next = Violation::NoOutputStationary.to_bits();
+                self.early_violation.d.next = Violation::NoOutputStationary.to_bits();
             } else if self.mode.val().transpose_b && self.mode.val().transpose_a != self.output_stationary.val() {
-                self.objection.d.next = Violation::TransposePair.to_bits();
+                self.early_violation.d.next = Violation::TransposePair.to_bits();
             } else if self.output_stationary.val() && self.mode.val().c_step != 1 {
-                self.objection.d.next = Violation::ResultStep.to_bits();
+                self.early_violation.d.next = Violation::ResultStep.to_bits();
             } else if self.output_stationary.val() && self.mode.val().shift_is_too_large {
-                self.objection.d.next = Violation::ResultShift.to_bits();
+                self.early_violation.d.next = Violation::ResultShift.to_bits();
             } else if !self.preloaded.val() && !self.can_continue.q.val() {
-                self.objection.d.next = Violation::NothingToContinue.to_bits();
+                self.early_violation.d.next = Violation::NothingToContinue.to_bits();
             } else if self.tile_a.in_accumulator.val()
                 || self.tile_b.in_accumulator.val()
                 || self.tile_d.in_accumulator.val()
             {
-                self.objection.d.next = Violation::OperandInAccumulator.to_bits();
+                self.early_violation.d.next = Violation::OperandInAccumulator.to_bits();
             } else if self.to_scratchpad.val() && !self.shape.has_compute_to_scratchpad.val() {
-                self.objection.d.next = Violation::NoComputeToScratchpad.to_bits();
+                self.early_violation.d.next = Violation::NoComputeToScratchpad.to_bits();
             }
-            if self.objection.q.val().any() {
-                self.violation.next = self.objection.q.val();
+            if self.early_violation.q.val().any() {
+                self.violation.next = self.early_violation.q.val();
             } else if self.a_end.q.val() > bit_cast::<32, _>(self.shape.scratchpad_rows.val())
                 || self.b_end.q.val() > self.shape.scratchpad_rows.val()
                 || self.d_end.q.val() > self.shape.scratchpad_rows.val()
@@ -208,7 +217,17 @@ impl Logic for ComputeDecoder {
             {
                 self.violation.next = Violation::RowsPastEnd.to_bits();
             }
+        }
+    }
+}
 
+/// Makes the job, and keeps what the next COMPUTE needs.
+impl control::Section<Outputs> for ComputeDecoder {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.product.next = self.no_product.val();
+        self.footprint.next = self.no_footprint.val();
+        if self.selected.val() {
             self.product.next.i = 1.into();
             self.product.next.j = 1.into();
             self.product.next.k = 1.into();
@@ -257,12 +276,12 @@ impl Logic for ComputeDecoder {
             self.preload.d.next = self.head.operands.val();
             self.has_preload.d.next = true;
         }
-        if (self.engaged.val() && self.head.leaves.val()) || self.loop_computes.val() || self.rst.val() {
+        if (self.selected.val() && self.head.leaves.val()) || self.loop_computes.val() || self.rst.val() {
             self.has_preload.d.next = false;
         }
         if self.dataflow_changes.val() || self.rst.val() {
             self.can_continue.d.next = false;
-        } else if self.loop_computes.val() || (self.engaged.val() && self.head.applies.val()) {
+        } else if self.loop_computes.val() || (self.selected.val() && self.head.applies.val()) {
             self.can_continue.d.next = !self.output_stationary.val() || self.tile_c.is_garbage.val();
         }
     }

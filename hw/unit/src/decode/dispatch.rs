@@ -1,19 +1,19 @@
 //! Decides what becomes of the command at the head of the queue.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::{Config, Opcode, Violation};
+use warpmesh_isa::{Opcode, Violation};
 
 use crate::control::Code;
 use crate::job::{Cause, Command, Word};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 use crate::stream::Sink;
 
 /// Shows each command to the decoders, and either passes its jobs on or refuses it.
 ///
-/// The decoders that make jobs have two register stages, which run freely on the waiting command. Their verdict is
+/// The decoders that make jobs have two register stages, which run freely on the waiting command. Their result is
 /// registered once more here, so such a command offers its first job in its fourth cycle. Every command leaves in a
 /// cycle of its own, so that the many registers it may set wait for no decision.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Dispatcher {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -24,7 +24,7 @@ pub struct Dispatcher {
     pub head_leaves: Signal<Out, Bit>,
     pub head_applies: Signal<Out, Bit>,
     /// The command makes jobs.
-    pub engaged: Signal<In, Bit>,
+    pub selected: Signal<In, Bit>,
     pub job_violation: Signal<In, Cause>,
     pub config_violation: Signal<In, Cause>,
     pub stage_is_skipped: Signal<In, Bit>,
@@ -40,27 +40,23 @@ pub struct Dispatcher {
     shape: Shape,
     age: DFF<Bits<2>>,
     leaves: DFF<Bit>,
-    verdict: DFF<Cause>,
+    last_cause: DFF<Cause>,
     is_refused: DFF<Bit>,
     commands_before: DFF<Word>,
     cause: Signal<Local, Cause>,
 }
 
-impl Dispatcher {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(Dispatcher);
 
 impl Logic for Dispatcher {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, age, leaves, verdict, is_refused, commands_before);
+        dff_setup!(self, clk, age, leaves, last_cause, is_refused, commands_before);
         self.head_valid.next = self.commands.valid.val() && !self.commands.data.val().undefined;
         self.head_number.next = self.commands.data.val().number;
         self.head_operands.next = self.commands.data.val().operands;
 
-        if self.engaged.val() {
+        if self.selected.val() {
             self.cause.next = self.job_violation.val();
         } else if self.commands.data.val().undefined {
             self.cause.next = Violation::UnknownCiscWord.to_bits();
@@ -79,7 +75,7 @@ impl Logic for Dispatcher {
             self.cause.next = self.config_violation.val();
         }
 
-        self.verdict.d.next = self.cause.val();
+        self.last_cause.d.next = self.cause.val();
         self.is_refused.d.next = self.cause.val().any();
 
         // A refused loop still sends its marker, so that OCCUPANCY counts it down in order.
@@ -95,7 +91,7 @@ impl Logic for Dispatcher {
                 self.leaves.d.next = true;
             }
         } else if self.commands.valid.val() && !self.leaves.q.val() {
-            if self.engaged.val() {
+            if self.selected.val() {
                 self.age.d.next = self.age.q.val() + 1;
             } else {
                 self.leaves.d.next = true;
@@ -109,7 +105,7 @@ impl Logic for Dispatcher {
         self.refusal_number.next = self.head_number.val();
         self.refusal_index.next = self.commands_before.q.val();
         if self.leaves.q.val() {
-            self.refusal_cause.next = self.verdict.q.val();
+            self.refusal_cause.next = self.last_cause.q.val();
             self.commands_before.d.next = self.commands_before.q.val() + 1;
         }
 

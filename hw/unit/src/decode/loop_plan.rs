@@ -2,17 +2,17 @@
 
 use rust_hdl::prelude::*;
 use warpmesh_isa::fields::loop_ws;
-use warpmesh_isa::{Config, Opcode, Violation, map};
+use warpmesh_isa::{Opcode, Violation, map};
 
-use super::Head;
+use super::head::Head;
 use super::loop_slots::Slot;
 use super::settings::Current;
-use crate::control::Code;
+use crate::control::{self, Code, sections};
 use crate::job::{Cause, Row, Word};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 
 /// Wide enough for any row that a loop could name before it is checked.
-type Reach = Bits<40>;
+type WideRow = Bits<40>;
 
 /// Rows are half-open ranges in the scratchpad, except C's, which are in the accumulator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -37,14 +37,14 @@ pub struct Plan {
 /// Only what the stages that run make use of is checked, since a slot may hold anything in its other fields.
 ///
 /// Cost: three 16 × 16 multipliers.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct LoopPlanner {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub head: Head,
     pub current: Current,
     pub slot_values: Signal<In, Slot>,
-    pub engaged: Signal<Out, Bit>,
+    pub selected: Signal<Out, Bit>,
     pub violation: Signal<Out, Cause>,
     pub plan: Signal<Out, Plan>,
     /// A loop that multiplies is leaving the queue.
@@ -52,21 +52,21 @@ pub struct LoopPlanner {
     shape: Shape,
     accumulator_base: DFF<Row>,
     // First stage.
-    a_rows: DFF<Reach>,
-    b_rows: DFF<Reach>,
-    c_rows: DFF<Reach>,
-    a_first: DFF<Reach>,
-    b_end: DFF<Reach>,
+    a_rows: DFF<WideRow>,
+    b_rows: DFF<WideRow>,
+    c_rows: DFF<WideRow>,
+    a_first: DFF<WideRow>,
+    b_end: DFF<WideRow>,
     loads_d: DFF<Bit>,
     loads_a: DFF<Bit>,
     loads_b: DFF<Bit>,
     multiplies: DFF<Bit>,
     stores: DFF<Bit>,
     // Second stage.
-    a_end: DFF<Reach>,
-    b_first: DFF<Reach>,
-    c_end: DFF<Reach>,
-    copy_end: DFF<Reach>,
+    a_end: DFF<WideRow>,
+    b_first: DFF<WideRow>,
+    c_end: DFF<WideRow>,
+    copy_end: DFF<WideRow>,
     uses_a: DFF<Bit>,
     uses_b: DFF<Bit>,
     uses_c: DFF<Bit>,
@@ -80,24 +80,23 @@ pub struct LoopPlanner {
     b_id: Signal<Local, Bits<2>>,
     activation: Signal<Local, Bits<3>>,
     copy_first: Signal<Local, Word>,
-    scratchpad_end: Signal<Local, Reach>,
+    scratchpad_end: Signal<Local, WideRow>,
     uses_i: Signal<Local, Bit>,
     uses_j: Signal<Local, Bit>,
     uses_k: Signal<Local, Bit>,
 }
 
-impl LoopPlanner {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(LoopPlanner);
 
-impl Logic for LoopPlanner {
+sections!(LoopPlanner: Extents, Checks, Outputs);
+
+/// Works out, in two cycles, which stages run and which rows they use.
+impl control::Section<Extents> for LoopPlanner {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, a_rows, b_rows, c_rows, a_first, b_end, loads_d, loads_a, loads_b, multiplies, stores);
         dff_setup!(self, clk, a_end, b_first, c_end, copy_end, uses_a, uses_b, uses_c, accumulator_base);
-        self.engaged.next = self.head.valid.val() && self.head.number.val() == Opcode::LoopWs.to_bits();
+        self.selected.next = self.head.valid.val() && self.head.number.val() == Opcode::LoopWs.to_bits();
         self.word.next = self.head.operands.val();
         self.slot.next = self.slot_values.val();
         self.resadd.next = self.word.val().get_bit(loop_ws::RESADD.lsb);
@@ -113,8 +112,7 @@ impl Logic for LoopPlanner {
         self.uses_j.next = self.uses_b.q.val() || self.uses_c.q.val();
         self.uses_k.next = self.uses_a.q.val() || self.uses_b.q.val();
 
-        self.violation.next = 0.into();
-        if self.engaged.val() {
+        if self.selected.val() {
             self.a_rows.d.next = bit_cast::<40, _>(self.slot.val().i * self.slot.val().k) << self.shape.dim_log.val();
             self.b_rows.d.next = bit_cast::<40, _>(self.slot.val().k * self.slot.val().j) << self.shape.dim_log.val();
             self.c_rows.d.next = bit_cast::<40, _>(self.slot.val().i * self.slot.val().j) << self.shape.dim_log.val();
@@ -150,7 +148,16 @@ impl Logic for LoopPlanner {
                 || self.multiplies.q.val()
                 || self.stores.q.val()
                 || (self.resadd.val() && (self.loads_a.q.val() || self.loads_b.q.val()));
+        }
+    }
+}
 
+/// Finds the rule that the loop breaks.
+impl control::Section<Checks> for LoopPlanner {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.violation.next = 0.into();
+        if self.selected.val() {
             // Any other rule that is broken takes the place of these.
             if self.loads_d.q.val() && self.d_is_wide.val() && self.current.load_2.val().refuses_sums {
                 self.violation.next = Violation::NoBiasScale.to_bits();
@@ -221,7 +228,13 @@ impl Logic for LoopPlanner {
                 }
             }
         }
+    }
+}
 
+/// Gives the plan, and changes the accumulator half.
+impl control::Section<Outputs> for LoopPlanner {
+    #[hdl_gen]
+    fn update(&mut self) {
         self.plan.next.a_first = bit_cast::<20, _>(self.a_first.q.val());
         self.plan.next.a_end = bit_cast::<20, _>(self.a_end.q.val());
         self.plan.next.b_first = bit_cast::<20, _>(self.b_first.q.val());
@@ -235,12 +248,12 @@ impl Logic for LoopPlanner {
         self.plan.next.loads_b = self.loads_b.q.val();
         self.plan.next.computes = self.multiplies.q.val();
         self.plan.next.stores = self.stores.q.val();
-        self.computes.next = self.engaged.val() && self.head.applies.val() && self.multiplies.q.val();
+        self.computes.next = self.selected.val() && self.head.applies.val() && self.multiplies.q.val();
 
         // The half changes after a loop that finishes an output tile. One that only stores finishes nothing.
         if self.rst.val() {
             self.accumulator_base.d.next = 0.into();
-        } else if self.engaged.val()
+        } else if self.selected.val()
             && self.head.applies.val()
             && !self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb)
             && ((self.spad_only.val() && self.word.val().get_bit(loop_ws::ADVANCE.lsb))

@@ -1,13 +1,13 @@
 //! The two sets of loop registers.
 
 use rust_hdl::prelude::*;
+use warpmesh_isa::Opcode;
 use warpmesh_isa::fields::{loop_bounds, loop_pair};
-use warpmesh_isa::{Config, Opcode};
 
-use super::Head;
+use super::head::Head;
 use crate::control::{Code, Fixed};
 use crate::job::Word;
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 
 /// What the LOOP_WS_CONFIG commands set for one loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -32,7 +32,7 @@ pub struct Slot {
 
 /// Keeps the slot that the next LOOP_WS will use and the other one, and exchanges them as each LOOP_WS leaves,
 /// refused or not. A change shows in the next cycle, and nothing here stalls or is checked.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct LoopSlots {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -46,11 +46,7 @@ pub struct LoopSlots {
     second: Signal<Local, Word>,
 }
 
-impl LoopSlots {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(LoopSlots);
 
 impl Logic for LoopSlots {
     #[hdl_gen]

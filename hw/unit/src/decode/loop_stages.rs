@@ -1,16 +1,15 @@
 //! The jobs of a LOOP_WS.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::Config;
 use warpmesh_isa::fields::loop_ws;
 
-use super::Head;
+use super::head::Head;
 use super::loop_plan::Plan;
 use super::loop_slots::Slot;
 use super::settings::{Current, LoadState};
-use crate::control::Fixed;
+use crate::control::{self, Fixed, sections};
 use crate::job::{Count, Footprint, Product, Queue, Row, Transfer, Word};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Stage {
@@ -27,7 +26,7 @@ enum Stage {
 ///
 /// It shows one stage at a time, skipped ones too, and holds it until `advance`. The job is combinational from the
 /// stage, the slot and the plan.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct LoopStages {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -36,7 +35,7 @@ pub struct LoopStages {
     pub slot_values: Signal<In, Slot>,
     pub plan: Signal<In, Plan>,
     /// A LOOP_WS was at the head a cycle ago.
-    pub engaged: Signal<In, Bit>,
+    pub selected: Signal<In, Bit>,
     pub advance: Signal<In, Bit>,
     pub is_skipped: Signal<Out, Bit>,
     pub is_marker: Signal<Out, Bit>,
@@ -72,13 +71,12 @@ pub struct LoopStages {
     row_end: Signal<Local, Row>,
 }
 
-impl LoopStages {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(LoopStages);
 
-impl Logic for LoopStages {
+sections!(LoopStages: Sequence, Matrix, ComputeJob, TransferJob);
+
+/// Steps through the stages.
+impl control::Section<Sequence> for LoopStages {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, stage);
@@ -91,10 +89,10 @@ impl Logic for LoopStages {
         self.last_j.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_j);
         self.last_k.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_k);
         self.is_marker.next = self.stage.q.val() == Stage::Marker;
-        self.more_follow.next = self.engaged.val() && self.stage.q.val() != Stage::Marker;
+        self.more_follow.next = self.selected.val() && self.stage.q.val() != Stage::Marker;
 
         self.is_skipped.next = false;
-        if self.engaged.val() {
+        if self.selected.val() {
             match self.stage.q.val() {
                 Stage::LoadD => self.is_skipped.next = !self.plan.val().loads_d,
                 Stage::LoadA => self.is_skipped.next = !self.plan.val().loads_a,
@@ -106,7 +104,7 @@ impl Logic for LoopStages {
         }
         if self.rst.val() {
             self.stage.d.next = Stage::LoadD;
-        } else if self.engaged.val() && self.advance.val() {
+        } else if self.selected.val() && self.advance.val() {
             match self.stage.q.val() {
                 Stage::LoadD => self.stage.d.next = Stage::LoadA,
                 Stage::LoadA => self.stage.d.next = Stage::LoadB,
@@ -116,7 +114,13 @@ impl Logic for LoopStages {
                 Stage::Marker => self.stage.d.next = Stage::LoadD,
             }
         }
+    }
+}
 
+/// Finds the matrix that this stage moves, in main memory and in local memory.
+impl control::Section<Matrix> for LoopStages {
+    #[hdl_gen]
+    fn update(&mut self) {
         self.state.next = self.current.load_2.val();
         if self.stage.q.val() == Stage::LoadA {
             self.address.next = self.slot.val().a;
@@ -173,13 +177,18 @@ impl Logic for LoopStages {
                 self.last_strip_rows.next = self.last_k.val();
             }
         }
+    }
+}
 
-        self.transfer.next = self.no_transfer.val();
+/// Makes the marker and the product.
+impl control::Section<ComputeJob> for LoopStages {
+    #[hdl_gen]
+    fn update(&mut self) {
         self.product.next = self.no_product.val();
         self.footprint.next = self.no_footprint.val();
         if self.is_marker.val() {
             self.footprint.next.queue = Queue::Loop;
-        } else if self.engaged.val() && self.stage.q.val() == Stage::Compute {
+        } else if self.selected.val() && self.stage.q.val() == Stage::Compute {
             self.product.next.i = self.slot.val().i;
             self.product.next.j = self.slot.val().j;
             self.product.next.k = self.slot.val().k;
@@ -217,7 +226,16 @@ impl Logic for LoopStages {
                 self.footprint.next.write_first = self.shape.scratchpad_rows.val();
                 self.footprint.next.write_end = self.shape.scratchpad_rows.val() + self.shape.accumulator_rows.val();
             }
-        } else if self.engaged.val() {
+        }
+    }
+}
+
+/// Makes the loads and the store.
+impl control::Section<TransferJob> for LoopStages {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.transfer.next = self.no_transfer.val();
+        if self.selected.val() && !self.is_marker.val() && self.stage.q.val() != Stage::Compute {
             self.transfer.next.address = self.address.val();
             self.transfer.next.wide = self.wide.val();
             self.transfer.next.strip_stride =

@@ -2,21 +2,21 @@
 
 use rust_hdl::prelude::*;
 use warpmesh_isa::fields::{copy, local, tile, transfer};
-use warpmesh_isa::{Config, Opcode, Violation};
+use warpmesh_isa::{Opcode, Violation};
 
-use super::Head;
+use super::head::Head;
 use super::settings::{Current, LoadState};
-use crate::control::{Code, Fixed};
+use crate::control::{self, Code, Fixed, sections};
 use crate::job::{Cause, Footprint, Pooling, Queue, Row, Transfer, Word};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 
 /// Makes a one-strip [`Transfer`] of a move. Outputs are right from the command's third cycle at the head.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct MoveDecoder {
     pub clk: Signal<In, Clock>,
     pub head: Head,
     pub current: Current,
-    pub engaged: Signal<Out, Bit>,
+    pub selected: Signal<Out, Bit>,
     pub violation: Signal<Out, Cause>,
     pub transfer: Signal<Out, Transfer>,
     pub footprint: Signal<Out, Footprint>,
@@ -32,9 +32,9 @@ pub struct MoveDecoder {
     /// Bytes between rows of a pooled image in main memory.
     pooled_stride: DFF<Word>,
     /// The violation, if it is one that the first cycle can find.
-    objection: DFF<Cause>,
+    early_violation: DFF<Cause>,
     /// The violation of a move that is sound but for a scale that the unit cannot apply.
-    scale_objection: DFF<Cause>,
+    scale_violation: DFF<Cause>,
     loads: Signal<Local, Bit>,
     copies: Signal<Local, Bit>,
     pools: Signal<Local, Bit>,
@@ -57,16 +57,26 @@ pub struct MoveDecoder {
     copy_step: Signal<Local, Word>,
 }
 
-impl MoveDecoder {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(MoveDecoder);
 
-impl Logic for MoveDecoder {
+sections!(MoveDecoder: Extents, Checks, Outputs);
+
+/// Takes the command apart, and works out in two cycles where its rows end.
+impl control::Section<Extents> for MoveDecoder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, steps, step, near_end, row_end, copy_end, pooled_stride, objection, scale_objection);
+        dff_setup!(
+            self,
+            clk,
+            steps,
+            step,
+            near_end,
+            row_end,
+            copy_end,
+            pooled_stride,
+            early_violation,
+            scale_violation
+        );
         self.loads.next = true;
         self.state.next = self.current.load_0.val();
         if self.head.number.val() == Opcode::Mvin2.to_bits() {
@@ -77,7 +87,7 @@ impl Logic for MoveDecoder {
             self.loads.next = self.head.number.val() == Opcode::Mvin.to_bits();
         }
         self.copies.next = self.head.number.val() == Opcode::MvoutSpad.to_bits();
-        self.engaged.next = self.head.valid.val()
+        self.selected.next = self.head.valid.val()
             && (self.loads.val() || self.copies.val() || self.head.number.val() == Opcode::Mvout.to_bits());
         self.pools.next = self.shape.has_pooling.val() && !self.loads.val() && self.current.store.val().pools;
         self.pooling.next = self.current.store.val().pooling;
@@ -109,10 +119,7 @@ impl Logic for MoveDecoder {
         }
         self.reach.next = self.steps.q.val() * self.step.q.val();
 
-        self.violation.next = 0.into();
-        self.transfer.next = self.no_transfer.val();
-        self.footprint.next = self.no_footprint.val();
-        if self.engaged.val() {
+        if self.selected.val() {
             if self.copies.val() {
                 self.steps.d.next = self.rows.val() - 1;
                 self.step.d.next = bit_cast::<16, _>(self.copy_step.val());
@@ -139,63 +146,82 @@ impl Logic for MoveDecoder {
                         * bit_cast::<16, _>(self.current.store.val().pool_out_dim))
                         << 16);
             }
+        }
+    }
+}
 
-            self.objection.d.next = 0.into();
+/// Finds the rule that the move breaks.
+impl control::Section<Checks> for MoveDecoder {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.violation.next = 0.into();
+        if self.selected.val() {
+            self.early_violation.d.next = 0.into();
             if !self.loads.val()
                 && self.in_accumulator.val()
                 && (self.address.val().get_bits::<3>(local::NORMALIZE.lsb).any()
                     || (self.current.store.val().normalizes && !self.full_width.val()))
             {
-                self.objection.d.next = Violation::Normalization.to_bits();
+                self.early_violation.d.next = Violation::Normalization.to_bits();
             } else if self.copies.val() && self.full_width.val() && self.shape.sums_are_wider.val() {
-                self.objection.d.next = Violation::CopyFullWidth.to_bits();
+                self.early_violation.d.next = Violation::CopyFullWidth.to_bits();
             } else if self.full_width.val() && !self.shape.has_full_width_store.val() {
-                self.objection.d.next = Violation::NoFullWidthStore.to_bits();
+                self.early_violation.d.next = Violation::NoFullWidthStore.to_bits();
             } else if self.pools.val() && (self.copies.val() || self.full_width.val()) {
-                self.objection.d.next = Violation::PoolingMisplaced.to_bits();
+                self.early_violation.d.next = Violation::PoolingMisplaced.to_bits();
             } else if self.copies.val()
                 && (self.copy_address.val().get_bit(local::ACCUMULATOR.lsb) || (self.copy_step.val() >> 16).any())
             {
-                self.objection.d.next = Violation::CopyDestination.to_bits();
+                self.early_violation.d.next = Violation::CopyDestination.to_bits();
             } else if !self.pools.val()
                 && (!self.rows.val().any() || self.rows.val() > bit_cast::<16, _>(self.shape.dim.val()))
             {
-                self.objection.d.next = Violation::MoveRows.to_bits();
+                self.early_violation.d.next = Violation::MoveRows.to_bits();
             } else if !self.columns.val().any()
                 || self.columns.val() > self.shape.max_move_columns.val()
                 || ((self.copies.val() || self.pools.val() || self.full_width.val())
                     && self.columns.val() > bit_cast::<16, _>(self.shape.dim.val()))
             {
-                self.objection.d.next = Violation::MoveColumns.to_bits();
+                self.early_violation.d.next = Violation::MoveColumns.to_bits();
             } else if self.columns.val() > bit_cast::<16, _>(self.shape.dim.val())
                 && self.block_step.val() < self.rows.val()
             {
-                self.objection.d.next = Violation::BlockStep.to_bits();
+                self.early_violation.d.next = Violation::BlockStep.to_bits();
             }
-            self.scale_objection.d.next = 0.into();
+            self.scale_violation.d.next = 0.into();
             if !self.loads.val() {
                 if self.in_accumulator.val() && !self.full_width.val() && self.current.store.val().refuses_scale {
-                    self.scale_objection.d.next = Violation::NoStoreScale.to_bits();
+                    self.scale_violation.d.next = Violation::NoStoreScale.to_bits();
                 }
             } else if self.head.operands.val().get_bits::<32>(transfer::MAIN_ADDRESS.lsb).any() {
                 if self.shape.sums_are_wider.val() && self.in_accumulator.val() && !self.state.val().shrunk {
                     if self.state.val().refuses_sums {
-                        self.scale_objection.d.next = Violation::NoBiasScale.to_bits();
+                        self.scale_violation.d.next = Violation::NoBiasScale.to_bits();
                     }
                 } else if self.state.val().refuses_elements {
-                    self.scale_objection.d.next = Violation::NoLoadScale.to_bits();
+                    self.scale_violation.d.next = Violation::NoLoadScale.to_bits();
                 }
             }
-            if self.objection.q.val().any() {
-                self.violation.next = self.objection.q.val();
+            if self.early_violation.q.val().any() {
+                self.violation.next = self.early_violation.q.val();
             } else if self.row_end.q.val() > bit_cast::<32, _>(self.memory_rows.val())
                 || (self.copies.val() && self.copy_end.q.val() > bit_cast::<32, _>(self.shape.scratchpad_rows.val()))
             {
                 self.violation.next = Violation::RowsPastEnd.to_bits();
             } else {
-                self.violation.next = self.scale_objection.q.val();
+                self.violation.next = self.scale_violation.q.val();
             }
+        }
+    }
+}
 
+/// Makes the job.
+impl control::Section<Outputs> for MoveDecoder {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.transfer.next = self.no_transfer.val();
+        self.footprint.next = self.no_footprint.val();
+        if self.selected.val() {
             self.transfer.next.address = self.head.operands.val().get_bits::<32>(transfer::MAIN_ADDRESS.lsb);
             self.transfer.next.strips = 1.into();
             self.transfer.next.last_strip_rows = bit_cast::<8, _>(self.rows.val());

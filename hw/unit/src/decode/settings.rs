@@ -2,12 +2,12 @@
 
 use rust_hdl::prelude::*;
 use warpmesh_isa::fields::{config, config_execute, config_load, config_store};
-use warpmesh_isa::{Config, ConfigKind, Opcode, Violation, map};
+use warpmesh_isa::{ConfigKind, Opcode, Violation, map};
 
-use super::Head;
-use crate::control::{Code, Fixed};
+use super::head::Head;
+use crate::control::{self, Code, Fixed, sections};
 use crate::job::{Cause, Count, Pooling, Word};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 
 /// What a CONFIG of one load state sets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -65,7 +65,7 @@ pub struct Current {
 ///
 /// Programs set dataflows and scales that they never use, so one that the unit lacks is kept, and refuses only the
 /// command that would apply it.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Settings {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -90,20 +90,19 @@ pub struct Settings {
     steps_only: Signal<Local, Bit>,
     output_stationary: Signal<Local, Bit>,
     pooling: Signal<Local, Pooling>,
-    load_scale: Signal<Local, Word>,
+    new_load_scale: Signal<Local, Word>,
     load_scale_is_one: Signal<Local, Bit>,
-    store_scale: Signal<Local, Word>,
+    new_store_scale: Signal<Local, Word>,
     store_scale_is_one: Signal<Local, Bit>,
     load: Signal<Local, LoadState>,
 }
 
-impl Settings {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(Settings);
 
-impl Logic for Settings {
+sections!(Settings: Checks, Registers);
+
+/// Takes the CONFIG apart, and finds the rule that it breaks.
+impl control::Section<Checks> for Settings {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, execute, store);
@@ -119,15 +118,15 @@ impl Logic for Settings {
         self.sets.next = self.is_config.val() && self.head.applies.val();
         self.steps_only.next = self.word.val().get_bit(config_execute::STEPS_ONLY.lsb);
         self.output_stationary.next = !self.word.val().get_bit(config_execute::WEIGHT_STATIONARY.lsb);
-        self.load_scale.next = self.word.val().get_bits::<32>(config_load::SCALE.lsb);
-        self.load_scale_is_one.next = self.load_scale.val() == self.shape.binary32_one.val()
+        self.new_load_scale.next = self.word.val().get_bits::<32>(config_load::SCALE.lsb);
+        self.load_scale_is_one.next = self.new_load_scale.val() == self.shape.binary32_one.val()
             || (self.shape.is_fp16.val()
-                && bit_cast::<32, _>(self.load_scale.val().get_bits::<16>(0)) == self.shape.binary16_one.val());
-        self.store_scale.next = self.word.val().get_bits::<32>(config_store::SCALE.lsb);
-        self.store_scale_is_one.next = self.store_scale.val() == self.shape.binary32_one.val()
+                && bit_cast::<32, _>(self.new_load_scale.val().get_bits::<16>(0)) == self.shape.binary16_one.val());
+        self.new_store_scale.next = self.word.val().get_bits::<32>(config_store::SCALE.lsb);
+        self.store_scale_is_one.next = self.new_store_scale.val() == self.shape.binary32_one.val()
             || (self.shape.is_fp16.val()
-                && (self.store_scale.val() == self.shape.binary16_one.val()
-                    || self.store_scale.val() == self.shape.integer_one.val()));
+                && (self.new_store_scale.val() == self.shape.binary16_one.val()
+                    || self.new_store_scale.val() == self.shape.integer_one.val()));
         self.pooling.next.stride = self.word.val().get_bits::<2>(config_store::POOL_STRIDE.lsb);
         self.pooling.next.size = self.word.val().get_bits::<2>(config_store::POOL_SIZE.lsb);
         self.pooling.next.upper_pad = self.word.val().get_bits::<2>(config_store::UPPER_PAD.lsb);
@@ -165,7 +164,13 @@ impl Logic for Settings {
                 self.violation.next = Violation::PoolWindow.to_bits();
             }
         }
+    }
+}
 
+/// Keeps what it sets.
+impl control::Section<Registers> for Settings {
+    #[hdl_gen]
+    fn update(&mut self) {
         if self.rst.val() {
             self.load.next.stride = 0.into();
             self.load.next.scale = self.shape.identity_load_scale.val();
@@ -175,7 +180,7 @@ impl Logic for Settings {
             self.load.next.refuses_sums = false;
         } else {
             self.load.next.stride = self.word.val().get_bits::<32>(config_load::STRIDE.lsb);
-            self.load.next.scale = self.load_scale.val();
+            self.load.next.scale = self.new_load_scale.val();
             if self.shape.is_fp16.val() && self.load_scale_is_one.val() {
                 self.load.next.scale = self.shape.identity_load_scale.val();
             }
@@ -184,7 +189,7 @@ impl Logic for Settings {
             self.load.next.refuses_elements = !self.shape.has_load_scale.val() && !self.load_scale_is_one.val();
             self.load.next.refuses_sums = self.shape.sums_are_wider.val()
                 && !self.load_scale_is_one.val()
-                && self.load_scale.val() != self.shape.integer_one.val();
+                && self.new_load_scale.val() != self.shape.integer_one.val();
         }
         for state in 0..3 {
             self.loads[state].clock.next = self.clk.val();
@@ -221,8 +226,8 @@ impl Logic for Settings {
             self.store.d.next.relu = self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb).any();
             self.store.d.next.normalizes =
                 self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb) > map::ACTIVATION_RELU.to_bits();
-            if !self.store_scale.val().all() {
-                self.store.d.next.scale = self.store_scale.val();
+            if !self.new_store_scale.val().all() {
+                self.store.d.next.scale = self.new_store_scale.val();
                 if self.shape.is_fp16.val() && self.store_scale_is_one.val() {
                     self.store.d.next.scale = self.shape.binary32_one.val();
                 }

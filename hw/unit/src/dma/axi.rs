@@ -1,10 +1,10 @@
 //! The AXI4 signals that reads and writes have in common.
 
 use warpmesh_hdl::Direction::{In, Out};
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Module, Net};
 use warpmesh_isa::{AXI_ID_BITS, Config};
 
-use super::bursts::Burst;
+use crate::stream::Stream;
 
 const BURST_INCR: u128 = 0b01;
 /// Normal memory that is not cached and not buffered, so that a write's response comes from the memory itself.
@@ -12,10 +12,10 @@ const CACHE_NORMAL: u128 = 0b0010;
 
 /// Adds the address channel `m_axi_ar` or `m_axi_aw`, and sends `bursts` down it. Between bursts the address and
 /// the length are 0, so that no output is unknown after reset.
-pub fn address_channel(m: &mut Module, config: &Config, channel: &str, bursts: &Bundle) {
-    let valid = &bursts["valid"];
+pub fn address_channel(m: &mut Module, config: &Config, channel: &str, bursts: &Stream) {
+    let valid = &bursts.valid;
     let known = |name: &str| {
-        let value = bursts["data"].field::<Burst>(name);
+        let value = bursts.data.field(name);
         valid.mux(&value, Net::zero(value.width()))
     };
     let signals = [
@@ -23,9 +23,9 @@ pub fn address_channel(m: &mut Module, config: &Config, channel: &str, bursts: &
         ("addr", known("address")),
         ("len", known("length")),
         ("size", Net::literal(config.axi_bytes.ilog2().into(), 3)),
-        ("burst", Net::literal(BURST_INCR, 2)),
+        ("burst", Net::constant("BURST_INCR", BURST_INCR, 2)),
         ("lock", Net::flag(false)),
-        ("cache", Net::literal(CACHE_NORMAL, 4)),
+        ("cache", Net::constant("CACHE_NORMAL", CACHE_NORMAL, 4)),
         ("prot", Net::zero(3)),
         ("valid", valid.clone()),
     ];
@@ -33,7 +33,7 @@ pub fn address_channel(m: &mut Module, config: &Config, channel: &str, bursts: &
         m.output(&format!("m_axi_{channel}{name}"), value);
     }
     let ready = m.input(&format!("m_axi_{channel}ready"), 1);
-    m.drive(&bursts["ready"], ready);
+    m.drive(&bursts.ready, ready);
 }
 
 /// Adds the signals that the two response channels share, and the output `failed`, which pulses for an error response.

@@ -1,21 +1,27 @@
 //! The load engine: main memory to the scratchpad or the accumulator.
 
-use rust_hdl::prelude::Synth;
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Bundle, Module, Net, ports};
 use warpmesh_isa::{Config, Element};
 
 use super::axi::address_channel;
-use super::segments::Segment;
+use super::segments::{with_value, with_value_layout};
 use super::unpacker::{Unpacker, window};
-use super::{SEGMENTS_AHEAD, count_bytes, take_apart};
+use super::{SEGMENTS_AHEAD, count_bytes, split_jobs};
 use crate::arith::{load_scaler, row_widen};
 use crate::control::control;
-use crate::escort::{escort, in_flight};
 use crate::hazard::LOAD_JOBS;
-use crate::memory::{Side, accumulator, first_elements, offer_write};
-use crate::queue::{buffer, landing};
+use crate::memory::{Side, WritePort, accumulator, first_elements};
+use crate::queue::{CreditFifo, buffer, credit_fifo};
 use crate::shape::Widths;
-use crate::stream::moves;
+use crate::sideband::{clock_enable, sideband};
+use crate::stream::Stream;
+
+ports! {
+    /// The ports of the [`load_engine`].
+    pub struct LoadEngine {
+        jobs: Stream, done, m_axi: Bundle, scratchpad: WritePort, accumulator: WritePort, adds, failed, bytes,
+    }
+}
 
 /// Writes one local row a cycle, if the bus delivers its bytes. Beats pass through the window, the scaler and a FIFO in
 /// which they wait for a bank. Data that came with an error response is written like any other.
@@ -25,47 +31,48 @@ use crate::stream::moves;
 ///
 /// Ports: `jobs` and `done`; AXI's AR and R channels; the write ports `scratchpad` and `accumulator`, with `adds`;
 /// `failed`; and `bytes`, the number taken from the bus in this cycle.
+#[docs_const]
 pub fn load_engine(config: &Config) -> Module {
-    let mut m = Module::new("load");
+    let mut m = Module::new("load").documented(LOAD_ENGINE_DOCS);
     let widths = Widths::new(config);
-    let (bursts, segments) = take_apart(&mut m, config, LOAD_JOBS);
+    let (bursts, segments) = split_jobs(&mut m, config, LOAD_JOBS);
     address_channel(&mut m, config, "ar", &bursts);
 
     let segments = buffer(&mut m, "segments", &segments, SEGMENTS_AHEAD);
     let unpacker = m.instance("unpacker", control("unpacker", Unpacker::new(config)));
-    m.join(&segments, &unpacker.group("segments"));
-    let takes = m.wire("takes", moves(&segments));
-    let position = count_bytes(&mut m, &(&takes & !segments["data"].field::<Segment>("local_only")), &segments["data"]);
+    m.join(&segments, &unpacker.get("segments"));
+    let takes = m.wire("takes", segments.fires());
+    let position = count_bytes(&mut m, &(&takes & !segments.data.field("local_only")), &segments.data);
 
     let aligned = window(&mut m, &widths, &unpacker, &takes, &position);
     let valid = m.reg_reset("aligned_valid", &takes);
-    let segment = m.reg_when("aligned_segment", &takes, &segments["data"]);
-    let (lands, segment, data, latency) = if config.features.load_scale {
-        let is_scaled = m.reg_reset("aligned_is_scaled", &takes & needs_scaling(config, &segments["data"]));
+    let segment = m.reg_when("aligned_segment", &takes, &segments.data);
+    let (arrives, segment, data, latency) = if config.features.load_scale {
+        let is_scaled = m.reg_reset("aligned_is_scaled", &takes & needs_scaling(config, &segments.data));
         scale(&mut m, config, [&valid, &is_scaled], &segment, &aligned)
     } else {
         (valid, segment, aligned, 0)
     };
-    let is_zeros = segment.field::<Segment>("local_only");
+    let is_zeros = segment.field("local_only");
 
-    let queue = m.instance("scaled", landing("load_landing", Segment::BITS + widths.sums, 1 + latency));
-    m.drive(&queue["book"], &takes);
-    m.drive(&unpacker["room"], &queue["room"]);
-    m.drive(&queue["land"], lands);
-    m.drive(&queue["word"], Net::concat([segment, is_zeros.mux(Net::zero(widths.sums), data)]));
-    write_rows(&mut m, config, &queue.group("pop"));
+    let queue = CreditFifo::from(
+        m.instance("scaled", credit_fifo("load_credit_fifo", with_value_layout(widths.sums), 1 + latency)),
+    );
+    m.drive(&queue.reserve, &takes);
+    m.drive(&unpacker["room"], &queue.has_credit);
+    m.drive(&queue.push_valid, arrives);
+    m.drive(&queue.push_data, with_value(segment, is_zeros.mux(Net::zero(widths.sums), data)));
+    write_rows(&mut m, config, &queue.pop);
     m
 }
 
 /// Only element-width data is scaled. A scale of 1 leaves an integer as it is, but not a NaN.
 fn needs_scaling(config: &Config, segment: &Net) -> Net {
-    let is_narrow = !segment.field::<Segment>("wide");
+    let is_narrow = !segment.field("wide");
     match config.element {
         Element::Fp32 => Net::flag(true),
         Element::Fp16 | Element::Bf16 => is_narrow,
-        Element::Int8 => {
-            is_narrow & !segment.field::<Segment>("scale").is(config.element.identity_load_scale() as usize)
-        }
+        Element::Int8 => is_narrow & !segment.field("scale").is(config.element.identity_load_scale() as usize),
     }
 }
 
@@ -81,37 +88,42 @@ fn scale(
     let widths = Widths::new(config);
     let unit = load_scaler(config);
     let scaler = m.instance("scaler", unit.module);
-    let enable = in_flight(m, "scaler", is_scaled, unit.latency);
+    let enable = clock_enable(m, "scaler", is_scaled, unit.latency);
     m.drive(&scaler["enable"], enable);
     m.drive(&scaler["x"], data.resize(widths.row));
-    m.drive(&scaler["scale"], segment.field::<Segment>("scale"));
-    let (lands, segment) = escort(m, "scaling", valid, segment, unit.latency);
+    m.drive(&scaler["scale"], segment.field("scale"));
+    let (arrives, segment) = sideband(m, "scaling", valid, segment, unit.latency);
     let mut scaled = scaler["y"].resize(widths.sums);
     if widths.row < widths.sums {
-        let (_, passed) = escort(m, "passing", valid, &Net::concat([is_scaled, data]), unit.latency);
-        scaled = passed.msb().mux(scaled, passed.resize(widths.sums));
+        let (_, passed) = sideband(
+            m,
+            "passing",
+            valid,
+            &Net::record([("value", data.clone()), ("is_scaled", is_scaled.clone())]),
+            unit.latency,
+        );
+        scaled = passed.field("is_scaled").mux(scaled, passed.field("value"));
     }
-    (lands, segment, scaled, unit.latency)
+    (arrives, segment, scaled, unit.latency)
 }
 
-/// Adds the write ports, and `done`, which pulses as a job's last row lands.
-fn write_rows(m: &mut Module, config: &Config, rows: &Bundle) {
+/// Adds the write ports, and `done`, which pulses as a job's last row is written.
+fn write_rows(m: &mut Module, config: &Config, rows: &Stream) {
     let widths = Widths::new(config);
-    let data = rows["data"].resize(widths.sums);
-    let segment = rows["data"].slice(widths.sums, Segment::BITS);
-    let field = |name: &str| segment.field::<Segment>(name);
+    let (data, segment) = (rows.data.field("value"), rows.data.field("segment"));
+    let field = |name: &str| segment.field(name);
     let strobe = m.wire("strobe", first_elements(&field("columns"), widths.dim));
     let widen = m.instance("widen", row_widen(config));
     m.drive(&widen["x"], data.resize(widths.row));
 
     let to_rows = Side::User.write_port(m, "scratchpad", widths.scratchpad_address, widths.dim, widths.row);
     let to_sums = Side::User.write_port(m, "accumulator", widths.accumulator_address, widths.dim, widths.sums);
-    offer_write(m, &to_rows, &rows["valid"] & !field("accumulator"), &field("row"), &strobe, &data);
+    to_rows.offer(m, &rows.valid & !field("accumulator"), &field("row"), &strobe, &data);
     let sums = field("wide").mux(&data, &widen["y"]);
-    offer_write(m, &to_sums, &rows["valid"] & field("accumulator"), &field("row"), &strobe, &sums);
+    to_sums.offer(m, &rows.valid & field("accumulator"), &field("row"), &strobe, &sums);
     m.output("adds", field("accumulate"));
-    m.drive(&rows["ready"], field("accumulator").mux(&to_sums["ready"], &to_rows["ready"]));
+    m.drive(&rows.ready, field("accumulator").mux(&to_sums.ready, &to_rows.ready));
 
-    let done = m.delay_reset("done", moves(rows) & field("ends_job"), accumulator::write_latency(config) - 1);
+    let done = m.delay_reset("done", rows.fires() & field("ends_job"), accumulator::write_latency(config) - 1);
     m.output("done", done);
 }

@@ -2,14 +2,12 @@
 
 use rust_hdl::prelude::*;
 use warpmesh_hdl::{Bundle, Module, Net};
-use warpmesh_isa::Config;
 
 use super::bursts::Burst;
 use super::segments::Placement;
-use super::{WINDOW_CHUNKS, cursor_bits};
 use crate::job::{Count, Cursor};
 use crate::memory::{first_elements, masked};
-use crate::shape::{Shape, Widths};
+use crate::shape::{Shape, WINDOW_CHUNKS, Widths, shaped};
 use crate::stream::Sink;
 
 /// Admits segments while the window has space, and sends each beat once no later segment can add to it. It can
@@ -17,7 +15,7 @@ use crate::stream::Sink;
 ///
 /// A segment is written with whatever follows it, to the end of the next chunk. Those bytes are overwritten later, or
 /// fall outside the strobes.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Packer {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -38,25 +36,21 @@ pub struct Packer {
     offered: DFF<Bit>,
     offered_last: DFF<Bit>,
     /// No two cursors are twice the window apart, so only these bits need comparing.
-    lap_mask: Signal<Local, Cursor>,
+    wrap_mask: Signal<Local, Cursor>,
     chunk_mask: Signal<Local, Cursor>,
     /// From the chunk that is being sent to the one where the segment starts.
     lead: Signal<Local, Cursor>,
     ends_burst: Signal<Local, Bit>,
 }
 
-impl Packer {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(Packer);
 
 impl Logic for Packer {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, complete, sent, beat, offered, offered_last);
-        self.lap_mask.next = (self.shape.window_bytes.val() << 1) - 1;
-        self.chunk_mask.next = self.lap_mask.val() & !(self.shape.chunk_bytes.val() - 1);
+        self.wrap_mask.next = (self.shape.window_bytes.val() << 1) - 1;
+        self.chunk_mask.next = self.wrap_mask.val() & !(self.shape.chunk_bytes.val() - 1);
         self.lead.next =
             (self.segments.data.val().first & self.chunk_mask.val()) - (self.sent.q.val() & self.chunk_mask.val());
         self.segments.ready.next = (self.lead.val() & self.chunk_mask.val())
@@ -70,7 +64,7 @@ impl Logic for Packer {
         self.beat_last.next = self.offered_last.q.val();
         self.ends_burst.next = self.beat.q.val() == self.bursts.data.val().length;
         self.sends.next = self.bursts.valid.val()
-            && ((self.complete.q.val() ^ self.sent.q.val()) & self.lap_mask.val()).any()
+            && ((self.complete.q.val() ^ self.sent.q.val()) & self.wrap_mask.val()).any()
             && (!self.offered.q.val() || self.beat_ready.val());
         self.bursts.ready.next = self.sends.val() && self.ends_burst.val();
         self.first_byte.next = 0.into();
@@ -109,7 +103,7 @@ impl Logic for Packer {
 ///
 /// Cost: [`WINDOW_CHUNKS`] chunks of registers, and a rotator as wide as one.
 pub fn window(m: &mut Module, widths: &Widths, packer: &Bundle, packs: &Net, position: &Net, data: &Net) {
-    let [bus_log, chunk_log, window_log] = cursor_bits(widths);
+    let [bus_log, chunk_log, window_log] = widths.cursor_bits();
     let first = position.bits(window_log - 1, chunk_log);
     let skipped = position.resize(chunk_log);
     // Rotated, a segment's start lies right for the first chunk and its rest for the second.

@@ -4,98 +4,95 @@
 //! segments ▶ taps ▶ local memory ▶ ReLU, scale, narrow ▶ maximum ▶ FIFO
 //! ```
 
-use rust_hdl::prelude::Synth;
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Layout, Module, Net};
 use warpmesh_isa::Config;
 
 use super::SEGMENTS_AHEAD;
 use super::pool::{PoolWalker, Tap};
-use super::segments::Segment;
+use super::segments::{with_value, with_value_layout};
 use crate::arith::{readout, row_max};
 use crate::control::control;
-use crate::escort::{escort, in_flight};
 use crate::memory::Side;
-use crate::queue::{fifo, landing};
+use crate::queue::{CreditFifo, Fifo, credit_fifo, fifo};
 use crate::shape::Widths;
-use crate::stream::moves;
+use crate::sideband::{clock_enable, sideband};
+use crate::stream::Stream;
 
-/// Adds the read ports and the read-out pipeline. Returns a stream of segments, each above its data.
+/// Adds the read ports and the read-out pipeline. Returns a stream of segments, each with its value.
 ///
 /// It reads a row a cycle. The pipeline cannot stall, so a read waits until the FIFO at its end has room.
-pub fn read_rows(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
+pub fn read_rows(m: &mut Module, config: &Config, segments: &Stream) -> Stream {
     let widths = Widths::new(config);
     let width = if config.features.full_width_store { widths.sums } else { widths.row };
     let unit = readout(config);
     let latency = 2 + unit.latency + usize::from(config.features.pooling);
-    let queue = m.instance("read_out", landing("store_landing", Segment::BITS + width, latency));
+    let queue =
+        CreditFifo::from(m.instance("read_out", credit_fifo("store_credit_fifo", with_value_layout(width), latency)));
     let taps = taps(m, config, segments);
-    let of_tap = |tap: &Net, name: &str| tap.field::<Tap>("segment").field::<Segment>(name);
+    let of_tap = |tap: &Net, name: &str| tap.field("segment").field(name);
 
     // A copy within the scratchpad may overlap itself, so each of its rows waits until the last one is written.
-    let from_sums = of_tap(&taps["data"], "accumulator");
-    let is_serial = of_tap(&taps["data"], "local_only") & !&from_sums;
-    let may_read = m.wire("may_read", is_serial.mux(&queue["idle"], &queue["room"]));
-    let is_padding = taps["data"].field::<Tap>("is_padding");
+    let from_sums = of_tap(&taps.data, "accumulator");
+    let is_serial = of_tap(&taps.data, "local_only") & !&from_sums;
+    let may_read = m.wire("may_read", is_serial.mux(&queue.idle, &queue.has_credit));
+    let is_padding = taps.data.field("is_padding");
     let rows = Side::User.read_port(m, "scratchpad_read", widths.scratchpad_address, widths.row);
     let sums = Side::User.read_port(m, "accumulator_read", widths.accumulator_address, widths.sums);
     for (port, is_chosen) in [(&rows, !&from_sums), (&sums, from_sums.clone())] {
-        m.drive(&port["valid"], &taps["valid"] & &may_read & !&is_padding & is_chosen);
-        m.drive(&port["address"], of_tap(&taps["data"], "row").resize(port["address"].width()));
+        m.drive(&port.valid, &taps.valid & &may_read & !&is_padding & is_chosen);
+        m.drive(&port.address, of_tap(&taps.data, "row").resize(port.address.width()));
     }
-    m.drive(&taps["ready"], may_read & (is_padding | from_sums.mux(&sums["ready"], &rows["ready"])));
-    m.drive(&queue["book"], moves(&taps) & taps["data"].field::<Tap>("is_last"));
+    m.drive(&taps.ready, may_read & (is_padding | from_sums.mux(&sums.ready, &rows.ready)));
+    m.drive(&queue.reserve, taps.fires() & taps.data.field("is_last"));
 
-    let answered = m.reg_reset("read_answered", moves(&taps));
-    let tap = m.reg_when("read_tap", &taps["valid"], &taps["data"]);
-    let raw = of_tap(&tap, "accumulator").mux(&sums["data"], rows["data"].resize(widths.sums));
+    let answered = m.reg_reset("read_answered", taps.fires());
+    let tap = m.reg_when("read_tap", &taps.valid, &taps.data);
+    let raw = of_tap(&tap, "accumulator").mux(&sums.data, rows.data.resize(widths.sums));
     let raw = m.reg_when("raw", &answered, raw);
     let tap = m.reg_when("raw_tap", &answered, tap);
     let valid = m.reg_reset("raw_valid", answered);
 
     let converter = m.instance("readout", unit.module);
     let is_converted = |tap: &Net| of_tap(tap, "accumulator") & !of_tap(tap, "wide");
-    let enable = in_flight(m, "readout", &(&valid & is_converted(&tap)), unit.latency);
+    let enable = clock_enable(m, "readout", &(&valid & is_converted(&tap)), unit.latency);
     m.drive(&converter["enable"], enable);
     m.drive(&converter["x"], &raw);
     m.drive(&converter["relu"], of_tap(&tap, "relu"));
     if config.features.store_scale {
         m.drive(&converter["scale"], of_tap(&tap, "scale"));
     }
-    let (mut valid, passing) = escort(m, "passing", &valid, &Net::concat([tap, raw.resize(width)]), unit.latency);
-    let passing = m.wire("passed", passing);
-    let mut tap = passing.slice(width, Tap::BITS);
-    let mut data = m.wire("value", is_converted(&tap).mux(converter["y"].resize(width), passing.resize(width)));
+    let passing = Net::record([("value", raw.resize(width)), ("tap", tap)]);
+    let (mut valid, passing) = sideband(m, "passing", &valid, &passing, unit.latency);
+    let mut tap = passing.field("tap");
+    let mut data = m.wire("value", is_converted(&tap).mux(converter["y"].resize(width), passing.field("value")));
 
     if config.features.pooling {
-        let value = m.wire("tap_value", tap.field::<Tap>("is_padding").mux(Net::zero(width), data));
+        let value = m.wire("tap_value", tap.field("is_padding").mux(Net::zero(width), data));
         let (best, larger) = (m.declare("best", width), m.instance("larger", row_max(config)));
         m.drive(&larger["a"], best.resize(widths.row));
         m.drive(&larger["b"], value.resize(widths.row));
-        m.update(&best, &valid, tap.field::<Tap>("is_first").mux(value, larger["y"].resize(width)));
-        let completes = &valid & tap.field::<Tap>("is_last");
+        m.update(&best, &valid, tap.field("is_first").mux(value, larger["y"].resize(width)));
+        let completes = &valid & tap.field("is_last");
         (tap, valid, data) = (m.reg_when("best_tap", valid, tap), m.reg_reset("best_valid", completes), best);
     }
-    m.drive(&queue["land"], valid);
-    m.drive(&queue["word"], Net::concat([tap.field::<Tap>("segment"), data]));
-    queue.group("pop")
+    m.drive(&queue.push_valid, valid);
+    m.drive(&queue.push_data, with_value(tap.field("segment"), data));
+    queue.pop
 }
 
 /// Returns the stream of reads that `segments` need.
-fn taps(m: &mut Module, config: &Config, segments: &Bundle) -> Bundle {
-    let queue = m.instance("taps", fifo("tap_queue", Tap::BITS, SEGMENTS_AHEAD));
+fn taps(m: &mut Module, config: &Config, segments: &Stream) -> Stream {
+    let queue = Fifo::from(m.instance("taps", fifo("tap_queue", Layout::of::<Tap>(), SEGMENTS_AHEAD)));
     if config.features.pooling {
         let walker = m.instance("pool_walker", control("pool_walker", PoolWalker::default()));
-        m.join(segments, &walker.group("segments"));
-        m.join(&walker.group("taps"), &queue.group("push"));
+        m.join(segments, &walker.get("segments"));
+        m.join(&walker.get("taps"), &queue.push);
     } else {
         let flags = [("is_padding", false), ("is_first", true), ("is_last", true)]
             .map(|(name, is_set)| (name, Net::flag(is_set)));
-        m.drive(
-            &queue["push_data"],
-            Net::record::<Tap>([("segment", segments["data"].clone())].into_iter().chain(flags)),
-        );
-        m.drive(&queue["push_valid"], &segments["valid"]);
-        m.drive(&segments["ready"], &queue["push_ready"]);
+        m.drive(&queue.push.data, Net::record([("segment", segments.data.clone())].into_iter().chain(flags)));
+        m.drive(&queue.push.valid, &segments.valid);
+        m.drive(&segments.ready, &queue.push.ready);
     }
-    queue.group("pop")
+    queue.pop
 }

@@ -1,15 +1,14 @@
 //! From a transfer to its matrix rows.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::Config;
 
 use crate::job::{Count, Pooling, Row, Transfer, Word};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 use crate::stream::{Sink, Source};
 
 /// Gives the rows of a transfer, one a cycle, with a cycle between transfers: each is the transfer itself, with
 /// `address` and `row` moved on and the `ends_` flags set.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct RowWalker {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -28,11 +27,7 @@ pub struct RowWalker {
     next_strip_row: Signal<Local, Row>,
 }
 
-impl RowWalker {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(RowWalker);
 
 impl Logic for RowWalker {
     #[hdl_gen]

@@ -1,11 +1,11 @@
 //! From matrix rows to local rows.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::Config;
+use warpmesh_hdl::{Layout, Net};
 
 use crate::control::Fixed;
 use crate::job::{Count, Cursor, Pooling, Row, Transfer, Word};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 use crate::stream::{Sink, Source};
 
 /// Where a segment's bytes lie in the window. A matrix row always starts in a new beat.
@@ -36,9 +36,19 @@ pub struct Segment {
     pub ends_job: Bit,
 }
 
+/// A segment with its `value`, as they wait in a FIFO together.
+pub fn with_value(segment: Net, value: Net) -> Net {
+    Net::record([("value", value), ("segment", segment)])
+}
+
+/// The type of [`with_value`], for values of `width` bits.
+pub fn with_value_layout(width: usize) -> Layout {
+    Layout::record([("value", width.into()), ("segment", Layout::of::<Segment>())])
+}
+
 /// Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window. The
 /// first is offered a cycle after its row is taken.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Segmenter {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -70,11 +80,7 @@ pub struct Segmenter {
     is_last: Signal<Local, Bit>,
 }
 
-impl Segmenter {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(Segmenter);
 
 impl Logic for Segmenter {
     #[hdl_gen]

@@ -2,20 +2,18 @@
 
 use rust_hdl::prelude::*;
 use warpmesh_hdl::{Bundle, Module, Net};
-use warpmesh_isa::Config;
 
 use super::axi::response_channel;
-use super::cursor_bits;
 use super::segments::{Placement, Segment};
 use crate::job::Cursor;
-use crate::shape::{Shape, Widths};
+use crate::shape::{Shape, Widths, shaped};
 use crate::stream::Sink;
 
 /// Admits beats while the window has space, and releases a segment once its bytes are all there. It can do both in
 /// every cycle. Without `room`, the window fills and then R waits.
 ///
 /// A segment of zeros needs no bytes.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Unpacker {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -34,11 +32,7 @@ pub struct Unpacker {
     surplus: Signal<Local, Cursor>,
 }
 
-impl Unpacker {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(Unpacker);
 
 impl Logic for Unpacker {
     #[hdl_gen]
@@ -67,7 +61,7 @@ impl Logic for Unpacker {
 
 /// Adds the R channel and the window, and returns the bytes from `position` on, a cycle after `takes`.
 ///
-/// Cost: [`super::WINDOW_CHUNKS`] chunks of registers, and a shifter as wide as two.
+/// Cost: [`crate::shape::WINDOW_CHUNKS`] chunks of registers, and a shifter as wide as two.
 pub fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net, position: &Net) -> Net {
     let (valid, ready) = response_channel(m, "r");
     let data = m.input("m_axi_rdata", widths.bus);
@@ -75,7 +69,7 @@ pub fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net, p
     m.drive(&unpacker["beat_valid"], &valid);
     m.drive(&ready, &unpacker["beat_ready"]);
 
-    let [bus_log, chunk_log, window_log] = cursor_bits(widths);
+    let [bus_log, chunk_log, window_log] = widths.cursor_bits();
     let slot = unpacker["beat_position"].bits(window_log - 1, bus_log);
     let arrives = m.wire("beat_arrives", valid & ready);
     let beats: Vec<Net> =

@@ -3,6 +3,7 @@
 use rust_hdl::prelude::*;
 use warpmesh_isa::Config;
 
+use crate::control::{self, sections};
 use crate::job::{Count, Row};
 use crate::memory::accumulator::write_latency;
 use crate::shape::Shape;
@@ -30,7 +31,7 @@ pub struct Pass {
 
 /// What to do with one row of results. It may go to neither memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
-pub struct Outcome {
+pub struct Writeback {
     pub row: Row,
     pub columns: Count,
     /// Its place in the block.
@@ -48,7 +49,7 @@ pub struct Outcome {
 /// weights, starting in the very cycle of a swap, so that even blocks of DIM rows follow each other with no bubble.
 ///
 /// This is the last place at which a row can wait: `feeds` commits it to the array, which cannot stall.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct Feeder {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -63,7 +64,7 @@ pub struct Feeder {
     pub feeds: Signal<Out, Bit>,
     /// A row is due, whether or not its operands are here.
     pub is_due: Signal<Out, Bit>,
-    pub outcome: Signal<Out, Outcome>,
+    pub writeback: Signal<Out, Writeback>,
     /// Its bias is a row of D.
     pub has_bias: Signal<Out, Bit>,
     /// Its bias is the row of sums that the last pass left.
@@ -72,7 +73,7 @@ pub struct Feeder {
     /// One-hot: the row of the array that takes this cycle's row of B.
     pub capture: Signal<Out, Bits<32>>,
     /// An output-stationary row has left the array.
-    pub sums_landed: Signal<In, Bit>,
+    pub sums_returned: Signal<In, Bit>,
     /// A pass whose result goes to the scratchpad has had its last row.
     pub operands_read: Signal<Out, Bit>,
     shape: Shape,
@@ -117,7 +118,10 @@ impl Feeder {
     }
 }
 
-impl Logic for Feeder {
+sections!(Feeder: Rows, Bookkeeping);
+
+/// Sends the rows of a pass.
+impl control::Section<Rows> for Feeder {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, active, rest, is_last, line, shadow_rows, sums_in_flight, is_too_soon);
@@ -141,17 +145,17 @@ impl Logic for Feeder {
         self.swap.next = self.feeds.val() && self.pass.val().swaps;
         self.operands_read.next = self.feeds.val() && self.is_last.q.val() && self.pass.val().to_scratchpad;
 
-        self.outcome.next.row = self.pass.val().row;
-        self.outcome.next.columns = self.pass.val().columns;
-        self.outcome.next.line = self.line.q.val();
-        self.outcome.next.shift = self.pass.val().shift;
-        self.outcome.next.accumulate = self.pass.val().accumulate;
-        self.outcome.next.to_accumulator = self.writes_sums.val();
-        self.outcome.next.to_scratchpad = self.pass.val().rows.any() && self.pass.val().to_scratchpad;
-        self.outcome.next.relu = self.pass.val().relu;
-        self.outcome.next.output_stationary =
+        self.writeback.next.row = self.pass.val().row;
+        self.writeback.next.columns = self.pass.val().columns;
+        self.writeback.next.line = self.line.q.val();
+        self.writeback.next.shift = self.pass.val().shift;
+        self.writeback.next.accumulate = self.pass.val().accumulate;
+        self.writeback.next.to_accumulator = self.writes_sums.val();
+        self.writeback.next.to_scratchpad = self.pass.val().rows.any() && self.pass.val().to_scratchpad;
+        self.writeback.next.relu = self.pass.val().relu;
+        self.writeback.next.output_stationary =
             self.shape.has_output_stationary.val() && self.pass.val().output_stationary;
-        self.outcome.next.ends_job = self.pass.val().ends_job && self.is_last.q.val();
+        self.writeback.next.ends_job = self.pass.val().ends_job && self.is_last.q.val();
 
         // `feeds` is known late in the cycle. So what would follow this row is worked out first, and `feeds` only
         // enables.
@@ -179,7 +183,13 @@ impl Logic for Feeder {
                 }
             }
         }
+    }
+}
 
+/// Fills the shadow weights, and keeps track of the sums that are in flight.
+impl control::Section<Bookkeeping> for Feeder {
+    #[hdl_gen]
+    fn update(&mut self) {
         self.b_ready.next = !self.shadow_is_full.val() || self.swap.val();
         self.shadow_row.next = self.shadow_rows.q.val() & (self.shape.dim.val() - 1);
         self.capture.next = 0.into();
@@ -190,12 +200,12 @@ impl Logic for Feeder {
             self.shadow_rows.d.next = 0.into();
         }
 
-        self.sends_sums.next = self.feeds.val() && self.outcome.val().output_stationary;
+        self.sends_sums.next = self.feeds.val() && self.writeback.val().output_stationary;
         if !self.shape.has_output_stationary.val() {
             self.sums_in_flight.d.next = 0.into();
-        } else if self.sends_sums.val() && !self.sums_landed.val() {
+        } else if self.sends_sums.val() && !self.sums_returned.val() {
             self.sums_in_flight.d.next = self.sums_in_flight.q.val() + 1;
-        } else if self.sums_landed.val() && !self.sends_sums.val() {
+        } else if self.sums_returned.val() && !self.sends_sums.val() {
             self.sums_in_flight.d.next = self.sums_in_flight.q.val() - 1;
         }
 

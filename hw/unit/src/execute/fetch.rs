@@ -1,14 +1,14 @@
 //! Reads one operand's blocks from the scratchpad.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Module, Net};
+use warpmesh_hdl::{Layout, Module, Net};
 use warpmesh_isa::Config;
 
 use super::transposer::transposer;
 use crate::control::control;
 use crate::job::{Count, Row};
 use crate::memory::{Side, first_elements, masked};
-use crate::queue::landing;
+use crate::queue::{CreditFifo, credit_fifo};
 use crate::shape::Widths;
 use crate::stream::{Sink, source};
 
@@ -24,7 +24,7 @@ pub struct Fetch {
 }
 
 /// Asks for a row in every cycle where there is `room` for it, with no gap between blocks. Padding reads nothing.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 struct Fetcher {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
@@ -86,35 +86,37 @@ impl Logic for Fetcher {
 ///
 /// If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
 /// While `rows` is stalled a FIFO fills, and then reading stops.
+#[docs_const]
 pub fn operand(config: &Config, transposes: bool) -> Module {
-    let mut m = Module::new(if transposes { "transposing_operand" } else { "operand" });
+    let mut m = Module::new(if transposes { "transposing_operand" } else { "operand" }).documented(OPERAND_DOCS);
     let widths = Widths::new(config);
     let fetcher = m.instance("fetcher", control("fetcher", Fetcher::default()));
     m.expose("fetches", &fetcher.group("fetches"));
     let read = Side::User.read_port(&mut m, "read", widths.scratchpad_address, widths.row);
-    m.drive(&read["valid"], &fetcher["read_valid"]);
-    m.drive(&read["address"], fetcher["read_row"].resize(widths.scratchpad_address));
-    m.drive(&fetcher["read_ready"], &read["ready"]);
+    m.drive(&read.valid, &fetcher["read_valid"]);
+    m.drive(&read.address, fetcher["read_row"].resize(widths.scratchpad_address));
+    m.drive(&fetcher["read_ready"], &read.ready);
 
-    let queue = m.instance("fetched", landing("operand_landing", 1 + widths.row, 1));
-    let lands = m.reg_reset("lands", &fetcher["issues"]);
+    let line = Layout::record([("row", widths.row.into()), ("transposed", 1.into())]);
+    let queue = CreditFifo::from(m.instance("fetched", credit_fifo("operand_credit_fifo", line, 1)));
+    let arrives = m.reg_reset("arrives", &fetcher["issues"]);
     let strobe = m.reg("strobe", first_elements(&fetcher["columns"], widths.dim));
     let transposed = m.reg("transposed", &fetcher["transposed"]);
-    m.drive(&fetcher["room"], &queue["room"]);
-    m.drive(&queue["book"], &fetcher["issues"]);
-    m.drive(&queue["land"], lands);
-    m.drive(&queue["word"], Net::concat([transposed, masked(&read["data"], &strobe)]));
+    m.drive(&fetcher["room"], &queue.has_credit);
+    m.drive(&queue.reserve, &fetcher["issues"]);
+    m.drive(&queue.push_valid, arrives);
+    m.drive(&queue.push_data, Net::record([("row", masked(&read.data, &strobe)), ("transposed", transposed)]));
 
     let lines = if transposes {
-        let turner = m.instance("transposer", transposer(config));
-        m.drive(&turner["transposed"], queue["pop_data"].msb());
-        m.expose("rows", &turner.group("rows"));
-        turner.group("lines")
+        let transposer = m.instance("transposer", transposer(config));
+        m.drive(&transposer["transposed"], queue.pop.data.field("transposed"));
+        m.expose("rows", &transposer.group("rows"));
+        transposer.get("lines")
     } else {
         source(&mut m, "rows", widths.row)
     };
-    m.drive(&lines["valid"], &queue["pop_valid"]);
-    m.drive(&lines["data"], queue["pop_data"].resize(widths.row));
-    m.drive(&queue["pop_ready"], &lines["ready"]);
+    m.drive(&lines.valid, &queue.pop.valid);
+    m.drive(&lines.data, queue.pop.data.field("row"));
+    m.drive(&queue.pop.ready, &lines.ready);
     m
 }

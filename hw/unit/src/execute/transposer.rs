@@ -10,8 +10,8 @@ use crate::shape::{Shape, Widths};
 use crate::stream::{sink, source};
 
 /// Counts *passes* of DIM shifts. A pass shifts the last block out, the next one in, or both.
-#[derive(Default, LogicBlock)]
-struct Turner {
+#[derive(Default, Documented, LogicBlock)]
+struct TransposeControl {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
     line_valid: Signal<In, Bit>,
@@ -32,7 +32,7 @@ struct Turner {
     fills: Signal<Local, Bit>,
 }
 
-impl Logic for Turner {
+impl Logic for TransposeControl {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, shifted, in_pass, filling, draining, sideways);
@@ -79,26 +79,30 @@ impl Logic for Turner {
 /// either side holds the whole square.
 ///
 /// Cost: DIM × DIM element registers, each behind a two-way multiplexer.
+#[docs_const]
 pub fn transposer(config: &Config) -> Module {
-    let mut m = Module::new("transposer");
+    let mut m = Module::new("transposer").documented(TRANSPOSER_DOCS);
     let Widths { dim, element, row: width, .. } = Widths::new(config);
     let (lines, rows) = (sink(&mut m, "lines", width), source(&mut m, "rows", width));
     let transposed = m.input("transposed", 1);
-    let turner = m.instance("turner", control("turner", Turner { shape: Shape::new(config), ..Turner::default() }));
-    m.drive(&turner["transposed"], transposed);
-    m.drive(&turner["line_valid"], &lines["valid"]);
-    m.drive(&lines["ready"], &turner["line_ready"]);
-    m.drive(&rows["valid"], &turner["row_valid"]);
-    m.drive(&turner["row_ready"], &rows["ready"]);
+    let sequencer = m.instance(
+        "control",
+        control("transpose_control", TransposeControl { shape: Shape::new(config), ..TransposeControl::default() }),
+    );
+    m.drive(&sequencer["transposed"], transposed);
+    m.drive(&sequencer["line_valid"], &lines.valid);
+    m.drive(&lines.ready, &sequencer["line_ready"]);
+    m.drive(&rows.valid, &sequencer["row_valid"]);
+    m.drive(&sequencer["row_ready"], &rows.ready);
 
     let square: Vec<Net> = (0..dim).map(|r| m.declare(&format!("square_{r}"), width)).collect();
-    for (r, entering) in lines["data"].lanes(element).iter().enumerate() {
+    for (r, entering) in lines.data.lanes(element).iter().enumerate() {
         let from_right = Net::concat([entering, &square[r].bits(width - 1, element)]);
-        let from_below = square.get(r + 1).unwrap_or(&lines["data"]);
-        m.update(&square[r], &turner["shifts"], turner["is_sideways"].mux(from_right, from_below));
+        let from_below = square.get(r + 1).unwrap_or(&lines.data);
+        m.update(&square[r], &sequencer["shifts"], sequencer["is_sideways"].mux(from_right, from_below));
     }
     let left_column = Net::from_lanes(square.iter().map(|row| row.resize(element)));
-    let leaving = turner["is_sideways"].mux(left_column, &square[0]);
-    m.drive(&rows["data"], turner["is_draining"].mux(leaving, &lines["data"]));
+    let leaving = sequencer["is_sideways"].mux(left_column, &square[0]);
+    m.drive(&rows.data, sequencer["is_draining"].mux(leaving, &lines.data));
     m
 }

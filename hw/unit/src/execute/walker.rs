@@ -1,12 +1,12 @@
 //! From a product to its blocks.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::Config;
 
 use super::feeder::Pass;
 use super::fetch::Fetch;
+use crate::control::{self, sections};
 use crate::job::{Count, Product, Row};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 use crate::stream::{Sink, Source};
 
 /// Walks a product's blocks, i fastest and k slowest, so that one block of B stays in the array while a column of A's
@@ -15,7 +15,7 @@ use crate::stream::{Sink, Source};
 ///
 /// A result in the scratchpad may replace its own operands. They are all read before its first row leaves the array,
 /// provided that nothing takes their banks, so later blocks wait here for `operands_read`.
-#[derive(Default, LogicBlock)]
+#[derive(Default, Documented, LogicBlock)]
 pub struct BlockWalker {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -59,13 +59,12 @@ pub struct BlockWalker {
     c_along_i: Signal<Local, Row>,
 }
 
-impl BlockWalker {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(BlockWalker);
 
-impl Logic for BlockWalker {
+sections!(BlockWalker: Outputs, Advance);
+
+/// Gives the present block's fetches and its pass.
+impl control::Section<Outputs> for BlockWalker {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, active, held, job, i_left, j_left, k_left, is_first_i, a_at_k, b_at_k, c_at_j, c_first);
@@ -159,7 +158,13 @@ impl Logic for BlockWalker {
         self.passes.data.next.output_stationary = self.now.val().output_stationary;
         self.passes.data.next.continues = self.now.val().continues;
         self.passes.data.next.ends_job = self.is_last_i.val() && self.is_last_j.val() && self.is_last_k.val();
+    }
+}
 
+/// Moves on to the next block.
+impl control::Section<Advance> for BlockWalker {
+    #[hdl_gen]
+    fn update(&mut self) {
         self.a_along_i.next = bit_cast::<20, _>(self.now.val().k) << self.shape.dim_log.val();
         self.a_along_k.next = self.shape.block.val();
         if self.now.val().a_by_column {

@@ -1,25 +1,23 @@
 //! The hazard tracker: lets loads, products and stores overlap wherever no program could tell.
 //!
-//! Every unfinished job has an entry in its queue's [`Ledger`]. A new job's rows are compared with all entries, one
+//! Every unfinished job has an entry in its queue's [`Scoreboard`]. A new job's rows are compared with all entries, one
 //! range a cycle, and the entries that it conflicts with become its *blockers*. A job starts once it is the oldest in
 //! its queue that has not, and its blockers have finished. Blockers are always older, so no cycle of waiting can form.
 
-pub mod ledger;
 pub mod scanner;
+pub mod scoreboard;
 
-use rust_hdl::prelude::*;
-use warpmesh_hdl::{Bundle, Module};
+use documented::Documented;
+use rust_hdl::prelude::Synth;
+use warpmesh_hdl::{Bundle, Layout, Module, Net, ports};
 use warpmesh_isa::Config;
 
-use self::ledger::Ledger;
 use self::scanner::Scanner;
+use self::scoreboard::{Entries, Entry, Pointer, Scoreboard};
 use crate::control::control;
 use crate::job::{Footprint, Product, Queue, Transfer};
-use crate::queue::trusting_fifo;
-use crate::stream::{moves, sink, source};
-
-/// A bit for each entry of the load, execute and store ledgers.
-pub type Entries = Bits<32>;
+use crate::queue::{UncheckedFifo, unchecked_fifo};
+use crate::stream::{Stream, sink, source};
 
 /// Jobs that the load queue holds: the loads of two loops and most of a third.
 pub const LOAD_JOBS: usize = 8;
@@ -33,9 +31,22 @@ fn execute_jobs(config: &Config) -> usize {
     config.pe_stages as usize + 6
 }
 
+ports! {
+    /// The ports of the [`tracker`] that concern one engine's queue.
+    pub struct QueuePorts { done, jobs, running, blocked, waits_for_load, waits_for_execute, waits_for_store }
+}
+
+ports! {
+    /// The ports of the [`tracker`].
+    pub struct Tracker {
+        jobs: Stream, transfer, product, start_load: Stream, start_execute: Stream, start_store: Stream,
+        load: QueuePorts, execute: QueuePorts, store: QueuePorts, loop_finished, holding,
+    }
+}
+
 /// Takes `jobs` with the `transfer` or `product` beside each, and hands them to the streams `start_load`,
 /// `start_execute` and `start_store` when they may start. An engine pulses `NAME_done` once for each job, in order,
-/// when its writes have landed.
+/// when its writes can be read.
 ///
 /// For each engine, `NAME_jobs` counts unfinished jobs, `NAME_running` says that one has started, and `NAME_blocked`
 /// that the next must wait; `NAME_waits_for_OTHER` says for which engines. `loop_finished` pulses for each loop marker,
@@ -46,65 +57,70 @@ fn execute_jobs(config: &Config) -> usize {
 ///
 /// Cost: an entry keeps its ranges in registers, with two comparators each. A load has one range, a store two and a
 /// product four.
+#[docs_const]
 pub fn tracker(config: &Config) -> Module {
-    let mut m = Module::new("tracker");
-    let jobs = sink(&mut m, "jobs", Footprint::BITS);
-    let (transfer, product) = (m.input("transfer", Transfer::BITS), m.input("product", Product::BITS));
+    let mut m = Module::new("tracker").documented(TRACKER_DOCS);
+    let jobs = sink(&mut m, "jobs", Layout::of::<Footprint>());
+    let (transfer, product) =
+        (m.input("transfer", Layout::of::<Transfer>()), m.input("product", Layout::of::<Product>()));
     let scanner = m.instance("scanner", control("scanner", Scanner::new(config)));
     let unfinished = m.declare("unfinished", Entries::BITS);
 
     let mut first_entry = 0;
-    let mut add_ledger = |m: &mut Module, name: &str, queue: Queue, depth: usize| {
-        let block = control(&format!("{name}_ledger"), Ledger::new(queue, depth, first_entry));
-        let ledger = m.instance(&format!("{name}_ledger"), block);
+    let mut add_scoreboard = |m: &mut Module, name: &str, queue: Queue, depth: usize| {
+        let block = control(&format!("{name}_scoreboard"), Scoreboard::new(queue, depth, first_entry));
+        let block = block.with_parts_documented("entry", Entry::DOCS).with_parts_documented("pointer", Pointer::DOCS);
+        let scoreboard = m.instance(&format!("{name}_scoreboard"), block);
         first_entry += depth;
-        m.join(&scanner.group("scan"), &ledger.group("scan"));
-        m.drive(&ledger["unfinished"], &unfinished);
-        ledger
+        m.join(&scanner.group("scan"), &scoreboard.group("scan"));
+        m.drive(&scoreboard["unfinished"], &unfinished);
+        scoreboard
     };
     let engines = [
         ("load", Queue::Load, LOAD_JOBS, &transfer),
         ("execute", Queue::Execute, execute_jobs(config), &product),
         ("store", Queue::Store, STORE_JOBS, &transfer),
     ];
-    let mut ledgers = Vec::new();
+    let mut scoreboards = Vec::new();
     for (name, queue, depth, payload) in engines {
-        let ledger = add_ledger(&mut m, name, queue, depth);
+        let scoreboard = add_scoreboard(&mut m, name, queue, depth);
         // It holds a job for each entry and, in the register behind its RAM, one more: the one that is being scanned.
         let queue_name = format!("{name}_queue");
-        let waiting = m.instance(&queue_name, trusting_fifo(&queue_name, payload.width(), depth));
-        m.drive(&waiting["push_valid"], moves(&jobs) & jobs["data"].field::<Footprint>("queue").is(queue as usize));
-        m.drive(&waiting["push_data"], payload);
+        let waiting =
+            UncheckedFifo::from(m.instance(&queue_name, unchecked_fifo(&queue_name, payload.layout(), depth)));
+        let code = Net::constant(&format!("Queue::{queue:?}"), queue as u128, Queue::BITS);
+        m.drive(&waiting.push_valid, jobs.fires() & jobs.data.field("queue").equals(code));
+        m.drive(&waiting.push_data, payload);
 
-        let engine = source(&mut m, &format!("start_{name}"), payload.width());
-        m.drive(&engine["valid"], &waiting["pop_valid"] & &ledger["can_start"]);
-        m.drive(&engine["data"], &waiting["pop_data"]);
-        m.drive(&waiting["pop_ready"], moves(&engine));
-        m.drive(&ledger["start"], moves(&engine));
+        let engine = source(&mut m, &format!("start_{name}"), payload.layout());
+        m.drive(&engine.valid, &waiting.pop.valid & &scoreboard["can_start"]);
+        m.drive(&engine.data, &waiting.pop.data);
+        m.drive(&waiting.pop.ready, engine.fires());
+        m.drive(&scoreboard["start"], engine.fires());
         let done = m.input(&format!("{name}_done"), 1);
-        m.drive(&ledger["finish"], done);
+        m.drive(&scoreboard["finish"], done);
         for figure in ["jobs", "running", "blocked"] {
-            m.output(&format!("{name}_{figure}"), &ledger[figure]);
+            m.output(&format!("{name}_{figure}"), &scoreboard[figure]);
         }
-        ledgers.push(ledger);
+        scoreboards.push(scoreboard);
     }
-    for ((name, ..), ledger) in engines.iter().zip(&ledgers) {
+    for ((name, ..), scoreboard) in engines.iter().zip(&scoreboards) {
         let mut first = 0;
         for (other, _, depth, _) in engines {
-            m.output(&format!("{name}_waits_for_{other}"), ledger["blockers"].slice(first, depth).any());
+            m.output(&format!("{name}_waits_for_{other}"), scoreboard["blockers"].slice(first, depth).any());
             first += depth;
         }
     }
-    let loops = add_ledger(&mut m, "loop", Queue::Loop, LOOPS);
+    let loops = add_scoreboard(&mut m, "loop", Queue::Loop, LOOPS);
     m.drive(&loops["start"], &loops["can_start"]);
     m.drive(&loops["finish"], &loops["can_start"]);
     m.output("loop_finished", &loops["can_start"]);
 
-    m.drive(&unfinished, Bundle::merge("live", &ledgers));
-    m.join(&jobs, &scanner.group("jobs"));
+    m.drive(&unfinished, Bundle::merge("live", &scoreboards));
+    m.join(&jobs, &scanner.get("jobs"));
     m.drive(&scanner["unfinished"], &unfinished);
-    m.drive(&scanner["conflicts"], Bundle::merge("conflicts", &ledgers));
-    m.drive(&scanner["has_room"], Bundle::merge("has_room", &ledgers) | &loops["has_room"]);
+    m.drive(&scanner["conflicts"], Bundle::merge("conflicts", &scoreboards));
+    m.drive(&scanner["has_room"], Bundle::merge("has_room", &scoreboards) | &loops["has_room"]);
     m.output("holding", &scanner["holding"] | unfinished.any() | loops["jobs"].any());
     m
 }

@@ -1,14 +1,13 @@
 //! Finds a new job's blockers.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::Config;
 
-use super::Entries;
+use super::scoreboard::Entries;
 use crate::job::{Footprint, Queue, Row};
-use crate::shape::Shape;
+use crate::shape::{Shape, shaped};
 use crate::stream::Sink;
 
-/// Which of the job's ranges the ledgers are shown, between taking the job and entering it.
+/// Which of the job's ranges the scoreboards are shown, between taking the job and entering it.
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 pub enum Phase {
     Idle,
@@ -19,9 +18,9 @@ pub enum Phase {
     Enter,
 }
 
-/// Shows the ledgers one range of a job's rows in each cycle, gathers their conflicts, and enters the job in its own
-/// ledger when that has room. A load takes three cycles, a store four and a product six.
-#[derive(Default, LogicBlock)]
+/// Shows the scoreboards one range of a job's rows in each cycle, gathers their conflicts, and enters the job in its
+/// own when that has room. A load takes three cycles, a store four and a product six.
+#[derive(Default, Documented, LogicBlock)]
 pub struct Scanner {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -45,11 +44,7 @@ pub struct Scanner {
     blockers: DFF<Entries>,
 }
 
-impl Scanner {
-    pub fn new(config: &Config) -> Self {
-        Self { shape: Shape::new(config), ..Self::default() }
-    }
-}
+shaped!(Scanner);
 
 impl Logic for Scanner {
     #[hdl_gen]

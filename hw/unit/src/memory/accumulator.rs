@@ -1,12 +1,23 @@
 //! The accumulator: a memory that adds on write.
 
-use warpmesh_hdl::{Module, Net};
+use warpmesh_hdl::{Bundle, Module, Net, Ports, ports};
 use warpmesh_isa::Config;
 
 use super::banked::{Banking, banked};
-use super::{Side, offer_write};
+use super::{ReadPort, Side, WritePort};
 use crate::arith::row_adder;
 use crate::shape::Widths;
+
+ports! {
+    /// The ports of the [`accumulator`].
+    pub struct Accumulator {
+        read_store: ReadPort, write_execute: WritePort, write_load: WritePort, execute_adds, load_adds, sum: Bundle,
+    }
+}
+
+ports! {
+    struct Banks { old: ReadPort, read_store: ReadPort, new: WritePort, direct: WritePort }
+}
 
 /// Cycles from taking a write until a later one may read its row: the read, a register, the adder and the write.
 pub fn write_latency(config: &Config) -> usize {
@@ -26,42 +37,43 @@ pub fn write_latency(config: &Config) -> usize {
 /// which walk across them, both alternate.
 ///
 /// Cost: block RAM, and DIM adders.
+#[docs_const]
 pub fn accumulator(config: &Config) -> Module {
-    let mut m = Module::new("accumulator");
+    let mut m = Module::new("accumulator").documented(ACCUMULATOR_DOCS);
     let Widths { dim, sum, sums, accumulator_address: address, .. } = Widths::new(config);
     let shape = Banking {
         address,
         data: sums,
-        grain: sum,
+        granule: sum,
         bank_bits: 1,
         fold: Some(dim.ilog2() as usize),
         readers: &[("old", sums), ("read_store", sums)],
         writers: &[("new", sums), ("direct", sums)],
     };
-    let banks = m.instance("banks", banked("accumulator_banks", &shape));
-    m.expose("read_store", &banks.group("read_store"));
+    let banks = Banks::from(m.instance("banks", banked("accumulator_banks", &shape)));
+    m.expose("read_store", &banks.read_store);
     let execute = Side::Memory.write_port(&mut m, "write_execute", address, dim, sums);
     let load = Side::Memory.write_port(&mut m, "write_load", address, dim, sums);
     let (execute_adds, load_adds) = (m.input("execute_adds", 1), m.input("load_adds", 1));
 
     let load_is_clear = m.declare("load_is_clear", 1);
-    let load_goes = m.wire("load_goes", &load["valid"] & &load_is_clear);
-    let valid = m.wire("valid", &execute["valid"] | (&load_goes & &load_adds));
-    let adds = m.wire("adds", !&execute["valid"] | &execute_adds);
-    let [row, strobe, term] =
-        ["address", "strobe", "data"].map(|part| m.wire(part, execute["valid"].mux(&execute[part], &load[part])));
-    m.drive(&execute["ready"], Net::flag(true));
-    m.drive(&load["ready"], &load_is_clear & load_adds.mux(!&execute["valid"], &banks["direct_ready"]));
+    let load_goes = m.wire("load_goes", &load.valid & &load_is_clear);
+    let valid = m.wire("valid", &execute.valid | (&load_goes & &load_adds));
+    let adds = m.wire("adds", !&execute.valid | &execute_adds);
+    let [row, strobe, term] = ["address", "strobe", "data"]
+        .map(|part| m.wire(part, execute.valid.mux(&execute.bundle()[part], &load.bundle()[part])));
+    m.drive(&execute.ready, Net::flag(true));
+    m.drive(&load.ready, &load_is_clear & load_adds.mux(!&execute.valid, &banks.direct.ready));
     let direct = &load_goes & !&load_adds;
-    offer_write(&mut m, &banks.group("direct"), direct, &load["address"], &load["strobe"], &load["data"]);
+    banks.direct.offer(&mut m, direct, &load.address, &load.strobe, &load.data);
 
     // A write that replaces adds -0, which changes no sum, not even +0.
     let nothing = Net::literal(if config.element.is_float() { (-0f32).to_bits().into() } else { 0 }, sum).repeat(dim);
     // A load that is not clear yet reads all the same, so that the other reader's `ready` need not wait to learn that.
-    m.drive(&banks["old_valid"], execute["valid"].mux(&execute_adds, &load["valid"] & &load_adds));
-    m.drive(&banks["old_address"], &row);
+    m.drive(&banks.old.valid, execute.valid.mux(&execute_adds, &load.valid & &load_adds));
+    m.drive(&banks.old.address, &row);
     let was_read = m.reg("was_read", adds);
-    let old = m.reg("old", was_read.mux(&banks["old_data"], nothing));
+    let old = m.reg("old", was_read.mux(&banks.old.data, nothing));
     let term = m.delay("term", term, 2);
     let adder = m.instance("adder", row_adder(config).module);
     m.drive(&adder["a"], old);
@@ -72,13 +84,13 @@ pub fn accumulator(config: &Config) -> Module {
     for stage in 1..=stages {
         valid = m.reg_reset(&format!("valid_{stage}"), valid);
         row = m.reg(&format!("row_{stage}"), row);
-        clash = clash | (&valid & row.equals(&load["address"]));
+        clash = clash | (&valid & row.equals(&load.address));
     }
     m.drive(&load_is_clear, !clash);
     let strobe = m.delay("strobe", strobe, stages);
-    offer_write(&mut m, &banks.group("new"), valid, &row, &strobe, &adder["y"]);
+    banks.new.offer(&mut m, valid, &row, &strobe, &adder["y"]);
     for part in ["valid", "address", "strobe", "data"] {
-        m.output(&format!("sum_{part}"), &banks.group("new")[part]);
+        m.output(&format!("sum_{part}"), &banks.new.bundle()[part]);
     }
     m
 }

@@ -1,6 +1,6 @@
 //! A memory with many ports, made of block RAMs that have one read and one write port each.
 
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Bundle, Module, Net, Ports};
 
 use super::Side;
 
@@ -9,7 +9,7 @@ pub struct Banking<'a> {
     /// The bits of a word's address, of a word, and of what one bit of a strobe covers.
     pub address: usize,
     pub data: usize,
-    pub grain: usize,
+    pub granule: usize,
     /// The low address bits that choose the bank, so that a run of addresses visits each bank in turn.
     pub bank_bits: usize,
     /// If given, the address bits from here on are folded into the choice, so that a run with this stride does too.
@@ -25,12 +25,14 @@ pub struct Banking<'a> {
 ///
 /// Neighbouring ports of one width share the logic that picks or places a part in each bank, so only their own width
 /// has to be routed between the banks.
+#[docs_const]
 pub fn banked(name: &str, shape: &Banking) -> Module {
-    let mut m = Module::new(name);
-    let readers =
-        requests(&mut m, shape, shape.readers, |m, name, address, data| Side::Memory.read_port(m, name, address, data));
+    let mut m = Module::new(name).documented(BANKED_DOCS);
+    let readers = requests(&mut m, shape, shape.readers, |m, name, address, data| {
+        Side::Memory.read_port(m, name, address, data).bundle()
+    });
     let writers = requests(&mut m, shape, shape.writers, |m, name, address, data| {
-        Side::Memory.write_port(m, name, address, data / shape.grain, data)
+        Side::Memory.write_port(m, name, address, data / shape.granule, data).bundle()
     });
 
     let mut answers = vec![Vec::new(); readers.len()];
@@ -38,11 +40,11 @@ pub fn banked(name: &str, shape: &Banking) -> Module {
         let name = |part: &str| format!("bank{bank}_{part}");
         let words = m.memory(&name("words"), shape.data, shape.address - shape.bank_bits);
 
-        let bids = bidding(&mut m, &name("read_wanted"), &readers, bank);
-        let index = m.wire(&name("read_index"), winner(&bids, |it| it.index.clone()));
+        let contenders = contenders_for(&mut m, &name("read_wanted"), &readers, bank);
+        let index = m.wire(&name("read_index"), granted(&contenders, |it| it.index.clone()));
         let word = m.reg(&name("output"), words.read(index));
         let mut answers = answers.iter_mut();
-        for group in groups(&bids) {
+        for group in groups(&contenders) {
             let answer = part(group).map_or(word.clone(), |part| {
                 let part = m.reg(&name("output_place"), part);
                 m.wire(&name("output_part"), part.select(&word.lanes(group[0].1.width())))
@@ -50,13 +52,13 @@ pub fn banked(name: &str, shape: &Banking) -> Module {
             answers.by_ref().take(group.len()).for_each(|banks| banks.push(answer.clone()));
         }
 
-        let bids = bidding(&mut m, &name("write_wanted"), &writers, bank);
-        let index = m.wire(&name("write_index"), winner(&bids, |it| it.index.clone()));
+        let contenders = contenders_for(&mut m, &name("write_wanted"), &writers, bank);
+        let index = m.wire(&name("write_index"), granted(&contenders, |it| it.index.clone()));
         let writes: Vec<_> =
-            groups(&bids).map(|group| (is_wanted(group), whole_write(&mut m, &name, group, shape))).collect();
+            groups(&contenders).map(|group| (is_wanted(group), whole_write(&mut m, &name, group, shape))).collect();
         let [data, strobe] = [(0, "write_data"), (1, "write_strobe")]
-            .map(|(which, net)| m.wire(&name(net), winner(&writes, |write| write[which].clone())));
-        m.write_parts(&words, is_wanted(&bids), index, &strobe, &data);
+            .map(|(which, net)| m.wire(&name(net), granted(&writes, |write| write[which].clone())));
+        m.write_parts(&words, is_wanted(&contenders), index, &strobe, &data);
     }
     for (((name, _), reader), banks) in shape.readers.iter().zip(&readers).zip(answers) {
         let bank = m.reg(&format!("{name}_answering_bank"), &reader.bank);
@@ -80,7 +82,7 @@ impl Request {
 }
 
 /// A request, after whether it wants a certain bank.
-type Bid<'a> = (Net, &'a Request);
+type Contender<'a> = (Net, &'a Request);
 
 /// Adds ports of one kind, each ready unless an earlier one wants its bank.
 fn requests(
@@ -107,36 +109,36 @@ fn requests(
     earlier
 }
 
-fn bidding<'a>(m: &mut Module, name: &str, requests: &'a [Request], bank: usize) -> Vec<Bid<'a>> {
+fn contenders_for<'a>(m: &mut Module, name: &str, requests: &'a [Request], bank: usize) -> Vec<Contender<'a>> {
     let wants = m.wire(name, Net::from_lanes(requests.iter().map(|it| &it.port["valid"] & it.bank.is(bank))));
     wants.lanes(1).into_iter().zip(requests).collect()
 }
 
 /// The runs of ports that have one width.
-fn groups<'a, 'b>(bids: &'a [Bid<'b>]) -> impl Iterator<Item = &'a [Bid<'b>]> {
-    bids.chunk_by(|a, b| a.1.width() == b.1.width())
+fn groups<'a, 'b>(contenders: &'a [Contender<'b>]) -> impl Iterator<Item = &'a [Contender<'b>]> {
+    contenders.chunk_by(|a, b| a.1.width() == b.1.width())
 }
 
-fn is_wanted(bids: &[Bid]) -> Net {
-    Net::concat(bids.iter().map(|bid| &bid.0)).any()
+fn is_wanted(contenders: &[Contender]) -> Net {
+    Net::concat(contenders.iter().map(|it| &it.0)).any()
 }
 
 /// `value` of the first whose flag is set, or else of the last.
-fn winner<T>(bids: &[(Net, T)], value: impl Fn(&T) -> Net) -> Net {
-    let (last, others) = bids.split_last().expect("a port");
+fn granted<T>(contenders: &[(Net, T)], value: impl Fn(&T) -> Net) -> Net {
+    let (last, others) = contenders.split_last().expect("a port");
     others.iter().rfold(value(&last.1), |later, (wants, it)| wants.mux(value(it), later))
 }
 
-/// The part of a word that the winner of a narrow group wants.
-fn part(group: &[Bid]) -> Option<Net> {
-    group[0].1.part.is_some().then(|| winner(group, |it| it.part.clone().expect("a group has one width")))
+/// The part of a word that the granted port of a narrow group wants.
+fn part(group: &[Contender]) -> Option<Net> {
+    group[0].1.part.is_some().then(|| granted(group, |it| it.part.clone().expect("a group has one width")))
 }
 
-/// The data and the strobe of a group's winner, as wide as a word.
-fn whole_write(m: &mut Module, name: &impl Fn(&str) -> String, group: &[Bid], shape: &Banking) -> [Net; 2] {
-    let [data, strobe] = ["data", "strobe"].map(|signal| winner(group, |it| it.port[signal].clone()));
+/// The data and the strobe of a group's granted port, as wide as a word.
+fn whole_write(m: &mut Module, name: &impl Fn(&str) -> String, group: &[Contender], shape: &Banking) -> [Net; 2] {
+    let [data, strobe] = ["data", "strobe"].map(|signal| granted(group, |it| it.port[signal].clone()));
     let Some(part) = part(group) else { return [data, strobe] };
     let data = m.wire(&name("write_part"), data);
     let skipped = part.shifted_up(strobe.width().ilog2() as usize);
-    [data.repeat(shape.data / data.width()), strobe.resize(shape.data / shape.grain) << skipped]
+    [data.repeat(shape.data / data.width()), strobe.resize(shape.data / shape.granule) << skipped]
 }

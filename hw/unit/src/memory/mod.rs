@@ -12,7 +12,39 @@ pub mod banked;
 pub mod scratchpad;
 
 use warpmesh_hdl::Direction::{In, Out};
-use warpmesh_hdl::{Bundle, Direction, Module, Net};
+use warpmesh_hdl::{Direction, Module, Net, ports};
+
+ports! {
+    /// A read port.
+    pub struct ReadPort { valid, ready, address, data }
+}
+
+ports! {
+    /// A write port.
+    pub struct WritePort { valid, ready, address, strobe, data }
+}
+
+impl ReadPort {
+    /// Whether a read is taken in this cycle.
+    pub fn fires(&self) -> Net {
+        &self.valid & &self.ready
+    }
+}
+
+impl WritePort {
+    /// Whether a write is taken in this cycle.
+    pub fn fires(&self) -> Net {
+        &self.valid & &self.ready
+    }
+
+    /// Drives the request.
+    pub fn offer(&self, m: &mut Module, valid: Net, row: &Net, strobe: &Net, data: &Net) {
+        m.drive(&self.valid, valid);
+        m.drive(&self.address, row.resize(self.address.width()));
+        m.drive(&self.strobe, strobe);
+        m.drive(&self.data, data.resize(self.data.width()));
+    }
+}
 
 /// Which side of a port a module is on.
 #[derive(Clone, Copy)]
@@ -30,27 +62,17 @@ impl Side {
         }
     }
 
-    pub fn read_port(self, m: &mut Module, name: &str, address: usize, data: usize) -> Bundle {
+    pub fn read_port(self, m: &mut Module, name: &str, address: usize, data: usize) -> ReadPort {
         let (ask, answer) = self.directions();
-        m.port_group(
-            name,
-            &[("valid", ask, 1), ("ready", answer, 1), ("address", ask, address), ("data", answer, data)],
-        )
+        let ports = [("valid", ask, 1), ("ready", answer, 1), ("address", ask, address), ("data", answer, data)];
+        m.port_group(name, &ports).into()
     }
 
-    pub fn write_port(self, m: &mut Module, name: &str, address: usize, strobe: usize, data: usize) -> Bundle {
+    pub fn write_port(self, m: &mut Module, name: &str, address: usize, strobe: usize, data: usize) -> WritePort {
         let (ask, answer) = self.directions();
         let payload = [("address", ask, address), ("strobe", ask, strobe), ("data", ask, data)];
-        m.port_group(name, &[&[("valid", ask, 1), ("ready", answer, 1)], &payload[..]].concat())
+        m.port_group(name, &[&[("valid", ask, 1), ("ready", answer, 1)], &payload[..]].concat()).into()
     }
-}
-
-/// Drives a write port's request.
-pub fn offer_write(m: &mut Module, port: &Bundle, valid: Net, row: &Net, strobe: &Net, data: &Net) {
-    m.drive(&port["valid"], valid);
-    m.drive(&port["address"], row.resize(port["address"].width()));
-    m.drive(&port["strobe"], strobe);
-    m.drive(&port["data"], data.resize(port["data"].width()));
 }
 
 /// A strobe for the first `count` of `width` elements.

@@ -1,16 +1,20 @@
 //! The scratchpad, which is also the cores' shared memory.
 
 use warpmesh_hdl::Direction::{In, Out};
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Module, Net, ports};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::SHARED_LINE_BYTES;
 
 use super::banked::{Banking, banked};
-use super::{Side, offer_write};
+use super::{ReadPort, Side, WritePort};
 use crate::shape::Widths;
-use crate::stream::moves;
 
 const LINE_BYTES: usize = SHARED_LINE_BYTES as usize;
+
+ports! {
+    /// The cores' port.
+    struct Shared { valid, ready, line, strobe, wdata, rvalid, rdata }
+}
 
 /// Read ports of one row, highest priority first: the array's three operands, then the store engine.
 pub const READERS: [&str; 4] = ["read_d", "read_a", "read_b", "read_store"];
@@ -27,8 +31,9 @@ pub fn writers(config: &Config) -> &'static [&'static str] {
 /// later.
 ///
 /// Cost: block RAM with byte enables, and for each bank a multiplexer over the readers and one over the writers.
+#[docs_const]
 pub fn scratchpad(config: &Config) -> Module {
-    let mut m = Module::new("scratchpad");
+    let mut m = Module::new("scratchpad").documented(SCRATCHPAD_DOCS);
     let widths = Widths::new(config);
     let word = widths.row.max(8 * LINE_BYTES);
     let writers = writers(config);
@@ -38,7 +43,7 @@ pub fn scratchpad(config: &Config) -> Module {
     let shape = Banking {
         address: (config.scratchpad_bytes() as usize / (word / 8)).ilog2() as usize,
         data: word,
-        grain: 8,
+        granule: 8,
         bank_bits: Config::SCRATCHPAD_BANKS.ilog2() as usize,
         fold: None,
         readers: &ports(&READERS, "read_cores"),
@@ -51,37 +56,40 @@ pub fn scratchpad(config: &Config) -> Module {
     }
     for name in writers {
         let port = Side::Memory.write_port(&mut m, name, widths.scratchpad_address, widths.dim, widths.row);
-        let bytes = Net::from_lanes(port["strobe"].lanes(1).iter().map(|element| element.repeat(widths.element / 8)));
-        offer_write(&mut m, &banks.group(name), port["valid"].clone(), &port["address"], &bytes, &port["data"]);
-        m.drive(&port["ready"], &banks.group(name)["ready"]);
+        let bytes = Net::from_lanes(port.strobe.lanes(1).iter().map(|element| element.repeat(widths.element / 8)));
+        let bank: WritePort = banks.get(name);
+        bank.offer(&mut m, port.valid, &port.address, &bytes, &port.data);
+        m.drive(&port.ready, bank.ready);
     }
-    cores_port(&mut m, config, &banks.group("read_cores"), &banks.group("write_cores"));
+    cores_port(&mut m, config, &banks.get("read_cores"), &banks.get("write_cores"));
     m
 }
 
 /// Adds `shared`, which takes a line a cycle while the banks serve it, and `serves_cores`, which says that they do.
-fn cores_port(m: &mut Module, config: &Config, read: &Bundle, write: &Bundle) {
+fn cores_port(m: &mut Module, config: &Config, read: &ReadPort, write: &WritePort) {
     let line = (config.scratchpad_bytes() as usize / LINE_BYTES).ilog2() as usize;
     let request = [("valid", In, 1), ("ready", Out, 1), ("line", In, line), ("strobe", In, LINE_BYTES)];
     let data = [("wdata", In, 8 * LINE_BYTES), ("rvalid", Out, 1), ("rdata", Out, 8 * LINE_BYTES)];
-    let port = m.port_group("shared", &[&request[..], &data].concat());
+    let port = Shared::from(m.port_group("shared", &[&request[..], &data].concat()));
+    let fires = &port.valid & &port.ready;
 
     // The request waits in a register, so that the banks' arbitration owes nothing to the unit's inputs.
     let waiting = m.state_reset("cores_waiting", 1);
     let [line, strobe, data] =
-        ["line", "strobe", "wdata"].map(|it| m.reg_when(&format!("cores_{it}"), moves(&port), &port[it]));
-    let writes = m.reg_when("cores_write", moves(&port), port["strobe"].any());
-    m.drive(&port["ready"], !&waiting | writes.mux(&write["ready"], &read["ready"]));
-    m.update(&waiting, &port["ready"], &port["valid"]);
+        [("cores_line", &port.line), ("cores_strobe", &port.strobe), ("cores_wdata", &port.wdata)]
+            .map(|(name, value)| m.reg_when(name, &fires, value));
+    let writes = m.reg_when("cores_write", fires, port.strobe.any());
+    m.drive(&port.ready, !&waiting | writes.mux(&write.ready, &read.ready));
+    m.update(&waiting, &port.ready, &port.valid);
 
-    offer_write(m, write, &waiting & &writes, &line, &strobe, &data);
-    m.drive(&read["valid"], &waiting & !&writes);
-    m.drive(&read["address"], line);
-    m.output("serves_cores", moves(read) | moves(write));
-    let answered = m.reg_reset("cores_answered", moves(read));
+    write.offer(m, &waiting & &writes, &line, &strobe, &data);
+    m.drive(&read.valid, &waiting & !&writes);
+    m.drive(&read.address, line);
+    m.output("serves_cores", read.fires() | write.fires());
+    let answered = m.reg_reset("cores_answered", read.fires());
     let held = m.state_reset("cores_answer", 8 * LINE_BYTES);
-    m.update(&held, &answered, &read["data"]);
+    m.update(&held, &answered, &read.data);
     let valid = m.reg_reset("cores_answer_valid", answered);
-    m.drive(&port["rvalid"], valid);
-    m.drive(&port["rdata"], held);
+    m.drive(&port.rvalid, valid);
+    m.drive(&port.rdata, held);
 }

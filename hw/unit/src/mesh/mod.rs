@@ -41,9 +41,10 @@ use skew::skew;
 /// The latency is `dim * (pe_stages + 1)`, and one more for the 16-bit floats. Nothing can stall it.
 ///
 /// Cost: `dim * dim` processing elements, and four triangles of registers.
+#[docs_const]
 pub fn mesh(config: &Config) -> Pipelined {
     let (dim, width) = (config.dim as usize, element_bits(config));
-    let mut m = Module::new("mesh");
+    let mut m = Module::new("mesh").documented(MESH_DOCS);
     let a = m.input("a", dim * width).lanes(width);
     let bias = m.input("bias", dim * SUM_BITS).lanes(SUM_BITS);
     let swap = m.input("swap", 1);
@@ -84,13 +85,14 @@ pub fn mesh(config: &Config) -> Pipelined {
 }
 
 /// Converts an element to the format that the processing elements take, if that is another.
+#[docs_const]
 fn normaliser(config: &Config) -> Option<Pipelined> {
     let (from, to) = (Format::of(config.element)?, pe::operand_format(config)?);
     let convert = |p: &mut Pipeline| {
         let x = p.input("x", from.width());
         Float::convert(p, "operand", &x, from, to)
     };
-    (from != to).then(|| Pipeline::build("normaliser", "y", Depth::Exactly(1), convert))
+    (from != to).then(|| Pipeline::build("normaliser", NORMALISER_DOCS, "y", Depth::Exactly(1), convert))
 }
 
 fn normalise(m: &mut Module, name: &str, normaliser: &Pipelined, lanes: &[Net]) -> Vec<Net> {

@@ -25,14 +25,15 @@ pub fn operand_format(config: &Config) -> Option<Format> {
     Format::of(config.element).map(|format| if format == Format::FP32 { format } else { format.without_subnormals() })
 }
 
-/// Takes new operands in every cycle, and has no enable and no reset. The latency, `pe_stages`, is that from `sum_in`
-/// to `sum_out`.
+/// One processing element: `sum_out = sum_in + a * weight`, with a shadow weight for the next block. It takes new
+/// operands in every cycle, and has no enable and no reset. The latency, `pe_stages`, is from `sum_in` to `sum_out`.
 ///
 /// Cost: one DSP block for int8. For binary32, two on a Xilinx 7 and four on an ECP5, and about a thousand LUTs.
+#[docs_const]
 pub fn pe(config: &Config) -> Pipelined {
     let (format, stages) = (operand_format(config), config.pe_stages as usize);
     let width = format.map_or(element_bits(config), Format::width);
-    Pipeline::build("pe", "sum_out", Depth::Exactly(stages), |p| {
+    Pipeline::build("pe", PE_DOCS, "sum_out", Depth::Exactly(stages), |p| {
         let m = &mut p.module;
         let mut pass_right = |name: &str, width| {
             let input = m.input(&format!("{name}_in"), width);

@@ -2,10 +2,10 @@
 
 use warpmesh_hdl::{Module, Net};
 
-/// Adds to `m` a block called `name` that delays lane `i` by `cycles(i)`, and returns the delayed lanes. These are
-/// plain shift registers, with no enable and no reset.
+/// Delays each lane by its own number of `cycles`, in plain shift registers with no enable and no reset.
+#[docs_const]
 pub fn skew(m: &mut Module, name: &str, lanes: &[Net], cycles: impl Fn(usize) -> usize) -> Vec<Net> {
-    let mut triangle = Module::new(name);
+    let mut triangle = Module::new(name).documented(SKEW_DOCS);
     for (index, lane) in lanes.iter().enumerate() {
         let input = triangle.input(&format!("in_{index}"), lane.width());
         let delayed = triangle.delay(&format!("lane_{index}"), input, cycles(index));

@@ -1,43 +1,48 @@
 //! The DMA engines keep AXI's rules.
 
-use warpmesh_hdl::export;
+use warpmesh_hdl::{Net, Netlist};
 use warpmesh_unit::blocks::{load_engine, store_engine};
 
-use crate::sby::{Fault, Method};
+use crate::edit::Fault;
+use crate::sby::Method;
 use crate::{check, edit, proof, small};
 
-fn crosses_a_page(splitter: &str) -> Fault<'_> {
-    Fault("within_4_kib", splitter, "<= (32'hfff + 32'd1)", "<= (32'hfff + 32'd2)")
+fn crosses_a_page(ends_row: &str) -> Fault<'_> {
+    Fault("within_4_kib", ends_row, "PAGE_MASK + 32'd1", |_| Net::literal(4097, 32))
 }
 
-fn is_unaligned(splitter: &str) -> Fault<'_> {
-    Fault("whole_beats", splitter, "first & (~beat_mask)", "first")
+fn is_unaligned(bursts: &str) -> Fault<'_> {
+    Fault("whole_beats", bursts, "first & ~beat_mask", |m| m["first"].clone())
 }
 
 #[test]
 fn the_load_engine_keeps_the_axi_rules() {
-    let (config, splitter) = (small(&[]), "load_burst_splitter");
+    let (config, bursts) = (small(&[]), "load_burst_splitter.bursts_data");
     let faults = [
-        crosses_a_page(splitter),
-        is_unaligned(splitter),
-        Fault("ar.held", splitter, "first & (~beat_mask)", "(bursts_ready ? first : last) & (~beat_mask)"),
+        crosses_a_page("load_burst_splitter.ends_row"),
+        is_unaligned(bursts),
+        Fault("ar.held", bursts, "first & ~beat_mask", |m| {
+            m["bursts_ready"].mux(&m["first"], &m["last"]) & !&m["beat_mask"]
+        }),
     ];
-    check(&proof("load", &config, export(load_engine(&config)), 12), Method::Induction(2), &faults);
+    check(&proof("load", &config, Netlist::new(load_engine(&config)), 12), Method::Induction(2), &faults);
 }
 
 #[test]
 fn the_store_engine_keeps_the_axi_rules() {
-    let (config, splitter) = (small(&[]), "store_burst_splitter");
-    let mut design = export(store_engine(&config));
+    let config = small(&[]);
+    let mut design = Netlist::new(store_engine(&config));
     // The queue of bursts that wait for their answer.
-    design.verilog = edit::resize_fifo(&design.verilog, "store_burst_queue_2", 4);
+    edit::resize_fifo(&mut design["store_burst_queue_2"], 4);
     let faults = [
-        crosses_a_page(splitter),
-        Fault("wlast_matches", "store_packer", "offered_last <= ends_burst", "offered_last <= 1'd1"),
-        Fault("beats.held", "store_packer", "else if (beat_ready)", "else if (1'd1)"),
-        Fault("aw.held", "store", "awvalid = addresses_pop_valid", "awvalid = addresses_pop_valid & ~m_axi_bvalid"),
-        Fault("awlen_matches", "store", "addresses_pop_data[39:32]", "8'd0"),
-        is_unaligned(splitter),
+        crosses_a_page("store_burst_splitter.ends_row"),
+        Fault("wlast_matches", "store_packer.offered_last", "ends_burst", |_| Net::flag(true)),
+        Fault("beats.held", "store_packer.offered", "beat_ready", |_| Net::flag(true)),
+        Fault("aw.held", "store.m_axi_awvalid", "addresses_pop_valid", |m| {
+            &m["addresses_pop_valid"] & !&m["m_axi_bvalid"]
+        }),
+        Fault("awlen_matches", "store.m_axi_awlen", "addresses_pop_data_length", |_| Net::zero(8)),
+        is_unaligned("store_burst_splitter.bursts_data"),
     ];
     check(&proof("store", &config, design, 20), Method::Induction(2), &faults);
 }

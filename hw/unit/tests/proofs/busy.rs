@@ -1,11 +1,12 @@
 //! BUSY is 0 only when all is idle: each engine keeps its contract, and the unit around the contracts keeps the rest.
 //! The tracker's contract is proved with its hazards.
 
-use warpmesh_hdl::{Module, export};
+use warpmesh_hdl::{Module, Net, Netlist};
 use warpmesh_isa::Config;
 use warpmesh_unit::blocks::{execute_engine, load_engine, store_engine};
 
-use crate::sby::{Fault, Method};
+use crate::edit::Fault;
+use crate::sby::Method;
 use crate::{check, edit, is_long, proof, small};
 
 /// The narrowest bus gives the most beats in the fewest cycles.
@@ -15,17 +16,17 @@ fn config() -> Config {
 
 #[test]
 fn the_unit_is_at_rest_whenever_busy_is_clear() {
-    let mut design = warpmesh_unit::export(&config());
+    let mut design = warpmesh_unit::netlist(&config());
     for block in ["tracker", "load", "execute", "store", "scratchpad", "status", "settings"] {
-        design.verilog = edit::hollow(&design.verilog, &format!("warpmesh_{block}"));
+        edit::black_box(&mut design[&format!("warpmesh_{block}")]);
     }
     let faults = [
-        Fault("no_command_is_held", "warpmesh", "command_port_holding | decoder_jobs_valid", "command_port_holding"),
-        Fault("no_job_is_held", "warpmesh", "| tracker_holding", ""),
-        Fault("the_bus_is_at_rest", "warpmesh", "| tracker_holding", ""),
-        Fault("the_rows_are_at_rest", "warpmesh_accumulator", "valid_1 <= valid;", "valid_1 <= valid | valid_1;"),
-        Fault("rises_with_a_command", "warpmesh_command_port", "intake_expanding | queue_occupied", "queue_occupied"),
-        Fault("only_running_jobs_end", "warpmesh", ".load_done(load_done)", ".load_done(store_done)"),
+        Fault("no_command_is_held", "warpmesh.busy", "decoder_jobs_valid", |_| Net::flag(false)),
+        Fault("no_job_is_held", "warpmesh.busy", "tracker_holding", |_| Net::flag(false)),
+        Fault("the_bus_is_at_rest", "warpmesh.busy", "tracker_holding", |_| Net::flag(false)),
+        Fault("the_rows_are_at_rest", "warpmesh_accumulator.valid_1", "valid", |m| &m["valid"] | &m["valid_1"]),
+        Fault("rises_with_a_command", "warpmesh_command_port.holding", "intake_expanding", |_| Net::flag(false)),
+        Fault("only_running_jobs_end", "warpmesh.tracker_load_done", "load_done", |m| m["store_done"].clone()),
     ];
     check(&proof("busy", &config(), design, 20), Method::Induction(4), &faults);
     if is_long() {
@@ -37,38 +38,37 @@ fn the_unit_is_at_rest_whenever_busy_is_clear() {
 
 /// Checks an engine's contract for `reach` cycles, with the named FIFOs cut down to two words and their register.
 fn check_engine(name: &'static str, engine: fn(&Config) -> Module, fifos: &[&str], reach: u32, faults: &[Fault]) {
-    let mut design = export(engine(&config()));
+    let mut design = Netlist::new(engine(&config()));
     for fifo in fifos {
-        design.verilog = edit::resize_fifo(&design.verilog, fifo, 2);
+        edit::resize_fifo(&mut design[fifo], 2);
     }
     check(&proof(name, &config(), design, reach), Method::Bounded, faults);
 }
 
 fn the_load_engine_is_at_rest_when_it_has_no_job() {
     let faults = [
-        Fault("load_is_not_done", "load_segmenter", "in_last_row && is_last", "in_last_row"),
-        Fault("load_writes_no_row", "load", "done = done_3", "done = done_2"),
-        Fault("load_leaves_the_bus", "load_unpacker", "segments_ready = room &&", "segments_ready = room ||"),
+        Fault("load_is_not_done", "load_segmenter.segment", "is_last", |_| Net::flag(true)),
+        Fault("load_writes_no_row", "load.done", "done_3", |m| m["done_2"].clone()),
+        Fault("load_leaves_the_bus", "load_unpacker.segments_ready", "surplus[11]", |_| Net::flag(false)),
     ];
     check_engine("load_idle", load_engine, &["load_transfer_queue"], 17, &faults);
 }
 
 fn the_execute_engine_is_at_rest_when_it_has_no_job() {
     let faults = [
-        Fault("execute_is_not_done", "execute_feeder", "pass[72] && is_last", "pass[72]"),
-        Fault("execute_writes_no_row", "execute", "done = done_3", "done = done_2"),
-        Fault("execute_reads_no_row", "execute_block_walker", "b_valid = (emits &&", "b_valid = (emits ||"),
+        Fault("execute_is_not_done", "execute_feeder.writeback", "is_last", |_| Net::flag(true)),
+        Fault("execute_writes_no_row", "execute.done", "done_3", |m| m["done_2"].clone()),
+        Fault("execute_reads_no_row", "execute_block_walker.b_valid", "emits", |_| Net::flag(true)),
     ];
     let fifos = ["execute_passes", "execute_fetches"];
     check_engine("execute_idle", execute_engine, &fifos, 21, &faults);
 }
 
 fn the_store_engine_is_at_rest_when_it_has_no_job() {
-    let copies = "copied <= (scratchpad_write_valid & scratchpad_write_ready)";
     let faults = [
-        Fault("store_is_not_done", "store", copies, "copied <= scratchpad_write_valid"),
-        Fault("store_touches_no_row", "store", copies, "copied <= scratchpad_write_valid"),
-        Fault("store_leaves_the_bus", "store", "answered <= (answers_pop_valid &", "answered <= (answers_pop_valid |"),
+        Fault("store_is_not_done", "store.copied", "scratchpad_write_ready", |_| Net::flag(true)),
+        Fault("store_touches_no_row", "store.copied", "scratchpad_write_ready", |_| Net::flag(true)),
+        Fault("store_leaves_the_bus", "store.answered", "answers_pop_ready", |_| Net::flag(true)),
     ];
     let fifos = ["store_transfer_queue", "store_burst_queue", "store_burst_queue_2"];
     check_engine("store_idle", store_engine, &fifos, 20, &faults);

@@ -1,52 +1,42 @@
-//! The ways in which a proof may change the exported Verilog.
+//! The ways in which a proof may change the design.
 
-use warpmesh_hdl::export;
+use warpmesh_hdl::{Direction, Module, Net, Netlist, Statement};
 use warpmesh_unit::blocks::fifo;
 
-/// The text of one module, without its `endmodule`.
-pub fn body<'a>(verilog: &'a str, module: &str) -> &'a str {
-    let start = verilog.find(&format!("module {module} (")).unwrap_or_else(|| panic!("there is no module {module}"));
-    let rest = &verilog[start..];
-    &rest[..rest.find("endmodule").expect("the module's end")]
-}
+/// A seeded fault: the label of the assertion that it must break, `MODULE.SIGNAL`, an expression that is in that
+/// signal's process once, and what takes its place. An empty one stands for the whole of an assigned value.
+pub struct Fault<'a>(pub &'a str, pub &'a str, pub &'a str, pub fn(&Module) -> Net);
 
-fn rewrite(verilog: &str, module: &str, change: impl Fn(&str) -> String) -> String {
-    let old = body(verilog, module);
-    verilog.replacen(old, &change(old), 1)
-}
-
-/// Seeds a fault: `good`, which is in `module` once, becomes `bad`.
-pub fn seed(verilog: &str, module: &str, good: &str, bad: &str) -> String {
-    rewrite(verilog, module, |body| {
-        assert_eq!(body.matches(good).count(), 1, "`{good}` must be in {module} once");
-        body.replace(good, bad)
-    })
+pub fn seed(netlist: &Netlist, &Fault(_, place, good, bad): &Fault) -> Netlist {
+    let (mut netlist, (module, signal)) = (netlist.clone(), place.split_once('.').expect("MODULE.SIGNAL"));
+    let (bad, mut count) = (bad(&netlist[module]), 0);
+    for root in Statement::expressions_mut(&mut netlist[module].process(signal).body) {
+        *root = root.rewrite(&mut |net| {
+            (good.is_empty() || net.to_string() == good).then(|| bad.clone()).inspect(|_| count += 1)
+        });
+    }
+    assert_eq!(count, 1, "`{good}` must be in {place} once");
+    netlist
 }
 
 /// Leaves only the ports of `module`, and lets the solver choose its outputs in every cycle.
-pub fn hollow(verilog: &str, module: &str) -> String {
-    rewrite(verilog, module, |body| {
-        let (header, inside) = body.split_once(");\n").expect("a list of ports");
-        let mut text = format!("{header});\n");
-        for line in inside.lines() {
-            match &line.split_whitespace().collect::<Vec<_>>()[..] {
-                ["input", ..] => text += &format!("{line}\n"),
-                ["output", _, range @ .., name] => {
-                    let name = name.trim_end_matches(';');
-                    text += &format!("    output wire {} {name};\n    assign {name} = $anyseq;\n", range.concat());
-                }
-                _ => {}
-            }
+pub fn black_box(module: &mut Module) {
+    let mut empty = Module::new(&module.name);
+    for port in module.ports() {
+        let layout = module[&port.name].layout();
+        if port.direction == Direction::In {
+            empty.input(&port.name, layout);
+        } else {
+            let free = Net::from_lanes(layout.leaves("").iter().map(|leaf| Net::named("$anyseq", leaf.width)));
+            let output = empty.declare_output(&port.name, layout);
+            empty.drive(&output, Net::zero(port.width));
+            empty.process(&port.name).body = vec![Statement::assign(&output, free)];
         }
-        text
-    })
+    }
+    *module = empty;
 }
 
 /// Builds the FIFO `module` again with `depth` words.
-pub fn resize_fifo(verilog: &str, module: &str, depth: usize) -> String {
-    rewrite(verilog, module, |old| {
-        let declared = old.lines().find(|line| line.ends_with(":0] push_data;")).expect("a FIFO");
-        let top_bit: usize = declared.split(['[', ':']).nth(1).and_then(|bit| bit.parse().ok()).expect("a width");
-        body(&export(fifo(module, top_bit + 1, depth)).verilog, module).into()
-    })
+pub fn resize_fifo(module: &mut Module, depth: usize) {
+    *module = fifo(&module.name, module["push_data"].layout(), depth);
 }

@@ -1,19 +1,22 @@
 //! The hazard tracker never lets conflicting jobs run together.
 
-use warpmesh_hdl::export;
+use warpmesh_hdl::{Net, Netlist};
 use warpmesh_unit::blocks::tracker;
 
-use crate::sby::{Fault, Method};
+use crate::edit::Fault;
+use crate::sby::Method;
 use crate::{check, proof, small};
 
 #[test]
 fn the_tracker_keeps_conflicting_jobs_apart() {
     let config = small(&[]);
     let faults = [
-        Fault("conflicts_wait", "tracker_store_ledger_entry", "scan_first < rows[79:60]", "scan_end < rows[79:60]"),
-        Fault("starts_in_order", "tracker", ".push_data(product)", ".push_data(~product)"),
-        Fault("only_waiting_jobs_start", "tracker", "load_queue_pop_valid & load_ledger_can_start", "jobs_valid"),
-        Fault("says_when_holding", "tracker", "scanner_holding | (|unfinished)", "|unfinished"),
+        Fault("conflicts_wait", "tracker_store_scoreboard_entry.conflicts", "scan_first < rows_a_end", |m| {
+            m["scan_end"].less(m["rows"].field("a_end"))
+        }),
+        Fault("starts_in_order", "tracker.execute_queue_push_data", "", |m| !&m["product"]),
+        Fault("only_waiting_jobs_start", "tracker.start_load_valid", "", |m| m["jobs_valid"].clone()),
+        Fault("says_when_holding", "tracker.holding", "scanner_holding", |_| Net::flag(false)),
     ];
-    check(&proof("tracker", &config, export(tracker(&config)), 18), Method::InductionByParts, &faults);
+    check(&proof("tracker", &config, Netlist::new(tracker(&config)), 18), Method::InductionByParts, &faults);
 }

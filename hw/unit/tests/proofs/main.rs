@@ -10,14 +10,16 @@ mod hazards;
 mod queues;
 mod sby;
 mod step;
+mod tools;
 
-use warpmesh_hdl::Design;
+use warpmesh_hdl::Netlist;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
 use warpmesh_isa::settings::Settings;
 use warpmesh_unit::blocks::write_latency;
 
-use crate::sby::{Fault, Method, Proof};
+use crate::edit::Fault;
+use crate::sby::{Method, Proof};
 
 /// The smallest unit, with `changes`.
 fn small(changes: &[&str]) -> Config {
@@ -30,7 +32,7 @@ fn small(changes: &[&str]) -> Config {
 }
 
 /// A proof about a part of the unit `config`.
-fn proof(name: &'static str, config: &Config, design: Design, reach: u32) -> Proof {
+fn proof(name: &'static str, config: &Config, design: Netlist, reach: u32) -> Proof {
     let rows = config.scratchpad_rows() + config.accumulator_rows();
     let constants = vec![
         ("DIM", config.dim as usize),

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::sby::launcher;
+use crate::tools::launcher;
 
 /// Two states in a row that keep the assumptions, of which the first also keeps every assertion.
 const STEP: &str = "(declare-fun before () proof_s) (declare-fun after () proof_s)

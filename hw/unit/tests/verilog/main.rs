@@ -1,5 +1,7 @@
 //! The exported text of the whole unit.
 
+mod readable;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -61,7 +63,7 @@ fn a_feature_that_is_off_leaves_no_module_of_its_own() {
     type Switch = fn(&mut Features) -> &mut bool;
     let features: [(Switch, &[&str]); 6] = [
         (|it| &mut it.output_stationary, &["shift", "shift_lane"]),
-        (|it| &mut it.transposes, &["transposer", "turner", "transposing_operand"]),
+        (|it| &mut it.transposes, &["transposer", "transpose_control", "transposing_operand"]),
         (|it| &mut it.compute_to_scratchpad, &["narrow", "narrow_lane"]),
         (|it| &mut it.load_scale, &["scaler", "scaler_lane"]),
         (|it| &mut it.pooling, &["max", "max_lane"]),

@@ -1,22 +1,23 @@
-//! The FIFO and the landing against a list.
+//! The FIFO and the credit FIFO against a list.
 
 use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use warpmesh_isa::Element;
-use warpmesh_unit::blocks::{fifo, landing};
+use warpmesh_unit::blocks::{credit_fifo, fifo};
 
 use crate::bench::{Bench, Variants, assert_back_to_back, small};
 
-/// A queue has no configuration, so `dim` stands for a FIFO's depth and a landing's latency.
+/// A queue has no configuration, so `dim` stands for a FIFO's depth and a credit FIFO's latency.
 fn sized<const N: usize>(sizes: [u32; N]) -> [warpmesh_isa::Config; N] {
     sizes.map(|size| small(Element::Int8, size, |_| ()))
 }
 
 static FIFOS: LazyLock<Variants> =
     LazyLock::new(|| Variants::build("fifos", &sized([3, 4, 9, 16]), |it| fifo("fifo", 16, it.dim as usize)));
-static LANDINGS: LazyLock<Variants> =
-    LazyLock::new(|| Variants::build("landings", &sized([1, 4, 5, 12]), |it| landing("landing", 16, it.dim as usize)));
+static CREDIT_FIFOS: LazyLock<Variants> = LazyLock::new(|| {
+    Variants::build("credit_fifos", &sized([1, 4, 5, 12]), |it| credit_fifo("credit_fifo", 16, it.dim as usize))
+});
 
 const WORDS: usize = 1000;
 
@@ -39,16 +40,18 @@ fn through_fifo(b: &mut Bench) -> Vec<usize> {
     left
 }
 
-/// The same, through a pipeline that cannot stall and its landing.
-fn through_landing(b: &mut Bench) -> Vec<usize> {
-    let (mut booked, mut left, mut pipeline) = (0, Vec::new(), VecDeque::from(vec![None; b.dim()]));
+/// The same, through a pipeline that cannot stall and its credit FIFO.
+fn through_credit_fifo(b: &mut Bench) -> Vec<usize> {
+    let (mut reserved, mut left, mut pipeline) = (0, Vec::new(), VecDeque::from(vec![None; b.dim()]));
     while left.len() < WORDS {
-        assert_eq!(b.is_high("idle"), booked == left.len());
-        let books = b.is_high("room") && booked < WORDS && b.is_willing("book");
-        booked += usize::from(books);
-        pipeline.push_back(books.then_some(booked));
+        assert_eq!(b.is_high("idle"), reserved == left.len());
+        let reserves = b.is_high("has_credit") && reserved < WORDS && b.is_willing("reserve");
+        reserved += usize::from(reserves);
+        pipeline.push_back(reserves.then_some(reserved));
         let word = pipeline.pop_front().unwrap();
-        b.set("book", books.into()).set("land", word.is_some().into()).set("word", word.unwrap_or(0xDEAD));
+        b.set("reserve", reserves.into())
+            .set("push_valid", word.is_some().into())
+            .set("push_data", word.unwrap_or(0xDEAD));
         b.accept("pop", &["data"]);
         if b.settle().moves("pop") {
             left.push(b.cycle());
@@ -66,8 +69,8 @@ fn a_fifo_keeps_its_order_and_loses_nothing() {
 }
 
 #[test]
-fn a_landing_has_a_place_for_every_word_that_was_booked() {
-    LANDINGS.stalling().for_each(|mut b| drop(through_landing(&mut b)));
+fn a_credit_fifo_has_a_place_for_every_word_that_was_reserved() {
+    CREDIT_FIFOS.stalling().for_each(|mut b| drop(through_credit_fifo(&mut b)));
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn queues_pass_a_word_a_cycle() {
         assert_eq!(left[0], 2);
         assert_back_to_back(&left, WORDS);
     }
-    LANDINGS.steady().for_each(|mut b| assert_back_to_back(&through_landing(&mut b), WORDS));
+    CREDIT_FIFOS.steady().for_each(|mut b| assert_back_to_back(&through_credit_fifo(&mut b), WORDS));
 }
 
 #[test]

@@ -17,13 +17,13 @@ static TRACKER: LazyLock<Variants> =
 const ENGINES: [(&str, &str); 3] = [("load", "start_load"), ("execute", "start_execute"), ("store", "start_store")];
 
 #[derive(Debug)]
-struct Job {
+struct Access {
     queue: Queue,
     writes: Range<usize>,
     reads: [Range<usize>; 3],
 }
 
-impl Job {
+impl Access {
     /// A job with the ranges that its queue can have, among `rows` rows around the end of the scratchpad.
     fn random(b: &mut Bench, queue: Queue, rows: usize) -> Self {
         let base = b.config.scratchpad_rows() as usize - rows / 2;
@@ -41,7 +41,7 @@ impl Job {
     }
 
     /// An engine keeps its own writes in order, and behind its own earlier reads.
-    fn must_wait_for(&self, older: &Job) -> bool {
+    fn must_wait_for(&self, older: &Access) -> bool {
         let meets = |x: &Range<usize>, y: &Range<usize>| x.clone().any(|row| y.contains(&row));
         let overwrites = older.reads.iter().chain([&older.writes]).any(|rows| meets(rows, &self.writes));
         self.queue == Queue::Loop
@@ -59,8 +59,8 @@ impl Job {
 }
 
 /// Plays the engines, which finish nothing for `patience` cycles. Returns how many jobs started in that time.
-fn run(b: &mut Bench, jobs: &[Job], patience: usize) -> usize {
-    let footprints: Vec<_> = jobs.iter().map(Job::footprint).collect();
+fn run(b: &mut Bench, jobs: &[Access], patience: usize) -> usize {
+    let footprints: Vec<_> = jobs.iter().map(Access::footprint).collect();
     let (mut sent, mut early, thaw) = (0, 0, b.cycle() + patience);
     let mut unfinished: Vec<usize> = Vec::new();
     let (mut waiting, mut running): ([VecDeque<usize>; 4], [VecDeque<usize>; 3]) = Default::default();
@@ -113,7 +113,7 @@ fn no_job_starts_under_one_that_it_conflicts_with_and_markers_leave_last() {
         for rows in [8, 40, 400] {
             let job = |_| {
                 let queue = QUEUES[b.pick(..4)];
-                Job::random(&mut b, queue, rows)
+                Access::random(&mut b, queue, rows)
             };
             let jobs: Vec<_> = (0..200).map(job).collect();
             run(&mut b, &jobs, 300);
@@ -127,7 +127,7 @@ fn two_jobs_overlap_exactly_when_they_do_not_conflict() {
     for first in &QUEUES[..3] {
         for second in QUEUES {
             for _ in 0..30 {
-                let jobs = [*first, second].map(|queue| Job::random(&mut b, queue, 12));
+                let jobs = [*first, second].map(|queue| Access::random(&mut b, queue, 12));
                 assert_eq!(run(&mut b, &jobs, 20) == 1, jobs[1].must_wait_for(&jobs[0]), "{jobs:?}");
             }
         }
@@ -136,7 +136,7 @@ fn two_jobs_overlap_exactly_when_they_do_not_conflict() {
 
 #[test]
 fn every_entry_of_every_queue_can_run_at_once() {
-    let idle = |queue| Job { queue, writes: 0..0, reads: Default::default() };
+    let idle = |queue| Access { queue, writes: 0..0, reads: Default::default() };
     for (queue, entries) in [(Queue::Load, 8), (Queue::Execute, 7), (Queue::Store, 4)] {
         assert_eq!(run(&mut TRACKER.start(0, 0), &[queue; 12].map(idle), 100), entries, "{queue:?}");
     }

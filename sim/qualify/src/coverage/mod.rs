@@ -1,7 +1,5 @@
 //! Line coverage: which branches of the Verilog the suite takes.
 //!
-//! Verilator also has a point for each `always` block. Those run whatever a test does, so they are left out.
-//!
 //! All instances of a module share its points. Machines share a point if they have the same condition, letter for
 //! letter, in the same signal of the same module, and it is covered if any of them runs it.
 
@@ -10,13 +8,13 @@ mod points;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use warpmesh_cosim::{Builder, Library};
-use warpmesh_hdl::Design;
+use warpmesh_hdl::Netlist;
 
-use self::points::{Construct, Shadowed};
-use crate::Share;
+use self::points::Point;
+use crate::Ratio;
 
 /// The percentage of points that must be covered, with nothing excluded.
 const TARGET: usize = 98;
@@ -38,17 +36,10 @@ struct Exclusion {
     reason: String,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Point {
-    construct: Construct,
-    is_else: bool,
-}
-
 struct Record {
     is_hit: bool,
-    /// The first machine that has the point, and the line of its export.
+    /// The first machine that has the point.
     machine: String,
-    line: usize,
 }
 
 /// The points of some machines, and what is written about those that never ran.
@@ -63,34 +54,32 @@ impl Coverage {
         Ok(Self { points: BTreeMap::new(), exclusions: toml::from_str::<File>(exclusions)?.exclusion })
     }
 
-    /// Builds `design` with counters, has `test` run it, and adds its points under the name `machine`.
+    /// Builds `netlist` with counters, has `test` run it, and adds its points under the name `machine`.
     pub fn measure<T>(
         &mut self,
         machine: &str,
-        design: &Design,
+        netlist: &Netlist,
         test: impl FnOnce(&Library) -> Result<T>,
     ) -> Result<()> {
-        let (Shadowed { verilog, constructs }, mut design) = (Shadowed::new(&design.verilog)?, design.clone());
-        design.verilog = verilog;
+        let mut marked = netlist.clone();
+        let (points, design) = (points::mark(&mut marked), marked.export());
         let library = Builder::default().quick(true).probed(true).covered(true).build(&design)?;
         test(&library).with_context(|| format!("{machine} fails"))?;
 
-        let mut missing = constructs.clone();
-        for counted in library.coverage() {
-            let Some((construct, line)) = constructs.get(&counted.line).cloned() else { continue };
-            let record = Record { is_hit: false, machine: machine.into(), line };
-            self.points.entry(Point { construct, is_else: counted.is_else }).or_insert(record).is_hit |=
-                counted.hits > 0;
-            missing.remove(&counted.line);
+        let (lines, mut missing) = (Vec::from_iter(design.verilog.lines()), points.len());
+        for counted in library.coverage().into_iter().filter(|it| !it.is_else) {
+            let Some(number) = points::number(lines[counted.line - 1]) else { continue };
+            let record = Record { is_hit: false, machine: machine.into() };
+            self.points.entry(points[number].clone()).or_insert(record).is_hit |= counted.hits > 0;
+            missing -= 1;
         }
-        let first_missing = missing.values().map(|(_, line)| line).min();
-        first_missing
-            .map_or(Ok(()), |line| Err(anyhow::anyhow!("Verilator counted nothing for line {line} of {machine}")))
+        ensure!(missing == 0, "Verilator counted nothing for {missing} points of {machine}");
+        Ok(())
     }
 
     /// The points that ran, of all.
-    pub fn covered(&self) -> Share {
-        self.share(|_| true)
+    pub fn covered(&self) -> Ratio {
+        self.ratio(|_| true)
     }
 
     /// What falls short: the figure, points that neither ran nor are excluded, and exclusions that exclude nothing.
@@ -100,16 +89,15 @@ impl Coverage {
         complaints.extend(unexplained.map(|(point, _)| format!("nothing runs or excludes {point}")));
         for exclusion @ Exclusion { modules, signals, branch, .. } in &self.exclusions {
             let excluded: Vec<_> = self.uncovered().map(|it| it.0).filter(|point| exclusion.matches(point)).collect();
-            let is_used =
-                |name: &&String| excluded.iter().any(|it| [&it.construct.module, &it.construct.signal].contains(name));
+            let is_used = |name: &&String| excluded.iter().any(|it| [&it.module, &it.signal].contains(name));
             let stale = modules.iter().chain(signals).filter(|name| !is_used(name));
             complaints.extend(stale.map(|name| format!("the exclusion of `{branch}` matches nothing in {name}")));
         }
         complaints
     }
 
-    fn share(&self, counts: impl Fn(&Point) -> bool) -> Share {
-        Share::of(self.points.iter().filter(|(point, _)| counts(point)).map(|(_, record)| record.is_hit))
+    fn ratio(&self, counts: impl Fn(&Point) -> bool) -> Ratio {
+        Ratio::of(self.points.iter().filter(|(point, _)| counts(point)).map(|(_, record)| record.is_hit))
     }
 
     fn uncovered(&self) -> impl Iterator<Item = (&Point, &Record)> {
@@ -123,36 +111,36 @@ impl Coverage {
 
 impl Exclusion {
     fn matches(&self, point: &Point) -> bool {
-        let Construct { module, signal, .. } = &point.construct;
+        let Point { module, signal, .. } = point;
         self.modules.contains(module) && self.signals.contains(signal) && point.branch().contains(&self.branch)
     }
 }
 
 impl Point {
     fn branch(&self) -> String {
-        format!("{}{}", if self.is_else { "else of " } else { "" }, self.construct.text)
+        format!("{}{}", if self.is_else { "else of " } else { "" }, self.text)
     }
 
     fn is_arm(&self) -> bool {
-        self.construct.text.starts_with('?')
+        self.text.starts_with('?')
     }
 }
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}: {}", self.construct.module, self.construct.signal, self.branch())
+        write!(f, "{}.{}: {}", self.module, self.signal, self.branch())
     }
 }
 
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (point, Record { machine, line, .. }) in self.uncovered() {
+        for (point, Record { machine, .. }) in self.uncovered() {
             let reason = self.exclusion(point).map_or("NOT EXCLUDED", |it| it.reason.trim());
-            writeln!(f, "{machine}, line {line}: {point}\n  {reason}")?;
+            writeln!(f, "{machine}: {point}\n  {reason}")?;
         }
-        writeln!(f, "\nbranches of `if`: {}", self.share(|point| !point.is_arm()))?;
-        writeln!(f, "arms of `?:`: {}\ncovered: {}", self.share(Point::is_arm), self.covered())?;
+        writeln!(f, "\nbranches of `if`: {}", self.ratio(|point| !point.is_arm()))?;
+        writeln!(f, "arms of `?:`: {}\ncovered: {}", self.ratio(Point::is_arm), self.covered())?;
         let is_excluded = |point: &Point| !self.points[point].is_hit && self.exclusion(point).is_some();
-        writeln!(f, "without exclusions: {}", self.share(|point| !is_excluded(point)))
+        writeln!(f, "without exclusions: {}", self.ratio(|point| !is_excluded(point)))
     }
 }

@@ -1,86 +1,102 @@
-//! Says what each of Verilator's points stands for, and gives it points for the arms of `?:`.
+//! Puts a marker in each branch of a design, for Verilator to count.
 //!
-//! Verilator counts the branches of `if`, but the export makes many of its choices in expressions.
-//! So each `?:` in an assigned value gets a *shadow* just before it: an empty `if` on the same condition, nested as the
-//! original is.
+//! A marker is an empty `if` on a constant, `POINT_N`. Verilator counts only statements, so each `?:` in an assigned
+//! value gets an `if` on the same condition just before it, nested as the original is, to hold its markers.
 
-use std::collections::HashMap;
+use warpmesh_hdl::{Net, Netlist, Operator, Process, Statement, Trigger};
 
-use anyhow::Result;
+use crate::names::{Ordinals, short_name};
 
-use crate::verilog::{Expression, Lines, Operator, Ordinals, Source, Statement, insert};
-
-/// What a line with points on it holds.
+/// One way through an `if` or a `?:`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Construct {
+pub struct Point {
     pub module: String,
     pub signal: String,
-    /// `if` or `?` and a condition. No other construct of the signal has the same.
+    /// `if` or `?` and a condition. No other choice of the signal has the same.
     pub text: String,
+    pub is_else: bool,
 }
 
-/// An export with its shadows.
-pub struct Shadowed {
-    pub verilog: String,
-    /// For each line that has points, what is on it and where that is in the export.
-    pub constructs: HashMap<usize, (Construct, usize)>,
-}
-
-impl Shadowed {
-    pub fn new(verilog: &str) -> Result<Self> {
-        let (source, lines) = (Source::parse(verilog, &[])?, Lines::of(verilog));
-        // Whole lines that go before a line of the export, or, without text, that line itself.
-        let mut marks = Vec::new();
-        for module in &source.modules {
-            for process in &module.processes {
-                let mut ordinals = Ordinals::default();
-                let mut construct = |at: usize, text: String| {
-                    let (module, signal) = (source.short_name(module).into(), process.signal.clone());
-                    (Construct { module, signal, text: text.clone() + &ordinals.next(&text) }, lines.at(at))
-                };
-                for statement in process.statements() {
-                    let (root, at) = match statement {
-                        Statement::Assign { value, .. } if !process.is_block => (value, process.at),
-                        Statement::Assign { value, .. } => (value, value.span.start),
-                        Statement::If { test, .. } => {
-                            let at = test.span.start;
-                            marks.push((at, None, Some(construct(at, format!("if {}", source.quote(test))))));
-                            continue;
-                        }
-                    };
-                    let mut shadow = Vec::new();
-                    cast_shadow(&source, root, &mut shadow);
-                    if !process.is_block && !shadow.is_empty() {
-                        shadow =
-                            [vec![("always_comb begin".into(), None)], shadow, vec![("end".into(), None)]].concat();
-                    }
-                    for (line, test) in shadow {
-                        let arms = test.map(|test| construct(test.span.start, format!("? {}", source.quote(test))));
-                        marks.push((at, Some(line), arms));
-                    }
-                }
+/// Adds the markers, and returns their points by number.
+pub fn mark(netlist: &mut Netlist) -> Vec<Point> {
+    let mut points = Vec::new();
+    for index in 0..netlist.modules.len() {
+        let module = short_name(netlist, &netlist.modules[index]).to_owned();
+        for process in std::mem::take(&mut netlist.modules[index].processes) {
+            let mut marker =
+                Marker { module: &module, signal: &process.signal, ordinals: Ordinals::default(), points: &mut points };
+            let processes = &mut netlist.modules[index].processes;
+            if process.trigger == Trigger::Continuous {
+                // An `assign` has no room for them, so they get a process of their own.
+                let (signal, body) = (String::new(), marker.arms(process.body[0].expression()));
+                processes.extend((!body.is_empty()).then_some(Process {
+                    signal,
+                    trigger: Trigger::Combinational,
+                    body,
+                }));
+                processes.push(process);
+            } else {
+                processes.push(Process { body: marker.statements(&process.body), ..process });
             }
         }
-
-        marks.sort_by_key(|(at, text, _)| (lines.at(*at), text.is_none()));
-        let (mut pieces, mut constructs) = (Vec::new(), HashMap::new());
-        for (at, text, construct) in marks {
-            constructs.extend(construct.map(|it| (lines.at(at) + pieces.len(), it)));
-            pieces.extend(text.map(|text| (verilog[..at].rfind('\n').map_or(0, |end| end + 1), text + "\n")));
-        }
-        Ok(Self { verilog: insert(verilog, pieces), constructs })
     }
+    points
 }
 
-/// Adds the lines of an expression's shadow, each `if` with its condition.
-fn cast_shadow<'a>(source: &Source, expression: &'a Expression, lines: &mut Vec<(String, Option<&'a Expression<'a>>)>) {
-    let (Operator::Mux, [test, then, otherwise]) = (expression.operator, &expression.operands[..]) else {
-        return expression.operands.iter().for_each(|operand| cast_shadow(source, operand, lines));
-    };
-    cast_shadow(source, test, lines);
-    lines.push((format!("if ({}) begin", source.quote(test)), Some(test)));
-    cast_shadow(source, then, lines);
-    lines.push(("end else begin".into(), None));
-    cast_shadow(source, otherwise, lines);
-    lines.push(("end".into(), None));
+/// The number of the marker on a line of the Verilog.
+pub fn number(line: &str) -> Option<usize> {
+    line.split_once("if (POINT_")?.1.split_once(')')?.0.parse().ok()
+}
+
+struct Marker<'a> {
+    module: &'a str,
+    signal: &'a str,
+    ordinals: Ordinals,
+    points: &'a mut Vec<Point>,
+}
+
+impl Marker<'_> {
+    fn statements(&mut self, body: &[Statement]) -> Vec<Statement> {
+        let marked = |statement: &Statement| match statement {
+            Statement::Assign { value, .. } => [self.arms(value), vec![statement.clone()]].concat(),
+            Statement::If { test, then, otherwise } => {
+                let (text, is_chain) = (self.name("if", test), matches!(otherwise[..], [Statement::If { .. }]));
+                let branches = [then, otherwise].map(|branch| self.statements(branch));
+                vec![self.choice(&text, test, branches, is_chain)]
+            }
+        };
+        body.iter().flat_map(marked).collect()
+    }
+
+    /// An `if` for each `?:` of an expression.
+    fn arms(&mut self, net: &Net) -> Vec<Statement> {
+        let (Operator::Mux, [test, then, otherwise]) = (net.operator(), net.operands()) else {
+            return net.operands().iter().flat_map(|operand| self.arms(operand)).collect();
+        };
+        let (before, text) = (self.arms(test), self.name("?", test));
+        let branches = [then, otherwise].map(|arm| self.arms(arm));
+        let is_chain = branches[1].len() == 1;
+        [before, vec![self.choice(&text, test, branches, is_chain)]].concat()
+    }
+
+    fn name(&mut self, kind: &str, test: &Net) -> String {
+        let text = format!("{kind} {test}");
+        text.clone() + &self.ordinals.next(&text)
+    }
+
+    /// An `if` with a marker in each branch. In a chain, the next link's markers stand for the `else`.
+    fn choice(&mut self, text: &str, test: &Net, mut branches: [Vec<Statement>; 2], is_chain: bool) -> Statement {
+        for (branch, is_else) in branches.iter_mut().zip([false, true]).take(if is_chain { 1 } else { 2 }) {
+            let test = Net::constant(&format!("POINT_{}", self.points.len()), 1, 1);
+            branch.push(Statement::If { test, then: Vec::new(), otherwise: Vec::new() });
+            self.points.push(Point {
+                module: self.module.into(),
+                signal: self.signal.into(),
+                text: text.into(),
+                is_else,
+            });
+        }
+        let [then, otherwise] = branches;
+        Statement::If { test: test.clone(), then, otherwise }
+    }
 }

@@ -6,11 +6,38 @@ use std::fmt;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::{Fate, Trial};
-use crate::Share;
+use super::changes::Mutant;
+use crate::Ratio;
 
 /// The percentage of mutants that must be caught.
 const TARGET: usize = 95;
+
+/// What became of one mutant.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// The name of the machine.
+    pub machine: &'static str,
+    /// The change.
+    pub mutant: Mutant,
+    /// What the suite made of it.
+    pub outcome: Outcome,
+}
+
+/// How a trial ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The first case that failed, and how.
+    Wrong(String),
+    /// Every case passed, but these streams did not take their recorded cycles.
+    Mistimed(String),
+    /// It passed, and is proved to be equivalent.
+    Proved,
+    /// It passed.
+    Survived {
+        /// A case whose cycles are not recorded took another number than on the original.
+        moves_cycles: bool,
+    },
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,8 +80,8 @@ impl Score {
     }
 
     /// The mutants that were caught, of all that are not proved to be equivalent.
-    pub fn caught(&self) -> Share {
-        Share::of(self.counted().map(Trial::is_caught))
+    pub fn caught(&self) -> Ratio {
+        Ratio::of(self.counted().map(Trial::is_caught))
     }
 
     /// What falls short: the score, survivors without an explanation, and explanations without a survivor.
@@ -72,7 +99,7 @@ impl Score {
     }
 
     fn counted(&self) -> impl Iterator<Item = &Trial> {
-        self.trials.iter().filter(|trial| trial.fate != Fate::Proved)
+        self.trials.iter().filter(|trial| trial.outcome != Outcome::Proved)
     }
 
     fn survivors(&self) -> impl Iterator<Item = &Trial> {
@@ -86,11 +113,11 @@ impl Score {
 
 impl Trial {
     fn is_caught(&self) -> bool {
-        matches!(self.fate, Fate::Wrong(_) | Fate::Mistimed(_))
+        matches!(self.outcome, Outcome::Wrong(_) | Outcome::Mistimed(_))
     }
 
     fn moves_cycles(&self) -> bool {
-        self.fate == Fate::Survived { moves_cycles: true }
+        self.outcome == Outcome::Survived { moves_cycles: true }
     }
 }
 
@@ -105,10 +132,10 @@ impl Explanation {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for trial @ Trial { machine, mutant, .. } in self.trials.iter().filter(|it| !it.is_caught()) {
-            writeln!(f, "{machine}, line {}: {}.{}: {}", mutant.line, mutant.module, mutant.signal, mutant.change)?;
+            writeln!(f, "{machine}: {}.{}: {}", mutant.module, mutant.signal, mutant.change)?;
             writeln!(f, "  - {:.200}\n  + {:.200}", mutant.before, mutant.after)?;
             match self.explanation(trial) {
-                _ if trial.fate == Fate::Proved => writeln!(f, "  Proved to be equivalent, and passed over\n")?,
+                _ if trial.outcome == Outcome::Proved => writeln!(f, "  Proved to be equivalent, and passed over\n")?,
                 Some(Explanation { verdict, reason, .. }) => writeln!(f, "  {verdict:?}: {}\n", reason.trim())?,
                 None if trial.moves_cycles() => writeln!(f, "  NOT EXPLAINED; it moves cycles\n")?,
                 None => writeln!(f, "  NOT EXPLAINED\n")?,
@@ -117,10 +144,10 @@ impl fmt::Display for Score {
         let mut blocks = BTreeMap::<_, Vec<_>>::new();
         self.counted().for_each(|it| blocks.entry(&it.mutant.block).or_default().push(it.is_caught()));
         for (block, caught) in blocks {
-            writeln!(f, "{block:<14}{}", Share::of(caught))?;
+            writeln!(f, "{block:<14}{}", Ratio::of(caught))?;
         }
-        let mistimed = self.trials.iter().filter(|it| matches!(it.fate, Fate::Mistimed(_))).count();
+        let mistimed = self.trials.iter().filter(|it| matches!(it.outcome, Outcome::Mistimed(_))).count();
         writeln!(f, "\ncaught: {}, {mistimed} of them only by their cycles", self.caught())?;
-        writeln!(f, "with those proved equivalent after reset: {}", Share::of(self.trials.iter().map(Trial::is_caught)))
+        writeln!(f, "with those proved equivalent: {}", Ratio::of(self.trials.iter().map(Trial::is_caught)))
     }
 }

@@ -13,8 +13,8 @@ use warpmesh_model::Model;
 use warpmesh_regress::{Stream, compare};
 
 use super::counters::{self, BYTES_FROM_END};
-use super::gauges::{Gauges, check_attributes};
 use super::host::{Host, WHOLE_WORD, Write};
+use super::monitor::{StatusMonitor, check_attributes};
 
 const READABLE: [u32; 6] =
     [register::BUSY, register::OCCUPANCY, register::STATUS, register::ERROR, register::ERROR_INDEX, register::IDENTITY];
@@ -91,7 +91,7 @@ enum Route {
 struct Hosted {
     rtl: Rtl,
     host: Host,
-    gauges: Gauges,
+    monitor: StatusMonitor,
     random: fastrand::Rng,
     route: Option<Route>,
     /// The offset of each unanswered read, and what the cores read there at the time, if they did.
@@ -102,8 +102,8 @@ struct Hosted {
 
 impl Hosted {
     fn new(rtl: Rtl, random: fastrand::Rng) -> Self {
-        let (host, gauges) = (Host::new(rtl.simulation()), Gauges::new(rtl.simulation()));
-        Self { rtl, host, gauges, random, route: None, reads: VecDeque::new(), enables: 0, divergence: None }
+        let (host, monitor) = (Host::new(rtl.simulation()), StatusMonitor::new(rtl.simulation()));
+        Self { rtl, host, monitor, random, route: None, reads: VecDeque::new(), enables: 0, divergence: None }
     }
 
     /// A register, or now and then any word of the block.
@@ -159,7 +159,7 @@ impl Hosted {
 
         self.host.drive(self.rtl.simulation_mut(), &mut self.random);
         let mut sampled = None;
-        let watch = |sim: &_| sampled = Some(self.gauges.sample(sim).and(self.host.sample(sim)));
+        let watch = |sim: &_| sampled = Some(self.monitor.sample(sim).and(self.host.sample(sim)));
         let mut responses = self.rtl.tick_watching(&requests, memory, watch);
         let events = sampled.expect("every cycle is watched")?;
 
@@ -184,7 +184,7 @@ impl Hosted {
         }
         self.route.take_if(|_| responses.write_taken);
         let enables = (!self.host.writes.iter().any(sets_enables)).then_some(self.enables);
-        self.gauges.check(self.rtl.simulation(), &responses, counter_taken(&requests, &responses), enables)?;
+        self.monitor.check(self.rtl.simulation(), &responses, counter_taken(&requests, &responses), enables)?;
         Ok(responses)
     }
 }

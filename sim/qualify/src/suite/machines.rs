@@ -1,7 +1,6 @@
 //! The configurations that are measured. Their arrays are small, because every element has the same code.
 
-use anyhow::Result;
-use warpmesh_hdl::Design;
+use warpmesh_hdl::Netlist;
 use warpmesh_isa::Config;
 use warpmesh_isa::settings::Settings;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -55,13 +54,13 @@ impl Machine {
         format!("--config {} --set {}", self.preset, self.settings.replace(' ', " --set "))
     }
 
-    /// The exported Verilog.
-    pub fn design(&self) -> Design {
-        warpmesh_unit::export(&self.config())
+    /// The hardware.
+    pub fn netlist(&self) -> Netlist {
+        warpmesh_unit::netlist(&self.config())
     }
 
     /// About `count` mutants. The machines have much text in common, so each varies the seed.
-    pub fn draw(&self, seed: u64, count: usize) -> Result<Draw> {
-        Draw::new(&self.design(), xxh3_64_with_seed(self.name.as_bytes(), seed), count)
+    pub fn draw(&self, seed: u64, count: usize) -> Draw {
+        Draw::new(&self.netlist(), xxh3_64_with_seed(self.name.as_bytes(), seed), count)
     }
 }

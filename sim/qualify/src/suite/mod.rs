@@ -2,10 +2,10 @@
 //! and streams that a host issues.
 
 mod counters;
-mod gauges;
 mod host;
 mod hosted;
 mod machines;
+mod monitor;
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -2,8 +2,7 @@
 
 use std::process::Command;
 
-use warpmesh_cosim::Builder;
-use warpmesh_qualify::{Coverage, EXCLUSIONS, INPUT, MACHINES, SURVIVORS, Score, Suite, try_mutants};
+use warpmesh_qualify::{Coverage, EXCLUSIONS, MACHINES, SURVIVORS, Score, Suite, try_mutants};
 
 use crate::is_long;
 
@@ -16,27 +15,20 @@ fn a_few_streams_take_nearly_every_branch() {
     }
     let machine = &MACHINES[0];
     let (mut coverage, suite) = (Coverage::new(EXCLUSIONS).unwrap(), Suite::new(&machine.config(), STREAMS));
-    coverage.measure(machine.name, &machine.design(), |library| suite.pass(library)).unwrap();
+    coverage.measure(machine.name, &machine.netlist(), |library| suite.pass(library)).unwrap();
     assert_eq!(coverage.covered().short_of(98), None, "\n{coverage}");
 }
 
 #[test]
-fn a_few_streams_catch_most_mutants_and_no_void_change() {
+fn a_few_streams_catch_most_mutants() {
     if is_long() {
         assert!(qualify("mutation").status().unwrap().success());
     }
     let machine = &MACHINES[0];
-    let (draw, suite) = (machine.draw(0, 30).unwrap(), Suite::new(&machine.config(), STREAMS));
+    let (draw, suite) = (machine.draw(0, 30), Suite::new(&machine.config(), STREAMS));
     let score = Score::new(try_mutants(machine, &suite, &draw, |_| true, |_| ()).unwrap(), SURVIVORS).unwrap();
     // The sample is small, and moves with the hardware.
     assert_eq!(score.caught().short_of(75), None, "\n{score}");
-
-    let library = Builder::default().quick(true).probed(true).build(&draw.design(&machine.design())).unwrap();
-    let suite = Suite::new(&machine.config(), 2);
-    let original = suite.pass(&library).unwrap();
-    for (number, void) in (draw.mutants.len() as u64 + 1..).zip(&draw.void) {
-        assert_eq!(suite.run(&library.tied(INPUT, number)).unwrap().as_ref(), Ok(&original), "{void:#?}");
-    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::*;
 
 const PASSWORD: u64 = 0x5AB0_7A6E;
 
-const LOAD: &str = "direct CONFIG 0x3f8000020001 64\ndirect MVIN 0xa0000000 0x2000200000004";
+const LOAD: &str = "direct CONFIG 0x3f80000000020001 64\ndirect MVIN 0xa0000000 0x2000200000004";
 const PRODUCT: &str =
     "direct PRELOAD 0x2000200000004 0x2000280000000\ndirect COMPUTE_PRELOADED 0x2000200000004 0xffffffff";
 const STORE: &str = "direct MVOUT 0xc0000000 0x1000280000000";
@@ -49,7 +49,10 @@ const FAULTS: &[Fault] = &[
     ),
     fault(
         &[("m_axi_wdata", "$ ^ 32'h100")],
-        &["direct CONFIG 0x3f8000020001 64\ndirect MVIN 0 0x1000200000004", "direct MVOUT 0xc0000000 0x1000200000004"],
+        &[
+            "direct CONFIG 0x3f80000000020001 64\ndirect MVIN 0 0x1000200000004",
+            "direct MVOUT 0xc0000000 0x1000200000004",
+        ],
         "(0x0100) to main memory at 0xc0000000, element 0 of its row, where the reference has 0.0 (0x0000)",
     ),
     fault(&[("load.m_axi_rresp", "$ == 2 ? 0 : $")], &["bus-error read SLVERR 1", LOAD], "did not set ERROR"),
@@ -95,11 +98,11 @@ const FAULTS: &[Fault] = &[
 /// Where the expression is that drives a net, or an input of an instance.
 fn driver(module: &str, net: &str) -> Option<Range<usize>> {
     let after = |from: usize, text: String| Some(from + module[from..].find(&text)? + text.len());
-    let (start, end) = match net.split_once('.') {
-        Some((instance, input)) => (after(after(0, format!(" {instance} ("))?, format!(".{input}("))?, ')'),
-        None => (after(0, format!("assign {net} = "))?, ';'),
+    let (start, ends) = match net.split_once('.') {
+        Some((instance, input)) => (after(after(0, format!(" {instance} ("))?, format!(".{input}("))?, ["),\n", ")\n"]),
+        None => (after(0, format!("assign {net} = "))?, [";"; 2]),
     };
-    Some(start..start + module[start..].lines().next()?.rfind(end)?)
+    Some(start..start + ends.iter().filter_map(|end| module[start..].find(end)).min()?)
 }
 
 static SABOTAGED: LazyLock<Library> = LazyLock::new(|| {

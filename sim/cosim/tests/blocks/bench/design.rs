@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use warpmesh_hdl::{Design, Direction, Module, export};
 
-/// A top module in which port `PORT` of the block `NAME` is `NAME_PORT`. They share the clock and the reset.
+/// A top module in which port `PORT` of the block `NAME` is `NAME_PORT`, and a record is one vector. They share the
+/// clock and the reset.
 pub fn side_by_side(top: &str, blocks: impl IntoIterator<Item = (String, Rc<Module>)>) -> Design {
     let mut m = Module::new(top);
     for (name, block) in blocks {
@@ -16,7 +17,8 @@ pub fn side_by_side(top: &str, blocks: impl IntoIterator<Item = (String, Rc<Modu
                 let input = m.input(&outer, port.width);
                 m.drive(inner, input);
             } else {
-                m.output(&outer, inner);
+                let output = m.declare_output(&outer, port.width);
+                m.drive(&output, inner);
             }
         }
     }

@@ -20,7 +20,7 @@ use crate::scaled;
 /// No test runs this long unless the block hangs.
 const MOST_CYCLES: u64 = 100_000;
 /// Cycles for which a stream keeps its pace, so that queues both fill and drain.
-const SPELL: u64 = 64;
+const PACE_CYCLES: u64 = 64;
 
 /// A configuration that builds quickly.
 pub fn small(element: Element, dim: u32, adjust: impl FnOnce(&mut Config)) -> Config {
@@ -190,7 +190,7 @@ impl Bench {
             }
         }
         assert!(cycle < MOST_CYCLES, "the block hangs");
-        if cycle.is_multiple_of(SPELL) {
+        if cycle.is_multiple_of(PACE_CYCLES) {
             self.paces.clear();
         }
         self.simulation.tick();

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use rust_hdl::prelude::{Synth, TypeDescriptor, TypeKind, clog2};
+use rust_hdl::prelude::Synth;
+use warpmesh_hdl::Layout;
 use warpmesh_isa::Command;
 
 use crate::bench::Bench;
@@ -41,18 +42,10 @@ impl Index<&str> for Record {
     }
 }
 
-fn width(descriptor: &TypeDescriptor) -> usize {
-    match &descriptor.kind {
-        TypeKind::Bits(width) | TypeKind::Signed(width) => *width,
-        TypeKind::Enum(variants) => clog2(variants.len()),
-        TypeKind::Composite(fields) => fields.iter().map(|field| width(&field.kind)).sum(),
-    }
-}
-
 /// For each bit of a `T`, its field and its place in that field.
 fn layout<T: Synth>() -> Vec<(String, usize)> {
-    let TypeKind::Composite(fields) = T::descriptor().kind else { panic!("not a record") };
-    fields.iter().flat_map(|field| (0..width(&field.kind)).map(|bit| (field.fieldname.clone(), bit))).collect()
+    let bits = |(name, _, part): (&str, _, &Layout)| Vec::from_iter((0..part.width()).map(|bit| (name.into(), bit)));
+    Layout::of::<T>().fields().flat_map(bits).collect()
 }
 
 impl Record {

@@ -44,12 +44,12 @@ pub const GARBAGE: u64 = GARBAGE_ADDRESS as u64;
 const ONE: u32 = 1f32.to_bits();
 
 /// A footprint, and the transfer or product beside it.
-pub type Job = (Record, Record);
+pub type Decoded = (Record, Record);
 /// The cause, the command's number and its index.
 pub type Refusal = (Violation, u8, usize);
 
 /// Decodes packed commands, with and without stalls, which must make no difference.
-pub fn decode_packed(variant: usize, commands: &[Vec<u8>]) -> (Vec<Job>, Vec<Refusal>) {
+pub fn decode_packed(variant: usize, commands: &[Vec<u8>]) -> (Vec<Decoded>, Vec<Refusal>) {
     let [steady, stalling] = [0, 1 + commands.len() as u64].map(|seed| {
         let (mut b, mut sent, mut jobs, mut refusals) = (DECODERS.start(variant, seed), 0, Vec::new(), Vec::new());
         while sent < commands.len() || b.is_high("jobs_valid") {
@@ -74,7 +74,7 @@ pub fn decode_packed(variant: usize, commands: &[Vec<u8>]) -> (Vec<Job>, Vec<Ref
     steady
 }
 
-fn jobs(commands: &[Command]) -> Vec<Job> {
+fn jobs(commands: &[Command]) -> Vec<Decoded> {
     let (jobs, refusals) =
         decode_packed(COMPLETE, &commands.iter().map(|it| pack_command(*it, false)).collect::<Vec<_>>());
     assert_eq!(refusals, []);

@@ -8,7 +8,7 @@ use rust_hdl::prelude::{Atom, AtomKind, Block, Probe, TypeDescriptor, TypeKind, 
 pub struct Signal {
     pub path: String,
     pub kind: AtomKind,
-    pub width: usize,
+    pub descriptor: TypeDescriptor,
     pub value: VerilogLiteral,
 }
 
@@ -34,20 +34,20 @@ impl Scope {
 }
 
 /// The block's scopes, and the number of every `LogicState` variant that they use.
-pub fn survey(block: &dyn Block) -> (Scope, HashMap<String, u64>) {
-    let mut survey = Survey { open: vec![Scope::default()], ..Survey::default() };
-    block.accept("", &mut survey);
-    (survey.open.remove(0).children.remove(0), survey.variants)
+pub fn read(block: &dyn Block) -> (Scope, HashMap<String, u64>) {
+    let mut reader = Reader { open: vec![Scope::default()], ..Reader::default() };
+    block.accept("", &mut reader);
+    (reader.open.remove(0).children.remove(0), reader.variants)
 }
 
 #[derive(Default)]
-struct Survey {
+struct Reader {
     open: Vec<Scope>,
     interfaces: Vec<String>,
     variants: HashMap<String, u64>,
 }
 
-impl Survey {
+impl Reader {
     fn innermost(&mut self) -> &mut Scope {
         self.open.last_mut().expect("the root is never closed")
     }
@@ -61,7 +61,7 @@ impl Survey {
     }
 }
 
-impl Probe for Survey {
+impl Probe for Reader {
     fn visit_start_scope(&mut self, name: &str, block: &dyn Block) {
         self.open.push(Scope { name: name.into(), code: block.hdl(), ..Scope::default() });
     }
@@ -73,7 +73,12 @@ impl Probe for Survey {
     fn visit_atom(&mut self, name: &str, atom: &dyn Atom) {
         self.note_variants(&atom.descriptor());
         let path = self.interfaces.iter().map(|step| format!("{step}$")).collect::<String>() + name;
-        self.innermost().signals.push(Signal { path, kind: atom.kind(), width: atom.bits(), value: atom.verilog() });
+        self.innermost().signals.push(Signal {
+            path,
+            kind: atom.kind(),
+            descriptor: atom.descriptor(),
+            value: atom.verilog(),
+        });
     }
 
     fn visit_end_namespace(&mut self, _: &str, _: &dyn Block) {

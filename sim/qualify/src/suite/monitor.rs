@@ -15,7 +15,7 @@ const IRQ_LAG: u64 = 2;
 /// The attributes of every burst: ID 0, not exclusive, modifiable but not bufferable, and unprivileged data.
 const ATTRIBUTES: [(&str, u64); 4] = [("id", 0), ("lock", 0), ("cache", 0b0010), ("prot", 0)];
 
-pub struct Gauges {
+pub struct StatusMonitor {
     running: [Handle; 3],
     jobs: [Handle; 3],
     /// Whether the next product waits for each engine.
@@ -34,7 +34,7 @@ pub struct Gauges {
     due_irq: (Option<bool>, u64),
 }
 
-impl Gauges {
+impl StatusMonitor {
     pub fn new(sim: &Simulation) -> Self {
         let probes = |name: fn(&str) -> String| ENGINES.map(|engine| sim.port(&format!("probe_{}", name(engine))));
         let bursts = [

@@ -2,11 +2,13 @@
 
 use rust_hdl::prelude::*;
 
-use super::Entries;
 use crate::control::Fixed;
 use crate::job::{Count, Footprint, Queue, Row};
 
-/// What [`super::scanner::Scanner`] shows to every ledger.
+/// A bit for each entry of the load, execute and store scoreboards.
+pub type Entries = Bits<32>;
+
+/// What [`super::scanner::Scanner`] shows to every scoreboard.
 #[derive(Default, LogicInterface)]
 pub struct Scan {
     pub job: Signal<In, Footprint>,
@@ -15,14 +17,14 @@ pub struct Scan {
     pub writes: Signal<In, Bit>,
     pub first: Signal<In, Row>,
     pub end: Signal<In, Row>,
-    /// The job enters its ledger, with these blockers.
+    /// The job enters its scoreboard, with these blockers.
     pub enter: Signal<In, Bit>,
     pub blockers: Signal<In, Entries>,
 }
 
 /// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
-#[derive(Default, LogicBlock)]
-struct Entry {
+#[derive(Default, Documented, LogicBlock)]
+pub(super) struct Entry {
     clk: Signal<In, Clock>,
     scan: Scan,
     compares: Signal<In, Bit>,
@@ -69,9 +71,9 @@ impl Logic for Entry {
     }
 }
 
-/// A one-hot pointer that goes round a ledger.
-#[derive(Default, LogicBlock)]
-struct Pointer {
+/// A one-hot pointer that goes round a scoreboard.
+#[derive(Default, Documented, LogicBlock)]
+pub(super) struct Pointer {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
     steps: Signal<In, Bit>,
@@ -105,8 +107,8 @@ impl Logic for Pointer {
 ///
 /// Within one queue only a read after a write is a conflict: an engine reads in order and writes in order, but may
 /// read ahead of its own writes.
-#[derive(Default, LogicBlock)]
-pub struct Ledger {
+#[derive(Default, Documented, LogicBlock)]
+pub struct Scoreboard {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub scan: Scan,
@@ -114,7 +116,7 @@ pub struct Ledger {
     pub conflicts: Signal<Out, Entries>,
     /// The job being scanned belongs here, and there is an entry for it.
     pub has_room: Signal<Out, Bit>,
-    /// This ledger's entries that are in use, and those of all ledgers.
+    /// This scoreboard's entries that are in use, and those of all scoreboards.
     pub live: Signal<Out, Entries>,
     pub unfinished: Signal<In, Entries>,
     pub can_start: Signal<Out, Bit>,
@@ -145,8 +147,8 @@ pub struct Ledger {
     is_ours: Signal<Local, Bit>,
 }
 
-impl Ledger {
-    /// A ledger of `depth` entries, which have the bits of [`Entries`] from `first_entry` on.
+impl Scoreboard {
+    /// A scoreboard of `depth` entries, which have the bits of [`Entries`] from `first_entry` on.
     pub fn new(queue: Queue, depth: usize, first_entry: usize) -> Self {
         assert!(queue == Queue::Loop || first_entry + depth <= Entries::BITS, "too many entries to track");
         let entry = |_| Entry {
@@ -168,7 +170,7 @@ impl Ledger {
     }
 }
 
-impl Logic for Ledger {
+impl Logic for Scoreboard {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, used, started, is_free, count);
