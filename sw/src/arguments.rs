@@ -1,27 +1,101 @@
-//! The arguments of Virgo-style GEMM kernels.
+//! The arguments of kernels. One description of each structure gives both its C declaration and its bytes.
 
-/// `kernel_arg_t` of `common.h`: C (`m` × `n`) = A (`m` × `k`) · B (`k` × `n`), all dense and row-major.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct KernelArguments {
-    /// Rows of A and C.
-    pub m: u32,
-    /// Columns of B and C.
-    pub n: u32,
-    /// Columns of A and rows of B.
-    pub k: u32,
-    /// Address of A.
-    pub a: u32,
-    /// Address of B.
-    pub b: u32,
-    /// Address of C.
-    pub c: u32,
+/// The largest head that the attention kernel takes.
+pub const MAX_HEAD: u32 = 128;
+
+/// The most keys in one step of that kernel.
+pub const MOST_KEYS: u32 = 128;
+
+/// What is applied to each sum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Activation {
+    /// Nothing.
+    #[default]
+    None,
+    /// Negative values become zero.
+    Relu,
+    /// x / (1 + e⁻ˣ), for float types. −∞ gives −0.
+    Swish,
 }
 
-impl KernelArguments {
-    /// The bytes that belong at [`warpmesh_isa::map::ARGUMENTS`].
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let padding = 0;
-        let sizes = [self.m, self.n, self.k, padding].into_iter().flat_map(u32::to_le_bytes);
-        sizes.chain([self.a, self.b, self.c].into_iter().flat_map(|at| u64::from(at).to_le_bytes())).collect()
+/// Declares a structure, given each field's declaration in C.
+macro_rules! c_struct {
+    (#[doc = $doc:literal] $name:ident { $($field:ident: $type:ty = $member:literal, $about:literal;)* }) => {
+        #[doc = $doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $name {
+            $(#[doc = $about] pub $field: $type,)*
+        }
+
+        impl $name {
+            /// The members in C, a line each.
+            pub(crate) const MEMBERS: &str = concat!($("  ", $member, "; /* ", $about, " */\n"),*);
+
+            /// The bytes that belong at [`warpmesh_isa::map::ARGUMENTS`].
+            pub fn to_bytes(self) -> Vec<u8> {
+                pack(&[$(($member, self.$field as u64)),*])
+            }
+        }
+    };
+}
+
+/// Lays out values as RV32 does these members. Pointers and enumerations take a word.
+fn pack(members: &[(&str, u64)]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (member, value) in members {
+        let size = match member.rsplit_once(' ') {
+            _ if member.contains('*') => 4,
+            Some(("bool", _)) => 1,
+            Some(("uint32_t" | "wm_activation_t", _)) => 4,
+            Some(("uint64_t", _)) => 8,
+            _ => unreachable!("the size of `{member}` is unknown"),
+        };
+        bytes.resize(bytes.len().next_multiple_of(size), 0);
+        bytes.extend(&value.to_le_bytes()[..size]);
+    }
+    bytes.resize(bytes.len().next_multiple_of(4), 0);
+    bytes
+}
+
+c_struct! {
+    /// `kernel_arg_t`, of Virgo-style GEMM kernels: C = A·B, all dense and row-major.
+    KernelArguments {
+        m: u32 = "uint32_t dim_m", "Rows of A and C.";
+        n: u32 = "uint32_t dim_n", "Columns of B and C.";
+        k: u32 = "uint32_t dim_k", "Columns of A and rows of B.";
+        a: u32 = "uint64_t addr_a", "Address of A.";
+        b: u32 = "uint64_t addr_b", "Address of B.";
+        c: u32 = "uint64_t addr_c", "Address of C.";
+    }
+}
+
+c_struct! {
+    /// `wm_gemm_t`.
+    GemmArguments {
+        a: u32 = "const elem_t *a", "m x k.";
+        b: u32 = "const elem_t *b", "k x n.";
+        bias: u32 = "const acc_t *bias", "m x n, or null.";
+        c: u32 = "wm_result_t *c", "m x n. A float is rounded to the element type, and an integer keeps all 32 bits.";
+        scratch: u32 = "elem_t *scratch", "For wm_gemm only.";
+        m: u32 = "uint32_t m", "At least 1.";
+        n: u32 = "uint32_t n", "At least 1.";
+        k: u32 = "uint32_t k", "At least 1.";
+        activation: Activation = "wm_activation_t activation", "Applied to each sum.";
+        bias_is_row: bool = "bool bias_is_row", "The bias is one row of n, added to every row.";
+        transpose_a: bool = "bool transpose_a", "A is stored as k x m.";
+        transpose_b: bool = "bool transpose_b", "B is stored as n x k.";
+    }
+}
+
+c_struct! {
+    /// `wm_attention_t`.
+    AttentionArguments {
+        q: u32 = "const float *q", "The queries.";
+        k: u32 = "const float *k", "The keys.";
+        v: u32 = "const float *v", "The values.";
+        o: u32 = "float *o", "The output.";
+        length: u32 = "uint32_t length", "At least 1.";
+        head: u32 = "uint32_t head", "1 to WM_ATTENTION_MAX_HEAD.";
+        causal: bool = "bool causal", "Query i sees only keys 0 to i.";
     }
 }

@@ -7,13 +7,9 @@
 
 use warpmesh_isa::{Config, Element};
 
+use crate::arguments::AttentionArguments;
+pub use crate::arguments::{MAX_HEAD, MOST_KEYS};
 use crate::{Error, Image, Options, driver};
-
-/// The largest head.
-pub const MAX_HEAD: u32 = 128;
-
-/// The most keys in one step of the kernel.
-pub const MOST_KEYS: u32 = 128;
 
 /// One head's attention.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,8 +87,8 @@ impl Problem {
 
     /// The kernel's arguments: a `wm_attention_t`.
     pub fn arguments(&self, at: &Addresses) -> Vec<u8> {
-        let words = [at.q, at.k, at.v, at.o, self.length, self.head, self.causal.into()];
-        words.into_iter().flat_map(u32::to_le_bytes).collect()
+        let (Self { length, head, causal }, Addresses { q, k, v, o }) = (*self, *at);
+        AttentionArguments { q, k, v, o, length, head, causal }.to_bytes()
     }
 }
 

@@ -10,6 +10,8 @@
 use warpmesh_isa::Config;
 use warpmesh_isa::map::mma;
 
+pub use crate::arguments::Activation;
+use crate::arguments::GemmArguments;
 use crate::{Error, Image, Options, driver};
 
 /// What does the multiplying. All take the same arguments.
@@ -53,18 +55,6 @@ pub enum Bias {
     Row,
     /// `m` × `n` values.
     Matrix,
-}
-
-/// What is applied to each sum. The values are those of `wm_activation_t`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Activation {
-    /// Nothing.
-    #[default]
-    None = 0,
-    /// Negative values become zero.
-    Relu = 1,
-    /// x / (1 + e⁻ˣ), for float types. −∞ gives −0.
-    Swish = 2,
 }
 
 /// One product.
@@ -138,10 +128,10 @@ impl Problem {
 
     /// The kernel's arguments: a `wm_gemm_t`.
     pub fn arguments(&self, at: &Addresses) -> Vec<u8> {
-        let bias = if self.bias == Bias::None { 0 } else { at.bias };
-        let words = [at.a, at.b, bias, at.c, at.scratch, self.m, self.n, self.k, self.activation as u32];
-        let flags = [self.bias == Bias::Row, self.transpose_a, self.transpose_b, false];
-        words.into_iter().flat_map(u32::to_le_bytes).chain(flags.map(u8::from)).collect()
+        let (Self { m, n, k, transpose_a, transpose_b, activation, .. }, Addresses { a, b, c, scratch, .. }) =
+            (*self, *at);
+        let (bias, bias_is_row) = (if self.bias == Bias::None { 0 } else { at.bias }, self.bias == Bias::Row);
+        GemmArguments { a, b, bias, c, scratch, m, n, k, activation, bias_is_row, transpose_a, transpose_b }.to_bytes()
     }
 }
 

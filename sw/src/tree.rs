@@ -23,7 +23,7 @@ pub(crate) fn runtime_sources(target: Target) -> impl Iterator<Item = &'static s
         Target::Hart => "runtime/cluster",
     };
     let names = EMBEDDED.iter().map(|it| it.0);
-    names.filter(move |it| it.starts_with("runtime/") && !it.starts_with(other) && crate::is_source(it.as_ref()))
+    names.filter(move |it| it.starts_with("runtime/") && !it.starts_with(other) && !it.ends_with(".h"))
 }
 
 pub(crate) fn linker_script(target: Target) -> &'static str {
@@ -40,6 +40,7 @@ pub(crate) fn linker_script(target: Target) -> &'static str {
 /// | `include` | The headers; put it on the include path |
 /// | `c++` | The C++ library, as [`cxx_files`] gives it; put it on the include path of C++ sources |
 /// | `runtime` | Start-up code, the C library's hooks, and the linker scripts |
+/// | `lib` | The sources of the operator library; see `include/warpmesh/linkage.h` |
 /// | `kernels` | The bundled kernels |
 pub fn write_tree(config: &Config, folder: &Path) -> Result<(), Error> {
     write_bundled(config, folder)?;
@@ -98,5 +99,5 @@ pub fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static
         (linker_script(Target::Hart), generate::linker_script(1)),
     ];
     let embedded = EMBEDDED.iter().map(|&(name, text)| (name, text.into()));
-    generated.into_iter().map(|(name, text)| (name, text.into())).chain(embedded)
+    generated.into_iter().chain(generate::argument_headers()).map(|(name, text)| (name, text.into())).chain(embedded)
 }

@@ -67,17 +67,17 @@ fn subnormal_values_under_huge_scores_are_no_mismatch() {
 #[test]
 fn a_kernel_with_a_small_fault_is_a_mismatch() {
     let folder = Folder::new();
-    std::fs::create_dir_all(folder.path("warpmesh/attention")).unwrap();
+    std::fs::create_dir(folder.path("warpmesh")).unwrap();
     for (header, right, wrong) in [
-        ("plan.h", "0x1.715476p0f", "0x1.7174p0f"),
-        ("softmax.h", "step->query + me.column + 1,", "step->query + me.column + 2,"),
-        ("softmax.h", "0x1.EBF9BCp-3f", "0x1.ECF9BCp-3f"),
+        ("attention_plan.h", "0x1.715476p0f", "0x1.7174p0f"),
+        ("attention_softmax.h", "step->query + me.column + 1,", "step->query + me.column + 2,"),
+        ("attention_softmax.h", "0x1.EBF9BCp-3f", "0x1.ECF9BCp-3f"),
     ] {
-        let name = format!("warpmesh/attention/{header}");
-        let text = std::fs::read_to_string(repository().join("sw/device/include").join(&name)).unwrap();
-        folder.write(&name, text.replace(right, wrong));
+        for file in std::fs::read_dir(repository().join("sw/device/lib/warpmesh")).unwrap().map(Result::unwrap) {
+            let (name, text) = (file.file_name().into_string().unwrap(), std::fs::read_to_string(file.path()).unwrap());
+            folder.write(&format!("warpmesh/{name}"), if name == header { text.replace(right, wrong) } else { text });
+        }
         folder.warpmesh("attention 40x16 --causal -I. --engine model").ends(1, &["mismatch: O["]);
-        std::fs::remove_file(folder.path(&name)).unwrap();
     }
 }
 

@@ -44,7 +44,7 @@ impl NumberFormat {
         self.bits - 1 - self.exponent_bits
     }
 
-    /// The exponent field of 1.0.
+    /// The exponent field of 1.0, in a float.
     pub const fn bias(self) -> u32 {
         (1 << self.exponent_bits >> 1) - 1
     }

@@ -10,9 +10,9 @@ use warpmesh_simt::Site;
 use crate::program::demangle;
 use crate::{Declared, Location, Program, Symbol, declared, variables};
 
-/// How debug information names the bundled headers and runtime, and the system's headers.
-const LIBRARY_PREFIXES: [&str; 5] =
-    ["/warpmesh/include/", "/warpmesh/c++/", "/warpmesh/runtime/", "/usr/include/", "/usr/lib/"];
+/// How debug information names the bundled headers, runtime and library, and the system's headers.
+const LIBRARY_PREFIXES: [&str; 6] =
+    ["/warpmesh/include/", "/warpmesh/c++/", "/warpmesh/runtime/", "/warpmesh/lib/", "/usr/include/", "/usr/lib/"];
 
 /// Folders in the paths of the C library's and the compiler's own sources.
 const LIBRARY_FOLDERS: [&str; 3] = ["/newlib/lib", "/picocrt/", "/libgcc/"];

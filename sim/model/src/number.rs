@@ -12,6 +12,7 @@ use warpmesh_isa::NumberFormat;
 const RESULT_BITS: u32 = 20;
 
 /// Evaluates `$body` with `$name` standing for the [`Scalar`] that holds an [`Element`](warpmesh_isa::Element).
+/// The calling crate needs `half` and `warpmesh-isa`.
 #[macro_export]
 macro_rules! with_scalar {
     ($element:expr, $name:ident => $body:expr) => {

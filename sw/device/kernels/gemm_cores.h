@@ -7,8 +7,9 @@
 #include <common.h>
 #include <vx_spawn.h>
 #include <warpmesh/clusters.h>
-#include <warpmesh/matmul.h>
 #include <warpmesh/swish.h>
+
+#include "../lib/warpmesh/gemm_product.h"
 
 #define UNROLLED(i, count) _Pragma("GCC unroll 8") for (uint32_t i = 0; i < (count); i++)
 
@@ -17,7 +18,7 @@ WM_INLINE acc_t first_sum(const wm_gemm_t &gemm, uint32_t row, uint32_t column) 
   return gemm.bias[(gemm.bias_is_row ? 0 : row * gemm.n) + column];
 }
 
-WM_APART wm_result_t activated(acc_t sum, wm_activation_t activation) {
+WM_NOINLINE wm_result_t activated(acc_t sum, wm_activation_t activation) {
   if (activation == WM_RELU && sum < 0) sum = 0;
 #ifdef ELEM_T_IS_FLOAT
   return activation == WM_SWISH ? wm_narrow(wm_swish(wm_widen(wm_narrow(sum)))) : wm_narrow(sum);

@@ -18,17 +18,17 @@ WM_INLINE acc_t fused(acc_t a, acc_t b, acc_t sum) {
  * edge repeats the last. */
 template <bool is_plain>
 WM_INLINE void multiply_tile(const wm_gemm_t &gemm, uint32_t row, uint32_t column) {
-  const bool turns_a = !is_plain && gemm.transpose_a, turns_b = !is_plain && gemm.transpose_b;
+  const bool transposes_a = !is_plain && gemm.transpose_a, transposes_b = !is_plain && gemm.transpose_b;
   const elem_t *a[SIDE], *b[SIDE];
   acc_t sums[SIDE][SIDE] = {};
   UNROLLED(i, SIDE) {
     const uint32_t of_a = row + i, of_b = column + i * WM_LANES;
-    a[i] = gemm.a + (is_plain ? of_a : wm_min(of_a, gemm.m - 1)) * (turns_a ? 1 : gemm.k);
-    b[i] = gemm.b + (is_plain ? of_b : wm_min(of_b, gemm.n - 1)) * (turns_b ? gemm.k : 1);
+    a[i] = gemm.a + (is_plain ? of_a : wm_min(of_a, gemm.m - 1)) * (transposes_a ? 1 : gemm.k);
+    b[i] = gemm.b + (is_plain ? of_b : wm_min(of_b, gemm.n - 1)) * (transposes_b ? gemm.k : 1);
   }
   if (gemm.bias) UNROLLED(i, SIDE) UNROLLED(j, SIDE) sums[i][j] = first_sum(gemm, row + i, column + j * WM_LANES);
 
-  const uint32_t a_step = turns_a ? gemm.m : 1, b_step = turns_b ? 1 : gemm.n;
+  const uint32_t a_step = transposes_a ? gemm.m : 1, b_step = transposes_b ? 1 : gemm.n;
   const auto add_step = [&]() __attribute__((always_inline)) {
     acc_t of_a[SIDE], of_b[SIDE];
     UNROLLED(i, SIDE) of_a[i] = wm_widen(*a[i]), of_b[i] = wm_widen(is_plain ? b[0][i * WM_LANES] : *b[i]);

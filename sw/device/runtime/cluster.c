@@ -12,23 +12,23 @@
 #define ALL_CORES (WM_CLUSTERS * WM_CORES)
 #define CORE_THREADS (WM_WARPS * WM_LANES)
 
-/* One core's share of a spawn. Its thread t starts at id `first + t / WM_LANES * warp_step + t % WM_LANES` and goes on
+/* One core's tasks in a spawn. Its thread t starts at id `first + t / WM_LANES * warp_step + t % WM_LANES` and goes on
  * in steps of `pass_step` while below `end`; or, if `run` is set, takes that many ids in a row. */
 typedef struct {
   vx_spawn_tasks_cb task; /* null while the core is in `main` */
   void *arg;
   unsigned first, end, warp_step, pass_step;
   unsigned run, longer_runs; /* the first `longer_runs` threads take one id more */
-} share_t;
+} task_range_t;
 
-static share_t shares[ALL_CORES];
+static task_range_t ranges[ALL_CORES];
 
 /* In cluster_start.S: runs wm_run_thread on the core's first threads, which fill this many warps, and waits. */
 void wm_launch(unsigned threads, unsigned warps);
 
 static unsigned min(unsigned a, unsigned b) { return a < b ? a : b; }
 
-static bool in_main(void) { return vx_hart_id() % CORE_THREADS == 0 && !shares[vx_core_id()].task; }
+static bool in_main(void) { return vx_hart_id() % CORE_THREADS == 0 && !ranges[vx_core_id()].task; }
 
 void wm_enter(void) {
   static uint32_t constructed;
@@ -46,7 +46,7 @@ bool wm_leave(void) {
   return in_main() && __atomic_add_fetch(&left, 1, __ATOMIC_ACQ_REL) == ALL_CORES;
 }
 
-void wm_meet_clusters(void) {
+void wm_global_barrier(void) {
   static uint32_t arrivals; /* at this meeting and all earlier ones */
   const uint32_t all_here = (__atomic_fetch_add(&arrivals, 1, __ATOMIC_ACQ_REL) / WM_CLUSTERS + 1) * WM_CLUSTERS;
   wm_await(&arrivals, all_here);
@@ -81,58 +81,59 @@ void vx_putint(int value, int base) {
 void vx_putfloat(float value, int precision) { printf("%.*f", precision, (double)value); }
 
 void wm_run_thread(void) {
-  const share_t share = shares[vx_core_id()];
+  const task_range_t range = ranges[vx_core_id()];
   const unsigned warp = (unsigned)vx_warp_id(), lane = (unsigned)vx_thread_id();
-  unsigned id = share.first + warp * share.warp_step + lane, end = share.end;
-  if (share.run) {
+  unsigned id = range.first + warp * range.warp_step + lane, end = range.end;
+  if (range.run) {
     const unsigned thread = warp * WM_LANES + lane;
-    id = share.first + thread * share.run + min(thread, share.longer_runs);
-    end = id + share.run + (thread < share.longer_runs);
+    id = range.first + thread * range.run + min(thread, range.longer_runs);
+    end = id + range.run + (thread < range.longer_runs);
   }
-  for (; id < end; id += share.pass_step) share.task((int)id, share.arg);
+  for (; id < end; id += range.pass_step) range.task((int)id, range.arg);
 }
 
-static void launch(share_t share, unsigned threads) {
+static void launch(task_range_t range, unsigned threads) {
   if (!in_main()) {
     fputs("vx_spawn_tasks: only main may spawn tasks\n", stderr);
     abort();
   }
   if (threads == 0) return;
-  share_t *const mine = &shares[vx_core_id()];
-  *mine = share;
+  task_range_t *const mine = &ranges[vx_core_id()];
+  *mine = range;
   wm_launch(threads, (threads + WM_LANES - 1) / WM_LANES);
   mine->task = NULL;
 }
 
 /* This core's range of ids, with neighbouring threads on neighbouring ids. */
-static share_t range_of_core(int count, vx_spawn_tasks_cb task, void *arg) {
+static task_range_t range_of_core(int count, vx_spawn_tasks_cb task, void *arg) {
   const unsigned tasks = count < 0 ? 0 : (unsigned)count, core = (unsigned)vx_core_id();
   const unsigned cores = tasks < CORE_THREADS ? 1 : min(ALL_CORES, tasks / CORE_THREADS), each = tasks / cores;
   const unsigned first = core < cores ? core * each : tasks, end = core + 1 < cores ? first + each : tasks;
-  return (share_t){task, arg, .first = first, .end = end, .warp_step = WM_LANES, .pass_step = CORE_THREADS};
+  return (task_range_t){task, arg, .first = first, .end = end, .warp_step = WM_LANES, .pass_step = CORE_THREADS};
 }
 
 void vx_spawn_tasks_contiguous(int count, vx_spawn_tasks_cb task, void *arg) {
-  const share_t share = range_of_core(count, task, arg);
-  launch(share, min(share.end - share.first, CORE_THREADS));
+  const task_range_t range = range_of_core(count, task, arg);
+  launch(range, min(range.end - range.first, CORE_THREADS));
 }
 
 void vx_spawn_tasks(int count, vx_spawn_tasks_cb task, void *arg) {
-  share_t share = range_of_core(count, task, arg);
-  const unsigned tasks = share.end - share.first;
+  task_range_t range = range_of_core(count, task, arg);
+  const unsigned tasks = range.end - range.first;
   if (tasks > CORE_THREADS) {
-    share.run = tasks / CORE_THREADS;
-    share.longer_runs = tasks % CORE_THREADS;
-    share.pass_step = 1;
+    range.run = tasks / CORE_THREADS;
+    range.longer_runs = tasks % CORE_THREADS;
+    range.pass_step = 1;
   }
-  launch(share, min(tasks, CORE_THREADS));
+  launch(range, min(tasks, CORE_THREADS));
 }
 
 void vx_spawn_tasks_cluster(int count, vx_spawn_tasks_cb task, void *arg) {
   const unsigned core = (unsigned)vx_core_id(), round = WM_CORES * WM_LANES, end = count < 0 ? 0 : (unsigned)count;
   const unsigned first = core / WM_CORES * WM_CORES * CORE_THREADS + core % WM_CORES * WM_LANES;
   const unsigned span = end - min(first, end), threads = span / round * WM_LANES + min(span % round, WM_LANES);
-  launch((share_t){task, arg, .first = first, .end = end, .warp_step = round, .pass_step = ALL_CORES * CORE_THREADS},
+  const unsigned all = ALL_CORES * CORE_THREADS;
+  launch((task_range_t){task, arg, .first = first, .end = end, .warp_step = round, .pass_step = all},
          min(threads, CORE_THREADS));
 }
 

@@ -217,7 +217,10 @@ impl<'a> Build<'a> {
             let parts = [flag.as_ref(), self.folder.path().as_os_str(), "=".as_ref(), TREE_NAME.as_ref()];
             command.arg(OsString::from_iter(parts));
         }
-        command.args(flags).arg("-I").arg(self.path("include"));
+        // The operator library is compiled with its callers, whose constants then fold into it. Link-time optimisation
+        // would also fold the variables that the host loads by name.
+        command.arg("-DWM_UNITY_BUILD").args(flags);
+        command.arg("-I").arg(self.path("include")).arg("-I").arg(self.path("lib"));
         if let Language::Cpp = source.language {
             command.arg("-I").arg(self.path("c++"));
             let CxxLibrary { common, host } = self.cxx()?;

@@ -3,9 +3,9 @@
 mod header;
 mod machine;
 mod params;
-mod script;
+mod templates;
 
 pub use machine::warp_ops;
 pub(crate) use machine::{cluster_sizes, hart_stack, isa};
 pub use params::gemmini_params;
-pub(crate) use script::linker_script;
+pub(crate) use templates::{argument_headers, linker_script};

@@ -17,8 +17,7 @@
 #include <include/gemmini_params.h>
 #include <warpmesh/commands.h>
 #include <warpmesh/counters.h>
-#include <warpmesh/tiled_elementwise.h>
-#include <warpmesh/tiled_matmul.h>
+#include <warpmesh/gemmini_library.h>
 
 /* The parts of Gemmini's library that this unit has no commands for. A call that is compiled is an error. */
 void wm_convolution(int, ...)

@@ -1,93 +1,36 @@
 /* FlashAttention on the whole machine: the units do both products, and the warps the softmax between them.
  *
  *     if (!wm_attention(&(wm_attention_t){.q = q, .k = k, .v = v, .o = o, .length = 1024, .head = 64})) ...
- *
- * Each cluster takes some tiles of queries, and runs a pipeline over their steps. In turn t,
- *
- *     the unit   multiplies step t-1's weights by V, and then works out step t+1's scores;
- *     the warps  turn step t's scores into weights, and add step t-2's product to the output.
- *
- * The unit gets a turn's commands as soon as the warps have finished the turn before, so it never runs dry as long as
- * they are the quicker. */
+ */
 #ifndef WARPMESH_ATTENTION_H
 #define WARPMESH_ATTENTION_H
 
 #include <vx_spawn.h>
-#include <warpmesh/attention/products.h>
-#include <warpmesh/attention/softmax.h>
+#include <warpmesh/arguments/attention.h>
+#include <warpmesh/clusters.h>
+#include <warpmesh/commands.h>
+#include <warpmesh/linkage.h>
 
 #if !defined(ELEM_T_IS_FLOAT) || defined(ELEM_T_IS_LOWPREC_FLOAT) || !WM_HAS_TRANSPOSES
 #error "wm_attention needs a unit with element = fp32 and transposes = true"
 #endif
 
-/* The largest head. It is 128 unless a block of queries that wide would not fit in an eighth of the scratchpad. */
-#define WM_ATTENTION_MAX_HEAD (WM_EIGHTH < 2 ? 0u : WM_EIGHTH * DIM < 128 ? WM_EIGHTH * DIM : 128u)
-
-/* Internal from here to wm_attention. */
-
-WM_INLINE void wm_hand_over(void) {
-  vx_fence();
-  vx_barrier(WM_KERNEL_BARRIER, WM_WARPS);
-}
-
-static inline void wm_attending_thread(int task, void *planned) {
-  wm_plan_t *const plan = (wm_plan_t *)planned;
-  const uint32_t thread = (uint32_t)task % WM_THREADS, group = thread / plan->queries;
-  const wm_seat_t me = {group < plan->groups ? thread - group * plan->queries : UINT32_MAX /* in no tile */, group};
-  const bool issues = thread == WM_THREADS - 1;
-
-  /* Of the query's scores so far; the thread's share of their weights; and what older steps keep for their products. */
-  float maximum = 0, sum = 0, old_shrink = 0, older_shrink = 0, older_total = 0;
-
-  for (uint32_t turn = 0;; turn++) {
-    const wm_step_t *const now = wm_step(plan, turn), *const old = wm_step(plan, turn - 1);
-    const wm_step_t *const older = wm_step(plan, turn - 2);
-    /* If the unit has run dry, the warps are the slower, and should not wait for it to be given more. */
-    const bool is_dry = issues && !*wm_register(WM_REGISTERS_BASE, WM_REGISTER_OCCUPANCY);
-    if (issues && !is_dry) wm_issue_values(plan, old);
-    vx_barrier(WM_KERNEL_BARRIER, WM_WARPS);
-    if (is_dry) wm_issue_values(plan, old);
-
-    if (me.column < older->queries) wm_accumulate(plan, older, me, older_shrink, older_total);
-    if (!(now->queries | old->queries)) return;
-    if (me.column < old->queries && !old->keys_after) older_total = wm_total_weight(plan, me);
-    if (me.column < now->queries) wm_note_maximum(plan, now, me);
-    wm_hand_over();
-
-    older_shrink = old_shrink;
-    if (me.column < now->queries) {
-      const float before = now->key ? maximum : -__builtin_inff();
-      maximum = wm_maximum(plan, me, before);
-      old_shrink = wm_shrinkage(plan, before, maximum);
-      const bool is_large = __builtin_fabsf(maximum) * plan->scale > WM_LARGE_SCORE;
-      if (is_large) wm_refine(plan, now, me, maximum);
-      sum = wm_weigh(plan, now, me, is_large ? 0 : maximum, sum * old_shrink);
-    }
-    if (issues) wm_issue_scores(plan, turn + 1);
-    wm_hand_over();
-  }
-}
+/* The largest head. It is WM_ATTENTION_HEAD_LIMIT unless a block of queries that wide would not fit in an eighth of the
+ * scratchpad. */
+#define WM_ATTENTION_ROWS (BANK_NUM * BANK_ROWS / 8u)
+#define WM_ATTENTION_MAX_HEAD       \
+  (WM_ATTENTION_ROWS < 2 * DIM ? 0u \
+   : WM_ATTENTION_ROWS < WM_ATTENTION_HEAD_LIMIT ? WM_ATTENTION_ROWS : WM_ATTENTION_HEAD_LIMIT)
 
 /* Computes attention on finite numbers. Every core's `main` calls it with the same arguments, once the operands are
  * visible to all, and it returns on each when O is complete. It writes nothing in main memory but O, the stacks and
  * its own variables, and overwrites shared memory, the accumulator and the unit's configuration.
  *
  * Returns false, having done nothing, if an argument is invalid. */
-static inline __attribute__((warn_unused_result)) bool wm_attention(const wm_attention_t *attention) {
-  const bool has_matrices = attention->q && attention->k && attention->v && attention->o;
-  if (!has_matrices || !attention->length || !attention->head || attention->head > WM_ATTENTION_MAX_HEAD) return false;
-  static wm_plan_t plans[WM_CLUSTERS];
-  wm_plan_t *const plan = &plans[wm_cluster_id()];
-  if (wm_is_first_core()) {
-    wm_make_plan(plan, attention);
-    wm_configure_attention(plan);
-    wm_issue_scores(plan, 0);
-    vx_fence();
-  }
-  vx_barrier(WM_KERNEL_BARRIER, 1);
-  vx_spawn_tasks_cluster(WM_ALL_THREADS, wm_attending_thread, plan);
-  wm_meet();
-  return true;
-}
+WM_API __attribute__((warn_unused_result)) bool wm_attention(const wm_attention_t *attention);
+
+#ifdef WM_UNITY_BUILD
+#include <warpmesh/attention.c>
+#endif
 
 #endif

@@ -25,7 +25,7 @@ extern "C" {
 #endif
 
 /* Internal. Returns once one thread of every cluster has called it. */
-void wm_meet_clusters(void);
+void wm_global_barrier(void);
 
 #ifdef __cplusplus
 }
@@ -36,7 +36,7 @@ WM_INTRINSIC void wm_meet(void) {
   vx_fence();
   vx_barrier(WM_KERNEL_BARRIER, 1);
 #if WM_CLUSTERS > 1
-  if (wm_is_first_core()) wm_meet_clusters();
+  if (wm_is_first_core()) wm_global_barrier();
   vx_barrier(WM_KERNEL_BARRIER, 1);
 #endif
 }

@@ -8,8 +8,8 @@
 
 #include <include/gemmini_params.h>
 #include <stdint.h>
+#include <warpmesh/fields.h>
 #include <warpmesh/isa.h>
-#include <warpmesh/refuse.h>
 #include <warpmesh/unit.h>
 
 #define OUTPUT_STATIONARY 0

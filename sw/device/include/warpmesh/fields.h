@@ -1,6 +1,7 @@
-/* Gemmini's macros and functions return nothing, so a request that cannot be met ends the program. Internal. */
-#ifndef WARPMESH_REFUSE_H
-#define WARPMESH_REFUSE_H
+/* Puts values in the bit fields of commands. Gemmini's macros return nothing, so one that does not fit ends the
+ * program. */
+#ifndef WARPMESH_FIELDS_H
+#define WARPMESH_FIELDS_H
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* The unit's part of attention. Internal.
+/* The unit's part of attention.
  *
  * Both products are a matrix from main memory times one in shared memory, and go to shared memory. A product is one
  * loop for each strip of its rows. Loops take turns at the two strip areas and the accumulator's halves, so one loop's
@@ -7,8 +7,9 @@
 #define WARPMESH_ATTENTION_PRODUCTS_H
 
 #include <stddef.h>
-#include <warpmesh/attention/plan.h>
 #include <warpmesh/commands.h>
+
+#include "attention_plan.h"
 
 WM_INLINE void wm_configure_attention(const wm_plan_t *plan) {
   gemmini_extended3_config_ld(plan->of.head * sizeof(float), MVIN_SCALE_IDENTITY, false, 0);
@@ -42,13 +43,13 @@ WM_INLINE uint32_t wm_issue_strips(wm_plan_t *plan, const wm_step_t *step, bool 
 }
 
 /* Adds the step of this turn to the plan, and starts on its scores. */
-WM_APART void wm_issue_scores(wm_plan_t *plan, uint32_t turn) {
+WM_NOINLINE void wm_issue_scores(wm_plan_t *plan, uint32_t turn) {
   wm_add_step(plan, turn);
   wm_issue_strips(plan, wm_step(plan, turn), true);
 }
 
 /* Starts on a step's weights times V, and waits for all earlier products. */
-WM_APART void wm_issue_values(wm_plan_t *plan, const wm_step_t *step) {
+WM_NOINLINE void wm_issue_values(wm_plan_t *plan, const wm_step_t *step) {
   wm_wait_for_loops(wm_issue_strips(plan, step, false));
 }
 

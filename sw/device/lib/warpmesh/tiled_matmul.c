@@ -1,9 +1,12 @@
-/* Gemmini's tiled_matmul and tiled_matmul_auto. See library.h for what all such functions share. */
-#ifndef WARPMESH_TILED_MATMUL_H
-#define WARPMESH_TILED_MATMUL_H
+/* Gemmini's tiled_matmul and tiled_matmul_auto. */
+#include <warpmesh/gemmini_library.h>
 
-#include <warpmesh/library.h>
-#include <warpmesh/product.h>
+#include "tile_commands.h"
+#include "unit_arithmetic.h"
+
+/* These macros are for callers. */
+#undef tiled_matmul
+#undef tiled_matmul_auto
 
 /* In software. */
 
@@ -136,17 +139,11 @@ static inline bool wm_unit_scales(const wm_product_t *p) {
          (p->full_c || wm_unit_stores(p->c_scale));
 }
 
-/* C = scale * act(A_scale A * B_scale B + D_scale D), where C is rows x columns and dot products have `depth` terms.
- *
- * D may be null. With repeating_bias it is one row; with low_D it holds elements instead of sums. With full_C, C holds
- * the sums themselves, and neither act nor scale applies. `act` is NO_ACTIVATION or RELU. The tile sizes count blocks,
- * and are upper limits: tiles shrink to fit. bert_scale and weightA are ignored. */
-static inline void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B,
-                                const void *D, void *C, size_t stride_A, size_t stride_B, size_t stride_D,
-                                size_t stride_C, scale_t A_scale, scale_t B_scale, float D_scale, int act,
-                                float scale, acc_scale_t bert_scale, bool repeating_bias, size_t tile_I,
-                                size_t tile_J, size_t tile_K, bool transpose_A, bool transpose_B, bool full_C,
-                                bool low_D, uint8_t weightA, enum tiled_matmul_type_t type) {
+WM_API void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B, const void *D,
+                         void *C, size_t stride_A, size_t stride_B, size_t stride_D, size_t stride_C, scale_t A_scale,
+                         scale_t B_scale, float D_scale, int act, float scale, acc_scale_t bert_scale,
+                         bool repeating_bias, size_t tile_I, size_t tile_J, size_t tile_K, bool transpose_A,
+                         bool transpose_B, bool full_C, bool low_D, uint8_t weightA, enum tiled_matmul_type_t type) {
   (void)bert_scale;
   (void)weightA;
   if (act != NO_ACTIVATION && act != RELU) wm_refuse("tiled_matmul: the activation must be NO_ACTIVATION or RELU");
@@ -189,26 +186,12 @@ static inline void tiled_matmul(size_t rows, size_t columns, size_t depth, const
   wm_wait();
 }
 
-/* The same, with the tiles left to the library. */
-static inline void tiled_matmul_auto(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B,
-                                     const void *D, void *C, size_t stride_A, size_t stride_B, size_t stride_D,
-                                     size_t stride_C, scale_t A_scale, scale_t B_scale, float D_scale, int act,
-                                     float scale, acc_scale_t bert_scale, bool repeating_bias, bool transpose_A,
-                                     bool transpose_B, bool full_C, bool low_D, uint8_t weightA,
-                                     enum tiled_matmul_type_t type) {
+WM_API void tiled_matmul_auto(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B,
+                              const void *D, void *C, size_t stride_A, size_t stride_B, size_t stride_D,
+                              size_t stride_C, scale_t A_scale, scale_t B_scale, float D_scale, int act, float scale,
+                              acc_scale_t bert_scale, bool repeating_bias, bool transpose_A, bool transpose_B,
+                              bool full_C, bool low_D, uint8_t weightA, enum tiled_matmul_type_t type) {
   tiled_matmul(rows, columns, depth, A, B, D, C, stride_A, stride_B, stride_D, stride_C, A_scale, B_scale, D_scale,
                act, scale, bert_scale, repeating_bias, UINT32_MAX, UINT32_MAX, UINT32_MAX, transpose_A, transpose_B,
                full_C, low_D, weightA, type);
 }
-
-/* A 16-bit scale may be a number or bits, which only its type at the call can tell. */
-#ifdef ELEM_T_IS_LOWPREC_FLOAT
-#define tiled_matmul(I, J, K, A, B, D, C, sA, sB, sD, sC, A_scale, B_scale, D_scale, act, scale, ...) \
-  tiled_matmul(I, J, K, A, B, D, C, sA, sB, sD, sC, WM_LOAD_SCALE(A_scale), WM_LOAD_SCALE(B_scale),   \
-               WM_FACTOR(D_scale), act, WM_FACTOR(scale), __VA_ARGS__)
-#define tiled_matmul_auto(I, J, K, A, B, D, C, sA, sB, sD, sC, A_scale, B_scale, D_scale, act, scale, ...) \
-  tiled_matmul_auto(I, J, K, A, B, D, C, sA, sB, sD, sC, WM_LOAD_SCALE(A_scale), WM_LOAD_SCALE(B_scale),   \
-                    WM_FACTOR(D_scale), act, WM_FACTOR(scale), __VA_ARGS__)
-#endif
-
-#endif

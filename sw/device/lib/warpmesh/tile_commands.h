@@ -1,11 +1,12 @@
-/* Issues the commands of a tiled matrix product. Internal: matmul.h, gemm.h and tiled_matmul.h are built on it. */
-#ifndef WARPMESH_PRODUCT_H
-#define WARPMESH_PRODUCT_H
+/* Issues the commands of a tiled matrix product. */
+#ifndef WARPMESH_TILE_COMMANDS_H
+#define WARPMESH_TILE_COMMANDS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <warpmesh/commands.h>
-#include <warpmesh/tiling.h>
+
+#include "tiler.h"
 
 /* C = c_scale * relu(a_scale A * b_scale B + d_scale D), as the unit computes it. */
 typedef struct {

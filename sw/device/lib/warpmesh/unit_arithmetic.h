@@ -1,15 +1,9 @@
-/* What the functions of Gemmini's library share.
- *
- * One thread calls them. Matrices are in main memory and strides count elements. Each call overwrites the scratchpad,
- * the accumulator and the unit's configuration, and returns when its result is complete. */
-#ifndef WARPMESH_LIBRARY_H
-#define WARPMESH_LIBRARY_H
+/* The unit's arithmetic, for the functions of Gemmini's library, which also work without the unit. */
+#ifndef WARPMESH_UNIT_ARITHMETIC_H
+#define WARPMESH_UNIT_ARITHMETIC_H
 
 #include <stdbool.h>
 #include <warpmesh/commands.h>
-
-/* Who does the work: the array in either dataflow, or the calling thread. All three give the same bits. */
-enum tiled_matmul_type_t { OS, WS, CPU };
 
 /* Whether the unit can apply a scale to elements that it loads, to sums that it loads, and to sums that it stores.
  * Work that needs a scale which it cannot apply is left to the calling thread. */

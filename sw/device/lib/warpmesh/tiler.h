@@ -1,4 +1,4 @@
-/* How a matrix product is cut up so that the array never waits. Internal: the names here may change.
+/* How a matrix product is cut up so that the array never waits.
  *
  * C is cut into tiles that fit in half the accumulator, and each tile's dot products into slices whose operands fit in
  * half the scratchpad. A slice is one LOOP_WS. Neighbouring slices use opposite halves of the scratchpad, and
@@ -7,24 +7,18 @@
  *
  * A lone thread takes several cycles for each instruction, and the array is idle until the first slice is issued. So
  * the usual case is planned from constants, with no division. */
-#ifndef WARPMESH_TILING_H
-#define WARPMESH_TILING_H
+#ifndef WARPMESH_TILER_H
+#define WARPMESH_TILER_H
 
 #include <include/gemmini_params.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "inline.h"
+
 /* In blocks of DIM x DIM elements. Both are powers of two. */
 #define WM_HALF_SCRATCHPAD (BANK_NUM * BANK_ROWS / DIM / 2)
 #define WM_HALF_ACCUMULATOR (ACC_ROWS / DIM / 2)
-
-/* The small steps of issuing go into one function, and that is kept apart, so that its values fit in registers. */
-#define WM_INLINE static inline __attribute__((always_inline))
-#define WM_APART static __attribute__((noinline, unused))
-
-WM_INLINE uint32_t wm_min(uint32_t a, uint32_t b) { return a < b ? a : b; }
-
-WM_INLINE uint32_t wm_divide_up(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 
 WM_INLINE uint32_t wm_blocks(uint32_t elements) { return wm_divide_up(elements, DIM); }
 

@@ -20,7 +20,8 @@ pub fn is_long() -> bool {
 }
 
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    folders.find(|it| it.join("tests/device").is_dir()).unwrap().join(path)
 }
 
 /// The machine that `PRESET [KEY=VALUE]... [rv64]` describes.

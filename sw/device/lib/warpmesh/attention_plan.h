@@ -1,4 +1,4 @@
-/* How attention is cut into steps, and where a step's matrices are in shared memory. Internal.
+/* How attention is cut into steps, and where a step's matrices are in shared memory.
  *
  * A step pairs a tile of queries with a tile of keys. Everything but Q is held transposed, with a query in each
  * column. So a query belongs to one lane, its maximum and its sum need no shuffles, and a warp's access is one line.
@@ -15,18 +15,9 @@
 #define WARPMESH_ATTENTION_PLAN_H
 
 #include <stdbool.h>
-#include <warpmesh/clusters.h>
-#include <warpmesh/tiling.h>
+#include <warpmesh/attention.h>
 
-/* O = softmax(Q K^T / sqrt(head)) V. Each is length x head, dense and row-major in main memory, and O overlaps no
- * other. */
-typedef struct {
-  const float *q, *k, *v;
-  float *o;
-  uint32_t length; /* at least 1 */
-  uint32_t head;   /* 1 to WM_ATTENTION_MAX_HEAD */
-  bool causal;     /* query i sees only keys 0 to i */
-} wm_attention_t;
+#include "tiler.h"
 
 /* In blocks. */
 #define WM_EIGHTH (WM_HALF_SCRATCHPAD / 4)
@@ -63,12 +54,9 @@ typedef struct {
   uint32_t loops;                /* issued so far */
 } wm_plan_t;
 
-WM_INLINE uint32_t wm_max(uint32_t a, uint32_t b) { return a > b ? a : b; }
-
-/* More queries load K and V less often, and more keys make fewer steps. Past these, little is gained, and more time
- * goes in the pipeline's ends and in the masked half of the diagonal. */
+/* More queries load K and V less often, and more keys make fewer steps. Past this and WM_ATTENTION_MOST_KEYS,
+ * little is gained, and more time goes in the pipeline's ends and in the masked half of the diagonal. */
 #define WM_MOST_QUERIES 64
-#define WM_MOST_KEYS 128
 
 /* The cluster's last warp only issues commands, unless there are few others. */
 #define WM_WORKERS (WM_CORES * WM_WARPS > 4 ? WM_THREADS - WM_LANES : WM_THREADS)
@@ -78,7 +66,7 @@ WM_INLINE void wm_make_plan(wm_plan_t *plan, const wm_attention_t *attention) {
   const uint32_t head = wm_blocks(attention->head), widest = wm_min(WM_MOST_QUERIES / DIM, WM_HALF_ACCUMULATOR);
   const uint32_t width = wm_max(1, wm_min(wm_min(widest, WM_WORKERS / DIM), WM_EIGHTH / wm_max(head, 8)));
   /* Each block of keys leaves room for one more row, since it may have a group to itself. */
-  const uint32_t room = wm_min(WM_MOST_KEYS / DIM, WM_EIGHTH * DIM / (DIM + 1) / width);
+  const uint32_t room = wm_min(WM_ATTENTION_MOST_KEYS / DIM, WM_EIGHTH * DIM / (DIM + 1) / width);
   plan->of = *attention;
   plan->queries = wm_min(width * DIM, WM_WORKERS);
   plan->groups = wm_min(WM_WORKERS / plan->queries, room);
@@ -94,15 +82,15 @@ WM_INLINE void wm_make_plan(wm_plan_t *plan, const wm_attention_t *attention) {
 
 WM_INLINE const wm_step_t *wm_step(const wm_plan_t *plan, uint32_t turn) { return &plan->steps[turn % 4]; }
 
-/* Adds the step of this turn, after that of the turn before. Tiles of queries are dealt from the last, to and fro
- * across the clusters, which evens out a causal mask's triangle. */
+/* Adds the step of this turn, after that of the turn before. Tiles of queries are assigned from the last, back and
+ * forth across the clusters, which evens out a causal mask's triangle. */
 WM_INLINE void wm_add_step(wm_plan_t *plan, uint32_t turn) {
   wm_step_t step = *wm_step(plan, turn - 1);
   step.key += step.keys;
   if (!step.keys_after) {
     const uint32_t round = plan->round++, length = plan->of.length;
-    const uint32_t dealt = round * WM_CLUSTERS + (round % 2 ? WM_CLUSTERS - 1 - wm_cluster_id() : wm_cluster_id());
-    step.query = dealt < plan->tiles ? (plan->tiles - 1 - dealt) * plan->queries : length;
+    const uint32_t index = round * WM_CLUSTERS + (round % 2 ? WM_CLUSTERS - 1 - wm_cluster_id() : wm_cluster_id());
+    step.query = index < plan->tiles ? (plan->tiles - 1 - index) * plan->queries : length;
     step.queries = wm_min(length - step.query, plan->queries);
     step.width = wm_blocks(step.queries) * DIM;
     step.key = 0;

@@ -10,7 +10,9 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, RESULT};
 use warpmesh_machine::Program;
 use warpmesh_model::Gemm;
-use warpmesh_sw::{Compiler, KernelArguments, Optimization, Options, Target, compile, gemmini_params, write_tree};
+use warpmesh_sw::{
+    Compiler, KernelArguments, Optimization, Options, Target, compile, gemmini_params, is_source, write_tree,
+};
 
 use crate::harness::{clean, in_repository, is_long, load, machine, read, run, strict};
 
@@ -33,14 +35,14 @@ fn build_strictly(description: &str, compiler: Compiler, extension: &str, text: 
 fn all_are_clean_in_both_languages_under_both_compilers() {
     let portable = "#include \"include/gemmini_testutils.h\"\n#include <warpmesh/matmul.h>\n#include \"common.h\"\n";
     let cluster = "#include \"gemmini_mmio.h\"\n#include <vx_print.h>\n#include <warpmesh/gemm.h>\n";
-    let kernel = include_str!("../../device/kernels/gemm.c");
+    let kernel = include_str!("../../sw/device/kernels/gemm.c");
     let builds = Compiler::ALL.iter().flat_map(|&compiler| ["c", "cpp"].map(|extension| (compiler, extension)));
     // Without `--long`, each compiler takes one language.
     for (compiler, extension) in builds.step_by(if is_long() { 1 } else { 3 }) {
         for description in ["virgo-fp32", "virgo-fp16", "gemmini-int8", "virgo-fp32 element=bf16 load_scale=false"] {
             build_strictly(description, compiler, extension, &format!("{portable}{cluster}{kernel}"));
         }
-        let attention = include_str!("../../device/kernels/attention.c");
+        let attention = include_str!("../../sw/device/kernels/attention.c");
         build_strictly("virgo-attention", compiler, extension, &format!("{portable}{cluster}{attention}"));
         build_strictly("gemmini-int8 rv64", compiler, extension, &format!("{portable}int main(void) {{}}\n"));
     }
@@ -93,6 +95,27 @@ fn the_manuals_example_builds_by_the_manuals_commands() {
     assert!(built.status.success() && built.stderr.is_empty(), "{}", String::from_utf8_lossy(&built.stderr));
     let program = Program::parse(&fs::read(folder.path().join("a.out")).unwrap()).unwrap();
     assert_eq!(run(&mut load(&config, &program)).1, "-2 -2\n");
+}
+
+/// The driver compiles the library with its callers. Here it is compiled alone, and linked.
+#[test]
+fn the_operator_library_also_links_as_objects_of_its_own() {
+    for (program, description, compiler) in [
+        ("library_matmul", "virgo-fp16 dim=4 rv64", Compiler::Gcc),
+        ("library_elementwise", "gemmini-int8 dim=4 rv64", Compiler::Clang),
+        ("gemm_start", "virgo-fp32", Compiler::Clang),
+    ] {
+        let ((config, target), folder) = (machine(description), tempdir().unwrap());
+        write_tree(&config, folder.path()).unwrap();
+        let program = in_repository(&format!("tests/programs/{program}.c"));
+        let mut sources = files_under(&folder.path().join("lib"));
+        sources.retain(|it| is_source(it));
+        sources.push(program.clone());
+        let mut options = strict(compiler, Optimization::O1, target);
+        options.flags.push("-UWM_UNITY_BUILD".into());
+        let built = clean(compile(&config, &sources, &options));
+        assert_eq!(run(&mut load(&config, &built)).1, fs::read_to_string(program.with_extension("expected")).unwrap());
+    }
 }
 
 #[test]

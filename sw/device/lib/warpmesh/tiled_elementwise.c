@@ -1,15 +1,16 @@
-/* Gemmini's residual addition and global average, which use the accumulator but not the array.
- * See library.h for what all such functions share. */
-#ifndef WARPMESH_TILED_ELEMENTWISE_H
-#define WARPMESH_TILED_ELEMENTWISE_H
+/* Gemmini's residual addition and global average, which use the accumulator but not the array. */
+#include <warpmesh/gemmini_library.h>
 
-#include <stddef.h>
-#include <warpmesh/library.h>
-#include <warpmesh/tiling.h>
+#include "tiler.h"
+#include "unit_arithmetic.h"
 
-/* C = C_scale * relu(A_scale A + B_scale B), in software. Each term is rounded to an element before the addition. */
-static inline void resadd_cpu(size_t rows, size_t columns, size_t stride, scale_t A_scale, scale_t B_scale,
-                              float C_scale, const elem_t *A, const elem_t *B, elem_t *C, bool relu) {
+/* These macros are for callers. */
+#undef resadd_cpu
+#undef tiled_resadd_stride_auto
+#undef tiled_resadd_auto
+
+WM_API void resadd_cpu(size_t rows, size_t columns, size_t stride, scale_t A_scale, scale_t B_scale, float C_scale,
+                       const elem_t *A, const elem_t *B, elem_t *C, bool relu) {
   for (size_t i = 0; i < rows; i++) {
     for (size_t at = i * stride; at < i * stride + columns; at++) {
       /* Volatile, or a compiler may fuse a scaling with the addition, and round once instead of twice. */
@@ -19,10 +20,9 @@ static inline void resadd_cpu(size_t rows, size_t columns, size_t stride, scale_
   }
 }
 
-/* The same on the unit, unless the type is CPU. C may be A or B. */
-static inline void tiled_resadd_stride_auto(size_t rows, size_t columns, scale_t A_scale, scale_t B_scale,
-                                            float C_scale, size_t stride, const elem_t *A, const elem_t *B,
-                                            elem_t *C, bool relu, enum tiled_matmul_type_t type) {
+WM_API void tiled_resadd_stride_auto(size_t rows, size_t columns, scale_t A_scale, scale_t B_scale, float C_scale,
+                                     size_t stride, const elem_t *A, const elem_t *B, elem_t *C, bool relu,
+                                     enum tiled_matmul_type_t type) {
   const bool unit_can = wm_unit_loads_elements(A_scale) && wm_unit_loads_elements(B_scale) && wm_unit_stores(C_scale);
   if (type == CPU || !unit_can || !rows || !columns) {
     resadd_cpu(rows, columns, stride, A_scale, B_scale, C_scale, A, B, C, relu);
@@ -43,21 +43,10 @@ static inline void tiled_resadd_stride_auto(size_t rows, size_t columns, scale_t
   wm_wait();
 }
 
-/* The same for dense matrices. */
-static inline void tiled_resadd_auto(size_t rows, size_t columns, scale_t A_scale, scale_t B_scale, float C_scale,
-                                     const elem_t *A, const elem_t *B, elem_t *C, bool relu,
-                                     enum tiled_matmul_type_t type) {
+WM_API void tiled_resadd_auto(size_t rows, size_t columns, scale_t A_scale, scale_t B_scale, float C_scale,
+                              const elem_t *A, const elem_t *B, elem_t *C, bool relu, enum tiled_matmul_type_t type) {
   tiled_resadd_stride_auto(rows, columns, A_scale, B_scale, C_scale, columns, A, B, C, relu, type);
 }
-
-/* A 16-bit scale may be a number or bits, which only its type at the call can tell. */
-#ifdef ELEM_T_IS_LOWPREC_FLOAT
-#define WM_RESADD_SCALES(A, B, C) WM_LOAD_SCALE(A), WM_LOAD_SCALE(B), WM_FACTOR(C)
-#define resadd_cpu(I, J, stride, A, B, C, ...) resadd_cpu(I, J, stride, WM_RESADD_SCALES(A, B, C), __VA_ARGS__)
-#define tiled_resadd_auto(I, J, A, B, C, ...) tiled_resadd_auto(I, J, WM_RESADD_SCALES(A, B, C), __VA_ARGS__)
-#define tiled_resadd_stride_auto(I, J, A, B, C, ...) \
-  tiled_resadd_stride_auto(I, J, WM_RESADD_SCALES(A, B, C), __VA_ARGS__)
-#endif
 
 static inline void wm_average_in_software(const elem_t *input, elem_t *output, uint32_t batches, uint32_t channels,
                                           uint32_t pixels) {
@@ -92,13 +81,9 @@ static inline void wm_average_on_unit(const elem_t *input, elem_t *output, uint3
   wm_wait();
 }
 
-/* output[batch][channel] is the mean of input[batch][y][x][channel] over a dim x dim image: the sum, times the
- * binary32 nearest to 1 / (dim * dim). A unit that does not scale its stores leaves the work to the calling thread. */
-static inline void tiled_global_average_auto(const elem_t *input, elem_t *output, int batches, int channels, int dim,
-                                             enum tiled_matmul_type_t type) {
+WM_API void tiled_global_average_auto(const elem_t *input, elem_t *output, int batches, int channels, int dim,
+                                      enum tiled_matmul_type_t type) {
   if (batches < 0 || channels < 0 || dim < 1) wm_refuse("tiled_global_average_auto: a size is negative, or dim is 0");
   if (!wm_unit_stores(1.0f / (float)(dim * dim))) type = CPU;
   (type == CPU ? wm_average_in_software : wm_average_on_unit)(input, output, batches, channels, dim * dim);
 }
-
-#endif
