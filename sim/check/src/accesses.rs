@@ -7,10 +7,10 @@ use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 use warpmesh_simt::{AccessKind, LoadIdiom, Operands, PerLane, Site};
 
 use crate::Checker;
-use crate::findings::Trouble;
+use crate::findings::Defect;
 use crate::layout::{CLUSTER_STRIDE, Stray};
 use crate::order::{Fenced, members};
-use crate::origins::{Manner, OriginId};
+use crate::origins::{OriginId, Role};
 use crate::shadow::{Cell, Stamp, WORD_BYTES, words};
 
 /// One warp instruction.
@@ -29,7 +29,7 @@ pub struct Access<'a> {
 
 impl Access<'_> {
     /// The lanes that only make the store of the lane before them again.
-    fn echoes(&self) -> u32 {
+    fn duplicate_lanes(&self) -> u32 {
         let pairs = members(self.site.lanes).zip(members(self.site.lanes).skip(1));
         let alike = pairs.filter(|&(before, lane)| self.addresses[before as usize] == self.addresses[lane as usize]);
         alike.fold(0, |set, (_, lane)| set | 1 << lane) & self.repeats
@@ -47,18 +47,20 @@ impl Checker<'_> {
     pub(crate) fn access(&mut self, access: &Access) {
         let &Access { site, kind, bytes, .. } = access;
         let (first, leader) = (self.order.lane_0(site), self.order.leader(site));
-        let echoes = if access.repeats == 0 { 0 } else { access.echoes() };
-        let (manner, lanes) = match kind {
-            AccessKind::Load => (Manner::Read, site.lanes),
-            AccessKind::Store => (self.store_manner(site, access.addresses[leader - first]), site.lanes & !echoes),
-            AccessKind::LoadReserved => (Manner::AtomicRead, site.lanes),
-            AccessKind::StoreConditional { succeeded } => (Manner::AtomicWrite, succeeded),
-            AccessKind::Amo => (Manner::AtomicWrite, site.lanes),
+        let duplicate_lanes = if access.repeats == 0 { 0 } else { access.duplicate_lanes() };
+        let (role, lanes) = match kind {
+            AccessKind::Load => (Role::Read, site.lanes),
+            AccessKind::Store => {
+                (self.store_role(site, access.addresses[leader - first]), site.lanes & !duplicate_lanes)
+            }
+            AccessKind::LoadReserved => (Role::AtomicRead, site.lanes),
+            AccessKind::StoreConditional { succeeded } => (Role::AtomicWrite, succeeded),
+            AccessKind::Amo => (Role::AtomicWrite, site.lanes),
         };
-        if manner.writes() {
+        if role.writes() {
             self.note_value(site, access.addresses[leader - first], access.value);
         }
-        let origin = self.origins.number(site, manner);
+        let origin = self.origins.number(site, role);
         let (is_device, shared_offset) = (self.is_device(), self.cluster(site) * CLUSTER_STRIDE);
         // The C library reads the last word of a string whole, and an atomic on a byte takes the byte's whole word.
         let needed = if kind == AccessKind::Store || is_device { bytes } else { 1 };
@@ -86,10 +88,10 @@ impl Checker<'_> {
             let (lane, all) = ((thread - first) as u32, address..address + bytes);
             let tag = self.pointers.get(warp, access.registers.rs1, lane).plus(immediate);
             let outside = self.objects.judge(stamp, tag, all.clone(), needed);
-            let outside = outside.or_else(|| manner.writes().then(|| self.objects.judge_write(stamp, all))?);
-            if let Some((trouble, at)) = outside {
+            let outside = outside.or_else(|| role.writes().then(|| self.objects.judge_write(stamp, all))?);
+            if let Some((defect, at)) = outside {
                 // A race with whatever else is there would only be a consequence.
-                self.report(trouble, at);
+                self.report(defect, at);
                 strays |= 1 << lane;
                 continue;
             }
@@ -100,11 +102,11 @@ impl Checker<'_> {
                     true => (!access.may_print()).then_some(Stray::PastShared),
                     false => self.layout.judge(thread, address..address + needed),
                 };
-                stray = why.map(|why| (Trouble::Stray(stamp, why), address));
+                stray = why.map(|why| (Defect::Stray(stamp, why), address));
             }
             if is_owned.is_none() {
-                if let Some((trouble, at)) = stray.filter(|_| !self.shadow.admits_stray_page()) {
-                    self.report(trouble, at);
+                if let Some((defect, at)) = stray.filter(|_| !self.shadow.admits_stray_page()) {
+                    self.report(defect, at);
                     continue;
                 }
                 self.shadow.page(address, |first| self.layout.page(first));
@@ -113,11 +115,11 @@ impl Checker<'_> {
             // The commonest case by far: bytes that have a value, are no lock or flag, and draw no finding.
             let ordinary = |cell: &mut Cell| {
                 let has_data = cell.write == Stamp::NONE
-                    || cell.write.time() != 0 && self.origins.manner(cell.write.origin()) != Manner::AtomicWrite;
-                match manner {
+                    || cell.write.time() != 0 && self.origins.role(cell.write.origin()) != Role::AtomicWrite;
+                match role {
                     _ if !follows(cell.write, true) => return false,
-                    Manner::Read if has_data => cell.note_read(stamp, |old| follows(old, false)),
-                    Manner::Write if cell.reads.iter().all(|it| follows(*it, false)) => {
+                    Role::Read if has_data => cell.note_read(stamp, |old| follows(old, false)),
+                    Role::Write if cell.reads.iter().all(|it| follows(*it, false)) => {
                         *cell = Cell::written(stamp);
                     }
                     _ => return false,
@@ -132,20 +134,20 @@ impl Checker<'_> {
         if self.pointers.is_on() {
             self.move_tags(access, strays);
         }
-        if echoes != 0 {
+        if duplicate_lanes != 0 {
             self.order.meet(site);
         }
     }
 
     /// A store to the thread's own stack may be the compiler's, between a fence and the store that it belongs to.
-    fn store_manner(&mut self, site: &Site, address: u32) -> Manner {
+    fn store_role(&mut self, site: &Site, address: u32) -> Role {
         let leader = self.order.leader(site);
         let fenced = self.order.threads[leader].fenced;
         if fenced == Fenced::No || self.layout.stacks[leader].range.contains(&address) {
-            return Manner::Write;
+            return Role::Write;
         }
         self.order.group(site).for_each(|thread| self.order.threads[thread].fenced = Fenced::No);
-        if fenced == Fenced::ForStore { Manner::AtomicWrite } else { Manner::FencedWrite }
+        if fenced == Fenced::ForStore { Role::AtomicWrite } else { Role::FencedWrite }
     }
 
     /// Notices a store that moves the end of the heap, or that gives away an address in the thread's stack.
@@ -164,9 +166,9 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn access_in_full(&mut self, access: &Access, stamp: Stamp, address: u32, mut trouble: Option<(Trouble, u32)>) {
+    fn access_in_full(&mut self, access: &Access, stamp: Stamp, address: u32, mut defect: Option<(Defect, u32)>) {
         let (thread, word) = (stamp.agent() as usize, address - address % WORD_BYTES);
-        let manner = self.origins.manner(stamp.origin());
+        let role = self.origins.role(stamp.origin());
         let mut race = None;
         for (part, length) in words(address, access.bytes) {
             let mut cells = [Cell::default(); WORD_BYTES as usize];
@@ -174,20 +176,20 @@ impl Checker<'_> {
             let count = old.len();
             cells[..count].copy_from_slice(old);
             for (cell, at) in cells[..count].iter_mut().zip(part..) {
-                if cell.write == Stamp::UNWRITTEN && (!manner.writes() || access.kind == AccessKind::Amo) {
-                    trouble = trouble.or(Some((Trouble::Unwritten(stamp), at)));
+                if cell.write == Stamp::UNWRITTEN && (!role.writes() || access.kind == AccessKind::Amo) {
+                    defect = defect.or(Some((Defect::Unwritten(stamp), at)));
                 }
-                let rival = match manner.writes() {
+                let rival = match role.writes() {
                     true => self.write_cell(access.site, cell, stamp, word),
                     false => self.read_cell(access.site, cell, stamp, word),
                 };
-                race = race.or(rival.map(|rival| (Trouble::Race(rival, stamp), at)));
+                race = race.or(rival.map(|rival| (Defect::Race(rival, stamp), at)));
             }
             self.shadow.cells(part, length).copy_from_slice(&cells[..count]);
         }
-        [trouble, race].into_iter().flatten().for_each(|(trouble, at)| self.report(trouble, at));
+        [defect, race].into_iter().flatten().for_each(|(defect, at)| self.report(defect, at));
 
-        if manner == Manner::AtomicWrite {
+        if role == Role::AtomicWrite {
             if access.kind != AccessKind::Store {
                 self.order.acquire(word, thread);
             }
@@ -208,7 +210,7 @@ impl Checker<'_> {
 
     /// Whether a core's read and a core's write are the two ends of a lock or a flag.
     fn synchronize(&self, read: OriginId, write: OriginId) -> bool {
-        let least = if self.origins.manner(write) == Manner::Write { LoadIdiom::Certain } else { LoadIdiom::Possible };
+        let least = if self.origins.role(write) == Role::Write { LoadIdiom::Certain } else { LoadIdiom::Possible };
         let program = self.program(self.origins.program_of(read));
         self.origins.idiom(read, program) >= least
     }
@@ -216,7 +218,7 @@ impl Checker<'_> {
     /// Returns the write that the read races with.
     fn read_cell(&mut self, site: &Site, cell: &mut Cell, read: Stamp, word: u32) -> Option<Stamp> {
         let (write, thread) = (cell.write, read.agent() as usize);
-        let is_atomic = self.origins.manner(write.origin()) == Manner::AtomicWrite;
+        let is_atomic = self.origins.role(write.origin()) == Role::AtomicWrite;
         let is_ordered = self.is_ordered(site, write, true, read);
         let is_signal = (is_atomic || !is_ordered && !self.order.is_unit(write.agent()))
             && self.synchronize(read.origin(), write.origin());
@@ -236,9 +238,9 @@ impl Checker<'_> {
         let old = std::mem::replace(cell, Cell::written(write));
         let mut rival = None;
         if !self.is_ordered(site, old.write, true, write) {
-            match [old.write, write].map(|it| self.origins.manner(it.origin())) {
-                [Manner::FencedWrite, Manner::AtomicWrite] => self.order.release(word, old.write),
-                [Manner::AtomicWrite, Manner::AtomicWrite | Manner::FencedWrite] => {}
+            match [old.write, write].map(|it| self.origins.role(it.origin())) {
+                [Role::FencedWrite, Role::AtomicWrite] => self.order.release(word, old.write),
+                [Role::AtomicWrite, Role::AtomicWrite | Role::FencedWrite] => {}
                 _ => rival = Some(old.write),
             }
         }

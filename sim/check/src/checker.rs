@@ -9,12 +9,12 @@ use warpmesh_simt::Operation;
 
 use crate::accesses::Access;
 use crate::commands::Unit;
-use crate::findings::{Findings, Trouble};
+use crate::findings::{Defect, Findings};
 use crate::launches::Launches;
 use crate::layout::{Area, Layout};
 use crate::objects::Objects;
 use crate::order::{Fenced, Order};
-use crate::origins::{Manner, Origins};
+use crate::origins::{Origins, Role};
 use crate::pointers::Pointers;
 use crate::shadow::{PAGE_BYTES, Shadow, Stamp, pages, words};
 
@@ -91,7 +91,7 @@ impl<'a> Checker<'a> {
                 None => self.shadow.cells(address, bytes),
             };
             if let Some(byte) = cells.iter().position(|it| it.write == Stamp::UNWRITTEN) {
-                self.report(Trouble::NoResult, address + byte as u32);
+                self.report(Defect::NoResult, address + byte as u32);
             }
         }
     }
@@ -158,7 +158,7 @@ impl<'a> Checker<'a> {
                 let fenced = if *after == CoreEvent::FENCE_WRITES { Fenced::ForStore } else { Fenced::Fully };
                 self.order.fence(site, fenced);
             }
-            CoreEvent::Arrive { site, id } => self.order.arrive(site, *id, self.origins.number(site, Manner::Control)),
+            CoreEvent::Arrive { site, id } => self.order.arrive(site, *id, self.origins.number(site, Role::Control)),
             CoreEvent::Release { site, id } => self.order.leave(site, *id),
             CoreEvent::Spawn { site, warps } => self.order.spawn(site, *warps),
             CoreEvent::Meet { site } => self.order.meet(site),
@@ -176,7 +176,7 @@ impl Observer for Checker<'_> {
     fn observe(&mut self, _cycle: u64, event: &Event<'_>) -> io::Result<()> {
         match event {
             Event::Core(event) => self.follow(event),
-            Event::Command { site, issued } => self.issue(site, *issued),
+            Event::Decoded { site, decoded } => self.issue(site, decoded),
             _ => self.follow_host(event),
         }
         if self.shadow.is_full() { Err(self.give_up()) } else { Ok(()) }

@@ -3,12 +3,12 @@
 use std::mem::{Discriminant, discriminant};
 
 use foldhash::HashMap;
+use warpmesh_commands::{Memory, Queue, Strides, Usage};
 use warpmesh_machine::{Finding, FindingKind};
-use warpmesh_model::{Memory, Queue, Strides, Usage};
 
 use crate::Checker;
 use crate::layout::{Stray, as_addressed};
-use crate::objects::Life;
+use crate::objects::Lifetime;
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
 use crate::tag::ObjectId;
@@ -18,7 +18,7 @@ const MOST_FINDINGS: usize = 50;
 
 /// Something wrong, at an address that is given beside it. Of two stamps, the earlier comes first.
 #[derive(Clone, Copy)]
-pub enum Trouble {
+pub enum Defect {
     Race(Stamp, Stamp),
     Stray(Stamp, Stray),
     /// The pointer came from this object, and the access is not within it.
@@ -40,9 +40,9 @@ pub enum Trouble {
     Strides(Stamp, Queue, Strides),
 }
 
-type Class = (Discriminant<Trouble>, Option<Stray>);
+type Class = (Discriminant<Defect>, Option<Stray>);
 
-impl Trouble {
+impl Defect {
     pub fn kind(&self) -> FindingKind {
         match self {
             Self::Race(..) => FindingKind::Race,
@@ -109,18 +109,18 @@ struct Entry {
 
 impl Checker<'_> {
     #[cold]
-    pub(crate) fn report(&mut self, trouble: Trouble, address: u32) {
-        let (class, origins) = trouble.identity();
+    pub(crate) fn report(&mut self, defect: Defect, address: u32) {
+        let (class, origins) = defect.identity();
         // All the blocks from one call count as one object.
-        let object = match trouble.object().map(|id| self.objects.get(id)) {
+        let object = match defect.object().map(|id| self.objects.get(id)) {
             Some(object) => match object.life {
-                Life::Static | Life::ThreadLocal => object.bytes.start,
-                Life::Allocated(allocated) | Life::Freed { allocated, .. } => allocated.0,
+                Lifetime::Static | Lifetime::ThreadLocal => object.bytes.start,
+                Lifetime::Allocated(allocated) | Lifetime::Freed { allocated, .. } => allocated.0,
             },
             None => self.object_at(address),
         };
         let index = self.findings.by_origin.get(&(class, origins, object)).copied().unwrap_or_else(|| {
-            let index = self.fold(trouble, address, object);
+            let index = self.fold(defect, address, object);
             self.findings.by_origin.insert((class, origins, object), index);
             index
         });
@@ -129,8 +129,8 @@ impl Checker<'_> {
             (entry.count + 1, entry.lowest.min(address), entry.highest.max(address));
     }
 
-    fn fold(&mut self, trouble: Trouble, address: u32, object: u32) -> usize {
-        let (class, origins) = trouble.identity();
+    fn fold(&mut self, defect: Defect, address: u32, object: u32) -> usize {
+        let (class, origins) = defect.identity();
         let line = |origin| {
             let place = self.place(origin);
             place.locations().next().map_or_else(|| place.to_string(), |it| it.to_string())
@@ -140,8 +140,8 @@ impl Checker<'_> {
         let next = self.findings.entries.len();
         let index = *self.findings.by_line.entry((class, lines.clone(), object)).or_insert(next);
         if index == next {
-            let finding = (next < MOST_FINDINGS).then(|| self.explain(trouble, address));
-            let (kind, is_result) = (trouble.kind(), matches!(trouble, Trouble::NoResult));
+            let finding = (next < MOST_FINDINGS).then(|| self.explain(defect, address));
+            let (kind, is_result) = (defect.kind(), matches!(defect, Defect::NoResult));
             let entry = Entry { finding, kind, lines, object, count: 0, lowest: u32::MAX, highest: 0, is_result };
             self.findings.entries.push(entry);
         }

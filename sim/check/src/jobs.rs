@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use warpmesh_commands::{Job, Memory, Piece, Queue, Usage};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
-use warpmesh_model::{Job, Memory, Piece, Queue, Usage};
 
 use crate::Checker;
-use crate::findings::Trouble;
+use crate::findings::Defect;
 use crate::layout::CLUSTER_STRIDE;
 use crate::shadow::{Cell, Stamp, WORD_BYTES, pages, words};
 use crate::tag::Tag;
@@ -24,13 +24,13 @@ struct Sweep {
     /// The latest cell that was changed, and what it became. Its neighbours are most likely the same.
     latest: Option<(Cell, Cell)>,
     /// Each is reported once for the job.
-    troubles: Vec<(Trouble, u32)>,
+    defects: Vec<(Defect, u32)>,
 }
 
 impl Sweep {
-    fn note(&mut self, trouble: Trouble, address: u32) {
-        if !self.troubles.iter().any(|(it, _)| it.identity() == trouble.identity()) {
-            self.troubles.push((trouble, address));
+    fn note(&mut self, defect: Defect, address: u32) {
+        if !self.defects.iter().any(|(it, _)| it.identity() == defect.identity()) {
+            self.defects.push((defect, address));
         }
     }
 }
@@ -48,7 +48,7 @@ impl Checker<'_> {
                 after_reads,
                 after_writes,
                 latest: None,
-                troubles: Vec::new(),
+                defects: Vec::new(),
             }
         };
         let source = self.units[cluster].trace(job);
@@ -70,14 +70,14 @@ impl Checker<'_> {
             }
             let written = &mut self.units[cluster].sums[row as usize];
             if usage != Usage::Write && *written < columns {
-                local[0].note(Trouble::UnwrittenSum { by: stamps[0], row, column: *written, usage }, 0);
+                local[0].note(Defect::UnwrittenSum { by: stamps[0], row, column: *written, usage }, 0);
             }
             if usage != Usage::Read {
                 *written = columns.max(*written);
             }
         });
-        let troubles = [main].into_iter().chain(local).flat_map(|it| it.troubles);
-        troubles.for_each(|(trouble, address)| self.report(trouble, address));
+        let defects = [main].into_iter().chain(local).flat_map(|it| it.defects);
+        defects.for_each(|(defect, address)| self.report(defect, address));
     }
 
     #[inline]
@@ -85,18 +85,18 @@ impl Checker<'_> {
         for part in pages(address..address + bytes) {
             let Sweep { stamp, tag, writes, .. } = *sweep;
             let outside = self.objects.judge(stamp, tag, part.clone(), part.len() as u32);
-            if let Some((trouble, at)) =
+            if let Some((defect, at)) =
                 outside.or_else(|| writes.then(|| self.objects.judge_write(stamp, part.clone()))?)
             {
-                sweep.note(trouble, at);
+                sweep.note(defect, at);
                 self.shadow.find(part.start).filter(|_| writes).into_iter().for_each(|page| page.forget_tags(&part));
                 continue;
             }
             let is_owned = self.shadow.find(part.start).map(|page| page.is_owned);
             let is_doubtful = is_owned != Some(true) && !self.layout.is_shared(part.start);
             let stray = if is_doubtful { self.first_stray(sweep, &part) } else { None };
-            if let Some((trouble, at)) = stray {
-                sweep.note(trouble, at);
+            if let Some((defect, at)) = stray {
+                sweep.note(defect, at);
             }
             if is_owned.is_none() && (self.shadow.is_full() || stray.is_some() && !self.shadow.admits_stray_page()) {
                 continue;
@@ -121,10 +121,9 @@ impl Checker<'_> {
     }
 
     /// The first byte of some main memory that the job's issuer may not use.
-    fn first_stray(&mut self, sweep: &Sweep, part: &Range<u32>) -> Option<(Trouble, u32)> {
+    fn first_stray(&mut self, sweep: &Sweep, part: &Range<u32>) -> Option<(Defect, u32)> {
         self.layout.judge(sweep.issuer, part.clone())?;
-        part.clone()
-            .find_map(|at| Some((Trouble::Stray(sweep.stamp, self.layout.judge(sweep.issuer, at..at + 1)?), at)))
+        part.clone().find_map(|at| Some((Defect::Stray(sweep.stamp, self.layout.judge(sweep.issuer, at..at + 1)?), at)))
     }
 
     #[inline(never)]
@@ -144,15 +143,15 @@ impl Checker<'_> {
         for (cell, at) in self.shadow.cells(address, bytes).iter_mut().zip(address..) {
             let old = *cell;
             if !follows(old.write, true) {
-                sweep.note(Trouble::Race(old.write, stamp), at);
+                sweep.note(Defect::Race(old.write, stamp), at);
             }
             if sweep.writes {
                 let rivals = old.reads.into_iter().filter(|read| !follows(*read, false));
-                rivals.for_each(|read| sweep.note(Trouble::Race(read, stamp), at));
+                rivals.for_each(|read| sweep.note(Defect::Race(read, stamp), at));
                 *cell = Cell::written(stamp);
             } else {
                 if old.write == Stamp::UNWRITTEN {
-                    sweep.note(Trouble::Unwritten(stamp), at);
+                    sweep.note(Defect::Unwritten(stamp), at);
                 }
                 cell.note_read(stamp, |read| follows(read, false));
             }

@@ -14,7 +14,7 @@ use warpmesh_machine::{CoreEvent, Event, Launch, Program, Site};
 use crate::Checker;
 use crate::clock::{Clock, Pool};
 use crate::layout::{Area, CLUSTER_STRIDE, Owned};
-use crate::origins::Manner;
+use crate::origins::Role;
 use crate::shadow::{Cell, PAGE_BYTES, Stamp, pages, words};
 
 /// Groups that each warp remembers, to name the work-item behind an earlier access.
@@ -28,8 +28,8 @@ pub struct Launches {
     /// What those that have ended did.
     past: Clock,
     /// By warp, the latest last.
-    tenants: Vec<VecDeque<Tenant>>,
-    /// Warps whose latest tenant has not been counted among those that left.
+    residents: Vec<VecDeque<Resident>>,
+    /// Warps whose latest resident has not been counted among those that left.
     is_let: Vec<bool>,
 }
 
@@ -43,7 +43,7 @@ pub struct Launched {
 }
 
 /// A warp's part in one group.
-pub struct Tenant {
+pub struct Resident {
     pub launched: Rc<Launched>,
     pub group: [u32; 3],
     /// The warp's number within the group.
@@ -56,22 +56,22 @@ pub struct Tenant {
 
 impl Launches {
     pub fn new(warps: u32, blank: &Clock) -> Self {
-        let (tenants, is_let) = (0..warps).map(|_| (VecDeque::new(), false)).unzip();
-        Self { programs: Vec::new(), going: HashMap::default(), past: blank.clone(), tenants, is_let }
+        let (residents, is_let) = (0..warps).map(|_| (VecDeque::new(), false)).unzip();
+        Self { programs: Vec::new(), going: HashMap::default(), past: blank.clone(), residents, is_let }
     }
 }
 
 impl Checker<'_> {
     /// Whose access a stamp is, if it is a work-item's that is still remembered.
-    pub(crate) fn tenant_behind(&self, stamp: Stamp) -> Option<&Tenant> {
-        let tenants = self.launches.tenants.get((stamp.agent() / self.config.lanes) as usize)?;
-        tenants.iter().rfind(|it| it.born <= stamp.time())
+    pub(crate) fn resident_behind(&self, stamp: Stamp) -> Option<&Resident> {
+        let residents = self.launches.residents.get((stamp.agent() / self.config.lanes) as usize)?;
+        residents.iter().rfind(|it| it.born <= stamp.time())
     }
 
     /// Takes on the program and the memory of the launch that a site is in, if it is in one.
     #[inline]
     pub(crate) fn enter_launch(&mut self, site: &Site) {
-        if let Some(Tenant { launched, .. }) = self.launches.tenants[self.order.warp(site)].back() {
+        if let Some(Resident { launched, .. }) = self.launches.residents[self.order.warp(site)].back() {
             self.origins.program = launched.program;
             self.layout.owned = launched.owned.clone();
         }
@@ -83,10 +83,10 @@ impl Checker<'_> {
             Event::Discarded { start, end } => self.paint(start..end, Stamp::UNWRITTEN),
             Event::Launched { id, launch } => self.begin_launch(id.0, launch),
             Event::Ended { id } => {
-                let is_its = |it: &Tenant| it.launched.id == id.0;
-                for warp in 0..self.launches.tenants.len() {
-                    if self.launches.tenants[warp].back().is_some_and(is_its) {
-                        self.vacate(warp);
+                let is_its = |it: &Resident| it.launched.id == id.0;
+                for warp in 0..self.launches.residents.len() {
+                    if self.launches.residents[warp].back().is_some_and(is_its) {
+                        self.retire_warp(warp);
                     }
                 }
                 if let Some((_, left)) = self.launches.going.remove(&id.0) {
@@ -116,12 +116,12 @@ impl Checker<'_> {
     }
 
     /// Adds what a warp has done to the launch that it leaves.
-    fn vacate(&mut self, warp: usize) {
-        let Launches { going, tenants, is_let, .. } = &mut self.launches;
+    fn retire_warp(&mut self, warp: usize) {
+        let Launches { going, residents, is_let, .. } = &mut self.launches;
         if std::mem::take(&mut is_let[warp])
-            && let Some((_, left)) = tenants[warp].back().and_then(|it| going.get_mut(&it.launched.id))
+            && let Some((_, left)) = residents[warp].back().and_then(|it| going.get_mut(&it.launched.id))
         {
-            self.order.vacate(warp, left);
+            self.order.retire_warp(warp, left);
         }
     }
 
@@ -129,22 +129,22 @@ impl Checker<'_> {
         match *event {
             CoreEvent::Dispatch { site, launch, group, slot, number, local } => {
                 let warp = self.order.warp(&site);
-                self.vacate(warp);
+                self.retire_warp(warp);
                 let Some((launched, _)) = self.launches.going.get(&launch) else { return };
                 let (launched, local) = (launched.clone(), local + self.cluster(&site) * CLUSTER_STRIDE);
                 if number == 0 {
                     self.paint(local..local + launched.launch.local.len() as u32, Stamp::UNWRITTEN);
                 }
                 let born = self.order.admit(&site, slot, &launched.past);
-                let tenants = &mut self.launches.tenants[warp];
-                tenants.drain(..(tenants.len() + 1).saturating_sub(KEPT_TENANTS));
-                tenants.push_back(Tenant { launched, group, number, local, born });
+                let residents = &mut self.launches.residents[warp];
+                residents.drain(..(residents.len() + 1).saturating_sub(KEPT_TENANTS));
+                residents.push_back(Resident { launched, group, number, local, born });
                 self.launches.is_let[warp] = true;
             }
             CoreEvent::Channel { site, channel, is_write: true } => {
                 let thread = self.order.leader(&site);
                 self.order.complete(thread);
-                let (view, origin) = (&self.order.threads[thread].view, self.origins.number(&site, Manner::Control));
+                let (view, origin) = (&self.order.threads[thread].view, self.origins.number(&site, Role::Control));
                 self.order.release(channel, Stamp::new(view.me, view.now, origin));
             }
             CoreEvent::Channel { site, channel, is_write: false } => {

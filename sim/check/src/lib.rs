@@ -11,7 +11,7 @@
 //! | Take an event | `checker`; then `accesses` for the cores', `commands` and `jobs` for the unit's, or `launches` |
 //! | Judge it | `order` and `clock` for races, `layout` for ownership, `shadow` and `origins` for what came before |
 //! | Follow pointers | `pointers` and `tag`, to the variables and heap blocks in `objects` |
-//! | Report it | `findings`, `wording`, `strays` and `cure` |
+//! | Report it | `findings`, `wording`, `strays` and `fix` |
 //!
 //! This crate never reads the machine's memory, and does not know which engine serves the unit.
 
@@ -20,8 +20,8 @@ mod arena;
 mod checker;
 mod clock;
 mod commands;
-mod cure;
 mod findings;
+mod fix;
 mod jobs;
 mod launches;
 mod layout;

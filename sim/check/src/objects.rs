@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use warpmesh_machine::{Program, References, Variable};
 
-use crate::findings::Trouble;
+use crate::findings::Defect;
 use crate::layout::Stray;
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
@@ -13,11 +13,11 @@ use crate::tag::{ObjectId, Tag};
 
 pub struct Object {
     pub bytes: Range<u32>,
-    pub life: Life,
+    pub life: Lifetime,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Life {
+pub enum Lifetime {
     Static,
     /// Its bytes are offsets in each thread's block.
     ThreadLocal,
@@ -44,7 +44,7 @@ pub struct Objects {
 
 impl Objects {
     pub fn new(program: &Program, references: &References) -> Self {
-        let life = |it: &Variable| if it.is_thread_local { Life::ThreadLocal } else { Life::Static };
+        let life = |it: &Variable| if it.is_thread_local { Lifetime::ThreadLocal } else { Lifetime::Static };
         let [first, end, stride] = ["__tls_blocks", "__heap_start", "__tls_stride"]
             .map(|name| program.symbol(name).map_or(0, |it| it.address));
         Self {
@@ -75,7 +75,7 @@ impl Objects {
     #[inline]
     pub fn extent(&self, id: ObjectId, address: u32) -> Option<Range<u32>> {
         let (Object { bytes, life }, (blocks, stride)) = (self.get(id), &self.thread_blocks);
-        if *life != Life::ThreadLocal {
+        if *life != Lifetime::ThreadLocal {
             return Some(bytes.clone());
         }
         blocks.contains(&address).then(|| {
@@ -95,23 +95,23 @@ impl Objects {
     /// Judges an access through a pointer with this tag, and gives the first byte at fault. It is enough that
     /// `needed` of its bytes are in the object.
     #[inline]
-    pub fn judge(&self, by: Stamp, tag: Tag, bytes: Range<u32>, needed: u32) -> Option<(Trouble, u32)> {
+    pub fn judge(&self, by: Stamp, tag: Tag, bytes: Range<u32>, needed: u32) -> Option<(Defect, u32)> {
         let id = tag.object().or_else(|| self.block_near(bytes.start))?;
         let extent = self.extent(id, bytes.start)?;
-        if let Life::Freed { .. } = self.get(id).life {
-            return Some((Trouble::Freed(by, id), bytes.start));
+        if let Lifetime::Freed { .. } = self.get(id).life {
+            return Some((Defect::Freed(by, id), bytes.start));
         }
         let inside = bytes.end.min(extent.end).saturating_sub(bytes.start.max(extent.start));
         let first = if extent.contains(&bytes.start) { extent.end } else { bytes.start };
-        (inside < needed).then_some((Trouble::Outside(by, id), first))
+        (inside < needed).then_some((Defect::Outside(by, id), first))
     }
 
     /// Finds a write to code or constants.
     #[inline]
-    pub fn judge_write(&self, by: Stamp, bytes: Range<u32>) -> Option<(Trouble, u32)> {
+    pub fn judge_write(&self, by: Stamp, bytes: Range<u32>) -> Option<(Defect, u32)> {
         self.read_only.last().filter(|last| bytes.start < last.end)?;
         let range = self.read_only[..self.read_only.partition_point(|it| it.start < bytes.end)].last()?;
-        (bytes.start < range.end).then(|| (Trouble::Stray(by, Stray::ReadOnly), bytes.start.max(range.start)))
+        (bytes.start < range.end).then(|| (Defect::Stray(by, Stray::ReadOnly), bytes.start.max(range.start)))
     }
 
     pub fn add_arena(&mut self, bytes: Range<u32>) {
@@ -123,7 +123,7 @@ impl Objects {
 
     /// The block in use that starts at an address.
     fn block_at(&self, address: u32) -> Option<ObjectId> {
-        self.blocks.get(&address).copied().filter(|id| matches!(self.get(*id).life, Life::Allocated(_)))
+        self.blocks.get(&address).copied().filter(|id| matches!(self.get(*id).life, Lifetime::Allocated(_)))
     }
 
     /// Adds a block. One that is resized in place keeps its number, since a compiler that has seen the old pointer to
@@ -134,7 +134,7 @@ impl Objects {
             self.blocks.remove(&covered);
         }
         self.blocks.insert(bytes.start, id);
-        let block = Object { bytes, life: Life::Allocated(origin) };
+        let block = Object { bytes, life: Lifetime::Allocated(origin) };
         match self.all.get_mut(id as usize - 1) {
             Some(resized) => *resized = block,
             None => self.all.push(block),
@@ -144,16 +144,16 @@ impl Objects {
 
     pub fn free(&mut self, address: u32, freed: OriginId) {
         if let Some(block) = self.block_at(address).map(|id| &mut self.all[id as usize - 1])
-            && let Life::Allocated(allocated) = block.life
+            && let Lifetime::Allocated(allocated) = block.life
         {
-            block.life = Life::Freed { allocated, freed };
+            block.life = Lifetime::Freed { allocated, freed };
         }
     }
 
     /// Judges a pointer that is given to `free` or `realloc`.
-    pub fn judge_argument(&self, by: Stamp, tag: Tag, address: u32) -> Option<Trouble> {
+    pub fn judge_argument(&self, by: Stamp, tag: Tag, address: u32) -> Option<Defect> {
         let meant = tag.object().or_else(|| self.block_near(address));
-        let is_stale = meant.is_some_and(|id| matches!(self.get(id).life, Life::Freed { .. }));
-        (is_stale || self.block_at(address).is_none()).then_some(Trouble::NoBlock(by, meant))
+        let is_stale = meant.is_some_and(|id| matches!(self.get(id).life, Lifetime::Freed { .. }));
+        (is_stale || self.block_at(address).is_none()).then_some(Defect::NoBlock(by, meant))
     }
 }

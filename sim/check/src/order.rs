@@ -39,7 +39,7 @@ pub struct Thread {
     pub fenced: Fenced,
     /// Which of [`Order::groups`] it is in, if it is a work-item.
     group: Option<usize>,
-    /// The latest last. This and the rest serve only to suggest cures.
+    /// The latest last. This and the rest serve only to suggest fixes.
     pub barriers: [Stamp; KEPT_BARRIERS],
     pub signalled: Option<Signalled>,
     /// The lock or flag that it read last.
@@ -239,7 +239,7 @@ impl Order {
     }
 
     /// Completes the accesses of a warp's work-items, and adds them to `left`.
-    pub fn vacate(&mut self, warp: usize, left: &mut Pool) {
+    pub fn retire_warp(&mut self, warp: usize, left: &mut Pool) {
         for thread in warp * self.lanes as usize..(warp + 1) * self.lanes as usize {
             self.complete(thread);
             left.add(&self.threads[thread].view);

@@ -8,7 +8,7 @@ use warpmesh_simt::{LoadIdiom, Site};
 
 /// How an instruction or a command accesses memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Manner {
+pub enum Role {
     Read,
     Write,
     /// The first store after a fence, which may be meant to set a flag.
@@ -21,7 +21,7 @@ pub enum Manner {
     Control,
 }
 
-impl Manner {
+impl Role {
     const ALL: [Self; 6] =
         [Self::Read, Self::Write, Self::FencedWrite, Self::AtomicRead, Self::AtomicWrite, Self::Control];
 
@@ -45,9 +45,9 @@ pub struct OriginId(pub u32);
 impl OriginId {
     pub const BITS: u32 = 17;
 
-    /// Stands for all origins of a manner that there is no number left for.
-    pub const fn unknown(manner: Manner) -> Self {
-        Self(manner as u32)
+    /// Stands for all origins of a role that there is no number left for.
+    pub const fn unknown(role: Role) -> Self {
+        Self(role as u32)
     }
 }
 
@@ -56,7 +56,7 @@ impl OriginId {
 struct Origin {
     pc: u32,
     callers: [u32; 8],
-    manner: Manner,
+    role: Role,
     program: usize,
 }
 
@@ -76,16 +76,16 @@ impl Origins {
     pub fn new() -> Self {
         Self {
             program: 0,
-            origins: Manner::ALL.map(|manner| Origin { pc: 0, callers: [0; 8], manner, program: 0 }).into(),
-            idioms: vec![LoadIdiom::Possible.into(); Manner::ALL.len()],
+            origins: Role::ALL.map(|role| Origin { pc: 0, callers: [0; 8], role, program: 0 }).into(),
+            idioms: vec![LoadIdiom::Possible.into(); Role::ALL.len()],
             numbers: HashMap::default(),
             recent: vec![OriginId::default(); RECENT].into(),
         }
     }
 
     #[inline]
-    pub fn number(&mut self, site: &Site, manner: Manner) -> OriginId {
-        let origin = Origin { pc: site.pc, callers: site.callers, manner, program: self.program };
+    pub fn number(&mut self, site: &Site, role: Role) -> OriginId {
+        let origin = Origin { pc: site.pc, callers: site.callers, role, program: self.program };
         let slot = site.pc as usize / 2 % RECENT;
         if self.origins[self.recent[slot].0 as usize] != origin {
             self.recent[slot] = self.look_up(origin);
@@ -95,7 +95,7 @@ impl Origins {
 
     fn look_up(&mut self, origin: Origin) -> OriginId {
         if self.origins.len() == 1 << OriginId::BITS {
-            return self.numbers.get(&origin).copied().unwrap_or(OriginId::unknown(origin.manner));
+            return self.numbers.get(&origin).copied().unwrap_or(OriginId::unknown(origin.role));
         }
         *self.numbers.entry(origin).or_insert_with(|| {
             self.origins.push(origin);
@@ -105,8 +105,8 @@ impl Origins {
     }
 
     #[inline]
-    pub fn manner(&self, id: OriginId) -> Manner {
-        self.origins[id.0 as usize].manner
+    pub fn role(&self, id: OriginId) -> Role {
+        self.origins[id.0 as usize].role
     }
 
     pub fn program_of(&self, id: OriginId) -> usize {
@@ -121,9 +121,9 @@ impl Origins {
 
     /// Whether a core's read is there to synchronise.
     pub fn idiom(&self, id: OriginId, program: &Program) -> LoadIdiom {
-        let Origin { pc, callers, manner, .. } = self.origins[id.0 as usize];
-        *self.idioms[id.0 as usize].get_or_init(|| match manner {
-            Manner::AtomicRead => LoadIdiom::Possible,
+        let Origin { pc, callers, role, .. } = self.origins[id.0 as usize];
+        *self.idioms[id.0 as usize].get_or_init(|| match role {
+            Role::AtomicRead => LoadIdiom::Possible,
             _ => LoadIdiom::of(pc, &callers, |address| program.word_at(address)),
         })
     }

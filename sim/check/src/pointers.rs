@@ -13,7 +13,7 @@ use crate::accesses::Access;
 use crate::layout::{Area, CLUSTER_STRIDE};
 use crate::objects::Objects;
 use crate::order::members;
-use crate::origins::Manner;
+use crate::origins::Role;
 use crate::shadow::{Stamp, WORD_BYTES};
 use crate::tag::{ObjectId, Tag};
 
@@ -24,7 +24,7 @@ const PARCEL_BYTES: u32 = 2;
 
 /// What a store to one of the allocator's variables says.
 #[derive(Clone, Copy)]
-enum Notice {
+enum HeapEvent {
     Busy,
     Argument,
     Bytes,
@@ -32,12 +32,12 @@ enum Notice {
     Freed,
 }
 
-const NOTICES: [(&str, Notice); 5] = [
-    ("wm_heap_busy", Notice::Busy),
-    ("wm_heap_argument", Notice::Argument),
-    ("wm_heap_bytes", Notice::Bytes),
-    ("wm_heap_allocated", Notice::Allocated),
-    ("wm_heap_freed", Notice::Freed),
+const NOTICES: [(&str, HeapEvent); 5] = [
+    ("wm_heap_busy", HeapEvent::Busy),
+    ("wm_heap_argument", HeapEvent::Argument),
+    ("wm_heap_bytes", HeapEvent::Bytes),
+    ("wm_heap_allocated", HeapEvent::Allocated),
+    ("wm_heap_freed", HeapEvent::Freed),
 ];
 
 /// The tags of all integer registers. The default follows nothing.
@@ -50,7 +50,7 @@ pub struct Pointers {
     tags: Vec<Tag>,
     /// For each parcel of code, the variable that its instruction names, or 0.
     named: Vec<ObjectId>,
-    notices: Vec<(u32, Notice)>,
+    notices: Vec<(u32, HeapEvent)>,
     /// The thread that is in the allocator, whose accesses are trusted.
     pub allocator: Option<usize>,
     /// The size of the block that it is about to give out.
@@ -180,22 +180,22 @@ impl Checker<'_> {
         let Some(&(_, notice)) = self.pointers.notices.iter().find(|it| it.0 == address) else {
             return if is_inside && !self.layout.stacks[thread].range.contains(&address) { Tag::NONE } else { tag };
         };
-        let (value, origin) = (access.value, self.origins.number(access.site, Manner::Control));
+        let (value, origin) = (access.value, self.origins.number(access.site, Role::Control));
         match notice {
-            Notice::Busy if !is_stray => self.pointers.allocator = (value != 0).then_some(thread),
-            Notice::Busy => {}
+            HeapEvent::Busy if !is_stray => self.pointers.allocator = (value != 0).then_some(thread),
+            HeapEvent::Busy => {}
             _ if !is_inside => {}
-            Notice::Argument => {
+            HeapEvent::Argument => {
                 let by = Stamp::new(thread as u32, self.order.threads[thread].view.now, origin);
-                if let Some(trouble) = self.objects.judge_argument(by, tag, value) {
-                    self.report(trouble, value);
+                if let Some(defect) = self.objects.judge_argument(by, tag, value) {
+                    self.report(defect, value);
                 }
             }
-            Notice::Bytes => self.pointers.asked = value,
-            Notice::Allocated => {
+            HeapEvent::Bytes => self.pointers.asked = value,
+            HeapEvent::Allocated => {
                 return Tag::of(self.objects.allocate(value..value.saturating_add(self.pointers.asked), origin));
             }
-            Notice::Freed => self.objects.free(value, origin),
+            HeapEvent::Freed => self.objects.free(value, origin),
         }
         Tag::NONE
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::arena::Arena;
 use crate::clock::Agent;
-use crate::origins::{Manner, OriginId};
+use crate::origins::{OriginId, Role};
 use crate::tag::Tag;
 
 pub const WORD_BYTES: u32 = 4;
@@ -32,13 +32,13 @@ impl Stamp {
     pub const NONE: Self = Self(0);
 
     /// In place of a write: the bytes have no value yet.
-    pub const UNWRITTEN: Self = Self::new(0, 0, OriginId::unknown(Manner::Write));
+    pub const UNWRITTEN: Self = Self::new(0, 0, OriginId::unknown(Role::Write));
 
     /// In place of a write: one to a lock or flag that somebody has seen, and so has taken effect.
-    pub const SEEN: Self = Self::new(0, 0, OriginId::unknown(Manner::AtomicWrite));
+    pub const SEEN: Self = Self::new(0, 0, OriginId::unknown(Role::AtomicWrite));
 
     /// In place of a write: see the bytes' own cells.
-    const SPLIT: Self = Self::new(0, 0, OriginId::unknown(Manner::Control));
+    const SPLIT: Self = Self::new(0, 0, OriginId::unknown(Role::Control));
 
     #[inline]
     pub const fn new(agent: Agent, time: u32, origin: OriginId) -> Self {

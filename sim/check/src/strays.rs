@@ -7,7 +7,7 @@ use warpmesh_machine::Place;
 
 use crate::Checker;
 use crate::layout::Area;
-use crate::objects::Life;
+use crate::objects::Lifetime;
 use crate::tag::ObjectId;
 
 /// A stray address further than this from anything is not described by its neighbour.
@@ -55,8 +55,8 @@ impl Checker<'_> {
         let spelt = self.variable(object.bytes.start).filter(|_| symbol.is_some_and(|it| it.contains('.')));
         let name = spelt.as_deref().and_then(|it| it.split(['`', '[', '.']).nth(1)).or(symbol);
         match (object.life, name) {
-            (Life::Allocated(_), _) => format!("a heap block of {bytes}"),
-            (Life::Freed { .. }, _) => format!("a freed heap block of {bytes}"),
+            (Lifetime::Allocated(_), _) => format!("a heap block of {bytes}"),
+            (Lifetime::Freed { .. }, _) => format!("a freed heap block of {bytes}"),
             (_, Some(name)) => format!("`{name}`, which has {bytes}"),
             (_, None) => format!("a constant of {bytes}"),
         }
@@ -72,7 +72,7 @@ impl Checker<'_> {
 
     pub(crate) fn name_bad_free(&self, id: Option<ObjectId>, address: u32) -> String {
         match id.map(|id| (id, self.objects.get(id))) {
-            Some((_, block)) if matches!(block.life, Life::Freed { .. }) && block.bytes.start == address => {
+            Some((_, block)) if matches!(block.life, Lifetime::Freed { .. }) && block.bytes.start == address => {
                 format!("double free of {address:#010x}, a heap block of {}", bytes(block.bytes.len() as u32))
             }
             Some((id, _)) => format!("invalid free of {address:#010x}, {}", self.name_beside(id, address)),
@@ -83,7 +83,7 @@ impl Checker<'_> {
     /// Names a byte of a heap block that is in use.
     pub(crate) fn name_in_block(&self, address: u32) -> Option<String> {
         let block = self.objects.get(self.objects.block_near(address)?);
-        let Life::Allocated(origin) = block.life else { return None };
+        let Lifetime::Allocated(origin) = block.life else { return None };
         let line = self.place(origin).locations().next().filter(|_| block.bytes.contains(&address))?.to_string();
         Some(format!("byte {} of the heap block from {line}", address - block.bytes.start))
     }
@@ -91,9 +91,9 @@ impl Checker<'_> {
     /// Where a block was allocated and freed.
     pub(crate) fn history(&self, id: ObjectId) -> Vec<(&'static str, Place)> {
         let steps = match self.objects.get(id).life {
-            Life::Static | Life::ThreadLocal => vec![],
-            Life::Allocated(allocated) => vec![("allocated", allocated)],
-            Life::Freed { allocated, freed } => vec![("allocated", allocated), ("freed", freed)],
+            Lifetime::Static | Lifetime::ThreadLocal => vec![],
+            Lifetime::Allocated(allocated) => vec![("allocated", allocated)],
+            Lifetime::Freed { allocated, freed } => vec![("allocated", allocated), ("freed", freed)],
         };
         steps.into_iter().map(|(what, origin)| (what, self.place(origin))).collect()
     }

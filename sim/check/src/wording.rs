@@ -1,13 +1,13 @@
-//! The words of a finding: a line for what happened and to which object, one for each access, and one for the cure.
+//! The words of a finding: a line for what happened and to which object, one for each access, and one for the fix.
 
+use warpmesh_commands::{Memory, Queue, Strides, Usage};
 use warpmesh_isa::map::{ARGUMENTS, ARGUMENTS_BYTES, SHARED_BASE};
 use warpmesh_machine::{Finding, Issued, Place};
-use warpmesh_model::{Memory, Queue, Strides, Usage};
 
 use crate::Checker;
 use crate::commands::Taken;
-use crate::findings::Trouble;
-use crate::launches::Tenant;
+use crate::findings::Defect;
+use crate::launches::Resident;
 use crate::layout::{Area, CLUSTER_STRIDE, Matrix, Stray, as_addressed};
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
@@ -17,20 +17,20 @@ impl Checker<'_> {
         self.with_sources(self.origins.program_of(origin), |sources| sources.place(&self.origins.site(origin)))
     }
 
-    pub(crate) fn explain(&self, trouble: Trouble, address: u32) -> Finding {
-        let mut finding = Finding::new(trouble.kind(), self.headline(trouble, address));
+    pub(crate) fn explain(&self, defect: Defect, address: u32) -> Finding {
+        let mut finding = Finding::new(defect.kind(), self.headline(defect, address));
         let mut places = Vec::new();
-        for party in trouble.parties().into_iter().flatten() {
+        for party in defect.parties().into_iter().flatten() {
             let place = self.place(party.origin());
-            let noun = self.origins.manner(party.origin()).noun();
-            let lead = if matches!(trouble, Trouble::Race(..)) { format!("{noun} by") } else { "by".into() };
-            finding.message += &format!("\n  {lead} {}\n    at {}", self.name_party(party, address), place.trail());
+            let noun = self.origins.role(party.origin()).noun();
+            let lead = if matches!(defect, Defect::Race(..)) { format!("{noun} by") } else { "by".into() };
+            finding.message += &format!("\n  {lead} {}\n    at {}", self.name_accessor(party, address), place.trail());
             places.push(place);
         }
-        let history = trouble.object().map(|id| self.history(id)).unwrap_or_default();
+        let history = defect.object().map(|id| self.history(id)).unwrap_or_default();
         finding.message.extend(history.iter().map(|(what, place)| format!("\n  {what} at {}", place.trail())));
-        let (cure, mentioned) = self.cure(trouble, address);
-        finding.message += &format!("\n  cure: {cure}");
+        let (fix, mentioned) = self.fix(defect, address);
+        finding.message += &format!("\n  cure: {fix}");
         if let Some(folder) = self.with_sources(self.origins.program, |sources| sources.folder()) {
             finding.message = finding.message.replace(&format!(" {folder}/"), " ");
         }
@@ -45,35 +45,35 @@ impl Checker<'_> {
         finding
     }
 
-    fn headline(&self, trouble: Trouble, address: u32) -> String {
-        let noun = |stamp: Stamp| self.origins.manner(stamp.origin()).noun();
-        let latest = trouble.parties().into_iter().flatten().last();
+    fn headline(&self, defect: Defect, address: u32) -> String {
+        let noun = |stamp: Stamp| self.origins.role(stamp.origin()).noun();
+        let latest = defect.parties().into_iter().flatten().last();
         let object = latest.and_then(|by| self.name_local(by, address)).unwrap_or_else(|| self.name_address(address));
-        match trouble {
-            Trouble::Race(earlier, later) => match (noun(earlier), noun(later)) {
+        match defect {
+            Defect::Race(earlier, later) => match (noun(earlier), noun(later)) {
                 (first, second) if first == second => format!("nothing orders two {first}s of {object}"),
                 (first, second) => format!("nothing orders the {first} and the {second} of {object}"),
             },
-            Trouble::Stray(by, Stray::ReadOnly) => format!("{} of {object}, which is code or a constant", noun(by)),
-            Trouble::Outside(by, id) | Trouble::Freed(by, id) => {
+            Defect::Stray(by, Stray::ReadOnly) => format!("{} of {object}, which is code or a constant", noun(by)),
+            Defect::Outside(by, id) | Defect::Freed(by, id) => {
                 format!("{} of {address:#010x}, {}", noun(by), self.name_beside(id, address))
             }
-            Trouble::NoBlock(_, id) => self.name_bad_free(id, address),
-            Trouble::Stray(by, _) => format!("{} of {object}", noun(by)),
-            Trouble::WrappedRow(_, memory, row) => {
+            Defect::NoBlock(_, id) => self.name_bad_free(id, address),
+            Defect::Stray(by, _) => format!("{} of {object}", noun(by)),
+            Defect::WrappedRow(_, memory, row) => {
                 let (name, rows) = (name_memory(memory), memory.rows(&self.config));
                 format!("{name} row {row} is past the last, {}, so the unit uses row {}", rows - 1, row % rows)
             }
-            Trouble::Unwritten(by) => format!("{} of {object}, which nothing has written", noun(by)),
-            Trouble::UnwrittenSum { row, column, usage, .. } => {
+            Defect::Unwritten(by) => format!("{} of {object}, which nothing has written", noun(by)),
+            Defect::UnwrittenSum { row, column, usage, .. } => {
                 let noun = if usage == Usage::Add { "addition to" } else { "read of" };
                 format!("{noun} accumulator row {row}, column {column}, which nothing has written")
             }
-            Trouble::NoResult => format!("the run ended, and nothing had written {object}"),
-            Trouble::TwoDrivers(..) => {
+            Defect::NoResult => format!("the run ended, and nothing had written {object}"),
+            Defect::TwoDrivers(..) => {
                 "two threads write RS1, RS2 and INST with nothing to order them, so their commands can mix".into()
             }
-            Trouble::Strides(_, queue, Strides { configured, of_loop, .. }) => {
+            Defect::Strides(_, queue, Strides { configured, of_loop, .. }) => {
                 let (side, [of_loop, configured]) = (name_side(queue), [of_loop, configured].map(|it| it as i32));
                 format!(
                     "the rows of the tile at {object} are {of_loop} bytes apart by the loop's stride, but \
@@ -97,9 +97,9 @@ impl Checker<'_> {
         }
     }
 
-    fn name_party(&self, stamp: Stamp, address: u32) -> String {
+    fn name_accessor(&self, stamp: Stamp, address: u32) -> String {
         if self.is_device() {
-            let Some(Tenant { launched, group, number, .. }) = self.tenant_behind(stamp) else {
+            let Some(Resident { launched, group, number, .. }) = self.resident_behind(stamp) else {
                 return "an earlier work-item".into();
             };
             let (launch, lanes) = (&launched.launch, self.config.lanes);
@@ -118,7 +118,7 @@ impl Checker<'_> {
             name += &format!(" from {word}");
         }
         if let Some(offset) = as_addressed(address).checked_sub(SHARED_BASE) {
-            let (row, writes) = (offset / self.config.row_bytes(), self.origins.manner(stamp.origin()).writes());
+            let (row, writes) = (offset / self.config.row_bytes(), self.origins.role(stamp.origin()).writes());
             let mut tiles = taken.jobs.iter().flat_map(|job| job.rows()).filter(|it| it.memory == Memory::Scratchpad);
             if let Some(tile) = tiles.find(|it| it.written == writes && it.range.contains(&row)) {
                 name += &format!(" on the tile in rows {}-{}", tile.range.start, tile.range.end - 1);
@@ -150,7 +150,7 @@ impl Checker<'_> {
 
     /// Names a byte of a work-item's local memory as that item knows it.
     fn name_local(&self, by: Stamp, address: u32) -> Option<String> {
-        let Tenant { launched, local, .. } = self.tenant_behind(by)?;
+        let Resident { launched, local, .. } = self.resident_behind(by)?;
         let offset = address.checked_sub(*local)?;
         let address = launched.launch.local.start + offset;
         let name = self.variable(address).unwrap_or_else(|| format!("byte {offset} of local memory"));

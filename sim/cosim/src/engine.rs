@@ -7,7 +7,7 @@ use std::io;
 use warpmesh_engine::{Activity, Engine, MainMemory, Requests, Responses};
 use warpmesh_isa::{Config, MeshState};
 
-use crate::axi::{Breach, BusError, Monitor, Pins, Slave};
+use crate::axi::{BusError, Monitor, Pins, ProtocolError, Slave};
 use crate::{Builder, Error, Handle, Library, Progress, Simulation, Waveform};
 
 /// How to run the unit. The default is an orderly memory, zeros as the initial state, and nothing watching.
@@ -21,7 +21,7 @@ pub struct Options {
     /// A seed for random contents in all state that reset does not set, the scratchpad and accumulator included, and
     /// for noise on the request ports while they are not valid.
     pub random_state: Option<u64>,
-    /// Checks that the unit keeps the AXI rules; see [`Rtl::breach`].
+    /// Checks that the unit keeps the AXI rules; see [`Rtl::protocol_error`].
     pub monitor: bool,
     /// Records the unit's signals, in the scope `TOP.warpmesh`. [`Engine::finish`] completes the file.
     pub waveform: Option<Waveform>,
@@ -111,8 +111,8 @@ impl Rtl {
     }
 
     /// The first AXI rule that the unit broke, if [`Options::monitor`] is set. [`Engine::finish`] also reports it.
-    pub fn breach(&self) -> Option<Breach> {
-        self.monitor.as_ref()?.first_breach()
+    pub fn protocol_error(&self) -> Option<ProtocolError> {
+        self.monitor.as_ref()?.first_error()
     }
 
     /// The running model, for finding its ports.
@@ -201,6 +201,6 @@ impl Engine for Rtl {
 
     fn finish(&mut self) -> io::Result<()> {
         self.sim.finish()?;
-        self.breach().map_or(Ok(()), |breach| Err(io::Error::other(breach)))
+        self.protocol_error().map_or(Ok(()), |protocol_error| Err(io::Error::other(protocol_error)))
     }
 }

@@ -15,7 +15,7 @@ mod error;
 mod simulation;
 mod speed;
 
-pub use axi::{Breach, BusError, Direction, Response};
+pub use axi::{BusError, Direction, ProtocolError, Response};
 pub use build::{Builder, COMPILER, Library, Progress, VERILATOR};
 pub use coverage::CoveragePoint;
 pub use engine::{Options, Rtl};

@@ -7,7 +7,6 @@ mod bandwidth;
 mod interconnect;
 mod memory;
 mod mesh_cycles;
-mod operands;
 mod ports;
 mod watch;
 
@@ -15,5 +14,4 @@ pub use bandwidth::Bandwidth;
 pub use interconnect::Interconnect;
 pub use memory::{MainMemory, Unmapped};
 pub use mesh_cycles::MeshCycles;
-pub use operands::OperandRegisters;
 pub use ports::{Activity, Divergence, Engine, Line, Lookahead, RegisterWrite, Requests, Responses, SharedAccess};

@@ -2,17 +2,16 @@
 
 use std::collections::VecDeque;
 
+use warpmesh_commands::{Decoder, Intake, Issued, Job};
 use warpmesh_cosim::Direction;
 use warpmesh_engine::{Divergence, Requests, Responses};
-use warpmesh_isa::fields::cisc_word;
 use warpmesh_isa::map::register;
-use warpmesh_isa::{Config, Opcode, Violation};
-use warpmesh_model::{Decoder, Job, Replay};
+use warpmesh_isa::{Config, Violation};
+use warpmesh_model::Replay;
 
+use crate::compare::Comparator;
 use crate::errors::{Errors, reason};
-use crate::history::{Accepted, Epoch};
-use crate::intake::{Intake, Issue};
-use crate::judge::Judge;
+use crate::history::Epoch;
 use crate::log::Log;
 use crate::memories::Memories;
 use crate::status::Status;
@@ -32,7 +31,6 @@ struct Refused {
 struct Control {
     intake: Intake,
     decoder: Decoder,
-    commands: u32,
     /// Jobs that have not been checked, each with its command's index, and refusals that have not been seen.
     jobs: VecDeque<(u32, Job)>,
     refusals: VecDeque<Refused>,
@@ -44,9 +42,8 @@ struct Control {
 impl Control {
     fn new(config: &Config) -> Self {
         Self {
-            intake: Intake::new(config),
+            intake: Intake::default(),
             decoder: Decoder::new(config),
-            commands: 0,
             jobs: VecDeque::new(),
             refusals: VecDeque::new(),
             status: Status::default(),
@@ -79,8 +76,8 @@ impl Checker {
         if let Some(epoch) = self.epochs.last_mut() {
             epoch.note(self.cycle, now);
         }
-        if let Some(issue) = self.control.intake.accepted(requests, responses) {
-            self.accept(issue);
+        if let Some(issued) = self.control.intake.follow(requests, responses) {
+            self.accept(issued);
         }
         self.check_errors(now)?;
         if responses.write_taken && requests.write.is_some_and(|write| write.offset == register::ERROR) {
@@ -88,7 +85,7 @@ impl Checker {
         }
 
         while let Some((index, job)) = self.control.jobs.pop_front_if(|(_, job)| self.log.take_finished(job.queue())) {
-            self.judge(index, &job, Some(self.cycle))?;
+            self.compare(index, &job, Some(self.cycle))?;
             self.control.status.job_finished(self.cycle);
         }
         let oldest = self.control.jobs.front().map(|&(index, _)| index);
@@ -99,7 +96,7 @@ impl Checker {
     /// After a reset, checks what the unfinished jobs had done, and starts afresh from what the memories really hold.
     pub fn reset(&mut self) -> Result<(), Divergence> {
         let interrupted = std::mem::replace(&mut self.control, Control::new(&self.config));
-        interrupted.jobs.iter().try_for_each(|(index, job)| self.judge(*index, job, None))?;
+        interrupted.jobs.iter().try_for_each(|(index, job)| self.compare(*index, job, None))?;
         self.memories.hand_over(&mut self.replay);
         self.log.finished = [0; 3];
         self.epochs.extend(self.epochs.last().map(|_| Epoch::default()));
@@ -118,24 +115,18 @@ impl Checker {
         self.memories.check_port(requests, responses)
     }
 
-    fn accept(&mut self, Issue { word, commands }: Issue) {
+    fn accept(&mut self, issued: Issued) {
         let control = &mut self.control;
         control.status.issued(self.cycle);
-        for command in commands {
-            let index = control.commands;
-            control.commands = index.wrapping_add(1);
-            let jobs = command.ok_or(Violation::UnknownCiscWord).and_then(|command| control.decoder.decode(command));
+        for decoded in control.decoder.decode(issued) {
             if let Some(epoch) = self.epochs.last_mut() {
-                epoch.commands.push(Accepted { cycle: self.cycle, word, command, jobs: jobs.clone() });
+                epoch.commands.push((self.cycle, decoded.clone()));
             }
-            let is_loop = command.is_some_and(|it| it.opcode() == Some(Opcode::LoopWs));
-            control.status.accepted(jobs.as_ref().map_or(0, Vec::len), is_loop);
-            match jobs {
+            control.status.accepted(decoded.jobs().len(), decoded.is_loop());
+            let (index, opcode) = (decoded.index, decoded.number());
+            match decoded.outcome {
                 Ok(jobs) => control.jobs.extend(jobs.into_iter().map(|job| (index, job))),
-                Err(violation) => {
-                    let opcode = command.map_or(cisc_word::OPCODE.get(word.unwrap_or(0)) as u8, |it| it.number);
-                    control.refusals.push_back(Refused { index, opcode, violation });
-                }
+                Err(violation) => control.refusals.push_back(Refused { index, opcode, violation }),
             }
         }
     }
@@ -158,11 +149,11 @@ impl Checker {
         Ok(())
     }
 
-    fn judge(&mut self, index: u32, job: &Job, finished: Option<u64>) -> Result<(), Divergence> {
-        let mut judge = Judge::new(&self.config, &mut self.log, &mut self.memories, job, finished);
-        // The judge refuses nothing: a bus error is the hardware's to report.
-        self.replay.run(job, &mut judge).ok();
-        judge.verdict().map_err(|(cycle, what)| Divergence { cycle, command: Some(index), what })
+    fn compare(&mut self, index: u32, job: &Job, finished: Option<u64>) -> Result<(), Divergence> {
+        let mut comparator = Comparator::new(&self.config, &mut self.log, &mut self.memories, job, finished);
+        // The comparator refuses nothing: a bus error is the hardware's to report.
+        self.replay.run(job, &mut comparator).ok();
+        comparator.verdict().map_err(|(cycle, what)| Divergence { cycle, command: Some(index), what })
     }
 
     fn check_idle(&self) -> Result<(), Divergence> {

@@ -1,8 +1,7 @@
 //! When things really happened in the hardware, for measuring what a test has exercised.
 
+use warpmesh_commands::{Decoded, Queue};
 use warpmesh_cosim::Direction;
-use warpmesh_isa::{Command, Violation};
-use warpmesh_model::{Job, Queue};
 
 use crate::watch::Signals;
 
@@ -23,26 +22,12 @@ pub struct Wait {
     pub is_running: bool,
 }
 
-/// A command that the unit accepted.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Accepted {
-    /// When.
-    pub cycle: u64,
-    /// The CISC word that it came from, if any.
-    pub word: Option<u32>,
-    /// The command, unless the word is undefined.
-    pub command: Option<Command>,
-    /// What the reference makes of it.
-    pub jobs: Result<Vec<Job>, Violation>,
-}
-
 /// The time from one reset to the next. Arrays of three are indexed by [`Queue`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Epoch {
-    /// The commands, in order.
-    pub commands: Vec<Accepted>,
+    /// The commands, in order, each with the cycle in which the unit took it.
+    pub commands: Vec<(u64, Decoded)>,
     /// For each job of a queue, the first cycle that it spent there.
     pub entered: [Vec<u64>; 3],
     /// For each job of a queue, the last.

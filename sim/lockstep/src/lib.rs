@@ -12,10 +12,9 @@
 
 mod bus;
 mod checker;
+mod compare;
 mod errors;
 mod history;
-mod intake;
-mod judge;
 mod log;
 mod memories;
 mod status;
@@ -30,7 +29,7 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
 
 use self::checker::Checker;
-pub use self::history::{Accepted, Epoch, Wait};
+pub use self::history::{Epoch, Wait};
 use self::watch::{Signals, Watch};
 
 /// Reading has no effect, so in the cycles in which nobody else reads a register these are read in turn, and checked.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_model::Queue;
+use warpmesh_commands::Queue;
 
 use crate::memories::Stored;
 

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use warpmesh_commands::Memory;
 use warpmesh_engine::{Line, Requests, Responses, SharedAccess};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES};
-use warpmesh_model::{Memory, Replay};
+use warpmesh_model::Replay;
 
 use crate::log::Access;
 

@@ -2,18 +2,18 @@
 
 use std::collections::VecDeque;
 
+use warpmesh_commands::Memory;
 use warpmesh_cosim::{Handle, Simulation};
 use warpmesh_isa::Config;
-use warpmesh_model::Memory;
 
 use crate::bus::{Bus, BusWatch};
 use crate::log::{Access, Log, Path, RowRead};
 use crate::memories::Memories;
 
-/// In the order of [`warpmesh_model::Queue`].
+/// In the order of [`warpmesh_commands::Queue`].
 pub const QUEUES: [&str; 3] = ["load", "execute", "store"];
 
-/// One queue in one cycle. Arrays of three are indexed by [`warpmesh_model::Queue`].
+/// One queue in one cycle. Arrays of three are indexed by [`warpmesh_commands::Queue`].
 #[derive(Clone, Copy, Default)]
 pub struct QueueState {
     /// Unfinished jobs, counting one that is `done` in this cycle.

@@ -1,9 +1,9 @@
 //! The one stream of events that observers watch.
 
-use std::{fmt, io};
+use std::io;
 
+use warpmesh_commands::{Decoded, Issued};
 use warpmesh_engine::{Requests, Responses};
-use warpmesh_isa::Command;
 use warpmesh_simt::{CoreEvent, Detail, Journal, Site};
 
 use crate::{Launch, LaunchId};
@@ -26,7 +26,7 @@ pub trait Observer {
     }
 }
 
-/// The events that an [`Observer`] needs, besides [`Event::Command`] and [`CoreEvent::Stop`]. The default is
+/// The events that an [`Observer`] needs, besides commands and [`CoreEvent::Stop`]. The default is
 /// `every_cycle` alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -104,6 +104,13 @@ pub enum Event<'a> {
         /// What it was.
         issued: Issued,
     },
+    /// What that asks of the unit. A CISC word has one of these for each of its commands.
+    Decoded {
+        /// Who issued it.
+        site: Site,
+        /// One command, with its jobs.
+        decoded: &'a Decoded,
+    },
     /// The clock edge, which ends every cycle.
     Ports {
         /// What the unit was offered.
@@ -137,22 +144,4 @@ pub enum Event<'a> {
         /// Its number.
         id: LaunchId,
     },
-}
-
-/// A command as a program gave it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Issued {
-    /// Through the INST register or a RoCC instruction.
-    Command(Command),
-    /// A CISC word.
-    Cisc(u32),
-}
-
-impl fmt::Display for Issued {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Command(command) => command.fmt(f),
-            Self::Cisc(word) => write!(f, "CISC word {word:#010x}"),
-        }
-    }
 }

@@ -82,7 +82,7 @@ impl Machine {
             let goes_on = nodes.iter().any(is_going) && !nodes.iter().any(Node::has_failed);
             if now >= reported + PROGRESS_CYCLES || !goes_on {
                 reported = nodes.iter().map(|node| node.now).max().unwrap_or(now);
-                let macs = nodes.iter().fold(0, |sum: u64, node| sum.saturating_add(node.commands.macs()));
+                let macs = nodes.iter().fold(0, |sum: u64, node| sum.saturating_add(node.commands.macs));
                 options.show_progress(Progress { cycles: reported, macs });
             }
             let until = options.max_cycles.min(now + PROGRESS_CYCLES);

@@ -10,11 +10,12 @@
 
 use std::io;
 
+use warpmesh_commands::Queue;
 use warpmesh_engine::{Engine, Lookahead, MainMemory, MeshCycles, Requests, Responses};
 use warpmesh_isa::{Config, MeshState};
 use warpmesh_simt::{Fault, Processor, State};
 
-use crate::commands::CommandLog;
+use crate::commands::{CommandLog, Entry};
 use crate::event::Observers;
 use crate::{Event, Profile};
 
@@ -72,6 +73,7 @@ impl Node {
     /// Runs the cycles before `until`, or fewer if it ends or its cores are interrupted.
     pub fn run_until(&mut self, until: u64, observers: &mut Observers) -> io::Result<()> {
         let may_skip = !observers.wants_every_cycle() && !self.engine.needs_every_tick();
+        self.commands.latest = None;
         while self.now < until && self.end.is_none() {
             let (first, is_gated) = (self.now, may_skip && self.now >= self.settled);
             let lookahead = match () {
@@ -88,7 +90,7 @@ impl Node {
                 self.note_activity(lookahead.busy);
             }
 
-            let (cycle, issued, requests) = (self.now, self.commands.issued(), self.cores.requests());
+            let (cycle, requests) = (self.now, self.cores.requests());
             let responses = if is_gated && self.cores.state() != State::UsingUnit {
                 self.now += 1;
                 self.mesh.count(MeshState::Command, 1);
@@ -98,8 +100,11 @@ impl Node {
             };
             if !observers.is_empty() {
                 self.send_core_events(cycle, observers)?;
-                if let Some((site, issued)) = self.commands.latest().filter(|_| self.commands.issued() != issued) {
+                if let Some((site, issued, count)) = self.commands.latest.take() {
                     observers.notify(cycle, &Event::Command { site, issued })?;
+                    for Entry { decoded, .. } in self.commands.last(count) {
+                        observers.notify(cycle, &Event::Decoded { site, decoded })?;
+                    }
                 }
                 if observers.wants_every_cycle() {
                     observers.notify(cycle, &Event::Ports { requests: &requests, responses: &responses })?;
@@ -124,10 +129,12 @@ impl Node {
     pub fn tick(&mut self, requests: &Requests) -> Responses {
         let responses = self.engine.tick(requests, &mut self.memory);
         if responses.write_taken || responses.command_taken {
-            self.commands.watch(requests, &responses, self.cores.requester().unwrap_or_default());
+            self.commands.follow(requests, &responses, self.cores.requester().unwrap_or_default());
         }
         if responses.command_taken {
-            self.commands.latest_spans().for_each(|(bytes, is_write)| self.cores.claim(bytes, is_write));
+            for job in self.commands.last(1).flat_map(|it| it.decoded.jobs()) {
+                job.main_span().into_iter().for_each(|bytes| self.cores.claim(bytes, job.queue() == Queue::Store));
+            }
         }
         self.cores.accept(self.now, &responses);
         self.now += 1;

@@ -7,9 +7,9 @@ use warpmesh_isa::fields::{error, status};
 use warpmesh_isa::{Config, Violation};
 use warpmesh_simt::{Activity, Fault, FaultKind, Site};
 
-use crate::commands::{CommandLog, Entry};
+use crate::commands::CommandLog;
 use crate::source::{Place, Sources};
-use crate::{Finding, FindingKind, Issued, Program};
+use crate::{Finding, FindingKind, Program};
 
 /// Most places that one finding lists.
 const MOST_PLACES: usize = 12;
@@ -82,13 +82,15 @@ impl<'a> Report<'a> {
         let rule = violation.map_or_else(|| format!("error {cause}"), |it| it.to_string());
         let (mut finding, culprit) = if let Some(bus @ (Violation::BusRead | Violation::BusWrite)) = violation {
             let culprit = refusal.and_then(|access| commands.toucher(access, bus == Violation::BusWrite));
-            let subject = culprit.map_or(format!("the matrix unit's DMA{}", self.of_cluster), name_command);
+            let subject =
+                culprit.map_or(format!("the matrix unit's DMA{}", self.of_cluster), |it| it.decoded.to_string());
             let verb = if bus == Violation::BusWrite { "write" } else { "read" };
             let reason = refusal.map_or(rule, |access| access.to_string());
             (Finding::new(FindingKind::Fault, format!("{subject} could not {verb}: {reason}")), culprit)
         } else {
             let culprit = commands.numbered(index);
-            let subject = culprit.map_or_else(|| format!("command {}", error::OPCODE.get(error)), name_command);
+            let subject =
+                culprit.map_or_else(|| format!("command {}", error::OPCODE.get(error)), |it| it.decoded.to_string());
             let message = format!("the matrix unit{} refused {subject}: {rule}", self.of_cluster);
             (Finding::new(FindingKind::BadCommand, message), culprit)
         };
@@ -97,7 +99,7 @@ impl<'a> Report<'a> {
         if let Some(culprit) = culprit {
             self.add_site(&mut finding, "issued by ", &culprit.site);
         }
-        if commands.has_rivals() {
+        if commands.has_rivals {
             let hint = "several warps wrote the unit's registers at once, which mixes up their commands: `main` runs \
                         on every core, so issue from one thread, or build a scalar program with `--target rv64`";
             finding.add_line(hint.into(), None);
@@ -108,7 +110,7 @@ impl<'a> Report<'a> {
     pub fn divergence(&self, divergence: &Divergence, commands: &CommandLog) -> Finding {
         let Divergence { cycle, command, what } = divergence;
         let culprit = command.and_then(|index| commands.numbered(index));
-        let subject = culprit.map_or(format!("the matrix unit{}", self.of_cluster), name_command);
+        let subject = culprit.map_or(format!("the matrix unit{}", self.of_cluster), |it| it.decoded.to_string());
         let mut finding = Finding::new(FindingKind::Mismatch, format!("in cycle {cycle}, {subject} {what}"));
         finding.cycle = Some(*cycle);
         if let Some(culprit) = culprit {
@@ -216,11 +218,4 @@ fn name_set(noun: &str, set: u64) -> String {
         _ => run[0].to_string(),
     });
     format!("{noun}{} {}", if members.len() == 1 { "" } else { "s" }, runs.collect::<Vec<_>>().join(","))
-}
-
-fn name_command(entry: &Entry) -> String {
-    match (entry.issued, entry.command) {
-        (word @ Issued::Cisc(_), Some(command)) => format!("{command} from {word}"),
-        (issued, _) => issued.to_string(),
-    }
 }

@@ -123,7 +123,7 @@ impl System {
             options.show_console(node)?;
             options.observers.enter(node.index);
             outcome.clusters.push(node.profile(cycles, &mut options.observers)?);
-            outcome.macs = outcome.macs.saturating_add(node.commands.macs());
+            outcome.macs = outcome.macs.saturating_add(node.commands.macs);
             let journal = node.cores.journal();
             outcome.thread_instructions += journal.thread_instructions;
             if outcome.exit_status == 0 {

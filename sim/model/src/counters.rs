@@ -1,10 +1,10 @@
 //! COUNTER. The counters read the cycle estimate, so their values are estimates too.
 
+use warpmesh_commands::Queue::{Execute, Load, Store};
 use warpmesh_isa::Command;
 use warpmesh_isa::fields::counter;
 use warpmesh_isa::map::event::*;
 
-use crate::Queue::{Execute, Load, Store};
 use crate::timing::Timing;
 
 const COUNT: usize = 1 << counter::INDEX.width;

@@ -4,21 +4,22 @@ use std::borrow::Cow;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use num_traits::Zero;
+use warpmesh_commands::Memory;
+use warpmesh_commands::work::{Block, Dataflow, Load, LocalCopy, Pair, Pool, Readout, Store, Work};
 use warpmesh_engine::{MainMemory, Unmapped};
 use warpmesh_isa::Config;
 
 use crate::fused::multiply_add;
-use crate::job::{Block, Dataflow, Load, LocalCopy, Memory, Pair, Pool, Readout, Store, Work};
 use crate::number::scale;
-use crate::{Reader, Scalar, Sum, Witness};
+use crate::{AccessHooks, Reader, Scalar, Sum};
 
 /// The memories and the array, whatever the element type.
 pub(crate) trait Datapath: Send {
     /// Carries out `work`. A burst that leaves main memory reads zeros or writes nothing, and the first is returned.
     fn run(&mut self, work: &Work, main: &mut MainMemory) -> Result<(), Unmapped>;
 
-    /// The same, with `witness` in place of main memory.
-    fn replay(&mut self, work: &Work, witness: &mut dyn Witness) -> Result<(), Unmapped>;
+    /// The same, with `hooks` in place of main memory.
+    fn replay(&mut self, work: &Work, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped>;
 
     fn scratchpad_bytes(&mut self) -> &mut [u8];
 
@@ -63,14 +64,14 @@ impl<T: Scalar> Ram<T> {
     }
 
     /// Writes the start of a scratchpad row.
-    fn write(&mut self, row: u32, values: impl ExactSizeIterator<Item = T>, world: &mut (impl Witness + ?Sized)) {
+    fn write(&mut self, row: u32, values: impl ExactSizeIterator<Item = T>, world: &mut (impl AccessHooks + ?Sized)) {
         let columns = values.len();
         self.put(row, values);
         world.wrote_local(Memory::Scratchpad, row, cast_slice(&self.row(row)[..columns]), false);
     }
 
     /// A scratchpad row as `reader` finds it.
-    fn read(&self, row: u32, reader: Reader, world: &mut (impl Witness + ?Sized)) -> Cow<'_, [T]> {
+    fn read(&self, row: u32, reader: Reader, world: &mut (impl AccessHooks + ?Sized)) -> Cow<'_, [T]> {
         let mut values = Cow::Borrowed(self.row(row));
         for (offset, byte) in world.read_local(reader, self.wrapped(row)) {
             cast_slice_mut(values.to_mut())[offset] = byte;
@@ -84,7 +85,7 @@ impl<T: Scalar> Ram<T> {
         block: Option<Block>,
         matrix: &mut Ram<T::Sum>,
         reader: Reader,
-        world: &mut (impl Witness + ?Sized),
+        world: &mut (impl AccessHooks + ?Sized),
     ) {
         matrix.values.fill(Zero::zero());
         let Some(block) = block else { return };
@@ -108,7 +109,7 @@ impl<S: Sum> Ram<S> {
         row: u32,
         values: impl ExactSizeIterator<Item = S>,
         add: bool,
-        world: &mut (impl Witness + ?Sized),
+        world: &mut (impl AccessHooks + ?Sized),
     ) {
         let columns = values.len();
         if add {
@@ -135,8 +136,8 @@ impl<E: Scalar> Datapath for Typed<E> {
         self.perform(work, main)
     }
 
-    fn replay(&mut self, work: &Work, witness: &mut dyn Witness) -> Result<(), Unmapped> {
-        self.perform(work, witness)
+    fn replay(&mut self, work: &Work, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped> {
+        self.perform(work, hooks)
     }
 
     fn scratchpad_bytes(&mut self) -> &mut [u8] {
@@ -160,7 +161,7 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn perform<W: Witness + ?Sized>(&mut self, work: &Work, world: &mut W) -> Result<(), Unmapped> {
+    fn perform<W: AccessHooks + ?Sized>(&mut self, work: &Work, world: &mut W) -> Result<(), Unmapped> {
         match work {
             Work::Load(load) => return self.load(load, world),
             Work::Store(store) => return self.store(store, world),
@@ -172,7 +173,7 @@ impl<E: Scalar> Typed<E> {
         Ok(())
     }
 
-    fn load<W: Witness + ?Sized>(&mut self, load: &Load, world: &mut W) -> Result<(), Unmapped> {
+    fn load<W: AccessHooks + ?Sized>(&mut self, load: &Load, world: &mut W) -> Result<(), Unmapped> {
         let Self { scratchpad, accumulator, .. } = self;
         if load.from.is_some_and(|from| from.element_bytes as usize != size_of::<E>()) {
             return read_rows(load, world, |row, sums, world| {
@@ -186,7 +187,14 @@ impl<E: Scalar> Typed<E> {
     }
 
     /// Reads the start of a local row as elements.
-    fn read<W: Witness + ?Sized>(&self, memory: Memory, row: u32, readout: Readout, elements: &mut [E], world: &mut W) {
+    fn read<W: AccessHooks + ?Sized>(
+        &self,
+        memory: Memory,
+        row: u32,
+        readout: Readout,
+        elements: &mut [E],
+        world: &mut W,
+    ) {
         if memory == Memory::Scratchpad {
             return elements.copy_from_slice(&self.scratchpad.read(row, Reader::Store, world)[..elements.len()]);
         }
@@ -202,7 +210,7 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn store<W: Witness + ?Sized>(&self, store: &Store, world: &mut W) -> Result<(), Unmapped> {
+    fn store<W: AccessHooks + ?Sized>(&self, store: &Store, world: &mut W) -> Result<(), Unmapped> {
         let Store { from, readout, .. } = *store;
         match readout {
             Readout::Raw => write_rows(store, world, |row, sums, _| {
@@ -214,7 +222,7 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn pool<W: Witness + ?Sized>(&self, pool: &Pool, world: &mut W) -> Result<(), Unmapped> {
+    fn pool<W: AccessHooks + ?Sized>(&self, pool: &Pool, world: &mut W) -> Result<(), Unmapped> {
         let larger =
             |a: Vec<E>, b| a.into_iter().zip(b).map(|(a, b)| std::cmp::max_by_key(a, b, |it| it.rank())).collect();
         let mut outcome = Ok(());
@@ -230,7 +238,7 @@ impl<E: Scalar> Typed<E> {
         outcome
     }
 
-    fn copy<W: Witness + ?Sized>(&mut self, copy: &LocalCopy, world: &mut W) {
+    fn copy<W: AccessHooks + ?Sized>(&mut self, copy: &LocalCopy, world: &mut W) {
         let mut elements = vec![E::zero(); copy.from.columns as usize];
         for (row, columns) in (0..copy.from.rows).flat_map(|row| copy.from.pieces(row)) {
             self.read(copy.from.memory, row, copy.readout, &mut elements[columns.clone()], world);
@@ -238,7 +246,7 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn compute<W: Witness + ?Sized>(&mut self, pair: &Pair, world: &mut W) {
+    fn compute<W: AccessHooks + ?Sized>(&mut self, pair: &Pair, world: &mut W) {
         let Self { scratchpad, accumulator, stationary, a, streamed } = self;
         let dim = scratchpad.dim;
         let (stays, streams) = match pair.dataflow {
@@ -272,7 +280,7 @@ impl<E: Scalar> Typed<E> {
 }
 
 /// Reads and scales each row of a load as values of type `T`, and gives `put` the part for each local row.
-fn read_rows<T: Scalar, W: Witness + ?Sized>(
+fn read_rows<T: Scalar, W: AccessHooks + ?Sized>(
     load: &Load,
     world: &mut W,
     mut put: impl FnMut(u32, &[T], &mut W),
@@ -293,7 +301,7 @@ fn read_rows<T: Scalar, W: Witness + ?Sized>(
 }
 
 /// Writes each row of a store as values of type `T`, which `get` supplies from each local row.
-fn write_rows<T: Scalar, W: Witness + ?Sized>(
+fn write_rows<T: Scalar, W: AccessHooks + ?Sized>(
     store: &Store,
     world: &mut W,
     get: impl Fn(u32, &mut [T], &mut W),

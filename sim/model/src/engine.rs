@@ -2,18 +2,15 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{
-    Engine, Line, Lookahead, MainMemory, MeshCycles, OperandRegisters, RegisterWrite, Requests, Responses, SharedAccess,
-};
-use warpmesh_isa::cisc::{self, Expansion};
-use warpmesh_isa::fields::{cisc_word, error, status};
+use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Job, Queue};
+use warpmesh_engine::{Engine, Line, Lookahead, MainMemory, MeshCycles, Requests, Responses, SharedAccess};
+use warpmesh_isa::fields::{error, status};
 use warpmesh_isa::map::register;
-use warpmesh_isa::{Command, Config, Opcode, Violation};
+use warpmesh_isa::{Config, Opcode, Violation};
 
 use crate::counters::Counters;
 use crate::datapath::{self, Datapath};
 use crate::timing::{Marks, Timing, scan_cycles};
-use crate::{Decoder, Job, Queue};
 
 const COMMAND_QUEUE_DEPTH: usize = 16;
 /// Cycles from taking a command until it offers its first job.
@@ -24,13 +21,6 @@ const LEAVE_CYCLES: u64 = 2;
 const LOOP_STAGES: u64 = 5;
 /// Cycles from taking a shared-memory read to answering it.
 const SHARED_READ_CYCLES: u64 = 2;
-
-/// What waits to be decoded.
-#[derive(Clone, Copy)]
-enum Queued {
-    Command(Command),
-    UndefinedWord(u32),
-}
 
 /// What the decoder holds.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -47,11 +37,10 @@ enum Decoding {
 /// estimate. A program that waits where it must therefore sees what the hardware gives; one that does not may go
 /// unpunished.
 pub struct Model {
-    expansions: Vec<Expansion>,
-    operands: OperandRegisters,
-    commands: VecDeque<Queued>,
+    intake: Intake,
     decoder: Decoder,
-    decoded: u32,
+    /// The command queue. What a command asks for does not depend on when it is decoded, so that is done as it enters.
+    commands: VecDeque<Decoded>,
     /// Jobs of the last command that are not yet in their queues.
     jobs: VecDeque<Job>,
     decoding: Decoding,
@@ -74,11 +63,9 @@ impl Model {
     /// The unit after reset. Its memories hold zeros.
     pub fn new(config: &Config) -> Self {
         Self {
-            expansions: cisc::table(config),
-            operands: OperandRegisters::default(),
+            intake: Intake::default(),
             commands: VecDeque::new(),
             decoder: Decoder::new(config),
-            decoded: 0,
             jobs: VecDeque::new(),
             decoding: Decoding::Nothing,
             wakes: 0,
@@ -115,22 +102,20 @@ impl Model {
     }
 
     fn occupancy(&self) -> u32 {
-        let is_loop = |it: &&Queued| matches!(it, Queued::Command(it) if it.opcode() == Some(Opcode::LoopWs));
-        let waiting = self.commands.iter().filter(is_loop).count();
+        let waiting = self.commands.iter().filter(|it| it.is_loop()).count();
         (waiting + usize::from(self.decoding == Decoding::Loop) + self.loops.len()) as u32
     }
 
-    /// Whether a write or command that is offered must wait for room in the command queue.
-    fn refuses(&self, offered: &Requests) -> bool {
-        let commands = match offered.write {
-            Some(RegisterWrite { offset: register::INST, .. }) | None => 1,
-            Some(RegisterWrite { offset: register::CISC, value }) => self.expand(value).len(),
-            Some(_) => 0,
+    /// Whether a write or a command is offered, and the command queue has room for the first of those.
+    fn would_take(&self, offered: &Requests) -> bool {
+        if offered.write.is_none() && offered.command.is_none() {
+            return false;
+        }
+        let issued = offered.write.map_or(offered.command.map(Issued::Command), |write| self.intake.issued_by(write));
+        let commands = match issued {
+            Some(word @ Issued::Cisc(_)) => self.decoder.expand(word).len(),
+            one => one.iter().len(),
         };
-        !self.has_room_for(commands)
-    }
-
-    fn has_room_for(&self, commands: usize) -> bool {
         self.commands.len() + commands <= COMMAND_QUEUE_DEPTH
     }
 
@@ -146,41 +131,19 @@ impl Model {
         (bits.iter().sum::<u128>() | status::COMMANDS_QUEUED.put(self.is_decoding().into())) as u32
     }
 
-    /// Returns whether the write was taken.
-    fn write(&mut self, write: RegisterWrite) -> bool {
-        match write.offset {
-            register::INST => return self.issue(self.operands.command(write.value)).is_some(),
-            register::CISC => return self.issue_word(write.value),
-            register::ERROR => (self.error, self.error_index) = (0, 0),
-            _ => self.operands.write(write),
+    /// Takes the write that is offered, or else the command, and returns the result of a COUNTER.
+    fn take(&mut self, offered: &Requests) -> u32 {
+        if offered.write.is_some_and(|it| it.offset == register::ERROR) {
+            (self.error, self.error_index) = (0, 0);
         }
-        true
-    }
-
-    /// Returns the command's result, if there is room for it.
-    fn issue(&mut self, command: Command) -> Option<u32> {
-        if !self.has_room_for(1) {
-            return None;
+        let issued = offered.write.map_or(offered.command.map(Issued::Command), |write| self.intake.write(write));
+        self.commands.extend(issued.into_iter().flat_map(|it| self.decoder.decode(it)));
+        match (issued, &mut self.counters) {
+            (Some(Issued::Command(it)), Some(counters)) if it.opcode() == Some(Opcode::Counter) => {
+                counters.access(it, &self.timing)
+            }
+            _ => 0,
         }
-        self.commands.push_back(Queued::Command(command));
-        let counters = self.counters.as_mut().filter(|_| command.opcode() == Some(Opcode::Counter));
-        Some(counters.map_or(0, |counters| counters.access(command, &self.timing)))
-    }
-
-    fn expand(&self, word: u32) -> Vec<Queued> {
-        match cisc::expand(&self.expansions, word) {
-            Some(commands) => commands.into_iter().map(Queued::Command).collect(),
-            None => vec![Queued::UndefinedWord(word)],
-        }
-    }
-
-    fn issue_word(&mut self, word: u32) -> bool {
-        let expansion = self.expand(word);
-        let fits = self.has_room_for(expansion.len());
-        if fits {
-            self.commands.extend(expansion);
-        }
-        fits
     }
 
     fn access_shared(&mut self, SharedAccess { line, strobe, data }: &SharedAccess) {
@@ -215,11 +178,7 @@ impl Model {
             _ => {
                 let Some(next) = self.commands.pop_front() else { return };
                 (self.decoding, self.wakes) = (Decoding::Other, self.now + LEAVE_CYCLES);
-                match next {
-                    Queued::Command(command) => self.run(command, memory),
-                    Queued::UndefinedWord(word) => self.report(Violation::UnknownCiscWord, cisc_word::OPCODE.get(word)),
-                }
-                self.decoded = self.decoded.wrapping_add(1);
+                self.run(next, memory);
             }
         }
     }
@@ -233,18 +192,23 @@ impl Model {
         while self.loops.pop_front_if(|marks| self.timing.has_finished(*marks)).is_some() {}
     }
 
-    fn run(&mut self, command: Command, memory: &mut MainMemory) {
-        if command.opcode() == Some(Opcode::LoopWs) {
+    fn run(&mut self, command: Decoded, memory: &mut MainMemory) {
+        let (index, number) = (command.index, command.number());
+        if command.is_loop() {
             self.decoding = Decoding::Loop;
         }
-        let jobs = match self.decoder.decode(command) {
+        let jobs = match command.outcome {
             Ok(jobs) => jobs,
-            Err(violation) => return self.report(violation, command.number.into()),
+            Err(violation) => return self.report(violation, number, index),
         };
         for job in jobs {
             if let Err(access) = self.datapath.run(&job.work, memory) {
                 memory.note_refusal(access);
-                self.report(if job.queue() == Queue::Load { Violation::BusRead } else { Violation::BusWrite }, 0);
+                self.report(
+                    if job.queue() == Queue::Load { Violation::BusRead } else { Violation::BusWrite },
+                    0,
+                    index,
+                );
             }
             self.jobs.push_back(job);
         }
@@ -255,10 +219,10 @@ impl Model {
         }
     }
 
-    fn report(&mut self, cause: Violation, opcode: u64) {
+    fn report(&mut self, cause: Violation, number: u8, index: u32) {
         if self.error == 0 {
-            self.error = (error::CAUSE.put(cause as u64) | error::OPCODE.put(opcode)) as u32;
-            self.error_index = self.decoded;
+            self.error = (error::CAUSE.put(cause as u64) | error::OPCODE.put(number.into())) as u32;
+            self.error_index = index;
         }
     }
 }
@@ -275,17 +239,17 @@ impl Engine for Model {
         }
         self.now += 1;
 
-        let write_taken = requests.write.is_some_and(|write| self.write(write));
-        let result = requests.command.filter(|_| requests.write.is_none()).and_then(|command| self.issue(command));
+        let is_taken = self.would_take(requests);
+        let (result, is_write) = (if is_taken { self.take(requests) } else { 0 }, requests.write.is_some());
         if let Some(access) = &requests.shared {
             self.access_shared(access);
         }
         Responses {
-            write_taken,
-            command_taken: result.is_some(),
+            write_taken: is_taken && is_write,
+            command_taken: is_taken && !is_write,
             shared_taken: requests.shared.is_some(),
             read_value,
-            command_result: result.unwrap_or(0),
+            command_result: if is_write { 0 } else { result },
             shared_data: self.answers.pop_front_if(|(due, _)| *due <= self.now).map(|(_, line)| line),
             busy: self.is_busy(),
             error: self.error != 0,
@@ -294,8 +258,7 @@ impl Engine for Model {
     }
 
     fn lookahead(&self, offered: &Requests, memory: &MainMemory) -> Lookahead {
-        let is_offered_work = (offered.write.is_some() || offered.command.is_some()) && !self.refuses(offered);
-        if is_offered_work || offered.shared.is_some() || !self.answers.is_empty() || self.error != 0 {
+        if self.would_take(offered) || offered.shared.is_some() || !self.answers.is_empty() || self.error != 0 {
             return Lookahead::default();
         }
         let cycles = (self.timing.horizon(memory.bandwidth()) - 1).min(self.until_decoder_acts().unwrap_or(u64::MAX));

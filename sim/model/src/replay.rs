@@ -1,10 +1,10 @@
 //! Running jobs under the eyes of a checker.
 
+use warpmesh_commands::{Job, Memory};
 use warpmesh_engine::{MainMemory, Unmapped};
 use warpmesh_isa::Config;
 
 use crate::datapath::{self, Datapath};
-use crate::{Job, Memory};
 
 /// What a scratchpad row is read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Reader {
 }
 
 /// The world outside the data path. It is told of every access, row by row, in the order of the reference.
-pub trait Witness {
+pub trait AccessHooks {
     /// Supplies one matrix row of a load.
     fn read_main(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Unmapped>;
 
@@ -36,7 +36,7 @@ pub trait Witness {
     fn wrote_local(&mut self, _memory: Memory, _row: u32, _bytes: &[u8], _added: bool) {}
 }
 
-impl Witness for MainMemory {
+impl AccessHooks for MainMemory {
     fn read_main(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Unmapped> {
         self.read(address, bytes)
     }
@@ -63,8 +63,8 @@ impl Replay {
         }
     }
 
-    /// Carries out `job`, and returns the first access that `witness` refused.
-    pub fn run(&mut self, job: &Job, witness: &mut dyn Witness) -> Result<(), Unmapped> {
-        self.0.replay(&job.work, witness)
+    /// Carries out `job`, and returns the first access that `hooks` refused.
+    pub fn run(&mut self, job: &Job, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped> {
+        self.0.replay(&job.work, hooks)
     }
 }

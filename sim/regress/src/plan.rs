@@ -6,10 +6,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use warpmesh_isa::cisc::{self, Expansion};
+use warpmesh_commands::{Decoder, Issued, Job, Memory, Queue, Rows, Usage};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE, SHARED_LINE_BYTES};
-use warpmesh_isa::{Command, Config, Opcode, Violation};
-use warpmesh_model::{Decoder, Job, Memory, Queue, Rows, Usage};
+use warpmesh_isa::{Config, Violation};
 
 use crate::Step;
 
@@ -18,7 +17,7 @@ pub(crate) type Burst = Range<u64>;
 
 /// Why a step cannot be taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Objection {
+pub(crate) enum StepError {
     /// It races with an earlier step, unless this wait comes between.
     Needs(Step),
     /// It accesses no bytes of shared memory, or some beyond the end.
@@ -83,7 +82,6 @@ impl InFlight {
 #[derive(Clone)]
 pub(crate) struct Planner<'a> {
     config: &'a Config,
-    expansions: Rc<[Expansion]>,
     decoder: Decoder,
     loops: u32,
     in_flight: Vec<Rc<InFlight>>,
@@ -93,18 +91,14 @@ pub(crate) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(config: &'a Config) -> Self {
-        let (expansions, decoder) = (cisc::table(config).into(), Decoder::new(config));
-        Self { config, expansions, decoder, loops: 0, in_flight: Vec::new(), port: Vec::new() }
+        Self { config, decoder: Decoder::new(config), loops: 0, in_flight: Vec::new(), port: Vec::new() }
     }
 
-    /// Takes a step. After an objection, nothing has changed.
-    pub fn step(&mut self, step: Step) -> Result<Effects, Objection> {
+    /// Takes a step. After an error, nothing has changed.
+    pub fn step(&mut self, step: Step) -> Result<Effects, StepError> {
         match step {
-            Step::Mmio(command) | Step::Direct(command) => self.issue(&[command]),
-            Step::Cisc(word) => match cisc::expand(&self.expansions, word) {
-                Some(commands) => self.issue(&commands),
-                None => Ok(Effects { commands: 1, refusals: vec![Violation::UnknownCiscWord], ..Effects::default() }),
-            },
+            Step::Mmio(command) | Step::Direct(command) => self.issue(Issued::Command(command)),
+            Step::Cisc(word) => self.issue(Issued::Cisc(word)),
             Step::Read { line, count } => self.access(line, count, u32::MAX, false),
             Step::Write { line, count, strobe } => self.access(line, count, strobe, true),
             Step::Drain => {
@@ -127,12 +121,13 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn issue(&mut self, commands: &[Command]) -> Result<Effects, Objection> {
-        let (mut next, mut effects) = (self.clone(), Effects { commands: commands.len(), ..Effects::default() });
-        for &command in commands {
-            let is_loop = command.opcode() == Some(Opcode::LoopWs);
+    fn issue(&mut self, issued: Issued) -> Result<Effects, StepError> {
+        let (mut next, mut effects) = (self.clone(), Effects::default());
+        for decoded in next.decoder.decode(issued) {
+            let is_loop = decoded.is_loop();
+            effects.commands += 1;
             next.loops += u32::from(is_loop);
-            let jobs = next.decoder.decode(command).inspect_err(|&cause| effects.refusals.push(cause));
+            let jobs = decoded.outcome.inspect_err(|&cause| effects.refusals.push(cause));
             for job in jobs.into_iter().flatten() {
                 let mut bursts = Vec::new();
                 job.for_each_burst(|address, bytes| bursts.push(address.into()..u64::from(address) + u64::from(bytes)));
@@ -142,10 +137,10 @@ impl<'a> Planner<'a> {
                 let races =
                     |old: &InFlight| old.stores() != new.stores() && new.bursts.iter().any(|it| old.overlaps(it));
                 if next.in_flight.iter().any(|old| races(old)) {
-                    return Err(Objection::Needs(Step::Fence));
+                    return Err(StepError::Needs(Step::Fence));
                 }
                 if self.port.iter().any(|rows| conflicts(&new.job, rows)) {
-                    return Err(Objection::Needs(Step::Drain));
+                    return Err(StepError::Needs(Step::Drain));
                 }
                 effects.rows.extend_from_slice(new.job.rows());
                 effects.jobs.push(new.job.clone());
@@ -156,10 +151,10 @@ impl<'a> Planner<'a> {
         Ok(effects)
     }
 
-    fn access(&mut self, line: u32, count: u32, strobe: u32, written: bool) -> Result<Effects, Objection> {
+    fn access(&mut self, line: u32, count: u32, strobe: u32, written: bool) -> Result<Effects, StepError> {
         if count == 0 || strobe == 0 || line.saturating_add(count) > self.config.scratchpad_bytes() / SHARED_LINE_BYTES
         {
-            return Err(Objection::OutsideSharedMemory);
+            return Err(StepError::OutsideSharedMemory);
         }
         let first = line * SHARED_LINE_BYTES + strobe.trailing_zeros();
         let end = (line + count) * SHARED_LINE_BYTES - strobe.leading_zeros();
@@ -169,7 +164,7 @@ impl<'a> Planner<'a> {
         // A job outside any loop (`None`) has to be waited for in full. A loop need only have counted down.
         let older = self.in_flight.iter().filter(|old| conflicts(&old.job, &rows));
         if let Some(most) = older.map(|old| old.loop_number.map(|number| self.loops - number)).min() {
-            return Err(Objection::Needs(most.map_or(Step::Fence, Step::Occupancy)));
+            return Err(StepError::Needs(most.map_or(Step::Fence, Step::Occupancy)));
         }
         self.port.push(rows.clone());
         Ok(Effects { rows: vec![rows], ..Effects::default() })
@@ -188,7 +183,7 @@ fn conflicts(job: &Job, rows: &Rows) -> bool {
 }
 
 /// The effects of each step, or the first step, counted from 1, that cannot be taken.
-pub(crate) fn plan(config: &Config, steps: &[Step]) -> Result<Vec<Effects>, (usize, Objection)> {
+pub(crate) fn plan(config: &Config, steps: &[Step]) -> Result<Vec<Effects>, (usize, StepError)> {
     let mut planner = Planner::new(config);
     steps.iter().zip(1..).map(|(&step, number)| planner.step(step).map_err(|why| (number, why))).collect()
 }

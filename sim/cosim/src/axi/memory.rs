@@ -7,14 +7,14 @@
 //!   it does not stretch to both.
 //! - A beat outside main memory has no effect, reads as zeros, and is answered with DECERR.
 //!
-//! With a seed, it also takes the liberties of [`super::disorder`].
+//! With a seed, it also takes the liberties of [`super::jitter`].
 
 use std::collections::VecDeque;
 
 use warpmesh_engine::{Bandwidth, MainMemory, Unmapped};
 use warpmesh_isa::Config;
 
-use super::disorder::{Disorder, Habits, WriteOrder};
+use super::jitter::{Jitter, Traits, WriteOrder};
 use super::{Burst, BusError, Direction, MAX_BEAT_BYTES, Master, Offer, ReadBeat, Ready, Response};
 
 /// Bursts that may be outstanding in each direction, beyond the one for each cycle of latency.
@@ -27,7 +27,7 @@ struct Transfer {
     /// The first cycle in which R or B may be valid.
     due: u64,
     /// Beats of a write that have been served and are not yet in memory.
-    unlanded: usize,
+    uncommitted: usize,
 }
 
 impl Transfer {
@@ -58,7 +58,7 @@ struct Traffic {
     writes: VecDeque<Transfer>,
     /// Beats that await their address or their turn, and beats that await their response.
     taken: VecDeque<Beat>,
-    unlanded: VecDeque<Beat>,
+    uncommitted: VecDeque<Beat>,
     written: VecDeque<Transfer>,
     b_valid: bool,
 
@@ -82,8 +82,8 @@ impl Traffic {
     }
 
     /// Puts the served beats of the burst `transfer` in memory.
-    fn land(unlanded: &mut VecDeque<Beat>, transfer: &mut Transfer, memory: &mut MainMemory) {
-        for Beat { address, strobe, data } in unlanded.drain(..std::mem::take(&mut transfer.unlanded)) {
+    fn commit(uncommitted: &mut VecDeque<Beat>, transfer: &mut Transfer, memory: &mut MainMemory) {
+        for Beat { address, strobe, data } in uncommitted.drain(..std::mem::take(&mut transfer.uncommitted)) {
             if let Err(access) = write_strobed(memory, address, &data, strobe) {
                 memory.note_refusal(access);
                 transfer.response = Response::DecodeError;
@@ -97,7 +97,7 @@ pub(crate) struct Slave {
     latency: u64,
     bytes_per_cycle: u64,
     max_bursts: usize,
-    disorder: Option<Disorder>,
+    jitter: Option<Jitter>,
 
     cycle: u64,
     /// Bytes that may still move.
@@ -115,7 +115,7 @@ impl Slave {
             latency: config.dram_latency.max(1).into(),
             bytes_per_cycle: config.dram_bytes_per_cycle.into(),
             max_bursts: config.dram_latency as usize + SPARE_BURSTS,
-            disorder: seed.map(Disorder::new),
+            jitter: seed.map(Jitter::new),
             cycle: 0,
             credit: 0,
             write_goes_first: false,
@@ -134,15 +134,15 @@ impl Slave {
         self.traffic.errors[error.direction as usize] = Some(error);
     }
 
-    fn habits(&self) -> Habits {
-        self.disorder.as_ref().map_or(Habits::ORDERLY, |it| it.habits)
+    fn traits(&self) -> Traits {
+        self.jitter.as_ref().map_or(Traits::ORDERLY, |it| it.traits)
     }
 
     /// Begins a cycle.
     pub fn offer(&mut self, memory: &mut MainMemory) -> Offer<'_> {
         let [ar_stalls, aw_stalls, w_stalls, r_stalls, b_stalls] =
-            self.disorder.as_mut().map_or([false; 5], Disorder::stalls);
-        let (cycle, habits) = (self.cycle, self.habits());
+            self.jitter.as_mut().map_or([false; 5], Jitter::stalls);
+        let (cycle, traits) = (self.cycle, self.traits());
         let is_due = |queue: &VecDeque<Transfer>| queue.front().is_some_and(|transfer| transfer.due <= cycle);
 
         let wants_read = !r_stalls && self.traffic.read_beat.is_none() && is_due(&self.traffic.reads);
@@ -162,23 +162,23 @@ impl Slave {
             if transfer.response == Response::Okay {
                 transfer.response = response;
             }
-            Traffic::land(&mut traffic.unlanded, transfer, memory);
+            Traffic::commit(&mut traffic.uncommitted, transfer, memory);
             traffic.b_valid = true;
         }
         let beats_owed = || traffic.writes.iter().map(|it| it.rest.beats as usize).sum::<usize>();
-        let aw_waits = habits.write_order == WriteOrder::DataFirst && traffic.taken.len() <= beats_owed();
-        let w_waits = habits.write_order == WriteOrder::AddressFirst && traffic.taken.len() >= beats_owed();
+        let aw_waits = traits.write_order == WriteOrder::DataFirst && traffic.taken.len() <= beats_owed();
+        let w_waits = traits.write_order == WriteOrder::AddressFirst && traffic.taken.len() >= beats_owed();
         traffic.ready = Ready {
-            ar: !ar_stalls && (traffic.ar_waits || !habits.waits_for_valid) && traffic.reads.len() < self.max_bursts,
+            ar: !ar_stalls && (traffic.ar_waits || !traits.waits_for_valid) && traffic.reads.len() < self.max_bursts,
             aw: !aw_stalls && !aw_waits && traffic.writes.len() + traffic.written.len() < self.max_bursts,
-            w: !w_stalls && !w_waits && traffic.taken.len() < habits.write_buffer,
+            w: !w_stalls && !w_waits && traffic.taken.len() < traits.write_buffer,
         };
         let data = &self.read_data[..self.beat_bytes];
         Offer {
             ready: traffic.ready,
             r: traffic.read_beat.map(|(id, response, last)| ReadBeat { id, data, response, last }),
             b: traffic.written.front().filter(|_| traffic.b_valid).map(|write| (write.rest.id, write.response)),
-            noise: self.disorder.as_mut().map(Disorder::noise),
+            noise: self.jitter.as_mut().map(Jitter::noise),
         }
     }
 
@@ -197,12 +197,13 @@ impl Slave {
 
     /// Whether it draws random numbers, which it does in idle cycles too.
     pub fn is_random(&self) -> bool {
-        self.disorder.is_some()
+        self.jitter.is_some()
     }
 
     /// Ends the cycle.
     pub fn clock(&mut self, master: &Master) {
-        let transfer = |rest| Transfer { rest, response: Response::Okay, due: self.cycle + self.latency, unlanded: 0 };
+        let transfer =
+            |rest| Transfer { rest, response: Response::Okay, due: self.cycle + self.latency, uncommitted: 0 };
         let traffic = &mut self.traffic;
         traffic.ar_waits = master.ar.is_some() && !traffic.ready.ar;
         if let Some(burst) = master.ar.filter(|_| traffic.ready.ar) {
@@ -260,12 +261,12 @@ impl Slave {
     }
 
     fn write(&mut self, memory: &mut MainMemory) {
-        let (lands_late, traffic) = (self.habits().lands_late, &mut self.traffic);
+        let (lands_late, traffic) = (self.traits().lands_late, &mut self.traffic);
         let (Some(transfer), Some(beat)) = (traffic.writes.front_mut(), traffic.taken.pop_front()) else { return };
-        traffic.unlanded.push_back(Beat { address: transfer.rest.address, ..beat });
-        transfer.unlanded += 1;
+        traffic.uncommitted.push_back(Beat { address: transfer.rest.address, ..beat });
+        transfer.uncommitted += 1;
         if !lands_late {
-            Traffic::land(&mut traffic.unlanded, transfer, memory);
+            Traffic::commit(&mut traffic.uncommitted, transfer, memory);
         }
         if transfer.advance(self.beat_bytes) {
             // The beat was taken a cycle ago, or earlier.

@@ -3,7 +3,7 @@
 //! Each cycle the slave makes an [`Offer`], which depends on no signal of that cycle, and then sees the [`Master`]'s
 //! signals at the clock edge. A channel transfers when one side is valid and the other ready.
 
-mod disorder;
+mod jitter;
 mod memory;
 mod monitor;
 mod pins;
@@ -11,8 +11,8 @@ mod pins;
 mod tests;
 
 pub(crate) use memory::Slave;
-pub use monitor::Breach;
 pub(crate) use monitor::Monitor;
+pub use monitor::ProtocolError;
 pub(crate) use pins::Pins;
 
 /// Bytes in the widest beat.

@@ -11,7 +11,7 @@ const BOUNDARY: u32 = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("in cycle {cycle} the unit broke an AXI rule on {channel}: {rule}")]
 #[non_exhaustive]
-pub struct Breach {
+pub struct ProtocolError {
     /// The cycle in which it showed.
     pub cycle: u64,
     /// `AR`, `AW` or `W`.
@@ -29,7 +29,7 @@ type Beat = ([u8; MAX_BEAT_BYTES], u128, bool);
 pub(crate) struct Monitor {
     beat_bytes: u32,
     cycle: u64,
-    first_breach: Option<Breach>,
+    first_error: Option<ProtocolError>,
     /// Payloads that were valid in the last cycle and not taken.
     waiting_ar: Option<Burst>,
     waiting_aw: Option<Burst>,
@@ -45,13 +45,13 @@ impl Monitor {
         Self { beat_bytes, ..Self::default() }
     }
 
-    pub fn first_breach(&self) -> Option<Breach> {
-        self.first_breach
+    pub fn first_error(&self) -> Option<ProtocolError> {
+        self.first_error
     }
 
     /// Lets a cycle of reset pass, which ends every transfer.
     pub fn after_reset(self) -> Self {
-        Self { cycle: self.cycle + 1, first_breach: self.first_breach, ..Self::new(self.beat_bytes) }
+        Self { cycle: self.cycle + 1, first_error: self.first_error, ..Self::new(self.beat_bytes) }
     }
 
     /// Sees one cycle's signals.
@@ -66,7 +66,7 @@ impl Monitor {
         ];
         for (channel, check) in checks {
             if let Err(rule) = check {
-                self.first_breach.get_or_insert(Breach { cycle: self.cycle, channel, rule });
+                self.first_error.get_or_insert(ProtocolError { cycle: self.cycle, channel, rule });
             }
         }
         self.cycle += 1;

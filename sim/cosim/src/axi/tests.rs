@@ -47,7 +47,7 @@ impl Bench {
         let (mut waiting_r, mut waiting_b) = (None, None);
         for cycle in 0..1_000_000 {
             if (self.r.len(), self.b.len()) == answers {
-                return assert_eq!(monitor.first_breach(), None);
+                return assert_eq!(monitor.first_error(), None);
             }
             let [r_ready, b_ready] = [(); 2].map(|()| rng.as_mut().is_none_or(fastrand::Rng::bool));
             let Offer { ready, r, b, .. } = slave.offer(&mut self.memory);
@@ -202,8 +202,8 @@ fn the_monitor_names_each_broken_rule() {
     for (cycles, ready, expected) in cases {
         let mut monitor = Monitor::new(BEAT as u32);
         cycles.iter().for_each(|master| monitor.clock(master, Ready { ar: ready, aw: ready, w: ready }));
-        let breach = monitor.first_breach().expect(expected);
-        assert!(breach.to_string().contains(expected), "{breach}");
-        assert_eq!(breach.cycle, cycles.len() as u64 - 1, "{breach}");
+        let protocol_error = monitor.first_error().expect(expected);
+        assert!(protocol_error.to_string().contains(expected), "{protocol_error}");
+        assert_eq!(protocol_error.cycle, cycles.len() as u64 - 1, "{protocol_error}");
     }
 }

@@ -51,7 +51,7 @@ impl Engine for Stalling {
     }
 }
 
-fn run_reluctantly(config: &Config, writes_from: u64, body: &str) -> (Run, Vec<Taken>) {
+fn run_stalling(config: &Config, writes_from: u64, body: &str) -> (Run, Vec<Taken>) {
     let taken = Arc::default();
     let (model, rng, refused) = (Model::new(config), Rng::with_seed(1), Requests::default());
     let engine = Stalling { model, rng, cycle: 0, writes_from, refused, taken: Arc::clone(&taken) };
@@ -62,7 +62,7 @@ fn run_reluctantly(config: &Config, writes_from: u64, body: &str) -> (Run, Vec<T
 
 #[test]
 fn one_threads_register_accesses_keep_their_order() {
-    let (_, taken) = run_reluctantly(
+    let (_, taken) = run_stalling(
         &shaped(1, 1, 8),
         0,
         "
@@ -80,14 +80,14 @@ fn one_threads_register_accesses_keep_their_order() {
 #[test]
 fn the_csr_is_written_once_with_the_first_lanes_value() {
     let (mut run, taken) =
-        run_reluctantly(&shaped(1, 1, 8), 0, "lanes 0xFC; addi a0, s0, -1; csrw CISC, a0; csrr a0, CISC; put a0");
+        run_stalling(&shaped(1, 1, 8), 0, "lanes 0xFC; addi a0, s0, -1; csrw CISC, a0; csrr a0, CISC; put a0");
     assert_eq!(taken, [Taken::Write(CISC, 1), Taken::Read(BUSY)]);
     assert_eq!(run.out(8), [0, 0, 1, 1, 1, 1, 1, 1]);
 }
 
 #[test]
 fn a_stalled_command_blocks_neither_polls_nor_shared_memory_nor_fences() {
-    let (run, _) = run_reluctantly(
+    let (run, _) = run_stalling(
         &shaped(1, 2, 8),
         5000,
         "
@@ -100,7 +100,7 @@ fn a_stalled_command_blocks_neither_polls_nor_shared_memory_nor_fences() {
 
 #[test]
 fn lanes_share_a_transfer_for_each_line() {
-    let (_, taken) = run_reluctantly(
+    let (_, taken) = run_stalling(
         &shaped(1, 1, 8),
         0,
         "
@@ -114,13 +114,13 @@ fn lanes_share_a_transfer_for_each_line() {
 #[test]
 fn a_fence_puts_the_cores_shared_stores_before_a_command() {
     let stores = "lanes; slli a1, s0, 5; li a2, SHARED; add a1, a1, a2; .rept 3; sw s0, (a1); .endr";
-    let (_, taken) = run_reluctantly(&shaped(1, 1, 8), 0, &format!("{stores}; fence; csrwi CISC, 16"));
+    let (_, taken) = run_stalling(&shaped(1, 1, 8), 0, &format!("{stores}; fence; csrwi CISC, 16"));
     assert_eq!((taken.len(), taken[24]), (25, Taken::Write(CISC, 16)));
 }
 
 #[test]
 fn shared_memory_stays_right_under_stalls() {
-    let (mut run, _) = run_reluctantly(
+    let (mut run, _) = run_stalling(
         &Config::default(),
         0,
         "

@@ -2,9 +2,9 @@
 //!
 //! The figures count the hardware's register stages; none is fitted to a measurement.
 
+use warpmesh_commands::work::{Dataflow, Pair, Product, Tiles, Work};
+use warpmesh_commands::{Job, Memory, Queue};
 use warpmesh_isa::{Config, Element};
-
-use crate::job::{Dataflow, Job, Memory, Pair, Product, Queue, Tiles, Work};
 
 /// From a job's last write until the jobs that wait for it can start.
 const RELEASE: u32 = 2;

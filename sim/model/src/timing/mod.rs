@@ -8,13 +8,13 @@ mod cost;
 
 use std::collections::VecDeque;
 
+use warpmesh_commands::Queue::{self, Execute, Load, Store};
+use warpmesh_commands::{Job, Rows};
 use warpmesh_engine::{Activity, Bandwidth};
 use warpmesh_isa::{Config, MeshState};
 
 use self::cost::Cost;
 pub(crate) use self::cost::scan_cycles;
-use crate::job::Queue::{self, Execute, Load, Store};
-use crate::job::{Job, Rows};
 
 /// Progress, paces and demands are fixed-point numbers with this many fraction bits.
 const FRACTION: u32 = 20;

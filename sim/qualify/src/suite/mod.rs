@@ -53,7 +53,7 @@ impl Suite {
             cases.push(case);
             if seed % HOSTED_EVERY == 0 {
                 // Errors are what raises `irq`.
-                let stream = generate(config, seed, if seed % 2 == 0 { Commands::Salted } else { Commands::Legal });
+                let stream = generate(config, seed, if seed % 2 == 0 { Commands::WithErrors } else { Commands::Legal });
                 cases.push(Case { name: format!("hosted stream {seed}"), stream, kind: Kind::Hosted });
             }
         }

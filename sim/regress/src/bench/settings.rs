@@ -1,8 +1,8 @@
 //! The earlier commands from which a job takes its flags.
 
+use warpmesh_commands::Decoded;
 use warpmesh_isa::fields::{config, config_execute, config_load, config_store};
 use warpmesh_isa::{Command, Config, ConfigKind, Opcode};
-use warpmesh_lockstep::Accepted;
 
 use crate::encode::{configure_execute, configure_load, configure_store, with};
 
@@ -25,15 +25,15 @@ impl<'a> Settings<'a> {
         Self { config, execute, loads, store: configure_store(&[]), preload, bounds, is_second_slot }
     }
 
-    pub fn follow(&mut self, accepted: &Accepted) {
-        let Some(command) = accepted.command else { return };
+    pub fn follow(&mut self, decoded: &Decoded) {
+        let Some(command) = decoded.command else { return };
         match command.opcode() {
             // Even a loop that is refused uses up its slot.
             Some(Opcode::LoopWs) => {
                 self.bounds.swap(0, 1);
                 self.is_second_slot ^= true;
             }
-            _ if accepted.jobs.is_err() => {}
+            _ if decoded.outcome.is_err() => {}
             Some(Opcode::Preload) => self.preload = command,
             Some(Opcode::LoopBounds) => self.bounds[0] = command,
             Some(Opcode::Config) => self.configure(command),

@@ -1,7 +1,7 @@
 //! The jobs of an [`Epoch`] in program order, each with the time that it spent in the hardware's queue.
 
+use warpmesh_commands::{Job, Queue};
 use warpmesh_lockstep::Epoch;
-use warpmesh_model::{Job, Queue};
 
 /// A job, with the cycles in which it entered its queue and finished, if it did.
 pub(crate) struct Timed<'a> {
@@ -27,7 +27,7 @@ pub(crate) fn job_name(queue: Queue) -> &'static str {
 
 pub(crate) fn timeline(epoch: &Epoch) -> Vec<Timed<'_>> {
     let mut counts = [0; 3];
-    let jobs = epoch.commands.iter().flat_map(|it| it.jobs.iter().flatten());
+    let jobs = epoch.commands.iter().flat_map(|(_, decoded)| decoded.jobs());
     jobs.map(|job| {
         let queue = job.queue() as usize;
         let [entered, finished] = [&epoch.entered, &epoch.finished].map(|it| it[queue].get(counts[queue]).copied());

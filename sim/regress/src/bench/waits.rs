@@ -1,10 +1,10 @@
 //! Checks that the hazard tracker holds a job back only for a reason. A needless wait gives no wrong value, only a
 //! slower unit, so nothing else would show it.
 
+use warpmesh_commands::{Job, Memory, Queue, Rows};
+use warpmesh_isa::Config;
 use warpmesh_isa::fields::config_execute::{A_STEP, C_STEP};
-use warpmesh_isa::{Config, Opcode};
 use warpmesh_lockstep::{Epoch, Wait};
-use warpmesh_model::{Job, Memory, Queue, Rows};
 
 use super::settings::Settings;
 use super::timeline::{job_name, timeline};
@@ -12,10 +12,9 @@ use crate::Failure;
 
 pub(crate) fn check_waits(config: &Config, epoch: &Epoch) -> Result<(), Failure> {
     let (mut settings, mut claims) = (Settings::new(config), Vec::new());
-    for accepted in &epoch.commands {
-        let is_loop = accepted.command.is_some_and(|it| it.opcode() == Some(Opcode::LoopWs));
-        claims.extend(accepted.jobs.iter().flatten().map(|job| claim(job, is_loop, &settings)));
-        settings.follow(accepted);
+    for (_, decoded) in &epoch.commands {
+        claims.extend(decoded.jobs().iter().map(|job| claim(job, decoded.is_loop(), &settings)));
+        settings.follow(decoded);
     }
     let jobs = timeline(epoch);
     for &Wait { cycle, queue, on, is_running, .. } in &epoch.waits {

@@ -1,12 +1,12 @@
 //! The commands of a configuration, and the flags of each. A flag is a bit of the command, a setting that its job
 //! takes, or a property of its shape or address.
 
+use warpmesh_commands::{Job, Queue};
 use warpmesh_isa::fields::{
     config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws, operand, tile,
 };
 use warpmesh_isa::map::{ACTIVATION_RELU, GARBAGE_ADDRESS};
 use warpmesh_isa::{Command, Config, ConfigKind, Element, Field, Opcode};
-use warpmesh_model::{Job, Queue};
 
 use super::hazard::{READS_ROWS, READS_SUMS, Uses, WRITES_ROWS, WRITES_SUMS, uses};
 use crate::bench::settings::{Settings, is_kind};

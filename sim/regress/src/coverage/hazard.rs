@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use warpmesh_commands::{Job, Memory, Queue};
 use warpmesh_isa::Config;
-use warpmesh_model::{Job, Memory, Queue};
 
 use crate::bench::timeline::job_name;
 

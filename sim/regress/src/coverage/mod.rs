@@ -10,11 +10,11 @@ mod hazard;
 use std::fmt;
 use std::ops::Range;
 
+use warpmesh_commands::{Decoded, Issued, Job, Queue};
 use warpmesh_cosim::Direction;
 use warpmesh_isa::fields::cisc_word;
 use warpmesh_isa::{Config, Violation, cisc};
-use warpmesh_lockstep::{Accepted, Epoch};
-use warpmesh_model::{Job, Queue};
+use warpmesh_lockstep::Epoch;
 
 use self::forms::{Form, Seen, forms};
 use self::hazard::Hazard;
@@ -30,7 +30,7 @@ pub(crate) enum Bin {
     Command {
         form: usize,
         flag: Option<(usize, bool)>,
-        meets: Meeting,
+        meets: Condition,
     },
     /// A CISC word, by its opcode, is decoded while a queue has an unfinished job.
     Word(u8, Queue),
@@ -44,7 +44,7 @@ pub(crate) enum Bin {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Meeting {
+pub(crate) enum Condition {
     Hazard(Hazard),
     /// For a command that makes no job: it is decoded while this queue has an unfinished one.
     Under(Queue),
@@ -70,8 +70,8 @@ impl Coverage {
             for (flag, uses) in flags.chain([(None, form.uses)]) {
                 let mut add = |meets| bins.push(Bin::Command { form: index, flag, meets });
                 match form.queue {
-                    Some(_) => Hazard::possible(config, uses).map(Meeting::Hazard).for_each(&mut add),
-                    None => Queue::ALL.map(Meeting::Under).into_iter().for_each(&mut add),
+                    Some(_) => Hazard::possible(config, uses).map(Condition::Hazard).for_each(&mut add),
+                    None => Queue::ALL.map(Condition::Under).into_iter().for_each(&mut add),
                 }
             }
         }
@@ -116,8 +116,8 @@ impl Coverage {
                     write!(f, " {} {}", if is_set { "with" } else { "without" }, form.flags[flag].name)?;
                 }
                 match meets {
-                    Meeting::Hazard(hazard) => write!(f, ": {hazard}"),
-                    Meeting::Under(queue) => write!(f, ": under an unfinished {}", job_name(queue)),
+                    Condition::Hazard(hazard) => write!(f, ": {hazard}"),
+                    Condition::Under(queue) => write!(f, ": under an unfinished {}", job_name(queue)),
                 }
             }
             Bin::Word(opcode, queue) => write!(f, "CISC word {opcode}: under an unfinished {}", job_name(queue)),
@@ -136,10 +136,10 @@ pub(crate) fn hits(config: &Config, history: &[Epoch], cycles: Range<u64>) -> Ve
     let (forms, mut hits) = (forms(config), Vec::new());
     for epoch in history {
         let (mut walk, mut settings) = (Walk { jobs: timeline(epoch), next: 0 }, Settings::new(config));
-        for accepted in &epoch.commands {
-            let counts = cycles.contains(&accepted.cycle);
-            walk.step(accepted, &settings, &forms, &mut |bin| hits.extend(counts.then_some(bin)));
-            settings.follow(accepted);
+        for (cycle, decoded) in &epoch.commands {
+            let counts = cycles.contains(cycle);
+            walk.step(decoded, &settings, &forms, &mut |bin| hits.extend(counts.then_some(bin)));
+            settings.follow(decoded);
         }
         hits.extend(epoch.bus_errors.iter().map(|&(direction, kind)| Bin::BusError(direction, kind)));
         hits.extend(Queue::ALL.into_iter().filter(|&it| epoch.interrupted[it as usize]).map(Bin::ResetInJob));
@@ -167,18 +167,18 @@ impl<'a> Walk<'a> {
         older.filter(move |it| entered.is_some_and(|cycle| it.is_unfinished_in(cycle))).map(|it| it.job)
     }
 
-    fn step(&mut self, accepted: &Accepted, settings: &Settings, forms: &[Form], hit: &mut dyn FnMut(Bin)) {
-        let jobs = match &accepted.jobs {
+    fn step(&mut self, decoded: &Decoded, settings: &Settings, forms: &[Form], hit: &mut dyn FnMut(Bin)) {
+        let jobs = match &decoded.outcome {
             Ok(jobs) => jobs,
             Err(violation) => return hit(Bin::Refusal(*violation as u8)),
         };
-        let Some(command) = accepted.command else { return };
-        let mut record = |job: Option<&Job>, meetings: &[Meeting]| {
+        let Some(command) = decoded.command else { return };
+        let mut record = |job: Option<&Job>, conditions: &[Condition]| {
             let seen = Seen { command, job, settings };
             for (index, form) in forms.iter().enumerate().filter(|(_, form)| form.matches(&seen)) {
                 let flags = form.flags.iter().enumerate().map(|(at, flag)| Some((at, (flag.is_set)(&seen))));
                 for flag in flags.chain([None]) {
-                    meetings.iter().for_each(|&meets| hit(Bin::Command { form: index, flag, meets }));
+                    conditions.iter().for_each(|&meets| hit(Bin::Command { form: index, flag, meets }));
                 }
             }
         };
@@ -186,15 +186,15 @@ impl<'a> Walk<'a> {
         // Commands are decoded in order, so what was unfinished when the next job entered was so for this command.
         let under = |queue: &Queue| self.unfinished_before(self.next).any(|it| it.queue() == *queue);
         let under: Vec<_> = Queue::ALL.into_iter().filter(under).collect();
-        record(None, &under.iter().copied().map(Meeting::Under).collect::<Vec<_>>());
+        record(None, &under.iter().copied().map(Condition::Under).collect::<Vec<_>>());
         for (index, job) in (self.next..).zip(jobs) {
             let hazards = self.unfinished_before(index).flat_map(|older| Hazard::between(older, job));
-            let mut meetings: Vec<_> = hazards.map(Meeting::Hazard).collect();
-            meetings.sort_unstable();
-            meetings.dedup();
-            record(Some(job), &meetings);
+            let mut conditions: Vec<_> = hazards.map(Condition::Hazard).collect();
+            conditions.sort_unstable();
+            conditions.dedup();
+            record(Some(job), &conditions);
         }
-        if let Some(word) = accepted.word {
+        if let Issued::Cisc(word) = decoded.issued {
             under.into_iter().for_each(|queue| hit(Bin::Word(cisc_word::OPCODE.get(word) as u8, queue)));
         }
         self.next += jobs.len();

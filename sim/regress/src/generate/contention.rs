@@ -3,10 +3,10 @@
 //! Jobs that come one by one have drifted apart by the time that they run. So these all wait for one load, and start
 //! together.
 
+use warpmesh_commands::Memory;
 use warpmesh_isa::fields::copy;
 use warpmesh_isa::map::{GARBAGE_ADDRESS, SHARED_LINE_BYTES};
 use warpmesh_isa::{Config, Opcode};
-use warpmesh_model::Memory;
 
 use super::Generator;
 use crate::Step;

@@ -4,8 +4,8 @@
 //! much, and then its proposal is dropped like any other.
 
 use fastrand::Rng;
+use warpmesh_commands::Job;
 use warpmesh_isa::Field;
-use warpmesh_model::Job;
 
 use super::Generator;
 

@@ -1,9 +1,9 @@
 //! Proposals of LOOP_WS and CISC words. Any part of a loop's set-up may be left out, so that old values are used.
 
+use warpmesh_commands::Memory;
 use warpmesh_isa::cisc;
 use warpmesh_isa::fields::{cisc_v2_tiles, cisc_word, config_execute, config_load, loop_bounds, loop_ws};
 use warpmesh_isa::{Field, Opcode};
-use warpmesh_model::Memory;
 
 use super::Generator;
 use crate::Step;

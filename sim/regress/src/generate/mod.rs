@@ -17,11 +17,11 @@ use warpmesh_isa::{Command, Config, Violation};
 
 use self::far::{Reach, excess};
 use self::places::Places;
-use crate::plan::{Objection, Planner};
+use crate::plan::{Planner, StepError};
 use crate::{Data, Palette, Step, Stream, provoke};
 
 /// One stream in this many has some illegal commands, which both sides must refuse alike.
-const SALTED_EVERY: u64 = 3;
+const WITH_ERRORS_EVERY: u64 = 3;
 
 /// One in this many has resets, and one in this many has bus errors. The periods share no factor, so all mixes occur.
 const RESETS_EVERY: u64 = 5;
@@ -49,7 +49,7 @@ pub enum Commands {
     /// Only those that the unit accepts.
     Legal,
     /// Also some that break one rule each.
-    Salted,
+    WithErrors,
 }
 
 /// Adds steps to the proposal.
@@ -80,7 +80,7 @@ pub fn numbered(config: &Config, seed: u64) -> Stream {
     let mut disturbances: Vec<Proposer> = Vec::new();
     disturbances.extend((seed % RESETS_EVERY == 1).then_some(Generator::reset as Proposer));
     disturbances.extend((seed % BUS_ERRORS_EVERY == 3).then_some(Generator::bus_error as Proposer));
-    let commands = if seed % SALTED_EVERY == 2 { Commands::Salted } else { Commands::Legal };
+    let commands = if seed % WITH_ERRORS_EVERY == 2 { Commands::WithErrors } else { Commands::Legal };
     let mut stream = disturbed(config, seed, commands, &disturbances);
     if !seed.is_multiple_of(SLOW_MEMORY_EVERY) {
         stream.config.dram_latency = config.dram_latency.min(Rng::with_seed(!seed).u32(1..=16));
@@ -116,12 +116,12 @@ fn disturbed<'a>(config: &'a Config, seed: u64, commands: Commands, disturbances
 
     let length = generator.pick(&[20, 60, 120, 250]);
     while generator.steps.len() < length {
-        if commands == Commands::Salted && generator.one_in(8) {
-            generator.salt();
+        if commands == Commands::WithErrors && generator.one_in(8) {
+            generator.illegal_command();
         } else {
             let disturbs = !disturbances.is_empty() && generator.one_in(10);
             generator.pick(if disturbs { disturbances } else { &mix })(&mut generator);
-            generator.accept(|cause| commands == Commands::Salted && INCIDENTAL.contains(&cause));
+            generator.accept(|cause| commands == Commands::WithErrors && INCIDENTAL.contains(&cause));
         }
     }
     Stream { config: config.clone(), data: generator.data, steps: generator.steps }
@@ -161,7 +161,7 @@ impl<'a> Generator<'a> {
                 match planner.step(step) {
                     Ok(effects) => break effects,
                     // If the same wait is needed twice, a loop races with itself.
-                    Err(Objection::Needs(wait)) if steps.last() != Some(&wait) => {
+                    Err(StepError::Needs(wait)) if steps.last() != Some(&wait) => {
                         planner.step(wait).ok()?;
                         steps.push(wait);
                     }
@@ -195,7 +195,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Breaks a rule. Bus errors are left out, because the model reports them at another point in the stream.
-    fn salt(&mut self) {
+    fn illegal_command(&mut self) {
         let violation = self.pick(Violation::ALL);
         let cases = provoke(self.config, violation);
         self.proposal = self.rng.choice(cases).unwrap_or_default();

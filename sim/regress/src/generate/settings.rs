@@ -37,11 +37,11 @@ impl Generator<'_> {
     fn load_scale(&mut self) -> u32 {
         if self.config.element != Element::Fp16 {
             let usual = self.scale();
-            return self.painted(usual, NumberFormat::FP32);
+            return self.palette_factor(usual, NumberFormat::FP32);
         }
         let (ordinary, any) = (self.rng.u32(0x3400..0x4400) | self.flag(2) << 15, self.rng.u32(..));
         let usual = self.pick(&[BINARY16_ONE, BINARY32_ONE, ordinary, ordinary, ordinary, any]);
-        self.painted(usual, NumberFormat::FP16)
+        self.palette_factor(usual, NumberFormat::FP16)
     }
 
     /// One of the ways to write a load scale of 1, for elements or else `for_sums`.
@@ -57,7 +57,7 @@ impl Generator<'_> {
     pub(super) fn set_store(&mut self, pools: bool) {
         use config_store::*;
         let mut scale = self.scale();
-        scale = self.painted(scale, NumberFormat::FP32);
+        scale = self.palette_factor(scale, NumberFormat::FP32);
         if self.config.element == Element::Int8 {
             let any = self.rng.u32(..32);
             scale = (f32::from_bits(scale) / (1u32 << self.pick(&[0, 4, 8, 24, any, any])) as f32).to_bits();
@@ -129,7 +129,7 @@ impl Generator<'_> {
     }
 
     /// The factor `usual`, or as often one from the stream's palette.
-    fn painted(&mut self, usual: u32, format: NumberFormat) -> u32 {
+    fn palette_factor(&mut self, usual: u32, format: NumberFormat) -> u32 {
         match Some(self.data.palette).filter(|&it| it != Palette::Moderate && self.rng.bool()) {
             Some(palette) => palette.value(format, Size::draw(&mut self.rng), &mut self.rng),
             None => usual,

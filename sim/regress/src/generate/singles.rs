@@ -1,10 +1,10 @@
 //! Proposals of single commands, port traffic and waits.
 
+use warpmesh_commands::Memory;
 use warpmesh_cosim::{BusError, Direction};
 use warpmesh_isa::Opcode;
 use warpmesh_isa::fields::{copy, counter, local, tile};
 use warpmesh_isa::map::{GARBAGE_ADDRESS, SHARED_LINE_BYTES};
-use warpmesh_model::Memory;
 
 use super::Generator;
 use crate::Step;

@@ -10,7 +10,7 @@ use warpmesh_isa::map::{INST_TEMPLATE, register};
 use super::subject::Subject;
 
 /// Why an engine cannot go on.
-pub(crate) enum Complaint {
+pub(crate) enum DriverError {
     /// It has found fault with itself.
     Diverged(Divergence),
     /// It broke the rules of its ports.
@@ -43,18 +43,18 @@ impl<'a, 'm> Driver<'a, 'm> {
         self.port.push_back(access);
     }
 
-    pub fn drain(&mut self) -> Result<(), Complaint> {
+    pub fn drain(&mut self) -> Result<(), DriverError> {
         while !self.port.is_empty() || self.answers.len() < self.reads {
             self.tick(Requests::default(), "the shared-memory port")?;
         }
         Ok(())
     }
 
-    pub fn idle(&mut self, cycles: u32) -> Result<(), Complaint> {
+    pub fn idle(&mut self, cycles: u32) -> Result<(), DriverError> {
         (0..cycles).try_for_each(|_| self.tick(Requests::default(), "time to pass").map(drop))
     }
 
-    pub fn direct(&mut self, command: Command) -> Result<(), Complaint> {
+    pub fn direct(&mut self, command: Command) -> Result<(), DriverError> {
         let requests = Requests { command: Some(command), ..Requests::default() };
         while !self.tick(requests, "the command port")?.command_taken {}
         self.issued += 1;
@@ -62,7 +62,7 @@ impl<'a, 'm> Driver<'a, 'm> {
     }
 
     /// Writes only the halves of RS1 and RS2 that change, in an order that varies.
-    pub fn mmio(&mut self, command: Command) -> Result<(), Complaint> {
+    pub fn mmio(&mut self, command: Command) -> Result<(), DriverError> {
         let turn = self.issued as usize % 4;
         for half in (0..4).map(|index| index ^ turn) {
             let value = (command.operands() >> (32 * half)) as u32;
@@ -74,23 +74,23 @@ impl<'a, 'm> Driver<'a, 'm> {
         self.write(register::INST, INST_TEMPLATE | instruction::OPCODE.put(command.number.into()) as u32)
     }
 
-    pub fn write(&mut self, offset: u32, value: u32) -> Result<(), Complaint> {
+    pub fn write(&mut self, offset: u32, value: u32) -> Result<(), DriverError> {
         let requests = Requests { write: Some(RegisterWrite { offset, value }), ..Requests::default() };
         while !self.tick(requests, "a register write")?.write_taken {}
         Ok(())
     }
 
-    pub fn read(&mut self, offset: u32) -> Result<Responses, Complaint> {
+    pub fn read(&mut self, offset: u32) -> Result<Responses, DriverError> {
         self.tick(Requests { read: Some(offset), ..Requests::default() }, "BUSY or OCCUPANCY to fall")
     }
 
-    pub fn wait_until(&mut self, offset: u32, most: u32) -> Result<(), Complaint> {
+    pub fn wait_until(&mut self, offset: u32, most: u32) -> Result<(), DriverError> {
         while self.read(offset)?.read_value > most {}
         Ok(())
     }
 
     /// Accesses to shared memory that have not been answered never will be.
-    pub fn reset(&mut self, cycles: u32) -> Result<(), Complaint> {
+    pub fn reset(&mut self, cycles: u32) -> Result<(), DriverError> {
         self.subject.reset(cycles, self.memory);
         self.cycles += u64::from(cycles);
         self.port.clear();
@@ -102,18 +102,18 @@ impl<'a, 'm> Driver<'a, 'm> {
         self.subject.engine().finish().map_err(|error| error.to_string())
     }
 
-    fn check_divergence(&mut self) -> Result<(), Complaint> {
-        self.subject.engine().divergence().map_or(Ok(()), |it| Err(Complaint::Diverged(it.clone())))
+    fn check_divergence(&mut self) -> Result<(), DriverError> {
+        self.subject.engine().divergence().map_or(Ok(()), |it| Err(DriverError::Diverged(it.clone())))
     }
 
-    fn tick(&mut self, requests: Requests, awaited: &str) -> Result<Responses, Complaint> {
+    fn tick(&mut self, requests: Requests, awaited: &str) -> Result<Responses, DriverError> {
         let requests = Requests { shared: self.port.front().copied(), ..requests };
         self.cycles += 1;
         if self.cycles > self.cycle_limit {
             let requests = Requests { read: Some(register::STATUS), ..requests };
             let status = self.subject.engine().tick(&requests, self.memory).read_value;
             let (cycles, state) = (self.cycle_limit, self.subject.waits().unwrap_or(format!("STATUS is {status:#x}")));
-            return Err(Complaint::Other(format!(
+            return Err(DriverError::Other(format!(
                 "it hangs: still waiting for {awaited} after {cycles} cycles; {state}"
             )));
         }
@@ -124,7 +124,7 @@ impl<'a, 'm> Driver<'a, 'm> {
         }
         self.answers.extend(responses.shared_data);
         if self.answers.len() > self.reads {
-            return Err(Complaint::Other("the shared-memory port answered a read that was never made".into()));
+            return Err(DriverError::Other("the shared-memory port answered a read that was never made".into()));
         }
         Ok(responses)
     }

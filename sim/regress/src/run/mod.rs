@@ -14,7 +14,7 @@ use warpmesh_isa::fields::{config_load, config_store, error};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Opcode, Violation};
 
-use self::driver::{Complaint, Driver};
+use self::driver::{Driver, DriverError};
 use self::outcome::{Observation, Place, when};
 use self::script::{PAGE_BYTES, ReadBack, STAGING, Script};
 use self::subject::Subject;
@@ -96,7 +96,7 @@ struct Run<'a, 'b> {
 }
 
 impl Run<'_, '_> {
-    fn all(&mut self, script: &Script) -> Result<(), Complaint> {
+    fn all(&mut self, script: &Script) -> Result<(), DriverError> {
         self.fill(script)?;
         self.outcome.start = self.driver.cycles;
         for (step, effects) in &script.steps {
@@ -111,10 +111,10 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    fn explain(&self, complaint: Complaint) -> String {
+    fn explain(&self, complaint: DriverError) -> String {
         let Divergence { cycle, command, what } = match complaint {
-            Complaint::Diverged(divergence) => divergence,
-            Complaint::Other(what) => return what,
+            DriverError::Diverged(divergence) => divergence,
+            DriverError::Other(what) => return what,
         };
         let step = command.and_then(|index| self.origins.get(index.checked_sub(self.commands_before)? as usize));
         match step.map(|&step| (step, self.stream.steps[step - 1].to_string())) {
@@ -126,7 +126,7 @@ impl Run<'_, '_> {
         }
     }
 
-    fn take(&mut self, step: Step, effects: &Effects) -> Result<(), Complaint> {
+    fn take(&mut self, step: Step, effects: &Effects) -> Result<(), DriverError> {
         self.origins.extend(std::iter::repeat_n(self.step, effects.commands));
         match step {
             Step::Mmio(command) => self.driver.mmio(command)?,
@@ -161,7 +161,7 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    fn fill(&mut self, script: &Script) -> Result<(), Complaint> {
+    fn fill(&mut self, script: &Script) -> Result<(), DriverError> {
         let (config, touched) = (&self.stream.config, &script.filled);
         touched.lines.iter().for_each(|&line| self.write_line(line, u32::MAX));
 
@@ -178,7 +178,7 @@ impl Run<'_, '_> {
         self.driver.wait_until(register::BUSY, 0)
     }
 
-    fn read_back(&mut self, script: &Script) -> Result<(), Complaint> {
+    fn read_back(&mut self, script: &Script) -> Result<(), DriverError> {
         let (config, touched) = (&self.stream.config, &script.read_back);
         for address in script.pages.iter().map(|page| page * PAGE_BYTES) {
             self.observe_main(Place::Main(address), address, PAGE_BYTES);
@@ -230,7 +230,7 @@ impl Run<'_, '_> {
         self.driver.access(SharedAccess { line, strobe: 0, data: Line::default() });
     }
 
-    fn observe_registers(&mut self) -> Result<(), Complaint> {
+    fn observe_registers(&mut self) -> Result<(), DriverError> {
         let responses = self.driver.read(register::ERROR)?;
         let (word, code) = (responses.read_value, error::CAUSE.get(responses.read_value));
         let cause = Violation::from_code(code as u8);

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fastrand::Rng;
+use warpmesh_commands::{Memory, Rows};
 use warpmesh_engine::MainMemory;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{OPERAND_C, SHARED_LINE_BYTES};
-use warpmesh_model::{Memory, Rows};
 
-use crate::plan::{Effects, Objection, plan};
+use crate::plan::{Effects, StepError, plan};
 use crate::{Failure, Step, Stream};
 
 pub(crate) const PAGE_BYTES: u32 = 4096;
@@ -69,10 +69,10 @@ pub(crate) struct Script<'a> {
 impl<'a> Script<'a> {
     pub fn new(stream: &'a Stream, how_much: ReadBack) -> Result<Self, Failure> {
         let (config, steps) = (&stream.config, [&stream.steps[..], &[Step::Fence]].concat());
-        let effects = plan(config, &steps).map_err(|(number, objection)| {
-            Failure::Invalid(match objection {
-                Objection::Needs(it) => format!("step {number} races with an earlier one, and needs `{it}` before it"),
-                Objection::OutsideSharedMemory => {
+        let effects = plan(config, &steps).map_err(|(number, error)| {
+            Failure::Invalid(match error {
+                StepError::Needs(it) => format!("step {number} races with an earlier one, and needs `{it}` before it"),
+                StepError::OutsideSharedMemory => {
                     format!("step {number} is empty, or runs past the end of shared memory")
                 }
             })

@@ -44,9 +44,9 @@ fn machines() -> impl Iterator<Item = Config> {
     Config::PRESETS.into_iter().chain([BARE, FULL]).map(config)
 }
 
-/// Every third stream is salted.
+/// Every third stream has errors.
 fn stream(config: &Config, seed: u64) -> Stream {
-    generate(config, seed, if seed % 3 == 2 { Commands::Salted } else { Commands::Legal })
+    generate(config, seed, if seed % 3 == 2 { Commands::WithErrors } else { Commands::Legal })
 }
 
 /// Breaks each rule in each way that `config` allows, and checks what a fresh engine reports.

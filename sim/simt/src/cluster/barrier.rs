@@ -10,18 +10,18 @@ pub struct Barriers {
     /// The counter has just enough bits for a core's warps.
     count_mask: u32,
     /// By barrier, then by core.
-    cores: [Box<[Gathering]>; BARRIERS as usize],
+    cores: [Box<[Arrivals]>; BARRIERS as usize],
 }
 
 #[derive(Clone, Copy, Default)]
-struct Gathering {
+struct Arrivals {
     warps: Mask,
     is_ready: bool,
 }
 
 impl Barriers {
     pub fn new(cores: u32, warps: u32) -> Self {
-        let gatherings = || vec![Gathering::default(); cores as usize].into();
+        let gatherings = || vec![Arrivals::default(); cores as usize].into();
         Self { count_mask: warps.next_power_of_two() - 1, cores: std::array::from_fn(|_| gatherings()) }
     }
 
@@ -33,7 +33,7 @@ impl Barriers {
     /// Takes a warp out of any barrier that it waits at.
     pub fn forget(&mut self, core: usize, warp: u32) {
         for here in self.cores.iter_mut().map(|cores| &mut cores[core]).filter(|it| it.warps >> warp & 1 != 0) {
-            *here = Gathering { warps: here.warps & !(1 << warp), is_ready: false };
+            *here = Arrivals { warps: here.warps & !(1 << warp), is_ready: false };
         }
     }
 

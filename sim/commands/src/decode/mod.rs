@@ -5,17 +5,27 @@ mod configure;
 mod loops;
 mod moves;
 
-use warpmesh_isa::fields::{local, tile};
+use std::sync::Arc;
+
+use warpmesh_isa::cisc::{self, Expansion};
+use warpmesh_isa::fields::{copy, local, operand, tile, transfer};
+use warpmesh_isa::map::GARBAGE_ADDRESS;
 use warpmesh_isa::{Command, Config, Field, Opcode, Violation};
 
 use self::configure::{ExecuteSettings, LoadSettings, StoreSettings};
 use self::loops::Slot;
-use crate::job::{Job, Memory, Work};
+use crate::decoded::Decoded;
+use crate::intake::Issued;
+use crate::job::Job;
+use crate::work::{Memory, Work};
 
 /// The unit's control state. It never looks at data, so it can also tell what a command would touch.
 #[derive(Clone, Debug)]
 pub struct Decoder {
     config: Config,
+    expansions: Arc<[Expansion]>,
+    /// Commands so far.
+    count: u32,
     execute: ExecuteSettings,
     loads: [LoadSettings; 3],
     store: StoreSettings,
@@ -33,6 +43,8 @@ impl Decoder {
     pub fn new(config: &Config) -> Self {
         Self {
             config: config.clone(),
+            expansions: cisc::table(config).into(),
+            count: 0,
             execute: ExecuteSettings::RESET,
             loads: [LoadSettings::reset(config); 3],
             store: StoreSettings::RESET,
@@ -43,10 +55,31 @@ impl Decoder {
         }
     }
 
-    /// Takes the next command, and returns its jobs in order.
+    /// The commands that a program's command or CISC word stands for. An undefined word counts as one, which is `None`.
+    pub fn expand(&self, issued: Issued) -> Vec<Option<Command>> {
+        match issued {
+            Issued::Command(command) => vec![Some(command)],
+            Issued::Cisc(word) => {
+                cisc::expand(&self.expansions, word).map_or(vec![None], |all| all.into_iter().map(Some).collect())
+            }
+        }
+    }
+
+    /// Takes what a program issues next.
     ///
     /// A refused command changes nothing, except that a COMPUTE uses up its PRELOAD and a LOOP_WS its slot.
-    pub fn decode(&mut self, command: Command) -> Result<Vec<Job>, Violation> {
+    pub fn decode(&mut self, issued: Issued) -> Vec<Decoded> {
+        let commands = self.expand(issued).into_iter();
+        let decode = |command: Option<Command>| {
+            let (index, wrapped_row) = (self.count, command.and_then(|it| self.wrapped_row(it)));
+            self.count = index.wrapping_add(1);
+            let outcome = command.ok_or(Violation::UnknownCiscWord).and_then(|it| self.jobs(it));
+            Decoded { index, issued, command, outcome, wrapped_row }
+        };
+        commands.map(decode).collect()
+    }
+
+    fn jobs(&mut self, command: Command) -> Result<Vec<Job>, Violation> {
         use Opcode::*;
         let opcode = command.opcode().ok_or(Violation::UnknownCommand)?;
         match opcode {
@@ -73,6 +106,22 @@ impl Decoder {
             | LoopConvConfig6 => return Err(Violation::Convolution),
         }
         Ok(Vec::new())
+    }
+
+    fn wrapped_row(&self, command: Command) -> Option<(Memory, u32)> {
+        use Opcode::*;
+        let of = |word: Field| tile::ADDRESS.within(word);
+        let fields = match command.opcode()? {
+            Mvin | Mvin2 | Mvin3 | Mvout => [of(transfer::TILE); 2],
+            MvoutSpad => [of(copy::TILE), copy::ROW],
+            Preload | ComputePreloaded | ComputeAccumulated => [operand::RS1, operand::RS2].map(of),
+            Config | Counter | Flush | ClockGate | LoopWs | LoopBounds | LoopAddressesAb | LoopAddressesDc
+            | LoopStridesAb | LoopStridesDc | LoopSpadAb | LoopSpadC | LoopConv | LoopConvConfig1 | LoopConvConfig2
+            | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5 | LoopConvConfig6 => return None,
+        };
+        let addresses = fields.into_iter().map(|it| word(command, it)).filter(|&it| it != GARBAGE_ADDRESS);
+        let mut rows = addresses.map(|address| (self.locate(address).0, local::ROW.get(address) as u32));
+        rows.find(|(memory, row)| *row >= memory.rows(&self.config))
     }
 
     /// The memory and row that a local address names.

@@ -24,7 +24,7 @@ pub(super) enum WriteOrder {
 
 /// What holds for a whole run.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Habits {
+pub(super) struct Traits {
     pub write_order: WriteOrder,
     /// Beats that W may run ahead of memory, with or without their address.
     pub write_buffer: usize,
@@ -34,29 +34,29 @@ pub(super) struct Habits {
     pub waits_for_valid: bool,
 }
 
-impl Habits {
+impl Traits {
     pub const ORDERLY: Self =
         Self { write_order: WriteOrder::Either, write_buffer: 1, lands_late: false, waits_for_valid: false };
 }
 
-pub(super) struct Disorder {
-    pub habits: Habits,
+pub(super) struct Jitter {
+    pub traits: Traits,
     /// For AR, AW, W, R and B: the chance of a stall, and the cycles for which it still holds.
     spells: [(u16, u32); 5],
     rng: Rng,
 }
 
-impl Disorder {
+impl Jitter {
     pub fn new(seed: u64) -> Self {
         use WriteOrder::*;
         let mut rng = Rng::with_seed(seed).fork();
-        let habits = Habits {
+        let traits = Traits {
             write_order: [Either, Either, Either, Either, AddressFirst, DataFirst][rng.usize(..6)],
             write_buffer: [1, 4, 64][rng.usize(..3)],
             lands_late: rng.bool(),
             waits_for_valid: rng.u32(..6) == 0,
         };
-        Self { habits, spells: Default::default(), rng }
+        Self { traits, spells: Default::default(), rng }
     }
 
     /// Whether each channel stalls in the next cycle.

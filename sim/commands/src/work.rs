@@ -1,5 +1,8 @@
 //! Checked work, with every setting that it needs copied in: what the decoder makes and the data path carries out.
 
+// A field is documented where its name does not say what it is.
+#![allow(missing_docs)]
+
 use std::ops::Range;
 
 use warpmesh_isa::Config;
@@ -23,22 +26,6 @@ impl Memory {
     }
 }
 
-/// The in-order queue that a job waits in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Queue {
-    /// Reads main memory.
-    Load,
-    /// Uses the array.
-    Execute,
-    /// Writes main memory, or copies to the scratchpad.
-    Store,
-}
-
-impl Queue {
-    /// In the order of any array that a queue indexes.
-    pub const ALL: [Self; 3] = [Self::Load, Self::Execute, Self::Store];
-}
-
 /// A run of local rows, from the first that a job reads or writes to the last.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rows {
@@ -58,72 +45,8 @@ impl Rows {
     }
 }
 
-/// One MVIN, MVOUT or MVOUT_SPAD, one PRELOAD with its COMPUTE, or one stage of a loop.
-#[derive(Clone, Debug)]
-pub struct Job {
-    pub(crate) work: Work,
-    rows: Vec<Rows>,
-}
-
-impl Job {
-    pub(crate) fn new(work: Work) -> Self {
-        let rows = match &work {
-            Work::Load(load) => vec![load.to.span(true)],
-            Work::Store(store) => vec![store.from.span(false)],
-            Work::Pool(pool) => Vec::from_iter(pool.span()),
-            Work::Copy(copy) => vec![copy.from.span(false), copy.destination_span()],
-            Work::Pair(pair) => pair.spans(),
-            Work::Product(product) => product.spans(),
-        };
-        Self { work, rows }
-    }
-
-    /// Where it waits.
-    pub fn queue(&self) -> Queue {
-        match self.work {
-            Work::Load(_) => Queue::Load,
-            Work::Pair(_) | Work::Product(_) => Queue::Execute,
-            Work::Store(_) | Work::Pool(_) | Work::Copy(_) => Queue::Store,
-        }
-    }
-
-    /// The local rows that it uses.
-    pub fn rows(&self) -> &[Rows] {
-        &self.rows
-    }
-
-    /// Whether it stores raw sums, and not elements, in main memory.
-    pub fn stores_sums(&self) -> bool {
-        matches!(self.work, Work::Store(Store { readout: Readout::Raw, .. }))
-    }
-
-    /// Its multiply-adds, without padding.
-    pub fn macs(&self) -> u64 {
-        let (a, across) = match self.work {
-            Work::Pair(Pair { dataflow: Dataflow::WeightStationary, a, result, .. }) => (a, result),
-            Work::Pair(Pair { a, streamed, .. }) => (a, streamed),
-            Work::Product(Product { a, b, .. }) => (Some(a.whole), Some(b.whole)),
-            _ => (None, None),
-        };
-        a.zip(across).map_or(0, |(a, across)| [a.rows, a.columns, across.columns].map(u64::from).iter().product())
-    }
-
-    /// Calls `visit` with the address and length of each run of main memory that a load reads or a store writes.
-    pub fn for_each_burst(&self, mut visit: impl FnMut(u32, u32)) {
-        match self.work {
-            Work::Load(Load { from: Some(main), to: tiles, .. }) | Work::Store(Store { to: main, from: tiles, .. }) => {
-                (0..tiles.rows).for_each(|row| visit(main.row(row, tiles.dim), tiles.columns * main.element_bytes));
-            }
-            Work::Pool(pool) => {
-                pool.pixels().for_each(|at| visit(pool.address(at), pool.channels * pool.to.element_bytes))
-            }
-            _ => {}
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Work {
+pub enum Work {
     Load(Load),
     Store(Store),
     Pool(Pool),
@@ -134,7 +57,7 @@ pub(crate) enum Work {
 
 /// A matrix in main memory, in strips of DIM rows. Addresses wrap at 32 bits.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Strided {
+pub struct Strided {
     pub address: u32,
     pub row_stride: u32,
     pub strip_stride: u32,
@@ -142,6 +65,7 @@ pub(crate) struct Strided {
 }
 
 impl Strided {
+    #[inline]
     pub fn row(&self, row: u32, dim: u32) -> u32 {
         let strip = self.address.wrapping_add((row / dim).wrapping_mul(self.strip_stride));
         strip.wrapping_add((row % dim).wrapping_mul(self.row_stride))
@@ -150,7 +74,7 @@ impl Strided {
 
 /// A matrix of at least one element in local memory, cut into blocks of `dim` × `dim` that lie strip by strip.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tiles {
+pub struct Tiles {
     pub memory: Memory,
     pub first: u32,
     pub rows: u32,
@@ -160,11 +84,13 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
+    #[inline]
     pub fn blocks_across(&self) -> u32 {
         self.columns.div_ceil(self.dim)
     }
 
     /// The local rows that hold one row of the matrix, each with the matrix's columns in it.
+    #[inline]
     pub fn pieces(self, row: u32) -> impl Iterator<Item = (u32, Range<usize>)> {
         (0..self.blocks_across()).map(move |block| {
             let columns = block * self.dim..self.columns.min((block + 1) * self.dim);
@@ -172,18 +98,19 @@ impl Tiles {
         })
     }
 
+    #[inline]
     fn local_row(&self, row: u32, block: u32) -> u32 {
         self.first + (row / self.dim * self.blocks_across() + block) * self.block_step + row % self.dim
     }
 
-    fn span(&self, written: bool) -> Rows {
+    pub(crate) fn span(&self, written: bool) -> Rows {
         let last = self.local_row(self.rows - 1, self.blocks_across() - 1);
         Rows { memory: self.memory, range: self.first..last + 1, written }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Load {
+pub struct Load {
     /// `None` writes zeros.
     pub from: Option<Strided>,
     pub to: Tiles,
@@ -193,13 +120,13 @@ pub(crate) struct Load {
 
 /// How accumulator values are read. Scratchpad values are always read as they are.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Readout {
+pub enum Readout {
     Raw,
     Element { relu: bool, scale: Option<f32> },
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Store {
+pub struct Store {
     pub from: Tiles,
     pub readout: Readout,
     pub to: Strided,
@@ -207,7 +134,7 @@ pub(crate) struct Store {
 
 /// A copy to the scratchpad, which spreads the source's rows `step` apart.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct LocalCopy {
+pub struct LocalCopy {
     pub from: Tiles,
     pub readout: Readout,
     pub first: u32,
@@ -219,7 +146,7 @@ impl LocalCopy {
         self.first + (source - self.from.first) * self.step
     }
 
-    fn destination_span(&self) -> Rows {
+    pub(crate) fn destination_span(&self) -> Rows {
         let last = self.destination(self.from.span(false).range.end - 1);
         Rows { memory: Memory::Scratchpad, range: self.first..last + 1, written: true }
     }
@@ -227,7 +154,7 @@ impl LocalCopy {
 
 /// The shape of max pooling. Pairs are (vertical, horizontal).
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Window {
+pub struct Window {
     pub size: u32,
     pub stride: u32,
     pub padding: (u32, u32),
@@ -237,7 +164,7 @@ pub(crate) struct Window {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pool {
+pub struct Pool {
     pub memory: Memory,
     pub first: u32,
     pub channels: u32,
@@ -266,7 +193,7 @@ impl Pool {
         self.to.address.wrapping_add((py * self.window.output_width + px).wrapping_mul(self.to.row_stride))
     }
 
-    fn span(&self) -> Option<Rows> {
+    pub(crate) fn span(&self) -> Option<Rows> {
         let pixels = self.window.image.0 * self.window.image.1;
         (pixels > 0).then_some(Rows { memory: self.memory, range: self.first..self.first + pixels, written: false })
     }
@@ -274,7 +201,7 @@ impl Pool {
 
 /// Up to DIM × DIM elements that the array reads or writes. `rows` and `columns` hold after any transposition.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Block {
+pub struct Block {
     pub memory: Memory,
     pub first: u32,
     pub step: u32,
@@ -285,24 +212,25 @@ pub(crate) struct Block {
 
 impl Block {
     /// Rows and columns as stored.
+    #[inline]
     pub fn stored(&self) -> (u32, u32) {
         if self.transposed { (self.columns, self.rows) } else { (self.rows, self.columns) }
     }
 
-    fn span(&self, written: bool) -> Rows {
+    pub(crate) fn span(&self, written: bool) -> Rows {
         Rows { memory: self.memory, range: self.first..self.first + (self.stored().0 - 1) * self.step + 1, written }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dataflow {
+pub enum Dataflow {
     WeightStationary,
     OutputStationary { shift: u32 },
 }
 
 /// A PRELOAD with its COMPUTE. A missing operand reads as zeros, and a missing result is discarded.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pair {
+pub struct Pair {
     pub dataflow: Dataflow,
     /// Whether `stationary` replaces what the array holds.
     pub preloaded: bool,
@@ -317,7 +245,7 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
-    fn spans(&self) -> Vec<Rows> {
+    pub(crate) fn spans(&self) -> Vec<Rows> {
         let operands = [self.stationary, self.a, self.streamed].into_iter().flatten();
         operands.map(|block| block.span(false)).chain(self.result.map(|block| block.span(true))).collect()
     }
@@ -325,7 +253,7 @@ impl Pair {
 
 /// One matrix of a loop's product, as the array sees it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Blocks {
+pub struct Blocks {
     /// The first block, but with the rows and columns of the whole matrix.
     pub whole: Block,
     /// Blocks lie column by column.
@@ -335,10 +263,12 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
+    #[inline]
     pub fn counts(&self) -> (u32, u32) {
         (self.whole.rows.div_ceil(self.dim), self.whole.columns.div_ceil(self.dim))
     }
 
+    #[inline]
     pub fn block(&self, down: u32, across: u32) -> Block {
         let Self { whole, by_column, dim, .. } = *self;
         let index = if by_column { across * self.counts().0 + down } else { down * self.counts().1 + across };
@@ -346,7 +276,7 @@ impl Blocks {
         Block { first: whole.first + index * dim, rows, columns, ..whole }
     }
 
-    fn span(&self, written: bool) -> Rows {
+    pub(crate) fn span(&self, written: bool) -> Rows {
         let ends = grid(self.counts()).map(|(down, across)| self.block(down, across).span(written).range.end);
         // A step above 1 reaches beyond the matrix, and may wrap round the end of the memory.
         let end = ends.fold(0, u32::max);
@@ -357,7 +287,7 @@ impl Blocks {
 
 /// The compute stage of a loop.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Product {
+pub struct Product {
     pub a: Blocks,
     pub b: Blocks,
     pub c: Blocks,
@@ -380,11 +310,11 @@ impl Product {
         })
     }
 
-    fn spans(&self) -> Vec<Rows> {
+    pub(crate) fn spans(&self) -> Vec<Rows> {
         vec![self.a.span(false), self.b.span(false), self.c.span(true)]
     }
 }
 
-pub(crate) fn grid((rows, columns): (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
+pub fn grid((rows, columns): (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
     (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
 }

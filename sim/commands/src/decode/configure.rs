@@ -6,7 +6,7 @@ use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
 use warpmesh_isa::{Command, Config, ConfigKind, Element, Violation};
 
 use super::{Decoder, require, word};
-use crate::job::Window;
+use crate::work::Window;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ExecuteSettings {

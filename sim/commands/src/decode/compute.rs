@@ -6,7 +6,8 @@ use warpmesh_isa::{Command, Violation};
 
 use super::configure::ExecuteSettings;
 use super::{Decoder, TileWord, require};
-use crate::job::{Block, Dataflow, Job, Memory, Pair, Work};
+use crate::job::Job;
+use crate::work::{Block, Dataflow, Memory, Pair, Work};
 
 impl Decoder {
     pub(super) fn compute(&mut self, command: Command, preloaded: bool) -> Result<Job, Violation> {

@@ -1,7 +1,7 @@
 //! Exactly which elements a job touches, for a checker that has no use for their values.
 
-use crate::job::{Block, Blocks, Load, Store, Tiles, Work, grid};
-use crate::{Job, Memory};
+use crate::job::Job;
+use crate::work::{Block, Blocks, Load, Memory, Store, Tiles, Work, grid};
 
 /// What a job does with part of a local row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,8 @@ use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX};
 use warpmesh_isa::{Command, Config, Field, Violation};
 
 use super::{Decoder, require, word};
-use crate::job::{Block, Blocks, Job, LocalCopy, Memory, Product, Store, Tiles, Work};
+use crate::job::Job;
+use crate::work::{Block, Blocks, LocalCopy, Memory, Product, Store, Tiles, Work};
 
 /// One set of loop registers.
 #[derive(Clone, Copy, Debug, Default)]

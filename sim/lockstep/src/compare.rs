@@ -2,28 +2,29 @@
 
 use std::ops::Range;
 
+use warpmesh_commands::{Job, Memory, Queue};
 use warpmesh_engine::Unmapped;
 use warpmesh_isa::{Config, Element};
-use warpmesh_model::{Job, Memory, Queue, Reader, Witness};
+use warpmesh_model::{AccessHooks, Reader};
 
 use crate::log::{Log, Path};
 use crate::memories::Memories;
 
 /// The cycle of a wrong access, and what was wrong with it.
-type Complaint = (u64, String);
+type Mismatch = (u64, String);
 
-/// Checks one job. Of several complaints it keeps the earliest in time.
-pub struct Judge<'a> {
+/// Checks one job. Of several mismatches it keeps the earliest in time.
+pub struct Comparator<'a> {
     config: &'a Config,
     log: &'a mut Log,
     memories: &'a mut Memories,
     job: &'a Job,
     /// The cycle by which the job had finished. If a reset cut it short, any of its last accesses may be missing.
     finished: Option<u64>,
-    complaint: Option<Complaint>,
+    mismatch: Option<Mismatch>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Comparator<'a> {
     pub fn new(
         config: &'a Config,
         log: &'a mut Log,
@@ -31,22 +32,22 @@ impl<'a> Judge<'a> {
         job: &'a Job,
         finished: Option<u64>,
     ) -> Self {
-        Self { config, log, memories, job, finished, complaint: None }
+        Self { config, log, memories, job, finished, mismatch: None }
     }
 
-    pub fn verdict(self) -> Result<(), Complaint> {
-        self.complaint.map_or(Ok(()), Err)
+    pub fn verdict(self) -> Result<(), Mismatch> {
+        self.mismatch.map_or(Ok(()), Err)
     }
 
-    fn complain(&mut self, cycle: u64, what: impl FnOnce() -> String) {
-        if self.complaint.as_ref().is_none_or(|(earlier, _)| cycle < *earlier) {
-            self.complaint = Some((cycle, what()));
+    fn report(&mut self, cycle: u64, what: impl FnOnce() -> String) {
+        if self.mismatch.as_ref().is_none_or(|(earlier, _)| cycle < *earlier) {
+            self.mismatch = Some((cycle, what()));
         }
     }
 
     fn misses(&mut self, what: impl FnOnce() -> String) {
         if let Some(cycle) = self.finished {
-            self.complain(cycle, || format!("finished without {}", what()));
+            self.report(cycle, || format!("finished without {}", what()));
         }
     }
 
@@ -69,12 +70,12 @@ impl<'a> Judge<'a> {
     }
 }
 
-impl Witness for Judge<'_> {
+impl AccessHooks for Comparator<'_> {
     fn read_main(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Unmapped> {
         for (expected, in_beat, in_row) in self.beats(address, bytes.len()) {
             match self.log.beats_read.pop_front() {
                 Some(beat) if beat.address == expected => bytes[in_row].copy_from_slice(&beat.data[in_beat]),
-                Some(beat) => self.complain(beat.cycle, || {
+                Some(beat) => self.report(beat.cycle, || {
                     format!("read main memory at {:#x} where the reference reads {expected:#x}", beat.address)
                 }),
                 None => self.misses(|| format!("reading main memory at {expected:#x}")),
@@ -93,7 +94,7 @@ impl Witness for Judge<'_> {
             };
             let strobe = low_bits(in_beat.len()) << in_beat.start;
             if (beat.address, beat.strobe) != (expected, strobe) {
-                self.complain(beat.cycle, || {
+                self.report(beat.cycle, || {
                     let (address, found) = (beat.address, beat.strobe);
                     format!(
                         "wrote main memory at {address:#x} with strobes {found:#x} \
@@ -111,7 +112,7 @@ impl Witness for Judge<'_> {
             let (column, start) = (byte / size, byte - byte % size);
             let [found, expected] = [&row[..], bytes].map(|it| show(&it[start..][..size], element));
             let address = address.wrapping_add(start as u32);
-            self.complain(cycle, || format!("wrote {found} to main memory at {address:#x}, element {column} of its row, where the reference has {expected}"));
+            self.report(cycle, || format!("wrote {found} to main memory at {address:#x}, element {column} of its row, where the reference has {expected}"));
         }
         Ok(())
     }
@@ -123,9 +124,8 @@ impl Witness for Judge<'_> {
                 let newer = read.from_cores.into_iter().filter(|&(offset, when, _)| when > written_at[offset]);
                 return newer.map(|(offset, _, byte)| (offset, byte)).collect();
             }
-            Some(read) => self.complain(read.cycle, || {
-                format!("read scratchpad row {} where the reference reads row {row}", read.row)
-            }),
+            Some(read) => self
+                .report(read.cycle, || format!("read scratchpad row {} where the reference reads row {row}", read.row)),
             None => self.misses(|| format!("reading scratchpad row {row}")),
         }
         Vec::new()
@@ -152,7 +152,7 @@ impl Witness for Judge<'_> {
         let strobe = low_bits(bytes.len() / size);
         let wrong = write.data.chunks(size).zip(bytes.chunks(size)).enumerate().find(|(_, (a, b))| a != b);
         if (write.address, write.strobe) != (row, strobe) {
-            self.complain(write.cycle, || {
+            self.report(write.cycle, || {
                 let (found_row, found) = (write.address, write.strobe);
                 format!(
                     "wrote elements {found:#b} of {name} row {found_row} \
@@ -160,7 +160,7 @@ impl Witness for Judge<'_> {
                 )
             });
         } else if let Some((column, (found, expected))) = wrong {
-            self.complain(write.cycle, || {
+            self.report(write.cycle, || {
                 let [found, expected] = [found, expected].map(|value| show(value, element));
                 format!("wrote {found} to {name} row {row}, element {column}, where the reference has {expected}")
             });

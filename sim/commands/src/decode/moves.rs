@@ -5,7 +5,8 @@ use warpmesh_isa::scale::INTEGER_ONE;
 use warpmesh_isa::{Command, Element, Violation};
 
 use super::{Decoder, TileWord, require, word};
-use crate::job::{Job, Load, LocalCopy, Memory, Pool, Readout, Store, Strided, Tiles, Work};
+use crate::job::Job;
+use crate::work::{Load, LocalCopy, Memory, Pool, Readout, Store, Strided, Tiles, Work};
 
 impl Decoder {
     pub(super) fn mvin(&self, command: Command, state: usize) -> Result<Job, Violation> {

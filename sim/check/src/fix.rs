@@ -1,74 +1,74 @@
-//! The likely cure for a finding. For a race, that is whichever part of the order is missing.
+//! The likely fix for a finding. For a race, that is whichever part of the order is missing.
 
+use warpmesh_commands::{Queue, Usage};
 use warpmesh_isa::map::SHARED_BASE;
 use warpmesh_machine::Place;
-use warpmesh_model::{Queue, Usage};
 
 use crate::Checker;
-use crate::findings::Trouble;
+use crate::findings::Defect;
 use crate::layout::Stray;
-use crate::objects::Life;
+use crate::objects::Lifetime;
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
 use crate::wording::name_memory;
 
-/// A cure's text, and any place that it names besides those of the accesses.
-type Cure = (String, Option<Place>);
+/// A fix's text, and any place that it names besides those of the accesses.
+type Fix = (String, Option<Place>);
 
 impl Checker<'_> {
-    pub(crate) fn cure(&self, trouble: Trouble, address: u32) -> Cure {
-        let text = match trouble {
-            Trouble::Race(earlier, later) if self.is_device() => return (self.order_items(earlier, later), None),
-            Trouble::Stray(_, Stray::Unowned) if self.is_device() => {
+    pub(crate) fn fix(&self, defect: Defect, address: u32) -> Fix {
+        let text = match defect {
+            Defect::Race(earlier, later) if self.is_device() => return (self.order_items(earlier, later), None),
+            Defect::Stray(_, Stray::Unowned) if self.is_device() => {
                 "check the index against the buffer's size, and guard the work-items that only fill up the last group"
             }
-            Trouble::Unwritten(_) if self.is_device() && address >= SHARED_BASE => {
+            Defect::Unwritten(_) if self.is_device() && address >= SHARED_BASE => {
                 "write it first, and pass a barrier: a work-group's local memory starts with no value"
             }
-            Trouble::Unwritten(_) if self.is_device() => "write or fill the buffer before this kernel runs",
-            Trouble::Race(earlier, later) if self.order.is_unit(earlier.agent()) => return self.wait(earlier, later),
-            Trouble::Race(earlier, later) => return self.hand_over(earlier, later),
-            Trouble::Stray(_, Stray::ReadOnly) => {
+            Defect::Unwritten(_) if self.is_device() => "write or fill the buffer before this kernel runs",
+            Defect::Race(earlier, later) if self.order.is_unit(earlier.agent()) => return self.wait(earlier, later),
+            Defect::Race(earlier, later) => return self.hand_over(earlier, later),
+            Defect::Stray(_, Stray::ReadOnly) => {
                 "check the pointer; to change a constant or a string, make it an array"
             }
-            Trouble::Outside(by, _) if self.order.is_unit(by.agent()) => {
+            Defect::Outside(by, _) if self.order.is_unit(by.agent()) => {
                 "check the command's address, its rows and columns, and the strides"
             }
-            Trouble::Outside(_, id) if matches!(self.objects.get(id).life, Life::Allocated(_)) => {
+            Defect::Outside(_, id) if matches!(self.objects.get(id).life, Lifetime::Allocated(_)) => {
                 "check the index, and that the block's size is in bytes"
             }
-            Trouble::Outside(..) => "check the index against the variable's size",
-            Trouble::Freed(..) => "free the block after its last use, and after `realloc` use the pointer that it gave",
-            Trouble::NoBlock(..) => "free each block once, by the pointer that `malloc` or `new` gave",
-            Trouble::Stray(_, Stray::OtherStack) => {
+            Defect::Outside(..) => "check the index against the variable's size",
+            Defect::Freed(..) => "free the block after its last use, and after `realloc` use the pointer that it gave",
+            Defect::NoBlock(..) => "free each block once, by the pointer that `malloc` or `new` gave",
+            Defect::Stray(_, Stray::OtherStack) => {
                 "check the index; another thread's variable may be used only through a pointer that it gave out, and \
                  only until its function returns"
             }
-            Trouble::Stray(_, Stray::PastShared) => {
+            Defect::Stray(_, Stray::PastShared) => {
                 return (format!("keep within the {} bytes of shared memory", self.layout.shared.len()), None);
             }
-            Trouble::Stray(by, Stray::Unowned) if self.order.is_unit(by.agent()) => {
+            Defect::Stray(by, Stray::Unowned) if self.order.is_unit(by.agent()) => {
                 "check the command's address, its rows and columns, and the strides"
             }
-            Trouble::Stray(_, Stray::Unowned) => {
+            Defect::Stray(_, Stray::Unowned) => {
                 "check the index; memory at a fixed address must be named with `--load` or `--save`"
             }
-            Trouble::WrappedRow(_, memory, _) => {
+            Defect::WrappedRow(_, memory, _) => {
                 return (format!("give the {} address in rows, not in bytes or elements", name_memory(memory)), None);
             }
-            Trouble::Unwritten(_) if address >= SHARED_BASE => "write or load it first: shared memory is not cleared",
-            Trouble::Unwritten(_) => "write it first, or check that this is the part whose result has been stored",
-            Trouble::UnwrittenSum { usage: Usage::Add, .. } => "let the first product replace, or load a bias first",
-            Trouble::UnwrittenSum { .. } => "check the rows and columns against those that were computed or loaded",
-            Trouble::NoResult => "check that the tiles cover the whole result, remainders too",
-            Trouble::TwoDrivers(..) => {
+            Defect::Unwritten(_) if address >= SHARED_BASE => "write or load it first: shared memory is not cleared",
+            Defect::Unwritten(_) => "write it first, or check that this is the part whose result has been stored",
+            Defect::UnwrittenSum { usage: Usage::Add, .. } => "let the first product replace, or load a bias first",
+            Defect::UnwrittenSum { .. } => "check the rows and columns against those that were computed or loaded",
+            Defect::NoResult => "check that the tiles cover the whole result, remainders too",
+            Defect::TwoDrivers(..) => {
                 "issue from one thread (`main` runs on every core), or hand the unit over with a barrier or a lock"
             }
-            Trouble::Strides(_, Queue::Load, _) => {
+            Defect::Strides(_, Queue::Load, _) => {
                 "give both the same stride, the loop in elements and `gemmini_config_ld` in bytes, and check that it \
                  fits its field"
             }
-            Trouble::Strides(..) => {
+            Defect::Strides(..) => {
                 "give both the same stride, the loop in elements and `gemmini_config_st` in bytes, and check that it \
                  fits its field"
             }
@@ -90,7 +90,7 @@ impl Checker<'_> {
     fn order_items(&self, earlier: Stamp, later: Stamp) -> String {
         let (from, to) = (self.line(earlier.origin(), later), self.line(later.origin(), earlier));
         let own = "give each work-item its own element, or use an atomic";
-        match [earlier, later].map(|it| self.tenant_behind(it).map(|it| (it.launched.id, it.group))) {
+        match [earlier, later].map(|it| self.resident_behind(it).map(|it| (it.launched.id, it.group))) {
             [Some((first, _)), Some((second, _))] if first != second => {
                 "make one kernel wait for the other's event, or put both in one in-order queue".into()
             }
@@ -103,7 +103,7 @@ impl Checker<'_> {
     }
 
     /// The earlier access is a unit's.
-    fn wait(&self, earlier: Stamp, later: Stamp) -> Cure {
+    fn wait(&self, earlier: Stamp, later: Stamp) -> Fix {
         let (from, to) = (self.line(earlier.origin(), later), self.line(later.origin(), earlier));
         let thread = |stamp| self.thread_behind(stamp).map(|it| &self.order.threads[it]);
         let (issuer, user) = (thread(earlier), thread(later).unwrap_or(&self.order.threads[0]));
@@ -131,11 +131,11 @@ impl Checker<'_> {
     }
 
     /// The earlier access is a thread's.
-    fn hand_over(&self, earlier: Stamp, later: Stamp) -> Cure {
+    fn hand_over(&self, earlier: Stamp, later: Stamp) -> Fix {
         let (from, to) = (self.line(earlier.origin(), later), self.line(later.origin(), earlier));
         let first = &self.order.threads[earlier.agent() as usize];
         let second = &self.order.threads[self.thread_behind(later).unwrap_or(0)];
-        let [wrote, writes] = [earlier, later].map(|it| self.origins.manner(it.origin()).writes());
+        let [wrote, writes] = [earlier, later].map(|it| self.origins.role(it.origin()).writes());
         let (is_command, is_near) = (self.order.is_unit(later.agent()), second.view.shares_warp(earlier.agent()));
         let is_after = first.view.me == second.view.me || second.view.of(earlier.agent()).issued >= earlier.time();
         let before = |what: &str, step: Stamp| {

@@ -1,0 +1,104 @@
+//! The unit of work that waits in a queue.
+
+use std::ops::Range;
+
+use crate::work::{Dataflow, Load, Pair, Pool, Product, Readout, Rows, Store, Work};
+
+/// The in-order queue that a job waits in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Queue {
+    /// Reads main memory.
+    Load,
+    /// Uses the array.
+    Execute,
+    /// Writes main memory, or copies to the scratchpad.
+    Store,
+}
+
+impl Queue {
+    /// In the order of any array that a queue indexes.
+    pub const ALL: [Self; 3] = [Self::Load, Self::Execute, Self::Store];
+}
+
+/// One MVIN, MVOUT or MVOUT_SPAD, one PRELOAD with its COMPUTE, or one stage of a loop.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// What it does.
+    pub work: Work,
+    rows: Vec<Rows>,
+}
+
+impl Job {
+    pub(crate) fn new(work: Work) -> Self {
+        let rows = match &work {
+            Work::Load(load) => vec![load.to.span(true)],
+            Work::Store(store) => vec![store.from.span(false)],
+            Work::Pool(pool) => Vec::from_iter(pool.span()),
+            Work::Copy(copy) => vec![copy.from.span(false), copy.destination_span()],
+            Work::Pair(pair) => pair.spans(),
+            Work::Product(product) => product.spans(),
+        };
+        Self { work, rows }
+    }
+
+    /// Where it waits.
+    pub fn queue(&self) -> Queue {
+        match self.work {
+            Work::Load(_) => Queue::Load,
+            Work::Pair(_) | Work::Product(_) => Queue::Execute,
+            Work::Store(_) | Work::Pool(_) | Work::Copy(_) => Queue::Store,
+        }
+    }
+
+    /// The local rows that it uses.
+    pub fn rows(&self) -> &[Rows] {
+        &self.rows
+    }
+
+    /// Whether it stores raw sums, and not elements, in main memory.
+    pub fn stores_sums(&self) -> bool {
+        matches!(self.work, Work::Store(Store { readout: Readout::Raw, .. }))
+    }
+
+    /// Its multiply-adds, without padding.
+    pub fn macs(&self) -> u64 {
+        let (a, across) = match self.work {
+            Work::Pair(Pair { dataflow: Dataflow::WeightStationary, a, result, .. }) => (a, result),
+            Work::Pair(Pair { a, streamed, .. }) => (a, streamed),
+            Work::Product(Product { a, b, .. }) => (Some(a.whole), Some(b.whole)),
+            Work::Load(_) | Work::Store(_) | Work::Pool(_) | Work::Copy(_) => (None, None),
+        };
+        a.zip(across).map_or(0, |(a, across)| [a.rows, a.columns, across.columns].map(u64::from).iter().product())
+    }
+
+    /// Calls `visit` with the address and length of each run of main memory that a load reads or a store writes.
+    pub fn for_each_burst(&self, mut visit: impl FnMut(u32, u32)) {
+        match self.work {
+            Work::Load(Load { from: Some(main), to: tiles, .. }) | Work::Store(Store { to: main, from: tiles, .. }) => {
+                (0..tiles.rows).for_each(|row| visit(main.row(row, tiles.dim), tiles.columns * main.element_bytes));
+            }
+            Work::Pool(pool) => {
+                pool.pixels().for_each(|at| visit(pool.address(at), pool.channels * pool.to.element_bytes))
+            }
+            Work::Load(Load { from: None, .. }) | Work::Copy(_) | Work::Pair(_) | Work::Product(_) => {}
+        }
+    }
+
+    /// Main memory from the lowest byte of those runs to the highest.
+    pub fn main_span(&self) -> Option<Range<u64>> {
+        let (mut start, mut end) = (u64::MAX, 0);
+        self.for_each_burst(|at, bytes| {
+            (start, end) = (start.min(at.into()), end.max(u64::from(at) + u64::from(bytes)))
+        });
+        (start < end).then_some(start..end)
+    }
+
+    /// The address in main memory that a command gave it.
+    pub fn main_address(&self) -> Option<u32> {
+        match self.work {
+            Work::Load(load) => load.from.map(|it| it.address),
+            Work::Store(Store { to, .. }) | Work::Pool(Pool { to, .. }) => Some(to.address),
+            Work::Copy(_) | Work::Pair(_) | Work::Product(_) => None,
+        }
+    }
+}
