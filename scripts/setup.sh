@@ -39,6 +39,21 @@ need_simulation_tools() {
     have_picolibc || missing+=(picolibc-riscv64-unknown-elf)
 }
 
+# Sets WARPMESH_OTHER_LLVM to Clangs that are newer than the distribution's, unless the caller has.
+fetch_other_llvm() {
+    [[ -z ${WARPMESH_OTHER_LLVM-} ]] || return 0
+    if ! have micromamba; then
+        say 'install micromamba, or list folders with a clang and an ld.lld in WARPMESH_OTHER_LLVM'
+        return
+    fi
+    local version
+    for version in 21 22; do
+        [[ -x $target/llvm-$version/bin/ld.lld ]] ||
+            micromamba create -qy -p "$target/llvm-$version" -c conda-forge {clang,lld}="$version" </dev/null >&2
+    done
+    export WARPMESH_OTHER_LLVM=$target/llvm-21/bin:$target/llvm-22/bin
+}
+
 # The clients that the OpenCL platform is tested with, and the platform that is its oracle.
 need_opencl_tools() {
     need clinfo clinfo

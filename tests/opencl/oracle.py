@@ -1,6 +1,5 @@
 """Runs the same kernels on any platform: `oracle.py record FILE` on the oracle, then `oracle.py compare FILE`."""
 
-import os
 import pickle
 import sys
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ Array = Any
 
 CONTEXT = cl.Context(cl.get_platforms()[0].get_devices())
 QUEUE = cl.CommandQueue(CONTEXT)
-IS_LONG = os.environ.get("WARPMESH_LONG") == "1"
+IS_LONG = "--long" in sys.argv
 WIDTHS = [1, 2, 3, 4, 8, 16]
 INTEGERS = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"]
 TYPES = dict(

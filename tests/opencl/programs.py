@@ -1,6 +1,7 @@
 """What the platform builds, and what it refuses. It needs two devices."""
 
 import os
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -11,7 +12,7 @@ import pyopencl as cl
 from common import CHANNELS, CONTEXT, QUEUE, TWICE, buffer, build, numbers, read
 from numpy.testing import assert_array_equal
 
-IS_LONG = os.environ.get("WARPMESH_LONG") == "1"
+IS_LONG = "--long" in sys.argv
 
 
 def printed(source: str, items: int = 1) -> str:
@@ -222,4 +223,4 @@ class Kernels(unittest.TestCase):
             self.assertTrue(0 < read(out)[0] <= private_bytes(getattr(program, f"call{n}")), (call, read(out)))
 
 
-unittest.main()
+unittest.main(argv=sys.argv[:1])

@@ -8,7 +8,7 @@ use warpmesh::{Config, EngineKind, Gemm, Job, Program, Quiet, Settings, Simulato
 use warpmesh_sweep::Grid;
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, is_long};
+use crate::support::Folder;
 
 /// Words that sit at the edges of what parsers expect.
 const AWKWARD: [&str; 24] = [
@@ -39,7 +39,7 @@ const AWKWARD: [&str; 24] = [
 ];
 
 /// Runs `case` on many seeds, each of which says whether it got past every refusal. Some must, and some must not.
-fn cases(count: u64, mut case: impl FnMut(&mut Rng) -> bool) {
+fn cases(is_long: bool, count: u64, mut case: impl FnMut(&mut Rng) -> bool) {
     struct Blame(u64);
     impl Drop for Blame {
         fn drop(&mut self) {
@@ -48,7 +48,7 @@ fn cases(count: u64, mut case: impl FnMut(&mut Rng) -> bool) {
             }
         }
     }
-    let count = if is_long() { 20 * count } else { count };
+    let count = if is_long { 20 * count } else { count };
     let passed = (0..count).map(Blame).filter(|seed| case(&mut Rng::with_seed(seed.0))).count() as u64;
     assert!((1..count).contains(&passed), "{passed} of {count} cases were accepted");
 }
@@ -87,11 +87,10 @@ fn command(random: &mut Rng) -> Command {
     Command::from_operands(if random.u8(..20) == 0 { random.u8(..128) } else { known }, operands)
 }
 
-#[test]
-fn commands() {
+fn commands(is_long: bool) {
     let presets = Config::PRESETS.map(|name| (Config::preset(name).unwrap(), EngineKind::Model));
     let machines = [&presets[..], &[(tiny(), EngineKind::Rtl)]].concat();
-    cases(240, |random| {
+    cases(is_long, 240, |random| {
         let (config, engine) = random.choice(&machines).unwrap().clone();
         let mut simulator = Simulator::new(config, engine);
         simulator.lockstep = engine == EngineKind::Rtl;
@@ -106,8 +105,7 @@ fn commands() {
     });
 }
 
-#[test]
-fn instruction_words() {
+fn instruction_words(is_long: bool) {
     // Each register points at one of the things that there are, and `words` is then replaced.
     let source = "#include <warpmesh/isa.h>\n.option norvc\n.global main\n\
                   main: la x5, data\n li x6, WM_SHARED_BASE\n li x7, WM_REGISTERS_BASE\n li x10, -1\n li x11, 3\n\
@@ -129,7 +127,7 @@ fn instruction_words() {
             random.choice(major).unwrap() | rd << 7 | random.u32(..8) << 12 | rs1 << 15 | rs2 << 20 | funct7 << 25;
         if random.u8(..8) == 0 { random.u32(..) } else { shaped }
     };
-    cases(1500, |random| {
+    cases(is_long, 1500, |random| {
         let mut job = Job::new(random.choice(&programs).unwrap().clone());
         let words = (0..random.usize(1..4)).flat_map(|_| word(random).to_le_bytes()).collect();
         job.loads.push((job.program.symbol("words").unwrap().address, words));
@@ -139,10 +137,9 @@ fn instruction_words() {
     });
 }
 
-#[test]
-fn configurations() {
+fn configurations(is_long: bool) {
     let mut accepted = Vec::new();
-    cases(3000, |random| {
+    cases(is_long, 3000, |random| {
         let preset = Config::preset(random.choice(Config::PRESETS).unwrap()).unwrap().to_toml();
         let mut text = String::new();
         for (key, value) in preset.lines().filter_map(|line| line.split_once(" = ")) {
@@ -158,17 +155,16 @@ fn configurations() {
         let config = Settings::from_toml(&text).and_then(|it| it.resolve());
         config.map(|config| accepted.push(config)).is_ok()
     });
-    for (seed, config) in (0..).zip(&accepted).step_by(accepted.len() / if is_long() { 200 } else { 8 }) {
+    for (seed, config) in (0..).zip(&accepted).step_by(accepted.len() / if is_long { 200 } else { 8 }) {
         let gemm = Gemm::random(config, "9x5x11".parse().unwrap(), seed);
         let report = gemm.run(&Simulator::new(config.clone(), EngineKind::Model), &mut Quiet).unwrap().run.report;
         assert!(report.is_success(), "{:?} on\n{}", report.findings, config.to_toml());
     }
 }
 
-#[test]
-fn replay_files() {
+fn replay_files(is_long: bool) {
     let config = tiny();
-    cases(150, |random| {
+    cases(is_long, 150, |random| {
         let mut stream = warpmesh_regress::numbered(&config, random.u64(..));
         stream.steps.truncate(20);
         let Ok(stream) = garbled(&stream.to_string(), random).parse::<Stream>() else { return false };
@@ -178,12 +174,11 @@ fn replay_files() {
     });
 }
 
-#[test]
-fn arrays() {
+fn arrays(is_long: bool) {
     let (folder, file) = (Folder::new(), Matrix::small(3, 4, 1).fortran_npy(">f8"));
     let (start, rest) = file.split_at(10);
     let (header, data) = rest.split_at(rest.len() - 3 * 4 * 8);
-    cases(1000, |random| {
+    cases(is_long, 1000, |random| {
         let header = garbled(str::from_utf8(header).unwrap().trim_end(), random);
         let mut bytes = [&start[..8], &(header.len() as u16).to_le_bytes(), header.as_bytes(), data].concat();
         let at = random.usize(..bytes.len());
@@ -192,9 +187,10 @@ fn arrays() {
     });
 }
 
-#[test]
-fn grids() {
+fn grids(is_long: bool) {
     let text = "name = 'a'\nseed = [1, 2]\n[[config]]\nbase = 'fpga-small'\ndim = [2, 4]\ncisc_tile = [1, 1, 1]\n\
                 [[workload]]\nrun = [['a.c', 'b.c']]\nD = 'X'\n[[workload]]\ngemm = '1x1x1'\n[synth]\ntarget = 'xc7'\n";
-    cases(2000, |random| Grid::parse(&garbled(text, random), &[]).is_ok_and(|grid| !grid.tasks().is_empty()));
+    cases(is_long, 2000, |random| Grid::parse(&garbled(text, random), &[]).is_ok_and(|grid| !grid.tasks().is_empty()));
 }
+
+warpmesh_testing::tiers!(long_commands: commands, instruction_words, configurations, replay_files, arrays, grids);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, Ran, is_long, repository};
+use crate::support::{Folder, Ran, repository};
 use crate::virgo::with_kernel;
 
 const BUILDS: [&str; 4] = ["-O2", "-O2 --compiler gcc", "-O0", "-O0 --compiler gcc"];
@@ -94,11 +94,11 @@ fn judge(folder: &Folder, source: &str, build: &str) {
 }
 
 /// Goes on after a failure, so that one run names them all.
-fn judge_all(prefix: &str) {
+fn judge_all(prefix: &str, is_long: bool) {
     let (folder, mut failures) = (with_tests(), Vec::new());
     for (index, source) in sources("tests/faulty", prefix).into_iter().enumerate() {
         // GCC takes half the time.
-        for build in if is_long() { &BUILDS } else { &BUILDS[usize::from(index % 10 != 1)..][..1] } {
+        for build in if is_long { &BUILDS } else { &BUILDS[usize::from(index % 10 != 1)..][..1] } {
             if std::panic::catch_unwind(|| judge(&folder, &source, build)).is_err() {
                 failures.push(format!("{source} {build}"));
             }
@@ -107,34 +107,30 @@ fn judge_all(prefix: &str) {
     assert!(failures.is_empty(), "{failures:#?}");
 }
 
-#[test]
-fn races_between_threads() {
-    judge_all("race_");
+fn races_between_threads(is_long: bool) {
+    judge_all("race_", is_long);
 }
 
-#[test]
-fn races_with_the_unit() {
-    judge_all("unit_");
+fn races_with_the_unit(is_long: bool) {
+    judge_all("unit_", is_long);
 }
 
-#[test]
-fn accesses_out_of_bounds() {
-    judge_all("bounds_");
+fn accesses_out_of_bounds(is_long: bool) {
+    judge_all("bounds_", is_long);
 }
 
 /// Every level of optimisation with both compilers and for both processors, or else a few of those.
-fn pointer_builds() -> Vec<String> {
+fn pointer_builds(is_long: bool) -> Vec<String> {
     let levels = ["2", "0", "s", "3", "1"].into_iter().enumerate();
     let tools = ["gcc", "clang", "gcc --target rv64", "clang --target rv64"].into_iter().enumerate();
     let all = levels.flat_map(|level| tools.clone().map(move |tool| (level, tool)));
-    let chosen = all.filter(|((level, _), (tool, _))| is_long() || level == tool);
+    let chosen = all.filter(|((level, _), (tool, _))| is_long || level == tool);
     chosen.map(|((_, level), (_, tool))| format!("-O{level} --compiler {tool}")).collect()
 }
 
-#[test]
-fn pointers_are_followed_in_every_build() {
+fn pointers_are_followed_in_every_build(is_long: bool) {
     let folder = with_tests();
-    for build in pointer_builds() {
+    for build in pointer_builds(is_long) {
         judge(&folder, "tests/faulty/pointers_astray.c", &build);
         is_clean(&folder, &format!("run tests/faulty/correct/pointers.c {build} --engine model"));
     }
@@ -193,9 +189,8 @@ fn store_under_cap(mib: u32, start: &str, [bytes, step]: [u32; 2]) -> Ran {
     Ran::of(folder.tool("sh", "-c").args([&script, env!("CARGO_BIN_EXE_warpmesh")]))
 }
 
-#[test]
-fn stray_stores_take_no_shadow_memory() {
-    let (cap, bytes, step) = if is_long() { (4000, 1536 << 20, 4096) } else { (500, 64 << 20, 128) };
+fn stray_stores_take_no_shadow_memory(is_long: bool) {
+    let (cap, bytes, step) = if is_long { (4000, 1536 << 20, 4096) } else { (500, 64 << 20, 128) };
     let ran = store_under_cap(cap, "0x90000000", [bytes, step]);
     ran.ends(1, &["out-of-bounds: write of 0x90000000", "pages.c:3"]);
 }
@@ -206,19 +201,16 @@ fn shadow_memory_follows_what_is_touched_and_its_end_is_an_error() {
     store_under_cap(500, "array", [64 << 20, 128]).ends(2, &["the check has run out of memory"]);
 }
 
-#[test]
-fn uses_of_unwritten_bytes() {
-    judge_all("unwritten_");
+fn uses_of_unwritten_bytes(is_long: bool) {
+    judge_all("unwritten_", is_long);
 }
 
-#[test]
-fn deadlocks() {
-    judge_all("deadlock_");
+fn deadlocks(is_long: bool) {
+    judge_all("deadlock_", is_long);
 }
 
-#[test]
-fn bad_commands() {
-    judge_all("command_");
+fn bad_commands(is_long: bool) {
+    judge_all("command_", is_long);
 }
 
 #[test]
@@ -233,14 +225,13 @@ fn sound_idioms_draw_no_finding() {
 }
 
 /// The kernels' own tests run under the checker too, on every preset. These add the memory that the commands declare.
-#[test]
-fn the_bundled_gemm_draws_no_finding() {
+fn the_bundled_gemm_draws_no_finding(is_long: bool) {
     let folder = Folder::with("bias.npy", Matrix::from_fn(1, 83, |_, column| column as f64).npy("<f4"));
     let presets = ["virgo-fp32", "gemmini-int8", "virgo-fp16", "virgo-attention", "fpga-small"];
-    for preset in &presets[..if is_long() { presets.len() } else { 1 }] {
+    for preset in &presets[..if is_long { presets.len() } else { 1 }] {
         let activation = if preset.starts_with("virgo") { "swish" } else { "relu" };
         let choices = ["--bias bias.npy", "--transpose-a", "--transpose-b", &format!("--activation {activation}")];
-        for set in if is_long() { 0..16 } else { 15..16 } {
+        for set in if is_long { 0..16 } else { 15..16 } {
             let options: Vec<_> = (0..choices.len()).filter(|it| set >> it & 1 != 0).map(|it| choices[it]).collect();
             let machine = format!("--config {preset} --set clusters={} --engine model", [2, 1, 8][set % 3]);
             is_clean(&folder, &format!("gemm 141x83x77 {machine} {}", options.join(" ")));
@@ -248,18 +239,18 @@ fn the_bundled_gemm_draws_no_finding() {
     }
 }
 
-#[test]
-fn the_bundled_attention_draws_no_finding() {
+fn the_bundled_attention_draws_no_finding(is_long: bool) {
     let machines =
         ["virgo-attention", "virgo-attention --set clusters=2 --causal", "virgo-fp32 --set clusters=3 --shuffle"];
-    for machine in &machines[..if is_long() { machines.len() } else { 1 }] {
+    for machine in &machines[..if is_long { machines.len() } else { 1 }] {
         is_clean(&Folder::new(), &format!("attention 150x40 --config {machine} --engine model"));
     }
 }
 
 #[test]
-fn the_virgo_kernels_defects_are_found() {
-    let Some(folder) = with_kernel() else { return };
+#[ignore = "needs ../shared/inputs"]
+fn shared_virgo_kernels_defects_are_found() {
+    let folder = with_kernel();
     for (compiler, engine) in [("clang", "rtl"), ("gcc", "model")] {
         folder.warpmesh(&format!("cc virgo_gemm.cpp --compiler {compiler} -o {compiler}.elf")).succeeds();
         let run = format!("run {compiler}.elf");
@@ -324,4 +315,18 @@ fn repeats_are_counted_and_the_list_is_bounded() {
         last.ends_with("12 times, from 0xb0000000 to 0xb0000008\n  further findings that are not listed: 10"),
         "{last}"
     );
+}
+
+warpmesh_testing::tiers! {
+    long_check:
+    races_between_threads,
+    races_with_the_unit,
+    accesses_out_of_bounds,
+    pointers_are_followed_in_every_build,
+    stray_stores_take_no_shadow_memory,
+    uses_of_unwritten_bytes,
+    deadlocks,
+    bad_commands,
+    the_bundled_gemm_draws_no_finding,
+    the_bundled_attention_draws_no_finding,
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, TINY, is_long};
+use crate::support::{Folder, TINY};
 
 /// Each cluster's core 0 copies a word of shared memory to main memory, and adds its number.
 const COPY: &str = "
@@ -31,11 +31,10 @@ fn a_run_is_the_same_on_any_number_of_threads_and_however_it_is_watched() {
     }
 }
 
-#[test]
-fn clusters_divide_the_work_and_the_bandwidth() {
+fn clusters_divide_the_work_and_the_bandwidth(is_long: bool) {
     let folder = Folder::new();
     let engines = ["--engine model", "--engine rtl"];
-    for (engine, clusters) in engines.into_iter().flat_map(|it| [(it, 2), (it, if is_long() { 8 } else { 4 })]) {
+    for (engine, clusters) in engines.into_iter().flat_map(|it| [(it, 2), (it, if is_long { 8 } else { 4 })]) {
         let run = |options: String| report(&folder, &format!("64x64x16 {TINY} {engine} --set cores=1 {options}"));
         let cycles = |report: &Value| report["kernel_cycles"].as_u64().unwrap();
         let (one, several) = (run(String::new()), run(format!("--set clusters={clusters}")));
@@ -74,3 +73,5 @@ fn a_shuffled_run_depends_on_its_seed_alone() {
     assert_ne!(run("--shuffle --seed 2"), shuffled);
     assert_eq!(run("--seed 1"), run("--seed 2"));
 }
+
+warpmesh_testing::tiers!(long_commands: clusters_divide_the_work_and_the_bandwidth);

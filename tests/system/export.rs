@@ -5,7 +5,7 @@ use std::path::Path;
 
 use warpmesh::Config;
 
-use crate::support::{Folder, Ran, is_long, repository};
+use crate::support::{Folder, Ran, repository};
 
 /// The least hardware there is. Small matrices already take it several tiles.
 pub const SMALLEST: &str = "--config fpga-small --set dim=2 --set scratchpad_kib=1 --set accumulator_kib=1 \
@@ -40,8 +40,7 @@ fn the_default_export_is_the_one_in_the_repository() {
 const YOSYS_CHECK: &str = "read_verilog warpmesh.v; hierarchy -check -top warpmesh; proc; flatten; check -assert -noinit; \
     select -assert-none t:$dlatch t:$adlatch t:$dlatchsr t:$sr t:$meminit*";
 
-#[test]
-fn every_preset_is_clean_in_three_tools() {
+fn every_preset_is_clean_in_three_tools(is_long: bool) {
     for preset in Config::PRESETS {
         let folder = Folder::new();
         folder.warpmesh(&format!("verilog --config {preset} --out .")).succeeds();
@@ -52,10 +51,10 @@ fn every_preset_is_clean_in_three_tools() {
         let icarus = Ran::of(&mut folder.tool("iverilog", "-g2005 -Wall -s warpmesh -o unit.vvp warpmesh.v"));
         assert_eq!(icarus.succeeds().stderr, "", "{preset}");
         // `hw/unit` has Verilator lint every preset; here it is the exported waivers that are tried.
-        if is_long() || preset == "fpga-small" {
+        if is_long || preset == "fpga-small" {
             Ran::of(&mut folder.tool("verilator", "--lint-only -Wall warpmesh.vlt warpmesh.v")).succeeds();
         }
-        if is_long() {
+        if is_long {
             Ran::of(folder.tool("yosys", "-q -p").arg(YOSYS_CHECK)).succeeds();
         }
     }
@@ -109,13 +108,12 @@ fn the_driver_runs_integer_products_on_icarus() {
     let folder = Folder::new();
     folder.warpmesh(&format!("verilog {SMALLEST} --prefix my --out .")).succeeds();
     bench(&folder, "", 4);
-    if is_long() {
-        the_netlist_gives_the_same_bytes();
-    }
 }
 
 /// The bench compares integers with NumPy's exactly, as it does for the source.
-fn the_netlist_gives_the_same_bytes() {
+#[test]
+#[ignore = "long"]
+fn long_synth_the_netlist_gives_the_same_bytes() {
     let folder = Folder::new();
     folder.warpmesh(&format!("verilog {SMALLEST} --out .")).succeeds();
     folder.warpmesh(&format!("synth --target xc7 {SMALLEST} --no-block-ram --out mapped")).ends(0, &["one PE"]);
@@ -124,12 +122,17 @@ fn the_netlist_gives_the_same_bytes() {
 }
 
 #[test]
-fn the_driver_runs_float_products_and_in_the_long_tier_every_preset_on_icarus() {
+fn the_driver_runs_float_products_on_icarus() {
     let folder = Folder::new();
     let features = "--set transposes=true --set load_scale=true --set store_scale=true";
     folder.warpmesh(&format!("verilog {SMALLEST} --set element=fp16 {features} --out .")).succeeds();
     bench(&folder, "--only ragged|options", 2);
-    for preset in Config::PRESETS.iter().filter(|_| is_long()) {
+}
+
+#[test]
+#[ignore = "long"]
+fn long_export_the_driver_runs_on_every_preset() {
+    for preset in Config::PRESETS {
         let folder = Folder::new();
         folder.warpmesh(&format!("verilog --config {preset} --out .")).succeeds();
         bench(&folder, "--only ragged|options", 2);
@@ -198,3 +201,5 @@ fn the_headers_serve_a_build_of_ones_own() {
     let flags = "--specs=picolibc.specs -Wall -Werror -Isdk/include -c mine.c";
     Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", flags)).succeeds();
 }
+
+warpmesh_testing::tiers!(long_export: every_preset_is_clean_in_three_tools);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use warpmesh::Config;
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, TINY, is_long};
+use crate::support::{Folder, TINY};
 
 const BF16: &str = "--set element=bf16 --set dim=4 --set pe_stages=2";
 const FP16: &str = "--set element=fp16 --set dim=4 --set axi_bytes=8";
@@ -68,10 +68,9 @@ fn int8_is_exact_at_its_extremes() {
     c.assert_is(&a.times(&b), "int8");
 }
 
-#[test]
-fn every_preset_takes_a_bias_an_activation_and_both_transposes() {
+fn every_preset_takes_a_bias_an_activation_and_both_transposes(is_long: bool) {
     let folder = Folder::with("d.npy", Matrix::small(150, 70, 1).npy("<i4"));
-    let engine = if is_long() { "rtl" } else { "model" };
+    let engine = if is_long { "rtl" } else { "model" };
     for preset in Config::PRESETS {
         let activation = if Config::preset(preset).unwrap().element.is_float() { "swish" } else { "relu" };
         let options = format!("--bias d.npy --activation {activation} --transpose-a --transpose-b");
@@ -115,15 +114,20 @@ fn pairwise_cover() -> Vec<Vec<usize>> {
 }
 
 /// The two smallest run on the hardware and the rest on the model, or all on the hardware in a long run.
-#[test]
-fn a_pairwise_cover_of_the_settings() {
+fn a_pairwise_cover_of_the_settings(is_long: bool) {
     let folder = Folder::with("d.npy", Matrix::small(1, 45, 1).npy("<i4"));
     for (index, row) in pairwise_cover().into_iter().enumerate() {
         let settings =
             SETTINGS.iter().zip(row).map(|((key, values), choice)| format!("--set {key}={} ", values[choice]));
-        let engine = if is_long() || index < 2 { "rtl" } else { "model" };
+        let engine = if is_long || index < 2 { "rtl" } else { "model" };
         let work = ["--transpose-a", "--transpose-b --activation relu", "--transpose-a --transpose-b"][index % 3];
         let settings: String = settings.collect();
         folder.warpmesh(&format!("gemm 67x45x71 --bias d.npy {work} --engine {engine} {settings}")).is_exact();
     }
+}
+
+warpmesh_testing::tiers! {
+    long_cover:
+    every_preset_takes_a_bias_an_activation_and_both_transposes,
+    a_pairwise_cover_of_the_settings,
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::run::HELLO;
-use crate::support::{Folder, Ran, TINY, is_long, repository, signal, wait_for};
+use crate::support::{Folder, Ran, TINY, repository, signal, wait_for};
 
 const NOBODY: u32 = 65534;
 
@@ -79,7 +79,8 @@ fn install(sources: Folder, arguments: &[String]) -> Stranger {
 }
 
 #[test]
-fn cargo_installs_it_from_git_and_from_packages() {
+#[ignore = "long"]
+fn long_install_cargo_installs_it_from_git_and_from_packages() {
     let sources = Folder::copy_of_repository();
     let mut package =
         sources.tool(env!("CARGO"), "package --workspace --exclude warpmesh-qualify --locked --no-verify");
@@ -99,10 +100,6 @@ fn cargo_installs_it_from_git_and_from_packages() {
         let (name, file) = embedded.split_once('/').unwrap();
         assert!(packages.path(&format!("warpmesh-{name}{version}/{file}")).is_file(), "{embedded}");
     }
-    if !is_long() {
-        return;
-    }
-
     let url = format!("file://{}", sources.path("").display());
     install(sources, &["--locked", "--git", &url, "warpmesh"].map(String::from)).does_the_main_jobs("rtl");
 
@@ -182,13 +179,12 @@ fn a_signal_ends_every_tool_and_its_children_and_leaves_no_file() {
     }
 }
 
-#[test]
-fn the_guide_to_adding_a_command_works() {
+fn the_guide_to_adding_a_command_works(is_long: bool) {
     let guide = fs::read_to_string(repository().join("docs/adding-a-command.md")).unwrap();
     let sources = Folder::copy_of_repository();
     sources.write("guide.diff", crate::manual::fenced(&guide, "diff").concat());
     Ran::of(&mut sources.tool("git", "apply guide.diff")).succeeds();
-    if is_long() {
+    if is_long {
         sources.write("zero.c", crate::manual::fenced(&guide, "c").concat());
         for arguments in ["run zero.c --lockstep", "regress --count 200"] {
             Ran::of(&mut cargo(&sources, &format!("run --quiet --locked -p warpmesh -- {arguments} {TINY}")))
@@ -196,3 +192,5 @@ fn the_guide_to_adding_a_command_works() {
         }
     }
 }
+
+warpmesh_testing::tiers!(long_install: the_guide_to_adding_a_command_works);

@@ -1,7 +1,7 @@
 //! Whole-system tests, which drive the `warpmesh` binary as a user would.
 //!
 //! They use the model engine wherever the hardware is not the point, and share a few hardware configurations, because
-//! each one is a Verilator build. `WARPMESH_LONG=1` adds more.
+//! each one is a Verilator build. The long tests add more.
 
 mod arbitrary;
 mod attention;

@@ -10,6 +10,8 @@ use crate::matrix::Matrix;
 use crate::run::HELLO;
 use crate::support::{Folder, Ran, repository, shared_input};
 
+const VIRGO: &str = "virgo_gemm.cpp";
+
 /// Commands that would run these tests again or install something. `install.rs` and `export.rs` do their work.
 const NOT_RUN: [&str; 7] = ["scripts/test", "cargo ", "WARPMESH_", "sudo ", "cd unit", "python3 -m venv", "venv/"];
 
@@ -50,32 +52,38 @@ fn readers_folder() -> Folder {
     folder
 }
 
-/// Runs the lines that can be, and returns how many those are.
-fn run(folder: &Folder, block: &str) -> usize {
+/// Runs the lines that can be, and returns how many those are. Unless they run `as_written`, they take the model engine.
+fn run(folder: &Folder, block: &str, as_written: bool) -> usize {
     let mut lines: Vec<_> = block.lines().filter(|line| !NOT_RUN.iter().any(|it| line.starts_with(it))).collect();
-    if block.contains("virgo_gemm.cpp") {
-        let Some(kernel) = shared_input("virgo_gemm.cpp") else { return 0 };
-        symlink(kernel, folder.path("virgo_gemm.cpp")).unwrap();
-    }
     lines.retain(|line| !line.is_empty());
     let path = format!("{}:{}", folder.path("scripts").display(), std::env::var("PATH").unwrap());
     let mut bash = folder.tool("bash", "-exc");
+    bash.env("AS_WRITTEN", as_written.to_string());
     Ran::of(bash.arg(lines.join("\n")).env("PATH", path).env("BINARY", env!("CARGO_BIN_EXE_warpmesh"))).succeeds();
     lines.len()
 }
 
-#[test]
-fn the_commands_of_the_readme_and_the_manual_work() {
-    let (folder, mut count) = (readers_folder(), 0);
-    for page in pages() {
-        count +=
-            fenced(&fs::read_to_string(page).unwrap(), "sh").iter().map(|block| run(&folder, block)).sum::<usize>();
-    }
+/// Runs the manual's blocks that use Virgo's kernel, or else those that do not, and returns how many commands ran.
+fn run_blocks(folder: &Folder, uses_virgo: bool, as_written: bool) -> usize {
+    let texts: Vec<_> = pages().into_iter().map(|page| fs::read_to_string(page).unwrap()).collect();
+    let blocks = texts.iter().flat_map(|text| fenced(text, "sh")).filter(|it| it.contains(VIRGO) == uses_virgo);
+    blocks.map(|block| run(folder, block, as_written)).sum()
+}
+
+fn the_commands_of_the_readme_and_the_manual_work(is_long: bool) {
+    let count = run_blocks(&readers_folder(), false, is_long);
     assert!(count >= 40, "only {count} commands were found");
 }
 
 #[test]
-fn each_command_has_examples_in_its_help_and_they_work() {
+#[ignore = "needs ../shared/inputs"]
+fn shared_kernel_runs_as_the_manual_says() {
+    let folder = readers_folder();
+    symlink(shared_input(VIRGO), folder.path(VIRGO)).unwrap();
+    assert!(run_blocks(&folder, true, true) > 0);
+}
+
+fn each_command_has_examples_in_its_help_and_they_work(is_long: bool) {
     let (folder, help) = (readers_folder(), Folder::new().warpmesh("--help"));
     let listed = help.succeeds().stdout.lines().skip_while(|line| *line != "Commands:").skip(1);
     let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).filter(|it| *it != "help").collect();
@@ -84,7 +92,7 @@ fn each_command_has_examples_in_its_help_and_they_work() {
     for command in commands {
         let help = folder.warpmesh(&format!("{command} --help"));
         let lines = help.succeeds().stdout.lines().filter(|line| line.starts_with(&format!("  warpmesh {command}")));
-        assert!(run(&folder, &lines.collect::<Vec<_>>().join("\n")) > 0, "`{command}` has no example");
+        assert!(run(&folder, &lines.collect::<Vec<_>>().join("\n"), is_long) > 0, "`{command}` has no example");
     }
 }
 
@@ -107,4 +115,10 @@ fn every_link_leads_somewhere() {
             assert!(is_there, "{}: {target}", page.display());
         }
     }
+}
+
+warpmesh_testing::tiers! {
+    long_manual:
+    the_commands_of_the_readme_and_the_manual_work,
+    each_command_has_examples_in_its_help_and_they_work,
 }

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::support::{Folder, Ran, TINY, is_long, repository, shared_input};
+use crate::support::{Folder, Ran, TINY, repository, shared_input};
 
 /// Debian's, which is the one that has PyOpenCL.
 const PYTHON: &str = "/usr/bin/python3";
@@ -76,18 +76,20 @@ fn clinfo_finds_one_platform_and_no_query_fails() {
     assert!(!text.contains(": error") && !text.contains("size mismatch"), "{}", ran.stdout);
 }
 
-#[test]
-fn kernels_give_the_results_of_pocl() {
+fn kernels_give_the_results_of_pocl(is_long: bool) {
     let folder = Folder::new();
     let mut oracle = folder.tool(PYTHON, "");
     oracle
         .arg(file("oracle.py"))
         .args(["record", "results"])
+        .args(is_long.then_some("--long"))
         .env("OCL_ICD_VENDORS", "pocl.icd")
         .env("PYOPENCL_NO_CACHE", "1");
     Ran::of(&mut oracle).succeeds();
     assert_eq!(
-        Ran::of(python(&folder, "", "oracle.py").args(["compare", "results"])).succeeds().stdout,
+        Ran::of(python(&folder, "", "oracle.py").args(["compare", "results"]).args(is_long.then_some("--long")))
+            .succeeds()
+            .stdout,
         "warpmesh agrees\n"
     );
 }
@@ -97,26 +99,24 @@ fn pyopencl_uses_the_whole_api() {
     Ran::of(&mut python(&Folder::new(), "--devices 2", "features.py")).ends(0, &["\nOK\n"]);
 }
 
-#[test]
-fn programs_are_built_or_refused() {
-    Ran::of(&mut python(&Folder::new(), "--devices 2", "programs.py")).ends(0, &["\nOK\n"]);
+fn programs_are_built_or_refused(is_long: bool) {
+    Ran::of(python(&Folder::new(), "--devices 2", "programs.py").args(is_long.then_some("--long")))
+        .ends(0, &["\nOK\n"]);
 }
 
-#[test]
-fn mathematical_functions_are_within_their_limits() {
-    let ran = Ran::of(python(&Folder::new(), "", "precision.py").arg(if is_long() { "50000" } else { "200" }));
+fn mathematical_functions_are_within_their_limits(is_long: bool) {
+    let ran = Ran::of(python(&Folder::new(), "", "precision.py").arg(if is_long { "50000" } else { "200" }));
     assert!(ran.succeeds().stdout.contains("\npow(x, y): "), "{}", ran.stdout);
 }
 
 /// `WARPMESH_OTHER_LLVM` lists folders that each have a `clang` and an `ld.lld`, as `PATH` would.
 #[test]
-fn other_versions_of_clang_work() {
-    let Some(folders) = env::var_os("WARPMESH_OTHER_LLVM").filter(|_| is_long()) else {
-        return eprintln!("SKIPPED other_versions_of_clang_work: it needs WARPMESH_LONG=1 and WARPMESH_OTHER_LLVM");
-    };
+#[ignore = "long"]
+fn long_llvm_other_versions_of_clang_work() {
+    let folders = env::var_os("WARPMESH_OTHER_LLVM").expect("WARPMESH_OTHER_LLVM is set");
     for tools in env::split_paths(&folders) {
         let mut tests = Command::new(env::current_exe().unwrap());
-        tests.args(["opencl::", "--nocapture"]).env_remove("WARPMESH_OTHER_LLVM").env_remove("WARPMESH_LONG");
+        tests.args(["opencl::"]);
         let folder = Folder::with("main.cpp", "#include <stdio.h>\nint main() { printf(\"%d\\n\", 6 * 7); }");
         let (mut gemm, mut run) =
             (folder.command("gemm --engine model 16x16x16"), folder.command("run --engine model main.cpp"));
@@ -125,7 +125,7 @@ fn other_versions_of_clang_work() {
         }
         Ran::of(&mut gemm).is_exact();
         assert!(Ran::of(&mut run).succeeds().stdout.starts_with("42\n"));
-        assert!(Ran::of(&mut tests).succeeds().stdout.contains("programs_are_built_or_refused ... ok"));
+        assert!(Ran::of(&mut tests).succeeds().stdout.contains("programs_are_built_or_refused::short ... ok"));
     }
 }
 
@@ -189,8 +189,9 @@ fn text_that_does_not_fit_fails_its_kernel() {
 }
 
 #[test]
-fn launches_are_as_the_header_of_ventus_says() {
-    let Some(header) = shared_input("ventus.h") else { return };
+#[ignore = "needs ../shared/inputs"]
+fn shared_ventus_header_describes_the_launches() {
+    let header = shared_input("ventus.h");
     assert_eq!(
         Ran::of(python(&Folder::new(), "", "ventus.py").arg(header.parent().unwrap())).succeeds().stdout,
         "here\n"
@@ -272,13 +273,12 @@ fn a_signal_ends_the_wait_and_the_report_is_written() {
     }
 }
 
-#[test]
-fn clblast_is_exact() {
+fn clblast_is_exact(is_long: bool) {
     let folder = with_host(file("clblast.c"), "-lclblast");
     let mut sets = vec!["vectors".to_owned(), "direct".into(), "default".into()];
     for (set, widths, usual) in [("local", 5, 4), ("registers", 5, 16), ("shuffles", 4, 2)] {
         sets.extend(
-            (0..widths).map(|log| 1 << log).filter(|&it| is_long() || it == usual).map(|it| format!("{set} {it}")),
+            (0..widths).map(|log| 1 << log).filter(|&it| is_long || it == usual).map(|it| format!("{set} {it}")),
         );
     }
     for set in sets {
@@ -314,18 +314,11 @@ fn send(folder: &Folder, options: &str, arguments: &str, kernels: &[PathBuf]) ->
 }
 
 #[test]
-fn all_builds_of_the_channel_benchmark_run() {
-    let Some(source) = shared_input("channel_bench.cl") else { return };
+#[ignore = "needs ../shared/inputs"]
+fn shared_channel_benchmark_runs_in_every_build() {
+    let source = shared_input("channel_bench.cl");
     let folder = with_host(example("channels.c"), "");
-    let mut cases =
-        vec!["--vec 2 --depth 1 --pad 3".to_owned(), "--vec 6 --depth 0 --legacy".into(), "--vec 32 --depth 64".into()];
-    if is_long() {
-        cases.extend(
-            [2, 4, 8, 16, 64]
-                .iter()
-                .flat_map(|vec| [1, 16, 256].map(|depth| format!("--vec {vec} --depth {depth} --iterations 2"))),
-        );
-    }
+    let cases = ["--vec 2 --depth 1 --pad 3", "--vec 6 --depth 0 --legacy", "--vec 32 --depth 64"];
     for (case, form) in cases.iter().flat_map(|case| [(case, ""), (case, "--ndr")]) {
         send(&folder, "--check", &format!("{case} {form}"), std::slice::from_ref(&source));
     }
@@ -350,4 +343,23 @@ fn the_link_sets_the_bandwidth_and_runs_repeat() {
     let count = |name: &str| timeline["traceEvents"].as_array().unwrap().iter().filter(|it| it["name"] == name).count();
     assert!(count("send") == 2 && count("receive") == 2 && count("channel") > 0);
     assert!(folder.text("timeline.svg").contains(">device 1<"));
+}
+
+#[test]
+#[ignore = "long, and needs ../shared/inputs"]
+fn long_opencl_shared_channel_benchmark_runs_at_every_size() {
+    let (folder, source) = (with_host(example("channels.c"), ""), [shared_input("channel_bench.cl")]);
+    for (vec, depth) in [2, 4, 8, 16, 64].into_iter().flat_map(|vec| [1, 16, 256].map(|depth| (vec, depth))) {
+        for form in ["", "--ndr"] {
+            send(&folder, "--check", &format!("--vec {vec} --depth {depth} --iterations 2 {form}"), &source);
+        }
+    }
+}
+
+warpmesh_testing::tiers! {
+    long_opencl:
+    kernels_give_the_results_of_pocl,
+    programs_are_built_or_refused,
+    mathematical_functions_are_within_their_limits,
+    clblast_is_exact,
 }

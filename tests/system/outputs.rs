@@ -62,7 +62,8 @@ fn a_recording_that_outgrows_a_limit_costs_only_the_waveform() {
 }
 
 #[test]
-fn a_waveform_that_fills_the_disk_leaves_room_for_the_result() {
+#[ignore = "needs leave to mount a file system"]
+fn mounts_a_waveform_that_fills_the_disk_leaves_room_for_the_result() {
     let folder = Folder::new();
     fs::create_dir(folder.path("disk")).unwrap();
     let on_small_disk = |script: &str| {
@@ -70,9 +71,6 @@ fn a_waveform_that_fills_the_disk_leaves_room_for_the_result() {
         command.arg(format!("mount -t tmpfs -o size=64k none disk && cd disk && {script}")).arg(WARPMESH);
         command
     };
-    if !on_small_disk("true").output().is_ok_and(|it| it.status.success()) {
-        return eprintln!("SKIPPED a_waveform_that_fills_the_disk: this user may not mount a file system");
-    }
     let script = r#""$0" gemm 16x16x16 --engine model --vcd w.vcd --out c.npy --report r.json; s=$?; ls -A; exit $s"#;
     let ran = Ran::of(&mut on_small_disk(script));
     assert_eq!(ran.ends(2, &["cannot write w.vcd", "No space"]).stdout, "c.npy\nr.json\n");

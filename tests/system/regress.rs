@@ -2,7 +2,7 @@
 
 use warpmesh::Config;
 
-use crate::support::{Folder, TINY, is_long, repository};
+use crate::support::{Folder, TINY, repository};
 
 /// Shared evenly among the presets.
 const LONG_STREAMS: usize = 100_000;
@@ -40,12 +40,11 @@ fn a_stream_that_races_is_refused_with_the_wait_that_it_needs() {
     folder.warpmesh("regress --replay race.stream").refuses(&["step 2", "needs `fence`"]);
 }
 
-/// A stream that fails is left in `tests/streams`, where it is a test from then on. Without `--long`, one small
+/// A stream that fails is left in `tests/streams`, where it is a test from then on. In the short test, one small
 /// configuration stands in for the presets.
-#[test]
-fn the_presets_pass_their_streams_and_fill_every_bin() {
+fn the_presets_pass_their_streams_and_fill_every_bin(is_long: bool) {
     let presets = Config::PRESETS.map(|name| (name, format!("--config {name}"), LONG_STREAMS / Config::PRESETS.len()));
-    let runs = if is_long() { presets.to_vec() } else { vec![("tiny", TINY.into(), 100)] };
+    let runs = if is_long { presets.to_vec() } else { vec![("tiny", TINY.into(), 100)] };
     for (name, machine, count) in runs {
         let folder = Folder::new();
         let ran = folder.warpmesh(&format!("regress {machine} --count {count} --report r.json"));
@@ -56,6 +55,8 @@ fn the_presets_pass_their_streams_and_fill_every_bin() {
         eprint!("{name}:\n{}", ran.succeeds().stderr);
         let report = folder.json("r.json");
         assert_eq!(report["streams"], count);
-        assert!(!is_long() || report["coverage"]["empty"] == serde_json::json!([]), "{}", report["coverage"]);
+        assert!(!is_long || report["coverage"]["empty"] == serde_json::json!([]), "{}", report["coverage"]);
     }
 }
+
+warpmesh_testing::tiers!(long_streams: the_presets_pass_their_streams_and_fill_every_bin);

@@ -1,36 +1,18 @@
 //! Runs the binary in a folder of its own.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
+pub use warpmesh_testing::{repository, shared_input};
 
 use crate::matrix::Matrix;
 
 /// Small hardware that is quick to build, for tests of the rtl engine that do not need a preset.
 pub const TINY: &str = "--set dim=2";
-
-/// Whether `scripts/test --long` is running.
-pub fn is_long() -> bool {
-    std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1")
-}
-
-pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
-}
-
-/// A file of another project's. Without the folder of those, this says that the test is skipped.
-pub fn shared_input(name: &str) -> Option<PathBuf> {
-    let inputs = repository().join("../shared/inputs");
-    if !inputs.is_dir() {
-        eprintln!("SKIPPED {}: there is no ../shared/inputs/{name}", std::thread::current().name().unwrap_or_default());
-        return None;
-    }
-    Some(inputs.join(name))
-}
 
 /// Waits until `look`, given the id of `child`, finds something. The child must not end first.
 pub fn wait_for<T>(child: &mut Child, look: impl Fn(u32) -> Option<T>) -> T {

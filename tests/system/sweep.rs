@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, is_alive, is_long, repository, signal, wait_for};
+use crate::support::{Folder, Ran, is_alive, repository, signal, wait_for};
 
 /// A name that a spreadsheet, a browser and a shell would each like to run.
 const NAME: &str = "=1+1, \"größe\" <img src=x onerror=alert(1)> $(touch pwned)";
@@ -249,16 +249,15 @@ fn a_slip_of_the_pen_is_refused_before_anything_runs() {
     }
 }
 
-#[test]
-fn synthesis_adds_area_or_says_what_ran_out() {
-    let configs = if is_long() { "[config]\nbase = 'fpga-small'\ndim = 2" } else { "" };
-    let synthesis = if is_long() { "target = 'xc7'" } else { "target = 'ecp5'" };
+fn synthesis_adds_area_or_says_what_ran_out(is_long: bool) {
+    let configs = if is_long { "[config]\nbase = 'fpga-small'\ndim = 2" } else { "" };
+    let synthesis = if is_long { "target = 'xc7'" } else { "target = 'ecp5'" };
     let text = format!("{configs}\n[workload]\ngemm = ['4x4x4', '8x8x8']\n[synth]\n{synthesis}");
     let folder = Folder::with("grid.toml", text);
     folder.write_script("nextpnr", "echo nextpnr 1.0");
     let ran = Ran::of(folder.command("sweep grid.toml --out out --engine model").env("WARPMESH_NEXTPNR", "./nextpnr"));
     assert_eq!((reports(&folder).len(), column(&folder, "macs")), (3, vec!["64".into(), "512".into()]));
-    if is_long() {
+    if is_long {
         ran.succeeds();
         assert!(
             column(&folder, "luts")[0].parse::<u32>().unwrap() > 1000 && folder.text("out/index.html").contains("LUTs")
@@ -268,15 +267,14 @@ fn synthesis_adds_area_or_says_what_ran_out() {
     }
 }
 
-#[test]
-fn slurm_gathers_the_same_table() {
+fn slurm_gathers_the_same_table(is_long: bool) {
     let folder = grid();
     let absent = Ran::of(folder.command("sweep grid.toml --out out --slurm").env("WARPMESH_SBATCH", "absent"));
     absent.refuses(&["sbatch is not there"]);
     folder.warpmesh("sweep grid.toml --out out").ends(1, &[]);
 
     let out = "on slurm 100% 'sure'";
-    let mut sweep = if is_long() {
+    let mut sweep = if is_long {
         let mut cluster = folder.tool("bash", "");
         cluster.arg(repository().join("tests/sweep/slurm.sh")).arg(env!("CARGO_BIN_EXE_warpmesh"));
         cluster
@@ -343,3 +341,6 @@ fn a_job_is_found_again_after_a_kill_and_cancelled_by_an_interrupt() {
     until_asked("", "INT");
     assert_eq!([folder.text("submitted"), folder.text("queue")], ["far\n", ""]);
 }
+
+warpmesh_testing::tiers!(long_synth: synthesis_adds_area_or_says_what_ran_out);
+warpmesh_testing::tiers!(long_slurm: slurm_gathers_the_same_table);

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use crate::export::SMALLEST;
-use crate::support::{Folder, Ran, is_long};
+use crate::support::{Folder, Ran};
 
 /// A folder with a shell script called `tool`.
 fn with_tool(script: &str) -> Folder {
@@ -66,12 +66,11 @@ fn a_design_says_what_ran_out_unless_it_fits() {
     assert_eq!(report["shortages"][0]["resource"], "DSPs");
     assert_eq!([&report["luts"], &report["fmax_mhz"]], [&Value::Null; 2]);
     too_big(&format!("{SMALLEST} --set scratchpad_kib=256 --part lfe5u-25f"), "block RAMs, and the part has 56");
-    if is_long() {
-        the_unit_is_routed_with_its_memories_in_block_ram();
-    }
 }
 
-fn the_unit_is_routed_with_its_memories_in_block_ram() {
+#[test]
+#[ignore = "long"]
+fn long_synth_the_unit_is_routed_with_its_memories_in_block_ram() {
     let (folder, sizes) = (Folder::new(), "--set scratchpad_kib=64 --set accumulator_kib=4");
     folder.warpmesh(&format!("synth --target ecp5 {SMALLEST} {sizes} --report report.json")).ends(0, &["one PE"]);
     let report = folder.json("report.json");

@@ -1,10 +1,10 @@
 //! The bundled kernels' utilisation on the RTL, against its targets.
 //!
-//! `WARPMESH_LONG=1 cargo test -p warpmesh utilisation:: -- --nocapture` measures and prints the whole table.
+//! `scripts/test --long utilisation` measures and prints the whole table.
 
-use crate::support::{Folder, is_long};
+use crate::support::Folder;
 
-/// Each run, and its least utilisation in percent. Those on other hardware than the default are for the long tier.
+/// Each run, and its least utilisation in percent. Those on other hardware than the default are for the long test.
 const TARGETS: [(&str, f64); 14] = [
     ("gemm 256x256x256 --activation swish", 95.0),
     ("gemm 256x256x256 --config virgo-fp16", 95.0),
@@ -22,10 +22,9 @@ const TARGETS: [(&str, f64); 14] = [
     ("attention 512x128 --config virgo-attention", 85.0),
 ];
 
-#[test]
-fn every_target_is_met() {
+fn every_target_is_met(is_long: bool) {
     let (folder, mut missed) = (Folder::new(), Vec::new());
-    for (run, target) in TARGETS.into_iter().filter(|(run, _)| is_long() || !run.contains("--config")) {
+    for (run, target) in TARGETS.into_iter().filter(|(run, _)| is_long || !run.contains("--config")) {
         folder.warpmesh(&format!("{run} --report r.json")).succeeds();
         let report = folder.json("r.json");
         let percent = 100.0 * report["utilization"].as_f64().unwrap();
@@ -34,3 +33,5 @@ fn every_target_is_met() {
     }
     assert!(missed.is_empty(), "{missed:#?}");
 }
+
+warpmesh_testing::tiers!(long_utilisation: every_target_is_met);

@@ -85,9 +85,8 @@ fn strobes_cover_exactly_the_stored_bytes() {
     assert_eq!(during(&trace, "m_axi_wstrb", &transfers(&trace, "w")), [0x1F << 27, 0x7F, 0xFFF << 1]);
 }
 
-#[test]
-fn tiles_of_any_shape_and_alignment_survive_stalls() {
-    let seeds = if std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1") { 100 } else { 6 };
+fn tiles_of_any_shape_and_alignment_survive_stalls(is_long: bool) {
+    let seeds = if is_long { 100 } else { 6 };
     for seed in 0..seeds {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let mut host = Host::new(Setup { latency: Some(rng.u32(1..20)), stalls: Some(seed), ..PORTS_ONLY });
@@ -122,3 +121,5 @@ fn a_bus_error_sets_error_and_the_unit_goes_on() {
         host.finish();
     }
 }
+
+warpmesh_testing::tiers!(long_blocks: tiles_of_any_shape_and_alignment_survive_stalls);

@@ -1,7 +1,5 @@
 //! Whole programs give the same outcome without the cores' fast paths, however often the run is paused.
 
-use std::path::Path;
-
 use warpmesh_machine::{Machine, Program, RunOptions};
 use warpmesh_model::Model;
 
@@ -9,12 +7,11 @@ use crate::support::{Run, shaped};
 
 #[test]
 fn programs_count_the_same_on_the_plain_code() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().find(|it| it.join("tests/programs").is_dir());
     for name in ["fragments.cpp", "spawn_threads.c", "spin_lock.c", "divergence.c", "unit_commands.c", "clusters.c"] {
         for (clusters, lanes) in [(1, 8), (2, 16)] {
             let mut config = shaped(4, 8, lanes);
             config.clusters = clusters;
-            let source = folder.unwrap().join("tests/programs").join(name);
+            let source = warpmesh_testing::repository().join("tests/programs").join(name);
             let elf = warpmesh_sw::compile(&config, &[source], &Default::default()).unwrap().elf;
             let engines = (0..clusters).map(|_| Box::new(Model::new(&config)) as _).collect();
             let mut machine = Machine::with_engines(&config, &Program::parse(&elf).unwrap(), engines).unwrap();

@@ -21,11 +21,6 @@ const LINKER_SCRIPT: &str = "
         . = 0xFF000000; .shared : { *(.shared) }
     }";
 
-/// Whether to run many more random cases.
-pub fn is_long() -> bool {
-    std::env::var("WARPMESH_LONG").is_ok_and(|it| it == "1")
-}
-
 /// The default machine with another shape of cluster.
 pub fn shaped(cores: u32, warps: u32, lanes: u32) -> Config {
     let mut config = Config::default();

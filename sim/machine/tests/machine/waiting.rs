@@ -1,4 +1,4 @@
-//! Cores that run_ahead and jump while they wait count exactly what they count when every cycle is ticked.
+//! Cores that run ahead and jump while they wait count exactly what they count when every cycle is ticked.
 
 use std::collections::VecDeque;
 use std::io;
@@ -9,7 +9,7 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::{RESULT, register};
 use warpmesh_machine::{CoreEvent, Event, FindingKind, Interest, Machine, Observer, Outcome, Program, RunOptions};
 
-use crate::support::{RV64, assemble, is_long, link, shaped};
+use crate::support::{RV64, assemble, link, shaped};
 
 /// A unit whose every write or command is a job of as many cycles as it says. It holds two jobs, and stores at
 /// [`RESULT`] how many have ended.
@@ -156,10 +156,9 @@ fn program(jobs: &[u32], roles: &[String]) -> String {
 
 const OTHER_WARPS: &str = "csrr a0, WARP; bnez a0, done; li a1, 1; 1: csrr a0, WARP_MASK; bne a0, a1, 1b";
 
-#[test]
-fn random_waiters_count_the_same() {
+fn random_waiters_count_the_same(is_long: bool) {
     let mut jumped = 0;
-    let cases = if is_long() { 2000 } else { 60 };
+    let cases = if is_long { 2000 } else { 60 };
     for seed in 0..cases {
         let mut rng = Rng::with_seed(seed);
         let (cores, warps, lanes) =
@@ -229,3 +228,5 @@ fn the_hart_counts_the_same() {
     assert!(agrees(&config, &elf, u64::MAX, "to the end").0.is_success());
     [500, 4000, 6300, 11_000].into_iter().for_each(|limit| drop(agrees(&config, &elf, limit, "to a limit")));
 }
+
+warpmesh_testing::tiers!(long_cores: random_waiters_count_the_same);

@@ -44,16 +44,17 @@ fn the_bins_follow_the_configuration() {
     }
 }
 
-#[test]
-fn streams_fill_the_bins_and_hit_nothing_that_has_none() {
+fn streams_fill_the_bins_and_hit_nothing_that_has_none(is_long: bool) {
     for config in [BARE, FULL].map(config) {
         let (library, mut coverage) = (build(&config), Coverage::new(&config));
         let bins = coverage.bins().len();
-        for seed in 0..if is_long() { 3000 } else { 100 } {
+        for seed in 0..if is_long { 3000 } else { 100 } {
             coverage.add(&check(&library, &numbered(&config, seed), Options::default()).unwrap().unwrap());
         }
         assert_eq!(coverage.bins().len(), bins);
         let empty: Vec<_> = coverage.bins().filter(|it| it.1 == 0).map(|it| it.0.to_string()).collect();
-        assert!(empty.len() <= if is_long() { 0 } else { bins / 10 }, "{empty:#?}");
+        assert!(empty.len() <= if is_long { 0 } else { bins / 10 }, "{empty:#?}");
     }
 }
+
+warpmesh_testing::tiers!(long_regress: streams_fill_the_bins_and_hit_nothing_that_has_none);

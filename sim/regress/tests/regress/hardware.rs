@@ -90,14 +90,14 @@ fn assert_agrees(config: &Config, effort: u64) {
     assert!(estimated.abs_diff(measured) < measured / 4, "{estimated} cycles were estimated, and {measured} taken");
 }
 
-/// Declares a test for each list of machines. Without `--long`, the first of a list stands for the others.
+/// Declares tests for each list of machines. In the short one, the first of a list stands for the others.
 macro_rules! machines {
     ($($test:ident: $list:expr,)*) => {$(
-        #[test]
-        fn $test() {
-            let (count, effort) = if is_long() { ($list.len(), 3200) } else { (1, 320) };
+        fn $test(is_long: bool) {
+            let (count, effort) = if is_long { ($list.len(), 3200) } else { (1, 320) };
             $list[..count].iter().for_each(|words| assert_agrees(&config(words), effort));
         }
+        warpmesh_testing::tiers!(long_regress: $test);
     )*};
 }
 
@@ -108,9 +108,8 @@ machines! {
     every_part: [FULL],
 }
 
-#[test]
-fn loops_that_fill_a_memory() {
-    for config in machines().filter(|it| is_long() || it.dim <= 4) {
+fn loops_that_fill_a_memory(is_long: bool) {
+    for config in machines().filter(|it| is_long || it.dim <= 4) {
         let library = build(&config);
         for stream in longest(&config) {
             assert_eq!(
@@ -122,9 +121,8 @@ fn loops_that_fill_a_memory() {
     }
 }
 
-#[test]
-fn a_rule_binds_only_the_stages_that_run() {
-    for config in machines().filter(|it| is_long() || it.dim <= 4) {
+fn a_rule_binds_only_the_stages_that_run(is_long: bool) {
+    for config in machines().filter(|it| is_long || it.dim <= 4) {
         let library = build(&config);
         for stream in partial_loops(&config) {
             let outcome = passes(&stream, |stream| check(&library, stream, Options::default()).unwrap());
@@ -133,10 +131,12 @@ fn a_rule_binds_only_the_stages_that_run() {
     }
 }
 
-#[test]
-fn a_pairwise_cover_of_the_settings() {
+fn a_pairwise_cover_of_the_settings(is_long: bool) {
     let cover = cover::configurations();
     let quick = cover.iter().filter(|config| config.dim <= 4).take(2);
     let check = |config: &Config| assert_agrees(config, 320);
-    if is_long() { cover.iter().for_each(check) } else { quick.for_each(check) }
+    if is_long { cover.iter().for_each(check) } else { quick.for_each(check) }
 }
+
+warpmesh_testing::tiers!(long_regress: loops_that_fill_a_memory, a_rule_binds_only_the_stages_that_run);
+warpmesh_testing::tiers!(long_cover: a_pairwise_cover_of_the_settings);

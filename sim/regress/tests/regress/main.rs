@@ -18,10 +18,6 @@ const BARE: &str = "fpga-small dim=2 element=bf16 cisc=v2 cisc_tile=2x3x2 scratc
                     transposes=false load_scale=false store_scale=false dram_latency=1";
 const FULL: &str = "gemmini-int8 dim=4 element=fp32 cisc=v1 cisc_tile=2x2x2 pe_stages=2 axi_bytes=128 dram_latency=30";
 
-fn is_long() -> bool {
-    std::env::var("WARPMESH_LONG").is_ok_and(|value| value == "1")
-}
-
 /// Resolves a preset and any overrides, separated by spaces.
 fn config(words: &str) -> Config {
     let mut words = words.split_whitespace();

@@ -44,10 +44,9 @@ fn the_model_reports_every_violation() {
     }
 }
 
-#[test]
-fn legal_streams_are_accepted_and_repeat_and_parse_back() {
+fn legal_streams_are_accepted_and_repeat_and_parse_back(is_long: bool) {
     for config in machines().chain(cover::configurations()) {
-        for seed in 0..if is_long() { 50 } else { 2 } {
+        for seed in 0..if is_long { 50 } else { 2 } {
             let stream = generate(&config, seed, Commands::Legal);
             assert_eq!(run(&stream, &mut Model::new(&config)).map(|it| it.refusals), Ok(vec![]), "\n{stream}");
             assert_eq!(generate(&config, seed, Commands::Legal), stream);
@@ -203,3 +202,5 @@ fn bad_text_is_refused_with_its_line() {
         assert!(matches!(against(&parse(steps).unwrap(), |_| ()), Err(Failure::Invalid(_))), "{steps}");
     }
 }
+
+warpmesh_testing::tiers!(long_regress: legal_streams_are_accepted_and_repeat_and_parse_back);

@@ -11,11 +11,9 @@ fn reversed(items: u32, group: u32) -> Vec<u32> {
 }
 
 #[test]
-fn the_abi_is_that_of_ventus() {
-    let Ok(header) = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/inputs/ventus.h"))
-    else {
-        return eprintln!("SKIPPED: ../shared/inputs is missing");
-    };
+#[ignore = "needs ../shared/inputs"]
+fn shared_ventus_has_the_same_abi() {
+    let header = std::fs::read_to_string(warpmesh_testing::shared_input("ventus.h")).unwrap();
     let define = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
         ["#define", name, value, ..] => Some(format!("{name} {value}")),
         _ => None,

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use warpmesh_isa::Config;
 
 use self::generate::{Case, ENTRY_BYTES};
-use crate::support::{RV64, Run, is_long, link, shaped};
+use crate::support::{RV64, Run, link, shaped};
 
 fn agrees(case: &Case, config: &Config, flags: &[&str], qemu: &str) {
     let elf = link(&case.text, flags);
@@ -42,9 +42,8 @@ fn agrees(case: &Case, config: &Config, flags: &[&str], qemu: &str) {
     }
 }
 
-#[test]
-fn the_cluster_agrees_with_qemu() {
-    for seed in 0..if is_long() { 1000 } else { 60 } {
+fn the_cluster_agrees_with_qemu(is_long: bool) {
+    for seed in 0..if is_long { 1000 } else { 60 } {
         let (cores, warps, lanes) = [(1, 4, 8), (1, 1, 32), (2, 2, 8), (1, 3, 13), (4, 2, 4)][seed as usize % 5];
         let config = shaped(cores, warps, lanes);
         let case = Case::new(seed, false, config.threads() as usize);
@@ -52,9 +51,10 @@ fn the_cluster_agrees_with_qemu() {
     }
 }
 
-#[test]
-fn the_hart_agrees_with_qemu() {
-    for seed in 0..if is_long() { 1000 } else { 60 } {
+fn the_hart_agrees_with_qemu(is_long: bool) {
+    for seed in 0..if is_long { 1000 } else { 60 } {
         agrees(&Case::new(seed, true, 32), &Config::default(), RV64, "qemu-riscv64");
     }
 }
+
+warpmesh_testing::tiers!(long_cores: the_cluster_agrees_with_qemu, the_hart_agrees_with_qemu);

@@ -88,13 +88,12 @@ mod tests {
         rng.u32(..2) << 31 | exponent << 23 | fraction & 0x7F_FFFF
     }
 
-    #[test]
-    fn the_host_claims_only_results_that_software_confirms() {
+    fn the_host_claims_only_results_that_software_confirms(is_long: bool) {
         use FloatOp::*;
         let arithmetic = [Add, Sub, Mul, Div, Sqrt, MulAdd, MulSub, NegMulSub, NegMulAdd];
         let others = [SignCopy, SignNegate, SignXor, Min, Max, Eq, Lt, Le];
         let conversions = [ToInteger(Width::I32), FromInteger(Width::I32), FromInteger(Width::U32)];
-        let cases = if std::env::var("WARPMESH_LONG").is_ok_and(|it| it == "1") { 2_000_000 } else { 30_000 };
+        let cases = if is_long { 2_000_000 } else { 30_000 };
         let mut rng = fastrand::Rng::with_seed(1);
         for op in [&arithmetic[..], &others, &conversions].concat() {
             let mut claimed = 0;
@@ -119,4 +118,6 @@ mod tests {
         assert_eq!(multiply(0x0080_0000, 0x3F7F_FFFF), (0x0080_0000, flag::INEXACT | flag::UNDERFLOW));
         assert_eq!(multiply(0x007F_FFFF, 0x3F80_0001), (0x0080_0000, flag::INEXACT));
     }
+
+    warpmesh_testing::tiers!(long_cores: the_host_claims_only_results_that_software_confirms);
 }
