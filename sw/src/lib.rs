@@ -12,13 +12,15 @@ mod driver;
 mod error;
 pub mod gemm;
 mod generate;
+mod language;
 mod options;
 pub mod toolchain;
 mod tree;
 
 pub use arguments::KernelArguments;
-pub use driver::{Image, Sources, compile, inputs, is_source};
+pub use driver::{Image, Sources, compile, inputs};
 pub use error::Error;
 pub use generate::{gemmini_params, warp_ops};
+pub use language::is_source;
 pub use options::{Compiler, Optimization, Options, Target};
 pub use tree::{cxx_files, files as tree_files, write_tree};

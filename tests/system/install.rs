@@ -1,4 +1,4 @@
-//! A stranger's machine: the binary alone, a user who is not root, tools that are missing or old, and the cache.
+//! A new user's machine: the binary alone, a user who is not root, tools that are missing or old, and the cache.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -6,15 +6,16 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::manual::fenced;
 use crate::run::HELLO;
 use crate::support::{Folder, Ran, TINY, repository, signal, wait_for};
 
 const NOBODY: u32 = 65534;
 
 /// The home of a user who is not root, and has `warpmesh` there and nothing else of ours.
-struct Stranger(Folder);
+struct NewUser(Folder);
 
-impl Stranger {
+impl NewUser {
     fn with(binary: &Path) -> Self {
         let home = Folder::with("hello.c", HELLO);
         fs::set_permissions(home.path(""), Permissions::from_mode(0o777)).unwrap();
@@ -44,20 +45,22 @@ impl Stranger {
 
 #[test]
 fn the_binary_alone_serves_a_user_who_is_not_root() {
-    let stranger = Stranger::with(env!("CARGO_BIN_EXE_warpmesh").as_ref());
-    stranger.does_the_main_jobs("model");
+    let user = NewUser::with(env!("CARGO_BIN_EXE_warpmesh").as_ref());
+    user.does_the_main_jobs("model");
 
-    let listed = stranger.warpmesh("cache list");
-    assert!(["objects/", "opencl/kit-", "opencl/driver-"].iter().all(|it| listed.succeeds().stdout.contains(it)));
+    let listed = user.warpmesh("cache list");
+    assert!(["objects/", "opencl/runtime-", "opencl/driver-"].iter().all(|it| listed.succeeds().stdout.contains(it)));
+    user.warpmesh(&format!("cc hello.c {TINY} -o hello.elf")).succeeds();
+    assert_eq!(user.warpmesh("cache list").stdout.lines().count(), listed.stdout.lines().count(), "built again");
     let entries = format!("{} entries", listed.stdout.lines().count());
-    stranger.warpmesh("cache clear").ends(0, &["removed", &entries]);
-    assert_eq!(stranger.warpmesh("cache").ends(0, &["0 entries"]).stdout, "");
+    user.warpmesh("cache clear").ends(0, &["removed", &entries]);
+    assert_eq!(user.warpmesh("cache").ends(0, &["0 entries"]).stdout, "");
 
-    let cache = stranger.0.path(".cache/warpmesh");
+    let cache = user.0.path(".cache/warpmesh");
     Ran::of(Command::new("chmod").args(["-R", "a-w"]).arg(&cache)).succeeds();
-    stranger.warpmesh("gemm 1x1x1 --engine model").is_exact();
+    user.warpmesh("gemm 1x1x1 --engine model").is_exact();
     for needs_cache in [&format!("gemm 1x1x1 {TINY}"), "opencl --engine model -- true"] {
-        stranger.warpmesh(needs_cache).refuses(&[".cache/warpmesh is read-only", "XDG_CACHE_HOME"]);
+        user.warpmesh(needs_cache).refuses(&[".cache/warpmesh is read-only", "XDG_CACHE_HOME"]);
     }
     Ran::of(Command::new("chmod").args(["-R", "u+w"]).arg(&cache)).succeeds();
 }
@@ -71,11 +74,11 @@ fn cargo(sources: &Folder, arguments: &str) -> Command {
 }
 
 /// Installs with `cargo install`, and then removes the `sources`.
-fn install(sources: Folder, arguments: &[String]) -> Stranger {
+fn install(sources: Folder, arguments: &[String]) -> NewUser {
     let root = Folder::new();
     Ran::of(cargo(&sources, "install --debug --quiet --root").arg(root.path("")).args(arguments)).succeeds();
     drop(sources);
-    Stranger::with(&root.path("bin/warpmesh"))
+    NewUser::with(&root.path("bin/warpmesh"))
 }
 
 #[test]
@@ -100,6 +103,7 @@ fn long_install_cargo_installs_it_from_git_and_from_packages() {
         let (name, file) = embedded.split_once('/').unwrap();
         assert!(packages.path(&format!("warpmesh-{name}{version}/{file}")).is_file(), "{embedded}");
     }
+
     let url = format!("file://{}", sources.path("").display());
     install(sources, &["--locked", "--git", &url, "warpmesh"].map(String::from)).does_the_main_jobs("rtl");
 
@@ -179,18 +183,25 @@ fn a_signal_ends_every_tool_and_its_children_and_leaves_no_file() {
     }
 }
 
-fn the_guide_to_adding_a_command_works(is_long: bool) {
+/// A copy of the repository with the guide's changes, and its program as `zero.c`.
+fn follow_the_guide() -> Folder {
     let guide = fs::read_to_string(repository().join("docs/adding-a-command.md")).unwrap();
     let sources = Folder::copy_of_repository();
-    sources.write("guide.diff", crate::manual::fenced(&guide, "diff").concat());
+    sources.write("guide.diff", fenced(&guide, "diff").concat()).write("zero.c", fenced(&guide, "c").concat());
     Ran::of(&mut sources.tool("git", "apply guide.diff")).succeeds();
-    if is_long {
-        sources.write("zero.c", crate::manual::fenced(&guide, "c").concat());
-        for arguments in ["run zero.c --lockstep", "regress --count 200"] {
-            Ran::of(&mut cargo(&sources, &format!("run --quiet --locked -p warpmesh -- {arguments} {TINY}")))
-                .succeeds();
-        }
-    }
+    sources
 }
 
-warpmesh_testing::tiers!(long_install: the_guide_to_adding_a_command_works);
+#[test]
+fn the_guide_to_adding_a_command_applies() {
+    follow_the_guide();
+}
+
+#[test]
+#[ignore = "long"]
+fn long_install_the_guides_command_works() {
+    let sources = follow_the_guide();
+    for arguments in ["run zero.c --lockstep", "regress --count 200"] {
+        Ran::of(&mut cargo(&sources, &format!("run --quiet --locked -p warpmesh -- {arguments} {TINY}"))).succeeds();
+    }
+}

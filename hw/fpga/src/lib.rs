@@ -12,4 +12,4 @@ mod synth;
 
 pub use error::Error;
 pub use export::{export, top_module};
-pub use synth::{Block, Family, Hop, Part, Report, Resources, Shortage, Synthesis, Tool, Watcher};
+pub use synth::{Block, Family, Hop, OnProgress, Part, Report, Resources, Shortage, Synthesis, Tool};

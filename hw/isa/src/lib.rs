@@ -7,6 +7,7 @@ mod activity;
 pub mod cisc;
 mod command;
 mod config;
+pub mod debug_info;
 mod element;
 mod features;
 mod field;

@@ -27,7 +27,7 @@ pub enum Stage {
     /// A failing stream is being cut down.
     Shrinking,
     /// An OpenCL platform's devices have stopped for now, and its host program may print.
-    Resting,
+    Idle,
 }
 
 /// Watches a run. Each method does nothing unless it is overridden.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use warpmesh_check::Checker;
 pub use warpmesh_machine::Link;
 use warpmesh_machine::{Board, Outcome, Pause, Progress, RunOptions};
-use warpmesh_opencl::Operator;
+use warpmesh_opencl::Runner;
 pub use warpmesh_opencl::{Compiler, KernelRun};
 
 use crate::error::{Result, ensure};
@@ -26,12 +26,12 @@ pub struct Options {
     pub link: Link,
     /// How long kernels may all be blocked, while the host waits for them and makes no other call, before that is a
     /// deadlock.
-    pub patience: Duration,
+    pub deadlock_after: Duration,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { devices: 1, link: Link::default(), patience: Duration::from_secs(2) }
+        Self { devices: 1, link: Link::default(), deadlock_after: Duration::from_secs(2) }
     }
 }
 
@@ -52,18 +52,18 @@ pub fn try_kernel(simulator: &Simulator, monitor: &mut dyn Monitor) -> Result<()
 /// A platform that host programs can be started on.
 pub struct Platform {
     server: warpmesh_opencl::Platform,
-    watch: Watch,
+    observers: Observers,
 }
 
 /// What observes the devices.
-struct Watch {
+struct Observers {
     simulator: Simulator,
     devices: Vec<(Option<Recorder>, Option<Checker<'static>>)>,
     time: Duration,
 }
 
-struct Watching<'a> {
-    watch: &'a mut Watch,
+struct ObservedRunner<'a> {
+    observers: &'a mut Observers,
     monitor: &'a mut dyn Monitor,
 }
 
@@ -86,17 +86,17 @@ impl Platform {
             board.device(device).shuffle(seed.wrapping_add(device as u64));
         }
         let mut server = warpmesh_opencl::Platform::new(config, board, options.devices, compiler)?;
-        server.patience = options.patience;
-        monitor.progress(Stage::Resting);
+        server.deadlock_after = options.deadlock_after;
+        monitor.progress(Stage::Idle);
 
-        let observers = || {
+        let observe = || {
             (
                 simulator.timeline.then(|| Recorder::new(config, false)),
                 simulator.check.then(|| Checker::for_launches(config)),
             )
         };
-        let devices = std::iter::repeat_with(observers).take(options.devices).collect();
-        Ok(Self { server, watch: Watch { simulator: simulator.clone(), devices, time: Duration::ZERO } })
+        let devices = std::iter::repeat_with(observe).take(options.devices).collect();
+        Ok(Self { server, observers: Observers { simulator: simulator.clone(), devices, time: Duration::ZERO } })
     }
 
     /// Makes this the only platform of a program that is yet to start, and of those that it starts.
@@ -109,9 +109,9 @@ impl Platform {
         }
     }
 
-    /// Serves host programs until `alarm` can be read.
-    pub fn serve(&mut self, alarm: BorrowedFd, monitor: &mut dyn Monitor) -> Result<()> {
-        Ok(self.server.serve(alarm, &mut Watching { watch: &mut self.watch, monitor })?)
+    /// Serves host programs until `wakeup` can be read.
+    pub fn serve(&mut self, wakeup: BorrowedFd, monitor: &mut dyn Monitor) -> Result<()> {
+        Ok(self.server.serve(wakeup, &mut ObservedRunner { observers: &mut self.observers, monitor })?)
     }
 
     /// Fails every command that has not ended, so that a host program that waits can attend to a signal.
@@ -121,13 +121,13 @@ impl Platform {
 
     /// Stops the devices, and accounts for all that they did. `exit_status` is the host program's.
     pub fn finish(mut self, exit_status: i32, monitor: &mut dyn Monitor) -> Result<Run> {
-        let mut watching = Watching { watch: &mut self.watch, monitor };
-        let (mut board, kernels) = self.server.finish(&mut watching);
-        let outcomes = watching.with_options(|options| board.conclude(options))?;
+        let mut runner = ObservedRunner { observers: &mut self.observers, monitor };
+        let (mut board, kernels) = self.server.finish(&mut runner);
+        let outcomes = runner.with_options(|options| board.conclude(options))?;
         board.finish()?;
 
         let (mut all, mut recorders) = (Outcome::default(), Vec::new());
-        for (mut outcome, (recorder, checker)) in outcomes.into_iter().zip(self.watch.devices) {
+        for (mut outcome, (recorder, checker)) in outcomes.into_iter().zip(self.observers.devices) {
             if let Some(checker) = checker {
                 checker.finish(&mut outcome);
             }
@@ -138,16 +138,18 @@ impl Platform {
             all.findings.extend(outcome.findings);
             recorders.extend(recorder);
         }
-        let mut report = Report::new(&self.watch.simulator.config, self.watch.simulator.engine, all, self.watch.time);
+        let mut report =
+            Report::new(&self.observers.simulator.config, self.observers.simulator.engine, all, self.observers.time);
         report.kernels = Some(kernels);
         let timeline = recorders.into_iter().map(|it| it.finish(&report)).reduce(Timeline::beside);
         Ok(Run { report, saved: Vec::new(), recording: None, timeline })
     }
 }
 
-impl Watching<'_> {
+impl ObservedRunner<'_> {
     fn with_options<T>(&mut self, action: impl FnOnce(&mut [RunOptions]) -> T) -> T {
-        let (Watch { simulator, devices, time }, monitor) = (&mut *self.watch, &RefCell::new(&mut *self.monitor));
+        let (Observers { simulator, devices, time }, monitor) =
+            (&mut *self.observers, &RefCell::new(&mut *self.monitor));
         let progress =
             |Progress { cycles, .. }| monitor.borrow_mut().progress(Stage::Simulating { cycles, done: None });
         let mut ends = vec![(io::sink(), progress); devices.len()];
@@ -164,13 +166,13 @@ impl Watching<'_> {
     }
 }
 
-impl Operator for Watching<'_> {
+impl Runner for ObservedRunner<'_> {
     fn run(&mut self, board: &mut Board, until: u64) -> Result<Pause, warpmesh_machine::Error> {
         self.with_options(|options| board.run(until, options))
     }
 
-    fn rest(&mut self) {
-        self.monitor.progress(Stage::Resting);
+    fn idle(&mut self) {
+        self.monitor.progress(Stage::Idle);
     }
 
     fn note(&mut self, text: &str) {

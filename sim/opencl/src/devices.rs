@@ -49,7 +49,7 @@ pub struct Devices {
     pub config: Config,
     pub count: usize,
     /// The buffers that are on several devices, without what kernels have written and not yet shared.
-    agreed: MainMemory,
+    coherent: MainMemory,
     heap: Rc<RefCell<RangeAllocator<u32>>>,
     /// The names of the kernels that are running.
     pub running: HashMap<LaunchId, String>,
@@ -76,8 +76,8 @@ impl Drop for Allocation {
 impl Devices {
     pub fn new(config: &Config, board: Board, count: usize) -> Self {
         let heap = Rc::new(RefCell::new(RangeAllocator::new(MEMORY)));
-        let (agreed, running, ended, history, notes) = Default::default();
-        Self { board, config: config.clone(), count, agreed, heap, running, ended, history, notes }
+        let (coherent, running, ended, history, notes) = Default::default();
+        Self { board, config: config.clone(), count, coherent, heap, running, ended, history, notes }
     }
 
     pub fn most_group_items(&self) -> u32 {
@@ -90,25 +90,25 @@ impl Devices {
         let taken = self.heap.borrow_mut().allocate_range(bytes.next_multiple_of(ALIGNMENT) + GUARD_BYTES).ok()?;
         let range = taken.start..taken.start + bytes;
         if self.count > 1 {
-            pieces(range.clone()).for_each(|piece| self.equalise(piece));
+            pieces(range.clone()).for_each(|piece| self.make_coherent(piece));
         }
         (0..self.count).for_each(|device| self.board.device(device).discard(range.clone()));
         Some(Allocation { range, taken, heap: self.heap.clone() })
     }
 
-    /// Leaves no device with other bytes than the agreed ones. Memory that has never been written stays unallocated.
-    fn equalise(&mut self, range: Range<u32>) {
-        let agreed = self.agreed(range.clone());
+    /// Leaves no device with other bytes than the coherent ones. Memory that has never been written stays unallocated.
+    fn make_coherent(&mut self, range: Range<u32>) {
+        let coherent = self.coherent(range.clone());
         for device in 0..self.count {
-            if self.read(device, range.clone()) != agreed {
-                self.write(&[device], range.start, &agreed);
+            if self.read(device, range.clone()) != coherent {
+                self.write(&[device], range.start, &coherent);
             }
         }
     }
 
-    fn agreed(&self, range: Range<u32>) -> Vec<u8> {
+    fn coherent(&self, range: Range<u32>) -> Vec<u8> {
         let mut bytes = vec![0; range.len()];
-        self.agreed.read(range.start, &mut bytes).expect(ALLOCATED);
+        self.coherent.read(range.start, &mut bytes).expect(ALLOCATED);
         bytes
     }
 
@@ -123,7 +123,7 @@ impl Devices {
             self.board.device(device).write(address, bytes).expect(ALLOCATED);
         }
         if devices.len() > 1 {
-            self.agreed.write(address, bytes).expect(ALLOCATED);
+            self.coherent.write(address, bytes).expect(ALLOCATED);
         }
     }
 
@@ -138,7 +138,7 @@ impl Devices {
         piece: Range<u32>,
         may_be_written: bool,
     ) -> Option<(u32, usize)> {
-        let (before, after) = (self.agreed(piece.clone()), self.read(device, piece.clone()));
+        let (before, after) = (self.coherent(piece.clone()), self.read(device, piece.clone()));
         if before == after && !may_be_written {
             return None;
         }
@@ -157,7 +157,7 @@ impl Devices {
             }
             self.write(&[other], piece.start, &theirs);
         }
-        self.agreed.write(piece.start, &after).expect(ALLOCATED);
+        self.coherent.write(piece.start, &after).expect(ALLOCATED);
         conflict
     }
 

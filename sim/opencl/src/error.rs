@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::wire::protocol::MOST_DEVICES;
+
 /// Why the platform cannot work, or a program cannot be built.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -24,12 +26,12 @@ pub enum Error {
     Build(String),
     /// The kernel of [`Compiler::try_kernel`](crate::Compiler::try_kernel) builds, but does not work.
     #[error("a small kernel does not work: {0}")]
-    Trial(String),
+    SelfTest(String),
     /// The machine cannot be built or run.
     #[error(transparent)]
     Machine(#[from] warpmesh_machine::Error),
     /// The machine has a number of devices that the platform cannot offer.
-    #[error("{0} devices are refused: there must be from 1 to {most}", most = crate::Platform::MOST_DEVICES)]
+    #[error("{0} devices are refused: there must be from 1 to {MOST_DEVICES}")]
     Devices(usize),
     /// A file could not be read or written, or a tool could not be started.
     #[error("{}: {cause}", .path.display())]

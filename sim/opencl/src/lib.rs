@@ -17,12 +17,13 @@ mod compiler;
 mod devices;
 mod error;
 mod objects;
+mod process;
 mod queue;
+mod self_test;
 mod server;
-mod trial;
 mod wire;
 
 pub use compiler::{CLANG, Compiler};
 pub use devices::KernelRun;
 pub use error::Error;
-pub use server::{Operator, Platform};
+pub use server::{Platform, Runner};

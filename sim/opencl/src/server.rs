@@ -19,7 +19,7 @@ use warpmesh_tools::Scratch;
 
 use crate::api::{Call, Reply, Wait};
 use crate::devices::{Devices, KernelRun};
-use crate::objects::Process;
+use crate::process::Process;
 use crate::queue::Event;
 use crate::wire::protocol::{self, SOCKET_VARIABLE};
 use crate::wire::{Host, Request};
@@ -31,15 +31,15 @@ const DRIVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/driver.so"));
 const SLICE: u64 = 1 << 14;
 
 /// After this long without a call, a host that expects a callback is taken to be waiting for it.
-const QUIET: Duration = Duration::from_millis(50);
+const IDLE_TIMEOUT: Duration = Duration::from_millis(50);
 
 /// Whoever runs a [`Platform`].
-pub trait Operator {
+pub trait Runner {
     /// Calls [`Board::run`], with the observers and limits of its choice.
     fn run(&mut self, board: &mut Board, until: u64) -> Result<Pause, warpmesh_machine::Error>;
 
     /// Learns that the devices have stopped for now, and that a host program may print.
-    fn rest(&mut self);
+    fn idle(&mut self);
 
     /// Takes a remark for the user.
     fn note(&mut self, text: &str);
@@ -49,7 +49,7 @@ struct Connection {
     host: Host,
     process: u64,
     /// The process ends with it.
-    is_lifeline: bool,
+    is_primary: bool,
     wait: Option<Wait>,
     /// The events whose callbacks it is making, which may ask about them.
     lent: Vec<Rc<Event>>,
@@ -59,7 +59,7 @@ struct Connection {
 pub struct Platform {
     /// How long kernels may all be blocked on channels, while a host waits or expects a callback and none makes a call,
     /// before that counts as a deadlock. Until then, another of the host's threads may enqueue their partners.
-    pub patience: Duration,
+    pub deadlock_after: Duration,
     devices: Devices,
     compiler: Compiler,
     folder: Scratch,
@@ -80,16 +80,16 @@ impl Platform {
         if !(1..=Self::MOST_DEVICES).contains(&count) {
             return Err(Error::Devices(count));
         }
-        let driver = compiler.shelf().write(&format!("driver-{}.so", warpmesh_tools::key([DRIVER])), DRIVER)?;
+        let driver = compiler.namespace().write(&format!("driver-{}.so", warpmesh_tools::key([DRIVER])), DRIVER)?;
         let folder = Scratch::new().map_err(Error::at(env::temp_dir()))?;
         let (icd, socket) = (folder.path().join("warpmesh.icd"), folder.path().join("socket"));
         fs::write(&icd, [driver.as_os_str().as_encoded_bytes(), b"\n"].concat()).map_err(Error::at(icd))?;
         let listener = UnixListener::bind(&socket).map_err(Error::at(socket))?;
 
-        let (connections, processes, processes_so_far, patience) = Default::default();
+        let (connections, processes, processes_so_far, deadlock_after) = Default::default();
         let (devices, last_call, last_progress) = (Devices::new(config, board, count), Instant::now(), Instant::now());
         Ok(Self {
-            patience,
+            deadlock_after,
             devices,
             compiler,
             folder,
@@ -108,17 +108,17 @@ impl Platform {
         vec![("OCL_ICD_VENDORS", vendors), ("OCL_ICD_FILENAMES", None), (SOCKET_VARIABLE, socket)]
     }
 
-    /// Serves host programs until `alarm` can be read.
-    pub fn serve(&mut self, alarm: BorrowedFd, operator: &mut dyn Operator) -> Result<(), Error> {
+    /// Serves host programs until `wakeup` can be read.
+    pub fn serve(&mut self, wakeup: BorrowedFd, runner: &mut dyn Runner) -> Result<(), Error> {
         loop {
-            self.each_connection(|_| true, |this, it| this.end_wait(it, false, operator));
+            self.each_connection(|_| true, |this, it| this.end_wait(it, false, runner));
             // Callbacks go first to a thread that waited for their events.
-            self.each_connection(|_| true, |this, it| this.end_wait(it, true, operator));
-            let pause = self.simulate(operator)?;
-            self.devices.notes.drain(..).for_each(|note| operator.note(&note));
+            self.each_connection(|_| true, |this, it| this.end_wait(it, true, runner));
+            let pause = self.simulate(runner)?;
+            self.devices.notes.drain(..).for_each(|note| runner.note(&note));
 
             let sockets =
-                [alarm, self.listener.as_fd()].into_iter().chain(self.connections.iter().map(|it| it.host.as_fd()));
+                [wakeup, self.listener.as_fd()].into_iter().chain(self.connections.iter().map(|it| it.host.as_fd()));
             let mut sockets: Vec<_> = sockets.map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)).collect();
             match poll(&mut sockets, pause.and_then(|it| it.try_into().ok()).as_ref()) {
                 Ok(_) | Err(rustix::io::Errno::INTR) => {}
@@ -131,13 +131,7 @@ impl Platform {
             }
             if is_ready[1] {
                 let host = Host::new(self.listener.accept().map_err(Error::at(self.folder.path()))?.0);
-                self.connections.push(Connection {
-                    host,
-                    process: 0,
-                    is_lifeline: false,
-                    wait: None,
-                    lent: Vec::new(),
-                });
+                self.connections.push(Connection { host, process: 0, is_primary: false, wait: None, lent: Vec::new() });
             }
         }
     }
@@ -150,9 +144,9 @@ impl Platform {
     }
 
     /// Stops all that is still running. Returns the board, and the kernels that have run.
-    pub fn finish(mut self, operator: &mut dyn Operator) -> (Board, Vec<KernelRun>) {
+    pub fn finish(mut self, runner: &mut dyn Runner) -> (Board, Vec<KernelRun>) {
         self.each_connection(|_| true, |_, _| Err(io::ErrorKind::ConnectionAborted.into()));
-        self.devices.notes.iter().for_each(|note| operator.note(note));
+        self.devices.notes.iter().for_each(|note| runner.note(note));
         (self.devices.board, self.devices.history)
     }
 
@@ -165,7 +159,7 @@ impl Platform {
         for (index, mut connection) in std::mem::take(&mut self.connections).into_iter().enumerate() {
             if !chosen(index) || attend(self, &mut connection).is_ok() {
                 self.connections.push(connection);
-            } else if connection.is_lifeline
+            } else if connection.is_primary
                 && let Some(mut process) = self.processes.remove(&connection.process)
             {
                 let kernels = process.abandon(&mut self.devices);
@@ -178,7 +172,7 @@ impl Platform {
         let Request { slot, process, arguments } = connection.host.request()?;
         if slot == protocol::HELLO {
             self.processes_so_far += 1;
-            (connection.process, connection.is_lifeline) = (self.processes_so_far, true);
+            (connection.process, connection.is_primary) = (self.processes_so_far, true);
             self.processes.insert(connection.process, Process::new(arguments[0], arguments[1]));
             return connection.host.reply([], connection.process);
         }
@@ -191,7 +185,7 @@ impl Platform {
             (self.last_call, self.last_progress) = (Instant::now(), Instant::now());
         }
         match reply {
-            Reply::Now(value) => connection.host.reply(process.errands.take(), value),
+            Reply::Now(value) => connection.host.reply(process.deferred.take(), value),
             Reply::Later(wait) => {
                 connection.wait = Some(wait);
                 Ok(())
@@ -204,7 +198,7 @@ impl Platform {
         &mut self,
         connection: &mut Connection,
         for_callbacks: bool,
-        operator: &mut dyn Operator,
+        runner: &mut dyn Runner,
     ) -> io::Result<()> {
         let Some(wait) = connection.wait.as_ref().filter(|it| matches!(it, Wait::Callbacks) == for_callbacks) else {
             return Ok(());
@@ -212,17 +206,17 @@ impl Platform {
         let process = self.processes.get_mut(&connection.process).ok_or(io::ErrorKind::NotFound)?;
         process.advance(&mut connection.host, &mut self.devices)?;
         let Some(value) = wait.end(&mut connection.host, process)? else { return Ok(()) };
-        let mut errands = process.errands.take();
+        let mut deferred = process.deferred.take();
         connection.wait = None;
         connection.lent = process.watched.iter().filter(|it| it.has_due_callbacks()).cloned().collect();
-        errands.extend(connection.lent.iter().flat_map(|it| it.take_due_callbacks()));
+        deferred.extend(connection.lent.iter().flat_map(|it| it.take_due_callbacks()));
         process.watched.retain(|it| !it.callbacks.borrow().is_empty());
-        operator.rest();
-        connection.host.reply(errands, value)
+        runner.idle();
+        connection.host.reply(deferred, value)
     }
 
     /// Runs a slice if anyone waits for that. Returns how long there is nothing to do unless a host calls.
-    fn simulate(&mut self, operator: &mut dyn Operator) -> Result<Option<Duration>, Error> {
+    fn simulate(&mut self, runner: &mut dyn Runner) -> Result<Option<Duration>, Error> {
         let mut is_awaited = false;
         let mut is_polled = false;
         for wait in self.connections.iter_mut().filter_map(|it| it.wait.as_mut()) {
@@ -235,14 +229,14 @@ impl Platform {
             if self.processes.values().all(|it| it.watched.is_empty()) {
                 return Ok(None);
             }
-            if let Some(rest) = QUIET.checked_sub(self.last_call.elapsed()) {
+            if let Some(rest) = IDLE_TIMEOUT.checked_sub(self.last_call.elapsed()) {
                 return Ok(Some(rest));
             }
         }
         let until = self.devices.board.now() + SLICE;
-        let pause = match operator.run(&mut self.devices.board, until)? {
+        let pause = match runner.run(&mut self.devices.board, until)? {
             Pause::Stuck if self.processes.values().all(|it| it.open.is_empty()) => {
-                self.patience.checked_sub(self.last_progress.elapsed()).or_else(|| {
+                self.deadlock_after.checked_sub(self.last_progress.elapsed()).or_else(|| {
                     let completions = self.devices.board.deadlock();
                     self.devices.record(completions);
                     Some(Duration::ZERO)

@@ -31,7 +31,7 @@ pub struct Choice<'a> {
 }
 
 /// A choice, and the same as arguments.
-pub type Spelt<'a> = (Choice<'a>, Vec<String>);
+pub type WithArguments<'a> = (Choice<'a>, Vec<String>);
 
 impl Axes {
     pub fn new(place: String, table: toml::Table) -> Result<Self> {
@@ -136,7 +136,7 @@ impl Choice<'_> {
 pub fn choices<'a>(
     tables: &'a [Axes],
     arguments: impl Fn(&Choice<'a>) -> Result<Vec<String>>,
-) -> Result<Vec<Spelt<'a>>> {
+) -> Result<Vec<WithArguments<'a>>> {
     let pair = |choice| arguments(&choice).with_context(|| choice.table.place.clone()).map(|it| (choice, it));
     tables.iter().flat_map(Axes::choices).map(pair).collect()
 }

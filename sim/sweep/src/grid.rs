@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Value;
 use warpmesh_library::Config;
 
-use crate::axes::{Axes, COMMANDS, Choice, Spelt, choices, lower_keys, tables, word};
+use crate::axes::{Axes, COMMANDS, Choice, WithArguments, choices, lower_keys, tables, word};
 
 /// Every configuration of a sweep, with every workload.
 #[derive(Clone, Debug)]
@@ -56,7 +56,11 @@ impl fmt::Display for Task {
 }
 
 impl Point {
-    fn new((config, settings): &Spelt, (workload, command): &Spelt, synthesis: Option<&[String]>) -> Self {
+    fn new(
+        (config, settings): &WithArguments,
+        (workload, command): &WithArguments,
+        synthesis: Option<&[String]>,
+    ) -> Self {
         let base = config.values.get("base").map_or(Config::default().base, |it| it.join(" "));
         let shapes_hardware = |argument: &&String| {
             let key = argument.strip_prefix("--set=").and_then(|it| it.split('=').next());

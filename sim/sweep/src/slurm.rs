@@ -42,7 +42,7 @@ const PROMPT_TRIES: usize = 5;
 
 /// A job array that has been submitted.
 #[derive(Clone, Debug)]
-pub struct Job {
+pub struct JobArray {
     sbatch: PathBuf,
     /// The file by which a later sweep finds it.
     record: PathBuf,
@@ -51,12 +51,12 @@ pub struct Job {
     cluster: Option<String>,
 }
 
-impl Job {
+impl JobArray {
     /// The job that an earlier sweep in this folder left, if it is still queued or running.
-    pub fn left_in(store: &Store) -> Result<Option<Self>> {
+    pub fn find_running(store: &Store) -> Result<Option<Self>> {
         let Ok(text) = fs::read_to_string(record_in(store)) else { return Ok(None) };
         let job = Self::parse(SBATCH.find()?, store, &text).context("slurm/job is damaged")?;
-        if persist(|| job.is_alive()).with_context(|| job.is_unknown())? {
+        if retry(|| job.is_alive()).with_context(|| job.is_unknown())? {
             return Ok(Some(job));
         }
         job.forget().map(|()| None)
@@ -88,7 +88,8 @@ impl Job {
         let mut command = Command::new(&sbatch);
         command.envs(tool_variables());
         command.current_dir(&folder).arg(log).args(options).args(["--parsable", "--job-name", JOB_NAME]);
-        let answer = ask(command.arg(format!("--array=0-{}", batch.len().min(MAX_ELEMENTS) - 1)).arg("job.sh"))?;
+        let answer =
+            run_command(command.arg(format!("--array=0-{}", batch.len().min(MAX_ELEMENTS) - 1)).arg("job.sh"))?;
         // A site's wrapper may print more.
         let found =
             answer.stdout.lines().rev().find_map(|line| Some((line, Self::parse(sbatch.clone(), store, line)?)));
@@ -116,7 +117,7 @@ impl Job {
     }
 
     /// Waits until it has ended. An earlier sweep's job may have tasks that `store` does not.
-    pub fn outlast(&self, store: &Store, progress: &mut dyn FnMut(Progress)) -> Result<()> {
+    pub fn wait_until_gone(&self, store: &Store, progress: &mut dyn FnMut(Progress)) -> Result<()> {
         self.watch(|| {
             progress(store.all.progress());
             false
@@ -145,13 +146,14 @@ impl Job {
 
     /// Takes it off the queue, and ends what is running.
     pub fn cancel(&self) -> Result<()> {
-        let cancelled = persist(|| ask(self.command("scancel").arg(self.number.to_string())));
+        let cancelled = retry(|| run_command(self.command("scancel").arg(self.number.to_string())));
         cancelled.map(drop).with_context(|| self.is_unknown())
     }
 
     fn is_alive(&self) -> Result<bool> {
         // Asking by number is an error once Slurm has forgotten the job. `--all` adds the hidden partitions.
-        let answer = ask(self.command("squeue").args(["--all", "--noheader", "--format=%F", "--name", JOB_NAME]))?;
+        let answer =
+            run_command(self.command("squeue").args(["--all", "--noheader", "--format=%F", "--name", JOB_NAME]))?;
         let is_listed = answer.stdout.lines().any(|line| line.trim().parse() == Ok(self.number));
         // With `--clusters`, a controller that does not answer need not show in the status.
         ensure!(
@@ -187,7 +189,7 @@ fn record_in(store: &Store) -> PathBuf {
 }
 
 /// Tries a few times.
-fn persist<T>(attempt: impl Fn() -> Result<T>) -> Result<T> {
+fn retry<T>(attempt: impl Fn() -> Result<T>) -> Result<T> {
     (1..PROMPT_TRIES).fold(attempt(), |result, _| {
         result.or_else(|_| {
             thread::sleep(PROGRESS_PERIOD);
@@ -212,7 +214,7 @@ struct Printed {
 }
 
 /// Runs one of Slurm's commands, and returns what it printed.
-fn ask(command: &mut Command) -> Result<Printed> {
+fn run_command(command: &mut Command) -> Result<Printed> {
     let name = command.get_program().display().to_string();
     let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot start {name}"))?;
     let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());

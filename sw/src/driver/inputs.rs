@@ -73,7 +73,7 @@ pub fn inputs(
     options.flags.iter().chain(&options.defines).for_each(|flag| search.add_flag(flag));
     let paths = match sources {
         Sources::Files(files) => files.clone(),
-        Sources::Bundled => files_under(&build.path("kernels")).filter(|it| super::is_source(it)).collect(),
+        Sources::Bundled => files_under(&build.path("kernels")).filter(|it| crate::is_source(it)).collect(),
     };
     for path in paths {
         let language = Language::of(&path).ok_or_else(|| Error::UnknownLanguage(path.clone()))?;
@@ -176,7 +176,7 @@ impl Search<'_> {
     fn is_users(&self, path: &Path) -> bool {
         let Build { folder, tools, cxx, .. } = self.build;
         let library = cxx.get().into_iter().flat_map(|it| [&*it.common, &it.host]);
-        let ours = [folder.path(), super::TREE_NAME.as_ref(), &tools.headers];
+        let ours = [folder.path(), super::BUNDLE_ROOT.as_ref(), &tools.headers];
         // The compilers' own headers are under `/usr/lib`, if they are the distribution's, and change only with them.
         let compilers = ["/usr/lib/gcc/", "/usr/lib/llvm-"].iter().any(|it| path.to_string_lossy().starts_with(it));
         !compilers && !ours.into_iter().chain(library).any(|it| path.starts_with(it))

@@ -11,14 +11,13 @@ use std::{env, fs};
 
 use rayon::prelude::*;
 use warpmesh_isa::Config;
-use warpmesh_tools::{Cache, Scratch, Shelf, identity, key};
+use warpmesh_isa::debug_info::BUNDLE_ROOT;
+use warpmesh_tools::{Cache, Namespace, Scratch, identity, key};
 
 pub use self::inputs::{Sources, inputs};
+use crate::language::Language;
 use crate::toolchain::{CxxLibrary, HEADER_VARIABLES, Toolchain, files_under};
 use crate::{Compiler, Error, Options, Target, tree};
-
-/// What stands for the temporary folder in debug information and diagnostics.
-const TREE_NAME: &str = "/warpmesh";
 
 /// A tail call into the C library would leave a finding there without the user's line.
 const WHOLE_CALLS: &str = "-fno-optimize-sibling-calls";
@@ -31,11 +30,6 @@ pub struct Image {
     pub elf: Vec<u8>,
     /// What the compiler and linker had to say; usually nothing.
     pub warnings: String,
-}
-
-/// Whether a file's name marks it as C, C++ or assembly.
-pub fn is_source(path: &Path) -> bool {
-    Language::of(path).is_some()
 }
 
 /// Builds `sources` and the runtime into one program for `config`. The same inputs give the same bytes.
@@ -51,35 +45,6 @@ pub fn compile(config: &Config, sources: &[impl AsRef<Path>], options: &Options)
 pub(crate) fn compile_bundled(config: &Config, kernel: &str, options: &Options) -> Result<Image, Error> {
     let build = Build::new(config, options)?;
     build.run(&[Source::new(&build.path(kernel))?])
-}
-
-#[derive(Clone, Copy)]
-enum Language {
-    C,
-    Cpp,
-    Assembly,
-}
-
-impl Language {
-    fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
-            "c" => Some(Self::C),
-            "C" => Some(Self::Cpp),
-            other => match other.to_ascii_lowercase().as_str() {
-                "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
-                "s" => Some(Self::Assembly),
-                _ => None,
-            },
-        }
-    }
-
-    fn flags(self) -> &'static [&'static str] {
-        match self {
-            Self::C => &["-x", "c", "-std=gnu17"],
-            Self::Cpp => &["-x", "c++", "-std=gnu++17", "-fno-exceptions", "-fno-rtti"],
-            Self::Assembly => &["-x", "assembler-with-cpp"],
-        }
-    }
 }
 
 struct Source {
@@ -104,7 +69,7 @@ struct Build<'a> {
     /// The digest of what the folder holds.
     tree: String,
     /// The objects of bundled sources. They only save time, so a cache that cannot be used is no error.
-    objects: Option<Shelf>,
+    objects: Option<Namespace>,
 }
 
 impl<'a> Build<'a> {
@@ -116,7 +81,7 @@ impl<'a> Build<'a> {
         let tools = Toolchain::find(options.compiler, options.target)?;
         let folder = Scratch::new().map_err(Error::at(env::temp_dir()))?;
         tree::write_bundled(config, folder.path())?;
-        let objects = Cache::of_user().ok().map(|cache| cache.shelf("objects"));
+        let objects = Cache::of_user().ok().map(|cache| cache.namespace("objects"));
         Ok(Self { options, tools, cxx: OnceLock::new(), folder, tree: tree::digest(config), objects })
     }
 
@@ -175,15 +140,15 @@ impl<'a> Build<'a> {
                 Language::C | Language::Assembly => String::new(),
             };
             let name = key([tree, &recipe, tools, &cxx]);
-            entry = self.objects.as_ref().map(|shelf| (shelf, name));
+            entry = self.objects.as_ref().map(|namespace| (namespace, name));
         }
-        if let Some(bytes) = entry.as_ref().and_then(|(shelf, name)| shelf.read(name)) {
+        if let Some(bytes) = entry.as_ref().and_then(|(namespace, name)| namespace.read(name)) {
             return fs::write(object, bytes).map(|()| String::new()).map_err(Error::at(object));
         }
         command.arg("-o").arg(object);
         let said = self.execute(command, |diagnostics| Error::Compile { file: source.path.clone(), diagnostics })?;
-        if let Some((shelf, name)) = entry.filter(|_| said.is_empty()) {
-            shelf.write(&name, &fs::read(object).map_err(Error::at(object))?).ok();
+        if let Some((namespace, name)) = entry.filter(|_| said.is_empty()) {
+            namespace.write(&name, &fs::read(object).map_err(Error::at(object))?).ok();
         }
         Ok(said)
     }
@@ -214,7 +179,7 @@ impl<'a> Build<'a> {
         };
         // GCC passes only the second of these on to the assembler.
         for flag in ["-ffile-prefix-map=", "-fdebug-prefix-map="] {
-            let parts = [flag.as_ref(), self.folder.path().as_os_str(), "=".as_ref(), TREE_NAME.as_ref()];
+            let parts = [flag.as_ref(), self.folder.path().as_os_str(), "=".as_ref(), BUNDLE_ROOT.as_ref()];
             command.arg(OsString::from_iter(parts));
         }
         // The operator library is compiled with its callers, whose constants then fold into it. Link-time optimisation
@@ -235,7 +200,7 @@ impl<'a> Build<'a> {
     fn execute(&self, mut command: Command, refusal: impl FnOnce(String) -> Error) -> Result<String, Error> {
         command.env("TMPDIR", self.folder.path()).stdin(Stdio::null());
         let output = command.output().map_err(Error::at(command.get_program()))?;
-        let said = String::from_utf8_lossy(&output.stderr).replace(&*self.folder.path().to_string_lossy(), TREE_NAME);
+        let said = String::from_utf8_lossy(&output.stderr).replace(&*self.folder.path().to_string_lossy(), BUNDLE_ROOT);
         if output.status.success() {
             return Ok(said);
         }

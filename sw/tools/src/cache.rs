@@ -1,9 +1,9 @@
 //! Built files, named by a hash of all that went into them, and shared safely between processes.
 //!
 //! ```text
-//! SHELF/NAME          a finished file, with a checksum of its contents appended (ELF readers ignore the tail)
-//! SHELF/locks/NAME    locked while NAME is being built; the system releases it when the builder dies
-//! SHELF/work/NAME+*/  where NAME is being built; any builder removes those whose lock is free
+//! NAMESPACE/NAME          a finished file, with a checksum of its contents appended (ELF readers ignore the tail)
+//! NAMESPACE/locks/NAME    locked while NAME is being built; the system releases it when the builder dies
+//! NAMESPACE/work/NAME+*/  where NAME is being built; any builder removes those whose lock is free
 //! ```
 //!
 //! A file appears by rename, so a reader takes no lock and a read-only cache still serves what it has. A file that
@@ -33,18 +33,18 @@ pub fn key(parts: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
     format!("{:032x}", hasher.digest128())
 }
 
-/// A folder of [shelves](Shelf). It is made when something is first put in it, and may be deleted at any time.
+/// A folder of [namespaces](Namespace). It is made when something is first put in it, and may be deleted at any time.
 #[derive(Clone, Debug)]
 pub struct Cache(PathBuf);
 
 /// The files of one kind.
 #[derive(Clone, Debug)]
-pub struct Shelf {
+pub struct Namespace {
     cache: Cache,
     folder: PathBuf,
 }
 
-/// What a shelf has under a name.
+/// What a namespace has under a name.
 pub enum Entry<'a> {
     /// It is built, and has this path.
     Present(PathBuf),
@@ -64,8 +64,8 @@ pub struct Claim<'a> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Item {
-    /// Its shelf.
-    pub shelf: String,
+    /// Its namespace.
+    pub namespace: String,
     /// Its name there.
     pub name: String,
     /// Its size.
@@ -92,22 +92,22 @@ impl Cache {
         &self.0
     }
 
-    /// The shelf with this name.
-    pub fn shelf(&self, name: &str) -> Shelf {
-        Shelf { cache: self.clone(), folder: self.0.join(name) }
+    /// The namespace with this name.
+    pub fn namespace(&self, name: &str) -> Namespace {
+        Namespace { cache: self.clone(), folder: self.0.join(name) }
     }
 
-    /// All that is finished, in order of shelf and name.
+    /// All that is finished, in order of namespace and name.
     pub fn items(&self) -> Result<Vec<Item>, Error> {
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut items = Vec::new();
-        for shelf in self.shelves()? {
-            for path in shelf.entries().map_err(|cause| self.error(cause))? {
+        for namespace in self.namespaces()? {
+            for path in namespace.entries().map_err(|cause| self.error(cause))? {
                 // Another process may be removing it.
                 let Ok(built) = path.metadata().and_then(|it| it.modified()) else { continue };
                 let files = WalkDir::new(&path).into_iter().filter_map(|file| file.ok()?.metadata().ok());
                 let bytes = files.filter(|it| it.is_file()).map(|it| it.len()).sum();
-                items.push(Item { shelf: name(&shelf.folder), name: name(&path), bytes, built });
+                items.push(Item { namespace: name(&namespace.folder), name: name(&path), bytes, built });
             }
         }
         Ok(items)
@@ -115,22 +115,22 @@ impl Cache {
 
     /// Removes all that is finished, and what killed builders left. A build that is under way goes on.
     pub fn clear(&self) -> Result<(), Error> {
-        let clear = |shelf: &Shelf| {
-            for path in shelf.entries()? {
+        let clear = |namespace: &Namespace| {
+            for path in namespace.entries()? {
                 // A folder that lost only some of its files would still count as whole.
-                fs::create_dir_all(shelf.folder.join(WORK))?;
-                let bin = Scratch::new_in(&shelf.folder.join(WORK))?;
+                fs::create_dir_all(namespace.folder.join(WORK))?;
+                let bin = Scratch::new_in(&namespace.folder.join(WORK))?;
                 fs::rename(&path, bin.path().join("entry"))?;
                 fs::remove_dir_all(bin.path())?;
             }
-            shelf.sweep()
+            namespace.remove_abandoned()
         };
-        self.shelves()?.iter().try_for_each(clear).map_err(|cause| self.error(cause))
+        self.namespaces()?.iter().try_for_each(clear).map_err(|cause| self.error(cause))
     }
 
     /// Removes what killed builders left, as far as that can be done.
     pub fn clear_abandoned(&self) {
-        self.shelves().iter().flatten().for_each(|shelf| _ = shelf.sweep());
+        self.namespaces().iter().flatten().for_each(|namespace| _ = namespace.remove_abandoned());
     }
 
     /// Blames the cache for `cause`.
@@ -143,13 +143,13 @@ impl Cache {
         }
     }
 
-    fn shelves(&self) -> Result<Vec<Shelf>, Error> {
+    fn namespaces(&self) -> Result<Vec<Namespace>, Error> {
         let folders = children(&self.0).map_err(|cause| self.error(cause))?.into_iter().filter(|it| it.is_dir());
-        Ok(folders.map(|folder| Shelf { cache: self.clone(), folder }).collect())
+        Ok(folders.map(|folder| Namespace { cache: self.clone(), folder }).collect())
     }
 }
 
-impl Shelf {
+impl Namespace {
     /// Finds the entry `name`, or claims it. Calls `waiting` before it waits for another builder of the same entry.
     pub fn entry(&self, name: &str, waiting: impl FnOnce()) -> Result<Entry<'_>, Error> {
         let destination = self.folder.join(name);
@@ -160,7 +160,7 @@ impl Shelf {
         let claim = || {
             fs::create_dir_all(self.folder.join(WORK))?;
             fs::create_dir_all(self.folder.join(LOCKS))?;
-            self.sweep()?;
+            self.remove_abandoned()?;
             let lock = self.lock_file(name)?;
             match lock.0.try_lock() {
                 Err(TryLockError::WouldBlock) => {
@@ -203,7 +203,7 @@ impl Shelf {
     }
 
     /// Removes what killed builders left. Whatever resists is tried again by the next build.
-    fn sweep(&self) -> io::Result<()> {
+    fn remove_abandoned(&self) -> io::Result<()> {
         clear_abandoned(&self.folder.join(WORK));
         for folder in children(&self.folder.join(WORK))? {
             if let Some((name, _)) = folder.file_name().unwrap_or_default().to_string_lossy().rsplit_once('+')
@@ -305,15 +305,15 @@ mod tests {
     fn clearing_spares_a_build_that_is_under_way() {
         let folder = TempDir::new().unwrap();
         let cache = Cache::at(folder.path()).unwrap();
-        let shelf = cache.shelf("things");
+        let namespace = cache.namespace("things");
         let listed = || cache.items().unwrap().into_iter().map(|it| (it.name, it.bytes)).collect::<Vec<_>>();
-        shelf.write("old", b"four").unwrap();
-        let Entry::Absent(claim) = shelf.entry("new", || ()).unwrap() else { panic!("nothing has built it") };
+        namespace.write("old", b"four").unwrap();
+        let Entry::Absent(claim) = namespace.entry("new", || ()).unwrap() else { panic!("nothing has built it") };
         claim.write("part", "five!").unwrap();
         assert_eq!(listed(), [("old".into(), 4 + 16)]);
 
         cache.clear().unwrap();
         claim.publish_folder().unwrap();
-        assert_eq!((listed(), shelf.read("old")), (vec![("new".into(), 5)], None));
+        assert_eq!((listed(), namespace.read("old")), (vec![("new".into(), 5)], None));
     }
 }

@@ -8,10 +8,12 @@
 
 mod cache;
 mod error;
+mod package;
 mod temporary;
 mod tool;
 
-pub use cache::{Cache, Claim, Entry, Item, Shelf, key};
+pub use cache::{Cache, Claim, Entry, Item, Namespace, key};
 pub use error::Error;
+pub use package::{Package, Version};
 pub use temporary::{Replacement, Scratch, clear_abandoned};
-pub use tool::{Package, Tool, Version, identity, program};
+pub use tool::{Tool, identity, program};

@@ -18,11 +18,11 @@ use warpmesh_hdl::Design;
 use warpmesh_isa::Config;
 use warpmesh_tools::Scratch;
 
-use self::netlist::{Atlas, Netlist};
+use self::netlist::{NameMap, Netlist};
 pub use self::part::{Family, Part, Resources, Shortage};
 pub use self::report::{Block, Hop, Report};
-use self::tool::News;
-pub use self::tool::{Tool, Watcher};
+use self::tool::LogEvent;
+pub use self::tool::{OnProgress, Tool};
 use crate::Error;
 
 /// What the path of each processing element starts with.
@@ -60,11 +60,11 @@ impl Synthesis {
     }
 
     /// Runs the tools. None is left running afterwards, however this ends.
-    pub fn run(&self, watcher: Watcher) -> Result<Report, Error> {
-        self.run_on(&warpmesh_unit::export(&self.config), watcher)
+    pub fn run(&self, progress: OnProgress) -> Result<Report, Error> {
+        self.run_on(&warpmesh_unit::export(&self.config), progress)
     }
 
-    fn run_on(&self, unit: &Design, watcher: Watcher) -> Result<Report, Error> {
+    fn run_on(&self, unit: &Design, progress: OnProgress) -> Result<Report, Error> {
         if self.routes && self.part.family != Family::Ecp5 {
             return Err(Error::Refused("only an ECP5 can be placed and routed".into()));
         }
@@ -75,28 +75,30 @@ impl Synthesis {
 
         let mut report = self.empty_report();
         if self.routes {
-            self.estimate(&yosys, folder, unit, &mut report, watcher)?;
+            self.estimate(&yosys, folder, unit, &mut report, progress)?;
             if !report.shortages.is_empty() {
                 return Ok(report);
             }
         }
-        let Some(netlist) = self.map(&yosys, folder, &top, &mut report, watcher)? else { return Ok(report) };
+        let Some(netlist) = self.map(&yosys, folder, &top, &mut report, progress)? else { return Ok(report) };
         let lacks = |what: &str| format!("it wrote no {what}");
         let module = |name: &str| netlist.modules.get(name).ok_or_else(|| yosys.failure(folder, lacks(name)));
-        let atlas = Atlas::new(module(&unit.top)?);
-        let mut costs = atlas.costs(self.part.family)?;
+        let names = NameMap::new(module(&unit.top)?);
+        let mut costs = names.costs(self.part.family)?;
         report.total = costs.remove("");
         report.pe =
             costs.iter().filter(|it| it.0.starts_with(PE_PATH)).map(|it| *it.1).max_by_key(|it| (it.luts, it.ffs));
         report.blocks = costs.into_iter().map(|(name, resources)| Block { name: name.into(), resources }).collect();
 
         if let Some(nextpnr) = nextpnr.filter(|_| report.shortages.is_empty()) {
-            report.tools.push(nextpnr.version(folder, watcher)?);
+            report.tools.push(nextpnr.version(folder, progress)?);
             let arguments = nextpnr::arguments(self);
-            nextpnr.run(folder, &arguments.split(' ').collect::<Vec<_>>(), watcher, |line| Ok(nextpnr::news(line)))?;
+            nextpnr.run(folder, &arguments.split(' ').collect::<Vec<_>>(), progress, |line| {
+                Ok(nextpnr::log_event(line))
+            })?;
             let timing: nextpnr::Timing = read_json(&folder.join(nextpnr::TIMING))?;
             report.fmax_mhz = Some(timing.fmax_mhz().ok_or_else(|| nextpnr.failure(folder, lacks("frequency")))?);
-            report.critical_path = timing.critical_path(module(&top)?, &atlas);
+            report.critical_path = timing.critical_path(module(&top)?, &names);
             (report.speed_grade, report.seed) = (Some(self.speed_grade), Some(self.seed));
         }
         Ok(report)
@@ -132,10 +134,10 @@ impl Synthesis {
         folder: &Path,
         unit: &Design,
         report: &mut Report,
-        watcher: Watcher,
+        progress: OnProgress,
     ) -> Result<(), Error> {
         let Self { config, part, .. } = self;
-        yosys.run(folder, &["-p", &yosys::pe_outline(part.family, &unit.top)], watcher, |_| Ok(News::None))?;
+        yosys.run(folder, &["-p", &yosys::pe_outline(part.family, &unit.top)], progress, |_| Ok(LogEvent::None))?;
         let outline: Netlist = read_json(&folder.join(yosys::OUTLINE))?;
         remove(&folder.join(yosys::OUTLINE))?;
         let dsps = outline.mapped_cost(part.family, &yosys::pe(&unit.top)).dsps * u64::from(config.dim).pow(2);
@@ -153,7 +155,7 @@ impl Synthesis {
         folder: &Path,
         top: &str,
         report: &mut Report,
-        watcher: Watcher,
+        progress: OnProgress,
     ) -> Result<Option<Netlist>, Error> {
         let mut survey = |name: &str| {
             let netlist: Netlist = read_json(&folder.join(name))?;
@@ -162,9 +164,9 @@ impl Synthesis {
             Ok::<_, Error>((netlist, report.shortages.is_empty()))
         };
         let mut is_hopeless = false;
-        yosys.run(folder, &["-s", yosys::SCRIPT], watcher, |line| {
+        yosys.run(folder, &["-s", yosys::SCRIPT], progress, |line| {
             is_hopeless = self.routes && line == yosys::OUTLINE_WRITTEN && !survey(yosys::OUTLINE)?.1;
-            Ok(if is_hopeless { News::Stop } else { yosys::news(line) })
+            Ok(if is_hopeless { LogEvent::Stop } else { yosys::log_event(line) })
         })?;
         remove(&folder.join(yosys::OUTLINE))?;
         if is_hopeless { Ok(None) } else { Ok(Some(survey(yosys::NETLIST)?.0)) }

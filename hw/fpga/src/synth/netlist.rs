@@ -113,7 +113,7 @@ impl Netlist {
 
 /// A flat, mapped module in the design's own terms. A block is a path of instances such as `execute.mesh`, and the
 /// module itself is the empty path.
-pub struct Atlas<'a> {
+pub struct NameMap<'a> {
     module: &'a Module,
     /// The best name of each net that has one: a wire, and which bit of it.
     signals: HashMap<NetId, (&'a str, i64)>,
@@ -121,7 +121,7 @@ pub struct Atlas<'a> {
 }
 
 /// Whether Yosys made the name up.
-fn is_invented(name: &str) -> bool {
+fn is_generated(name: &str) -> bool {
     name.contains('$')
 }
 
@@ -130,9 +130,9 @@ fn ancestors(name: &str) -> impl Iterator<Item = &str> {
     name.rmatch_indices('.').map(|(end, _)| &name[..end])
 }
 
-impl<'a> Atlas<'a> {
+impl<'a> NameMap<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let mut wires: Vec<_> = module.netnames.iter().filter(|(name, _)| !is_invented(name)).collect();
+        let mut wires: Vec<_> = module.netnames.iter().filter(|(name, _)| !is_generated(name)).collect();
         // Later names replace earlier ones, so the marked come last, and the deepest last among equals.
         wires.sort_by_key(|(name, wire)| (wire.attributes.warpmesh_source.is_some(), ancestors(name).count()));
         let (mut signals, mut blocks) = (HashMap::new(), HashSet::new());
@@ -152,7 +152,7 @@ impl<'a> Atlas<'a> {
         for (name, cell) in &module.cells {
             drivers.extend(cell.nets(Direction::Output).map(|net| (net, (name.as_str(), cell))));
             let driven = || cell.nets(Direction::Output).find_map(|net| Some(signals.get(&net)?.0));
-            if let Some(named) = if is_invented(name) { driven() } else { Some(name.as_str()) } {
+            if let Some(named) = if is_generated(name) { driven() } else { Some(name.as_str()) } {
                 block_of_cell.insert(name.as_str(), block_of(named));
                 reached.push_back((cell, block_of(named)));
             }
@@ -200,7 +200,7 @@ impl<'a> Atlas<'a> {
     /// The design's name for the cell with this name, if it is part of a memory, or else for what it drives.
     pub fn register(&self, cell: &str) -> Option<String> {
         let mut driven = self.module.cells.get(cell)?.nets(Direction::Output);
-        if is_invented(cell) { driven.find_map(|net| self.name(net)) } else { Some(cell.into()) }
+        if is_generated(cell) { driven.find_map(|net| self.name(net)) } else { Some(cell.into()) }
     }
 
     fn name(&self, net: NetId) -> Option<String> {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::netlist::{Atlas, Module};
+use super::netlist::{Module, NameMap};
 use super::report::Hop;
-use super::tool::News;
+use super::tool::LogEvent;
 use super::{Synthesis, wrapper, yosys};
 
 pub const TIMING: &str = "timing.json";
@@ -30,7 +30,7 @@ pub fn arguments(synthesis: &Synthesis) -> String {
     )
 }
 
-pub fn news(line: &str) -> News {
+pub fn log_event(line: &str) -> LogEvent {
     let line = line.strip_prefix("Info: ").unwrap_or_default();
     let steps = [
         ("Packing", "packing"),
@@ -39,12 +39,12 @@ pub fn news(line: &str) -> News {
         ("Routing..", "routing"),
     ];
     if let Some((_, step)) = steps.iter().find(|(start, _)| line.starts_with(start)) {
-        return News::Step((*step).into());
+        return LogEvent::Step((*step).into());
     }
     // The router's progress is a table whose fourth column is what remains.
     match line.split('|').nth(3).and_then(|column| column.trim().parse::<u32>().ok()) {
-        Some(arcs) => News::Step(format!("routing, with {arcs} connections to go")),
-        None => News::None,
+        Some(arcs) => LogEvent::Step(format!("routing, with {arcs} connections to go")),
+        None => LogEvent::None,
     }
 }
 
@@ -97,22 +97,22 @@ impl Timing {
     }
 
     /// The slowest path from clock edge to clock edge: a hop for each cell, up to the register at its end.
-    pub fn critical_path(&self, wrapper: &Module, atlas: &Atlas) -> Vec<Hop> {
+    pub fn critical_path(&self, wrapper: &Module, names: &NameMap) -> Vec<Hop> {
         let clocked = self.critical_paths.iter().find(|path| path.from == path.to && path.from.starts_with("posedge"));
         let segments = clocked.map_or(&[][..], |path| &path.path);
         let signal = |net: &str| match in_unit(net) {
-            Some(alias) => atlas.signal(alias),
-            None => atlas.signal(&wrapper.port(wrapper::INSTANCE, net)?),
+            Some(alias) => names.signal(alias),
+            None => names.signal(&wrapper.port(wrapper::INSTANCE, net)?),
         };
         let (mut hops, mut time, mut last_cell) = (Vec::<Hop>::new(), 0.0, None);
         let mut reach = |part: &str, signal: Option<String>, time: f64| {
             // Packing splits some cells into parts, called `CELL$PART`.
             let cell = in_unit(part).and_then(|part| {
                 let whole = part.rsplit_once('$').map(|it| it.0);
-                [part].into_iter().chain(whole).find(|name| atlas.kind(name).is_some()).map(String::from)
+                [part].into_iter().chain(whole).find(|name| names.kind(name).is_some()).map(String::from)
             });
             hops.pop_if(|hop| hop.signal.is_none() && cell.is_some() && cell == last_cell);
-            let [kind, block] = [Atlas::kind, Atlas::block].map(|find| Some(find(atlas, cell.as_ref()?)?.into()));
+            let [kind, block] = [NameMap::kind, NameMap::block].map(|find| Some(find(names, cell.as_ref()?)?.into()));
             hops.push(Hop { arrival_ns: hundredths(time), signal, cell: kind, block });
             last_cell = cell;
         };
@@ -123,7 +123,7 @@ impl Timing {
             time += segment.delay;
         }
         if let Some(Segment { to, .. }) = segments.last() {
-            reach(&to.cell, in_unit(&to.cell).and_then(|cell| atlas.register(cell)), time);
+            reach(&to.cell, in_unit(&to.cell).and_then(|cell| names.register(cell)), time);
         }
         hops
     }

@@ -92,9 +92,6 @@ fn each_cell_is_charged_to_its_block_and_the_wrapper_takes_none_away() {
         assert_eq!(total, blocks.chain([Resources { ffs: 8, ..Resources::default() }]).sum(), "{report}");
         assert!(report.shortages.is_empty() && report.fmax_mhz.is_none() && report.tools[0].starts_with("Yosys"));
     }
-    if env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1") {
-        the_critical_path_is_in_the_designs_own_names();
-    }
 }
 
 /// Even with the boundary gone, no output cancels another and no input is constant.
@@ -125,8 +122,10 @@ fn a_design_that_is_too_big_is_still_measured() {
     assert_eq!(report.total.unwrap().dsps, 2);
 }
 
-/// This needs nextpnr, which only the long tier installs.
-fn the_critical_path_is_in_the_designs_own_names() {
+/// This needs nextpnr.
+#[test]
+#[ignore = "long"]
+fn long_synth_the_critical_path_is_in_the_designs_own_names() {
     let folder = tempfile::tempdir().unwrap();
     let report = run(&Synthesis { routes: true, ..synthesis(Family::Ecp5, folder.path()) });
     let (first, last) = (&report.critical_path[0], report.critical_path.last().unwrap());

@@ -1,4 +1,4 @@
-//! Finding Yosys and nextpnr, and running them under a watcher's eye.
+//! Finding Yosys and nextpnr, and running them while following their logs.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
@@ -25,10 +25,10 @@ const POLL_PERIOD: Duration = Duration::from_millis(100);
 const QUOTED_LINES: usize = 8;
 
 /// Is told, several times a second, what the tools are doing. With `Break` it stops them.
-pub type Watcher<'a> = &'a mut dyn FnMut(&str) -> ControlFlow<()>;
+pub type OnProgress<'a> = &'a mut dyn FnMut(&str) -> ControlFlow<()>;
 
 /// What a line of a tool's log means.
-pub(super) enum News {
+pub(super) enum LogEvent {
     None,
     Step(String),
     /// There is no point in going on.
@@ -81,11 +81,11 @@ impl Tool {
     }
 
     /// The line in which the tool names its release.
-    pub(super) fn version(&self, folder: &Path, watcher: Watcher) -> Result<String, Error> {
+    pub(super) fn version(&self, folder: &Path, progress: OnProgress) -> Result<String, Error> {
         let mut last = String::new();
-        self.run(folder, &["--version"], watcher, |line| {
+        self.run(folder, &["--version"], progress, |line| {
             line.clone_into(&mut last);
-            Ok(News::None)
+            Ok(LogEvent::None)
         })?;
         Ok(last)
     }
@@ -97,8 +97,8 @@ impl Tool {
         &self,
         folder: &Path,
         arguments: &[&str],
-        watcher: Watcher,
-        mut read: impl FnMut(&str) -> Result<News, Error>,
+        progress: OnProgress,
+        mut read: impl FnMut(&str) -> Result<LogEvent, Error>,
     ) -> Result<(), Error> {
         let path = folder.join(self.log());
         let open = || File::create(&path).and_then(|log| Ok((log.try_clone()?, log, File::open(&path)?)));
@@ -115,17 +115,17 @@ impl Tool {
             let status = child.0.try_wait().map_err(Error::at(&self.program))?;
             while log.read_until(b'\n', &mut line).map_err(Error::at(&path))? > 0 && line.ends_with(b"\n") {
                 match read(String::from_utf8_lossy(&line).trim_end())? {
-                    News::None if line.starts_with(b"Preparing to run") => {
+                    LogEvent::None if line.starts_with(b"Preparing to run") => {
                         step =
                             format!("{}: compiling itself, which takes minutes but only on first use", self.kind.name);
                     }
-                    News::None => {}
-                    News::Step(text) => step = format!("{}: {text}", self.kind.name),
-                    News::Stop => return Ok(()),
+                    LogEvent::None => {}
+                    LogEvent::Step(text) => step = format!("{}: {text}", self.kind.name),
+                    LogEvent::Stop => return Ok(()),
                 }
                 line.clear();
             }
-            if watcher(&step).is_break() {
+            if progress(&step).is_break() {
                 return Err(Error::Interrupted);
             }
             match status {

@@ -4,7 +4,7 @@
 //! scaling lanes are mapped once and then copied: that takes a fraction of the time, and gives one PE an exact cost.
 
 use super::netlist::SOURCE_MARK;
-use super::tool::News;
+use super::tool::LogEvent;
 use super::{Family, Synthesis};
 
 pub const SCRIPT: &str = "synth.ys";
@@ -125,9 +125,9 @@ write_verilog -selected -noattr {NETLIST_VERILOG}
 }
 
 /// Reads a heading such as `7.21. Executing ABC9 pass.`, and passes over the smaller steps within one.
-pub fn news(line: &str) -> News {
+pub fn log_event(line: &str) -> LogEvent {
     match line.split_once(". Executing ") {
-        Some((number, step)) if number.split('.').count() <= 2 => News::Step(step.trim_end_matches('.').into()),
-        _ => News::None,
+        Some((number, step)) if number.split('.').count() <= 2 => LogEvent::Step(step.trim_end_matches('.').into()),
+        _ => LogEvent::None,
     }
 }

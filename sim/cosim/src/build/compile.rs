@@ -10,7 +10,7 @@ use std::sync::{Mutex, mpsc};
 use std::{fs, io, thread};
 
 use warpmesh_hdl::Design;
-use warpmesh_tools::{Claim, Entry, Shelf, key};
+use warpmesh_tools::{Claim, Entry, Namespace, key};
 
 use super::Progress;
 use super::recipe::{self, Recipe, Runtime};
@@ -31,12 +31,12 @@ pub(super) struct Build<'a> {
     pub recipe: Recipe,
     pub verilator: &'a Program,
     pub compiler: &'a Program,
-    pub shelf: &'a Shelf,
+    pub namespace: &'a Namespace,
     pub claim: &'a Claim<'a>,
 }
 
 /// One run of the compiler.
-enum Job {
+enum CompileTask {
     Runtime(&'static Runtime),
     Model(Unit),
 }
@@ -62,8 +62,9 @@ impl Build<'_> {
 
         let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_COMPILERS);
         let units = self.units(cores).map_err(|cause| self.claim.error(cause))?;
-        let jobs = self.recipe.runtime().map(Job::Runtime).chain(units.into_iter().map(Job::Model)).collect();
-        let objects = self.compile_all(jobs, cores, &include, progress)?;
+        let tasks =
+            self.recipe.runtime().map(CompileTask::Runtime).chain(units.into_iter().map(CompileTask::Model)).collect();
+        let objects = self.compile_all(tasks, cores, &include, progress)?;
 
         progress(Progress::Linking);
         let flags = recipe::LINK.iter().chain(&["-o", LIBRARY]).map(OsStr::new);
@@ -100,22 +101,22 @@ impl Build<'_> {
             group.push((file.metadata()?.len(), name));
         }
         if self.recipe.quick && hot.iter().chain(&trace).chain(&cold).map(|file| file.0).sum::<u64>() < UNIT_BYTES {
-            return Ok(deal([hot, trace, cold].concat(), 1, self.recipe.hot_flags()));
+            return Ok(partition([hot, trace, cold].concat(), 1, self.recipe.hot_flags()));
         }
         let groups = [(hot, self.recipe.hot_flags()), (trace, recipe::TRACE), (cold, recipe::COLD)];
-        Ok(groups.into_iter().flat_map(|(files, flags)| deal(files, cores, flags)).collect())
+        Ok(groups.into_iter().flat_map(|(files, flags)| partition(files, cores, flags)).collect())
     }
 
-    /// Runs the jobs in order on `cores` threads, and returns their object files in the same order.
+    /// Runs the tasks in order on `cores` threads, and returns their object files in the same order.
     fn compile_all(
         &self,
-        jobs: Vec<Job>,
+        tasks: Vec<CompileTask>,
         cores: usize,
         include: &Path,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Vec<PathBuf>, Error> {
-        let total = jobs.len();
-        let queue = Mutex::new(jobs.iter().enumerate());
+        let total = tasks.len();
+        let queue = Mutex::new(tasks.iter().enumerate());
         let next = || queue.lock().unwrap().next();
         progress(Progress::Compiling { done: 0, total });
         thread::scope(|scope| {
@@ -123,8 +124,8 @@ impl Build<'_> {
             for sender in vec![sender; cores] {
                 scope.spawn(move || {
                     // Sending fails once an error has ended the build.
-                    while let Some((index, job)) = next()
-                        && sender.send((index, self.compile(index, job, include))).is_ok()
+                    while let Some((index, task)) = next()
+                        && sender.send((index, self.compile(index, task, include))).is_ok()
                     {}
                 });
             }
@@ -137,7 +138,7 @@ impl Build<'_> {
         })
     }
 
-    fn compile(&self, index: usize, job: &Job, include: &Path) -> Result<PathBuf, Error> {
+    fn compile(&self, index: usize, task: &CompileTask, include: &Path) -> Result<PathBuf, Error> {
         let run = |claim: &Claim, stem: &str, source: &str, flags: &[&str]| {
             let (file, object) = (format!("{stem}.cc"), format!("{stem}.o"));
             claim.write(&file, source)?;
@@ -146,16 +147,16 @@ impl Build<'_> {
             let arguments = recipe::COMPILE.iter().chain(flags).chain(&rest).map(OsStr::new).chain(headers);
             self.compiler.run(claim.folder(), arguments).map(|_| object)
         };
-        match job {
-            Job::Model(unit) => {
+        match task {
+            CompileTask::Model(unit) => {
                 let source: String = unit.files.iter().map(|file| format!("#include \"{file}\"\n")).collect();
                 let flags = [unit.flags, &self.recipe.macros()].concat();
                 run(self.claim, &format!("unit{index}"), &source, &flags).map(PathBuf::from)
             }
-            Job::Runtime(part) => {
+            CompileTask::Runtime(part) => {
                 let origin = [&*self.verilator.identity, &self.compiler.identity, part.source];
                 let key = key([&origin, part.flags, recipe::COMPILE, &[&include.to_string_lossy()]].concat());
-                match self.shelf.entry(&format!("{}-{key}.o", part.name), || ())? {
+                match self.namespace.entry(&format!("{}-{key}.o", part.name), || ())? {
                     Entry::Present(object) => Ok(object),
                     Entry::Absent(claim) => {
                         let object = run(&claim, part.name, part.source, part.flags)?;
@@ -167,8 +168,8 @@ impl Build<'_> {
     }
 }
 
-/// Deals files, given as (bytes, name), into at most `cores` units of about equal size.
-fn deal(mut files: Vec<(u64, String)>, cores: usize, flags: &'static [&'static str]) -> Vec<Unit> {
+/// Divides files, given as (bytes, name), into at most `cores` units of about equal size.
+fn partition(mut files: Vec<(u64, String)>, cores: usize, flags: &'static [&'static str]) -> Vec<Unit> {
     let count = files.iter().map(|file| file.0).sum::<u64>().div_ceil(UNIT_BYTES) as usize;
     let mut units = vec![Unit { files: Vec::new(), bytes: 0, flags }; count.max(1).min(cores).min(files.len())];
     files.sort_by(|a, b| (Reverse(a.0), &a.1).cmp(&(Reverse(b.0), &b.1)));

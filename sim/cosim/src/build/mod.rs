@@ -111,14 +111,14 @@ impl Builder {
         let recipe = self.recipe;
         let verilator = &Program::find(&VERILATOR, self.verilator.as_deref())?;
         let compiler = &Program::find(&COMPILER, self.compiler.as_deref())?;
-        let shelf = &self.cache.as_deref().map_or_else(Cache::of_user, Cache::at)?.shelf("models");
+        let namespace = &self.cache.as_deref().map_or_else(Cache::of_user, Cache::at)?.namespace("models");
 
         let key = key([&design.verilog, &recipe.describe(design), &verilator.identity, &compiler.identity]);
         let label: String = design.top.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(64).collect();
-        let path = match shelf.entry(&format!("{label}-{key}.so"), || progress(Progress::Waiting))? {
+        let path = match namespace.entry(&format!("{label}-{key}.so"), || progress(Progress::Waiting))? {
             Entry::Present(path) => path,
             Entry::Absent(claim) => {
-                let build = Build { design, recipe, verilator, compiler, shelf, claim: &claim };
+                let build = Build { design, recipe, verilator, compiler, namespace, claim: &claim };
                 let result = build.run(progress);
                 if let Err(Error::ToolFailed { output, .. }) = &result {
                     claim.check_space(output)?;

@@ -1,88 +1,15 @@
-//! Buffers and sub-buffers.
-//!
-//! A buffer's bytes are in device memory. The memory of one made with `CL_MEM_USE_HOST_PTR` is where it is mapped, and
-//! agrees with it from a map until the unmap, as OpenCL requires.
+//! The calls on buffers and sub-buffers.
 
-use std::cell::{Cell, RefCell};
-use std::ops::Range;
-use std::rc::Rc;
-
-use super::{Call, Context, Info};
+use super::{Call, Info};
 use crate::cl::{self, Result, ensure};
-use crate::devices::{ALIGNMENT, Allocation, MOST_BUFFER_BYTES, pieces};
-use crate::objects::Object;
-use crate::wire::{Address, Errand};
+use crate::devices::{ALIGNMENT, MOST_BUFFER_BYTES, pieces};
+use crate::objects::buffer::Owner;
+use crate::objects::{Buffer, Context};
+use crate::wire::{Address, DeferredAction};
 
 const KERNEL_ACCESS: u64 = cl::MEM_READ_WRITE | cl::MEM_WRITE_ONLY | cl::MEM_READ_ONLY;
 const HOST_ACCESS: u64 = cl::MEM_HOST_WRITE_ONLY | cl::MEM_HOST_READ_ONLY | cl::MEM_HOST_NO_ACCESS;
 const HOST_POINTER: u64 = cl::MEM_USE_HOST_PTR | cl::MEM_ALLOC_HOST_PTR | cl::MEM_COPY_HOST_PTR;
-
-pub struct Buffer {
-    handle: Address,
-    pub context: Rc<Context>,
-    pub flags: u64,
-    /// In device memory.
-    pub range: Range<u32>,
-    /// Where it is mapped in the host; 0 until that is needed.
-    pub(super) in_host: Cell<Address>,
-    pub(super) mappings: RefCell<Vec<Mapping>>,
-    destructors: RefCell<Vec<Errand>>,
-    owner: Owner,
-}
-
-enum Owner {
-    Itself { _memory: Allocation },
-    Parent(Rc<Buffer>),
-}
-
-pub(super) struct Mapping {
-    pub offset: u64,
-    pub bytes: u64,
-    pub is_written: bool,
-}
-
-impl Object for Buffer {
-    const INVALID: i32 = cl::INVALID_MEM_OBJECT;
-}
-
-impl Drop for Buffer {
-    fn drop(&mut self) {
-        let mut errands = self.context.errands.borrow_mut();
-        errands.extend(self.destructors.take().into_iter().rev());
-        if self.host_pointer() != self.in_host.get() {
-            errands.push(Errand::Free(self.in_host.get()));
-        }
-    }
-}
-
-impl Buffer {
-    fn new(
-        handle: Address,
-        context: Rc<Context>,
-        flags: u64,
-        range: Range<u32>,
-        pointer: Address,
-        owner: Owner,
-    ) -> Rc<Self> {
-        let in_host = Cell::new(if flags & cl::MEM_USE_HOST_PTR == 0 { 0 } else { pointer });
-        let (mappings, destructors) = Default::default();
-        Rc::new(Self { handle, context, flags, range, in_host, mappings, destructors, owner })
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.range.len() as u64
-    }
-
-    /// The host's own memory for it, or 0.
-    fn host_pointer(&self) -> Address {
-        if self.flags & cl::MEM_USE_HOST_PTR == 0 { 0 } else { self.in_host.get() }
-    }
-
-    pub(super) fn check_host_access(&self, reads: bool, writes: bool) -> Result<()> {
-        let forbidding = u64::from(reads) * cl::MEM_HOST_WRITE_ONLY + u64::from(writes) * cl::MEM_HOST_READ_ONLY;
-        ensure(self.flags & (forbidding | cl::MEM_HOST_NO_ACCESS) == 0, cl::INVALID_OPERATION)
-    }
-}
 
 /// Whether there are only flags of `allowed`, and none that exclude each other.
 fn are_consistent(flags: u64, allowed: u64) -> bool {
@@ -156,14 +83,14 @@ impl Call<'_> {
             cl::MEM_OFFSET => Info::word(offset),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(2))
+        self.return_info(info, self.three_arguments(2))
     }
 
     pub(super) fn set_destructor(&mut self) -> Result<()> {
         let [handle, function, data, ..] = self.arguments;
         let buffer = self.get::<Buffer>(handle)?;
         ensure(function != 0, cl::INVALID_VALUE)?;
-        buffer.destructors.borrow_mut().push(Errand::Call(function, [handle, data, 0, 0]));
+        buffer.destructors.borrow_mut().push(DeferredAction::Call(function, [handle, data, 0, 0]));
         Ok(())
     }
 }

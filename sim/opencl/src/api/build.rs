@@ -5,51 +5,17 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use warpmesh_machine::{Channel, ChannelId};
+use warpmesh_machine::Channel;
 
-use super::program::Program;
-use super::{Call, Context};
+use super::Call;
 use crate::Error;
 use crate::cl::{self, Failure, Result, ensure};
 use crate::compiler::binary::{Binary, Signature, Stage};
-use crate::compiler::link::{Needs, Plan};
+use crate::compiler::link::Plan;
 use crate::compiler::options::Options;
 use crate::compiler::{Source, UNNAMED};
-use crate::devices::Allocation;
-use crate::wire::{Address, Errand};
-
-/// A program's state on one device.
-#[derive(Default)]
-pub struct Build {
-    pub has_succeeded: Option<bool>,
-    pub options: Vec<u8>,
-    pub log: String,
-    pub binary: Option<Binary>,
-    /// Its kernels, once it is loaded.
-    pub entries: Option<Vec<Rc<Entry>>>,
-}
-
-impl Build {
-    pub fn from_binary(binary: Binary) -> Self {
-        Self { binary: Some(binary), ..Self::default() }
-    }
-}
-
-/// A program in a device's memory.
-pub struct Executable {
-    pub program: warpmesh_machine::Program,
-    /// Each with the address that names it.
-    pub channels: Vec<(u32, ChannelId)>,
-    _memory: Allocation,
-}
-
-/// One of its kernels.
-pub struct Entry {
-    pub executable: Rc<Executable>,
-    pub signature: Signature,
-    pub address: u32,
-    pub needs: Needs,
-}
+use crate::objects::{Build, Context, Entry, Executable, Program};
+use crate::wire::{Address, DeferredAction};
 
 /// What building, compiling and linking are all given.
 struct Request {
@@ -125,7 +91,7 @@ impl Call<'_> {
 
     /// The devices and the options follow the first argument, and the listener is at `listener`.
     fn request(&mut self, among: &[usize], listener: usize, failures: [i32; 2]) -> Result<Request> {
-        let ([count, list, options], [function, data, _]) = (self.three_from(1), self.three_from(listener));
+        let ([count, list, options], [function, data, _]) = (self.three_arguments(1), self.three_arguments(listener));
         ensure(function != 0 || data == 0, cl::INVALID_VALUE)?;
         let (devices, options) = (self.read_devices(count, list, among)?, self.host.read_string(options)?);
         let folder = Some(path(self.host.working_directory()?)).filter(|it| it.is_dir()).unwrap_or("/".into());
@@ -168,7 +134,7 @@ impl Call<'_> {
         }
         let [function, data] = request.listener;
         if function != 0 {
-            self.process.errands.borrow_mut().push(Errand::Call(function, [program.handle, data, 0, 0]));
+            self.process.deferred.borrow_mut().push(DeferredAction::Call(function, [program.handle, data, 0, 0]));
         }
         outcome
     }

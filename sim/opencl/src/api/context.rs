@@ -1,52 +1,11 @@
-//! Contexts.
+//! The calls on contexts.
 
-use std::io;
 use std::rc::Rc;
 
 use super::{Call, Info};
 use crate::cl::{self, Result, ensure};
-use crate::devices::Devices;
-use crate::objects::{Errands, Object};
-use crate::wire::{Address, Errand, Host};
-
-pub struct Context {
-    pub handle: Address,
-    /// At least one.
-    pub devices: Vec<usize>,
-    pub errands: Errands,
-    /// With their closing 0, unless the host gave none.
-    properties: Vec<u64>,
-    /// The function that is told of errors, and its argument.
-    listener: [Address; 2],
-}
-
-impl Object for Context {
-    const INVALID: i32 = cl::INVALID_CONTEXT;
-}
-
-impl Context {
-    /// Tells the host's listener, if it has one.
-    pub fn notify(&self, host: &mut Host, message: &str) -> io::Result<()> {
-        let ([function, data], Info(text)) = (self.listener, Info::text(message));
-        if function != 0
-            && let Some(place) = host.allocate(text.len() as u64)?
-        {
-            host.write(place, &text)?;
-            host.settle()?;
-            self.errands.borrow_mut().extend([Errand::Call(function, [place, 0, 0, data]), Errand::Free(place)]);
-        }
-        Ok(())
-    }
-
-    /// Tells the listener and the user what a status cannot.
-    pub fn explain(&self, host: &mut Host, devices: &mut Devices, message: String) -> io::Result<()> {
-        self.notify(host, &message).map(|()| devices.notes.push(message))
-    }
-
-    pub fn check_same(&self, other: &Self) -> Result<()> {
-        ensure(self.handle == other.handle, cl::INVALID_CONTEXT)
-    }
-}
+use crate::objects::Context;
+use crate::wire::Address;
 
 impl Call<'_> {
     pub(super) fn create_context(&mut self) -> Result<Address> {
@@ -105,8 +64,8 @@ impl Call<'_> {
             cl::INVALID_PLATFORM,
         )?;
         let properties = pairs.into_iter().flatten().chain((place != 0).then_some(0)).collect();
-        let errands = self.process.errands.clone();
-        self.process.add(self.host, |handle| Rc::new(Context { handle, devices, errands, properties, listener }))
+        let deferred = self.process.deferred.clone();
+        self.process.add(self.host, |handle| Rc::new(Context { handle, devices, deferred, properties, listener }))
     }
 
     pub(super) fn context_info(&mut self) -> Result<()> {
@@ -119,6 +78,6 @@ impl Call<'_> {
             cl::CONTEXT_PROPERTIES => Info::list(&context.properties),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(2))
+        self.return_info(info, self.three_arguments(2))
     }
 }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::buffer::Mapping;
 use super::enqueue::Events;
 use super::wait::Returned;
-use super::{Buffer, Call, Reply, Wait};
+use super::{Call, Reply, Wait};
 use crate::cl::{self, Result, ensure};
 use crate::devices::ALIGNMENT;
+use crate::objects::Buffer;
+use crate::objects::buffer::Mapping;
 use crate::queue::Work;
 use crate::queue::transfer::{Layout, Place, Region, Transfer};
 use crate::wire::Address;
@@ -76,17 +77,17 @@ impl Call<'_> {
             region,
             reads,
         );
-        self.enqueue(command_type, work, self.three_from(index + 1), blocks)
+        self.enqueue(command_type, work, self.three_arguments(index + 1), blocks)
     }
 
     pub(super) fn copy(&mut self) -> Result<Reply> {
-        let [from, to, bytes] = self.three_from(3);
-        self.copy_region(cl::COMMAND_COPY_BUFFER, [from, to].map(Layout::at), [bytes, 1, 1], self.three_from(6))
+        let [from, to, bytes] = self.three_arguments(3);
+        self.copy_region(cl::COMMAND_COPY_BUFFER, [from, to].map(Layout::at), [bytes, 1, 1], self.three_arguments(6))
     }
 
     pub(super) fn copy_rect(&mut self) -> Result<Reply> {
         let (layouts, region) = self.read_rects()?;
-        self.copy_region(cl::COMMAND_COPY_BUFFER_RECT, layouts, region, self.three_from(10))
+        self.copy_region(cl::COMMAND_COPY_BUFFER_RECT, layouts, region, self.three_arguments(10))
     }
 
     fn copy_region(
@@ -112,7 +113,7 @@ impl Call<'_> {
         )?;
         let start = buffer.range.start + offset as u32;
         let work = Work::Fill(buffer, start..start + bytes as u32, self.host.read_list(pattern, period)?);
-        self.enqueue(cl::COMMAND_FILL_BUFFER, work, self.three_from(6), false)
+        self.enqueue(cl::COMMAND_FILL_BUFFER, work, self.three_arguments(6), false)
     }
 
     pub(super) fn map(&mut self) -> Result<Reply> {
@@ -128,7 +129,7 @@ impl Call<'_> {
         let events = vec![self.submit(
             cl::COMMAND_MAP_BUFFER,
             if discards { Work::Nothing } else { work },
-            self.three_from(6),
+            self.three_arguments(6),
         )?];
         buffer.mappings.borrow_mut().push(mapping);
         let pointer = buffer.in_host.get() + offset;
@@ -142,7 +143,7 @@ impl Call<'_> {
         let index =
             mappings.iter().rposition(|it| buffer.in_host.get() + it.offset == pointer).ok_or(cl::INVALID_VALUE)?;
         let work = if mappings[index].is_written { mappings[index].transfer(&buffer, false)? } else { Work::Nothing };
-        let reply = self.enqueue(cl::COMMAND_UNMAP_MEM_OBJECT, work, self.three_from(3), false)?;
+        let reply = self.enqueue(cl::COMMAND_UNMAP_MEM_OBJECT, work, self.three_arguments(3), false)?;
         mappings.remove(index);
         Ok(reply)
     }
@@ -155,6 +156,6 @@ impl Call<'_> {
             cl::INVALID_VALUE,
         )?;
         self.read_words(count, list, cl::INVALID_VALUE)?.into_iter().try_for_each(|it| self.operand(it).map(drop))?;
-        self.mark(cl::COMMAND_MIGRATE_MEM_OBJECTS, self.three_from(4), false)
+        self.mark(cl::COMMAND_MIGRATE_MEM_OBJECTS, self.three_arguments(4), false)
     }
 }

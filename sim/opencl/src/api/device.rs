@@ -24,7 +24,7 @@ const INTEL_SUB_GROUP_ITEMS: u32 = 8;
 
 impl Call<'_> {
     pub(super) fn platform_ids(&mut self) -> Result<()> {
-        self.list_handles(&[self.process.platform], self.three_from(0))
+        self.list_handles(&[self.process.platform], self.three_arguments(0))
     }
 
     pub(super) fn platform_info(&mut self) -> Result<()> {
@@ -38,7 +38,7 @@ impl Call<'_> {
             cl::PLATFORM_ICD_SUFFIX_KHR => "WARPMESH",
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(Info::text(text), self.three_from(2))
+        self.return_info(Info::text(text), self.three_arguments(2))
     }
 
     /// The index of the device that has a handle.
@@ -65,7 +65,7 @@ impl Call<'_> {
         let [platform, types, _, _, count_place, ..] = self.arguments;
         ensure([0, self.process.platform].contains(&platform), cl::INVALID_PLATFORM)?;
         self.host.write(count_place, &[0u32])?;
-        self.list_handles(&self.device_handles(&self.devices_of_type(types)?), self.three_from(2))
+        self.list_handles(&self.device_handles(&self.devices_of_type(types)?), self.three_arguments(2))
     }
 
     pub(super) fn device_info(&mut self) -> Result<()> {
@@ -153,6 +153,6 @@ impl Call<'_> {
             | cl::DEVICE_PARTITION_PROPERTIES => Info::word(0u32),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(2))
+        self.return_info(info, self.three_arguments(2))
     }
 }

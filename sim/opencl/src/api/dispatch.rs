@@ -3,9 +3,9 @@
 use std::io;
 
 use super::kernel::Kernel;
-use super::program::Program;
-use super::{Buffer, Call, Context, Reply, Wait};
+use super::{Call, Reply, Wait};
 use crate::cl::{self, Failure, Result};
+use crate::objects::{Buffer, Context, Program};
 use crate::queue::{Event, Queue};
 use crate::wire::functions::{FUNCTIONS, Returns};
 use crate::wire::{Address, protocol};
@@ -20,7 +20,7 @@ impl Call<'_> {
             return Ok((Reply::Later(Wait::Callbacks), false));
         }
         if slot == protocol::GOODBYE {
-            return Ok((Reply::Later(Wait::Exit(self.process.wind_down(self.devices))), true));
+            return Ok((Reply::Later(Wait::Exit(self.process.drain_at_exit(self.devices))), true));
         }
         let function = FUNCTIONS.get(slot as usize).ok_or(io::ErrorKind::InvalidData)?;
         let (reply, status) = match self.perform(function.name) {
@@ -66,8 +66,8 @@ impl Call<'_> {
             "clEnqueueBarrier" => self.mark(cl::COMMAND_BARRIER, [0; 3], false)?,
             "clEnqueueWaitForEvents" if second as u32 == 0 => Err(cl::INVALID_VALUE)?,
             "clEnqueueWaitForEvents" => self.mark(cl::COMMAND_BARRIER, [second, self.arguments[2], 0], false)?,
-            "clEnqueueMarkerWithWaitList" => self.mark(cl::COMMAND_MARKER, self.three_from(1), false)?,
-            "clEnqueueBarrierWithWaitList" => self.mark(cl::COMMAND_BARRIER, self.three_from(1), false)?,
+            "clEnqueueMarkerWithWaitList" => self.mark(cl::COMMAND_MARKER, self.three_arguments(1), false)?,
+            "clEnqueueBarrierWithWaitList" => self.mark(cl::COMMAND_BARRIER, self.three_arguments(1), false)?,
 
             "clCreateBuffer" => self.create_buffer()?.into(),
             "clCreateSubBuffer" => self.create_sub_buffer()?.into(),

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::wait::Returned;
-use super::{Call, Context, Info, Reply, Wait};
+use super::{Call, Info, Reply, Wait};
 use crate::cl::{self, Result, ensure};
+use crate::objects::Context;
 use crate::queue::{Event, Queue, Work};
 use crate::wire::Address;
 
@@ -39,7 +40,7 @@ impl Call<'_> {
             cl::QUEUE_PROPERTIES => Info::word(queue.properties),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(2))
+        self.return_info(info, self.three_arguments(2))
     }
 
     /// The queue of a command, which is its first argument.

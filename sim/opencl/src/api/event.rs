@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::wait::Returned;
-use super::{Call, Context, Info, Reply, Wait};
+use super::{Call, Info, Reply, Wait};
 use crate::cl::{self, Result, ensure};
+use crate::objects::Context;
 use crate::queue::{Callback, Event};
 use crate::wire::Address;
 
@@ -41,11 +42,11 @@ impl Call<'_> {
             cl::EVENT_COMMAND_QUEUE => Info::word(event.queue.as_ref().map_or(0, |it| it.handle)),
             cl::EVENT_CONTEXT => Info::word(event.context.handle),
             cl::EVENT_COMMAND_TYPE => Info::uint(event.command_type),
-            cl::EVENT_COMMAND_EXECUTION_STATUS => Info::list(&[event.tell()]),
+            cl::EVENT_COMMAND_EXECUTION_STATUS => Info::list(&[event.report_status()]),
             cl::EVENT_REFERENCE_COUNT => Info::uint(self.process.references(handle)),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(2))?;
+        self.return_info(info, self.three_arguments(2))?;
         let is_poll = name == cl::EVENT_COMMAND_EXECUTION_STATUS && !event.has_ended();
         Ok(if is_poll { Reply::Later(Wait::Slice { event, place, is_over: false }) } else { ().into() })
     }
@@ -57,7 +58,7 @@ impl Call<'_> {
         let time = time.ok_or(cl::INVALID_VALUE)?;
         let is_profiled = event.queue.as_ref().is_some_and(|it| it.properties & cl::QUEUE_PROFILING_ENABLE != 0);
         ensure(is_profiled && event.status.get() == cl::COMPLETE as i32, cl::PROFILING_INFO_NOT_AVAILABLE)?;
-        self.inform(Info::word(time), self.three_from(2))
+        self.return_info(Info::word(time), self.three_arguments(2))
     }
 
     pub(super) fn set_callback(&mut self) -> Result<()> {
@@ -70,7 +71,7 @@ impl Call<'_> {
         }
         event.callbacks.borrow_mut().push(Callback { status: status as i32, function, event: handle, data });
         if event.has_ended() {
-            self.process.errands.borrow_mut().extend(event.take_due_callbacks());
+            self.process.deferred.borrow_mut().extend(event.take_due_callbacks());
         } else if !self.process.watched.iter().any(|it| Rc::ptr_eq(it, &event)) {
             self.process.watched.push(event);
         }

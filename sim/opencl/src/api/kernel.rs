@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::{Rc, Weak};
 
-use super::program::Program;
-use super::{Buffer, Call, Entry, Info};
+use super::{Call, Info};
 use crate::cl::{self, Result, ensure};
 use crate::compiler::binary::{Signature, Space};
 use crate::devices::ALIGNMENT;
-use crate::objects::Object;
+use crate::objects::{Buffer, Entry, Object, Program};
 use crate::wire::Address;
 
 pub struct Kernel {
@@ -134,11 +133,11 @@ impl Call<'_> {
             cl::KERNEL_ATTRIBUTES => Info::text(&signature.attributes),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(2))
+        self.return_info(info, self.three_arguments(2))
     }
 
     pub(super) fn argument_info(&mut self) -> Result<()> {
-        let [kernel, index, name] = self.three_from(0);
+        let [kernel, index, name] = self.three_arguments(0);
         let kernel = self.get::<Kernel>(kernel)?;
         let parameter = kernel.signature().parameters.get(index as usize).ok_or(cl::INVALID_ARG_INDEX)?;
         let qualifiers = [
@@ -161,7 +160,7 @@ impl Call<'_> {
             }),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(3))
+        self.return_info(info, self.three_arguments(3))
     }
 
     /// The kernel and the device of a query. The device may be left out if the kernel has only one.
@@ -189,7 +188,7 @@ impl Call<'_> {
             cl::KERNEL_PRIVATE_MEM_SIZE => Info::word(entry.needs.stack_bytes),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(3))
+        self.return_info(info, self.three_arguments(3))
     }
 
     pub(super) fn sub_group_info(&mut self) -> Result<()> {
@@ -203,6 +202,6 @@ impl Call<'_> {
             cl::KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR => items.div_ceil(lanes),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(Info::word(answer), self.three_from(5))
+        self.return_info(Info::word(answer), self.three_arguments(5))
     }
 }

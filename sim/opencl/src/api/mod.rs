@@ -17,14 +17,12 @@ use std::rc::Rc;
 
 use bytemuck::Pod;
 
-pub use self::buffer::Buffer;
-pub use self::build::Entry;
-pub use self::context::Context;
 pub use self::wait::Wait;
 use crate::Compiler;
 use crate::cl::{self, Result, ensure};
 use crate::devices::Devices;
-use crate::objects::{Object, Process};
+use crate::objects::Object;
+use crate::process::Process;
 use crate::wire::protocol::MOST_ARGUMENTS;
 use crate::wire::{Address, Host};
 
@@ -83,12 +81,12 @@ impl Call<'_> {
     }
 
     /// Three arguments in a row, as those of a query or of a command's events are.
-    fn three_from(&self, first: usize) -> [u64; 3] {
+    fn three_arguments(&self, first: usize) -> [u64; 3] {
         std::array::from_fn(|index| self.arguments[first + index])
     }
 
     /// Gives the answer to a query, whose last arguments say how much room there is, where, and where its size goes.
-    fn inform(&mut self, Info(bytes): Info, [room, place, size_place]: [u64; 3]) -> Result<()> {
+    fn return_info(&mut self, Info(bytes): Info, [room, place, size_place]: [u64; 3]) -> Result<()> {
         ensure(place == 0 || room >= bytes.len() as u64, cl::INVALID_VALUE)?;
         self.host.write(place, &bytes)?;
         Ok(self.host.write(size_place, &[bytes.len() as u64])?)

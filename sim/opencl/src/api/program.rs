@@ -1,48 +1,13 @@
 //! Programs: making them, and asking about them. Each device of a program has a build of its own.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::build::Build;
-use super::{Call, Context, Entry, Info};
+use super::{Call, Info};
 use crate::cl::{self, Result, ensure};
 use crate::compiler::binary::{self, Binary, Stage};
-use crate::objects::Object;
+use crate::objects::{Build, Context, Program};
 use crate::wire::Address;
-
-pub struct Program {
-    pub handle: Address,
-    pub context: Rc<Context>,
-    pub devices: Vec<usize>,
-    pub source: Option<Vec<u8>>,
-    /// By device.
-    pub builds: RefCell<BTreeMap<usize, Build>>,
-    /// Each of its kernels holds a clone.
-    pub kernel_token: Rc<()>,
-}
-
-impl Object for Program {
-    const INVALID: i32 = cl::INVALID_PROGRAM;
-}
-
-impl Program {
-    /// The kernels of each device for which it has been built. There is at least one such device.
-    pub fn entries(&self) -> Result<Vec<(usize, Vec<Rc<Entry>>)>> {
-        let all: Vec<_> =
-            self.builds.borrow().iter().filter_map(|(&device, it)| Some((device, it.entries.clone()?))).collect();
-        ensure(!all.is_empty(), cl::INVALID_PROGRAM_EXECUTABLE).map(|()| all)
-    }
-
-    /// The names of the kernels that all those devices have.
-    pub fn kernel_names(&self) -> Result<Vec<String>> {
-        let all = self.entries()?;
-        let names = all[0].1.iter().map(|it| it.signature.name.clone());
-        Ok(names
-            .filter(|name| all.iter().all(|(_, entries)| entries.iter().any(|it| it.signature.name == *name)))
-            .collect())
-    }
-}
 
 impl Call<'_> {
     pub(super) fn add_program(
@@ -101,7 +66,7 @@ impl Call<'_> {
             program
                 .devices
                 .iter()
-                .map(|it| program.builds.borrow()[it].binary.as_ref().map(binary::seal).unwrap_or_default())
+                .map(|it| program.builds.borrow()[it].binary.as_ref().map(binary::serialize).unwrap_or_default())
         };
         let info = match name {
             cl::PROGRAM_REFERENCE_COUNT => Info::uint(self.process.references(handle)),
@@ -122,7 +87,7 @@ impl Call<'_> {
             }
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(2))
+        self.return_info(info, self.three_arguments(2))
     }
 
     pub(super) fn build_info(&mut self) -> Result<()> {
@@ -142,6 +107,6 @@ impl Call<'_> {
             }),
             _ => Err(cl::INVALID_VALUE)?,
         };
-        self.inform(info, self.three_from(3))
+        self.return_info(info, self.three_arguments(3))
     }
 }

@@ -7,9 +7,10 @@ use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 
 use super::enqueue::Events;
 use super::kernel::{Kernel, Value};
-use super::{Call, Entry, Reply};
+use super::{Call, Reply};
 use crate::cl::{self, Result, ensure};
 use crate::compiler::binary::Space;
+use crate::objects::Entry;
 use crate::queue::Work;
 use crate::queue::launch::{Invocation, Passed};
 use crate::wire::Address;
@@ -44,11 +45,11 @@ fn shortage(Entry { signature, needs, .. }: &Entry, local: &Range<u64>, config: 
     ];
     if let Some((what, bytes, limit, setting)) = demands.into_iter().find(|it| it.1 > it.2.into()) {
         let remedy = setting.map(|name| format!("; set `{name}` to at least {}", bytes.div_ceil(1024)));
-        let (kernel, remedy) = (signature.mention(), remedy.unwrap_or_default());
+        let (kernel, remedy) = (signature.name_and_line(), remedy.unwrap_or_default());
         return Some(format!("{kernel} needs {bytes} bytes of {what}, and the limit is {limit}{remedy}"));
     }
     let items = signature.required_sub_group.filter(|&it| it != config.lanes)?;
-    Some(format!("{} needs sub-groups of {items}, and `lanes` is {}", signature.mention(), config.lanes))
+    Some(format!("{} needs sub-groups of {items}, and `lanes` is {}", signature.name_and_line(), config.lanes))
 }
 
 impl Call<'_> {
@@ -61,12 +62,12 @@ impl Call<'_> {
         };
         let (offset, global) = (read(offset, 0)?.unwrap_or_default(), read(global, 1)?.unwrap_or_default());
         let shape = Shape { dimensions: dimensions as u32, offset, global, local: read(local, 1)? };
-        self.invoke(cl::COMMAND_NDRANGE_KERNEL, shape, self.three_from(6))
+        self.invoke(cl::COMMAND_NDRANGE_KERNEL, shape, self.three_arguments(6))
     }
 
     pub(super) fn enqueue_task(&mut self) -> Result<Reply> {
         let shape = Shape { dimensions: 1, offset: [0; 3], global: [1; 3], local: Some([1; 3]) };
-        self.invoke(cl::COMMAND_TASK, shape, self.three_from(2))
+        self.invoke(cl::COMMAND_TASK, shape, self.three_arguments(2))
     }
 
     fn invoke(&mut self, command_type: u64, shape: Shape, events: Events) -> Result<Reply> {

@@ -4,7 +4,7 @@ use std::io;
 use std::rc::Rc;
 
 use crate::cl;
-use crate::objects::Process;
+use crate::process::Process;
 use crate::queue::Event;
 use crate::wire::{Address, Host};
 
@@ -33,7 +33,7 @@ impl Wait {
     pub fn end(&self, host: &mut Host, process: &Process) -> io::Result<Option<u64>> {
         match self {
             Self::Events { events, returns } if events.iter().all(|it| it.has_ended()) => {
-                let status = events.iter().map(|it| it.tell()).min().unwrap_or(cl::SUCCESS);
+                let status = events.iter().map(|it| it.report_status()).min().unwrap_or(cl::SUCCESS);
                 Ok(Some(match *returns {
                     Returned::WhetherAnyFailed if status < 0 => cl::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as u64,
                     Returned::WhetherAnyFailed | Returned::Status => status as u64,
@@ -43,12 +43,12 @@ impl Wait {
                 }))
             }
             Self::Slice { event, place, is_over } if *is_over || event.has_ended() => {
-                host.write(*place, &[event.tell()]).map(|()| Some(0))
+                host.write(*place, &[event.report_status()]).map(|()| Some(0))
             }
             Self::Callbacks => Ok(process.watched.iter().any(|it| it.has_due_callbacks()).then_some(0)),
             Self::Exit(events) if events.iter().all(|it| it.has_ended()) => {
                 // What its callbacks need has been destroyed.
-                process.errands.take();
+                process.deferred.take();
                 Ok(Some(0))
             }
             _ => Ok(None),

@@ -101,7 +101,7 @@ type Signature1 = (String, Vec<Parameter>, Option<[u32; 3]>, bool);
 impl Binary {
     /// From either format.
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        let Some(sealed) = bytes.strip_prefix(MAGIC_1) else { return unseal(bytes) };
+        let Some(sealed) = bytes.strip_prefix(MAGIC_1) else { return deserialize(bytes) };
         let (stage, units): Binary1 = checked(sealed)?;
         let units = units.into_iter().map(|(object, kernels, channels)| {
             let kernels = kernels.into_iter().map(Signature::from).collect();
@@ -127,7 +127,7 @@ impl From<Signature1> for Signature {
 
 impl Signature {
     /// Its name and its line, for a message.
-    pub fn mention(&self) -> String {
+    pub fn name_and_line(&self) -> String {
         format!("`{}`{}{}", self.name, if self.place.is_empty() { "" } else { " at " }, self.place)
     }
 
@@ -147,12 +147,12 @@ impl Channel {
 }
 
 /// `value` behind the magic number and a checksum.
-pub fn seal(value: &impl Serialize) -> Vec<u8> {
+pub fn serialize(value: &impl Serialize) -> Vec<u8> {
     let contents = postcard::to_allocvec(value).expect("plain data");
     [MAGIC, &xxh3_128(&contents).to_le_bytes(), &contents].concat()
 }
 
-pub fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+pub fn deserialize<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     checked(bytes.strip_prefix(MAGIC)?)
 }
 

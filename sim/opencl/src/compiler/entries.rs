@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 
 use object::{Object, ObjectSection, ObjectSymbol};
 
+use warpmesh_isa::debug_info::BUNDLE_ROOT;
+
 use super::assembly::{Assembly, items};
 use super::binary::{Signature, Space};
 
@@ -36,7 +38,7 @@ pub fn source(kernels: &[Signature], macros: &str) -> String {
         words.into_iter().filter(|it| it.starts_with(|first: char| !first.is_ascii_digit()) && *it != "defined");
     let undefined: String = names.map(|name| format!("#undef {name}\n")).collect();
     format!(
-        "\n\n#line 1 \"/warpmesh/runtime/entries.cl\"\n#pragma clang diagnostic ignored \"-Weverything\"\n\
+        "\n\n#line 1 \"{BUNDLE_ROOT}/runtime/entries.cl\"\n#pragma clang diagnostic ignored \"-Weverything\"\n\
          {undefined}{macros}{code}"
     )
 }

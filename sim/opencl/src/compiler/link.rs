@@ -12,7 +12,7 @@ use warpmesh_machine::Program;
 use super::binary::Binary;
 use super::reach::Graph;
 pub use super::reach::Needs;
-use super::{Compiler, Error, calls, execute, kit, work_folder};
+use super::{Compiler, Error, calls, execute, runtime, work_folder};
 
 /// Room for the start-up code and for all of the C library that built-in functions call.
 const LIBRARY_BYTES: u64 = 128 << 10;
@@ -91,14 +91,14 @@ impl Compiler {
             "-o",
             "program.elf",
         ]);
-        command.args(kit::WRAPPED.map(|name| format!("--wrap={name}")));
+        command.args(runtime::WRAPPED.map(|name| format!("--wrap={name}")));
         write("program.ld", plan.script(address).as_bytes())?;
         for (index, unit) in plan.binary.units.iter().enumerate() {
             let name = format!("unit{index}.o");
             write(&name, &unit.object)?;
             command.arg(name);
         }
-        command.args(kit::RUNTIME.map(|(_, object)| self.kit.join(object))).args(&self.tools.libraries);
+        command.args(runtime::RUNTIME.map(|(_, object)| self.runtime.join(object))).args(&self.tools.libraries);
         let explain = |said: String| said.replace("undefined symbol: ", "neither the program nor this device defines ");
         execute(&mut command, |said| Error::Build(explain(said)))?;
         Ok(Program::parse(&fs::read(work.path().join("program.elf")).map_err(Error::at(work.path()))?)?)

@@ -8,10 +8,10 @@ pub(crate) mod binary;
 mod calls;
 mod entries;
 mod ir;
-mod kit;
 pub(crate) mod link;
 pub(crate) mod options;
 mod reach;
+mod runtime;
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -23,12 +23,12 @@ use regex::bytes::Regex;
 use warpmesh_isa::map::RAM_BASE;
 use warpmesh_sw::Target;
 use warpmesh_sw::toolchain::{self, Toolchain};
-use warpmesh_tools::{Cache, Scratch, Shelf, Tool, key};
+use warpmesh_tools::{Cache, Namespace, Scratch, Tool, key};
 
 use self::assembly::{Assembly, Defined};
 use self::binary::{Binary, Signature, Stage, Unit};
-pub(crate) use self::kit::VERSION;
 use self::options::Options;
+pub(crate) use self::runtime::VERSION;
 use crate::Error;
 
 /// OpenCL C needs a later Clang than C does.
@@ -69,8 +69,8 @@ static ENABLES_CHANNELS: LazyLock<Regex> = LazyLock::new(|| {
 /// The compiler of the platform's programs.
 pub struct Compiler {
     tools: Toolchain,
-    shelf: Shelf,
-    kit: PathBuf,
+    namespace: Namespace,
+    runtime: PathBuf,
 }
 
 pub(crate) struct Source<'a> {
@@ -86,8 +86,9 @@ impl Compiler {
     /// Finds the tools, and the built-in functions in `cache`. If those have yet to be compiled, which takes a few
     /// seconds, it calls `on_build` first.
     pub fn new(cache: &Cache, on_build: &mut dyn FnMut()) -> Result<Self, Error> {
-        let (tools, shelf) = (Toolchain::find(warpmesh_sw::Compiler::Clang, Target::Cluster)?, cache.shelf("opencl"));
-        Ok(Self { kit: kit::find(&tools, &shelf, on_build)?, tools, shelf })
+        let (tools, namespace) =
+            (Toolchain::find(warpmesh_sw::Compiler::Clang, Target::Cluster)?, cache.namespace("opencl"));
+        Ok(Self { runtime: runtime::find(&tools, &namespace, on_build)?, tools, namespace })
     }
 
     /// Builds a file with OpenCL's build `options`. Returns a binary for `clCreateProgramWithBinary`, and the warnings.
@@ -100,41 +101,41 @@ impl Compiler {
             self.compile(&Source { name: &path.to_string_lossy(), text: &text, headers: &[], folder: here }, &options)?;
         let binary = Binary { stage: Stage::Executable, units: vec![unit] };
         self.link(&link::Plan::new(&binary)?, RAM_BASE)?;
-        Ok((binary::seal(&binary), log))
+        Ok((binary::serialize(&binary), log))
     }
 
-    pub(crate) fn shelf(&self) -> &Shelf {
-        &self.shelf
+    pub(crate) fn namespace(&self) -> &Namespace {
+        &self.namespace
     }
 
     /// Returns the build log too.
     pub(crate) fn compile(&self, source: &Source, options: &Options) -> Result<(Unit, String), Error> {
-        let mut job = Job::new(self, source, options)?;
-        let (expanded, _) = job.run(&["-E", "-w"], "")?;
-        job.has_channels = ENABLES_CHANNELS.is_match(&expanded);
-        let expanded = job.without_work_folder(&expanded);
-        let parts = [self.kit.as_os_str().as_encoded_bytes(), options.standard.as_bytes(), source.text, &expanded];
+        let mut compilation = Compilation::new(self, source, options)?;
+        let (expanded, _) = compilation.run(&["-E", "-w"], "")?;
+        compilation.has_channels = ENABLES_CHANNELS.is_match(&expanded);
+        let expanded = compilation.without_work_folder(&expanded);
+        let parts = [self.runtime.as_os_str().as_encoded_bytes(), options.standard.as_bytes(), source.text, &expanded];
         let key = key(parts.into_iter().chain(options.flags.iter().map(|it| it.as_encoded_bytes())));
-        if let Some(found) = self.shelf.read(&key).and_then(|bytes| binary::unseal(&bytes)) {
+        if let Some(found) = self.namespace.read(&key).and_then(|bytes| binary::deserialize(&bytes)) {
             return Ok(found);
         }
 
-        let (mut ir, log) = job.describe()?;
-        job.macros = renaming_macros(&Assembly::new(&ir));
-        if !job.macros.is_empty() {
-            (ir, _) = job.describe()?;
+        let (mut ir, log) = compilation.describe()?;
+        compilation.macros = renaming_macros(&Assembly::new(&ir));
+        if !compilation.macros.is_empty() {
+            (ir, _) = compilation.describe()?;
         }
         let assembly = Assembly::new(&ir);
         let refuse = |reason: String| Error::Build(format!("{log}error: {reason}\n"));
         let (mut kernels, channels) = ir::read(&assembly).map_err(refuse)?;
-        let object = job.object(&kernels)?;
+        let object = compilation.object(&kernels)?;
         for kernel in &mut kernels {
             entries::place_parameters(&object, kernel)
                 .ok_or_else(|| refuse(format!("cannot lay out the arguments of `{}`", kernel.name)))?;
         }
         let compiled = (Unit { object, kernels, channels, functions: calls::read(&assembly) }, log);
         // Keeping it only saves time.
-        self.shelf.write(&key, &binary::seal(&compiled)).ok();
+        self.namespace.write(&key, &binary::serialize(&compiled)).ok();
         Ok(compiled)
     }
 }
@@ -146,7 +147,7 @@ fn renaming_macros(assembly: &Assembly) -> String {
 }
 
 /// The passes over one source.
-struct Job<'a> {
+struct Compilation<'a> {
     compiler: &'a Compiler,
     source: &'a Source<'a>,
     options: &'a Options,
@@ -156,7 +157,7 @@ struct Job<'a> {
     macros: String,
 }
 
-impl<'a> Job<'a> {
+impl<'a> Compilation<'a> {
     fn new(compiler: &'a Compiler, source: &'a Source, options: &'a Options) -> Result<Self, Error> {
         let work = work_folder()?;
         // Of two with one name, the first counts.
@@ -193,34 +194,34 @@ impl<'a> Job<'a> {
         let (ir, _) = self.run(&[&flags[..], &UNOPTIMISED].concat(), &entries)?;
         let path = self.work.path().join("input.ll");
         fs::write(&path, entries::without_large_kernels(&String::from_utf8_lossy(&ir))).map_err(Error::at(&path))?;
-        Ok(execute(kit::clang(&self.compiler.tools).args(flags).args(["-o", "-"]).arg(path), Error::Build)?.0)
+        Ok(execute(runtime::clang(&self.compiler.tools).args(flags).args(["-o", "-"]).arg(path), Error::Build)?.0)
     }
 
     /// Runs Clang on the source and `appendix`. Returns its output, and what it said.
     fn run(&self, flags: &[&str], appendix: &str) -> Result<(Vec<u8>, String), Error> {
-        let Self { compiler: Compiler { tools, kit, .. }, source, options, .. } = self;
+        let Self { compiler: Compiler { tools, runtime, .. }, source, options, .. } = self;
         let (input, headers) = (self.work.path().join("input"), self.work.path().join(HEADERS));
         let name: String = source.name.bytes().map(|byte| format!("\\{byte:03o}")).collect();
         let text = source.text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(source.text);
         let whole = [format!("{}#line 1 \"{name}\"\n", self.macros).as_bytes(), text, appendix.as_bytes()].concat();
 
-        let mut command = kit::opencl_clang(tools);
+        let mut command = runtime::opencl_clang(tools);
         command.stdin(fs::write(&input, whole).and_then(|()| File::open(&input)).map_err(Error::at(&input))?);
         command.current_dir(source.folder).args(["-D__OPENCL_VERSION__=120", "-fdebug-compilation-dir=."]);
         command.args(CHANNEL_EXTENSIONS.map(|name| format!("-D{name}")));
         // Kernels say `inline` and expect a definition. `printf` must stay itself, as the C library's has no console.
         command
             .args(["-fgnu89-inline", "-fno-builtin", "-fno-optimize-sibling-calls", "-include"])
-            .arg(kit.join("prelude.h"));
+            .arg(runtime.join("prelude.h"));
         if self.has_channels {
             // A channel is a variable at program scope. OpenCL C 3.0 with this one feature is 1.2 with those.
             command.args(["-cl-std=CL3.0", "-Xclang", "-cl-ext=+__opencl_c_program_scope_global_variables"]);
-            command.args(["-Wno-ignored-pragmas", "-include"]).arg(kit.join("channels.h"));
+            command.args(["-Wno-ignored-pragmas", "-include"]).arg(runtime.join("channels.h"));
         } else {
             command.arg(options.standard);
         }
         if flags.contains(&"-c") {
-            command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(kit.join(kit::BUILTINS));
+            command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(runtime.join(runtime::BUILTINS));
         }
         command.arg(OsString::from_iter([
             "-ffile-prefix-map=".as_ref(),

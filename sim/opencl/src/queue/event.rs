@@ -4,10 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::Queue;
-use crate::api::Context;
 use crate::cl;
-use crate::objects::Object;
-use crate::wire::{Address, Errand};
+use crate::objects::{Context, Object};
+use crate::wire::{Address, DeferredAction};
 
 pub struct Event {
     pub context: Rc<Context>,
@@ -55,10 +54,10 @@ impl Event {
         self.status.get() < cl::COMPLETE as i32
     }
 
-    /// The status, for the host. A queue whose failure has been told takes commands again.
-    pub fn tell(&self) -> i32 {
+    /// The status, for the host. A queue whose failure has been reported takes commands again.
+    pub fn report_status(&self) -> i32 {
         if let Some(queue) = self.queue.as_ref().filter(|_| self.has_failed()) {
-            queue.has_untold_failure.set(false);
+            queue.has_unreported_failure.set(false);
         }
         self.status.get()
     }
@@ -67,10 +66,10 @@ impl Event {
         self.callbacks.borrow().iter().any(|it| self.status.get() <= it.status)
     }
 
-    pub fn take_due_callbacks(&self) -> Vec<Errand> {
+    pub fn take_due_callbacks(&self) -> Vec<DeferredAction> {
         let call = |it: Callback| {
-            let status = if self.has_failed() { self.tell() } else { it.status };
-            Errand::Call(it.function, [it.event, status as u64, it.data, 0])
+            let status = if self.has_failed() { self.report_status() } else { it.status };
+            DeferredAction::Call(it.function, [it.event, status as u64, it.data, 0])
         };
         self.callbacks.borrow_mut().extract_if(.., |it| self.status.get() <= it.status).map(call).collect()
     }

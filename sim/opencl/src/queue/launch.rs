@@ -7,9 +7,9 @@ use std::rc::Rc;
 use warpmesh_isa::map::launch::METADATA_BYTES;
 use warpmesh_machine::{Finding, FindingKind, Launch, LaunchId};
 
-use crate::api::{Buffer, Entry};
 use crate::compiler::binary::Signature;
 use crate::devices::{Allocation, Devices, pieces};
+use crate::objects::{Buffer, Entry};
 use crate::wire::Host;
 
 /// The text that one launch may print.
@@ -80,7 +80,7 @@ impl Invocation {
                 }
             }
         }
-        let ((offset, name, other), kernel) = (race?, self.entry.signature.mention());
+        let ((offset, name, other), kernel) = (race?, self.entry.signature.name_and_line());
         let message = format!(
             "devices {device} and {other} have both written byte {offset} of `{name}`, and no event orders their \
              kernels\n  in the kernel {kernel}, on device {device}"
@@ -102,8 +102,9 @@ impl Running {
         let text = range.start + COUNT_BYTES;
         let claimed: u32 = bytemuck::pod_read_unaligned(&devices.read(device, range.start..text));
         host.print(&devices.read(device, text..text + claimed.min(PRINT_BYTES)))?;
-        let message =
-            || format!("the kernel {} printed more than the {PRINT_BYTES} bytes that a launch may", kernel.mention());
+        let message = || {
+            format!("the kernel {} printed more than the {PRINT_BYTES} bytes that a launch may", kernel.name_and_line())
+        };
         Ok((claimed > PRINT_BYTES).then(|| Finding::new(FindingKind::Fault, message())))
     }
 }

@@ -16,10 +16,9 @@ use std::rc::Rc;
 pub use self::event::{Callback, Event};
 use self::launch::{Invocation, Running};
 use self::transfer::Transfer;
-use crate::api::{Buffer, Context};
 use crate::cl;
 use crate::devices::{Devices, pieces};
-use crate::objects::{Object, Process};
+use crate::objects::{Buffer, Context, Object};
 use crate::wire::{Address, Host};
 
 pub struct Queue {
@@ -27,16 +26,16 @@ pub struct Queue {
     pub context: Rc<Context>,
     pub device: usize,
     pub properties: u64,
-    commands: RefCell<VecDeque<Command>>,
-    has_untold_failure: Cell<bool>,
+    pub commands: RefCell<VecDeque<Command>>,
+    has_unreported_failure: Cell<bool>,
 }
 
 impl Object for Queue {
     const INVALID: i32 = cl::INVALID_COMMAND_QUEUE;
 }
 
-struct Command {
-    event: Rc<Event>,
+pub struct Command {
+    pub event: Rc<Event>,
     after: Vec<Rc<Event>>,
     work: Work,
     running: Option<Running>,
@@ -51,12 +50,16 @@ pub enum Work {
 }
 
 impl Command {
-    fn is_kernel(&self) -> bool {
+    pub fn new(event: Rc<Event>, after: Vec<Rc<Event>>, work: Work) -> Self {
+        Self { event, after, work, running: None }
+    }
+
+    pub fn is_kernel(&self) -> bool {
         matches!(self.work, Work::Kernel(_))
     }
 
     /// By then the host's memory may have been freed, and a kernel that serves a channel need never end.
-    fn can_outlast_main(&self) -> bool {
+    pub fn can_run_after_exit(&self) -> bool {
         !self.after.iter().any(|it| it.has_failed())
             && match &self.work {
                 Work::Nothing | Work::Fill(..) => true,
@@ -68,12 +71,12 @@ impl Command {
 
 impl Queue {
     pub fn new(handle: Address, context: Rc<Context>, device: usize, properties: u64) -> Rc<Self> {
-        let (commands, has_untold_failure) = Default::default();
-        Rc::new(Self { handle, context, device, properties, commands, has_untold_failure })
+        let (commands, has_unreported_failure) = Default::default();
+        Rc::new(Self { handle, context, device, properties, commands, has_unreported_failure })
     }
 
     /// Fails the first command that `is_first` chooses and all behind it, and returns them.
-    fn abandon_from(&self, is_first: impl Fn(&Command) -> bool, devices: &mut Devices) -> VecDeque<Command> {
+    pub fn abandon_from(&self, is_first: impl Fn(&Command) -> bool, devices: &mut Devices) -> VecDeque<Command> {
         let mut commands = self.commands.borrow_mut();
         let first = commands.iter().position(is_first).unwrap_or(commands.len());
         for command in commands.range(first..) {
@@ -81,20 +84,20 @@ impl Queue {
                 devices.cancel(running.id);
             }
             command.event.status.set(cl::OUT_OF_RESOURCES);
-            self.has_untold_failure.set(true);
+            self.has_unreported_failure.set(true);
         }
         commands.split_off(first)
     }
 
     /// Moves on as far as can be without simulating. Returns whether a command has ended.
-    fn advance(&self, host: &mut Host, devices: &mut Devices) -> io::Result<bool> {
+    pub fn advance(&self, host: &mut Host, devices: &mut Devices) -> io::Result<bool> {
         let mut commands = self.commands.borrow_mut();
         let before = commands.len();
         while let Some(command) = commands.front_mut() {
             let Some(status) = self.step(command, host, devices).transpose() else { break };
             command.event.status.set(*status.as_ref().unwrap_or(&cl::OUT_OF_RESOURCES));
             commands.pop_front();
-            self.has_untold_failure.set(status? != cl::SUCCESS);
+            self.has_unreported_failure.set(status? != cl::SUCCESS);
         }
         Ok(commands.len() < before)
     }
@@ -116,7 +119,7 @@ impl Queue {
         if after.iter().any(|it| it.has_failed()) {
             return Ok(Some(cl::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
         }
-        if self.has_untold_failure.get() {
+        if self.has_unreported_failure.get() {
             return Ok(Some(cl::OUT_OF_RESOURCES));
         }
         if !after.iter().all(|it| it.has_ended()) {
@@ -150,44 +153,5 @@ impl Queue {
             },
         }
         Ok(Some(cl::SUCCESS))
-    }
-}
-
-impl Process {
-    pub fn enqueue(&mut self, queue: &Rc<Queue>, event: Rc<Event>, after: Vec<Rc<Event>>, work: Work) {
-        if !self.busy.iter().any(|it| Rc::ptr_eq(it, queue)) {
-            self.busy.push(queue.clone());
-        }
-        queue.commands.borrow_mut().push_back(Command { event, after, work, running: None });
-    }
-
-    /// Moves every queue on as far as can be without simulating.
-    pub fn advance(&mut self, host: &mut Host, devices: &mut Devices) -> io::Result<()> {
-        while self.busy.iter().try_fold(false, |any, queue| queue.advance(host, devices).map(|ended| any | ended))? {}
-        self.busy.retain(|queue| !queue.commands.borrow().is_empty());
-        Ok(())
-    }
-
-    /// Fails every command that has not ended. Returns how many of them were kernels.
-    pub fn abandon(&mut self, devices: &mut Devices) -> usize {
-        let commands = std::mem::take(&mut self.busy).into_iter().flat_map(|it| it.abandon_from(|_| true, devices));
-        commands.filter(Command::is_kernel).count()
-    }
-
-    /// For a process that is exiting. Fails the commands that it cannot wait for, with all that follow them, and
-    /// returns the events of the others.
-    pub fn wind_down(&mut self, devices: &mut Devices) -> Vec<Rc<Event>> {
-        self.watched.clear();
-        self.open.drain(..).for_each(|event| event.status.set(cl::OUT_OF_RESOURCES));
-        let mut abandoned = Vec::new();
-        loop {
-            let before = abandoned.len();
-            abandoned.extend(self.busy.iter().flat_map(|it| it.abandon_from(|it| !it.can_outlast_main(), devices)));
-            if abandoned.len() == before {
-                break;
-            }
-        }
-        devices.note_unfinished(abandoned.iter().filter(|it| it.is_kernel()).count());
-        self.busy.iter().filter_map(|queue| Some(queue.commands.borrow().back()?.event.clone())).collect()
     }
 }

@@ -4,9 +4,9 @@ use std::io;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::api::Buffer;
 use crate::cl::{self, Result, ensure};
 use crate::devices::{Devices, pieces};
+use crate::objects::Buffer;
 use crate::wire::{Address, Host};
 
 /// Bytes in a row, rows in a slice, and slices.
@@ -97,6 +97,6 @@ impl Transfer {
                 }
             }
         }
-        if self.to.buffer.is_none() { host.settle() } else { Ok(()) }
+        if self.to.buffer.is_none() { host.sync() } else { Ok(()) }
     }
 }

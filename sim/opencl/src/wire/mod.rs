@@ -24,7 +24,7 @@ pub struct Request {
 }
 
 /// What is left for a host program to do just before a call returns.
-pub enum Errand {
+pub enum DeferredAction {
     Call(Address, [u64; 4]),
     Free(Address),
 }
@@ -51,19 +51,19 @@ impl Host {
     }
 
     /// Ends the request.
-    pub fn reply(&mut self, errands: impl IntoIterator<Item = Errand>, value: u64) -> io::Result<()> {
-        for errand in errands {
-            match errand {
-                Errand::Call(function, [a, b, c, d]) => self.order(protocol::CALL, &[function, a, b, c, d])?,
-                Errand::Free(address) => self.order(protocol::FREE, &[address])?,
+    pub fn reply(&mut self, deferred: impl IntoIterator<Item = DeferredAction>, value: u64) -> io::Result<()> {
+        for action in deferred {
+            match action {
+                DeferredAction::Call(function, [a, b, c, d]) => self.send(protocol::CALL, &[function, a, b, c, d])?,
+                DeferredAction::Free(address) => self.send(protocol::FREE, &[address])?,
             }
         }
-        self.order(protocol::RETURN, &[value])?;
+        self.send(protocol::RETURN, &[value])?;
         self.0.flush()
     }
 
     pub fn read_into(&mut self, address: Address, bytes: &mut [u8]) -> io::Result<()> {
-        self.order(protocol::READ, &[address, bytes.len() as u64])?;
+        self.send(protocol::READ, &[address, bytes.len() as u64])?;
         self.receive(bytes)?;
         self.word().map(drop)
     }
@@ -85,7 +85,7 @@ impl Host {
 
     /// Without its NUL. A null pointer is an empty string.
     pub fn read_string(&mut self, address: Address) -> io::Result<Vec<u8>> {
-        let length = if address == 0 { 0 } else { self.ask(protocol::MEASURE, &[address])? };
+        let length = if address == 0 { 0 } else { self.query(protocol::MEASURE, &[address])? };
         self.read_list(address, length)
     }
 
@@ -94,45 +94,45 @@ impl Host {
         if address == 0 {
             return Ok(());
         }
-        self.order(protocol::WRITE, &[address, size_of_val(values) as u64])?;
+        self.send(protocol::WRITE, &[address, size_of_val(values) as u64])?;
         self.0.write_all(bytemuck::cast_slice(values))
     }
 
     /// Waits until all writes have taken effect, so that the program's other threads may be told of them.
-    pub fn settle(&mut self) -> io::Result<()> {
+    pub fn sync(&mut self) -> io::Result<()> {
         self.read_into(0, &mut [])
     }
 
     pub fn allocate(&mut self, bytes: u64) -> io::Result<Option<Address>> {
-        Ok(Some(self.ask(protocol::ALLOCATE, &[bytes])?).filter(|&address| address != 0))
+        Ok(Some(self.query(protocol::ALLOCATE, &[bytes])?).filter(|&address| address != 0))
     }
 
     pub fn print(&mut self, text: &[u8]) -> io::Result<()> {
-        self.order(protocol::PRINT, &[text.len() as u64])?;
+        self.send(protocol::PRINT, &[text.len() as u64])?;
         self.0.write_all(text)?;
-        self.settle()
+        self.sync()
     }
 
     /// Empty if it has been removed.
     pub fn working_directory(&mut self) -> io::Result<Vec<u8>> {
-        let address = self.ask(protocol::LOCATE, &[])?;
+        let address = self.query(protocol::LOCATE, &[])?;
         let name = self.read_string(address)?;
-        self.order(protocol::FREE, &[address]).map(|()| name)
+        self.send(protocol::FREE, &[address]).map(|()| name)
     }
 
     /// Whether the thread could be started.
     pub fn start_thread(&mut self) -> io::Result<bool> {
-        Ok(self.ask(protocol::START_THREAD, &[])? != 0)
+        Ok(self.query(protocol::START_THREAD, &[])? != 0)
     }
 
-    fn order(&mut self, code: u64, operands: &[u64]) -> io::Result<()> {
+    fn send(&mut self, code: u64, operands: &[u64]) -> io::Result<()> {
         let mut words = [code; 1 + OPERANDS];
         words[1..=operands.len()].copy_from_slice(operands);
         self.0.write_all(bytemuck::cast_slice(&words))
     }
 
-    fn ask(&mut self, code: u64, operands: &[u64]) -> io::Result<u64> {
-        self.order(code, operands)?;
+    fn query(&mut self, code: u64, operands: &[u64]) -> io::Result<u64> {
+        self.send(code, operands)?;
         self.word()
     }
 

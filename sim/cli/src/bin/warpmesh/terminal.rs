@@ -122,7 +122,7 @@ impl Monitor for Terminal {
     }
 
     fn progress(&mut self, stage: Stage) {
-        if let Stage::Resting = stage {
+        if let Stage::Idle = stage {
             self.last_shown = Instant::now();
             return self.clear();
         }

@@ -25,7 +25,7 @@ pub fn execute(action: CacheAction) -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn line(Item { shelf, name, bytes, built, .. }: &Item) -> String {
+fn line(Item { namespace, name, bytes, built, .. }: &Item) -> String {
     let age = HumanDuration(built.elapsed().unwrap_or_default());
-    format!("{:>11}  {:>10} old  {shelf}/{name}\n", HumanBytes(*bytes).to_string(), age.to_string())
+    format!("{:>11}  {:>10} old  {namespace}/{name}\n", HumanBytes(*bytes).to_string(), age.to_string())
 }

@@ -22,14 +22,14 @@ pub fn execute() -> Result<Status> {
     let picolibc = doctor.needs("picolibc", find_picolibc().map(|it| it.display().to_string()).map_err(Into::into))?;
     let (has_gcc, has_clang) = (gcc && picolibc, gcc && picolibc && clang && lld);
 
-    let trials: [(bool, &str, Trial); 4] = [
+    let tests: [(bool, &str, SelfTest); 4] = [
         (has_clang, "compiling with Clang", || compile(Compiler::Clang)),
         (has_gcc, "compiling with GCC", || compile(Compiler::Gcc)),
         (has_clang, "an OpenCL kernel", run_kernel),
         (verilator && compiler, "Verilating", || Ok(warpmesh::try_verilator()?)),
     ];
-    for (_, what, trial) in trials.into_iter().filter(|it| it.0) {
-        doctor.needs(what, trial().map(|()| "works".into()))?;
+    for (_, what, test) in tests.into_iter().filter(|it| it.0) {
+        doctor.needs(what, test().map(|()| "works".into()))?;
     }
 
     may_lack("Yosys, for synth", synthesis_tool(warpmesh::fpga::Tool::yosys()))?;
@@ -38,7 +38,7 @@ pub fn execute() -> Result<Status> {
     Ok(doctor.status)
 }
 
-type Trial = fn() -> Result<()>;
+type SelfTest = fn() -> Result<()>;
 
 struct Doctor {
     status: Status,

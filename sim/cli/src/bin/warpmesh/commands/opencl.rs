@@ -29,7 +29,7 @@ pub fn execute(arguments: &Opencl) -> Result<Status> {
     let mut options = Options::default();
     (options.devices, options.link) =
         (arguments.devices, Link::new(arguments.link_latency, arguments.link_bytes_per_cycle));
-    options.patience = arguments.deadlock_after.unwrap_or(options.patience);
+    options.deadlock_after = arguments.deadlock_after.unwrap_or(options.deadlock_after);
     let mut terminal = Terminal::new(true);
     let mut platform = Platform::start(&session.simulator, options, &mut terminal)?;
 
@@ -38,7 +38,7 @@ pub fn execute(arguments: &Opencl) -> Result<Status> {
     platform.offer_to(command.args(&arguments.command[1..]));
     let mut host = Host(command.spawn().with_context(|| format!("cannot start {}", program.display()))?);
     let status = loop {
-        platform.serve(signals.alarm.as_fd(), &mut terminal)?;
+        platform.serve(signals.wakeup.as_fd(), &mut terminal)?;
         if let Some(signal) = signals.take()? {
             // A terminal sends Ctrl-C to the host program too.
             if signal != Signal::INT {
@@ -51,7 +51,7 @@ pub fn execute(arguments: &Opencl) -> Result<Status> {
         }
     };
 
-    let run = platform.finish(as_a_shell_gives_it(status), &mut terminal)?;
+    let run = platform.finish(shell_status(status), &mut terminal)?;
     drop(terminal);
     if status.signal().is_some() {
         say!("{} was ended by {status}", program.display());
@@ -59,7 +59,7 @@ pub fn execute(arguments: &Opencl) -> Result<Status> {
     session.finish(&run, None)
 }
 
-fn as_a_shell_gives_it(status: ExitStatus) -> i32 {
+fn shell_status(status: ExitStatus) -> i32 {
     status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
 }
 
@@ -74,13 +74,13 @@ impl Drop for Host {
 
 struct Signals {
     /// Can be read after one of them, or when a child has ended.
-    alarm: UnixStream,
+    wakeup: UnixStream,
     caught: Arc<AtomicUsize>,
 }
 
 impl Signals {
     fn catch() -> Result<Self> {
-        let ((alarm, trigger), caught) = (UnixStream::pair()?, Arc::new(AtomicUsize::new(0)));
+        let ((wakeup, trigger), caught) = (UnixStream::pair()?, Arc::new(AtomicUsize::new(0)));
         for signal in [SIGHUP, SIGINT, SIGTERM] {
             signal_hook::flag::register_usize(signal, caught.clone(), signal as usize)?;
         }
@@ -88,12 +88,12 @@ impl Signals {
             signal_hook::low_level::pipe::register(signal, trigger.try_clone()?)?;
         }
         interrupt::leave_to_caller();
-        Ok(Self { alarm, caught })
+        Ok(Self { wakeup, caught })
     }
 
-    /// Silences the alarm.
+    /// Takes one wake-up.
     fn take(&mut self) -> Result<Option<Signal>> {
-        self.alarm.read_exact(&mut [0])?;
+        self.wakeup.read_exact(&mut [0])?;
         Ok(Signal::from_named_raw(self.caught.swap(0, Ordering::SeqCst) as i32))
     }
 }

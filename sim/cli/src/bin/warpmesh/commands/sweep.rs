@@ -10,7 +10,7 @@ use warpmesh::attention::AttentionSize;
 use warpmesh::fpga::{Family, Tool};
 use warpmesh::sw::{Sources, is_source};
 use warpmesh::{EngineKind, Size};
-use warpmesh_sweep::slurm::{Job, SBATCH};
+use warpmesh_sweep::slurm::{JobArray, SBATCH};
 use warpmesh_sweep::{Grid, Needs, Progress, Store, Table, Task, Tools};
 
 use crate::arguments::{Arguments, Command, Compilation, Engine, Sweep};
@@ -131,10 +131,10 @@ fn complaint(error: clap::Error) -> anyhow::Error {
 }
 
 fn run(arguments: &Sweep, store: &Store) -> Result<()> {
-    if let Some(job) = Job::left_in(store)? {
+    if let Some(job) = JobArray::find_running(store)? {
         say!("waiting for Slurm's job {}, which an earlier sweep left running", job.number());
         let _undo = cancel_if_stopped(&job);
-        job.outlast(store, &mut show_progress(store))?;
+        job.wait_until_gone(store, &mut show_progress(store))?;
     }
     let batch = store.pending()?;
     let Progress { count: pending, .. } = batch.progress();
@@ -142,7 +142,7 @@ fn run(arguments: &Sweep, store: &Store) -> Result<()> {
         say!("{} of {} runs are finished already", store.count() - pending, store.count());
     }
     if arguments.slurm && pending > 0 {
-        let job = Job::submit(store, &batch, &arguments.sbatch)?;
+        let job = JobArray::submit(store, &batch, &arguments.sbatch)?;
         let _undo = cancel_if_stopped(&job);
         say!("submitted {pending} runs to Slurm as job {}", job.number());
         return job.wait(&batch, &mut show_progress(store));
@@ -150,7 +150,7 @@ fn run(arguments: &Sweep, store: &Store) -> Result<()> {
     batch.run(arguments.jobs.map(usize::from), &mut show_progress(store))
 }
 
-fn cancel_if_stopped(job: &Job) -> interrupt::Undo {
+fn cancel_if_stopped(job: &JobArray) -> interrupt::Undo {
     let doomed = job.clone();
     interrupt::undo_if_stopped(move || doomed.cancel().unwrap_or_else(|error| say!("error: {error:#}")))
 }

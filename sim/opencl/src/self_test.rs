@@ -15,7 +15,7 @@ use crate::devices::Devices;
 use crate::{Compiler, Error};
 
 /// It takes an argument, and calls a built-in function that is inlined and one of the C library's.
-const KERNEL: &str = "kernel void trial(global int *out) { *out = exp2(get_global_id(0) + 5.0f); }";
+const KERNEL: &str = "kernel void self_test(global int *out) { *out = exp2(get_global_id(0) + 5.0f); }";
 const RESULT: i32 = 32;
 
 /// Far more than it takes.
@@ -26,7 +26,7 @@ impl Compiler {
     pub fn try_kernel(&self, config: &Config, board: Board) -> Result<(), Error> {
         let source = Source { name: UNNAMED, text: KERNEL.as_bytes(), headers: &[], folder: Path::new("/") };
         let (unit, _) = self.compile(&source, &Options::parse(b"", source.folder)?)?;
-        let [kernel] = &unit.kernels[..] else { return Err(Error::Trial("Clang does not describe it".into())) };
+        let [kernel] = &unit.kernels[..] else { return Err(Error::SelfTest("Clang does not describe it".into())) };
         let (name, entry) = (kernel.name.clone(), kernel.entry());
         let binary = Binary { stage: Stage::Executable, units: vec![unit] };
 
@@ -41,12 +41,12 @@ impl Compiler {
         devices.board.launch(0, launch)?;
 
         let pause = devices.board.run(MOST_CYCLES, &mut [RunOptions::new(&mut io::sink())])?;
-        let Pause::Ended(mut ended) = pause else { return Err(Error::Trial("it does not end".into())) };
+        let Pause::Ended(mut ended) = pause else { return Err(Error::SelfTest("it does not end".into())) };
         match (ended.pop().and_then(|it| it.finding), bytemuck::pod_read_unaligned(&devices.read(0, out.range.clone())))
         {
             (None, RESULT) => Ok(()),
-            (None, other) => Err(Error::Trial(format!("it gives {other}, not {RESULT}"))),
-            (Some(finding), _) => Err(Error::Trial(finding.to_string())),
+            (None, other) => Err(Error::SelfTest(format!("it gives {other}, not {RESULT}"))),
+            (Some(finding), _) => Err(Error::SelfTest(finding.to_string())),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use warpmesh_isa::map;
 use warpmesh_isa::map::launch::{csr, metadata};
 use warpmesh_sw::toolchain::Toolchain;
-use warpmesh_tools::{Claim, Entry, Shelf, identity, key};
+use warpmesh_tools::{Claim, Entry, Namespace, identity, key};
 
 use super::{CLANG, EXTENSIONS, execute};
 use crate::Error;
@@ -58,7 +58,7 @@ pub static VERSION: LazyLock<String> = LazyLock::new(|| {
         launch_header(),
         [
             include_str!("mod.rs"),
-            include_str!("kit.rs"),
+            include_str!("runtime.rs"),
             include_str!("entries.rs"),
             include_str!("ir.rs"),
             include_str!("assembly.rs"),
@@ -93,9 +93,9 @@ pub fn opencl_clang(tools: &Toolchain) -> Command {
 }
 
 /// The folder that holds it all. Calls `on_build` first if that has yet to be made.
-pub fn find(tools: &Toolchain, shelf: &Shelf, on_build: &mut dyn FnMut()) -> Result<PathBuf, Error> {
-    let name = format!("kit-{}", key([&*VERSION, &identity(&tools.compiler), &identity(&tools.libraries[0])]));
-    match shelf.entry(&name, || ())? {
+pub fn find(tools: &Toolchain, namespace: &Namespace, on_build: &mut dyn FnMut()) -> Result<PathBuf, Error> {
+    let name = format!("runtime-{}", key([&*VERSION, &identity(&tools.compiler), &identity(&tools.libraries[0])]));
+    match namespace.entry(&name, || ())? {
         Entry::Present(folder) => Ok(folder),
         Entry::Absent(claim) => {
             CLANG.check_version(&tools.compiler)?;
