@@ -62,6 +62,14 @@ fn a_result_that_depends_on_the_pattern_is_not_computed() {
 }
 
 #[test]
+fn a_relu_does_not_hide_that_its_input_was_not_computed() {
+    for (element, kind) in [("fp32", "float"), ("fp16", "int16_t"), ("bf16", "int16_t"), ("int8", "int32_t")] {
+        let folder = kernel(kind, "T v = c[i]; c[i] = v > 0 ? v : 0");
+        is_withheld(&folder, &format!("--engine model --set element={element}"), &["C[0, 0] was computed", "12 of 12"]);
+    }
+}
+
+#[test]
 fn old_contents_may_be_read_if_they_do_not_matter_or_were_loaded() {
     let counting = Matrix::from_fn(3, 4, |i, j| (4 * i + j) as f64);
     for (step, options) in [

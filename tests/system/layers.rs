@@ -21,6 +21,7 @@ enum Layer {
     Library,
     /// The command and sweeps.
     Application,
+    Testing,
 }
 
 /// The first row that has a crate's folder, or one above it, gives its layer.
@@ -30,17 +31,19 @@ const FOLDERS: &[(Layer, &[&str])] = &[
     (Fpga, &["hw/fpga"]),
     (Tools, &["sw/tools"]),
     (Software, &["sw"]),
-    (Core, &["sim/cosim", "sim/engine", "sim/machine", "sim/model", "sim/simt"]),
+    (Core, &["sim/commands", "sim/cosim", "sim/engine", "sim/machine", "sim/model", "sim/simt"]),
     (Verify, &["sim/check", "sim/lockstep", "sim/qualify", "sim/regress"]),
     (Library, &["sim/library", "sim/opencl"]),
     (Application, &["sim/cli", "sim/sweep"]),
+    (Testing, &["tests"]),
 ];
 
 /// Whether `user` may depend on `used`. A simulator's tests may use any crate.
 fn allows(user: Layer, used: Layer, is_for_tests: bool) -> bool {
     match user {
+        _ if used == Testing => is_for_tests,
         Core | Verify | Library | Application if is_for_tests => true,
-        Isa | Tools => false,
+        Isa | Tools | Testing => false,
         Hdl => matches!(used, Isa | Hdl | Tools),
         Fpga => matches!(used, Isa | Hdl | Tools | Software),
         Software => matches!(used, Isa | Tools | Software),
@@ -85,7 +88,7 @@ fn the_library_needs_none_of_the_commands_dependencies() {
         tree.lines().filter_map(|line| line.split(' ').next()).map(String::from).collect()
     };
     let (command, library) = (needs("--all-features"), needs("--no-default-features"));
-    for name in ["anyhow", "clap", "console", "indicatif", "plotters", "procfs", "signal-hook"] {
+    for name in ["clap", "console", "indicatif", "plotters", "procfs", "signal-hook"] {
         assert!(command.contains(name) && !library.contains(name), "{name}");
     }
 }

@@ -156,7 +156,12 @@ fn without_a_type_nothing_is_guessed_and_one_may_be_stated() {
         let run = |from, to| {
             folder.warpmesh(&format!("run {file} --engine model --load {place}{from}=x.npy --save {place}{to}=y.npy"))
         };
-        run("", "").ends(0, &["float64 values of x.npy are loaded as they are", "saved as bytes"]);
+        if place.starts_with("0x") {
+            run("", "").ends(0, &["float64 values of x.npy are loaded as they are", "saved as bytes"]);
+        } else {
+            run("", "").refuses(&[&format!("--load {place}"), "x.npy holds float64", "state a type"]);
+            run(":float64", "").ends(0, &["saved as bytes"]);
+        }
         assert_eq!(parts(&folder, "y.npy"), ("|u1".into(), vec![16], counting(2).bytes("<f8")));
         run(":int32", ":Int32:2x2").succeeds();
         assert_eq!(

@@ -10,6 +10,10 @@ use crate::Result;
 use crate::job::Computed;
 use crate::{Array, EngineKind, Finding, FindingKind, Job, Quiet};
 
+/// What each byte of the result starts as in the repeated runs. The pattern is negative in every type, and these give
+/// zero and a positive number of ordinary size, so that a ReLU or a clamp cannot hide the difference.
+const OTHER_FILLS: [u8; 2] = [0, 0x47];
+
 /// A repeated run may take this many times the cycles of the first, which need not have been on the model.
 const SLOWEST_REPEAT: u64 = 16;
 
@@ -33,7 +37,7 @@ impl Computed {
             return Ok(None);
         }
 
-        // Both runs are on one engine, so that nothing but those contents can make them differ.
+        // All runs are on one engine, so that nothing but those contents can make them differ.
         let mut model = Simulator::new(simulator.config.clone(), EngineKind::Model);
         (model.shuffle, model.threads) = (simulator.shuffle, simulator.threads);
         model.max_cycles = cycles.saturating_mul(SLOWEST_REPEAT);
@@ -46,9 +50,15 @@ impl Computed {
         } else {
             model.run(&job, &mut Quiet)?.saved.pop()
         };
-        job.loads[self.pattern].1.fill(0);
-        let from_zeros = model.run(&job, &mut Quiet)?.saved.pop();
-        Ok(from_pattern.zip(from_zeros).and_then(|(one, other)| self.compare([one, other])))
+        let Some(from_pattern) = from_pattern else { return Ok(None) };
+        for fill in OTHER_FILLS {
+            job.loads[self.pattern].1.fill(fill);
+            let other = model.run(&job, &mut Quiet)?.saved.pop();
+            if let Some(finding) = other.and_then(|other| self.compare([from_pattern.clone(), other])) {
+                return Ok(Some(finding));
+            }
+        }
+        Ok(None)
     }
 
     /// Zero times the old contents is a zero of either sign, which is no difference.

@@ -17,7 +17,7 @@ const KEEP_VARIABLE: &str = "drop any `const` from its declaration, and drop `st
 
 pub struct Place {
     pub region: Region,
-    is_named: bool,
+    pub is_named: bool,
     pub contents: Contents,
 }
 

@@ -58,7 +58,7 @@ impl Transfer {
         let bytes = match &place.contents {
             _ if !is_npy(&self.file) => input::read(&self.file, room as u64).with_context(sized)?,
             Contents::Numbers(numbers) => self.read_as(numbers, config).with_context(|| self.to_string())?,
-            _ => self.read_unchanged(room).with_context(sized)?,
+            _ => self.read_unchanged(place).with_context(sized)?,
         };
         if bytes.len() < room {
             say!("note: {} fills only {} of the {room} bytes of {}", self.file.display(), bytes.len(), self.place);
@@ -66,10 +66,16 @@ impl Transfer {
         Ok(bytes)
     }
 
-    fn read_unchanged(&self, room: usize) -> Result<Vec<u8>> {
+    fn read_unchanged(&self, place: &Place) -> Result<Vec<u8>> {
+        let room = place.region.bytes as usize;
         let (array, file) = (ArrayFile::open(&self.file)?.read()?, self.file.display());
         let (values, scalar, bytes, advice) =
             (array.values().len(), array.scalar(), array.bytes().len(), self.advice());
+        // A variable has a type even if it is not known here, and other numbers' bits would be nonsense in it.
+        ensure!(
+            !place.is_named || scalar.bytes() == 1,
+            "{file} holds {scalar}, but the variable has no one known type; use a raw file, or {advice}"
+        );
         ensure!(
             bytes <= room,
             "{file} holds {values} values of {scalar}, which take {bytes} bytes; to convert, {advice}"
