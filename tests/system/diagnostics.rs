@@ -102,3 +102,31 @@ fn a_gemm_that_is_cut_short_leaves_a_report_and_no_result() {
     assert_eq!(folder.json("r.json")["findings"][0]["kind"], "cycle-limit");
     assert_eq!(folder.names(), ["r.json"]);
 }
+
+#[test]
+fn commands_that_the_unit_takes_but_that_cannot_be_meant_are_findings() {
+    let source = "
+        #include <include/gemmini.h>
+        static elem_t a[2 * DIM][2 * DIM], b[2 * DIM][2 * DIM], c[2 * DIM][2 * DIM];
+        int main(void) {
+          for (int state = 0; state < 2; state++) gemmini_extended3_config_ld(sizeof a[0], 1, false, state);
+          gemmini_config_st(sizeof c[0]);
+          gemmini_extended_config_ex(WEIGHT_STATIONARY, 0, 0, 1, false, MISTAKE == 5);
+          if (MISTAKE == 1) gemmini_mvin(a, BANK_NUM * BANK_ROWS);
+          const int wide = 2 * DIM, stride = MISTAKE == 2 ? DIM : wide, turn = MISTAKE == 3, relu = MISTAKE == 4;
+          gemmini_loop_ws(2, 2, 2, 0, 0, 0, a, b, NULL, c, stride, wide, 0, wide, turn, 0, 0, 0, 0, relu, 0, 0, 0);
+          gemmini_fence();
+        }";
+    let folder = Folder::with("broken.c", source);
+    folder.warpmesh("run broken.c --target rv64 --engine model -DMISTAKE=0").succeeds();
+    let mistakes = ["is past the last", "by the loop's stride", "transposing A", "asks for ReLU", "transposing B"];
+    for (words, number) in mistakes.into_iter().zip(1..) {
+        let run = format!("run broken.c --target rv64 --engine model -DMISTAKE={number} --report r.json");
+        for options in ["", "--check"] {
+            folder
+                .warpmesh(&format!("{run} {options}"))
+                .ends(1, &[words, if number == 1 { "broken.c:8" } else { "broken.c:10" }, "cure: "]);
+            assert_eq!(folder.json("r.json")["findings"].as_array().unwrap().len(), 1, "{run} {options}");
+        }
+    }
+}

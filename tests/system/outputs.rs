@@ -49,13 +49,13 @@ fn every_failure_is_named_and_the_console_is_an_output_too() {
 fn a_recording_that_outgrows_a_limit_costs_only_the_waveform() {
     let folder = Folder::new();
     for engine in ["model", "rtl"] {
-        let gemm = format!("gemm 32x32x64 {TINY} --engine {engine}");
+        let gemm = format!("gemm 64x64x64 {TINY} --engine {engine}");
         folder.warpmesh(&format!("{gemm} --out whole.npy --vcd w.vcd --vcd-window 0:1")).succeeds();
         let old = folder.read("w.vcd");
-        limited(&folder, 400_000, &format!("{gemm} --vcd w.vcd --out {engine}.npy --report {engine}.json"))
+        limited(&folder, 1_500_000, &format!("{gemm} --vcd w.vcd --out {engine}.npy --report {engine}.json"))
             .ends(2, &["C matches", "cannot write w.vcd: recording in", "File too large"]);
         assert_eq!(folder.read(&format!("{engine}.npy")), folder.read("whole.npy"));
-        assert_eq!(folder.json(&format!("{engine}.json"))["macs"], 32 * 32 * 64);
+        assert_eq!(folder.json(&format!("{engine}.json"))["macs"], 64 * 64 * 64);
         assert!(folder.read("w.vcd") == old);
     }
     assert_eq!(folder.names(), ["model.json", "model.npy", "rtl.json", "rtl.npy", "w.vcd", "whole.npy"]);

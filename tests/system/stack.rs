@@ -40,7 +40,7 @@ fn frames_of_variable_size_are_checked() {
     for (target, build) in TARGETS.into_iter().flat_map(|target| BUILDS.map(|build| (target, build))) {
         let run = |bytes| format!("run array.c --engine model --set stack_kib=4 {target} {build} -DBYTES={bytes}");
         folder.warpmesh(&run(3000)).succeeds();
-        for bytes in [4096, 300_000_000] {
+        for bytes in [4096, 300_000_000, 2_140_000_000] {
             folder.warpmesh(&run(bytes)).ends(1, &["stack overflow", "has 4 KiB", "array.c:3"]);
         }
     }

@@ -78,6 +78,8 @@ impl<'a> Checker<'a> {
         for ending in outcome.findings.iter_mut().filter(|it| it.is_out_of_bounds()) {
             ending.kind = FindingKind::OutOfBounds;
         }
+        // The checker has these too, with every repeat and the names of their variables.
+        outcome.findings.retain(|it| !it.is_misuse());
         outcome.findings.splice(..0, self.findings.finish());
     }
 

@@ -4,8 +4,9 @@
 //! until a wait shows the command finished.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use warpmesh_commands::{Decoded, Job, Memory, Queue, Strides};
+use warpmesh_commands::{Decoded, Job, Memory, Queue};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Config};
 use warpmesh_machine::{Issued, Site};
@@ -43,6 +44,8 @@ pub struct Unit {
 /// A command that touches memory.
 pub struct Taken {
     time: u32,
+    /// Those of its reads and of its writes.
+    stamps: [Stamp; 2],
     pub issuer: usize,
     pub issued: Issued,
     pub command: Command,
@@ -131,6 +134,20 @@ impl Checker<'_> {
         }
     }
 
+    /// Reports a command that may still use a heap block which `thread` gives back.
+    pub(crate) fn check_given_back(&mut self, thread: usize, site: &Site, block: Range<u32>) {
+        let (view, unit) = (&self.order.threads[thread].view, &self.units[self.cluster(site) as usize]);
+        let uses =
+            |job: &&Job| job.main_span().is_some_and(|it| it.start < block.end.into() && it.end > block.start.into());
+        let mut unfinished = unit.recent.iter().rev().take_while(|it| it.time > view.of(view.unit).done);
+        let user =
+            unfinished.find_map(|it| Some(it.stamps[usize::from(it.jobs.iter().find(uses)?.queue() == Queue::Store)]));
+        if let Some(command) = user {
+            let free = Stamp::new(view.me, view.now, self.origins.number(site, Role::Write));
+            self.report(Defect::Race(command, free), block.start);
+        }
+    }
+
     pub(crate) fn issue(&mut self, site: &Site, decoded: &Decoded) {
         if self.has_one_hart() {
             // A RoCC command leaves the pipeline after the stores before it.
@@ -139,8 +156,8 @@ impl Checker<'_> {
         let (cluster, issuer) = (self.cluster(site) as usize, self.order.leader(site));
         let unit = &mut self.units[cluster];
         unit.now = unit.now.saturating_add(1);
-        let (time, is_loop, wrapped) = (unit.now, decoded.is_loop(), decoded.wrapped_row);
-        if is_loop {
+        let time = unit.now;
+        if decoded.is_loop() {
             remember(&mut unit.loops, time);
         }
         if let Issued::Command(command) = decoded.issued {
@@ -150,27 +167,18 @@ impl Checker<'_> {
         let (Ok(jobs), Some(command)) = (&decoded.outcome, decoded.command) else { return };
         // A CISC word is the whole group's.
         self.order.group(site).for_each(|thread| self.order.threads[thread].view.of_unit.issued = time);
-        if jobs.is_empty() && wrapped.is_none() {
+        if jobs.is_empty() && decoded.misuse.is_none() {
             return;
         }
-        remember(&mut unit.recent, Taken { time, issuer, issued: decoded.issued, command, jobs: jobs.clone() });
-
         let agent = self.order.threads[issuer].view.unit;
         let stamps = [Role::Read, Role::Write].map(|it| Stamp::new(agent, time, self.origins.number(site, it)));
-        if let Some((memory, row)) = wrapped {
-            self.report(Defect::WrappedRow(stamps[0], memory, row), 0);
+        remember(&mut unit.recent, Taken { time, stamps, issuer, issued: decoded.issued, command, jobs: jobs.clone() });
+        if let Some(misuse) = decoded.misuse {
+            self.report(Defect::Misuse(stamps[0], misuse), misuse.address());
         }
         for job in jobs {
-            if let Some(strides) = job.strides().filter(|it| is_loop && disagree(it, self.config.dim)) {
-                self.report(Defect::Strides(stamps[0], job.queue(), strides), strides.address);
-            }
             let tag = self.units[cluster].tag_of(job);
             self.run(job, cluster, issuer, stamps, tag);
         }
     }
-}
-
-/// A matrix of one block makes no use of the loop's stride, so there that may be left unset.
-fn disagree(strides: &Strides, dim: u32) -> bool {
-    strides.of_loop != strides.configured && (strides.rows > dim || strides.rows > 1 && strides.of_loop != 0)
 }

@@ -3,7 +3,7 @@
 use std::mem::{Discriminant, discriminant};
 
 use foldhash::HashMap;
-use warpmesh_commands::{Memory, Queue, Strides, Usage};
+use warpmesh_commands::{Misuse, Usage};
 use warpmesh_machine::{Finding, FindingKind};
 
 use crate::Checker;
@@ -27,7 +27,6 @@ pub enum Defect {
     Freed(Stamp, ObjectId),
     /// What is given to `free` or `realloc` is not the start of a block in use, though it may come from this object.
     NoBlock(Stamp, Option<ObjectId>),
-    WrappedRow(Stamp, Memory, u32),
     Unwritten(Stamp),
     UnwrittenSum {
         by: Stamp,
@@ -37,7 +36,7 @@ pub enum Defect {
     },
     NoResult,
     TwoDrivers(Stamp, Stamp),
-    Strides(Stamp, Queue, Strides),
+    Misuse(Stamp, Misuse),
 }
 
 type Class = (Discriminant<Defect>, Option<Stray>);
@@ -46,11 +45,13 @@ impl Defect {
     pub fn kind(&self) -> FindingKind {
         match self {
             Self::Race(..) => FindingKind::Race,
-            Self::Stray(..) | Self::Outside(..) | Self::Freed(..) | Self::NoBlock(..) | Self::WrappedRow(..) => {
-                FindingKind::OutOfBounds
-            }
+            Self::Stray(..)
+            | Self::Outside(..)
+            | Self::Freed(..)
+            | Self::NoBlock(..)
+            | Self::Misuse(_, Misuse::WrappedRow { .. }) => FindingKind::OutOfBounds,
             Self::Unwritten(_) | Self::UnwrittenSum { .. } | Self::NoResult => FindingKind::Uninitialized,
-            Self::TwoDrivers(..) | Self::Strides(..) => FindingKind::BadCommand,
+            Self::TwoDrivers(..) | Self::Misuse(..) => FindingKind::BadCommand,
         }
     }
 
@@ -62,10 +63,9 @@ impl Defect {
             | Self::Outside(by, _)
             | Self::Freed(by, _)
             | Self::NoBlock(by, _)
-            | Self::WrappedRow(by, ..)
             | Self::Unwritten(by)
             | Self::UnwrittenSum { by, .. }
-            | Self::Strides(by, ..) => [Some(by), None],
+            | Self::Misuse(by, ..) => [Some(by), None],
             Self::NoResult => [None; 2],
         }
     }

@@ -10,7 +10,6 @@ use crate::layout::Stray;
 use crate::objects::Lifetime;
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
-use crate::wording::name_memory;
 
 /// A fix's text, and any place that it names besides those of the accesses.
 type Fix = (String, Option<Place>);
@@ -53,9 +52,6 @@ impl Checker<'_> {
             Defect::Stray(_, Stray::Unowned) => {
                 "check the index; memory at a fixed address must be named with `--load` or `--save`"
             }
-            Defect::WrappedRow(_, memory, _) => {
-                return (format!("give the {} address in rows, not in bytes or elements", name_memory(memory)), None);
-            }
             Defect::Unwritten(_) if address >= SHARED_BASE => "write or load it first: shared memory is not cleared",
             Defect::Unwritten(_) => "write it first, or check that this is the part whose result has been stored",
             Defect::UnwrittenSum { usage: Usage::Add, .. } => "let the first product replace, or load a bias first",
@@ -64,14 +60,7 @@ impl Checker<'_> {
             Defect::TwoDrivers(..) => {
                 "issue from one thread (`main` runs on every core), or hand the unit over with a barrier or a lock"
             }
-            Defect::Strides(_, Queue::Load, _) => {
-                "give both the same stride, the loop in elements and `gemmini_config_ld` in bytes, and check that it \
-                 fits its field"
-            }
-            Defect::Strides(..) => {
-                "give both the same stride, the loop in elements and `gemmini_config_st` in bytes, and check that it \
-                 fits its field"
-            }
+            Defect::Misuse(_, misuse) => return (misuse.fix(), None),
         };
         (text.into(), None)
     }

@@ -195,7 +195,12 @@ impl Checker<'_> {
             HeapEvent::Allocated => {
                 return Tag::of(self.objects.allocate(value..value.saturating_add(self.pointers.asked), origin));
             }
-            HeapEvent::Freed => self.objects.free(value, origin),
+            HeapEvent::Freed => {
+                if let Some(block) = self.objects.block_near(value) {
+                    self.check_given_back(thread, access.site, self.objects.get(block).bytes.clone());
+                }
+                self.objects.free(value, origin);
+            }
         }
         Tag::NONE
     }

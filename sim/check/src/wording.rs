@@ -1,6 +1,6 @@
 //! The words of a finding: a line for what happened and to which object, one for each access, and one for the fix.
 
-use warpmesh_commands::{Memory, Queue, Strides, Usage};
+use warpmesh_commands::{Memory, Usage};
 use warpmesh_isa::map::{ARGUMENTS, ARGUMENTS_BYTES, SHARED_BASE};
 use warpmesh_machine::{Finding, Issued, Place};
 
@@ -60,10 +60,6 @@ impl Checker<'_> {
             }
             Defect::NoBlock(_, id) => self.name_bad_free(id, address),
             Defect::Stray(by, _) => format!("{} of {object}", noun(by)),
-            Defect::WrappedRow(_, memory, row) => {
-                let (name, rows) = (name_memory(memory), memory.rows(&self.config));
-                format!("{name} row {row} is past the last, {}, so the unit uses row {}", rows - 1, row % rows)
-            }
             Defect::Unwritten(by) => format!("{} of {object}, which nothing has written", noun(by)),
             Defect::UnwrittenSum { row, column, usage, .. } => {
                 let noun = if usage == Usage::Add { "addition to" } else { "read of" };
@@ -73,13 +69,7 @@ impl Checker<'_> {
             Defect::TwoDrivers(..) => {
                 "two threads write RS1, RS2 and INST with nothing to order them, so their commands can mix".into()
             }
-            Defect::Strides(_, queue, Strides { configured, of_loop, .. }) => {
-                let (side, [of_loop, configured]) = (name_side(queue), [of_loop, configured].map(|it| it as i32));
-                format!(
-                    "the rows of the tile at {object} are {of_loop} bytes apart by the loop's stride, but \
-                     {configured} by the {side} configuration"
-                )
-            }
+            Defect::Misuse(_, misuse) => misuse.describe(&object),
         }
     }
 
@@ -219,15 +209,4 @@ impl Area {
         let row = index.checked_div_euclid((*columns).into())?;
         Some(format!("{name}[{row}][{}]", index - row * i64::from(*columns)))
     }
-}
-
-pub fn name_memory(memory: Memory) -> &'static str {
-    match memory {
-        Memory::Scratchpad => "scratchpad",
-        Memory::Accumulator => "accumulator",
-    }
-}
-
-pub fn name_side(queue: Queue) -> &'static str {
-    if queue == Queue::Load { "load" } else { "store" }
 }

@@ -7,7 +7,7 @@ use warpmesh_isa::{Command, Opcode, Violation};
 
 use crate::intake::Issued;
 use crate::job::Job;
-use crate::work::Memory;
+use crate::misuse::Misuse;
 
 /// A command as the unit sees it.
 #[derive(Clone, Debug)]
@@ -21,8 +21,8 @@ pub struct Decoded {
     pub command: Option<Command>,
     /// Its jobs in order, or why it is refused.
     pub outcome: Result<Vec<Job>, Violation>,
-    /// A first row that it names past the end of a memory. The unit drops the high bits of such a number.
-    pub wrapped_row: Option<(Memory, u32)>,
+    /// What is wrong with it, although the unit carries it out.
+    pub misuse: Option<Misuse>,
 }
 
 impl Decoded {

@@ -1,7 +1,7 @@
 //! Exactly which elements a job touches, for a checker that has no use for their values.
 
 use crate::job::Job;
-use crate::work::{Block, Blocks, Load, Memory, Store, Tiles, Work, grid};
+use crate::work::{Block, Blocks, Memory, Tiles, Work, grid};
 
 /// What a job does with part of a local row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,20 +26,6 @@ pub struct Piece {
     pub columns: u32,
     /// What is done with them.
     pub usage: Usage,
-}
-
-/// Where the rows of a load's or store's matrix lie in main memory.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Strides {
-    /// The first byte.
-    pub address: u32,
-    /// Rows in the matrix.
-    pub rows: u32,
-    /// Bytes between the rows of a block, as the load or store configuration has it.
-    pub configured: u32,
-    /// Bytes between rows, as a loop has it when it places the blocks. 0 for a single command.
-    pub of_loop: u32,
 }
 
 impl Job {
@@ -71,17 +57,6 @@ impl Job {
                 visitor.blocks(product.c, written(Memory::Accumulator, product.accumulate));
             }
         }
-    }
-
-    /// The strides of a job that moves a matrix to or from main memory.
-    pub fn strides(&self) -> Option<Strides> {
-        let (Work::Load(Load { from: Some(main), to: tiles, .. }) | Work::Store(Store { to: main, from: tiles, .. })) =
-            self.work
-        else {
-            return None;
-        };
-        let of_loop = (main.strip_stride as i32 / tiles.dim as i32) as u32;
-        Some(Strides { address: main.address, rows: tiles.rows, configured: main.row_stride, of_loop })
     }
 }
 

@@ -12,11 +12,13 @@ mod decoded;
 mod footprint;
 mod intake;
 mod job;
+mod misuse;
 pub mod work;
 
 pub use decode::Decoder;
 pub use decoded::Decoded;
-pub use footprint::{Piece, Strides, Usage};
+pub use footprint::{Piece, Usage};
 pub use intake::{Intake, Issued};
 pub use job::{Job, Queue};
+pub use misuse::Misuse;
 pub use work::{Memory, Rows};

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use warpmesh_isa::Config;
+use warpmesh_isa::fields::local;
 
 /// One of the unit's two memories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +18,16 @@ pub enum Memory {
 }
 
 impl Memory {
+    /// The one that a local address is in.
+    pub fn of(address: u32) -> Self {
+        if local::ACCUMULATOR.is_set(address) { Self::Accumulator } else { Self::Scratchpad }
+    }
+
+    /// As messages call it.
+    pub fn name(self) -> &'static str {
+        if self == Self::Scratchpad { "scratchpad" } else { "accumulator" }
+    }
+
     /// How many rows it has.
     pub fn rows(self, config: &Config) -> u32 {
         match self {

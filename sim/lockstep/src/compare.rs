@@ -140,7 +140,7 @@ impl AccessHooks for Comparator<'_> {
             (Queue::Execute, Memory::Accumulator) => Path::ExecuteSum,
             (Queue::Store, _) => Path::CopyRow,
         };
-        let name = if memory == Memory::Scratchpad { "scratchpad" } else { "accumulator" };
+        let name = memory.name();
         let (element, size) = self.type_of(memory == Memory::Accumulator);
         let Some(write) = self.log.writes[path as usize].pop_front() else {
             return self.misses(|| format!("writing {name} row {row}"));

@@ -22,6 +22,8 @@ pub struct CommandLog {
     /// What was issued since this was last taken, by whom, and how many commands it became.
     pub latest: Option<(Site, Issued, usize)>,
     pub macs: u64,
+    /// The first command with a [`warpmesh_commands::Misuse`].
+    pub misused: Option<Entry>,
 }
 
 pub struct Entry {
@@ -31,8 +33,8 @@ pub struct Entry {
 
 impl CommandLog {
     pub fn new(config: &Config) -> Self {
-        let (intake, writer, has_rivals, recent, latest, macs) = Default::default();
-        Self { intake, decoder: Decoder::new(config), writer, has_rivals, recent, latest, macs }
+        let (intake, writer, has_rivals, recent, latest, macs, misused) = Default::default();
+        Self { intake, decoder: Decoder::new(config), writer, has_rivals, recent, latest, macs, misused }
     }
 
     /// The last `count` commands, in order.
@@ -69,6 +71,9 @@ impl CommandLog {
         let commands = self.decoder.decode(issued);
         self.latest = Some((site, issued, commands.len()));
         self.macs = commands.iter().flat_map(Decoded::jobs).fold(self.macs, |sum, job| sum.saturating_add(job.macs()));
+        if self.misused.is_none() {
+            self.misused = commands.iter().find(|it| it.misuse.is_some()).map(|it| Entry { site, decoded: it.clone() });
+        }
         self.recent.drain(..(self.recent.len() + commands.len()).saturating_sub(REMEMBERED));
         self.recent.extend(commands.into_iter().map(|decoded| Entry { site, decoded }));
     }

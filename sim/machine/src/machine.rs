@@ -90,6 +90,11 @@ impl Machine {
         };
         if self.outcome.is_none() && self.system.run(pause, options, front_end)? {
             let mut outcome = self.system.account(options)?;
+            let System { config, nodes, .. } = &self.system;
+            let misuse = |node: &Node| {
+                node.commands.misused.as_ref().and_then(|it| Report::new(&self.program, config, node.index).misuse(it))
+            };
+            outcome.findings.extend(nodes.iter().find_map(misuse));
             outcome.findings.extend(self.explain(outcome.cycles));
             self.outcome = Some(outcome);
         }

@@ -114,12 +114,26 @@ pub struct Finding {
     pub cycle: Option<u64>,
     #[serde(skip)]
     pub(crate) is_out_of_bounds: bool,
+    #[serde(skip)]
+    pub(crate) is_misuse: bool,
 }
 
 impl Finding {
     /// A finding with no source location.
     pub fn new(kind: FindingKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), locations: Vec::new(), cycle: None, is_out_of_bounds: false }
+        Self {
+            kind,
+            message: message.into(),
+            locations: Vec::new(),
+            cycle: None,
+            is_out_of_bounds: false,
+            is_misuse: false,
+        }
+    }
+
+    /// Whether this is for a command that the unit carried out, although it cannot have been meant.
+    pub fn is_misuse(&self) -> bool {
+        self.is_misuse
     }
 
     /// Whether this is a fault or a refusal for an address or a row that does not exist.

@@ -7,7 +7,7 @@ use warpmesh_isa::fields::{error, status};
 use warpmesh_isa::{Config, Violation};
 use warpmesh_simt::{Activity, Fault, FaultKind, Site};
 
-use crate::commands::CommandLog;
+use crate::commands::{CommandLog, Entry};
 use crate::source::{Place, Sources};
 use crate::{Finding, FindingKind, Program};
 
@@ -73,6 +73,16 @@ impl<'a> Report<'a> {
         let mut finding = Finding::new(FindingKind::CycleLimit, format!("the run had not ended after {cycles} cycles"));
         self.add_threads(&mut finding, threads);
         finding
+    }
+
+    /// Explains a command that the unit carried out, although it cannot have been meant.
+    pub fn misuse(&self, Entry { site, decoded }: &Entry) -> Option<Finding> {
+        let misuse = decoded.misuse?;
+        let mut finding = Finding::new(FindingKind::BadCommand, misuse.describe(&format!("{:#x}", misuse.address())));
+        self.add_site(&mut finding, &format!("{decoded}, issued by "), site);
+        finding.add_line(format!("cure: {}", misuse.fix()), None);
+        finding.is_misuse = true;
+        Some(finding)
     }
 
     /// Explains the ERROR and ERROR_INDEX registers.

@@ -1,5 +1,7 @@
 //! Stack overflows, which are caught at the instruction that makes the frame, before anything is stored in it.
 
+use warpmesh_isa::map::RAM_BASE;
+
 use crate::FaultKind;
 use crate::riscv::{Instruction, STACK_POINTER};
 
@@ -10,7 +12,7 @@ pub struct Stack {
     pub limit: u32,
     /// Where the pointer starts, just above its highest byte.
     pub top: u32,
-    /// Memory below this may hold stacks of the program's own making, as coroutines have.
+    /// Main memory below this may hold stacks of the program's own making, as coroutines have.
     pub floor: u32,
 }
 
@@ -22,7 +24,8 @@ impl Stack {
     #[inline]
     pub(crate) fn overflows(&self, it: &Instruction, before: u64, after: u64) -> bool {
         let [limit, top, floor] = [self.limit, self.top, self.floor].map(u64::from);
-        let is_frame = [it.rs1, it.rs2].contains(&STACK_POINTER) || (it.rs1, it.rs2) != (0, 0) && after >= floor;
+        let is_frame = [it.rs1, it.rs2].contains(&STACK_POINTER)
+            || (it.rs1, it.rs2) != (0, 0) && !(RAM_BASE.into()..floor).contains(&after);
         // The hart's pointer may pass zero.
         (after as i64) < limit as i64 && (limit..=top).contains(&before) && is_frame
     }

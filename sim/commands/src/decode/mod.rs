@@ -8,8 +8,7 @@ mod moves;
 use std::sync::Arc;
 
 use warpmesh_isa::cisc::{self, Expansion};
-use warpmesh_isa::fields::{copy, local, operand, tile, transfer};
-use warpmesh_isa::map::GARBAGE_ADDRESS;
+use warpmesh_isa::fields::{local, tile};
 use warpmesh_isa::{Command, Config, Field, Opcode, Violation};
 
 use self::configure::{ExecuteSettings, LoadSettings, StoreSettings};
@@ -17,6 +16,7 @@ use self::loops::Slot;
 use crate::decoded::Decoded;
 use crate::intake::Issued;
 use crate::job::Job;
+use crate::misuse::Misuse;
 use crate::work::{Memory, Work};
 
 /// The unit's control state. It never looks at data, so it can also tell what a command would touch.
@@ -71,10 +71,11 @@ impl Decoder {
     pub fn decode(&mut self, issued: Issued) -> Vec<Decoded> {
         let commands = self.expand(issued).into_iter();
         let decode = |command: Option<Command>| {
-            let (index, wrapped_row) = (self.count, command.and_then(|it| self.wrapped_row(it)));
+            let index = self.count;
             self.count = index.wrapping_add(1);
             let outcome = command.ok_or(Violation::UnknownCiscWord).and_then(|it| self.jobs(it));
-            Decoded { index, issued, command, outcome, wrapped_row }
+            let misuse = command.zip(outcome.as_ref().ok()).and_then(|(it, jobs)| Misuse::find(&self.config, it, jobs));
+            Decoded { index, issued, command, outcome, misuse }
         };
         commands.map(decode).collect()
     }
@@ -108,25 +109,9 @@ impl Decoder {
         Ok(Vec::new())
     }
 
-    fn wrapped_row(&self, command: Command) -> Option<(Memory, u32)> {
-        use Opcode::*;
-        let of = |word: Field| tile::ADDRESS.within(word);
-        let fields = match command.opcode()? {
-            Mvin | Mvin2 | Mvin3 | Mvout => [of(transfer::TILE); 2],
-            MvoutSpad => [of(copy::TILE), copy::ROW],
-            Preload | ComputePreloaded | ComputeAccumulated => [operand::RS1, operand::RS2].map(of),
-            Config | Counter | Flush | ClockGate | LoopWs | LoopBounds | LoopAddressesAb | LoopAddressesDc
-            | LoopStridesAb | LoopStridesDc | LoopSpadAb | LoopSpadC | LoopConv | LoopConvConfig1 | LoopConvConfig2
-            | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5 | LoopConvConfig6 => return None,
-        };
-        let addresses = fields.into_iter().map(|it| word(command, it)).filter(|&it| it != GARBAGE_ADDRESS);
-        let mut rows = addresses.map(|address| (self.locate(address).0, local::ROW.get(address) as u32));
-        rows.find(|(memory, row)| *row >= memory.rows(&self.config))
-    }
-
     /// The memory and row that a local address names.
     fn locate(&self, address: u32) -> (Memory, u32) {
-        let memory = if local::ACCUMULATOR.is_set(address) { Memory::Accumulator } else { Memory::Scratchpad };
+        let memory = Memory::of(address);
         (memory, local::ROW.get(address) as u32 % memory.rows(&self.config))
     }
 
