@@ -31,10 +31,10 @@ const FOLDERS: &[(Layer, &[&str])] = &[
     (Fpga, &["hw/fpga"]),
     (Tools, &["sw/tools"]),
     (Software, &["sw"]),
-    (Core, &["sim/commands", "sim/cosim", "sim/engine", "sim/machine", "sim/model", "sim/simt"]),
-    (Verify, &["sim/check", "sim/lockstep", "sim/qualify", "sim/regress"]),
-    (Library, &["sim/library", "sim/opencl"]),
-    (Application, &["sim/cli", "sim/sweep"]),
+    (Core, &["sim/core"]),
+    (Verify, &["sim/verify"]),
+    (Library, &["sim/front/library", "sim/front/opencl"]),
+    (Application, &["sim/front/cli", "sim/front/sweep"]),
     (Testing, &["tests"]),
 ];
 

@@ -88,7 +88,7 @@ fn each_command_has_examples_in_its_help_and_they_work(is_long: bool) {
     let listed = help.succeeds().stdout.lines().skip_while(|line| *line != "Commands:").skip(1);
     let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).filter(|it| *it != "help").collect();
     assert!(commands.contains(&"gemm") && commands.contains(&"completions"), "{commands:?}");
-    Ran::of(&mut folder.tool("cc", "sim/opencl/examples/channels.c -lOpenCL -o channels")).succeeds();
+    Ran::of(&mut folder.tool("cc", "sim/front/opencl/examples/channels.c -lOpenCL -o channels")).succeeds();
     for command in commands {
         let help = folder.warpmesh(&format!("{command} --help"));
         let lines = help.succeeds().stdout.lines().filter(|line| line.starts_with(&format!("  warpmesh {command}")));

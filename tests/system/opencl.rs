@@ -17,7 +17,7 @@ fn file(name: &str) -> PathBuf {
 }
 
 fn example(name: &str) -> PathBuf {
-    repository().join("sim/opencl/examples").join(name)
+    repository().join("sim/front/opencl/examples").join(name)
 }
 
 /// A folder with the program `host`.

@@ -7,7 +7,7 @@ use crate::*;
 
 #[test]
 fn the_saved_streams_pass() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/streams");
+    let folder = warpmesh_testing::repository().join("tests/streams");
     let paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!paths.is_empty());
     for path in paths {

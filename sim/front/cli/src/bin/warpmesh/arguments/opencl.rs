@@ -14,7 +14,7 @@ use super::Simulation;
     after_help = "Examples:
   warpmesh opencl -- clinfo
   warpmesh opencl --engine model --check -- python3 script.py
-  warpmesh opencl --devices 2 --link-latency 500 -- ./channels sim/opencl/examples/channels.cl",
+  warpmesh opencl --devices 2 --link-latency 500 -- ./channels sim/front/opencl/examples/channels.cl",
     mut_args(|it| if NOT_FOR_OPENCL.contains(&it.get_id().as_str()) { it.hide(true) } else { it }),
     mut_arg("max_cycles", |it| it.help("Fail a kernel that is still going after this many cycles"))
 )]

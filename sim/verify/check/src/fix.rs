@@ -1,6 +1,6 @@
 //! The likely fix for a finding. For a race, that is whichever part of the order is missing.
 
-use warpmesh_commands::{Queue, Usage};
+use warpmesh_commands::Usage;
 use warpmesh_isa::map::SHARED_BASE;
 use warpmesh_machine::Place;
 
