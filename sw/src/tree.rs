@@ -92,6 +92,7 @@ pub fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static
     let generated = [
         ("include/include/gemmini_params.h", generate::gemmini_params(config)),
         ("include/VX_config.h", generate::cluster_sizes(config)),
+        ("include/warpmesh/cisc_tile.h", generate::cisc_tile(config)),
         ("include/warpmesh/isa.h", generate::isa(config)),
         ("include/warpmesh/warp_ops.h", generate::warp_ops()),
         ("runtime/hart_stack.h", generate::hart_stack(config)),

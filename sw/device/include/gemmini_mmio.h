@@ -5,6 +5,7 @@
 
 #include <include/gemmini.h>
 #include <vx_intrinsics.h>
+#include <warpmesh/cisc_tile.h>
 
 /* Shared memory, seen as bytes and as scratchpad rows. */
 #define SMEM_BASE WM_SHARED_BASE
@@ -82,7 +83,15 @@ static uint32_t wm_chosen_unit __attribute__((unused));
   { wm_poll(GEMMINI_CTRL, WM_REGISTER_OCCUPANCY, loops); }
 
 /* The functions below work on one CISC tile. A `hex` names a sixteenth of the scratchpad: A and C start where theirs
- * starts, and B ends where its own ends. i, j and k count tiles; the other sizes count elements. */
+ * starts, and B ends where its own ends. i, j and k count tiles; the other sizes count elements. Tile sizes
+ * other than the unit's `cisc_tile` end the program. */
+
+static inline __attribute__((always_inline)) void wm_require_tile(uint32_t m, uint32_t n, uint32_t k) {
+  if (m == WM_CISC_TILE_I * DIM && n == WM_CISC_TILE_J * DIM && k == WM_CISC_TILE_K * DIM) return;
+  printf("the tile sizes differ from this unit's cisc_tile, which is %d x %d x %d elements\n", WM_CISC_TILE_I * DIM,
+         WM_CISC_TILE_J * DIM, WM_CISC_TILE_K * DIM);
+  exit(1);
+}
 
 static inline void wm_cisc(uint32_t opcode, uint64_t arguments) {
   GEMMINI_CISC_CMD_R(GEMMINI_CISC_IMM(opcode, wm_chosen_unit) | arguments);
@@ -98,6 +107,7 @@ static inline void gemmini_tile_load_ab(const elem_t *A, const elem_t *B, uint32
                                         uint32_t j, uint32_t k, uint32_t M, uint32_t N, uint32_t K, uint32_t tile_M,
                                         uint32_t tile_N, uint32_t tile_K) {
   (void)M;
+  wm_require_tile(tile_M, tile_N, tile_K);
   WM_COMMAND(LOOP_WS_CONFIG_ADDRS_AB, (uintptr_t)&A[i * tile_M * K + k * tile_K],
              (uintptr_t)&B[k * tile_K * N + j * tile_N])
   if (wm_cisc_has_room(K, N)) {
@@ -129,6 +139,7 @@ static inline void gemmini_tile_compute(uint32_t a_hex, uint32_t b_hex, uint32_t
 static inline void gemmini_tile_store_c_gmem(elem_t *C, uint32_t i, uint32_t j, uint32_t M, uint32_t N, uint32_t tile_M,
                                              uint32_t tile_N) {
   (void)M;
+  wm_require_tile(tile_M, tile_N, WM_CISC_TILE_K * DIM);
   WM_COMMAND(LOOP_WS_CONFIG_ADDRS_DC, 0, (uintptr_t)&C[i * tile_M * N + j * tile_N])
   if (wm_cisc_has_room(0, N)) {
     wm_cisc(GEMMINI_CISC_SET_DC_STRIDE, WM_CISC_V2_STRIDES_SECOND(N));

@@ -13,7 +13,9 @@ static inline elem_t wm_narrow(float x) {
 }
 
 /* A scale as a float. An element is the bits of a bfloat16, and anything else, or 1, is a number. */
-static inline float wm_factor(float x, int is_element) { return is_element && x > 1 ? wm_widen((elem_t)x) : x; }
+static inline float wm_factor(float x, int is_element) {
+  return is_element && x >= 0 && x != 1 ? wm_widen(wm_scale_bits(x)) : x;
+}
 #define WM_FACTOR(x) wm_factor((float)(x), WM_IS_ELEMENT(x))
 #define WM_LOAD_SCALE(x) WM_FACTOR(x)
 

@@ -8,3 +8,14 @@ typedef union {
 #define WM_IS_INTEGER(x) (__builtin_classify_type(x) != __builtin_classify_type(0.0))
 #define WM_IS_ELEMENT(x) (WM_IS_INTEGER(x) && sizeof(x) == sizeof(elem_t))
 
+/* The bits of a scale. A small number that was assigned to a 16-bit integer, such as 2 or 0.5, leaves those of a
+ * subnormal or of zero, so these end the program. */
+static inline elem_t wm_scale_bits(float x) {
+  const elem_t bits = (elem_t)x;
+  if (!(bits >> (ELEM_T_SIG_BITS - 1) & ((1 << ELEM_T_EXP_BITS) - 1))) {
+    __builtin_puts("a scale in a 16-bit integer is taken as bits, and these are 0 or subnormal; keep it in a float");
+    __builtin_exit(1);
+  }
+  return bits;
+}
+

@@ -20,13 +20,14 @@ static inline elem_t wm_narrow(float x) {
 /* A bias or store scale as a float. An element, or MVIN_SCALE_IDENTITY, is the bits of a binary16, and anything else is
  * a number. 1 is always the number, since ACC_SCALE_IDENTITY becomes that in an integer. */
 static inline float wm_factor(float x, int is_integer, int is_element) {
-  return is_integer && x > 1 && (is_element || x == MVIN_SCALE_IDENTITY) ? wm_widen((elem_t)x) : x;
+  return is_integer && x >= 0 && x != 1 && (is_element || x == MVIN_SCALE_IDENTITY) ? wm_widen(wm_scale_bits(x)) : x;
 }
 #define WM_FACTOR(x) wm_factor((float)(x), WM_IS_INTEGER(x), WM_IS_ELEMENT(x))
 
 /* A load scale as a scale_t. The same holds, but any integer from 0x400, the least normal binary16, is bits too. */
 static inline scale_t wm_load_scale(float x, int is_integer, int is_element) {
-  return is_integer && x > 1 && x <= UINT16_MAX && (is_element || x >= 0x400) ? (scale_t)x : wm_narrow(x);
+  if (is_element && x >= 0 && x != 1) return wm_scale_bits(x);
+  return is_integer && x >= 0x400 && x <= UINT16_MAX ? (scale_t)x : wm_narrow(x);
 }
 #define WM_LOAD_SCALE(x) wm_load_scale((float)(x), WM_IS_INTEGER(x), WM_IS_ELEMENT(x))
 

@@ -25,6 +25,19 @@ pub(crate) fn cluster_sizes(config: &Config) -> String {
     header.finish()
 }
 
+/// The text of `warpmesh/cisc_tile.h`. Only a program that sends CISC words depends on it.
+pub(crate) fn cisc_tile(config: &Config) -> String {
+    let mut header = Header::new("WARPMESH_CISC_TILE_H", "The tile that CISC words work on, in blocks.");
+    header.record(config, ON_THE_CLUSTER, &["cisc"]);
+    if config.cisc != CiscVersion::None {
+        for (side, blocks) in ["I", "J", "K"].into_iter().zip(config.cisc_tile) {
+            header.define(format_args!("WM_CISC_TILE_{side}"), blocks);
+        }
+        header.record(config, ON_THE_CLUSTER, &["cisc_tile"]);
+    }
+    header.finish()
+}
+
 /// The text of `hart_stack.h`.
 pub(crate) fn hart_stack(config: &Config) -> String {
     let mut header = Header::new("WARPMESH_HART_STACK_H", "The size of the RV64 hart's stack.");

@@ -6,6 +6,6 @@ mod params;
 mod templates;
 
 pub use machine::warp_ops;
-pub(crate) use machine::{cluster_sizes, hart_stack, isa};
+pub(crate) use machine::{cisc_tile, cluster_sizes, hart_stack, isa};
 pub use params::gemmini_params;
 pub(crate) use templates::{argument_headers, linker_script};

@@ -102,12 +102,15 @@ static inline uint32_t wm_float_bits(float value) {
 
 /* Configuration of a load state. */
 
-#define gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, repeats, id)                          \
+/* This takes a scale that is already a scale_t. */
+#define WM_CONFIG_LOAD(stride, scale, shrunk, block_stride, repeats, id)                                       \
   WM_COMMAND(CONFIG,                                                                                           \
              WM_CONFIG_KIND(CONFIG_LD) | WM_FLAG(CONFIG_LOAD_SHRUNK, shrunk) | WM_PUT(CONFIG_LOAD_STATE, id) | \
                  WM_PUT(CONFIG_LOAD_REPEATS, repeats) | WM_PUT(CONFIG_LOAD_BLOCK_STEP, block_stride) |         \
-                 WM_CONFIG_LOAD_SCALE(scale_t_to_scale_t_bits(WM_LOAD_SCALE(scale))),                          \
+                 WM_CONFIG_LOAD_SCALE(scale_t_to_scale_t_bits(scale)),                                         \
              WM_CONFIG_LOAD_STRIDE(stride))
+#define gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, repeats, id) \
+  WM_CONFIG_LOAD(stride, WM_LOAD_SCALE(scale), shrunk, block_stride, repeats, id)
 #define gemmini_extended4_config_ld(stride, scale, shrunk, block_stride, id) \
   gemmini_extended5_config_ld(stride, scale, shrunk, block_stride, 1, id)
 #define gemmini_extended3_config_ld(stride, scale, shrunk, id) \

@@ -47,8 +47,8 @@ WM_INLINE void *wm_c_at(const wm_product_t *p, size_t i, size_t j) {
 /* Sets up the array, and load states 0, 1 and 2 for A, B and D. */
 WM_INLINE void wm_configure_inputs(const wm_product_t *p, int dataflow) {
   gemmini_extended_config_ex(dataflow, NO_ACTIVATION, 0, 1, p->transpose_a, p->transpose_b);
-  gemmini_extended3_config_ld(p->a_stride * sizeof(elem_t), p->a_scale, false, 0);
-  gemmini_extended3_config_ld(p->b_stride * sizeof(elem_t), p->b_scale, false, 1);
+  WM_CONFIG_LOAD(p->a_stride * sizeof(elem_t), p->a_scale, false, DIM, 1, 0);
+  WM_CONFIG_LOAD(p->b_stride * sizeof(elem_t), p->b_scale, false, DIM, 1, 1);
   if (p->d) gemmini_extended3_config_ld(p->d_stride * wm_d_size(p), p->d_scale, p->low_d, 2);
 }
 

@@ -14,7 +14,7 @@ WM_API void resadd_cpu(size_t rows, size_t columns, size_t stride, scale_t A_sca
   for (size_t i = 0; i < rows; i++) {
     for (size_t at = i * stride; at < i * stride + columns; at++) {
       /* Volatile, or a compiler may fuse a scaling with the addition, and round once instead of twice. */
-      const volatile elem_t a = MVIN_SCALE(A[at], A_scale), b = MVIN_SCALE(B[at], B_scale);
+      const volatile elem_t a = wm_scale_element(A[at], A_scale), b = wm_scale_element(B[at], B_scale);
       C[at] = wm_stored(wm_add(wm_widen(a), wm_widen(b)), relu, C_scale);
     }
   }
@@ -30,8 +30,8 @@ WM_API void tiled_resadd_stride_auto(size_t rows, size_t columns, scale_t A_scal
   }
   wm_release();
   gemmini_config_ex(WEIGHT_STATIONARY, NO_ACTIVATION, 0);
-  gemmini_extended3_config_ld(stride * sizeof(elem_t), A_scale, true, 0);
-  gemmini_extended3_config_ld(stride * sizeof(elem_t), B_scale, true, 1);
+  WM_CONFIG_LOAD(stride * sizeof(elem_t), A_scale, true, DIM, 1, 0);
+  WM_CONFIG_LOAD(stride * sizeof(elem_t), B_scale, true, DIM, 1, 1);
   gemmini_extended_config_st(stride * sizeof(elem_t), relu ? RELU : NO_ACTIVATION, C_scale);
   const wm_tiling_t tiling = wm_tiling(rows, columns);
   for (wm_tile_t tile = wm_first_tile(&tiling); tile.rows; tile = wm_next_tile(&tiling, tile)) {

@@ -18,8 +18,8 @@ static inline acc_t wm_block_sum(const wm_product_t *p, uint32_t i, uint32_t j, 
   for (uint32_t k = from; k < from + DIM; k++) {
     if (k == p->k) return sum + 0; /* the padding's zeros turn -0 into +0 */
     const elem_t a = *wm_a_at(p, i, k), b = *wm_b_at(p, k, j);
-    const acc_t x = wm_widen(a_scaled ? MVIN_SCALE(a, p->a_scale) : a);
-    const acc_t y = wm_widen(b_scaled ? MVIN_SCALE(b, p->b_scale) : b);
+    const acc_t x = wm_widen(a_scaled ? wm_scale_element(a, p->a_scale) : a);
+    const acc_t y = wm_widen(b_scaled ? wm_scale_element(b, p->b_scale) : b);
 #ifdef ELEM_T_IS_FLOAT
     sum = __builtin_fmaf(x, y, sum);
 #else
