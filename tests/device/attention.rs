@@ -7,7 +7,14 @@ use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
 use warpmesh_sw::attention::{self, Addresses, MAX_HEAD, Problem, Unsupported};
 use warpmesh_sw::{Compiler, Error, Image, Optimization, Options};
 
-use crate::harness::{Arena, Bundled, Compiled, is_long, load, run};
+use crate::harness::{Arena, Bundled, Compiled, load, run};
+
+warpmesh_testing::tiers! {
+    long_kernels:
+    works_with_any_array_and_memories,
+    works_on_any_cluster,
+    works_under_gcc_and_unoptimised,
+}
 
 /// What is promised, as a fraction of the largest output.
 const TOLERANCE: f64 = 1e-4;
@@ -40,9 +47,9 @@ impl Kernel {
     }
 
     /// Random problems of up to `longest` queries, every other one causal.
-    fn check_many(&self, longest: u32, widest: u32) {
+    fn check_many(&self, longest: u32, widest: u32, is_long: bool) {
         let mut random = Rng::with_seed(self.description.len() as u64);
-        for turn in 0..if is_long() { 60 } else { 4 } {
+        for turn in 0..if is_long { 60 } else { 4 } {
             let head = if turn == 0 { widest } else { random.u32(1..=widest) };
             let problem = Problem { length: random.u32(1..=longest), head, causal: turn % 2 == 1 };
             self.check(problem, &uniform(problem, [3.0, 2.0, 1.0], &mut random), TIGHT);
@@ -79,25 +86,22 @@ fn works_on_either_side_of_every_edge() {
     }
 }
 
-#[test]
-fn works_with_any_array_and_memories() {
-    Kernel::new("virgo-fp32").check_many(130, 128);
-    Kernel::new("virgo-fp32 dim=2 scratchpad_kib=1 accumulator_kib=1").check_many(40, 16);
-    Kernel::new("virgo-fp32 dim=32 accumulator_kib=8").check_many(100, 64);
-    Kernel::new("virgo-attention dim=16 load_scale=false store_scale=false").check_many(200, 128);
+fn works_with_any_array_and_memories(is_long: bool) {
+    Kernel::new("virgo-fp32").check_many(130, 128, is_long);
+    Kernel::new("virgo-fp32 dim=2 scratchpad_kib=1 accumulator_kib=1").check_many(40, 16, is_long);
+    Kernel::new("virgo-fp32 dim=32 accumulator_kib=8").check_many(100, 64, is_long);
+    Kernel::new("virgo-attention dim=16 load_scale=false store_scale=false").check_many(200, 128, is_long);
+}
+
+fn works_on_any_cluster(is_long: bool) {
+    Kernel::new("virgo-fp32 cores=1 warps=1 lanes=1").check_many(20, 20, is_long);
+    Kernel::new("virgo-fp32 cores=1 warps=1 lanes=32").check_many(80, 40, is_long);
+    Kernel::new("virgo-fp32 cores=3 warps=5 lanes=3").check_many(80, 40, is_long);
 }
 
 #[test]
-fn works_on_any_cluster() {
-    Kernel::new("virgo-fp32 cores=1 warps=1 lanes=1").check_many(20, 20);
-    Kernel::new("virgo-fp32 cores=1 warps=1 lanes=32").check_many(80, 40);
-    Kernel::new("virgo-fp32 cores=3 warps=5 lanes=3").check_many(80, 40);
-    if is_long() {
-        clusters_give_the_same_bits();
-    }
-}
-
-fn clusters_give_the_same_bits() {
+#[ignore = "long"]
+fn long_kernels_clusters_give_the_same_bits() {
     let kernels = [1, 3].map(|clusters| Kernel::new(&format!("virgo-fp32 cores=2 warps=3 clusters={clusters}")));
     for (length, causal) in [(5, false), (100, false), (230, true)] {
         let problem = Problem { length, head: 10, causal };
@@ -107,10 +111,9 @@ fn clusters_give_the_same_bits() {
     }
 }
 
-#[test]
-fn works_under_gcc_and_unoptimised() {
-    Kernel::built("virgo-fp32", Compiler::Gcc, Optimization::O2).check_many(100, 40);
-    Kernel::built("virgo-fp32", Compiler::Clang, Optimization::O0).check_many(70, 12);
+fn works_under_gcc_and_unoptimised(is_long: bool) {
+    Kernel::built("virgo-fp32", Compiler::Gcc, Optimization::O2).check_many(100, 40, is_long);
+    Kernel::built("virgo-fp32", Compiler::Clang, Optimization::O0).check_many(70, 12, is_long);
 }
 
 /// Binary32 sums alone fail this from a few hundred up, and first where a small array adds many blocks.

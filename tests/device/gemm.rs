@@ -10,7 +10,18 @@ use warpmesh_model::{Gemm, Scalar};
 use warpmesh_sw::gemm::{self, Activation, Addresses, Bias, Problem, Unsupported};
 use warpmesh_sw::{Compiler, Error, Image, Optimization, Options};
 
-use crate::harness::{Arena, Bundled, Compiled, is_long, load, run};
+use crate::harness::{Arena, Bundled, Compiled, load, run};
+
+warpmesh_testing::tiers! {
+    long_kernels:
+    works_on_every_preset,
+    works_with_the_smallest_memories,
+    works_with_lopsided_memories,
+    works_on_any_cluster,
+    works_without_the_optional_parts,
+    works_under_gcc_and_unoptimised,
+    swish_is_accurate_on_every_kind_of_value,
+}
 
 /// The error that `swish.h` promises to stay within, in units in the last place.
 const SWISH_ULPS: u32 = 3;
@@ -39,11 +50,11 @@ impl Kernel {
     }
 
     /// Random problems with sides up to `longest`, going through every choice of transposes, bias and activation.
-    fn check_many(&self, longest: u32) {
+    fn check_many(&self, longest: u32, is_long: bool) {
         let mut random = Rng::with_seed(self.description.len() as u64);
         let activations = [Activation::None, Activation::Relu, Activation::Swish];
         let activations = &activations[..if self.config.element.is_float() { 3 } else { 2 }];
-        for turn in 0..if is_long() { 144 } else { 12 } {
+        for turn in 0..if is_long { 144 } else { 12 } {
             let [m, n, k] = [(); 3].map(|()| if random.u8(..8) == 0 { 1 } else { random.u32(1..=longest) });
             let problem = Problem {
                 transpose_a: turn & 1 != 0,
@@ -126,41 +137,36 @@ fn check<E: Scalar, C: Scalar<Sum = E::Sum>>(
     outcome
 }
 
-#[test]
-fn works_on_every_preset() {
+fn works_on_every_preset(is_long: bool) {
     for preset in Config::PRESETS {
-        Kernel::new(preset).check_many(100);
+        Kernel::new(preset).check_many(100, is_long);
     }
 }
 
-#[test]
-fn works_with_the_smallest_memories() {
-    Kernel::new("virgo-fp32 dim=2 scratchpad_kib=1 accumulator_kib=1").check_many(40);
-    Kernel::new("virgo-fp32 dim=32 element=bf16 scratchpad_kib=8 accumulator_kib=8").check_many(100);
-    Kernel::new("fpga-small dim=16 scratchpad_kib=1 accumulator_kib=2").check_many(60);
+fn works_with_the_smallest_memories(is_long: bool) {
+    Kernel::new("virgo-fp32 dim=2 scratchpad_kib=1 accumulator_kib=1").check_many(40, is_long);
+    Kernel::new("virgo-fp32 dim=32 element=bf16 scratchpad_kib=8 accumulator_kib=8").check_many(100, is_long);
+    Kernel::new("fpga-small dim=16 scratchpad_kib=1 accumulator_kib=2").check_many(60, is_long);
+}
+
+fn works_with_lopsided_memories(is_long: bool) {
+    Kernel::new("virgo-fp16 dim=4 scratchpad_kib=1 accumulator_kib=256").check_many(70, is_long);
+    Kernel::new("gemmini-int8 dim=2 accumulator_kib=1").check_many(40, is_long);
+    Kernel::new("virgo-attention dim=32 accumulator_kib=16").check_many(100, is_long);
+}
+
+fn works_on_any_cluster(is_long: bool) {
+    Kernel::new("virgo-fp32 cores=1 warps=1 lanes=1 accumulator_kib=2").check_many(30, is_long);
+    Kernel::new("virgo-fp16 cores=1 warps=1 lanes=32 accumulator_kib=2").check_many(50, is_long);
+    Kernel::new("fpga-small cores=3 warps=5 lanes=3 accumulator_kib=2").check_many(50, is_long);
+    Kernel::new("virgo-fp32 cores=2 warps=1 lanes=7 accumulator_kib=1").check_many(30, is_long);
 }
 
 #[test]
-fn works_with_lopsided_memories() {
-    Kernel::new("virgo-fp16 dim=4 scratchpad_kib=1 accumulator_kib=256").check_many(70);
-    Kernel::new("gemmini-int8 dim=2 accumulator_kib=1").check_many(40);
-    Kernel::new("virgo-attention dim=32 accumulator_kib=16").check_many(100);
-}
-
-#[test]
-fn works_on_any_cluster() {
-    Kernel::new("virgo-fp32 cores=1 warps=1 lanes=1 accumulator_kib=2").check_many(30);
-    Kernel::new("virgo-fp16 cores=1 warps=1 lanes=32 accumulator_kib=2").check_many(50);
-    Kernel::new("fpga-small cores=3 warps=5 lanes=3 accumulator_kib=2").check_many(50);
-    Kernel::new("virgo-fp32 cores=2 warps=1 lanes=7 accumulator_kib=1").check_many(30);
-    if is_long() {
-        clusters_share_the_work();
-    }
-}
-
-fn clusters_share_the_work() {
-    Kernel::new("virgo-fp32 clusters=6 warps=2 accumulator_kib=2").check_many(70);
-    Kernel::new("fpga-small clusters=3 cores=1 warps=2 transposes=false").check_many(70);
+#[ignore = "long"]
+fn long_kernels_clusters_share_the_work() {
+    Kernel::new("virgo-fp32 clusters=6 warps=2 accumulator_kib=2").check_many(70, true);
+    Kernel::new("fpga-small clusters=3 cores=1 warps=2 transposes=false").check_many(70, true);
 
     let cycles = |clusters: u32| {
         let kernel = Kernel::new(&format!("virgo-fp32 clusters={clusters} dram_bytes_per_cycle=256"));
@@ -169,18 +175,16 @@ fn clusters_share_the_work() {
     assert!(cycles(8) * 5 < cycles(1));
 }
 
-#[test]
-fn works_without_the_optional_parts() {
+fn works_without_the_optional_parts(is_long: bool) {
     let bare = "transposes=false load_scale=false store_scale=false";
-    Kernel::new(&format!("virgo-fp32 {bare} full_width_store=false")).check_many(50);
-    Kernel::new(&format!("fpga-small {bare}")).check_many(50);
+    Kernel::new(&format!("virgo-fp32 {bare} full_width_store=false")).check_many(50, is_long);
+    Kernel::new(&format!("fpga-small {bare}")).check_many(50, is_long);
 }
 
-#[test]
-fn works_under_gcc_and_unoptimised() {
-    Kernel::built("virgo-fp32 accumulator_kib=4", Compiler::Gcc, Optimization::O2).check_many(50);
-    Kernel::built("virgo-fp16 accumulator_kib=4", Compiler::Gcc, Optimization::O0).check_many(40);
-    Kernel::built("fpga-small accumulator_kib=4", Compiler::Clang, Optimization::O0).check_many(40);
+fn works_under_gcc_and_unoptimised(is_long: bool) {
+    Kernel::built("virgo-fp32 accumulator_kib=4", Compiler::Gcc, Optimization::O2).check_many(50, is_long);
+    Kernel::built("virgo-fp16 accumulator_kib=4", Compiler::Gcc, Optimization::O0).check_many(40, is_long);
+    Kernel::built("fpga-small accumulator_kib=4", Compiler::Clang, Optimization::O0).check_many(40, is_long);
 }
 
 #[test]
@@ -191,8 +195,7 @@ fn takes_long_thin_shapes() {
     }
 }
 
-#[test]
-fn swish_is_accurate_on_every_kind_of_value() {
+fn swish_is_accurate_on_every_kind_of_value(is_long: bool) {
     /// Passes `inputs` through a product with the 1 × 1 identity.
     fn of<E: Scalar>(description: &str, inputs: &[E]) {
         let problem = Problem { activation: Activation::Swish, ..plain(1, inputs.len() as u32, 1) };
@@ -205,7 +208,7 @@ fn swish_is_accurate_on_every_kind_of_value() {
     let mut random = Rng::with_seed(1);
     let mut inputs = vec![f32::MAX, f32::MIN, f32::MIN_POSITIVE, -f32::MIN_POSITIVE, 30.0, -64.0, -110.0];
     inputs.extend(every_pattern.iter().map(|&high| f32::from_bits(u32::from(high) << 16)));
-    inputs.extend((0..if is_long() { 2_000_000 } else { 50_000 }).map(|_| random.f32() * 150.0 - 115.0));
+    inputs.extend((0..if is_long { 2_000_000 } else { 50_000 }).map(|_| random.f32() * 150.0 - 115.0));
     of::<f32>("virgo-fp32", &inputs);
 }
 

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use warpmesh_check::{Area, Checker};
 use warpmesh_isa::Config;
@@ -15,13 +15,8 @@ use warpmesh_sw::{Compiler, Error, Image, Optimization, Options, Target};
 /// Far more than any test needs, and little enough that a hang ends soon.
 const MAX_CYCLES: u64 = 200_000_000;
 
-pub fn is_long() -> bool {
-    std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1")
-}
-
 pub fn in_repository(path: &str) -> PathBuf {
-    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
-    folders.find(|it| it.join("tests/device").is_dir()).unwrap().join(path)
+    warpmesh_testing::repository().join(path)
 }
 
 /// The machine that `PRESET [KEY=VALUE]... [rv64]` describes.

@@ -13,8 +13,15 @@ use warpmesh_model::Gemm;
 use warpmesh_sw::{
     Compiler, KernelArguments, Optimization, Options, Target, compile, gemmini_params, is_source, write_tree,
 };
+use warpmesh_testing::shared_input;
 
-use crate::harness::{clean, in_repository, is_long, load, machine, read, run, strict};
+use crate::harness::{clean, in_repository, load, machine, read, run, strict};
+
+warpmesh_testing::tiers! {
+    long_kernels:
+    all_are_clean_in_both_languages_under_both_compilers,
+    scales_and_test_utilities_work_in_cpp_too,
+}
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -31,14 +38,13 @@ fn build_strictly(description: &str, compiler: Compiler, extension: &str, text: 
     clean(compile(&config, &[source], &options));
 }
 
-#[test]
-fn all_are_clean_in_both_languages_under_both_compilers() {
+fn all_are_clean_in_both_languages_under_both_compilers(is_long: bool) {
     let portable = "#include \"include/gemmini_testutils.h\"\n#include <warpmesh/matmul.h>\n#include \"common.h\"\n";
     let cluster = "#include \"gemmini_mmio.h\"\n#include <vx_print.h>\n#include <warpmesh/gemm.h>\n";
     let kernel = include_str!("../../sw/device/kernels/gemm.c");
     let builds = Compiler::ALL.iter().flat_map(|&compiler| ["c", "cpp"].map(|extension| (compiler, extension)));
-    // Without `--long`, each compiler takes one language.
-    for (compiler, extension) in builds.step_by(if is_long() { 1 } else { 3 }) {
+    // In the short form, each compiler takes one language.
+    for (compiler, extension) in builds.step_by(if is_long { 1 } else { 3 }) {
         for description in ["virgo-fp32", "virgo-fp16", "gemmini-int8", "virgo-fp32 element=bf16 load_scale=false"] {
             build_strictly(description, compiler, extension, &format!("{portable}{cluster}{kernel}"));
         }
@@ -137,12 +143,11 @@ fn parameters_have_the_values_that_programs_expect() {
 }
 
 /// On 16-bit floats a scale's meaning depends on its type, which each language and compiler works out for itself.
-#[test]
-fn scales_and_test_utilities_work_in_cpp_too() {
+fn scales_and_test_utilities_work_in_cpp_too(is_long: bool) {
     let folder = tempdir().unwrap();
     let machines = ["virgo-fp16", "virgo-fp32 element=bf16", "gemmini-int8", "virgo-fp32"];
     let builds = machines.iter().flat_map(|machine| Compiler::ALL.iter().map(move |&compiler| (machine, compiler)));
-    for (description, compiler) in builds.step_by(if is_long() { 1 } else { 3 }) {
+    for (description, compiler) in builds.step_by(if is_long { 1 } else { 3 }) {
         for name in ["library_scales", "library_testutils"] {
             let (config, target) = machine(&format!("{description} dim=2 rv64"));
             let (program, source) =
@@ -171,11 +176,19 @@ fn calling_what_is_unsupported_does_not_compile() {
 }
 
 #[test]
-fn virgos_kernel_builds_and_runs_at_every_level() {
-    let source = in_repository("../shared/inputs/virgo_gemm.cpp");
-    if !source.parent().unwrap().is_dir() {
-        return eprintln!("SKIPPED: there is no {}", source.display());
-    }
+#[ignore = "needs ../shared/inputs"]
+fn shared_virgos_kernel_builds_and_runs_at_every_level() {
+    run_virgos_kernel(false);
+}
+
+#[test]
+#[ignore = "long"]
+fn long_kernels_shared_virgos_kernel_runs_in_both_forms_at_every_level() {
+    run_virgos_kernel(true);
+}
+
+fn run_virgos_kernel(is_long: bool) {
+    let source = shared_input("virgo_gemm.cpp");
     let config = Config::default();
     let operand: Vec<_> = (0..64 * 64).map(|index| index as f32).collect();
     let wanted = Gemm { dim: 8, m: 64, n: 64, k: 64, a: &operand, b: &operand, bias: None }.sums();
@@ -183,7 +196,7 @@ fn virgos_kernel_builds_and_runs_at_every_level() {
     let builds =
         Compiler::ALL.iter().flat_map(|&compiler| Optimization::ALL.iter().map(move |&level| (compiler, level)));
     for (turn, (compiler, optimization)) in builds.enumerate() {
-        for radiance in if is_long() { vec![false, true] } else { vec![turn % 2 == 1] } {
+        for radiance in if is_long { vec![false, true] } else { vec![turn % 2 == 1] } {
             let mut options = Options::default();
             (options.compiler, options.optimization) = (compiler, optimization);
             options.defines.extend(radiance.then(|| "RADIANCE".into()));
@@ -200,11 +213,9 @@ fn virgos_kernel_builds_and_runs_at_every_level() {
 
 /// Both headers are compiled together, and each of the skeleton's declarations must have its like in ours.
 #[test]
-fn fragments_have_every_declaration_of_the_skeleton() {
-    let path = in_repository("../shared/inputs/vx_tensor_skeleton.h");
-    if !path.parent().unwrap().is_dir() {
-        return eprintln!("SKIPPED: there is no {}", path.display());
-    }
+#[ignore = "needs ../shared/inputs"]
+fn shared_fragments_have_every_declaration_of_the_skeleton() {
+    let path = shared_input("vx_tensor_skeleton.h");
     let skeleton = fs::read_to_string(&path).unwrap();
     let after = |word: &'static str| skeleton.lines().filter_map(move |line| line.trim().strip_prefix(word));
     let mut checks = String::new();

@@ -8,39 +8,43 @@ use warpmesh_sw::Compiler::{Clang, Gcc};
 use warpmesh_sw::Optimization::{O0, O2};
 use warpmesh_sw::{Compiler, Optimization, compile, is_source};
 
-use crate::harness::{clean, in_repository, is_long, load, machine, run_checked, strict};
+use crate::harness::{clean, in_repository, load, machine, run_checked, strict};
+
+warpmesh_testing::tiers! {
+    long_kernels:
+    clang_at_o0,
+    clang_at_o2,
+    gcc_at_o0,
+    gcc_at_o2,
+}
 
 const BUILDS: [(Compiler, Optimization); 4] = [(Clang, O0), (Clang, O2), (Gcc, O0), (Gcc, O2)];
 
-#[test]
-fn clang_at_o0() {
-    check_all(0);
+fn clang_at_o0(is_long: bool) {
+    check_all(0, is_long);
 }
 
-#[test]
-fn clang_at_o2() {
-    check_all(1);
+fn clang_at_o2(is_long: bool) {
+    check_all(1, is_long);
 }
 
-#[test]
-fn gcc_at_o0() {
-    check_all(2);
+fn gcc_at_o0(is_long: bool) {
+    check_all(2, is_long);
 }
 
-#[test]
-fn gcc_at_o2() {
-    check_all(3);
+fn gcc_at_o2(is_long: bool) {
+    check_all(3, is_long);
 }
 
 /// Goes on after a failure, so that one run names them all.
-fn check_all(build: usize) {
+fn check_all(build: usize, is_long: bool) {
     let files = fs::read_dir(in_repository("tests/programs")).unwrap().map(|entry| entry.unwrap().path());
     let mut sources: Vec<_> = files.filter(|path| is_source(path)).collect();
     sources.sort();
     assert!(!sources.is_empty());
     let mut failures = Vec::new();
-    // Without `--long`, each program meets each compiler and each level once.
-    let is_ours = |&(place, _): &(usize, _)| is_long() || (place + build + build / 2).is_multiple_of(2);
+    // In the short form, each program meets each compiler and each level once.
+    let is_ours = |&(place, _): &(usize, _)| is_long || (place + build + build / 2).is_multiple_of(2);
     for (_, source) in sources.iter().enumerate().filter(is_ours) {
         let text = fs::read_to_string(source).unwrap();
         let said = |label| text.lines().filter_map(move |line| line.strip_prefix(label));
@@ -51,7 +55,7 @@ fn check_all(build: usize) {
             machines.push("virgo-fp32");
         }
         for (index, description) in machines.into_iter().enumerate() {
-            let wanted = index == 0 || index % 2 == build / 2 || is_long();
+            let wanted = index == 0 || index % 2 == build / 2 || is_long;
             if wanted && catch_unwind(|| check(source, description, BUILDS[build], status, &findings)).is_err() {
                 failures.push(format!("{} on {description}", source.file_name().unwrap().display()));
             }

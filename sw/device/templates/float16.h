@@ -1,3 +1,6 @@
+#include <stdio.h>
+#include <stdlib.h>
+
 typedef union {
   uint32_t bits;
   float value;
@@ -13,8 +16,8 @@ typedef union {
 static inline elem_t wm_scale_bits(float x) {
   const elem_t bits = (elem_t)x;
   if (!(bits >> (ELEM_T_SIG_BITS - 1) & ((1 << ELEM_T_EXP_BITS) - 1))) {
-    __builtin_puts("a scale in a 16-bit integer is taken as bits, and these are 0 or subnormal; keep it in a float");
-    __builtin_exit(1);
+    puts("a scale in a 16-bit integer is taken as bits, and these are 0 or subnormal; keep it in a float");
+    exit(1);
   }
   return bits;
 }
