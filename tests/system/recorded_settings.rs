@@ -53,7 +53,7 @@ fn each_header_records_every_setting_that_changes_it() {
         let other = match (key, value.parse::<bool>()) {
             ("element", _) => "fp16".into(),
             ("cisc", _) => "none".into(),
-            ("cisc_tile", _) => "4x4x4".into(),
+            ("cisc_tile", _) => "[4, 4, 4]".into(),
             ("scratchpad_kib", _) => "128".into(),
             ("dim" | "pe_stages", _) => "2".into(),
             (_, Ok(flag)) => (!flag).to_string(),
