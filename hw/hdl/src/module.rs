@@ -71,7 +71,8 @@ pub struct Module {
     /// Its RAMs.
     pub memories: Vec<Memory>,
     pub(crate) contract: String,
-    pub(crate) nets: Vec<Declaration>,
+    /// Every net, ports included.
+    pub nets: Vec<Declaration>,
     pub(crate) index: HashMap<String, usize>,
     pub(crate) probes: Vec<Port>,
     pub(crate) is_replicated: bool,
@@ -119,11 +120,6 @@ impl Module {
     pub fn add_enable(&mut self) {
         assert!(self.instances.is_empty() && self.memories.is_empty(), "`{}` is no bare pipeline", self.name);
         self.enable = Some(self.input("enable", 1));
-    }
-
-    /// Every net, ports included.
-    pub fn nets(&self) -> &[Declaration] {
-        &self.nets
     }
 
     /// The ports, clock and reset first. A record is one port here, and one for each field in the Verilog.
@@ -233,25 +229,18 @@ impl Module {
 
     /// Adds a write port.
     pub fn write(&mut self, memory: &Memory, enable: impl Borrow<Net>, address: impl Borrow<Net>, data: &Net) {
-        self.write_parts(memory, enable, address, &Net::flag(true), data);
+        self.write_parts(memory, enable.borrow(), address.borrow(), &Net::flag(true), data);
     }
 
     /// Adds a write port whose `strobe` has a bit for each equal part of the word.
-    pub fn write_parts(
-        &mut self,
-        memory: &Memory,
-        enable: impl Borrow<Net>,
-        address: impl Borrow<Net>,
-        strobe: &Net,
-        data: &Net,
-    ) {
-        memory.read(address.borrow()).check_width(data);
+    pub fn write_parts(&mut self, memory: &Memory, enable: &Net, address: &Net, strobe: &Net, data: &Net) {
+        memory.read(address).check_width(data);
         let (width, mut parts) = (data.width() / strobe.width(), Vec::new());
         for (part, (is_written, value)) in strobe.lanes(1).iter().zip(data.lanes(width)).enumerate() {
-            let store = Statement::assign(&memory.part(address.borrow(), part * width, width), value);
+            let store = Statement::assign(&memory.part(address, part * width, width), value);
             parts.extend(Statement::branch(is_written, vec![store], Vec::new()));
         }
-        let port = Statement::branch(enable.borrow(), parts, Vec::new());
+        let port = Statement::branch(enable, parts, Vec::new());
         self.check_reads(&port);
         self.implicit(CLOCK);
         self.process(&memory.word.name).body.extend(port);

@@ -98,11 +98,6 @@ fn ports(module: &Module) -> Vec<Port> {
 }
 
 impl Design {
-    /// The [`export`] of `top`, with `name` in place of its own.
-    pub fn named(name: &str, top: Module) -> Self {
-        export(Module { name: name.into(), ..top })
-    }
-
     /// Writes a module that holds this design, whose own text is not repeated. `describe` is given a module with the
     /// design's ports, to instantiate.
     pub fn wrap(&self, describe: impl FnOnce(Rc<Module>) -> Module) -> Design {

@@ -12,7 +12,7 @@
 //! ```
 //!
 //! `top` joins them, and `arith` has the datapaths that they share. The records that pass between them are in `job`,
-//! their handshake in `stream`, and their FIFOs in `queue`.
+//! their handshake in `stream`, their FIFOs in `queue`, and what travels beside a pipeline in `sideband`.
 //!
 //! Control is written with `#[hdl_gen]`, and `control` makes modules of it; datapaths and wiring, whose widths follow
 //! the configuration, with [`warpmesh_hdl::Module`]. Only control state and the outputs are reset. This crate knows
@@ -68,12 +68,12 @@ pub fn export(config: &Config) -> Design {
 
 /// The tree that [`export`] writes, for tools that edit the hardware.
 pub fn netlist(config: &Config) -> Netlist {
-    Netlist::new(top::unit(config))
+    Netlist::new(top::unit(config, TOP))
 }
 
 /// As [`export`], with the identifier `name` for the top module and at the start of every other module's name.
 pub fn export_as(config: &Config, name: &str) -> Design {
-    let mut design = Design::named(name, top::unit(config));
+    let mut design = warpmesh_hdl::export(top::unit(config, name));
     design.verilog.insert_str(0, &header(config));
     design
 }

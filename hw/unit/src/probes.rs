@@ -33,7 +33,8 @@ pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
         parts.iter().for_each(|part| m.probe(&format!("{name}_{part}"), &port[part]));
     };
     for name in READERS {
-        access(name, scratchpad.get::<ReadPort>(name).fires(), scratchpad.group(name), &["address"]);
+        let port: ReadPort = scratchpad.get(name);
+        access(name, &port.valid & &port.ready, port.bundle(), &["address"]);
     }
     let write = ["address", "strobe", "data"];
     for name in writers(config) {
@@ -46,15 +47,11 @@ pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
     m.probe("load_adds", load.accumulator.fires() & &load.adds);
     m.probe("execute_adds", &execute.accumulator.valid);
     m.probe("serves_cores", &scratchpad["serves_cores"]);
-    let engines = [
-        ("load", &load.done, &tracker.load),
-        ("execute", &execute.done, &tracker.execute),
-        ("store", &store.done, &tracker.store),
-    ];
-    for (name, done, queue) in engines {
+    for (name, done) in [("load", &load.done), ("execute", &execute.done), ("store", &store.done)] {
+        let queue = tracker.bundle().group(name);
         m.probe(&format!("{name}_done"), done);
         for figure in ["jobs", "running", "waits_for_load", "waits_for_execute", "waits_for_store"] {
-            m.probe(&format!("{name}_{figure}"), &queue.bundle()[figure]);
+            m.probe(&format!("{name}_{figure}"), &queue[figure]);
         }
     }
     m.probe("occupancy", &registers["occupancy"]);

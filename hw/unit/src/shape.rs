@@ -1,7 +1,7 @@
 //! What follows from the configuration: constants for the control blocks, and widths for the datapaths.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::{Config, Element, scale};
+use warpmesh_isa::{Config, Element, NumberFormat, scale};
 
 use crate::arith::{SUM_BITS, element_bits};
 use crate::job::{Count, Cursor, Row, Word};
@@ -64,7 +64,7 @@ impl Shape {
             binary32_one: constant(scale::BINARY32_ONE),
             binary16_one: constant(scale::BINARY16_ONE),
             integer_one: constant(scale::INTEGER_ONE),
-            is_fp16: Constant::new(config.element == Element::Fp16),
+            is_fp16: Constant::new(config.element.formats().load_scale == NumberFormat::FP16),
             bus_bytes: constant(config.axi_bytes),
             bus_log: constant(config.axi_bytes.ilog2()),
             chunk_bytes: constant(Widths::new(config).chunk as u32 / 8),

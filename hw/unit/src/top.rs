@@ -23,8 +23,8 @@ use crate::probes::{self, Parts};
 /// The top module, which joins the blocks and has no logic of its own beyond BUSY and the ports that report on them.
 /// `docs/hardware.md` describes its ports, and gives each queue's capacity and rate.
 #[docs_const]
-pub fn unit(config: &Config) -> Module {
-    let mut m = Module::new("warpmesh").documented(UNIT_DOCS);
+pub fn unit(config: &Config, name: &str) -> Module {
+    let mut m = Module::new(name).documented(UNIT_DOCS);
     let port = CommandPort::from(m.instance("command_port", command_port(config)));
     let decoder = Decoder::from(m.instance("decoder", decoder(config)));
     let tracker = Tracker::from(m.instance("tracker", tracker(config)));

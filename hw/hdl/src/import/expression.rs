@@ -56,8 +56,7 @@ impl Names<'_> {
     /// The net that an assignment is made to.
     pub fn target(&self, expression: &Expression) -> Net {
         let Expression::Signal(text) = expression else { panic!("cannot assign to {expression:?}") };
-        let path = self.path(text);
-        self.nets.get(&path).unwrap_or_else(|| panic!("cannot assign to `{path}`")).clone()
+        self.nets.get(&self.path(text)).unwrap_or_else(|| panic!("cannot assign to `{text}`")).clone()
     }
 
     /// The value of an expression that is used where `width` bits are wanted.

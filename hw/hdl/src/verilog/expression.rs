@@ -7,6 +7,8 @@ use crate::layout::Leaf;
 use crate::net::Net;
 use crate::operator::{Binary, Operator, Signal, Unary};
 
+const NOT: Operator = Operator::Unary(Unary::Not);
+
 /// Writes expressions, and notes the `localparam`s that they need.
 #[derive(Default)]
 pub struct Expressions {
@@ -43,7 +45,7 @@ impl Expressions {
             (Operator::Mux, [test, then, otherwise]) => {
                 let is_chain = *otherwise.operator() == Operator::Mux;
                 let [test, then, otherwise] = [(test, false), (then, false), (otherwise, is_chain)]
-                    .map(|(operand, is_clear)| self.operand(operand, is_clear || is_inversion(operand)));
+                    .map(|(operand, is_clear)| self.operand(operand, is_clear || *operand.operator() == NOT));
                 format!("{test} ? {then} : {otherwise}")
             }
             (Operator::Concat(_), parts) => {
@@ -64,8 +66,9 @@ impl Expressions {
             return format!("$unsigned($signed({left}) {symbol} {right})");
         }
         let is_logical = matches!(operator, Binary::LogicalAnd | Binary::LogicalOr);
-        let is_clear =
-            |it: &Net| is_inversion(it) || matches!(it.operator(), Operator::Binary(it) if is_logical && it.compares());
+        let is_clear = |it: &Net| {
+            *it.operator() == NOT || matches!(it.operator(), Operator::Binary(it) if is_logical && it.compares())
+        };
         let is_chain = !operator.compares() && *left.operator() == Operator::Binary(operator);
         format!("{} {symbol} {}", self.operand(left, is_chain || is_clear(left)), self.operand(right, is_clear(right)))
     }
@@ -88,10 +91,6 @@ impl Expressions {
 
 fn is_signed(operator: Binary) -> bool {
     matches!(operator, Binary::MulSigned | Binary::LtSigned | Binary::ShrSigned)
-}
-
-fn is_inversion(net: &Net) -> bool {
-    *net.operator() == Operator::Unary(Unary::Not)
 }
 
 fn indexed(word: &str, low: &str, width: usize) -> String {

@@ -92,17 +92,13 @@ impl Body {
     /// If `body` is one assignment, its text: a line for each field, unless the value has to be taken whole.
     fn assignments(&mut self, body: &[Statement], trigger: Trigger) -> Option<Vec<String>> {
         let [Statement::Assign { target, value }] = body else { return None };
-        let split = fields(target).zip(fields_like(value, target));
+        let split = fields_like(target, target).zip(fields_like(value, target));
         let (targets, values) = split.unwrap_or_else(|| (vec![target.clone()], vec![value.clone()]));
         let arrow = if trigger == Trigger::Clocked { "<=" } else { "=" };
         let line =
             |(target, value)| format!("{} {arrow} {};", self.expressions.text(target), self.expressions.text(value));
         Some(targets.iter().zip(&values).map(line).collect())
     }
-}
-
-fn fields(net: &Net) -> Option<Vec<Net>> {
-    fields_like(net, net)
 }
 
 /// The parts of `value` that line up with the Verilog signals of `record`, if it can be taken apart.

@@ -1,7 +1,7 @@
 //! Binary floating-point formats: a sign, a biased exponent and a fraction, from the top bit down.
 
 use warpmesh_hdl::Net;
-use warpmesh_isa::Element;
+use warpmesh_isa::{Element, NumberFormat};
 
 /// The layout of a packed floating-point number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,18 +16,17 @@ pub struct Format {
 
 impl Format {
     /// IEEE binary32.
-    pub const FP32: Self = Self { exponent_bits: 8, fraction_bits: 23, has_subnormals: true };
-    const FP16: Self = Self { exponent_bits: 5, fraction_bits: 10, has_subnormals: true };
-    const BF16: Self = Self { exponent_bits: 8, fraction_bits: 7, has_subnormals: true };
+    pub const FP32: Self = Self::new(NumberFormat::FP32);
+
+    /// The same layout as `format`.
+    pub const fn new(format: NumberFormat) -> Self {
+        let (exponent_bits, fraction_bits) = (format.exponent_bits as usize, format.fraction_bits() as usize);
+        Self { exponent_bits, fraction_bits, has_subnormals: true }
+    }
 
     /// The format of an element, unless it is an integer.
     pub fn of(element: Element) -> Option<Self> {
-        match element {
-            Element::Fp32 => Some(Self::FP32),
-            Element::Fp16 => Some(Self::FP16),
-            Element::Bf16 => Some(Self::BF16),
-            Element::Int8 => None,
-        }
+        element.is_float().then(|| Self::new(element.formats().element))
     }
 
     /// An internal format in which every value of this one is normal.

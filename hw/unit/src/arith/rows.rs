@@ -1,7 +1,7 @@
 //! The row-wide blocks. Each is one lane, repeated; `E` is the width of an element.
 
 use warpmesh_hdl::{Direction, Module, Net};
-use warpmesh_isa::{Config, Element};
+use warpmesh_isa::Config;
 
 use super::bits::only_if;
 use super::{Depth, Float, Format, Pipeline, Pipelined, SUM_BITS, element_bits, integer};
@@ -61,8 +61,7 @@ pub fn load_scaler(config: &Config) -> Pipelined {
         let x = p.input("x", element_bits(config));
         match Format::of(config.element) {
             None => integer::scale(p, &x, x.width()),
-            Some(format) if config.element == Element::Fp16 => scale(p, &x, format, format),
-            Some(format) => scale(p, &x, format, Format::FP32),
+            Some(format) => scale(p, &x, format, Format::new(config.element.formats().load_scale)),
         }
     })
 }

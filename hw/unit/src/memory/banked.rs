@@ -58,7 +58,7 @@ pub fn banked(name: &str, shape: &Banking) -> Module {
             groups(&contenders).map(|group| (is_wanted(group), whole_write(&mut m, &name, group, shape))).collect();
         let [data, strobe] = [(0, "write_data"), (1, "write_strobe")]
             .map(|(which, net)| m.wire(&name(net), granted(&writes, |write| write[which].clone())));
-        m.write_parts(&words, is_wanted(&contenders), index, &strobe, &data);
+        m.write_parts(&words, &is_wanted(&contenders), &index, &strobe, &data);
     }
     for (((name, _), reader), banks) in shape.readers.iter().zip(&readers).zip(answers) {
         let bank = m.reg(&format!("{name}_answering_bank"), &reader.bank);

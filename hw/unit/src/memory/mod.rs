@@ -24,13 +24,6 @@ ports! {
     pub struct WritePort { valid, ready, address, strobe, data }
 }
 
-impl ReadPort {
-    /// Whether a read is taken in this cycle.
-    pub fn fires(&self) -> Net {
-        &self.valid & &self.ready
-    }
-}
-
 impl WritePort {
     /// Whether a write is taken in this cycle.
     pub fn fires(&self) -> Net {

@@ -85,8 +85,9 @@ fn cores_port(m: &mut Module, config: &Config, read: &ReadPort, write: &WritePor
     write.offer(m, &waiting & &writes, &line, &strobe, &data);
     m.drive(&read.valid, &waiting & !&writes);
     m.drive(&read.address, line);
-    m.output("serves_cores", read.fires() | write.fires());
-    let answered = m.reg_reset("cores_answered", read.fires());
+    let reads = &read.valid & &read.ready;
+    m.output("serves_cores", &reads | write.fires());
+    let answered = m.reg_reset("cores_answered", reads);
     let held = m.state_reset("cores_answer", 8 * LINE_BYTES);
     m.update(&held, &answered, &read.data);
     let valid = m.reg_reset("cores_answer_valid", answered);

@@ -15,8 +15,7 @@ fn is_unaligned(bursts: &str) -> Fault<'_> {
     Fault("whole_beats", bursts, "first & ~beat_mask", |m| m["first"].clone())
 }
 
-#[test]
-fn the_load_engine_keeps_the_axi_rules() {
+fn the_load_engine_keeps_the_axi_rules(is_long: bool) {
     let (config, bursts) = (small(&[]), "load_burst_splitter.bursts_data");
     let faults = [
         crosses_a_page("load_burst_splitter.ends_row"),
@@ -25,11 +24,10 @@ fn the_load_engine_keeps_the_axi_rules() {
             m["bursts_ready"].mux(&m["first"], &m["last"]) & !&m["beat_mask"]
         }),
     ];
-    check(&proof("load", &config, Netlist::new(load_engine(&config)), 12), Method::Induction(2), &faults);
+    check(&proof("load", &config, Netlist::new(load_engine(&config)), 12), Method::Induction(2), &faults, is_long);
 }
 
-#[test]
-fn the_store_engine_keeps_the_axi_rules() {
+fn the_store_engine_keeps_the_axi_rules(is_long: bool) {
     let config = small(&[]);
     let mut design = Netlist::new(store_engine(&config));
     // The queue of bursts that wait for their answer.
@@ -44,5 +42,7 @@ fn the_store_engine_keeps_the_axi_rules() {
         Fault("awlen_matches", "store.m_axi_awlen", "addresses_pop_data_length", |_| Net::zero(8)),
         is_unaligned("store_burst_splitter.bursts_data"),
     ];
-    check(&proof("store", &config, design, 20), Method::Induction(2), &faults);
+    check(&proof("store", &config, design, 20), Method::Induction(2), &faults, is_long);
 }
+
+warpmesh_testing::tiers!(long_proofs: the_load_engine_keeps_the_axi_rules, the_store_engine_keeps_the_axi_rules);

@@ -7,15 +7,14 @@ use warpmesh_unit::blocks::{execute_engine, load_engine, store_engine};
 
 use crate::edit::Fault;
 use crate::sby::Method;
-use crate::{check, edit, is_long, proof, small};
+use crate::{check, edit, proof, small};
 
 /// The narrowest bus gives the most beats in the fewest cycles.
 fn config() -> Config {
     small(&["axi_bytes=4", "compute_to_scratchpad=true"])
 }
 
-#[test]
-fn the_unit_is_at_rest_whenever_busy_is_clear() {
+fn the_unit_is_at_rest_whenever_busy_is_clear(is_long: bool) {
     let mut design = warpmesh_unit::netlist(&config());
     for block in ["tracker", "load", "execute", "store", "scratchpad", "status", "settings"] {
         edit::black_box(&mut design[&format!("warpmesh_{block}")]);
@@ -28,12 +27,7 @@ fn the_unit_is_at_rest_whenever_busy_is_clear() {
         Fault("rises_with_a_command", "warpmesh_command_port.holding", "intake_expanding", |_| Net::flag(false)),
         Fault("only_running_jobs_end", "warpmesh.tracker_load_done", "load_done", |m| m["store_done"].clone()),
     ];
-    check(&proof("busy", &config(), design, 20), Method::Induction(4), &faults);
-    if is_long() {
-        the_load_engine_is_at_rest_when_it_has_no_job();
-        the_execute_engine_is_at_rest_when_it_has_no_job();
-        the_store_engine_is_at_rest_when_it_has_no_job();
-    }
+    check(&proof("busy", &config(), design, 20), Method::Induction(4), &faults, is_long);
 }
 
 /// Checks an engine's contract for `reach` cycles, with the named FIFOs cut down to two words and their register.
@@ -42,34 +36,49 @@ fn check_engine(name: &'static str, engine: fn(&Config) -> Module, fifos: &[&str
     for fifo in fifos {
         edit::resize_fifo(&mut design[fifo], 2);
     }
-    check(&proof(name, &config(), design, reach), Method::Bounded, faults);
+    let proof = proof(name, &config(), design, reach);
+    [false, true].into_iter().for_each(|is_long| check(&proof, Method::Bounded, faults, is_long));
 }
 
-fn the_load_engine_is_at_rest_when_it_has_no_job() {
+#[test]
+#[ignore = "long"]
+fn long_proofs_the_load_engine_is_at_rest_when_it_has_no_job() {
     let faults = [
         Fault("load_is_not_done", "load_segmenter.segment", "is_last", |_| Net::flag(true)),
         Fault("load_writes_no_row", "load.done", "done_3", |m| m["done_2"].clone()),
-        Fault("load_leaves_the_bus", "load_unpacker.segments_ready", "surplus[11]", |_| Net::flag(false)),
+        Fault("load_leaves_the_bus", "load_unpacker.segments_ready", "", |m| {
+            &m["room"] | m["segments_data"].field("local_only") | !m["surplus"].msb()
+        }),
     ];
     check_engine("load_idle", load_engine, &["load_transfer_queue"], 17, &faults);
 }
 
-fn the_execute_engine_is_at_rest_when_it_has_no_job() {
+#[test]
+#[ignore = "long"]
+fn long_proofs_the_execute_engine_is_at_rest_when_it_has_no_job() {
     let faults = [
         Fault("execute_is_not_done", "execute_feeder.writeback", "is_last", |_| Net::flag(true)),
         Fault("execute_writes_no_row", "execute.done", "done_3", |m| m["done_2"].clone()),
-        Fault("execute_reads_no_row", "execute_block_walker.b_valid", "emits", |_| Net::flag(true)),
+        Fault("execute_reads_no_row", "execute_block_walker.b_valid", "emits && now_loads_weights", |m| {
+            &m["emits"] | m["now"].field("loads_weights")
+        }),
     ];
     let fifos = ["execute_passes", "execute_fetches"];
     check_engine("execute_idle", execute_engine, &fifos, 21, &faults);
 }
 
-fn the_store_engine_is_at_rest_when_it_has_no_job() {
+#[test]
+#[ignore = "long"]
+fn long_proofs_the_store_engine_is_at_rest_when_it_has_no_job() {
     let faults = [
         Fault("store_is_not_done", "store.copied", "scratchpad_write_ready", |_| Net::flag(true)),
         Fault("store_touches_no_row", "store.copied", "scratchpad_write_ready", |_| Net::flag(true)),
-        Fault("store_leaves_the_bus", "store.answered", "answers_pop_ready", |_| Net::flag(true)),
+        Fault("store_leaves_the_bus", "store.answered", "answers_pop_valid & answers_pop_ready", |m| {
+            &m["answers_pop_valid"] | &m["answers_pop_ready"]
+        }),
     ];
     let fifos = ["store_transfer_queue", "store_burst_queue", "store_burst_queue_2"];
     check_engine("store_idle", store_engine, &fifos, 20, &faults);
 }
+
+warpmesh_testing::tiers!(long_proofs: the_unit_is_at_rest_whenever_busy_is_clear);

@@ -94,7 +94,7 @@ fn row_of(path: &str) -> Option<String> {
 
 /// The path and type of every net and RAM word in and under `module`.
 fn signals(design: &Netlist, module: &Module, path: &str) -> Vec<(String, Layout)> {
-    let mut found = Vec::from_iter(module.nets().iter().map(|it| (format!("{path}.{}", it.name), it.net.layout())));
+    let mut found = Vec::from_iter(module.nets.iter().map(|it| (format!("{path}.{}", it.name), it.net.layout())));
     for memory in &module.memories {
         let word = |n| (format!("{path}.{}[{n}]", memory.word.name), memory.word.layout.width().into());
         found.extend((0..1 << memory.address_bits).map(word));

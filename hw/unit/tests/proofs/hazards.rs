@@ -7,8 +7,7 @@ use crate::edit::Fault;
 use crate::sby::Method;
 use crate::{check, proof, small};
 
-#[test]
-fn the_tracker_keeps_conflicting_jobs_apart() {
+fn the_tracker_keeps_conflicting_jobs_apart(is_long: bool) {
     let config = small(&[]);
     let faults = [
         Fault("conflicts_wait", "tracker_store_scoreboard_entry.conflicts", "scan_first < rows_a_end", |m| {
@@ -18,5 +17,7 @@ fn the_tracker_keeps_conflicting_jobs_apart() {
         Fault("only_waiting_jobs_start", "tracker.start_load_valid", "", |m| m["jobs_valid"].clone()),
         Fault("says_when_holding", "tracker.holding", "scanner_holding", |_| Net::flag(false)),
     ];
-    check(&proof("tracker", &config, Netlist::new(tracker(&config)), 18), Method::InductionByParts, &faults);
+    check(&proof("tracker", &config, Netlist::new(tracker(&config)), 18), Method::InductionByParts, &faults, is_long);
 }
+
+warpmesh_testing::tiers!(long_proofs: the_tracker_keeps_conflicting_jobs_apart);

@@ -45,14 +45,14 @@ fn proof(name: &'static str, config: &Config, design: Netlist, reach: u32) -> Pr
     Proof { name, design, constants, reach }
 }
 
-fn is_long() -> bool {
-    std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1")
-}
-
-/// Proves and covers, and seeds the first fault or, in a long run, each.
-fn check(proof: &Proof, method: Method, faults: &[Fault]) {
-    proof.holds(method);
-    proof.covers();
-    let count = if is_long() { faults.len() } else { 1 };
-    faults[..count].iter().for_each(|fault| proof.catches(fault));
+/// Proves and covers, and seeds the first fault. The long form seeds the others, which must fit the design in any case.
+fn check(proof: &Proof, method: Method, faults: &[Fault], is_long: bool) {
+    if is_long {
+        faults[1..].iter().for_each(|fault| proof.catches(fault));
+    } else {
+        faults.iter().for_each(|fault| drop(edit::seed(&proof.design, fault)));
+        proof.holds(method);
+        proof.covers();
+        proof.catches(&faults[0]);
+    }
 }

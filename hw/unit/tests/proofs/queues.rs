@@ -7,8 +7,7 @@ use crate::edit::Fault;
 use crate::sby::{Method, Proof};
 use crate::{check, edit};
 
-#[test]
-fn a_fifo_neither_loses_nor_repeats_nor_reorders() {
+fn a_fifo_neither_loses_nor_repeats_nor_reorders(is_long: bool) {
     let depth = 4;
     let design = Netlist::new(fifo("fifo", 8, depth));
     let faults = [
@@ -20,11 +19,15 @@ fn a_fifo_neither_loses_nor_repeats_nor_reorders() {
         Fault("pop.held", "fifo.advances", "", |_| Net::flag(true)),
         Fault("pop.quiet_after_reset", "fifo.showing", "1'd0", |m| m["showing"].clone()),
     ];
-    check(&Proof { name: "fifo", design, constants: vec![("DEPTH", depth)], reach: 12 }, Method::Induction(2), &faults);
+    check(
+        &Proof { name: "fifo", design, constants: vec![("DEPTH", depth)], reach: 12 },
+        Method::Induction(2),
+        &faults,
+        is_long,
+    );
 }
 
-#[test]
-fn a_credit_fifo_has_room_for_all_that_was_reserved() {
+fn a_credit_fifo_has_room_for_all_that_was_reserved(is_long: bool) {
     let design = Netlist::new(credit_fifo("credit_fifo", 8, 1));
     let faults = [
         Fault("says_when_idle", "credit_fifo.idle", "", |m| !&m["queue_occupied"]),
@@ -33,7 +36,7 @@ fn a_credit_fifo_has_room_for_all_that_was_reserved() {
         Fault("in_order", "credit_fifo_credit_fifo_queue.pop_data", "head", |m| m["head"].resize(2).resize(3)),
         Fault("pop.held", "credit_fifo.queue_pop_ready", "", |_| Net::flag(true)),
     ];
-    check(&Proof { name: "credit_fifo", design, constants: vec![], reach: 24 }, Method::Induction(2), &faults);
+    check(&Proof { name: "credit_fifo", design, constants: vec![], reach: 24 }, Method::Induction(2), &faults, is_long);
 }
 
 #[test]
@@ -44,3 +47,8 @@ fn an_induction_by_parts_fails_on_a_fifo_that_overflows() {
     let proof = Proof { name: "fifo", design, constants: vec![("DEPTH", depth)], reach: 2 };
     assert_ne!(proof.not_inductive(), [""; 0]);
 }
+
+warpmesh_testing::tiers!(long_proofs:
+    a_fifo_neither_loses_nor_repeats_nor_reorders,
+    a_credit_fifo_has_room_for_all_that_was_reserved,
+);

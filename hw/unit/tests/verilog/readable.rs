@@ -39,7 +39,7 @@ fn every_field_of_a_record_is_a_signal_of_its_own() {
         for (module, text) in netlist.modules.iter().zip(verilog.split("endmodule")) {
             let code = text.split_once(" (\n").unwrap().1.lines().filter(|line| !line.trim_start().starts_with('.'));
             let names = Vec::from_iter(code.flat_map(words));
-            for record in module.nets().iter().filter(|it| matches!(it.net.layout(), Layout::Record(_))) {
+            for record in module.nets.iter().filter(|it| matches!(it.net.layout(), Layout::Record(_))) {
                 assert!(!names.contains(&&*record.name), "`{}` of {} is one signal", record.name, module.name);
             }
         }

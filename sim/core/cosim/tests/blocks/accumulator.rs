@@ -79,9 +79,8 @@ impl Model {
     }
 }
 
-#[test]
-fn writes_add_or_replace_in_the_order_taken() {
-    for mut m in ACCUMULATORS.stalling().map(Model::filled) {
+fn writes_add_or_replace_in_the_order_taken(is_long: bool) {
+    for mut m in ACCUMULATORS.stalling(is_long).map(Model::filled) {
         for _ in 0..1500 {
             let [execute, load, read] = ["execute", "load", "read"]
                 .map(|user| m.b.is_willing(user).then(|| (m.b.pick(..ROWS / 2), !m.b.one_in(3))));
@@ -119,3 +118,5 @@ fn only_a_load_that_replaces_gets_past_a_running_product() {
         }
     }
 }
+
+warpmesh_testing::tiers!(long_blocks: writes_add_or_replace_in_the_order_taken);

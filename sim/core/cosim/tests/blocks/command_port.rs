@@ -68,10 +68,9 @@ fn random_commands(b: &mut Bench, count: usize) -> Vec<Command> {
         .collect()
 }
 
-#[test]
-fn the_three_ways_in_keep_the_order_in_which_they_were_accepted() {
+fn the_three_ways_in_keep_the_order_in_which_they_were_accepted(is_long: bool) {
     let offsets = [&OPERANDS[..], &[INST, INST, CISC, CISC, STATUS]].concat();
-    for mut b in PORTS.stalling() {
+    for mut b in PORTS.stalling(is_long) {
         let unit = cisc_word::UNIT.put(u64::MAX) as u32;
         let writes: Vec<_> = (0..600).map(|_| (offsets[b.pick(..offsets.len())], b.pick(..) as u32)).collect();
         let writes: Vec<_> =
@@ -113,3 +112,5 @@ fn it_takes_a_command_a_cycle_until_it_is_full() {
     // The word that waits is version 1's opcode 0, a product.
     assert!(b.is_high("loop_pending"));
 }
+
+warpmesh_testing::tiers!(long_blocks: the_three_ways_in_keep_the_order_in_which_they_were_accepted);

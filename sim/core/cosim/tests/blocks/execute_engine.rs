@@ -135,9 +135,8 @@ fn random_job(b: &mut Bench, before: Option<&Record>) -> Record {
     }
 }
 
-#[test]
-fn ragged_transposed_and_chained_products_give_their_rows_in_order() {
-    for mut b in ENGINES.stalling() {
+fn ragged_transposed_and_chained_products_give_their_rows_in_order(is_long: bool) {
+    for mut b in ENGINES.stalling(is_long) {
         let mut jobs = Vec::new();
         (0..120).for_each(|_| jobs.push(random_job(&mut b, jobs.last())));
         run(&mut b, &jobs);
@@ -166,3 +165,5 @@ fn there_is_no_bubble_between_jobs_of_one_block() {
         assert_back_to_back(&run(&mut b, &(0..30).map(job).collect::<Vec<_>>()), 30 * dim);
     }
 }
+
+warpmesh_testing::tiers!(long_blocks: ragged_transposed_and_chained_products_give_their_rows_in_order);

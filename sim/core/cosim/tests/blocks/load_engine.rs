@@ -88,9 +88,8 @@ fn run(b: &mut Bench, jobs: &[Record]) -> Vec<usize> {
     cycles
 }
 
-#[test]
-fn ragged_matrices_arrive_from_every_alignment_and_across_pages() {
-    for mut b in ENGINES.stalling() {
+fn ragged_matrices_arrive_from_every_alignment_and_across_pages(is_long: bool) {
+    for mut b in ENGINES.stalling(is_long) {
         let jobs = dma::random_jobs(&mut b);
         run(&mut b, &jobs);
     }
@@ -104,3 +103,5 @@ fn it_writes_a_row_a_cycle_and_loses_at_most_one_between_jobs() {
         dma::assert_steady(&b, &cycles, &jobs);
     }
 }
+
+warpmesh_testing::tiers!(long_blocks: ragged_matrices_arrive_from_every_alignment_and_across_pages);

@@ -14,8 +14,3 @@ mod store_engine;
 mod tracker;
 mod transposer;
 mod widths;
-
-/// `usual`, or `long` when the environment variable `WARPMESH_LONG` is 1.
-fn scaled(usual: usize, long: usize) -> usize {
-    if std::env::var_os("WARPMESH_LONG").is_some_and(|value| value == "1") { long } else { usual }
-}

@@ -12,7 +12,6 @@ use crate::arith::config;
 use crate::arith::reference::{multiply_add, widen, width};
 use crate::arith::stimulus::Stimulus;
 use crate::bench::design::{lint, side_by_side};
-use crate::scaled;
 
 /// What the array is given in one cycle, and what must come of it unless it is idle.
 struct RowTime {
@@ -60,7 +59,7 @@ fn schedule(config: &Config, blocks: usize) -> Vec<RowTime> {
 }
 
 /// Runs each mesh from a random state, with no reset.
-fn check(top: &str, configs: &[Config]) {
+fn check(top: &str, configs: &[Config], is_long: bool) {
     let meshes: Vec<_> = configs.iter().map(mesh).collect();
     let design = side_by_side(top, meshes.iter().zip(0..).map(|(mesh, n)| (format!("m{n}"), mesh.module.clone())));
     lint(&design);
@@ -71,7 +70,7 @@ fn check(top: &str, configs: &[Config]) {
             ["a", "bias", "weights", "swap", "capture", "y"].map(|port| simulation.port(&format!("m{n}_{port}")));
         let mut in_flight = VecDeque::from(vec![None; mesh.latency - 1]);
         let mut checked = 0;
-        for row in schedule(config, scaled(200, 10_000)) {
+        for row in schedule(config, if is_long { 10_000 } else { 200 }) {
             simulation.set_lanes(a, &row.a).set_lanes(bias, &row.bias).set_lanes(weights, &row.weights);
             simulation.set(swap, row.swap.into()).set(capture, row.capture.map_or(0, |k| 1 << k)).tick();
             in_flight.push_back(row.y);
@@ -86,17 +85,15 @@ fn check(top: &str, configs: &[Config]) {
     }
 }
 
-#[test]
-fn the_default_mesh_takes_blocks_back_to_back_and_with_gaps() {
-    check("default_mesh", &[Config::default()]);
+fn the_default_mesh_takes_blocks_back_to_back_and_with_gaps(is_long: bool) {
+    check("default_mesh", &[Config::default()], is_long);
 }
 
-#[test]
-fn so_does_a_mesh_of_every_type_and_depth() {
+fn so_does_a_mesh_of_every_type_and_depth(is_long: bool) {
     let depths = 1..=Config::MAX_PE_STAGES;
     let mut configs: Vec<_> = depths.zip(Element::ALL.into_iter().cycle()).map(|(n, e)| config(e, 4, n)).collect();
     configs.push(config(Element::Int8, 8, 1));
-    check("meshes", &configs);
+    check("meshes", &configs, is_long);
 }
 
 /// Icarus Verilog starts every register as X, and here the data of idle rows is X too.
@@ -108,7 +105,8 @@ fn no_unknown_bit_reaches_a_result() {
         let rows = schedule(&config, 12);
         let mut bench = format!(
             "module bench; reg clk = 0, swap; reg [1:0] capture; reg [{}:0] a, weights; reg [63:0] bias; wire [63:0] y;
-             top mesh(.clk(clk), .m_a(a), .m_bias(bias), .m_swap(swap), .m_weights(weights), .m_capture(capture), .m_y(y));
+             top mesh(.clk(clk), .m_a(a), .m_bias(bias), .m_swap(swap), .m_weights(weights),
+                      .m_capture(capture), .m_y(y));
              initial begin\n",
             2 * e - 1
         );
@@ -142,3 +140,8 @@ fn no_unknown_bit_reaches_a_result() {
         assert_eq!(run("vvp", &["bench"]), expected, "{element:?}");
     }
 }
+
+warpmesh_testing::tiers!(long_blocks:
+    the_default_mesh_takes_blocks_back_to_back_and_with_gaps,
+    so_does_a_mesh_of_every_type_and_depth,
+);

@@ -63,14 +63,12 @@ fn through_credit_fifo(b: &mut Bench) -> Vec<usize> {
     left
 }
 
-#[test]
-fn a_fifo_keeps_its_order_and_loses_nothing() {
-    FIFOS.stalling().for_each(|mut b| drop(through_fifo(&mut b)));
+fn a_fifo_keeps_its_order_and_loses_nothing(is_long: bool) {
+    FIFOS.stalling(is_long).for_each(|mut b| drop(through_fifo(&mut b)));
 }
 
-#[test]
-fn a_credit_fifo_has_a_place_for_every_word_that_was_reserved() {
-    CREDIT_FIFOS.stalling().for_each(|mut b| drop(through_credit_fifo(&mut b)));
+fn a_credit_fifo_has_a_place_for_every_word_that_was_reserved(is_long: bool) {
+    CREDIT_FIFOS.stalling(is_long).for_each(|mut b| drop(through_credit_fifo(&mut b)));
 }
 
 #[test]
@@ -94,3 +92,8 @@ fn a_fifo_holds_a_whole_ram_and_a_register() {
         assert_eq!(held, b.dim().next_power_of_two() + 1);
     }
 }
+
+warpmesh_testing::tiers!(long_blocks:
+    a_fifo_keeps_its_order_and_loses_nothing,
+    a_credit_fifo_has_a_place_for_every_word_that_was_reserved,
+);

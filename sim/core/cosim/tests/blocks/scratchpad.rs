@@ -119,12 +119,13 @@ fn run(b: &mut Bench) {
     }
 }
 
-#[test]
-fn each_bank_serves_its_first_reader_and_writer_whatever_the_width_of_a_row() {
+fn each_bank_serves_its_first_reader_and_writer_whatever_the_width_of_a_row(is_long: bool) {
     let configs = [
         small(Element::Int8, 4, |it| it.scratchpad_kib = 1),
         small(Element::Fp16, 16, |it| it.features.compute_to_scratchpad = false),
         small(Element::Fp32, 16, |_| ()),
     ];
-    Variants::build("scratchpads", &configs, scratchpad).stalling().for_each(|mut b| run(&mut b));
+    Variants::build("scratchpads", &configs, scratchpad).stalling(is_long).for_each(|mut b| run(&mut b));
 }
+
+warpmesh_testing::tiers!(long_blocks: each_bank_serves_its_first_reader_and_writer_whatever_the_width_of_a_row);

@@ -107,9 +107,8 @@ fn run(b: &mut Bench, jobs: &[Record]) -> Vec<usize> {
     reads.cycles
 }
 
-#[test]
-fn ragged_matrices_leave_for_every_alignment_and_touch_no_other_byte() {
-    for mut b in ENGINES.stalling() {
+fn ragged_matrices_leave_for_every_alignment_and_touch_no_other_byte(is_long: bool) {
+    for mut b in ENGINES.stalling(is_long) {
         let legal = |job: Record| record! { wide: job.flag("wide") && !job.flag("local_only"), ..job };
         let jobs: Vec<_> = dma::random_jobs(&mut b).into_iter().map(legal).collect();
         run(&mut b, &jobs);
@@ -124,3 +123,5 @@ fn it_reads_a_row_a_cycle_and_loses_at_most_one_between_jobs() {
         dma::assert_steady(&b, &cycles, &jobs);
     }
 }
+
+warpmesh_testing::tiers!(long_blocks: ragged_matrices_leave_for_every_alignment_and_touch_no_other_byte);

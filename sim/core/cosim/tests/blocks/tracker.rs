@@ -107,9 +107,8 @@ fn run(b: &mut Bench, jobs: &[Access], patience: usize) -> usize {
 
 const QUEUES: [Queue; 4] = [Queue::Load, Queue::Execute, Queue::Store, Queue::Loop];
 
-#[test]
-fn no_job_starts_under_one_that_it_conflicts_with_and_markers_leave_last() {
-    for mut b in TRACKER.stalling() {
+fn no_job_starts_under_one_that_it_conflicts_with_and_markers_leave_last(is_long: bool) {
+    for mut b in TRACKER.stalling(is_long) {
         for rows in [8, 40, 400] {
             let job = |_| {
                 let queue = QUEUES[b.pick(..4)];
@@ -141,3 +140,5 @@ fn every_entry_of_every_queue_can_run_at_once() {
         assert_eq!(run(&mut TRACKER.start(0, 0), &[queue; 12].map(idle), 100), entries, "{queue:?}");
     }
 }
+
+warpmesh_testing::tiers!(long_blocks: no_job_starts_under_one_that_it_conflicts_with_and_markers_leave_last);

@@ -43,9 +43,8 @@ fn run(b: &mut Bench, is_transposed: impl Fn(&mut Bench) -> bool) -> Vec<usize> 
     left
 }
 
-#[test]
-fn transposed_and_plain_blocks_keep_their_turn() {
-    TRANSPOSERS.stalling().for_each(|mut b| drop(run(&mut b, |b| b.one_in(2))));
+fn transposed_and_plain_blocks_keep_their_turn(is_long: bool) {
+    TRANSPOSERS.stalling(is_long).for_each(|mut b| drop(run(&mut b, |b| b.one_in(2))));
 }
 
 #[test]
@@ -59,3 +58,5 @@ fn either_kind_passes_a_line_a_cycle() {
         assert_back_to_back(&plain, plain.len());
     }
 }
+
+warpmesh_testing::tiers!(long_blocks: transposed_and_plain_blocks_keep_their_turn);

@@ -19,34 +19,41 @@ use super::changes::{self, Mutant, SELECTOR};
 
 /// A memory of up to this many words is taken as registers.
 const MOST_WORDS: usize = 32;
-/// ABC gives up on each proof after this many seconds.
-const SECONDS: u32 = 5;
+/// ABC is stopped after this many seconds of CPU time, since its own limits do not cover all of its work.
+const SECONDS: u32 = 15;
 
 /// Whether each of `mutants` is proved to behave as `original` does. This takes seconds for each.
 pub fn prove(original: &Netlist, mutants: &[&Mutant]) -> Result<Vec<bool>> {
     let netlist = changes::apply(original, mutants, |top| top.input(SELECTOR.0, SELECTOR.1));
     let (folder, mut compiled) = (tempfile::tempdir()?, HashSet::new());
-    let mut is_proved = |number: usize, module: usize, prepare: &str, check: &str| {
-        if compiled.insert(module) {
-            compile(folder.path(), &netlist, module)?;
-        }
+    let (folder, top) = (folder.path(), netlist.modules.len() - 1);
+    // Nothing, if time runs out.
+    let mut is_proved = |number: usize, module: usize, (prepare, check): (&str, &str)| {
+        let graph = format!("{module}_{check}.aig");
         let select = |number: usize, file: &str| {
             let tie = |bit| format!("cof {}[{bit}] {}; ", SELECTOR.0, number >> bit & 1);
-            let ties: String = (0..SELECTOR.1).map(tie).collect();
-            format!("read {module}.aig; {prepare}; logic; {ties} strash; write_aiger {file}")
+            format!("read {graph}; logic; {} strash; write {file}", String::from_iter((0..SELECTOR.1).map(tie)))
         };
-        let script =
-            format!("{}; {}; {check} -n -T {SECONDS} a.aig b.aig", select(0, "a.aig"), select(number, "b.aig"));
-        let said = run(folder.path(), "yosys-abc", &["-s", "-q", &script])?;
-        ensure!(said.to_lowercase().contains("networks are"), "`yosys-abc` said: {said}");
-        Ok(said.contains("Networks are equivalent"))
+        if compiled.insert(graph.clone()) {
+            compile(folder, &netlist, module)?;
+            let script =
+                format!("read gates.aig; {prepare}; write_aiger -s {graph}; {}", select(0, &format!("0_{graph}")));
+            run(folder, &["yosys-abc", "-s", "-q", &script])?;
+        }
+        let script = format!("{}; {check} -n 0_{graph} mutant.aig", select(number, "mutant.aig"));
+        let said = run(folder, &["prlimit", &format!("--cpu={SECONDS}"), "yosys-abc", "-s", "-q", &script])?;
+        let Some(said) = said else { return Ok(None) };
+        ensure!(said.contains("Networks are"), "`yosys-abc` said: {said}");
+        Ok(Some(said.contains("Networks are equivalent")))
     };
     let prove_one = |(number, mutant): (usize, &&Mutant)| {
-        let mut proved = is_proved(number, netlist.modules.len() - 1, "scleanup -c -e; comb", "cec")?;
+        let mut proved = is_proved(number, top, ("scleanup -c -e; comb", "cec"))?.or(Some(false));
         for module in enclosing(&netlist, mutant.path[0]) {
-            proved = proved || is_proved(number, module, "strash", "dsec")?;
+            if proved == Some(false) {
+                proved = is_proved(number, module, ("strash", "dsec"))?;
+            }
         }
-        Ok(proved)
+        Ok(proved == Some(true))
     };
     (1..).zip(mutants).map(prove_one).collect()
 }
@@ -64,16 +71,26 @@ fn enclosing(netlist: &Netlist, module: usize) -> Vec<usize> {
     }
 }
 
-/// Writes one module, with all below it, as the and-inverter graph `MODULE.aig`.
+/// Writes one module, with all below it, as the and-inverter graph `gates.aig`.
 fn compile(folder: &Path, netlist: &Netlist, module: usize) -> Result<()> {
     let modules = [&netlist.modules[..=module], &[from_reset(&netlist.modules[module])]].concat();
     fs::write(folder.join("design.v"), Netlist { modules }.export().verilog)?;
     let script = format!(
         "read_verilog -defer design.v; hierarchy -top from_reset; proc -norom; opt_clean; memory_collect; \
          memory_map r:SIZE<={MOST_WORDS}; flatten; expose -evert t:$mem_v2; setundef -zero; opt_expr; \
-         opt_clean -purge; techmap; aigmap; write_aiger -zinit -symbols {module}.aig"
+         opt_clean -purge; techmap; aigmap; write_aiger -zinit -map inputs gates.aig"
     );
-    run(folder, "yosys", &["-q", "-p", &script]).map(drop)
+    run(folder, &["yosys", "-q", "-p", &script])?.context("Yosys was killed")?;
+
+    // Only the selector's bits get names, before the closing comment: among all of Yosys's, ABC finds some that clash.
+    let symbol = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
+        ["input", position, bit, name] if name == SELECTOR.0 => format!("i{position} {name}[{bit}]\n"),
+        _ => String::new(),
+    };
+    let (path, inputs) = (folder.join("gates.aig"), fs::read_to_string(folder.join("inputs"))?);
+    let graph = fs::read(&path)?;
+    let end = graph.windows(11).rposition(|it| it == b"c\nGenerated").context("Yosys wrote no comment")?;
+    Ok(fs::write(path, [&graph[..end], String::from_iter(inputs.lines().map(symbol)).as_bytes()].concat())?)
 }
 
 /// A module around `inner` that resets it in the first cycle, and shows its outputs from the second.
@@ -95,10 +112,11 @@ fn from_reset(inner: &Module) -> Module {
     m
 }
 
-fn run(folder: &Path, program: &str, arguments: &[&str]) -> Result<String> {
-    let output = Command::new(program).args(arguments).current_dir(folder).output();
-    let output = output.with_context(|| format!("cannot run `{program}`, which comes with Yosys"))?;
+/// What a command prints, unless it is killed.
+fn run(folder: &Path, command: &[&str]) -> Result<Option<String>> {
+    let output = Command::new(command[0]).args(&command[1..]).current_dir(folder).output();
+    let output = output.with_context(|| format!("cannot run `{}`", command[0]))?;
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    ensure!(output.status.success(), "`{program}` said: {said}");
-    Ok(said)
+    ensure!(output.status.code().is_none_or(|code| code == 0), "`{}` said: {said}", command[0]);
+    Ok(output.status.success().then_some(said))
 }

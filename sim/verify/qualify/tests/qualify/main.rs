@@ -3,7 +3,3 @@
 mod timing;
 mod tools;
 mod unit;
-
-fn is_long() -> bool {
-    std::env::var("WARPMESH_LONG").is_ok_and(|value| value == "1")
-}

@@ -4,17 +4,16 @@ use warpmesh_cosim::Builder;
 use warpmesh_isa::Config;
 use warpmesh_qualify::{CYCLES, MACHINES, STREAMS, Suite, Timing};
 
-use crate::is_long;
-
 /// Other tests build these too.
 const PRESETS: [&str; 2] = ["virgo-fp32", "gemmini-int8"];
 const PRESET_STREAMS: u64 = 40;
 
-#[test]
-fn streams_take_their_recorded_cycles() {
+warpmesh_testing::tiers!(long_qualify: streams_take_their_recorded_cycles);
+
+fn streams_take_their_recorded_cycles(is_long: bool) {
     let blesses = std::env::var_os("WARPMESH_BLESS").is_some_and(|value| value == "1");
     let presets = PRESETS.map(|name| (name, Config::preset(name).unwrap(), PRESET_STREAMS));
-    let small = MACHINES.iter().filter(|it| it.is_mutated && (blesses || is_long()));
+    let small = MACHINES.iter().filter(|it| it.is_mutated && (blesses || is_long));
     let mut timing = Timing::new(CYCLES).unwrap();
     for (name, config, streams) in presets.into_iter().chain(small.map(|it| (it.name, it.config(), STREAMS.get()))) {
         let library = Builder::default().quick(true).probed(true).build(&warpmesh_unit::export(&config)).unwrap();

@@ -1,18 +1,13 @@
-//! A slice of each measurement on one machine, and with `WARPMESH_LONG=1` the whole of both.
+//! A slice of each measurement on one machine, and in the long tests the whole of both.
 
 use std::process::Command;
 
 use warpmesh_qualify::{Coverage, EXCLUSIONS, MACHINES, SURVIVORS, Score, Suite, try_mutants};
 
-use crate::is_long;
-
 const STREAMS: u64 = 40;
 
 #[test]
 fn a_few_streams_take_nearly_every_branch() {
-    if is_long() {
-        return assert!(qualify("coverage").status().unwrap().success());
-    }
     let machine = &MACHINES[0];
     let (mut coverage, suite) = (Coverage::new(EXCLUSIONS).unwrap(), Suite::new(&machine.config(), STREAMS));
     coverage.measure(machine.name, &machine.netlist(), |library| suite.pass(library)).unwrap();
@@ -21,14 +16,23 @@ fn a_few_streams_take_nearly_every_branch() {
 
 #[test]
 fn a_few_streams_catch_most_mutants() {
-    if is_long() {
-        assert!(qualify("mutation").status().unwrap().success());
-    }
     let machine = &MACHINES[0];
     let (draw, suite) = (machine.draw(0, 30), Suite::new(&machine.config(), STREAMS));
     let score = Score::new(try_mutants(machine, &suite, &draw, |_| true, |_| ()).unwrap(), SURVIVORS).unwrap();
     // The sample is small, and moves with the hardware.
     assert_eq!(score.caught().short_of(75), None, "\n{score}");
+}
+
+#[test]
+#[ignore = "long"]
+fn long_qualify_the_suite_takes_every_branch_that_is_not_excluded() {
+    assert!(qualify("coverage").status().unwrap().success());
+}
+
+#[test]
+#[ignore = "long"]
+fn long_qualify_the_suite_catches_every_mutant_that_is_not_explained() {
+    assert!(qualify("mutation").status().unwrap().success());
 }
 
 #[test]

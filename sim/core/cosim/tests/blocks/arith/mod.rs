@@ -12,7 +12,6 @@ use warpmesh_unit::mesh::mesh;
 use self::reference::{mask, width};
 use self::stimulus::Stimulus;
 use self::vectors::{Case, Vector, run};
-use crate::scaled;
 
 const LONG: usize = 100_000_000;
 
@@ -133,40 +132,34 @@ fn pipelines(config: &Config) -> Vec<Case> {
     rows.into_iter().chain([multiply_add(config.element, config.pe_stages)]).collect()
 }
 
-fn all_blocks(element: Element) {
+fn all_blocks(element: Element, is_long: bool) {
     let config = config(element, 1, if element.is_float() { 4 } else { 1 });
     let mut cases = pipelines(&config);
     cases.extend([widen, narrow, max].map(|case| case(&config)));
-    run("blocks", &cases, scaled(500_000, LONG));
+    run("blocks", &cases, if is_long { LONG } else { 500_000 });
 }
 
-#[test]
-fn fp32_multiply_add_is_fused_and_exact_on_ten_million_vectors() {
-    run("fma", &[multiply_add(Element::Fp32, 4)], scaled(10_000_000, LONG));
+fn fp32_multiply_add_is_fused_and_exact_on_ten_million_vectors(is_long: bool) {
+    run("fma", &[multiply_add(Element::Fp32, 4)], if is_long { LONG } else { 10_000_000 });
 }
 
-#[test]
-fn fp32_blocks_match_the_soft_float() {
-    all_blocks(Element::Fp32);
+fn fp32_blocks_match_the_soft_float(is_long: bool) {
+    all_blocks(Element::Fp32, is_long);
 }
 
-#[test]
-fn fp16_blocks_match_the_soft_float() {
-    all_blocks(Element::Fp16);
+fn fp16_blocks_match_the_soft_float(is_long: bool) {
+    all_blocks(Element::Fp16, is_long);
 }
 
-#[test]
-fn bf16_blocks_match_the_soft_float() {
-    all_blocks(Element::Bf16);
+fn bf16_blocks_match_the_soft_float(is_long: bool) {
+    all_blocks(Element::Bf16, is_long);
 }
 
-#[test]
-fn int8_blocks_match_the_soft_float() {
-    all_blocks(Element::Int8);
+fn int8_blocks_match_the_soft_float(is_long: bool) {
+    all_blocks(Element::Int8, is_long);
 }
 
-#[test]
-fn every_depth_gives_the_same_results_in_each_lane() {
+fn every_depth_gives_the_same_results_in_each_lane(is_long: bool) {
     let mut cases = Vec::new();
     for element in Element::ALL {
         for pe_stages in 1..=Config::MAX_PE_STAGES {
@@ -174,5 +167,14 @@ fn every_depth_gives_the_same_results_in_each_lane() {
         }
         cases.extend([widen, narrow, max].map(|case| case(&config(element, 2, 1))));
     }
-    run("depths", &cases, scaled(5_000, 500_000));
+    run("depths", &cases, if is_long { 500_000 } else { 5_000 });
 }
+
+warpmesh_testing::tiers!(long_blocks:
+    fp32_multiply_add_is_fused_and_exact_on_ten_million_vectors,
+    fp32_blocks_match_the_soft_float,
+    fp16_blocks_match_the_soft_float,
+    bf16_blocks_match_the_soft_float,
+    int8_blocks_match_the_soft_float,
+    every_depth_gives_the_same_results_in_each_lane,
+);

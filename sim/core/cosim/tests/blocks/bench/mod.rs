@@ -15,7 +15,6 @@ use warpmesh_isa::{Config, Element};
 
 use crate::arith::reference::widen;
 use crate::arith::stimulus::Stimulus;
-use crate::scaled;
 
 /// No test runs this long unless the block hangs.
 const MOST_CYCLES: u64 = 100_000;
@@ -59,8 +58,8 @@ impl Variants {
     }
 
     /// Each variant, with no stalls and then with several patterns of them.
-    pub fn stalling(&self) -> impl Iterator<Item = Bench> {
-        let seeds = scaled(3, 40) as u64;
+    pub fn stalling(&self, is_long: bool) -> impl Iterator<Item = Bench> {
+        let seeds = if is_long { 40 } else { 3 };
         (0..self.configs.len()).flat_map(move |variant| (0..seeds).map(move |seed| self.start(variant, seed)))
     }
 }
