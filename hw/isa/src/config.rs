@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::map::{MAX_MOVE_BYTES, STACK_STAGGER};
+use crate::fields::identity;
+use crate::map::{MAX_MOVE_BYTES, REGISTERS_OFFSET, SHARED_BASE, STACK_STAGGER};
 use crate::{Element, Features};
 
 /// Width of the AXI ID signals. The unit uses ID 0 alone, so that responses keep their order.
@@ -151,5 +152,36 @@ impl Config {
     /// Distance from one thread's stack to the next.
     pub const fn stack_stride(&self) -> u32 {
         self.stack_bytes() + STACK_STAGGER
+    }
+
+    /// The value of the IDENTITY register.
+    pub fn identity(&self) -> u32 {
+        let features = self.features;
+        let fields = [
+            (identity::DIM_LOG, self.dim.ilog2()),
+            (identity::ELEMENT, self.element as u32),
+            (identity::CISC, self.cisc as u32),
+            (identity::SCRATCHPAD_LOG, self.scratchpad_kib.ilog2()),
+            (identity::ACCUMULATOR_LOG, self.accumulator_kib.ilog2()),
+            (identity::OUTPUT_STATIONARY, features.output_stationary.into()),
+            (identity::TRANSPOSES, features.transposes.into()),
+            (identity::COMPUTE_TO_SCRATCHPAD, features.compute_to_scratchpad.into()),
+            (identity::LOAD_SCALE, features.load_scale.into()),
+            (identity::STORE_SCALE, features.store_scale.into()),
+            (identity::FULL_WIDTH_STORE, features.full_width_store.into()),
+            (identity::POOLING, features.pooling.into()),
+            (identity::COUNTERS, features.counters.into()),
+        ];
+        fields.iter().fold(0, |word, (field, value)| word | field.put((*value).into()) as u32)
+    }
+
+    /// The address just past shared memory, where the print buffer starts.
+    pub const fn shared_end(&self) -> u32 {
+        SHARED_BASE + self.scratchpad_bytes()
+    }
+
+    /// The address of the unit's registers.
+    pub const fn registers_base(&self) -> u32 {
+        self.shared_end() + REGISTERS_OFFSET
     }
 }

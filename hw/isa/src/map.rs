@@ -1,8 +1,5 @@
 //! The memory map, the unit's registers, and the constants that commands carry.
 
-use crate::Config;
-use crate::fields::identity;
-
 /// Declares `u32` constants, and `CONSTANTS` and `MEANINGS`, which list them.
 macro_rules! constants {
     ($($(#[doc = $doc:literal])* $name:ident = $value:expr;)*) => {
@@ -38,7 +35,7 @@ constants! {
     OPERAND_BYTES = 0x0100_0000;
     /// Where results go, by convention.
     RESULT = 0xC000_0000;
-    /// Hart `h` starts with its stack pointer `h` times [`Config::stack_stride`] below this.
+    /// Hart `h` starts with its stack pointer `h` times [`crate::Config::stack_stride`] below this.
     STACK_TOP = SHARED_BASE;
     /// What the distance between two stacks has beyond their size, so that they fall in different cache lines.
     STACK_STAGGER = 16;
@@ -141,38 +138,5 @@ pub mod csr {
         NUM_CORES = 0xFC2;
         /// Bytes from one thread's stack to the next, for code that suits every configuration.
         STACK_DISTANCE = 0xFC8;
-    }
-}
-
-impl Config {
-    /// The value of the IDENTITY register.
-    pub fn identity(&self) -> u32 {
-        let features = self.features;
-        let fields = [
-            (identity::DIM_LOG, self.dim.ilog2()),
-            (identity::ELEMENT, self.element as u32),
-            (identity::CISC, self.cisc as u32),
-            (identity::SCRATCHPAD_LOG, self.scratchpad_kib.ilog2()),
-            (identity::ACCUMULATOR_LOG, self.accumulator_kib.ilog2()),
-            (identity::OUTPUT_STATIONARY, features.output_stationary.into()),
-            (identity::TRANSPOSES, features.transposes.into()),
-            (identity::COMPUTE_TO_SCRATCHPAD, features.compute_to_scratchpad.into()),
-            (identity::LOAD_SCALE, features.load_scale.into()),
-            (identity::STORE_SCALE, features.store_scale.into()),
-            (identity::FULL_WIDTH_STORE, features.full_width_store.into()),
-            (identity::POOLING, features.pooling.into()),
-            (identity::COUNTERS, features.counters.into()),
-        ];
-        fields.iter().fold(0, |word, (field, value)| word | field.put((*value).into()) as u32)
-    }
-
-    /// The address just past shared memory, where the print buffer starts.
-    pub const fn shared_end(&self) -> u32 {
-        SHARED_BASE + self.scratchpad_bytes()
-    }
-
-    /// The address of the unit's registers.
-    pub const fn registers_base(&self) -> u32 {
-        self.shared_end() + REGISTERS_OFFSET
     }
 }

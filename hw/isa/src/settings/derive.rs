@@ -1,7 +1,7 @@
 //! Settings that follow others unless they are given.
 
 use super::rules::{self, MAX_ACCUMULATOR_KIB, MAX_SCRATCHPAD_KIB};
-use crate::{CiscVersion, Config, Element};
+use crate::{Config, Element};
 
 /// Adapts what `config` inherited from `base` to the settings that were `given`. Each is already in its own range.
 pub(super) fn fill_in(config: &mut Config, base: &Config, given: impl Fn(&str) -> bool) {
@@ -31,16 +31,6 @@ pub(super) fn fill_in(config: &mut Config, base: &Config, given: impl Fn(&str) -
 
     if !given("cisc_tile") {
         // Kernels size their tiles in elements, so the preset's tile keeps its size in elements where it can.
-        config.cisc_tile = fitting_tile(config, base.cisc_tile.map(|blocks| blocks * base.dim / config.dim));
+        config.cisc_tile = rules::fitting_tile(config, base.cisc_tile.map(|blocks| blocks * base.dim / config.dim));
     }
-}
-
-/// Halves `tile` until the memories of `config` hold it, or it is one block.
-pub(super) fn fitting_tile(config: &Config, tile: [u32; 3]) -> [u32; 3] {
-    let [i, j, k] = tile.map(|blocks| blocks.max(1));
-    let mut tile = if config.cisc == CiscVersion::V1 { [i.min(j).min(k); 3] } else { [i, j, k] };
-    while tile != [1; 3] && !rules::memory_for(config, tile).is_met_by(config) {
-        tile = tile.map(|blocks| blocks.div_ceil(2));
-    }
-    tile
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{SettingsError, derive};
+use super::SettingsError;
 use crate::map::{PRINT_BYTES_PER_CORE, REGISTERS_OFFSET, STACK_STAGGER};
 use crate::{CiscVersion, Config, Element};
 
@@ -88,7 +88,7 @@ pub(super) fn check_combination(config: &Config) -> Outcome {
         return refuse("accumulator_kib", config.accumulator_kib, blocks(2), least.accumulator_kib);
     }
 
-    let fitting = derive::fitting_tile(config, config.cisc_tile);
+    let fitting = fitting_tile(config, config.cisc_tile);
     if config.cisc == CiscVersion::V1 && config.cisc_tile != [config.cisc_tile[0]; 3] {
         return refuse_tile(config, "CISC version 1 needs three equal sides", fitting);
     }
@@ -147,4 +147,14 @@ pub(super) fn memory_for(config: &Config, [i, j, k]: [u32; 3]) -> MemoryNeeds {
         scratchpad_kib: kib((2 * (i * k + k * j)).max(i * j), config.row_bytes()),
         accumulator_kib: kib((i * j).max(2), config.accumulator_row_bytes()),
     }
+}
+
+/// Halves `tile` until the memories of `config` hold it, or it is one block.
+pub(super) fn fitting_tile(config: &Config, tile: [u32; 3]) -> [u32; 3] {
+    let [i, j, k] = tile.map(|blocks| blocks.max(1));
+    let mut tile = if config.cisc == CiscVersion::V1 { [i.min(j).min(k); 3] } else { [i, j, k] };
+    while tile != [1; 3] && !memory_for(config, tile).is_met_by(config) {
+        tile = tile.map(|blocks| blocks.div_ceil(2));
+    }
+    tile
 }

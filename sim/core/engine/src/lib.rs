@@ -7,8 +7,8 @@ mod bandwidth;
 mod interconnect;
 mod memory;
 mod mesh_cycles;
+mod page;
 mod ports;
-mod watch;
 
 pub use bandwidth::Bandwidth;
 pub use interconnect::Interconnect;

@@ -10,12 +10,9 @@ use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use crate::Bandwidth;
 use crate::interconnect::View;
-use crate::watch::Watched;
+use crate::page::{PAGE_BYTES, Page, Watched};
 
-pub(crate) const PAGE_BYTES: usize = 1 << 16;
 const SIZE: usize = (SHARED_BASE - RAM_BASE) as usize;
-
-pub(crate) type Page = [u8; PAGE_BYTES];
 
 /// An access that is not wholly inside main memory. It has no effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

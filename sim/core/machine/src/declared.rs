@@ -2,8 +2,7 @@
 
 use addr2line::gimli::{self, AttributeValue};
 
-use crate::source::Bytes;
-use crate::variables::{self, DEEPEST, Entry, Types, number};
+use crate::variables::{self, Bytes, DEEPEST, Entry, Types, number};
 
 /// A variable that is one number, or a dense array of numbers of one type.
 #[derive(Clone, Debug, PartialEq, Eq)]

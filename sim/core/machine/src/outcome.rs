@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Place, Profile};
+use crate::{Location, Place, Profile};
 
 /// What a run did, whether or not it succeeded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -74,28 +74,6 @@ impl From<FindingKind> for &str {
 impl fmt::Display for FindingKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str((*self).into())
-    }
-}
-
-/// A line of the program's source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Location {
-    /// The path that the debug information gives.
-    pub file: String,
-    /// Counted from 1.
-    pub line: u32,
-}
-
-impl Location {
-    /// `line 12`, or with the file's name if `other` is in another file.
-    pub fn beside(&self, other: &Self) -> String {
-        if self.file == other.file { format!("line {}", self.line) } else { self.to_string() }
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
     }
 }
 

@@ -1,14 +1,17 @@
 //! From an address to what the user wrote: an instruction's function and line, or a variable.
 
+use std::fmt;
 use std::sync::Arc;
 
 use addr2line::Context;
 use addr2line::gimli::{self, Dwarf, EndianSlice, LittleEndian};
 use object::{Object, ObjectSection};
+use serde::Serialize;
 use warpmesh_simt::Site;
 
 use crate::program::demangle;
-use crate::{Declared, Location, Program, Symbol, declared, variables};
+use crate::variables::Bytes;
+use crate::{Declared, Program, Symbol, declared, variables};
 
 /// How debug information names the bundled headers, runtime and library, and the system's headers.
 const LIBRARY_PREFIXES: [&str; 6] =
@@ -23,13 +26,33 @@ const KEPT_CALLS: usize = 2;
 /// How far before an instruction with no line to look for one.
 const LOOK_BACK_BYTES: u32 = 64;
 
-pub(crate) type Bytes<'a> = EndianSlice<'a, LittleEndian>;
-
 /// A program's debug information. If that is absent or unreadable, the symbol table serves.
 pub struct Sources<'a> {
     program: &'a Program,
     dwarf: Option<Arc<Dwarf<Bytes<'a>>>>,
     lines: Option<Context<Bytes<'a>>>,
+}
+
+/// A line of the program's source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Location {
+    /// The path that the debug information gives.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+impl Location {
+    /// `line 12`, or with the file's name if `other` is in another file.
+    pub fn beside(&self, other: &Self) -> String {
+        if self.file == other.file { format!("line {}", self.line) } else { self.to_string() }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
 }
 
 /// Where a thread is, in the program's terms.

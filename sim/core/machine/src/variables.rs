@@ -1,8 +1,8 @@
 //! From an address in a static variable to the element or member there, as the source would spell it.
 
-use addr2line::gimli::{self, AttributeValue, Operation};
+use addr2line::gimli::{self, AttributeValue, EndianSlice, LittleEndian, Operation};
 
-use crate::source::Bytes;
+pub(crate) type Bytes<'a> = EndianSlice<'a, LittleEndian>;
 
 pub type Entry<'a> = gimli::DebuggingInformationEntry<Bytes<'a>>;
 

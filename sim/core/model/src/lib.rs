@@ -11,14 +11,16 @@ mod datapath;
 mod engine;
 mod fused;
 mod gemm;
+mod hooks;
 mod number;
 mod replay;
 mod timing;
 
 pub use engine::Model;
 pub use gemm::Gemm;
+pub use hooks::{AccessHooks, Reader};
 pub use number::{Scalar, Sum};
-pub use replay::{AccessHooks, Reader, Replay};
+pub use replay::Replay;
 
 // Rows are viewed as bytes in place.
 const _: () = assert!(cfg!(target_endian = "little"));

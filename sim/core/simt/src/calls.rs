@@ -1,4 +1,4 @@
-//! The calls that a thread is inside, from which a finding gets to the user's line.
+//! Where a thread is, and the calls that it is inside, from which a finding gets to the user's line.
 
 /// How many calls are kept. Of a deeper chain, those are the innermost.
 const KEPT: usize = 32;
@@ -20,4 +20,19 @@ impl Calls {
         let mut calls = (0..depth).rev().map_while(kept).fuse();
         std::array::from_fn(|_| calls.next().map_or(0, |it| it.1))
     }
+}
+
+/// Some lanes of one warp, at one instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Site {
+    /// The core, counted across all clusters.
+    pub core: u32,
+    /// The warp within the core.
+    pub warp: u32,
+    /// Bit `i` stands for lane `i`.
+    pub lanes: u32,
+    /// The instruction's address.
+    pub pc: u32,
+    /// The addresses of the calls that led the lowest lane here, innermost first, then zeros.
+    pub callers: [u32; 8],
 }

@@ -17,12 +17,13 @@ mod riscv;
 mod stack;
 mod stall;
 
+pub use calls::Site;
 pub use cluster::{Cluster, Departure, Exchange, Group, Request};
 pub use event::{AccessKind, CoreEvent, Detail, Operands, Operation, PerLane};
 pub use fault::{Access, Fault, FaultKind};
 pub use hart::{Hart, Htif};
 pub use journal::{Journal, Traffic};
-pub use processor::{Activity, Processor, Site, State};
+pub use processor::{Activity, Processor, State};
 pub use riscv::LoadIdiom;
 pub use stack::Stack;
 pub use stall::{Stall, WarpCycles};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
 
-use crate::{Cluster, Fault, Journal, WarpCycles};
+use crate::{Cluster, Fault, Journal, Site, WarpCycles};
 
 /// Cores on a clock.
 ///
@@ -82,21 +82,6 @@ pub enum State {
     Stopped,
     /// Some threads wait, and nothing can release them.
     Deadlocked,
-}
-
-/// Some lanes of one warp, at one instruction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Site {
-    /// The core, counted across all clusters.
-    pub core: u32,
-    /// The warp within the core.
-    pub warp: u32,
-    /// Bit `i` stands for lane `i`.
-    pub lanes: u32,
-    /// The instruction's address.
-    pub pc: u32,
-    /// The addresses of the calls that led the lowest lane here, innermost first, then zeros.
-    pub callers: [u32; 8],
 }
 
 /// What a thread is doing.

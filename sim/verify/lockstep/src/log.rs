@@ -4,7 +4,11 @@ use std::collections::VecDeque;
 
 use warpmesh_commands::Queue;
 
-use crate::memories::Stored;
+/// The cycle after a write, so that 0 can stand for never and large tables cost nothing until they are used.
+pub type Stamp = u64;
+
+/// A byte of a row that a core has stored: its offset, when, and its value.
+pub type Stored = (usize, Stamp, u8);
 
 /// A write to a local row, or a beat on the bus.
 pub struct Access {

@@ -8,13 +8,7 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES};
 use warpmesh_model::Replay;
 
-use crate::log::Access;
-
-/// The cycle after a write, so that 0 can stand for never and large tables cost nothing until they are used.
-pub type Stamp = u64;
-
-/// A byte of a row that a core has stored: its offset, when, and its value.
-pub type Stored = (usize, Stamp, u8);
+use crate::log::{Access, Stamp, Stored};
 
 pub struct Memories {
     dim: usize,

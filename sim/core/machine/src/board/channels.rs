@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use warpmesh_engine::MainMemory;
 use warpmesh_simt::{Exchange, Request};
 
-use super::device::is_in_main_memory;
+use super::is_in_main_memory;
 use super::pipe::Pipe;
-use crate::{Error, Launch, LaunchId};
+use crate::{ChannelId, Error, Launch, LaunchId};
 
 /// The largest element of a channel.
 const MAX_ELEMENT_BYTES: u32 = 16 << 10;
@@ -60,13 +60,6 @@ impl Channel {
     pub fn new(name: &str, element_bytes: u32, depth: u32, io: Option<&str>) -> Self {
         Self { name: name.into(), element_bytes, depth: depth.max(1), io: io.map(Into::into) }
     }
-}
-
-/// Names a channel of one device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ChannelId {
-    device: usize,
-    index: usize,
 }
 
 type Shared<T> = Arc<Mutex<T>>;

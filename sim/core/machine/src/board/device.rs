@@ -7,16 +7,15 @@ use std::ops::Range;
 
 use warpmesh_engine::Engine;
 use warpmesh_isa::Config;
-use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
+use warpmesh_isa::map::launch::LOCAL_WINDOW;
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE, STACK_TOP};
 use warpmesh_simt::Cluster;
 
 use super::channels::Channels;
 use super::dispatch::{Dispatcher, Note};
+use super::{WINDOW, is_in_main_memory};
 use crate::system::{Horizon, PROGRESS_CYCLES, System};
 use crate::{Channel, ChannelId, Error, Finding, Launch, LaunchId, Outcome, Program, RunOptions};
-
-const WINDOW: Range<u64> = LOCAL_WINDOW as u64..(LOCAL_WINDOW + LOCAL_WINDOW_BYTES) as u64;
 
 /// The longest round of several clusters while a kernel uses channels, since those are served only between rounds.
 const CHANNEL_ROUND_CYCLES: u64 = 16;
@@ -25,12 +24,6 @@ const CHANNEL_ROUND_CYCLES: u64 = 16;
 pub struct Device {
     pub(super) dispatcher: Dispatcher,
     pub(super) system: System,
-}
-
-/// Whether bytes are in main memory, and not in the part that the local window hides.
-pub(super) fn is_in_main_memory(address: u32, bytes: usize) -> bool {
-    let (start, end) = (u64::from(address), u64::from(address).saturating_add(bytes as u64));
-    address >= RAM_BASE && end <= SHARED_BASE.into() && (end <= WINDOW.start || start >= WINDOW.end)
 }
 
 impl Device {

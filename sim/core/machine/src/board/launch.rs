@@ -5,7 +5,14 @@ use std::ops::Range;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES, MAX_GROUP_ITEMS, METADATA_BYTES, metadata};
 
-use crate::{ChannelId, Finding, Program};
+use crate::{Finding, Program};
+
+/// Names a channel of one device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ChannelId {
+    device: usize,
+    index: usize,
+}
 
 /// Names a launch. A board numbers its launches from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -10,15 +10,27 @@ mod endings;
 mod launch;
 mod pipe;
 
+use std::ops::Range;
+
 use warpmesh_engine::Engine;
 use warpmesh_isa::Config;
+use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
+use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
-pub use self::channels::{Channel, ChannelId, Link};
+pub use self::channels::{Channel, Link};
 use self::channels::{Channels, Links};
 pub use self::device::Device;
-pub use self::launch::{Completion, Launch, LaunchId};
+pub use self::launch::{ChannelId, Completion, Launch, LaunchId};
 use crate::system::PROGRESS_CYCLES;
 use crate::{Error, Outcome, Progress, RunOptions};
+
+const WINDOW: Range<u64> = LOCAL_WINDOW as u64..(LOCAL_WINDOW + LOCAL_WINDOW_BYTES) as u64;
+
+/// Whether bytes are in main memory, and not in the part that the local window hides.
+fn is_in_main_memory(address: u32, bytes: usize) -> bool {
+    let (start, end) = (u64::from(address), u64::from(address).saturating_add(bytes as u64));
+    address >= RAM_BASE && end <= SHARED_BASE.into() && (end <= WINDOW.start || start >= WINDOW.end)
+}
 
 /// Devices that run kernels in work-groups. Each has the configuration's clusters, and a main memory of its own.
 pub struct Board {

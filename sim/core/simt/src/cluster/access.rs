@@ -1,11 +1,10 @@
 //! Loads, stores and atomics. Lanes take their turns in ascending order.
 
-use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use super::Core;
 use super::cache::Coalesced;
-use super::devices::Place;
+use super::devices::{Place, is_in_window};
 use super::execute::{Issue, Outcome};
 use super::port::Load;
 use crate::Fault;
@@ -174,10 +173,3 @@ impl Issue<'_> {
 }
 
 const IN_MAIN: &str = "the address was checked";
-
-/// Under work-groups nothing stores to the main memory behind the local window. So that has no page, and the vector
-/// code for loads declines it with no test of its own.
-#[inline(always)]
-pub fn is_in_window(address: u32) -> bool {
-    address.wrapping_sub(LOCAL_WINDOW) < LOCAL_WINDOW_BYTES
-}

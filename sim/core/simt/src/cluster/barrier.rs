@@ -1,6 +1,5 @@
 //! The cluster's barriers. Each spans all cores, and its count is in warps of one core.
 
-use super::warp::Arrival;
 use crate::CoreEvent;
 use crate::lanes::Mask;
 
@@ -11,6 +10,13 @@ pub struct Barriers {
     count_mask: u32,
     /// By barrier, then by core.
     cores: [Box<[Arrivals]>; BARRIERS as usize],
+}
+
+/// Which barrier, and how many warps of each core it needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Arrival {
+    pub id: u32,
+    pub warps: u32,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -2,11 +2,11 @@
 //! status and the counters' area.
 
 use warpmesh_engine::RegisterWrite;
+use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 use warpmesh_isa::map::{
     CONSOLE, CONSOLE_BYTES, COUNTER_DUMP, COUNTER_DUMP_BYTES, EXIT_STATUS, REGISTERS_BYTES, SHARED_BASE, register,
 };
 
-use super::access::is_in_window;
 use super::execute::Issue;
 use super::port::Load;
 use crate::lanes::{Mask, lowest, those};
@@ -169,4 +169,11 @@ impl Issue<'_> {
     fn refused(&self, lane: usize, width: Width, rule: &'static str) -> Box<Fault> {
         self.warp.fault(FaultKind::Refused(self.access(lane, width), rule), 1 << lane)
     }
+}
+
+/// Under work-groups nothing stores to the main memory behind the local window. So that has no page, and the vector
+/// code for loads declines it with no test of its own.
+#[inline(always)]
+pub fn is_in_window(address: u32) -> bool {
+    address.wrapping_sub(LOCAL_WINDOW) < LOCAL_WINDOW_BYTES
 }

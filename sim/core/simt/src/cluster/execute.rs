@@ -3,19 +3,24 @@
 use warpmesh_engine::MainMemory;
 
 use super::registers::Block;
-use super::stack::moves_stack_pointer;
 use super::timing::{ALU_LATENCY, CONTROL_LATENCY, DIVIDE_LATENCY, alu_latency, float_latency};
 use super::warp::{Wait, Warp};
 use super::{Common, Core};
 use crate::lanes::{each, lowest, those};
 use crate::riscv::{
-    Collective, Condition, FloatOp, Instruction, Linkage, Op, Precision, WarpOp, float, hint_for_cluster,
+    AluOp, Collective, Condition, FloatOp, Instruction, Linkage, Op, Precision, STACK_POINTER, WarpOp, float,
+    hint_for_cluster,
 };
 use crate::stall::{Stall, Until};
 use crate::{Fault, FaultKind};
 
 /// That of the branch in a loop of two instructions, which is watched for deadlocks.
 pub const POLLING_OFFSET: i32 = -4;
+
+/// Whether compilers make frames with such an instruction.
+pub fn moves_stack_pointer(it: &Instruction) -> bool {
+    it.rd == STACK_POINTER && matches!(it.op, Op::Alu(AluOp::Add | AluOp::Sub | AluOp::And))
+}
 
 /// A warp's next instruction, and all that it can reach.
 pub struct Issue<'a> {

@@ -131,7 +131,8 @@ impl Cluster {
         if cluster >= config.clusters {
             return Err(format!("there is no cluster {cluster}, since `clusters` is {}", config.clusters));
         }
-        let warps = |core| (0..config.warps).map(move |number| Warp::new(cluster, core, number, config));
+        let wheel = |core, number| (core * config.warps + number) as usize / Wheel::capacity(config);
+        let warps = |core| (0..config.warps).map(move |it| Warp::new(cluster, core, it, wheel(core, it), config));
         let core = |_| Core {
             divider_free: 0,
             mma_free: 0,

@@ -5,13 +5,8 @@ use warpmesh_isa::map::{ARGUMENTS, STACK_TOP};
 
 use super::execute::Issue;
 use crate::lanes::each;
-use crate::riscv::{AluOp, Instruction, Op, STACK_POINTER};
+use crate::riscv::AluOp;
 use crate::{Fault, Stack};
-
-/// Whether compilers make frames with such an instruction.
-pub fn moves_stack_pointer(it: &Instruction) -> bool {
-    it.rd == STACK_POINTER && matches!(it.op, Op::Alu(AluOp::Add | AluOp::Sub | AluOp::And))
-}
 
 impl Stack {
     /// That of the thread with this `mhartid`. A program's own stacks are in its image or its heap.

@@ -4,21 +4,9 @@
 //! those off exist and read as zero, which is how the privileged specification says that a feature is absent.
 
 use super::Hart;
-use super::trap::Exception;
+use super::trap::{Exception, status};
 use crate::riscv::csr::*;
 use crate::riscv::{CsrOp, Instruction, float};
-
-/// The fields of `mstatus`, as masks.
-pub mod status {
-    pub const MIE: u64 = 1 << 3;
-    pub const MPIE: u64 = 1 << 7;
-    pub const MPP: u64 = 3 << 11;
-    pub const FS: u64 = 3 << 13;
-    pub const XS: u64 = 3 << 15;
-    /// User mode is 64 bits wide.
-    pub const UXL: u64 = 2 << 32;
-    pub const SD: u64 = 1 << 63;
-}
 
 const RV64GCUX: u64 = 2 << 62 | extensions(b"IMAFDCUX") as u64;
 

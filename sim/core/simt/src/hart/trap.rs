@@ -3,7 +3,6 @@
 use warpmesh_engine::MainMemory;
 
 use super::Hart;
-use super::csr::status;
 use crate::{Access, Fault, FaultKind, Stack};
 
 #[derive(Clone, Copy)]
@@ -18,6 +17,18 @@ pub enum Exception {
     Unmapped(Access),
     /// With the pointer that it would have had. Hardware has no such exception, so no handler sees it.
     StackOverflow(Stack, u64),
+}
+
+/// The fields of `mstatus`, as masks.
+pub mod status {
+    pub const MIE: u64 = 1 << 3;
+    pub const MPIE: u64 = 1 << 7;
+    pub const MPP: u64 = 3 << 11;
+    pub const FS: u64 = 3 << 13;
+    pub const XS: u64 = 3 << 15;
+    /// User mode is 64 bits wide.
+    pub const UXL: u64 = 2 << 32;
+    pub const SD: u64 = 1 << 63;
 }
 
 /// The values of `mcause`.

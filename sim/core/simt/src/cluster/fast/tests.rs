@@ -18,7 +18,7 @@ type Rows = [[u32; LANES]; 4];
 /// Issues an instruction in a new warp whose registers 1 to 3, and `fcsr`, hold `rows`.
 fn outcome((cluster, memory): &mut (Cluster, MainMemory), next: Prepared, group: Mask, rows: &Rows, now: u64) -> Warp {
     let warp = &mut cluster.warps[0];
-    *warp = Warp::new(0, 0, 0, &cluster.common.config);
+    *warp = Warp::new(0, 0, 0, 0, &cluster.common.config);
     (warp.next, warp.ready, warp.flow.group, warp.flow.runnable) = (next, Until::default(), group, group);
     for lane in 0..LANES {
         (1..).zip(&rows[..3]).for_each(|(register, row)| warp.registers.set(register, lane, row[lane]));

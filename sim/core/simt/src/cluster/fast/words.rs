@@ -6,8 +6,8 @@ use warpmesh_engine::MainMemory;
 
 use super::handlers::Step;
 use crate::cluster::Core;
-use crate::cluster::access::is_in_window;
 use crate::cluster::cache::{Coalesced, L1_LINE_BYTES};
+use crate::cluster::devices::is_in_window;
 use crate::cluster::execute::Issue;
 use crate::cluster::registers::{BLOCK, Block, Vector, spread, union, vector};
 use crate::cluster::warp::Warp;

@@ -14,9 +14,9 @@ use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES};
 
 pub use self::channels::{Exchange, Request};
 use super::Cluster;
-use super::barrier::BARRIERS;
+use super::barrier::{Arrival, BARRIERS};
 use super::execute::Issue;
-use super::warp::{Arrival, Warp};
+use super::warp::Warp;
 use crate::Stack;
 use crate::lanes::Mask;
 use crate::stall::{Stall, Until};

@@ -10,12 +10,11 @@ mod settle;
 use warpmesh_isa::Config;
 
 pub use self::settle::Settled;
-use super::barrier::BARRIERS;
+use super::barrier::{Arrival, BARRIERS};
 use super::fast::Prepared;
 use super::flow::Flow;
 use super::groups::{Member, Request, Window};
 use super::registers::Registers;
-use super::scheduler::Wheel;
 use super::timing::{Gaps, Scoreboard};
 use crate::lanes::{Mask, each, lowest, those};
 use crate::riscv::{Collective, Format, Instruction, Op};
@@ -87,13 +86,6 @@ pub enum Wait {
     },
 }
 
-/// Which barrier, and how many warps of each core it needs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Arrival {
-    pub id: u32,
-    pub warps: u32,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Split {
     identity: u64,
@@ -102,7 +94,7 @@ struct Split {
 }
 
 impl Warp {
-    pub fn new(cluster: u32, home: u32, number: u32, config: &Config) -> Self {
+    pub fn new(cluster: u32, home: u32, number: u32, wheel: usize, config: &Config) -> Self {
         let (core, lanes) = (cluster * config.cores + home, config.lanes);
         let index = (home * config.warps + number) as usize;
         Self {
@@ -114,7 +106,7 @@ impl Warp {
             counts: CycleCounts::new(core, number),
             home: home as usize,
             index,
-            wheel: index / Wheel::capacity(config),
+            wheel,
             core,
             number,
             mask_read: None,

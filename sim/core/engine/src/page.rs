@@ -1,8 +1,10 @@
-//! Pages of main memory that have bytes which a program is expected to write.
+//! Pages of main memory, and those that have bytes which a program is expected to write.
 
 use std::ops::Range;
 
-use crate::memory::{PAGE_BYTES, Page};
+pub(crate) const PAGE_BYTES: usize = 1 << 16;
+
+pub(crate) type Page = [u8; PAGE_BYTES];
 
 /// A page, and which of its bytes are still to be written.
 #[derive(Clone)]
