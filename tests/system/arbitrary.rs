@@ -167,6 +167,8 @@ fn replay_files(is_long: bool) {
     cases(is_long, 150, |random| {
         let mut stream = warpmesh_regress::numbered(&config, random.u64(..));
         stream.steps.truncate(20);
+        // Some seeds have a memory of their own.
+        stream.config = config.clone();
         let Ok(stream) = garbled(&stream.to_string(), random).parse::<Stream>() else { return false };
         // Any other hardware would take a build.
         let replayed = (stream.config == config).then(|| warpmesh::replay(&stream, None, &mut Quiet).ok()).flatten();

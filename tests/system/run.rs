@@ -195,9 +195,12 @@ fn a_variable_that_the_compiler_has_folded_is_not_loaded() {
         const int constant[4] = {1, 2, 3, 4};
         static int unwritten[4] = {1, 2, 3, 4}, dropped[4] = {1, 2, 3, 4};
         static volatile int kept[4];
+        const volatile int given[4] = {1, 2, 3, 4};
         int global[4];
         volatile int i;
-        int main(void) { printf("%d %d %d\n", kept[0], global[0], constant[i] + unwritten[i] + dropped[0]); }"#;
+        int main(void) {
+            printf("%d %d %d %d\n", kept[0], given[0], global[0], constant[i] + unwritten[i] + dropped[0]);
+        }"#;
     let folder = Folder::with("k.c", source);
     folder.write("x", [7, 0, 0, 0].repeat(4));
     for compiler in ["clang", "gcc"] {
@@ -206,7 +209,8 @@ fn a_variable_that_the_compiler_has_folded_is_not_loaded() {
         for name in ["constant", "unwritten", "dropped"] {
             run(&format!("--load {name}=x")).refuses(&[&format!("--load {name}"), "`const`", "`volatile`"]);
         }
-        assert_eq!(run("--load kept=x --load global=x --save constant=y.npy").succeeds().stdout, "7 7 3\n");
+        let loaded = run("--load kept=x --load given=x --load global=x --save constant=y.npy");
+        assert_eq!(loaded.succeeds().stdout, "7 7 7 3\n");
         assert!(folder.read("y.npy").windows(3).any(|it| it == b"<i4"));
     }
 }

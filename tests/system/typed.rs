@@ -71,6 +71,7 @@ fn every_way_to_declare_numbers_is_understood() {
         typedef float quad __attribute__((vector_size(16)));
         enum colour { NONE = -1, RED };
         extern double later[];
+        struct { float x, y; struct { float z[2]; } more; } points[3];
         tile tiles[2]; quad quads[2]; enum colour colours[3]; bool flag; static char text[200]; signed char tiny;
         double later[2]; long words[2]; void *pointer; unsigned long long wide[1] = {7};";
     let cpp = "
@@ -83,7 +84,8 @@ fn every_way_to_declare_numbers_is_understood() {
     for compiler in ["clang", "gcc"] {
         for (target, long, pointer) in [("rv32", "<i4", "<u4"), ("rv64", "<i8", "<u8")] {
             let options = format!("--compiler {compiler} --target {target}");
-            let in_c: [Variable; 10] = [
+            let in_c: [Variable; 11] = [
+                ("points", "<f4", &[3, 4]),
                 ("tiles", "<i2", &[2, 2, 3]),
                 ("quads", "<f4", &[2, 4]),
                 ("colours", "<i4", &[3]),
@@ -156,7 +158,7 @@ fn without_a_type_nothing_is_guessed_and_one_may_be_stated() {
         let run = |from, to| {
             folder.warpmesh(&format!("run {file} --engine model --load {place}{from}=x.npy --save {place}{to}=y.npy"))
         };
-        if place.starts_with("0x") {
+        if place != "mixed" {
             run("", "").ends(0, &["float64 values of x.npy are loaded as they are", "saved as bytes"]);
         } else {
             run("", "").refuses(&[&format!("--load {place}"), "x.npy holds float64", "state a type"]);

@@ -123,6 +123,18 @@ impl Drop for Simulation {
 // SAFETY: a model owns all its state, its Verilator context included, and the slots point only into it.
 unsafe impl Send for Simulation {}
 
+impl Library {
+    /// Starts an instance whose registers and memories hold zeros.
+    pub fn start(&self) -> Result<Simulation, Error> {
+        Simulation::start(self, None)
+    }
+
+    /// Starts an instance whose registers and memories hold random values, as at power-up.
+    pub fn start_random(&self, seed: u64) -> Result<Simulation, Error> {
+        Simulation::start(self, Some(seed))
+    }
+}
+
 impl Simulation {
     /// Builds `design` for speed, or finds it in the cache, and starts it from zeros.
     pub fn new(design: &Design) -> Result<Self, Error> {

@@ -34,21 +34,30 @@ pub enum Encoding {
     Other,
 }
 
-/// The declaration of the variable that has these bytes. A structure has one only if it wraps a single member, as
-/// `std::array` does.
+/// The declaration of the variable that has these bytes. A structure has one only if all its numbers have one type: it
+/// has the shape of its only member, as with `std::array`, or else is a vector.
 pub fn declared(dwarf: &gimli::Dwarf<Bytes<'_>>, address: u32, bytes: u32) -> Option<Declared> {
     variables::find(dwarf, address, |types, _, typed| {
-        let declared = types.declared(typed)?;
+        let declared = types.declared(typed, 0)?;
         // Padding would put the numbers elsewhere than their subscripts say.
         let dense = declared.shape.iter().copied().try_fold(declared.bytes, u64::checked_mul)?;
         (dense == u64::from(bytes)).then_some(declared)
     })
 }
 
+/// Whether the variable at an address, or its elements, are `volatile`, if the debug information has it at all.
+pub fn is_volatile(dwarf: &gimli::Dwarf<Bytes<'_>>, address: u32) -> Option<bool> {
+    variables::find(dwarf, address, |types, _, typed| {
+        let chain = std::iter::successors(Some(typed.clone()), |it| types.follow(it, gimli::DW_AT_type)).take(DEEPEST);
+        let mut tags = chain.map(|it| it.tag()).take_while(|&tag| tag != gimli::DW_TAG_pointer_type);
+        Some(tags.any(|tag| tag == gimli::DW_TAG_volatile_type))
+    })
+}
+
 impl<'a> Types<'a, '_> {
-    fn declared(&self, variable: &Entry<'a>) -> Option<Declared> {
+    fn declared(&self, variable: &Entry<'a>, depth: usize) -> Option<Declared> {
         let (mut inner, mut shape, mut names) = (variable.clone(), Vec::new(), Vec::new());
-        for _ in 0..DEEPEST {
+        for depth in depth..DEEPEST {
             inner = self.follow(&inner, gimli::DW_AT_type)?;
             names.extend(self.name(&inner));
             let (encoding, bytes) = match inner.tag() {
@@ -58,9 +67,9 @@ impl<'a> Types<'a, '_> {
                     continue;
                 }
                 gimli::DW_TAG_structure_type | gimli::DW_TAG_class_type | gimli::DW_TAG_union_type => {
-                    inner = self.only_member(&inner)?;
-                    names.clear();
-                    continue;
+                    let members = self.members(&inner, depth + 1)?;
+                    shape.extend(members.shape);
+                    return Some(Declared { shape, ..members });
                 }
                 gimli::DW_TAG_enumeration_type if inner.has_attr(gimli::DW_AT_type) => continue,
                 gimli::DW_TAG_base_type | gimli::DW_TAG_enumeration_type => {
@@ -75,12 +84,21 @@ impl<'a> Types<'a, '_> {
         None
     }
 
-    fn only_member(&self, structure: &Entry<'a>) -> Option<Entry<'a>> {
+    fn members(&self, structure: &Entry<'a>, depth: usize) -> Option<Declared> {
         let mut parts = self.children(structure)?;
         parts.retain(|it| matches!(it.tag(), gimli::DW_TAG_member | gimli::DW_TAG_inheritance));
         // Those are static members.
         parts.retain(|it| !it.has_attr(gimli::DW_AT_declaration));
-        parts.pop().filter(|it| parts.is_empty() && !it.has_attr(gimli::DW_AT_bit_size))
+        let declared = |it| self.declared(it, depth).filter(|_| !it.has_attr(gimli::DW_AT_bit_size));
+        let parts: Vec<_> = parts.iter().map(declared).collect::<Option<_>>()?;
+        let [first, _, ..] = &parts[..] else { return parts.into_iter().next() };
+        // Only names tell the 16-bit floats apart, and from the integers that stand for them.
+        let kind = |it: &Declared| (it.encoding, it.bytes, (it.bytes == 2).then(|| it.names.clone()));
+        if structure.tag() == gimli::DW_TAG_union_type || parts.iter().any(|it| kind(it) != kind(first)) {
+            return None;
+        }
+        let mut counts = parts.iter().map(|it| it.shape.iter().copied().try_fold(1, u64::checked_mul));
+        Some(Declared { shape: vec![counts.try_fold(0u64, |sum, it| sum.checked_add(it?))?], ..first.clone() })
     }
 }
 

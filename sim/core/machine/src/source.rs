@@ -7,15 +7,16 @@ use addr2line::Context;
 use addr2line::gimli::{self, Dwarf, EndianSlice, LittleEndian};
 use object::{Object, ObjectSection};
 use serde::Serialize;
+use warpmesh_isa::debug_info::BUNDLE_ROOT;
 use warpmesh_simt::Site;
 
 use crate::program::demangle;
 use crate::variables::Bytes;
 use crate::{Declared, Program, Symbol, declared, variables};
 
-/// How debug information names the bundled headers, runtime and library, and the system's headers.
-const LIBRARY_PREFIXES: [&str; 6] =
-    ["/warpmesh/include/", "/warpmesh/c++/", "/warpmesh/runtime/", "/warpmesh/lib/", "/usr/include/", "/usr/lib/"];
+/// The folders of the bundled headers, runtime and library, and those of the system's headers.
+const BUNDLED_FOLDERS: [&str; 4] = ["/include/", "/c++/", "/runtime/", "/lib/"];
+const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include/", "/usr/lib/"];
 
 /// Folders in the paths of the C library's and the compiler's own sources.
 const LIBRARY_FOLDERS: [&str; 3] = ["/newlib/lib", "/picocrt/", "/libgcc/"];
@@ -116,6 +117,11 @@ impl<'a> Sources<'a> {
         Some(dwarf.unit(dwarf.units().next().ok()??).ok()?.comp_dir?.to_string_lossy().into())
     }
 
+    /// Whether a static variable is `volatile`, or nothing if the debug information does not describe it.
+    pub fn is_volatile(&self, variable: Symbol) -> Option<bool> {
+        declared::is_volatile(self.dwarf.as_ref()?, variable.address)
+    }
+
     /// What is at an address in a static variable: `tiles[2].x` or, without debug information, `tiles+20`.
     pub fn variable(&self, address: u32) -> Option<String> {
         let (name, symbol) = self.program.variable_at(address)?;
@@ -152,7 +158,9 @@ impl<'a> Sources<'a> {
 }
 
 fn is_library(file: &str) -> bool {
-    LIBRARY_PREFIXES.iter().any(|it| file.starts_with(it)) || LIBRARY_FOLDERS.iter().any(|it| file.contains(it))
+    let (path, folders) =
+        file.strip_prefix(BUNDLE_ROOT).map_or((file, &SYSTEM_FOLDERS[..]), |it| (it, &BUNDLED_FOLDERS));
+    folders.iter().any(|it| path.starts_with(it)) || LIBRARY_FOLDERS.iter().any(|it| file.contains(it))
 }
 
 impl Place {

@@ -16,7 +16,7 @@ use tools::Program;
 pub use tools::{COMPILER, VERILATOR};
 
 use crate::coverage::Tally;
-use crate::{CoveragePoint, Error, Simulation};
+use crate::{CoveragePoint, Error};
 
 /// A step of a build that has just begun. A model that is in the cache reports none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Builder {
         self
     }
 
-    /// Whether the model can [record](Simulation::record) a waveform. One that can is slower, to build and to run.
+    /// Whether the model can [record](crate::Simulation::record) a waveform. One that can is slower, to build and to run.
     pub fn traced(mut self, traced: bool) -> Self {
         self.recipe.traced = traced;
         self
@@ -156,18 +156,8 @@ impl Library {
     }
 
     /// Every point of a model that was built with [`Builder::covered`], in order of line, summed over the instances
-    /// that have been dropped. What an instance did before its first [reset](Simulation::reset) took hold is left out.
+    /// that have been dropped. What an instance did before its first [reset](crate::Simulation::reset) took hold is left out.
     pub fn coverage(&self) -> Vec<CoveragePoint> {
         self.tally.as_ref().map(Tally::points).unwrap_or_default()
-    }
-
-    /// Starts an instance whose registers and memories hold zeros.
-    pub fn start(&self) -> Result<Simulation, Error> {
-        Simulation::start(self, None)
-    }
-
-    /// Starts an instance whose registers and memories hold random values, as at power-up.
-    pub fn start_random(&self, seed: u64) -> Result<Simulation, Error> {
-        Simulation::start(self, Some(seed))
     }
 }

@@ -10,8 +10,8 @@ use crate::{Finding, Program};
 /// Names a channel of one device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ChannelId {
-    device: usize,
-    index: usize,
+    pub(super) device: usize,
+    pub(super) index: usize,
 }
 
 /// Names a launch. A board numbers its launches from 0.

@@ -17,7 +17,9 @@ const KEEP_VARIABLE: &str = "drop any `const` from its declaration, and drop `st
 
 pub struct Place {
     pub region: Region,
-    pub is_named: bool,
+    is_named: bool,
+    /// Whether it is `volatile`, if it is a variable that the debug information describes.
+    pub is_volatile: Option<bool>,
     pub contents: Contents,
 }
 
@@ -43,10 +45,10 @@ impl Place {
         let mut fields = fields(text).into_iter();
         let first = fields.next().unwrap_or_default();
         let is_named = !first.starts_with(|first: char| first.is_ascii_digit());
-        let (region, declared) = if !is_named {
+        let (region, declared, is_volatile) = if !is_named {
             let numbers = number(first).zip(fields.next().and_then(number));
             let (address, bytes) = numbers.context("expected ADDRESS:BYTES, such as 0xA0000000:4096")?;
-            (Region::new(config, address, bytes)?, None)
+            (Region::new(config, address, bytes)?, None, None)
         } else {
             let symbol = match program.symbol(first) {
                 Err(error @ warpmesh::MachineError::NoSuchSymbol(_)) => {
@@ -55,14 +57,16 @@ impl Place {
                 other => other?,
             };
             ensure!(symbol.bytes > 0, "the symbol has no size; give {:#x}:BYTES instead", symbol.address);
-            (Region::new(config, symbol.address.into(), symbol.bytes.into())?, Sources::new(program).declared(symbol))
+            let (region, sources) =
+                (Region::new(config, symbol.address.into(), symbol.bytes.into())?, Sources::new(program));
+            (region, sources.declared(symbol), sources.is_volatile(symbol))
         };
         let mut contents = declared.map_or(Contents::Unknown, |it| Contents::declared(&it, config.element));
         if let Some(scalar) = fields.next() {
             contents = Contents::Numbers(contents.stated(scalar.parse()?, fields.next(), region.bytes as usize)?);
         }
         ensure!(fields.next().is_none(), "nothing may follow TYPE:SHAPE");
-        Ok(Self { region, is_named, contents })
+        Ok(Self { region, is_named, is_volatile, contents })
     }
 
     /// Refuses a variable that `elf` has in read-only data, where compilers put those whose values they have folded.
@@ -72,7 +76,7 @@ impl Place {
             file.sections().filter(|it| matches!(it.kind(), SectionKind::ReadOnlyData | SectionKind::ReadOnlyString));
         let is_constant = constants.any(|it| u64::from(self.region.address).wrapping_sub(it.address()) < it.size());
         ensure!(
-            !(self.is_named && is_constant),
+            !(self.is_named && is_constant) || self.is_volatile == Some(true),
             "the compiler took it for a constant, so the program may not read what is loaded; {KEEP_VARIABLE}"
         );
         Ok(())

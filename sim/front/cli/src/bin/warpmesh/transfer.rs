@@ -71,10 +71,10 @@ impl Transfer {
         let (array, file) = (ArrayFile::open(&self.file)?.read()?, self.file.display());
         let (values, scalar, bytes, advice) =
             (array.values().len(), array.scalar(), array.bytes().len(), self.advice());
-        // A variable has a type even if it is not known here, and other numbers' bits would be nonsense in it.
+        // A variable that is described and has no one type would make nonsense of the numbers' bits.
         ensure!(
-            !place.is_named || scalar.bytes() == 1,
-            "{file} holds {scalar}, but the variable has no one known type; use a raw file, or {advice}"
+            place.is_volatile.is_none() || scalar.bytes() == 1,
+            "{file} holds {scalar}, but the variable has numbers of several types; use a raw file, or {advice}"
         );
         ensure!(
             bytes <= room,
