@@ -7,6 +7,7 @@
 
 mod calls;
 mod cluster;
+mod cycle_counts;
 mod event;
 mod fault;
 mod hart;
@@ -19,6 +20,7 @@ mod stall;
 
 pub use calls::Site;
 pub use cluster::{Cluster, Departure, Exchange, Group, Request};
+pub use cycle_counts::WarpCycles;
 pub use event::{AccessKind, CoreEvent, Detail, Operands, Operation, PerLane};
 pub use fault::{Access, Fault, FaultKind};
 pub use hart::{Hart, Htif};
@@ -26,4 +28,4 @@ pub use journal::{Journal, Traffic};
 pub use processor::{Activity, Processor, State};
 pub use riscv::LoadIdiom;
 pub use stack::Stack;
-pub use stall::{Stall, WarpCycles};
+pub use stall::Stall;

@@ -1,17 +1,18 @@
 //! What a machine sees of its cores.
 
+use std::any::Any;
 use std::fmt;
 use std::ops::Range;
 
 use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
 
-use crate::{Cluster, Fault, Journal, Site, WarpCycles};
+use crate::{Fault, Journal, Site, WarpCycles};
 
 /// Cores on a clock.
 ///
 /// In each cycle the cores go first, in [`Self::advance`]. The unit is then given their [`Self::requests`], and its
 /// answer goes to [`Self::accept`]. In a cycle without requests those two steps may be left out.
-pub trait Processor {
+pub trait Processor: Any {
     /// Runs the cycle `*now` and those after it, up to `until - 1` at most, and leaves in `now` the last one that ran.
     /// It stops after any cycle that leaves a request, a fault, or a state other than [`State::Running`].
     fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>>;
@@ -51,12 +52,7 @@ pub trait Processor {
     /// Takes the unit's answer to [`Self::requests`] in the cycle `now`.
     fn accept(&mut self, now: u64, responses: &Responses);
 
-    /// These cores, if they are a cluster.
-    fn as_cluster(&mut self) -> Option<&mut Cluster> {
-        None
-    }
-
-    /// Whether the cores have stopped to be [served](Cluster::serve) before their next cycle.
+    /// Whether the cores have stopped to be [served](crate::Cluster::serve) before their next cycle.
     fn is_interrupted(&self) -> bool {
         false
     }

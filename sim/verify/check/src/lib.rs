@@ -11,28 +11,20 @@
 //! | Take an event | `checker`; then `accesses` for the cores', `commands` and `jobs` for the unit's, or `launches` |
 //! | Judge it | `order` and `clock` for races, `layout` for ownership, `shadow` and `origins` for what came before |
 //! | Follow pointers | `pointers` and `tag`, to the variables and heap blocks in `objects` |
-//! | Report it | `findings`, `wording`, `strays` and `fix` |
+//! | Report it | `defect`, `findings`, `wording`, `strays` and `fix` |
 //!
 //! This crate never reads the machine's memory, and does not know which engine serves the unit.
 
-mod accesses;
 mod arena;
 mod checker;
 mod clock;
-mod commands;
-mod findings;
-mod fix;
-mod jobs;
-mod launches;
+mod defect;
 mod layout;
 mod objects;
 mod order;
 mod origins;
-mod pointers;
 mod shadow;
-mod strays;
 mod tag;
-mod wording;
 
 pub use checker::Checker;
 pub use layout::Area;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use warpmesh_machine::{Program, References, Variable};
 
-use crate::findings::Defect;
+use crate::defect::Defect;
 use crate::layout::Stray;
 use crate::origins::OriginId;
 use crate::shadow::Stamp;

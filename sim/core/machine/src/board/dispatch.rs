@@ -3,12 +3,13 @@
 //! A launch's groups start in ascending order, each on the cluster with most free warps. Of several launches, the one
 //! with fewest resident groups goes first.
 
+use std::any::Any;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
 use warpmesh_isa::Config;
-use warpmesh_simt::{Cluster, Group};
+use warpmesh_simt::{Cluster, Group, Processor};
 
 use super::channels::Channels;
 use super::launch::{split, volume};
@@ -68,9 +69,13 @@ impl Active {
     }
 }
 
+fn as_cluster(cores: &mut dyn Processor) -> &mut Cluster {
+    (cores as &mut dyn Any).downcast_mut().expect("a device's cores are clusters")
+}
+
 impl Node {
     pub(super) fn cluster(&mut self) -> &mut Cluster {
-        self.cores.as_cluster().expect(IS_CLUSTER)
+        as_cluster(&mut *self.cores)
     }
 }
 
@@ -213,7 +218,7 @@ impl Dispatcher {
         for cluster in 0..nodes.len() {
             let (Node { cores, memory, .. }, launches, channels) =
                 (&mut nodes[cluster], &self.launches, &mut self.channels);
-            let served = cores.as_cluster().expect(IS_CLUSTER).serve(now, memory, |id, request, memory| {
+            let served = as_cluster(&mut **cores).serve(now, memory, |id, request, memory| {
                 let active = launches.iter().find(|it| it.id().0 == id).expect(IS_ACTIVE);
                 channels.exchange(active.id(), &active.launch, request, now, memory)
             });
@@ -236,7 +241,7 @@ impl Dispatcher {
             (active.started, active.resident) = (active.started + 1, active.resident + 1);
             active.completion.start = active.completion.start.min(now);
             let Node { cores, memory, .. } = &mut nodes[cluster];
-            cores.as_cluster().expect(IS_CLUSTER).dispatch(active.next.clone(), now, memory);
+            as_cluster(&mut **cores).dispatch(active.next.clone(), now, memory);
         }
     }
 
@@ -260,4 +265,3 @@ impl Dispatcher {
 }
 
 const IS_ACTIVE: &str = "a launch outlasts its groups";
-const IS_CLUSTER: &str = "a device's cores are clusters";

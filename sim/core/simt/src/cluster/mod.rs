@@ -42,12 +42,13 @@ use self::barrier::Barriers;
 use self::cache::L1;
 use self::fast::{IssueLoop, Prepared, Repeats};
 use self::groups::Groups;
-pub use self::groups::{Departure, Exchange, Group, Request};
+pub use self::groups::{Departure, Exchange, Group};
 use self::port::Port;
 use self::reservations::Reservations;
 use self::scheduler::Wheel;
 use self::shuffle::Shuffle;
 use self::timing::Gaps;
+pub use self::warp::Request;
 use self::warp::Warp;
 use crate::lanes::Mask;
 use crate::riscv::{Fetcher, Xlen};
@@ -226,10 +227,6 @@ impl Processor for Cluster {
         if !self.common.port.is_idle() {
             self.answer(now, responses);
         }
-    }
-
-    fn as_cluster(&mut self) -> Option<&mut Cluster> {
-        Some(self)
     }
 
     fn is_interrupted(&self) -> bool {

@@ -19,8 +19,9 @@ use self::csr::Csrs;
 pub use self::htif::Htif;
 use self::interlock::Interlock;
 use crate::calls::Calls;
+use crate::cycle_counts::CycleCounts;
 use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
-use crate::stall::{CycleCounts, Stall, Until};
+use crate::stall::{Stall, Until};
 use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, Stack, State, WarpCycles};
 
 /// A scalar RV64GC hart with machine and user modes.

@@ -1,7 +1,6 @@
 //! The C extension: each 16-bit instruction is rewritten as the 32-bit one that it stands for.
 
-use super::decode::EBREAK;
-use super::decode::opcode::*;
+use super::opcode::*;
 use super::{STACK_POINTER, Xlen};
 
 const RA: u32 = 1;

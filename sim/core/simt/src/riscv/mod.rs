@@ -10,6 +10,7 @@ mod idiom;
 mod instruction;
 mod integer;
 pub mod memory;
+mod opcode;
 
 pub use decode::hint_for_cluster;
 pub use fetch::Fetcher;

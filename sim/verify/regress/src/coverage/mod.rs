@@ -4,6 +4,7 @@
 //! clear × each hazard that it can meet. A hazard counts only if the older job was still unfinished in the RTL when the
 //! younger entered its queue, and the younger then ran to its end, so that it was checked.
 
+mod bin;
 mod forms;
 mod hazard;
 
@@ -16,39 +17,14 @@ use warpmesh_isa::fields::cisc_word;
 use warpmesh_isa::{Config, Violation, cisc};
 use warpmesh_lockstep::Epoch;
 
+pub(crate) use self::bin::Bin;
+use self::bin::Condition;
 use self::forms::{Form, Seen, forms};
 use self::hazard::Hazard;
 use crate::bench::settings::Settings;
 use crate::bench::timeline::{Timed, job_name, timeline};
 use crate::stream::text::{DIRECTIONS, RESPONSES};
 use crate::{Outcome, provoke};
-
-/// Something that a stream can make happen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Bin {
-    /// A command, with one of its flags set or clear, meets something. Forms and flags are indices into [`forms`].
-    Command {
-        form: usize,
-        flag: Option<(usize, bool)>,
-        meets: Condition,
-    },
-    /// A CISC word, by its opcode, is decoded while a queue has an unfinished job.
-    Word(u8, Queue),
-    /// A command is refused, for the cause with this code.
-    Refusal(u8),
-    /// The unit takes an error response: its direction, and whether it is DECERR.
-    BusError(Direction, bool),
-    /// A reset comes while a queue runs a job, or in a burst of one direction.
-    ResetInJob(Queue),
-    ResetInBurst(Direction),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Condition {
-    Hazard(Hazard),
-    /// For a command that makes no job: it is decoded while this queue has an unfinished one.
-    Under(Queue),
-}
 
 /// How often each bin of a configuration has been hit.
 #[derive(Clone)]

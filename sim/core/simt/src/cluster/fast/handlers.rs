@@ -3,27 +3,13 @@
 
 use warpmesh_engine::MainMemory;
 
-use super::issue_loop::{Cursor, IssueLoop, issue_loop};
+use super::prepared::{Handler, Prepared, Step};
 use super::words;
 use crate::cluster::Core;
 use crate::cluster::execute::moves_stack_pointer;
 use crate::cluster::registers::{BLOCK, Block, Vector, vector};
-use crate::cluster::scheduler::Wheel;
-use crate::cluster::timing::{ALU_LATENCY, Gaps, alu_latency, float_latency};
-use crate::cluster::warp::Warp;
-use crate::lanes::Mask;
-use crate::riscv::{AluOp, Condition, Fetcher, FloatOp, Instruction, Op, Width};
-use crate::stall::{Stall, Until};
-
-/// Runs an instruction, issued in some cycle, in some lanes of a block.
-pub type Handler = fn(&mut Block, &Instruction, u8, u64, &mut Core, &MainMemory) -> Step;
-
-/// A decoded instruction with its handler.
-#[derive(Clone, Copy)]
-pub struct Prepared {
-    pub it: Instruction,
-    pub(super) handler: Handler,
-}
+use crate::cluster::timing::{ALU_LATENCY, alu_latency, float_latency};
+use crate::riscv::{AluOp, Condition, FloatOp, Instruction, Op, Width};
 
 impl From<Instruction> for Prepared {
     fn from(it: Instruction) -> Self {
@@ -31,28 +17,8 @@ impl From<Instruction> for Prepared {
     }
 }
 
-/// What a handler did.
-pub struct Step {
-    /// Lanes that need more: they take a branch, met a reserved rounding mode, or were declined. Unless a branch
-    /// is taken by all, the plain code then runs the instruction afresh.
-    pub answer: Mask,
-    /// When the result is there.
-    pub done: Until,
-}
-
-impl Step {
-    pub fn declined(lanes: u8) -> Self {
-        Self { answer: lanes.into(), done: Until::default() }
-    }
-
-    #[inline(always)]
-    fn computed(answer: u8, done: u64) -> Self {
-        Self { answer: answer.into(), done: Until::new(done, Stall::Arithmetic) }
-    }
-}
-
 #[cfg(target_arch = "x86_64")]
-fn has_avx2() -> bool {
+pub(super) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("fma")
         && is_x86_feature_detected!("bmi1")
@@ -69,33 +35,6 @@ pub fn select(op: Op) -> Handler {
         return unsafe { with_avx2(op) };
     }
     portable(op)
-}
-
-/// The same for the loop that calls the handlers, which gains from the instructions on bits.
-pub fn select_issue_loop() -> IssueLoop {
-    #[cfg(target_arch = "x86_64")]
-    if has_avx2() {
-        #[target_feature(enable = "bmi1,bmi2")]
-        fn with_bmi() -> IssueLoop {
-            #[target_feature(enable = "bmi1,bmi2")]
-            fn compiled(
-                cursor: &mut Cursor,
-                wheel: &mut Wheel,
-                warps: &mut [Warp],
-                cores: &mut [Core],
-                fetcher: &mut Fetcher<Prepared>,
-                memory: &MainMemory,
-                gaps: &Gaps,
-            ) -> Option<usize> {
-                issue_loop(cursor, wheel, warps, cores, fetcher, memory, gaps)
-            }
-            compiled
-        }
-        #[allow(unsafe_code)]
-        // SAFETY: the loop needs only features that were just detected.
-        return unsafe { with_bmi() };
-    }
-    issue_loop
 }
 
 /// A handler with these attributes, written as a closure. A true closure would be reached through a second call.

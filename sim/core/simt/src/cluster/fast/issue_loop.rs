@@ -5,7 +5,7 @@
 
 use warpmesh_engine::MainMemory;
 
-use super::handlers::{Prepared, Step};
+use super::prepared::{Prepared, Step};
 use crate::cluster::Core;
 use crate::cluster::execute::POLLING_OFFSET;
 use crate::cluster::scheduler::{Warps, Wheel};
@@ -30,8 +30,35 @@ pub struct Cursor {
 pub type IssueLoop =
     fn(&mut Cursor, &mut Wheel, &mut [Warp], &mut [Core], &mut Fetcher<Prepared>, &MainMemory, &Gaps) -> Option<usize>;
 
+/// The best build of the loop that this host can run. It gains from the instructions on bits.
+pub fn select_issue_loop() -> IssueLoop {
+    #[cfg(target_arch = "x86_64")]
+    if super::handlers::has_avx2() {
+        #[target_feature(enable = "bmi1,bmi2")]
+        fn with_bmi() -> IssueLoop {
+            #[target_feature(enable = "bmi1,bmi2")]
+            fn compiled(
+                cursor: &mut Cursor,
+                wheel: &mut Wheel,
+                warps: &mut [Warp],
+                cores: &mut [Core],
+                fetcher: &mut Fetcher<Prepared>,
+                memory: &MainMemory,
+                gaps: &Gaps,
+            ) -> Option<usize> {
+                issue_loop(cursor, wheel, warps, cores, fetcher, memory, gaps)
+            }
+            compiled
+        }
+        #[allow(unsafe_code)]
+        // SAFETY: the loop needs only features that were just detected.
+        return unsafe { with_bmi() };
+    }
+    issue_loop
+}
+
 #[inline(always)]
-pub(super) fn issue_loop(
+fn issue_loop(
     cursor: &mut Cursor,
     wheel: &mut Wheel,
     warps: &mut [Warp],

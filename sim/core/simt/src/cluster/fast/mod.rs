@@ -10,11 +10,13 @@
 mod arithmetic;
 mod handlers;
 mod issue_loop;
+mod prepared;
 mod repeats;
 #[cfg(test)]
 mod tests;
 mod words;
 
-pub use self::handlers::{Prepared, select, select_issue_loop};
-pub use self::issue_loop::{Cursor, IssueLoop};
+pub use self::handlers::select;
+pub use self::issue_loop::{Cursor, IssueLoop, select_issue_loop};
+pub use self::prepared::Prepared;
 pub use self::repeats::Repeats;

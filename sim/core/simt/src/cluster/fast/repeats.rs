@@ -13,8 +13,8 @@ use crate::cluster::scheduler::Warps;
 use crate::cluster::timing::NEVER;
 use crate::cluster::warp::Warp;
 use crate::cluster::{Cluster, Core};
+use crate::cycle_counts::CycleCounts;
 use crate::lanes::Mask;
-use crate::stall::CycleCounts;
 
 /// Cycles in which nothing must have changed before a search starts.
 const CALM_CYCLES: u64 = 32;

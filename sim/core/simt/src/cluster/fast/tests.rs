@@ -5,6 +5,7 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::RAM_BASE;
 
 use super::handlers::*;
+use super::prepared::{Handler, Prepared};
 use crate::cluster::warp::Warp;
 use crate::lanes::Mask;
 use crate::riscv::{AluOp, Condition, DYNAMIC_ROUNDING, FloatOp, Instruction, Op, Precision, Width};

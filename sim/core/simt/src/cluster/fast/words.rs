@@ -4,7 +4,7 @@
 
 use warpmesh_engine::MainMemory;
 
-use super::handlers::Step;
+use super::prepared::Step;
 use crate::cluster::Core;
 use crate::cluster::cache::{Coalesced, L1_LINE_BYTES};
 use crate::cluster::devices::is_in_window;

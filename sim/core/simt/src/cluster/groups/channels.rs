@@ -8,25 +8,11 @@ use warpmesh_engine::MainMemory;
 use super::super::Cluster;
 use super::super::execute::{Effect, Issue};
 use super::super::timing::CONTROL_LATENCY;
-use super::super::warp::Wait;
+use super::super::warp::{Request, Wait};
 use crate::lanes::each;
 use crate::riscv::ChannelOp;
 use crate::stall::{Stall, Until};
 use crate::{CoreEvent, Fault, FaultKind};
-
-/// A work-item's access to a channel, whose turn has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Request {
-    /// The address that names the channel.
-    pub channel: u32,
-    /// The address of the element.
-    pub data: u32,
-    /// It writes to the channel.
-    pub is_write: bool,
-    /// It waits until it can go ahead.
-    pub is_blocking: bool,
-}
 
 /// What became of a [`Request`].
 #[derive(Clone, Debug)]

@@ -12,11 +12,11 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::launch::csr;
 use warpmesh_isa::map::{SHARED_BASE, SHARED_LINE_BYTES};
 
-pub use self::channels::{Exchange, Request};
+pub use self::channels::Exchange;
 use super::Cluster;
 use super::barrier::{Arrival, BARRIERS};
 use super::execute::Issue;
-use super::warp::Warp;
+use super::warp::{Member, Warp, Window};
 use crate::Stack;
 use crate::lanes::Mask;
 use crate::stall::{Stall, Until};
@@ -77,31 +77,6 @@ struct Resident {
     /// What its warps had issued before it came, summed over lanes.
     earlier_instructions: u64,
     queues: channels::Queues,
-}
-
-/// A warp's place in a work-group.
-#[derive(Clone, Copy)]
-pub struct Member {
-    pub slot: usize,
-    /// The warp's number within the group.
-    pub number: u32,
-}
-
-/// Where a warp's local memory is. In a bare-metal run it is empty.
-#[derive(Clone, Copy, Default)]
-pub struct Window {
-    pub start: u32,
-    pub bytes: u32,
-    /// The address in shared memory that `start` stands for.
-    pub shared: u32,
-}
-
-impl Window {
-    #[inline(always)]
-    pub fn translate(&self, address: u32) -> u32 {
-        let offset = address.wrapping_sub(self.start);
-        if offset < self.bytes { self.shared + offset } else { address }
-    }
 }
 
 impl Groups {

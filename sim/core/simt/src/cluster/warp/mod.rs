@@ -5,20 +5,22 @@
 //! first collectives, then barriers, then `tmc`. Lanes meet by what they wait for, never by PC, because compilers
 //! duplicate these instructions.
 
+mod group;
 mod settle;
 
 use warpmesh_isa::Config;
 
+pub use self::group::{Member, Request, Window};
 pub use self::settle::Settled;
 use super::barrier::{Arrival, BARRIERS};
 use super::fast::Prepared;
 use super::flow::Flow;
-use super::groups::{Member, Request, Window};
 use super::registers::Registers;
 use super::timing::{Gaps, Scoreboard};
+use crate::cycle_counts::CycleCounts;
 use crate::lanes::{Mask, each, lowest, those};
 use crate::riscv::{Collective, Format, Instruction, Op};
-use crate::stall::{CycleCounts, Stall, Until};
+use crate::stall::{Stall, Until};
 use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Site};
 
 const MAX_SPLITS: usize = 7;

@@ -1,5 +1,15 @@
 //! The observer, which hands each event to the part that it concerns.
 
+mod accesses;
+mod commands;
+mod findings;
+mod fix;
+mod jobs;
+mod launches;
+mod pointers;
+mod strays;
+mod wording;
+
 use std::io;
 use std::ops::Range;
 
@@ -7,32 +17,33 @@ use warpmesh_isa::Config;
 use warpmesh_machine::{CoreEvent, Event, FindingKind, Interest, Observer, Outcome, Program, Site, Sources};
 use warpmesh_simt::Operation;
 
-use crate::accesses::Access;
-use crate::commands::Unit;
-use crate::findings::{Defect, Findings};
-use crate::launches::Launches;
+use self::accesses::Access;
+use self::commands::Unit;
+use self::findings::Findings;
+use self::launches::Launches;
+use self::pointers::Pointers;
+use crate::defect::Defect;
 use crate::layout::{Area, Layout};
 use crate::objects::Objects;
 use crate::order::{Fenced, Order};
 use crate::origins::{Origins, Role};
-use crate::pointers::Pointers;
 use crate::shadow::{PAGE_BYTES, Shadow, Stamp, pages, words};
 
 /// Watches one run of a program, and gathers findings. It stops the run only if the host's memory runs out.
 pub struct Checker<'a> {
-    pub(crate) config: Config,
+    config: Config,
     /// The program, unless kernels are launched.
     bare: Option<(&'a Program, Sources<'a>)>,
-    pub(crate) launches: Launches,
-    pub(crate) layout: Layout,
-    pub(crate) objects: Objects,
-    pub(crate) pointers: Pointers,
-    pub(crate) order: Order,
-    pub(crate) origins: Origins,
-    pub(crate) shadow: Shadow,
+    launches: Launches,
+    layout: Layout,
+    objects: Objects,
+    pointers: Pointers,
+    order: Order,
+    origins: Origins,
+    shadow: Shadow,
     /// By cluster.
-    pub(crate) units: Vec<Unit>,
-    pub(crate) findings: Findings,
+    units: Vec<Unit>,
+    findings: Findings,
 }
 
 impl<'a> Checker<'a> {
@@ -112,27 +123,27 @@ impl<'a> Checker<'a> {
 
     /// Whether it watches launches.
     #[inline]
-    pub(crate) fn is_device(&self) -> bool {
+    fn is_device(&self) -> bool {
         self.bare.is_none()
     }
 
-    pub(crate) fn has_one_hart(&self) -> bool {
+    fn has_one_hart(&self) -> bool {
         self.bare.as_ref().is_some_and(|(program, _)| program.is_rv64())
     }
 
     /// The program that origins know by this number.
-    pub(crate) fn program(&self, number: usize) -> &Program {
+    fn program(&self, number: usize) -> &Program {
         self.bare.as_ref().map_or_else(|| &self.launches.programs[number], |(program, _)| *program)
     }
 
-    pub(crate) fn with_sources<T>(&self, program: usize, ask: impl FnOnce(&Sources) -> T) -> T {
+    fn with_sources<T>(&self, program: usize, ask: impl FnOnce(&Sources) -> T) -> T {
         match &self.bare {
             Some((_, sources)) => ask(sources),
             None => ask(&Sources::new(self.program(program))),
         }
     }
 
-    pub(crate) fn cluster(&self, site: &Site) -> u32 {
+    fn cluster(&self, site: &Site) -> u32 {
         if self.units.len() == 1 { 0 } else { site.core / self.config.cores }
     }
 

@@ -8,8 +8,8 @@ use warpmesh_isa::map::{RAM_BASE, SHARED_BASE, register};
 use warpmesh_machine::{Program, References};
 use warpmesh_simt::{AccessKind, Operands, Operation, PerLane};
 
-use crate::Checker;
-use crate::accesses::Access;
+use super::Checker;
+use super::accesses::Access;
 use crate::layout::{Area, CLUSTER_STRIDE};
 use crate::objects::Objects;
 use crate::order::members;
@@ -123,7 +123,7 @@ fn parcel(pc: u32) -> usize {
 
 impl Checker<'_> {
     /// Starts to follow a program's pointers. Those that the host has overwritten point to nothing that is known.
-    pub(crate) fn follow_pointers(&mut self, program: &Program, references: &References, given: &[Area]) {
+    pub(super) fn follow_pointers(&mut self, program: &Program, references: &References, given: &[Area]) {
         self.pointers = Pointers::new(&self.config, program, references);
         self.objects = Objects::new(program, references);
         for &(address, index) in &references.in_data {
@@ -136,7 +136,7 @@ impl Checker<'_> {
     }
 
     /// Moves tags between registers and memory, after the access has been judged. `strays` are the lanes at fault.
-    pub(crate) fn move_tags(&mut self, access: &Access, strays: u32) {
+    pub(super) fn move_tags(&mut self, access: &Access, strays: u32) {
         let &Access { site, kind, bytes, registers: Operands { rd, rs2, .. }, .. } = access;
         let (warp, first, cluster) = (self.order.warp(site), self.order.lane_0(site), self.cluster(site));
         let (reads, writes) = match kind {

@@ -6,8 +6,8 @@
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 use warpmesh_simt::{AccessKind, LoadIdiom, Operands, PerLane, Site};
 
-use crate::Checker;
-use crate::findings::Defect;
+use super::Checker;
+use crate::defect::Defect;
 use crate::layout::{CLUSTER_STRIDE, Stray};
 use crate::order::{Fenced, members};
 use crate::origins::{OriginId, Role};
@@ -44,7 +44,7 @@ impl Access<'_> {
 }
 
 impl Checker<'_> {
-    pub(crate) fn access(&mut self, access: &Access) {
+    pub(super) fn access(&mut self, access: &Access) {
         let &Access { site, kind, bytes, .. } = access;
         let (first, leader) = (self.order.lane_0(site), self.order.leader(site));
         let duplicate_lanes = if access.repeats == 0 { 0 } else { access.duplicate_lanes() };

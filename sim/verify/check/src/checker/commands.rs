@@ -11,8 +11,8 @@ use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Config};
 use warpmesh_machine::{Issued, Site};
 
-use crate::Checker;
-use crate::findings::Defect;
+use super::Checker;
+use crate::defect::Defect;
 use crate::origins::Role;
 use crate::shadow::Stamp;
 use crate::tag::Tag;
@@ -109,7 +109,7 @@ fn remember<T>(queue: &mut VecDeque<T>, item: T) {
 }
 
 impl Checker<'_> {
-    pub(crate) fn read_register(&mut self, site: &Site, offset: u32, value: u32) {
+    pub(super) fn read_register(&mut self, site: &Site, offset: u32, value: u32) {
         let unit = &self.units[self.cluster(site) as usize];
         let finished = match offset {
             register::BUSY if value == 0 => Some(unit.now),
@@ -122,7 +122,7 @@ impl Checker<'_> {
     }
 
     /// A register write holds its warp until it is taken, so it needs no fence.
-    pub(crate) fn write_register(&mut self, site: &Site, offset: u32) {
+    pub(super) fn write_register(&mut self, site: &Site, offset: u32) {
         if offset != register::INST && !register::OPERANDS.contains(&offset) {
             return;
         }
@@ -135,7 +135,7 @@ impl Checker<'_> {
     }
 
     /// Reports a command that may still use a heap block which `thread` gives back.
-    pub(crate) fn check_given_back(&mut self, thread: usize, site: &Site, block: Range<u32>) {
+    pub(super) fn check_given_back(&mut self, thread: usize, site: &Site, block: Range<u32>) {
         let (view, unit) = (&self.order.threads[thread].view, &self.units[self.cluster(site) as usize]);
         let uses =
             |job: &&Job| job.main_span().is_some_and(|it| it.start < block.end.into() && it.end > block.start.into());
@@ -148,7 +148,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(crate) fn issue(&mut self, site: &Site, decoded: &Decoded) {
+    pub(super) fn issue(&mut self, site: &Site, decoded: &Decoded) {
         if self.has_one_hart() {
             // A RoCC command leaves the pipeline after the stores before it.
             self.order.complete(0);

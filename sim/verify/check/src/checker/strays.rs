@@ -5,7 +5,7 @@ use std::ops::Range;
 use warpmesh_isa::map::ARGUMENTS;
 use warpmesh_machine::Place;
 
-use crate::Checker;
+use super::Checker;
 use crate::layout::Area;
 use crate::objects::Lifetime;
 use crate::tag::ObjectId;
@@ -30,7 +30,7 @@ fn position(range: &Range<u32>, address: u32) -> String {
 
 impl Checker<'_> {
     /// Describes an address that nothing owns by its nearest neighbour.
-    pub(crate) fn name_stray(&self, address: u32) -> String {
+    pub(super) fn name_stray(&self, address: u32) -> String {
         let heap = Area::filled(self.layout.heap.start, self.layout.heap.len() as u32);
         let distance =
             |it: &Area| if address < it.range.start { it.range.start - address } else { address - it.range.end };
@@ -63,14 +63,14 @@ impl Checker<'_> {
     }
 
     /// Describes an address by the object that its pointer came from, and by any other variable that is there.
-    pub(crate) fn name_beside(&self, id: ObjectId, address: u32) -> String {
+    pub(super) fn name_beside(&self, id: ObjectId, address: u32) -> String {
         let extent = self.objects.extent(id, address).unwrap_or_else(|| self.objects.get(id).bytes.clone());
         let other = self.variable(address).filter(|_| !extent.contains(&address));
         let other = other.map(|it| format!("; {it} is there")).unwrap_or_default();
         format!("{} {}{other}", position(&extent, address), self.name_object(id))
     }
 
-    pub(crate) fn name_bad_free(&self, id: Option<ObjectId>, address: u32) -> String {
+    pub(super) fn name_bad_free(&self, id: Option<ObjectId>, address: u32) -> String {
         match id.map(|id| (id, self.objects.get(id))) {
             Some((_, block)) if matches!(block.life, Lifetime::Freed { .. }) && block.bytes.start == address => {
                 format!("double free of {address:#010x}, a heap block of {}", bytes(block.bytes.len() as u32))
@@ -81,7 +81,7 @@ impl Checker<'_> {
     }
 
     /// Names a byte of a heap block that is in use.
-    pub(crate) fn name_in_block(&self, address: u32) -> Option<String> {
+    pub(super) fn name_in_block(&self, address: u32) -> Option<String> {
         let block = self.objects.get(self.objects.block_near(address)?);
         let Lifetime::Allocated(origin) = block.life else { return None };
         let line = self.place(origin).locations().next().filter(|_| block.bytes.contains(&address))?.to_string();
@@ -89,7 +89,7 @@ impl Checker<'_> {
     }
 
     /// Where a block was allocated and freed.
-    pub(crate) fn history(&self, id: ObjectId) -> Vec<(&'static str, Place)> {
+    pub(super) fn history(&self, id: ObjectId) -> Vec<(&'static str, Place)> {
         let steps = match self.objects.get(id).life {
             Lifetime::Static | Lifetime::ThreadLocal => vec![],
             Lifetime::Allocated(allocated) => vec![("allocated", allocated)],

@@ -4,8 +4,8 @@ use warpmesh_commands::Usage;
 use warpmesh_isa::map::SHARED_BASE;
 use warpmesh_machine::Place;
 
-use crate::Checker;
-use crate::findings::Defect;
+use super::Checker;
+use crate::defect::Defect;
 use crate::layout::Stray;
 use crate::objects::Lifetime;
 use crate::origins::OriginId;
@@ -15,7 +15,7 @@ use crate::shadow::Stamp;
 type Fix = (String, Option<Place>);
 
 impl Checker<'_> {
-    pub(crate) fn fix(&self, defect: Defect, address: u32) -> Fix {
+    pub(super) fn fix(&self, defect: Defect, address: u32) -> Fix {
         let text = match defect {
             Defect::Race(earlier, later) if self.is_device() => return (self.order_items(earlier, later), None),
             Defect::Stray(_, Stray::Unowned) if self.is_device() => {

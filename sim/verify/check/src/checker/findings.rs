@@ -1,90 +1,16 @@
 //! Gathers what goes wrong, and folds repeats: those of one kind, at the same source lines, on the same object.
 
-use std::mem::{Discriminant, discriminant};
-
 use foldhash::HashMap;
-use warpmesh_commands::{Misuse, Usage};
 use warpmesh_machine::{Finding, FindingKind};
 
-use crate::Checker;
-use crate::layout::{Stray, as_addressed};
+use super::Checker;
+use crate::defect::{Class, Defect};
+use crate::layout::as_addressed;
 use crate::objects::Lifetime;
 use crate::origins::OriginId;
-use crate::shadow::Stamp;
-use crate::tag::ObjectId;
 
 /// Most findings that a run reports.
 const MOST_FINDINGS: usize = 50;
-
-/// Something wrong, at an address that is given beside it. Of two stamps, the earlier comes first.
-#[derive(Clone, Copy)]
-pub enum Defect {
-    Race(Stamp, Stamp),
-    Stray(Stamp, Stray),
-    /// The pointer came from this object, and the access is not within it.
-    Outside(Stamp, ObjectId),
-    /// The pointer came from this block, which has been freed.
-    Freed(Stamp, ObjectId),
-    /// What is given to `free` or `realloc` is not the start of a block in use, though it may come from this object.
-    NoBlock(Stamp, Option<ObjectId>),
-    Unwritten(Stamp),
-    UnwrittenSum {
-        by: Stamp,
-        row: u32,
-        column: u32,
-        usage: Usage,
-    },
-    NoResult,
-    TwoDrivers(Stamp, Stamp),
-    Misuse(Stamp, Misuse),
-}
-
-type Class = (Discriminant<Defect>, Option<Stray>);
-
-impl Defect {
-    pub fn kind(&self) -> FindingKind {
-        match self {
-            Self::Race(..) => FindingKind::Race,
-            Self::Stray(..)
-            | Self::Outside(..)
-            | Self::Freed(..)
-            | Self::NoBlock(..)
-            | Self::Misuse(_, Misuse::WrappedRow { .. }) => FindingKind::OutOfBounds,
-            Self::Unwritten(_) | Self::UnwrittenSum { .. } | Self::NoResult => FindingKind::Uninitialized,
-            Self::TwoDrivers(..) | Self::Misuse(..) => FindingKind::BadCommand,
-        }
-    }
-
-    /// The accesses.
-    pub fn parties(&self) -> [Option<Stamp>; 2] {
-        match *self {
-            Self::Race(earlier, later) | Self::TwoDrivers(earlier, later) => [Some(earlier), Some(later)],
-            Self::Stray(by, _)
-            | Self::Outside(by, _)
-            | Self::Freed(by, _)
-            | Self::NoBlock(by, _)
-            | Self::Unwritten(by)
-            | Self::UnwrittenSum { by, .. }
-            | Self::Misuse(by, ..) => [Some(by), None],
-            Self::NoResult => [None; 2],
-        }
-    }
-
-    /// The variable or heap block that the pointer at fault came from.
-    pub fn object(&self) -> Option<ObjectId> {
-        match *self {
-            Self::Outside(_, id) | Self::Freed(_, id) => Some(id),
-            Self::NoBlock(_, id) => id,
-            _ => None,
-        }
-    }
-
-    /// What it is, and which instructions did it.
-    pub fn identity(&self) -> (Class, [Option<OriginId>; 2]) {
-        let stray = if let Self::Stray(_, stray) = self { Some(*stray) } else { None };
-        ((discriminant(self), stray), self.parties().map(|it| it.map(Stamp::origin)))
-    }
-}
 
 #[derive(Default)]
 pub struct Findings {
@@ -109,7 +35,7 @@ struct Entry {
 
 impl Checker<'_> {
     #[cold]
-    pub(crate) fn report(&mut self, defect: Defect, address: u32) {
+    pub(super) fn report(&mut self, defect: Defect, address: u32) {
         let (class, origins) = defect.identity();
         // All the blocks from one call count as one object.
         let object = match defect.object().map(|id| self.objects.get(id)) {

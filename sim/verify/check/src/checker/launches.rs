@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use warpmesh_isa::map::launch::METADATA_BYTES;
 use warpmesh_machine::{CoreEvent, Event, Launch, Program, Site};
 
-use crate::Checker;
+use super::Checker;
 use crate::clock::{Clock, Pool};
 use crate::layout::{Area, CLUSTER_STRIDE, Owned};
 use crate::origins::Role;
@@ -63,21 +63,21 @@ impl Launches {
 
 impl Checker<'_> {
     /// Whose access a stamp is, if it is a work-item's that is still remembered.
-    pub(crate) fn resident_behind(&self, stamp: Stamp) -> Option<&Resident> {
+    pub(super) fn resident_behind(&self, stamp: Stamp) -> Option<&Resident> {
         let residents = self.launches.residents.get((stamp.agent() / self.config.lanes) as usize)?;
         residents.iter().rfind(|it| it.born <= stamp.time())
     }
 
     /// Takes on the program and the memory of the launch that a site is in, if it is in one.
     #[inline]
-    pub(crate) fn enter_launch(&mut self, site: &Site) {
+    pub(super) fn enter_launch(&mut self, site: &Site) {
         if let Some(Resident { launched, .. }) = self.launches.residents[self.order.warp(site)].back() {
             self.origins.program = launched.program;
             self.layout.owned = launched.owned.clone();
         }
     }
 
-    pub(crate) fn follow_host(&mut self, event: &Event<'_>) {
+    pub(super) fn follow_host(&mut self, event: &Event<'_>) {
         match *event {
             Event::Filled { start, end } => self.paint(start..end, Stamp::NONE),
             Event::Discarded { start, end } => self.paint(start..end, Stamp::UNWRITTEN),
@@ -125,7 +125,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(crate) fn follow_group(&mut self, event: &CoreEvent) {
+    pub(super) fn follow_group(&mut self, event: &CoreEvent) {
         match *event {
             CoreEvent::Dispatch { site, launch, group, slot, number, local } => {
                 let warp = self.order.warp(&site);

@@ -4,20 +4,20 @@ use warpmesh_commands::{Memory, Usage};
 use warpmesh_isa::map::{ARGUMENTS, ARGUMENTS_BYTES, SHARED_BASE};
 use warpmesh_machine::{Finding, Issued, Place};
 
-use crate::Checker;
-use crate::commands::Taken;
-use crate::findings::Defect;
-use crate::launches::Resident;
+use super::Checker;
+use super::commands::Taken;
+use super::launches::Resident;
+use crate::defect::Defect;
 use crate::layout::{Area, CLUSTER_STRIDE, Matrix, Stray, as_addressed};
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
 
 impl Checker<'_> {
-    pub(crate) fn place(&self, origin: OriginId) -> Place {
+    pub(super) fn place(&self, origin: OriginId) -> Place {
         self.with_sources(self.origins.program_of(origin), |sources| sources.place(&self.origins.site(origin)))
     }
 
-    pub(crate) fn explain(&self, defect: Defect, address: u32) -> Finding {
+    pub(super) fn explain(&self, defect: Defect, address: u32) -> Finding {
         let mut finding = Finding::new(defect.kind(), self.headline(defect, address));
         let mut places = Vec::new();
         for party in defect.parties().into_iter().flatten() {
@@ -80,7 +80,7 @@ impl Checker<'_> {
     }
 
     /// The thread that made an access, or issued its command.
-    pub(crate) fn thread_behind(&self, stamp: Stamp) -> Option<usize> {
+    pub(super) fn thread_behind(&self, stamp: Stamp) -> Option<usize> {
         match self.order.is_unit(stamp.agent()) {
             true => self.command_behind(stamp).map(|it| it.issuer),
             false => Some(stamp.agent() as usize),
@@ -134,7 +134,7 @@ impl Checker<'_> {
         self.layout.owned.areas.iter().find(|it| it.name().is_some() && it.range.contains(&address))
     }
 
-    pub(crate) fn variable(&self, address: u32) -> Option<String> {
+    pub(super) fn variable(&self, address: u32) -> Option<String> {
         self.with_sources(self.origins.program, |sources| sources.variable(address)).map(|it| format!("`{it}`"))
     }
 
@@ -148,7 +148,7 @@ impl Checker<'_> {
     }
 
     /// A number for the matrix, variable or kind of memory at an address.
-    pub(crate) fn object_at(&self, address: u32) -> u32 {
+    pub(super) fn object_at(&self, address: u32) -> u32 {
         let named = self.named_area_at(address).map(|it| it.range.start);
         let program = self.program(self.origins.program);
         let named = named.or_else(|| program.variable_at(as_addressed(address)).map(|(_, it)| it.address));
@@ -159,7 +159,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(crate) fn name_address(&self, unique: u32) -> String {
+    pub(super) fn name_address(&self, unique: u32) -> String {
         let (address, layout) = (as_addressed(unique), &self.layout);
         let name = if let Some(part) = self.named_area_at(address).and_then(|it| it.part(address)) {
             part
@@ -193,7 +193,7 @@ impl Checker<'_> {
 }
 
 impl Area {
-    pub(crate) fn name(&self) -> Option<&String> {
+    pub(super) fn name(&self) -> Option<&String> {
         self.matrix.as_ref().map(|it| &it.name).or(self.name.as_ref())
     }
 
@@ -203,7 +203,7 @@ impl Area {
             .or_else(|| Some(format!("byte {} of {}", address - self.range.start, self.name.as_ref()?)))
     }
 
-    pub(crate) fn element(&self, address: u32) -> Option<String> {
+    pub(super) fn element(&self, address: u32) -> Option<String> {
         let Matrix { name, columns, element_bytes } = self.matrix.as_ref()?;
         let index = (i64::from(address) - i64::from(self.range.start)).checked_div_euclid((*element_bytes).into())?;
         let row = index.checked_div_euclid((*columns).into())?;

@@ -1,5 +1,7 @@
 //! Main memory.
 
+mod view;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
@@ -8,8 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
+use self::view::View;
 use crate::Bandwidth;
-use crate::interconnect::View;
 use crate::page::{PAGE_BYTES, Page, Watched};
 
 const SIZE: usize = (SHARED_BASE - RAM_BASE) as usize;
