@@ -22,8 +22,8 @@ TYPES = dict(
 ROUNDINGS = ["", "_rte", "_rtz", "_rtp", "_rtn"]
 VALUES = 576
 
-# The error that OpenCL allows, in units of the last place. The oracle may have as much again, so it is precision.py that
-# holds the scalar forms to the limit. Here each vector form must give the very values of its scalar one.
+# The error that OpenCL allows, in units of the last place. The oracle may have as much again, so it is precision.py
+# that holds the scalar forms to the limit. Here each vector form must give the very values of its scalar one.
 ULPS = {
     0: "ceil floor rint round trunc fabs logb sign copysign2 fdim2 fmax2 fmin2 fmod2 remainder2 maxmag2 minmag2 "
     "nextafter2 step2 fma3",

@@ -22,7 +22,7 @@ pub struct Decoded {
     /// Its jobs in order, or why it is refused.
     pub outcome: Result<Vec<Job>, Violation>,
     /// What is wrong with it, although the unit carries it out.
-    pub misuse: Option<Misuse>,
+    pub misuses: Vec<Misuse>,
 }
 
 impl Decoded {

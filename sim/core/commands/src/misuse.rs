@@ -24,25 +24,27 @@ pub enum Misuse {
 }
 
 impl Misuse {
-    /// The first mistake in a command that has these jobs.
-    pub(crate) fn find(config: &Config, command: Command, jobs: &[Job]) -> Option<Self> {
+    /// The mistakes in a command that has these jobs.
+    pub(crate) fn find(config: &Config, command: Command, jobs: &[Job]) -> Vec<Self> {
         use Opcode::*;
         let of = |word: Field| tile::ADDRESS.within(word);
-        let fields = match command.opcode()? {
+        let Some(opcode) = command.opcode() else { return Vec::new() };
+        let fields = match opcode {
             Mvin | Mvin2 | Mvin3 | Mvout => [of(transfer::TILE); 2],
             MvoutSpad => [of(copy::TILE), copy::ROW],
             Preload | ComputePreloaded | ComputeAccumulated => [operand::RS1, operand::RS2].map(of),
-            LoopWs => return jobs.iter().find_map(|job| Self::of_stage(command, job, jobs)),
+            LoopWs => return jobs.iter().filter_map(|job| Self::of_stage(command, job, jobs)).collect(),
             Config | Counter | Flush | ClockGate | LoopBounds | LoopAddressesAb | LoopAddressesDc | LoopStridesAb
             | LoopStridesDc | LoopSpadAb | LoopSpadC | LoopConv | LoopConvConfig1 | LoopConvConfig2
-            | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5 | LoopConvConfig6 => return None,
+            | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5 | LoopConvConfig6 => return Vec::new(),
         };
         let mut addresses = fields.into_iter().map(|it| command.get(it) as u32).filter(|&it| it != GARBAGE_ADDRESS);
-        addresses.find_map(|address| {
+        let wrapped = addresses.find_map(|address| {
             let (memory, row) = (Memory::of(address), local::ROW.get(address) as u32);
             let rows = memory.rows(config);
             (row >= rows).then_some(Self::WrappedRow { memory, row, rows })
-        })
+        });
+        Vec::from_iter(wrapped)
     }
 
     fn of_stage(command: Command, job: &Job, stages: &[Job]) -> Option<Self> {

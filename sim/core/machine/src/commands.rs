@@ -72,7 +72,8 @@ impl CommandLog {
         self.latest = Some((site, issued, commands.len()));
         self.macs = commands.iter().flat_map(Decoded::jobs).fold(self.macs, |sum, job| sum.saturating_add(job.macs()));
         if self.misused.is_none() {
-            self.misused = commands.iter().find(|it| it.misuse.is_some()).map(|it| Entry { site, decoded: it.clone() });
+            self.misused =
+                commands.iter().find(|it| !it.misuses.is_empty()).map(|it| Entry { site, decoded: it.clone() });
         }
         self.recent.drain(..(self.recent.len() + commands.len()).saturating_sub(REMEMBERED));
         self.recent.extend(commands.into_iter().map(|decoded| Entry { site, decoded }));

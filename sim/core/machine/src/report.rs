@@ -77,7 +77,7 @@ impl<'a> Report<'a> {
 
     /// Explains a command that the unit carried out, although it cannot have been meant.
     pub fn misuse(&self, Entry { site, decoded }: &Entry) -> Option<Finding> {
-        let misuse = decoded.misuse?;
+        let misuse = decoded.misuses.first()?;
         let mut finding = Finding::new(FindingKind::BadCommand, misuse.describe(&format!("{:#x}", misuse.address())));
         self.add_site(&mut finding, &format!("{decoded}, issued by "), site);
         finding.add_line(format!("cure: {}", misuse.fix()), None);

@@ -74,8 +74,9 @@ impl Decoder {
             let index = self.count;
             self.count = index.wrapping_add(1);
             let outcome = command.ok_or(Violation::UnknownCiscWord).and_then(|it| self.jobs(it));
-            let misuse = command.zip(outcome.as_ref().ok()).and_then(|(it, jobs)| Misuse::find(&self.config, it, jobs));
-            Decoded { index, issued, command, outcome, misuse }
+            let taken = command.zip(outcome.as_ref().ok());
+            let misuses = taken.map(|(it, jobs)| Misuse::find(&self.config, it, jobs)).unwrap_or_default();
+            Decoded { index, issued, command, outcome, misuses }
         };
         commands.map(decode).collect()
     }

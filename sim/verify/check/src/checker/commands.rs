@@ -167,13 +167,13 @@ impl Checker<'_> {
         let (Ok(jobs), Some(command)) = (&decoded.outcome, decoded.command) else { return };
         // A CISC word is the whole group's.
         self.order.group(site).for_each(|thread| self.order.threads[thread].view.of_unit.issued = time);
-        if jobs.is_empty() && decoded.misuse.is_none() {
+        if jobs.is_empty() && decoded.misuses.is_empty() {
             return;
         }
         let agent = self.order.threads[issuer].view.unit;
         let stamps = [Role::Read, Role::Write].map(|it| Stamp::new(agent, time, self.origins.number(site, it)));
         remember(&mut unit.recent, Taken { time, stamps, issuer, issued: decoded.issued, command, jobs: jobs.clone() });
-        if let Some(misuse) = decoded.misuse {
+        for &misuse in &decoded.misuses {
             self.report(Defect::Misuse(stamps[0], misuse), misuse.address());
         }
         for job in jobs {

@@ -136,7 +136,8 @@ fn permute(line: Vector, words: Vector) -> Vector {
     }
 }
 
-pub(super) fn decline(_: &mut Block, _: &Instruction, lanes: u8, _: u64, _: &mut Core, _: &MainMemory) -> Step {
+/// Not for a branch, which this would make taken.
+fn decline(_: &mut Block, _: &Instruction, lanes: u8, _: u64, _: &mut Core, _: &MainMemory) -> Step {
     Step::declined(lanes)
 }
 

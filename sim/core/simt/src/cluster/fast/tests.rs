@@ -16,8 +16,16 @@ const LANES: usize = 16;
 
 type Rows = [[u32; LANES]; 4];
 
-/// Issues an instruction in a new warp whose registers 1 to 3, and `fcsr`, hold `rows`.
-fn outcome((cluster, memory): &mut (Cluster, MainMemory), next: Prepared, group: Mask, rows: &Rows, now: u64) -> Warp {
+/// Issues an instruction in a new warp whose registers 1 to 3, and `fcsr`, hold `rows`. Without a handler, the plain code
+/// runs it.
+fn outcome(
+    (cluster, memory): &mut (Cluster, MainMemory),
+    (it, handler): (Instruction, Option<Handler>),
+    group: Mask,
+    rows: &Rows,
+    now: u64,
+) -> Warp {
+    let next = handler.map_or_else(|| it.into(), |handler| Prepared { it, handler });
     let warp = &mut cluster.warps[0];
     *warp = Warp::new(0, 0, 0, 0, &cluster.common.config);
     (warp.next, warp.ready, warp.flow.group, warp.flow.runnable) = (next, Until::default(), group, group);
@@ -25,14 +33,17 @@ fn outcome((cluster, memory): &mut (Cluster, MainMemory), next: Prepared, group:
         (1..).zip(&rows[..3]).for_each(|(register, row)| warp.registers.set(register, lane, row[lane]));
         *warp.registers.fcsr(lane) = rows[3][lane];
     }
-    if !warp.issue_fast(now, &mut cluster.cores[0], memory, &cluster.common.gaps) {
+    if handler.is_none() {
+        warp.count_issue(now, cluster.common.gaps.issue);
+    }
+    if handler.is_none() || !warp.issue_fast(now, &mut cluster.cores[0], memory, &cluster.common.gaps) {
         cluster.execute(0, now, memory).unwrap();
     }
     cluster.warps[0].clone()
 }
 
 /// Runs random cases on the host's best handler and on `reference`, each with a machine of its own.
-fn agrees(ops: &[Op], reference: impl Fn(Op) -> Handler, rows: impl Fn(&mut fastrand::Rng) -> Rows) {
+fn agrees(ops: &[Op], reference: impl Fn(Op) -> Option<Handler>, rows: impl Fn(&mut fastrand::Rng) -> Rows) {
     let mut config = Config::default();
     (config.cores, config.warps, config.lanes, config.timing.l1_kib) = (1, 1, LANES as u32, 1);
     let mut machines = [(); 2].map(|()| (Cluster::new(&config, RAM_BASE).unwrap(), MainMemory::default()));
@@ -43,8 +54,8 @@ fn agrees(ops: &[Op], reference: impl Fn(Op) -> Handler, rows: impl Fn(&mut fast
         let rd = if matches!(op, Op::Store(_) | Op::Branch(_)) { 0 } else { rng.u8(1..5) };
         let it = Instruction { rd, rs1: 1, rs2: 2, rs3: 3, rounding, immediate: 8, ..Instruction::new(op) };
         let (group, rows) = ([0xFF, 0xFFFF, rng.u32(1..0x100), rng.u32(1..0x1_0000)][rng.usize(..4)], rows(&mut rng));
-        let best = outcome(&mut machines[0], Prepared { it, handler: select(op) }, group, &rows, now);
-        let other = outcome(&mut machines[1], Prepared { it, handler: reference(op) }, group, &rows, now);
+        let best = outcome(&mut machines[0], (it, Some(select(op))), group, &rows, now);
+        let other = outcome(&mut machines[1], (it, reference(op)), group, &rows, now);
         assert!(best.repeats(0, &other, 0), "{it:?} in lanes {group:#x} of {rows:x?}");
     }
     let [best, other] = machines.map(|(mut cluster, _)| cluster.journal().traffic);
@@ -81,13 +92,17 @@ const WORDS: [Op; 2] = [Op::Load(Width::I32), Op::Store(Width::I32)];
 #[test]
 fn portable_code_gives_the_same_bits_as_the_hosts_best() {
     let integers = [AluOp::Sra, AluOp::Sltu, AluOp::Mulhsu, AluOp::Rem].map(Op::Alu);
-    agrees(&[&floats()[..], &integers, &[Op::Branch(Condition::Ltu), Op::Cmov]].concat(), portable, numbers);
-    agrees(&WORDS, portable, addresses);
+    agrees(
+        &[&floats()[..], &integers, &[Op::Branch(Condition::Ltu), Op::Cmov]].concat(),
+        |op| Some(portable(op)),
+        numbers,
+    );
+    agrees(&WORDS, |op| Some(portable(op)), addresses);
 }
 
 #[test]
 fn vectors_give_the_same_results_and_times_as_single_lanes() {
     let integers = [AluOp::Sub, AluOp::Sll, AluOp::Slt, AluOp::Mulh].map(Op::Alu);
-    agrees(&[&floats()[..], &integers, &[Op::Branch(Condition::Ge), Op::Cmov]].concat(), |_| decline, numbers);
-    agrees(&WORDS, |_| decline, addresses);
+    agrees(&[&floats()[..], &integers, &[Op::Branch(Condition::Ge), Op::Cmov]].concat(), |_| None, numbers);
+    agrees(&WORDS, |_| None, addresses);
 }
