@@ -1,7 +1,9 @@
 // The wait leaves two loops unfinished, and the result of one of them is read.
+// Memory is slow, so that they are unfinished even where unoptimised code issues them.
+// run: --set dram_bytes_per_cycle=1
 // engines: both
 // says: `c[1][0][0]`
-// says: the wait at line 12 leaves this command unfinished
+// says: the wait at line 14 leaves this command unfinished
 #include "faulty.h"
 
 elem_t a[4 * DIM][4 * DIM], b[4 * DIM][4 * DIM], c[3][4 * DIM][4 * DIM];

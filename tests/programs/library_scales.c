@@ -37,7 +37,8 @@ int main(void) {
   PRODUCT(1, 1, 4, 1, false);
   PRODUCT(1, 1, 0.5, 1, false);
   PRODUCT(1, 1, -2, 1, true);
-  PRODUCT(1, 1, 1, 1.5f, false);
+  const acc_scale_t store_scale = 1.5f;
+  PRODUCT(1, 1, 1, store_scale, false);
   PRODUCT(element(2), 1, element(2), element(2), false);
   printf("\nsums:");
   SUM(1, MVIN_SCALE_IDENTITY, store_one);

@@ -16,6 +16,6 @@ int main(void) {
     tiled_resadd_auto(1, 1, scale, 1, 1, &a, &b, &c, false, WS);
     printf("%d\n", integer(c));
   }
-  const elem_t two = 2;
-  gemmini_extended_config_ld(0, two);
+  const elem_t truncated = (elem_t)1.5f;
+  gemmini_extended_config_ld(0, truncated);
 }

@@ -12,9 +12,9 @@ static inline elem_t wm_narrow(float x) {
   return (elem_t)(((wide.bits + 0x7FFF + (wide.bits >> 16 & 1)) >> 16 & number) | (0x7FC0 & ~number));
 }
 
-/* A scale as a float. An element is the bits of a bfloat16, and anything else, or 1, is a number. */
+/* A scale as a float. An element is the bits of a bfloat16, and anything else is a number. */
 static inline float wm_factor(float x, int is_element) {
-  return is_element && x >= 0 && x != 1 ? wm_widen(wm_scale_bits(x)) : x;
+  return is_element && x >= 0 ? wm_widen(wm_scale_bits(x)) : x;
 }
 #define WM_FACTOR(x) wm_factor((float)(x), WM_IS_ELEMENT(x))
 #define WM_LOAD_SCALE(x) WM_FACTOR(x)

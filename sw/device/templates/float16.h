@@ -11,7 +11,7 @@ typedef union {
 #define WM_IS_INTEGER(x) (__builtin_classify_type(x) != __builtin_classify_type(0.0))
 #define WM_IS_ELEMENT(x) (WM_IS_INTEGER(x) && sizeof(x) == sizeof(elem_t))
 
-/* The bits of a scale. A small number that was assigned to a 16-bit integer, such as 2 or 0.5, leaves those of a
+/* The bits of a scale. A small number that was assigned to a 16-bit integer, such as 1.5 or 2, leaves those of a
  * subnormal or of zero, so these end the program. */
 static inline elem_t wm_scale_bits(float x) {
   const elem_t bits = (elem_t)x;

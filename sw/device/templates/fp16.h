@@ -17,17 +17,27 @@ static inline elem_t wm_narrow(float x) {
   return (elem_t)((given.bits >> 16 & 0x8000) | rounded.bits >> 13 | (uint32_t)(x != x) << 9);
 }
 
+/* A scale that is a number. MVIN_SCALE_IDENTITY is bits, so in a float it cannot be told from the number 15360. */
+static inline float wm_scale_number(float x) {
+  if (x == MVIN_SCALE_IDENTITY) {
+    puts("a scale of 15360 is what MVIN_SCALE_IDENTITY becomes in a float; write 1 there");
+    exit(1);
+  }
+  return x;
+}
+
 /* A bias or store scale as a float. An element, or MVIN_SCALE_IDENTITY, is the bits of a binary16, and anything else is
- * a number. 1 is always the number, since ACC_SCALE_IDENTITY becomes that in an integer. */
+ * a number. */
 static inline float wm_factor(float x, int is_integer, int is_element) {
-  return is_integer && x >= 0 && x != 1 && (is_element || x == MVIN_SCALE_IDENTITY) ? wm_widen(wm_scale_bits(x)) : x;
+  const int is_bits = is_integer && x >= 0 && (is_element || x == MVIN_SCALE_IDENTITY);
+  return is_bits ? wm_widen(wm_scale_bits(x)) : wm_scale_number(x);
 }
 #define WM_FACTOR(x) wm_factor((float)(x), WM_IS_INTEGER(x), WM_IS_ELEMENT(x))
 
 /* A load scale as a scale_t. The same holds, but any integer from 0x400, the least normal binary16, is bits too. */
 static inline scale_t wm_load_scale(float x, int is_integer, int is_element) {
-  if (is_element && x >= 0 && x != 1) return wm_scale_bits(x);
-  return is_integer && x >= 0x400 && x <= UINT16_MAX ? (scale_t)x : wm_narrow(x);
+  if (is_element && x >= 0) return wm_scale_bits(x);
+  return is_integer && x >= 0x400 && x <= UINT16_MAX ? (scale_t)x : wm_narrow(wm_scale_number(x));
 }
 #define WM_LOAD_SCALE(x) wm_load_scale((float)(x), WM_IS_INTEGER(x), WM_IS_ELEMENT(x))
 

@@ -63,11 +63,10 @@ pub fn gemmini_params(config: &Config) -> String {
 fn types(header: &mut Header, config: &Config) {
     let Formats { element, sum, load_scale, result } = config.element.formats();
     let bias_scale = if element == sum { sum } else { NumberFormat::INT32 };
-    let store_scale = if config.features.store_scale { NumberFormat::FP32 } else { load_scale };
     let is_held_as_bits = |format: NumberFormat| format.is_float() && format != NumberFormat::FP32;
 
     header.section("Types. A 16-bit float is held as its bit pattern.");
-    let scales = [("scale_t", load_scale), ("scale_acc_t", bias_scale), ("acc_scale_t", store_scale)];
+    let scales = [("scale_t", load_scale), ("scale_acc_t", bias_scale), ("acc_scale_t", NumberFormat::FP32)];
     for (name, NumberFormat { c_type, bits, name: held, .. }) in
         [("elem_t", element), ("acc_t", sum)].into_iter().chain(scales)
     {
