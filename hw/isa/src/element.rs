@@ -130,6 +130,16 @@ impl Element {
         self.formats().sum.is_float()
     }
 
+    /// Whether elements are narrower than sums.
+    pub const fn is_narrow(self) -> bool {
+        self.bytes() < Self::ACCUMULATOR_BYTES
+    }
+
+    /// Whether load scales are binary16, so that each scale also takes Virgo's ways to write 1.
+    pub fn has_binary16_scales(self) -> bool {
+        self.formats().load_scale == NumberFormat::FP16
+    }
+
     /// The load scale that changes nothing.
     pub const fn identity_load_scale(self) -> u32 {
         self.formats().load_scale.one()

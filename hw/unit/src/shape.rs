@@ -1,7 +1,7 @@
 //! What follows from the configuration: constants for the control blocks, and widths for the datapaths.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::{Config, Element, NumberFormat, scale};
+use warpmesh_isa::{Config, Element, scale};
 
 use crate::arith::{SUM_BITS, element_bits};
 use crate::job::{Count, Cursor, Row, Word};
@@ -55,7 +55,7 @@ impl Shape {
             block: constant(config.dim),
             element_log: constant(config.element.bytes().ilog2()),
             sum_log: constant(Element::ACCUMULATOR_BYTES.ilog2()),
-            sums_are_wider: Constant::new(config.element.bytes() != Element::ACCUMULATOR_BYTES),
+            sums_are_wider: Constant::new(config.element.is_narrow()),
             scratchpad_rows: constant(config.scratchpad_rows()),
             accumulator_rows: constant(config.accumulator_rows()),
             row_mask: constant((config.scratchpad_rows() + config.accumulator_rows() + 1).next_power_of_two() - 1),
@@ -64,7 +64,7 @@ impl Shape {
             binary32_one: constant(scale::BINARY32_ONE),
             binary16_one: constant(scale::BINARY16_ONE),
             integer_one: constant(scale::INTEGER_ONE),
-            is_fp16: Constant::new(config.element.formats().load_scale == NumberFormat::FP16),
+            is_fp16: Constant::new(config.element.has_binary16_scales()),
             bus_bytes: constant(config.axi_bytes),
             bus_log: constant(config.axi_bytes.ilog2()),
             chunk_bytes: constant(Widths::new(config).chunk as u32 / 8),

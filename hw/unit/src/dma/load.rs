@@ -1,7 +1,7 @@
 //! The load engine: main memory to the scratchpad or the accumulator.
 
 use warpmesh_hdl::{Bundle, Module, Net, ports};
-use warpmesh_isa::{Config, Element};
+use warpmesh_isa::Config;
 
 use super::axi::address_channel;
 use super::segments::{with_value, with_value_layout};
@@ -68,11 +68,11 @@ pub fn load_engine(config: &Config) -> Module {
 
 /// Only element-width data is scaled. A scale of 1 leaves an integer as it is, but not a NaN.
 fn needs_scaling(config: &Config, segment: &Net) -> Net {
-    let is_narrow = !segment.field("wide");
-    match config.element {
-        Element::Fp32 => Net::flag(true),
-        Element::Fp16 | Element::Bf16 => is_narrow,
-        Element::Int8 => is_narrow & !segment.field("scale").is(config.element.identity_load_scale() as usize),
+    let (element, is_narrow) = (config.element, !segment.field("wide"));
+    match (element.is_narrow(), element.is_float()) {
+        (false, _) => Net::flag(true),
+        (true, true) => is_narrow,
+        (true, false) => is_narrow & !segment.field("scale").is(element.identity_load_scale() as usize),
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use warpmesh_commands::{Job, Memory, Queue};
 use warpmesh_engine::Unmapped;
-use warpmesh_isa::{Config, Element};
+use warpmesh_isa::{Config, NumberFormat};
 use warpmesh_model::{AccessHooks, Reader};
 
 use crate::log::{Log, Path};
@@ -51,11 +51,11 @@ impl<'a> Comparator<'a> {
         }
     }
 
-    /// The type of a sum or of an element, as [`show`] takes it, and its size.
-    fn type_of(&self, is_sum: bool) -> (Option<Element>, usize) {
-        let element = self.config.element;
-        let shown = if is_sum { element.is_float().then_some(Element::Fp32) } else { Some(element) };
-        (shown, shown.map_or(Element::ACCUMULATOR_BYTES, Element::bytes) as usize)
+    /// The format of a sum or of an element, and its size.
+    fn type_of(&self, is_sum: bool) -> (NumberFormat, usize) {
+        let formats = self.config.element.formats();
+        let format = if is_sum { formats.sum } else { formats.element };
+        (format, format.bytes() as usize)
     }
 
     /// The beats that `length` bytes at `address` lie in: each one's address, and the bytes' place in it and in the
@@ -108,9 +108,9 @@ impl AccessHooks for Comparator<'_> {
             }
         }
         if let Some((cycle, byte)) = first_wrong {
-            let (element, size) = self.type_of(self.job.stores_sums());
+            let (format, size) = self.type_of(self.job.stores_sums());
             let (column, start) = (byte / size, byte - byte % size);
-            let [found, expected] = [&row[..], bytes].map(|it| show(&it[start..][..size], element));
+            let [found, expected] = [&row[..], bytes].map(|it| show(&it[start..][..size], format));
             let address = address.wrapping_add(start as u32);
             self.report(cycle, || format!("wrote {found} to main memory at {address:#x}, element {column} of its row, where the reference has {expected}"));
         }
@@ -141,7 +141,7 @@ impl AccessHooks for Comparator<'_> {
             (Queue::Store, _) => Path::CopyRow,
         };
         let name = memory.name();
-        let (element, size) = self.type_of(memory == Memory::Accumulator);
+        let (format, size) = self.type_of(memory == Memory::Accumulator);
         let Some(write) = self.log.writes[path as usize].pop_front() else {
             return self.misses(|| format!("writing {name} row {row}"));
         };
@@ -161,7 +161,7 @@ impl AccessHooks for Comparator<'_> {
             });
         } else if let Some((column, (found, expected))) = wrong {
             self.report(write.cycle, || {
-                let [found, expected] = [found, expected].map(|value| show(value, element));
+                let [found, expected] = [found, expected].map(|value| show(value, format));
                 format!("wrote {found} to {name} row {row}, element {column}, where the reference has {expected}")
             });
         }
@@ -172,15 +172,14 @@ fn low_bits(count: usize) -> u128 {
     u128::MAX >> (128 - count)
 }
 
-/// An element's value and bits. With no type, it is a 32-bit integer.
-fn show(bytes: &[u8], element: Option<Element>) -> String {
+/// A number's value and bits.
+fn show(bytes: &[u8], format: NumberFormat) -> String {
     let bits = bytes.iter().rfold(0, |high, &low| high << 8 | u32::from(low));
-    let value = match element {
-        Some(Element::Fp32) => format!("{:?}", f32::from_bits(bits)),
-        Some(Element::Fp16) => format!("{:?}", half::f16::from_bits(bits as u16)),
-        Some(Element::Bf16) => format!("{:?}", half::bf16::from_bits(bits as u16)),
-        Some(Element::Int8) => (bits as i8).to_string(),
-        None => (bits as i32).to_string(),
+    let value = match format {
+        NumberFormat::FP32 => format!("{:?}", f32::from_bits(bits)),
+        NumberFormat::FP16 => format!("{:?}", half::f16::from_bits(bits as u16)),
+        NumberFormat::BF16 => format!("{:?}", half::bf16::from_bits(bits as u16)),
+        _ => ((bits ^ format.sign()).wrapping_sub(format.sign()) as i32).to_string(),
     };
     format!("{value} ({bits:#0width$x})", width = 2 + 2 * bytes.len())
 }

@@ -3,7 +3,7 @@
 use warpmesh_isa::fields::{config, config_execute, config_load, config_store};
 use warpmesh_isa::map::ACTIVATION_RELU;
 use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
-use warpmesh_isa::{Command, Config, ConfigKind, Element, Violation};
+use warpmesh_isa::{Command, Config, ConfigKind, Violation};
 
 use super::{Decoder, require, word};
 use crate::work::Window;
@@ -96,7 +96,7 @@ impl Decoder {
         require(word(command, REPEATS) <= 1, Violation::Convolution)?;
         let scale = match word(command, SCALE) {
             BINARY32_ONE => self.config.element.identity_load_scale(),
-            bits if self.config.element == Element::Fp16 && u32::from(bits as u16) == BINARY16_ONE => BINARY16_ONE,
+            bits if self.config.element.has_binary16_scales() && u32::from(bits as u16) == BINARY16_ONE => BINARY16_ONE,
             bits => bits,
         };
         *self.loads.get_mut(word(command, STATE) as usize).ok_or(Violation::LoadState)? = LoadSettings {
@@ -125,7 +125,7 @@ impl Decoder {
         require(if pools { complete } else { window.size == 0 }, Violation::PoolWindow)?;
         let scale = match get(SCALE) {
             u32::MAX => self.store.scale,
-            BINARY16_ONE | INTEGER_ONE if self.config.element == Element::Fp16 => 1.0,
+            BINARY16_ONE | INTEGER_ONE if self.config.element.has_binary16_scales() => 1.0,
             bits => f32::from_bits(bits),
         };
         self.store = StoreSettings {

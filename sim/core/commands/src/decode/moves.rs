@@ -94,7 +94,7 @@ impl Decoder {
     }
 
     pub(super) fn sums_are_wider(&self) -> bool {
-        self.config.element.bytes() != Element::ACCUMULATOR_BYTES
+        self.config.element.is_narrow()
     }
 
     fn is_full_width(&self, address: u32) -> Result<bool, Violation> {

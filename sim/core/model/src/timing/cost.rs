@@ -4,7 +4,7 @@
 
 use warpmesh_commands::work::{Dataflow, Pair, Product, Tiles, Work};
 use warpmesh_commands::{Job, Memory, Queue};
-use warpmesh_isa::{Config, Element};
+use warpmesh_isa::Config;
 
 /// From a job's last write until the jobs that wait for it can start.
 const RELEASE: u32 = 2;
@@ -100,7 +100,7 @@ impl Stages {
         // Float blocks are as deep as a PE, or as they can be cut; integer blocks have one depth.
         let depth = |float: u32, integer: u32| if element.is_float() { pe_stages.min(float) } else { integer };
         let only_if = |is_present: bool, stages: u32| if is_present { stages } else { 0 };
-        let (pooling, is_short) = (u32::from(features.pooling), matches!(element, Element::Fp16 | Element::Bf16));
+        let (pooling, is_short) = (u32::from(features.pooling), element.is_float() && element.is_narrow());
         Self {
             dim,
             load_scaler: only_if(features.load_scale, depth(6, 6)),

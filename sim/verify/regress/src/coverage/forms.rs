@@ -6,7 +6,7 @@ use warpmesh_isa::fields::{
     config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws, operand, tile,
 };
 use warpmesh_isa::map::{ACTIVATION_RELU, GARBAGE_ADDRESS};
-use warpmesh_isa::{Command, Config, ConfigKind, Element, Field, Opcode};
+use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode};
 
 use super::hazard::{READS_ROWS, READS_SUMS, Uses, WRITES_ROWS, WRITES_SUMS, uses};
 use crate::bench::settings::{Settings, is_kind};
@@ -84,7 +84,7 @@ pub(super) fn forms(config: &Config) -> Vec<Form> {
 }
 
 fn moves(config: &Config) -> Vec<Form> {
-    let (has, is_narrow) = (config.features, config.element.bytes() < 4);
+    let (has, is_narrow) = (config.features, config.element.is_narrow());
     let shape = || {
         vec![
             flag("fewer rows than DIM", |it| tile_field(it.command, operand::RS2, tile::ROWS) < it.dim()),
@@ -140,7 +140,7 @@ fn pairs(config: &Config) -> Vec<Form> {
 }
 
 fn stages(config: &Config) -> Vec<Form> {
-    let (has, is_narrow) = (config.features, config.element.bytes() < 4);
+    let (has, is_narrow) = (config.features, config.element.is_narrow());
     let stage = |queue, uses, flags: &[Vec<Flag>]| {
         let common = vec![
             flag("padding", |it| {
@@ -218,7 +218,7 @@ fn array(config: &Config) -> Vec<Flag> {
 fn scales_load(seen: &Seen) -> bool {
     let (element, scale) = (seen.settings.config.element, seen.load_state().get(config_load::SCALE) as u32);
     // A binary16 factor is in the low half.
-    scale != ONE && (element != Element::Fp16 || u32::from(scale as u16) != element.identity_load_scale())
+    scale != ONE && (!element.has_binary16_scales() || u32::from(scale as u16) != element.identity_load_scale())
 }
 
 fn tile_field(command: Command, operand: Field, field: Field) -> u32 {

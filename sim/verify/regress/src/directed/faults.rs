@@ -5,7 +5,7 @@ use warpmesh_isa::fields::{
 };
 use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX, GARBAGE_ADDRESS, OPERAND_A, RESULT, SHARED_BASE};
 use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
-use warpmesh_isa::{Command, Config, ConfigKind, Element, Field, Opcode, Violation, cisc};
+use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode, Violation, cisc};
 
 use crate::Step;
 use crate::encode::*;
@@ -47,7 +47,7 @@ fn single_commands(machine: &Config) -> Vec<Case> {
     use Violation::*;
     let (dim, has) = (machine.dim, machine.features);
     let (rows, sums, widest) = (machine.scratchpad_rows(), machine.accumulator_rows(), machine.max_move_columns());
-    let (narrow, raw) = (machine.element.bytes() < 4, ACCUMULATOR | FULL_WIDTH);
+    let (narrow, raw) = (machine.element.is_narrow(), ACCUMULATOR | FULL_WIDTH);
     let load = |address, rows, columns| command(Opcode::Mvin, OPERAND_A, tile(address, rows, columns));
     let store = |address, rows, columns| command(Opcode::Mvout, RESULT, tile(address, rows, columns));
     let copy = |row, step, from| with(command(Opcode::MvoutSpad, 0u32, from), &[(copy::ROW, row), (copy::STEP, step)]);
@@ -98,7 +98,7 @@ fn single_commands(machine: &Config) -> Vec<Case> {
 /// Moves with a scale that the unit cannot apply. Most are one bit away from a way to write 1.
 fn scales(machine: &Config) -> Vec<Case> {
     use Violation::*;
-    let (has, narrow, is_fp16) = (machine.features, machine.element.bytes() < 4, machine.element == Element::Fp16);
+    let (has, narrow, is_fp16) = (machine.features, machine.element.is_narrow(), machine.element.has_binary16_scales());
     let near = |one: u32, bits: u32| (0..bits).map(move |bit| one ^ 1 << bit);
     let [row, sums] = [0, ACCUMULATOR].map(|address| tile(address, 1, 1));
     let load = |state, scale, shrunk, to| {
@@ -234,7 +234,7 @@ fn loops(machine: &Config) -> Vec<Case> {
     use loop_bounds::*;
     use loop_ws::*;
     let (dim, has, rows) = (machine.dim, machine.features, machine.scratchpad_rows());
-    let narrow = machine.element.bytes() < 4;
+    let narrow = machine.element.is_narrow();
     let run = |bounds: Fields, flags: Fields, setting| small_loop(machine, bounds, flags, setting);
     let bounded = |bounds: Fields| run(bounds, &[], None);
     let flagged = |flags: Fields| run(&[], flags, None);

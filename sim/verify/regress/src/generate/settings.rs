@@ -2,7 +2,7 @@
 
 use warpmesh_isa::fields::{config_execute, config_load, config_store};
 use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
-use warpmesh_isa::{Element, Field, NumberFormat};
+use warpmesh_isa::{Field, NumberFormat};
 
 use super::Generator;
 use crate::Palette;
@@ -15,7 +15,7 @@ impl Generator<'_> {
         let (dim, any_step) = (self.config.dim, self.rng.u32(..3 * self.config.dim));
         let shrunk = required.iter().find(|it| it.0 == SHRUNK).map_or_else(|| self.flag(2), |it| it.1);
         // Most commands would be refused after a scale that the unit cannot apply.
-        let may_load_sums = shrunk == 0 && self.config.element != Element::Fp32;
+        let may_load_sums = shrunk == 0 && self.config.element.is_narrow();
         let scale = if !self.config.features.load_scale && !self.one_in(8) {
             self.load_identity(may_load_sums)
         } else if may_load_sums && !self.one_in(if state == 2 { 8 } else { 2 }) {
@@ -35,7 +35,7 @@ impl Generator<'_> {
     }
 
     fn load_scale(&mut self) -> u32 {
-        if self.config.element != Element::Fp16 {
+        if !self.config.element.has_binary16_scales() {
             let usual = self.scale();
             return self.palette_factor(usual, NumberFormat::FP32);
         }
@@ -48,7 +48,7 @@ impl Generator<'_> {
     fn load_identity(&mut self, for_sums: bool) -> u32 {
         match self.rng.u32(..8) {
             0 if for_sums => INTEGER_ONE,
-            1 if self.config.element == Element::Fp16 => BINARY16_ONE | self.rng.u32(..) << u16::BITS,
+            1 if self.config.element.has_binary16_scales() => BINARY16_ONE | self.rng.u32(..) << u16::BITS,
             2 | 3 => BINARY32_ONE,
             _ => self.config.element.identity_load_scale(),
         }
@@ -58,7 +58,7 @@ impl Generator<'_> {
         use config_store::*;
         let mut scale = self.scale();
         scale = self.palette_factor(scale, NumberFormat::FP32);
-        if self.config.element == Element::Int8 {
+        if !self.config.element.is_float() {
             let any = self.rng.u32(..32);
             scale = (f32::from_bits(scale) / (1u32 << self.pick(&[0, 4, 8, 24, any, any])) as f32).to_bits();
         }
