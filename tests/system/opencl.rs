@@ -116,7 +116,7 @@ fn long_llvm_other_versions_of_clang_work() {
     let folders = env::var_os("WARPMESH_OTHER_LLVM").expect("WARPMESH_OTHER_LLVM is set");
     for tools in env::split_paths(&folders) {
         let mut tests = Command::new(env::current_exe().unwrap());
-        tests.args(["opencl::"]);
+        tests.args(["opencl::", "--nocapture"]);
         let folder = Folder::with("main.cpp", "#include <stdio.h>\nint main() { printf(\"%d\\n\", 6 * 7); }");
         let (mut gemm, mut run) =
             (folder.command("gemm --engine model 16x16x16"), folder.command("run --engine model main.cpp"));

@@ -81,8 +81,9 @@ impl Invocation {
             }
         }
         let ((offset, name, other), kernel) = (race?, self.entry.signature.name_and_line());
+        let (first, second) = (device.min(other), device.max(other));
         let message = format!(
-            "devices {device} and {other} have both written byte {offset} of `{name}`, and no event orders their \
+            "devices {first} and {second} have both written byte {offset} of `{name}`, and no event orders their \
              kernels\n  in the kernel {kernel}, on device {device}"
         );
         Some(Finding::new(FindingKind::Race, message))
