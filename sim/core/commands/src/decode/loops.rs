@@ -99,7 +99,10 @@ impl Loop<'_> {
 
     fn load_sums(&self, state: usize, address: u32, stride: u32, shrunk: bool, add: bool) -> Result<Work, Violation> {
         let to = stored(self.c()?);
-        require(self.unit.loads[state].shrunk == shrunk || !self.unit.sums_are_wider(), Violation::LoopElementWidth)?;
+        require(
+            self.unit.loads[state].shrunk == shrunk || !self.unit.config.element.is_narrow(),
+            Violation::LoopElementWidth,
+        )?;
         Ok(self.unit.load(state, address, stride, to, add))
     }
 

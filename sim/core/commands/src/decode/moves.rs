@@ -48,7 +48,7 @@ impl Decoder {
     /// A load through one of the load states. `strip_stride` is in elements.
     pub(super) fn load(&self, state: usize, address: u32, strip_stride: u32, to: Tiles, add: bool) -> Work {
         let settings = self.loads[state];
-        let wide = to.memory == Memory::Accumulator && !settings.shrunk && self.sums_are_wider();
+        let wide = to.memory == Memory::Accumulator && !settings.shrunk && self.config.element.is_narrow();
         let from = (address != 0).then(|| self.strided(address, settings.stride, strip_stride, wide));
         let is_one =
             settings.scale == self.config.element.identity_load_scale() || wide && settings.scale == INTEGER_ONE;
@@ -75,7 +75,7 @@ impl Decoder {
     }
 
     pub(super) fn copy_readout(&self, full_width: bool) -> Result<Readout, Violation> {
-        require(!(full_width && self.sums_are_wider()), Violation::CopyFullWidth)?;
+        require(!(full_width && self.config.element.is_narrow()), Violation::CopyFullWidth)?;
         self.readout(full_width)
     }
 
@@ -91,10 +91,6 @@ impl Decoder {
         }
         let scale = Some(self.store.scale).filter(|&scale| features.store_scale || scale != 1.0);
         Ok(Readout::Element { relu: self.store.relu, scale })
-    }
-
-    pub(super) fn sums_are_wider(&self) -> bool {
-        self.config.element.is_narrow()
     }
 
     fn is_full_width(&self, address: u32) -> Result<bool, Violation> {
