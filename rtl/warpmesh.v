@@ -214,147 +214,270 @@ endmodule
 module warpmesh_cisc_rom (
     input  wire [31:0] cisc_word,
     input  wire [1:0] cisc_step,
-    output wire [127:0] cisc_command_operands,
-    output wire [6:0] cisc_command_number,
-    output wire cisc_command_undefined,
+    output reg  [127:0] cisc_command_operands,
+    output reg  [6:0] cisc_command_number,
+    output reg  cisc_command_undefined,
     output wire cisc_is_empty,
     output wire cisc_is_last,
     output wire has_loop
 );
+    localparam [4:0] CISC_OP_0 = 5'd0;
+    localparam [4:0] CISC_OP_1 = 5'd1;
+    localparam [4:0] CISC_OP_2 = 5'd2;
+    localparam [4:0] CISC_OP_3 = 5'd3;
+    localparam [4:0] CISC_OP_8 = 5'd8;
+    localparam [4:0] CISC_OP_9 = 5'd9;
+    localparam [4:0] CISC_OP_10 = 5'd10;
+    localparam [4:0] CISC_OP_11 = 5'd11;
+    localparam [4:0] CISC_OP_12 = 5'd12;
+    localparam [4:0] CISC_OP_13 = 5'd13;
+    localparam [4:0] CISC_OP_16 = 5'd16;
     localparam [6:0] OPCODE_CONFIG = 7'd0;
     localparam [6:0] OPCODE_LOOP_WS = 7'd8;
     localparam [6:0] OPCODE_LOOP_BOUNDS = 7'd9;
     localparam [6:0] OPCODE_LOOP_STRIDES_AB = 7'd12;
     localparam [6:0] OPCODE_LOOP_SPAD_AB = 7'd24;
+    localparam [1:0] STEP_0 = 2'd0;
+    localparam [1:0] STEP_1 = 2'd1;
 
     wire [4:0] opcode;
     wire is_ours;
-    wire op_0;
-    wire op_0_step_0;
-    wire op_0_step_1;
-    wire op_0_step_2;
-    wire op_1;
-    wire op_1_step_0;
-    wire op_1_step_1;
-    wire op_1_step_2;
-    wire op_2;
-    wire op_2_step_0;
-    wire op_2_step_1;
-    wire op_2_step_2;
-    wire op_3;
-    wire op_3_step_0;
-    wire op_3_step_1;
-    wire op_3_step_2;
-    wire op_8;
-    wire op_8_step_0;
-    wire op_9;
-    wire op_9_step_0;
-    wire op_9_step_1;
-    wire op_10;
-    wire op_10_step_0;
-    wire op_10_step_1;
-    wire op_10_step_2;
-    wire op_11;
-    wire op_11_step_0;
-    wire op_11_step_1;
-    wire op_11_step_2;
-    wire op_12;
-    wire op_12_step_0;
-    wire op_12_step_1;
-    wire op_12_step_2;
-    wire op_13;
-    wire op_13_step_0;
-    wire op_13_step_1;
-    wire op_13_step_2;
-    wire op_16;
-    wire op_16_step_0;
-    wire op_16_step_1;
-    wire op_16_step_2;
+    wire is_op_0;
+    wire is_op_1;
+    wire is_op_2;
+    wire is_op_3;
+    wire is_op_8;
+    wire is_op_9;
+    wire is_op_10;
+    wire is_op_11;
+    wire is_op_12;
+    wire is_op_13;
+    wire is_op_16;
 
     assign opcode = cisc_word[4:0];
     assign is_ours = ~(|cisc_word[7:5]);
-    assign op_0 = is_ours & (opcode == 5'd0);
-    assign op_0_step_0 = op_0 & (cisc_step == 2'd0);
-    assign op_0_step_1 = op_0 & (cisc_step == 2'd1);
-    assign op_0_step_2 = op_0 & (cisc_step == 2'd2);
-    assign op_1 = is_ours & (opcode == 5'd1);
-    assign op_1_step_0 = op_1 & (cisc_step == 2'd0);
-    assign op_1_step_1 = op_1 & (cisc_step == 2'd1);
-    assign op_1_step_2 = op_1 & (cisc_step == 2'd2);
-    assign op_2 = is_ours & (opcode == 5'd2);
-    assign op_2_step_0 = op_2 & (cisc_step == 2'd0);
-    assign op_2_step_1 = op_2 & (cisc_step == 2'd1);
-    assign op_2_step_2 = op_2 & (cisc_step == 2'd2);
-    assign op_3 = is_ours & (opcode == 5'd3);
-    assign op_3_step_0 = op_3 & (cisc_step == 2'd0);
-    assign op_3_step_1 = op_3 & (cisc_step == 2'd1);
-    assign op_3_step_2 = op_3 & (cisc_step == 2'd2);
-    assign op_8 = is_ours & (opcode == 5'd8);
-    assign op_8_step_0 = op_8 & (cisc_step == 2'd0);
-    assign op_9 = is_ours & (opcode == 5'd9);
-    assign op_9_step_0 = op_9 & (cisc_step == 2'd0);
-    assign op_9_step_1 = op_9 & (cisc_step == 2'd1);
-    assign op_10 = is_ours & (opcode == 5'd10);
-    assign op_10_step_0 = op_10 & (cisc_step == 2'd0);
-    assign op_10_step_1 = op_10 & (cisc_step == 2'd1);
-    assign op_10_step_2 = op_10 & (cisc_step == 2'd2);
-    assign op_11 = is_ours & (opcode == 5'd11);
-    assign op_11_step_0 = op_11 & (cisc_step == 2'd0);
-    assign op_11_step_1 = op_11 & (cisc_step == 2'd1);
-    assign op_11_step_2 = op_11 & (cisc_step == 2'd2);
-    assign op_12 = is_ours & (opcode == 5'd12);
-    assign op_12_step_0 = op_12 & (cisc_step == 2'd0);
-    assign op_12_step_1 = op_12 & (cisc_step == 2'd1);
-    assign op_12_step_2 = op_12 & (cisc_step == 2'd2);
-    assign op_13 = is_ours & (opcode == 5'd13);
-    assign op_13_step_0 = op_13 & (cisc_step == 2'd0);
-    assign op_13_step_1 = op_13 & (cisc_step == 2'd1);
-    assign op_13_step_2 = op_13 & (cisc_step == 2'd2);
-    assign op_16 = is_ours & (opcode == 5'd16);
-    assign op_16_step_0 = op_16 & (cisc_step == 2'd0);
-    assign op_16_step_1 = op_16 & (cisc_step == 2'd1);
-    assign op_16_step_2 = op_16 & (cisc_step == 2'd2);
-    assign cisc_command_operands = op_16_step_2 ? 128'h3f800000000000000000000000000002
-        : op_16_step_1 ? 128'h10000000000003f80000000010004 : op_16_step_0 ? 128'h3f80000000080101
-        : op_13_step_2 ? 128'h2e00000000000000001 : op_13_step_1 ? 128'h6000000000000000400
-        : op_13_step_0 ? 128'h8000800080000000000000000 : op_12_step_2 ? 128'h2e00000000000000001
-        : op_12_step_1 ? 128'h2000000000000000000 : op_12_step_0 ? 128'h8000800080000000000000000
-        : op_11_step_2 ? 128'h2e00000000000000001 : op_11_step_1 ? 128'h8000000000000000200
-        : op_11_step_0 ? 128'h8000800080000000000000000 : op_10_step_2 ? 128'h2e00000000000000001
-        : op_10_step_1 ? 128'h6000000000000000000 : op_10_step_0 ? 128'h8000800080000000000000000
-        : op_9_step_1 ? 128'h2780000000000000000 : op_9_step_0 ? 128'h8000800080000000000000000
-        : op_8_step_0 ? (128'd0 | {120'd0, cisc_word[15:8]} | {56'd0, {cisc_word[23:16], 64'd0}})
-        : op_3_step_2 ? 128'h2b80000000000000000 : op_3_step_1 ? 128'h8000000000000000200
-        : op_3_step_0 ? 128'h8000800080000000000000000 : op_2_step_2 ? 128'h2b80000000000000001
-        : op_2_step_1 ? 128'h8000000000000000200 : op_2_step_0 ? 128'h8000800080000000000000000
-        : op_1_step_2 ? 128'h2b80000000000000001 : op_1_step_1 ? 128'h6000000000000000000
-        : op_1_step_0 ? 128'h8000800080000000000000000 : op_0_step_2 ? 128'h2b80000000000000000
-        : op_0_step_1 ? 128'h6000000000000000000 : op_0_step_0 ? 128'h8000800080000000000000000 : 128'd0;
-    assign cisc_command_number = op_16_step_2 ? OPCODE_CONFIG : op_16_step_1 ? OPCODE_CONFIG
-        : op_16_step_0 ? OPCODE_CONFIG : op_13_step_2 ? OPCODE_LOOP_WS : op_13_step_1 ? OPCODE_LOOP_SPAD_AB
-        : op_13_step_0 ? OPCODE_LOOP_BOUNDS : op_12_step_2 ? OPCODE_LOOP_WS : op_12_step_1 ? OPCODE_LOOP_SPAD_AB
-        : op_12_step_0 ? OPCODE_LOOP_BOUNDS : op_11_step_2 ? OPCODE_LOOP_WS : op_11_step_1 ? OPCODE_LOOP_SPAD_AB
-        : op_11_step_0 ? OPCODE_LOOP_BOUNDS : op_10_step_2 ? OPCODE_LOOP_WS : op_10_step_1 ? OPCODE_LOOP_SPAD_AB
-        : op_10_step_0 ? OPCODE_LOOP_BOUNDS : op_9_step_1 ? OPCODE_LOOP_WS : op_9_step_0 ? OPCODE_LOOP_BOUNDS
-        : op_8_step_0 ? OPCODE_LOOP_STRIDES_AB : op_3_step_2 ? OPCODE_LOOP_WS : op_3_step_1 ? OPCODE_LOOP_SPAD_AB
-        : op_3_step_0 ? OPCODE_LOOP_BOUNDS : op_2_step_2 ? OPCODE_LOOP_WS : op_2_step_1 ? OPCODE_LOOP_SPAD_AB
-        : op_2_step_0 ? OPCODE_LOOP_BOUNDS : op_1_step_2 ? OPCODE_LOOP_WS : op_1_step_1 ? OPCODE_LOOP_SPAD_AB
-        : op_1_step_0 ? OPCODE_LOOP_BOUNDS : op_0_step_2 ? OPCODE_LOOP_WS : op_0_step_1 ? OPCODE_LOOP_SPAD_AB
-        : op_0_step_0 ? OPCODE_LOOP_BOUNDS : {2'd0, opcode};
-    assign cisc_command_undefined = op_16_step_2 ? 1'd0 : op_16_step_1 ? 1'd0 : op_16_step_0 ? 1'd0
-        : op_13_step_2 ? 1'd0 : op_13_step_1 ? 1'd0 : op_13_step_0 ? 1'd0 : op_12_step_2 ? 1'd0 : op_12_step_1 ? 1'd0
-        : op_12_step_0 ? 1'd0 : op_11_step_2 ? 1'd0 : op_11_step_1 ? 1'd0 : op_11_step_0 ? 1'd0 : op_10_step_2 ? 1'd0
-        : op_10_step_1 ? 1'd0 : op_10_step_0 ? 1'd0 : op_9_step_1 ? 1'd0 : op_9_step_0 ? 1'd0 : op_8_step_0 ? 1'd0
-        : op_3_step_2 ? 1'd0 : op_3_step_1 ? 1'd0 : op_3_step_0 ? 1'd0 : op_2_step_2 ? 1'd0 : op_2_step_1 ? 1'd0
-        : op_2_step_0 ? 1'd0 : op_1_step_2 ? 1'd0 : op_1_step_1 ? 1'd0 : op_1_step_0 ? 1'd0 : op_0_step_2 ? 1'd0
-        : op_0_step_1 ? 1'd0 : op_0_step_0 ? 1'd0 : 1'd1;
-    assign cisc_is_empty = 1'd0;
-    assign cisc_is_last = ~(1'd0 | op_0_step_0 | op_0_step_1 | op_1_step_0 | op_1_step_1 | op_2_step_0 | op_2_step_1
-        | op_3_step_0 | op_3_step_1 | op_9_step_0 | op_10_step_0 | op_10_step_1 | op_11_step_0 | op_11_step_1
-        | op_12_step_0 | op_12_step_1 | op_13_step_0 | op_13_step_1 | op_16_step_0 | op_16_step_1);
-    assign has_loop = 1'd0 | op_0 | op_1 | op_2 | op_3 | op_9 | op_10 | op_11 | op_12 | op_13;
 
-    wire unused = &{1'b0, cisc_word[31:24]};
+    always @(*) begin
+        cisc_command_operands = 128'd0;
+        cisc_command_number = {2'd0, opcode};
+        cisc_command_undefined = 1'd1;
+        if (is_ours) begin
+            case (opcode)
+                CISC_OP_0: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h8000800080000000000000000;
+                            cisc_command_number = OPCODE_LOOP_BOUNDS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h6000000000000000000;
+                            cisc_command_number = OPCODE_LOOP_SPAD_AB;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h2b80000000000000000;
+                            cisc_command_number = OPCODE_LOOP_WS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                CISC_OP_1: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h8000800080000000000000000;
+                            cisc_command_number = OPCODE_LOOP_BOUNDS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h6000000000000000000;
+                            cisc_command_number = OPCODE_LOOP_SPAD_AB;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h2b80000000000000001;
+                            cisc_command_number = OPCODE_LOOP_WS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                CISC_OP_2: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h8000800080000000000000000;
+                            cisc_command_number = OPCODE_LOOP_BOUNDS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h8000000000000000200;
+                            cisc_command_number = OPCODE_LOOP_SPAD_AB;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h2b80000000000000001;
+                            cisc_command_number = OPCODE_LOOP_WS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                CISC_OP_3: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h8000800080000000000000000;
+                            cisc_command_number = OPCODE_LOOP_BOUNDS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h8000000000000000200;
+                            cisc_command_number = OPCODE_LOOP_SPAD_AB;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h2b80000000000000000;
+                            cisc_command_number = OPCODE_LOOP_WS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                CISC_OP_8: begin
+                    cisc_command_operands = 128'd0 | {120'd0, cisc_word[15:8]} | {56'd0, {cisc_word[23:16], 64'd0}};
+                    cisc_command_number = OPCODE_LOOP_STRIDES_AB;
+                    cisc_command_undefined = 1'd0;
+                end
+                CISC_OP_9: begin
+                    if (cisc_step == STEP_0) begin
+                        cisc_command_operands = 128'h8000800080000000000000000;
+                        cisc_command_number = OPCODE_LOOP_BOUNDS;
+                        cisc_command_undefined = 1'd0;
+                    end else begin
+                        cisc_command_operands = 128'h2780000000000000000;
+                        cisc_command_number = OPCODE_LOOP_WS;
+                        cisc_command_undefined = 1'd0;
+                    end
+                end
+                CISC_OP_10: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h8000800080000000000000000;
+                            cisc_command_number = OPCODE_LOOP_BOUNDS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h6000000000000000000;
+                            cisc_command_number = OPCODE_LOOP_SPAD_AB;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h2e00000000000000001;
+                            cisc_command_number = OPCODE_LOOP_WS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                CISC_OP_11: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h8000800080000000000000000;
+                            cisc_command_number = OPCODE_LOOP_BOUNDS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h8000000000000000200;
+                            cisc_command_number = OPCODE_LOOP_SPAD_AB;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h2e00000000000000001;
+                            cisc_command_number = OPCODE_LOOP_WS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                CISC_OP_12: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h8000800080000000000000000;
+                            cisc_command_number = OPCODE_LOOP_BOUNDS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h2000000000000000000;
+                            cisc_command_number = OPCODE_LOOP_SPAD_AB;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h2e00000000000000001;
+                            cisc_command_number = OPCODE_LOOP_WS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                CISC_OP_13: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h8000800080000000000000000;
+                            cisc_command_number = OPCODE_LOOP_BOUNDS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h6000000000000000400;
+                            cisc_command_number = OPCODE_LOOP_SPAD_AB;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h2e00000000000000001;
+                            cisc_command_number = OPCODE_LOOP_WS;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                CISC_OP_16: begin
+                    case (cisc_step)
+                        STEP_0: begin
+                            cisc_command_operands = 128'h3f80000000080101;
+                            cisc_command_number = OPCODE_CONFIG;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        STEP_1: begin
+                            cisc_command_operands = 128'h10000000000003f80000000010004;
+                            cisc_command_number = OPCODE_CONFIG;
+                            cisc_command_undefined = 1'd0;
+                        end
+                        default: begin
+                            cisc_command_operands = 128'h3f800000000000000000000000000002;
+                            cisc_command_number = OPCODE_CONFIG;
+                            cisc_command_undefined = 1'd0;
+                        end
+                    endcase
+                end
+                default: ;
+            endcase
+        end
+    end
+
+    assign is_op_0 = is_ours & (opcode == CISC_OP_0);
+    assign is_op_1 = is_ours & (opcode == CISC_OP_1);
+    assign is_op_2 = is_ours & (opcode == CISC_OP_2);
+    assign is_op_3 = is_ours & (opcode == CISC_OP_3);
+    assign is_op_8 = is_ours & (opcode == CISC_OP_8);
+    assign is_op_9 = is_ours & (opcode == CISC_OP_9);
+    assign is_op_10 = is_ours & (opcode == CISC_OP_10);
+    assign is_op_11 = is_ours & (opcode == CISC_OP_11);
+    assign is_op_12 = is_ours & (opcode == CISC_OP_12);
+    assign is_op_13 = is_ours & (opcode == CISC_OP_13);
+    assign is_op_16 = is_ours & (opcode == CISC_OP_16);
+    assign cisc_is_empty = 1'd0;
+    assign cisc_is_last = ~(1'd0 | (is_op_0 & (cisc_step == STEP_1)) | (is_op_0 & (cisc_step == STEP_0))
+        | (is_op_1 & (cisc_step == STEP_1)) | (is_op_1 & (cisc_step == STEP_0)) | (is_op_2 & (cisc_step == STEP_1))
+        | (is_op_2 & (cisc_step == STEP_0)) | (is_op_3 & (cisc_step == STEP_1)) | (is_op_3 & (cisc_step == STEP_0))
+        | (is_op_9 & (cisc_step == STEP_0)) | (is_op_10 & (cisc_step == STEP_1)) | (is_op_10 & (cisc_step == STEP_0))
+        | (is_op_11 & (cisc_step == STEP_1)) | (is_op_11 & (cisc_step == STEP_0)) | (is_op_12 & (cisc_step == STEP_1))
+        | (is_op_12 & (cisc_step == STEP_0)) | (is_op_13 & (cisc_step == STEP_1)) | (is_op_13 & (cisc_step == STEP_0))
+        | (is_op_16 & (cisc_step == STEP_1)) | (is_op_16 & (cisc_step == STEP_0)));
+    assign has_loop = 1'd0 | is_op_0 | is_op_1 | is_op_2 | is_op_3 | is_op_9 | is_op_10 | is_op_11 | is_op_12
+        | is_op_13;
+
+    wire unused = &{1'b0, cisc_word[31:24], is_op_8};
 endmodule
 
 // A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.

@@ -23,11 +23,6 @@ impl Bundle {
         P::find(self, name).unwrap_or_else(|| panic!("no port `{name}` among {:?}", self.names()))
     }
 
-    /// The bitwise OR of the members called `name`, for blocks of which all but one give zeros.
-    pub fn merge<'a>(name: &str, bundles: impl IntoIterator<Item = &'a Bundle>) -> Net {
-        bundles.into_iter().map(|bundle| bundle[name].clone()).reduce(|all, one| all | one).expect("some bundle")
-    }
-
     pub(crate) fn names(&self) -> Vec<&str> {
         self.members.iter().map(|(name, _)| name.as_str()).collect()
     }

@@ -4,12 +4,27 @@ use std::sync::LazyLock;
 
 use documented::Documented;
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Module, Net, Symbols};
+use warpmesh_hdl::{Bundle, Module, Net, Symbols};
 use warpmesh_isa::{ConfigKind, Opcode, Violation, fields, map};
 
-/// An `#[hdl_gen]` block as a module, with the constants of `warpmesh-isa` filled in.
-pub fn control<B: Block + Documented>(name: &str, block: B) -> Module {
-    Module::import(name, block, &SYMBOLS).documented(B::DOCS)
+/// An `#[hdl_gen]` block whose public fields are its ports.
+pub trait Wired: Block + Documented + Sized {
+    /// Those fields, as the nets of an instance.
+    type Ports: From<Bundle>;
+    /// The usual name of its module.
+    const NAME: &str;
+    /// The name and the contract of each block inside it.
+    const PARTS: &[(&str, &str)];
+
+    /// The block as a module, with the constants of `warpmesh-isa` filled in.
+    fn module(self, name: &str) -> Module {
+        let module = Module::import(name, self, &SYMBOLS).documented(Self::DOCS);
+        Self::PARTS.iter().fold(module, |module, (part, contract)| module.with_parts_documented(part, contract))
+    }
+
+    fn instance(self, m: &mut Module, name: &str) -> Self::Ports {
+        m.instance(name, self.module(Self::NAME)).into()
+    }
 }
 
 /// One part of a block's `#[hdl_gen]` procedure. rust-hdl has no calls, so [`sections!`] joins the parts.

@@ -21,6 +21,8 @@
 // Each module of the Verilog opens with the doc comment of its block or function.
 #[macro_use]
 extern crate documented;
+#[macro_use]
+extern crate warpmesh_derive;
 
 mod activity;
 #[doc(hidden)]

@@ -4,6 +4,7 @@
 use warpmesh_hdl::{Bundle, Module, Ports};
 use warpmesh_isa::Config;
 
+use crate::command::status::StatusPorts;
 use crate::decode::Decoder;
 use crate::dma::load::LoadEngine;
 use crate::dma::store::StoreEngine;
@@ -22,7 +23,7 @@ pub struct Parts {
     pub store: StoreEngine,
     pub scratchpad: Bundle,
     pub accumulator: Accumulator,
-    pub registers: Bundle,
+    pub registers: StatusPorts,
 }
 
 /// Adds the wires `probe_*` to the top module.
@@ -54,7 +55,7 @@ pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
             m.probe(&format!("{name}_{figure}"), &queue[figure]);
         }
     }
-    m.probe("occupancy", &registers["occupancy"]);
+    m.probe("occupancy", &registers.occupancy);
     m.probe("refusal_cause", &decoder.refusal["cause"]);
     m.probe("refusal_index", &decoder.refusal["index"]);
 }

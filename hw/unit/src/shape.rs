@@ -81,18 +81,6 @@ impl Shape {
     }
 }
 
-/// Gives a block `new`, if its `shape` is all that it takes from the configuration.
-macro_rules! shaped {
-    ($block:ty) => {
-        impl $block {
-            pub fn new(config: &warpmesh_isa::Config) -> Self {
-                Self { shape: Shape::new(config), ..Self::default() }
-            }
-        }
-    };
-}
-pub(crate) use shaped;
-
 impl Default for Shape {
     fn default() -> Self {
         Self::new(&Config::default())

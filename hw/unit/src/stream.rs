@@ -40,14 +40,14 @@ impl Stream {
 
 /// Gives a builder module a sending end.
 pub fn source(m: &mut Module, name: &str, data: impl Into<Layout>) -> Stream {
-    m.port_group(name, &[("valid", Way::Out, 1.into()), ("ready", Way::In, 1.into()), ("data", Way::Out, data.into())])
-        .into()
+    let ports = [("valid", Way::Out, 1.into()), ("ready", Way::In, 1.into()), ("data", Way::Out, data.into())];
+    m.port_group(name, &ports).into()
 }
 
 /// Gives a builder module a receiving end.
 pub fn sink(m: &mut Module, name: &str, data: impl Into<Layout>) -> Stream {
-    m.port_group(name, &[("valid", Way::In, 1.into()), ("ready", Way::Out, 1.into()), ("data", Way::In, data.into())])
-        .into()
+    let ports = [("valid", Way::In, 1.into()), ("ready", Way::Out, 1.into()), ("data", Way::In, data.into())];
+    m.port_group(name, &ports).into()
 }
 
 /// Gives each word of `from` to every one of `to` in the same cycle. Their `ready` must not wait for `valid`.

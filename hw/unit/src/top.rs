@@ -1,15 +1,14 @@
 //! The whole unit.
 
-use documented::Documented;
 use rust_hdl::prelude::Synth;
-use warpmesh_hdl::{Module, Net};
+use warpmesh_hdl::{Module, Net, Ports};
 use warpmesh_isa::Config;
 
 use crate::activity;
 use crate::command::host::HostPort;
-use crate::command::status::{Reader, Status, queue_status};
+use crate::command::status::{Status, queue_status};
 use crate::command::{CommandPort, command_port, counters};
-use crate::control::control;
+use crate::control::Wired;
 use crate::decode::{Decoder, decoder};
 use crate::dma::load::{LoadEngine, load_engine};
 use crate::dma::store::{StoreEngine, store_engine};
@@ -33,13 +32,12 @@ pub fn unit(config: &Config, name: &str) -> Module {
     let store = StoreEngine::from(m.instance("store", store_engine(config)));
     let scratchpad = m.instance("scratchpad", scratchpad(config));
     let accumulator = Accumulator::from(m.instance("accumulator", accumulator(config)));
-    let registers =
-        m.instance("registers", control("status", Status::new(config)).with_parts_documented("reader", Reader::DOCS));
-    let host = m.instance("host", control("host_port", HostPort::default()));
+    let registers = Status::new(config).instance(&mut m, "registers");
+    let host = HostPort::default().instance(&mut m, "host");
 
-    m.expose("reg_write", &host.group("cores"));
-    let offset = m.input("reg_read_offset", registers["cores_read_offset"].width());
-    m.output("reg_read_data", &registers["cores_read_data"]);
+    m.expose("reg_write", &host.cores);
+    let offset = m.input("reg_read_offset", registers.cores_read["offset"].width());
+    m.output("reg_read_data", &registers.cores_read["data"]);
     m.expose("cmd", &port.direct);
     let result = if config.features.counters {
         counters::add(&mut m, &port.entering, &tracker, &load, &store)
@@ -49,15 +47,15 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.output("cmd_result", result);
     m.expose("smem", &scratchpad.group("shared"));
     let busy = m.output("busy", &port.holding | &decoder.jobs.valid | &tracker.holding);
-    m.output("error", &registers["error"]);
-    m.output("irq", &registers["irq"]);
+    m.output("error", &registers.error);
+    m.output("irq", &registers.irq);
     activity::add(&mut m, &tracker, &execute);
-    m.expose("s_axil", &host.group("axil"));
+    m.expose("s_axil", &host.axil);
     m.expose("m_axi", &load.m_axi);
     m.expose("m_axi", &store.m_axi);
 
-    m.join(&host.group("write"), &port.write);
-    m.drive(&port.skipped_bytes, &host["skipped_bytes"]);
+    m.join(&host.bundle().group("write"), &port.write);
+    m.drive(&port.skipped_bytes, &host.skipped_bytes);
     m.join(&port.commands, &decoder.commands);
     m.join(&decoder.jobs, &tracker.jobs);
     m.drive(&tracker.transfer, &decoder.transfer);
@@ -82,25 +80,20 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.drive(&accumulator.execute_adds, &execute.adds);
     m.drive(&accumulator.load_adds, &load.adds);
 
-    m.join(&decoder.refusal, &registers.group("refusal"));
-    m.join(&host.group("read"), &registers.group("host_read"));
-    let sources = [
-        ("cores_read_valid", &Net::flag(true)),
-        ("cores_read_offset", &offset),
-        ("write_valid", &port.write["valid"]),
-        ("write_offset", &port.write["offset"]),
-        ("write_data", &port.write["data"]),
-        ("busy", &busy),
-        ("queues", &queue_status(&port.holding, &tracker)),
-        ("loop_pending", &port.loop_pending),
-        ("loop_queued", &port.loop_queued),
-        ("loop_finished", &tracker.loop_finished),
-        ("load_failed", &load.failed),
-        ("store_failed", &store.failed),
-    ];
-    for (name, source) in sources {
-        m.drive(&registers[name], source);
-    }
+    m.join(&decoder.refusal, &registers.refusal);
+    m.join(&host.bundle().group("read"), &registers.host_read);
+    m.drive(&registers.cores_read["valid"], Net::flag(true));
+    m.drive(&registers.cores_read["offset"], offset);
+    m.drive(&registers.write_valid, &port.write["valid"]);
+    m.drive(&registers.write_offset, &port.write["offset"]);
+    m.drive(&registers.write_data, &port.write["data"]);
+    m.drive(&registers.busy, busy);
+    m.drive(&registers.queues, queue_status(&port.holding, &tracker));
+    m.drive(&registers.loop_pending, &port.loop_pending);
+    m.drive(&registers.loop_queued, &port.loop_queued);
+    m.drive(&registers.loop_finished, &tracker.loop_finished);
+    m.drive(&registers.load_failed, &load.failed);
+    m.drive(&registers.store_failed, &store.failed);
     probes::add(&mut m, config, &Parts { decoder, tracker, load, execute, store, scratchpad, accumulator, registers });
     m
 }

@@ -2,12 +2,12 @@
 
 use documented::Documented;
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Bundle, Module, Net, Ports};
 use warpmesh_isa::Opcode;
 use warpmesh_isa::fields::counter;
 use warpmesh_isa::map::event;
 
-use crate::control::{Code, control};
+use crate::control::{Code, Wired};
 use crate::dma::load::LoadEngine;
 use crate::dma::store::StoreEngine;
 use crate::hazard::Tracker;
@@ -121,7 +121,7 @@ impl Logic for Counter {
 /// value from before the command, from the next cycle on. It never stalls.
 ///
 /// Cost: two 32-bit registers and an adder for each counter.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct Counters {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -176,13 +176,8 @@ impl Logic for Counters {
 /// Adds the counters to the top module, beside the instances that they watch, and returns their result.
 pub fn add(m: &mut Module, entering: &Bundle, tracker: &Tracker, load: &LoadEngine, store: &StoreEngine) -> Net {
     let fires = |axi: &Bundle, channel: &str| &axi[&format!("{channel}valid")] & &axi[&format!("{channel}ready")];
-    let reads = up_down_counter(
-        m,
-        "reads_outstanding",
-        16,
-        fires(&load.m_axi, "ar"),
-        fires(&load.m_axi, "r") & &load.m_axi["rlast"],
-    );
+    let answered = fires(&load.m_axi, "r") & &load.m_axi["rlast"];
+    let reads = up_down_counter(m, "reads_outstanding", 16, fires(&load.m_axi, "ar"), answered);
     let writes = up_down_counter(m, "writes_outstanding", 16, fires(&store.m_axi, "aw"), fires(&store.m_axi, "b"));
     let activity = Net::record([
         ("loading", tracker.load.running.clone()),
@@ -196,10 +191,9 @@ pub fn add(m: &mut Module, entering: &Bundle, tracker: &Tracker, load: &LoadEngi
         ("reads_outstanding", reads),
         ("writes_outstanding", writes),
     ]);
-    let counters = m
-        .instance("counters", control("counters", Counters::default()).with_parts_documented("counter", Counter::DOCS));
+    let counters = Counters::default().instance(m, "counters");
     let activity = m.reg_reset("activity", activity);
-    m.drive(&counters["activity"], activity);
-    m.join(entering, &counters.group("entering"));
-    counters["result"].clone()
+    m.drive(&counters.activity, activity);
+    m.join(entering, &counters.bundle().group("entering"));
+    counters.result
 }

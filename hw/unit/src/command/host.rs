@@ -36,7 +36,7 @@ pub struct AxiLite {
 /// An address names the word that holds it, and the strobes name the bytes to write. A write is answered once the unit
 /// has taken it, so a read that follows the answer sees its effect. Part of a CISC word means nothing, and is answered
 /// with SLVERR.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct HostPort {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,

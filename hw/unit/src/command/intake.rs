@@ -41,7 +41,7 @@ pub struct RomPort {
 /// While a CISC word expands, nothing else that issues a command is taken, so expansions are never interleaved and
 /// program order holds across all three ways in. Writes to other registers never wait, and the direct port waits
 /// for any write. INST and direct commands pass within the cycle; an expansion starts in the next.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct Intake {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,

@@ -9,7 +9,7 @@ pub mod status;
 use warpmesh_hdl::{Bundle, Layout, Module, Net, ports};
 use warpmesh_isa::{Config, Opcode};
 
-use crate::control::{code, control};
+use crate::control::{Wired, code};
 use crate::job::Command;
 use crate::queue::{Fifo, fifo};
 use crate::stream::Stream;
@@ -37,22 +37,22 @@ ports! {
 #[docs_const]
 pub fn command_port(config: &Config) -> Module {
     let mut m = Module::new("command_port").documented(COMMAND_PORT_DOCS);
-    let intake = m.instance("intake", control("intake", intake::Intake::default()));
+    let intake = intake::Intake::default().instance(&mut m, "intake");
     let rom = m.instance("cisc", cisc::cisc_rom(config));
     let queue = Fifo::from(m.instance("queue", fifo("command_queue", Layout::of::<Command>(), QUEUE_DEPTH)));
-    m.expose("write", &intake.group("write"));
+    m.expose("write", &intake.write);
     let skipped = m.input("skipped_bytes", 4).lanes(1);
-    m.drive(&intake["kept"], Net::from_lanes(skipped.iter().map(|byte| byte.repeat(8))));
-    m.expose("direct", &intake.group("direct"));
-    m.join(&intake.group("cisc"), &rom.group("cisc"));
-    m.join(&intake.get("commands"), &queue.push);
+    m.drive(&intake.kept, Net::from_lanes(skipped.iter().map(|byte| byte.repeat(8))));
+    m.expose("direct", &intake.direct);
+    m.join(&intake.cisc, &rom.group("cisc"));
+    m.join(&intake.commands, &queue.push);
     m.expose("commands", &queue.pop);
 
     let enters = m.output("entering_valid", queue.push.fires());
     let command = m.output("entering_data", &queue.push.data);
     let is_loop = command.field("number").equals(code(Opcode::LoopWs, 7));
     m.output("loop_queued", Net::concat([enters, is_loop, !command.field("undefined")]).all());
-    m.output("loop_pending", &intake["expanding"] & &rom["has_loop"]);
-    m.output("holding", &intake["expanding"] | &queue.occupied);
+    m.output("loop_pending", &intake.expanding & &rom["has_loop"]);
+    m.output("holding", &intake.expanding | &queue.occupied);
     m
 }

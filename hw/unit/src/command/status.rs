@@ -40,7 +40,7 @@ struct Values {
 
 /// One read port: a multiplexer with a register behind it.
 #[derive(Default, Documented, LogicBlock)]
-pub struct Reader {
+struct Reader {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
     port: RegisterRead,
@@ -77,7 +77,7 @@ impl Logic for Reader {
 
 /// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait
 /// and take one cycle. `irq` is a register, so it follows its conditions by a cycle.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct Status {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,

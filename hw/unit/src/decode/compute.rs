@@ -12,7 +12,7 @@ use crate::shape::Shape;
 
 /// Takes a tile word apart, within the cycle. A tile that is unused or has the garbage address has no rows.
 #[derive(Default, Documented, LogicBlock)]
-pub(super) struct Tile {
+struct Tile {
     word: Signal<In, Bits<64>>,
     is_used: Signal<In, Bit>,
     is_garbage: Signal<Out, Bit>,
@@ -63,7 +63,7 @@ impl Logic for Tile {
 
 /// Records a PRELOAD, and makes a one-block [`Product`] of it and the next COMPUTE. Outputs are right from the
 /// COMPUTE's third cycle at the head.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct ComputeDecoder {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,

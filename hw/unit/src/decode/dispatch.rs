@@ -5,7 +5,7 @@ use warpmesh_isa::{Opcode, Violation};
 
 use crate::control::Code;
 use crate::job::{Cause, Command, Word};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 use crate::stream::Sink;
 
 /// Shows each command to the decoders, and either passes its jobs on or refuses it.
@@ -13,7 +13,7 @@ use crate::stream::Sink;
 /// The decoders that make jobs have two register stages, which run freely on the waiting command. Their result is
 /// registered once more here, so such a command offers its first job in its fourth cycle. Every command leaves in a
 /// cycle of its own, so that the many registers it may set wait for no decision.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct Dispatcher {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -45,8 +45,6 @@ pub struct Dispatcher {
     commands_before: DFF<Word>,
     cause: Signal<Local, Cause>,
 }
-
-shaped!(Dispatcher);
 
 impl Logic for Dispatcher {
     #[hdl_gen]

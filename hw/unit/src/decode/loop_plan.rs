@@ -9,7 +9,7 @@ use super::loop_slots::Slot;
 use super::settings::Current;
 use crate::control::{self, Code, sections};
 use crate::job::{Cause, Row, Word};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 
 /// Wide enough for any row that a loop could name before it is checked.
 type WideRow = Bits<40>;
@@ -37,7 +37,7 @@ pub struct Plan {
 /// Only what the stages that run make use of is checked, since a slot may hold anything in its other fields.
 ///
 /// Cost: three 16 × 16 multipliers.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct LoopPlanner {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -85,8 +85,6 @@ pub struct LoopPlanner {
     uses_j: Signal<Local, Bit>,
     uses_k: Signal<Local, Bit>,
 }
-
-shaped!(LoopPlanner);
 
 sections!(LoopPlanner: Extents, Checks, Outputs);
 

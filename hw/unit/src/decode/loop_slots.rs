@@ -7,7 +7,7 @@ use warpmesh_isa::fields::{loop_bounds, loop_pair};
 use super::head::Head;
 use crate::control::{Code, Fixed};
 use crate::job::Word;
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 
 /// What the LOOP_WS_CONFIG commands set for one loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -32,7 +32,7 @@ pub struct Slot {
 
 /// Keeps the slot that the next LOOP_WS will use and the other one, and exchanges them as each LOOP_WS leaves,
 /// refused or not. A change shows in the next cycle, and nothing here stalls or is checked.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct LoopSlots {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -45,8 +45,6 @@ pub struct LoopSlots {
     first: Signal<Local, Word>,
     second: Signal<Local, Word>,
 }
-
-shaped!(LoopSlots);
 
 impl Logic for LoopSlots {
     #[hdl_gen]

@@ -9,7 +9,7 @@ use super::loop_slots::Slot;
 use super::settings::{Current, LoadState};
 use crate::control::{self, Fixed, sections};
 use crate::job::{Count, Footprint, Product, Queue, Row, Transfer, Word};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Stage {
@@ -26,7 +26,7 @@ enum Stage {
 ///
 /// It shows one stage at a time, skipped ones too, and holds it until `advance`. The job is combinational from the
 /// stage, the slot and the plan.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct LoopStages {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -70,8 +70,6 @@ pub struct LoopStages {
     row_first: Signal<Local, Row>,
     row_end: Signal<Local, Row>,
 }
-
-shaped!(LoopStages);
 
 sections!(LoopStages: Sequence, Matrix, ComputeJob, TransferJob);
 

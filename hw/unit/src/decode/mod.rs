@@ -12,18 +12,17 @@ pub mod loop_stages;
 pub mod moves;
 pub mod settings;
 
-use documented::Documented;
-use warpmesh_hdl::{Bundle, Layout, Module, ports};
+use warpmesh_hdl::{Bundle, Layout, Module, Ports, ports};
 use warpmesh_isa::Config;
 
-use self::compute::{ComputeDecoder, Tile};
+use self::compute::ComputeDecoder;
 use self::dispatch::Dispatcher;
 use self::loop_plan::LoopPlanner;
 use self::loop_slots::LoopSlots;
 use self::loop_stages::LoopStages;
 use self::moves::MoveDecoder;
 use self::settings::Settings;
-use crate::control::control;
+use crate::control::Wired;
 use crate::job::Footprint;
 use crate::stream::{Stream, source};
 
@@ -40,52 +39,51 @@ ports! {
 #[docs_const]
 pub fn decoder(config: &Config) -> Module {
     let mut m = Module::new("decoder").documented(DECODER_DOCS);
-    let dispatcher = m.instance("dispatcher", control("dispatcher", Dispatcher::new(config)));
-    let settings = m.instance("settings", control("settings", Settings::new(config)));
-    let moves = m.instance("moves", control("move_decoder", MoveDecoder::new(config)));
-    let compute = m.instance(
-        "compute",
-        control("compute_decoder", ComputeDecoder::new(config)).with_parts_documented("tile", Tile::DOCS),
-    );
-    let slots = m.instance("slots", control("loop_slots", LoopSlots::new(config)));
-    let planner = m.instance("planner", control("loop_planner", LoopPlanner::new(config)));
-    let stages = m.instance("stages", control("loop_stages", LoopStages::new(config)));
+    let dispatcher = Dispatcher::new(config).instance(&mut m, "dispatcher");
+    let settings = Settings::new(config).instance(&mut m, "settings");
+    let moves = MoveDecoder::new(config).instance(&mut m, "moves");
+    let compute = ComputeDecoder::new(config).instance(&mut m, "compute");
+    let slots = LoopSlots::new(config).instance(&mut m, "slots");
+    let planner = LoopPlanner::new(config).instance(&mut m, "planner");
+    let stages = LoopStages::new(config).instance(&mut m, "stages");
 
-    let mut share = |from: &Bundle, group: &str, to: &[&Bundle]| {
-        to.iter().for_each(|block| m.join(&from.group(group), &block.group(group)));
-    };
-    share(&dispatcher, "head", &[&settings, &moves, &compute, &slots, &planner, &stages]);
-    share(&settings, "current", &[&moves, &compute, &planner, &stages]);
-    share(&slots, "slot", &[&planner, &stages]);
-    m.drive(&stages["plan"], &planner["plan"]);
-    let holds_loop = m.reg_reset("holds_loop", &planner["selected"]);
-    m.drive(&stages["selected"], holds_loop);
-    m.drive(&stages["advance"], &dispatcher["advance"]);
-    m.drive(&compute["dataflow_changes"], &settings["dataflow_changes"]);
-    m.drive(&compute["loop_computes"], &planner["computes"]);
+    let shown = dispatcher.bundle();
+    for head in [&settings.head, &moves.head, &compute.head, &slots.head, &planner.head, &stages.head] {
+        m.join(&shown.group("head"), head);
+    }
+    for current in [&moves.current, &compute.current, &planner.current, &stages.current] {
+        m.join(&settings.bundle().group("current"), current);
+    }
+    m.drive(&planner.slot_values, &slots.slot_values);
+    m.drive(&stages.slot_values, &slots.slot_values);
+    m.drive(&stages.plan, &planner.plan);
+    let holds_loop = m.reg_reset("holds_loop", &planner.selected);
+    m.drive(&stages.selected, holds_loop);
+    m.drive(&stages.advance, &dispatcher.advance);
+    m.drive(&compute.dataflow_changes, &settings.dataflow_changes);
+    m.drive(&compute.loop_computes, &planner.computes);
 
     // A decoder that the command is not for gives zeros.
-    m.drive(&dispatcher["selected"], Bundle::merge("selected", [&moves, &compute, &planner]));
-    m.drive(&dispatcher["job_violation"], Bundle::merge("violation", [&moves, &compute, &planner]));
-    m.drive(&dispatcher["config_violation"], &settings["violation"]);
-    m.drive(&dispatcher["stage_is_skipped"], &stages["is_skipped"]);
-    m.drive(&dispatcher["stages_follow"], &stages["more_follow"]);
-    m.drive(&dispatcher["stage_is_marker"], &stages["is_marker"]);
-    for group in ["commands", "refusal"] {
-        m.expose(group, &dispatcher.group(group));
-    }
+    m.drive(&dispatcher.selected, &moves.selected | &compute.selected | &planner.selected);
+    m.drive(&dispatcher.job_violation, &moves.violation | &compute.violation | &planner.violation);
+    m.drive(&dispatcher.config_violation, &settings.violation);
+    m.drive(&dispatcher.stage_is_skipped, &stages.is_skipped);
+    m.drive(&dispatcher.stages_follow, &stages.more_follow);
+    m.drive(&dispatcher.stage_is_marker, &stages.is_marker);
+    m.expose("commands", &dispatcher.commands);
+    m.expose("refusal", &shown.group("refusal"));
 
     // A job waits in registers, which take one every other cycle: faster than the tracker does.
-    let (jobs, offer) = (source(&mut m, "jobs", Layout::of::<Footprint>()), dispatcher.group("job"));
-    let takes = &offer["valid"] & &offer["ready"];
+    let jobs = source(&mut m, "jobs", Layout::of::<Footprint>());
+    let takes = &dispatcher.job_valid & &dispatcher.job_ready;
     let is_held = m.state_reset("holds_job", 1);
     m.update(&is_held, !&is_held | &jobs.ready, &takes);
     m.drive(&jobs.valid, &is_held);
-    m.drive(&offer["ready"], !is_held);
-    m.update(&jobs.data, &takes, Bundle::merge("footprint", [&moves, &compute, &stages]));
-    for (name, single) in [("transfer", &moves), ("product", &compute)] {
-        let register = m.declare_output(name, single[name].layout());
-        m.update(&register, &takes, Bundle::merge(name, [single, &stages]));
+    m.drive(&dispatcher.job_ready, !is_held);
+    m.update(&jobs.data, &takes, &moves.footprint | &compute.footprint | &stages.footprint);
+    for (name, job) in [("transfer", moves.transfer | stages.transfer), ("product", compute.product | stages.product)] {
+        let register = m.declare_output(name, job.layout());
+        m.update(&register, &takes, job);
     }
     m
 }

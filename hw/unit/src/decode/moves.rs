@@ -8,10 +8,10 @@ use super::head::Head;
 use super::settings::{Current, LoadState};
 use crate::control::{self, Code, Fixed, sections};
 use crate::job::{Cause, Footprint, Pooling, Queue, Row, Transfer, Word};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 
 /// Makes a one-strip [`Transfer`] of a move. Outputs are right from the command's third cycle at the head.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct MoveDecoder {
     pub clk: Signal<In, Clock>,
     pub head: Head,
@@ -57,26 +57,14 @@ pub struct MoveDecoder {
     copy_step: Signal<Local, Word>,
 }
 
-shaped!(MoveDecoder);
-
 sections!(MoveDecoder: Extents, Checks, Outputs);
 
 /// Takes the command apart, and works out in two cycles where its rows end.
 impl control::Section<Extents> for MoveDecoder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clk,
-            steps,
-            step,
-            near_end,
-            row_end,
-            copy_end,
-            pooled_stride,
-            early_violation,
-            scale_violation
-        );
+        dff_setup!(self, clk, steps, step, near_end, row_end, copy_end, pooled_stride);
+        dff_setup!(self, clk, early_violation, scale_violation);
         self.loads.next = true;
         self.state.next = self.current.load_0.val();
         if self.head.number.val() == Opcode::Mvin2.to_bits() {

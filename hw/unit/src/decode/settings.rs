@@ -7,7 +7,7 @@ use warpmesh_isa::{ConfigKind, Opcode, Violation, map};
 use super::head::Head;
 use crate::control::{self, Code, Fixed, sections};
 use crate::job::{Cause, Count, Pooling, Word};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 
 /// What a CONFIG of one load state sets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -65,7 +65,7 @@ pub struct Current {
 ///
 /// Programs set dataflows and scales that they never use, so one that the unit lacks is kept, and refuses only the
 /// command that would apply it.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct Settings {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -96,8 +96,6 @@ pub struct Settings {
     store_scale_is_one: Signal<Local, Bit>,
     load: Signal<Local, LoadState>,
 }
-
-shaped!(Settings);
 
 sections!(Settings: Checks, Registers);
 

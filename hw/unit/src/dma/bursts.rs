@@ -27,7 +27,7 @@ pub struct Burst {
 
 /// Covers each row with as few bursts as AXI allows, one a cycle. A row that does not touch main memory gets none.
 /// The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct BurstSplitter {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,

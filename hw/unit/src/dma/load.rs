@@ -8,7 +8,7 @@ use super::segments::{with_value, with_value_layout};
 use super::unpacker::{Unpacker, window};
 use super::{SEGMENTS_AHEAD, count_bytes, split_jobs};
 use crate::arith::{load_scaler, row_widen};
-use crate::control::control;
+use crate::control::Wired;
 use crate::hazard::LOAD_JOBS;
 use crate::memory::{Side, WritePort, accumulator, first_elements};
 use crate::queue::{CreditFifo, buffer, credit_fifo};
@@ -39,8 +39,8 @@ pub fn load_engine(config: &Config) -> Module {
     address_channel(&mut m, config, "ar", &bursts);
 
     let segments = buffer(&mut m, "segments", &segments, SEGMENTS_AHEAD);
-    let unpacker = m.instance("unpacker", control("unpacker", Unpacker::new(config)));
-    m.join(&segments, &unpacker.get("segments"));
+    let unpacker = Unpacker::new(config).instance(&mut m, "unpacker");
+    m.join(&segments, &unpacker.segments);
     let takes = m.wire("takes", segments.fires());
     let position = count_bytes(&mut m, &(&takes & !segments.data.field("local_only")), &segments.data);
 
@@ -55,11 +55,10 @@ pub fn load_engine(config: &Config) -> Module {
     };
     let is_zeros = segment.field("local_only");
 
-    let queue = CreditFifo::from(
-        m.instance("scaled", credit_fifo("load_credit_fifo", with_value_layout(widths.sums), 1 + latency)),
-    );
+    let queue = credit_fifo("load_credit_fifo", with_value_layout(widths.sums), 1 + latency);
+    let queue = CreditFifo::from(m.instance("scaled", queue));
     m.drive(&queue.reserve, &takes);
-    m.drive(&unpacker["room"], &queue.has_credit);
+    m.drive(&unpacker.room, &queue.has_credit);
     m.drive(&queue.push_valid, arrives);
     m.drive(&queue.push_data, with_value(segment, is_zeros.mux(Net::zero(widths.sums), data)));
     write_rows(&mut m, config, &queue.pop);
@@ -95,13 +94,8 @@ fn scale(
     let (arrives, segment) = sideband(m, "scaling", valid, segment, unit.latency);
     let mut scaled = scaler["y"].resize(widths.sums);
     if widths.row < widths.sums {
-        let (_, passed) = sideband(
-            m,
-            "passing",
-            valid,
-            &Net::record([("value", data.clone()), ("is_scaled", is_scaled.clone())]),
-            unit.latency,
-        );
+        let passing = Net::record([("value", data.clone()), ("is_scaled", is_scaled.clone())]);
+        let (_, passed) = sideband(m, "passing", valid, &passing, unit.latency);
         scaled = passed.field("is_scaled").mux(scaled, passed.field("value"));
     }
     (arrives, segment, scaled, unit.latency)

@@ -30,7 +30,7 @@ use warpmesh_isa::Config;
 use self::bursts::BurstSplitter;
 use self::rows::RowWalker;
 use self::segments::Segmenter;
-use crate::control::control;
+use crate::control::Wired;
 use crate::job::Transfer;
 use crate::queue::{Fifo, fifo};
 use crate::stream::{Stream, fork, sink};
@@ -44,15 +44,16 @@ fn split_jobs(m: &mut Module, config: &Config, depth: usize) -> (Stream, Stream)
     let queues = ["burst_jobs", "segment_jobs"]
         .map(|name| Fifo::from(m.instance(name, fifo("transfer_queue", jobs.data.layout(), depth))));
     fork(m, &jobs, &[&queues[0].push, &queues[1].push]);
-    let walker = std::rc::Rc::new(control("row_walker", RowWalker::new(config)));
-    let splitter = m.instance("splitter", control("burst_splitter", BurstSplitter::new(config)));
-    let segmenter = m.instance("segmenter", control("segmenter", Segmenter::new(config)));
-    for (name, queue, next) in [("burst_rows", &queues[0], &splitter), ("segment_rows", &queues[1], &segmenter)] {
-        let walker = m.instance(name, walker.clone());
-        m.join(&queue.pop, &walker.get("jobs"));
-        m.join(&walker.group("rows"), &next.group("rows"));
+    let splitter = BurstSplitter::new(config).instance(m, "splitter");
+    let segmenter = Segmenter::new(config).instance(m, "segmenter");
+    for ((name, rows), queue) in
+        [("burst_rows", &splitter.rows), ("segment_rows", &segmenter.rows)].into_iter().zip(queues)
+    {
+        let walker = RowWalker::new(config).instance(m, name);
+        m.join(&queue.pop, &walker.jobs);
+        m.join(&walker.rows, rows);
     }
-    (splitter.get("bursts"), segmenter.get("segments"))
+    (splitter.bursts, segmenter.segments)
 }
 
 /// Adds the output `bytes`: how many `segment` has, if it `moves`. Returns where they start in the window.

@@ -1,13 +1,13 @@
 //! From segments to beats: the store engine's window, and the W channel.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Module, Net};
 
 use super::bursts::Burst;
 use super::segments::Placement;
 use crate::job::{Count, Cursor};
 use crate::memory::{first_elements, masked};
-use crate::shape::{Shape, WINDOW_CHUNKS, Widths, shaped};
+use crate::shape::{Shape, WINDOW_CHUNKS, Widths};
 use crate::stream::Sink;
 
 /// Admits segments while the window has space, and sends each beat once no later segment can add to it. It can
@@ -15,7 +15,7 @@ use crate::stream::Sink;
 ///
 /// A segment is written with whatever follows it, to the end of the next chunk. Those bytes are overwritten later, or
 /// fall outside the strobes.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct Packer {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -42,8 +42,6 @@ pub struct Packer {
     lead: Signal<Local, Cursor>,
     ends_burst: Signal<Local, Bit>,
 }
-
-shaped!(Packer);
 
 impl Logic for Packer {
     #[hdl_gen]
@@ -102,7 +100,7 @@ impl Logic for Packer {
 /// from `position` on.
 ///
 /// Cost: [`WINDOW_CHUNKS`] chunks of registers, and a rotator as wide as one.
-pub fn window(m: &mut Module, widths: &Widths, packer: &Bundle, packs: &Net, position: &Net, data: &Net) {
+pub fn window(m: &mut Module, widths: &Widths, packer: &PackerPorts, packs: &Net, position: &Net, data: &Net) {
     let [bus_log, chunk_log, window_log] = widths.cursor_bits();
     let first = position.bits(window_log - 1, chunk_log);
     let skipped = position.resize(chunk_log);
@@ -126,16 +124,16 @@ pub fn window(m: &mut Module, widths: &Widths, packer: &Bundle, packs: &Net, pos
     }
 
     let bytes = widths.bus / 8;
-    let up_to_last = !(!Net::literal(1, bytes) << &packer["last_byte"]);
-    let strobe = m.wire("strobe", up_to_last & !first_elements(&packer["first_byte"], bytes));
-    let beat = m.wire("beat", packer["beat_position"].bits(window_log - 1, bus_log).select(&beats));
+    let up_to_last = !(!Net::literal(1, bytes) << &packer.last_byte);
+    let strobe = m.wire("strobe", up_to_last & !first_elements(&packer.first_byte, bytes));
+    let beat = m.wire("beat", packer.beat_position.bits(window_log - 1, bus_log).select(&beats));
     for (name, value) in [("wdata", masked(&beat, &strobe)), ("wstrb", strobe)] {
         let register = m.state_reset(name, value.width());
-        m.update(&register, &packer["sends"], value);
+        m.update(&register, &packer.sends, value);
         m.output(&format!("m_axi_{name}"), register);
     }
-    m.output("m_axi_wlast", &packer["beat_last"]);
-    m.output("m_axi_wvalid", &packer["beat_valid"]);
+    m.output("m_axi_wlast", &packer.beat_last);
+    m.output("m_axi_wvalid", &packer.beat_valid);
     let ready = m.input("m_axi_wready", 1);
-    m.drive(&packer["beat_ready"], ready);
+    m.drive(&packer.beat_ready, ready);
 }

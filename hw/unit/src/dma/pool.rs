@@ -17,7 +17,7 @@ pub struct Tap {
 }
 
 /// Gives the taps of each segment, one a cycle, a cycle later.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct PoolWalker {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,

@@ -11,7 +11,7 @@ use super::SEGMENTS_AHEAD;
 use super::pool::{PoolWalker, Tap};
 use super::segments::{with_value, with_value_layout};
 use crate::arith::{readout, row_max};
-use crate::control::control;
+use crate::control::Wired;
 use crate::memory::Side;
 use crate::queue::{CreditFifo, Fifo, credit_fifo, fifo};
 use crate::shape::Widths;
@@ -84,9 +84,9 @@ pub fn read_rows(m: &mut Module, config: &Config, segments: &Stream) -> Stream {
 fn taps(m: &mut Module, config: &Config, segments: &Stream) -> Stream {
     let queue = Fifo::from(m.instance("taps", fifo("tap_queue", Layout::of::<Tap>(), SEGMENTS_AHEAD)));
     if config.features.pooling {
-        let walker = m.instance("pool_walker", control("pool_walker", PoolWalker::default()));
-        m.join(segments, &walker.get("segments"));
-        m.join(&walker.get("taps"), &queue.push);
+        let walker = PoolWalker::default().instance(m, "pool_walker");
+        m.join(segments, &walker.segments);
+        m.join(&walker.taps, &queue.push);
     } else {
         let flags = [("is_padding", false), ("is_first", true), ("is_last", true)]
             .map(|(name, is_set)| (name, Net::flag(is_set)));

@@ -3,12 +3,12 @@
 use rust_hdl::prelude::*;
 
 use crate::job::{Count, Pooling, Row, Transfer, Word};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
 /// Gives the rows of a transfer, one a cycle, with a cycle between transfers: each is the transfer itself, with
 /// `address` and `row` moved on and the `ends_` flags set.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct RowWalker {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -26,8 +26,6 @@ pub struct RowWalker {
     ends_job: Signal<Local, Bit>,
     next_strip_row: Signal<Local, Row>,
 }
-
-shaped!(RowWalker);
 
 impl Logic for RowWalker {
     #[hdl_gen]

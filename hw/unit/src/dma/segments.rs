@@ -5,7 +5,7 @@ use warpmesh_hdl::{Layout, Net};
 
 use crate::control::Fixed;
 use crate::job::{Count, Cursor, Pooling, Row, Transfer, Word};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
 /// Where a segment's bytes lie in the window. A matrix row always starts in a new beat.
@@ -48,7 +48,7 @@ pub fn with_value_layout(width: usize) -> Layout {
 
 /// Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window. The
 /// first is offered a cycle after its row is taken.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct Segmenter {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -79,8 +79,6 @@ pub struct Segmenter {
     columns: Signal<Local, Count>,
     is_last: Signal<Local, Bit>,
 }
-
-shaped!(Segmenter);
 
 impl Logic for Segmenter {
     #[hdl_gen]

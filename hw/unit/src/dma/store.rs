@@ -7,7 +7,7 @@ use super::axi::{address_channel, response_channel};
 use super::packer::{Packer, window};
 use super::read_out::read_rows;
 use super::{count_bytes, split_jobs};
-use crate::control::control;
+use crate::control::Wired;
 use crate::hazard::STORE_JOBS;
 use crate::memory::{ReadPort, Side, WritePort, first_elements};
 use crate::queue::{Fifo, fifo, up_down_counter};
@@ -56,12 +56,11 @@ pub fn store_engine(config: &Config) -> Module {
     let (data, segment) = (rows.data.field("value"), rows.data.field("segment"));
     let field = |name: &str| segment.field(name);
 
-    let packer = m.instance("packer", control("packer", Packer::new(config)));
-    let placements: Stream = packer.get("segments");
-    m.join(&beats.pop, &packer.get("bursts"));
-    m.drive(&placements.valid, &rows.valid & !field("local_only"));
-    m.drive(&placements.data, field("placement"));
-    let packs = m.wire("packs", placements.fires());
+    let packer = Packer::new(config).instance(&mut m, "packer");
+    m.join(&beats.pop, &packer.bursts);
+    m.drive(&packer.segments.valid, &rows.valid & !field("local_only"));
+    m.drive(&packer.segments.data, field("placement"));
+    let packs = m.wire("packs", packer.segments.fires());
     let position = count_bytes(&mut m, &packs, &segment);
     window(&mut m, &widths, &packer, &packs, &position, &data);
 
@@ -72,7 +71,7 @@ pub fn store_engine(config: &Config) -> Module {
     let port = Side::User.write_port(&mut m, "scratchpad_write", widths.scratchpad_address, widths.dim, widths.row);
     let strobe = first_elements(&field("columns"), widths.dim);
     port.offer(&mut m, &rows.valid & &may_copy, &field("destination"), &strobe, &data);
-    m.drive(&rows.ready, field("local_only").mux(may_copy & &port.ready, &placements.ready));
+    m.drive(&rows.ready, field("local_only").mux(may_copy & &port.ready, &packer.segments.ready));
     let copied = m.reg_reset("copied", port.fires() & field("ends_job"));
     m.output("done", answered | copied);
     m

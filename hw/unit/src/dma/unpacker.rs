@@ -1,19 +1,19 @@
 //! From beats to segments: the R channel, and the load engine's window.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Bundle, Module, Net};
+use warpmesh_hdl::{Module, Net};
 
 use super::axi::response_channel;
 use super::segments::{Placement, Segment};
 use crate::job::Cursor;
-use crate::shape::{Shape, Widths, shaped};
+use crate::shape::{Shape, Widths};
 use crate::stream::Sink;
 
 /// Admits beats while the window has space, and releases a segment once its bytes are all there. It can do both in
 /// every cycle. Without `room`, the window fills and then R waits.
 ///
 /// A segment of zeros needs no bytes.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct Unpacker {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -31,8 +31,6 @@ pub struct Unpacker {
     /// Bytes that have arrived beyond the segment; negative while it lacks some.
     surplus: Signal<Local, Cursor>,
 }
-
-shaped!(Unpacker);
 
 impl Logic for Unpacker {
     #[hdl_gen]
@@ -62,15 +60,15 @@ impl Logic for Unpacker {
 /// Adds the R channel and the window, and returns the bytes from `position` on, a cycle after `takes`.
 ///
 /// Cost: [`crate::shape::WINDOW_CHUNKS`] chunks of registers, and a shifter as wide as two.
-pub fn window(m: &mut Module, widths: &Widths, unpacker: &Bundle, takes: &Net, position: &Net) -> Net {
+pub fn window(m: &mut Module, widths: &Widths, unpacker: &UnpackerPorts, takes: &Net, position: &Net) -> Net {
     let (valid, ready) = response_channel(m, "r");
     let data = m.input("m_axi_rdata", widths.bus);
     m.input("m_axi_rlast", 1);
-    m.drive(&unpacker["beat_valid"], &valid);
-    m.drive(&ready, &unpacker["beat_ready"]);
+    m.drive(&unpacker.beat_valid, &valid);
+    m.drive(&ready, &unpacker.beat_ready);
 
     let [bus_log, chunk_log, window_log] = widths.cursor_bits();
-    let slot = unpacker["beat_position"].bits(window_log - 1, bus_log);
+    let slot = unpacker.beat_position.bits(window_log - 1, bus_log);
     let arrives = m.wire("beat_arrives", valid & ready);
     let beats: Vec<Net> =
         (0..1 << slot.width()).map(|n| m.reg_when(&format!("beat_{n}"), &arrives & slot.is(n), &data)).collect();

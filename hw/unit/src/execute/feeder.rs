@@ -49,7 +49,7 @@ pub struct Writeback {
 /// weights, starting in the very cycle of a swap, so that even blocks of DIM rows follow each other with no bubble.
 ///
 /// This is the last place at which a row can wait: `feeds` commits it to the array, which cannot stall.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct Feeder {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,

@@ -1,16 +1,16 @@
 //! Reads one operand's blocks from the scratchpad.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Layout, Module, Net};
+use warpmesh_hdl::{Layout, Module, Net, ports};
 use warpmesh_isa::Config;
 
 use super::transposer::transposer;
-use crate::control::control;
+use crate::control::Wired;
 use crate::job::{Count, Row};
-use crate::memory::{Side, first_elements, masked};
+use crate::memory::{ReadPort, Side, first_elements, masked};
 use crate::queue::{CreditFifo, credit_fifo};
 use crate::shape::Widths;
-use crate::stream::{Sink, source};
+use crate::stream::{Sink, Stream, source};
 
 /// One block as it is stored: `lines` rows of `columns` elements, padded with zeros to `beats` rows of DIM.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -24,19 +24,19 @@ pub struct Fetch {
 }
 
 /// Asks for a row in every cycle where there is `room` for it, with no gap between blocks. Padding reads nothing.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 struct Fetcher {
-    clk: Signal<In, Clock>,
-    rst: Signal<In, Bit>,
-    fetches: Sink<Fetch>,
-    room: Signal<In, Bit>,
-    read_valid: Signal<Out, Bit>,
-    read_ready: Signal<In, Bit>,
-    read_row: Signal<Out, Row>,
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
+    pub fetches: Sink<Fetch>,
+    pub room: Signal<In, Bit>,
+    pub read_valid: Signal<Out, Bit>,
+    pub read_ready: Signal<In, Bit>,
+    pub read_row: Signal<Out, Row>,
     /// A row is on its way, of which this many elements count.
-    issues: Signal<Out, Bit>,
-    columns: Signal<Out, Count>,
-    transposed: Signal<Out, Bit>,
+    pub issues: Signal<Out, Bit>,
+    pub columns: Signal<Out, Count>,
+    pub transposed: Signal<Out, Bit>,
     active: DFF<Bit>,
     /// What is left of the block.
     rest: DFF<Fetch>,
@@ -82,6 +82,11 @@ impl Logic for Fetcher {
     }
 }
 
+ports! {
+    /// The ports of an [`operand`].
+    pub struct Operand { fetches: Stream, read: ReadPort, rows: Stream }
+}
+
 /// Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
 ///
 /// If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
@@ -90,20 +95,20 @@ impl Logic for Fetcher {
 pub fn operand(config: &Config, transposes: bool) -> Module {
     let mut m = Module::new(if transposes { "transposing_operand" } else { "operand" }).documented(OPERAND_DOCS);
     let widths = Widths::new(config);
-    let fetcher = m.instance("fetcher", control("fetcher", Fetcher::default()));
-    m.expose("fetches", &fetcher.group("fetches"));
+    let fetcher = Fetcher::default().instance(&mut m, "fetcher");
+    m.expose("fetches", &fetcher.fetches);
     let read = Side::User.read_port(&mut m, "read", widths.scratchpad_address, widths.row);
-    m.drive(&read.valid, &fetcher["read_valid"]);
-    m.drive(&read.address, fetcher["read_row"].resize(widths.scratchpad_address));
-    m.drive(&fetcher["read_ready"], &read.ready);
+    m.drive(&read.valid, &fetcher.read_valid);
+    m.drive(&read.address, fetcher.read_row.resize(widths.scratchpad_address));
+    m.drive(&fetcher.read_ready, &read.ready);
 
     let line = Layout::record([("row", widths.row.into()), ("transposed", 1.into())]);
     let queue = CreditFifo::from(m.instance("fetched", credit_fifo("operand_credit_fifo", line, 1)));
-    let arrives = m.reg_reset("arrives", &fetcher["issues"]);
-    let strobe = m.reg("strobe", first_elements(&fetcher["columns"], widths.dim));
-    let transposed = m.reg("transposed", &fetcher["transposed"]);
-    m.drive(&fetcher["room"], &queue.has_credit);
-    m.drive(&queue.reserve, &fetcher["issues"]);
+    let arrives = m.reg_reset("arrives", &fetcher.issues);
+    let strobe = m.reg("strobe", first_elements(&fetcher.columns, widths.dim));
+    let transposed = m.reg("transposed", &fetcher.transposed);
+    m.drive(&fetcher.room, &queue.has_credit);
+    m.drive(&queue.reserve, &fetcher.issues);
     m.drive(&queue.push_valid, arrives);
     m.drive(&queue.push_data, Net::record([("row", masked(&read.data, &strobe)), ("transposed", transposed)]));
 

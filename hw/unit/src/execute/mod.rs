@@ -22,10 +22,10 @@ use warpmesh_hdl::{Module, Net, ports};
 use warpmesh_isa::Config;
 
 use self::feeder::Feeder;
-use self::fetch::operand;
+use self::fetch::{Operand, operand};
 use self::walker::BlockWalker;
 use crate::arith::{row_narrow, row_shift, row_widen};
-use crate::control::control;
+use crate::control::Wired;
 use crate::memory::{ReadPort, Side, WritePort, accumulator, first_elements};
 use crate::mesh::mesh;
 use crate::queue::buffer;
@@ -54,53 +54,57 @@ ports! {
 pub fn execute_engine(config: &Config) -> Module {
     let mut m = Module::new("execute").documented(EXECUTE_ENGINE_DOCS);
     let widths = Widths::new(config);
-    let walker = m.instance("walker", control("block_walker", BlockWalker::new(config)));
-    let feeder = m.instance("feeder", control("feeder", Feeder::new(config)));
-    m.expose("jobs", &walker.group("jobs"));
-    let passes = buffer(&mut m, "passes", &walker.get("passes"), BLOCKS_AHEAD);
-    m.join(&passes, &feeder.get("passes"));
-    m.output("feeds", &feeder["feeds"]);
-    m.output("is_due", &feeder["is_due"]);
-    m.drive(&walker["operands_read"], &feeder["operands_read"]);
+    let walker = BlockWalker::new(config).instance(&mut m, "walker");
+    let feeder = Feeder::new(config).instance(&mut m, "feeder");
+    m.expose("jobs", &walker.jobs);
+    let passes = buffer(&mut m, "passes", &walker.passes, BLOCKS_AHEAD);
+    m.join(&passes, &feeder.passes);
+    m.output("feeds", &feeder.feeds);
+    m.output("is_due", &feeder.is_due);
+    m.drive(&walker.operands_read, &feeder.operands_read);
 
-    let [a, b, d] = [("a", true), ("b", true), ("d", false)].map(|(name, may_transpose)| {
-        let fetches = buffer(&mut m, &format!("{name}_fetches"), &walker.get(name), BLOCKS_AHEAD);
-        let reader = m.instance(name, operand(config, may_transpose && config.features.transposes));
-        m.join(&fetches, &reader.get("fetches"));
-        m.expose(&format!("read_{name}"), &reader.group("read"));
-        m.drive(&feeder[&format!("{name}_valid")], &reader["rows_valid"]);
-        m.drive(&reader["rows_ready"], &feeder[&format!("{name}_ready")]);
-        reader.get::<Stream>("rows")
+    let operands = [
+        ("a", &walker.a, &feeder.a_valid, &feeder.a_ready),
+        ("b", &walker.b, &feeder.b_valid, &feeder.b_ready),
+        ("d", &walker.d, &feeder.d_valid, &feeder.d_ready),
+    ];
+    let [a, b, d] = operands.map(|(name, fetches, valid, ready)| {
+        let fetches = buffer(&mut m, &format!("{name}_fetches"), fetches, BLOCKS_AHEAD);
+        let reader = Operand::from(m.instance(name, operand(config, name != "d" && config.features.transposes)));
+        m.join(&fetches, &reader.fetches);
+        m.expose(&format!("read_{name}"), &reader.read);
+        m.drive(valid, &reader.rows.valid);
+        m.drive(&reader.rows.ready, ready);
+        reader.rows
     });
 
     let widen = m.instance("widen", row_widen(config));
     m.drive(&widen["x"], &d.data);
-    let mut bias = feeder["has_bias"].mux(&widen["y"], Net::zero(widths.sums));
+    let mut bias = feeder.has_bias.mux(&widen["y"], Net::zero(widths.sums));
     let sums = config.features.output_stationary.then(|| m.memory("sums", widths.sums, widths.dim.ilog2() as usize));
     let line = |writeback: &Net| writeback.field("line").resize(widths.dim.ilog2() as usize);
     if let Some(sums) = &sums {
-        bias = feeder["continues"].mux(sums.read(line(&feeder["writeback"])), bias);
+        bias = feeder.continues.mux(sums.read(line(&feeder.writeback)), bias);
     }
 
     let array = mesh(config);
     let mesh = m.instance("mesh", array.module);
     // A row that is held up leaves no trace in the array, so these enables need not wait for the feeder's decision.
     for (name, enable, value) in
-        [("a", &feeder["is_due"], &a.data), ("bias", &feeder["is_due"], &bias), ("weights", &b.valid, &b.data)]
+        [("a", &feeder.is_due, &a.data), ("bias", &feeder.is_due, &bias), ("weights", &b.valid, &b.data)]
     {
         let held = m.reg_when(&format!("next_{name}"), enable, value);
         m.drive(&mesh[name], held);
     }
-    for (name, value) in [("swap", feeder["swap"].clone()), ("capture", feeder["capture"].resize(widths.dim))] {
+    for (name, value) in [("swap", feeder.swap.clone()), ("capture", feeder.capture.resize(widths.dim))] {
         let held = m.reg_reset(&format!("next_{name}"), value);
         m.drive(&mesh[name], held);
     }
 
-    let (mut valid, mut writeback) =
-        sideband(&mut m, "in_mesh", &feeder["feeds"], &feeder["writeback"], 1 + array.latency);
+    let (mut valid, mut writeback) = sideband(&mut m, "in_mesh", &feeder.feeds, &feeder.writeback, 1 + array.latency);
     let mut result = mesh["y"].clone();
     let keeps = m.wire("keeps_sums", &valid & writeback.field("output_stationary"));
-    m.drive(&feeder["sums_returned"], &keeps);
+    m.drive(&feeder.sums_returned, &keeps);
     if let Some(sums) = &sums {
         m.write(sums, &keeps, line(&writeback), &result);
         let unit = row_shift(config);

@@ -4,24 +4,24 @@ use rust_hdl::prelude::*;
 use warpmesh_hdl::{Module, Net};
 use warpmesh_isa::Config;
 
-use crate::control::control;
+use crate::control::Wired;
 use crate::job::Count;
 use crate::shape::{Shape, Widths};
 use crate::stream::{sink, source};
 
 /// Counts *passes* of DIM shifts. A pass shifts the last block out, the next one in, or both.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 struct TransposeControl {
-    clk: Signal<In, Clock>,
-    rst: Signal<In, Bit>,
-    line_valid: Signal<In, Bit>,
-    line_ready: Signal<Out, Bit>,
-    transposed: Signal<In, Bit>,
-    row_valid: Signal<Out, Bit>,
-    row_ready: Signal<In, Bit>,
-    shifts: Signal<Out, Bit>,
-    is_sideways: Signal<Out, Bit>,
-    is_draining: Signal<Out, Bit>,
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
+    pub line_valid: Signal<In, Bit>,
+    pub line_ready: Signal<Out, Bit>,
+    pub transposed: Signal<In, Bit>,
+    pub row_valid: Signal<Out, Bit>,
+    pub row_ready: Signal<In, Bit>,
+    pub shifts: Signal<Out, Bit>,
+    pub is_sideways: Signal<Out, Bit>,
+    pub is_draining: Signal<Out, Bit>,
     shape: Shape,
     shifted: DFF<Count>,
     /// `shifted` is not 0.
@@ -85,24 +85,21 @@ pub fn transposer(config: &Config) -> Module {
     let Widths { dim, element, row: width, .. } = Widths::new(config);
     let (lines, rows) = (sink(&mut m, "lines", width), source(&mut m, "rows", width));
     let transposed = m.input("transposed", 1);
-    let sequencer = m.instance(
-        "control",
-        control("transpose_control", TransposeControl { shape: Shape::new(config), ..TransposeControl::default() }),
-    );
-    m.drive(&sequencer["transposed"], transposed);
-    m.drive(&sequencer["line_valid"], &lines.valid);
-    m.drive(&lines.ready, &sequencer["line_ready"]);
-    m.drive(&rows.valid, &sequencer["row_valid"]);
-    m.drive(&sequencer["row_ready"], &rows.ready);
+    let sequencer = TransposeControl::new(config).instance(&mut m, "control");
+    m.drive(&sequencer.transposed, transposed);
+    m.drive(&sequencer.line_valid, &lines.valid);
+    m.drive(&lines.ready, &sequencer.line_ready);
+    m.drive(&rows.valid, &sequencer.row_valid);
+    m.drive(&sequencer.row_ready, &rows.ready);
 
     let square: Vec<Net> = (0..dim).map(|r| m.declare(&format!("square_{r}"), width)).collect();
     for (r, entering) in lines.data.lanes(element).iter().enumerate() {
         let from_right = Net::concat([entering, &square[r].bits(width - 1, element)]);
         let from_below = square.get(r + 1).unwrap_or(&lines.data);
-        m.update(&square[r], &sequencer["shifts"], sequencer["is_sideways"].mux(from_right, from_below));
+        m.update(&square[r], &sequencer.shifts, sequencer.is_sideways.mux(from_right, from_below));
     }
     let left_column = Net::from_lanes(square.iter().map(|row| row.resize(element)));
-    let leaving = sequencer["is_sideways"].mux(left_column, &square[0]);
-    m.drive(&rows.data, sequencer["is_draining"].mux(leaving, &lines.data));
+    let leaving = sequencer.is_sideways.mux(left_column, &square[0]);
+    m.drive(&rows.data, sequencer.is_draining.mux(leaving, &lines.data));
     m
 }

@@ -6,7 +6,7 @@ use super::feeder::Pass;
 use super::fetch::Fetch;
 use crate::control::{self, sections};
 use crate::job::{Count, Product, Row};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
 /// Walks a product's blocks, i fastest and k slowest, so that one block of B stays in the array while a column of A's
@@ -15,7 +15,7 @@ use crate::stream::{Sink, Source};
 ///
 /// A result in the scratchpad may replace its own operands. They are all read before its first row leaves the array,
 /// provided that nothing takes their banks, so later blocks wait here for `operands_read`.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct BlockWalker {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -58,8 +58,6 @@ pub struct BlockWalker {
     b_along_k: Signal<Local, Row>,
     c_along_i: Signal<Local, Row>,
 }
-
-shaped!(BlockWalker);
 
 sections!(BlockWalker: Outputs, Advance);
 

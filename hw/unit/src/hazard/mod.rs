@@ -7,14 +7,13 @@
 pub mod scanner;
 pub mod scoreboard;
 
-use documented::Documented;
 use rust_hdl::prelude::Synth;
-use warpmesh_hdl::{Bundle, Layout, Module, Net, ports};
+use warpmesh_hdl::{Layout, Module, Net, Ports, ports};
 use warpmesh_isa::Config;
 
 use self::scanner::Scanner;
-use self::scoreboard::{Entries, Entry, Pointer, Scoreboard};
-use crate::control::control;
+use self::scoreboard::{Entries, Scoreboard, ScoreboardPorts};
+use crate::control::Wired;
 use crate::job::{Footprint, Product, Queue, Transfer};
 use crate::queue::{UncheckedFifo, unchecked_fifo};
 use crate::stream::{Stream, sink, source};
@@ -63,17 +62,17 @@ pub fn tracker(config: &Config) -> Module {
     let jobs = sink(&mut m, "jobs", Layout::of::<Footprint>());
     let (transfer, product) =
         (m.input("transfer", Layout::of::<Transfer>()), m.input("product", Layout::of::<Product>()));
-    let scanner = m.instance("scanner", control("scanner", Scanner::new(config)));
+    let scanner = Scanner::new(config).instance(&mut m, "scanner");
     let unfinished = m.declare("unfinished", Entries::BITS);
 
     let mut first_entry = 0;
     let mut add_scoreboard = |m: &mut Module, name: &str, queue: Queue, depth: usize| {
-        let block = control(&format!("{name}_scoreboard"), Scoreboard::new(queue, depth, first_entry));
-        let block = block.with_parts_documented("entry", Entry::DOCS).with_parts_documented("pointer", Pointer::DOCS);
-        let scoreboard = m.instance(&format!("{name}_scoreboard"), block);
+        let name = &format!("{name}_scoreboard");
+        let scoreboard =
+            ScoreboardPorts::from(m.instance(name, Scoreboard::new(queue, depth, first_entry).module(name)));
         first_entry += depth;
-        m.join(&scanner.group("scan"), &scoreboard.group("scan"));
-        m.drive(&scoreboard["unfinished"], &unfinished);
+        m.join(&scanner.bundle().group("scan"), &scoreboard.scan);
+        m.drive(&scoreboard.unfinished, &unfinished);
         scoreboard
     };
     let engines = [
@@ -93,34 +92,36 @@ pub fn tracker(config: &Config) -> Module {
         m.drive(&waiting.push_data, payload);
 
         let engine = source(&mut m, &format!("start_{name}"), payload.layout());
-        m.drive(&engine.valid, &waiting.pop.valid & &scoreboard["can_start"]);
+        m.drive(&engine.valid, &waiting.pop.valid & &scoreboard.can_start);
         m.drive(&engine.data, &waiting.pop.data);
         m.drive(&waiting.pop.ready, engine.fires());
-        m.drive(&scoreboard["start"], engine.fires());
+        m.drive(&scoreboard.start, engine.fires());
         let done = m.input(&format!("{name}_done"), 1);
-        m.drive(&scoreboard["finish"], done);
+        m.drive(&scoreboard.finish, done);
         for figure in ["jobs", "running", "blocked"] {
-            m.output(&format!("{name}_{figure}"), &scoreboard[figure]);
+            m.output(&format!("{name}_{figure}"), &scoreboard.bundle()[figure]);
         }
         scoreboards.push(scoreboard);
     }
     for ((name, ..), scoreboard) in engines.iter().zip(&scoreboards) {
         let mut first = 0;
         for (other, _, depth, _) in engines {
-            m.output(&format!("{name}_waits_for_{other}"), scoreboard["blockers"].slice(first, depth).any());
+            m.output(&format!("{name}_waits_for_{other}"), scoreboard.blockers.slice(first, depth).any());
             first += depth;
         }
     }
     let loops = add_scoreboard(&mut m, "loop", Queue::Loop, LOOPS);
-    m.drive(&loops["start"], &loops["can_start"]);
-    m.drive(&loops["finish"], &loops["can_start"]);
-    m.output("loop_finished", &loops["can_start"]);
+    m.drive(&loops.start, &loops.can_start);
+    m.drive(&loops.finish, &loops.can_start);
+    m.output("loop_finished", &loops.can_start);
 
-    m.drive(&unfinished, Bundle::merge("live", &scoreboards));
-    m.join(&jobs, &scanner.get("jobs"));
-    m.drive(&scanner["unfinished"], &unfinished);
-    m.drive(&scanner["conflicts"], Bundle::merge("conflicts", &scoreboards));
-    m.drive(&scanner["has_room"], Bundle::merge("has_room", &scoreboards) | &loops["has_room"]);
-    m.output("holding", &scanner["holding"] | unfinished.any() | loops["jobs"].any());
+    let any =
+        |port: fn(&ScoreboardPorts) -> &Net| port(&scoreboards[0]) | port(&scoreboards[1]) | port(&scoreboards[2]);
+    m.drive(&unfinished, any(|it| &it.live));
+    m.join(&jobs, &scanner.jobs);
+    m.drive(&scanner.unfinished, &unfinished);
+    m.drive(&scanner.conflicts, any(|it| &it.conflicts));
+    m.drive(&scanner.has_room, any(|it| &it.has_room) | &loops.has_room);
+    m.output("holding", &scanner.holding | unfinished.any() | loops.jobs.any());
     m
 }

@@ -4,7 +4,7 @@ use rust_hdl::prelude::*;
 
 use super::scoreboard::Entries;
 use crate::job::{Footprint, Queue, Row};
-use crate::shape::{Shape, shaped};
+use crate::shape::Shape;
 use crate::stream::Sink;
 
 /// Which of the job's ranges the scoreboards are shown, between taking the job and entering it.
@@ -20,7 +20,7 @@ pub enum Phase {
 
 /// Shows the scoreboards one range of a job's rows in each cycle, gathers their conflicts, and enters the job in its
 /// own when that has room. A load takes three cycles, a store four and a product six.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct Scanner {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
@@ -43,8 +43,6 @@ pub struct Scanner {
     row_end: DFF<Row>,
     blockers: DFF<Entries>,
 }
-
-shaped!(Scanner);
 
 impl Logic for Scanner {
     #[hdl_gen]

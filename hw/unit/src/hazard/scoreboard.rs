@@ -24,7 +24,7 @@ pub struct Scan {
 
 /// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
 #[derive(Default, Documented, LogicBlock)]
-pub(super) struct Entry {
+struct Entry {
     clk: Signal<In, Clock>,
     scan: Scan,
     compares: Signal<In, Bit>,
@@ -73,7 +73,7 @@ impl Logic for Entry {
 
 /// A one-hot pointer that goes round a scoreboard.
 #[derive(Default, Documented, LogicBlock)]
-pub(super) struct Pointer {
+struct Pointer {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
     steps: Signal<In, Bit>,
@@ -107,7 +107,7 @@ impl Logic for Pointer {
 ///
 /// Within one queue only a read after a write is a conflict: an engine reads in order and writes in order, but may
 /// read ahead of its own writes.
-#[derive(Default, Documented, LogicBlock)]
+#[derive(Default, Documented, LogicBlock, Wired)]
 pub struct Scoreboard {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
