@@ -2,28 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, thread};
 
-use tempfile::{TempDir, tempdir};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_B};
-use warpmesh_machine::Program;
-use warpmesh_sw::{Compiler, Error, Image, Optimization, Options, Sources, Target, compile, inputs, write_tree};
+use warpmesh_sw::{Compiler, Error, Image, Optimization, Options, Sources, Target, compile, inputs};
+use warpmesh_testing::Folder;
 
-use crate::harness::{clean, load, read, run, strict};
+use crate::harness::{clean, load, read, run, run_own_build, strict};
 
 const EMPTY_MAIN: (&str, &str) = ("main.c", "int main(void) {}");
 
-fn folder_with(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
+fn folder_with(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    files.iter().for_each(|(name, text)| _ = folder.write(name, text));
     folder
 }
 
@@ -33,7 +27,7 @@ fn under(compiler: Compiler) -> Options {
 
 fn build(files: &[(&str, &str)], options: &Options) -> Result<Image, Error> {
     let folder = folder_with(files);
-    let sources: Vec<_> = files.iter().map(|(name, _)| folder.path().join(name)).collect();
+    let sources: Vec<_> = files.iter().map(|(name, _)| folder.path(name)).collect();
     compile(&Config::default(), &sources, options)
 }
 
@@ -47,9 +41,9 @@ fn child_case() -> Option<String> {
     env::var("WARPMESH_TEST_CASE").ok()
 }
 
-fn run_child(case: &str, folder: &Path, variables: &[(&str, &OsStr)]) {
+fn run_child(case: &str, folder: &Folder, variables: &[(&str, &OsStr)]) {
     let mut child = Command::new(env::current_exe().unwrap());
-    child.args(["--exact", thread::current().name().unwrap()]).current_dir(folder);
+    child.args(["--exact", thread::current().name().unwrap()]).current_dir(folder.path(""));
     let output = child.env("WARPMESH_TEST_CASE", case).envs(variables.iter().copied()).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && report.contains("1 passed"), "{case}: {report}");
@@ -96,8 +90,8 @@ fn odd_paths_stay_paths() {
             ("two.c", "--not-an-option"),
             ("temp dir, odd/keep", ""),
         ]);
-        let temporary = folder.path().join("temp dir, odd");
-        run_child("odd paths", folder.path(), &[("TMPDIR", temporary.as_ref())]);
+        let temporary = folder.path("temp dir, odd");
+        run_child("odd paths", &folder, &[("TMPDIR", temporary.as_ref())]);
         return assert_eq!(fs::read_dir(temporary).unwrap().count(), 1, "a build left files behind");
     }
     for &compiler in Compiler::ALL {
@@ -111,7 +105,7 @@ fn odd_paths_stay_paths() {
 fn builds_at_the_same_time_give_the_same_bytes() {
     let folder = folder_with(&[("main.c", "#include \"gemmini_mmio.h\"\nint main(void) { gemmini_fence(); }")]);
     for &compiler in Compiler::ALL {
-        let build = || compile(&Config::default(), &[folder.path().join("main.c")], &under(compiler)).unwrap().elf;
+        let build = || compile(&Config::default(), &[folder.path("main.c")], &under(compiler)).unwrap().elf;
         let [first, second] =
             thread::scope(|scope| [scope.spawn(build), scope.spawn(build)].map(|it| it.join().unwrap()));
         assert!(first == second, "{compiler}");
@@ -172,16 +166,15 @@ fn a_missing_tool_is_named_with_its_package() {
     let gcc = "riscv64-unknown-elf-gcc";
     let real_gcc =
         env::split_paths(&env::var_os("PATH").unwrap()).map(|it| it.join(gcc)).find(|it| it.exists()).unwrap();
-    let folder = tempdir().unwrap();
-    let (folder, only_here) = (folder.path(), [("PATH", folder.path().as_os_str())]);
+    let folder = &Folder::new();
+    let here = folder.path("");
+    let only_here = [("PATH", here.as_os_str())];
     run_child("install gcc-riscv64-unknown-elf`", folder, &only_here);
     run_child("install clang-19`", folder, &[only_here[0], ("WARPMESH_GCC", real_gcc.as_ref())]);
-    symlink(&real_gcc, folder.join(gcc)).unwrap();
-    symlink("/bin/false", folder.join("clang-17")).unwrap();
-    symlink("/bin/false", folder.join("ld.lld-14")).unwrap();
+    folder.link(gcc, &real_gcc).link("clang-17", "/bin/false").link("ld.lld-14", "/bin/false");
     run_child("install lld-19`", folder, &only_here);
     run_child("WARPMESH_CLANG is set to clang-0,", folder, &[("WARPMESH_CLANG", "clang-0".as_ref())]);
-    run_child("but picolibc is not there", folder, &[("WARPMESH_PICOLIBC", folder.as_ref())]);
+    run_child("but picolibc is not there", folder, &[("WARPMESH_PICOLIBC", here.as_ref())]);
 }
 
 #[test]
@@ -191,11 +184,11 @@ fn the_cache_of_objects_changes_no_byte_and_may_be_damaged_or_unusable() {
     }
     let folder = folder_with(&[EMPTY_MAIN]);
     let built = |name, cache| {
-        run_child(name, folder.path(), &[("XDG_CACHE_HOME", folder.path().join(cache).as_ref())]);
-        fs::read(folder.path().join(name)).unwrap()
+        run_child(name, &folder, &[("XDG_CACHE_HOME", folder.path(cache).as_ref())]);
+        folder.read(name)
     };
     let entries = || {
-        let files = fs::read_dir(folder.path().join("cache/warpmesh/objects")).unwrap().map(Result::unwrap);
+        let files = fs::read_dir(folder.path("cache/warpmesh/objects")).unwrap().map(Result::unwrap);
         files
             .filter(|it| it.path().is_file())
             .map(|it| (it.path(), it.metadata().unwrap().modified().unwrap()))
@@ -228,17 +221,13 @@ fn every_function_of_the_c_library_links() {
 fn the_written_tree_holds_the_cxx_library() {
     let source = "#include <algorithm>\n#include <cmath>\n#include <cstdio>\n\
                   int main() { int a[] = {9, 4}; std::sort(a, a + 2); return std::sqrt(float(a[0])); }";
-    let (config, folder) = (Config::default(), folder_with(&[("kernel.cpp", source)]));
-    write_tree(&config, &folder.path().join("DIR")).unwrap();
+
     // The runtime's other files only add to these.
     let commands = "gcc='riscv64-unknown-elf-gcc --specs=picolibc.specs -mabi=ilp32f'
         $gcc -march=rv32imaf -O2 -I DIR/include -I DIR/c++ -fno-exceptions -fno-rtti -c kernel.cpp
         $gcc -march=rv32imaf -O2 -I DIR/include -c DIR/runtime/cluster.c DIR/runtime/libc.c DIR/runtime/cluster_start.S
         $gcc -march=rv32imf -nostartfiles -T DIR/runtime/cluster.ld *.o";
-    let built = Command::new("sh").args(["-ec", commands]).current_dir(&folder).output().unwrap();
-    assert!(built.status.success() && built.stderr.is_empty(), "{}", String::from_utf8_lossy(&built.stderr));
-    let program = Program::parse(&fs::read(folder.path().join("a.out")).unwrap()).unwrap();
-    assert_eq!(run(&mut load(&config, &program)).0.exit_status, 2);
+    assert_eq!(run_own_build(&Folder::with("kernel.cpp", source), commands).0.exit_status, 2);
 }
 
 #[test]
@@ -266,7 +255,7 @@ int main(void) { return s.include; }
     for &compiler in Compiler::ALL {
         let mut options = under(compiler);
         (options.include_dirs, options.flags) = (vec!["absent".into(), "late".into()], vec!["@flags".into()]);
-        let find = |sources| inputs(&Config::default(), &sources, &options, folder.path()).unwrap();
+        let find = |sources| inputs(&Config::default(), &sources, &options, &folder.path("")).unwrap();
         let found = find(Sources::Files(vec!["src/main.c".into(), "src/more.S".into()])).unwrap();
         let read = ["src/main.c", "late/a b#$.h", "late/deep/er.h", "late/outer.s", "late/forced.h", "flags"];
         let unfound = ["src/a b#$.h", "absent/stdio.h", "src/optional.h", "weights.bin", "late/inner.bin", "forced.h"];

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use warpmesh_check::{Area, Checker};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
-use warpmesh_isa::settings::Settings;
 use warpmesh_machine::{Machine, Outcome, Program, RunOptions};
 use warpmesh_model::Model;
-use warpmesh_sw::{Compiler, Error, Image, Optimization, Options, Target};
+use warpmesh_sw::{Compiler, Error, Image, Optimization, Options, Target, write_tree};
+use warpmesh_testing::Folder;
 
 /// Far more than any test needs, and little enough that a hang ends soon.
 const MAX_CYCLES: u64 = 200_000_000;
@@ -21,15 +21,10 @@ pub fn in_repository(path: &str) -> PathBuf {
 
 /// The machine that `PRESET [KEY=VALUE]... [rv64]` describes.
 pub fn machine(description: &str) -> (Config, Target) {
-    let mut words = description.split_whitespace();
-    let (mut settings, mut target) = (Settings::preset(words.next().unwrap()).unwrap(), Target::Cluster);
-    for word in words {
-        match word.parse() {
-            Ok(named) => target = named,
-            Err(_) => settings.set(word).unwrap(),
-        }
+    match description.strip_suffix(" rv64") {
+        Some(unit) => (warpmesh_testing::config(unit), Target::Hart),
+        None => (warpmesh_testing::config(description), Target::Cluster),
     }
-    (settings.resolve().unwrap_or_else(|error| panic!("{description}: {error}")), target)
 }
 
 /// Options under which any warning is an error.
@@ -78,14 +73,7 @@ pub fn load(config: &Config, program: &Program) -> Machine {
     Machine::with_engines(config, program, engines.collect()).unwrap()
 }
 
-/// Runs a program, and returns what it printed too.
-pub fn run_to_any_end(machine: &mut Machine) -> (Outcome, String) {
-    let mut console = Vec::new();
-    let outcome = machine.run(RunOptions::new(&mut console).max_cycles(MAX_CYCLES)).unwrap();
-    (outcome, String::from_utf8(console).unwrap())
-}
-
-/// The same under `--check`, for a program that owns `areas` besides its image.
+/// Runs a program that owns `areas` besides its image under `--check`, and returns what it printed too.
 pub fn run_checked(machine: &mut Machine, config: &Config, program: &Program, areas: &[Area]) -> (Outcome, String) {
     let (mut console, mut checker) = (Vec::new(), Checker::new(config, program, areas));
     let mut outcome = machine.run(RunOptions::new(&mut console).max_cycles(MAX_CYCLES).observer(&mut checker)).unwrap();
@@ -96,11 +84,20 @@ pub fn run_checked(machine: &mut Machine, config: &Config, program: &Program, ar
 /// Runs a program that must end without a finding.
 #[track_caller]
 pub fn run(machine: &mut Machine) -> (Outcome, String) {
-    let (outcome, console) = run_to_any_end(machine);
+    let mut console = Vec::new();
+    let outcome = machine.run(RunOptions::new(&mut console).max_cycles(MAX_CYCLES)).unwrap();
+    let console = String::from_utf8(console).unwrap();
     if let Some(finding) = outcome.findings.first() {
         panic!("{finding}\nafter printing:\n{console}");
     }
     (outcome, console)
+}
+
+/// Builds `a.out` with `commands`, which must draw no warning, beside the tree `DIR`. Then runs it.
+pub fn run_own_build(folder: &Folder, commands: &str) -> (Outcome, String) {
+    write_tree(&Config::default(), &folder.path("DIR")).unwrap();
+    assert_eq!(folder.shell(commands, &[]).succeeds().stderr, "");
+    run(&mut load(&Config::default(), &Program::parse(&folder.read("a.out")).unwrap()))
 }
 
 pub fn read(machine: &mut Machine, address: u32, bytes: usize) -> Vec<u8> {

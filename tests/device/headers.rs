@@ -1,21 +1,19 @@
 //! The headers: each stands alone and is free of warnings, and Virgo's kernel compiles against them.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use bytemuck::cast_slice;
-use tempfile::tempdir;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, RESULT};
-use warpmesh_machine::Program;
 use warpmesh_model::Gemm;
 use warpmesh_sw::{
     Compiler, KernelArguments, Optimization, Options, Target, compile, gemmini_params, is_source, write_tree,
 };
-use warpmesh_testing::shared_input;
+use warpmesh_testing::{Folder, Ran, files_under, shared_input};
 
-use crate::harness::{clean, in_repository, load, machine, read, run, strict};
+use crate::harness::{clean, in_repository, load, machine, read, run, run_own_build, strict};
 
 warpmesh_testing::tiers! {
     long_kernels:
@@ -23,19 +21,12 @@ warpmesh_testing::tiers! {
     scales_and_test_utilities_work_in_cpp_too,
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
-
 /// Builds `text` with no warning, as C99 with GNU extensions or as C++17.
 fn build_strictly(description: &str, compiler: Compiler, extension: &str, text: &str) {
-    let ((config, target), folder) = (machine(description), tempdir().unwrap());
-    let source = folder.path().join("test").with_extension(extension);
-    fs::write(&source, text).unwrap();
+    let ((config, target), name) = (machine(description), format!("test.{extension}"));
     let mut options = strict(compiler, Optimization::O2, target);
     options.flags.push(if extension == "c" { "-std=gnu99" } else { "-std=gnu++17" }.into());
-    clean(compile(&config, &[source], &options));
+    clean(compile(&config, &[Folder::with(&name, text).path(&name)], &options));
 }
 
 fn all_are_clean_in_both_languages_under_both_compilers(is_long: bool) {
@@ -57,8 +48,8 @@ fn all_are_clean_in_both_languages_under_both_compilers(is_long: bool) {
 /// As a user's own build would see them, with nothing from the driver.
 #[test]
 fn the_written_tree_is_complete_and_each_file_stands_alone() {
-    let folder = tempdir().unwrap();
-    let tree = folder.path().join("not yet made");
+    let folder = Folder::new();
+    let tree = folder.path("not yet made");
     write_tree(&Config::default(), &tree).unwrap();
 
     let device = in_repository("sw/device");
@@ -69,20 +60,16 @@ fn the_written_tree_is_complete_and_each_file_stands_alone() {
     let check = |flags: &[&str], files: Vec<PathBuf>| {
         let mut gcc = Command::new("riscv64-unknown-elf-gcc");
         gcc.args(["--specs=picolibc.specs", "-march=rv32imaf", "-mabi=ilp32f", "-fsyntax-only", "-Wall", "-Wextra"]);
-        let output = gcc.current_dir(&tree).arg("-Iinclude").args(flags).args(files).output().unwrap();
-        assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(Ran::of(gcc.current_dir(&tree).arg("-Iinclude").args(flags).args(files)).succeeds().stderr, "");
     };
     let includers = |subfolder: &str| {
         // That one is C++ only, and is included by the C++ kernels below.
         let headers = files_under(&tree.join(subfolder)).into_iter().filter(|it| !it.ends_with("vx_tensor.h"));
-        let headers = headers.enumerate();
-        let includers = headers.map(|(index, header)| {
-            let includer = folder.path().join(format!("{subfolder}{index}"));
-            let name = header.strip_prefix(tree.join(subfolder)).unwrap();
-            fs::write(&includer, format!("#include <{}>\n", name.display())).unwrap();
-            includer
-        });
-        includers.collect()
+        let includer = |(index, header): (usize, PathBuf)| {
+            let (name, header) = (format!("{subfolder}{index}"), header.strip_prefix(tree.join(subfolder)).unwrap());
+            folder.write(&name, format!("#include <{}>\n", header.display())).path(&name)
+        };
+        headers.enumerate().map(includer).collect()
     };
     check(&["-xc", "-std=gnu99"], includers("include"));
     check(&["-Ic++"], ["gemm_wmma.cpp", "gemm_simt.cpp"].map(|name| tree.join("kernels").join(name)).into());
@@ -93,14 +80,8 @@ fn the_written_tree_is_complete_and_each_file_stands_alone() {
 fn the_manuals_example_builds_by_the_manuals_commands() {
     let manual = fs::read_to_string(in_repository("docs/programming.md")).unwrap();
     let block = |opening| manual.split_once(opening).unwrap().1.split_once("```").unwrap().0;
-    let (config, folder) = (Config::default(), tempdir().unwrap());
-    write_tree(&config, &folder.path().join("DIR")).unwrap();
-    fs::write(folder.path().join("kernel.c"), block("```c\n")).unwrap();
-    let commands = block("```sh\nwarpmesh cc --headers DIR\n");
-    let built = Command::new("sh").args(["-ec", commands]).current_dir(&folder).output().unwrap();
-    assert!(built.status.success() && built.stderr.is_empty(), "{}", String::from_utf8_lossy(&built.stderr));
-    let program = Program::parse(&fs::read(folder.path().join("a.out")).unwrap()).unwrap();
-    assert_eq!(run(&mut load(&config, &program)).1, "-2 -2\n");
+    let folder = Folder::with("kernel.c", block("```c\n"));
+    assert_eq!(run_own_build(&folder, block("```sh\nwarpmesh cc --headers DIR\n")).1, "-2 -2\n");
 }
 
 /// The driver compiles the library with its callers. Here it is compiled alone, and linked.
@@ -111,10 +92,10 @@ fn the_operator_library_also_links_as_objects_of_its_own() {
         ("library_elementwise", "gemmini-int8 dim=4 rv64", Compiler::Clang),
         ("gemm_start", "virgo-fp32", Compiler::Clang),
     ] {
-        let ((config, target), folder) = (machine(description), tempdir().unwrap());
-        write_tree(&config, folder.path()).unwrap();
+        let ((config, target), folder) = (machine(description), Folder::new());
+        write_tree(&config, &folder.path("")).unwrap();
         let program = in_repository(&format!("tests/programs/{program}.c"));
-        let mut sources = files_under(&folder.path().join("lib"));
+        let mut sources = files_under(&folder.path("lib"));
         sources.retain(|it| is_source(it));
         sources.push(program.clone());
         let mut options = strict(compiler, Optimization::O1, target);
@@ -144,15 +125,14 @@ fn parameters_have_the_values_that_programs_expect() {
 
 /// On 16-bit floats a scale's meaning depends on its type, which each language and compiler works out for itself.
 fn scales_and_test_utilities_work_in_cpp_too(is_long: bool) {
-    let folder = tempdir().unwrap();
+    let folder = Folder::new();
     let machines = ["virgo-fp16", "virgo-fp32 element=bf16", "gemmini-int8", "virgo-fp32"];
     let builds = machines.iter().flat_map(|machine| Compiler::ALL.iter().map(move |&compiler| (machine, compiler)));
     for (description, compiler) in builds.step_by(if is_long { 1 } else { 3 }) {
         for name in ["library_scales", "library_testutils"] {
             let (config, target) = machine(&format!("{description} dim=2 rv64"));
-            let (program, source) =
-                (in_repository(&format!("tests/programs/{name}.c")), folder.path().join("test.cpp"));
-            fs::write(&source, format!("#include \"{}\"\n", program.display())).unwrap();
+            let program = in_repository(&format!("tests/programs/{name}.c"));
+            let source = folder.write("test.cpp", format!("#include \"{}\"\n", program.display())).path("test.cpp");
             let built = clean(compile(&config, &[source], &strict(compiler, Optimization::O1, target)));
             let expected = fs::read_to_string(program.with_extension("expected")).unwrap();
             assert_eq!(run(&mut load(&config, &built)).1, expected, "{name} on {description} by {compiler:?}");
@@ -162,10 +142,11 @@ fn scales_and_test_utilities_work_in_cpp_too(is_long: bool) {
 
 #[test]
 fn calling_what_is_unsupported_does_not_compile() {
-    let folder = tempdir().unwrap();
-    let source = folder.path().join("unsupported.c");
+    let folder = Folder::new();
     let calls = "tiled_conv_auto(1, 2); tiled_norm_auto(1, 2); return counter_read(0);";
-    fs::write(&source, format!("#include \"include/gemmini.h\"\nint main(void) {{ {calls} }}\n")).unwrap();
+    let source = folder
+        .write("test.c", format!("#include \"include/gemmini.h\"\nint main(void) {{ {calls} }}\n"))
+        .path("test.c");
     for &compiler in Compiler::ALL {
         let options = strict(compiler, Optimization::O0, Target::Cluster);
         let refusal = compile(&Config::default(), &[&source], &options).unwrap_err().to_string();

@@ -12,29 +12,13 @@ use crate::harness::{clean, in_repository, load, machine, run_checked, strict};
 
 warpmesh_testing::tiers! {
     long_kernels:
-    clang_at_o0,
-    clang_at_o2,
-    gcc_at_o0,
-    gcc_at_o2,
+    clang_at_o0 = check_all(0),
+    clang_at_o2 = check_all(1),
+    gcc_at_o0 = check_all(2),
+    gcc_at_o2 = check_all(3),
 }
 
 const BUILDS: [(Compiler, Optimization); 4] = [(Clang, O0), (Clang, O2), (Gcc, O0), (Gcc, O2)];
-
-fn clang_at_o0(is_long: bool) {
-    check_all(0, is_long);
-}
-
-fn clang_at_o2(is_long: bool) {
-    check_all(1, is_long);
-}
-
-fn gcc_at_o0(is_long: bool) {
-    check_all(2, is_long);
-}
-
-fn gcc_at_o2(is_long: bool) {
-    check_all(3, is_long);
-}
 
 /// Goes on after a failure, so that one run names them all.
 fn check_all(build: usize, is_long: bool) {

@@ -1,7 +1,7 @@
 //! `warpmesh attention`, judged on inputs whose answers are known without a softmax.
 
 use crate::matrix::{Matrix, npy};
-use crate::support::{Folder, repository};
+use crate::support::{Folder, Warpmesh, repository};
 
 const MATCHES: &str = "O matches the float64 reference";
 
@@ -67,7 +67,6 @@ fn subnormal_values_under_huge_scores_are_no_mismatch() {
 #[test]
 fn a_kernel_with_a_small_fault_is_a_mismatch() {
     let folder = Folder::new();
-    std::fs::create_dir(folder.path("warpmesh")).unwrap();
     for (header, right, wrong) in [
         ("attention_plan.h", "0x1.715476p0f", "0x1.7174p0f"),
         ("attention_softmax.h", "step->query + me.column + 1,", "step->query + me.column + 2,"),
@@ -94,7 +93,6 @@ fn both_engines_give_the_same_bits() {
 #[test]
 fn a_wrong_result_is_a_mismatch_and_is_not_saved() {
     let folder = Folder::with("o.npy", "old");
-    std::fs::create_dir(folder.path("warpmesh")).unwrap();
     folder.write("warpmesh/attention.h", "#include <stdbool.h>\n#define wm_attention(request) true\n");
     folder.warpmesh("attention 2x3 -I. --engine model --out o.npy").ends(1, &["mismatch: O[", "6 of 6"]);
     assert_eq!(folder.text("o.npy"), "old");

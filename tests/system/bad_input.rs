@@ -2,7 +2,7 @@
 
 use crate::matrix::{Matrix, npy};
 use crate::run::HELLO;
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, Warpmesh};
 
 /// Each command must be refused before anything is Verilated, and must leave the folder as it was.
 #[track_caller]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, Ran, repository};
+use crate::support::{Folder, Ran, Warpmesh, repository};
 use crate::virgo::with_kernel;
 
 const BUILDS: [&str; 4] = ["-O2", "-O2 --compiler gcc", "-O0", "-O0 --compiler gcc"];
@@ -52,7 +52,7 @@ fn is_clean(folder: &Folder, arguments: &str) {
 /// A folder with a link to `tests`.
 fn with_tests() -> Folder {
     let folder = Folder::new();
-    std::os::unix::fs::symlink(repository().join("tests"), folder.path("tests")).unwrap();
+    folder.link("tests", repository().join("tests"));
     folder
 }
 
@@ -105,18 +105,6 @@ fn judge_all(prefix: &str, is_long: bool) {
         }
     }
     assert!(failures.is_empty(), "{failures:#?}");
-}
-
-fn races_between_threads(is_long: bool) {
-    judge_all("race_", is_long);
-}
-
-fn races_with_the_unit(is_long: bool) {
-    judge_all("unit_", is_long);
-}
-
-fn accesses_out_of_bounds(is_long: bool) {
-    judge_all("bounds_", is_long);
 }
 
 /// Every level of optimisation with both compilers and for both processors, or else a few of those.
@@ -186,7 +174,7 @@ fn store_under_cap(mib: u32, start: &str, [bytes, step]: [u32; 2]) -> Ran {
     let folder = Folder::with("pages.c", format!("int array[16 << 20];\nint main(void) {{\n{stores}\n}}"));
     folder.warpmesh("cc pages.c --set cores=1 --compiler gcc -o pages.elf").succeeds();
     let script = format!("ulimit -v {} && exec \"$0\" run pages.elf --set cores=1 --engine model --check", mib << 10);
-    Ran::of(folder.tool("sh", "-c").args([&script, env!("CARGO_BIN_EXE_warpmesh")]))
+    folder.shell(&script, &[&env!("CARGO_BIN_EXE_warpmesh")])
 }
 
 fn stray_stores_take_no_shadow_memory(is_long: bool) {
@@ -199,18 +187,6 @@ fn stray_stores_take_no_shadow_memory(is_long: bool) {
 fn shadow_memory_follows_what_is_touched_and_its_end_is_an_error() {
     store_under_cap(500, "array", [64 << 20, 4096]).ends(0, &["the check found nothing"]);
     store_under_cap(500, "array", [64 << 20, 128]).ends(2, &["the check has run out of memory"]);
-}
-
-fn uses_of_unwritten_bytes(is_long: bool) {
-    judge_all("unwritten_", is_long);
-}
-
-fn deadlocks(is_long: bool) {
-    judge_all("deadlock_", is_long);
-}
-
-fn bad_commands(is_long: bool) {
-    judge_all("command_", is_long);
 }
 
 #[test]
@@ -319,14 +295,14 @@ fn repeats_are_counted_and_the_list_is_bounded() {
 
 warpmesh_testing::tiers! {
     long_check:
-    races_between_threads,
-    races_with_the_unit,
-    accesses_out_of_bounds,
+    races_between_threads = judge_all("race_"),
+    races_with_the_unit = judge_all("unit_"),
+    accesses_out_of_bounds = judge_all("bounds_"),
     pointers_are_followed_in_every_build,
     stray_stores_take_no_shadow_memory,
-    uses_of_unwritten_bytes,
-    deadlocks,
-    bad_commands,
+    uses_of_unwritten_bytes = judge_all("unwritten_"),
+    deadlocks = judge_all("deadlock_"),
+    bad_commands = judge_all("command_"),
     the_bundled_gemm_draws_no_finding,
     the_bundled_attention_draws_no_finding,
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, TINY};
+use crate::support::{Folder, TINY, Warpmesh};
 
 /// Each cluster's core 0 copies a word of shared memory to main memory, and adds its number.
 const COPY: &str = "

@@ -1,7 +1,7 @@
 //! `run --out` saves only a C that the program computed, and the summary counts what overflowed.
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, TINY};
+use crate::support::{Folder, TINY, Warpmesh};
 
 /// Has the first core of each cluster do `STEP` for its share of the 12 elements of C, which has the type `T`.
 const KERNEL: &str = r#"

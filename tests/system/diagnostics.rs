@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, TINY};
+use crate::support::{Folder, TINY, Warpmesh};
 
 /// Runs `source` on both engines, expecting one finding of `kind` that has `words` and points at the line marked HERE.
 #[track_caller]

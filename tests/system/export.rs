@@ -5,7 +5,7 @@ use std::path::Path;
 
 use warpmesh::Config;
 
-use crate::support::{Folder, Ran, repository};
+use crate::support::{Folder, Ran, Warpmesh, repository};
 
 /// The least hardware there is. Small matrices already take it several tiles.
 pub const SMALLEST: &str = "--config fpga-small --set dim=2 --set scratchpad_kib=1 --set accumulator_kib=1 \
@@ -15,7 +15,7 @@ pub const SMALLEST: &str = "--config fpga-small --set dim=2 --set scratchpad_kib
 fn run_bench(folder: &Folder, arguments: &str) -> Ran {
     let python = Path::new(env!("CARGO_TARGET_TMPDIR")).join("../python/bin/python");
     assert!(python.exists(), "cocotb is missing; scripts/test installs it");
-    Ran::of(&mut folder.tool(python.to_str().unwrap(), &format!("bench/run.py {arguments}")))
+    folder.run(python.to_str().unwrap(), &format!("bench/run.py {arguments}"))
 }
 
 /// Runs the bench, and asserts that this many tests pass.
@@ -48,11 +48,11 @@ fn every_preset_is_clean_in_three_tools(is_long: bool) {
         let verilog = folder.text("warpmesh.v");
         let bodies: Vec<_> = verilog.split("endmodule").filter_map(|it| Some(it.split_once(" (\n")?.1)).collect();
         assert!(bodies.len() > 50 && BTreeSet::from_iter(&bodies).len() == bodies.len(), "{preset} repeats a module");
-        let icarus = Ran::of(&mut folder.tool("iverilog", "-g2005 -Wall -s warpmesh -o unit.vvp warpmesh.v"));
+        let icarus = folder.run("iverilog", "-g2005 -Wall -s warpmesh -o unit.vvp warpmesh.v");
         assert_eq!(icarus.succeeds().stderr, "", "{preset}");
         // `hw/unit` has Verilator lint every preset; here it is the exported waivers that are tried.
         if is_long || preset == "fpga-small" {
-            Ran::of(&mut folder.tool("verilator", "--lint-only -Wall warpmesh.vlt warpmesh.v")).succeeds();
+            folder.lint("warpmesh.vlt warpmesh.v");
         }
         if is_long {
             Ran::of(folder.tool("yosys", "-q -p").arg(YOSYS_CHECK)).succeeds();
@@ -65,7 +65,7 @@ fn an_export_is_the_same_every_time_and_its_configuration_repeats_it() {
     let folder = Folder::new();
     folder.warpmesh("verilog --config gemmini-int8 --set dim=4 --out first").succeeds();
     folder.warpmesh("verilog --config first/config.toml --out second").succeeds();
-    Ran::of(&mut folder.tool("diff", "-r first second")).succeeds();
+    folder.run("diff", "-r first second").succeeds();
 }
 
 #[test]
@@ -92,9 +92,8 @@ fn units_with_different_prefixes_share_a_design() {
     folder.warpmesh(&format!("verilog {SMALLEST} --prefix verilator --out a")).succeeds();
     folder.warpmesh("verilog --set dim=2 --prefix Right_ --out b").succeeds();
     let both = "-g2005 -o both.vvp -s verilator_warpmesh -s Right_warpmesh a/verilator_warpmesh.v b/Right_warpmesh.v";
-    Ran::of(&mut folder.tool("iverilog", both)).succeeds();
-    Ran::of(&mut folder.tool("verilator", "--lint-only -Wall a/verilator_warpmesh.vlt a/verilator_warpmesh.v"))
-        .succeeds();
+    folder.run("iverilog", both).succeeds();
+    folder.lint("a/verilator_warpmesh.vlt a/verilator_warpmesh.v");
     assert!(folder.text("a/vivado/build.tcl").contains("set top verilator_warpmesh\n"));
 
     for prefix in ["", "2nd", "a-b", "../up", "é", &"x".repeat(65)] {
@@ -157,12 +156,12 @@ fn the_driver_is_portable_and_needs_no_library() {
     for target in ["-march=rv32im -mabi=ilp32", "-march=rv32imf -mabi=ilp32f", "-march=rv64im -mabi=lp64"] {
         for level in ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os"] {
             let flags = format!("{level} {target} {strict} -ffreestanding -std=c99 driver/warpmesh.c");
-            Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", &flags)).succeeds();
-            let missing = Ran::of(&mut folder.tool("riscv64-unknown-elf-nm", "-uj warpmesh.o"));
+            folder.run("riscv64-unknown-elf-gcc", &flags).succeeds();
+            let missing = folder.run("riscv64-unknown-elf-nm", "-uj warpmesh.o");
             assert_eq!(missing.succeeds().stdout, "", "{level} {target}");
         }
     }
-    Ran::of(&mut folder.tool("g++", &format!("{strict} user.cpp"))).succeeds();
+    folder.run("g++", &format!("{strict} user.cpp")).succeeds();
 }
 
 #[test]
@@ -199,7 +198,7 @@ fn the_headers_serve_a_build_of_ones_own() {
     let folder = Folder::with("mine.c", source);
     folder.warpmesh("cc --headers sdk --config gemmini-int8").succeeds();
     let flags = "--specs=picolibc.specs -Wall -Werror -Isdk/include -c mine.c";
-    Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", flags)).succeeds();
+    folder.run("riscv64-unknown-elf-gcc", flags).succeeds();
 }
 
 warpmesh_testing::tiers!(long_export: every_preset_is_clean_in_three_tools);

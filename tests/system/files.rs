@@ -2,12 +2,12 @@
 
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use crate::matrix::Matrix;
 use crate::run::HELLO;
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, Warpmesh};
 
 #[test]
 fn arrays_of_any_order_and_numeric_type_are_converted() {
@@ -66,7 +66,7 @@ fn paths_may_hold_spaces_quotes_and_any_letters() {
 fn an_output_keeps_its_link_and_its_permissions() {
     let folder = Folder::with("real.json", "old");
     fs::set_permissions(folder.path("real.json"), Permissions::from_mode(0o640)).unwrap();
-    symlink("real.json", folder.path("link.json")).unwrap();
+    folder.link("link.json", "real.json");
     folder.warpmesh("gemm 1x1x1 --engine model --report link.json").succeeds();
     assert!(folder.path("link.json").is_symlink());
     assert_eq!(folder.json("real.json")["macs"], 1);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use warpmesh::Config;
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, TINY};
+use crate::support::{Folder, TINY, Warpmesh};
 
 const BF16: &str = "--set element=bf16 --set dim=4 --set pe_stages=2";
 const FP16: &str = "--set element=fp16 --set dim=4 --set axi_bytes=8";

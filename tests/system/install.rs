@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use crate::manual::fenced;
 use crate::run::HELLO;
-use crate::support::{Folder, Ran, TINY, repository, signal, wait_for};
+use crate::support::{Folder, Ran, TINY, Warpmesh, repository, signal, wait_for};
 
 const NOBODY: u32 = 65534;
 
@@ -89,13 +89,7 @@ fn long_install_cargo_installs_it_from_git_and_from_packages() {
         sources.tool(env!("CARGO"), "package --workspace --exclude warpmesh-qualify --locked --no-verify");
     Ran::of(package.env("CARGO_TARGET_DIR", sources.path("target"))).succeeds();
     let packages = Folder::new();
-    Ran::of(
-        packages
-            .tool("sh", "-c")
-            .arg(r#"for it in "$0"/*.crate; do tar xf "$it"; done"#)
-            .arg(sources.path("target/package")),
-    )
-    .succeeds();
+    packages.shell(r#"for it in "$0"/*.crate; do tar xf "$it"; done"#, &[&sources.path("target/package")]).succeeds();
     let version = concat!("-", env!("CARGO_PKG_VERSION"));
     for embedded in
         ["sw/device/templates/link.ld", "cosim/cpp/wrapper.cpp", "opencl/driver/driver.c", "fpga/requirements.txt"]
@@ -188,7 +182,7 @@ fn follow_the_guide() -> Folder {
     let guide = fs::read_to_string(repository().join("docs/adding-a-command.md")).unwrap();
     let sources = Folder::copy_of_repository();
     sources.write("guide.diff", fenced(&guide, "diff").concat()).write("zero.c", fenced(&guide, "c").concat());
-    Ran::of(&mut sources.tool("git", "apply guide.diff")).succeeds();
+    sources.run("git", "apply guide.diff").succeeds();
     sources
 }
 

@@ -1,10 +1,12 @@
-//! The layers: which of the workspace's crates may depend on which.
+//! The layers: which of the workspace's crates may depend on which, and that no files of a crate import each other.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
+use warpmesh_testing::files_under;
 
 use self::Layer::*;
 use crate::support::{Ran, repository};
@@ -27,7 +29,7 @@ enum Layer {
 /// The first row that has a crate's folder, or one above it, gives its layer.
 const FOLDERS: &[(Layer, &[&str])] = &[
     (Isa, &["hw/isa"]),
-    (Hdl, &["hw/hdl", "hw/unit"]),
+    (Hdl, &["hw/derive", "hw/hdl", "hw/unit"]),
     (Fpga, &["hw/fpga"]),
     (Tools, &["sw/tools"]),
     (Software, &["sw"]),
@@ -38,12 +40,16 @@ const FOLDERS: &[(Layer, &[&str])] = &[
     (Testing, &["tests"]),
 ];
 
+/// What may come before an item's name.
+const KEYWORDS: &[&str] = &["", "pub", "crate", "super", "const", "enum", "fn", "static", "struct", "trait", "type"];
+
 /// Whether `user` may depend on `used`. A simulator's tests may use any crate.
 fn allows(user: Layer, used: Layer, is_for_tests: bool) -> bool {
     match user {
         _ if used == Testing => is_for_tests,
         Core | Verify | Library | Application if is_for_tests => true,
-        Isa | Tools | Testing => false,
+        Isa | Tools => false,
+        Testing => used == Isa,
         Hdl => matches!(used, Isa | Hdl | Tools),
         Fpga => matches!(used, Isa | Hdl | Tools | Software),
         Software => matches!(used, Isa | Tools | Software),
@@ -91,4 +97,34 @@ fn the_library_needs_none_of_the_commands_dependencies() {
     for name in ["clap", "console", "indicatif", "plotters", "procfs", "signal-hook"] {
         assert!(command.contains(name) && !library.contains(name), "{name}");
     }
+}
+
+/// A name is traced to the one file that declares it. A module may import from its own submodules whatever they import.
+#[test]
+fn no_files_import_each_other_in_a_cycle() {
+    let files = ["hw", "sim", "sw"].into_iter().flat_map(|it| files_under(&repository().join(it)));
+    let sources = files.filter(|it| it.extension() == Some("rs".as_ref())).filter_map(|path| {
+        let root = path.ancestors().find(|it| it.ends_with("src"))?.to_owned();
+        Some((root, fs::read_to_string(&path).unwrap(), path))
+    });
+    let sources: Vec<_> = sources.collect();
+    let words = |text| str::split(text, |it: char| !it.is_alphanumeric() && it != '_');
+    let mut homes: BTreeMap<_, Vec<&Path>> = BTreeMap::new();
+    for (root, text, path) in &sources {
+        let items = text.lines().filter(|it| it.starts_with("pub") && !it.contains(" use ") && !it.contains(" mod "));
+        let names = items.filter_map(|it| words(it).find(|it| !KEYWORDS.contains(it)));
+        names.chain(path.file_stem().unwrap().to_str()).for_each(|it| homes.entry((root, it)).or_default().push(path));
+    }
+    let mut imports: BTreeMap<&Path, BTreeSet<&Path>> = BTreeMap::new();
+    for (root, text, path) in &sources {
+        let uses = ["\nuse crate::", "\nuse super::"].into_iter().flat_map(|start| text.split(start).skip(1));
+        let names = uses.flat_map(|it| words(it.split(';').next().unwrap()));
+        let used = names.filter_map(|it| homes.get(&(root, it)).filter(|it| it.len() == 1)).map(|it| it[0]);
+        let is_below = |other: &Path| path.ends_with("mod.rs") && other.starts_with(path.parent().unwrap());
+        imports.insert(path, used.filter(|it| it != path && !is_below(it)).collect());
+    }
+    while let Some(leaf) = imports.iter().find(|it| it.1.iter().all(|it| !imports.contains_key(it))).map(|it| *it.0) {
+        imports.remove(leaf);
+    }
+    assert!(imports.is_empty(), "these are in a cycle, or import from one: {imports:#?}");
 }

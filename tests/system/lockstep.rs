@@ -1,8 +1,6 @@
 //! `--lockstep` and `regress`, on sound hardware and on hardware with planted faults.
 
-use std::os::unix::fs::PermissionsExt;
-
-use crate::support::{Folder, Ran, TINY};
+use crate::support::{Folder, Ran, TINY, Warpmesh};
 
 /// Loads A, multiplies it by itself and stores the product. Its commands are on lines 10 to 13.
 const SQUARE: &str = r#"#include <vx_intrinsics.h>
@@ -24,7 +22,7 @@ int main(void) {
 "#;
 
 /// Stands in for Verilator, and first plants three faults, of which the variable FAULT chooses one at run time.
-const SABOTEUR: &str = r#"#!/bin/sh
+const SABOTEUR: &str = r#"
 fault='$c32("atoi(getenv(\\"FAULT\\"))")'
 test -f design.v && sed -i \
     -e "s/assign multiplied_product = /&($fault == 1 \&\& a == 3) ? 16'd0 : /" \
@@ -69,8 +67,7 @@ int main(void) {
 #[test]
 fn each_planted_fault_is_named_and_can_be_replayed() {
     let folder = Folder::with("my square.c", SQUARE);
-    folder.write("saboteur", SABOTEUR);
-    std::fs::set_permissions(folder.path("saboteur"), PermissionsExt::from_mode(0o755)).unwrap();
+    folder.write_script("saboteur", SABOTEUR);
     let with_fault = |mut command: std::process::Command, fault: &str| {
         command.env("REAL_VERILATOR", std::env::var_os("WARPMESH_VERILATOR").unwrap_or_default());
         command.env("WARPMESH_VERILATOR", folder.path("saboteur")).env("XDG_CACHE_HOME", folder.path("cache"));

@@ -3,12 +3,13 @@
 //! `tests/manual/warpmesh` stands in for the binary, and makes the slow ones quick.
 
 use std::fs;
-use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use warpmesh_testing::files_under;
 
 use crate::matrix::Matrix;
 use crate::run::HELLO;
-use crate::support::{Folder, Ran, repository, shared_input};
+use crate::support::{Folder, Ran, Warpmesh, repository, shared_input};
 
 const VIRGO: &str = "virgo_gemm.cpp";
 
@@ -32,13 +33,10 @@ fn readers_folder() -> Folder {
     for name in ["scripts", "docs"] {
         fs::create_dir(folder.path(name)).unwrap();
     }
-    let link = |to: &Path, name: &str| symlink(repository().join(to), folder.path(name)).unwrap();
-    link("tests/manual/warpmesh".as_ref(), "scripts/warpmesh");
-    for name in ["sim", "tests"] {
-        link(name.as_ref(), name);
-    }
-    for file in repository().join("tests/manual/files").read_dir().unwrap().map(Result::unwrap) {
-        link(&file.path(), file.file_name().to_str().unwrap());
+    folder.link("scripts/warpmesh", repository().join("tests/manual/warpmesh"));
+    folder.link("sim", repository().join("sim")).link("tests", repository().join("tests"));
+    for file in files_under(&repository().join("tests/manual/files")) {
+        folder.link(file.file_name().unwrap().to_str().unwrap(), &file);
     }
     for (seed, name) in (0..).zip(["A", "B", "D", "Q", "K", "V", "x"]) {
         folder.write(&format!("{name}.npy"), Matrix::small(8, 8, seed).npy("<f4"));
@@ -79,7 +77,7 @@ fn the_commands_of_the_readme_and_the_manual_work(is_long: bool) {
 #[ignore = "needs ../shared/inputs"]
 fn shared_kernel_runs_as_the_manual_says() {
     let folder = readers_folder();
-    symlink(shared_input(VIRGO), folder.path(VIRGO)).unwrap();
+    folder.link(VIRGO, shared_input(VIRGO));
     assert!(run_blocks(&folder, true, true) > 0);
 }
 
@@ -88,7 +86,7 @@ fn each_command_has_examples_in_its_help_and_they_work(is_long: bool) {
     let listed = help.succeeds().stdout.lines().skip_while(|line| *line != "Commands:").skip(1);
     let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).filter(|it| *it != "help").collect();
     assert!(commands.contains(&"gemm") && commands.contains(&"completions"), "{commands:?}");
-    Ran::of(&mut folder.tool("cc", "sim/front/opencl/examples/channels.c -lOpenCL -o channels")).succeeds();
+    folder.run("cc", "sim/front/opencl/examples/channels.c -lOpenCL -o channels").succeeds();
     for command in commands {
         let help = folder.warpmesh(&format!("{command} --help"));
         let lines = help.succeeds().stdout.lines().filter(|line| line.starts_with(&format!("  warpmesh {command}")));

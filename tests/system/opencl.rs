@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::support::{Folder, Ran, TINY, repository, shared_input};
+use crate::support::{Folder, Ran, TINY, Warpmesh, repository, shared_input};
 
 /// Debian's, which is the one that has PyOpenCL.
 const PYTHON: &str = "/usr/bin/python3";
@@ -23,14 +23,7 @@ fn example(name: &str) -> PathBuf {
 /// A folder with the program `host`.
 fn with_host(source: PathBuf, libraries: &str) -> Folder {
     let folder = Folder::new();
-    Ran::of(
-        folder
-            .tool("cc", "-Wall -Werror -O1 -pthread -o host")
-            .arg(source)
-            .args(["-lOpenCL"])
-            .args(libraries.split_whitespace()),
-    )
-    .succeeds();
+    folder.shell(&format!("cc -Wall -Werror -O1 -pthread -o host \"$0\" -lOpenCL {libraries}"), &[&source]).succeeds();
     folder
 }
 
@@ -78,20 +71,12 @@ fn clinfo_finds_one_platform_and_no_query_fails() {
 
 fn kernels_give_the_results_of_pocl(is_long: bool) {
     let folder = Folder::new();
+    let long = is_long.then_some("--long");
     let mut oracle = folder.tool(PYTHON, "");
-    oracle
-        .arg(file("oracle.py"))
-        .args(["record", "results"])
-        .args(is_long.then_some("--long"))
-        .env("OCL_ICD_VENDORS", "pocl.icd")
-        .env("PYOPENCL_NO_CACHE", "1");
-    Ran::of(&mut oracle).succeeds();
-    assert_eq!(
-        Ran::of(python(&folder, "", "oracle.py").args(["compare", "results"]).args(is_long.then_some("--long")))
-            .succeeds()
-            .stdout,
-        "warpmesh agrees\n"
-    );
+    oracle.envs([("OCL_ICD_VENDORS", "pocl.icd"), ("PYOPENCL_NO_CACHE", "1")]);
+    Ran::of(oracle.arg(file("oracle.py")).args(["record", "results"]).args(long)).succeeds();
+    let compared = Ran::of(python(&folder, "", "oracle.py").args(["compare", "results"]).args(long));
+    assert_eq!(compared.succeeds().stdout, "warpmesh agrees\n");
 }
 
 #[test]
@@ -263,7 +248,7 @@ fn a_signal_ends_the_wait_and_the_report_is_written() {
             .unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         assert_eq!(lines.next().unwrap(), "started");
-        Ran::of(folder.tool("sh", "-c").args([format!("kill {signal} {}", child.id())])).succeeds();
+        folder.shell(&format!("kill {signal} {}", child.id()), &[]).succeeds();
         // A host that is left alive gets an error.
         assert_eq!(lines.next().as_deref(), (signal != "-TERM").then_some("passed"), "{signal}");
         child.wait().unwrap();

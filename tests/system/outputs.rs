@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use crate::run::HELLO;
-use crate::support::{Folder, Ran, TINY};
+use crate::support::{Folder, Ran, TINY, Warpmesh};
 
 const WARPMESH: &str = env!("CARGO_BIN_EXE_warpmesh");
 
@@ -33,7 +33,7 @@ fn each_output_in_turn_may_fail_alone() {
 fn every_failure_is_named_and_the_console_is_an_output_too() {
     let folder = Folder::with("hello.c", HELLO);
     for name in ["a.json", "b.bin"] {
-        std::os::unix::fs::symlink("/dev/full", folder.path(name)).unwrap();
+        folder.link(name, "/dev/full");
     }
     let run = |arguments| Ran::of(folder.command(arguments).stdout(File::create("/dev/full").unwrap()));
     run("run hello.c --engine model --timeline a.json --save main=b.bin --save main=c.bin --report r.json")
@@ -98,7 +98,7 @@ fn a_sweep_writes_the_files_that_it_can_and_clears_what_a_killed_one_left() {
     fs::create_dir_all(folder.path("out/points/key")).unwrap();
     let left = ["out/points/.warpmesh-Killed.tmp", "out/points/key/.warpmesh-Killed.tmp"];
     left.iter().for_each(|name| _ = folder.write(name, "a part of a file"));
-    std::os::unix::fs::symlink("/dev/full", folder.path("out/results.csv")).unwrap();
+    folder.link("out/results.csv", "/dev/full");
     folder.warpmesh("sweep grid.toml --out out --engine model").ends(2, &["1 of 1", "cannot write out/results.csv"]);
     assert!(folder.text("out/index.html").contains("2x2x2"));
     assert!(left.iter().all(|name| !folder.path(name).exists()));
@@ -108,9 +108,9 @@ fn a_sweep_writes_the_files_that_it_can_and_clears_what_a_killed_one_left() {
 fn an_export_that_fails_leaves_the_earlier_one_whole() {
     let folder = Folder::new();
     folder.warpmesh(&format!("verilog {TINY} --out unit")).succeeds();
-    Ran::of(&mut folder.tool("cp", "-r unit before")).succeeds();
+    folder.run("cp", "-r unit before").succeeds();
     limited(&folder, 100_000, "verilog --set dim=4 --out unit").ends(2, &["cannot write unit/", "File too large"]);
-    Ran::of(&mut folder.tool("diff", "-r before unit")).succeeds();
+    folder.run("diff", "-r before unit").succeeds();
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use quick_xml::events::Event;
 use serde_json::Value;
 
-use crate::support::{Folder, TINY};
+use crate::support::{Folder, TINY, Warpmesh};
 
 /// Warps that change between running and waiting for shared memory, for as long as they are let.
 const RESTLESS: &str = "

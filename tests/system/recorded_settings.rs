@@ -2,7 +2,7 @@
 
 use warpmesh_isa::settings::Settings;
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Warpmesh};
 
 const PRODUCT: &str = r#"
     #include <include/gemmini.h>
@@ -22,7 +22,7 @@ fn another_unit_is_refused_by_name_and_settings_that_do_not_matter_are_free() {
     for compiler in ["clang", "gcc"] {
         let build = format!("cc product.c --target rv64 --config fpga-small --compiler {compiler} -o a.elf");
         folder.warpmesh(&build).succeeds();
-        Ran::of(&mut folder.tool("riscv64-unknown-elf-strip", "--strip-debug a.elf")).succeeds();
+        folder.run("riscv64-unknown-elf-strip", "--strip-debug a.elf").succeeds();
         folder.warpmesh("run a.elf --config gemmini-int8 --engine model").refuses(&["dim=8", "has ", "dim=16"]);
         let free = "--set dram_latency=7 --set axi_bytes=4 --set pe_stages=3 --set cores=2 --set l1_kib=1";
         let ran = folder.warpmesh(&format!("run a.elf --config fpga-small --engine model {free}"));

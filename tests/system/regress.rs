@@ -2,7 +2,7 @@
 
 use warpmesh::Config;
 
-use crate::support::{Folder, TINY, repository};
+use crate::support::{Folder, TINY, Warpmesh, repository};
 
 /// Shared evenly among the presets.
 const LONG_STREAMS: usize = 100_000;

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, Ran, TINY};
+use crate::support::{Folder, Ran, TINY, Warpmesh};
 
 pub const HELLO: &str = r#"
 #include <stdio.h>
@@ -50,7 +50,6 @@ fn sources_in_three_languages_link_with_macros_and_include_folders() {
         #include "answer.h"
         int main(void) { printf("%d %s\n", twice(base()), WORD); }"#;
     let folder = Folder::with("main.c", main);
-    std::fs::create_dir(folder.path("headers")).unwrap();
     folder.write("headers/answer.h", "int twice(int), base(void);\n");
     folder.write(
         "twice.cpp",
@@ -181,7 +180,7 @@ fn an_rv64_file_linked_without_a_script_stores_raw_sums_whatever_the_activation(
     let folder = Folder::with("bare.S", source);
     for (from, status, words) in [("0xA0000000", 0, &[][..]), ("0x80000000", 1, &["MVOUT(", "normalisation"])] {
         let link = format!("-nostdlib -Wl,--no-relax -Ttext=0x80000000 -DFROM={from} bare.S -o bare");
-        Ran::of(&mut folder.tool("riscv64-unknown-elf-gcc", &link)).succeeds();
+        folder.run("riscv64-unknown-elf-gcc", &link).succeeds();
         for engine in ["model", "rtl"] {
             folder.warpmesh(&format!("run bare {TINY} --engine {engine}")).ends(status, words);
         }

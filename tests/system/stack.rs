@@ -1,6 +1,6 @@
 //! A stack overflow is a fault in every run.
 
-use crate::support::Folder;
+use crate::support::{Folder, Warpmesh};
 
 const BUILDS: [&str; 3] = ["", "--compiler gcc", "-O0"];
 const TARGETS: [&str; 2] = ["--target rv32", "--target rv64"];

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, is_alive, repository, signal, wait_for};
+use crate::support::{Folder, Ran, Warpmesh, is_alive, repository, signal, wait_for};
 
 /// A name that a spreadsheet, a browser and a shell would each like to run.
 const NAME: &str = "=1+1, \"größe\" <img src=x onerror=alert(1)> $(touch pwned)";
@@ -119,7 +119,6 @@ fn run_again(folder: &Folder, variables: &[(&str, &str)]) -> Vec<usize> {
 fn a_result_is_tied_to_the_headers_and_whatever_else_was_read() {
     let text = "engine = 'model'\n[workload]\nrun = ['a.c', 'b.c']\nI = [['first', 'second']]\n";
     let folder = Folder::with("grid.toml", text);
-    fs::create_dir(folder.path("second")).unwrap();
     folder.write("a.c", "#include <outer.h>\nint main(void) { return VALUE; }");
     folder.write("second/outer.h", "#include <inner.h>").write("second/inner.h", "#define VALUE 1");
     let embeds = r#"__asm__(".data\nvalue: .incbin \"value.bin\"\n.text"); extern char value;"#;
@@ -133,7 +132,6 @@ fn a_result_is_tied_to_the_headers_and_whatever_else_was_read() {
     step(&[], [1, 2]);
     folder.write("second/inner.h", "#define VALUE 3");
     step(&[0], [3, 2]);
-    fs::create_dir(folder.path("first")).unwrap();
     folder.write("first/inner.h", "#define VALUE 4");
     step(&[0], [4, 2]);
     folder.write("value.bin", [5]);
@@ -208,7 +206,6 @@ fn a_grid_as_windows_saves_it_gives_the_same_table_from_any_folder() {
     let typed = "\u{FEFF}Engine = 'Model'\r\n[Config]\r\nbase\u{A0}= 'my unit.toml'\r\n[workload]\r\n\
                  GEMM = ['8×8×8']\r\ntranspose-a = 'True'\r\n";
     let folder = Folder::new();
-    fs::create_dir(folder.path("étude")).unwrap();
     folder.write("étude/my unit.toml", "dim = 4\n").write("étude/clean.toml", clean).write("étude/typed.toml", typed);
     let cycles = |name: &str| {
         folder.warpmesh(&format!("sweep étude/{name}.toml --out {name}")).succeeds();

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use crate::export::SMALLEST;
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, Warpmesh};
 
 /// A folder with a shell script called `tool`.
 fn with_tool(script: &str) -> Folder {

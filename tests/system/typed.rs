@@ -3,7 +3,7 @@
 use npyz::NpyFile;
 
 use crate::matrix::{Matrix, npy};
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Warpmesh};
 
 /// The type, the shape and the data of a `.npy` file.
 #[track_caller]
@@ -153,7 +153,7 @@ fn values_and_shapes_that_do_not_fit_are_refused_by_name() {
 fn without_a_type_nothing_is_guessed_and_one_may_be_stated() {
     let folder = Folder::with("k.c", keeping("struct { int a; float b[3]; } mixed; float in[4];", &["mixed", "in"]));
     folder.write("x.npy", vector(&counting(2), "<f8")).warpmesh("cc k.c -o k.elf").succeeds();
-    Ran::of(&mut folder.tool("riscv64-unknown-elf-strip", "--strip-debug k.elf -o bare.elf")).succeeds();
+    folder.run("riscv64-unknown-elf-strip", "--strip-debug k.elf -o bare.elf").succeeds();
     for (file, place) in [("k.elf", "mixed"), ("k.elf", "0xA0000000:16"), ("bare.elf", "in")] {
         let run = |from, to| {
             folder.warpmesh(&format!("run {file} --engine model --load {place}{from}=x.npy --save {place}{to}=y.npy"))

@@ -2,7 +2,7 @@
 //!
 //! `scripts/test --long utilisation` measures and prints the whole table.
 
-use crate::support::Folder;
+use crate::support::{Folder, Warpmesh};
 
 /// Each run, and its least utilisation in percent. Those on other hardware than the default are for the long test.
 const TARGETS: [(&str, f64); 14] = [

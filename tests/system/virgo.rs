@@ -1,13 +1,13 @@
 //! The Virgo project's GEMM kernel, unmodified, and programs of our own in the style of its later kernels.
 
 use crate::matrix::Matrix;
-use crate::support::{Folder, repository, shared_input};
+use crate::support::{Folder, Warpmesh, repository, shared_input};
 
 /// A folder with a link to the kernel, which is someone else's and is kept beside the repository.
 pub fn with_kernel() -> Folder {
     let kernel = shared_input("virgo_gemm.cpp");
     let folder = Folder::new();
-    std::os::unix::fs::symlink(kernel, folder.path("virgo_gemm.cpp")).unwrap();
+    folder.link("virgo_gemm.cpp", kernel);
     folder
 }
 

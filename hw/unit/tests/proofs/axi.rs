@@ -16,7 +16,7 @@ fn is_unaligned(bursts: &str) -> Fault<'_> {
 }
 
 fn the_load_engine_keeps_the_axi_rules(is_long: bool) {
-    let (config, bursts) = (small(&[]), "load_burst_splitter.bursts_data");
+    let (config, bursts) = (small(""), "load_burst_splitter.bursts_data");
     let faults = [
         crosses_a_page("load_burst_splitter.ends_row"),
         is_unaligned(bursts),
@@ -28,7 +28,7 @@ fn the_load_engine_keeps_the_axi_rules(is_long: bool) {
 }
 
 fn the_store_engine_keeps_the_axi_rules(is_long: bool) {
-    let config = small(&[]);
+    let config = small("");
     let mut design = Netlist::new(store_engine(&config));
     // The queue of bursts that wait for their answer.
     edit::resize_fifo(&mut design["store_burst_queue_2"], 4);

@@ -11,7 +11,7 @@ use crate::{check, edit, proof, small};
 
 /// The narrowest bus gives the most beats in the fewest cycles.
 fn config() -> Config {
-    small(&["axi_bytes=4", "compute_to_scratchpad=true"])
+    small("axi_bytes=4 compute_to_scratchpad=true")
 }
 
 fn the_unit_is_at_rest_whenever_busy_is_clear(is_long: bool) {

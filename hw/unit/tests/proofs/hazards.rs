@@ -8,7 +8,7 @@ use crate::sby::Method;
 use crate::{check, proof, small};
 
 fn the_tracker_keeps_conflicting_jobs_apart(is_long: bool) {
-    let config = small(&[]);
+    let config = small("");
     let faults = [
         Fault("conflicts_wait", "tracker_store_scoreboard_entry.conflicts", "scan_first < rows_a_end", |m| {
             m["scan_end"].less(m["rows"].field("a_end"))

@@ -15,20 +15,15 @@ mod tools;
 use warpmesh_hdl::Netlist;
 use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
-use warpmesh_isa::settings::Settings;
 use warpmesh_unit::blocks::write_latency;
 
 use crate::edit::Fault;
 use crate::sby::{Method, Proof};
 
 /// The smallest unit, with `changes`.
-fn small(changes: &[&str]) -> Config {
-    let mut settings = Settings::preset("fpga-small").unwrap();
-    let sizes = ["dim=2", "scratchpad_kib=1", "accumulator_kib=1"];
-    for setting in sizes.iter().chain(&["transposes=false", "load_scale=false", "store_scale=false"]).chain(changes) {
-        settings.set(setting).unwrap();
-    }
-    settings.resolve().unwrap()
+fn small(changes: &str) -> Config {
+    let bare = "transposes=false load_scale=false store_scale=false";
+    warpmesh_testing::config(&format!("fpga-small dim=2 scratchpad_kib=1 accumulator_kib=1 {bare} {changes}"))
 }
 
 /// A proof about a part of the unit `config`.

@@ -7,9 +7,12 @@ use crate::edit::Fault;
 use crate::sby::{Method, Proof};
 use crate::{check, edit};
 
-fn a_fifo_neither_loses_nor_repeats_nor_reorders(is_long: bool) {
+fn fifo_proof(reach: u32) -> Proof {
     let depth = 4;
-    let design = Netlist::new(fifo("fifo", 8, depth));
+    Proof { name: "fifo", design: Netlist::new(fifo("fifo", 8, depth)), constants: vec![("DEPTH", depth)], reach }
+}
+
+fn a_fifo_neither_loses_nor_repeats_nor_reorders(is_long: bool) {
     let faults = [
         Fault("in_order", "fifo.push_ready", "", |_| Net::flag(true)),
         Fault("none_invented", "fifo.showing", "has_words", |_| Net::flag(true)),
@@ -19,12 +22,7 @@ fn a_fifo_neither_loses_nor_repeats_nor_reorders(is_long: bool) {
         Fault("pop.held", "fifo.advances", "", |_| Net::flag(true)),
         Fault("pop.quiet_after_reset", "fifo.showing", "1'd0", |m| m["showing"].clone()),
     ];
-    check(
-        &Proof { name: "fifo", design, constants: vec![("DEPTH", depth)], reach: 12 },
-        Method::Induction(2),
-        &faults,
-        is_long,
-    );
+    check(&fifo_proof(12), Method::Induction(2), &faults, is_long);
 }
 
 fn a_credit_fifo_has_room_for_all_that_was_reserved(is_long: bool) {
@@ -41,10 +39,9 @@ fn a_credit_fifo_has_room_for_all_that_was_reserved(is_long: bool) {
 
 #[test]
 fn an_induction_by_parts_fails_on_a_fifo_that_overflows() {
-    let depth = 4;
+    let mut proof = fifo_proof(2);
     let overflows = Fault("", "fifo.push_ready", "", |m| !&m["is_full"] | &m["showing"]);
-    let design = edit::seed(&Netlist::new(fifo("fifo", 8, depth)), &overflows);
-    let proof = Proof { name: "fifo", design, constants: vec![("DEPTH", depth)], reach: 2 };
+    proof.design = edit::seed(&proof.design, &overflows);
     assert_ne!(proof.not_inductive(), [""; 0]);
 }
 

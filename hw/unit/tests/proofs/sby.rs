@@ -8,7 +8,7 @@ use std::time::Instant;
 use warpmesh_hdl::Netlist;
 
 use crate::edit::{Fault, seed};
-use crate::tools::{root, sby};
+use crate::tools::sby;
 use crate::{harness, step};
 
 /// How assertions are checked.
@@ -72,14 +72,8 @@ impl Proof {
 
     /// Every cover is reached.
     pub fn covers(&self) {
-        let task = Task {
-            name: "covers",
-            mode: "cover",
-            lemmas: false,
-            depth: self.reach,
-            dropped: "t:$assert",
-            verdict: "PASS",
-        };
+        let (depth, dropped) = (self.reach, "t:$assert");
+        let task = Task { name: "covers", mode: "cover", lemmas: false, depth, dropped, verdict: "PASS" };
         self.run(&task, &self.design);
     }
 
@@ -152,7 +146,7 @@ impl Proof {
 
 /// Reads a file of `rtl/formal`, and those that it includes. A `.svh` file is generated.
 fn add_with_includes(files: &mut BTreeMap<String, String>, name: &str) {
-    let text = fs::read_to_string(root().join("rtl/formal").join(name)).unwrap();
+    let text = fs::read_to_string(warpmesh_testing::repository().join("rtl/formal").join(name)).unwrap();
     let included = text.lines().filter_map(|line| line.trim().strip_prefix("`include ")).map(|it| it.trim_matches('"'));
     for name in included.filter(|name| name.ends_with(".sv")) {
         add_with_includes(files, name);

@@ -7,10 +7,6 @@ use std::process::Command;
 /// The limit for each process, in CPU time so that a loaded machine fails no proof.
 const CPU_SECONDS: u32 = 120;
 
-pub fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
-
 fn target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("..")
 }

@@ -3,24 +3,16 @@
 mod readable;
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use warpmesh_isa::settings::Settings;
 use warpmesh_isa::{Config, Features};
+use warpmesh_testing::{Folder, config, files_under, repository};
 use warpmesh_unit::{WAIVERS, export};
-
-fn config(preset: &str, overrides: &[&str]) -> Config {
-    let mut settings = Settings::preset(preset).unwrap();
-    overrides.iter().for_each(|assignment| settings.set(assignment).unwrap());
-    settings.resolve().unwrap()
-}
 
 #[test]
 fn the_committed_verilog_is_the_default_export() {
     let blesses = std::env::var_os("WARPMESH_BLESS").is_some_and(|value| value == "1");
     for (name, text) in [("warpmesh.v", export(&Config::default()).verilog.as_str()), ("warpmesh.vlt", WAIVERS)] {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../rtl").join(name);
+        let path = repository().join("rtl").join(name);
         if blesses {
             fs::write(&path, text).unwrap();
         }
@@ -31,30 +23,20 @@ fn the_committed_verilog_is_the_default_export() {
     }
 }
 
-fn lint(preset: &str, overrides: &[&str]) {
-    let name = format!("lint-{preset}-{}", overrides.join("-"));
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&name);
-    fs::create_dir_all(&folder).unwrap();
-    fs::write(folder.join("warpmesh.v"), export(&config(preset, overrides)).verilog).unwrap();
-    fs::write(folder.join("warpmesh.vlt"), WAIVERS).unwrap();
-    let output = Command::new(std::env::var_os("WARPMESH_VERILATOR").unwrap_or("verilator".into()))
-        .args(["--lint-only", "-Wall"])
-        .args(["warpmesh.vlt", "warpmesh.v"].map(|file| folder.join(file)))
-        .output()
-        .expect("Verilator is installed");
-    assert!(output.status.success(), "{name}:\n{}", String::from_utf8_lossy(&output.stderr));
+fn lint(machine: &str) {
+    println!("{machine}");
+    let folder = Folder::with("warpmesh.v", export(&config(machine)).verilog);
+    folder.write("warpmesh.vlt", WAIVERS).lint("warpmesh.vlt warpmesh.v");
 }
 
 #[test]
 fn every_preset_is_lint_clean() {
-    Config::PRESETS.iter().for_each(|preset| lint(preset, &[]));
+    Config::PRESETS.into_iter().for_each(lint);
 }
 
 #[test]
 fn the_smallest_and_the_largest_array_are_lint_clean() {
-    lint("virgo-fp32", &["dim=2"]);
-    lint("gemmini-int8", &["dim=2"]);
-    lint("gemmini-int8", &["dim=32"]);
+    ["virgo-fp32 dim=2", "gemmini-int8 dim=2", "gemmini-int8 dim=32"].into_iter().for_each(lint);
 }
 
 /// `store_scale` and `full_width_store` have none: they only add to modules that are always there.
@@ -69,7 +51,7 @@ fn a_feature_that_is_off_leaves_no_module_of_its_own() {
         (|it| &mut it.pooling, &["max", "max_lane"]),
         (|it| &mut it.counters, &["counters"]),
     ];
-    let complete = config("gemmini-int8", &["dim=4", "element=fp16"]);
+    let complete = config("gemmini-int8 dim=4 element=fp16");
     let with = export(&complete).verilog;
     for (switch, modules) in features {
         let mut config = complete.clone();
@@ -83,18 +65,11 @@ fn a_feature_that_is_off_leaves_no_module_of_its_own() {
     }
 }
 
-fn sources(path: PathBuf) -> Vec<PathBuf> {
-    if !path.is_dir() {
-        return vec![path];
-    }
-    fs::read_dir(path).unwrap().flat_map(|entry| sources(entry.unwrap().path())).collect()
-}
-
 /// `#[hdl_gen]` takes `..=` for `..` and drops a match arm's guard. Neither reaches the import, so it cannot object.
 #[test]
 fn no_block_uses_syntax_that_rust_hdl_mistranslates() {
     let mut blocks = 0;
-    for path in sources(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
+    for path in files_under(&repository().join("hw/unit/src")) {
         for rest in fs::read_to_string(&path).unwrap().split("#[hdl_gen]\n").skip(1) {
             blocks += 1;
             for line in rest.lines().take_while(|line| *line != "}") {
