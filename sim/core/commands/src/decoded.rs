@@ -6,8 +6,9 @@ use warpmesh_isa::fields::cisc_word;
 use warpmesh_isa::{Command, Opcode, Violation};
 
 use crate::intake::Issued;
-use crate::job::Job;
+use crate::job::UnitJob;
 use crate::misuse::Misuse;
+use crate::settings::Settings;
 
 /// A command as the unit sees it.
 #[derive(Clone, Debug)]
@@ -19,15 +20,17 @@ pub struct Decoded {
     pub issued: Issued,
     /// The command, unless that was an undefined CISC word.
     pub command: Option<Command>,
+    /// What was in force when it came.
+    pub settings: Settings,
     /// Its jobs in order, or why it is refused.
-    pub outcome: Result<Vec<Job>, Violation>,
+    pub outcome: Result<Vec<UnitJob>, Violation>,
     /// What is wrong with it, although the unit carries it out.
     pub misuses: Vec<Misuse>,
 }
 
 impl Decoded {
     /// Its jobs; none if it is refused.
-    pub fn jobs(&self) -> &[Job] {
+    pub fn jobs(&self) -> &[UnitJob] {
         self.outcome.as_deref().unwrap_or_default()
     }
 

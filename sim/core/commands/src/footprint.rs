@@ -1,6 +1,6 @@
 //! Exactly which elements a job touches, for a checker that has no use for their values.
 
-use crate::job::Job;
+use crate::job::UnitJob;
 use crate::work::{Block, Blocks, Memory, Tiles, Work, grid};
 
 /// What a job does with part of a local row.
@@ -28,7 +28,7 @@ pub struct Piece {
     pub usage: Usage,
 }
 
-impl Job {
+impl UnitJob {
     /// Calls `visit` for what the job reads of local memory, and then for what it writes.
     pub fn for_each_piece(&self, visit: impl FnMut(Piece)) {
         let mut visitor = Visitor(visit);

@@ -22,13 +22,13 @@ impl Queue {
 
 /// One MVIN, MVOUT or MVOUT_SPAD, one PRELOAD with its COMPUTE, or one stage of a loop.
 #[derive(Clone, Debug)]
-pub struct Job {
+pub struct UnitJob {
     /// What it does.
     pub work: Work,
     rows: Vec<Rows>,
 }
 
-impl Job {
+impl UnitJob {
     pub(crate) fn new(work: Work) -> Self {
         let rows = match &work {
             Work::Load(load) => vec![load.to.span(true)],

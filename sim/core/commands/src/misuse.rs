@@ -5,7 +5,7 @@ use warpmesh_isa::fields::{copy, local, operand, tile, transfer};
 use warpmesh_isa::map::{ACTIVATION_RELU, GARBAGE_ADDRESS};
 use warpmesh_isa::{Command, Config, Field, Opcode};
 
-use crate::job::{Job, Queue};
+use crate::job::{Queue, UnitJob};
 use crate::work::{Blocks, Load, LocalCopy, Memory, Readout, Store, Work};
 
 /// A mistake that hardware does not refuse.
@@ -25,7 +25,7 @@ pub enum Misuse {
 
 impl Misuse {
     /// The mistakes in a command that has these jobs.
-    pub(crate) fn find(config: &Config, command: Command, jobs: &[Job]) -> Vec<Self> {
+    pub(crate) fn find(config: &Config, command: Command, jobs: &[UnitJob]) -> Vec<Self> {
         use Opcode::*;
         let of = |word: Field| tile::ADDRESS.within(word);
         let Some(opcode) = command.opcode() else { return Vec::new() };
@@ -47,7 +47,7 @@ impl Misuse {
         Vec::from_iter(wrapped)
     }
 
-    fn of_stage(command: Command, job: &Job, stages: &[Job]) -> Option<Self> {
+    fn of_stage(command: Command, job: &UnitJob, stages: &[UnitJob]) -> Option<Self> {
         let strides = match job.work {
             Work::Load(Load { from: Some(main), to: tiles, .. }) | Work::Store(Store { to: main, from: tiles, .. }) => {
                 let (of_loop, configured) = (main.strip_stride as i32 / tiles.dim as i32, main.row_stride as i32);
@@ -92,12 +92,8 @@ impl Misuse {
     pub fn describe(self, place: &str) -> String {
         match self {
             Self::WrappedRow { memory, row, rows } => {
-                format!(
-                    "{} row {row} is past the last, {}, so the unit uses row {}",
-                    memory.name(),
-                    rows - 1,
-                    row % rows
-                )
+                let (memory, last, used) = (memory.name(), rows - 1, row % rows);
+                format!("{memory} row {row} is past the last, {last}, so the unit uses row {used}")
             }
             Self::Strides { queue, of_loop, configured, .. } => format!(
                 "the rows of the tile at {place} are {of_loop} bytes apart by the loop's stride, but {configured} by the \

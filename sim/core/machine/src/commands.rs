@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Job, Queue};
+use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Queue, UnitJob};
 use warpmesh_engine::{Requests, Responses, Unmapped};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
@@ -49,7 +49,7 @@ impl CommandLog {
 
     /// The first remembered command that reads, or writes, some of these bytes.
     pub fn toucher(&self, access: Unmapped, is_write: bool) -> Option<&Entry> {
-        let touches = |job: &Job| {
+        let touches = |job: &UnitJob| {
             let mut overlaps = false;
             job.for_each_burst(|start, bytes| {
                 overlaps |= access.address.wrapping_sub(start) < bytes

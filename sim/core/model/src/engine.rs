@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Job, Queue};
+use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Queue, UnitJob};
 use warpmesh_engine::{Engine, Line, Lookahead, MainMemory, MeshCycles, Requests, Responses, SharedAccess};
 use warpmesh_isa::fields::{error, status};
 use warpmesh_isa::map::register;
@@ -42,7 +42,7 @@ pub struct Model {
     /// The command queue. What a command asks for does not depend on when it is decoded, so that is done as it enters.
     commands: VecDeque<Decoded>,
     /// Jobs of the last command that are not yet in their queues.
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<UnitJob>,
     decoding: Decoding,
     /// The cycle from which the decoder can go on.
     wakes: u64,

@@ -1,6 +1,6 @@
 //! Running jobs under the eyes of a checker.
 
-use warpmesh_commands::{Job, Memory};
+use warpmesh_commands::{Memory, UnitJob};
 use warpmesh_engine::Unmapped;
 use warpmesh_isa::Config;
 
@@ -25,7 +25,7 @@ impl Replay {
     }
 
     /// Carries out `job`, and returns the first access that `hooks` refused.
-    pub fn run(&mut self, job: &Job, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped> {
+    pub fn run(&mut self, job: &UnitJob, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped> {
         self.0.replay(&job.work, hooks)
     }
 }

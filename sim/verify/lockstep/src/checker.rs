@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_commands::{Decoder, Intake, Issued, Job};
+use warpmesh_commands::{Decoder, Intake, Issued, UnitJob};
 use warpmesh_cosim::Direction;
 use warpmesh_engine::{Divergence, Requests, Responses};
 use warpmesh_isa::map::register;
@@ -32,7 +32,7 @@ struct Control {
     intake: Intake,
     decoder: Decoder,
     /// Jobs that have not been checked, each with its command's index, and refusals that have not been seen.
-    jobs: VecDeque<(u32, Job)>,
+    jobs: VecDeque<(u32, UnitJob)>,
     refusals: VecDeque<Refused>,
     status: Status,
     errors: Errors,
@@ -149,7 +149,7 @@ impl Checker {
         Ok(())
     }
 
-    fn compare(&mut self, index: u32, job: &Job, finished: Option<u64>) -> Result<(), Divergence> {
+    fn compare(&mut self, index: u32, job: &UnitJob, finished: Option<u64>) -> Result<(), Divergence> {
         let mut comparator = Comparator::new(&self.config, &mut self.log, &mut self.memories, job, finished);
         // The comparator refuses nothing: a bus error is the hardware's to report.
         self.replay.run(job, &mut comparator).ok();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use warpmesh_commands::{Job, Memory, Queue};
+use warpmesh_commands::{Memory, Queue, UnitJob};
 use warpmesh_engine::Unmapped;
 use warpmesh_isa::{Config, NumberFormat};
 use warpmesh_model::{AccessHooks, Reader};
@@ -18,7 +18,7 @@ pub struct Comparator<'a> {
     config: &'a Config,
     log: &'a mut Log,
     memories: &'a mut Memories,
-    job: &'a Job,
+    job: &'a UnitJob,
     /// The cycle by which the job had finished. If a reset cut it short, any of its last accesses may be missing.
     finished: Option<u64>,
     mismatch: Option<Mismatch>,
@@ -29,7 +29,7 @@ impl<'a> Comparator<'a> {
         config: &'a Config,
         log: &'a mut Log,
         memories: &'a mut Memories,
-        job: &'a Job,
+        job: &'a UnitJob,
         finished: Option<u64>,
     ) -> Self {
         Self { config, log, memories, job, finished, mismatch: None }

@@ -11,7 +11,6 @@
 mod bench;
 mod coverage;
 mod directed;
-mod encode;
 mod generate;
 mod plan;
 mod run;

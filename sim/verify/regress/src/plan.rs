@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use warpmesh_commands::{Decoder, Issued, Job, Memory, Queue, Rows, Usage};
+use warpmesh_commands::{Decoder, Issued, Memory, Queue, Rows, UnitJob, Usage};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE, SHARED_LINE_BYTES};
 use warpmesh_isa::{Config, Violation};
 
@@ -29,7 +29,7 @@ pub(crate) enum StepError {
 pub(crate) struct Effects {
     /// How many it issues, counted as ERROR_INDEX counts.
     pub commands: usize,
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<UnitJob>,
     pub rows: Vec<Rows>,
     pub bursts: Vec<Burst>,
     pub refusals: Vec<Violation>,
@@ -60,7 +60,7 @@ impl Effects {
 
 /// A job that may not have finished.
 struct InFlight {
-    job: Job,
+    job: UnitJob,
     /// In ascending order. They are all equally long.
     bursts: Vec<Burst>,
     /// If it is part of a loop, how many loops there were up to and including that one.
@@ -178,7 +178,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-fn conflicts(job: &Job, rows: &Rows) -> bool {
+fn conflicts(job: &UnitJob, rows: &Rows) -> bool {
     job.rows().iter().any(|own| own.conflicts_with(rows))
 }
 

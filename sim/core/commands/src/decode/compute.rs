@@ -4,13 +4,13 @@ use warpmesh_isa::fields::{local, operand};
 use warpmesh_isa::map::GARBAGE_ADDRESS;
 use warpmesh_isa::{Command, Violation};
 
-use super::configure::ExecuteSettings;
 use super::{Decoder, TileWord, require};
-use crate::job::Job;
+use crate::job::UnitJob;
+use crate::settings::ExecuteSettings;
 use crate::work::{Block, Dataflow, Memory, Pair, Work};
 
 impl Decoder {
-    pub(super) fn compute(&mut self, command: Command, preloaded: bool) -> Result<Job, Violation> {
+    pub(super) fn compute(&mut self, command: Command, preloaded: bool) -> Result<UnitJob, Violation> {
         let preload = self.preload.take().ok_or(Violation::ComputeWithoutPreload)?;
         let ExecuteSettings { weight_stationary, relu, transpose_a, transpose_b, shift, a_step, c_step } = self.execute;
         let [stationary, result] = [operand::RS1, operand::RS2].map(|it| TileWord::of(preload, it));

@@ -1,63 +1,13 @@
-//! CONFIG, and the settings that it writes.
+//! CONFIG.
 
 use warpmesh_isa::fields::{config, config_execute, config_load, config_store};
 use warpmesh_isa::map::ACTIVATION_RELU;
 use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
-use warpmesh_isa::{Command, Config, ConfigKind, Violation};
+use warpmesh_isa::{Command, ConfigKind, Violation};
 
 use super::{Decoder, require, word};
+use crate::settings::{ExecuteSettings, LoadSettings, StoreSettings};
 use crate::work::Window;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ExecuteSettings {
-    pub weight_stationary: bool,
-    pub relu: bool,
-    pub transpose_a: bool,
-    pub transpose_b: bool,
-    pub shift: u32,
-    pub a_step: u32,
-    pub c_step: u32,
-}
-
-impl ExecuteSettings {
-    pub const RESET: Self = Self {
-        weight_stationary: true,
-        relu: false,
-        transpose_a: false,
-        transpose_b: false,
-        shift: 0,
-        a_step: 1,
-        c_step: 1,
-    };
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct LoadSettings {
-    pub shrunk: bool,
-    pub block_step: u32,
-    pub scale: u32,
-    pub stride: u32,
-}
-
-impl LoadSettings {
-    pub fn reset(config: &Config) -> Self {
-        Self { shrunk: false, block_step: config.dim, scale: config.element.identity_load_scale(), stride: 0 }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct StoreSettings {
-    pub relu: bool,
-    /// The activation is one that the unit lacks, so a store that would apply it is refused.
-    pub normalizes: bool,
-    pub scale: f32,
-    pub stride: u32,
-    pub window: Option<Window>,
-}
-
-impl StoreSettings {
-    pub const RESET: Self = Self { relu: false, normalizes: false, scale: 1.0, stride: 0, window: None };
-}
 
 impl Decoder {
     pub(super) fn configure(&mut self, command: Command) -> Result<(), Violation> {

@@ -6,7 +6,7 @@ use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX};
 use warpmesh_isa::{Command, Config, Field, Violation};
 
 use super::{Decoder, require, word};
-use crate::job::Job;
+use crate::job::UnitJob;
 use crate::work::{Block, Blocks, LocalCopy, Memory, Product, Store, Tiles, Work};
 
 /// One set of loop registers.
@@ -39,9 +39,10 @@ const J: Axis = (loop_bounds::J, loop_bounds::PAD_J);
 const K: Axis = (loop_bounds::K, loop_bounds::PAD_K);
 
 impl Decoder {
-    pub(super) fn loop_ws(&mut self, command: Command) -> Result<Vec<Job>, Violation> {
+    pub(super) fn loop_ws(&mut self, command: Command) -> Result<Vec<UnitJob>, Violation> {
         let slot = self.slots[0];
         self.slots.swap(0, 1);
+        self.is_second_slot ^= true;
         let stages = Loop { unit: self, slot, command }.stages()?;
         if stages.iter().any(|work| matches!(work, Work::Product(_))) {
             (self.preload, self.can_continue) = (None, true);
@@ -50,7 +51,7 @@ impl Decoder {
         if finishes_tile && !command.flag(SKIP_COMPUTE) {
             self.accumulator_base ^= self.config.accumulator_rows() / 2;
         }
-        Ok(stages.into_iter().map(Job::new).collect())
+        Ok(stages.into_iter().map(UnitJob::new).collect())
     }
 }
 
@@ -99,10 +100,8 @@ impl Loop<'_> {
 
     fn load_sums(&self, state: usize, address: u32, stride: u32, shrunk: bool, add: bool) -> Result<Work, Violation> {
         let to = stored(self.c()?);
-        require(
-            self.unit.loads[state].shrunk == shrunk || !self.unit.config.element.is_narrow(),
-            Violation::LoopElementWidth,
-        )?;
+        let agrees = self.unit.loads[state].shrunk == shrunk || !self.unit.config.element.is_narrow();
+        require(agrees, Violation::LoopElementWidth)?;
         Ok(self.unit.load(state, address, stride, to, add))
     }
 
@@ -175,12 +174,8 @@ impl Loop<'_> {
         let taken = rows.next_multiple_of(dim).saturating_mul(columns.div_ceil(dim));
         let first = place(taken).filter(|first| first.saturating_add(taken) <= memory_rows);
         let first = first.ok_or(Violation::LoopDoesNotFit)?;
-        Ok(Blocks {
-            whole: Block { memory, first, step: 1, rows, columns, transposed: false },
-            by_column,
-            dim,
-            memory_rows,
-        })
+        let whole = Block { memory, first, step: 1, rows, columns, transposed: false };
+        Ok(Blocks { whole, by_column, dim, memory_rows })
     }
 
     /// Elements along an axis.

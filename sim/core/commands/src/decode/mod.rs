@@ -11,12 +11,12 @@ use warpmesh_isa::cisc::{self, Expansion};
 use warpmesh_isa::fields::{local, tile};
 use warpmesh_isa::{Command, Config, Field, Opcode, Violation};
 
-use self::configure::{ExecuteSettings, LoadSettings, StoreSettings};
 use self::loops::Slot;
 use crate::decoded::Decoded;
 use crate::intake::Issued;
-use crate::job::Job;
+use crate::job::UnitJob;
 use crate::misuse::Misuse;
+use crate::settings::{ExecuteSettings, LoadSettings, Settings, StoreSettings};
 use crate::work::{Memory, Work};
 
 /// The unit's control state. It never looks at data, so it can also tell what a command would touch.
@@ -35,6 +35,7 @@ pub struct Decoder {
     can_continue: bool,
     /// The slot of the next loop, then the other.
     slots: [Slot; 2],
+    is_second_slot: bool,
     accumulator_base: u32,
 }
 
@@ -51,6 +52,7 @@ impl Decoder {
             preload: None,
             can_continue: false,
             slots: [0, 1].map(|half| Slot::reset(config, half)),
+            is_second_slot: false,
             accumulator_base: 0,
         }
     }
@@ -71,17 +73,18 @@ impl Decoder {
     pub fn decode(&mut self, issued: Issued) -> Vec<Decoded> {
         let commands = self.expand(issued).into_iter();
         let decode = |command: Option<Command>| {
-            let index = self.count;
+            let Self { count: index, execute, loads, store, preload, is_second_slot, .. } = *self;
+            let settings = Settings { execute, loads, store, preload, bounds: self.slots[0].bounds, is_second_slot };
             self.count = index.wrapping_add(1);
             let outcome = command.ok_or(Violation::UnknownCiscWord).and_then(|it| self.jobs(it));
             let taken = command.zip(outcome.as_ref().ok());
             let misuses = taken.map(|(it, jobs)| Misuse::find(&self.config, it, jobs)).unwrap_or_default();
-            Decoded { index, issued, command, outcome, misuses }
+            Decoded { index, issued, command, settings, outcome, misuses }
         };
         commands.map(decode).collect()
     }
 
-    fn jobs(&mut self, command: Command) -> Result<Vec<Job>, Violation> {
+    fn jobs(&mut self, command: Command) -> Result<Vec<UnitJob>, Violation> {
         use Opcode::*;
         let opcode = command.opcode().ok_or(Violation::UnknownCommand)?;
         match opcode {
@@ -117,13 +120,11 @@ impl Decoder {
     }
 
     /// The job that does `work`, unless it would run past the end of a memory or needs a scaler that is missing.
-    fn bounded(&self, work: Work) -> Result<Job, Violation> {
+    fn bounded(&self, work: Work) -> Result<UnitJob, Violation> {
         let scale = self.check_scale(&work);
-        let job = Job::new(work);
-        require(
-            job.rows().iter().all(|rows| rows.range.end <= rows.memory.rows(&self.config)),
-            Violation::RowsPastEnd,
-        )?;
+        let job = UnitJob::new(work);
+        let fits = job.rows().iter().all(|rows| rows.range.end <= rows.memory.rows(&self.config));
+        require(fits, Violation::RowsPastEnd)?;
         scale.map(|()| job)
     }
 }

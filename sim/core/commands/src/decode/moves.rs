@@ -5,11 +5,11 @@ use warpmesh_isa::scale::INTEGER_ONE;
 use warpmesh_isa::{Command, Element, Violation};
 
 use super::{Decoder, TileWord, require, word};
-use crate::job::Job;
+use crate::job::UnitJob;
 use crate::work::{Load, LocalCopy, Memory, Pool, Readout, Store, Strided, Tiles, Work};
 
 impl Decoder {
-    pub(super) fn mvin(&self, command: Command, state: usize) -> Result<Job, Violation> {
+    pub(super) fn mvin(&self, command: Command, state: usize) -> Result<UnitJob, Violation> {
         let tile = TileWord::of(command, transfer::TILE);
         let to =
             Tiles { block_step: self.loads[state].block_step, ..self.tiles(tile, self.config.max_move_columns())? };
@@ -19,7 +19,7 @@ impl Decoder {
         self.bounded(load)
     }
 
-    pub(super) fn mvout(&self, command: Command) -> Result<Job, Violation> {
+    pub(super) fn mvout(&self, command: Command) -> Result<UnitJob, Violation> {
         let tile = TileWord::of(command, transfer::TILE);
         let full_width = self.is_full_width(tile.address)?;
         let readout = self.readout(full_width)?;
@@ -35,7 +35,7 @@ impl Decoder {
         self.bounded(work)
     }
 
-    pub(super) fn mvout_spad(&self, command: Command) -> Result<Job, Violation> {
+    pub(super) fn mvout_spad(&self, command: Command) -> Result<UnitJob, Violation> {
         let tile = TileWord::of(command, copy::TILE);
         let readout = self.copy_readout(self.is_full_width(tile.address)?)?;
         require(self.store.window.is_none(), Violation::PoolingMisplaced)?;

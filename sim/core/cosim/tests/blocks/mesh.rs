@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 use std::fmt::Write;
-use std::process::Command;
 
 use warpmesh_cosim::Builder;
 use warpmesh_isa::{Config, Element};
+use warpmesh_testing::Folder;
 use warpmesh_unit::mesh::mesh;
 
 use crate::arith::config;
@@ -85,10 +85,6 @@ fn check(top: &str, configs: &[Config], is_long: bool) {
     }
 }
 
-fn the_default_mesh_takes_blocks_back_to_back_and_with_gaps(is_long: bool) {
-    check("default_mesh", &[Config::default()], is_long);
-}
-
 fn so_does_a_mesh_of_every_type_and_depth(is_long: bool) {
     let depths = 1..=Config::MAX_PE_STAGES;
     let mut configs: Vec<_> = depths.zip(Element::ALL.into_iter().cycle()).map(|(n, e)| config(e, 4, n)).collect();
@@ -126,22 +122,15 @@ fn no_unknown_bit_reaches_a_result() {
             }
             bench += "clk = 1; #1 clk = 0;\n";
         }
-        let folder = tempfile::tempdir().unwrap();
         let design = side_by_side("top", [("m".into(), mesh.module)]);
-        std::fs::write(folder.path().join("bench.v"), design.verilog + &bench + "end endmodule\n").unwrap();
-        let run = |program: &str, arguments: &[&str]| {
-            let output = Command::new(program).args(arguments).current_dir(&folder).output();
-            let output = output.unwrap_or_else(|error| panic!("cannot run `{program}` of Icarus Verilog: {error}"));
-            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            String::from_utf8(output.stdout).unwrap()
-        };
-        run("iverilog", &["-g2005", "-o", "bench", "bench.v"]);
+        let folder = Folder::with("bench.v", design.verilog + &bench + "end endmodule\n");
+        folder.run("iverilog", "-g2005 -o bench bench.v").succeeds();
         assert!(!expected.is_empty());
-        assert_eq!(run("vvp", &["bench"]), expected, "{element:?}");
+        assert_eq!(folder.run("vvp", "bench").succeeds().stdout, expected, "{element:?}");
     }
 }
 
 warpmesh_testing::tiers!(long_blocks:
-    the_default_mesh_takes_blocks_back_to_back_and_with_gaps,
+    the_default_mesh_takes_blocks_back_to_back_and_with_gaps = check("default_mesh", &[Config::default()]),
     so_does_a_mesh_of_every_type_and_depth,
 );

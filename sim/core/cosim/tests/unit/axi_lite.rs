@@ -1,7 +1,8 @@
 //! The unit as a host sees it: through `s_axil_*` and `irq` alone.
 
+use warpmesh_commands::encode::{command, tile};
 use warpmesh_cosim::Simulation;
-use warpmesh_isa::fields::{error, instruction, interrupts, tile, transfer};
+use warpmesh_isa::fields::{error, instruction, interrupts};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Config, Opcode, Violation};
 
@@ -82,8 +83,7 @@ fn a_host_issues_commands_and_is_interrupted() {
     assert!(!host.irq_after(2));
 
     // A load of zeros needs no memory.
-    let [rows, columns] = [tile::ROWS, tile::COLUMNS].map(|it| it.within(transfer::TILE));
-    host.issue(Command::new(Opcode::Mvin, &[(rows, 8), (columns, 64)]));
+    host.issue(command(Opcode::Mvin, 0u32, tile(0, 8, 64)));
     assert_eq!(host.read(register::BUSY), 1);
     host.write(register::INTERRUPTS, interrupts::DONE.put(1));
     assert!(!host.irq_after(2));
@@ -92,7 +92,7 @@ fn a_host_issues_commands_and_is_interrupted() {
 
     host.write(register::INTERRUPTS, interrupts::ERROR.put(1));
     assert!(!host.irq_after(2));
-    host.issue(Command::new(Opcode::Mvin, &[(rows, 9), (columns, 8)]));
+    host.issue(command(Opcode::Mvin, 0u32, tile(0, 9, 8)));
     assert!(host.irq_after(10));
     assert_eq!(error::CAUSE.get(host.read(register::ERROR)), Violation::MoveRows as u64);
     assert_eq!(host.read(register::ERROR_INDEX), 1);
@@ -116,9 +116,8 @@ fn a_host_reads_and_writes_single_bytes() {
         let data = u32::MAX ^ u32::from(!value) << (8 * lane);
         assert_eq!(host.write_bytes(offset, data.into(), 1 << lane), OKAY);
     };
-    let [rows, columns] = [tile::ROWS, tile::COLUMNS].map(|it| it.within(transfer::TILE));
     for (height, cause) in [(2, 0), (0x102, Violation::MoveRows as u64)] {
-        let load = Command::new(Opcode::Mvin, &[(rows, height), (columns, 8)]);
+        let load = command(Opcode::Mvin, 0u32, tile(0, height, 8));
         let words = register::OPERANDS.into_iter().chain([register::INST]);
         let inst = instruction::OPCODE.put(load.number.into()) as u32;
         let bytes = load.operands().to_le_bytes().into_iter().chain(inst.to_le_bytes());

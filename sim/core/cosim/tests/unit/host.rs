@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use tempfile::NamedTempFile;
+use warpmesh_commands::encode::{command, configure_load, configure_store, pair, tile};
 use warpmesh_cosim::{Builder, Library, Options, Rtl, Waveform};
 use warpmesh_engine::{Engine, MainMemory, RegisterWrite, Requests, Responses};
-use warpmesh_isa::fields::{config, config_load, config_store, loop_bounds, loop_pair, tile, transfer};
-use warpmesh_isa::{Command, Config, ConfigKind, Opcode};
-
-use crate::trace::Trace;
+use warpmesh_isa::fields::{config_load, config_store, loop_bounds};
+use warpmesh_isa::{Command, Config, Opcode};
+use warpmesh_testing::Trace;
 
 /// The array is small, because a traced model is slow to build.
 pub const DIM: u32 = 4;
@@ -82,7 +82,7 @@ impl Host {
         self.fence();
         self.until(Requests::default(), |_| true);
         self.unit.finish().unwrap();
-        Trace::read(self.file.path(), "warpmesh")
+        Trace::read(self.file.path(), &["TOP", "warpmesh"])
     }
 
     pub fn bytes(&self, address: u32, count: u32) -> Vec<u8> {
@@ -93,31 +93,16 @@ impl Host {
 
     /// Sets the bytes between rows in main memory, for one load state.
     pub fn load_stride(&mut self, state: u32, stride: u32) {
-        let fields = [
-            (config::KIND, ConfigKind::Load as u64),
-            (config_load::STATE, state.into()),
-            (config_load::BLOCK_STEP, DIM.into()),
-            (config_load::SCALE, 1f32.to_bits().into()),
-            (config_load::STRIDE, stride.into()),
-        ];
-        self.issue(Command::new(Opcode::Config, &fields));
+        self.issue(configure_load(&small_config(), state, &[(config_load::STRIDE, stride)]));
     }
 
     pub fn store_stride(&mut self, stride: u32) {
-        let fields = [
-            (config::KIND, ConfigKind::Store as u64),
-            (config_store::SCALE, 1f32.to_bits().into()),
-            (config_store::STRIDE, stride.into()),
-        ];
-        self.issue(Command::new(Opcode::Config, &fields));
+        self.issue(configure_store(&[(config_store::STRIDE, stride)]));
     }
 
     /// An MVIN or MVOUT between `address` and the scratchpad.
     pub fn transfer(&mut self, opcode: Opcode, address: u32, row: u32, [rows, columns]: [u32; 2]) {
-        let tile = [(tile::ADDRESS, row), (tile::ROWS, rows), (tile::COLUMNS, columns)];
-        let mut fields = tile.map(|(field, value)| (field.within(transfer::TILE), value.into())).to_vec();
-        fields.push((transfer::MAIN_ADDRESS, address.into()));
-        self.issue(Command::new(opcode, &fields));
+        self.issue(command(opcode, address, tile(row, rows, columns)));
     }
 
     /// C = A·B as one LOOP_WS, on square row-major matrices that are `blocks` blocks wide. An address of 0 skips that
@@ -128,14 +113,10 @@ impl Host {
         self.store_stride(blocks * ROW_BYTES);
         let bounds = [loop_bounds::I, loop_bounds::J, loop_bounds::K].map(|field| (field, blocks.into()));
         self.issue(Command::new(Opcode::LoopBounds, &bounds));
-        for (opcode, first, second) in [
-            (Opcode::LoopAddressesAb, a, b),
-            (Opcode::LoopAddressesDc, 0, c),
-            (Opcode::LoopStridesAb, side, side),
-            (Opcode::LoopStridesDc, 0, side),
-        ] {
-            self.issue(Command::new(opcode, &[(loop_pair::FIRST, first.into()), (loop_pair::SECOND, second.into())]));
-        }
+        self.issue(pair(Opcode::LoopAddressesAb, a, b));
+        self.issue(pair(Opcode::LoopAddressesDc, 0, c));
+        self.issue(pair(Opcode::LoopStridesAb, side, side));
+        self.issue(pair(Opcode::LoopStridesDc, 0, side));
         self.issue(Command::new(Opcode::LoopWs, &[]));
     }
 }
@@ -148,5 +129,5 @@ pub fn transfers(trace: &Trace, channel: &str) -> Vec<u64> {
 
 /// A signal's value in each of `cycles`.
 pub fn during(trace: &Trace, signal: &str, cycles: &[u64]) -> Vec<u128> {
-    cycles.iter().map(|cycle| trace.at(signal, cycle * Waveform::PERIOD)).collect()
+    cycles.iter().map(|cycle| trace.during(signal, *cycle)).collect()
 }

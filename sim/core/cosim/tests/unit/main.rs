@@ -5,5 +5,3 @@ mod bus;
 mod host;
 mod model;
 mod timing;
-#[path = "../support/trace.rs"]
-mod trace;

@@ -1,9 +1,9 @@
 //! What the waveform shows of the array and of the overlap between jobs.
 
 use warpmesh_isa::map::{OPERAND_A, OPERAND_B, RESULT};
+use warpmesh_testing::Trace;
 
 use crate::host::{DIM, Host, ROW_BYTES, Setup, during, small_config, transfers};
-use crate::trace::Trace;
 
 /// The matrices are this many blocks wide.
 const BLOCKS: u32 = 3;

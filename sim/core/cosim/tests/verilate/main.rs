@@ -5,8 +5,6 @@ mod coverage;
 mod ports;
 mod sharing;
 mod tools;
-#[path = "../support/trace.rs"]
-mod trace;
 mod waveform;
 
 use warpmesh_hdl::{Design, Direction, Port};

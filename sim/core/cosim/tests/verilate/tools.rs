@@ -1,26 +1,16 @@
 //! Tools that are missing, old or failing.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use warpmesh_cosim::{Builder, Error};
+use warpmesh_testing::Folder;
 use warpmesh_tools::Error::{CacheFull, TooOld};
 
 use crate::{counter, design};
 
-/// A program that runs `body`. A child process writes it, because a file cannot be run while it is open for writing,
-/// and another test's fork could inherit it open from this process.
-fn script(folder: &Path, body: &str) -> PathBuf {
-    let path = folder.join("tool");
-    let mut shell = Command::new("sh");
-    shell.args(["-c", r##"printf '#!/bin/sh\n%s\n' "$1" > "$0" && chmod +x "$0""##]).arg(&path).arg(body);
-    assert!(shell.status().unwrap().success());
-    path
-}
-
 fn failure(choose: impl FnOnce(Builder, PathBuf) -> Builder, body: &str) -> Error {
-    let folder = tempfile::tempdir().unwrap();
-    let builder = choose(Builder::default().cache(folder.path()), script(folder.path(), body));
+    let folder = Folder::new();
+    let builder = choose(Builder::default().cache(folder.path("")), folder.write_script("tool", body).path("tool"));
     builder.build(&counter()).unwrap_err()
 }
 

@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::os::fd::AsRawFd;
 
 use warpmesh_cosim::{Builder, Error, Simulation, Waveform};
+use warpmesh_testing::Trace;
 
 use crate::counter;
-use crate::trace::Trace;
 
 fn traced_counter() -> Simulation {
     Builder::default().quick(true).traced(true).build(&counter()).unwrap().start().unwrap()
@@ -23,7 +23,7 @@ fn record(adjust: impl FnOnce(&mut Waveform)) -> Trace {
     (1..=6).for_each(|step| _ = sim.set("step", step).tick());
     sim.finish().unwrap();
     assert_eq!(sim.get("count"), 21);
-    Trace::read(file.path(), "counter")
+    Trace::read(file.path(), &["TOP", "counter"])
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! The figures count the hardware's register stages; none is fitted to a measurement.
 
 use warpmesh_commands::work::{Dataflow, Pair, Product, Tiles, Work};
-use warpmesh_commands::{Job, Memory, Queue};
+use warpmesh_commands::{Memory, Queue, UnitJob};
 use warpmesh_isa::Config;
 
 /// From a job's last write until the jobs that wait for it can start.
@@ -44,7 +44,7 @@ pub(super) struct Cost {
 }
 
 impl Cost {
-    pub fn of(job: &Job, config: &Config) -> Self {
+    pub fn of(job: &UnitJob, config: &Config) -> Self {
         let Config { axi_bytes, dram_latency, .. } = *config;
         let (mut cost, mut beats) = (Self::default(), 0);
         job.for_each_burst(|address, bytes| {

@@ -9,7 +9,7 @@ mod cost;
 use std::collections::VecDeque;
 
 use warpmesh_commands::Queue::{self, Execute, Load, Store};
-use warpmesh_commands::{Job, Rows};
+use warpmesh_commands::{Rows, UnitJob};
 use warpmesh_engine::{Activity, Bandwidth};
 use warpmesh_isa::{Config, MeshState};
 
@@ -140,7 +140,7 @@ impl Timing {
         self.lanes.iter().zip(marks).all(|(lane, mark)| lane.finished >= mark)
     }
 
-    pub fn push(&mut self, job: &Job) {
+    pub fn push(&mut self, job: &UnitJob) {
         let after = Queue::ALL.map(|queue| {
             // An engine writes in order, so within one queue only a read has to wait.
             let exposed = || job.rows().iter().filter(|rows| queue != job.queue() || !rows.written);

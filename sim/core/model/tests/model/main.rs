@@ -10,7 +10,6 @@ mod ports;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use warpmesh_engine::{Engine, MainMemory, RegisterWrite, Requests, Responses};
 use warpmesh_isa::map::register;
-use warpmesh_isa::settings::Settings;
 use warpmesh_isa::{Command, Opcode};
 use warpmesh_model::Model;
 
@@ -40,10 +39,7 @@ struct Bench {
 impl Bench {
     /// `settings` is a preset and any overrides, separated by spaces.
     fn new(settings: &str) -> Self {
-        let mut words = settings.split(' ');
-        let mut settings = Settings::preset(words.next().unwrap()).unwrap();
-        words.for_each(|word| settings.set(word).unwrap());
-        Self { model: Model::new(&settings.resolve().unwrap()), memory: MainMemory::default(), cycles: 0 }
+        Self { model: Model::new(&warpmesh_testing::config(settings)), memory: MainMemory::default(), cycles: 0 }
     }
 
     fn tick(&mut self, requests: Requests) -> Responses {

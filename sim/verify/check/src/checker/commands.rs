@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use warpmesh_commands::{Decoded, Job, Memory, Queue};
+use warpmesh_commands::{Decoded, Memory, Queue, UnitJob};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Config};
 use warpmesh_machine::{Issued, Site};
@@ -49,7 +49,7 @@ pub struct Taken {
     pub issuer: usize,
     pub issued: Issued,
     pub command: Command,
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<UnitJob>,
 }
 
 impl Unit {
@@ -83,12 +83,12 @@ impl Unit {
     }
 
     /// The tag of the pointer from which a job starts.
-    fn tag_of(&self, job: &Job) -> Tag {
+    fn tag_of(&self, job: &UnitJob) -> Tag {
         self.pointers.iter().find(|it| Some(it.0) == job.main_address()).map_or(Tag::NONE, |it| it.1)
     }
 
     /// Follows the flow of data through a job, and returns the latest load that the job must wait for.
-    pub fn trace(&mut self, job: &Job) -> u32 {
+    pub fn trace(&mut self, job: &UnitJob) -> u32 {
         let mut source = if job.queue() == Queue::Load { self.now } else { 0 };
         for rows in job.rows() {
             let sources = &mut self.sources[rows.memory as usize][rows.range.start as usize..rows.range.end as usize];
@@ -137,8 +137,9 @@ impl Checker<'_> {
     /// Reports a command that may still use a heap block which `thread` gives back.
     pub(super) fn check_given_back(&mut self, thread: usize, site: &Site, block: Range<u32>) {
         let (view, unit) = (&self.order.threads[thread].view, &self.units[self.cluster(site) as usize]);
-        let uses =
-            |job: &&Job| job.main_span().is_some_and(|it| it.start < block.end.into() && it.end > block.start.into());
+        let uses = |job: &&UnitJob| {
+            job.main_span().is_some_and(|it| it.start < block.end.into() && it.end > block.start.into())
+        };
         let mut unfinished = unit.recent.iter().rev().take_while(|it| it.time > view.of(view.unit).done);
         let user =
             unfinished.find_map(|it| Some(it.stamps[usize::from(it.jobs.iter().find(uses)?.queue() == Queue::Store)]));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use warpmesh_commands::{Job, Memory, Piece, Queue, Usage};
+use warpmesh_commands::{Memory, Piece, Queue, UnitJob, Usage};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use super::Checker;
@@ -37,7 +37,7 @@ impl Sweep {
 
 impl Checker<'_> {
     /// `stamps` are those of its reads and of its writes, and `tag` is that of its address in main memory.
-    pub(super) fn run(&mut self, job: &Job, cluster: usize, issuer: usize, stamps: [Stamp; 2], tag: Tag) {
+    pub(super) fn run(&mut self, job: &UnitJob, cluster: usize, issuer: usize, stamps: [Stamp; 2], tag: Tag) {
         let sweep = |writes: bool, [after_reads, after_writes]: [u32; 2]| {
             let stamp = stamps[usize::from(writes)];
             Sweep {

@@ -1,6 +1,5 @@
 //! Runs a stream on the Verilated unit, with every check switched on.
 
-pub(crate) mod settings;
 pub(crate) mod timeline;
 mod waits;
 

@@ -1,11 +1,11 @@
 //! The jobs of an [`Epoch`] in program order, each with the time that it spent in the hardware's queue.
 
-use warpmesh_commands::{Job, Queue};
+use warpmesh_commands::{Queue, UnitJob};
 use warpmesh_lockstep::Epoch;
 
 /// A job, with the cycles in which it entered its queue and finished, if it did.
 pub(crate) struct Timed<'a> {
-    pub job: &'a Job,
+    pub job: &'a UnitJob,
     pub entered: Option<u64>,
     pub finished: Option<u64>,
 }

@@ -1,21 +1,16 @@
 //! Checks that the hazard tracker holds a job back only for a reason. A needless wait gives no wrong value, only a
 //! slower unit, so nothing else would show it.
 
-use warpmesh_commands::{Job, Memory, Queue, Rows};
+use warpmesh_commands::{Decoded, Memory, Queue, Rows, UnitJob};
 use warpmesh_isa::Config;
-use warpmesh_isa::fields::config_execute::{A_STEP, C_STEP};
 use warpmesh_lockstep::{Epoch, Wait};
 
-use super::settings::Settings;
 use super::timeline::{job_name, timeline};
 use crate::Failure;
 
 pub(crate) fn check_waits(config: &Config, epoch: &Epoch) -> Result<(), Failure> {
-    let (mut settings, mut claims) = (Settings::new(config), Vec::new());
-    for (_, decoded) in &epoch.commands {
-        claims.extend(decoded.jobs().iter().map(|job| claim(job, decoded.is_loop(), &settings)));
-        settings.follow(decoded);
-    }
+    let decoded = epoch.commands.iter().map(|(_, decoded)| decoded);
+    let claims = Vec::from_iter(decoded.flat_map(|it| it.jobs().iter().map(|job| claim(config, it, job))));
     let jobs = timeline(epoch);
     for &Wait { cycle, queue, on, is_running, .. } in &epoch.waits {
         let unfinished = |queue| {
@@ -41,17 +36,17 @@ pub(crate) fn check_waits(config: &Config, epoch: &Epoch) -> Result<(), Failure>
 }
 
 /// The rows that the tracker may hold for a job. Those of a loop are whole blocks or, with a step, a whole memory.
-fn claim(job: &Job, is_loop: bool, settings: &Settings) -> Vec<Rows> {
+fn claim(config: &Config, decoded: &Decoded, job: &UnitJob) -> Vec<Rows> {
     let all = |memory| Rows { memory, range: 0..u32::MAX, written: false };
     if job.queue() == Queue::Store && job.rows().is_empty() {
         // Pooling over an empty image names a row, and reads none.
         return [Memory::Scratchpad, Memory::Accumulator].map(all).into();
     }
     let widen = |rows: &Rows| {
-        let step = settings.execute.get(if rows.written { C_STEP } else { A_STEP });
-        let blocks = rows.range.len().next_multiple_of(settings.config.dim as usize) as u32;
+        let step = if rows.written { decoded.settings.execute.c_step } else { decoded.settings.execute.a_step };
+        let blocks = rows.range.len().next_multiple_of(config.dim as usize) as u32;
         let range = match job.queue() {
-            _ if !is_loop => rows.range.clone(),
+            _ if !decoded.is_loop() => rows.range.clone(),
             Queue::Execute if step > 1 => all(rows.memory).range,
             _ => rows.range.start..rows.range.start + blocks,
         };

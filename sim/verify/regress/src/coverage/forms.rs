@@ -1,23 +1,24 @@
 //! The commands of a configuration, and the flags of each. A flag is a bit of the command, a setting that its job
 //! takes, or a property of its shape or address.
 
-use warpmesh_commands::{Job, Queue};
+use warpmesh_commands::encode::{is_kind, mvin};
+use warpmesh_commands::settings::{LoadSettings, Settings};
+use warpmesh_commands::{Queue, UnitJob};
 use warpmesh_isa::fields::{
     config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws, operand, tile,
 };
-use warpmesh_isa::map::{ACTIVATION_RELU, GARBAGE_ADDRESS};
+use warpmesh_isa::map::GARBAGE_ADDRESS;
 use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode};
 
 use super::hazard::{READS_ROWS, READS_SUMS, Uses, WRITES_ROWS, WRITES_SUMS, uses};
-use crate::bench::settings::{Settings, is_kind};
-use crate::encode::{ONE, mvin};
 use crate::run::script::PAGE_BYTES;
 
 /// A command, with one of its jobs or by itself.
 pub(super) struct Seen<'a> {
     pub command: Command,
-    pub job: Option<&'a Job>,
-    pub settings: &'a Settings<'a>,
+    pub job: Option<&'a UnitJob>,
+    pub config: &'a Config,
+    pub settings: &'a Settings,
 }
 
 type Test = fn(&Seen) -> bool;
@@ -87,13 +88,11 @@ fn moves(config: &Config) -> Vec<Form> {
     let (has, is_narrow) = (config.features, config.element.is_narrow());
     let shape = || {
         vec![
-            flag("fewer rows than DIM", |it| tile_field(it.command, operand::RS2, tile::ROWS) < it.dim()),
-            flag("a ragged last block", |it| {
-                !tile_field(it.command, operand::RS2, tile::COLUMNS).is_multiple_of(it.dim())
-            }),
+            flag("fewer rows than DIM", |it| it.size(tile::ROWS) < it.config.dim),
+            flag("a ragged last block", |it| !it.size(tile::COLUMNS).is_multiple_of(it.config.dim)),
         ]
     };
-    let wide = flag("several blocks", |it| tile_field(it.command, operand::RS2, tile::COLUMNS) > it.dim());
+    let wide = flag("several blocks", |it| it.size(tile::COLUMNS) > it.config.dim);
     let transfer = [shape(), vec![wide.only_if(config.max_move_columns() > config.dim)], addresses()].concat();
     let full_width =
         flag("FULL_WIDTH", |it| has_bit(it.command, local::ACCUMULATOR) && has_bit(it.command, local::FULL_WIDTH));
@@ -102,10 +101,10 @@ fn moves(config: &Config) -> Vec<Form> {
     let load = vec![
         flag("ACCUMULATE", |it| has_bit(it.command, local::ACCUMULATE)),
         flag("zeros", |it| it.command.rs1 as u32 == 0),
-        flag("SHRUNK", |it| it.load_state().flag(config_load::SHRUNK)).only_if(is_narrow),
-        flag("a scale", scales_load).only_if(has.load_scale),
+        flag("SHRUNK", |it| it.load_state().shrunk).only_if(is_narrow),
+        flag("a scale", |it| it.load_state().scale != it.config.element.identity_load_scale()).only_if(has.load_scale),
     ];
-    let pooling = flag("pooling", |it| it.settings.store.get(config_store::POOL_STRIDE) != 0).only_if(has.pooling);
+    let pooling = flag("pooling", |it| it.settings.store.window.is_some()).only_if(has.pooling);
     let store = [vec![full_width.clone(), pooling], readout(config), transfer.clone()].concat();
     let step = flag("a step", |it| it.command.get(copy::STEP) != 1);
     let copy = [vec![full_width.only_if(!is_narrow), step], readout(config), shape()].concat();
@@ -121,18 +120,17 @@ fn moves(config: &Config) -> Vec<Form> {
 }
 
 fn pairs(config: &Config) -> Vec<Form> {
-    use config_execute::*;
     let has = config.features;
     let own = vec![
-        flag("ACCUMULATE", |it| has_bit(it.settings.preload, local::ACCUMULATE)),
-        flag("the output-stationary dataflow", |it| !it.settings.execute.flag(WEIGHT_STATIONARY))
+        flag("ACCUMULATE", |it| has_bit(it.preload(), local::ACCUMULATE)),
+        flag("the output-stationary dataflow", |it| !it.settings.execute.weight_stationary)
             .only_if(has.output_stationary),
-        flag("ReLU", |it| it.settings.execute.get(ACTIVATION) == u64::from(ACTIVATION_RELU)),
-        flag("fewer rows of A than DIM", |it| tile_field(it.command, operand::RS1, tile::ROWS) < it.dim()),
+        flag("ReLU", |it| it.settings.execute.relu),
+        flag("fewer rows of A than DIM", |it| tile_field(it.command, operand::RS1, tile::ROWS) < it.config.dim),
         flag("garbage as A", |it| is_garbage(it.command, operand::RS1)),
         flag("garbage as the streamed operand", |it| is_garbage(it.command, operand::RS2)),
-        flag("garbage as the stationary operand", |it| is_garbage(it.settings.preload, operand::RS1)),
-        flag("garbage as the result", |it| is_garbage(it.settings.preload, operand::RS2)).limited_to(READS_ROWS),
+        flag("garbage as the stationary operand", |it| is_garbage(it.preload(), operand::RS1)),
+        flag("garbage as the result", |it| is_garbage(it.preload(), operand::RS2)).limited_to(READS_ROWS),
     ];
     let (flags, queue) = ([own, array(config)].concat(), Queue::Execute);
     let form = |opcode| Form::new(opcode, Some(queue), uses(config, queue), flags.clone());
@@ -145,7 +143,7 @@ fn stages(config: &Config) -> Vec<Form> {
         let common = vec![
             flag("padding", |it| {
                 let padding = [loop_bounds::PAD_I, loop_bounds::PAD_J, loop_bounds::PAD_K];
-                padding.iter().any(|&field| it.settings.bounds[0].get(field) != 0)
+                padding.iter().any(|&field| it.settings.bounds.get(field) != 0)
             }),
             flag("the second slot", |it| it.settings.is_second_slot),
         ];
@@ -188,9 +186,7 @@ fn settings(config: &Config) -> Vec<Form> {
 /// Where a transfer's rows lie in main memory.
 fn addresses() -> Vec<Flag> {
     vec![
-        flag("a row that starts inside a beat", |it| {
-            it.any_burst(|start, _| start % it.settings.config.axi_bytes != 0)
-        }),
+        flag("a row that starts inside a beat", |it| it.any_burst(|start, _| start % it.config.axi_bytes != 0)),
         flag("a row across 4 KiB", |it| it.any_burst(|start, bytes| start % PAGE_BYTES + bytes > PAGE_BYTES)),
     ]
 }
@@ -198,27 +194,19 @@ fn addresses() -> Vec<Flag> {
 /// The settings of the store engine.
 fn readout(config: &Config) -> Vec<Flag> {
     vec![
-        flag("ReLU", |it| it.settings.store.get(config_store::ACTIVATION) == u64::from(ACTIVATION_RELU)),
-        flag("a scale", |it| it.settings.store.get(config_store::SCALE) != u64::from(ONE))
-            .only_if(config.features.store_scale),
+        flag("ReLU", |it| it.settings.store.relu),
+        flag("a scale", |it| it.settings.store.scale != 1.0).only_if(config.features.store_scale),
     ]
 }
 
 /// The settings of the array.
 fn array(config: &Config) -> Vec<Flag> {
-    use config_execute::*;
     vec![
-        flag("A transposed", |it| it.settings.execute.flag(TRANSPOSE_A)).only_if(config.features.transposes),
-        flag("B transposed", |it| it.settings.execute.flag(TRANSPOSE_B)).only_if(config.features.transposes),
-        flag("a step in A", |it| it.settings.execute.get(A_STEP) != 1),
-        flag("a step in C", |it| it.settings.execute.get(C_STEP) != 1),
+        flag("A transposed", |it| it.settings.execute.transpose_a).only_if(config.features.transposes),
+        flag("B transposed", |it| it.settings.execute.transpose_b).only_if(config.features.transposes),
+        flag("a step in A", |it| it.settings.execute.a_step != 1),
+        flag("a step in C", |it| it.settings.execute.c_step != 1),
     ]
-}
-
-fn scales_load(seen: &Seen) -> bool {
-    let (element, scale) = (seen.settings.config.element, seen.load_state().get(config_load::SCALE) as u32);
-    // A binary16 factor is in the low half.
-    scale != ONE && (!element.has_binary16_scales() || u32::from(scale as u16) != element.identity_load_scale())
 }
 
 fn tile_field(command: Command, operand: Field, field: Field) -> u32 {
@@ -235,12 +223,17 @@ fn is_garbage(command: Command, operand: Field) -> bool {
 }
 
 impl Seen<'_> {
-    fn dim(&self) -> u32 {
-        self.settings.config.dim
+    /// The rows or columns of a move.
+    fn size(&self, side: Field) -> u32 {
+        tile_field(self.command, operand::RS2, side)
+    }
+
+    fn preload(&self) -> Command {
+        self.settings.preload.expect("a COMPUTE that is taken has one")
     }
 
     /// That of an MVIN.
-    fn load_state(&self) -> Command {
+    fn load_state(&self) -> LoadSettings {
         self.settings.loads[(0..3).position(|state| mvin(state) as u8 == self.command.number).unwrap_or(0)]
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use warpmesh_commands::{Job, Memory, Queue};
+use warpmesh_commands::{Memory, Queue, UnitJob};
 use warpmesh_isa::Config;
 
 use crate::bench::timeline::job_name;
@@ -51,7 +51,7 @@ impl Hazard {
         })
     }
 
-    pub(super) fn between(older: &Job, younger: &Job) -> impl Iterator<Item = Self> {
+    pub(super) fn between(older: &UnitJob, younger: &UnitJob) -> impl Iterator<Item = Self> {
         let pairs = older.rows().iter().flat_map(|old| younger.rows().iter().map(move |new| (old, new)));
         pairs.filter(|(old, new)| old.conflicts_with(new)).map(|(old, new)| Self {
             older_queue: older.queue(),

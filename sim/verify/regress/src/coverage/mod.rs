@@ -11,7 +11,7 @@ mod hazard;
 use std::fmt;
 use std::ops::Range;
 
-use warpmesh_commands::{Decoded, Issued, Job, Queue};
+use warpmesh_commands::{Decoded, Issued, Queue, UnitJob};
 use warpmesh_cosim::Direction;
 use warpmesh_isa::fields::cisc_word;
 use warpmesh_isa::{Config, Violation, cisc};
@@ -21,7 +21,6 @@ pub(crate) use self::bin::Bin;
 use self::bin::Condition;
 use self::forms::{Form, Seen, forms};
 use self::hazard::Hazard;
-use crate::bench::settings::Settings;
 use crate::bench::timeline::{Timed, job_name, timeline};
 use crate::stream::text::{DIRECTIONS, RESPONSES};
 use crate::{Outcome, provoke};
@@ -57,11 +56,8 @@ impl Coverage {
         bins.extend(causes.filter(|&&it| !provoke(config, it).is_empty()).map(|&it| Bin::Refusal(it as u8)));
         bins.extend(Queue::ALL.map(Bin::ResetInJob));
         for direction in Direction::ALL {
-            bins.extend([
-                Bin::BusError(direction, false),
-                Bin::BusError(direction, true),
-                Bin::ResetInBurst(direction),
-            ]);
+            bins.extend([false, true].map(|is_decode_error| Bin::BusError(direction, is_decode_error)));
+            bins.push(Bin::ResetInBurst(direction));
         }
         bins.sort();
         Self { forms, bins: bins.into_iter().map(|bin| (bin, 0)).collect() }
@@ -111,11 +107,10 @@ impl Coverage {
 pub(crate) fn hits(config: &Config, history: &[Epoch], cycles: Range<u64>) -> Vec<Bin> {
     let (forms, mut hits) = (forms(config), Vec::new());
     for epoch in history {
-        let (mut walk, mut settings) = (Walk { jobs: timeline(epoch), next: 0 }, Settings::new(config));
+        let mut walk = Walk { jobs: timeline(epoch), next: 0 };
         for (cycle, decoded) in &epoch.commands {
             let counts = cycles.contains(cycle);
-            walk.step(decoded, &settings, &forms, &mut |bin| hits.extend(counts.then_some(bin)));
-            settings.follow(decoded);
+            walk.step(decoded, config, &forms, &mut |bin| hits.extend(counts.then_some(bin)));
         }
         hits.extend(epoch.bus_errors.iter().map(|&(direction, kind)| Bin::BusError(direction, kind)));
         hits.extend(Queue::ALL.into_iter().filter(|&it| epoch.interrupted[it as usize]).map(Bin::ResetInJob));
@@ -137,20 +132,20 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// The older jobs that were unfinished when this one entered its queue.
-    fn unfinished_before(&self, job: usize) -> impl Iterator<Item = &'a Job> {
+    fn unfinished_before(&self, job: usize) -> impl Iterator<Item = &'a UnitJob> {
         let entered = self.jobs.get(job).filter(|it| it.finished.is_some()).and_then(|it| it.entered);
         let older = self.jobs[..job].iter();
         older.filter(move |it| entered.is_some_and(|cycle| it.is_unfinished_in(cycle))).map(|it| it.job)
     }
 
-    fn step(&mut self, decoded: &Decoded, settings: &Settings, forms: &[Form], hit: &mut dyn FnMut(Bin)) {
+    fn step(&mut self, decoded: &Decoded, config: &Config, forms: &[Form], hit: &mut dyn FnMut(Bin)) {
         let jobs = match &decoded.outcome {
             Ok(jobs) => jobs,
             Err(violation) => return hit(Bin::Refusal(*violation as u8)),
         };
         let Some(command) = decoded.command else { return };
-        let mut record = |job: Option<&Job>, conditions: &[Condition]| {
-            let seen = Seen { command, job, settings };
+        let mut record = |job: Option<&UnitJob>, conditions: &[Condition]| {
+            let seen = Seen { command, job, config, settings: &decoded.settings };
             for (index, form) in forms.iter().enumerate().filter(|(_, form)| form.matches(&seen)) {
                 let flags = form.flags.iter().enumerate().map(|(at, flag)| Some((at, (flag.is_set)(&seen))));
                 for flag in flags.chain([None]) {

@@ -1,5 +1,6 @@
 //! Ways to break each rule, and no other.
 
+use warpmesh_commands::encode::*;
 use warpmesh_isa::fields::{
     cisc_word, config, config_execute, config_load, config_store, copy, instruction, local, loop_bounds, loop_ws,
 };
@@ -8,7 +9,6 @@ use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
 use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode, Violation, cisc};
 
 use crate::Step;
-use crate::encode::*;
 
 type Fields<'a> = &'a [(Field, u32)];
 

@@ -2,7 +2,7 @@
 
 mod faults;
 
-use warpmesh_isa::fields::config::KIND;
+use warpmesh_commands::encode::*;
 use warpmesh_isa::fields::{config_load, config_store, loop_bounds, loop_ws};
 use warpmesh_isa::map::{OPERAND_A, OPERAND_B, RESULT};
 use warpmesh_isa::{Command, Config, ConfigKind, Opcode};
@@ -10,7 +10,6 @@ use warpmesh_isa::{Command, Config, ConfigKind, Opcode};
 use self::faults::illegal_loops;
 pub use self::faults::provoke;
 use crate::bench::ORDERLY_EVERY;
-use crate::encode::*;
 use crate::{Data, Palette, Step, Stream};
 
 /// For each way in which a loop can break a rule, a stream that tries it with every choice of stages. A rule binds only
@@ -22,8 +21,7 @@ pub fn partial_loops(config: &Config) -> Vec<Stream> {
         let (&last, setting) = commands.split_last().expect("a loop");
         // Otherwise `resadd` would break a second rule.
         let shrunk = |&command: &Command| {
-            let is_load = command.opcode() == Some(Opcode::Config) && command.get(KIND) == ConfigKind::Load as u64;
-            let is_for_a_or_b = is_load && command.get(config_load::STATE) < 2;
+            let is_for_a_or_b = is_kind(command, ConfigKind::Load) && command.get(config_load::STATE) < 2;
             if is_for_a_or_b { with(command, &[(config_load::SHRUNK, (!last.flag(RESADD)).into())]) } else { command }
         };
         // Loops take the two slots in turn, so both are set.
@@ -56,13 +54,11 @@ pub fn longest(config: &Config) -> Vec<Stream> {
     let fits = |([i, j, _], _): &([u32; 3], _)| i * j > 0;
     let steps = |([i, j, k], flags): ([u32; 3], _)| {
         let stride = config.row_bytes();
+        let bounds = [(I, i), (J, j), (K, k)].map(|(axis, blocks)| (axis, blocks.min(axis.max() as u32)));
         let mut commands = Vec::from([0, 1, 2].map(|it| configure_load(config, it, &[(config_load::STRIDE, stride)])));
         commands.extend([
             configure_store(&[(config_store::STRIDE, stride)]),
-            fields(
-                Opcode::LoopBounds,
-                &[(I, i), (J, j), (K, k)].map(|(axis, blocks)| (axis, blocks.min(axis.max() as u32))),
-            ),
+            fields(Opcode::LoopBounds, &bounds),
             pair(Opcode::LoopAddressesAb, OPERAND_A, OPERAND_B),
             pair(Opcode::LoopAddressesDc, OPERAND_A, RESULT),
             pair(Opcode::LoopStridesAb, dim, dim),

@@ -4,13 +4,13 @@
 //! together.
 
 use warpmesh_commands::Memory;
+use warpmesh_commands::encode::{ACCUMULATOR, command, tile, with};
 use warpmesh_isa::fields::copy;
 use warpmesh_isa::map::{GARBAGE_ADDRESS, SHARED_LINE_BYTES};
 use warpmesh_isa::{Config, Opcode};
 
 use super::Generator;
 use crate::Step;
-use crate::encode::{ACCUMULATOR, command, tile, with};
 
 /// Tiles that start in the bank.
 const PLACES: u32 = 8;

@@ -4,7 +4,7 @@
 //! much, and then its proposal is dropped like any other.
 
 use fastrand::Rng;
-use warpmesh_commands::Job;
+use warpmesh_commands::UnitJob;
 use warpmesh_isa::Field;
 
 use super::Generator;
@@ -38,7 +38,7 @@ impl Reach {
 }
 
 /// What a job takes of [`Reach::spare_rows`].
-pub(super) fn excess(job: &Job) -> u32 {
+pub(super) fn excess(job: &UnitJob) -> u32 {
     let mut rows = 0;
     job.for_each_piece(|_| rows += 1);
     let mut bursts = 0;

@@ -1,13 +1,13 @@
 //! Proposals of LOOP_WS and CISC words. Any part of a loop's set-up may be left out, so that old values are used.
 
 use warpmesh_commands::Memory;
+use warpmesh_commands::encode::{fields, pair};
 use warpmesh_isa::cisc;
 use warpmesh_isa::fields::{cisc_v2_tiles, cisc_word, config_execute, config_load, loop_bounds, loop_ws};
 use warpmesh_isa::{Field, Opcode};
 
 use super::Generator;
 use crate::Step;
-use crate::encode::{fields, pair};
 
 /// What one more block along a loop's long axis costs, in blocks that are moved or multiplied.
 const LONG_LOOP_BLOCKS: u32 = 5;

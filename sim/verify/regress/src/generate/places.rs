@@ -1,12 +1,12 @@
 //! Chooses rows and addresses that crowd together, around recent work and around the edges of things.
 
 use fastrand::Rng;
+use warpmesh_commands::encode::ACCUMULATOR;
 use warpmesh_commands::{Memory, Rows};
 use warpmesh_isa::fields::local;
 use warpmesh_isa::map::{OPERAND_A, RAM_BASE, RESULT, SHARED_BASE};
 
 use super::Generator;
-use crate::encode::ACCUMULATOR;
 use crate::plan::Effects;
 use crate::run::script::PAGE_BYTES;
 

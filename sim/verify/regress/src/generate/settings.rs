@@ -1,12 +1,12 @@
 //! Proposals of CONFIG commands.
 
+use warpmesh_commands::encode::{configure_execute, configure_load, configure_store, with};
 use warpmesh_isa::fields::{config_execute, config_load, config_store};
 use warpmesh_isa::scale::{BINARY16_ONE, BINARY32_ONE, INTEGER_ONE};
 use warpmesh_isa::{Field, NumberFormat};
 
 use super::Generator;
 use crate::Palette;
-use crate::encode::{configure_execute, configure_load, configure_store, with};
 use crate::stream::palette::Size;
 
 impl Generator<'_> {

@@ -1,6 +1,7 @@
 //! Proposals of single commands, port traffic and waits.
 
 use warpmesh_commands::Memory;
+use warpmesh_commands::encode::*;
 use warpmesh_cosim::{BusError, Direction};
 use warpmesh_isa::Opcode;
 use warpmesh_isa::fields::{copy, counter, local, tile};
@@ -8,7 +9,6 @@ use warpmesh_isa::map::{GARBAGE_ADDRESS, SHARED_LINE_BYTES};
 
 use super::Generator;
 use crate::Step;
-use crate::encode::*;
 
 impl Generator<'_> {
     pub(super) fn load(&mut self) {

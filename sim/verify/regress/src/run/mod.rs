@@ -9,6 +9,7 @@ pub(crate) mod outcome;
 pub(crate) mod script;
 pub(crate) mod subject;
 
+use warpmesh_commands::encode::{ACCUMULATOR, FULL_WIDTH, command, configure_load, configure_store, mvin, tile};
 use warpmesh_engine::{Divergence, Engine, Line, MainMemory, SharedAccess};
 use warpmesh_isa::fields::{config_load, config_store, error};
 use warpmesh_isa::map::register;
@@ -18,7 +19,6 @@ use self::driver::{Driver, DriverError};
 use self::outcome::{Observation, Place, when};
 use self::script::{PAGE_BYTES, ReadBack, STAGING, Script};
 use self::subject::Subject;
-use crate::encode::{ACCUMULATOR, FULL_WIDTH, command, configure_load, configure_store, mvin, tile};
 use crate::plan::Effects;
 use crate::{Failure, Outcome, Refusal, Step, Stream};
 

@@ -90,22 +90,10 @@ fn assert_agrees(config: &Config, effort: u64) {
     assert!(estimated.abs_diff(measured) < measured / 4, "{estimated} cycles were estimated, and {measured} taken");
 }
 
-/// Declares tests for each list of machines. In the short one, the first of a list stands for the others.
-macro_rules! machines {
-    ($($test:ident: $list:expr,)*) => {$(
-        fn $test(is_long: bool) {
-            let (count, effort) = if is_long { ($list.len(), 3200) } else { (1, 320) };
-            $list[..count].iter().for_each(|words| assert_agrees(&config(words), effort));
-        }
-        warpmesh_testing::tiers!(long_regress: $test);
-    )*};
-}
-
-machines! {
-    float_presets: ["virgo-fp32", "virgo-fp16", "virgo-attention"],
-    integer_presets: ["gemmini-int8", "fpga-small"],
-    fewest_parts: [BARE],
-    every_part: [FULL],
+/// In the short test, the first of the `machines` stands for the others.
+fn all_agree(machines: &[&str], is_long: bool) {
+    let (count, effort) = if is_long { (machines.len(), 3200) } else { (1, 320) };
+    machines[..count].iter().for_each(|words| assert_agrees(&config(words), effort));
 }
 
 fn loops_that_fill_a_memory(is_long: bool) {
@@ -113,8 +101,8 @@ fn loops_that_fill_a_memory(is_long: bool) {
         let library = build(&config);
         for stream in longest(&config) {
             assert_eq!(
-                check(&library, &stream, Options::default()).unwrap().map(|it| it.refusals),
-                Ok(vec![]),
+                passes(&stream, |it| check(&library, it, Options::default()).unwrap()).refusals,
+                [],
                 "\n{stream}"
             );
         }
@@ -138,5 +126,12 @@ fn a_pairwise_cover_of_the_settings(is_long: bool) {
     if is_long { cover.iter().for_each(check) } else { quick.for_each(check) }
 }
 
-warpmesh_testing::tiers!(long_regress: loops_that_fill_a_memory, a_rule_binds_only_the_stages_that_run);
+warpmesh_testing::tiers!(long_regress:
+    float_presets = all_agree(&["virgo-fp32", "virgo-fp16", "virgo-attention"]),
+    integer_presets = all_agree(&["gemmini-int8", "fpga-small"]),
+    fewest_parts = all_agree(&[BARE]),
+    every_part = all_agree(&[FULL]),
+    loops_that_fill_a_memory,
+    a_rule_binds_only_the_stages_that_run,
+);
 warpmesh_testing::tiers!(long_cover: a_pairwise_cover_of_the_settings);

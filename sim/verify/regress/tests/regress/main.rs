@@ -9,22 +9,14 @@ mod tools;
 
 use warpmesh_cosim::{Builder, Library};
 use warpmesh_engine::Engine;
-use warpmesh_isa::settings::Settings;
 use warpmesh_isa::{Config, Violation, cisc, fields};
 use warpmesh_regress::{Commands, Data, Palette, Refusal, Step, Stream, generate, provoke, run};
+use warpmesh_testing::config;
 
 /// With the presets, these leave out and include every optional part.
 const BARE: &str = "fpga-small dim=2 element=bf16 cisc=v2 cisc_tile=2x3x2 scratchpad_kib=1 accumulator_kib=1 axi_bytes=4 \
                     transposes=false load_scale=false store_scale=false dram_latency=1";
 const FULL: &str = "gemmini-int8 dim=4 element=fp32 cisc=v1 cisc_tile=2x2x2 pe_stages=2 axi_bytes=128 dram_latency=30";
-
-/// Resolves a preset and any overrides, separated by spaces.
-fn config(words: &str) -> Config {
-    let mut words = words.split_whitespace();
-    let mut settings = Settings::preset(words.next().unwrap()).unwrap();
-    words.for_each(|word| settings.set(word).unwrap());
-    settings.resolve().unwrap()
-}
 
 /// Steps as text, on such a configuration.
 fn parse(machine: &str, steps: &str) -> Result<Stream, String> {

@@ -143,22 +143,6 @@ fn fp32_multiply_add_is_fused_and_exact_on_ten_million_vectors(is_long: bool) {
     run("fma", &[multiply_add(Element::Fp32, 4)], if is_long { LONG } else { 10_000_000 });
 }
 
-fn fp32_blocks_match_the_soft_float(is_long: bool) {
-    all_blocks(Element::Fp32, is_long);
-}
-
-fn fp16_blocks_match_the_soft_float(is_long: bool) {
-    all_blocks(Element::Fp16, is_long);
-}
-
-fn bf16_blocks_match_the_soft_float(is_long: bool) {
-    all_blocks(Element::Bf16, is_long);
-}
-
-fn int8_blocks_match_the_soft_float(is_long: bool) {
-    all_blocks(Element::Int8, is_long);
-}
-
 fn every_depth_gives_the_same_results_in_each_lane(is_long: bool) {
     let mut cases = Vec::new();
     for element in Element::ALL {
@@ -172,9 +156,9 @@ fn every_depth_gives_the_same_results_in_each_lane(is_long: bool) {
 
 warpmesh_testing::tiers!(long_blocks:
     fp32_multiply_add_is_fused_and_exact_on_ten_million_vectors,
-    fp32_blocks_match_the_soft_float,
-    fp16_blocks_match_the_soft_float,
-    bf16_blocks_match_the_soft_float,
-    int8_blocks_match_the_soft_float,
+    fp32_blocks_match_the_soft_float = all_blocks(Element::Fp32),
+    fp16_blocks_match_the_soft_float = all_blocks(Element::Fp16),
+    bf16_blocks_match_the_soft_float = all_blocks(Element::Bf16),
+    int8_blocks_match_the_soft_float = all_blocks(Element::Int8),
     every_depth_gives_the_same_results_in_each_lane,
 );

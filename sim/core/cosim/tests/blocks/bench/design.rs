@@ -1,9 +1,9 @@
 //! Puts several blocks in one design, because building a model takes seconds.
 
-use std::process::Command;
 use std::rc::Rc;
 
 use warpmesh_hdl::{Design, Direction, Module, export};
+use warpmesh_testing::Folder;
 
 /// A top module in which port `PORT` of the block `NAME` is `NAME_PORT`, and a record is one vector. They share the
 /// clock and the reset.
@@ -27,11 +27,5 @@ pub fn side_by_side(top: &str, blocks: impl IntoIterator<Item = (String, Rc<Modu
 
 /// Fails on any of Verilator's warnings, except that the modules share a file.
 pub fn lint(design: &Design) {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("design.v");
-    std::fs::write(&file, &design.verilog).unwrap();
-    let verilator = std::env::var_os("WARPMESH_VERILATOR").unwrap_or("verilator".into());
-    let output =
-        Command::new(verilator).args(["--lint-only", "-Wall", "-Wno-DECLFILENAME"]).arg(file).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Folder::with("design.v", &design.verilog).lint("-Wno-DECLFILENAME design.v");
 }

@@ -4,8 +4,9 @@ mod refusals;
 
 use std::sync::LazyLock;
 
+use warpmesh_commands::encode::{ACCUMULATOR, FULL_WIDTH, ONE, command, pair, tile};
 use warpmesh_isa::fields::{
-    config, config_execute, config_load, config_store, copy, local, loop_bounds, loop_pair, loop_ws, operand, tile,
+    config, config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws,
 };
 use warpmesh_isa::map::GARBAGE_ADDRESS;
 use warpmesh_isa::{Command, ConfigKind, Element, Features, Field, Opcode, Violation};
@@ -25,23 +26,16 @@ static DECODERS: LazyLock<Variants> = LazyLock::new(|| {
         pooling: all,
         counters: all,
     };
-    Variants::build(
-        "decoders",
-        &[true, false].map(|all| small(Element::Int8, 4, |it| it.features = with(all))),
-        decoder,
-    )
+    let configs = [true, false].map(|all| small(Element::Int8, 4, |it| it.features = with(all)));
+    Variants::build("decoders", &configs, decoder)
 });
 
 /// The variants: with every feature, and with none.
 pub const COMPLETE: usize = 0;
 pub const BARE: usize = 1;
 /// Rows in the scratchpad, where a footprint's accumulator rows start. The accumulator has 256.
-pub const END: u64 = 1024;
-pub const SUMS: u64 = local::ACCUMULATOR.put(1) as u64;
-pub const ADDING: u64 = SUMS | local::ACCUMULATE.put(1) as u64;
-pub const FULL_WIDTH: u64 = SUMS | local::FULL_WIDTH.put(1) as u64;
-pub const GARBAGE: u64 = GARBAGE_ADDRESS as u64;
-const ONE: u32 = 1f32.to_bits();
+pub const END: u32 = 1024;
+const ADDING: u32 = ACCUMULATOR | local::ACCUMULATE.put(1) as u32;
 
 /// A footprint, and the transfer or product beside it.
 pub type Decoded = (Record, Record);
@@ -81,14 +75,6 @@ fn jobs(commands: &[Command]) -> Vec<Decoded> {
     jobs
 }
 
-pub fn command(opcode: Opcode, rs1: u64, rs2: u64) -> Command {
-    Command::new(opcode, &[(operand::RS1, rs1), (operand::RS2, rs2)])
-}
-
-pub fn tile(address: u64, rows: u64, columns: u64) -> u64 {
-    (tile::ADDRESS.put(address) | tile::ROWS.put(rows) | tile::COLUMNS.put(columns)) as u64
-}
-
 pub fn configure(kind: ConfigKind, fields: &[(Field, u64)]) -> Command {
     Command::new(Opcode::Config, &[&[(config::KIND, kind as u64)], fields].concat())
 }
@@ -97,20 +83,16 @@ pub fn bounds(i: u64, j: u64, k: u64) -> Command {
     Command::new(Opcode::LoopBounds, &[(loop_bounds::I, i), (loop_bounds::J, j), (loop_bounds::K, k)])
 }
 
-pub fn pair(opcode: Opcode, first: u64, second: u64) -> Command {
-    Command::new(opcode, &[(loop_pair::FIRST, first), (loop_pair::SECOND, second)])
-}
-
 /// A LOOP_WS with these flags set.
 pub fn start_loop(flags: &[Field]) -> Command {
     Command::new(Opcode::LoopWs, &flags.iter().map(|flag| (*flag, 1)).collect::<Vec<_>>())
 }
 
-fn load(first: u64, end: u64) -> Record {
+fn load(first: u32, end: u32) -> Record {
     record! { queue: Queue::Load, write_first: first, write_end: end }
 }
 
-fn store(first: u64, end: u64) -> Record {
+fn store(first: u32, end: u32) -> Record {
     record! { queue: Queue::Store, a_first: first, a_end: end }
 }
 
@@ -120,9 +102,9 @@ fn a_load_takes_the_settings_of_its_own_state() {
     let one_strip = record! { strips: 1, last_strip_rows: 3, block_step: 4, scale: ONE };
     let jobs = jobs(&[
         configure(ConfigKind::Load, &[(STATE, 1), (STRIDE, 96), (SCALE, 7), (BLOCK_STEP, 20), (SHRUNK, 1)]),
-        command(Opcode::Mvin, 0x1000, tile(10, 3, 2)),
-        command(Opcode::Mvin2, 0x2000, tile(ADDING | 8, 3, 9)),
-        command(Opcode::Mvin3, 0, tile(SUMS | 253, 3, 4)),
+        command(Opcode::Mvin, 0x1000u32, tile(10, 3, 2)),
+        command(Opcode::Mvin2, 0x2000u32, tile(ADDING | 8, 3, 9)),
+        command(Opcode::Mvin3, 0u32, tile(ACCUMULATOR | 253, 3, 4)),
     ]);
     let sums = record! { accumulator: true, ..one_strip };
     let state_1 = record! { row_stride: 96, scale: 7, block_step: 20, ..sums };
@@ -140,9 +122,12 @@ fn a_store_reads_its_rows_and_a_copy_also_writes() {
     let jobs = jobs(&[
         configure(ConfigKind::Store, &[(STRIDE, 64), (SCALE, 9)]),
         configure(ConfigKind::Store, &[(STRIDE, 48), (SCALE, SCALE.max()), (ACTIVATION, 1)]),
-        command(Opcode::Mvout, 0x3000, tile(20, 2, 6)),
-        command(Opcode::Mvout, 0x4000, tile(FULL_WIDTH | 4, 2, 3)),
-        Command::new(Opcode::MvoutSpad, &[(copy::ROW, 100), (copy::STEP, 5), (copy::TILE, tile(SUMS | 4, 2, 3))]),
+        command(Opcode::Mvout, 0x3000u32, tile(20, 2, 6)),
+        command(Opcode::Mvout, 0x4000u32, tile(ACCUMULATOR | FULL_WIDTH | 4, 2, 3)),
+        Command::new(
+            Opcode::MvoutSpad,
+            &[(copy::ROW, 100), (copy::STEP, 5), (copy::TILE, tile(ACCUMULATOR | 4, 2, 3))],
+        ),
     ]);
     let rows = record! { strips: 1, last_strip_rows: 2, block_step: 4, row_stride: 48, scale: 9, relu: true };
     let (sums, read) = (record! { accumulator: true, row: 4, columns: 3, ..rows }, store(END + 4, END + 6));
@@ -164,7 +149,7 @@ fn a_preload_and_its_compute_are_one_product() {
         command(Opcode::Preload, b, c),
         command(Opcode::ComputePreloaded, a, d),
         command(Opcode::Preload, b, tile(50, 3, 4)),
-        command(Opcode::ComputeAccumulated, a, tile(GARBAGE, 4, 4)),
+        command(Opcode::ComputeAccumulated, a, tile(GARBAGE_ADDRESS, 4, 4)),
         // The output-stationary dataflow names B and D the other way round.
         configure(ConfigKind::Execute, &[(A_STEP, 1), (C_STEP, 1), (SHIFT, 3)]),
         command(Opcode::Preload, d, c),
@@ -248,7 +233,7 @@ fn loops_take_two_slots_in_turn_and_each_keeps_its_values() {
 
 #[test]
 fn gemmini_programs_change_accumulator_half_after_each_output_tile() {
-    let step = |c: u64| [bounds(1, 1, 1), pair(Opcode::LoopAddressesDc, 0, c), start_loop(&[])];
+    let step = |c| [bounds(1, 1, 1), pair(Opcode::LoopAddressesDc, 0, c), start_loop(&[])];
     // C is null until the last slice along K.
     let commands = [0, 0xC000, 0, 0, 0xC100, 0xC200].map(step).concat();
     assert_eq!(fields(&commands, Queue::Execute, ["c_row"]).concat(), [0, 0, 128, 128, 128, 0]);

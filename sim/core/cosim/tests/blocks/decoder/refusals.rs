@@ -1,13 +1,12 @@
 //! Every rule that the decoder enforces, each broken by the last command of a short program.
 
+use warpmesh_commands::encode::{ACCUMULATOR, FULL_WIDTH, command, pair, tile};
 use warpmesh_isa::fields::{config_execute, config_load, config_store, copy, loop_bounds, loop_ws};
 use warpmesh_isa::{Command, ConfigKind, Field, Opcode, Violation};
 use warpmesh_unit::blocks::Queue;
 
 use crate::bench::record::pack_command;
-use crate::decoder::{
-    BARE, COMPLETE, END, FULL_WIDTH, SUMS, bounds, command, configure, decode_packed, pair, start_loop, tile,
-};
+use crate::decoder::{BARE, COMPLETE, END, bounds, configure, decode_packed, start_loop};
 
 fn cases() -> Vec<(Violation, usize, Vec<Command>)> {
     use Violation::*;
@@ -16,8 +15,8 @@ fn cases() -> Vec<(Violation, usize, Vec<Command>)> {
     let execute = |fields: &[(Field, u64)]| configure(ConfigKind::Execute, &[&[(A_STEP, 1)], fields].concat());
     let load = |field, value| configure(ConfigKind::Load, &[(field, value)]);
     let pool = configure(ConfigKind::Store, &[(POOL_STRIDE, 2), (POOL_SIZE, 2), (POOLED_ROWS, 1), (POOLED_COLUMNS, 1)]);
-    let (block, sums, full) = (tile(0, 4, 4), tile(SUMS, 4, 4), tile(FULL_WIDTH, 4, 4));
-    let (mvin, mvout) = (|tile| command(Opcode::Mvin, 64, tile), |tile| command(Opcode::Mvout, 64, tile));
+    let (block, sums, full) = (tile(0, 4, 4), tile(ACCUMULATOR, 4, 4), tile(ACCUMULATOR | FULL_WIDTH, 4, 4));
+    let (mvin, mvout) = (|tile| command(Opcode::Mvin, 64u32, tile), |tile| command(Opcode::Mvout, 64u32, tile));
     let copy = |row, tile| Command::new(Opcode::MvoutSpad, &[(copy::ROW, row), (copy::STEP, 1), (copy::TILE, tile)]);
     let (preload, compute) = (command(Opcode::Preload, block, sums), command(Opcode::ComputePreloaded, block, block));
     let (one, go) = (bounds(1, 1, 1), start_loop(&[]));
@@ -26,11 +25,11 @@ fn cases() -> Vec<(Violation, usize, Vec<Command>)> {
     vec![
         (UnknownCommand, COMPLETE, vec![Command { number: 26, ..one }]),
         (Normalization, COMPLETE, vec![configure(ConfigKind::Normalize, &[])]),
-        (Convolution, COMPLETE, vec![command(Opcode::LoopConv, 0, 0)]),
+        (Convolution, COMPLETE, vec![command(Opcode::LoopConv, 0u32, 0u32)]),
         (Convolution, COMPLETE, vec![load(config_load::REPEATS, 2)]),
         (NoTransposer, BARE, vec![execute(&[(TRANSPOSE_B, 1)])]),
         (NoPooling, BARE, vec![pool]),
-        (NoCounters, BARE, vec![command(Opcode::Counter, 0, 0)]),
+        (NoCounters, BARE, vec![command(Opcode::Counter, 0u32, 0u32)]),
         (NoFullWidthStore, BARE, vec![mvout(full)]),
         (NoComputeToScratchpad, BARE, vec![command(Opcode::Preload, block, block), compute]),
         (NoOutputStationary, BARE, vec![execute(&[(C_STEP, 1)]), preload, compute]),
@@ -45,8 +44,8 @@ fn cases() -> Vec<(Violation, usize, Vec<Command>)> {
         (MoveColumns, COMPLETE, vec![mvin(tile(0, 4, 65))]),
         (BlockStep, COMPLETE, vec![load(config_load::BLOCK_STEP, 3), mvin(tile(0, 4, 5))]),
         (RowsPastEnd, COMPLETE, vec![mvin(tile(END - 7, 4, 5))]),
-        (RowsPastEnd, COMPLETE, vec![command(Opcode::Preload, block, tile(SUMS | 253, 4, 4)), compute]),
-        (CopyDestination, COMPLETE, vec![copy(SUMS, block)]),
+        (RowsPastEnd, COMPLETE, vec![command(Opcode::Preload, block, tile(ACCUMULATOR | 253, 4, 4)), compute]),
+        (CopyDestination, COMPLETE, vec![copy(ACCUMULATOR.into(), block)]),
         (CopyFullWidth, COMPLETE, vec![copy(0, full)]),
         (PoolingMisplaced, COMPLETE, vec![pool, copy(8, block)]),
         (ComputeWithoutPreload, COMPLETE, vec![compute]),
@@ -70,7 +69,7 @@ fn cases() -> Vec<(Violation, usize, Vec<Command>)> {
 fn a_refused_command_is_named_and_makes_no_job_but_a_marker() {
     for (cause, variant, commands) in cases() {
         let (last, index) = (commands[commands.len() - 1], commands.len() - 1);
-        let next = command(Opcode::Mvin2, 64, tile(0, 1, 1));
+        let next = command(Opcode::Mvin2, 64u32, tile(0, 1, 1));
         let packed: Vec<_> = commands.into_iter().chain([next]).map(|it| pack_command(it, false)).collect();
         let (jobs, refusals) = decode_packed(variant, &packed);
         assert_eq!(refusals, [(cause, last.number, index)]);
