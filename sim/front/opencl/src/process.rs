@@ -9,7 +9,7 @@ use std::io;
 use std::ops::Range;
 use std::rc::{Rc, Weak};
 
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::devices::Devices;
 use crate::objects::{DeferredActions, Object};
 use crate::queue::{Command, Event, Queue, Work};
@@ -55,7 +55,7 @@ impl Process {
     pub fn add<T: Object>(&mut self, host: &mut Host, make: impl FnOnce(Address) -> Rc<T>) -> Result<Address> {
         if self.unused.is_empty() {
             let bytes = WORD * HANDLES_AT_ONCE as u64;
-            let start = host.allocate(bytes)?.ok_or(cl::OUT_OF_HOST_MEMORY)?;
+            let start = host.allocate(bytes)?.ok_or(CL_OUT_OF_HOST_MEMORY)?;
             host.write(start, &[self.dispatch_table; HANDLES_AT_ONCE])?;
             host.sync()?;
             self.unused = start..start + bytes;
@@ -112,7 +112,7 @@ impl Process {
     /// returns the events of the others.
     pub fn drain_at_exit(&mut self, devices: &mut Devices) -> Vec<Rc<Event>> {
         self.watched.clear();
-        self.open.drain(..).for_each(|event| event.status.set(cl::OUT_OF_RESOURCES));
+        self.open.drain(..).for_each(|event| event.status.set(CL_OUT_OF_RESOURCES));
         let mut abandoned = Vec::new();
         loop {
             let before = abandoned.len();

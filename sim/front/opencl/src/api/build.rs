@@ -9,7 +9,7 @@ use warpmesh_machine::Channel;
 
 use super::Call;
 use crate::Error;
-use crate::cl::{self, Failure, Result, ensure};
+use crate::cl::*;
 use crate::compiler::binary::{Binary, Signature, Stage};
 use crate::compiler::link::Plan;
 use crate::compiler::options::Options;
@@ -35,9 +35,9 @@ fn path(bytes: Vec<u8>) -> PathBuf {
 impl Call<'_> {
     pub(super) fn build_program(&mut self) -> Result<()> {
         let program = self.get::<Program>(self.arguments[0])?;
-        let request = self.request(&program.devices, 4, [cl::INVALID_BUILD_OPTIONS, cl::BUILD_PROGRAM_FAILURE])?;
+        let request = self.request(&program.devices, 4, [CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE])?;
         let has_binary = |device| program.builds.borrow()[device].binary.is_some();
-        ensure(program.source.is_some() || request.devices.iter().all(has_binary), cl::INVALID_BINARY)?;
+        ensure(program.source.is_some() || request.devices.iter().all(has_binary), CL_INVALID_BINARY)?;
         self.build(&program, &request, |call, _, options, build| {
             if program.source.is_some() {
                 call.compile(&program, &[], &request, options, build)?;
@@ -49,12 +49,12 @@ impl Call<'_> {
     pub(super) fn compile_program(&mut self) -> Result<()> {
         let [program, _, _, _, count, headers, names, ..] = self.arguments;
         let program = self.get::<Program>(program)?;
-        let request = self.request(&program.devices, 7, [cl::INVALID_COMPILER_OPTIONS, cl::COMPILE_PROGRAM_FAILURE])?;
-        ensure(program.source.is_some(), cl::INVALID_OPERATION)?;
-        let [headers, names] = [headers, names].map(|it| self.read_words(count, it, cl::INVALID_VALUE));
+        let request = self.request(&program.devices, 7, [CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE])?;
+        ensure(program.source.is_some(), CL_INVALID_OPERATION)?;
+        let [headers, names] = [headers, names].map(|it| self.read_words(count, it, CL_INVALID_VALUE));
         let mut files = Vec::new();
         for (header, name) in headers?.into_iter().zip(names?) {
-            let text = self.get::<Program>(header)?.source.clone().ok_or(cl::INVALID_OPERATION)?;
+            let text = self.get::<Program>(header)?.source.clone().ok_or(CL_INVALID_OPERATION)?;
             files.push((path(self.host.read_string(name)?), text));
         }
         self.build(&program, &request, |call, _, options, build| {
@@ -65,9 +65,9 @@ impl Call<'_> {
     pub(super) fn link_program(&mut self) -> Result<Address> {
         let [context, _, _, _, count, inputs, ..] = self.arguments;
         let context = self.get::<Context>(context)?;
-        let request = self.request(&context.devices, 6, [cl::INVALID_LINKER_OPTIONS, cl::LINK_PROGRAM_FAILURE])?;
-        ensure(count > 0, cl::INVALID_VALUE)?;
-        let inputs = self.read_words(count, inputs, cl::INVALID_VALUE)?;
+        let request = self.request(&context.devices, 6, [CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE])?;
+        ensure(count > 0, CL_INVALID_VALUE)?;
+        let inputs = self.read_words(count, inputs, CL_INVALID_VALUE)?;
         let inputs = inputs.into_iter().map(|it| self.get::<Program>(it)).collect::<Result<Vec<_>>>()?;
         let units = |device: usize| -> Option<Vec<_>> {
             let binary = |it: &Rc<Program>| {
@@ -75,7 +75,7 @@ impl Call<'_> {
             };
             Some(inputs.iter().map(binary).collect::<Option<Vec<_>>>()?.into_iter().flat_map(|it| it.units).collect())
         };
-        ensure(request.devices.iter().all(|&it| units(it).is_some()), cl::INVALID_OPERATION)?;
+        ensure(request.devices.iter().all(|&it| units(it).is_some()), CL_INVALID_OPERATION)?;
 
         let program = self.add_program(context, request.devices.clone(), None)?;
         let linked = self.build(&program, &request, |_, device, options, build| {
@@ -92,7 +92,7 @@ impl Call<'_> {
     /// The devices and the options follow the first argument, and the listener is at `listener`.
     fn request(&mut self, among: &[usize], listener: usize, failures: [i32; 2]) -> Result<Request> {
         let ([count, list, options], [function, data, _]) = (self.three_arguments(1), self.three_arguments(listener));
-        ensure(function != 0 || data == 0, cl::INVALID_VALUE)?;
+        ensure(function != 0 || data == 0, CL_INVALID_VALUE)?;
         let (devices, options) = (self.read_devices(count, list, among)?, self.host.read_string(options)?);
         let folder = Some(path(self.host.working_directory()?)).filter(|it| it.is_dir()).unwrap_or("/".into());
         Ok(Request { devices, options, folder, listener: [function, data], failures })
@@ -105,11 +105,11 @@ impl Call<'_> {
         request: &Request,
         prepare: impl Fn(&Self, usize, &Options, &mut Build) -> Result<Stage, Error>,
     ) -> Result<()> {
-        ensure(Rc::strong_count(&program.kernel_token) == 1, cl::INVALID_OPERATION)?;
+        ensure(Rc::strong_count(&program.kernel_token) == 1, CL_INVALID_OPERATION)?;
         let mut outcome = Ok(());
         for (&device, build) in program.builds.borrow_mut().iter_mut().filter(|it| request.devices.contains(it.0)) {
             let binary = build.binary.take().filter(|_| program.source.is_none());
-            *build = Build { options: request.options.clone(), binary, ..Build::default() };
+            *build = Build { options: request.options.clone(), ..Build::new(binary) };
             let stage = Options::parse(&request.options, &request.folder)
                 .and_then(|options| prepare(self, device, &options, build));
             let built = stage.and_then(|stage| {
@@ -118,7 +118,7 @@ impl Call<'_> {
                 binary.stage = stage;
                 Ok(())
             });
-            build.has_succeeded = Some(built.is_ok());
+            build.status = if built.is_ok() { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR };
             if let Err(error) = built {
                 let [bad_options, bad_program] = request.failures;
                 outcome = Err(if matches!(error, Error::Options(_)) { bad_options } else { bad_program }.into());
@@ -147,12 +147,8 @@ impl Call<'_> {
         options: &Options,
         build: &mut Build,
     ) -> Result<(), Error> {
-        let source = Source {
-            name: UNNAMED,
-            text: program.source.as_deref().unwrap_or_default(),
-            headers,
-            folder: &request.folder,
-        };
+        let text = program.source.as_deref().unwrap_or_default();
+        let source = Source { name: UNNAMED, text, headers, folder: &request.folder };
         let (unit, log) = self.compiler.compile(&source, options)?;
         (build.binary, build.log) = (Some(Binary { stage: Stage::Compiled, units: vec![unit] }), log);
         Ok(())
@@ -160,10 +156,8 @@ impl Call<'_> {
 
     fn load(&mut self, binary: &Binary, device: usize) -> Result<Vec<Rc<Entry>>, Error> {
         let plan = Plan::new(binary)?;
-        let memory = self
-            .devices
-            .allocate(plan.bytes())
-            .ok_or_else(|| Error::Build("error: the device's memory is full\n".into()))?;
+        let memory = self.devices.allocate(plan.bytes());
+        let memory = memory.ok_or_else(|| Error::Build("error: the device's memory is full\n".into()))?;
         let program = self.compiler.link(&plan, memory.range.start)?;
         let device = self.devices.board.device(device);
         device.load(&program)?;
@@ -173,10 +167,8 @@ impl Call<'_> {
             let (symbol, names) = (program.symbol(&declared.name)?, declared.names());
             let element_bytes = symbol.bytes / names.len().max(1) as u32;
             for (name, address) in names.iter().zip((0..).map(|index| symbol.address + index * element_bytes)) {
-                channels.push((
-                    address,
-                    device.add_channel(Channel::new(name, element_bytes, declared.depth, declared.io.as_deref()))?,
-                ));
+                let channel = Channel::new(name, element_bytes, declared.depth, declared.io.as_deref());
+                channels.push((address, device.add_channel(channel)?));
             }
         }
         let executable = Rc::new(Executable { program, channels, _memory: memory });

@@ -3,7 +3,7 @@
 use warpmesh_isa::map::SHARED_LINE_BYTES;
 
 use super::{Call, Info};
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::compiler::{CHANNEL_EXTENSIONS, EXTENSIONS, SUB_GROUPS, VERSION};
 use crate::devices::{ALIGNMENT, MEMORY, MOST_BUFFER_BYTES};
 use crate::queue::launch::PRINT_BYTES;
@@ -22,6 +22,9 @@ const CONSTANT_ARGUMENTS: u32 = PARAMETER_BYTES / 4;
 /// Intel's GPUs all have sub-groups of this size, and libraries that find their extension assume it without asking.
 const INTEL_SUB_GROUP_ITEMS: u32 = 8;
 
+const ROUNDINGS: u64 =
+    CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+
 impl Call<'_> {
     pub(super) fn platform_ids(&mut self) -> Result<()> {
         self.list_handles(&[self.process.platform], self.three_arguments(0))
@@ -29,21 +32,21 @@ impl Call<'_> {
 
     pub(super) fn platform_info(&mut self) -> Result<()> {
         let [platform, name, ..] = self.arguments;
-        ensure([0, self.process.platform].contains(&platform), cl::INVALID_PLATFORM)?;
-        let text = match name {
-            cl::PLATFORM_PROFILE => "FULL_PROFILE",
-            cl::PLATFORM_VERSION => OPENCL_VERSION,
-            cl::PLATFORM_NAME | cl::PLATFORM_VENDOR => NAME,
-            cl::PLATFORM_EXTENSIONS => "cl_khr_icd",
-            cl::PLATFORM_ICD_SUFFIX_KHR => "WARPMESH",
-            _ => Err(cl::INVALID_VALUE)?,
+        ensure([0, self.process.platform].contains(&platform), CL_INVALID_PLATFORM)?;
+        let text = match name as u32 {
+            CL_PLATFORM_PROFILE => "FULL_PROFILE",
+            CL_PLATFORM_VERSION => OPENCL_VERSION,
+            CL_PLATFORM_NAME | CL_PLATFORM_VENDOR => NAME,
+            CL_PLATFORM_EXTENSIONS => "cl_khr_icd",
+            CL_PLATFORM_ICD_SUFFIX_KHR => "WARPMESH",
+            _ => Err(CL_INVALID_VALUE)?,
         };
         self.return_info(Info::text(text), self.three_arguments(2))
     }
 
     /// The index of the device that has a handle.
     pub(super) fn device(&self, handle: Address) -> Result<usize> {
-        Ok((0..self.devices.count).find(|&it| self.process.device_handle(it) == handle).ok_or(cl::INVALID_DEVICE)?)
+        Ok((0..self.devices.count).find(|&it| self.process.device_handle(it) == handle).ok_or(CL_INVALID_DEVICE)?)
     }
 
     pub(super) fn device_handles(&self, devices: &[usize]) -> Vec<Address> {
@@ -51,19 +54,16 @@ impl Call<'_> {
     }
 
     pub(super) fn devices_of_type(&self, types: u64) -> Result<Vec<usize>> {
-        let known = cl::DEVICE_TYPE_DEFAULT
-            | cl::DEVICE_TYPE_CPU
-            | cl::DEVICE_TYPE_GPU
-            | cl::DEVICE_TYPE_ACCELERATOR
-            | cl::DEVICE_TYPE_CUSTOM;
-        ensure(types & known != 0, cl::INVALID_DEVICE_TYPE)?;
-        ensure(types & (cl::DEVICE_TYPE_GPU | cl::DEVICE_TYPE_DEFAULT) != 0, cl::DEVICE_NOT_FOUND)?;
-        Ok((0..if types & cl::DEVICE_TYPE_GPU == 0 { 1 } else { self.devices.count }).collect())
+        let others = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+        let own = CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT;
+        ensure(types & (own | others) != 0, CL_INVALID_DEVICE_TYPE)?;
+        ensure(types & own != 0, CL_DEVICE_NOT_FOUND)?;
+        Ok((0..if types & CL_DEVICE_TYPE_GPU == 0 { 1 } else { self.devices.count }).collect())
     }
 
     pub(super) fn device_ids(&mut self) -> Result<()> {
         let [platform, types, _, _, count_place, ..] = self.arguments;
-        ensure([0, self.process.platform].contains(&platform), cl::INVALID_PLATFORM)?;
+        ensure([0, self.process.platform].contains(&platform), CL_INVALID_PLATFORM)?;
         self.host.write(count_place, &[0u32])?;
         self.list_handles(&self.device_handles(&self.devices_of_type(types)?), self.three_arguments(2))
     }
@@ -72,86 +72,78 @@ impl Call<'_> {
         let [device, name, ..] = self.arguments;
         self.device(device)?;
         let (config, group) = (&self.devices.config, u64::from(self.devices.most_group_items()));
-        let info = match name {
-            cl::DEVICE_NAME => Info::text("warpmesh SIMT cluster"),
-            cl::DEVICE_VENDOR => Info::text(NAME),
-            cl::DEVICE_PROFILE => Info::text("FULL_PROFILE"),
-            cl::DEVICE_VERSION => Info::text(OPENCL_VERSION),
-            cl::DEVICE_OPENCL_C_VERSION => Info::text("OpenCL C 1.2 warpmesh"),
+        let info = match name as u32 {
+            CL_DEVICE_NAME => Info::text("warpmesh SIMT cluster"),
+            CL_DEVICE_VENDOR => Info::text(NAME),
+            CL_DEVICE_PROFILE => Info::text("FULL_PROFILE"),
+            CL_DEVICE_VERSION => Info::text(OPENCL_VERSION),
+            CL_DEVICE_OPENCL_C_VERSION => Info::text("OpenCL C 1.2 warpmesh"),
             // Clients key their caches of binaries on this.
-            cl::DRIVER_VERSION => Info::text(format!("{} ({})", env!("CARGO_PKG_VERSION"), &VERSION[..12])),
-            cl::DEVICE_EXTENSIONS => {
+            CL_DRIVER_VERSION => Info::text(format!("{} ({})", env!("CARGO_PKG_VERSION"), &VERSION[..12])),
+            CL_DEVICE_EXTENSIONS => {
                 let mut names = [&["cl_khr_icd"][..], &EXTENSIONS, &CHANNEL_EXTENSIONS].concat();
                 names.retain(|&it| it != SUB_GROUPS || config.lanes == INTEL_SUB_GROUP_ITEMS);
                 Info::text(names.join(" "))
             }
-            cl::DEVICE_BUILT_IN_KERNELS => Info::text(""),
-            cl::DEVICE_TYPE => Info::word(cl::DEVICE_TYPE_GPU),
-            cl::DEVICE_PLATFORM => Info::word(self.process.platform),
+            CL_DEVICE_BUILT_IN_KERNELS => Info::text(""),
+            CL_DEVICE_TYPE => Info::word(CL_DEVICE_TYPE_GPU),
+            CL_DEVICE_PLATFORM => Info::word(self.process.platform),
 
-            cl::DEVICE_MAX_COMPUTE_UNITS => Info::uint(config.clusters * config.cores),
-            cl::DEVICE_MAX_CLOCK_FREQUENCY => Info::uint(CLOCK_MHZ),
-            cl::DEVICE_PROFILING_TIMER_RESOLUTION => Info::word(1u32),
-            cl::DEVICE_MAX_WORK_ITEM_DIMENSIONS => Info::uint(3u32),
-            cl::DEVICE_MAX_WORK_ITEM_SIZES => Info::list(&[group; 3]),
-            cl::DEVICE_MAX_WORK_GROUP_SIZE => Info::word(group),
-            cl::DEVICE_EXECUTION_CAPABILITIES => Info::word(cl::EXEC_KERNEL),
-            cl::DEVICE_QUEUE_PROPERTIES => Info::word(cl::QUEUE_PROFILING_ENABLE),
-            cl::DEVICE_SINGLE_FP_CONFIG => Info::word(
-                cl::FP_DENORM
-                    | cl::FP_INF_NAN
-                    | cl::FP_ROUND_TO_NEAREST
-                    | cl::FP_ROUND_TO_ZERO
-                    | cl::FP_ROUND_TO_INF
-                    | cl::FP_FMA
-                    | cl::FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
-            ),
+            CL_DEVICE_MAX_COMPUTE_UNITS => Info::uint(config.clusters * config.cores),
+            CL_DEVICE_MAX_CLOCK_FREQUENCY => Info::uint(CLOCK_MHZ),
+            CL_DEVICE_PROFILING_TIMER_RESOLUTION => Info::word(1u32),
+            CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => Info::uint(3u32),
+            CL_DEVICE_MAX_WORK_ITEM_SIZES => Info::list(&[group; 3]),
+            CL_DEVICE_MAX_WORK_GROUP_SIZE => Info::word(group),
+            CL_DEVICE_EXECUTION_CAPABILITIES => Info::word(CL_EXEC_KERNEL),
+            CL_DEVICE_QUEUE_PROPERTIES => Info::word(CL_QUEUE_PROFILING_ENABLE),
+            CL_DEVICE_SINGLE_FP_CONFIG => Info::word(CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_FMA | ROUNDINGS),
 
-            cl::DEVICE_ADDRESS_BITS => Info::uint(u32::BITS),
-            cl::DEVICE_GLOBAL_MEM_SIZE => Info::word(MEMORY.end - MEMORY.start),
-            cl::DEVICE_MAX_MEM_ALLOC_SIZE | cl::DEVICE_MAX_CONSTANT_BUFFER_SIZE => Info::word(MOST_BUFFER_BYTES),
-            cl::DEVICE_MEM_BASE_ADDR_ALIGN => Info::uint(8 * ALIGNMENT),
-            cl::DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => Info::uint(ALIGNMENT),
-            cl::DEVICE_GLOBAL_MEM_CACHE_TYPE => Info::uint(cl::READ_WRITE_CACHE),
-            cl::DEVICE_GLOBAL_MEM_CACHE_SIZE => Info::word(config.timing.l1_kib << 10),
-            cl::DEVICE_GLOBAL_MEM_CACHELINE_SIZE => Info::uint(SHARED_LINE_BYTES),
-            cl::DEVICE_LOCAL_MEM_TYPE => Info::uint(cl::LOCAL),
-            cl::DEVICE_LOCAL_MEM_SIZE => Info::word(config.scratchpad_bytes()),
-            cl::DEVICE_MAX_PARAMETER_SIZE => Info::word(PARAMETER_BYTES),
-            cl::DEVICE_MAX_CONSTANT_ARGS => Info::uint(CONSTANT_ARGUMENTS),
-            cl::DEVICE_PRINTF_BUFFER_SIZE => Info::word(PRINT_BYTES),
+            CL_DEVICE_ADDRESS_BITS => Info::uint(u32::BITS),
+            CL_DEVICE_GLOBAL_MEM_SIZE => Info::word(MEMORY.end - MEMORY.start),
+            CL_DEVICE_MAX_MEM_ALLOC_SIZE | CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE => Info::word(MOST_BUFFER_BYTES),
+            CL_DEVICE_MEM_BASE_ADDR_ALIGN => Info::uint(8 * ALIGNMENT),
+            CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => Info::uint(ALIGNMENT),
+            CL_DEVICE_GLOBAL_MEM_CACHE_TYPE => Info::uint(CL_READ_WRITE_CACHE),
+            CL_DEVICE_GLOBAL_MEM_CACHE_SIZE => Info::word(config.timing.l1_kib << 10),
+            CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE => Info::uint(SHARED_LINE_BYTES),
+            CL_DEVICE_LOCAL_MEM_TYPE => Info::uint(CL_LOCAL),
+            CL_DEVICE_LOCAL_MEM_SIZE => Info::word(config.scratchpad_bytes()),
+            CL_DEVICE_MAX_PARAMETER_SIZE => Info::word(PARAMETER_BYTES),
+            CL_DEVICE_MAX_CONSTANT_ARGS => Info::uint(CONSTANT_ARGUMENTS),
+            CL_DEVICE_PRINTF_BUFFER_SIZE => Info::word(PRINT_BYTES),
 
-            cl::DEVICE_PARTITION_TYPE => Info(Vec::new()),
-            cl::DEVICE_PREFERRED_VECTOR_WIDTH_CHAR..=cl::DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT
-            | cl::DEVICE_NATIVE_VECTOR_WIDTH_CHAR..=cl::DEVICE_NATIVE_VECTOR_WIDTH_FLOAT
-            | cl::DEVICE_AVAILABLE
-            | cl::DEVICE_COMPILER_AVAILABLE
-            | cl::DEVICE_ENDIAN_LITTLE
-            | cl::DEVICE_LINKER_AVAILABLE
-            | cl::DEVICE_PREFERRED_INTEROP_USER_SYNC
-            | cl::DEVICE_REFERENCE_COUNT => Info::uint(1u32),
+            CL_DEVICE_PARTITION_TYPE => Info(Vec::new()),
+            CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR..=CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT
+            | CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR..=CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT
+            | CL_DEVICE_AVAILABLE
+            | CL_DEVICE_COMPILER_AVAILABLE
+            | CL_DEVICE_ENDIAN_LITTLE
+            | CL_DEVICE_LINKER_AVAILABLE
+            | CL_DEVICE_PREFERRED_INTEROP_USER_SYNC
+            | CL_DEVICE_REFERENCE_COUNT => Info::uint(1u32),
 
             // What the device lacks.
-            cl::DEVICE_ERROR_CORRECTION_SUPPORT
-            | cl::DEVICE_HOST_UNIFIED_MEMORY
-            | cl::DEVICE_IMAGE_SUPPORT
-            | cl::DEVICE_MAX_READ_IMAGE_ARGS
-            | cl::DEVICE_MAX_SAMPLERS
-            | cl::DEVICE_MAX_WRITE_IMAGE_ARGS
-            | cl::DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE
-            | cl::DEVICE_NATIVE_VECTOR_WIDTH_HALF
-            | cl::DEVICE_PARTITION_MAX_SUB_DEVICES
-            | cl::DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE
-            | cl::DEVICE_PREFERRED_VECTOR_WIDTH_HALF
-            | cl::DEVICE_VENDOR_ID => Info::uint(0u32),
-            cl::DEVICE_IMAGE2D_MAX_WIDTH..=cl::DEVICE_IMAGE3D_MAX_DEPTH
-            | cl::DEVICE_DOUBLE_FP_CONFIG
-            | cl::DEVICE_IMAGE_MAX_ARRAY_SIZE
-            | cl::DEVICE_IMAGE_MAX_BUFFER_SIZE
-            | cl::DEVICE_PARENT_DEVICE
-            | cl::DEVICE_PARTITION_AFFINITY_DOMAIN
-            | cl::DEVICE_PARTITION_PROPERTIES => Info::word(0u32),
-            _ => Err(cl::INVALID_VALUE)?,
+            CL_DEVICE_ERROR_CORRECTION_SUPPORT
+            | CL_DEVICE_HOST_UNIFIED_MEMORY
+            | CL_DEVICE_IMAGE_SUPPORT
+            | CL_DEVICE_MAX_READ_IMAGE_ARGS
+            | CL_DEVICE_MAX_SAMPLERS
+            | CL_DEVICE_MAX_WRITE_IMAGE_ARGS
+            | CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE
+            | CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF
+            | CL_DEVICE_PARTITION_MAX_SUB_DEVICES
+            | CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE
+            | CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF
+            | CL_DEVICE_VENDOR_ID => Info::uint(0u32),
+            CL_DEVICE_IMAGE2D_MAX_WIDTH..=CL_DEVICE_IMAGE3D_MAX_DEPTH
+            | CL_DEVICE_DOUBLE_FP_CONFIG
+            | CL_DEVICE_IMAGE_MAX_ARRAY_SIZE
+            | CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
+            | CL_DEVICE_PARENT_DEVICE
+            | CL_DEVICE_PARTITION_AFFINITY_DOMAIN
+            | CL_DEVICE_PARTITION_PROPERTIES => Info::word(0u32),
+            _ => Err(CL_INVALID_VALUE)?,
         };
         self.return_info(info, self.three_arguments(2))
     }

@@ -4,7 +4,7 @@ use std::io;
 
 use super::kernel::Kernel;
 use super::{Call, Reply, Wait};
-use crate::cl::{self, Failure, Result};
+use crate::cl::*;
 use crate::objects::{Buffer, Context, Program};
 use crate::queue::{Event, Queue};
 use crate::wire::functions::{FUNCTIONS, Returns};
@@ -24,7 +24,7 @@ impl Call<'_> {
         }
         let function = FUNCTIONS.get(slot as usize).ok_or(io::ErrorKind::InvalidData)?;
         let (reply, status) = match self.perform(function.name) {
-            Ok(reply) => (reply, cl::SUCCESS),
+            Ok(reply) => (reply, CL_SUCCESS),
             Err(Failure::Status(status)) if function.returns == Returns::Status => (Reply::Now(status as u64), status),
             Err(Failure::Status(status)) => (Reply::Now(0), status),
             Err(Failure::WithObject(handle, status)) => (Reply::Now(handle), status),
@@ -60,14 +60,14 @@ impl Call<'_> {
             "clReleaseCommandQueue" => self.process.release::<Queue>(first)?.into(),
             "clGetCommandQueueInfo" => self.queue_info()?.into(),
             "clFlush" => self.get::<Queue>(first).map(drop)?.into(),
-            "clFinish" => self.mark(cl::COMMAND_MARKER, [0; 3], true)?,
-            "clEnqueueMarker" => cl::ensure(second != 0, cl::INVALID_VALUE)
-                .and_then(|()| self.mark(cl::COMMAND_MARKER, [0, 0, second], false))?,
-            "clEnqueueBarrier" => self.mark(cl::COMMAND_BARRIER, [0; 3], false)?,
-            "clEnqueueWaitForEvents" if second as u32 == 0 => Err(cl::INVALID_VALUE)?,
-            "clEnqueueWaitForEvents" => self.mark(cl::COMMAND_BARRIER, [second, self.arguments[2], 0], false)?,
-            "clEnqueueMarkerWithWaitList" => self.mark(cl::COMMAND_MARKER, self.three_arguments(1), false)?,
-            "clEnqueueBarrierWithWaitList" => self.mark(cl::COMMAND_BARRIER, self.three_arguments(1), false)?,
+            "clFinish" => self.mark(CL_COMMAND_MARKER, [0; 3], true)?,
+            "clEnqueueMarker" => ensure(second != 0, CL_INVALID_VALUE)
+                .and_then(|()| self.mark(CL_COMMAND_MARKER, [0, 0, second], false))?,
+            "clEnqueueBarrier" => self.mark(CL_COMMAND_BARRIER, [0; 3], false)?,
+            "clEnqueueWaitForEvents" if second as u32 == 0 => Err(CL_INVALID_VALUE)?,
+            "clEnqueueWaitForEvents" => self.mark(CL_COMMAND_BARRIER, [second, self.arguments[2], 0], false)?,
+            "clEnqueueMarkerWithWaitList" => self.mark(CL_COMMAND_MARKER, self.three_arguments(1), false)?,
+            "clEnqueueBarrierWithWaitList" => self.mark(CL_COMMAND_BARRIER, self.three_arguments(1), false)?,
 
             "clCreateBuffer" => self.create_buffer()?.into(),
             "clCreateSubBuffer" => self.create_sub_buffer()?.into(),
@@ -75,10 +75,10 @@ impl Call<'_> {
             "clReleaseMemObject" => self.process.release::<Buffer>(first)?.into(),
             "clGetMemObjectInfo" => self.buffer_info()?.into(),
             "clSetMemObjectDestructorCallback" => self.set_destructor()?.into(),
-            "clEnqueueReadBuffer" => self.read_or_write(cl::COMMAND_READ_BUFFER)?,
-            "clEnqueueWriteBuffer" => self.read_or_write(cl::COMMAND_WRITE_BUFFER)?,
-            "clEnqueueReadBufferRect" => self.read_or_write_rect(cl::COMMAND_READ_BUFFER_RECT)?,
-            "clEnqueueWriteBufferRect" => self.read_or_write_rect(cl::COMMAND_WRITE_BUFFER_RECT)?,
+            "clEnqueueReadBuffer" => self.read_or_write(CL_COMMAND_READ_BUFFER)?,
+            "clEnqueueWriteBuffer" => self.read_or_write(CL_COMMAND_WRITE_BUFFER)?,
+            "clEnqueueReadBufferRect" => self.read_or_write_rect(CL_COMMAND_READ_BUFFER_RECT)?,
+            "clEnqueueWriteBufferRect" => self.read_or_write_rect(CL_COMMAND_WRITE_BUFFER_RECT)?,
             "clEnqueueCopyBuffer" => self.copy()?,
             "clEnqueueCopyBufferRect" => self.copy_rect()?,
             "clEnqueueFillBuffer" => self.fill()?,
@@ -120,11 +120,11 @@ impl Call<'_> {
             "clGetSupportedImageFormats" => {
                 self.get::<Context>(first).and_then(|_| Ok(self.host.write(self.arguments[5], &[0u32])?))?.into()
             }
-            "clRetainSampler" | "clReleaseSampler" | "clGetSamplerInfo" => Err(cl::INVALID_SAMPLER)?,
-            "clGetImageInfo" => Err(cl::INVALID_MEM_OBJECT)?,
-            "clCreateSubDevices" | "clCreateProgramWithBuiltInKernels" => Err(cl::INVALID_VALUE)?,
+            "clRetainSampler" | "clReleaseSampler" | "clGetSamplerInfo" => Err(CL_INVALID_SAMPLER)?,
+            "clGetImageInfo" => Err(CL_INVALID_MEM_OBJECT)?,
+            "clCreateSubDevices" | "clCreateProgramWithBuiltInKernels" => Err(CL_INVALID_VALUE)?,
             // Images, samplers, native kernels, sharing with graphics, and all of OpenCL 2.0 and later.
-            _ => Err(cl::INVALID_OPERATION)?,
+            _ => Err(CL_INVALID_OPERATION)?,
         })
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::wait::Returned;
 use super::{Call, Info, Reply, Wait};
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::objects::Context;
 use crate::queue::{Event, Queue, Work};
 use crate::wire::Address;
@@ -16,29 +16,27 @@ impl Call<'_> {
     pub(super) fn create_queue(&mut self, properties: u64) -> Result<Address> {
         let context = self.get::<Context>(self.arguments[0])?;
         let device = self.device_among(self.arguments[1], &context.devices)?;
-        ensure(
-            properties & !(cl::QUEUE_PROFILING_ENABLE | cl::QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
-            cl::INVALID_VALUE,
-        )?;
-        ensure(properties & cl::QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0, cl::INVALID_QUEUE_PROPERTIES)?;
+        let known = CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+        ensure(properties & !known == 0, CL_INVALID_VALUE)?;
+        ensure(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0, CL_INVALID_QUEUE_PROPERTIES)?;
         self.process.add(self.host, |handle| Queue::new(handle, context, device, properties))
     }
 
     /// This is OpenCL 2.0's, but many programs call it without asking for the version.
     pub(super) fn create_queue_with_properties(&mut self) -> Result<Address> {
-        let properties = self.read_properties(self.arguments[2], &[cl::QUEUE_PROPERTIES], cl::INVALID_VALUE)?;
+        let properties = self.read_properties(self.arguments[2], &[CL_QUEUE_PROPERTIES.into()], CL_INVALID_VALUE)?;
         self.create_queue(properties.first().map_or(0, |it| it[1]))
     }
 
     pub(super) fn queue_info(&mut self) -> Result<()> {
         let [handle, name, ..] = self.arguments;
         let queue = self.get::<Queue>(handle)?;
-        let info = match name {
-            cl::QUEUE_CONTEXT => Info::word(queue.context.handle),
-            cl::QUEUE_DEVICE => Info::word(self.process.device_handle(queue.device)),
-            cl::QUEUE_REFERENCE_COUNT => Info::uint(self.process.references(handle)),
-            cl::QUEUE_PROPERTIES => Info::word(queue.properties),
-            _ => Err(cl::INVALID_VALUE)?,
+        let info = match name as u32 {
+            CL_QUEUE_CONTEXT => Info::word(queue.context.handle),
+            CL_QUEUE_DEVICE => Info::word(self.process.device_handle(queue.device)),
+            CL_QUEUE_REFERENCE_COUNT => Info::uint(self.process.references(handle)),
+            CL_QUEUE_PROPERTIES => Info::word(queue.properties),
+            _ => Err(CL_INVALID_VALUE)?,
         };
         self.return_info(info, self.three_arguments(2))
     }
@@ -49,20 +47,20 @@ impl Call<'_> {
     }
 
     /// Enqueues a command that does nothing.
-    pub(super) fn mark(&mut self, command_type: u64, events: Events, blocks: bool) -> Result<Reply> {
+    pub(super) fn mark(&mut self, command_type: u32, events: Events, blocks: bool) -> Result<Reply> {
         self.enqueue(command_type, Work::Nothing, events, blocks)
     }
 
-    pub(super) fn enqueue(&mut self, command_type: u64, work: Work, events: Events, blocks: bool) -> Result<Reply> {
+    pub(super) fn enqueue(&mut self, command_type: u32, work: Work, events: Events, blocks: bool) -> Result<Reply> {
         let events = vec![self.submit(command_type, work, events)?];
         Ok(if blocks { Reply::Later(Wait::Events { events, returns: Returned::Status }) } else { ().into() })
     }
 
-    pub(super) fn submit(&mut self, command_type: u64, work: Work, [count, list, place]: Events) -> Result<Rc<Event>> {
+    pub(super) fn submit(&mut self, command_type: u32, work: Work, [count, list, place]: Events) -> Result<Rc<Event>> {
         let queue = self.queue()?;
         let mut after = Vec::new();
-        for handle in self.read_words(count, list, cl::INVALID_EVENT_WAIT_LIST)? {
-            let event = self.get::<Event>(handle).or(Err(cl::INVALID_EVENT_WAIT_LIST))?;
+        for handle in self.read_words(count, list, CL_INVALID_EVENT_WAIT_LIST)? {
+            let event = self.get::<Event>(handle).or(Err(CL_INVALID_EVENT_WAIT_LIST))?;
             event.context.check_same(&queue.context)?;
             after.push(event);
         }

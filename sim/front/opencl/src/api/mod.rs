@@ -19,7 +19,7 @@ use bytemuck::Pod;
 
 pub use self::wait::Wait;
 use crate::Compiler;
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::devices::Devices;
 use crate::objects::Object;
 use crate::process::Process;
@@ -87,14 +87,14 @@ impl Call<'_> {
 
     /// Gives the answer to a query, whose last arguments say how much room there is, where, and where its size goes.
     fn return_info(&mut self, Info(bytes): Info, [room, place, size_place]: [u64; 3]) -> Result<()> {
-        ensure(place == 0 || room >= bytes.len() as u64, cl::INVALID_VALUE)?;
+        ensure(place == 0 || room >= bytes.len() as u64, CL_INVALID_VALUE)?;
         self.host.write(place, &bytes)?;
         Ok(self.host.write(size_place, &[bytes.len() as u64])?)
     }
 
     /// Gives as many of `handles` as there is room for, and their number.
     fn list_handles(&mut self, handles: &[Address], [room, place, count_place]: [u64; 3]) -> Result<()> {
-        ensure(if place == 0 { count_place != 0 } else { room > 0 }, cl::INVALID_VALUE)?;
+        ensure(if place == 0 { count_place != 0 } else { room > 0 }, CL_INVALID_VALUE)?;
         self.host.write(place, &handles[..handles.len().min(room as usize)])?;
         Ok(self.host.write(count_place, &[handles.len() as u32])?)
     }

@@ -8,7 +8,7 @@ use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 use super::enqueue::Events;
 use super::kernel::{Kernel, Value};
 use super::{Call, Reply};
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::compiler::binary::Space;
 use crate::objects::Entry;
 use crate::queue::Work;
@@ -55,22 +55,22 @@ fn shortage(Entry { signature, needs, .. }: &Entry, local: &Range<u64>, config: 
 impl Call<'_> {
     pub(super) fn enqueue_range(&mut self) -> Result<Reply> {
         let [_, _, dimensions, offset, global, local, ..] = self.arguments;
-        ensure((1..=3).contains(&dimensions), cl::INVALID_WORK_DIMENSION)?;
+        ensure((1..=3).contains(&dimensions), CL_INVALID_WORK_DIMENSION)?;
         let mut read = |place: Address, unused: u64| -> Result<_> {
             let given = self.host.read_list(place, if place == 0 { 0 } else { dimensions })?;
             Ok((place != 0).then(|| std::array::from_fn(|index| given.get(index).copied().unwrap_or(unused))))
         };
         let (offset, global) = (read(offset, 0)?.unwrap_or_default(), read(global, 1)?.unwrap_or_default());
         let shape = Shape { dimensions: dimensions as u32, offset, global, local: read(local, 1)? };
-        self.invoke(cl::COMMAND_NDRANGE_KERNEL, shape, self.three_arguments(6))
+        self.invoke(CL_COMMAND_NDRANGE_KERNEL, shape, self.three_arguments(6))
     }
 
     pub(super) fn enqueue_task(&mut self) -> Result<Reply> {
         let shape = Shape { dimensions: 1, offset: [0; 3], global: [1; 3], local: Some([1; 3]) };
-        self.invoke(cl::COMMAND_TASK, shape, self.three_arguments(2))
+        self.invoke(CL_COMMAND_TASK, shape, self.three_arguments(2))
     }
 
-    fn invoke(&mut self, command_type: u64, shape: Shape, events: Events) -> Result<Reply> {
+    fn invoke(&mut self, command_type: u32, shape: Shape, events: Events) -> Result<Reply> {
         let (queue, kernel) = (self.queue()?, self.get::<Kernel>(self.arguments[1])?);
         kernel.program.context.check_same(&queue.context)?;
         let entry = kernel.entry(queue.device)?.clone();
@@ -78,16 +78,16 @@ impl Call<'_> {
 
         let (Shape { offset, global, .. }, limit) = (&shape, u64::from(u32::MAX));
         let items = global.iter().copied().fold(1, u64::saturating_mul);
-        ensure((1..=if signature.is_task { 1 } else { limit }).contains(&items), cl::INVALID_GLOBAL_WORK_SIZE)?;
-        ensure((0..3).all(|it| offset[it].saturating_add(global[it]) <= limit), cl::INVALID_GLOBAL_OFFSET)?;
+        ensure((1..=if signature.is_task { 1 } else { limit }).contains(&items), CL_INVALID_GLOBAL_WORK_SIZE)?;
+        ensure((0..3).all(|it| offset[it].saturating_add(global[it]) <= limit), CL_INVALID_GLOBAL_OFFSET)?;
         let [global_offset, global_size] = [offset, global].map(|sizes| sizes.map(|it| it as u32));
         let local_size = shape.local.map(|sizes| sizes.map(|it| it.min(limit) as u32)).or(signature.required_group);
         let local_size = local_size.unwrap_or_else(|| choose_group(global_size, USUAL_GROUP_ITEMS.min(most)));
-        ensure(local_size.iter().all(|&it| it <= most), cl::INVALID_WORK_ITEM_SIZE)?;
+        ensure(local_size.iter().all(|&it| it <= most), CL_INVALID_WORK_ITEM_SIZE)?;
         let divides = (0..3).all(|it| global_size[it].is_multiple_of(local_size[it]));
         let is_allowed =
             local_size.iter().product::<u32>() <= most && signature.required_group.is_none_or(|it| it == local_size);
-        ensure(divides && is_allowed, cl::INVALID_WORK_GROUP_SIZE)?;
+        ensure(divides && is_allowed, CL_INVALID_WORK_GROUP_SIZE)?;
 
         let (local, local_places) = kernel.lay_out_local(&entry);
         let (mut arguments, mut buffers) = (Vec::new(), Vec::new());
@@ -96,14 +96,14 @@ impl Call<'_> {
         {
             arguments.resize(parameter.offset as usize, 0);
             match value {
-                Value::Unset => Err(cl::INVALID_KERNEL_ARGS)?,
+                Value::Unset => Err(CL_INVALID_KERNEL_ARGS)?,
                 Value::Bytes(bytes) => arguments.extend(bytes),
                 Value::Local(_) => arguments.extend((local_place as u32).to_le_bytes()),
                 Value::Buffer(buffer) => {
-                    let buffer = buffer.upgrade().ok_or(cl::INVALID_KERNEL_ARGS)?;
+                    let buffer = buffer.upgrade().ok_or(CL_INVALID_KERNEL_ARGS)?;
                     arguments.extend(buffer.range.start.to_le_bytes());
                     let is_constant = parameter.space == Space::Constant || parameter.qualifiers.contains("const");
-                    let may_be_written = !is_constant && buffer.flags & cl::MEM_READ_ONLY == 0;
+                    let may_be_written = !is_constant && buffer.flags & CL_MEM_READ_ONLY == 0;
                     buffers.push(Passed { name: parameter.name.clone(), buffer, may_be_written });
                 }
             }
@@ -111,7 +111,7 @@ impl Call<'_> {
 
         if let Some(message) = shortage(&entry, &local, &self.devices.config) {
             queue.context.explain(self.host, self.devices, message)?;
-            Err(cl::OUT_OF_RESOURCES)?;
+            Err(CL_OUT_OF_RESOURCES)?;
         }
         let (local, dimensions) = (local.start as u32..local.end as u32, shape.dimensions);
         let invocation =

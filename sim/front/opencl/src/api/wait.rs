@@ -3,7 +3,7 @@
 use std::io;
 use std::rc::Rc;
 
-use crate::cl;
+use crate::cl::*;
 use crate::process::Process;
 use crate::queue::Event;
 use crate::wire::{Address, Host};
@@ -33,9 +33,9 @@ impl Wait {
     pub fn end(&self, host: &mut Host, process: &Process) -> io::Result<Option<u64>> {
         match self {
             Self::Events { events, returns } if events.iter().all(|it| it.has_ended()) => {
-                let status = events.iter().map(|it| it.report_status()).min().unwrap_or(cl::SUCCESS);
+                let status = events.iter().map(|it| it.report_status()).min().unwrap_or(CL_SUCCESS);
                 Ok(Some(match *returns {
-                    Returned::WhetherAnyFailed if status < 0 => cl::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as u64,
+                    Returned::WhetherAnyFailed if status < 0 => CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST as u64,
                     Returned::WhetherAnyFailed | Returned::Status => status as u64,
                     Returned::Pointer(pointer, place) => {
                         host.write(place, &[status]).map(|()| if status < 0 { 0 } else { pointer })?

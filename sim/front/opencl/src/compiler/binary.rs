@@ -114,14 +114,8 @@ impl Binary {
 impl From<Signature1> for Signature {
     fn from((name, parameters, required_group, is_task): Signature1) -> Self {
         let attributes = required_group.map(|[x, y, z]| format!("reqd_work_group_size({x},{y},{z})"));
-        Self {
-            name,
-            parameters,
-            required_group,
-            is_task,
-            attributes: attributes.unwrap_or_default(),
-            ..Self::default()
-        }
+        let attributes = attributes.unwrap_or_default();
+        Self { name, parameters, required_group, is_task, attributes, ..Self::default() }
     }
 }
 

@@ -81,16 +81,8 @@ impl Compiler {
         let write =
             |name: &str, contents: &[u8]| fs::write(work.path().join(name), contents).map_err(Error::at(work.path()));
         let mut command = Command::new(&self.tools.linker);
-        command.current_dir(work.path()).args([
-            "-z",
-            "norelro",
-            "--gc-sections",
-            "--threads=1",
-            "-T",
-            "program.ld",
-            "-o",
-            "program.elf",
-        ]);
+        command.current_dir(work.path()).args(["-T", "program.ld", "-o", "program.elf"]);
+        command.args(["-z", "norelro", "--gc-sections", "--threads=1"]);
         command.args(runtime::WRAPPED.map(|name| format!("--wrap={name}")));
         write("program.ld", plan.script(address).as_bytes())?;
         for (index, unit) in plan.binary.units.iter().enumerate() {

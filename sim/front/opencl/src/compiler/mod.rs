@@ -223,12 +223,8 @@ impl<'a> Compilation<'a> {
         if flags.contains(&"-c") {
             command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(runtime.join(runtime::BUILTINS));
         }
-        command.arg(OsString::from_iter([
-            "-ffile-prefix-map=".as_ref(),
-            headers.as_os_str(),
-            "=".as_ref(),
-            HEADERS.as_ref(),
-        ]));
+        let remapped = ["-ffile-prefix-map=".as_ref(), headers.as_os_str(), "=".as_ref(), HEADERS.as_ref()];
+        command.arg(OsString::from_iter(remapped));
         command.arg("-I").arg(headers).args(&options.flags).args(flags).args(["-o", "-", "-"]);
         let tidy = |said: String| String::from_utf8_lossy(&self.without_work_folder(said.as_bytes())).into_owned();
         execute(&mut command, |said| Error::Build(tidy(said))).map(|(output, said)| (output, tidy(said)))

@@ -63,20 +63,12 @@ impl Options {
                     let (letter, value) = (&flag[..2], Some(&word[2..]).filter(|it| !it.is_empty()));
                     let value =
                         value.or_else(|| words.next()).ok_or_else(|| refuse(format!("{letter} needs a value")))?;
-                    options.flags.push(match (letter, value.first()) {
-                        ("-I", _) => {
-                            OsString::from_iter([letter.as_ref(), folder.join(OsStr::from_bytes(value)).as_os_str()])
-                        }
-                        (_, Some(b'A'..=b'Z' | b'a'..=b'z' | b'_')) => {
-                            OsString::from_iter([letter.as_ref(), OsStr::from_bytes(value)])
-                        }
-                        _ => {
-                            return Err(refuse(format!(
-                                "{letter} needs a macro's name, not `{}`",
-                                value.escape_ascii()
-                            )));
-                        }
-                    });
+                    let value = match (letter, value.first()) {
+                        ("-I", _) => folder.join(OsStr::from_bytes(value)).into_os_string(),
+                        (_, Some(b'A'..=b'Z' | b'a'..=b'z' | b'_')) => OsStr::from_bytes(value).into(),
+                        _ => Err(refuse(format!("{letter} needs a macro's name, not `{}`", value.escape_ascii())))?,
+                    };
+                    options.flags.push(OsString::from_iter([letter.into(), value]));
                 }
                 _ => return Err(refuse(format!("`{shown}` is not a build option of OpenCL 1.2"))),
             }

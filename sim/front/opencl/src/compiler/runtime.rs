@@ -15,12 +15,13 @@ use super::{CLANG, EXTENSIONS, execute};
 use crate::Error;
 
 macro_rules! embedded {
-    ($($name:literal,)*) => {
-        &[$(($name, include_str!(concat!("../../device/", $name)))),*]
+    ($folder:literal $(, $name:literal)* $(,)?) => {
+        &[$(($name, include_str!(concat!($folder, $name)))),*]
     };
 }
 
 const EMBEDDED: &[(&str, &str)] = embedded![
+    "../../device/",
     "abi.h",
     "builtins/all.cl",
     "builtins/atomics.cl",
@@ -54,31 +55,15 @@ pub const WRAPPED: [&str; 4] = ["cbrtf", "erfcf", "lgammaf_r", "powf"];
 
 /// Changes with anything in this crate that decides what a program compiles to.
 pub static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let (header, drivers) = (
-        launch_header(),
-        [
-            include_str!("mod.rs"),
-            include_str!("runtime.rs"),
-            include_str!("entries.rs"),
-            include_str!("ir.rs"),
-            include_str!("assembly.rs"),
-            include_str!("calls.rs"),
-            include_str!("binary.rs"),
-        ],
-    );
-    key(EMBEDDED.iter().map(|it| it.1).chain(drivers).chain([header.as_str()]))
+    let drivers = embedded!["", "mod.rs", "runtime.rs", "entries.rs", "ir.rs", "assembly.rs", "calls.rs", "binary.rs"];
+    key(EMBEDDED.iter().chain(drivers).map(|it| it.1).chain([launch_header().as_str()]))
 });
 
 /// Clang, set up for the cores.
 pub fn clang(tools: &Toolchain) -> Command {
     let mut command = Command::new(&tools.compiler);
-    command.args([
-        "--target=riscv32-unknown-elf",
-        "-march=rv32imaf",
-        "-mabi=ilp32f",
-        "-nostdlibinc",
-        "-Qunused-arguments",
-    ]);
+    command.args(["--target=riscv32-unknown-elf", "-march=rv32imaf", "-mabi=ilp32f"]);
+    command.args(["-nostdlibinc", "-Qunused-arguments"]);
     command.args(["-O2", "-ffunction-sections", "-fdata-sections", "-msmall-data-limit=0"]);
     command
 }
@@ -124,12 +109,8 @@ fn build(tools: &Toolchain, claim: &Claim) -> Result<(), Error> {
         (command, source, object)
     });
     for (mut command, source, output) in runtime.into_iter().chain([(builtins, "builtins/all.cl", BUILTINS)]) {
-        command
-            .args(["-Wall", "-Werror", "-c", "-I"])
-            .arg(folder)
-            .arg(folder.join(source))
-            .arg("-o")
-            .arg(folder.join(output));
+        command.args(["-Wall", "-Werror", "-c", "-I"]).arg(folder);
+        command.arg(folder.join(source)).arg("-o").arg(folder.join(output));
         execute(&mut command, Error::Builtins)?;
     }
     Ok(())

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Context, Object};
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::devices::Allocation;
 use crate::wire::{Address, DeferredAction};
 
@@ -37,7 +37,7 @@ pub struct Mapping {
 }
 
 impl Object for Buffer {
-    const INVALID: i32 = cl::INVALID_MEM_OBJECT;
+    const INVALID: i32 = CL_INVALID_MEM_OBJECT;
 }
 
 impl Drop for Buffer {
@@ -59,7 +59,7 @@ impl Buffer {
         pointer: Address,
         owner: Owner,
     ) -> Rc<Self> {
-        let in_host = Cell::new(if flags & cl::MEM_USE_HOST_PTR == 0 { 0 } else { pointer });
+        let in_host = Cell::new(if flags & CL_MEM_USE_HOST_PTR == 0 { 0 } else { pointer });
         let (mappings, destructors) = Default::default();
         Rc::new(Self { handle, context, flags, range, in_host, mappings, destructors, owner })
     }
@@ -70,11 +70,11 @@ impl Buffer {
 
     /// The host's own memory for it, or 0.
     pub fn host_pointer(&self) -> Address {
-        if self.flags & cl::MEM_USE_HOST_PTR == 0 { 0 } else { self.in_host.get() }
+        if self.flags & CL_MEM_USE_HOST_PTR == 0 { 0 } else { self.in_host.get() }
     }
 
     pub fn check_host_access(&self, reads: bool, writes: bool) -> Result<()> {
-        let forbidding = u64::from(reads) * cl::MEM_HOST_WRITE_ONLY + u64::from(writes) * cl::MEM_HOST_READ_ONLY;
-        ensure(self.flags & (forbidding | cl::MEM_HOST_NO_ACCESS) == 0, cl::INVALID_OPERATION)
+        let forbidding = u64::from(reads) * CL_MEM_HOST_WRITE_ONLY + u64::from(writes) * CL_MEM_HOST_READ_ONLY;
+        ensure(self.flags & (forbidding | CL_MEM_HOST_NO_ACCESS) == 0, CL_INVALID_OPERATION)
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{DeferredActions, Object};
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::devices::Devices;
 use crate::wire::{Address, DeferredAction, Host};
 
@@ -19,7 +19,7 @@ pub struct Context {
 }
 
 impl Object for Context {
-    const INVALID: i32 = cl::INVALID_CONTEXT;
+    const INVALID: i32 = CL_INVALID_CONTEXT;
 }
 
 impl Context {
@@ -44,6 +44,6 @@ impl Context {
     }
 
     pub fn check_same(&self, other: &Self) -> Result<()> {
-        ensure(self.handle == other.handle, cl::INVALID_CONTEXT)
+        ensure(self.handle == other.handle, CL_INVALID_CONTEXT)
     }
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use warpmesh_machine::ChannelId;
 
 use super::{Context, Object};
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::compiler::binary::{Binary, Signature};
 use crate::compiler::link::Needs;
 use crate::devices::Allocation;
@@ -25,7 +25,7 @@ pub struct Program {
 }
 
 impl Object for Program {
-    const INVALID: i32 = cl::INVALID_PROGRAM;
+    const INVALID: i32 = CL_INVALID_PROGRAM;
 }
 
 impl Program {
@@ -33,23 +33,21 @@ impl Program {
     pub fn entries(&self) -> Result<Vec<(usize, Vec<Rc<Entry>>)>> {
         let all: Vec<_> =
             self.builds.borrow().iter().filter_map(|(&device, it)| Some((device, it.entries.clone()?))).collect();
-        ensure(!all.is_empty(), cl::INVALID_PROGRAM_EXECUTABLE).map(|()| all)
+        ensure(!all.is_empty(), CL_INVALID_PROGRAM_EXECUTABLE).map(|()| all)
     }
 
     /// The names of the kernels that all those devices have.
     pub fn kernel_names(&self) -> Result<Vec<String>> {
         let all = self.entries()?;
         let names = all[0].1.iter().map(|it| it.signature.name.clone());
-        Ok(names
-            .filter(|name| all.iter().all(|(_, entries)| entries.iter().any(|it| it.signature.name == *name)))
-            .collect())
+        let has = |entries: &[Rc<Entry>], name: &str| entries.iter().any(|it| it.signature.name == name);
+        Ok(names.filter(|name| all.iter().all(|(_, entries)| has(entries, name))).collect())
     }
 }
 
 /// A program's state on one device.
-#[derive(Default)]
 pub struct Build {
-    pub has_succeeded: Option<bool>,
+    pub status: i32,
     pub options: Vec<u8>,
     pub log: String,
     pub binary: Option<Binary>,
@@ -58,8 +56,8 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn from_binary(binary: Binary) -> Self {
-        Self { binary: Some(binary), ..Self::default() }
+    pub fn new(binary: Option<Binary>) -> Self {
+        Self { status: CL_BUILD_NONE, options: Vec::new(), log: String::new(), binary, entries: None }
     }
 }
 

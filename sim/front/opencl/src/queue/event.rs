@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::Queue;
-use crate::cl;
+use crate::cl::*;
 use crate::objects::{Context, Object};
 use crate::wire::{Address, DeferredAction};
 
@@ -12,7 +12,7 @@ pub struct Event {
     pub context: Rc<Context>,
     /// A user event has none.
     pub queue: Option<Rc<Queue>>,
-    pub command_type: u64,
+    pub command_type: u32,
     /// Counts down to `COMPLETE`, which is 0, and is negative after a failure.
     pub status: Cell<i32>,
     /// The cycles in which it was queued, could start, started and ended.
@@ -29,29 +29,22 @@ pub struct Callback {
 }
 
 impl Object for Event {
-    const INVALID: i32 = cl::INVALID_EVENT;
+    const INVALID: i32 = CL_INVALID_EVENT;
 }
 
 impl Event {
-    pub fn new(context: Rc<Context>, queue: Option<Rc<Queue>>, command_type: u64, now: u64) -> Rc<Self> {
+    pub fn new(context: Rc<Context>, queue: Option<Rc<Queue>>, command_type: u32, now: u64) -> Rc<Self> {
         // Nothing waits for a flush.
-        let status = Cell::new(cl::SUBMITTED as i32);
-        Rc::new(Self {
-            context,
-            queue,
-            command_type,
-            status,
-            times: Cell::new([now; 4]),
-            callbacks: RefCell::default(),
-        })
+        let status = Cell::new(CL_SUBMITTED);
+        Rc::new(Self { context, queue, command_type, status, times: [now; 4].into(), callbacks: RefCell::default() })
     }
 
     pub fn has_ended(&self) -> bool {
-        self.status.get() <= cl::COMPLETE as i32
+        self.status.get() <= CL_COMPLETE
     }
 
     pub fn has_failed(&self) -> bool {
-        self.status.get() < cl::COMPLETE as i32
+        self.status.get() < CL_COMPLETE
     }
 
     /// The status, for the host. A queue whose failure has been reported takes commands again.

@@ -16,7 +16,7 @@ use std::rc::Rc;
 pub use self::event::{Callback, Event};
 use self::launch::{Invocation, Running};
 use self::transfer::Transfer;
-use crate::cl;
+use crate::cl::*;
 use crate::devices::{Devices, pieces};
 use crate::objects::{Buffer, Context, Object};
 use crate::wire::{Address, Host};
@@ -31,7 +31,7 @@ pub struct Queue {
 }
 
 impl Object for Queue {
-    const INVALID: i32 = cl::INVALID_COMMAND_QUEUE;
+    const INVALID: i32 = CL_INVALID_COMMAND_QUEUE;
 }
 
 pub struct Command {
@@ -83,7 +83,7 @@ impl Queue {
             if let Some(running) = &command.running {
                 devices.cancel(running.id);
             }
-            command.event.status.set(cl::OUT_OF_RESOURCES);
+            command.event.status.set(CL_OUT_OF_RESOURCES);
             self.has_unreported_failure.set(true);
         }
         commands.split_off(first)
@@ -95,9 +95,9 @@ impl Queue {
         let before = commands.len();
         while let Some(command) = commands.front_mut() {
             let Some(status) = self.step(command, host, devices).transpose() else { break };
-            command.event.status.set(*status.as_ref().unwrap_or(&cl::OUT_OF_RESOURCES));
+            command.event.status.set(*status.as_ref().unwrap_or(&CL_OUT_OF_RESOURCES));
             commands.pop_front();
-            self.has_unreported_failure.set(status? != cl::SUCCESS);
+            self.has_unreported_failure.set(status? != CL_SUCCESS);
         }
         Ok(commands.len() < before)
     }
@@ -113,14 +113,14 @@ impl Queue {
                 late.extend(running.print(&invocation.entry.signature, self.device, host, devices)?);
             }
             late.iter().for_each(|finding| devices.board.device(self.device).report(finding.clone()));
-            let Some(finding) = completion.finding.or(late.pop()) else { return Ok(Some(cl::SUCCESS)) };
-            return self.context.notify(host, &finding.to_string()).map(|()| Some(cl::OUT_OF_RESOURCES));
+            let Some(finding) = completion.finding.or(late.pop()) else { return Ok(Some(CL_SUCCESS)) };
+            return self.context.notify(host, &finding.to_string()).map(|()| Some(CL_OUT_OF_RESOURCES));
         }
         if after.iter().any(|it| it.has_failed()) {
-            return Ok(Some(cl::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
+            return Ok(Some(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
         }
         if self.has_unreported_failure.get() {
-            return Ok(Some(cl::OUT_OF_RESOURCES));
+            return Ok(Some(CL_OUT_OF_RESOURCES));
         }
         if !after.iter().all(|it| it.has_ended()) {
             return Ok(None);
@@ -128,7 +128,7 @@ impl Queue {
 
         let now = devices.board.now();
         event.times.update(|[queued, ..]| [queued, now, now, now]);
-        event.status.set(cl::RUNNING as i32);
+        event.status.set(CL_RUNNING);
         match work {
             Work::Nothing => {}
             Work::Transfer(transfer) => transfer.perform(host, devices)?,
@@ -143,15 +143,12 @@ impl Queue {
                     return Ok(None);
                 }
                 Err(reason) => {
-                    self.context.explain(
-                        host,
-                        devices,
-                        format!("`{}` cannot start: {reason}", invocation.entry.signature.name),
-                    )?;
-                    return Ok(Some(cl::OUT_OF_RESOURCES));
+                    let message = format!("`{}` cannot start: {reason}", invocation.entry.signature.name);
+                    self.context.explain(host, devices, message)?;
+                    return Ok(Some(CL_OUT_OF_RESOURCES));
                 }
             },
         }
-        Ok(Some(cl::SUCCESS))
+        Ok(Some(CL_SUCCESS))
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::cl::{self, Result, ensure};
+use crate::cl::*;
 use crate::devices::{Devices, pieces};
 use crate::objects::Buffer;
 use crate::wire::{Address, Host};
@@ -47,13 +47,13 @@ impl Layout {
 
 impl Place {
     pub fn in_buffer(buffer: &Rc<Buffer>, layout: Layout, region: Region) -> Result<Self> {
-        let (offset, pitches) = layout.resolve(region, buffer.bytes()).ok_or(cl::INVALID_VALUE)?;
+        let (offset, pitches) = layout.resolve(region, buffer.bytes()).ok_or(CL_INVALID_VALUE)?;
         Ok(Self { buffer: Some(buffer.clone()), start: u64::from(buffer.range.start) + offset, pitches })
     }
 
     pub fn in_host(pointer: Address, layout: Layout, region: Region) -> Result<Self> {
-        ensure(pointer != 0, cl::INVALID_VALUE)?;
-        let (offset, pitches) = layout.resolve(region, u64::MAX - pointer).ok_or(cl::INVALID_VALUE)?;
+        ensure(pointer != 0, CL_INVALID_VALUE)?;
+        let (offset, pitches) = layout.resolve(region, u64::MAX - pointer).ok_or(CL_INVALID_VALUE)?;
         Ok(Self { buffer: None, start: pointer + offset, pitches })
     }
 

@@ -1,10 +1,9 @@
 //! OpenCL's constants, and how a call fails.
 
-mod constants;
-
 use std::io;
 
-pub use self::constants::*;
+pub use opencl_sys::*;
+
 use crate::wire::Address;
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
@@ -25,7 +24,7 @@ impl From<i32> for Failure {
 
 impl From<io::Error> for Failure {
     fn from(cause: io::Error) -> Self {
-        if cause.kind() == io::ErrorKind::FileTooLarge { Self::Status(INVALID_VALUE) } else { Self::Lost(cause) }
+        if cause.kind() == io::ErrorKind::FileTooLarge { Self::Status(CL_INVALID_VALUE) } else { Self::Lost(cause) }
     }
 }
 
@@ -37,14 +36,12 @@ pub fn ensure(condition: bool, otherwise: i32) -> Result<()> {
 mod tests {
     use std::process::Command;
 
-    use super::*;
     use crate::wire::functions::FUNCTIONS;
 
     #[test]
-    fn constants_and_slots_are_those_of_the_khronos_headers() {
+    fn slots_are_those_of_the_khronos_headers() {
         let mut source = String::from("#define CL_TARGET_OPENCL_VERSION 300\n#include <CL/cl_icd.h>\n");
         let mut assert = |condition: String| source += &format!("_Static_assert({condition}, \"\");\n");
-        STATUSES.iter().chain(OTHERS).for_each(|(name, value)| assert(format!("CL_{name} == {value}")));
         for (slot, function) in FUNCTIONS.iter().enumerate() {
             assert(format!("offsetof(cl_icd_dispatch, {}) == 8 * {slot}", function.name));
         }
