@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use warpmesh::{Array, Config, Scalar, Settings, Size, npy};
 
-use crate::arguments::Configuration;
+use crate::options::Configuration;
 use crate::terminal::say;
 
 const MAX_TOML_BYTES: u64 = 1 << 20;

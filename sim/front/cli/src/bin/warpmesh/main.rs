@@ -1,9 +1,9 @@
 //! The `warpmesh` command. It reads files, writes files and prints; the library does the rest.
 
-mod arguments;
 mod commands;
 mod input;
 mod interrupt;
+mod options;
 mod output;
 mod place;
 mod replay;
@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use crate::arguments::{Arguments, Command};
+use crate::commands::{Command, CommandLine};
 use crate::terminal::say;
 
 /// How a command ends. The values are the exit statuses.
@@ -32,7 +32,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let status = execute(Arguments::parse().command).unwrap_or_else(|error| {
+    let status = execute(CommandLine::parse().command).unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Status::Success;
         }
@@ -65,7 +65,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Cache { action } => commands::cache::execute(action),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "warpmesh", &mut script);
+            clap_complete::generate(shell, &mut CommandLine::command(), "warpmesh", &mut script);
             print(&String::from_utf8(script)?)
         }
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use warpmesh::{Array, Run, Simulator, Trace};
 
-use crate::arguments::{Simulation, Waveform};
+use crate::options::{Simulation, Waveform};
 use crate::output::{Failures, Output, Outputs};
 use crate::terminal::say;
 use crate::{Status, replay, summary};

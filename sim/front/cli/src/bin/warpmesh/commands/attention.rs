@@ -1,17 +1,61 @@
 //! `warpmesh attention`
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
+use clap::Args;
 use warpmesh::attention::{Attention, AttentionSize};
 use warpmesh::sw::attention::Problem;
 use warpmesh::{Config, Scalar, npy};
 
+use crate::Status;
 use crate::input::ArrayFile;
+use crate::options::{Compilation, Simulation};
 use crate::output::{Outputs, is_npy};
 use crate::session::Session;
 use crate::terminal::Terminal;
-use crate::{Status, arguments};
 
-pub fn execute(arguments: &arguments::Attention) -> Result<Status> {
+/// Compute softmax(Q K^T / sqrt(DIM)) V with the bundled FlashAttention kernel, and check the result
+#[derive(Args)]
+#[command(after_help = "Examples:
+  warpmesh attention 256x64 --config virgo-attention
+  warpmesh attention Q.npy K.npy V.npy --causal --out O.npy")]
+pub struct Arguments {
+    /// The sequence length and head size of random matrices, or the file that holds the queries (SEQ x DIM)
+    #[arg(value_name = "SEQxDIM|Q.npy")]
+    pub size_or_q: PathBuf,
+
+    /// The file that holds the keys (SEQ x DIM)
+    #[arg(value_name = "K.npy")]
+    pub k: Option<PathBuf>,
+
+    /// The file that holds the values (SEQ x DIM)
+    #[arg(value_name = "V.npy")]
+    pub v: Option<PathBuf>,
+
+    /// Write the result
+    #[arg(long, value_name = "O.npy")]
+    pub out: Option<PathBuf>,
+
+    /// Let each query see only the keys up to its own position
+    #[arg(long)]
+    pub causal: bool,
+
+    #[command(flatten)]
+    pub simulation: Simulation,
+
+    #[command(flatten)]
+    pub compilation: Compilation,
+}
+
+impl Arguments {
+    /// The files that hold its matrices.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.k.iter().flat_map(|k| [&self.size_or_q, k]).chain(&self.v)
+    }
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut outputs = Outputs::sparing(arguments.inputs().chain(&arguments.simulation.configuration.config));
     let session = Session::new(&arguments.simulation, &mut outputs)?;
     let out = outputs.claim_if(arguments.out.as_ref())?;
@@ -33,7 +77,7 @@ pub fn execute(arguments: &arguments::Attention) -> Result<Status> {
 }
 
 /// Whatever can be refused is, before the time goes into reading or making large matrices.
-fn read(arguments: &arguments::Attention, config: &Config) -> Result<Attention> {
+fn read(arguments: &Arguments, config: &Config) -> Result<Attention> {
     let check = |size: AttentionSize| {
         Problem { length: size.length as u32, head: size.head as u32, causal: arguments.causal }.check(config)?;
         anyhow::Ok(size)

@@ -4,15 +4,47 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
+use clap::Args;
 use warpmesh::sw::{Options, Target};
 use warpmesh::{Config, opencl};
 
 use crate::Status;
-use crate::arguments::{Cc, Compilation};
+use crate::options::{Compilation, Configuration};
 use crate::output::{Failures, Outputs};
 use crate::terminal::{Terminal, say};
 
-pub fn execute(arguments: &Cc) -> Result<Status> {
+/// Compile a program without running it, or write out the headers
+#[derive(Args)]
+#[command(after_help = "Examples:
+  warpmesh cc kernel.cpp -O3 -o kernel.elf
+  warpmesh cc test.c --target rv64 --config gemmini-int8 -o test.elf
+  warpmesh cc kernel.cl -DVEC=8 -o kernel.bin
+  warpmesh cc --headers sdk --set dim=16")]
+pub struct Arguments {
+    /// Source files
+    #[arg(value_name = "FILE", required_unless_present = "headers", requires = "out")]
+    pub files: Vec<PathBuf>,
+
+    /// Write the ELF file, or for OpenCL C a binary for clCreateProgramWithBinary
+    #[arg(short, long, value_name = "OUT", requires = "files")]
+    pub out: Option<PathBuf>,
+
+    /// Write the headers, the runtime and the linker scripts, for a build of your own
+    #[arg(long, value_name = "DIR")]
+    pub headers: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub configuration: Configuration,
+
+    #[command(flatten)]
+    pub compilation: Compilation,
+
+    /// rv32 for the SIMT cluster, or rv64 for one scalar hart [default: rv32]
+    #[arg(long, value_name = "rv32|rv64")]
+    pub target: Option<Target>,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let config = arguments.configuration.resolve()?;
     let mut outputs = Outputs::sparing(arguments.files.iter().chain(&arguments.configuration.config));
     let out = outputs.claim_if(arguments.out.as_ref())?;
@@ -34,7 +66,7 @@ pub fn execute(arguments: &Cc) -> Result<Status> {
     failures.or(Ok(Status::Success))
 }
 
-fn opencl_binary(arguments: &Cc) -> Result<Vec<u8>> {
+fn opencl_binary(arguments: &Arguments) -> Result<Vec<u8>> {
     let ([file], None, Compilation { compiler: None, optimization: None, define, include, cflag }) =
         (&arguments.files[..], arguments.target, &arguments.compilation)
     else {

@@ -1,16 +1,90 @@
 //! `warpmesh gemm`
 
-use anyhow::{Result, bail, ensure};
-use warpmesh::sw::gemm::{Bias, Kernel, Problem};
-use warpmesh::{Activation, Config, Gemm, Scalar, Shape, Size, npy};
+use std::path::PathBuf;
 
+use anyhow::{Result, bail, ensure};
+use clap::{Args, ValueEnum};
+use warpmesh::sw::gemm::{self, Bias, Problem};
+use warpmesh::{Config, Gemm, Scalar, Shape, Size, npy};
+
+use crate::Status;
 use crate::input::{ArrayFile, product_size};
+use crate::options::{Compilation, Simulation};
 use crate::output::{Outputs, is_npy};
 use crate::session::Session;
 use crate::terminal::Terminal;
-use crate::{Status, arguments};
 
-pub fn execute(arguments: &arguments::Gemm) -> Result<Status> {
+/// Multiply two matrices with the bundled kernel, and check the result
+#[derive(Args)]
+#[command(after_help = "Examples:
+  warpmesh gemm 256x256x256
+  warpmesh gemm 256x256x256 --kernel wmma
+  warpmesh gemm A.npy B.npy --bias D.npy --activation relu --out C.npy")]
+pub struct Arguments {
+    /// The size of a product of random matrices, or the file that holds A (M x K)
+    #[arg(value_name = "MxNxK|A.npy")]
+    pub size_or_a: PathBuf,
+
+    /// The file that holds B (K x N)
+    #[arg(value_name = "B.npy")]
+    pub b: Option<PathBuf>,
+
+    /// What does the multiplying
+    #[arg(long, value_enum, ignore_case = true, default_value = "unit")]
+    pub kernel: Kernel,
+
+    /// Write the result
+    #[arg(long, value_name = "C.npy")]
+    pub out: Option<PathBuf>,
+
+    /// Add a bias: M x N, or one row of N
+    #[arg(long, value_name = "D.npy")]
+    pub bias: Option<PathBuf>,
+
+    /// Apply a function to each result
+    #[arg(long, value_enum, ignore_case = true, default_value = "none")]
+    pub activation: Activation,
+
+    /// A is given as K x M
+    #[arg(long)]
+    pub transpose_a: bool,
+
+    /// B is given as N x K
+    #[arg(long)]
+    pub transpose_b: bool,
+
+    #[command(flatten)]
+    pub simulation: Simulation,
+
+    #[command(flatten)]
+    pub compilation: Compilation,
+}
+
+impl Arguments {
+    /// The files that hold its matrices.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.b.iter().flat_map(|b| [&self.size_or_a, b]).chain(&self.bias)
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Kernel {
+    /// The matrix unit
+    Unit,
+    /// The cores' `mma` instruction, on fragments
+    Wmma,
+    /// The lanes' own multiply-adds
+    Simt,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Activation {
+    None,
+    Relu,
+    Swish,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut outputs = Outputs::sparing(arguments.inputs().chain(&arguments.simulation.configuration.config));
     let session = Session::new(&arguments.simulation, &mut outputs)?;
     let out = outputs.claim_if(arguments.out.as_ref())?;
@@ -19,7 +93,7 @@ pub fn execute(arguments: &arguments::Gemm) -> Result<Status> {
     let mut terminal = Terminal::new(outputs.any());
     let product = gemm.run(&session.simulator, &mut terminal)?;
     let mut failures = terminal.close();
-    let how = if gemm.activation == Activation::Swish { "within the tolerance for swish" } else { "bit for bit" };
+    let how = if arguments.activation == Activation::Swish { "within the tolerance for swish" } else { "bit for bit" };
     let verdict = format!("C matches the reference {how} ({})", gemm.size()?);
     let status = session.finish_with(&product.run, &[("C", &product.c)], Some(&verdict));
     if let Some(out) = out.filter(|_| product.run.report.is_success()) {
@@ -29,8 +103,8 @@ pub fn execute(arguments: &arguments::Gemm) -> Result<Status> {
 }
 
 /// Whatever can be refused is, before the time goes into reading or making large matrices.
-fn read(arguments: &arguments::Gemm, config: &Config) -> Result<Gemm> {
-    let &arguments::Gemm { ref size_or_a, transpose_a, transpose_b, .. } = arguments;
+fn read(arguments: &Arguments, config: &Config) -> Result<Gemm> {
+    let &Arguments { ref size_or_a, transpose_a, transpose_b, .. } = arguments;
     let (size @ Size { m, n, .. }, files) = match &arguments.b {
         Some(b) => {
             let (a, b) = (ArrayFile::open(size_or_a)?, ArrayFile::open(b)?);
@@ -45,14 +119,14 @@ fn read(arguments: &arguments::Gemm, config: &Config) -> Result<Gemm> {
         ensure!(size.fits_bias(bias.shape()), "{name} is {shape}, but the bias must be {m}x{n} or one row of {n}");
     }
     let kernel = match arguments.kernel {
-        arguments::Kernel::Unit => Kernel::Unit,
-        arguments::Kernel::Wmma => Kernel::Wmma,
-        arguments::Kernel::Simt => Kernel::Simt,
+        Kernel::Unit => gemm::Kernel::Unit,
+        Kernel::Wmma => gemm::Kernel::Wmma,
+        Kernel::Simt => gemm::Kernel::Simt,
     };
     let activation = match arguments.activation {
-        arguments::Activation::None => Activation::None,
-        arguments::Activation::Relu => Activation::Relu,
-        arguments::Activation::Swish => Activation::Swish,
+        Activation::None => warpmesh::Activation::None,
+        Activation::Relu => warpmesh::Activation::Relu,
+        Activation::Swish => warpmesh::Activation::Swish,
     };
     let [m, n, k] = [m, n, size.k].map(|side| side as u32);
     Problem { m, n, k, transpose_a, transpose_b, bias: Bias::None, activation }.check(config)?;

@@ -1,24 +1,66 @@
 //! `warpmesh regress`: random command streams, RTL against the model.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use clap::Args;
 use indicatif::HumanCount;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use warpmesh::regression::CoverageReport;
 use warpmesh::{RegressionReport, Stream};
 
-use crate::arguments::Regress;
+use crate::options::{Configuration, Waveform, count};
 use crate::output::{Failures, Outputs};
 use crate::terminal::{Terminal, say};
 use crate::{Status, input};
+
+/// Run random command streams on the RTL, in lockstep with the reference model
+#[derive(Args)]
+#[command(after_help = "Examples:
+  warpmesh regress --count 1000 --config gemmini-int8 --junit regress.xml
+  warpmesh regress --replay failure.stream --vcd failure.vcd")]
+pub struct Arguments {
+    /// How many streams to run; the first that fails ends the run
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = 100)]
+    pub count: u64,
+
+    /// Seed of the first stream; the others count up from it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// Where a stream that fails is saved, once it has been shrunk
+    #[arg(short, long, value_name = "FILE", default_value = "failure.stream")]
+    pub out: PathBuf,
+
+    /// Run this saved stream instead, on the configuration that it names
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "seed", "out", "config", "set"])]
+    pub replay: Option<PathBuf>,
+
+    /// Write figures and findings, also when a stream fails
+    #[arg(long, value_name = "FILE.json")]
+    pub report: Option<PathBuf>,
+
+    /// Write the result as a JUnit file
+    #[arg(long, value_name = "FILE.xml")]
+    pub junit: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub waveform: Waveform,
+
+    /// Streams always run in lockstep
+    #[arg(long = "lockstep", hide = true)]
+    _lockstep: bool,
+
+    #[command(flatten)]
+    pub configuration: Configuration,
+}
 
 const MOST_STREAM_BYTES: u64 = 16 << 20;
 /// How many the summary names.
 const MOST_EMPTY_BINS: usize = 10;
 
-pub fn execute(arguments: &Regress) -> Result<Status> {
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut outputs = Outputs::sparing(arguments.replay.iter().chain(&arguments.configuration.config));
     let (json, junit) = (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.junit.as_ref())?);
     let mut failures = Failures::default();
@@ -35,7 +77,7 @@ pub fn execute(arguments: &Regress) -> Result<Status> {
     failures.or(Ok(if report.findings.is_empty() { Status::Success } else { Status::Failure }))
 }
 
-fn search(arguments: &Regress, outputs: &mut Outputs, failures: &mut Failures) -> Result<RegressionReport> {
+fn search(arguments: &Arguments, outputs: &mut Outputs, failures: &mut Failures) -> Result<RegressionReport> {
     ensure!(arguments.waveform.vcd.is_none(), "`--vcd` records one stream, so it needs `--replay FILE`");
     ensure!(arguments.count > 0, "`--count` must be at least 1");
     let (config, saved) = (arguments.configuration.resolve()?, outputs.claim(&arguments.out)?);
@@ -55,7 +97,7 @@ fn search(arguments: &Regress, outputs: &mut Outputs, failures: &mut Failures) -
 
 fn replay(
     path: &Path,
-    arguments: &Regress,
+    arguments: &Arguments,
     outputs: &mut Outputs,
     failures: &mut Failures,
 ) -> Result<RegressionReport> {

@@ -1,23 +1,73 @@
 //! `warpmesh run`
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
 use warpmesh::isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, OPERAND_BYTES, RESULT};
-use warpmesh::sw::{KernelArguments, is_source};
+use warpmesh::sw::{KernelArguments, Target, is_source};
 use warpmesh::{Array, Config, Job, Program, Region, Scalar, Size, npy};
 
 use crate::Status;
-use crate::arguments::{Compilation, Run};
 use crate::input::{self, ArrayFile, product_size};
+use crate::options::{Compilation, Simulation};
 use crate::output::Outputs;
 use crate::session::Session;
 use crate::terminal::Terminal;
 use crate::transfer::{self, Transfer};
 
+/// Compile C, C++ or assembly, or load an ELF file, and run it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  warpmesh run hello.c --engine model
+  warpmesh run kernel.cpp --gemm 128x128x128 --out C.npy --vcd run.vcd
+  warpmesh run test.elf --config gemmini-int8 --load input=x.npy --save output=y.bin
+  warpmesh run kernel.c --save 0xC0000000:4096:float32:32x32=c.npy")]
+pub struct Arguments {
+    /// Source files, or one ELF file
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+
+    /// Fill kernel_arg_t, and set element n of A and of B to n
+    #[arg(long, value_name = "MxNxK", group = "operands", conflicts_with = "b")]
+    pub gemm: Option<Size>,
+
+    /// Fill kernel_arg_t, and load A from a file
+    #[arg(long, value_name = "A.npy", group = "operands", requires = "b")]
+    pub a: Option<PathBuf>,
+
+    /// Load B from a file
+    #[arg(long, value_name = "B.npy", requires = "a")]
+    pub b: Option<PathBuf>,
+
+    /// Write C, all of which the program must compute; needs --gemm, or --a and --b
+    #[arg(long, value_name = "C.npy", requires = "operands")]
+    pub out: Option<PathBuf>,
+
+    /// Fill memory from raw bytes or a .npy file; WHERE is a global's name or ADDRESS:BYTES, and may go on with
+    /// :TYPE or :TYPE:SHAPE
+    #[arg(long, value_name = "WHERE=FILE")]
+    pub load: Vec<OsString>,
+
+    /// Save memory after a successful run, as raw bytes or a .npy file
+    #[arg(long, value_name = "WHERE=FILE")]
+    pub save: Vec<OsString>,
+
+    #[command(flatten)]
+    pub simulation: Simulation,
+
+    #[command(flatten)]
+    pub compilation: Compilation,
+
+    /// rv32 for the SIMT cluster, or rv64 for one scalar hart [default: rv32]
+    #[arg(long, value_name = "rv32|rv64")]
+    pub target: Option<Target>,
+}
+
 const MAX_ELF_BYTES: u64 = 1 << 30;
 
-pub fn execute(arguments: &Run) -> Result<Status> {
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let loads = Transfer::parse_all("--load", &arguments.load)?;
     let saves = Transfer::parse_all("--save", &arguments.save)?;
     let mut outputs = Outputs::sparing(arguments.inputs()?.iter().chain(&arguments.simulation.configuration.config));
@@ -61,7 +111,7 @@ pub fn execute(arguments: &Run) -> Result<Status> {
     failures.or(status)
 }
 
-impl Run {
+impl Arguments {
     /// The files that hold its program and its data.
     pub fn inputs(&self) -> Result<Vec<PathBuf>> {
         let loads = Transfer::parse_all("--load", &self.load)?.into_iter().map(|it| it.file);
@@ -70,7 +120,7 @@ impl Run {
 }
 
 /// The program, and its ELF file.
-fn program(arguments: &Run, config: &Config) -> Result<(Program, Vec<u8>)> {
+fn program(arguments: &Arguments, config: &Config) -> Result<(Program, Vec<u8>)> {
     match &arguments.files[..] {
         [path] if !is_source(path) => {
             let elf = input::read(path, MAX_ELF_BYTES)?;
@@ -103,7 +153,7 @@ struct Operands {
 }
 
 impl Operands {
-    fn read(arguments: &Run, config: &Config) -> Result<Option<Self>> {
+    fn read(arguments: &Arguments, config: &Config) -> Result<Option<Self>> {
         let scalar = Scalar::operand(config.element);
         if let Some((a, b)) = arguments.a.as_ref().zip(arguments.b.as_ref()) {
             let (a, b) = (ArrayFile::open(a)?, ArrayFile::open(b)?);

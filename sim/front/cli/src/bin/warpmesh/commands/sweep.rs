@@ -1,11 +1,13 @@
 //! `warpmesh sweep`
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::{CommandFactory, FromArgMatches};
+use clap::{Args, CommandFactory, FromArgMatches};
 use warpmesh::attention::AttentionSize;
 use warpmesh::fpga::{Family, Tool};
 use warpmesh::sw::{Sources, is_source};
@@ -13,16 +15,65 @@ use warpmesh::{EngineKind, Size};
 use warpmesh_sweep::slurm::{JobArray, SBATCH};
 use warpmesh_sweep::{Grid, Needs, Progress, Store, Table, Task, Tools};
 
-use crate::arguments::{Arguments, Command, Compilation, Engine, Sweep};
+use super::{Command, CommandLine};
+use crate::options::{Compilation, Engine, count};
 use crate::output::{Failures, Outputs, is_npy};
 use crate::terminal::{Terminal, say};
 use crate::{Status, input, interrupt};
 
+/// Run a grid of configurations and workloads, and write a table and a page of plots
+#[derive(Args)]
+#[command(after_help = r#"Examples:
+  warpmesh sweep grid.toml --out results
+  warpmesh sweep grid.toml --out results --slurm --sbatch=--time=2:00:00
+
+A grid, in which each list is an axis:
+  [[config]]
+  base = "virgo-fp32"
+  dim = [4, 8, 16]
+
+  [[workload]]
+  gemm = ["64x64x64", "256x256x256"]
+  activation = ["none", "swish"]"#)]
+pub struct Arguments {
+    /// The grid
+    #[arg(value_name = "FILE.toml")]
+    pub file: PathBuf,
+
+    /// The folder for results.csv and index.html. Points that are finished there are not run again
+    #[arg(short, long, value_name = "DIR")]
+    pub out: PathBuf,
+
+    /// Run this many points at a time [default: one on each core]
+    #[arg(short, long, value_name = "N", conflicts_with = "slurm")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// Run the points as a Slurm job array, and wait for it
+    #[arg(long)]
+    pub slurm: bool,
+
+    /// Pass an option to sbatch, as in --sbatch=--partition=long; may be repeated
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    pub sbatch: Vec<OsString>,
+
+    /// Use this engine for every point, whatever the grid says
+    #[arg(long, value_enum, ignore_case = true)]
+    pub engine: Option<Engine>,
+
+    /// Likewise, this seed
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// Likewise, this limit
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_cycles: Option<u64>,
+}
+
 /// How many the summary names.
 const MOST_FAILURES: usize = 10;
 
-pub fn execute(arguments: &Sweep) -> Result<Status> {
-    let Sweep { file, out, .. } = arguments;
+pub fn execute(arguments: &Arguments) -> Result<Status> {
+    let Arguments { file, out, .. } = arguments;
     let origin = std::path::absolute(file)?.parent().context("the grid must be a file")?.to_owned();
     let text = input::read_toml(file)?;
     let (grid, tasks) = read(arguments, &text, &origin).with_context(|| input::cannot_use(file))?;
@@ -51,7 +102,7 @@ pub fn execute(arguments: &Sweep) -> Result<Status> {
 }
 
 /// Refuses a grid with a slip of the pen, which would fail many points alike.
-fn read(arguments: &Sweep, text: &str, origin: &Path) -> Result<(Grid, Vec<(Task, Needs)>)> {
+fn read(arguments: &Arguments, text: &str, origin: &Path) -> Result<(Grid, Vec<(Task, Needs)>)> {
     let overrides = [
         ("engine", arguments.engine.map(|it| EngineKind::from(it).to_string())),
         ("seed", arguments.seed.map(|it| it.to_string())),
@@ -59,7 +110,7 @@ fn read(arguments: &Sweep, text: &str, origin: &Path) -> Result<(Grid, Vec<(Task
     ];
     let overrides: Vec<_> = overrides.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
     let grid = Grid::parse(text, &overrides)?;
-    let mut parser = Arguments::command().mut_subcommands(|it| it.disable_help_flag(true));
+    let mut parser = CommandLine::command().mut_subcommands(|it| it.disable_help_flag(true));
     for (command, key) in &grid.cleared_flags {
         let mut options = parser.find_subcommand(command).into_iter().flat_map(clap::Command::get_arguments);
         let is_flag = options.any(|it| it.get_long() == Some(key) && !it.get_action().takes_values());
@@ -81,7 +132,7 @@ fn read(arguments: &Sweep, text: &str, origin: &Path) -> Result<(Grid, Vec<(Task
 /// Checks a task, and finds what it needs.
 fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Needs> {
     let words = ["warpmesh"].into_iter().chain(task.0.iter().map(String::as_str));
-    let parsed = parser.try_get_matches_from_mut(words).and_then(|it| Arguments::from_arg_matches(&it));
+    let parsed = parser.try_get_matches_from_mut(words).and_then(|it| CommandLine::from_arg_matches(&it));
     let command = parsed.map_err(complaint)?.command;
     let bundled = |compilation: &Compilation| Some((Sources::Bundled, compilation.options(None)));
     let (simulation, files, build) = match &command {
@@ -130,7 +181,7 @@ fn complaint(error: clap::Error) -> anyhow::Error {
     anyhow!(lines.filter(|it| !it.is_empty() && !it.contains("as a value")).collect::<Vec<_>>().join("\n"))
 }
 
-fn run(arguments: &Sweep, store: &Store) -> Result<()> {
+fn run(arguments: &Arguments, store: &Store) -> Result<()> {
     if let Some(job) = JobArray::find_running(store)? {
         say!("waiting for Slurm's job {}, which an earlier sweep left running", job.number());
         let _undo = cancel_if_stopped(&job);

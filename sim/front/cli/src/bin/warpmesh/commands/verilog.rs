@@ -4,13 +4,30 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use clap::Args;
 
 use crate::Status;
-use crate::arguments::Verilog;
+use crate::options::Configuration;
 use crate::output::Outputs;
 use crate::terminal::say;
 
-pub fn execute(arguments: &Verilog) -> Result<Status> {
+/// Write the unit as Verilog, with its description, a C driver, a cocotb bench and a Vivado script
+#[derive(Args)]
+#[command(after_help = "Example:\n  warpmesh verilog --config fpga-small --out unit")]
+pub struct Arguments {
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR")]
+    pub out: PathBuf,
+
+    /// Call the top module NAME_warpmesh, and the others likewise, so that several units can share a design
+    #[arg(long, value_name = "NAME")]
+    pub prefix: Option<String>,
+
+    #[command(flatten)]
+    pub configuration: Configuration,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Status> {
     let (config, prefix) = (arguments.configuration.resolve()?, arguments.prefix.as_deref());
     let (top, mut files) = (warpmesh::fpga::top_module(prefix)?, warpmesh::export(&config, prefix)?);
     // What is already right is left alone, so an export can be made again from its own `config.toml`.
