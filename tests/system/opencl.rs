@@ -240,12 +240,9 @@ fn failures_reach_both_the_host_and_the_report() {
 fn a_signal_ends_the_wait_and_the_report_is_written() {
     let folder = with_host(file("host.c"), "");
     for signal in ["-TERM", "-INT", "-KILL"] {
-        let mut child = opencl(&folder, "", "./host spin")
-            .env("TMPDIR", folder.path(""))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
+        let mut command = opencl(&folder, "", "./host spin");
+        let mut child =
+            command.env("TMPDIR", folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         assert_eq!(lines.next().unwrap(), "started");
         folder.shell(&format!("kill {signal} {}", child.id()), &[]).succeeds();

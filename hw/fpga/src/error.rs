@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-/// Bad input, or trouble with a tool. A design that does not fit its part is no error: its report says so.
+/// Bad input, or a tool that fails. A design that does not fit its part is no error: its report says so.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]

@@ -73,32 +73,19 @@ pub(crate) fn isa(config: &Config) -> String {
     header.record(config, ON_ANY_CORE, &["scratchpad_kib", "cisc", "transposes", "output_stationary", "counters"]);
 
     header.section("The memory map, and the constants that commands carry.");
-    let derived = [
-        ("STACK_STRIDE", config.stack_stride()),
-        ("SHARED_END", config.shared_end()),
-        ("REGISTERS_BASE", config.registers_base()),
-    ];
-    for (name, value) in map::CONSTANTS.iter().chain(&derived) {
-        header.define(format_args!("WM_{name}"), format_args!("{value:#X}"));
-    }
+    header.constants("", map::CONSTANTS);
+    header.constants("", &[("STACK_STRIDE", config.stack_stride()), ("SHARED_END", config.shared_end())]);
+    header.constants("", &[("REGISTERS_BASE", config.registers_base())]);
 
     header.section("The cores' own CSRs.");
-    for (name, number) in map::csr::CONSTANTS {
-        header.define(format_args!("WM_CSR_{name}"), format_args!("{number:#X}"));
-    }
+    header.constants("CSR_", map::csr::CONSTANTS);
 
     header.section("Launches in work-groups, and `mma`.");
-    for (prefix, constants) in [
-        ("", launch::CONSTANTS),
-        ("CSR_", launch::csr::CONSTANTS),
-        ("KNL_", launch::metadata::CONSTANTS),
-        ("FUNCT_", launch::funct::CONSTANTS),
-        ("MMA_", mma::CONSTANTS),
-    ] {
-        for (name, value) in constants {
-            header.define(format_args!("WM_{prefix}{name}"), format_args!("{value:#X}"));
-        }
-    }
+    header.constants("", launch::CONSTANTS);
+    header.constants("CSR_", launch::csr::CONSTANTS);
+    header.constants("KNL_", launch::metadata::CONSTANTS);
+    header.constants("FUNCT_", launch::funct::CONSTANTS);
+    header.constants("MMA_", mma::CONSTANTS);
 
     header.section("Offsets of the unit's registers.");
     for (name, offset) in map::register::CONSTANTS {

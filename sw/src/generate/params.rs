@@ -29,13 +29,10 @@ pub fn gemmini_params(config: &Config) -> String {
     header.define("MAX_BLOCK_LEN_ACC", blocks_per_move(config.accumulator_row_bytes()));
 
     header.section("Features.");
+    let scales_bias = features.load_scale && element.formats().element == element.formats().sum;
     for (exists, gemminis, ours) in [
         (features.load_scale, "HAS_MVIN_SCALE", "WM_SCALES_ELEMENTS"),
-        (
-            features.load_scale && element.formats().element == element.formats().sum,
-            "HAS_MVIN_ACC_SCALE",
-            "WM_SCALES_BIAS",
-        ),
+        (scales_bias, "HAS_MVIN_ACC_SCALE", "WM_SCALES_BIAS"),
         (features.store_scale, "HAS_ACC_SCALE", "WM_SCALES_STORES"),
     ] {
         header.define_if(exists, gemminis);

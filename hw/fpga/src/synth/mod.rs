@@ -108,12 +108,8 @@ impl Synthesis {
     fn prepare(&self, folder: &Path, unit: &Design) -> Result<String, Error> {
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
         let routed = [nextpnr::TIMING, nextpnr::DELAYS, "nextpnr-ecp5.log"];
-        for name in [yosys::WRAPPER, yosys::TIMING_MODEL, yosys::NETLIST, yosys::NETLIST_VERILOG, yosys::MODELS]
-            .into_iter()
-            .chain(routed)
-        {
-            remove(&folder.join(name))?;
-        }
+        let mapped = [yosys::WRAPPER, yosys::TIMING_MODEL, yosys::NETLIST, yosys::NETLIST_VERILOG, yosys::MODELS];
+        mapped.iter().chain(&routed).try_for_each(|name| remove(&folder.join(name)))?;
         let write = |name: &str, text: &str| fs::write(folder.join(name), text).map_err(Error::at(folder.join(name)));
         write(&format!("{}.v", unit.top), &unit.verilog)?;
         let mut top = unit.top.clone();

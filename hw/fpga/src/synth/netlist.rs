@@ -95,11 +95,8 @@ impl Module {
     /// The `PORT[BIT]` of `instance` to which the net known as `alias` is wired.
     pub fn port(&self, instance: &str, alias: &str) -> Option<String> {
         let net = self.net(alias)?;
-        self.cells
-            .get(instance)?
-            .connections
-            .iter()
-            .find_map(|(port, bits)| Some(format!("{port}[{}]", bits.iter().position(|bit| bit.net() == Some(net))?)))
+        let mut ports = self.cells.get(instance)?.connections.iter();
+        ports.find_map(|(port, bits)| Some(format!("{port}[{}]", bits.iter().position(|it| it.net() == Some(net))?)))
     }
 }
 

@@ -70,10 +70,9 @@ impl FromStr for Scalar {
 
     /// Takes NumPy's name for a type, in any letter case.
     fn from_str(name: &str) -> Result<Self> {
-        let names = || Self::ALL.iter().map(Self::to_string);
-        let found = names().position(|it| it.eq_ignore_ascii_case(name)).map(|index| Self::ALL[index]);
-        let Some(scalar) = found else {
-            bail!(Value, "`{name}` is not a type; the types are {}", Vec::from_iter(names()).join(", "))
+        let Some(&scalar) = Self::ALL.iter().find(|it| it.to_string().eq_ignore_ascii_case(name)) else {
+            let names = Vec::from_iter(Self::ALL.iter().map(Self::to_string)).join(", ");
+            bail!(Value, "`{name}` is not a type; the types are {names}")
         };
         Ok(scalar)
     }
@@ -177,12 +176,8 @@ impl Array {
         }
         let converted = Self::from_fn(scalar, &self.shape, |n| self.get(n))?;
         if let Some(n) = converted.values().zip(self.values()).position(|(new, old)| new.is_infinite() && new != old) {
-            bail!(
-                Value,
-                "element {:?} is {:e}, which {scalar} cannot hold: it is out of range",
-                self.index(n),
-                self.get(n)
-            );
+            let (index, value) = (self.index(n), self.get(n));
+            bail!(Value, "element {index:?} is {value:e}, which {scalar} cannot hold: it is out of range");
         }
         Ok(converted)
     }

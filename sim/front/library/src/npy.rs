@@ -54,11 +54,8 @@ impl<R: Read> Reader<R> {
             _ => None,
         };
         let Some((scalar, kind)) = known else {
-            bail!(
-                Npy,
-                "its type is {}, but only arrays of floats and integers of up to 64 bits can be used",
-                header.dtype().descr()
-            );
+            let kind = header.dtype().descr();
+            bail!(Npy, "its type is {kind}, but only arrays of floats and integers of up to 64 bits can be used");
         };
         let shape: Vec<usize> = header.shape().iter().map(|&side| side as usize).collect();
         let values = shape.iter().fold(1u128, |product, &side| product.saturating_mul(side.max(1) as u128));

@@ -72,30 +72,22 @@ impl Platform {
     pub fn start(simulator: &Simulator, options: Options, monitor: &mut dyn Monitor) -> Result<Self> {
         let (config, most) = (&simulator.config, warpmesh_opencl::Platform::MOST_DEVICES);
         config.check()?;
-        ensure!(
-            (1..=most).contains(&options.devices),
-            Options,
-            "there must be from 1 to {most} devices, not {}",
-            options.devices
-        );
+        let count = options.devices;
+        ensure!((1..=most).contains(&count), Options, "there must be from 1 to {most} devices, not {count}");
         ensure!(simulator.trace.is_none(), Options, "an OpenCL platform cannot record a waveform");
         let compiler = compiler(monitor)?;
-        let engines = (0..options.devices).map(|_| simulator.start_engines(&mut Recording::default(), monitor));
+        let engines = (0..count).map(|_| simulator.start_engines(&mut Recording::default(), monitor));
         let mut board = Board::new(config, engines.collect::<Result<_>>()?, options.link)?;
-        for (device, seed) in (0..options.devices).zip(simulator.shuffle.iter().cycle()) {
+        for (device, seed) in (0..count).zip(simulator.shuffle.iter().cycle()) {
             board.device(device).shuffle(seed.wrapping_add(device as u64));
         }
-        let mut server = warpmesh_opencl::Platform::new(config, board, options.devices, compiler)?;
+        let mut server = warpmesh_opencl::Platform::new(config, board, count, compiler)?;
         server.deadlock_after = options.deadlock_after;
         monitor.progress(Stage::Idle);
 
-        let observe = || {
-            (
-                simulator.timeline.then(|| Recorder::new(config, false)),
-                simulator.check.then(|| Checker::for_launches(config)),
-            )
-        };
-        let devices = std::iter::repeat_with(observe).take(options.devices).collect();
+        let recorder = || simulator.timeline.then(|| Recorder::new(config, false));
+        let devices =
+            (0..count).map(|_| (recorder(), simulator.check.then(|| Checker::for_launches(config)))).collect();
         Ok(Self { server, observers: Observers { simulator: simulator.clone(), devices, time: Duration::ZERO } })
     }
 

@@ -29,21 +29,13 @@ impl Size {
 
     /// Checks the limits.
     pub fn new(m: usize, n: usize, k: usize) -> Result<Self> {
+        let (most, limit) = (Self::MAX_SIDE, Self::MAX_ELEMENTS);
         for (name, side) in [("M", m), ("N", n), ("K", k)] {
-            ensure!(
-                (1..=Self::MAX_SIDE).contains(&side),
-                Size,
-                "{name} is {side}, but must be 1 to {}",
-                Self::MAX_SIDE
-            );
+            ensure!((1..=most).contains(&side), Size, "{name} is {side}, but must be 1 to {most}");
         }
         for (name, rows, columns) in [("A", m, k), ("B", k, n), ("C", m, n)] {
-            let (elements, limit) = (rows * columns, Self::MAX_ELEMENTS);
-            ensure!(
-                elements <= limit,
-                Size,
-                "{name} is {rows}x{columns}, {elements} elements, and the limit is {limit}"
-            );
+            let count = rows * columns;
+            ensure!(count <= limit, Size, "{name} is {rows}x{columns}, {count} elements, and the limit is {limit}");
         }
         Ok(Self { m, n, k })
     }
@@ -120,13 +112,8 @@ impl AttentionSize {
         let &[length, head] = shape else {
             bail!(Size, "{described}, but a matrix of two dimensions is needed: sequence length by head size");
         };
-        for (name, other) in others {
-            ensure!(
-                other == shape,
-                Size,
-                "{described} and {name} is {}, but Q, K and V must have one shape",
-                Shape(other)
-            );
+        if let Some((name, other)) = others.into_iter().find(|it| it.1 != shape) {
+            bail!(Size, "{described} and {name} is {}, but Q, K and V must have one shape", Shape(other));
         }
         Self::new(length, head).map_err(|limit| Error::Size(format!("{described}: {limit}")))
     }

@@ -86,19 +86,17 @@ impl Platform {
         fs::write(&icd, [driver.as_os_str().as_encoded_bytes(), b"\n"].concat()).map_err(Error::at(icd))?;
         let listener = UnixListener::bind(&socket).map_err(Error::at(socket))?;
 
-        let (connections, processes, processes_so_far, deadlock_after) = Default::default();
-        let (devices, last_call, last_progress) = (Devices::new(config, board, count), Instant::now(), Instant::now());
         Ok(Self {
-            deadlock_after,
-            devices,
+            deadlock_after: Duration::ZERO,
+            devices: Devices::new(config, board, count),
             compiler,
             folder,
             listener,
-            connections,
-            processes,
-            processes_so_far,
-            last_call,
-            last_progress,
+            connections: Vec::new(),
+            processes: BTreeMap::new(),
+            processes_so_far: 0,
+            last_call: Instant::now(),
+            last_progress: Instant::now(),
         })
     }
 

@@ -56,10 +56,8 @@ impl Area {
     /// An empty area that holds a dense, row-major matrix, whose elements findings name as `name[row][column]`.
     pub fn matrix(name: &str, address: u32, [rows, columns]: [u32; 2], element_bytes: u32) -> Self {
         let matrix = Matrix { name: name.into(), columns, element_bytes };
-        Self {
-            matrix: Some(matrix),
-            ..Self::empty(address, rows.saturating_mul(columns).saturating_mul(element_bytes))
-        }
+        let bytes = rows.saturating_mul(columns).saturating_mul(element_bytes);
+        Self { matrix: Some(matrix), ..Self::empty(address, bytes) }
     }
 }
 
@@ -91,6 +89,7 @@ impl Stack {
 }
 
 /// The main memory that a program or a launch has been given.
+#[derive(Default)]
 pub struct Owned {
     /// The image's segments, the arguments, and the host's areas.
     pub areas: Vec<Area>,
@@ -104,6 +103,7 @@ impl Owned {
     }
 }
 
+#[derive(Default)]
 pub struct Layout {
     /// Where kernels are launched, this is that of the access in hand, and says nothing of what has a value.
     pub owned: Rc<Owned>,
@@ -142,15 +142,7 @@ impl Layout {
         let stacks = tops.map(|top| Stack::new(top - config.stack_stride(), top)).collect();
         let shared = SHARED_BASE..config.shared_end();
         let print_buffer = shared.end..shared.end + config.cores * PRINT_BYTES_PER_CORE;
-        Self {
-            owned: Owned::new(Vec::new()),
-            is_device: true,
-            heap: 0..0,
-            heap_break: None,
-            stacks,
-            shared,
-            print_buffer,
-        }
+        Self { is_device: true, stacks, shared, print_buffer, ..Self::default() }
     }
 
     /// The shadow of a page that nothing has touched.

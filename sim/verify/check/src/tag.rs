@@ -67,12 +67,9 @@ impl Tag {
     /// The tag of an instruction's result. `is_from_zero` says that its first source is `x0`.
     #[inline]
     pub fn after(operation: Operation, [a, b]: [Self; 2], is_from_zero: bool, result: u32) -> Self {
-        let only = if b == Self::NONE {
-            a
-        } else if a == Self::NONE {
-            b
-        } else {
-            Self::UNKNOWN
+        let only = match (a, b) {
+            (only, Self::NONE) | (Self::NONE, only) => only,
+            _ => Self::UNKNOWN,
         };
         let tag = match operation {
             _ if only == Self::NONE => Self::NONE,

@@ -41,15 +41,8 @@ struct Control {
 
 impl Control {
     fn new(config: &Config) -> Self {
-        Self {
-            intake: Intake::default(),
-            decoder: Decoder::new(config),
-            jobs: VecDeque::new(),
-            refusals: VecDeque::new(),
-            status: Status::default(),
-            errors: Errors::default(),
-            watchdog: Watchdog::new(config),
-        }
+        let (intake, jobs, refusals, status, errors) = Default::default();
+        Self { intake, decoder: Decoder::new(config), jobs, refusals, status, errors, watchdog: Watchdog::new(config) }
     }
 }
 
@@ -150,10 +143,11 @@ impl Checker {
     }
 
     fn compare(&mut self, index: u32, job: &UnitJob, finished: Option<u64>) -> Result<(), Divergence> {
-        let mut comparator = Comparator::new(&self.config, &mut self.log, &mut self.memories, job, finished);
+        let Self { config, log, memories, .. } = self;
+        let mut comparator = Comparator { config, log, memories, job, finished, mismatch: None };
         // The comparator refuses nothing: a bus error is the hardware's to report.
         self.replay.run(job, &mut comparator).ok();
-        comparator.verdict().map_err(|(cycle, what)| Divergence { cycle, command: Some(index), what })
+        comparator.mismatch.map_or(Ok(()), |(cycle, what)| Err(Divergence { cycle, command: Some(index), what }))
     }
 
     fn check_idle(&self) -> Result<(), Divergence> {

@@ -15,30 +15,16 @@ type Mismatch = (u64, String);
 
 /// Checks one job. Of several mismatches it keeps the earliest in time.
 pub struct Comparator<'a> {
-    config: &'a Config,
-    log: &'a mut Log,
-    memories: &'a mut Memories,
-    job: &'a UnitJob,
+    pub config: &'a Config,
+    pub log: &'a mut Log,
+    pub memories: &'a mut Memories,
+    pub job: &'a UnitJob,
     /// The cycle by which the job had finished. If a reset cut it short, any of its last accesses may be missing.
-    finished: Option<u64>,
-    mismatch: Option<Mismatch>,
+    pub finished: Option<u64>,
+    pub mismatch: Option<Mismatch>,
 }
 
-impl<'a> Comparator<'a> {
-    pub fn new(
-        config: &'a Config,
-        log: &'a mut Log,
-        memories: &'a mut Memories,
-        job: &'a UnitJob,
-        finished: Option<u64>,
-    ) -> Self {
-        Self { config, log, memories, job, finished, mismatch: None }
-    }
-
-    pub fn verdict(self) -> Result<(), Mismatch> {
-        self.mismatch.map_or(Ok(()), Err)
-    }
-
+impl Comparator<'_> {
     fn report(&mut self, cycle: u64, what: impl FnOnce() -> String) {
         if self.mismatch.as_ref().is_none_or(|(earlier, _)| cycle < *earlier) {
             self.mismatch = Some((cycle, what()));

@@ -93,16 +93,10 @@ impl Attention {
         let [q, k, v] = self.operands().map(|(_, array)| largest(array.values()));
         // The kernel doubles a large score to refine it, and may then give it a weight above 1.
         let fits = |sum: f64| sum <= f32::MAX.into();
-        ensure!(
-            fits(2.0 * size.head as f64 * q * k),
-            Value,
-            "Q reaches {q:.1e} and K {k:.1e}, so scores may overflow float32"
-        );
-        ensure!(
-            fits(reference::WEIGHT_RANGE * size.length as f64 * v),
-            Value,
-            "V reaches {v:.1e}, so its sums may overflow float32"
-        );
+        let score = 2.0 * size.head as f64 * q * k;
+        ensure!(fits(score), Value, "Q reaches {q:.1e} and K {k:.1e}, so scores may overflow float32");
+        let sum = reference::WEIGHT_RANGE * size.length as f64 * v;
+        ensure!(fits(sum), Value, "V reaches {v:.1e}, so its sums may overflow float32");
         Ok(())
     }
 

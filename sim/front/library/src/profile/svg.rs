@@ -73,12 +73,8 @@ impl Timeline {
         for (core, warps) in tracks.warps.chunks(self.warps_per_core).enumerate() {
             page.text(MARGIN, rows * height, "", &format!("core {core}"));
             let last = self.warps_per_core - 1;
-            page.text(
-                RIGHT + 2 * GAP,
-                rows * height,
-                "q",
-                &if last == 0 { "warp 0".into() } else { format!("warps 0–{last}") },
-            );
+            let label = if last == 0 { "warp 0".into() } else { format!("warps 0–{last}") };
+            page.text(RIGHT + 2 * GAP, rows * height, "q", &label);
             if is_crowded {
                 page.row(warps, height, stack);
             } else {

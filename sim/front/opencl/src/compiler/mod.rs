@@ -162,19 +162,14 @@ impl<'a> Compilation<'a> {
         let work = work_folder()?;
         // Of two with one name, the first counts.
         for (name, text) in source.headers.iter().rev() {
-            if name.file_name().is_none()
-                || !name.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
-            {
-                return Err(Error::Build(format!(
-                    "error: the header's name `{}` must be a relative path without `..`\n",
-                    name.display()
-                )));
+            let is_inside = name.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
+            if name.file_name().is_none() || !is_inside {
+                let rule = "must be a relative path without `..`";
+                return Err(Error::Build(format!("error: the header's name `{}` {rule}\n", name.display())));
             }
             let path = work.path().join(HEADERS).join(name);
-            path.parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::write(&path, text))
-                .map_err(Error::at(path))?;
+            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::at(&path))?;
+            fs::write(&path, text).map_err(Error::at(&path))?;
         }
         Ok(Self { compiler, source, options, work, has_channels: false, macros: String::new() })
     }

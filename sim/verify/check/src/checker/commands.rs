@@ -23,6 +23,7 @@ const REMEMBERED: usize = 4096;
 /// Twice as many as the two loop slots hold.
 const REMEMBERED_POINTERS: usize = 16;
 
+#[derive(Default)]
 pub struct Unit {
     /// Commands so far, after CISC expansion. This is the unit's time.
     now: u32,
@@ -55,16 +56,7 @@ pub struct Taken {
 impl Unit {
     pub fn new(config: &Config) -> Self {
         let rows = [config.scratchpad_rows(), config.accumulator_rows()].map(|rows| vec![0; rows as usize]);
-        Self {
-            now: 0,
-            recent: VecDeque::new(),
-            loops: VecDeque::new(),
-            driver: Stamp::NONE,
-            sums: rows[Memory::Accumulator as usize].clone(),
-            sources: rows,
-            operands: Default::default(),
-            pointers: VecDeque::new(),
-        }
+        Self { sums: rows[Memory::Accumulator as usize].clone(), sources: rows, ..Self::default() }
     }
 
     pub fn taken_at(&self, time: u32) -> Option<&Taken> {

@@ -30,7 +30,7 @@ impl Checker<'_> {
             Defect::Stray(_, Stray::ReadOnly) => {
                 "check the pointer; to change a constant or a string, make it an array"
             }
-            Defect::Outside(by, _) if self.order.is_unit(by.agent()) => {
+            Defect::Outside(by, _) | Defect::Stray(by, Stray::Unowned) if self.order.is_unit(by.agent()) => {
                 "check the command's address, its rows and columns, and the strides"
             }
             Defect::Outside(_, id) if matches!(self.objects.get(id).life, Lifetime::Allocated(_)) => {
@@ -46,9 +46,7 @@ impl Checker<'_> {
             Defect::Stray(_, Stray::PastShared) => {
                 return (format!("keep within the {} bytes of shared memory", self.layout.shared.len()), None);
             }
-            Defect::Stray(by, Stray::Unowned) if self.order.is_unit(by.agent()) => {
-                "check the command's address, its rows and columns, and the strides"
-            }
+
             Defect::Stray(_, Stray::Unowned) => {
                 "check the index; memory at a fixed address must be named with `--load` or `--save`"
             }

@@ -12,6 +12,7 @@ use crate::shadow::{Cell, Stamp, WORD_BYTES, pages, words};
 use crate::tag::Tag;
 
 /// One job's reads, or its writes, of one memory.
+#[derive(Default)]
 struct Sweep {
     stamp: Stamp,
     issuer: usize,
@@ -38,18 +39,13 @@ impl Sweep {
 impl Checker<'_> {
     /// `stamps` are those of its reads and of its writes, and `tag` is that of its address in main memory.
     pub(super) fn run(&mut self, job: &UnitJob, cluster: usize, issuer: usize, stamps: [Stamp; 2], tag: Tag) {
-        let sweep = |writes: bool, [after_reads, after_writes]: [u32; 2]| {
-            let stamp = stamps[usize::from(writes)];
-            Sweep {
-                stamp,
-                issuer,
-                writes,
-                tag: Tag::NONE,
-                after_reads,
-                after_writes,
-                latest: None,
-                defects: Vec::new(),
-            }
+        let sweep = |writes: bool, [after_reads, after_writes]: [u32; 2]| Sweep {
+            stamp: stamps[usize::from(writes)],
+            issuer,
+            writes,
+            after_reads,
+            after_writes,
+            ..Sweep::default()
         };
         let source = self.units[cluster].trace(job);
         let mut main = if job.queue() == Queue::Load { sweep(false, [0; 2]) } else { sweep(true, [source, u32::MAX]) };

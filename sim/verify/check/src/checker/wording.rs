@@ -93,11 +93,8 @@ impl Checker<'_> {
                 return "an earlier work-item".into();
             };
             let (launch, lanes) = (&launched.launch, self.config.lanes);
-            return format!(
-                "{} of `{}`",
-                launch.name_item(*group, number * lanes + stamp.agent() % lanes),
-                launch.name
-            );
+            let item = launch.name_item(*group, number * lanes + stamp.agent() % lanes);
+            return format!("{item} of `{}`", launch.name);
         }
         if !self.order.is_unit(stamp.agent()) {
             return self.name_thread(stamp.agent() as usize);
@@ -118,16 +115,13 @@ impl Checker<'_> {
     }
 
     fn name_thread(&self, thread: usize) -> String {
-        let site = self.order.site_of(thread as u32);
-        match self.has_one_hart() {
-            true => "the hart".into(),
-            false => {
-                let cluster =
-                    if self.units.len() > 1 { format!("cluster {}, ", self.cluster(&site)) } else { "".into() };
-                let (core, lane) = (site.core % self.config.cores, site.lanes.trailing_zeros());
-                format!("{cluster}core {core}, warp {}, lane {lane}", site.warp)
-            }
+        if self.has_one_hart() {
+            return "the hart".into();
         }
+        let site = self.order.site_of(thread as u32);
+        let cluster = if self.units.len() > 1 { format!("cluster {}, ", self.cluster(&site)) } else { "".into() };
+        let (core, lane) = (site.core % self.config.cores, site.lanes.trailing_zeros());
+        format!("{cluster}core {core}, warp {}, lane {lane}", site.warp)
     }
 
     fn named_area_at(&self, address: u32) -> Option<&Area> {

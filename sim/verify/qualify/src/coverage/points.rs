@@ -29,11 +29,8 @@ pub fn mark(netlist: &mut Netlist) -> Vec<Point> {
             if process.trigger == Trigger::Continuous {
                 // An `assign` has no room for them, so they get a process of their own.
                 let (signal, body) = (String::new(), marker.arms(process.body[0].expression()));
-                processes.extend((!body.is_empty()).then_some(Process {
-                    signal,
-                    trigger: Trigger::Combinational,
-                    body,
-                }));
+                let markers = Process { signal, trigger: Trigger::Combinational, body };
+                processes.extend((!markers.body.is_empty()).then_some(markers));
                 processes.push(process);
             } else {
                 processes.push(Process { body: marker.statements(&process.body), ..process });
@@ -89,12 +86,8 @@ impl Marker<'_> {
         for (branch, is_else) in branches.iter_mut().zip([false, true]).take(if is_chain { 1 } else { 2 }) {
             let test = Net::constant(&format!("POINT_{}", self.points.len()), 1, 1);
             branch.push(Statement::If { test, then: Vec::new(), otherwise: Vec::new() });
-            self.points.push(Point {
-                module: self.module.into(),
-                signal: self.signal.into(),
-                text: text.into(),
-                is_else,
-            });
+            let (module, signal) = (self.module.into(), self.signal.into());
+            self.points.push(Point { module, signal, text: text.into(), is_else });
         }
         let [then, otherwise] = branches;
         Statement::If { test: test.clone(), then, otherwise }

@@ -3,17 +3,12 @@
 //! Which bytes of a beat a load wants does not show on the bus. So two counters count bytes throughout, and are
 //! compared with the reference model's at the end.
 
-use std::collections::VecDeque;
-
 use warpmesh_isa::fields::counter::{BIND, EVENT, INDEX, LEAVE_SNAPSHOT, LEVEL, RESET, TAKE_SNAPSHOT};
 use warpmesh_isa::map::event;
 use warpmesh_isa::{Command, Field, Opcode};
 use warpmesh_regress::{Step, Stream};
 
 const COUNTERS: usize = 1 << INDEX.width;
-
-/// Cycles from an event until the counters take it in.
-const LAG: usize = 1;
 
 /// The readings of the bytes that were moved come this far from the end of all readings, and are two.
 pub const BYTES_FROM_END: usize = 3 + COUNTERS;
@@ -98,24 +93,20 @@ struct Counter {
     is_unknown: bool,
 }
 
+#[derive(Default)]
 pub struct Counters {
     live: [Counter; COUNTERS],
     snapshot: [Counter; COUNTERS],
     reads_snapshot: bool,
-    moments: VecDeque<Moment>,
+    /// The counters take an event in a cycle after it.
+    previous: Moment,
 }
 
 impl Counters {
-    pub fn new() -> Self {
-        let (live, snapshot) = Default::default();
-        Self { live, snapshot, reads_snapshot: false, moments: [Moment::default(); LAG].into() }
-    }
-
     /// Follows one cycle, in which `taken` may be a COUNTER command. Returns its result, if that is known.
     pub fn clock(&mut self, now: Moment, taken: Option<Command>) -> Option<u32> {
         let before = self.live;
-        self.moments.push_back(now);
-        let moment = self.moments.pop_front()?;
+        let moment = std::mem::replace(&mut self.previous, now);
         self.live.iter_mut().for_each(|counter| counter.count(&moment));
 
         let (command, index) = taken.map(|command| (command, command.get(INDEX) as usize))?;

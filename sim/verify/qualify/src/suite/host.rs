@@ -87,16 +87,9 @@ pub struct Host {
 
 impl Host {
     pub fn new(sim: &Simulation) -> Self {
-        Self {
-            aw: Channel::find(sim, "aw", &["addr"]),
-            w: Channel::find(sim, "w", &["data", "strb"]),
-            b: Channel::find(sim, "b", &["resp"]),
-            ar: Channel::find(sim, "ar", &["addr"]),
-            r: Channel::find(sim, "r", &["data", "resp"]),
-            writes: VecDeque::new(),
-            reads: 0,
-            read_waited: 0,
-        }
+        let [aw, ar] = ["aw", "ar"].map(|name| Channel::find(sim, name, &["addr"]));
+        let (w, r) = (Channel::find(sim, "w", &["data", "strb"]), Channel::find(sim, "r", &["data", "resp"]));
+        Self { aw, w, b: Channel::find(sim, "b", &["resp"]), ar, r, writes: VecDeque::new(), reads: 0, read_waited: 0 }
     }
 
     /// Its address is that of its first byte.

@@ -49,40 +49,30 @@ impl Suite {
     /// slice, and leaves out the slow directed cases.
     pub fn new(config: &Config, streams: u64) -> Self {
         let mut cases = Vec::new();
-        for (seed, case) in (0..).zip(Self::of_streams(config, streams).cases) {
-            cases.push(case);
+        let mut add = |name, stream, kind| cases.push(Case { name, stream, kind });
+        for seed in 0..streams {
+            add(format!("stream {seed}"), numbered(config, seed), Kind::Random);
             if seed % HOSTED_EVERY == 0 {
                 // Errors are what raises `irq`.
                 let stream = generate(config, seed, if seed % 2 == 0 { Commands::WithErrors } else { Commands::Legal });
-                cases.push(Case { name: format!("hosted stream {seed}"), stream, kind: Kind::Hosted });
+                add(format!("hosted stream {seed}"), stream, Kind::Hosted);
             }
         }
         let mut template = numbered(config, 0);
         for violation in Violation::ALL {
             for (index, steps) in provoke(config, *violation).into_iter().enumerate() {
                 (template.steps, template.data.seed) = (steps, template.data.seed + 1);
-                cases.push(Case {
-                    name: format!("{violation:?} {index}"),
-                    stream: template.clone(),
-                    kind: Kind::Directed,
-                });
+                add(format!("{violation:?} {index}"), template.clone(), Kind::Directed);
             }
         }
-        if streams < STREAMS.get() {
-            return Self { cases };
-        }
-        let long = longest(config);
-        let counted = Vec::from_iter(long.first().and_then(counters::long_run));
-        for (name, streams, kind) in [
-            ("partial loops", partial_loops(config), Kind::Directed),
-            ("long count", counted, Kind::Counted),
-            ("longest loop", long, Kind::Directed),
-        ] {
-            cases.extend((0..).zip(streams).map(|(index, stream)| Case {
-                name: format!("{name} {index}"),
-                stream,
-                kind,
-            }));
+        if streams >= STREAMS.get() {
+            let mut add_all = |name, streams: Vec<_>, kind| {
+                (0..).zip(streams).for_each(|(index, stream)| add(format!("{name} {index}"), stream, kind));
+            };
+            let long = longest(config);
+            add_all("partial loops", partial_loops(config), Kind::Directed);
+            add_all("long count", Vec::from_iter(long.first().and_then(counters::long_run)), Kind::Counted);
+            add_all("longest loop", long, Kind::Directed);
         }
         Self { cases }
     }

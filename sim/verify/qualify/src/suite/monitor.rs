@@ -54,7 +54,7 @@ impl StatusMonitor {
             outstanding: [0; 2],
             waiting: [false; 3],
             spare_rows: 0,
-            counters: Counters::new(),
+            counters: Counters::default(),
             due_irq: (None, 0),
         }
     }

@@ -34,13 +34,8 @@ impl Places {
             RAM_BASE.max(boundary - REGION_PAGES / 2 * PAGE_BYTES)
         };
         let regions = [OPERAND_A, RESULT].map(|usual| if rng.bool() { usual } else { anywhere(rng) });
-        Self {
-            regions,
-            rows: Vec::new(),
-            addresses: Vec::new(),
-            spread: [1, 1, 2, 2, 2, 4, 4, 8][rng.usize(..8)],
-            anchors,
-        }
+        let spread = [1, 1, 2, 2, 2, 4, 4, 8][rng.usize(..8)];
+        Self { regions, rows: Vec::new(), addresses: Vec::new(), spread, anchors }
     }
 
     pub fn remember(&mut self, effects: &Effects) {

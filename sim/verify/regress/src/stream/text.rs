@@ -59,12 +59,8 @@ impl fmt::Display for Step {
             Self::Idle(cycles) => write!(f, "idle   {cycles}"),
             Self::Reset(cycles) => write!(f, "reset  {cycles}"),
             Self::BusError(BusError { direction, is_decode_error, after }) => {
-                write!(
-                    f,
-                    "bus-error {} {} {after}",
-                    DIRECTIONS[direction as usize],
-                    RESPONSES[usize::from(is_decode_error)]
-                )
+                let response = RESPONSES[usize::from(is_decode_error)];
+                write!(f, "bus-error {} {response} {after}", DIRECTIONS[direction as usize])
             }
         }
     }

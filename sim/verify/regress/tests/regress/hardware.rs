@@ -100,11 +100,8 @@ fn loops_that_fill_a_memory(is_long: bool) {
     for config in machines().filter(|it| is_long || it.dim <= 4) {
         let library = build(&config);
         for stream in longest(&config) {
-            assert_eq!(
-                passes(&stream, |it| check(&library, it, Options::default()).unwrap()).refusals,
-                [],
-                "\n{stream}"
-            );
+            let outcome = passes(&stream, |it| check(&library, it, Options::default()).unwrap());
+            assert_eq!(outcome.refusals, [], "\n{stream}");
         }
     }
 }

@@ -5,9 +5,7 @@ mod refusals;
 use std::sync::LazyLock;
 
 use warpmesh_commands::encode::{ACCUMULATOR, FULL_WIDTH, ONE, command, pair, tile};
-use warpmesh_isa::fields::{
-    config, config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws,
-};
+use warpmesh_isa::fields::{config, config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws};
 use warpmesh_isa::map::GARBAGE_ADDRESS;
 use warpmesh_isa::{Command, ConfigKind, Element, Features, Field, Opcode, Violation};
 use warpmesh_unit::blocks::{Footprint, Product, Queue, Transfer, decoder};

@@ -98,10 +98,7 @@ impl Waveform {
 /// Whether `--timeline` is to draw a picture. A name with no extension, such as a device's, gets JSON.
 fn is_picture(path: &Path) -> Result<bool> {
     let extension = path.extension().map_or("json".into(), OsStr::to_ascii_lowercase);
-    ensure!(
-        extension == "json" || extension == "svg",
-        "--timeline {}: the name must end in .json or .svg",
-        path.display()
-    );
+    let is_known = extension == "json" || extension == "svg";
+    ensure!(is_known, "--timeline {}: the name must end in .json or .svg", path.display());
     Ok(extension == "svg")
 }

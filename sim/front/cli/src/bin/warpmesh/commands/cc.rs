@@ -55,12 +55,11 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         failures.note(files.and_then(|files| outputs.write_folder(folder, &files)));
     }
     if let Some(out) = out {
-        let compiled =
-            if arguments.files.iter().any(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("cl"))) {
-                opencl_binary(arguments)
-            } else {
-                arguments.compilation.compile(&config, &arguments.files, arguments.target)
-            };
+        let is_opencl = |file: &PathBuf| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("cl"));
+        let compiled = match arguments.files.iter().any(is_opencl) {
+            true => opencl_binary(arguments),
+            false => arguments.compilation.compile(&config, &arguments.files, arguments.target),
+        };
         failures.note(compiled.and_then(|bytes| out.write(|out| out.write_all(&bytes))));
     }
     failures.or(Ok(Status::Success))

@@ -13,13 +13,17 @@ use warpmesh_tools::{Error, Tool};
 use crate::{Status, terminal};
 
 pub fn execute() -> Result<Status> {
-    let mut doctor = Doctor { status: Status::Success };
-    let verilator = doctor.needs("Verilator", versioned(&VERILATOR, Tool::find))?;
-    let compiler = doctor.needs("the C++ compiler", versioned(&HOST_COMPILER, Tool::find))?;
-    let clang = doctor.needs("Clang", versioned(&warpmesh::sw::toolchain::CLANG, find_llvm))?;
-    let lld = doctor.needs("LLD", versioned(&LLD, find_llvm))?;
-    let gcc = doctor.needs("the RISC-V GCC", versioned(&GCC, Tool::find))?;
-    let picolibc = doctor.needs("picolibc", find_picolibc().map(|it| it.display().to_string()).map_err(Into::into))?;
+    let mut status = Status::Success;
+    let mut needs = |what: &str, found: Result<String>| {
+        status = if found.is_ok() { status } else { Status::Refusal };
+        show(what, &found, "PROBLEM").map(|()| found.is_ok())
+    };
+    let verilator = needs("Verilator", versioned(&VERILATOR, Tool::find))?;
+    let compiler = needs("the C++ compiler", versioned(&HOST_COMPILER, Tool::find))?;
+    let clang = needs("Clang", versioned(&warpmesh::sw::toolchain::CLANG, find_llvm))?;
+    let lld = needs("LLD", versioned(&LLD, find_llvm))?;
+    let gcc = needs("the RISC-V GCC", versioned(&GCC, Tool::find))?;
+    let picolibc = needs("picolibc", find_picolibc().map(|it| it.display().to_string()).map_err(Into::into))?;
     let (has_gcc, has_clang) = (gcc && picolibc, gcc && picolibc && clang && lld);
 
     let tests: [(bool, &str, SelfTest); 4] = [
@@ -29,31 +33,16 @@ pub fn execute() -> Result<Status> {
         (verilator && compiler, "Verilating", || Ok(warpmesh::try_verilator()?)),
     ];
     for (_, what, test) in tests.into_iter().filter(|it| it.0) {
-        doctor.needs(what, test().map(|()| "works".into()))?;
+        needs(what, test().map(|()| "works".into()))?;
     }
 
     may_lack("Yosys, for synth", synthesis_tool(warpmesh::fpga::Tool::yosys()))?;
     may_lack("nextpnr, for an ECP5", synthesis_tool(warpmesh::fpga::Tool::nextpnr()))?;
     may_lack("Slurm, for sweeps", SBATCH.find().map(|it| it.display().to_string()).map_err(Into::into))?;
-    Ok(doctor.status)
+    Ok(status)
 }
 
 type SelfTest = fn() -> Result<()>;
-
-struct Doctor {
-    status: Status,
-}
-
-impl Doctor {
-    /// Returns whether all is well with it.
-    fn needs(&mut self, what: &str, found: Result<String>) -> Result<bool> {
-        if found.is_err() {
-            self.status = Status::Refusal;
-        }
-        show(what, &found, "PROBLEM")?;
-        Ok(found.is_ok())
-    }
-}
 
 fn may_lack(what: &str, found: Result<String>) -> Result<()> {
     show(what, &found, "optional")

@@ -65,10 +65,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
-    ensure!(
-        arguments.simulation.threads.is_none(),
-        "--threads does not apply: OpenCL's devices run on one host thread"
-    );
+    let threads = arguments.simulation.threads;
+    ensure!(threads.is_none(), "--threads does not apply: OpenCL's devices run on one host thread");
     let mut outputs = Outputs::sparing(&arguments.simulation.configuration.config);
     let session = Session::new(&arguments.simulation, &mut outputs)?;
     let mut options = Options::default();

@@ -65,7 +65,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let (json, junit) = (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.junit.as_ref())?);
     let mut failures = Failures::default();
     let report = match &arguments.replay {
-        Some(path) => replay(path, arguments, &mut outputs, &mut failures)?,
+        Some(path) => replay(path, &arguments.waveform, &mut outputs, &mut failures)?,
         None => search(arguments, &mut outputs, &mut failures)?,
     };
     if let Some(output) = json {
@@ -95,16 +95,11 @@ fn search(arguments: &Arguments, outputs: &mut Outputs, failures: &mut Failures)
     Ok(report)
 }
 
-fn replay(
-    path: &Path,
-    arguments: &Arguments,
-    outputs: &mut Outputs,
-    failures: &mut Failures,
-) -> Result<RegressionReport> {
+fn replay(path: &Path, waveform: &Waveform, files: &mut Outputs, failures: &mut Failures) -> Result<RegressionReport> {
     let text = input::read(path, MOST_STREAM_BYTES)?;
     let stream: Stream = String::from_utf8_lossy(&text).parse().with_context(|| input::cannot_use(path))?;
-    let vcd = outputs.claim_if(arguments.waveform.vcd.as_ref())?;
-    let trace = vcd.as_ref().map(|vcd| arguments.waveform.trace(vcd));
+    let vcd = files.claim_if(waveform.vcd.as_ref())?;
+    let trace = vcd.as_ref().map(|vcd| waveform.trace(vcd));
     let (report, recording) = warpmesh::replay(&stream, trace.as_ref(), &mut Terminal::new(true))?;
     summarise(&report, None);
     if let Some(output) = vcd {
