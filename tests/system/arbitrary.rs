@@ -40,8 +40,8 @@ const AWKWARD: [&str; 24] = [
 
 /// Runs `case` on many seeds, each of which says whether it got past every refusal. Some must, and some must not.
 fn cases(is_long: bool, count: u64, mut case: impl FnMut(&mut Rng) -> bool) {
-    struct Blame(u64);
-    impl Drop for Blame {
+    struct SeedGuard(u64);
+    impl Drop for SeedGuard {
         fn drop(&mut self) {
             if std::thread::panicking() {
                 eprintln!("the seed was {}", self.0);
@@ -49,7 +49,7 @@ fn cases(is_long: bool, count: u64, mut case: impl FnMut(&mut Rng) -> bool) {
         }
     }
     let count = if is_long { 20 * count } else { count };
-    let passed = (0..count).map(Blame).filter(|seed| case(&mut Rng::with_seed(seed.0))).count() as u64;
+    let passed = (0..count).map(SeedGuard).filter(|seed| case(&mut Rng::with_seed(seed.0))).count() as u64;
     assert!((1..count).contains(&passed), "{passed} of {count} cases were accepted");
 }
 

@@ -273,10 +273,7 @@ fn a_shuffle_makes_a_hidden_race_bite_and_replays_it() {
 fn without_debug_information_a_finding_gives_function_and_pc() {
     let findings = check(&with_tests(), "run tests/faulty/race_counter.c --engine model --cflag=-g0");
     let Finding { message, locations, .. } = &findings[0];
-    assert!(
-        message.contains("`totals+20`") && message.contains("at pc 0x8000") && message.contains("task"),
-        "{message}"
-    );
+    assert!(["`totals+20`", "at pc 0x8000", "task"].iter().all(|it| message.contains(it)), "{message}");
     assert_eq!(locations, &[]);
 }
 
@@ -286,11 +283,8 @@ fn repeats_are_counted_and_the_list_is_bounded() {
     let folder = Folder::with("many.c", format!("int main(void) {{\n{lines}}}"));
     let findings = check(&folder, "run many.c --engine model");
     assert_eq!(findings.iter().map(Finding::lines).collect::<Vec<_>>(), (2..52).map(|it| [it]).collect::<Vec<_>>());
-    let last = &findings[49].message;
-    assert!(
-        last.ends_with("12 times, from 0xb0000000 to 0xb0000008\n  further findings that are not listed: 10"),
-        "{last}"
-    );
+    let ending = "12 times, from 0xb0000000 to 0xb0000008\n  further findings that are not listed: 10";
+    assert!(findings[49].message.ends_with(ending), "{}", findings[49].message);
 }
 
 warpmesh_testing::tiers! {

@@ -123,9 +123,8 @@ fn commands_that_the_unit_takes_but_that_cannot_be_meant_are_findings() {
     for (words, number) in mistakes.into_iter().zip(1..) {
         let run = format!("run broken.c --target rv64 --engine model -DMISTAKE={number} --report r.json");
         for options in ["", "--check"] {
-            folder
-                .warpmesh(&format!("{run} {options}"))
-                .ends(1, &[words, if number == 1 { "broken.c:8" } else { "broken.c:10" }, "cure: "]);
+            let line = if number == 1 { "broken.c:8" } else { "broken.c:10" };
+            folder.warpmesh(&format!("{run} {options}")).ends(1, &[words, line, "cure: "]);
             assert_eq!(folder.json("r.json")["findings"].as_array().unwrap().len(), 1, "{run} {options}");
         }
     }

@@ -44,8 +44,8 @@ fn every_preset_is_clean_in_three_tools(is_long: bool) {
     for preset in Config::PRESETS {
         let folder = Folder::new();
         folder.warpmesh(&format!("verilog --config {preset} --out .")).succeeds();
-        assert!(!folder.text("warpmesh.v").split_whitespace().any(|word| word == "initial"));
         let verilog = folder.text("warpmesh.v");
+        assert!(!verilog.split_whitespace().any(|word| word == "initial"));
         let bodies: Vec<_> = verilog.split("endmodule").filter_map(|it| Some(it.split_once(" (\n")?.1)).collect();
         assert!(bodies.len() > 50 && BTreeSet::from_iter(&bodies).len() == bodies.len(), "{preset} repeats a module");
         let icarus = folder.run("iverilog", "-g2005 -Wall -s warpmesh -o unit.vvp warpmesh.v");

@@ -35,10 +35,8 @@ fn a_size_may_be_typed_in_several_ways() {
 
 #[test]
 fn a_configuration_survives_windows_web_pages_and_capitals() {
-    let folder = Folder::with(
-        "mine.toml",
-        "\u{FEFF}# größer\r\nbase = \"Virgo-FP16\"\r\nelement = \"BF16\"\r\ndim\u{A0}= 4\r\n",
-    );
+    let text = "\u{FEFF}# größer\r\nbase = \"Virgo-FP16\"\r\nelement = \"BF16\"\r\ndim\u{A0}= 4\r\n";
+    let folder = Folder::with("mine.toml", text);
     let ran = folder.warpmesh("config --config mine.toml --set dim=8");
     let printed = &ran.succeeds().stdout;
     assert!(printed.contains("element = \"bf16\"\n") && printed.contains("dim = 8\n"), "{printed}");
@@ -55,10 +53,8 @@ fn an_empty_configuration_draws_a_note() {
 fn paths_may_hold_spaces_quotes_and_any_letters() {
     let (source, report) = ("größe \"1\" $(x).c", "résultat; 結果.json");
     let folder = Folder::with(source, format!("\u{FEFF}{}", HELLO.replace('\n', "\r\n")));
-    assert_eq!(
-        Ran::of(folder.command("run --engine model").args([source, "--report", report])).succeeds().stdout,
-        "hello\n"
-    );
+    let ran = Ran::of(folder.command("run --engine model").args([source, "--report", report]));
+    assert_eq!(ran.succeeds().stdout, "hello\n");
     assert_eq!(folder.names(), [source, report]);
 }
 

@@ -3,7 +3,7 @@
 use crate::matrix::{Matrix, npy};
 use crate::support::{Folder, Warpmesh};
 
-fn with_operands(a: &Matrix, b: &Matrix) -> Folder {
+pub fn with_operands(a: &Matrix, b: &Matrix) -> Folder {
     let folder = Folder::with("a.npy", a.npy("<f4"));
     folder.write("b.npy", b.npy("<f4"));
     folder

@@ -13,8 +13,8 @@ const INT8: &str = "--config gemmini-int8";
 
 /// Multiplies on the hardware, and returns the type and the values of C.
 fn multiply(machine: &str, a: &Matrix, b: &Matrix) -> (String, Matrix) {
-    let folder = Folder::with("a.npy", a.npy("<f4"));
-    folder.write("b.npy", b.npy("<f4")).warpmesh(&format!("gemm a.npy b.npy {machine} --out c.npy")).is_exact();
+    let folder = crate::gemm::with_operands(a, b);
+    folder.warpmesh(&format!("gemm a.npy b.npy {machine} --out c.npy")).is_exact();
     Matrix::from_npy(&folder.read("c.npy"))
 }
 

@@ -144,9 +144,8 @@ fn bash_completes_commands_options_and_values() {
     folder.write("script", &folder.warpmesh("completions bash").succeeds().stdout);
     let complete = r#"source ./script; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
                       _warpmesh warpmesh "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}""#;
-    for (typed, offered) in
-        [("att", "attention"), ("gemm --tra", "--transpose-a --transpose-b"), ("run --engine m", "model")]
-    {
+    let cases = [("att", "attention"), ("gemm --tra", "--transpose-a --transpose-b"), ("run --engine m", "model")];
+    for (typed, offered) in cases {
         let ran = Ran::of(folder.tool("bash", "-c").args([complete, "bash", "warpmesh"]).args(typed.split(' ')));
         assert_eq!(ran.succeeds().stdout.trim(), offered);
     }

@@ -35,9 +35,8 @@ exec "${REAL_VERILATOR:-verilator}" "$@"
 fn changes_no_cycle_and_no_result() {
     let folder = Folder::new();
     for (flag, report) in [("", "plain.json"), ("--lockstep", "checked.json")] {
-        folder
-            .warpmesh(&format!("gemm 37x21x50 --activation relu --transpose-b {TINY} {flag} --report {report}"))
-            .is_exact();
+        let gemm = format!("gemm 37x21x50 --activation relu --transpose-b {TINY} {flag} --report {report}");
+        folder.warpmesh(&gemm).is_exact();
     }
     assert_eq!(folder.json("plain.json")["cycles"], folder.json("checked.json")["cycles"]);
 }

@@ -117,10 +117,8 @@ fn long_llvm_other_versions_of_clang_work() {
 #[test]
 fn doctor_notices_a_clang_that_builds_the_built_ins_and_no_kernel() {
     let (folder, clang) = (Folder::new(), warpmesh::sw::toolchain::find_llvm(&warpmesh::sw::toolchain::CLANG).unwrap());
-    folder.write_script(
-        "clang",
-        r#"case "$*" in *-cl-kernel-arg-info*) echo no kernels >&2; exit 1;; esac; exec "$REAL" "$@""#,
-    );
+    let script = r#"case "$*" in *-cl-kernel-arg-info*) echo no kernels >&2; exit 1;; esac; exec "$REAL" "$@""#;
+    folder.write_script("clang", script);
     let ran = Ran::of(folder.command("doctor").env("WARPMESH_CLANG", folder.path("clang")).env("REAL", clang));
     let line = ran.ends(2, &[]).stdout.lines().find(|it| it.contains("OpenCL")).unwrap();
     assert!(line.starts_with("PROBLEM") && line.contains("no kernels"), "{line}");
@@ -177,20 +175,17 @@ fn text_that_does_not_fit_fails_its_kernel() {
 #[ignore = "needs ../shared/inputs"]
 fn shared_ventus_header_describes_the_launches() {
     let header = shared_input("ventus.h");
-    assert_eq!(
-        Ran::of(python(&Folder::new(), "", "ventus.py").arg(header.parent().unwrap())).succeeds().stdout,
-        "here\n"
-    );
+    let ran = Ran::of(python(&Folder::new(), "", "ventus.py").arg(header.parent().unwrap()));
+    assert_eq!(ran.succeeds().stdout, "here\n");
 }
 
 #[test]
 fn the_check_names_the_lines_of_faulty_kernels() {
     let folder = Folder::new();
     Ran::of(python(&folder, "--check", "faulty.py").args(["correct"; 2])).ends(0, &["the check found nothing"]);
-    let faulty = ["overrun", "unwritten", "neighbours", "no_barrier"];
-    for (name, (kind, line)) in
-        faulty.into_iter().zip([("out-of-bounds", 5), ("uninitialized", 6), ("race", 7), ("race", 8)])
-    {
+    let faulty =
+        [("overrun", "out-of-bounds"), ("unwritten", "uninitialized"), ("neighbours", "race"), ("no_barrier", "race")];
+    for ((name, kind), line) in faulty.into_iter().zip(5..) {
         Ran::of(python(&folder, "--check", "faulty.py").arg(name)).ends(1, &["program.cl"]);
         assert!(findings(&folder).contains(&(kind.into(), line)), "{name}: {:?}", findings(&folder));
     }
@@ -259,9 +254,8 @@ fn clblast_is_exact(is_long: bool) {
     let folder = with_host(file("clblast.c"), "-lclblast");
     let mut sets = vec!["vectors".to_owned(), "direct".into(), "default".into()];
     for (set, widths, usual) in [("local", 5, 4), ("registers", 5, 16), ("shuffles", 4, 2)] {
-        sets.extend(
-            (0..widths).map(|log| 1 << log).filter(|&it| is_long || it == usual).map(|it| format!("{set} {it}")),
-        );
+        let widths = (0..widths).map(|log| 1 << log).filter(|&it| is_long || it == usual);
+        sets.extend(widths.map(|it| format!("{set} {it}")));
     }
     for set in sets {
         assert_eq!(Ran::of(&mut opencl(&folder, "", &format!("./host {set}"))).succeeds().stdout, "exact\n");
@@ -288,9 +282,8 @@ fn clblast_is_exact_with_other_warps() {
 
 /// Sends 8 KiB, and returns the bytes per cycle.
 fn send(folder: &Folder, options: &str, arguments: &str, kernels: &[PathBuf]) -> f64 {
-    let ran = Ran::of(
-        opencl(folder, &format!("--devices 2 {options}"), &format!("./host --kib 8 {arguments}")).args(kernels),
-    );
+    let mut command = opencl(folder, &format!("--devices 2 {options}"), &format!("./host --kib 8 {arguments}"));
+    let ran = Ran::of(command.args(kernels));
     assert!(ran.succeeds().stdout.starts_with("verified "), "{}", ran.stdout);
     ran.stdout.lines().find_map(|line| line.split_once(" bytes per cycle")).unwrap().0.parse().unwrap()
 }

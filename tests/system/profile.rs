@@ -71,9 +71,8 @@ fn the_parts_add_up_and_the_timeline_agrees() {
         assert_eq!(sum(&report["warp_cycles"]), clusters * 32 * cycles);
         // A row of A meets all 4 processing elements.
         assert_eq!(report["mesh_cycles"]["busy"], 16 * 16 * 16 / 4, "{engine}");
-        assert!(
-            number(&report["traffic"]["dma_read"]) >= 2 * 1024 && number(&report["traffic"]["dma_written"]) >= 1024
-        );
+        assert!(number(&report["traffic"]["dma_read"]) >= 2 * 1024);
+        assert!(number(&report["traffic"]["dma_written"]) >= 1024);
 
         // A timeline makes the machine tick every cycle that it would otherwise skip.
         folder.warpmesh(&format!("{gemm} --timeline t.json")).succeeds();

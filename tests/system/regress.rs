@@ -15,9 +15,8 @@ fn random_streams_pass_and_are_counted() {
     let report = folder.json("r.json");
     assert_eq!((&report["format"], &report["streams"]), (&1.into(), &60.into()));
     assert!(report["commands"].as_u64().unwrap() > 60 * 20);
-    assert!(
-        report["kernel_cycles"] == report["cycles"] && (1e-4..1.0).contains(&report["utilization"].as_f64().unwrap())
-    );
+    assert_eq!(report["kernel_cycles"], report["cycles"]);
+    assert!((1e-4..1.0).contains(&report["utilization"].as_f64().unwrap()));
     assert!(folder.text("r.xml").contains(r#"tests="1" failures="0""#));
     let (bins, empty) = (report["coverage"]["bins"].as_u64().unwrap(), report["coverage"]["empty"].as_array().unwrap());
     assert!((11..bins as usize / 4).contains(&empty.len()), "{} of {bins} bins are empty", empty.len());

@@ -51,10 +51,9 @@ fn sources_in_three_languages_link_with_macros_and_include_folders() {
         int main(void) { printf("%d %s\n", twice(base()), WORD); }"#;
     let folder = Folder::with("main.c", main);
     folder.write("headers/answer.h", "int twice(int), base(void);\n");
-    folder.write(
-        "twice.cpp",
-        "template <int N> int times(int x) { return N * x; }\nextern \"C\" int twice(int x) { return times<2>(x); }\n",
-    );
+    let cpp =
+        "template <int N> int times(int x) { return N * x; }\nextern \"C\" int twice(int x) { return times<2>(x); }\n";
+    folder.write("twice.cpp", cpp);
     folder.write("base.S", ".globl base\nbase: li a0, BASE\nret\n");
     for build in ["-O0", "-Os --compiler gcc"] {
         let sources = r#"main.c twice.cpp base.S -I headers -D BASE=21 -DWORD="$(it)""#;
@@ -136,10 +135,9 @@ fn gemm_fills_the_arguments_and_operands_and_c() {
 /// With nothing else to deliver, the run ends with its reader. With a file to write, it goes on.
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let folder = Folder::with(
-        "talk.c",
-        "#include <stdio.h>\nint main(void) { for (unsigned i = 0; i != LINES; i++) puts(\"a line of talk\"); }\n",
-    );
+    let source =
+        "#include <stdio.h>\nint main(void) { for (unsigned i = 0; i != LINES; i++) puts(\"a line of talk\"); }\n";
+    let folder = Folder::with("talk.c", source);
     for options in ["-DLINES=-1u", "-DLINES=2000 --report r.json"] {
         let mut command = folder.command(&format!("run talk.c --engine model {options}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -50,6 +50,18 @@ pub trait Warpmesh: Borrow<Folder> {
         Ran::of(&mut self.command(arguments))
     }
 
+    /// Each command must be refused before anything is Verilated, and must leave the folder as it was.
+    #[track_caller]
+    fn refuses_each(&self, cases: &[(&str, &[&str])]) {
+        let folder: &Folder = self.borrow();
+        let contents = || folder.names().into_iter().map(|name| (folder.read(&name), name)).collect::<Vec<_>>();
+        let before = contents();
+        for (arguments, words) in cases {
+            Ran::of(folder.command(arguments).env("WARPMESH_VERILATOR", "absent")).refuses(words);
+            assert!(contents() == before, "{arguments} changed the folder");
+        }
+    }
+
     #[track_caller]
     fn json(&self, name: &str) -> serde_json::Value {
         serde_json::from_slice(&self.borrow().read(name)).unwrap()

@@ -53,10 +53,8 @@ fn each_row_is_what_its_command_gives_and_a_failure_stops_nothing() {
     folder
         .warpmesh("sweep grid.toml --out out")
         .ends(1, &["4 of 6 points succeeded", "on cramped: scratchpad_kib = 4"]);
-    assert_eq!(
-        column(&folder, "config"),
-        ["virgo-fp32 dim=4", "virgo-fp32 dim=8", "cramped"].map(|it| [it; 2]).concat()
-    );
+    let configs = ["virgo-fp32 dim=4", "virgo-fp32 dim=8", "cramped"];
+    assert_eq!(column(&folder, "config"), configs.map(|it| [it; 2]).concat());
     assert_eq!(column(&folder, "status"), ["ok", "ok", "ok", "ok", "failed", "failed"]);
     assert_eq!(column(&folder, "macs"), ["512", "12288", "512", "12288", "", ""]);
     assert_eq!(column(&folder, "workload")[0], format!("'{NAME} 8x8x8"));
