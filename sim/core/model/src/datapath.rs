@@ -64,16 +64,16 @@ impl<T: Scalar> Ram<T> {
     }
 
     /// Writes the start of a scratchpad row.
-    fn write(&mut self, row: u32, values: impl ExactSizeIterator<Item = T>, world: &mut (impl AccessHooks + ?Sized)) {
+    fn write(&mut self, row: u32, values: impl ExactSizeIterator<Item = T>, hooks: &mut (impl AccessHooks + ?Sized)) {
         let columns = values.len();
         self.put(row, values);
-        world.wrote_local(Memory::Scratchpad, row, cast_slice(&self.row(row)[..columns]), false);
+        hooks.wrote_local(Memory::Scratchpad, row, cast_slice(&self.row(row)[..columns]), false);
     }
 
     /// A scratchpad row as `reader` finds it.
-    fn read(&self, row: u32, reader: Reader, world: &mut (impl AccessHooks + ?Sized)) -> Cow<'_, [T]> {
+    fn read(&self, row: u32, reader: Reader, hooks: &mut (impl AccessHooks + ?Sized)) -> Cow<'_, [T]> {
         let mut values = Cow::Borrowed(self.row(row));
-        for (offset, byte) in world.read_local(reader, self.wrapped(row)) {
+        for (offset, byte) in hooks.read_local(reader, self.wrapped(row)) {
             cast_slice_mut(values.to_mut())[offset] = byte;
         }
         values
@@ -85,13 +85,13 @@ impl<T: Scalar> Ram<T> {
         block: Option<Block>,
         matrix: &mut Ram<T::Sum>,
         reader: Reader,
-        world: &mut (impl AccessHooks + ?Sized),
+        hooks: &mut (impl AccessHooks + ?Sized),
     ) {
         matrix.values.fill(Zero::zero());
         let Some(block) = block else { return };
         let (rows, columns) = block.stored();
         for row in 0..rows {
-            let stored = self.read(block.first + row * block.step, reader, world);
+            let stored = self.read(block.first + row * block.step, reader, hooks);
             let values = stored[..columns as usize].iter().map(|it| it.widen());
             if block.transposed {
                 (0..).zip(values).for_each(|(column, value)| matrix.row_mut(column)[row as usize] = value);
@@ -109,7 +109,7 @@ impl<S: Sum> Ram<S> {
         row: u32,
         values: impl ExactSizeIterator<Item = S>,
         add: bool,
-        world: &mut (impl AccessHooks + ?Sized),
+        hooks: &mut (impl AccessHooks + ?Sized),
     ) {
         let columns = values.len();
         if add {
@@ -117,7 +117,7 @@ impl<S: Sum> Ram<S> {
         } else {
             self.put(row, values);
         }
-        world.wrote_local(Memory::Accumulator, self.wrapped(row), cast_slice(&self.row(row)[..columns]), add);
+        hooks.wrote_local(Memory::Accumulator, self.wrapped(row), cast_slice(&self.row(row)[..columns]), add);
     }
 }
 
@@ -161,42 +161,42 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn perform<W: AccessHooks + ?Sized>(&mut self, work: &Work, world: &mut W) -> Result<(), Unmapped> {
+    fn perform<H: AccessHooks + ?Sized>(&mut self, work: &Work, hooks: &mut H) -> Result<(), Unmapped> {
         match work {
-            Work::Load(load) => return self.load(load, world),
-            Work::Store(store) => return self.store(store, world),
-            Work::Pool(pool) => return self.pool(pool, world),
-            Work::Copy(copy) => self.copy(copy, world),
-            Work::Pair(pair) => self.compute(pair, world),
-            Work::Product(product) => product.pairs().for_each(|pair| self.compute(&pair, world)),
+            Work::Load(load) => return self.load(load, hooks),
+            Work::Store(store) => return self.store(store, hooks),
+            Work::Pool(pool) => return self.pool(pool, hooks),
+            Work::Copy(copy) => self.copy(copy, hooks),
+            Work::Pair(pair) => self.compute(pair, hooks),
+            Work::Product(product) => product.pairs().for_each(|pair| self.compute(&pair, hooks)),
         }
         Ok(())
     }
 
-    fn load<W: AccessHooks + ?Sized>(&mut self, load: &Load, world: &mut W) -> Result<(), Unmapped> {
+    fn load<H: AccessHooks + ?Sized>(&mut self, load: &Load, hooks: &mut H) -> Result<(), Unmapped> {
         let Self { scratchpad, accumulator, .. } = self;
         if load.from.is_some_and(|from| from.element_bytes as usize != size_of::<E>()) {
-            return read_rows(load, world, |row, sums, world| {
-                accumulator.write_sums(row, sums.iter().copied(), load.add, world);
+            return read_rows(load, hooks, |row, sums, hooks| {
+                accumulator.write_sums(row, sums.iter().copied(), load.add, hooks);
             });
         }
-        read_rows(load, world, |row, elements: &[E], world| match load.to.memory {
-            Memory::Scratchpad => scratchpad.write(row, elements.iter().copied(), world),
-            Memory::Accumulator => accumulator.write_sums(row, elements.iter().map(|it| it.widen()), load.add, world),
+        read_rows(load, hooks, |row, elements: &[E], hooks| match load.to.memory {
+            Memory::Scratchpad => scratchpad.write(row, elements.iter().copied(), hooks),
+            Memory::Accumulator => accumulator.write_sums(row, elements.iter().map(|it| it.widen()), load.add, hooks),
         })
     }
 
     /// Reads the start of a local row as elements.
-    fn read<W: AccessHooks + ?Sized>(
+    fn read<H: AccessHooks + ?Sized>(
         &self,
         memory: Memory,
         row: u32,
         readout: Readout,
         elements: &mut [E],
-        world: &mut W,
+        hooks: &mut H,
     ) {
         if memory == Memory::Scratchpad {
-            return elements.copy_from_slice(&self.scratchpad.read(row, Reader::Store, world)[..elements.len()]);
+            return elements.copy_from_slice(&self.scratchpad.read(row, Reader::Store, hooks)[..elements.len()]);
         }
         for (element, &sum) in elements.iter_mut().zip(self.accumulator.row(row)) {
             *element = match readout {
@@ -210,43 +210,43 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn store<W: AccessHooks + ?Sized>(&self, store: &Store, world: &mut W) -> Result<(), Unmapped> {
+    fn store<H: AccessHooks + ?Sized>(&self, store: &Store, hooks: &mut H) -> Result<(), Unmapped> {
         let Store { from, readout, .. } = *store;
         match readout {
-            Readout::Raw => write_rows(store, world, |row, sums, _| {
+            Readout::Raw => write_rows(store, hooks, |row, sums, _| {
                 sums.copy_from_slice(&self.accumulator.row(row)[..sums.len()]);
             }),
             Readout::Element { .. } => {
-                write_rows(store, world, |row, to, world| self.read(from.memory, row, readout, to, world))
+                write_rows(store, hooks, |row, to, hooks| self.read(from.memory, row, readout, to, hooks))
             }
         }
     }
 
-    fn pool<W: AccessHooks + ?Sized>(&self, pool: &Pool, world: &mut W) -> Result<(), Unmapped> {
+    fn pool<H: AccessHooks + ?Sized>(&self, pool: &Pool, hooks: &mut H) -> Result<(), Unmapped> {
         let larger =
             |a: Vec<E>, b| a.into_iter().zip(b).map(|(a, b)| std::cmp::max_by_key(a, b, |it| it.rank())).collect();
         let mut outcome = Ok(());
         for pixel in pool.pixels() {
             let channels = |source: Option<u32>| {
                 let mut values = vec![E::zero(); pool.channels as usize];
-                source.inspect(|&row| self.read(pool.memory, row, pool.readout, &mut values, world));
+                source.inspect(|&row| self.read(pool.memory, row, pool.readout, &mut values, hooks));
                 values
             };
             let largest = pool.sources(pixel).map(channels).reduce(larger).unwrap_or_default();
-            outcome = outcome.and(world.write_main(pool.address(pixel), cast_slice(&largest)));
+            outcome = outcome.and(hooks.write_main(pool.address(pixel), cast_slice(&largest)));
         }
         outcome
     }
 
-    fn copy<W: AccessHooks + ?Sized>(&mut self, copy: &LocalCopy, world: &mut W) {
+    fn copy<H: AccessHooks + ?Sized>(&mut self, copy: &LocalCopy, hooks: &mut H) {
         let mut elements = vec![E::zero(); copy.from.columns as usize];
         for (row, columns) in (0..copy.from.rows).flat_map(|row| copy.from.pieces(row)) {
-            self.read(copy.from.memory, row, copy.readout, &mut elements[columns.clone()], world);
-            self.scratchpad.write(copy.destination(row), elements[columns].iter().copied(), world);
+            self.read(copy.from.memory, row, copy.readout, &mut elements[columns.clone()], hooks);
+            self.scratchpad.write(copy.destination(row), elements[columns].iter().copied(), hooks);
         }
     }
 
-    fn compute<W: AccessHooks + ?Sized>(&mut self, pair: &Pair, world: &mut W) {
+    fn compute<H: AccessHooks + ?Sized>(&mut self, pair: &Pair, hooks: &mut H) {
         let Self { scratchpad, accumulator, stationary, a, streamed } = self;
         let dim = scratchpad.dim;
         let (stays, streams) = match pair.dataflow {
@@ -254,10 +254,10 @@ impl<E: Scalar> Typed<E> {
             Dataflow::OutputStationary { .. } => (Reader::D, Reader::B),
         };
         if pair.preloaded {
-            scratchpad.fetch(pair.stationary, stationary, stays, world);
+            scratchpad.fetch(pair.stationary, stationary, stays, hooks);
         }
-        scratchpad.fetch(pair.a, a, Reader::A, world);
-        scratchpad.fetch(pair.streamed, streamed, streams, world);
+        scratchpad.fetch(pair.a, a, Reader::A, hooks);
+        scratchpad.fetch(pair.streamed, streamed, streams, hooks);
         match pair.dataflow {
             Dataflow::WeightStationary => multiply_add(&mut streamed.values, &a.values, &stationary.values, dim, dim),
             Dataflow::OutputStationary { shift } => {
@@ -272,45 +272,45 @@ impl<E: Scalar> Typed<E> {
             let row = result.first + i * result.step;
             let sums = streamed.row(i)[..result.columns as usize].iter().copied();
             match result.memory {
-                Memory::Accumulator => accumulator.write_sums(row, sums, pair.add, world),
-                Memory::Scratchpad => scratchpad.write(row, sums.map(E::narrow).map(activate), world),
+                Memory::Accumulator => accumulator.write_sums(row, sums, pair.add, hooks),
+                Memory::Scratchpad => scratchpad.write(row, sums.map(E::narrow).map(activate), hooks),
             }
         }
     }
 }
 
 /// Reads and scales each row of a load as values of type `T`, and gives `put` the part for each local row.
-fn read_rows<T: Scalar, W: AccessHooks + ?Sized>(
+fn read_rows<T: Scalar, H: AccessHooks + ?Sized>(
     load: &Load,
-    world: &mut W,
-    mut put: impl FnMut(u32, &[T], &mut W),
+    hooks: &mut H,
+    mut put: impl FnMut(u32, &[T], &mut H),
 ) -> Result<(), Unmapped> {
     let mut values = vec![T::zero(); load.to.columns as usize];
     let mut outcome = Ok(());
     for row in 0..load.to.rows {
         if let Some(from) = load.from {
-            let read = world.read_main(from.row(row, load.to.dim), cast_slice_mut(&mut values));
+            let read = hooks.read_main(from.row(row, load.to.dim), cast_slice_mut(&mut values));
             outcome = outcome.and(read.inspect_err(|_| values.fill(T::zero())));
             if let Some(bits) = load.scale {
                 values.iter_mut().for_each(|value| *value = value.load_scaled(bits));
             }
         }
-        load.to.pieces(row).for_each(|(local, columns)| put(local, &values[columns], world));
+        load.to.pieces(row).for_each(|(local, columns)| put(local, &values[columns], hooks));
     }
     outcome
 }
 
 /// Writes each row of a store as values of type `T`, which `get` supplies from each local row.
-fn write_rows<T: Scalar, W: AccessHooks + ?Sized>(
+fn write_rows<T: Scalar, H: AccessHooks + ?Sized>(
     store: &Store,
-    world: &mut W,
-    get: impl Fn(u32, &mut [T], &mut W),
+    hooks: &mut H,
+    get: impl Fn(u32, &mut [T], &mut H),
 ) -> Result<(), Unmapped> {
     let mut values = vec![T::zero(); store.from.columns as usize];
     let mut outcome = Ok(());
     for row in 0..store.from.rows {
-        store.from.pieces(row).for_each(|(local, columns)| get(local, &mut values[columns], world));
-        outcome = outcome.and(world.write_main(store.to.row(row, store.from.dim), cast_slice(&values)));
+        store.from.pieces(row).for_each(|(local, columns)| get(local, &mut values[columns], hooks));
+        outcome = outcome.and(hooks.write_main(store.to.row(row, store.from.dim), cast_slice(&values)));
     }
     outcome
 }

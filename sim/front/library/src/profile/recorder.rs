@@ -71,14 +71,8 @@ impl Recorder {
             [mesh, load, store].into_iter().chain(warps).for_each(Track::close);
         }
         let (clusters_per_device, kernels) = (clusters.len(), report.kernels.clone().unwrap_or_default());
-        Timeline {
-            title: report.machine(),
-            cycles: report.cycles,
-            warps_per_core,
-            clusters,
-            clusters_per_device,
-            kernels,
-        }
+        let (title, cycles) = (report.machine(), report.cycles);
+        Timeline { title, cycles, warps_per_core, clusters, clusters_per_device, kernels }
     }
 }
 

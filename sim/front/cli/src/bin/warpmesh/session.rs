@@ -35,13 +35,9 @@ impl Session {
         Ok(Self { simulator, report, vcd, timelines: timelines.collect::<Result<_>>()? })
     }
 
-    /// Tells how the run went, with `verdict` as the last line of a success, and writes each file that can be.
-    pub fn finish(self, run: &Run, verdict: Option<&str>) -> Result<Status> {
-        self.finish_with(run, &[], verdict)
-    }
-
-    /// [`Self::finish`] for a run that has results, each with its name.
-    pub fn finish_with(self, run: &Run, results: &[(&str, &Array)], verdict: Option<&str>) -> Result<Status> {
+    /// Tells how the run went, with `verdict` as the last line of a success, and writes each file that can be. Each of
+    /// its `results` has its name.
+    pub fn finish(self, run: &Run, results: &[(&str, &Array)], verdict: Option<&str>) -> Result<Status> {
         let report = &run.report;
         summary::show(report);
         summary::show_overflows(results);

@@ -18,12 +18,8 @@ macro_rules! say {
 pub(crate) use say;
 
 /// Prints a command's result.
-pub fn print(text: &str) -> io::Result<()> {
-    write_out(text.as_bytes())
-}
-
-fn write_out(bytes: &[u8]) -> io::Result<()> {
-    let written = io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
+    let written = io::stdout().write_all(text.as_ref()).and_then(|()| io::stdout().flush());
     written.map_err(|cause| io::Error::new(cause.kind(), format!("cannot write standard output: {cause}")))
 }
 
@@ -108,10 +104,10 @@ impl Monitor for Terminal {
             self.is_mid_line = self.is_terminal && !bytes.ends_with(b"\n");
         }
         if !self.has_files {
-            return write_out(bytes);
+            return print(bytes);
         }
         if self.lost_console.is_none() {
-            self.lost_console = write_out(bytes).err();
+            self.lost_console = print(bytes).err();
         }
         Ok(())
     }

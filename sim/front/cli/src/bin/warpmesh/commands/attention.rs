@@ -69,7 +69,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let verdict = format!(
         "O matches the float64 reference within binary32 rounding, to {error:.1e} of its largest element ({size})"
     );
-    let status = session.finish(&result.run, Some(&verdict));
+    let status = session.finish(&result.run, &[], Some(&verdict));
     if let Some(out) = out.filter(|_| result.run.report.is_success()) {
         failures.note(out.write(|out| npy::write(&result.o, out)));
     }

@@ -22,7 +22,7 @@ pub fn execute(action: Action) -> Result<Status> {
     let (count, bytes) = (items.len(), HumanBytes(items.iter().map(|it| it.bytes).sum()));
     match action {
         Action::List => {
-            terminal::print(&items.iter().map(line).collect::<String>())?;
+            terminal::print(items.iter().map(line).collect::<String>())?;
             say!("{count} entries take {bytes} in {}", cache.folder().display());
         }
         Action::Clear => {

@@ -49,7 +49,7 @@ fn may_lack(what: &str, found: Result<String>) -> Result<()> {
 }
 
 fn show(what: &str, found: &Result<String>, otherwise: &str) -> Result<()> {
-    Ok(terminal::print(&match found {
+    Ok(terminal::print(match found {
         Ok(details) => format!("{:<9} {what:<21} {details}\n", "ok"),
         Err(error) => format!("{otherwise:<9} {what:<21} {error:#}\n"),
     })?)

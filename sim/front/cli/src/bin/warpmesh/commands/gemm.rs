@@ -95,7 +95,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut failures = terminal.close();
     let how = if arguments.activation == Activation::Swish { "within the tolerance for swish" } else { "bit for bit" };
     let verdict = format!("C matches the reference {how} ({})", gemm.size()?);
-    let status = session.finish_with(&product.run, &[("C", &product.c)], Some(&verdict));
+    let status = session.finish(&product.run, &[("C", &product.c)], Some(&verdict));
     if let Some(out) = out.filter(|_| product.run.report.is_success()) {
         failures.note(out.write(|out| npy::write(&product.c, out)));
     }

@@ -99,7 +99,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     if status.signal().is_some() {
         say!("{} was ended by {status}", program.display());
     }
-    session.finish(&run, None)
+    session.finish(&run, &[], None)
 }
 
 fn shell_status(status: ExitStatus) -> i32 {

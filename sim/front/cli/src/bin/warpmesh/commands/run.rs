@@ -101,7 +101,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         Array::from_bytes(Scalar::result(config.element), &[size.m, size.n], bytes)
     });
     let named = saves.iter().map(|save| save.place.as_str()).zip(&arrays);
-    let status = session.finish_with(&run, &Vec::from_iter(c.iter().map(|c| ("C", c)).chain(named)), None);
+    let status = session.finish(&run, &Vec::from_iter(c.iter().map(|c| ("C", c)).chain(named)), None);
     for (file, array) in save_files.iter().zip(&arrays) {
         failures.note(transfer::save(file, array));
     }
