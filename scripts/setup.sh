@@ -31,8 +31,14 @@ have_picolibc() {
     have riscv64-unknown-elf-gcc && [[ -f $(riscv64-unknown-elf-gcc -print-file-name=picolibc.specs) ]]
 }
 
-need_simulation_tools() {
+need_build_tools() {
     need g++ g++
+    need cmake cmake
+    need make make
+}
+
+need_simulation_tools() {
+    need_build_tools
     need verilator verilator
     have_clang || missing+=(clang)
     need riscv64-unknown-elf-gcc gcc-riscv64-unknown-elf
@@ -207,8 +213,8 @@ install_during() {
     else
         say "updating the package lists, to install: ${missing[*]}"
         run_apt update || say 'could not update the package lists'
-        # The build itself needs the host compiler.
-        have g++ || install_packages g++
+        # The build itself needs these.
+        have g++ && have cmake && have make || install_packages g++ cmake make
         # A pipeline runs both at once, and in the foreground, where sudo can ask and Ctrl-C stops both.
         install_packages "${missing[*]/#clang/$(clang_packages)}" | "$@"
     fi

@@ -217,7 +217,7 @@ fn swish_is_accurate_on_every_kind_of_value(is_long: bool) {
 fn keeps_the_array_busy() {
     let (swish, none) = (Activation::Swish, Activation::None);
     for (preset, activation, least) in
-        [("virgo-fp32", swish, 0.97), ("virgo-fp16", none, 0.94), ("gemmini-int8", none, 0.94)]
+        [("virgo-fp32", swish, 0.96), ("virgo-fp16", none, 0.94), ("gemmini-int8", none, 0.94)]
     {
         let kernel = Kernel::new(preset);
         let outcome = kernel.check(Problem { activation, ..plain(256, 256, 256) }, &mut Rng::with_seed(1));

@@ -52,6 +52,8 @@ fn each_header_records_every_setting_that_changes_it() {
     for (key, value) in base_text.lines().filter_map(|line| line.split_once(" = ")).filter(|it| it.0 != "base") {
         let other = match (key, value.parse::<bool>()) {
             ("element", _) => "fp16".into(),
+            ("dram", _) => "hbm2".into(),
+            ("l2_kib", _) => "64".into(),
             ("cisc", _) => "none".into(),
             ("cisc_tile", _) => "[4, 4, 4]".into(),
             ("scratchpad_kib", _) => "128".into(),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fields::identity;
 use crate::map::{MAX_MOVE_BYTES, REGISTERS_OFFSET, SHARED_BASE, STACK_STAGGER};
-use crate::{Element, Features};
+use crate::{Element, Features, MemorySettings};
 
 /// Width of the AXI ID signals. The unit uses ID 0 alone, so that responses keep their order.
 pub const AXI_ID_BITS: usize = 1;
@@ -32,7 +32,7 @@ pub struct CoreTiming {
     pub control_gap: u32,
     /// A shared-memory load that meets no conflict.
     pub shared_latency: u32,
-    /// A global load that hits in the L1 cache. A miss adds `dram_latency`.
+    /// A global load that hits in the L1 cache. A miss adds the memory system's time.
     pub l1_latency: u32,
     /// Size of each core's L1 cache.
     pub l1_kib: u32,
@@ -96,9 +96,12 @@ pub struct Config {
     /// Latencies of the cores.
     #[serde(flatten)]
     pub timing: CoreTiming,
-    /// Cycles from a request to main memory until its answer.
+    /// The caches, and the DRAM.
+    #[serde(flatten)]
+    pub memory: MemorySettings,
+    /// Cycles from a request to main memory until its answer, without any wait for bandwidth or for a device.
     pub dram_latency: u32,
-    /// Bandwidth of main memory, for reads and writes together.
+    /// Bandwidth of main memory, for all reads and writes together.
     pub dram_bytes_per_cycle: u32,
 }
 

@@ -1,6 +1,6 @@
 //! The named configurations.
 
-use crate::{CiscVersion, Config, CoreTiming, Element, Features, Stacks};
+use crate::{CiscVersion, Config, CoreTiming, Element, Features, MemorySettings, Stacks};
 
 impl Default for Config {
     /// The `virgo-fp32` preset.
@@ -39,6 +39,7 @@ impl Default for Config {
                 l1_kib: 16,
                 barrier_latency: 4,
             },
+            memory: MemorySettings::default(),
             dram_latency: 100,
             dram_bytes_per_cycle: 32,
         }

@@ -3,6 +3,9 @@
 use super::rules::{self, MAX_ACCUMULATOR_KIB, MAX_SCRATCHPAD_KIB};
 use crate::{Config, Element};
 
+/// The cycles that the interconnect and the controller add to a DRAM device's own latency.
+const CONTROLLER_LATENCY: u32 = 50;
+
 /// Adapts what `config` inherited from `base` to the settings that were `given`. Each is already in its own range.
 pub(super) fn fill_in(config: &mut Config, base: &Config, given: impl Fn(&str) -> bool) {
     if config.element != base.element {
@@ -18,6 +21,17 @@ pub(super) fn fill_in(config: &mut Config, base: &Config, given: impl Fn(&str) -
 
     if given("stack_kib") && !given("hart_stack_kib") {
         config.stacks.hart_stack_kib = config.stacks.stack_kib;
+    }
+
+    let (memory, bus) = (config.memory, config.memory.dram.bus());
+    if bus.is_some() && !given("dram_latency") {
+        config.dram_latency = CONTROLLER_LATENCY;
+    }
+    if !given("dram_bytes_per_cycle") {
+        config.dram_bytes_per_cycle = match bus {
+            Some(bus) => (bus.megabytes_per_second() * memory.dram_channels).div_ceil(memory.clock_mhz),
+            None => base.dram_bytes_per_cycle * memory.dram_channels,
+        };
     }
 
     let least_tile = if given("cisc_tile") { config.cisc_tile } else { [1; 3] };

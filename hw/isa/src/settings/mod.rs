@@ -22,7 +22,7 @@ use std::fmt;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::{CiscVersion, Config, Element};
+use crate::{CiscVersion, Config, Dram, Element};
 
 /// Why settings were refused, in words for the user: the rule, and something that would work.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,6 +96,7 @@ impl Settings {
             Value::Boolean(_) => (text.parse().ok().map(Value::Boolean), "true or false"),
             Value::Array(_) => (tile(&text), "three whole numbers"),
             _ if key == "element" => (word::<Element>(&text), "fp32, fp16, bf16 or int8"),
+            _ if key == "dram" => (word::<Dram>(&text), "simple, ddr3-1600, ddr4-3200, lpddr4-2400 or hbm2"),
             _ => (word::<CiscVersion>(&text), "none, v1 or v2"),
         };
         let refusal = || SettingsError(format!("`{key}` must be {expected}, not `{text}`; try {key} = {current}"));

@@ -11,6 +11,7 @@ use crate::{CiscVersion, Config, Element};
 pub(super) const MAX_SCRATCHPAD_KIB: u32 = 256;
 pub(super) const MAX_ACCUMULATOR_KIB: u32 = 1024;
 const MAX_TILE_BLOCKS: u32 = 256;
+const MAX_L2_KIB: u32 = 128 << 10;
 const MAX_LATENCY: u32 = 1000;
 /// The top of main memory that is set aside for stacks.
 const STACKS_MIB: u32 = 128;
@@ -73,6 +74,14 @@ pub(super) fn check_ranges(config: &Config) -> Outcome {
     within("l1_latency", timing.l1_latency, 1..=MAX_LATENCY)?;
     power_of_two("l1_kib", timing.l1_kib, 1..=1024)?;
     within("barrier_latency", timing.barrier_latency, 1..=MAX_LATENCY)?;
+
+    let memory = &config.memory;
+    within("l1_mshrs", memory.l1_mshrs, 1..=1024)?;
+    within("l2_kib", memory.l2_kib, 0..=MAX_L2_KIB)?;
+    within("l2_ways", memory.l2_ways, 1..=32)?;
+    within("l2_latency", memory.l2_latency, 1..=MAX_LATENCY)?;
+    power_of_two("dram_channels", memory.dram_channels, 1..=32)?;
+    within("clock_mhz", memory.clock_mhz, 10..=10_000)?;
     within("dram_latency", config.dram_latency, 1..=MAX_LATENCY)?;
     within("dram_bytes_per_cycle", config.dram_bytes_per_cycle, 1..=u32::MAX)
 }

@@ -7,6 +7,7 @@
 //!
 //! This crate never looks at data, and knows nothing of time or of the hardware.
 
+mod accesses;
 mod decode;
 mod decoded;
 pub mod encode;

@@ -162,7 +162,7 @@ impl Rtl {
             if let Some(monitor) = monitor {
                 monitor.clock(&master, slave.ready());
             }
-            slave.clock(&master);
+            slave.clock(&master, memory);
             [ports.reg_write_ready, ports.cmd_ready, ports.smem_ready].map(|port| sim.is_high(port))
         });
 
@@ -193,10 +193,6 @@ impl Engine for Rtl {
 
     fn needs_every_tick(&self) -> bool {
         self.slave.is_random()
-    }
-
-    fn demand(&self, cycles: u64) -> u64 {
-        self.slave.demand(cycles)
     }
 
     fn finish(&mut self) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! Main memory under several clusters, which may run on different host threads.
 //!
-//! Time passes in *rounds* of about main memory's latency. During a round each cluster has a view of memory: what it
+//! Time passes in *rounds*, no longer than main memory's latency. During a round each cluster has a view of memory: what it
 //! held when the round began, and the cluster's own stores. When the round ends, everybody's stores are applied, in
 //! order of cluster. An atomic or a fence first waits for the lower-numbered clusters to end the round and takes in
 //! their stores, so atomics happen in one order that all agree on.
@@ -11,36 +11,22 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::MainMemory;
-use crate::bandwidth::Arbiter;
 use crate::memory::Pages;
 
 /// Rounds after which the views give up their copies of pages, so that those do not pile up.
 const ROUNDS_PER_SWEEP: u64 = 1024;
 
-/// Joins the clusters' views of main memory, and shares its bandwidth between their units.
+/// Joins the clusters' views of main memory, which starts as zeros.
 ///
-/// A round is [`Self::begin_round`] and [`Self::share_bandwidth`], then each cluster's cycles and its
-/// [`MainMemory::end_turn`], then [`Self::end_round`]. `views` are always all of them, in order of cluster.
+/// A round is [`Self::begin_round`], then each cluster's cycles and its [`MainMemory::end_turn`], then
+/// [`Self::end_round`]. `views` are always all of them, in order of cluster.
+#[derive(Default)]
 pub struct Interconnect {
     common: Arc<MainMemory>,
-    arbiter: Arbiter,
     rounds: u64,
 }
 
 impl Interconnect {
-    /// Main memory full of zeros. Each cluster's view starts as a default [`MainMemory`].
-    pub fn new(bytes_per_cycle: u32) -> Self {
-        Self { common: Arc::default(), arbiter: Arbiter::new(bytes_per_cycle), rounds: 0 }
-    }
-
-    /// Divides the bytes of a round of `cycles`. With each view comes its unit's [`crate::Engine::demand`].
-    pub fn share_bandwidth<'a>(&mut self, cycles: u64, views: impl Iterator<Item = (&'a mut MainMemory, u64)>) {
-        let (views, mut shares): (Vec<_>, Vec<_>) = views.unzip();
-        let unspent = views.iter().fold(0, |sum: u64, it| sum.saturating_add(it.bandwidth.allowance));
-        self.arbiter.divide(cycles, unspent, &mut shares);
-        views.into_iter().zip(shares).for_each(|(memory, share)| memory.bandwidth.allowance = share);
-    }
-
     /// Gives each cluster its view.
     pub fn begin_round<'a>(&mut self, views: impl ExactSizeIterator<Item = &'a mut MainMemory>) {
         let round: Arc<[_]> = (0..views.len()).map(|_| OnceLock::new()).collect();
@@ -74,7 +60,7 @@ impl Interconnect {
                 }
             }
         }
-        let common = &mut Arc::make_mut(&mut self.common).pages;
+        let common = &mut self.common_mut().pages;
         round.iter().flat_map(|it| it.wait().iter()).for_each(|(address, bytes)| common.write(None, address, bytes));
     }
 
@@ -86,7 +72,11 @@ impl Interconnect {
     /// The same, to change. The views give up their copies of pages.
     pub fn memory_mut<'a>(&mut self, views: impl Iterator<Item = &'a mut MainMemory>) -> &mut MainMemory {
         views.for_each(|view| (view.pages, view.writes) = (Pages::default(), view.writes + 1));
-        Arc::make_mut(&mut self.common)
+        self.common_mut()
+    }
+
+    fn common_mut(&mut self) -> &mut MainMemory {
+        Arc::get_mut(&mut self.common).expect("no view holds it between rounds")
     }
 }
 
@@ -101,7 +91,7 @@ mod tests {
 
     /// Runs each of `rounds` for each of three clusters in turn.
     fn run(rounds: &[Round]) -> [u8; 4] {
-        let (mut interconnect, mut views) = (Interconnect::new(32), <[MainMemory; 3]>::default());
+        let (mut interconnect, mut views) = (Interconnect::default(), <[MainMemory; 3]>::default());
         interconnect.memory_mut(views.iter_mut()).store(RAM_BASE, [9; 4]).unwrap();
         for round in rounds {
             interconnect.begin_round(views.iter_mut());

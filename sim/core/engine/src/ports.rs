@@ -103,11 +103,11 @@ pub struct Divergence {
 
 /// A matrix unit, from the end of reset on.
 pub trait Engine {
-    /// Runs one clock cycle, during which the unit's DMA may use `memory`.
+    /// Runs one clock cycle, during which the unit's DMA may use `memory`, and moves on the clock of its [`crate::DmaPort`].
     fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses;
 
     /// What the engine can promise about the coming ticks, while `offered` stands. This is asked after every tick, so it
-    /// should be quick. `memory` is there for its [`MainMemory::bandwidth`].
+    /// should be quick. It need hold only until `memory` has new answers for the DMA.
     fn lookahead(&self, _offered: &Requests, _memory: &MainMemory) -> Lookahead {
         Lookahead::default()
     }
@@ -118,13 +118,6 @@ pub trait Engine {
         let mut mesh = MeshCycles::default();
         (0..cycles).for_each(|_| mesh.count(self.tick(&Requests::default(), memory).activity.mesh, 1));
         mesh
-    }
-
-    /// Bytes that the DMA would move in the next `cycles` if it had main memory to itself, as far as the engine knows.
-    /// Clusters share the bandwidth by this, so an engine that is waiting for its [`crate::Bandwidth::allowance`] must
-    /// ask for at least a beat.
-    fn demand(&self, _cycles: u64) -> u64 {
-        0
     }
 
     /// Whether the engine counts cycles, and so must be ticked even while it is idle and asked nothing.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Queue, UnitJob};
+use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Memory, Queue, UnitJob};
 use warpmesh_engine::{Requests, Responses, Unmapped};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
@@ -22,6 +22,8 @@ pub struct CommandLog {
     /// What was issued since this was last taken, by whom, and how many commands it became.
     pub latest: Option<(Site, Issued, usize)>,
     pub macs: u64,
+    /// Elements that have been moved to or from the scratchpad, and the accumulator.
+    pub accesses: [u64; 2],
     /// The first command with a [`warpmesh_commands::Misuse`].
     pub misused: Option<Entry>,
 }
@@ -33,8 +35,8 @@ pub struct Entry {
 
 impl CommandLog {
     pub fn new(config: &Config) -> Self {
-        let (intake, writer, has_rivals, recent, latest, macs, misused) = Default::default();
-        Self { intake, decoder: Decoder::new(config), writer, has_rivals, recent, latest, macs, misused }
+        let (intake, writer, has_rivals, recent, latest, macs, accesses, misused) = Default::default();
+        Self { intake, decoder: Decoder::new(config), writer, has_rivals, recent, latest, macs, accesses, misused }
     }
 
     /// The last `count` commands, in order.
@@ -70,7 +72,11 @@ impl CommandLog {
         let Some(issued) = self.intake.follow(requests, responses) else { return };
         let commands = self.decoder.decode(issued);
         self.latest = Some((site, issued, commands.len()));
-        self.macs = commands.iter().flat_map(Decoded::jobs).fold(self.macs, |sum, job| sum.saturating_add(job.macs()));
+        for job in commands.iter().flat_map(Decoded::jobs) {
+            self.macs = self.macs.saturating_add(job.macs());
+            self.accesses[0] += job.accesses(Memory::Scratchpad);
+            self.accesses[1] += job.accesses(Memory::Accumulator);
+        }
         if self.misused.is_none() {
             self.misused =
                 commands.iter().find(|it| !it.misuses.is_empty()).map(|it| Entry { site, decoded: it.clone() });

@@ -48,7 +48,7 @@ pub enum Error {
     /// The unit raised an error although work-groups give it no commands, or lockstep found its shared memory wrong.
     #[error("the matrix unit failed while it served as local memory")]
     UnitFailed,
-    /// The console or a waveform could not be written.
+    /// The console, a waveform or DRAMsim3's settings could not be written.
     #[error(transparent)]
     Io(#[from] io::Error),
 }

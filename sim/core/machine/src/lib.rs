@@ -45,7 +45,7 @@ pub use machine::Machine;
 pub use merge::merge_waveforms;
 pub use options::{Progress, RunOptions};
 pub use outcome::{Finding, FindingKind, Outcome};
-pub use profile::{Profile, Traffic, WarpTotals};
+pub use profile::{Events, Profile, Traffic, WarpTotals};
 pub use program::{Program, Symbol};
 pub use references::{References, Variable};
 pub use source::{Location, Place, Sources};

@@ -38,7 +38,7 @@ impl Machine {
         }
         program.check_settings(config)?;
         let system = System::new(config, engines, |index| match program.is_rv64() {
-            true => Ok(Box::new(Hart::new(entry, program.htif()?, program.stack()))),
+            true => Ok(Box::new(Hart::new(config, entry, program.htif()?, program.stack()))),
             false => Ok(Box::new(Cluster::numbered(config, index, entry).map_err(Error::Unsupported)?)),
         })?;
         let mut machine = Self { system, program: program.clone(), outcome: None };
@@ -89,7 +89,9 @@ impl Machine {
             Ok(goes_on.then_some(Horizon { until, longest_round: PROGRESS_CYCLES }))
         };
         if self.outcome.is_none() && self.system.run(pause, options, front_end)? {
-            let mut outcome = self.system.account(options)?;
+            let has_finished = self.system.nodes.iter().all(|node| matches!(node.end, Some(End::Finished)));
+            let cycles = self.system.cycles(has_finished);
+            let mut outcome = self.system.account(cycles, options)?;
             let System { config, nodes, .. } = &self.system;
             let misuse = |node: &Node| {
                 node.commands.misused.as_ref().and_then(|it| Report::new(&self.program, config, node.index).misuse(it))

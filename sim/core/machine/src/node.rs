@@ -11,15 +11,16 @@
 use std::io;
 
 use warpmesh_commands::Queue;
-use warpmesh_engine::{Engine, Lookahead, MainMemory, MeshCycles, Requests, Responses};
+use warpmesh_engine::{DmaPort, Engine, Lookahead, MainMemory, MeshCycles, Requests, Responses};
 use warpmesh_isa::{Config, MeshState};
+use warpmesh_memory::Counts;
 use warpmesh_simt::{Fault, Processor, State};
 
 use crate::commands::{CommandLog, Entry};
 use crate::event::Observers;
 use crate::{Event, Profile};
 
-/// Idle cycles after which the unit's pipelines and its DMA's credit have come to rest.
+/// Idle cycles after which the unit's pipelines have come to rest.
 const SETTLING_CYCLES: u64 = 256;
 
 /// What a unit at rest answers.
@@ -44,6 +45,8 @@ pub struct Node {
     /// The next cycle.
     pub now: u64,
     pub end: Option<End>,
+    /// The memory system has given every answer that comes before this cycle.
+    pub answered_until: u64,
     /// The cycle from which the unit needs no clock until it is asked something.
     settled: u64,
     /// Adds up to `now`.
@@ -56,10 +59,11 @@ impl Node {
             index,
             engine,
             cores,
-            memory: MainMemory::default(),
+            memory: MainMemory::new(DmaPort::shared(config)),
             commands: CommandLog::new(config),
             now: 0,
             end: None,
+            answered_until: 0,
             settled: SETTLING_CYCLES,
             mesh: MeshCycles::default(),
         }
@@ -70,18 +74,25 @@ impl Node {
         !matches!(self.end, None | Some(End::Finished))
     }
 
-    /// Runs the cycles before `until`, or fewer if it ends or its cores are interrupted.
+    /// Runs the cycles before `until`, or fewer if it ends, needs the memory system or has its cores interrupted.
     pub fn run_until(&mut self, until: u64, observers: &mut Observers) -> io::Result<()> {
         let may_skip = !observers.wants_every_cycle() && !self.engine.needs_every_tick();
         self.commands.latest = None;
         while self.now < until && self.end.is_none() {
             let (first, is_gated) = (self.now, may_skip && self.now >= self.settled);
+            self.memory.dma.advance_to(first);
             let lookahead = match () {
                 () if is_gated => AT_REST,
                 () if may_skip => self.engine.lookahead(&self.cores.requests(), &self.memory),
                 () => Lookahead::default(),
             };
-            let stop = until.min(lookahead.cycles.saturating_add(first + 1));
+            let mut stop = until.min(lookahead.cycles.saturating_add(first + 1));
+            if stop > self.answered_until && (self.memory.dma.is_waiting() || self.cores.awaits_memory()) {
+                if first >= self.answered_until {
+                    break;
+                }
+                stop = self.answered_until;
+            }
             let fault = self.cores.run_ahead(&mut self.now, stop, &mut self.memory, &lookahead).err();
             if is_gated {
                 self.mesh.count(MeshState::Command, self.now - first);
@@ -118,6 +129,9 @@ impl Node {
                 (None, State::Deadlocked) => Some(End::Deadlock),
                 _ => None,
             };
+            if matches!(self.end, Some(End::Finished)) {
+                self.cores.write_back(self.now);
+            }
             if self.cores.is_interrupted() {
                 break;
             }
@@ -127,6 +141,7 @@ impl Node {
 
     /// Clocks the unit. `requests` are the cores', perhaps with the host's on a port that the cores are not using.
     pub fn tick(&mut self, requests: &Requests) -> Responses {
+        self.memory.dma.advance_to(self.now);
         let responses = self.engine.tick(requests, &mut self.memory);
         if responses.write_taken || responses.command_taken {
             self.commands.follow(requests, &responses, self.cores.requester().unwrap_or_default());
@@ -157,11 +172,17 @@ impl Node {
     }
 
     /// Accounts for a run of `cycles`. After its own end, a cluster's mesh waits for a command.
-    pub fn profile(&mut self, cycles: u64, observers: &mut Observers) -> io::Result<Profile> {
+    pub fn profile(
+        &mut self,
+        config: &Config,
+        cycles: u64,
+        counts: Counts,
+        observers: &mut Observers,
+    ) -> io::Result<Profile> {
         let mut mesh = self.mesh;
         mesh.count(MeshState::Command, cycles - self.now);
         let warps = self.cores.account(cycles);
         self.send_core_events(cycles, observers)?;
-        Ok(Profile::new(mesh, &warps, self.memory.bandwidth(), self.cores.journal()))
+        Ok(Profile::new(config, mesh, &warps, (&self.memory.dma, &self.commands), counts, self.cores.journal()))
     }
 }

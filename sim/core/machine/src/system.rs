@@ -8,6 +8,7 @@ use std::io;
 
 use warpmesh_engine::{Engine, Interconnect, MainMemory};
 use warpmesh_isa::Config;
+use warpmesh_memory::{MemorySystem, RequestQueue};
 use warpmesh_simt::Processor;
 
 use crate::node::Node;
@@ -16,6 +17,9 @@ use crate::{Error, Outcome, RunOptions};
 
 /// Cycles between reports of progress.
 pub const PROGRESS_CYCLES: u64 = 4096;
+
+/// Longer rounds would keep stores from the other clusters for too long.
+const LONGEST_ROUND: u64 = 128;
 
 /// How far a front end lets the clusters go before it is asked again.
 #[derive(Clone, Copy)]
@@ -32,6 +36,7 @@ pub struct System {
     pub nodes: Vec<Node>,
     /// Holds main memory, if there are several clusters.
     interconnect: Option<Interconnect>,
+    memory_system: MemorySystem,
     threads: Threads,
     /// The next cycle. A cluster that has ended, or whose ports the host has used, has a clock of its own.
     pub now: u64,
@@ -44,16 +49,18 @@ impl System {
         engines: Vec<Box<dyn Engine + Send>>,
         cores: impl Fn(u32) -> Result<Box<dyn Processor + Send>, Error>,
     ) -> Result<Self, Error> {
-        let Config { clusters, dram_bytes_per_cycle, .. } = *config;
+        let clusters = config.clusters;
         if engines.len() != clusters as usize {
             return Err(Error::Unsupported(format!("{clusters} clusters need as many engines, not {}", engines.len())));
         }
         let nodes =
             engines.into_iter().zip(0..).map(|(engine, index)| Ok(Node::new(config, index, cores(index)?, engine)));
+        let mut nodes = nodes.collect::<Result<Vec<_>, Error>>()?;
         Ok(Self {
             config: config.clone(),
-            nodes: nodes.collect::<Result<_, Error>>()?,
-            interconnect: (clusters > 1).then(|| Interconnect::new(dram_bytes_per_cycle)),
+            interconnect: (clusters > 1).then(Interconnect::default),
+            memory_system: MemorySystem::new(config, clusters as usize, queues(&mut nodes[..1]).len())?,
+            nodes,
             threads: Threads::default(),
             now: 0,
         })
@@ -84,28 +91,18 @@ impl System {
         options: &mut RunOptions<'_>,
         mut front_end: impl FnMut(&mut [Node], u64, &mut RunOptions<'_>) -> Result<Option<Horizon>, Error>,
     ) -> Result<bool, Error> {
-        let Self { config, nodes, interconnect, threads, now } = self;
-        nodes.iter_mut().for_each(|node| options.observers.subscribe(node.cores.journal()));
-        *now = nodes.iter().fold(*now, |latest, node| latest.max(node.now));
-        // A read is known one latency before it uses any bandwidth, so a round of that length can be planned for.
-        // Shorter rounds would be slow, and longer ones would keep stores from the other clusters for too long.
-        let round = config.dram_latency.clamp(32, 128).into();
+        self.nodes.iter_mut().for_each(|node| options.observers.subscribe(node.cores.journal()));
+        self.now = self.nodes.iter().fold(self.now, |latest, node| latest.max(node.now));
         loop {
-            interconnect.iter_mut().for_each(|it| it.begin_round(nodes.iter_mut().map(|node| &mut node.memory)));
-            let horizon = front_end(nodes, *now, options);
-            let (next, mut result) = (horizon.as_ref().ok().copied().flatten().filter(|_| *now < pause), Ok(()));
-            if let Some(Horizon { mut until, longest_round }) = next {
-                if let Some(interconnect) = interconnect {
-                    let demands = nodes.iter_mut().map(|node| (&mut node.memory, node.engine.demand(round)));
-                    interconnect.share_bandwidth(round, demands);
-                    until = until.min(*now + longest_round.min(round));
-                } else {
-                    until = until.min(pause);
-                }
-                result = threads.run(nodes, until, options.threads, &mut options.observers);
-                *now = if interconnect.is_some() { until } else { nodes[0].now };
-            }
-            interconnect.iter_mut().for_each(|it| it.end_round(nodes.iter_mut().map(|node| &mut node.memory)));
+            self.interconnect.iter_mut().for_each(|it| it.begin_round(self.nodes.iter_mut().map(|it| &mut it.memory)));
+            let horizon = front_end(&mut self.nodes, self.now, options);
+            let next = horizon.as_ref().ok().copied().flatten().filter(|_| self.now < pause);
+            let result = match next {
+                Some(horizon) if self.interconnect.is_some() => self.run_round(horizon, options),
+                Some(horizon) => self.run_alone(horizon.until.min(pause), options),
+                None => Ok(()),
+            };
+            self.interconnect.iter_mut().for_each(|it| it.end_round(self.nodes.iter_mut().map(|it| &mut it.memory)));
             result?;
             if next.is_none() {
                 return Ok(horizon?.is_none());
@@ -113,16 +110,53 @@ impl System {
         }
     }
 
-    /// The outcome of the cycles so far, but for its findings.
-    pub fn account(&mut self, options: &mut RunOptions<'_>) -> io::Result<Outcome> {
-        let cycles = self.nodes.iter().map(|node| node.now).max().unwrap_or(0);
+    /// A round is within the memory system's lookahead, so all of its answers are known before it begins.
+    fn run_round(&mut self, Horizon { until, longest_round }: Horizon, options: &mut RunOptions<'_>) -> io::Result<()> {
+        let answered_until = self.serve_memory();
+        self.now = until.min(answered_until).min(self.now + longest_round.min(LONGEST_ROUND));
+        self.threads.run(&mut self.nodes, self.now, options.threads, &mut options.observers)
+    }
+
+    fn run_alone(&mut self, until: u64, options: &mut RunOptions<'_>) -> io::Result<()> {
+        options.observers.enter(0);
+        loop {
+            let node = &mut self.nodes[0];
+            node.run_until(until, &mut options.observers)?;
+            self.now = node.now;
+            if node.now >= until || node.end.is_some() || node.cores.is_interrupted() {
+                return Ok(());
+            }
+            self.serve_memory();
+        }
+    }
+
+    /// Gives the clusters every answer that comes before the cycle that it returns.
+    fn serve_memory(&mut self) -> u64 {
+        let until = self.memory_system.serve(self.now, &mut queues(&mut self.nodes));
+        for node in &mut self.nodes {
+            node.cores.receive(node.now);
+            node.answered_until = until;
+        }
+        until
+    }
+
+    /// The cycles so far. If the work `has_finished`, they last until what the caches write back is in DRAM.
+    pub fn cycles(&mut self, has_finished: bool) -> u64 {
+        let now = self.nodes.iter().map(|node| node.now).max().unwrap_or(0);
+        if has_finished { self.memory_system.drain(now, &mut queues(&mut self.nodes)) } else { now }
+    }
+
+    /// The outcome of a run of at least [`Self::cycles`], but for its findings.
+    pub fn account(&mut self, cycles: u64, options: &mut RunOptions<'_>) -> io::Result<Outcome> {
+        self.serve_memory();
         let mut outcome = Outcome { cycles, ..Outcome::default() };
         let (mut begins, mut ends) = (Vec::new(), Vec::new());
         for node in &mut self.nodes {
             node.cores.journal().flush_lines();
             options.show_console(node)?;
             options.observers.enter(node.index);
-            outcome.clusters.push(node.profile(cycles, &mut options.observers)?);
+            let counts = self.memory_system.counts(node.index as usize);
+            outcome.clusters.push(node.profile(&self.config, cycles, counts, &mut options.observers)?);
             outcome.macs = outcome.macs.saturating_add(node.commands.macs);
             let journal = node.cores.journal();
             outcome.thread_instructions += journal.thread_instructions;
@@ -142,4 +176,14 @@ impl System {
     pub fn finish(&mut self) -> io::Result<()> {
         self.nodes.iter_mut().try_for_each(|node| node.engine.finish())
     }
+}
+
+/// Every cluster's queues, in the memory system's order.
+fn queues(nodes: &mut [Node]) -> Vec<&mut RequestQueue> {
+    let mut all = Vec::with_capacity(8 * nodes.len());
+    for Node { memory, cores, .. } in nodes {
+        all.extend(memory.dma.queues());
+        cores.queues(&mut all);
+    }
+    all
 }

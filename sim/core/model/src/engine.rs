@@ -165,10 +165,9 @@ impl Model {
     /// The decoder queues a job, or takes a command.
     fn advance_decoder(&mut self, memory: &mut MainMemory) {
         if let Some(job) = self.jobs.pop_front() {
-            self.timing.push(&job);
             let is_last = self.jobs.is_empty() && self.decoding != Decoding::Loop;
             self.wakes = self.now + if is_last { LEAVE_CYCLES } else { scan_cycles(job.queue()) };
-            return;
+            return self.timing.push(job, &mut memory.dma);
         }
         match std::mem::take(&mut self.decoding) {
             Decoding::Loop => {
@@ -183,13 +182,14 @@ impl Model {
         }
     }
 
-    /// Lets time pass for the jobs.
+    /// Ends some cycles.
     fn pass(&mut self, cycles: u64, memory: &mut MainMemory) {
-        if let Some(counters) = &mut self.counters {
-            counters.count(cycles, &self.timing);
-        }
-        self.timing.pass(cycles, memory.bandwidth_mut());
-        while self.loops.pop_front_if(|marks| self.timing.has_finished(*marks)).is_some() {}
+        self.now += cycles;
+        memory.dma.advance_to(memory.dma.now() + cycles);
+    }
+
+    fn count(&mut self, cycles: u64) {
+        self.counters.iter_mut().for_each(|counters| counters.count(cycles, &self.timing));
     }
 
     fn run(&mut self, command: Decoded, memory: &mut MainMemory) {
@@ -232,12 +232,14 @@ impl Engine for Model {
         let read_value = requests.read.map_or(0, |offset| self.read(offset));
         let activity = self.timing.activity();
         if self.is_busy() {
-            self.pass(1, memory);
+            self.count(1);
+            self.timing.tick(&mut memory.dma);
             if self.until_decoder_acts() == Some(0) {
                 self.advance_decoder(memory);
             }
+            while self.loops.pop_front_if(|marks| self.timing.has_finished(*marks)).is_some() {}
         }
-        self.now += 1;
+        self.pass(1, memory);
 
         let is_taken = self.would_take(requests);
         let (result, is_write) = (if is_taken { self.take(requests) } else { 0 }, requests.write.is_some());
@@ -261,21 +263,15 @@ impl Engine for Model {
         if self.would_take(offered) || offered.shared.is_some() || !self.answers.is_empty() || self.error != 0 {
             return Lookahead::default();
         }
-        let cycles = (self.timing.horizon(memory.bandwidth()) - 1).min(self.until_decoder_acts().unwrap_or(u64::MAX));
+        let cycles = self.timing.quiet_cycles(&memory.dma).min(self.until_decoder_acts().unwrap_or(u64::MAX));
         Lookahead { cycles, busy: self.is_busy(), occupancy: self.occupancy() }
     }
 
     fn skip(&mut self, cycles: u64, memory: &mut MainMemory) -> MeshCycles {
         let mut mesh = MeshCycles::default();
         mesh.count(self.timing.activity().mesh, cycles);
-        if self.is_busy() {
-            self.pass(cycles, memory);
-        }
-        self.now += cycles;
+        self.count(cycles);
+        self.pass(cycles, memory);
         mesh
-    }
-
-    fn demand(&self, cycles: u64) -> u64 {
-        self.timing.demand(cycles)
     }
 }

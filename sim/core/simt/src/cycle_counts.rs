@@ -3,6 +3,7 @@
 //! A warp that waits for several things charges the whole wait to the one that ends last, and the cycles from then
 //! until its core picks it to [`Stall::Turn`].
 
+use crate::riscv::ByClass;
 use crate::stall::{CAUSES, Stall, Until};
 use crate::{CoreEvent, Journal};
 
@@ -35,20 +36,19 @@ impl WarpCycles {
 #[derive(Clone)]
 #[repr(C)]
 pub struct CycleCounts {
-    /// Instructions, summed over lanes. The hart leaves this to its journal.
-    pub thread_instructions: u64,
     /// The first cycle that has not been counted.
     pub since: u64,
     pub issued: u64,
     /// Cycles that are counted nowhere else are [`Stall::Turn`], which saves an addition at each issue.
     stalled: [u64; CAUSES],
+    pub instructions: ByClass,
     core: u32,
     warp: u32,
 }
 
 impl CycleCounts {
     pub fn new(core: u32, warp: u32) -> Self {
-        Self { since: 0, issued: 0, thread_instructions: 0, stalled: [0; _], core, warp }
+        Self { since: 0, issued: 0, instructions: ByClass::default(), stalled: [0; _], core, warp }
     }
 
     /// Counts an issue in the cycle `now`, after a wait that ended between `since` and then.
@@ -80,15 +80,15 @@ impl CycleCounts {
     pub fn gain_over(&self, earlier: &Self) -> Self {
         let stalled = std::array::from_fn(|cause| self.stalled[cause] - earlier.stalled[cause]);
         let (since, issued) = (self.since - earlier.since, self.issued - earlier.issued);
-        let thread_instructions = self.thread_instructions - earlier.thread_instructions;
-        Self { since, issued, thread_instructions, stalled, ..*self }
+        let instructions = ByClass(std::array::from_fn(|it| self.instructions.0[it] - earlier.instructions.0[it]));
+        Self { since, issued, instructions, stalled, ..*self }
     }
 
     /// Counts a gain again, `times` over.
     pub fn repeat(&mut self, gain: &Self, times: u64) {
         self.since += gain.since * times;
         self.issued += gain.issued * times;
-        self.thread_instructions += gain.thread_instructions * times;
+        self.instructions.0.iter_mut().zip(gain.instructions.0).for_each(|(all, more)| *all += more * times);
         self.stalled.iter_mut().zip(gain.stalled).for_each(|(all, more)| *all += more * times);
     }
 

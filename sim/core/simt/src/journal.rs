@@ -1,6 +1,6 @@
 //! What a run leaves behind: text, events, counts and the exit status.
 
-use crate::riscv::Mark;
+use crate::riscv::{Mark, Operations};
 use crate::{CoreEvent, Detail};
 
 /// What a run has produced. Its reader empties `console` and `events`.
@@ -17,6 +17,8 @@ pub struct Journal {
     pub detail: Detail,
     /// Instructions, summed over lanes, up to the latest [`crate::Processor::account`] at least.
     pub thread_instructions: u64,
+    /// What those used, up to the same point.
+    pub operations: Operations,
     /// What the lanes have read and written.
     pub traffic: Traffic,
     /// The first non-zero exit status, or 0.
@@ -37,6 +39,8 @@ pub struct Traffic {
     pub shared_read: u64,
     /// To shared memory.
     pub shared_written: u64,
+    /// Not bytes, but the lines that the L1 caches have fetched or written back.
+    pub l1_lines: u64,
 }
 
 impl Journal {

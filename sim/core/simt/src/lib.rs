@@ -1,10 +1,11 @@
 //! RISC-V processors that drive a matrix unit: the timed SIMT [`Cluster`], and the RV64 [`Hart`] for Gemmini's
 //! programs.
 //!
-//! A [`Processor`] uses main memory directly. For everything else it makes [`warpmesh_engine::Requests`] and is handed
+//! A [`Processor`] uses main memory's contents directly, and pays for them through its caches. For everything else it makes [`warpmesh_engine::Requests`] and is handed
 //! [`warpmesh_engine::Responses`], so it does not know which engine serves the unit. It does no input or output, and
 //! knows nothing of ELF files.
 
+mod cache;
 mod calls;
 mod cluster;
 mod cycle_counts;
@@ -18,6 +19,7 @@ mod riscv;
 mod stack;
 mod stall;
 
+pub use cache::L1_LINE_BYTES;
 pub use calls::Site;
 pub use cluster::{Cluster, Departure, Exchange, Group, Request};
 pub use cycle_counts::WarpCycles;
@@ -26,6 +28,6 @@ pub use fault::{Access, Fault, FaultKind};
 pub use hart::{Hart, Htif};
 pub use journal::{Journal, Traffic};
 pub use processor::{Activity, Processor, State};
-pub use riscv::LoadIdiom;
+pub use riscv::{LoadIdiom, Operations};
 pub use stack::Stack;
 pub use stall::Stall;

@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
+use warpmesh_memory::RequestQueue;
 
 use crate::{Fault, Journal, Site, WarpCycles};
 
@@ -12,6 +13,9 @@ use crate::{Fault, Journal, Site, WarpCycles};
 ///
 /// In each cycle the cores go first, in [`Self::advance`]. The unit is then given their [`Self::requests`], and its
 /// answer goes to [`Self::accept`]. In a cycle without requests those two steps may be left out.
+///
+/// While they [await memory](Self::awaits_memory), they must not be run past the cycle up to which they have
+/// [received](Self::receive) its answers. If they begin to wait while they run, they stop by themselves in time.
 pub trait Processor: Any {
     /// Runs the cycle `*now` and those after it, up to `until - 1` at most, and leaves in `now` the last one that ran.
     /// It stops after any cycle that leaves a request, a fault, or a state other than [`State::Running`].
@@ -29,6 +33,18 @@ pub trait Processor: Any {
         memory: &mut MainMemory,
         lookahead: &Lookahead,
     ) -> Result<(), Box<Fault>>;
+
+    /// Adds each core's queue to `all`, for the memory system.
+    fn queues<'a>(&'a mut self, all: &mut Vec<&'a mut RequestQueue>);
+
+    /// Whether any of those lacks an answer.
+    fn awaits_memory(&self) -> bool;
+
+    /// Takes in the new answers, before the cycle `now`.
+    fn receive(&mut self, now: u64);
+
+    /// Has every cache write back its dirty lines, but for those of the stacks, from the cycle `now` on.
+    fn write_back(&mut self, now: u64);
 
     /// From now on, warps take their turns in a random order and meet random delays, the same for the same seed. A lone
     /// hart has nobody to be shuffled with.

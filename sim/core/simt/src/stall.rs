@@ -6,7 +6,7 @@
 pub enum Stall {
     /// An operand from an arithmetic or control instruction.
     Arithmetic,
-    /// An operand from main memory.
+    /// An operand from main memory, or an MSHR.
     MainMemory,
     /// An operand from shared memory, or room in the queue for it.
     SharedMemory,
@@ -81,11 +81,11 @@ impl Until {
     pub const NEVER: u64 = u64::MAX >> CAUSE_BITS;
 
     #[inline(always)]
-    pub fn new(cycle: u64, cause: Stall) -> Self {
+    pub const fn new(cycle: u64, cause: Stall) -> Self {
         Self(cycle << CAUSE_BITS | cause as u64)
     }
 
-    pub fn never(cause: Stall) -> Self {
+    pub const fn never(cause: Stall) -> Self {
         Self::new(Self::NEVER, cause)
     }
 
@@ -97,6 +97,10 @@ impl Until {
     #[inline(always)]
     pub fn cause(self) -> usize {
         self.0 as usize % CAUSES
+    }
+
+    pub fn is_for_main_memory(self) -> bool {
+        self.cause() == Stall::MainMemory as usize
     }
 
     /// The same wait, ending in `cycle`.

@@ -5,6 +5,7 @@
 
 mod array;
 pub mod attention;
+mod energy;
 mod engine;
 mod error;
 mod export;
@@ -28,6 +29,7 @@ pub mod events {
 }
 
 pub use array::{Array, Scalar, Shape};
+pub use energy::{Energy, EnergyTable};
 pub use engine::{EngineKind, try_verilator};
 pub use error::{Error, Refusal, Result};
 pub use export::export;

@@ -130,8 +130,8 @@ impl Platform {
             all.findings.extend(outcome.findings);
             recorders.extend(recorder);
         }
-        let mut report =
-            Report::new(&self.observers.simulator.config, self.observers.simulator.engine, all, self.observers.time);
+        let Simulator { config, engine, energy, .. } = &self.observers.simulator;
+        let mut report = Report::new(config, *engine, energy, all, self.observers.time);
         report.kernels = Some(kernels);
         let timeline = recorders.into_iter().map(|it| it.finish(&report)).reduce(Timeline::beside);
         Ok(Run { report, saved: Vec::new(), recording: None, timeline })

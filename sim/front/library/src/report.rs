@@ -7,7 +7,7 @@ use warpmesh_isa::Config;
 use warpmesh_machine::{Finding, Outcome, Profile};
 use warpmesh_opencl::KernelRun;
 
-use crate::EngineKind;
+use crate::{Energy, EnergyTable, EngineKind};
 
 /// The figures and findings of a run, whether or not it succeeded.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +23,8 @@ pub struct Report {
     pub cycles: u64,
     /// From the first `MARK_BEG` to the last `MARK_END`; without such a pair, `cycles`.
     pub kernel_cycles: u64,
+    /// `kernel_cycles` at the configured `clock_mhz`.
+    pub kernel_seconds: f64,
     /// Useful multiply-adds, without padding.
     pub macs: u64,
     /// `macs` over what all processing elements could do in `kernel_cycles`, from 0 to 1.
@@ -38,6 +40,10 @@ pub struct Report {
     pub profile: Profile,
     /// The same for each cluster, device by device.
     pub clusters: Vec<Profile>,
+    /// An estimate of the energy of all `cycles`, by component.
+    pub energy_pj: Energy,
+    /// The prices behind that.
+    pub energy_table: EnergyTable,
     /// The kernels that an OpenCL platform ran, in the order in which they ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kernels: Option<Vec<KernelRun>>,
@@ -46,20 +52,29 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(config: &Config, engine: EngineKind, outcome: Outcome, time: Duration) -> Self {
+    pub(crate) fn new(
+        config: &Config,
+        engine: EngineKind,
+        prices: &EnergyTable,
+        outcome: Outcome,
+        time: Duration,
+    ) -> Self {
         let mut profile = Profile::default();
-        outcome.clusters.iter().for_each(|cluster| profile += cluster);
+        outcome.clusters.iter().for_each(|cluster| profile += cluster.clone());
         let mut report = Self {
             format: 1,
             config: config.clone(),
             engine,
             cycles: outcome.cycles,
             kernel_cycles: outcome.kernel_cycles,
+            kernel_seconds: outcome.kernel_cycles as f64 / (1e6 * f64::from(config.memory.clock_mhz)),
             macs: 0,
             utilization: 0.0,
             thread_instructions: outcome.thread_instructions,
             host_seconds: time.as_secs_f64(),
             exit_status: outcome.exit_status,
+            energy_pj: Energy::new(config, &profile, prices),
+            energy_table: prices.clone(),
             profile,
             clusters: outcome.clusters,
             kernels: None,

@@ -1,6 +1,6 @@
 //! The matrix unit with no cores: the caller issues its commands.
 
-use warpmesh_engine::{Engine, MainMemory, RegisterWrite, Requests, Responses};
+use warpmesh_engine::{DmaPort, Engine, MainMemory, RegisterWrite, Requests, Responses};
 use warpmesh_isa::fields::error;
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Violation};
@@ -41,7 +41,8 @@ impl Simulator {
         alone.config.check()?;
         alone.config.clusters = 1;
         let engine = alone.start_engines(&mut Recording::default(), monitor)?.remove(0);
-        Ok(Unit { engine, memory: MainMemory::default(), cycles: 0, max_cycles: self.max_cycles })
+        let memory = MainMemory::new(DmaPort::alone(&alone.config).map_err(warpmesh_machine::Error::Io)?);
+        Ok(Unit { engine, memory, cycles: 0, max_cycles: self.max_cycles })
     }
 }
 

@@ -80,6 +80,11 @@ impl Devices {
         Self { board, config: config.clone(), count, coherent, heap, running, ended, history, notes }
     }
 
+    /// The time of some cycles, rounded up.
+    pub fn nanoseconds(&self, cycles: u64) -> u64 {
+        (cycles * 1000).div_ceil(self.config.memory.clock_mhz.into())
+    }
+
     pub fn most_group_items(&self) -> u32 {
         MAX_GROUP_ITEMS.min(self.config.threads())
     }

@@ -2,6 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::style::RGBColor;
+use warpmesh_library::Energy;
 
 use crate::Table;
 use crate::plot::Plot;
@@ -34,6 +35,7 @@ impl Table {
                         thead { tr {
                             th.number { "#" } th { "Configuration" } th { "Workload" } th { "Engine" }
                             th.number { "Kernel cycles" } th.number { "Utilisation" }
+                            th.number { "Estimated µJ" }
                             @if has_area { @for name in ["LUTs", "DSPs", "Block RAMs", "MHz"] { th.number { (name) } } }
                             th { "Result" }
                         } }
@@ -70,6 +72,8 @@ fn row(Row { number, point, run, area, failure, .. }: &Row, has_area: bool) -> M
             td.number { (number) } td { (point.config) } td { (point.workload) } td { (point.given["engine"]) }
             td.number { @if let Some(run) = run { (run.kernel_cycles) } }
             td.number { @if let Some(run) = run { (format!("{:.1} %", 100.0 * run.utilization)) } }
+            @let energy = run.as_ref().and_then(|it| it.energy_pj);
+            td.number title=[energy.as_ref().map(parts)] { @if let Some(it) = energy { (microjoules(it.total)) } }
             @if has_area {
                 @for count in [area.luts, area.dsps, area.brams] { td.number { @if let Some(it) = count { (it) } } }
                 td.number { @if let Some(it) = area.fmax_mhz { (format!("{it:.1}")) } }
@@ -77,4 +81,12 @@ fn row(Row { number, point, run, area, failure, .. }: &Row, has_area: bool) -> M
             td.result { (failure.as_deref().unwrap_or("ok")) }
         }
     }
+}
+
+fn microjoules(picojoules: f64) -> String {
+    format!("{:.2}", picojoules / 1e6)
+}
+
+fn parts(energy: &Energy) -> String {
+    energy.parts().map(|(name, part)| format!("{name} {}", microjoules(part))).join(", ")
 }

@@ -72,14 +72,14 @@ impl Table {
 
     fn roofline(&self) -> Plot {
         let place = |_: &Row, run: &Simulated| {
-            (run.macs as f64 / run.dma_bytes() as f64, run.macs as f64 / run.kernel_cycles as f64)
+            (run.macs as f64 / run.dram_bytes() as f64, run.macs as f64 / run.kernel_cycles as f64)
         };
         let roof = |run: &Simulated| Some((run.config.dram_bytes_per_cycle.into(), run.elements().into()));
         Plot {
             title: "Roofline",
             caption: "Each configuration's roof slopes at the bandwidth of main memory, and is flat at its number of \
-                      processing elements. Only the DMA's bytes take that bandwidth, so a run with none is left out.",
-            x_title: "multiply-adds per byte of DMA",
+                      processing elements. A run that moves no byte of DRAM is left out.",
+            x_title: "multiply-adds per byte of DRAM",
             y_title: "multiply-adds per cycle",
             is_percentage: false,
             is_joined: false,

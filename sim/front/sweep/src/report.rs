@@ -12,6 +12,8 @@ pub struct Simulated {
     pub utilization: f64,
     pub exit_status: i32,
     pub findings: Vec<Finding>,
+    /// A report from before there was an estimate has none.
+    pub energy_pj: Option<warpmesh_library::Energy>,
     traffic: Traffic,
 }
 
@@ -27,6 +29,8 @@ struct Traffic {
     dma_written: u64,
     main_read: u64,
     main_written: u64,
+    dram_read: Option<u64>,
+    dram_written: Option<u64>,
 }
 
 /// Of `synth`.
@@ -48,7 +52,7 @@ struct Shortage {
 }
 
 impl Simulated {
-    /// What the DMA moved to and from main memory. Only these bytes take its bandwidth.
+    /// What the DMA moved to and from main memory.
     pub fn dma_bytes(&self) -> u64 {
         self.traffic.dma_read + self.traffic.dma_written
     }
@@ -56,6 +60,12 @@ impl Simulated {
     /// The same, with what the cores moved.
     pub fn main_bytes(&self) -> u64 {
         self.dma_bytes() + self.traffic.main_read + self.traffic.main_written
+    }
+
+    /// What crossed the DRAM's pins, and so took its bandwidth. A report that does not say charged only the DMA.
+    pub fn dram_bytes(&self) -> u64 {
+        let Traffic { dram_read, dram_written, .. } = self.traffic;
+        dram_read.zip(dram_written).map_or(self.dma_bytes(), |(read, written)| read + written)
     }
 
     /// The processing elements of all clusters.

@@ -60,6 +60,11 @@ impl Table {
                 keys.iter().map(|&key| (key.replace('-', "_"), as_text(point.given.get(key).map_or("", |it| it)))),
             );
             cells.extend(row.figures().map(|(name, figure)| (name.into(), figure.unwrap_or_default())));
+            let energy = row.run.as_ref().and_then(|it| it.energy_pj);
+            let shown = |picojoules: f64| energy.map(|_| format!("{picojoules:.0}")).unwrap_or_default();
+            let energy = energy.unwrap_or_default();
+            cells.push(("energy_pj".into(), shown(energy.total)));
+            cells.extend(energy.parts().map(|(name, part)| (format!("energy_{name}_pj"), shown(part))));
             cells.push(("message".into(), as_text(failure.as_deref().unwrap_or_default())));
             cells.push(("command".into(), point.run.to_string()));
             cells.push(("folder".into(), row.folder.clone()));
@@ -74,7 +79,7 @@ impl Table {
 
 impl Row {
     /// Each under its name in a report, where it has one.
-    fn figures(&self) -> [(&'static str, Option<String>); 12] {
+    fn figures(&self) -> [(&'static str, Option<String>); 13] {
         let of_run = |figure: fn(&Simulated) -> u64| self.run.as_ref().map(|run| figure(run).to_string());
         let Synthesised { luts, ffs, dsps, brams, fmax_mhz, .. } = self.area;
         let count = |count: Option<u64>| count.map(|it| it.to_string());
@@ -85,6 +90,7 @@ impl Row {
             ("utilization", self.run.as_ref().map(|it| format!("{:.6}", it.utilization))),
             ("main_bytes", of_run(Simulated::main_bytes)),
             ("dma_bytes", of_run(Simulated::dma_bytes)),
+            ("dram_bytes", of_run(Simulated::dram_bytes)),
             ("pes", of_run(|it| it.elements().into())),
             ("luts", count(luts)),
             ("ffs", count(ffs)),

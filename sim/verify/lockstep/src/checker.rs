@@ -41,8 +41,8 @@ struct Control {
 
 impl Control {
     fn new(config: &Config) -> Self {
-        let (intake, jobs, refusals, status, errors) = Default::default();
-        Self { intake, decoder: Decoder::new(config), jobs, refusals, status, errors, watchdog: Watchdog::new(config) }
+        let (intake, jobs, refusals, status, errors, watchdog) = Default::default();
+        Self { intake, decoder: Decoder::new(config), jobs, refusals, status, errors, watchdog }
     }
 }
 

@@ -106,6 +106,8 @@ impl Engine for Lockstep {
         let responses = rtl.tick_watching(&polling, memory, |sim| {
             *signals = watch.sample(sim, checker.cycle, &mut checker.log, &mut checker.memories);
         });
+        // The wait for a memory that others use too has no bound.
+        signals.moves |= memory.dma.is_under_way();
         *divergence = checker.check(signals, &polling, &responses).err();
         checker.cycle += 1;
         let read_value = requests.read.map_or(0, |_| responses.read_value);
@@ -114,10 +116,6 @@ impl Engine for Lockstep {
 
     fn needs_every_tick(&self) -> bool {
         true
-    }
-
-    fn demand(&self, cycles: u64) -> u64 {
-        self.rtl.demand(cycles)
     }
 
     fn divergence(&self) -> Option<&Divergence> {

@@ -1,29 +1,23 @@
 //! Notices a unit that has work and does none, and says who waits for whom.
 
-use warpmesh_isa::Config;
-
 use crate::bus::Bus;
 use crate::watch::{QUEUES, QueueState, Signals};
 
-/// Beyond main memory's latency, this outlasts any stall, and any wait for the widest beat at the least bandwidth.
+/// This outlasts any stall. Cycles in which the memory system owes the unit something do not count.
 const PATIENCE: u64 = 4096;
 
+#[derive(Default)]
 pub struct Watchdog {
-    limit: u64,
     still_cycles: u64,
 }
 
 impl Watchdog {
-    pub fn new(config: &Config) -> Self {
-        Self { limit: PATIENCE + u64::from(config.dram_latency), still_cycles: 0 }
-    }
-
     pub fn check(&mut self, now: &Signals, has_work: bool) -> Result<(), String> {
         self.still_cycles = if has_work && !now.moves { self.still_cycles + 1 } else { 0 };
-        if self.still_cycles < self.limit {
+        if self.still_cycles < PATIENCE {
             return Ok(());
         }
-        Err(format!("hangs: nothing has moved for {} cycles; {}", self.limit, waits(now)))
+        Err(format!("hangs: nothing has moved for {PATIENCE} cycles; {}", waits(now)))
     }
 }
 

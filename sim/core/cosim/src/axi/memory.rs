@@ -1,31 +1,31 @@
-//! The slave's timing and its effect on main memory.
+//! The slave: it makes a request of the memory system for each beat, whatever its strobes, and moves the data.
 //!
-//! - A read's first beat is valid `dram_latency` cycles after its address was taken, at the earliest.
-//! - A write's response is valid `dram_latency` cycles after its last beat was taken, at the earliest. Each beat is in
-//!   memory by then.
-//! - Every beat, whatever its strobes, draws on one budget of `dram_bytes_per_cycle`. Reads and writes take turns when
-//!   it does not stretch to both.
+//! - A read's beats are all requested when its address is taken. Each is valid once it has been answered.
+//! - A write's beat is requested, and is in memory, when both it and its address have been taken. The response is valid
+//!   once the last beat has been answered.
 //! - A beat outside main memory has no effect, reads as zeros, and is answered with DECERR.
 //!
 //! With a seed, it also takes the liberties of [`super::jitter`].
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{Bandwidth, MainMemory, Unmapped};
+use warpmesh_engine::{MainMemory, Unmapped};
 use warpmesh_isa::Config;
 
 use super::jitter::{Jitter, Traits, WriteOrder};
 use super::{Burst, BusError, Direction, MAX_BEAT_BYTES, Master, Offer, ReadBeat, Ready, Response};
 
-/// Bursts that may be outstanding in each direction, beyond the one for each cycle of latency.
-const SPARE_BURSTS: usize = 16;
+/// Bursts that may be outstanding in each direction, and beats of writes, beyond one for each cycle of fixed latency.
+const SPARE_BURSTS: u32 = 16;
+/// And further ones for the queues of a DRAM device.
+const DEVICE_BURSTS: u32 = 256;
 
 /// A burst, shortened by the beats that have been served.
 struct Transfer {
     rest: Burst,
     response: Response,
-    /// The first cycle in which R or B may be valid.
-    due: u64,
+    /// The request whose answer R or B waits for.
+    serial: u64,
     /// Beats of a write that have been served and are not yet in memory.
     uncommitted: usize,
 }
@@ -94,15 +94,9 @@ impl Traffic {
 
 pub(crate) struct Slave {
     beat_bytes: usize,
-    latency: u64,
-    bytes_per_cycle: u64,
     max_bursts: usize,
     jitter: Option<Jitter>,
 
-    cycle: u64,
-    /// Bytes that may still move.
-    credit: u64,
-    write_goes_first: bool,
     traffic: Traffic,
     read_data: [u8; MAX_BEAT_BYTES],
 }
@@ -110,15 +104,12 @@ pub(crate) struct Slave {
 impl Slave {
     /// With a `seed`, it is as disorderly as AXI allows.
     pub fn new(config: &Config, seed: Option<u64>) -> Self {
+        let cache = if config.memory.l2_kib > 0 { config.memory.l2_latency } else { 0 };
+        let device = config.memory.dram.bus().map_or(0, |_| DEVICE_BURSTS);
         Self {
             beat_bytes: config.axi_bytes as usize,
-            latency: config.dram_latency.max(1).into(),
-            bytes_per_cycle: config.dram_bytes_per_cycle.into(),
-            max_bursts: config.dram_latency as usize + SPARE_BURSTS,
+            max_bursts: (cache + config.dram_latency + device + SPARE_BURSTS) as usize,
             jitter: seed.map(Jitter::new),
-            cycle: 0,
-            credit: 0,
-            write_goes_first: false,
             traffic: Traffic::default(),
             read_data: [0; MAX_BEAT_BYTES],
         }
@@ -142,21 +133,16 @@ impl Slave {
     pub fn offer(&mut self, memory: &mut MainMemory) -> Offer<'_> {
         let [ar_stalls, aw_stalls, w_stalls, r_stalls, b_stalls] =
             self.jitter.as_mut().map_or([false; 5], Jitter::stalls);
-        let (cycle, traits) = (self.cycle, self.traits());
-        let is_due = |queue: &VecDeque<Transfer>| queue.front().is_some_and(|transfer| transfer.due <= cycle);
-
-        let wants_read = !r_stalls && self.traffic.read_beat.is_none() && is_due(&self.traffic.reads);
-        let wants_write = !self.traffic.taken.is_empty() && !self.traffic.writes.is_empty();
-        let (read, write) = self.arbitrate(wants_read, wants_write, memory.bandwidth_mut());
-        if write {
-            self.write(memory);
-        }
-        if read {
+        let traits = self.traits();
+        let is_due = |queue: &VecDeque<Transfer>, direction, memory: &MainMemory| {
+            queue.front().is_some_and(|transfer| is_answered(memory, direction, transfer.serial))
+        };
+        if !r_stalls && self.traffic.read_beat.is_none() && is_due(&self.traffic.reads, Direction::Read, memory) {
             self.read(memory);
         }
 
         let traffic = &mut self.traffic;
-        if !traffic.b_valid && !b_stalls && is_due(&traffic.written) {
+        if !traffic.b_valid && !b_stalls && is_due(&traffic.written, Direction::Write, memory) {
             let response = traffic.respond(Direction::Write);
             let transfer = &mut traffic.written[0];
             if transfer.response == Response::Okay {
@@ -187,30 +173,24 @@ impl Slave {
         self.traffic.ready
     }
 
-    /// Bytes that would move in the next `cycles`. Reads are known a latency ahead; a write is taken to go on.
-    pub fn demand(&self, cycles: u64) -> u64 {
-        let due = self.traffic.reads.iter().take_while(|read| read.due < self.cycle + cycles);
-        let reads: u64 = due.map(|read| u64::from(read.rest.beats)).sum();
-        let writes = if self.traffic.writes.is_empty() && self.traffic.taken.is_empty() { 0 } else { cycles };
-        (reads.min(cycles) + writes) * self.beat_bytes as u64
-    }
-
     /// Whether it draws random numbers, which it does in idle cycles too.
     pub fn is_random(&self) -> bool {
         self.jitter.is_some()
     }
 
     /// Ends the cycle.
-    pub fn clock(&mut self, master: &Master) {
-        let transfer =
-            |rest| Transfer { rest, response: Response::Okay, due: self.cycle + self.latency, uncommitted: 0 };
-        let traffic = &mut self.traffic;
+    pub fn clock(&mut self, master: &Master, memory: &mut MainMemory) {
+        let transfer = |rest, serial| Transfer { rest, response: Response::Okay, serial, uncommitted: 0 };
+        let (traffic, now, beat_bytes) = (&mut self.traffic, memory.dma.now(), self.beat_bytes as u32);
         traffic.ar_waits = master.ar.is_some() && !traffic.ready.ar;
         if let Some(burst) = master.ar.filter(|_| traffic.ready.ar) {
-            traffic.reads.push_back(transfer(burst));
+            traffic.reads.push_back(transfer(burst, memory.dma[Direction::Read].issued()));
+            for beat in 0..burst.beats {
+                memory.dma.request(Direction::Read, now, burst.address.wrapping_add(beat * beat_bytes), beat_bytes);
+            }
         }
         if let Some(burst) = master.aw.filter(|_| traffic.ready.aw) {
-            traffic.writes.push_back(transfer(burst));
+            traffic.writes.push_back(transfer(burst, 0));
         }
         if let Some(beat) = master.w.filter(|_| traffic.ready.w) {
             traffic.taken.push_back(Beat { address: 0, strobe: beat.strobe, data: beat.padded() });
@@ -222,26 +202,8 @@ impl Slave {
             traffic.written.pop_front();
             traffic.b_valid = false;
         }
-        self.cycle += 1;
-    }
-
-    /// Decides whether a read beat and a write beat move in this cycle.
-    fn arbitrate(&mut self, wants_read: bool, wants_write: bool, bandwidth: &mut Bandwidth) -> (bool, bool) {
-        let beat = self.beat_bytes as u64;
-        // Less than a beat is carried over, so an idle memory answers at once but cannot save up for a rush.
-        self.credit = self.credit.min(beat - 1) + self.bytes_per_cycle;
-        let available = self.credit.min(bandwidth.allowance());
-        let (read, write) = if available < beat {
-            (false, false)
-        } else if wants_read && wants_write && available < 2 * beat {
-            self.write_goes_first = !self.write_goes_first;
-            (self.write_goes_first, !self.write_goes_first)
-        } else {
-            (wants_read, wants_write)
-        };
-        self.credit -= beat * (u64::from(read) + u64::from(write));
-        bandwidth.draw(beat * u64::from(read), beat * u64::from(write));
-        (read, write)
+        self.write(memory);
+        memory.dma.advance_to(now + 1);
     }
 
     fn read(&mut self, memory: &mut MainMemory) {
@@ -254,26 +216,37 @@ impl Slave {
             response = Response::DecodeError;
         }
         let last = transfer.advance(self.beat_bytes);
+        transfer.serial += 1;
+        memory.dma.retire(Direction::Read, transfer.serial);
         traffic.read_beat = Some((transfer.rest.id, response, last));
         if last {
             traffic.reads.pop_front();
         }
     }
 
+    /// Serves a beat, if one has its address and there is room for another request.
     fn write(&mut self, memory: &mut MainMemory) {
         let (lands_late, traffic) = (self.traits().lands_late, &mut self.traffic);
-        let (Some(transfer), Some(beat)) = (traffic.writes.front_mut(), traffic.taken.pop_front()) else { return };
+        let Some(transfer) = traffic.writes.front_mut() else { return };
+        let oldest = memory.dma[Direction::Write].issued().checked_sub(self.max_bursts as u64);
+        let has_room = oldest.is_none_or(|serial| is_answered(memory, Direction::Write, serial));
+        let Some(beat) = traffic.taken.pop_front_if(|_| has_room) else { return };
+        let (dma, bytes) = (&mut memory.dma, self.beat_bytes as u32);
+        transfer.serial = dma.request(Direction::Write, dma.now(), transfer.rest.address, bytes);
+        dma.retire(Direction::Write, oldest.unwrap_or(0).min(traffic.written.front().map_or(u64::MAX, |it| it.serial)));
         traffic.uncommitted.push_back(Beat { address: transfer.rest.address, ..beat });
         transfer.uncommitted += 1;
         if !lands_late {
             Traffic::commit(&mut traffic.uncommitted, transfer, memory);
         }
         if transfer.advance(self.beat_bytes) {
-            // The beat was taken a cycle ago, or earlier.
-            transfer.due = self.cycle + self.latency - 1;
             traffic.written.extend(traffic.writes.pop_front());
         }
     }
+}
+
+fn is_answered(memory: &MainMemory, direction: Direction, serial: u64) -> bool {
+    memory.dma[direction].answer(serial).is_some_and(|answer| answer.last <= memory.dma.now())
 }
 
 /// Writes each run of strobed bytes.

@@ -14,26 +14,13 @@ pub(crate) use memory::Slave;
 pub(crate) use monitor::Monitor;
 pub use monitor::ProtocolError;
 pub(crate) use pins::Pins;
+pub use warpmesh_engine::Direction;
 
 /// Bytes in the widest beat.
 const MAX_BEAT_BYTES: usize = 128;
 
 /// The value of AxBURST for an incrementing burst.
 const INCR: u8 = 1;
-
-/// One direction of the bus.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Direction {
-    /// AR and R.
-    Read,
-    /// AW, W and B.
-    Write,
-}
-
-impl Direction {
-    /// In the order of any array that a direction indexes.
-    pub const ALL: [Self; 2] = [Self::Read, Self::Write];
-}
 
 /// An error response that main memory gives once. The data moves as if nothing were wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{MainMemory, Unmapped};
+use warpmesh_engine::{DmaPort, MainMemory, Unmapped};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
@@ -41,6 +41,7 @@ impl Bench {
         let mut config = Config::preset("virgo-fp32").unwrap();
         (config.axi_bytes, config.dram_latency, config.dram_bytes_per_cycle) = (BEAT as u32, latency, bytes_per_cycle);
         let (mut slave, mut monitor) = (Slave::new(&config, seed), Monitor::new(BEAT as u32));
+        self.memory.dma = DmaPort::alone(&config).unwrap();
         self.errors.iter().for_each(|&error| slave.fail(error));
         let mut rng = seed.map(fastrand::Rng::with_seed);
         let answers = (self.ar.iter().map(|burst| burst.beats as usize).sum(), self.aw.len());
@@ -61,7 +62,7 @@ impl Bench {
             let w = self.w.front().map(|(data, strobe, last)| WriteBeat { data, strobe: *strobe, last: *last });
             let master = Master { ar: self.ar.front().copied(), aw: self.aw.front().copied(), w, r_ready, b_ready };
             monitor.clock(&master, ready);
-            slave.clock(&master);
+            slave.clock(&master, &mut self.memory);
             self.ar.pop_front_if(|_| ready.ar);
             self.aw.pop_front_if(|_| ready.aw);
             self.w.pop_front_if(|_| ready.w);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use tempfile::NamedTempFile;
 use warpmesh_commands::encode::{command, configure_load, configure_store, pair, tile};
 use warpmesh_cosim::{Builder, Library, Options, Rtl, Waveform};
-use warpmesh_engine::{Engine, MainMemory, RegisterWrite, Requests, Responses};
+use warpmesh_engine::{DmaPort, Engine, MainMemory, RegisterWrite, Requests, Responses};
 use warpmesh_isa::fields::{config_load, config_store, loop_bounds};
 use warpmesh_isa::{Command, Config, Opcode};
 use warpmesh_testing::Trace;
@@ -52,7 +52,8 @@ impl Host {
         let mut options = Options::default();
         (options.stalls, options.random_state) = (setup.stalls, Some(setup.stalls.unwrap_or(0)));
         (options.monitor, options.waveform) = (true, Some(waveform));
-        Self { memory: MainMemory::default(), unit: Rtl::start(&TRACED, &config, &options).unwrap(), file }
+        let memory = MainMemory::new(DmaPort::alone(&config).unwrap());
+        Self { memory, unit: Rtl::start(&TRACED, &config, &options).unwrap(), file }
     }
 
     /// Repeats `requests` until `done`.

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use self::view::View;
-use crate::Bandwidth;
+use crate::DmaPort;
 use crate::page::{PAGE_BYTES, Page, Watched};
 
 const SIZE: usize = (SHARED_BASE - RAM_BASE) as usize;
@@ -36,12 +36,13 @@ impl std::error::Error for Unmapped {}
 
 /// The RAM from [`RAM_BASE`] up to shared memory, as one cluster sees it. It starts as zeros, and a page is allocated
 /// when first written.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct MainMemory {
+    /// Where this cluster's unit pays for its accesses, which by themselves take no time.
+    pub dma: DmaPort,
     pub(crate) pages: Pages,
     /// Present while there are other clusters.
     pub(crate) view: Option<Box<View>>,
-    pub(crate) bandwidth: Bandwidth,
     pub(crate) writes: u64,
     first_refusal: Option<Unmapped>,
 }
@@ -49,6 +50,11 @@ pub struct MainMemory {
 impl MainMemory {
     /// The size of what [`Self::page_around`] gives.
     pub const PAGE_BYTES: usize = PAGE_BYTES;
+
+    /// Zeros, behind this port.
+    pub fn new(dma: DmaPort) -> Self {
+        Self { dma, ..Self::default() }
+    }
 
     #[inline]
     fn page(&self, index: usize) -> Option<&Page> {
@@ -157,18 +163,6 @@ impl MainMemory {
         self.writes
     }
 
-    /// The account of this cluster's unit.
-    #[inline]
-    pub fn bandwidth(&self) -> &Bandwidth {
-        &self.bandwidth
-    }
-
-    /// The same, to draw on.
-    #[inline]
-    pub fn bandwidth_mut(&mut self) -> &mut Bandwidth {
-        &mut self.bandwidth
-    }
-
     /// Records that the unit's DMA was refused this access, so that a report can name the address.
     pub fn note_refusal(&mut self, access: Unmapped) {
         self.first_refusal.get_or_insert(access);
@@ -181,7 +175,6 @@ impl MainMemory {
 }
 
 /// The pages that have been written. Accesses have passed [`check`].
-#[derive(Clone)]
 pub(crate) struct Pages {
     plain: Vec<Option<Box<Page>>>,
     /// These are not among the plain ones until all their watched bytes are written, so quick accesses never see them.

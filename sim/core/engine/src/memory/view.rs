@@ -30,7 +30,7 @@ impl Stores {
 }
 
 /// What makes a [`MainMemory`] one cluster's view. That memory's own pages are copies of those that it has stored to.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct View {
     pub cluster: usize,
     /// Memory as the round began. The interconnect takes it back between rounds.

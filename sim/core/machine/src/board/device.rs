@@ -126,8 +126,8 @@ impl Device {
         Ok(())
     }
 
-    pub(super) fn conclude(&mut self, options: &mut RunOptions<'_>) -> io::Result<Outcome> {
-        let outcome = self.system.account(options)?;
+    pub(super) fn conclude(&mut self, cycles: u64, options: &mut RunOptions<'_>) -> io::Result<Outcome> {
+        let outcome = self.system.account(cycles, options)?;
         Ok(Outcome {
             kernel_cycles: self.dispatcher.busy_cycles(self.system.now),
             findings: self.dispatcher.findings.clone(),

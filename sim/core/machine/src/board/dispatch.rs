@@ -44,6 +44,8 @@ pub(super) struct Active {
     pub since: u64,
     /// As far as its groups have ended.
     pub completion: Completion,
+    /// Its groups have ended, and the caches are writing back what they stored.
+    is_writing_back: bool,
 }
 
 /// An [`Event`] that owns its parts.
@@ -110,7 +112,15 @@ impl Dispatcher {
             finding: None,
         };
         self.notes.push(Note::Launched(id, launch.clone()));
-        self.launches.push(Active { launch, next, started: 0, resident: 0, since: now, completion });
+        self.launches.push(Active {
+            launch,
+            next,
+            started: 0,
+            resident: 0,
+            since: now,
+            completion,
+            is_writing_back: false,
+        });
     }
 
     /// Cycles before `now` in which there was a launch.
@@ -128,8 +138,13 @@ impl Dispatcher {
         self.launches.iter().any(|it| !it.launch.channels.is_empty())
     }
 
+    fn is_writing_back(&self) -> bool {
+        self.launches.iter().any(|it| it.is_writing_back)
+    }
+
     pub fn is_stuck(&self, nodes: &mut [Node]) -> bool {
         !self.has_changed
+            && !self.is_writing_back()
             && nodes.iter_mut().all(|node| node.end.is_none() && node.cluster().is_still())
             && self.channels.next_chance().is_none()
     }
@@ -167,14 +182,23 @@ impl Dispatcher {
         }
 
         let stops = may_stop && (!self.completions.is_empty() || self.is_stuck(nodes));
-        let next = [deadline, self.channels.next_chance()].into_iter().flatten().fold(until, u64::min);
+        let next = [deadline, self.channels.next_chance(), self.is_writing_back().then_some(now + 1)];
+        let next = next.into_iter().flatten().fold(until, u64::min);
         Ok((!stops && now < until).then_some(next.max(now + 1)))
     }
 
-    /// Takes in the groups that have ended, and completes the launches that have none left.
+    /// Takes in the groups that have ended, and completes the launches that have none left and whose stores are out of
+    /// the L1 caches.
     fn collect(&mut self, nodes: &mut [Node], now: u64) {
         self.count_departures(nodes);
-        while let Some(index) = self.launches.iter().position(|it| it.resident == 0 && !it.has_more()) {
+        for active in self.launches.iter_mut().filter(|it| it.resident == 0 && !it.has_more() && !it.is_writing_back) {
+            active.is_writing_back = true;
+            nodes.iter_mut().for_each(|node| node.cores.write_back(now));
+        }
+        while let Some(index) = self.launches.iter().position(|it| it.is_writing_back)
+            && nodes.iter_mut().all(|node| node.cluster().has_written_back(now))
+        {
+            self.launches[index].completion.end = now;
             self.complete(index, now);
         }
     }

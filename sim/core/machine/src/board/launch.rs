@@ -60,7 +60,7 @@ pub struct Completion {
     pub device: usize,
     /// The cycle in which its first group started, or `end` if none did.
     pub start: u64,
-    /// The cycle after its last instruction.
+    /// The cycle by which its last instruction has run, and its stores have left the L1 caches.
     pub end: u64,
     /// Its instructions, summed over lanes.
     pub thread_instructions: u64,

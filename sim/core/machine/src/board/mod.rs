@@ -144,7 +144,8 @@ impl Board {
     /// Accounts for each device's cycles so far. Its `kernel_cycles` are those in which it had a launch.
     pub fn conclude(&mut self, options: &mut [RunOptions<'_>]) -> Result<Vec<Outcome>, Error> {
         self.subscribe(options)?;
-        self.devices.iter_mut().zip(options).map(|(device, options)| Ok(device.conclude(options)?)).collect()
+        let cycles = self.devices.iter_mut().fold(0, |all, device| all.max(device.system.cycles(!device.is_busy())));
+        self.devices.iter_mut().zip(options).map(|(device, options)| Ok(device.conclude(cycles, options)?)).collect()
     }
 
     /// Lets the engines complete their waveforms.

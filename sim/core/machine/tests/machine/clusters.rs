@@ -18,10 +18,6 @@ impl Engine for Slow {
         self.0.tick(requests, memory)
     }
 
-    fn demand(&self, cycles: u64) -> u64 {
-        self.0.demand(cycles)
-    }
-
     /// This is asked once in each turn.
     fn needs_every_tick(&self) -> bool {
         std::thread::sleep(self.1);

@@ -194,11 +194,18 @@ fn fence_waits_for_the_unit_and_commands_do_not() {
 }
 
 #[test]
+fn a_load_that_misses_waits_for_memory_and_a_store_does_not() {
+    let timed = |access| format!("rdcycle a2; {access}; rdcycle a3; sub a3, a3, a2; put a3");
+    let all = ["ld a1, (a0)", "ld a1, 24(a0)", "sd a1, 64(a0)", "ld a1, 64(a0)", "ld a1, 72(a0)"].map(timed);
+    assert_eq!(results(&format!("li a0, 0xC0001000; {}", all.join(";"))), [101, 2, 2, 2, 101]);
+}
+
+#[test]
 fn without_a_fence_only_an_access_to_a_commands_bytes_waits() {
     let tile = "2 << 48 | 8 << 32";
     let issue = format!(
         "
-        li a0, 0xC0000000; li a1, 0x11; sd a1, (a0); rocc 0, 0x3F80000000000002, 0x3F80000000000008
+        li a0, 0xC0000000; ld a1, 248(a0); li a1, 0x11; sd a1, (a0); rocc 0, 0x3F80000000000002, 0x3F80000000000008
         rocc 2, 0xC0000000, {tile}"
     );
     let store = format!("rocc 3, 0xC0000100, {tile}");

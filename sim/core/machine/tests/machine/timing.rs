@@ -98,6 +98,30 @@ fn the_l1_holds_16_kib() {
 }
 
 #[test]
+fn a_store_fetches_nothing_and_a_load_only_what_was_not_stored() {
+    let set_up = "li a1, 0xC0000000; sh a0, 2(a1)";
+    assert_eq!(["lh a0, 2(a1)", "lw a0, (a1)"].map(|load| latency(set_up, load)), [20, 120]);
+    let traffic = |body: &str| run_on(&shaped(1, 1, 8), body).outcome.clusters[0].traffic;
+    let stored = traffic(&format!("{}; sw a0, (a1); sw a0, 4(a1)", strided("0xC0000000", 32)));
+    assert_eq!([stored.dram_read, stored.dram_written], [0, 8 * 32]);
+}
+
+#[test]
+fn a_warp_waits_for_an_mshr_even_if_it_never_uses_what_it_loads() {
+    let (mut config, set_up) = (shaped(1, 1, 8), strided("0xC0000000", 32));
+    config.memory.l1_mshrs = 8;
+    assert_eq!(gap_on(&config, &set_up, "lw x0, (a1)", "nop"), 4);
+    assert_eq!(gap_on(&config, &set_up, "lw x0, (a1); lw x0, 256(a1)", "nop"), 120 + 7);
+    config.memory.l1_mshrs = 1;
+    assert_eq!(gap_on(&config, &set_up, "lw a0, (a1)", "mv a5, a0"), 8 * 100 + 20 + 4);
+}
+
+#[test]
+fn a_register_that_is_written_again_no_longer_waits_for_its_load() {
+    assert_eq!(gap("li a1, 0xC0000000", "lw a0, (a1); li a0, 1", "mv a5, a0"), 4 + 1 + 4);
+}
+
+#[test]
 fn shared_loads_pay_for_each_line() {
     for (stride, lines) in [(0, 1), (4, 1), (8, 2), (128, 8)] {
         assert_eq!(latency(&strided("SHARED", stride), "lw a0, (a1)"), 10 + lines - 1, "stride {stride}");
@@ -107,7 +131,8 @@ fn shared_loads_pay_for_each_line() {
 
 #[test]
 fn a_store_does_not_hold_the_warp_but_a_fence_after_it_does() {
-    for (base, drained) in [("0xC0000000", 20 + 7), ("SHARED", 8)] {
+    // The fence issues after 4 cycles, and writes eight lines back unless they belong to a stack.
+    for (base, drained) in [("0xC0000000", 4 + 120 + 7), ("0xFEFFF000", 20 + 7), ("SHARED", 8)] {
         assert_eq!(gap(&strided(base, 32), "sw a0, (a1)", "nop"), 4);
         assert_eq!(gap(&strided(base, 32), "sw a0, (a1); fence", "nop"), drained);
     }

@@ -1,4 +1,4 @@
-//! What one job takes when it has the unit and main memory to itself.
+//! What one job takes when it has the unit to itself, and main memory answers at once.
 //!
 //! The figures count the hardware's register stages; none is fitted to a measurement.
 
@@ -28,16 +28,16 @@ pub(crate) fn scan_cycles(queue: Queue) -> u64 {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
-    /// From its start until it can flow.
+    /// From its start until it can flow or, if it reads main memory, until its first address.
     pub lead: u64,
     /// How long it flows; at least 1.
     pub cycles: u64,
     /// In how many of those the array takes no row.
     pub held: u64,
-    /// From then until it has finished.
+    /// From then, or from the answer to its last write, until it has finished.
     pub tail: u64,
-    /// Whole beats, in bytes.
-    pub bus_bytes: u64,
+    /// The local rows that it moves.
+    pub rows: u32,
     /// The bytes that count, and the runs that they come in.
     pub payload: u32,
     pub bursts: u32,
@@ -45,20 +45,19 @@ pub(super) struct Cost {
 
 impl Cost {
     pub fn of(job: &UnitJob, config: &Config) -> Self {
-        let Config { axi_bytes, dram_latency, .. } = *config;
         let (mut cost, mut beats) = (Self::default(), 0);
         job.for_each_burst(|address, bytes| {
             cost.bursts += 1;
             cost.payload += bytes;
-            beats += (address % axi_bytes + bytes).div_ceil(axi_bytes);
+            beats += whole_beats(address, bytes, config.axi_bytes).1 / config.axi_bytes;
         });
         let stages = Stages::of(config);
         let local_rows = |tiles: Tiles| tiles.rows * tiles.blocks_across();
         let read_out = TO_SEGMENT + stages.pooling + stages.read_out;
-        let store = |rows: u32| (read_out + 2, rows, dram_latency + 1);
+        let store = |rows: u32| (read_out + 2, rows, 1);
         let (lead, cycles, tail) = match job.work {
             Work::Load(load) => {
-                let lead = if load.from.is_some() { TO_ADDRESS + dram_latency + 1 } else { TO_SEGMENT };
+                let lead = if load.from.is_some() { TO_ADDRESS } else { TO_SEGMENT };
                 (lead, local_rows(load.to), stages.load_scaler + QUEUE + stages.accumulator)
             }
             Work::Store(it) => store(local_rows(it.from)),
@@ -75,10 +74,16 @@ impl Cost {
             lead: lead.into(),
             cycles: cycles.max(beats).max(1).into(),
             tail: (tail + RELEASE).into(),
-            bus_bytes: u64::from(beats) * u64::from(axi_bytes),
+            rows: cycles,
             ..cost
         }
     }
+}
+
+/// The address and length of the beats, of a size that is a power of two, which cover some bytes.
+pub(super) fn whole_beats(address: u32, bytes: u32, beat_bytes: u32) -> (u32, u32) {
+    let before = address & (beat_bytes - 1);
+    (address - before, (before + bytes + beat_bytes - 1) & !(beat_bytes - 1))
 }
 
 /// The lengths of the pipelines that depend on the configuration.

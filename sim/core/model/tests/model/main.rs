@@ -8,7 +8,7 @@ mod moves;
 mod ports;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use warpmesh_engine::{Engine, MainMemory, RegisterWrite, Requests, Responses};
+use warpmesh_engine::{DmaPort, Engine, MainMemory, RegisterWrite, Requests, Responses};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Opcode};
 use warpmesh_model::Model;
@@ -39,7 +39,8 @@ struct Bench {
 impl Bench {
     /// `settings` is a preset and any overrides, separated by spaces.
     fn new(settings: &str) -> Self {
-        Self { model: Model::new(&warpmesh_testing::config(settings)), memory: MainMemory::default(), cycles: 0 }
+        let config = warpmesh_testing::config(settings);
+        Self { model: Model::new(&config), memory: MainMemory::new(DmaPort::alone(&config).unwrap()), cycles: 0 }
     }
 
     fn tick(&mut self, requests: Requests) -> Responses {

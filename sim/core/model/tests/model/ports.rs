@@ -1,5 +1,6 @@
 //! The registers, the command queue, the counters and the shared-memory port.
 
+use warpmesh_engine::Direction;
 use warpmesh_engine::{MeshCycles, SharedAccess};
 use warpmesh_isa::MeshState;
 use warpmesh_isa::Opcode::*;
@@ -108,10 +109,11 @@ fn skipping_quiet_cycles_is_the_same_as_ticking_through_them() {
         loop {
             let lookahead = unit.model.lookahead(&Requests::default(), &unit.memory);
             if !lookahead.busy {
-                return (mesh, unit.memory.bandwidth().read(), unit.memory.bandwidth().written(), ticks);
+                return (mesh, unit.memory.dma.moved(Direction::Read), unit.memory.dma.moved(Direction::Write), ticks);
             }
             if skips {
-                mesh += unit.model.skip(lookahead.cycles, &mut unit.memory);
+                // A promise ends with the memory system's next answers.
+                mesh += unit.model.skip(lookahead.cycles.min(50), &mut unit.memory);
             }
             mesh.count(unit.tick(Requests::default()).activity.mesh, 1);
             ticks += 1;

@@ -3,11 +3,12 @@
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use super::Core;
-use super::cache::Coalesced;
 use super::devices::{Place, is_in_window};
-use super::execute::{Issue, Outcome};
+use super::execute::{Effect, Issue, Outcome};
 use super::port::Load;
+use super::warp::Warp;
 use crate::Fault;
+use crate::cache::{Arrival, Coalesced};
 use crate::lanes::{Mask, each, lowest};
 use crate::riscv::{Op, Width, memory};
 use crate::stall::{Stall, Until};
@@ -21,12 +22,31 @@ struct Touched {
 }
 
 impl Core {
-    /// When an instruction that was issued `now` is done with main memory.
+    /// When an instruction that was issued `now` is done with main memory, as far as that is known.
     #[inline(always)]
     pub fn end_access(&mut self, lines: Coalesced, now: u64) -> Until {
         let done = self.l1.done(lines, now);
         self.drained = self.drained.max(done);
-        Until::new(done, Stall::MainMemory)
+        Until::new(done.max(lines.slowest.cycle().unwrap_or(0)), Stall::MainMemory)
+    }
+
+    /// Follows a warp's access that has retired: it waits for the MSHRs of any new requests, and its result for the
+    /// `slowest` line.
+    #[inline(never)]
+    pub fn await_memory(&mut self, warp: &mut Warp, slowest: Arrival) {
+        if std::mem::replace(&mut self.requests, self.l1.queue.issued()) != self.requests {
+            warp.scoreboard.block(self.l1.admitted(), Stall::MainMemory);
+        }
+        if slowest.cycle().is_none() {
+            warp.scoreboard.await_load(warp.next.it.rd, slowest);
+        }
+    }
+
+    /// Writes back what others may need, and returns when the core's accesses will all have ended.
+    pub fn write_back(&mut self, now: u64) -> Arrival {
+        self.l1.write_back(now);
+        self.requests = self.l1.queue.issued();
+        self.l1.drained()
     }
 }
 
@@ -81,7 +101,8 @@ impl Issue<'_> {
                         memory::store(self.memory, address, width, op.apply(width, old, operand.into()))
                             .expect(IN_MAIN);
                         self.warp.registers.set(it.rd, lane, old as u32);
-                        self.core.l1.touch(address, false, self.now, &mut touched.main);
+                        self.core.l1.load(address, 4, self.now, &mut touched.main);
+                        self.core.l1.store(address, 4, self.now, &mut touched.main);
                     }
                 }
                 Op::LoadReserved(_) => {
@@ -134,7 +155,7 @@ impl Issue<'_> {
                 let value = memory::load(self.memory, address, width).expect(IN_MAIN);
                 self.warp.registers.set(self.it().rd, lane, value as u32);
                 self.core.bytes_read += u64::from(width.bytes());
-                self.core.l1.touch(address, false, self.now, &mut touched.main);
+                self.core.l1.load(address, width.bytes(), self.now, &mut touched.main);
                 lanes &= !(1 << lane);
             } else {
                 let (served, cause) = self.load_beyond_main(lanes, width)?;
@@ -156,19 +177,25 @@ impl Issue<'_> {
         }
         self.common.journal.traffic.main_written += u64::from(width.bytes());
         memory::store(self.memory, address, width, value.into()).expect(IN_MAIN);
-        self.core.l1.touch(address, true, self.now, &mut touched.main);
+        self.core.l1.store(address, width.bytes(), self.now, &mut touched.main);
         Ok(())
     }
 
     /// Sends the instruction's shared-memory transfers on their way, and notes when it will have ended.
     #[inline(always)]
     fn finish(self, touched: &Touched) -> Outcome {
-        let done = self.core.end_access(touched.main, self.now);
-        let Some(cause) = touched.beyond_main else { return self.retire(done) };
-        let (lines, last) = self.common.port.submit(self.warp).unwrap_or((1, self.core.last_transfer));
-        self.core.last_transfer = last;
-        let answered = self.now + u64::from(self.common.config.timing.shared_latency) + lines - 1;
-        self.retire(done.max(Until::new(answered, cause)))
+        let mut done = self.core.end_access(touched.main, self.now);
+        if let Some(cause) = touched.beyond_main {
+            let (lines, last) = self.common.port.submit(self.warp).unwrap_or((1, self.core.last_transfer));
+            self.core.last_transfer = last;
+            let answered = self.now + u64::from(self.common.config.timing.shared_latency) + lines - 1;
+            done = done.max(Until::new(answered, cause));
+        }
+        self.warp.retire(done, &self.common.gaps);
+        if self.core.requests != self.core.l1.queue.issued() || touched.main.slowest.cycle().is_none() {
+            self.core.await_memory(self.warp, touched.main.slowest);
+        }
+        Ok(Effect::None)
     }
 }
 

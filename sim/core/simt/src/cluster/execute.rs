@@ -94,6 +94,7 @@ impl Issue<'_> {
                 self.memory.order();
                 self.common.changes += u64::from(self.common.config.clusters > 1);
                 self.warp.scoreboard.delay(Until::new(self.core.drained, Stall::Fence));
+                self.warp.scoreboard.block(self.core.write_back(now), Stall::Fence);
                 self.common.port.hold_until(self.warp, self.core.last_transfer, Stall::Fence);
                 0
             }
@@ -117,7 +118,7 @@ impl Issue<'_> {
     }
 
     #[inline(always)]
-    pub fn retire(self, done: Until) -> Outcome {
+    fn retire(self, done: Until) -> Outcome {
         self.warp.retire(done, &self.common.gaps);
         Ok(Effect::None)
     }

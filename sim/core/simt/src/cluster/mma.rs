@@ -11,7 +11,7 @@ use warpmesh_isa::map::mma::{REGISTER_A, REGISTER_B, REGISTER_C, SIDE};
 use super::registers::{BLOCK, Block, vector};
 use super::warp::Wait;
 use super::{Cluster, fast};
-use crate::riscv::{DYNAMIC_ROUNDING, FIRST_FLOAT, FloatOp, Format, Instruction, Op, Precision};
+use crate::riscv::{DYNAMIC_ROUNDING, FIRST_FLOAT, FloatOp, Format, Instruction, Op, Precision, mma_operands};
 use crate::stall::{Stall, Until};
 use crate::{CoreEvent, Fault, FaultKind};
 
@@ -58,7 +58,9 @@ impl Cluster {
         }
 
         let free = Until::new(core.mma_free.max(now), Stall::Arithmetic);
-        let start = A.chain(B).chain(C).map(|register| warp.scoreboard.readable(register)).fold(free, Until::max);
+        // The lanes have waited for their loads from main memory before they issued it.
+        let operands = mma_operands().map(|register| warp.scoreboard.readable(register));
+        let start = operands.filter(|it| !it.is_for_main_memory()).fold(free, Until::max);
         core.mma_free = start.cycle() + LATENCY;
         warp.scoreboard.delay(start);
         let done = Until::new(core.mma_free + self.common.gaps.dependency, Stall::Arithmetic);

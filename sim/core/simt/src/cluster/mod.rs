@@ -9,13 +9,13 @@
 //! | A warp and its lanes | `warp`, `flow`, `registers` |
 //! | What each instruction means | `execute`, and from there `access`, `csr`, `stack`, `mma` and `barrier` |
 //! | Quicker ways to the same results | `fast` |
-//! | Memory | `cache` and `reservations`; `devices` and `port` for what lies beyond main memory |
+//! | Memory | `answers` and `reservations`; `devices` and `port` for what lies beyond main memory |
 //! | Runs that are observed or shuffled | `watch`, `shuffle` |
 //! | Work-groups | `groups` |
 
 mod access;
+mod answers;
 mod barrier;
-mod cache;
 mod csr;
 mod devices;
 mod execute;
@@ -36,10 +36,10 @@ mod watch;
 
 use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
 use warpmesh_isa::Config;
-use warpmesh_isa::map::PRINT_BYTES_PER_CORE;
+use warpmesh_isa::map::{PRINT_BYTES_PER_CORE, STACK_TOP};
+use warpmesh_memory::{RequestQueue, lookahead};
 
 use self::barrier::Barriers;
-use self::cache::L1;
 use self::fast::{IssueLoop, Prepared, Repeats};
 use self::groups::Groups;
 pub use self::groups::{Departure, Exchange, Group};
@@ -50,6 +50,7 @@ use self::shuffle::Shuffle;
 use self::timing::Gaps;
 pub use self::warp::Request;
 use self::warp::Warp;
+use crate::cache::{Arrival, L1};
 use crate::lanes::Mask;
 use crate::riscv::{Fetcher, Xlen};
 use crate::{Activity, Fault, Journal, Processor, Site, State, WarpCycles};
@@ -66,6 +67,8 @@ pub struct Cluster {
     entry: Option<u32>,
     /// Warps with a lane that can run.
     runnable_warps: usize,
+    /// The least time from a request to the memory system until its answer.
+    lookahead: u64,
     issue_loop: IssueLoop,
     repeats: Repeats,
     shuffle: Option<Shuffle>,
@@ -77,6 +80,12 @@ struct Core {
     /// The same for the `mma` unit.
     mma_free: u64,
     l1: L1,
+    /// The cache's requests that some warp has waited for the MSHRs of.
+    requests: u64,
+    /// What a handler's load still waits for.
+    slowest: Arrival,
+    /// When the lines that its owner last had it write back have arrived.
+    written_back: Arrival,
     /// Warps with an enabled lane.
     active_warps: Mask,
     /// Warps that spin on `active_warps` in a loop of two instructions, which only a change of it can end.
@@ -85,7 +94,7 @@ struct Core {
     retired: u64,
     /// Bytes that its lanes have read from main memory.
     bytes_read: u64,
-    /// When its main-memory accesses will all have ended.
+    /// When its main-memory accesses will all have been through the cache.
     drained: u64,
     /// The number of its latest shared-memory transfer.
     last_transfer: u64,
@@ -134,10 +143,14 @@ impl Cluster {
         }
         let wheel = |core, number| (core * config.warps + number) as usize / Wheel::capacity(config);
         let warps = |core| (0..config.warps).map(move |it| Warp::new(cluster, core, it, wheel(core, it), config));
+        let stacks = STACK_TOP - config.clusters * config.threads() * config.stack_stride()..STACK_TOP;
         let core = |_| Core {
             divider_free: 0,
             mma_free: 0,
-            l1: L1::new(config),
+            l1: L1::new(config, config.timing.l1_latency, stacks.clone()),
+            requests: 0,
+            slowest: Arrival::default(),
+            written_back: Arrival::default(),
             active_warps: 0,
             polling_warps: 0,
             retired: 0,
@@ -170,6 +183,7 @@ impl Cluster {
             fetcher: Fetcher::new(Xlen::Rv32),
             entry: Some(entry),
             runnable_warps: 0,
+            lookahead: lookahead(config),
             issue_loop: fast::select_issue_loop(),
             repeats: Repeats::default(),
             shuffle: None,
@@ -196,6 +210,23 @@ impl Processor for Cluster {
         self.run(now, until, memory, Some(lookahead))
     }
 
+    fn queues<'a>(&'a mut self, all: &mut Vec<&'a mut RequestQueue>) {
+        all.extend(self.cores.iter_mut().map(|core| &mut core.l1.queue));
+    }
+
+    fn awaits_memory(&self) -> bool {
+        self.cores.iter().any(|core| core.l1.queue.is_waiting())
+    }
+
+    fn receive(&mut self, now: u64) {
+        (0..self.cores.len()).for_each(|core| self.receive_for(core, now));
+    }
+
+    fn write_back(&mut self, now: u64) {
+        self.common.changes += 1;
+        self.cores.iter_mut().for_each(|core| core.written_back = core.write_back(now));
+    }
+
     fn shuffle(&mut self, seed: u64) {
         self.shuffle = Some(Shuffle::new(seed, self.common.first_thread));
         self.repeats = Repeats::never();
@@ -207,7 +238,13 @@ impl Processor for Cluster {
 
     fn account(&mut self, now: u64) -> Vec<WarpCycles> {
         self.common.changes += 1;
-        self.common.journal.thread_instructions = self.warps.iter().map(|warp| warp.counts.thread_instructions).sum();
+        let journal = &mut self.common.journal;
+        (journal.thread_instructions, journal.operations) = Default::default();
+        for warp in &self.warps {
+            journal.thread_instructions += warp.counts.instructions.total();
+            warp.counts.instructions.add_to(&mut journal.operations);
+        }
+        journal.traffic.l1_lines = self.cores.iter().map(|core| core.l1.queue.issued()).sum();
         let total = |warp: &mut Warp| {
             warp.ready = warp.counts.wait(warp.ready, now, &mut self.common.journal);
             warp.counts.total()

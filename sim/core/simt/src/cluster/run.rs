@@ -1,18 +1,18 @@
 //! The cluster's cycle, and what follows an instruction: the next fetch, barriers, and warps that start and stop.
 
-use warpmesh_engine::{Lookahead, MainMemory, Responses};
+use warpmesh_engine::{Lookahead, MainMemory};
 
 use super::Cluster;
 use super::barrier::BARRIERS;
 use super::csr::counts_instructions;
 use super::execute::{Effect, Issue, Outcome};
 use super::fast::Cursor;
-use super::timing::{CONTROL_LATENCY, NEVER};
+use super::timing::CONTROL_LATENCY;
 use super::warp::{Settled, Warp};
 use crate::lanes::{Mask, each, lowest};
 use crate::riscv::Op;
 use crate::stall::{Stall, Until};
-use crate::{CoreEvent, Fault, FaultKind};
+use crate::{CoreEvent, Fault, FaultKind, Processor};
 
 impl Cluster {
     /// [`crate::Processor::run_ahead`] or, with no promise from the unit, [`crate::Processor::advance`].
@@ -29,13 +29,18 @@ impl Cluster {
         }
         let is_watched = self.common.journal.events.is_some() || self.shuffle.is_some() || !self.common.has_fast_paths;
         let was_offered = self.common.port.offers_write();
+        // No request that is still to be made can be answered before this cycle.
+        let mut unanswered_until = 0;
         loop {
             if *clock >= self.repeats.next_look {
                 *clock = self.look_for_repeats(*clock, until, memory, lookahead);
             }
+            if *clock >= unanswered_until {
+                unanswered_until = *clock + self.lookahead;
+            }
             // One wheel may run on by itself, for as long as nothing below has anything to do.
             let is_alone = self.wheels.len() == 1 && self.common.port.is_idle() && self.has_work();
-            let stop = if is_alone { until.min(self.repeats.next_look) } else { 0 };
+            let stop = if is_alone { until.min(self.repeats.next_look).min(unanswered_until) } else { 0 };
             for wheel in 0..self.wheels.len() {
                 if is_watched {
                     self.cycle_watched(wheel, *clock, memory)?;
@@ -44,7 +49,8 @@ impl Cluster {
                 }
             }
             let now = *clock;
-            if now + 1 >= until || self.common.groups.interrupt() {
+            if now + 1 >= until || self.common.groups.interrupt() || now + 1 >= unanswered_until && self.awaits_memory()
+            {
                 return Ok(());
             }
             if !self.common.port.is_idle() {
@@ -61,12 +67,19 @@ impl Cluster {
                 let has_stopped = self.cores.iter().all(|core| core.active_warps == 0);
                 let awaits_owner = self.common.groups.are_in_use() && self.runnable_warps == 0;
                 if awaits_owner || has_stopped && lookahead.is_some_and(|it| it.busy) {
-                    *clock = until - 1;
+                    *clock = self.not_past_answers(until - 1, unanswered_until);
                 }
                 return Ok(());
             }
-            *clock = self.wheels.iter().fold(until - 1, |soonest, wheel| soonest.min(wheel.next_due(now)));
+            let next = self.wheels.iter().fold(until - 1, |soonest, wheel| soonest.min(wheel.next_due(now)));
+            *clock = self.not_past_answers(next, unanswered_until);
         }
+    }
+
+    /// `cycle`, or the last before the memory system may have an answer.
+    #[inline(always)]
+    fn not_past_answers(&self, cycle: u64, unanswered_until: u64) -> u64 {
+        if cycle >= unanswered_until && self.awaits_memory() { unanswered_until - 1 } else { cycle }
     }
 
     /// Whether some warp does more than poll for the others to stop.
@@ -136,20 +149,6 @@ impl Cluster {
             Effect::Spawn => self.spawn(index, now, memory)?,
         }
         Ok(())
-    }
-
-    /// Takes the unit's answer in the cycle `now`, and schedules the warps that waited for it.
-    pub(super) fn answer(&mut self, now: u64, responses: &Responses) {
-        let usable = now + 1 + u64::from(self.common.config.timing.dependency_gap);
-        self.common.port.accept(responses, &mut self.warps, usable, &mut self.common.journal);
-        for index in self.common.port.woken.drain(..) {
-            let warp = &mut self.warps[index];
-            if warp.flow.runnable != 0 && warp.ready.cycle() == NEVER {
-                warp.ready = warp.scoreboard.ready_for(&warp.next.it).max(warp.ready.ending_in(now + 1));
-                let wheel = &mut self.wheels[warp.wheel];
-                wheel.add(index - wheel.warps.start, warp.ready.cycle(), now);
-            }
-        }
     }
 
     fn fetch(&mut self, index: usize, now: u64, memory: &MainMemory) {

@@ -33,9 +33,9 @@ impl Shuffle {
     }
 
     /// May delay a warp that has just accessed memory.
-    pub fn delay_access(&mut self, warp: &mut Warp) {
+    pub fn delay_access(&mut self, warp: &mut Warp, now: u64) {
         if self.0.u32(..SLOW_ACCESSES) == 0 {
-            let until = warp.scoreboard.earliest.cycle() + u64::from(self.cycles(WARP_DELAY_BITS));
+            let until = now + u64::from(self.cycles(WARP_DELAY_BITS));
             warp.scoreboard.delay(Until::new(until, Stall::MainMemory));
         }
     }

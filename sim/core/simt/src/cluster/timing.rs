@@ -2,7 +2,8 @@
 
 use warpmesh_isa::Config;
 
-use crate::riscv::{AluOp, FloatOp, Instruction, Op, REGISTERS};
+use crate::cache::{Arrival, L1};
+use crate::riscv::{AluOp, FloatOp, Instruction, Op, REGISTERS, mma_operands};
 use crate::stall::{Stall, Until};
 
 /// A time that does not come until something else happens.
@@ -66,16 +67,30 @@ pub struct Scoreboard {
     /// Exchanges with the unit that must end before the warp issues anything.
     holds: u32,
     held_for: Stall,
+    /// It issues nothing before the memory system has told the cycle of some [`Awaited::Issue`].
+    is_blocked: bool,
     /// Registers that a shared-memory load has yet to fill.
     unfilled: u64,
     /// When each register may be read.
     ready: [Until; REGISTERS],
+    awaited: Vec<(Awaited, Arrival)>,
 }
+
+/// What waits for an answer of the memory system.
+#[derive(Clone, Copy)]
+enum Awaited {
+    /// A register, which is otherwise ready at this time.
+    Register(u8, Until),
+    Issue(Stall),
+}
+
+/// The time of a register that waits so.
+const UNANSWERED: Until = Until::never(Stall::MainMemory);
 
 impl Default for Scoreboard {
     fn default() -> Self {
-        let past = Until::default();
-        Self { earliest: past, holds: 0, held_for: Stall::Fence, unfilled: 0, ready: [past; REGISTERS] }
+        let (earliest, holds, is_blocked, unfilled, awaited) = Default::default();
+        Self { earliest, holds, held_for: Stall::Fence, is_blocked, unfilled, ready: [earliest; REGISTERS], awaited }
     }
 }
 
@@ -88,6 +103,46 @@ impl Scoreboard {
 
     pub fn delay(&mut self, until: Until) {
         self.earliest = self.earliest.max(until);
+    }
+
+    /// Has the warp issue nothing before `arrival`.
+    pub fn block(&mut self, arrival: Arrival, cause: Stall) {
+        match arrival.cycle() {
+            Some(cycle) => self.delay(Until::new(cycle, cause)),
+            None => {
+                self.is_blocked = true;
+                self.awaited.push((Awaited::Issue(cause), arrival));
+            }
+        }
+    }
+
+    /// Has a register that was just written also wait for an `arrival` whose cycle is not known.
+    pub fn await_load(&mut self, register: u8, arrival: Arrival) {
+        self.awaited.retain(|it| !matches!(it.0, Awaited::Register(older, _) if older == register));
+        self.awaited.push((Awaited::Register(register, self.readable(register)), arrival));
+        self.written(register, UNANSWERED);
+    }
+
+    /// Takes in the cycles that `l1` has learnt, and returns whether any was awaited.
+    pub fn receive(&mut self, l1: &L1, gaps: &Gaps) -> bool {
+        let mut awaited = std::mem::take(&mut self.awaited);
+        let before = awaited.len();
+        self.is_blocked = false;
+        awaited.retain(|&(what, arrival)| {
+            let cycle = l1.resolve(arrival).cycle();
+            match (what, cycle) {
+                (Awaited::Issue(_), None) => self.is_blocked = true,
+                (Awaited::Issue(cause), Some(cycle)) => self.delay(Until::new(cycle, cause)),
+                // A later instruction may have written the register since.
+                (Awaited::Register(register, least), Some(cycle)) if self.readable(register) == UNANSWERED => {
+                    self.written(register, least.max(Until::new(cycle + gaps.dependency, Stall::MainMemory)));
+                }
+                _ => {}
+            }
+            cycle.is_none()
+        });
+        self.awaited = awaited;
+        self.awaited.len() != before
     }
 
     pub fn hold(&mut self, cause: Stall) {
@@ -116,17 +171,26 @@ impl Scoreboard {
     /// When `it` may issue.
     #[inline(always)]
     pub fn ready_for(&self, it: &Instruction) -> Until {
-        if u64::from(self.holds) | self.unfilled != 0 {
+        let is_mma = matches!(it.op, Op::Mma(_));
+        let mut earliest = self.earliest;
+        if u64::from(self.holds) | self.unfilled | u64::from(self.is_blocked | is_mma) != 0 {
             std::hint::cold_path();
             if self.holds != 0 {
                 return Until::never(self.held_for);
             }
             let used = 1 << it.rd | 1 << it.rs1 | 1 << it.rs2 | 1 << it.rs3;
-            if self.unfilled & used != 0 || matches!(it.op, Op::Mma(_)) {
+            if self.unfilled & used != 0 || is_mma && self.unfilled != 0 {
                 return Until::never(Stall::SharedMemory);
             }
+            if self.is_blocked {
+                return UNANSWERED;
+            }
+            if is_mma {
+                let loads = mma_operands().map(|register| self.readable(register)).filter(|it| it.is_for_main_memory());
+                earliest = loads.fold(earliest, Until::max);
+            }
         }
-        self.earliest.max(self.readable(it.rs1)).max(self.readable(it.rs2)).max(self.readable(it.rs3))
+        earliest.max(self.readable(it.rs1)).max(self.readable(it.rs2)).max(self.readable(it.rs3))
     }
 
     #[inline(always)]

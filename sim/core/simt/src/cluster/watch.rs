@@ -53,7 +53,7 @@ impl Cluster {
         if let Some(shuffle) = &mut self.shuffle {
             self.wheels[warp.wheel].first = shuffle.first();
             if it.op.accesses_memory() {
-                shuffle.delay_access(warp);
+                shuffle.delay_access(warp, now);
             }
             if !had_transfers && common.port.has_transfers() {
                 common.port.pause = shuffle.pause();

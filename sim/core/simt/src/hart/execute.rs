@@ -7,6 +7,7 @@ use warpmesh_isa::fields::instruction;
 use super::trap::Exception;
 use super::{Hart, Wait};
 use crate::riscv::{FIRST_FLOAT, FloatOp, Instruction, Linkage, Op, Precision, STACK_POINTER, Width, float, memory};
+use crate::stall::Stall;
 use crate::{Access, CoreEvent, Fault};
 
 /// The upper half of a float register that holds a single.
@@ -28,6 +29,7 @@ impl Hart {
         match if is_watched { self.execute_watched(&it, now, memory) } else { self.execute(&it, now, memory) } {
             Ok(next) => {
                 self.journal.thread_instructions += 1;
+                self.counts.instructions.count(&it, 1);
                 if self.htif.is_rung {
                     self.serve_host(memory)?;
                 }
@@ -101,21 +103,21 @@ impl Hart {
             }
             Op::Load(width) if it.rd >= FIRST_FLOAT => {
                 self.csrs.use_float()?;
-                let value = self.load(memory, it.op, address, width)?;
+                let value = self.load(memory, it.op, address, width, now)?;
                 self.set(it.rd, if width == Width::I32 { value | BOX } else { value });
             }
             Op::Load(width) => {
-                let value = self.load(memory, it.op, address, width)?;
+                let value = self.load(memory, it.op, address, width, now)?;
                 self.set(it.rd, value);
             }
             Op::Store(width) => {
                 if it.rs2 >= FIRST_FLOAT {
                     self.csrs.check_float()?;
                 }
-                self.store(memory, it.op, address, width, b)?;
+                self.store(memory, it.op, address, width, b, now)?;
             }
             Op::LoadReserved(width) => {
-                let value = self.load(memory, it.op, address, width)?;
+                let value = self.load(memory, it.op, address, width, now)?;
                 self.set(it.rd, value);
                 self.reservation = Some(address);
             }
@@ -124,13 +126,13 @@ impl Hart {
                 read(memory, it.op, address, width)?;
                 let is_held = self.reservation.take() == Some(address);
                 if is_held {
-                    self.store(memory, it.op, address, width, b)?;
+                    self.store(memory, it.op, address, width, b, now)?;
                 }
                 self.set(it.rd, (!is_held).into());
             }
             Op::Amo(op, width) => {
-                let old = self.load(memory, it.op, address, width)?;
-                self.store(memory, it.op, address, width, op.apply(width, old, b))?;
+                let old = self.load(memory, it.op, address, width, now)?;
+                self.store(memory, it.op, address, width, op.apply(width, old, b), now)?;
                 self.set(it.rd, old);
             }
             Op::Float(op, precision) => self.float(it, op, precision)?,
@@ -139,8 +141,11 @@ impl Hart {
                 let command = Command { number: instruction::OPCODE.get(it.immediate as u32) as u8, rs1: a, rs2: b };
                 self.wait = Some(Wait::Command { command, rd: it.rd });
             }
-            Op::Fence if self.unit_is_busy => self.wait = Some(Wait::Fence(*it)),
-            Op::Fence => self.end_fence(it),
+            Op::Fence => {
+                self.l1.write_back(now);
+                self.blocked = Some((self.l1.drained(), Stall::Fence));
+                if self.unit_is_busy { self.wait = Some(Wait::Fence(*it)) } else { self.end_fence(it) }
+            }
             Op::FenceI => {}
             Op::Mark(mark) => self.journal.mark(mark, now),
             Op::Mret if !self.csrs.is_user => return Ok(self.return_from_trap()),
@@ -176,8 +181,11 @@ impl Hart {
     }
 
     #[inline(always)]
-    fn load(&mut self, memory: &MainMemory, op: Op, address: u64, width: Width) -> Result<u64, Exception> {
-        read(memory, op, address, width).inspect(|_| self.journal.traffic.main_read += u64::from(width.bytes()))
+    fn load(&mut self, memory: &MainMemory, op: Op, address: u64, width: Width, now: u64) -> Result<u64, Exception> {
+        let value = read(memory, op, address, width)?;
+        self.journal.traffic.main_read += u64::from(width.bytes());
+        self.access(|l1, lines| l1.load(address as u32, width.bytes(), now, lines));
+        Ok(value)
     }
 
     #[inline(always)]
@@ -188,11 +196,13 @@ impl Hart {
         address: u64,
         width: Width,
         value: u64,
+        now: u64,
     ) -> Result<(), Exception> {
         let narrow = checked(op, address, width)?;
         memory::store(memory, narrow, width, value)
             .map_err(|_| Exception::Unmapped(Access::new(op, address, width)))?;
         self.journal.traffic.main_written += u64::from(width.bytes());
+        self.access(|l1, lines| l1.store(narrow, width.bytes(), now, lines));
         self.htif.note_store(narrow);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! One RV64GC hart with the matrix unit as its RoCC accelerator: the machine that Gemmini's programs expect.
 //!
-//! It retires one instruction a cycle, as Spike does. A command holds it until the unit takes the command, and `fence`
+//! It retires one instruction a cycle, but waits for a load that misses its cache. A command holds it until the unit takes the command, and `fence`
 //! until the unit is idle. It sees main memory and nothing else, and talks to the host through HTIF.
 
 mod csr;
@@ -13,11 +13,13 @@ use std::ops::Range;
 
 use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
 use warpmesh_isa::map::register;
-use warpmesh_isa::{Command, Opcode};
+use warpmesh_isa::{Command, Config, Opcode};
+use warpmesh_memory::RequestQueue;
 
 use self::csr::Csrs;
 pub use self::htif::Htif;
 use self::interlock::Interlock;
+use crate::cache::{Arrival, Coalesced, L1};
 use crate::calls::Calls;
 use crate::cycle_counts::CycleCounts;
 use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
@@ -31,6 +33,9 @@ pub struct Hart {
     csrs: Csrs,
     reservation: Option<u64>,
     wait: Option<Wait>,
+    l1: L1,
+    /// What the next instruction waits for in the memory system, and why.
+    blocked: Option<(Arrival, Stall)>,
     unit_is_busy: bool,
     interlock: Interlock,
     htif: Htif,
@@ -62,13 +67,15 @@ enum Wait {
 
 impl Hart {
     /// A hart that is about to run from `entry` in machine mode. If its `stack` is known, overflowing that is a fault.
-    pub fn new(entry: u32, htif: Htif, stack: Option<Stack>) -> Self {
+    pub fn new(config: &Config, entry: u32, htif: Htif, stack: Option<Stack>) -> Self {
         Self {
             pc: entry.into(),
             registers: [0; REGISTERS],
             csrs: Csrs::default(),
             reservation: None,
             wait: None,
+            l1: L1::new(config, 0, stack.map_or(0..0, |it| it.limit..it.top)),
+            blocked: None,
             unit_is_busy: false,
             interlock: Interlock::default(),
             htif,
@@ -101,6 +108,29 @@ impl Hart {
         Box::new(Fault { kind, site: self.site() })
     }
 
+    /// Goes through the cache, in which a hit takes no time.
+    #[inline(always)]
+    fn access(&mut self, visit: impl FnOnce(&mut L1, &mut Coalesced)) {
+        let (requests, mut lines) = (self.l1.queue.issued(), Coalesced::default());
+        visit(&mut self.l1, &mut lines);
+        if self.l1.queue.issued() != requests {
+            std::hint::cold_path();
+            let earlier = self.blocked.map(|it| it.0).unwrap_or_default();
+            self.blocked = Some((earlier.max(lines.slowest).max(self.l1.admitted()), Stall::MainMemory));
+        }
+    }
+
+    /// Moves `now` on to the end of the wait for memory, and returns whether that comes before `until`.
+    fn resume(&mut self, now: &mut u64, until: u64) -> bool {
+        let end = self.blocked.map_or(Some(0), |it| it.0.cycle()).filter(|&end| end < until);
+        *now = end.map_or(until - 1, |end| end.max(*now));
+        if end.is_some() {
+            self.counts.wait(self.stall(), *now, &mut self.journal);
+            self.blocked = None;
+        }
+        end.is_some()
+    }
+
     /// A `fence` ends, which it does only when the unit is idle.
     fn end_fence(&mut self, it: &Instruction) {
         if self.journal.wants(|detail| detail.order) {
@@ -115,7 +145,8 @@ impl Hart {
         Until::never(match self.wait {
             Some(Wait::Command { .. }) => Stall::UnitWrite,
             Some(Wait::Fence(_) | Wait::Conflict) => Stall::Fence,
-            None | Some(Wait::Forever | Wait::Exited) => Stall::Stopped,
+            Some(Wait::Forever | Wait::Exited) => Stall::Stopped,
+            None => self.blocked.map_or(Stall::Stopped, |it| it.1),
         })
     }
 
@@ -130,17 +161,16 @@ impl Hart {
 
 impl Processor for Hart {
     fn advance(&mut self, now: &mut u64, until: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
-        if self.wait.is_none() {
-            self.counts.wait(self.stall(), *now, &mut self.journal);
+        if self.wait.is_some() || !self.resume(now, until) {
+            return Ok(());
         }
-        while self.wait.is_none() {
+        loop {
             self.step(*now, memory)?;
-            if *now + 1 >= until || self.wait.is_some() {
-                break;
+            if *now + 1 >= until || self.wait.is_some() || self.blocked.is_some() {
+                return Ok(());
             }
             *now += 1;
         }
-        Ok(())
     }
 
     fn run_ahead(
@@ -152,6 +182,7 @@ impl Processor for Hart {
     ) -> Result<(), Box<Fault>> {
         let answer = Responses { busy: lookahead.busy, ..Responses::default() };
         let was_offered = self.requests().command.is_some();
+        let requests = self.l1.queue.issued();
         loop {
             // The first cycle still goes by the unit's answer before.
             self.advance(now, if self.unit_is_busy == lookahead.busy { until } else { *now + 1 }, memory)?;
@@ -161,7 +192,7 @@ impl Processor for Hart {
                 Some(Wait::Exited) => !lookahead.busy,
                 None | Some(Wait::Fence(_) | Wait::Conflict) => false,
             };
-            if *now + 1 >= until || needs_unit {
+            if *now + 1 >= until || needs_unit || self.l1.queue.issued() != requests {
                 return Ok(());
             }
             self.accept(*now, &answer);
@@ -169,8 +200,27 @@ impl Processor for Hart {
         }
     }
 
+    fn queues<'a>(&'a mut self, all: &mut Vec<&'a mut RequestQueue>) {
+        all.push(&mut self.l1.queue);
+    }
+
+    fn awaits_memory(&self) -> bool {
+        self.l1.queue.is_waiting()
+    }
+
+    fn receive(&mut self, _: u64) {
+        self.l1.receive();
+        self.blocked = self.blocked.map(|(arrival, cause)| (self.l1.resolve(arrival), cause));
+    }
+
+    fn write_back(&mut self, now: u64) {
+        self.l1.write_back(now);
+    }
+
     fn account(&mut self, now: u64) -> Vec<WarpCycles> {
         self.counts.wait(self.stall(), now, &mut self.journal);
+        (self.journal.operations, self.journal.traffic.l1_lines) = (Default::default(), self.l1.queue.issued());
+        self.counts.instructions.add_to(&mut self.journal.operations);
         vec![self.counts.total()]
     }
 

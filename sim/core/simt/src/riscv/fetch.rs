@@ -6,6 +6,7 @@
 use warpmesh_engine::MainMemory;
 
 use super::decode::decode;
+use super::operations::classify;
 use super::{Instruction, Op, Xlen};
 
 /// Enough for 32 KiB of code without a conflict.
@@ -43,6 +44,7 @@ impl<T: Copy + From<Instruction>> Fetcher<T> {
     #[cold]
     #[inline(never)]
     fn refill(entry: &mut (u32, T), word: u32, xlen: Xlen) {
-        *entry = (word, decode(word, xlen).into());
+        let it = decode(word, xlen);
+        *entry = (word, Instruction { class: classify(&it), ..it }.into());
     }
 }

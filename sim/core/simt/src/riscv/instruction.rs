@@ -1,5 +1,7 @@
 //! Decoded instructions.
 
+use warpmesh_isa::map::mma::{REGISTER_A, REGISTER_B, REGISTER_C, SIDE};
+
 /// The width of the integer registers. RV32 has F and the warp instructions; RV64 has F, D and RoCC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Xlen {
@@ -26,6 +28,14 @@ pub const FENCE_WRITES: u8 = 1;
 
 pub const STACK_POINTER: u8 = 2;
 
+/// The registers that `mma` reads.
+pub fn mma_operands() -> impl Iterator<Item = u8> {
+    [REGISTER_A, REGISTER_B, REGISTER_C]
+        .into_iter()
+        .flat_map(|first| first..first + SIDE)
+        .map(|it| FIRST_FLOAT + it as u8)
+}
+
 /// One instruction. A register that it does not use is 0, so hazards can be found without looking at `op`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
@@ -40,6 +50,8 @@ pub struct Instruction {
     pub ordering: u8,
     /// 2 or 4.
     pub bytes: u8,
+    /// What it is counted as, once it has been fetched.
+    pub class: u8,
     /// The immediate, a CSR's number, or the whole word of an illegal or RoCC instruction.
     pub immediate: i32,
 }
@@ -47,7 +59,7 @@ pub struct Instruction {
 impl Instruction {
     /// A four-byte instruction with no operands.
     pub const fn new(op: Op) -> Self {
-        Self { op, rd: 0, rs1: 0, rs2: 0, rs3: 0, rounding: 0, ordering: 0, bytes: 4, immediate: 0 }
+        Self { op, rd: 0, rs1: 0, rs2: 0, rs3: 0, rounding: 0, ordering: 0, bytes: 4, class: 0, immediate: 0 }
     }
 
     /// A fence's predecessor and successor sets.

@@ -11,8 +11,10 @@ mod instruction;
 mod integer;
 pub mod memory;
 mod opcode;
+mod operations;
 
 pub use decode::hint_for_cluster;
 pub use fetch::Fetcher;
 pub use idiom::LoadIdiom;
 pub use instruction::*;
+pub use operations::{ByClass, Operations};

@@ -5,7 +5,7 @@ mod recorder;
 mod svg;
 mod track;
 
-pub use warpmesh_machine::{Profile, Stall, Traffic, WarpTotals};
+pub use warpmesh_machine::{Events, Profile, Stall, Traffic, WarpTotals};
 use warpmesh_opencl::KernelRun;
 
 pub(crate) use self::recorder::Recorder;

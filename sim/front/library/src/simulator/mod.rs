@@ -15,7 +15,7 @@ use warpmesh_machine::{Machine, Observer, Outcome, Progress, RunOptions, Wavefor
 
 use crate::error::{Result, ensure};
 use crate::profile::{Recorder, Timeline};
-use crate::{EngineKind, Job, Monitor, Recording, Report, Stage, Trace};
+use crate::{EnergyTable, EngineKind, Job, Monitor, Recording, Report, Stage, Trace};
 
 /// A machine's description, from which each run starts afresh.
 #[derive(Clone, Debug)]
@@ -39,6 +39,8 @@ pub struct Simulator {
     pub shuffle: Option<u64>,
     /// The most host threads that the clusters may use; by default, as many as the host has. No result depends on it.
     pub threads: Option<NonZeroUsize>,
+    /// The prices from which energy is estimated.
+    pub energy: EnergyTable,
 }
 
 /// What a run leaves, whether or not it succeeded.
@@ -71,6 +73,7 @@ impl Simulator {
             timeline: false,
             shuffle: None,
             threads: None,
+            energy: EnergyTable::default(),
         }
     }
 
@@ -112,7 +115,7 @@ impl Simulator {
         if let Some(checker) = checker {
             checker.finish(&mut outcome);
         }
-        let mut report = Report::new(&self.config, self.engine, outcome, start.elapsed());
+        let mut report = Report::new(&self.config, self.engine, &self.energy, outcome, start.elapsed());
         if let Some(computed) = job.computed.as_ref().filter(|_| report.is_success()) {
             monitor.progress(Stage::Checking);
             report.findings.extend(computed.judge(self, job, &mut machine, report.cycles)?);

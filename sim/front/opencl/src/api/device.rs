@@ -12,9 +12,6 @@ use crate::wire::Address;
 const NAME: &str = "warpmesh";
 const OPENCL_VERSION: &str = concat!("OpenCL 1.2 warpmesh ", env!("CARGO_PKG_VERSION"));
 
-/// So that a nanosecond in a profile is a cycle.
-const CLOCK_MHZ: u32 = 1000;
-
 /// What is promised. A kernel may have more of both.
 const PARAMETER_BYTES: u32 = 4096;
 const CONSTANT_ARGUMENTS: u32 = PARAMETER_BYTES / 4;
@@ -90,8 +87,8 @@ impl Call<'_> {
             CL_DEVICE_PLATFORM => Info::word(self.process.platform),
 
             CL_DEVICE_MAX_COMPUTE_UNITS => Info::uint(config.clusters * config.cores),
-            CL_DEVICE_MAX_CLOCK_FREQUENCY => Info::uint(CLOCK_MHZ),
-            CL_DEVICE_PROFILING_TIMER_RESOLUTION => Info::word(1u32),
+            CL_DEVICE_MAX_CLOCK_FREQUENCY => Info::uint(self.devices.config.memory.clock_mhz),
+            CL_DEVICE_PROFILING_TIMER_RESOLUTION => Info::word(self.devices.nanoseconds(1)),
             CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => Info::uint(3u32),
             CL_DEVICE_MAX_WORK_ITEM_SIZES => Info::list(&[group; 3]),
             CL_DEVICE_MAX_WORK_GROUP_SIZE => Info::word(group),

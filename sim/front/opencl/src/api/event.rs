@@ -57,7 +57,7 @@ impl Call<'_> {
         let time = *event.times.get().get(index).ok_or(CL_INVALID_VALUE)?;
         let is_profiled = event.queue.as_ref().is_some_and(|it| it.properties & CL_QUEUE_PROFILING_ENABLE != 0);
         ensure(is_profiled && event.status.get() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE)?;
-        self.return_info(Info::word(time), self.three_arguments(2))
+        self.return_info(Info::word(self.devices.nanoseconds(time)), self.three_arguments(2))
     }
 
     pub(super) fn set_callback(&mut self) -> Result<()> {

@@ -10,7 +10,7 @@ pub(crate) mod script;
 pub(crate) mod subject;
 
 use warpmesh_commands::encode::{ACCUMULATOR, FULL_WIDTH, command, configure_load, configure_store, mvin, tile};
-use warpmesh_engine::{Divergence, Engine, Line, MainMemory, SharedAccess};
+use warpmesh_engine::{Divergence, DmaPort, Engine, Line, MainMemory, SharedAccess};
 use warpmesh_isa::fields::{config_load, config_store, error};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Opcode, Violation};
@@ -58,8 +58,9 @@ fn run_within(
     memory: &mut MainMemory,
     cycle_limit: u64,
 ) -> Result<Outcome, Failure> {
-    script.fill(memory);
     let stream = script.stream;
+    memory.dma = DmaPort::alone(&stream.config).map_err(|error| Failure::Invalid(error.to_string()))?;
+    script.fill(memory);
     let mut run = Run {
         stream,
         driver: Driver::new(subject, memory, cycle_limit),

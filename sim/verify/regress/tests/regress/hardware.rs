@@ -2,7 +2,7 @@
 //! in lockstep, and also by its ports alone, which takes no probe on trust.
 
 use warpmesh_cosim::{Options, Rtl};
-use warpmesh_engine::{MainMemory, Requests};
+use warpmesh_engine::{DmaPort, MainMemory, Requests};
 use warpmesh_isa::fields::counter::*;
 use warpmesh_isa::fields::{tile, transfer};
 use warpmesh_isa::map::{OPERAND_A, event};
@@ -20,7 +20,7 @@ fn start(library: &Library, config: &Config, seed: u64) -> Rtl {
 
 /// What the counters say around two loads and a store, as far as that does not depend on timing.
 fn counter_readings(config: &Config, engine: &mut dyn Engine) -> Vec<u32> {
-    let mut memory = MainMemory::default();
+    let mut memory = MainMemory::new(DmaPort::alone(config).unwrap());
     let mut issue = |opcode, fields: &[(Field, u64)]| {
         let requests = Requests { command: Some(Command::new(opcode, fields)), ..Requests::default() };
         let taken = (0..10).map(|_| engine.tick(&requests, &mut memory)).find(|it| it.command_taken).unwrap();

@@ -95,7 +95,8 @@ fn a_link_has_its_latency_and_its_bandwidth() {
     let (near, far) = (cycles(1, 64, Link::new(10_000, 32)), cycles(1, 64, Link::new(15_000, 32)));
     assert_eq!(far - near, 5000);
     let (short, long) = (cycles(1, 1024, Link::new(500, 1)), cycles(1, 2048, Link::new(500, 1)));
-    assert!((long - short).abs_diff(1024 * 8) < 200, "{short}, {long}");
+    // The receiver then writes back 128 more lines, 32 at a time.
+    assert!((long - short).abs_diff(1024 * 8 + 4 * 100) < 200, "{short}, {long}");
     assert!(cycles(2, 1024, Link::new(1, 32)) > 1024);
 }
 

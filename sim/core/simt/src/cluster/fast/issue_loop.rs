@@ -133,6 +133,9 @@ impl Warp {
             flow.go_to(following);
         } else if is_branch && answer == flow.runnable && it.immediate != POLLING_OFFSET {
             flow.pc = flow.pc.wrapping_add_signed(it.immediate);
+        } else if done.is_for_main_memory() {
+            self.retire(done, gaps);
+            core.await_memory(self, core.slowest);
         } else {
             return false;
         }

@@ -2,6 +2,7 @@
 
 use warpmesh_engine::MainMemory;
 
+use crate::cache::Coalesced;
 use crate::cluster::Core;
 use crate::cluster::registers::Block;
 use crate::lanes::Mask;
@@ -21,13 +22,26 @@ pub struct Prepared {
 /// What a handler did.
 pub struct Step {
     /// Lanes that need more: they take a branch, met a reserved rounding mode, or were declined. Unless a branch
-    /// is taken by all, the plain code then runs the instruction afresh.
+    /// is taken by all, the plain code then runs the instruction afresh. A load that is `done` for main memory has
+    /// run, and needs only [`Core::await_memory`].
     pub answer: Mask,
     /// When the result is there.
     pub done: Until,
 }
 
 impl Step {
+    /// Ends a load, which may have missed.
+    #[inline(always)]
+    pub fn loaded(core: &mut Core, lines: Coalesced, now: u64) -> Self {
+        let done = core.end_access(lines, now);
+        if lines.slowest.cycle().is_none() {
+            std::hint::cold_path();
+            core.slowest = lines.slowest;
+            return Self { answer: Mask::MAX, done };
+        }
+        Self { answer: 0, done }
+    }
+
     pub fn declined(lanes: u8) -> Self {
         Self { answer: lanes.into(), done: Until::default() }
     }

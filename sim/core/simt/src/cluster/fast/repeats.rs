@@ -161,11 +161,9 @@ impl Cluster {
             && warps.clone().all(is_in_step)
             && self.wheels.iter().map(|wheel| &wheel.first).eq(&snapshot.first)
             && self.common.port.is_at_rest()
-            && self
-                .cores
-                .iter()
-                .zip(&snapshot.cores)
-                .all(|(new, (old, _))| new.state(now) == *old && new.l1.settled <= then)
+            && self.cores.iter().zip(&snapshot.cores).all(|(new, (old, _))| {
+                new.state(now) == *old && new.l1.drained().cycle().is_some_and(|end| end < then.max(1))
+            })
             && warps.all(|(new, old)| new.repeats(now, old, then))
     }
 

@@ -58,7 +58,10 @@ fn agrees(ops: &[Op], reference: impl Fn(Op) -> Option<Handler>, rows: impl Fn(&
         let other = outcome(&mut machines[1], (it, reference(op)), group, &rows, now);
         assert!(best.repeats(0, &other, 0), "{it:?} in lanes {group:#x} of {rows:x?}");
     }
-    let [best, other] = machines.map(|(mut cluster, _)| cluster.journal().traffic);
+    let [best, other] = machines.map(|(mut cluster, _)| {
+        let queue = &cluster.cores[0].l1.queue;
+        (Vec::from_iter((0..queue.issued()).map(|serial| queue.request(serial))), cluster.journal().traffic)
+    });
     assert_eq!(best, other);
 }
 

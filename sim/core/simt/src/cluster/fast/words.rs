@@ -5,8 +5,8 @@
 use warpmesh_engine::MainMemory;
 
 use super::prepared::Step;
+use crate::cache::{Coalesced, L1_LINE_BYTES};
 use crate::cluster::Core;
-use crate::cluster::cache::{Coalesced, L1_LINE_BYTES};
 use crate::cluster::devices::is_in_window;
 use crate::cluster::execute::Issue;
 use crate::cluster::registers::{BLOCK, Block, Vector, spread, union, vector};
@@ -15,6 +15,8 @@ use crate::lanes::{Mask, each, lowest};
 use crate::riscv::Instruction;
 
 const ROW_BYTES: u32 = size_of::<Vector>() as u32;
+
+const _: () = assert!(ROW_BYTES == L1_LINE_BYTES);
 
 const WORD_BYTES: u32 = 4;
 const PAGE_BYTES: u32 = MainMemory::PAGE_BYTES as u32;
@@ -49,12 +51,12 @@ pub(super) fn load(
         return None;
     }
     let page = memory.page_around(first)?;
+    let lines = core.l1.load_line(first, now)?;
     let line: &[u8; L1_LINE_BYTES as usize] = &page.as_chunks().0[(first % PAGE_BYTES / L1_LINE_BYTES) as usize];
     let words = vector(|word| u32::from_le_bytes(line.as_chunks().0[word]));
     block.write(it.rd, lanes, pick(words, vector(|lane| each[lane] / WORD_BYTES)));
     core.bytes_read += u64::from(WORD_BYTES * lanes.count_ones());
-    let lines = core.l1.load_line(first, now);
-    Some(Step { answer: 0, done: core.end_access(lines, now) })
+    Some(Step::loaded(core, lines, now))
 }
 
 /// The handler of one from several lines.
@@ -72,7 +74,7 @@ pub(super) fn load_scattered(
         Some(lines) => lines,
         None => touch_each(addresses, lanes, now, core, Coalesced::default()),
     };
-    Step { answer: 0, done: core.end_access(lines, now) }
+    Step::loaded(core, lines, now)
 }
 
 /// Loads words of one page, and returns their addresses. The cache is left to the caller.
@@ -94,7 +96,7 @@ fn gather(block: &mut Block, it: &Instruction, lanes: u8, core: &mut Core, memor
 /// Adds the loads of a block's lanes to `lines`.
 #[inline(never)]
 fn touch_each(addresses: Vector, lanes: u8, now: u64, core: &mut Core, mut lines: Coalesced) -> Coalesced {
-    each(lanes.into()).for_each(|lane| core.l1.touch(addresses[lane % BLOCK], false, now, &mut lines));
+    each(lanes.into()).for_each(|lane| core.l1.load(addresses[lane % BLOCK], WORD_BYTES, now, &mut lines));
     lines
 }
 
@@ -133,7 +135,11 @@ impl Issue<'_> {
                 return false;
             }
             (0..BLOCK as u32).for_each(|lane| self.common.reservations.note_store(first + 4 * lane));
-            [first, first + ROW_BYTES - 1].into_iter().for_each(|end| self.core.l1.touch(end, true, self.now, lines));
+            let in_first_line = L1_LINE_BYTES - first % L1_LINE_BYTES;
+            self.core.l1.store(first, in_first_line, self.now, lines);
+            if in_first_line < ROW_BYTES {
+                self.core.l1.store(first + in_first_line, ROW_BYTES - in_first_line, self.now, lines);
+            }
             self.common.journal.traffic.main_written += u64::from(ROW_BYTES);
             true
         })

@@ -178,7 +178,7 @@ impl Cluster {
     }
 
     fn thread_instructions(&self, warps: &[usize]) -> u64 {
-        warps.iter().map(|&index| self.warps[index].counts.thread_instructions).sum()
+        warps.iter().map(|&index| self.warps[index].counts.instructions.total()).sum()
     }
 
     /// The groups that have ended since the last call.

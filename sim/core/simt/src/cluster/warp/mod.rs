@@ -147,7 +147,7 @@ impl Warp {
     /// Counts the next instruction as issued in the cycle `now`. The one after it must wait for at least `gap`.
     #[inline(always)]
     pub fn count_issue(&mut self, now: u64, gap: Until) {
-        self.counts.thread_instructions += u64::from(self.flow.group_size);
+        self.counts.instructions.count(&self.next.it, self.flow.group_size.into());
         self.counts.issue(self.ready, now);
         self.scoreboard.earliest = gap.later_by(now);
     }

@@ -5,7 +5,7 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use warpmesh::{Array, Config, Scalar, Settings, Size, npy};
+use warpmesh::{Array, Config, EnergyTable, Scalar, Settings, Size, npy};
 
 use crate::options::Configuration;
 use crate::terminal::say;
@@ -55,6 +55,13 @@ pub fn base_settings(name: Option<&Path>, folder: &Path) -> Result<Settings> {
         }
         preset => Ok(preset?),
     }
+}
+
+/// What `--energy` names, whose path starts from `folder`.
+pub fn energy_table(name: Option<&Path>, folder: &Path) -> Result<EnergyTable> {
+    let Some(name) = name else { return Ok(EnergyTable::default()) };
+    let path = &folder.join(name);
+    EnergyTable::from_toml(&read_toml(path)?, &name.to_string_lossy()).with_context(|| cannot_use(path))
 }
 
 /// The text of a TOML file.

@@ -39,6 +39,10 @@ pub struct Simulation {
     #[arg(long, value_name = "FILE.json")]
     pub report: Option<PathBuf>,
 
+    /// Estimate energy from these prices, in place of the bundled ones for 45 nm
+    #[arg(long, value_name = "FILE.toml")]
+    pub energy: Option<PathBuf>,
+
     /// Write what the mesh, the DMA and each warp did: a trace for Perfetto, or a picture; may be repeated
     #[arg(long, value_name = "FILE.json|FILE.svg")]
     pub timeline: Vec<PathBuf>,

@@ -10,7 +10,7 @@ use warpmesh::{Array, Run, Simulator, Trace};
 use crate::options::{Simulation, Waveform};
 use crate::output::{Failures, Output, Outputs};
 use crate::terminal::say;
-use crate::{Status, replay, summary};
+use crate::{Status, input, replay, summary};
 
 /// A simulator, and the files that are written however its run ends.
 pub struct Session {
@@ -24,6 +24,7 @@ pub struct Session {
 impl Session {
     pub fn new(arguments: &Simulation, outputs: &mut Outputs) -> Result<Self> {
         let mut simulator = Simulator::new(arguments.configuration.resolve()?, arguments.engine.into());
+        simulator.energy = input::energy_table(arguments.energy.as_deref(), Path::new(""))?;
         let (report, vcd) =
             (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.waveform.vcd.as_ref())?);
         (simulator.max_cycles, simulator.lockstep) = (arguments.max_cycles, arguments.lockstep);

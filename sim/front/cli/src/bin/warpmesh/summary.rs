@@ -8,7 +8,7 @@ use warpmesh::{Array, EngineKind, Report};
 
 use crate::terminal::say;
 
-/// Parts of the warps' time on one line.
+/// Shares of the warps' time, or of the energy, on one line.
 const PARTS_PER_LINE: usize = 5;
 
 pub fn show(report: &Report) {
@@ -33,6 +33,7 @@ pub fn show(report: &Report) {
         field("mesh cycles", mesh(&report.profile, report.config.clusters));
         field("warp cycles", warps(&report.profile.warp_cycles));
         field("traffic", traffic(&report.profile.traffic));
+        field("energy", energy(report));
     }
     field("host time", [format!("{:.2} s", report.host_seconds)]);
 }
@@ -99,10 +100,24 @@ fn warps(warps: &WarpTotals) -> Vec<String> {
     let total = warps.issued() + stalls.iter().map(|it| it.1).sum::<u64>();
     let stalls =
         stalls.into_iter().filter(|it| percent(it.1, total) >= 0.05).map(|(cause, cycles)| (cause.name(), cycles));
-    let parts: Vec<_> = (std::iter::once(("issued", warps.issued())).chain(stalls))
-        .map(|(name, cycles)| format!("{:.1}% {}", percent(cycles, total.max(1)), name.replace('_', " ")))
-        .collect();
+    let parts = std::iter::once(("issued", warps.issued())).chain(stalls);
+    shares(parts.map(|(name, cycles)| (name, percent(cycles, total.max(1)))))
+}
+
+/// Lines of names with their percentages.
+fn shares<'a>(parts: impl Iterator<Item = (&'a str, f64)>) -> Vec<String> {
+    let parts: Vec<_> = parts.map(|(name, share)| format!("{share:.1}% {}", name.replace('_', " "))).collect();
     parts.chunks(PARTS_PER_LINE).map(|line| line.join(", ")).collect()
+}
+
+/// The total, and the shares that do not round to 0, the greatest first.
+fn energy(Report { energy_pj, energy_table, .. }: &Report) -> impl Iterator<Item = String> {
+    let mut parts = energy_pj.parts().map(|(name, part)| (name, 100.0 * part / energy_pj.total));
+    parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let units = [(1e12, "J"), (1e9, "mJ"), (1e6, "µJ"), (1e3, "nJ")];
+    let (scale, unit) = units.into_iter().find(|it| energy_pj.total >= it.0).unwrap_or((1.0, "pJ"));
+    let total = format!("{:.2} {unit} (an estimate: {})", energy_pj.total / scale, energy_table.name().escape_debug());
+    std::iter::once(total).chain(shares(parts.into_iter().filter(|it| it.1 >= 0.05)))
 }
 
 fn traffic(traffic: &Traffic) -> impl Iterator<Item = String> {
@@ -110,7 +125,12 @@ fn traffic(traffic: &Traffic) -> impl Iterator<Item = String> {
         (traffic.dma_read, traffic.dma_written, "by the DMA in main memory"),
         (traffic.main_read, traffic.main_written, "by the cores in main memory"),
         (traffic.shared_read, traffic.shared_written, "by the cores in shared memory"),
+        (traffic.dram_read, traffic.dram_written, "in DRAM"),
     ];
     let used = paths.into_iter().filter(|it| it.0 + it.1 > 0);
+    let Traffic { l2_hits: hits, l2_misses: misses, .. } = *traffic;
+    let l2 =
+        (hits + misses > 0).then(|| format!("{} hits and {} misses in the L2", HumanCount(hits), HumanCount(misses)));
     used.map(|(read, written, path)| format!("{} read and {} written {path}", BinaryBytes(read), BinaryBytes(written)))
+        .chain(l2)
 }

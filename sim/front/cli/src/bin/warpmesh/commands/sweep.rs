@@ -158,6 +158,7 @@ fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Needs
     for file in &files {
         origin.join(file).metadata().with_context(|| input::cannot_use(file))?;
     }
+    input::energy_table(simulation.energy.as_deref(), origin)?;
     let mut settings = input::base_settings(simulation.configuration.config.as_deref(), origin)?;
     // Settings that break a rule fail only their own points, which then compile nothing.
     let is_set = simulation.configuration.set.iter().all(|it| settings.set(it).is_ok());

@@ -1,0 +1,125 @@
+//! The memory controller: `dram_latency`, then `dram_bytes_per_cycle`, then the device if there is one.
+
+use std::borrow::BorrowMut;
+use std::collections::VecDeque;
+use std::io;
+
+use warpmesh_isa::Config;
+
+use crate::arbiter::Arbiter;
+use crate::device::Device;
+use crate::queue::{Answer, Piece, RequestQueue};
+
+/// A beat shares the burst of an earlier one, if that is among so many of its source's and was asked for
+/// at most so long before.
+const COALESCED_BURSTS: usize = 8;
+const COALESCED_CYCLES: u64 = 64;
+
+pub struct Controller {
+    latency: u64,
+    arbiter: Arbiter,
+    device: Option<Box<DevicePath>>,
+    /// The bytes that have been read and written for each source.
+    pub moved: Vec<[u64; 2]>,
+}
+
+/// A device moves whole bursts, and may refuse one.
+struct DevicePath {
+    device: Device<(usize, Piece)>,
+    /// The burst that has had its turn, and the cycle from which it is offered. Nothing overtakes it.
+    offered: Option<(usize, Piece, u64)>,
+    /// Each source's latest bursts: the cycle of the request, the address and whether it is a write.
+    recent: Vec<VecDeque<(u64, u32, bool)>>,
+}
+
+impl Controller {
+    /// `groups` has each source's group.
+    pub fn new(config: &Config, groups: &[usize]) -> io::Result<Self> {
+        let path = |device| Box::new(DevicePath { device, offered: None, recent: vec![VecDeque::new(); groups.len()] });
+        Ok(Self {
+            latency: config.dram_latency.into(),
+            arbiter: Arbiter::new(config.dram_bytes_per_cycle, groups),
+            device: Device::new(&config.memory)?.map(path),
+            moved: vec![[0; 2]; groups.len()],
+        })
+    }
+
+    /// Runs the cycles before `until`.
+    pub fn serve(&mut self, until: u64, queues: &mut [impl BorrowMut<RequestQueue>]) {
+        for (source, queue) in queues.iter().enumerate() {
+            self.arbiter.set_due(source, queue.borrow().due(self.latency));
+        }
+        match self.device.take() {
+            None => self.serve_simple(until, queues),
+            Some(mut path) => {
+                self.serve_device(&mut path, until, queues);
+                self.device = Some(path);
+            }
+        }
+    }
+
+    fn serve_simple(&mut self, until: u64, queues: &mut [impl BorrowMut<RequestQueue>]) {
+        while let Some(turn) = self.arbiter.pick(until) {
+            let (source, queue) = (turn.source, queues[turn.source].borrow_mut());
+            let beat = queue.beat_bytes();
+            let piece = queue.take(self.arbiter.room(&turn, beat));
+            let first = self.arbiter.charge(source, beat, beat);
+            let last = if piece.bytes > beat { self.arbiter.charge(source, piece.bytes - beat, beat) } else { first };
+            self.moved[source][usize::from(piece.is_write)] += u64::from(piece.bytes);
+            queue.finish(piece, Answer { first, last });
+            self.arbiter.set_due(source, queue.due(self.latency));
+        }
+    }
+
+    fn serve_device(&mut self, path: &mut DevicePath, until: u64, queues: &mut [impl BorrowMut<RequestQueue>]) {
+        while path.device.now() < until {
+            if path.offered.is_none() && path.device.is_idle() {
+                match self.arbiter.next_turn() {
+                    next if next < until => path.device.idle_until(next.max(path.device.now())),
+                    _ => return,
+                }
+            }
+            let now = path.device.now();
+            self.arbiter.idle_until(now);
+            while let Some((source, piece, from)) = path.offered.take().or_else(|| self.next_burst(path, queues)) {
+                if from > now || !path.device.add(piece.address, piece.is_write, (source, piece)) {
+                    path.offered = Some((source, piece, from));
+                    break;
+                }
+            }
+            path.device.tick(|(source, piece)| {
+                let queue = queues[source].borrow_mut();
+                queue.finish(piece, Answer::at(now + 1));
+                self.arbiter.set_due(source, queue.due(self.latency));
+            });
+        }
+    }
+
+    /// Gives out the turns of the device's present cycle, up to one that needs a burst.
+    fn next_burst(
+        &mut self,
+        path: &mut DevicePath,
+        queues: &mut [impl BorrowMut<RequestQueue>],
+    ) -> Option<(usize, Piece, u64)> {
+        let (now, bytes) = (path.device.now(), path.device.burst_bytes());
+        loop {
+            let source = self.arbiter.pick(now + 1)?.source;
+            let (queue, recent) = (queues[source].borrow_mut(), &mut path.recent[source]);
+            let piece = queue.take(queue.beat_bytes().min(bytes));
+            let burst = (piece.address & !(bytes - 1), piece.is_write);
+            let asked = queue.request(piece.serial).cycle;
+            let is_coalesced = recent.iter().any(|it| (it.1, it.2) == burst && asked <= it.0 + COALESCED_CYCLES);
+            if is_coalesced {
+                // Answers keep their order, so this one comes no sooner than the burst.
+                queue.finish(piece, Answer::at(now + 1));
+            }
+            self.arbiter.set_due(source, queue.due(self.latency));
+            if !is_coalesced {
+                recent.truncate(COALESCED_BURSTS - 1);
+                recent.push_front((asked, burst.0, burst.1));
+                self.moved[source][usize::from(piece.is_write)] += u64::from(bytes);
+                return Some((source, piece, self.arbiter.charge(source, bytes, bytes)));
+            }
+        }
+    }
+}

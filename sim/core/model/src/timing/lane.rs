@@ -1,0 +1,127 @@
+//! One in-order queue of jobs, and when each of those that have started ends.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use warpmesh_commands::{Queue, UnitJob};
+use warpmesh_engine::{Direction, DmaPort};
+
+use super::cost::{Cost, whole_beats};
+
+/// For each queue, a number of jobs counted from reset.
+pub(crate) type Marks = [u64; 3];
+
+pub(super) struct Entry {
+    pub job: UnitJob,
+    /// The jobs that must finish first.
+    pub after: Marks,
+    /// The cycle from which it may start.
+    pub scanned: u64,
+    pub cost: Cost,
+    /// Once it has started: when its lead ends, and the serial numbers of its requests to the memory system.
+    pub ready: u64,
+    pub requests: Range<u64>,
+    /// When it flows, and when it finishes, once those are known.
+    pub flow: Range<u64>,
+    pub finish: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Lane {
+    /// The unfinished jobs. The first so many have started, and of those the first so many know when they finish.
+    pub entries: VecDeque<Entry>,
+    pub started: usize,
+    pub timed: usize,
+    pub finished: u64,
+    /// When the next address can go out, when the next job can flow, and when the latest finishes.
+    address_free: u64,
+    flow_free: u64,
+    last_finish: u64,
+    /// Bytes carried, and cycles spent waiting for main memory, over all jobs.
+    pub bytes: u32,
+    pub latency: u32,
+}
+
+impl Entry {
+    fn direction(&self) -> Direction {
+        if self.job.queue() == Queue::Load { Direction::Read } else { Direction::Write }
+    }
+}
+
+impl Lane {
+    pub fn waiting(&self) -> Option<&Entry> {
+        self.entries.get(self.started)
+    }
+
+    /// Starts the waiting job. A load asks for a burst in each cycle, and a store for each as its rows flow.
+    pub fn start(&mut self, now: u64, beat_bytes: u32, dma: &mut DmaPort) {
+        let entry = &mut self.entries[self.started];
+        let (Cost { lead, cycles, bursts, .. }, direction) = (entry.cost, entry.direction());
+        (entry.ready, self.started) = (now + lead, self.started + 1);
+        let (mut cycle, mut step) = (entry.ready.max(self.address_free), 1);
+        if direction == Direction::Write {
+            cycle = entry.ready.max(self.flow_free);
+            (entry.flow, self.flow_free) = (cycle..cycle + cycles, cycle + cycles);
+            step = cycles / u64::from(bursts.max(1));
+        }
+        entry.requests.start = dma[direction].issued();
+        entry.job.for_each_burst(|address, bytes| {
+            let (address, bytes) = whole_beats(address, bytes, beat_bytes);
+            if bytes > 0 {
+                dma.request(direction, cycle, address, bytes);
+                cycle += step;
+                self.address_free = cycle;
+            }
+        });
+        entry.requests.end = dma[direction].issued();
+    }
+
+    /// Whether a job that has started has all its answers, and does not yet know when it finishes.
+    pub fn has_answers(&self, dma: &DmaPort) -> bool {
+        let next = self.entries.get(self.timed).filter(|_| self.timed < self.started);
+        next.is_some_and(|it| it.requests.is_empty() || dma[it.direction()].answered() >= it.requests.end)
+    }
+
+    /// Works out when each such job finishes.
+    pub fn read_answers(&mut self, beat_bytes: u32, dma: &mut DmaPort) {
+        while self.has_answers(dma) {
+            let entry = &mut self.entries[self.timed];
+            let (Cost { cycles, tail, rows, bursts, .. }, direction) = (entry.cost, entry.direction());
+            // When the bus is done with the job's beats, and when the local memory is with its rows.
+            let (mut bus, mut local, mut latency) = (self.flow_free, self.flow_free, u64::MAX);
+            for serial in entry.requests.clone() {
+                let (request, answer) = (dma[direction].request(serial), dma[direction].answer(serial).expect("known"));
+                let beats = u64::from(request.bytes >> beat_bytes.ilog2());
+                self.latency = self.latency.wrapping_add((answer.first - request.cycle) as u32);
+                if direction == Direction::Read {
+                    bus = (bus.max(answer.first + 1) + beats).max(answer.last + 2);
+                    local = (local.max(answer.first + 1) + u64::from(rows / bursts)).max(bus);
+                } else {
+                    (local, latency) = (answer.last + 1, latency.min(answer.first - request.cycle));
+                }
+            }
+            let end = match direction {
+                Direction::Write if entry.requests.is_empty() => entry.flow.end,
+                // The memory system saw each burst whole as it began, and cannot have answered its last beat sooner.
+                Direction::Write => local.max(entry.flow.end + latency),
+                Direction::Read => {
+                    let zeros = entry.ready.max(self.flow_free) + cycles;
+                    self.flow_free = if entry.requests.is_empty() { zeros } else { local };
+                    self.flow_free
+                }
+            };
+            if !entry.requests.is_empty() {
+                dma.retire(direction, entry.requests.end);
+            }
+            self.last_finish = self.last_finish.max(end + tail);
+            (entry.finish, self.timed) = (self.last_finish, self.timed + 1);
+        }
+    }
+
+    /// Drops the jobs that have finished by `now`.
+    pub fn retire(&mut self, now: u64) {
+        while self.timed > 0 && self.entries.pop_front_if(|entry| entry.finish <= now).is_some() {
+            (self.timed, self.started, self.finished) = (self.timed - 1, self.started - 1, self.finished + 1);
+        }
+    }
+}
