@@ -16,6 +16,7 @@
 // full_width_store = true
 // pooling = false
 // counters = false
+// convolution = false
 
 // Turns writes to INST, CISC words and direct commands into one stream, a command a cycle.
 //
@@ -727,6 +728,7 @@ module warpmesh_dispatcher (
     output wire head_leaves,
     output wire head_applies,
     input  wire selected,
+    input  wire is_planning,
     input  wire [7:0] job_violation,
     input  wire [7:0] config_violation,
     input  wire stage_is_skipped,
@@ -796,7 +798,7 @@ module warpmesh_dispatcher (
             if (advance && ~stages_follow) begin
                 age <= 2'd0;
             end
-        end else if (commands_valid && ~leaves) begin
+        end else if (commands_valid && ~leaves && ~is_planning) begin
             if (selected) begin
                 age <= age + 2'd1;
             end
@@ -812,7 +814,7 @@ module warpmesh_dispatcher (
             if (advance && ~stages_follow) begin
                 leaves <= 1'd1;
             end
-        end else if (commands_valid && ~leaves) begin
+        end else if (commands_valid && ~leaves && ~is_planning) begin
             if (selected) begin
             end else begin
                 leaves <= 1'd1;
@@ -853,18 +855,21 @@ module warpmesh_settings (
     output wire [31:0] current_load_0_stride,
     output wire [31:0] current_load_0_scale,
     output wire [15:0] current_load_0_block_step,
+    output wire [7:0] current_load_0_repeats,
     output wire current_load_0_shrunk,
     output wire current_load_0_refuses_elements,
     output wire current_load_0_refuses_sums,
     output wire [31:0] current_load_1_stride,
     output wire [31:0] current_load_1_scale,
     output wire [15:0] current_load_1_block_step,
+    output wire [7:0] current_load_1_repeats,
     output wire current_load_1_shrunk,
     output wire current_load_1_refuses_elements,
     output wire current_load_1_refuses_sums,
     output wire [31:0] current_load_2_stride,
     output wire [31:0] current_load_2_scale,
     output wire [15:0] current_load_2_block_step,
+    output wire [7:0] current_load_2_repeats,
     output wire current_load_2_shrunk,
     output wire current_load_2_refuses_elements,
     output wire current_load_2_refuses_sums,
@@ -952,24 +957,28 @@ module warpmesh_settings (
     reg  [31:0] load_stride;
     reg  [31:0] load_scale;
     reg  [15:0] load_block_step;
+    reg  [7:0] load_repeats;
     reg  load_shrunk;
     reg  load_refuses_elements;
     reg  load_refuses_sums;
     reg  [31:0] loads_0_stride;
     reg  [31:0] loads_0_scale;
     reg  [15:0] loads_0_block_step;
+    reg  [7:0] loads_0_repeats;
     reg  loads_0_shrunk;
     reg  loads_0_refuses_elements;
     reg  loads_0_refuses_sums;
     reg  [31:0] loads_1_stride;
     reg  [31:0] loads_1_scale;
     reg  [15:0] loads_1_block_step;
+    reg  [7:0] loads_1_repeats;
     reg  loads_1_shrunk;
     reg  loads_1_refuses_elements;
     reg  loads_1_refuses_sums;
     reg  [31:0] loads_2_stride;
     reg  [31:0] loads_2_scale;
     reg  [15:0] loads_2_block_step;
+    reg  [7:0] loads_2_repeats;
     reg  loads_2_shrunk;
     reg  loads_2_refuses_elements;
     reg  loads_2_refuses_sums;
@@ -1036,18 +1045,21 @@ module warpmesh_settings (
     assign current_load_0_stride = loads_0_stride;
     assign current_load_0_scale = loads_0_scale;
     assign current_load_0_block_step = loads_0_block_step;
+    assign current_load_0_repeats = loads_0_repeats;
     assign current_load_0_shrunk = loads_0_shrunk;
     assign current_load_0_refuses_elements = loads_0_refuses_elements;
     assign current_load_0_refuses_sums = loads_0_refuses_sums;
     assign current_load_1_stride = loads_1_stride;
     assign current_load_1_scale = loads_1_scale;
     assign current_load_1_block_step = loads_1_block_step;
+    assign current_load_1_repeats = loads_1_repeats;
     assign current_load_1_shrunk = loads_1_shrunk;
     assign current_load_1_refuses_elements = loads_1_refuses_elements;
     assign current_load_1_refuses_sums = loads_1_refuses_sums;
     assign current_load_2_stride = loads_2_stride;
     assign current_load_2_scale = loads_2_scale;
     assign current_load_2_block_step = loads_2_block_step;
+    assign current_load_2_repeats = loads_2_repeats;
     assign current_load_2_shrunk = loads_2_shrunk;
     assign current_load_2_refuses_elements = loads_2_refuses_elements;
     assign current_load_2_refuses_sums = loads_2_refuses_sums;
@@ -1096,6 +1108,7 @@ module warpmesh_settings (
     assign store_scale_is_one = new_store_scale == BINARY32_ONE;
 
     always @(*) begin
+        load_repeats = 8'd0;
         if (rst) begin
             load_stride = 32'd0;
             load_scale = IDENTITY_LOAD_SCALE;
@@ -1118,6 +1131,7 @@ module warpmesh_settings (
             loads_0_stride <= load_stride;
             loads_0_scale <= load_scale;
             loads_0_block_step <= load_block_step;
+            loads_0_repeats <= load_repeats;
             loads_0_shrunk <= load_shrunk;
             loads_0_refuses_elements <= load_refuses_elements;
             loads_0_refuses_sums <= load_refuses_sums;
@@ -1129,6 +1143,7 @@ module warpmesh_settings (
             loads_1_stride <= load_stride;
             loads_1_scale <= load_scale;
             loads_1_block_step <= load_block_step;
+            loads_1_repeats <= load_repeats;
             loads_1_shrunk <= load_shrunk;
             loads_1_refuses_elements <= load_refuses_elements;
             loads_1_refuses_sums <= load_refuses_sums;
@@ -1140,6 +1155,7 @@ module warpmesh_settings (
             loads_2_stride <= load_stride;
             loads_2_scale <= load_scale;
             loads_2_block_step <= load_block_step;
+            loads_2_repeats <= load_repeats;
             loads_2_shrunk <= load_shrunk;
             loads_2_refuses_elements <= load_refuses_elements;
             loads_2_refuses_sums <= load_refuses_sums;
@@ -1218,18 +1234,21 @@ module warpmesh_move_decoder (
     input  wire [31:0] current_load_0_stride,
     input  wire [31:0] current_load_0_scale,
     input  wire [15:0] current_load_0_block_step,
+    input  wire [7:0] current_load_0_repeats,
     input  wire current_load_0_shrunk,
     input  wire current_load_0_refuses_elements,
     input  wire current_load_0_refuses_sums,
     input  wire [31:0] current_load_1_stride,
     input  wire [31:0] current_load_1_scale,
     input  wire [15:0] current_load_1_block_step,
+    input  wire [7:0] current_load_1_repeats,
     input  wire current_load_1_shrunk,
     input  wire current_load_1_refuses_elements,
     input  wire current_load_1_refuses_sums,
     input  wire [31:0] current_load_2_stride,
     input  wire [31:0] current_load_2_scale,
     input  wire [15:0] current_load_2_block_step,
+    input  wire [7:0] current_load_2_repeats,
     input  wire current_load_2_shrunk,
     input  wire current_load_2_refuses_elements,
     input  wire current_load_2_refuses_sums,
@@ -1264,6 +1283,7 @@ module warpmesh_move_decoder (
     output reg  [31:0] transfer_scale,
     output reg  [15:0] transfer_strips,
     output reg  [15:0] transfer_block_step,
+    output reg  [15:0] transfer_repeats,
     output reg  [19:0] transfer_row,
     output reg  [19:0] transfer_columns,
     output reg  [7:0] transfer_strip_rows,
@@ -1279,7 +1299,9 @@ module warpmesh_move_decoder (
     output reg  transfer_accumulate,
     output reg  transfer_relu,
     output reg  transfer_local_only,
+    output reg  transfer_packs,
     output reg  transfer_ends_strip,
+    output reg  transfer_ends_plane,
     output reg  transfer_ends_job,
     output reg  [19:0] footprint_write_first,
     output reg  [19:0] footprint_write_end,
@@ -1331,6 +1353,7 @@ module warpmesh_move_decoder (
     reg  [31:0] state_stride;
     reg  [31:0] state_scale;
     reg  [15:0] state_block_step;
+    reg  [7:0] state_repeats;
     reg  state_shrunk;
     reg  state_refuses_elements;
     reg  state_refuses_sums;
@@ -1349,6 +1372,7 @@ module warpmesh_move_decoder (
     reg  [19:0] memory_rows;
     reg  [19:0] memory_base;
     wire [19:0] row;
+    wire [19:0] rows_below;
     reg  [15:0] block_step;
     wire [31:0] reach;
     wire [31:0] copy_address;
@@ -1385,6 +1409,7 @@ module warpmesh_move_decoder (
         transfer_scale = 32'd0;
         transfer_strips = 16'd0;
         transfer_block_step = 16'd0;
+        transfer_repeats = 16'd0;
         transfer_row = 20'd0;
         transfer_columns = 20'd0;
         transfer_strip_rows = 8'd0;
@@ -1400,7 +1425,9 @@ module warpmesh_move_decoder (
         transfer_accumulate = 1'd0;
         transfer_relu = 1'd0;
         transfer_local_only = 1'd0;
+        transfer_packs = 1'd0;
         transfer_ends_strip = 1'd0;
+        transfer_ends_plane = 1'd0;
         transfer_ends_job = 1'd0;
         if (selected) begin
             transfer_address = head_operands[TRANSFER_MAIN_ADDRESS_LSB +: 32];
@@ -1484,6 +1511,7 @@ module warpmesh_move_decoder (
         state_stride = current_load_0_stride;
         state_scale = current_load_0_scale;
         state_block_step = current_load_0_block_step;
+        state_repeats = current_load_0_repeats;
         state_shrunk = current_load_0_shrunk;
         state_refuses_elements = current_load_0_refuses_elements;
         state_refuses_sums = current_load_0_refuses_sums;
@@ -1492,6 +1520,7 @@ module warpmesh_move_decoder (
                 state_stride = current_load_1_stride;
                 state_scale = current_load_1_scale;
                 state_block_step = current_load_1_block_step;
+                state_repeats = current_load_1_repeats;
                 state_shrunk = current_load_1_shrunk;
                 state_refuses_elements = current_load_1_refuses_elements;
                 state_refuses_sums = current_load_1_refuses_sums;
@@ -1500,6 +1529,7 @@ module warpmesh_move_decoder (
                 state_stride = current_load_2_stride;
                 state_scale = current_load_2_scale;
                 state_block_step = current_load_2_block_step;
+                state_repeats = current_load_2_repeats;
                 state_shrunk = current_load_2_shrunk;
                 state_refuses_elements = current_load_2_refuses_elements;
                 state_refuses_sums = current_load_2_refuses_sums;
@@ -1536,6 +1566,7 @@ module warpmesh_move_decoder (
     end
 
     assign row = address[LOCAL_ROW_LSB +: 20] & (memory_rows - 20'd1);
+    assign rows_below = row & ((SCRATCHPAD_ROWS >> 20'd1) - 20'd1);
 
     always @(*) begin
         block_step = {8'd0, DIM};
@@ -1644,8 +1675,8 @@ module warpmesh_move_decoder (
 
     wire unused = &{1'b0, head_leaves, head_applies, current_execute_transpose_b, current_execute_transpose_a,
         current_execute_relu, current_execute_output_stationary, current_execute_shift_is_too_large,
-        current_execute_shift, current_execute_c_step, current_execute_a_step, current_store_pools, state_refuses_sums,
-        address[25:20], copy_address[30:20]};
+        current_execute_shift, current_execute_c_step, current_execute_a_step, current_store_pools, state_repeats,
+        state_refuses_sums, address[25:20], rows_below, copy_address[30:20]};
 endmodule
 
 // Takes a tile word apart, within the cycle. A tile that is unused or has the garbage address has no rows.
@@ -1788,18 +1819,21 @@ module warpmesh_compute_decoder (
     input  wire [31:0] current_load_0_stride,
     input  wire [31:0] current_load_0_scale,
     input  wire [15:0] current_load_0_block_step,
+    input  wire [7:0] current_load_0_repeats,
     input  wire current_load_0_shrunk,
     input  wire current_load_0_refuses_elements,
     input  wire current_load_0_refuses_sums,
     input  wire [31:0] current_load_1_stride,
     input  wire [31:0] current_load_1_scale,
     input  wire [15:0] current_load_1_block_step,
+    input  wire [7:0] current_load_1_repeats,
     input  wire current_load_1_shrunk,
     input  wire current_load_1_refuses_elements,
     input  wire current_load_1_refuses_sums,
     input  wire [31:0] current_load_2_stride,
     input  wire [31:0] current_load_2_scale,
     input  wire [15:0] current_load_2_block_step,
+    input  wire [7:0] current_load_2_repeats,
     input  wire current_load_2_shrunk,
     input  wire current_load_2_refuses_elements,
     input  wire current_load_2_refuses_sums,
@@ -1828,6 +1862,7 @@ module warpmesh_compute_decoder (
     input  wire current_store_relu,
     input  wire dataflow_changes,
     input  wire loop_computes,
+    output wire preload_waits,
     output wire selected,
     output reg  [7:0] violation,
     output reg  [15:0] product_i,
@@ -1858,6 +1893,7 @@ module warpmesh_compute_decoder (
     output reg  product_output_stationary,
     output reg  product_continues,
     output reg  [4:0] product_shift,
+    output reg  product_more_follow,
     output reg  [19:0] footprint_write_first,
     output reg  [19:0] footprint_write_end,
     output reg  [19:0] footprint_a_first,
@@ -1940,6 +1976,7 @@ module warpmesh_compute_decoder (
     reg  [31:0] a_end;
     reg  [31:0] c_end;
 
+    assign preload_waits = has_preload;
     assign selected = head_valid && (preloaded || head_number == OPCODE_COMPUTE_ACCUMULATED);
 
     always @(*) begin
@@ -1984,6 +2021,7 @@ module warpmesh_compute_decoder (
         product_output_stationary = 1'd0;
         product_continues = 1'd0;
         product_shift = 5'd0;
+        product_more_follow = 1'd0;
         if (selected) begin
             product_i = 16'd1;
             product_j = 16'd1;
@@ -2201,16 +2239,16 @@ module warpmesh_compute_decoder (
     end
 
     wire unused = &{1'b0, current_load_0_refuses_sums, current_load_0_refuses_elements, current_load_0_shrunk,
-        current_load_0_block_step, current_load_0_scale, current_load_0_stride, current_load_1_refuses_sums,
-        current_load_1_refuses_elements, current_load_1_shrunk, current_load_1_block_step, current_load_1_scale,
-        current_load_1_stride, current_load_2_refuses_sums, current_load_2_refuses_elements, current_load_2_shrunk,
-        current_load_2_block_step, current_load_2_scale, current_load_2_stride, current_store_relu,
-        current_store_refuses_scale, current_store_normalizes, current_store_pools, current_store_pooled_columns,
-        current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
-        current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
-        current_store_pooling_image_columns, current_store_pooling_image_rows, current_store_scale,
-        current_store_stride, tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate,
-        tile_d_is_garbage, tile_d_accumulate};
+        current_load_0_repeats, current_load_0_block_step, current_load_0_scale, current_load_0_stride,
+        current_load_1_refuses_sums, current_load_1_refuses_elements, current_load_1_shrunk, current_load_1_repeats,
+        current_load_1_block_step, current_load_1_scale, current_load_1_stride, current_load_2_refuses_sums,
+        current_load_2_refuses_elements, current_load_2_shrunk, current_load_2_repeats, current_load_2_block_step,
+        current_load_2_scale, current_load_2_stride, current_store_relu, current_store_refuses_scale,
+        current_store_normalizes, current_store_pools, current_store_pooled_columns, current_store_pooled_rows,
+        current_store_pool_out_dim, current_store_pooling_left_pad, current_store_pooling_upper_pad,
+        current_store_pooling_stride, current_store_pooling_size, current_store_pooling_image_columns,
+        current_store_pooling_image_rows, current_store_scale, current_store_stride, tile_a_is_garbage,
+        tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate, tile_d_is_garbage, tile_d_accumulate};
 
     warpmesh_compute_decoder_tile tile_a (
         .word(head_operands[OPERAND_RS1_LSB +: 64]),
@@ -2488,18 +2526,21 @@ module warpmesh_loop_planner (
     input  wire [31:0] current_load_0_stride,
     input  wire [31:0] current_load_0_scale,
     input  wire [15:0] current_load_0_block_step,
+    input  wire [7:0] current_load_0_repeats,
     input  wire current_load_0_shrunk,
     input  wire current_load_0_refuses_elements,
     input  wire current_load_0_refuses_sums,
     input  wire [31:0] current_load_1_stride,
     input  wire [31:0] current_load_1_scale,
     input  wire [15:0] current_load_1_block_step,
+    input  wire [7:0] current_load_1_repeats,
     input  wire current_load_1_shrunk,
     input  wire current_load_1_refuses_elements,
     input  wire current_load_1_refuses_sums,
     input  wire [31:0] current_load_2_stride,
     input  wire [31:0] current_load_2_scale,
     input  wire [15:0] current_load_2_block_step,
+    input  wire [7:0] current_load_2_repeats,
     input  wire current_load_2_shrunk,
     input  wire current_load_2_refuses_elements,
     input  wire current_load_2_refuses_sums,
@@ -2852,16 +2893,17 @@ module warpmesh_loop_planner (
         end
     end
 
-    wire unused = &{1'b0, head_leaves, current_load_0_shrunk, current_load_0_block_step, current_load_0_scale,
-        current_load_0_stride, current_load_0_refuses_sums, current_load_1_shrunk, current_load_1_block_step,
-        current_load_1_scale, current_load_1_stride, current_load_1_refuses_sums, current_load_2_shrunk,
-        current_load_2_block_step, current_load_2_scale, current_load_2_stride, current_execute_shift_is_too_large,
-        current_execute_shift, current_execute_c_step, current_execute_a_step, current_execute_relu,
-        current_store_pooled_columns, current_store_pooled_rows, current_store_pool_out_dim,
-        current_store_pooling_left_pad, current_store_pooling_upper_pad, current_store_pooling_stride,
-        current_store_pooling_size, current_store_pooling_image_columns, current_store_pooling_image_rows,
-        current_store_scale, current_store_stride, current_store_relu, word[0], word[7:2], word[15:11], word[65:20],
-        word[95:74], slot_c_stride, slot_d_stride, slot_b_stride, slot_a_stride};
+    wire unused = &{1'b0, head_leaves, current_load_0_shrunk, current_load_0_repeats, current_load_0_block_step,
+        current_load_0_scale, current_load_0_stride, current_load_0_refuses_sums, current_load_1_shrunk,
+        current_load_1_repeats, current_load_1_block_step, current_load_1_scale, current_load_1_stride,
+        current_load_1_refuses_sums, current_load_2_shrunk, current_load_2_repeats, current_load_2_block_step,
+        current_load_2_scale, current_load_2_stride, current_execute_shift_is_too_large, current_execute_shift,
+        current_execute_c_step, current_execute_a_step, current_execute_relu, current_store_pooled_columns,
+        current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
+        current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
+        current_store_pooling_image_columns, current_store_pooling_image_rows, current_store_scale,
+        current_store_stride, current_store_relu, word[0], word[7:2], word[15:11], word[65:20], word[95:74],
+        slot_c_stride, slot_d_stride, slot_b_stride, slot_a_stride};
 endmodule
 
 // Offers each stage of a planned loop as one job. A loop is never unrolled into single commands: the engines walk its
@@ -2880,18 +2922,21 @@ module warpmesh_loop_stages (
     input  wire [31:0] current_load_0_stride,
     input  wire [31:0] current_load_0_scale,
     input  wire [15:0] current_load_0_block_step,
+    input  wire [7:0] current_load_0_repeats,
     input  wire current_load_0_shrunk,
     input  wire current_load_0_refuses_elements,
     input  wire current_load_0_refuses_sums,
     input  wire [31:0] current_load_1_stride,
     input  wire [31:0] current_load_1_scale,
     input  wire [15:0] current_load_1_block_step,
+    input  wire [7:0] current_load_1_repeats,
     input  wire current_load_1_shrunk,
     input  wire current_load_1_refuses_elements,
     input  wire current_load_1_refuses_sums,
     input  wire [31:0] current_load_2_stride,
     input  wire [31:0] current_load_2_scale,
     input  wire [15:0] current_load_2_block_step,
+    input  wire [7:0] current_load_2_repeats,
     input  wire current_load_2_shrunk,
     input  wire current_load_2_refuses_elements,
     input  wire current_load_2_refuses_sums,
@@ -2958,6 +3003,7 @@ module warpmesh_loop_stages (
     output reg  [31:0] transfer_scale,
     output reg  [15:0] transfer_strips,
     output reg  [15:0] transfer_block_step,
+    output reg  [15:0] transfer_repeats,
     output reg  [19:0] transfer_row,
     output reg  [19:0] transfer_columns,
     output reg  [7:0] transfer_strip_rows,
@@ -2973,7 +3019,9 @@ module warpmesh_loop_stages (
     output reg  transfer_accumulate,
     output reg  transfer_relu,
     output reg  transfer_local_only,
+    output reg  transfer_packs,
     output reg  transfer_ends_strip,
+    output reg  transfer_ends_plane,
     output reg  transfer_ends_job,
     output reg  [15:0] product_i,
     output reg  [15:0] product_j,
@@ -3003,6 +3051,7 @@ module warpmesh_loop_stages (
     output reg  product_output_stationary,
     output reg  product_continues,
     output reg  [4:0] product_shift,
+    output reg  product_more_follow,
     output reg  [19:0] footprint_write_first,
     output reg  [19:0] footprint_write_end,
     output reg  [19:0] footprint_a_first,
@@ -3066,6 +3115,7 @@ module warpmesh_loop_stages (
     reg  [31:0] state_stride;
     reg  [31:0] state_scale;
     reg  [15:0] state_block_step;
+    reg  [7:0] state_repeats;
     reg  state_shrunk;
     reg  state_refuses_elements;
     reg  state_refuses_sums;
@@ -3102,6 +3152,7 @@ module warpmesh_loop_stages (
         transfer_scale = 32'd0;
         transfer_strips = 16'd0;
         transfer_block_step = 16'd0;
+        transfer_repeats = 16'd0;
         transfer_row = 20'd0;
         transfer_columns = 20'd0;
         transfer_strip_rows = 8'd0;
@@ -3117,7 +3168,9 @@ module warpmesh_loop_stages (
         transfer_accumulate = 1'd0;
         transfer_relu = 1'd0;
         transfer_local_only = 1'd0;
+        transfer_packs = 1'd0;
         transfer_ends_strip = 1'd0;
+        transfer_ends_plane = 1'd0;
         transfer_ends_job = 1'd0;
         if (selected && ~is_marker && stage != STAGE_COMPUTE) begin
             transfer_address = address;
@@ -3183,6 +3236,7 @@ module warpmesh_loop_stages (
         product_output_stationary = 1'd0;
         product_continues = 1'd0;
         product_shift = 5'd0;
+        product_more_follow = 1'd0;
         if (is_marker) begin
         end else if (selected && stage == STAGE_COMPUTE) begin
             product_i = slot_i;
@@ -3309,6 +3363,7 @@ module warpmesh_loop_stages (
         state_stride = current_load_2_stride;
         state_scale = current_load_2_scale;
         state_block_step = current_load_2_block_step;
+        state_repeats = current_load_2_repeats;
         state_shrunk = current_load_2_shrunk;
         state_refuses_elements = current_load_2_refuses_elements;
         state_refuses_sums = current_load_2_refuses_sums;
@@ -3317,6 +3372,7 @@ module warpmesh_loop_stages (
                 state_stride = current_load_0_stride;
                 state_scale = current_load_0_scale;
                 state_block_step = current_load_0_block_step;
+                state_repeats = current_load_0_repeats;
                 state_shrunk = current_load_0_shrunk;
                 state_refuses_elements = current_load_0_refuses_elements;
                 state_refuses_sums = current_load_0_refuses_sums;
@@ -3325,6 +3381,7 @@ module warpmesh_loop_stages (
                 state_stride = current_load_1_stride;
                 state_scale = current_load_1_scale;
                 state_block_step = current_load_1_block_step;
+                state_repeats = current_load_1_repeats;
                 state_shrunk = current_load_1_shrunk;
                 state_refuses_elements = current_load_1_refuses_elements;
                 state_refuses_sums = current_load_1_refuses_sums;
@@ -3441,14 +3498,16 @@ module warpmesh_loop_stages (
         current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
         current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
         current_store_pooling_image_columns, current_store_pooling_image_rows, word[63:3], word[72:67], word[127:74],
-        slot_b_end, slot_a_start, state_refuses_sums, state_refuses_elements, state_shrunk, state_block_step};
+        slot_b_end, slot_a_start, state_refuses_sums, state_refuses_elements, state_shrunk, state_repeats,
+        state_block_step};
 endmodule
 
 // Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
 // reports a command that breaks a rule.
 //
-// A command that only sets something takes two cycles, one that makes a job five, and a LOOP_WS ten or more. While
-// `jobs` is stalled, the next command that makes a job waits at the head, and so do all behind it.
+// A command that only sets something takes two cycles, one that makes a job five, a LOOP_WS ten or more, and a
+// LOOP_CONV_WS about sixty. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
+// all behind it.
 module warpmesh_decoder (
     input  wire clk,
     input  wire rst,
@@ -3477,6 +3536,7 @@ module warpmesh_decoder (
     output reg  [31:0] transfer_scale,
     output reg  [15:0] transfer_strips,
     output reg  [15:0] transfer_block_step,
+    output reg  [15:0] transfer_repeats,
     output reg  [19:0] transfer_row,
     output reg  [19:0] transfer_columns,
     output reg  [7:0] transfer_strip_rows,
@@ -3492,7 +3552,9 @@ module warpmesh_decoder (
     output reg  transfer_accumulate,
     output reg  transfer_relu,
     output reg  transfer_local_only,
+    output reg  transfer_packs,
     output reg  transfer_ends_strip,
+    output reg  transfer_ends_plane,
     output reg  transfer_ends_job,
     output reg  [15:0] product_i,
     output reg  [15:0] product_j,
@@ -3521,7 +3583,8 @@ module warpmesh_decoder (
     output reg  product_relu,
     output reg  product_output_stationary,
     output reg  product_continues,
-    output reg  [4:0] product_shift
+    output reg  [4:0] product_shift,
+    output reg  product_more_follow
 );
     wire dispatcher_commands_ready;
     wire dispatcher_head_valid;
@@ -3540,18 +3603,21 @@ module warpmesh_decoder (
     wire [31:0] settings_current_load_0_stride;
     wire [31:0] settings_current_load_0_scale;
     wire [15:0] settings_current_load_0_block_step;
+    wire [7:0] settings_current_load_0_repeats;
     wire settings_current_load_0_shrunk;
     wire settings_current_load_0_refuses_elements;
     wire settings_current_load_0_refuses_sums;
     wire [31:0] settings_current_load_1_stride;
     wire [31:0] settings_current_load_1_scale;
     wire [15:0] settings_current_load_1_block_step;
+    wire [7:0] settings_current_load_1_repeats;
     wire settings_current_load_1_shrunk;
     wire settings_current_load_1_refuses_elements;
     wire settings_current_load_1_refuses_sums;
     wire [31:0] settings_current_load_2_stride;
     wire [31:0] settings_current_load_2_scale;
     wire [15:0] settings_current_load_2_block_step;
+    wire [7:0] settings_current_load_2_repeats;
     wire settings_current_load_2_shrunk;
     wire settings_current_load_2_refuses_elements;
     wire settings_current_load_2_refuses_sums;
@@ -3586,6 +3652,7 @@ module warpmesh_decoder (
     wire [31:0] moves_transfer_scale;
     wire [15:0] moves_transfer_strips;
     wire [15:0] moves_transfer_block_step;
+    wire [15:0] moves_transfer_repeats;
     wire [19:0] moves_transfer_row;
     wire [19:0] moves_transfer_columns;
     wire [7:0] moves_transfer_strip_rows;
@@ -3601,7 +3668,9 @@ module warpmesh_decoder (
     wire moves_transfer_accumulate;
     wire moves_transfer_relu;
     wire moves_transfer_local_only;
+    wire moves_transfer_packs;
     wire moves_transfer_ends_strip;
+    wire moves_transfer_ends_plane;
     wire moves_transfer_ends_job;
     wire [19:0] moves_footprint_write_first;
     wire [19:0] moves_footprint_write_end;
@@ -3612,6 +3681,7 @@ module warpmesh_decoder (
     wire [19:0] moves_footprint_d_first;
     wire [19:0] moves_footprint_d_end;
     wire [1:0] moves_footprint_queue;
+    wire compute_preload_waits;
     wire compute_selected;
     wire [7:0] compute_violation;
     wire [15:0] compute_product_i;
@@ -3642,6 +3712,7 @@ module warpmesh_decoder (
     wire compute_product_output_stationary;
     wire compute_product_continues;
     wire [4:0] compute_product_shift;
+    wire compute_product_more_follow;
     wire [19:0] compute_footprint_write_first;
     wire [19:0] compute_footprint_write_end;
     wire [19:0] compute_footprint_a_first;
@@ -3692,6 +3763,7 @@ module warpmesh_decoder (
     wire [31:0] stages_transfer_scale;
     wire [15:0] stages_transfer_strips;
     wire [15:0] stages_transfer_block_step;
+    wire [15:0] stages_transfer_repeats;
     wire [19:0] stages_transfer_row;
     wire [19:0] stages_transfer_columns;
     wire [7:0] stages_transfer_strip_rows;
@@ -3707,7 +3779,9 @@ module warpmesh_decoder (
     wire stages_transfer_accumulate;
     wire stages_transfer_relu;
     wire stages_transfer_local_only;
+    wire stages_transfer_packs;
     wire stages_transfer_ends_strip;
+    wire stages_transfer_ends_plane;
     wire stages_transfer_ends_job;
     wire [15:0] stages_product_i;
     wire [15:0] stages_product_j;
@@ -3737,6 +3811,7 @@ module warpmesh_decoder (
     wire stages_product_output_stationary;
     wire stages_product_continues;
     wire [4:0] stages_product_shift;
+    wire stages_product_more_follow;
     wire [19:0] stages_footprint_write_first;
     wire [19:0] stages_footprint_write_end;
     wire [19:0] stages_footprint_a_first;
@@ -3796,6 +3871,7 @@ module warpmesh_decoder (
             transfer_scale <= moves_transfer_scale | stages_transfer_scale;
             transfer_strips <= moves_transfer_strips | stages_transfer_strips;
             transfer_block_step <= moves_transfer_block_step | stages_transfer_block_step;
+            transfer_repeats <= moves_transfer_repeats | stages_transfer_repeats;
             transfer_row <= moves_transfer_row | stages_transfer_row;
             transfer_columns <= moves_transfer_columns | stages_transfer_columns;
             transfer_strip_rows <= moves_transfer_strip_rows | stages_transfer_strip_rows;
@@ -3812,7 +3888,9 @@ module warpmesh_decoder (
             transfer_accumulate <= moves_transfer_accumulate | stages_transfer_accumulate;
             transfer_relu <= moves_transfer_relu | stages_transfer_relu;
             transfer_local_only <= moves_transfer_local_only | stages_transfer_local_only;
+            transfer_packs <= moves_transfer_packs | stages_transfer_packs;
             transfer_ends_strip <= moves_transfer_ends_strip | stages_transfer_ends_strip;
+            transfer_ends_plane <= moves_transfer_ends_plane | stages_transfer_ends_plane;
             transfer_ends_job <= moves_transfer_ends_job | stages_transfer_ends_job;
         end
     end
@@ -3847,8 +3925,11 @@ module warpmesh_decoder (
             product_output_stationary <= compute_product_output_stationary | stages_product_output_stationary;
             product_continues <= compute_product_continues | stages_product_continues;
             product_shift <= compute_product_shift | stages_product_shift;
+            product_more_follow <= compute_product_more_follow | stages_product_more_follow;
         end
     end
+
+    wire unused = &{1'b0, compute_preload_waits};
 
     warpmesh_dispatcher dispatcher (
         .clk(clk),
@@ -3864,6 +3945,7 @@ module warpmesh_decoder (
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
         .selected(moves_selected | compute_selected | planner_selected),
+        .is_planning(1'd0),
         .job_violation(moves_violation | compute_violation | planner_violation),
         .config_violation(settings_violation),
         .stage_is_skipped(stages_is_skipped),
@@ -3890,18 +3972,21 @@ module warpmesh_decoder (
         .current_load_0_stride(settings_current_load_0_stride),
         .current_load_0_scale(settings_current_load_0_scale),
         .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_repeats(settings_current_load_0_repeats),
         .current_load_0_shrunk(settings_current_load_0_shrunk),
         .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
         .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
         .current_load_1_stride(settings_current_load_1_stride),
         .current_load_1_scale(settings_current_load_1_scale),
         .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_repeats(settings_current_load_1_repeats),
         .current_load_1_shrunk(settings_current_load_1_shrunk),
         .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
         .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
         .current_load_2_stride(settings_current_load_2_stride),
         .current_load_2_scale(settings_current_load_2_scale),
         .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_repeats(settings_current_load_2_repeats),
         .current_load_2_shrunk(settings_current_load_2_shrunk),
         .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
         .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
@@ -3940,18 +4025,21 @@ module warpmesh_decoder (
         .current_load_0_stride(settings_current_load_0_stride),
         .current_load_0_scale(settings_current_load_0_scale),
         .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_repeats(settings_current_load_0_repeats),
         .current_load_0_shrunk(settings_current_load_0_shrunk),
         .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
         .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
         .current_load_1_stride(settings_current_load_1_stride),
         .current_load_1_scale(settings_current_load_1_scale),
         .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_repeats(settings_current_load_1_repeats),
         .current_load_1_shrunk(settings_current_load_1_shrunk),
         .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
         .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
         .current_load_2_stride(settings_current_load_2_stride),
         .current_load_2_scale(settings_current_load_2_scale),
         .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_repeats(settings_current_load_2_repeats),
         .current_load_2_shrunk(settings_current_load_2_shrunk),
         .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
         .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
@@ -3986,6 +4074,7 @@ module warpmesh_decoder (
         .transfer_scale(moves_transfer_scale),
         .transfer_strips(moves_transfer_strips),
         .transfer_block_step(moves_transfer_block_step),
+        .transfer_repeats(moves_transfer_repeats),
         .transfer_row(moves_transfer_row),
         .transfer_columns(moves_transfer_columns),
         .transfer_strip_rows(moves_transfer_strip_rows),
@@ -4001,7 +4090,9 @@ module warpmesh_decoder (
         .transfer_accumulate(moves_transfer_accumulate),
         .transfer_relu(moves_transfer_relu),
         .transfer_local_only(moves_transfer_local_only),
+        .transfer_packs(moves_transfer_packs),
         .transfer_ends_strip(moves_transfer_ends_strip),
+        .transfer_ends_plane(moves_transfer_ends_plane),
         .transfer_ends_job(moves_transfer_ends_job),
         .footprint_write_first(moves_footprint_write_first),
         .footprint_write_end(moves_footprint_write_end),
@@ -4025,18 +4116,21 @@ module warpmesh_decoder (
         .current_load_0_stride(settings_current_load_0_stride),
         .current_load_0_scale(settings_current_load_0_scale),
         .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_repeats(settings_current_load_0_repeats),
         .current_load_0_shrunk(settings_current_load_0_shrunk),
         .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
         .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
         .current_load_1_stride(settings_current_load_1_stride),
         .current_load_1_scale(settings_current_load_1_scale),
         .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_repeats(settings_current_load_1_repeats),
         .current_load_1_shrunk(settings_current_load_1_shrunk),
         .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
         .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
         .current_load_2_stride(settings_current_load_2_stride),
         .current_load_2_scale(settings_current_load_2_scale),
         .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_repeats(settings_current_load_2_repeats),
         .current_load_2_shrunk(settings_current_load_2_shrunk),
         .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
         .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
@@ -4065,6 +4159,7 @@ module warpmesh_decoder (
         .current_store_relu(settings_current_store_relu),
         .dataflow_changes(settings_dataflow_changes),
         .loop_computes(planner_computes),
+        .preload_waits(compute_preload_waits),
         .selected(compute_selected),
         .violation(compute_violation),
         .product_i(compute_product_i),
@@ -4095,6 +4190,7 @@ module warpmesh_decoder (
         .product_output_stationary(compute_product_output_stationary),
         .product_continues(compute_product_continues),
         .product_shift(compute_product_shift),
+        .product_more_follow(compute_product_more_follow),
         .footprint_write_first(compute_footprint_write_first),
         .footprint_write_end(compute_footprint_write_end),
         .footprint_a_first(compute_footprint_a_first),
@@ -4143,18 +4239,21 @@ module warpmesh_decoder (
         .current_load_0_stride(settings_current_load_0_stride),
         .current_load_0_scale(settings_current_load_0_scale),
         .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_repeats(settings_current_load_0_repeats),
         .current_load_0_shrunk(settings_current_load_0_shrunk),
         .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
         .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
         .current_load_1_stride(settings_current_load_1_stride),
         .current_load_1_scale(settings_current_load_1_scale),
         .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_repeats(settings_current_load_1_repeats),
         .current_load_1_shrunk(settings_current_load_1_shrunk),
         .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
         .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
         .current_load_2_stride(settings_current_load_2_stride),
         .current_load_2_scale(settings_current_load_2_scale),
         .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_repeats(settings_current_load_2_repeats),
         .current_load_2_shrunk(settings_current_load_2_shrunk),
         .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
         .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
@@ -4226,18 +4325,21 @@ module warpmesh_decoder (
         .current_load_0_stride(settings_current_load_0_stride),
         .current_load_0_scale(settings_current_load_0_scale),
         .current_load_0_block_step(settings_current_load_0_block_step),
+        .current_load_0_repeats(settings_current_load_0_repeats),
         .current_load_0_shrunk(settings_current_load_0_shrunk),
         .current_load_0_refuses_elements(settings_current_load_0_refuses_elements),
         .current_load_0_refuses_sums(settings_current_load_0_refuses_sums),
         .current_load_1_stride(settings_current_load_1_stride),
         .current_load_1_scale(settings_current_load_1_scale),
         .current_load_1_block_step(settings_current_load_1_block_step),
+        .current_load_1_repeats(settings_current_load_1_repeats),
         .current_load_1_shrunk(settings_current_load_1_shrunk),
         .current_load_1_refuses_elements(settings_current_load_1_refuses_elements),
         .current_load_1_refuses_sums(settings_current_load_1_refuses_sums),
         .current_load_2_stride(settings_current_load_2_stride),
         .current_load_2_scale(settings_current_load_2_scale),
         .current_load_2_block_step(settings_current_load_2_block_step),
+        .current_load_2_repeats(settings_current_load_2_repeats),
         .current_load_2_shrunk(settings_current_load_2_shrunk),
         .current_load_2_refuses_elements(settings_current_load_2_refuses_elements),
         .current_load_2_refuses_sums(settings_current_load_2_refuses_sums),
@@ -4304,6 +4406,7 @@ module warpmesh_decoder (
         .transfer_scale(stages_transfer_scale),
         .transfer_strips(stages_transfer_strips),
         .transfer_block_step(stages_transfer_block_step),
+        .transfer_repeats(stages_transfer_repeats),
         .transfer_row(stages_transfer_row),
         .transfer_columns(stages_transfer_columns),
         .transfer_strip_rows(stages_transfer_strip_rows),
@@ -4319,7 +4422,9 @@ module warpmesh_decoder (
         .transfer_accumulate(stages_transfer_accumulate),
         .transfer_relu(stages_transfer_relu),
         .transfer_local_only(stages_transfer_local_only),
+        .transfer_packs(stages_transfer_packs),
         .transfer_ends_strip(stages_transfer_ends_strip),
+        .transfer_ends_plane(stages_transfer_ends_plane),
         .transfer_ends_job(stages_transfer_ends_job),
         .product_i(stages_product_i),
         .product_j(stages_product_j),
@@ -4349,6 +4454,7 @@ module warpmesh_decoder (
         .product_output_stationary(stages_product_output_stationary),
         .product_continues(stages_product_continues),
         .product_shift(stages_product_shift),
+        .product_more_follow(stages_product_more_follow),
         .footprint_write_first(stages_footprint_write_first),
         .footprint_write_end(stages_footprint_write_end),
         .footprint_a_first(stages_footprint_a_first),
@@ -5074,6 +5180,7 @@ module warpmesh_load_queue (
     input  wire [31:0] push_data_scale,
     input  wire [15:0] push_data_strips,
     input  wire [15:0] push_data_block_step,
+    input  wire [15:0] push_data_repeats,
     input  wire [19:0] push_data_row,
     input  wire [19:0] push_data_columns,
     input  wire [7:0] push_data_strip_rows,
@@ -5089,7 +5196,9 @@ module warpmesh_load_queue (
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_packs,
     input  wire push_data_ends_strip,
+    input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
@@ -5099,6 +5208,7 @@ module warpmesh_load_queue (
     output reg  [31:0] pop_data_scale,
     output reg  [15:0] pop_data_strips,
     output reg  [15:0] pop_data_block_step,
+    output reg  [15:0] pop_data_repeats,
     output reg  [19:0] pop_data_row,
     output reg  [19:0] pop_data_columns,
     output reg  [7:0] pop_data_strip_rows,
@@ -5114,7 +5224,9 @@ module warpmesh_load_queue (
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_packs,
     output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
     output wire occupied
 );
@@ -5124,16 +5236,17 @@ module warpmesh_load_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [246:0] words [0:7];
+    reg  [264:0] words [0:7];
 
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
-                push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step, push_data_strips,
-                push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
+                push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide, push_data_accumulator,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
+                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
+                push_data_address};
         end
     end
 
@@ -5141,12 +5254,13 @@ module warpmesh_load_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
-                pop_data_row, pop_data_block_step, pop_data_strips, pop_data_scale, pop_data_strip_stride,
-                pop_data_row_stride, pop_data_address} <= words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_local_only,
+                pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
+                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
+                words[head];
         end
     end
 
@@ -5835,6 +5949,7 @@ module warpmesh_execute_queue (
     input  wire push_data_output_stationary,
     input  wire push_data_continues,
     input  wire [4:0] push_data_shift,
+    input  wire push_data_more_follow,
     output wire pop_valid,
     input  wire pop_ready,
     output reg  [15:0] pop_data_i,
@@ -5865,6 +5980,7 @@ module warpmesh_execute_queue (
     output reg  pop_data_output_stationary,
     output reg  pop_data_continues,
     output reg  [4:0] pop_data_shift,
+    output reg  pop_data_more_follow,
     output wire occupied
 );
     reg  [3:0] tail;
@@ -5873,16 +5989,17 @@ module warpmesh_execute_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [238:0] words [0:15];
+    reg  [239:0] words [0:15];
 
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= {push_data_shift, push_data_continues, push_data_output_stationary, push_data_relu,
-                push_data_to_scratchpad, push_data_accumulate, push_data_loads_weights, push_data_transpose_b,
-                push_data_transpose_a, push_data_b_by_column, push_data_a_by_column, push_data_c_row, push_data_d_row,
-                push_data_b_row, push_data_a_row, push_data_c_columns, push_data_c_rows, push_data_d_columns,
-                push_data_d_rows, push_data_b_columns, push_data_b_rows, push_data_a_columns, push_data_a_rows,
-                push_data_c_step, push_data_a_step, push_data_k, push_data_j, push_data_i};
+            words[tail] <= {push_data_more_follow, push_data_shift, push_data_continues, push_data_output_stationary,
+                push_data_relu, push_data_to_scratchpad, push_data_accumulate, push_data_loads_weights,
+                push_data_transpose_b, push_data_transpose_a, push_data_b_by_column, push_data_a_by_column,
+                push_data_c_row, push_data_d_row, push_data_b_row, push_data_a_row, push_data_c_columns,
+                push_data_c_rows, push_data_d_columns, push_data_d_rows, push_data_b_columns, push_data_b_rows,
+                push_data_a_columns, push_data_a_rows, push_data_c_step, push_data_a_step, push_data_k, push_data_j,
+                push_data_i};
         end
     end
 
@@ -5890,12 +6007,12 @@ module warpmesh_execute_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_shift, pop_data_continues, pop_data_output_stationary, pop_data_relu, pop_data_to_scratchpad,
-                pop_data_accumulate, pop_data_loads_weights, pop_data_transpose_b, pop_data_transpose_a,
-                pop_data_b_by_column, pop_data_a_by_column, pop_data_c_row, pop_data_d_row, pop_data_b_row,
-                pop_data_a_row, pop_data_c_columns, pop_data_c_rows, pop_data_d_columns, pop_data_d_rows,
-                pop_data_b_columns, pop_data_b_rows, pop_data_a_columns, pop_data_a_rows, pop_data_c_step,
-                pop_data_a_step, pop_data_k, pop_data_j, pop_data_i} <= words[head];
+            {pop_data_more_follow, pop_data_shift, pop_data_continues, pop_data_output_stationary, pop_data_relu,
+                pop_data_to_scratchpad, pop_data_accumulate, pop_data_loads_weights, pop_data_transpose_b,
+                pop_data_transpose_a, pop_data_b_by_column, pop_data_a_by_column, pop_data_c_row, pop_data_d_row,
+                pop_data_b_row, pop_data_a_row, pop_data_c_columns, pop_data_c_rows, pop_data_d_columns,
+                pop_data_d_rows, pop_data_b_columns, pop_data_b_rows, pop_data_a_columns, pop_data_a_rows,
+                pop_data_c_step, pop_data_a_step, pop_data_k, pop_data_j, pop_data_i} <= words[head];
         end
     end
 
@@ -6338,6 +6455,7 @@ module warpmesh_store_queue (
     input  wire [31:0] push_data_scale,
     input  wire [15:0] push_data_strips,
     input  wire [15:0] push_data_block_step,
+    input  wire [15:0] push_data_repeats,
     input  wire [19:0] push_data_row,
     input  wire [19:0] push_data_columns,
     input  wire [7:0] push_data_strip_rows,
@@ -6353,7 +6471,9 @@ module warpmesh_store_queue (
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_packs,
     input  wire push_data_ends_strip,
+    input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
@@ -6363,6 +6483,7 @@ module warpmesh_store_queue (
     output reg  [31:0] pop_data_scale,
     output reg  [15:0] pop_data_strips,
     output reg  [15:0] pop_data_block_step,
+    output reg  [15:0] pop_data_repeats,
     output reg  [19:0] pop_data_row,
     output reg  [19:0] pop_data_columns,
     output reg  [7:0] pop_data_strip_rows,
@@ -6378,7 +6499,9 @@ module warpmesh_store_queue (
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_packs,
     output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
     output wire occupied
 );
@@ -6388,16 +6511,17 @@ module warpmesh_store_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [246:0] words [0:3];
+    reg  [264:0] words [0:3];
 
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
-                push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step, push_data_strips,
-                push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
+                push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide, push_data_accumulator,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
+                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
+                push_data_address};
         end
     end
 
@@ -6405,12 +6529,13 @@ module warpmesh_store_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
-                pop_data_row, pop_data_block_step, pop_data_strips, pop_data_scale, pop_data_strip_stride,
-                pop_data_row_stride, pop_data_address} <= words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_local_only,
+                pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
+                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
+                words[head];
         end
     end
 
@@ -6917,6 +7042,7 @@ module warpmesh_tracker (
     input  wire [31:0] transfer_scale,
     input  wire [15:0] transfer_strips,
     input  wire [15:0] transfer_block_step,
+    input  wire [15:0] transfer_repeats,
     input  wire [19:0] transfer_row,
     input  wire [19:0] transfer_columns,
     input  wire [7:0] transfer_strip_rows,
@@ -6932,7 +7058,9 @@ module warpmesh_tracker (
     input  wire transfer_accumulate,
     input  wire transfer_relu,
     input  wire transfer_local_only,
+    input  wire transfer_packs,
     input  wire transfer_ends_strip,
+    input  wire transfer_ends_plane,
     input  wire transfer_ends_job,
     input  wire [15:0] product_i,
     input  wire [15:0] product_j,
@@ -6962,6 +7090,7 @@ module warpmesh_tracker (
     input  wire product_output_stationary,
     input  wire product_continues,
     input  wire [4:0] product_shift,
+    input  wire product_more_follow,
     output wire start_load_valid,
     input  wire start_load_ready,
     output wire [31:0] start_load_data_address,
@@ -6970,6 +7099,7 @@ module warpmesh_tracker (
     output wire [31:0] start_load_data_scale,
     output wire [15:0] start_load_data_strips,
     output wire [15:0] start_load_data_block_step,
+    output wire [15:0] start_load_data_repeats,
     output wire [19:0] start_load_data_row,
     output wire [19:0] start_load_data_columns,
     output wire [7:0] start_load_data_strip_rows,
@@ -6985,7 +7115,9 @@ module warpmesh_tracker (
     output wire start_load_data_accumulate,
     output wire start_load_data_relu,
     output wire start_load_data_local_only,
+    output wire start_load_data_packs,
     output wire start_load_data_ends_strip,
+    output wire start_load_data_ends_plane,
     output wire start_load_data_ends_job,
     input  wire load_done,
     output wire [7:0] load_jobs,
@@ -7021,6 +7153,7 @@ module warpmesh_tracker (
     output wire start_execute_data_output_stationary,
     output wire start_execute_data_continues,
     output wire [4:0] start_execute_data_shift,
+    output wire start_execute_data_more_follow,
     input  wire execute_done,
     output wire [7:0] execute_jobs,
     output wire execute_running,
@@ -7033,6 +7166,7 @@ module warpmesh_tracker (
     output wire [31:0] start_store_data_scale,
     output wire [15:0] start_store_data_strips,
     output wire [15:0] start_store_data_block_step,
+    output wire [15:0] start_store_data_repeats,
     output wire [19:0] start_store_data_row,
     output wire [19:0] start_store_data_columns,
     output wire [7:0] start_store_data_strip_rows,
@@ -7048,7 +7182,9 @@ module warpmesh_tracker (
     output wire start_store_data_accumulate,
     output wire start_store_data_relu,
     output wire start_store_data_local_only,
+    output wire start_store_data_packs,
     output wire start_store_data_ends_strip,
+    output wire start_store_data_ends_plane,
     output wire start_store_data_ends_job,
     input  wire store_done,
     output wire [7:0] store_jobs,
@@ -7103,6 +7239,7 @@ module warpmesh_tracker (
     wire [31:0] load_queue_pop_data_scale;
     wire [15:0] load_queue_pop_data_strips;
     wire [15:0] load_queue_pop_data_block_step;
+    wire [15:0] load_queue_pop_data_repeats;
     wire [19:0] load_queue_pop_data_row;
     wire [19:0] load_queue_pop_data_columns;
     wire [7:0] load_queue_pop_data_strip_rows;
@@ -7118,7 +7255,9 @@ module warpmesh_tracker (
     wire load_queue_pop_data_accumulate;
     wire load_queue_pop_data_relu;
     wire load_queue_pop_data_local_only;
+    wire load_queue_pop_data_packs;
     wire load_queue_pop_data_ends_strip;
+    wire load_queue_pop_data_ends_plane;
     wire load_queue_pop_data_ends_job;
     wire load_queue_occupied;
     wire [31:0] execute_scoreboard_conflicts;
@@ -7158,6 +7297,7 @@ module warpmesh_tracker (
     wire execute_queue_pop_data_output_stationary;
     wire execute_queue_pop_data_continues;
     wire [4:0] execute_queue_pop_data_shift;
+    wire execute_queue_pop_data_more_follow;
     wire execute_queue_occupied;
     wire [31:0] store_scoreboard_conflicts;
     wire store_scoreboard_has_room;
@@ -7174,6 +7314,7 @@ module warpmesh_tracker (
     wire [31:0] store_queue_pop_data_scale;
     wire [15:0] store_queue_pop_data_strips;
     wire [15:0] store_queue_pop_data_block_step;
+    wire [15:0] store_queue_pop_data_repeats;
     wire [19:0] store_queue_pop_data_row;
     wire [19:0] store_queue_pop_data_columns;
     wire [7:0] store_queue_pop_data_strip_rows;
@@ -7189,7 +7330,9 @@ module warpmesh_tracker (
     wire store_queue_pop_data_accumulate;
     wire store_queue_pop_data_relu;
     wire store_queue_pop_data_local_only;
+    wire store_queue_pop_data_packs;
     wire store_queue_pop_data_ends_strip;
+    wire store_queue_pop_data_ends_plane;
     wire store_queue_pop_data_ends_job;
     wire store_queue_occupied;
     wire [31:0] loop_scoreboard_conflicts;
@@ -7210,6 +7353,7 @@ module warpmesh_tracker (
     assign start_load_data_scale = load_queue_pop_data_scale;
     assign start_load_data_strips = load_queue_pop_data_strips;
     assign start_load_data_block_step = load_queue_pop_data_block_step;
+    assign start_load_data_repeats = load_queue_pop_data_repeats;
     assign start_load_data_row = load_queue_pop_data_row;
     assign start_load_data_columns = load_queue_pop_data_columns;
     assign start_load_data_strip_rows = load_queue_pop_data_strip_rows;
@@ -7225,7 +7369,9 @@ module warpmesh_tracker (
     assign start_load_data_accumulate = load_queue_pop_data_accumulate;
     assign start_load_data_relu = load_queue_pop_data_relu;
     assign start_load_data_local_only = load_queue_pop_data_local_only;
+    assign start_load_data_packs = load_queue_pop_data_packs;
     assign start_load_data_ends_strip = load_queue_pop_data_ends_strip;
+    assign start_load_data_ends_plane = load_queue_pop_data_ends_plane;
     assign start_load_data_ends_job = load_queue_pop_data_ends_job;
     assign load_jobs = load_scoreboard_jobs;
     assign load_running = load_scoreboard_running;
@@ -7259,6 +7405,7 @@ module warpmesh_tracker (
     assign start_execute_data_output_stationary = execute_queue_pop_data_output_stationary;
     assign start_execute_data_continues = execute_queue_pop_data_continues;
     assign start_execute_data_shift = execute_queue_pop_data_shift;
+    assign start_execute_data_more_follow = execute_queue_pop_data_more_follow;
     assign execute_jobs = execute_scoreboard_jobs;
     assign execute_running = execute_scoreboard_running;
     assign execute_blocked = execute_scoreboard_blocked;
@@ -7269,6 +7416,7 @@ module warpmesh_tracker (
     assign start_store_data_scale = store_queue_pop_data_scale;
     assign start_store_data_strips = store_queue_pop_data_strips;
     assign start_store_data_block_step = store_queue_pop_data_block_step;
+    assign start_store_data_repeats = store_queue_pop_data_repeats;
     assign start_store_data_row = store_queue_pop_data_row;
     assign start_store_data_columns = store_queue_pop_data_columns;
     assign start_store_data_strip_rows = store_queue_pop_data_strip_rows;
@@ -7284,7 +7432,9 @@ module warpmesh_tracker (
     assign start_store_data_accumulate = store_queue_pop_data_accumulate;
     assign start_store_data_relu = store_queue_pop_data_relu;
     assign start_store_data_local_only = store_queue_pop_data_local_only;
+    assign start_store_data_packs = store_queue_pop_data_packs;
     assign start_store_data_ends_strip = store_queue_pop_data_ends_strip;
+    assign start_store_data_ends_plane = store_queue_pop_data_ends_plane;
     assign start_store_data_ends_job = store_queue_pop_data_ends_job;
     assign store_jobs = store_scoreboard_jobs;
     assign store_running = store_scoreboard_running;
@@ -7382,6 +7532,7 @@ module warpmesh_tracker (
         .push_data_scale(transfer_scale),
         .push_data_strips(transfer_strips),
         .push_data_block_step(transfer_block_step),
+        .push_data_repeats(transfer_repeats),
         .push_data_row(transfer_row),
         .push_data_columns(transfer_columns),
         .push_data_strip_rows(transfer_strip_rows),
@@ -7397,7 +7548,9 @@ module warpmesh_tracker (
         .push_data_accumulate(transfer_accumulate),
         .push_data_relu(transfer_relu),
         .push_data_local_only(transfer_local_only),
+        .push_data_packs(transfer_packs),
         .push_data_ends_strip(transfer_ends_strip),
+        .push_data_ends_plane(transfer_ends_plane),
         .push_data_ends_job(transfer_ends_job),
         .pop_valid(load_queue_pop_valid),
         .pop_ready(start_load_valid & start_load_ready),
@@ -7407,6 +7560,7 @@ module warpmesh_tracker (
         .pop_data_scale(load_queue_pop_data_scale),
         .pop_data_strips(load_queue_pop_data_strips),
         .pop_data_block_step(load_queue_pop_data_block_step),
+        .pop_data_repeats(load_queue_pop_data_repeats),
         .pop_data_row(load_queue_pop_data_row),
         .pop_data_columns(load_queue_pop_data_columns),
         .pop_data_strip_rows(load_queue_pop_data_strip_rows),
@@ -7422,7 +7576,9 @@ module warpmesh_tracker (
         .pop_data_accumulate(load_queue_pop_data_accumulate),
         .pop_data_relu(load_queue_pop_data_relu),
         .pop_data_local_only(load_queue_pop_data_local_only),
+        .pop_data_packs(load_queue_pop_data_packs),
         .pop_data_ends_strip(load_queue_pop_data_ends_strip),
+        .pop_data_ends_plane(load_queue_pop_data_ends_plane),
         .pop_data_ends_job(load_queue_pop_data_ends_job),
         .occupied(load_queue_occupied)
     );
@@ -7490,6 +7646,7 @@ module warpmesh_tracker (
         .push_data_output_stationary(product_output_stationary),
         .push_data_continues(product_continues),
         .push_data_shift(product_shift),
+        .push_data_more_follow(product_more_follow),
         .pop_valid(execute_queue_pop_valid),
         .pop_ready(start_execute_valid & start_execute_ready),
         .pop_data_i(execute_queue_pop_data_i),
@@ -7520,6 +7677,7 @@ module warpmesh_tracker (
         .pop_data_output_stationary(execute_queue_pop_data_output_stationary),
         .pop_data_continues(execute_queue_pop_data_continues),
         .pop_data_shift(execute_queue_pop_data_shift),
+        .pop_data_more_follow(execute_queue_pop_data_more_follow),
         .occupied(execute_queue_occupied)
     );
 
@@ -7564,6 +7722,7 @@ module warpmesh_tracker (
         .push_data_scale(transfer_scale),
         .push_data_strips(transfer_strips),
         .push_data_block_step(transfer_block_step),
+        .push_data_repeats(transfer_repeats),
         .push_data_row(transfer_row),
         .push_data_columns(transfer_columns),
         .push_data_strip_rows(transfer_strip_rows),
@@ -7579,7 +7738,9 @@ module warpmesh_tracker (
         .push_data_accumulate(transfer_accumulate),
         .push_data_relu(transfer_relu),
         .push_data_local_only(transfer_local_only),
+        .push_data_packs(transfer_packs),
         .push_data_ends_strip(transfer_ends_strip),
+        .push_data_ends_plane(transfer_ends_plane),
         .push_data_ends_job(transfer_ends_job),
         .pop_valid(store_queue_pop_valid),
         .pop_ready(start_store_valid & start_store_ready),
@@ -7589,6 +7750,7 @@ module warpmesh_tracker (
         .pop_data_scale(store_queue_pop_data_scale),
         .pop_data_strips(store_queue_pop_data_strips),
         .pop_data_block_step(store_queue_pop_data_block_step),
+        .pop_data_repeats(store_queue_pop_data_repeats),
         .pop_data_row(store_queue_pop_data_row),
         .pop_data_columns(store_queue_pop_data_columns),
         .pop_data_strip_rows(store_queue_pop_data_strip_rows),
@@ -7604,7 +7766,9 @@ module warpmesh_tracker (
         .pop_data_accumulate(store_queue_pop_data_accumulate),
         .pop_data_relu(store_queue_pop_data_relu),
         .pop_data_local_only(store_queue_pop_data_local_only),
+        .pop_data_packs(store_queue_pop_data_packs),
         .pop_data_ends_strip(store_queue_pop_data_ends_strip),
+        .pop_data_ends_plane(store_queue_pop_data_ends_plane),
         .pop_data_ends_job(store_queue_pop_data_ends_job),
         .occupied(store_queue_occupied)
     );
@@ -7656,6 +7820,7 @@ module warpmesh_transfer_queue (
     input  wire [31:0] push_data_scale,
     input  wire [15:0] push_data_strips,
     input  wire [15:0] push_data_block_step,
+    input  wire [15:0] push_data_repeats,
     input  wire [19:0] push_data_row,
     input  wire [19:0] push_data_columns,
     input  wire [7:0] push_data_strip_rows,
@@ -7671,7 +7836,9 @@ module warpmesh_transfer_queue (
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_packs,
     input  wire push_data_ends_strip,
+    input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
@@ -7681,6 +7848,7 @@ module warpmesh_transfer_queue (
     output reg  [31:0] pop_data_scale,
     output reg  [15:0] pop_data_strips,
     output reg  [15:0] pop_data_block_step,
+    output reg  [15:0] pop_data_repeats,
     output reg  [19:0] pop_data_row,
     output reg  [19:0] pop_data_columns,
     output reg  [7:0] pop_data_strip_rows,
@@ -7696,7 +7864,9 @@ module warpmesh_transfer_queue (
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_packs,
     output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
     output wire occupied
 );
@@ -7708,16 +7878,17 @@ module warpmesh_transfer_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [246:0] words [0:7];
+    reg  [264:0] words [0:7];
 
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
-                push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step, push_data_strips,
-                push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
+                push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide, push_data_accumulator,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
+                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
+                push_data_address};
         end
     end
 
@@ -7736,12 +7907,13 @@ module warpmesh_transfer_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
-                pop_data_row, pop_data_block_step, pop_data_strips, pop_data_scale, pop_data_strip_stride,
-                pop_data_row_stride, pop_data_address} <= words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_local_only,
+                pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
+                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
+                words[head];
         end
     end
 
@@ -7795,6 +7967,7 @@ module warpmesh_burst_splitter (
     input  wire [31:0] rows_data_scale,
     input  wire [15:0] rows_data_strips,
     input  wire [15:0] rows_data_block_step,
+    input  wire [15:0] rows_data_repeats,
     input  wire [19:0] rows_data_row,
     input  wire [19:0] rows_data_columns,
     input  wire [7:0] rows_data_strip_rows,
@@ -7810,7 +7983,9 @@ module warpmesh_burst_splitter (
     input  wire rows_data_accumulate,
     input  wire rows_data_relu,
     input  wire rows_data_local_only,
+    input  wire rows_data_packs,
     input  wire rows_data_ends_strip,
+    input  wire rows_data_ends_plane,
     input  wire rows_data_ends_job,
     output wire bursts_valid,
     input  wire bursts_ready,
@@ -7914,11 +8089,11 @@ module warpmesh_burst_splitter (
         end
     end
 
-    wire unused = &{1'b0, rows_data_row, rows_data_block_step, rows_data_strips, rows_data_scale,
+    wire unused = &{1'b0, rows_data_row, rows_data_repeats, rows_data_block_step, rows_data_strips, rows_data_scale,
         rows_data_strip_stride, rows_data_row_stride, rows_data_accumulator, rows_data_pooling_left_pad,
         rows_data_pooling_upper_pad, rows_data_pooling_stride, rows_data_pooling_size, rows_data_pooling_image_columns,
         rows_data_pooling_image_rows, rows_data_last_strip_rows, rows_data_strip_rows, rows_data_relu,
-        rows_data_accumulate, rows_data_ends_strip, length[31:8]};
+        rows_data_accumulate, rows_data_ends_plane, rows_data_ends_strip, rows_data_packs, length[31:8]};
 endmodule
 
 // Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window. The
@@ -7934,6 +8109,7 @@ module warpmesh_segmenter (
     input  wire [31:0] rows_data_scale,
     input  wire [15:0] rows_data_strips,
     input  wire [15:0] rows_data_block_step,
+    input  wire [15:0] rows_data_repeats,
     input  wire [19:0] rows_data_row,
     input  wire [19:0] rows_data_columns,
     input  wire [7:0] rows_data_strip_rows,
@@ -7949,7 +8125,9 @@ module warpmesh_segmenter (
     input  wire rows_data_accumulate,
     input  wire rows_data_relu,
     input  wire rows_data_local_only,
+    input  wire rows_data_packs,
     input  wire rows_data_ends_strip,
+    input  wire rows_data_ends_plane,
     input  wire rows_data_ends_job,
     output wire segments_valid,
     input  wire segments_ready,
@@ -7957,6 +8135,7 @@ module warpmesh_segmenter (
     output reg  [19:0] segments_data_row,
     output reg  [19:0] segments_data_destination,
     output reg  [7:0] segments_data_columns,
+    output reg  [15:0] segments_data_repeats,
     output reg  [11:0] segments_data_placement_first,
     output reg  [11:0] segments_data_placement_end,
     output reg  [11:0] segments_data_placement_settled,
@@ -7971,7 +8150,10 @@ module warpmesh_segmenter (
     output reg  segments_data_accumulate,
     output reg  segments_data_relu,
     output reg  segments_data_local_only,
+    output reg  segments_data_packs,
+    output reg  segments_data_ends_row,
     output reg  segments_data_ends_strip,
+    output reg  segments_data_ends_plane,
     output reg  segments_data_ends_job
 );
     localparam [19:0] BLOCK = 20'd8;
@@ -7996,6 +8178,7 @@ module warpmesh_segmenter (
     reg  [19:0] segment_row;
     reg  [19:0] segment_destination;
     reg  [7:0] segment_columns;
+    reg  [15:0] segment_repeats;
     reg  [11:0] segment_placement_first;
     reg  [11:0] segment_placement_end;
     reg  [11:0] segment_placement_settled;
@@ -8010,16 +8193,18 @@ module warpmesh_segmenter (
     reg  segment_accumulate;
     reg  segment_relu;
     reg  segment_local_only;
+    reg  segment_packs;
+    reg  segment_ends_row;
     reg  segment_ends_strip;
+    reg  segment_ends_plane;
     reg  segment_ends_job;
     reg  [19:0] columns_left;
     reg  [15:0] block_step;
     reg  row_ends_job;
-    reg  ends_row;
     reg  [11:0] cursor;
     reg  [11:0] offset;
 
-    assign rows_ready = ~active || (segments_ready && ends_row);
+    assign rows_ready = ~active || (segments_ready && segment_ends_row);
     assign segments_valid = active;
 
     always @(*) begin
@@ -8027,6 +8212,7 @@ module warpmesh_segmenter (
         segments_data_row = segment_row;
         segments_data_destination = segment_destination;
         segments_data_columns = segment_columns;
+        segments_data_repeats = segment_repeats;
         segments_data_placement_first = segment_placement_first;
         segments_data_placement_end = segment_placement_end;
         segments_data_placement_settled = segment_placement_settled;
@@ -8041,7 +8227,10 @@ module warpmesh_segmenter (
         segments_data_accumulate = segment_accumulate;
         segments_data_relu = segment_relu;
         segments_data_local_only = segment_local_only;
+        segments_data_packs = segment_packs;
+        segments_data_ends_row = segment_ends_row;
         segments_data_ends_strip = segment_ends_strip;
+        segments_data_ends_plane = segment_ends_plane;
         segments_data_ends_job = segment_ends_job;
         segments_data_placement_first = placement_first;
         segments_data_placement_end = placement_end;
@@ -8063,13 +8252,13 @@ module warpmesh_segmenter (
         placement_first = segment_first;
         placement_end = segment_end;
         placement_settled = segment_end & ~beat_mask;
-        if (ends_row) begin
+        if (segment_ends_row) begin
             placement_settled = (segment_end + beat_mask) & ~beat_mask;
         end
     end
 
     always @(*) begin
-        if (active && ~ends_row) begin
+        if (active && ~segment_ends_row) begin
             remaining = columns_left;
         end else begin
             remaining = rows_data_columns;
@@ -8077,7 +8266,7 @@ module warpmesh_segmenter (
     end
 
     always @(*) begin
-        if (active && ~ends_row) begin
+        if (active && ~segment_ends_row) begin
             in_last_row = row_ends_job;
         end else begin
             in_last_row = rows_data_ends_job;
@@ -8108,6 +8297,7 @@ module warpmesh_segmenter (
             segment_placement_first <= 12'd0;
             segment_placement_end <= 12'd0;
             segment_placement_settled <= 12'd0;
+            segment_ends_row <= is_last;
             segment_ends_job <= in_last_row && is_last;
             segment_row <= segment_row + {4'd0, block_step};
             segment_destination <= segment_destination + BLOCK;
@@ -8128,6 +8318,9 @@ module warpmesh_segmenter (
             segment_relu <= rows_data_relu;
             segment_local_only <= rows_data_local_only;
             segment_ends_strip <= rows_data_ends_strip;
+            segment_repeats <= rows_data_repeats;
+            segment_packs <= rows_data_packs;
+            segment_ends_plane <= rows_data_ends_plane;
         end
     end
 
@@ -8150,15 +8343,9 @@ module warpmesh_segmenter (
     end
 
     always @(posedge clk) begin
-        if (~active || segments_ready) begin
-            ends_row <= is_last;
-        end
-    end
-
-    always @(posedge clk) begin
         if (active && segments_ready && ~segment_local_only) begin
             cursor <= cursor + bytes;
-            if (ends_row) begin
+            if (segment_ends_row) begin
                 cursor <= placement_settled;
             end
         end
@@ -8190,6 +8377,7 @@ module warpmesh_row_walker (
     input  wire [31:0] jobs_data_scale,
     input  wire [15:0] jobs_data_strips,
     input  wire [15:0] jobs_data_block_step,
+    input  wire [15:0] jobs_data_repeats,
     input  wire [19:0] jobs_data_row,
     input  wire [19:0] jobs_data_columns,
     input  wire [7:0] jobs_data_strip_rows,
@@ -8205,7 +8393,9 @@ module warpmesh_row_walker (
     input  wire jobs_data_accumulate,
     input  wire jobs_data_relu,
     input  wire jobs_data_local_only,
+    input  wire jobs_data_packs,
     input  wire jobs_data_ends_strip,
+    input  wire jobs_data_ends_plane,
     input  wire jobs_data_ends_job,
     output wire rows_valid,
     input  wire rows_ready,
@@ -8215,6 +8405,7 @@ module warpmesh_row_walker (
     output reg  [31:0] rows_data_scale,
     output reg  [15:0] rows_data_strips,
     output reg  [15:0] rows_data_block_step,
+    output reg  [15:0] rows_data_repeats,
     output reg  [19:0] rows_data_row,
     output reg  [19:0] rows_data_columns,
     output reg  [7:0] rows_data_strip_rows,
@@ -8230,7 +8421,9 @@ module warpmesh_row_walker (
     output reg  rows_data_accumulate,
     output reg  rows_data_relu,
     output reg  rows_data_local_only,
+    output reg  rows_data_packs,
     output reg  rows_data_ends_strip,
+    output reg  rows_data_ends_plane,
     output reg  rows_data_ends_job
 );
     localparam [19:0] BLOCK = 20'd8;
@@ -8251,6 +8444,7 @@ module warpmesh_row_walker (
     reg  [31:0] job_scale;
     reg  [15:0] job_strips;
     reg  [15:0] job_block_step;
+    reg  [15:0] job_repeats;
     reg  [19:0] job_row;
     reg  [19:0] job_columns;
     reg  [7:0] job_strip_rows;
@@ -8266,7 +8460,9 @@ module warpmesh_row_walker (
     reg  job_accumulate;
     reg  job_relu;
     reg  job_local_only;
+    reg  job_packs;
     reg  job_ends_strip;
+    reg  job_ends_plane;
     reg  job_ends_job;
     reg  [7:0] rows_left;
     reg  [31:0] next_strip_address;
@@ -8282,6 +8478,7 @@ module warpmesh_row_walker (
         rows_data_scale = job_scale;
         rows_data_strips = job_strips;
         rows_data_block_step = job_block_step;
+        rows_data_repeats = job_repeats;
         rows_data_row = job_row;
         rows_data_columns = job_columns;
         rows_data_strip_rows = job_strip_rows;
@@ -8297,7 +8494,9 @@ module warpmesh_row_walker (
         rows_data_accumulate = job_accumulate;
         rows_data_relu = job_relu;
         rows_data_local_only = job_local_only;
+        rows_data_packs = job_packs;
         rows_data_ends_strip = job_ends_strip;
+        rows_data_ends_plane = job_ends_plane;
         rows_data_ends_job = job_ends_job;
         rows_data_ends_strip = ends_strip;
         rows_data_ends_job = ends_job;
@@ -8333,6 +8532,7 @@ module warpmesh_row_walker (
                 job_scale <= jobs_data_scale;
                 job_strips <= jobs_data_strips;
                 job_block_step <= jobs_data_block_step;
+                job_repeats <= jobs_data_repeats;
                 job_row <= jobs_data_row;
                 job_columns <= jobs_data_columns;
                 job_strip_rows <= jobs_data_strip_rows;
@@ -8348,7 +8548,9 @@ module warpmesh_row_walker (
                 job_accumulate <= jobs_data_accumulate;
                 job_relu <= jobs_data_relu;
                 job_local_only <= jobs_data_local_only;
+                job_packs <= jobs_data_packs;
                 job_ends_strip <= jobs_data_ends_strip;
+                job_ends_plane <= jobs_data_ends_plane;
                 job_ends_job <= jobs_data_ends_job;
             end
         end else if (rows_ready) begin
@@ -8424,6 +8626,7 @@ module warpmesh_segments (
     input  wire [19:0] push_data_row,
     input  wire [19:0] push_data_destination,
     input  wire [7:0] push_data_columns,
+    input  wire [15:0] push_data_repeats,
     input  wire [11:0] push_data_placement_first,
     input  wire [11:0] push_data_placement_end,
     input  wire [11:0] push_data_placement_settled,
@@ -8438,7 +8641,10 @@ module warpmesh_segments (
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_packs,
+    input  wire push_data_ends_row,
     input  wire push_data_ends_strip,
+    input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
@@ -8446,6 +8652,7 @@ module warpmesh_segments (
     output reg  [19:0] pop_data_row,
     output reg  [19:0] pop_data_destination,
     output reg  [7:0] pop_data_columns,
+    output reg  [15:0] pop_data_repeats,
     output reg  [11:0] pop_data_placement_first,
     output reg  [11:0] pop_data_placement_end,
     output reg  [11:0] pop_data_placement_settled,
@@ -8460,7 +8667,10 @@ module warpmesh_segments (
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_packs,
+    output reg  pop_data_ends_row,
     output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
     output wire occupied
 );
@@ -8472,16 +8682,17 @@ module warpmesh_segments (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [146:0] words [0:1];
+    reg  [165:0] words [0:1];
 
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_placement_settled,
-                push_data_placement_end, push_data_placement_first, push_data_columns, push_data_destination,
-                push_data_row, push_data_scale};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_ends_row,
+                push_data_packs, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
+                push_data_accumulator, push_data_pooling_left_pad, push_data_pooling_upper_pad,
+                push_data_pooling_stride, push_data_pooling_size, push_data_pooling_image_columns,
+                push_data_pooling_image_rows, push_data_placement_settled, push_data_placement_end,
+                push_data_placement_first, push_data_repeats, push_data_columns, push_data_destination, push_data_row,
+                push_data_scale};
         end
     end
 
@@ -8500,12 +8711,12 @@ module warpmesh_segments (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_placement_settled, pop_data_placement_end,
-                pop_data_placement_first, pop_data_columns, pop_data_destination, pop_data_row, pop_data_scale} <=
-                words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_ends_row, pop_data_packs,
+                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
+                pop_data_pooling_left_pad, pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_placement_settled,
+                pop_data_placement_end, pop_data_placement_first, pop_data_repeats, pop_data_columns,
+                pop_data_destination, pop_data_row, pop_data_scale} <= words[head];
         end
     end
 
@@ -8562,6 +8773,7 @@ module warpmesh_unpacker (
     input  wire [19:0] segments_data_row,
     input  wire [19:0] segments_data_destination,
     input  wire [7:0] segments_data_columns,
+    input  wire [15:0] segments_data_repeats,
     input  wire [11:0] segments_data_placement_first,
     input  wire [11:0] segments_data_placement_end,
     input  wire [11:0] segments_data_placement_settled,
@@ -8576,7 +8788,10 @@ module warpmesh_unpacker (
     input  wire segments_data_accumulate,
     input  wire segments_data_relu,
     input  wire segments_data_local_only,
+    input  wire segments_data_packs,
+    input  wire segments_data_ends_row,
     input  wire segments_data_ends_strip,
+    input  wire segments_data_ends_plane,
     input  wire segments_data_ends_job,
     input  wire room
 );
@@ -8616,11 +8831,12 @@ module warpmesh_unpacker (
         end
     end
 
-    wire unused = &{1'b0, segments_data_columns, segments_data_destination, segments_data_row, segments_data_scale,
-        segments_data_relu, segments_data_accumulate, segments_data_wide, segments_data_accumulator,
-        segments_data_pooling_left_pad, segments_data_pooling_upper_pad, segments_data_pooling_stride,
-        segments_data_pooling_size, segments_data_pooling_image_columns, segments_data_pooling_image_rows,
-        segments_data_ends_job, segments_data_ends_strip, placement_first, surplus[10:0]};
+    wire unused = &{1'b0, segments_data_repeats, segments_data_columns, segments_data_destination, segments_data_row,
+        segments_data_scale, segments_data_relu, segments_data_accumulate, segments_data_wide,
+        segments_data_accumulator, segments_data_pooling_left_pad, segments_data_pooling_upper_pad,
+        segments_data_pooling_stride, segments_data_pooling_size, segments_data_pooling_image_columns,
+        segments_data_pooling_image_rows, segments_data_ends_job, segments_data_ends_plane, segments_data_ends_strip,
+        segments_data_ends_row, segments_data_packs, placement_first, surplus[10:0]};
 endmodule
 
 // One lane of this:
@@ -8850,6 +9066,7 @@ module warpmesh_credit_fifo_queue (
     input  wire [19:0] push_data_segment_row,
     input  wire [19:0] push_data_segment_destination,
     input  wire [7:0] push_data_segment_columns,
+    input  wire [15:0] push_data_segment_repeats,
     input  wire [11:0] push_data_segment_placement_first,
     input  wire [11:0] push_data_segment_placement_end,
     input  wire [11:0] push_data_segment_placement_settled,
@@ -8864,7 +9081,10 @@ module warpmesh_credit_fifo_queue (
     input  wire push_data_segment_accumulate,
     input  wire push_data_segment_relu,
     input  wire push_data_segment_local_only,
+    input  wire push_data_segment_packs,
+    input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
+    input  wire push_data_segment_ends_plane,
     input  wire push_data_segment_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
@@ -8873,6 +9093,7 @@ module warpmesh_credit_fifo_queue (
     output reg  [19:0] pop_data_segment_row,
     output reg  [19:0] pop_data_segment_destination,
     output reg  [7:0] pop_data_segment_columns,
+    output reg  [15:0] pop_data_segment_repeats,
     output reg  [11:0] pop_data_segment_placement_first,
     output reg  [11:0] pop_data_segment_placement_end,
     output reg  [11:0] pop_data_segment_placement_settled,
@@ -8887,7 +9108,10 @@ module warpmesh_credit_fifo_queue (
     output reg  pop_data_segment_accumulate,
     output reg  pop_data_segment_relu,
     output reg  pop_data_segment_local_only,
+    output reg  pop_data_segment_packs,
+    output reg  pop_data_segment_ends_row,
     output reg  pop_data_segment_ends_strip,
+    output reg  pop_data_segment_ends_plane,
     output reg  pop_data_segment_ends_job,
     output wire occupied
 );
@@ -8897,18 +9121,19 @@ module warpmesh_credit_fifo_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [402:0] words [0:15];
+    reg  [421:0] words [0:15];
 
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= {push_data_segment_ends_job, push_data_segment_ends_strip, push_data_segment_local_only,
+            words[tail] <= {push_data_segment_ends_job, push_data_segment_ends_plane, push_data_segment_ends_strip,
+                push_data_segment_ends_row, push_data_segment_packs, push_data_segment_local_only,
                 push_data_segment_relu, push_data_segment_accumulate, push_data_segment_wide,
                 push_data_segment_accumulator, push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
                 push_data_segment_pooling_stride, push_data_segment_pooling_size,
                 push_data_segment_pooling_image_columns, push_data_segment_pooling_image_rows,
                 push_data_segment_placement_settled, push_data_segment_placement_end, push_data_segment_placement_first,
-                push_data_segment_columns, push_data_segment_destination, push_data_segment_row,
-                push_data_segment_scale, push_data_value};
+                push_data_segment_repeats, push_data_segment_columns, push_data_segment_destination,
+                push_data_segment_row, push_data_segment_scale, push_data_value};
         end
     end
 
@@ -8916,13 +9141,15 @@ module warpmesh_credit_fifo_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_segment_ends_job, pop_data_segment_ends_strip, pop_data_segment_local_only, pop_data_segment_relu,
+            {pop_data_segment_ends_job, pop_data_segment_ends_plane, pop_data_segment_ends_strip,
+                pop_data_segment_ends_row, pop_data_segment_packs, pop_data_segment_local_only, pop_data_segment_relu,
                 pop_data_segment_accumulate, pop_data_segment_wide, pop_data_segment_accumulator,
                 pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride,
                 pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
                 pop_data_segment_pooling_image_rows, pop_data_segment_placement_settled, pop_data_segment_placement_end,
-                pop_data_segment_placement_first, pop_data_segment_columns, pop_data_segment_destination,
-                pop_data_segment_row, pop_data_segment_scale, pop_data_value} <= words[head];
+                pop_data_segment_placement_first, pop_data_segment_repeats, pop_data_segment_columns,
+                pop_data_segment_destination, pop_data_segment_row, pop_data_segment_scale, pop_data_value} <=
+                words[head];
         end
     end
 
@@ -8976,6 +9203,7 @@ module warpmesh_credit_fifo (
     input  wire [19:0] push_data_segment_row,
     input  wire [19:0] push_data_segment_destination,
     input  wire [7:0] push_data_segment_columns,
+    input  wire [15:0] push_data_segment_repeats,
     input  wire [11:0] push_data_segment_placement_first,
     input  wire [11:0] push_data_segment_placement_end,
     input  wire [11:0] push_data_segment_placement_settled,
@@ -8990,7 +9218,10 @@ module warpmesh_credit_fifo (
     input  wire push_data_segment_accumulate,
     input  wire push_data_segment_relu,
     input  wire push_data_segment_local_only,
+    input  wire push_data_segment_packs,
+    input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
+    input  wire push_data_segment_ends_plane,
     input  wire push_data_segment_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
@@ -8999,6 +9230,7 @@ module warpmesh_credit_fifo (
     output wire [19:0] pop_data_segment_row,
     output wire [19:0] pop_data_segment_destination,
     output wire [7:0] pop_data_segment_columns,
+    output wire [15:0] pop_data_segment_repeats,
     output wire [11:0] pop_data_segment_placement_first,
     output wire [11:0] pop_data_segment_placement_end,
     output wire [11:0] pop_data_segment_placement_settled,
@@ -9013,7 +9245,10 @@ module warpmesh_credit_fifo (
     output wire pop_data_segment_accumulate,
     output wire pop_data_segment_relu,
     output wire pop_data_segment_local_only,
+    output wire pop_data_segment_packs,
+    output wire pop_data_segment_ends_row,
     output wire pop_data_segment_ends_strip,
+    output wire pop_data_segment_ends_plane,
     output wire pop_data_segment_ends_job,
     output wire has_credit,
     output wire idle
@@ -9025,6 +9260,7 @@ module warpmesh_credit_fifo (
     wire [19:0] queue_pop_data_segment_row;
     wire [19:0] queue_pop_data_segment_destination;
     wire [7:0] queue_pop_data_segment_columns;
+    wire [15:0] queue_pop_data_segment_repeats;
     wire [11:0] queue_pop_data_segment_placement_first;
     wire [11:0] queue_pop_data_segment_placement_end;
     wire [11:0] queue_pop_data_segment_placement_settled;
@@ -9039,7 +9275,10 @@ module warpmesh_credit_fifo (
     wire queue_pop_data_segment_accumulate;
     wire queue_pop_data_segment_relu;
     wire queue_pop_data_segment_local_only;
+    wire queue_pop_data_segment_packs;
+    wire queue_pop_data_segment_ends_row;
     wire queue_pop_data_segment_ends_strip;
+    wire queue_pop_data_segment_ends_plane;
     wire queue_pop_data_segment_ends_job;
     wire queue_occupied;
     reg  [4:0] reserved;
@@ -9051,6 +9290,7 @@ module warpmesh_credit_fifo (
     assign pop_data_segment_row = queue_pop_data_segment_row;
     assign pop_data_segment_destination = queue_pop_data_segment_destination;
     assign pop_data_segment_columns = queue_pop_data_segment_columns;
+    assign pop_data_segment_repeats = queue_pop_data_segment_repeats;
     assign pop_data_segment_placement_first = queue_pop_data_segment_placement_first;
     assign pop_data_segment_placement_end = queue_pop_data_segment_placement_end;
     assign pop_data_segment_placement_settled = queue_pop_data_segment_placement_settled;
@@ -9065,7 +9305,10 @@ module warpmesh_credit_fifo (
     assign pop_data_segment_accumulate = queue_pop_data_segment_accumulate;
     assign pop_data_segment_relu = queue_pop_data_segment_relu;
     assign pop_data_segment_local_only = queue_pop_data_segment_local_only;
+    assign pop_data_segment_packs = queue_pop_data_segment_packs;
+    assign pop_data_segment_ends_row = queue_pop_data_segment_ends_row;
     assign pop_data_segment_ends_strip = queue_pop_data_segment_ends_strip;
+    assign pop_data_segment_ends_plane = queue_pop_data_segment_ends_plane;
     assign pop_data_segment_ends_job = queue_pop_data_segment_ends_job;
 
     always @(posedge clk) begin
@@ -9090,6 +9333,7 @@ module warpmesh_credit_fifo (
         .push_data_segment_row(push_data_segment_row),
         .push_data_segment_destination(push_data_segment_destination),
         .push_data_segment_columns(push_data_segment_columns),
+        .push_data_segment_repeats(push_data_segment_repeats),
         .push_data_segment_placement_first(push_data_segment_placement_first),
         .push_data_segment_placement_end(push_data_segment_placement_end),
         .push_data_segment_placement_settled(push_data_segment_placement_settled),
@@ -9104,7 +9348,10 @@ module warpmesh_credit_fifo (
         .push_data_segment_accumulate(push_data_segment_accumulate),
         .push_data_segment_relu(push_data_segment_relu),
         .push_data_segment_local_only(push_data_segment_local_only),
+        .push_data_segment_packs(push_data_segment_packs),
+        .push_data_segment_ends_row(push_data_segment_ends_row),
         .push_data_segment_ends_strip(push_data_segment_ends_strip),
+        .push_data_segment_ends_plane(push_data_segment_ends_plane),
         .push_data_segment_ends_job(push_data_segment_ends_job),
         .pop_valid(queue_pop_valid),
         .pop_ready(queue_pop_ready),
@@ -9113,6 +9360,7 @@ module warpmesh_credit_fifo (
         .pop_data_segment_row(queue_pop_data_segment_row),
         .pop_data_segment_destination(queue_pop_data_segment_destination),
         .pop_data_segment_columns(queue_pop_data_segment_columns),
+        .pop_data_segment_repeats(queue_pop_data_segment_repeats),
         .pop_data_segment_placement_first(queue_pop_data_segment_placement_first),
         .pop_data_segment_placement_end(queue_pop_data_segment_placement_end),
         .pop_data_segment_placement_settled(queue_pop_data_segment_placement_settled),
@@ -9127,7 +9375,10 @@ module warpmesh_credit_fifo (
         .pop_data_segment_accumulate(queue_pop_data_segment_accumulate),
         .pop_data_segment_relu(queue_pop_data_segment_relu),
         .pop_data_segment_local_only(queue_pop_data_segment_local_only),
+        .pop_data_segment_packs(queue_pop_data_segment_packs),
+        .pop_data_segment_ends_row(queue_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(queue_pop_data_segment_ends_strip),
+        .pop_data_segment_ends_plane(queue_pop_data_segment_ends_plane),
         .pop_data_segment_ends_job(queue_pop_data_segment_ends_job),
         .occupied(queue_occupied)
     );
@@ -9219,6 +9470,7 @@ module warpmesh_load (
     input  wire [31:0] jobs_data_scale,
     input  wire [15:0] jobs_data_strips,
     input  wire [15:0] jobs_data_block_step,
+    input  wire [15:0] jobs_data_repeats,
     input  wire [19:0] jobs_data_row,
     input  wire [19:0] jobs_data_columns,
     input  wire [7:0] jobs_data_strip_rows,
@@ -9234,7 +9486,9 @@ module warpmesh_load (
     input  wire jobs_data_accumulate,
     input  wire jobs_data_relu,
     input  wire jobs_data_local_only,
+    input  wire jobs_data_packs,
     input  wire jobs_data_ends_strip,
+    input  wire jobs_data_ends_plane,
     input  wire jobs_data_ends_job,
     output wire m_axi_arid,
     output wire [31:0] m_axi_araddr,
@@ -9278,6 +9532,7 @@ module warpmesh_load (
     wire [31:0] burst_jobs_pop_data_scale;
     wire [15:0] burst_jobs_pop_data_strips;
     wire [15:0] burst_jobs_pop_data_block_step;
+    wire [15:0] burst_jobs_pop_data_repeats;
     wire [19:0] burst_jobs_pop_data_row;
     wire [19:0] burst_jobs_pop_data_columns;
     wire [7:0] burst_jobs_pop_data_strip_rows;
@@ -9293,7 +9548,9 @@ module warpmesh_load (
     wire burst_jobs_pop_data_accumulate;
     wire burst_jobs_pop_data_relu;
     wire burst_jobs_pop_data_local_only;
+    wire burst_jobs_pop_data_packs;
     wire burst_jobs_pop_data_ends_strip;
+    wire burst_jobs_pop_data_ends_plane;
     wire burst_jobs_pop_data_ends_job;
     wire burst_jobs_occupied;
     wire segment_jobs_push_ready;
@@ -9304,6 +9561,7 @@ module warpmesh_load (
     wire [31:0] segment_jobs_pop_data_scale;
     wire [15:0] segment_jobs_pop_data_strips;
     wire [15:0] segment_jobs_pop_data_block_step;
+    wire [15:0] segment_jobs_pop_data_repeats;
     wire [19:0] segment_jobs_pop_data_row;
     wire [19:0] segment_jobs_pop_data_columns;
     wire [7:0] segment_jobs_pop_data_strip_rows;
@@ -9319,7 +9577,9 @@ module warpmesh_load (
     wire segment_jobs_pop_data_accumulate;
     wire segment_jobs_pop_data_relu;
     wire segment_jobs_pop_data_local_only;
+    wire segment_jobs_pop_data_packs;
     wire segment_jobs_pop_data_ends_strip;
+    wire segment_jobs_pop_data_ends_plane;
     wire segment_jobs_pop_data_ends_job;
     wire segment_jobs_occupied;
     wire splitter_rows_ready;
@@ -9335,6 +9595,7 @@ module warpmesh_load (
     wire [19:0] segmenter_segments_data_row;
     wire [19:0] segmenter_segments_data_destination;
     wire [7:0] segmenter_segments_data_columns;
+    wire [15:0] segmenter_segments_data_repeats;
     wire [11:0] segmenter_segments_data_placement_first;
     wire [11:0] segmenter_segments_data_placement_end;
     wire [11:0] segmenter_segments_data_placement_settled;
@@ -9349,7 +9610,10 @@ module warpmesh_load (
     wire segmenter_segments_data_accumulate;
     wire segmenter_segments_data_relu;
     wire segmenter_segments_data_local_only;
+    wire segmenter_segments_data_packs;
+    wire segmenter_segments_data_ends_row;
     wire segmenter_segments_data_ends_strip;
+    wire segmenter_segments_data_ends_plane;
     wire segmenter_segments_data_ends_job;
     wire burst_rows_jobs_ready;
     wire burst_rows_rows_valid;
@@ -9359,6 +9623,7 @@ module warpmesh_load (
     wire [31:0] burst_rows_rows_data_scale;
     wire [15:0] burst_rows_rows_data_strips;
     wire [15:0] burst_rows_rows_data_block_step;
+    wire [15:0] burst_rows_rows_data_repeats;
     wire [19:0] burst_rows_rows_data_row;
     wire [19:0] burst_rows_rows_data_columns;
     wire [7:0] burst_rows_rows_data_strip_rows;
@@ -9374,7 +9639,9 @@ module warpmesh_load (
     wire burst_rows_rows_data_accumulate;
     wire burst_rows_rows_data_relu;
     wire burst_rows_rows_data_local_only;
+    wire burst_rows_rows_data_packs;
     wire burst_rows_rows_data_ends_strip;
+    wire burst_rows_rows_data_ends_plane;
     wire burst_rows_rows_data_ends_job;
     wire segment_rows_jobs_ready;
     wire segment_rows_rows_valid;
@@ -9384,6 +9651,7 @@ module warpmesh_load (
     wire [31:0] segment_rows_rows_data_scale;
     wire [15:0] segment_rows_rows_data_strips;
     wire [15:0] segment_rows_rows_data_block_step;
+    wire [15:0] segment_rows_rows_data_repeats;
     wire [19:0] segment_rows_rows_data_row;
     wire [19:0] segment_rows_rows_data_columns;
     wire [7:0] segment_rows_rows_data_strip_rows;
@@ -9399,7 +9667,9 @@ module warpmesh_load (
     wire segment_rows_rows_data_accumulate;
     wire segment_rows_rows_data_relu;
     wire segment_rows_rows_data_local_only;
+    wire segment_rows_rows_data_packs;
     wire segment_rows_rows_data_ends_strip;
+    wire segment_rows_rows_data_ends_plane;
     wire segment_rows_rows_data_ends_job;
     wire segments_push_ready;
     wire segments_pop_valid;
@@ -9408,6 +9678,7 @@ module warpmesh_load (
     wire [19:0] segments_pop_data_row;
     wire [19:0] segments_pop_data_destination;
     wire [7:0] segments_pop_data_columns;
+    wire [15:0] segments_pop_data_repeats;
     wire [11:0] segments_pop_data_placement_first;
     wire [11:0] segments_pop_data_placement_end;
     wire [11:0] segments_pop_data_placement_settled;
@@ -9422,7 +9693,10 @@ module warpmesh_load (
     wire segments_pop_data_accumulate;
     wire segments_pop_data_relu;
     wire segments_pop_data_local_only;
+    wire segments_pop_data_packs;
+    wire segments_pop_data_ends_row;
     wire segments_pop_data_ends_strip;
+    wire segments_pop_data_ends_plane;
     wire segments_pop_data_ends_job;
     wire segments_occupied;
     wire unpacker_beat_ready;
@@ -9441,6 +9715,7 @@ module warpmesh_load (
     reg  [19:0] aligned_segment_row;
     reg  [19:0] aligned_segment_destination;
     reg  [7:0] aligned_segment_columns;
+    reg  [15:0] aligned_segment_repeats;
     reg  [11:0] aligned_segment_placement_first;
     reg  [11:0] aligned_segment_placement_end;
     reg  [11:0] aligned_segment_placement_settled;
@@ -9455,7 +9730,10 @@ module warpmesh_load (
     reg  aligned_segment_accumulate;
     reg  aligned_segment_relu;
     reg  aligned_segment_local_only;
+    reg  aligned_segment_packs;
+    reg  aligned_segment_ends_row;
     reg  aligned_segment_ends_strip;
+    reg  aligned_segment_ends_plane;
     reg  aligned_segment_ends_job;
     reg  aligned_is_scaled;
     wire [255:0] scaler_y;
@@ -9468,6 +9746,7 @@ module warpmesh_load (
     reg  [19:0] scaling_row;
     reg  [19:0] scaling_destination;
     reg  [7:0] scaling_columns;
+    reg  [15:0] scaling_repeats;
     reg  [11:0] scaling_placement_first;
     reg  [11:0] scaling_placement_end;
     reg  [11:0] scaling_placement_settled;
@@ -9482,7 +9761,10 @@ module warpmesh_load (
     reg  scaling_accumulate;
     reg  scaling_relu;
     reg  scaling_local_only;
+    reg  scaling_packs;
+    reg  scaling_ends_row;
     reg  scaling_ends_strip;
+    reg  scaling_ends_plane;
     reg  scaling_ends_job;
     wire scaled_pop_valid;
     wire scaled_pop_ready;
@@ -9491,6 +9773,7 @@ module warpmesh_load (
     wire [19:0] scaled_pop_data_segment_row;
     wire [19:0] scaled_pop_data_segment_destination;
     wire [7:0] scaled_pop_data_segment_columns;
+    wire [15:0] scaled_pop_data_segment_repeats;
     wire [11:0] scaled_pop_data_segment_placement_first;
     wire [11:0] scaled_pop_data_segment_placement_end;
     wire [11:0] scaled_pop_data_segment_placement_settled;
@@ -9505,7 +9788,10 @@ module warpmesh_load (
     wire scaled_pop_data_segment_accumulate;
     wire scaled_pop_data_segment_relu;
     wire scaled_pop_data_segment_local_only;
+    wire scaled_pop_data_segment_packs;
+    wire scaled_pop_data_segment_ends_row;
     wire scaled_pop_data_segment_ends_strip;
+    wire scaled_pop_data_segment_ends_plane;
     wire scaled_pop_data_segment_ends_job;
     wire scaled_has_credit;
     wire scaled_idle;
@@ -9517,17 +9803,18 @@ module warpmesh_load (
     reg  done_4;
     reg  done_5;
     reg  done_6;
-    reg  [146:0] scaling_tags [0:3];
+    reg  [165:0] scaling_tags [0:3];
 
     always @(posedge clk) begin
         if (aligned_valid) begin
-            scaling_tags[scaling_tail] <= {aligned_segment_ends_job, aligned_segment_ends_strip,
-                aligned_segment_local_only, aligned_segment_relu, aligned_segment_accumulate, aligned_segment_wide,
-                aligned_segment_accumulator, aligned_segment_pooling_left_pad, aligned_segment_pooling_upper_pad,
-                aligned_segment_pooling_stride, aligned_segment_pooling_size, aligned_segment_pooling_image_columns,
-                aligned_segment_pooling_image_rows, aligned_segment_placement_settled, aligned_segment_placement_end,
-                aligned_segment_placement_first, aligned_segment_columns, aligned_segment_destination,
-                aligned_segment_row, aligned_segment_scale};
+            scaling_tags[scaling_tail] <= {aligned_segment_ends_job, aligned_segment_ends_plane,
+                aligned_segment_ends_strip, aligned_segment_ends_row, aligned_segment_packs, aligned_segment_local_only,
+                aligned_segment_relu, aligned_segment_accumulate, aligned_segment_wide, aligned_segment_accumulator,
+                aligned_segment_pooling_left_pad, aligned_segment_pooling_upper_pad, aligned_segment_pooling_stride,
+                aligned_segment_pooling_size, aligned_segment_pooling_image_columns, aligned_segment_pooling_image_rows,
+                aligned_segment_placement_settled, aligned_segment_placement_end, aligned_segment_placement_first,
+                aligned_segment_repeats, aligned_segment_columns, aligned_segment_destination, aligned_segment_row,
+                aligned_segment_scale};
         end
     end
 
@@ -9606,6 +9893,7 @@ module warpmesh_load (
             aligned_segment_row <= segments_pop_data_row;
             aligned_segment_destination <= segments_pop_data_destination;
             aligned_segment_columns <= segments_pop_data_columns;
+            aligned_segment_repeats <= segments_pop_data_repeats;
             aligned_segment_placement_first <= segments_pop_data_placement_first;
             aligned_segment_placement_end <= segments_pop_data_placement_end;
             aligned_segment_placement_settled <= segments_pop_data_placement_settled;
@@ -9620,7 +9908,10 @@ module warpmesh_load (
             aligned_segment_accumulate <= segments_pop_data_accumulate;
             aligned_segment_relu <= segments_pop_data_relu;
             aligned_segment_local_only <= segments_pop_data_local_only;
+            aligned_segment_packs <= segments_pop_data_packs;
+            aligned_segment_ends_row <= segments_pop_data_ends_row;
             aligned_segment_ends_strip <= segments_pop_data_ends_strip;
+            aligned_segment_ends_plane <= segments_pop_data_ends_plane;
             aligned_segment_ends_job <= segments_pop_data_ends_job;
         end
     end
@@ -9669,11 +9960,12 @@ module warpmesh_load (
 
     always @(posedge clk) begin
         if (scaling_valids[2]) begin
-            {scaling_ends_job, scaling_ends_strip, scaling_local_only, scaling_relu, scaling_accumulate, scaling_wide,
-                scaling_accumulator, scaling_pooling_left_pad, scaling_pooling_upper_pad, scaling_pooling_stride,
-                scaling_pooling_size, scaling_pooling_image_columns, scaling_pooling_image_rows,
-                scaling_placement_settled, scaling_placement_end, scaling_placement_first, scaling_columns,
-                scaling_destination, scaling_row, scaling_scale} <= scaling_tags[scaling_head];
+            {scaling_ends_job, scaling_ends_plane, scaling_ends_strip, scaling_ends_row, scaling_packs,
+                scaling_local_only, scaling_relu, scaling_accumulate, scaling_wide, scaling_accumulator,
+                scaling_pooling_left_pad, scaling_pooling_upper_pad, scaling_pooling_stride, scaling_pooling_size,
+                scaling_pooling_image_columns, scaling_pooling_image_rows, scaling_placement_settled,
+                scaling_placement_end, scaling_placement_first, scaling_repeats, scaling_columns, scaling_destination,
+                scaling_row, scaling_scale} <= scaling_tags[scaling_head];
         end
     end
 
@@ -9747,8 +10039,9 @@ module warpmesh_load (
         scaled_pop_data_segment_pooling_stride, scaled_pop_data_segment_pooling_size,
         scaled_pop_data_segment_pooling_image_columns, scaled_pop_data_segment_pooling_image_rows,
         scaled_pop_data_segment_placement_settled, scaled_pop_data_segment_placement_end,
-        scaled_pop_data_segment_placement_first, scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_local_only,
-        scaled_pop_data_segment_relu, scaled_idle};
+        scaled_pop_data_segment_placement_first, scaled_pop_data_segment_repeats, scaled_pop_data_segment_ends_plane,
+        scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_ends_row, scaled_pop_data_segment_packs,
+        scaled_pop_data_segment_local_only, scaled_pop_data_segment_relu, scaled_idle};
 
     warpmesh_transfer_queue burst_jobs (
         .clk(clk),
@@ -9761,6 +10054,7 @@ module warpmesh_load (
         .push_data_scale(jobs_data_scale),
         .push_data_strips(jobs_data_strips),
         .push_data_block_step(jobs_data_block_step),
+        .push_data_repeats(jobs_data_repeats),
         .push_data_row(jobs_data_row),
         .push_data_columns(jobs_data_columns),
         .push_data_strip_rows(jobs_data_strip_rows),
@@ -9776,7 +10070,9 @@ module warpmesh_load (
         .push_data_accumulate(jobs_data_accumulate),
         .push_data_relu(jobs_data_relu),
         .push_data_local_only(jobs_data_local_only),
+        .push_data_packs(jobs_data_packs),
         .push_data_ends_strip(jobs_data_ends_strip),
+        .push_data_ends_plane(jobs_data_ends_plane),
         .push_data_ends_job(jobs_data_ends_job),
         .pop_valid(burst_jobs_pop_valid),
         .pop_ready(burst_rows_jobs_ready),
@@ -9786,6 +10082,7 @@ module warpmesh_load (
         .pop_data_scale(burst_jobs_pop_data_scale),
         .pop_data_strips(burst_jobs_pop_data_strips),
         .pop_data_block_step(burst_jobs_pop_data_block_step),
+        .pop_data_repeats(burst_jobs_pop_data_repeats),
         .pop_data_row(burst_jobs_pop_data_row),
         .pop_data_columns(burst_jobs_pop_data_columns),
         .pop_data_strip_rows(burst_jobs_pop_data_strip_rows),
@@ -9801,7 +10098,9 @@ module warpmesh_load (
         .pop_data_accumulate(burst_jobs_pop_data_accumulate),
         .pop_data_relu(burst_jobs_pop_data_relu),
         .pop_data_local_only(burst_jobs_pop_data_local_only),
+        .pop_data_packs(burst_jobs_pop_data_packs),
         .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
+        .pop_data_ends_plane(burst_jobs_pop_data_ends_plane),
         .pop_data_ends_job(burst_jobs_pop_data_ends_job),
         .occupied(burst_jobs_occupied)
     );
@@ -9817,6 +10116,7 @@ module warpmesh_load (
         .push_data_scale(jobs_data_scale),
         .push_data_strips(jobs_data_strips),
         .push_data_block_step(jobs_data_block_step),
+        .push_data_repeats(jobs_data_repeats),
         .push_data_row(jobs_data_row),
         .push_data_columns(jobs_data_columns),
         .push_data_strip_rows(jobs_data_strip_rows),
@@ -9832,7 +10132,9 @@ module warpmesh_load (
         .push_data_accumulate(jobs_data_accumulate),
         .push_data_relu(jobs_data_relu),
         .push_data_local_only(jobs_data_local_only),
+        .push_data_packs(jobs_data_packs),
         .push_data_ends_strip(jobs_data_ends_strip),
+        .push_data_ends_plane(jobs_data_ends_plane),
         .push_data_ends_job(jobs_data_ends_job),
         .pop_valid(segment_jobs_pop_valid),
         .pop_ready(segment_rows_jobs_ready),
@@ -9842,6 +10144,7 @@ module warpmesh_load (
         .pop_data_scale(segment_jobs_pop_data_scale),
         .pop_data_strips(segment_jobs_pop_data_strips),
         .pop_data_block_step(segment_jobs_pop_data_block_step),
+        .pop_data_repeats(segment_jobs_pop_data_repeats),
         .pop_data_row(segment_jobs_pop_data_row),
         .pop_data_columns(segment_jobs_pop_data_columns),
         .pop_data_strip_rows(segment_jobs_pop_data_strip_rows),
@@ -9857,7 +10160,9 @@ module warpmesh_load (
         .pop_data_accumulate(segment_jobs_pop_data_accumulate),
         .pop_data_relu(segment_jobs_pop_data_relu),
         .pop_data_local_only(segment_jobs_pop_data_local_only),
+        .pop_data_packs(segment_jobs_pop_data_packs),
         .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
+        .pop_data_ends_plane(segment_jobs_pop_data_ends_plane),
         .pop_data_ends_job(segment_jobs_pop_data_ends_job),
         .occupied(segment_jobs_occupied)
     );
@@ -9873,6 +10178,7 @@ module warpmesh_load (
         .rows_data_scale(burst_rows_rows_data_scale),
         .rows_data_strips(burst_rows_rows_data_strips),
         .rows_data_block_step(burst_rows_rows_data_block_step),
+        .rows_data_repeats(burst_rows_rows_data_repeats),
         .rows_data_row(burst_rows_rows_data_row),
         .rows_data_columns(burst_rows_rows_data_columns),
         .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
@@ -9888,7 +10194,9 @@ module warpmesh_load (
         .rows_data_accumulate(burst_rows_rows_data_accumulate),
         .rows_data_relu(burst_rows_rows_data_relu),
         .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_packs(burst_rows_rows_data_packs),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
+        .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
         .rows_data_ends_job(burst_rows_rows_data_ends_job),
         .bursts_valid(splitter_bursts_valid),
         .bursts_ready(m_axi_arready),
@@ -9910,6 +10218,7 @@ module warpmesh_load (
         .rows_data_scale(segment_rows_rows_data_scale),
         .rows_data_strips(segment_rows_rows_data_strips),
         .rows_data_block_step(segment_rows_rows_data_block_step),
+        .rows_data_repeats(segment_rows_rows_data_repeats),
         .rows_data_row(segment_rows_rows_data_row),
         .rows_data_columns(segment_rows_rows_data_columns),
         .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
@@ -9925,7 +10234,9 @@ module warpmesh_load (
         .rows_data_accumulate(segment_rows_rows_data_accumulate),
         .rows_data_relu(segment_rows_rows_data_relu),
         .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_packs(segment_rows_rows_data_packs),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
+        .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
         .rows_data_ends_job(segment_rows_rows_data_ends_job),
         .segments_valid(segmenter_segments_valid),
         .segments_ready(segments_push_ready),
@@ -9933,6 +10244,7 @@ module warpmesh_load (
         .segments_data_row(segmenter_segments_data_row),
         .segments_data_destination(segmenter_segments_data_destination),
         .segments_data_columns(segmenter_segments_data_columns),
+        .segments_data_repeats(segmenter_segments_data_repeats),
         .segments_data_placement_first(segmenter_segments_data_placement_first),
         .segments_data_placement_end(segmenter_segments_data_placement_end),
         .segments_data_placement_settled(segmenter_segments_data_placement_settled),
@@ -9947,7 +10259,10 @@ module warpmesh_load (
         .segments_data_accumulate(segmenter_segments_data_accumulate),
         .segments_data_relu(segmenter_segments_data_relu),
         .segments_data_local_only(segmenter_segments_data_local_only),
+        .segments_data_packs(segmenter_segments_data_packs),
+        .segments_data_ends_row(segmenter_segments_data_ends_row),
         .segments_data_ends_strip(segmenter_segments_data_ends_strip),
+        .segments_data_ends_plane(segmenter_segments_data_ends_plane),
         .segments_data_ends_job(segmenter_segments_data_ends_job)
     );
 
@@ -9962,6 +10277,7 @@ module warpmesh_load (
         .jobs_data_scale(burst_jobs_pop_data_scale),
         .jobs_data_strips(burst_jobs_pop_data_strips),
         .jobs_data_block_step(burst_jobs_pop_data_block_step),
+        .jobs_data_repeats(burst_jobs_pop_data_repeats),
         .jobs_data_row(burst_jobs_pop_data_row),
         .jobs_data_columns(burst_jobs_pop_data_columns),
         .jobs_data_strip_rows(burst_jobs_pop_data_strip_rows),
@@ -9977,7 +10293,9 @@ module warpmesh_load (
         .jobs_data_accumulate(burst_jobs_pop_data_accumulate),
         .jobs_data_relu(burst_jobs_pop_data_relu),
         .jobs_data_local_only(burst_jobs_pop_data_local_only),
+        .jobs_data_packs(burst_jobs_pop_data_packs),
         .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
+        .jobs_data_ends_plane(burst_jobs_pop_data_ends_plane),
         .jobs_data_ends_job(burst_jobs_pop_data_ends_job),
         .rows_valid(burst_rows_rows_valid),
         .rows_ready(splitter_rows_ready),
@@ -9987,6 +10305,7 @@ module warpmesh_load (
         .rows_data_scale(burst_rows_rows_data_scale),
         .rows_data_strips(burst_rows_rows_data_strips),
         .rows_data_block_step(burst_rows_rows_data_block_step),
+        .rows_data_repeats(burst_rows_rows_data_repeats),
         .rows_data_row(burst_rows_rows_data_row),
         .rows_data_columns(burst_rows_rows_data_columns),
         .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
@@ -10002,7 +10321,9 @@ module warpmesh_load (
         .rows_data_accumulate(burst_rows_rows_data_accumulate),
         .rows_data_relu(burst_rows_rows_data_relu),
         .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_packs(burst_rows_rows_data_packs),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
+        .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
         .rows_data_ends_job(burst_rows_rows_data_ends_job)
     );
 
@@ -10017,6 +10338,7 @@ module warpmesh_load (
         .jobs_data_scale(segment_jobs_pop_data_scale),
         .jobs_data_strips(segment_jobs_pop_data_strips),
         .jobs_data_block_step(segment_jobs_pop_data_block_step),
+        .jobs_data_repeats(segment_jobs_pop_data_repeats),
         .jobs_data_row(segment_jobs_pop_data_row),
         .jobs_data_columns(segment_jobs_pop_data_columns),
         .jobs_data_strip_rows(segment_jobs_pop_data_strip_rows),
@@ -10032,7 +10354,9 @@ module warpmesh_load (
         .jobs_data_accumulate(segment_jobs_pop_data_accumulate),
         .jobs_data_relu(segment_jobs_pop_data_relu),
         .jobs_data_local_only(segment_jobs_pop_data_local_only),
+        .jobs_data_packs(segment_jobs_pop_data_packs),
         .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
+        .jobs_data_ends_plane(segment_jobs_pop_data_ends_plane),
         .jobs_data_ends_job(segment_jobs_pop_data_ends_job),
         .rows_valid(segment_rows_rows_valid),
         .rows_ready(segmenter_rows_ready),
@@ -10042,6 +10366,7 @@ module warpmesh_load (
         .rows_data_scale(segment_rows_rows_data_scale),
         .rows_data_strips(segment_rows_rows_data_strips),
         .rows_data_block_step(segment_rows_rows_data_block_step),
+        .rows_data_repeats(segment_rows_rows_data_repeats),
         .rows_data_row(segment_rows_rows_data_row),
         .rows_data_columns(segment_rows_rows_data_columns),
         .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
@@ -10057,7 +10382,9 @@ module warpmesh_load (
         .rows_data_accumulate(segment_rows_rows_data_accumulate),
         .rows_data_relu(segment_rows_rows_data_relu),
         .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_packs(segment_rows_rows_data_packs),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
+        .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
         .rows_data_ends_job(segment_rows_rows_data_ends_job)
     );
 
@@ -10070,6 +10397,7 @@ module warpmesh_load (
         .push_data_row(segmenter_segments_data_row),
         .push_data_destination(segmenter_segments_data_destination),
         .push_data_columns(segmenter_segments_data_columns),
+        .push_data_repeats(segmenter_segments_data_repeats),
         .push_data_placement_first(segmenter_segments_data_placement_first),
         .push_data_placement_end(segmenter_segments_data_placement_end),
         .push_data_placement_settled(segmenter_segments_data_placement_settled),
@@ -10084,7 +10412,10 @@ module warpmesh_load (
         .push_data_accumulate(segmenter_segments_data_accumulate),
         .push_data_relu(segmenter_segments_data_relu),
         .push_data_local_only(segmenter_segments_data_local_only),
+        .push_data_packs(segmenter_segments_data_packs),
+        .push_data_ends_row(segmenter_segments_data_ends_row),
         .push_data_ends_strip(segmenter_segments_data_ends_strip),
+        .push_data_ends_plane(segmenter_segments_data_ends_plane),
         .push_data_ends_job(segmenter_segments_data_ends_job),
         .pop_valid(segments_pop_valid),
         .pop_ready(segments_pop_ready),
@@ -10092,6 +10423,7 @@ module warpmesh_load (
         .pop_data_row(segments_pop_data_row),
         .pop_data_destination(segments_pop_data_destination),
         .pop_data_columns(segments_pop_data_columns),
+        .pop_data_repeats(segments_pop_data_repeats),
         .pop_data_placement_first(segments_pop_data_placement_first),
         .pop_data_placement_end(segments_pop_data_placement_end),
         .pop_data_placement_settled(segments_pop_data_placement_settled),
@@ -10106,7 +10438,10 @@ module warpmesh_load (
         .pop_data_accumulate(segments_pop_data_accumulate),
         .pop_data_relu(segments_pop_data_relu),
         .pop_data_local_only(segments_pop_data_local_only),
+        .pop_data_packs(segments_pop_data_packs),
+        .pop_data_ends_row(segments_pop_data_ends_row),
         .pop_data_ends_strip(segments_pop_data_ends_strip),
+        .pop_data_ends_plane(segments_pop_data_ends_plane),
         .pop_data_ends_job(segments_pop_data_ends_job),
         .occupied(segments_occupied)
     );
@@ -10123,6 +10458,7 @@ module warpmesh_load (
         .segments_data_row(segments_pop_data_row),
         .segments_data_destination(segments_pop_data_destination),
         .segments_data_columns(segments_pop_data_columns),
+        .segments_data_repeats(segments_pop_data_repeats),
         .segments_data_placement_first(segments_pop_data_placement_first),
         .segments_data_placement_end(segments_pop_data_placement_end),
         .segments_data_placement_settled(segments_pop_data_placement_settled),
@@ -10137,7 +10473,10 @@ module warpmesh_load (
         .segments_data_accumulate(segments_pop_data_accumulate),
         .segments_data_relu(segments_pop_data_relu),
         .segments_data_local_only(segments_pop_data_local_only),
+        .segments_data_packs(segments_pop_data_packs),
+        .segments_data_ends_row(segments_pop_data_ends_row),
         .segments_data_ends_strip(segments_pop_data_ends_strip),
+        .segments_data_ends_plane(segments_pop_data_ends_plane),
         .segments_data_ends_job(segments_pop_data_ends_job),
         .room(scaled_has_credit)
     );
@@ -10160,6 +10499,7 @@ module warpmesh_load (
         .push_data_segment_row(scaling_row),
         .push_data_segment_destination(scaling_destination),
         .push_data_segment_columns(scaling_columns),
+        .push_data_segment_repeats(scaling_repeats),
         .push_data_segment_placement_first(scaling_placement_first),
         .push_data_segment_placement_end(scaling_placement_end),
         .push_data_segment_placement_settled(scaling_placement_settled),
@@ -10174,7 +10514,10 @@ module warpmesh_load (
         .push_data_segment_accumulate(scaling_accumulate),
         .push_data_segment_relu(scaling_relu),
         .push_data_segment_local_only(scaling_local_only),
+        .push_data_segment_packs(scaling_packs),
+        .push_data_segment_ends_row(scaling_ends_row),
         .push_data_segment_ends_strip(scaling_ends_strip),
+        .push_data_segment_ends_plane(scaling_ends_plane),
         .push_data_segment_ends_job(scaling_ends_job),
         .pop_valid(scaled_pop_valid),
         .pop_ready(scaled_pop_ready),
@@ -10183,6 +10526,7 @@ module warpmesh_load (
         .pop_data_segment_row(scaled_pop_data_segment_row),
         .pop_data_segment_destination(scaled_pop_data_segment_destination),
         .pop_data_segment_columns(scaled_pop_data_segment_columns),
+        .pop_data_segment_repeats(scaled_pop_data_segment_repeats),
         .pop_data_segment_placement_first(scaled_pop_data_segment_placement_first),
         .pop_data_segment_placement_end(scaled_pop_data_segment_placement_end),
         .pop_data_segment_placement_settled(scaled_pop_data_segment_placement_settled),
@@ -10197,7 +10541,10 @@ module warpmesh_load (
         .pop_data_segment_accumulate(scaled_pop_data_segment_accumulate),
         .pop_data_segment_relu(scaled_pop_data_segment_relu),
         .pop_data_segment_local_only(scaled_pop_data_segment_local_only),
+        .pop_data_segment_packs(scaled_pop_data_segment_packs),
+        .pop_data_segment_ends_row(scaled_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(scaled_pop_data_segment_ends_strip),
+        .pop_data_segment_ends_plane(scaled_pop_data_segment_ends_plane),
         .pop_data_segment_ends_job(scaled_pop_data_segment_ends_job),
         .has_credit(scaled_has_credit),
         .idle(scaled_idle)
@@ -10211,7 +10558,7 @@ endmodule
 
 // Walks a product's blocks, i fastest and k slowest, so that one block of B stays in the array while a column of A's
 // blocks passes. Each block gives a `Pass` and up to three `Fetch`es, all in one cycle, so the receivers' `ready`
-// must not wait for `valid`. It gives a block a cycle while all four are ready, with a cycle between products.
+// must not wait for `valid`. It gives a block a cycle while all four are ready, with a cycle between jobs.
 //
 // A result in the scratchpad may replace its own operands. They are all read before its first row leaves the array,
 // provided that nothing takes their banks, so later blocks wait here for `operands_read`.
@@ -10248,6 +10595,7 @@ module warpmesh_block_walker (
     input  wire jobs_data_output_stationary,
     input  wire jobs_data_continues,
     input  wire [4:0] jobs_data_shift,
+    input  wire jobs_data_more_follow,
     output wire a_valid,
     input  wire a_ready,
     output reg  [19:0] a_data_row,
@@ -10322,6 +10670,7 @@ module warpmesh_block_walker (
     wire now_output_stationary;
     wire now_continues;
     wire [4:0] now_shift;
+    wire now_more_follow;
     wire is_last_i;
     wire is_last_j;
     wire is_last_k;
@@ -10368,6 +10717,7 @@ module warpmesh_block_walker (
     reg  job_output_stationary;
     reg  job_continues;
     reg  [4:0] job_shift;
+    reg  job_more_follow;
     reg  [15:0] i_left;
     reg  [15:0] j_left;
     reg  [15:0] k_left;
@@ -10466,6 +10816,7 @@ module warpmesh_block_walker (
     assign now_output_stationary = job_output_stationary;
     assign now_continues = job_continues;
     assign now_shift = job_shift;
+    assign now_more_follow = job_more_follow;
     assign is_last_i = i_left == 16'd1;
     assign is_last_j = j_left == 16'd1;
     assign is_last_k = k_left == 16'd1;
@@ -10554,7 +10905,7 @@ module warpmesh_block_walker (
     assign c_along_i = {4'd0, now_j} << DIM_LOG;
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             active <= 1'd1;
         end else if (emits) begin
             if (~is_last_i) begin
@@ -10577,7 +10928,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             job_i <= jobs_data_i;
             job_j <= jobs_data_j;
             job_k <= jobs_data_k;
@@ -10606,6 +10957,7 @@ module warpmesh_block_walker (
             job_output_stationary <= jobs_data_output_stationary;
             job_continues <= jobs_data_continues;
             job_shift <= jobs_data_shift;
+            job_more_follow <= jobs_data_more_follow;
         end else if (emits) begin
             if (~is_last_i) begin
                 job_a_row <= now_a_row + a_along_i;
@@ -10624,7 +10976,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             i_left <= jobs_data_i;
         end else if (emits) begin
             if (~is_last_i) begin
@@ -10638,7 +10990,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             j_left <= jobs_data_j;
         end else if (emits) begin
             if (~is_last_i) begin
@@ -10651,7 +11003,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             k_left <= jobs_data_k;
         end else if (emits) begin
             if (~is_last_i) begin
@@ -10663,7 +11015,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             is_first_i <= 1'd1;
         end else if (emits) begin
             is_first_i <= is_last_i;
@@ -10671,7 +11023,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             a_at_k <= jobs_data_a_row;
         end else if (emits) begin
             if (~is_last_i) begin
@@ -10683,7 +11035,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             b_at_k <= jobs_data_b_row;
         end else if (emits) begin
             if (~is_last_i) begin
@@ -10695,7 +11047,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             c_at_j <= jobs_data_c_row;
         end else if (emits) begin
             if (~is_last_i) begin
@@ -10708,10 +11060,12 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (~active && jobs_valid) begin
+        if (jobs_ready && jobs_valid) begin
             c_first <= jobs_data_c_row;
         end
     end
+
+    wire unused = &{1'b0, now_more_follow};
 endmodule
 
 // Sends a row of A when its bias, its weights and the row it adds to are ready. Meanwhile it fills the array's shadow
@@ -14104,6 +14458,7 @@ module warpmesh_execute (
     input  wire jobs_data_output_stationary,
     input  wire jobs_data_continues,
     input  wire [4:0] jobs_data_shift,
+    input  wire jobs_data_more_follow,
     output wire feeds,
     output wire is_due,
     output wire read_a_valid,
@@ -14461,6 +14816,7 @@ module warpmesh_execute (
         .jobs_data_output_stationary(jobs_data_output_stationary),
         .jobs_data_continues(jobs_data_continues),
         .jobs_data_shift(jobs_data_shift),
+        .jobs_data_more_follow(jobs_data_more_follow),
         .a_valid(walker_a_valid),
         .a_ready(a_fetches_push_ready),
         .a_data_row(walker_a_data_row),
@@ -14750,6 +15106,7 @@ module warpmesh_transfer_queue_2 (
     input  wire [31:0] push_data_scale,
     input  wire [15:0] push_data_strips,
     input  wire [15:0] push_data_block_step,
+    input  wire [15:0] push_data_repeats,
     input  wire [19:0] push_data_row,
     input  wire [19:0] push_data_columns,
     input  wire [7:0] push_data_strip_rows,
@@ -14765,7 +15122,9 @@ module warpmesh_transfer_queue_2 (
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_packs,
     input  wire push_data_ends_strip,
+    input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
@@ -14775,6 +15134,7 @@ module warpmesh_transfer_queue_2 (
     output reg  [31:0] pop_data_scale,
     output reg  [15:0] pop_data_strips,
     output reg  [15:0] pop_data_block_step,
+    output reg  [15:0] pop_data_repeats,
     output reg  [19:0] pop_data_row,
     output reg  [19:0] pop_data_columns,
     output reg  [7:0] pop_data_strip_rows,
@@ -14790,7 +15150,9 @@ module warpmesh_transfer_queue_2 (
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_packs,
     output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
     output wire occupied
 );
@@ -14802,16 +15164,17 @@ module warpmesh_transfer_queue_2 (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [246:0] words [0:3];
+    reg  [264:0] words [0:3];
 
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_strip, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
-                push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step, push_data_strips,
-                push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
+                push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide, push_data_accumulator,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
+                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
+                push_data_address};
         end
     end
 
@@ -14830,12 +15193,13 @@ module warpmesh_transfer_queue_2 (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_strip, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
-                pop_data_row, pop_data_block_step, pop_data_strips, pop_data_scale, pop_data_strip_stride,
-                pop_data_row_stride, pop_data_address} <= words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_local_only,
+                pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
+                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
+                words[head];
         end
     end
 
@@ -15083,6 +15447,7 @@ module warpmesh_tap_queue (
     input  wire [19:0] push_data_segment_row,
     input  wire [19:0] push_data_segment_destination,
     input  wire [7:0] push_data_segment_columns,
+    input  wire [15:0] push_data_segment_repeats,
     input  wire [11:0] push_data_segment_placement_first,
     input  wire [11:0] push_data_segment_placement_end,
     input  wire [11:0] push_data_segment_placement_settled,
@@ -15097,7 +15462,10 @@ module warpmesh_tap_queue (
     input  wire push_data_segment_accumulate,
     input  wire push_data_segment_relu,
     input  wire push_data_segment_local_only,
+    input  wire push_data_segment_packs,
+    input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
+    input  wire push_data_segment_ends_plane,
     input  wire push_data_segment_ends_job,
     input  wire push_data_is_padding,
     input  wire push_data_is_first,
@@ -15108,6 +15476,7 @@ module warpmesh_tap_queue (
     output reg  [19:0] pop_data_segment_row,
     output reg  [19:0] pop_data_segment_destination,
     output reg  [7:0] pop_data_segment_columns,
+    output reg  [15:0] pop_data_segment_repeats,
     output reg  [11:0] pop_data_segment_placement_first,
     output reg  [11:0] pop_data_segment_placement_end,
     output reg  [11:0] pop_data_segment_placement_settled,
@@ -15122,7 +15491,10 @@ module warpmesh_tap_queue (
     output reg  pop_data_segment_accumulate,
     output reg  pop_data_segment_relu,
     output reg  pop_data_segment_local_only,
+    output reg  pop_data_segment_packs,
+    output reg  pop_data_segment_ends_row,
     output reg  pop_data_segment_ends_strip,
+    output reg  pop_data_segment_ends_plane,
     output reg  pop_data_segment_ends_job,
     output reg  pop_data_is_padding,
     output reg  pop_data_is_first,
@@ -15137,19 +15509,20 @@ module warpmesh_tap_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [149:0] words [0:1];
+    reg  [168:0] words [0:1];
 
     always @(posedge clk) begin
         if (pushes) begin
             words[tail] <= {push_data_is_last, push_data_is_first, push_data_is_padding, push_data_segment_ends_job,
-                push_data_segment_ends_strip, push_data_segment_local_only, push_data_segment_relu,
+                push_data_segment_ends_plane, push_data_segment_ends_strip, push_data_segment_ends_row,
+                push_data_segment_packs, push_data_segment_local_only, push_data_segment_relu,
                 push_data_segment_accumulate, push_data_segment_wide, push_data_segment_accumulator,
                 push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
                 push_data_segment_pooling_stride, push_data_segment_pooling_size,
                 push_data_segment_pooling_image_columns, push_data_segment_pooling_image_rows,
                 push_data_segment_placement_settled, push_data_segment_placement_end, push_data_segment_placement_first,
-                push_data_segment_columns, push_data_segment_destination, push_data_segment_row,
-                push_data_segment_scale};
+                push_data_segment_repeats, push_data_segment_columns, push_data_segment_destination,
+                push_data_segment_row, push_data_segment_scale};
         end
     end
 
@@ -15169,13 +15542,14 @@ module warpmesh_tap_queue (
     always @(posedge clk) begin
         if (fetches) begin
             {pop_data_is_last, pop_data_is_first, pop_data_is_padding, pop_data_segment_ends_job,
-                pop_data_segment_ends_strip, pop_data_segment_local_only, pop_data_segment_relu,
-                pop_data_segment_accumulate, pop_data_segment_wide, pop_data_segment_accumulator,
-                pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride,
-                pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
-                pop_data_segment_pooling_image_rows, pop_data_segment_placement_settled, pop_data_segment_placement_end,
-                pop_data_segment_placement_first, pop_data_segment_columns, pop_data_segment_destination,
-                pop_data_segment_row, pop_data_segment_scale} <= words[head];
+                pop_data_segment_ends_plane, pop_data_segment_ends_strip, pop_data_segment_ends_row,
+                pop_data_segment_packs, pop_data_segment_local_only, pop_data_segment_relu, pop_data_segment_accumulate,
+                pop_data_segment_wide, pop_data_segment_accumulator, pop_data_segment_pooling_left_pad,
+                pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride, pop_data_segment_pooling_size,
+                pop_data_segment_pooling_image_columns, pop_data_segment_pooling_image_rows,
+                pop_data_segment_placement_settled, pop_data_segment_placement_end, pop_data_segment_placement_first,
+                pop_data_segment_repeats, pop_data_segment_columns, pop_data_segment_destination, pop_data_segment_row,
+                pop_data_segment_scale} <= words[head];
         end
     end
 
@@ -15587,6 +15961,7 @@ module warpmesh_store (
     input  wire [31:0] jobs_data_scale,
     input  wire [15:0] jobs_data_strips,
     input  wire [15:0] jobs_data_block_step,
+    input  wire [15:0] jobs_data_repeats,
     input  wire [19:0] jobs_data_row,
     input  wire [19:0] jobs_data_columns,
     input  wire [7:0] jobs_data_strip_rows,
@@ -15602,7 +15977,9 @@ module warpmesh_store (
     input  wire jobs_data_accumulate,
     input  wire jobs_data_relu,
     input  wire jobs_data_local_only,
+    input  wire jobs_data_packs,
     input  wire jobs_data_ends_strip,
+    input  wire jobs_data_ends_plane,
     input  wire jobs_data_ends_job,
     output wire m_axi_awid,
     output wire [31:0] m_axi_awaddr,
@@ -15651,6 +16028,7 @@ module warpmesh_store (
     wire [31:0] burst_jobs_pop_data_scale;
     wire [15:0] burst_jobs_pop_data_strips;
     wire [15:0] burst_jobs_pop_data_block_step;
+    wire [15:0] burst_jobs_pop_data_repeats;
     wire [19:0] burst_jobs_pop_data_row;
     wire [19:0] burst_jobs_pop_data_columns;
     wire [7:0] burst_jobs_pop_data_strip_rows;
@@ -15666,7 +16044,9 @@ module warpmesh_store (
     wire burst_jobs_pop_data_accumulate;
     wire burst_jobs_pop_data_relu;
     wire burst_jobs_pop_data_local_only;
+    wire burst_jobs_pop_data_packs;
     wire burst_jobs_pop_data_ends_strip;
+    wire burst_jobs_pop_data_ends_plane;
     wire burst_jobs_pop_data_ends_job;
     wire burst_jobs_occupied;
     wire segment_jobs_push_ready;
@@ -15677,6 +16057,7 @@ module warpmesh_store (
     wire [31:0] segment_jobs_pop_data_scale;
     wire [15:0] segment_jobs_pop_data_strips;
     wire [15:0] segment_jobs_pop_data_block_step;
+    wire [15:0] segment_jobs_pop_data_repeats;
     wire [19:0] segment_jobs_pop_data_row;
     wire [19:0] segment_jobs_pop_data_columns;
     wire [7:0] segment_jobs_pop_data_strip_rows;
@@ -15692,7 +16073,9 @@ module warpmesh_store (
     wire segment_jobs_pop_data_accumulate;
     wire segment_jobs_pop_data_relu;
     wire segment_jobs_pop_data_local_only;
+    wire segment_jobs_pop_data_packs;
     wire segment_jobs_pop_data_ends_strip;
+    wire segment_jobs_pop_data_ends_plane;
     wire segment_jobs_pop_data_ends_job;
     wire segment_jobs_occupied;
     wire splitter_rows_ready;
@@ -15709,6 +16092,7 @@ module warpmesh_store (
     wire [19:0] segmenter_segments_data_row;
     wire [19:0] segmenter_segments_data_destination;
     wire [7:0] segmenter_segments_data_columns;
+    wire [15:0] segmenter_segments_data_repeats;
     wire [11:0] segmenter_segments_data_placement_first;
     wire [11:0] segmenter_segments_data_placement_end;
     wire [11:0] segmenter_segments_data_placement_settled;
@@ -15723,7 +16107,10 @@ module warpmesh_store (
     wire segmenter_segments_data_accumulate;
     wire segmenter_segments_data_relu;
     wire segmenter_segments_data_local_only;
+    wire segmenter_segments_data_packs;
+    wire segmenter_segments_data_ends_row;
     wire segmenter_segments_data_ends_strip;
+    wire segmenter_segments_data_ends_plane;
     wire segmenter_segments_data_ends_job;
     wire burst_rows_jobs_ready;
     wire burst_rows_rows_valid;
@@ -15733,6 +16120,7 @@ module warpmesh_store (
     wire [31:0] burst_rows_rows_data_scale;
     wire [15:0] burst_rows_rows_data_strips;
     wire [15:0] burst_rows_rows_data_block_step;
+    wire [15:0] burst_rows_rows_data_repeats;
     wire [19:0] burst_rows_rows_data_row;
     wire [19:0] burst_rows_rows_data_columns;
     wire [7:0] burst_rows_rows_data_strip_rows;
@@ -15748,7 +16136,9 @@ module warpmesh_store (
     wire burst_rows_rows_data_accumulate;
     wire burst_rows_rows_data_relu;
     wire burst_rows_rows_data_local_only;
+    wire burst_rows_rows_data_packs;
     wire burst_rows_rows_data_ends_strip;
+    wire burst_rows_rows_data_ends_plane;
     wire burst_rows_rows_data_ends_job;
     wire segment_rows_jobs_ready;
     wire segment_rows_rows_valid;
@@ -15758,6 +16148,7 @@ module warpmesh_store (
     wire [31:0] segment_rows_rows_data_scale;
     wire [15:0] segment_rows_rows_data_strips;
     wire [15:0] segment_rows_rows_data_block_step;
+    wire [15:0] segment_rows_rows_data_repeats;
     wire [19:0] segment_rows_rows_data_row;
     wire [19:0] segment_rows_rows_data_columns;
     wire [7:0] segment_rows_rows_data_strip_rows;
@@ -15773,7 +16164,9 @@ module warpmesh_store (
     wire segment_rows_rows_data_accumulate;
     wire segment_rows_rows_data_relu;
     wire segment_rows_rows_data_local_only;
+    wire segment_rows_rows_data_packs;
     wire segment_rows_rows_data_ends_strip;
+    wire segment_rows_rows_data_ends_plane;
     wire segment_rows_rows_data_ends_job;
     wire addresses_push_ready;
     wire addresses_pop_valid;
@@ -15808,6 +16201,7 @@ module warpmesh_store (
     wire [19:0] read_out_pop_data_segment_row;
     wire [19:0] read_out_pop_data_segment_destination;
     wire [7:0] read_out_pop_data_segment_columns;
+    wire [15:0] read_out_pop_data_segment_repeats;
     wire [11:0] read_out_pop_data_segment_placement_first;
     wire [11:0] read_out_pop_data_segment_placement_end;
     wire [11:0] read_out_pop_data_segment_placement_settled;
@@ -15822,7 +16216,10 @@ module warpmesh_store (
     wire read_out_pop_data_segment_accumulate;
     wire read_out_pop_data_segment_relu;
     wire read_out_pop_data_segment_local_only;
+    wire read_out_pop_data_segment_packs;
+    wire read_out_pop_data_segment_ends_row;
     wire read_out_pop_data_segment_ends_strip;
+    wire read_out_pop_data_segment_ends_plane;
     wire read_out_pop_data_segment_ends_job;
     wire read_out_has_credit;
     wire read_out_idle;
@@ -15833,6 +16230,7 @@ module warpmesh_store (
     wire [19:0] taps_pop_data_segment_row;
     wire [19:0] taps_pop_data_segment_destination;
     wire [7:0] taps_pop_data_segment_columns;
+    wire [15:0] taps_pop_data_segment_repeats;
     wire [11:0] taps_pop_data_segment_placement_first;
     wire [11:0] taps_pop_data_segment_placement_end;
     wire [11:0] taps_pop_data_segment_placement_settled;
@@ -15847,7 +16245,10 @@ module warpmesh_store (
     wire taps_pop_data_segment_accumulate;
     wire taps_pop_data_segment_relu;
     wire taps_pop_data_segment_local_only;
+    wire taps_pop_data_segment_packs;
+    wire taps_pop_data_segment_ends_row;
     wire taps_pop_data_segment_ends_strip;
+    wire taps_pop_data_segment_ends_plane;
     wire taps_pop_data_segment_ends_job;
     wire taps_pop_data_is_padding;
     wire taps_pop_data_is_first;
@@ -15859,6 +16260,7 @@ module warpmesh_store (
     reg  [19:0] read_tap_segment_row;
     reg  [19:0] read_tap_segment_destination;
     reg  [7:0] read_tap_segment_columns;
+    reg  [15:0] read_tap_segment_repeats;
     reg  [11:0] read_tap_segment_placement_first;
     reg  [11:0] read_tap_segment_placement_end;
     reg  [11:0] read_tap_segment_placement_settled;
@@ -15873,7 +16275,10 @@ module warpmesh_store (
     reg  read_tap_segment_accumulate;
     reg  read_tap_segment_relu;
     reg  read_tap_segment_local_only;
+    reg  read_tap_segment_packs;
+    reg  read_tap_segment_ends_row;
     reg  read_tap_segment_ends_strip;
+    reg  read_tap_segment_ends_plane;
     reg  read_tap_segment_ends_job;
     reg  read_tap_is_padding;
     reg  read_tap_is_first;
@@ -15883,6 +16288,7 @@ module warpmesh_store (
     reg  [19:0] raw_tap_segment_row;
     reg  [19:0] raw_tap_segment_destination;
     reg  [7:0] raw_tap_segment_columns;
+    reg  [15:0] raw_tap_segment_repeats;
     reg  [11:0] raw_tap_segment_placement_first;
     reg  [11:0] raw_tap_segment_placement_end;
     reg  [11:0] raw_tap_segment_placement_settled;
@@ -15897,7 +16303,10 @@ module warpmesh_store (
     reg  raw_tap_segment_accumulate;
     reg  raw_tap_segment_relu;
     reg  raw_tap_segment_local_only;
+    reg  raw_tap_segment_packs;
+    reg  raw_tap_segment_ends_row;
     reg  raw_tap_segment_ends_strip;
+    reg  raw_tap_segment_ends_plane;
     reg  raw_tap_segment_ends_job;
     reg  raw_tap_is_padding;
     reg  raw_tap_is_first;
@@ -15914,6 +16323,7 @@ module warpmesh_store (
     reg  [19:0] passing_tap_segment_row;
     reg  [19:0] passing_tap_segment_destination;
     reg  [7:0] passing_tap_segment_columns;
+    reg  [15:0] passing_tap_segment_repeats;
     reg  [11:0] passing_tap_segment_placement_first;
     reg  [11:0] passing_tap_segment_placement_end;
     reg  [11:0] passing_tap_segment_placement_settled;
@@ -15928,7 +16338,10 @@ module warpmesh_store (
     reg  passing_tap_segment_accumulate;
     reg  passing_tap_segment_relu;
     reg  passing_tap_segment_local_only;
+    reg  passing_tap_segment_packs;
+    reg  passing_tap_segment_ends_row;
     reg  passing_tap_segment_ends_strip;
+    reg  passing_tap_segment_ends_plane;
     reg  passing_tap_segment_ends_job;
     reg  passing_tap_is_padding;
     reg  passing_tap_is_first;
@@ -15962,18 +16375,20 @@ module warpmesh_store (
     reg  [2:0] unanswered;
     wire may_copy;
     reg  copied;
-    reg  [405:0] passing_tags [0:3];
+    reg  [424:0] passing_tags [0:3];
 
     always @(posedge clk) begin
         if (raw_valid) begin
             passing_tags[passing_tail] <= {{raw_tap_is_last, raw_tap_is_first, raw_tap_is_padding,
-                    raw_tap_segment_ends_job, raw_tap_segment_ends_strip, raw_tap_segment_local_only,
-                    raw_tap_segment_relu, raw_tap_segment_accumulate, raw_tap_segment_wide, raw_tap_segment_accumulator,
+                    raw_tap_segment_ends_job, raw_tap_segment_ends_plane, raw_tap_segment_ends_strip,
+                    raw_tap_segment_ends_row, raw_tap_segment_packs, raw_tap_segment_local_only, raw_tap_segment_relu,
+                    raw_tap_segment_accumulate, raw_tap_segment_wide, raw_tap_segment_accumulator,
                     raw_tap_segment_pooling_left_pad, raw_tap_segment_pooling_upper_pad, raw_tap_segment_pooling_stride,
                     raw_tap_segment_pooling_size, raw_tap_segment_pooling_image_columns,
                     raw_tap_segment_pooling_image_rows, raw_tap_segment_placement_settled,
-                    raw_tap_segment_placement_end, raw_tap_segment_placement_first, raw_tap_segment_columns,
-                    raw_tap_segment_destination, raw_tap_segment_row, raw_tap_segment_scale}, raw};
+                    raw_tap_segment_placement_end, raw_tap_segment_placement_first, raw_tap_segment_repeats,
+                    raw_tap_segment_columns, raw_tap_segment_destination, raw_tap_segment_row, raw_tap_segment_scale},
+                raw};
         end
     end
 
@@ -16034,6 +16449,7 @@ module warpmesh_store (
             read_tap_segment_row <= taps_pop_data_segment_row;
             read_tap_segment_destination <= taps_pop_data_segment_destination;
             read_tap_segment_columns <= taps_pop_data_segment_columns;
+            read_tap_segment_repeats <= taps_pop_data_segment_repeats;
             read_tap_segment_placement_first <= taps_pop_data_segment_placement_first;
             read_tap_segment_placement_end <= taps_pop_data_segment_placement_end;
             read_tap_segment_placement_settled <= taps_pop_data_segment_placement_settled;
@@ -16048,7 +16464,10 @@ module warpmesh_store (
             read_tap_segment_accumulate <= taps_pop_data_segment_accumulate;
             read_tap_segment_relu <= taps_pop_data_segment_relu;
             read_tap_segment_local_only <= taps_pop_data_segment_local_only;
+            read_tap_segment_packs <= taps_pop_data_segment_packs;
+            read_tap_segment_ends_row <= taps_pop_data_segment_ends_row;
             read_tap_segment_ends_strip <= taps_pop_data_segment_ends_strip;
+            read_tap_segment_ends_plane <= taps_pop_data_segment_ends_plane;
             read_tap_segment_ends_job <= taps_pop_data_segment_ends_job;
             read_tap_is_padding <= taps_pop_data_is_padding;
             read_tap_is_first <= taps_pop_data_is_first;
@@ -16068,6 +16487,7 @@ module warpmesh_store (
             raw_tap_segment_row <= read_tap_segment_row;
             raw_tap_segment_destination <= read_tap_segment_destination;
             raw_tap_segment_columns <= read_tap_segment_columns;
+            raw_tap_segment_repeats <= read_tap_segment_repeats;
             raw_tap_segment_placement_first <= read_tap_segment_placement_first;
             raw_tap_segment_placement_end <= read_tap_segment_placement_end;
             raw_tap_segment_placement_settled <= read_tap_segment_placement_settled;
@@ -16082,7 +16502,10 @@ module warpmesh_store (
             raw_tap_segment_accumulate <= read_tap_segment_accumulate;
             raw_tap_segment_relu <= read_tap_segment_relu;
             raw_tap_segment_local_only <= read_tap_segment_local_only;
+            raw_tap_segment_packs <= read_tap_segment_packs;
+            raw_tap_segment_ends_row <= read_tap_segment_ends_row;
             raw_tap_segment_ends_strip <= read_tap_segment_ends_strip;
+            raw_tap_segment_ends_plane <= read_tap_segment_ends_plane;
             raw_tap_segment_ends_job <= read_tap_segment_ends_job;
             raw_tap_is_padding <= read_tap_is_padding;
             raw_tap_is_first <= read_tap_is_first;
@@ -16137,14 +16560,16 @@ module warpmesh_store (
     always @(posedge clk) begin
         if (passing_valids[2]) begin
             {passing_tap_is_last, passing_tap_is_first, passing_tap_is_padding, passing_tap_segment_ends_job,
-                passing_tap_segment_ends_strip, passing_tap_segment_local_only, passing_tap_segment_relu,
+                passing_tap_segment_ends_plane, passing_tap_segment_ends_strip, passing_tap_segment_ends_row,
+                passing_tap_segment_packs, passing_tap_segment_local_only, passing_tap_segment_relu,
                 passing_tap_segment_accumulate, passing_tap_segment_wide, passing_tap_segment_accumulator,
                 passing_tap_segment_pooling_left_pad, passing_tap_segment_pooling_upper_pad,
                 passing_tap_segment_pooling_stride, passing_tap_segment_pooling_size,
                 passing_tap_segment_pooling_image_columns, passing_tap_segment_pooling_image_rows,
                 passing_tap_segment_placement_settled, passing_tap_segment_placement_end,
-                passing_tap_segment_placement_first, passing_tap_segment_columns, passing_tap_segment_destination,
-                passing_tap_segment_row, passing_tap_segment_scale, passing_value} <= passing_tags[passing_head];
+                passing_tap_segment_placement_first, passing_tap_segment_repeats, passing_tap_segment_columns,
+                passing_tap_segment_destination, passing_tap_segment_row, passing_tap_segment_scale, passing_value} <=
+                passing_tags[passing_head];
         end
     end
 
@@ -16446,12 +16871,13 @@ module warpmesh_store (
         addresses_pop_data_last_byte, addresses_pop_data_first_byte, addresses_occupied, beats_occupied,
         answers_pop_data_last_byte, answers_pop_data_first_byte, answers_pop_data_length, answers_pop_data_address,
         answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data_segment_row, read_out_pop_data_segment_scale,
-        read_out_pop_data_segment_destination[19:11], read_out_pop_data_segment_relu,
+        read_out_pop_data_segment_destination[19:11], read_out_pop_data_segment_repeats, read_out_pop_data_segment_relu,
         read_out_pop_data_segment_accumulate, read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator,
         read_out_pop_data_segment_pooling_left_pad, read_out_pop_data_segment_pooling_upper_pad,
         read_out_pop_data_segment_pooling_stride, read_out_pop_data_segment_pooling_size,
         read_out_pop_data_segment_pooling_image_columns, read_out_pop_data_segment_pooling_image_rows,
-        read_out_pop_data_segment_ends_strip, taps_occupied, passing_tap_is_last, passing_tap_is_first,
+        read_out_pop_data_segment_ends_plane, read_out_pop_data_segment_ends_strip, read_out_pop_data_segment_ends_row,
+        read_out_pop_data_segment_packs, taps_occupied, passing_tap_is_last, passing_tap_is_first,
         passing_tap_is_padding, packer_beat_position[4:0], packer_beat_position[11:7]};
 
     warpmesh_transfer_queue_2 burst_jobs (
@@ -16465,6 +16891,7 @@ module warpmesh_store (
         .push_data_scale(jobs_data_scale),
         .push_data_strips(jobs_data_strips),
         .push_data_block_step(jobs_data_block_step),
+        .push_data_repeats(jobs_data_repeats),
         .push_data_row(jobs_data_row),
         .push_data_columns(jobs_data_columns),
         .push_data_strip_rows(jobs_data_strip_rows),
@@ -16480,7 +16907,9 @@ module warpmesh_store (
         .push_data_accumulate(jobs_data_accumulate),
         .push_data_relu(jobs_data_relu),
         .push_data_local_only(jobs_data_local_only),
+        .push_data_packs(jobs_data_packs),
         .push_data_ends_strip(jobs_data_ends_strip),
+        .push_data_ends_plane(jobs_data_ends_plane),
         .push_data_ends_job(jobs_data_ends_job),
         .pop_valid(burst_jobs_pop_valid),
         .pop_ready(burst_rows_jobs_ready),
@@ -16490,6 +16919,7 @@ module warpmesh_store (
         .pop_data_scale(burst_jobs_pop_data_scale),
         .pop_data_strips(burst_jobs_pop_data_strips),
         .pop_data_block_step(burst_jobs_pop_data_block_step),
+        .pop_data_repeats(burst_jobs_pop_data_repeats),
         .pop_data_row(burst_jobs_pop_data_row),
         .pop_data_columns(burst_jobs_pop_data_columns),
         .pop_data_strip_rows(burst_jobs_pop_data_strip_rows),
@@ -16505,7 +16935,9 @@ module warpmesh_store (
         .pop_data_accumulate(burst_jobs_pop_data_accumulate),
         .pop_data_relu(burst_jobs_pop_data_relu),
         .pop_data_local_only(burst_jobs_pop_data_local_only),
+        .pop_data_packs(burst_jobs_pop_data_packs),
         .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
+        .pop_data_ends_plane(burst_jobs_pop_data_ends_plane),
         .pop_data_ends_job(burst_jobs_pop_data_ends_job),
         .occupied(burst_jobs_occupied)
     );
@@ -16521,6 +16953,7 @@ module warpmesh_store (
         .push_data_scale(jobs_data_scale),
         .push_data_strips(jobs_data_strips),
         .push_data_block_step(jobs_data_block_step),
+        .push_data_repeats(jobs_data_repeats),
         .push_data_row(jobs_data_row),
         .push_data_columns(jobs_data_columns),
         .push_data_strip_rows(jobs_data_strip_rows),
@@ -16536,7 +16969,9 @@ module warpmesh_store (
         .push_data_accumulate(jobs_data_accumulate),
         .push_data_relu(jobs_data_relu),
         .push_data_local_only(jobs_data_local_only),
+        .push_data_packs(jobs_data_packs),
         .push_data_ends_strip(jobs_data_ends_strip),
+        .push_data_ends_plane(jobs_data_ends_plane),
         .push_data_ends_job(jobs_data_ends_job),
         .pop_valid(segment_jobs_pop_valid),
         .pop_ready(segment_rows_jobs_ready),
@@ -16546,6 +16981,7 @@ module warpmesh_store (
         .pop_data_scale(segment_jobs_pop_data_scale),
         .pop_data_strips(segment_jobs_pop_data_strips),
         .pop_data_block_step(segment_jobs_pop_data_block_step),
+        .pop_data_repeats(segment_jobs_pop_data_repeats),
         .pop_data_row(segment_jobs_pop_data_row),
         .pop_data_columns(segment_jobs_pop_data_columns),
         .pop_data_strip_rows(segment_jobs_pop_data_strip_rows),
@@ -16561,7 +16997,9 @@ module warpmesh_store (
         .pop_data_accumulate(segment_jobs_pop_data_accumulate),
         .pop_data_relu(segment_jobs_pop_data_relu),
         .pop_data_local_only(segment_jobs_pop_data_local_only),
+        .pop_data_packs(segment_jobs_pop_data_packs),
         .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
+        .pop_data_ends_plane(segment_jobs_pop_data_ends_plane),
         .pop_data_ends_job(segment_jobs_pop_data_ends_job),
         .occupied(segment_jobs_occupied)
     );
@@ -16577,6 +17015,7 @@ module warpmesh_store (
         .rows_data_scale(burst_rows_rows_data_scale),
         .rows_data_strips(burst_rows_rows_data_strips),
         .rows_data_block_step(burst_rows_rows_data_block_step),
+        .rows_data_repeats(burst_rows_rows_data_repeats),
         .rows_data_row(burst_rows_rows_data_row),
         .rows_data_columns(burst_rows_rows_data_columns),
         .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
@@ -16592,7 +17031,9 @@ module warpmesh_store (
         .rows_data_accumulate(burst_rows_rows_data_accumulate),
         .rows_data_relu(burst_rows_rows_data_relu),
         .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_packs(burst_rows_rows_data_packs),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
+        .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
         .rows_data_ends_job(burst_rows_rows_data_ends_job),
         .bursts_valid(splitter_bursts_valid),
         .bursts_ready(splitter_bursts_ready),
@@ -16614,6 +17055,7 @@ module warpmesh_store (
         .rows_data_scale(segment_rows_rows_data_scale),
         .rows_data_strips(segment_rows_rows_data_strips),
         .rows_data_block_step(segment_rows_rows_data_block_step),
+        .rows_data_repeats(segment_rows_rows_data_repeats),
         .rows_data_row(segment_rows_rows_data_row),
         .rows_data_columns(segment_rows_rows_data_columns),
         .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
@@ -16629,7 +17071,9 @@ module warpmesh_store (
         .rows_data_accumulate(segment_rows_rows_data_accumulate),
         .rows_data_relu(segment_rows_rows_data_relu),
         .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_packs(segment_rows_rows_data_packs),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
+        .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
         .rows_data_ends_job(segment_rows_rows_data_ends_job),
         .segments_valid(segmenter_segments_valid),
         .segments_ready(taps_push_ready),
@@ -16637,6 +17081,7 @@ module warpmesh_store (
         .segments_data_row(segmenter_segments_data_row),
         .segments_data_destination(segmenter_segments_data_destination),
         .segments_data_columns(segmenter_segments_data_columns),
+        .segments_data_repeats(segmenter_segments_data_repeats),
         .segments_data_placement_first(segmenter_segments_data_placement_first),
         .segments_data_placement_end(segmenter_segments_data_placement_end),
         .segments_data_placement_settled(segmenter_segments_data_placement_settled),
@@ -16651,7 +17096,10 @@ module warpmesh_store (
         .segments_data_accumulate(segmenter_segments_data_accumulate),
         .segments_data_relu(segmenter_segments_data_relu),
         .segments_data_local_only(segmenter_segments_data_local_only),
+        .segments_data_packs(segmenter_segments_data_packs),
+        .segments_data_ends_row(segmenter_segments_data_ends_row),
         .segments_data_ends_strip(segmenter_segments_data_ends_strip),
+        .segments_data_ends_plane(segmenter_segments_data_ends_plane),
         .segments_data_ends_job(segmenter_segments_data_ends_job)
     );
 
@@ -16666,6 +17114,7 @@ module warpmesh_store (
         .jobs_data_scale(burst_jobs_pop_data_scale),
         .jobs_data_strips(burst_jobs_pop_data_strips),
         .jobs_data_block_step(burst_jobs_pop_data_block_step),
+        .jobs_data_repeats(burst_jobs_pop_data_repeats),
         .jobs_data_row(burst_jobs_pop_data_row),
         .jobs_data_columns(burst_jobs_pop_data_columns),
         .jobs_data_strip_rows(burst_jobs_pop_data_strip_rows),
@@ -16681,7 +17130,9 @@ module warpmesh_store (
         .jobs_data_accumulate(burst_jobs_pop_data_accumulate),
         .jobs_data_relu(burst_jobs_pop_data_relu),
         .jobs_data_local_only(burst_jobs_pop_data_local_only),
+        .jobs_data_packs(burst_jobs_pop_data_packs),
         .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
+        .jobs_data_ends_plane(burst_jobs_pop_data_ends_plane),
         .jobs_data_ends_job(burst_jobs_pop_data_ends_job),
         .rows_valid(burst_rows_rows_valid),
         .rows_ready(splitter_rows_ready),
@@ -16691,6 +17142,7 @@ module warpmesh_store (
         .rows_data_scale(burst_rows_rows_data_scale),
         .rows_data_strips(burst_rows_rows_data_strips),
         .rows_data_block_step(burst_rows_rows_data_block_step),
+        .rows_data_repeats(burst_rows_rows_data_repeats),
         .rows_data_row(burst_rows_rows_data_row),
         .rows_data_columns(burst_rows_rows_data_columns),
         .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
@@ -16706,7 +17158,9 @@ module warpmesh_store (
         .rows_data_accumulate(burst_rows_rows_data_accumulate),
         .rows_data_relu(burst_rows_rows_data_relu),
         .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_packs(burst_rows_rows_data_packs),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
+        .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
         .rows_data_ends_job(burst_rows_rows_data_ends_job)
     );
 
@@ -16721,6 +17175,7 @@ module warpmesh_store (
         .jobs_data_scale(segment_jobs_pop_data_scale),
         .jobs_data_strips(segment_jobs_pop_data_strips),
         .jobs_data_block_step(segment_jobs_pop_data_block_step),
+        .jobs_data_repeats(segment_jobs_pop_data_repeats),
         .jobs_data_row(segment_jobs_pop_data_row),
         .jobs_data_columns(segment_jobs_pop_data_columns),
         .jobs_data_strip_rows(segment_jobs_pop_data_strip_rows),
@@ -16736,7 +17191,9 @@ module warpmesh_store (
         .jobs_data_accumulate(segment_jobs_pop_data_accumulate),
         .jobs_data_relu(segment_jobs_pop_data_relu),
         .jobs_data_local_only(segment_jobs_pop_data_local_only),
+        .jobs_data_packs(segment_jobs_pop_data_packs),
         .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
+        .jobs_data_ends_plane(segment_jobs_pop_data_ends_plane),
         .jobs_data_ends_job(segment_jobs_pop_data_ends_job),
         .rows_valid(segment_rows_rows_valid),
         .rows_ready(segmenter_rows_ready),
@@ -16746,6 +17203,7 @@ module warpmesh_store (
         .rows_data_scale(segment_rows_rows_data_scale),
         .rows_data_strips(segment_rows_rows_data_strips),
         .rows_data_block_step(segment_rows_rows_data_block_step),
+        .rows_data_repeats(segment_rows_rows_data_repeats),
         .rows_data_row(segment_rows_rows_data_row),
         .rows_data_columns(segment_rows_rows_data_columns),
         .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
@@ -16761,7 +17219,9 @@ module warpmesh_store (
         .rows_data_accumulate(segment_rows_rows_data_accumulate),
         .rows_data_relu(segment_rows_rows_data_relu),
         .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_packs(segment_rows_rows_data_packs),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
+        .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
         .rows_data_ends_job(segment_rows_rows_data_ends_job)
     );
 
@@ -16835,6 +17295,7 @@ module warpmesh_store (
         .push_data_segment_row(passing_tap_segment_row),
         .push_data_segment_destination(passing_tap_segment_destination),
         .push_data_segment_columns(passing_tap_segment_columns),
+        .push_data_segment_repeats(passing_tap_segment_repeats),
         .push_data_segment_placement_first(passing_tap_segment_placement_first),
         .push_data_segment_placement_end(passing_tap_segment_placement_end),
         .push_data_segment_placement_settled(passing_tap_segment_placement_settled),
@@ -16849,7 +17310,10 @@ module warpmesh_store (
         .push_data_segment_accumulate(passing_tap_segment_accumulate),
         .push_data_segment_relu(passing_tap_segment_relu),
         .push_data_segment_local_only(passing_tap_segment_local_only),
+        .push_data_segment_packs(passing_tap_segment_packs),
+        .push_data_segment_ends_row(passing_tap_segment_ends_row),
         .push_data_segment_ends_strip(passing_tap_segment_ends_strip),
+        .push_data_segment_ends_plane(passing_tap_segment_ends_plane),
         .push_data_segment_ends_job(passing_tap_segment_ends_job),
         .pop_valid(read_out_pop_valid),
         .pop_ready(read_out_pop_data_segment_local_only ? (may_copy & scratchpad_write_ready) : packer_segments_ready),
@@ -16858,6 +17322,7 @@ module warpmesh_store (
         .pop_data_segment_row(read_out_pop_data_segment_row),
         .pop_data_segment_destination(read_out_pop_data_segment_destination),
         .pop_data_segment_columns(read_out_pop_data_segment_columns),
+        .pop_data_segment_repeats(read_out_pop_data_segment_repeats),
         .pop_data_segment_placement_first(read_out_pop_data_segment_placement_first),
         .pop_data_segment_placement_end(read_out_pop_data_segment_placement_end),
         .pop_data_segment_placement_settled(read_out_pop_data_segment_placement_settled),
@@ -16872,7 +17337,10 @@ module warpmesh_store (
         .pop_data_segment_accumulate(read_out_pop_data_segment_accumulate),
         .pop_data_segment_relu(read_out_pop_data_segment_relu),
         .pop_data_segment_local_only(read_out_pop_data_segment_local_only),
+        .pop_data_segment_packs(read_out_pop_data_segment_packs),
+        .pop_data_segment_ends_row(read_out_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(read_out_pop_data_segment_ends_strip),
+        .pop_data_segment_ends_plane(read_out_pop_data_segment_ends_plane),
         .pop_data_segment_ends_job(read_out_pop_data_segment_ends_job),
         .has_credit(read_out_has_credit),
         .idle(read_out_idle)
@@ -16887,6 +17355,7 @@ module warpmesh_store (
         .push_data_segment_row(segmenter_segments_data_row),
         .push_data_segment_destination(segmenter_segments_data_destination),
         .push_data_segment_columns(segmenter_segments_data_columns),
+        .push_data_segment_repeats(segmenter_segments_data_repeats),
         .push_data_segment_placement_first(segmenter_segments_data_placement_first),
         .push_data_segment_placement_end(segmenter_segments_data_placement_end),
         .push_data_segment_placement_settled(segmenter_segments_data_placement_settled),
@@ -16901,7 +17370,10 @@ module warpmesh_store (
         .push_data_segment_accumulate(segmenter_segments_data_accumulate),
         .push_data_segment_relu(segmenter_segments_data_relu),
         .push_data_segment_local_only(segmenter_segments_data_local_only),
+        .push_data_segment_packs(segmenter_segments_data_packs),
+        .push_data_segment_ends_row(segmenter_segments_data_ends_row),
         .push_data_segment_ends_strip(segmenter_segments_data_ends_strip),
+        .push_data_segment_ends_plane(segmenter_segments_data_ends_plane),
         .push_data_segment_ends_job(segmenter_segments_data_ends_job),
         .push_data_is_padding(1'd0),
         .push_data_is_first(1'd1),
@@ -16912,6 +17384,7 @@ module warpmesh_store (
         .pop_data_segment_row(taps_pop_data_segment_row),
         .pop_data_segment_destination(taps_pop_data_segment_destination),
         .pop_data_segment_columns(taps_pop_data_segment_columns),
+        .pop_data_segment_repeats(taps_pop_data_segment_repeats),
         .pop_data_segment_placement_first(taps_pop_data_segment_placement_first),
         .pop_data_segment_placement_end(taps_pop_data_segment_placement_end),
         .pop_data_segment_placement_settled(taps_pop_data_segment_placement_settled),
@@ -16926,7 +17399,10 @@ module warpmesh_store (
         .pop_data_segment_accumulate(taps_pop_data_segment_accumulate),
         .pop_data_segment_relu(taps_pop_data_segment_relu),
         .pop_data_segment_local_only(taps_pop_data_segment_local_only),
+        .pop_data_segment_packs(taps_pop_data_segment_packs),
+        .pop_data_segment_ends_row(taps_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(taps_pop_data_segment_ends_strip),
+        .pop_data_segment_ends_plane(taps_pop_data_segment_ends_plane),
         .pop_data_segment_ends_job(taps_pop_data_segment_ends_job),
         .pop_data_is_padding(taps_pop_data_is_padding),
         .pop_data_is_first(taps_pop_data_is_first),
@@ -18873,6 +19349,7 @@ module warpmesh (
     wire [31:0] decoder_transfer_scale;
     wire [15:0] decoder_transfer_strips;
     wire [15:0] decoder_transfer_block_step;
+    wire [15:0] decoder_transfer_repeats;
     wire [19:0] decoder_transfer_row;
     wire [19:0] decoder_transfer_columns;
     wire [7:0] decoder_transfer_strip_rows;
@@ -18888,7 +19365,9 @@ module warpmesh (
     wire decoder_transfer_accumulate;
     wire decoder_transfer_relu;
     wire decoder_transfer_local_only;
+    wire decoder_transfer_packs;
     wire decoder_transfer_ends_strip;
+    wire decoder_transfer_ends_plane;
     wire decoder_transfer_ends_job;
     wire [15:0] decoder_product_i;
     wire [15:0] decoder_product_j;
@@ -18918,6 +19397,7 @@ module warpmesh (
     wire decoder_product_output_stationary;
     wire decoder_product_continues;
     wire [4:0] decoder_product_shift;
+    wire decoder_product_more_follow;
     wire tracker_jobs_ready;
     wire tracker_start_load_valid;
     wire [31:0] tracker_start_load_data_address;
@@ -18926,6 +19406,7 @@ module warpmesh (
     wire [31:0] tracker_start_load_data_scale;
     wire [15:0] tracker_start_load_data_strips;
     wire [15:0] tracker_start_load_data_block_step;
+    wire [15:0] tracker_start_load_data_repeats;
     wire [19:0] tracker_start_load_data_row;
     wire [19:0] tracker_start_load_data_columns;
     wire [7:0] tracker_start_load_data_strip_rows;
@@ -18941,7 +19422,9 @@ module warpmesh (
     wire tracker_start_load_data_accumulate;
     wire tracker_start_load_data_relu;
     wire tracker_start_load_data_local_only;
+    wire tracker_start_load_data_packs;
     wire tracker_start_load_data_ends_strip;
+    wire tracker_start_load_data_ends_plane;
     wire tracker_start_load_data_ends_job;
     wire [7:0] tracker_load_jobs;
     wire tracker_load_running;
@@ -18975,6 +19458,7 @@ module warpmesh (
     wire tracker_start_execute_data_output_stationary;
     wire tracker_start_execute_data_continues;
     wire [4:0] tracker_start_execute_data_shift;
+    wire tracker_start_execute_data_more_follow;
     wire [7:0] tracker_execute_jobs;
     wire tracker_execute_running;
     wire tracker_execute_blocked;
@@ -18985,6 +19469,7 @@ module warpmesh (
     wire [31:0] tracker_start_store_data_scale;
     wire [15:0] tracker_start_store_data_strips;
     wire [15:0] tracker_start_store_data_block_step;
+    wire [15:0] tracker_start_store_data_repeats;
     wire [19:0] tracker_start_store_data_row;
     wire [19:0] tracker_start_store_data_columns;
     wire [7:0] tracker_start_store_data_strip_rows;
@@ -19000,7 +19485,9 @@ module warpmesh (
     wire tracker_start_store_data_accumulate;
     wire tracker_start_store_data_relu;
     wire tracker_start_store_data_local_only;
+    wire tracker_start_store_data_packs;
     wire tracker_start_store_data_ends_strip;
+    wire tracker_start_store_data_ends_plane;
     wire tracker_start_store_data_ends_job;
     wire [7:0] tracker_store_jobs;
     wire tracker_store_running;
@@ -19426,6 +19913,7 @@ module warpmesh (
         .transfer_scale(decoder_transfer_scale),
         .transfer_strips(decoder_transfer_strips),
         .transfer_block_step(decoder_transfer_block_step),
+        .transfer_repeats(decoder_transfer_repeats),
         .transfer_row(decoder_transfer_row),
         .transfer_columns(decoder_transfer_columns),
         .transfer_strip_rows(decoder_transfer_strip_rows),
@@ -19441,74 +19929,9 @@ module warpmesh (
         .transfer_accumulate(decoder_transfer_accumulate),
         .transfer_relu(decoder_transfer_relu),
         .transfer_local_only(decoder_transfer_local_only),
+        .transfer_packs(decoder_transfer_packs),
         .transfer_ends_strip(decoder_transfer_ends_strip),
-        .transfer_ends_job(decoder_transfer_ends_job),
-        .product_i(decoder_product_i),
-        .product_j(decoder_product_j),
-        .product_k(decoder_product_k),
-        .product_a_step(decoder_product_a_step),
-        .product_c_step(decoder_product_c_step),
-        .product_a_rows(decoder_product_a_rows),
-        .product_a_columns(decoder_product_a_columns),
-        .product_b_rows(decoder_product_b_rows),
-        .product_b_columns(decoder_product_b_columns),
-        .product_d_rows(decoder_product_d_rows),
-        .product_d_columns(decoder_product_d_columns),
-        .product_c_rows(decoder_product_c_rows),
-        .product_c_columns(decoder_product_c_columns),
-        .product_a_row(decoder_product_a_row),
-        .product_b_row(decoder_product_b_row),
-        .product_d_row(decoder_product_d_row),
-        .product_c_row(decoder_product_c_row),
-        .product_a_by_column(decoder_product_a_by_column),
-        .product_b_by_column(decoder_product_b_by_column),
-        .product_transpose_a(decoder_product_transpose_a),
-        .product_transpose_b(decoder_product_transpose_b),
-        .product_loads_weights(decoder_product_loads_weights),
-        .product_accumulate(decoder_product_accumulate),
-        .product_to_scratchpad(decoder_product_to_scratchpad),
-        .product_relu(decoder_product_relu),
-        .product_output_stationary(decoder_product_output_stationary),
-        .product_continues(decoder_product_continues),
-        .product_shift(decoder_product_shift)
-    );
-
-    warpmesh_tracker tracker (
-        .clk(clk),
-        .rst(rst),
-        .jobs_valid(decoder_jobs_valid),
-        .jobs_ready(tracker_jobs_ready),
-        .jobs_data_write_first(decoder_jobs_data_write_first),
-        .jobs_data_write_end(decoder_jobs_data_write_end),
-        .jobs_data_a_first(decoder_jobs_data_a_first),
-        .jobs_data_a_end(decoder_jobs_data_a_end),
-        .jobs_data_b_first(decoder_jobs_data_b_first),
-        .jobs_data_b_end(decoder_jobs_data_b_end),
-        .jobs_data_d_first(decoder_jobs_data_d_first),
-        .jobs_data_d_end(decoder_jobs_data_d_end),
-        .jobs_data_queue(decoder_jobs_data_queue),
-        .transfer_address(decoder_transfer_address),
-        .transfer_row_stride(decoder_transfer_row_stride),
-        .transfer_strip_stride(decoder_transfer_strip_stride),
-        .transfer_scale(decoder_transfer_scale),
-        .transfer_strips(decoder_transfer_strips),
-        .transfer_block_step(decoder_transfer_block_step),
-        .transfer_row(decoder_transfer_row),
-        .transfer_columns(decoder_transfer_columns),
-        .transfer_strip_rows(decoder_transfer_strip_rows),
-        .transfer_last_strip_rows(decoder_transfer_last_strip_rows),
-        .transfer_pooling_image_rows(decoder_transfer_pooling_image_rows),
-        .transfer_pooling_image_columns(decoder_transfer_pooling_image_columns),
-        .transfer_pooling_size(decoder_transfer_pooling_size),
-        .transfer_pooling_stride(decoder_transfer_pooling_stride),
-        .transfer_pooling_upper_pad(decoder_transfer_pooling_upper_pad),
-        .transfer_pooling_left_pad(decoder_transfer_pooling_left_pad),
-        .transfer_accumulator(decoder_transfer_accumulator),
-        .transfer_wide(decoder_transfer_wide),
-        .transfer_accumulate(decoder_transfer_accumulate),
-        .transfer_relu(decoder_transfer_relu),
-        .transfer_local_only(decoder_transfer_local_only),
-        .transfer_ends_strip(decoder_transfer_ends_strip),
+        .transfer_ends_plane(decoder_transfer_ends_plane),
         .transfer_ends_job(decoder_transfer_ends_job),
         .product_i(decoder_product_i),
         .product_j(decoder_product_j),
@@ -19538,6 +19961,78 @@ module warpmesh (
         .product_output_stationary(decoder_product_output_stationary),
         .product_continues(decoder_product_continues),
         .product_shift(decoder_product_shift),
+        .product_more_follow(decoder_product_more_follow)
+    );
+
+    warpmesh_tracker tracker (
+        .clk(clk),
+        .rst(rst),
+        .jobs_valid(decoder_jobs_valid),
+        .jobs_ready(tracker_jobs_ready),
+        .jobs_data_write_first(decoder_jobs_data_write_first),
+        .jobs_data_write_end(decoder_jobs_data_write_end),
+        .jobs_data_a_first(decoder_jobs_data_a_first),
+        .jobs_data_a_end(decoder_jobs_data_a_end),
+        .jobs_data_b_first(decoder_jobs_data_b_first),
+        .jobs_data_b_end(decoder_jobs_data_b_end),
+        .jobs_data_d_first(decoder_jobs_data_d_first),
+        .jobs_data_d_end(decoder_jobs_data_d_end),
+        .jobs_data_queue(decoder_jobs_data_queue),
+        .transfer_address(decoder_transfer_address),
+        .transfer_row_stride(decoder_transfer_row_stride),
+        .transfer_strip_stride(decoder_transfer_strip_stride),
+        .transfer_scale(decoder_transfer_scale),
+        .transfer_strips(decoder_transfer_strips),
+        .transfer_block_step(decoder_transfer_block_step),
+        .transfer_repeats(decoder_transfer_repeats),
+        .transfer_row(decoder_transfer_row),
+        .transfer_columns(decoder_transfer_columns),
+        .transfer_strip_rows(decoder_transfer_strip_rows),
+        .transfer_last_strip_rows(decoder_transfer_last_strip_rows),
+        .transfer_pooling_image_rows(decoder_transfer_pooling_image_rows),
+        .transfer_pooling_image_columns(decoder_transfer_pooling_image_columns),
+        .transfer_pooling_size(decoder_transfer_pooling_size),
+        .transfer_pooling_stride(decoder_transfer_pooling_stride),
+        .transfer_pooling_upper_pad(decoder_transfer_pooling_upper_pad),
+        .transfer_pooling_left_pad(decoder_transfer_pooling_left_pad),
+        .transfer_accumulator(decoder_transfer_accumulator),
+        .transfer_wide(decoder_transfer_wide),
+        .transfer_accumulate(decoder_transfer_accumulate),
+        .transfer_relu(decoder_transfer_relu),
+        .transfer_local_only(decoder_transfer_local_only),
+        .transfer_packs(decoder_transfer_packs),
+        .transfer_ends_strip(decoder_transfer_ends_strip),
+        .transfer_ends_plane(decoder_transfer_ends_plane),
+        .transfer_ends_job(decoder_transfer_ends_job),
+        .product_i(decoder_product_i),
+        .product_j(decoder_product_j),
+        .product_k(decoder_product_k),
+        .product_a_step(decoder_product_a_step),
+        .product_c_step(decoder_product_c_step),
+        .product_a_rows(decoder_product_a_rows),
+        .product_a_columns(decoder_product_a_columns),
+        .product_b_rows(decoder_product_b_rows),
+        .product_b_columns(decoder_product_b_columns),
+        .product_d_rows(decoder_product_d_rows),
+        .product_d_columns(decoder_product_d_columns),
+        .product_c_rows(decoder_product_c_rows),
+        .product_c_columns(decoder_product_c_columns),
+        .product_a_row(decoder_product_a_row),
+        .product_b_row(decoder_product_b_row),
+        .product_d_row(decoder_product_d_row),
+        .product_c_row(decoder_product_c_row),
+        .product_a_by_column(decoder_product_a_by_column),
+        .product_b_by_column(decoder_product_b_by_column),
+        .product_transpose_a(decoder_product_transpose_a),
+        .product_transpose_b(decoder_product_transpose_b),
+        .product_loads_weights(decoder_product_loads_weights),
+        .product_accumulate(decoder_product_accumulate),
+        .product_to_scratchpad(decoder_product_to_scratchpad),
+        .product_relu(decoder_product_relu),
+        .product_output_stationary(decoder_product_output_stationary),
+        .product_continues(decoder_product_continues),
+        .product_shift(decoder_product_shift),
+        .product_more_follow(decoder_product_more_follow),
         .start_load_valid(tracker_start_load_valid),
         .start_load_ready(load_jobs_ready),
         .start_load_data_address(tracker_start_load_data_address),
@@ -19546,6 +20041,7 @@ module warpmesh (
         .start_load_data_scale(tracker_start_load_data_scale),
         .start_load_data_strips(tracker_start_load_data_strips),
         .start_load_data_block_step(tracker_start_load_data_block_step),
+        .start_load_data_repeats(tracker_start_load_data_repeats),
         .start_load_data_row(tracker_start_load_data_row),
         .start_load_data_columns(tracker_start_load_data_columns),
         .start_load_data_strip_rows(tracker_start_load_data_strip_rows),
@@ -19561,7 +20057,9 @@ module warpmesh (
         .start_load_data_accumulate(tracker_start_load_data_accumulate),
         .start_load_data_relu(tracker_start_load_data_relu),
         .start_load_data_local_only(tracker_start_load_data_local_only),
+        .start_load_data_packs(tracker_start_load_data_packs),
         .start_load_data_ends_strip(tracker_start_load_data_ends_strip),
+        .start_load_data_ends_plane(tracker_start_load_data_ends_plane),
         .start_load_data_ends_job(tracker_start_load_data_ends_job),
         .load_done(load_done),
         .load_jobs(tracker_load_jobs),
@@ -19597,6 +20095,7 @@ module warpmesh (
         .start_execute_data_output_stationary(tracker_start_execute_data_output_stationary),
         .start_execute_data_continues(tracker_start_execute_data_continues),
         .start_execute_data_shift(tracker_start_execute_data_shift),
+        .start_execute_data_more_follow(tracker_start_execute_data_more_follow),
         .execute_done(execute_done),
         .execute_jobs(tracker_execute_jobs),
         .execute_running(tracker_execute_running),
@@ -19609,6 +20108,7 @@ module warpmesh (
         .start_store_data_scale(tracker_start_store_data_scale),
         .start_store_data_strips(tracker_start_store_data_strips),
         .start_store_data_block_step(tracker_start_store_data_block_step),
+        .start_store_data_repeats(tracker_start_store_data_repeats),
         .start_store_data_row(tracker_start_store_data_row),
         .start_store_data_columns(tracker_start_store_data_columns),
         .start_store_data_strip_rows(tracker_start_store_data_strip_rows),
@@ -19624,7 +20124,9 @@ module warpmesh (
         .start_store_data_accumulate(tracker_start_store_data_accumulate),
         .start_store_data_relu(tracker_start_store_data_relu),
         .start_store_data_local_only(tracker_start_store_data_local_only),
+        .start_store_data_packs(tracker_start_store_data_packs),
         .start_store_data_ends_strip(tracker_start_store_data_ends_strip),
+        .start_store_data_ends_plane(tracker_start_store_data_ends_plane),
         .start_store_data_ends_job(tracker_start_store_data_ends_job),
         .store_done(store_done),
         .store_jobs(tracker_store_jobs),
@@ -19654,6 +20156,7 @@ module warpmesh (
         .jobs_data_scale(tracker_start_load_data_scale),
         .jobs_data_strips(tracker_start_load_data_strips),
         .jobs_data_block_step(tracker_start_load_data_block_step),
+        .jobs_data_repeats(tracker_start_load_data_repeats),
         .jobs_data_row(tracker_start_load_data_row),
         .jobs_data_columns(tracker_start_load_data_columns),
         .jobs_data_strip_rows(tracker_start_load_data_strip_rows),
@@ -19669,7 +20172,9 @@ module warpmesh (
         .jobs_data_accumulate(tracker_start_load_data_accumulate),
         .jobs_data_relu(tracker_start_load_data_relu),
         .jobs_data_local_only(tracker_start_load_data_local_only),
+        .jobs_data_packs(tracker_start_load_data_packs),
         .jobs_data_ends_strip(tracker_start_load_data_ends_strip),
+        .jobs_data_ends_plane(tracker_start_load_data_ends_plane),
         .jobs_data_ends_job(tracker_start_load_data_ends_job),
         .m_axi_arid(load_m_axi_arid),
         .m_axi_araddr(load_m_axi_araddr),
@@ -19736,6 +20241,7 @@ module warpmesh (
         .jobs_data_output_stationary(tracker_start_execute_data_output_stationary),
         .jobs_data_continues(tracker_start_execute_data_continues),
         .jobs_data_shift(tracker_start_execute_data_shift),
+        .jobs_data_more_follow(tracker_start_execute_data_more_follow),
         .feeds(execute_feeds),
         .is_due(execute_is_due),
         .read_a_valid(execute_read_a_valid),
@@ -19775,6 +20281,7 @@ module warpmesh (
         .jobs_data_scale(tracker_start_store_data_scale),
         .jobs_data_strips(tracker_start_store_data_strips),
         .jobs_data_block_step(tracker_start_store_data_block_step),
+        .jobs_data_repeats(tracker_start_store_data_repeats),
         .jobs_data_row(tracker_start_store_data_row),
         .jobs_data_columns(tracker_start_store_data_columns),
         .jobs_data_strip_rows(tracker_start_store_data_strip_rows),
@@ -19790,7 +20297,9 @@ module warpmesh (
         .jobs_data_accumulate(tracker_start_store_data_accumulate),
         .jobs_data_relu(tracker_start_store_data_relu),
         .jobs_data_local_only(tracker_start_store_data_local_only),
+        .jobs_data_packs(tracker_start_store_data_packs),
         .jobs_data_ends_strip(tracker_start_store_data_ends_strip),
+        .jobs_data_ends_plane(tracker_start_store_data_ends_plane),
         .jobs_data_ends_job(tracker_start_store_data_ends_job),
         .m_axi_awid(store_m_axi_awid),
         .m_axi_awaddr(store_m_axi_awaddr),

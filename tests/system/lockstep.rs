@@ -114,7 +114,7 @@ fn a_setting_that_the_unit_lacks_refuses_the_command_that_would_apply_it() {
     let double_loads = "gemmini_extended_config_ld(0, 2) gemmini_extended3_config_ld(0, 2, false, 2)";
     for (setting, command, cause) in [
         (os, product.into(), "has only weight-stationary"),
-        (os, "gemmini_tile_compute(0, 15, 0, false);".into(), "LOOP_WS needs the weight-stationary"),
+        (os, "gemmini_tile_compute(0, 15, 0, false);".into(), "a loop needs the weight-stationary"),
         (double_loads, "gemmini_mvin(x, 0)".into(), "does not scale loads"),
         (double_loads, format!("gemmini_mvin(x, {sums})"), "scales a bias"),
         (double_loads, bias_loop.into(), "scales a bias"),

@@ -174,6 +174,7 @@ impl Config {
             (identity::FULL_WIDTH_STORE, features.full_width_store.into()),
             (identity::POOLING, features.pooling.into()),
             (identity::COUNTERS, features.counters.into()),
+            (identity::CONVOLUTION, features.convolution.into()),
         ];
         fields.iter().fold(0, |word, (field, value)| word | field.put((*value).into()) as u32)
     }

@@ -21,4 +21,7 @@ pub struct Features {
     pub pooling: bool,
     /// The COUNTER command.
     pub counters: bool,
+    /// LOOP_CONV_WS, and load `repeats` above 1. A report from before this was a setting ran without it.
+    #[serde(default)]
+    pub convolution: bool,
 }

@@ -73,7 +73,7 @@ crate::field::field_groups! {
         SHRUNK = rs1(2, 2);
         /// Which state is written: 0, 1 or 2.
         STATE = rs1(4, 3);
-        /// Above 1 only for convolutions, which are not supported.
+        /// An MVIN writes this many copies, each a row lower and beside the last. 0 means 1.
         REPEATS = rs1(15, 8);
         /// Local rows between successive groups of DIM columns.
         BLOCK_STEP = rs1(31, 16);
@@ -203,10 +203,131 @@ crate::field::field_groups! {
 
     /// The loop commands that set two values: addresses, strides in elements, or scratchpad rows.
     loop_pair {
-        /// The value for A or D.
+        /// The value for A or D, or a convolution's weights or bias.
         FIRST = rs1(31, 0);
-        /// The value for B or C.
+        /// The value for B or C, or a convolution's output or input.
         SECOND = rs2(31, 0);
+    }
+
+    /// LOOP_CONV_WS.
+    loop_conv {
+        /// The sums start from zeros, and the bias address is not read.
+        NO_BIAS = rs1(0, 0);
+        /// `wrot180`: the kernel is turned by 180 degrees.
+        ROTATE_WEIGHTS = rs1(1, 1);
+        /// The output is laid out (row, column, image, channel).
+        OUTPUT_1203 = rs1(2, 2);
+        /// The weights are laid out (input channel, row, column, output channel).
+        WEIGHTS_1203 = rs1(3, 3);
+        /// The weights are laid out (row, column, output channel, input channel).
+        WEIGHTS_0132 = rs1(4, 4);
+        /// The input is laid out (channel, row, column, image).
+        INPUT_3120 = rs1(5, 5);
+        /// `dw`: the weights are one channel's own kernel.
+        DEPTHWISE = rs1(6, 6);
+        /// Ignored: the unit packs as many taps into a row as fit.
+        PIXELS_PER_ROW = rs1(15, 8);
+        /// 1 or 2: the weights end that half of the scratchpad. With 0, loops take the halves in turn.
+        B_ID = rs1(17, 16);
+        /// Likewise, the half that the input starts.
+        A_ID = rs1(19, 18);
+        /// The store does not pool.
+        NO_POOL = rs2(0, 0);
+        /// A 1 × 1 kernel has stride 2, so only even rows and columns of the input are kept on chip.
+        DOWNSAMPLE = rs2(1, 1);
+        /// There is a zero between neighbouring pixels of the input.
+        INPUT_DILATED = rs2(2, 2);
+        /// That of a store that pools.
+        ACTIVATION = rs2(4, 3);
+    }
+
+    /// LOOP_CONV_WS_CONFIG_1. Like the other sizes of whole tensors, these only form addresses.
+    conv_1 {
+        /// Images in the tensors.
+        BATCH_SIZE = rs1(15, 0);
+        /// Height of the input.
+        IN_ROW_DIM = rs1(31, 16);
+        /// Channels of the input.
+        IN_CHANNELS = rs1(47, 32);
+        /// Channels of the output.
+        OUT_CHANNELS = rs1(63, 48);
+        /// Height of the output.
+        OUT_ROW_DIM = rs2(15, 0);
+        /// Height of the pooled output.
+        POOL_OUT_ROW_DIM = rs2(31, 16);
+        /// Width of the output.
+        OUT_COL_DIM = rs2(47, 32);
+        /// Input pixels from one output pixel to the next.
+        STRIDE = rs2(55, 48);
+        /// Ignored: the tile's own pads say it.
+        PADDING = rs2(63, 56);
+    }
+
+    /// LOOP_CONV_WS_CONFIG_2.
+    conv_2 {
+        /// Ignored: the tile's own pads say it.
+        POOL_PADDING = rs1(7, 0);
+        /// Pixels between pooling windows.
+        POOL_STRIDE = rs1(15, 8);
+        /// Side of a pooling window.
+        POOL_SIZE = rs1(31, 16);
+        /// Width of the pooled output.
+        POOL_OUT_COL_DIM = rs1(47, 32);
+        /// Side of the whole kernel.
+        KERNEL_DIM = rs1(63, 48);
+        /// Output channels of the tile.
+        POCHS = rs2(15, 0);
+        /// Width of the tile, pooled.
+        POCOLS = rs2(31, 16);
+        /// Height of the tile, pooled.
+        POROWS = rs2(47, 32);
+        /// Images in the tile.
+        BATCHES = rs2(63, 48);
+    }
+
+    /// LOOP_CONV_WS_CONFIG_3.
+    conv_3 {
+        /// Columns of zeros at the left of the tile's input window.
+        LPAD = rs1(15, 0);
+        /// Input channels that the tile sums over.
+        KCHS = rs1(31, 16);
+        /// Columns of the kernel that it sums over.
+        KCOLS = rs1(47, 32);
+        /// Rows of the kernel that it sums over.
+        KROWS = rs1(63, 48);
+        /// Width of the input.
+        IN_COL_DIM = rs2(15, 0);
+        /// Columns of zeros left of the tile, for pooling.
+        PLPAD = rs2(23, 16);
+        /// Rows of zeros at the bottom of the window.
+        DPAD = rs2(31, 24);
+        /// Rows of zeros at its top.
+        UPAD = rs2(47, 32);
+        /// Columns of zeros at its right.
+        RPAD = rs2(63, 48);
+    }
+
+    /// LOOP_CONV_WS_CONFIG_4. CONFIG_5 is a [`super::loop_pair`] of the weights and the output, and CONFIG_6 one of the
+    /// bias and the input.
+    conv_4 {
+        /// Input pixels from one tap to the next.
+        KERNEL_DILATION = rs1(9, 0);
+        /// Ignored: whatever lies below the tile pools as zeros.
+        PDPAD = rs1(20, 10);
+        /// Rows of zeros above the tile, for pooling.
+        PUPAD = rs1(31, 21);
+        /// Ignored: whatever lies right of the tile pools as zeros.
+        PRPAD = rs1(47, 32);
+        /// Height of the tile, before pooling.
+        OROWS = rs1(63, 48);
+        /// Width of the tile, before pooling.
+        OCOLS = rs2(15, 0);
+        /// Elements between pixels of the output.
+        OUT_STRIDE = rs2(31, 16);
+        /// Elements between the weights of two input channels.
+        WEIGHT_STRIDE = rs2(47, 32);
+        /// Elements between pixels of the input.
+        IN_STRIDE = rs2(63, 48);
     }
 
     /// COUNTER.
@@ -321,6 +442,8 @@ crate::field::field_groups! {
         POOLING = bits(22, 22);
         /// The feature `counters`.
         COUNTERS = bits(23, 23);
+        /// The feature `convolution`.
+        CONVOLUTION = bits(24, 24);
     }
 
     /// The INTERRUPTS register. `irq` is high while an enabled condition holds.

@@ -24,6 +24,7 @@ impl Default for Config {
                 full_width_store: true,
                 pooling: false,
                 counters: false,
+                convolution: false,
             },
             clusters: 1,
             cores: 4,
@@ -72,7 +73,13 @@ impl Config {
                 dim: 16,
                 scratchpad_kib: 256,
                 accumulator_kib: 64,
-                features: Features { output_stationary: true, pooling: true, counters: true, ..virgo.features },
+                features: Features {
+                    output_stationary: true,
+                    pooling: true,
+                    counters: true,
+                    convolution: true,
+                    ..virgo.features
+                },
                 ..int8
             },
             "fpga-small" => Self { axi_bytes: 16, features: v2_features, ..int8 },

@@ -28,7 +28,7 @@ violations! {
     1 UnknownCommand: "no command has this number",
     2 UnknownCiscWord: "this CISC version has no such opcode, or the word names another unit",
     3 Normalization: "normalisation (LayerNorm, iGELU, softmax) is not supported",
-    4 Convolution: "the convolution loop and load `repeats` above 1 are not supported",
+    4 Convolution: "this configuration has no convolution loop, and no load `repeats` above 1",
     5 NoTransposer: "a transpose is set, but this configuration has no transposer",
     6 NoPooling: "`pool_stride` is set, but this configuration has no pooling",
     7 NoCounters: "this configuration has no counters",
@@ -55,13 +55,18 @@ violations! {
     28 LoopDoesNotFit: "the loop's tiles do not fit in the scratchpad or accumulator",
     29 LoopOverlap: "the loop loads A and B into the same scratchpad rows",
     30 LoopElementWidth: "`low_D` or `resadd` disagrees with `shrunk` in the load state",
-    31 LoopDataflow: "LOOP_WS needs the weight-stationary dataflow",
+    31 LoopDataflow: "a loop needs the weight-stationary dataflow",
     32 BusRead: "main memory answered a read with an error",
     33 BusWrite: "main memory answered a write with an error",
     34 NoOutputStationary: "the dataflow is output-stationary, but this configuration has only weight-stationary",
     35 NoLoadScale: "the load's scale is not 1, but this configuration does not scale loads",
     36 NoBiasScale: "the load's scale is not 1, but only an fp32 unit scales a bias of accumulator width",
     37 NoStoreScale: "the store's scale is not 1, but this configuration does not scale stores",
+    38 LoadRepeats: "with `repeats` above 1, a load must be an MVIN to the scratchpad whose copies fit in one row",
+    39 ConvolutionSize: "a side of the convolution's tile or kernel, its `stride` or its `kernel_dilation` is zero",
+    40 ConvolutionFlags: "the convolution's transposes, `dw`, `input_dilated` or `downsample` clash with other fields",
+    41 ConvolutionPooling: "the convolution's pooling has a size of zero or one too large, or a transposed output",
+    42 PreloadWaits: "a convolution cannot come between a PRELOAD and its COMPUTE",
 }
 
 impl Violation {

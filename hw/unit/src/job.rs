@@ -3,6 +3,10 @@
 //! Their widths are the largest that any configuration needs; synthesis drops the bits that one does not use.
 
 use rust_hdl::prelude::*;
+use warpmesh_hdl::Layout;
+use warpmesh_isa::Config;
+
+use crate::record::extended_layout;
 
 /// A row of local memory, or a number of rows or columns.
 pub type Row = Bits<20>;
@@ -64,6 +68,8 @@ pub struct Transfer {
     pub strips: Bits<16>,
     /// Local rows from one block of a strip to the next.
     pub block_step: Bits<16>,
+    /// A load writes each local row this many more times, each time a row lower.
+    pub repeats: Bits<16>,
     pub row: Row,
     pub columns: Row,
     /// Matrix rows in each strip but the last.
@@ -78,8 +84,12 @@ pub struct Transfer {
     pub relu: Bit,
     /// Main memory takes no part: a load writes zeros, and a store is a copy to the scratchpad.
     pub local_only: Bit,
+    /// A load puts the earlier rows of the strip beside each row. Of a row: there are such.
+    pub packs: Bit,
     /// Of a row: it ends its strip.
     pub ends_strip: Bit,
+    /// Of a row: it ends a plane of an [`Image`].
+    pub ends_plane: Bit,
     /// Of a row: it ends the job.
     pub ends_job: Bit,
 }
@@ -132,4 +142,72 @@ pub struct Product {
     /// Output-stationary: the sums start from the last product's, not from D.
     pub continues: Bit,
     pub shift: Bits<5>,
+    /// It is one block of a [`Convolution`], and not the last.
+    pub more_follow: Bit,
+}
+
+/// What makes a [`Transfer`] a convolution's: planes of lines of pixels. A line is a strip and a pixel a matrix row,
+/// with those strides, but they follow each other in local memory with no regard to blocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Image {
+    pub plane_stride: Word,
+    /// Local rows from one plane to the next.
+    pub plane_rows: Row,
+    pub planes: Row,
+    pub lines: Row,
+    pub pixels: Row,
+    /// A load takes this many lines and pixels from main memory. The others are zeros.
+    pub real_lines: Row,
+    pub real_pixels: Row,
+    /// How many of those others come first.
+    pub lines_before: Bits<16>,
+    pub pixels_before: Bits<16>,
+    pub is_present: Bit,
+}
+
+/// What makes a [`Product`] a convolution: the extents of seven nested loops, and the local rows by which the input
+/// (A), the weights (B) and the sums (C) move along each. Those rows wrap, so a step may be negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Convolution {
+    pub outputs: Bits<16>,
+    pub kernel_rows: Bits<16>,
+    /// A row of the kernel, and the part of it that one block of weights holds: in taps, or if it `packs`, in weights.
+    pub kernel_line: Row,
+    pub kernel_part: Count,
+    pub channels: Bits<16>,
+    pub images: Bits<16>,
+    pub lines: Bits<16>,
+    pub pixels: Bits<16>,
+    pub a_along_kernel_rows: Row,
+    pub a_along_kernel_line: Row,
+    pub a_along_channels: Row,
+    pub a_along_images: Row,
+    pub a_along_lines: Row,
+    pub a_along_pixels: Row,
+    pub b_along_outputs: Row,
+    pub b_along_kernel_rows: Row,
+    pub b_along_kernel_line: Row,
+    pub b_along_channels: Row,
+    pub c_along_outputs: Row,
+    pub c_along_images: Row,
+    /// A row of the input holds the pixels of several taps.
+    pub packs: Bit,
+    /// The input is dilated, so a tap reaches every other line and pixel of the output.
+    pub is_dilated: Bit,
+    /// The first tap reaches the odd lines, or the odd pixels.
+    pub odd_lines: Bit,
+    pub odd_pixels: Bit,
+    /// Each further tap reaches those that the last did not.
+    pub alternates: Bit,
+    pub is_present: Bit,
+}
+
+/// The type of a load's or a store's job. Only a unit with convolutions has its field `image`.
+pub fn transfer_layout(config: &Config) -> Layout {
+    extended_layout::<Transfer, Image>(config.features.convolution.then_some("image"))
+}
+
+/// The type of the array's job. Only a unit with convolutions has its field `convolution`.
+pub fn product_layout(config: &Config) -> Layout {
+    extended_layout::<Product, Convolution>(config.features.convolution.then_some("convolution"))
 }

@@ -27,6 +27,7 @@ extern crate warpmesh_derive;
 mod activity;
 #[doc(hidden)]
 pub mod arith;
+mod axis;
 #[doc(hidden)]
 pub mod blocks;
 mod command;
@@ -44,6 +45,7 @@ mod memory;
 pub mod mesh;
 mod probes;
 mod queue;
+mod record;
 mod shape;
 mod sideband;
 mod stream;

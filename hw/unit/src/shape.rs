@@ -44,6 +44,7 @@ pub struct Shape {
     pub has_full_width_store: Constant<Bit>,
     pub has_pooling: Constant<Bit>,
     pub has_counters: Constant<Bit>,
+    pub has_convolution: Constant<Bit>,
 }
 
 impl Shape {
@@ -77,6 +78,7 @@ impl Shape {
             has_full_width_store: Constant::new(features.full_width_store),
             has_pooling: Constant::new(features.pooling),
             has_counters: Constant::new(features.counters),
+            has_convolution: Constant::new(features.convolution),
         }
     }
 }

@@ -107,7 +107,7 @@ impl Settings {
 
 impl Config {
     /// The settings that shape the Verilog. The others belong to the cores and to main memory.
-    pub const HARDWARE_SETTINGS: [&str; 16] = [
+    pub const HARDWARE_SETTINGS: [&str; 17] = [
         "dim",
         "element",
         "scratchpad_kib",
@@ -124,6 +124,7 @@ impl Config {
         "full_width_store",
         "pooling",
         "counters",
+        "convolution",
     ];
 
     /// Whether `key` is the name of a setting.

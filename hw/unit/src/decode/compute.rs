@@ -72,6 +72,7 @@ pub struct ComputeDecoder {
     pub dataflow_changes: Signal<In, Bit>,
     /// A loop that multiplies is leaving the queue.
     pub loop_computes: Signal<In, Bit>,
+    pub preload_waits: Signal<Out, Bit>,
     pub selected: Signal<Out, Bit>,
     pub violation: Signal<Out, Cause>,
     pub product: Signal<Out, Product>,
@@ -124,6 +125,7 @@ impl control::Section<Extents> for ComputeDecoder {
     fn update(&mut self) {
         dff_setup!(self, clk, preload, has_preload, can_continue, early_violation, a_lines, b_lines, d_lines, c_lines);
         dff_setup!(self, clk, a_row, b_row, d_row, c_row, a_end, b_end, d_end, c_end);
+        self.preload_waits.next = self.has_preload.q.val();
         self.mode.next = self.current.execute.val();
         self.output_stationary.next = self.shape.has_output_stationary.val() && self.mode.val().output_stationary;
         self.preloaded.next = self.head.number.val() == Opcode::ComputePreloaded.to_bits();

@@ -25,6 +25,8 @@ pub struct Dispatcher {
     pub head_applies: Signal<Out, Bit>,
     /// The command makes jobs.
     pub selected: Signal<In, Bit>,
+    /// Its decoder needs more than the usual time, and is not ready to count those cycles yet.
+    pub is_planning: Signal<In, Bit>,
     pub job_violation: Signal<In, Cause>,
     pub config_violation: Signal<In, Cause>,
     pub stage_is_skipped: Signal<In, Bit>,
@@ -65,7 +67,8 @@ impl Logic for Dispatcher {
             }
         } else if self.head_number.val() > Opcode::LoopSpadC.to_bits() {
             self.cause.next = Violation::UnknownCommand.to_bits();
-        } else if self.head_number.val() >= Opcode::LoopConv.to_bits()
+        } else if !self.shape.has_convolution.val()
+            && self.head_number.val() >= Opcode::LoopConv.to_bits()
             && self.head_number.val() <= Opcode::LoopConvConfig6.to_bits()
         {
             self.cause.next = Violation::Convolution.to_bits();
@@ -88,7 +91,7 @@ impl Logic for Dispatcher {
                 self.age.d.next = 0.into();
                 self.leaves.d.next = true;
             }
-        } else if self.commands.valid.val() && !self.leaves.q.val() {
+        } else if self.commands.valid.val() && !self.leaves.q.val() && !self.is_planning.val() {
             if self.selected.val() {
                 self.age.d.next = self.age.q.val() + 1;
             } else {

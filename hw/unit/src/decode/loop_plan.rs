@@ -157,7 +157,13 @@ impl control::Section<Checks> for LoopPlanner {
         self.violation.next = 0.into();
         if self.selected.val() {
             // Any other rule that is broken takes the place of these.
-            if self.loads_d.q.val() && self.d_is_wide.val() && self.current.load_2.val().refuses_sums {
+            if self.shape.has_convolution.val()
+                && ((self.loads_a.q.val() && self.current.load_0.val().repeats.any())
+                    || (self.loads_b.q.val() && self.current.load_1.val().repeats.any())
+                    || (self.loads_d.q.val() && self.current.load_2.val().repeats.any()))
+            {
+                self.violation.next = Violation::LoadRepeats.to_bits();
+            } else if self.loads_d.q.val() && self.d_is_wide.val() && self.current.load_2.val().refuses_sums {
                 self.violation.next = Violation::NoBiasScale.to_bits();
             } else if (self.loads_d.q.val() && !self.d_is_wide.val() && self.current.load_2.val().refuses_elements)
                 || (self.loads_a.q.val() && self.current.load_0.val().refuses_elements)

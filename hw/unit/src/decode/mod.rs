@@ -4,6 +4,7 @@
 //! Whatever it needs of the settings is copied into its jobs, so a later CONFIG cannot reach work that is in flight.
 
 pub mod compute;
+pub mod convolution;
 pub mod dispatch;
 pub mod head;
 pub mod loop_plan;
@@ -12,10 +13,11 @@ pub mod loop_stages;
 pub mod moves;
 pub mod settings;
 
-use warpmesh_hdl::{Bundle, Layout, Module, Ports, ports};
+use warpmesh_hdl::{Bundle, Layout, Module, Net, Ports, ports};
 use warpmesh_isa::Config;
 
 use self::compute::ComputeDecoder;
+use self::convolution::{ConvolutionDecoder, convolution_decoder};
 use self::dispatch::Dispatcher;
 use self::loop_plan::LoopPlanner;
 use self::loop_slots::LoopSlots;
@@ -24,6 +26,7 @@ use self::moves::MoveDecoder;
 use self::settings::Settings;
 use crate::control::Wired;
 use crate::job::Footprint;
+use crate::record::extended;
 use crate::stream::{Stream, source};
 
 ports! {
@@ -34,8 +37,9 @@ ports! {
 /// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
 /// reports a command that breaks a rule.
 ///
-/// A command that only sets something takes two cycles, one that makes a job five, and a LOOP_WS ten or more. While
-/// `jobs` is stalled, the next command that makes a job waits at the head, and so do all behind it.
+/// A command that only sets something takes two cycles, one that makes a job five, a LOOP_WS ten or more, and a
+/// LOOP_CONV_WS about sixty. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
+/// all behind it.
 #[docs_const]
 pub fn decoder(config: &Config) -> Module {
     let mut m = Module::new("decoder").documented(DECODER_DOCS);
@@ -61,14 +65,27 @@ pub fn decoder(config: &Config) -> Module {
     m.drive(&stages.selected, holds_loop);
     m.drive(&stages.advance, &dispatcher.advance);
     m.drive(&compute.dataflow_changes, &settings.dataflow_changes);
-    m.drive(&compute.loop_computes, &planner.computes);
+    let convolution = config.features.convolution.then(|| {
+        let it = ConvolutionDecoder::from(m.instance("convolution", convolution_decoder(config)));
+        m.join(&shown.group("head"), &it.head);
+        m.drive(&it.execute, &settings.current_execute);
+        m.drive(&it.store, &settings.current_store);
+        m.drive(&it.preload_waits, &compute.preload_waits);
+        m.drive(&it.advance, &dispatcher.advance);
+        it
+    });
 
     // A decoder that the command is not for gives zeros.
-    m.drive(&dispatcher.selected, &moves.selected | &compute.selected | &planner.selected);
-    m.drive(&dispatcher.job_violation, &moves.violation | &compute.violation | &planner.violation);
+    let or =
+        |others: Net, port: fn(&ConvolutionDecoder) -> &Net| convolution.iter().map(port).fold(others, |a, b| a | b);
+    m.drive(&compute.loop_computes, or(planner.computes.clone(), |it| &it.computes));
+    m.drive(&dispatcher.selected, or(&moves.selected | &compute.selected | &planner.selected, |it| &it.selected));
+    m.drive(&dispatcher.is_planning, convolution.as_ref().map_or(Net::flag(false), |it| it.is_planning.clone()));
+    let violation = &moves.violation | &compute.violation | &planner.violation;
+    m.drive(&dispatcher.job_violation, or(violation, |it| &it.violation));
     m.drive(&dispatcher.config_violation, &settings.violation);
-    m.drive(&dispatcher.stage_is_skipped, &stages.is_skipped);
-    m.drive(&dispatcher.stages_follow, &stages.more_follow);
+    m.drive(&dispatcher.stage_is_skipped, or(stages.is_skipped, |it| &it.is_skipped));
+    m.drive(&dispatcher.stages_follow, or(stages.more_follow, |it| &it.more_follow));
     m.drive(&dispatcher.stage_is_marker, &stages.is_marker);
     m.expose("commands", &dispatcher.commands);
     m.expose("refusal", &shown.group("refusal"));
@@ -80,8 +97,13 @@ pub fn decoder(config: &Config) -> Module {
     m.update(&is_held, !&is_held | &jobs.ready, &takes);
     m.drive(&jobs.valid, &is_held);
     m.drive(&dispatcher.job_ready, !is_held);
-    m.update(&jobs.data, &takes, &moves.footprint | &compute.footprint | &stages.footprint);
-    for (name, job) in [("transfer", moves.transfer | stages.transfer), ("product", compute.product | stages.product)] {
+    m.update(&jobs.data, &takes, or(&moves.footprint | &compute.footprint | &stages.footprint, |it| &it.footprint));
+    let mut transfer = or(moves.transfer | stages.transfer, |it| &it.transfer);
+    let mut product = or(compute.product | stages.product, |it| &it.product);
+    if let Some(it) = &convolution {
+        (transfer, product) = (extended(&transfer, "image", &it.image), extended(&product, "convolution", &it.loops));
+    }
+    for (name, job) in [("transfer", transfer), ("product", product)] {
         let register = m.declare_output(name, job.layout());
         m.update(&register, &takes, job);
     }

@@ -49,6 +49,8 @@ pub struct MoveDecoder {
     memory_rows: Signal<Local, Row>,
     memory_base: Signal<Local, Row>,
     row: Signal<Local, Row>,
+    /// Those of its half of the scratchpad, which `repeats` does not leave.
+    rows_below: Signal<Local, Row>,
     block_step: Signal<Local, Bits<16>>,
     /// From the first row to the first of the last block; for a copy, to the last row written; pooled, the image.
     reach: Signal<Local, Word>,
@@ -95,6 +97,7 @@ impl control::Section<Extents> for MoveDecoder {
         }
         self.row.next =
             bit_cast::<20, _>(self.address.val().get_bits::<26>(local::ROW.lsb)) & (self.memory_rows.val() - 1);
+        self.rows_below.next = self.row.val() & ((self.shape.scratchpad_rows.val() >> 1) - 1);
         self.copy_address.next = self.head.operands.val().get_bits::<32>(copy::ROW.lsb);
         self.copy_row.next = bit_cast::<20, _>(self.copy_address.val().get_bits::<26>(local::ROW.lsb))
             & (self.shape.scratchpad_rows.val() - 1);
@@ -175,6 +178,15 @@ impl control::Section<Checks> for MoveDecoder {
                 && self.block_step.val() < self.rows.val()
             {
                 self.early_violation.d.next = Violation::BlockStep.to_bits();
+            } else if self.shape.has_convolution.val()
+                && self.loads.val()
+                && self.state.val().repeats.any()
+                && (self.in_accumulator.val()
+                    || bit_cast::<16, _>(self.state.val().repeats + 1)
+                        * bit_cast::<16, _>(self.columns.val().get_bits::<8>(0))
+                        > bit_cast::<32, _>(self.shape.dim.val()))
+            {
+                self.early_violation.d.next = Violation::LoadRepeats.to_bits();
             }
             self.scale_violation.d.next = 0.into();
             if !self.loads.val() {
@@ -227,6 +239,13 @@ impl control::Section<Outputs> for MoveDecoder {
                     !self.head.operands.val().get_bits::<32>(transfer::MAIN_ADDRESS.lsb).any();
                 self.footprint.next.queue = Queue::Load;
                 self.footprint.next.write_first = self.memory_base.val() + self.row.val();
+                if self.shape.has_convolution.val() && self.state.val().repeats.any() {
+                    self.transfer.next.repeats = bit_cast::<16, _>(self.state.val().repeats);
+                    self.footprint.next.write_first = self.row.val() - bit_cast::<20, _>(self.state.val().repeats);
+                    if self.rows_below.val() < bit_cast::<20, _>(self.state.val().repeats) {
+                        self.footprint.next.write_first = self.row.val() - self.rows_below.val();
+                    }
+                }
                 self.footprint.next.write_end = self.memory_base.val() + bit_cast::<20, _>(self.row_end.q.val());
             } else {
                 self.transfer.next.row_stride = self.current.store.val().stride;

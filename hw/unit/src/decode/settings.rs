@@ -15,6 +15,8 @@ pub struct LoadState {
     pub stride: Word,
     pub scale: Word,
     pub block_step: Bits<16>,
+    /// Copies of a row beyond the first.
+    pub repeats: Count,
     pub shrunk: Bit,
     /// The scale is not 1, and the unit cannot apply it to elements.
     pub refuses_elements: Bit,
@@ -145,7 +147,9 @@ impl control::Section<Checks> for Settings {
             } else if self.kind.val() == ConfigKind::Load.to_bits() {
                 if self.word.val().get_bits::<2>(config_load::STATE.lsb).all() {
                     self.violation.next = Violation::LoadState.to_bits();
-                } else if self.word.val().get_bits::<8>(config_load::REPEATS.lsb) > 1 {
+                } else if !self.shape.has_convolution.val()
+                    && self.word.val().get_bits::<8>(config_load::REPEATS.lsb) > 1
+                {
                     self.violation.next = Violation::Convolution.to_bits();
                 }
             } else if self.kind.val() == ConfigKind::Normalize.to_bits() {
@@ -169,6 +173,7 @@ impl control::Section<Checks> for Settings {
 impl control::Section<Registers> for Settings {
     #[hdl_gen]
     fn update(&mut self) {
+        self.load.next.repeats = 0.into();
         if self.rst.val() {
             self.load.next.stride = 0.into();
             self.load.next.scale = self.shape.identity_load_scale.val();
@@ -183,6 +188,9 @@ impl control::Section<Registers> for Settings {
                 self.load.next.scale = self.shape.identity_load_scale.val();
             }
             self.load.next.block_step = self.word.val().get_bits::<16>(config_load::BLOCK_STEP.lsb);
+            if self.shape.has_convolution.val() && self.word.val().get_bits::<8>(config_load::REPEATS.lsb).any() {
+                self.load.next.repeats = self.word.val().get_bits::<8>(config_load::REPEATS.lsb) - 1;
+            }
             self.load.next.shrunk = self.word.val().get_bit(config_load::SHRUNK.lsb);
             self.load.next.refuses_elements = !self.shape.has_load_scale.val() && !self.load_scale_is_one.val();
             self.load.next.refuses_sums = self.shape.sums_are_wider.val()

@@ -4,6 +4,8 @@ use warpmesh_hdl::{Bundle, Module, Net, ports};
 use warpmesh_isa::Config;
 
 use super::axi::address_channel;
+use super::image::Direction;
+use super::repeater::{Repeater, repeater};
 use super::segments::{with_value, with_value_layout};
 use super::unpacker::{Unpacker, window};
 use super::{SEGMENTS_AHEAD, count_bytes, split_jobs};
@@ -35,7 +37,7 @@ ports! {
 pub fn load_engine(config: &Config) -> Module {
     let mut m = Module::new("load").documented(LOAD_ENGINE_DOCS);
     let widths = Widths::new(config);
-    let (bursts, segments) = split_jobs(&mut m, config, LOAD_JOBS);
+    let (bursts, segments) = split_jobs(&mut m, config, Direction::Load, LOAD_JOBS);
     address_channel(&mut m, config, "ar", &bursts);
 
     let segments = buffer(&mut m, "segments", &segments, SEGMENTS_AHEAD);
@@ -112,11 +114,22 @@ fn write_rows(m: &mut Module, config: &Config, rows: &Stream) {
 
     let to_rows = Side::User.write_port(m, "scratchpad", widths.scratchpad_address, widths.dim, widths.row);
     let to_sums = Side::User.write_port(m, "accumulator", widths.accumulator_address, widths.dim, widths.sums);
-    to_rows.offer(m, &rows.valid & !field("accumulator"), &field("row"), &strobe, &data);
+    let is_taken = field("accumulator").mux(&to_sums.ready, &to_rows.ready);
+    let (row, row_strobe, elements, ready) = if config.features.convolution {
+        let it = Repeater::from(m.instance("repeater", repeater(config)));
+        m.drive(&it.segment, &segment);
+        m.drive(&it.strobe, &strobe);
+        m.drive(&it.elements, data.resize(widths.row));
+        m.drive(&it.writes, &rows.valid & &is_taken);
+        (it.row, it.row_strobe, it.row_elements, is_taken & it.is_last)
+    } else {
+        (field("row"), strobe.clone(), data.clone(), is_taken)
+    };
+    to_rows.offer(m, &rows.valid & !field("accumulator"), &row, &row_strobe, &elements);
     let sums = field("wide").mux(&data, &widen["y"]);
-    to_sums.offer(m, &rows.valid & field("accumulator"), &field("row"), &strobe, &sums);
+    to_sums.offer(m, &rows.valid & field("accumulator"), &row, &strobe, &sums);
     m.output("adds", field("accumulate"));
-    m.drive(&rows.ready, field("accumulator").mux(&to_sums.ready, &to_rows.ready));
+    m.drive(&rows.ready, ready);
 
     let done = m.delay_reset("done", rows.fires() & field("ends_job"), accumulator::write_latency(config) - 1);
     m.output("done", done);

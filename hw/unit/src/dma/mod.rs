@@ -15,23 +15,26 @@
 
 pub mod axi;
 pub mod bursts;
+pub mod image;
 pub mod load;
 pub mod packer;
 pub mod pool;
 pub mod read_out;
+pub mod repeater;
 pub mod rows;
 pub mod segments;
 pub mod store;
 pub mod unpacker;
 
-use warpmesh_hdl::{Layout, Module, Net};
+use warpmesh_hdl::{Module, Net};
 use warpmesh_isa::Config;
 
 use self::bursts::BurstSplitter;
+use self::image::{Direction, walk_images};
 use self::rows::RowWalker;
 use self::segments::Segmenter;
 use crate::control::Wired;
-use crate::job::Transfer;
+use crate::job::transfer_layout;
 use crate::queue::{Fifo, fifo};
 use crate::stream::{Stream, fork, sink};
 
@@ -39,8 +42,8 @@ use crate::stream::{Stream, fork, sink};
 const SEGMENTS_AHEAD: usize = 2;
 
 /// Adds the stream `jobs`, which holds at most `depth` at a time, and returns their bursts and their segments.
-fn split_jobs(m: &mut Module, config: &Config, depth: usize) -> (Stream, Stream) {
-    let jobs = sink(m, "jobs", Layout::of::<Transfer>());
+fn split_jobs(m: &mut Module, config: &Config, direction: Direction, depth: usize) -> (Stream, Stream) {
+    let jobs = sink(m, "jobs", transfer_layout(config));
     let queues = ["burst_jobs", "segment_jobs"]
         .map(|name| Fifo::from(m.instance(name, fifo("transfer_queue", jobs.data.layout(), depth))));
     fork(m, &jobs, &[&queues[0].push, &queues[1].push]);
@@ -50,8 +53,12 @@ fn split_jobs(m: &mut Module, config: &Config, depth: usize) -> (Stream, Stream)
         [("burst_rows", &splitter.rows), ("segment_rows", &segmenter.rows)].into_iter().zip(queues)
     {
         let walker = RowWalker::new(config).instance(m, name);
-        m.join(&queue.pop, &walker.jobs);
-        m.join(&walker.rows, rows);
+        if config.features.convolution {
+            walk_images(m, &format!("{name}_of_images"), direction, &walker, &queue.pop, rows);
+        } else {
+            m.join(&queue.pop, &walker.jobs);
+            m.join(&walker.rows, rows);
+        }
     }
     (splitter.bursts, segmenter.segments)
 }

@@ -4,6 +4,7 @@ use rust_hdl::prelude::*;
 
 use super::segments::Segment;
 use crate::job::Pooling;
+use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
 /// One read of local memory. A segment is the maximum of its taps; without pooling it has one.
@@ -17,12 +18,13 @@ pub struct Tap {
 }
 
 /// Gives the taps of each segment, one a cycle, a cycle later.
-#[derive(Default, Documented, LogicBlock, Wired)]
+#[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct PoolWalker {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub segments: Sink<Segment>,
     pub taps: Source<Tap>,
+    shape: Shape,
     active: DFF<Bit>,
     tap: DFF<Tap>,
     /// The window's corner in the padded image, and the tap's place in the window.
@@ -86,12 +88,17 @@ impl Logic for PoolWalker {
             }
             if self.is_last.val() {
                 self.down.d.next = 0.into();
+            }
+            // Only a convolution's pixels have several segments, and only its images several planes.
+            if self.is_last.val() && (!self.shape.has_convolution.val() || self.segments.data.val().ends_row) {
                 self.left.d.next = self.left.q.val() + bit_cast::<16, _>(self.pooling.val().stride);
                 if self.segments.data.val().ends_strip {
                     self.left.d.next = 0.into();
                     self.top.d.next = self.top.q.val() + bit_cast::<16, _>(self.pooling.val().stride);
                 }
-                if self.segments.data.val().ends_job {
+                if self.segments.data.val().ends_job
+                    || (self.shape.has_convolution.val() && self.segments.data.val().ends_plane)
+                {
                     self.top.d.next = 0.into();
                 }
             }

@@ -84,7 +84,7 @@ pub fn read_rows(m: &mut Module, config: &Config, segments: &Stream) -> Stream {
 fn taps(m: &mut Module, config: &Config, segments: &Stream) -> Stream {
     let queue = Fifo::from(m.instance("taps", fifo("tap_queue", Layout::of::<Tap>(), SEGMENTS_AHEAD)));
     if config.features.pooling {
-        let walker = PoolWalker::default().instance(m, "pool_walker");
+        let walker = PoolWalker::new(config).instance(m, "pool_walker");
         m.join(segments, &walker.segments);
         m.join(&walker.taps, &queue.push);
     } else {

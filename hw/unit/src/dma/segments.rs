@@ -25,6 +25,7 @@ pub struct Segment {
     /// Where a copy puts it.
     pub destination: Row,
     pub columns: Count,
+    pub repeats: Bits<16>,
     pub placement: Placement,
     pub pooling: Pooling,
     pub accumulator: Bit,
@@ -32,7 +33,11 @@ pub struct Segment {
     pub accumulate: Bit,
     pub relu: Bit,
     pub local_only: Bit,
+    pub packs: Bit,
+    /// It is the last of its matrix row.
+    pub ends_row: Bit,
     pub ends_strip: Bit,
+    pub ends_plane: Bit,
     pub ends_job: Bit,
 }
 
@@ -63,7 +68,6 @@ pub struct Segmenter {
     columns_left: DFF<Row>,
     block_step: DFF<Bits<16>>,
     row_ends_job: DFF<Bit>,
-    ends_row: DFF<Bit>,
     /// The start of the row's first beat, plus the bytes of its earlier segments.
     cursor: DFF<Cursor>,
     /// Where the row starts in that beat.
@@ -83,7 +87,7 @@ pub struct Segmenter {
 impl Logic for Segmenter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, segment, columns_left, block_step, row_ends_job, ends_row, cursor, offset);
+        dff_setup!(self, clk, active, segment, columns_left, block_step, row_ends_job, cursor, offset);
         self.beat_mask.next = self.shape.bus_bytes.val() - 1;
         self.bytes.next = bit_cast::<12, _>(self.segment.q.val().columns) << self.shape.element_log.val();
         if self.segment.q.val().wide {
@@ -94,7 +98,7 @@ impl Logic for Segmenter {
         self.placement.next.first = self.segment_first.val();
         self.placement.next.end = self.segment_end.val();
         self.placement.next.settled = self.segment_end.val() & !self.beat_mask.val();
-        if self.ends_row.q.val() {
+        if self.segment.q.val().ends_row {
             self.placement.next.settled = (self.segment_end.val() + self.beat_mask.val()) & !self.beat_mask.val();
         }
         self.segments.valid.next = self.active.q.val();
@@ -102,13 +106,13 @@ impl Logic for Segmenter {
         self.segments.data.next.placement = self.placement.val();
         if self.active.q.val() && self.segments.ready.val() && !self.segment.q.val().local_only {
             self.cursor.d.next = self.cursor.q.val() + self.bytes.val();
-            if self.ends_row.q.val() {
+            if self.segment.q.val().ends_row {
                 self.cursor.d.next = self.placement.val().settled;
             }
         }
 
-        self.rows.ready.next = !self.active.q.val() || (self.segments.ready.val() && self.ends_row.q.val());
-        if self.active.q.val() && !self.ends_row.q.val() {
+        self.rows.ready.next = !self.active.q.val() || (self.segments.ready.val() && self.segment.q.val().ends_row);
+        if self.active.q.val() && !self.segment.q.val().ends_row {
             self.remaining.next = self.columns_left.q.val();
             self.in_last_row.next = self.row_ends_job.q.val();
         } else {
@@ -124,7 +128,7 @@ impl Logic for Segmenter {
         if !self.active.q.val() || self.segments.ready.val() {
             self.segment.d.next.columns = self.columns.val();
             self.segment.d.next.placement = self.unplaced.val();
-            self.ends_row.d.next = self.is_last.val();
+            self.segment.d.next.ends_row = self.is_last.val();
             self.segment.d.next.ends_job = self.in_last_row.val() && self.is_last.val();
             self.columns_left.d.next = self.remaining.val() - self.shape.block.val();
             self.segment.d.next.row = self.segment.q.val().row + bit_cast::<20, _>(self.block_step.q.val());
@@ -145,6 +149,9 @@ impl Logic for Segmenter {
             self.segment.d.next.relu = self.rows.data.val().relu;
             self.segment.d.next.local_only = self.rows.data.val().local_only;
             self.segment.d.next.ends_strip = self.rows.data.val().ends_strip;
+            self.segment.d.next.repeats = self.rows.data.val().repeats;
+            self.segment.d.next.packs = self.rows.data.val().packs;
+            self.segment.d.next.ends_plane = self.rows.data.val().ends_plane;
         }
         if self.rst.val() {
             self.active.d.next = false;

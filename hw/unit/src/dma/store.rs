@@ -4,6 +4,7 @@ use warpmesh_hdl::{Bundle, Module, ports, width_for};
 use warpmesh_isa::Config;
 
 use super::axi::{address_channel, response_channel};
+use super::image::Direction;
 use super::packer::{Packer, window};
 use super::read_out::read_rows;
 use super::{count_bytes, split_jobs};
@@ -39,7 +40,7 @@ ports! {
 pub fn store_engine(config: &Config) -> Module {
     let mut m = Module::new("store").documented(STORE_ENGINE_DOCS);
     let widths = Widths::new(config);
-    let (bursts, segments) = split_jobs(&mut m, config, STORE_JOBS);
+    let (bursts, segments) = split_jobs(&mut m, config, Direction::Store, STORE_JOBS);
 
     // Each channel follows the bursts at its own pace, so W never waits for AW's handshake.
     let depths = [("addresses", BURSTS_AHEAD), ("beats", BURSTS_AHEAD), ("answers", BURSTS_IN_FLIGHT)];

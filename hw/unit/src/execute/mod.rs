@@ -13,6 +13,7 @@
 //! which continues each fused chain exactly as a cell that kept its sum would. A product that continues another has to
 //! wait for those sums, so such a chain takes the array's latency for each block.
 
+pub mod convolution;
 pub mod feeder;
 pub mod fetch;
 pub mod transposer;
@@ -21,6 +22,7 @@ pub mod walker;
 use warpmesh_hdl::{Module, Net, ports};
 use warpmesh_isa::Config;
 
+use self::convolution::{ConvolutionWalker, convolution_walker};
 use self::feeder::Feeder;
 use self::fetch::{Operand, operand};
 use self::walker::BlockWalker;
@@ -35,6 +37,8 @@ use crate::stream::Stream;
 
 /// Blocks that the walker may be ahead of the fetchers and the feeder.
 const BLOCKS_AHEAD: usize = 4;
+/// The same with convolutions, whose blocks may be a few rows long and must still hide the fetch of the next weights.
+const SHORT_BLOCKS_AHEAD: usize = 16;
 
 ports! {
     /// The ports of the [`execute_engine`].
@@ -56,8 +60,16 @@ pub fn execute_engine(config: &Config) -> Module {
     let widths = Widths::new(config);
     let walker = BlockWalker::new(config).instance(&mut m, "walker");
     let feeder = Feeder::new(config).instance(&mut m, "feeder");
-    m.expose("jobs", &walker.jobs);
-    let passes = buffer(&mut m, "passes", &walker.passes, BLOCKS_AHEAD);
+    let ahead = if config.features.convolution {
+        let blocks = ConvolutionWalker::from(m.instance("convolution", convolution_walker(config)));
+        m.expose("jobs", &blocks.jobs);
+        m.join(&blocks.products, &walker.jobs);
+        SHORT_BLOCKS_AHEAD
+    } else {
+        m.expose("jobs", &walker.jobs);
+        BLOCKS_AHEAD
+    };
+    let passes = buffer(&mut m, "passes", &walker.passes, ahead);
     m.join(&passes, &feeder.passes);
     m.output("feeds", &feeder.feeds);
     m.output("is_due", &feeder.is_due);
@@ -69,7 +81,7 @@ pub fn execute_engine(config: &Config) -> Module {
         ("d", &walker.d, &feeder.d_valid, &feeder.d_ready),
     ];
     let [a, b, d] = operands.map(|(name, fetches, valid, ready)| {
-        let fetches = buffer(&mut m, &format!("{name}_fetches"), fetches, BLOCKS_AHEAD);
+        let fetches = buffer(&mut m, &format!("{name}_fetches"), fetches, ahead);
         let reader = Operand::from(m.instance(name, operand(config, name != "d" && config.features.transposes)));
         m.join(&fetches, &reader.fetches);
         m.expose(&format!("read_{name}"), &reader.read);

@@ -11,7 +11,7 @@ use crate::stream::{Sink, Source};
 
 /// Walks a product's blocks, i fastest and k slowest, so that one block of B stays in the array while a column of A's
 /// blocks passes. Each block gives a [`Pass`] and up to three [`Fetch`]es, all in one cycle, so the receivers' `ready`
-/// must not wait for `valid`. It gives a block a cycle while all four are ready, with a cycle between products.
+/// must not wait for `valid`. It gives a block a cycle while all four are ready, with a cycle between jobs.
 ///
 /// A result in the scratchpad may replace its own operands. They are all read before its first row leaves the array,
 /// provided that nothing takes their banks, so later blocks wait here for `operands_read`.
@@ -155,7 +155,10 @@ impl control::Section<Outputs> for BlockWalker {
         self.passes.data.next.relu = self.now.val().relu;
         self.passes.data.next.output_stationary = self.now.val().output_stationary;
         self.passes.data.next.continues = self.now.val().continues;
-        self.passes.data.next.ends_job = self.is_last_i.val() && self.is_last_j.val() && self.is_last_k.val();
+        self.passes.data.next.ends_job = self.is_last_i.val()
+            && self.is_last_j.val()
+            && self.is_last_k.val()
+            && !(self.shape.has_convolution.val() && self.now.val().more_follow);
     }
 }
 
@@ -177,8 +180,9 @@ impl control::Section<Advance> for BlockWalker {
             self.b_along_k.next = self.shape.block.val();
         }
 
-        self.jobs.ready.next = !self.active.q.val();
-        if !self.active.q.val() && self.jobs.valid.val() {
+        self.jobs.ready.next = !self.active.q.val()
+            || (self.shape.has_convolution.val() && self.now.val().more_follow && self.emits.val());
+        if self.jobs.ready.val() && self.jobs.valid.val() {
             self.active.d.next = true;
             self.job.d.next = self.jobs.data.val();
             self.i_left.d.next = self.jobs.data.val().i;

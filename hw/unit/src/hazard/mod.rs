@@ -14,7 +14,7 @@ use warpmesh_isa::Config;
 use self::scanner::Scanner;
 use self::scoreboard::{Entries, Scoreboard, ScoreboardPorts};
 use crate::control::Wired;
-use crate::job::{Footprint, Product, Queue, Transfer};
+use crate::job::{Footprint, Queue, product_layout, transfer_layout};
 use crate::queue::{UncheckedFifo, unchecked_fifo};
 use crate::stream::{Stream, sink, source};
 
@@ -61,7 +61,7 @@ pub fn tracker(config: &Config) -> Module {
     let mut m = Module::new("tracker").documented(TRACKER_DOCS);
     let jobs = sink(&mut m, "jobs", Layout::of::<Footprint>());
     let (transfer, product) =
-        (m.input("transfer", Layout::of::<Transfer>()), m.input("product", Layout::of::<Product>()));
+        (m.input("transfer", transfer_layout(config)), m.input("product", product_layout(config)));
     let scanner = Scanner::new(config).instance(&mut m, "scanner");
     let unfinished = m.declare("unfinished", Entries::BITS);
 

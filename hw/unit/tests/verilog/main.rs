@@ -43,13 +43,14 @@ fn the_smallest_and_the_largest_array_are_lint_clean() {
 #[test]
 fn a_feature_that_is_off_leaves_no_module_of_its_own() {
     type Switch = fn(&mut Features) -> &mut bool;
-    let features: [(Switch, &[&str]); 6] = [
+    let features: [(Switch, &[&str]); 7] = [
         (|it| &mut it.output_stationary, &["shift", "shift_lane"]),
         (|it| &mut it.transposes, &["transposer", "transpose_control", "transposing_operand"]),
         (|it| &mut it.compute_to_scratchpad, &["narrow", "narrow_lane"]),
         (|it| &mut it.load_scale, &["scaler", "scaler_lane"]),
         (|it| &mut it.pooling, &["max", "max_lane"]),
         (|it| &mut it.counters, &["counters"]),
+        (|it| &mut it.convolution, &["convolution_decoder", "convolution_walker", "load_image_walker", "repeater"]),
     ];
     let complete = config("gemmini-int8 dim=4 element=fp16");
     let with = export(&complete).verilog;

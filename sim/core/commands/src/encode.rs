@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "each is named after the command or the field that it spells")]
 
 use warpmesh_isa::fields::{config, config_execute, config_load, config_store, local, loop_pair, operand, tile};
+use warpmesh_isa::fields::{conv_1, conv_2, conv_3, conv_4, loop_conv};
 use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode};
 
 pub const ACCUMULATOR: u32 = local::ACCUMULATOR.put(1) as u32;
@@ -49,6 +50,24 @@ pub fn configure_load(machine: &Config, state: u32, changes: &[(Field, u32)]) ->
 /// A CONFIG of the store engine that differs from reset by `changes`.
 pub fn configure_store(changes: &[(Field, u32)]) -> Command {
     with(fields(Opcode::Config, &[(config::KIND, ConfigKind::Store as u32), (config_store::SCALE, ONE)]), changes)
+}
+
+/// A convolution: its six CONFIGs, and then the loop. `changes` replaces fields of the loop, at index 0, and of each
+/// CONFIG, at its number. Without any it sums one pixel of one channel that is on chip already, and does not pool.
+pub fn convolution(changes: [&[(Field, u32)]; 7]) -> [Command; 7] {
+    let least: [&[Field]; 7] = [
+        &[loop_conv::NO_POOL],
+        &[conv_1::STRIDE],
+        &[conv_2::BATCHES, conv_2::POCHS],
+        &[conv_3::KROWS, conv_3::KCOLS, conv_3::KCHS],
+        &[conv_4::OROWS, conv_4::OCOLS, conv_4::KERNEL_DILATION],
+        &[],
+        &[],
+    ];
+    [1, 2, 3, 4, 5, 6, 0].map(|index| {
+        let ones = least[index].iter().map(|field| field.put(1)).sum();
+        with(Command::from_operands(Opcode::LoopConv as u8 + index as u8, ones), changes[index])
+    })
 }
 
 /// The MVIN that goes through a load state.

@@ -1,7 +1,7 @@
 //! Exactly which elements a job touches, for a checker that has no use for their values.
 
 use crate::job::UnitJob;
-use crate::work::{Block, Blocks, Memory, Tiles, Work, grid};
+use crate::work::{Block, Blocks, Load, Memory, Pool, Region, Tiles, Work, grid};
 
 /// What a job does with part of a local row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum Usage {
     Add,
 }
 
-/// The first elements of one local row.
+/// Neighbouring elements of one local row.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Piece {
@@ -22,6 +22,8 @@ pub struct Piece {
     pub memory: Memory,
     /// Which row.
     pub row: u32,
+    /// The first element. It is 0 in the accumulator.
+    pub first_column: u32,
     /// How many elements.
     pub columns: u32,
     /// What is done with them.
@@ -33,12 +35,9 @@ impl UnitJob {
     pub fn for_each_piece(&self, visit: impl FnMut(Piece)) {
         let mut visitor = Visitor(visit);
         match self.work {
-            Work::Load(load) => visitor.tiles(load.to, written(load.to.memory, load.add), |row| row),
+            Work::Load(load) => visitor.load(load),
             Work::Store(store) => visitor.tiles(store.from, Usage::Read, |row| row),
-            Work::Pool(pool) => {
-                let rows = pool.pixels().flat_map(|pixel| pool.sources(pixel)).flatten();
-                rows.for_each(|row| visitor.row(pool.memory, row, pool.channels, Usage::Read));
-            }
+            Work::Pool(pool) => visitor.pool(pool),
             Work::Copy(copy) => {
                 visitor.tiles(copy.from, Usage::Read, |row| row);
                 let to = Tiles { memory: Memory::Scratchpad, ..copy.from };
@@ -56,6 +55,24 @@ impl UnitJob {
                 visitor.blocks(product.b, Usage::Read);
                 visitor.blocks(product.c, written(Memory::Accumulator, product.accumulate));
             }
+            Work::LoadImage(load) => {
+                for pixel in load.pixels() {
+                    for (row, columns) in load.to.pieces(pixel.index) {
+                        let columns = load.packed_columns(pixel).unwrap_or(columns.len() as u32);
+                        visitor.row(Memory::Scratchpad, row, columns, Usage::Write);
+                    }
+                }
+            }
+            Work::StoreImage(store) => match store.pools() {
+                Some(pools) => pools.for_each(|pool| visitor.pool(pool)),
+                None => visitor.region(store.from, Usage::Read, |_| 1),
+            },
+            Work::Convolution(it) => {
+                let width = it.across.stored;
+                visitor.region(it.input, Usage::Read, |pixel| it.taps_per_pass.min(width - pixel % width));
+                visitor.region(it.weights, Usage::Read, |_| 1);
+                visitor.region(it.sums, Usage::Add, |_| 1);
+            }
         }
     }
 }
@@ -68,7 +85,30 @@ struct Visitor<F>(F);
 
 impl<F: FnMut(Piece)> Visitor<F> {
     fn row(&mut self, memory: Memory, row: u32, columns: u32, usage: Usage) {
-        (self.0)(Piece { memory, row, columns, usage });
+        (self.0)(Piece { memory, row, first_column: 0, columns, usage });
+    }
+
+    fn load(&mut self, load: Load) {
+        let (memory, usage) = (load.to.memory, written(load.to.memory, load.add));
+        for (row, columns) in (0..load.to.rows).flat_map(|row| load.to.pieces(row)) {
+            for (row, first_column) in load.copies(row) {
+                (self.0)(Piece { memory, row, first_column, columns: columns.len() as u32, usage });
+            }
+        }
+    }
+
+    fn pool(&mut self, pool: Pool) {
+        let rows = pool.pixels().flat_map(|pixel| pool.sources(pixel)).flatten();
+        rows.for_each(|row| self.row(pool.memory, row, pool.channels, Usage::Read));
+    }
+
+    /// `packed` says how many pixels lie side by side in the row of each.
+    fn region(&mut self, region: Region, usage: Usage, packed: impl Fn(u32) -> u32) {
+        for pixel in 0..region.pixels {
+            for (row, columns) in region.pieces(pixel) {
+                self.row(region.memory, row, packed(pixel) * columns.len() as u32, usage);
+            }
+        }
     }
 
     fn tiles(&mut self, tiles: Tiles, usage: Usage, place: impl Fn(u32) -> u32) {

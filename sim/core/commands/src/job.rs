@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::work::{Dataflow, Load, Pair, Pool, Product, Readout, Rows, Store, Work};
+use crate::work::{Dataflow, ImageLoad, ImageStore, Load, Pair, Pool, Product, Readout, Rows, Store, Work};
 
 /// The in-order queue that a job waits in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,12 +31,15 @@ pub struct UnitJob {
 impl UnitJob {
     pub(crate) fn new(work: Work) -> Self {
         let rows = match &work {
-            Work::Load(load) => vec![load.to.span(true)],
+            Work::Load(load) => vec![load.span()],
             Work::Store(store) => vec![store.from.span(false)],
             Work::Pool(pool) => Vec::from_iter(pool.span()),
             Work::Copy(copy) => vec![copy.from.span(false), copy.destination_span()],
             Work::Pair(pair) => pair.spans(),
             Work::Product(product) => product.spans(),
+            Work::LoadImage(load) => vec![load.to.span(true)],
+            Work::StoreImage(store) => vec![store.from.span(false)],
+            Work::Convolution(it) => vec![it.input.span(false), it.weights.span(false), it.sums.span(true)],
         };
         Self { work, rows }
     }
@@ -44,9 +47,9 @@ impl UnitJob {
     /// Where it waits.
     pub fn queue(&self) -> Queue {
         match self.work {
-            Work::Load(_) => Queue::Load,
-            Work::Pair(_) | Work::Product(_) => Queue::Execute,
-            Work::Store(_) | Work::Pool(_) | Work::Copy(_) => Queue::Store,
+            Work::Load(_) | Work::LoadImage(_) => Queue::Load,
+            Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => Queue::Execute,
+            Work::Store(_) | Work::Pool(_) | Work::Copy(_) | Work::StoreImage(_) => Queue::Store,
         }
     }
 
@@ -66,7 +69,9 @@ impl UnitJob {
             Work::Pair(Pair { dataflow: Dataflow::WeightStationary, a, result, .. }) => (a, result),
             Work::Pair(Pair { a, streamed, .. }) => (a, streamed),
             Work::Product(Product { a, b, .. }) => (Some(a.whole), Some(b.whole)),
+            Work::Convolution(convolution) => return convolution.macs(),
             Work::Load(_) | Work::Store(_) | Work::Pool(_) | Work::Copy(_) => (None, None),
+            Work::LoadImage(_) | Work::StoreImage(_) => (None, None),
         };
         a.zip(across).map_or(0, |(a, across)| [a.rows, a.columns, across.columns].map(u64::from).iter().product())
     }
@@ -80,7 +85,12 @@ impl UnitJob {
             Work::Pool(pool) => {
                 pool.pixels().for_each(|at| visit(pool.address(at), pool.channels * pool.to.element_bytes))
             }
-            Work::Load(Load { from: None, .. }) | Work::Copy(_) | Work::Pair(_) | Work::Product(_) => {}
+            Work::LoadImage(ImageLoad { from: image, to: local, .. })
+            | Work::StoreImage(ImageStore { to: image, from: local, .. }) => {
+                image.pixels().filter_map(|it| it.address).for_each(|at| visit(at, local.columns * image.element_bytes))
+            }
+            Work::Load(Load { from: None, .. }) | Work::Copy(_) => {}
+            Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => {}
         }
     }
 
@@ -98,7 +108,10 @@ impl UnitJob {
         match self.work {
             Work::Load(load) => load.from.map(|it| it.address),
             Work::Store(Store { to, .. }) | Work::Pool(Pool { to, .. }) => Some(to.address),
-            Work::Copy(_) | Work::Pair(_) | Work::Product(_) => None,
+            Work::LoadImage(ImageLoad { from: image, .. }) | Work::StoreImage(ImageStore { to: image, .. }) => {
+                Some(image.address)
+            }
+            Work::Copy(_) | Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => None,
         }
     }
 }

@@ -56,6 +56,7 @@ impl Misuse {
                     .then_some(Self::Strides { queue: job.queue(), address: main.address, of_loop, configured })
             }
             Work::Load(_) | Work::Pool(_) | Work::Copy(_) | Work::Pair(_) | Work::Product(_) => None,
+            Work::LoadImage(_) | Work::StoreImage(_) | Work::Convolution(_) => None,
         };
         strides.or(match job.work {
             Work::Store(Store { readout, .. }) | Work::Copy(LocalCopy { readout, .. }) => {
@@ -80,6 +81,7 @@ impl Misuse {
                 operands.into_iter().find(disagrees).map(|it| Self::Transpose(it.0))
             }
             Work::Load(_) | Work::Pool(_) | Work::Pair(_) => None,
+            Work::LoadImage(_) | Work::StoreImage(_) | Work::Convolution(_) => None,
         })
     }
 

@@ -46,6 +46,8 @@ impl ExecuteSettings {
 #[derive(Clone, Copy, Debug)]
 pub struct LoadSettings {
     pub shrunk: bool,
+    /// At least 1.
+    pub repeats: u32,
     pub block_step: u32,
     pub scale: u32,
     pub stride: u32,
@@ -53,7 +55,13 @@ pub struct LoadSettings {
 
 impl LoadSettings {
     pub fn reset(config: &Config) -> Self {
-        Self { shrunk: false, block_step: config.dim, scale: config.element.identity_load_scale(), stride: 0 }
+        Self {
+            shrunk: false,
+            repeats: 1,
+            block_step: config.dim,
+            scale: config.element.identity_load_scale(),
+            stride: 0,
+        }
     }
 }
 

@@ -3,10 +3,16 @@
 // A field is documented where its name does not say what it is.
 #![allow(missing_docs)]
 
+mod convolution;
+mod image;
+
 use std::ops::Range;
 
 use warpmesh_isa::Config;
 use warpmesh_isa::fields::local;
+
+pub use self::convolution::{Convolution, Side, Sweep};
+pub use self::image::{Axis, Image, ImageLoad, ImageStore, Pixel, Region};
 
 /// One of the unit's two memories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,6 +70,9 @@ pub enum Work {
     Copy(LocalCopy),
     Pair(Pair),
     Product(Product),
+    LoadImage(ImageLoad),
+    StoreImage(ImageStore),
+    Convolution(Convolution),
 }
 
 /// A matrix in main memory, in strips of DIM rows. Addresses wrap at 32 bits.
@@ -127,6 +136,25 @@ pub struct Load {
     pub to: Tiles,
     pub scale: Option<u32>,
     pub add: bool,
+    /// How often each local row is written, each time a row lower.
+    pub repeats: u32,
+    /// The rows in half of its memory. No copy goes below the half that its original is in.
+    pub half_rows: u32,
+}
+
+impl Load {
+    /// The row and first column of each copy of a local row. In the scratchpad they lie side by side.
+    #[inline]
+    pub fn copies(&self, row: u32) -> impl Iterator<Item = (u32, u32)> + use<> {
+        let shift = if self.to.memory == Memory::Scratchpad { self.to.columns } else { 0 };
+        (0..self.repeats.min((row & (self.half_rows - 1)) + 1)).map(move |copy| (row - copy, copy * shift))
+    }
+
+    pub(crate) fn span(&self) -> Rows {
+        let mut rows = self.to.span(true);
+        rows.range.start = self.copies(self.to.first).last().map_or(self.to.first, |(row, _)| row);
+        rows
+    }
 }
 
 /// How accumulator values are read. Scratchpad values are always read as they are.

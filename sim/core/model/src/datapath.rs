@@ -1,5 +1,7 @@
 //! What each job does to the memories. A job runs to its end at once.
 
+mod images;
+
 use std::borrow::Cow;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
@@ -63,11 +65,16 @@ impl<T: Scalar> Ram<T> {
         self.row_mut(row).iter_mut().zip(values).for_each(|(old, new)| *old = new);
     }
 
-    /// Writes the start of a scratchpad row.
-    fn write(&mut self, row: u32, values: impl ExactSizeIterator<Item = T>, hooks: &mut (impl AccessHooks + ?Sized)) {
-        let columns = values.len();
-        self.put(row, values);
-        hooks.wrote_local(Memory::Scratchpad, row, cast_slice(&self.row(row)[..columns]), false);
+    /// Writes a scratchpad row from a column on.
+    fn write(
+        &mut self,
+        (row, column): (u32, u32),
+        values: impl ExactSizeIterator<Item = T>,
+        hooks: &mut (impl AccessHooks + ?Sized),
+    ) {
+        let part = &mut self.row_mut(row)[column as usize..][..values.len()];
+        part.iter_mut().zip(values).for_each(|(old, new)| *old = new);
+        hooks.wrote_local(Memory::Scratchpad, row, column as usize, cast_slice(part), false);
     }
 
     /// A scratchpad row as `reader` finds it.
@@ -117,7 +124,7 @@ impl<S: Sum> Ram<S> {
         } else {
             self.put(row, values);
         }
-        hooks.wrote_local(Memory::Accumulator, self.wrapped(row), cast_slice(&self.row(row)[..columns]), add);
+        hooks.wrote_local(Memory::Accumulator, self.wrapped(row), 0, cast_slice(&self.row(row)[..columns]), add);
     }
 }
 
@@ -169,6 +176,9 @@ impl<E: Scalar> Typed<E> {
             Work::Copy(copy) => self.copy(copy, hooks),
             Work::Pair(pair) => self.compute(pair, hooks),
             Work::Product(product) => product.pairs().for_each(|pair| self.compute(&pair, hooks)),
+            Work::LoadImage(load) => return self.load_image(load, hooks),
+            Work::StoreImage(store) => return self.store_image(store, hooks),
+            Work::Convolution(convolution) => convolution.pairs().for_each(|pair| self.compute(&pair, hooks)),
         }
         Ok(())
     }
@@ -176,13 +186,15 @@ impl<E: Scalar> Typed<E> {
     fn load<H: AccessHooks + ?Sized>(&mut self, load: &Load, hooks: &mut H) -> Result<(), Unmapped> {
         let Self { scratchpad, accumulator, .. } = self;
         if load.from.is_some_and(|from| from.element_bytes as usize != size_of::<E>()) {
-            return read_rows(load, hooks, |row, sums, hooks| {
+            return read_rows(load, hooks, |(row, _), sums, hooks| {
                 accumulator.write_sums(row, sums.iter().copied(), load.add, hooks);
             });
         }
-        read_rows(load, hooks, |row, elements: &[E], hooks| match load.to.memory {
-            Memory::Scratchpad => scratchpad.write(row, elements.iter().copied(), hooks),
-            Memory::Accumulator => accumulator.write_sums(row, elements.iter().map(|it| it.widen()), load.add, hooks),
+        read_rows(load, hooks, |place, elements: &[E], hooks| match load.to.memory {
+            Memory::Scratchpad => scratchpad.write(place, elements.iter().copied(), hooks),
+            Memory::Accumulator => {
+                accumulator.write_sums(place.0, elements.iter().map(|it| it.widen()), load.add, hooks)
+            }
         })
     }
 
@@ -223,26 +235,31 @@ impl<E: Scalar> Typed<E> {
     }
 
     fn pool<H: AccessHooks + ?Sized>(&self, pool: &Pool, hooks: &mut H) -> Result<(), Unmapped> {
-        let larger =
-            |a: Vec<E>, b| a.into_iter().zip(b).map(|(a, b)| std::cmp::max_by_key(a, b, |it| it.rank())).collect();
         let mut outcome = Ok(());
         for pixel in pool.pixels() {
-            let channels = |source: Option<u32>| {
-                let mut values = vec![E::zero(); pool.channels as usize];
-                source.inspect(|&row| self.read(pool.memory, row, pool.readout, &mut values, hooks));
-                values
-            };
-            let largest = pool.sources(pixel).map(channels).reduce(larger).unwrap_or_default();
+            let largest = self.largest(pool, pixel, hooks);
             outcome = outcome.and(hooks.write_main(pool.address(pixel), cast_slice(&largest)));
         }
         outcome
+    }
+
+    /// One pooled pixel.
+    fn largest<H: AccessHooks + ?Sized>(&self, pool: &Pool, pixel: (u32, u32), hooks: &mut H) -> Vec<E> {
+        let larger =
+            |a: Vec<E>, b| a.into_iter().zip(b).map(|(a, b)| std::cmp::max_by_key(a, b, |it| it.rank())).collect();
+        let channels = |source: Option<u32>| {
+            let mut values = vec![E::zero(); pool.channels as usize];
+            source.inspect(|&row| self.read(pool.memory, row, pool.readout, &mut values, hooks));
+            values
+        };
+        pool.sources(pixel).map(channels).reduce(larger).unwrap_or_default()
     }
 
     fn copy<H: AccessHooks + ?Sized>(&mut self, copy: &LocalCopy, hooks: &mut H) {
         let mut elements = vec![E::zero(); copy.from.columns as usize];
         for (row, columns) in (0..copy.from.rows).flat_map(|row| copy.from.pieces(row)) {
             self.read(copy.from.memory, row, copy.readout, &mut elements[columns.clone()], hooks);
-            self.scratchpad.write(copy.destination(row), elements[columns].iter().copied(), hooks);
+            self.scratchpad.write((copy.destination(row), 0), elements[columns].iter().copied(), hooks);
         }
     }
 
@@ -273,29 +290,41 @@ impl<E: Scalar> Typed<E> {
             let sums = streamed.row(i)[..result.columns as usize].iter().copied();
             match result.memory {
                 Memory::Accumulator => accumulator.write_sums(row, sums, pair.add, hooks),
-                Memory::Scratchpad => scratchpad.write(row, sums.map(E::narrow).map(activate), hooks),
+                Memory::Scratchpad => scratchpad.write((row, 0), sums.map(E::narrow).map(activate), hooks),
             }
         }
     }
 }
 
-/// Reads and scales each row of a load as values of type `T`, and gives `put` the part for each local row.
+/// Reads `values` from main memory, and scales them.
+fn read_scaled<T: Scalar, H: AccessHooks + ?Sized>(
+    address: u32,
+    scale: Option<u32>,
+    values: &mut [T],
+    hooks: &mut H,
+) -> Result<(), Unmapped> {
+    let read = hooks.read_main(address, cast_slice_mut(values)).inspect_err(|_| values.fill(T::zero()));
+    if let Some(bits) = scale {
+        values.iter_mut().for_each(|value| *value = value.load_scaled(bits));
+    }
+    read
+}
+
+/// Reads and scales each row of a load as values of type `T`, and gives `put` the part for each local row and column.
 fn read_rows<T: Scalar, H: AccessHooks + ?Sized>(
     load: &Load,
     hooks: &mut H,
-    mut put: impl FnMut(u32, &[T], &mut H),
+    mut put: impl FnMut((u32, u32), &[T], &mut H),
 ) -> Result<(), Unmapped> {
     let mut values = vec![T::zero(); load.to.columns as usize];
     let mut outcome = Ok(());
     for row in 0..load.to.rows {
         if let Some(from) = load.from {
-            let read = hooks.read_main(from.row(row, load.to.dim), cast_slice_mut(&mut values));
-            outcome = outcome.and(read.inspect_err(|_| values.fill(T::zero())));
-            if let Some(bits) = load.scale {
-                values.iter_mut().for_each(|value| *value = value.load_scaled(bits));
-            }
+            outcome = outcome.and(read_scaled(from.row(row, load.to.dim), load.scale, &mut values, hooks));
         }
-        load.to.pieces(row).for_each(|(local, columns)| put(local, &values[columns], hooks));
+        for (local, columns) in load.to.pieces(row) {
+            load.copies(local).for_each(|place| put(place, &values[columns.clone()], hooks));
+        }
     }
     outcome
 }

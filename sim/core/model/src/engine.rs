@@ -15,6 +15,8 @@ use crate::timing::{Marks, Timing, scan_cycles};
 const COMMAND_QUEUE_DEPTH: usize = 16;
 /// Cycles from taking a command until it offers its first job.
 const PLAN_CYCLES: u64 = 3;
+/// Cycles that a convolution takes before that, to multiply out its sizes.
+const SIZING_CYCLES: u64 = 48;
 /// Cycles from the last that a command does until the next is taken.
 const LEAVE_CYCLES: u64 = 2;
 /// A stage of a loop takes a cycle even if it is skipped.
@@ -197,6 +199,7 @@ impl Model {
         if command.is_loop() {
             self.decoding = Decoding::Loop;
         }
+        let sizing = if number == Opcode::LoopConv as u8 { SIZING_CYCLES } else { 0 };
         let jobs = match command.outcome {
             Ok(jobs) => jobs,
             Err(violation) => return self.report(violation, number, index),
@@ -215,7 +218,7 @@ impl Model {
         if self.decoding == Decoding::Loop {
             self.wakes = self.now + PLAN_CYCLES + LOOP_STAGES - self.jobs.len() as u64;
         } else if !self.jobs.is_empty() {
-            self.wakes = self.now + PLAN_CYCLES;
+            self.wakes = self.now + sizing + PLAN_CYCLES;
         }
     }
 

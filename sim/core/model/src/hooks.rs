@@ -29,8 +29,8 @@ pub trait AccessHooks {
         Vec::new()
     }
 
-    /// The start of a local row has been written, or `added` to, and now holds `bytes`.
-    fn wrote_local(&mut self, _memory: Memory, _row: u32, _bytes: &[u8], _added: bool) {}
+    /// A local row has been written, or `added` to, from `column` on, and now holds `bytes` there.
+    fn wrote_local(&mut self, _memory: Memory, _row: u32, _column: usize, _bytes: &[u8], _added: bool) {}
 }
 
 impl AccessHooks for MainMemory {

@@ -117,7 +117,7 @@ impl AccessHooks for Comparator<'_> {
         Vec::new()
     }
 
-    fn wrote_local(&mut self, memory: Memory, row: u32, bytes: &[u8], added: bool) {
+    fn wrote_local(&mut self, memory: Memory, row: u32, first: usize, bytes: &[u8], added: bool) {
         let path = match (self.job.queue(), memory) {
             (Queue::Load, Memory::Scratchpad) => Path::LoadRow,
             (Queue::Load, Memory::Accumulator) if added => Path::LoadAdd,
@@ -132,11 +132,13 @@ impl AccessHooks for Comparator<'_> {
             return self.misses(|| format!("writing {name} row {row}"));
         };
         if memory == Memory::Scratchpad {
-            self.memories.written_at[(row * self.config.row_bytes()) as usize..][..bytes.len()].fill(write.cycle + 1);
+            self.memories.written_at[(row * self.config.row_bytes()) as usize + first * size..][..bytes.len()]
+                .fill(write.cycle + 1);
         }
 
-        let strobe = low_bits(bytes.len() / size);
-        let wrong = write.data.chunks(size).zip(bytes.chunks(size)).enumerate().find(|(_, (a, b))| a != b);
+        let strobe = low_bits(bytes.len() / size) << first;
+        let wrong =
+            (first..).zip(write.data.chunks(size).skip(first).zip(bytes.chunks(size))).find(|(_, (a, b))| a != b);
         if (write.address, write.strobe) != (row, strobe) {
             self.report(write.cycle, || {
                 let (found_row, found) = (write.address, write.strobe);

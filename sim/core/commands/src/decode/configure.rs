@@ -43,7 +43,8 @@ impl Decoder {
 
     fn configure_load(&mut self, command: Command) -> Result<(), Violation> {
         use config_load::*;
-        require(word(command, REPEATS) <= 1, Violation::Convolution)?;
+        let repeats = word(command, REPEATS).max(1);
+        require(repeats == 1 || self.config.features.convolution, Violation::Convolution)?;
         let scale = match word(command, SCALE) {
             BINARY32_ONE => self.config.element.identity_load_scale(),
             bits if self.config.element.has_binary16_scales() && u32::from(bits as u16) == BINARY16_ONE => BINARY16_ONE,
@@ -51,6 +52,7 @@ impl Decoder {
         };
         *self.loads.get_mut(word(command, STATE) as usize).ok_or(Violation::LoadState)? = LoadSettings {
             shrunk: command.flag(SHRUNK),
+            repeats,
             block_step: word(command, BLOCK_STEP),
             scale,
             stride: word(command, STRIDE),

@@ -94,6 +94,8 @@ impl Loop<'_> {
         if (c != 0 || command.flag(SPAD_ONLY)) && !command.flag(SKIP_STORE) {
             stages.push(self.store()?);
         }
+        let repeats = |work: &Work| matches!(work, Work::Load(load) if load.repeats > 1);
+        require(!stages.iter().any(repeats), Violation::LoadRepeats)?;
         stages.iter().try_for_each(|work| unit.check_scale(work))?;
         Ok(stages)
     }

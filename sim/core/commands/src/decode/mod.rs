@@ -2,6 +2,7 @@
 
 mod compute;
 mod configure;
+mod convolution;
 mod loops;
 mod moves;
 
@@ -11,6 +12,7 @@ use warpmesh_isa::cisc::{self, Expansion};
 use warpmesh_isa::fields::{local, tile};
 use warpmesh_isa::{Command, Config, Field, Opcode, Violation};
 
+use self::convolution::ConvolutionState;
 use self::loops::Slot;
 use crate::decoded::Decoded;
 use crate::intake::Issued;
@@ -37,6 +39,7 @@ pub struct Decoder {
     slots: [Slot; 2],
     is_second_slot: bool,
     accumulator_base: u32,
+    convolution: ConvolutionState,
 }
 
 impl Decoder {
@@ -54,6 +57,7 @@ impl Decoder {
             slots: [0, 1].map(|half| Slot::reset(config, half)),
             is_second_slot: false,
             accumulator_base: 0,
+            convolution: ConvolutionState::default(),
         }
     }
 
@@ -69,7 +73,7 @@ impl Decoder {
 
     /// Takes what a program issues next.
     ///
-    /// A refused command changes nothing, except that a COMPUTE uses up its PRELOAD and a LOOP_WS its slot.
+    /// A refused command changes nothing, except that a COMPUTE uses up its PRELOAD and a loop its slot.
     pub fn decode(&mut self, issued: Issued) -> Vec<Decoded> {
         let commands = self.expand(issued).into_iter();
         let decode = |command: Option<Command>| {
@@ -107,8 +111,9 @@ impl Decoder {
             LoopSpadAb => self.slots[0].scratchpad_ab = loops::pair(command),
             Counter => require(self.config.features.counters, Violation::NoCounters)?,
             Flush | ClockGate | LoopSpadC => {}
-            LoopConv | LoopConvConfig1 | LoopConvConfig2 | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5
-            | LoopConvConfig6 => return Err(Violation::Convolution),
+            LoopConv => return self.loop_conv(command),
+            LoopConvConfig1 | LoopConvConfig2 | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5
+            | LoopConvConfig6 => self.configure_convolution(command)?,
         }
         Ok(Vec::new())
     }

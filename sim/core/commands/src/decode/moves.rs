@@ -6,7 +6,7 @@ use warpmesh_isa::{Command, Element, Violation};
 
 use super::{Decoder, TileWord, require, word};
 use crate::job::UnitJob;
-use crate::work::{Load, LocalCopy, Memory, Pool, Readout, Store, Strided, Tiles, Work};
+use crate::work::{ImageStore, Load, LocalCopy, Memory, Pool, Readout, Store, Strided, Tiles, Work};
 
 impl Decoder {
     pub(super) fn mvin(&self, command: Command, state: usize) -> Result<UnitJob, Violation> {
@@ -14,6 +14,9 @@ impl Decoder {
         let to =
             Tiles { block_step: self.loads[state].block_step, ..self.tiles(tile, self.config.max_move_columns())? };
         require(to.blocks_across() == 1 || to.block_step >= to.rows, Violation::BlockStep)?;
+        let repeats = self.loads[state].repeats;
+        let copies_fit = to.memory == Memory::Scratchpad && repeats * to.columns <= self.config.dim;
+        require(repeats == 1 || copies_fit, Violation::LoadRepeats)?;
         let load =
             self.load(state, word(command, transfer::MAIN_ADDRESS), 0, to, local::ACCUMULATE.is_set(tile.address));
         self.bounded(load)
@@ -53,7 +56,8 @@ impl Decoder {
         let is_one =
             settings.scale == self.config.element.identity_load_scale() || wide && settings.scale == INTEGER_ONE;
         let has_scaler = self.config.features.load_scale && !wide;
-        Work::Load(Load { from, to, scale: (has_scaler || !is_one).then_some(settings.scale), add })
+        let (scale, half_rows) = ((has_scaler || !is_one).then_some(settings.scale), to.memory.rows(&self.config) / 2);
+        Work::Load(Load { from, to, scale, add, repeats: settings.repeats, half_rows })
     }
 
     /// Refuses work that would apply a scale where the unit has no scaler. Such a path has no scale if it is 1.
@@ -68,7 +72,9 @@ impl Decoder {
                 (from.memory, readout)
             }
             Work::Pool(Pool { memory, readout, .. }) => (memory, readout),
-            Work::Load(_) | Work::Pair(_) | Work::Product(_) => return Ok(()),
+            Work::StoreImage(ImageStore { from, readout, .. }) => (from.memory, readout),
+            Work::Load(_) | Work::LoadImage(_) => return Ok(()),
+            Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => return Ok(()),
         };
         let scales = memory == Memory::Accumulator && matches!(readout, Readout::Element { scale: Some(_), .. });
         require(has.store_scale || !scales, Violation::NoStoreScale)
@@ -101,7 +107,7 @@ impl Decoder {
         Ok(accumulator && full_width)
     }
 
-    fn strided(&self, address: u32, row_stride: u32, strip_stride: u32, wide: bool) -> Strided {
+    pub(super) fn strided(&self, address: u32, row_stride: u32, strip_stride: u32, wide: bool) -> Strided {
         let element_bytes = if wide { Element::ACCUMULATOR_BYTES } else { self.config.element.bytes() };
         let strip_stride = strip_stride.wrapping_mul(self.config.dim * element_bytes);
         Strided { address, row_stride, strip_stride, element_bytes }

@@ -2,7 +2,7 @@
 //!
 //! The figures count the hardware's register stages; none is fitted to a measurement.
 
-use warpmesh_commands::work::{Dataflow, Pair, Product, Tiles, Work};
+use warpmesh_commands::work::{Block, Convolution, Dataflow, ImageStore, Pair, Product, Tiles, Work};
 use warpmesh_commands::{Memory, Queue, UnitJob};
 use warpmesh_isa::Config;
 
@@ -58,7 +58,15 @@ impl Cost {
         let (lead, cycles, tail) = match job.work {
             Work::Load(load) => {
                 let lead = if load.from.is_some() { TO_ADDRESS } else { TO_SEGMENT };
-                (lead, local_rows(load.to), stages.load_scaler + QUEUE + stages.accumulator)
+                (lead, local_rows(load.to) * load.copies(load.to.first).count() as u32, stages.load_tail())
+            }
+            Work::LoadImage(load) => {
+                let lead = if cost.bursts > 0 { TO_ADDRESS } else { TO_SEGMENT };
+                (lead, load.to.pixels * load.to.blocks(), stages.load_tail())
+            }
+            Work::StoreImage(ImageStore { from, window, to, .. }) => {
+                let pixels = to.planes.count * to.lines.count * to.columns.count;
+                store(pixels.saturating_mul(from.blocks() * window.map_or(1, |it| it.size.pow(2))))
             }
             Work::Store(it) => store(local_rows(it.from)),
             Work::Pool(pool) => store(pool.window.pooled.0 * pool.window.pooled.1 * pool.window.size.pow(2)),
@@ -69,6 +77,7 @@ impl Cost {
             Work::Copy(copy) => (read_out, local_rows(copy.from), 1),
             Work::Pair(pair) => return stages.array(Passes::of_pair(&pair, &stages)),
             Work::Product(product) => return stages.array(Passes::of_product(&product, &stages)),
+            Work::Convolution(it) => return stages.array(Passes::of_convolution(&it, &stages)),
         };
         Self {
             lead: lead.into(),
@@ -116,6 +125,11 @@ impl Stages {
         }
     }
 
+    /// From a load's last row leaving the window until it can be read.
+    fn load_tail(&self) -> u32 {
+        self.load_scaler + QUEUE + self.accumulator
+    }
+
     fn array(&self, Passes { weights, rows, cycles }: Passes) -> Cost {
         Cost {
             lead: (TO_OPERAND + weights).into(),
@@ -158,6 +172,19 @@ impl Passes {
             rows,
             cycles: (rows + u32::from(has_one_row) * c.saturating_sub(1) * (stages.accumulator - 1)).max(least),
         }
+    }
+
+    fn of_convolution(convolution: &Convolution, stages: &Stages) -> Self {
+        let (dim, mut rows, mut cycles) = (stages.dim, 0u32, 0u32);
+        // A transposed pass is a whole block, and one that is empty still takes a row.
+        let length =
+            |pass: Option<(Block, _)>| if convolution.transposed_input { dim } else { pass.map_or(1, |it| it.0.rows) };
+        for sweep in convolution.sweeps() {
+            let passing: u32 = convolution.passes(sweep).map(length).sum();
+            rows = rows.saturating_add(passing);
+            cycles = cycles.saturating_add(passing.max(dim).max(stages.accumulator));
+        }
+        Self { weights: dim << u32::from(convolution.transposed_weights), rows, cycles }
     }
 
     fn of_product(product: &Product, stages: &Stages) -> Self {

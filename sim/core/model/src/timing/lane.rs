@@ -89,13 +89,15 @@ impl Lane {
             let (Cost { cycles, tail, rows, bursts, .. }, direction) = (entry.cost, entry.direction());
             // When the bus is done with the job's beats, and when the local memory is with its rows.
             let (mut bus, mut local, mut latency) = (self.flow_free, self.flow_free, u64::MAX);
-            for serial in entry.requests.clone() {
+            // A convolution's padding has rows and no burst, so a burst's share of the rows need not be whole.
+            let rows_before = |burst: u64| u64::from(rows) * burst / u64::from(bursts);
+            for (burst, serial) in (0..).zip(entry.requests.clone()) {
                 let (request, answer) = (dma[direction].request(serial), dma[direction].answer(serial).expect("known"));
                 let beats = u64::from(request.bytes >> beat_bytes.ilog2());
                 self.latency = self.latency.wrapping_add((answer.first - request.cycle) as u32);
                 if direction == Direction::Read {
                     bus = (bus.max(answer.first + 1) + beats).max(answer.last + 2);
-                    local = (local.max(answer.first + 1) + u64::from(rows / bursts)).max(bus);
+                    local = (local.max(answer.first + 1) + rows_before(burst + 1) - rows_before(burst)).max(bus);
                 } else {
                     (local, latency) = (answer.last + 1, latency.min(answer.first - request.cycle));
                 }

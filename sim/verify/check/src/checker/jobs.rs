@@ -59,9 +59,10 @@ impl Checker<'_> {
 
         let mut local = [false, true].map(|writes| sweep(writes, [u32::MAX; 2]));
         let first = SHARED_BASE + cluster as u32 * CLUSTER_STRIDE;
-        job.for_each_piece(|Piece { memory, row, columns, usage, .. }| {
+        job.for_each_piece(|Piece { memory, row, first_column, columns, usage, .. }| {
             if memory == Memory::Scratchpad {
-                let (address, bytes) = (first + row * self.config.row_bytes(), columns * self.config.element.bytes());
+                let size = self.config.element.bytes();
+                let (address, bytes) = (first + row * self.config.row_bytes() + first_column * size, columns * size);
                 return self.sweep(&mut local[usize::from(usage != Usage::Read)], address, bytes);
             }
             let written = &mut self.units[cluster].sums[row as usize];

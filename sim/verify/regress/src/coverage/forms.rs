@@ -3,9 +3,10 @@
 
 use warpmesh_commands::encode::{is_kind, mvin};
 use warpmesh_commands::settings::{LoadSettings, Settings};
+use warpmesh_commands::work::Work;
 use warpmesh_commands::{Queue, UnitJob};
 use warpmesh_isa::fields::{
-    config_execute, config_load, config_store, copy, local, loop_bounds, loop_ws, operand, tile,
+    config_execute, config_load, config_store, copy, local, loop_bounds, loop_conv, loop_ws, operand, tile,
 };
 use warpmesh_isa::map::GARBAGE_ADDRESS;
 use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode};
@@ -81,7 +82,7 @@ macro_rules! bits {
 }
 
 pub(super) fn forms(config: &Config) -> Vec<Form> {
-    [moves(config), pairs(config), stages(config), settings(config)].concat()
+    [moves(config), pairs(config), stages(config), convolution(config), settings(config)].concat()
 }
 
 fn moves(config: &Config) -> Vec<Form> {
@@ -104,12 +105,13 @@ fn moves(config: &Config) -> Vec<Form> {
         flag("SHRUNK", |it| it.load_state().shrunk).only_if(is_narrow),
         flag("a scale", |it| it.load_state().scale != it.config.element.identity_load_scale()).only_if(has.load_scale),
     ];
+    let repeats = flag("repeats", |it| it.load_state().repeats > 1).only_if(has.convolution);
     let pooling = flag("pooling", |it| it.settings.store.window.is_some()).only_if(has.pooling);
     let store = [vec![full_width.clone(), pooling], readout(config), transfer.clone()].concat();
     let step = flag("a step", |it| it.command.get(copy::STEP) != 1);
     let copy = [vec![full_width.only_if(!is_narrow), step], readout(config), shape()].concat();
 
-    let load = [load, transfer].concat();
+    let load = [load, vec![repeats.limited_to(WRITES_ROWS)], transfer].concat();
     let loads =
         [0, 1, 2].map(|state| Form::new(mvin(state), Some(Queue::Load), uses(config, Queue::Load), load.clone()));
     let stores = [
@@ -167,6 +169,34 @@ fn stages(config: &Config) -> Vec<Form> {
     ]
 }
 
+fn convolution(config: &Config) -> Vec<Form> {
+    let has = config.features;
+    let stage = |queue, uses, flags: &[Vec<Flag>]| Form::new(Opcode::LoopConv, Some(queue), uses, flags.concat());
+    let transposes = bits!(loop_conv: INPUT_3120, WEIGHTS_0132).into_iter().map(|it| it.only_if(has.transposes));
+    let operands = [transposes.collect(), bits!(loop_conv: A_ID, B_ID, INPUT_DILATED, DOWNSAMPLE)].concat();
+    let packs = flag("packed taps", |it| match it.work() {
+        Work::LoadImage(load) => load.packs,
+        work => matches!(work, Work::Convolution(it) if it.taps_per_pass > 1),
+    });
+    let operands = [operands, vec![packs.only_if(!config.element.is_float())]].concat();
+    let padding = flag(
+        "padding",
+        |it| matches!(it.work(), Work::LoadImage(load) if load.pixels().any(|pixel| pixel.address.is_none())),
+    );
+    let load = [operands.clone(), vec![padding], bits!(loop_conv: DEPTHWISE, WEIGHTS_1203), addresses()];
+    let pooling = flag("pooling", |it| !it.command.flag(loop_conv::NO_POOL)).only_if(has.pooling);
+    let store = [vec![pooling], bits!(loop_conv: OUTPUT_1203), readout(config), addresses()];
+    let forms = vec![
+        stage(Queue::Load, WRITES_ROWS, &load).part("operand", |it| matches!(it.work(), Work::LoadImage(_))),
+        stage(Queue::Load, WRITES_SUMS, &[bits!(loop_conv: NO_BIAS)])
+            .part("bias", |it| matches!(it.work(), Work::Load(_))),
+        stage(Queue::Execute, READS_ROWS | WRITES_SUMS, &[operands, bits!(loop_conv: ROTATE_WEIGHTS)])
+            .part("product", |_| true),
+        stage(Queue::Store, READS_SUMS, &store).part("store", |_| true),
+    ];
+    if has.convolution { forms } else { Vec::new() }
+}
+
 /// The commands that make no job, and so can only change things under one.
 fn settings(config: &Config) -> Vec<Form> {
     use Opcode::*;
@@ -179,6 +209,9 @@ fn settings(config: &Config) -> Vec<Form> {
     ];
     let loops = [LoopBounds, LoopAddressesAb, LoopAddressesDc, LoopStridesAb, LoopStridesDc, LoopSpadAb, LoopSpadC];
     let others = [Preload, Flush, ClockGate].into_iter().chain(config.features.counters.then_some(Counter));
+    let convolution =
+        [LoopConvConfig1, LoopConvConfig2, LoopConvConfig3, LoopConvConfig4, LoopConvConfig5, LoopConvConfig6];
+    let others = others.chain(convolution.into_iter().filter(|_| config.features.convolution));
     forms.extend(loops.into_iter().chain(others).map(|opcode| form(opcode, Vec::new())));
     forms
 }
@@ -226,6 +259,10 @@ impl Seen<'_> {
     /// The rows or columns of a move.
     fn size(&self, side: Field) -> u32 {
         tile_field(self.command, operand::RS2, side)
+    }
+
+    fn work(&self) -> Work {
+        self.job.expect("a stage has one").work
     }
 
     fn preload(&self) -> Command {

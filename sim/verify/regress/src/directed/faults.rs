@@ -1,5 +1,7 @@
 //! Ways to break each rule, and no other.
 
+mod convolution;
+
 use warpmesh_commands::encode::*;
 use warpmesh_isa::fields::{
     cisc_word, config, config_execute, config_load, config_store, copy, instruction, local, loop_bounds, loop_ws,
@@ -24,7 +26,9 @@ pub fn provoke(machine: &Config, violation: Violation) -> Vec<Vec<Step>> {
         let opcodes = (0..=cisc_word::OPCODE.max() as u32).filter(|&word| cisc::expand(&table, word).is_none());
         return opcodes.chain(units).map(|word| vec![Step::Cisc(word)]).collect();
     }
-    let cases = [single_commands, pairs, loops, high_bits, scales].into_iter().flat_map(|cases| cases(machine));
+    let cases = [single_commands, pairs, loops, high_bits, scales, convolution::cases]
+        .into_iter()
+        .flat_map(|cases| cases(machine));
     let steps = |case: Case| [configure_execute(&[]), configure_store(&[])].into_iter().chain(case.2).map(Step::Mmio);
     cases.filter(|case| case.0 == violation && case.1).map(|case| steps(case).collect()).collect()
 }
@@ -60,7 +64,7 @@ fn single_commands(machine: &Config) -> Vec<Case> {
         Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(1) as u32, 1, 1)]),
         Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(2) as u32, 1, 1)]),
         Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(4) as u32, 1, 1)]),
-        Case(Convolution, true, vec![load_state(&[(config_load::REPEATS, 2), (config_load::STRIDE, 4)])]),
+        Case(Convolution, !has.convolution, vec![load_state(&[(config_load::REPEATS, 2), (config_load::STRIDE, 4)])]),
         Case(NoTransposer, !has.transposes, vec![configure_execute(&[(config_execute::TRANSPOSE_A, 1)])]),
         Case(NoTransposer, !has.transposes, vec![configure_execute(&[(config_execute::TRANSPOSE_B, 1)])]),
         Case(NoPooling, !has.pooling, vec![pooling(&[])]),
@@ -208,8 +212,11 @@ fn high_bits(machine: &Config) -> Vec<Case> {
         let padded = |pad| Case(Violation::LoopPadding, true, small_loop(machine, &[(pad, high)], &[], None));
         cases.extend([PAD_I, PAD_J, PAD_K].map(padded));
     }
+    let lacks_convolution = !machine.features.convolution;
     let repeats = above(1, config_load::REPEATS.width as u32).map(|high| [(config_load::REPEATS, high)]);
-    cases.extend(repeats.map(|it| Case(Violation::Convolution, true, vec![configure_load(machine, 0, &it)])));
+    cases.extend(
+        repeats.map(|it| Case(Violation::Convolution, lacks_convolution, vec![configure_load(machine, 0, &it)])),
+    );
     let copy = |high| vec![with(command(Opcode::MvoutSpad, 0u32, tile(0, 1, 1)), &[(copy::STEP, high)])];
     cases.extend(above(u16::MAX.into(), u32::BITS).map(|high| Case(Violation::CopyDestination, true, copy(high))));
     let has_sums = machine.features.output_stationary;
@@ -223,7 +230,7 @@ fn high_bits(machine: &Config) -> Vec<Case> {
     let steps = above(1, u16::BITS).map(|high| output_stationary(config_execute::C_STEP, 1 | high));
     cases.extend(steps.map(|commands| Case(Violation::ResultStep, has_sums, commands)));
     let convolutions = (Opcode::LoopConv as u8..=Opcode::LoopConvConfig6 as u8).map(numbered);
-    cases.extend(convolutions.map(|commands| Case(Violation::Convolution, true, commands)));
+    cases.extend(convolutions.map(|commands| Case(Violation::Convolution, lacks_convolution, commands)));
     let unknown = (0..=instruction::OPCODE.max() as u8).filter(|&number| Opcode::from_number(number).is_none());
     cases.extend(unknown.map(|number| Case(Violation::UnknownCommand, true, numbered(number))));
     cases

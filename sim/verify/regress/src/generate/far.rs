@@ -5,6 +5,7 @@
 
 use fastrand::Rng;
 use warpmesh_commands::UnitJob;
+use warpmesh_commands::work::Work;
 use warpmesh_isa::Field;
 
 use super::Generator;
@@ -43,6 +44,10 @@ pub(super) fn excess(job: &UnitJob) -> u32 {
     job.for_each_piece(|_| rows += 1);
     let mut bursts = 0;
     job.for_each_burst(|_, _| bursts += BURST_ROWS);
+    if let Work::Convolution(it) = job.work {
+        let pass = if it.transposed_input { it.sums.dim } else { 1 };
+        rows = (it.sweeps().count() as u32).saturating_mul((it.sums.pixels * pass).max(it.sums.dim));
+    }
     u32::max(rows, bursts).saturating_sub(FREE_ROWS)
 }
 

@@ -5,6 +5,7 @@
 //! proposals, with some kinds left out, since a bug often needs one kind to dominate.
 
 mod contention;
+mod convolution;
 mod far;
 mod loops;
 mod places;
@@ -110,7 +111,9 @@ fn disturbed<'a>(config: &'a Config, seed: u64, commands: Commands, disturbances
         (Generator::no_operation, 1),
     ];
     let mut mix: Vec<Proposer> = vec![Generator::load, Generator::store];
-    for (proposer, weight) in proposers {
+    let optional: [(Proposer, u32); _] = [(Generator::convolution, 6), (Generator::repeated_load, 2)];
+    for (proposer, weight) in proposers.into_iter().chain(optional.into_iter().filter(|_| config.features.convolution))
+    {
         mix.extend(std::iter::repeat_n(proposer, (weight * generator.pick(&[0, 1, 1, 4])) as usize));
     }
 

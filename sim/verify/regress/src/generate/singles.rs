@@ -4,7 +4,7 @@ use warpmesh_commands::Memory;
 use warpmesh_commands::encode::*;
 use warpmesh_cosim::{BusError, Direction};
 use warpmesh_isa::Opcode;
-use warpmesh_isa::fields::{copy, counter, local, tile};
+use warpmesh_isa::fields::{config_load, copy, counter, local, tile};
 use warpmesh_isa::map::{GARBAGE_ADDRESS, SHARED_LINE_BYTES};
 
 use super::Generator;
@@ -21,6 +21,22 @@ impl Generator<'_> {
         let to = self.local(memory, length) | local::ACCUMULATE.put(self.flag(2).into()) as u32 | ignored;
         let from = if self.one_in(10) { 0 } else { self.load_address() };
         self.issue_noisy(command(mvin(state), from, tile(to, rows, columns)), &["transfer"]);
+    }
+
+    /// An MVIN with `repeats`, often just above the start of a half, below which its copies are dropped.
+    pub(super) fn repeated_load(&mut self) {
+        let (state, dim, half) = (self.rng.u32(..3), self.config.dim, self.config.scratchpad_rows() / 2);
+        let columns = self.size(dim / 2);
+        let (repeats, rows) = (self.size(dim / columns).max(2), self.size(dim));
+        self.set_load(state, &[(config_load::REPEATS, repeats)]);
+        let (any, low) = (self.local(Memory::Scratchpad, rows), self.rng.u32(..=repeats));
+        let to = self.pick(&[any, any, any, low, half + low, half.saturating_sub(low)]);
+        let from = if self.one_in(10) { 0 } else { self.load_address() };
+        self.issue_noisy(command(mvin(state), from, tile(to, rows, columns)), &["transfer"]);
+        // Few other loads could use this state.
+        if !self.one_in(16) {
+            self.set_load(state, &[]);
+        }
     }
 
     pub(super) fn store(&mut self) {

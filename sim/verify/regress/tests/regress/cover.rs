@@ -24,6 +24,7 @@ const SETTINGS: &[(&str, &[&str])] = &[
     ("full_width_store", SWITCH),
     ("pooling", SWITCH),
     ("counters", SWITCH),
+    ("convolution", SWITCH),
 ];
 
 type Choice = (&'static str, &'static str);

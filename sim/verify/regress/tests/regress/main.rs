@@ -1,5 +1,6 @@
 //! The hardware against the model, and the tools that compare them.
 
+mod convolution;
 mod cover;
 mod coverage;
 mod hardware;

@@ -61,7 +61,7 @@ fn legal_streams_are_accepted_and_repeat_and_parse_back(is_long: bool) {
 #[test]
 fn streams_use_every_kind_of_step() {
     let text: String = (0..60).map(|seed| numbered(&config(FULL), seed).to_string()).collect();
-    let commands = Opcode::ALL.iter().map(|it| format!(" {} ", it.name())).filter(|name| !name.contains("CONV"));
+    let commands = Opcode::ALL.iter().map(|it| format!(" {} ", it.name()));
     let steps =
         ["mmio", "direct", "cisc", "read", "write", "drain", "occupancy", "idle", "fence", "reset", "bus-error"];
     for word in commands.chain(steps.map(|it| format!("\n{it} "))) {
@@ -83,7 +83,7 @@ fn losing_any_one_field_is_noticed_within_a_few_streams() {
         (Opcode::Config, config_load::SHRUNK),
         (Opcode::Config, config_store::LEFT_PAD),
     ];
-    let config = config("gemmini-int8 dim=4 dram_latency=5");
+    let config = config("gemmini-int8 dim=4 dram_latency=5 convolution=false");
     let streams: Vec<_> = (0..40).map(|seed| generate(&config, seed, Commands::Legal)).collect();
     for (opcode, field) in loop_flags.chain(others) {
         let differs = |stream| matches!(against(stream, losing(opcode, field)), Err(Failure::Differs(_)));
@@ -92,8 +92,23 @@ fn losing_any_one_field_is_noticed_within_a_few_streams() {
 }
 
 #[test]
-fn losing_a_high_bit_of_any_size_is_noticed() {
+fn losing_a_field_of_a_convolution_is_noticed_unless_the_unit_ignores_it() {
+    let ignored = ["PIXELS_PER_ROW", "PADDING", "POOL_PADDING", "PDPAD", "PRPAD"];
     let config = config("gemmini-int8 dim=4 dram_latency=5");
+    let streams = (0..200).map(|seed| generate(&config, seed, Commands::Legal));
+    let streams: Vec<_> = streams.filter(|it| it.to_string().contains("direct LOOP_CONV_WS ")).take(40).collect();
+    let groups = ["loop_conv", "conv_1", "conv_2", "conv_3", "conv_4"];
+    for (opcode, group) in Opcode::ALL[Opcode::LoopConv as usize..].iter().zip(groups) {
+        for (name, field) in fields::GROUPS.iter().find(|it| it.name == group).unwrap().fields {
+            let is_noticed = streams.iter().any(|stream| against(stream, losing(*opcode, *field)).is_err());
+            assert_eq!(is_noticed, !ignored.contains(name), "{name}");
+        }
+    }
+}
+
+#[test]
+fn losing_a_high_bit_of_any_size_is_noticed() {
+    let config = config("gemmini-int8 dim=4 dram_latency=5 convolution=false");
     let mut streams: Vec<_> = (0..400).map(|seed| generate(&config, seed, Commands::Legal)).collect();
     for step in streams.iter_mut().flat_map(|it| &mut it.steps) {
         if let Step::Mmio(command) = *step {

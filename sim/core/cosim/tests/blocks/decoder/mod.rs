@@ -23,6 +23,7 @@ static DECODERS: LazyLock<Variants> = LazyLock::new(|| {
         full_width_store: all,
         pooling: all,
         counters: all,
+        convolution: all,
     };
     let configs = [true, false].map(|all| small(Element::Int8, 4, |it| it.features = with(all)));
     Variants::build("decoders", &configs, decoder)

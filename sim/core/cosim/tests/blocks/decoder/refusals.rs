@@ -1,7 +1,9 @@
 //! Every rule that the decoder enforces, each broken by the last command of a short program.
 
-use warpmesh_commands::encode::{ACCUMULATOR, FULL_WIDTH, command, pair, tile};
-use warpmesh_isa::fields::{config_execute, config_load, config_store, copy, loop_bounds, loop_ws};
+use warpmesh_commands::encode::{ACCUMULATOR, FULL_WIDTH, command, convolution, pair, tile};
+use warpmesh_isa::fields::{
+    config_execute, config_load, config_store, copy, loop_bounds, loop_conv, loop_pair, loop_ws,
+};
 use warpmesh_isa::{Command, ConfigKind, Field, Opcode, Violation};
 use warpmesh_unit::blocks::Queue;
 
@@ -22,11 +24,18 @@ fn cases() -> Vec<(Violation, usize, Vec<Command>)> {
     let (one, go) = (bounds(1, 1, 1), start_loop(&[]));
     let padded = Command { rs1: loop_bounds::PAD_K.put(4) as u64, ..one };
     let both_transposed = execute(&[(WEIGHT_STATIONARY, 1), (TRANSPOSE_A, 1), (TRANSPOSE_B, 1)]);
+    let storing_convolution =
+        |flags| convolution([flags, &[], &[], &[], &[], &[(loop_pair::SECOND, 64)], &[]]).to_vec();
     vec![
         (UnknownCommand, COMPLETE, vec![Command { number: 26, ..one }]),
         (Normalization, COMPLETE, vec![configure(ConfigKind::Normalize, &[])]),
-        (Convolution, COMPLETE, vec![command(Opcode::LoopConv, 0u32, 0u32)]),
-        (Convolution, COMPLETE, vec![load(config_load::REPEATS, 2)]),
+        (Convolution, BARE, vec![command(Opcode::LoopConv, 0u32, 0u32)]),
+        (Convolution, BARE, vec![load(config_load::REPEATS, 2)]),
+        (LoadRepeats, COMPLETE, vec![load(config_load::REPEATS, 2), mvin(tile(0, 4, 3))]),
+        (ConvolutionSize, COMPLETE, vec![command(Opcode::LoopConv, 0u32, 0u32)]),
+        (ConvolutionFlags, COMPLETE, storing_convolution(&[(loop_conv::DOWNSAMPLE, 1)])),
+        (ConvolutionPooling, COMPLETE, storing_convolution(&[(loop_conv::NO_POOL, 0)])),
+        (PreloadWaits, COMPLETE, [vec![preload], storing_convolution(&[])].concat()),
         (NoTransposer, BARE, vec![execute(&[(TRANSPOSE_B, 1)])]),
         (NoPooling, BARE, vec![pool]),
         (NoCounters, BARE, vec![command(Opcode::Counter, 0u32, 0u32)]),

@@ -1,0 +1,88 @@
+//! Convolutions worked by hand, on the model and on the hardware. Commands are spelt as raw operands, so the field
+//! names are tested too.
+
+use warpmesh_cosim::Options;
+use warpmesh_engine::{DmaPort, Engine, MainMemory, Requests};
+use warpmesh_isa::Command;
+use warpmesh_lockstep::Lockstep;
+use warpmesh_model::Model;
+
+use crate::*;
+
+const INPUT: u64 = 0x8001_0000;
+const WEIGHTS: u64 = 0x8002_0000;
+const BIAS: u64 = 0x8003_0000;
+const OUTPUT: u64 = 0x8004_0000;
+
+/// Runs commands on the image 1 … 16, on both engines, each of which must give `expected` and write nothing beyond.
+fn gives(commands: &[(u8, u64, u64)], weights: &[i8], expected: &[i8]) {
+    let config = config("gemmini-int8");
+    let mut hardware = Lockstep::start(&build(&config), &config, &Options::default()).unwrap();
+    for engine in [&mut Model::new(&config) as &mut dyn Engine, &mut hardware] {
+        let mut memory = MainMemory::new(DmaPort::alone(&config).unwrap());
+        let (weights, bias) = (weights.iter().map(|&it| it as u8).collect(), [1, -100].map(i32::to_le_bytes).concat());
+        for (address, bytes) in [(INPUT, Vec::from_iter(1..=16)), (WEIGHTS, weights), (BIAS, bias)] {
+            memory.write(address as u32, &bytes).unwrap();
+        }
+        for &(number, rs1, rs2) in commands {
+            let requests = Requests { command: Some(Command { number, rs1, rs2 }), ..Requests::default() };
+            assert!((0..1000).any(|_| engine.tick(&requests, &mut memory).command_taken));
+        }
+        let idle = (0..10_000).map(|_| engine.tick(&Requests::default(), &mut memory)).find(|it| !it.busy);
+        assert!(!idle.expect("the unit goes idle").error);
+        assert!(engine.divergence().is_none());
+        let mut found = vec![0; expected.len() + 1];
+        memory.read(OUTPUT as u32, &mut found).unwrap();
+        assert_eq!(Vec::from_iter(found.into_iter().map(|it| it as i8)), [expected, &[0]].concat());
+    }
+}
+
+#[test]
+fn a_strided_and_padded_layer_with_a_bias_and_a_scale() {
+    let commands = [
+        (0, 2, 0x3F00_0000_0000_0002),
+        (0, 0x2_0004, 0x1_0000_0000_0000),
+        (16, 0x2_0001_0004_0001, 0x102_0002_0002_0002),
+        (17, 0x3_0002_0001_0100, 0x1_0002_0002_0002),
+        (18, 0x3_0003_0001_0001, 0x1_0001_0100_0004),
+        (19, 0x2_0000_0000_0001, 0x1_0002_0002_0002),
+        (20, WEIGHTS, OUTPUT),
+        (21, BIAS, INPUT),
+        (15, 0x5_0300, 1),
+    ];
+    gives(&commands, &Vec::from_iter((0..9).flat_map(|tap| [1, tap - 4])), &[8, -30, 16, -16, 29, -11, 50, -11]);
+}
+
+/// Its bias address is not null, and must not be read.
+#[test]
+fn a_pooled_layer_without_a_bias() {
+    let commands = [
+        (0, 2, 0x3F80_0000_0000_0002),
+        (0, 0x1_0004, 0x1_0000_0000_0000),
+        (16, 0x2_0001_0004_0001, 0x1_0004_0002_0004),
+        (17, 0x1_0002_0003_0201, 0x1_0002_0002_0002),
+        (18, 0x1_0001_0001_0000, 0x1_0004),
+        (19, 0x4_0001_0020_0401, 0x1_0002_0002_0004),
+        (20, WEIGHTS, OUTPUT),
+        (21, 1, INPUT),
+        (15, 0x5_0101, 0),
+    ];
+    gives(&commands, &[1, -1], &[6, 0, 8, 0, 14, 0, 16, -6]);
+}
+
+/// Three rows of two columns are loaded three times over, at the start of the scratchpad's upper half.
+#[test]
+fn repeats_fill_the_rows_below_but_not_the_half_below() {
+    let tile = |row: u64, rows: u64, columns: u64| rows << 48 | columns << 32 | row;
+    let (half, load_state) = (8192, 0x3F80_0000_0010_0001);
+    let commands = [
+        (0, load_state, 0),
+        (2, INPUT + 10, tile(half - 1, 4, 6)),
+        (0, load_state | 3 << 8, 2),
+        (2, INPUT, tile(half, 3, 2)),
+        (0, 0x2, 0x3F80_0000_0000_0006),
+        (3, OUTPUT, tile(half - 1, 4, 6)),
+    ];
+    let rows = [[11, 12, 13, 14, 15, 16], [1, 2, 3, 4, 5, 6], [3, 4, 5, 6, 15, 16], [5, 6, 13, 14, 15, 16]];
+    gives(&commands, &[], rows.as_flattened());
+}
