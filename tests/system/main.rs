@@ -9,6 +9,7 @@ mod bad_input;
 mod check;
 mod clusters;
 mod computed;
+mod convolution;
 mod diagnostics;
 mod energy;
 mod export;

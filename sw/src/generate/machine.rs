@@ -65,12 +65,18 @@ pub(crate) fn isa(config: &Config) -> String {
         ("CISC_VERSION", cisc_version),
         ("HAS_TRANSPOSES", config.features.transposes.into()),
         ("HAS_OUTPUT_STATIONARY", config.features.output_stationary.into()),
+        ("HAS_POOLING", config.features.pooling.into()),
         ("HAS_COUNTERS", config.features.counters.into()),
+        ("HAS_CONVOLUTION", config.features.convolution.into()),
     ] {
         header.define(format_args!("WM_{name}"), value);
     }
     header.record(config, ON_THE_CLUSTER, &[CLUSTER_SIZES, &["stack_kib"]].concat());
-    header.record(config, ON_ANY_CORE, &["scratchpad_kib", "cisc", "transposes", "output_stationary", "counters"]);
+    header.record(
+        config,
+        ON_ANY_CORE,
+        &["scratchpad_kib", "cisc", "transposes", "output_stationary", "pooling", "counters", "convolution"],
+    );
 
     header.section("The memory map, and the constants that commands carry.");
     header.constants("", map::CONSTANTS);

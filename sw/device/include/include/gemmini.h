@@ -16,19 +16,21 @@
 
 #include <include/gemmini_params.h>
 #include <warpmesh/commands.h>
+#include <warpmesh/convolution.h>
 #include <warpmesh/counters.h>
 #include <warpmesh/gemmini_library.h>
 
 /* The parts of Gemmini's library that this unit has no commands for. A call that is compiled is an error. */
-void wm_convolution(int, ...)
-    __attribute__((error("warpmesh has no convolution loop; unfold the input and use tiled_matmul_auto")));
 void wm_normalization(int, ...) __attribute__((error("warpmesh has no normalisation (LayerNorm, iGELU, softmax)")));
+#define tiled_norm_auto(...) wm_normalization(0, __VA_ARGS__)
+#if !WM_HAS_CONVOLUTION
+void wm_convolution(int, ...)
+    __attribute__((error("this configuration has no convolution loop; add it with `--set convolution=true`")));
 #define tiled_conv(...) wm_convolution(0, __VA_ARGS__)
 #define tiled_conv_auto(...) wm_convolution(0, __VA_ARGS__)
 #define tiled_conv_stride_auto(...) wm_convolution(0, __VA_ARGS__)
 #define tiled_conv_dw_auto(...) wm_convolution(0, __VA_ARGS__)
-#define tiled_conv_downsample(...) wm_convolution(0, __VA_ARGS__)
 #define gemmini_loop_conv_ws(...) wm_convolution(0, __VA_ARGS__)
-#define tiled_norm_auto(...) wm_normalization(0, __VA_ARGS__)
+#endif
 
 #endif

@@ -20,11 +20,7 @@ static inline acc_t wm_block_sum(const wm_product_t *p, uint32_t i, uint32_t j, 
     const elem_t a = *wm_a_at(p, i, k), b = *wm_b_at(p, k, j);
     const acc_t x = wm_widen(a_scaled ? wm_scale_element(a, p->a_scale) : a);
     const acc_t y = wm_widen(b_scaled ? wm_scale_element(b, p->b_scale) : b);
-#ifdef ELEM_T_IS_FLOAT
-    sum = __builtin_fmaf(x, y, sum);
-#else
-    sum += x * y;
-#endif
+    sum = wm_multiply_add(x, y, sum);
   }
   return sum;
 }

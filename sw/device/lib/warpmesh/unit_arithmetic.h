@@ -25,6 +25,26 @@ static inline acc_t wm_add(acc_t a, acc_t b) {
 #endif
 }
 
+/* One step of the array. */
+static inline acc_t wm_multiply_add(acc_t a, acc_t b, acc_t sum) {
+#ifdef ELEM_T_IS_FLOAT
+  return __builtin_fmaf(a, b, sum);
+#else
+  return sum + a * b;
+#endif
+}
+
+/* The unit's maximum, which ranks floats by their sign and then their bits. */
+static inline elem_t wm_larger(elem_t a, elem_t b) {
+#ifdef ELEM_T_IS_FLOAT
+  const elem_t_bits x = elem_t_to_elem_t_bits(a), y = elem_t_to_elem_t_bits(b);
+  const bool has_negative = (x | y) >> (8 * sizeof x - 1);
+  return (has_negative ? x < y : x > y) ? a : b;
+#else
+  return a > b ? a : b;
+#endif
+}
+
 /* What the unit stores for a sum, at element width. */
 static inline elem_t wm_stored(acc_t sum, bool relu, float scale) {
   return wm_narrow(ACC_SCALE(relu && sum < 0 ? 0 : sum, scale));

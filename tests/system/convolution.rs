@@ -1,0 +1,49 @@
+//! Whole convolution layers, from the C library down to the RTL.
+
+use crate::support::{Folder, Ran, Warpmesh, repository};
+
+/// Runs one of the project's programs on `gemmini-int8`'s hart, and returns what it prints.
+fn run(program: &str, options: &str) -> String {
+    let folder = Folder::new();
+    let mut command = folder.command(&format!("run --config gemmini-int8 --target rv64 {options}"));
+    Ran::of(command.arg(repository().join("tests").join(program))).succeeds().stdout.clone()
+}
+
+/// The RTL is simulated in every cycle, also while the hart works out a reference. So the model is held against plain
+/// loops, and the RTL, on the same layers, against the model.
+fn random_layers_are_right(is_long: bool) {
+    let layers = if is_long { 2000 } else { 16 };
+    for options in ["--engine model --check", "--lockstep -DUNIT_ONLY"] {
+        assert_eq!(run("programs/library_conv.c", &format!("{options} -DLAYERS={layers}")), "every layer agrees\n");
+    }
+}
+
+warpmesh_testing::tiers!(long_regress: random_layers_are_right);
+
+/// The name, cycles and utilisation in percent of each line.
+fn resnet_50(options: &str) -> Vec<(String, f64, f64)> {
+    let table = run("networks/resnet50.c", options);
+    println!("{options}\n{table}");
+    let figures = |line: &str| {
+        let (name, figures) = line.split_once(": ")?;
+        let (cycles, percent) = figures.trim_end_matches(" %").split_once(" cycles, ")?;
+        Some((name.into(), cycles.parse().ok()?, percent.parse().ok()?))
+    };
+    table.lines().map(|line| figures(line).expect(line)).collect()
+}
+
+#[test]
+#[ignore = "long"]
+fn long_utilisation_of_resnet_50_on_gemminis_tiles() {
+    let [measured, estimated] = ["rtl", "model"].map(|engine| resnet_50(&format!("-DGEMMINI_TILES --engine {engine}")));
+    assert_eq!(measured.iter().filter(|it| it.0.contains("3x3")).count(), 7);
+    for ((name, cycles, percent), (_, estimate, _)) in measured.iter().zip(estimated) {
+        assert!(!name.contains("3x3") || *percent >= 93.0, "{name}: {percent} %");
+        assert!(name != "all" || *cycles <= 75e6, "{cycles} cycles");
+        let is_judged = name == "all" || name.contains("3x3") || name.contains("/2");
+        assert!(
+            !is_judged || (estimate / cycles - 1.0).abs() <= 0.03,
+            "{name}: {cycles} cycles, but {estimate} estimated"
+        );
+    }
+}
