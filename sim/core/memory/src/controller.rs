@@ -62,11 +62,14 @@ impl Controller {
         while let Some(turn) = self.arbiter.pick(until) {
             let (source, queue) = (turn.source, queues[turn.source].borrow_mut());
             let beat = queue.beat_bytes();
-            let piece = queue.take(self.arbiter.room(&turn, beat));
-            let first = self.arbiter.charge(source, beat, beat);
-            let last = if piece.bytes > beat { self.arbiter.charge(source, piece.bytes - beat, beat) } else { first };
+            let piece = queue.take_and_finish(self.arbiter.room(&turn, beat), |bytes| {
+                let first = self.arbiter.charge(source, beat, beat);
+                Answer {
+                    first,
+                    last: if bytes > beat { self.arbiter.charge(source, bytes - beat, beat) } else { first },
+                }
+            });
             self.moved[source][usize::from(piece.is_write)] += u64::from(piece.bytes);
-            queue.finish(piece, Answer { first, last });
             self.arbiter.set_due(source, queue.due(self.latency));
         }
     }
@@ -89,7 +92,7 @@ impl Controller {
             }
             path.device.tick(|(source, piece)| {
                 let queue = queues[source].borrow_mut();
-                queue.finish(piece, Answer::at(now + 1));
+                queue.finish(piece, now + 1);
                 self.arbiter.set_due(source, queue.due(self.latency));
             });
         }
@@ -111,7 +114,7 @@ impl Controller {
             let is_coalesced = recent.iter().any(|it| (it.1, it.2) == burst && asked <= it.0 + COALESCED_CYCLES);
             if is_coalesced {
                 // Answers keep their order, so this one comes no sooner than the burst.
-                queue.finish(piece, Answer::at(now + 1));
+                queue.finish(piece, now + 1);
             }
             self.arbiter.set_due(source, queue.due(self.latency));
             if !is_coalesced {

@@ -10,7 +10,7 @@ use warpmesh_isa::Config;
 
 use crate::arbiter::Arbiter;
 use crate::controller::Controller;
-use crate::queue::{Answer, Piece, Request, RequestQueue};
+use crate::queue::{Piece, Request, RequestQueue};
 
 /// A line is this long, or as long as the device's burst.
 const LEAST_LINE_BYTES: u32 = 64;
@@ -106,7 +106,7 @@ impl L2 {
                     *fetch = Fetch::Ends(end);
                 }
                 for (source, piece, cycle) in transfer.waiters {
-                    queues[source].finish(piece, Answer::at(end.max(cycle)));
+                    queues[source].finish(piece, end.max(cycle));
                 }
             }
             below.retire(below.answered());
@@ -143,7 +143,7 @@ impl L2 {
                 now
             }
         };
-        queue.finish(piece, Answer::at(end));
+        queue.finish(piece, end);
     }
 
     /// Where a line is, or else the line that it replaces.

@@ -1,11 +1,9 @@
 //! One requester's requests, and their answers.
 
-use std::collections::VecDeque;
-
 use crate::NEVER;
 
 /// A read or a write of whole, aligned beats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Request {
     /// When it is made: no sooner than the one before it, and not in a cycle that has passed.
     pub cycle: u64,
@@ -35,6 +33,7 @@ pub(crate) struct Piece {
     pub is_write: bool,
 }
 
+#[derive(Clone, Copy, Default)]
 struct Entry {
     request: Request,
     answer: Answer,
@@ -45,13 +44,15 @@ struct Entry {
 /// Requests in order, each with a serial number from 0 up. An answer is there by its cycle, and often sooner.
 pub struct RequestQueue {
     beat_bytes: u32,
-    /// The most requests that may be outstanding, if there is a limit.
-    window: Option<u64>,
-    entries: VecDeque<Entry>,
-    /// The serial numbers of the first entry, of the first without an answer, and of the first not wholly granted.
-    base: u64,
+    /// The most requests that may be outstanding, or [`NEVER`].
+    window: u64,
+    /// A ring, whose length is a power of two, indexed by serial number.
+    entries: Vec<Entry>,
+    /// The first request that is remembered, the first without an answer, the first not wholly granted, and the next.
+    kept: u64,
     answered: u64,
     granted: u64,
+    issued: u64,
     granted_bytes: u32,
     latest_answer: u64,
 }
@@ -60,22 +61,28 @@ impl RequestQueue {
     /// A queue whose requests compete with the others' a beat at a time. With a `window`, a request goes out only once
     /// the one that many before it has been answered.
     pub fn new(beat_bytes: u32, window: Option<u32>) -> Self {
-        let (entries, base, answered, granted, granted_bytes, latest_answer) = Default::default();
-        let window = window.map(u64::from);
-        Self { beat_bytes, window, entries, base, answered, granted, granted_bytes, latest_answer }
+        let (kept, answered, granted, issued, granted_bytes, latest_answer) = Default::default();
+        let (window, entries) = (window.map_or(NEVER, u64::from), vec![Entry::default()]);
+        Self { beat_bytes, window, entries, kept, answered, granted, issued, granted_bytes, latest_answer }
     }
 
     /// Adds a request, and returns its serial number.
     #[inline]
     pub fn push(&mut self, request: Request) -> u64 {
-        self.entries.push_back(Entry { request, answer: Answer::default(), unfinished: 0 });
-        self.issued() - 1
+        let serial = self.issued;
+        if serial - self.kept == self.entries.len() as u64 {
+            // Each entry is then also where the longer ring wants it.
+            self.entries.extend_from_within(..);
+        }
+        *self.entry_mut(serial) = Entry { request, ..Entry::default() };
+        self.issued += 1;
+        serial
     }
 
     /// How many requests there have been.
     #[inline]
     pub fn issued(&self) -> u64 {
-        self.base + self.entries.len() as u64
+        self.issued
     }
 
     /// How many of them have their answers.
@@ -87,7 +94,7 @@ impl RequestQueue {
     /// Whether some request lacks its answer.
     #[inline]
     pub fn is_waiting(&self) -> bool {
-        self.answered < self.issued()
+        self.answered < self.issued
     }
 
     /// The last cycle of the latest answer.
@@ -111,73 +118,93 @@ impl RequestQueue {
     /// The request whose answer makes room for the one with this number, if the window has ever filled.
     #[inline]
     pub fn makes_room_for(&self, serial: u64) -> Option<u64> {
-        serial.checked_sub(self.window?)
+        serial.checked_sub(self.window)
     }
 
     /// Forgets the answered requests before `serial`, but for a window's worth.
     #[inline]
     pub fn retire(&mut self, serial: u64) {
-        let kept = serial.min(self.answered).saturating_sub(self.window.unwrap_or(0)).max(self.base);
-        self.entries.drain(..(kept - self.base) as usize);
-        self.base = kept;
+        let spared = if self.window == NEVER { 0 } else { self.window };
+        self.kept = serial.min(self.answered).saturating_sub(spared).max(self.kept);
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&self, serial: u64) -> &Entry {
-        &self.entries[(serial - self.base) as usize]
+        debug_assert!((self.kept..self.issued).contains(&serial), "request {serial} is not remembered");
+        &self.entries[serial as usize & (self.entries.len() - 1)]
     }
 
-    #[inline]
+    #[inline(always)]
+    fn entry_mut(&mut self, serial: u64) -> &mut Entry {
+        let index = serial as usize & (self.entries.len() - 1);
+        &mut self.entries[index]
+    }
+
+    #[inline(always)]
     pub(crate) fn beat_bytes(&self) -> u32 {
         self.beat_bytes
     }
 
     /// When the next piece has gone out and `latency` has passed, or [`NEVER`] if that is not known.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn due(&self, latency: u64) -> u64 {
-        let Some(next) = self.entries.get((self.granted - self.base) as usize) else { return NEVER };
-        let room = self.makes_room_for(self.granted).map_or(0, |it| self.answer(it).map_or(NEVER, |it| it.last));
-        room.max(next.request.cycle).saturating_add(latency)
+        match self.makes_room_for(self.granted) {
+            _ if self.granted == self.issued => NEVER,
+            None => self.request(self.granted).cycle + latency,
+            Some(older) => {
+                self.answer(older).map_or(NEVER, |it| it.last.max(self.request(self.granted).cycle) + latency)
+            }
+        }
     }
 
     /// Grants the next piece, of at most these bytes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take(&mut self, most_bytes: u32) -> Piece {
-        let (serial, offset) = (self.granted, self.granted_bytes);
-        let entry = &mut self.entries[(serial - self.base) as usize];
-        let Request { address, bytes, is_write, .. } = entry.request;
-        let piece =
-            Piece { serial, address: address.wrapping_add(offset), bytes: most_bytes.min(bytes - offset), is_write };
-        entry.unfinished += 1;
-        (self.granted, self.granted_bytes) =
-            if offset + piece.bytes == bytes { (serial + 1, 0) } else { (serial, offset + piece.bytes) };
+        let piece = self.grant(most_bytes);
+        self.hold(piece);
         piece
     }
 
-    /// Has a piece wait for one more call of [`Self::finish`].
-    pub(crate) fn hold(&mut self, piece: Piece) {
-        self.entries[(piece.serial - self.base) as usize].unfinished += 1;
+    /// [`Self::take`] and [`Self::finish`] in one, for a queue whose pieces all end in order. `time` is given its bytes.
+    #[inline(always)]
+    pub(crate) fn take_and_finish(&mut self, most_bytes: u32, time: impl FnOnce(u32) -> Answer) -> Piece {
+        let (is_first, piece) = (self.granted_bytes == 0, self.grant(most_bytes));
+        let (times, answer) = (time(piece.bytes), &mut self.entry_mut(piece.serial).answer);
+        *answer = Answer { first: if is_first { times.first } else { answer.first }, last: times.last };
+        if self.granted_bytes == 0 {
+            (self.answered, self.latest_answer) = (self.granted, times.last);
+        }
+        piece
     }
 
-    /// Ends a piece, whose own first and last beats come at these `times`.
+    #[inline(always)]
+    fn grant(&mut self, most_bytes: u32) -> Piece {
+        let (serial, offset) = (self.granted, self.granted_bytes);
+        let Request { address, bytes: all, is_write, .. } = self.request(serial);
+        let bytes = most_bytes.min(all - offset);
+        (self.granted, self.granted_bytes) =
+            if offset + bytes == all { (serial + 1, 0) } else { (serial, offset + bytes) };
+        Piece { serial, address: address.wrapping_add(offset), bytes, is_write }
+    }
+
+    /// Has a piece wait for one more call of [`Self::finish`].
+    #[inline(always)]
+    pub(crate) fn hold(&mut self, piece: Piece) {
+        self.entry_mut(piece.serial).unfinished += 1;
+    }
+
+    /// Ends a piece in this cycle.
     #[inline]
-    pub(crate) fn finish(&mut self, piece: Piece, times: Answer) {
-        let Entry { request, answer, unfinished } = &mut self.entries[(piece.serial - self.base) as usize];
+    pub(crate) fn finish(&mut self, piece: Piece, cycle: u64) {
+        let Entry { request, answer, unfinished } = self.entry_mut(piece.serial);
         if piece.address == request.address {
-            answer.first = answer.first.max(times.first);
+            answer.first = answer.first.max(cycle);
         }
-        (answer.last, *unfinished) = (answer.last.max(times.last), *unfinished - 1);
-        while self.answered < self.granted
-            && let Entry { answer, unfinished: 0, .. } = &mut self.entries[(self.answered - self.base) as usize]
-        {
-            *answer = Answer { first: answer.first.max(self.latest_answer), last: answer.last.max(self.latest_answer) };
+        (answer.last, *unfinished) = (answer.last.max(cycle), *unfinished - 1);
+        while self.answered < self.granted && self.entry(self.answered).unfinished == 0 {
+            let (latest, answer) = (self.latest_answer, &mut self.entry_mut(self.answered).answer);
+            *answer = Answer { first: answer.first.max(latest), last: answer.last.max(latest) };
             (self.latest_answer, self.answered) = (answer.last, self.answered + 1);
         }
-    }
-}
-
-impl Answer {
-    pub(crate) fn at(cycle: u64) -> Self {
-        Self { first: cycle, last: cycle }
     }
 }

@@ -3,6 +3,7 @@
 mod images;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use num_traits::Zero;
@@ -60,6 +61,12 @@ impl<T: Scalar> Ram<T> {
         &mut self.values[start..][..self.dim]
     }
 
+    /// Where a block's values are, if they are whole rows that follow one another.
+    fn dense(&self, Block { first, step, rows, columns, transposed, .. }: Block) -> Option<Range<usize>> {
+        let values = self.start(first)..self.start(first) + rows as usize * self.dim;
+        (step == 1 && columns as usize == self.dim && !transposed && values.end <= self.values.len()).then_some(values)
+    }
+
     /// Writes the start of a row, and leaves the rest.
     fn put(&mut self, row: u32, values: impl Iterator<Item = T>) {
         self.row_mut(row).iter_mut().zip(values).for_each(|(old, new)| *old = new);
@@ -94,11 +101,17 @@ impl<T: Scalar> Ram<T> {
         reader: Reader,
         hooks: &mut (impl AccessHooks + ?Sized),
     ) {
-        matrix.values.fill(Zero::zero());
+        let dense = block.and_then(|it| self.dense(it));
+        let (copied, rest) = matrix.values.split_at_mut(dense.as_ref().map_or(0, Range::len));
+        T::widen_all(&self.values[dense.clone().unwrap_or_default()], copied);
+        rest.fill(Zero::zero());
         let Some(block) = block else { return };
         let (rows, columns) = block.stored();
         for row in 0..rows {
             let stored = self.read(block.first + row * block.step, reader, hooks);
+            if dense.is_some() && matches!(stored, Cow::Borrowed(_)) {
+                continue;
+            }
             let values = stored[..columns as usize].iter().map(|it| it.widen());
             if block.transposed {
                 (0..).zip(values).for_each(|(column, value)| matrix.row_mut(column)[row as usize] = value);
@@ -284,6 +297,14 @@ impl<E: Scalar> Typed<E> {
         }
 
         let Some(result) = pair.result else { return };
+        if let Some(values) = accumulator.dense(result).filter(|_| pair.add && result.memory == Memory::Accumulator) {
+            let sums = &mut accumulator.values[values.clone()];
+            sums.iter_mut().zip(&streamed.values).for_each(|(old, new)| *old = old.plus(*new));
+            for (row, sums) in (values.start as u32 >> dim.trailing_zeros()..).zip(sums.chunks(dim)) {
+                hooks.wrote_local(Memory::Accumulator, row, cast_slice(sums), true);
+            }
+            return;
+        }
         let activate = |element: E| if pair.relu { element.relu() } else { element };
         for i in 0..result.rows {
             let row = result.first + i * result.step;

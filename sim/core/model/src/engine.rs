@@ -43,6 +43,8 @@ pub struct Model {
     decoder: Decoder,
     /// The command queue. What a command asks for does not depend on when it is decoded, so that is done as it enters.
     commands: VecDeque<Decoded>,
+    /// How many of those are loops.
+    queued_loops: usize,
     /// Jobs of the last command that are not yet in their queues.
     jobs: VecDeque<UnitJob>,
     decoding: Decoding,
@@ -67,6 +69,7 @@ impl Model {
         Self {
             intake: Intake::default(),
             commands: VecDeque::new(),
+            queued_loops: 0,
             decoder: Decoder::new(config),
             jobs: VecDeque::new(),
             decoding: Decoding::Nothing,
@@ -104,8 +107,7 @@ impl Model {
     }
 
     fn occupancy(&self) -> u32 {
-        let waiting = self.commands.iter().filter(|it| it.is_loop()).count();
-        (waiting + usize::from(self.decoding == Decoding::Loop) + self.loops.len()) as u32
+        (self.queued_loops + usize::from(self.decoding == Decoding::Loop) + self.loops.len()) as u32
     }
 
     /// Whether a write or a command is offered, and the command queue has room for the first of those.
@@ -139,7 +141,10 @@ impl Model {
             (self.error, self.error_index) = (0, 0);
         }
         let issued = offered.write.map_or(offered.command.map(Issued::Command), |write| self.intake.write(write));
-        self.commands.extend(issued.into_iter().flat_map(|it| self.decoder.decode(it)));
+        for command in issued.into_iter().flat_map(|it| self.decoder.decode(it)) {
+            self.queued_loops += usize::from(command.is_loop());
+            self.commands.push_back(command);
+        }
         match (issued, &mut self.counters) {
             (Some(Issued::Command(it)), Some(counters)) if it.opcode() == Some(Opcode::Counter) => {
                 counters.access(it, &self.timing)
@@ -197,7 +202,7 @@ impl Model {
     fn run(&mut self, command: Decoded, memory: &mut MainMemory) {
         let (index, number) = (command.index, command.number());
         if command.is_loop() {
-            self.decoding = Decoding::Loop;
+            (self.decoding, self.queued_loops) = (Decoding::Loop, self.queued_loops - 1);
         }
         let sizing = if number == Opcode::LoopConv as u8 { SIZING_CYCLES } else { 0 };
         let jobs = match command.outcome {

@@ -49,6 +49,11 @@ pub trait Scalar: Pod + Send + Debug + Zero + AsPrimitive<f32> {
     /// The same value as a sum.
     fn widen(self) -> Self::Sum;
 
+    /// The same for each of as many values as there are sums.
+    fn widen_all(values: &[Self], sums: &mut [Self::Sum]) {
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum = value.widen());
+    }
+
     /// The nearest element: floats round to even and overflow to infinity, and integers saturate.
     fn narrow(sum: Self::Sum) -> Self;
 
@@ -166,8 +171,14 @@ macro_rules! half_floats {
         impl Scalar for $type {
             type Sum = f32;
 
+            #[inline]
             fn widen(self) -> f32 {
                 self.to_f32().quieted()
+            }
+
+            fn widen_all(values: &[Self], sums: &mut [f32]) {
+                half::slice::HalfFloatSliceExt::convert_to_f32_slice(values, sums);
+                sums.iter_mut().for_each(|sum| *sum = sum.quieted());
             }
 
             fn narrow(sum: f32) -> Self {

@@ -223,12 +223,14 @@ impl L1 {
     }
 
     /// When the latest request has an MSHR.
+    #[inline]
     pub fn admitted(&self) -> Arrival {
         let awaited = self.queue.issued().checked_sub(1).and_then(|last| self.queue.makes_room_for(last));
         awaited.map_or(Arrival::default(), |serial| self.resolve(Arrival::of_request(serial)))
     }
 
     /// The same time, as a cycle if that has become known.
+    #[inline]
     pub fn resolve(&self, arrival: Arrival) -> Arrival {
         let answer = arrival.0.checked_sub(Arrival::AWAITED).and_then(|serial| self.queue.answer(serial));
         answer.map_or(arrival, |answer| Arrival(answer.last + self.hit_latency))

@@ -16,6 +16,8 @@ use crate::page::{PAGE_BYTES, Page, Watched};
 
 const SIZE: usize = (SHARED_BASE - RAM_BASE) as usize;
 
+static ZEROS: Page = [0; PAGE_BYTES];
+
 /// An access that is not wholly inside main memory. It has no effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unmapped {
@@ -56,9 +58,17 @@ impl MainMemory {
         Self { dma, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn page(&self, index: usize) -> Option<&Page> {
-        self.pages.plain.get(index)?.as_deref().or_else(|| self.common()?.plain[index].as_deref())
+        self.pages.plain.get(index)?.as_deref().or_else(|| self.unwritten_page(index))
+    }
+
+    /// One that this cluster has not written.
+    #[inline]
+    fn unwritten_page(&self, index: usize) -> Option<&Page> {
+        let common = self.common().unwrap_or(&self.pages);
+        let is_unwatched = self.pages.watched.is_empty() && common.watched.is_empty();
+        common.plain[index].as_deref().or(is_unwatched.then_some(&ZEROS))
     }
 
     #[inline]
@@ -67,7 +77,7 @@ impl MainMemory {
     }
 
     /// The aligned page that holds `address`, for many small reads at once. There is none outside main memory, and may
-    /// be none where nothing has been written or something is [watched](Self::watch).
+    /// be none while something is [watched](Self::watch).
     #[inline]
     pub fn page_around(&self, address: u32) -> Option<&[u8; PAGE_BYTES]> {
         self.page(address.wrapping_sub(RAM_BASE) as usize / PAGE_BYTES)
@@ -130,7 +140,7 @@ impl MainMemory {
     }
 
     /// [`Self::read`] for a few bytes, quick enough to call for every instruction.
-    #[inline]
+    #[inline(always)]
     pub fn load<const N: usize>(&self, address: u32) -> Result<[u8; N], Unmapped> {
         let offset = address.wrapping_sub(RAM_BASE) as usize;
         if let Some(page) = self.page(offset / PAGE_BYTES)
@@ -143,7 +153,7 @@ impl MainMemory {
     }
 
     /// [`Self::write`] for a few bytes, quick enough to call for every instruction.
-    #[inline]
+    #[inline(always)]
     pub fn store<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> Result<(), Unmapped> {
         let offset = address.wrapping_sub(RAM_BASE) as usize;
         if self.view.is_none()

@@ -3,15 +3,13 @@
 //! Each core has one unit for it, with a multiplier for each lane. It is not pipelined, and a warp is held until the
 //! unit has started on its tile.
 
-use std::ops::Range;
-
 use warpmesh_engine::MainMemory;
-use warpmesh_isa::map::mma::{REGISTER_A, REGISTER_B, REGISTER_C, SIDE};
+use warpmesh_isa::map::mma::SIDE;
 
 use super::registers::{BLOCK, Block, vector};
 use super::warp::Wait;
 use super::{Cluster, fast};
-use crate::riscv::{DYNAMIC_ROUNDING, FIRST_FLOAT, FloatOp, Format, Instruction, Op, Precision, mma_operands};
+use crate::riscv::{DYNAMIC_ROUNDING, FloatOp, Format, Instruction, MMA_A as A, MMA_B as B, MMA_C as C, Op, Precision};
 use crate::stall::{Stall, Until};
 use crate::{CoreEvent, Fault, FaultKind};
 
@@ -19,18 +17,10 @@ const LATENCY: u64 = (SIDE * SIDE) as u64;
 
 const FUSED: Op = Op::Float(FloatOp::MulAdd, Precision::Single);
 
-const A: Range<u8> = row(REGISTER_A);
-const B: Range<u8> = row(REGISTER_B);
-const C: Range<u8> = row(REGISTER_C);
-
 /// A register outside the tiles, which is borrowed for one element of B at a time.
 const SPARE: u8 = A.end;
 
 const _: () = assert!(SIDE as usize == BLOCK && SPARE < B.start);
-
-const fn row(first: u32) -> Range<u8> {
-    FIRST_FLOAT + first as u8..FIRST_FLOAT + (first + SIDE) as u8
-}
 
 impl Cluster {
     /// Performs the `mma` that a warp's lanes wait at, in the cycle `now`.
@@ -59,8 +49,7 @@ impl Cluster {
 
         let free = Until::new(core.mma_free.max(now), Stall::Arithmetic);
         // The lanes have waited for their loads from main memory before they issued it.
-        let operands = mma_operands().map(|register| warp.scoreboard.readable(register));
-        let start = operands.filter(|it| !it.is_for_main_memory()).fold(free, Until::max);
+        let start = free.max(warp.scoreboard.mma_operands(false));
         core.mma_free = start.cycle() + LATENCY;
         warp.scoreboard.delay(start);
         let done = Until::new(core.mma_free + self.common.gaps.dependency, Stall::Arithmetic);

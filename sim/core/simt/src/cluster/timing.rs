@@ -3,7 +3,7 @@
 use warpmesh_isa::Config;
 
 use crate::cache::{Arrival, L1};
-use crate::riscv::{AluOp, FloatOp, Instruction, Op, REGISTERS, mma_operands};
+use crate::riscv::{AluOp, FloatOp, Instruction, MMA_A, MMA_B, MMA_C, Op, REGISTERS};
 use crate::stall::{Stall, Until};
 
 /// A time that does not come until something else happens.
@@ -118,30 +118,35 @@ impl Scoreboard {
 
     /// Has a register that was just written also wait for an `arrival` whose cycle is not known.
     pub fn await_load(&mut self, register: u8, arrival: Arrival) {
-        self.awaited.retain(|it| !matches!(it.0, Awaited::Register(older, _) if older == register));
-        self.awaited.push((Awaited::Register(register, self.readable(register)), arrival));
+        let new = (Awaited::Register(register, self.readable(register)), arrival);
+        match self.awaited.iter_mut().find(|it| matches!(it.0, Awaited::Register(older, _) if older == register)) {
+            Some(old) => *old = new,
+            None => self.awaited.push(new),
+        }
         self.written(register, UNANSWERED);
     }
 
     /// Takes in the cycles that `l1` has learnt, and returns whether any was awaited.
+    #[inline]
     pub fn receive(&mut self, l1: &L1, gaps: &Gaps) -> bool {
-        let mut awaited = std::mem::take(&mut self.awaited);
-        let before = awaited.len();
+        let before = self.awaited.len();
         self.is_blocked = false;
-        awaited.retain(|&(what, arrival)| {
-            let cycle = l1.resolve(arrival).cycle();
-            match (what, cycle) {
-                (Awaited::Issue(_), None) => self.is_blocked = true,
-                (Awaited::Issue(cause), Some(cycle)) => self.delay(Until::new(cycle, cause)),
+        for index in (0..before).rev() {
+            let (what, arrival) = self.awaited[index];
+            let Some(cycle) = l1.resolve(arrival).cycle() else {
+                self.is_blocked |= matches!(what, Awaited::Issue(_));
+                continue;
+            };
+            self.awaited.swap_remove(index);
+            match what {
+                Awaited::Issue(cause) => self.delay(Until::new(cycle, cause)),
                 // A later instruction may have written the register since.
-                (Awaited::Register(register, least), Some(cycle)) if self.readable(register) == UNANSWERED => {
+                Awaited::Register(register, _) if self.readable(register) != UNANSWERED => {}
+                Awaited::Register(register, least) => {
                     self.written(register, least.max(Until::new(cycle + gaps.dependency, Stall::MainMemory)));
                 }
-                _ => {}
             }
-            cycle.is_none()
-        });
-        self.awaited = awaited;
+        }
         self.awaited.len() != before
     }
 
@@ -186,11 +191,22 @@ impl Scoreboard {
                 return UNANSWERED;
             }
             if is_mma {
-                let loads = mma_operands().map(|register| self.readable(register)).filter(|it| it.is_for_main_memory());
-                earliest = loads.fold(earliest, Until::max);
+                earliest = earliest.max(self.mma_operands(true));
             }
         }
         earliest.max(self.readable(it.rs1)).max(self.readable(it.rs2)).max(self.readable(it.rs3))
+    }
+
+    /// When those operands of `mma` may be read that come from main memory, or else the others.
+    #[inline(never)]
+    pub fn mma_operands(&self, from_main_memory: bool) -> Until {
+        let mut latest = Until::default();
+        for row in [MMA_A, MMA_B, MMA_C] {
+            for ready in row.map(|register| self.readable(register)) {
+                latest = if ready.is_for_main_memory() == from_main_memory { latest.max(ready) } else { latest };
+            }
+        }
+        latest
     }
 
     #[inline(always)]

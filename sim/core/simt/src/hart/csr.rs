@@ -104,7 +104,7 @@ impl Hart {
             self.csrs.fcsr = float::csr::write(self.csrs.fcsr, view, op.apply(old, source));
             old
         } else {
-            let retired = self.journal.thread_instructions;
+            let retired = self.counts.instructions.total();
             let old = self.csrs.read(number, now, retired).ok_or(Exception::Illegal)?;
             if writes {
                 self.csrs.write(number, op.apply(old, source), now, retired);

@@ -28,7 +28,6 @@ impl Hart {
         let is_watched = self.journal.events.is_some();
         match if is_watched { self.execute_watched(&it, now, memory) } else { self.execute(&it, now, memory) } {
             Ok(next) => {
-                self.journal.thread_instructions += 1;
                 self.counts.instructions.count(&it, 1);
                 if self.htif.is_rung {
                     self.serve_host(memory)?;
@@ -184,7 +183,7 @@ impl Hart {
     fn load(&mut self, memory: &MainMemory, op: Op, address: u64, width: Width, now: u64) -> Result<u64, Exception> {
         let value = read(memory, op, address, width)?;
         self.journal.traffic.main_read += u64::from(width.bytes());
-        self.access(|l1, lines| l1.load(address as u32, width.bytes(), now, lines));
+        self.access(address as u32, width.bytes(), false, now);
         Ok(value)
     }
 
@@ -202,7 +201,7 @@ impl Hart {
         memory::store(memory, narrow, width, value)
             .map_err(|_| Exception::Unmapped(Access::new(op, address, width)))?;
         self.journal.traffic.main_written += u64::from(width.bytes());
-        self.access(|l1, lines| l1.store(narrow, width.bytes(), now, lines));
+        self.access(narrow, width.bytes(), true, now);
         self.htif.note_store(narrow);
         Ok(())
     }

@@ -110,13 +110,16 @@ impl Hart {
 
     /// Goes through the cache, in which a hit takes no time.
     #[inline(always)]
-    fn access(&mut self, visit: impl FnOnce(&mut L1, &mut Coalesced)) {
+    fn access(&mut self, address: u32, bytes: u32, is_store: bool, now: u64) {
         let (requests, mut lines) = (self.l1.queue.issued(), Coalesced::default());
-        visit(&mut self.l1, &mut lines);
+        match is_store {
+            true => self.l1.store(address, bytes, now, &mut lines),
+            false => self.l1.load(address, bytes, now, &mut lines),
+        }
         if self.l1.queue.issued() != requests {
             std::hint::cold_path();
-            let earlier = self.blocked.map(|it| it.0).unwrap_or_default();
-            self.blocked = Some((earlier.max(lines.slowest).max(self.l1.admitted()), Stall::MainMemory));
+            let end = self.blocked.map(|it| it.0).unwrap_or_default().max(lines.slowest).max(self.l1.admitted());
+            self.blocked = Some((end, Stall::MainMemory));
         }
     }
 
@@ -220,6 +223,7 @@ impl Processor for Hart {
     fn account(&mut self, now: u64) -> Vec<WarpCycles> {
         self.counts.wait(self.stall(), now, &mut self.journal);
         (self.journal.operations, self.journal.traffic.l1_lines) = (Default::default(), self.l1.queue.issued());
+        self.journal.thread_instructions = self.counts.instructions.total();
         self.counts.instructions.add_to(&mut self.journal.operations);
         vec![self.counts.total()]
     }

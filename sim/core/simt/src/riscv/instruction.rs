@@ -1,5 +1,7 @@
 //! Decoded instructions.
 
+use std::ops::Range;
+
 use warpmesh_isa::map::mma::{REGISTER_A, REGISTER_B, REGISTER_C, SIDE};
 
 /// The width of the integer registers. RV32 has F and the warp instructions; RV64 has F, D and RoCC.
@@ -28,12 +30,13 @@ pub const FENCE_WRITES: u8 = 1;
 
 pub const STACK_POINTER: u8 = 2;
 
-/// The registers that `mma` reads.
-pub fn mma_operands() -> impl Iterator<Item = u8> {
-    [REGISTER_A, REGISTER_B, REGISTER_C]
-        .into_iter()
-        .flat_map(|first| first..first + SIDE)
-        .map(|it| FIRST_FLOAT + it as u8)
+/// The registers that `mma` reads: a row of A, of B and of C.
+pub const MMA_A: Range<u8> = row(REGISTER_A);
+pub const MMA_B: Range<u8> = row(REGISTER_B);
+pub const MMA_C: Range<u8> = row(REGISTER_C);
+
+const fn row(first: u32) -> Range<u8> {
+    FIRST_FLOAT + first as u8..FIRST_FLOAT + (first + SIDE) as u8
 }
 
 /// One instruction. A register that it does not use is 0, so hazards can be found without looking at `op`.

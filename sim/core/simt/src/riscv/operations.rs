@@ -2,7 +2,7 @@
 
 use warpmesh_isa::map::mma::SIDE;
 
-use super::{AluOp, FloatOp, Format, Instruction, Op, mma_operands};
+use super::{AluOp, FloatOp, Format, Instruction, Op};
 
 /// Uses of the lanes' registers and arithmetic, summed over lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,8 +78,8 @@ impl ByClass {
 
     pub fn add_to(&self, all: &mut Operations) {
         for (class, count) in (0..).zip(self.0) {
-            // A lane's part of an `mma` reads a row of each tile, writes one, and has a multiply-add for each element of B.
-            let (registers, macs) = (mma_operands().count() as u64 + u64::from(SIDE), u64::from(SIDE * SIDE));
+            // A lane's part of an `mma` reads a row of three tiles, writes one, and has a multiply-add for each element of B.
+            let (registers, macs) = (u64::from(4 * SIDE), u64::from(SIDE * SIDE));
             let (registers, [integer_adds, integer_multiplies, float_adds, float_multiplies]) = match class {
                 FLOAT_MMA => (registers, [0, 0, macs, macs]),
                 INTEGER_MMA => (registers, [macs, macs, 0, 0]),

@@ -6,6 +6,7 @@ mod check;
 mod cores;
 mod engines;
 mod estimate;
+mod memory;
 mod mesh;
 mod scaling;
 mod support;
@@ -21,6 +22,7 @@ const PARTS: &[(&str, Part)] = &[
     ("cores", cores::measure),
     ("engines", engines::measure),
     ("estimate", estimate::measure),
+    ("memory", memory::measure),
     ("scaling", scaling::measure),
     ("threads", threads::measure),
     ("check", check::measure),

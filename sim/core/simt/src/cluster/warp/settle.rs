@@ -80,9 +80,10 @@ impl Warp {
             Wait::Collective { rd, value, control, .. } => (rd, value, control),
             _ => unreachable!("only members are asked"),
         };
+        let ayes = those(members, |lane| operands(lane).1 & 1 != 0);
         for lane in each(members) {
             let (rd, _, control) = operands(lane);
-            let result = result_of(collective, members, lane, control, |lane| operands(lane).1);
+            let result = result_of(collective, [members, ayes], lane, control, |lane| operands(lane).1);
             self.registers.set(rd, lane, result);
             self.scoreboard.written(rd, Until::new(ready, Stall::Arithmetic));
         }
@@ -91,14 +92,19 @@ impl Warp {
     }
 }
 
-/// The result in one of the `members`, each of which has brought a `value`.
-fn result_of(op: Collective, members: Mask, lane: usize, control: u32, value: impl Fn(usize) -> u32) -> u32 {
-    let ayes = || those(members, |lane| value(lane) & 1 != 0);
+/// The result in one of the `members`, each of which has brought a `value`. Those of the `ayes` are odd.
+fn result_of(
+    op: Collective,
+    [members, ayes]: [Mask; 2],
+    lane: usize,
+    control: u32,
+    value: impl Fn(usize) -> u32,
+) -> u32 {
     match op {
-        Collective::VoteAll => (ayes() == members).into(),
-        Collective::VoteAny => (ayes() != 0).into(),
-        Collective::VoteUniform => [0, members].contains(&ayes()).into(),
-        Collective::Ballot => ayes(),
+        Collective::VoteAll => (ayes == members).into(),
+        Collective::VoteAny => (ayes != 0).into(),
+        Collective::VoteUniform => [0, members].contains(&ayes).into(),
+        Collective::Ballot => ayes,
         shuffle => value(
             shuffle_source(shuffle, lane as u32, control)
                 .filter(|&source| members.unbounded_shr(source) & 1 != 0)
