@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use warpmesh_isa::map::launch::{LOCAL_WINDOW, LOCAL_WINDOW_BYTES};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use self::view::View;
@@ -15,6 +16,12 @@ use crate::DmaPort;
 use crate::page::{PAGE_BYTES, Page, Watched};
 
 const SIZE: usize = (SHARED_BASE - RAM_BASE) as usize;
+
+/// The pages that a work-group's local memory hides.
+const WINDOW_PAGES: Range<usize> = {
+    let start = (LOCAL_WINDOW - RAM_BASE) as usize;
+    start / PAGE_BYTES..(start + LOCAL_WINDOW_BYTES as usize).div_ceil(PAGE_BYTES)
+};
 
 static ZEROS: Page = [0; PAGE_BYTES];
 
@@ -67,8 +74,8 @@ impl MainMemory {
     #[inline]
     fn unwritten_page(&self, index: usize) -> Option<&Page> {
         let common = self.common().unwrap_or(&self.pages);
-        let is_unwatched = self.pages.watched.is_empty() && common.watched.is_empty();
-        common.plain[index].as_deref().or(is_unwatched.then_some(&ZEROS))
+        let is_plain = self.pages.watched.is_empty() && common.watched.is_empty() && !WINDOW_PAGES.contains(&index);
+        common.plain[index].as_deref().or(is_plain.then_some(&ZEROS))
     }
 
     #[inline]
@@ -76,8 +83,8 @@ impl MainMemory {
         self.view.as_ref()?.common_pages()
     }
 
-    /// The aligned page that holds `address`, for many small reads at once. There is none outside main memory, and may
-    /// be none while something is [watched](Self::watch).
+    /// The aligned page that holds `address`, for many small reads at once. There is none outside main memory, and none
+    /// in the local window unless it has been written. There may be none while something is [watched](Self::watch).
     #[inline]
     pub fn page_around(&self, address: u32) -> Option<&[u8; PAGE_BYTES]> {
         self.page(address.wrapping_sub(RAM_BASE) as usize / PAGE_BYTES)
@@ -261,6 +268,13 @@ mod tests {
         let mut bytes = [9; 6];
         memory.read(RAM_BASE + 0xFFFD, &mut bytes).unwrap();
         assert_eq!(bytes, [0, 1, 2, 3, 4, 0]);
+    }
+
+    #[test]
+    fn an_unwritten_page_is_zeros_unless_it_is_in_the_local_window() {
+        let memory = MainMemory::default();
+        assert_eq!(memory.page_around(LOCAL_WINDOW - 1), Some(&ZEROS));
+        assert!([0, LOCAL_WINDOW_BYTES - 1].iter().all(|offset| memory.page_around(LOCAL_WINDOW + offset).is_none()));
     }
 
     #[test]
