@@ -301,7 +301,7 @@ impl<E: Scalar> Typed<E> {
             let sums = &mut accumulator.values[values.clone()];
             sums.iter_mut().zip(&streamed.values).for_each(|(old, new)| *old = old.plus(*new));
             for (row, sums) in (values.start as u32 >> dim.trailing_zeros()..).zip(sums.chunks(dim)) {
-                hooks.wrote_local(Memory::Accumulator, row, cast_slice(sums), true);
+                hooks.wrote_local(Memory::Accumulator, row, 0, cast_slice(sums), true);
             }
             return;
         }
