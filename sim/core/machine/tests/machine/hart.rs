@@ -156,7 +156,7 @@ fn what_cannot_go_on_is_reported() {
         ("handler 1f; ebreak; .balign 4; 1: .word 0".into(), "fault: `ebreak`"),
         ("wfi".into(), "deadlock: "),
         ("j .".into(), "deadlock: "),
-        ("rocc 15, 0, 0; fence".into(), "bad-command: the matrix unit refused LOOP_CONV_WS(0x0, 0x0): the convolution"),
+        ("rocc 15, 0, 0; fence".into(), "bad-command: the matrix unit refused LOOP_CONV_WS(0x0, 0x0): a side of"),
     ];
     for (body, message) in cases {
         let finding = start(&body).finding().to_string();
