@@ -81,5 +81,9 @@ fn long_synth_the_unit_is_routed_with_its_memories_in_block_ram() {
         assert!(blocks.iter().any(|block| block["name"] == name && block["brams"].as_u64() >= Some(least)), "{name}");
     }
     assert!(report["fmax_mhz"].as_f64() > Some(20.0));
-    assert!(report["critical_path"].as_array().unwrap().iter().any(|hop| hop["signal"].is_string()));
+    // A path from one memory to another may pass none of the design's own signals, but it starts and ends in blocks.
+    let path = report["critical_path"].as_array().unwrap();
+    for end in [&path[0], &path[path.len() - 1]] {
+        assert!(end["signal"].is_string() || blocks.iter().any(|block| block["name"] == end["block"]), "{path:#?}");
+    }
 }

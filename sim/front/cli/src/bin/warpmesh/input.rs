@@ -60,8 +60,11 @@ pub fn base_settings(name: Option<&Path>, folder: &Path) -> Result<Settings> {
 /// What `--energy` names, whose path starts from `folder`.
 pub fn energy_table(name: Option<&Path>, folder: &Path) -> Result<EnergyTable> {
     let Some(name) = name else { return Ok(EnergyTable::default()) };
-    let path = &folder.join(name);
-    EnergyTable::from_toml(&read_toml(path)?, &name.to_string_lossy()).with_context(|| cannot_use(path))
+    let (path, text) = (&folder.join(name), read_toml(&folder.join(name))?);
+    if text.trim().is_empty() {
+        say!("note: {} is empty, so the bundled prices are used", path.display());
+    }
+    EnergyTable::from_toml(&text, &name.to_string_lossy()).with_context(|| cannot_use(path))
 }
 
 /// The text of a TOML file.
