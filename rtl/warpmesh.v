@@ -11112,7 +11112,7 @@ module warpmesh_feeder (
     output wire has_bias,
     output wire continues,
     output wire swap,
-    output reg  [31:0] capture,
+    output reg  [63:0] capture,
     input  wire sums_returned,
     output wire operands_read
 );
@@ -11201,9 +11201,9 @@ module warpmesh_feeder (
     assign swap = feeds && pass_swaps;
 
     always @(*) begin
-        capture = 32'd0;
+        capture = 64'd0;
         if (b_valid && b_ready) begin
-            capture = 32'd1 << shadow_row;
+            capture = 64'd1 << shadow_row;
         end
     end
 
@@ -14542,7 +14542,7 @@ module warpmesh_execute (
     wire feeder_has_bias;
     wire feeder_continues;
     wire feeder_swap;
-    wire [31:0] feeder_capture;
+    wire [63:0] feeder_capture;
     wire feeder_operands_read;
     wire passes_push_ready;
     wire passes_pop_valid;
@@ -14779,7 +14779,7 @@ module warpmesh_execute (
 
     assign done = done_6;
 
-    wire unused = &{1'b0, feeder_continues, feeder_capture[31:8], passes_occupied, a_fetches_occupied,
+    wire unused = &{1'b0, feeder_continues, feeder_capture[63:8], passes_occupied, a_fetches_occupied,
         b_fetches_occupied, d_fetches_occupied, in_mesh_row[19:11], in_mesh_shift, in_mesh_line, accumulator_ready,
         scratchpad_ready};
 

@@ -17,6 +17,7 @@ mod files;
 mod gemm;
 mod generator;
 mod install;
+mod large;
 mod layers;
 mod lockstep;
 mod manual;

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::fields::identity;
-use crate::map::{MAX_MOVE_BYTES, REGISTERS_OFFSET, SHARED_BASE, STACK_STAGGER};
+use crate::map::launch::LOCAL_WINDOW_BYTES;
+use crate::map::{CONSOLE, MAX_MOVE_BYTES, REGISTERS_OFFSET, SHARED_BASE, STACK_STAGGER};
 use crate::{Element, Features, MemorySettings};
 
 /// Width of the AXI ID signals. The unit uses ID 0 alone, so that responses keep their order.
@@ -182,6 +183,17 @@ impl Config {
     /// The address just past shared memory, where the print buffer starts.
     pub const fn shared_end(&self) -> u32 {
         SHARED_BASE + self.scratchpad_bytes()
+    }
+
+    /// How far the console, the counters' area and the exit status lie above their usual addresses. That is 0 unless
+    /// shared memory would reach them, and then its size.
+    pub const fn console_offset(&self) -> u32 {
+        if self.shared_end() < CONSOLE { 0 } else { self.scratchpad_bytes() }
+    }
+
+    /// The most local memory that one work-group can have.
+    pub fn group_memory_bytes(&self) -> u32 {
+        self.scratchpad_bytes().min(LOCAL_WINDOW_BYTES)
     }
 
     /// The address of the unit's registers.

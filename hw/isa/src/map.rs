@@ -49,7 +49,8 @@ constants! {
     REGISTERS_OFFSET = 0x3000;
     /// Size of one unit's block of registers.
     REGISTERS_BYTES = 0x100;
-    /// A byte stored at `CONSOLE + mhartid % CONSOLE_BYTES` is a character.
+    /// A byte stored at `CONSOLE + mhartid % CONSOLE_BYTES` is a character. This, `COUNTER_DUMP` and
+    /// `EXIT_STATUS` lie higher by [`crate::Config::console_offset`].
     CONSOLE = 0xFF08_0000;
     /// Size of the console.
     CONSOLE_BYTES = 0x100;

@@ -79,7 +79,9 @@ pub(crate) fn isa(config: &Config) -> String {
     );
 
     header.section("The memory map, and the constants that commands carry.");
-    header.constants("", map::CONSTANTS);
+    let moves = |name| ["CONSOLE", "COUNTER_DUMP", "EXIT_STATUS"].contains(&name);
+    let placed = map::CONSTANTS.iter().map(|&(name, it)| (name, it + u32::from(moves(name)) * config.console_offset()));
+    header.constants("", &Vec::from_iter(placed));
     header.constants("", &[("STACK_STRIDE", config.stack_stride()), ("SHARED_END", config.shared_end())]);
     header.constants("", &[("REGISTERS_BASE", config.registers_base())]);
 

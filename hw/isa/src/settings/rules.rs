@@ -7,8 +7,9 @@ use super::SettingsError;
 use crate::map::{PRINT_BYTES_PER_CORE, REGISTERS_OFFSET, STACK_STAGGER};
 use crate::{CiscVersion, Config, Element};
 
-/// The registers follow shared memory, and with more than this they would pass the console.
-pub(super) const MAX_SCRATCHPAD_KIB: u32 = 256;
+pub(super) const MAX_SCRATCHPAD_KIB: u32 = 4096;
+/// With more, the blocks of a loop that fills half of it could not be counted in a command's 16 bits.
+const MAX_SCRATCHPAD_ROWS: u32 = 1 << 18;
 pub(super) const MAX_ACCUMULATOR_KIB: u32 = 1024;
 const MAX_TILE_BLOCKS: u32 = 256;
 const MAX_L2_KIB: u32 = 128 << 10;
@@ -44,11 +45,7 @@ fn power_of_two(key: &str, value: u32, range: RangeInclusive<u32>) -> Outcome {
 
 /// The rules about one setting alone. Once they hold, no arithmetic on the configuration overflows.
 pub(super) fn check_ranges(config: &Config) -> Outcome {
-    power_of_two("dim", config.dim, 2..=32)?;
-    if config.scratchpad_kib > MAX_SCRATCHPAD_KIB {
-        let rule = "the unit's registers follow shared memory and must stay below the console";
-        return refuse("scratchpad_kib", config.scratchpad_kib, rule, MAX_SCRATCHPAD_KIB);
-    }
+    power_of_two("dim", config.dim, 2..=64)?;
     power_of_two("scratchpad_kib", config.scratchpad_kib, 1..=MAX_SCRATCHPAD_KIB)?;
     power_of_two("accumulator_kib", config.accumulator_kib, 1..=MAX_ACCUMULATOR_KIB)?;
     within("pe_stages", config.pe_stages, 1..=Config::MAX_PE_STAGES)?;
@@ -92,6 +89,10 @@ pub(super) fn check_combination(config: &Config) -> Outcome {
     let blocks = |count| format!("it must hold {count} blocks of {0} × {0} elements", config.dim);
     if config.scratchpad_kib < least.scratchpad_kib {
         return refuse("scratchpad_kib", config.scratchpad_kib, blocks(4), least.scratchpad_kib);
+    }
+    if config.scratchpad_rows() > MAX_SCRATCHPAD_ROWS {
+        let rule = format!("it may have at most {MAX_SCRATCHPAD_ROWS} rows of {} bytes", config.row_bytes());
+        return refuse("scratchpad_kib", config.scratchpad_kib, rule, MAX_SCRATCHPAD_ROWS / 1024 * config.row_bytes());
     }
     if config.accumulator_kib < least.accumulator_kib {
         return refuse("accumulator_kib", config.accumulator_kib, blocks(2), least.accumulator_kib);

@@ -20,7 +20,7 @@ fn a_preset_resolves_to_itself() {
 #[test]
 fn every_size_and_type_resolves_and_its_toml_loads_back() {
     for name in Config::PRESETS {
-        for dim in ["dim=2", "dim=4", "dim=8", "dim=16", "dim=32"] {
+        for dim in ["dim=2", "dim=4", "dim=8", "dim=16", "dim=32", "dim=64"] {
             for element in ["element=fp32", "element=fp16", "element=bf16", "element=int8"] {
                 for cisc in ["cisc=none", "cisc=v1", "cisc=v2"] {
                     let config = resolve(name, &[dim, element, cisc]).unwrap();
@@ -93,15 +93,16 @@ fn malformed_text_is_refused_with_its_cause() {
 #[test]
 fn each_refusal_names_its_rule_and_a_value_that_works() {
     let cases: &[(&[&str], &str)] = &[
-        (&["dim=12"], "power of two from 2 to 32"),
-        (&["dim=4294967295"], "power of two from 2 to 32"),
+        (&["dim=12"], "power of two from 2 to 64"),
+        (&["dim=4294967295"], "power of two from 2 to 64"),
         (&["dim=-1"], "whole number"),
         (&["dim=8.5"], "whole number"),
         (&["dim="], "whole number"),
         (&["element=fp64"], "fp32, fp16, bf16 or int8"),
         (&["cisc=3"], "none, v1 or v2"),
         (&["pooling=maybe"], "true or false"),
-        (&["scratchpad_kib=512"], "below the console"),
+        (&["scratchpad_kib=8192"], "from 1 to 4096"),
+        (&["dim=2", "scratchpad_kib=4096"], "at most 262144 rows of 8 bytes"),
         (&["scratchpad_kib=48"], "power of two"),
         (&["dim=32", "scratchpad_kib=8"], "4 blocks of 32 × 32"),
         (&["dim=32", "accumulator_kib=4"], "2 blocks of 32 × 32"),

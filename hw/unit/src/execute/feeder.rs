@@ -71,7 +71,7 @@ pub struct Feeder {
     pub continues: Signal<Out, Bit>,
     pub swap: Signal<Out, Bit>,
     /// One-hot: the row of the array that takes this cycle's row of B.
-    pub capture: Signal<Out, Bits<32>>,
+    pub capture: Signal<Out, Bits<64>>,
     /// An output-stationary row has left the array.
     pub sums_returned: Signal<In, Bit>,
     /// A pass whose result goes to the scratchpad has had its last row.
@@ -194,7 +194,7 @@ impl control::Section<Bookkeeping> for Feeder {
         self.shadow_row.next = self.shadow_rows.q.val() & (self.shape.dim.val() - 1);
         self.capture.next = 0.into();
         if self.b_valid.val() && self.b_ready.val() {
-            self.capture.next = bits::<32>(1) << self.shadow_row.val();
+            self.capture.next = bits::<64>(1) << self.shadow_row.val();
             self.shadow_rows.d.next = self.shadow_row.val() + 1;
         } else if self.swap.val() {
             self.shadow_rows.d.next = 0.into();

@@ -1,7 +1,7 @@
 //! Who owns which memory, and what has a value from the start.
 //!
 //! Every cluster has its own shared memory at the same addresses. Inside this crate the copies lie one after the other,
-//! [`CLUSTER_STRIDE`] apart, so that an address names one byte.
+//! [`Layout::cluster_stride`] apart, so that an address names one byte.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -12,7 +12,10 @@ use warpmesh_machine::Program;
 
 use crate::shadow::{Cell, PAGE_BYTES, Page, Stamp, WORD_BYTES};
 
-pub const CLUSTER_STRIDE: u32 = CONSOLE - SHARED_BASE;
+/// From one cluster's shared memory, with the print buffer and the registers that follow it, to the next one's.
+pub fn cluster_stride(config: &Config) -> u32 {
+    CONSOLE + config.console_offset() - SHARED_BASE
+}
 
 /// Memory that the host gives to a program, besides its image.
 #[derive(Clone, Debug)]
@@ -117,6 +120,7 @@ pub struct Layout {
     /// As the cores address them.
     pub shared: Range<u32>,
     pub print_buffer: Range<u32>,
+    pub cluster_stride: u32,
 }
 
 impl Layout {
@@ -142,13 +146,20 @@ impl Layout {
         let stacks = tops.map(|top| Stack::new(top - config.stack_stride(), top)).collect();
         let shared = SHARED_BASE..config.shared_end();
         let print_buffer = shared.end..shared.end + config.cores * PRINT_BYTES_PER_CORE;
-        Self { is_device: true, stacks, shared, print_buffer, ..Self::default() }
+        Self {
+            is_device: true,
+            stacks,
+            shared,
+            print_buffer,
+            cluster_stride: cluster_stride(config),
+            ..Self::default()
+        }
     }
 
     /// The shadow of a page that nothing has touched.
     #[cold]
     pub fn page(&self, first: u32) -> Page {
-        let first = as_addressed(first);
+        let first = self.as_addressed(first);
         let whole = first..first + PAGE_BYTES;
         let is_shared = self.is_shared(first);
         let mut page = Page::blank(is_shared || !self.is_device && self.is_owned(&whole));
@@ -164,10 +175,16 @@ impl Layout {
         page
     }
 
+    /// The address under which the cores know a byte.
+    #[inline]
+    pub fn as_addressed(&self, address: u32) -> u32 {
+        address.checked_sub(SHARED_BASE).map_or(address, |offset| SHARED_BASE + offset % self.cluster_stride)
+    }
+
     /// Whether a byte, as this crate counts them, is in shared memory.
     #[inline]
     pub fn is_shared(&self, address: u32) -> bool {
-        self.shared.contains(&as_addressed(address))
+        self.shared.contains(&self.as_addressed(address))
     }
 
     pub fn is_owned(&self, bytes: &Range<u32>) -> bool {
@@ -205,11 +222,6 @@ impl Layout {
             None => Some(Stray::Unowned),
         }
     }
-}
-
-/// The address under which the cores know a byte.
-pub fn as_addressed(address: u32) -> u32 {
-    address.checked_sub(SHARED_BASE).map_or(address, |offset| SHARED_BASE + offset % CLUSTER_STRIDE)
 }
 
 fn union(areas: &[Area]) -> Vec<Range<u32>> {

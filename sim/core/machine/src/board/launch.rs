@@ -118,7 +118,7 @@ impl Launch {
     /// The rule that it breaks, if there is one.
     pub(super) fn check(&self, config: &Config) -> Result<(), String> {
         let Self { work_dim, global_size, local_size, ref local, .. } = *self;
-        let (most_items, most_bytes) = (MAX_GROUP_ITEMS.min(config.threads()), config.scratchpad_bytes());
+        let (most_items, most_bytes) = (MAX_GROUP_ITEMS.min(config.threads()), config.group_memory_bytes());
         let is_in_window = LOCAL_WINDOW <= local.start && local.end <= LOCAL_WINDOW + LOCAL_WINDOW_BYTES;
         if !(1..=3).contains(&work_dim) {
             Err(format!("it has {work_dim} dimensions, not 1 to 3"))

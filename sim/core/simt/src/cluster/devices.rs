@@ -100,11 +100,12 @@ impl Issue<'_> {
     #[inline(always)]
     pub fn place(&self, lane: usize, width: Width) -> Result<Place, Box<Fault>> {
         let (address, config) = (self.address(lane), &self.common.config);
+        let moved = config.console_offset();
         let within = |base: u32, bytes: u32| Some(address.wrapping_sub(base)).filter(|&offset| offset < bytes);
         if !address.is_multiple_of(width.bytes()) {
             return Err(self.warp.fault(FaultKind::Misaligned(self.access(lane, width)), 1 << lane));
         }
-        if self.warp.member.is_some() && within(CONSOLE, CONSOLE_BYTES).is_none() {
+        if self.warp.member.is_some() && within(CONSOLE + moved, CONSOLE_BYTES).is_none() {
             return self.place_in_group(lane, width);
         }
         if let Some(offset) = within(SHARED_BASE, config.scratchpad_bytes()) {
@@ -119,11 +120,11 @@ impl Issue<'_> {
             }
         } else if let Some(offset) = within(config.shared_end(), self.common.print_buffer.len() as u32) {
             Ok(Place::PrintBuffer(offset as usize))
-        } else if is_word && self.is_counter_dump(address) {
+        } else if is_word && self.is_counter_dump(address.wrapping_sub(moved)) {
             Ok(Place::CounterDump)
-        } else if within(CONSOLE, CONSOLE_BYTES).is_some() {
+        } else if within(CONSOLE + moved, CONSOLE_BYTES).is_some() {
             Ok(Place::Console)
-        } else if within(EXIT_STATUS, 4).is_some() {
+        } else if within(EXIT_STATUS + moved, 4).is_some() {
             if is_word { Ok(Place::ExitStatus) } else { Err("the exit status takes only 4-byte stores") }
         } else {
             return Err(self.warp.fault(FaultKind::Unmapped(self.access(lane, width)), 1 << lane));
@@ -133,7 +134,7 @@ impl Issue<'_> {
             .map_err(|rule| self.refused(lane, width, rule))
     }
 
-    /// Whether a word's address is in the counters' area. With sixteen cores or more, the exit status is in one core's
+    /// Whether a word's usual address is in the counters' area. With sixteen cores or more, the exit status is in one core's
     /// share, and is a counter only while that core is part of the way through them.
     fn is_counter_dump(&self, address: u32) -> bool {
         let (config, core) = (&self.common.config, address.wrapping_sub(COUNTER_DUMP) / COUNTER_DUMP_BYTES);

@@ -138,7 +138,13 @@ impl Simulator {
         recording: &mut Recording,
         monitor: &mut dyn Monitor,
     ) -> Result<Vec<Box<dyn Engine + Send>>> {
-        let clusters = 0..self.config.clusters;
+        let (clusters, most) = (0..self.config.clusters, warpmesh_check::Checker::most_clusters(&self.config));
+        ensure!(
+            !self.check || clusters.end <= most,
+            Options,
+            "with scratchpads of {} KiB, at most {most} clusters can be checked",
+            self.config.scratchpad_kib
+        );
         if self.engine == EngineKind::Model {
             ensure!(!self.lockstep, Options, "lockstep checks the RTL against the model, so it needs the `rtl` engine");
             return Ok(clusters.map(|_| Box::new(warpmesh_model::Model::new(&self.config)) as _).collect());

@@ -105,7 +105,7 @@ impl Call<'_> {
             CL_DEVICE_GLOBAL_MEM_CACHE_SIZE => Info::word(config.timing.l1_kib << 10),
             CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE => Info::uint(SHARED_LINE_BYTES),
             CL_DEVICE_LOCAL_MEM_TYPE => Info::uint(CL_LOCAL),
-            CL_DEVICE_LOCAL_MEM_SIZE => Info::word(config.scratchpad_bytes()),
+            CL_DEVICE_LOCAL_MEM_SIZE => Info::word(config.group_memory_bytes()),
             CL_DEVICE_MAX_PARAMETER_SIZE => Info::word(PARAMETER_BYTES),
             CL_DEVICE_MAX_CONSTANT_ARGS => Info::uint(CONSTANT_ARGUMENTS),
             CL_DEVICE_PRINTF_BUFFER_SIZE => Info::word(PRINT_BYTES),

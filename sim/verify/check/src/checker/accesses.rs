@@ -8,7 +8,7 @@ use warpmesh_simt::{AccessKind, LoadIdiom, Operands, PerLane, Site};
 
 use super::Checker;
 use crate::defect::Defect;
-use crate::layout::{CLUSTER_STRIDE, Stray};
+use crate::layout::Stray;
 use crate::order::{Fenced, members};
 use crate::origins::{OriginId, Role};
 use crate::shadow::{Cell, Stamp, WORD_BYTES, words};
@@ -61,7 +61,7 @@ impl Checker<'_> {
             self.note_value(site, access.addresses[leader - first], access.value);
         }
         let origin = self.origins.number(site, role);
-        let (is_device, shared_offset) = (self.is_device(), self.cluster(site) * CLUSTER_STRIDE);
+        let (is_device, shared_offset) = (self.is_device(), self.cluster(site) * self.layout.cluster_stride);
         // The C library reads the last word of a string whole, and an atomic on a byte takes the byte's whole word.
         let needed = if kind == AccessKind::Store || is_device { bytes } else { 1 };
         let (warp, immediate, mut strays) = (self.order.warp(site), self.pointers.immediate(site.pc), 0);

@@ -5,7 +5,6 @@ use warpmesh_machine::{Finding, FindingKind};
 
 use super::Checker;
 use crate::defect::{Class, Defect};
-use crate::layout::as_addressed;
 use crate::objects::Lifetime;
 use crate::origins::OriginId;
 
@@ -50,7 +49,7 @@ impl Checker<'_> {
             self.findings.by_origin.insert((class, origins, object), index);
             index
         });
-        let (entry, address) = (&mut self.findings.entries[index], as_addressed(address));
+        let (entry, address) = (&mut self.findings.entries[index], self.layout.as_addressed(address));
         (entry.count, entry.lowest, entry.highest) =
             (entry.count + 1, entry.lowest.min(address), entry.highest.max(address));
     }

@@ -7,7 +7,6 @@ use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use super::Checker;
 use crate::defect::Defect;
-use crate::layout::CLUSTER_STRIDE;
 use crate::shadow::{Cell, Stamp, WORD_BYTES, pages, words};
 use crate::tag::Tag;
 
@@ -58,7 +57,7 @@ impl Checker<'_> {
         });
 
         let mut local = [false, true].map(|writes| sweep(writes, [u32::MAX; 2]));
-        let first = SHARED_BASE + cluster as u32 * CLUSTER_STRIDE;
+        let first = SHARED_BASE + cluster as u32 * self.layout.cluster_stride;
         job.for_each_piece(|Piece { memory, row, first_column, columns, usage, .. }| {
             if memory == Memory::Scratchpad {
                 let size = self.config.element.bytes();

@@ -13,7 +13,7 @@ use warpmesh_machine::{CoreEvent, Event, Launch, Program, Site};
 
 use super::Checker;
 use crate::clock::{Clock, Pool};
-use crate::layout::{Area, CLUSTER_STRIDE, Owned};
+use crate::layout::{Area, Owned};
 use crate::origins::Role;
 use crate::shadow::{Cell, PAGE_BYTES, Stamp, pages, words};
 
@@ -131,7 +131,7 @@ impl Checker<'_> {
                 let warp = self.order.warp(&site);
                 self.retire_warp(warp);
                 let Some((launched, _)) = self.launches.going.get(&launch) else { return };
-                let (launched, local) = (launched.clone(), local + self.cluster(&site) * CLUSTER_STRIDE);
+                let (launched, local) = (launched.clone(), local + self.cluster(&site) * self.layout.cluster_stride);
                 if number == 0 {
                     self.paint(local..local + launched.launch.local.len() as u32, Stamp::UNWRITTEN);
                 }

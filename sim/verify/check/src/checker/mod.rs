@@ -62,6 +62,11 @@ impl<'a> Checker<'a> {
         checker
     }
 
+    /// The most clusters like those of `config` that can be checked. Each one's shared memory needs addresses of its own.
+    pub fn most_clusters(config: &Config) -> u32 {
+        warpmesh_isa::map::SHARED_BASE.wrapping_neg() / crate::layout::cluster_stride(config)
+    }
+
     /// A checker for a [`warpmesh_machine::Device`], which must see all of that device's events.
     pub fn for_launches(config: &Config) -> Self {
         let (config, order) = (config.clone(), Order::new(config));

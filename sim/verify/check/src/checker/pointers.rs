@@ -10,7 +10,7 @@ use warpmesh_simt::{AccessKind, Operands, Operation, PerLane};
 
 use super::Checker;
 use super::accesses::Access;
-use crate::layout::{Area, CLUSTER_STRIDE};
+use crate::layout::Area;
 use crate::objects::Objects;
 use crate::order::members;
 use crate::origins::Role;
@@ -155,7 +155,7 @@ impl Checker<'_> {
                 if kind == AccessKind::Store {
                     stored = self.watch_allocator(access, thread, address, stored, strays >> lane & 1 != 0);
                 }
-                let address = address + if address >= SHARED_BASE { cluster * CLUSTER_STRIDE } else { 0 };
+                let address = address + if address >= SHARED_BASE { cluster * self.layout.cluster_stride } else { 0 };
                 if let Some(page) = self.shadow.find(address) {
                     loaded = if reads && is_word { page.tag(address) } else { Tag::NONE };
                     if writes >> lane & 1 != 0 {

@@ -8,7 +8,7 @@ use super::Checker;
 use super::commands::Taken;
 use super::launches::Resident;
 use crate::defect::Defect;
-use crate::layout::{Area, CLUSTER_STRIDE, Matrix, Stray, as_addressed};
+use crate::layout::{Area, Matrix, Stray};
 use crate::origins::OriginId;
 use crate::shadow::Stamp;
 
@@ -104,7 +104,7 @@ impl Checker<'_> {
         if let word @ Issued::Cisc(_) = taken.issued {
             name += &format!(" from {word}");
         }
-        if let Some(offset) = as_addressed(address).checked_sub(SHARED_BASE) {
+        if let Some(offset) = self.layout.as_addressed(address).checked_sub(SHARED_BASE) {
             let (row, writes) = (offset / self.config.row_bytes(), self.origins.role(stamp.origin()).writes());
             let mut tiles = taken.jobs.iter().flat_map(|job| job.rows()).filter(|it| it.memory == Memory::Scratchpad);
             if let Some(tile) = tiles.find(|it| it.written == writes && it.range.contains(&row)) {
@@ -145,7 +145,7 @@ impl Checker<'_> {
     pub(super) fn object_at(&self, address: u32) -> u32 {
         let named = self.named_area_at(address).map(|it| it.range.start);
         let program = self.program(self.origins.program);
-        let named = named.or_else(|| program.variable_at(as_addressed(address)).map(|(_, it)| it.address));
+        let named = named.or_else(|| program.variable_at(self.layout.as_addressed(address)).map(|(_, it)| it.address));
         named.unwrap_or_else(|| match address {
             SHARED_BASE.. => SHARED_BASE,
             _ if self.layout.stack_at(address).is_some() => SHARED_BASE - 1,
@@ -154,7 +154,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn name_address(&self, unique: u32) -> String {
-        let (address, layout) = (as_addressed(unique), &self.layout);
+        let (address, layout) = (self.layout.as_addressed(unique), &self.layout);
         let name = if let Some(part) = self.named_area_at(address).and_then(|it| it.part(address)) {
             part
         } else if let Some(variable) = self.variable(address) {
@@ -162,7 +162,7 @@ impl Checker<'_> {
         } else if layout.shared.contains(&address) {
             let (offset, row_bytes) = (address - SHARED_BASE, self.config.row_bytes());
             let (row, column) = (offset / row_bytes, offset % row_bytes / self.config.element.bytes());
-            let cluster = (unique - SHARED_BASE) / CLUSTER_STRIDE;
+            let cluster = (unique - SHARED_BASE) / self.layout.cluster_stride;
             let whose = if self.units.len() > 1 { format!("cluster {cluster}'s ") } else { String::new() };
             format!("{whose}scratchpad row {row}, column {column}")
         } else if layout.print_buffer.contains(&address) {
