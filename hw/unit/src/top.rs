@@ -13,6 +13,7 @@ use crate::decode::{Decoder, decoder};
 use crate::dma::load::{LoadEngine, load_engine};
 use crate::dma::store::{StoreEngine, store_engine};
 use crate::execute::{ExecuteEngine, execute_engine};
+use crate::hazard::main_memory::LoadGate;
 use crate::hazard::{Tracker, tracker};
 use crate::job::Word;
 use crate::memory::accumulator::{Accumulator, accumulator};
@@ -26,6 +27,7 @@ pub fn unit(config: &Config, name: &str) -> Module {
     let mut m = Module::new(name).documented(UNIT_DOCS);
     let port = CommandPort::from(m.instance("command_port", command_port(config)));
     let decoder = Decoder::from(m.instance("decoder", decoder(config)));
+    let gate = LoadGate::default().instance(&mut m, "gate");
     let tracker = Tracker::from(m.instance("tracker", tracker(config)));
     let load = LoadEngine::from(m.instance("load", load_engine(config)));
     let execute = ExecuteEngine::from(m.instance("execute", execute_engine(config)));
@@ -57,7 +59,11 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.join(&host.bundle().group("write"), &port.write);
     m.drive(&port.skipped_bytes, &host.skipped_bytes);
     m.join(&port.commands, &decoder.commands);
-    m.join(&decoder.jobs, &tracker.jobs);
+    m.join(&decoder.jobs, &gate.decoded);
+    m.drive(&gate.is_of_loop, &decoder.is_of_loop);
+    m.drive(&gate.is_of_mvout, &decoder.is_of_mvout);
+    m.drive(&gate.store_done, &store.done);
+    m.join(&gate.jobs, &tracker.jobs);
     m.drive(&tracker.transfer, &decoder.transfer);
     m.drive(&tracker.product, &decoder.product);
     m.join(&tracker.start_load, &load.jobs);

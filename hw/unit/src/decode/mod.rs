@@ -14,7 +14,7 @@ pub mod moves;
 pub mod settings;
 
 use warpmesh_hdl::{Bundle, Layout, Module, Net, Ports, ports};
-use warpmesh_isa::Config;
+use warpmesh_isa::{Config, Opcode};
 
 use self::compute::ComputeDecoder;
 use self::convolution::{ConvolutionDecoder, convolution_decoder};
@@ -24,18 +24,18 @@ use self::loop_slots::LoopSlots;
 use self::loop_stages::LoopStages;
 use self::moves::MoveDecoder;
 use self::settings::Settings;
-use crate::control::Wired;
+use crate::control::{Wired, code};
 use crate::job::Footprint;
 use crate::record::extended;
 use crate::stream::{Stream, source};
 
 ports! {
     /// The ports of the [`decoder`].
-    pub struct Decoder { commands: Stream, jobs: Stream, transfer, product, refusal: Bundle }
+    pub struct Decoder { commands: Stream, jobs: Stream, transfer, product, is_of_loop, is_of_mvout, refusal: Bundle }
 }
 
-/// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
-/// reports a command that breaks a rule.
+/// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it, and
+/// whether it `is_of_loop` or `is_of_mvout`. `refusal` reports a command that breaks a rule.
 ///
 /// A command that only sets something takes two cycles, one that makes a job five, a LOOP_WS ten or more, and a
 /// LOOP_CONV_WS about sixty. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
@@ -103,7 +103,11 @@ pub fn decoder(config: &Config) -> Module {
     if let Some(it) = &convolution {
         (transfer, product) = (extended(&transfer, "image", &it.image), extended(&product, "convolution", &it.loops));
     }
-    for (name, job) in [("transfer", transfer), ("product", product)] {
+    let is_of_loop = or(planner.selected, |it| &it.selected);
+    let is_of_mvout = dispatcher.head_number.equals(code(Opcode::Mvout, dispatcher.head_number.width()));
+    let beside =
+        [("transfer", transfer), ("product", product), ("is_of_loop", is_of_loop), ("is_of_mvout", is_of_mvout)];
+    for (name, job) in beside {
         let register = m.declare_output(name, job.layout());
         m.update(&register, &takes, job);
     }

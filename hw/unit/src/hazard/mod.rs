@@ -4,6 +4,7 @@
 //! range a cycle, and the entries that it conflicts with become its *blockers*. A job starts once it is the oldest in
 //! its queue that has not, and its blockers have finished. Blockers are always older, so no cycle of waiting can form.
 
+pub mod main_memory;
 pub mod scanner;
 pub mod scoreboard;
 

@@ -39,6 +39,16 @@ impl Decoded {
         self.command.is_some_and(|it| it.opcode() == Some(Opcode::LoopWs))
     }
 
+    /// Whether the loads of later loops wait for it and for the stores before it, which is so for an MVOUT.
+    pub fn holds_loops(&self) -> bool {
+        self.outcome.is_ok() && self.command.is_some_and(|it| it.opcode() == Some(Opcode::Mvout))
+    }
+
+    /// Whether its loads wait for those.
+    pub fn waits_for_mvouts(&self) -> bool {
+        self.command.is_some_and(|it| matches!(it.opcode(), Some(Opcode::LoopWs | Opcode::LoopConv)))
+    }
+
     /// Its number or, for an undefined word, its CISC opcode, as ERROR gives them.
     pub fn number(&self) -> u8 {
         match (self.command, self.issued) {

@@ -50,6 +50,9 @@ pub struct Model {
     decoding: Decoding,
     /// The cycle from which the decoder can go on.
     wakes: u64,
+    /// The stores up to the latest MVOUT, and whether the loads of the command that is being decoded wait for them.
+    mvouts: Marks,
+    waits_for_mvouts: bool,
     /// For each decoded loop that has not finished, the jobs up to its last.
     loops: VecDeque<Marks>,
     datapath: Box<dyn Datapath>,
@@ -74,6 +77,8 @@ impl Model {
             jobs: VecDeque::new(),
             decoding: Decoding::Nothing,
             wakes: 0,
+            mvouts: Marks::default(),
+            waits_for_mvouts: false,
             loops: VecDeque::new(),
             datapath: datapath::new(config),
             timing: Timing::new(config),
@@ -163,9 +168,14 @@ impl Model {
         }
     }
 
-    /// Cycles until the decoder does something, unless it waits for a command or for room in a queue.
+    /// Cycles until the decoder does something, unless it waits for a command, for room in a queue or for an MVOUT.
     fn until_decoder_acts(&self) -> Option<u64> {
-        let can_act = self.jobs.front().map_or(self.is_decoding(), |job| self.timing.has_room(job.queue()));
+        let is_held = |queue| queue == Queue::Load && self.waits_for_mvouts && !self.timing.has_finished(self.mvouts);
+        let can_act = self
+            .jobs
+            .front()
+            .map(UnitJob::queue)
+            .map_or(self.is_decoding(), |it| self.timing.has_room(it) && !is_held(it));
         can_act.then(|| self.wakes.saturating_sub(self.now))
     }
 
@@ -203,6 +213,10 @@ impl Model {
         let (index, number) = (command.index, command.number());
         if command.is_loop() {
             (self.decoding, self.queued_loops) = (Decoding::Loop, self.queued_loops - 1);
+        }
+        self.waits_for_mvouts = command.waits_for_mvouts();
+        if command.holds_loops() {
+            self.mvouts[Queue::Store as usize] = self.timing.marks()[Queue::Store as usize] + 1;
         }
         let sizing = if number == Opcode::LoopConv as u8 { SIZING_CYCLES } else { 0 };
         let jobs = match command.outcome {

@@ -1,7 +1,8 @@
 //! Follows a stream without running it: what it touches, and where software has to wait.
 //!
-//! The unit orders its own use of local rows, and stores among themselves. Software orders a load against a store of
-//! the same bytes of main memory, and the cores' use of shared memory against the unit's.
+//! The unit orders its own use of local rows, stores among themselves, and a loop's loads after an MVOUT. Software
+//! orders other loads and stores of the same bytes of main memory, and the cores' use of shared memory against the
+//! unit's.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -65,6 +66,7 @@ struct InFlight {
     bursts: Vec<Burst>,
     /// If it is part of a loop, how many loops there were up to and including that one.
     loop_number: Option<u32>,
+    holds_loops: bool,
 }
 
 impl InFlight {
@@ -124,7 +126,7 @@ impl<'a> Planner<'a> {
     fn issue(&mut self, issued: Issued) -> Result<Effects, StepError> {
         let (mut next, mut effects) = (self.clone(), Effects::default());
         for decoded in next.decoder.decode(issued) {
-            let is_loop = decoded.is_loop();
+            let (is_loop, holds_loops, waits) = (decoded.is_loop(), decoded.holds_loops(), decoded.waits_for_mvouts());
             effects.commands += 1;
             next.loops += u32::from(is_loop);
             let jobs = decoded.outcome.inspect_err(|&cause| effects.refusals.push(cause));
@@ -133,10 +135,11 @@ impl<'a> Planner<'a> {
                 job.for_each_burst(|address, bytes| bursts.push(address.into()..u64::from(address) + u64::from(bytes)));
                 effects.bursts.extend_from_slice(&bursts);
                 bursts.sort_unstable_by_key(|burst| burst.start);
-                let new = InFlight { job, bursts, loop_number: is_loop.then_some(next.loops) };
+                let new = InFlight { job, bursts, loop_number: is_loop.then_some(next.loops), holds_loops };
+                let is_ordered = |old: &InFlight| old.holds_loops && waits && !new.stores();
                 let races =
                     |old: &InFlight| old.stores() != new.stores() && new.bursts.iter().any(|it| old.overlaps(it));
-                if next.in_flight.iter().any(|old| races(old)) {
+                if next.in_flight.iter().any(|old| races(old) && !is_ordered(old)) {
                     return Err(StepError::Needs(Step::Fence));
                 }
                 if self.port.iter().any(|rows| conflicts(&new.job, rows)) {

@@ -30,6 +30,9 @@ pub struct Unit {
     recent: VecDeque<Taken>,
     /// The times of the latest loops.
     loops: VecDeque<u32>,
+    /// The time of the latest MVOUT, and of the latest store that the present command's loads wait for.
+    mvout: u32,
+    pub loads_after: u32,
     /// The latest write to RS1, RS2 or INST.
     driver: Stamp,
     /// For each row of each memory, the latest load whose data has flowed into it.
@@ -152,6 +155,10 @@ impl Checker<'_> {
         let time = unit.now;
         if decoded.is_loop() {
             remember(&mut unit.loops, time);
+        }
+        unit.loads_after = if decoded.waits_for_mvouts() { unit.mvout } else { 0 };
+        if decoded.holds_loops() {
+            unit.mvout = time;
         }
         if let Issued::Command(command) = decoded.issued {
             unit.note_pointers(command);

@@ -46,8 +46,9 @@ impl Checker<'_> {
             after_writes,
             ..Sweep::default()
         };
-        let source = self.units[cluster].trace(job);
-        let mut main = if job.queue() == Queue::Load { sweep(false, [0; 2]) } else { sweep(true, [source, u32::MAX]) };
+        let (source, stored) = (self.units[cluster].trace(job), self.units[cluster].loads_after);
+        let mut main =
+            if job.queue() == Queue::Load { sweep(false, [0, stored]) } else { sweep(true, [source, u32::MAX]) };
         main.tag = tag;
         job.for_each_burst(|address, bytes| {
             // The bus refuses the rest.

@@ -1,7 +1,7 @@
 //! Proposals of LOOP_WS and CISC words. Any part of a loop's set-up may be left out, so that old values are used.
 
 use warpmesh_commands::Memory;
-use warpmesh_commands::encode::{fields, pair};
+use warpmesh_commands::encode::{command, fields, pair, tile};
 use warpmesh_isa::cisc;
 use warpmesh_isa::fields::{cisc_v2_tiles, cisc_word, config_execute, config_load, loop_bounds, loop_ws};
 use warpmesh_isa::{Field, Opcode};
@@ -41,6 +41,12 @@ impl Generator<'_> {
             self.issue_noisy(fields(Opcode::LoopBounds, &all), &["loop_bounds"]);
         }
         self.set_addresses();
+        if self.one_in(12) {
+            // The loop loads what an MVOUT has yet to store.
+            let (address, row) = (self.store_address(), self.row(Memory::Scratchpad, dim));
+            self.issue(command(Opcode::Mvout, address, tile(row, dim, dim)));
+            self.maybe_set(Opcode::LoopAddressesAb, [address, address]);
+        }
         for opcode in [Opcode::LoopStridesAb, Opcode::LoopStridesDc] {
             let strides = [(); 2].map(|()| {
                 if self.one_in(12) {
