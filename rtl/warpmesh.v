@@ -17,6 +17,8 @@
 // pooling = false
 // counters = false
 // convolution = false
+// normalization = false
+// column_scale = false
 
 // Turns writes to INST, CISC words and direct commands into one stream, a command a cycle.
 //
@@ -744,11 +746,14 @@ module warpmesh_dispatcher (
     localparam [6:0] OPCODE_LOOP_CONV = 7'd15;
     localparam [6:0] OPCODE_LOOP_CONV_CONFIG6 = 7'd21;
     localparam [6:0] OPCODE_LOOP_SPAD_C = 7'd25;
+    localparam [6:0] OPCODE_CONFIG_COLUMNS = 7'd32;
+    localparam [6:0] OPCODE_SET_COLUMN_SCALES = 7'd33;
     localparam [6:0] OPCODE_COUNTER = 7'd126;
     localparam [7:0] VIOLATION_UNKNOWN_COMMAND = 8'd1;
     localparam [7:0] VIOLATION_UNKNOWN_CISC_WORD = 8'd2;
     localparam [7:0] VIOLATION_CONVOLUTION = 8'd4;
     localparam [7:0] VIOLATION_NO_COUNTERS = 8'd7;
+    localparam [7:0] VIOLATION_NO_COLUMN_SCALE = 8'd45;
 
     reg  [7:0] cause;
     reg  [1:0] age;
@@ -781,6 +786,9 @@ module warpmesh_dispatcher (
             cause = job_violation;
         end else if (commands_data_undefined) begin
             cause = VIOLATION_UNKNOWN_CISC_WORD;
+        end else if (head_number == OPCODE_CONFIG_COLUMNS || head_number == OPCODE_SET_COLUMN_SCALES) begin
+            cause = config_violation;
+            cause = VIOLATION_NO_COLUMN_SCALE;
         end else if (head_number == OPCODE_COUNTER) begin
             cause = 8'd0;
             cause = VIOLATION_NO_COUNTERS;
@@ -1294,11 +1302,14 @@ module warpmesh_move_decoder (
     output reg  [1:0] transfer_pooling_stride,
     output reg  [1:0] transfer_pooling_upper_pad,
     output reg  [1:0] transfer_pooling_left_pad,
+    output reg  [2:0] transfer_step,
+    output reg  [1:0] transfer_set,
     output reg  transfer_accumulator,
     output reg  transfer_wide,
     output reg  transfer_accumulate,
     output reg  transfer_relu,
     output reg  transfer_local_only,
+    output reg  transfer_is_silent,
     output reg  transfer_packs,
     output reg  transfer_ends_strip,
     output reg  transfer_ends_plane,
@@ -1311,7 +1322,14 @@ module warpmesh_move_decoder (
     output reg  [19:0] footprint_b_end,
     output reg  [19:0] footprint_d_first,
     output reg  [19:0] footprint_d_end,
-    output reg  [1:0] footprint_queue
+    output reg  [1:0] footprint_queue,
+    output reg  [19:0] sum_store_columns,
+    output reg  [2:0] sum_store_activation,
+    output reg  sum_store_overrides,
+    output reg  sum_store_converts,
+    output reg  sum_store_is_indirect,
+    output reg  sum_store_has_step,
+    output reg  sum_store_by_rows
 );
     localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
     localparam COPY_ROW_LSB = 0;
@@ -1368,6 +1386,7 @@ module warpmesh_move_decoder (
     wire [15:0] rows;
     wire [15:0] columns;
     wire in_accumulator;
+    wire has_step;
     wire full_width;
     reg  [19:0] memory_rows;
     reg  [19:0] memory_base;
@@ -1420,11 +1439,14 @@ module warpmesh_move_decoder (
         transfer_pooling_stride = 2'd0;
         transfer_pooling_upper_pad = 2'd0;
         transfer_pooling_left_pad = 2'd0;
+        transfer_step = 3'd0;
+        transfer_set = 2'd0;
         transfer_accumulator = 1'd0;
         transfer_wide = 1'd0;
         transfer_accumulate = 1'd0;
         transfer_relu = 1'd0;
         transfer_local_only = 1'd0;
+        transfer_is_silent = 1'd0;
         transfer_packs = 1'd0;
         transfer_ends_strip = 1'd0;
         transfer_ends_plane = 1'd0;
@@ -1496,6 +1518,22 @@ module warpmesh_move_decoder (
     end
 
     always @(*) begin
+        sum_store_columns = 20'd0;
+        sum_store_activation = 3'd0;
+        sum_store_overrides = 1'd0;
+        sum_store_converts = 1'd0;
+        sum_store_is_indirect = 1'd0;
+        sum_store_has_step = 1'd0;
+        sum_store_by_rows = 1'd0;
+        if (selected && ~loads && in_accumulator) begin
+            sum_store_columns = {4'd0, columns};
+            sum_store_converts = ~full_width && ~has_step;
+            sum_store_is_indirect = pools || copies;
+            sum_store_has_step = has_step;
+        end
+    end
+
+    always @(*) begin
         loads = 1'd1;
         case (head_number)
             OPCODE_MVIN2: ;
@@ -1549,7 +1587,8 @@ module warpmesh_move_decoder (
     assign rows = word[TILE_ROWS_LSB +: 16];
     assign columns = word[TILE_COLUMNS_LSB +: 16];
     assign in_accumulator = address[LOCAL_ACCUMULATOR_LSB];
-    assign full_width = ~loads && in_accumulator && address[LOCAL_FULL_WIDTH_LSB];
+    assign has_step = 1'd0;
+    assign full_width = ~loads && ~has_step && in_accumulator && address[LOCAL_FULL_WIDTH_LSB];
 
     always @(*) begin
         memory_rows = SCRATCHPAD_ROWS;
@@ -2598,7 +2637,15 @@ module warpmesh_loop_planner (
     output reg  plan_loads_b,
     output reg  plan_computes,
     output reg  plan_stores,
-    output wire computes
+    output reg  [2:0] plan_first_step,
+    output wire computes,
+    output reg  [19:0] sum_store_columns,
+    output reg  [2:0] sum_store_activation,
+    output reg  sum_store_overrides,
+    output reg  sum_store_converts,
+    output reg  sum_store_is_indirect,
+    output reg  sum_store_has_step,
+    output reg  sum_store_by_rows
 );
     localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
     localparam [7:0] DIM_LOG = 8'd3;
@@ -2656,6 +2703,8 @@ module warpmesh_loop_planner (
     wire [1:0] a_id;
     wire [1:0] b_id;
     wire [2:0] activation;
+    wire normalizes;
+    wire [19:0] c_first;
     wire [31:0] copy_first;
     wire [39:0] scratchpad_end;
     wire uses_i;
@@ -2713,8 +2762,7 @@ module warpmesh_loop_planner (
             end else if (multiplies && current_execute_transpose_a && current_execute_transpose_b) begin
                 violation = VIOLATION_TRANSPOSE_PAIR;
             end else if (stores) begin
-                if (activation == MAP_ACTIVATION_LAYERNORM || activation == MAP_ACTIVATION_SOFTMAX
-                    || (current_store_normalizes && ~full_c)) begin
+                if (normalizes || (current_store_normalizes && ~full_c)) begin
                     violation = VIOLATION_NORMALIZATION;
                 end else if (current_store_pools) begin
                     violation = VIOLATION_POOLING_MISPLACED;
@@ -2728,7 +2776,7 @@ module warpmesh_loop_planner (
         plan_a_end = a_end[19:0];
         plan_b_first = b_first[19:0];
         plan_b_end = b_end[19:0];
-        plan_c_first = accumulator_base;
+        plan_c_first = c_first;
         plan_c_end = c_end[19:0];
         plan_copy_first = copy_first[19:0];
         plan_copy_end = copy_end[19:0];
@@ -2737,9 +2785,29 @@ module warpmesh_loop_planner (
         plan_loads_b = loads_b;
         plan_computes = multiplies;
         plan_stores = stores;
+        plan_first_step = 3'd0;
     end
 
     assign computes = selected && head_applies && multiplies;
+
+    always @(*) begin
+        sum_store_columns = 20'd0;
+        sum_store_activation = 3'd0;
+        sum_store_overrides = 1'd0;
+        sum_store_converts = 1'd0;
+        sum_store_is_indirect = 1'd0;
+        sum_store_has_step = 1'd0;
+        sum_store_by_rows = 1'd0;
+        if (selected && stores) begin
+            sum_store_columns = ({4'd0, slot_j} << DIM_LOG) - {4'd0, slot_pad_j};
+            sum_store_activation = activation;
+            sum_store_converts = ~full_c;
+            sum_store_is_indirect = spad_only || (normalizes && (full_c || resadd));
+            sum_store_has_step = normalizes;
+            sum_store_by_rows = normalizes;
+        end
+    end
+
     assign word = head_operands;
     assign slot_a = slot_values_a;
     assign slot_b = slot_values_b;
@@ -2764,6 +2832,8 @@ module warpmesh_loop_planner (
     assign a_id = word[LOOP_WS_A_ID_LSB +: 2];
     assign b_id = word[LOOP_WS_B_ID_LSB +: 2];
     assign activation = word[LOOP_WS_ACTIVATION_LSB +: 3];
+    assign normalizes = activation == MAP_ACTIVATION_LAYERNORM || activation == MAP_ACTIVATION_SOFTMAX;
+    assign c_first = accumulator_base;
     assign copy_first = word[LOOP_WS_C_ROW_LSB +: 32];
     assign scratchpad_end = {20'd0, SCRATCHPAD_ROWS};
     assign uses_i = uses_a || uses_c;
@@ -2865,7 +2935,7 @@ module warpmesh_loop_planner (
 
     always @(posedge clk) begin
         if (selected) begin
-            c_end <= {20'd0, accumulator_base} + c_rows;
+            c_end <= {20'd0, c_first} + c_rows;
         end
     end
 
@@ -2992,6 +3062,7 @@ module warpmesh_loop_stages (
     input  wire plan_loads_b,
     input  wire plan_computes,
     input  wire plan_stores,
+    input  wire [2:0] plan_first_step,
     input  wire selected,
     input  wire advance,
     output reg  is_skipped,
@@ -3014,11 +3085,14 @@ module warpmesh_loop_stages (
     output reg  [1:0] transfer_pooling_stride,
     output reg  [1:0] transfer_pooling_upper_pad,
     output reg  [1:0] transfer_pooling_left_pad,
+    output reg  [2:0] transfer_step,
+    output reg  [1:0] transfer_set,
     output reg  transfer_accumulator,
     output reg  transfer_wide,
     output reg  transfer_accumulate,
     output reg  transfer_relu,
     output reg  transfer_local_only,
+    output reg  transfer_is_silent,
     output reg  transfer_packs,
     output reg  transfer_ends_strip,
     output reg  transfer_ends_plane,
@@ -3163,11 +3237,14 @@ module warpmesh_loop_stages (
         transfer_pooling_stride = 2'd0;
         transfer_pooling_upper_pad = 2'd0;
         transfer_pooling_left_pad = 2'd0;
+        transfer_step = 3'd0;
+        transfer_set = 2'd0;
         transfer_accumulator = 1'd0;
         transfer_wide = 1'd0;
         transfer_accumulate = 1'd0;
         transfer_relu = 1'd0;
         transfer_local_only = 1'd0;
+        transfer_is_silent = 1'd0;
         transfer_packs = 1'd0;
         transfer_ends_strip = 1'd0;
         transfer_ends_plane = 1'd0;
@@ -3497,13 +3574,13 @@ module warpmesh_loop_stages (
         current_store_refuses_scale, current_store_normalizes, current_store_pools, current_store_pooled_columns,
         current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
         current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
-        current_store_pooling_image_columns, current_store_pooling_image_rows, word[63:3], word[72:67], word[127:74],
-        slot_b_end, slot_a_start, state_refuses_sums, state_refuses_elements, state_shrunk, state_repeats,
+        current_store_pooling_image_columns, current_store_pooling_image_rows, plan_first_step, word[63:3], word[72:67],
+        word[127:74], slot_b_end, slot_a_start, state_refuses_sums, state_refuses_elements, state_shrunk, state_repeats,
         state_block_step};
 endmodule
 
-// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it. `refusal`
-// reports a command that breaks a rule.
+// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it, and
+// whether it `is_of_loop` or `is_of_mvout`. `refusal` reports a command that breaks a rule.
 //
 // A command that only sets something takes two cycles, one that makes a job five, a LOOP_WS ten or more, and a
 // LOOP_CONV_WS about sixty. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
@@ -3547,11 +3624,14 @@ module warpmesh_decoder (
     output reg  [1:0] transfer_pooling_stride,
     output reg  [1:0] transfer_pooling_upper_pad,
     output reg  [1:0] transfer_pooling_left_pad,
+    output reg  [2:0] transfer_step,
+    output reg  [1:0] transfer_set,
     output reg  transfer_accumulator,
     output reg  transfer_wide,
     output reg  transfer_accumulate,
     output reg  transfer_relu,
     output reg  transfer_local_only,
+    output reg  transfer_is_silent,
     output reg  transfer_packs,
     output reg  transfer_ends_strip,
     output reg  transfer_ends_plane,
@@ -3584,8 +3664,12 @@ module warpmesh_decoder (
     output reg  product_output_stationary,
     output reg  product_continues,
     output reg  [4:0] product_shift,
-    output reg  product_more_follow
+    output reg  product_more_follow,
+    output reg  is_of_loop,
+    output reg  is_of_mvout
 );
+    localparam [6:0] OPCODE_MVOUT = 7'd3;
+
     wire dispatcher_commands_ready;
     wire dispatcher_head_valid;
     wire [6:0] dispatcher_head_number;
@@ -3663,11 +3747,14 @@ module warpmesh_decoder (
     wire [1:0] moves_transfer_pooling_stride;
     wire [1:0] moves_transfer_pooling_upper_pad;
     wire [1:0] moves_transfer_pooling_left_pad;
+    wire [2:0] moves_transfer_step;
+    wire [1:0] moves_transfer_set;
     wire moves_transfer_accumulator;
     wire moves_transfer_wide;
     wire moves_transfer_accumulate;
     wire moves_transfer_relu;
     wire moves_transfer_local_only;
+    wire moves_transfer_is_silent;
     wire moves_transfer_packs;
     wire moves_transfer_ends_strip;
     wire moves_transfer_ends_plane;
@@ -3681,6 +3768,13 @@ module warpmesh_decoder (
     wire [19:0] moves_footprint_d_first;
     wire [19:0] moves_footprint_d_end;
     wire [1:0] moves_footprint_queue;
+    wire [19:0] moves_sum_store_columns;
+    wire [2:0] moves_sum_store_activation;
+    wire moves_sum_store_overrides;
+    wire moves_sum_store_converts;
+    wire moves_sum_store_is_indirect;
+    wire moves_sum_store_has_step;
+    wire moves_sum_store_by_rows;
     wire compute_preload_waits;
     wire compute_selected;
     wire [7:0] compute_violation;
@@ -3753,7 +3847,15 @@ module warpmesh_decoder (
     wire planner_plan_loads_b;
     wire planner_plan_computes;
     wire planner_plan_stores;
+    wire [2:0] planner_plan_first_step;
     wire planner_computes;
+    wire [19:0] planner_sum_store_columns;
+    wire [2:0] planner_sum_store_activation;
+    wire planner_sum_store_overrides;
+    wire planner_sum_store_converts;
+    wire planner_sum_store_is_indirect;
+    wire planner_sum_store_has_step;
+    wire planner_sum_store_by_rows;
     wire stages_is_skipped;
     wire stages_is_marker;
     wire stages_more_follow;
@@ -3774,11 +3876,14 @@ module warpmesh_decoder (
     wire [1:0] stages_transfer_pooling_stride;
     wire [1:0] stages_transfer_pooling_upper_pad;
     wire [1:0] stages_transfer_pooling_left_pad;
+    wire [2:0] stages_transfer_step;
+    wire [1:0] stages_transfer_set;
     wire stages_transfer_accumulator;
     wire stages_transfer_wide;
     wire stages_transfer_accumulate;
     wire stages_transfer_relu;
     wire stages_transfer_local_only;
+    wire stages_transfer_is_silent;
     wire stages_transfer_packs;
     wire stages_transfer_ends_strip;
     wire stages_transfer_ends_plane;
@@ -3883,11 +3988,14 @@ module warpmesh_decoder (
             transfer_pooling_stride <= moves_transfer_pooling_stride | stages_transfer_pooling_stride;
             transfer_pooling_upper_pad <= moves_transfer_pooling_upper_pad | stages_transfer_pooling_upper_pad;
             transfer_pooling_left_pad <= moves_transfer_pooling_left_pad | stages_transfer_pooling_left_pad;
+            transfer_step <= moves_transfer_step | stages_transfer_step;
+            transfer_set <= moves_transfer_set | stages_transfer_set;
             transfer_accumulator <= moves_transfer_accumulator | stages_transfer_accumulator;
             transfer_wide <= moves_transfer_wide | stages_transfer_wide;
             transfer_accumulate <= moves_transfer_accumulate | stages_transfer_accumulate;
             transfer_relu <= moves_transfer_relu | stages_transfer_relu;
             transfer_local_only <= moves_transfer_local_only | stages_transfer_local_only;
+            transfer_is_silent <= moves_transfer_is_silent | stages_transfer_is_silent;
             transfer_packs <= moves_transfer_packs | stages_transfer_packs;
             transfer_ends_strip <= moves_transfer_ends_strip | stages_transfer_ends_strip;
             transfer_ends_plane <= moves_transfer_ends_plane | stages_transfer_ends_plane;
@@ -3929,7 +4037,23 @@ module warpmesh_decoder (
         end
     end
 
-    wire unused = &{1'b0, compute_preload_waits};
+    always @(posedge clk) begin
+        if (dispatcher_job_valid & dispatcher_job_ready) begin
+            is_of_loop <= planner_selected;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (dispatcher_job_valid & dispatcher_job_ready) begin
+            is_of_mvout <= dispatcher_head_number == OPCODE_MVOUT;
+        end
+    end
+
+    wire unused = &{1'b0, moves_sum_store_by_rows, moves_sum_store_has_step, moves_sum_store_is_indirect,
+        moves_sum_store_converts, moves_sum_store_overrides, moves_sum_store_activation, moves_sum_store_columns,
+        compute_preload_waits, planner_sum_store_by_rows, planner_sum_store_has_step, planner_sum_store_is_indirect,
+        planner_sum_store_converts, planner_sum_store_overrides, planner_sum_store_activation,
+        planner_sum_store_columns};
 
     warpmesh_dispatcher dispatcher (
         .clk(clk),
@@ -4085,11 +4209,14 @@ module warpmesh_decoder (
         .transfer_pooling_stride(moves_transfer_pooling_stride),
         .transfer_pooling_upper_pad(moves_transfer_pooling_upper_pad),
         .transfer_pooling_left_pad(moves_transfer_pooling_left_pad),
+        .transfer_step(moves_transfer_step),
+        .transfer_set(moves_transfer_set),
         .transfer_accumulator(moves_transfer_accumulator),
         .transfer_wide(moves_transfer_wide),
         .transfer_accumulate(moves_transfer_accumulate),
         .transfer_relu(moves_transfer_relu),
         .transfer_local_only(moves_transfer_local_only),
+        .transfer_is_silent(moves_transfer_is_silent),
         .transfer_packs(moves_transfer_packs),
         .transfer_ends_strip(moves_transfer_ends_strip),
         .transfer_ends_plane(moves_transfer_ends_plane),
@@ -4102,7 +4229,14 @@ module warpmesh_decoder (
         .footprint_b_end(moves_footprint_b_end),
         .footprint_d_first(moves_footprint_d_first),
         .footprint_d_end(moves_footprint_d_end),
-        .footprint_queue(moves_footprint_queue)
+        .footprint_queue(moves_footprint_queue),
+        .sum_store_columns(moves_sum_store_columns),
+        .sum_store_activation(moves_sum_store_activation),
+        .sum_store_overrides(moves_sum_store_overrides),
+        .sum_store_converts(moves_sum_store_converts),
+        .sum_store_is_indirect(moves_sum_store_is_indirect),
+        .sum_store_has_step(moves_sum_store_has_step),
+        .sum_store_by_rows(moves_sum_store_by_rows)
     );
 
     warpmesh_compute_decoder compute (
@@ -4311,7 +4445,15 @@ module warpmesh_decoder (
         .plan_loads_b(planner_plan_loads_b),
         .plan_computes(planner_plan_computes),
         .plan_stores(planner_plan_stores),
-        .computes(planner_computes)
+        .plan_first_step(planner_plan_first_step),
+        .computes(planner_computes),
+        .sum_store_columns(planner_sum_store_columns),
+        .sum_store_activation(planner_sum_store_activation),
+        .sum_store_overrides(planner_sum_store_overrides),
+        .sum_store_converts(planner_sum_store_converts),
+        .sum_store_is_indirect(planner_sum_store_is_indirect),
+        .sum_store_has_step(planner_sum_store_has_step),
+        .sum_store_by_rows(planner_sum_store_by_rows)
     );
 
     warpmesh_loop_stages stages (
@@ -4395,6 +4537,7 @@ module warpmesh_decoder (
         .plan_loads_b(planner_plan_loads_b),
         .plan_computes(planner_plan_computes),
         .plan_stores(planner_plan_stores),
+        .plan_first_step(planner_plan_first_step),
         .selected(holds_loop),
         .advance(dispatcher_advance),
         .is_skipped(stages_is_skipped),
@@ -4417,11 +4560,14 @@ module warpmesh_decoder (
         .transfer_pooling_stride(stages_transfer_pooling_stride),
         .transfer_pooling_upper_pad(stages_transfer_pooling_upper_pad),
         .transfer_pooling_left_pad(stages_transfer_pooling_left_pad),
+        .transfer_step(stages_transfer_step),
+        .transfer_set(stages_transfer_set),
         .transfer_accumulator(stages_transfer_accumulator),
         .transfer_wide(stages_transfer_wide),
         .transfer_accumulate(stages_transfer_accumulate),
         .transfer_relu(stages_transfer_relu),
         .transfer_local_only(stages_transfer_local_only),
+        .transfer_is_silent(stages_transfer_is_silent),
         .transfer_packs(stages_transfer_packs),
         .transfer_ends_strip(stages_transfer_ends_strip),
         .transfer_ends_plane(stages_transfer_ends_plane),
@@ -4465,6 +4611,86 @@ module warpmesh_decoder (
         .footprint_d_end(stages_footprint_d_end),
         .footprint_queue(stages_footprint_queue)
     );
+endmodule
+
+// Holds a loop's load back, and with it all later jobs, until every earlier MVOUT has finished. Other jobs pass within
+// the cycle. Stores finish in order, so counting them is enough, and no address is compared.
+module warpmesh_load_gate (
+    input  wire clk,
+    input  wire rst,
+    input  wire decoded_valid,
+    output wire decoded_ready,
+    input  wire [19:0] decoded_data_write_first,
+    input  wire [19:0] decoded_data_write_end,
+    input  wire [19:0] decoded_data_a_first,
+    input  wire [19:0] decoded_data_a_end,
+    input  wire [19:0] decoded_data_b_first,
+    input  wire [19:0] decoded_data_b_end,
+    input  wire [19:0] decoded_data_d_first,
+    input  wire [19:0] decoded_data_d_end,
+    input  wire [1:0] decoded_data_queue,
+    input  wire is_of_loop,
+    input  wire is_of_mvout,
+    output wire jobs_valid,
+    input  wire jobs_ready,
+    output wire [19:0] jobs_data_write_first,
+    output wire [19:0] jobs_data_write_end,
+    output wire [19:0] jobs_data_a_first,
+    output wire [19:0] jobs_data_a_end,
+    output wire [19:0] jobs_data_b_first,
+    output wire [19:0] jobs_data_b_end,
+    output wire [19:0] jobs_data_d_first,
+    output wire [19:0] jobs_data_d_end,
+    output wire [1:0] jobs_data_queue,
+    input  wire store_done
+);
+    localparam [1:0] QUEUE_LOAD = 2'd0;
+    localparam [1:0] QUEUE_STORE = 2'd2;
+
+    wire is_open;
+    wire passes_store;
+    reg  [7:0] stores_after;
+    reg  [7:0] stores;
+    reg  [7:0] awaited;
+
+    assign decoded_ready = jobs_ready && is_open;
+    assign jobs_valid = decoded_valid && is_open;
+    assign jobs_data_write_first = decoded_data_write_first;
+    assign jobs_data_write_end = decoded_data_write_end;
+    assign jobs_data_a_first = decoded_data_a_first;
+    assign jobs_data_a_end = decoded_data_a_end;
+    assign jobs_data_b_first = decoded_data_b_first;
+    assign jobs_data_b_end = decoded_data_b_end;
+    assign jobs_data_d_first = decoded_data_d_first;
+    assign jobs_data_d_end = decoded_data_d_end;
+    assign jobs_data_queue = decoded_data_queue;
+    assign is_open = ~(is_of_loop && decoded_data_queue == QUEUE_LOAD && (|awaited));
+    assign passes_store = decoded_valid && jobs_ready && decoded_data_queue == QUEUE_STORE;
+
+    always @(*) begin
+        stores_after = stores + {7'd0, passes_store};
+        if (store_done) begin
+            stores_after = stores_after - 8'd1;
+        end
+    end
+
+    always @(posedge clk) begin
+        stores <= stores_after;
+        if (rst) begin
+            stores <= 8'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (passes_store && is_of_mvout) begin
+            awaited <= stores_after;
+        end else if (store_done && (|awaited)) begin
+            awaited <= awaited - 8'd1;
+        end
+        if (rst) begin
+            awaited <= 8'd0;
+        end
+    end
 endmodule
 
 // Shows the scoreboards one range of a job's rows in each cycle, gathers their conflicts, and enters the job in its
@@ -5191,11 +5417,14 @@ module warpmesh_load_queue (
     input  wire [1:0] push_data_pooling_stride,
     input  wire [1:0] push_data_pooling_upper_pad,
     input  wire [1:0] push_data_pooling_left_pad,
+    input  wire [2:0] push_data_step,
+    input  wire [1:0] push_data_set,
     input  wire push_data_accumulator,
     input  wire push_data_wide,
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_is_silent,
     input  wire push_data_packs,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
@@ -5219,11 +5448,14 @@ module warpmesh_load_queue (
     output reg  [1:0] pop_data_pooling_stride,
     output reg  [1:0] pop_data_pooling_upper_pad,
     output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  [2:0] pop_data_step,
+    output reg  [1:0] pop_data_set,
     output reg  pop_data_accumulator,
     output reg  pop_data_wide,
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_is_silent,
     output reg  pop_data_packs,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
@@ -5236,17 +5468,17 @@ module warpmesh_load_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [264:0] words [0:7];
+    reg  [270:0] words [0:7];
 
     always @(posedge clk) begin
         if (push_valid) begin
             words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
-                push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide, push_data_accumulator,
-                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
-                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
-                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
-                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
-                push_data_address};
+                push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
+                push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
+                push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats, push_data_block_step,
+                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
 
@@ -5254,13 +5486,13 @@ module warpmesh_load_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_local_only,
-                pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad,
-                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
-                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
-                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
-                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
-                words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_is_silent,
+                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
+                pop_data_set, pop_data_step, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
+                pop_data_row, pop_data_repeats, pop_data_block_step, pop_data_strips, pop_data_scale,
+                pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
 
@@ -6466,11 +6698,14 @@ module warpmesh_store_queue (
     input  wire [1:0] push_data_pooling_stride,
     input  wire [1:0] push_data_pooling_upper_pad,
     input  wire [1:0] push_data_pooling_left_pad,
+    input  wire [2:0] push_data_step,
+    input  wire [1:0] push_data_set,
     input  wire push_data_accumulator,
     input  wire push_data_wide,
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_is_silent,
     input  wire push_data_packs,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
@@ -6494,11 +6729,14 @@ module warpmesh_store_queue (
     output reg  [1:0] pop_data_pooling_stride,
     output reg  [1:0] pop_data_pooling_upper_pad,
     output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  [2:0] pop_data_step,
+    output reg  [1:0] pop_data_set,
     output reg  pop_data_accumulator,
     output reg  pop_data_wide,
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_is_silent,
     output reg  pop_data_packs,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
@@ -6511,17 +6749,17 @@ module warpmesh_store_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [264:0] words [0:3];
+    reg  [270:0] words [0:3];
 
     always @(posedge clk) begin
         if (push_valid) begin
             words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
-                push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide, push_data_accumulator,
-                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
-                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
-                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
-                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
-                push_data_address};
+                push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
+                push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
+                push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats, push_data_block_step,
+                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
 
@@ -6529,13 +6767,13 @@ module warpmesh_store_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_local_only,
-                pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad,
-                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
-                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
-                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
-                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
-                words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_is_silent,
+                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
+                pop_data_set, pop_data_step, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
+                pop_data_row, pop_data_repeats, pop_data_block_step, pop_data_strips, pop_data_scale,
+                pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
 
@@ -7053,11 +7291,14 @@ module warpmesh_tracker (
     input  wire [1:0] transfer_pooling_stride,
     input  wire [1:0] transfer_pooling_upper_pad,
     input  wire [1:0] transfer_pooling_left_pad,
+    input  wire [2:0] transfer_step,
+    input  wire [1:0] transfer_set,
     input  wire transfer_accumulator,
     input  wire transfer_wide,
     input  wire transfer_accumulate,
     input  wire transfer_relu,
     input  wire transfer_local_only,
+    input  wire transfer_is_silent,
     input  wire transfer_packs,
     input  wire transfer_ends_strip,
     input  wire transfer_ends_plane,
@@ -7110,11 +7351,14 @@ module warpmesh_tracker (
     output wire [1:0] start_load_data_pooling_stride,
     output wire [1:0] start_load_data_pooling_upper_pad,
     output wire [1:0] start_load_data_pooling_left_pad,
+    output wire [2:0] start_load_data_step,
+    output wire [1:0] start_load_data_set,
     output wire start_load_data_accumulator,
     output wire start_load_data_wide,
     output wire start_load_data_accumulate,
     output wire start_load_data_relu,
     output wire start_load_data_local_only,
+    output wire start_load_data_is_silent,
     output wire start_load_data_packs,
     output wire start_load_data_ends_strip,
     output wire start_load_data_ends_plane,
@@ -7177,11 +7421,14 @@ module warpmesh_tracker (
     output wire [1:0] start_store_data_pooling_stride,
     output wire [1:0] start_store_data_pooling_upper_pad,
     output wire [1:0] start_store_data_pooling_left_pad,
+    output wire [2:0] start_store_data_step,
+    output wire [1:0] start_store_data_set,
     output wire start_store_data_accumulator,
     output wire start_store_data_wide,
     output wire start_store_data_accumulate,
     output wire start_store_data_relu,
     output wire start_store_data_local_only,
+    output wire start_store_data_is_silent,
     output wire start_store_data_packs,
     output wire start_store_data_ends_strip,
     output wire start_store_data_ends_plane,
@@ -7250,11 +7497,14 @@ module warpmesh_tracker (
     wire [1:0] load_queue_pop_data_pooling_stride;
     wire [1:0] load_queue_pop_data_pooling_upper_pad;
     wire [1:0] load_queue_pop_data_pooling_left_pad;
+    wire [2:0] load_queue_pop_data_step;
+    wire [1:0] load_queue_pop_data_set;
     wire load_queue_pop_data_accumulator;
     wire load_queue_pop_data_wide;
     wire load_queue_pop_data_accumulate;
     wire load_queue_pop_data_relu;
     wire load_queue_pop_data_local_only;
+    wire load_queue_pop_data_is_silent;
     wire load_queue_pop_data_packs;
     wire load_queue_pop_data_ends_strip;
     wire load_queue_pop_data_ends_plane;
@@ -7325,11 +7575,14 @@ module warpmesh_tracker (
     wire [1:0] store_queue_pop_data_pooling_stride;
     wire [1:0] store_queue_pop_data_pooling_upper_pad;
     wire [1:0] store_queue_pop_data_pooling_left_pad;
+    wire [2:0] store_queue_pop_data_step;
+    wire [1:0] store_queue_pop_data_set;
     wire store_queue_pop_data_accumulator;
     wire store_queue_pop_data_wide;
     wire store_queue_pop_data_accumulate;
     wire store_queue_pop_data_relu;
     wire store_queue_pop_data_local_only;
+    wire store_queue_pop_data_is_silent;
     wire store_queue_pop_data_packs;
     wire store_queue_pop_data_ends_strip;
     wire store_queue_pop_data_ends_plane;
@@ -7364,11 +7617,14 @@ module warpmesh_tracker (
     assign start_load_data_pooling_stride = load_queue_pop_data_pooling_stride;
     assign start_load_data_pooling_upper_pad = load_queue_pop_data_pooling_upper_pad;
     assign start_load_data_pooling_left_pad = load_queue_pop_data_pooling_left_pad;
+    assign start_load_data_step = load_queue_pop_data_step;
+    assign start_load_data_set = load_queue_pop_data_set;
     assign start_load_data_accumulator = load_queue_pop_data_accumulator;
     assign start_load_data_wide = load_queue_pop_data_wide;
     assign start_load_data_accumulate = load_queue_pop_data_accumulate;
     assign start_load_data_relu = load_queue_pop_data_relu;
     assign start_load_data_local_only = load_queue_pop_data_local_only;
+    assign start_load_data_is_silent = load_queue_pop_data_is_silent;
     assign start_load_data_packs = load_queue_pop_data_packs;
     assign start_load_data_ends_strip = load_queue_pop_data_ends_strip;
     assign start_load_data_ends_plane = load_queue_pop_data_ends_plane;
@@ -7427,11 +7683,14 @@ module warpmesh_tracker (
     assign start_store_data_pooling_stride = store_queue_pop_data_pooling_stride;
     assign start_store_data_pooling_upper_pad = store_queue_pop_data_pooling_upper_pad;
     assign start_store_data_pooling_left_pad = store_queue_pop_data_pooling_left_pad;
+    assign start_store_data_step = store_queue_pop_data_step;
+    assign start_store_data_set = store_queue_pop_data_set;
     assign start_store_data_accumulator = store_queue_pop_data_accumulator;
     assign start_store_data_wide = store_queue_pop_data_wide;
     assign start_store_data_accumulate = store_queue_pop_data_accumulate;
     assign start_store_data_relu = store_queue_pop_data_relu;
     assign start_store_data_local_only = store_queue_pop_data_local_only;
+    assign start_store_data_is_silent = store_queue_pop_data_is_silent;
     assign start_store_data_packs = store_queue_pop_data_packs;
     assign start_store_data_ends_strip = store_queue_pop_data_ends_strip;
     assign start_store_data_ends_plane = store_queue_pop_data_ends_plane;
@@ -7543,11 +7802,14 @@ module warpmesh_tracker (
         .push_data_pooling_stride(transfer_pooling_stride),
         .push_data_pooling_upper_pad(transfer_pooling_upper_pad),
         .push_data_pooling_left_pad(transfer_pooling_left_pad),
+        .push_data_step(transfer_step),
+        .push_data_set(transfer_set),
         .push_data_accumulator(transfer_accumulator),
         .push_data_wide(transfer_wide),
         .push_data_accumulate(transfer_accumulate),
         .push_data_relu(transfer_relu),
         .push_data_local_only(transfer_local_only),
+        .push_data_is_silent(transfer_is_silent),
         .push_data_packs(transfer_packs),
         .push_data_ends_strip(transfer_ends_strip),
         .push_data_ends_plane(transfer_ends_plane),
@@ -7571,11 +7833,14 @@ module warpmesh_tracker (
         .pop_data_pooling_stride(load_queue_pop_data_pooling_stride),
         .pop_data_pooling_upper_pad(load_queue_pop_data_pooling_upper_pad),
         .pop_data_pooling_left_pad(load_queue_pop_data_pooling_left_pad),
+        .pop_data_step(load_queue_pop_data_step),
+        .pop_data_set(load_queue_pop_data_set),
         .pop_data_accumulator(load_queue_pop_data_accumulator),
         .pop_data_wide(load_queue_pop_data_wide),
         .pop_data_accumulate(load_queue_pop_data_accumulate),
         .pop_data_relu(load_queue_pop_data_relu),
         .pop_data_local_only(load_queue_pop_data_local_only),
+        .pop_data_is_silent(load_queue_pop_data_is_silent),
         .pop_data_packs(load_queue_pop_data_packs),
         .pop_data_ends_strip(load_queue_pop_data_ends_strip),
         .pop_data_ends_plane(load_queue_pop_data_ends_plane),
@@ -7733,11 +7998,14 @@ module warpmesh_tracker (
         .push_data_pooling_stride(transfer_pooling_stride),
         .push_data_pooling_upper_pad(transfer_pooling_upper_pad),
         .push_data_pooling_left_pad(transfer_pooling_left_pad),
+        .push_data_step(transfer_step),
+        .push_data_set(transfer_set),
         .push_data_accumulator(transfer_accumulator),
         .push_data_wide(transfer_wide),
         .push_data_accumulate(transfer_accumulate),
         .push_data_relu(transfer_relu),
         .push_data_local_only(transfer_local_only),
+        .push_data_is_silent(transfer_is_silent),
         .push_data_packs(transfer_packs),
         .push_data_ends_strip(transfer_ends_strip),
         .push_data_ends_plane(transfer_ends_plane),
@@ -7761,11 +8029,14 @@ module warpmesh_tracker (
         .pop_data_pooling_stride(store_queue_pop_data_pooling_stride),
         .pop_data_pooling_upper_pad(store_queue_pop_data_pooling_upper_pad),
         .pop_data_pooling_left_pad(store_queue_pop_data_pooling_left_pad),
+        .pop_data_step(store_queue_pop_data_step),
+        .pop_data_set(store_queue_pop_data_set),
         .pop_data_accumulator(store_queue_pop_data_accumulator),
         .pop_data_wide(store_queue_pop_data_wide),
         .pop_data_accumulate(store_queue_pop_data_accumulate),
         .pop_data_relu(store_queue_pop_data_relu),
         .pop_data_local_only(store_queue_pop_data_local_only),
+        .pop_data_is_silent(store_queue_pop_data_is_silent),
         .pop_data_packs(store_queue_pop_data_packs),
         .pop_data_ends_strip(store_queue_pop_data_ends_strip),
         .pop_data_ends_plane(store_queue_pop_data_ends_plane),
@@ -7831,11 +8102,14 @@ module warpmesh_transfer_queue (
     input  wire [1:0] push_data_pooling_stride,
     input  wire [1:0] push_data_pooling_upper_pad,
     input  wire [1:0] push_data_pooling_left_pad,
+    input  wire [2:0] push_data_step,
+    input  wire [1:0] push_data_set,
     input  wire push_data_accumulator,
     input  wire push_data_wide,
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_is_silent,
     input  wire push_data_packs,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
@@ -7859,11 +8133,14 @@ module warpmesh_transfer_queue (
     output reg  [1:0] pop_data_pooling_stride,
     output reg  [1:0] pop_data_pooling_upper_pad,
     output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  [2:0] pop_data_step,
+    output reg  [1:0] pop_data_set,
     output reg  pop_data_accumulator,
     output reg  pop_data_wide,
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_is_silent,
     output reg  pop_data_packs,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
@@ -7878,17 +8155,17 @@ module warpmesh_transfer_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [264:0] words [0:7];
+    reg  [270:0] words [0:7];
 
     always @(posedge clk) begin
         if (pushes) begin
             words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
-                push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide, push_data_accumulator,
-                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
-                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
-                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
-                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
-                push_data_address};
+                push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
+                push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
+                push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats, push_data_block_step,
+                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
 
@@ -7907,13 +8184,13 @@ module warpmesh_transfer_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_local_only,
-                pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad,
-                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
-                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
-                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
-                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
-                words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_is_silent,
+                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
+                pop_data_set, pop_data_step, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
+                pop_data_row, pop_data_repeats, pop_data_block_step, pop_data_strips, pop_data_scale,
+                pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
 
@@ -7978,11 +8255,14 @@ module warpmesh_burst_splitter (
     input  wire [1:0] rows_data_pooling_stride,
     input  wire [1:0] rows_data_pooling_upper_pad,
     input  wire [1:0] rows_data_pooling_left_pad,
+    input  wire [2:0] rows_data_step,
+    input  wire [1:0] rows_data_set,
     input  wire rows_data_accumulator,
     input  wire rows_data_wide,
     input  wire rows_data_accumulate,
     input  wire rows_data_relu,
     input  wire rows_data_local_only,
+    input  wire rows_data_is_silent,
     input  wire rows_data_packs,
     input  wire rows_data_ends_strip,
     input  wire rows_data_ends_plane,
@@ -8090,10 +8370,11 @@ module warpmesh_burst_splitter (
     end
 
     wire unused = &{1'b0, rows_data_row, rows_data_repeats, rows_data_block_step, rows_data_strips, rows_data_scale,
-        rows_data_strip_stride, rows_data_row_stride, rows_data_accumulator, rows_data_pooling_left_pad,
-        rows_data_pooling_upper_pad, rows_data_pooling_stride, rows_data_pooling_size, rows_data_pooling_image_columns,
-        rows_data_pooling_image_rows, rows_data_last_strip_rows, rows_data_strip_rows, rows_data_relu,
-        rows_data_accumulate, rows_data_ends_plane, rows_data_ends_strip, rows_data_packs, length[31:8]};
+        rows_data_strip_stride, rows_data_row_stride, rows_data_accumulator, rows_data_set, rows_data_step,
+        rows_data_pooling_left_pad, rows_data_pooling_upper_pad, rows_data_pooling_stride, rows_data_pooling_size,
+        rows_data_pooling_image_columns, rows_data_pooling_image_rows, rows_data_last_strip_rows, rows_data_strip_rows,
+        rows_data_relu, rows_data_accumulate, rows_data_ends_plane, rows_data_ends_strip, rows_data_packs,
+        rows_data_is_silent, length[31:8]};
 endmodule
 
 // Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window. The
@@ -8120,11 +8401,14 @@ module warpmesh_segmenter (
     input  wire [1:0] rows_data_pooling_stride,
     input  wire [1:0] rows_data_pooling_upper_pad,
     input  wire [1:0] rows_data_pooling_left_pad,
+    input  wire [2:0] rows_data_step,
+    input  wire [1:0] rows_data_set,
     input  wire rows_data_accumulator,
     input  wire rows_data_wide,
     input  wire rows_data_accumulate,
     input  wire rows_data_relu,
     input  wire rows_data_local_only,
+    input  wire rows_data_is_silent,
     input  wire rows_data_packs,
     input  wire rows_data_ends_strip,
     input  wire rows_data_ends_plane,
@@ -8145,11 +8429,14 @@ module warpmesh_segmenter (
     output reg  [1:0] segments_data_pooling_stride,
     output reg  [1:0] segments_data_pooling_upper_pad,
     output reg  [1:0] segments_data_pooling_left_pad,
+    output reg  [2:0] segments_data_step,
+    output reg  [1:0] segments_data_set,
     output reg  segments_data_accumulator,
     output reg  segments_data_wide,
     output reg  segments_data_accumulate,
     output reg  segments_data_relu,
     output reg  segments_data_local_only,
+    output reg  segments_data_is_silent,
     output reg  segments_data_packs,
     output reg  segments_data_ends_row,
     output reg  segments_data_ends_strip,
@@ -8188,11 +8475,14 @@ module warpmesh_segmenter (
     reg  [1:0] segment_pooling_stride;
     reg  [1:0] segment_pooling_upper_pad;
     reg  [1:0] segment_pooling_left_pad;
+    reg  [2:0] segment_step;
+    reg  [1:0] segment_set;
     reg  segment_accumulator;
     reg  segment_wide;
     reg  segment_accumulate;
     reg  segment_relu;
     reg  segment_local_only;
+    reg  segment_is_silent;
     reg  segment_packs;
     reg  segment_ends_row;
     reg  segment_ends_strip;
@@ -8222,11 +8512,14 @@ module warpmesh_segmenter (
         segments_data_pooling_stride = segment_pooling_stride;
         segments_data_pooling_upper_pad = segment_pooling_upper_pad;
         segments_data_pooling_left_pad = segment_pooling_left_pad;
+        segments_data_step = segment_step;
+        segments_data_set = segment_set;
         segments_data_accumulator = segment_accumulator;
         segments_data_wide = segment_wide;
         segments_data_accumulate = segment_accumulate;
         segments_data_relu = segment_relu;
         segments_data_local_only = segment_local_only;
+        segments_data_is_silent = segment_is_silent;
         segments_data_packs = segment_packs;
         segments_data_ends_row = segment_ends_row;
         segments_data_ends_strip = segment_ends_strip;
@@ -8321,6 +8614,9 @@ module warpmesh_segmenter (
             segment_repeats <= rows_data_repeats;
             segment_packs <= rows_data_packs;
             segment_ends_plane <= rows_data_ends_plane;
+            segment_step <= rows_data_step;
+            segment_set <= rows_data_set;
+            segment_is_silent <= rows_data_is_silent;
         end
     end
 
@@ -8388,11 +8684,14 @@ module warpmesh_row_walker (
     input  wire [1:0] jobs_data_pooling_stride,
     input  wire [1:0] jobs_data_pooling_upper_pad,
     input  wire [1:0] jobs_data_pooling_left_pad,
+    input  wire [2:0] jobs_data_step,
+    input  wire [1:0] jobs_data_set,
     input  wire jobs_data_accumulator,
     input  wire jobs_data_wide,
     input  wire jobs_data_accumulate,
     input  wire jobs_data_relu,
     input  wire jobs_data_local_only,
+    input  wire jobs_data_is_silent,
     input  wire jobs_data_packs,
     input  wire jobs_data_ends_strip,
     input  wire jobs_data_ends_plane,
@@ -8416,11 +8715,14 @@ module warpmesh_row_walker (
     output reg  [1:0] rows_data_pooling_stride,
     output reg  [1:0] rows_data_pooling_upper_pad,
     output reg  [1:0] rows_data_pooling_left_pad,
+    output reg  [2:0] rows_data_step,
+    output reg  [1:0] rows_data_set,
     output reg  rows_data_accumulator,
     output reg  rows_data_wide,
     output reg  rows_data_accumulate,
     output reg  rows_data_relu,
     output reg  rows_data_local_only,
+    output reg  rows_data_is_silent,
     output reg  rows_data_packs,
     output reg  rows_data_ends_strip,
     output reg  rows_data_ends_plane,
@@ -8455,11 +8757,14 @@ module warpmesh_row_walker (
     reg  [1:0] job_pooling_stride;
     reg  [1:0] job_pooling_upper_pad;
     reg  [1:0] job_pooling_left_pad;
+    reg  [2:0] job_step;
+    reg  [1:0] job_set;
     reg  job_accumulator;
     reg  job_wide;
     reg  job_accumulate;
     reg  job_relu;
     reg  job_local_only;
+    reg  job_is_silent;
     reg  job_packs;
     reg  job_ends_strip;
     reg  job_ends_plane;
@@ -8489,11 +8794,14 @@ module warpmesh_row_walker (
         rows_data_pooling_stride = job_pooling_stride;
         rows_data_pooling_upper_pad = job_pooling_upper_pad;
         rows_data_pooling_left_pad = job_pooling_left_pad;
+        rows_data_step = job_step;
+        rows_data_set = job_set;
         rows_data_accumulator = job_accumulator;
         rows_data_wide = job_wide;
         rows_data_accumulate = job_accumulate;
         rows_data_relu = job_relu;
         rows_data_local_only = job_local_only;
+        rows_data_is_silent = job_is_silent;
         rows_data_packs = job_packs;
         rows_data_ends_strip = job_ends_strip;
         rows_data_ends_plane = job_ends_plane;
@@ -8543,11 +8851,14 @@ module warpmesh_row_walker (
                 job_pooling_stride <= jobs_data_pooling_stride;
                 job_pooling_upper_pad <= jobs_data_pooling_upper_pad;
                 job_pooling_left_pad <= jobs_data_pooling_left_pad;
+                job_step <= jobs_data_step;
+                job_set <= jobs_data_set;
                 job_accumulator <= jobs_data_accumulator;
                 job_wide <= jobs_data_wide;
                 job_accumulate <= jobs_data_accumulate;
                 job_relu <= jobs_data_relu;
                 job_local_only <= jobs_data_local_only;
+                job_is_silent <= jobs_data_is_silent;
                 job_packs <= jobs_data_packs;
                 job_ends_strip <= jobs_data_ends_strip;
                 job_ends_plane <= jobs_data_ends_plane;
@@ -8636,11 +8947,14 @@ module warpmesh_segments (
     input  wire [1:0] push_data_pooling_stride,
     input  wire [1:0] push_data_pooling_upper_pad,
     input  wire [1:0] push_data_pooling_left_pad,
+    input  wire [2:0] push_data_step,
+    input  wire [1:0] push_data_set,
     input  wire push_data_accumulator,
     input  wire push_data_wide,
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_is_silent,
     input  wire push_data_packs,
     input  wire push_data_ends_row,
     input  wire push_data_ends_strip,
@@ -8662,11 +8976,14 @@ module warpmesh_segments (
     output reg  [1:0] pop_data_pooling_stride,
     output reg  [1:0] pop_data_pooling_upper_pad,
     output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  [2:0] pop_data_step,
+    output reg  [1:0] pop_data_set,
     output reg  pop_data_accumulator,
     output reg  pop_data_wide,
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_is_silent,
     output reg  pop_data_packs,
     output reg  pop_data_ends_row,
     output reg  pop_data_ends_strip,
@@ -8682,17 +8999,17 @@ module warpmesh_segments (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [165:0] words [0:1];
+    reg  [171:0] words [0:1];
 
     always @(posedge clk) begin
         if (pushes) begin
             words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_ends_row,
-                push_data_packs, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
-                push_data_accumulator, push_data_pooling_left_pad, push_data_pooling_upper_pad,
-                push_data_pooling_stride, push_data_pooling_size, push_data_pooling_image_columns,
-                push_data_pooling_image_rows, push_data_placement_settled, push_data_placement_end,
-                push_data_placement_first, push_data_repeats, push_data_columns, push_data_destination, push_data_row,
-                push_data_scale};
+                push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate,
+                push_data_wide, push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_placement_settled,
+                push_data_placement_end, push_data_placement_first, push_data_repeats, push_data_columns,
+                push_data_destination, push_data_row, push_data_scale};
         end
     end
 
@@ -8712,8 +9029,9 @@ module warpmesh_segments (
     always @(posedge clk) begin
         if (fetches) begin
             {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_ends_row, pop_data_packs,
-                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
-                pop_data_pooling_left_pad, pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide,
+                pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
                 pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_placement_settled,
                 pop_data_placement_end, pop_data_placement_first, pop_data_repeats, pop_data_columns,
                 pop_data_destination, pop_data_row, pop_data_scale} <= words[head];
@@ -8783,11 +9101,14 @@ module warpmesh_unpacker (
     input  wire [1:0] segments_data_pooling_stride,
     input  wire [1:0] segments_data_pooling_upper_pad,
     input  wire [1:0] segments_data_pooling_left_pad,
+    input  wire [2:0] segments_data_step,
+    input  wire [1:0] segments_data_set,
     input  wire segments_data_accumulator,
     input  wire segments_data_wide,
     input  wire segments_data_accumulate,
     input  wire segments_data_relu,
     input  wire segments_data_local_only,
+    input  wire segments_data_is_silent,
     input  wire segments_data_packs,
     input  wire segments_data_ends_row,
     input  wire segments_data_ends_strip,
@@ -8833,10 +9154,11 @@ module warpmesh_unpacker (
 
     wire unused = &{1'b0, segments_data_repeats, segments_data_columns, segments_data_destination, segments_data_row,
         segments_data_scale, segments_data_relu, segments_data_accumulate, segments_data_wide,
-        segments_data_accumulator, segments_data_pooling_left_pad, segments_data_pooling_upper_pad,
-        segments_data_pooling_stride, segments_data_pooling_size, segments_data_pooling_image_columns,
-        segments_data_pooling_image_rows, segments_data_ends_job, segments_data_ends_plane, segments_data_ends_strip,
-        segments_data_ends_row, segments_data_packs, placement_first, surplus[10:0]};
+        segments_data_accumulator, segments_data_set, segments_data_step, segments_data_pooling_left_pad,
+        segments_data_pooling_upper_pad, segments_data_pooling_stride, segments_data_pooling_size,
+        segments_data_pooling_image_columns, segments_data_pooling_image_rows, segments_data_ends_job,
+        segments_data_ends_plane, segments_data_ends_strip, segments_data_ends_row, segments_data_packs,
+        segments_data_is_silent, placement_first, surplus[10:0]};
 endmodule
 
 // One lane of this:
@@ -9076,11 +9398,14 @@ module warpmesh_credit_fifo_queue (
     input  wire [1:0] push_data_segment_pooling_stride,
     input  wire [1:0] push_data_segment_pooling_upper_pad,
     input  wire [1:0] push_data_segment_pooling_left_pad,
+    input  wire [2:0] push_data_segment_step,
+    input  wire [1:0] push_data_segment_set,
     input  wire push_data_segment_accumulator,
     input  wire push_data_segment_wide,
     input  wire push_data_segment_accumulate,
     input  wire push_data_segment_relu,
     input  wire push_data_segment_local_only,
+    input  wire push_data_segment_is_silent,
     input  wire push_data_segment_packs,
     input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
@@ -9103,11 +9428,14 @@ module warpmesh_credit_fifo_queue (
     output reg  [1:0] pop_data_segment_pooling_stride,
     output reg  [1:0] pop_data_segment_pooling_upper_pad,
     output reg  [1:0] pop_data_segment_pooling_left_pad,
+    output reg  [2:0] pop_data_segment_step,
+    output reg  [1:0] pop_data_segment_set,
     output reg  pop_data_segment_accumulator,
     output reg  pop_data_segment_wide,
     output reg  pop_data_segment_accumulate,
     output reg  pop_data_segment_relu,
     output reg  pop_data_segment_local_only,
+    output reg  pop_data_segment_is_silent,
     output reg  pop_data_segment_packs,
     output reg  pop_data_segment_ends_row,
     output reg  pop_data_segment_ends_strip,
@@ -9121,14 +9449,15 @@ module warpmesh_credit_fifo_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [421:0] words [0:15];
+    reg  [427:0] words [0:15];
 
     always @(posedge clk) begin
         if (push_valid) begin
             words[tail] <= {push_data_segment_ends_job, push_data_segment_ends_plane, push_data_segment_ends_strip,
-                push_data_segment_ends_row, push_data_segment_packs, push_data_segment_local_only,
-                push_data_segment_relu, push_data_segment_accumulate, push_data_segment_wide,
-                push_data_segment_accumulator, push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
+                push_data_segment_ends_row, push_data_segment_packs, push_data_segment_is_silent,
+                push_data_segment_local_only, push_data_segment_relu, push_data_segment_accumulate,
+                push_data_segment_wide, push_data_segment_accumulator, push_data_segment_set, push_data_segment_step,
+                push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
                 push_data_segment_pooling_stride, push_data_segment_pooling_size,
                 push_data_segment_pooling_image_columns, push_data_segment_pooling_image_rows,
                 push_data_segment_placement_settled, push_data_segment_placement_end, push_data_segment_placement_first,
@@ -9142,8 +9471,9 @@ module warpmesh_credit_fifo_queue (
     always @(posedge clk) begin
         if (fetches) begin
             {pop_data_segment_ends_job, pop_data_segment_ends_plane, pop_data_segment_ends_strip,
-                pop_data_segment_ends_row, pop_data_segment_packs, pop_data_segment_local_only, pop_data_segment_relu,
-                pop_data_segment_accumulate, pop_data_segment_wide, pop_data_segment_accumulator,
+                pop_data_segment_ends_row, pop_data_segment_packs, pop_data_segment_is_silent,
+                pop_data_segment_local_only, pop_data_segment_relu, pop_data_segment_accumulate, pop_data_segment_wide,
+                pop_data_segment_accumulator, pop_data_segment_set, pop_data_segment_step,
                 pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride,
                 pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
                 pop_data_segment_pooling_image_rows, pop_data_segment_placement_settled, pop_data_segment_placement_end,
@@ -9213,11 +9543,14 @@ module warpmesh_credit_fifo (
     input  wire [1:0] push_data_segment_pooling_stride,
     input  wire [1:0] push_data_segment_pooling_upper_pad,
     input  wire [1:0] push_data_segment_pooling_left_pad,
+    input  wire [2:0] push_data_segment_step,
+    input  wire [1:0] push_data_segment_set,
     input  wire push_data_segment_accumulator,
     input  wire push_data_segment_wide,
     input  wire push_data_segment_accumulate,
     input  wire push_data_segment_relu,
     input  wire push_data_segment_local_only,
+    input  wire push_data_segment_is_silent,
     input  wire push_data_segment_packs,
     input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
@@ -9240,11 +9573,14 @@ module warpmesh_credit_fifo (
     output wire [1:0] pop_data_segment_pooling_stride,
     output wire [1:0] pop_data_segment_pooling_upper_pad,
     output wire [1:0] pop_data_segment_pooling_left_pad,
+    output wire [2:0] pop_data_segment_step,
+    output wire [1:0] pop_data_segment_set,
     output wire pop_data_segment_accumulator,
     output wire pop_data_segment_wide,
     output wire pop_data_segment_accumulate,
     output wire pop_data_segment_relu,
     output wire pop_data_segment_local_only,
+    output wire pop_data_segment_is_silent,
     output wire pop_data_segment_packs,
     output wire pop_data_segment_ends_row,
     output wire pop_data_segment_ends_strip,
@@ -9270,11 +9606,14 @@ module warpmesh_credit_fifo (
     wire [1:0] queue_pop_data_segment_pooling_stride;
     wire [1:0] queue_pop_data_segment_pooling_upper_pad;
     wire [1:0] queue_pop_data_segment_pooling_left_pad;
+    wire [2:0] queue_pop_data_segment_step;
+    wire [1:0] queue_pop_data_segment_set;
     wire queue_pop_data_segment_accumulator;
     wire queue_pop_data_segment_wide;
     wire queue_pop_data_segment_accumulate;
     wire queue_pop_data_segment_relu;
     wire queue_pop_data_segment_local_only;
+    wire queue_pop_data_segment_is_silent;
     wire queue_pop_data_segment_packs;
     wire queue_pop_data_segment_ends_row;
     wire queue_pop_data_segment_ends_strip;
@@ -9300,11 +9639,14 @@ module warpmesh_credit_fifo (
     assign pop_data_segment_pooling_stride = queue_pop_data_segment_pooling_stride;
     assign pop_data_segment_pooling_upper_pad = queue_pop_data_segment_pooling_upper_pad;
     assign pop_data_segment_pooling_left_pad = queue_pop_data_segment_pooling_left_pad;
+    assign pop_data_segment_step = queue_pop_data_segment_step;
+    assign pop_data_segment_set = queue_pop_data_segment_set;
     assign pop_data_segment_accumulator = queue_pop_data_segment_accumulator;
     assign pop_data_segment_wide = queue_pop_data_segment_wide;
     assign pop_data_segment_accumulate = queue_pop_data_segment_accumulate;
     assign pop_data_segment_relu = queue_pop_data_segment_relu;
     assign pop_data_segment_local_only = queue_pop_data_segment_local_only;
+    assign pop_data_segment_is_silent = queue_pop_data_segment_is_silent;
     assign pop_data_segment_packs = queue_pop_data_segment_packs;
     assign pop_data_segment_ends_row = queue_pop_data_segment_ends_row;
     assign pop_data_segment_ends_strip = queue_pop_data_segment_ends_strip;
@@ -9343,11 +9685,14 @@ module warpmesh_credit_fifo (
         .push_data_segment_pooling_stride(push_data_segment_pooling_stride),
         .push_data_segment_pooling_upper_pad(push_data_segment_pooling_upper_pad),
         .push_data_segment_pooling_left_pad(push_data_segment_pooling_left_pad),
+        .push_data_segment_step(push_data_segment_step),
+        .push_data_segment_set(push_data_segment_set),
         .push_data_segment_accumulator(push_data_segment_accumulator),
         .push_data_segment_wide(push_data_segment_wide),
         .push_data_segment_accumulate(push_data_segment_accumulate),
         .push_data_segment_relu(push_data_segment_relu),
         .push_data_segment_local_only(push_data_segment_local_only),
+        .push_data_segment_is_silent(push_data_segment_is_silent),
         .push_data_segment_packs(push_data_segment_packs),
         .push_data_segment_ends_row(push_data_segment_ends_row),
         .push_data_segment_ends_strip(push_data_segment_ends_strip),
@@ -9370,11 +9715,14 @@ module warpmesh_credit_fifo (
         .pop_data_segment_pooling_stride(queue_pop_data_segment_pooling_stride),
         .pop_data_segment_pooling_upper_pad(queue_pop_data_segment_pooling_upper_pad),
         .pop_data_segment_pooling_left_pad(queue_pop_data_segment_pooling_left_pad),
+        .pop_data_segment_step(queue_pop_data_segment_step),
+        .pop_data_segment_set(queue_pop_data_segment_set),
         .pop_data_segment_accumulator(queue_pop_data_segment_accumulator),
         .pop_data_segment_wide(queue_pop_data_segment_wide),
         .pop_data_segment_accumulate(queue_pop_data_segment_accumulate),
         .pop_data_segment_relu(queue_pop_data_segment_relu),
         .pop_data_segment_local_only(queue_pop_data_segment_local_only),
+        .pop_data_segment_is_silent(queue_pop_data_segment_is_silent),
         .pop_data_segment_packs(queue_pop_data_segment_packs),
         .pop_data_segment_ends_row(queue_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(queue_pop_data_segment_ends_strip),
@@ -9481,11 +9829,14 @@ module warpmesh_load (
     input  wire [1:0] jobs_data_pooling_stride,
     input  wire [1:0] jobs_data_pooling_upper_pad,
     input  wire [1:0] jobs_data_pooling_left_pad,
+    input  wire [2:0] jobs_data_step,
+    input  wire [1:0] jobs_data_set,
     input  wire jobs_data_accumulator,
     input  wire jobs_data_wide,
     input  wire jobs_data_accumulate,
     input  wire jobs_data_relu,
     input  wire jobs_data_local_only,
+    input  wire jobs_data_is_silent,
     input  wire jobs_data_packs,
     input  wire jobs_data_ends_strip,
     input  wire jobs_data_ends_plane,
@@ -9543,11 +9894,14 @@ module warpmesh_load (
     wire [1:0] burst_jobs_pop_data_pooling_stride;
     wire [1:0] burst_jobs_pop_data_pooling_upper_pad;
     wire [1:0] burst_jobs_pop_data_pooling_left_pad;
+    wire [2:0] burst_jobs_pop_data_step;
+    wire [1:0] burst_jobs_pop_data_set;
     wire burst_jobs_pop_data_accumulator;
     wire burst_jobs_pop_data_wide;
     wire burst_jobs_pop_data_accumulate;
     wire burst_jobs_pop_data_relu;
     wire burst_jobs_pop_data_local_only;
+    wire burst_jobs_pop_data_is_silent;
     wire burst_jobs_pop_data_packs;
     wire burst_jobs_pop_data_ends_strip;
     wire burst_jobs_pop_data_ends_plane;
@@ -9572,11 +9926,14 @@ module warpmesh_load (
     wire [1:0] segment_jobs_pop_data_pooling_stride;
     wire [1:0] segment_jobs_pop_data_pooling_upper_pad;
     wire [1:0] segment_jobs_pop_data_pooling_left_pad;
+    wire [2:0] segment_jobs_pop_data_step;
+    wire [1:0] segment_jobs_pop_data_set;
     wire segment_jobs_pop_data_accumulator;
     wire segment_jobs_pop_data_wide;
     wire segment_jobs_pop_data_accumulate;
     wire segment_jobs_pop_data_relu;
     wire segment_jobs_pop_data_local_only;
+    wire segment_jobs_pop_data_is_silent;
     wire segment_jobs_pop_data_packs;
     wire segment_jobs_pop_data_ends_strip;
     wire segment_jobs_pop_data_ends_plane;
@@ -9605,11 +9962,14 @@ module warpmesh_load (
     wire [1:0] segmenter_segments_data_pooling_stride;
     wire [1:0] segmenter_segments_data_pooling_upper_pad;
     wire [1:0] segmenter_segments_data_pooling_left_pad;
+    wire [2:0] segmenter_segments_data_step;
+    wire [1:0] segmenter_segments_data_set;
     wire segmenter_segments_data_accumulator;
     wire segmenter_segments_data_wide;
     wire segmenter_segments_data_accumulate;
     wire segmenter_segments_data_relu;
     wire segmenter_segments_data_local_only;
+    wire segmenter_segments_data_is_silent;
     wire segmenter_segments_data_packs;
     wire segmenter_segments_data_ends_row;
     wire segmenter_segments_data_ends_strip;
@@ -9634,11 +9994,14 @@ module warpmesh_load (
     wire [1:0] burst_rows_rows_data_pooling_stride;
     wire [1:0] burst_rows_rows_data_pooling_upper_pad;
     wire [1:0] burst_rows_rows_data_pooling_left_pad;
+    wire [2:0] burst_rows_rows_data_step;
+    wire [1:0] burst_rows_rows_data_set;
     wire burst_rows_rows_data_accumulator;
     wire burst_rows_rows_data_wide;
     wire burst_rows_rows_data_accumulate;
     wire burst_rows_rows_data_relu;
     wire burst_rows_rows_data_local_only;
+    wire burst_rows_rows_data_is_silent;
     wire burst_rows_rows_data_packs;
     wire burst_rows_rows_data_ends_strip;
     wire burst_rows_rows_data_ends_plane;
@@ -9662,11 +10025,14 @@ module warpmesh_load (
     wire [1:0] segment_rows_rows_data_pooling_stride;
     wire [1:0] segment_rows_rows_data_pooling_upper_pad;
     wire [1:0] segment_rows_rows_data_pooling_left_pad;
+    wire [2:0] segment_rows_rows_data_step;
+    wire [1:0] segment_rows_rows_data_set;
     wire segment_rows_rows_data_accumulator;
     wire segment_rows_rows_data_wide;
     wire segment_rows_rows_data_accumulate;
     wire segment_rows_rows_data_relu;
     wire segment_rows_rows_data_local_only;
+    wire segment_rows_rows_data_is_silent;
     wire segment_rows_rows_data_packs;
     wire segment_rows_rows_data_ends_strip;
     wire segment_rows_rows_data_ends_plane;
@@ -9688,11 +10054,14 @@ module warpmesh_load (
     wire [1:0] segments_pop_data_pooling_stride;
     wire [1:0] segments_pop_data_pooling_upper_pad;
     wire [1:0] segments_pop_data_pooling_left_pad;
+    wire [2:0] segments_pop_data_step;
+    wire [1:0] segments_pop_data_set;
     wire segments_pop_data_accumulator;
     wire segments_pop_data_wide;
     wire segments_pop_data_accumulate;
     wire segments_pop_data_relu;
     wire segments_pop_data_local_only;
+    wire segments_pop_data_is_silent;
     wire segments_pop_data_packs;
     wire segments_pop_data_ends_row;
     wire segments_pop_data_ends_strip;
@@ -9725,11 +10094,14 @@ module warpmesh_load (
     reg  [1:0] aligned_segment_pooling_stride;
     reg  [1:0] aligned_segment_pooling_upper_pad;
     reg  [1:0] aligned_segment_pooling_left_pad;
+    reg  [2:0] aligned_segment_step;
+    reg  [1:0] aligned_segment_set;
     reg  aligned_segment_accumulator;
     reg  aligned_segment_wide;
     reg  aligned_segment_accumulate;
     reg  aligned_segment_relu;
     reg  aligned_segment_local_only;
+    reg  aligned_segment_is_silent;
     reg  aligned_segment_packs;
     reg  aligned_segment_ends_row;
     reg  aligned_segment_ends_strip;
@@ -9756,11 +10128,14 @@ module warpmesh_load (
     reg  [1:0] scaling_pooling_stride;
     reg  [1:0] scaling_pooling_upper_pad;
     reg  [1:0] scaling_pooling_left_pad;
+    reg  [2:0] scaling_step;
+    reg  [1:0] scaling_set;
     reg  scaling_accumulator;
     reg  scaling_wide;
     reg  scaling_accumulate;
     reg  scaling_relu;
     reg  scaling_local_only;
+    reg  scaling_is_silent;
     reg  scaling_packs;
     reg  scaling_ends_row;
     reg  scaling_ends_strip;
@@ -9783,11 +10158,14 @@ module warpmesh_load (
     wire [1:0] scaled_pop_data_segment_pooling_stride;
     wire [1:0] scaled_pop_data_segment_pooling_upper_pad;
     wire [1:0] scaled_pop_data_segment_pooling_left_pad;
+    wire [2:0] scaled_pop_data_segment_step;
+    wire [1:0] scaled_pop_data_segment_set;
     wire scaled_pop_data_segment_accumulator;
     wire scaled_pop_data_segment_wide;
     wire scaled_pop_data_segment_accumulate;
     wire scaled_pop_data_segment_relu;
     wire scaled_pop_data_segment_local_only;
+    wire scaled_pop_data_segment_is_silent;
     wire scaled_pop_data_segment_packs;
     wire scaled_pop_data_segment_ends_row;
     wire scaled_pop_data_segment_ends_strip;
@@ -9803,13 +10181,14 @@ module warpmesh_load (
     reg  done_4;
     reg  done_5;
     reg  done_6;
-    reg  [165:0] scaling_tags [0:3];
+    reg  [171:0] scaling_tags [0:3];
 
     always @(posedge clk) begin
         if (aligned_valid) begin
             scaling_tags[scaling_tail] <= {aligned_segment_ends_job, aligned_segment_ends_plane,
-                aligned_segment_ends_strip, aligned_segment_ends_row, aligned_segment_packs, aligned_segment_local_only,
-                aligned_segment_relu, aligned_segment_accumulate, aligned_segment_wide, aligned_segment_accumulator,
+                aligned_segment_ends_strip, aligned_segment_ends_row, aligned_segment_packs, aligned_segment_is_silent,
+                aligned_segment_local_only, aligned_segment_relu, aligned_segment_accumulate, aligned_segment_wide,
+                aligned_segment_accumulator, aligned_segment_set, aligned_segment_step,
                 aligned_segment_pooling_left_pad, aligned_segment_pooling_upper_pad, aligned_segment_pooling_stride,
                 aligned_segment_pooling_size, aligned_segment_pooling_image_columns, aligned_segment_pooling_image_rows,
                 aligned_segment_placement_settled, aligned_segment_placement_end, aligned_segment_placement_first,
@@ -9903,11 +10282,14 @@ module warpmesh_load (
             aligned_segment_pooling_stride <= segments_pop_data_pooling_stride;
             aligned_segment_pooling_upper_pad <= segments_pop_data_pooling_upper_pad;
             aligned_segment_pooling_left_pad <= segments_pop_data_pooling_left_pad;
+            aligned_segment_step <= segments_pop_data_step;
+            aligned_segment_set <= segments_pop_data_set;
             aligned_segment_accumulator <= segments_pop_data_accumulator;
             aligned_segment_wide <= segments_pop_data_wide;
             aligned_segment_accumulate <= segments_pop_data_accumulate;
             aligned_segment_relu <= segments_pop_data_relu;
             aligned_segment_local_only <= segments_pop_data_local_only;
+            aligned_segment_is_silent <= segments_pop_data_is_silent;
             aligned_segment_packs <= segments_pop_data_packs;
             aligned_segment_ends_row <= segments_pop_data_ends_row;
             aligned_segment_ends_strip <= segments_pop_data_ends_strip;
@@ -9961,11 +10343,11 @@ module warpmesh_load (
     always @(posedge clk) begin
         if (scaling_valids[2]) begin
             {scaling_ends_job, scaling_ends_plane, scaling_ends_strip, scaling_ends_row, scaling_packs,
-                scaling_local_only, scaling_relu, scaling_accumulate, scaling_wide, scaling_accumulator,
-                scaling_pooling_left_pad, scaling_pooling_upper_pad, scaling_pooling_stride, scaling_pooling_size,
-                scaling_pooling_image_columns, scaling_pooling_image_rows, scaling_placement_settled,
-                scaling_placement_end, scaling_placement_first, scaling_repeats, scaling_columns, scaling_destination,
-                scaling_row, scaling_scale} <= scaling_tags[scaling_head];
+                scaling_is_silent, scaling_local_only, scaling_relu, scaling_accumulate, scaling_wide,
+                scaling_accumulator, scaling_set, scaling_step, scaling_pooling_left_pad, scaling_pooling_upper_pad,
+                scaling_pooling_stride, scaling_pooling_size, scaling_pooling_image_columns, scaling_pooling_image_rows,
+                scaling_placement_settled, scaling_placement_end, scaling_placement_first, scaling_repeats,
+                scaling_columns, scaling_destination, scaling_row, scaling_scale} <= scaling_tags[scaling_head];
         end
     end
 
@@ -10035,13 +10417,14 @@ module warpmesh_load (
         splitter_bursts_data_last_byte, splitter_bursts_data_first_byte, segments_occupied, unpacker_beat_position[4:0],
         unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256],
         scaled_pop_data_segment_scale, scaled_pop_data_segment_destination, scaled_pop_data_segment_row[19:11],
-        scaled_pop_data_segment_pooling_left_pad, scaled_pop_data_segment_pooling_upper_pad,
-        scaled_pop_data_segment_pooling_stride, scaled_pop_data_segment_pooling_size,
-        scaled_pop_data_segment_pooling_image_columns, scaled_pop_data_segment_pooling_image_rows,
-        scaled_pop_data_segment_placement_settled, scaled_pop_data_segment_placement_end,
-        scaled_pop_data_segment_placement_first, scaled_pop_data_segment_repeats, scaled_pop_data_segment_ends_plane,
-        scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_ends_row, scaled_pop_data_segment_packs,
-        scaled_pop_data_segment_local_only, scaled_pop_data_segment_relu, scaled_idle};
+        scaled_pop_data_segment_set, scaled_pop_data_segment_step, scaled_pop_data_segment_pooling_left_pad,
+        scaled_pop_data_segment_pooling_upper_pad, scaled_pop_data_segment_pooling_stride,
+        scaled_pop_data_segment_pooling_size, scaled_pop_data_segment_pooling_image_columns,
+        scaled_pop_data_segment_pooling_image_rows, scaled_pop_data_segment_placement_settled,
+        scaled_pop_data_segment_placement_end, scaled_pop_data_segment_placement_first, scaled_pop_data_segment_repeats,
+        scaled_pop_data_segment_ends_plane, scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_ends_row,
+        scaled_pop_data_segment_packs, scaled_pop_data_segment_is_silent, scaled_pop_data_segment_local_only,
+        scaled_pop_data_segment_relu, scaled_idle};
 
     warpmesh_transfer_queue burst_jobs (
         .clk(clk),
@@ -10065,11 +10448,14 @@ module warpmesh_load (
         .push_data_pooling_stride(jobs_data_pooling_stride),
         .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
         .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .push_data_step(jobs_data_step),
+        .push_data_set(jobs_data_set),
         .push_data_accumulator(jobs_data_accumulator),
         .push_data_wide(jobs_data_wide),
         .push_data_accumulate(jobs_data_accumulate),
         .push_data_relu(jobs_data_relu),
         .push_data_local_only(jobs_data_local_only),
+        .push_data_is_silent(jobs_data_is_silent),
         .push_data_packs(jobs_data_packs),
         .push_data_ends_strip(jobs_data_ends_strip),
         .push_data_ends_plane(jobs_data_ends_plane),
@@ -10093,11 +10479,14 @@ module warpmesh_load (
         .pop_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
         .pop_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
         .pop_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
+        .pop_data_step(burst_jobs_pop_data_step),
+        .pop_data_set(burst_jobs_pop_data_set),
         .pop_data_accumulator(burst_jobs_pop_data_accumulator),
         .pop_data_wide(burst_jobs_pop_data_wide),
         .pop_data_accumulate(burst_jobs_pop_data_accumulate),
         .pop_data_relu(burst_jobs_pop_data_relu),
         .pop_data_local_only(burst_jobs_pop_data_local_only),
+        .pop_data_is_silent(burst_jobs_pop_data_is_silent),
         .pop_data_packs(burst_jobs_pop_data_packs),
         .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
         .pop_data_ends_plane(burst_jobs_pop_data_ends_plane),
@@ -10127,11 +10516,14 @@ module warpmesh_load (
         .push_data_pooling_stride(jobs_data_pooling_stride),
         .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
         .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .push_data_step(jobs_data_step),
+        .push_data_set(jobs_data_set),
         .push_data_accumulator(jobs_data_accumulator),
         .push_data_wide(jobs_data_wide),
         .push_data_accumulate(jobs_data_accumulate),
         .push_data_relu(jobs_data_relu),
         .push_data_local_only(jobs_data_local_only),
+        .push_data_is_silent(jobs_data_is_silent),
         .push_data_packs(jobs_data_packs),
         .push_data_ends_strip(jobs_data_ends_strip),
         .push_data_ends_plane(jobs_data_ends_plane),
@@ -10155,11 +10547,14 @@ module warpmesh_load (
         .pop_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
         .pop_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
         .pop_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
+        .pop_data_step(segment_jobs_pop_data_step),
+        .pop_data_set(segment_jobs_pop_data_set),
         .pop_data_accumulator(segment_jobs_pop_data_accumulator),
         .pop_data_wide(segment_jobs_pop_data_wide),
         .pop_data_accumulate(segment_jobs_pop_data_accumulate),
         .pop_data_relu(segment_jobs_pop_data_relu),
         .pop_data_local_only(segment_jobs_pop_data_local_only),
+        .pop_data_is_silent(segment_jobs_pop_data_is_silent),
         .pop_data_packs(segment_jobs_pop_data_packs),
         .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
         .pop_data_ends_plane(segment_jobs_pop_data_ends_plane),
@@ -10189,11 +10584,14 @@ module warpmesh_load (
         .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
         .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
         .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
+        .rows_data_step(burst_rows_rows_data_step),
+        .rows_data_set(burst_rows_rows_data_set),
         .rows_data_accumulator(burst_rows_rows_data_accumulator),
         .rows_data_wide(burst_rows_rows_data_wide),
         .rows_data_accumulate(burst_rows_rows_data_accumulate),
         .rows_data_relu(burst_rows_rows_data_relu),
         .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_is_silent(burst_rows_rows_data_is_silent),
         .rows_data_packs(burst_rows_rows_data_packs),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
         .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
@@ -10229,11 +10627,14 @@ module warpmesh_load (
         .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
         .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
         .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
+        .rows_data_step(segment_rows_rows_data_step),
+        .rows_data_set(segment_rows_rows_data_set),
         .rows_data_accumulator(segment_rows_rows_data_accumulator),
         .rows_data_wide(segment_rows_rows_data_wide),
         .rows_data_accumulate(segment_rows_rows_data_accumulate),
         .rows_data_relu(segment_rows_rows_data_relu),
         .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_is_silent(segment_rows_rows_data_is_silent),
         .rows_data_packs(segment_rows_rows_data_packs),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
         .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
@@ -10254,11 +10655,14 @@ module warpmesh_load (
         .segments_data_pooling_stride(segmenter_segments_data_pooling_stride),
         .segments_data_pooling_upper_pad(segmenter_segments_data_pooling_upper_pad),
         .segments_data_pooling_left_pad(segmenter_segments_data_pooling_left_pad),
+        .segments_data_step(segmenter_segments_data_step),
+        .segments_data_set(segmenter_segments_data_set),
         .segments_data_accumulator(segmenter_segments_data_accumulator),
         .segments_data_wide(segmenter_segments_data_wide),
         .segments_data_accumulate(segmenter_segments_data_accumulate),
         .segments_data_relu(segmenter_segments_data_relu),
         .segments_data_local_only(segmenter_segments_data_local_only),
+        .segments_data_is_silent(segmenter_segments_data_is_silent),
         .segments_data_packs(segmenter_segments_data_packs),
         .segments_data_ends_row(segmenter_segments_data_ends_row),
         .segments_data_ends_strip(segmenter_segments_data_ends_strip),
@@ -10288,11 +10692,14 @@ module warpmesh_load (
         .jobs_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
         .jobs_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
         .jobs_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
+        .jobs_data_step(burst_jobs_pop_data_step),
+        .jobs_data_set(burst_jobs_pop_data_set),
         .jobs_data_accumulator(burst_jobs_pop_data_accumulator),
         .jobs_data_wide(burst_jobs_pop_data_wide),
         .jobs_data_accumulate(burst_jobs_pop_data_accumulate),
         .jobs_data_relu(burst_jobs_pop_data_relu),
         .jobs_data_local_only(burst_jobs_pop_data_local_only),
+        .jobs_data_is_silent(burst_jobs_pop_data_is_silent),
         .jobs_data_packs(burst_jobs_pop_data_packs),
         .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
         .jobs_data_ends_plane(burst_jobs_pop_data_ends_plane),
@@ -10316,11 +10723,14 @@ module warpmesh_load (
         .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
         .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
         .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
+        .rows_data_step(burst_rows_rows_data_step),
+        .rows_data_set(burst_rows_rows_data_set),
         .rows_data_accumulator(burst_rows_rows_data_accumulator),
         .rows_data_wide(burst_rows_rows_data_wide),
         .rows_data_accumulate(burst_rows_rows_data_accumulate),
         .rows_data_relu(burst_rows_rows_data_relu),
         .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_is_silent(burst_rows_rows_data_is_silent),
         .rows_data_packs(burst_rows_rows_data_packs),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
         .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
@@ -10349,11 +10759,14 @@ module warpmesh_load (
         .jobs_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
         .jobs_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
         .jobs_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
+        .jobs_data_step(segment_jobs_pop_data_step),
+        .jobs_data_set(segment_jobs_pop_data_set),
         .jobs_data_accumulator(segment_jobs_pop_data_accumulator),
         .jobs_data_wide(segment_jobs_pop_data_wide),
         .jobs_data_accumulate(segment_jobs_pop_data_accumulate),
         .jobs_data_relu(segment_jobs_pop_data_relu),
         .jobs_data_local_only(segment_jobs_pop_data_local_only),
+        .jobs_data_is_silent(segment_jobs_pop_data_is_silent),
         .jobs_data_packs(segment_jobs_pop_data_packs),
         .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
         .jobs_data_ends_plane(segment_jobs_pop_data_ends_plane),
@@ -10377,11 +10790,14 @@ module warpmesh_load (
         .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
         .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
         .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
+        .rows_data_step(segment_rows_rows_data_step),
+        .rows_data_set(segment_rows_rows_data_set),
         .rows_data_accumulator(segment_rows_rows_data_accumulator),
         .rows_data_wide(segment_rows_rows_data_wide),
         .rows_data_accumulate(segment_rows_rows_data_accumulate),
         .rows_data_relu(segment_rows_rows_data_relu),
         .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_is_silent(segment_rows_rows_data_is_silent),
         .rows_data_packs(segment_rows_rows_data_packs),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
         .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
@@ -10407,11 +10823,14 @@ module warpmesh_load (
         .push_data_pooling_stride(segmenter_segments_data_pooling_stride),
         .push_data_pooling_upper_pad(segmenter_segments_data_pooling_upper_pad),
         .push_data_pooling_left_pad(segmenter_segments_data_pooling_left_pad),
+        .push_data_step(segmenter_segments_data_step),
+        .push_data_set(segmenter_segments_data_set),
         .push_data_accumulator(segmenter_segments_data_accumulator),
         .push_data_wide(segmenter_segments_data_wide),
         .push_data_accumulate(segmenter_segments_data_accumulate),
         .push_data_relu(segmenter_segments_data_relu),
         .push_data_local_only(segmenter_segments_data_local_only),
+        .push_data_is_silent(segmenter_segments_data_is_silent),
         .push_data_packs(segmenter_segments_data_packs),
         .push_data_ends_row(segmenter_segments_data_ends_row),
         .push_data_ends_strip(segmenter_segments_data_ends_strip),
@@ -10433,11 +10852,14 @@ module warpmesh_load (
         .pop_data_pooling_stride(segments_pop_data_pooling_stride),
         .pop_data_pooling_upper_pad(segments_pop_data_pooling_upper_pad),
         .pop_data_pooling_left_pad(segments_pop_data_pooling_left_pad),
+        .pop_data_step(segments_pop_data_step),
+        .pop_data_set(segments_pop_data_set),
         .pop_data_accumulator(segments_pop_data_accumulator),
         .pop_data_wide(segments_pop_data_wide),
         .pop_data_accumulate(segments_pop_data_accumulate),
         .pop_data_relu(segments_pop_data_relu),
         .pop_data_local_only(segments_pop_data_local_only),
+        .pop_data_is_silent(segments_pop_data_is_silent),
         .pop_data_packs(segments_pop_data_packs),
         .pop_data_ends_row(segments_pop_data_ends_row),
         .pop_data_ends_strip(segments_pop_data_ends_strip),
@@ -10468,11 +10890,14 @@ module warpmesh_load (
         .segments_data_pooling_stride(segments_pop_data_pooling_stride),
         .segments_data_pooling_upper_pad(segments_pop_data_pooling_upper_pad),
         .segments_data_pooling_left_pad(segments_pop_data_pooling_left_pad),
+        .segments_data_step(segments_pop_data_step),
+        .segments_data_set(segments_pop_data_set),
         .segments_data_accumulator(segments_pop_data_accumulator),
         .segments_data_wide(segments_pop_data_wide),
         .segments_data_accumulate(segments_pop_data_accumulate),
         .segments_data_relu(segments_pop_data_relu),
         .segments_data_local_only(segments_pop_data_local_only),
+        .segments_data_is_silent(segments_pop_data_is_silent),
         .segments_data_packs(segments_pop_data_packs),
         .segments_data_ends_row(segments_pop_data_ends_row),
         .segments_data_ends_strip(segments_pop_data_ends_strip),
@@ -10509,11 +10934,14 @@ module warpmesh_load (
         .push_data_segment_pooling_stride(scaling_pooling_stride),
         .push_data_segment_pooling_upper_pad(scaling_pooling_upper_pad),
         .push_data_segment_pooling_left_pad(scaling_pooling_left_pad),
+        .push_data_segment_step(scaling_step),
+        .push_data_segment_set(scaling_set),
         .push_data_segment_accumulator(scaling_accumulator),
         .push_data_segment_wide(scaling_wide),
         .push_data_segment_accumulate(scaling_accumulate),
         .push_data_segment_relu(scaling_relu),
         .push_data_segment_local_only(scaling_local_only),
+        .push_data_segment_is_silent(scaling_is_silent),
         .push_data_segment_packs(scaling_packs),
         .push_data_segment_ends_row(scaling_ends_row),
         .push_data_segment_ends_strip(scaling_ends_strip),
@@ -10536,11 +10964,14 @@ module warpmesh_load (
         .pop_data_segment_pooling_stride(scaled_pop_data_segment_pooling_stride),
         .pop_data_segment_pooling_upper_pad(scaled_pop_data_segment_pooling_upper_pad),
         .pop_data_segment_pooling_left_pad(scaled_pop_data_segment_pooling_left_pad),
+        .pop_data_segment_step(scaled_pop_data_segment_step),
+        .pop_data_segment_set(scaled_pop_data_segment_set),
         .pop_data_segment_accumulator(scaled_pop_data_segment_accumulator),
         .pop_data_segment_wide(scaled_pop_data_segment_wide),
         .pop_data_segment_accumulate(scaled_pop_data_segment_accumulate),
         .pop_data_segment_relu(scaled_pop_data_segment_relu),
         .pop_data_segment_local_only(scaled_pop_data_segment_local_only),
+        .pop_data_segment_is_silent(scaled_pop_data_segment_is_silent),
         .pop_data_segment_packs(scaled_pop_data_segment_packs),
         .pop_data_segment_ends_row(scaled_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(scaled_pop_data_segment_ends_strip),
@@ -15117,11 +15548,14 @@ module warpmesh_transfer_queue_2 (
     input  wire [1:0] push_data_pooling_stride,
     input  wire [1:0] push_data_pooling_upper_pad,
     input  wire [1:0] push_data_pooling_left_pad,
+    input  wire [2:0] push_data_step,
+    input  wire [1:0] push_data_set,
     input  wire push_data_accumulator,
     input  wire push_data_wide,
     input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
+    input  wire push_data_is_silent,
     input  wire push_data_packs,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
@@ -15145,11 +15579,14 @@ module warpmesh_transfer_queue_2 (
     output reg  [1:0] pop_data_pooling_stride,
     output reg  [1:0] pop_data_pooling_upper_pad,
     output reg  [1:0] pop_data_pooling_left_pad,
+    output reg  [2:0] pop_data_step,
+    output reg  [1:0] pop_data_set,
     output reg  pop_data_accumulator,
     output reg  pop_data_wide,
     output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
+    output reg  pop_data_is_silent,
     output reg  pop_data_packs,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
@@ -15164,17 +15601,17 @@ module warpmesh_transfer_queue_2 (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [264:0] words [0:3];
+    reg  [270:0] words [0:3];
 
     always @(posedge clk) begin
         if (pushes) begin
             words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
-                push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide, push_data_accumulator,
-                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
-                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
-                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
-                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
-                push_data_address};
+                push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
+                push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
+                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
+                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
+                push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats, push_data_block_step,
+                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
 
@@ -15193,13 +15630,13 @@ module warpmesh_transfer_queue_2 (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_local_only,
-                pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_pooling_left_pad,
-                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
-                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
-                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
-                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
-                words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_is_silent,
+                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
+                pop_data_set, pop_data_step, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
+                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
+                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
+                pop_data_row, pop_data_repeats, pop_data_block_step, pop_data_strips, pop_data_scale,
+                pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
 
@@ -15457,11 +15894,14 @@ module warpmesh_tap_queue (
     input  wire [1:0] push_data_segment_pooling_stride,
     input  wire [1:0] push_data_segment_pooling_upper_pad,
     input  wire [1:0] push_data_segment_pooling_left_pad,
+    input  wire [2:0] push_data_segment_step,
+    input  wire [1:0] push_data_segment_set,
     input  wire push_data_segment_accumulator,
     input  wire push_data_segment_wide,
     input  wire push_data_segment_accumulate,
     input  wire push_data_segment_relu,
     input  wire push_data_segment_local_only,
+    input  wire push_data_segment_is_silent,
     input  wire push_data_segment_packs,
     input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
@@ -15486,11 +15926,14 @@ module warpmesh_tap_queue (
     output reg  [1:0] pop_data_segment_pooling_stride,
     output reg  [1:0] pop_data_segment_pooling_upper_pad,
     output reg  [1:0] pop_data_segment_pooling_left_pad,
+    output reg  [2:0] pop_data_segment_step,
+    output reg  [1:0] pop_data_segment_set,
     output reg  pop_data_segment_accumulator,
     output reg  pop_data_segment_wide,
     output reg  pop_data_segment_accumulate,
     output reg  pop_data_segment_relu,
     output reg  pop_data_segment_local_only,
+    output reg  pop_data_segment_is_silent,
     output reg  pop_data_segment_packs,
     output reg  pop_data_segment_ends_row,
     output reg  pop_data_segment_ends_strip,
@@ -15509,14 +15952,15 @@ module warpmesh_tap_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [168:0] words [0:1];
+    reg  [174:0] words [0:1];
 
     always @(posedge clk) begin
         if (pushes) begin
             words[tail] <= {push_data_is_last, push_data_is_first, push_data_is_padding, push_data_segment_ends_job,
                 push_data_segment_ends_plane, push_data_segment_ends_strip, push_data_segment_ends_row,
-                push_data_segment_packs, push_data_segment_local_only, push_data_segment_relu,
-                push_data_segment_accumulate, push_data_segment_wide, push_data_segment_accumulator,
+                push_data_segment_packs, push_data_segment_is_silent, push_data_segment_local_only,
+                push_data_segment_relu, push_data_segment_accumulate, push_data_segment_wide,
+                push_data_segment_accumulator, push_data_segment_set, push_data_segment_step,
                 push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
                 push_data_segment_pooling_stride, push_data_segment_pooling_size,
                 push_data_segment_pooling_image_columns, push_data_segment_pooling_image_rows,
@@ -15543,13 +15987,13 @@ module warpmesh_tap_queue (
         if (fetches) begin
             {pop_data_is_last, pop_data_is_first, pop_data_is_padding, pop_data_segment_ends_job,
                 pop_data_segment_ends_plane, pop_data_segment_ends_strip, pop_data_segment_ends_row,
-                pop_data_segment_packs, pop_data_segment_local_only, pop_data_segment_relu, pop_data_segment_accumulate,
-                pop_data_segment_wide, pop_data_segment_accumulator, pop_data_segment_pooling_left_pad,
-                pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride, pop_data_segment_pooling_size,
-                pop_data_segment_pooling_image_columns, pop_data_segment_pooling_image_rows,
-                pop_data_segment_placement_settled, pop_data_segment_placement_end, pop_data_segment_placement_first,
-                pop_data_segment_repeats, pop_data_segment_columns, pop_data_segment_destination, pop_data_segment_row,
-                pop_data_segment_scale} <= words[head];
+                pop_data_segment_packs, pop_data_segment_is_silent, pop_data_segment_local_only, pop_data_segment_relu,
+                pop_data_segment_accumulate, pop_data_segment_wide, pop_data_segment_accumulator, pop_data_segment_set,
+                pop_data_segment_step, pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad,
+                pop_data_segment_pooling_stride, pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
+                pop_data_segment_pooling_image_rows, pop_data_segment_placement_settled, pop_data_segment_placement_end,
+                pop_data_segment_placement_first, pop_data_segment_repeats, pop_data_segment_columns,
+                pop_data_segment_destination, pop_data_segment_row, pop_data_segment_scale} <= words[head];
         end
     end
 
@@ -15594,7 +16038,8 @@ endmodule
 // `y = to_element(scale * relu(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on.
 //
 // The product is rounded to binary32 and then again to the element. Without the feature `store_scale` there is
-// neither a multiplier nor a `scale` port.
+// neither a multiplier nor a `scale` port. With `column_scale` each lane has its own `scale`, and the rounded product
+// gets `offset` added and is kept within `least` and `most`.
 module warpmesh_readout_lane (
     input  wire clk,
     input  wire enable,
@@ -15728,7 +16173,8 @@ endmodule
 // `y = to_element(scale * relu(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on.
 //
 // The product is rounded to binary32 and then again to the element. Without the feature `store_scale` there is
-// neither a multiplier nor a `scale` port.
+// neither a multiplier nor a `scale` port. With `column_scale` each lane has its own `scale`, and the rounded product
+// gets `offset` added and is kept within `least` and `most`.
 module warpmesh_readout (
     input  wire clk,
     input  wire enable,
@@ -15972,11 +16418,14 @@ module warpmesh_store (
     input  wire [1:0] jobs_data_pooling_stride,
     input  wire [1:0] jobs_data_pooling_upper_pad,
     input  wire [1:0] jobs_data_pooling_left_pad,
+    input  wire [2:0] jobs_data_step,
+    input  wire [1:0] jobs_data_set,
     input  wire jobs_data_accumulator,
     input  wire jobs_data_wide,
     input  wire jobs_data_accumulate,
     input  wire jobs_data_relu,
     input  wire jobs_data_local_only,
+    input  wire jobs_data_is_silent,
     input  wire jobs_data_packs,
     input  wire jobs_data_ends_strip,
     input  wire jobs_data_ends_plane,
@@ -16039,11 +16488,14 @@ module warpmesh_store (
     wire [1:0] burst_jobs_pop_data_pooling_stride;
     wire [1:0] burst_jobs_pop_data_pooling_upper_pad;
     wire [1:0] burst_jobs_pop_data_pooling_left_pad;
+    wire [2:0] burst_jobs_pop_data_step;
+    wire [1:0] burst_jobs_pop_data_set;
     wire burst_jobs_pop_data_accumulator;
     wire burst_jobs_pop_data_wide;
     wire burst_jobs_pop_data_accumulate;
     wire burst_jobs_pop_data_relu;
     wire burst_jobs_pop_data_local_only;
+    wire burst_jobs_pop_data_is_silent;
     wire burst_jobs_pop_data_packs;
     wire burst_jobs_pop_data_ends_strip;
     wire burst_jobs_pop_data_ends_plane;
@@ -16068,11 +16520,14 @@ module warpmesh_store (
     wire [1:0] segment_jobs_pop_data_pooling_stride;
     wire [1:0] segment_jobs_pop_data_pooling_upper_pad;
     wire [1:0] segment_jobs_pop_data_pooling_left_pad;
+    wire [2:0] segment_jobs_pop_data_step;
+    wire [1:0] segment_jobs_pop_data_set;
     wire segment_jobs_pop_data_accumulator;
     wire segment_jobs_pop_data_wide;
     wire segment_jobs_pop_data_accumulate;
     wire segment_jobs_pop_data_relu;
     wire segment_jobs_pop_data_local_only;
+    wire segment_jobs_pop_data_is_silent;
     wire segment_jobs_pop_data_packs;
     wire segment_jobs_pop_data_ends_strip;
     wire segment_jobs_pop_data_ends_plane;
@@ -16102,11 +16557,14 @@ module warpmesh_store (
     wire [1:0] segmenter_segments_data_pooling_stride;
     wire [1:0] segmenter_segments_data_pooling_upper_pad;
     wire [1:0] segmenter_segments_data_pooling_left_pad;
+    wire [2:0] segmenter_segments_data_step;
+    wire [1:0] segmenter_segments_data_set;
     wire segmenter_segments_data_accumulator;
     wire segmenter_segments_data_wide;
     wire segmenter_segments_data_accumulate;
     wire segmenter_segments_data_relu;
     wire segmenter_segments_data_local_only;
+    wire segmenter_segments_data_is_silent;
     wire segmenter_segments_data_packs;
     wire segmenter_segments_data_ends_row;
     wire segmenter_segments_data_ends_strip;
@@ -16131,11 +16589,14 @@ module warpmesh_store (
     wire [1:0] burst_rows_rows_data_pooling_stride;
     wire [1:0] burst_rows_rows_data_pooling_upper_pad;
     wire [1:0] burst_rows_rows_data_pooling_left_pad;
+    wire [2:0] burst_rows_rows_data_step;
+    wire [1:0] burst_rows_rows_data_set;
     wire burst_rows_rows_data_accumulator;
     wire burst_rows_rows_data_wide;
     wire burst_rows_rows_data_accumulate;
     wire burst_rows_rows_data_relu;
     wire burst_rows_rows_data_local_only;
+    wire burst_rows_rows_data_is_silent;
     wire burst_rows_rows_data_packs;
     wire burst_rows_rows_data_ends_strip;
     wire burst_rows_rows_data_ends_plane;
@@ -16159,11 +16620,14 @@ module warpmesh_store (
     wire [1:0] segment_rows_rows_data_pooling_stride;
     wire [1:0] segment_rows_rows_data_pooling_upper_pad;
     wire [1:0] segment_rows_rows_data_pooling_left_pad;
+    wire [2:0] segment_rows_rows_data_step;
+    wire [1:0] segment_rows_rows_data_set;
     wire segment_rows_rows_data_accumulator;
     wire segment_rows_rows_data_wide;
     wire segment_rows_rows_data_accumulate;
     wire segment_rows_rows_data_relu;
     wire segment_rows_rows_data_local_only;
+    wire segment_rows_rows_data_is_silent;
     wire segment_rows_rows_data_packs;
     wire segment_rows_rows_data_ends_strip;
     wire segment_rows_rows_data_ends_plane;
@@ -16211,11 +16675,14 @@ module warpmesh_store (
     wire [1:0] read_out_pop_data_segment_pooling_stride;
     wire [1:0] read_out_pop_data_segment_pooling_upper_pad;
     wire [1:0] read_out_pop_data_segment_pooling_left_pad;
+    wire [2:0] read_out_pop_data_segment_step;
+    wire [1:0] read_out_pop_data_segment_set;
     wire read_out_pop_data_segment_accumulator;
     wire read_out_pop_data_segment_wide;
     wire read_out_pop_data_segment_accumulate;
     wire read_out_pop_data_segment_relu;
     wire read_out_pop_data_segment_local_only;
+    wire read_out_pop_data_segment_is_silent;
     wire read_out_pop_data_segment_packs;
     wire read_out_pop_data_segment_ends_row;
     wire read_out_pop_data_segment_ends_strip;
@@ -16240,11 +16707,14 @@ module warpmesh_store (
     wire [1:0] taps_pop_data_segment_pooling_stride;
     wire [1:0] taps_pop_data_segment_pooling_upper_pad;
     wire [1:0] taps_pop_data_segment_pooling_left_pad;
+    wire [2:0] taps_pop_data_segment_step;
+    wire [1:0] taps_pop_data_segment_set;
     wire taps_pop_data_segment_accumulator;
     wire taps_pop_data_segment_wide;
     wire taps_pop_data_segment_accumulate;
     wire taps_pop_data_segment_relu;
     wire taps_pop_data_segment_local_only;
+    wire taps_pop_data_segment_is_silent;
     wire taps_pop_data_segment_packs;
     wire taps_pop_data_segment_ends_row;
     wire taps_pop_data_segment_ends_strip;
@@ -16270,11 +16740,14 @@ module warpmesh_store (
     reg  [1:0] read_tap_segment_pooling_stride;
     reg  [1:0] read_tap_segment_pooling_upper_pad;
     reg  [1:0] read_tap_segment_pooling_left_pad;
+    reg  [2:0] read_tap_segment_step;
+    reg  [1:0] read_tap_segment_set;
     reg  read_tap_segment_accumulator;
     reg  read_tap_segment_wide;
     reg  read_tap_segment_accumulate;
     reg  read_tap_segment_relu;
     reg  read_tap_segment_local_only;
+    reg  read_tap_segment_is_silent;
     reg  read_tap_segment_packs;
     reg  read_tap_segment_ends_row;
     reg  read_tap_segment_ends_strip;
@@ -16298,11 +16771,14 @@ module warpmesh_store (
     reg  [1:0] raw_tap_segment_pooling_stride;
     reg  [1:0] raw_tap_segment_pooling_upper_pad;
     reg  [1:0] raw_tap_segment_pooling_left_pad;
+    reg  [2:0] raw_tap_segment_step;
+    reg  [1:0] raw_tap_segment_set;
     reg  raw_tap_segment_accumulator;
     reg  raw_tap_segment_wide;
     reg  raw_tap_segment_accumulate;
     reg  raw_tap_segment_relu;
     reg  raw_tap_segment_local_only;
+    reg  raw_tap_segment_is_silent;
     reg  raw_tap_segment_packs;
     reg  raw_tap_segment_ends_row;
     reg  raw_tap_segment_ends_strip;
@@ -16333,11 +16809,14 @@ module warpmesh_store (
     reg  [1:0] passing_tap_segment_pooling_stride;
     reg  [1:0] passing_tap_segment_pooling_upper_pad;
     reg  [1:0] passing_tap_segment_pooling_left_pad;
+    reg  [2:0] passing_tap_segment_step;
+    reg  [1:0] passing_tap_segment_set;
     reg  passing_tap_segment_accumulator;
     reg  passing_tap_segment_wide;
     reg  passing_tap_segment_accumulate;
     reg  passing_tap_segment_relu;
     reg  passing_tap_segment_local_only;
+    reg  passing_tap_segment_is_silent;
     reg  passing_tap_segment_packs;
     reg  passing_tap_segment_ends_row;
     reg  passing_tap_segment_ends_strip;
@@ -16375,14 +16854,15 @@ module warpmesh_store (
     reg  [2:0] unanswered;
     wire may_copy;
     reg  copied;
-    reg  [424:0] passing_tags [0:3];
+    reg  [430:0] passing_tags [0:3];
 
     always @(posedge clk) begin
         if (raw_valid) begin
             passing_tags[passing_tail] <= {{raw_tap_is_last, raw_tap_is_first, raw_tap_is_padding,
                     raw_tap_segment_ends_job, raw_tap_segment_ends_plane, raw_tap_segment_ends_strip,
-                    raw_tap_segment_ends_row, raw_tap_segment_packs, raw_tap_segment_local_only, raw_tap_segment_relu,
-                    raw_tap_segment_accumulate, raw_tap_segment_wide, raw_tap_segment_accumulator,
+                    raw_tap_segment_ends_row, raw_tap_segment_packs, raw_tap_segment_is_silent,
+                    raw_tap_segment_local_only, raw_tap_segment_relu, raw_tap_segment_accumulate, raw_tap_segment_wide,
+                    raw_tap_segment_accumulator, raw_tap_segment_set, raw_tap_segment_step,
                     raw_tap_segment_pooling_left_pad, raw_tap_segment_pooling_upper_pad, raw_tap_segment_pooling_stride,
                     raw_tap_segment_pooling_size, raw_tap_segment_pooling_image_columns,
                     raw_tap_segment_pooling_image_rows, raw_tap_segment_placement_settled,
@@ -16459,11 +16939,14 @@ module warpmesh_store (
             read_tap_segment_pooling_stride <= taps_pop_data_segment_pooling_stride;
             read_tap_segment_pooling_upper_pad <= taps_pop_data_segment_pooling_upper_pad;
             read_tap_segment_pooling_left_pad <= taps_pop_data_segment_pooling_left_pad;
+            read_tap_segment_step <= taps_pop_data_segment_step;
+            read_tap_segment_set <= taps_pop_data_segment_set;
             read_tap_segment_accumulator <= taps_pop_data_segment_accumulator;
             read_tap_segment_wide <= taps_pop_data_segment_wide;
             read_tap_segment_accumulate <= taps_pop_data_segment_accumulate;
             read_tap_segment_relu <= taps_pop_data_segment_relu;
             read_tap_segment_local_only <= taps_pop_data_segment_local_only;
+            read_tap_segment_is_silent <= taps_pop_data_segment_is_silent;
             read_tap_segment_packs <= taps_pop_data_segment_packs;
             read_tap_segment_ends_row <= taps_pop_data_segment_ends_row;
             read_tap_segment_ends_strip <= taps_pop_data_segment_ends_strip;
@@ -16497,11 +16980,14 @@ module warpmesh_store (
             raw_tap_segment_pooling_stride <= read_tap_segment_pooling_stride;
             raw_tap_segment_pooling_upper_pad <= read_tap_segment_pooling_upper_pad;
             raw_tap_segment_pooling_left_pad <= read_tap_segment_pooling_left_pad;
+            raw_tap_segment_step <= read_tap_segment_step;
+            raw_tap_segment_set <= read_tap_segment_set;
             raw_tap_segment_accumulator <= read_tap_segment_accumulator;
             raw_tap_segment_wide <= read_tap_segment_wide;
             raw_tap_segment_accumulate <= read_tap_segment_accumulate;
             raw_tap_segment_relu <= read_tap_segment_relu;
             raw_tap_segment_local_only <= read_tap_segment_local_only;
+            raw_tap_segment_is_silent <= read_tap_segment_is_silent;
             raw_tap_segment_packs <= read_tap_segment_packs;
             raw_tap_segment_ends_row <= read_tap_segment_ends_row;
             raw_tap_segment_ends_strip <= read_tap_segment_ends_strip;
@@ -16561,8 +17047,9 @@ module warpmesh_store (
         if (passing_valids[2]) begin
             {passing_tap_is_last, passing_tap_is_first, passing_tap_is_padding, passing_tap_segment_ends_job,
                 passing_tap_segment_ends_plane, passing_tap_segment_ends_strip, passing_tap_segment_ends_row,
-                passing_tap_segment_packs, passing_tap_segment_local_only, passing_tap_segment_relu,
-                passing_tap_segment_accumulate, passing_tap_segment_wide, passing_tap_segment_accumulator,
+                passing_tap_segment_packs, passing_tap_segment_is_silent, passing_tap_segment_local_only,
+                passing_tap_segment_relu, passing_tap_segment_accumulate, passing_tap_segment_wide,
+                passing_tap_segment_accumulator, passing_tap_segment_set, passing_tap_segment_step,
                 passing_tap_segment_pooling_left_pad, passing_tap_segment_pooling_upper_pad,
                 passing_tap_segment_pooling_stride, passing_tap_segment_pooling_size,
                 passing_tap_segment_pooling_image_columns, passing_tap_segment_pooling_image_rows,
@@ -16861,7 +17348,7 @@ module warpmesh_store (
         if (rst) begin
             copied <= 1'd0;
         end else begin
-            copied <= scratchpad_write_valid & scratchpad_write_ready & read_out_pop_data_segment_ends_job;
+            copied <= read_out_pop_valid & may_copy & scratchpad_write_ready & read_out_pop_data_segment_ends_job;
         end
     end
 
@@ -16873,11 +17360,12 @@ module warpmesh_store (
         answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data_segment_row, read_out_pop_data_segment_scale,
         read_out_pop_data_segment_destination[19:11], read_out_pop_data_segment_repeats, read_out_pop_data_segment_relu,
         read_out_pop_data_segment_accumulate, read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator,
-        read_out_pop_data_segment_pooling_left_pad, read_out_pop_data_segment_pooling_upper_pad,
-        read_out_pop_data_segment_pooling_stride, read_out_pop_data_segment_pooling_size,
-        read_out_pop_data_segment_pooling_image_columns, read_out_pop_data_segment_pooling_image_rows,
-        read_out_pop_data_segment_ends_plane, read_out_pop_data_segment_ends_strip, read_out_pop_data_segment_ends_row,
-        read_out_pop_data_segment_packs, taps_occupied, passing_tap_is_last, passing_tap_is_first,
+        read_out_pop_data_segment_set, read_out_pop_data_segment_step, read_out_pop_data_segment_pooling_left_pad,
+        read_out_pop_data_segment_pooling_upper_pad, read_out_pop_data_segment_pooling_stride,
+        read_out_pop_data_segment_pooling_size, read_out_pop_data_segment_pooling_image_columns,
+        read_out_pop_data_segment_pooling_image_rows, read_out_pop_data_segment_ends_plane,
+        read_out_pop_data_segment_ends_strip, read_out_pop_data_segment_ends_row, read_out_pop_data_segment_packs,
+        read_out_pop_data_segment_is_silent, taps_occupied, passing_tap_is_last, passing_tap_is_first,
         passing_tap_is_padding, packer_beat_position[4:0], packer_beat_position[11:7]};
 
     warpmesh_transfer_queue_2 burst_jobs (
@@ -16902,11 +17390,14 @@ module warpmesh_store (
         .push_data_pooling_stride(jobs_data_pooling_stride),
         .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
         .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .push_data_step(jobs_data_step),
+        .push_data_set(jobs_data_set),
         .push_data_accumulator(jobs_data_accumulator),
         .push_data_wide(jobs_data_wide),
         .push_data_accumulate(jobs_data_accumulate),
         .push_data_relu(jobs_data_relu),
         .push_data_local_only(jobs_data_local_only),
+        .push_data_is_silent(jobs_data_is_silent),
         .push_data_packs(jobs_data_packs),
         .push_data_ends_strip(jobs_data_ends_strip),
         .push_data_ends_plane(jobs_data_ends_plane),
@@ -16930,11 +17421,14 @@ module warpmesh_store (
         .pop_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
         .pop_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
         .pop_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
+        .pop_data_step(burst_jobs_pop_data_step),
+        .pop_data_set(burst_jobs_pop_data_set),
         .pop_data_accumulator(burst_jobs_pop_data_accumulator),
         .pop_data_wide(burst_jobs_pop_data_wide),
         .pop_data_accumulate(burst_jobs_pop_data_accumulate),
         .pop_data_relu(burst_jobs_pop_data_relu),
         .pop_data_local_only(burst_jobs_pop_data_local_only),
+        .pop_data_is_silent(burst_jobs_pop_data_is_silent),
         .pop_data_packs(burst_jobs_pop_data_packs),
         .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
         .pop_data_ends_plane(burst_jobs_pop_data_ends_plane),
@@ -16964,11 +17458,14 @@ module warpmesh_store (
         .push_data_pooling_stride(jobs_data_pooling_stride),
         .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
         .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .push_data_step(jobs_data_step),
+        .push_data_set(jobs_data_set),
         .push_data_accumulator(jobs_data_accumulator),
         .push_data_wide(jobs_data_wide),
         .push_data_accumulate(jobs_data_accumulate),
         .push_data_relu(jobs_data_relu),
         .push_data_local_only(jobs_data_local_only),
+        .push_data_is_silent(jobs_data_is_silent),
         .push_data_packs(jobs_data_packs),
         .push_data_ends_strip(jobs_data_ends_strip),
         .push_data_ends_plane(jobs_data_ends_plane),
@@ -16992,11 +17489,14 @@ module warpmesh_store (
         .pop_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
         .pop_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
         .pop_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
+        .pop_data_step(segment_jobs_pop_data_step),
+        .pop_data_set(segment_jobs_pop_data_set),
         .pop_data_accumulator(segment_jobs_pop_data_accumulator),
         .pop_data_wide(segment_jobs_pop_data_wide),
         .pop_data_accumulate(segment_jobs_pop_data_accumulate),
         .pop_data_relu(segment_jobs_pop_data_relu),
         .pop_data_local_only(segment_jobs_pop_data_local_only),
+        .pop_data_is_silent(segment_jobs_pop_data_is_silent),
         .pop_data_packs(segment_jobs_pop_data_packs),
         .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
         .pop_data_ends_plane(segment_jobs_pop_data_ends_plane),
@@ -17026,11 +17526,14 @@ module warpmesh_store (
         .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
         .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
         .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
+        .rows_data_step(burst_rows_rows_data_step),
+        .rows_data_set(burst_rows_rows_data_set),
         .rows_data_accumulator(burst_rows_rows_data_accumulator),
         .rows_data_wide(burst_rows_rows_data_wide),
         .rows_data_accumulate(burst_rows_rows_data_accumulate),
         .rows_data_relu(burst_rows_rows_data_relu),
         .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_is_silent(burst_rows_rows_data_is_silent),
         .rows_data_packs(burst_rows_rows_data_packs),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
         .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
@@ -17066,11 +17569,14 @@ module warpmesh_store (
         .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
         .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
         .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
+        .rows_data_step(segment_rows_rows_data_step),
+        .rows_data_set(segment_rows_rows_data_set),
         .rows_data_accumulator(segment_rows_rows_data_accumulator),
         .rows_data_wide(segment_rows_rows_data_wide),
         .rows_data_accumulate(segment_rows_rows_data_accumulate),
         .rows_data_relu(segment_rows_rows_data_relu),
         .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_is_silent(segment_rows_rows_data_is_silent),
         .rows_data_packs(segment_rows_rows_data_packs),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
         .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
@@ -17091,11 +17597,14 @@ module warpmesh_store (
         .segments_data_pooling_stride(segmenter_segments_data_pooling_stride),
         .segments_data_pooling_upper_pad(segmenter_segments_data_pooling_upper_pad),
         .segments_data_pooling_left_pad(segmenter_segments_data_pooling_left_pad),
+        .segments_data_step(segmenter_segments_data_step),
+        .segments_data_set(segmenter_segments_data_set),
         .segments_data_accumulator(segmenter_segments_data_accumulator),
         .segments_data_wide(segmenter_segments_data_wide),
         .segments_data_accumulate(segmenter_segments_data_accumulate),
         .segments_data_relu(segmenter_segments_data_relu),
         .segments_data_local_only(segmenter_segments_data_local_only),
+        .segments_data_is_silent(segmenter_segments_data_is_silent),
         .segments_data_packs(segmenter_segments_data_packs),
         .segments_data_ends_row(segmenter_segments_data_ends_row),
         .segments_data_ends_strip(segmenter_segments_data_ends_strip),
@@ -17125,11 +17634,14 @@ module warpmesh_store (
         .jobs_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
         .jobs_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
         .jobs_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
+        .jobs_data_step(burst_jobs_pop_data_step),
+        .jobs_data_set(burst_jobs_pop_data_set),
         .jobs_data_accumulator(burst_jobs_pop_data_accumulator),
         .jobs_data_wide(burst_jobs_pop_data_wide),
         .jobs_data_accumulate(burst_jobs_pop_data_accumulate),
         .jobs_data_relu(burst_jobs_pop_data_relu),
         .jobs_data_local_only(burst_jobs_pop_data_local_only),
+        .jobs_data_is_silent(burst_jobs_pop_data_is_silent),
         .jobs_data_packs(burst_jobs_pop_data_packs),
         .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
         .jobs_data_ends_plane(burst_jobs_pop_data_ends_plane),
@@ -17153,11 +17665,14 @@ module warpmesh_store (
         .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
         .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
         .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
+        .rows_data_step(burst_rows_rows_data_step),
+        .rows_data_set(burst_rows_rows_data_set),
         .rows_data_accumulator(burst_rows_rows_data_accumulator),
         .rows_data_wide(burst_rows_rows_data_wide),
         .rows_data_accumulate(burst_rows_rows_data_accumulate),
         .rows_data_relu(burst_rows_rows_data_relu),
         .rows_data_local_only(burst_rows_rows_data_local_only),
+        .rows_data_is_silent(burst_rows_rows_data_is_silent),
         .rows_data_packs(burst_rows_rows_data_packs),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
         .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
@@ -17186,11 +17701,14 @@ module warpmesh_store (
         .jobs_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
         .jobs_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
         .jobs_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
+        .jobs_data_step(segment_jobs_pop_data_step),
+        .jobs_data_set(segment_jobs_pop_data_set),
         .jobs_data_accumulator(segment_jobs_pop_data_accumulator),
         .jobs_data_wide(segment_jobs_pop_data_wide),
         .jobs_data_accumulate(segment_jobs_pop_data_accumulate),
         .jobs_data_relu(segment_jobs_pop_data_relu),
         .jobs_data_local_only(segment_jobs_pop_data_local_only),
+        .jobs_data_is_silent(segment_jobs_pop_data_is_silent),
         .jobs_data_packs(segment_jobs_pop_data_packs),
         .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
         .jobs_data_ends_plane(segment_jobs_pop_data_ends_plane),
@@ -17214,11 +17732,14 @@ module warpmesh_store (
         .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
         .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
         .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
+        .rows_data_step(segment_rows_rows_data_step),
+        .rows_data_set(segment_rows_rows_data_set),
         .rows_data_accumulator(segment_rows_rows_data_accumulator),
         .rows_data_wide(segment_rows_rows_data_wide),
         .rows_data_accumulate(segment_rows_rows_data_accumulate),
         .rows_data_relu(segment_rows_rows_data_relu),
         .rows_data_local_only(segment_rows_rows_data_local_only),
+        .rows_data_is_silent(segment_rows_rows_data_is_silent),
         .rows_data_packs(segment_rows_rows_data_packs),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
         .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
@@ -17305,11 +17826,14 @@ module warpmesh_store (
         .push_data_segment_pooling_stride(passing_tap_segment_pooling_stride),
         .push_data_segment_pooling_upper_pad(passing_tap_segment_pooling_upper_pad),
         .push_data_segment_pooling_left_pad(passing_tap_segment_pooling_left_pad),
+        .push_data_segment_step(passing_tap_segment_step),
+        .push_data_segment_set(passing_tap_segment_set),
         .push_data_segment_accumulator(passing_tap_segment_accumulator),
         .push_data_segment_wide(passing_tap_segment_wide),
         .push_data_segment_accumulate(passing_tap_segment_accumulate),
         .push_data_segment_relu(passing_tap_segment_relu),
         .push_data_segment_local_only(passing_tap_segment_local_only),
+        .push_data_segment_is_silent(passing_tap_segment_is_silent),
         .push_data_segment_packs(passing_tap_segment_packs),
         .push_data_segment_ends_row(passing_tap_segment_ends_row),
         .push_data_segment_ends_strip(passing_tap_segment_ends_strip),
@@ -17332,11 +17856,14 @@ module warpmesh_store (
         .pop_data_segment_pooling_stride(read_out_pop_data_segment_pooling_stride),
         .pop_data_segment_pooling_upper_pad(read_out_pop_data_segment_pooling_upper_pad),
         .pop_data_segment_pooling_left_pad(read_out_pop_data_segment_pooling_left_pad),
+        .pop_data_segment_step(read_out_pop_data_segment_step),
+        .pop_data_segment_set(read_out_pop_data_segment_set),
         .pop_data_segment_accumulator(read_out_pop_data_segment_accumulator),
         .pop_data_segment_wide(read_out_pop_data_segment_wide),
         .pop_data_segment_accumulate(read_out_pop_data_segment_accumulate),
         .pop_data_segment_relu(read_out_pop_data_segment_relu),
         .pop_data_segment_local_only(read_out_pop_data_segment_local_only),
+        .pop_data_segment_is_silent(read_out_pop_data_segment_is_silent),
         .pop_data_segment_packs(read_out_pop_data_segment_packs),
         .pop_data_segment_ends_row(read_out_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(read_out_pop_data_segment_ends_strip),
@@ -17365,11 +17892,14 @@ module warpmesh_store (
         .push_data_segment_pooling_stride(segmenter_segments_data_pooling_stride),
         .push_data_segment_pooling_upper_pad(segmenter_segments_data_pooling_upper_pad),
         .push_data_segment_pooling_left_pad(segmenter_segments_data_pooling_left_pad),
+        .push_data_segment_step(segmenter_segments_data_step),
+        .push_data_segment_set(segmenter_segments_data_set),
         .push_data_segment_accumulator(segmenter_segments_data_accumulator),
         .push_data_segment_wide(segmenter_segments_data_wide),
         .push_data_segment_accumulate(segmenter_segments_data_accumulate),
         .push_data_segment_relu(segmenter_segments_data_relu),
         .push_data_segment_local_only(segmenter_segments_data_local_only),
+        .push_data_segment_is_silent(segmenter_segments_data_is_silent),
         .push_data_segment_packs(segmenter_segments_data_packs),
         .push_data_segment_ends_row(segmenter_segments_data_ends_row),
         .push_data_segment_ends_strip(segmenter_segments_data_ends_strip),
@@ -17394,11 +17924,14 @@ module warpmesh_store (
         .pop_data_segment_pooling_stride(taps_pop_data_segment_pooling_stride),
         .pop_data_segment_pooling_upper_pad(taps_pop_data_segment_pooling_upper_pad),
         .pop_data_segment_pooling_left_pad(taps_pop_data_segment_pooling_left_pad),
+        .pop_data_segment_step(taps_pop_data_segment_step),
+        .pop_data_segment_set(taps_pop_data_segment_set),
         .pop_data_segment_accumulator(taps_pop_data_segment_accumulator),
         .pop_data_segment_wide(taps_pop_data_segment_wide),
         .pop_data_segment_accumulate(taps_pop_data_segment_accumulate),
         .pop_data_segment_relu(taps_pop_data_segment_relu),
         .pop_data_segment_local_only(taps_pop_data_segment_local_only),
+        .pop_data_segment_is_silent(taps_pop_data_segment_is_silent),
         .pop_data_segment_packs(taps_pop_data_segment_packs),
         .pop_data_segment_ends_row(taps_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(taps_pop_data_segment_ends_strip),
@@ -19360,11 +19893,14 @@ module warpmesh (
     wire [1:0] decoder_transfer_pooling_stride;
     wire [1:0] decoder_transfer_pooling_upper_pad;
     wire [1:0] decoder_transfer_pooling_left_pad;
+    wire [2:0] decoder_transfer_step;
+    wire [1:0] decoder_transfer_set;
     wire decoder_transfer_accumulator;
     wire decoder_transfer_wide;
     wire decoder_transfer_accumulate;
     wire decoder_transfer_relu;
     wire decoder_transfer_local_only;
+    wire decoder_transfer_is_silent;
     wire decoder_transfer_packs;
     wire decoder_transfer_ends_strip;
     wire decoder_transfer_ends_plane;
@@ -19398,6 +19934,19 @@ module warpmesh (
     wire decoder_product_continues;
     wire [4:0] decoder_product_shift;
     wire decoder_product_more_follow;
+    wire decoder_is_of_loop;
+    wire decoder_is_of_mvout;
+    wire gate_decoded_ready;
+    wire gate_jobs_valid;
+    wire [19:0] gate_jobs_data_write_first;
+    wire [19:0] gate_jobs_data_write_end;
+    wire [19:0] gate_jobs_data_a_first;
+    wire [19:0] gate_jobs_data_a_end;
+    wire [19:0] gate_jobs_data_b_first;
+    wire [19:0] gate_jobs_data_b_end;
+    wire [19:0] gate_jobs_data_d_first;
+    wire [19:0] gate_jobs_data_d_end;
+    wire [1:0] gate_jobs_data_queue;
     wire tracker_jobs_ready;
     wire tracker_start_load_valid;
     wire [31:0] tracker_start_load_data_address;
@@ -19417,11 +19966,14 @@ module warpmesh (
     wire [1:0] tracker_start_load_data_pooling_stride;
     wire [1:0] tracker_start_load_data_pooling_upper_pad;
     wire [1:0] tracker_start_load_data_pooling_left_pad;
+    wire [2:0] tracker_start_load_data_step;
+    wire [1:0] tracker_start_load_data_set;
     wire tracker_start_load_data_accumulator;
     wire tracker_start_load_data_wide;
     wire tracker_start_load_data_accumulate;
     wire tracker_start_load_data_relu;
     wire tracker_start_load_data_local_only;
+    wire tracker_start_load_data_is_silent;
     wire tracker_start_load_data_packs;
     wire tracker_start_load_data_ends_strip;
     wire tracker_start_load_data_ends_plane;
@@ -19480,11 +20032,14 @@ module warpmesh (
     wire [1:0] tracker_start_store_data_pooling_stride;
     wire [1:0] tracker_start_store_data_pooling_upper_pad;
     wire [1:0] tracker_start_store_data_pooling_left_pad;
+    wire [2:0] tracker_start_store_data_step;
+    wire [1:0] tracker_start_store_data_set;
     wire tracker_start_store_data_accumulator;
     wire tracker_start_store_data_wide;
     wire tracker_start_store_data_accumulate;
     wire tracker_start_store_data_relu;
     wire tracker_start_store_data_local_only;
+    wire tracker_start_store_data_is_silent;
     wire tracker_start_store_data_packs;
     wire tracker_start_store_data_ends_strip;
     wire tracker_start_store_data_ends_plane;
@@ -19561,6 +20116,7 @@ module warpmesh (
     wire store_scratchpad_read_valid;
     wire [10:0] store_scratchpad_read_address;
     wire store_accumulator_read_valid;
+    wire store_accumulator_read_ready;
     wire [8:0] store_accumulator_read_address;
     wire [11:0] store_bytes;
     wire [255:0] store_m_axi_wdata;
@@ -19668,6 +20224,7 @@ module warpmesh (
     wire [255:0] probe_write_sum_data;
     wire probe_load_adds;
     wire probe_execute_adds;
+    wire probe_reads_sums;
     wire probe_serves_cores;
     wire probe_load_done;
     wire [7:0] probe_load_jobs;
@@ -19695,6 +20252,7 @@ module warpmesh (
     assign command_port_write_offset = host_write_offset;
     assign command_port_write_data = host_write_data;
     assign load_accumulator_ready = accumulator_write_load_ready;
+    assign store_accumulator_read_ready = accumulator_read_store_ready;
     assign scratchpad_read_d_valid = execute_read_d_valid;
     assign scratchpad_read_d_address = execute_read_d_address;
     assign scratchpad_read_a_valid = execute_read_a_valid;
@@ -19820,6 +20378,7 @@ module warpmesh (
     assign probe_write_sum_data = accumulator_sum_data;
     assign probe_load_adds = load_accumulator_valid & load_accumulator_ready & load_adds;
     assign probe_execute_adds = execute_accumulator_valid;
+    assign probe_reads_sums = store_accumulator_read_valid & store_accumulator_read_ready;
     assign probe_serves_cores = scratchpad_serves_cores;
     assign probe_load_done = load_done;
     assign probe_load_jobs = tracker_load_jobs;
@@ -19851,12 +20410,12 @@ module warpmesh (
         probe_write_load_data, probe_write_store, probe_write_store_address, probe_write_store_strobe,
         probe_write_store_data, probe_replace_sum, probe_replace_sum_address, probe_replace_sum_strobe,
         probe_replace_sum_data, probe_write_sum, probe_write_sum_address, probe_write_sum_strobe, probe_write_sum_data,
-        probe_load_adds, probe_execute_adds, probe_serves_cores, probe_load_done, probe_load_jobs, probe_load_running,
-        probe_load_waits_for_load, probe_load_waits_for_execute, probe_load_waits_for_store, probe_execute_done,
-        probe_execute_jobs, probe_execute_running, probe_execute_waits_for_load, probe_execute_waits_for_execute,
-        probe_execute_waits_for_store, probe_store_done, probe_store_jobs, probe_store_running,
-        probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store, probe_occupancy,
-        probe_refusal_cause, probe_refusal_index};
+        probe_load_adds, probe_execute_adds, probe_reads_sums, probe_serves_cores, probe_load_done, probe_load_jobs,
+        probe_load_running, probe_load_waits_for_load, probe_load_waits_for_execute, probe_load_waits_for_store,
+        probe_execute_done, probe_execute_jobs, probe_execute_running, probe_execute_waits_for_load,
+        probe_execute_waits_for_execute, probe_execute_waits_for_store, probe_store_done, probe_store_jobs,
+        probe_store_running, probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store,
+        probe_occupancy, probe_refusal_cause, probe_refusal_index};
 
     warpmesh_command_port command_port (
         .clk(clk),
@@ -19897,7 +20456,7 @@ module warpmesh (
         .refusal_number(decoder_refusal_number),
         .refusal_index(decoder_refusal_index),
         .jobs_valid(decoder_jobs_valid),
-        .jobs_ready(tracker_jobs_ready),
+        .jobs_ready(gate_decoded_ready),
         .jobs_data_write_first(decoder_jobs_data_write_first),
         .jobs_data_write_end(decoder_jobs_data_write_end),
         .jobs_data_a_first(decoder_jobs_data_a_first),
@@ -19924,11 +20483,14 @@ module warpmesh (
         .transfer_pooling_stride(decoder_transfer_pooling_stride),
         .transfer_pooling_upper_pad(decoder_transfer_pooling_upper_pad),
         .transfer_pooling_left_pad(decoder_transfer_pooling_left_pad),
+        .transfer_step(decoder_transfer_step),
+        .transfer_set(decoder_transfer_set),
         .transfer_accumulator(decoder_transfer_accumulator),
         .transfer_wide(decoder_transfer_wide),
         .transfer_accumulate(decoder_transfer_accumulate),
         .transfer_relu(decoder_transfer_relu),
         .transfer_local_only(decoder_transfer_local_only),
+        .transfer_is_silent(decoder_transfer_is_silent),
         .transfer_packs(decoder_transfer_packs),
         .transfer_ends_strip(decoder_transfer_ends_strip),
         .transfer_ends_plane(decoder_transfer_ends_plane),
@@ -19961,23 +20523,55 @@ module warpmesh (
         .product_output_stationary(decoder_product_output_stationary),
         .product_continues(decoder_product_continues),
         .product_shift(decoder_product_shift),
-        .product_more_follow(decoder_product_more_follow)
+        .product_more_follow(decoder_product_more_follow),
+        .is_of_loop(decoder_is_of_loop),
+        .is_of_mvout(decoder_is_of_mvout)
+    );
+
+    warpmesh_load_gate gate (
+        .clk(clk),
+        .rst(rst),
+        .decoded_valid(decoder_jobs_valid),
+        .decoded_ready(gate_decoded_ready),
+        .decoded_data_write_first(decoder_jobs_data_write_first),
+        .decoded_data_write_end(decoder_jobs_data_write_end),
+        .decoded_data_a_first(decoder_jobs_data_a_first),
+        .decoded_data_a_end(decoder_jobs_data_a_end),
+        .decoded_data_b_first(decoder_jobs_data_b_first),
+        .decoded_data_b_end(decoder_jobs_data_b_end),
+        .decoded_data_d_first(decoder_jobs_data_d_first),
+        .decoded_data_d_end(decoder_jobs_data_d_end),
+        .decoded_data_queue(decoder_jobs_data_queue),
+        .is_of_loop(decoder_is_of_loop),
+        .is_of_mvout(decoder_is_of_mvout),
+        .jobs_valid(gate_jobs_valid),
+        .jobs_ready(tracker_jobs_ready),
+        .jobs_data_write_first(gate_jobs_data_write_first),
+        .jobs_data_write_end(gate_jobs_data_write_end),
+        .jobs_data_a_first(gate_jobs_data_a_first),
+        .jobs_data_a_end(gate_jobs_data_a_end),
+        .jobs_data_b_first(gate_jobs_data_b_first),
+        .jobs_data_b_end(gate_jobs_data_b_end),
+        .jobs_data_d_first(gate_jobs_data_d_first),
+        .jobs_data_d_end(gate_jobs_data_d_end),
+        .jobs_data_queue(gate_jobs_data_queue),
+        .store_done(store_done)
     );
 
     warpmesh_tracker tracker (
         .clk(clk),
         .rst(rst),
-        .jobs_valid(decoder_jobs_valid),
+        .jobs_valid(gate_jobs_valid),
         .jobs_ready(tracker_jobs_ready),
-        .jobs_data_write_first(decoder_jobs_data_write_first),
-        .jobs_data_write_end(decoder_jobs_data_write_end),
-        .jobs_data_a_first(decoder_jobs_data_a_first),
-        .jobs_data_a_end(decoder_jobs_data_a_end),
-        .jobs_data_b_first(decoder_jobs_data_b_first),
-        .jobs_data_b_end(decoder_jobs_data_b_end),
-        .jobs_data_d_first(decoder_jobs_data_d_first),
-        .jobs_data_d_end(decoder_jobs_data_d_end),
-        .jobs_data_queue(decoder_jobs_data_queue),
+        .jobs_data_write_first(gate_jobs_data_write_first),
+        .jobs_data_write_end(gate_jobs_data_write_end),
+        .jobs_data_a_first(gate_jobs_data_a_first),
+        .jobs_data_a_end(gate_jobs_data_a_end),
+        .jobs_data_b_first(gate_jobs_data_b_first),
+        .jobs_data_b_end(gate_jobs_data_b_end),
+        .jobs_data_d_first(gate_jobs_data_d_first),
+        .jobs_data_d_end(gate_jobs_data_d_end),
+        .jobs_data_queue(gate_jobs_data_queue),
         .transfer_address(decoder_transfer_address),
         .transfer_row_stride(decoder_transfer_row_stride),
         .transfer_strip_stride(decoder_transfer_strip_stride),
@@ -19995,11 +20589,14 @@ module warpmesh (
         .transfer_pooling_stride(decoder_transfer_pooling_stride),
         .transfer_pooling_upper_pad(decoder_transfer_pooling_upper_pad),
         .transfer_pooling_left_pad(decoder_transfer_pooling_left_pad),
+        .transfer_step(decoder_transfer_step),
+        .transfer_set(decoder_transfer_set),
         .transfer_accumulator(decoder_transfer_accumulator),
         .transfer_wide(decoder_transfer_wide),
         .transfer_accumulate(decoder_transfer_accumulate),
         .transfer_relu(decoder_transfer_relu),
         .transfer_local_only(decoder_transfer_local_only),
+        .transfer_is_silent(decoder_transfer_is_silent),
         .transfer_packs(decoder_transfer_packs),
         .transfer_ends_strip(decoder_transfer_ends_strip),
         .transfer_ends_plane(decoder_transfer_ends_plane),
@@ -20052,11 +20649,14 @@ module warpmesh (
         .start_load_data_pooling_stride(tracker_start_load_data_pooling_stride),
         .start_load_data_pooling_upper_pad(tracker_start_load_data_pooling_upper_pad),
         .start_load_data_pooling_left_pad(tracker_start_load_data_pooling_left_pad),
+        .start_load_data_step(tracker_start_load_data_step),
+        .start_load_data_set(tracker_start_load_data_set),
         .start_load_data_accumulator(tracker_start_load_data_accumulator),
         .start_load_data_wide(tracker_start_load_data_wide),
         .start_load_data_accumulate(tracker_start_load_data_accumulate),
         .start_load_data_relu(tracker_start_load_data_relu),
         .start_load_data_local_only(tracker_start_load_data_local_only),
+        .start_load_data_is_silent(tracker_start_load_data_is_silent),
         .start_load_data_packs(tracker_start_load_data_packs),
         .start_load_data_ends_strip(tracker_start_load_data_ends_strip),
         .start_load_data_ends_plane(tracker_start_load_data_ends_plane),
@@ -20119,11 +20719,14 @@ module warpmesh (
         .start_store_data_pooling_stride(tracker_start_store_data_pooling_stride),
         .start_store_data_pooling_upper_pad(tracker_start_store_data_pooling_upper_pad),
         .start_store_data_pooling_left_pad(tracker_start_store_data_pooling_left_pad),
+        .start_store_data_step(tracker_start_store_data_step),
+        .start_store_data_set(tracker_start_store_data_set),
         .start_store_data_accumulator(tracker_start_store_data_accumulator),
         .start_store_data_wide(tracker_start_store_data_wide),
         .start_store_data_accumulate(tracker_start_store_data_accumulate),
         .start_store_data_relu(tracker_start_store_data_relu),
         .start_store_data_local_only(tracker_start_store_data_local_only),
+        .start_store_data_is_silent(tracker_start_store_data_is_silent),
         .start_store_data_packs(tracker_start_store_data_packs),
         .start_store_data_ends_strip(tracker_start_store_data_ends_strip),
         .start_store_data_ends_plane(tracker_start_store_data_ends_plane),
@@ -20167,11 +20770,14 @@ module warpmesh (
         .jobs_data_pooling_stride(tracker_start_load_data_pooling_stride),
         .jobs_data_pooling_upper_pad(tracker_start_load_data_pooling_upper_pad),
         .jobs_data_pooling_left_pad(tracker_start_load_data_pooling_left_pad),
+        .jobs_data_step(tracker_start_load_data_step),
+        .jobs_data_set(tracker_start_load_data_set),
         .jobs_data_accumulator(tracker_start_load_data_accumulator),
         .jobs_data_wide(tracker_start_load_data_wide),
         .jobs_data_accumulate(tracker_start_load_data_accumulate),
         .jobs_data_relu(tracker_start_load_data_relu),
         .jobs_data_local_only(tracker_start_load_data_local_only),
+        .jobs_data_is_silent(tracker_start_load_data_is_silent),
         .jobs_data_packs(tracker_start_load_data_packs),
         .jobs_data_ends_strip(tracker_start_load_data_ends_strip),
         .jobs_data_ends_plane(tracker_start_load_data_ends_plane),
@@ -20292,11 +20898,14 @@ module warpmesh (
         .jobs_data_pooling_stride(tracker_start_store_data_pooling_stride),
         .jobs_data_pooling_upper_pad(tracker_start_store_data_pooling_upper_pad),
         .jobs_data_pooling_left_pad(tracker_start_store_data_pooling_left_pad),
+        .jobs_data_step(tracker_start_store_data_step),
+        .jobs_data_set(tracker_start_store_data_set),
         .jobs_data_accumulator(tracker_start_store_data_accumulator),
         .jobs_data_wide(tracker_start_store_data_wide),
         .jobs_data_accumulate(tracker_start_store_data_accumulate),
         .jobs_data_relu(tracker_start_store_data_relu),
         .jobs_data_local_only(tracker_start_store_data_local_only),
+        .jobs_data_is_silent(tracker_start_store_data_is_silent),
         .jobs_data_packs(tracker_start_store_data_packs),
         .jobs_data_ends_strip(tracker_start_store_data_ends_strip),
         .jobs_data_ends_plane(tracker_start_store_data_ends_plane),
@@ -20321,7 +20930,7 @@ module warpmesh (
         .scratchpad_read_address(store_scratchpad_read_address),
         .scratchpad_read_data(scratchpad_read_store_data),
         .accumulator_read_valid(store_accumulator_read_valid),
-        .accumulator_read_ready(accumulator_read_store_ready),
+        .accumulator_read_ready(store_accumulator_read_ready),
         .accumulator_read_address(store_accumulator_read_address),
         .accumulator_read_data(accumulator_read_store_data),
         .bytes(store_bytes),

@@ -47,8 +47,7 @@ fn a_program_that_leaves_the_unit_alone_depends_only_on_its_cores() {
 fn each_header_records_every_setting_that_changes_it() {
     let headers = |config| warpmesh_sw::tree_files(&config).filter(|it| it.0.ends_with(".h")).collect::<Vec<_>>();
     let settings = Settings::preset("virgo-attention").unwrap();
-    let base = settings.resolve().unwrap();
-    let base_text = base.to_toml();
+    let base_text = settings.resolve().unwrap().to_toml();
     for (key, value) in base_text.lines().filter_map(|line| line.split_once(" = ")).filter(|it| it.0 != "base") {
         let other = match (key, value.parse::<bool>()) {
             ("element", _) => "fp16".into(),
@@ -63,9 +62,12 @@ fn each_header_records_every_setting_that_changes_it() {
         };
         // With every setting given, no other follows this one.
         let mut settings = Settings::from_toml(&base_text).unwrap();
+        if matches!(key, "normalization" | "column_scale") {
+            settings.set("element=int8").unwrap();
+        }
+        let before = headers(settings.resolve().unwrap());
         settings.set(&format!("{key}={other}")).unwrap();
-        for ((name, before), (_, after)) in headers(base.clone()).into_iter().zip(headers(settings.resolve().unwrap()))
-        {
+        for ((name, before), (_, after)) in before.into_iter().zip(headers(settings.resolve().unwrap())) {
             assert!(before == after || after.contains(&format!(".asciz \"{key}={other}\"")), "{name} omits {key}");
         }
     }

@@ -63,6 +63,8 @@ opcodes! {
     23 MvoutSpad "MVOUT_SPAD",
     24 LoopSpadAb "LOOP_WS_CONFIG_SPAD_AB",
     25 LoopSpadC "LOOP_WS_CONFIG_SPAD_C",
+    32 ConfigColumns "CONFIG_COLUMNS",
+    33 SetColumnScales "SET_COLUMN_SCALES",
     126 Counter "COUNTER",
 }
 

@@ -143,6 +143,11 @@ impl Config {
         self.dim.max(MAX_MOVE_BYTES / self.element.bytes())
     }
 
+    /// Scales in the table of the part `column_scale`: a quarter of the accumulator's sums, up to 4096.
+    pub fn column_scales(&self) -> u32 {
+        (self.accumulator_rows() / 4 * self.dim).min(4096)
+    }
+
     /// Hardware threads in a cluster.
     pub const fn threads(&self) -> u32 {
         self.cores * self.warps * self.lanes
@@ -176,6 +181,8 @@ impl Config {
             (identity::POOLING, features.pooling.into()),
             (identity::COUNTERS, features.counters.into()),
             (identity::CONVOLUTION, features.convolution.into()),
+            (identity::NORMALIZATION, features.normalization.into()),
+            (identity::COLUMN_SCALE, features.column_scale.into()),
         ];
         fields.iter().fold(0, |word, (field, value)| word | field.put((*value).into()) as u32)
     }

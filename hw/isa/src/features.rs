@@ -21,7 +21,14 @@ pub struct Features {
     pub pooling: bool,
     /// The COUNTER command.
     pub counters: bool,
-    /// LOOP_CONV_WS, and load `repeats` above 1. A report from before this was a setting ran without it.
+    /// LOOP_CONV_WS, and load `repeats` above 1. A report from before this and the next two were settings ran
+    /// without them.
     #[serde(default)]
     pub convolution: bool,
+    /// LayerNorm, softmax and iGELU. It needs int8 and `store_scale`.
+    #[serde(default)]
+    pub normalization: bool,
+    /// A store scale for each column, with an offset and a clamp. It needs int8 and `store_scale`.
+    #[serde(default)]
+    pub column_scale: bool,
 }

@@ -19,7 +19,7 @@ crate::field::field_groups! {
     local {
         /// The row. Only as many low bits as the memory needs are used.
         ROW = bits(25, 0);
-        /// On a store from the accumulator, the normalisation step; only 0 is supported.
+        /// On a store from the accumulator, a [`crate::map::step`] of normalisation, or 0.
         NORMALIZE = bits(28, 26);
         /// On a store from the accumulator, read raw accumulator-width values.
         FULL_WIDTH = bits(29, 29);
@@ -85,7 +85,7 @@ crate::field::field_groups! {
 
     /// CONFIG of the store engine.
     config_store {
-        /// 0 or [`crate::map::ACTIVATION_RELU`].
+        /// The low bits of the activation, such as [`crate::map::ACTIVATION_RELU`]. Bit 2 is cleared.
         ACTIVATION = rs1(3, 2);
         /// Pixels between pooling windows; 0 turns pooling off.
         POOL_STRIDE = rs1(5, 4);
@@ -111,7 +111,7 @@ crate::field::field_groups! {
         SCALE = rs2(63, 32);
     }
 
-    /// CONFIG of normalisation, which the headers can encode but the unit does not support.
+    /// CONFIG of normalisation.
     config_normalize {
         /// Which set of statistics.
         STAT_ID = rs1(15, 8);
@@ -119,7 +119,7 @@ crate::field::field_groups! {
         ACTIVATION_HIGH = rs1(16, 16);
         /// Write `STAT_ID` and nothing else.
         ID_ONLY = rs1(17, 17);
-        /// Which constant `CONSTANT` is.
+        /// `CONSTANT` is `qln2_inv`, not `qln2`.
         CONSTANT_KIND = rs1(18, 18);
         /// A constant of the integer exponential.
         CONSTANT = rs1(63, 32);
@@ -129,7 +129,21 @@ crate::field::field_groups! {
         QC = rs2(63, 32);
     }
 
-    /// MVIN, MVIN2, MVIN3 and MVOUT.
+    /// CONFIG_COLUMNS.
+    config_columns {
+        /// Stores of sums as elements take their scales from the table, and the other fields apply.
+        ENABLE = rs1(0, 0);
+        /// A store's first column takes the table's scale at DIM times this.
+        FIRST_BLOCK = rs1(31, 16);
+        /// A signed number that is added after the scale and its rounding.
+        OFFSET = rs2(7, 0);
+        /// The least result, signed.
+        LEAST = rs2(15, 8);
+        /// The greatest.
+        MOST = rs2(23, 16);
+    }
+
+    /// MVIN, MVIN2, MVIN3 and MVOUT. SET_COLUMN_SCALES has only the tile, whose rows it ignores.
     transfer {
         /// First byte in main memory. A load from 0 writes zeros.
         MAIN_ADDRESS = rs1(31, 0);
@@ -155,7 +169,7 @@ crate::field::field_groups! {
         FULL_C = rs1(1, 1);
         /// D has element width.
         LOW_D = rs1(2, 2);
-        /// Matters only for normalisation, which is not supported.
+        /// With LayerNorm or softmax, the store makes their three passes over each row. Other values do nothing.
         ACTIVATION = rs1(10, 8);
         /// 1 or 2: B ends with that half of the scratchpad.
         B_ID = rs1(17, 16);
@@ -444,6 +458,10 @@ crate::field::field_groups! {
         COUNTERS = bits(23, 23);
         /// The feature `convolution`.
         CONVOLUTION = bits(24, 24);
+        /// The feature `normalization`.
+        NORMALIZATION = bits(25, 25);
+        /// The feature `column_scale`.
+        COLUMN_SCALE = bits(26, 26);
     }
 
     /// The INTERRUPTS register. `irq` is high while an enabled condition holds.

@@ -80,6 +80,30 @@ constants! {
     ACTIVATION_IGELU = 3;
     /// The activation code of softmax.
     ACTIVATION_SOFTMAX = 4;
+    /// The sets of statistics that `stat_id` can name.
+    STATISTICS_IDS = 2;
+    /// A loop normalises this many rows at a time, each with a set of statistics. The first sets are those with ids.
+    STATISTICS_SETS = 4;
+}
+
+/// The steps of normalisation, as [`crate::fields::local::NORMALIZE`] gives them. Step 0 stores.
+pub mod step {
+    constants! {
+        /// Add up the values.
+        SUM = 1;
+        /// The same, and after each row take their mean.
+        MEAN = 2;
+        /// Add up their squared distances from the mean.
+        VARIANCE = 3;
+        /// The same, and after each row take the factor that divides by their deviation.
+        DEVIATION = 4;
+        /// Find their maximum.
+        MAXIMUM = 5;
+        /// Add up their exponentials.
+        EXPONENTIALS = 6;
+        /// The same, and after each row take the factor that divides by that sum.
+        RECIPROCAL = 7;
+    }
 }
 
 /// Offsets of the unit's 32-bit registers. Other offsets read as 0 and ignore writes.

@@ -25,6 +25,8 @@ impl Default for Config {
                 pooling: false,
                 counters: false,
                 convolution: false,
+                normalization: false,
+                column_scale: false,
             },
             clusters: 1,
             cores: 4,
@@ -78,6 +80,8 @@ impl Config {
                     pooling: true,
                     counters: true,
                     convolution: true,
+                    normalization: true,
+                    column_scale: true,
                     ..virgo.features
                 },
                 ..int8

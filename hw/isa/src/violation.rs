@@ -27,7 +27,7 @@ macro_rules! violations {
 violations! {
     1 UnknownCommand: "no command has this number",
     2 UnknownCiscWord: "this CISC version has no such opcode, or the word names another unit",
-    3 Normalization: "normalisation (LayerNorm, iGELU, softmax) is not supported",
+    3 Normalization: "this configuration has no normalisation (LayerNorm, iGELU, softmax)",
     4 Convolution: "this configuration has no convolution loop, and no load `repeats` above 1",
     5 NoTransposer: "a transpose is set, but this configuration has no transposer",
     6 NoPooling: "`pool_stride` is set, but this configuration has no pooling",
@@ -67,6 +67,11 @@ violations! {
     40 ConvolutionFlags: "the convolution's transposes, `dw`, `input_dilated` or `downsample` clash with other fields",
     41 ConvolutionPooling: "the convolution's pooling has a size of zero or one too large, or a transposed output",
     42 PreloadWaits: "a convolution cannot come between a PRELOAD and its COMPUTE",
+    43 StatisticsId: "`stat_id` must be 0 or 1",
+    44 StoreActivation: "the activation is above 4, or this kind of store cannot normalise, or not as configured",
+    45 NoColumnScale: "this configuration has no scales for each column",
+    46 ColumnScales: "the column scales are too few or too many, not in the accumulator, or used to normalise",
+    47 ClampRange: "the clamp's least value is above its greatest",
 }
 
 impl Violation {

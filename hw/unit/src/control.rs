@@ -90,7 +90,12 @@ static SYMBOLS: LazyLock<Symbols> = LazyLock::new(|| {
             symbols.insert(format!("{}::{name}::width", group.name), field.width as u64);
         }
     }
-    let modules = [("map", map::CONSTANTS), ("register", map::register::CONSTANTS), ("event", map::event::CONSTANTS)];
+    let modules = [
+        ("map", map::CONSTANTS),
+        ("register", map::register::CONSTANTS),
+        ("event", map::event::CONSTANTS),
+        ("step", map::step::CONSTANTS),
+    ];
     for (module, constants) in modules {
         symbols.extend(constants.iter().map(|(name, value)| (format!("{module}::{name}"), u64::from(*value))));
     }

@@ -76,6 +76,10 @@ pub struct Transfer {
     pub strip_rows: Count,
     pub last_strip_rows: Count,
     pub pooling: Pooling,
+    /// A step of normalisation. A store to main memory that has one makes all three passes, and starts with this.
+    pub step: Bits<3>,
+    /// Of a row of such a store: its set of statistics.
+    pub set: Bits<2>,
     pub accumulator: Bit,
     /// Main memory holds accumulator-width elements.
     pub wide: Bit,
@@ -84,6 +88,8 @@ pub struct Transfer {
     pub relu: Bit,
     /// Main memory takes no part: a load writes zeros, and a store is a copy to the scratchpad.
     pub local_only: Bit,
+    /// It is no copy either: only the read-out takes note of the rows.
+    pub is_silent: Bit,
     /// A load puts the earlier rows of the strip beside each row. Of a row: there are such.
     pub packs: Bit,
     /// Of a row: it ends its strip.
@@ -202,12 +208,43 @@ pub struct Convolution {
     pub is_present: Bit,
 }
 
+/// What a store from the accumulator does beyond ReLU and its scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Conversion {
+    // The constants of iGELU and softmax.
+    pub qb: Word,
+    pub qc: Word,
+    pub qln2: Word,
+    pub qln2_inv: Word,
+    /// The row of the table of scales that its first columns use.
+    pub first_block: Bits<16>,
+    pub offset: Bits<8>,
+    pub least: Bits<8>,
+    pub most: Bits<8>,
+    pub activation: Bits<3>,
+    pub stat_id: Bit,
+    /// It uses that table, the offset and the limits.
+    pub by_columns: Bit,
+    /// Its rows fill the table.
+    pub sets_scales: Bit,
+}
+
+/// Whether stores have a [`Conversion`].
+pub fn converts(config: &Config) -> bool {
+    config.features.normalization || config.features.column_scale
+}
+
 /// The type of a load's or a store's job. Only a unit with convolutions has its field `image`.
 pub fn transfer_layout(config: &Config) -> Layout {
-    extended_layout::<Transfer, Image>(config.features.convolution.then_some("image"))
+    extended_layout::<Image>(Layout::of::<Transfer>(), config.features.convolution.then_some("image"))
+}
+
+/// The same for a store alone, which has the field `conversion` if the unit [`converts`].
+pub fn store_layout(config: &Config) -> Layout {
+    extended_layout::<Conversion>(transfer_layout(config), converts(config).then_some("conversion"))
 }
 
 /// The type of the array's job. Only a unit with convolutions has its field `convolution`.
 pub fn product_layout(config: &Config) -> Layout {
-    extended_layout::<Product, Convolution>(config.features.convolution.then_some("convolution"))
+    extended_layout::<Convolution>(Layout::of::<Product>(), config.features.convolution.then_some("convolution"))
 }

@@ -47,6 +47,7 @@ pub fn add(m: &mut Module, config: &Config, parts: &Parts) {
     // Whose write enters the accumulator's pipeline, to come out as `write_sum`.
     m.probe("load_adds", load.accumulator.fires() & &load.adds);
     m.probe("execute_adds", &execute.accumulator.valid);
+    m.probe("reads_sums", &store.accumulator_read.valid & &store.accumulator_read.ready);
     m.probe("serves_cores", &scratchpad["serves_cores"]);
     for (name, done) in [("load", &load.done), ("execute", &execute.done), ("store", &store.done)] {
         let queue = tracker.bundle().group(name);

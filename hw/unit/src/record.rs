@@ -30,9 +30,13 @@ pub fn extended(base: &Net, name: &str, value: &Net) -> Net {
     Net::record(layout.fields().map(|(field, ..)| (field, base.field(field))).chain([(name, value.clone())]))
 }
 
-/// The type of a `T` that is [`extended`] by a `More`, if that has a name.
-pub fn extended_layout<T: Synth, More: Synth>(name: Option<&str>) -> Layout {
-    let base = Layout::of::<T>();
+/// The fields of `record` that `layout` has.
+pub fn reduced(record: &Net, layout: &Layout) -> Net {
+    Net::record(layout.fields().map(|(field, ..)| (field, record.field(field))))
+}
+
+/// The type of a `base` that is [`extended`] by a `More`, if that has a name.
+pub fn extended_layout<More: Synth>(base: Layout, name: Option<&str>) -> Layout {
     let fields = base.fields().map(|(field, _, layout)| (field, layout.clone()));
     Layout::record(fields.chain(name.map(|name| (name, Layout::of::<More>()))))
 }

@@ -45,6 +45,8 @@ pub struct Shape {
     pub has_pooling: Constant<Bit>,
     pub has_counters: Constant<Bit>,
     pub has_convolution: Constant<Bit>,
+    pub has_normalization: Constant<Bit>,
+    pub has_column_scale: Constant<Bit>,
 }
 
 impl Shape {
@@ -79,6 +81,8 @@ impl Shape {
             has_pooling: Constant::new(features.pooling),
             has_counters: Constant::new(features.counters),
             has_convolution: Constant::new(features.convolution),
+            has_normalization: Constant::new(features.normalization),
+            has_column_scale: Constant::new(features.column_scale),
         }
     }
 }

@@ -66,6 +66,9 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.join(&gate.jobs, &tracker.jobs);
     m.drive(&tracker.transfer, &decoder.transfer);
     m.drive(&tracker.product, &decoder.product);
+    if let Some((to, from)) = tracker.conversion.as_ref().zip(decoder.conversion.as_ref()) {
+        m.drive(to, from);
+    }
     m.join(&tracker.start_load, &load.jobs);
     m.join(&tracker.start_execute, &execute.jobs);
     m.join(&tracker.start_store, &store.jobs);

@@ -68,6 +68,7 @@ pub(crate) fn isa(config: &Config) -> String {
         ("HAS_POOLING", config.features.pooling.into()),
         ("HAS_COUNTERS", config.features.counters.into()),
         ("HAS_CONVOLUTION", config.features.convolution.into()),
+        ("HAS_COLUMN_SCALE", config.features.column_scale.into()),
     ] {
         header.define(format_args!("WM_{name}"), value);
     }
@@ -75,7 +76,16 @@ pub(crate) fn isa(config: &Config) -> String {
     header.record(
         config,
         ON_ANY_CORE,
-        &["scratchpad_kib", "cisc", "transposes", "output_stationary", "pooling", "counters", "convolution"],
+        &[
+            "scratchpad_kib",
+            "cisc",
+            "transposes",
+            "output_stationary",
+            "pooling",
+            "counters",
+            "convolution",
+            "column_scale",
+        ],
     );
 
     header.section("The memory map, and the constants that commands carry.");

@@ -41,6 +41,9 @@ pub fn gemmini_params(config: &Config) -> String {
     header.define_if(true, "ACC_READ_SMALL_WIDTH");
     header.define_if(features.full_width_store, "ACC_READ_FULL_WIDTH");
     header.define_if(true, "HAS_FIRST_LAYER_OPTIMIZATIONS");
+    header.define_if(features.normalization, "HAS_NORMALIZATIONS");
+    header.define("NORM_STAT_IDS", map::STATISTICS_IDS);
+    header.define("WM_MOST_COLUMN_SCALES", config.column_scales());
 
     types(&mut header, config);
     header.text += template!("opaque");
@@ -52,7 +55,7 @@ pub fn gemmini_params(config: &Config) -> String {
     };
     header.text += template!("arithmetic");
     header.record(config, ON_ANY_CORE, &["dim", "element", "scratchpad_kib", "accumulator_kib", "cisc"]);
-    header.record(config, ON_ANY_CORE, &["load_scale", "store_scale", "full_width_store"]);
+    header.record(config, ON_ANY_CORE, &["load_scale", "store_scale", "full_width_store", "normalization"]);
     header.finish()
 }
 

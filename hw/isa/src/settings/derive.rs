@@ -19,6 +19,10 @@ pub(super) fn fill_in(config: &mut Config, base: &Config, given: impl Fn(&str) -
         }
     }
 
+    let scales_integers = rules::scales_integers(config);
+    config.features.normalization &= scales_integers || given("normalization");
+    config.features.column_scale &= scales_integers || given("column_scale");
+
     if given("stack_kib") && !given("hart_stack_kib") {
         config.stacks.hart_stack_kib = config.stacks.stack_kib;
     }

@@ -107,7 +107,7 @@ impl Settings {
 
 impl Config {
     /// The settings that shape the Verilog. The others belong to the cores and to main memory.
-    pub const HARDWARE_SETTINGS: [&str; 17] = [
+    pub const HARDWARE_SETTINGS: [&str; 19] = [
         "dim",
         "element",
         "scratchpad_kib",
@@ -125,6 +125,8 @@ impl Config {
         "pooling",
         "counters",
         "convolution",
+        "normalization",
+        "column_scale",
     ];
 
     /// Whether `key` is the name of a setting.

@@ -110,6 +110,13 @@ pub(super) fn check_combination(config: &Config) -> Outcome {
     if config.element == Element::Int8 && !config.features.full_width_store {
         return refuse("full_width_store", false, "int8 products are stored as int32", true);
     }
+    for (key, is_on) in
+        [("normalization", config.features.normalization), ("column_scale", config.features.column_scale)]
+    {
+        if is_on && !scales_integers(config) {
+            return refuse(key, true, "it needs element = int8 and store_scale = true", false);
+        }
+    }
     let threads = config.clusters * config.threads();
     if threads > MAX_THREADS {
         let rule = format!("that makes {threads} threads, and the limit is {MAX_THREADS}");
@@ -132,6 +139,11 @@ impl Config {
         let rule = format!("the stacks of {threads} threads do not fit in {} MiB", room >> 20);
         refuse("stack_kib", self.stacks.stack_kib, rule, (room / threads - STACK_STAGGER) / 1024)
     }
+}
+
+/// Whether stores have the integer scaler that normalisation and column scales build on.
+pub(super) fn scales_integers(config: &Config) -> bool {
+    config.element == Element::Int8 && config.features.store_scale
 }
 
 fn refuse_tile(config: &Config, rule: impl Display, instead: [u32; 3]) -> Outcome {

@@ -30,10 +30,7 @@ pub fn shift(p: &mut Pipeline, x: &Net, places: &Net) -> Net {
 pub fn scale(p: &mut Pipeline, x: &Net, width: usize) -> Net {
     let scale_format = Format { has_subnormals: false, ..Format::FP32 };
     let product_format = Format { exponent_bits: 10, ..scale_format };
-    let fraction_bits = scale_format.fraction_bits.min(x.width() - 1);
-    let x_format = Format { exponent_bits: width_for(x.width()) + 1, fraction_bits, has_subnormals: false };
-
-    let x = from_integer(p, x).round(p, "float", x_format);
+    let (x, x_format) = to_float(p, x);
     p.takes(8);
     let scale = p.input("scale", SUM_BITS);
     let scale = Float::unpack(p, "scale", scale_format, &scale);
@@ -44,6 +41,24 @@ pub fn scale(p: &mut Pipeline, x: &Net, width: usize) -> Net {
     let product = p.cut_at("done", product);
     let product = Float::unpack(p, "real", product_format, &product);
     to_integer(p, product, width)
+}
+
+/// `x` with binary32's precision, in a format with just the range for it.
+pub fn to_float(p: &mut Pipeline, x: &Net) -> (Net, Format) {
+    let fraction_bits = Format::FP32.fraction_bits.min(x.width() - 1);
+    let format = Format { exponent_bits: width_for(x.width()) + 1, fraction_bits, has_subnormals: false };
+    (from_integer(p, x).round(p, "float", format), format)
+}
+
+/// The named net `x` plus a new input `offset`, within the new inputs `least` and `most`. All three have one bit less.
+pub fn offset_and_clamp(p: &mut Pipeline, x: &Net) -> Net {
+    p.scope("clamp");
+    p.takes(9);
+    let width = x.width() - 1;
+    let [offset, least, most] = ["offset", "least", "most"].map(|name| p.input(name, width));
+    let sum = p.wire("sum", x.sign_extend(width + 2) + offset.sign_extend(width + 2));
+    let is_high = most.sign_extend(width + 2).less_signed(&sum);
+    sum.less_signed(least.sign_extend(width + 2)).mux(&least, is_high.mux(most, sum.resize(width)))
 }
 
 fn from_integer(p: &mut Pipeline, x: &Net) -> Float {

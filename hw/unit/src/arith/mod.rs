@@ -21,6 +21,7 @@ mod bits;
 mod float;
 mod format;
 mod integer;
+mod normalize;
 mod pipeline;
 mod round;
 mod rows;
@@ -32,6 +33,7 @@ use warpmesh_isa::{Config, Element};
 
 pub(crate) use float::Float;
 pub(crate) use format::Format;
+pub(crate) use normalize::{factor_multiplier, integer_to_float, row_function};
 pub(crate) use pipeline::{Depth, Pipeline};
 pub use rows::{load_scaler, readout, row_adder, row_max, row_narrow, row_shift, row_widen};
 

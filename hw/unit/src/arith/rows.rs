@@ -17,10 +17,10 @@ const SHIFT_BITS: usize = 5;
 
 /// The depth of integer blocks. Their processing elements need only one stage for 60 MHz on an ECP5, so `pe_stages`
 /// is no guide.
-const INTEGER_DEPTH: Depth = Depth::Period(14);
+pub(super) const INTEGER_DEPTH: Depth = Depth::Period(14);
 
-/// Inputs that all lanes share.
-const SHARED_INPUTS: [&str; 4] = ["enable", "scale", "relu", "shift"];
+/// Inputs of which each lane has its own. All lanes share the others.
+const OWN_INPUTS: &[&str] = &["x", "a", "b"];
 
 /// `y = a + b` on 32-bit lanes: binary32, or integers that wrap. The latency is from 1 to 4.
 #[docs_const]
@@ -47,7 +47,7 @@ pub fn row_widen(config: &Config) -> Module {
             Some(format) => Float::convert(p, "wide", &x, format, Format::FP32),
         }
     });
-    repeat(config, "widen", ROW_WIDEN_DOCS, &lane)
+    repeat(config, "widen", ROW_WIDEN_DOCS, &lane, OWN_INPUTS)
 }
 
 /// `y = scale * x` on `E`-bit lanes, rounded once even when `scale` is 1.
@@ -69,17 +69,23 @@ pub fn load_scaler(config: &Config) -> Pipelined {
 /// `y = to_element(scale * relu(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on.
 ///
 /// The product is rounded to binary32 and then again to the element. Without the feature `store_scale` there is
-/// neither a multiplier nor a `scale` port.
+/// neither a multiplier nor a `scale` port. With `column_scale` each lane has its own `scale`, and the rounded product
+/// gets `offset` added and is kept within `least` and `most`.
 #[docs_const]
 pub fn readout(config: &Config) -> Pipelined {
-    row(config, "readout", READOUT_DOCS, depth(config), |p| {
+    let lane = lane("readout", READOUT_DOCS, depth(config), |p| {
         p.module.add_enable();
         let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
         p.takes(3);
         let mut x = p.wire("rectified", relu(config, &enable, &x));
         if config.features.store_scale {
             x = p.cut_at("rectified", x);
-            if !config.element.is_float() {
+            if config.features.column_scale {
+                // No offset brings a value back into range that does not fit in one more bit.
+                let rounded = integer::scale(p, &x, element_bits(config) + 1);
+                let rounded = p.cut_at("rounded", rounded);
+                return integer::offset_and_clamp(p, &rounded);
+            } else if !config.element.is_float() {
                 return integer::scale(p, &x, element_bits(config));
             }
             x = scale(p, &x, Format::FP32, Format::FP32);
@@ -88,7 +94,9 @@ pub fn readout(config: &Config) -> Pipelined {
             }
         }
         to_element(config, p, &x)
-    })
+    });
+    let own = if config.features.column_scale { &["x", "scale"] } else { OWN_INPUTS };
+    Pipelined { module: repeat(config, "readout", READOUT_DOCS, &lane, own).into(), latency: lane.latency }
 }
 
 /// `y = relu(to_element(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on. The latency is 0 or 1.
@@ -126,7 +134,7 @@ pub fn row_max(config: &Config) -> Module {
         let is_reversed = if config.element.is_float() { a.msb() & b.msb() } else { Net::flag(false) };
         (a.less_signed(&b) ^ is_reversed).mux(b, a)
     });
-    repeat(config, "max", ROW_MAX_DOCS, &lane)
+    repeat(config, "max", ROW_MAX_DOCS, &lane, OWN_INPUTS)
 }
 
 fn depth(config: &Config) -> Depth {
@@ -134,7 +142,7 @@ fn depth(config: &Config) -> Depth {
 }
 
 /// `x` times the low bits of a new input `scale`, whose format, `factor`, is at least as precise as that of `x`.
-fn scale(p: &mut Pipeline, x: &Net, format: Format, factor: Format) -> Net {
+pub(super) fn scale(p: &mut Pipeline, x: &Net, format: Format, factor: Format) -> Net {
     let scale = p.input("scale", SUM_BITS).resize(factor.width());
     let (x, scale) = (Float::unpack(p, "x", format, x), Float::unpack(p, "scale", factor, &scale));
     x.times(p, &scale, factor).cut(p, "done").round(p, "scaled", format)
@@ -155,7 +163,7 @@ fn relu(config: &Config, enable: &Net, x: &Net) -> Net {
     only_if(!(enable & is_negative), x)
 }
 
-fn row(
+pub(super) fn row(
     config: &Config,
     name: &str,
     contract: &str,
@@ -163,23 +171,23 @@ fn row(
     describe: impl Fn(&mut Pipeline) -> Net,
 ) -> Pipelined {
     let lane = lane(name, contract, depth, describe);
-    Pipelined { module: repeat(config, name, contract, &lane).into(), latency: lane.latency }
+    Pipelined { module: repeat(config, name, contract, &lane, OWN_INPUTS).into(), latency: lane.latency }
 }
 
 fn lane(name: &str, contract: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
     Pipeline::build(&format!("{name}_lane"), &format!("One lane of this:\n{contract}"), "y", depth, describe)
 }
 
-/// `dim` lanes side by side.
-fn repeat(config: &Config, name: &str, contract: &str, lane: &Pipelined) -> Module {
+/// `dim` lanes side by side, which share all but their `own` inputs.
+fn repeat(config: &Config, name: &str, contract: &str, lane: &Pipelined, own: &[&str]) -> Module {
     let mut m = Module::new(name).documented(contract);
     let dim = config.dim as usize;
     let lanes: Vec<_> = (0..dim).map(|index| m.instance(&format!("lane_{index}"), lane.module.clone())).collect();
     for port in lane.module.ports().iter().filter(|port| port.direction == Direction::In && !port.is_clock_or_reset()) {
-        let values = if SHARED_INPUTS.contains(&port.name.as_str()) {
-            vec![m.input(&port.name, port.width); dim]
-        } else {
+        let values = if own.contains(&port.name.as_str()) {
             m.input(&port.name, dim * port.width).lanes(port.width)
+        } else {
+            vec![m.input(&port.name, port.width); dim]
         };
         for (lane, value) in lanes.iter().zip(values) {
             m.drive(&lane[&port.name], value);

@@ -60,6 +60,13 @@ impl Logic for Dispatcher {
             self.cause.next = self.job_violation.val();
         } else if self.commands.data.val().undefined {
             self.cause.next = Violation::UnknownCiscWord.to_bits();
+        } else if self.head_number.val() == Opcode::ConfigColumns.to_bits()
+            || self.head_number.val() == Opcode::SetColumnScales.to_bits()
+        {
+            self.cause.next = self.config_violation.val();
+            if !self.shape.has_column_scale.val() {
+                self.cause.next = Violation::NoColumnScale.to_bits();
+            }
         } else if self.head_number.val() == Opcode::Counter.to_bits() {
             self.cause.next = 0.into();
             if !self.shape.has_counters.val() {

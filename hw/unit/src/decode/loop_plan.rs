@@ -2,12 +2,12 @@
 
 use rust_hdl::prelude::*;
 use warpmesh_isa::fields::loop_ws;
-use warpmesh_isa::{Opcode, Violation, map};
+use warpmesh_isa::{Opcode, Violation, map, map::step};
 
-use super::head::Head;
+use super::head::{Head, SumStore};
 use super::loop_slots::Slot;
 use super::settings::Current;
-use crate::control::{self, Code, sections};
+use crate::control::{self, Code, Fixed, sections};
 use crate::job::{Cause, Row, Word};
 use crate::shape::Shape;
 
@@ -30,6 +30,8 @@ pub struct Plan {
     pub loads_b: Bit,
     pub computes: Bit,
     pub stores: Bit,
+    /// The step with which the store starts each row, if it normalises.
+    pub first_step: Bits<3>,
 }
 
 /// Plans a LOOP_WS, and keeps the accumulator half. Outputs are right from the command's third cycle at the head.
@@ -49,7 +51,9 @@ pub struct LoopPlanner {
     pub plan: Signal<Out, Plan>,
     /// A loop that multiplies is leaving the queue.
     pub computes: Signal<Out, Bit>,
+    pub sum_store: Signal<Out, SumStore>,
     shape: Shape,
+    no_store: Fixed<SumStore>,
     accumulator_base: DFF<Row>,
     // First stage.
     a_rows: DFF<WideRow>,
@@ -79,6 +83,8 @@ pub struct LoopPlanner {
     a_id: Signal<Local, Bits<2>>,
     b_id: Signal<Local, Bits<2>>,
     activation: Signal<Local, Bits<3>>,
+    normalizes: Signal<Local, Bit>,
+    c_first: Signal<Local, Row>,
     copy_first: Signal<Local, Word>,
     scratchpad_end: Signal<Local, WideRow>,
     uses_i: Signal<Local, Bit>,
@@ -104,6 +110,17 @@ impl control::Section<Extents> for LoopPlanner {
         self.a_id.next = self.word.val().get_bits::<2>(loop_ws::A_ID.lsb);
         self.b_id.next = self.word.val().get_bits::<2>(loop_ws::B_ID.lsb);
         self.activation.next = self.word.val().get_bits::<3>(loop_ws::ACTIVATION.lsb);
+        self.normalizes.next = self.activation.val() == map::ACTIVATION_LAYERNORM.to_bits()
+            || self.activation.val() == map::ACTIVATION_SOFTMAX.to_bits();
+        // A loop that only normalises may take more than half of the accumulator, whichever half is next.
+        self.c_first.next = self.accumulator_base.q.val();
+        if self.shape.has_normalization.val()
+            && self.normalizes.val()
+            && self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb)
+            && self.c_rows.q.val() > bit_cast::<40, _>(self.shape.accumulator_rows.val() >> 1)
+        {
+            self.c_first.next = 0.into();
+        }
         self.copy_first.next = self.word.val().get_bits::<32>(loop_ws::C_ROW.lsb);
         self.scratchpad_end.next = bit_cast::<40, _>(self.shape.scratchpad_rows.val());
         self.uses_i.next = self.uses_a.q.val() || self.uses_c.q.val();
@@ -138,7 +155,7 @@ impl control::Section<Extents> for LoopPlanner {
 
             self.a_end.d.next = self.a_first.q.val() + self.a_rows.q.val();
             self.b_first.d.next = self.b_end.q.val() - self.b_rows.q.val();
-            self.c_end.d.next = bit_cast::<40, _>(self.accumulator_base.q.val()) + self.c_rows.q.val();
+            self.c_end.d.next = bit_cast::<40, _>(self.c_first.val()) + self.c_rows.q.val();
             self.copy_end.d.next = bit_cast::<40, _>(self.copy_first.val()) + self.c_rows.q.val();
             self.uses_a.d.next = self.multiplies.q.val() || (self.loads_a.q.val() && !self.resadd.val());
             self.uses_b.d.next = self.multiplies.q.val() || (self.loads_b.q.val() && !self.resadd.val());
@@ -218,8 +235,7 @@ impl control::Section<Checks> for LoopPlanner {
             {
                 self.violation.next = Violation::TransposePair.to_bits();
             } else if self.stores.q.val() {
-                if self.activation.val() == map::ACTIVATION_LAYERNORM.to_bits()
-                    || self.activation.val() == map::ACTIVATION_SOFTMAX.to_bits()
+                if (!self.shape.has_normalization.val() && self.normalizes.val())
                     || (self.current.store.val().normalizes && !self.full_c.val())
                 {
                     self.violation.next = Violation::Normalization.to_bits();
@@ -243,7 +259,7 @@ impl control::Section<Outputs> for LoopPlanner {
         self.plan.next.a_end = bit_cast::<20, _>(self.a_end.q.val());
         self.plan.next.b_first = bit_cast::<20, _>(self.b_first.q.val());
         self.plan.next.b_end = bit_cast::<20, _>(self.b_end.q.val());
-        self.plan.next.c_first = self.accumulator_base.q.val();
+        self.plan.next.c_first = self.c_first.val();
         self.plan.next.c_end = bit_cast::<20, _>(self.c_end.q.val());
         self.plan.next.copy_first = bit_cast::<20, _>(self.copy_first.val());
         self.plan.next.copy_end = bit_cast::<20, _>(self.copy_end.q.val());
@@ -252,6 +268,23 @@ impl control::Section<Outputs> for LoopPlanner {
         self.plan.next.loads_b = self.loads_b.q.val();
         self.plan.next.computes = self.multiplies.q.val();
         self.plan.next.stores = self.stores.q.val();
+        self.plan.next.first_step = 0.into();
+        if self.shape.has_normalization.val() && self.activation.val() == map::ACTIVATION_LAYERNORM.to_bits() {
+            self.plan.next.first_step = step::MEAN.to_bits();
+        } else if self.shape.has_normalization.val() && self.activation.val() == map::ACTIVATION_SOFTMAX.to_bits() {
+            self.plan.next.first_step = step::MAXIMUM.to_bits();
+        }
+        self.sum_store.next = self.no_store.val();
+        if self.selected.val() && self.stores.q.val() {
+            self.sum_store.next.columns = (bit_cast::<20, _>(self.slot.val().j) << self.shape.dim_log.val())
+                - bit_cast::<20, _>(self.slot.val().pad_j);
+            self.sum_store.next.activation = self.activation.val();
+            self.sum_store.next.converts = !self.full_c.val();
+            self.sum_store.next.is_indirect =
+                self.spad_only.val() || (self.normalizes.val() && (self.full_c.val() || self.resadd.val()));
+            self.sum_store.next.has_step = self.normalizes.val();
+            self.sum_store.next.by_rows = self.normalizes.val();
+        }
         self.computes.next = self.selected.val() && self.head.applies.val() && self.multiplies.q.val();
 
         // The half changes after a loop that finishes an output tile. One that only stores finishes nothing.

@@ -258,6 +258,10 @@ impl control::Section<TransferJob> for LoopStages {
                 self.transfer.next.row_stride = self.current.store.val().stride;
                 self.transfer.next.scale = self.current.store.val().scale;
                 self.transfer.next.relu = self.current.store.val().relu;
+                if self.shape.has_normalization.val() && self.plan.val().first_step.any() {
+                    self.transfer.next.step = self.plan.val().first_step;
+                    self.transfer.next.row_stride = self.stride.val() << self.shape.element_log.val();
+                }
                 self.footprint.next.queue = Queue::Store;
                 self.footprint.next.a_first = self.row_first.val();
                 self.footprint.next.a_end = self.row_end.val();

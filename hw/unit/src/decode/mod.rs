@@ -4,6 +4,7 @@
 //! Whatever it needs of the settings is copied into its jobs, so a later CONFIG cannot reach work that is in flight.
 
 pub mod compute;
+pub mod conversion;
 pub mod convolution;
 pub mod dispatch;
 pub mod head;
@@ -17,6 +18,7 @@ use warpmesh_hdl::{Bundle, Layout, Module, Net, Ports, ports};
 use warpmesh_isa::{Config, Opcode};
 
 use self::compute::ComputeDecoder;
+use self::conversion::ConversionDecoder;
 use self::convolution::{ConvolutionDecoder, convolution_decoder};
 use self::dispatch::Dispatcher;
 use self::loop_plan::LoopPlanner;
@@ -25,13 +27,16 @@ use self::loop_stages::LoopStages;
 use self::moves::MoveDecoder;
 use self::settings::Settings;
 use crate::control::{Wired, code};
-use crate::job::Footprint;
+use crate::job::{Footprint, converts};
 use crate::record::extended;
 use crate::stream::{Stream, source};
 
 ports! {
     /// The ports of the [`decoder`].
-    pub struct Decoder { commands: Stream, jobs: Stream, transfer, product, is_of_loop, is_of_mvout, refusal: Bundle }
+    pub struct Decoder {
+        commands: Stream, jobs: Stream, transfer, product, conversion: Option<Net>, is_of_loop, is_of_mvout,
+        refusal: Bundle,
+    }
 }
 
 /// Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it, and
@@ -79,11 +84,26 @@ pub fn decoder(config: &Config) -> Module {
     let or =
         |others: Net, port: fn(&ConvolutionDecoder) -> &Net| convolution.iter().map(port).fold(others, |a, b| a | b);
     m.drive(&compute.loop_computes, or(planner.computes.clone(), |it| &it.computes));
-    m.drive(&dispatcher.selected, or(&moves.selected | &compute.selected | &planner.selected, |it| &it.selected));
     m.drive(&dispatcher.is_planning, convolution.as_ref().map_or(Net::flag(false), |it| it.is_planning.clone()));
-    let violation = &moves.violation | &compute.violation | &planner.violation;
-    m.drive(&dispatcher.job_violation, or(violation, |it| &it.violation));
-    m.drive(&dispatcher.config_violation, &settings.violation);
+    let mut selected = or(&moves.selected | &compute.selected | &planner.selected, |it| &it.selected);
+    let mut job_violation = or(&moves.violation | &compute.violation | &planner.violation, |it| &it.violation);
+    let mut config_violation = settings.violation.clone();
+    let mut footprint = or(&moves.footprint | &compute.footprint | &stages.footprint, |it| &it.footprint);
+    let mut transfer = or(&moves.transfer | &stages.transfer, |it| &it.transfer);
+    let mut beside = Vec::new();
+    if converts(config) {
+        let it = ConversionDecoder::new(config).instance(&mut m, "conversions");
+        m.join(&shown.group("head"), &it.head);
+        m.drive(&it.sum_store, or(&moves.sum_store | &planner.sum_store, |it| &it.sum_store));
+        let first = m.wire("first_violation", job_violation);
+        job_violation = first.any().mux(&first, &it.job_violation);
+        (selected, config_violation) = (selected | it.selected, config_violation | it.config_violation);
+        (footprint, transfer) = (footprint | it.footprint, transfer | it.transfer);
+        beside.push(("conversion", it.conversion));
+    }
+    m.drive(&dispatcher.selected, selected);
+    m.drive(&dispatcher.job_violation, job_violation);
+    m.drive(&dispatcher.config_violation, config_violation);
     m.drive(&dispatcher.stage_is_skipped, or(stages.is_skipped, |it| &it.is_skipped));
     m.drive(&dispatcher.stages_follow, or(stages.more_follow, |it| &it.more_follow));
     m.drive(&dispatcher.stage_is_marker, &stages.is_marker);
@@ -97,16 +117,19 @@ pub fn decoder(config: &Config) -> Module {
     m.update(&is_held, !&is_held | &jobs.ready, &takes);
     m.drive(&jobs.valid, &is_held);
     m.drive(&dispatcher.job_ready, !is_held);
-    m.update(&jobs.data, &takes, or(&moves.footprint | &compute.footprint | &stages.footprint, |it| &it.footprint));
-    let mut transfer = or(moves.transfer | stages.transfer, |it| &it.transfer);
+    m.update(&jobs.data, &takes, footprint);
     let mut product = or(compute.product | stages.product, |it| &it.product);
     if let Some(it) = &convolution {
         (transfer, product) = (extended(&transfer, "image", &it.image), extended(&product, "convolution", &it.loops));
     }
     let is_of_loop = or(planner.selected, |it| &it.selected);
     let is_of_mvout = dispatcher.head_number.equals(code(Opcode::Mvout, dispatcher.head_number.width()));
-    let beside =
-        [("transfer", transfer), ("product", product), ("is_of_loop", is_of_loop), ("is_of_mvout", is_of_mvout)];
+    beside.extend([
+        ("transfer", transfer),
+        ("product", product),
+        ("is_of_loop", is_of_loop),
+        ("is_of_mvout", is_of_mvout),
+    ]);
     for (name, job) in beside {
         let register = m.declare_output(name, job.layout());
         m.update(&register, &takes, job);

@@ -4,7 +4,7 @@ use rust_hdl::prelude::*;
 use warpmesh_isa::fields::{copy, local, tile, transfer};
 use warpmesh_isa::{Opcode, Violation};
 
-use super::head::Head;
+use super::head::{Head, SumStore};
 use super::settings::{Current, LoadState};
 use crate::control::{self, Code, Fixed, sections};
 use crate::job::{Cause, Footprint, Pooling, Queue, Row, Transfer, Word};
@@ -20,7 +20,9 @@ pub struct MoveDecoder {
     pub violation: Signal<Out, Cause>,
     pub transfer: Signal<Out, Transfer>,
     pub footprint: Signal<Out, Footprint>,
+    pub sum_store: Signal<Out, SumStore>,
     shape: Shape,
+    no_store: Fixed<SumStore>,
     no_transfer: Fixed<Transfer>,
     no_footprint: Fixed<Footprint>,
     steps: DFF<Bits<16>>,
@@ -45,6 +47,7 @@ pub struct MoveDecoder {
     rows: Signal<Local, Bits<16>>,
     columns: Signal<Local, Bits<16>>,
     in_accumulator: Signal<Local, Bit>,
+    has_step: Signal<Local, Bit>,
     full_width: Signal<Local, Bit>,
     memory_rows: Signal<Local, Row>,
     memory_base: Signal<Local, Row>,
@@ -87,8 +90,14 @@ impl control::Section<Extents> for MoveDecoder {
         self.rows.next = self.word.val().get_bits::<16>(tile::ROWS.lsb);
         self.columns.next = self.word.val().get_bits::<16>(tile::COLUMNS.lsb);
         self.in_accumulator.next = self.address.val().get_bit(local::ACCUMULATOR.lsb);
-        self.full_width.next =
-            !self.loads.val() && self.in_accumulator.val() && self.address.val().get_bit(local::FULL_WIDTH.lsb);
+        self.has_step.next = self.shape.has_normalization.val()
+            && !self.loads.val()
+            && self.in_accumulator.val()
+            && self.address.val().get_bits::<3>(local::NORMALIZE.lsb).any();
+        self.full_width.next = !self.loads.val()
+            && !self.has_step.val()
+            && self.in_accumulator.val()
+            && self.address.val().get_bit(local::FULL_WIDTH.lsb);
         self.memory_rows.next = self.shape.scratchpad_rows.val();
         self.memory_base.next = 0.into();
         if self.in_accumulator.val() {
@@ -148,7 +157,8 @@ impl control::Section<Checks> for MoveDecoder {
         self.violation.next = 0.into();
         if self.selected.val() {
             self.early_violation.d.next = 0.into();
-            if !self.loads.val()
+            if !self.shape.has_normalization.val()
+                && !self.loads.val()
                 && self.in_accumulator.val()
                 && (self.address.val().get_bits::<3>(local::NORMALIZE.lsb).any()
                     || (self.current.store.val().normalizes && !self.full_width.val()))
@@ -221,6 +231,13 @@ impl control::Section<Outputs> for MoveDecoder {
     fn update(&mut self) {
         self.transfer.next = self.no_transfer.val();
         self.footprint.next = self.no_footprint.val();
+        self.sum_store.next = self.no_store.val();
+        if self.selected.val() && !self.loads.val() && self.in_accumulator.val() {
+            self.sum_store.next.columns = bit_cast::<20, _>(self.columns.val());
+            self.sum_store.next.converts = !self.full_width.val() && !self.has_step.val();
+            self.sum_store.next.is_indirect = self.pools.val() || self.copies.val();
+            self.sum_store.next.has_step = self.has_step.val();
+        }
         if self.selected.val() {
             self.transfer.next.address = self.head.operands.val().get_bits::<32>(transfer::MAIN_ADDRESS.lsb);
             self.transfer.next.strips = 1.into();
@@ -252,6 +269,11 @@ impl control::Section<Outputs> for MoveDecoder {
                 self.transfer.next.scale = self.current.store.val().scale;
                 self.transfer.next.relu = self.current.store.val().relu;
                 self.transfer.next.wide = self.full_width.val();
+                if self.shape.has_normalization.val() && self.has_step.val() {
+                    self.transfer.next.step = self.address.val().get_bits::<3>(local::NORMALIZE.lsb);
+                    self.transfer.next.local_only = true;
+                    self.transfer.next.is_silent = true;
+                }
                 self.footprint.next.queue = Queue::Store;
                 self.footprint.next.a_first = self.memory_base.val() + self.row.val();
                 self.footprint.next.a_end = self.memory_base.val() + bit_cast::<20, _>(self.row_end.q.val());

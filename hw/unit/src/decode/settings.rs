@@ -47,6 +47,7 @@ pub struct StoreState {
     pub pooled_rows: Count,
     pub pooled_columns: Count,
     pub pools: Bit,
+    /// The activation is one that the unit lacks.
     pub normalizes: Bit,
     /// The scale is not 1, and the unit cannot apply it.
     pub refuses_scale: Bit,
@@ -153,7 +154,9 @@ impl control::Section<Checks> for Settings {
                     self.violation.next = Violation::Convolution.to_bits();
                 }
             } else if self.kind.val() == ConfigKind::Normalize.to_bits() {
-                self.violation.next = Violation::Normalization.to_bits();
+                if !self.shape.has_normalization.val() {
+                    self.violation.next = Violation::Normalization.to_bits();
+                }
             } else if self.pooling.val().stride.any() && !self.shape.has_pooling.val() {
                 self.violation.next = Violation::NoPooling.to_bits();
             } else if self.pooling.val().stride.any()
@@ -230,8 +233,8 @@ impl control::Section<Registers> for Settings {
         if self.sets.val() && self.kind.val() == ConfigKind::Store.to_bits() {
             self.store.d.next.stride = self.word.val().get_bits::<32>(config_store::STRIDE.lsb);
             self.store.d.next.relu = self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb).any();
-            self.store.d.next.normalizes =
-                self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb) > map::ACTIVATION_RELU.to_bits();
+            self.store.d.next.normalizes = !self.shape.has_normalization.val()
+                && self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb) > map::ACTIVATION_RELU.to_bits();
             if !self.new_store_scale.val().all() {
                 self.store.d.next.scale = self.new_store_scale.val();
                 if self.shape.is_fp16.val() && self.store_scale_is_one.val() {

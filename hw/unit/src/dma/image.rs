@@ -1,13 +1,13 @@
 //! From a convolution's transfer to its matrix rows.
 
 use rust_hdl::prelude::Synth;
-use warpmesh_hdl::{Layout, Module, Net, ports};
+use warpmesh_hdl::{Layout, Module, Net};
 
-use super::rows::RowWalkerPorts;
+use super::walkers::one_job_at_a_time;
 use crate::axis::{AxisPorts, axis, nest};
 use crate::job::{Row, Transfer, Word};
 use crate::record::changed;
-use crate::stream::{Stream, sink, source};
+use crate::stream::{sink, source};
 
 /// Which engine a walker serves. Only a load pads and packs, and only a store pools.
 #[derive(Clone, Copy)]
@@ -16,40 +16,12 @@ pub enum Direction {
     Store,
 }
 
-ports! {
-    struct ImageWalker { jobs: Stream, rows: Stream }
-}
-
-/// Gives each of `jobs` to `plain` or, if it has an image, to a walker that it adds, and joins their `rows`. Only one
-/// of the two is at work at a time.
-pub fn walk_images(
-    m: &mut Module,
-    name: &str,
-    direction: Direction,
-    plain: &RowWalkerPorts,
-    jobs: &Stream,
-    rows: &Stream,
-) {
-    let images = ImageWalker::from(m.instance(name, image_walker(direction, jobs.data.layout())));
-    let has_image = jobs.data.field("image").field("is_present");
-    m.drive(&jobs.ready, &plain.jobs.ready & &images.jobs.ready);
-    m.drive(&plain.jobs.valid, jobs.fires() & !&has_image);
-    m.drive(&plain.jobs.data, changed::<Transfer>(&jobs.data, &[]));
-    m.drive(&images.jobs.valid, jobs.fires() & has_image);
-    m.drive(&images.jobs.data, &jobs.data);
-
-    m.drive(&rows.valid, &plain.rows.valid | &images.rows.valid);
-    m.drive(&rows.data, images.rows.valid.mux(&images.rows.data, &plain.rows.data));
-    m.drive(&plain.rows.ready, &rows.ready);
-    m.drive(&images.rows.ready, &rows.ready);
-}
-
 /// Gives the pixels of an image as matrix rows, one a cycle, with a cycle between images.
 ///
 /// In a load, padding becomes rows of zeros, and a line that is packed goes from its last local row to its first. In a
 /// store that pools, each pixel has the first local row of its plane.
 #[docs_const]
-fn image_walker(direction: Direction, job: Layout) -> Module {
+pub fn image_walker(direction: Direction, job: Layout) -> Module {
     let name = match direction {
         Direction::Load => "load_image_walker",
         Direction::Store => "store_image_walker",
@@ -61,10 +33,7 @@ fn image_walker(direction: Direction, job: Layout) -> Module {
     let [planes, lines, pixels] =
         ["planes", "lines", "pixels"].map(|name| axis(&mut m, name, image.field(name), &Net::flag(true)));
     let ends_job = nest(&mut m, &rows.fires(), &[&planes, &lines, &pixels]);
-    let is_active = m.state_reset("is_active", 1);
-    m.update(&is_active, jobs.fires() | (rows.fires() & &ends_job), !&is_active);
-    m.drive(&jobs.ready, !&is_active);
-    m.drive(&rows.valid, is_active);
+    one_job_at_a_time(&mut m, &jobs, &rows, &ends_job);
 
     let (one, none) = (Net::literal(1, Row::BITS), Net::zero(Row::BITS));
     let mut changes = vec![("ends_job", ends_job)];

@@ -12,11 +12,12 @@ use super::{SEGMENTS_AHEAD, count_bytes, split_jobs};
 use crate::arith::{load_scaler, row_widen};
 use crate::control::Wired;
 use crate::hazard::LOAD_JOBS;
+use crate::job::transfer_layout;
 use crate::memory::{Side, WritePort, accumulator, first_elements};
 use crate::queue::{CreditFifo, buffer, credit_fifo};
 use crate::shape::Widths;
 use crate::sideband::{clock_enable, sideband};
-use crate::stream::Stream;
+use crate::stream::{Stream, sink};
 
 ports! {
     /// The ports of the [`load_engine`].
@@ -37,7 +38,8 @@ ports! {
 pub fn load_engine(config: &Config) -> Module {
     let mut m = Module::new("load").documented(LOAD_ENGINE_DOCS);
     let widths = Widths::new(config);
-    let (bursts, segments) = split_jobs(&mut m, config, Direction::Load, LOAD_JOBS);
+    let jobs = sink(&mut m, "jobs", transfer_layout(config));
+    let (bursts, segments) = split_jobs(&mut m, config, &jobs, Direction::Load, LOAD_JOBS);
     address_channel(&mut m, config, "ar", &bursts);
 
     let segments = buffer(&mut m, "segments", &segments, SEGMENTS_AHEAD);

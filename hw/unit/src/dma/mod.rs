@@ -15,9 +15,12 @@
 
 pub mod axi;
 pub mod bursts;
+pub mod columns;
 pub mod image;
 pub mod load;
+pub mod normalizer;
 pub mod packer;
+pub mod passes;
 pub mod pool;
 pub mod read_out;
 pub mod repeater;
@@ -25,40 +28,50 @@ pub mod rows;
 pub mod segments;
 pub mod store;
 pub mod unpacker;
+pub mod walkers;
 
 use warpmesh_hdl::{Module, Net};
 use warpmesh_isa::Config;
 
 use self::bursts::BurstSplitter;
-use self::image::{Direction, walk_images};
-use self::rows::RowWalker;
+use self::image::{Direction, image_walker};
+use self::passes::pass_walker;
+use self::rows::{RowWalker, RowWalkerPorts};
 use self::segments::Segmenter;
+use self::walkers::{Walker, share_jobs};
 use crate::control::Wired;
-use crate::job::transfer_layout;
+use crate::job::{converts, transfer_layout};
 use crate::queue::{Fifo, fifo};
-use crate::stream::{Stream, fork, sink};
+use crate::record::reduced;
+use crate::stream::{Stream, fork};
 
 /// Segments that wait between the walkers and the local memories.
 const SEGMENTS_AHEAD: usize = 2;
 
-/// Adds the stream `jobs`, which holds at most `depth` at a time, and returns their bursts and their segments.
-fn split_jobs(m: &mut Module, config: &Config, direction: Direction, depth: usize) -> (Stream, Stream) {
-    let jobs = sink(m, "jobs", transfer_layout(config));
+/// Takes `jobs`, of which there are at most `depth` at a time, and returns their bursts and their segments.
+fn split_jobs(m: &mut Module, config: &Config, jobs: &Stream, direction: Direction, depth: usize) -> (Stream, Stream) {
+    let layout = transfer_layout(config);
     let queues = ["burst_jobs", "segment_jobs"]
-        .map(|name| Fifo::from(m.instance(name, fifo("transfer_queue", jobs.data.layout(), depth))));
-    fork(m, &jobs, &[&queues[0].push, &queues[1].push]);
+        .map(|name| Fifo::from(m.instance(name, fifo("transfer_queue", layout.clone(), depth))));
+    let transfer = if converts(config) { reduced(&jobs.data, &layout) } else { jobs.data.clone() };
+    fork(m, &Stream { data: transfer, ..jobs.clone() }, &[&queues[0].push, &queues[1].push]);
     let splitter = BurstSplitter::new(config).instance(m, "splitter");
     let segmenter = Segmenter::new(config).instance(m, "segmenter");
-    for ((name, rows), queue) in
-        [("burst_rows", &splitter.rows), ("segment_rows", &segmenter.rows)].into_iter().zip(queues)
-    {
-        let walker = RowWalker::new(config).instance(m, name);
+    // Only the last of a normalisation's passes has bursts, so those come from a plain walk.
+    let has_passes = config.features.normalization && matches!(direction, Direction::Store);
+    let paths = [("burst", &splitter.rows, false), ("segment", &segmenter.rows, has_passes)];
+    for ((name, rows, has_passes), queue) in paths.into_iter().zip(queues) {
+        let (job, mut others) = (&queue.pop.data, Vec::new());
         if config.features.convolution {
-            walk_images(m, &format!("{name}_of_images"), direction, &walker, &queue.pop, rows);
-        } else {
-            m.join(&queue.pop, &walker.jobs);
-            m.join(&walker.rows, rows);
+            let walker = m.instance(&format!("{name}_images"), image_walker(direction, layout.clone()));
+            others.push((job.field("image").field("is_present"), walker.into()));
         }
+        if has_passes {
+            let walker = m.instance(&format!("{name}_passes"), pass_walker(config));
+            others.push((job.field("step").any() & !job.field("local_only"), walker.into()));
+        }
+        let RowWalkerPorts { jobs, rows: plain_rows } = RowWalker::new(config).instance(m, &format!("{name}_rows"));
+        share_jobs(m, &queue.pop, &Walker { jobs, rows: plain_rows }, &others, rows);
     }
     (splitter.bursts, segmenter.segments)
 }

@@ -28,11 +28,14 @@ pub struct Segment {
     pub repeats: Bits<16>,
     pub placement: Placement,
     pub pooling: Pooling,
+    pub step: Bits<3>,
+    pub set: Bits<2>,
     pub accumulator: Bit,
     pub wide: Bit,
     pub accumulate: Bit,
     pub relu: Bit,
     pub local_only: Bit,
+    pub is_silent: Bit,
     pub packs: Bit,
     /// It is the last of its matrix row.
     pub ends_row: Bit,
@@ -152,6 +155,9 @@ impl Logic for Segmenter {
             self.segment.d.next.repeats = self.rows.data.val().repeats;
             self.segment.d.next.packs = self.rows.data.val().packs;
             self.segment.d.next.ends_plane = self.rows.data.val().ends_plane;
+            self.segment.d.next.step = self.rows.data.val().step;
+            self.segment.d.next.set = self.rows.data.val().set;
+            self.segment.d.next.is_silent = self.rows.data.val().is_silent;
         }
         if self.rst.val() {
             self.active.d.next = false;

@@ -10,10 +10,11 @@ use super::read_out::read_rows;
 use super::{count_bytes, split_jobs};
 use crate::control::Wired;
 use crate::hazard::STORE_JOBS;
+use crate::job::{converts, store_layout};
 use crate::memory::{ReadPort, Side, WritePort, first_elements};
 use crate::queue::{Fifo, fifo, up_down_counter};
 use crate::shape::Widths;
-use crate::stream::{Stream, fork};
+use crate::stream::{Stream, fork, sink};
 
 /// The depth of the FIFO in which write bursts wait for their response.
 const BURSTS_IN_FLIGHT: usize = 256;
@@ -40,7 +41,8 @@ ports! {
 pub fn store_engine(config: &Config) -> Module {
     let mut m = Module::new("store").documented(STORE_ENGINE_DOCS);
     let widths = Widths::new(config);
-    let (bursts, segments) = split_jobs(&mut m, config, Direction::Store, STORE_JOBS);
+    let jobs = sink(&mut m, "jobs", store_layout(config));
+    let (bursts, segments) = split_jobs(&mut m, config, &jobs, Direction::Store, STORE_JOBS);
 
     // Each channel follows the bursts at its own pace, so W never waits for AW's handshake.
     let depths = [("addresses", BURSTS_AHEAD), ("beats", BURSTS_AHEAD), ("answers", BURSTS_IN_FLIGHT)];
@@ -53,7 +55,7 @@ pub fn store_engine(config: &Config) -> Module {
     m.drive(&answers.pop.ready, answer_valid);
     let answered = m.reg_reset("answered", answers.pop.fires() & answers.pop.data.field("ends_job"));
 
-    let rows = read_rows(&mut m, config, &segments);
+    let rows = read_rows(&mut m, config, &jobs, &segments);
     let (data, segment) = (rows.data.field("value"), rows.data.field("segment"));
     let field = |name: &str| segment.field(name);
 
@@ -71,9 +73,11 @@ pub fn store_engine(config: &Config) -> Module {
     let may_copy = m.wire("may_copy", field("local_only") & !(field("ends_job") & unanswered.any()));
     let port = Side::User.write_port(&mut m, "scratchpad_write", widths.scratchpad_address, widths.dim, widths.row);
     let strobe = first_elements(&field("columns"), widths.dim);
-    port.offer(&mut m, &rows.valid & &may_copy, &field("destination"), &strobe, &data);
+    let offers = &rows.valid & &may_copy;
+    let writes = if converts(config) { &offers & !field("is_silent") } else { offers.clone() };
+    port.offer(&mut m, writes, &field("destination"), &strobe, &data);
     m.drive(&rows.ready, field("local_only").mux(may_copy & &port.ready, &packer.segments.ready));
-    let copied = m.reg_reset("copied", port.fires() & field("ends_job"));
+    let copied = m.reg_reset("copied", offers & &port.ready & field("ends_job"));
     m.output("done", answered | copied);
     m
 }

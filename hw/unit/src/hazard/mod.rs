@@ -15,8 +15,9 @@ use warpmesh_isa::Config;
 use self::scanner::Scanner;
 use self::scoreboard::{Entries, Scoreboard, ScoreboardPorts};
 use crate::control::Wired;
-use crate::job::{Footprint, Queue, product_layout, transfer_layout};
+use crate::job::{Conversion, Footprint, Queue, converts, product_layout, transfer_layout};
 use crate::queue::{UncheckedFifo, unchecked_fifo};
+use crate::record::extended;
 use crate::stream::{Stream, sink, source};
 
 /// Jobs that the load queue holds: the loads of two loops and most of a third.
@@ -39,8 +40,8 @@ ports! {
 ports! {
     /// The ports of the [`tracker`].
     pub struct Tracker {
-        jobs: Stream, transfer, product, start_load: Stream, start_execute: Stream, start_store: Stream,
-        load: QueuePorts, execute: QueuePorts, store: QueuePorts, loop_finished, holding,
+        jobs: Stream, transfer, product, conversion: Option<Net>, start_load: Stream, start_execute: Stream,
+        start_store: Stream, load: QueuePorts, execute: QueuePorts, store: QueuePorts, loop_finished, holding,
     }
 }
 
@@ -63,6 +64,11 @@ pub fn tracker(config: &Config) -> Module {
     let jobs = sink(&mut m, "jobs", Layout::of::<Footprint>());
     let (transfer, product) =
         (m.input("transfer", transfer_layout(config)), m.input("product", product_layout(config)));
+    let store = if converts(config) {
+        extended(&transfer, "conversion", &m.input("conversion", Layout::of::<Conversion>()))
+    } else {
+        transfer.clone()
+    };
     let scanner = Scanner::new(config).instance(&mut m, "scanner");
     let unfinished = m.declare("unfinished", Entries::BITS);
 
@@ -79,7 +85,7 @@ pub fn tracker(config: &Config) -> Module {
     let engines = [
         ("load", Queue::Load, LOAD_JOBS, &transfer),
         ("execute", Queue::Execute, execute_jobs(config), &product),
-        ("store", Queue::Store, STORE_JOBS, &transfer),
+        ("store", Queue::Store, STORE_JOBS, &store),
     ];
     let mut scoreboards = Vec::new();
     for (name, queue, depth, payload) in engines {

@@ -52,9 +52,14 @@ fn a_feature_that_is_off_leaves_no_module_of_its_own() {
         (|it| &mut it.counters, &["counters"]),
         (|it| &mut it.convolution, &["convolution_decoder", "convolution_walker", "load_image_walker", "repeater"]),
     ];
-    let complete = config("gemmini-int8 dim=4 element=fp16");
-    let with = export(&complete).verilog;
-    for (switch, modules) in features {
+    let for_integers: [(Switch, &[&str]); 2] = [
+        (|it| &mut it.normalization, &["normalizer", "statistics", "divider", "function", "pass_walker"]),
+        (|it| &mut it.column_scale, &["column_scales"]),
+    ];
+    let cases = features.map(|it| ("fp16", it)).into_iter().chain(for_integers.map(|it| ("int8", it)));
+    for (element, (switch, modules)) in cases {
+        let complete = config(&format!("gemmini-int8 dim=4 element={element}"));
+        let with = export(&complete).verilog;
         let mut config = complete.clone();
         *switch(&mut config.features) = false;
         let without = export(&config).verilog;

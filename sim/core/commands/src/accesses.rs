@@ -20,7 +20,8 @@ impl UnitJob {
         };
         match self.work {
             Work::Load(load) => tiles(load.to) * writes(load.add) * load.copies(load.to.first).count() as u64,
-            Work::Store(store) => tiles(store.from),
+            Work::Store(store) => tiles(store.from) * if self.conversion.is_some_and(|it| it.by_rows) { 3 } else { 1 },
+            Work::Inspect(inspection) => tiles(inspection.from),
             Work::Pool(it) => pool(it),
             Work::Copy(copy) => tiles(copy.from) + tiles(Tiles { memory: Memory::Scratchpad, ..copy.from }),
             Work::Pair(it) => pair(it),

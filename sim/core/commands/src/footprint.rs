@@ -37,6 +37,7 @@ impl UnitJob {
         match self.work {
             Work::Load(load) => visitor.load(load),
             Work::Store(store) => visitor.tiles(store.from, Usage::Read, |row| row),
+            Work::Inspect(inspection) => visitor.tiles(inspection.from, Usage::Read, |row| row),
             Work::Pool(pool) => visitor.pool(pool),
             Work::Copy(copy) => {
                 visitor.tiles(copy.from, Usage::Read, |row| row);

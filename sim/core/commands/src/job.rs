@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::work::{Dataflow, ImageLoad, ImageStore, Load, Pair, Pool, Product, Readout, Rows, Store, Work};
+use crate::work::{
+    Conversion, Dataflow, ImageLoad, ImageStore, Inspection, Load, Pair, Pool, Product, Readout, Rows, Store, Work,
+};
 
 /// The in-order queue that a job waits in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +27,8 @@ impl Queue {
 pub struct UnitJob {
     /// What it does.
     pub work: Work,
+    /// What a store from the accumulator does beyond its [`Readout`]. Other jobs have none.
+    pub conversion: Option<Conversion>,
     rows: Vec<Rows>,
 }
 
@@ -32,7 +36,7 @@ impl UnitJob {
     pub(crate) fn new(work: Work) -> Self {
         let rows = match &work {
             Work::Load(load) => vec![load.span()],
-            Work::Store(store) => vec![store.from.span(false)],
+            Work::Store(Store { from, .. }) | Work::Inspect(Inspection { from, .. }) => vec![from.span(false)],
             Work::Pool(pool) => Vec::from_iter(pool.span()),
             Work::Copy(copy) => vec![copy.from.span(false), copy.destination_span()],
             Work::Pair(pair) => pair.spans(),
@@ -41,7 +45,7 @@ impl UnitJob {
             Work::StoreImage(store) => vec![store.from.span(false)],
             Work::Convolution(it) => vec![it.input.span(false), it.weights.span(false), it.sums.span(true)],
         };
-        Self { work, rows }
+        Self { work, conversion: None, rows }
     }
 
     /// Where it waits.
@@ -49,7 +53,7 @@ impl UnitJob {
         match self.work {
             Work::Load(_) | Work::LoadImage(_) => Queue::Load,
             Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => Queue::Execute,
-            Work::Store(_) | Work::Pool(_) | Work::Copy(_) | Work::StoreImage(_) => Queue::Store,
+            Work::Store(_) | Work::Pool(_) | Work::Copy(_) | Work::StoreImage(_) | Work::Inspect(_) => Queue::Store,
         }
     }
 
@@ -71,7 +75,7 @@ impl UnitJob {
             Work::Product(Product { a, b, .. }) => (Some(a.whole), Some(b.whole)),
             Work::Convolution(convolution) => return convolution.macs(),
             Work::Load(_) | Work::Store(_) | Work::Pool(_) | Work::Copy(_) => (None, None),
-            Work::LoadImage(_) | Work::StoreImage(_) => (None, None),
+            Work::LoadImage(_) | Work::StoreImage(_) | Work::Inspect(_) => (None, None),
         };
         a.zip(across).map_or(0, |(a, across)| [a.rows, a.columns, across.columns].map(u64::from).iter().product())
     }
@@ -89,7 +93,7 @@ impl UnitJob {
             | Work::StoreImage(ImageStore { to: image, from: local, .. }) => {
                 image.pixels().filter_map(|it| it.address).for_each(|at| visit(at, local.columns * image.element_bytes))
             }
-            Work::Load(Load { from: None, .. }) | Work::Copy(_) => {}
+            Work::Load(Load { from: None, .. }) | Work::Copy(_) | Work::Inspect(_) => {}
             Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => {}
         }
     }
@@ -111,7 +115,7 @@ impl UnitJob {
             Work::LoadImage(ImageLoad { from: image, .. }) | Work::StoreImage(ImageStore { to: image, .. }) => {
                 Some(image.address)
             }
-            Work::Copy(_) | Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => None,
+            Work::Copy(_) | Work::Pair(_) | Work::Product(_) | Work::Convolution(_) | Work::Inspect(_) => None,
         }
     }
 }

@@ -33,10 +33,13 @@ impl Misuse {
             Mvin | Mvin2 | Mvin3 | Mvout => [of(transfer::TILE); 2],
             MvoutSpad => [of(copy::TILE), copy::ROW],
             Preload | ComputePreloaded | ComputeAccumulated => [operand::RS1, operand::RS2].map(of),
+            SetColumnScales => [of(transfer::TILE); 2],
             LoopWs => return jobs.iter().filter_map(|job| Self::of_stage(command, job, jobs)).collect(),
             Config | Counter | Flush | ClockGate | LoopBounds | LoopAddressesAb | LoopAddressesDc | LoopStridesAb
             | LoopStridesDc | LoopSpadAb | LoopSpadC | LoopConv | LoopConvConfig1 | LoopConvConfig2
-            | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5 | LoopConvConfig6 => return Vec::new(),
+            | LoopConvConfig3 | LoopConvConfig4 | LoopConvConfig5 | LoopConvConfig6 | ConfigColumns => {
+                return Vec::new();
+            }
         };
         let mut addresses = fields.into_iter().map(|it| command.get(it) as u32).filter(|&it| it != GARBAGE_ADDRESS);
         let wrapped = addresses.find_map(|address| {
@@ -56,7 +59,7 @@ impl Misuse {
                     .then_some(Self::Strides { queue: job.queue(), address: main.address, of_loop, configured })
             }
             Work::Load(_) | Work::Pool(_) | Work::Copy(_) | Work::Pair(_) | Work::Product(_) => None,
-            Work::LoadImage(_) | Work::StoreImage(_) | Work::Convolution(_) => None,
+            Work::LoadImage(_) | Work::StoreImage(_) | Work::Convolution(_) | Work::Inspect(_) => None,
         };
         strides.or(match job.work {
             Work::Store(Store { readout, .. }) | Work::Copy(LocalCopy { readout, .. }) => {
@@ -81,7 +84,7 @@ impl Misuse {
                 operands.into_iter().find(disagrees).map(|it| Self::Transpose(it.0))
             }
             Work::Load(_) | Work::Pool(_) | Work::Pair(_) => None,
-            Work::LoadImage(_) | Work::StoreImage(_) | Work::Convolution(_) => None,
+            Work::LoadImage(_) | Work::StoreImage(_) | Work::Convolution(_) | Work::Inspect(_) => None,
         })
     }
 

@@ -67,14 +67,13 @@ impl LoadSettings {
 
 #[derive(Clone, Copy, Debug)]
 pub struct StoreSettings {
-    pub relu: bool,
-    /// The activation is one that the unit lacks, so a store that would apply it is refused.
-    pub normalizes: bool,
+    /// From 0 to 7.
+    pub activation: u32,
     pub scale: f32,
     pub stride: u32,
     pub window: Option<Window>,
 }
 
 impl StoreSettings {
-    pub const RESET: Self = Self { relu: false, normalizes: false, scale: 1.0, stride: 0, window: None };
+    pub const RESET: Self = Self { activation: 0, scale: 1.0, stride: 0, window: None };
 }

@@ -3,6 +3,7 @@
 // A field is documented where its name does not say what it is.
 #![allow(missing_docs)]
 
+mod conversion;
 mod convolution;
 mod image;
 
@@ -11,6 +12,7 @@ use std::ops::Range;
 use warpmesh_isa::Config;
 use warpmesh_isa::fields::local;
 
+pub use self::conversion::{ColumnScale, Constants, Conversion, Inspection, Purpose};
 pub use self::convolution::{Convolution, Side, Sweep};
 pub use self::image::{Axis, Image, ImageLoad, ImageStore, Pixel, Region};
 
@@ -73,6 +75,7 @@ pub enum Work {
     LoadImage(ImageLoad),
     StoreImage(ImageStore),
     Convolution(Convolution),
+    Inspect(Inspection),
 }
 
 /// A matrix in main memory, in strips of DIM rows. Addresses wrap at 32 bits.

@@ -7,22 +7,25 @@ use std::ops::Range;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use num_traits::Zero;
-use warpmesh_commands::Memory;
-use warpmesh_commands::work::{Block, Dataflow, Load, LocalCopy, Pair, Pool, Readout, Store, Work};
+use warpmesh_commands::work::{Block, Dataflow, Inspection, Load, LocalCopy, Pair, Pool, Readout, Store, Tiles, Work};
+use warpmesh_commands::{Memory, UnitJob};
 use warpmesh_engine::{MainMemory, Unmapped};
 use warpmesh_isa::Config;
 
+use crate::conversion::Converter;
 use crate::fused::multiply_add;
 use crate::number::scale;
 use crate::{AccessHooks, Reader, Scalar, Sum};
 
 /// The memories and the array, whatever the element type.
 pub(crate) trait Datapath: Send {
-    /// Carries out `work`. A burst that leaves main memory reads zeros or writes nothing, and the first is returned.
-    fn run(&mut self, work: &Work, main: &mut MainMemory) -> Result<(), Unmapped>;
+    /// Carries out `job`. A burst that leaves main memory reads zeros or writes nothing, and the first is returned.
+    fn run(&mut self, job: &UnitJob, main: &mut MainMemory) -> Result<(), Unmapped>;
 
     /// The same, with `hooks` in place of main memory.
-    fn replay(&mut self, work: &Work, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped>;
+    fn replay(&mut self, job: &UnitJob, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped>;
+
+    fn reset(&mut self);
 
     fn scratchpad_bytes(&mut self) -> &mut [u8];
 
@@ -149,15 +152,20 @@ struct Typed<E: Scalar> {
     /// The operands of the current pair. `streamed` ends up as its result.
     a: Ram<E::Sum>,
     streamed: Ram<E::Sum>,
+    converter: Converter,
 }
 
 impl<E: Scalar> Datapath for Typed<E> {
-    fn run(&mut self, work: &Work, main: &mut MainMemory) -> Result<(), Unmapped> {
-        self.perform(work, main)
+    fn run(&mut self, job: &UnitJob, main: &mut MainMemory) -> Result<(), Unmapped> {
+        self.perform(job, main)
     }
 
-    fn replay(&mut self, work: &Work, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped> {
-        self.perform(work, hooks)
+    fn replay(&mut self, job: &UnitJob, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped> {
+        self.perform(job, hooks)
+    }
+
+    fn reset(&mut self) {
+        self.converter = Converter::default();
     }
 
     fn scratchpad_bytes(&mut self) -> &mut [u8] {
@@ -178,11 +186,16 @@ impl<E: Scalar> Typed<E> {
             stationary: block(),
             a: block(),
             streamed: block(),
+            converter: Converter::default(),
         }
     }
 
-    fn perform<H: AccessHooks + ?Sized>(&mut self, work: &Work, hooks: &mut H) -> Result<(), Unmapped> {
-        match work {
+    fn perform<H: AccessHooks + ?Sized>(&mut self, job: &UnitJob, hooks: &mut H) -> Result<(), Unmapped> {
+        self.converter.start(job);
+        match &job.work {
+            Work::Inspect(Inspection { from, purpose }) => {
+                (0..from.rows).for_each(|row| self.converter.inspect(*purpose, &self.integers(*from, row)));
+            }
             Work::Load(load) => return self.load(load, hooks),
             Work::Store(store) => return self.store(store, hooks),
             Work::Pool(pool) => return self.pool(pool, hooks),
@@ -211,11 +224,17 @@ impl<E: Scalar> Typed<E> {
         })
     }
 
-    /// Reads the start of a local row as elements.
+    /// One row of a matrix of integer sums.
+    fn integers(&self, matrix: Tiles, row: u32) -> Vec<i32> {
+        let piece = |(local, columns): (u32, Range<usize>)| cast_slice(&self.accumulator.row(local)[..columns.len()]);
+        matrix.pieces(row).flat_map(piece).copied().collect()
+    }
+
+    /// Reads the start of a local row as elements, which lie from `column` on in their matrix.
     fn read<H: AccessHooks + ?Sized>(
         &self,
         memory: Memory,
-        row: u32,
+        (row, column): (u32, usize),
         readout: Readout,
         elements: &mut [E],
         hooks: &mut H,
@@ -223,8 +242,13 @@ impl<E: Scalar> Typed<E> {
         if memory == Memory::Scratchpad {
             return elements.copy_from_slice(&self.scratchpad.read(row, Reader::Store, hooks)[..elements.len()]);
         }
-        for (element, &sum) in elements.iter_mut().zip(self.accumulator.row(row)) {
+        let is_plain = self.converter.is_plain();
+        for ((element, &sum), column) in elements.iter_mut().zip(self.accumulator.row(row)).zip(column..) {
             *element = match readout {
+                // Only a unit of integers has the parts that do more than the usual.
+                Readout::Element { scale: Some(factor), .. } if !is_plain => {
+                    E::narrow(cast(self.converter.convert(cast(sum), column, factor)))
+                }
                 // The decoder lets raw sums stand for elements only when they are the same type.
                 Readout::Raw => cast(sum),
                 Readout::Element { relu, scale: factor } => {
@@ -235,34 +259,41 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
-    fn store<H: AccessHooks + ?Sized>(&self, store: &Store, hooks: &mut H) -> Result<(), Unmapped> {
+    fn store<H: AccessHooks + ?Sized>(&mut self, store: &Store, hooks: &mut H) -> Result<(), Unmapped> {
         let Store { from, readout, .. } = *store;
         match readout {
-            Readout::Raw => write_rows(store, hooks, |row, sums, _| {
-                sums.copy_from_slice(&self.accumulator.row(row)[..sums.len()]);
+            Readout::Raw => write_rows(store, hooks, |row, sums: &mut [E::Sum], _| {
+                for (local, columns) in from.pieces(row) {
+                    sums[columns.clone()].copy_from_slice(&self.accumulator.row(local)[..columns.len()]);
+                }
             }),
-            Readout::Element { .. } => {
-                write_rows(store, hooks, |row, to, hooks| self.read(from.memory, row, readout, to, hooks))
-            }
+            Readout::Element { scale: factor, .. } => write_rows(store, hooks, |row, elements, hooks| {
+                if let Some(factor) = factor.filter(|_| self.converter.goes_by_rows()) {
+                    self.converter.measure_row(row % from.dim, &self.integers(from, row), factor);
+                }
+                for (local, columns) in from.pieces(row) {
+                    self.read(from.memory, (local, columns.start), readout, &mut elements[columns], hooks);
+                }
+            }),
         }
     }
 
     fn pool<H: AccessHooks + ?Sized>(&self, pool: &Pool, hooks: &mut H) -> Result<(), Unmapped> {
         let mut outcome = Ok(());
         for pixel in pool.pixels() {
-            let largest = self.largest(pool, pixel, hooks);
+            let largest = self.largest(pool, pixel, 0, hooks);
             outcome = outcome.and(hooks.write_main(pool.address(pixel), cast_slice(&largest)));
         }
         outcome
     }
 
-    /// One pooled pixel.
-    fn largest<H: AccessHooks + ?Sized>(&self, pool: &Pool, pixel: (u32, u32), hooks: &mut H) -> Vec<E> {
+    /// One pooled pixel, whose channels lie from `column` on in their matrix.
+    fn largest<H: AccessHooks + ?Sized>(&self, pool: &Pool, pixel: (u32, u32), column: usize, hooks: &mut H) -> Vec<E> {
         let larger =
             |a: Vec<E>, b| a.into_iter().zip(b).map(|(a, b)| std::cmp::max_by_key(a, b, |it| it.rank())).collect();
         let channels = |source: Option<u32>| {
-            let mut values = vec![E::zero(); pool.channels as usize];
-            source.inspect(|&row| self.read(pool.memory, row, pool.readout, &mut values, hooks));
+            let mut values = vec![E::narrow(cast(self.converter.padding())); pool.channels as usize];
+            source.inspect(|&row| self.read(pool.memory, (row, column), pool.readout, &mut values, hooks));
             values
         };
         pool.sources(pixel).map(channels).reduce(larger).unwrap_or_default()
@@ -271,13 +302,13 @@ impl<E: Scalar> Typed<E> {
     fn copy<H: AccessHooks + ?Sized>(&mut self, copy: &LocalCopy, hooks: &mut H) {
         let mut elements = vec![E::zero(); copy.from.columns as usize];
         for (row, columns) in (0..copy.from.rows).flat_map(|row| copy.from.pieces(row)) {
-            self.read(copy.from.memory, row, copy.readout, &mut elements[columns.clone()], hooks);
+            self.read(copy.from.memory, (row, columns.start), copy.readout, &mut elements[columns.clone()], hooks);
             self.scratchpad.write((copy.destination(row), 0), elements[columns].iter().copied(), hooks);
         }
     }
 
     fn compute<H: AccessHooks + ?Sized>(&mut self, pair: &Pair, hooks: &mut H) {
-        let Self { scratchpad, accumulator, stationary, a, streamed } = self;
+        let Self { scratchpad, accumulator, stationary, a, streamed, .. } = self;
         let dim = scratchpad.dim;
         let (stays, streams) = match pair.dataflow {
             Dataflow::WeightStationary => (Reader::B, Reader::D),
@@ -350,16 +381,16 @@ fn read_rows<T: Scalar, H: AccessHooks + ?Sized>(
     outcome
 }
 
-/// Writes each row of a store as values of type `T`, which `get` supplies from each local row.
+/// Writes each row of a store as values of type `T`, which `get` supplies.
 fn write_rows<T: Scalar, H: AccessHooks + ?Sized>(
     store: &Store,
     hooks: &mut H,
-    get: impl Fn(u32, &mut [T], &mut H),
+    mut get: impl FnMut(u32, &mut [T], &mut H),
 ) -> Result<(), Unmapped> {
     let mut values = vec![T::zero(); store.from.columns as usize];
     let mut outcome = Ok(());
     for row in 0..store.from.rows {
-        store.from.pieces(row).for_each(|(local, columns)| get(local, &mut values[columns], hooks));
+        get(row, &mut values, hooks);
         outcome = outcome.and(hooks.write_main(store.to.row(row, store.from.dim), cast_slice(&values)));
     }
     outcome

@@ -224,7 +224,7 @@ impl Model {
             Err(violation) => return self.report(violation, number, index),
         };
         for job in jobs {
-            if let Err(access) = self.datapath.run(&job.work, memory) {
+            if let Err(access) = self.datapath.run(&job, memory) {
                 memory.note_refusal(access);
                 self.report(
                     if job.queue() == Queue::Load { Violation::BusRead } else { Violation::BusWrite },

@@ -6,6 +6,7 @@
 //!
 //! This crate knows nothing of the hardware that it judges, and shares no arithmetic with it.
 
+mod conversion;
 mod counters;
 mod datapath;
 mod engine;

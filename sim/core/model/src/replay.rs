@@ -24,8 +24,13 @@ impl Replay {
         }
     }
 
+    /// Puts the statistics of normalisation back as reset leaves them. The memories keep their contents.
+    pub fn reset(&mut self) {
+        self.0.reset();
+    }
+
     /// Carries out `job`, and returns the first access that `hooks` refused.
     pub fn run(&mut self, job: &UnitJob, hooks: &mut dyn AccessHooks) -> Result<(), Unmapped> {
-        self.0.replay(&job.work, hooks)
+        self.0.replay(job, hooks)
     }
 }

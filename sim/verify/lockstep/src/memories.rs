@@ -101,6 +101,7 @@ impl Memories {
     pub fn hand_over(&mut self, model: &mut Replay) {
         model.memory_mut(Memory::Scratchpad).copy_from_slice(&self.scratchpad);
         model.memory_mut(Memory::Accumulator).copy_from_slice(&self.accumulator);
+        model.reset();
         self.stored_at = vec![0; self.stored_at.len()];
         self.taken.clear();
         self.answers.clear();

@@ -98,6 +98,7 @@ pub struct Watch {
     /// Whose writes are in the accumulator's pipeline.
     adding: VecDeque<Path>,
     serves_cores: Handle,
+    reads_sums: Handle,
     queues: [QueueProbe; 3],
     refusal_index: Handle,
     refusal_cause: Handle,
@@ -126,6 +127,7 @@ impl Watch {
             adders: [(Path::LoadAdd, probe("load_adds")), (Path::ExecuteSum, probe("execute_adds"))],
             adding: VecDeque::new(),
             serves_cores: probe("serves_cores"),
+            reads_sums: probe("reads_sums"),
             queues: QUEUES.map(|name| QueueProbe::find(sim, name)),
             refusal_index: probe("refusal_index"),
             refusal_cause: probe("refusal_cause"),
@@ -139,7 +141,7 @@ impl Watch {
     /// Logs what happens at the coming clock edge. Reads go first, since they see what was there before it.
     pub fn sample(&mut self, sim: &Simulation, cycle: u64, log: &mut Log, memories: &mut Memories) -> Signals {
         let bus = self.bus.sample(sim, cycle, log);
-        let mut moves = bus.moves();
+        let mut moves = bus.moves() || sim.is_high(self.reads_sums);
         for (&[happens, row], reads) in self.readers.iter().zip(&mut log.reads) {
             if sim.is_high(happens) {
                 let row = sim.get(row) as u32;

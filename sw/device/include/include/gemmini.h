@@ -15,14 +15,18 @@
 #endif
 
 #include <include/gemmini_params.h>
+#include <warpmesh/column_scales.h>
 #include <warpmesh/commands.h>
 #include <warpmesh/convolution.h>
 #include <warpmesh/counters.h>
 #include <warpmesh/gemmini_library.h>
 
 /* The parts of Gemmini's library that this unit has no commands for. A call that is compiled is an error. */
-void wm_normalization(int, ...) __attribute__((error("warpmesh has no normalisation (LayerNorm, iGELU, softmax)")));
+#ifndef HAS_NORMALIZATIONS
+void wm_normalization(int, ...)
+    __attribute__((error("this configuration has no normalisation; add it with `--set normalization=true`")));
 #define tiled_norm_auto(...) wm_normalization(0, __VA_ARGS__)
+#endif
 #if !WM_HAS_CONVOLUTION
 void wm_convolution(int, ...)
     __attribute__((error("this configuration has no convolution loop; add it with `--set convolution=true`")));

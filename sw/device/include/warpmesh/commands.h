@@ -135,7 +135,7 @@ static inline uint32_t wm_float_bits(float value) {
   gemmini_extended2_config_st(stride, act, scale, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 #define gemmini_config_st(stride) gemmini_extended_config_st(stride, NO_ACTIVATION, ACC_SCALE_IDENTITY)
 
-/* Encoded as Gemmini does. This unit has no normalisation, and reports the command as an error. */
+/* The constants of iGELU and softmax, bit 2 of the activation, and the set of statistics that later stores use. */
 #define gemmini_config_norm(q_const, q_const_type, id_only, act_msb, stat_id, qb, qc)                     \
   WM_COMMAND(CONFIG,                                                                                      \
              WM_CONFIG_KIND(CONFIG_BERT) | WM_CONFIG_NORMALIZE_STAT_ID(stat_id) |                         \

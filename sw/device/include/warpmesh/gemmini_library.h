@@ -16,8 +16,11 @@ enum tiled_matmul_type_t { OS, WS, CPU };
 /* C = scale * act(A_scale A * B_scale B + D_scale D), where C is rows x columns and dot products have `depth` terms.
  *
  * D may be null. With repeating_bias it is one row; with low_D it holds elements instead of sums. With full_C, C holds
- * the sums themselves, and neither act nor scale applies. `act` is NO_ACTIVATION or RELU. The tile sizes count blocks,
- * and are upper limits: tiles shrink to fit. bert_scale and weightA are ignored. */
+ * the sums themselves, and neither act nor scale applies. The tile sizes count blocks, and are upper limits: tiles
+ * shrink to fit. weightA is ignored.
+ *
+ * `act` is NO_ACTIVATION or RELU or, on a unit with normalisation, IGELU, LAYERNORM or SOFTMAX. bert_scale is then the
+ * real value of one unit of a sum. The last two work on whole rows, of at most ACC_ROWS / 2 columns. */
 WM_API void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t *A, const elem_t *B, const void *D,
                          void *C, size_t stride_A, size_t stride_B, size_t stride_D, size_t stride_C, scale_t A_scale,
                          scale_t B_scale, float D_scale, int act, float scale, acc_scale_t bert_scale,
@@ -30,6 +33,13 @@ WM_API void tiled_matmul_auto(size_t rows, size_t columns, size_t depth, const e
                               size_t stride_C, scale_t A_scale, scale_t B_scale, float D_scale, int act, float scale,
                               acc_scale_t bert_scale, bool repeating_bias, bool transpose_A, bool transpose_B,
                               bool full_C, bool low_D, uint8_t weightA, enum tiled_matmul_type_t type);
+
+#ifdef HAS_NORMALIZATIONS
+/* LAYERNORM or SOFTMAX of each row of a dense matrix of sums, times `scale`. A row has at most ACC_ROWS columns.
+ * Softmax takes one unit of a sum for 0.05, and gives 127 for a probability of 1. */
+WM_API void tiled_norm_auto(size_t rows, size_t columns, const acc_t *in, elem_t *out, float scale, int act,
+                            enum tiled_matmul_type_t type);
+#endif
 
 /* C = C_scale * relu(A_scale A + B_scale B), in software. Each term is rounded to an element before the addition. */
 WM_API void resadd_cpu(size_t rows, size_t columns, size_t stride, scale_t A_scale, scale_t B_scale, float C_scale,

@@ -1,6 +1,7 @@
 /* Gemmini's tiled_matmul and tiled_matmul_auto. */
 #include <warpmesh/gemmini_library.h>
 
+#include "normalize.h"
 #include "tile_commands.h"
 #include "unit_arithmetic.h"
 
@@ -33,14 +34,19 @@ static inline acc_t wm_loaded_bias(const wm_product_t *p, uint32_t i, uint32_t j
   return bias;
 }
 
+static inline acc_t wm_sum_at(const wm_product_t *p, uint32_t i, uint32_t j) {
+  acc_t sum = p->d ? wm_loaded_bias(p, i, j) : 0;
+  for (uint32_t from = 0; from < p->k; from += DIM) {
+    const acc_t block = wm_block_sum(p, i, j, from);
+    sum = p->d || from ? wm_add(sum, block) : block;
+  }
+  return sum;
+}
+
 static inline void wm_product_in_software(const wm_product_t *p) {
   for (uint32_t i = 0; i < p->m; i++) {
     for (uint32_t j = 0; j < p->n; j++) {
-      acc_t sum = p->d ? wm_loaded_bias(p, i, j) : 0;
-      for (uint32_t from = 0; from < p->k; from += DIM) {
-        const acc_t block = wm_block_sum(p, i, j, from);
-        sum = p->d || from ? wm_add(sum, block) : block;
-      }
+      const acc_t sum = wm_sum_at(p, i, j);
       if (p->full_c) {
         *(acc_t *)wm_c_at(p, i, j) = sum;
       } else {
@@ -140,9 +146,13 @@ WM_API void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t
                          scale_t B_scale, float D_scale, int act, float scale, acc_scale_t bert_scale,
                          bool repeating_bias, size_t tile_I, size_t tile_J, size_t tile_K, bool transpose_A,
                          bool transpose_B, bool full_C, bool low_D, uint8_t weightA, enum tiled_matmul_type_t type) {
-  (void)bert_scale;
   (void)weightA;
+#ifdef HAS_NORMALIZATIONS
+  if (act < NO_ACTIVATION || act > SOFTMAX) wm_refuse("tiled_matmul: there is no such activation");
+#else
+  (void)bert_scale;
   if (act != NO_ACTIVATION && act != RELU) wm_refuse("tiled_matmul: the activation must be NO_ACTIVATION or RELU");
+#endif
   if (!depth || !tile_I || !tile_J || !tile_K) wm_refuse("tiled_matmul: depth and tile sizes must be at least 1");
   if (!rows || !columns) return;
 
@@ -167,7 +177,14 @@ WM_API void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t
   product.transpose_b = transpose_B;
   product.low_d = low_D;
   product.full_c = full_C;
-  if (type == CPU || !wm_unit_scales(&product)) {
+  const bool in_software = type == CPU || !wm_unit_scales(&product);
+#ifdef HAS_NORMALIZATIONS
+  if (act > RELU && !full_C) {
+    wm_normalized_product(&product, act, bert_scale, in_software || (transpose_A && transpose_B), wm_sum_at);
+    return;
+  }
+#endif
+  if (in_software) {
     wm_product_in_software(&product);
     return;
   }
@@ -191,3 +208,16 @@ WM_API void tiled_matmul_auto(size_t rows, size_t columns, size_t depth, const e
                act, scale, bert_scale, repeating_bias, UINT32_MAX, UINT32_MAX, UINT32_MAX, transpose_A, transpose_B,
                full_C, low_D, weightA, type);
 }
+
+#ifdef HAS_NORMALIZATIONS
+/* The matrix is the bias of a product with no depth. */
+WM_API void tiled_norm_auto(size_t rows, size_t columns, const acc_t *in, elem_t *out, float scale, int act,
+                            enum tiled_matmul_type_t type) {
+  if (act != LAYERNORM && act != SOFTMAX) wm_refuse("tiled_norm_auto: the activation must be LAYERNORM or SOFTMAX");
+  if (!rows || !columns) return;
+  const uint32_t m = rows, n = columns;
+  const wm_product_t product = {NULL, NULL, in, out, m, n, 0, 0, 0, n, n,
+                                1, 1, 1, scale, false, false, false, false, false};
+  wm_normalized_product(&product, act, 0.05f, type == CPU, wm_sum_at);
+}
+#endif

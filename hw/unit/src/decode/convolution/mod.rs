@@ -13,14 +13,16 @@ use warpmesh_isa::Config;
 use self::layer::Layer;
 use self::sizes::Sizes;
 use self::stages::ConvolutionStages;
+use super::head::SumStore;
 use super::settings::{ExecuteState, StoreState};
 use crate::control::Wired;
+use crate::record::record;
 
 ports! {
     /// The ports of the [`convolution_decoder`].
     pub struct ConvolutionDecoder {
         head: Bundle, execute, store, preload_waits, advance, selected, is_planning, violation, is_skipped, more_follow,
-        computes, footprint, transfer, image, product, loops,
+        computes, footprint, transfer, image, product, loops, sum_store,
     }
 }
 
@@ -53,6 +55,14 @@ pub fn convolution_decoder(config: &Config) -> Module {
     m.output("is_skipped", &stages.is_skipped);
     m.output("more_follow", &stages.more_follow);
     m.output("computes", &stages.selected & &stages.head["applies"]);
+    let sum_store = record::<SumStore>(&[
+        ("columns", layer.pochs.clone()),
+        ("activation", layer.activation.clone()),
+        ("overrides", !&layer.no_pool),
+        ("converts", Net::flag(true)),
+        ("is_indirect", Net::flag(true)),
+    ]);
+    m.output("sum_store", (&stages.selected & layer.output_address.any()).mux(sum_store, record::<SumStore>(&[])));
     jobs::add(&mut m, config, &layer, &sizes, &stages, &store);
     m
 }

@@ -74,7 +74,7 @@ pub fn violation(config: &Config, it: &Layer, sizes: &Sizes, execute: &Net, stor
         (true, LoopBufferId, it.a_id.all() | it.b_id.all()),
         (!has.pooling, NoPooling, pools.clone()),
         (has.pooling, ConvolutionPooling, pools & cannot_pool),
-        (true, Normalization, &stores & normalizes),
+        (!has.normalization, Normalization, &stores & normalizes),
         (has.pooling, PoolingMisplaced, &stores & &it.no_pool & store.field("pools")),
         (!has.store_scale, NoStoreScale, &stores & store.field("refuses_scale")),
     ];

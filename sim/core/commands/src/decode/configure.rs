@@ -15,7 +15,7 @@ impl Decoder {
             kind if kind == ConfigKind::Execute as u64 => self.configure_execute(command),
             kind if kind == ConfigKind::Load as u64 => self.configure_load(command),
             kind if kind == ConfigKind::Store as u64 => self.configure_store(command),
-            _ => Err(Violation::Normalization),
+            _ => self.configure_normalization(command),
         }
     }
 
@@ -80,13 +80,8 @@ impl Decoder {
             BINARY16_ONE | INTEGER_ONE if self.config.element.has_binary16_scales() => 1.0,
             bits => f32::from_bits(bits),
         };
-        self.store = StoreSettings {
-            relu: get(ACTIVATION) == ACTIVATION_RELU,
-            normalizes: get(ACTIVATION) > ACTIVATION_RELU,
-            scale,
-            stride: get(STRIDE),
-            window: pools.then_some(window),
-        };
+        self.store =
+            StoreSettings { activation: get(ACTIVATION), scale, stride: get(STRIDE), window: pools.then_some(window) };
         Ok(())
     }
 }

@@ -37,12 +37,14 @@ impl Decoder {
         require(self.config.features.convolution, Violation::Convolution)?;
         let state = self.convolution;
         self.convolution.slot ^= 1;
-        let stages = Loop { unit: self, state, command }.stages()?;
+        let activation = if command.flag(NO_POOL) { self.store.activation } else { word(command, ACTIVATION) };
+        let stages = Loop { unit: self, state, command, activation }.stages()?.into_iter();
+        let jobs = stages.map(|work| self.converting(UnitJob::new(work), activation)).collect::<Result<Vec<_>, _>>()?;
         self.can_continue = true;
-        if stages.iter().any(|it| matches!(it, Work::StoreImage(_))) {
+        if jobs.iter().any(|it| matches!(it.work, Work::StoreImage(_))) {
             self.convolution.accumulator_base ^= self.config.accumulator_rows() / 2;
         }
-        Ok(stages.into_iter().map(UnitJob::new).collect())
+        Ok(jobs)
     }
 }
 
@@ -50,6 +52,8 @@ struct Loop<'a> {
     unit: &'a Decoder,
     state: ConvolutionState,
     command: Command,
+    /// The one in force for its store.
+    activation: u32,
 }
 
 /// The product of some sizes, or `u32::MAX`, which fits no memory.
@@ -239,13 +243,11 @@ impl Loop<'_> {
         let [batch_size, channels, mut height, mut width] =
             self.get(1, [BATCH_SIZE, OUT_CHANNELS, OUT_ROW_DIM, OUT_COL_DIM]);
         let window = (!self.command.flag(NO_POOL)).then(|| self.pooling(tile)).transpose()?;
+        self.unit.check_normalization(self.activation > ACTIVATION_RELU)?;
         if let (Some(window), Readout::Element { relu, .. }) = (window, &mut readout) {
-            let activation = word(self.command, ACTIVATION);
-            require(activation <= ACTIVATION_RELU, Violation::Normalization)?;
-            *relu = activation == ACTIVATION_RELU;
+            *relu = self.activation == ACTIVATION_RELU;
             (height, width) = (self.get(1, [POOL_OUT_ROW_DIM])[0], window.output_width);
         } else {
-            require(!settings.normalizes, Violation::Normalization)?;
             require(settings.window.is_none(), Violation::PoolingMisplaced)?;
         }
 

@@ -2,9 +2,10 @@
 
 use warpmesh_isa::fields::loop_ws::*;
 use warpmesh_isa::fields::{loop_bounds, loop_pair};
-use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX};
+use warpmesh_isa::map::ACTIVATION_RELU;
 use warpmesh_isa::{Command, Config, Field, Violation};
 
+use super::conversion::needs_statistics;
 use super::{Decoder, require, word};
 use crate::job::UnitJob;
 use crate::work::{Block, Blocks, LocalCopy, Memory, Product, Store, Tiles, Work};
@@ -43,15 +44,15 @@ impl Decoder {
         let slot = self.slots[0];
         self.slots.swap(0, 1);
         self.is_second_slot ^= true;
-        let stages = Loop { unit: self, slot, command }.stages()?;
-        if stages.iter().any(|work| matches!(work, Work::Product(_))) {
+        let jobs = Loop { unit: self, slot, command }.jobs()?;
+        if jobs.iter().any(|job| matches!(job.work, Work::Product(_))) {
             (self.preload, self.can_continue) = (None, true);
         }
         let finishes_tile = if command.flag(SPAD_ONLY) { command.flag(ADVANCE) } else { slot.addresses_dc.1 != 0 };
         if finishes_tile && !command.flag(SKIP_COMPUTE) {
             self.accumulator_base ^= self.config.accumulator_rows() / 2;
         }
-        Ok(stages.into_iter().map(UnitJob::new).collect())
+        Ok(jobs)
     }
 }
 
@@ -62,6 +63,24 @@ struct Loop<'a> {
 }
 
 impl Loop<'_> {
+    fn jobs(&self) -> Result<Vec<UnitJob>, Violation> {
+        let (unit, command) = (self.unit, self.command);
+        let job = |work| {
+            let mut job = unit.converting(UnitJob::new(work), unit.store.activation)?;
+            if let Some(conversion) = job.conversion.as_mut().filter(|_| self.normalizes()) {
+                let is_plain = ![FULL_C, SPAD_ONLY, RESADD].into_iter().any(|it| command.flag(it));
+                require(is_plain && word(command, ACTIVATION) == unit.store.activation, Violation::StoreActivation)?;
+                conversion.by_rows = true;
+            }
+            Ok(job)
+        };
+        self.stages()?.into_iter().map(job).collect()
+    }
+
+    fn normalizes(&self) -> bool {
+        needs_statistics(word(self.command, ACTIVATION))
+    }
+
     fn stages(&self) -> Result<Vec<Work>, Violation> {
         let Self { unit, slot, command } = *self;
         let ((a, b), (d, c)) = (slot.addresses_ab, slot.addresses_dc);
@@ -123,9 +142,9 @@ impl Loop<'_> {
 
     fn store(&self) -> Result<Work, Violation> {
         let Self { unit, slot, command } = *self;
-        let normalizes = matches!(word(command, ACTIVATION), ACTIVATION_LAYERNORM | ACTIVATION_SOFTMAX)
-            || unit.store.normalizes && !command.flag(FULL_C);
-        require(!normalizes, Violation::Normalization)?;
+        unit.check_normalization(
+            self.normalizes() || unit.store.activation > ACTIVATION_RELU && !command.flag(FULL_C),
+        )?;
         require(unit.store.window.is_none(), Violation::PoolingMisplaced)?;
         let from = stored(self.c()?);
         if command.flag(SPAD_ONLY) {
@@ -134,7 +153,11 @@ impl Loop<'_> {
             return Ok(Work::Copy(LocalCopy { from, readout, first: copy.whole.first, step: 1 }));
         }
         let readout = unit.readout(command.flag(FULL_C))?;
-        Ok(Work::Store(Store { from, readout, to: unit.destination(slot.addresses_dc.1, slot.strides_dc.1, readout) }))
+        let mut to = unit.destination(slot.addresses_dc.1, slot.strides_dc.1, readout);
+        if self.normalizes() {
+            to.row_stride = slot.strides_dc.1.wrapping_mul(to.element_bytes);
+        }
+        Ok(Work::Store(Store { from, readout, to }))
     }
 
     fn a(&self) -> Result<Blocks, Violation> {
@@ -148,7 +171,13 @@ impl Loop<'_> {
     }
 
     fn c(&self) -> Result<Blocks, Violation> {
-        self.blocks(Memory::Accumulator, I, J, false, |_| Some(self.unit.accumulator_base))
+        // A loop that only normalises may take more than half of the accumulator, whichever half is next.
+        let config = &self.unit.config;
+        let may_take_all = config.features.normalization && self.normalizes() && self.command.flag(SKIP_COMPUTE);
+        let takes_all = |rows| may_take_all && rows > config.accumulator_rows() / 2;
+        self.blocks(Memory::Accumulator, I, J, false, |rows| {
+            Some(if takes_all(rows) { 0 } else { self.unit.accumulator_base })
+        })
     }
 
     /// The start and end of the scratchpad half that `a_id` or `b_id` names.

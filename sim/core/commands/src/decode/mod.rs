@@ -2,6 +2,7 @@
 
 mod compute;
 mod configure;
+mod conversion;
 mod convolution;
 mod loops;
 mod moves;
@@ -12,6 +13,7 @@ use warpmesh_isa::cisc::{self, Expansion};
 use warpmesh_isa::fields::{local, tile};
 use warpmesh_isa::{Command, Config, Field, Opcode, Violation};
 
+use self::conversion::ConversionState;
 use self::convolution::ConvolutionState;
 use self::loops::Slot;
 use crate::decoded::Decoded;
@@ -40,6 +42,7 @@ pub struct Decoder {
     is_second_slot: bool,
     accumulator_base: u32,
     convolution: ConvolutionState,
+    conversion: ConversionState,
 }
 
 impl Decoder {
@@ -58,6 +61,7 @@ impl Decoder {
             is_second_slot: false,
             accumulator_base: 0,
             convolution: ConvolutionState::default(),
+            conversion: ConversionState::default(),
         }
     }
 
@@ -100,6 +104,8 @@ impl Decoder {
             ComputePreloaded | ComputeAccumulated => {
                 return Ok(vec![self.compute(command, opcode == ComputePreloaded)?]);
             }
+            SetColumnScales => return Ok(vec![self.set_column_scales(command)?]),
+            ConfigColumns => self.configure_columns(command)?,
             LoopWs => return self.loop_ws(command),
             Config => self.configure(command)?,
             Preload => self.preload = Some(command),
@@ -130,7 +136,7 @@ impl Decoder {
         let job = UnitJob::new(work);
         let fits = job.rows().iter().all(|rows| rows.range.end <= rows.memory.rows(&self.config));
         require(fits, Violation::RowsPastEnd)?;
-        scale.map(|()| job)
+        scale.and_then(|()| self.converting(job, self.store.activation))
     }
 }
 

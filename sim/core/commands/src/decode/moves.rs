@@ -1,12 +1,20 @@
 //! MVIN, MVOUT and MVOUT_SPAD.
 
 use warpmesh_isa::fields::{copy, local, transfer};
+use warpmesh_isa::map::ACTIVATION_RELU;
 use warpmesh_isa::scale::INTEGER_ONE;
 use warpmesh_isa::{Command, Element, Violation};
 
 use super::{Decoder, TileWord, require, word};
 use crate::job::UnitJob;
-use crate::work::{ImageStore, Load, LocalCopy, Memory, Pool, Readout, Store, Strided, Tiles, Work};
+use crate::work::{
+    ImageStore, Inspection, Load, LocalCopy, Memory, Pool, Purpose, Readout, Store, Strided, Tiles, Work,
+};
+
+/// The step of normalisation that a store's local address asks for, unless that is 0.
+fn step_of(address: u32) -> Option<u32> {
+    Some(local::NORMALIZE.get(address) as u32).filter(|&step| step != 0 && local::ACCUMULATOR.is_set(address))
+}
 
 impl Decoder {
     pub(super) fn mvin(&self, command: Command, state: usize) -> Result<UnitJob, Violation> {
@@ -25,6 +33,12 @@ impl Decoder {
     pub(super) fn mvout(&self, command: Command) -> Result<UnitJob, Violation> {
         let tile = TileWord::of(command, transfer::TILE);
         let full_width = self.is_full_width(tile.address)?;
+        if let Some(step) = step_of(tile.address) {
+            let from = self.tiles(tile, self.config.max_move_columns());
+            require(self.store.window.is_none(), Violation::StoreActivation)?;
+            let purpose = Purpose::Step { step, scale: self.store.scale };
+            return self.bounded(Work::Inspect(Inspection { from: from?, purpose }));
+        }
         let readout = self.readout(full_width)?;
         let to = self.destination(word(command, transfer::MAIN_ADDRESS), 0, readout);
         let work = if let Some(window) = self.store.window {
@@ -45,7 +59,8 @@ impl Decoder {
         let ((memory, first), step) = (self.locate(word(command, copy::ROW)), word(command, copy::STEP));
         require(memory == Memory::Scratchpad && step <= u16::MAX.into(), Violation::CopyDestination)?;
         let from = self.tiles(tile, self.config.dim)?;
-        self.bounded(Work::Copy(LocalCopy { from, readout, first, step }))
+        let job = self.bounded(Work::Copy(LocalCopy { from, readout, first, step }))?;
+        require(step_of(tile.address).is_none(), Violation::StoreActivation).map(|()| job)
     }
 
     /// A load through one of the load states. `strip_stride` is in elements.
@@ -73,7 +88,7 @@ impl Decoder {
             }
             Work::Pool(Pool { memory, readout, .. }) => (memory, readout),
             Work::StoreImage(ImageStore { from, readout, .. }) => (from.memory, readout),
-            Work::Load(_) | Work::LoadImage(_) => return Ok(()),
+            Work::Load(_) | Work::LoadImage(_) | Work::Inspect(_) => return Ok(()),
             Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => return Ok(()),
         };
         let scales = memory == Memory::Accumulator && matches!(readout, Readout::Element { scale: Some(_), .. });
@@ -96,15 +111,15 @@ impl Decoder {
             return require(features.full_width_store, Violation::NoFullWidthStore).map(|()| Readout::Raw);
         }
         let scale = Some(self.store.scale).filter(|&scale| features.store_scale || scale != 1.0);
-        Ok(Readout::Element { relu: self.store.relu, scale })
+        Ok(Readout::Element { relu: self.store.activation == ACTIVATION_RELU, scale })
     }
 
     fn is_full_width(&self, address: u32) -> Result<bool, Violation> {
         let accumulator = local::ACCUMULATOR.is_set(address);
         let full_width = local::FULL_WIDTH.is_set(address);
-        let normalizes = local::NORMALIZE.is_set(address) || self.store.normalizes && !full_width;
-        require(!(accumulator && normalizes), Violation::Normalization)?;
-        Ok(accumulator && full_width)
+        let has_step = step_of(address).is_some();
+        self.check_normalization(has_step || accumulator && !full_width && self.store.activation > ACTIVATION_RELU)?;
+        Ok(accumulator && full_width && !has_step)
     }
 
     pub(super) fn strided(&self, address: u32, row_stride: u32, strip_stride: u32, wide: bool) -> Strided {

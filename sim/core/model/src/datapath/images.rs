@@ -42,10 +42,10 @@ impl<E: Scalar> Typed<E> {
         let mut outcome = Ok(());
         for pixel in store.to.pixels() {
             for (row, columns) in store.from.pieces(pixel.index) {
-                let part = &mut values[columns.clone()];
+                let (part, first) = (&mut values[columns.clone()], columns.start);
                 match store.pool(pixel.plane, columns) {
-                    Some(pool) => part.copy_from_slice(&self.largest(&pool, (pixel.line, pixel.column), hooks)),
-                    None => self.read(store.from.memory, row, store.readout, part, hooks),
+                    Some(pool) => part.copy_from_slice(&self.largest(&pool, (pixel.line, pixel.column), first, hooks)),
+                    None => self.read(store.from.memory, (row, first), store.readout, part, hooks),
                 }
             }
             outcome = outcome.and(pixel.address.map_or(Ok(()), |at| hooks.write_main(at, cast_slice(&values))));

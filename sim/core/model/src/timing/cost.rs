@@ -2,9 +2,11 @@
 //!
 //! The figures count the hardware's register stages; none is fitted to a measurement.
 
-use warpmesh_commands::work::{Block, Convolution, Dataflow, ImageStore, Pair, Product, Tiles, Work};
+use warpmesh_commands::work::{Block, Convolution, Dataflow, ImageStore, Pair, Product, Store, Tiles, Work};
 use warpmesh_commands::{Memory, Queue, UnitJob};
 use warpmesh_isa::Config;
+
+use super::normalization;
 
 /// From a job's last write until the jobs that wait for it can start.
 const RELEASE: u32 = 2;
@@ -68,7 +70,11 @@ impl Cost {
                 let pixels = to.planes.count * to.lines.count * to.columns.count;
                 store(pixels.saturating_mul(from.blocks() * window.map_or(1, |it| it.size.pow(2))))
             }
-            Work::Store(it) => store(local_rows(it.from)),
+            Work::Store(Store { from, .. }) => match job.conversion.filter(|it| it.by_rows) {
+                Some(conversion) => store(normalization::of_loop(from, conversion.activation)),
+                None => store(local_rows(from)),
+            },
+            Work::Inspect(inspection) => (read_out, normalization::of_inspection(inspection), 1),
             Work::Pool(pool) => store(pool.window.pooled.0 * pool.window.pooled.1 * pool.window.size.pow(2)),
             // Within the scratchpad, each row is written before the next is read.
             Work::Copy(copy) if copy.from.memory == Memory::Scratchpad => {
@@ -115,10 +121,11 @@ impl Stages {
         let depth = |float: u32, integer: u32| if element.is_float() { pe_stages.min(float) } else { integer };
         let only_if = |is_present: bool, stages: u32| if is_present { stages } else { 0 };
         let (pooling, is_short) = (u32::from(features.pooling), element.is_float() && element.is_narrow());
+        let converters = only_if(features.normalization, normalization::LANES) + only_if(features.column_scale, 2);
         Self {
             dim,
             load_scaler: only_if(features.load_scale, depth(6, 6)),
-            read_out: 2 + if features.store_scale { depth(8, 8) } else { 1 } + pooling + QUEUE,
+            read_out: 2 + if features.store_scale { depth(8, 8) } else { 1 } + converters + pooling + QUEUE,
             pooling,
             array: 1 + u32::from(is_short) + dim * (pe_stages + 1) + only_if(features.output_stationary, depth(4, 2)),
             accumulator: 3 + depth(4, 1),

@@ -6,6 +6,7 @@
 
 mod cost;
 mod lane;
+mod normalization;
 
 use warpmesh_commands::Queue::{self, Execute, Load, Store};
 use warpmesh_commands::UnitJob;

@@ -3,12 +3,13 @@
 
 use warpmesh_commands::encode::{is_kind, mvin};
 use warpmesh_commands::settings::{LoadSettings, Settings};
-use warpmesh_commands::work::Work;
+use warpmesh_commands::work::{Conversion, Work};
 use warpmesh_commands::{Queue, UnitJob};
 use warpmesh_isa::fields::{
-    config_execute, config_load, config_store, copy, local, loop_bounds, loop_conv, loop_ws, operand, tile,
+    config_columns, config_execute, config_load, config_normalize, config_store, copy, local, loop_bounds, loop_conv,
+    loop_ws, operand, tile,
 };
-use warpmesh_isa::map::GARBAGE_ADDRESS;
+use warpmesh_isa::map::{ACTIVATION_IGELU, ACTIVATION_LAYERNORM, ACTIVATION_RELU, ACTIVATION_SOFTMAX, GARBAGE_ADDRESS};
 use warpmesh_isa::{Command, Config, ConfigKind, Field, Opcode};
 
 use super::hazard::{READS_ROWS, READS_SUMS, Uses, WRITES_ROWS, WRITES_SUMS, uses};
@@ -114,11 +115,15 @@ fn moves(config: &Config) -> Vec<Form> {
     let load = [load, vec![repeats.limited_to(WRITES_ROWS)], transfer].concat();
     let loads =
         [0, 1, 2].map(|state| Form::new(mvin(state), Some(Queue::Load), uses(config, Queue::Load), load.clone()));
+    let step = flag("a step of normalisation", |it| matches!(it.work(), Work::Inspect(_)));
+    let store = [store, vec![step.only_if(has.normalization).limited_to(READS_SUMS)], statistics(config)].concat();
+    let scales =
+        has.column_scale.then(|| Form::new(Opcode::SetColumnScales, Some(Queue::Store), READS_SUMS, Vec::new()));
     let stores = [
         Form::new(Opcode::Mvout, Some(Queue::Store), READS_ROWS | READS_SUMS, store),
         Form::new(Opcode::MvoutSpad, Some(Queue::Store), uses(config, Queue::Store), copy),
     ];
-    loads.into_iter().chain(stores).collect()
+    loads.into_iter().chain(stores).chain(scales).collect()
 }
 
 fn pairs(config: &Config) -> Vec<Form> {
@@ -163,7 +168,8 @@ fn stages(config: &Config) -> Vec<Form> {
     vec![
         stage(Queue::Load, WRITES_ROWS | WRITES_SUMS, &load).part("load", |_| true),
         stage(Queue::Execute, READS_ROWS | WRITES_SUMS, &product).part("product", |_| true),
-        stage(Queue::Store, READS_SUMS, &[store, addresses()]).part("store", |it| !it.command.flag(loop_ws::SPAD_ONLY)),
+        stage(Queue::Store, READS_SUMS, &[store, statistics(config), addresses()])
+            .part("store", |it| !it.command.flag(loop_ws::SPAD_ONLY)),
         stage(Queue::Store, READS_SUMS | WRITES_ROWS, &[copy, bits!(loop_ws: ADVANCE)])
             .part("copy", |it| it.command.flag(loop_ws::SPAD_ONLY)),
     ]
@@ -207,6 +213,10 @@ fn settings(config: &Config) -> Vec<Form> {
         form(Config, bits!(config_load: STATE, SHRUNK)).part("load", |it| is_kind(it.command, ConfigKind::Load)),
         form(Config, bits!(config_store: ACTIVATION)).part("store", |it| is_kind(it.command, ConfigKind::Store)),
     ];
+    let normalization = form(Config, bits!(config_normalize: STAT_ID, ID_ONLY, CONSTANT_KIND, ACTIVATION_HIGH))
+        .part("normalisation", |it| is_kind(it.command, ConfigKind::Normalize));
+    forms.extend(config.features.normalization.then_some(normalization));
+    forms.extend(config.features.column_scale.then(|| form(ConfigColumns, bits!(config_columns: ENABLE))));
     let loops = [LoopBounds, LoopAddressesAb, LoopAddressesDc, LoopStridesAb, LoopStridesDc, LoopSpadAb, LoopSpadC];
     let others = [Preload, Flush, ClockGate].into_iter().chain(config.features.counters.then_some(Counter));
     let convolution =
@@ -227,9 +237,22 @@ fn addresses() -> Vec<Flag> {
 /// The settings of the store engine.
 fn readout(config: &Config) -> Vec<Flag> {
     vec![
-        flag("ReLU", |it| it.settings.store.relu),
+        flag("ReLU", |it| it.settings.store.activation == ACTIVATION_RELU),
         flag("a scale", |it| it.settings.store.scale != 1.0).only_if(config.features.store_scale),
+        flag("iGELU", |it| it.applies(ACTIVATION_IGELU)).only_if(config.features.normalization).limited_to(!READS_ROWS),
+        flag("column scales", |it| it.conversion().columns.is_some())
+            .only_if(config.features.column_scale)
+            .limited_to(!READS_ROWS),
     ]
+}
+
+/// The activations that only a plain store to main memory can apply.
+fn statistics(config: &Config) -> Vec<Flag> {
+    let flags = [
+        flag("LayerNorm", |it| it.applies(ACTIVATION_LAYERNORM)),
+        flag("softmax", |it| it.applies(ACTIVATION_SOFTMAX)),
+    ];
+    flags.map(|it| it.only_if(config.features.normalization).limited_to(READS_SUMS)).into()
 }
 
 /// The settings of the array.
@@ -263,6 +286,14 @@ impl Seen<'_> {
 
     fn work(&self) -> Work {
         self.job.expect("a stage has one").work
+    }
+
+    fn conversion(&self) -> Conversion {
+        self.job.and_then(|it| it.conversion).unwrap_or_default()
+    }
+
+    fn applies(&self, activation: u32) -> bool {
+        self.conversion().activation == activation
     }
 
     fn preload(&self) -> Command {

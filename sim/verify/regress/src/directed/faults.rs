@@ -1,5 +1,6 @@
 //! Ways to break each rule, and no other.
 
+mod conversion;
 mod convolution;
 
 use warpmesh_commands::encode::*;
@@ -26,7 +27,7 @@ pub fn provoke(machine: &Config, violation: Violation) -> Vec<Vec<Step>> {
         let opcodes = (0..=cisc_word::OPCODE.max() as u32).filter(|&word| cisc::expand(&table, word).is_none());
         return opcodes.chain(units).map(|word| vec![Step::Cisc(word)]).collect();
     }
-    let cases = [single_commands, pairs, loops, high_bits, scales, convolution::cases]
+    let cases = [single_commands, pairs, loops, high_bits, scales, conversion::cases, convolution::cases]
         .into_iter()
         .flat_map(|cases| cases(machine));
     let steps = |case: Case| [configure_execute(&[]), configure_store(&[])].into_iter().chain(case.2).map(Step::Mmio);
@@ -59,11 +60,15 @@ fn single_commands(machine: &Config) -> Vec<Case> {
     let layer_norm = configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)]);
     let one = tile(0, 1, 1);
     vec![
-        Case(Normalization, true, vec![fields(Opcode::Config, &[(config::KIND, ConfigKind::Normalize as u32)])]),
-        Case(Normalization, true, vec![layer_norm, store(ACCUMULATOR, 1, 1)]),
-        Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(1) as u32, 1, 1)]),
-        Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(2) as u32, 1, 1)]),
-        Case(Normalization, true, vec![store(ACCUMULATOR | local::NORMALIZE.put(4) as u32, 1, 1)]),
+        Case(
+            Normalization,
+            !has.normalization,
+            vec![fields(Opcode::Config, &[(config::KIND, ConfigKind::Normalize as u32)])],
+        ),
+        Case(Normalization, !has.normalization, vec![layer_norm, store(ACCUMULATOR, 1, 1)]),
+        Case(Normalization, !has.normalization, vec![store(ACCUMULATOR | local::NORMALIZE.put(1) as u32, 1, 1)]),
+        Case(Normalization, !has.normalization, vec![store(ACCUMULATOR | local::NORMALIZE.put(2) as u32, 1, 1)]),
+        Case(Normalization, !has.normalization, vec![store(ACCUMULATOR | local::NORMALIZE.put(4) as u32, 1, 1)]),
         Case(Convolution, !has.convolution, vec![load_state(&[(config_load::REPEATS, 2), (config_load::STRIDE, 4)])]),
         Case(NoTransposer, !has.transposes, vec![configure_execute(&[(config_execute::TRANSPOSE_A, 1)])]),
         Case(NoTransposer, !has.transposes, vec![configure_execute(&[(config_execute::TRANSPOSE_B, 1)])]),
@@ -252,8 +257,8 @@ fn loops(machine: &Config) -> Vec<Case> {
     let doubling_stores = configure_store(&[(config_store::SCALE, TWO)]);
     let too_many = (machine.accumulator_rows() / dim + 1).min(I.max() as u32);
     vec![
-        Case(Normalization, true, flagged(&[(ACTIVATION, ACTIVATION_LAYERNORM)])),
-        Case(Normalization, true, flagged(&[(ACTIVATION, ACTIVATION_SOFTMAX)])),
+        Case(Normalization, !has.normalization, flagged(&[(ACTIVATION, ACTIVATION_LAYERNORM)])),
+        Case(Normalization, !has.normalization, flagged(&[(ACTIVATION, ACTIVATION_SOFTMAX)])),
         Case(NoFullWidthStore, !has.full_width_store, flagged(&[(FULL_C, 1)])),
         Case(CopyFullWidth, narrow && has.full_width_store, flagged(&[(FULL_C, 1), (SPAD_ONLY, 1)])),
         Case(PoolingMisplaced, has.pooling, after(pooling(&[]))),
@@ -269,7 +274,11 @@ fn loops(machine: &Config) -> Vec<Case> {
         Case(LoopBufferId, true, flagged(&[(A_ID, 1), (SPAD_ONLY, 1)])),
         Case(LoopDoesNotFit, true, run(&[], &[(SKIP_LOAD_B, 1)], Some(pair(Opcode::LoopSpadAb, rows - dim + 1, rows)))),
         Case(LoopBufferId, true, flagged(&[(B_ID, 2), (SPAD_ONLY, 1)])),
-        Case(Normalization, true, after(configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)]))),
+        Case(
+            Normalization,
+            !has.normalization,
+            after(configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)])),
+        ),
         Case(LoopDoesNotFit, true, placed(0, rows + 1)),
         Case(LoopDoesNotFit, true, placed(2 * dim, dim - 1)),
         Case(LoopDoesNotFit, true, placed(1 << 26, rows)),

@@ -93,7 +93,10 @@ impl Generator<'_> {
             (A_ID, self.rng.u32(..3)),
             (B_ID, self.rng.u32(..3)),
             (NO_POOL, (!pools).into()),
-            (ACTIVATION, self.rng.u32(..if pools { 2 } else { 4 })),
+            (
+                ACTIVATION,
+                self.pick(&[0, 1, 1, if pools && !has.normalization { 0 } else { 3 }, if pools { 0 } else { 2 }]),
+            ),
         ];
         flags.extend([layout, sampling].into_iter().flatten().map(|flag| (flag, 1)));
 

@@ -14,6 +14,10 @@ const LONG_LOOP_BLOCKS: u32 = 5;
 
 impl Generator<'_> {
     pub(super) fn loop_ws(&mut self) {
+        self.loop_with(&[]);
+    }
+
+    pub(super) fn loop_with(&mut self, required: &[(Field, u32)]) {
         use loop_ws::*;
         let dim = self.config.dim;
         let most_blocks = if self.one_in(32) { 2 + 32 / dim } else { 2 + u32::from(dim < 16) };
@@ -85,7 +89,7 @@ impl Generator<'_> {
             (SPAD_ONLY, spad_only),
             (C_ROW, self.or_far(c_row, C_ROW)),
         ];
-        self.issue_noisy(fields(Opcode::LoopWs, &[&skips[..], &ids, &flags].concat()), &["loop_ws"]);
+        self.issue_noisy(fields(Opcode::LoopWs, &[&skips[..], &ids, &flags, required].concat()), &["loop_ws"]);
     }
 
     /// A loop that skips every stage. It still takes a slot, and counts in OCCUPANCY until older work has finished.

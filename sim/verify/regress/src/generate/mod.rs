@@ -5,6 +5,7 @@
 //! proposals, with some kinds left out, since a bug often needs one kind to dominate.
 
 mod contention;
+mod conversion;
 mod convolution;
 mod far;
 mod loops;
@@ -111,9 +112,15 @@ fn disturbed<'a>(config: &'a Config, seed: u64, commands: Commands, disturbances
         (Generator::no_operation, 1),
     ];
     let mut mix: Vec<Proposer> = vec![Generator::load, Generator::store];
-    let optional: [(Proposer, u32); _] = [(Generator::convolution, 6), (Generator::repeated_load, 2)];
-    for (proposer, weight) in proposers.into_iter().chain(optional.into_iter().filter(|_| config.features.convolution))
-    {
+    let has = config.features;
+    let optional: [(bool, Proposer, u32); _] = [
+        (has.convolution, Generator::convolution, 6),
+        (has.convolution, Generator::repeated_load, 2),
+        (has.normalization, Generator::normalization, 4),
+        (has.column_scale, Generator::column_scales, 3),
+    ];
+    let optional = optional.into_iter().filter_map(|(exists, proposer, weight)| exists.then_some((proposer, weight)));
+    for (proposer, weight) in proposers.into_iter().chain(optional) {
         mix.extend(std::iter::repeat_n(proposer, (weight * generator.pick(&[0, 1, 1, 4])) as usize));
     }
 

@@ -137,7 +137,7 @@ impl Generator<'_> {
     }
 
     /// The bits of a binary32 factor.
-    fn scale(&mut self) -> u32 {
+    pub(super) fn scale(&mut self) -> u32 {
         let ordinary = (self.rng.f32() - 0.5) * 4.0;
         let special = self.pick(&[0.0, -0.0, f32::INFINITY, f32::NAN, 1e-39, 3e38]);
         if self.data.specials > 0 && self.one_in(10) { special } else { self.pick(&[1.0, 0.5, ordinary]) }.to_bits()

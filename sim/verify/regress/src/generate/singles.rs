@@ -146,7 +146,7 @@ impl Generator<'_> {
     }
 
     /// The rows and columns of a move, and the local rows that it takes if its blocks are DIM apart.
-    fn shape(&mut self) -> (u32, u32, u32) {
+    pub(super) fn shape(&mut self) -> (u32, u32, u32) {
         let dim = self.config.dim;
         let widest = self.pick(&[dim, self.config.max_move_columns()]);
         let (rows, columns) = (self.size(dim), self.size(widest));

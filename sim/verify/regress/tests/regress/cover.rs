@@ -25,6 +25,9 @@ const SETTINGS: &[(&str, &[&str])] = &[
     ("pooling", SWITCH),
     ("counters", SWITCH),
     ("convolution", SWITCH),
+    // Off comes last, since most settings of the others rule these out.
+    ("normalization", &["true", "false"]),
+    ("column_scale", &["true", "false"]),
 ];
 
 type Choice = (&'static str, &'static str);
@@ -39,9 +42,16 @@ fn resolve(choices: &[Choice]) -> Option<Config> {
     settings.resolve().ok()
 }
 
+/// `a` and `b`, and the last value of every other setting.
+fn around(a: Choice, b: Choice) -> Vec<Choice> {
+    let fixed = |key| [a, b].into_iter().find(|choice| choice.0 == key);
+    SETTINGS.iter().map(|&(key, all)| fixed(key).unwrap_or((key, all[all.len() - 1]))).collect()
+}
+
 fn all_pairs() -> BTreeSet<(Choice, Choice)> {
     let choices: Vec<_> = SETTINGS.iter().flat_map(|&(key, values)| values.iter().map(move |&it| (key, it))).collect();
-    pairs(&choices).filter(|&(a, b)| a.0 != b.0 && resolve(&[a, b]).is_some()).collect()
+    let can_meet = |a, b| resolve(&[a, b]).or_else(|| resolve(&around(a, b))).is_some();
+    pairs(&choices).filter(|&(a, b)| a.0 != b.0 && can_meet(a, b)).collect()
 }
 
 /// Greedy: each configuration starts from a pair that is still missing, and changes one setting at a time for the
@@ -51,8 +61,7 @@ pub fn configurations() -> Vec<Config> {
     let mut rng = fastrand::Rng::with_seed(0);
     while let Some(&(a, b)) = rng.choice(&missing) {
         let fixed = |key| [a, b].into_iter().find(|choice| choice.0 == key);
-        let mut choices: Vec<_> =
-            SETTINGS.iter().map(|&(key, all)| fixed(key).unwrap_or((key, all[all.len() - 1]))).collect();
+        let mut choices = around(a, b);
         for _ in 0..200 {
             let (index, mut changed) = (rng.usize(..SETTINGS.len()), choices.clone());
             changed[index].1 = rng.choice(SETTINGS[index].1).unwrap();

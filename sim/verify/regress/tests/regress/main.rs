@@ -1,8 +1,8 @@
 //! The hardware against the model, and the tools that compare them.
 
-mod convolution;
 mod cover;
 mod coverage;
+mod examples;
 mod hardware;
 mod sabotage;
 mod saved;

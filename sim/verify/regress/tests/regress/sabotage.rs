@@ -74,7 +74,7 @@ const FAULTS: &[Fault] = &[
     fault(
         &[("m_axi_rready", "0"), ("load.m_axi_rvalid", "0")],
         &[LOAD, PRODUCT, STORE],
-        "step 3 (`direct MVIN`) hangs: nothing has moved for 4097 cycles; \
+        "step 3 (`direct MVIN`) hangs: nothing has moved for 4096 cycles; \
          the load queue, with 1 job, is running one, which does not take the beat on R; \
          the execute queue, with 1 job, waits for the load queue; \
          the store queue, with 1 job, waits for the execute queue",

@@ -60,7 +60,8 @@ fn legal_streams_are_accepted_and_repeat_and_parse_back(is_long: bool) {
 
 #[test]
 fn streams_use_every_kind_of_step() {
-    let text: String = (0..60).map(|seed| numbered(&config(FULL), seed).to_string()).collect();
+    let config = config("gemmini-int8 dim=4 cisc=v1 cisc_tile=2x2x2");
+    let text: String = (0..60).map(|seed| numbered(&config, seed).to_string()).collect();
     let commands = Opcode::ALL.iter().map(|it| format!(" {} ", it.name()));
     let steps =
         ["mmio", "direct", "cisc", "read", "write", "drain", "occupancy", "idle", "fence", "reset", "bus-error"];
@@ -83,7 +84,7 @@ fn losing_any_one_field_is_noticed_within_a_few_streams() {
         (Opcode::Config, config_load::SHRUNK),
         (Opcode::Config, config_store::LEFT_PAD),
     ];
-    let config = config("gemmini-int8 dim=4 dram_latency=5 convolution=false");
+    let config = config("gemmini-int8 dim=4 dram_latency=5 convolution=false normalization=false column_scale=false");
     let streams: Vec<_> = (0..40).map(|seed| generate(&config, seed, Commands::Legal)).collect();
     for (opcode, field) in loop_flags.chain(others) {
         let differs = |stream| matches!(against(stream, losing(opcode, field)), Err(Failure::Differs(_)));
@@ -108,8 +109,8 @@ fn losing_a_field_of_a_convolution_is_noticed_unless_the_unit_ignores_it() {
 
 #[test]
 fn losing_a_high_bit_of_any_size_is_noticed() {
-    let config = config("gemmini-int8 dim=4 dram_latency=5 convolution=false");
-    let mut streams: Vec<_> = (0..400).map(|seed| generate(&config, seed, Commands::Legal)).collect();
+    let config = config("gemmini-int8 dim=4 dram_latency=5 convolution=false normalization=false column_scale=false");
+    let mut streams: Vec<_> = (0..4000).map(|seed| generate(&config, seed, Commands::Legal)).collect();
     for step in streams.iter_mut().flat_map(|it| &mut it.steps) {
         if let Step::Mmio(command) = *step {
             *step = Step::Direct(command);

@@ -24,6 +24,8 @@ static DECODERS: LazyLock<Variants> = LazyLock::new(|| {
         pooling: all,
         counters: all,
         convolution: all,
+        normalization: all,
+        column_scale: all,
     };
     let configs = [true, false].map(|all| small(Element::Int8, 4, |it| it.features = with(all)));
     Variants::build("decoders", &configs, decoder)

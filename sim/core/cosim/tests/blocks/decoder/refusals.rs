@@ -2,7 +2,8 @@
 
 use warpmesh_commands::encode::{ACCUMULATOR, FULL_WIDTH, command, convolution, pair, tile};
 use warpmesh_isa::fields::{
-    config_execute, config_load, config_store, copy, loop_bounds, loop_conv, loop_pair, loop_ws,
+    config_columns, config_execute, config_load, config_normalize, config_store, copy, loop_bounds, loop_conv,
+    loop_pair, loop_ws,
 };
 use warpmesh_isa::{Command, ConfigKind, Field, Opcode, Violation};
 use warpmesh_unit::blocks::Queue;
@@ -28,7 +29,24 @@ fn cases() -> Vec<(Violation, usize, Vec<Command>)> {
         |flags| convolution([flags, &[], &[], &[], &[], &[(loop_pair::SECOND, 64)], &[]]).to_vec();
     vec![
         (UnknownCommand, COMPLETE, vec![Command { number: 26, ..one }]),
-        (Normalization, COMPLETE, vec![configure(ConfigKind::Normalize, &[])]),
+        (Normalization, BARE, vec![configure(ConfigKind::Normalize, &[])]),
+        (StatisticsId, COMPLETE, vec![configure(ConfigKind::Normalize, &[(config_normalize::STAT_ID, 2)])]),
+        (
+            StoreActivation,
+            COMPLETE,
+            vec![one, pair(Opcode::LoopAddressesDc, 0, 64), Command::new(Opcode::LoopWs, &[(loop_ws::ACTIVATION, 2)])],
+        ),
+        (NoColumnScale, BARE, vec![Command::new(Opcode::ConfigColumns, &[])]),
+        (
+            ColumnScales,
+            COMPLETE,
+            vec![Command::new(Opcode::ConfigColumns, &[(config_columns::ENABLE, 1)]), mvout(sums)],
+        ),
+        (
+            ClampRange,
+            COMPLETE,
+            vec![Command::new(Opcode::ConfigColumns, &[(config_columns::ENABLE, 1), (config_columns::LEAST, 1)])],
+        ),
         (Convolution, BARE, vec![command(Opcode::LoopConv, 0u32, 0u32)]),
         (Convolution, BARE, vec![load(config_load::REPEATS, 2)]),
         (LoadRepeats, COMPLETE, vec![load(config_load::REPEATS, 2), mvin(tile(0, 4, 3))]),

@@ -91,12 +91,18 @@ fn stores(machine: &Config) -> Vec<Case> {
     let least = [(2, POOL_SIZE), (2, POOL_STRIDE), (2, POROWS), (2, POCOLS)];
     let pooled =
         |change: Change| changed(&[&[(0, NO_POOL, 0)], &least.map(|(at, it)| (at, it, 1))[..], &[change]].concat());
+    let normalizes = if has.normalization { StoreActivation } else { Normalization };
     let mut cases = vec![
         Case(NoPooling, !has.pooling, pooled((0, ACTIVATION, 0))),
         Case(ConvolutionPooling, has.pooling, pooled((0, OUTPUT_1203, 1))),
-        Case(Normalization, has.pooling, pooled((0, ACTIVATION, ACTIVATION_LAYERNORM))),
-        Case(Normalization, has.pooling, pooled((0, ACTIVATION, ACTIVATION_IGELU))),
-        Case(Normalization, true, after(configure_store(&[(config_store::ACTIVATION, ACTIVATION_IGELU)]))),
+        Case(normalizes, has.pooling, pooled((0, ACTIVATION, ACTIVATION_LAYERNORM))),
+        Case(normalizes, true, after(configure_store(&[(config_store::ACTIVATION, ACTIVATION_LAYERNORM)]))),
+        Case(Normalization, has.pooling && !has.normalization, pooled((0, ACTIVATION, ACTIVATION_IGELU))),
+        Case(
+            Normalization,
+            !has.normalization,
+            after(configure_store(&[(config_store::ACTIVATION, ACTIVATION_IGELU)])),
+        ),
         Case(PoolingMisplaced, has.pooling, after(pooling(&[]))),
         Case(NoStoreScale, !has.store_scale, after(configure_store(&[(config_store::SCALE, TWO)]))),
     ];
