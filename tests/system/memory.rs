@@ -58,7 +58,7 @@ fn random_memory(rng: &mut fastrand::Rng, has_device: bool) -> String {
 fn the_engines_agree_and_keep_within_the_bandwidth_when_cores_and_units_compete(is_long: bool) {
     let rng = &mut fastrand::Rng::with_seed(1);
     for case in 0..if is_long { 60 } else { 6 } {
-        let (has_device, clusters) = (case % 2 == 1, rng.u32(1..3));
+        let (has_device, clusters) = (case % 2 == 1, rng.u32(1..=4));
         let memory = random_memory(rng, has_device);
         let run = format!("run programs/compete.c -DN={} --set clusters={clusters} {memory}", 1 << rng.u32(9..15));
         let [rtl, model] = ["rtl", "model"].map(|engine| Figures::of(&format!("{run} --engine {engine}")));
@@ -73,6 +73,34 @@ fn the_engines_agree_and_keep_within_the_bandwidth_when_cores_and_units_compete(
 }
 
 warpmesh_testing::tiers!(long_memory: the_engines_agree_and_keep_within_the_bandwidth_when_cores_and_units_compete);
+
+#[test]
+fn the_engines_agree_on_what_a_device_that_holds_the_units_back_moves() {
+    let run = "gemm 128x128x16 --set dram=ddr3-1600 --set clusters=8";
+    let [rtl, model] = ["rtl", "model"].map(|engine| Figures::of(&format!("{run} --engine {engine}")));
+    for figure in ["/kernel_cycles", "/traffic/dram_written"] {
+        assert!(20 * rtl.get(figure).abs_diff(model.get(figure)) < rtl.get(figure), "{figure}");
+    }
+}
+
+#[test]
+fn a_store_to_part_of_a_line_does_not_bring_the_rest_into_the_l2() {
+    let program = "volatile char x[1 << 16];
+        int main(void) { for (int i = 0; i < 1 << 16; i += 32) x[i] = 1; for (int i = 1; i < 1 << 16; i += 32) x[i]; }";
+    let folder = Folder::with("part.c", program);
+    folder.warpmesh("run part.c --target rv64 --engine model --set l2_kib=1024 --report r.json").succeeds();
+    assert!(folder.json("r.json")["traffic"]["dram_read"].as_u64() >= Some(1 << 16));
+}
+
+#[test]
+fn the_last_write_backs_count_against_the_cycle_limit() {
+    let folder = Folder::new();
+    folder.link("programs", repository().join("tests/memory"));
+    let run = "run programs/stream.cpp -DN=16384 --engine model --set l2_kib=1024 --set dram_bytes_per_cycle=1";
+    folder
+        .warpmesh(&format!("{run} --max-cycles 120000"))
+        .ends(1, &["cycle-limit: the caches were still writing back"]);
+}
 
 #[test]
 fn a_run_is_the_same_on_any_threads_and_whoever_watches() {

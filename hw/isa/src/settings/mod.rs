@@ -58,6 +58,13 @@ impl Settings {
         for (key, value) in table {
             settings.assign(&key, &value.as_str().map_or_else(|| value.to_string(), String::from))?;
         }
+        // `config` writes these out. Kept as given, they would hold back a device that is chosen afterwards.
+        for key in ["dram_latency", "dram_bytes_per_cycle"] {
+            let mut without = settings.clone();
+            if without.given.remove(key).is_some() && without.resolve().is_ok_and(|it| Ok(it) == settings.resolve()) {
+                settings = without;
+            }
+        }
         Ok(settings)
     }
 

@@ -129,3 +129,14 @@ fn each_refusal_names_its_rule_and_a_value_that_works() {
         resolve("virgo-fp32", &[&assignments[..assignments.len() - 1], &[advice]].concat()).expect(&message);
     }
 }
+
+#[test]
+fn a_saved_configuration_follows_a_device_that_is_chosen_later_unless_it_had_figures_of_its_own() {
+    let with_hbm = |saved: &[&str]| {
+        let mut settings = Settings::from_toml(&resolve("virgo-fp32", saved).unwrap().to_toml()).unwrap();
+        ["dram=hbm2", "dram_channels=8"].iter().for_each(|it| settings.set(it).unwrap());
+        settings.resolve().map(|it| (it.dram_latency, it.dram_bytes_per_cycle)).unwrap()
+    };
+    assert_eq!([with_hbm(&[]), with_hbm(&["dram=ddr3-1600"])], [(50, 256); 2]);
+    assert_eq!(with_hbm(&["dram_latency=7", "dram_bytes_per_cycle=18"]), (7, 18));
+}

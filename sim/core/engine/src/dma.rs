@@ -38,6 +38,18 @@ impl Default for DmaPort {
 }
 
 impl DmaPort {
+    /// Bursts that a unit may have outstanding in each direction, and beats of writes: one for each cycle of fixed
+    /// latency, a few to spare, and enough for the queues of a device.
+    pub fn depth(config: &Config) -> u32 {
+        let cache = if config.memory.l2_kib > 0 { config.memory.l2_latency } else { 0 };
+        cache + config.dram_latency + 16 + config.memory.dram.bus().map_or(0, |_| 256)
+    }
+
+    /// Has the memory system keep to a depth, for an engine that makes its requests without waiting for answers.
+    pub fn limit_to(&mut self, depth: u32) {
+        self.queues.iter_mut().for_each(|queue| queue.set_window(depth));
+    }
+
     /// A port whose owner has a memory system serve its [`Self::queues`].
     pub fn shared(config: &Config) -> Self {
         Self { queues: [(); 2].map(|()| RequestQueue::new(config.axi_bytes, None)), moved: [0; 2], now: 0, own: None }
@@ -66,11 +78,12 @@ impl DmaPort {
         }
     }
 
-    /// Asks for whole beats, in the present cycle or a later one, and returns the request's serial number.
+    /// Makes a request, and returns its serial number.
     #[inline]
-    pub fn request(&mut self, direction: Direction, cycle: u64, address: u32, bytes: u32) -> u64 {
-        self.moved[direction as usize] += u64::from(bytes);
-        self.queues[direction as usize].push(Request { cycle, address, bytes, is_write: direction == Direction::Write })
+    pub fn request(&mut self, request: Request) -> u64 {
+        let direction = if request.is_write { Direction::Write } else { Direction::Read };
+        self.moved[direction as usize] += u64::from(request.bytes);
+        self.queues[direction as usize].push(request)
     }
 
     /// Says that the answers before this one have been read.

@@ -16,4 +16,4 @@ pub use interconnect::Interconnect;
 pub use memory::{MainMemory, Unmapped};
 pub use mesh_cycles::MeshCycles;
 pub use ports::{Activity, Divergence, Engine, Line, Lookahead, RegisterWrite, Requests, Responses, SharedAccess};
-pub use warpmesh_memory::{Answer, RequestQueue};
+pub use warpmesh_memory::{Answer, Request, RequestQueue};

@@ -8,7 +8,7 @@ use warpmesh_simt::{Activity, Cluster, Hart, Site};
 use crate::node::{End, Node};
 use crate::report::Report;
 use crate::system::{Horizon, PROGRESS_CYCLES, System};
-use crate::{Error, Finding, Outcome, Program, Progress, RunOptions};
+use crate::{Error, Finding, FindingKind, Outcome, Program, Progress, RunOptions};
 
 /// Clusters of cores, each with a matrix unit, and main memory, which run one program.
 pub struct Machine {
@@ -98,6 +98,10 @@ impl Machine {
             };
             outcome.findings.extend(nodes.iter().find_map(misuse));
             outcome.findings.extend(self.explain(outcome.cycles));
+            if has_finished && cycles > options.max_cycles {
+                let message = format!("the caches were still writing back after {} cycles", options.max_cycles);
+                outcome.findings.push(Finding::new(FindingKind::CycleLimit, message));
+            }
             self.outcome = Some(outcome);
         }
         Ok(self.outcome.clone())

@@ -10,17 +10,18 @@ use crate::arbiter::Arbiter;
 use crate::device::Device;
 use crate::queue::{Answer, Piece, RequestQueue};
 
-/// A beat shares the burst of an earlier one, if that is among so many of its source's and was asked for
-/// at most so long before.
+/// A beat shares one of this many latest bursts of its source, if no other beat has had those bytes of it. That depends
+/// on the order of the beats and not on their times, so it is the same on both engines.
 const COALESCED_BURSTS: usize = 8;
-const COALESCED_CYCLES: u64 = 64;
 
 pub struct Controller {
     latency: u64,
     arbiter: Arbiter,
     device: Option<Box<DevicePath>>,
     /// The bytes that have been read and written for each source.
-    pub moved: Vec<[u64; 2]>,
+    moved: Vec<[u64; 2]>,
+    /// The latest of those beats while it is still moving: its source, whether it is a write, its bytes and its end.
+    unfinished: Option<(usize, bool, u32, u64)>,
 }
 
 /// A device moves whole bursts, and may refuse one.
@@ -28,8 +29,16 @@ struct DevicePath {
     device: Device<(usize, Piece)>,
     /// The burst that has had its turn, and the cycle from which it is offered. Nothing overtakes it.
     offered: Option<(usize, Piece, u64)>,
-    /// Each source's latest bursts: the cycle of the request, the address and whether it is a write.
-    recent: Vec<VecDeque<(u64, u32, bool)>>,
+    /// Each source's latest bursts.
+    recent: Vec<VecDeque<Burst>>,
+}
+
+#[derive(Clone, Copy)]
+struct Burst {
+    address: u32,
+    is_write: bool,
+    /// Its words that some beat has had.
+    used: u32,
 }
 
 impl Controller {
@@ -41,7 +50,17 @@ impl Controller {
             arbiter: Arbiter::new(config.dram_bytes_per_cycle, groups),
             device: Device::new(&config.memory)?.map(path),
             moved: vec![[0; 2]; groups.len()],
+            unfinished: None,
         })
+    }
+
+    /// The bytes that have been read and written for a source.
+    pub fn moved(&self, source: usize) -> [u64; 2] {
+        let mut moved = self.moved[source];
+        if let Some((_, is_write, bytes, _)) = self.unfinished.filter(|it| it.0 == source) {
+            moved[usize::from(is_write)] -= u64::from(bytes);
+        }
+        moved
     }
 
     /// Runs the cycles before `until`.
@@ -59,10 +78,11 @@ impl Controller {
     }
 
     fn serve_simple(&mut self, until: u64, queues: &mut [impl BorrowMut<RequestQueue>]) {
+        self.unfinished.take_if(|it| it.3 < until);
         while let Some(turn) = self.arbiter.pick(until) {
             let (source, queue) = (turn.source, queues[turn.source].borrow_mut());
             let beat = queue.beat_bytes();
-            let piece = queue.take_and_finish(self.arbiter.room(&turn, beat), |bytes| {
+            let (piece, end) = queue.take_and_finish(self.arbiter.room(&turn, beat), |bytes| {
                 let first = self.arbiter.charge(source, beat, beat);
                 Answer {
                     first,
@@ -70,6 +90,9 @@ impl Controller {
                 }
             });
             self.moved[source][usize::from(piece.is_write)] += u64::from(piece.bytes);
+            if end >= until {
+                self.unfinished = Some((source, piece.is_write, beat, end));
+            }
             self.arbiter.set_due(source, queue.due(self.latency));
         }
     }
@@ -89,6 +112,7 @@ impl Controller {
                     path.offered = Some((source, piece, from));
                     break;
                 }
+                self.moved[source][usize::from(piece.is_write)] += u64::from(path.device.burst_bytes());
             }
             path.device.tick(|(source, piece)| {
                 let queue = queues[source].borrow_mut();
@@ -109,9 +133,11 @@ impl Controller {
             let source = self.arbiter.pick(now + 1)?.source;
             let (queue, recent) = (queues[source].borrow_mut(), &mut path.recent[source]);
             let piece = queue.take(queue.beat_bytes().min(bytes));
-            let burst = (piece.address & !(bytes - 1), piece.is_write);
-            let asked = queue.request(piece.serial).cycle;
-            let is_coalesced = recent.iter().any(|it| (it.1, it.2) == burst && asked <= it.0 + COALESCED_CYCLES);
+            let burst =
+                Burst { address: piece.address & !(bytes - 1), is_write: piece.is_write, used: piece.words(bytes) };
+            let fits =
+                |it: &&mut Burst| (it.address, it.is_write, it.used & burst.used) == (burst.address, burst.is_write, 0);
+            let is_coalesced = recent.iter_mut().find(fits).map(|it| it.used |= burst.used).is_some();
             if is_coalesced {
                 // Answers keep their order, so this one comes no sooner than the burst.
                 queue.finish(piece, now + 1);
@@ -119,8 +145,7 @@ impl Controller {
             self.arbiter.set_due(source, queue.due(self.latency));
             if !is_coalesced {
                 recent.truncate(COALESCED_BURSTS - 1);
-                recent.push_front((asked, burst.0, burst.1));
-                self.moved[source][usize::from(piece.is_write)] += u64::from(bytes);
+                recent.push_front(burst);
                 return Some((source, piece, self.arbiter.charge(source, bytes, bytes)));
             }
         }

@@ -1,8 +1,8 @@
 //! The L2 cache that all cores and units share: set-associative and write-back, replacing the least recently used.
 //!
-//! A write allocates its line without fetching it. A read of bytes that are not there fetches the whole line. A request
-//! is answered once the write-back and the fetch that it caused have ended, and later hits on the line wait for that
-//! fetch too.
+//! A write allocates its line without fetching it. A read of bytes that are not there, or whose beat was only partly
+//! written, fetches the whole line. A request is answered once the write-back and the fetch that it caused have ended,
+//! and later hits on the line wait for that fetch too.
 
 use std::collections::VecDeque;
 
@@ -15,16 +15,13 @@ use crate::queue::{Piece, Request, RequestQueue};
 /// A line is this long, or as long as the device's burst.
 const LEAST_LINE_BYTES: u32 = 64;
 
-/// What each bit of [`Line::valid`] stands for, which is the narrowest beat.
-const WORD_BYTES: u32 = 4;
-
 #[derive(Clone, Copy, Default)]
 struct Line {
     /// Its address over its size.
     number: u32,
-    /// The words that it holds or is fetching. An empty line has none.
+    /// The words that it holds or is fetching.
     valid: u32,
-    /// The count of accesses at its latest.
+    /// The count of accesses at its latest, or 0 if it is empty.
     used: u64,
     /// The source that wrote it last, while it is dirty.
     writer: Option<u16>,
@@ -114,10 +111,10 @@ impl L2 {
     }
 
     fn look_up(&mut self, source: usize, piece: Piece, now: u64, queue: &mut RequestQueue) {
-        let (number, all) = (piece.address / self.line_bytes, words(0, self.line_bytes));
-        let (slot, wanted) = (self.slot_for(number), words(piece.address % self.line_bytes, piece.bytes));
+        let number = piece.address / self.line_bytes;
+        let (slot, wanted) = (self.slot_for(number), piece.words(self.line_bytes));
         let old = self.lines[slot];
-        let is_there = old.valid != 0 && old.number == number;
+        let is_there = old.used != 0 && old.number == number;
         let is_hit = is_there && (piece.is_write || old.valid & wanted == wanted);
         self.counts[source][usize::from(!is_hit)] += 1;
         self.counts[source][2] += u64::from(piece.bytes);
@@ -129,10 +126,11 @@ impl L2 {
             self.await_transfer((source, serial), (source, piece, now), queue);
         }
         if piece.is_write {
-            (line.valid, line.writer) = (line.valid | wanted, Some(source as u16));
+            (line.valid, line.writer) =
+                (line.valid | if queue.is_partial(piece) { 0 } else { wanted }, Some(source as u16));
         } else if !is_hit {
             (line.valid, line.fetch) =
-                (all, Fetch::Awaits(source as u16, self.transfer(source, slot, number, false, now)));
+                (u32::MAX, Fetch::Awaits(source as u16, self.transfer(source, slot, number, false, now)));
         }
         self.lines[slot] = line;
         let end = match line.fetch {
@@ -153,14 +151,15 @@ impl L2 {
         let scatter = (number / sets).wrapping_mul(0x9E37_79B9) >> 8;
         let first = (number.wrapping_add(scatter) % sets) as usize * self.ways;
         let mut set = first..first + self.ways;
-        let found = set.clone().find(|&slot| self.lines[slot].number == number && self.lines[slot].valid != 0);
+        let found = set.clone().find(|&slot| self.lines[slot].number == number && self.lines[slot].used != 0);
         found.or_else(|| set.by_ref().min_by_key(|&slot| self.lines[slot].used)).expect("a set has a way")
     }
 
     /// Asks the controller to move a line, and returns the serial number of that request.
     fn transfer(&mut self, source: usize, slot: usize, number: u32, is_write: bool, cycle: u64) -> u64 {
         self.transfers[source].push_back(Transfer { slot, waiters: Vec::new() });
-        self.below[source].push(Request { cycle, address: number * self.line_bytes, bytes: self.line_bytes, is_write })
+        let (address, bytes) = (number * self.line_bytes, self.line_bytes);
+        self.below[source].push(Request { cycle, address, bytes, is_write, ..Request::default() })
     }
 
     fn await_transfer(&mut self, (owner, serial): (usize, u64), waiter: (usize, Piece, u64), queue: &mut RequestQueue) {
@@ -183,9 +182,4 @@ impl L2 {
     pub fn below(&self) -> &[RequestQueue] {
         &self.below
     }
-}
-
-/// The bits of [`Line::valid`] for some bytes of a line.
-fn words(offset: u32, bytes: u32) -> u32 {
-    (u32::MAX >> (u32::BITS - bytes / WORD_BYTES)) << (offset / WORD_BYTES)
 }

@@ -13,6 +13,8 @@ pub struct Request {
     pub bytes: u32,
     /// Its direction.
     pub is_write: bool,
+    /// For a write, whether it leaves some bytes of its first beat as they are, and of its last.
+    pub is_partial: [bool; 2],
 }
 
 /// When a request's bytes have arrived, or have been written. Requests are answered in order.
@@ -31,6 +33,16 @@ pub(crate) struct Piece {
     pub address: u32,
     pub bytes: u32,
     pub is_write: bool,
+}
+
+impl Piece {
+    /// The narrowest beat.
+    const WORD_BYTES: u32 = 4;
+
+    /// A bit for each word that it has of the aligned block around it, which is of at most 32 words.
+    pub fn words(&self, block_bytes: u32) -> u32 {
+        (u32::MAX >> (u32::BITS - self.bytes / Self::WORD_BYTES)) << (self.address % block_bytes / Self::WORD_BYTES)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,6 +76,12 @@ impl RequestQueue {
         let (kept, answered, granted, issued, granted_bytes, latest_answer) = Default::default();
         let (window, entries) = (window.map_or(NEVER, u64::from), vec![Entry::default()]);
         Self { beat_bytes, window, entries, kept, answered, granted, issued, granted_bytes, latest_answer }
+    }
+
+    /// Sets the window, before the first request or to what it is already.
+    #[inline]
+    pub fn set_window(&mut self, window: u32) {
+        self.window = window.into();
     }
 
     /// Adds a request, and returns its serial number.
@@ -166,15 +184,16 @@ impl RequestQueue {
     }
 
     /// [`Self::take`] and [`Self::finish`] in one, for a queue whose pieces all end in order. `time` is given its bytes.
+    /// Returns the piece and its last cycle.
     #[inline(always)]
-    pub(crate) fn take_and_finish(&mut self, most_bytes: u32, time: impl FnOnce(u32) -> Answer) -> Piece {
+    pub(crate) fn take_and_finish(&mut self, most_bytes: u32, time: impl FnOnce(u32) -> Answer) -> (Piece, u64) {
         let (is_first, piece) = (self.granted_bytes == 0, self.grant(most_bytes));
         let (times, answer) = (time(piece.bytes), &mut self.entry_mut(piece.serial).answer);
         *answer = Answer { first: if is_first { times.first } else { answer.first }, last: times.last };
         if self.granted_bytes == 0 {
             (self.answered, self.latest_answer) = (self.granted, times.last);
         }
-        piece
+        (piece, times.last)
     }
 
     #[inline(always)]
@@ -185,6 +204,13 @@ impl RequestQueue {
         (self.granted, self.granted_bytes) =
             if offset + bytes == all { (serial + 1, 0) } else { (serial, offset + bytes) };
         Piece { serial, address: address.wrapping_add(offset), bytes, is_write }
+    }
+
+    /// Whether a piece lies in a beat of which not every byte is written.
+    pub(crate) fn is_partial(&self, piece: Piece) -> bool {
+        let Request { address, bytes, is_partial: [first, last], .. } = self.request(piece.serial);
+        let offset = piece.address.wrapping_sub(address);
+        first && offset < self.beat_bytes || last && offset >= bytes - self.beat_bytes
     }
 
     /// Has a piece wait for one more call of [`Self::finish`].

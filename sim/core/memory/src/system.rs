@@ -89,7 +89,7 @@ impl MemorySystem {
     pub fn counts(&self, cluster: usize) -> Counts {
         let mut counts = Counts::default();
         for source in cluster * self.queues_per_cluster..(cluster + 1) * self.queues_per_cluster {
-            let [read, written] = self.controller.moved[source];
+            let [read, written] = self.controller.moved(source);
             let [hits, misses, bytes] = self.l2.as_ref().map_or([0; 3], |l2| l2.counts[source]);
             counts.dram_read += read;
             counts.dram_written += written;

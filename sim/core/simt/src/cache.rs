@@ -92,18 +92,21 @@ impl L1 {
         line.wrapping_add(scatter) & (self.whole.len() as u32 - 1)
     }
 
-    fn request(&mut self, line: u32, is_write: bool, now: u64) -> u64 {
-        self.queue.push(Request { cycle: now, address: line * L1_LINE_BYTES, bytes: L1_LINE_BYTES, is_write })
+    /// Fetches or writes back the line that is in a slot.
+    #[inline(always)]
+    fn request(&mut self, slot: usize, is_write: bool, cycle: u64) -> u64 {
+        let (address, is_partial) = (self.lines[slot].number * L1_LINE_BYTES, [self.whole[slot] == 0; 2]);
+        self.queue.push(Request { cycle, address, bytes: L1_LINE_BYTES, is_write, is_partial })
     }
 
     /// Gives a slot to another line, of which it holds nothing.
     #[inline(never)]
     fn allocate(&mut self, slot: usize, number: u32, now: u64) {
-        let old = std::mem::replace(&mut self.lines[slot], Line { number, ..Line::default() });
-        if old.is_dirty {
-            self.request(old.number, true, now);
+        if self.lines[slot].is_dirty {
+            self.request(slot, true, now);
             self.unshared[slot / 64] &= !(1 << (slot % 64));
         }
+        self.lines[slot] = Line { number, ..Line::default() };
         (self.whole[slot], self.filled[slot], self.used[slot]) = (0, Arrival::default(), u64::MAX);
     }
 
@@ -112,7 +115,7 @@ impl L1 {
         if self.lines[slot].number != number {
             self.allocate(slot, number, now);
         }
-        (self.whole[slot], self.filled[slot]) = (number, Arrival::of_request(self.request(number, false, now)));
+        (self.whole[slot], self.filled[slot]) = (number, Arrival::of_request(self.request(slot, false, now)));
     }
 
     /// Fetches a line, unless it has these bytes.
@@ -212,7 +215,7 @@ impl L1 {
                 let slot = 64 * word + self.unshared[word].trailing_zeros() as usize;
                 self.unshared[word] &= self.unshared[word] - 1;
                 self.lines[slot].is_dirty = false;
-                self.request(self.lines[slot].number, true, now);
+                self.request(slot, true, now);
             }
         }
     }

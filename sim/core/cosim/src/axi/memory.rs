@@ -9,16 +9,11 @@
 
 use std::collections::VecDeque;
 
-use warpmesh_engine::{MainMemory, Unmapped};
+use warpmesh_engine::{DmaPort, MainMemory, Request, Unmapped};
 use warpmesh_isa::Config;
 
 use super::jitter::{Jitter, Traits, WriteOrder};
 use super::{Burst, BusError, Direction, MAX_BEAT_BYTES, Master, Offer, ReadBeat, Ready, Response};
-
-/// Bursts that may be outstanding in each direction, and beats of writes, beyond one for each cycle of fixed latency.
-const SPARE_BURSTS: u32 = 16;
-/// And further ones for the queues of a DRAM device.
-const DEVICE_BURSTS: u32 = 256;
 
 /// A burst, shortened by the beats that have been served.
 struct Transfer {
@@ -104,11 +99,9 @@ pub(crate) struct Slave {
 impl Slave {
     /// With a `seed`, it is as disorderly as AXI allows.
     pub fn new(config: &Config, seed: Option<u64>) -> Self {
-        let cache = if config.memory.l2_kib > 0 { config.memory.l2_latency } else { 0 };
-        let device = config.memory.dram.bus().map_or(0, |_| DEVICE_BURSTS);
         Self {
             beat_bytes: config.axi_bytes as usize,
-            max_bursts: (cache + config.dram_latency + device + SPARE_BURSTS) as usize,
+            max_bursts: DmaPort::depth(config) as usize,
             jitter: seed.map(Jitter::new),
             traffic: Traffic::default(),
             read_data: [0; MAX_BEAT_BYTES],
@@ -186,7 +179,8 @@ impl Slave {
         if let Some(burst) = master.ar.filter(|_| traffic.ready.ar) {
             traffic.reads.push_back(transfer(burst, memory.dma[Direction::Read].issued()));
             for beat in 0..burst.beats {
-                memory.dma.request(Direction::Read, now, burst.address.wrapping_add(beat * beat_bytes), beat_bytes);
+                let address = burst.address.wrapping_add(beat * beat_bytes);
+                memory.dma.request(Request { cycle: now, address, bytes: beat_bytes, ..Request::default() });
             }
         }
         if let Some(burst) = master.aw.filter(|_| traffic.ready.aw) {
@@ -232,7 +226,8 @@ impl Slave {
         let has_room = oldest.is_none_or(|serial| is_answered(memory, Direction::Write, serial));
         let Some(beat) = traffic.taken.pop_front_if(|_| has_room) else { return };
         let (dma, bytes) = (&mut memory.dma, self.beat_bytes as u32);
-        transfer.serial = dma.request(Direction::Write, dma.now(), transfer.rest.address, bytes);
+        let (address, is_partial) = (transfer.rest.address, [beat.strobe.count_ones() < bytes; 2]);
+        transfer.serial = dma.request(Request { cycle: dma.now(), address, bytes, is_write: true, is_partial });
         dma.retire(Direction::Write, oldest.unwrap_or(0).min(traffic.written.front().map_or(u64::MAX, |it| it.serial)));
         traffic.uncommitted.push_back(Beat { address: transfer.rest.address, ..beat });
         transfer.uncommitted += 1;

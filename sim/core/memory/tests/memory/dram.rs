@@ -57,7 +57,9 @@ fn half_a_burst_costs_a_whole_one_unless_the_other_half_follows() {
         Run::new("dram=ddr4-3200", &Vec::from_iter((0..100).map(|it| (CORES[0], read(0, it * stride, BEAT)))))
             .dram_bytes()
     };
-    assert_eq!([moved(32), moved(64)], [3200, 6400]);
+    assert_eq!([moved(32), moved(64), moved(0)], [3200, 6400, 6400]);
+    let slowly = Vec::from_iter((0..100).map(|it| (WRITES, write(500 * u64::from(it), it * BEAT, BEAT))));
+    assert_eq!(Run::new("dram=ddr4-3200", &slowly).dram_bytes(), 3200);
 }
 
 #[test]

@@ -30,6 +30,15 @@ fn a_read_of_the_unwritten_half_of_a_line_fetches_it() {
 }
 
 #[test]
+fn a_beat_that_was_partly_written_is_fetched_when_it_is_read() {
+    let fetched = |is_partial| {
+        let requests = [(WRITES, Request { is_partial, ..write(0, 0, 256) }), (READS, read(100, 0, 256))];
+        counts(&Run::new("l2_kib=64", &requests))[2]
+    };
+    assert_eq!([[false; 2], [true, false], [false, true], [true; 2]].map(fetched), [0, 64, 64, 128]);
+}
+
+#[test]
 fn a_set_keeps_its_most_recently_used_lines() {
     // With 16 ways, 1 KiB is one set.
     let misses = |ways, lines: &[u32]| {

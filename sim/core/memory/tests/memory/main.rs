@@ -21,7 +21,7 @@ fn config(settings: &str) -> Config {
 }
 
 fn read(cycle: u64, offset: u32, bytes: u32) -> Request {
-    Request { cycle, address: RAM_BASE + offset, bytes, is_write: false }
+    Request { cycle, address: RAM_BASE + offset, bytes, ..Request::default() }
 }
 
 fn write(cycle: u64, offset: u32, bytes: u32) -> Request {

@@ -39,6 +39,19 @@ fn a_core_has_only_so_many_requests_outstanding() {
     assert_eq!(Run::new("l1_mshrs=2", &requests).lasts(CORES[0]), [100, 101, 200, 201, 300]);
 }
 
+#[test]
+fn a_beat_counts_only_once_it_has_moved() {
+    for dram in ["simple", "ddr4-3200"] {
+        let config = config(&format!("dram={dram} dram_latency=1 dram_bytes_per_cycle=1"));
+        let (mut system, mut queue) = (MemorySystem::new(&config, 1, 1).unwrap(), RequestQueue::new(BEAT, None));
+        queue.push(read(0, 0, 256));
+        for now in 0..300 {
+            system.serve(now, &mut [&mut queue]);
+            assert!((now.min(256).saturating_sub(64)..=now).contains(&system.counts(0).dram_read), "{dram} in {now}");
+        }
+    }
+}
+
 fn random_case(rng: &mut Rng) -> (Config, Vec<(usize, Request)>) {
     let dram = ["simple", "simple", "simple", "ddr3-1600", "ddr4-3200", "lpddr4-2400", "hbm2"][rng.usize(..7)];
     let mut settings = format!("dram={dram} dram_channels={} l1_mshrs={}", 1 << rng.u32(..3), rng.u32(1..40));

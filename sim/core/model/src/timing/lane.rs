@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use warpmesh_commands::{Queue, UnitJob};
-use warpmesh_engine::{Direction, DmaPort};
+use warpmesh_engine::{Direction, DmaPort, Request};
+use warpmesh_isa::Config;
 
 use super::cost::{Cost, whole_beats};
 
@@ -54,7 +55,7 @@ impl Lane {
     }
 
     /// Starts the waiting job. A load asks for a burst in each cycle, and a store for each as its rows flow.
-    pub fn start(&mut self, now: u64, beat_bytes: u32, dma: &mut DmaPort) {
+    pub fn start(&mut self, now: u64, config: &Config, dma: &mut DmaPort) {
         let entry = &mut self.entries[self.started];
         let (Cost { lead, cycles, bursts, .. }, direction) = (entry.cost, entry.direction());
         (entry.ready, self.started) = (now + lead, self.started + 1);
@@ -64,14 +65,22 @@ impl Lane {
             (entry.flow, self.flow_free) = (cycle..cycle + cycles, cycle + cycles);
             step = cycles / u64::from(bursts.max(1));
         }
+        // What a cache keeps depends on the order of its requests, so there each beat is written by itself, as on the bus.
+        let (beat_bytes, is_write) = (config.axi_bytes, direction == Direction::Write);
+        let most_bytes = if is_write && config.memory.l2_kib > 0 { beat_bytes } else { u32::MAX };
+        dma.limit_to(DmaPort::depth(config));
         entry.requests.start = dma[direction].issued();
         entry.job.for_each_burst(|address, bytes| {
-            let (address, bytes) = whole_beats(address, bytes, beat_bytes);
-            if bytes > 0 {
-                dma.request(direction, cycle, address, bytes);
-                cycle += step;
-                self.address_free = cycle;
+            let [first, last] = [address, address.wrapping_add(bytes)].map(|end| end & (beat_bytes - 1) != 0);
+            let ((address, all), mut done) = (whole_beats(address, bytes, beat_bytes), 0);
+            while done < all {
+                let (cycle, bytes) =
+                    (cycle + u64::from(done >> beat_bytes.ilog2()).min(step), most_bytes.min(all - done));
+                let is_partial = [first && done == 0, last && done + bytes == all];
+                dma.request(Request { cycle, address: address.wrapping_add(done), bytes, is_write, is_partial });
+                (done, self.address_free) = (done + bytes, cycle + 1);
             }
+            cycle += step;
         });
         entry.requests.end = dma[direction].issued();
     }
@@ -89,12 +98,13 @@ impl Lane {
             let (Cost { cycles, tail, rows, bursts, .. }, direction) = (entry.cost, entry.direction());
             // When the bus is done with the job's beats, and when the local memory is with its rows.
             let (mut bus, mut local, mut latency) = (self.flow_free, self.flow_free, u64::MAX);
+            let mut waited = 0;
             // A convolution's padding has rows and no burst, so a burst's share of the rows need not be whole.
             let rows_before = |burst: u64| u64::from(rows) * burst / u64::from(bursts);
             for (burst, serial) in (0..).zip(entry.requests.clone()) {
                 let (request, answer) = (dma[direction].request(serial), dma[direction].answer(serial).expect("known"));
                 let beats = u64::from(request.bytes >> beat_bytes.ilog2());
-                self.latency = self.latency.wrapping_add((answer.first - request.cycle) as u32);
+                waited += answer.first - request.cycle;
                 if direction == Direction::Read {
                     bus = (bus.max(answer.first + 1) + beats).max(answer.last + 2);
                     local = (local.max(answer.first + 1) + rows_before(burst + 1) - rows_before(burst)).max(bus);
@@ -113,6 +123,8 @@ impl Lane {
                 }
             };
             if !entry.requests.is_empty() {
+                let mean = waited / (entry.requests.end - entry.requests.start);
+                self.latency = self.latency.wrapping_add((mean as u32).wrapping_mul(bursts));
                 dma.retire(direction, entry.requests.end);
             }
             self.last_finish = self.last_finish.max(end + tail);

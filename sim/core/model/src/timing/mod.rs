@@ -130,7 +130,7 @@ impl Timing {
         }
         for queue in Queue::ALL {
             while self.lane(queue).waiting().is_some_and(|it| it.scanned <= now && self.has_finished(it.after)) {
-                self.lanes[queue as usize].start(now, beat_bytes, dma);
+                self.lanes[queue as usize].start(now, &self.config, dma);
             }
             self.lanes[queue as usize].read_answers(beat_bytes, dma);
         }

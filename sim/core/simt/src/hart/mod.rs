@@ -1,7 +1,8 @@
 //! One RV64GC hart with the matrix unit as its RoCC accelerator: the machine that Gemmini's programs expect.
 //!
-//! It retires one instruction a cycle, but waits for a load that misses its cache. A command holds it until the unit takes the command, and `fence`
-//! until the unit is idle. It sees main memory and nothing else, and talks to the host through HTIF.
+//! It retires one instruction a cycle, but waits for a load that misses its cache. A command holds it until the unit
+//! takes the command, and `fence` until the unit is idle. It sees main memory and nothing else, and talks to the host
+//! through HTIF.
 
 mod csr;
 mod execute;
