@@ -4,14 +4,16 @@
 #include <warpmesh/clusters.h>
 #include <warpmesh/matmul.h>
 
-enum { ROWS = 48, DEPTH = 96, MOST_CLUSTERS = 4 };
+enum { ROWS = 48, DEPTH = 480, MOST_CLUSTERS = 4 };
 static elem_t a[ROWS][DEPTH], b[DEPTH][ROWS];
 static wm_result_t c[MOST_CLUSTERS][ROWS][ROWS];
-static volatile uint32_t from[N], to[N];
+static _Alignas(128) volatile uint32_t from[N], to[N];
 
 static void task(int id, void *unused) {
   (void)unused;
-  for (int i = id; i < N; i += WM_ALL_THREADS) to[i] = from[i] + 1;
+  // No two warps share a line of the L2. If they did, how far they drift apart would decide how often it is fetched.
+  for (int i = id / WM_LANES * 4 * WM_LANES + id % WM_LANES; i < N; i += 4 * WM_ALL_THREADS)
+    for (int j = 0; j < 4 * WM_LANES; j += WM_LANES) to[i + j] = from[i + j] + 1;
 }
 
 int main(void) {
