@@ -214,7 +214,7 @@ install_during() {
         say "updating the package lists, to install: ${missing[*]}"
         run_apt update || say 'could not update the package lists'
         # The build itself needs these.
-        have g++ && have cmake && have make || install_packages g++ cmake make
+        if ! { have g++ && have cmake && have make; }; then install_packages g++ cmake make; fi
         # A pipeline runs both at once, and in the foreground, where sudo can ask and Ctrl-C stops both.
         install_packages "${missing[*]/#clang/$(clang_packages)}" | "$@"
     fi

@@ -137,17 +137,17 @@ impl Controller {
                 Burst { address: piece.address & !(bytes - 1), is_write: piece.is_write, used: piece.words(bytes) };
             let fits =
                 |it: &&mut Burst| (it.address, it.is_write, it.used & burst.used) == (burst.address, burst.is_write, 0);
-            let is_coalesced = recent.iter_mut().find(fits).map(|it| it.used |= burst.used).is_some();
-            if is_coalesced {
+            if let Some(earlier) = recent.iter_mut().find(fits) {
+                earlier.used |= burst.used;
                 // Answers keep their order, so this one comes no sooner than the burst.
                 queue.finish(piece, now + 1);
+                self.arbiter.set_due(source, queue.due(self.latency));
+                continue;
             }
+            recent.truncate(COALESCED_BURSTS - 1);
+            recent.push_front(burst);
             self.arbiter.set_due(source, queue.due(self.latency));
-            if !is_coalesced {
-                recent.truncate(COALESCED_BURSTS - 1);
-                recent.push_front(burst);
-                return Some((source, piece, self.arbiter.charge(source, bytes, bytes)));
-            }
+            return Some((source, piece, self.arbiter.charge(source, bytes, bytes)));
         }
     }
 }

@@ -71,7 +71,10 @@ impl MemorySystem {
     pub fn drain(&mut self, now: u64, queues: &mut [&mut RequestQueue]) -> u64 {
         let end = self.run_until_idle(now, queues);
         self.l2.iter_mut().for_each(|l2| l2.write_back(end));
-        self.run_until_idle(end, queues)
+        let end = self.run_until_idle(end, queues);
+        // The last beat was answered as it began, and is counted once it has ended.
+        self.serve(end, queues);
+        end
     }
 
     fn run_until_idle(&mut self, start: u64, queues: &mut [&mut RequestQueue]) -> u64 {

@@ -50,6 +50,7 @@ fn a_beat_counts_only_once_it_has_moved() {
             assert!((now.min(256).saturating_sub(64)..=now).contains(&system.counts(0).dram_read), "{dram} in {now}");
         }
     }
+    assert_eq!(Run::new("dram_latency=1 dram_bytes_per_cycle=1", &[(READS, read(0, 0, 256))]).dram_bytes(), 256);
 }
 
 fn random_case(rng: &mut Rng) -> (Config, Vec<(usize, Request)>) {
