@@ -14,4 +14,13 @@ WM_INLINE uint32_t wm_max(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
 WM_INLINE uint32_t wm_divide_up(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 
+/* For a `step` that is a power of two. */
+WM_INLINE uint32_t wm_round_up(uint32_t a, uint32_t step) { return (a + step - 1) & (0 - step); }
+
+/* How much of what is `left` goes into the next part, which is at most `most` and, unless it is the last, a multiple of
+ * `step`. The last two parts share what remains, since a sliver would keep the unit waiting. */
+WM_INLINE uint32_t wm_next_share(uint32_t left, uint32_t most, uint32_t step) {
+  return left >= 2 * most ? most : left <= most ? left : wm_round_up((left + 1) / 2, step);
+}
+
 #endif

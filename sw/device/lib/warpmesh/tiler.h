@@ -10,26 +10,7 @@
 #ifndef WARPMESH_TILER_H
 #define WARPMESH_TILER_H
 
-#include <include/gemmini_params.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "inline.h"
-
-/* In blocks of DIM x DIM elements. Both are powers of two. */
-#define WM_HALF_SCRATCHPAD (BANK_NUM * BANK_ROWS / DIM / 2)
-#define WM_HALF_ACCUMULATOR (ACC_ROWS / DIM / 2)
-
-WM_INLINE uint32_t wm_blocks(uint32_t elements) { return wm_divide_up(elements, DIM); }
-
-/* Rows or columns missing from the last block. */
-WM_INLINE uint32_t wm_padding(uint32_t elements) { return -elements % DIM; }
-
-/* How many of the elements that are left along a side go into its next part; `most` is a multiple of DIM.
- * The last two parts share what remains, since a sliver could not hide the load that follows it. */
-WM_INLINE uint32_t wm_next_part(uint32_t left, uint32_t most) {
-  return left <= most ? left : left >= 2 * most ? most : wm_divide_up(left, 2 * DIM) * DIM;
-}
+#include "blocks.h"
 
 /* The size of C, and the largest tile and slice, in elements. */
 typedef struct {
