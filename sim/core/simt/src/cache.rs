@@ -178,9 +178,9 @@ impl L1 {
         Some(Coalesced { lines: 1, slowest: self.filled[slot] })
     }
 
-    /// The same for a load of words, unless its lines descend anywhere. None of them then comes up twice.
+    /// The same for any load, unless its lines descend anywhere. None of them then comes up twice.
     #[inline(always)]
-    pub fn load_ascending<const N: usize>(&mut self, addresses: &[u32; N], now: u64) -> Option<Coalesced> {
+    pub fn load_ascending<const N: usize>(&mut self, addresses: &[u32; N], bytes: u32, now: u64) -> Option<Coalesced> {
         // The black boxes end the vector code, which the compiler would otherwise tangle with the rest.
         let (mut lines, mut slots) = (*addresses, [0; N]);
         for lane in 0..N {
@@ -196,7 +196,7 @@ impl L1 {
             all.lines += u64::from(pair[1] != pair[0]);
         }
         for (slot, &address) in slots.into_iter().zip(addresses) {
-            self.provide(slot as usize, address, 4, now);
+            self.provide(slot as usize, address, bytes, now);
             all.slowest = all.slowest.max(self.filled[slot as usize]);
         }
         Some(all)

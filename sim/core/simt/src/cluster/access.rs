@@ -53,8 +53,8 @@ impl Core {
 impl Issue<'_> {
     pub fn load(mut self, width: Width) -> Outcome {
         let (mut touched, mut rest) = (Touched::default(), self.warp.flow.group);
-        if width == Width::I32 && self.common.has_fast_paths {
-            rest = self.load_blocks(&mut touched.main);
+        if self.common.has_fast_paths {
+            rest = self.load_blocks(width, &mut touched.main);
         }
         self.load_lanes(rest, width, &mut touched)?;
         self.finish(&touched)
@@ -62,8 +62,8 @@ impl Issue<'_> {
 
     pub fn store(mut self, width: Width) -> Outcome {
         let (mut touched, mut rest) = (Touched::default(), self.warp.flow.group);
-        if width == Width::I32 && self.common.has_fast_paths {
-            rest = self.store_blocks(&mut touched.main);
+        if self.common.has_fast_paths {
+            rest = self.store_blocks(width, &mut touched.main);
         }
         each(rest).try_for_each(|lane| self.store_lane(lane, width, &mut touched))?;
         self.finish(&touched)

@@ -69,9 +69,11 @@ impl Issue<'_> {
                 self.compute(|[test, yes, no]| if test != 0 { yes } else { no });
                 ALU_LATENCY
             }
-            Op::Float(op, _) => {
-                let reserved =
-                    self.warp.registers.each_block(self.warp.flow.group, |block, lanes| block.float(op, &it, lanes));
+            Op::Float(op, precision) => {
+                let reserved = self
+                    .warp
+                    .registers
+                    .each_block(self.warp.flow.group, |block, lanes| block.float(op, precision, &it, lanes));
                 if reserved != 0 {
                     return Err(self.warp.fault(FaultKind::ReservedRounding, reserved));
                 }
@@ -251,15 +253,16 @@ impl Issue<'_> {
 impl Block {
     /// Runs a float instruction in those of `lanes` whose rounding mode is not reserved, and returns the others.
     #[inline(never)]
-    pub fn float(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> u8 {
+    pub fn float(&mut self, op: FloatOp, precision: Precision, it: &Instruction, lanes: u8) -> u8 {
         let mut reserved = 0;
         for lane in each(lanes.into()) {
             let Some(round) = float::rounding(it.rounding, self.fcsr[lane]) else {
                 reserved |= 1 << lane;
                 continue;
             };
-            let operands = [it.rs1, it.rs2, it.rs3].map(|register| self.read(register)[lane].into());
-            let (value, flags) = float::execute(op, Precision::Single, operands, round);
+            let widened = |register| u64::from(self.read(register)[lane]) | Precision::Single.boxing();
+            let operands = [it.rs1, it.rs2, it.rs3].map(widened);
+            let (value, flags) = float::execute(op, precision, operands, round);
             self.set(it.rd, lane, value as u32);
             self.fcsr[lane] |= flags;
         }

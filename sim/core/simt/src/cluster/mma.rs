@@ -40,7 +40,7 @@ impl Cluster {
         let handler = self.common.has_fast_paths.then(|| fast::select(FUSED));
         let mut fused = |block: &mut Block, it: &Instruction| match handler {
             Some(handler) => handler(block, it, u8::MAX, 0, core, memory).answer as u8,
-            None => block.float(FloatOp::MulAdd, it, u8::MAX),
+            None => block.float(FloatOp::MulAdd, Precision::Single, it, u8::MAX),
         };
         let reserved = warp.registers.each_block(members, |block, _| block.mma(format, &mut fused));
         if reserved != 0 {

@@ -31,7 +31,7 @@ pub fn float_latency(op: FloatOp) -> u64 {
     match op {
         Add | Sub | Mul | MulAdd | MulSub | NegMulSub | NegMulAdd => 4,
         SignCopy | SignNegate | SignXor | Min | Max | Eq | Lt | Le | Class | MoveToInteger | MoveFromInteger => 2,
-        ToInteger(_) | FromInteger(_) | Convert => 5,
+        ToInteger(_) | FromInteger(_) | Convert(_) => 5,
         Div | Sqrt => 16,
     }
 }

@@ -10,9 +10,6 @@ use crate::riscv::{FIRST_FLOAT, FloatOp, Instruction, Linkage, Op, Precision, ST
 use crate::stall::Stall;
 use crate::{Access, CoreEvent, Fault};
 
-/// The upper half of a float register that holds a single.
-const BOX: u64 = u64::MAX << 32;
-
 impl Hart {
     /// Runs one instruction, or takes the exception that it raises.
     #[inline(always)]
@@ -103,7 +100,7 @@ impl Hart {
             Op::Load(width) if it.rd >= FIRST_FLOAT => {
                 self.csrs.use_float()?;
                 let value = self.load(memory, it.op, address, width, now)?;
-                self.set(it.rd, if width == Width::I32 { value | BOX } else { value });
+                self.set(it.rd, if width == Width::I32 { value | Precision::Single.boxing() } else { value });
             }
             Op::Load(width) => {
                 let value = self.load(memory, it.op, address, width, now)?;
@@ -209,15 +206,9 @@ impl Hart {
     fn float(&mut self, it: &Instruction, op: FloatOp, precision: Precision) -> Result<(), Exception> {
         self.csrs.use_float()?;
         let round = float::rounding(it.rounding, self.csrs.fcsr).ok_or(Exception::Illegal)?;
-        let is_single = precision == Precision::Single;
-        let takes_singles = (is_single != (op == FloatOp::Convert)) && op != FloatOp::MoveToInteger;
-        let operands = [it.rs1, it.rs2, it.rs3].map(|register| match self.get(register) {
-            value if takes_singles && register >= FIRST_FLOAT && value & BOX != BOX => float::SINGLE_NAN.into(),
-            value => value,
-        });
-        let (value, flags) = float::execute(op, precision, operands, round);
+        let (value, flags) = float::execute(op, precision, [it.rs1, it.rs2, it.rs3].map(|it| self.get(it)), round);
         self.csrs.fcsr |= flags;
-        self.set(it.rd, if is_single && it.rd >= FIRST_FLOAT { value | BOX } else { value });
+        self.set(it.rd, value);
         Ok(())
     }
 }

@@ -111,11 +111,11 @@ impl Word {
             }
             LOAD => self.i_type(Op::Load(self.width()?)),
             STORE if funct3 < 4 => self.s_type(Op::Store(self.width()?)),
-            LOAD_FP if matches!(funct3, 2 | 3) => {
-                let load = self.i_type(Op::Load(self.width()?));
+            LOAD_FP if matches!(funct3, 1..4) => {
+                let load = self.i_type(Op::Load(if funct3 == 1 { Width::Boxed16 } else { self.width()? }));
                 Instruction { rd: load.rd + FIRST_FLOAT, ..load }
             }
-            STORE_FP if matches!(funct3, 2 | 3) => {
+            STORE_FP if matches!(funct3, 1..4) => {
                 let store = self.s_type(Op::Store(self.width()?));
                 Instruction { rs2: store.rs2 + FIRST_FLOAT, ..store }
             }
@@ -186,11 +186,27 @@ impl Word {
     }
 
     fn precision(self) -> Option<Precision> {
-        match self.bits(26, 25) {
+        self.format(self.bits(26, 25))
+    }
+
+    fn format(self, number: u32) -> Option<Precision> {
+        match number {
             0 => Some(Precision::Single),
             1 if self.rv64 => Some(Precision::Double),
+            2 => Some(Precision::Half),
             _ => None,
         }
+    }
+
+    /// The conversion between two precisions that has this in place of `rs2`.
+    fn conversion(self, variant: u8) -> Option<Op> {
+        use Precision::*;
+        let (from, to) = match (variant, self.precision()?) {
+            (6, Single) => (Bfloat, Single),
+            (8, Half) => (Single, Bfloat),
+            (_, to) => (self.format(variant.into())?, to),
+        };
+        (from != to).then_some(Op::Float(FloatOp::Convert(from), to))
     }
 
     fn rounding(self) -> Option<u8> {
@@ -221,7 +237,7 @@ impl Word {
             funct5 @ 0..4 => rounded([Add, Sub, Mul, Div][funct5 as usize])?,
             0x04 => chosen(&[SignCopy, SignNegate, SignXor])?,
             0x05 => chosen(&[Min, Max])?,
-            0x08 if self.rv64 && u32::from(variant) == self.bits(25, 25) ^ 1 => unary(rounded(Convert)?),
+            0x08 => Instruction { op: self.conversion(variant)?, ..unary(rounded(Add)?) },
             0x0B if variant == 0 => unary(rounded(Sqrt)?),
             0x14 => Instruction { rd, ..chosen(&[Le, Lt, Eq])? },
             0x18 => Instruction { rd, ..unary(rounded(ToInteger(integer?))?) },

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use warpmesh_isa::map::mma::{REGISTER_A, REGISTER_B, REGISTER_C, SIDE};
 
-/// The width of the integer registers. RV32 has F and the warp instructions; RV64 has F, D and RoCC.
+/// The width of the integer registers. Both have F, Zfh and Zfbfmin. RV32 adds the warp instructions, and RV64 D and
+/// RoCC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Xlen {
     Rv32,
@@ -183,6 +184,8 @@ pub enum Width {
     U16,
     U32,
     U64,
+    /// What `flh` loads: two bytes, which are widened with ones.
+    Boxed16 = 9,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -207,6 +210,9 @@ pub enum CsrOp {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
+    Half,
+    /// bfloat16, which has only conversions to and from single precision.
+    Bfloat,
     Single,
     Double,
 }
@@ -233,8 +239,8 @@ pub enum FloatOp {
     Class,
     ToInteger(Width),
     FromInteger(Width),
-    /// From the other precision.
-    Convert,
+    /// From this precision.
+    Convert(Precision),
     MoveToInteger,
     MoveFromInteger,
 }

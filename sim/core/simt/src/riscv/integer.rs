@@ -70,7 +70,11 @@ impl Width {
     #[inline(always)]
     pub fn extend(self, value: u64) -> u64 {
         let spare = 64 - 8 * self.bytes();
-        if self.is_signed() { ((value << spare) as i64 >> spare) as u64 } else { value << spare >> spare }
+        match self {
+            Self::Boxed16 => value | u64::MAX << 16,
+            _ if self.is_signed() => ((value << spare) as i64 >> spare) as u64,
+            _ => value << spare >> spare,
+        }
     }
 }
 

@@ -12,6 +12,7 @@ pub fn load(memory: &MainMemory, address: u32, width: Width) -> Result<u64, Unma
         Width::U8 => u8::from_le_bytes(memory.load(address)?).into(),
         Width::I16 => i16::from_le_bytes(memory.load(address)?) as u64,
         Width::U16 => u16::from_le_bytes(memory.load(address)?).into(),
+        Width::Boxed16 => width.extend(u16::from_le_bytes(memory.load(address)?).into()),
         Width::I32 => i32::from_le_bytes(memory.load(address)?) as u64,
         Width::U32 => u32::from_le_bytes(memory.load(address)?).into(),
         Width::I64 | Width::U64 => u64::from_le_bytes(memory.load(address)?),
@@ -23,7 +24,7 @@ pub fn load(memory: &MainMemory, address: u32, width: Width) -> Result<u64, Unma
 pub fn store(memory: &mut MainMemory, address: u32, width: Width, value: u64) -> Result<(), Unmapped> {
     match width {
         Width::I8 | Width::U8 => memory.store(address, [value as u8]),
-        Width::I16 | Width::U16 => memory.store(address, (value as u16).to_le_bytes()),
+        Width::I16 | Width::U16 | Width::Boxed16 => memory.store(address, (value as u16).to_le_bytes()),
         Width::I32 | Width::U32 => memory.store(address, (value as u32).to_le_bytes()),
         Width::I64 | Width::U64 => memory.store(address, value.to_le_bytes()),
     }

@@ -16,7 +16,8 @@ pub const ENTRY_BYTES: usize = 16;
 const STEPS: usize = 500;
 const SCRATCH_BYTES: usize = 256;
 
-/// A thread's data is four areas: integers that may be overwritten, then integers, singles and doubles that are not.
+/// A thread's data is four areas: integers that may be overwritten, then integers, floats and doubles that are not.
+/// The floats are singles and pairs of halves by turns.
 const AREA_BYTES: usize = 512;
 
 pub struct Case {
@@ -45,8 +46,9 @@ impl Case {
         let mut data = String::new();
         for index in 0..threads * AREA_BYTES / 2 {
             let single = |rng: &mut Rng| values::float(rng, 8, 23, is_tame);
+            let half = |rng: &mut Rng| values::float(rng, 5, 10, is_tame);
             let value = match index * 8 / AREA_BYTES % 4 {
-                2 => single(&mut it.rng) << 32 | single(&mut it.rng),
+                2 => half(&mut it.rng) << 48 | half(&mut it.rng) << 32 | single(&mut it.rng),
                 3 => values::float(&mut it.rng, 11, 52, is_tame),
                 _ => values::integer(&mut it.rng),
             };
@@ -108,8 +110,12 @@ impl Generator {
     }
 
     fn fresh_float(&mut self, register: &str, precision: &str) {
-        let (load, area, size) = if precision == "s" { ("flw", 2, 4) } else { ("fld", 3, 8) };
-        let offset = area * AREA_BYTES + self.aligned(AREA_BYTES, size);
+        let (load, area, within) = match precision {
+            "h" => ("flh", 2, 4 + self.aligned(4, 2)),
+            "s" => ("flw", 2, 0),
+            _ => ("fld", 3, 0),
+        };
+        let offset = area * AREA_BYTES + self.aligned(AREA_BYTES, 8) + within;
         self.emit(format!("{load} {register}, {offset}(sp)"));
     }
 
@@ -186,7 +192,7 @@ impl Generator {
 
     /// The assembler compresses these whenever it can.
     fn memory(&mut self) {
-        let op = self.pick("lb lbu lh lhu lw lw flw sb sh sw sw fsw", "lwu ld ld fld sd sd fsd");
+        let op = self.pick("lb lbu lh lhu lw lw flh flw sb sh sw sw fsh fsw", "lwu ld ld fld sd sd fsd");
         let size = 1 << "bhwd".find(|it| op.contains(it)).unwrap();
         let register = match (op.starts_with('f'), self.rng.bool()) {
             (true, true) => format!("f{}", self.rng.u8(8..16)),
@@ -229,10 +235,13 @@ impl Generator {
     }
 
     fn float(&mut self) {
-        let p = self.pick("s", "d");
+        let p = self.pick("s s h", "d d");
         let (rd, a, b, c, x) = (self.f(), self.f(), self.f(), self.f(), self.x());
-        let kind = self.rng.u8(..if self.rv64 { 17 } else { 16 });
-        let source = if kind == 16 { if p == "s" { "d" } else { "s" } } else { p };
+        let kind = self.rng.u8(..19);
+        let mut source = p;
+        while kind >= 16 && source == p {
+            source = self.pick("s h", "d");
+        }
         for register in [&a, &b, &c] {
             if self.rng.u8(..5) != 0 {
                 self.fresh_float(register, source);
@@ -242,7 +251,7 @@ impl Generator {
             self.emit("fsflags x0");
         }
         let rm = if self.rng.bool() { "dyn" } else { self.pick("rne rtz rdn rup rmm", "") };
-        let (whole, moved) = (self.pick("w wu", "l lu"), if p == "s" { "w" } else { "d" });
+        let (whole, moved) = (self.pick("w wu", "l lu"), if p == "s" { "w" } else { p });
         let fused = self.pick("fmadd fmsub fnmadd fnmsub", "");
         let (text, result) = match kind {
             0..5 => (format!("{}.{p} {rd}, {a}, {b}, {rm}", self.pick("fadd fsub fmul fdiv", "")), rd),
@@ -258,8 +267,8 @@ impl Generator {
             14 if p == "d" && whole.starts_with('w') => (format!("fcvt.d.{whole} {rd}, {x}"), rd),
             14 => (format!("fcvt.{p}.{whole} {rd}, {x}, {rm}"), rd),
             15 => (format!("fmv.{moved}.x {rd}, {x}"), rd),
-            _ if p == "d" => (format!("fcvt.d.s {rd}, {a}"), rd),
-            _ => (format!("fcvt.s.d {rd}, {a}, {rm}"), rd),
+            _ if p == "d" || source == "h" => (format!("fcvt.{p}.{source} {rd}, {a}"), rd),
+            _ => (format!("fcvt.{p}.{source} {rd}, {a}, {rm}"), rd),
         };
         self.check(text, &result);
     }

@@ -15,16 +15,20 @@ use tempfile::TempDir;
 use warpmesh_isa::Config;
 
 use self::generate::{Case, ENTRY_BYTES};
-use crate::support::{RV64, Run, link, shaped};
+use crate::support::{Run, link, shaped};
 
-fn agrees(case: &Case, config: &Config, flags: &[&str], qemu: &str) {
+fn agrees(case: &Case, config: &Config, flags: &[&str], xlen: u32) {
     let elf = link(&case.text, flags);
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("random.elf");
     fs::write(&path, &elf).unwrap();
     fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
-    let reference = Command::new(qemu).arg(&path).output().expect("qemu-user is installed");
-    assert!(reference.status.success(), "seed {}: {qemu} ended with {}", case.seed, reference.status);
+    let reference = Command::new(format!("qemu-riscv{xlen}"))
+        .args(["-cpu", &format!("rv{xlen},Zfh=true")])
+        .arg(&path)
+        .output()
+        .expect("qemu-user is installed");
+    assert!(reference.status.success(), "seed {}: QEMU ended with {}", case.seed, reference.status);
     assert_eq!(reference.stdout.len(), case.threads * case.logged.len() * ENTRY_BYTES);
 
     let mut run = Run::new(config, &elf);
@@ -47,13 +51,13 @@ fn the_cluster_agrees_with_qemu(is_long: bool) {
         let (cores, warps, lanes) = [(1, 4, 8), (1, 1, 32), (2, 2, 8), (1, 3, 13), (4, 2, 4)][seed as usize % 5];
         let config = shaped(cores, warps, lanes);
         let case = Case::new(seed, false, config.threads() as usize);
-        agrees(&case, &config, &["-march=rv32imafc", "-mabi=ilp32f"], "qemu-riscv32");
+        agrees(&case, &config, &["-march=rv32imafc_zfh", "-mabi=ilp32f"], 32);
     }
 }
 
 fn the_hart_agrees_with_qemu(is_long: bool) {
     for seed in 0..if is_long { 1000 } else { 60 } {
-        agrees(&Case::new(seed, true, 32), &Config::default(), RV64, "qemu-riscv64");
+        agrees(&Case::new(seed, true, 32), &Config::default(), &["-march=rv64gc_zfh", "-mabi=lp64d"], 64);
     }
 }
 

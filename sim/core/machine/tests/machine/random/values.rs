@@ -22,14 +22,15 @@ pub fn float(rng: &mut Rng, exponent_bits: u32, fraction_bits: u32, is_tame: boo
     let exponent = match if is_tame { 0 } else { rng.u8(..12) } {
         0..3 => bias + rng.u64(..8) - 4,
         3 => bias - rng.u64(..2),
-        4 => bias + [23, 24, 30, 31, 32, 52, 62, 63, 64][rng.usize(..9)],
+        4 => bias + [10, 11, 23, 24, 30, 31, 32, 52, 62, 63, 64][rng.usize(..11)],
         5 => 0,
         6 => rng.u64(..3),
         7 => top - rng.u64(..3),
         // Products of these fall on the edges of the range.
         8 => [bias / 2, bias + bias / 2][rng.usize(..2)] + rng.u64(..3),
-        // So do these, when a double is narrowed.
+        // So do these, when they are narrowed.
         9 => [bias.saturating_sub(127 + rng.u64(..26)), bias + 127][rng.usize(..2)],
+        10 => [bias.saturating_sub(15 + rng.u64(..13)), bias + 15][rng.usize(..2)],
         _ => rng.u64(..=top),
     };
     let fraction = match rng.u8(..8) {
@@ -40,5 +41,5 @@ pub fn float(rng: &mut Rng, exponent_bits: u32, fraction_bits: u32, is_tame: boo
         5 => rng.u64(..) << rng.u32(..fraction_bits),
         _ => rng.u64(..),
     };
-    (u64::from(rng.bool()) << exponent_bits | exponent) << fraction_bits | fraction & ones
+    (u64::from(rng.bool()) << exponent_bits | exponent & top) << fraction_bits | fraction & ones
 }

@@ -7,7 +7,7 @@ use rustc_apfloat::Round;
 
 use crate::cluster::registers::{BLOCK, Block, spread, union, vector};
 use crate::riscv::float::{self, flag, host};
-use crate::riscv::{AluOp, Condition, DYNAMIC_ROUNDING, FloatOp, Instruction};
+use crate::riscv::{AluOp, Condition, DYNAMIC_ROUNDING, FloatOp, Instruction, Precision};
 
 impl Block {
     #[inline(always)]
@@ -33,13 +33,14 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn float_any(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> u8 {
-        if self.float_together(op, it, lanes) { 0 } else { self.float(op, it, lanes) }
+    pub fn float_any(&mut self, op: FloatOp, precision: Precision, it: &Instruction, lanes: u8) -> u8 {
+        if self.float_together(op, precision, it, lanes) { 0 } else { self.float(op, precision, it, lanes) }
     }
 
-    /// The usual case of [`Self::float_together`]: every lane has the inexact flag set already, so no flag can change.
+    /// The usual case of [`Self::float_together`]: every lane has the inexact flag set already, and any other that it
+    /// raises, so no flag can change.
     #[inline(always)]
-    pub fn float_inexact(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> bool {
+    pub fn float_inexact(&mut self, op: FloatOp, precision: Precision, it: &Instruction, lanes: u8) -> bool {
         let mode = if it.rounding == DYNAMIC_ROUNDING { 0 } else { it.rounding };
         if float::ROUNDINGS.get(usize::from(mode)) != Some(&host::rounding(op)) {
             return false;
@@ -48,9 +49,10 @@ impl Block {
         let (chosen, a, b, c) = (spread(lanes), *self.read(it.rs1), *self.read(it.rs2), *self.read(it.rs3));
         let [mut values, mut wrong] = [[0; BLOCK]; 2];
         for lane in 0..BLOCK {
-            let attempt = host::attempt_with::<false>(op, [a[lane], b[lane], c[lane]]);
+            let attempt = host::attempt_with::<false>(op, precision, [a[lane], b[lane], c[lane]]);
             values[lane] = attempt.bits;
-            wrong[lane] = (u32::from(!attempt.is_right) | self.fcsr[lane] & watched ^ flag::INEXACT) & chosen[lane];
+            let changes = self.fcsr[lane] & watched ^ flag::INEXACT | attempt.flags & !flag::INEXACT & !self.fcsr[lane];
+            wrong[lane] = (u32::from(!attempt.is_right) | changes) & chosen[lane];
         }
         let is_right = union(wrong) == 0;
         if is_right {
@@ -61,7 +63,7 @@ impl Block {
 
     /// Tries a float instruction on the host's arithmetic. Unless that is right in every lane, nothing changes.
     #[inline(always)]
-    fn float_together(&mut self, op: FloatOp, it: &Instruction, lanes: u8) -> bool {
+    fn float_together(&mut self, op: FloatOp, precision: Precision, it: &Instruction, lanes: u8) -> bool {
         let chosen = spread(lanes);
         let rounds_as_host = if it.rounding == DYNAMIC_ROUNDING {
             let any_fcsr = union(vector(|lane| self.fcsr[lane] & chosen[lane]));
@@ -75,7 +77,7 @@ impl Block {
         let (a, b, c) = (*self.read(it.rs1), *self.read(it.rs2), *self.read(it.rs3));
         let [mut values, mut fcsr, mut wrong] = [[0; BLOCK]; 3];
         for lane in 0..BLOCK {
-            let attempt = host::attempt(op, [a[lane], b[lane], c[lane]]);
+            let attempt = host::attempt(op, precision, [a[lane], b[lane], c[lane]]);
             values[lane] = attempt.bits;
             fcsr[lane] = self.fcsr[lane] | attempt.flags & chosen[lane];
             wrong[lane] = u32::from(!attempt.is_right) & chosen[lane];

@@ -9,7 +9,7 @@ use crate::cluster::Core;
 use crate::cluster::execute::moves_stack_pointer;
 use crate::cluster::registers::{BLOCK, Block, Vector, vector};
 use crate::cluster::timing::{ALU_LATENCY, alu_latency, float_latency};
-use crate::riscv::{AluOp, Condition, FloatOp, Instruction, Op, Width};
+use crate::riscv::{AluOp, Condition, FloatOp, Instruction, Op, Precision, Width};
 
 impl From<Instruction> for Prepared {
     fn from(it: Instruction) -> Self {
@@ -65,15 +65,23 @@ macro_rules! handlers {
         handlers!($name, $pick, $with, $with,
             [Add, Sub, Sll, Slt, Sltu, Xor, Srl, Sra, Or, And, Mul, Mulh, Mulhsu, Mulhu],
             [Eq, Ne, Lt, Ge, Ltu, Geu],
-            [
+            [I8, I16, I32, U8, U16, Boxed16],
+            Single: [
                 Add, Sub, Mul, Div, Sqrt, MulAdd, MulSub, NegMulSub, NegMulAdd, SignCopy, SignNegate, SignXor, Min, Max,
-                Eq, Lt, Le, ToInteger(I32), FromInteger(I32), FromInteger(U32), MoveToInteger, MoveFromInteger
-            ]
+                Eq, Lt, Le, ToInteger(Width::I32), FromInteger(Width::I32), FromInteger(Width::U32), MoveToInteger,
+                MoveFromInteger, Convert(Precision::Half), Convert(Precision::Bfloat)
+            ],
+            Half: [
+                Add, Sub, Mul, Div, MulAdd, SignCopy, SignNegate, SignXor, Min, Max, Eq, Lt, Le, MoveToInteger,
+                MoveFromInteger, Convert(Precision::Single)
+            ],
+            Bfloat: [Convert(Precision::Single)]
         );
     };
     (
         $name:ident, $pick:expr, [$($attribute:meta)?], $with:tt,
-        [$($alu:ident),*], [$($condition:ident),*], [$($float:ident $(($width:ident))?),*]
+        [$($alu:ident),*], [$($condition:ident),*], [$($width:ident),*],
+        $($precision:ident: [$($float:ident $(($of:path))?),*]),*
     ) => {
         $(#[$attribute])?
         pub(super) fn $name(op: Op) -> Handler {
@@ -85,31 +93,33 @@ macro_rules! handlers {
                 $(Op::Branch(Condition::$condition) => handler!($with |block, it, lanes, now, _, _| {
                     Step::computed(block.branch(Condition::$condition, it, lanes), now)
                 }),)*
-                $(Op::Float(FloatOp::$float $((Width::$width))?, _) => handler!($with |block, it, lanes, now, core, ram| {
-                    let op = FloatOp::$float $((Width::$width))?;
-                    if block.float_inexact(op, it, lanes) {
-                        return Step::computed(0, now + float_latency(op));
-                    }
-                    let rest: Handler = handler!($with #[inline(never)] |block, it, lanes, now, _, _| {
-                        let op = FloatOp::$float $((Width::$width))?;
-                        Step::computed(block.float_any(op, it, lanes), now + float_latency(op))
-                    });
-                    rest(block, it, lanes, now, core, ram)
-                }),)*
+                $($(Op::Float(FloatOp::$float $(($of))?, Precision::$precision) => {
+                    const OP: FloatOp = FloatOp::$float $(($of))?;
+                    handler!($with |block, it, lanes, now, core, memory| {
+                        if block.float_inexact(OP, Precision::$precision, it, lanes) {
+                            return Step::computed(0, now + float_latency(OP));
+                        }
+                        let rest: Handler = handler!($with #[inline(never)] |block, it, lanes, now, _, _| {
+                            let reserved = block.float_any(OP, Precision::$precision, it, lanes);
+                            Step::computed(reserved, now + float_latency(OP))
+                        });
+                        rest(block, it, lanes, now, core, memory)
+                    })
+                })*)*
                 Op::Float(..) => float_one_by_one,
                 Op::Cmov => handler!($with |block, it, lanes, now, _, _| {
                     block.cmov(it, lanes);
                     Step::computed(0, now + ALU_LATENCY)
                 }),
-                Op::Load(Width::I32) => handler!($with |block, it, lanes, now, core, memory| {
+                $(Op::Load(Width::$width) => handler!($with |block, it, lanes, now, core, memory| {
                     let scattered: Handler = handler!($with #[inline(never)] |block, it, lanes, now, core, memory| {
-                        words::load_scattered(block, it, lanes, now, core, memory)
+                        words::load_scattered(block, (it, Width::$width), lanes, now, core, memory)
                     });
-                    match words::load(block, it, lanes, now, core, memory, $pick) {
+                    match words::load(block, (it, Width::$width), lanes, now, core, memory, $pick) {
                         Some(step) => step,
                         None => scattered(block, it, lanes, now, core, memory),
                     }
-                }),
+                }),)*
                 _ => decline,
             }
         }
@@ -142,6 +152,6 @@ fn decline(_: &mut Block, _: &Instruction, lanes: u8, _: u64, _: &mut Core, _: &
 }
 
 fn float_one_by_one(block: &mut Block, it: &Instruction, lanes: u8, now: u64, _: &mut Core, _: &MainMemory) -> Step {
-    let Op::Float(op, _) = it.op else { unreachable!("{it:?} is not a float instruction") };
-    Step::computed(block.float(op, it, lanes), now + float_latency(op))
+    let Op::Float(op, precision) = it.op else { unreachable!("{it:?} is not a float instruction") };
+    Step::computed(block.float(op, precision, it, lanes), now + float_latency(op))
 }

@@ -69,28 +69,39 @@ fn agrees(ops: &[Op], reference: impl Fn(Op) -> Option<Handler>, rows: impl Fn(&
 fn numbers(rng: &mut fastrand::Rng) -> Rows {
     let (keep, set) = if rng.u8(..4) == 0 { (u32::MAX, 0) } else { (0x83FF_FFFF << rng.u8(..2), 0x3800_0000) };
     let mut rows = [[0; LANES]; 4].map(|row| row.map(|_| rng.u32(..) & keep | set));
+    if rng.u8(..4) == 0 {
+        rows = rows.map(|row| row.map(|it| it | Precision::Half.boxing() as u32));
+    }
     let fcsr = [0..1, 1..2, 1..2, 0..2, 0..0xA0][rng.usize(..5)].clone();
     rows[3].fill_with(|| rng.u32(fcsr.clone()));
     rows
 }
 
 /// Near the edge of a page, with every kind of stride.
-fn addresses(rng: &mut fastrand::Rng) -> Rows {
+fn addresses(rng: &mut fastrand::Rng, size: i32) -> Rows {
     let mut rows = numbers(rng);
-    let (first, stride) = (RAM_BASE + 0x1_FF00 + 4 * rng.u32(..128), [0, 4, 4, -4, 8, 36, 8208][rng.usize(..7)]);
+    let first = RAM_BASE + 0x1_FF00 + (rng.u32(..512) & -size as u32);
+    let stride = size * [0, 1, 1, -1, 2, 9, 2052][rng.usize(..7)];
     rows[0] = std::array::from_fn(|lane| first.wrapping_add_signed(stride * lane as i32));
-    rows[0][rng.usize(..LANES)] += 4 * rng.u32(..2);
+    rows[0][rng.usize(..LANES)] += size as u32 * rng.u32(..2);
     rows
 }
 
 fn floats() -> Vec<Op> {
-    use FloatOp::*;
+    use {FloatOp::*, Precision::*};
     let conversions = [ToInteger(Width::I32), FromInteger(Width::I32), FromInteger(Width::U32), MoveToInteger];
     let others = [Add, Sub, Mul, Div, Sqrt, MulAdd, MulSub, NegMulSub, NegMulAdd, Min, Max, Eq, Lt, Le, SignXor];
-    conversions.into_iter().chain(others).map(|op| Op::Float(op, Precision::Single)).collect()
+    let both = conversions.into_iter().chain(others).flat_map(|op| [Op::Float(op, Single), Op::Float(op, Half)]);
+    let sixteen = |narrow| [Op::Float(Convert(Single), narrow), Op::Float(Convert(narrow), Single)];
+    both.chain(sixteen(Half)).chain(sixteen(Bfloat)).chain([Op::Float(MoveFromInteger, Half)]).collect()
 }
 
-const WORDS: [Op; 2] = [Op::Load(Width::I32), Op::Store(Width::I32)];
+/// Accesses of each size.
+const ACCESSES: [(i32, &[Op]); 3] = [
+    (1, &[Op::Load(Width::I8), Op::Load(Width::U8), Op::Store(Width::I8)]),
+    (2, &[Op::Load(Width::I16), Op::Load(Width::U16), Op::Load(Width::Boxed16), Op::Store(Width::I16)]),
+    (4, &[Op::Load(Width::I32), Op::Store(Width::I32)]),
+];
 
 #[test]
 fn portable_code_gives_the_same_bits_as_the_hosts_best() {
@@ -100,12 +111,16 @@ fn portable_code_gives_the_same_bits_as_the_hosts_best() {
         |op| Some(portable(op)),
         numbers,
     );
-    agrees(&WORDS, |op| Some(portable(op)), addresses);
+    for (size, ops) in ACCESSES {
+        agrees(ops, |op| Some(portable(op)), |rng| addresses(rng, size));
+    }
 }
 
 #[test]
 fn vectors_give_the_same_results_and_times_as_single_lanes() {
     let integers = [AluOp::Sub, AluOp::Sll, AluOp::Slt, AluOp::Mulh].map(Op::Alu);
     agrees(&[&floats()[..], &integers, &[Op::Branch(Condition::Ge), Op::Cmov]].concat(), |_| None, numbers);
-    agrees(&WORDS, |_| None, addresses);
+    for (size, ops) in ACCESSES {
+        agrees(ops, |_| None, |rng| addresses(rng, size));
+    }
 }

@@ -1,18 +1,32 @@
-//! The F and D extensions, exact in results and flags under every rounding mode.
+//! The F, D, Zfh and Zfbfmin extensions, exact in results and flags under every rounding mode.
 //!
-//! Values are bit patterns in the low bits of a `u64`; NaN boxing is the caller's business. [`host`] does the common
-//! cases with the host's own arithmetic, and [`soft`] does them all.
+//! [`host`] does the common cases with the host's own arithmetic, and [`soft`] does them all.
 
 pub mod host;
 mod soft;
+#[cfg(test)]
+mod tests;
 
 use rustc_apfloat::Round;
-use rustc_apfloat::ieee::{Double, Single};
 
 use super::{DYNAMIC_ROUNDING, FloatOp, Precision};
 
-/// The one NaN that single-precision arithmetic gives.
-pub const SINGLE_NAN: u32 = 0x7FC0_0000;
+impl Precision {
+    /// The bits of a register above a value, which are ones if it is properly NaN-boxed.
+    #[inline(always)]
+    pub const fn boxing(self) -> u64 {
+        match self {
+            Self::Half | Self::Bfloat => u64::MAX << 16,
+            Self::Single => u64::MAX << 32,
+            Self::Double => 0,
+        }
+    }
+
+    /// A register as an operand. One that is not properly boxed stands for the canonical NaN.
+    fn operand(self, register: u64) -> u64 {
+        if register & self.boxing() == self.boxing() { register } else { soft::canonical_nan(self) | self.boxing() }
+    }
+}
 
 /// The bits of `fflags`.
 pub mod flag {
@@ -59,65 +73,26 @@ pub fn rounding(rm: u8, fcsr: u32) -> Option<Round> {
     ROUNDINGS.get(mode).copied()
 }
 
-/// The result of one operation, and the flags that it raises. A 32-bit integer result is sign-extended.
-pub fn execute(op: FloatOp, precision: Precision, operands: [u64; 3], round: Round) -> (u64, u32) {
-    if precision == Precision::Double {
-        return soft::execute::<Double, Single>(op, operands, round);
+impl FloatOp {
+    #[inline(always)]
+    fn gives_integer(self) -> bool {
+        matches!(self, Self::Eq | Self::Lt | Self::Le | Self::Class | Self::ToInteger(_) | Self::MoveToInteger)
     }
-    if round == host::rounding(op) {
-        let attempt = host::attempt(op, operands.map(|it| it as u32));
-        if attempt.is_right {
-            let is_integer = matches!(op, FloatOp::ToInteger(_) | FloatOp::MoveToInteger);
-            return (if is_integer { attempt.bits as i32 as u64 } else { attempt.bits.into() }, attempt.flags);
-        }
-    }
-    soft::execute::<Single, Double>(op, operands, round)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::riscv::Width;
-
-    /// Few significant bits, and exponents that meet at the edges of the range, make exact and borderline results
-    /// common.
-    fn operand(rng: &mut fastrand::Rng) -> u32 {
-        let exponent =
-            [0, 1, 63, 64, 126, 127, 128, 150, 157, 158, 190, 191, 254, 255, rng.u32(..256)][rng.usize(..15)];
-        let fraction = [0, 1, u32::MAX, rng.u32(..), rng.u32(..) << rng.u32(..23)][rng.usize(..5)];
-        rng.u32(..2) << 31 | exponent << 23 | fraction & 0x7F_FFFF
-    }
-
-    fn the_host_claims_only_results_that_software_confirms(is_long: bool) {
-        use FloatOp::*;
-        let arithmetic = [Add, Sub, Mul, Div, Sqrt, MulAdd, MulSub, NegMulSub, NegMulAdd];
-        let others = [SignCopy, SignNegate, SignXor, Min, Max, Eq, Lt, Le];
-        let conversions = [ToInteger(Width::I32), FromInteger(Width::I32), FromInteger(Width::U32)];
-        let cases = if is_long { 2_000_000 } else { 30_000 };
-        let mut rng = fastrand::Rng::with_seed(1);
-        for op in [&arithmetic[..], &others, &conversions].concat() {
-            let mut claimed = 0;
-            for _ in 0..cases {
-                let operands = [(); 3].map(|()| operand(&mut rng));
-                let attempt = host::attempt(op, operands);
-                if attempt.is_right {
-                    let (bits, flags) =
-                        soft::execute::<Single, Double>(op, operands.map(u64::from), host::rounding(op));
-                    assert_eq!((attempt.bits, attempt.flags), (bits as u32, flags), "{op:?} of {operands:x?}");
-                    claimed += 1;
-                }
-            }
-            assert!(claimed > cases / 3, "the host did only {claimed} of {op:?}");
-        }
-    }
-
-    #[test]
-    fn tininess_is_judged_after_rounding_with_an_unbounded_exponent() {
-        let multiply = |a, b| execute(FloatOp::Mul, Precision::Single, [a, b, 0], Round::NearestTiesToEven);
-        // Both round to the least normal number, but the first would not with one more bit of precision.
-        assert_eq!(multiply(0x0080_0000, 0x3F7F_FFFF), (0x0080_0000, flag::INEXACT | flag::UNDERFLOW));
-        assert_eq!(multiply(0x007F_FFFF, 0x3F80_0001), (0x0080_0000, flag::INEXACT));
-    }
-
-    warpmesh_testing::tiers!(long_cores: the_host_claims_only_results_that_software_confirms);
+/// The result of one operation, and the flags that it raises. Operands and result are whole 64-bit registers: floats are
+/// NaN-boxed, and a 32-bit integer result is sign-extended.
+pub fn execute(op: FloatOp, precision: Precision, registers: [u64; 3], round: Round) -> (u64, u32) {
+    let operands = match op {
+        FloatOp::FromInteger(_) | FloatOp::MoveFromInteger | FloatOp::MoveToInteger => registers,
+        FloatOp::Convert(from) => registers.map(|it| from.operand(it)),
+        _ => registers.map(|it| precision.operand(it)),
+    };
+    let attempt = host::attempt(op, precision, operands.map(|it| it as u32));
+    let (bits, flags) = if attempt.is_right && round == host::rounding(op) {
+        (attempt.bits as i32 as u64, attempt.flags)
+    } else {
+        soft::execute(op, precision, operands, round)
+    };
+    (if op.gives_integer() { bits } else { bits | precision.boxing() }, flags)
 }

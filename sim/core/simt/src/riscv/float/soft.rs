@@ -4,17 +4,40 @@
 //! precision, where nothing overflows, and rounded to odd, which makes a second rounding harmless. [`narrow`] then
 //! rounds the result to its own precision and finds the flags.
 
-use rustc_apfloat::ieee::Quad;
+use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
 use rustc_apfloat::{Category, Float, FloatConvert, Round, Status, StatusAnd};
 
 use super::flag::*;
-use crate::riscv::{FloatOp, Width};
+use crate::riscv::{FloatOp, Precision, Width};
 
-/// Performs `op` in the format `F`. A conversion comes from the format `Other`.
-pub fn execute<F, Other>(op: FloatOp, operands: [u64; 3], round: Round) -> (u64, u32)
+/// Evaluates `$body` with `$F` as the type of a precision.
+macro_rules! with_format {
+    ($precision:expr, $F:ident => $body:expr) => {
+        with_format!($precision, $F => $body, Half = Half, Bfloat = BFloat, Single = Single, Double = Double)
+    };
+    ($precision:expr, $F:ident => $body:expr, $($name:ident = $type:ty),*) => {
+        match $precision {
+            $(Precision::$name => {
+                type $F = $type;
+                $body
+            })*
+        }
+    };
+}
+
+/// The one NaN that arithmetic gives.
+pub fn canonical_nan(precision: Precision) -> u64 {
+    with_format!(precision, F => F::NAN.to_bits() as u64)
+}
+
+/// Floats are in the low bits of the operands and of the result.
+pub fn execute(op: FloatOp, precision: Precision, operands: [u64; 3], round: Round) -> (u64, u32) {
+    with_format!(precision, F => execute_in::<F>(op, operands, round))
+}
+
+fn execute_in<F>(op: FloatOp, operands: [u64; 3], round: Round) -> (u64, u32)
 where
     F: FloatConvert<Quad>,
-    Other: FloatConvert<Quad>,
     Quad: FloatConvert<F>,
 {
     let sign = 1 << (F::BITS - 1);
@@ -63,10 +86,10 @@ where
                 round,
             )
         }
-        FloatOp::Convert => {
-            let source = Other::from_bits((operands[0] & u64::MAX >> (64 - Other::BITS)).into());
+        FloatOp::Convert(from) => with_format!(from, Source => {
+            let source = Source::from_bits((operands[0] & !from.boxing()).into());
             arithmetic::<F>(source.is_signaling(), round, |_| Status::OK.and(widen(source)))
-        }
+        }),
         FloatOp::MoveToInteger => ((a_bits ^ sign).wrapping_sub(sign), 0),
         FloatOp::MoveFromInteger => (a_bits, 0),
     }
