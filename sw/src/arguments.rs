@@ -16,6 +16,21 @@ pub enum Activation {
     Relu,
     /// x / (1 + e⁻ˣ), for float types. −∞ gives −0.
     Swish,
+    /// x · (1 + erf(x / √2)) / 2, for float types. −∞ gives 0.
+    Gelu,
+}
+
+impl Activation {
+    /// The function's value, as a reference for the device's.
+    pub fn apply(self, x: f64) -> f64 {
+        let finite_below = if x == f64::NEG_INFINITY { f64::MIN } else { x };
+        match self {
+            Self::Relu if x < 0.0 => 0.0,
+            Self::None | Self::Relu => x,
+            Self::Swish => finite_below / (1.0 + (-x).exp()),
+            Self::Gelu => finite_below * libm::erfc(-x / std::f64::consts::SQRT_2) / 2.0,
+        }
+    }
 }
 
 /// Declares a structure, given each field's declaration in C.

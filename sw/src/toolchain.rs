@@ -99,6 +99,11 @@ impl Toolchain {
         key(files.iter().map(|it| identity(it)).chain(programs.map(|it| ask(it, "--version"))).chain(variables))
     }
 
+    /// Whether the compiler takes Zfbfmin in `-march`. Finding out takes a run of it.
+    pub(crate) fn knows_bfloat(&self, compiler: Compiler) -> bool {
+        compiler == Compiler::Clang && Tool { oldest: "19", ..CLANG }.check_version(&self.compiler).is_ok()
+    }
+
     /// Refuses a compiler or linker that is too old. That takes a run of each, so it is for when a build has failed.
     pub(crate) fn check_versions(&self, compiler: Compiler) -> Result<(), Error> {
         match compiler {

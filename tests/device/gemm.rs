@@ -77,10 +77,6 @@ fn transposed_if<E: Copy>(wanted: bool, matrix: &[E], columns: u32) -> Vec<E> {
     (0..columns).flat_map(|column| matrix[column..].iter().step_by(columns).copied()).collect()
 }
 
-fn swish(x: f64) -> f64 {
-    if x == f64::NEG_INFINITY { -0.0 } else { x / (1.0 + (-x).exp()) }
-}
-
 fn check_on_random_data<E: Scalar, C: Scalar<Sum = E::Sum>>(
     kernel: &Kernel,
     problem: Problem,
@@ -125,7 +121,7 @@ fn check<E: Scalar, C: Scalar<Sum = E::Sum>>(
         let (wanted, tolerance) = match problem.activation {
             Activation::None => (C::narrow(sum), 0),
             Activation::Relu => (C::narrow(sum.relu()), 0),
-            Activation::Swish => (C::nearest(swish(C::narrow(sum).as_().into()) as f32), SWISH_ULPS),
+            smooth => (C::nearest(smooth.apply(C::narrow(sum).as_().into()) as f32), SWISH_ULPS),
         };
         let exact = !wanted.as_().is_finite() || !got.as_().is_finite();
         let error = got.rank().abs_diff(wanted.rank()).div_ceil(1 << (32 - 8 * size_of::<C>()));

@@ -1,5 +1,6 @@
 //! Builds device programs with the real compilers, and runs them on the cores with the reference model as their unit.
 
+mod activations;
 mod attention;
 mod driver;
 mod gemm;

@@ -130,7 +130,8 @@ fn padding_is_not_counted_as_work() {
 #[test]
 fn a_wrong_result_is_a_mismatch_and_is_not_saved() {
     let folder = with_operands(&Matrix::from_fn(2, 1, |i, _| i as f64), &Matrix::from_fn(1, 3, |_, j| (j / 2) as f64));
-    folder.write("warpmesh/swish.h", "#pragma once\n#define wm_swish(x) (x)\n").write("c.npy", "old");
+    let identities = ["wm_swish(x)", "wm_swish_to(x, precision)", "wm_logistic(dividend, u, x, precision)"];
+    folder.write("warpmesh/swish.h", identities.map(|it| format!("#define {it} (x)\n")).concat()).write("c.npy", "old");
     let ran = folder.warpmesh("gemm a.npy b.npy --activation swish -I. --engine model --out c.npy --report r.json");
     ran.ends(1, &["mismatch: C[1, 2] is 1.0, but should be 0.731", "1 of 6"]);
     assert_eq!(folder.json("r.json")["findings"][0]["kind"], "mismatch");

@@ -1,16 +1,10 @@
-/* An element as a sum, which is exact. */
-static inline float wm_widen(elem_t x) {
-  const wm_binary32_t wide = {(uint32_t)x << 16};
-  return wide.value;
-}
+/* An element as a sum, which is exact, and a sum as an element, rounded to nearest even. */
+static inline float wm_widen(elem_t x) { return wm_from_bf16(x); }
+static inline elem_t wm_narrow(float x) { return wm_to_bf16(x); }
 
-/* A sum as an element, rounded to nearest even. */
-static inline elem_t wm_narrow(float x) {
-  wm_binary32_t wide;
-  wide.value = x;
-  const uint32_t number = -wm_opaque(x == x); /* a mask, not a branch, so that the lanes of a warp stay together */
-  return (elem_t)(((wide.bits + 0x7FFF + (wide.bits >> 16 & 1)) >> 16 & number) | (0x7FC0 & ~number));
-}
+/* The same for an element in memory, in two instructions with any compiler. */
+static inline float wm_load(const elem_t *from) { return wm_load_bf16(from); }
+static inline void wm_store(elem_t *to, float x) { wm_store_bf16(to, x); }
 
 /* A scale as a float. An element is the bits of a bfloat16, and anything else is a number. */
 static inline float wm_factor(float x, int is_element) {

@@ -1,21 +1,10 @@
-/* An element as a sum, which is exact. Neither conversion branches, so the lanes of a warp stay together. */
-static inline float wm_widen(elem_t x) {
-  const uint32_t magnitude = (uint32_t)(x & 0x7FFF) << 13, special = -(uint32_t)((x & 0x7C00) == 0x7C00) & 0x7F800000;
-  const wm_binary32_t wide = {(uint32_t)(x & 0x8000) << 16 | magnitude | special};
-  return wide.value * 0x1p112f; /* corrects the exponent's bias, for subnormals too */
-}
+/* An element as a sum, which is exact, and a sum as an element, rounded to nearest even. */
+static inline float wm_widen(elem_t x) { return wm_from_fp16(x); }
+static inline elem_t wm_narrow(float x) { return wm_to_fp16(x); }
 
-/* A sum as an element, rounded to nearest even. */
-static inline elem_t wm_narrow(float x) {
-  wm_binary32_t given, binade, rounded;
-  const float magnitude = __builtin_fminf(__builtin_fabsf(x), 0x1p16f); /* which encodes as infinity */
-  given.value = x;
-  binade.value = __builtin_fmaxf(magnitude, 0x1p-14f);
-  binade.bits &= 0x7F800000;
-  const float rounder = binade.value * 0x1p13f; /* its last place is the result's */
-  rounded.value = (magnitude + rounder - rounder) * 0x1p-112f;
-  return (elem_t)((given.bits >> 16 & 0x8000) | rounded.bits >> 13 | (uint32_t)(x != x) << 9);
-}
+/* The same for an element in memory, in two instructions with any compiler. */
+static inline float wm_load(const elem_t *from) { return wm_load_fp16(from); }
+static inline void wm_store(elem_t *to, float x) { wm_store_fp16(to, x); }
 
 /* A scale that is a number. MVIN_SCALE_IDENTITY is bits, so in a float it cannot be told from the number 15360. */
 static inline float wm_scale_number(float x) {

@@ -63,6 +63,8 @@ impl Source {
 struct Build<'a> {
     options: &'a Options,
     tools: Toolchain,
+    /// The extensions for 16-bit floats that the compiler knows, as `-march` spells them.
+    float16: &'static str,
     /// Looked for when a source needs it.
     cxx: OnceLock<CxxLibrary>,
     folder: Scratch,
@@ -82,7 +84,8 @@ impl<'a> Build<'a> {
         let folder = Scratch::new().map_err(Error::at(env::temp_dir()))?;
         tree::write_bundled(config, folder.path())?;
         let objects = Cache::of_user().ok().map(|cache| cache.namespace("objects"));
-        Ok(Self { options, tools, cxx: OnceLock::new(), folder, tree: tree::digest(config), objects })
+        let float16 = if tools.knows_bfloat(options.compiler) { "_zfh_zfbfmin" } else { "_zfh" };
+        Ok(Self { options, tools, float16, cxx: OnceLock::new(), folder, tree: tree::digest(config), objects })
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -160,13 +163,14 @@ impl<'a> Build<'a> {
         for variable in HEADER_VARIABLES.iter().filter(|_| source.path.starts_with(self.folder.path())) {
             command.env_remove(variable);
         }
-        let (triple, machine) = match self.options.target {
-            Target::Cluster => ("--target=riscv32-unknown-elf", ["-march=rv32imaf", "-mabi=ilp32f", "-mcmodel=medlow"]),
-            Target::Hart => ("--target=riscv64-unknown-elf", ["-march=rv64gc", "-mabi=lp64d", "-mcmodel=medany"]),
+        let (triple, base, machine) = match self.options.target {
+            Target::Cluster => ("--target=riscv32-unknown-elf", "rv32imaf", ["-mabi=ilp32f", "-mcmodel=medlow"]),
+            Target::Hart => ("--target=riscv64-unknown-elf", "rv64gc", ["-mabi=lp64d", "-mcmodel=medany"]),
         };
         if self.options.compiler == Compiler::Clang {
             command.args([triple, "-nostdlibinc", "-Qunused-arguments"]);
         }
+        command.arg(format!("-march={base}{}", self.float16)).arg("-DWM_ZFBFMIN");
         command.args(machine).args(source.language.flags());
         command.args(["-g", "-ffunction-sections", "-fdata-sections", "-ftls-model=local-exec", "-fno-math-errno"]);
         // The console takes a message from the print buffer when its NUL is stored, and an inlined `sprintf` may

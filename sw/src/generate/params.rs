@@ -47,6 +47,9 @@ pub fn gemmini_params(config: &Config) -> String {
 
     types(&mut header, config);
     header.text += template!("opaque");
+    if matches!(element, Element::Fp16 | Element::Bf16) {
+        header.text += concat!("\n", include_str!("../../device/include/warpmesh/float16.h"), "\n");
+    }
     header.text += match element {
         Element::Fp32 => template!("fp32"),
         Element::Fp16 => template!("float16", "fp16"),

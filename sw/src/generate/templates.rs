@@ -17,17 +17,19 @@ pub(crate) fn linker_script(threads: u32) -> String {
 }
 
 /// The headers that declare the kernels' arguments, each beside its place in the tree.
-pub(crate) fn argument_headers() -> [(&'static str, String); 3] {
+pub(crate) fn argument_headers() -> [(&'static str, String); 4] {
     macro_rules! header {
         ($name:literal, $members:expr) => {{
             let template = include_str!(concat!("../../device/templates/arguments/", $name));
             (concat!("include/warpmesh/arguments/", $name), fill(template, [("MEMBERS", $members)]))
         }};
     }
-    let activations = [("NONE", Activation::None), ("RELU", Activation::Relu), ("SWISH", Activation::Swish)];
-    let constants = activations.map(|(name, it)| (name, it as u32));
+    use Activation::{Gelu, None, Relu, Swish};
+    let constants =
+        [("NONE", None), ("RELU", Relu), ("SWISH", Swish), ("GELU", Gelu)].map(|(name, it)| (name, it as u32));
     let constants = [&constants[..], &[("MAX_HEAD", MAX_HEAD), ("MOST_KEYS", MOST_KEYS)]].concat();
     [
+        header!("activation.h", ""),
         header!("gemm.h", GemmArguments::MEMBERS),
         header!("attention.h", AttentionArguments::MEMBERS),
         header!("virgo.h", String::from_iter(KernelArguments::MEMBERS.lines().map(|it| format!("    {it}\n")))),

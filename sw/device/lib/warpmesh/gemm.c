@@ -40,7 +40,7 @@ WM_NOINLINE void wm_transpose(const elem_t *from, elem_t *to, uint32_t rows, uin
 }
 
 /* The activation that is left to the warps: swish for floats, and ReLU for integers. */
-WM_INLINE wm_result_t wm_activate(wm_result_t x) {
+WM_INLINE wm_result_t wm_activated(wm_result_t x) {
 #ifdef ELEM_T_IS_FLOAT
   return wm_narrow(wm_swish(wm_widen(x)));
 #else
@@ -55,7 +55,7 @@ WM_INLINE void wm_activate_rows(wm_result_t *corner, uint32_t stride, uint32_t f
 #pragma GCC unroll 8
     for (int i = 0; i < height; i++) values[i] = top[i * stride];
 #pragma GCC unroll 8
-    for (int i = 0; i < height; i++) top[i * stride] = wm_activate(values[i]);
+    for (int i = 0; i < height; i++) top[i * stride] = wm_activated(values[i]);
   }
 }
 

@@ -5,12 +5,7 @@
 
 #include <include/gemmini_params.h>
 #include <stdbool.h>
-
-typedef enum {
-  WM_NO_ACTIVATION = @NONE@,
-  WM_RELU = @RELU@,
-  WM_SWISH = @SWISH@ /* x / (1 + exp(-x)), for float types only */
-} wm_activation_t;
+#include <warpmesh/arguments/activation.h>
 
 /* C = activation(A B + bias). Matrices are in main memory, dense, row-major and aligned to their elements, and C
  * overlaps no other. Each sum starts from its bias and takes the blocks along K in order, whatever the tiling. */

@@ -1,0 +1,87 @@
+/* The activation functions. elementary.h has the conventions, and arguments/activation.h the list.
+ *
+ * Each is within the relative error of its precision, or 1e-37, of the true value. The one exception is WM_GELU_TANH
+ * below -2, where single precision means 3e-5. */
+#ifndef WARPMESH_ACTIVATIONS_H
+#define WARPMESH_ACTIVATIONS_H
+
+#include <warpmesh/arguments/activation.h>
+#include <warpmesh/elementary.h>
+#include <warpmesh/swish.h>
+
+/* x < 0 ? 0 : x, bit for bit. */
+WM_MATH float wm_relu(float x) { return wm_float_of(wm_bits_of(x) & (wm_opaque(x < 0) - 1)); }
+
+/* The same in one instruction fewer, but for the bits of NaN and -0. */
+WM_MATH float wm_positive_part(float x) { return __builtin_fmaxf(x, wm_nan_of(x)); }
+
+/* With t = |x|, GELU is max(x, 0) - t Phi(-t), and Phi(-t) is exp(-t^2 / 2) times a smooth ratio. */
+WM_MATH float wm_gelu_to(float x, wm_precision_t precision) {
+  const float t = __builtin_fminf(__builtin_fabsf(x), 13.26f);
+  float bell, ratio;
+  if (precision == WM_HALF_PRECISION) {
+    bell = wm_exp_in_range(t * t, -0.5f, precision);
+    ratio = WM_POLYNOMIAL(t, 0.061192624f, 0.27551365f, 0.5f) /
+            WM_POLYNOMIAL(t, 0.15319173f, 0.69605416f, 1.3494126f, 1);
+  } else {
+    bell = wm_exp_in_range(t, -0.5f * t, precision);
+    ratio = WM_POLYNOMIAL(t, 0.0039908662f, 0.039799444f, 0.18077767f, 0.43500164f, 0.5f) /
+            WM_POLYNOMIAL(t, 0.010003472f, 0.099769935f, 0.46297783f, 1.192334f, 1.667888f, 1);
+  }
+  return __builtin_fmaf(-t * ratio, bell, wm_positive_part(x));
+}
+
+/* (1 + tanh(v)) / 2 is the logistic function of 2 v. */
+WM_MATH float wm_gelu_tanh_to(float x, wm_precision_t precision) {
+  const float bounded = __builtin_fmaxf(x, -11);
+  return wm_logistic(bounded, bounded * __builtin_fmaf(bounded * bounded, 0.071354816f, 1.5957691f), x, precision);
+}
+
+WM_MATH float wm_hard_sigmoid(float x) { return __builtin_fmaf(wm_clamp(x + 3, 0, 6), 1.0f / 6, wm_nan_of(x)); }
+
+/* x if that is positive, and otherwise alpha (exp(x) - 1). */
+WM_MATH float wm_elu(float x, float alpha) {
+  return __builtin_fmaf(alpha, wm_expm1_in_range(wm_clamp(x, -20, 0)), wm_positive_part(x));
+}
+
+WM_MATH float wm_softplus_to(float x, wm_precision_t precision) {
+  const float t = __builtin_fminf(__builtin_fabsf(x), 88);
+  return wm_positive_part(x) + wm_log1p_in_range(wm_exp_in_range(t, -1, precision));
+}
+
+WM_MATH float wm_softsign(float x) {
+  const float bounded = wm_clamp(x, -0x1p30f, 0x1p30f);
+  return bounded / (1 + __builtin_fabsf(bounded)) - wm_nan_of(x);
+}
+
+/* With e = exp(x), tanh(ln(1 + e)) is e (e + 2) / (e (e + 2) + 2). */
+WM_MATH float wm_mish_to(float x, wm_precision_t precision) {
+  const float e = wm_exp_to(__builtin_fminf(x, 20), precision), both = e * (e + 2);
+  return __builtin_fmaf(__builtin_fmaxf(x, -110), both / (both + 2), wm_nan_of(x));
+}
+
+/* With a constant kind, only that kind's instructions are left. An unknown kind is the identity. */
+WM_MATH float wm_activate_to(wm_activation_t kind, float x, wm_precision_t precision) {
+  switch (kind) {
+  case WM_NO_ACTIVATION: break;
+  case WM_RELU: return wm_relu(x);
+  case WM_SWISH: return wm_swish_to(x, precision);
+  case WM_GELU: return wm_gelu_to(x, precision);
+  case WM_GELU_TANH: return wm_gelu_tanh_to(x, precision);
+  case WM_SIGMOID: return wm_logistic(1, __builtin_fmaxf(x, -110), x, precision);
+  case WM_TANH: return wm_tanh(x);
+  case WM_RELU6: return wm_clamp(x, 0, 6) - wm_nan_of(x);
+  case WM_HARD_SWISH: return __builtin_fmaxf(x, -3) * wm_hard_sigmoid(x);
+  case WM_HARD_SIGMOID: return wm_hard_sigmoid(x);
+  case WM_ELU: return wm_elu(x, 1);
+  case WM_SELU: return 1.050701f * wm_elu(x, 1.6732632f);
+  case WM_SOFTPLUS: return wm_softplus_to(x, precision);
+  case WM_SOFTSIGN: return wm_softsign(x);
+  case WM_MISH: return wm_mish_to(x, precision);
+  }
+  return x;
+}
+
+WM_MATH float wm_activate(wm_activation_t kind, float x) { return wm_activate_to(kind, x, WM_ELEMENT_PRECISION); }
+
+#endif
