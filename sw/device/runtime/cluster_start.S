@@ -25,7 +25,9 @@
 /* What a core remembers about its launch. */
 #define LAUNCH_THREADS 0
 #define LAUNCH_SP 4
-#define LAUNCH_BYTES_LOG2 3
+#define LAUNCH_FUNCTION 8
+#define LAUNCH_ARGUMENT 12
+#define LAUNCH_BYTES_LOG2 4
 
 /* Points t0 at this core's record. Changes t1. */
 .macro find_launch
@@ -33,6 +35,26 @@
   slli t1, t1, LAUNCH_BYTES_LOG2
   la t0, launches
   add t0, t0, t1
+.endm
+
+/* Sets up a thread that a launch has started, and points t0 at the record. The caller's stack is in use, so that lane
+ * carries on below its frame. Changes t1 and t2. */
+.macro enter_launch
+  set_up_thread
+  find_launch
+  csrr t1, VX_CSR_WARP_ID
+  csrr t2, VX_CSR_THREAD_ID
+  or t1, t1, t2
+  bnez t1, 8f
+  lw sp, LAUNCH_SP(t0)
+8:
+.endm
+
+/* Stops the warp, unless it is warp 0. That goes back to lane 0, which this restarts if need be. Changes t0. */
+.macro keep_first_thread
+  csrr t0, VX_CSR_WARP_ID
+  seqz t0, t0
+  vx_tmc t0
 .endm
 
 /* Applies a load or store to every register that a function must preserve. */
@@ -77,9 +99,7 @@ _start:
   addi t2, t2, 4
 3:
   bltu t0, t1, 2b
-  csrr t0, VX_CSR_WARP_ID
-  seqz t0, t0
-  vx_tmc t0
+  keep_first_thread
   wait_for_warps
   call wm_enter
 .size _start, . - _start
@@ -111,23 +131,12 @@ wm_launch:
   not t1, t1
 2:
   vx_tmc t1
-
-  /* The caller's stack is in use, so that lane carries on below its frame. */
-  set_up_thread
-  csrr t0, VX_CSR_WARP_ID
-  csrr t1, VX_CSR_THREAD_ID
-  or t0, t0, t1
-  bnez t0, 3f
-  find_launch
-  lw sp, LAUNCH_SP(t0)
-3:
+  enter_launch
   call wm_run_thread
 
-  /* Other warps stop. Warp 0 goes back to lane 0, which this restarts if its task stopped it. */
+  /* The caller's task may have stopped it half-way, so it takes its registers from the frame. */
   fence
-  csrr t0, VX_CSR_WARP_ID
-  seqz t0, t0
-  vx_tmc t0
+  keep_first_thread
   set_up_thread
   find_launch
   lw sp, LAUNCH_SP(t0)
@@ -136,6 +145,36 @@ wm_launch:
   wait_for_warps
   ret
 .size wm_launch, . - wm_launch
+
+/* void wm_spawn_all(void (*function)(const void *), const void *argument). The function returns, and so preserves the
+ * caller's registers. The warps share the caller's cache, so it needs no fence before them. */
+.section .text.wm_spawn_all, "ax"
+.global wm_spawn_all
+.type wm_spawn_all, @function
+wm_spawn_all:
+  addi sp, sp, -16
+  sw ra, 0(sp)
+  find_launch
+  sw a0, LAUNCH_FUNCTION(t0)
+  sw a1, LAUNCH_ARGUMENT(t0)
+  sw sp, LAUNCH_SP(t0)
+  li t0, WM_WARPS
+  la t1, 1f
+  vx_wspawn t0, t1
+1:
+  li t0, -1
+  vx_tmc t0
+  enter_launch
+  lw t1, LAUNCH_FUNCTION(t0)
+  lw a0, LAUNCH_ARGUMENT(t0)
+  jalr t1
+  fence
+  keep_first_thread
+  lw ra, 0(sp)
+  addi sp, sp, 16
+  wait_for_warps
+  ret
+.size wm_spawn_all, . - wm_spawn_all
 
 .section .bss.launches, "aw", @nobits
 .balign 4

@@ -60,25 +60,43 @@ WM_MATH float wm_mish_to(float x, wm_precision_t precision) {
   return __builtin_fmaf(__builtin_fmaxf(x, -110), both / (both + 2), wm_nan_of(x));
 }
 
-/* With a constant kind, only that kind's instructions are left. An unknown kind is the identity. */
-WM_MATH float wm_activate_to(wm_activation_t kind, float x, wm_precision_t precision) {
+/* Activates `count` values in place. With a constant count of up to 16 they stay in registers, and a kind that is not
+ * constant costs one branch for them all. An unknown kind is the identity. */
+WM_MATH void wm_activate_all_to(wm_activation_t kind, float *values, int count, wm_precision_t precision) {
+#define WM_CASE(kind, value)                                   \
+  case kind:                                                   \
+    _Pragma("GCC unroll 16") for (int i = 0; i < count; i++) { \
+      const float x = values[i];                               \
+      values[i] = value;                                       \
+    }                                                          \
+    break
   switch (kind) {
-  case WM_NO_ACTIVATION: break;
-  case WM_RELU: return wm_relu(x);
-  case WM_SWISH: return wm_swish_to(x, precision);
-  case WM_GELU: return wm_gelu_to(x, precision);
-  case WM_GELU_TANH: return wm_gelu_tanh_to(x, precision);
-  case WM_SIGMOID: return wm_logistic(1, __builtin_fmaxf(x, -110), x, precision);
-  case WM_TANH: return wm_tanh(x);
-  case WM_RELU6: return wm_clamp(x, 0, 6) - wm_nan_of(x);
-  case WM_HARD_SWISH: return __builtin_fmaxf(x, -3) * wm_hard_sigmoid(x);
-  case WM_HARD_SIGMOID: return wm_hard_sigmoid(x);
-  case WM_ELU: return wm_elu(x, 1);
-  case WM_SELU: return 1.050701f * wm_elu(x, 1.6732632f);
-  case WM_SOFTPLUS: return wm_softplus_to(x, precision);
-  case WM_SOFTSIGN: return wm_softsign(x);
-  case WM_MISH: return wm_mish_to(x, precision);
+    WM_CASE(WM_NO_ACTIVATION, x);
+    WM_CASE(WM_RELU, wm_relu(x));
+    WM_CASE(WM_SWISH, wm_swish_to(x, precision));
+    WM_CASE(WM_GELU, wm_gelu_to(x, precision));
+    WM_CASE(WM_GELU_TANH, wm_gelu_tanh_to(x, precision));
+    WM_CASE(WM_SIGMOID, wm_logistic(1, __builtin_fmaxf(x, -110), x, precision));
+    WM_CASE(WM_TANH, wm_tanh(x));
+    WM_CASE(WM_RELU6, wm_clamp(x, 0, 6) - wm_nan_of(x));
+    WM_CASE(WM_HARD_SWISH, __builtin_fmaxf(x, -3) * wm_hard_sigmoid(x));
+    WM_CASE(WM_HARD_SIGMOID, wm_hard_sigmoid(x));
+    WM_CASE(WM_ELU, wm_elu(x, 1));
+    WM_CASE(WM_SELU, 1.050701f * wm_elu(x, 1.6732632f));
+    WM_CASE(WM_SOFTPLUS, wm_softplus_to(x, precision));
+    WM_CASE(WM_SOFTSIGN, wm_softsign(x));
+    WM_CASE(WM_MISH, wm_mish_to(x, precision));
   }
+#undef WM_CASE
+}
+
+WM_MATH void wm_activate_all(wm_activation_t kind, float *values, int count) {
+  wm_activate_all_to(kind, values, count, WM_ELEMENT_PRECISION);
+}
+
+/* With a constant kind, only that kind's instructions are left. */
+WM_MATH float wm_activate_to(wm_activation_t kind, float x, wm_precision_t precision) {
+  wm_activate_all_to(kind, &x, 1, precision);
   return x;
 }
 

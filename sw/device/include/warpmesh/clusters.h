@@ -24,6 +24,10 @@ WM_INTRINSIC bool wm_is_first_core(void) { return (uint32_t)vx_core_id() == wm_c
 extern "C" {
 #endif
 
+/* From `main`: runs the function once on every thread of this core, and returns when their stores are complete. It is
+ * far quicker than the functions of vx_spawn.h, but the function must return on every thread, and must not spawn. */
+void wm_spawn_all(void (*function)(const void *), const void *argument);
+
 /* Internal. Returns once one thread of every cluster has called it. */
 void wm_global_barrier(void);
 

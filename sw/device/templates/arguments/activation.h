@@ -21,6 +21,7 @@ typedef enum {
   WM_MISH          /* x tanh(softplus(x)) */
 } wm_activation_t;
 
-#define WM_LAST_ACTIVATION WM_MISH
+/* One past the last. */
+#define WM_ACTIVATIONS (WM_MISH + 1)
 
 #endif
