@@ -903,7 +903,8 @@ module warpmesh_settings (
     output wire current_store_pools,
     output wire current_store_normalizes,
     output wire current_store_refuses_scale,
-    output wire current_store_relu
+    output wire current_store_relu,
+    output wire current_store_full_width_relu
 );
     localparam [31:0] BINARY32_ONE = 32'h3f800000;
     localparam CONFIG_KIND_LSB = 0;
@@ -920,6 +921,7 @@ module warpmesh_settings (
     localparam CONFIG_STORE_UPPER_PAD_LSB = 8;
     localparam CONFIG_EXECUTE_TRANSPOSE_B_LSB = 9;
     localparam CONFIG_STORE_LEFT_PAD_LSB = 10;
+    localparam CONFIG_STORE_FULL_WIDTH_RELU_LSB = 12;
     localparam CONFIG_EXECUTE_A_STEP_LSB = 16;
     localparam CONFIG_LOAD_BLOCK_STEP_LSB = 16;
     localparam CONFIG_LOAD_SCALE_LSB = 32;
@@ -1013,6 +1015,7 @@ module warpmesh_settings (
     reg  store_normalizes;
     reg  store_refuses_scale;
     reg  store_relu;
+    reg  store_full_width_relu;
 
     always @(*) begin
         violation = 8'd0;
@@ -1094,6 +1097,7 @@ module warpmesh_settings (
     assign current_store_normalizes = store_normalizes;
     assign current_store_refuses_scale = store_refuses_scale;
     assign current_store_relu = store_relu;
+    assign current_store_full_width_relu = store_full_width_relu;
     assign word = head_operands;
     assign kind = word[CONFIG_KIND_LSB +: 2];
     assign is_config = head_number == OPCODE_CONFIG;
@@ -1201,6 +1205,7 @@ module warpmesh_settings (
         if (sets && kind == CONFIG_KIND_STORE) begin
             store_stride <= word[CONFIG_STORE_STRIDE_LSB +: 32];
             store_relu <= |word[CONFIG_STORE_ACTIVATION_LSB +: 2];
+            store_full_width_relu <= word[CONFIG_STORE_FULL_WIDTH_RELU_LSB];
             store_normalizes <= word[CONFIG_STORE_ACTIVATION_LSB +: 2] > MAP_ACTIVATION_RELU;
             if (~(&new_store_scale)) begin
                 store_scale <= new_store_scale;
@@ -1223,6 +1228,7 @@ module warpmesh_settings (
             store_normalizes <= 1'd0;
             store_refuses_scale <= 1'd0;
             store_relu <= 1'd0;
+            store_full_width_relu <= 1'd0;
             store_scale <= BINARY32_ONE;
         end
     end
@@ -1283,6 +1289,7 @@ module warpmesh_move_decoder (
     input  wire current_store_normalizes,
     input  wire current_store_refuses_scale,
     input  wire current_store_relu,
+    input  wire current_store_full_width_relu,
     output wire selected,
     output reg  [7:0] violation,
     output reg  [31:0] transfer_address,
@@ -1311,6 +1318,8 @@ module warpmesh_move_decoder (
     output reg  transfer_local_only,
     output reg  transfer_is_silent,
     output reg  transfer_packs,
+    output reg  transfer_is_continued,
+    output reg  transfer_joins_strips,
     output reg  transfer_ends_strip,
     output reg  transfer_ends_plane,
     output reg  transfer_ends_job,
@@ -1448,6 +1457,8 @@ module warpmesh_move_decoder (
         transfer_local_only = 1'd0;
         transfer_is_silent = 1'd0;
         transfer_packs = 1'd0;
+        transfer_is_continued = 1'd0;
+        transfer_joins_strips = 1'd0;
         transfer_ends_strip = 1'd0;
         transfer_ends_plane = 1'd0;
         transfer_ends_job = 1'd0;
@@ -1469,6 +1480,9 @@ module warpmesh_move_decoder (
                 transfer_row_stride = current_store_stride;
                 transfer_scale = current_store_scale;
                 transfer_relu = current_store_relu;
+                if (full_width) begin
+                    transfer_relu = current_store_full_width_relu;
+                end
                 transfer_wide = full_width;
             end
             if (copies) begin
@@ -1899,6 +1913,7 @@ module warpmesh_compute_decoder (
     input  wire current_store_normalizes,
     input  wire current_store_refuses_scale,
     input  wire current_store_relu,
+    input  wire current_store_full_width_relu,
     input  wire dataflow_changes,
     input  wire loop_computes,
     output wire preload_waits,
@@ -1927,6 +1942,7 @@ module warpmesh_compute_decoder (
     output reg  product_transpose_b,
     output reg  product_loads_weights,
     output reg  product_accumulate,
+    output reg  product_has_bias_row,
     output reg  product_to_scratchpad,
     output reg  product_relu,
     output reg  product_output_stationary,
@@ -2055,6 +2071,7 @@ module warpmesh_compute_decoder (
         product_transpose_b = 1'd0;
         product_loads_weights = 1'd0;
         product_accumulate = 1'd0;
+        product_has_bias_row = 1'd0;
         product_to_scratchpad = 1'd0;
         product_relu = 1'd0;
         product_output_stationary = 1'd0;
@@ -2282,12 +2299,13 @@ module warpmesh_compute_decoder (
         current_load_1_refuses_sums, current_load_1_refuses_elements, current_load_1_shrunk, current_load_1_repeats,
         current_load_1_block_step, current_load_1_scale, current_load_1_stride, current_load_2_refuses_sums,
         current_load_2_refuses_elements, current_load_2_shrunk, current_load_2_repeats, current_load_2_block_step,
-        current_load_2_scale, current_load_2_stride, current_store_relu, current_store_refuses_scale,
-        current_store_normalizes, current_store_pools, current_store_pooled_columns, current_store_pooled_rows,
-        current_store_pool_out_dim, current_store_pooling_left_pad, current_store_pooling_upper_pad,
-        current_store_pooling_stride, current_store_pooling_size, current_store_pooling_image_columns,
-        current_store_pooling_image_rows, current_store_scale, current_store_stride, tile_a_is_garbage,
-        tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate, tile_d_is_garbage, tile_d_accumulate};
+        current_load_2_scale, current_load_2_stride, current_store_full_width_relu, current_store_relu,
+        current_store_refuses_scale, current_store_normalizes, current_store_pools, current_store_pooled_columns,
+        current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
+        current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
+        current_store_pooling_image_columns, current_store_pooling_image_rows, current_store_scale,
+        current_store_stride, tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate,
+        tile_d_is_garbage, tile_d_accumulate};
 
     warpmesh_compute_decoder_tile tile_a (
         .word(head_operands[OPERAND_RS1_LSB +: 64]),
@@ -2606,6 +2624,7 @@ module warpmesh_loop_planner (
     input  wire current_store_normalizes,
     input  wire current_store_refuses_scale,
     input  wire current_store_relu,
+    input  wire current_store_full_width_relu,
     input  wire [31:0] slot_values_a,
     input  wire [31:0] slot_values_b,
     input  wire [31:0] slot_values_d,
@@ -2637,6 +2656,7 @@ module warpmesh_loop_planner (
     output reg  plan_loads_b,
     output reg  plan_computes,
     output reg  plan_stores,
+    output reg  plan_has_bias_row,
     output reg  [2:0] plan_first_step,
     output wire computes,
     output reg  [19:0] sum_store_columns,
@@ -2661,6 +2681,8 @@ module warpmesh_loop_planner (
     localparam LOOP_WS_SKIP_STORE_LSB = 71;
     localparam LOOP_WS_ADVANCE_LSB = 72;
     localparam LOOP_WS_SPAD_ONLY_LSB = 73;
+    localparam LOOP_WS_EXPLICIT_ROW_LSB = 74;
+    localparam LOOP_WS_ACCUMULATOR_ROW_LSB = 76;
     localparam LOOP_WS_C_ROW_LSB = 96;
     localparam [2:0] MAP_ACTIVATION_LAYERNORM = 3'd2;
     localparam [2:0] MAP_ACTIVATION_SOFTMAX = 3'd4;
@@ -2698,13 +2720,14 @@ module warpmesh_loop_planner (
     wire [15:0] slot_pad_k;
     wire resadd;
     wire spad_only;
+    wire has_explicit_row;
     wire full_c;
     wire d_is_wide;
     wire [1:0] a_id;
     wire [1:0] b_id;
     wire [2:0] activation;
     wire normalizes;
-    wire [19:0] c_first;
+    reg  [19:0] c_first;
     wire [31:0] copy_first;
     wire [39:0] scratchpad_end;
     wire uses_i;
@@ -2728,6 +2751,7 @@ module warpmesh_loop_planner (
     reg  uses_a;
     reg  uses_b;
     reg  uses_c;
+    reg  has_bias_row;
 
     assign selected = head_valid && head_number == OPCODE_LOOP_WS;
 
@@ -2785,6 +2809,7 @@ module warpmesh_loop_planner (
         plan_loads_b = loads_b;
         plan_computes = multiplies;
         plan_stores = stores;
+        plan_has_bias_row = has_bias_row;
         plan_first_step = 3'd0;
     end
 
@@ -2827,13 +2852,21 @@ module warpmesh_loop_planner (
     assign slot_pad_k = slot_values_pad_k;
     assign resadd = word[LOOP_WS_RESADD_LSB];
     assign spad_only = word[LOOP_WS_SPAD_ONLY_LSB];
+    assign has_explicit_row = word[LOOP_WS_EXPLICIT_ROW_LSB];
     assign full_c = word[LOOP_WS_FULL_C_LSB];
     assign d_is_wide = 1'd0;
     assign a_id = word[LOOP_WS_A_ID_LSB +: 2];
     assign b_id = word[LOOP_WS_B_ID_LSB +: 2];
     assign activation = word[LOOP_WS_ACTIVATION_LSB +: 3];
     assign normalizes = activation == MAP_ACTIVATION_LAYERNORM || activation == MAP_ACTIVATION_SOFTMAX;
-    assign c_first = accumulator_base;
+
+    always @(*) begin
+        c_first = accumulator_base;
+        if (has_explicit_row) begin
+            c_first = word[LOOP_WS_ACCUMULATOR_ROW_LSB +: 20];
+        end
+    end
+
     assign copy_first = word[LOOP_WS_C_ROW_LSB +: 32];
     assign scratchpad_end = {20'd0, SCRATCHPAD_ROWS};
     assign uses_i = uses_a || uses_c;
@@ -2843,7 +2876,7 @@ module warpmesh_loop_planner (
     always @(posedge clk) begin
         if (rst) begin
             accumulator_base <= 20'd0;
-        end else if (selected && head_applies && ~word[LOOP_WS_SKIP_COMPUTE_LSB]
+        end else if (selected && head_applies && ~has_explicit_row && ~word[LOOP_WS_SKIP_COMPUTE_LSB]
             && ((spad_only && word[LOOP_WS_ADVANCE_LSB]) || (~spad_only && (|slot_c)))) begin
             accumulator_base <= accumulator_base ^ (ACCUMULATOR_ROWS >> 20'd1);
         end
@@ -2963,17 +2996,23 @@ module warpmesh_loop_planner (
         end
     end
 
+    always @(posedge clk) begin
+        if (selected) begin
+            has_bias_row <= loads_d && multiplies && ~(|slot_d_stride) && ~(|current_load_2_stride)
+                && current_execute_c_step == 16'd1;
+        end
+    end
+
     wire unused = &{1'b0, head_leaves, current_load_0_shrunk, current_load_0_repeats, current_load_0_block_step,
         current_load_0_scale, current_load_0_stride, current_load_0_refuses_sums, current_load_1_shrunk,
         current_load_1_repeats, current_load_1_block_step, current_load_1_scale, current_load_1_stride,
         current_load_1_refuses_sums, current_load_2_shrunk, current_load_2_repeats, current_load_2_block_step,
-        current_load_2_scale, current_load_2_stride, current_execute_shift_is_too_large, current_execute_shift,
-        current_execute_c_step, current_execute_a_step, current_execute_relu, current_store_pooled_columns,
-        current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
-        current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
-        current_store_pooling_image_columns, current_store_pooling_image_rows, current_store_scale,
-        current_store_stride, current_store_relu, word[0], word[7:2], word[15:11], word[65:20], word[95:74],
-        slot_c_stride, slot_d_stride, slot_b_stride, slot_a_stride};
+        current_load_2_scale, current_execute_a_step, current_execute_shift_is_too_large, current_execute_shift,
+        current_execute_relu, current_store_pooled_columns, current_store_pooled_rows, current_store_pool_out_dim,
+        current_store_pooling_left_pad, current_store_pooling_upper_pad, current_store_pooling_stride,
+        current_store_pooling_size, current_store_pooling_image_columns, current_store_pooling_image_rows,
+        current_store_scale, current_store_stride, current_store_full_width_relu, current_store_relu, word[0],
+        word[7:2], word[15:11], word[65:20], word[75], slot_b_stride, slot_a_stride, slot_c_stride};
 endmodule
 
 // Offers each stage of a planned loop as one job. A loop is never unrolled into single commands: the engines walk its
@@ -3033,6 +3072,7 @@ module warpmesh_loop_stages (
     input  wire current_store_normalizes,
     input  wire current_store_refuses_scale,
     input  wire current_store_relu,
+    input  wire current_store_full_width_relu,
     input  wire [31:0] slot_values_a,
     input  wire [31:0] slot_values_b,
     input  wire [31:0] slot_values_d,
@@ -3062,6 +3102,7 @@ module warpmesh_loop_stages (
     input  wire plan_loads_b,
     input  wire plan_computes,
     input  wire plan_stores,
+    input  wire plan_has_bias_row,
     input  wire [2:0] plan_first_step,
     input  wire selected,
     input  wire advance,
@@ -3094,6 +3135,8 @@ module warpmesh_loop_stages (
     output reg  transfer_local_only,
     output reg  transfer_is_silent,
     output reg  transfer_packs,
+    output reg  transfer_is_continued,
+    output reg  transfer_joins_strips,
     output reg  transfer_ends_strip,
     output reg  transfer_ends_plane,
     output reg  transfer_ends_job,
@@ -3120,6 +3163,7 @@ module warpmesh_loop_stages (
     output reg  product_transpose_b,
     output reg  product_loads_weights,
     output reg  product_accumulate,
+    output reg  product_has_bias_row,
     output reg  product_to_scratchpad,
     output reg  product_relu,
     output reg  product_output_stationary,
@@ -3152,9 +3196,9 @@ module warpmesh_loop_stages (
     localparam [1:0] QUEUE_STORE = 2'd2;
     localparam [1:0] QUEUE_LOOP = 2'd3;
     localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
-    localparam [2:0] STAGE_LOAD_D = 3'd0;
-    localparam [2:0] STAGE_LOAD_A = 3'd1;
-    localparam [2:0] STAGE_LOAD_B = 3'd2;
+    localparam [2:0] STAGE_LOAD_A = 3'd0;
+    localparam [2:0] STAGE_LOAD_B = 3'd1;
+    localparam [2:0] STAGE_LOAD_D = 3'd2;
     localparam [2:0] STAGE_COMPUTE = 3'd3;
     localparam [2:0] STAGE_STORE = 3'd4;
     localparam [2:0] STAGE_MARKER = 3'd5;
@@ -3206,9 +3250,9 @@ module warpmesh_loop_stages (
         is_skipped = 1'd0;
         if (selected) begin
             case (stage)
-                STAGE_LOAD_D: is_skipped = ~plan_loads_d;
                 STAGE_LOAD_A: is_skipped = ~plan_loads_a;
                 STAGE_LOAD_B: is_skipped = ~plan_loads_b;
+                STAGE_LOAD_D: is_skipped = ~plan_loads_d;
                 STAGE_COMPUTE: is_skipped = ~plan_computes;
                 STAGE_STORE: is_skipped = ~plan_stores;
                 default: ;
@@ -3246,6 +3290,8 @@ module warpmesh_loop_stages (
         transfer_local_only = 1'd0;
         transfer_is_silent = 1'd0;
         transfer_packs = 1'd0;
+        transfer_is_continued = 1'd0;
+        transfer_joins_strips = 1'd0;
         transfer_ends_strip = 1'd0;
         transfer_ends_plane = 1'd0;
         transfer_ends_job = 1'd0;
@@ -3270,6 +3316,9 @@ module warpmesh_loop_stages (
                 transfer_row_stride = current_store_stride;
                 transfer_scale = current_store_scale;
                 transfer_relu = current_store_relu;
+                if (wide) begin
+                    transfer_relu = current_store_full_width_relu;
+                end
                 if (word[LOOP_WS_SPAD_ONLY_LSB]) begin
                     transfer_local_only = 1'd1;
                     transfer_address = {12'd0, plan_copy_first};
@@ -3308,6 +3357,7 @@ module warpmesh_loop_stages (
         product_transpose_b = 1'd0;
         product_loads_weights = 1'd0;
         product_accumulate = 1'd0;
+        product_has_bias_row = 1'd0;
         product_to_scratchpad = 1'd0;
         product_relu = 1'd0;
         product_output_stationary = 1'd0;
@@ -3336,6 +3386,7 @@ module warpmesh_loop_stages (
             product_transpose_b = current_execute_transpose_b;
             product_loads_weights = 1'd1;
             product_accumulate = word[LOOP_WS_ACCUMULATE_LSB];
+            product_has_bias_row = plan_has_bias_row;
         end
     end
 
@@ -3479,6 +3530,8 @@ module warpmesh_loop_stages (
             end else begin
                 strips = slot_k;
             end
+        end else if (stage == STAGE_LOAD_D && plan_has_bias_row) begin
+            strips = 16'd1;
         end
     end
 
@@ -3494,6 +3547,8 @@ module warpmesh_loop_stages (
             end else begin
                 last_strip_rows = last_k;
             end
+        end else if (stage == STAGE_LOAD_D && plan_has_bias_row) begin
+            last_strip_rows = 8'd1;
         end
     end
 
@@ -3551,20 +3606,22 @@ module warpmesh_loop_stages (
             row_end = plan_a_end;
         end else if (stage == STAGE_LOAD_B && ~resadd) begin
             row_end = plan_b_end;
+        end else if (stage == STAGE_LOAD_D && plan_has_bias_row) begin
+            row_end = row_first + ({4'd0, slot_j} << DIM_LOG);
         end
     end
 
     always @(posedge clk) begin
         if (rst) begin
-            stage <= STAGE_LOAD_D;
+            stage <= STAGE_LOAD_A;
         end else if (selected && advance) begin
             case (stage)
-                STAGE_LOAD_D: stage <= STAGE_LOAD_A;
                 STAGE_LOAD_A: stage <= STAGE_LOAD_B;
-                STAGE_LOAD_B: stage <= STAGE_COMPUTE;
+                STAGE_LOAD_B: stage <= STAGE_LOAD_D;
+                STAGE_LOAD_D: stage <= STAGE_COMPUTE;
                 STAGE_COMPUTE: stage <= STAGE_STORE;
                 STAGE_STORE: stage <= STAGE_MARKER;
-                default: stage <= STAGE_LOAD_D;
+                default: stage <= STAGE_LOAD_A;
             endcase
         end
     end
@@ -3633,6 +3690,8 @@ module warpmesh_decoder (
     output reg  transfer_local_only,
     output reg  transfer_is_silent,
     output reg  transfer_packs,
+    output reg  transfer_is_continued,
+    output reg  transfer_joins_strips,
     output reg  transfer_ends_strip,
     output reg  transfer_ends_plane,
     output reg  transfer_ends_job,
@@ -3659,6 +3718,7 @@ module warpmesh_decoder (
     output reg  product_transpose_b,
     output reg  product_loads_weights,
     output reg  product_accumulate,
+    output reg  product_has_bias_row,
     output reg  product_to_scratchpad,
     output reg  product_relu,
     output reg  product_output_stationary,
@@ -3728,6 +3788,7 @@ module warpmesh_decoder (
     wire settings_current_store_normalizes;
     wire settings_current_store_refuses_scale;
     wire settings_current_store_relu;
+    wire settings_current_store_full_width_relu;
     wire moves_selected;
     wire [7:0] moves_violation;
     wire [31:0] moves_transfer_address;
@@ -3756,6 +3817,8 @@ module warpmesh_decoder (
     wire moves_transfer_local_only;
     wire moves_transfer_is_silent;
     wire moves_transfer_packs;
+    wire moves_transfer_is_continued;
+    wire moves_transfer_joins_strips;
     wire moves_transfer_ends_strip;
     wire moves_transfer_ends_plane;
     wire moves_transfer_ends_job;
@@ -3801,6 +3864,7 @@ module warpmesh_decoder (
     wire compute_product_transpose_b;
     wire compute_product_loads_weights;
     wire compute_product_accumulate;
+    wire compute_product_has_bias_row;
     wire compute_product_to_scratchpad;
     wire compute_product_relu;
     wire compute_product_output_stationary;
@@ -3847,6 +3911,7 @@ module warpmesh_decoder (
     wire planner_plan_loads_b;
     wire planner_plan_computes;
     wire planner_plan_stores;
+    wire planner_plan_has_bias_row;
     wire [2:0] planner_plan_first_step;
     wire planner_computes;
     wire [19:0] planner_sum_store_columns;
@@ -3885,6 +3950,8 @@ module warpmesh_decoder (
     wire stages_transfer_local_only;
     wire stages_transfer_is_silent;
     wire stages_transfer_packs;
+    wire stages_transfer_is_continued;
+    wire stages_transfer_joins_strips;
     wire stages_transfer_ends_strip;
     wire stages_transfer_ends_plane;
     wire stages_transfer_ends_job;
@@ -3911,6 +3978,7 @@ module warpmesh_decoder (
     wire stages_product_transpose_b;
     wire stages_product_loads_weights;
     wire stages_product_accumulate;
+    wire stages_product_has_bias_row;
     wire stages_product_to_scratchpad;
     wire stages_product_relu;
     wire stages_product_output_stationary;
@@ -3997,6 +4065,8 @@ module warpmesh_decoder (
             transfer_local_only <= moves_transfer_local_only | stages_transfer_local_only;
             transfer_is_silent <= moves_transfer_is_silent | stages_transfer_is_silent;
             transfer_packs <= moves_transfer_packs | stages_transfer_packs;
+            transfer_is_continued <= moves_transfer_is_continued | stages_transfer_is_continued;
+            transfer_joins_strips <= moves_transfer_joins_strips | stages_transfer_joins_strips;
             transfer_ends_strip <= moves_transfer_ends_strip | stages_transfer_ends_strip;
             transfer_ends_plane <= moves_transfer_ends_plane | stages_transfer_ends_plane;
             transfer_ends_job <= moves_transfer_ends_job | stages_transfer_ends_job;
@@ -4028,6 +4098,7 @@ module warpmesh_decoder (
             product_transpose_b <= compute_product_transpose_b | stages_product_transpose_b;
             product_loads_weights <= compute_product_loads_weights | stages_product_loads_weights;
             product_accumulate <= compute_product_accumulate | stages_product_accumulate;
+            product_has_bias_row <= compute_product_has_bias_row | stages_product_has_bias_row;
             product_to_scratchpad <= compute_product_to_scratchpad | stages_product_to_scratchpad;
             product_relu <= compute_product_relu | stages_product_relu;
             product_output_stationary <= compute_product_output_stationary | stages_product_output_stationary;
@@ -4136,7 +4207,8 @@ module warpmesh_decoder (
         .current_store_pools(settings_current_store_pools),
         .current_store_normalizes(settings_current_store_normalizes),
         .current_store_refuses_scale(settings_current_store_refuses_scale),
-        .current_store_relu(settings_current_store_relu)
+        .current_store_relu(settings_current_store_relu),
+        .current_store_full_width_relu(settings_current_store_full_width_relu)
     );
 
     warpmesh_move_decoder moves (
@@ -4190,6 +4262,7 @@ module warpmesh_decoder (
         .current_store_normalizes(settings_current_store_normalizes),
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
+        .current_store_full_width_relu(settings_current_store_full_width_relu),
         .selected(moves_selected),
         .violation(moves_violation),
         .transfer_address(moves_transfer_address),
@@ -4218,6 +4291,8 @@ module warpmesh_decoder (
         .transfer_local_only(moves_transfer_local_only),
         .transfer_is_silent(moves_transfer_is_silent),
         .transfer_packs(moves_transfer_packs),
+        .transfer_is_continued(moves_transfer_is_continued),
+        .transfer_joins_strips(moves_transfer_joins_strips),
         .transfer_ends_strip(moves_transfer_ends_strip),
         .transfer_ends_plane(moves_transfer_ends_plane),
         .transfer_ends_job(moves_transfer_ends_job),
@@ -4291,6 +4366,7 @@ module warpmesh_decoder (
         .current_store_normalizes(settings_current_store_normalizes),
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
+        .current_store_full_width_relu(settings_current_store_full_width_relu),
         .dataflow_changes(settings_dataflow_changes),
         .loop_computes(planner_computes),
         .preload_waits(compute_preload_waits),
@@ -4319,6 +4395,7 @@ module warpmesh_decoder (
         .product_transpose_b(compute_product_transpose_b),
         .product_loads_weights(compute_product_loads_weights),
         .product_accumulate(compute_product_accumulate),
+        .product_has_bias_row(compute_product_has_bias_row),
         .product_to_scratchpad(compute_product_to_scratchpad),
         .product_relu(compute_product_relu),
         .product_output_stationary(compute_product_output_stationary),
@@ -4414,6 +4491,7 @@ module warpmesh_decoder (
         .current_store_normalizes(settings_current_store_normalizes),
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
+        .current_store_full_width_relu(settings_current_store_full_width_relu),
         .slot_values_a(slots_slot_values_a),
         .slot_values_b(slots_slot_values_b),
         .slot_values_d(slots_slot_values_d),
@@ -4445,6 +4523,7 @@ module warpmesh_decoder (
         .plan_loads_b(planner_plan_loads_b),
         .plan_computes(planner_plan_computes),
         .plan_stores(planner_plan_stores),
+        .plan_has_bias_row(planner_plan_has_bias_row),
         .plan_first_step(planner_plan_first_step),
         .computes(planner_computes),
         .sum_store_columns(planner_sum_store_columns),
@@ -4508,6 +4587,7 @@ module warpmesh_decoder (
         .current_store_normalizes(settings_current_store_normalizes),
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
+        .current_store_full_width_relu(settings_current_store_full_width_relu),
         .slot_values_a(slots_slot_values_a),
         .slot_values_b(slots_slot_values_b),
         .slot_values_d(slots_slot_values_d),
@@ -4537,6 +4617,7 @@ module warpmesh_decoder (
         .plan_loads_b(planner_plan_loads_b),
         .plan_computes(planner_plan_computes),
         .plan_stores(planner_plan_stores),
+        .plan_has_bias_row(planner_plan_has_bias_row),
         .plan_first_step(planner_plan_first_step),
         .selected(holds_loop),
         .advance(dispatcher_advance),
@@ -4569,6 +4650,8 @@ module warpmesh_decoder (
         .transfer_local_only(stages_transfer_local_only),
         .transfer_is_silent(stages_transfer_is_silent),
         .transfer_packs(stages_transfer_packs),
+        .transfer_is_continued(stages_transfer_is_continued),
+        .transfer_joins_strips(stages_transfer_joins_strips),
         .transfer_ends_strip(stages_transfer_ends_strip),
         .transfer_ends_plane(stages_transfer_ends_plane),
         .transfer_ends_job(stages_transfer_ends_job),
@@ -4595,6 +4678,7 @@ module warpmesh_decoder (
         .product_transpose_b(stages_product_transpose_b),
         .product_loads_weights(stages_product_loads_weights),
         .product_accumulate(stages_product_accumulate),
+        .product_has_bias_row(stages_product_has_bias_row),
         .product_to_scratchpad(stages_product_to_scratchpad),
         .product_relu(stages_product_relu),
         .product_output_stationary(stages_product_output_stationary),
@@ -5426,6 +5510,8 @@ module warpmesh_load_queue (
     input  wire push_data_local_only,
     input  wire push_data_is_silent,
     input  wire push_data_packs,
+    input  wire push_data_is_continued,
+    input  wire push_data_joins_strips,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
@@ -5457,6 +5543,8 @@ module warpmesh_load_queue (
     output reg  pop_data_local_only,
     output reg  pop_data_is_silent,
     output reg  pop_data_packs,
+    output reg  pop_data_is_continued,
+    output reg  pop_data_joins_strips,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
@@ -5468,17 +5556,18 @@ module warpmesh_load_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [270:0] words [0:7];
+    reg  [272:0] words [0:7];
 
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
-                push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
-                push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
-                push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats, push_data_block_step,
-                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_joins_strips,
+                push_data_is_continued, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
+                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
+                push_data_address};
         end
     end
 
@@ -5486,13 +5575,14 @@ module warpmesh_load_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_is_silent,
-                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
-                pop_data_set, pop_data_step, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
-                pop_data_row, pop_data_repeats, pop_data_block_step, pop_data_strips, pop_data_scale,
-                pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_joins_strips, pop_data_is_continued,
+                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
+                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
+                words[head];
         end
     end
 
@@ -6176,6 +6266,7 @@ module warpmesh_execute_queue (
     input  wire push_data_transpose_b,
     input  wire push_data_loads_weights,
     input  wire push_data_accumulate,
+    input  wire push_data_has_bias_row,
     input  wire push_data_to_scratchpad,
     input  wire push_data_relu,
     input  wire push_data_output_stationary,
@@ -6207,6 +6298,7 @@ module warpmesh_execute_queue (
     output reg  pop_data_transpose_b,
     output reg  pop_data_loads_weights,
     output reg  pop_data_accumulate,
+    output reg  pop_data_has_bias_row,
     output reg  pop_data_to_scratchpad,
     output reg  pop_data_relu,
     output reg  pop_data_output_stationary,
@@ -6221,17 +6313,17 @@ module warpmesh_execute_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [239:0] words [0:15];
+    reg  [240:0] words [0:15];
 
     always @(posedge clk) begin
         if (push_valid) begin
             words[tail] <= {push_data_more_follow, push_data_shift, push_data_continues, push_data_output_stationary,
-                push_data_relu, push_data_to_scratchpad, push_data_accumulate, push_data_loads_weights,
-                push_data_transpose_b, push_data_transpose_a, push_data_b_by_column, push_data_a_by_column,
-                push_data_c_row, push_data_d_row, push_data_b_row, push_data_a_row, push_data_c_columns,
-                push_data_c_rows, push_data_d_columns, push_data_d_rows, push_data_b_columns, push_data_b_rows,
-                push_data_a_columns, push_data_a_rows, push_data_c_step, push_data_a_step, push_data_k, push_data_j,
-                push_data_i};
+                push_data_relu, push_data_to_scratchpad, push_data_has_bias_row, push_data_accumulate,
+                push_data_loads_weights, push_data_transpose_b, push_data_transpose_a, push_data_b_by_column,
+                push_data_a_by_column, push_data_c_row, push_data_d_row, push_data_b_row, push_data_a_row,
+                push_data_c_columns, push_data_c_rows, push_data_d_columns, push_data_d_rows, push_data_b_columns,
+                push_data_b_rows, push_data_a_columns, push_data_a_rows, push_data_c_step, push_data_a_step,
+                push_data_k, push_data_j, push_data_i};
         end
     end
 
@@ -6240,9 +6332,9 @@ module warpmesh_execute_queue (
     always @(posedge clk) begin
         if (fetches) begin
             {pop_data_more_follow, pop_data_shift, pop_data_continues, pop_data_output_stationary, pop_data_relu,
-                pop_data_to_scratchpad, pop_data_accumulate, pop_data_loads_weights, pop_data_transpose_b,
-                pop_data_transpose_a, pop_data_b_by_column, pop_data_a_by_column, pop_data_c_row, pop_data_d_row,
-                pop_data_b_row, pop_data_a_row, pop_data_c_columns, pop_data_c_rows, pop_data_d_columns,
+                pop_data_to_scratchpad, pop_data_has_bias_row, pop_data_accumulate, pop_data_loads_weights,
+                pop_data_transpose_b, pop_data_transpose_a, pop_data_b_by_column, pop_data_a_by_column, pop_data_c_row,
+                pop_data_d_row, pop_data_b_row, pop_data_a_row, pop_data_c_columns, pop_data_c_rows, pop_data_d_columns,
                 pop_data_d_rows, pop_data_b_columns, pop_data_b_rows, pop_data_a_columns, pop_data_a_rows,
                 pop_data_c_step, pop_data_a_step, pop_data_k, pop_data_j, pop_data_i} <= words[head];
         end
@@ -6707,6 +6799,8 @@ module warpmesh_store_queue (
     input  wire push_data_local_only,
     input  wire push_data_is_silent,
     input  wire push_data_packs,
+    input  wire push_data_is_continued,
+    input  wire push_data_joins_strips,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
@@ -6738,6 +6832,8 @@ module warpmesh_store_queue (
     output reg  pop_data_local_only,
     output reg  pop_data_is_silent,
     output reg  pop_data_packs,
+    output reg  pop_data_is_continued,
+    output reg  pop_data_joins_strips,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
@@ -6749,17 +6845,18 @@ module warpmesh_store_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [270:0] words [0:3];
+    reg  [272:0] words [0:3];
 
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
-                push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
-                push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
-                push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats, push_data_block_step,
-                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_joins_strips,
+                push_data_is_continued, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
+                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
+                push_data_address};
         end
     end
 
@@ -6767,13 +6864,14 @@ module warpmesh_store_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_is_silent,
-                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
-                pop_data_set, pop_data_step, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
-                pop_data_row, pop_data_repeats, pop_data_block_step, pop_data_strips, pop_data_scale,
-                pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_joins_strips, pop_data_is_continued,
+                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
+                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
+                words[head];
         end
     end
 
@@ -7249,7 +7347,7 @@ endmodule
 
 // Takes `jobs` with the `transfer` or `product` beside each, and hands them to the streams `start_load`,
 // `start_execute` and `start_store` when they may start. An engine pulses `NAME_done` once for each job, in order,
-// when its writes can be read.
+// when its writes can be read. The store engine also pulses `store_frees`, no later, when a job is done with its rows.
 //
 // For each engine, `NAME_jobs` counts unfinished jobs, `NAME_running` says that one has started, and `NAME_blocked`
 // that the next must wait; `NAME_waits_for_OTHER` says for which engines. `loop_finished` pulses for each loop marker,
@@ -7300,6 +7398,8 @@ module warpmesh_tracker (
     input  wire transfer_local_only,
     input  wire transfer_is_silent,
     input  wire transfer_packs,
+    input  wire transfer_is_continued,
+    input  wire transfer_joins_strips,
     input  wire transfer_ends_strip,
     input  wire transfer_ends_plane,
     input  wire transfer_ends_job,
@@ -7326,6 +7426,7 @@ module warpmesh_tracker (
     input  wire product_transpose_b,
     input  wire product_loads_weights,
     input  wire product_accumulate,
+    input  wire product_has_bias_row,
     input  wire product_to_scratchpad,
     input  wire product_relu,
     input  wire product_output_stationary,
@@ -7360,6 +7461,8 @@ module warpmesh_tracker (
     output wire start_load_data_local_only,
     output wire start_load_data_is_silent,
     output wire start_load_data_packs,
+    output wire start_load_data_is_continued,
+    output wire start_load_data_joins_strips,
     output wire start_load_data_ends_strip,
     output wire start_load_data_ends_plane,
     output wire start_load_data_ends_job,
@@ -7392,6 +7495,7 @@ module warpmesh_tracker (
     output wire start_execute_data_transpose_b,
     output wire start_execute_data_loads_weights,
     output wire start_execute_data_accumulate,
+    output wire start_execute_data_has_bias_row,
     output wire start_execute_data_to_scratchpad,
     output wire start_execute_data_relu,
     output wire start_execute_data_output_stationary,
@@ -7430,6 +7534,8 @@ module warpmesh_tracker (
     output wire start_store_data_local_only,
     output wire start_store_data_is_silent,
     output wire start_store_data_packs,
+    output wire start_store_data_is_continued,
+    output wire start_store_data_joins_strips,
     output wire start_store_data_ends_strip,
     output wire start_store_data_ends_plane,
     output wire start_store_data_ends_job,
@@ -7447,6 +7553,7 @@ module warpmesh_tracker (
     output wire store_waits_for_execute,
     output wire store_waits_for_store,
     output wire loop_finished,
+    input  wire store_frees,
     output wire holding
 );
     localparam [1:0] QUEUE_LOAD = 2'd0;
@@ -7471,6 +7578,7 @@ module warpmesh_tracker (
     wire [31:0] scanner_scan_blockers;
     wire scanner_holding;
     wire [31:0] unfinished;
+    wire [31:0] rows_in_use;
     wire [31:0] load_scoreboard_conflicts;
     wire load_scoreboard_has_room;
     wire [31:0] load_scoreboard_live;
@@ -7506,6 +7614,8 @@ module warpmesh_tracker (
     wire load_queue_pop_data_local_only;
     wire load_queue_pop_data_is_silent;
     wire load_queue_pop_data_packs;
+    wire load_queue_pop_data_is_continued;
+    wire load_queue_pop_data_joins_strips;
     wire load_queue_pop_data_ends_strip;
     wire load_queue_pop_data_ends_plane;
     wire load_queue_pop_data_ends_job;
@@ -7542,6 +7652,7 @@ module warpmesh_tracker (
     wire execute_queue_pop_data_transpose_b;
     wire execute_queue_pop_data_loads_weights;
     wire execute_queue_pop_data_accumulate;
+    wire execute_queue_pop_data_has_bias_row;
     wire execute_queue_pop_data_to_scratchpad;
     wire execute_queue_pop_data_relu;
     wire execute_queue_pop_data_output_stationary;
@@ -7584,6 +7695,8 @@ module warpmesh_tracker (
     wire store_queue_pop_data_local_only;
     wire store_queue_pop_data_is_silent;
     wire store_queue_pop_data_packs;
+    wire store_queue_pop_data_is_continued;
+    wire store_queue_pop_data_joins_strips;
     wire store_queue_pop_data_ends_strip;
     wire store_queue_pop_data_ends_plane;
     wire store_queue_pop_data_ends_job;
@@ -7596,9 +7709,12 @@ module warpmesh_tracker (
     wire loop_scoreboard_running;
     wire loop_scoreboard_blocked;
     wire [31:0] loop_scoreboard_blockers;
+    reg  [1:0] next_to_free;
+    reg  [3:0] freed;
 
     assign jobs_ready = scanner_jobs_ready;
     assign unfinished = load_scoreboard_live | execute_scoreboard_live | store_scoreboard_live;
+    assign rows_in_use = unfinished & ~{10'd0, {freed, 18'd0}};
     assign start_load_valid = load_queue_pop_valid & load_scoreboard_can_start;
     assign start_load_data_address = load_queue_pop_data_address;
     assign start_load_data_row_stride = load_queue_pop_data_row_stride;
@@ -7626,6 +7742,8 @@ module warpmesh_tracker (
     assign start_load_data_local_only = load_queue_pop_data_local_only;
     assign start_load_data_is_silent = load_queue_pop_data_is_silent;
     assign start_load_data_packs = load_queue_pop_data_packs;
+    assign start_load_data_is_continued = load_queue_pop_data_is_continued;
+    assign start_load_data_joins_strips = load_queue_pop_data_joins_strips;
     assign start_load_data_ends_strip = load_queue_pop_data_ends_strip;
     assign start_load_data_ends_plane = load_queue_pop_data_ends_plane;
     assign start_load_data_ends_job = load_queue_pop_data_ends_job;
@@ -7656,6 +7774,7 @@ module warpmesh_tracker (
     assign start_execute_data_transpose_b = execute_queue_pop_data_transpose_b;
     assign start_execute_data_loads_weights = execute_queue_pop_data_loads_weights;
     assign start_execute_data_accumulate = execute_queue_pop_data_accumulate;
+    assign start_execute_data_has_bias_row = execute_queue_pop_data_has_bias_row;
     assign start_execute_data_to_scratchpad = execute_queue_pop_data_to_scratchpad;
     assign start_execute_data_relu = execute_queue_pop_data_relu;
     assign start_execute_data_output_stationary = execute_queue_pop_data_output_stationary;
@@ -7692,6 +7811,8 @@ module warpmesh_tracker (
     assign start_store_data_local_only = store_queue_pop_data_local_only;
     assign start_store_data_is_silent = store_queue_pop_data_is_silent;
     assign start_store_data_packs = store_queue_pop_data_packs;
+    assign start_store_data_is_continued = store_queue_pop_data_is_continued;
+    assign start_store_data_joins_strips = store_queue_pop_data_joins_strips;
     assign start_store_data_ends_strip = store_queue_pop_data_ends_strip;
     assign start_store_data_ends_plane = store_queue_pop_data_ends_plane;
     assign start_store_data_ends_job = store_queue_pop_data_ends_job;
@@ -7708,6 +7829,16 @@ module warpmesh_tracker (
     assign store_waits_for_execute = |store_scoreboard_blockers[17:8];
     assign store_waits_for_store = |store_scoreboard_blockers[21:18];
     assign loop_finished = loop_scoreboard_can_start;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            next_to_free <= 2'd0;
+        end else if (store_frees) begin
+            next_to_free <= next_to_free + 2'd1;
+        end
+    end
+
+    always @(posedge clk) freed <= (freed & unfinished[21:18]) | ({3'd0, store_frees} << next_to_free);
     assign holding = scanner_holding | (|unfinished) | (|loop_scoreboard_jobs);
 
     wire unused = &{1'b0, load_scoreboard_blockers[31:22], load_queue_occupied, execute_scoreboard_blockers[31:22],
@@ -7771,7 +7902,7 @@ module warpmesh_tracker (
         .conflicts(load_scoreboard_conflicts),
         .has_room(load_scoreboard_has_room),
         .live(load_scoreboard_live),
-        .unfinished(unfinished),
+        .unfinished(rows_in_use),
         .can_start(load_scoreboard_can_start),
         .start(start_load_valid & start_load_ready),
         .finish(load_done),
@@ -7811,6 +7942,8 @@ module warpmesh_tracker (
         .push_data_local_only(transfer_local_only),
         .push_data_is_silent(transfer_is_silent),
         .push_data_packs(transfer_packs),
+        .push_data_is_continued(transfer_is_continued),
+        .push_data_joins_strips(transfer_joins_strips),
         .push_data_ends_strip(transfer_ends_strip),
         .push_data_ends_plane(transfer_ends_plane),
         .push_data_ends_job(transfer_ends_job),
@@ -7842,6 +7975,8 @@ module warpmesh_tracker (
         .pop_data_local_only(load_queue_pop_data_local_only),
         .pop_data_is_silent(load_queue_pop_data_is_silent),
         .pop_data_packs(load_queue_pop_data_packs),
+        .pop_data_is_continued(load_queue_pop_data_is_continued),
+        .pop_data_joins_strips(load_queue_pop_data_joins_strips),
         .pop_data_ends_strip(load_queue_pop_data_ends_strip),
         .pop_data_ends_plane(load_queue_pop_data_ends_plane),
         .pop_data_ends_job(load_queue_pop_data_ends_job),
@@ -7869,7 +8004,7 @@ module warpmesh_tracker (
         .conflicts(execute_scoreboard_conflicts),
         .has_room(execute_scoreboard_has_room),
         .live(execute_scoreboard_live),
-        .unfinished(unfinished),
+        .unfinished(rows_in_use),
         .can_start(execute_scoreboard_can_start),
         .start(start_execute_valid & start_execute_ready),
         .finish(execute_done),
@@ -7906,6 +8041,7 @@ module warpmesh_tracker (
         .push_data_transpose_b(product_transpose_b),
         .push_data_loads_weights(product_loads_weights),
         .push_data_accumulate(product_accumulate),
+        .push_data_has_bias_row(product_has_bias_row),
         .push_data_to_scratchpad(product_to_scratchpad),
         .push_data_relu(product_relu),
         .push_data_output_stationary(product_output_stationary),
@@ -7937,6 +8073,7 @@ module warpmesh_tracker (
         .pop_data_transpose_b(execute_queue_pop_data_transpose_b),
         .pop_data_loads_weights(execute_queue_pop_data_loads_weights),
         .pop_data_accumulate(execute_queue_pop_data_accumulate),
+        .pop_data_has_bias_row(execute_queue_pop_data_has_bias_row),
         .pop_data_to_scratchpad(execute_queue_pop_data_to_scratchpad),
         .pop_data_relu(execute_queue_pop_data_relu),
         .pop_data_output_stationary(execute_queue_pop_data_output_stationary),
@@ -7967,7 +8104,7 @@ module warpmesh_tracker (
         .conflicts(store_scoreboard_conflicts),
         .has_room(store_scoreboard_has_room),
         .live(store_scoreboard_live),
-        .unfinished(unfinished),
+        .unfinished(rows_in_use),
         .can_start(store_scoreboard_can_start),
         .start(start_store_valid & start_store_ready),
         .finish(store_done),
@@ -8007,6 +8144,8 @@ module warpmesh_tracker (
         .push_data_local_only(transfer_local_only),
         .push_data_is_silent(transfer_is_silent),
         .push_data_packs(transfer_packs),
+        .push_data_is_continued(transfer_is_continued),
+        .push_data_joins_strips(transfer_joins_strips),
         .push_data_ends_strip(transfer_ends_strip),
         .push_data_ends_plane(transfer_ends_plane),
         .push_data_ends_job(transfer_ends_job),
@@ -8038,6 +8177,8 @@ module warpmesh_tracker (
         .pop_data_local_only(store_queue_pop_data_local_only),
         .pop_data_is_silent(store_queue_pop_data_is_silent),
         .pop_data_packs(store_queue_pop_data_packs),
+        .pop_data_is_continued(store_queue_pop_data_is_continued),
+        .pop_data_joins_strips(store_queue_pop_data_joins_strips),
         .pop_data_ends_strip(store_queue_pop_data_ends_strip),
         .pop_data_ends_plane(store_queue_pop_data_ends_plane),
         .pop_data_ends_job(store_queue_pop_data_ends_job),
@@ -8111,6 +8252,8 @@ module warpmesh_transfer_queue (
     input  wire push_data_local_only,
     input  wire push_data_is_silent,
     input  wire push_data_packs,
+    input  wire push_data_is_continued,
+    input  wire push_data_joins_strips,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
@@ -8142,6 +8285,8 @@ module warpmesh_transfer_queue (
     output reg  pop_data_local_only,
     output reg  pop_data_is_silent,
     output reg  pop_data_packs,
+    output reg  pop_data_is_continued,
+    output reg  pop_data_joins_strips,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
@@ -8155,17 +8300,18 @@ module warpmesh_transfer_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [270:0] words [0:7];
+    reg  [272:0] words [0:7];
 
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
-                push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
-                push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
-                push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats, push_data_block_step,
-                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_joins_strips,
+                push_data_is_continued, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
+                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
+                push_data_address};
         end
     end
 
@@ -8184,13 +8330,14 @@ module warpmesh_transfer_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_is_silent,
-                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
-                pop_data_set, pop_data_step, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
-                pop_data_row, pop_data_repeats, pop_data_block_step, pop_data_strips, pop_data_scale,
-                pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_joins_strips, pop_data_is_continued,
+                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
+                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
+                words[head];
         end
     end
 
@@ -8233,6 +8380,8 @@ endmodule
 
 // Covers each row with as few bursts as AXI allows, one a cycle. A row that does not touch main memory gets none.
 // The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
+//
+// A row that is continued leaves the beat that it does not fill to the next, so it too may get no burst.
 module warpmesh_burst_splitter (
     input  wire clk,
     input  wire rst,
@@ -8264,6 +8413,8 @@ module warpmesh_burst_splitter (
     input  wire rows_data_local_only,
     input  wire rows_data_is_silent,
     input  wire rows_data_packs,
+    input  wire rows_data_is_continued,
+    input  wire rows_data_joins_strips,
     input  wire rows_data_ends_strip,
     input  wire rows_data_ends_plane,
     input  wire rows_data_ends_job,
@@ -8286,11 +8437,16 @@ module warpmesh_burst_splitter (
     reg  [31:0] burst_last;
     wire [31:0] length;
     reg  [31:0] bytes;
+    reg  [31:0] first_byte;
+    reg  [31:0] reach;
+    reg  has_beat;
     reg  active;
     reg  [31:0] first;
     reg  [31:0] last;
     reg  ends_row;
     reg  ends_job;
+    reg  continues;
+    reg  [31:0] left_over;
 
     assign rows_ready = ~active || (bursts_ready && ends_row);
     assign bursts_valid = active;
@@ -8322,10 +8478,31 @@ module warpmesh_burst_splitter (
         end
     end
 
+    always @(*) begin
+        first_byte = rows_data_address & beat_mask;
+        if (continues) begin
+            first_byte = left_over & beat_mask;
+        end
+    end
+
+    always @(*) begin
+        reach = bytes - 32'd1;
+        if (rows_data_is_continued) begin
+            reach = bytes - {20'd0, BUS_BYTES};
+        end
+    end
+
+    always @(*) begin
+        has_beat = 1'd1;
+        if (rows_data_is_continued) begin
+            has_beat = bytes > (~rows_data_address & beat_mask);
+        end
+    end
+
     always @(posedge clk) begin
         if (~active || bursts_ready) begin
             if (~active || ends_row) begin
-                active <= rows_valid && ~rows_data_local_only;
+                active <= rows_valid && ~rows_data_local_only && has_beat;
             end
         end
         if (rst) begin
@@ -8336,7 +8513,7 @@ module warpmesh_burst_splitter (
     always @(posedge clk) begin
         if (~active || bursts_ready) begin
             if (~active || ends_row) begin
-                first <= rows_data_address;
+                first <= (rows_data_address & ~beat_mask) | first_byte;
             end else begin
                 first <= next_page;
             end
@@ -8346,7 +8523,10 @@ module warpmesh_burst_splitter (
     always @(posedge clk) begin
         if (~active || bursts_ready) begin
             if (~active || ends_row) begin
-                last <= (rows_data_address + bytes) - 32'd1;
+                last <= rows_data_address + reach;
+                if (rows_data_is_continued) begin
+                    last <= (rows_data_address + reach) | beat_mask;
+                end
             end
         end
     end
@@ -8354,7 +8534,7 @@ module warpmesh_burst_splitter (
     always @(posedge clk) begin
         if (~active || bursts_ready) begin
             if (~active || ends_row) begin
-                ends_row <= ((rows_data_address & PAGE_MASK) + bytes) <= (PAGE_MASK + 32'd1);
+                ends_row <= ((rows_data_address & PAGE_MASK) + reach) < (PAGE_MASK + 32'd1);
             end else begin
                 ends_row <= next_page == (last & ~PAGE_MASK);
             end
@@ -8369,12 +8549,30 @@ module warpmesh_burst_splitter (
         end
     end
 
+    always @(posedge clk) begin
+        if (rows_valid && rows_ready) begin
+            continues <= rows_data_is_continued;
+        end
+        if (rst) begin
+            continues <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rows_valid && rows_ready) begin
+            left_over <= first_byte;
+            if (has_beat) begin
+                left_over <= 32'd0;
+            end
+        end
+    end
+
     wire unused = &{1'b0, rows_data_row, rows_data_repeats, rows_data_block_step, rows_data_strips, rows_data_scale,
         rows_data_strip_stride, rows_data_row_stride, rows_data_accumulator, rows_data_set, rows_data_step,
         rows_data_pooling_left_pad, rows_data_pooling_upper_pad, rows_data_pooling_stride, rows_data_pooling_size,
         rows_data_pooling_image_columns, rows_data_pooling_image_rows, rows_data_last_strip_rows, rows_data_strip_rows,
-        rows_data_relu, rows_data_accumulate, rows_data_ends_plane, rows_data_ends_strip, rows_data_packs,
-        rows_data_is_silent, length[31:8]};
+        rows_data_relu, rows_data_accumulate, rows_data_packs, rows_data_is_silent, rows_data_ends_plane,
+        rows_data_ends_strip, rows_data_joins_strips, length[31:8]};
 endmodule
 
 // Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window. The
@@ -8410,6 +8608,8 @@ module warpmesh_segmenter (
     input  wire rows_data_local_only,
     input  wire rows_data_is_silent,
     input  wire rows_data_packs,
+    input  wire rows_data_is_continued,
+    input  wire rows_data_joins_strips,
     input  wire rows_data_ends_strip,
     input  wire rows_data_ends_plane,
     input  wire rows_data_ends_job,
@@ -8491,6 +8691,7 @@ module warpmesh_segmenter (
     reg  [19:0] columns_left;
     reg  [15:0] block_step;
     reg  row_ends_job;
+    reg  row_is_continued;
     reg  [11:0] cursor;
     reg  [11:0] offset;
 
@@ -8545,7 +8746,7 @@ module warpmesh_segmenter (
         placement_first = segment_first;
         placement_end = segment_end;
         placement_settled = segment_end & ~beat_mask;
-        if (segment_ends_row) begin
+        if (segment_ends_row && ~row_is_continued) begin
             placement_settled = (segment_end + beat_mask) & ~beat_mask;
         end
     end
@@ -8639,6 +8840,12 @@ module warpmesh_segmenter (
     end
 
     always @(posedge clk) begin
+        if (rows_ready) begin
+            row_is_continued <= rows_data_is_continued;
+        end
+    end
+
+    always @(posedge clk) begin
         if (active && segments_ready && ~segment_local_only) begin
             cursor <= cursor + bytes;
             if (segment_ends_row) begin
@@ -8657,11 +8864,11 @@ module warpmesh_segmenter (
     end
 
     wire unused = &{1'b0, rows_data_strip_stride, rows_data_row_stride, rows_data_address[31:20], rows_data_strips,
-        rows_data_last_strip_rows, rows_data_strip_rows};
+        rows_data_last_strip_rows, rows_data_strip_rows, rows_data_joins_strips};
 endmodule
 
 // Gives the rows of a transfer, one a cycle, with a cycle between transfers: each is the transfer itself, with
-// `address` and `row` moved on and the `ends_` flags set.
+// `address` and `row` moved on, and with `is_continued` and the `ends_` flags as they hold for the row.
 module warpmesh_row_walker (
     input  wire clk,
     input  wire rst,
@@ -8693,6 +8900,8 @@ module warpmesh_row_walker (
     input  wire jobs_data_local_only,
     input  wire jobs_data_is_silent,
     input  wire jobs_data_packs,
+    input  wire jobs_data_is_continued,
+    input  wire jobs_data_joins_strips,
     input  wire jobs_data_ends_strip,
     input  wire jobs_data_ends_plane,
     input  wire jobs_data_ends_job,
@@ -8724,6 +8933,8 @@ module warpmesh_row_walker (
     output reg  rows_data_local_only,
     output reg  rows_data_is_silent,
     output reg  rows_data_packs,
+    output reg  rows_data_is_continued,
+    output reg  rows_data_joins_strips,
     output reg  rows_data_ends_strip,
     output reg  rows_data_ends_plane,
     output reg  rows_data_ends_job
@@ -8766,6 +8977,8 @@ module warpmesh_row_walker (
     reg  job_local_only;
     reg  job_is_silent;
     reg  job_packs;
+    reg  job_is_continued;
+    reg  job_joins_strips;
     reg  job_ends_strip;
     reg  job_ends_plane;
     reg  job_ends_job;
@@ -8803,11 +9016,14 @@ module warpmesh_row_walker (
         rows_data_local_only = job_local_only;
         rows_data_is_silent = job_is_silent;
         rows_data_packs = job_packs;
+        rows_data_is_continued = job_is_continued;
+        rows_data_joins_strips = job_joins_strips;
         rows_data_ends_strip = job_ends_strip;
         rows_data_ends_plane = job_ends_plane;
         rows_data_ends_job = job_ends_job;
         rows_data_ends_strip = ends_strip;
         rows_data_ends_job = ends_job;
+        rows_data_is_continued = job_is_continued && (~ends_strip || (job_joins_strips && ~ends_job));
     end
 
     assign pooling_image_rows = job_pooling_image_rows;
@@ -8860,6 +9076,8 @@ module warpmesh_row_walker (
                 job_local_only <= jobs_data_local_only;
                 job_is_silent <= jobs_data_is_silent;
                 job_packs <= jobs_data_packs;
+                job_is_continued <= jobs_data_is_continued;
+                job_joins_strips <= jobs_data_joins_strips;
                 job_ends_strip <= jobs_data_ends_strip;
                 job_ends_plane <= jobs_data_ends_plane;
                 job_ends_job <= jobs_data_ends_job;
@@ -9838,6 +10056,8 @@ module warpmesh_load (
     input  wire jobs_data_local_only,
     input  wire jobs_data_is_silent,
     input  wire jobs_data_packs,
+    input  wire jobs_data_is_continued,
+    input  wire jobs_data_joins_strips,
     input  wire jobs_data_ends_strip,
     input  wire jobs_data_ends_plane,
     input  wire jobs_data_ends_job,
@@ -9903,6 +10123,8 @@ module warpmesh_load (
     wire burst_jobs_pop_data_local_only;
     wire burst_jobs_pop_data_is_silent;
     wire burst_jobs_pop_data_packs;
+    wire burst_jobs_pop_data_is_continued;
+    wire burst_jobs_pop_data_joins_strips;
     wire burst_jobs_pop_data_ends_strip;
     wire burst_jobs_pop_data_ends_plane;
     wire burst_jobs_pop_data_ends_job;
@@ -9935,10 +10157,14 @@ module warpmesh_load (
     wire segment_jobs_pop_data_local_only;
     wire segment_jobs_pop_data_is_silent;
     wire segment_jobs_pop_data_packs;
+    wire segment_jobs_pop_data_is_continued;
+    wire segment_jobs_pop_data_joins_strips;
     wire segment_jobs_pop_data_ends_strip;
     wire segment_jobs_pop_data_ends_plane;
     wire segment_jobs_pop_data_ends_job;
     wire segment_jobs_occupied;
+    wire is_continued;
+    wire joins_strips;
     wire splitter_rows_ready;
     wire splitter_bursts_valid;
     wire [31:0] splitter_bursts_data_address;
@@ -10003,6 +10229,8 @@ module warpmesh_load (
     wire burst_rows_rows_data_local_only;
     wire burst_rows_rows_data_is_silent;
     wire burst_rows_rows_data_packs;
+    wire burst_rows_rows_data_is_continued;
+    wire burst_rows_rows_data_joins_strips;
     wire burst_rows_rows_data_ends_strip;
     wire burst_rows_rows_data_ends_plane;
     wire burst_rows_rows_data_ends_job;
@@ -10034,6 +10262,8 @@ module warpmesh_load (
     wire segment_rows_rows_data_local_only;
     wire segment_rows_rows_data_is_silent;
     wire segment_rows_rows_data_packs;
+    wire segment_rows_rows_data_is_continued;
+    wire segment_rows_rows_data_joins_strips;
     wire segment_rows_rows_data_ends_strip;
     wire segment_rows_rows_data_ends_plane;
     wire segment_rows_rows_data_ends_job;
@@ -10198,6 +10428,10 @@ module warpmesh_load (
     end
 
     assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
+    assign is_continued = (jobs_data_row_stride ==
+        (jobs_data_wide ? {{10'd0, jobs_data_columns}, 2'd0} : {{10'd0, jobs_data_columns}, 2'd0}))
+        & ~(|jobs_data_step);
+    assign joins_strips = (jobs_data_strip_stride == {jobs_data_row_stride[28:0], 3'd0}) & ~(|jobs_data_pooling_stride);
     assign m_axi_arid = 1'd0;
     assign m_axi_araddr = splitter_bursts_valid ? splitter_bursts_data_address : 32'd0;
     assign m_axi_arlen = splitter_bursts_valid ? splitter_bursts_data_length : 8'd0;
@@ -10413,18 +10647,19 @@ module warpmesh_load (
 
     assign done = done_6;
 
-    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, splitter_bursts_data_ends_job,
-        splitter_bursts_data_last_byte, splitter_bursts_data_first_byte, segments_occupied, unpacker_beat_position[4:0],
-        unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast, aligned[511:256],
-        scaled_pop_data_segment_scale, scaled_pop_data_segment_destination, scaled_pop_data_segment_row[19:11],
-        scaled_pop_data_segment_set, scaled_pop_data_segment_step, scaled_pop_data_segment_pooling_left_pad,
-        scaled_pop_data_segment_pooling_upper_pad, scaled_pop_data_segment_pooling_stride,
-        scaled_pop_data_segment_pooling_size, scaled_pop_data_segment_pooling_image_columns,
-        scaled_pop_data_segment_pooling_image_rows, scaled_pop_data_segment_placement_settled,
-        scaled_pop_data_segment_placement_end, scaled_pop_data_segment_placement_first, scaled_pop_data_segment_repeats,
-        scaled_pop_data_segment_ends_plane, scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_ends_row,
-        scaled_pop_data_segment_packs, scaled_pop_data_segment_is_silent, scaled_pop_data_segment_local_only,
-        scaled_pop_data_segment_relu, scaled_idle};
+    wire unused = &{1'b0, jobs_data_joins_strips, jobs_data_is_continued, burst_jobs_occupied, segment_jobs_occupied,
+        splitter_bursts_data_ends_job, splitter_bursts_data_last_byte, splitter_bursts_data_first_byte,
+        segments_occupied, unpacker_beat_position[4:0], unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0],
+        m_axi_rlast, aligned[511:256], scaled_pop_data_segment_scale, scaled_pop_data_segment_destination,
+        scaled_pop_data_segment_row[19:11], scaled_pop_data_segment_set, scaled_pop_data_segment_step,
+        scaled_pop_data_segment_pooling_left_pad, scaled_pop_data_segment_pooling_upper_pad,
+        scaled_pop_data_segment_pooling_stride, scaled_pop_data_segment_pooling_size,
+        scaled_pop_data_segment_pooling_image_columns, scaled_pop_data_segment_pooling_image_rows,
+        scaled_pop_data_segment_placement_settled, scaled_pop_data_segment_placement_end,
+        scaled_pop_data_segment_placement_first, scaled_pop_data_segment_repeats, scaled_pop_data_segment_ends_plane,
+        scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_ends_row, scaled_pop_data_segment_packs,
+        scaled_pop_data_segment_is_silent, scaled_pop_data_segment_local_only, scaled_pop_data_segment_relu,
+        scaled_idle};
 
     warpmesh_transfer_queue burst_jobs (
         .clk(clk),
@@ -10457,6 +10692,8 @@ module warpmesh_load (
         .push_data_local_only(jobs_data_local_only),
         .push_data_is_silent(jobs_data_is_silent),
         .push_data_packs(jobs_data_packs),
+        .push_data_is_continued(is_continued),
+        .push_data_joins_strips(joins_strips),
         .push_data_ends_strip(jobs_data_ends_strip),
         .push_data_ends_plane(jobs_data_ends_plane),
         .push_data_ends_job(jobs_data_ends_job),
@@ -10488,6 +10725,8 @@ module warpmesh_load (
         .pop_data_local_only(burst_jobs_pop_data_local_only),
         .pop_data_is_silent(burst_jobs_pop_data_is_silent),
         .pop_data_packs(burst_jobs_pop_data_packs),
+        .pop_data_is_continued(burst_jobs_pop_data_is_continued),
+        .pop_data_joins_strips(burst_jobs_pop_data_joins_strips),
         .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
         .pop_data_ends_plane(burst_jobs_pop_data_ends_plane),
         .pop_data_ends_job(burst_jobs_pop_data_ends_job),
@@ -10525,6 +10764,8 @@ module warpmesh_load (
         .push_data_local_only(jobs_data_local_only),
         .push_data_is_silent(jobs_data_is_silent),
         .push_data_packs(jobs_data_packs),
+        .push_data_is_continued(is_continued),
+        .push_data_joins_strips(joins_strips),
         .push_data_ends_strip(jobs_data_ends_strip),
         .push_data_ends_plane(jobs_data_ends_plane),
         .push_data_ends_job(jobs_data_ends_job),
@@ -10556,6 +10797,8 @@ module warpmesh_load (
         .pop_data_local_only(segment_jobs_pop_data_local_only),
         .pop_data_is_silent(segment_jobs_pop_data_is_silent),
         .pop_data_packs(segment_jobs_pop_data_packs),
+        .pop_data_is_continued(segment_jobs_pop_data_is_continued),
+        .pop_data_joins_strips(segment_jobs_pop_data_joins_strips),
         .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
         .pop_data_ends_plane(segment_jobs_pop_data_ends_plane),
         .pop_data_ends_job(segment_jobs_pop_data_ends_job),
@@ -10593,6 +10836,8 @@ module warpmesh_load (
         .rows_data_local_only(burst_rows_rows_data_local_only),
         .rows_data_is_silent(burst_rows_rows_data_is_silent),
         .rows_data_packs(burst_rows_rows_data_packs),
+        .rows_data_is_continued(burst_rows_rows_data_is_continued),
+        .rows_data_joins_strips(burst_rows_rows_data_joins_strips),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
         .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
         .rows_data_ends_job(burst_rows_rows_data_ends_job),
@@ -10636,6 +10881,8 @@ module warpmesh_load (
         .rows_data_local_only(segment_rows_rows_data_local_only),
         .rows_data_is_silent(segment_rows_rows_data_is_silent),
         .rows_data_packs(segment_rows_rows_data_packs),
+        .rows_data_is_continued(segment_rows_rows_data_is_continued),
+        .rows_data_joins_strips(segment_rows_rows_data_joins_strips),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
         .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
         .rows_data_ends_job(segment_rows_rows_data_ends_job),
@@ -10701,6 +10948,8 @@ module warpmesh_load (
         .jobs_data_local_only(burst_jobs_pop_data_local_only),
         .jobs_data_is_silent(burst_jobs_pop_data_is_silent),
         .jobs_data_packs(burst_jobs_pop_data_packs),
+        .jobs_data_is_continued(burst_jobs_pop_data_is_continued),
+        .jobs_data_joins_strips(burst_jobs_pop_data_joins_strips),
         .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
         .jobs_data_ends_plane(burst_jobs_pop_data_ends_plane),
         .jobs_data_ends_job(burst_jobs_pop_data_ends_job),
@@ -10732,6 +10981,8 @@ module warpmesh_load (
         .rows_data_local_only(burst_rows_rows_data_local_only),
         .rows_data_is_silent(burst_rows_rows_data_is_silent),
         .rows_data_packs(burst_rows_rows_data_packs),
+        .rows_data_is_continued(burst_rows_rows_data_is_continued),
+        .rows_data_joins_strips(burst_rows_rows_data_joins_strips),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
         .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
         .rows_data_ends_job(burst_rows_rows_data_ends_job)
@@ -10768,6 +11019,8 @@ module warpmesh_load (
         .jobs_data_local_only(segment_jobs_pop_data_local_only),
         .jobs_data_is_silent(segment_jobs_pop_data_is_silent),
         .jobs_data_packs(segment_jobs_pop_data_packs),
+        .jobs_data_is_continued(segment_jobs_pop_data_is_continued),
+        .jobs_data_joins_strips(segment_jobs_pop_data_joins_strips),
         .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
         .jobs_data_ends_plane(segment_jobs_pop_data_ends_plane),
         .jobs_data_ends_job(segment_jobs_pop_data_ends_job),
@@ -10799,6 +11052,8 @@ module warpmesh_load (
         .rows_data_local_only(segment_rows_rows_data_local_only),
         .rows_data_is_silent(segment_rows_rows_data_is_silent),
         .rows_data_packs(segment_rows_rows_data_packs),
+        .rows_data_is_continued(segment_rows_rows_data_is_continued),
+        .rows_data_joins_strips(segment_rows_rows_data_joins_strips),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
         .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
         .rows_data_ends_job(segment_rows_rows_data_ends_job)
@@ -11021,6 +11276,7 @@ module warpmesh_block_walker (
     input  wire jobs_data_transpose_b,
     input  wire jobs_data_loads_weights,
     input  wire jobs_data_accumulate,
+    input  wire jobs_data_has_bias_row,
     input  wire jobs_data_to_scratchpad,
     input  wire jobs_data_relu,
     input  wire jobs_data_output_stationary,
@@ -11062,6 +11318,8 @@ module warpmesh_block_walker (
     output reg  passes_data_swaps,
     output reg  passes_data_has_bias,
     output reg  passes_data_accumulate,
+    output reg  passes_data_keeps_addend,
+    output reg  passes_data_ends_column,
     output reg  passes_data_to_scratchpad,
     output reg  passes_data_relu,
     output reg  passes_data_output_stationary,
@@ -11096,6 +11354,7 @@ module warpmesh_block_walker (
     wire now_transpose_b;
     wire now_loads_weights;
     wire now_accumulate;
+    wire now_has_bias_row;
     wire now_to_scratchpad;
     wire now_relu;
     wire now_output_stationary;
@@ -11143,6 +11402,7 @@ module warpmesh_block_walker (
     reg  job_transpose_b;
     reg  job_loads_weights;
     reg  job_accumulate;
+    reg  job_has_bias_row;
     reg  job_to_scratchpad;
     reg  job_relu;
     reg  job_output_stationary;
@@ -11212,6 +11472,8 @@ module warpmesh_block_walker (
         passes_data_swaps = now_loads_weights && is_first_i;
         passes_data_has_bias = |now_d_rows;
         passes_data_accumulate = now_accumulate;
+        passes_data_keeps_addend = now_has_bias_row;
+        passes_data_ends_column = is_last_i;
         passes_data_to_scratchpad = now_to_scratchpad;
         passes_data_relu = now_relu;
         passes_data_output_stationary = now_output_stationary;
@@ -11242,6 +11504,7 @@ module warpmesh_block_walker (
     assign now_transpose_b = job_transpose_b;
     assign now_loads_weights = job_loads_weights;
     assign now_accumulate = job_accumulate;
+    assign now_has_bias_row = job_has_bias_row;
     assign now_to_scratchpad = job_to_scratchpad;
     assign now_relu = job_relu;
     assign now_output_stationary = job_output_stationary;
@@ -11383,6 +11646,7 @@ module warpmesh_block_walker (
             job_transpose_b <= jobs_data_transpose_b;
             job_loads_weights <= jobs_data_loads_weights;
             job_accumulate <= jobs_data_accumulate;
+            job_has_bias_row <= jobs_data_has_bias_row;
             job_to_scratchpad <= jobs_data_to_scratchpad;
             job_relu <= jobs_data_relu;
             job_output_stationary <= jobs_data_output_stationary;
@@ -11399,6 +11663,7 @@ module warpmesh_block_walker (
                 job_c_row <= c_at_j + BLOCK;
             end else begin
                 job_accumulate <= 1'd1;
+                job_has_bias_row <= 1'd0;
                 job_a_row <= a_at_k + a_along_k;
                 job_b_row <= b_at_k + b_along_k;
                 job_c_row <= c_first;
@@ -11517,6 +11782,8 @@ module warpmesh_feeder (
     input  wire passes_data_swaps,
     input  wire passes_data_has_bias,
     input  wire passes_data_accumulate,
+    input  wire passes_data_keeps_addend,
+    input  wire passes_data_ends_column,
     input  wire passes_data_to_scratchpad,
     input  wire passes_data_relu,
     input  wire passes_data_output_stationary,
@@ -11535,6 +11802,7 @@ module warpmesh_feeder (
     output reg  [7:0] writeback_line,
     output reg  [4:0] writeback_shift,
     output reg  writeback_accumulate,
+    output reg  writeback_keeps_addend,
     output reg  writeback_to_accumulator,
     output reg  writeback_to_scratchpad,
     output reg  writeback_relu,
@@ -11559,6 +11827,8 @@ module warpmesh_feeder (
     wire pass_swaps;
     wire pass_has_bias;
     wire pass_accumulate;
+    wire pass_keeps_addend;
+    wire pass_ends_column;
     wire pass_to_scratchpad;
     wire pass_relu;
     wire pass_output_stationary;
@@ -11585,6 +11855,8 @@ module warpmesh_feeder (
     reg  rest_swaps;
     reg  rest_has_bias;
     reg  rest_accumulate;
+    reg  rest_keeps_addend;
+    reg  rest_ends_column;
     reg  rest_to_scratchpad;
     reg  rest_relu;
     reg  rest_output_stationary;
@@ -11620,6 +11892,7 @@ module warpmesh_feeder (
         writeback_line = line;
         writeback_shift = pass_shift;
         writeback_accumulate = pass_accumulate;
+        writeback_keeps_addend = pass_keeps_addend && ~(pass_ends_column && pass_rows == 8'd1);
         writeback_to_accumulator = writes_sums;
         writeback_to_scratchpad = (|pass_rows) && pass_to_scratchpad;
         writeback_relu = pass_relu;
@@ -11648,6 +11921,8 @@ module warpmesh_feeder (
     assign pass_swaps = rest_swaps;
     assign pass_has_bias = rest_has_bias;
     assign pass_accumulate = rest_accumulate;
+    assign pass_keeps_addend = rest_keeps_addend;
+    assign pass_ends_column = rest_ends_column;
     assign pass_to_scratchpad = rest_to_scratchpad;
     assign pass_relu = rest_relu;
     assign pass_output_stationary = rest_output_stationary;
@@ -11731,6 +12006,8 @@ module warpmesh_feeder (
                 rest_swaps <= passes_data_swaps;
                 rest_has_bias <= passes_data_has_bias;
                 rest_accumulate <= passes_data_accumulate;
+                rest_keeps_addend <= passes_data_keeps_addend;
+                rest_ends_column <= passes_data_ends_column;
                 rest_to_scratchpad <= passes_data_to_scratchpad;
                 rest_relu <= passes_data_relu;
                 rest_output_stationary <= passes_data_output_stationary;
@@ -11824,6 +12101,8 @@ module warpmesh_passes (
     input  wire push_data_swaps,
     input  wire push_data_has_bias,
     input  wire push_data_accumulate,
+    input  wire push_data_keeps_addend,
+    input  wire push_data_ends_column,
     input  wire push_data_to_scratchpad,
     input  wire push_data_relu,
     input  wire push_data_output_stationary,
@@ -11840,6 +12119,8 @@ module warpmesh_passes (
     output reg  pop_data_swaps,
     output reg  pop_data_has_bias,
     output reg  pop_data_accumulate,
+    output reg  pop_data_keeps_addend,
+    output reg  pop_data_ends_column,
     output reg  pop_data_to_scratchpad,
     output reg  pop_data_relu,
     output reg  pop_data_output_stationary,
@@ -11855,13 +12136,14 @@ module warpmesh_passes (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [72:0] words [0:3];
+    reg  [74:0] words [0:3];
 
     always @(posedge clk) begin
         if (pushes) begin
             words[tail] <= {push_data_ends_job, push_data_continues, push_data_output_stationary, push_data_relu,
-                push_data_to_scratchpad, push_data_accumulate, push_data_has_bias, push_data_swaps, push_data_shift,
-                push_data_columns, push_data_rows, push_data_beats, push_data_step, push_data_row};
+                push_data_to_scratchpad, push_data_ends_column, push_data_keeps_addend, push_data_accumulate,
+                push_data_has_bias, push_data_swaps, push_data_shift, push_data_columns, push_data_rows,
+                push_data_beats, push_data_step, push_data_row};
         end
     end
 
@@ -11881,8 +12163,9 @@ module warpmesh_passes (
     always @(posedge clk) begin
         if (fetches) begin
             {pop_data_ends_job, pop_data_continues, pop_data_output_stationary, pop_data_relu, pop_data_to_scratchpad,
-                pop_data_accumulate, pop_data_has_bias, pop_data_swaps, pop_data_shift, pop_data_columns, pop_data_rows,
-                pop_data_beats, pop_data_step, pop_data_row} <= words[head];
+                pop_data_ends_column, pop_data_keeps_addend, pop_data_accumulate, pop_data_has_bias, pop_data_swaps,
+                pop_data_shift, pop_data_columns, pop_data_rows, pop_data_beats, pop_data_step, pop_data_row} <=
+                words[head];
         end
     end
 
@@ -14775,7 +15058,7 @@ endmodule
 
 // One lane of this:
 // `y = relu(to_element(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on. The latency is 0 or 1.
-module warpmesh_narrow_lane (
+module warpmesh_lane (
     input  wire [31:0] x,
     input  wire relu,
     output wire [31:0] y
@@ -14801,49 +15084,49 @@ module warpmesh_narrow (
 
     assign y = {lane_7_y, lane_6_y, lane_5_y, lane_4_y, lane_3_y, lane_2_y, lane_1_y, lane_0_y};
 
-    warpmesh_narrow_lane lane_0 (
+    warpmesh_lane lane_0 (
         .x(x[31:0]),
         .relu(relu),
         .y(lane_0_y)
     );
 
-    warpmesh_narrow_lane lane_1 (
+    warpmesh_lane lane_1 (
         .x(x[63:32]),
         .relu(relu),
         .y(lane_1_y)
     );
 
-    warpmesh_narrow_lane lane_2 (
+    warpmesh_lane lane_2 (
         .x(x[95:64]),
         .relu(relu),
         .y(lane_2_y)
     );
 
-    warpmesh_narrow_lane lane_3 (
+    warpmesh_lane lane_3 (
         .x(x[127:96]),
         .relu(relu),
         .y(lane_3_y)
     );
 
-    warpmesh_narrow_lane lane_4 (
+    warpmesh_lane lane_4 (
         .x(x[159:128]),
         .relu(relu),
         .y(lane_4_y)
     );
 
-    warpmesh_narrow_lane lane_5 (
+    warpmesh_lane lane_5 (
         .x(x[191:160]),
         .relu(relu),
         .y(lane_5_y)
     );
 
-    warpmesh_narrow_lane lane_6 (
+    warpmesh_lane lane_6 (
         .x(x[223:192]),
         .relu(relu),
         .y(lane_6_y)
     );
 
-    warpmesh_narrow_lane lane_7 (
+    warpmesh_lane lane_7 (
         .x(x[255:224]),
         .relu(relu),
         .y(lane_7_y)
@@ -14853,9 +15136,9 @@ endmodule
 // Takes a row every cycle, with no bubble between blocks or jobs, unless operands meet in a bank or a row is added to
 // again within the accumulator's latency.
 //
-// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`; the write port `accumulator`, with `adds`;
-// and, if results may go there, the write port `scratchpad`. `is_due` says that a row should enter the array, and
-// `feeds` that it does.
+// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`; the write port `accumulator`, with `adds`
+// and `keeps_addend`; and, if results may go there, the write port `scratchpad`. `is_due` says that a row should enter
+// the array, and `feeds` that it does.
 module warpmesh_execute (
     input  wire clk,
     input  wire rst,
@@ -14884,6 +15167,7 @@ module warpmesh_execute (
     input  wire jobs_data_transpose_b,
     input  wire jobs_data_loads_weights,
     input  wire jobs_data_accumulate,
+    input  wire jobs_data_has_bias_row,
     input  wire jobs_data_to_scratchpad,
     input  wire jobs_data_relu,
     input  wire jobs_data_output_stationary,
@@ -14910,6 +15194,7 @@ module warpmesh_execute (
     output wire [7:0] accumulator_strobe,
     output wire [255:0] accumulator_data,
     output wire adds,
+    output wire keeps_addend,
     output wire scratchpad_valid,
     input  wire scratchpad_ready,
     output wire [10:0] scratchpad_address,
@@ -14949,6 +15234,8 @@ module warpmesh_execute (
     wire walker_passes_data_swaps;
     wire walker_passes_data_has_bias;
     wire walker_passes_data_accumulate;
+    wire walker_passes_data_keeps_addend;
+    wire walker_passes_data_ends_column;
     wire walker_passes_data_to_scratchpad;
     wire walker_passes_data_relu;
     wire walker_passes_data_output_stationary;
@@ -14965,6 +15252,7 @@ module warpmesh_execute (
     wire [7:0] feeder_writeback_line;
     wire [4:0] feeder_writeback_shift;
     wire feeder_writeback_accumulate;
+    wire feeder_writeback_keeps_addend;
     wire feeder_writeback_to_accumulator;
     wire feeder_writeback_to_scratchpad;
     wire feeder_writeback_relu;
@@ -14986,6 +15274,8 @@ module warpmesh_execute (
     wire passes_pop_data_swaps;
     wire passes_pop_data_has_bias;
     wire passes_pop_data_accumulate;
+    wire passes_pop_data_keeps_addend;
+    wire passes_pop_data_ends_column;
     wire passes_pop_data_to_scratchpad;
     wire passes_pop_data_relu;
     wire passes_pop_data_output_stationary;
@@ -15049,6 +15339,7 @@ module warpmesh_execute (
     reg  [7:0] in_mesh_line;
     reg  [4:0] in_mesh_shift;
     reg  in_mesh_accumulate;
+    reg  in_mesh_keeps_addend;
     reg  in_mesh_to_accumulator;
     reg  in_mesh_to_scratchpad;
     reg  in_mesh_relu;
@@ -15062,14 +15353,14 @@ module warpmesh_execute (
     reg  done_4;
     reg  done_5;
     reg  done_6;
-    reg  [46:0] in_mesh_tags [0:63];
+    reg  [47:0] in_mesh_tags [0:63];
 
     always @(posedge clk) begin
         if (feeder_feeds) begin
             in_mesh_tags[in_mesh_tail] <= {feeder_writeback_ends_job, feeder_writeback_output_stationary,
                 feeder_writeback_relu, feeder_writeback_to_scratchpad, feeder_writeback_to_accumulator,
-                feeder_writeback_accumulate, feeder_writeback_shift, feeder_writeback_line, feeder_writeback_columns,
-                feeder_writeback_row};
+                feeder_writeback_keeps_addend, feeder_writeback_accumulate, feeder_writeback_shift,
+                feeder_writeback_line, feeder_writeback_columns, feeder_writeback_row};
         end
     end
 
@@ -15144,7 +15435,7 @@ module warpmesh_execute (
     always @(posedge clk) begin
         if (in_mesh_valids[39]) begin
             {in_mesh_ends_job, in_mesh_output_stationary, in_mesh_relu, in_mesh_to_scratchpad, in_mesh_to_accumulator,
-                in_mesh_accumulate, in_mesh_shift, in_mesh_line, in_mesh_columns, in_mesh_row} <=
+                in_mesh_keeps_addend, in_mesh_accumulate, in_mesh_shift, in_mesh_line, in_mesh_columns, in_mesh_row} <=
                 in_mesh_tags[in_mesh_head];
         end
     end
@@ -15155,6 +15446,7 @@ module warpmesh_execute (
     assign accumulator_strobe = ~(~8'd0 << in_mesh_columns);
     assign accumulator_data = mesh_y;
     assign adds = in_mesh_accumulate;
+    assign keeps_addend = in_mesh_keeps_addend;
     assign scratchpad_valid = in_mesh_valids[40] & in_mesh_to_scratchpad;
     assign scratchpad_address = in_mesh_row[10:0];
     assign scratchpad_strobe = ~(~8'd0 << in_mesh_columns);
@@ -15242,6 +15534,7 @@ module warpmesh_execute (
         .jobs_data_transpose_b(jobs_data_transpose_b),
         .jobs_data_loads_weights(jobs_data_loads_weights),
         .jobs_data_accumulate(jobs_data_accumulate),
+        .jobs_data_has_bias_row(jobs_data_has_bias_row),
         .jobs_data_to_scratchpad(jobs_data_to_scratchpad),
         .jobs_data_relu(jobs_data_relu),
         .jobs_data_output_stationary(jobs_data_output_stationary),
@@ -15283,6 +15576,8 @@ module warpmesh_execute (
         .passes_data_swaps(walker_passes_data_swaps),
         .passes_data_has_bias(walker_passes_data_has_bias),
         .passes_data_accumulate(walker_passes_data_accumulate),
+        .passes_data_keeps_addend(walker_passes_data_keeps_addend),
+        .passes_data_ends_column(walker_passes_data_ends_column),
         .passes_data_to_scratchpad(walker_passes_data_to_scratchpad),
         .passes_data_relu(walker_passes_data_relu),
         .passes_data_output_stationary(walker_passes_data_output_stationary),
@@ -15305,6 +15600,8 @@ module warpmesh_execute (
         .passes_data_swaps(passes_pop_data_swaps),
         .passes_data_has_bias(passes_pop_data_has_bias),
         .passes_data_accumulate(passes_pop_data_accumulate),
+        .passes_data_keeps_addend(passes_pop_data_keeps_addend),
+        .passes_data_ends_column(passes_pop_data_ends_column),
         .passes_data_to_scratchpad(passes_pop_data_to_scratchpad),
         .passes_data_relu(passes_pop_data_relu),
         .passes_data_output_stationary(passes_pop_data_output_stationary),
@@ -15323,6 +15620,7 @@ module warpmesh_execute (
         .writeback_line(feeder_writeback_line),
         .writeback_shift(feeder_writeback_shift),
         .writeback_accumulate(feeder_writeback_accumulate),
+        .writeback_keeps_addend(feeder_writeback_keeps_addend),
         .writeback_to_accumulator(feeder_writeback_to_accumulator),
         .writeback_to_scratchpad(feeder_writeback_to_scratchpad),
         .writeback_relu(feeder_writeback_relu),
@@ -15350,6 +15648,8 @@ module warpmesh_execute (
         .push_data_swaps(walker_passes_data_swaps),
         .push_data_has_bias(walker_passes_data_has_bias),
         .push_data_accumulate(walker_passes_data_accumulate),
+        .push_data_keeps_addend(walker_passes_data_keeps_addend),
+        .push_data_ends_column(walker_passes_data_ends_column),
         .push_data_to_scratchpad(walker_passes_data_to_scratchpad),
         .push_data_relu(walker_passes_data_relu),
         .push_data_output_stationary(walker_passes_data_output_stationary),
@@ -15366,6 +15666,8 @@ module warpmesh_execute (
         .pop_data_swaps(passes_pop_data_swaps),
         .pop_data_has_bias(passes_pop_data_has_bias),
         .pop_data_accumulate(passes_pop_data_accumulate),
+        .pop_data_keeps_addend(passes_pop_data_keeps_addend),
+        .pop_data_ends_column(passes_pop_data_ends_column),
         .pop_data_to_scratchpad(passes_pop_data_to_scratchpad),
         .pop_data_relu(passes_pop_data_relu),
         .pop_data_output_stationary(passes_pop_data_output_stationary),
@@ -15557,6 +15859,8 @@ module warpmesh_transfer_queue_2 (
     input  wire push_data_local_only,
     input  wire push_data_is_silent,
     input  wire push_data_packs,
+    input  wire push_data_is_continued,
+    input  wire push_data_joins_strips,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
@@ -15588,6 +15892,8 @@ module warpmesh_transfer_queue_2 (
     output reg  pop_data_local_only,
     output reg  pop_data_is_silent,
     output reg  pop_data_packs,
+    output reg  pop_data_is_continued,
+    output reg  pop_data_joins_strips,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
@@ -15601,17 +15907,18 @@ module warpmesh_transfer_queue_2 (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [270:0] words [0:3];
+    reg  [272:0] words [0:3];
 
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_packs,
-                push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate, push_data_wide,
-                push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_last_strip_rows,
-                push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats, push_data_block_step,
-                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_joins_strips,
+                push_data_is_continued, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
+                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
+                push_data_address};
         end
     end
 
@@ -15630,13 +15937,14 @@ module warpmesh_transfer_queue_2 (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_packs, pop_data_is_silent,
-                pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
-                pop_data_set, pop_data_step, pop_data_pooling_left_pad, pop_data_pooling_upper_pad,
-                pop_data_pooling_stride, pop_data_pooling_size, pop_data_pooling_image_columns,
-                pop_data_pooling_image_rows, pop_data_last_strip_rows, pop_data_strip_rows, pop_data_columns,
-                pop_data_row, pop_data_repeats, pop_data_block_step, pop_data_strips, pop_data_scale,
-                pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_joins_strips, pop_data_is_continued,
+                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
+                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
+                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
+                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
+                words[head];
         end
     end
 
@@ -16389,13 +16697,15 @@ module warpmesh_packer (
 endmodule
 
 // Reads one local row a cycle, passes it through the read-out pipeline, and packs it into beats or writes it to the
-// scratchpad. A job is done when its last write has been answered.
+// scratchpad. A job `frees` its local rows when the last has left the pipeline, and is `done` when its last write has
+// been answered.
 //
 // A read waits for its bank, and for room in the FIFO behind the pipeline, which fills while W is stalled. A copy
 // within the scratchpad has one row in the pipeline at a time.
 //
-// Ports: `jobs` and `done`; AXI's AW, W and B channels; the read ports `scratchpad_read` and `accumulator_read`; the
-// write port `scratchpad_write`; `failed`; and `bytes`, the number put on their way to the bus in this cycle.
+// Ports: `jobs`, `frees` and `done`; AXI's AW, W and B channels; the read ports `scratchpad_read` and
+// `accumulator_read`; the write port `scratchpad_write`; `failed`; and `bytes`, the number put on their way to the bus
+// in this cycle.
 module warpmesh_store (
     input  wire clk,
     input  wire rst,
@@ -16427,6 +16737,8 @@ module warpmesh_store (
     input  wire jobs_data_local_only,
     input  wire jobs_data_is_silent,
     input  wire jobs_data_packs,
+    input  wire jobs_data_is_continued,
+    input  wire jobs_data_joins_strips,
     input  wire jobs_data_ends_strip,
     input  wire jobs_data_ends_plane,
     input  wire jobs_data_ends_job,
@@ -16464,6 +16776,7 @@ module warpmesh_store (
     output wire [10:0] scratchpad_write_address,
     output wire [7:0] scratchpad_write_strobe,
     output wire [255:0] scratchpad_write_data,
+    output wire frees,
     output wire done
 );
     localparam [1:0] BURST_INCR = 2'd1;
@@ -16497,6 +16810,8 @@ module warpmesh_store (
     wire burst_jobs_pop_data_local_only;
     wire burst_jobs_pop_data_is_silent;
     wire burst_jobs_pop_data_packs;
+    wire burst_jobs_pop_data_is_continued;
+    wire burst_jobs_pop_data_joins_strips;
     wire burst_jobs_pop_data_ends_strip;
     wire burst_jobs_pop_data_ends_plane;
     wire burst_jobs_pop_data_ends_job;
@@ -16529,10 +16844,14 @@ module warpmesh_store (
     wire segment_jobs_pop_data_local_only;
     wire segment_jobs_pop_data_is_silent;
     wire segment_jobs_pop_data_packs;
+    wire segment_jobs_pop_data_is_continued;
+    wire segment_jobs_pop_data_joins_strips;
     wire segment_jobs_pop_data_ends_strip;
     wire segment_jobs_pop_data_ends_plane;
     wire segment_jobs_pop_data_ends_job;
     wire segment_jobs_occupied;
+    wire is_continued;
+    wire joins_strips;
     wire splitter_rows_ready;
     wire splitter_bursts_valid;
     wire splitter_bursts_ready;
@@ -16598,6 +16917,8 @@ module warpmesh_store (
     wire burst_rows_rows_data_local_only;
     wire burst_rows_rows_data_is_silent;
     wire burst_rows_rows_data_packs;
+    wire burst_rows_rows_data_is_continued;
+    wire burst_rows_rows_data_joins_strips;
     wire burst_rows_rows_data_ends_strip;
     wire burst_rows_rows_data_ends_plane;
     wire burst_rows_rows_data_ends_job;
@@ -16629,6 +16950,8 @@ module warpmesh_store (
     wire segment_rows_rows_data_local_only;
     wire segment_rows_rows_data_is_silent;
     wire segment_rows_rows_data_packs;
+    wire segment_rows_rows_data_is_continued;
+    wire segment_rows_rows_data_joins_strips;
     wire segment_rows_rows_data_ends_strip;
     wire segment_rows_rows_data_ends_plane;
     wire segment_rows_rows_data_ends_job;
@@ -16660,6 +16983,7 @@ module warpmesh_store (
     reg  was_error;
     reg  answered;
     wire read_out_pop_valid;
+    wire read_out_pop_ready;
     wire [255:0] read_out_pop_data_value;
     wire [31:0] read_out_pop_data_segment_scale;
     wire [19:0] read_out_pop_data_segment_row;
@@ -16791,6 +17115,8 @@ module warpmesh_store (
     wire [255:0] readout_y;
     reg  [2:0] readout_steps_left;
     wire readout_enabled;
+    wire applies_relu;
+    wire [255:0] rectifier_y;
     reg  [3:0] passing_valids;
     reg  [1:0] passing_tail;
     reg  [1:0] passing_head;
@@ -16854,6 +17180,7 @@ module warpmesh_store (
     reg  [2:0] unanswered;
     wire may_copy;
     reg  copied;
+    reg  last_row_left;
     reg  [430:0] passing_tags [0:3];
 
     always @(posedge clk) begin
@@ -16868,11 +17195,15 @@ module warpmesh_store (
                     raw_tap_segment_pooling_image_rows, raw_tap_segment_placement_settled,
                     raw_tap_segment_placement_end, raw_tap_segment_placement_first, raw_tap_segment_repeats,
                     raw_tap_segment_columns, raw_tap_segment_destination, raw_tap_segment_row, raw_tap_segment_scale},
-                raw};
+                rectifier_y};
         end
     end
 
     assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
+    assign is_continued = (jobs_data_row_stride ==
+        (jobs_data_wide ? {{10'd0, jobs_data_columns}, 2'd0} : {{10'd0, jobs_data_columns}, 2'd0}))
+        & ~(|jobs_data_step);
+    assign joins_strips = (jobs_data_strip_stride == {jobs_data_row_stride[28:0], 3'd0}) & ~(|jobs_data_pooling_stride);
     assign splitter_bursts_ready = &{addresses_push_ready, beats_push_ready, answers_push_ready};
     assign answers_pop_ready = m_axi_bvalid;
     assign m_axi_awid = 1'd0;
@@ -16904,6 +17235,8 @@ module warpmesh_store (
         end
     end
 
+    assign read_out_pop_ready = read_out_pop_data_segment_local_only ? (may_copy & scratchpad_write_ready)
+        : packer_segments_ready;
     assign taps_pop_ready = may_read & (taps_pop_data_is_padding
         | (taps_pop_data_segment_accumulator ? accumulator_read_ready : scratchpad_read_ready));
     assign may_read = (taps_pop_data_segment_local_only & ~taps_pop_data_segment_accumulator) ? read_out_idle
@@ -17018,6 +17351,7 @@ module warpmesh_store (
 
     assign readout_enabled = (raw_valid & (raw_tap_segment_accumulator & ~raw_tap_segment_wide))
         | (|readout_steps_left);
+    assign applies_relu = raw_tap_segment_accumulator & raw_tap_segment_relu;
 
     always @(posedge clk) begin
         if (rst) begin
@@ -17352,15 +17686,25 @@ module warpmesh_store (
         end
     end
 
+    always @(posedge clk) begin
+        if (rst) begin
+            last_row_left <= 1'd0;
+        end else begin
+            last_row_left <= read_out_pop_valid & read_out_pop_ready & read_out_pop_data_segment_ends_job;
+        end
+    end
+
+    assign frees = last_row_left;
     assign done = answered | copied;
 
-    wire unused = &{1'b0, burst_jobs_occupied, segment_jobs_occupied, addresses_pop_data_ends_job,
-        addresses_pop_data_last_byte, addresses_pop_data_first_byte, addresses_occupied, beats_occupied,
-        answers_pop_data_last_byte, answers_pop_data_first_byte, answers_pop_data_length, answers_pop_data_address,
-        answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data_segment_row, read_out_pop_data_segment_scale,
-        read_out_pop_data_segment_destination[19:11], read_out_pop_data_segment_repeats, read_out_pop_data_segment_relu,
-        read_out_pop_data_segment_accumulate, read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator,
-        read_out_pop_data_segment_set, read_out_pop_data_segment_step, read_out_pop_data_segment_pooling_left_pad,
+    wire unused = &{1'b0, jobs_data_joins_strips, jobs_data_is_continued, burst_jobs_occupied, segment_jobs_occupied,
+        addresses_pop_data_ends_job, addresses_pop_data_last_byte, addresses_pop_data_first_byte, addresses_occupied,
+        beats_occupied, answers_pop_data_last_byte, answers_pop_data_first_byte, answers_pop_data_length,
+        answers_pop_data_address, answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data_segment_row,
+        read_out_pop_data_segment_scale, read_out_pop_data_segment_destination[19:11],
+        read_out_pop_data_segment_repeats, read_out_pop_data_segment_relu, read_out_pop_data_segment_accumulate,
+        read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator, read_out_pop_data_segment_set,
+        read_out_pop_data_segment_step, read_out_pop_data_segment_pooling_left_pad,
         read_out_pop_data_segment_pooling_upper_pad, read_out_pop_data_segment_pooling_stride,
         read_out_pop_data_segment_pooling_size, read_out_pop_data_segment_pooling_image_columns,
         read_out_pop_data_segment_pooling_image_rows, read_out_pop_data_segment_ends_plane,
@@ -17399,6 +17743,8 @@ module warpmesh_store (
         .push_data_local_only(jobs_data_local_only),
         .push_data_is_silent(jobs_data_is_silent),
         .push_data_packs(jobs_data_packs),
+        .push_data_is_continued(is_continued),
+        .push_data_joins_strips(joins_strips),
         .push_data_ends_strip(jobs_data_ends_strip),
         .push_data_ends_plane(jobs_data_ends_plane),
         .push_data_ends_job(jobs_data_ends_job),
@@ -17430,6 +17776,8 @@ module warpmesh_store (
         .pop_data_local_only(burst_jobs_pop_data_local_only),
         .pop_data_is_silent(burst_jobs_pop_data_is_silent),
         .pop_data_packs(burst_jobs_pop_data_packs),
+        .pop_data_is_continued(burst_jobs_pop_data_is_continued),
+        .pop_data_joins_strips(burst_jobs_pop_data_joins_strips),
         .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
         .pop_data_ends_plane(burst_jobs_pop_data_ends_plane),
         .pop_data_ends_job(burst_jobs_pop_data_ends_job),
@@ -17467,6 +17815,8 @@ module warpmesh_store (
         .push_data_local_only(jobs_data_local_only),
         .push_data_is_silent(jobs_data_is_silent),
         .push_data_packs(jobs_data_packs),
+        .push_data_is_continued(is_continued),
+        .push_data_joins_strips(joins_strips),
         .push_data_ends_strip(jobs_data_ends_strip),
         .push_data_ends_plane(jobs_data_ends_plane),
         .push_data_ends_job(jobs_data_ends_job),
@@ -17498,6 +17848,8 @@ module warpmesh_store (
         .pop_data_local_only(segment_jobs_pop_data_local_only),
         .pop_data_is_silent(segment_jobs_pop_data_is_silent),
         .pop_data_packs(segment_jobs_pop_data_packs),
+        .pop_data_is_continued(segment_jobs_pop_data_is_continued),
+        .pop_data_joins_strips(segment_jobs_pop_data_joins_strips),
         .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
         .pop_data_ends_plane(segment_jobs_pop_data_ends_plane),
         .pop_data_ends_job(segment_jobs_pop_data_ends_job),
@@ -17535,6 +17887,8 @@ module warpmesh_store (
         .rows_data_local_only(burst_rows_rows_data_local_only),
         .rows_data_is_silent(burst_rows_rows_data_is_silent),
         .rows_data_packs(burst_rows_rows_data_packs),
+        .rows_data_is_continued(burst_rows_rows_data_is_continued),
+        .rows_data_joins_strips(burst_rows_rows_data_joins_strips),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
         .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
         .rows_data_ends_job(burst_rows_rows_data_ends_job),
@@ -17578,6 +17932,8 @@ module warpmesh_store (
         .rows_data_local_only(segment_rows_rows_data_local_only),
         .rows_data_is_silent(segment_rows_rows_data_is_silent),
         .rows_data_packs(segment_rows_rows_data_packs),
+        .rows_data_is_continued(segment_rows_rows_data_is_continued),
+        .rows_data_joins_strips(segment_rows_rows_data_joins_strips),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
         .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
         .rows_data_ends_job(segment_rows_rows_data_ends_job),
@@ -17643,6 +17999,8 @@ module warpmesh_store (
         .jobs_data_local_only(burst_jobs_pop_data_local_only),
         .jobs_data_is_silent(burst_jobs_pop_data_is_silent),
         .jobs_data_packs(burst_jobs_pop_data_packs),
+        .jobs_data_is_continued(burst_jobs_pop_data_is_continued),
+        .jobs_data_joins_strips(burst_jobs_pop_data_joins_strips),
         .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
         .jobs_data_ends_plane(burst_jobs_pop_data_ends_plane),
         .jobs_data_ends_job(burst_jobs_pop_data_ends_job),
@@ -17674,6 +18032,8 @@ module warpmesh_store (
         .rows_data_local_only(burst_rows_rows_data_local_only),
         .rows_data_is_silent(burst_rows_rows_data_is_silent),
         .rows_data_packs(burst_rows_rows_data_packs),
+        .rows_data_is_continued(burst_rows_rows_data_is_continued),
+        .rows_data_joins_strips(burst_rows_rows_data_joins_strips),
         .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
         .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
         .rows_data_ends_job(burst_rows_rows_data_ends_job)
@@ -17710,6 +18070,8 @@ module warpmesh_store (
         .jobs_data_local_only(segment_jobs_pop_data_local_only),
         .jobs_data_is_silent(segment_jobs_pop_data_is_silent),
         .jobs_data_packs(segment_jobs_pop_data_packs),
+        .jobs_data_is_continued(segment_jobs_pop_data_is_continued),
+        .jobs_data_joins_strips(segment_jobs_pop_data_joins_strips),
         .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
         .jobs_data_ends_plane(segment_jobs_pop_data_ends_plane),
         .jobs_data_ends_job(segment_jobs_pop_data_ends_job),
@@ -17741,6 +18103,8 @@ module warpmesh_store (
         .rows_data_local_only(segment_rows_rows_data_local_only),
         .rows_data_is_silent(segment_rows_rows_data_is_silent),
         .rows_data_packs(segment_rows_rows_data_packs),
+        .rows_data_is_continued(segment_rows_rows_data_is_continued),
+        .rows_data_joins_strips(segment_rows_rows_data_joins_strips),
         .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
         .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
         .rows_data_ends_job(segment_rows_rows_data_ends_job)
@@ -17840,7 +18204,7 @@ module warpmesh_store (
         .push_data_segment_ends_plane(passing_tap_segment_ends_plane),
         .push_data_segment_ends_job(passing_tap_segment_ends_job),
         .pop_valid(read_out_pop_valid),
-        .pop_ready(read_out_pop_data_segment_local_only ? (may_copy & scratchpad_write_ready) : packer_segments_ready),
+        .pop_ready(read_out_pop_ready),
         .pop_data_value(read_out_pop_data_value),
         .pop_data_segment_scale(read_out_pop_data_segment_scale),
         .pop_data_segment_row(read_out_pop_data_segment_row),
@@ -17947,9 +18311,15 @@ module warpmesh_store (
         .clk(clk),
         .enable(readout_enabled),
         .x(raw),
-        .relu(raw_tap_segment_relu),
+        .relu(applies_relu),
         .scale(raw_tap_segment_scale),
         .y(readout_y)
+    );
+
+    warpmesh_narrow rectifier (
+        .x(raw),
+        .relu(applies_relu),
+        .y(rectifier_y)
     );
 
     warpmesh_packer packer (
@@ -19155,9 +19525,9 @@ endmodule
 // Two banks behind one pipeline that reads a row, adds to it and writes it back, a row a cycle.
 //
 // - `write_execute` is always ready. Its user keeps writes that add `write_latency` cycles behind the last write to
-// their row.
-// - `write_load` waits for that itself. If it adds, it takes a cycle that the array leaves free; if not, it goes
-// straight to a bank, so that a bias can be loaded under a running product.
+// their row. After a write with `keeps_addend`, the next reads nothing, and adds to the same sums as that one did.
+// - `write_load` waits for its row itself. If it adds, it takes a cycle that the array leaves free, with no addend
+// kept; if not, it goes straight to a bank, so that a bias can be loaded under a running product.
 // - `read_store` reads the bank that the pipeline is not reading.
 //
 // `sum` shows each write as it leaves the pipeline. Each write port has an input `NAME_adds`. The bank is the parity
@@ -19184,6 +19554,7 @@ module warpmesh_accumulator (
     input  wire [255:0] write_load_data,
     input  wire execute_adds,
     input  wire load_adds,
+    input  wire keeps_addend,
     output wire sum_valid,
     output wire [8:0] sum_address,
     output wire [7:0] sum_strobe,
@@ -19199,6 +19570,8 @@ module warpmesh_accumulator (
     wire [7:0] banks_new_strobe;
     wire [255:0] banks_new_data;
     wire banks_direct_ready;
+    reg  is_kept;
+    wire is_free;
     wire load_is_clear;
     wire load_goes;
     wire valid;
@@ -19207,6 +19580,7 @@ module warpmesh_accumulator (
     wire [7:0] strobe;
     wire [255:0] data;
     reg  was_read;
+    reg  was_kept;
     reg  [255:0] old;
     reg  [255:0] term_1;
     reg  [255:0] term_2;
@@ -19237,19 +19611,36 @@ module warpmesh_accumulator (
     assign read_store_ready = banks_read_store_ready;
     assign read_store_data = banks_read_store_data;
     assign write_execute_ready = 1'd1;
-    assign write_load_ready = load_is_clear & (load_adds ? ~write_execute_valid : banks_direct_ready);
+    assign write_load_ready = load_is_clear & (load_adds ? is_free : banks_direct_ready);
+
+    always @(posedge clk) begin
+        if (rst) begin
+            is_kept <= 1'd0;
+        end else if (write_execute_valid) begin
+            is_kept <= keeps_addend;
+        end
+    end
+
+    assign is_free = ~write_execute_valid & ~is_kept;
     assign load_is_clear = ~(1'd0 | (valid_1 & (row_1 == write_load_address))
         | (valid_2 & (row_2 == write_load_address)) | (valid_3 & (row_3 == write_load_address))
         | (valid_4 & (row_4 == write_load_address)) | (valid_5 & (row_5 == write_load_address))
         | (valid_6 & (row_6 == write_load_address)));
     assign load_goes = write_load_valid & load_is_clear;
-    assign valid = write_execute_valid | (load_goes & load_adds);
+    assign valid = write_execute_valid | (load_goes & load_adds & is_free);
     assign adds = ~write_execute_valid | execute_adds;
     assign address = write_execute_valid ? write_execute_address : write_load_address;
     assign strobe = write_execute_valid ? write_execute_strobe : write_load_strobe;
     assign data = write_execute_valid ? write_execute_data : write_load_data;
     always @(posedge clk) was_read <= adds;
-    always @(posedge clk) old <= was_read ? banks_old_data : {8{32'h80000000}};
+    always @(posedge clk) was_kept <= is_kept;
+
+    always @(posedge clk) begin
+        if (~was_kept) begin
+            old <= was_read ? banks_old_data : {8{32'h80000000}};
+        end
+    end
+
     always @(posedge clk) term_1 <= data;
     always @(posedge clk) term_2 <= term_1;
 
@@ -19327,7 +19718,7 @@ module warpmesh_accumulator (
 
     warpmesh_accumulator_banks banks (
         .clk(clk),
-        .old_valid(write_execute_valid ? execute_adds : (write_load_valid & load_adds)),
+        .old_valid(~is_kept & (write_execute_valid ? execute_adds : (write_load_valid & load_adds))),
         .old_ready(banks_old_ready),
         .old_address(address),
         .old_data(banks_old_data),
@@ -19902,6 +20293,8 @@ module warpmesh (
     wire decoder_transfer_local_only;
     wire decoder_transfer_is_silent;
     wire decoder_transfer_packs;
+    wire decoder_transfer_is_continued;
+    wire decoder_transfer_joins_strips;
     wire decoder_transfer_ends_strip;
     wire decoder_transfer_ends_plane;
     wire decoder_transfer_ends_job;
@@ -19928,6 +20321,7 @@ module warpmesh (
     wire decoder_product_transpose_b;
     wire decoder_product_loads_weights;
     wire decoder_product_accumulate;
+    wire decoder_product_has_bias_row;
     wire decoder_product_to_scratchpad;
     wire decoder_product_relu;
     wire decoder_product_output_stationary;
@@ -19975,6 +20369,8 @@ module warpmesh (
     wire tracker_start_load_data_local_only;
     wire tracker_start_load_data_is_silent;
     wire tracker_start_load_data_packs;
+    wire tracker_start_load_data_is_continued;
+    wire tracker_start_load_data_joins_strips;
     wire tracker_start_load_data_ends_strip;
     wire tracker_start_load_data_ends_plane;
     wire tracker_start_load_data_ends_job;
@@ -20005,6 +20401,7 @@ module warpmesh (
     wire tracker_start_execute_data_transpose_b;
     wire tracker_start_execute_data_loads_weights;
     wire tracker_start_execute_data_accumulate;
+    wire tracker_start_execute_data_has_bias_row;
     wire tracker_start_execute_data_to_scratchpad;
     wire tracker_start_execute_data_relu;
     wire tracker_start_execute_data_output_stationary;
@@ -20041,6 +20438,8 @@ module warpmesh (
     wire tracker_start_store_data_local_only;
     wire tracker_start_store_data_is_silent;
     wire tracker_start_store_data_packs;
+    wire tracker_start_store_data_is_continued;
+    wire tracker_start_store_data_joins_strips;
     wire tracker_start_store_data_ends_strip;
     wire tracker_start_store_data_ends_plane;
     wire tracker_start_store_data_ends_job;
@@ -20096,6 +20495,7 @@ module warpmesh (
     wire [7:0] execute_accumulator_strobe;
     wire [255:0] execute_accumulator_data;
     wire execute_adds;
+    wire execute_keeps_addend;
     wire execute_scratchpad_valid;
     wire [10:0] execute_scratchpad_address;
     wire [7:0] execute_scratchpad_strobe;
@@ -20127,6 +20527,7 @@ module warpmesh (
     wire [10:0] store_scratchpad_write_address;
     wire [7:0] store_scratchpad_write_strobe;
     wire [255:0] store_scratchpad_write_data;
+    wire store_frees;
     wire store_done;
     wire scratchpad_read_d_valid;
     wire scratchpad_read_d_ready;
@@ -20492,6 +20893,8 @@ module warpmesh (
         .transfer_local_only(decoder_transfer_local_only),
         .transfer_is_silent(decoder_transfer_is_silent),
         .transfer_packs(decoder_transfer_packs),
+        .transfer_is_continued(decoder_transfer_is_continued),
+        .transfer_joins_strips(decoder_transfer_joins_strips),
         .transfer_ends_strip(decoder_transfer_ends_strip),
         .transfer_ends_plane(decoder_transfer_ends_plane),
         .transfer_ends_job(decoder_transfer_ends_job),
@@ -20518,6 +20921,7 @@ module warpmesh (
         .product_transpose_b(decoder_product_transpose_b),
         .product_loads_weights(decoder_product_loads_weights),
         .product_accumulate(decoder_product_accumulate),
+        .product_has_bias_row(decoder_product_has_bias_row),
         .product_to_scratchpad(decoder_product_to_scratchpad),
         .product_relu(decoder_product_relu),
         .product_output_stationary(decoder_product_output_stationary),
@@ -20598,6 +21002,8 @@ module warpmesh (
         .transfer_local_only(decoder_transfer_local_only),
         .transfer_is_silent(decoder_transfer_is_silent),
         .transfer_packs(decoder_transfer_packs),
+        .transfer_is_continued(decoder_transfer_is_continued),
+        .transfer_joins_strips(decoder_transfer_joins_strips),
         .transfer_ends_strip(decoder_transfer_ends_strip),
         .transfer_ends_plane(decoder_transfer_ends_plane),
         .transfer_ends_job(decoder_transfer_ends_job),
@@ -20624,6 +21030,7 @@ module warpmesh (
         .product_transpose_b(decoder_product_transpose_b),
         .product_loads_weights(decoder_product_loads_weights),
         .product_accumulate(decoder_product_accumulate),
+        .product_has_bias_row(decoder_product_has_bias_row),
         .product_to_scratchpad(decoder_product_to_scratchpad),
         .product_relu(decoder_product_relu),
         .product_output_stationary(decoder_product_output_stationary),
@@ -20658,6 +21065,8 @@ module warpmesh (
         .start_load_data_local_only(tracker_start_load_data_local_only),
         .start_load_data_is_silent(tracker_start_load_data_is_silent),
         .start_load_data_packs(tracker_start_load_data_packs),
+        .start_load_data_is_continued(tracker_start_load_data_is_continued),
+        .start_load_data_joins_strips(tracker_start_load_data_joins_strips),
         .start_load_data_ends_strip(tracker_start_load_data_ends_strip),
         .start_load_data_ends_plane(tracker_start_load_data_ends_plane),
         .start_load_data_ends_job(tracker_start_load_data_ends_job),
@@ -20690,6 +21099,7 @@ module warpmesh (
         .start_execute_data_transpose_b(tracker_start_execute_data_transpose_b),
         .start_execute_data_loads_weights(tracker_start_execute_data_loads_weights),
         .start_execute_data_accumulate(tracker_start_execute_data_accumulate),
+        .start_execute_data_has_bias_row(tracker_start_execute_data_has_bias_row),
         .start_execute_data_to_scratchpad(tracker_start_execute_data_to_scratchpad),
         .start_execute_data_relu(tracker_start_execute_data_relu),
         .start_execute_data_output_stationary(tracker_start_execute_data_output_stationary),
@@ -20728,6 +21138,8 @@ module warpmesh (
         .start_store_data_local_only(tracker_start_store_data_local_only),
         .start_store_data_is_silent(tracker_start_store_data_is_silent),
         .start_store_data_packs(tracker_start_store_data_packs),
+        .start_store_data_is_continued(tracker_start_store_data_is_continued),
+        .start_store_data_joins_strips(tracker_start_store_data_joins_strips),
         .start_store_data_ends_strip(tracker_start_store_data_ends_strip),
         .start_store_data_ends_plane(tracker_start_store_data_ends_plane),
         .start_store_data_ends_job(tracker_start_store_data_ends_job),
@@ -20745,6 +21157,7 @@ module warpmesh (
         .store_waits_for_execute(tracker_store_waits_for_execute),
         .store_waits_for_store(tracker_store_waits_for_store),
         .loop_finished(tracker_loop_finished),
+        .store_frees(store_frees),
         .holding(tracker_holding)
     );
 
@@ -20779,6 +21192,8 @@ module warpmesh (
         .jobs_data_local_only(tracker_start_load_data_local_only),
         .jobs_data_is_silent(tracker_start_load_data_is_silent),
         .jobs_data_packs(tracker_start_load_data_packs),
+        .jobs_data_is_continued(tracker_start_load_data_is_continued),
+        .jobs_data_joins_strips(tracker_start_load_data_joins_strips),
         .jobs_data_ends_strip(tracker_start_load_data_ends_strip),
         .jobs_data_ends_plane(tracker_start_load_data_ends_plane),
         .jobs_data_ends_job(tracker_start_load_data_ends_job),
@@ -20842,6 +21257,7 @@ module warpmesh (
         .jobs_data_transpose_b(tracker_start_execute_data_transpose_b),
         .jobs_data_loads_weights(tracker_start_execute_data_loads_weights),
         .jobs_data_accumulate(tracker_start_execute_data_accumulate),
+        .jobs_data_has_bias_row(tracker_start_execute_data_has_bias_row),
         .jobs_data_to_scratchpad(tracker_start_execute_data_to_scratchpad),
         .jobs_data_relu(tracker_start_execute_data_relu),
         .jobs_data_output_stationary(tracker_start_execute_data_output_stationary),
@@ -20868,6 +21284,7 @@ module warpmesh (
         .accumulator_strobe(execute_accumulator_strobe),
         .accumulator_data(execute_accumulator_data),
         .adds(execute_adds),
+        .keeps_addend(execute_keeps_addend),
         .scratchpad_valid(execute_scratchpad_valid),
         .scratchpad_ready(scratchpad_write_execute_ready),
         .scratchpad_address(execute_scratchpad_address),
@@ -20907,6 +21324,8 @@ module warpmesh (
         .jobs_data_local_only(tracker_start_store_data_local_only),
         .jobs_data_is_silent(tracker_start_store_data_is_silent),
         .jobs_data_packs(tracker_start_store_data_packs),
+        .jobs_data_is_continued(tracker_start_store_data_is_continued),
+        .jobs_data_joins_strips(tracker_start_store_data_joins_strips),
         .jobs_data_ends_strip(tracker_start_store_data_ends_strip),
         .jobs_data_ends_plane(tracker_start_store_data_ends_plane),
         .jobs_data_ends_job(tracker_start_store_data_ends_job),
@@ -20944,6 +21363,7 @@ module warpmesh (
         .scratchpad_write_address(store_scratchpad_write_address),
         .scratchpad_write_strobe(store_scratchpad_write_strobe),
         .scratchpad_write_data(store_scratchpad_write_data),
+        .frees(store_frees),
         .done(store_done)
     );
 
@@ -21010,6 +21430,7 @@ module warpmesh (
         .write_load_data(load_accumulator_data),
         .execute_adds(execute_adds),
         .load_adds(load_adds),
+        .keeps_addend(execute_keeps_addend),
         .sum_valid(accumulator_sum_valid),
         .sum_address(accumulator_sum_address),
         .sum_strobe(accumulator_sum_strobe),

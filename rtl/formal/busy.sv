@@ -46,6 +46,7 @@ module proof (input wire clk);
         assert (load_jobs == `OF_QUEUE(running, `QUEUE_LOAD));
         assert (execute_jobs == `OF_QUEUE(running, `QUEUE_EXECUTE));
         assert (store_jobs == `OF_QUEUE(running, `QUEUE_STORE));
+        assert (store_freed == freed);
     end
 `endif
 endmodule

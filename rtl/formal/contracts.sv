@@ -11,6 +11,9 @@
 `define NEED(name, claim) assume (claim)
 `endif
 
+// Each running store frees its rows once, and no later than it ends.
+`define FREES_ONCE(running, freed, frees, ends) (!(frees && freed == running) && !(ends && !frees && freed == 0))
+
 `ifdef TRACKER
     // A bit for each queue. A loop's marker starts and ends in one cycle.
     wire [`QUEUE_COUNT-1:0] enters, offered, starts, ends, has_waiting, has_running;
@@ -30,8 +33,12 @@
         assign {has_waiting[q], has_running[q]} = {|`OF_QUEUE(waiting, q), |`OF_QUEUE(running, q)};
     end
 
+    wire [`JOB_BITS-1:0] freed, stores_running = `OF_QUEUE(running, `QUEUE_STORE);
+    counter #(`JOB_BITS) freed_counter (clk, live, `TRACKER.store_frees, `TRACKER.store_done, freed);
+
     always @* if (live) begin
         `NEED(only_running_jobs_end, !(ends & ~has_running & ~(1 << `QUEUE_LOOP)));
+        `NEED(rows_are_freed_once, `FREES_ONCE(stores_running, freed, `TRACKER.store_frees, `TRACKER.store_done));
         `PROMISE(only_waiting_jobs_start, !(offered & ~has_waiting));
         `PROMISE(says_when_holding, `TRACKER.holding == (waiting || running));
     end
@@ -83,8 +90,11 @@
     reg within_burst;
     always @(posedge clk) within_burst <= live && (beat_moves ? !m_axi_wlast : within_burst);
     wire writes_are_open = m_axi_awvalid || m_axi_wvalid || addresses_sent || bursts_sent || within_burst;
+    wire [`JOB_BITS-1:0] store_freed;
+    counter #(`JOB_BITS) store_freed_counter (clk, live, `STORE.frees, `STORE.done, store_freed);
 
     always @* if (live) begin
+        `PROMISE(store_frees_its_rows_once, `FREES_ONCE(store_jobs, store_freed, `STORE.frees, `STORE.done));
         if (m_axi_bvalid) assume (addresses_sent != 0 && bursts_sent != 0);
         if (store_jobs == 0) begin
             `PROMISE(store_is_not_done, !`STORE.done);

@@ -3,7 +3,7 @@
 //
 // The solver chooses one local row and two jobs, so what is proved of those holds for all. They conflict if both use
 // the row and one writes it; within one queue, only if the younger reads what the older writes, since an engine keeps
-// the other orders itself. A loop's marker conflicts with every older job.
+// the other orders itself. A store that has freed its rows uses none. A loop's marker conflicts with every older job.
 
 `define HAS_ROW(first, end) (first <= row && row < end)
 // Whether a job writes the row, and reads it as A, B and D.
@@ -64,7 +64,8 @@ module proof (input wire clk);
     // For each of the younger job's ranges, whether it meets the older job there.
     wire [3:0] clashes = younger_uses & {older_uses != 0 && older_queue != younger_queue, {3{older_uses[3]}}};
     wire closes_loop = younger_queue == `QUEUE_LOOP && older_queue != `QUEUE_LOOP;
-    wire conflict = older_present && younger_present && (clashes || closes_loop);
+    wire older_is_freed = older_queue == `QUEUE_STORE && older_ahead < freed;
+    wire conflict = older_present && younger_present && (clashes && !older_is_freed || closes_loop);
 
     // The lowest bit of a payload stands for the rest.
     reg older_payload;

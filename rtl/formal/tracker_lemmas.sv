@@ -52,6 +52,15 @@
     `SCOREBOARD(stores, `QUEUE_STORE, dut.store_scoreboard, FIRST_STORE, 2)
     `SCOREBOARD(loops, `QUEUE_LOOP, dut.loop_scoreboard, ENTRIES, 0)
 
+    // The stores that have freed their rows are the oldest.
+    if (1) begin : freed_stores
+        localparam DEPTH = `DEPTH(dut.store_scoreboard);
+        wire [2*DEPTH-1:0] oldest = dut.store_scoreboard.finish_pointer.at[DEPTH-1:0];
+        lemma are_running (live, freed <= stores_running);
+        lemma pointer (live, 1 << dut.next_to_free == `AT(freed));
+        lemma flags (live, (dut.freed & dut.store_scoreboard.used) == `BEFORE(freed));
+    end
+
 // The payloads of the waiting jobs are in a FIFO.
 `define PAYLOADS(name, QUEUE, fifo) \
     if (1) begin : name \

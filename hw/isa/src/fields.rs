@@ -95,6 +95,8 @@ crate::field::field_groups! {
         UPPER_PAD = rs1(9, 8);
         /// Columns of zeros left of the image.
         LEFT_PAD = rs1(11, 10);
+        /// Full-width stores, which ignore `ACTIVATION`, apply ReLU. Gemmini has no such flag.
+        FULL_WIDTH_RELU = rs1(12, 12);
         /// Pixels between rows of the pooled image in main memory.
         POOL_OUT_DIM = rs1(31, 24);
         /// Height of the pooled image.
@@ -195,6 +197,10 @@ crate::field::field_groups! {
         ADVANCE = rs2(8, 8);
         /// C goes to the scratchpad.
         SPAD_ONLY = rs2(9, 9);
+        /// The sums start at `ACCUMULATOR_ROW`, and the half neither matters nor changes. Gemmini has no such flag.
+        EXPLICIT_ROW = rs2(10, 10);
+        /// With `EXPLICIT_ROW`, the first row of the sums.
+        ACCUMULATOR_ROW = rs2(31, 12);
         /// With `SPAD_ONLY`, the first row of C.
         C_ROW = rs2(63, 32);
     }

@@ -92,6 +92,10 @@ pub struct Transfer {
     pub is_silent: Bit,
     /// A load puts the earlier rows of the strip beside each row. Of a row: there are such.
     pub packs: Bit,
+    /// In main memory, each row of a strip starts where the last one ends. Of a row: the next one does.
+    pub is_continued: Bit,
+    /// So does the first row of each later strip. The engines work out both.
+    pub joins_strips: Bit,
     /// Of a row: it ends its strip.
     pub ends_strip: Bit,
     /// Of a row: it ends a plane of an [`Image`].
@@ -142,6 +146,8 @@ pub struct Product {
     pub loads_weights: Bit,
     /// The first block along K adds to the accumulator, as the others do.
     pub accumulate: Bit,
+    /// It adds not to each row's own sums, but to those in the first row of C.
+    pub has_bias_row: Bit,
     pub to_scratchpad: Bit,
     pub relu: Bit,
     pub output_stationary: Bit,

@@ -74,6 +74,7 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.join(&tracker.start_store, &store.jobs);
     m.drive(&tracker.load.done, &load.done);
     m.drive(&tracker.execute.done, &execute.done);
+    m.drive(&tracker.store_frees, &store.frees);
     m.drive(&tracker.store.done, &store.done);
 
     m.join(&execute.read_a, &scratchpad.get("read_a"));
@@ -87,6 +88,7 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.join(&load.accumulator, &accumulator.write_load);
     m.join(&store.accumulator_read, &accumulator.read_store);
     m.drive(&accumulator.execute_adds, &execute.adds);
+    m.drive(&accumulator.keeps_addend, &execute.keeps_addend);
     m.drive(&accumulator.load_adds, &load.adds);
 
     m.join(&decoder.refusal, &registers.refusal);

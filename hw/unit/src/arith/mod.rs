@@ -35,7 +35,7 @@ pub(crate) use float::Float;
 pub(crate) use format::Format;
 pub(crate) use normalize::{factor_multiplier, integer_to_float, row_function};
 pub(crate) use pipeline::{Depth, Pipeline};
-pub use rows::{load_scaler, readout, row_adder, row_max, row_narrow, row_shift, row_widen};
+pub use rows::{load_scaler, readout, row_adder, row_max, row_narrow, row_relu, row_shift, row_widen};
 
 /// Width of a partial sum, an accumulator element and a scale.
 pub(crate) const SUM_BITS: usize = Element::ACCUMULATOR_BYTES as usize * 8;

@@ -99,6 +99,16 @@ pub fn readout(config: &Config) -> Pipelined {
     Pipelined { module: repeat(config, "readout", READOUT_DOCS, &lane, own).into(), latency: lane.latency }
 }
 
+/// `y = relu(x)` on 32-bit lanes, combinationally. The bit `relu` turns it on.
+#[docs_const]
+pub fn row_relu(config: &Config) -> Module {
+    let lane = lane("relu", ROW_RELU_DOCS, Depth::Exactly(0), |p| {
+        let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
+        relu(config, &enable, &x)
+    });
+    repeat(config, "relu", ROW_RELU_DOCS, &lane, OWN_INPUTS)
+}
+
 /// `y = relu(to_element(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on. The latency is 0 or 1.
 #[docs_const]
 pub fn row_narrow(config: &Config) -> Pipelined {

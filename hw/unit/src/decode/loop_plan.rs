@@ -30,6 +30,8 @@ pub struct Plan {
     pub loads_b: Bit,
     pub computes: Bit,
     pub stores: Bit,
+    /// All rows of D are the same, so only the first is loaded, and the product adds it to every row.
+    pub has_bias_row: Bit,
     /// The step with which the store starts each row, if it normalises.
     pub first_step: Bits<3>,
 }
@@ -74,10 +76,12 @@ pub struct LoopPlanner {
     uses_a: DFF<Bit>,
     uses_b: DFF<Bit>,
     uses_c: DFF<Bit>,
+    has_bias_row: DFF<Bit>,
     word: Signal<Local, Bits<128>>,
     slot: Signal<Local, Slot>,
     resadd: Signal<Local, Bit>,
     spad_only: Signal<Local, Bit>,
+    has_explicit_row: Signal<Local, Bit>,
     full_c: Signal<Local, Bit>,
     d_is_wide: Signal<Local, Bit>,
     a_id: Signal<Local, Bits<2>>,
@@ -99,12 +103,13 @@ impl control::Section<Extents> for LoopPlanner {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, a_rows, b_rows, c_rows, a_first, b_end, loads_d, loads_a, loads_b, multiplies, stores);
-        dff_setup!(self, clk, a_end, b_first, c_end, copy_end, uses_a, uses_b, uses_c, accumulator_base);
+        dff_setup!(self, clk, a_end, b_first, c_end, copy_end, uses_a, uses_b, uses_c, has_bias_row, accumulator_base);
         self.selected.next = self.head.valid.val() && self.head.number.val() == Opcode::LoopWs.to_bits();
         self.word.next = self.head.operands.val();
         self.slot.next = self.slot_values.val();
         self.resadd.next = self.word.val().get_bit(loop_ws::RESADD.lsb);
         self.spad_only.next = self.word.val().get_bit(loop_ws::SPAD_ONLY.lsb);
+        self.has_explicit_row.next = self.word.val().get_bit(loop_ws::EXPLICIT_ROW.lsb);
         self.full_c.next = self.word.val().get_bit(loop_ws::FULL_C.lsb);
         self.d_is_wide.next = self.shape.sums_are_wider.val() && !self.word.val().get_bit(loop_ws::LOW_D.lsb);
         self.a_id.next = self.word.val().get_bits::<2>(loop_ws::A_ID.lsb);
@@ -112,13 +117,15 @@ impl control::Section<Extents> for LoopPlanner {
         self.activation.next = self.word.val().get_bits::<3>(loop_ws::ACTIVATION.lsb);
         self.normalizes.next = self.activation.val() == map::ACTIVATION_LAYERNORM.to_bits()
             || self.activation.val() == map::ACTIVATION_SOFTMAX.to_bits();
-        // A loop that only normalises may take more than half of the accumulator, whichever half is next.
         self.c_first.next = self.accumulator_base.q.val();
-        if self.shape.has_normalization.val()
+        if self.has_explicit_row.val() {
+            self.c_first.next = self.word.val().get_bits::<20>(loop_ws::ACCUMULATOR_ROW.lsb);
+        } else if self.shape.has_normalization.val()
             && self.normalizes.val()
             && self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb)
             && self.c_rows.q.val() > bit_cast::<40, _>(self.shape.accumulator_rows.val() >> 1)
         {
+            // A loop that only normalises may take more than half of the accumulator, whichever half is next.
             self.c_first.next = 0.into();
         }
         self.copy_first.next = self.word.val().get_bits::<32>(loop_ws::C_ROW.lsb);
@@ -163,6 +170,11 @@ impl control::Section<Extents> for LoopPlanner {
                 || self.multiplies.q.val()
                 || self.stores.q.val()
                 || (self.resadd.val() && (self.loads_a.q.val() || self.loads_b.q.val()));
+            self.has_bias_row.d.next = self.loads_d.q.val()
+                && self.multiplies.q.val()
+                && !self.slot.val().d_stride.any()
+                && !self.current.load_2.val().stride.any()
+                && self.current.execute.val().c_step == 1;
         }
     }
 }
@@ -268,6 +280,7 @@ impl control::Section<Outputs> for LoopPlanner {
         self.plan.next.loads_b = self.loads_b.q.val();
         self.plan.next.computes = self.multiplies.q.val();
         self.plan.next.stores = self.stores.q.val();
+        self.plan.next.has_bias_row = self.has_bias_row.q.val();
         self.plan.next.first_step = 0.into();
         if self.shape.has_normalization.val() && self.activation.val() == map::ACTIVATION_LAYERNORM.to_bits() {
             self.plan.next.first_step = step::MEAN.to_bits();
@@ -292,6 +305,7 @@ impl control::Section<Outputs> for LoopPlanner {
             self.accumulator_base.d.next = 0.into();
         } else if self.selected.val()
             && self.head.applies.val()
+            && !self.has_explicit_row.val()
             && !self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb)
             && ((self.spad_only.val() && self.word.val().get_bit(loop_ws::ADVANCE.lsb))
                 || (!self.spad_only.val() && self.slot.val().c.any()))

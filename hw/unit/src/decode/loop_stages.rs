@@ -11,11 +11,12 @@ use crate::control::{self, Fixed, sections};
 use crate::job::{Count, Footprint, Product, Queue, Row, Transfer, Word};
 use crate::shape::Shape;
 
+/// D is the last of the loads, since only it waits for an earlier tile's store.
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Stage {
-    LoadD,
     LoadA,
     LoadB,
+    LoadD,
     Compute,
     Store,
     Marker,
@@ -92,24 +93,24 @@ impl control::Section<Sequence> for LoopStages {
         self.is_skipped.next = false;
         if self.selected.val() {
             match self.stage.q.val() {
-                Stage::LoadD => self.is_skipped.next = !self.plan.val().loads_d,
                 Stage::LoadA => self.is_skipped.next = !self.plan.val().loads_a,
                 Stage::LoadB => self.is_skipped.next = !self.plan.val().loads_b,
+                Stage::LoadD => self.is_skipped.next = !self.plan.val().loads_d,
                 Stage::Compute => self.is_skipped.next = !self.plan.val().computes,
                 Stage::Store => self.is_skipped.next = !self.plan.val().stores,
                 Stage::Marker => {}
             }
         }
         if self.rst.val() {
-            self.stage.d.next = Stage::LoadD;
+            self.stage.d.next = Stage::LoadA;
         } else if self.selected.val() && self.advance.val() {
             match self.stage.q.val() {
-                Stage::LoadD => self.stage.d.next = Stage::LoadA,
                 Stage::LoadA => self.stage.d.next = Stage::LoadB,
-                Stage::LoadB => self.stage.d.next = Stage::Compute,
+                Stage::LoadB => self.stage.d.next = Stage::LoadD,
+                Stage::LoadD => self.stage.d.next = Stage::Compute,
                 Stage::Compute => self.stage.d.next = Stage::Store,
                 Stage::Store => self.stage.d.next = Stage::Marker,
-                Stage::Marker => self.stage.d.next = Stage::LoadD,
+                Stage::Marker => self.stage.d.next = Stage::LoadA,
             }
         }
     }
@@ -174,6 +175,11 @@ impl control::Section<Matrix> for LoopStages {
                 self.strips.next = self.slot.val().k;
                 self.last_strip_rows.next = self.last_k.val();
             }
+        } else if self.stage.q.val() == Stage::LoadD && self.plan.val().has_bias_row {
+            self.strips.next = 1.into();
+            self.last_strip_rows.next = 1.into();
+            self.row_end.next =
+                self.row_first.val() + (bit_cast::<20, _>(self.slot.val().j) << self.shape.dim_log.val());
         }
     }
 }
@@ -207,6 +213,7 @@ impl control::Section<ComputeJob> for LoopStages {
             self.product.next.transpose_b = self.current.execute.val().transpose_b;
             self.product.next.loads_weights = true;
             self.product.next.accumulate = self.word.val().get_bit(loop_ws::ACCUMULATE.lsb);
+            self.product.next.has_bias_row = self.plan.val().has_bias_row;
 
             self.footprint.next.queue = Queue::Execute;
             self.footprint.next.a_first = self.plan.val().a_first;
@@ -258,6 +265,9 @@ impl control::Section<TransferJob> for LoopStages {
                 self.transfer.next.row_stride = self.current.store.val().stride;
                 self.transfer.next.scale = self.current.store.val().scale;
                 self.transfer.next.relu = self.current.store.val().relu;
+                if self.wide.val() {
+                    self.transfer.next.relu = self.current.store.val().full_width_relu;
+                }
                 if self.shape.has_normalization.val() && self.plan.val().first_step.any() {
                     self.transfer.next.step = self.plan.val().first_step;
                     self.transfer.next.row_stride = self.stride.val() << self.shape.element_log.val();

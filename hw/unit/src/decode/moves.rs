@@ -268,6 +268,9 @@ impl control::Section<Outputs> for MoveDecoder {
                 self.transfer.next.row_stride = self.current.store.val().stride;
                 self.transfer.next.scale = self.current.store.val().scale;
                 self.transfer.next.relu = self.current.store.val().relu;
+                if self.full_width.val() {
+                    self.transfer.next.relu = self.current.store.val().full_width_relu;
+                }
                 self.transfer.next.wide = self.full_width.val();
                 if self.shape.has_normalization.val() && self.has_step.val() {
                     self.transfer.next.step = self.address.val().get_bits::<3>(local::NORMALIZE.lsb);

@@ -52,6 +52,7 @@ pub struct StoreState {
     /// The scale is not 1, and the unit cannot apply it.
     pub refuses_scale: Bit,
     pub relu: Bit,
+    pub full_width_relu: Bit,
 }
 
 /// The settings as a decoder sees them.
@@ -233,6 +234,8 @@ impl control::Section<Registers> for Settings {
         if self.sets.val() && self.kind.val() == ConfigKind::Store.to_bits() {
             self.store.d.next.stride = self.word.val().get_bits::<32>(config_store::STRIDE.lsb);
             self.store.d.next.relu = self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb).any();
+            self.store.d.next.full_width_relu =
+                self.shape.has_full_width_store.val() && self.word.val().get_bit(config_store::FULL_WIDTH_RELU.lsb);
             self.store.d.next.normalizes = !self.shape.has_normalization.val()
                 && self.word.val().get_bits::<2>(config_store::ACTIVATION.lsb) > map::ACTIVATION_RELU.to_bits();
             if !self.new_store_scale.val().all() {

@@ -27,6 +27,8 @@ pub struct Burst {
 
 /// Covers each row with as few bursts as AXI allows, one a cycle. A row that does not touch main memory gets none.
 /// The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
+///
+/// A row that is continued leaves the beat that it does not fill to the next, so it too may get no burst.
 #[derive(Default, Documented, LogicBlock, Wired)]
 pub struct BurstSplitter {
     pub clk: Signal<In, Clock>,
@@ -43,11 +45,19 @@ pub struct BurstSplitter {
     /// They lie in one page.
     ends_row: DFF<Bit>,
     ends_job: DFF<Bit>,
+    /// The next row continues the last, and its first beat is wanted from this byte on.
+    continues: DFF<Bit>,
+    left_over: DFF<Word>,
     beat_mask: Signal<Local, Word>,
     next_page: Signal<Local, Word>,
     burst_last: Signal<Local, Word>,
     length: Signal<Local, Word>,
+    // Of the row that is offered.
     bytes: Signal<Local, Word>,
+    first_byte: Signal<Local, Word>,
+    /// From its first byte to some byte of its last beat.
+    reach: Signal<Local, Word>,
+    has_beat: Signal<Local, Bit>,
 }
 
 impl BurstSplitter {
@@ -60,7 +70,7 @@ impl BurstSplitter {
 impl Logic for BurstSplitter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, first, last, ends_row, ends_job);
+        dff_setup!(self, clk, active, first, last, ends_row, ends_job, continues, left_over);
         self.beat_mask.next = bit_cast::<32, _>(self.shape.bus_bytes.val() - 1);
         self.burst_last.next = self.page_mask.val();
         if self.ends_row.q.val() {
@@ -83,14 +93,35 @@ impl Logic for BurstSplitter {
         if self.rows.data.val().wide {
             self.bytes.next = bit_cast::<32, _>(self.rows.data.val().columns) << self.shape.sum_log.val();
         }
+        self.first_byte.next = self.rows.data.val().address & self.beat_mask.val();
+        if self.continues.q.val() {
+            self.first_byte.next = self.left_over.q.val() & self.beat_mask.val();
+        }
+        self.reach.next = self.bytes.val() - 1;
+        self.has_beat.next = true;
+        if self.rows.data.val().is_continued {
+            self.reach.next = self.bytes.val() - bit_cast::<32, _>(self.shape.bus_bytes.val());
+            self.has_beat.next = self.bytes.val() > (!self.rows.data.val().address & self.beat_mask.val());
+        }
+        if self.rows.valid.val() && self.rows.ready.val() {
+            self.continues.d.next = self.rows.data.val().is_continued;
+            self.left_over.d.next = self.first_byte.val();
+            if self.has_beat.val() {
+                self.left_over.d.next = 0.into();
+            }
+        }
+
         self.next_page.next = (self.first.q.val() | self.page_mask.val()) + 1;
         if !self.active.q.val() || self.bursts.ready.val() {
             if !self.active.q.val() || self.ends_row.q.val() {
-                self.active.d.next = self.rows.valid.val() && !self.rows.data.val().local_only;
-                self.first.d.next = self.rows.data.val().address;
-                self.last.d.next = self.rows.data.val().address + self.bytes.val() - 1;
-                self.ends_row.d.next = (self.rows.data.val().address & self.page_mask.val()) + self.bytes.val()
-                    <= self.page_mask.val() + 1;
+                self.active.d.next = self.rows.valid.val() && !self.rows.data.val().local_only && self.has_beat.val();
+                self.first.d.next = (self.rows.data.val().address & !self.beat_mask.val()) | self.first_byte.val();
+                self.last.d.next = self.rows.data.val().address + self.reach.val();
+                if self.rows.data.val().is_continued {
+                    self.last.d.next = (self.rows.data.val().address + self.reach.val()) | self.beat_mask.val();
+                }
+                self.ends_row.d.next =
+                    (self.rows.data.val().address & self.page_mask.val()) + self.reach.val() < self.page_mask.val() + 1;
                 self.ends_job.d.next = self.rows.data.val().ends_job;
             } else {
                 self.first.d.next = self.next_page.val();
@@ -99,6 +130,7 @@ impl Logic for BurstSplitter {
         }
         if self.rst.val() {
             self.active.d.next = false;
+            self.continues.d.next = false;
         }
     }
 }

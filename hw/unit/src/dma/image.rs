@@ -19,7 +19,7 @@ pub enum Direction {
 /// Gives the pixels of an image as matrix rows, one a cycle, with a cycle between images.
 ///
 /// In a load, padding becomes rows of zeros, and a line that is packed goes from its last local row to its first. In a
-/// store that pools, each pixel has the first local row of its plane.
+/// store that pools, each pixel has the first local row of its plane. Only a pixel of the same line continues another.
 #[docs_const]
 pub fn image_walker(direction: Direction, job: Layout) -> Module {
     let name = match direction {
@@ -37,9 +37,12 @@ pub fn image_walker(direction: Direction, job: Layout) -> Module {
 
     let (one, none) = (Net::literal(1, Row::BITS), Net::zero(Row::BITS));
     let mut changes = vec![("ends_job", ends_job)];
+    let mut is_continued = job.field("is_continued") & !&pixels.is_last;
     let ([line_stride, pixel_stride], [line_rows, pixel_rows]) = match direction {
         Direction::Load => {
-            let (line, pixel) = (is_real(&mut m, &image, "lines", &lines), is_real(&mut m, &image, "pixels", &pixels));
+            let (line, _) = is_real(&mut m, &image, "lines", &lines);
+            let (pixel, is_last_real) = is_real(&mut m, &image, "pixels", &pixels);
+            is_continued = is_continued & &line & &pixel & !is_last_real;
             changes.extend([("local_only", !(&line & &pixel)), ("packs", job.field("packs") & !&pixels.is_first)]);
             let stride = |is_real: Net, name| is_real.mux(job.field(name), Net::zero(Word::BITS));
             let pixel_rows = job.field("packs").mux(!none, one);
@@ -52,6 +55,7 @@ pub fn image_walker(direction: Direction, job: Layout) -> Module {
             ([job.field("strip_stride"), job.field("row_stride")], rows)
         }
     };
+    changes.push(("is_continued", is_continued));
     let places = [
         ("address", [image.field("plane_stride"), line_stride, pixel_stride]),
         ("row", [image.field("plane_rows"), line_rows, pixel_rows]),
@@ -67,10 +71,11 @@ pub fn image_walker(direction: Direction, job: Layout) -> Module {
     m
 }
 
-/// Whether the present one of the `lines` or `pixels` lies in main memory.
-fn is_real(m: &mut Module, image: &Net, name: &str, axis: &AxisPorts) -> Net {
+/// Whether the present one of the `lines` or `pixels` lies in main memory, and whether it is the last that does.
+fn is_real(m: &mut Module, image: &Net, name: &str, axis: &AxisPorts) -> (Net, Net) {
     // Those before the first real one have negative numbers, which compare as large.
     let start = -image.field(&format!("{name}_before")).resize(Row::BITS);
     let number = axis.follow(m, &format!("{name}_number"), start, Net::flag(true));
-    m.wire(&format!("{name}_is_real"), number.less(image.field(&format!("real_{name}"))))
+    let count = image.field(&format!("real_{name}"));
+    (m.wire(&format!("{name}_is_real"), number.less(&count)), (number + Net::literal(1, Row::BITS)).equals(count))
 }

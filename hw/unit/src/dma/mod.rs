@@ -11,12 +11,15 @@
 //!            └▶ rows ▶ segments ▶ local memory ◀▶ window ◀──▶ R, W
 //! ```
 //!
+//! Where a row starts at the end of the last, the two share the beat in between, so it crosses the bus once.
+//!
 //! Every burst has ID 0, so responses come in order and stores to the same bytes land in order.
 
 pub mod axi;
 pub mod bursts;
 pub mod columns;
 pub mod image;
+pub mod joins;
 pub mod load;
 pub mod normalizer;
 pub mod packer;
@@ -35,6 +38,7 @@ use warpmesh_isa::Config;
 
 use self::bursts::BurstSplitter;
 use self::image::{Direction, image_walker};
+use self::joins::with_joins;
 use self::passes::pass_walker;
 use self::rows::{RowWalker, RowWalkerPorts};
 use self::segments::Segmenter;
@@ -54,6 +58,7 @@ fn split_jobs(m: &mut Module, config: &Config, jobs: &Stream, direction: Directi
     let queues = ["burst_jobs", "segment_jobs"]
         .map(|name| Fifo::from(m.instance(name, fifo("transfer_queue", layout.clone(), depth))));
     let transfer = if converts(config) { reduced(&jobs.data, &layout) } else { jobs.data.clone() };
+    let transfer = with_joins(m, config, &transfer);
     fork(m, &Stream { data: transfer, ..jobs.clone() }, &[&queues[0].push, &queues[1].push]);
     let splitter = BurstSplitter::new(config).instance(m, "splitter");
     let segmenter = Segmenter::new(config).instance(m, "segmenter");

@@ -13,7 +13,7 @@ use super::columns::{ColumnScales, column_scales};
 use super::normalizer::{Normalizer, normalizer};
 use super::pool::{PoolWalker, Tap};
 use super::segments::{with_value, with_value_layout};
-use crate::arith::{readout, row_max};
+use crate::arith::{readout, row_max, row_relu};
 use crate::control::Wired;
 use crate::hazard::STORE_JOBS;
 use crate::job::converts;
@@ -87,12 +87,19 @@ pub fn read_rows(m: &mut Module, config: &Config, jobs: &Stream, segments: &Stre
     m.drive(&converter["enable"], enable);
     m.drive(&converter["x"], &raw);
     let of_conversion = |tap: &Net, name: &str| tap.field("conversion").field(name);
-    let relu = if converts(config) {
-        of_conversion(&tap, "activation").is(ACTIVATION_RELU as usize)
-    } else {
-        of_tap(&tap, "relu")
-    };
-    m.drive(&converter["relu"], relu);
+    let mut relu = of_tap(&tap, "relu");
+    if converts(config) {
+        relu = of_tap(&tap, "wide").mux(relu, of_conversion(&tap, "activation").is(ACTIVATION_RELU as usize));
+    }
+    let relu = m.wire("applies_relu", of_tap(&tap, "accumulator") & relu);
+    m.drive(&converter["relu"], &relu);
+    if config.features.full_width_store {
+        // The converter starts with the same gates on the same nets, so synthesis keeps one set.
+        let rectifier = m.instance("rectifier", row_relu(config));
+        m.drive(&rectifier["x"], &raw);
+        m.drive(&rectifier["relu"], relu);
+        raw = rectifier["y"].clone();
+    }
     if config.features.store_scale {
         m.drive(&converter["scale"], scale);
     }

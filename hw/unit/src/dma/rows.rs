@@ -7,7 +7,7 @@ use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
 /// Gives the rows of a transfer, one a cycle, with a cycle between transfers: each is the transfer itself, with
-/// `address` and `row` moved on and the `ends_` flags set.
+/// `address` and `row` moved on, and with `is_continued` and the `ends_` flags as they hold for the row.
 #[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct RowWalker {
     pub clk: Signal<In, Clock>,
@@ -38,6 +38,8 @@ impl Logic for RowWalker {
         self.rows.data.next = self.job.q.val();
         self.rows.data.next.ends_strip = self.ends_strip.val();
         self.rows.data.next.ends_job = self.ends_job.val();
+        self.rows.data.next.is_continued = self.job.q.val().is_continued
+            && (!self.ends_strip.val() || (self.job.q.val().joins_strips && !self.ends_job.val()));
         self.jobs.ready.next = !self.active.q.val();
 
         // A strip takes as many local rows as it has columns, in whole blocks.

@@ -8,7 +8,7 @@ use crate::job::{Count, Cursor, Pooling, Row, Transfer, Word};
 use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
-/// Where a segment's bytes lie in the window. A matrix row always starts in a new beat.
+/// Where a segment's bytes lie in the window. A matrix row starts in a new beat, unless it continues the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Placement {
     pub first: Cursor,
@@ -71,6 +71,7 @@ pub struct Segmenter {
     columns_left: DFF<Row>,
     block_step: DFF<Bits<16>>,
     row_ends_job: DFF<Bit>,
+    row_is_continued: DFF<Bit>,
     /// The start of the row's first beat, plus the bytes of its earlier segments.
     cursor: DFF<Cursor>,
     /// Where the row starts in that beat.
@@ -90,7 +91,18 @@ pub struct Segmenter {
 impl Logic for Segmenter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, segment, columns_left, block_step, row_ends_job, cursor, offset);
+        dff_setup!(
+            self,
+            clk,
+            active,
+            segment,
+            columns_left,
+            block_step,
+            row_ends_job,
+            row_is_continued,
+            cursor,
+            offset
+        );
         self.beat_mask.next = self.shape.bus_bytes.val() - 1;
         self.bytes.next = bit_cast::<12, _>(self.segment.q.val().columns) << self.shape.element_log.val();
         if self.segment.q.val().wide {
@@ -101,7 +113,7 @@ impl Logic for Segmenter {
         self.placement.next.first = self.segment_first.val();
         self.placement.next.end = self.segment_end.val();
         self.placement.next.settled = self.segment_end.val() & !self.beat_mask.val();
-        if self.segment.q.val().ends_row {
+        if self.segment.q.val().ends_row && !self.row_is_continued.q.val() {
             self.placement.next.settled = (self.segment_end.val() + self.beat_mask.val()) & !self.beat_mask.val();
         }
         self.segments.valid.next = self.active.q.val();
@@ -142,6 +154,7 @@ impl Logic for Segmenter {
             self.block_step.d.next = self.rows.data.val().block_step;
             self.offset.d.next = bit_cast::<12, _>(self.rows.data.val().address) & self.beat_mask.val();
             self.row_ends_job.d.next = self.rows.data.val().ends_job;
+            self.row_is_continued.d.next = self.rows.data.val().is_continued;
             self.segment.d.next.scale = self.rows.data.val().scale;
             self.segment.d.next.row = self.rows.data.val().row;
             self.segment.d.next.destination = bit_cast::<20, _>(self.rows.data.val().address);

@@ -24,19 +24,21 @@ const BURSTS_AHEAD: usize = 4;
 ports! {
     /// The ports of the [`store_engine`].
     pub struct StoreEngine {
-        jobs: Stream, done, m_axi: Bundle, scratchpad_read: ReadPort, accumulator_read: ReadPort,
+        jobs: Stream, frees, done, m_axi: Bundle, scratchpad_read: ReadPort, accumulator_read: ReadPort,
         scratchpad_write: WritePort, failed, bytes,
     }
 }
 
 /// Reads one local row a cycle, passes it through the read-out pipeline, and packs it into beats or writes it to the
-/// scratchpad. A job is done when its last write has been answered.
+/// scratchpad. A job `frees` its local rows when the last has left the pipeline, and is `done` when its last write has
+/// been answered.
 ///
 /// A read waits for its bank, and for room in the FIFO behind the pipeline, which fills while W is stalled. A copy
 /// within the scratchpad has one row in the pipeline at a time.
 ///
-/// Ports: `jobs` and `done`; AXI's AW, W and B channels; the read ports `scratchpad_read` and `accumulator_read`; the
-/// write port `scratchpad_write`; `failed`; and `bytes`, the number put on their way to the bus in this cycle.
+/// Ports: `jobs`, `frees` and `done`; AXI's AW, W and B channels; the read ports `scratchpad_read` and
+/// `accumulator_read`; the write port `scratchpad_write`; `failed`; and `bytes`, the number put on their way to the bus
+/// in this cycle.
 #[docs_const]
 pub fn store_engine(config: &Config) -> Module {
     let mut m = Module::new("store").documented(STORE_ENGINE_DOCS);
@@ -78,6 +80,8 @@ pub fn store_engine(config: &Config) -> Module {
     port.offer(&mut m, writes, &field("destination"), &strobe, &data);
     m.drive(&rows.ready, field("local_only").mux(may_copy & &port.ready, &packer.segments.ready));
     let copied = m.reg_reset("copied", offers & &port.ready & field("ends_job"));
+    let frees = m.reg_reset("last_row_left", rows.fires() & field("ends_job"));
+    m.output("frees", frees);
     m.output("done", answered | copied);
     m
 }

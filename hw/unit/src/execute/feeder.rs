@@ -22,6 +22,9 @@ pub struct Pass {
     pub swaps: Bit,
     pub has_bias: Bit,
     pub accumulate: Bit,
+    /// All rows of its column of blocks add to the sums that the first of them found.
+    pub keeps_addend: Bit,
+    pub ends_column: Bit,
     pub to_scratchpad: Bit,
     pub relu: Bit,
     pub output_stationary: Bit,
@@ -38,6 +41,8 @@ pub struct Writeback {
     pub line: Count,
     pub shift: Bits<5>,
     pub accumulate: Bit,
+    /// The next row adds to the same sums as this one.
+    pub keeps_addend: Bit,
     pub to_accumulator: Bit,
     pub to_scratchpad: Bit,
     pub relu: Bit,
@@ -150,6 +155,8 @@ impl control::Section<Rows> for Feeder {
         self.writeback.next.line = self.line.q.val();
         self.writeback.next.shift = self.pass.val().shift;
         self.writeback.next.accumulate = self.pass.val().accumulate;
+        self.writeback.next.keeps_addend =
+            self.pass.val().keeps_addend && !(self.pass.val().ends_column && self.pass.val().rows == 1);
         self.writeback.next.to_accumulator = self.writes_sums.val();
         self.writeback.next.to_scratchpad = self.pass.val().rows.any() && self.pass.val().to_scratchpad;
         self.writeback.next.relu = self.pass.val().relu;

@@ -44,16 +44,16 @@ ports! {
     /// The ports of the [`execute_engine`].
     pub struct ExecuteEngine {
         jobs: Stream, done, read_a: ReadPort, read_b: ReadPort, read_d: ReadPort, accumulator: WritePort, adds,
-        scratchpad: Option<WritePort>, is_due, feeds,
+        keeps_addend, scratchpad: Option<WritePort>, is_due, feeds,
     }
 }
 
 /// Takes a row every cycle, with no bubble between blocks or jobs, unless operands meet in a bank or a row is added to
 /// again within the accumulator's latency.
 ///
-/// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`; the write port `accumulator`, with `adds`;
-/// and, if results may go there, the write port `scratchpad`. `is_due` says that a row should enter the array, and
-/// `feeds` that it does.
+/// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`; the write port `accumulator`, with `adds`
+/// and `keeps_addend`; and, if results may go there, the write port `scratchpad`. `is_due` says that a row should enter
+/// the array, and `feeds` that it does.
 #[docs_const]
 pub fn execute_engine(config: &Config) -> Module {
     let mut m = Module::new("execute").documented(EXECUTE_ENGINE_DOCS);
@@ -144,6 +144,7 @@ fn write_results(m: &mut Module, config: &Config, valid: &Net, writeback: &Net, 
     let port = Side::User.write_port(m, "accumulator", widths.accumulator_address, widths.dim, widths.sums);
     offer(m, &port, valid & writeback.field("to_accumulator"), writeback, result);
     m.output("adds", writeback.field("accumulate"));
+    m.output("keeps_addend", writeback.field("keeps_addend"));
 
     if config.features.compute_to_scratchpad {
         let unit = row_narrow(config);

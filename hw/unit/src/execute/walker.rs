@@ -151,6 +151,8 @@ impl control::Section<Outputs> for BlockWalker {
         self.passes.data.next.swaps = self.now.val().loads_weights && self.is_first_i.q.val();
         self.passes.data.next.has_bias = self.now.val().d_rows.any();
         self.passes.data.next.accumulate = self.now.val().accumulate;
+        self.passes.data.next.keeps_addend = self.now.val().has_bias_row;
+        self.passes.data.next.ends_column = self.is_last_i.val();
         self.passes.data.next.to_scratchpad = self.now.val().to_scratchpad;
         self.passes.data.next.relu = self.now.val().relu;
         self.passes.data.next.output_stationary = self.now.val().output_stationary;
@@ -212,6 +214,7 @@ impl control::Section<Advance> for BlockWalker {
                 self.j_left.d.next = self.now.val().j;
                 self.k_left.d.next = self.k_left.q.val() - 1;
                 self.job.d.next.accumulate = true;
+                self.job.d.next.has_bias_row = false;
                 self.job.d.next.a_row = self.a_at_k.q.val() + self.a_along_k.val();
                 self.a_at_k.d.next = self.a_at_k.q.val() + self.a_along_k.val();
                 self.job.d.next.b_row = self.b_at_k.q.val() + self.b_along_k.val();

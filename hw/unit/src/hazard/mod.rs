@@ -3,6 +3,7 @@
 //! Every unfinished job has an entry in its queue's [`Scoreboard`]. A new job's rows are compared with all entries, one
 //! range a cycle, and the entries that it conflicts with become its *blockers*. A job starts once it is the oldest in
 //! its queue that has not, and its blockers have finished. Blockers are always older, so no cycle of waiting can form.
+//! A store stops blocking sooner, once it is done with its rows. Only a loop's marker waits for main memory too.
 
 pub mod main_memory;
 pub mod scanner;
@@ -41,13 +42,14 @@ ports! {
     /// The ports of the [`tracker`].
     pub struct Tracker {
         jobs: Stream, transfer, product, conversion: Option<Net>, start_load: Stream, start_execute: Stream,
-        start_store: Stream, load: QueuePorts, execute: QueuePorts, store: QueuePorts, loop_finished, holding,
+        start_store: Stream, load: QueuePorts, execute: QueuePorts, store: QueuePorts, store_frees,
+        loop_finished, holding,
     }
 }
 
 /// Takes `jobs` with the `transfer` or `product` beside each, and hands them to the streams `start_load`,
 /// `start_execute` and `start_store` when they may start. An engine pulses `NAME_done` once for each job, in order,
-/// when its writes can be read.
+/// when its writes can be read. The store engine also pulses `store_frees`, no later, when a job is done with its rows.
 ///
 /// For each engine, `NAME_jobs` counts unfinished jobs, `NAME_running` says that one has started, and `NAME_blocked`
 /// that the next must wait; `NAME_waits_for_OTHER` says for which engines. `loop_finished` pulses for each loop marker,
@@ -71,6 +73,7 @@ pub fn tracker(config: &Config) -> Module {
     };
     let scanner = Scanner::new(config).instance(&mut m, "scanner");
     let unfinished = m.declare("unfinished", Entries::BITS);
+    let rows_in_use = m.declare("rows_in_use", Entries::BITS);
 
     let mut first_entry = 0;
     let mut add_scoreboard = |m: &mut Module, name: &str, queue: Queue, depth: usize| {
@@ -79,7 +82,7 @@ pub fn tracker(config: &Config) -> Module {
             ScoreboardPorts::from(m.instance(name, Scoreboard::new(queue, depth, first_entry).module(name)));
         first_entry += depth;
         m.join(&scanner.bundle().group("scan"), &scoreboard.scan);
-        m.drive(&scoreboard.unfinished, &unfinished);
+        m.drive(&scoreboard.unfinished, if queue == Queue::Loop { &unfinished } else { &rows_in_use });
         scoreboard
     };
     let engines = [
@@ -125,10 +128,23 @@ pub fn tracker(config: &Config) -> Module {
     let any =
         |port: fn(&ScoreboardPorts) -> &Net| port(&scoreboards[0]) | port(&scoreboards[1]) | port(&scoreboards[2]);
     m.drive(&unfinished, any(|it| &it.live));
+    let first_store = LOAD_JOBS + execute_jobs(config);
+    let freed = freed_stores(&mut m, &unfinished.slice(first_store, STORE_JOBS));
+    m.drive(&rows_in_use, &unfinished & !freed.shifted_up(first_store).resize(Entries::BITS));
     m.join(&jobs, &scanner.jobs);
     m.drive(&scanner.unfinished, &unfinished);
     m.drive(&scanner.conflicts, any(|it| &it.conflicts));
     m.drive(&scanner.has_room, any(|it| &it.has_room) | &loops.has_room);
     m.output("holding", &scanner.holding | unfinished.any() | loops.jobs.any());
     m
+}
+
+/// Adds `store_frees`, and returns the entries, of the `live` ones of the store queue, for which it has pulsed.
+fn freed_stores(m: &mut Module, live: &Net) -> Net {
+    let frees = m.input("store_frees", 1);
+    let next = m.state_reset("next_to_free", STORE_JOBS.ilog2() as usize);
+    m.update(&next, &frees, &next + Net::literal(1, next.width()));
+    let freed = m.declare("freed", STORE_JOBS);
+    m.update(&freed, Net::flag(true), (&freed & live) | (frees.resize(STORE_JOBS) << next));
+    freed
 }

@@ -26,6 +26,7 @@ fn the_unit_is_at_rest_whenever_busy_is_clear(is_long: bool) {
         Fault("the_rows_are_at_rest", "warpmesh_accumulator.valid_1", "valid", |m| &m["valid"] | &m["valid_1"]),
         Fault("rises_with_a_command", "warpmesh_command_port.holding", "intake_expanding", |_| Net::flag(false)),
         Fault("only_running_jobs_end", "warpmesh.tracker_load_done", "load_done", |m| m["store_done"].clone()),
+        Fault("rows_are_freed_once", "warpmesh.tracker_store_frees", "store_frees", |m| m["load_done"].clone()),
     ];
     check(&proof("busy", &config(), design, 20), Method::Induction(4), &faults, is_long);
 }
@@ -73,6 +74,7 @@ fn long_proofs_the_store_engine_is_at_rest_when_it_has_no_job() {
     let faults = [
         Fault("store_is_not_done", "store.copied", "scratchpad_write_ready", |_| Net::flag(true)),
         Fault("store_touches_no_row", "store.copied", "scratchpad_write_ready", |_| Net::flag(true)),
+        Fault("store_frees_its_rows_once", "store.frees", "", |_| Net::flag(false)),
         Fault("store_leaves_the_bus", "store.answered", "answers_pop_valid & answers_pop_ready", |m| {
             &m["answers_pop_valid"] | &m["answers_pop_ready"]
         }),

@@ -28,8 +28,11 @@ impl UnitJob {
             // A passes each column of B's blocks, and each row of those adds to C.
             Work::Product(product) => {
                 let (depth, width) = product.b.counts();
-                let sums = writes(product.accumulate) + u64::from(depth - 1) * writes(true);
-                block(product.a.whole) * u64::from(width) + block(product.b.whole) + block(product.c.whole) * sums
+                let sums = writes(product.adds_to_each_row()) + u64::from(depth - 1) * writes(true);
+                let bias =
+                    block(Block { rows: (product.accumulate && product.has_bias_row).into(), ..product.c.whole });
+                let operands = block(product.a.whole) * u64::from(width) + block(product.b.whole);
+                operands + bias + block(product.c.whole) * sums
             }
             Work::LoadImage(load) => {
                 let columns = |pixel| load.packed_columns(pixel).unwrap_or(load.to.columns);

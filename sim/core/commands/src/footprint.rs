@@ -54,7 +54,7 @@ impl UnitJob {
             Work::Product(product) => {
                 visitor.blocks(product.a, Usage::Read);
                 visitor.blocks(product.b, Usage::Read);
-                visitor.blocks(product.c, written(Memory::Accumulator, product.accumulate));
+                visitor.blocks(product.c, written(Memory::Accumulator, product.adds_to_each_row()));
             }
             Work::LoadImage(load) => {
                 for pixel in load.pixels() {

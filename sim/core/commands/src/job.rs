@@ -1,9 +1,7 @@
 //! The unit of work that waits in a queue.
 
-use std::ops::Range;
-
 use crate::work::{
-    Conversion, Dataflow, ImageLoad, ImageStore, Inspection, Load, Pair, Pool, Product, Readout, Rows, Store, Work,
+    Conversion, Dataflow, ImageLoad, ImageStore, Inspection, Pair, Pool, Product, Readout, Rows, Store, Work,
 };
 
 /// The in-order queue that a job waits in.
@@ -64,7 +62,7 @@ impl UnitJob {
 
     /// Whether it stores raw sums, and not elements, in main memory.
     pub fn stores_sums(&self) -> bool {
-        matches!(self.work, Work::Store(Store { readout: Readout::Raw, .. }))
+        matches!(self.work, Work::Store(Store { readout: Readout::Raw { .. }, .. }))
     }
 
     /// Its multiply-adds, without padding.
@@ -78,33 +76,6 @@ impl UnitJob {
             Work::LoadImage(_) | Work::StoreImage(_) | Work::Inspect(_) => (None, None),
         };
         a.zip(across).map_or(0, |(a, across)| [a.rows, a.columns, across.columns].map(u64::from).iter().product())
-    }
-
-    /// Calls `visit` with the address and length of each run of main memory that a load reads or a store writes.
-    pub fn for_each_burst(&self, mut visit: impl FnMut(u32, u32)) {
-        match self.work {
-            Work::Load(Load { from: Some(main), to: tiles, .. }) | Work::Store(Store { to: main, from: tiles, .. }) => {
-                (0..tiles.rows).for_each(|row| visit(main.row(row, tiles.dim), tiles.columns * main.element_bytes));
-            }
-            Work::Pool(pool) => {
-                pool.pixels().for_each(|at| visit(pool.address(at), pool.channels * pool.to.element_bytes))
-            }
-            Work::LoadImage(ImageLoad { from: image, to: local, .. })
-            | Work::StoreImage(ImageStore { to: image, from: local, .. }) => {
-                image.pixels().filter_map(|it| it.address).for_each(|at| visit(at, local.columns * image.element_bytes))
-            }
-            Work::Load(Load { from: None, .. }) | Work::Copy(_) | Work::Inspect(_) => {}
-            Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => {}
-        }
-    }
-
-    /// Main memory from the lowest byte of those runs to the highest.
-    pub fn main_span(&self) -> Option<Range<u64>> {
-        let (mut start, mut end) = (u64::MAX, 0);
-        self.for_each_burst(|at, bytes| {
-            (start, end) = (start.min(at.into()), end.max(u64::from(at) + u64::from(bytes)))
-        });
-        (start < end).then_some(start..end)
     }
 
     /// The address in main memory that a command gave it.

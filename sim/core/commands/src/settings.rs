@@ -69,11 +69,12 @@ impl LoadSettings {
 pub struct StoreSettings {
     /// From 0 to 7.
     pub activation: u32,
+    pub full_width_relu: bool,
     pub scale: f32,
     pub stride: u32,
     pub window: Option<Window>,
 }
 
 impl StoreSettings {
-    pub const RESET: Self = Self { activation: 0, scale: 1.0, stride: 0, window: None };
+    pub const RESET: Self = Self { activation: 0, full_width_relu: false, scale: 1.0, stride: 0, window: None };
 }

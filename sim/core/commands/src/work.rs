@@ -163,7 +163,7 @@ impl Load {
 /// How accumulator values are read. Scratchpad values are always read as they are.
 #[derive(Clone, Copy, Debug)]
 pub enum Readout {
-    Raw,
+    Raw { relu: bool },
     Element { relu: bool, scale: Option<f32> },
 }
 
@@ -334,9 +334,16 @@ pub struct Product {
     pub b: Blocks,
     pub c: Blocks,
     pub accumulate: bool,
+    /// Its loop has just loaded the first row of C, which stands for every row of it.
+    pub has_bias_row: bool,
 }
 
 impl Product {
+    /// Whether each row's result depends on what that row held.
+    pub(crate) fn adds_to_each_row(&self) -> bool {
+        self.accumulate && !self.has_bias_row
+    }
+
     pub fn pairs(self) -> impl Iterator<Item = Pair> {
         grid(self.b.counts()).flat_map(move |(k, j)| {
             (0..self.a.counts().0).map(move |i| Pair {

@@ -53,9 +53,9 @@ impl CommandLog {
     pub fn toucher(&self, access: Unmapped, is_write: bool) -> Option<&Entry> {
         let touches = |job: &UnitJob| {
             let mut overlaps = false;
-            job.for_each_burst(|start, bytes| {
-                overlaps |= access.address.wrapping_sub(start) < bytes
-                    || (start.wrapping_sub(access.address) as usize) < access.bytes;
+            job.for_each_main_row(|row| {
+                overlaps |= access.address.wrapping_sub(row.address) < row.bytes
+                    || (row.address.wrapping_sub(access.address) as usize) < access.bytes;
             });
             overlaps && (job.queue() == Queue::Store) == is_write
         };

@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use num_traits::Zero;
-use warpmesh_commands::work::{Block, Dataflow, Inspection, Load, LocalCopy, Pair, Pool, Readout, Store, Tiles, Work};
+use warpmesh_commands::work::{
+    Block, Dataflow, Inspection, Load, LocalCopy, Pair, Pool, Product, Readout, Store, Tiles, Work, grid,
+};
 use warpmesh_commands::{Memory, UnitJob};
 use warpmesh_engine::{MainMemory, Unmapped};
 use warpmesh_isa::Config;
@@ -201,7 +203,7 @@ impl<E: Scalar> Typed<E> {
             Work::Pool(pool) => return self.pool(pool, hooks),
             Work::Copy(copy) => self.copy(copy, hooks),
             Work::Pair(pair) => self.compute(pair, hooks),
-            Work::Product(product) => product.pairs().for_each(|pair| self.compute(&pair, hooks)),
+            Work::Product(product) => self.multiply(product, hooks),
             Work::LoadImage(load) => return self.load_image(load, hooks),
             Work::StoreImage(store) => return self.store_image(store, hooks),
             Work::Convolution(convolution) => convolution.pairs().for_each(|pair| self.compute(&pair, hooks)),
@@ -250,9 +252,9 @@ impl<E: Scalar> Typed<E> {
                     E::narrow(cast(self.converter.convert(cast(sum), column, factor)))
                 }
                 // The decoder lets raw sums stand for elements only when they are the same type.
-                Readout::Raw => cast(sum),
+                Readout::Raw { relu } => cast(rectified(sum, relu)),
                 Readout::Element { relu, scale: factor } => {
-                    let sum = if relu { sum.relu() } else { sum };
+                    let sum = rectified(sum, relu);
                     factor.map_or_else(|| E::narrow(sum), |factor| scale(sum, factor))
                 }
             };
@@ -262,9 +264,10 @@ impl<E: Scalar> Typed<E> {
     fn store<H: AccessHooks + ?Sized>(&mut self, store: &Store, hooks: &mut H) -> Result<(), Unmapped> {
         let Store { from, readout, .. } = *store;
         match readout {
-            Readout::Raw => write_rows(store, hooks, |row, sums: &mut [E::Sum], _| {
+            Readout::Raw { relu } => write_rows(store, hooks, |row, sums: &mut [E::Sum], _| {
                 for (local, columns) in from.pieces(row) {
-                    sums[columns.clone()].copy_from_slice(&self.accumulator.row(local)[..columns.len()]);
+                    let pairs = sums[columns].iter_mut().zip(self.accumulator.row(local));
+                    pairs.for_each(|(stored, &sum)| *stored = rectified(sum, relu));
                 }
             }),
             Readout::Element { scale: factor, .. } => write_rows(store, hooks, |row, elements, hooks| {
@@ -307,6 +310,19 @@ impl<E: Scalar> Typed<E> {
         }
     }
 
+    fn multiply<H: AccessHooks + ?Sized>(&mut self, product: &Product, hooks: &mut H) {
+        // The hardware writes no such copies, so the hooks are not told of them.
+        for (down, across) in grid(product.c.counts()).filter(|_| product.has_bias_row) {
+            let (block, bias) =
+                (product.c.block(down, across), self.accumulator.start(product.c.block(0, across).first));
+            for row in block.first..block.first + block.rows {
+                let start = self.accumulator.start(row);
+                self.accumulator.values.copy_within(bias..bias + block.columns as usize, start);
+            }
+        }
+        product.pairs().for_each(|pair| self.compute(&pair, hooks));
+    }
+
     fn compute<H: AccessHooks + ?Sized>(&mut self, pair: &Pair, hooks: &mut H) {
         let Self { scratchpad, accumulator, stationary, a, streamed, .. } = self;
         let dim = scratchpad.dim;
@@ -336,7 +352,7 @@ impl<E: Scalar> Typed<E> {
             }
             return;
         }
-        let activate = |element: E| if pair.relu { element.relu() } else { element };
+        let activate = |element: E| rectified(element, pair.relu);
         for i in 0..result.rows {
             let row = result.first + i * result.step;
             let sums = streamed.row(i)[..result.columns as usize].iter().copied();
@@ -346,6 +362,10 @@ impl<E: Scalar> Typed<E> {
             }
         }
     }
+}
+
+fn rectified<T: Scalar>(value: T, relu: bool) -> T {
+    if relu { value.relu() } else { value }
 }
 
 /// Reads `values` from main memory, and scales them.

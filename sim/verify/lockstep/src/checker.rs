@@ -144,7 +144,7 @@ impl Checker {
 
     fn compare(&mut self, index: u32, job: &UnitJob, finished: Option<u64>) -> Result<(), Divergence> {
         let Self { config, log, memories, .. } = self;
-        let mut comparator = Comparator { config, log, memories, job, finished, mismatch: None };
+        let mut comparator = Comparator::new(config, log, memories, job, finished);
         // The comparator refuses nothing: a bus error is the hardware's to report.
         self.replay.run(job, &mut comparator).ok();
         comparator.mismatch.map_or(Ok(()), |(cycle, what)| Err(Divergence { cycle, command: Some(index), what }))

@@ -1,5 +1,6 @@
 //! Holds each access of the model's against the next in the hardware's log.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use warpmesh_commands::{Memory, Queue, UnitJob};
@@ -7,7 +8,7 @@ use warpmesh_engine::Unmapped;
 use warpmesh_isa::{Config, NumberFormat};
 use warpmesh_model::{AccessHooks, Reader};
 
-use crate::log::{Log, Path};
+use crate::log::{Access, Log, Path};
 use crate::memories::Memories;
 
 /// The cycle of a wrong access, and what was wrong with it.
@@ -15,16 +16,49 @@ type Mismatch = (u64, String);
 
 /// Checks one job. Of several mismatches it keeps the earliest in time.
 pub struct Comparator<'a> {
-    pub config: &'a Config,
-    pub log: &'a mut Log,
-    pub memories: &'a mut Memories,
-    pub job: &'a UnitJob,
+    config: &'a Config,
+    log: &'a mut Log,
+    memories: &'a mut Memories,
+    job: &'a UnitJob,
     /// The cycle by which the job had finished. If a reset cut it short, any of its last accesses may be missing.
-    pub finished: Option<u64>,
+    finished: Option<u64>,
+    /// For each of its rows in main memory that is still to come, whether the next one continues it.
+    joins: VecDeque<bool>,
+    /// The bytes of the next written beat that belong to earlier rows.
+    earlier_strobe: u128,
     pub mismatch: Option<Mismatch>,
 }
 
-impl Comparator<'_> {
+/// The part of a row in main memory that lies in one beat.
+struct Part {
+    /// That of the beat.
+    address: u32,
+    in_beat: Range<usize>,
+    in_row: Range<usize>,
+    /// The next row has bytes in the same beat.
+    is_shared: bool,
+}
+
+impl Part {
+    /// The next of `beats`, which stays there if it is shared.
+    fn take(&self, beats: &mut VecDeque<Access>) -> Option<Access> {
+        if self.is_shared { beats.front().cloned() } else { beats.pop_front() }
+    }
+}
+
+impl<'a> Comparator<'a> {
+    pub fn new(
+        config: &'a Config,
+        log: &'a mut Log,
+        memories: &'a mut Memories,
+        job: &'a UnitJob,
+        finished: Option<u64>,
+    ) -> Self {
+        let mut joins = VecDeque::new();
+        job.for_each_main_row(|row| joins.push_back(row.is_continued));
+        Self { config, log, memories, job, finished, joins, earlier_strobe: 0, mismatch: None }
+    }
+
     fn report(&mut self, cycle: u64, what: impl FnOnce() -> String) {
         if self.mismatch.as_ref().is_none_or(|(earlier, _)| cycle < *earlier) {
             self.mismatch = Some((cycle, what()));
@@ -44,22 +78,27 @@ impl Comparator<'_> {
         (format, format.bytes() as usize)
     }
 
-    /// The beats that `length` bytes at `address` lie in: each one's address, and the bytes' place in it and in the
-    /// whole.
-    fn beats(&self, address: u32, length: usize) -> impl Iterator<Item = (u32, Range<usize>, Range<usize>)> + use<> {
-        let width = self.config.axi_bytes as usize;
+    /// The parts of the job's next row, which is `length` bytes at `address`.
+    fn parts(&mut self, address: u32, length: usize) -> impl Iterator<Item = Part> + use<> {
+        let (width, is_continued) = (self.config.axi_bytes as usize, self.joins.pop_front() == Some(true));
         let offset = address as usize % width;
         (0..offset + length).step_by(width).map(move |start| {
             let (from, to) = (start.max(offset), (start + width).min(offset + length));
-            ((address - offset as u32).wrapping_add(start as u32), from - start..to - start, from - offset..to - offset)
+            Part {
+                address: (address - offset as u32).wrapping_add(start as u32),
+                in_beat: from - start..to - start,
+                in_row: from - offset..to - offset,
+                is_shared: is_continued && to < start + width,
+            }
         })
     }
 }
 
 impl AccessHooks for Comparator<'_> {
     fn read_main(&mut self, address: u32, bytes: &mut [u8]) -> Result<(), Unmapped> {
-        for (expected, in_beat, in_row) in self.beats(address, bytes.len()) {
-            match self.log.beats_read.pop_front() {
+        for part in self.parts(address, bytes.len()) {
+            let (beat, Part { address: expected, in_beat, in_row, .. }) = (part.take(&mut self.log.beats_read), part);
+            match beat {
                 Some(beat) if beat.address == expected => bytes[in_row].copy_from_slice(&beat.data[in_beat]),
                 Some(beat) => self.report(beat.cycle, || {
                     format!("read main memory at {:#x} where the reference reads {expected:#x}", beat.address)
@@ -73,13 +112,17 @@ impl AccessHooks for Comparator<'_> {
     fn write_main(&mut self, address: u32, bytes: &[u8]) -> Result<(), Unmapped> {
         // An element may lie across beats, so a wrong one is shown once its row is whole.
         let (mut row, mut first_wrong) = (bytes.to_vec(), None);
-        for (expected, in_beat, in_row) in self.beats(address, bytes.len()) {
-            let Some(beat) = self.log.beats_written.pop_front() else {
+        for part in self.parts(address, bytes.len()) {
+            let (beat, Part { address: expected, in_beat, in_row, is_shared }) =
+                (part.take(&mut self.log.beats_written), part);
+            let Some(beat) = beat else {
                 self.misses(|| format!("an answered write to main memory at {expected:#x}"));
                 break;
             };
-            let strobe = low_bits(in_beat.len()) << in_beat.start;
-            if (beat.address, beat.strobe) != (expected, strobe) {
+            // The strobes of a shared beat are compared with the last row that has bytes in it.
+            let strobe = self.earlier_strobe | low_bits(in_beat.len()) << in_beat.start;
+            self.earlier_strobe = if is_shared { strobe } else { 0 };
+            if beat.address != expected || beat.strobe != strobe && !is_shared {
                 self.report(beat.cycle, || {
                     let (address, found) = (beat.address, beat.strobe);
                     format!(

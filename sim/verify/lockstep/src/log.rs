@@ -11,6 +11,7 @@ pub type Stamp = u64;
 pub type Stored = (usize, Stamp, u8);
 
 /// A write to a local row, or a beat on the bus.
+#[derive(Clone)]
 pub struct Access {
     pub cycle: u64,
     /// A row, or the address of the beat.

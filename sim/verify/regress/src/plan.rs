@@ -132,7 +132,7 @@ impl<'a> Planner<'a> {
             let jobs = decoded.outcome.inspect_err(|&cause| effects.refusals.push(cause));
             for job in jobs.into_iter().flatten() {
                 let mut bursts = Vec::new();
-                job.for_each_burst(|address, bytes| bursts.push(address.into()..u64::from(address) + u64::from(bytes)));
+                job.for_each_main_row(|it| bursts.push(it.address.into()..u64::from(it.address) + u64::from(it.bytes)));
                 effects.bursts.extend_from_slice(&bursts);
                 bursts.sort_unstable_by_key(|burst| burst.start);
                 let new = InFlight { job, bursts, loop_number: is_loop.then_some(next.loops), holds_loops };

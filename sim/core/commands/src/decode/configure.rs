@@ -80,8 +80,13 @@ impl Decoder {
             BINARY16_ONE | INTEGER_ONE if self.config.element.has_binary16_scales() => 1.0,
             bits => f32::from_bits(bits),
         };
-        self.store =
-            StoreSettings { activation: get(ACTIVATION), scale, stride: get(STRIDE), window: pools.then_some(window) };
+        self.store = StoreSettings {
+            activation: get(ACTIVATION),
+            full_width_relu: command.flag(FULL_WIDTH_RELU),
+            scale,
+            stride: get(STRIDE),
+            window: pools.then_some(window),
+        };
         Ok(())
     }
 }

@@ -73,7 +73,7 @@ impl Decoder {
             Work::Copy(LocalCopy { from, readout, .. }) => (from.memory, from.columns, readout, false),
             Work::Pool(pool) => (pool.memory, pool.channels, pool.readout, false),
             Work::StoreImage(ImageStore { from, readout, .. }) => (from.memory, from.columns, readout, false),
-            Work::Inspect(Inspection { from, .. }) => (from.memory, from.columns, Readout::Raw, true),
+            Work::Inspect(Inspection { from, .. }) => (from.memory, from.columns, Readout::Raw { relu: false }, true),
             Work::Load(_) | Work::LoadImage(_) | Work::Pair(_) | Work::Product(_) | Work::Convolution(_) => {
                 return Ok(job);
             }

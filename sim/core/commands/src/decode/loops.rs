@@ -49,7 +49,7 @@ impl Decoder {
             (self.preload, self.can_continue) = (None, true);
         }
         let finishes_tile = if command.flag(SPAD_ONLY) { command.flag(ADVANCE) } else { slot.addresses_dc.1 != 0 };
-        if finishes_tile && !command.flag(SKIP_COMPUTE) {
+        if finishes_tile && !command.flag(SKIP_COMPUTE) && !command.flag(EXPLICIT_ROW) {
             self.accumulator_base ^= self.config.accumulator_rows() / 2;
         }
         Ok(jobs)
@@ -87,18 +87,19 @@ impl Loop<'_> {
         let resadd = command.flag(RESADD);
         let loads_a = a != 0 && !command.flag(SKIP_LOAD_A);
         let loads_b = b != 0 && !command.flag(SKIP_LOAD_B);
+        let loads_d = d != 0 && !command.flag(SKIP_LOAD_D) && !resadd;
+        let multiplies = !command.flag(SKIP_COMPUTE) && !resadd;
+        let is_d_one_row = slot.strides_dc.0 == 0 && unit.loads[2].stride == 0;
+        let has_bias_row = loads_d && multiplies && is_d_one_row && unit.execute.c_step == 1;
 
         let mut stages = Vec::new();
-        if d != 0 && !command.flag(SKIP_LOAD_D) && !resadd {
-            stages.push(self.load_sums(2, d, slot.strides_dc.0, command.flag(LOW_D), false)?);
-        }
         if loads_a && resadd {
-            stages.push(self.load_sums(0, a, slot.strides_ab.0, true, false)?);
+            stages.push(self.load_sums(0, a, slot.strides_ab.0, stored(self.c()?), true, false)?);
         } else if loads_a {
             stages.push(unit.load(0, a, slot.strides_ab.0, stored(self.a()?), false));
         }
         if loads_b && resadd {
-            stages.push(self.load_sums(1, b, slot.strides_ab.1, true, true)?);
+            stages.push(self.load_sums(1, b, slot.strides_ab.1, stored(self.c()?), true, true)?);
         } else if loads_b {
             stages.push(unit.load(1, b, slot.strides_ab.1, stored(self.b()?), false));
         }
@@ -107,8 +108,13 @@ impl Loop<'_> {
             let end = |it: Blocks| it.whole.first + it.counts().0 * it.counts().1 * it.dim;
             require(end(a) <= b.whole.first || end(b) <= a.whole.first, Violation::LoopOverlap)?;
         }
-        if !command.flag(SKIP_COMPUTE) && !resadd {
-            stages.push(self.product()?);
+        if loads_d {
+            let sums = stored(self.c()?);
+            let to = Tiles { rows: if has_bias_row { 1 } else { sums.rows }, ..sums };
+            stages.push(self.load_sums(2, d, slot.strides_dc.0, to, command.flag(LOW_D), false)?);
+        }
+        if multiplies {
+            stages.push(self.product(has_bias_row)?);
         }
         if (c != 0 || command.flag(SPAD_ONLY)) && !command.flag(SKIP_STORE) {
             stages.push(self.store()?);
@@ -119,14 +125,21 @@ impl Loop<'_> {
         Ok(stages)
     }
 
-    fn load_sums(&self, state: usize, address: u32, stride: u32, shrunk: bool, add: bool) -> Result<Work, Violation> {
-        let to = stored(self.c()?);
+    fn load_sums(
+        &self,
+        state: usize,
+        address: u32,
+        stride: u32,
+        to: Tiles,
+        shrunk: bool,
+        add: bool,
+    ) -> Result<Work, Violation> {
         let agrees = self.unit.loads[state].shrunk == shrunk || !self.unit.config.element.is_narrow();
         require(agrees, Violation::LoopElementWidth)?;
         Ok(self.unit.load(state, address, stride, to, add))
     }
 
-    fn product(&self) -> Result<Work, Violation> {
+    fn product(&self, has_bias_row: bool) -> Result<Work, Violation> {
         let execute = self.unit.execute;
         let configured = |it: Blocks, step, transposed| Blocks { whole: Block { step, transposed, ..it.whole }, ..it };
         let product = Product {
@@ -134,6 +147,7 @@ impl Loop<'_> {
             b: configured(self.b()?, 1, execute.transpose_b),
             c: configured(self.c()?, execute.c_step, false),
             accumulate: self.command.flag(ACCUMULATE),
+            has_bias_row,
         };
         require(execute.weight_stationary, Violation::LoopDataflow)?;
         self.unit.check_transposes()?;
@@ -171,6 +185,9 @@ impl Loop<'_> {
     }
 
     fn c(&self) -> Result<Blocks, Violation> {
+        if self.command.flag(EXPLICIT_ROW) {
+            return self.blocks(Memory::Accumulator, I, J, false, |_| Some(word(self.command, ACCUMULATOR_ROW)));
+        }
         // A loop that only normalises may take more than half of the accumulator, whichever half is next.
         let config = &self.unit.config;
         let may_take_all = config.features.normalization && self.normalizes() && self.command.flag(SKIP_COMPUTE);

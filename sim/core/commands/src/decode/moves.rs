@@ -102,13 +102,14 @@ impl Decoder {
 
     /// Where a store goes. `strip_stride` is in elements.
     pub(super) fn destination(&self, address: u32, strip_stride: u32, readout: Readout) -> Strided {
-        self.strided(address, self.store.stride, strip_stride, matches!(readout, Readout::Raw))
+        self.strided(address, self.store.stride, strip_stride, matches!(readout, Readout::Raw { .. }))
     }
 
     pub(super) fn readout(&self, full_width: bool) -> Result<Readout, Violation> {
         let features = self.config.features;
         if full_width {
-            return require(features.full_width_store, Violation::NoFullWidthStore).map(|()| Readout::Raw);
+            require(features.full_width_store, Violation::NoFullWidthStore)?;
+            return Ok(Readout::Raw { relu: self.store.full_width_relu });
         }
         let scale = Some(self.store.scale).filter(|&scale| features.store_scale || scale != 1.0);
         Ok(Readout::Element { relu: self.store.activation == ACTIVATION_RELU, scale })

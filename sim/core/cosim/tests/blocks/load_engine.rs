@@ -34,14 +34,12 @@ fn write_of(config: &Config, memory: &[u8], job: &Record, segment: &Segment) -> 
 /// Plays both memories, with a read error now and then. Returns the cycles in which rows were written.
 fn run(b: &mut Bench, jobs: &[Record]) -> Vec<usize> {
     let (memory, bus) = (b.noise(dma::MEMORY_BYTES), b.config.axi_bytes as usize);
-    let (mut expected, mut job_ends, mut wanted_beats, mut wanted_bytes) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    let (mut expected, mut job_ends, mut wanted_bytes) = (Vec::new(), Vec::new(), 0);
     for job in jobs {
         for segment in dma::segments(&b.config, job) {
             expected.push(write_of(&b.config, &memory, job, &segment));
             if segment.skipped == 0 && !job.flag("local_only") {
-                let bytes = job["columns"] * dma::element_bytes(&b.config, job);
-                wanted_beats.extend((segment.start / bus * bus..segment.start + bytes).step_by(bus));
-                wanted_bytes += bytes;
+                wanted_bytes += job["columns"] * dma::element_bytes(&b.config, job);
             }
         }
         job_ends.push(expected.len());
@@ -83,7 +81,7 @@ fn run(b: &mut Bench, jobs: &[Record]) -> Vec<usize> {
         (bytes, failures) = (bytes + b.get("bytes"), failures + b.get("failed"));
         b.tick();
     }
-    assert!(asked == wanted_beats, "it must ask for the beats that hold its rows and no others");
+    assert!(asked == dma::beats(&b.config, jobs), "it must ask for the beats that hold its rows and no others");
     assert_eq!((beats.len(), bytes, failures), (0, wanted_bytes, errors));
     cycles
 }
@@ -98,7 +96,7 @@ fn ragged_matrices_arrive_from_every_alignment_and_across_pages(is_long: bool) {
 #[test]
 fn it_writes_a_row_a_cycle_and_loses_at_most_one_between_jobs() {
     for mut b in ENGINES.steady() {
-        let jobs = dma::aligned_jobs(&b);
+        let jobs = dma::steady_jobs(&b);
         let cycles = run(&mut b, &jobs);
         dma::assert_steady(&b, &cycles, &jobs);
     }

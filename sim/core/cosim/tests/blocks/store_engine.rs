@@ -15,10 +15,13 @@ use crate::bench::{Bench, Variants};
 static ENGINES: LazyLock<Variants> = LazyLock::new(|| Variants::build("stores", &dma::configs(), store_engine));
 
 fn read_out(config: &Config, job: &Record, x: u32) -> u32 {
-    if !job.flag("accumulator") || job.flag("wide") {
+    if !job.flag("accumulator") {
         return x;
     }
     let (element, x) = (config.element, relu(config.element, 32, job["relu"] as u32, x));
+    if job.flag("wide") {
+        return x;
+    }
     if config.features.store_scale { scale_sum(element, x, job["scale"] as u32) } else { to_element(element, x) }
 }
 
@@ -59,6 +62,7 @@ fn run(b: &mut Bench, jobs: &[Record]) -> Vec<usize> {
     let packed: Vec<_> = jobs.iter().map(Record::pack::<Transfer>).collect();
     let (mut sent, mut done, mut written, mut answered, mut copied) = (0, 0, 0, 0, 0);
     let (mut bytes, mut errors, mut failures, mut reads) = (0, 0, 0, Reads::default());
+    let (mut freed, mut asked) = (0, Vec::new());
     // Data may come before its address. An answer vouches for the bytes written up to its burst's end.
     let (mut addresses, mut beats, mut answers) = (VecDeque::new(), VecDeque::new(), VecDeque::<usize>::new());
     while done < jobs.len() {
@@ -74,7 +78,16 @@ fn run(b: &mut Bench, jobs: &[Record]) -> Vec<usize> {
         sent += usize::from(b.settle().moves("jobs"));
         reads.take(b, "scratchpad_read", &scratchpad);
         reads.take(b, "accumulator_read", &accumulator);
+        if b.is_high("frees") {
+            let rows: usize = jobs[..=freed].iter().map(|job| dma::segments(&b.config, job).len()).sum();
+            assert!(
+                reads.cycles.len() >= rows && copied >= expected.job_ends[freed].1,
+                "job {freed} frees its rows early"
+            );
+            freed += 1;
+        }
         if b.is_high("done") {
+            assert!(done < freed, "job {done} is done before it frees its rows");
             let (last_byte, last_copy) = expected.job_ends[done];
             assert!(answered >= last_byte && copied >= last_copy, "job {done} is done before its writes");
             done += 1;
@@ -88,6 +101,7 @@ fn run(b: &mut Bench, jobs: &[Record]) -> Vec<usize> {
         }
         let burst = dma::burst(b, "m_axi_aw");
         addresses.extend(burst.iter().map(|beat| (*beat, Some(beat) == burst.last())));
+        asked.extend(burst);
         if b.moves("m_axi_w") {
             beats.push_back((b.bytes("m_axi_wdata").to_vec(), b.get("m_axi_wstrb"), b.is_high("m_axi_wlast")));
         }
@@ -104,6 +118,7 @@ fn run(b: &mut Bench, jobs: &[Record]) -> Vec<usize> {
         b.tick();
     }
     assert_eq!((addresses.len(), beats.len(), bytes, failures), (0, 0, expected.bytes.len(), errors));
+    assert!(asked == dma::beats(&b.config, jobs), "it must write the beats that hold its rows and no others");
     reads.cycles
 }
 
@@ -118,7 +133,7 @@ fn ragged_matrices_leave_for_every_alignment_and_touch_no_other_byte(is_long: bo
 #[test]
 fn it_reads_a_row_a_cycle_and_loses_at_most_one_between_jobs() {
     for mut b in ENGINES.steady() {
-        let jobs = dma::aligned_jobs(&b);
+        let jobs = dma::steady_jobs(&b);
         let cycles = run(&mut b, &jobs);
         dma::assert_steady(&b, &cycles, &jobs);
     }

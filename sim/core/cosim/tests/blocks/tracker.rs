@@ -58,20 +58,26 @@ impl Access {
     }
 }
 
-/// Plays the engines, which finish nothing for `patience` cycles. Returns how many jobs started in that time.
-fn run(b: &mut Bench, jobs: &[Access], patience: usize) -> usize {
+/// Plays the engines, which finish nothing for `patience` cycles, and in which stores free their rows only if they are
+/// `prompt`. Returns how many jobs started in that time.
+fn run(b: &mut Bench, jobs: &[Access], patience: usize, prompt: bool) -> usize {
     let footprints: Vec<_> = jobs.iter().map(Access::footprint).collect();
     let (mut sent, mut early, thaw) = (0, 0, b.cycle() + patience);
-    let mut unfinished: Vec<usize> = Vec::new();
+    let (mut unfinished, mut freed): (Vec<usize>, Vec<usize>) = Default::default();
     let (mut waiting, mut running): ([VecDeque<usize>; 4], [VecDeque<usize>; 3]) = Default::default();
     while sent < jobs.len() || !unfinished.is_empty() {
         assert_eq!(b.is_high("holding"), !unfinished.is_empty());
         // A job's number is its payload, and a product's is told from a transfer's.
         b.set("transfer", sent).set("product", sent + jobs.len()).offer_word("jobs", footprints.get(sent));
+        let next_to_free = running[Queue::Store as usize].iter().copied().find(|n| !freed.contains(n));
+        let frees = next_to_free.filter(|_| prompt || b.cycle() >= thaw && b.one_in(4));
+        b.set("store_frees", frees.is_some().into());
+        freed.extend(frees);
         let mut finished = Vec::new();
         for ((engine, start), running) in ENGINES.into_iter().zip(&mut running) {
             assert_eq!(b.is_high(&member(engine, "running")), !running.is_empty());
-            let done = running.pop_front_if(|_| b.cycle() >= thaw && b.is_willing(engine) && b.one_in(4));
+            let may_end = |n: &usize| engine != "store" || freed.contains(n);
+            let done = running.pop_front_if(|n| may_end(n) && b.cycle() >= thaw && b.is_willing(engine) && b.one_in(4));
             b.set(&member(engine, "done"), done.is_some().into()).accept(start, &["data"]);
             finished.extend(done);
         }
@@ -83,7 +89,8 @@ fn run(b: &mut Bench, jobs: &[Access], patience: usize) -> usize {
                 continue;
             }
             let n = waiting.pop_front().expect("a job to start");
-            let blocker = unfinished.iter().find(|&&older| older < n && jobs[n].must_wait_for(&jobs[older]));
+            let counts = |older: usize| older < n && (engine.is_none() || !freed.contains(&older));
+            let blocker = unfinished.iter().find(|&&older| counts(older) && jobs[n].must_wait_for(&jobs[older]));
             assert!(blocker.is_none(), "{:?} starts under {:?}", jobs[n], blocker.map(|&older| &jobs[older]));
             early += usize::from(b.cycle() < thaw);
             if let Some((engine, start)) = engine {
@@ -115,7 +122,7 @@ fn no_job_starts_under_one_that_it_conflicts_with_and_markers_leave_last(is_long
                 Access::random(&mut b, queue, rows)
             };
             let jobs: Vec<_> = (0..200).map(job).collect();
-            run(&mut b, &jobs, 300);
+            run(&mut b, &jobs, 300, false);
         }
     }
 }
@@ -127,7 +134,10 @@ fn two_jobs_overlap_exactly_when_they_do_not_conflict() {
         for second in QUEUES {
             for _ in 0..30 {
                 let jobs = [*first, second].map(|queue| Access::random(&mut b, queue, 12));
-                assert_eq!(run(&mut b, &jobs, 20) == 1, jobs[1].must_wait_for(&jobs[0]), "{jobs:?}");
+                let waits = jobs[1].must_wait_for(&jobs[0]);
+                assert_eq!(run(&mut b, &jobs, 20, false) == 1, waits, "{jobs:?}");
+                let is_freed = *first == Queue::Store && second != Queue::Loop;
+                assert_eq!(run(&mut b, &jobs, 20, true) == 1, waits && !is_freed, "{jobs:?}");
             }
         }
     }
@@ -137,7 +147,7 @@ fn two_jobs_overlap_exactly_when_they_do_not_conflict() {
 fn every_entry_of_every_queue_can_run_at_once() {
     let idle = |queue| Access { queue, writes: 0..0, reads: Default::default() };
     for (queue, entries) in [(Queue::Load, 8), (Queue::Execute, 7), (Queue::Store, 4)] {
-        assert_eq!(run(&mut TRACKER.start(0, 0), &[queue; 12].map(idle), 100), entries, "{queue:?}");
+        assert_eq!(run(&mut TRACKER.start(0, 0), &[queue; 12].map(idle), 100, false), entries, "{queue:?}");
     }
 }
 

@@ -6,6 +6,7 @@ use warpmesh_commands::work::{Block, Convolution, Dataflow, ImageStore, Pair, Pr
 use warpmesh_commands::{Memory, Queue, UnitJob};
 use warpmesh_isa::Config;
 
+use super::bursts::for_each_burst;
 use super::normalization;
 
 /// From a job's last write until the jobs that wait for it can start.
@@ -40,18 +41,20 @@ pub(super) struct Cost {
     pub tail: u64,
     /// The local rows that it moves.
     pub rows: u32,
-    /// The bytes that count, and the runs that they come in.
+    /// The bytes that count, and the rows of main memory and the bursts that they come in.
     pub payload: u32,
+    pub main_rows: u32,
     pub bursts: u32,
 }
 
 impl Cost {
     pub fn of(job: &UnitJob, config: &Config) -> Self {
         let (mut cost, mut beats) = (Self::default(), 0);
-        job.for_each_burst(|address, bytes| {
+        for_each_burst(job, config.axi_bytes, |burst| {
             cost.bursts += 1;
-            cost.payload += bytes;
-            beats += whole_beats(address, bytes, config.axi_bytes).1 / config.axi_bytes;
+            cost.payload += burst.bytes;
+            cost.main_rows = burst.row + 1;
+            beats += burst.whole_beats(config.axi_bytes).1 / config.axi_bytes;
         });
         let stages = Stages::of(config);
         let local_rows = |tiles: Tiles| tiles.rows * tiles.blocks_across();
@@ -93,12 +96,6 @@ impl Cost {
             ..cost
         }
     }
-}
-
-/// The address and length of the beats, of a size that is a power of two, which cover some bytes.
-pub(super) fn whole_beats(address: u32, bytes: u32, beat_bytes: u32) -> (u32, u32) {
-    let before = address & (beat_bytes - 1);
-    (address - before, (before + bytes + beat_bytes - 1) & !(beat_bytes - 1))
 }
 
 /// The lengths of the pipelines that depend on the configuration.

@@ -7,14 +7,15 @@ use warpmesh_commands::{Queue, UnitJob};
 use warpmesh_engine::{Direction, DmaPort, Request};
 use warpmesh_isa::Config;
 
-use super::cost::{Cost, whole_beats};
+use super::bursts::{Burst, for_each_burst};
+use super::cost::Cost;
 
 /// For each queue, a number of jobs counted from reset.
 pub(crate) type Marks = [u64; 3];
 
 pub(super) struct Entry {
     pub job: UnitJob,
-    /// The jobs that must finish first.
+    /// The jobs that must first give up their rows.
     pub after: Marks,
     /// The cycle from which it may start.
     pub scanned: u64,
@@ -25,6 +26,8 @@ pub(super) struct Entry {
     /// When it flows, and when it finishes, once those are known.
     pub flow: Range<u64>,
     pub finish: u64,
+    /// When other jobs may have its rows, once that is known. Only for a store is that before it finishes.
+    pub release: Option<u64>,
 }
 
 #[derive(Default)]
@@ -47,6 +50,20 @@ impl Entry {
     fn direction(&self) -> Direction {
         if self.job.queue() == Queue::Load { Direction::Read } else { Direction::Write }
     }
+
+    /// When a store that has started gives up its rows, if that has just become known. They leave as they flow, or
+    /// as the memory system finds room for them.
+    fn new_release(&self, dma: &DmaPort) -> Option<u64> {
+        if self.release.is_some() || self.requests.is_empty() || self.direction() == Direction::Read {
+            return None;
+        }
+        let queue = &dma[Direction::Write];
+        let room = match queue.makes_room_for(self.requests.end - 1) {
+            Some(older) => queue.answer(older)?.last,
+            None => 0,
+        };
+        Some(self.flow.end.max(room) + 1)
+    }
 }
 
 impl Lane {
@@ -54,25 +71,26 @@ impl Lane {
         self.entries.get(self.started)
     }
 
-    /// Starts the waiting job. A load asks for a burst in each cycle, and a store for each as its rows flow.
+    /// Starts the waiting job. A load asks for one of its rows in each cycle, and a store for each as it flows.
     pub fn start(&mut self, now: u64, config: &Config, dma: &mut DmaPort) {
         let entry = &mut self.entries[self.started];
-        let (Cost { lead, cycles, bursts, .. }, direction) = (entry.cost, entry.direction());
+        let (Cost { lead, cycles, main_rows, .. }, direction) = (entry.cost, entry.direction());
         (entry.ready, self.started) = (now + lead, self.started + 1);
-        let (mut cycle, mut step) = (entry.ready.max(self.address_free), 1);
+        let (mut start, mut step) = (entry.ready.max(self.address_free), 1);
         if direction == Direction::Write {
-            cycle = entry.ready.max(self.flow_free);
-            (entry.flow, self.flow_free) = (cycle..cycle + cycles, cycle + cycles);
-            step = cycles / u64::from(bursts.max(1));
+            start = entry.ready.max(self.flow_free);
+            (entry.flow, self.flow_free) = (start..start + cycles, start + cycles);
+            step = cycles / u64::from(main_rows.max(1));
         }
         // What a cache keeps depends on the order of its requests, so there each beat is written by itself, as on the bus.
         let (beat_bytes, is_write) = (config.axi_bytes, direction == Direction::Write);
         let most_bytes = if is_write && config.memory.l2_kib > 0 { beat_bytes } else { u32::MAX };
         dma.limit_to(DmaPort::depth(config));
         entry.requests.start = dma[direction].issued();
-        entry.job.for_each_burst(|address, bytes| {
+        for_each_burst(&entry.job, beat_bytes, |burst @ Burst { address, bytes, row }| {
+            let cycle = start + u64::from(row) * step;
             let [first, last] = [address, address.wrapping_add(bytes)].map(|end| end & (beat_bytes - 1) != 0);
-            let ((address, all), mut done) = (whole_beats(address, bytes, beat_bytes), 0);
+            let ((address, all), mut done) = (burst.whole_beats(beat_bytes), 0);
             while done < all {
                 let (cycle, bytes) =
                     (cycle + u64::from(done >> beat_bytes.ilog2()).min(step), most_bytes.min(all - done));
@@ -80,20 +98,34 @@ impl Lane {
                 dma.request(Request { cycle, address: address.wrapping_add(done), bytes, is_write, is_partial });
                 (done, self.address_free) = (done + bytes, cycle + 1);
             }
-            cycle += step;
         });
         entry.requests.end = dma[direction].issued();
     }
 
-    /// Whether a job that has started has all its answers, and does not yet know when it finishes.
+    /// Whether the first `count` jobs since reset have given up their rows by `now`.
+    pub fn has_released(&self, count: u64, now: u64) -> bool {
+        let unfinished = count.saturating_sub(self.finished) as usize;
+        self.entries.range(..unfinished).all(|it| it.release.is_some_and(|cycle| cycle <= now))
+    }
+
+    /// Whether [`Self::read_answers`] would learn anything.
     pub fn has_answers(&self, dma: &DmaPort) -> bool {
+        self.has_all_answers(dma)
+            || self.entries.range(self.timed..self.started).any(|it| it.new_release(dma).is_some())
+    }
+
+    /// Whether a job that has started has all its answers, and does not yet know when it finishes.
+    fn has_all_answers(&self, dma: &DmaPort) -> bool {
         let next = self.entries.get(self.timed).filter(|_| self.timed < self.started);
         next.is_some_and(|it| it.requests.is_empty() || dma[it.direction()].answered() >= it.requests.end)
     }
 
-    /// Works out when each such job finishes.
+    /// Works out when jobs give up their rows and finish, as far as their answers tell.
     pub fn read_answers(&mut self, beat_bytes: u32, dma: &mut DmaPort) {
-        while self.has_answers(dma) {
+        for entry in self.entries.range_mut(self.timed..self.started) {
+            entry.release = entry.release.or(entry.new_release(dma));
+        }
+        while self.has_all_answers(dma) {
             let entry = &mut self.entries[self.timed];
             let (Cost { cycles, tail, rows, bursts, .. }, direction) = (entry.cost, entry.direction());
             // When the bus is done with the job's beats, and when the local memory is with its rows.
@@ -129,6 +161,7 @@ impl Lane {
             }
             self.last_finish = self.last_finish.max(end + tail);
             (entry.finish, self.timed) = (self.last_finish, self.timed + 1);
+            entry.release.get_or_insert(entry.finish);
         }
     }
 

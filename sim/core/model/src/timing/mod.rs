@@ -4,6 +4,7 @@
 //! Each of those times is worked out before it comes, so the cycles between them need no work. Nothing here touches
 //! data.
 
+mod bursts;
 mod cost;
 mod lane;
 mod normalization;
@@ -28,7 +29,7 @@ pub(crate) struct Timing {
     /// The cycle after the latest that was run.
     now: u64,
     // What follows holds until the next event.
-    /// When the next job starts, begins to flow or finishes, if that is known.
+    /// When the next job starts, begins to flow, gives up its rows or finishes, if that is known.
     alarm: Option<u64>,
     activity: Activity,
 }
@@ -62,7 +63,7 @@ impl Timing {
 
     /// Whether the next job of a queue waits for an older one.
     pub fn is_blocked(&self, queue: Queue) -> bool {
-        self.lane(queue).waiting().is_some_and(|next| !self.has_finished(next.after))
+        self.lane(queue).waiting().is_some_and(|next| !self.has_released(next.after))
     }
 
     /// Whether a queue has a job that has started and not finished.
@@ -89,6 +90,10 @@ impl Timing {
         self.lanes.iter().zip(marks).all(|(lane, mark)| lane.finished >= mark)
     }
 
+    fn has_released(&self, marks: Marks) -> bool {
+        self.lanes.iter().zip(marks).all(|(lane, mark)| lane.has_released(mark, self.now))
+    }
+
     pub fn push(&mut self, job: UnitJob, dma: &mut DmaPort) {
         let after = Queue::ALL.map(|queue| {
             // An engine writes in order, so within one queue only a read has to wait.
@@ -100,7 +105,17 @@ impl Timing {
         let (cost, scanned) = (Cost::of(&job, &self.config), self.now + scan_cycles(job.queue()) + AROUND_SCAN);
         let lane = &mut self.lanes[job.queue() as usize];
         lane.bytes = lane.bytes.wrapping_add(cost.payload);
-        lane.entries.push_back(Entry { job, after, scanned, cost, ready: 0, requests: 0..0, flow: 0..0, finish: 0 });
+        lane.entries.push_back(Entry {
+            job,
+            after,
+            scanned,
+            cost,
+            ready: 0,
+            requests: 0..0,
+            flow: 0..0,
+            finish: 0,
+            release: None,
+        });
         self.settle(dma);
     }
 
@@ -129,7 +144,7 @@ impl Timing {
             lane.retire(now);
         }
         for queue in Queue::ALL {
-            while self.lane(queue).waiting().is_some_and(|it| it.scanned <= now && self.has_finished(it.after)) {
+            while self.lane(queue).waiting().is_some_and(|it| it.scanned <= now && self.has_released(it.after)) {
                 self.lanes[queue as usize].start(now, &self.config, dma);
             }
             self.lanes[queue as usize].read_answers(beat_bytes, dma);
@@ -138,7 +153,9 @@ impl Timing {
             [lane.entries.front().filter(|_| lane.timed > 0).map(|it| it.finish), lane.waiting().map(|it| it.scanned)]
         };
         let mesh = self.on_mesh().into_iter().flat_map(|it| [it.flow.start + it.cost.held, it.flow.end]);
-        self.alarm = self.lanes.iter().flat_map(times).flatten().chain(mesh).filter(|&time| time > now).min();
+        let releases = self.lane(Store).entries.iter().filter_map(|it| it.release);
+        self.alarm =
+            self.lanes.iter().flat_map(times).flatten().chain(mesh).chain(releases).filter(|&time| time > now).min();
         self.activity = Activity { mesh: self.mesh(), loading: self.is_active(Load), storing: self.is_active(Store) };
     }
 
@@ -149,9 +166,10 @@ impl Timing {
     }
 
     fn mesh(&self) -> MeshState {
-        let blockers = self.lane(Execute).waiting().map(|next| next.after).filter(|&after| !self.has_finished(after));
+        let blockers = self.lane(Execute).waiting().map(|next| next.after).filter(|&after| !self.has_released(after));
         let awaits = |queue: Queue| {
-            blockers.map_or(self.is_active(queue), |after| self.lane(queue).finished < after[queue as usize])
+            blockers
+                .map_or(self.is_active(queue), |after| !self.lane(queue).has_released(after[queue as usize], self.now))
         };
         match self.on_mesh() {
             Some(entry) if self.now >= entry.flow.start + entry.cost.held => MeshState::Busy,

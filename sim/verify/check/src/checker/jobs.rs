@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use warpmesh_commands::{Memory, Piece, Queue, UnitJob, Usage};
+use warpmesh_commands::{MainRow, Memory, Piece, Queue, UnitJob, Usage};
 use warpmesh_isa::map::{RAM_BASE, SHARED_BASE};
 
 use super::Checker;
@@ -50,7 +50,7 @@ impl Checker<'_> {
         let mut main =
             if job.queue() == Queue::Load { sweep(false, [0, stored]) } else { sweep(true, [source, u32::MAX]) };
         main.tag = tag;
-        job.for_each_burst(|address, bytes| {
+        job.for_each_main_row(|MainRow { address, bytes, .. }| {
             // The bus refuses the rest.
             if address >= RAM_BASE && bytes <= SHARED_BASE.saturating_sub(address) {
                 self.sweep(&mut main, address, bytes);

@@ -3,8 +3,8 @@
 
 use warpmesh_commands::encode::{is_kind, mvin};
 use warpmesh_commands::settings::{LoadSettings, Settings};
-use warpmesh_commands::work::{Conversion, Work};
-use warpmesh_commands::{Queue, UnitJob};
+use warpmesh_commands::work::{Conversion, LocalCopy, Readout, Store, Work};
+use warpmesh_commands::{MainRow, Queue, UnitJob};
 use warpmesh_isa::fields::{
     config_columns, config_execute, config_load, config_normalize, config_store, copy, local, loop_bounds, loop_conv,
     loop_ws, operand, tile,
@@ -108,7 +108,9 @@ fn moves(config: &Config) -> Vec<Form> {
     ];
     let repeats = flag("repeats", |it| it.load_state().repeats > 1).only_if(has.convolution);
     let pooling = flag("pooling", |it| it.settings.store.window.is_some()).only_if(has.pooling);
-    let store = [vec![full_width.clone(), pooling], readout(config), transfer.clone()].concat();
+    let store =
+        [vec![full_width.clone(), full_width_relu(has.full_width_store), pooling], readout(config), transfer.clone()]
+            .concat();
     let step = flag("a step", |it| it.command.get(copy::STEP) != 1);
     let copy = [vec![full_width.only_if(!is_narrow), step], readout(config), shape()].concat();
 
@@ -153,6 +155,7 @@ fn stages(config: &Config) -> Vec<Form> {
                 padding.iter().any(|&field| it.settings.bounds.get(field) != 0)
             }),
             flag("the second slot", |it| it.settings.is_second_slot),
+            flag("EXPLICIT_ROW", |it| it.command.flag(loop_ws::EXPLICIT_ROW)),
         ];
         Form::new(Opcode::LoopWs, Some(queue), uses, [flags.concat(), common].concat())
     };
@@ -160,9 +163,11 @@ fn stages(config: &Config) -> Vec<Form> {
     let placed = bits!(loop_ws: A_ID, B_ID, SKIP_LOAD_A, SKIP_LOAD_B, SKIP_LOAD_D);
     let sums = bits!(loop_ws: RESADD).into_iter().map(|it| it.limited_to(WRITES_SUMS)).collect();
     let load = [bits!(loop_ws: LOW_D, TRANSPOSE_A, TRANSPOSE_B), sums, placed.clone(), addresses()];
-    let product = [bits!(loop_ws: ACCUMULATE, SKIP_STORE), placed, array(config)];
+    let bias = flag("a row of bias", |it| matches!(it.work(), Work::Product(product) if product.has_bias_row));
+    let product = [bits!(loop_ws: ACCUMULATE, SKIP_STORE), vec![bias], placed, array(config)];
     let result = |has_full_width| {
-        [only_if(has_full_width, bits!(loop_ws: FULL_C)), bits!(loop_ws: SKIP_COMPUTE), readout(config)].concat()
+        let relu = vec![full_width_relu(has_full_width)];
+        [only_if(has_full_width, bits!(loop_ws: FULL_C)), relu, bits!(loop_ws: SKIP_COMPUTE), readout(config)].concat()
     };
     let (store, copy) = (result(has.full_width_store), result(has.full_width_store && !is_narrow));
     vec![
@@ -229,9 +234,20 @@ fn settings(config: &Config) -> Vec<Form> {
 /// Where a transfer's rows lie in main memory.
 fn addresses() -> Vec<Flag> {
     vec![
-        flag("a row that starts inside a beat", |it| it.any_burst(|start, _| start % it.config.axi_bytes != 0)),
-        flag("a row across 4 KiB", |it| it.any_burst(|start, bytes| start % PAGE_BYTES + bytes > PAGE_BYTES)),
+        flag("a row that starts inside a beat", |it| it.any_row(|row| row.address % it.config.axi_bytes != 0)),
+        flag("a row across 4 KiB", |it| it.any_row(|row| row.address % PAGE_BYTES + row.bytes > PAGE_BYTES)),
+        flag("rows that share a beat", |it| {
+            it.any_row(|row| row.is_continued && row.address.wrapping_add(row.bytes) % it.config.axi_bytes != 0)
+        }),
     ]
+}
+
+fn full_width_relu(exists: bool) -> Flag {
+    let is_applied = |it: &Seen| {
+        matches!(it.work(), Work::Store(Store { readout, .. }) | Work::Copy(LocalCopy { readout, .. })
+            if matches!(readout, Readout::Raw { relu: true }))
+    };
+    flag("ReLU at full width", is_applied).only_if(exists).limited_to(!READS_ROWS)
 }
 
 /// The settings of the store engine.
@@ -305,9 +321,9 @@ impl Seen<'_> {
         self.settings.loads[(0..3).position(|state| mvin(state) as u8 == self.command.number).unwrap_or(0)]
     }
 
-    fn any_burst(&self, test: impl Fn(u32, u32) -> bool) -> bool {
+    fn any_row(&self, test: impl Fn(MainRow) -> bool) -> bool {
         let mut found = false;
-        self.job.inspect(|job| job.for_each_burst(|start, bytes| found |= test(start, bytes)));
+        self.job.inspect(|job| job.for_each_main_row(|row| found |= test(row)));
         found
     }
 }

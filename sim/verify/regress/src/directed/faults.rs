@@ -187,7 +187,7 @@ fn small_loop(machine: &Config, bounds: Fields, flags: Fields, setting: Option<C
 /// Values that would be legal but for one bit, which a comparison that is too narrow would lose.
 fn high_bits(machine: &Config) -> Vec<Case> {
     use loop_bounds::*;
-    use loop_ws::{C_ROW, SKIP_LOAD_B, SPAD_ONLY};
+    use loop_ws::{ACCUMULATOR_ROW, C_ROW, EXPLICIT_ROW, SKIP_LOAD_B, SPAD_ONLY};
     let (dim, rows) = (machine.dim, machine.scratchpad_rows());
     let above = |most: u32, width: u32| (most.ilog2() + 1..width).map(|bit| 1 << bit);
     let too_large = |bounds: Fields, flags: Fields, setting| {
@@ -203,6 +203,8 @@ fn high_bits(machine: &Config) -> Vec<Case> {
         cases.extend(places.map(|setting| too_large(&[], &[], setting)));
         cases.push(too_large(&[], &[(SPAD_ONLY, 1), (C_ROW, high)], None));
     }
+    let first_rows = above(machine.accumulator_rows(), ACCUMULATOR_ROW.width as u32);
+    cases.extend(first_rows.map(|high| too_large(&[], &[(EXPLICIT_ROW, 1), (ACCUMULATOR_ROW, high)], None)));
     for high in above((rows / dim).isqrt(), u16::BITS) {
         let squares = [[I, K], [K, J]].map(|axes| axes.map(|axis| (axis, high)));
         cases.extend(squares.map(|bounds| too_large(&bounds, &[(SKIP_LOAD_B, 1)], None)));
@@ -283,6 +285,11 @@ fn loops(machine: &Config) -> Vec<Case> {
         Case(LoopDoesNotFit, true, placed(2 * dim, dim - 1)),
         Case(LoopDoesNotFit, true, placed(1 << 26, rows)),
         Case(LoopDoesNotFit, true, flagged(&[(SPAD_ONLY, 1), (C_ROW, rows - dim + 1)])),
+        Case(
+            LoopDoesNotFit,
+            true,
+            flagged(&[(EXPLICIT_ROW, 1), (ACCUMULATOR_ROW, machine.accumulator_rows() - dim + 1)]),
+        ),
         Case(LoopDoesNotFit, true, run(&[(I, too_many), (J, 2)], &[(SKIP_LOAD_A, 1), (SKIP_COMPUTE, 1)], None)),
         Case(LoopOverlap, true, placed(0, 2 * dim - 1)),
         Case(LoopOverlap, true, placed(dim - 1, dim)),

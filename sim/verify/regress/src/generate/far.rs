@@ -43,7 +43,7 @@ pub(super) fn excess(job: &UnitJob) -> u32 {
     let mut rows = 0;
     job.for_each_piece(|_| rows += 1);
     let mut bursts = 0;
-    job.for_each_burst(|_, _| bursts += BURST_ROWS);
+    job.for_each_main_row(|_| bursts += BURST_ROWS);
     if let Work::Convolution(it) = job.work {
         let pass = if it.transposed_input { it.sums.dim } else { 1 };
         rows = (it.sweeps().count() as u32).saturating_mul((it.sums.pixels * pass).max(it.sums.dim));

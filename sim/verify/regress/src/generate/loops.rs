@@ -3,7 +3,7 @@
 use warpmesh_commands::Memory;
 use warpmesh_commands::encode::{command, fields, pair, tile};
 use warpmesh_isa::cisc;
-use warpmesh_isa::fields::{cisc_v2_tiles, cisc_word, config_execute, config_load, loop_bounds, loop_ws};
+use warpmesh_isa::fields::{cisc_v2_tiles, cisc_word, config_execute, config_load, config_store, loop_bounds, loop_ws};
 use warpmesh_isa::{Field, Opcode};
 
 use super::Generator;
@@ -28,7 +28,8 @@ impl Generator<'_> {
             bounds[self.rng.usize(..3)] = self.affordable(LONG_LOOP_BLOCKS * dim);
         }
         let [i, j, k] = bounds;
-        let (resadd, low_d, spad_only) = (self.flag(8), self.flag(2), self.flag(3));
+        let padding = [(); 3].map(|()| dim - self.size(dim));
+        let (resadd, low_d, full_c, spad_only) = (self.flag(8), self.flag(2), self.flag(4), self.flag(3));
         let transposes = self.pick(&[(0, 0), (0, 0), (1, 0), (0, 1)]);
 
         if !self.one_in(4) {
@@ -36,7 +37,7 @@ impl Generator<'_> {
         }
         if !self.one_in(6) {
             use loop_bounds::*;
-            let padding = [PAD_I, PAD_J, PAD_K].map(|it| (it, dim - self.size(dim)));
+            let padding = [(PAD_I, padding[0]), (PAD_J, padding[1]), (PAD_K, padding[2])];
             let bounds = [(I, i), (J, j), (K, if resadd == 1 && self.rng.bool() { 0 } else { k })];
             let mut all = [padding, bounds].concat();
             // Any value is legal on an axis that the loop's stages do not use.
@@ -61,6 +62,12 @@ impl Generator<'_> {
             });
             self.maybe_set(opcode, strides);
         }
+        if self.one_in(3) {
+            let [rows, columns, depth] = [0, 1, 2].map(|axis| bounds[axis] * dim - padding[axis]);
+            let operands =
+                [if transposes.0 == 1 { rows } else { depth }, if transposes.1 == 1 { depth } else { columns }];
+            self.set_dense_strides(if resadd == 1 { [columns; 2] } else { operands }, columns, [resadd, low_d, full_c]);
+        }
         if resadd == 1 && self.rng.bool() {
             // A sum uses no scratchpad rows, so these may overlap or not exist.
             let (row, any) = (self.row(Memory::Scratchpad, dim), self.rng.u32(..));
@@ -77,9 +84,10 @@ impl Generator<'_> {
         let ids = [A_ID, B_ID].map(|it| (it, self.pick(&[0, 0, 1, 2]) * (1 - spad_only)));
         let ids = ids.map(|(field, id)| (field, if skips[3].1 == 1 { self.or_far(id, field) } else { id }));
         let c_row = self.row(Memory::Scratchpad, i * j * dim);
+        let accumulator_row = self.row(Memory::Accumulator, i * j * dim);
         let flags = [
             (ACCUMULATE, self.flag(2)),
-            (FULL_C, self.flag(4)),
+            (FULL_C, full_c),
             (LOW_D, low_d),
             (ACTIVATION, self.rng.u32(..8) * self.flag(3)),
             (TRANSPOSE_A, transposes.0 ^ self.flag(12)),
@@ -87,6 +95,8 @@ impl Generator<'_> {
             (RESADD, resadd),
             (ADVANCE, self.flag(2)),
             (SPAD_ONLY, spad_only),
+            (EXPLICIT_ROW, self.flag(3)),
+            (ACCUMULATOR_ROW, self.or_far(accumulator_row, ACCUMULATOR_ROW)),
             (C_ROW, self.or_far(c_row, C_ROW)),
         ];
         self.issue_noisy(fields(Opcode::LoopWs, &[&skips[..], &ids, &flags, required].concat()), &["loop_ws"]);
@@ -131,6 +141,20 @@ impl Generator<'_> {
         if self.rng.bool() {
             self.set_store(false);
         }
+    }
+
+    /// The strides of matrices that have no gaps, and of which D is often one row. Now and then one has gaps between
+    /// its strips.
+    fn set_dense_strides(&mut self, [a, b]: [u32; 2], columns: u32, [resadd, low_d, full_c]: [u32; 3]) {
+        let d = columns * self.flag(3);
+        for (state, columns, shrunk) in [(0, a, resadd), (1, b, resadd), (2, d, low_d)] {
+            let stride = self.dense_stride(columns, state == 2 && shrunk == 0);
+            self.set_load(state, &[(config_load::SHRUNK, shrunk), (config_load::STRIDE, stride)]);
+        }
+        self.set_store_with(false, &[(config_store::STRIDE, self.dense_stride(columns, full_c == 1))]);
+        let [a, b, d, c] = [a, b, d, columns].map(|stride| stride + self.flag(8));
+        self.issue(pair(Opcode::LoopStridesAb, a, b));
+        self.issue(pair(Opcode::LoopStridesDc, d, c));
     }
 
     fn set_addresses(&mut self) {

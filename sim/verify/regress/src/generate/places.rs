@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use warpmesh_commands::encode::ACCUMULATOR;
 use warpmesh_commands::{Memory, Rows};
+use warpmesh_isa::Element;
 use warpmesh_isa::fields::local;
 use warpmesh_isa::map::{OPERAND_A, RAM_BASE, RESULT, SHARED_BASE};
 
@@ -94,6 +95,11 @@ impl Generator<'_> {
         let (row, sums) = (self.config.row_bytes(), self.config.accumulator_row_bytes());
         let stride = self.pick(&[0, row, sums, 4 * sums, 256, ragged, ragged, far, ragged.wrapping_neg()]);
         stride & !(self.data.grain - 1)
+    }
+
+    /// The stride at which rows of `columns` elements, or sums, follow one another.
+    pub(super) fn dense_stride(&self, columns: u32, holds_sums: bool) -> u32 {
+        columns * if holds_sums { Element::ACCUMULATOR_BYTES } else { self.config.element.bytes() }
     }
 
     /// A stride of either sign and any order of magnitude that can stay within main memory.

@@ -55,6 +55,10 @@ impl Generator<'_> {
     }
 
     pub(super) fn set_store(&mut self, pools: bool) {
+        self.set_store_with(pools, &[]);
+    }
+
+    pub(super) fn set_store_with(&mut self, pools: bool, required: &[(Field, u32)]) {
         use config_store::*;
         let mut scale = self.scale();
         scale = self.palette_factor(scale, NumberFormat::FP32);
@@ -72,10 +76,9 @@ impl Generator<'_> {
         let sizes = [POOL_OUT_DIM, POOLED_ROWS, POOLED_COLUMNS, IMAGE_ROWS, IMAGE_COLUMNS];
         let sizes: Vec<_> = sizes.into_iter().zip(self.pool_sizes(window.map(|it| it.1))).collect();
         let rest = [(ACTIVATION, self.flag(3)), (SCALE, scale | (u32::MAX * self.flag(6))), (STRIDE, self.stride())];
-        self.issue_noisy(
-            configure_store(&[&window[..], &padding, &sizes, &rest].concat()),
-            &["config", "config_store"],
-        );
+        let relu = [(FULL_WIDTH_RELU, self.flag(2))];
+        let command = configure_store(&[&window[..], &padding, &sizes, &rest, &relu].concat());
+        self.issue_noisy(with(command, required), &["config", "config_store"]);
     }
 
     /// The output's width, its rows and columns, and the image's.

@@ -4,7 +4,7 @@ use warpmesh_commands::Memory;
 use warpmesh_commands::encode::*;
 use warpmesh_cosim::{BusError, Direction};
 use warpmesh_isa::Opcode;
-use warpmesh_isa::fields::{config_load, copy, counter, local, tile};
+use warpmesh_isa::fields::{config_load, config_store, copy, counter, local, tile};
 use warpmesh_isa::map::{GARBAGE_ADDRESS, SHARED_LINE_BYTES};
 
 use super::Generator;
@@ -13,10 +13,14 @@ use crate::Step;
 impl Generator<'_> {
     pub(super) fn load(&mut self) {
         let (state, memory) = (self.rng.u32(..3), self.memory());
-        if self.one_in(3) {
-            self.set_load(state, &[]);
-        }
         let (rows, columns, length) = self.shape();
+        if self.one_in(4) {
+            self.set_load(state, &[]);
+        } else if self.one_in(5) {
+            let shrunk = self.flag(2);
+            let stride = self.dense_stride(columns, memory == Memory::Accumulator && shrunk == 0);
+            self.set_load(state, &[(config_load::SHRUNK, shrunk), (config_load::STRIDE, stride)]);
+        }
         let ignored = (self.rng.u32(..) * self.flag(8)) & (FULL_WIDTH | local::NORMALIZE.put(u64::MAX) as u32);
         let to = self.local(memory, length) | local::ACCUMULATE.put(self.flag(2).into()) as u32 | ignored;
         let from = if self.one_in(10) { 0 } else { self.load_address() };
@@ -28,7 +32,8 @@ impl Generator<'_> {
         let (state, dim, half) = (self.rng.u32(..3), self.config.dim, self.config.scratchpad_rows() / 2);
         let columns = self.size(dim / 2);
         let (repeats, rows) = (self.size(dim / columns).max(2), self.size(dim));
-        self.set_load(state, &[(config_load::REPEATS, repeats)]);
+        let stride = if self.one_in(3) { self.dense_stride(columns, false) } else { self.stride() };
+        self.set_load(state, &[(config_load::REPEATS, repeats), (config_load::STRIDE, stride)]);
         let (any, low) = (self.local(Memory::Scratchpad, rows), self.rng.u32(..=repeats));
         let to = self.pick(&[any, any, any, low, half + low, half.saturating_sub(low)]);
         let from = if self.one_in(10) { 0 } else { self.load_address() };
@@ -40,13 +45,16 @@ impl Generator<'_> {
     }
 
     pub(super) fn store(&mut self) {
-        if self.one_in(3) {
-            let pools = self.config.features.pooling && self.rng.bool();
-            self.set_store(pools);
-        }
         let (rows, columns, length) = self.shape();
         // Pooling ignores the rows.
         let (to, from, rows) = (self.store_address(), self.source(length), self.or_far(rows, tile::ROWS));
+        let pools = self.config.features.pooling && self.rng.bool();
+        if self.one_in(4) {
+            self.set_store(pools);
+        } else if self.one_in(5) {
+            let stride = self.dense_stride(columns, from & ACCUMULATOR != 0 && from & FULL_WIDTH != 0);
+            self.set_store_with(pools, &[(config_store::STRIDE, stride)]);
+        }
         self.issue_noisy(command(Opcode::Mvout, to, tile(from, rows, columns)), &["transfer"]);
     }
 

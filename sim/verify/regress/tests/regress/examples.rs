@@ -1,4 +1,4 @@
-//! Convolutions and normalisations worked by hand, on the model and on the hardware. Commands are spelt as raw
+//! Loops, convolutions and normalisations worked by hand, on the model and on the hardware. Commands are spelt as raw
 //! operands, so the field names are tested too.
 
 use warpmesh_cosim::Options;
@@ -37,6 +37,47 @@ fn gives(commands: &[(u8, u64, u64)], weights: &[i8], sums: &[i32], expected: &[
         memory.read(OUTPUT as u32, &mut found).unwrap();
         assert_eq!(Vec::from_iter(found.into_iter().map(|it| it as i8)), [expected, &[0]].concat());
     }
+}
+
+/// A loop with these flags over 2 × 2 matrices. With [`TWO_BY_TWO`] as the weights, the product is 5, -7, 11, -15.
+fn small_loop(bias: u64, output: u64, rs1: u64, rs2: u64) -> [(u8, u64, u64); 8] {
+    [
+        (0, 0x3F80_0000_0010_0001, 2),
+        (0, 0x3F80_0000_0010_0009, 2),
+        (9, 0xE_000E_000E, 0x1_0001_0001),
+        (10, INPUT, WEIGHTS),
+        (11, bias, output),
+        (12, 2, 2),
+        (13, 0, 2),
+        (8, rs1, rs2),
+    ]
+}
+
+const TWO_BY_TWO: [i8; 4] = [1, -1, 2, -3];
+
+/// The first loop would have changed the half, and the second shows that it has not.
+#[test]
+fn a_loop_with_an_explicit_row_leaves_the_half_alone() {
+    let (at_row_37, skip_store) = (37 << 12 | 1 << 10, 1 << 7);
+    let stores = [(0, 2, 0x3F80_0000_0000_0002), (3, OUTPUT, 0x2_0002_8000_0025), (3, OUTPUT + 4, 0x2_0002_8000_0000)];
+    let commands =
+        [&small_loop(BIAS, OUTPUT, 1, at_row_37 | skip_store)[..], &small_loop(0, 0, 0, 0), &stores].concat();
+    gives(&commands, &TWO_BY_TWO, &[100, -2], &[105, -9, 111, -17, 5, -7, 11, -15]);
+}
+
+#[test]
+fn a_full_width_store_applies_relu_only_by_its_own_flag() {
+    for (rs1, sums) in [(0x6, [5, -7, 11, -15]), (0x1002, [5, 0, 11, 0])] {
+        let commands = [&[(0, rs1, 0x3F80_0000_0000_0008)], &small_loop(0, OUTPUT, 2, 0)[..]].concat();
+        gives(
+            &commands,
+            &TWO_BY_TWO,
+            &[],
+            &sums.map(i32::to_le_bytes).concat().into_iter().map(u8::cast_signed).collect::<Vec<_>>(),
+        );
+    }
+    let commands = [&[(0, 0x1002, 0x3F80_0000_0000_0002)], &small_loop(0, OUTPUT, 0, 0)[..]].concat();
+    gives(&commands, &TWO_BY_TWO, &[], &[5, -7, 11, -15]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod cover;
 mod coverage;
 mod examples;
 mod hardware;
+mod rates;
 mod sabotage;
 mod saved;
 mod tools;

@@ -53,26 +53,46 @@ pub fn segments(config: &Config, job: &Record) -> Vec<Segment> {
     segments
 }
 
+/// The address of each beat that must cross the bus. Rows of a dense job that follow one another count as one.
+pub fn beats(config: &Config, jobs: &[Record]) -> Vec<usize> {
+    let (bus, mut beats) = (config.axi_bytes as usize, Vec::new());
+    for job in jobs.iter().filter(|job| !job.flag("local_only")) {
+        let bytes = job["columns"] * element_bytes(config, job);
+        let starts: Vec<_> = segments(config, job).iter().filter(|it| it.skipped == 0).map(|it| it.start).collect();
+        for run in starts.chunk_by(|a, b| job["row_stride"] == bytes && a + bytes == *b) {
+            beats.extend((run[0] / bus * bus..run[run.len() - 1] + bytes).step_by(bus));
+        }
+    }
+    beats
+}
+
+/// `job`, with no gap between its rows, and with `gap` bytes between its strips.
+fn dense(config: &Config, job: &Record, gap: usize) -> Record {
+    let bytes = job["columns"] * element_bytes(config, job);
+    record! { row_stride: bytes, strip_stride: config.dim as usize * bytes + gap, ..job }
+}
+
 /// Ragged transfers that start at each byte of the two beats below a page boundary, and one with very long rows.
 pub fn random_jobs(b: &mut Bench) -> Vec<Record> {
     let (dim, bus) = (b.dim(), b.config.axi_bytes as usize);
     let job = |n: usize| {
         let (accumulator, stride) = (b.one_in(2), [0, b.pick(..100), PAGE - 1][b.pick(..3)]);
         let scale = if b.config.element.is_float() { 0x3F00_3C00 } else { 0x3E00_0000 } + b.pick(..1 << 24);
-        record! {
+        let job = record! {
             address: BASE + PAGE - n % (2 * bus), row_stride: stride, strip_stride: dim * stride + b.pick(..50),
             strips: if n == 7 { 1 } else { b.pick(1..=3) }, strip_rows: dim, last_strip_rows: b.pick(1..=dim),
             columns: if n == 7 { 1100 } else { b.pick(1..=4 * dim) }, row: b.pick(..200),
             accumulator: accumulator, wide: accumulator && b.one_in(2), accumulate: accumulator && b.one_in(2),
             block_step: b.pick(dim..3 * dim), scale: scale, relu: b.one_in(2),
             local_only: n >= 2 * bus && b.one_in(4),
-        }
+        };
+        if b.one_in(3) { dense(&b.config.clone(), &job, b.pick(..2)) } else { job }
     };
     (0..2 * bus + 40).map(job).collect()
 }
 
-/// Whole, aligned blocks, each of whose local rows needs at most a beat.
-pub fn aligned_jobs(b: &Bench) -> Vec<Record> {
+/// Jobs each of whose local rows needs at most a beat: whole, aligned blocks, and then dense matrices of odd widths.
+pub fn steady_jobs(b: &Bench) -> Vec<Record> {
     let dim = b.dim();
     let job = |n: usize| {
         record! {
@@ -80,14 +100,15 @@ pub fn aligned_jobs(b: &Bench) -> Vec<Record> {
             last_strip_rows: dim, columns: dim << (n % 4), block_step: dim, accumulator: n % 3 == 1, scale: 0x3F80_3C00,
         }
     };
-    (0..12).map(job).collect()
+    let narrow = |columns| dense(&b.config, &record! { columns: columns, strips: 4, ..job(0) }, 0);
+    (0..12).map(job).chain((1..dim).rev().map(narrow)).collect()
 }
 
-/// Fails unless the local rows of [`aligned_jobs`] came in consecutive cycles, but for one between two jobs.
+/// Fails unless the local rows of [`steady_jobs`] came in consecutive cycles, but for one between two jobs.
 #[track_caller]
 pub fn assert_steady(b: &Bench, mut cycles: &[usize], jobs: &[Record]) {
     for job in jobs {
-        let (own, later) = cycles.split_at(job["strips"] * job["columns"] / b.dim() * job["strip_rows"]);
+        let (own, later) = cycles.split_at(job["strips"] * job["columns"].div_ceil(b.dim()) * job["strip_rows"]);
         assert_back_to_back(own, own.len());
         assert!(later.first().is_none_or(|next| next - own[own.len() - 1] <= 2), "{own:?} are followed by {later:?}");
         cycles = later;

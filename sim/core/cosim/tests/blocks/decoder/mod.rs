@@ -135,7 +135,7 @@ fn a_store_reads_its_rows_and_a_copy_also_writes() {
     let copy = record! { address: 100, row_stride: 5, local_only: true, ..sums };
     let expected = [
         (store(20, 26), record! { address: 0x3000, row: 20, columns: 6, ..rows }),
-        (read.clone(), record! { address: 0x4000, wide: true, ..sums }),
+        (read.clone(), record! { address: 0x4000, wide: true, relu: false, ..sums }),
         (record! { write_first: 100, write_end: 106, ..read }, copy),
     ];
     assert_eq!(jobs, expected);
@@ -206,9 +206,9 @@ fn a_loop_gives_a_job_for_each_stage_and_then_its_marker() {
         a_step: 1, c_step: 1, loads_weights: true, accumulate: true,
     };
     let expected = [
-        (load(END, END + 24), record! { accumulator: true, wide: true, scale: 1, ..matrix(0xD000, 280, 2, 3, 10) }),
         (load(0, 40), matrix(0xA000, 50, 2, 3, 17)),
         (load(452, 512), record! { row: 452, ..matrix(0xB000, 60, 5, 1, 10) }),
+        (load(END, END + 24), record! { accumulator: true, wide: true, scale: 1, ..matrix(0xD000, 280, 2, 3, 10) }),
         (footprint, product),
         (store(END, END + 24), record! { accumulator: true, ..matrix(0xC000, 80, 2, 3, 10) }),
         (record! { queue: Queue::Loop }, Record::default()),

@@ -1,0 +1,160 @@
+//! What loops cost in cycles and in bytes, on the hardware in lockstep and by the model's estimate.
+
+use warpmesh_commands::encode::{configure_execute, configure_load, configure_store, fields, pair};
+use warpmesh_cosim::Options;
+use warpmesh_engine::{Direction, DmaPort, MainMemory, Requests};
+use warpmesh_isa::fields::loop_ws::*;
+use warpmesh_isa::fields::{config_execute, config_load, config_store, loop_bounds};
+use warpmesh_isa::map::{OPERAND_A, OPERAND_B, RESULT};
+use warpmesh_isa::{Command, Element, Field, MeshState, Opcode};
+use warpmesh_lockstep::Lockstep;
+use warpmesh_model::Model;
+
+use crate::*;
+
+const BIAS: u32 = OPERAND_B + 0x10_0000;
+/// Other tests build it too.
+const PRESET: &str = "gemmini-int8";
+
+/// What one engine did with some commands.
+#[derive(Default)]
+struct Run {
+    cycles: u64,
+    /// The cycles in which a row entered the array.
+    feeds: Vec<u64>,
+    /// Bytes read and written.
+    moved: [u64; 2],
+}
+
+struct Bench {
+    config: Config,
+    library: Library,
+}
+
+impl Bench {
+    fn new(words: &str) -> Self {
+        let config = config(words);
+        Self { library: build(&config), config }
+    }
+
+    /// A loop over dense matrices, with a row of bias. Its sums start at the accumulator's `row`.
+    fn product(&self, [m, n, k]: [u32; 3], row: u32, flags: &[(Field, u32)]) -> Vec<Command> {
+        use loop_bounds::*;
+        let (config, dim, size) = (&self.config, self.config.dim, self.config.element.bytes());
+        let start = fields(Opcode::LoopWs, &[&[(EXPLICIT_ROW, 1), (ACCUMULATOR_ROW, row)], flags].concat());
+        let (a, b) = (if start.flag(TRANSPOSE_A) { m } else { k }, if start.flag(TRANSPOSE_B) { k } else { n });
+        let axis =
+            |blocks, padding, length: u32| [(blocks, length.div_ceil(dim)), (padding, length.wrapping_neg() % dim)];
+        let transposes = [(config_execute::TRANSPOSE_A, TRANSPOSE_A), (config_execute::TRANSPOSE_B, TRANSPOSE_B)];
+        let result_size = if start.flag(FULL_C) { Element::ACCUMULATOR_BYTES } else { size };
+        vec![
+            configure_execute(&transposes.map(|(field, flag)| (field, start.flag(flag).into()))),
+            configure_load(config, 0, &[(config_load::STRIDE, a * size)]),
+            configure_load(config, 1, &[(config_load::STRIDE, b * size)]),
+            configure_store(&[(config_store::STRIDE, n * result_size)]),
+            fields(Opcode::LoopBounds, &[axis(I, PAD_I, m), axis(J, PAD_J, n), axis(K, PAD_K, k)].concat()),
+            pair(Opcode::LoopAddressesAb, OPERAND_A, OPERAND_B),
+            pair(Opcode::LoopAddressesDc, BIAS, RESULT),
+            pair(Opcode::LoopStridesAb, a, b),
+            pair(Opcode::LoopStridesDc, 0, n),
+            start,
+        ]
+    }
+
+    /// The model's run, and then the hardware's.
+    fn run(&self, commands: &[Command]) -> [Run; 2] {
+        let mut hardware = Lockstep::start(&self.library, &self.config, &Options::default()).unwrap();
+        [&mut Model::new(&self.config) as &mut dyn Engine, &mut hardware].map(|engine| {
+            let mut memory = MainMemory::new(DmaPort::alone(&self.config).unwrap());
+            let (mut run, mut taken, mut is_busy) = (Run::default(), 0, false);
+            while taken < commands.len() || is_busy {
+                let requests = Requests { command: commands.get(taken).copied(), ..Requests::default() };
+                let responses = engine.tick(&requests, &mut memory);
+                assert!(!responses.error, "{:?}", engine.divergence());
+                (taken, is_busy) = (taken + usize::from(responses.command_taken), responses.busy);
+                run.feeds.extend((responses.activity.mesh == MeshState::Busy).then_some(run.cycles));
+                run.cycles += 1;
+            }
+            Run { moved: Direction::ALL.map(|it| memory.dma.moved(it)), ..run }
+        })
+    }
+}
+
+impl Run {
+    /// From the first row's entry into the array to the last's.
+    fn array_cycles(&self) -> u64 {
+        self.feeds[self.feeds.len() - 1] + 1 - self.feeds[0]
+    }
+}
+
+/// The flags of a loop that runs only the stages which these would skip.
+fn only(stages: &[Field]) -> Vec<(Field, u32)> {
+    [SKIP_LOAD_A, SKIP_LOAD_B, SKIP_LOAD_D, SKIP_COMPUTE, SKIP_STORE]
+        .map(|it| (it, (!stages.contains(&it)).into()))
+        .into()
+}
+
+#[test]
+fn a_block_of_weights_takes_as_many_cycles_as_it_meets_rows_and_at_least_dim() {
+    let bench = Bench::new(PRESET);
+    let dim = bench.config.dim;
+    for transpose in [None, Some(TRANSPOSE_A), Some(TRANSPOSE_B)] {
+        for rows in [1, dim - 1, dim, dim + 1, 3 * dim + 3] {
+            let flags = [only(&[SKIP_COMPUTE]), Vec::from_iter(transpose.map(|it| (it, 1)))].concat();
+            let [_, run] = bench.run(&bench.product([rows, 3 * dim, 2 * dim], 0, &flags).repeat(3));
+            // A transposed block of A is `dim` rows of the scratchpad, however few it has of its own.
+            let passing = if transpose == Some(TRANSPOSE_A) { rows.next_multiple_of(dim) } else { rows };
+            assert_eq!(
+                run.array_cycles(),
+                u64::from((3 * 6 - 1) * passing.max(dim) + passing),
+                "{rows}, {transpose:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_row_of_bias_is_read_once() {
+    let bench = Bench::new(PRESET);
+    let flags = [only(&[SKIP_LOAD_D, SKIP_COMPUTE]), vec![(ACCUMULATE, 1)]].concat();
+    for run in bench.run(&bench.product([100, 40, 20], 3, &flags)) {
+        assert_eq!(run.moved, [40 * 4, 0]);
+    }
+}
+
+#[test]
+fn each_beat_of_a_dense_matrix_crosses_the_bus_once() {
+    let bench = Bench::new(PRESET);
+    for columns in [1, 5, 24, 40] {
+        let [model, hardware] =
+            bench.run(&bench.product([256, columns, columns], 0, &only(&[SKIP_LOAD_A, SKIP_STORE])));
+        let (bytes, local_rows) = (u64::from(256 * columns), u64::from(256 * columns.div_ceil(bench.config.dim)));
+        assert_eq!([model.moved, hardware.moved], [[bytes; 2]; 2]);
+        assert!(hardware.cycles < local_rows + 2 * u64::from(bench.config.dram_latency), "{}", hardware.cycles);
+    }
+}
+
+#[test]
+fn the_next_product_does_not_wait_for_main_memory_to_answer_a_store() {
+    let [near, far] = [10, 200].map(|latency| {
+        let bench = Bench::new(&format!("{PRESET} dram_latency={latency}"));
+        bench.run(&bench.product([64, 16, 16], 0, &only(&[SKIP_COMPUTE, SKIP_STORE])).repeat(2))
+    });
+    for (near, far) in near.iter().zip(far) {
+        assert_eq!((far.array_cycles(), far.cycles), (near.array_cycles(), near.cycles + 190));
+    }
+}
+
+/// Each tile is stored in as many cycles as its product takes, and all three lie in one half of the accumulator.
+#[test]
+fn a_ring_of_shallow_tiles_keeps_the_array_busy() {
+    let bench = Bench::new(PRESET);
+    let flags = only(&[SKIP_COMPUTE, SKIP_STORE]);
+    for blocks in 1..=4 {
+        let rows = 160 / blocks / 16 * 16;
+        let tile = |n: u32| bench.product([rows, 16 * blocks, 16], n % 3 * rows * blocks, &flags);
+        let [model, hardware] = bench.run(&Vec::from_iter((0..9).flat_map(tile)));
+        assert_eq!(hardware.array_cycles(), u64::from(9 * rows * blocks));
+        assert!(model.cycles.abs_diff(hardware.cycles) * 100 < 3 * hardware.cycles);
+    }
+}
