@@ -1,4 +1,4 @@
-//! Whole convolution layers, from the C library down to the RTL.
+//! Whole layers of convolution and normalisation, from the C library down to the RTL.
 
 use crate::support::{Folder, Ran, Warpmesh, repository};
 
@@ -19,6 +19,20 @@ fn random_layers_are_right(is_long: bool) {
 }
 
 warpmesh_testing::tiers!(long_regress: random_layers_are_right);
+
+#[test]
+fn normalisation_keeps_pace_with_its_passes_and_is_estimated() {
+    // The load is bound by the bus, which carries half a row in a cycle.
+    let passes = f64::from(128 * 768 / 16 * (2 + 3));
+    let [measured, estimated] = ["rtl", "model"].map(|it| run("networks/normalization.c", &format!("--engine {it}")));
+    println!("{measured}\n{estimated}");
+    assert_eq!([&measured, &estimated].map(|it| it.lines().count()), [4; 2]);
+    for (line, estimate) in measured.lines().zip(estimated.lines()) {
+        let [cycles, estimate] = [line, estimate].map(|it| it.split_once(' ').expect(it).0.parse::<f64>().expect(it));
+        assert!(!line.ends_with("by loops") || cycles <= 1.25 * passes, "{line}");
+        assert!((estimate / cycles - 1.0).abs() <= 0.03, "{line}, but {estimate} estimated");
+    }
+}
 
 /// The name, cycles and utilisation in percent of each line.
 fn resnet_50(options: &str) -> Vec<(String, f64, f64)> {

@@ -182,9 +182,9 @@ impl Model {
     /// The decoder queues a job, or takes a command.
     fn advance_decoder(&mut self, memory: &mut MainMemory) {
         if let Some(job) = self.jobs.pop_front() {
-            let is_last = self.jobs.is_empty() && self.decoding != Decoding::Loop;
+            let (is_last, waited) = (self.jobs.is_empty() && self.decoding != Decoding::Loop, self.now - self.wakes);
             self.wakes = self.now + if is_last { LEAVE_CYCLES } else { scan_cycles(job.queue()) };
-            return self.timing.push(job, &mut memory.dma);
+            return self.timing.push(job, waited, &mut memory.dma);
         }
         match std::mem::take(&mut self.decoding) {
             Decoding::Loop => {

@@ -18,7 +18,7 @@ const TO_SEGMENT: u32 = 6;
 /// From the start of a product until its first operand row is at the array.
 const TO_OPERAND: u32 = 7;
 /// Through a queue.
-const QUEUE: u32 = 2;
+pub(super) const QUEUE: u32 = 2;
 
 /// Cycles that the hazard tracker spends on a job.
 pub(crate) fn scan_cycles(queue: Queue) -> u64 {
@@ -77,7 +77,7 @@ impl Cost {
                 Some(conversion) => store(normalization::of_loop(from, conversion.activation)),
                 None => store(local_rows(from)),
             },
-            Work::Inspect(inspection) => (read_out, normalization::of_inspection(inspection), 1),
+            Work::Inspect(inspection) => (read_out, local_rows(inspection.from), 1),
             Work::Pool(pool) => store(pool.window.pooled.0 * pool.window.pooled.1 * pool.window.size.pow(2)),
             // Within the scratchpad, each row is written before the next is read.
             Work::Copy(copy) if copy.from.memory == Memory::Scratchpad => {

@@ -9,6 +9,7 @@ use warpmesh_isa::Config;
 
 use super::bursts::{Burst, for_each_burst};
 use super::cost::Cost;
+use super::normalization::Statistics;
 
 /// For each queue, a number of jobs counted from reset.
 pub(crate) type Marks = [u64; 3];
@@ -41,6 +42,7 @@ pub(super) struct Lane {
     address_free: u64,
     flow_free: u64,
     last_finish: u64,
+    statistics: Statistics,
     /// Bytes carried, and cycles spent waiting for main memory, over all jobs.
     pub bytes: u32,
     pub latency: u32,
@@ -73,6 +75,7 @@ impl Lane {
 
     /// Starts the waiting job. A load asks for one of its rows in each cycle, and a store for each as it flows.
     pub fn start(&mut self, now: u64, config: &Config, dma: &mut DmaPort) {
+        self.wait_for_statistics(now);
         let entry = &mut self.entries[self.started];
         let (Cost { lead, cycles, main_rows, .. }, direction) = (entry.cost, entry.direction());
         (entry.ready, self.started) = (now + lead, self.started + 1);
@@ -100,6 +103,14 @@ impl Lane {
             }
         });
         entry.requests.end = dma[direction].issued();
+    }
+
+    /// Delays or lengthens the waiting job, if it needs a statistic that is still being worked out.
+    fn wait_for_statistics(&mut self, now: u64) {
+        let Entry { job, cost, .. } = &mut self.entries[self.started];
+        if let Some(flow) = self.statistics.flow(job, self.flow_free.max(now + cost.lead), cost.cycles) {
+            (self.flow_free, cost.cycles) = (flow.start, flow.end - flow.start);
+        }
     }
 
     /// Whether the first `count` jobs since reset have given up their rows by `now`.

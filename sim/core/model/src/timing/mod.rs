@@ -94,7 +94,8 @@ impl Timing {
         self.lanes.iter().zip(marks).all(|(lane, mark)| lane.has_released(mark, self.now))
     }
 
-    pub fn push(&mut self, job: UnitJob, dma: &mut DmaPort) {
+    /// Queues a job that has `waited` so many cycles for room. The tracker has scanned it meanwhile.
+    pub fn push(&mut self, job: UnitJob, waited: u64, dma: &mut DmaPort) {
         let after = Queue::ALL.map(|queue| {
             // An engine writes in order, so within one queue only a read has to wait.
             let exposed = || job.rows().iter().filter(|rows| queue != job.queue() || !rows.written);
@@ -102,7 +103,8 @@ impl Timing {
             let lane = self.lane(queue);
             lane.entries.iter().rposition(conflicts).map_or(0, |position| lane.finished + position as u64 + 1)
         });
-        let (cost, scanned) = (Cost::of(&job, &self.config), self.now + scan_cycles(job.queue()) + AROUND_SCAN);
+        let scanning = (scan_cycles(job.queue()) + AROUND_SCAN).saturating_sub(waited);
+        let (cost, scanned) = (Cost::of(&job, &self.config), self.now + scanning);
         let lane = &mut self.lanes[job.queue() as usize];
         lane.bytes = lane.bytes.wrapping_add(cost.payload);
         lane.entries.push_back(Entry {
