@@ -10,5 +10,6 @@
 
 int main(void) {
   gemmini_extended_config_ex(WEIGHT_STATIONARY, NO_ACTIVATION, 0, 1, 64, 0)
+  gemmini_config_norm(0, 2, 2, 2, 1, 0, 0)
   for (volatile int rows = 0xFFFF; rows < 0x10002; rows = rows + 2) gemmini_extended_mvin(0, 0, 1, rows)
 }

@@ -136,11 +136,11 @@ static inline uint32_t wm_float_bits(float value) {
 #define gemmini_config_st(stride) gemmini_extended_config_st(stride, NO_ACTIVATION, ACC_SCALE_IDENTITY)
 
 /* The constants of iGELU and softmax, bit 2 of the activation, and the set of statistics that later stores use. */
-#define gemmini_config_norm(q_const, q_const_type, id_only, act_msb, stat_id, qb, qc)                     \
-  WM_COMMAND(CONFIG,                                                                                      \
-             WM_CONFIG_KIND(CONFIG_BERT) | WM_CONFIG_NORMALIZE_STAT_ID(stat_id) |                         \
-                 WM_CONFIG_NORMALIZE_ACTIVATION_HIGH(act_msb) | WM_CONFIG_NORMALIZE_ID_ONLY(id_only) |    \
-                 WM_CONFIG_NORMALIZE_CONSTANT_KIND(q_const_type) | WM_CONFIG_NORMALIZE_CONSTANT(q_const), \
+#define gemmini_config_norm(q_const, q_const_type, id_only, act_msb, stat_id, qb, qc)                              \
+  WM_COMMAND(CONFIG,                                                                                               \
+             WM_CONFIG_KIND(CONFIG_BERT) | WM_PUT(CONFIG_NORMALIZE_STAT_ID, stat_id) |                             \
+                 WM_FLAG(CONFIG_NORMALIZE_ACTIVATION_HIGH, act_msb) | WM_FLAG(CONFIG_NORMALIZE_ID_ONLY, id_only) | \
+                 WM_FLAG(CONFIG_NORMALIZE_CONSTANT_KIND, q_const_type) | WM_CONFIG_NORMALIZE_CONSTANT(q_const),    \
              WM_CONFIG_NORMALIZE_QB(qb) | WM_CONFIG_NORMALIZE_QC(qc))
 
 /* Empties Gemmini's TLB. This unit has none, so it does nothing. */
