@@ -11,7 +11,7 @@ use warpmesh_qualify::{
     prove_survivors, try_mutants,
 };
 
-/// The survivors of seeds 0 and 1 have guided the suite, so those would flatter it.
+/// The survivors of seeds 0 and 1 have guided the generator, so those would flatter the suite.
 const SEED: u64 = 2;
 const MUTANTS: u16 = 112;
 /// The fewest that the score may rest on, once those that are proved equivalent are left out.

@@ -1,5 +1,5 @@
-//! The suite that is measured: what `warpmesh regress` runs, each way of breaking a rule, the longest loops,
-//! and streams that a host issues.
+//! The suite that is measured: what `warpmesh regress` runs, the directed streams, streams that a host issues, and
+//! the outputs after power-up.
 
 mod counters;
 mod host;
@@ -14,7 +14,9 @@ use anyhow::{Error, Result};
 use rayon::prelude::*;
 use warpmesh_cosim::{Library, Options};
 use warpmesh_isa::{Config, Violation};
-use warpmesh_regress::{Commands, Stream, check, generate, longest, numbered, partial_loops, provoke};
+use warpmesh_regress::{
+    Commands, Stream, among_undefined_words, check, generate, longest, numbered, partial_loops, provoke, twins,
+};
 
 pub use self::machines::{MACHINES, Machine};
 
@@ -24,13 +26,20 @@ pub const STREAMS: NonZero<u64> = NonZero::new(400).unwrap();
 /// For this many random streams there is one with a host.
 const HOSTED_EVERY: u64 = 5;
 
-#[derive(Clone, Copy, PartialEq)]
+/// The random streams that also run among undefined CISC words.
+const AMONG_UNDEFINED: u64 = 10;
+
+#[derive(Clone, PartialEq)]
 enum Kind {
     Random,
     Hosted,
     /// Hosted, with COUNTER commands of its own.
     Counted,
     Directed,
+    /// It must take as many cycles as this other stream.
+    Twin(Box<Stream>),
+    /// Only its configuration counts.
+    PowerUp,
 }
 
 struct Case {
@@ -65,14 +74,20 @@ impl Suite {
                 add(format!("{violation:?} {index}"), template.clone(), Kind::Directed);
             }
         }
+        for (index, [stream, twin]) in twins(config).into_iter().enumerate() {
+            add(format!("twins {index}"), stream, Kind::Twin(twin.into()));
+        }
+        add("power-up".into(), template, Kind::PowerUp);
         if streams >= STREAMS.get() {
-            let mut add_all = |name, streams: Vec<_>, kind| {
-                (0..).zip(streams).for_each(|(index, stream)| add(format!("{name} {index}"), stream, kind));
+            let mut add_all = |name, streams: Vec<_>, kind: Kind| {
+                (0..).zip(streams).for_each(|(index, stream)| add(format!("{name} {index}"), stream, kind.clone()));
             };
             let long = longest(config);
             add_all("partial loops", partial_loops(config), Kind::Directed);
+            let interrupted = (0..AMONG_UNDEFINED).map(|seed| among_undefined_words(config, seed));
+            add_all("undefined words", interrupted.collect(), Kind::Directed);
             add_all("long count", Vec::from_iter(long.first().and_then(counters::long_run)), Kind::Counted);
-            add_all("longest loop", long, Kind::Directed);
+            add_all("longest job", long, Kind::Directed);
         }
         Self { cases }
     }
@@ -103,11 +118,16 @@ impl Suite {
 impl Case {
     /// The outer error is the tools' fault, and says nothing about the design.
     fn run(&self, library: &Library) -> Result<Result<u64, String>> {
-        let run = || match self.kind {
+        let cycles =
+            |stream| Ok(check(library, stream, Options::default())?.map(|it| it.cycles).map_err(|it| it.to_string()));
+        let run = || match &self.kind {
             Kind::Hosted | Kind::Counted => hosted::check(library, &self.stream, self.kind == Kind::Hosted),
-            Kind::Random | Kind::Directed => {
-                Ok(check(library, &self.stream, Options::default())?.map(|it| it.cycles).map_err(|it| it.to_string()))
-            }
+            Kind::Random | Kind::Directed => cycles(&self.stream),
+            Kind::Twin(twin) => Ok(match (cycles(&self.stream)?, cycles(twin)?) {
+                (Ok(one), Ok(other)) if one != other => Err(format!("they take {one} and {other} cycles")),
+                (one, other) => one.and(other),
+            }),
+            Kind::PowerUp => Ok(monitor::check_power_up(library, &self.stream.config)?.map(|()| 0)),
         };
         // A bench may assert that a port holds a legal value, and that fails a test like anything else.
         let verdict = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Ok(Err("the bench panicked".into())))?;

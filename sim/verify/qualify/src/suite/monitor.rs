@@ -1,9 +1,10 @@
 //! Checks the outputs that only tell of the unit: the counters, `activity_*`, `irq` and the fixed signals of AXI.
 
-use warpmesh_cosim::{Handle, Simulation};
+use warpmesh_cosim::{Error, Handle, Library, Simulation};
 use warpmesh_engine::{Activity, Responses};
+use warpmesh_hdl::Direction;
 use warpmesh_isa::fields::interrupts;
-use warpmesh_isa::{Command, MeshState};
+use warpmesh_isa::{Command, Config, MeshState};
 
 use super::counters::{Counters, Moment};
 
@@ -14,6 +15,9 @@ const IRQ_LAG: u64 = 2;
 
 /// The attributes of every burst: ID 0, not exclusive, modifiable but not bufferable, and unprivileged data.
 const ATTRIBUTES: [(&str, u64); 4] = [("id", 0), ("lock", 0), ("cache", 0b0010), ("prot", 0)];
+
+/// The random states that a reset is tried on.
+const POWER_UPS: u64 = 16;
 
 pub struct StatusMonitor {
     running: [Handle; 3],
@@ -129,4 +133,20 @@ pub fn check_attributes(sim: &Simulation) -> Result<(), String> {
         .flat_map(|channel| ATTRIBUTES.map(|(name, value)| (format!("m_axi_{channel}{name}"), value)));
     let wrong = ports.into_iter().find(|(port, value)| sim.get(port) != *value);
     wrong.map_or(Ok(()), |(port, value)| Err(format!("`{port}` is not {value}")))
+}
+
+/// After a reset no output, valid or not, may depend on the state at power-up: a four-state simulator would show an X.
+pub fn check_power_up(library: &Library, config: &Config) -> Result<Result<(), String>, Error> {
+    let mut outputs = warpmesh_unit::export(config).ports;
+    outputs.retain(|port| port.direction == Direction::Out);
+    let mut from_zeros = library.start()?;
+    from_zeros.reset();
+    for seed in 0..POWER_UPS {
+        let mut sim = library.start_random(seed)?;
+        sim.reset();
+        if let Some(port) = outputs.iter().find(|port| sim.bytes(&port.name) != from_zeros.bytes(&port.name)) {
+            return Ok(Err(format!("after a reset, `{}` depends on the state before it", port.name)));
+        }
+    }
+    Ok(Ok(()))
 }

@@ -1,16 +1,18 @@
 //! Streams for what is too costly or too particular to be drawn at random.
 
 mod faults;
+mod longest;
 
 use warpmesh_commands::encode::*;
-use warpmesh_isa::fields::{config_load, config_store, loop_bounds, loop_ws};
-use warpmesh_isa::map::{OPERAND_A, OPERAND_B, RESULT};
+use warpmesh_isa::fields::{cisc_word, config_load, config_store, local, loop_ws};
+use warpmesh_isa::map::{ACTIVATION_LAYERNORM, RESULT, step};
 use warpmesh_isa::{Command, Config, ConfigKind, Opcode};
 
 use self::faults::illegal_loops;
 pub use self::faults::provoke;
+pub use self::longest::longest;
 use crate::bench::ORDERLY_EVERY;
-use crate::{Data, Palette, Step, Stream};
+use crate::{Commands, Data, Palette, Step, Stream, generate};
 
 /// For each way in which a loop can break a rule, a stream that tries it with every choice of stages. A rule binds only
 /// the stages that run, so some of these loops are refused and some are not.
@@ -35,44 +37,37 @@ pub fn partial_loops(config: &Config) -> Vec<Stream> {
     streams(config, illegal_loops(config).map(with_each_choice))
 }
 
-/// Legal streams, each with one loop that fills a memory along one of its axes. Only these reach the high bits of the
-/// engines' counters.
-pub fn longest(config: &Config) -> Vec<Stream> {
-    use loop_bounds::{I, J, K};
-    use loop_ws::{SKIP_LOAD_A, SPAD_ONLY, TRANSPOSE_A, TRANSPOSE_B};
-    let (dim, rows) = (config.dim, config.scratchpad_rows());
-    let (blocks, sums) = (rows / dim, config.accumulator_rows() / dim);
-    let transposed = [(TRANSPOSE_A, 1), (TRANSPOSE_B, 1)];
-    // Where both operands are long they overlap, so only one of them is loaded.
-    let loops = [
-        ([sums.min(blocks - 1), 1, 1], &[][..]),
-        ([1, sums.min(blocks - 1), 1], &[]),
-        ([1, 1, blocks], &[(SKIP_LOAD_A, 1)]),
-        ([2, (sums / 2).min((blocks / 2).saturating_sub(2)), 2], &[(SPAD_ONLY, 1)]),
-        ([(sums / 2).min((blocks / 2).saturating_sub(2)), 2, 2], &transposed),
-    ];
-    let fits = |([i, j, _], _): &([u32; 3], _)| i * j > 0;
-    let steps = |([i, j, k], flags): ([u32; 3], _)| {
-        let stride = config.row_bytes();
-        let bounds = [(I, i), (J, j), (K, k)].map(|(axis, blocks)| (axis, blocks.min(axis.max() as u32)));
-        let mut commands = Vec::from([0, 1, 2].map(|it| configure_load(config, it, &[(config_load::STRIDE, stride)])));
-        commands.extend([
-            configure_store(&[(config_store::STRIDE, stride)]),
-            fields(Opcode::LoopBounds, &bounds),
-            pair(Opcode::LoopAddressesAb, OPERAND_A, OPERAND_B),
-            pair(Opcode::LoopAddressesDc, OPERAND_A, RESULT),
-            pair(Opcode::LoopStridesAb, dim, dim),
-            pair(Opcode::LoopStridesDc, dim, dim),
-            pair(Opcode::LoopSpadAb, 0, rows),
-            fields(Opcode::LoopWs, flags),
-        ]);
-        commands.into_iter().map(Step::Direct).collect()
-    };
-    streams(config, loops.into_iter().filter(fits).map(steps))
+/// A random stream of legal commands, with an undefined CISC word of every opcode before each step. Such a word has the
+/// number of some command, and must not be taken for it.
+pub fn among_undefined_words(config: &Config, seed: u64) -> Stream {
+    let words = (0..=cisc_word::OPCODE.max() as u32).map(|opcode| Step::Cisc(opcode | cisc_word::UNIT.put(1) as u32));
+    let mut stream = generate(config, seed, Commands::Legal);
+    stream.steps = stream.steps.iter().flat_map(|&step| words.clone().chain([step])).collect();
+    stream
 }
 
-/// Their seeds meet a memory that never stalls.
+/// Pairs of streams that must take the same cycles. Each has a store that applies no activation, behind a step that
+/// keeps the divider busy, and they differ only in whether the activation would need its result.
+pub fn twins(config: &Config) -> Vec<[Stream; 2]> {
+    let has = config.features;
+    let sources = [(0, true), (ACCUMULATOR | FULL_WIDTH, has.full_width_store)];
+    let twins = |(source, _)| {
+        [0, ACTIVATION_LAYERNORM].map(|activation| {
+            let closing = ACCUMULATOR | local::NORMALIZE.put(step::DEVIATION.into()) as u32;
+            let [closing, plain] = [closing, source].map(|from| command(Opcode::Mvout, RESULT, tile(from, 1, 1)));
+            let commands = [configure_store(&[(config_store::ACTIVATION, activation)]), closing, plain];
+            stream(config, 0, commands.map(Step::Direct).into())
+        })
+    };
+    sources.into_iter().filter(|source| has.normalization && source.1).map(twins).collect()
+}
+
 fn streams(config: &Config, steps: impl Iterator<Item = Vec<Step>>) -> Vec<Stream> {
-    let data = |seed| Data { seed: seed * ORDERLY_EVERY, grain: 4, specials: 0, palette: Palette::Moderate };
-    steps.zip(0..).map(|(steps, seed)| Stream { config: config.clone(), data: data(seed), steps }).collect()
+    steps.zip(0..).map(|(steps, number)| stream(config, number, steps)).collect()
+}
+
+/// Its seed meets a memory that never stalls.
+fn stream(config: &Config, number: u64, steps: Vec<Step>) -> Stream {
+    let data = Data { seed: number * ORDERLY_EVERY, grain: 4, specials: 0, palette: Palette::Moderate };
+    Stream { config: config.clone(), data, steps }
 }

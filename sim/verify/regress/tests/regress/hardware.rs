@@ -8,7 +8,9 @@ use warpmesh_isa::fields::{tile, transfer};
 use warpmesh_isa::map::{OPERAND_A, event};
 use warpmesh_isa::{Command, Field, Opcode};
 use warpmesh_model::Model;
-use warpmesh_regress::{Failure, check, compare, longest, numbered, partial_loops, shrink};
+use warpmesh_regress::{
+    Failure, among_undefined_words, check, compare, longest, numbered, partial_loops, shrink, twins,
+};
 
 use crate::*;
 
@@ -96,7 +98,7 @@ fn all_agree(machines: &[&str], is_long: bool) {
     machines[..count].iter().for_each(|words| assert_agrees(&config(words), effort));
 }
 
-fn loops_that_fill_a_memory(is_long: bool) {
+fn jobs_that_span_a_memory(is_long: bool) {
     for config in machines().filter(|it| is_long || it.dim <= 4) {
         let library = build(&config);
         for stream in longest(&config) {
@@ -116,6 +118,27 @@ fn a_rule_binds_only_the_stages_that_run(is_long: bool) {
     }
 }
 
+fn an_undefined_word_changes_nothing(is_long: bool) {
+    for config in machines().filter(|it| is_long || it.dim <= 4) {
+        let library = build(&config);
+        for stream in (0..if is_long { 10 } else { 2 }).map(|seed| among_undefined_words(&config, seed)) {
+            let outcome = passes(&stream, |stream| check(&library, stream, Options::default()).unwrap());
+            assert_ne!(outcome.refusals, [], "\n{stream}");
+        }
+    }
+}
+
+#[test]
+fn a_store_that_needs_no_statistic_waits_for_none() {
+    let config = config("gemmini-int8");
+    let (library, twins) = (build(&config), twins(&config));
+    assert_eq!(twins.len(), 2);
+    for pair in twins {
+        let [one, other] = pair.each_ref().map(|it| check(&library, it, Options::default()).unwrap().unwrap().cycles);
+        assert_eq!(one, other, "\n{}", pair[1]);
+    }
+}
+
 fn a_pairwise_cover_of_the_settings(is_long: bool) {
     let cover = cover::configurations();
     let quick = cover.iter().filter(|config| config.dim <= 4).take(2);
@@ -128,7 +151,8 @@ warpmesh_testing::tiers!(long_regress:
     integer_presets = all_agree(&["gemmini-int8", "fpga-small"]),
     fewest_parts = all_agree(&[BARE]),
     every_part = all_agree(&[FULL]),
-    loops_that_fill_a_memory,
+    jobs_that_span_a_memory,
     a_rule_binds_only_the_stages_that_run,
+    an_undefined_word_changes_nothing,
 );
 warpmesh_testing::tiers!(long_cover: a_pairwise_cover_of_the_settings);
