@@ -82,6 +82,19 @@ fn sizes(machine: &Config) -> Vec<Case> {
     too_large(&sides.map(|(at, side)| (at, side, 1 << 15)));
     too_large(&[(4, OROWS, 1 << 13), (1, STRIDE, 1 << 7), (4, OCOLS, 1)]);
     too_large(&[(3, KROWS, (1 << 11) + 1), (4, KERNEL_DILATION, 1 << 9)]);
+    too_large(&[(3, KCOLS, (1 << 11) + 1), (4, KERNEL_DILATION, 1 << 9)]);
+    // Just one of the products that make up the sizes reaches 2^20, which the hardware's 20 bits would take for 0.
+    let (strided, blocks) = ((1, STRIDE, 1 << 7), |count: u32| count * dim);
+    too_large(&[strided, (4, OROWS, 8), (4, OCOLS, 8)]);
+    too_large(&[strided, (2, BATCHES, 64)]);
+    too_large(&[strided, (3, KCHS, blocks(64))]);
+    too_large(&[(3, KCHS, 1 << 10), (2, POCHS, blocks(1 << 10))]);
+    too_large(&[(4, OCOLS, 1 << 10), (2, POCHS, blocks(1 << 10))]);
+    if machine.features.transposes {
+        let outputs = [(0, WEIGHTS_0132, 1), (2, POCHS, 1 << 10)];
+        too_large(&[&outputs[..], &[(3, KCOLS, 1 << 10)]].concat());
+        too_large(&[&outputs[..], &[(3, KCOLS, 32), (3, KROWS, 32)]].concat());
+    }
     cases
 }
 
