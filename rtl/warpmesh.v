@@ -9740,7 +9740,8 @@ endmodule
 
 // A FIFO at the end of a pipeline that cannot stall. A word takes a credit, with `reserve`, as it enters the pipeline,
 // which it may do only while `has_credit` is set, and gives it back as it leaves by `pop`. There are enough credits to
-// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken.
+// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken, and `is_half_taken` that at
+// least half are.
 module warpmesh_credit_fifo (
     input  wire clk,
     input  wire rst,
@@ -9805,7 +9806,8 @@ module warpmesh_credit_fifo (
     output wire pop_data_segment_ends_plane,
     output wire pop_data_segment_ends_job,
     output wire has_credit,
-    output wire idle
+    output wire idle,
+    output wire is_half_taken
 );
     wire queue_pop_valid;
     wire queue_pop_ready;
@@ -9881,6 +9883,7 @@ module warpmesh_credit_fifo (
 
     assign has_credit = ~reserved[4];
     assign idle = ~(|reserved);
+    assign is_half_taken = |reserved[4:3];
 
     wire unused = &{1'b0, queue_occupied};
 
@@ -10403,6 +10406,7 @@ module warpmesh_load (
     wire scaled_pop_data_segment_ends_job;
     wire scaled_has_credit;
     wire scaled_idle;
+    wire scaled_is_half_taken;
     wire [7:0] strobe;
     wire [255:0] widen_y;
     reg  done_1;
@@ -10659,7 +10663,7 @@ module warpmesh_load (
         scaled_pop_data_segment_placement_first, scaled_pop_data_segment_repeats, scaled_pop_data_segment_ends_plane,
         scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_ends_row, scaled_pop_data_segment_packs,
         scaled_pop_data_segment_is_silent, scaled_pop_data_segment_local_only, scaled_pop_data_segment_relu,
-        scaled_idle};
+        scaled_idle, scaled_is_half_taken};
 
     warpmesh_transfer_queue burst_jobs (
         .clk(clk),
@@ -11233,7 +11237,8 @@ module warpmesh_load (
         .pop_data_segment_ends_plane(scaled_pop_data_segment_ends_plane),
         .pop_data_segment_ends_job(scaled_pop_data_segment_ends_job),
         .has_credit(scaled_has_credit),
-        .idle(scaled_idle)
+        .idle(scaled_idle),
+        .is_half_taken(scaled_is_half_taken)
     );
 
     warpmesh_widen widen (
@@ -12130,13 +12135,13 @@ module warpmesh_passes (
 );
     reg  is_full;
     wire pushes;
-    reg  [1:0] tail;
-    reg  [1:0] head;
+    reg  [2:0] tail;
+    reg  [2:0] head;
     reg  has_words;
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [74:0] words [0:3];
+    reg  [74:0] words [0:7];
 
     always @(posedge clk) begin
         if (pushes) begin
@@ -12153,7 +12158,7 @@ module warpmesh_passes (
         if (rst) begin
             is_full <= 1'd0;
         end else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
+            is_full <= pushes & ((tail + 3'd1) == head);
         end
     end
 
@@ -12171,17 +12176,17 @@ module warpmesh_passes (
 
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 2'd0;
+            tail <= 3'd0;
         end else if (pushes) begin
-            tail <= tail + 2'd1;
+            tail <= tail + 3'd1;
         end
     end
 
     always @(posedge clk) begin
         if (rst) begin
-            head <= 2'd0;
+            head <= 3'd0;
         end else if (fetches) begin
-            head <= head + 2'd1;
+            head <= head + 3'd1;
         end
     end
 
@@ -12189,7 +12194,7 @@ module warpmesh_passes (
         if (rst) begin
             has_words <= 1'd0;
         end else if (pushes ^ fetches) begin
-            has_words <= pushes | ~((head + 2'd1) == tail);
+            has_words <= pushes | ~((head + 3'd1) == tail);
         end
     end
 
@@ -12233,13 +12238,13 @@ module warpmesh_fetches (
 );
     reg  is_full;
     wire pushes;
-    reg  [1:0] tail;
-    reg  [1:0] head;
+    reg  [2:0] tail;
+    reg  [2:0] head;
     reg  has_words;
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [60:0] words [0:3];
+    reg  [60:0] words [0:7];
 
     always @(posedge clk) begin
         if (pushes) begin
@@ -12254,7 +12259,7 @@ module warpmesh_fetches (
         if (rst) begin
             is_full <= 1'd0;
         end else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
+            is_full <= pushes & ((tail + 3'd1) == head);
         end
     end
 
@@ -12270,17 +12275,17 @@ module warpmesh_fetches (
 
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 2'd0;
+            tail <= 3'd0;
         end else if (pushes) begin
-            tail <= tail + 2'd1;
+            tail <= tail + 3'd1;
         end
     end
 
     always @(posedge clk) begin
         if (rst) begin
-            head <= 2'd0;
+            head <= 3'd0;
         end else if (fetches) begin
-            head <= head + 2'd1;
+            head <= head + 3'd1;
         end
     end
 
@@ -12288,7 +12293,7 @@ module warpmesh_fetches (
         if (rst) begin
             has_words <= 1'd0;
         end else if (pushes ^ fetches) begin
-            has_words <= pushes | ~((head + 2'd1) == tail);
+            has_words <= pushes | ~((head + 3'd1) == tail);
         end
     end
 
@@ -12476,7 +12481,8 @@ endmodule
 
 // A FIFO at the end of a pipeline that cannot stall. A word takes a credit, with `reserve`, as it enters the pipeline,
 // which it may do only while `has_credit` is set, and gives it back as it leaves by `pop`. There are enough credits to
-// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken.
+// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken, and `is_half_taken` that at
+// least half are.
 module warpmesh_operand_credit_fifo (
     input  wire clk,
     input  wire rst,
@@ -12489,7 +12495,8 @@ module warpmesh_operand_credit_fifo (
     output wire [255:0] pop_data_row,
     output wire pop_data_transposed,
     output wire has_credit,
-    output wire idle
+    output wire idle,
+    output wire is_half_taken
 );
     wire queue_pop_valid;
     wire queue_pop_ready;
@@ -12513,6 +12520,7 @@ module warpmesh_operand_credit_fifo (
 
     assign has_credit = ~reserved[3];
     assign idle = ~(|reserved);
+    assign is_half_taken = |reserved[3:2];
 
     wire unused = &{1'b0, queue_occupied};
 
@@ -12739,7 +12747,8 @@ endmodule
 // Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
 //
 // If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
-// While `rows` is stalled a FIFO fills, and then reading stops.
+// While `rows` is stalled a FIFO fills, and then reading stops. `is_ahead` says that so many rows have been read that
+// a cycle without a read leaves no gap in `rows`.
 module warpmesh_transposing_operand (
     input  wire clk,
     input  wire rst,
@@ -12755,6 +12764,7 @@ module warpmesh_transposing_operand (
     input  wire read_ready,
     output wire [10:0] read_address,
     input  wire [255:0] read_data,
+    output wire is_ahead,
     output wire rows_valid,
     input  wire rows_ready,
     output wire [255:0] rows_data
@@ -12770,6 +12780,7 @@ module warpmesh_transposing_operand (
     wire fetched_pop_data_transposed;
     wire fetched_has_credit;
     wire fetched_idle;
+    wire fetched_is_half_taken;
     reg  arrives;
     reg  [7:0] strobe;
     reg  transposed;
@@ -12791,6 +12802,7 @@ module warpmesh_transposing_operand (
 
     always @(posedge clk) strobe <= ~(~8'd0 << fetcher_columns);
     always @(posedge clk) transposed <= fetcher_transposed;
+    assign is_ahead = fetched_is_half_taken;
     assign rows_valid = transposer_rows_valid;
     assign rows_data = transposer_rows_data;
 
@@ -12831,7 +12843,8 @@ module warpmesh_transposing_operand (
         .pop_data_row(fetched_pop_data_row),
         .pop_data_transposed(fetched_pop_data_transposed),
         .has_credit(fetched_has_credit),
-        .idle(fetched_idle)
+        .idle(fetched_idle),
+        .is_half_taken(fetched_is_half_taken)
     );
 
     warpmesh_transposer transposer (
@@ -12850,7 +12863,8 @@ endmodule
 // Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
 //
 // If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
-// While `rows` is stalled a FIFO fills, and then reading stops.
+// While `rows` is stalled a FIFO fills, and then reading stops. `is_ahead` says that so many rows have been read that
+// a cycle without a read leaves no gap in `rows`.
 module warpmesh_operand (
     input  wire clk,
     input  wire rst,
@@ -12866,6 +12880,7 @@ module warpmesh_operand (
     input  wire read_ready,
     output wire [10:0] read_address,
     input  wire [255:0] read_data,
+    output wire is_ahead,
     output wire rows_valid,
     input  wire rows_ready,
     output wire [255:0] rows_data
@@ -12881,6 +12896,7 @@ module warpmesh_operand (
     wire fetched_pop_data_transposed;
     wire fetched_has_credit;
     wire fetched_idle;
+    wire fetched_is_half_taken;
     reg  arrives;
     reg  [7:0] strobe;
     reg  transposed;
@@ -12899,6 +12915,7 @@ module warpmesh_operand (
 
     always @(posedge clk) strobe <= ~(~8'd0 << fetcher_columns);
     always @(posedge clk) transposed <= fetcher_transposed;
+    assign is_ahead = fetched_is_half_taken;
     assign rows_valid = fetched_pop_valid;
     assign rows_data = fetched_pop_data_row;
 
@@ -12939,7 +12956,8 @@ module warpmesh_operand (
         .pop_data_row(fetched_pop_data_row),
         .pop_data_transposed(fetched_pop_data_transposed),
         .has_credit(fetched_has_credit),
-        .idle(fetched_idle)
+        .idle(fetched_idle),
+        .is_half_taken(fetched_is_half_taken)
     );
 endmodule
 
@@ -15136,9 +15154,9 @@ endmodule
 // Takes a row every cycle, with no bubble between blocks or jobs, unless operands meet in a bank or a row is added to
 // again within the accumulator's latency.
 //
-// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`; the write port `accumulator`, with `adds`
-// and `keeps_addend`; and, if results may go there, the write port `scratchpad`. `is_due` says that a row should enter
-// the array, and `feeds` that it does.
+// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`, with `a_can_wait`; the write port
+// `accumulator`, with `adds` and `keeps_addend`; and, if results may go there, the write port `scratchpad`. `is_due`
+// says that a row should enter the array, and `feeds` that it does.
 module warpmesh_execute (
     input  wire clk,
     input  wire rst,
@@ -15188,6 +15206,7 @@ module warpmesh_execute (
     input  wire read_d_ready,
     output wire [10:0] read_d_address,
     input  wire [255:0] read_d_data,
+    output wire a_can_wait,
     output wire accumulator_valid,
     input  wire accumulator_ready,
     output wire [8:0] accumulator_address,
@@ -15294,6 +15313,7 @@ module warpmesh_execute (
     wire a_fetches_ready;
     wire a_read_valid;
     wire [10:0] a_read_address;
+    wire a_is_ahead;
     wire a_rows_valid;
     wire [255:0] a_rows_data;
     wire b_fetches_push_ready;
@@ -15308,6 +15328,7 @@ module warpmesh_execute (
     wire b_fetches_ready;
     wire b_read_valid;
     wire [10:0] b_read_address;
+    wire b_is_ahead;
     wire b_rows_valid;
     wire [255:0] b_rows_data;
     wire d_fetches_push_ready;
@@ -15322,6 +15343,7 @@ module warpmesh_execute (
     wire d_fetches_ready;
     wire d_read_valid;
     wire [10:0] d_read_address;
+    wire d_is_ahead;
     wire d_rows_valid;
     wire [255:0] d_rows_data;
     wire [255:0] widen_y;
@@ -15373,6 +15395,7 @@ module warpmesh_execute (
     assign read_b_address = b_read_address;
     assign read_d_valid = d_read_valid;
     assign read_d_address = d_read_address;
+    assign a_can_wait = a_is_ahead;
 
     always @(posedge clk) begin
         if (feeder_is_due) begin
@@ -15503,8 +15526,8 @@ module warpmesh_execute (
     assign done = done_6;
 
     wire unused = &{1'b0, feeder_continues, feeder_capture[63:8], passes_occupied, a_fetches_occupied,
-        b_fetches_occupied, d_fetches_occupied, in_mesh_row[19:11], in_mesh_shift, in_mesh_line, accumulator_ready,
-        scratchpad_ready};
+        b_fetches_occupied, b_is_ahead, d_fetches_occupied, d_is_ahead, in_mesh_row[19:11], in_mesh_shift, in_mesh_line,
+        accumulator_ready, scratchpad_ready};
 
     warpmesh_block_walker walker (
         .clk(clk),
@@ -15713,6 +15736,7 @@ module warpmesh_execute (
         .read_ready(read_a_ready),
         .read_address(a_read_address),
         .read_data(read_a_data),
+        .is_ahead(a_is_ahead),
         .rows_valid(a_rows_valid),
         .rows_ready(feeder_a_ready),
         .rows_data(a_rows_data)
@@ -15755,6 +15779,7 @@ module warpmesh_execute (
         .read_ready(read_b_ready),
         .read_address(b_read_address),
         .read_data(read_b_data),
+        .is_ahead(b_is_ahead),
         .rows_valid(b_rows_valid),
         .rows_ready(feeder_b_ready),
         .rows_data(b_rows_data)
@@ -15797,6 +15822,7 @@ module warpmesh_execute (
         .read_ready(read_d_ready),
         .read_address(d_read_address),
         .read_data(read_d_data),
+        .is_ahead(d_is_ahead),
         .rows_valid(d_rows_valid),
         .rows_ready(feeder_d_ready),
         .rows_data(d_rows_data)
@@ -17014,6 +17040,7 @@ module warpmesh_store (
     wire read_out_pop_data_segment_ends_job;
     wire read_out_has_credit;
     wire read_out_idle;
+    wire read_out_is_half_taken;
     wire taps_push_ready;
     wire taps_pop_valid;
     wire taps_pop_ready;
@@ -17709,8 +17736,8 @@ module warpmesh_store (
         read_out_pop_data_segment_pooling_size, read_out_pop_data_segment_pooling_image_columns,
         read_out_pop_data_segment_pooling_image_rows, read_out_pop_data_segment_ends_plane,
         read_out_pop_data_segment_ends_strip, read_out_pop_data_segment_ends_row, read_out_pop_data_segment_packs,
-        read_out_pop_data_segment_is_silent, taps_occupied, passing_tap_is_last, passing_tap_is_first,
-        passing_tap_is_padding, packer_beat_position[4:0], packer_beat_position[11:7]};
+        read_out_pop_data_segment_is_silent, read_out_is_half_taken, taps_occupied, passing_tap_is_last,
+        passing_tap_is_first, passing_tap_is_padding, packer_beat_position[4:0], packer_beat_position[11:7]};
 
     warpmesh_transfer_queue_2 burst_jobs (
         .clk(clk),
@@ -18234,7 +18261,8 @@ module warpmesh_store (
         .pop_data_segment_ends_plane(read_out_pop_data_segment_ends_plane),
         .pop_data_segment_ends_job(read_out_pop_data_segment_ends_job),
         .has_credit(read_out_has_credit),
-        .idle(read_out_idle)
+        .idle(read_out_idle),
+        .is_half_taken(read_out_is_half_taken)
     );
 
     warpmesh_tap_queue taps (
@@ -18959,7 +18987,8 @@ module warpmesh_scratchpad_banks (
 endmodule
 
 // Four banks, interleaved word by word, where a word is a row or one line of the cores' port, whichever is larger.
-// Two streams of rows that meet in a bank fall out of step and then never meet again.
+// Two streams of rows that meet in a bank fall out of step and then never meet again. While `a_can_wait`, A gives
+// way to B: with blocks of few rows, it is B that must be read in every cycle.
 //
 // The cores' port, `shared`, has the lowest priority. Its answer to a read comes three cycles after it is taken, or
 // later.
@@ -18984,6 +19013,7 @@ module warpmesh_scratchpad (
     output wire read_store_ready,
     input  wire [10:0] read_store_address,
     output wire [255:0] read_store_data,
+    input  wire a_can_wait,
     input  wire write_execute_valid,
     output wire write_execute_ready,
     input  wire [10:0] write_execute_address,
@@ -19024,6 +19054,7 @@ module warpmesh_scratchpad (
     wire banks_write_store_ready;
     wire banks_write_cores_valid;
     wire banks_write_cores_ready;
+    wire a_gives_way;
     reg  cores_waiting;
     reg  [10:0] cores_line;
     reg  [31:0] cores_strobe;
@@ -19037,12 +19068,13 @@ module warpmesh_scratchpad (
     assign banks_write_cores_valid = cores_waiting & cores_write;
     assign read_d_ready = banks_read_d_ready;
     assign read_d_data = banks_read_d_data;
-    assign read_a_ready = banks_read_a_ready;
+    assign read_a_ready = banks_read_a_ready & ~a_gives_way;
     assign read_a_data = banks_read_a_data;
     assign read_b_ready = banks_read_b_ready;
     assign read_b_data = banks_read_b_data;
     assign read_store_ready = banks_read_store_ready;
     assign read_store_data = banks_read_store_data;
+    assign a_gives_way = a_can_wait & read_b_valid & (read_a_address[1:0] == read_b_address[1:0]);
     assign write_execute_ready = banks_write_execute_ready;
     assign write_load_ready = banks_write_load_ready;
     assign write_store_ready = banks_write_store_ready;
@@ -19115,7 +19147,7 @@ module warpmesh_scratchpad (
         .read_d_ready(banks_read_d_ready),
         .read_d_address(read_d_address),
         .read_d_data(banks_read_d_data),
-        .read_a_valid(read_a_valid),
+        .read_a_valid(read_a_valid & ~a_gives_way),
         .read_a_ready(banks_read_a_ready),
         .read_a_address(read_a_address),
         .read_a_data(banks_read_a_data),
@@ -20490,6 +20522,7 @@ module warpmesh (
     wire [10:0] execute_read_b_address;
     wire execute_read_d_valid;
     wire [10:0] execute_read_d_address;
+    wire execute_a_can_wait;
     wire execute_accumulator_valid;
     wire [8:0] execute_accumulator_address;
     wire [7:0] execute_accumulator_strobe;
@@ -21278,6 +21311,7 @@ module warpmesh (
         .read_d_ready(scratchpad_read_d_ready),
         .read_d_address(execute_read_d_address),
         .read_d_data(scratchpad_read_d_data),
+        .a_can_wait(execute_a_can_wait),
         .accumulator_valid(execute_accumulator_valid),
         .accumulator_ready(accumulator_write_execute_ready),
         .accumulator_address(execute_accumulator_address),
@@ -21386,6 +21420,7 @@ module warpmesh (
         .read_store_ready(scratchpad_read_store_ready),
         .read_store_address(scratchpad_read_store_address),
         .read_store_data(scratchpad_read_store_data),
+        .a_can_wait(execute_a_can_wait),
         .write_execute_valid(scratchpad_write_execute_valid),
         .write_execute_ready(scratchpad_write_execute_ready),
         .write_execute_address(scratchpad_write_execute_address),

@@ -23,7 +23,7 @@
     transfers_have_columns #($bits(is_queued) + 1) rows (live, {dut.burst_rows.active, is_queued}, {walked, queued}); \
     always @* if (live && dut.splitter.active) begin \
         assert (dut.splitter.ends_row == (dut.splitter.first >> 12 == dut.splitter.last >> 12)); \
-        if (dut.splitter.ends_row) assert (dut.splitter.first <= dut.splitter.last); \
+        if (dut.splitter.ends_row) assert (dut.splitter.first / `BUS_BYTES <= dut.splitter.last / `BUS_BYTES); \
     end
 
 module transfers_have_columns #(parameter COUNT = 1) (

@@ -17,7 +17,7 @@ ports! {
 
 ports! {
     /// The ports of a [`credit_fifo`].
-    pub struct CreditFifo { reserve, has_credit, idle, push_valid, push_data, pop: Stream }
+    pub struct CreditFifo { reserve, has_credit, idle, is_half_taken, push_valid, push_data, pop: Stream }
 }
 
 /// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
@@ -83,7 +83,8 @@ pub fn buffer(m: &mut Module, name: &str, from: &Stream, depth: usize) -> Stream
 
 /// A FIFO at the end of a pipeline that cannot stall. A word takes a credit, with `reserve`, as it enters the pipeline,
 /// which it may do only while `has_credit` is set, and gives it back as it leaves by `pop`. There are enough credits to
-/// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken.
+/// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken, and `is_half_taken` that at
+/// least half are.
 #[docs_const]
 pub fn credit_fifo(name: &str, word: impl Into<Layout>, latency: usize) -> Module {
     let mut m = Module::new(name).documented(CREDIT_FIFO_DOCS);
@@ -97,6 +98,7 @@ pub fn credit_fifo(name: &str, word: impl Into<Layout>, latency: usize) -> Modul
     let reserved = up_down_counter(&mut m, "reserved", width_for(depth), reserve, queue.pop.fires());
     m.output("has_credit", !reserved.msb());
     m.output("idle", !reserved.any());
+    m.output("is_half_taken", reserved.slice(reserved.width() - 2, 2).any());
     m
 }
 

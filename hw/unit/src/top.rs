@@ -78,6 +78,7 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.drive(&tracker.store.done, &store.done);
 
     m.join(&execute.read_a, &scratchpad.get("read_a"));
+    m.drive(&scratchpad["a_can_wait"], &execute.a_can_wait);
     m.join(&execute.read_b, &scratchpad.get("read_b"));
     m.join(&execute.read_d, &scratchpad.get("read_d"));
     m.join(&execute.scratchpad, &scratchpad.get("write_execute"));

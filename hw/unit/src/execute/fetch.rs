@@ -84,13 +84,14 @@ impl Logic for Fetcher {
 
 ports! {
     /// The ports of an [`operand`].
-    pub struct Operand { fetches: Stream, read: ReadPort, rows: Stream }
+    pub struct Operand { fetches: Stream, read: ReadPort, is_ahead, rows: Stream }
 }
 
 /// Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
 ///
 /// If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
-/// While `rows` is stalled a FIFO fills, and then reading stops.
+/// While `rows` is stalled a FIFO fills, and then reading stops. `is_ahead` says that so many rows have been read that
+/// a cycle without a read leaves no gap in `rows`.
 #[docs_const]
 pub fn operand(config: &Config, transposes: bool) -> Module {
     let mut m = Module::new(if transposes { "transposing_operand" } else { "operand" }).documented(OPERAND_DOCS);
@@ -108,6 +109,7 @@ pub fn operand(config: &Config, transposes: bool) -> Module {
     let strobe = m.reg("strobe", first_elements(&fetcher.columns, widths.dim));
     let transposed = m.reg("transposed", &fetcher.transposed);
     m.drive(&fetcher.room, &queue.has_credit);
+    m.output("is_ahead", &queue.is_half_taken);
     m.drive(&queue.reserve, &fetcher.issues);
     m.drive(&queue.push_valid, arrives);
     m.drive(&queue.push_data, Net::record([("row", masked(&read.data, &strobe)), ("transposed", transposed)]));

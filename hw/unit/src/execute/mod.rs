@@ -37,23 +37,25 @@ use crate::stream::Stream;
 
 /// Blocks that the walker may be ahead of the fetchers and the feeder.
 const BLOCKS_AHEAD: usize = 4;
+/// The same with a transposer, which holds one more block of weights.
+const TRANSPOSED_BLOCKS_AHEAD: usize = 8;
 /// The same with convolutions, whose blocks may be a few rows long and must still hide the fetch of the next weights.
 const SHORT_BLOCKS_AHEAD: usize = 16;
 
 ports! {
     /// The ports of the [`execute_engine`].
     pub struct ExecuteEngine {
-        jobs: Stream, done, read_a: ReadPort, read_b: ReadPort, read_d: ReadPort, accumulator: WritePort, adds,
-        keeps_addend, scratchpad: Option<WritePort>, is_due, feeds,
+        jobs: Stream, done, read_a: ReadPort, read_b: ReadPort, read_d: ReadPort, a_can_wait,
+        accumulator: WritePort, adds, keeps_addend, scratchpad: Option<WritePort>, is_due, feeds,
     }
 }
 
 /// Takes a row every cycle, with no bubble between blocks or jobs, unless operands meet in a bank or a row is added to
 /// again within the accumulator's latency.
 ///
-/// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`; the write port `accumulator`, with `adds`
-/// and `keeps_addend`; and, if results may go there, the write port `scratchpad`. `is_due` says that a row should enter
-/// the array, and `feeds` that it does.
+/// Ports: `jobs` and `done`; the read ports `read_a`, `read_b` and `read_d`, with `a_can_wait`; the write port
+/// `accumulator`, with `adds` and `keeps_addend`; and, if results may go there, the write port `scratchpad`. `is_due`
+/// says that a row should enter the array, and `feeds` that it does.
 #[docs_const]
 pub fn execute_engine(config: &Config) -> Module {
     let mut m = Module::new("execute").documented(EXECUTE_ENGINE_DOCS);
@@ -67,7 +69,7 @@ pub fn execute_engine(config: &Config) -> Module {
         SHORT_BLOCKS_AHEAD
     } else {
         m.expose("jobs", &walker.jobs);
-        BLOCKS_AHEAD
+        if config.features.transposes { TRANSPOSED_BLOCKS_AHEAD } else { BLOCKS_AHEAD }
     };
     let passes = buffer(&mut m, "passes", &walker.passes, ahead);
     m.join(&passes, &feeder.passes);
@@ -87,8 +89,10 @@ pub fn execute_engine(config: &Config) -> Module {
         m.expose(&format!("read_{name}"), &reader.read);
         m.drive(valid, &reader.rows.valid);
         m.drive(&reader.rows.ready, ready);
-        reader.rows
+        reader
     });
+    m.output("a_can_wait", &a.is_ahead);
+    let [a, b, d] = [a.rows, b.rows, d.rows];
 
     let widen = m.instance("widen", row_widen(config));
     m.drive(&widen["x"], &d.data);

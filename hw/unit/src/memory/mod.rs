@@ -5,7 +5,7 @@
 //! - a *read* port has `address`, and gives `data` in the next cycle only;
 //! - a *write* port has `address`, `data`, and a `strobe` with a bit for each element. The write lands at that edge.
 //!
-//! `ready` depends on the addresses and `valid`s of ports with higher priority, but never on the port's own `valid`.
+//! `ready` depends on the addresses and `valid`s of the other ports, but never on the port's own `valid`.
 
 pub mod accumulator;
 pub mod banked;

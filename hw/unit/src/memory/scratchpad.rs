@@ -25,7 +25,8 @@ pub fn writers(config: &Config) -> &'static [&'static str] {
 }
 
 /// Four banks, interleaved word by word, where a word is a row or one line of the cores' port, whichever is larger.
-/// Two streams of rows that meet in a bank fall out of step and then never meet again.
+/// Two streams of rows that meet in a bank fall out of step and then never meet again. While `a_can_wait`, A gives
+/// way to B: with blocks of few rows, it is B that must be read in every cycle.
 ///
 /// The cores' port, `shared`, has the lowest priority. Its answer to a read comes three cycles after it is taken, or
 /// later.
@@ -51,9 +52,23 @@ pub fn scratchpad(config: &Config) -> Module {
     };
     let banks = m.instance("banks", banked("scratchpad_banks", &shape));
 
-    for name in READERS {
-        m.expose(name, &banks.group(name));
-    }
+    let [_, a, b, _] = READERS.map(|name| {
+        let port = Side::Memory.read_port(&mut m, name, widths.scratchpad_address, widths.row);
+        let bank: ReadPort = banks.get(name);
+        m.drive(&bank.address, &port.address);
+        m.drive(&port.data, &bank.data);
+        if name != "read_a" {
+            m.drive(&bank.valid, &port.valid);
+            m.drive(&port.ready, &bank.ready);
+        }
+        port
+    });
+    let bank_of = |port: &ReadPort| port.address.slice((word / widths.row).ilog2() as usize, shape.bank_bits);
+    let a_can_wait = m.input("a_can_wait", 1);
+    let a_gives_way = m.wire("a_gives_way", a_can_wait & &b.valid & bank_of(&a).equals(bank_of(&b)));
+    m.drive(&banks["read_a_valid"], &a.valid & !&a_gives_way);
+    m.drive(&a.ready, &banks["read_a_ready"] & !a_gives_way);
+
     for name in writers {
         let port = Side::Memory.write_port(&mut m, name, widths.scratchpad_address, widths.dim, widths.row);
         let bytes = Net::from_lanes(port.strobe.lanes(1).iter().map(|element| element.repeat(widths.element / 8)));

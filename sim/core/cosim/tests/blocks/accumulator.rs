@@ -119,4 +119,20 @@ fn only_a_load_that_replaces_gets_past_a_running_product() {
     }
 }
 
+#[test]
+fn a_kept_addend_serves_each_later_row_and_holds_up_a_load_that_adds() {
+    for mut m in ACCUMULATORS.steady().map(Model::filled) {
+        m.check_every_row();
+        let addend = m.rows[0].clone();
+        m.is_filled = false;
+        for row in 0..4 {
+            m.rows[row].clone_from(&addend);
+            m.b.set("keeps_addend", (row < 3).into());
+            m.cycle(Some((row, true)), None, None);
+            assert_eq!(m.cycle(None, Some((9, true)), None), row == 3);
+        }
+        m.check_every_row();
+    }
+}
+
 warpmesh_testing::tiers!(long_blocks: writes_add_or_replace_in_the_order_taken);

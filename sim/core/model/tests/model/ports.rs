@@ -112,8 +112,9 @@ fn skipping_quiet_cycles_is_the_same_as_ticking_through_them() {
                 return (mesh, unit.memory.dma.moved(Direction::Read), unit.memory.dma.moved(Direction::Write), ticks);
             }
             if skips {
-                // A promise ends with the memory system's next answers.
-                mesh += unit.model.skip(lookahead.cycles.min(50), &mut unit.memory);
+                // A promise ends with the memory system's next answers, which come every 100 cycles from the first on.
+                let until_answers = 100 - (unit.memory.dma.now() - 1) % 100;
+                mesh += unit.model.skip(lookahead.cycles.min(until_answers), &mut unit.memory);
             }
             mesh.count(unit.tick(Requests::default()).activity.mesh, 1);
             ticks += 1;

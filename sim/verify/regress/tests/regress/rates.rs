@@ -15,6 +15,7 @@ use crate::*;
 const BIAS: u32 = OPERAND_B + 0x10_0000;
 /// Other tests build it too.
 const PRESET: &str = "gemmini-int8";
+const TRANSPOSES: [Option<Field>; 3] = [None, Some(TRANSPOSE_A), Some(TRANSPOSE_B)];
 
 /// What one engine did with some commands.
 #[derive(Default)]
@@ -22,6 +23,8 @@ struct Run {
     cycles: u64,
     /// The cycles in which a row entered the array.
     feeds: Vec<u64>,
+    /// The cycles in which a store ran.
+    storing: u64,
     /// Bytes read and written.
     moved: [u64; 2],
 }
@@ -73,6 +76,7 @@ impl Bench {
                 assert!(!responses.error, "{:?}", engine.divergence());
                 (taken, is_busy) = (taken + usize::from(responses.command_taken), responses.busy);
                 run.feeds.extend((responses.activity.mesh == MeshState::Busy).then_some(run.cycles));
+                run.storing += u64::from(responses.activity.storing);
                 run.cycles += 1;
             }
             Run { moved: Direction::ALL.map(|it| memory.dma.moved(it)), ..run }
@@ -94,21 +98,17 @@ fn only(stages: &[Field]) -> Vec<(Field, u32)> {
         .into()
 }
 
-#[test]
-fn a_block_of_weights_takes_as_many_cycles_as_it_meets_rows_and_at_least_dim() {
-    let bench = Bench::new(PRESET);
-    let dim = bench.config.dim;
-    for transpose in [None, Some(TRANSPOSE_A), Some(TRANSPOSE_B)] {
-        for rows in [1, dim - 1, dim, dim + 1, 3 * dim + 3] {
+fn a_block_of_weights_takes_as_many_cycles_as_it_meets_rows_and_at_least_dim(is_long: bool) {
+    for bench in [PRESET, "virgo-fp32"].into_iter().chain(is_long.then_some("virgo-fp16")).map(Bench::new) {
+        let (dim, depth) = (bench.config.dim, if is_long { 5 } else { 2 });
+        let counts = if is_long { Vec::from_iter(1..=4 * dim) } else { vec![1, 2, dim - 1, dim, dim + 1, 3 * dim + 3] };
+        for (rows, transpose) in counts.into_iter().flat_map(|it| TRANSPOSES.map(|flag| (it, flag))) {
             let flags = [only(&[SKIP_COMPUTE]), Vec::from_iter(transpose.map(|it| (it, 1)))].concat();
-            let [_, run] = bench.run(&bench.product([rows, 3 * dim, 2 * dim], 0, &flags).repeat(3));
+            let [_, run] = bench.run(&bench.product([rows, 3 * dim, depth * dim], 0, &flags).repeat(3));
             // A transposed block of A is `dim` rows of the scratchpad, however few it has of its own.
             let passing = if transpose == Some(TRANSPOSE_A) { rows.next_multiple_of(dim) } else { rows };
-            assert_eq!(
-                run.array_cycles(),
-                u64::from((3 * 6 - 1) * passing.max(dim) + passing),
-                "{rows}, {transpose:?}"
-            );
+            let cycles = (3 * 3 * depth - 1) * passing.max(dim) + passing;
+            assert_eq!(run.array_cycles(), u64::from(cycles), "{rows} rows on {}, {transpose:?}", bench.config.base);
         }
     }
 }
@@ -158,3 +158,21 @@ fn a_ring_of_shallow_tiles_keeps_the_array_busy() {
         assert!(model.cycles.abs_diff(hardware.cycles) * 100 < 3 * hardware.cycles);
     }
 }
+
+#[test]
+fn a_store_runs_beside_a_product_that_adds_in_the_same_half() {
+    let bench = Bench::new(PRESET);
+    for blocks in 1..=4 {
+        let adding = [only(&[SKIP_COMPUTE]), vec![(ACCUMULATE, 1)]].concat();
+        let product = bench.product([32, 16 * blocks, 256], 384, &adding);
+        let store = bench.product([96, 16 * blocks, 16], 0, &only(&[SKIP_STORE]));
+        let [_, alone] = bench.run(&store);
+        let [_, beside] = bench.run(&[product, store].concat());
+        // It loses a cycle whenever it wants one bank twice running, or the array does: the array between two blocks
+        // if there is an odd number across, and the store between two rows if there is an even one.
+        let lost = if blocks % 2 == 1 { 96 * blocks / 16 + 2 } else { 96 };
+        assert!(beside.storing <= alone.storing + u64::from(lost), "{} cycles, not {}", beside.storing, alone.storing);
+    }
+}
+
+warpmesh_testing::tiers!(long_regress: a_block_of_weights_takes_as_many_cycles_as_it_meets_rows_and_at_least_dim);
