@@ -108,11 +108,8 @@ impl Loop<'_> {
             let end = |it: Blocks| it.whole.first + it.counts().0 * it.counts().1 * it.dim;
             require(end(a) <= b.whole.first || end(b) <= a.whole.first, Violation::LoopOverlap)?;
         }
-        if loads_d {
-            let sums = stored(self.c()?);
-            let to = Tiles { rows: if has_bias_row { 1 } else { sums.rows }, ..sums };
-            stages.push(self.load_sums(2, d, slot.strides_dc.0, to, command.flag(LOW_D), false)?);
-        }
+        let bias = loads_d.then(|| self.load_d(has_bias_row)).transpose()?;
+        stages.extend(bias);
         if multiplies {
             stages.push(self.product(has_bias_row)?);
         }
@@ -121,8 +118,15 @@ impl Loop<'_> {
         }
         let repeats = |work: &Work| matches!(work, Work::Load(load) if load.repeats > 1);
         require(!stages.iter().any(repeats), Violation::LoadRepeats)?;
-        stages.iter().try_for_each(|work| unit.check_scale(work))?;
+        // Of several scales that the unit lacks, it names D's.
+        bias.iter().chain(&stages).try_for_each(|work| unit.check_scale(work))?;
         Ok(stages)
+    }
+
+    fn load_d(&self, is_one_row: bool) -> Result<Work, Violation> {
+        let sums = stored(self.c()?);
+        let to = Tiles { rows: if is_one_row { 1 } else { sums.rows }, ..sums };
+        self.load_sums(2, self.slot.addresses_dc.0, self.slot.strides_dc.0, to, self.command.flag(LOW_D), false)
     }
 
     fn load_sums(
