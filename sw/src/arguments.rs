@@ -1,11 +1,5 @@
 //! The arguments of kernels. One description of each structure gives both its C declaration and its bytes.
 
-/// The largest head that the attention kernel takes.
-pub const MAX_HEAD: u32 = 128;
-
-/// The most keys in one step of that kernel.
-pub const MOST_KEYS: u32 = 128;
-
 /// What is applied to each sum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Activation {
@@ -61,7 +55,7 @@ fn pack(members: &[(&str, u64)]) -> Vec<u8> {
         let size = match member.rsplit_once(' ') {
             _ if member.contains('*') => 4,
             Some(("bool", _)) => 1,
-            Some(("uint32_t" | "wm_activation_t", _)) => 4,
+            Some(("uint32_t" | "float" | "wm_activation_t", _)) => 4,
             Some(("uint64_t", _)) => 8,
             _ => unreachable!("the size of `{member}` is unknown"),
         };
@@ -105,12 +99,35 @@ c_struct! {
 c_struct! {
     /// `wm_attention_t`.
     AttentionArguments {
-        q: u32 = "const float *q", "The queries.";
-        k: u32 = "const float *k", "The keys.";
-        v: u32 = "const float *v", "The values.";
-        o: u32 = "float *o", "The output.";
+        q: u32 = "const elem_t *q", "The queries: length x head, for each head.";
+        k: u32 = "const elem_t *k", "The keys: key_length x head, for each key head.";
+        v: u32 = "const elem_t *v", "The values, likewise.";
+        o: u32 = "elem_t *o", "The output, shaped as Q.";
         length: u32 = "uint32_t length", "At least 1.";
         head: u32 = "uint32_t head", "1 to WM_ATTENTION_MAX_HEAD.";
-        causal: bool = "bool causal", "Query i sees only keys 0 to i.";
+        causal: bool = "bool causal", "Query i sees only keys 0 to past + i.";
+        past: u32 = "uint32_t past", "For causal attention only.";
+        key_length: u32 = "uint32_t key_length", "0 stands for `length`.";
+        heads: u32 = "uint32_t heads", "0 stands for 1.";
+        key_heads: u32 = "uint32_t key_heads", "A divisor of `heads`, or 0 for as many. Neighbours share one.";
+        batch: u32 = "uint32_t batch", "0 stands for 1.";
+        scale: u32 = "float scale", "From 2^-32 to 2^32, or 0 for 1 / sqrt(head).";
+        mask: u32 = "const elem_t *mask", "Added to the scaled scores, or null.";
+        sees: u32 = "const bool *sees", "In place of `mask`: false hides a key. Or null.";
+        q_stride: u32 = "uint32_t q_stride", "Between rows.";
+        q_head_stride: u32 = "uint32_t q_head_stride", "Between heads.";
+        q_batch_stride: u32 = "uint32_t q_batch_stride", "Between sequences.";
+        k_stride: u32 = "uint32_t k_stride", "Between rows.";
+        k_head_stride: u32 = "uint32_t k_head_stride", "Between heads.";
+        k_batch_stride: u32 = "uint32_t k_batch_stride", "Between sequences.";
+        v_stride: u32 = "uint32_t v_stride", "Between rows.";
+        v_head_stride: u32 = "uint32_t v_head_stride", "Between heads.";
+        v_batch_stride: u32 = "uint32_t v_batch_stride", "Between sequences.";
+        o_stride: u32 = "uint32_t o_stride", "Between rows.";
+        o_head_stride: u32 = "uint32_t o_head_stride", "Between heads.";
+        o_batch_stride: u32 = "uint32_t o_batch_stride", "Between sequences.";
+        mask_stride: u32 = "uint32_t mask_stride", "Between rows.";
+        mask_head_stride: u32 = "uint32_t mask_head_stride", "Between heads.";
+        mask_batch_stride: u32 = "uint32_t mask_batch_stride", "Between sequences.";
     }
 }

@@ -40,7 +40,9 @@ fn all_are_clean_in_both_languages_under_both_compilers(is_long: bool) {
             build_strictly(description, compiler, extension, &format!("{portable}{cluster}{kernel}"));
         }
         let attention = include_str!("../../sw/device/kernels/attention.c");
-        build_strictly("virgo-attention", compiler, extension, &format!("{portable}{cluster}{attention}"));
+        for description in ["virgo-attention", "virgo-fp16"] {
+            build_strictly(description, compiler, extension, &format!("{portable}{cluster}{attention}"));
+        }
         build_strictly("gemmini-int8 rv64", compiler, extension, &format!("{portable}int main(void) {{}}\n"));
     }
 }

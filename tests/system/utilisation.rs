@@ -5,7 +5,7 @@
 use crate::support::{Folder, Warpmesh};
 
 /// Each run, and its least utilisation in percent. Those on other hardware than the default are for the long test.
-const TARGETS: [(&str, f64); 14] = [
+const TARGETS: [(&str, f64); 15] = [
     ("gemm 256x256x256 --activation swish", 95.0),
     ("gemm 256x256x256 --config virgo-fp16", 95.0),
     ("gemm 512x512x512 --config virgo-fp16", 98.0),
@@ -17,7 +17,8 @@ const TARGETS: [(&str, f64); 14] = [
     ("gemm 256x256x1088 --config virgo-fp16", 95.0),
     ("gemm 256x256x256 --config gemmini-int8", 95.0),
     ("gemm 512x512x512 --config gemmini-int8", 95.0),
-    ("attention 1024x64 --config virgo-attention", 85.0),
+    ("attention 1024x64 --config virgo-attention", 97.8),
+    ("attention 1024x64 --config virgo-fp16", 70.0),
     ("attention 1024x64 --config virgo-attention --causal", 85.0),
     ("attention 512x128 --config virgo-attention", 85.0),
 ];

@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use warpmesh_isa::map;
 
-use crate::arguments::{Activation, AttentionArguments, GemmArguments, KernelArguments, MAX_HEAD, MOST_KEYS};
+use crate::arguments::{Activation, AttentionArguments, GemmArguments, KernelArguments};
+use crate::attention;
 
 fn fill(template: &str, values: impl IntoIterator<Item = (&'static str, impl Display)>) -> String {
     values.into_iter().fold(template.into(), |text, (name, it)| text.replace(&format!("@{name}@"), &it.to_string()))
@@ -27,7 +28,7 @@ pub(crate) fn argument_headers() -> [(&'static str, String); 4] {
     use Activation::{Gelu, None, Relu, Swish};
     let constants =
         [("NONE", None), ("RELU", Relu), ("SWISH", Swish), ("GELU", Gelu)].map(|(name, it)| (name, it as u32));
-    let constants = [&constants[..], &[("MAX_HEAD", MAX_HEAD), ("MOST_KEYS", MOST_KEYS)]].concat();
+    let constants = [&constants[..], &attention::CONSTANTS].concat();
     [
         header!("activation.h", ""),
         header!("gemm.h", GemmArguments::MEMBERS),

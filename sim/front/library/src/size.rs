@@ -1,9 +1,7 @@
-//! The sizes of a matrix product and of attention, as users type them.
+//! The size of a matrix product, as users type it.
 
 use std::fmt;
 use std::str::FromStr;
-
-use warpmesh_sw::attention::MAX_HEAD;
 
 use crate::error::{Result, bail, ensure};
 use crate::{Error, Shape};
@@ -82,62 +80,12 @@ impl fmt::Display for Size {
     }
 }
 
-/// The size of each of attention's matrices, within the limits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct AttentionSize {
-    /// The sequence length, which is the number of rows.
-    pub length: usize,
-    /// The head size, which is the number of columns.
-    pub head: usize,
-}
-
-impl AttentionSize {
-    /// The longest sequence.
-    pub const MAX_LENGTH: usize = Size::MAX_ELEMENTS / MAX_HEAD as usize;
-
-    /// Checks the limits.
-    pub fn new(length: usize, head: usize) -> Result<Self> {
-        for (name, side, most) in
-            [("head size", head, MAX_HEAD as usize), ("sequence length", length, Self::MAX_LENGTH)]
-        {
-            ensure!((1..=most).contains(&side), Size, "the {name} is {side}, but must be 1 to {most}");
-        }
-        Ok(Self { length, head })
-    }
-
-    /// The size that Q, K and V share. Each is given by its name and its shape.
-    pub fn of([(first, shape), others @ ..]: [(&str, &[usize]); 3]) -> Result<Self> {
-        let described = format!("{first} is {}", Shape(shape));
-        let &[length, head] = shape else {
-            bail!(Size, "{described}, but a matrix of two dimensions is needed: sequence length by head size");
-        };
-        if let Some((name, other)) = others.into_iter().find(|it| it.1 != shape) {
-            bail!(Size, "{described} and {name} is {}, but Q, K and V must have one shape", Shape(other));
-        }
-        Self::new(length, head).map_err(|limit| Error::Size(format!("{described}: {limit}")))
-    }
-}
-
-impl FromStr for AttentionSize {
-    type Err = Error;
-
-    /// Reads `SEQxDIM`, spelt as a [`Size`] may be.
-    fn from_str(text: &str) -> Result<Self> {
-        let [length, head] = sides(text, "two whole numbers as SEQxDIM, such as 256x64", Self::MAX_LENGTH)?;
-        Self::new(length, head)
-    }
-}
-
-impl fmt::Display for AttentionSize {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.length, self.head)
-    }
-}
+/// What may stand between the sides of a size.
+pub(crate) const TIMES: [char; 4] = ['x', 'X', '×', '*'];
 
 /// The numbers in a size. `form` says what is wanted.
-fn sides<const N: usize>(text: &str, form: &str, longest: usize) -> Result<[usize; N]> {
-    let words: Vec<_> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
+pub(crate) fn sides<const N: usize>(text: &str, form: &str, longest: usize) -> Result<[usize; N]> {
+    let words: Vec<_> = text.split(TIMES).map(str::trim).collect();
     let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_digit());
     ensure!(words.len() == N && words.iter().all(is_number), Size, "`{text}` is not a size: give {form}");
     let mut sides = [0; N];

@@ -34,6 +34,20 @@ WM_MATH float wm_float_of(uint32_t bits) {
   return both.value;
 }
 
+/* fmaxf and fminf in one instruction. GCC would call the C library. */
+#if defined(__riscv_flen) && !defined(__clang__)
+#define WM_EXTREMUM(name)                                      \
+  WM_MATH float wm_##name(float a, float b) {                  \
+    __asm__(#name ".s %0, %1, %2" : "=f"(a) : "f"(a), "f"(b)); \
+    return a;                                                  \
+  }
+#else
+#define WM_EXTREMUM(name) \
+  WM_MATH float wm_##name(float a, float b) { return __builtin_##name##f(a, b); }
+#endif
+WM_EXTREMUM(fmax)
+WM_EXTREMUM(fmin)
+
 /* NaN for NaN, and otherwise 0. Subtracting it brings back the NaN that a minimum or maximum has dropped. */
 WM_MATH float wm_nan_of(float x) { return wm_float_of(wm_opaque(x == x) - 1); }
 

@@ -3,15 +3,25 @@
 #ifndef WARPMESH_ARGUMENTS_ATTENTION_H
 #define WARPMESH_ARGUMENTS_ATTENTION_H
 
+#include <include/gemmini_params.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The largest head on any machine, and the most keys that are summed in one step. */
+/* The largest head on any machine, and the most keys that are summed in one step of 32-bit and of 16-bit floats. */
 #define WM_ATTENTION_HEAD_LIMIT @MAX_HEAD@u
-#define WM_ATTENTION_MOST_KEYS @MOST_KEYS@
+#define WM_ATTENTION_MOST_KEYS (sizeof(elem_t) == 4 ? @MOST_KEYS_32@u : @MOST_KEYS_16@u)
 
-/* O = softmax(Q K^T / sqrt(head)) V. Each is length x head, dense and row-major in main memory, and O overlaps no
- * other. */
+/* The largest score that may be rounded to a 16-bit float before its query's maximum is subtracted. */
+#define WM_ATTENTION_LARGE_SCORE @LARGE_SCORE@
+
+/* O = softmax(scale Q K^T + mask) V, for each head of each sequence of a batch. The arrays are in main memory, and O
+ * overlaps no other. A query that sees no key gives zeros.
+ *
+ * Strides count elements. Those of Q, K, V and O that are left 0 give [batch][heads][length][head]. For
+ * [batch][length][heads][head], set `q_stride` to heads * head and `q_head_stride` to head, and the others' likewise.
+ *
+ * A mask has a row of `key_length` for each query, and is broadcast wherever its stride is 0. An addend hides its key
+ * if it is no more than minus the element's largest power of two, as minus infinity and the lowest number are. */
 typedef struct {
 @MEMBERS@} wm_attention_t;
 
