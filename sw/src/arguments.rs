@@ -31,7 +31,7 @@ impl Activation {
 macro_rules! c_struct {
     (#[doc = $doc:literal] $name:ident { $($field:ident: $type:ty = $member:literal, $about:literal;)* }) => {
         #[doc = $doc]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub struct $name {
             $(#[doc = $about] pub $field: $type,)*
         }
@@ -54,7 +54,7 @@ fn pack(members: &[(&str, u64)]) -> Vec<u8> {
     for (member, value) in members {
         let size = match member.rsplit_once(' ') {
             _ if member.contains('*') => 4,
-            Some(("bool", _)) => 1,
+            Some(("bool" | "int8_t", _)) => 1,
             Some(("uint32_t" | "float" | "wm_activation_t", _)) => 4,
             Some(("uint64_t", _)) => 8,
             _ => unreachable!("the size of `{member}` is unknown"),
@@ -83,16 +83,34 @@ c_struct! {
     GemmArguments {
         a: u32 = "const elem_t *a", "m x k.";
         b: u32 = "const elem_t *b", "k x n.";
-        bias: u32 = "const acc_t *bias", "m x n, or null.";
+        bias: u32 = "const acc_t *bias", "m x n, or null. A batch shares it.";
         c: u32 = "wm_result_t *c", "m x n. A float is rounded to the element type, and an integer keeps all 32 bits.";
         scratch: u32 = "elem_t *scratch", "For wm_gemm only.";
         m: u32 = "uint32_t m", "At least 1.";
         n: u32 = "uint32_t n", "At least 1.";
         k: u32 = "uint32_t k", "At least 1.";
-        activation: Activation = "wm_activation_t activation", "Applied to each sum.";
+        activation: Activation = "wm_activation_t activation", "On int8, only WM_RELU.";
         bias_is_row: bool = "bool bias_is_row", "The bias is one row of n, added to every row.";
         transpose_a: bool = "bool transpose_a", "A is stored as k x m.";
         transpose_b: bool = "bool transpose_b", "B is stored as n x k.";
+        a_stride: u32 = "uint32_t a_stride", "Elements from one stored row to the next; 0 if there is no gap.";
+        b_stride: u32 = "uint32_t b_stride", "Likewise.";
+        c_stride: u32 = "uint32_t c_stride", "Likewise, and at least n.";
+        batch: u32 = "uint32_t batch", "How many products there are; 0 stands for 1.";
+        a_batch_stride: u32 = "uint32_t a_batch_stride", "Elements from one matrix to the next; 0 if there is no gap.";
+        b_batch_stride: u32 = "uint32_t b_batch_stride", "Likewise.";
+        c_batch_stride: u32 = "uint32_t c_batch_stride", "Likewise.";
+        broadcast_a: bool = "bool broadcast_a", "All the products have the same A.";
+        broadcast_b: bool = "bool broadcast_b", "Likewise.";
+        scale: u32 = "float scale", "0 stands for 1.";
+        scales: u32 = "const float *scales", "One for each column in place of `scale`, or null.";
+        residual: u32 = "const elem_t *residual", "Laid out as C is, or null. It may be C itself.";
+        residual_scale: u32 = "float residual_scale", "0 stands for 1.";
+        quantized: u32 = "int8_t *quantized", "On int8, takes the place of `c`, and allows scales and a residual.";
+        offset: i8 = "int8_t offset", "With `quantized`: the result that stands for zero.";
+        least: i8 = "int8_t least", "With `quantized`: the results' range, unless this and `most` are both 0.";
+        most: i8 = "int8_t most", "Likewise.";
+        residual_offset: i8 = "int8_t residual_offset", "With `quantized`: the residual that stands for zero.";
     }
 }
 

@@ -110,7 +110,7 @@ fn check<E: Scalar, C: Scalar<Sum = E::Sum>>(
         arena.place(&vec![0xEE; problem.scratch_bytes(config) as usize]),
     ];
     let at = pieces.clone().map(|piece| Arena::address(&piece));
-    let addresses = Addresses { a: at[0], b: at[1], bias: at[2], c: at[3], scratch: at[4] };
+    let addresses = Addresses { a: at[0], b: at[1], bias: at[2], c: at[3], scratch: at[4], scales: 0 };
 
     let ([.., c, scratch], case) = (pieces, format!("{problem:?} on {description}"));
     let (outcome, after) = arena.run(config, program, &problem.arguments(&addresses), &[&c, &scratch], &case);
@@ -208,7 +208,7 @@ fn swish_is_accurate_on_every_kind_of_value(is_long: bool) {
     of::<f32>("virgo-fp32", &inputs);
 }
 
-/// By the model's estimate, which is up to one part in a hundred below the hardware's figure.
+/// By the model's estimate, with sizes that are known only at run time.
 #[test]
 fn keeps_the_array_busy() {
     let (swish, none) = (Activation::Swish, Activation::None);
@@ -226,7 +226,9 @@ fn keeps_the_array_busy() {
 fn host_and_kernel_refuse_the_same_problems() {
     let Kernel { config, program, .. } = Kernel::new("fpga-small");
     let swish = Problem { activation: Activation::Swish, ..plain(1, 1, 1) };
-    for (problem, why) in [(plain(4, 0, 4), Unsupported::Empty), (swish, Unsupported::IntegerSwish)] {
+    for (problem, why) in
+        [(plain(4, 0, 4), Unsupported::Empty), (swish, Unsupported::IntegerActivation(Activation::Swish))]
+    {
         assert_eq!(problem.check(&config), Err(why));
         let mut machine = load(&config, &program);
         let addresses = Addresses { a: OPERAND_A, b: OPERAND_A, c: OPERAND_A + 0x100, ..Addresses::default() };

@@ -4,6 +4,7 @@ mod activations;
 mod attention;
 mod driver;
 mod gemm;
+mod gemm_options;
 mod harness;
 mod headers;
 mod programs;

@@ -1,4 +1,5 @@
-/* What the two kernels share that leave the matrix unit out. They take the same wm_gemm_t as gemm.c.
+/* What the two kernels share that leave the matrix unit out. They take the same wm_gemm_t as gemm.c, for one
+ * product of dense matrices.
  *
  * Elements are widened to sums as they are loaded. Each sum starts from its bias and takes one fused multiply-add for
  * each k, in ascending order, so both kernels give the same bits. */
@@ -7,9 +8,8 @@
 #include <common.h>
 #include <vx_spawn.h>
 #include <warpmesh/clusters.h>
-#include <warpmesh/swish.h>
 
-#include "../lib/warpmesh/gemm_product.h"
+#include "../lib/warpmesh/gemm_finish.h"
 
 #define UNROLLED(i, count) _Pragma("GCC unroll 8") for (uint32_t i = 0; i < (count); i++)
 
@@ -18,19 +18,24 @@ WM_INLINE acc_t first_sum(const wm_gemm_t &gemm, uint32_t row, uint32_t column) 
   return gemm.bias[(gemm.bias_is_row ? 0 : row * gemm.n) + column];
 }
 
-WM_NOINLINE wm_result_t activated(acc_t sum, wm_activation_t activation) {
-  if (activation == WM_RELU && sum < 0) sum = 0;
-#ifdef ELEM_T_IS_FLOAT
-  return activation == WM_SWISH ? wm_narrow(wm_swish(wm_widen(wm_narrow(sum)))) : wm_narrow(sum);
-#else
-  return sum;
-#endif
+WM_NOINLINE void finish_element(const wm_gemm_t &gemm, uint32_t column, uint32_t at, acc_t sum) {
+  if (WM_INTEGER_UNIT && !gemm.quantized) {
+    gemm.c[at] = gemm.activation == WM_RELU && sum < 0 ? 0 : sum;
+    return;
+  }
+  const wm_finish_t finish = wm_finish_of(&gemm);
+  float x = WM_INTEGER_UNIT || gemm.activation == WM_RELU ? sum : wm_widen(wm_narrow(sum));
+  wm_finish_strip(&finish, &x, 1, column, at, 0);
 }
 
 /* Stores an element of C, unless it is beyond the edge. */
 WM_INLINE void finish(const wm_gemm_t &gemm, uint32_t row, uint32_t column, acc_t sum) {
-  const bool is_plain = sizeof(wm_result_t) == sizeof(acc_t) && gemm.activation == WM_NO_ACTIVATION;
-  if (row < gemm.m && column < gemm.n) gemm.c[row * gemm.n + column] = is_plain ? sum : activated(sum, gemm.activation);
+  if (row >= gemm.m || column >= gemm.n) return;
+  if (gemm.activation != WM_NO_ACTIVATION || (WM_INTEGER_UNIT && gemm.quantized)) {
+    finish_element(gemm, column, row * gemm.n + column, sum);
+  } else {
+    gemm.c[row * gemm.n + column] = WM_INTEGER_UNIT ? sum : wm_narrow(sum);
+  }
 }
 
 /* `main`, given what each thread of the machine does. */

@@ -159,9 +159,9 @@ wm_spawn_all:
   sw a1, LAUNCH_ARGUMENT(t0)
   sw sp, LAUNCH_SP(t0)
   li t0, WM_WARPS
-  la t1, 1f
+  la t1, .Lspawned
   vx_wspawn t0, t1
-1:
+.Lspawned:
   li t0, -1
   vx_tmc t0
   enter_launch
@@ -175,6 +175,19 @@ wm_spawn_all:
   wait_for_warps
   ret
 .size wm_spawn_all, . - wm_spawn_all
+
+/* void wm_spawn_others(void (*function)(const void *), const void *argument). */
+.global wm_spawn_others
+.type wm_spawn_others, @function
+wm_spawn_others:
+  find_launch
+  sw a0, LAUNCH_FUNCTION(t0)
+  sw a1, LAUNCH_ARGUMENT(t0)
+  li t0, WM_WARPS
+  la t1, .Lspawned
+  vx_wspawn t0, t1
+  ret
+.size wm_spawn_others, . - wm_spawn_others
 
 .section .bss.launches, "aw", @nobits
 .balign 4

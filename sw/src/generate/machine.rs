@@ -88,6 +88,10 @@ pub(crate) fn isa(config: &Config) -> String {
         ],
     );
 
+    header.section("For choosing tiles. They bear on speed alone, so a program may run where they differ.");
+    header.define("WM_BEAT_BYTES", config.axi_bytes);
+    header.define("WM_BYTES_PER_CYCLE", (config.dram_bytes_per_cycle / config.clusters).clamp(1, config.axi_bytes));
+
     header.section("The memory map, and the constants that commands carry.");
     let moves = |name| ["CONSOLE", "COUNTER_DUMP", "EXIT_STATUS"].contains(&name);
     let placed = map::CONSTANTS.iter().map(|&(name, it)| (name, it + u32::from(moves(name)) * config.console_offset()));

@@ -1,8 +1,8 @@
-/* C is cut into tiles that fit in half the accumulator, and each tile's dot products into slices whose operands fit in
- * half the scratchpad. A slice is one LOOP_WS command. Neighbours use opposite halves, so the unit loads the next slice
- * and stores the last tile while it multiplies. */
+/* The driver. The tiler cuts a product into loops, and this issues them. */
 #include "warpmesh.h"
 
+#include "tile_walk.h"
+#include "tiler.h"
 #include "warpmesh_registers.h"
 
 #define PUT(field, value) WARPMESH_PUT(field, value)
@@ -11,6 +11,9 @@
 
 /* One each to store, to multiply and to load. So few never fill the command queue, which would stall the host's bus. */
 enum { LOOPS_IN_FLIGHT = 3 };
+
+/* The unit's cycles in which a host writes the 35 words of a loop, roughly. */
+enum { LOOP_CYCLES = 256 };
 
 static uint32_t read_mapped(void *base, uint32_t offset) { return ((volatile uint32_t *)base)[offset / 4]; }
 
@@ -70,29 +73,23 @@ int warpmesh_wait(const warpmesh_t *unit) {
   return (int)cause;
 }
 
-/* A matrix in memory. Its rows and columns are those of the product, even if it is stored transposed. */
+/* A matrix as the caller gives it. Its rows and columns are those of the product, even if it is stored transposed. */
 typedef struct {
-  uint32_t address, stride, bytes;
+  uint32_t address, rows, columns, stride, bytes;
   bool is_transposed;
 } matrix_t;
 
-static uint32_t address_of(const matrix_t *x, uint32_t row, uint32_t column) {
-  return x->address + (x->is_transposed ? column * x->stride + row : row * x->stride + column) * x->bytes;
+/* Describes a matrix to the tiler, and returns whether it is sound and ends within the address space. */
+static bool place(wm_matrix_t *placed, const matrix_t *x) {
+  const uint32_t lines = x->is_transposed ? x->columns : x->rows, length = x->is_transposed ? x->rows : x->columns;
+  const uint32_t stride = x->stride ? x->stride : length;
+  placed->address = x->address;
+  placed->down = (x->is_transposed ? 1 : stride) * x->bytes;
+  placed->across = (x->is_transposed ? stride : 1) * x->bytes;
+  placed->next = 0;
+  if (!x->address || !lines || !length || stride < length) return false;
+  return (uint64_t)(lines - 1) * stride + length <= (0 - x->address) / x->bytes;
 }
-
-/* Fills in a missing stride, and returns whether the matrix is sound and ends within the address space. */
-static bool settle(matrix_t *x, uint32_t rows, uint32_t columns) {
-  const uint64_t lines = x->is_transposed ? columns : rows, length = x->is_transposed ? rows : columns;
-  if (!x->stride) x->stride = (uint32_t)length;
-  if (!x->address || !lines || !length || x->stride < length) return false;
-  return (lines - 1) * x->stride + length <= (0 - x->address) / x->bytes;
-}
-
-/* A product that has been checked and tiled. */
-typedef struct {
-  matrix_t a, b, c, d;
-  uint32_t height, width, depth; /* of the largest slice, in elements */
-} plan_t;
 
 /* The bits of the store scale. Comparing it as a float would need a library on a processor that has no FPU. */
 static uint32_t scale_bits(const warpmesh_gemm_t *gemm) {
@@ -113,44 +110,47 @@ static int check_options(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
   return gemm->transpose_a && gemm->transpose_b ? WARPMESH_CAUSE_TRANSPOSE_PAIR : WARPMESH_OK;
 }
 
-static bool place(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, plan_t *plan) {
-  const uint32_t bytes = unit->element_bytes;
-  plan->a = (matrix_t){gemm->a, gemm->a_stride, bytes, gemm->transpose_a};
-  plan->b = (matrix_t){gemm->b, gemm->b_stride, bytes, gemm->transpose_b};
-  plan->c = (matrix_t){gemm->c, gemm->c_stride, gemm->full_c ? WARPMESH_SUM_BYTES : bytes, false};
-  plan->d = (matrix_t){gemm->d, gemm->d_stride, WARPMESH_SUM_BYTES, false};
-  if (gemm->d && !settle(&plan->d, gemm->d_is_one_row ? 1 : gemm->m, gemm->n)) return false;
-  if (gemm->d_is_one_row) plan->d.stride = 0;
-  return settle(&plan->a, gemm->m, gemm->k) && settle(&plan->b, gemm->k, gemm->n) && settle(&plan->c, gemm->m, gemm->n);
+/* A product that has been checked. */
+typedef struct {
+  const warpmesh_t *unit;
+  const warpmesh_gemm_t *gemm;
+  wm_work_t work;
+} product_t;
+
+static bool describe(product_t *product) {
+  const warpmesh_gemm_t *const gemm = product->gemm;
+  const uint32_t m = gemm->m, n = gemm->n, k = gemm->k, bytes = product->unit->element_bytes;
+  const matrix_t a = {gemm->a, m, k, gemm->a_stride, bytes, gemm->transpose_a};
+  const matrix_t b = {gemm->b, k, n, gemm->b_stride, bytes, gemm->transpose_b};
+  const matrix_t c = {gemm->c, m, n, gemm->c_stride, gemm->full_c ? WARPMESH_SUM_BYTES : bytes, false};
+  const matrix_t d = {gemm->d, gemm->d_is_one_row ? 1 : m, n, gemm->d_stride, WARPMESH_SUM_BYTES, false};
+  wm_work_t *const work = &product->work;
+  work->m = m;
+  work->n = n;
+  work->k = k;
+  work->batch = 1;
+  work->has_d = gemm->d;
+  work->transpose_a = gemm->transpose_a;
+  work->transpose_b = gemm->transpose_b;
+  work->finish_cycles = 0;
+  work->most_height = work->most_width = work->most_depth = UINT32_MAX;
+  if (!place(&work->d, &d) && gemm->d) return false;
+  if (gemm->d_is_one_row) work->d.down = 0;
+  return place(&work->a, &a) && place(&work->b, &b) && place(&work->c, &c);
 }
 
-static uint32_t min(uint32_t a, uint32_t b) { return a < b ? a : b; }
+/* The bytes, and the values, from one stored row to the next. */
 
-static uint32_t blocks(const warpmesh_t *unit, uint32_t elements) { return (elements - 1) / unit->dim + 1; }
+static uint32_t pitch(const wm_matrix_t *x, bool is_transposed) { return is_transposed ? x->across : x->down; }
 
-/* Rows or columns missing from the last block. */
-static uint32_t padding(const warpmesh_t *unit, uint32_t elements) { return (0 - elements) % unit->dim; }
-
-/* Square tiles need the least loading for their work, so the sides grow in turn while they fit and C has more. */
-static void tile(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, plan_t *plan) {
-  const uint32_t half_kib = 512, block = unit->dim * unit->dim;
-  const uint32_t operand_room = (half_kib << IDENTITY(unit, SCRATCHPAD_LOG)) / (block * unit->element_bytes);
-  const uint32_t sum_room = (half_kib << IDENTITY(unit, ACCUMULATOR_LOG)) / (block * WARPMESH_SUM_BYTES);
-  uint32_t height = 1, width = 1, before;
-  do {
-    before = height + width;
-    if (height < blocks(unit, gemm->m) && (height + 1) * width <= sum_room && height + width < operand_room) height++;
-    if (width < blocks(unit, gemm->n) && height * (width + 1) <= sum_room && height + width < operand_room) width++;
-  } while (height + width > before);
-  plan->height = height * unit->dim;
-  plan->width = width * unit->dim;
-  plan->depth = operand_room / (height + width) * unit->dim;
+static uint32_t stride(const wm_matrix_t *x, bool is_transposed) {
+  return pitch(x, is_transposed) / pitch(x, !is_transposed);
 }
 
 /* Sets up the array, the stores, and load states 0, 1 and 2 for A, B and D. */
-static void configure(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, const plan_t *plan) {
+static void configure(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, const wm_work_t *work) {
   static const uint32_t no_scale[] = WARPMESH_ELEMENT_IDENTITY_SCALES;
-  const matrix_t *const loaded[] = {&plan->a, &plan->b, &plan->d};
+  const uint32_t pitches[] = {pitch(&work->a, work->transpose_a), pitch(&work->b, work->transpose_b), work->d.down};
 
   COMMAND(unit, CONFIG,
           PUT(CONFIG_KIND, WARPMESH_CONFIG_EXECUTE) | PUT(CONFIG_EXECUTE_WEIGHT_STATIONARY, 1) |
@@ -160,37 +160,13 @@ static void configure(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, const
   COMMAND(unit, CONFIG,
           PUT(CONFIG_KIND, WARPMESH_CONFIG_STORE) |
               PUT(CONFIG_STORE_ACTIVATION, gemm->relu ? WARPMESH_ACTIVATION_RELU : 0),
-          PUT(CONFIG_STORE_STRIDE, plan->c.stride * plan->c.bytes) | PUT(CONFIG_STORE_SCALE, scale_bits(gemm)));
+          PUT(CONFIG_STORE_STRIDE, work->c.down) | PUT(CONFIG_STORE_SCALE, scale_bits(gemm)));
   for (uint32_t state = 0; state < 3; state++) {
     COMMAND(unit, CONFIG,
             PUT(CONFIG_KIND, WARPMESH_CONFIG_LOAD) | PUT(CONFIG_LOAD_STATE, state) |
                 PUT(CONFIG_LOAD_BLOCK_STEP, unit->dim) | PUT(CONFIG_LOAD_SCALE, no_scale[unit->element]),
-            PUT(CONFIG_LOAD_STRIDE, loaded[state]->stride * loaded[state]->bytes));
+            PUT(CONFIG_LOAD_STRIDE, pitches[state]));
   }
-}
-
-/* The terms from `from` on of the dot products of a rectangle of C, and the half of the scratchpad, 1 or 2, to use. */
-typedef struct {
-  uint32_t row, rows, column, columns, from, terms, half;
-} slice_t;
-
-static void issue(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, const plan_t *plan, const slice_t *s) {
-  const bool loads_d = gemm->d && s->from == 0, stores_c = s->from + s->terms == gemm->k;
-  COMMAND(unit, LOOP_WS_CONFIG_BOUNDS,
-          PUT(LOOP_BOUNDS_PAD_I, padding(unit, s->rows)) | PUT(LOOP_BOUNDS_PAD_J, padding(unit, s->columns)) |
-              PUT(LOOP_BOUNDS_PAD_K, padding(unit, s->terms)),
-          PUT(LOOP_BOUNDS_I, blocks(unit, s->rows)) | PUT(LOOP_BOUNDS_J, blocks(unit, s->columns)) |
-              PUT(LOOP_BOUNDS_K, blocks(unit, s->terms)));
-  COMMAND(unit, LOOP_WS_CONFIG_ADDRS_AB, address_of(&plan->a, s->row, s->from),
-          address_of(&plan->b, s->from, s->column));
-  COMMAND(unit, LOOP_WS_CONFIG_ADDRS_DC, loads_d ? address_of(&plan->d, s->row, s->column) : 0,
-          stores_c ? address_of(&plan->c, s->row, s->column) : 0);
-  COMMAND(unit, LOOP_WS_CONFIG_STRIDES_AB, plan->a.stride, plan->b.stride);
-  COMMAND(unit, LOOP_WS_CONFIG_STRIDES_DC, plan->d.stride, plan->c.stride);
-  COMMAND(unit, LOOP_WS,
-          PUT(LOOP_WS_ACCUMULATE, loads_d || s->from) | PUT(LOOP_WS_FULL_C, gemm->full_c) |
-              PUT(LOOP_WS_A_ID, s->half) | PUT(LOOP_WS_B_ID, s->half),
-          PUT(LOOP_WS_TRANSPOSE_A, gemm->transpose_a) | PUT(LOOP_WS_TRANSPOSE_B, gemm->transpose_b));
 }
 
 static bool wait_for_room(const warpmesh_t *unit) {
@@ -200,27 +176,63 @@ static bool wait_for_room(const warpmesh_t *unit) {
   return true;
 }
 
+static uint32_t blocks(const warpmesh_t *unit, uint32_t elements) { return wm_divide_up(elements, unit->dim); }
+
+/* Rows or columns missing from the last block. */
+static uint32_t padding(const warpmesh_t *unit, uint32_t elements) { return (0 - elements) % unit->dim; }
+
+static bool issue(void *context, const wm_loop_t *loop) {
+  const product_t *const product = context;
+  const warpmesh_t *const unit = product->unit;
+  const wm_work_t *const work = &product->work;
+  const bool has_d = work->has_d;
+  if (!wait_for_room(unit)) return false;
+  COMMAND(unit, LOOP_WS_CONFIG_BOUNDS,
+          PUT(LOOP_BOUNDS_PAD_I, padding(unit, loop->rows)) | PUT(LOOP_BOUNDS_PAD_J, padding(unit, loop->columns)) |
+              PUT(LOOP_BOUNDS_PAD_K, padding(unit, loop->depth)),
+          PUT(LOOP_BOUNDS_I, blocks(unit, loop->rows)) | PUT(LOOP_BOUNDS_J, blocks(unit, loop->columns)) |
+              PUT(LOOP_BOUNDS_K, blocks(unit, loop->depth)));
+  COMMAND(unit, LOOP_WS_CONFIG_ADDRS_AB, loop->loads_a ? loop->a : 0, loop->loads_b ? loop->b : 0);
+  COMMAND(unit, LOOP_WS_CONFIG_ADDRS_DC, has_d && loop->is_first ? loop->d : 0, loop->is_last ? loop->c : 0);
+  COMMAND(unit, LOOP_WS_CONFIG_STRIDES_AB, stride(&work->a, work->transpose_a), stride(&work->b, work->transpose_b));
+  COMMAND(unit, LOOP_WS_CONFIG_STRIDES_DC, stride(&work->d, false), stride(&work->c, false));
+  COMMAND(unit, LOOP_WS_CONFIG_SPAD_AB, loop->a_row, loop->b_end);
+  COMMAND(unit, LOOP_WS, PUT(LOOP_WS_ACCUMULATE, has_d || !loop->is_first) | PUT(LOOP_WS_FULL_C, product->gemm->full_c),
+          PUT(LOOP_WS_TRANSPOSE_A, work->transpose_a) | PUT(LOOP_WS_TRANSPOSE_B, work->transpose_b) |
+              PUT(LOOP_WS_EXPLICIT_ROW, 1) | PUT(LOOP_WS_ACCUMULATOR_ROW, loop->c_row));
+  return true;
+}
+
+/* Gives each set of loop registers half the scratchpad again, as after reset. A loop with no stage turns between them. */
+static void restore_loops(const warpmesh_t *unit, uint32_t rows) {
+  COMMAND(unit, LOOP_WS_CONFIG_SPAD_AB, 0, rows / 2);
+  COMMAND(unit, LOOP_WS, 0,
+          PUT(LOOP_WS_SKIP_LOAD_A, 1) | PUT(LOOP_WS_SKIP_LOAD_B, 1) | PUT(LOOP_WS_SKIP_LOAD_D, 1) |
+              PUT(LOOP_WS_SKIP_COMPUTE, 1) | PUT(LOOP_WS_SKIP_STORE, 1));
+  COMMAND(unit, LOOP_WS_CONFIG_SPAD_AB, rows / 2, rows);
+}
+
 int warpmesh_gemm_start(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
-  plan_t plan;
   const int status = check_options(unit, gemm);
   if (status) return status;
-  if (!place(unit, gemm, &plan)) return WARPMESH_BAD_MATRIX;
-  tile(unit, gemm, &plan);
-  configure(unit, gemm, &plan);
+  product_t product;
+  product.unit = unit;
+  product.gemm = gemm;
+  if (!describe(&product)) return WARPMESH_BAD_MATRIX;
 
-  slice_t s;
-  s.half = 1;
-  for (s.row = 0; s.row < gemm->m; s.row += s.rows) {
-    s.rows = min(plan.height, gemm->m - s.row);
-    for (s.column = 0; s.column < gemm->n; s.column += s.columns) {
-      s.columns = min(plan.width, gemm->n - s.column);
-      for (s.from = 0; s.from < gemm->k; s.from += s.terms, s.half = 3 - s.half) {
-        s.terms = min(plan.depth, gemm->k - s.from);
-        if (!wait_for_room(unit)) return WARPMESH_ABANDONED;
-        issue(unit, gemm, &plan, &s);
-      }
-    }
-  }
+  /* The unit does not tell its bus's width, nor what the memory gives. A row a cycle is a fair guess. */
+  const uint32_t kib = 1024, dim = unit->dim, row_bytes = dim * unit->element_bytes;
+  wm_machine_t machine;
+  machine.dim = dim;
+  machine.element_bytes = unit->element_bytes;
+  machine.operand_blocks = (kib << IDENTITY(unit, SCRATCHPAD_LOG)) / (dim * row_bytes);
+  machine.sum_blocks = (kib << IDENTITY(unit, ACCUMULATOR_LOG)) / (dim * dim * WARPMESH_SUM_BYTES);
+  machine.beat_bytes = machine.bytes_per_cycle = row_bytes;
+  machine.loop_cycles = LOOP_CYCLES;
+  const wm_tiling_t plan = wm_plan_tiles(&machine, &product.work);
+  configure(unit, gemm, &product.work);
+  if (!wm_walk(&machine, &product.work, &plan, issue, &product)) return WARPMESH_ABANDONED;
+  restore_loops(unit, machine.operand_blocks * dim);
   return WARPMESH_OK;
 }
 

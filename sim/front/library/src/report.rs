@@ -25,6 +25,9 @@ pub struct Report {
     pub kernel_cycles: u64,
     /// `kernel_cycles` at the configured `clock_mhz`.
     pub kernel_seconds: f64,
+    /// For a GEMM, the fewest cycles that the array and the memory allow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound_cycles: Option<u64>,
     /// Useful multiply-adds, without padding.
     pub macs: u64,
     /// `macs` over what all processing elements could do in `kernel_cycles`, from 0 to 1.
@@ -68,6 +71,7 @@ impl Report {
             cycles: outcome.cycles,
             kernel_cycles: outcome.kernel_cycles,
             kernel_seconds: outcome.kernel_cycles as f64 / (1e6 * f64::from(config.memory.clock_mhz)),
+            bound_cycles: None,
             macs: 0,
             utilization: 0.0,
             thread_instructions: outcome.thread_instructions,

@@ -20,10 +20,10 @@ pub struct Size {
 
 impl Size {
     /// The longest side.
-    pub const MAX_SIDE: usize = 1 << 16;
+    pub const MAX_SIDE: usize = 1 << 20;
 
     /// Most elements in one matrix.
-    pub const MAX_ELEMENTS: usize = 1 << 26;
+    pub const MAX_ELEMENTS: usize = 1 << 28;
 
     /// Checks the limits.
     pub fn new(m: usize, n: usize, k: usize) -> Result<Self> {
@@ -56,6 +56,11 @@ impl Size {
     /// Whether a bias may have this shape: that of C, or of one of its rows.
     pub fn fits_bias(self, shape: &[usize]) -> bool {
         shape == [self.m, self.n] || shape == [1, self.n] || shape == [self.n]
+    }
+
+    /// Whether scales may have this shape: one, or one for each column.
+    pub fn fits_scales(self, shape: &[usize]) -> bool {
+        shape.iter().all(|&side| side == 1) || shape == [1, self.n] || shape == [self.n]
     }
 
     /// Multiply-adds in the product.

@@ -60,6 +60,11 @@ WM_MATH float wm_mish_to(float x, wm_precision_t precision) {
   return __builtin_fmaf(__builtin_fmaxf(x, -110), both / (both + 2), wm_nan_of(x));
 }
 
+/* Applies a macro to the name of each kind, without its WM_. */
+#define WM_EACH_ACTIVATION(X)                                                                                   \
+  X(NO_ACTIVATION) X(RELU) X(SWISH) X(GELU) X(GELU_TANH) X(SIGMOID) X(TANH) X(RELU6) X(HARD_SWISH) X(HARD_SIGMOID) \
+  X(ELU) X(SELU) X(SOFTPLUS) X(SOFTSIGN) X(MISH)
+
 /* Activates `count` values in place. With a constant count of up to 16 they stay in registers, and a kind that is not
  * constant costs one branch for them all. An unknown kind is the identity. */
 WM_MATH void wm_activate_all_to(wm_activation_t kind, float *values, int count, wm_precision_t precision) {

@@ -28,6 +28,9 @@ extern "C" {
  * far quicker than the functions of vx_spawn.h, but the function must return on every thread, and must not spawn. */
 void wm_spawn_all(void (*function)(const void *), const void *argument);
 
+/* Starts the function on every thread of this core's other warps, and returns at once. vx_wspawn_wait waits for them. */
+void wm_spawn_others(void (*function)(const void *), const void *argument);
+
 /* Internal. Returns once one thread of every cluster has called it. */
 void wm_global_barrier(void);
 

@@ -15,13 +15,12 @@
 static inline void wm_load_column_scales(const float *scales, uint32_t count) {
   wm_release();
   gemmini_config_ld(DIM * sizeof *scales);
-  for (uint32_t done = 0; done < count;) {
-    const uint32_t left = count - done, rows = left < DIM ? 1 : left < DIM * DIM ? left / DIM : DIM;
-    const uint32_t columns = left < DIM ? left : DIM;
-    gemmini_extended_mvin(scales + done, WM_LOCAL_ACCUMULATOR(1) | done / DIM, columns, rows);
-    done += rows * columns;
-  }
-  wm_set_column_scales(WM_LOCAL_ACCUMULATOR(1), count);
+  const uint32_t rows = count / DIM, local = (uint32_t)WM_LOCAL_ACCUMULATOR(1);
+  uint32_t row = 0;
+  for (; row + DIM <= rows; row += DIM) gemmini_mvin(scales + row * DIM, local + row);
+  if (rows % DIM) gemmini_extended_mvin(scales + row * DIM, local + row, DIM, rows % DIM);
+  if (count % DIM) gemmini_extended_mvin(scales + rows * DIM, local + rows, count % DIM, 1);
+  wm_set_column_scales(local, count);
 }
 
 /* From here on, column c of each store of sums as elements is clamp(round(sum * scales[first + c]) + offset, least,

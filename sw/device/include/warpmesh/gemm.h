@@ -14,7 +14,8 @@
 /* The barrier that wm_gemm uses. */
 #define WM_GEMM_BARRIER WM_KERNEL_BARRIER
 
-/* How many elements `scratch` must have room for: those of the operands that the warps transpose. Often none. */
+/* How many elements `scratch` must have room for: those of the operands that the warps transpose and, on int8, two
+ * tiles of sums for each cluster if the warps finish them. Often none. */
 WM_API size_t wm_gemm_scratch_elements(const wm_gemm_t *gemm);
 
 /* Computes any product. Every core's `main` calls it with the same arguments, once the operands are visible to all,

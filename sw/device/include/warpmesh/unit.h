@@ -39,7 +39,7 @@ static inline void wm_issue_words(uintptr_t unit, uint32_t number, uint32_t rs1,
   *wm_register(unit, WM_REGISTER_RS1_LOW) = rs1;
   *wm_register(unit, WM_REGISTER_RS2_LOW) = rs2;
   __asm__ volatile("" : : : "memory");
-  *wm_register(unit, WM_REGISTER_INST) = (uint32_t)WM_INSTRUCTION_OPCODE(number) | WM_INST_TEMPLATE;
+  *wm_register(unit, WM_REGISTER_INST) = (uint32_t)WM_INSTRUCTION_OPCODE(number);
   __asm__ volatile("" : : : "memory"); /* a read that should have waited stays where --check can see it */
 }
 

@@ -6,7 +6,7 @@
 #include <limits.h>
 
 #include "conv_layer.h"
-#include "tiler.h"
+#include "blocks.h"
 
 /* Output pixels, before pooling, under some pooled ones. */
 WM_INLINE int wm_unpooled(const wm_layer_t *l, int pooled) { return (pooled - 1) * l->pool_stride + l->pool_size; }

@@ -4,9 +4,19 @@
 
 #include <stdint.h>
 
-/* The small steps of issuing go into one function, and that is never inlined, so its values fit in registers. */
+/* Small steps go into one function, so that constants fold and values stay in registers. Without optimisation that
+ * would only make its frame too large for a thread's stack. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define WM_INLINE static inline __attribute__((always_inline))
+#define WM_IS_CONSTANT(value) __builtin_constant_p(value)
+#else
+#define WM_INLINE static inline
+#define WM_IS_CONSTANT(value) 0
+#endif
 #define WM_NOINLINE static __attribute__((noinline, unused))
+
+/* A loop of a few passes, whose number is constant. */
+#define WM_EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; i < (count); i++)
 
 WM_INLINE uint32_t wm_min(uint32_t a, uint32_t b) { return a < b ? a : b; }
 

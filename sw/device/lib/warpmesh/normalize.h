@@ -119,8 +119,11 @@ static inline void wm_normalized_product(const wm_product_t *p, int act, float u
   gemmini_config_norm(c.qln2, 0, 0, act == SOFTMAX, 0, c.qb, c.qc);
   gemmini_config_norm(c.qln2_inv, 1, 0, act == SOFTMAX, 0, c.qb, c.qc);
   if (act == IGELU) {
-    const wm_tiling_t tiling = wm_tiling(p->m, p->n);
-    wm_issue_tiles(p, &tiling, wm_no_progress(WM_ISSUE_CYCLES));
+    const wm_machine_t machine = wm_machine();
+    const wm_work_t work = wm_work_of(p);
+    const wm_tiling_t plan = wm_plan_tiles(&machine, &work);
+    wm_configure_loops(p);
+    wm_issue_loops(p, &plan);
   } else {
     wm_issue_whole_rows(p, act);
   }

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <warpmesh/commands.h>
 
+#include "blocks.h"
+#include "tile_walk.h"
 #include "tiler.h"
 
 /* C = c_scale * relu(a_scale A * b_scale B + d_scale D), as the unit computes it. */
@@ -15,11 +17,12 @@ typedef struct {
   void *c;
   uint32_t m, n, k;
   uint32_t a_stride, b_stride, d_stride, c_stride; /* elements between rows as stored */
+  uint32_t batch, a_next, b_next, c_next;          /* products, and elements between them. They share D */
   scale_t a_scale, b_scale;
   float d_scale, c_scale;
   bool relu, transpose_a, transpose_b;
   bool low_d;  /* D holds elements, not sums */
-  bool full_c; /* C holds the sums themselves, with no ReLU or scale */
+  bool full_c; /* C holds the sums themselves, with no scale */
 } wm_product_t;
 
 WM_INLINE size_t wm_d_size(const wm_product_t *p) { return p->low_d ? sizeof(elem_t) : sizeof(acc_t); }
@@ -53,96 +56,110 @@ WM_INLINE void wm_configure_inputs(const wm_product_t *p, int dataflow) {
 }
 
 WM_INLINE void wm_configure_output(const wm_product_t *p) {
-  gemmini_extended_config_st(p->c_stride * wm_c_size(p), p->relu ? RELU : NO_ACTIVATION, p->c_scale);
+  WM_COMMAND(CONFIG,
+             WM_CONFIG_KIND(CONFIG_ST) | WM_CONFIG_STORE_ACTIVATION(p->relu ? RELU : NO_ACTIVATION) |
+                 WM_CONFIG_STORE_FULL_WIDTH_RELU(p->relu),
+             WM_CONFIG_STORE_STRIDE(p->c_stride * wm_c_size(p)) | WM_CONFIG_STORE_SCALE(wm_float_bits(p->c_scale)))
 }
 
-WM_INLINE void wm_configure(const wm_product_t *p, int dataflow) {
-  wm_configure_inputs(p, dataflow);
-  wm_configure_output(p);
+/* Loops use two sets of registers in turn. This one has no stage, and only turns to the other set. */
+WM_INLINE void wm_next_loop_registers(void) {
+  WM_ISSUE_WORDS(k_LOOP_WS, 0,
+                 WM_LOOP_WS_SKIP_LOAD_A(1) | WM_LOOP_WS_SKIP_LOAD_B(1) | WM_LOOP_WS_SKIP_LOAD_D(1) |
+                     WM_LOOP_WS_SKIP_COMPUTE(1) | WM_LOOP_WS_SKIP_STORE(1))
 }
 
-/* What the issuing thread carries from slice to slice. */
-typedef struct {
-  uint32_t slices; /* issued so far */
-  uint32_t from;   /* where along K the next starts */
-  uint32_t depth;  /* the most elements whose load would be hidden */
-} wm_progress_t;
-
-/* Nothing hides the first slice's load, so it is thin: just enough work for the cycles that issuing the next takes. */
-WM_INLINE wm_progress_t wm_no_progress(uint32_t issue_cycles) {
-  const wm_progress_t progress = {0, 0, wm_divide_up(issue_cycles, WM_HALF_ACCUMULATOR * DIM) * DIM};
-  return progress;
+/* For the next loop, and every second one after it. */
+WM_INLINE void wm_configure_loops(const wm_product_t *p) {
+  WM_LOOP_SET(STRIDES_AB, p->a_stride, p->b_stride)
+  WM_LOOP_SET(STRIDES_DC, p->d_stride, p->c_stride)
 }
 
-/* Those cycles, for a slice that is planned at run time and for one that is planned from constants. */
-#define WM_ISSUE_CYCLES 768
-#define WM_QUICK_ISSUE_CYCLES 512
-
-/* A slice is at most half as deep again as the one that hides its load. */
-WM_INLINE uint32_t wm_deeper(uint32_t depth) { return (wm_blocks(depth) * 3 / 2 + 1) * DIM; }
-
-/* Issues the next slice of a tile, as one loop. */
-WM_INLINE void wm_issue_slice(const wm_product_t *p, wm_tile_t tile, uint32_t depth, bool is_last,
-                              wm_progress_t *progress) {
-  const uint32_t from = progress->from, half = 1 + progress->slices % 2;
-  const void *const d = p->d && from == 0 ? wm_d_at(p, tile.row, tile.column) : NULL;
-  WM_LOOP_BOUNDS(wm_blocks(tile.rows), wm_blocks(tile.columns), wm_blocks(depth), wm_padding(tile.rows),
-                 wm_padding(tile.columns), wm_padding(depth))
-  WM_LOOP_SET(ADDRS_AB, wm_a_at(p, tile.row, from), wm_b_at(p, from, tile.column))
-  WM_LOOP_SET(ADDRS_DC, d, is_last ? wm_c_at(p, tile.row, tile.column) : NULL)
-  if (progress->slices++ < 2) { /* once for each of the unit's two sets of loop registers */
-    WM_LOOP_SET(STRIDES_AB, p->a_stride, p->b_stride)
-    WM_LOOP_SET(STRIDES_DC, p->d_stride, p->c_stride)
-  }
-  WM_LOOP(p->transpose_a, p->transpose_b, p->full_c, p->low_d, (from | (uintptr_t)d) != 0, NO_ACTIVATION, half, half,
-          false, 0)
-  progress->from = from + depth;
-  progress->depth = wm_deeper(depth);
-}
-
-/* Issues what is left of a tile. */
-WM_INLINE void wm_issue_tile(const wm_product_t *p, const wm_tiling_t *tiling, wm_tile_t tile,
-                             wm_progress_t *progress) {
-  do {
-    const uint32_t left = p->k - progress->from, depth = wm_next_part(left, wm_min(progress->depth, tiling->depth));
-    wm_issue_slice(p, tile, depth, depth == left, progress);
-  } while (progress->from < p->k);
-  progress->from = 0;
-}
-
-/* Issues what is left of a product, without waiting for it. */
-WM_INLINE void wm_issue_tiles(const wm_product_t *p, const wm_tiling_t *tiling, wm_progress_t progress) {
-  for (wm_tile_t tile = wm_first_tile(tiling); tile.rows; tile = wm_next_tile(tiling, tile)) {
-    wm_issue_tile(p, tiling, tile, &progress);
-  }
-}
-
-/* Issues a whole product, weight-stationary, without waiting for it. */
-WM_INLINE void wm_issue_product(const wm_product_t *p, const wm_tiling_t *tiling) {
-  wm_configure(p, WEIGHT_STATIONARY);
-  wm_issue_tiles(p, tiling, wm_no_progress(WM_ISSUE_CYCLES));
-}
-
-#define WM_LEADING_SLICES 3
-
-/* Configures the unit for a product that wm_tiling will cut up, and gets the array going before that is planned.
- * Every product that is large enough starts with the same slices, so these take little more than their stores. */
-WM_INLINE wm_progress_t wm_begin_product(const wm_product_t *p) {
-  const wm_tiling_t usual = wm_usual_tiling(p->m, p->n, UINT32_MAX, UINT32_MAX);
-  const wm_tile_t tile = {0, 0, usual.height, usual.width};
-  wm_progress_t progress = wm_no_progress(WM_ISSUE_CYCLES);
+/* All that a weight-stationary product needs before its first slice. */
+WM_INLINE void wm_configure(const wm_product_t *p) {
   wm_configure_inputs(p, WEIGHT_STATIONARY);
-  if (p->m >= 2 * usual.height && p->n >= 2 * usual.width) {
-    progress = wm_no_progress(WM_QUICK_ISSUE_CYCLES);
-#pragma GCC unroll 8
-    for (uint32_t n = 0; n < WM_LEADING_SLICES; n++) {
-      const uint32_t depth = wm_min(progress.depth, usual.depth);
-      if (progress.from + depth >= p->k) break;
-      wm_issue_slice(p, tile, depth, false, &progress);
-    }
-  }
   wm_configure_output(p);
-  return progress;
+  wm_configure_loops(p);
+}
+
+/* Gives each set of loop registers half the scratchpad again, which Gemmini's programs take for granted. */
+WM_INLINE void wm_restore_loops(void) {
+  WM_LOOP_SET(SPAD_AB, 0, WM_HALF_SCRATCHPAD * DIM)
+  wm_next_loop_registers();
+  WM_LOOP_SET(SPAD_AB, WM_HALF_SCRATCHPAD * DIM, 2 * WM_HALF_SCRATCHPAD * DIM)
+}
+
+/* The unit as the tiler sees it. A thread of the cluster takes several cycles for each instruction. */
+WM_INLINE wm_machine_t wm_machine(void) {
+  const wm_machine_t unit = {DIM,           sizeof(elem_t),     2 * WM_HALF_SCRATCHPAD,      2 * WM_HALF_ACCUMULATOR,
+                             WM_BEAT_BYTES, WM_BYTES_PER_CYCLE, __riscv_xlen == 32 ? 128 : 32};
+  return unit;
+}
+
+WM_INLINE wm_matrix_t wm_matrix(const void *first, uint32_t bytes, uint32_t stride, bool is_transposed, uint32_t next) {
+  const wm_matrix_t matrix = {(uint32_t)(uintptr_t)first, (is_transposed ? 1 : stride) * bytes,
+                              (is_transposed ? stride : 1) * bytes, next * bytes};
+  return matrix;
+}
+
+WM_INLINE wm_work_t wm_work_of(const wm_product_t *p) {
+  wm_work_t work;
+  work.m = p->m;
+  work.n = p->n;
+  work.k = p->k;
+  work.batch = p->batch;
+  work.a = wm_matrix(p->a, sizeof(elem_t), p->a_stride, p->transpose_a, p->a_next);
+  work.b = wm_matrix(p->b, sizeof(elem_t), p->b_stride, p->transpose_b, p->b_next);
+  work.c = wm_matrix(p->c, wm_c_size(p), p->c_stride, false, p->c_next);
+  work.d = wm_matrix(p->d, wm_d_size(p), p->d_stride, false, 0);
+  work.has_d = p->d;
+  work.transpose_a = p->transpose_a;
+  work.transpose_b = p->transpose_b;
+  work.finish_cycles = 0;
+  work.most_height = work.most_width = work.most_depth = UINT32_MAX;
+  return work;
+}
+
+/* A value that is known to fit, in its place in the low word of an operand. */
+#define WM_PLACE(field, value) ((uint32_t)WM_##field(1) * (value))
+
+WM_INLINE void wm_issue_bounds(uint32_t rows, uint32_t columns, uint32_t depth) {
+  WM_COMMAND(LOOP_WS_CONFIG_BOUNDS,
+             WM_PLACE(LOOP_BOUNDS_PAD_I, wm_padding(rows)) | WM_PLACE(LOOP_BOUNDS_PAD_J, wm_padding(columns)) |
+                 WM_LOOP_BOUNDS_PAD_K(1) * wm_padding(depth),
+             WM_PLACE(LOOP_BOUNDS_I, wm_blocks(rows)) | WM_PLACE(LOOP_BOUNDS_J, wm_blocks(columns)) |
+                 WM_LOOP_BOUNDS_K(1) * wm_blocks(depth))
+}
+
+/* Issues a slice whose bounds are set, and the store of its tile if `stores`. */
+WM_INLINE void wm_issue_slice(const wm_product_t *p, const wm_loop_t *loop, bool stores) {
+  WM_LOOP_SET(ADDRS_AB, loop->a, loop->b)
+  WM_LOOP_SET(ADDRS_DC, loop->is_first ? loop->d : 0, stores ? loop->c : 0)
+  WM_LOOP_SET(SPAD_AB, loop->a_row, loop->b_end)
+  WM_ISSUE_WORDS(k_LOOP_WS,
+                 WM_PLACE(LOOP_WS_ACCUMULATE, !loop->is_first || p->d) | WM_PLACE(LOOP_WS_FULL_C, p->full_c) |
+                     WM_PLACE(LOOP_WS_LOW_D, p->low_d),
+                 WM_PLACE(LOOP_WS_TRANSPOSE_A, p->transpose_a) | WM_PLACE(LOOP_WS_TRANSPOSE_B, p->transpose_b) |
+                     WM_PLACE(LOOP_WS_SKIP_LOAD_D, !p->d) | WM_PLACE(LOOP_WS_EXPLICIT_ROW, 1) |
+                     WM_PLACE(LOOP_WS_SKIP_LOAD_A, !loop->loads_a) | WM_PLACE(LOOP_WS_SKIP_LOAD_B, !loop->loads_b) |
+                     WM_PLACE(LOOP_WS_ACCUMULATOR_ROW, loop->c_row))
+  /* The other set of registers needs the strides too, and the first slice need not wait for that. */
+  if (loop->is_opening) wm_configure_loops(p);
+}
+
+/* The visitor of a product that goes straight to main memory. */
+WM_INLINE bool wm_issue_loop(void *product, const wm_loop_t *loop) {
+  if (loop->is_resized) wm_issue_bounds(loop->rows, loop->columns, loop->depth);
+  wm_issue_slice((const wm_product_t *)product, loop, loop->is_last);
+  return true;
+}
+
+/* Issues a product on a unit that has been configured for it, without waiting. */
+WM_INLINE void wm_issue_loops(const wm_product_t *p, const wm_tiling_t *plan) {
+  const wm_machine_t unit = wm_machine();
+  const wm_work_t work = wm_work_of(p);
+  wm_walk(&unit, &work, plan, wm_issue_loop, (void *)p);
+  wm_restore_loops();
 }
 
 #endif

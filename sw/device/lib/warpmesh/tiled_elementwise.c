@@ -1,7 +1,7 @@
 /* Gemmini's residual addition and global average, which use the accumulator but not the array. */
 #include <warpmesh/gemmini_library.h>
 
-#include "tiler.h"
+#include "blocks.h"
 #include "unit_arithmetic.h"
 
 /* These macros are for callers. */
@@ -33,12 +33,17 @@ WM_API void tiled_resadd_stride_auto(size_t rows, size_t columns, scale_t A_scal
   WM_CONFIG_LOAD(stride * sizeof(elem_t), A_scale, true, DIM, 1, 0);
   WM_CONFIG_LOAD(stride * sizeof(elem_t), B_scale, true, DIM, 1, 1);
   gemmini_extended_config_st(stride * sizeof(elem_t), relu ? RELU : NO_ACTIVATION, C_scale);
-  const wm_tiling_t tiling = wm_tiling(rows, columns);
-  for (wm_tile_t tile = wm_first_tile(&tiling); tile.rows; tile = wm_next_tile(&tiling, tile)) {
-    const size_t at = tile.row * stride + tile.column;
-    gemmini_loop_ws(wm_blocks(tile.rows), wm_blocks(tile.columns), 0, wm_padding(tile.rows), wm_padding(tile.columns),
-                    0, A + at, B + at, NULL, C + at, stride, stride, 0, stride, false, false, false, false, false,
-                    NO_ACTIVATION, 0, 0, true);
+  /* Nothing is used twice, so the best tiles are the widest. */
+  const uint32_t widest = wm_min(wm_blocks(columns), WM_HALF_ACCUMULATOR) * DIM;
+  const uint32_t tallest = WM_HALF_ACCUMULATOR * DIM / widest * DIM;
+  for (size_t row = 0; row < rows; row += tallest) {
+    for (size_t column = 0; column < columns; column += widest) {
+      const uint32_t height = wm_min(rows - row, tallest), width = wm_min(columns - column, widest);
+      const size_t at = row * stride + column;
+      gemmini_loop_ws(wm_blocks(height), wm_blocks(width), 0, wm_padding(height), wm_padding(width), 0, A + at, B + at,
+                      NULL, C + at, stride, stride, 0, stride, false, false, false, false, false, NO_ACTIVATION, 0, 0,
+                      true);
+    }
   }
   wm_wait();
 }

@@ -66,62 +66,53 @@ static inline void wm_product_in_software(const wm_product_t *p) {
 #define WM_OS_STEP 16
 #endif
 
-/* Loads and multiplies some steps of a tile, from element `from`, using the scratchpad from row `base`. */
-static inline void wm_issue_os_slice(const wm_product_t *p, const wm_tile_t *tile, uint32_t from, uint32_t steps,
-                                     uint32_t base, uint32_t sums) {
-  const uint32_t height = wm_blocks(tile->rows) * DIM, width = wm_blocks(tile->columns) * DIM;
-  for (uint32_t k = from; k < wm_min(from + steps * WM_OS_STEP, p->k); k += WM_OS_STEP, base += height + width) {
-    const uint32_t length = wm_min(WM_OS_STEP, p->k - k), a_rows = base, b_rows = base + height;
+/* Moves a tile's bias into the accumulator, or its results out. */
+static inline void wm_move_sums(const wm_product_t *p, const wm_loop_t *tile, bool out) {
+  for (uint32_t i = 0, sums = tile->c_row; i < tile->rows; i += DIM) {
+    for (uint32_t j = 0; j < tile->columns; j += DIM, sums += DIM) {
+      const uint32_t rows = wm_min(DIM, tile->rows - i), columns = wm_min(DIM, tile->columns - j);
+      const uint32_t local = wm_accumulator_row(sums, false);
+      if (out) {
+        gemmini_extended_mvout(tile->c + (i * p->c_stride + j) * wm_c_size(p), local | WM_LOCAL_FULL_WIDTH(p->full_c),
+                               columns, rows);
+      } else {
+        gemmini_extended_mvin3(tile->d + (i * p->d_stride + j) * wm_d_size(p), local, columns, rows);
+      }
+    }
+  }
+}
+
+/* The visitor of a product whose slices are one block deep. It loads even the operands that the plan keeps. */
+static inline bool wm_issue_os_slice(void *product, const wm_loop_t *loop) {
+  wm_product_t slice = *(const wm_product_t *)product, *const p = &slice;
+  const uint32_t height = wm_blocks(loop->rows) * DIM, width = wm_blocks(loop->columns) * DIM;
+  const uint32_t a_rows = loop->a_row, b_rows = loop->b_end - width;
+  slice.a = (const elem_t *)(uintptr_t)loop->a;
+  slice.b = (const elem_t *)(uintptr_t)loop->b;
+  if (loop->is_first && p->d) wm_move_sums(p, loop, false);
+  for (uint32_t k = 0; k < loop->depth; k += WM_OS_STEP) {
+    const uint32_t length = wm_min(WM_OS_STEP, loop->depth - k);
     for (uint32_t i = 0; i < height; i += DIM) {
-      const uint32_t rows = wm_min(DIM, tile->rows - i);
-      gemmini_extended_mvin(wm_a_at(p, tile->row + i, k), a_rows + i, p->transpose_a ? rows : length,
+      const uint32_t rows = wm_min(DIM, loop->rows - i);
+      gemmini_extended_mvin(wm_a_at(p, i, k), a_rows + i, p->transpose_a ? rows : length,
                             p->transpose_a ? length : rows);
     }
     for (uint32_t j = 0; j < width; j += DIM) {
-      const uint32_t columns = wm_min(DIM, tile->columns - j);
-      gemmini_extended_mvin2(wm_b_at(p, k, tile->column + j), b_rows + j, p->transpose_b ? length : columns,
+      const uint32_t columns = wm_min(DIM, loop->columns - j);
+      gemmini_extended_mvin2(wm_b_at(p, k, j), b_rows + j, p->transpose_b ? length : columns,
                              p->transpose_b ? columns : length);
     }
     for (uint32_t i = 0; i < height; i += DIM) {
       for (uint32_t j = 0; j < width; j += DIM) {
-        const uint32_t rows = wm_min(DIM, tile->rows - i), columns = wm_min(DIM, tile->columns - j);
-        const uint32_t c = wm_accumulator_row(sums + i / DIM * width + j, p->d || k);
+        const uint32_t rows = wm_min(DIM, loop->rows - i), columns = wm_min(DIM, loop->columns - j);
+        const uint32_t c = wm_accumulator_row(loop->c_row + i / DIM * width + j, p->d || !loop->is_first || k);
         gemmini_extended_preload(GARBAGE_ADDR, c, DIM, DIM, columns, rows);
         gemmini_extended_compute_preloaded(a_rows + i, b_rows + j, length, rows, columns, length);
       }
     }
   }
-}
-
-/* Moves a tile's bias into the accumulator from row `sums` on, or its results out. */
-static inline void wm_move_sums(const wm_product_t *p, const wm_tile_t *tile, uint32_t sums, bool out) {
-  for (uint32_t i = 0; i < tile->rows; i += DIM) {
-    for (uint32_t j = 0; j < tile->columns; j += DIM, sums += DIM) {
-      const uint32_t rows = wm_min(DIM, tile->rows - i), columns = wm_min(DIM, tile->columns - j);
-      const uint32_t local = wm_accumulator_row(sums, false);
-      if (out) {
-        gemmini_extended_mvout(wm_c_at(p, tile->row + i, tile->column + j), local | WM_LOCAL_FULL_WIDTH(p->full_c),
-                               columns, rows);
-      } else {
-        gemmini_extended_mvin3(wm_d_at(p, tile->row + i, tile->column + j), local, columns, rows);
-      }
-    }
-  }
-}
-
-static inline void wm_issue_os_product(const wm_product_t *p, const wm_tiling_t *tiling) {
-  wm_configure(p, OUTPUT_STATIONARY);
-  const uint32_t steps = tiling->depth / DIM;
-  uint32_t sums = 0, base = 0;
-  for (wm_tile_t tile = wm_first_tile(tiling); tile.rows; tile = wm_next_tile(tiling, tile)) {
-    if (p->d) wm_move_sums(p, &tile, sums, false);
-    for (uint32_t from = 0; from < p->k; from += steps * WM_OS_STEP) {
-      wm_issue_os_slice(p, &tile, from, steps, base, sums);
-      base ^= WM_HALF_SCRATCHPAD * DIM;
-    }
-    wm_move_sums(p, &tile, sums, true);
-    sums ^= WM_HALF_ACCUMULATOR * DIM;
-  }
+  if (loop->is_last) wm_move_sums(p, loop, true);
+  return true;
 }
 
 /* Whether to work output-stationary. Since the bits are the same, a dataflow that this unit lacks, or that cannot do
@@ -168,11 +159,13 @@ WM_API void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t
   product.b_stride = stride_B;
   product.d_stride = repeating_bias ? 0 : stride_D;
   product.c_stride = stride_C;
+  product.batch = 1;
+  product.a_next = product.b_next = product.c_next = 0;
   product.a_scale = A_scale;
   product.b_scale = B_scale;
   product.d_scale = D_scale;
   product.c_scale = scale;
-  product.relu = act == RELU;
+  product.relu = act == RELU && !full_C;
   product.transpose_a = transpose_A;
   product.transpose_b = transpose_B;
   product.low_d = low_D;
@@ -189,12 +182,21 @@ WM_API void tiled_matmul(size_t rows, size_t columns, size_t depth, const elem_t
     return;
   }
 
-  const wm_tiling_t tiling = wm_tiling_within(product.m, product.n, tile_I, tile_J, tile_K);
+  const bool is_os = wm_choose_os(&product, type);
+  const wm_machine_t unit = wm_machine();
+  wm_work_t work = wm_work_of(&product);
+  work.most_height = tile_I;
+  work.most_width = tile_J;
+  work.most_depth = is_os ? 1 : tile_K;
+  const wm_tiling_t plan = wm_plan_tiles(&unit, &work);
   wm_release();
-  if (wm_choose_os(&product, type)) {
-    wm_issue_os_product(&product, &tiling);
+  if (is_os) {
+    wm_configure_inputs(&product, OUTPUT_STATIONARY);
+    wm_configure_output(&product);
+    wm_walk(&unit, &work, &plan, wm_issue_os_slice, &product);
   } else {
-    wm_issue_product(&product, &tiling);
+    wm_configure(&product);
+    wm_issue_loops(&product, &plan);
   }
   wm_wait();
 }
@@ -216,7 +218,7 @@ WM_API void tiled_norm_auto(size_t rows, size_t columns, const acc_t *in, elem_t
   if (act != LAYERNORM && act != SOFTMAX) wm_refuse("tiled_norm_auto: the activation must be LAYERNORM or SOFTMAX");
   if (!rows || !columns) return;
   const uint32_t m = rows, n = columns;
-  const wm_product_t product = {NULL, NULL, in, out, m, n, 0, 0, 0, n, n,
+  const wm_product_t product = {NULL, NULL, in, out, m, n, 0, 0, 0, n, n, 1, 0, 0, 0,
                                 1, 1, 1, scale, false, false, false, false, false};
   wm_normalized_product(&product, act, 0.05f, type == CPU, wm_sum_at);
 }

@@ -1,76 +1,139 @@
-/* How a matrix product is cut up so that the array never waits.
- *
- * C is cut into tiles that fit in half the accumulator, and each tile's dot products into slices whose operands fit in
- * half the scratchpad. A slice is one LOOP_WS. Neighbouring slices use opposite halves of the scratchpad, and
- * neighbouring tiles opposite halves of the accumulator, so the unit loads the next slice and stores the last tile
- * while it multiplies.
- *
- * A lone thread takes several cycles for each instruction, and the array is idle until the first slice is issued. So
- * the usual case is planned from constants, with no division. */
+/* Chooses the plan for a product. It starts from a rule of thumb, and estimates as many other plans as the product is
+ * worth. Where the product is constant and the compiler can do that, it estimates them all, and no code is left. */
 #ifndef WARPMESH_TILER_H
 #define WARPMESH_TILER_H
 
-#include "blocks.h"
+#include "tile_cost.h"
 
-/* The size of C, and the largest tile and slice, in elements. */
-typedef struct {
-  uint32_t m, n;
-  uint32_t height, width, depth;
-} wm_tiling_t;
+/* The buffers that a ring should have: one to use, one to fill, and one that covers the latency of main memory. */
+WM_INLINE uint32_t wm_buffers(const wm_machine_t *unit) { return wm_min(3, unit->operand_blocks / 2); }
 
-/* The tiles of a large m x n result, within limits that count blocks and are at least 1. Square tiles need the least
- * loading for their work. */
-WM_INLINE wm_tiling_t wm_usual_tiling(uint32_t m, uint32_t n, uint32_t most_height, uint32_t most_width) {
-  const uint32_t side = 1u << __builtin_ctz(WM_HALF_ACCUMULATOR) / 2;
-  const uint32_t width = wm_min(wm_min(side, most_width), WM_HALF_SCRATCHPAD / 2);
-  const uint32_t height = wm_min(wm_min(WM_HALF_ACCUMULATOR / width, most_height), WM_HALF_SCRATCHPAD / 2);
-  const wm_tiling_t tiling = {m, n, height * DIM, width * DIM, WM_HALF_SCRATCHPAD / (height + width) * DIM};
-  return tiling;
-}
+/* The plan for tiles of at most this size, and slices of about `share` blocks of A and B together. */
+WM_INLINE wm_tiling_t wm_plan_for(const wm_machine_t *unit, const wm_work_t *work, uint32_t height, uint32_t width,
+                                uint32_t share) {
+  const wm_sides_t sides = wm_sides(unit, work);
+  const uint32_t room = unit->operand_blocks, buffers = wm_buffers(unit), longest = room / buffers / 2;
+  wm_tiling_t plan;
+  plan.is_one_loop = false;
+  plan.height = height = wm_min(wm_min(height, sides.m), wm_min(longest, work->most_height));
+  plan.width = width = wm_min(wm_min(width, sides.n), wm_min(longest, work->most_width));
+  plan.depth = wm_min(wm_max(wm_min(share, room / buffers) / (height + width), 1), wm_min(sides.k, work->most_depth));
 
-/* The tiles of any result. A narrow one gets tall or wide tiles instead. */
-WM_INLINE wm_tiling_t wm_tiling_within(uint32_t m, uint32_t n, uint32_t most_height, uint32_t most_width,
-                                       uint32_t most_depth) {
-  most_height = wm_min(most_height, WM_HALF_SCRATCHPAD / 2);
-  most_width = wm_min(most_width, WM_HALF_SCRATCHPAD / 2);
-  const wm_tiling_t usual = wm_usual_tiling(m, n, most_height, most_width);
-  uint32_t height = usual.height / DIM, width = usual.width / DIM;
-  uint32_t depth = wm_opaque(usual.depth / DIM); /* or its division merges with the one below */
-  if (m < usual.height || n < usual.width) {
-    height = wm_min(wm_min(WM_HALF_ACCUMULATOR / wm_min(width, wm_blocks(n)), most_height), wm_blocks(m));
-    width = wm_min(wm_min(WM_HALF_ACCUMULATOR / height, most_width), wm_blocks(n));
-    depth = WM_HALF_SCRATCHPAD / (height + width);
+  /* Keeping the smaller operand is worth slices of half that depth. */
+  const bool b_is_smaller = height < sides.m;
+  const uint32_t kept = b_is_smaller ? width : height, streamed = b_is_smaller ? height : width;
+  if (plan.depth < sides.k && kept * sides.k < room && (b_is_smaller || width < sides.n)) {
+    const uint32_t depth = (room - kept * sides.k) / (buffers * streamed + kept);
+    if (2 * depth >= plan.depth) plan.depth = wm_min(plan.depth, depth);
   }
-  const wm_tiling_t tiling = {m, n, height * DIM, width * DIM, wm_min(depth, most_depth) * DIM};
-  return tiling;
+
+  /* A ragged slice or tile takes a whole buffer. */
+  const uint32_t line = plan.depth == sides.k ? sides.k : sides.k + plan.depth - 1;
+  const uint32_t all_of_a = (height == sides.m ? height : sides.m + height - 1) * line;
+  uint32_t a = buffers * height * plan.depth, b = buffers * width * plan.depth;
+  plan.keeps_b = height < sides.m && a + width * line <= room;
+  if (plan.keeps_b) b = wm_max(b, width * line);
+  plan.keeps_a = width < sides.n && all_of_a + b <= room;
+  if (plan.keeps_a) a = all_of_a;
+  plan.a_blocks = (room + a - b) / 2;
+  return plan;
 }
 
-WM_INLINE wm_tiling_t wm_tiling(uint32_t m, uint32_t n) {
-  return wm_tiling_within(m, n, UINT32_MAX, UINT32_MAX, UINT32_MAX);
+/* Nothing hides the first slice's load, so a slice is a small share of the operands, but it outlasts its commands. */
+WM_INLINE uint32_t wm_usual_share(const wm_machine_t *unit, wm_sides_t sides) {
+  return wm_max((sides.m + sides.n) * sides.k / 16, 3 * unit->loop_cycles / unit->dim);
 }
 
-/* A rectangle of C, in elements. The one after the last has no rows. */
-typedef struct {
-  uint32_t row, column, rows, columns;
-} wm_tile_t;
-
-WM_INLINE wm_tile_t wm_first_tile(const wm_tiling_t *tiling) {
-  const wm_tile_t tile = {0, 0, wm_next_part(tiling->m, tiling->height), wm_next_part(tiling->n, tiling->width)};
-  return tile;
-}
-
-WM_INLINE wm_tile_t wm_next_tile(const wm_tiling_t *tiling, wm_tile_t tile) {
-  tile.column += tile.columns;
-  if (tile.column == tiling->n) {
-    tile.column = 0;
-    tile.row += tile.rows;
-    tile.rows = wm_next_part(tiling->m - tile.row, tiling->height);
+/* Square tiles in half the accumulator need the least loading for their work. A shallow product is mostly stores, which
+ * want long rows and a third buffer. */
+WM_INLINE wm_tiling_t wm_usual_plan(const wm_machine_t *unit, const wm_work_t *work) {
+  const wm_sides_t sides = wm_sides(unit, work);
+  uint32_t area = unit->sum_blocks / 2, width = 1;
+  while (4 * width * width <= area) width *= 2;
+  if (sides.k <= 2) {
+    width = area = wm_max(1, unit->sum_blocks / 3);
+  } else if (sides.m < width) {
+    width = area / sides.m;
   }
-  /* Nothing hides the last store, so the last tile is halved, if its halves still have more work than loading. */
-  const uint32_t left = tiling->n - tile.column;
-  const bool halve = tile.row + tile.rows == tiling->m && left <= tiling->width && wm_min(tile.rows, left) >= 4 * DIM;
-  tile.columns = wm_next_part(left, halve ? wm_divide_up(left, 2 * DIM) * DIM : tiling->width);
-  return tile;
+  width = wm_min(width, sides.n);
+  return wm_plan_for(unit, work, area / width, width, wm_usual_share(unit, sides));
+}
+
+/* The other plans: tiles of some heights in some parts of the accumulator, and then the best tile in other slices. */
+enum { WM_HEIGHTS = 8, WM_TILE_CANDIDATES = 5 * WM_HEIGHTS, WM_CANDIDATES = WM_TILE_CANDIDATES + 5 };
+
+WM_INLINE wm_tiling_t wm_candidate(const wm_machine_t *unit, const wm_work_t *work, const wm_tiling_t *best,
+                                 uint32_t number) {
+  static const uint8_t heights[WM_HEIGHTS] = {1, 2, 4, 8, 16, 3, 5, 32}, parts[] = {2, 3, 4, 8, 1};
+  uint32_t height = best->height, width = best->width, share = wm_usual_share(unit, wm_sides(unit, work));
+  if (number < WM_TILE_CANDIDATES) {
+    const uint32_t area = wm_max(1, unit->sum_blocks / parts[number / WM_HEIGHTS]);
+    height = wm_min(heights[number % WM_HEIGHTS], area);
+    width = area / height;
+  } else {
+    share = unit->operand_blocks / wm_buffers(unit) >> (number - WM_TILE_CANDIDATES);
+  }
+  return wm_plan_for(unit, work, height, width, share);
+}
+
+/* Whether the product is so small that one loop is best. */
+WM_INLINE bool wm_is_one_loop(const wm_machine_t *unit, const wm_work_t *work) {
+  const wm_sides_t sides = wm_sides(unit, work);
+  const uint32_t small = wm_min(wm_min(unit->sum_blocks, unit->operand_blocks), 2 * unit->loop_cycles / unit->dim);
+  return (sides.m | sides.n | sides.k) <= small && (sides.m + sides.n) * sides.k <= small &&
+         sides.m * sides.n <= small && work->batch == 1 && sides.m <= work->most_height &&
+         sides.n <= work->most_width && sides.k <= work->most_depth;
+}
+
+/* Whether the compiler will make the estimates. Only Clang can be told to unroll a loop just where it folds away. */
+WM_INLINE bool wm_is_free_to_plan(const wm_work_t *work) {
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+  (void)work;
+  return WM_IS_CONSTANT(work->m + work->n + work->k + work->batch + work->transpose_a + work->transpose_b +
+                        work->has_d + work->a.down + work->a.across + work->b.down + work->b.across + work->c.down +
+                        work->d.down + work->most_height + work->most_width + work->most_depth);
+#else
+  return (void)work, false;
+#endif
+}
+
+WM_INLINE void wm_improve(const wm_machine_t *unit, const wm_work_t *work, wm_tiling_t *best, uint32_t candidates) {
+  uint64_t least = wm_cost(unit, work, best);
+#ifdef __clang__
+#pragma clang loop unroll(full)
+#endif
+  for (uint32_t number = 0; number < candidates; number++) {
+    const wm_tiling_t plan = wm_candidate(unit, work, best, number);
+    const uint64_t cost = wm_cost(unit, work, &plan);
+    if (cost < least) least = cost, *best = plan;
+  }
+}
+
+/* Out of line, so that small products do not pay for its registers. */
+WM_NOINLINE wm_tiling_t wm_improved(wm_machine_t unit, wm_work_t work, wm_tiling_t best, uint32_t candidates) {
+  wm_improve(&unit, &work, &best, candidates);
+  return best;
+}
+
+WM_INLINE wm_tiling_t wm_plan_tiles(const wm_machine_t *unit, const wm_work_t *work) {
+  const wm_sides_t sides = wm_sides(unit, work);
+  if (wm_is_one_loop(unit, work)) {
+    const wm_tiling_t one = {sides.m, sides.n, sides.k, sides.m * sides.k, true, false, false};
+    return one;
+  }
+  wm_tiling_t best = wm_usual_plan(unit, work);
+  /* An estimate takes the host as long as 25 loops, and all of them should take a 200th of the array's time. */
+  const uint64_t blocks = (uint64_t)(sides.m * sides.n) * (sides.k * work->batch);
+  const uint32_t blocks_each = 25 * 200 * unit->loop_cycles / unit->dim;
+  const uint32_t candidates = wm_is_free_to_plan(work) ? WM_CANDIDATES : 0;
+  if (candidates) {
+    wm_improve(unit, work, &best, candidates);
+  } else if (blocks >= WM_HEIGHTS * blocks_each) {
+    const uint32_t affordable = blocks >> 32 ? UINT32_MAX : (uint32_t)blocks / blocks_each;
+    best = wm_improved(*unit, *work, best, wm_min(affordable, WM_CANDIDATES));
+  }
+  return best;
 }
 
 #endif

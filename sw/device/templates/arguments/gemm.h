@@ -7,8 +7,11 @@
 #include <stdbool.h>
 #include <warpmesh/arguments/activation.h>
 
-/* C = activation(A B + bias). Matrices are in main memory, dense, row-major and aligned to their elements, and C
- * overlaps no other. Each sum starts from its bias and takes the blocks along K in order, whatever the tiling. */
+/* C = activation(scale (A B + bias) + residual_scale residual). Leave at 0 what you do not need.
+ *
+ * Matrices are in main memory, row-major and aligned to their elements, and C overlaps no other. Each sum starts from
+ * its bias and takes the blocks along K in order, whatever the tiling. A float sum that the warps finish is first
+ * rounded to the element type. A quantised result is rounded once, to even, and then offset and clamped. */
 typedef struct {
 @MEMBERS@} wm_gemm_t;
 

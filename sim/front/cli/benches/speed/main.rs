@@ -9,6 +9,7 @@ mod estimate;
 mod memory;
 mod mesh;
 mod scaling;
+mod shapes;
 mod support;
 mod threads;
 
@@ -22,6 +23,7 @@ const PARTS: &[(&str, Part)] = &[
     ("cores", cores::measure),
     ("engines", engines::measure),
     ("estimate", estimate::measure),
+    ("shapes", shapes::measure),
     ("memory", memory::measure),
     ("scaling", scaling::measure),
     ("threads", threads::measure),

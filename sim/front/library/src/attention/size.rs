@@ -7,7 +7,7 @@ use warpmesh_sw::attention::{MAX_HEAD, Problem};
 
 use crate::error::{Result, bail, ensure};
 use crate::size::{TIMES, sides};
-use crate::{Error, Shape, Size};
+use crate::{Error, Shape};
 
 /// The sizes of attention's arrays, within the limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,10 @@ pub struct AttentionSize {
 
 impl AttentionSize {
     /// The longest sequence.
-    pub const MAX_LENGTH: usize = Size::MAX_ELEMENTS / MAX_HEAD as usize;
+    pub const MAX_LENGTH: usize = Self::MAX_ELEMENTS / MAX_HEAD as usize;
+
+    /// Most elements in one array.
+    pub const MAX_ELEMENTS: usize = 1 << 26;
 
     /// One head with as many keys as queries. Checks the limits.
     pub fn new(length: usize, head: usize) -> Result<Self> {
@@ -106,7 +109,7 @@ impl AttentionSize {
         }
         ensure!(heads.is_multiple_of(key_heads), Size, "{heads} heads cannot share {key_heads} key heads evenly");
         for (name, shape) in ["Q", "K"].into_iter().zip(self.shapes()) {
-            let (count, limit) = (shape.iter().map(|&side| side as u128).product::<u128>(), Size::MAX_ELEMENTS);
+            let (count, limit) = (shape.iter().map(|&side| side as u128).product::<u128>(), Self::MAX_ELEMENTS);
             ensure!(count <= limit as u128, Size, "{name} has {count} elements, and the limit is {limit}");
         }
         Ok(self)
@@ -123,7 +126,7 @@ pub(super) fn four_sides(shape: &[usize]) -> Option<[usize; 4]> {
 impl FromStr for AttentionSize {
     type Err = Error;
 
-    /// Reads `SEQxDIM`, `HEADSxSEQxDIM` or `BATCHxHEADSxSEQxDIM`, spelt as a [`Size`] may be.
+    /// Reads `SEQxDIM`, `HEADSxSEQxDIM` or `BATCHxHEADSxSEQxDIM`, spelt as a [`crate::Size`] may be.
     fn from_str(text: &str) -> Result<Self> {
         let form = "whole numbers as SEQxDIM, HEADSxSEQxDIM or BATCHxHEADSxSEQxDIM, such as 256x64 or 12x128x32";
         Self::from_sides(match text.split(TIMES).count() {

@@ -3,7 +3,7 @@
 mod reference;
 
 use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
-use warpmesh_sw::gemm::{Addresses, Bias, Kernel, Problem};
+use warpmesh_sw::gemm::{Addresses, Bias, Kernel, Problem, Scale};
 
 use crate::error::{Result, bail, ensure};
 use crate::{Activation, Array, Config, Job, Monitor, Program, Region, Run, Scalar, Shape, Simulator, Size, Stage};
@@ -11,7 +11,7 @@ use crate::{Activation, Array, Config, Job, Monitor, Program, Region, Run, Scala
 /// Each matrix starts on such a boundary, as a host's allocator would give it.
 const ALIGNMENT: u64 = 4096;
 
-/// C = activation(A·B + bias).
+/// C = activation(scale · (A·B + bias)).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Gemm {
@@ -21,6 +21,8 @@ pub struct Gemm {
     pub b: Array,
     /// The bias, of [`Scalar::accumulator`]: M × N, or one row of N.
     pub bias: Option<Array>,
+    /// For an int8 unit, finite float32 factors that make C int8: one, or one for each column.
+    pub scale: Option<Array>,
     /// What is applied to each result.
     pub activation: Activation,
     /// `a` holds the transpose of A.
@@ -39,7 +41,7 @@ pub struct Gemm {
 pub struct Product {
     /// The run. A wrong C is a `mismatch` finding in its report.
     pub run: Run,
-    /// C, of [`Scalar::result`], right or wrong. It is empty if the kernel did not finish.
+    /// C, right or wrong: of [`Scalar::result`], or int8 with a scale. It is empty if the kernel did not finish.
     pub c: Array,
 }
 
@@ -47,7 +49,7 @@ impl Gemm {
     /// The plain product of two matrices.
     pub fn new(a: Array, b: Array) -> Self {
         let (activation, kernel, options) = Default::default();
-        Self { a, b, bias: None, activation, transpose_a: false, transpose_b: false, kernel, options }
+        Self { a, b, bias: None, scale: None, activation, transpose_a: false, transpose_b: false, kernel, options }
     }
 
     /// A plain product of seeded random matrices: floats from −1 to 1, or integers over their whole range.
@@ -64,15 +66,16 @@ impl Gemm {
         Size::of_product(("A", a, self.transpose_a), ("B", b, self.transpose_b))
     }
 
-    /// Compiles the kernel, runs it, and checks C against the host's own: bit for bit, but for swish, which may be
-    /// off by one step of a 16-bit type, or by a relative 10⁻⁶ in float32.
+    /// Compiles the kernel, runs it, and checks C against the host's own: bit for bit, but for swish and GELU, which
+    /// may be off by one step of a 16-bit type, or by a relative 10⁻⁶ in float32.
     pub fn run(&self, simulator: &Simulator, monitor: &mut dyn Monitor) -> Result<Product> {
         let (config, size) = (&simulator.config, self.size()?);
         config.check()?;
-        let job = self.job(config, size)?;
-        let mut run = simulator.run(&job, monitor)?;
+        let problem = self.problem(config, size)?;
+        let mut run = simulator.run(&self.job(config, size, problem)?, monitor)?;
+        run.report.bound_cycles = (self.kernel == Kernel::Unit).then(|| problem.bound_cycles(config));
 
-        let scalar = Scalar::result(config.element);
+        let scalar = self.result(config);
         let Some(bytes) = run.saved.pop() else {
             return Ok(Product { run, c: Array::from_bytes(scalar, &[0, 0], Vec::new()) });
         };
@@ -81,6 +84,29 @@ impl Gemm {
         run.report.set_macs(size.macs());
         run.report.findings.extend(reference::mismatch(self, config, size, &c));
         Ok(Product { run, c })
+    }
+
+    fn result(&self, config: &Config) -> Scalar {
+        if self.scale.is_some() { Scalar::operand(config.element) } else { Scalar::result(config.element) }
+    }
+
+    /// The factor of each column, if there is a scale.
+    fn scales(&self, size: Size) -> Option<Vec<f32>> {
+        let scale = self.scale.as_ref()?;
+        Some((0..size.n).map(|column| scale.get(column % scale.values().len()) as f32).collect())
+    }
+
+    fn scale(&self, size: Size) -> Result<Scale> {
+        let Some(scale) = &self.scale else { return Ok(Scale::None) };
+        let shape = Shape(scale.shape());
+        ensure!(scale.scalar() == Scalar::F32, Value, "the scale must hold {}", Scalar::F32);
+        ensure!(size.fits_scales(shape.0), Size, "the scale is {shape}, but C has {} columns", size.n);
+        if let Some((n, value)) = scale.values().enumerate().find(|it| !it.1.is_finite()) {
+            bail!(Value, "scale {n} is {value}, but must be finite");
+        }
+        // To the kernel, a lone 0 would stand for 1.
+        let is_one = scale.values().len() == 1 && scale.get(0) != 0.0;
+        Ok(if is_one { Scale::One(scale.get(0) as f32) } else { Scale::Columns })
     }
 
     fn problem(&self, config: &Config, size: Size) -> Result<Problem> {
@@ -95,24 +121,31 @@ impl Gemm {
         };
         let Self { transpose_a, transpose_b, activation, .. } = *self;
         let [m, n, k] = [size.m, size.n, size.k].map(|side| side as u32);
-        let problem = Problem { m, n, k, transpose_a, transpose_b, bias, activation };
+        let problem = Problem { m, n, k, transpose_a, transpose_b, bias, scale: self.scale(size)?, activation };
         problem.check(config)?;
         self.kernel.check(config)?;
         Ok(problem)
     }
 
-    fn job(&self, config: &Config, size: Size) -> Result<Job> {
-        let problem = self.problem(config, size)?;
-        let program = Program::parse(&self.kernel.compile(config, &self.options)?.elf)?;
+    fn job(&self, config: &Config, size: Size, problem: Problem) -> Result<Job> {
+        let (scales, scalar) = (self.scales(size).unwrap_or_default(), self.result(config));
+        let bias = self.bias.as_ref().map_or(&[][..], Array::bytes);
+        let inputs = [self.a.bytes(), self.b.bytes(), bias, bytemuck::cast_slice(&scales)];
+        let result_bytes = size.m * size.n * scalar.bytes();
+        let scratch_bytes = if self.kernel == Kernel::Unit { problem.scratch_bytes(config) } else { 0 };
+
+        let [a, b, bias, scales] = inputs.map(<[u8]>::len);
+        let [a, b, bias, scales, c, scratch] = Layout::addresses([a, b, bias, scales, result_bytes, 0]);
+        let arguments = problem.arguments(&Addresses { a, b, bias, scales, c, scratch });
+        let program = Program::parse(&self.kernel.compile_for(config, &self.options, &arguments)?.elf)?;
+
         let mut layout = Layout::new(config, program, size.macs());
-        let (a, b) = (layout.load(self.a.bytes())?, layout.load(self.b.bytes())?);
-        let bias = layout.load(self.bias.as_ref().map_or(&[], Array::bytes))?;
-        let c = layout.result(size.m * size.n * Scalar::result(config.element).bytes())?;
-        let scratch =
-            layout.allocate(if self.kernel == Kernel::Unit { problem.scratch_bytes(config) } else { 0 })?.address;
+        inputs.iter().try_for_each(|bytes| layout.load(bytes).map(drop))?;
+        layout.result(result_bytes)?;
+        layout.allocate(scratch_bytes)?;
         layout.name([("A", a, &self.a), ("B", b, &self.b)]);
-        layout.job.name_matrix("C", c, [size.m, size.n], Scalar::result(config.element));
-        layout.job.loads.push((ARGUMENTS, problem.arguments(&Addresses { a, b, bias, c, scratch })));
+        layout.job.name_matrix("C", c, [size.m, size.n], scalar);
+        layout.job.loads.push((ARGUMENTS, arguments));
         Ok(layout.job)
     }
 }
@@ -129,6 +162,15 @@ impl<'a> Layout<'a> {
         let mut job = Job::new(program);
         job.macs = Some(macs);
         Self { job, config, next: OPERAND_A.into() }
+    }
+
+    /// Where pieces of these sizes will go.
+    fn addresses<const N: usize>(sizes: [usize; N]) -> [u32; N] {
+        let mut next = OPERAND_A;
+        sizes.map(|bytes| {
+            let end = next + (bytes as u64).next_multiple_of(ALIGNMENT) as u32;
+            std::mem::replace(&mut next, end)
+        })
     }
 
     fn allocate(&mut self, bytes: u64) -> Result<Region> {

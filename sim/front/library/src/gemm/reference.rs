@@ -9,30 +9,46 @@ use warpmesh_sw::gemm::Kernel;
 use super::Gemm;
 use crate::{Activation, Array, Finding, FindingKind, Scalar, Size};
 
-/// How far swish may be from its true value in float32, relative to that value.
-const SWISH_TOLERANCE: f64 = 1e-6;
+/// How far swish and GELU may be from their true values in float32, relative to those values.
+const TOLERANCE: f64 = 1e-6;
+
+/// Below this, the device's functions may give 0.
+const NEGLIGIBLE: f64 = 1e-37;
 
 /// The finding that names the first wrong element of `c`, if there is one.
 pub(super) fn mismatch(gemm: &Gemm, config: &Config, size: Size, c: &Array) -> Option<Finding> {
     let dim = config.dim as usize;
-    let reference = warpmesh_model::with_scalar!(config.element, E => if config.element.is_float() {
-        reference::<E, E>(gemm, dim, size)
-    } else {
-        reference::<E, <E as Number>::Sum>(gemm, dim, size)
-    });
-    compare(c, &Array::from_bytes(c.scalar(), c.shape(), reference), gemm.activation == Activation::Swish)
+    let reference = match gemm.scales(size) {
+        Some(scales) => quantized(gemm, sums::<i8>(gemm, dim, size), &scales),
+        None => warpmesh_model::with_scalar!(config.element, E => if config.element.is_float() {
+            narrowed::<E>(gemm, sums::<E>(gemm, dim, size))
+        } else {
+            narrowed::<<E as Number>::Sum>(gemm, sums::<E>(gemm, dim, size))
+        }),
+    };
+    compare(c, &Array::from_bytes(c.scalar(), c.shape(), reference), gemm.activation)
 }
 
-/// The bytes of C, before any swish, for operands of type `E` and results of type `R`.
-fn reference<E: Number, R: Number<Sum = E::Sum>>(gemm: &Gemm, dim: usize, Size { m, n, k }: Size) -> Vec<u8> {
+fn sums<E: Number>(gemm: &Gemm, dim: usize, Size { m, n, k }: Size) -> Vec<E::Sum> {
     let operand = |array: &Array, is_transposed: bool| -> Vec<E> {
         pod_collect_to_vec(if is_transposed { array.transposed() } else { array.clone() }.bytes())
     };
     let (a, b) = (&operand(&gemm.a, gemm.transpose_a), &operand(&gemm.b, gemm.transpose_b));
     let bias: Option<Vec<E::Sum>> = gemm.bias.as_ref().map(|bias| pod_collect_to_vec(bias.bytes()));
     let product = warpmesh_model::Gemm { dim, m, n, k, a, b, bias: bias.as_deref() };
-    let sums = if gemm.kernel == Kernel::Unit { product.sums() } else { chained(&product) };
-    let store = |sum: E::Sum| R::narrow(if gemm.activation == Activation::Relu { sum.relu() } else { sum });
+    if gemm.kernel == Kernel::Unit { product.sums() } else { chained(&product) }
+}
+
+/// The bytes of an int8 C.
+fn quantized(gemm: &Gemm, sums: Vec<i32>, scales: &[f32]) -> Vec<u8> {
+    let least = if gemm.activation == Activation::Relu { 0 } else { i8::MIN };
+    let scaled = |(&sum, scale): (&i32, &f32)| ((sum as f32 * scale).round_ties_even() as i8).max(least) as u8;
+    sums.iter().zip(scales.iter().cycle()).map(scaled).collect()
+}
+
+/// The bytes of a C of type `R`, before any activation but ReLU.
+fn narrowed<R: Number>(gemm: &Gemm, sums: Vec<R::Sum>) -> Vec<u8> {
+    let store = |sum: R::Sum| R::narrow(if gemm.activation == Activation::Relu { sum.relu() } else { sum });
     cast_slice(&sums.into_iter().map(store).collect::<Vec<R>>()).into()
 }
 
@@ -48,11 +64,11 @@ fn chained<E: Number>(&warpmesh_model::Gemm { m, n, k, a, b, bias, .. }: &warpme
     sums.into_iter().map(Sum::quieted).collect()
 }
 
-fn compare(c: &Array, reference: &Array, is_swish: bool) -> Option<Finding> {
-    let scalar = c.scalar();
-    let expected = reference.values().map(|value| if is_swish { swish(value) } else { value });
+fn compare(c: &Array, reference: &Array, activation: Activation) -> Option<Finding> {
+    let (scalar, is_exact) = (c.scalar(), matches!(activation, Activation::None | Activation::Relu));
+    let expected = reference.values().map(|value| activation.apply(value));
     let is_right = |found: f64, expected: f64| {
-        let is_close = is_swish && expected.is_finite() && (found - expected).abs() <= tolerance(scalar, expected);
+        let is_close = !is_exact && expected.is_finite() && (found - expected).abs() <= tolerance(scalar, expected);
         found.to_bits() == expected.to_bits() || found.is_nan() && expected.is_nan() || is_close
     };
     let mut wrong = c.values().zip(expected).enumerate().filter(|&(_, (found, expected))| !is_right(found, expected));
@@ -62,17 +78,13 @@ fn compare(c: &Array, reference: &Array, is_swish: bool) -> Option<Finding> {
     Some(Finding::new(FindingKind::Mismatch, message))
 }
 
-fn swish(x: f64) -> f64 {
-    if x == f64::NEG_INFINITY { -0.0 } else { x / (1.0 + (-x).exp()) }
-}
-
 fn tolerance(scalar: Scalar, expected: f64) -> f64 {
     let (relative, least_normal): (f64, f64) = match scalar {
         Scalar::F16 => (f16::EPSILON.into(), f16::MIN_POSITIVE.into()),
         Scalar::Bf16 => (bf16::EPSILON.into(), bf16::MIN_POSITIVE.into()),
-        _ => (SWISH_TOLERANCE, f32::MIN_POSITIVE.into()),
+        _ => (TOLERANCE, f32::MIN_POSITIVE.into()),
     };
-    relative * expected.abs().max(least_normal)
+    (relative * expected.abs().max(least_normal)).max(NEGLIGIBLE)
 }
 
 #[cfg(test)]
@@ -81,7 +93,8 @@ mod tests {
 
     fn judge(found: [f32; 2], reference: [f32; 2], is_swish: bool) -> Option<String> {
         let array = |values: [f32; 2]| Array::from_bytes(Scalar::F32, &[1, 2], cast_slice(&values).into());
-        compare(&array(found), &array(reference), is_swish).map(|finding| finding.to_string())
+        let activation = if is_swish { Activation::Swish } else { Activation::None };
+        compare(&array(found), &array(reference), activation).map(|finding| finding.to_string())
     }
 
     #[test]

@@ -24,6 +24,14 @@ pub fn show(report: &Report) {
     field("kernels", kernels(report.kernels.as_deref().unwrap_or_default()));
     // After a finding, the finding is what matters.
     if report.findings.is_empty() {
+        let beside = |bound: u64| {
+            format!(
+                "{} (the kernel takes {:.2} times that)",
+                HumanCount(bound),
+                report.kernel_cycles as f64 / bound as f64
+            )
+        };
+        field("bound", report.bound_cycles.map(beside));
         if report.macs > 0 {
             field(
                 "utilisation",

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use warpmesh::sw::gemm::{self, Bias, Problem};
+use warpmesh::sw::gemm::{self, Bias, Problem, Scale};
 use warpmesh::{Config, Gemm, Scalar, Shape, Size, npy};
 
 use crate::Status;
@@ -41,6 +41,10 @@ pub struct Arguments {
     #[arg(long, value_name = "D.npy")]
     pub bias: Option<PathBuf>,
 
+    /// Make int8 results, with one scale or one for each of the N columns
+    #[arg(long, value_name = "S.npy")]
+    pub scale: Option<PathBuf>,
+
     /// Apply a function to each result
     #[arg(long, value_enum, ignore_case = true, default_value = "none")]
     pub activation: Activation,
@@ -63,7 +67,7 @@ pub struct Arguments {
 impl Arguments {
     /// The files that hold its matrices.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.b.iter().flat_map(|b| [&self.size_or_a, b]).chain(&self.bias)
+        self.b.iter().flat_map(|b| [&self.size_or_a, b]).chain(&self.bias).chain(&self.scale)
     }
 }
 
@@ -82,6 +86,7 @@ pub enum Activation {
     None,
     Relu,
     Swish,
+    Gelu,
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
@@ -93,7 +98,11 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut terminal = Terminal::new(outputs.any());
     let product = gemm.run(&session.simulator, &mut terminal)?;
     let mut failures = terminal.close();
-    let how = if arguments.activation == Activation::Swish { "within the tolerance for swish" } else { "bit for bit" };
+    let how = match arguments.activation {
+        Activation::None | Activation::Relu => "bit for bit",
+        Activation::Swish => "within the tolerance for swish",
+        Activation::Gelu => "within the tolerance for GELU",
+    };
     let verdict = format!("C matches the reference {how} ({})", gemm.size()?);
     let status = session.finish(&product.run, &[("C", &product.c)], Some(&verdict));
     if let Some(out) = out.filter(|_| product.run.report.is_success()) {
@@ -118,6 +127,11 @@ fn read(arguments: &Arguments, config: &Config) -> Result<Gemm> {
         let (name, shape) = (path.display(), Shape(bias.shape()));
         ensure!(size.fits_bias(bias.shape()), "{name} is {shape}, but the bias must be {m}x{n} or one row of {n}");
     }
+    let scales = arguments.scale.as_deref().map(ArrayFile::open).transpose()?;
+    if let Some((path, scales)) = arguments.scale.as_ref().zip(scales.as_ref()) {
+        let (name, shape) = (path.display(), Shape(scales.shape()));
+        ensure!(size.fits_scales(scales.shape()), "{name} is {shape}, but there must be one scale, or one row of {n}");
+    }
     let kernel = match arguments.kernel {
         Kernel::Unit => gemm::Kernel::Unit,
         Kernel::Wmma => gemm::Kernel::Wmma,
@@ -127,9 +141,11 @@ fn read(arguments: &Arguments, config: &Config) -> Result<Gemm> {
         Activation::None => warpmesh::Activation::None,
         Activation::Relu => warpmesh::Activation::Relu,
         Activation::Swish => warpmesh::Activation::Swish,
+        Activation::Gelu => warpmesh::Activation::Gelu,
     };
     let [m, n, k] = [m, n, size.k].map(|side| side as u32);
-    Problem { m, n, k, transpose_a, transpose_b, bias: Bias::None, activation }.check(config)?;
+    let scale = if scales.is_some() { Scale::Columns } else { Scale::None };
+    Problem { m, n, k, transpose_a, transpose_b, bias: Bias::None, scale, activation }.check(config)?;
     kernel.check(config)?;
 
     let mut gemm = if let Some((a, b)) = files {
@@ -143,6 +159,7 @@ fn read(arguments: &Arguments, config: &Config) -> Result<Gemm> {
         gemm
     };
     gemm.bias = bias.map(|it| it.read_as(Scalar::accumulator(config.element))).transpose()?;
+    gemm.scale = scales.map(|it| it.read_as(Scalar::F32)).transpose()?;
     (gemm.transpose_a, gemm.transpose_b, gemm.kernel, gemm.activation) = (transpose_a, transpose_b, kernel, activation);
     gemm.options = arguments.compilation.options(None);
     Ok(gemm)

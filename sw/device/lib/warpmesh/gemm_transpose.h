@@ -1,0 +1,72 @@
+/* The operands that the warps transpose beforehand, into `scratch`, because the unit cannot. */
+#ifndef WARPMESH_GEMM_TRANSPOSE_H
+#define WARPMESH_GEMM_TRANSPOSE_H
+
+#include <warpmesh/gemm.h>
+
+#include "gemm_product.h"
+
+/* If the unit can take one, the warps take the smaller. */
+
+WM_INLINE bool wm_warps_transpose_a(const wm_gemm_t *gemm) {
+  return gemm->transpose_a && (!WM_HAS_TRANSPOSES || (gemm->transpose_b && gemm->m <= gemm->n));
+}
+
+WM_INLINE bool wm_warps_transpose_b(const wm_gemm_t *gemm) {
+  return gemm->transpose_b && (!WM_HAS_TRANSPOSES || (gemm->transpose_a && gemm->m > gemm->n));
+}
+
+WM_INLINE uint32_t wm_matrices(const wm_gemm_t *gemm, bool is_broadcast) {
+  return is_broadcast ? 1 : wm_max(gemm->batch, 1);
+}
+
+WM_INLINE size_t wm_a_copy_elements(const wm_gemm_t *gemm) {
+  return wm_warps_transpose_a(gemm) ? (size_t)wm_matrices(gemm, gemm->broadcast_a) * gemm->m * gemm->k : 0;
+}
+
+WM_INLINE size_t wm_b_copy_elements(const wm_gemm_t *gemm) {
+  return wm_warps_transpose_b(gemm) ? (size_t)wm_matrices(gemm, gemm->broadcast_b) * gemm->n * gemm->k : 0;
+}
+
+typedef struct {
+  const elem_t *from;
+  elem_t *to;
+  uint32_t count, rows, columns, stride, next;
+} wm_transposing_t;
+
+static inline void wm_transposing_thread(int thread, void *request) {
+  const wm_transposing_t t = *(const wm_transposing_t *)request;
+  for (uint32_t at = (uint32_t)thread; at < t.count * t.rows * t.columns; at += WM_ALL_THREADS) {
+    t.to[at] = t.from[at / t.rows / t.columns * t.next + at % t.rows * t.stride + at / t.rows % t.columns];
+  }
+}
+
+WM_INLINE void wm_transpose(const elem_t *from, elem_t *to, uint32_t count, uint32_t rows, uint32_t columns,
+                            uint32_t stride, uint32_t next) {
+  wm_transposing_t request = {from, to, count, rows, columns, stride, next};
+  vx_spawn_tasks_contiguous(WM_ALL_THREADS, wm_transposing_thread, &request);
+  wm_meet();
+}
+
+/* Makes the copies on the whole machine, and gives the same product of those, with what is left of `scratch`. */
+WM_INLINE wm_gemm_t wm_with_copies(const wm_gemm_t *gemm) {
+  const wm_product_t p = wm_product_of(gemm);
+  wm_gemm_t copied = *gemm;
+  if (wm_warps_transpose_a(gemm)) {
+    wm_transpose(gemm->a, copied.scratch, wm_matrices(gemm, gemm->broadcast_a), gemm->k, gemm->m, p.a_stride, p.a_next);
+    copied.a = copied.scratch;
+    copied.a_stride = copied.a_batch_stride = 0;
+    copied.transpose_a = false;
+    copied.scratch += wm_a_copy_elements(gemm);
+  }
+  if (wm_warps_transpose_b(gemm)) {
+    wm_transpose(gemm->b, copied.scratch, wm_matrices(gemm, gemm->broadcast_b), gemm->n, gemm->k, p.b_stride, p.b_next);
+    copied.b = copied.scratch;
+    copied.b_stride = copied.b_batch_stride = 0;
+    copied.transpose_b = false;
+    copied.scratch += wm_b_copy_elements(gemm);
+  }
+  return copied;
+}
+
+#endif
