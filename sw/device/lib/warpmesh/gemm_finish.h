@@ -50,10 +50,9 @@ WM_INLINE void wm_finish_strip(const wm_finish_t *finish, float *x, int height, 
   WM_EACH(i, height) wm_store(c + i * stride, x[i]);
 #else
   WM_EACH(i, height) {
-    const float clamped = __builtin_fminf(__builtin_fmaxf(x[i], finish->least), finish->most);
-    int32_t rounded;
-    __asm__("fcvt.w.s %0, %1, rne" : "=r"(rounded) : "f"(clamped));
-    c[i * stride] = (elem_t)(rounded + finish->offset);
+    /* The addition rounds to an integer, and leaves that in the low bits. */
+    const float rounded = wm_fmin(wm_fmax(x[i], finish->least), finish->most) + 0x1.8p23f;
+    c[i * stride] = (elem_t)(wm_float_bits(rounded) + (uint32_t)finish->offset);
   }
 #endif
 }

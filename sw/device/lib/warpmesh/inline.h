@@ -15,6 +15,13 @@
 #endif
 #define WM_NOINLINE static __attribute__((noinline, unused))
 
+/* Initialises a structure in either language, with no warning. */
+#ifdef __cplusplus
+#define WM_ZEROS {}
+#else
+#define WM_ZEROS {0}
+#endif
+
 /* A loop of a few passes, whose number is constant. */
 #define WM_EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; i < (count); i++)
 
