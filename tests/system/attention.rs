@@ -103,7 +103,7 @@ fn a_kernel_with_a_small_fault_is_a_mismatch() {
     let folder = Folder::new();
     for (options, header, right, wrong) in [
         ("", "attention_plan.h", "1 / __builtin_sqrtf", "1.0004f / __builtin_sqrtf"),
-        ("", "attention_plan.h", "+ query + 1 :", "+ query + 2 :"),
+        ("", "attention_steps.h", "+ query + 1 :", "+ query + 2 :"),
         ("--config virgo-fp16", "attention_softmax.h", "0x1.53DA0Ep-5f", "0x1.5Ap-5f"),
         ("--config virgo-fp16 --scale 100", "attention_softmax.h", "is_large ? -maximum : 0", "0"),
     ] {

@@ -41,6 +41,7 @@ fn readers_folder() -> Folder {
     for (seed, name) in (0..).zip(["A", "B", "D", "Q", "K", "V", "x"]) {
         folder.write(&format!("{name}.npy"), Matrix::small(8, 8, seed).npy("<f4"));
     }
+    folder.write("padding.npy", Matrix::from_fn(1, 128, |_, key| f64::from(key < 100)).npy("<i4"));
     for page in pages() {
         for block in fenced(&fs::read_to_string(page).unwrap(), "toml") {
             block.strip_prefix("# ").and_then(|it| it.lines().next()).map(|name| folder.write(name, block));

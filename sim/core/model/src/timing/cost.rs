@@ -7,7 +7,7 @@ use warpmesh_commands::{Memory, Queue, UnitJob};
 use warpmesh_isa::Config;
 
 use super::bursts::for_each_burst;
-use super::normalization;
+use super::{QUEUE, normalization};
 
 /// From a job's last write until the jobs that wait for it can start.
 const RELEASE: u32 = 2;
@@ -17,8 +17,6 @@ const TO_ADDRESS: u32 = 4;
 const TO_SEGMENT: u32 = 6;
 /// From the start of a product until its first operand row is at the array.
 const TO_OPERAND: u32 = 7;
-/// Through a queue.
-pub(super) const QUEUE: u32 = 2;
 
 /// Cycles that the hazard tracker spends on a job.
 pub(crate) fn scan_cycles(queue: Queue) -> u64 {

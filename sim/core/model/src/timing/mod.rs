@@ -19,6 +19,9 @@ pub(crate) use self::cost::scan_cycles;
 pub(crate) use self::lane::Marks;
 use self::lane::{Entry, Lane};
 
+/// Cycles through a queue.
+const QUEUE: u32 = 2;
+
 /// Cycles that a job spends in registers before and after the tracker scans it.
 const AROUND_SCAN: u64 = 2;
 

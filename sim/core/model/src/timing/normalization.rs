@@ -6,7 +6,7 @@ use warpmesh_commands::UnitJob;
 use warpmesh_commands::work::{Conversion, Inspection, Purpose, Readout, Store, Tiles, Work};
 use warpmesh_isa::map::{ACTIVATION_LAYERNORM, ACTIVATION_SOFTMAX, STATISTICS_SETS, step};
 
-use super::cost::QUEUE;
+use super::QUEUE;
 
 /// The stages of the normalizer's lanes.
 pub(super) const LANES: u32 = 6;

@@ -9,7 +9,7 @@ use crate::support::{Row, Target, Work};
 const PRESETS: [&str; 3] = ["gemmini-int8", "virgo-fp16", "virgo-fp32"];
 
 /// Products on each preset.
-const CASES: usize = 200;
+const CASES: usize = 100;
 
 const LONGEST_SIDE: f64 = 4096.0;
 
