@@ -47,6 +47,21 @@ fn all_are_clean_in_both_languages_under_both_compilers(is_long: bool) {
     }
 }
 
+/// Their names do not clash, either.
+#[test]
+fn the_operators_on_the_warps_are_clean_in_cpp_beside_the_products() {
+    let names = ["gemm", "attention", "map", "copy", "reduce", "softmax", "norm", "pool"];
+    let includes = names.map(|name| format!("#include <warpmesh/{name}.h>\n")).concat();
+    for &compiler in Compiler::ALL.iter() {
+        build_strictly(
+            "virgo-attention",
+            compiler,
+            "cpp",
+            &format!("#include <include/gemmini.h>\n{includes}int main() {{}}\n"),
+        );
+    }
+}
+
 /// As a user's own build would see them, with nothing from the driver.
 #[test]
 fn the_written_tree_is_complete_and_each_file_stands_alone() {

@@ -7,4 +7,5 @@ mod gemm;
 mod gemm_options;
 mod harness;
 mod headers;
+mod operators;
 mod programs;

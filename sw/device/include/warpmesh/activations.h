@@ -13,11 +13,11 @@
 WM_MATH float wm_relu(float x) { return wm_float_of(wm_bits_of(x) & (wm_opaque(x < 0) - 1)); }
 
 /* The same in one instruction fewer, but for the bits of NaN and -0. */
-WM_MATH float wm_positive_part(float x) { return __builtin_fmaxf(x, wm_nan_of(x)); }
+WM_MATH float wm_positive_part(float x) { return wm_fmax(x, wm_nan_of(x)); }
 
 /* With t = |x|, GELU is max(x, 0) - t Phi(-t), and Phi(-t) is exp(-t^2 / 2) times a smooth ratio. */
 WM_MATH float wm_gelu_to(float x, wm_precision_t precision) {
-  const float t = __builtin_fminf(__builtin_fabsf(x), 13.26f);
+  const float t = wm_fmin(__builtin_fabsf(x), 13.26f);
   float bell, ratio;
   if (precision == WM_HALF_PRECISION) {
     bell = wm_exp_in_range(t * t, -0.5f, precision);
@@ -33,7 +33,7 @@ WM_MATH float wm_gelu_to(float x, wm_precision_t precision) {
 
 /* (1 + tanh(v)) / 2 is the logistic function of 2 v. */
 WM_MATH float wm_gelu_tanh_to(float x, wm_precision_t precision) {
-  const float bounded = __builtin_fmaxf(x, -11);
+  const float bounded = wm_fmax(x, -11);
   return wm_logistic(bounded, bounded * __builtin_fmaf(bounded * bounded, 0.071354816f, 1.5957691f), x, precision);
 }
 
@@ -45,7 +45,7 @@ WM_MATH float wm_elu(float x, float alpha) {
 }
 
 WM_MATH float wm_softplus_to(float x, wm_precision_t precision) {
-  const float t = __builtin_fminf(__builtin_fabsf(x), 88);
+  const float t = wm_fmin(__builtin_fabsf(x), 88);
   return wm_positive_part(x) + wm_log1p_in_range(wm_exp_in_range(t, -1, precision));
 }
 
@@ -56,12 +56,12 @@ WM_MATH float wm_softsign(float x) {
 
 /* With e = exp(x), tanh(ln(1 + e)) is e (e + 2) / (e (e + 2) + 2). */
 WM_MATH float wm_mish_to(float x, wm_precision_t precision) {
-  const float e = wm_exp_to(__builtin_fminf(x, 20), precision), both = e * (e + 2);
-  return __builtin_fmaf(__builtin_fmaxf(x, -110), both / (both + 2), wm_nan_of(x));
+  const float e = wm_exp_to(wm_fmin(x, 20), precision), both = e * (e + 2);
+  return __builtin_fmaf(wm_fmax(x, -110), both / (both + 2), wm_nan_of(x));
 }
 
 /* Applies a macro to the name of each kind, without its WM_. */
-#define WM_EACH_ACTIVATION(X)                                                                                   \
+#define WM_EACH_ACTIVATION(X)                                                                                      \
   X(NO_ACTIVATION) X(RELU) X(SWISH) X(GELU) X(GELU_TANH) X(SIGMOID) X(TANH) X(RELU6) X(HARD_SWISH) X(HARD_SIGMOID) \
   X(ELU) X(SELU) X(SOFTPLUS) X(SOFTSIGN) X(MISH)
 
@@ -81,10 +81,10 @@ WM_MATH void wm_activate_all_to(wm_activation_t kind, float *values, int count, 
     WM_CASE(WM_SWISH, wm_swish_to(x, precision));
     WM_CASE(WM_GELU, wm_gelu_to(x, precision));
     WM_CASE(WM_GELU_TANH, wm_gelu_tanh_to(x, precision));
-    WM_CASE(WM_SIGMOID, wm_logistic(1, __builtin_fmaxf(x, -110), x, precision));
+    WM_CASE(WM_SIGMOID, wm_logistic(1, wm_fmax(x, -110), x, precision));
     WM_CASE(WM_TANH, wm_tanh(x));
     WM_CASE(WM_RELU6, wm_clamp(x, 0, 6) - wm_nan_of(x));
-    WM_CASE(WM_HARD_SWISH, __builtin_fmaxf(x, -3) * wm_hard_sigmoid(x));
+    WM_CASE(WM_HARD_SWISH, wm_fmax(x, -3) * wm_hard_sigmoid(x));
     WM_CASE(WM_HARD_SIGMOID, wm_hard_sigmoid(x));
     WM_CASE(WM_ELU, wm_elu(x, 1));
     WM_CASE(WM_SELU, 1.050701f * wm_elu(x, 1.6732632f));

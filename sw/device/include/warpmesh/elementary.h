@@ -10,7 +10,12 @@
 #include <stdint.h>
 #include <warpmesh/float16.h>
 
+/* Without optimisation, each inlined copy would have a stack of its own. */
+#ifdef __OPTIMIZE__
 #define WM_MATH static inline __attribute__((always_inline))
+#else
+#define WM_MATH static inline
+#endif
 
 typedef enum {
   WM_HALF_PRECISION,  /* 2e-4, which leaves a 16-bit result within one unit in its last place */
@@ -52,7 +57,7 @@ WM_EXTREMUM(fmin)
 WM_MATH float wm_nan_of(float x) { return wm_float_of(wm_opaque(x == x) - 1); }
 
 /* NaN gives `least`. */
-WM_MATH float wm_clamp(float x, float least, float most) { return __builtin_fminf(__builtin_fmaxf(x, least), most); }
+WM_MATH float wm_clamp(float x, float least, float most) { return wm_fmin(wm_fmax(x, least), most); }
 
 /* The polynomial in x with these coefficients, highest first. */
 #define WM_POLYNOMIAL(x, ...)                                                                              \
@@ -116,7 +121,7 @@ WM_MATH float wm_exp(float x) { return wm_exp_to(x, WM_ELEMENT_PRECISION); }
 
 /* erf(t) = 1 - exp(-t p(t)), for t from 0 to 4, where it rounds to 1. */
 WM_MATH float wm_erf_to(float x, wm_precision_t precision) {
-  const float t = __builtin_fminf(__builtin_fabsf(x), 4);
+  const float t = wm_fmin(__builtin_fabsf(x), 4);
   const float p = precision == WM_HALF_PRECISION
                       ? WM_POLYNOMIAL(t, 0.0020767045f, -0.020653782f, 0.10323512f, 0.6365701f, 1.12838f)
                       : WM_POLYNOMIAL(t, 4.070786e-5f, -3.8100014e-4f, 0.0012517452f, 2.0571807e-4f, -0.019321717f,
@@ -129,7 +134,7 @@ WM_MATH float wm_erf(float x) { return wm_erf_to(x, WM_ELEMENT_PRECISION); }
 /* The rest are always in single precision. */
 
 WM_MATH float wm_tanh(float x) {
-  const float excess = wm_expm1_in_range(2 * __builtin_fminf(__builtin_fabsf(x), 10));
+  const float excess = wm_expm1_in_range(2 * wm_fmin(__builtin_fabsf(x), 10));
   return __builtin_copysignf(excess / (excess + 2), x) - wm_nan_of(x);
 }
 

@@ -41,33 +41,41 @@ typedef union {
   }                                                  \
   WM_ACCESS_BY_VALUE(format)
 
-/* For one that has not. `widen` and `narrow` are what the two conversions have in place of rs2. */
-#define WM_CONVERT_BY_ASSEMBLY(format, widen, narrow)                                              \
-  WM_CONVERSION float wm_from_##format(uint16_t x) {                                               \
-    float wide;                                                                                    \
-    __asm__("fmv.h.x %0, %1\n  .insn r OP_FP, 0, 0x20, %0, %0, " widen : "=f"(wide) : "r"(x));     \
-    return wide;                                                                                   \
-  }                                                                                                \
-  WM_CONVERSION uint16_t wm_to_##format(float x) {                                                 \
-    uint32_t bits;                                                                                 \
-    __asm__(".insn r OP_FP, 0, 0x22, %1, %1, " narrow "\n  fmv.x.h %0, %1" : "=r"(bits), "+f"(x)); \
-    return (uint16_t)bits;                                                                         \
-  }                                                                                                \
-  WM_CONVERSION float wm_load_##format(const uint16_t *from) {                                     \
-    float x;                                                                                       \
-    __asm__("flh %0, %1" : "=f"(x) : "m"(*from));                                                  \
-    __asm__(".insn r OP_FP, 0, 0x20, %0, %1, " widen : "=f"(x) : "f"(x));                          \
-    return x;                                                                                      \
-  }                                                                                                \
-  WM_CONVERSION void wm_store_##format(uint16_t *to, float x) {                                    \
-    __asm__(".insn r OP_FP, 0, 0x22, %0, %1, " narrow : "=f"(x) : "f"(x));                         \
-    __asm__("fsh %1, %0" : "=m"(*to) : "f"(x));                                                    \
+/* The conversions from operand 1 to operand 0, for any assembler. */
+#define WM_WIDEN_FP16 ".insn r OP_FP, 0, 0x20, %0, %1, f2"
+#define WM_WIDEN_BF16 ".insn r OP_FP, 0, 0x20, %0, %1, f6"
+#define WM_NARROW_FP16 ".insn r OP_FP, 0, 0x22, %0, %1, f0"
+#define WM_NARROW_BF16 ".insn r OP_FP, 0, 0x22, %0, %1, f8"
+
+/* For a compiler that lacks the type. */
+#define WM_CONVERT_BY_ASSEMBLY(format, widen, narrow)           \
+  WM_CONVERSION float wm_from_##format(uint16_t bits) {         \
+    float x;                                                    \
+    __asm__("fmv.h.x %0, %1" : "=f"(x) : "r"(bits));            \
+    __asm__(widen : "=f"(x) : "f"(x));                          \
+    return x;                                                   \
+  }                                                             \
+  WM_CONVERSION uint16_t wm_to_##format(float x) {              \
+    uint32_t bits;                                              \
+    __asm__(narrow : "=f"(x) : "f"(x));                         \
+    __asm__("fmv.x.h %0, %1" : "=r"(bits) : "f"(x));            \
+    return (uint16_t)bits;                                      \
+  }                                                             \
+  WM_CONVERSION float wm_load_##format(const uint16_t *from) {  \
+    float x;                                                    \
+    __asm__("flh %0, %1" : "=f"(x) : "m"(*from));               \
+    __asm__(widen : "=f"(x) : "f"(x));                          \
+    return x;                                                   \
+  }                                                             \
+  WM_CONVERSION void wm_store_##format(uint16_t *to, float x) { \
+    __asm__(narrow : "=f"(x) : "f"(x));                         \
+    __asm__("fsh %1, %0" : "=m"(*to) : "f"(x));                 \
   }
 
 #if defined(__riscv_zfh) && defined(__FLT16_MAX__)
 WM_CONVERT_BY_TYPE(fp16, _Float16)
 #elif defined(__riscv_zfh)
-WM_CONVERT_BY_ASSEMBLY(fp16, "f2", "f0")
+WM_CONVERT_BY_ASSEMBLY(fp16, WM_WIDEN_FP16, WM_NARROW_FP16)
 #else
 WM_CONVERSION float wm_from_fp16(uint16_t x) {
   const uint32_t magnitude = (uint32_t)(x & 0x7FFF) << 13, special = -(uint32_t)((x & 0x7C00) == 0x7C00) & 0x7F800000;
@@ -91,7 +99,7 @@ WM_ACCESS_BY_VALUE(fp16)
 #if defined(__riscv_zfbfmin)
 WM_CONVERT_BY_TYPE(bf16, __bf16)
 #elif defined(__riscv_zfh) && defined(WM_ZFBFMIN)
-WM_CONVERT_BY_ASSEMBLY(bf16, "f6", "f8")
+WM_CONVERT_BY_ASSEMBLY(bf16, WM_WIDEN_BF16, WM_NARROW_BF16)
 #else
 WM_CONVERSION float wm_from_bf16(uint16_t x) {
   const wm_binary32_t wide = {(uint32_t)x << 16};

@@ -11,13 +11,13 @@
 #include "gemm_finish.h"
 
 /* The blocks in a buffer. It has at most 2^15 elements, and both have at most a quarter of the scratchpad. */
-#define WM_HANDED_BLOCKS                                     \
+#define WM_HANDED_BLOCKS                                    \
   wm_min(wm_min(WM_HALF_ACCUMULATOR, 0x8000 / (DIM * DIM)), \
          WM_INTEGER_UNIT ? UINT32_MAX : wm_max(1, WM_HALF_SCRATCHPAD / 4))
 #define WM_HANDED_ELEMENTS (WM_HANDED_BLOCKS * DIM * DIM)
 
 /* A thread takes a strip at a time: this many elements, one below the other. */
-#define WM_STRIP (DIM < 4 ? DIM : 4)
+#define WM_STRIP_ROWS (DIM < 4 ? DIM : 4)
 
 /* The elements of `scratch` that the buffers take. */
 WM_INLINE size_t wm_handover_scratch(void) {
@@ -72,7 +72,7 @@ static inline wm_notice_t *wm_notice(uint32_t buffer) {
 WM_INLINE void wm_finish_rows(const wm_handover_t *handover, const wm_handed_t *tile, uint32_t buffer, uint32_t row,
                               uint32_t column, int height) {
   const uint32_t stride = handover->c_stride;
-  float x[WM_STRIP];
+  float x[WM_STRIP_ROWS];
 #ifdef ELEM_T_IS_FLOAT
   const uint32_t block = row / DIM * wm_blocks(tile->columns) + column / DIM;
   const elem_t *const handed =
@@ -92,9 +92,9 @@ WM_INLINE void wm_finish_tile(const wm_handover_t *handover, wm_notice_t notice,
   for (uint32_t strip = thread;; strip += threads) {
     const uint32_t line = (uint32_t)((uint64_t)(2 * strip) * notice.reciprocal >> 32);
     const uint32_t column = strip - line * tile.columns;
-    uint32_t row = line * WM_STRIP;
-    if (row + WM_STRIP <= tile.rows) {
-      wm_finish_rows(handover, &tile, buffer, row, column, WM_STRIP);
+    uint32_t row = line * WM_STRIP_ROWS;
+    if (row + WM_STRIP_ROWS <= tile.rows) {
+      wm_finish_rows(handover, &tile, buffer, row, column, WM_STRIP_ROWS);
       continue;
     }
     if (row >= tile.rows) return;

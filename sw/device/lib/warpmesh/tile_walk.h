@@ -37,9 +37,9 @@ typedef struct {
   wm_ring_t a, b, c;
   wm_visitor_t *visit;
   void *context;
-} wm_walk_t;
+} wm_tile_walk_t;
 
-WM_INLINE bool wm_walk_slice(const wm_walk_t *walk, wm_loop_t *loop, uint32_t depth, bool is_last) {
+WM_INLINE bool wm_walk_slice(const wm_tile_walk_t *walk, wm_loop_t *loop, uint32_t depth, bool is_last) {
   loop->depth = depth;
   loop->is_last = is_last;
   const bool was_visited = loop->is_opening;
@@ -51,7 +51,7 @@ WM_INLINE bool wm_walk_slice(const wm_walk_t *walk, wm_loop_t *loop, uint32_t de
 }
 
 /* Visits a tile's slices, and moves `loop` down to the next tile. */
-WM_INLINE bool wm_walk_tile(const wm_walk_t *walk, wm_loop_t *loop, uint32_t rows, bool is_one_slice) {
+WM_INLINE bool wm_walk_tile(const wm_tile_walk_t *walk, wm_loop_t *loop, uint32_t rows, bool is_one_slice) {
   const wm_work_t *const work = walk->work;
   const uint32_t a = loop->a, b = loop->b;
   uint32_t left = work->k;
@@ -71,7 +71,7 @@ WM_INLINE bool wm_walk_tile(const wm_walk_t *walk, wm_loop_t *loop, uint32_t row
 }
 
 /* A kept operand goes through the same buffers each time. The one that replaces it starts after them. */
-WM_INLINE bool wm_walk_panel(const wm_walk_t *walk, wm_loop_t *loop, bool keeps_b, uint32_t row_step) {
+WM_INLINE bool wm_walk_panel(const wm_tile_walk_t *walk, wm_loop_t *loop, bool keeps_b, uint32_t row_step) {
   const uint32_t b_end = loop->b_end;
   const bool is_even = wm_is_even(walk->work->m, walk->height);
   uint32_t left = walk->work->m;
@@ -127,7 +127,7 @@ WM_INLINE bool wm_walk(const wm_machine_t *unit, const wm_work_t *work, const wm
   if (plan->is_one_loop) return true;
 
   const uint32_t dim = unit->dim, a_rows = plan->a_blocks * dim;
-  wm_walk_t walk;
+  wm_tile_walk_t walk;
   walk.work = work;
   walk.height = plan->height * dim;
   walk.width = plan->width * dim;

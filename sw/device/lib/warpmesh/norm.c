@@ -1,0 +1,103 @@
+/* wm_layer_norm and wm_rms_norm, in two passes over a row: for its statistics, and for the result. */
+#if __riscv_xlen == 32 && !defined(WARPMESH_NORM_C)
+#define WARPMESH_NORM_C
+
+#include <warpmesh/norm.h>
+
+#include "folds.h"
+
+enum { WM_NORM_X, WM_NORM_RESIDUAL, WM_NORM_GAIN, WM_NORM_BIAS, WM_NORM_OUT, WM_NORM_OPERANDS };
+
+#define WM_PLAIN_NORM                                                             \
+  (WM_NOT_PACKED_ELEMENTS(WM_NORM_X) | WM_NOT_PACKED_ELEMENTS(WM_NORM_RESIDUAL) | \
+   WM_NOT_PACKED_FLOATS(WM_NORM_GAIN) | WM_NOT_PACKED_FLOATS(WM_NORM_BIAS) | WM_NOT_PACKED_ELEMENTS(WM_NORM_OUT))
+
+typedef struct {
+  bool centres, has_residual;
+  float epsilon;
+  wm_walk_t walk;
+} wm_norm_job_t;
+
+WM_INLINE void wm_read_sum(wm_cursor_t *x, wm_cursor_t *residual, bool has_residual, wm_strip_t strip, float *y) {
+  wm_read(x, strip, y);
+  if (!has_residual) return;
+  float more[WM_STRIP];
+  wm_read(residual, strip, more);
+  WM_FOR_ELEMENTS(i) y[i] += more[i];
+}
+
+WM_INLINE void wm_norm_rows(const void *given, int32_t plain) {
+  const wm_norm_job_t *const job = (const wm_norm_job_t *)given;
+  const wm_walk_t *const walk = &job->walk;
+  const bool has_residual = job->has_residual;
+  WM_FOR_RUNS(run, walk, plain) {
+    wm_cursor_t at[WM_NORM_OPERANDS];
+    wm_locate(&run, at, WM_NORM_OPERANDS);
+
+    /* Each thread measures from the mean of its first strip, so a large mean does not swamp the variance. */
+    float y[WM_STRIP], origin = 0, sum = 0, squares = 0;
+    wm_cursor_t x = at[WM_NORM_X], residual = at[WM_NORM_RESIDUAL];
+    bool sets_origin = job->centres;
+    WM_FOR_STRIPS(strip, run) {
+      wm_read_sum(&x, &residual, has_residual, strip, y);
+      if (sets_origin) origin = wm_fold_all(WM_FOLD_SUM, y) * (1.0f / WM_STRIP);
+      sets_origin = false;
+      WM_FOR_ELEMENTS(i) y[i] -= origin;
+      sum = wm_fold_strip(WM_FOLD_SUM, sum, strip, y);
+      float part = y[0] * y[0];
+      WM_EACH(i, WM_STRIP - 1) part = __builtin_fmaf(y[i + 1], y[i + 1], part);
+      squares += part;
+    }
+    const float count = (float)run.count, length = (float)walk->sizes[0];
+    float mean = 0;
+    if (job->centres) {
+      mean = wm_fold_row(&run, WM_FOLD_SUM, __builtin_fmaf(origin, count, sum), 0) / length;
+      const float shift = origin - mean;
+      squares += shift * __builtin_fmaf(shift, count, 2 * sum);
+    }
+    const float variance = wm_fold_row(&run, WM_FOLD_SUM, squares, 1) / length;
+    const float factor = 1 / wm_sqrt(variance + job->epsilon), offset = -mean * factor;
+
+    WM_FOR_STRIPS(strip, run) {
+      float gain[WM_STRIP], bias[WM_STRIP];
+      wm_read_sum(&at[WM_NORM_X], &at[WM_NORM_RESIDUAL], has_residual, strip, y);
+      wm_read(&at[WM_NORM_GAIN], strip, gain);
+      wm_read(&at[WM_NORM_BIAS], strip, bias);
+      WM_FOR_ELEMENTS(i) y[i] = __builtin_fmaf(__builtin_fmaf(y[i], factor, offset), gain[i], bias[i]);
+      wm_write(&at[WM_NORM_OUT], strip, y);
+    }
+  }
+}
+
+WM_NOINLINE void wm_norm_thread(const void *job) { wm_norm_rows(job, 0); }
+
+WM_NOINLINE void wm_plain_norm_thread(const void *job) { wm_norm_rows(job, WM_PLAIN_NORM); }
+
+WM_INLINE wm_tensor_t wm_row_or(wm_tensor_t tensor, uint32_t axis, float otherwise) {
+  tensor.broadcast = WM_AXIS(axis) - 1;
+  tensor.value = otherwise;
+  return tensor;
+}
+
+WM_INLINE bool wm_norm(const wm_norm_t *norm, bool centres) {
+  const uint32_t rank = wm_rank_of(norm->shape);
+  if (!rank || !(norm->epsilon >= 0)) return false;
+  const wm_tensor_t gain = wm_row_or(norm->gain, rank - 1, 1), bias = wm_row_or(norm->bias, rank - 1, 0);
+  const wm_tensor_t *const residual = norm->residual.data ? &norm->residual : &norm->x;
+  const wm_tensor_t *const tensors[] = {&norm->x, residual, &gain, &bias, &norm->out};
+  wm_norm_job_t job;
+  job.centres = centres;
+  job.has_residual = norm->residual.data != NULL;
+  job.epsilon = norm->epsilon == 0 ? 1e-5f : norm->epsilon;
+  if (!wm_describe(&job.walk, norm->shape, tensors, WM_NORM_OPERANDS, rank - 1)) return false;
+  if (!wm_fills_rows(&job.walk, WM_NORM_OPERANDS)) return false;
+  wm_plan_rows(&job.walk, WM_NORM_OPERANDS);
+  const bool is_plain = wm_is_plain(&job.walk, WM_PLAIN_NORM);
+  return wm_run_everywhere(is_plain ? wm_plain_norm_thread : wm_norm_thread, &job);
+}
+
+WM_OPERATOR wm_layer_norm(const wm_norm_t *norm) { return wm_norm(norm, true); }
+
+WM_OPERATOR wm_rms_norm(const wm_norm_t *norm) { return wm_norm(norm, false); }
+
+#endif
