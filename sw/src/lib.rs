@@ -8,6 +8,7 @@
 
 mod arguments;
 pub mod attention;
+pub mod conv;
 mod driver;
 mod error;
 pub mod gemm;

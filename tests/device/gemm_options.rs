@@ -21,7 +21,7 @@ warpmesh_testing::tiers! {
 type Kernel = Bundled<Problem>;
 
 /// What fills the gaps of C, and must still be there afterwards.
-const UNTOUCHED: f32 = 77.0;
+pub const UNTOUCHED: f32 = 77.0;
 
 /// A batch of matrices as they are stored, perhaps with gaps.
 struct Stored {
@@ -54,17 +54,15 @@ impl Stored {
     }
 }
 
-fn place<E: Scalar>(arena: &mut Arena, values: &[f32]) -> Range<usize> {
+pub fn place<E: Scalar>(arena: &mut Arena, values: &[f32]) -> Range<usize> {
     arena.place(cast_slice(&Vec::from_iter(values.iter().map(|&it| E::nearest(it)))))
 }
 
-fn random_arguments(is_float: bool, longest: u32, rng: &mut Rng) -> GemmArguments {
-    let mut it = GemmArguments { batch: rng.u32(..5), k: rng.u32(1..=longest), ..GemmArguments::default() };
-    [it.m, it.n] = [(); 2].map(|()| rng.u32(1..=longest));
-    [it.transpose_a, it.transpose_b, it.broadcast_a, it.broadcast_b] = [(); 4].map(|()| rng.u8(..3) == 0);
-    it.bias_is_row = rng.bool();
-    it.activation = if rng.bool() { Activation::Relu } else { Activation::None };
-    it.residual_scale = [0.0f32, 0.5, -2.0][rng.usize(..3)].to_bits();
+/// The numbers of what follows the sums.
+pub fn random_epilogue(is_float: bool, rng: &mut Rng) -> GemmArguments {
+    let activation = if rng.bool() { Activation::Relu } else { Activation::None };
+    let residual_scale = [0.0f32, 0.5, -2.0][rng.usize(..3)].to_bits();
+    let mut it = GemmArguments { activation, residual_scale, ..GemmArguments::default() };
     if !is_float {
         it.residual_offset = rng.i8(-9..9);
         if rng.bool() {
@@ -74,8 +72,16 @@ fn random_arguments(is_float: bool, longest: u32, rng: &mut Rng) -> GemmArgument
     it
 }
 
+fn random_arguments(is_float: bool, longest: u32, rng: &mut Rng) -> GemmArguments {
+    let mut it = GemmArguments { batch: rng.u32(..5), k: rng.u32(1..=longest), ..random_epilogue(is_float, rng) };
+    [it.m, it.n] = [(); 2].map(|()| rng.u32(1..=longest));
+    [it.transpose_a, it.transpose_b, it.broadcast_a, it.broadcast_b] = [(); 4].map(|()| rng.u8(..3) == 0);
+    it.bias_is_row = rng.bool();
+    it
+}
+
 /// The result of a sum that has been scaled and has its residual.
-fn finished(it: &GemmArguments, is_float: bool, x: f32) -> f32 {
+pub fn finished(it: &GemmArguments, is_float: bool, x: f32) -> f32 {
     let x = if it.activation == Activation::Relu { x.max(0.0) } else { x };
     let (least, most) = if it.least == 0 && it.most == 0 { (i8::MIN, i8::MAX) } else { (it.least, it.most) };
     if is_float { x } else { (x.round_ties_even() + f32::from(it.offset)).clamp(least.into(), most.into()) }

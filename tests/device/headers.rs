@@ -31,7 +31,7 @@ fn build_strictly(description: &str, compiler: Compiler, extension: &str, text: 
 
 fn all_are_clean_in_both_languages_under_both_compilers(is_long: bool) {
     let portable = "#include \"include/gemmini_testutils.h\"\n#include <warpmesh/matmul.h>\n#include \"common.h\"\n";
-    let cluster = "#include \"gemmini_mmio.h\"\n#include <vx_print.h>\n#include <warpmesh/gemm.h>\n";
+    let cluster = "#include \"gemmini_mmio.h\"\n#include <vx_print.h>\n#include <warpmesh/conv.h>\n";
     let kernel = include_str!("../../sw/device/kernels/gemm.c");
     let builds = Compiler::ALL.iter().flat_map(|&compiler| ["c", "cpp"].map(|extension| (compiler, extension)));
     // In the short form, each compiler takes one language.

@@ -2,6 +2,7 @@
 
 mod activations;
 mod attention;
+mod conv;
 mod driver;
 mod gemm;
 mod gemm_options;

@@ -23,6 +23,8 @@ WM_API void tiled_conv_downsample(int batch_size, int in_row_dim, int in_col_dim
 
 #if WM_HAS_CONVOLUTION
 
+#include <warpmesh/conv_commands.h>
+
 /* One tile. A null address skips that operand's stage. The unit ignores padding, pool_padding, prpad, pdpad and
  * max_pixels_per_row, so those may be anything. */
 #define gemmini_loop_conv_ws(                                                                                          \
@@ -33,30 +35,13 @@ WM_API void tiled_conv_downsample(int batch_size, int in_row_dim, int in_col_dim
     trans_weight_1203, trans_weight_0132, trans_input_3120, max_pixels_per_row, in_stride, weight_stride, out_stride,  \
     dw, a_id, b_id)                                                                                                    \
   {                                                                                                                    \
-    WM_COMMAND(LOOP_CONV_WS_CONFIG_1,                                                                                  \
-               WM_PUT(CONV_1_BATCH_SIZE, batch_size) | WM_PUT(CONV_1_IN_ROW_DIM, in_row_dim) |                         \
-                   WM_PUT(CONV_1_IN_CHANNELS, in_channels) | WM_PUT(CONV_1_OUT_CHANNELS, out_channels),                \
-               WM_PUT(CONV_1_OUT_ROW_DIM, out_row_dim) | WM_PUT(CONV_1_POOL_OUT_ROW_DIM, pool_out_row_dim) |           \
-                   WM_PUT(CONV_1_OUT_COL_DIM, out_col_dim) | WM_PUT(CONV_1_STRIDE, stride) |                           \
-                   WM_CONV_1_PADDING(padding))                                                                         \
-    WM_COMMAND(LOOP_CONV_WS_CONFIG_2,                                                                                  \
-               WM_CONV_2_POOL_PADDING(pool_padding) | WM_PUT(CONV_2_POOL_STRIDE, pool_stride) |                        \
-                   WM_PUT(CONV_2_POOL_SIZE, pool_size) | WM_PUT(CONV_2_POOL_OUT_COL_DIM, pool_out_col_dim) |           \
-                   WM_PUT(CONV_2_KERNEL_DIM, kernel_dim),                                                              \
-               WM_PUT(CONV_2_POCHS, pochs) | WM_PUT(CONV_2_POCOLS, pocols) | WM_PUT(CONV_2_POROWS, porows) |           \
-                   WM_PUT(CONV_2_BATCHES, batches))                                                                    \
-    WM_COMMAND(LOOP_CONV_WS_CONFIG_3,                                                                                  \
-               WM_PUT(CONV_3_LPAD, lpad) | WM_PUT(CONV_3_KCHS, kchs) | WM_PUT(CONV_3_KCOLS, kcols) |                   \
-                   WM_PUT(CONV_3_KROWS, krows),                                                                        \
-               WM_PUT(CONV_3_IN_COL_DIM, in_col_dim) | WM_PUT(CONV_3_PLPAD, plpad) | WM_PUT(CONV_3_DPAD, dpad) |       \
-                   WM_PUT(CONV_3_UPAD, upad) | WM_PUT(CONV_3_RPAD, rpad))                                              \
-    WM_COMMAND(LOOP_CONV_WS_CONFIG_4,                                                                                  \
-               WM_PUT(CONV_4_KERNEL_DILATION, kernel_dilation) | WM_CONV_4_PDPAD(pdpad) |                              \
-                   WM_PUT(CONV_4_PUPAD, pupad) | WM_CONV_4_PRPAD(prpad) | WM_PUT(CONV_4_OROWS, orows),                 \
-               WM_PUT(CONV_4_OCOLS, ocols) | WM_PUT(CONV_4_OUT_STRIDE, out_stride) |                                   \
-                   WM_PUT(CONV_4_WEIGHT_STRIDE, weight_stride) | WM_PUT(CONV_4_IN_STRIDE, in_stride))                  \
-    WM_COMMAND(LOOP_CONV_WS_CONFIG_5, (uintptr_t)(weights), (uintptr_t)(output))                                       \
-    WM_COMMAND(LOOP_CONV_WS_CONFIG_6, (uintptr_t)(bias), (uintptr_t)(input))                                           \
+    WM_CONV_TENSORS(WM_PUT, batch_size, in_row_dim, in_channels, out_channels, out_row_dim, pool_out_row_dim,          \
+                    out_col_dim, stride, padding)                                                                      \
+    WM_CONV_RESULT(WM_PUT, pool_padding, pool_stride, pool_size, pool_out_col_dim, kernel_dim, pochs, pocols, porows,  \
+                   batches)                                                                                            \
+    WM_CONV_WINDOW(WM_PUT, lpad, kchs, kcols, krows, in_col_dim, plpad, dpad, upad, rpad)                              \
+    WM_CONV_SUMS(WM_PUT, kernel_dilation, pdpad, pupad, prpad, orows, ocols, out_stride, weight_stride, in_stride)     \
+    WM_CONV_ADDRESSES(weights, output, bias, input)                                                                    \
     WM_COMMAND(LOOP_CONV_WS,                                                                                           \
                WM_FLAG(LOOP_CONV_NO_BIAS, no_bias) | WM_FLAG(LOOP_CONV_ROTATE_WEIGHTS, wrot180) |                      \
                    WM_FLAG(LOOP_CONV_OUTPUT_1203, trans_output_1203) |                                                 \

@@ -28,4 +28,7 @@ static inline __attribute__((always_inline)) uint64_t wm_at_most(uint64_t value,
 #define WM_PUT(field, value) WM_##field(WM_FITTING(field, value))
 #define WM_FLAG(field, value) WM_##field((value) != 0)
 
+/* A value that is known to fit, in its place. */
+#define WM_PUT_FITTING(field, value) WM_##field(value)
+
 #endif
