@@ -53,12 +53,65 @@ fn activations_apply_to_every_element() {
 }
 
 #[test]
+fn gelu_has_its_published_values() {
+    let (x, gelu) = ([-3.0, -1.0, 0.0, 0.5, 2.0], [-0.004_049_694_1, -0.158_655_254, 0.0, 0.345_731_231, 1.954_499_736]);
+    let folder = with_operands(&Matrix::from_fn(5, 1, |i, _| x[i]), &Matrix::from_fn(1, 1, |_, _| 1.0));
+    folder.warpmesh("gemm a.npy b.npy --activation gelu --engine model --out c.npy").ends(0, &["tolerance for GELU"]);
+    for (found, expected) in folder.matrix("c.npy").values.into_iter().zip(gelu) {
+        assert!((found - expected).abs() <= 1e-6 * f64::abs(expected), "{found}, not {expected}");
+    }
+}
+
+#[test]
+fn scales_make_int8_results_with_or_without_the_units_help() {
+    let (a, b) = (Matrix::small(21, 40, 1), Matrix::small(40, 37, 2));
+    let (folder, product) = (with_operands(&a, &b), a.times(&b));
+    let scale = |column: usize| [0.25, 8.0, -0.5, 0.0][column % 4];
+    folder.write("each.npy", Matrix::from_fn(1, 37, |_, j| scale(j)).npy("<f8"));
+    folder.write("one.npy", npy("<f4", false, "()", &0.25f32.to_le_bytes()));
+    for machine in ["gemmini-int8", "fpga-small", "fpga-small --set store_scale=false"] {
+        for (file, columns) in [("each", 37), ("one", 1)] {
+            let run = format!("gemm a.npy b.npy --scale {file}.npy --config {machine} --engine model --out c.npy");
+            folder.warpmesh(&run).is_exact();
+            let scaled = |i, j| (product.at(i, j) * scale(j % columns)).round_ties_even().clamp(-128.0, 127.0) + 0.0;
+            folder.matrix("c.npy").assert_is(&Matrix::from_fn(21, 37, scaled), &run);
+        }
+    }
+    folder.write("nan.npy", Matrix::from_fn(1, 1, |_, _| f64::NAN).npy("<f4"));
+    folder.refuses_each(&[
+        ("gemm a.npy b.npy --scale one.npy", &["needs an int8 unit"]),
+        ("gemm 1x2x3 --scale each.npy --config gemmini-int8", &["each.npy is 1x37", "one row of 2"]),
+        ("gemm 1x2x3 --scale nan.npy --config gemmini-int8", &["NaN", "finite"]),
+    ]);
+}
+
+#[test]
+fn the_bound_is_the_arrays_or_the_memorys() {
+    let folder = Folder::new();
+    for (options, bound) in [
+        ("65x33x65", 9 * 5 * 65),
+        ("1x64x64 --set dram_bytes_per_cycle=4", 64 + 64 * 64 + 64),
+        ("256x256x64 --set clusters=2", 8 * 32 * 256 / 2),
+    ] {
+        folder.warpmesh(&format!("gemm {options} --engine model --report r.json")).ends(0, &["\nbound "]);
+        assert_eq!(folder.json("r.json")["bound_cycles"], bound, "{options}");
+    }
+}
+
+#[test]
+fn a_side_may_be_a_vocabulary() {
+    for size in ["2x151936x3", "1048576x1x1", "1x1x1048576"] {
+        Folder::new().warpmesh(&format!("gemm {size} --config virgo-fp16 --engine model")).is_exact();
+    }
+}
+
+#[test]
 fn infinities_nans_and_subnormals_pass_the_check_on_every_float_type() {
     let column = [f64::INFINITY, f64::NEG_INFINITY, f64::NAN, -0.0, 1e-40, -1e-40, -1e-7, -20.0, -100.0, 6e4];
     let folder =
         with_operands(&Matrix::from_fn(10, 1, |i, _| column[i]), &Matrix::from_fn(1, 2, |_, j| [1.0, 0.25][j]));
     for machine in ["", "--set element=fp16 --engine model", "--set element=bf16 --engine model"] {
-        for activation in ["none", "relu", "swish"] {
+        for activation in ["none", "relu", "swish", "gelu"] {
             folder.warpmesh(&format!("gemm a.npy b.npy {machine} --activation {activation} --out c.npy")).succeeds();
             let c = folder.matrix("c.npy");
             assert!(c.at(0, 0) == f64::INFINITY && c.at(2, 0).is_nan(), "{machine} {activation}: {c:?}");

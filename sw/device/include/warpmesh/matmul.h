@@ -18,8 +18,8 @@
 /* Starts a product, and returns when its last command is queued. Leave the matrices alone until wm_wait() returns.
  * It overwrites shared memory, the accumulator and the unit's configuration.
  *
- * Returns false, having done nothing, if an argument is invalid or the product needs the cores: for an activation other than
- * ReLU, a residual, a scale that the unit cannot apply, or more transposes than it has. */
+ * Returns false, having done nothing, if an argument is invalid or the product needs the cores: for an activation
+ * other than ReLU, a residual, a scale that the unit cannot apply, or more transposes than it has. */
 WM_API __attribute__((warn_unused_result)) bool wm_gemm_start(const wm_gemm_t *gemm);
 
 #ifdef WM_UNITY_BUILD
