@@ -10,3 +10,4 @@ mod harness;
 mod headers;
 mod operators;
 mod programs;
+mod tiler;

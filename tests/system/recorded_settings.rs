@@ -45,7 +45,13 @@ fn a_program_that_leaves_the_unit_alone_depends_only_on_its_cores() {
 
 #[test]
 fn each_header_records_every_setting_that_changes_it() {
-    let headers = |config| warpmesh_sw::tree_files(&config).filter(|it| it.0.ends_with(".h")).collect::<Vec<_>>();
+    // The tiler's hints bear on speed alone.
+    let is_hint = |line: &&str| line.contains("WM_BEAT_BYTES") || line.contains("WM_BYTES_PER_CYCLE");
+    let without_hints = |text: &str| String::from_iter(text.lines().filter(|line| !is_hint(line)));
+    let headers = |config| {
+        let headers = warpmesh_sw::tree_files(&config).filter(|it| it.0.ends_with(".h"));
+        Vec::from_iter(headers.map(|(name, text)| (name, without_hints(&text))))
+    };
     let settings = Settings::preset("virgo-attention").unwrap();
     let base_text = settings.resolve().unwrap().to_toml();
     for (key, value) in base_text.lines().filter_map(|line| line.split_once(" = ")).filter(|it| it.0 != "base") {

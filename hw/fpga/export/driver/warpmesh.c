@@ -229,7 +229,9 @@ int warpmesh_gemm_start(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
   machine.sum_blocks = (kib << IDENTITY(unit, ACCUMULATOR_LOG)) / (dim * dim * WARPMESH_SUM_BYTES);
   machine.beat_bytes = machine.bytes_per_cycle = row_bytes;
   machine.loop_cycles = LOOP_CYCLES;
-  const wm_tiling_t plan = wm_plan_tiles(&machine, &product.work);
+  wm_tiling_t plan = wm_first_plan(&machine, &product.work);
+  const uint32_t candidates = wm_affordable(&machine, &product.work);
+  if (candidates) wm_improve(&machine, &product.work, &plan, candidates);
   configure(unit, gemm, &product.work);
   if (!wm_walk(&machine, &product.work, &plan, issue, &product)) return WARPMESH_ABANDONED;
   restore_loops(unit, machine.operand_blocks * dim);

@@ -120,6 +120,36 @@ WM_INLINE wm_work_t wm_work_of(const wm_product_t *p) {
   return work;
 }
 
+/* Whether the compiler will make the estimates. Only Clang can be told to unroll a loop just where it folds away. */
+WM_INLINE bool wm_is_free_to_plan(const wm_work_t *work) {
+#ifdef __clang__
+  (void)work;
+  return WM_IS_CONSTANT(work->m + work->n + work->k + work->batch + work->transpose_a + work->transpose_b +
+                        work->has_d + work->a.down + work->a.across + work->b.down + work->b.across + work->c.down +
+                        work->d.down + work->most_height + work->most_width + work->most_depth);
+#else
+  return (void)work, false;
+#endif
+}
+
+/* Out of line, so that small products do not pay for its registers. */
+WM_NOINLINE wm_tiling_t wm_improved(wm_machine_t unit, wm_work_t work, wm_tiling_t best, uint32_t candidates) {
+  wm_improve(&unit, &work, &best, candidates);
+  return best;
+}
+
+WM_INLINE wm_tiling_t wm_plan_tiles(const wm_machine_t *unit, const wm_work_t *work) {
+  wm_tiling_t best = wm_first_plan(unit, work);
+  if (best.is_one_loop) return best;
+  if (wm_is_free_to_plan(work)) {
+    /* The count stays unknown until the sizes are known, or Clang would spend seconds on unrolling dead code. */
+    wm_improve(unit, work, &best, WM_IS_CONSTANT(work->m ^ work->n ^ work->k) ? (uint32_t)WM_CANDIDATES : work->m);
+  } else if (wm_affordable(unit, work)) {
+    best = wm_improved(*unit, *work, best, wm_affordable(unit, work));
+  }
+  return best;
+}
+
 /* A value that is known to fit, in its place in the low word of an operand. */
 #define WM_PLACE(field, value) ((uint32_t)WM_##field(1) * (value))
 

@@ -102,27 +102,26 @@ WM_INLINE uint32_t wm_row_step(const wm_machine_t *unit, const wm_work_t *work) 
 }
 
 /* The unit is idle until it has the first loop, so that is worked out by itself, ahead of all that the others need. */
-WM_INLINE wm_loop_t wm_opening(const wm_machine_t *unit, const wm_work_t *work, const wm_tiling_t *plan) {
+WM_INLINE void wm_open(const wm_machine_t *unit, const wm_work_t *work, const wm_tiling_t *plan, wm_loop_t *loop) {
   const uint32_t dim = unit->dim;
-  wm_loop_t loop;
-  loop.rows = wm_next_share(work->m, plan->height * dim, wm_row_step(unit, work));
-  loop.columns = wm_next_share(work->n, plan->width * dim, dim);
-  loop.depth = wm_min(work->k, plan->depth * dim);
-  loop.a = work->a.address;
-  loop.b = work->b.address;
-  loop.c = work->c.address;
-  loop.d = work->d.address;
-  loop.column = loop.a_row = loop.c_row = 0;
-  loop.b_end = (plan->a_blocks + plan->width * plan->depth) * dim;
-  loop.loads_a = loop.loads_b = loop.is_first = loop.is_opening = loop.is_resized = true;
-  loop.is_last = loop.depth == work->k;
-  return loop;
+  loop->rows = wm_next_share(work->m, plan->height * dim, wm_row_step(unit, work));
+  loop->columns = wm_next_share(work->n, plan->width * dim, dim);
+  loop->depth = wm_min(work->k, plan->depth * dim);
+  loop->a = work->a.address;
+  loop->b = work->b.address;
+  loop->c = work->c.address;
+  loop->d = work->d.address;
+  loop->column = loop->a_row = loop->c_row = 0;
+  loop->b_end = (plan->a_blocks + plan->width * plan->depth) * dim;
+  loop->loads_a = loop->loads_b = loop->is_first = loop->is_opening = loop->is_resized = true;
+  loop->is_last = loop->depth == work->k;
 }
 
 /* Returns false if the visitor stopped it. */
 WM_INLINE bool wm_walk(const wm_machine_t *unit, const wm_work_t *work, const wm_tiling_t *plan, wm_visitor_t *visit,
                        void *context) {
-  wm_loop_t loop = wm_opening(unit, work, plan);
+  wm_loop_t loop;
+  wm_open(unit, work, plan, &loop);
   if (!visit(context, &loop)) return false;
   if (plan->is_one_loop) return true;
 

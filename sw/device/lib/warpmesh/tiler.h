@@ -1,5 +1,4 @@
-/* Chooses the plan for a product. It starts from a rule of thumb, and estimates as many other plans as the product is
- * worth. Where the product is constant and the compiler can do that, it estimates them all, and no code is left. */
+/* Chooses the plan for a product: wm_first_plan is a rule of thumb, and wm_improve estimates others. */
 #ifndef WARPMESH_TILER_H
 #define WARPMESH_TILER_H
 
@@ -8,9 +7,14 @@
 /* The buffers that a ring should have: one to use, one to fill, and one that covers the latency of main memory. */
 WM_INLINE uint32_t wm_buffers(const wm_machine_t *unit) { return wm_min(3, unit->operand_blocks / 2); }
 
+/* The blocks of the largest tile. The host finishes one while the unit works on the next. */
+WM_INLINE uint32_t wm_most_area(const wm_machine_t *unit, const wm_work_t *work) {
+  return work->finish_cycles ? unit->sum_blocks / 2 : unit->sum_blocks;
+}
+
 /* The plan for tiles of at most this size, and slices of about `share` blocks of A and B together. */
 WM_INLINE wm_tiling_t wm_plan_for(const wm_machine_t *unit, const wm_work_t *work, uint32_t height, uint32_t width,
-                                uint32_t share) {
+                                  uint32_t share) {
   const wm_sides_t sides = wm_sides(unit, work);
   const uint32_t room = unit->operand_blocks, buffers = wm_buffers(unit), longest = room / buffers / 2;
   wm_tiling_t plan;
@@ -63,11 +67,11 @@ WM_INLINE wm_tiling_t wm_usual_plan(const wm_machine_t *unit, const wm_work_t *w
 enum { WM_HEIGHTS = 8, WM_TILE_CANDIDATES = 5 * WM_HEIGHTS, WM_CANDIDATES = WM_TILE_CANDIDATES + 5 };
 
 WM_INLINE wm_tiling_t wm_candidate(const wm_machine_t *unit, const wm_work_t *work, const wm_tiling_t *best,
-                                 uint32_t number) {
+                                   uint32_t number) {
   static const uint8_t heights[WM_HEIGHTS] = {1, 2, 4, 8, 16, 3, 5, 32}, parts[] = {2, 3, 4, 8, 1};
   uint32_t height = best->height, width = best->width, share = wm_usual_share(unit, wm_sides(unit, work));
   if (number < WM_TILE_CANDIDATES) {
-    const uint32_t area = wm_max(1, unit->sum_blocks / parts[number / WM_HEIGHTS]);
+    const uint32_t area = wm_min(wm_max(1, unit->sum_blocks / parts[number / WM_HEIGHTS]), wm_most_area(unit, work));
     height = wm_min(heights[number % WM_HEIGHTS], area);
     width = area / height;
   } else {
@@ -79,24 +83,33 @@ WM_INLINE wm_tiling_t wm_candidate(const wm_machine_t *unit, const wm_work_t *wo
 /* Whether the product is so small that one loop is best. */
 WM_INLINE bool wm_is_one_loop(const wm_machine_t *unit, const wm_work_t *work) {
   const wm_sides_t sides = wm_sides(unit, work);
-  const uint32_t small = wm_min(wm_min(unit->sum_blocks, unit->operand_blocks), 2 * unit->loop_cycles / unit->dim);
+  const uint32_t room = wm_min(wm_most_area(unit, work), unit->operand_blocks);
+  const uint32_t small = wm_min(room, 2 * unit->loop_cycles / unit->dim);
   return (sides.m | sides.n | sides.k) <= small && (sides.m + sides.n) * sides.k <= small &&
          sides.m * sides.n <= small && work->batch == 1 && sides.m <= work->most_height &&
          sides.n <= work->most_width && sides.k <= work->most_depth;
 }
 
-/* Whether the compiler will make the estimates. Only Clang can be told to unroll a loop just where it folds away. */
-WM_INLINE bool wm_is_free_to_plan(const wm_work_t *work) {
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wpass-failed"
-  (void)work;
-  return WM_IS_CONSTANT(work->m + work->n + work->k + work->batch + work->transpose_a + work->transpose_b +
-                        work->has_d + work->a.down + work->a.across + work->b.down + work->b.across + work->c.down +
-                        work->d.down + work->most_height + work->most_width + work->most_depth);
-#else
-  return (void)work, false;
-#endif
+WM_INLINE wm_tiling_t wm_first_plan(const wm_machine_t *unit, const wm_work_t *work) {
+  if (!wm_is_one_loop(unit, work)) return wm_usual_plan(unit, work);
+  const wm_sides_t sides = wm_sides(unit, work);
+  const wm_tiling_t one = {sides.m, sides.n, sides.k, sides.m * sides.k, true, false, false};
+  return one;
 }
+
+/* How many other plans are worth estimating as the program runs. An estimate takes the host as long as 25 loops, and
+ * all of them should take a 200th of the array's time. */
+WM_INLINE uint32_t wm_affordable(const wm_machine_t *unit, const wm_work_t *work) {
+  const wm_sides_t sides = wm_sides(unit, work);
+  const uint64_t blocks = (uint64_t)(sides.m * sides.n) * (sides.k * work->batch);
+  const uint32_t blocks_each = 25 * 200 * unit->loop_cycles / unit->dim;
+  if (blocks < WM_HEIGHTS * blocks_each) return 0;
+  return wm_min(blocks >> 32 ? UINT32_MAX : (uint32_t)blocks / blocks_each, WM_CANDIDATES);
+}
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* the loop below unrolls only where `candidates` is constant */
+#endif
 
 WM_INLINE void wm_improve(const wm_machine_t *unit, const wm_work_t *work, wm_tiling_t *best, uint32_t candidates) {
   uint64_t least = wm_cost(unit, work, best);
@@ -108,32 +121,6 @@ WM_INLINE void wm_improve(const wm_machine_t *unit, const wm_work_t *work, wm_ti
     const uint64_t cost = wm_cost(unit, work, &plan);
     if (cost < least) least = cost, *best = plan;
   }
-}
-
-/* Out of line, so that small products do not pay for its registers. */
-WM_NOINLINE wm_tiling_t wm_improved(wm_machine_t unit, wm_work_t work, wm_tiling_t best, uint32_t candidates) {
-  wm_improve(&unit, &work, &best, candidates);
-  return best;
-}
-
-WM_INLINE wm_tiling_t wm_plan_tiles(const wm_machine_t *unit, const wm_work_t *work) {
-  const wm_sides_t sides = wm_sides(unit, work);
-  if (wm_is_one_loop(unit, work)) {
-    const wm_tiling_t one = {sides.m, sides.n, sides.k, sides.m * sides.k, true, false, false};
-    return one;
-  }
-  wm_tiling_t best = wm_usual_plan(unit, work);
-  /* An estimate takes the host as long as 25 loops, and all of them should take a 200th of the array's time. */
-  const uint64_t blocks = (uint64_t)(sides.m * sides.n) * (sides.k * work->batch);
-  const uint32_t blocks_each = 25 * 200 * unit->loop_cycles / unit->dim;
-  const uint32_t candidates = wm_is_free_to_plan(work) ? WM_CANDIDATES : 0;
-  if (candidates) {
-    wm_improve(unit, work, &best, candidates);
-  } else if (blocks >= WM_HEIGHTS * blocks_each) {
-    const uint32_t affordable = blocks >> 32 ? UINT32_MAX : (uint32_t)blocks / blocks_each;
-    best = wm_improved(*unit, *work, best, wm_min(affordable, WM_CANDIDATES));
-  }
-  return best;
 }
 
 #endif
