@@ -2,6 +2,7 @@
 #ifndef WARPMESH_GEMM_TRANSPOSE_H
 #define WARPMESH_GEMM_TRANSPOSE_H
 
+#include <warpmesh/copy.h>
 #include <warpmesh/gemm.h>
 
 #include "gemm_product.h"
@@ -28,24 +29,13 @@ WM_INLINE size_t wm_b_copy_elements(const wm_gemm_t *gemm) {
   return wm_warps_transpose_b(gemm) ? (size_t)wm_matrices(gemm, gemm->broadcast_b) * gemm->n * gemm->k : 0;
 }
 
-typedef struct {
-  const elem_t *from;
-  elem_t *to;
-  uint32_t count, rows, columns, stride, next;
-} wm_transposing_t;
-
-static inline void wm_transposing_thread(int thread, void *request) {
-  const wm_transposing_t t = *(const wm_transposing_t *)request;
-  for (uint32_t at = (uint32_t)thread; at < t.count * t.rows * t.columns; at += WM_ALL_THREADS) {
-    t.to[at] = t.from[at / t.rows / t.columns * t.next + at % t.rows * t.stride + at / t.rows % t.columns];
-  }
-}
-
+/* From `count` matrices of `rows` x `columns`, with these strides between rows and matrices, to dense ones. */
 WM_INLINE void wm_transpose(const elem_t *from, elem_t *to, uint32_t count, uint32_t rows, uint32_t columns,
                             uint32_t stride, uint32_t next) {
-  wm_transposing_t request = {from, to, count, rows, columns, stride, next};
-  vx_spawn_tasks_contiguous(WM_ALL_THREADS, wm_transposing_thread, &request);
-  wm_meet();
+  const int32_t strides[WM_MAX_RANK] = {(int32_t)next, 1, (int32_t)stride};
+  const wm_tensor_t x = {from, WM_ELEMENT, 0, strides, 0, 0, 0}, out = {to, WM_ELEMENT, 0, NULL, 0, 0, 0};
+  const wm_copy_t copy = {{count, columns, rows}, x, out};
+  if (!wm_copy(&copy)) __builtin_trap(); /* no matrix in memory is too large for it */
 }
 
 /* Makes the copies on the whole machine, and gives the same product of those, with what is left of `scratch`. */
