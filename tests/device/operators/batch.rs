@@ -94,14 +94,25 @@ pub struct Batch<'a> {
     arena: Arena,
     list: Vec<u32>,
     calls: Vec<Call>,
-    /// Whether this call's tensors are all dense and of the unit's type, as most are in a network.
+    /// Whether this call's tensors are all dense and of one type, as most are in a network.
     is_plain: bool,
+    /// The type that they then have.
+    plain_kind: Type,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(config: &'a Config, seed: u64, elements: f64) -> Self {
         let random = Rng::with_seed(seed);
-        Self { random, config, elements, arena: Arena::new(), list: vec![], calls: vec![], is_plain: true }
+        Self {
+            random,
+            config,
+            elements,
+            arena: Arena::new(),
+            list: vec![],
+            calls: vec![],
+            is_plain: true,
+            plain_kind: Type::of(config.element),
+        }
     }
 
     /// Sides are even in their logarithms. The last of a plain call's often fills whole tiles.
@@ -121,8 +132,19 @@ impl<'a> Batch<'a> {
         sides
     }
 
+    /// Makes this call a plain one on floats, and gives it rows of whole tiles: sometimes more than there are warps.
+    pub fn dense_rows(&mut self) -> Vec<usize> {
+        self.is_plain = true;
+        if self.plain_kind == Type::Int8 {
+            self.plain_kind = Type::Fp32;
+        }
+        let Config { clusters, cores, warps, lanes, .. } = *self.config;
+        let rows = self.random.u32(1..2 * clusters * cores * warps + 2);
+        vec![rows as usize, self.random.usize(1..4) * 8 * lanes as usize]
+    }
+
     pub fn kind(&mut self) -> Type {
-        if self.is_plain { Type::of(self.config.element) } else { Type::ALL[self.random.usize(..Type::ALL.len())] }
+        if self.is_plain { self.plain_kind } else { Type::ALL[self.random.usize(..Type::ALL.len())] }
     }
 
     pub fn tensor_of(&mut self, kind: Type, shape: &[usize], broadcast: u32) -> Tensor {
@@ -186,7 +208,7 @@ impl<'a> Batch<'a> {
         let address = self.words(arguments.words);
         self.list.extend([operator as u32, address, Arena::address(&returned)]);
         self.calls.push(Call { description, returned, out: out.clone(), wanted });
-        self.is_plain = self.random.u8(..3) == 0;
+        (self.is_plain, self.plain_kind) = (self.random.u8(..3) == 0, Type::of(self.config.element));
     }
 
     pub fn run(mut self, program: &Program, machine: &str) {

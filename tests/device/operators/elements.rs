@@ -52,14 +52,14 @@ pub const OPERATIONS: [Operation; 35] = [
 pub const QUANTIZE: usize = 33;
 
 /// None, ReLU and ReLU6.
-const CLIPS: [usize; 3] = [0, 1, 7];
+pub const CLIPS: [usize; 3] = [0, 1, 7];
 
 fn any_number(random: &mut Rng) -> f32 {
     let odd = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 3e9, -8_388_607.5, 1e-20];
     if random.u8(..30) == 0 { odd[random.usize(..odd.len())] } else { number(random) }
 }
 
-fn some_axes(random: &mut Rng) -> u32 {
+pub fn some_axes(random: &mut Rng) -> u32 {
     if random.bool() { 0 } else { random.u32(..64) }
 }
 

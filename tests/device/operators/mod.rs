@@ -5,6 +5,7 @@ mod elements;
 mod refusals;
 mod rows;
 mod tensor;
+mod words;
 
 use std::fs;
 
@@ -55,7 +56,7 @@ fn long_kernels_are_as_quick_as_the_manual_says() {
 type Case = fn(&mut Batch, usize);
 
 /// Each kind of call, and how many a batch has.
-const CASES: [(Case, usize); 7] = [
+const CASES: [(Case, usize); 10] = [
     (elements::map, 50),
     (elements::copy, 15),
     (elements::gather, 15),
@@ -63,6 +64,9 @@ const CASES: [(Case, usize); 7] = [
     (rows::softmax, 12),
     (rows::norm, 12),
     (rows::pool, 12),
+    (rows::dense_norm, 4),
+    (words::map, words::OPERATIONS.len()),
+    (words::reduce, 6),
 ];
 
 fn agree(description: &str, compiler: Compiler, optimization: Optimization, is_long: bool) {

@@ -10,7 +10,7 @@ use super::tensor::{Tensor, Type, positions, with};
 const SUM_ERROR: f64 = 2e-6;
 
 /// Something about each row along an axis, to be looked up by any position in the row.
-fn by_row<T>(
+pub fn by_row<T>(
     shape: &[usize],
     axis: usize,
     element: impl Fn(&[usize]) -> f64,
@@ -99,7 +99,19 @@ pub fn softmax(batch: &mut Batch, turn: usize) {
 
 /// In some, the mean is far greater than the deviation.
 pub fn norm(batch: &mut Batch, turn: usize) {
-    let (shape, centres) = (batch.shape(1), turn.is_multiple_of(2));
+    let shape = batch.shape(1);
+    norm_of(batch, turn, shape);
+}
+
+/// As in a transformer: dense floats, in rows of whole tiles.
+pub fn dense_norm(batch: &mut Batch, _: usize) {
+    let shape = batch.dense_rows();
+    let turn = 4 * batch.random.usize(..3) + batch.random.usize(..3);
+    norm_of(batch, turn, shape);
+}
+
+fn norm_of(batch: &mut Batch, turn: usize, shape: Vec<usize>) {
+    let centres = turn.is_multiple_of(2);
     let (axis, offset) = (shape.len() - 1, if turn.is_multiple_of(3) { 300.0 } else { 0.0 });
     let x = batch.tensor(&shape, 0);
     let x = batch.input(x, |random| number(random) + offset);
@@ -107,7 +119,7 @@ pub fn norm(batch: &mut Batch, turn: usize) {
     let [residual, gain, bias] = [0, (1 << axis) - 1, (1 << axis) - 1].map(|broadcast| {
         let kind = if broadcast != 0 && turn % 4 < 3 { Type::Fp32 } else { batch.kind() };
         let tensor = batch.tensor_of(kind, &shape, broadcast);
-        (batch.random.u8(..5) != 0).then(|| batch.input(tensor, number))
+        (batch.random.u8(..3) != 0 || broadcast != 0 && batch.random.bool()).then(|| batch.input(tensor, number))
     });
     for optional in [&residual, &gain, &bias] {
         arguments = if let Some(placed) = optional { arguments.tensor(placed) } else { arguments.constant(0.0) };

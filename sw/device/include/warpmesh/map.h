@@ -5,7 +5,8 @@
 #include <warpmesh/arguments/activation.h>
 #include <warpmesh/tensor.h>
 
-/* Comparisons and logic give 0 or 1, and take anything but 0 as true. */
+/* Comparisons and logic give 0 or 1, and take anything but 0 as true. Among unscaled WM_INT32 and whole constants,
+ * these are exact: the identity, signs, rounding, sums, differences, products, extremes, comparisons and WHERE. */
 typedef enum {
   /* Of a. */
   WM_MAP_IDENTITY, /* casts, quantises or dequantises by the tensors' types, or only activates */

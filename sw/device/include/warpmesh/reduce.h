@@ -4,7 +4,8 @@
 
 #include <warpmesh/tensor.h>
 
-/* Maxima and minima pass over NaNs. */
+/* Maxima and minima pass over NaNs. From and to unscaled WM_INT32, all but the mean and the sum of squares are exact,
+ * and a sum or a product wraps. */
 typedef enum {
   WM_REDUCE_SUM,
   WM_REDUCE_MEAN,

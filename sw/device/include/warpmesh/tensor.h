@@ -5,7 +5,8 @@
  * matrix unit nor shared memory.
  *
  * An operator has one `shape` for all its tensors: up to WM_MAX_RANK sizes, outermost first, which end at the first 0.
- * It has at most WM_MAX_ELEMENTS. Arithmetic is in binary32, and the result is rounded once, as it is stored. */
+ * It has at most WM_MAX_ELEMENTS. Arithmetic is in binary32, and the result is rounded once, as it is stored.
+ * Where map.h and reduce.h say so, it is exact on WM_INT32 with no scale or zero point. */
 #ifndef WARPMESH_TENSOR_H
 #define WARPMESH_TENSOR_H
 

@@ -85,9 +85,7 @@ WM_INLINE void wm_join_elements(wm_walk_t *walk, int count, int32_t stride) {
   if (!wm_is_contiguous(x, 0) || !wm_is_contiguous(out, 0)) return;
   const uint32_t row_bytes = walk->sizes[0] * (uint32_t)x->strides[0];
   uint32_t low_bits = row_bytes | (uint32_t)stride | (uintptr_t)x->base | (uintptr_t)out->base;
-  WM_EACH(axis, WM_MAX_RANK) {
-    if (axis > 0 && (uint32_t)axis < walk->rank) low_bits |= (uint32_t)(x->strides[axis] | out->strides[axis]);
-  }
+  WM_EACH(axis, WM_MAX_RANK) if (axis > 0) low_bits |= (uint32_t)(x->strides[axis] | out->strides[axis]);
   if (low_bits % 2) return;
   x->type = out->type = low_bits % 4 ? WM_FP16 : WM_INT32;
   x->strides[0] = out->strides[0] = wm_bytes_of(x->type);
@@ -100,10 +98,11 @@ WM_INLINE bool wm_can_move(const wm_tensor_t *x, const wm_tensor_t *out) {
 
 WM_OPERATOR wm_copy(const wm_copy_t *copy) {
   const wm_tensor_t *const tensors[] = {&copy->x, &copy->out};
-  wm_walk_t walk;
-  if (!wm_can_move(&copy->x, &copy->out) || !wm_describe(&walk, copy->shape, tensors, 2, WM_ANY_AXIS)) return false;
-  wm_join_elements(&walk, 2, 0);
-  wm_plan_elements(&walk, 2);
+  wm_walk_t plan, walk;
+  if (!wm_can_move(&copy->x, &copy->out) || !wm_describe(&plan, copy->shape, tensors, 2, WM_ANY_AXIS)) return false;
+  wm_join_elements(&plan, 2, 0);
+  wm_plan_elements(&plan, 2);
+  wm_publish(&walk, &plan, 2);
   return wm_run_everywhere(wm_copy_thread, &walk);
 }
 
@@ -114,24 +113,26 @@ WM_OPERATOR wm_gather(const wm_gather_t *gather) {
   if (wm_type_of(indices) != WM_INT32 || indices->strides || gather->size - 1 >= WM_MAX_ELEMENTS) return false;
 
   /* To the walk, x repeats along the indexed axis. */
-  wm_gather_job_t job;
   int32_t strides[WM_MAX_RANK];
-  uint32_t dense = 1, count = 1, has_stray = 0;
-  WM_EACH(turn, WM_MAX_RANK) {
-    const uint32_t axis = (uint32_t)(WM_MAX_RANK - 1 - turn), size = wm_max(gather->shape[axis], 1);
-    const uint32_t x_size = axis == gather->axis ? gather->size : size;
-    strides[axis] = axis < rank ? wm_next_stride(&gather->x, axis, x_size, &dense) : 0;
-    if (!(indices->broadcast & WM_AXIS(axis))) count *= size;
+  uint32_t x_shape[WM_MAX_RANK], count = 1, has_stray = 0;
+  WM_EACH(axis, WM_MAX_RANK) {
+    x_shape[axis] = (uint32_t)axis == gather->axis ? gather->size : gather->shape[axis];
+    if (!(indices->broadcast & WM_AXIS(axis))) count *= wm_max(gather->shape[axis], 1);
   }
+  wm_strides_of(&gather->x, x_shape, strides);
   wm_tensor_t x = gather->x;
   x.strides = strides;
   x.broadcast = WM_AXIS(gather->axis);
-  job.size = (int32_t)gather->size;
-  job.stride = strides[gather->axis] * wm_bytes_of(wm_type_of(&x));
+  const int32_t stride = (int32_t)wm_pick((const uint32_t *)strides, gather->axis) * wm_bytes_of(wm_type_of(&x));
   const wm_tensor_t *const tensors[] = {&x, indices, &gather->out};
-  if (!wm_describe(&job.walk, gather->shape, tensors, 3, WM_ANY_AXIS)) return false;
-  if (!job.walk.operands[1].strides[0]) wm_join_elements(&job.walk, 3, job.stride);
-  wm_plan_elements(&job.walk, 3);
+  wm_walk_t plan;
+  if (!wm_describe(&plan, gather->shape, tensors, 3, WM_ANY_AXIS)) return false;
+  if (!plan.operands[1].strides[0]) wm_join_elements(&plan, 3, stride);
+  wm_plan_elements(&plan, 3);
+  wm_gather_job_t job;
+  job.size = (int32_t)gather->size;
+  job.stride = stride;
+  wm_publish(&job.walk, &plan, 3);
 
   const wm_index_check_t check = {(const int32_t *)indices->data, count, gather->size, &has_stray};
   wm_spawn_all(wm_check_indices, &check);

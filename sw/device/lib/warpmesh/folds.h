@@ -4,17 +4,28 @@
 
 #include "strips.h"
 
-typedef enum { WM_FOLD_SUM, WM_FOLD_PRODUCT, WM_FOLD_MAX, WM_FOLD_MIN } wm_fold_t;
+/* One of the first four, plus WM_OF_WORDS if the floats hold words. Their sums and products wrap. */
+enum { WM_FOLD_SUM, WM_FOLD_PRODUCT, WM_FOLD_MAX, WM_FOLD_MIN, WM_OF_WORDS };
+typedef uint32_t wm_fold_t;
 
 /* How often an operator may call wm_fold_row for one row. */
 #define WM_MOST_TURNS 2
 
 WM_INLINE float wm_neutral(wm_fold_t fold) {
+  const uint32_t of_words[] = {0, 1, (uint32_t)INT32_MIN, INT32_MAX};
+  if (fold & WM_OF_WORDS) return wm_float_of(of_words[fold - WM_OF_WORDS]);
   const float infinity = __builtin_inff();
   return fold == WM_FOLD_SUM ? 0 : fold == WM_FOLD_PRODUCT ? 1 : fold == WM_FOLD_MAX ? -infinity : infinity;
 }
 
+WM_INLINE uint32_t wm_fold_words(wm_fold_t fold, int32_t a, int32_t b) {
+  if (fold == WM_FOLD_SUM) return (uint32_t)a + (uint32_t)b;
+  if (fold == WM_FOLD_PRODUCT) return (uint32_t)a * (uint32_t)b;
+  return (uint32_t)(fold == WM_FOLD_MAX ? wm_greater_word(a, b) : wm_lesser_word(a, b));
+}
+
 WM_INLINE float wm_fold_pair(wm_fold_t fold, float a, float b) {
+  if (fold & WM_OF_WORDS) return wm_float_of(wm_fold_words(fold - WM_OF_WORDS, wm_word_of(a), wm_word_of(b)));
   if (fold == WM_FOLD_SUM) return a + b;
   if (fold == WM_FOLD_PRODUCT) return a * b;
   return fold == WM_FOLD_MAX ? wm_fmax(a, b) : wm_fmin(a, b);
@@ -35,14 +46,20 @@ WM_INLINE float wm_fold_all(wm_fold_t fold, const float *x) {
   return tree[2 * WM_STRIP - 2];
 }
 
+WM_INLINE float wm_sum_of_squares(const float *x) {
+  float sum = x[0] * x[0];
+  WM_EACH(i, WM_STRIP - 1) sum = __builtin_fmaf(x[i + 1], x[i + 1], sum);
+  return sum;
+}
+
 /* Adds a strip to `total`, and spoils it. */
 WM_LARGE_INLINE float wm_fold_strip(wm_fold_t fold, float total, wm_strip_t strip, float *x) {
   wm_blank_repeats(strip, x, wm_neutral(fold));
   return wm_fold_pair(fold, total, wm_fold_all(fold, x));
 }
 
-WM_INLINE float wm_fold_team(const wm_run_t *run, wm_fold_t fold, float value) {
-  if (wm_team_of(run) == 1) return value;
+WM_INLINE float wm_fold_team(uint32_t team, wm_fold_t fold, float value) {
+  if (team == 1) return value;
   if ((WM_LANES & (WM_LANES - 1)) == 0) {
     WM_EACH(level, __builtin_ctz(WM_LANES)) {
       const int other = vx_shfl_bfly(wm_bits_of(value), 1 << level, WM_LANES - 1, 0);
@@ -71,7 +88,7 @@ WM_INLINE void wm_meet_all_threads(void) {
 WM_LARGE_INLINE float wm_fold_row(const wm_run_t *run, wm_fold_t fold, float value, int turn) {
   static float partial[WM_MOST_TURNS][WM_ALL_WARPS][WM_LANES];
   const wm_walk_t *const walk = run->walk;
-  value = wm_fold_team(run, fold, value);
+  value = wm_fold_team(wm_team_of(run), fold, value);
   if (walk->parts == 1) return value;
   const uint32_t lane = (uint32_t)vx_thread_id();
   partial[turn][wm_warp_number()][lane] = value;
@@ -81,7 +98,7 @@ WM_LARGE_INLINE float wm_fold_row(const wm_run_t *run, wm_fold_t fold, float val
   for (uint32_t warp = first + (wm_team_of(run) == 1 ? 0 : lane); warp < end; warp += wm_team_of(run)) {
     total = wm_fold_pair(fold, total, partial[turn][warp][lane]);
   }
-  return wm_fold_team(run, fold, total);
+  return wm_fold_team(wm_team_of(run), fold, total);
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include <warpmesh/activations.h>
 #include <warpmesh/map.h>
 
+#include "map_words.h"
 #include "strips.h"
 
 typedef struct {
@@ -18,8 +19,6 @@ WM_INLINE float wm_round(float x) {
   const float size = __builtin_fabsf(x), rounder = wm_choose(size < 0x1p23f, 0x1p23f, 0);
   return __builtin_copysignf(size + rounder - rounder, x);
 }
-
-WM_INLINE float wm_truth(bool condition) { return (float)wm_opaque(condition); }
 
 WM_INLINE float wm_floor(float x) { return wm_round(x) - wm_truth(wm_round(x) > x); }
 
@@ -130,26 +129,33 @@ WM_INLINE void wm_clip_strip(wm_activation_t activation, float *a) {
   WM_FOR_ELEMENTS(i) a[i] = wm_clamp(a[i], 0, most) - wm_nan_of(a[i]);
 }
 
-/* Whether it is one of the common activations that are quicker in half precision. */
-WM_INLINE bool wm_has_quick_form(wm_activation_t activation) {
-  return activation >= WM_SWISH && activation <= WM_SIGMOID;
+/* The common activations have threads of their own, and are quicker in half precision. */
+WM_INLINE bool wm_is_common(wm_activation_t activation) { return activation >= WM_SWISH && activation <= WM_SIGMOID; }
+
+WM_INLINE void wm_activate_strip(wm_activation_t activation, bool is_common, wm_precision_t precision, float *a) {
+  if (wm_only_clips(activation) || wm_is_common(activation) != is_common) __builtin_unreachable();
+  wm_activate_all_to(activation, a, WM_STRIP, precision);
 }
 
-WM_INLINE void wm_activate_quickly(wm_activation_t activation, float *a) {
-  if (!wm_has_quick_form(activation)) __builtin_unreachable();
-  wm_activate_all_to(activation, a, WM_STRIP, WM_HALF_PRECISION);
+WM_INLINE void wm_map_words(wm_map_op_t op, wm_activation_t activation, float *a, const float *b, const float *c) {
+  WM_FOR_ELEMENTS(i) a[i] = wm_map_word(op, activation, a[i], wm_word_of(b[i]), wm_word_of(c[i]));
 }
+
+#define WM_ACTIVATION_THREAD(name, is_common, precision) \
+  WM_MAP_THREAD(name, 1, 0, (void)op; wm_activate_strip(activation, is_common, precision, x[0]))
 
 #define WM_CLIPPED(compute) (compute, wm_clip_strip(activation, x[0]))
 
 WM_MAP_THREAD(wm_unary_thread, 1, 0, WM_CLIPPED(wm_map_unary(op, x[0])))
 WM_MAP_THREAD(wm_function_thread, 1, 0, WM_CLIPPED(wm_map_function(op, x[0])))
-WM_MAP_THREAD(wm_activation_thread, 1, 0, (void)op; wm_activate_all_to(activation, x[0], WM_STRIP, WM_SINGLE_PRECISION))
-WM_MAP_THREAD(wm_quick_activation_thread, 1, 0, (void)op; wm_activate_quickly(activation, x[0]))
+WM_ACTIVATION_THREAD(wm_half_activation_thread, true, WM_HALF_PRECISION)
+WM_ACTIVATION_THREAD(wm_common_activation_thread, true, WM_SINGLE_PRECISION)
+WM_ACTIVATION_THREAD(wm_rare_activation_thread, false, WM_SINGLE_PRECISION)
 WM_MAP_THREAD(wm_binary_thread, 2, 0, WM_CLIPPED(wm_map_binary(op, x[0], x[1])))
 WM_MAP_THREAD(wm_plain_binary_thread, 2, WM_NOT_ALL_PACKED(3), WM_CLIPPED(wm_map_binary(op, x[0], x[1])))
 WM_MAP_THREAD(wm_binary_function_thread, 2, 0, WM_CLIPPED(wm_map_binary_function(op, x[0], x[1])))
 WM_MAP_THREAD(wm_ternary_thread, 3, 0, WM_CLIPPED(wm_map_ternary(op, x[0], x[1], x[2])))
+WM_MAP_THREAD(wm_word_thread, 3, 0, wm_map_words(op, activation, x[0], x[1], x[2]))
 
 WM_INLINE wm_thread_t *wm_map_thread(const wm_map_t *map, const wm_walk_t *walk) {
   if (map->op >= WM_MAP_MULTIPLY_ADD) return wm_ternary_thread;
@@ -157,19 +163,21 @@ WM_INLINE wm_thread_t *wm_map_thread(const wm_map_t *map, const wm_walk_t *walk)
   if (map->op >= WM_MAP_ADD) return wm_is_plain(walk, WM_NOT_ALL_PACKED(3)) ? wm_plain_binary_thread : wm_binary_thread;
   if (map->op >= WM_MAP_EXP) return wm_function_thread;
   if (wm_only_clips(map->activation)) return wm_unary_thread;
-  const bool is_quick = wm_has_quick_form(map->activation) && wm_bytes_of(wm_type_of(&map->out)) < 4;
-  return is_quick ? wm_quick_activation_thread : wm_activation_thread;
+  if (!wm_is_common(map->activation)) return wm_rare_activation_thread;
+  return wm_bytes_of(wm_type_of(&map->out)) < 4 ? wm_half_activation_thread : wm_common_activation_thread;
 }
 
-WM_INLINE bool wm_map_inputs(const wm_map_t *map, int inputs) {
-  const wm_tensor_t *tensors[] = {&map->a, &map->b, &map->c, NULL};
-  tensors[inputs] = &map->out;
+/* `tensors` are the inputs and the output. Bit i of `words` is set if the ith is to be taken as a word. */
+WM_INLINE bool wm_map_tensors(const wm_map_t *map, const wm_tensor_t *const *tensors, int count, uint32_t words) {
+  wm_walk_t plan;
+  if (!wm_describe(&plan, map->shape, tensors, count, WM_ANY_AXIS)) return false;
+  WM_EACH(i, count) if (words >> i & 1) wm_take_as_word(&plan.operands[i]);
+  wm_plan_elements(&plan, count);
   wm_map_job_t job;
   job.op = map->op;
   job.activation = map->activation;
-  if (!wm_describe(&job.walk, map->shape, tensors, inputs + 1, WM_ANY_AXIS)) return false;
-  wm_plan_elements(&job.walk, inputs + 1);
-  return wm_run_everywhere(wm_map_thread(map, &job.walk), &job);
+  wm_publish(&job.walk, &plan, count);
+  return wm_run_everywhere(words ? wm_word_thread : wm_map_thread(map, &plan), &job);
 }
 
 WM_OPERATOR wm_map(const wm_map_t *map) {
@@ -177,8 +185,15 @@ WM_OPERATOR wm_map(const wm_map_t *map) {
   if ((uint32_t)op > WM_MAP_DEQUANTIZE || (uint32_t)map->activation >= WM_ACTIVATIONS) return false;
   if (op != WM_MAP_IDENTITY && !wm_only_clips(map->activation)) return false;
   if (op == WM_MAP_QUANTIZE && wm_bytes_of(wm_type_of(&map->out)) != 1) return false;
-  if (op >= WM_MAP_MULTIPLY_ADD) return wm_map_inputs(map, 3);
-  return op >= WM_MAP_ADD ? wm_map_inputs(map, 2) : wm_map_inputs(map, 1);
+
+  static const wm_tensor_t zero = {NULL, WM_FP32, 0, NULL, 0, 0, 0};
+  const int inputs = op >= WM_MAP_MULTIPLY_ADD ? 3 : op >= WM_MAP_ADD ? 2 : 1;
+  const wm_tensor_t *const all[] = {&map->a, inputs > 1 ? &map->b : &zero, inputs > 2 ? &map->c : &zero, &map->out};
+  const wm_tensor_t *const binary[] = {&map->a, &map->b, &map->out}, *const unary[] = {&map->a, &map->out};
+  uint32_t words = wm_only_clips(map->activation) ? wm_word_operands(op) : 0;
+  WM_EACH(i, 4) if (words >> i & 1 && !wm_is_word(all[i])) words = 0;
+  if (words || inputs == 3) return wm_map_tensors(map, all, 4, words);
+  return inputs == 2 ? wm_map_tensors(map, binary, 3, 0) : wm_map_tensors(map, unary, 2, 0);
 }
 
 #endif

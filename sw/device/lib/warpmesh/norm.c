@@ -5,12 +5,9 @@
 #include <warpmesh/norm.h>
 
 #include "folds.h"
+#include "norm_dense.h"
 
 enum { WM_NORM_X, WM_NORM_RESIDUAL, WM_NORM_GAIN, WM_NORM_BIAS, WM_NORM_OUT, WM_NORM_OPERANDS };
-
-#define WM_PLAIN_NORM                                                             \
-  (WM_NOT_PACKED_ELEMENTS(WM_NORM_X) | WM_NOT_PACKED_ELEMENTS(WM_NORM_RESIDUAL) | \
-   WM_NOT_PACKED_FLOATS(WM_NORM_GAIN) | WM_NOT_PACKED_FLOATS(WM_NORM_BIAS) | WM_NOT_PACKED_ELEMENTS(WM_NORM_OUT))
 
 typedef struct {
   bool centres, has_residual;
@@ -26,11 +23,11 @@ WM_INLINE void wm_read_sum(wm_cursor_t *x, wm_cursor_t *residual, bool has_resid
   WM_FOR_ELEMENTS(i) y[i] += more[i];
 }
 
-WM_INLINE void wm_norm_rows(const void *given, int32_t plain) {
+WM_NOINLINE void wm_norm_thread(const void *given) {
   const wm_norm_job_t *const job = (const wm_norm_job_t *)given;
   const wm_walk_t *const walk = &job->walk;
   const bool has_residual = job->has_residual;
-  WM_FOR_RUNS(run, walk, plain) {
+  WM_FOR_RUNS(run, walk, 0) {
     wm_cursor_t at[WM_NORM_OPERANDS];
     wm_locate(&run, at, WM_NORM_OPERANDS);
 
@@ -44,9 +41,7 @@ WM_INLINE void wm_norm_rows(const void *given, int32_t plain) {
       sets_origin = false;
       WM_FOR_ELEMENTS(i) y[i] -= origin;
       sum = wm_fold_strip(WM_FOLD_SUM, sum, strip, y);
-      float part = y[0] * y[0];
-      WM_EACH(i, WM_STRIP - 1) part = __builtin_fmaf(y[i + 1], y[i + 1], part);
-      squares += part;
+      squares += wm_sum_of_squares(y);
     }
     const float count = (float)run.count, length = (float)walk->sizes[0];
     float mean = 0;
@@ -69,9 +64,20 @@ WM_INLINE void wm_norm_rows(const void *given, int32_t plain) {
   }
 }
 
-WM_NOINLINE void wm_norm_thread(const void *job) { wm_norm_rows(job, 0); }
+/* Whether an operand has this type and contiguous rows, which start so many elements apart. */
+WM_INLINE bool wm_has_rows(const wm_walk_t *walk, int index, wm_type_t type, uint32_t apart) {
+  const wm_operand_t *const operand = &walk->operands[index];
+  return operand->type == type && wm_is_contiguous(operand, 0) &&
+         (walk->rank == 1 || (uint32_t)operand->strides[1] == apart * (uint32_t)wm_bytes_of(type));
+}
 
-WM_NOINLINE void wm_plain_norm_thread(const void *job) { wm_norm_rows(job, WM_PLAIN_NORM); }
+WM_INLINE bool wm_is_dense_norm(const wm_walk_t *walk, bool has_bias) {
+  const uint32_t length = walk->sizes[0];
+  return walk->rank <= 2 && walk->parts == 1 && length % (WM_STRIP * WM_LANES) == 0 &&
+         wm_has_rows(walk, WM_NORM_X, WM_DENSE_TYPE, length) && wm_has_rows(walk, WM_NORM_OUT, WM_DENSE_TYPE, length) &&
+         wm_has_rows(walk, WM_NORM_RESIDUAL, WM_DENSE_TYPE, length) && wm_has_rows(walk, WM_NORM_GAIN, WM_FP32, 0) &&
+         (!has_bias || wm_has_rows(walk, WM_NORM_BIAS, WM_FP32, 0));
+}
 
 WM_INLINE wm_tensor_t wm_row_or(wm_tensor_t tensor, uint32_t axis, float otherwise) {
   tensor.broadcast = WM_AXIS(axis) - 1;
@@ -85,15 +91,23 @@ WM_INLINE bool wm_norm(const wm_norm_t *norm, bool centres) {
   const wm_tensor_t gain = wm_row_or(norm->gain, rank - 1, 1), bias = wm_row_or(norm->bias, rank - 1, 0);
   const wm_tensor_t *const residual = norm->residual.data ? &norm->residual : &norm->x;
   const wm_tensor_t *const tensors[] = {&norm->x, residual, &gain, &bias, &norm->out};
+  const float epsilon = norm->epsilon == 0 ? 1e-5f : norm->epsilon;
+  wm_walk_t plan;
+  if (!wm_describe(&plan, norm->shape, tensors, WM_NORM_OPERANDS, rank - 1)) return false;
+  if (!wm_fills_rows(&plan, WM_NORM_OPERANDS)) return false;
+  wm_plan_rows(&plan, WM_NORM_OPERANDS);
+  if (wm_is_dense_norm(&plan, bias.data != NULL)) {
+    const wm_dense_norm_t job = {(char *)norm->x.data, (char *)norm->residual.data, (char *)gain.data,
+                                 (char *)bias.data,    (char *)norm->out.data,      plan.rows,
+                                 plan.sizes[0],        epsilon,                     centres};
+    return wm_dense_norm(&job);
+  }
   wm_norm_job_t job;
   job.centres = centres;
   job.has_residual = norm->residual.data != NULL;
-  job.epsilon = norm->epsilon == 0 ? 1e-5f : norm->epsilon;
-  if (!wm_describe(&job.walk, norm->shape, tensors, WM_NORM_OPERANDS, rank - 1)) return false;
-  if (!wm_fills_rows(&job.walk, WM_NORM_OPERANDS)) return false;
-  wm_plan_rows(&job.walk, WM_NORM_OPERANDS);
-  const bool is_plain = wm_is_plain(&job.walk, WM_PLAIN_NORM);
-  return wm_run_everywhere(is_plain ? wm_plain_norm_thread : wm_norm_thread, &job);
+  job.epsilon = epsilon;
+  wm_publish(&job.walk, &plan, WM_NORM_OPERANDS);
+  return wm_run_everywhere(wm_norm_thread, &job);
 }
 
 WM_OPERATOR wm_layer_norm(const wm_norm_t *norm) { return wm_norm(norm, true); }

@@ -136,6 +136,7 @@ WM_INLINE bool wm_pool_globally(const wm_pool_t *pool, uint32_t batch) {
 WM_OPERATOR wm_pool(const wm_pool_t *pool) {
   const uint32_t batch = wm_max(pool->batch, 1), channels = pool->channels;
   const uint32_t pixel_bytes = channels * (uint32_t)wm_bytes_of(wm_type_of(&pool->x));
+  wm_walk_t plan;
   wm_pool_job_t job;
   job.op = pool->op;
   job.down = wm_pool_axis(pool->height, &pool->down, pool->rounds_up, pool->width * pixel_bytes);
@@ -146,9 +147,9 @@ WM_OPERATOR wm_pool(const wm_pool_t *pool) {
   if (is_narrow && wm_pools_whole(&job.down) && wm_pools_whole(&job.across)) return wm_pool_globally(pool, batch);
 
   const uint32_t height = (uint32_t)job.down.pooled, width = (uint32_t)job.across.pooled;
-  uint32_t shape[WM_MAX_RANK] = {batch, height, width, channels}, dense = 1;
-  int32_t strides[WM_MAX_RANK] = {0};
-  WM_EACH(turn, 4) strides[3 - turn] = wm_next_stride(&pool->out, (uint32_t)(3 - turn), shape[3 - turn], &dense);
+  uint32_t shape[WM_MAX_RANK] = {batch, height, width, channels};
+  int32_t strides[WM_MAX_RANK];
+  wm_strides_of(&pool->out, shape, strides);
   if (!strides[2] && width > 1) return false;
 
   /* Segments are as long as leaves each warp about four tiles. */
@@ -163,10 +164,11 @@ WM_OPERATOR wm_pool(const wm_pool_t *pool) {
   x.broadcast = WM_AXIS(3) - 1;
   out.strides = strides;
   const wm_tensor_t *const tensors[] = {&x, &out};
-  if (!wm_describe(&job.walk, shape, tensors, 2, 3) || !wm_fills_rows(&job.walk, 2)) return false;
-  const uint32_t without_teams = wm_tiles_along(&job.walk, 0, false);
-  wm_share_tiles(&job.walk, 2, wm_tiles_along(&job.walk, 0, true) <= without_teams + without_teams / 4);
-  const bool is_plain = wm_is_plain(&job.walk, WM_NOT_ALL_PACKED(2));
+  if (!wm_describe(&plan, shape, tensors, 2, 3) || !wm_fills_rows(&plan, 2)) return false;
+  const uint32_t without_teams = wm_tiles_along(&plan, 0, false);
+  wm_share_tiles(&plan, 2, wm_tiles_along(&plan, 0, true) <= without_teams + without_teams / 4);
+  const bool is_plain = wm_is_plain(&plan, WM_NOT_ALL_PACKED(2));
+  wm_publish(&job.walk, &plan, 2);
   return wm_run_everywhere(is_plain ? wm_plain_pool_thread : wm_pool_thread, &job);
 }
 

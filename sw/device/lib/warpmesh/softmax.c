@@ -72,13 +72,15 @@ WM_NOINLINE void wm_plain_softmax_thread(const void *job) { wm_softmax_rows(job,
 WM_OPERATOR wm_softmax(const wm_softmax_t *softmax) {
   const wm_tensor_t *const tensors[] = {&softmax->x, &softmax->out};
   const uint32_t rank = wm_rank_of(softmax->shape);
+  wm_walk_t plan;
   wm_softmax_job_t job;
   job.is_log = softmax->is_log;
   if (softmax->inner_axes >= rank) return false;
-  if (!wm_describe(&job.walk, softmax->shape, tensors, 2, rank - 1 - softmax->inner_axes)) return false;
-  if (!wm_fills_rows(&job.walk, 2)) return false;
-  wm_plan_rows(&job.walk, 2);
-  const bool is_plain = wm_is_plain(&job.walk, WM_NOT_ALL_PACKED(2));
+  if (!wm_describe(&plan, softmax->shape, tensors, 2, rank - 1 - softmax->inner_axes)) return false;
+  if (!wm_fills_rows(&plan, 2)) return false;
+  wm_plan_rows(&plan, 2);
+  const bool is_plain = wm_is_plain(&plan, WM_NOT_ALL_PACKED(2));
+  wm_publish(&job.walk, &plan, 2);
   return wm_run_everywhere(is_plain ? wm_plain_softmax_thread : wm_softmax_thread, &job);
 }
 

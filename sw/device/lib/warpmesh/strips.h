@@ -16,6 +16,31 @@ WM_INLINE float wm_choose(bool condition, float if_true, float if_false) {
   return wm_float_of(vx_cmov(condition, wm_bits_of(if_true), wm_bits_of(if_false)));
 }
 
+WM_INLINE float wm_truth(bool condition) { return (float)wm_opaque(condition); }
+
+/* A word is a WM_INT32 with no scale or zero point, or a constant that one can hold. A float would round it, so exact
+ * arithmetic takes the operand for WM_FP32, and works on the bits. */
+WM_INLINE bool wm_is_word(const wm_tensor_t *tensor) {
+  const float value = tensor->value;
+  if (!tensor->data) return value >= -0x1p31f && value < 0x1p31f && value == (float)(int32_t)value;
+  return tensor->type == WM_INT32 && (tensor->scale == 0 || tensor->scale == 1) && !tensor->zero_point;
+}
+
+WM_INLINE void wm_take_as_word(wm_operand_t *operand) {
+  if (!operand->base) operand->scale = wm_float_of((uint32_t)(int32_t)operand->scale);
+  operand->type = WM_FP32;
+}
+
+WM_INLINE int32_t wm_word_of(float bits) { return (int32_t)wm_bits_of(bits); }
+
+WM_INLINE int32_t wm_choose_word(bool condition, int32_t if_true, int32_t if_false) {
+  return (int32_t)vx_cmov(condition, (uint32_t)if_true, (uint32_t)if_false);
+}
+
+WM_INLINE int32_t wm_lesser_word(int32_t a, int32_t b) { return wm_choose_word(a < b, a, b); }
+
+WM_INLINE int32_t wm_greater_word(int32_t a, int32_t b) { return wm_choose_word(a < b, b, a); }
+
 /* The instruction itself, which a compiler that keeps `errno` would wrap in a test and a call. */
 WM_INLINE float wm_sqrt(float x) {
   __asm__("fsqrt.s %0, %0" : "+f"(x));
@@ -73,14 +98,14 @@ WM_INLINE int32_t wm_nearest_integer(float x) {
   return nearest;
 }
 
-WM_INLINE void wm_store_words(const wm_operand_t *operand, char *const *at, const float *x, int count) {
+WM_INLINE void wm_store_int32(const wm_operand_t *operand, char *const *at, const float *x, int count) {
   const float scale = operand->scale;
   const int32_t zero_point = operand->zero_point;
   const int32_t limit = zero_point < 0 ? INT32_MIN : INT32_MAX;
   WM_EACH(i, count) {
     int32_t sum;
     const bool overflows = __builtin_add_overflow(wm_nearest_integer(x[i] / scale), zero_point, &sum);
-    *(uint32_t *)at[i] = vx_cmov(overflows, (uint32_t)limit, (uint32_t)sum);
+    *(int32_t *)at[i] = wm_choose_word(overflows, limit, sum);
   }
 }
 
@@ -91,17 +116,30 @@ WM_INLINE void wm_store_as(const wm_operand_t *operand, wm_type_t type, char *co
     if (type == WM_FP16) WM_EACH(i, count) wm_store_fp16((uint16_t *)at[i], x[i]);
     else WM_EACH(i, count) wm_store_bf16((uint16_t *)at[i], x[i]);
   } else if (type == WM_INT32) {
-    wm_store_words(operand, at, x, count);
+    wm_store_int32(operand, at, x, count);
   } else {
     wm_store_bytes(operand, type == WM_INT8 ? INT8_MIN : 0, at, x, count);
   }
 }
 
-/* Gives the addresses of a packed strip, which are constant offsets from the cursor, and moves on. */
-WM_INLINE void wm_take_packed(wm_cursor_t *cursor, wm_type_t type, char **at) {
+/* Gives the addresses of a packed strip, which are constant offsets from its place, and moves on. */
+WM_INLINE void wm_take_packed(char **place, wm_type_t type, char **at) {
   const int32_t step = WM_LANES * wm_bytes_of(type);
-  WM_FOR_ELEMENTS(i) at[i] = cursor->at + i * step;
-  cursor->at += WM_STRIP * step;
+  WM_FOR_ELEMENTS(i) at[i] = *place + i * step;
+  *place += WM_STRIP * step;
+}
+
+WM_INLINE void wm_read_packed(char **place, wm_type_t type, float *x) {
+  char *at[WM_STRIP];
+  wm_take_packed(place, type, at);
+  wm_load_as(type, at, x, WM_STRIP);
+}
+
+/* Only an integer type needs the operand. */
+WM_INLINE void wm_write_packed(char **place, const wm_operand_t *operand, wm_type_t type, const float *x) {
+  char *at[WM_STRIP];
+  wm_take_packed(place, type, at);
+  wm_store_as(operand, type, at, x, WM_STRIP);
 }
 
 WM_INLINE bool wm_has_packed_elements(wm_strip_t strip, const wm_cursor_t *cursor) {
@@ -116,12 +154,10 @@ WM_INLINE bool wm_has_packed_floats(wm_strip_t strip, const wm_cursor_t *cursor)
 WM_LARGE_INLINE void wm_take(wm_cursor_t *cursor, wm_strip_t strip, float *x, bool scales) {
   char *at[WM_STRIP];
   if (wm_has_packed_elements(strip, cursor)) {
-    wm_take_packed(cursor, WM_ELEMENT_TYPE, at);
-    wm_load_as(WM_ELEMENT_TYPE, at, x, WM_STRIP);
+    wm_read_packed(&cursor->at, WM_ELEMENT_TYPE, x);
     if (scales && sizeof(elem_t) == 1) wm_dequantize(wm_operand_of(strip, cursor), x, WM_STRIP);
   } else if (wm_has_packed_floats(strip, cursor)) {
-    wm_take_packed(cursor, WM_FP32, at);
-    wm_load_as(WM_FP32, at, x, WM_STRIP);
+    wm_read_packed(&cursor->at, WM_FP32, x);
   } else {
     const wm_operand_t *const operand = wm_operand_of(strip, cursor);
     const wm_type_t type = operand->type;
@@ -142,11 +178,9 @@ WM_INLINE void wm_read(wm_cursor_t *cursor, wm_strip_t strip, float *x) { wm_tak
 WM_LARGE_INLINE void wm_write(wm_cursor_t *cursor, wm_strip_t strip, const float *x) {
   char *at[WM_STRIP];
   if (wm_has_packed_elements(strip, cursor)) {
-    wm_take_packed(cursor, WM_ELEMENT_TYPE, at);
-    wm_store_as(wm_operand_of(strip, cursor), WM_ELEMENT_TYPE, at, x, WM_STRIP);
+    wm_write_packed(&cursor->at, wm_operand_of(strip, cursor), WM_ELEMENT_TYPE, x);
   } else if (wm_has_packed_floats(strip, cursor)) {
-    wm_take_packed(cursor, WM_FP32, at);
-    wm_store_as(NULL, WM_FP32, at, x, WM_STRIP);
+    wm_write_packed(&cursor->at, NULL, WM_FP32, x);
   } else {
     const wm_operand_t *const operand = wm_operand_of(strip, cursor);
     wm_take_addresses(cursor, strip, operand->step, at);

@@ -5,7 +5,8 @@
  * that interleaves its strips along one row, or each lane has a row of its own. Every warp gets an equal range of
  * tiles, so only a change of row takes any division.
  *
- * The loops here have constant limits, so that they fold away with constant arguments. */
+ * The loops here have constant limits, and the arrays no other indices than theirs. The compiler can then keep a plan
+ * in registers, and with constant arguments work it all out. */
 #ifndef WARPMESH_WALK_H
 #define WARPMESH_WALK_H
 
@@ -20,6 +21,9 @@
 #define WM_ALL_WARPS (WM_CLUSTERS * WM_CORES * WM_WARPS)
 #define WM_MOST_OPERANDS 5
 #define WM_ANY_AXIS WM_MAX_RANK
+
+#define WM_EACH_AXIS_BACKWARDS(axis) \
+  _Pragma("GCC unroll 8") for (uint32_t axis = WM_MAX_RANK - 1; axis < WM_MAX_RANK; axis--)
 
 /* WM_INLINE, for a function so large that its copies would overflow the stack in a build without optimisation. */
 #ifdef __OPTIMIZE__
@@ -47,7 +51,7 @@
 #define WM_NOT_ALL_PACKED(count) (0x155 & (WM_NOT_PACKED_ELEMENTS(count) - 1))
 
 typedef struct {
-  char *base;
+  char *base;     /* a constant is read from `scale` */
   wm_type_t type; /* never WM_ELEMENT */
   float scale;
   int32_t zero_point;
@@ -56,7 +60,7 @@ typedef struct {
 } wm_operand_t;
 
 typedef struct {
-  uint32_t rank, sizes[WM_MAX_RANK]; /* the walked axis, and then the others from the innermost */
+  uint32_t rank, sizes[WM_MAX_RANK]; /* the walked axis, and then the others from the innermost; then 1 */
   uint32_t rows;
   int32_t forms;
   uint32_t team;       /* lanes on a row: 1 or WM_LANES */
@@ -84,10 +88,10 @@ WM_INLINE uint32_t wm_rank_of(const uint32_t *shape) {
   return rank;
 }
 
-/* Returns whether the tensor is valid. A constant is read from `scale`. */
+/* Returns whether the tensor is valid. */
 WM_INLINE bool wm_set_operand(wm_operand_t *operand, const wm_tensor_t *tensor) {
   operand->type = wm_type_of(tensor);
-  operand->base = tensor->data ? (char *)tensor->data : (char *)&operand->scale;
+  operand->base = (char *)tensor->data;
   operand->scale = !tensor->data ? tensor->value : tensor->scale == 0 ? 1 : tensor->scale;
   operand->zero_point = tensor->zero_point;
   const bool is_aligned = ((uintptr_t)tensor->data & (uintptr_t)(wm_bytes_of(operand->type) - 1)) == 0;
@@ -96,70 +100,81 @@ WM_INLINE bool wm_set_operand(wm_operand_t *operand, const wm_tensor_t *tensor) 
   return (uint32_t)tensor->type <= WM_INT32 && is_aligned && has_zero && tensor->scale >= 0;
 }
 
-/* A tensor's stride along an axis, in elements. `dense` is the default, and moves on to the next axis. */
-WM_INLINE int32_t wm_next_stride(const wm_tensor_t *tensor, uint32_t axis, uint32_t size, uint32_t *dense) {
-  if (!tensor->data || tensor->broadcast >> axis & 1) return 0;
-  const int32_t stride = tensor->strides ? tensor->strides[axis] : (int32_t)*dense;
-  *dense *= size;
-  return stride;
+/* A tensor's stride along each axis, in elements. */
+WM_INLINE void wm_strides_of(const wm_tensor_t *tensor, const uint32_t *shape, int32_t *strides) {
+  uint32_t dense = 1;
+  WM_EACH_AXIS_BACKWARDS(axis) {
+    strides[axis] = 0;
+    if (!shape[axis] || !tensor->data || tensor->broadcast & WM_AXIS(axis)) continue;
+    strides[axis] = tensor->strides ? tensor->strides[axis] : (int32_t)dense;
+    dense *= shape[axis];
+  }
 }
 
-WM_INLINE void wm_swap(uint32_t *pair) {
-  const uint32_t first = pair[0];
-  pair[0] = pair[1];
-  pair[1] = first;
+WM_INLINE uint32_t wm_pick(const uint32_t *by_axis, uint32_t axis) {
+  uint32_t picked = by_axis[0];
+  WM_EACH(each, WM_MAX_RANK) if ((uint32_t)each == axis) picked = by_axis[each];
+  return picked;
+}
+
+/* Moves an entry to the front. */
+WM_INLINE void wm_rotate(uint32_t *by_axis, uint32_t axis) {
+  const uint32_t moved = wm_pick(by_axis, axis);
+  WM_EACH_AXIS_BACKWARDS(each) if (each > 0 && each <= axis) by_axis[each] = by_axis[each - 1];
+  by_axis[0] = moved;
 }
 
 /* Makes one of the merged axes the walked one. */
 WM_INLINE void wm_bring_forward(wm_walk_t *walk, int count, uint32_t chosen) {
-  WM_EACH(turn, WM_MAX_RANK - 1) {
-    const uint32_t before = (uint32_t)(WM_MAX_RANK - 2 - turn);
-    if (before >= chosen) continue;
-    wm_swap(&walk->sizes[before]);
-    WM_EACH(i, count) wm_swap((uint32_t *)&walk->operands[i].strides[before]);
+  if (!chosen) return;
+  wm_rotate(walk->sizes, chosen);
+  WM_EACH(i, count) wm_rotate((uint32_t *)walk->operands[i].strides, chosen);
+}
+
+/* Whether no size follows a 0, and there are not too many elements. */
+WM_INLINE bool wm_is_shape(const uint32_t *shape) {
+  uint32_t elements = 1;
+  WM_EACH(axis, WM_MAX_RANK) {
+    if (!shape[axis]) continue;
+    if ((axis > 0 && !shape[axis - 1]) || __builtin_mul_overflow(elements, shape[axis], &elements)) return false;
   }
+  return elements <= WM_MAX_ELEMENTS;
 }
 
 /* Sets the operands and the merged axes, and returns whether the tensors are valid. The last is the output. The axis
  * `kept` is merged with none and becomes the walked one; without one, the innermost does. */
 WM_LARGE_INLINE bool wm_describe(wm_walk_t *walk, const uint32_t *shape, const wm_tensor_t *const *tensors, int count,
                                  uint32_t kept) {
-  uint32_t dense[WM_MOST_OPERANDS], elements = 1, rank = 0, chosen = 0;
-  bool is_valid = tensors[count - 1]->data != NULL, has_begun = false, may_merge = false;
+  if (!wm_is_shape(shape) || !tensors[count - 1]->data) return false;
+  uint32_t strides[WM_MOST_OPERANDS][WM_MAX_RANK], rank = 0, after_kept = 0;
+  bool is_valid = true, may_merge = false;
   WM_EACH(i, count) {
     is_valid &= wm_set_operand(&walk->operands[i], tensors[i]);
-    walk->operands[i].strides[0] = 0;
-    dense[i] = 1;
+    wm_strides_of(tensors[i], shape, (int32_t *)strides[i]);
+    WM_EACH(axis, WM_MAX_RANK) walk->operands[i].strides[axis] = 0;
   }
-  walk->sizes[0] = 1;
-  WM_EACH(turn, WM_MAX_RANK) {
-    const uint32_t axis = (uint32_t)(WM_MAX_RANK - 1 - turn), size = shape[axis];
-    const bool is_kept = axis == kept;
-    if (has_begun && !size) return false;
-    has_begun = size != 0;
+  WM_EACH(axis, WM_MAX_RANK) walk->sizes[axis] = 1;
+  WM_EACH(axis, WM_MAX_RANK) {
+    const uint32_t size = shape[axis];
+    const bool is_kept = (uint32_t)axis == kept;
     if (size <= 1 && !is_kept) continue;
-    if (__builtin_mul_overflow(elements, size, &elements)) return false;
-
-    uint32_t strides[WM_MOST_OPERANDS];
+    is_valid &= strides[count - 1][axis] != 0 || is_kept;
     bool merges = may_merge && !is_kept;
     WM_EACH(i, count) {
-      const uint32_t bytes = (uint32_t)wm_bytes_of(wm_type_of(tensors[i]));
-      strides[i] = (uint32_t)wm_next_stride(tensors[i], axis, size, &dense[i]) * bytes;
-      merges = merges && strides[i] == (uint32_t)walk->operands[i].strides[rank - 1] * walk->sizes[rank - 1];
+      strides[i][axis] *= (uint32_t)wm_bytes_of(walk->operands[i].type);
+      merges &= (uint32_t)walk->operands[i].strides[0] == strides[i][axis] * size;
     }
-    is_valid &= strides[count - 1] != 0 || size == 1 || is_kept;
+    if (!merges) {
+      wm_bring_forward(walk, count, rank++); /* which is not yet in use */
+      after_kept += (uint32_t)axis > kept;
+    }
+    walk->sizes[0] *= size;
+    WM_EACH(i, count) walk->operands[i].strides[0] = (int32_t)strides[i][axis];
     may_merge = !is_kept;
-    if (merges) {
-      walk->sizes[rank - 1] *= size;
-    } else {
-      if (is_kept) chosen = rank;
-      WM_EACH(i, count) walk->operands[i].strides[rank] = (int32_t)strides[i];
-      walk->sizes[rank++] = size;
-    }
   }
   walk->rank = wm_max(rank, 1);
-  wm_bring_forward(walk, count, chosen);
-  return is_valid && elements - 1 < WM_MAX_ELEMENTS;
+  wm_bring_forward(walk, count, after_kept);
+  return is_valid;
 }
 
 /* Whether the output, which is the last operand, has a place for each element along the walked axis. */
@@ -174,15 +189,13 @@ WM_INLINE bool wm_is_contiguous(const wm_operand_t *operand, uint32_t axis) {
 /* The rows that there would be if this axis were walked. */
 WM_INLINE uint32_t wm_rows_along(const wm_walk_t *walk, uint32_t walked) {
   uint32_t rows = 1;
-  WM_EACH(axis, WM_MAX_RANK) {
-    if ((uint32_t)axis < walk->rank && (uint32_t)axis != walked) rows *= walk->sizes[axis];
-  }
+  WM_EACH(axis, WM_MAX_RANK) if ((uint32_t)axis != walked) rows *= walk->sizes[axis];
   return rows;
 }
 
 /* The tiles that there would then be, with teams or without. */
 WM_INLINE uint32_t wm_tiles_along(const wm_walk_t *walk, uint32_t walked, bool has_teams) {
-  const uint32_t rows = wm_rows_along(walk, walked), length = walk->sizes[walked];
+  const uint32_t rows = wm_rows_along(walk, walked), length = wm_pick(walk->sizes, walked);
   return has_teams ? rows * wm_divide_up(length, WM_STRIP * WM_LANES)
                    : wm_divide_up(rows, WM_LANES) * wm_divide_up(length, WM_STRIP);
 }
@@ -199,7 +212,7 @@ WM_INLINE uint32_t wm_cut_rows(wm_walk_t *walk, int count, bool has_teams) {
     if (!is_packed || operand->type != WM_ELEMENT_TYPE) walk->forms |= WM_NOT_PACKED_ELEMENTS(i);
     if (!is_packed || operand->type != WM_FP32) walk->forms |= WM_NOT_PACKED_FLOATS(i);
     operand->step = operand->strides[0] * (int32_t)walk->team;
-    operand->outer_stride = operand->strides[walk->rank - 1];
+    operand->outer_stride = (int32_t)wm_pick((const uint32_t *)operand->strides, walk->rank - 1);
   }
   return has_teams ? walk->rows : wm_divide_up(walk->rows, WM_LANES);
 }
@@ -207,6 +220,7 @@ WM_INLINE uint32_t wm_cut_rows(wm_walk_t *walk, int count, bool has_teams) {
 /* Shares out the tiles of an operator that need not keep a row together. */
 WM_INLINE void wm_share_tiles(wm_walk_t *walk, int count, bool has_teams) {
   const uint32_t groups = wm_cut_rows(walk, count, has_teams);
+  walk->parts = 1;
   walk->tiles = groups * walk->row_tiles;
   walk->warp_tiles = wm_divide_up(walk->tiles, WM_ALL_WARPS);
 }
@@ -221,7 +235,7 @@ WM_LARGE_INLINE void wm_plan_elements(wm_walk_t *walk, int count) {
   WM_EACH(axis, WM_MAX_RANK) {
     if (axis == 0 || (uint32_t)axis >= walk->rank || transposes) continue;
     transposes = is_strided && wm_is_contiguous(input, (uint32_t)axis) && walk->sizes[axis] >= WM_STRIP;
-    if (transposes || !other || walk->sizes[axis] > walk->sizes[other]) other = (uint32_t)axis;
+    if (transposes || !other || walk->sizes[axis] > wm_pick(walk->sizes, other)) other = (uint32_t)axis;
   }
   const bool has_few_rows = wm_rows_along(walk, other) < WM_LANES;
   const uint32_t inner_tiles = wm_tiles_along(walk, 0, true), other_tiles = wm_tiles_along(walk, other, has_few_rows);
@@ -262,6 +276,24 @@ WM_LARGE_INLINE void wm_plan_rows(wm_walk_t *walk, int count) {
  * operator's loops that is compiled for it has no branch on types or strides, and needs few registers. */
 WM_INLINE bool wm_is_plain(const wm_walk_t *walk, int32_t clear) {
   return !(walk->forms & clear) && walk->sizes[0] % (WM_STRIP * WM_LANES) == 0;
+}
+
+/* Copies a finished plan into a job. The compiler folds constants far better in a plan whose address goes nowhere. */
+WM_INLINE void wm_publish(wm_walk_t *to, const wm_walk_t *plan, int count) {
+  to->rank = plan->rank, to->rows = plan->rows, to->forms = plan->forms, to->team = plan->team, to->parts = plan->parts;
+  to->row_tiles = plan->row_tiles, to->tiles = plan->tiles, to->warp_tiles = plan->warp_tiles;
+  WM_EACH(i, count) {
+    const wm_operand_t *const from = &plan->operands[i];
+    wm_operand_t *const operand = &to->operands[i];
+    operand->base = from->base ? from->base : (char *)&operand->scale;
+    operand->type = from->type, operand->scale = from->scale, operand->zero_point = from->zero_point;
+    operand->step = from->step, operand->outer_stride = from->outer_stride;
+  }
+  WM_EACH(axis, WM_MAX_RANK) {
+    if (axis > 0 && (uint32_t)axis + 1 >= plan->rank) continue; /* the last has `outer_stride` */
+    to->sizes[axis] = plan->sizes[axis];
+    WM_EACH(i, count) to->operands[i].strides[axis] = plan->operands[i].strides[axis];
+  }
 }
 
 /* Runs a function on every thread of the machine, waits for them all, and returns true. */
