@@ -13,8 +13,9 @@ use crate::harness::{clean, load, machine, read, run, strict};
 
 warpmesh_testing::tiers! {
     long_kernels:
-    half_precision = are_accurate("WM_HALF_PRECISION", 2e-4, Compiler::Gcc),
-    single_precision = are_accurate("WM_SINGLE_PRECISION", 1e-6, Compiler::Clang),
+    fp16_precision = are_accurate("WM_FP16_PRECISION", [2e-4, 2.5e-8], Compiler::Clang),
+    half_precision = are_accurate("WM_HALF_PRECISION", [2e-4, 1e-37], Compiler::Gcc),
+    single_precision = are_accurate("WM_SINGLE_PRECISION", [1e-6, 1e-37], Compiler::Clang),
 }
 
 /// A function's name or call in C, and its true value.
@@ -59,7 +60,7 @@ fn inputs(is_long: bool) -> Vec<f32> {
     [inputs.iter().map(|x| -x).collect(), inputs].concat()
 }
 
-fn are_accurate(precision: &str, error: f64, compiler: Compiler, is_long: bool) {
+fn are_accurate(precision: &str, [error, least]: [f64; 2], compiler: Compiler, is_long: bool) {
     let activations = ACTIVATIONS.map(|(kind, exact)| (format!("wm_activate_to({kind}, x, PRECISION)"), exact));
     let functions = [&activations[..], &ELEMENTARY.map(|(call, exact)| (call.into(), exact))].concat();
     let inputs = inputs(is_long);
@@ -90,7 +91,7 @@ fn are_accurate(precision: &str, error: f64, compiler: Compiler, is_long: bool) 
             let wanted = Some(exact(x.into())).filter(|it| !it.is_nan());
             let wanted = wanted.unwrap_or_else(|| exact(f64::from(x).clamp(-1e100, 1e100)));
             let error = if call.contains("GELU_TANH") && x < -2.0 { error.max(3e-5) } else { error };
-            let is_close = wanted.is_finite() && (f64::from(found) - wanted).abs() <= (error * wanted.abs()).max(1e-37);
+            let is_close = wanted.is_finite() && (f64::from(found) - wanted).abs() <= (error * wanted.abs()).max(least);
             let is_right = is_close || found == wanted as f32 || found.is_nan() && wanted.is_nan();
             (!is_right).then(|| format!("{call} of {x:e} is {found:e}, not {wanted:e}"))
         });

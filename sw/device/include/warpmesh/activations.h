@@ -15,8 +15,19 @@ WM_MATH float wm_relu(float x) { return wm_float_of(wm_bits_of(x) & (wm_opaque(x
 /* The same in one instruction fewer, but for the bits of NaN and -0. */
 WM_MATH float wm_positive_part(float x) { return wm_fmax(x, wm_nan_of(x)); }
 
-/* With t = |x|, GELU is max(x, 0) - t Phi(-t), and Phi(-t) is exp(-t^2 / 2) times a smooth ratio. */
+/* With t = |x|, GELU is max(x, 0) - t Phi(-t). Over fp16's short range, Phi(-t) is a quartic that is squared four
+ * times, with a constant added each time. */
+WM_MATH float wm_short_gelu(float x) {
+  const float t = wm_fmin(__builtin_fabsf(x), 5.875f);
+  const float addends[] = {0.28412249f, -0.090449216f, -9.8245853e-05f, -1.0051289e-08f};
+  float tail = WM_POLYNOMIAL(t, 0.00050599669f, -0.0010926195f, -0.02021723f, -0.052488932f, 0.82519923f);
+  _Pragma("GCC unroll 4") for (int n = 0; n < 4; n++) tail = __builtin_fmaf(tail, tail, addends[n]);
+  return __builtin_fmaf(-t, tail, wm_positive_part(x));
+}
+
+/* Over a longer range, it is exp(-t^2 / 2) times a smooth ratio. */
 WM_MATH float wm_gelu_to(float x, wm_precision_t precision) {
+  if (precision == WM_FP16_PRECISION) return wm_short_gelu(x);
   const float t = wm_fmin(__builtin_fabsf(x), 13.26f);
   float bell, ratio;
   if (precision == WM_HALF_PRECISION) {

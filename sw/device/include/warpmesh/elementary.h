@@ -18,12 +18,13 @@
 #endif
 
 typedef enum {
+  WM_FP16_PRECISION,  /* as the next, but a value below fp16's normal range may be off by 2.5e-8 */
   WM_HALF_PRECISION,  /* 2e-4, which leaves a 16-bit result within one unit in its last place */
   WM_SINGLE_PRECISION /* 1e-6 */
 } wm_precision_t;
 
 #ifdef ELEM_T_IS_LOWPREC_FLOAT
-#define WM_ELEMENT_PRECISION WM_HALF_PRECISION
+#define WM_ELEMENT_PRECISION (ELEM_T_EXP_BITS == 5 ? WM_FP16_PRECISION : WM_HALF_PRECISION)
 #else
 #define WM_ELEMENT_PRECISION WM_SINGLE_PRECISION
 #endif
@@ -83,7 +84,7 @@ WM_MATH wm_exp_parts_t wm_exp_parts(float a, float b, wm_precision_t precision) 
   const float rounder = 0x1.8p23f + 127, in_octaves = b * 0x1.715476p0f;
   const float rounded = __builtin_fmaf(a, in_octaves, rounder), n = rounded - rounder;
   wm_exp_parts_t parts = {wm_bits_of(rounded), 0};
-  if (precision == WM_HALF_PRECISION) {
+  if (precision != WM_SINGLE_PRECISION) {
     const float r = __builtin_fmaf(a, in_octaves, -n);
     parts.excess = r * WM_POLYNOMIAL(r, 0.05500893f, 0.24221095f, 0.6932829f);
   } else {
@@ -122,7 +123,7 @@ WM_MATH float wm_exp(float x) { return wm_exp_to(x, WM_ELEMENT_PRECISION); }
 /* erf(t) = 1 - exp(-t p(t)), for t from 0 to 4, where it rounds to 1. */
 WM_MATH float wm_erf_to(float x, wm_precision_t precision) {
   const float t = wm_fmin(__builtin_fabsf(x), 4);
-  const float p = precision == WM_HALF_PRECISION
+  const float p = precision != WM_SINGLE_PRECISION
                       ? WM_POLYNOMIAL(t, 0.0020767045f, -0.020653782f, 0.10323512f, 0.6365701f, 1.12838f)
                       : WM_POLYNOMIAL(t, 4.070786e-5f, -3.8100014e-4f, 0.0012517452f, 2.0571807e-4f, -0.019321717f,
                                       0.10281441f, 0.63661647f, 1.1283792f);

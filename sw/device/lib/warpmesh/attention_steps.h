@@ -14,6 +14,9 @@ WM_INLINE uint32_t wm_flash_at(wm_flash_strides_t strides, uint32_t batch, uint3
   return batch * strides.batch + head * strides.head + row * strides.row;
 }
 
+/* Entries of a mask that are tested together. */
+#define WM_FLASH_SCANNED 8
+
 /* Looks over a row of the mask that all queries share. If it only hides the last keys, as a padding mask does, they are
  * left out, and the warps need not apply it. One key is always kept, so that a tile has a step. */
 WM_NOINLINE void wm_flash_scan_mask(wm_flash_plan_t *plan, uint32_t row) {
@@ -21,6 +24,12 @@ WM_NOINLINE void wm_flash_scan_mask(wm_flash_plan_t *plan, uint32_t row) {
   const elem_t *const mask = plan->mask;
   uint32_t plain = row, end = row + plan->key_length;
   while (end > row + 1 && (sees ? !sees[end - 1] : wm_load(&mask[end - 1]) < WM_FLASH_LEAST_ADDEND)) end--;
+  for (; plain + WM_FLASH_SCANNED <= end; plain += WM_FLASH_SCANNED) { /* so that the loads overlap */
+    uint32_t changes = 0;
+    if (sees) WM_EACH(i, WM_FLASH_SCANNED) changes |= !sees[plain + i];
+    else WM_EACH(i, WM_FLASH_SCANNED) changes |= elem_t_to_elem_t_bits(mask[plain + i]);
+    if (sees ? changes : (elem_t_bits)(changes << 1)) break; /* a zero may have either sign */
+  }
   while (plain < end && (sees ? sees[plain] : wm_load(&mask[plain]) == 0)) plain++;
   plan->scanned = row;
   plan->plain_keys = plain - row;
