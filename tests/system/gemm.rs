@@ -54,7 +54,8 @@ fn activations_apply_to_every_element() {
 
 #[test]
 fn gelu_has_its_published_values() {
-    let (x, gelu) = ([-3.0, -1.0, 0.0, 0.5, 2.0], [-0.004_049_694_1, -0.158_655_254, 0.0, 0.345_731_231, 1.954_499_736]);
+    let (x, gelu) =
+        ([-3.0, -1.0, 0.0, 0.5, 2.0], [-0.004_049_694_1, -0.158_655_254, 0.0, 0.345_731_231, 1.954_499_736]);
     let folder = with_operands(&Matrix::from_fn(5, 1, |i, _| x[i]), &Matrix::from_fn(1, 1, |_, _| 1.0));
     folder.warpmesh("gemm a.npy b.npy --activation gelu --engine model --out c.npy").ends(0, &["tolerance for GELU"]);
     for (found, expected) in folder.matrix("c.npy").values.into_iter().zip(gelu) {

@@ -132,15 +132,23 @@ impl<'a> Batch<'a> {
         sides
     }
 
-    /// Makes this call a plain one on floats, and gives it rows of whole tiles: sometimes more than there are warps.
+    /// Makes this call a plain one on floats, and gives it rows of half tiles: sometimes more than there are warps.
     pub fn dense_rows(&mut self) -> Vec<usize> {
         self.is_plain = true;
         if self.plain_kind == Type::Int8 {
             self.plain_kind = Type::Fp32;
         }
         let Config { clusters, cores, warps, lanes, .. } = *self.config;
-        let rows = self.random.u32(1..2 * clusters * cores * warps + 2);
-        vec![rows as usize, self.random.usize(1..4) * 8 * lanes as usize]
+        let rows = self.random.u32(1..3 * clusters * cores * warps + 2);
+        vec![rows as usize, self.random.usize(1..7) * 4 * lanes as usize]
+    }
+
+    /// A few matrices of a few rows, each of which is longer than there are threads, and sometimes of whole tiles.
+    pub fn wide_rows(&mut self) -> Vec<usize> {
+        let Config { clusters, cores, warps, lanes, .. } = *self.config;
+        let whole = (clusters * cores * warps).next_multiple_of(8) * lanes;
+        let length = whole + if self.random.bool() { 0 } else { self.random.u32(..whole) };
+        vec![self.random.usize(1..3), self.random.usize(1..7), length as usize]
     }
 
     pub fn kind(&mut self) -> Type {

@@ -30,8 +30,19 @@ fn greatest(values: &[f64]) -> f64 {
 
 /// Successive turns take each operation.
 pub fn reduce(batch: &mut Batch, turn: usize) {
-    let (op, shape, takes_last) = (turn % 8, batch.shape(1), batch.random.bool());
+    let shape = batch.shape(1);
     let axis = batch.random.usize(..shape.len());
+    reduce_along(batch, turn % 8, shape, axis);
+}
+
+/// As in a global pooling: down short columns, of which there are more than threads.
+pub fn reduce_columns(batch: &mut Batch, turn: usize) {
+    let shape = batch.wide_rows();
+    reduce_along(batch, [0, 1, 4, 5][turn % 4], shape, 1);
+}
+
+fn reduce_along(batch: &mut Batch, op: usize, shape: Vec<usize>, axis: usize) {
+    let takes_last = batch.random.bool();
     let (x, reduced) = (batch.tensor(&shape, 0), with(&shape, axis, 1));
     let x = match op {
         3 => batch.input(x.unscaled(), |random| 1.0 + (random.f32() - 0.5) / 16.0),
@@ -103,7 +114,7 @@ pub fn norm(batch: &mut Batch, turn: usize) {
     norm_of(batch, turn, shape);
 }
 
-/// As in a transformer: dense floats, in rows of whole tiles.
+/// As in a transformer: dense floats, in rows of whole half tiles.
 pub fn dense_norm(batch: &mut Batch, _: usize) {
     let shape = batch.dense_rows();
     let turn = 4 * batch.random.usize(..3) + batch.random.usize(..3);

@@ -56,7 +56,7 @@ static __attribute__((noinline)) void report(const char *name, unsigned cycles, 
 #define ADD(name, n, tensors, ...) \
   MAP(name, n, (tensors) * BYTES, 2 * LOAD + 1 + STORE, .op = WM_MAP_ADD, .b.data = others, __VA_ARGS__)
 #define COPY(name, n, ...) TIME(name, n, 2 * BYTES, 0, wm_copy, wm_copy_t, X_TO_OUT, __VA_ARGS__)
-#define REDUCE(name, n, ...) TIME(name, n, BYTES, LOAD + 1, wm_reduce, wm_reduce_t, X_TO_OUT, __VA_ARGS__)
+#define REDUCE(name, n, ...) TIME(name, n, BYTES, RAW_LOAD + 1, wm_reduce, wm_reduce_t, X_TO_OUT, __VA_ARGS__)
 #define SOFTMAX(name, n, ...) \
   TIME(name, n, 2 * BYTES, LOAD + EXP + 4 + STORE, wm_softmax, wm_softmax_t, X_TO_OUT, __VA_ARGS__)
 #define NORM(name, n, tensors, ...)                                                                              \
@@ -86,7 +86,7 @@ int main(void) {
   NORM("The same with a residual", N, 3, SHAPE(ROWS, COLUMNS), .residual.data = others);
   TIME("Max pool 3 × 3 / 2, 112 × 112 × 64", IMAGE / 4, 5 * BYTES, 9 * (RAW_LOAD + 1) + STORE, wm_pool, wm_pool_t,
        X_TO_OUT, .height = 112, .width = 112, .channels = 64, .down = WINDOW, .across = WINDOW);
-  TIME("Global average, 7 × 7 × 2048", 49 * 2048, BYTES, LOAD + 1, wm_pool, wm_pool_t, X_TO_OUT, .height = 7,
+  TIME("Global average, 7 × 7 × 2048", 49 * 2048, BYTES, RAW_LOAD + 1, wm_pool, wm_pool_t, X_TO_OUT, .height = 7,
        .width = 7, .channels = 2048, .op = WM_POOL_AVERAGE);
   COPY("Copy 8", 0, SHAPE(8));
   ADD("Add 8", 0, 3, SHAPE(8));

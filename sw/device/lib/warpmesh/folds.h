@@ -58,6 +58,20 @@ WM_LARGE_INLINE float wm_fold_strip(wm_fold_t fold, float total, wm_strip_t stri
   return wm_fold_pair(fold, total, wm_fold_all(fold, x));
 }
 
+/* Folds the strip at a place into `totals`, element by element, with integers taken as they are. */
+WM_INLINE void wm_fold_each(wm_fold_t fold, float *totals, wm_cursor_t in, wm_strip_t strip) {
+  float x[WM_STRIP];
+  wm_take(&in, strip, x, false);
+  WM_FOR_ELEMENTS(i) totals[i] = wm_fold_pair(fold, totals[i], x[i]);
+}
+
+/* Then turns them into the numbers that they stand for. Each is a sum of so many `terms`, or 1 for an extreme. */
+WM_INLINE void wm_dequantize_totals(const wm_operand_t *operand, float terms, float *totals) {
+  if (operand->type < WM_INT8) return;
+  const float zero = terms * (float)operand->zero_point, scale = operand->scale;
+  WM_FOR_ELEMENTS(i) totals[i] = (totals[i] - zero) * scale;
+}
+
 WM_INLINE float wm_fold_team(uint32_t team, wm_fold_t fold, float value) {
   if (team == 1) return value;
   if ((WM_LANES & (WM_LANES - 1)) == 0) {

@@ -73,8 +73,10 @@ WM_INLINE bool wm_has_rows(const wm_walk_t *walk, int index, wm_type_t type, uin
 
 WM_INLINE bool wm_is_dense_norm(const wm_walk_t *walk, bool has_bias) {
   const uint32_t length = walk->sizes[0];
-  return walk->rank <= 2 && walk->parts == 1 && length % (WM_STRIP * WM_LANES) == 0 &&
-         wm_has_rows(walk, WM_NORM_X, WM_DENSE_TYPE, length) && wm_has_rows(walk, WM_NORM_OUT, WM_DENSE_TYPE, length) &&
+  if (walk->rank > 2 || walk->parts > 1 || length % (WM_HALF_STRIP * WM_LANES) || length > WM_LONGEST_DENSE_ROW) {
+    return false;
+  }
+  return wm_has_rows(walk, WM_NORM_X, WM_DENSE_TYPE, length) && wm_has_rows(walk, WM_NORM_OUT, WM_DENSE_TYPE, length) &&
          wm_has_rows(walk, WM_NORM_RESIDUAL, WM_DENSE_TYPE, length) && wm_has_rows(walk, WM_NORM_GAIN, WM_FP32, 0) &&
          (!has_bias || wm_has_rows(walk, WM_NORM_BIAS, WM_FP32, 0));
 }
@@ -97,9 +99,11 @@ WM_INLINE bool wm_norm(const wm_norm_t *norm, bool centres) {
   if (!wm_fills_rows(&plan, WM_NORM_OPERANDS)) return false;
   wm_plan_rows(&plan, WM_NORM_OPERANDS);
   if (wm_is_dense_norm(&plan, bias.data != NULL)) {
-    const wm_dense_norm_t job = {(char *)norm->x.data, (char *)norm->residual.data, (char *)gain.data,
-                                 (char *)bias.data,    (char *)norm->out.data,      plan.rows,
-                                 plan.sizes[0],        epsilon,                     centres};
+    const wm_operand_t *const at = plan.operands;
+    const wm_dense_norm_t job = {at[WM_NORM_X].base,    (char *)norm->residual.data, at[WM_NORM_GAIN].base,
+                                 at[WM_NORM_BIAS].base, at[WM_NORM_OUT].base,        plan.rows,
+                                 plan.sizes[0],         epsilon,                     1 / (float)plan.sizes[0],
+                                 centres};
     return wm_dense_norm(&job);
   }
   wm_norm_job_t job;

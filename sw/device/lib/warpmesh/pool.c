@@ -48,13 +48,8 @@ WM_INLINE void wm_pool_strip(wm_fold_t fold, wm_cursor_t in, wm_strip_t strip, w
   WM_FOR_ELEMENTS(i) total[i] = wm_neutral(fold);
   char *row = in.at;
   for (int32_t y = down.taps; y > 0; y--, row += down.step) {
-    char *tap = row;
-    for (int32_t x = across.taps; x > 0; x--, tap += across.step) {
-      float pixel[WM_STRIP];
-      in.at = tap;
-      wm_take(&in, strip, pixel, false);
-      WM_FOR_ELEMENTS(i) total[i] = wm_fold_pair(fold, total[i], pixel[i]);
-    }
+    in.at = row;
+    for (int32_t x = across.taps; x > 0; x--, in.at += across.step) wm_fold_each(fold, total, in, strip);
   }
 }
 
@@ -63,14 +58,12 @@ WM_INLINE void wm_pool_window(wm_pool_op_t op, wm_cursor_t in, wm_strip_t strip,
   in.at += down.offset + across.offset;
   if (op == WM_POOL_MAX) {
     wm_pool_strip(WM_FOLD_MAX, in, strip, down, across, total);
-    const wm_operand_t *const x = wm_operand_of(strip, &in);
-    if (x->type >= WM_INT8) wm_dequantize(x, total, WM_STRIP);
+    wm_dequantize_totals(wm_operand_of(strip, &in), 1, total);
   } else {
     wm_pool_strip(WM_FOLD_SUM, in, strip, down, across, total);
-    const wm_operand_t *const x = wm_operand_of(strip, &in);
     const float taps = (float)(down.taps * across.taps);
     const float divisor = op == WM_POOL_AVERAGE ? taps : (float)(down.padded_taps * across.padded_taps);
-    if (x->type >= WM_INT8) WM_FOR_ELEMENTS(i) total[i] = (total[i] - taps * (float)x->zero_point) * x->scale;
+    wm_dequantize_totals(wm_operand_of(strip, &in), taps, total);
     WM_FOR_ELEMENTS(i) total[i] /= divisor;
   }
 }
@@ -126,7 +119,6 @@ WM_INLINE bool wm_pools_whole(const wm_pool_axis_t *axis) {
   return axis->kernel == axis->size && !axis->before && !axis->after;
 }
 
-/* With few channels, a global pooling is quicker as a reduction, which can split a window between warps. */
 WM_INLINE bool wm_pool_globally(const wm_pool_t *pool, uint32_t batch) {
   const wm_reduce_op_t op = pool->op == WM_POOL_MAX ? WM_REDUCE_MAX : WM_REDUCE_MEAN;
   const wm_reduce_t reduce = {{batch, pool->height * pool->width, 1, pool->channels}, 1, op, pool->x, pool->out, false};
@@ -143,8 +135,7 @@ WM_OPERATOR wm_pool(const wm_pool_t *pool) {
   job.across = wm_pool_axis(pool->width, &pool->across, pool->rounds_up, pixel_bytes);
   if ((uint32_t)pool->op > WM_POOL_PADDED_AVERAGE || !job.down.pooled || !job.across.pooled || !channels) return false;
   if (!pool->x.data || pool->x.strides || pool->x.broadcast) return false;
-  const bool is_narrow = batch * channels < WM_STRIP * WM_ALL_THREADS / 4;
-  if (is_narrow && wm_pools_whole(&job.down) && wm_pools_whole(&job.across)) return wm_pool_globally(pool, batch);
+  if (wm_pools_whole(&job.down) && wm_pools_whole(&job.across)) return wm_pool_globally(pool, batch);
 
   const uint32_t height = (uint32_t)job.down.pooled, width = (uint32_t)job.across.pooled;
   uint32_t shape[WM_MAX_RANK] = {batch, height, width, channels};

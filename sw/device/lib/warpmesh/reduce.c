@@ -5,6 +5,7 @@
 #include <warpmesh/reduce.h>
 
 #include "folds.h"
+#include "reduce_columns.h"
 
 typedef struct {
   wm_reduce_op_t op;
@@ -99,6 +100,7 @@ WM_OPERATOR wm_reduce(const wm_reduce_t *reduce) {
   job.takes_last = reduce->takes_last;
   if (!wm_describe(&plan, reduce->shape, tensors, 2, reduce->axis)) return false;
   const bool has_words = wm_reduces_words(reduce);
+  if (!has_words && wm_has_columns(reduce->op, &plan)) return wm_reduce_columns(reduce->op, &plan);
   if (has_words) WM_EACH(i, 2) wm_take_as_word(&plan.operands[i]);
   wm_plan_rows(&plan, 2);
   wm_publish(&job.walk, &plan, 2);

@@ -131,6 +131,16 @@ WM_INLINE void wm_bring_forward(wm_walk_t *walk, int count, uint32_t chosen) {
   WM_EACH(i, count) wm_rotate((uint32_t *)walk->operands[i].strides, chosen);
 }
 
+/* Leaves the walked axis to the operator, and walks the next. */
+WM_INLINE void wm_drop_walked_axis(wm_walk_t *walk, int count) {
+  WM_EACH(axis, WM_MAX_RANK - 1) {
+    walk->sizes[axis] = walk->sizes[axis + 1];
+    WM_EACH(i, count) walk->operands[i].strides[axis] = walk->operands[i].strides[axis + 1];
+  }
+  walk->sizes[WM_MAX_RANK - 1] = 1;
+  walk->rank--;
+}
+
 /* Whether no size follows a 0, and there are not too many elements. */
 WM_INLINE bool wm_is_shape(const uint32_t *shape) {
   uint32_t elements = 1;
