@@ -23,9 +23,10 @@ pub struct Side {
 }
 
 impl Side {
-    /// Pixels of the result before any pooling, or 0 if the kernel does not fit.
+    /// Pixels of the result before any pooling, or 0 if there is no input or the kernel does not fit.
     pub fn outputs(&self) -> u32 {
-        self.padded().checked_sub((self.taps - 1) * self.dilation + 1).map_or(0, |spare| spare / self.stride + 1)
+        let spare = self.padded().checked_sub((self.taps - 1) * self.dilation + 1).filter(|_| self.inputs > 0);
+        spare.map_or(0, |spare| spare / self.stride + 1)
     }
 
     fn padded(&self) -> u32 {
@@ -91,7 +92,7 @@ impl Layer {
         let sums = if config.element.is_float() { 0 } else { config.clusters * config.accumulator_kib * 1024 + 4 };
         let strip = u64::from(self.down.padded()) * u64::from(self.across.taps) * u64::from(self.channels);
         let strips = strip.saturating_mul(self.across.outputs().into()).min(MOST_UNFOLDED);
-        let unfolded = if self.groups == 1 && self.channels < config.dim { strips } else { 0 };
+        let unfolded = if self.channels < config.dim { strips } else { 0 };
         let unpooled = if self.pool.is_some() { self.pixels() * u64::from(self.outputs) } else { 0 };
         u64::from(sums) + unfolded + unpooled
     }

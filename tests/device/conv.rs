@@ -3,6 +3,7 @@
 //! The data are small integers and the scales powers of two, so that floats are exact until their last rounding.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use bytemuck::{bytes_of, cast_slice, pod_collect_to_vec, pod_read_unaligned};
 use fastrand::Rng;
@@ -89,6 +90,8 @@ impl Kernel {
     }
 }
 
+static INT8: LazyLock<Kernel> = LazyLock::new(|| Kernel::new("gemmini-int8", Compiler::Clang));
+
 /// Small numbers are the likeliest.
 fn up_to(most: u32, rng: &mut Rng) -> u32 {
     let most = rng.u32(1..=most);
@@ -112,18 +115,18 @@ fn random_layer(kind: u32, dim: u32, rng: &mut Rng) -> Layer {
     let (mut groups, mut channels, mut outputs) = (1, some(rng), some(rng));
     let mut both = |edit: &dyn Fn(Side) -> Side| (down, across) = (edit(down), edit(across));
     match kind % 6 {
-        0 => both(&|side| Side { taps: 1, before: 0, after: 0, ..side }),
-        1 => {
+        5 => both(&|side| Side { taps: 1, before: 0, after: 0, ..side }),
+        4 => {
             let stride = rng.u32(1..=2);
             both(&|side| Side { taps: 3, stride, dilation: 1, ..side });
             (groups, channels, outputs) = (rng.u32(2..5 * dim), 1, 1);
         }
-        2 => {
+        3 => {
             both(&|side| Side { taps: side.taps.max(3), dilation: 1, ..side });
             channels = up_to(4, rng);
         }
-        3 if rng.bool() => (groups, channels, outputs) = (rng.u32(2..3 * dim), up_to(4, rng), up_to(4, rng)),
-        3 => groups = rng.u32(2..5),
+        2 if rng.bool() => (groups, channels, outputs) = (rng.u32(2..3 * dim), up_to(4, rng), up_to(4, rng)),
+        2 => groups = rng.u32(2..5),
         _ => {}
     }
     let size = up_to(3, rng) + rng.u32(..2);
@@ -275,7 +278,7 @@ fn check_machines(machines: &[(&'static str, Compiler)], count: u32) {
 }
 
 fn layers_are_right_on_int8(is_long: bool) {
-    check_machines(&[("gemmini-int8", Compiler::Clang)], if is_long { 900 } else { 72 });
+    check_many(&INT8, if is_long { 900 } else { 72 });
     if is_long {
         check_machines(&[("gemmini-int8 clusters=3 warps=2", Compiler::Gcc), ("fpga-small", Compiler::Clang)], 400);
     }
@@ -304,16 +307,17 @@ fn layers_are_right_on_small_and_bare_machines(is_long: bool) {
 }
 
 fn layers_are_right_when_compiled_for(is_long: bool) {
-    check_many(&Kernel::for_each_call("gemmini-int8", Compiler::Clang), if is_long { 60 } else { 6 });
+    for machine in ["gemmini-int8", "virgo-fp16 clusters=2"] {
+        check_many(&Kernel::for_each_call(machine, Compiler::Clang), if is_long { 60 } else { 3 });
+    }
     if is_long {
-        check_many(&Kernel::for_each_call("virgo-fp16 clusters=2", Compiler::Clang), 60);
-        check_many(&Kernel::for_each_call("gemmini-int8 clusters=2", Compiler::Gcc), 30);
+        check_many(&Kernel::for_each_call("gemmini-int8 convolution=false clusters=3", Compiler::Gcc), 30);
     }
 }
 
 #[test]
 fn invalid_arguments_are_refused_and_change_nothing() {
-    let kernel = Kernel::new("gemmini-int8 cores=1 warps=2", Compiler::Clang);
+    let kernel = &*INT8;
     const POOL: Pool = Pool { size: 4, stride: 1, padding: 0 };
     let accepts = |edit: fn(&mut Call)| {
         let side = Side { inputs: 6, taps: 3, stride: 1, dilation: 1, before: 0, after: 0 };

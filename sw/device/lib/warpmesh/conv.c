@@ -12,54 +12,31 @@
 #include "conv_unfold.h"
 
 typedef enum {
-  WM_CONV_AS_PRODUCT, /* of all the pixels */
-  WM_CONV_BY_LINES,   /* a product for each */
-  WM_CONV_UNFOLDED,   /* likewise, of a copy */
+  WM_CONV_AS_PRODUCT,
+  WM_CONV_UNFOLDED,
   WM_CONV_ON_WARPS,
   WM_CONV_BY_LOOPS,
   WM_CONV_BY_MOVES
 } wm_conv_method_t;
 
-/* For a layer that does not pool, or that the loop pools. A product takes DIM cycles for a line, however short. */
+/* For a layer that does not pool, or that the loop pools. */
 WM_INLINE wm_conv_method_t wm_conv_method(const wm_conv_t *conv, const wm_conv_shape_t *shape, const wm_gemm_t *gemm) {
-  const wm_conv_side_t *const down = &shape->down, *const across = &shape->across;
-  const bool is_pointwise = shape->groups == 1 && wm_conv_subsamples(shape);
   if (conv->pool.size) return WM_CONV_BY_LOOPS;
-  if (is_pointwise && (down->stride | across->stride) == 1) return WM_CONV_AS_PRODUCT;
+  const bool is_strided = (shape->down.stride | shape->across.stride) > 1;
+  if (shape->groups == 1 && !is_strided && wm_conv_subsamples(shape)) return WM_CONV_AS_PRODUCT;
   const bool loops = wm_loop_serves(conv, shape, gemm);
-  if (is_pointwise && !loops && across->outputs >= DIM) return WM_CONV_BY_LINES;
   if (wm_unfolding_pays(shape, loops)) return WM_CONV_UNFOLDED;
   if (wm_warps_convolve(conv, shape)) return WM_CONV_ON_WARPS;
   return loops ? WM_CONV_BY_LOOPS : WM_CONV_BY_MOVES;
 }
 
-/* Makes a pointwise layer's product that of one image, with an item of its batch for each line. */
-WM_INLINE void wm_take_by_lines(const wm_conv_shape_t *shape, wm_gemm_t *gemm) {
-  gemm->m = shape->across.outputs;
-  gemm->a_stride = shape->across.stride * shape->input_stride;
-  gemm->batch = shape->down.outputs;
-  gemm->a_batch_stride = shape->down.stride * shape->across.inputs * shape->input_stride;
-  gemm->broadcast_b = true;
-}
-
-/* It is flattened so that constant arguments fold in wm_gemm too. */
+/* One product of all the pixels, or a batch for each image's strips. It is flattened so that constant arguments fold in
+ * wm_gemm too. */
 WM_INLINE __attribute__((flatten)) bool wm_convolve_as_products(const wm_conv_t *conv, const wm_conv_shape_t *shape,
-                                                                wm_gemm_t gemm, wm_conv_method_t method) {
-  if (method == WM_CONV_BY_LINES) wm_take_by_lines(shape, &gemm);
-  if (method == WM_CONV_UNFOLDED) wm_take_strips(shape, &gemm);
-  const uint32_t images = method == WM_CONV_AS_PRODUCT ? 1 : shape->images;
-  for (uint32_t image = 0; image < images; image++) {
-    const elem_t *const input = conv->input + image * shape->down.inputs * shape->across.inputs * shape->input_stride;
-    const uint32_t before = image * shape->down.outputs * shape->across.outputs * shape->output_stride;
-    wm_gemm_t product = gemm;
-    if (method == WM_CONV_UNFOLDED) {
-      wm_unfold(conv, shape, input);
-    } else {
-      product.a = input;
-    }
-    if (gemm.c) product.c += before;
-    if (gemm.quantized) product.quantized += before;
-    if (gemm.residual) product.residual += before;
+                                                                const wm_gemm_t *gemm, bool unfolds) {
+  for (uint32_t image = 0; image < (unfolds ? shape->images : 1); image++) {
+    if (unfolds) wm_unfold(conv, shape, image);
+    const wm_gemm_t product = unfolds ? wm_product_of_strips(shape, *gemm, image) : *gemm;
     if (!wm_gemm(&product)) return false;
   }
   return true;
@@ -81,15 +58,13 @@ WM_INLINE bool wm_convolve(const wm_conv_t *conv, const wm_conv_shape_t *shape, 
   if (WM_INTEGER_UNIT && !conv->scratch && !wm_unit_finishes(gemm)) return false;
   const wm_conv_method_t method = wm_conv_method(conv, shape, gemm);
   if (method == WM_CONV_UNFOLDED && !conv->scratch) return false;
-  if (method <= WM_CONV_UNFOLDED) return wm_convolve_as_products(conv, shape, *gemm, method);
+  if (method <= WM_CONV_UNFOLDED) return wm_convolve_as_products(conv, shape, gemm, method == WM_CONV_UNFOLDED);
   if (method == WM_CONV_ON_WARPS) {
     wm_convolve_on_warps(conv, shape, gemm);
   } else if (WM_HAS_CONVOLUTION && method == WM_CONV_BY_LOOPS) {
     if (wm_is_first_core()) wm_convolve_by_loops(conv, shape, gemm);
-  } else if (wm_unit_finishes(gemm)) {
-    wm_convolve_by_moves(conv, shape, gemm, false);
   } else {
-    wm_convolve_by_moves(conv, shape, gemm, true);
+    wm_convolve_by_moves(conv, shape, gemm);
   }
   wm_meet();
   return true;

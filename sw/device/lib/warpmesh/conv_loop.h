@@ -4,7 +4,7 @@
 
 #include <warpmesh/conv_commands.h>
 
-#include "conv_plan.h"
+#include "conv_choice.h"
 #include "conv_stores.h"
 
 /* The largest window and stride of the unit's pooling, and the longest line of its result. */
@@ -58,7 +58,7 @@ WM_INLINE wm_window_t wm_window_of(const wm_conv_side_t *side, uint32_t first, u
 WM_INLINE void wm_convolve_by_loops(const wm_conv_t *conv, const wm_conv_shape_t *shape, const wm_gemm_t *gemm) {
   const bool pools = WM_HAS_POOLING && conv->pool.size;
   const wm_conv_shape_t pooling = wm_conv_pooling(&conv->pool, shape);
-  const wm_conv_room_t room = {2 * WM_HALF_SCRATCHPAD * DIM, WM_HALF_ACCUMULATOR};
+  const wm_conv_room_t room = {2 * WM_HALF_SCRATCHPAD * DIM, WM_HALF_ACCUMULATOR, false};
   const wm_conv_plan_t plan = pools ? wm_conv_plan_pooled(shape, &pooling) : wm_conv_plan(shape, room, true);
   const wm_conv_tiling_t *const tiling = &plan.tiling;
   const wm_conv_side_t *const down = &shape->down, *const across = &shape->across;
@@ -72,7 +72,7 @@ WM_INLINE void wm_convolve_by_loops(const wm_conv_t *conv, const wm_conv_shape_t
   wm_conv_part_t part;
   if (!wm_conv_first_tile(&pooling, tiling, &place, &part)) return;
   const wm_product_t product = wm_product_of(gemm);
-  wm_conv_stores_t stores = wm_conv_begin_stores(shape, gemm, &product);
+  wm_conv_stores_t stores = wm_conv_begin_stores(shape, gemm, &product, true);
   gemmini_config_ex(WEIGHT_STATIONARY, NO_ACTIVATION, 0);
   wm_configure_output(&product);
   WM_CONV_TENSORS(WM_PUT_FITTING, 1, 0, shape->group_channels, 0, 0, 0, across->outputs, stride, 0)
@@ -92,26 +92,27 @@ WM_INLINE void wm_convolve_by_loops(const wm_conv_t *conv, const wm_conv_shape_t
     uint32_t set_channels = 0;
     if (pools) set_outputs = 0;
     do {
-      const uint32_t outputs = wm_conv_part_outputs(tiling, &part), end = wm_conv_part_end(shape, &part);
+      const uint32_t outputs = wm_conv_part_outputs(shape, tiling, &part), all = wm_conv_part_channels(shape, &part);
       wm_conv_use_scales(&stores, part.output, outputs);
       if (__builtin_expect(outputs != set_outputs, false)) {
         WM_CONV_RESULT(WM_PUT_FITTING, 0, pooling.down.stride, pooling.down.taps, pooling.across.outputs, across->taps,
                        set_outputs = outputs, place.columns, place.lines, 1)
       }
       const elem_t *slice = weights + part.output;
-      uint32_t first_sums = bias + part.output * sizeof(acc_t), from = part.channel;
+      uint32_t first_sums = bias + part.output * sizeof(acc_t), from = 0;
       do {
-        const uint32_t channels = wm_min(plan.depth, end - from), is_last = -wm_opaque(from + channels == end);
+        const uint32_t channels = wm_part_of(all, from, plan.depth), is_last = -(uint32_t)(from + channels == all);
         if (__builtin_expect(channels != set_channels, false)) {
           WM_CONV_WINDOW(WM_PUT_FITTING, x.before, set_channels = channels, across->taps, down->taps, across->inputs,
                          columns.before, y.after, y.before, x.after)
         }
-        WM_CONV_ADDRESSES(slice, (result + part.output * sizeof(elem_t)) & is_last, first_sums, corner + from)
+        const uint32_t output = (result + part.output * sizeof(elem_t)) & is_last;
+        WM_CONV_ADDRESSES(slice, output, first_sums, corner + part.channel + from)
         WM_ISSUE_WORDS(k_LOOP_CONV_WS, rs1, rs2)
         first_sums = 0;
         slice += channels * shape->outputs;
         from += channels;
-      } while (from != end);
+      } while (from != all);
     } while (wm_conv_next_part(shape, tiling, &part));
   } while (wm_conv_next_place(&pooling, tiling, &place, &part));
   wm_conv_end_stores(&stores);

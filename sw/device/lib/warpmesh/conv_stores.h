@@ -17,7 +17,8 @@ typedef struct {
 
 /* Fills the unit's table from a tile's first output on. That overwrites load state 0. Only a tile that starts a block
  * of the table can use it, so one that ends within a block is the last. */
-WM_INLINE void wm_conv_load_scales(wm_conv_stores_t *stores, uint32_t output, uint32_t outputs) {
+WM_INLINE __attribute__((flatten)) void wm_conv_load_scales(wm_conv_stores_t *stores, uint32_t output,
+                                                            uint32_t outputs) {
 #if WM_HAS_COLUMN_SCALE
   if (!stores->scales) return;
   stores->first = output;
@@ -30,11 +31,12 @@ WM_INLINE void wm_conv_load_scales(wm_conv_stores_t *stores, uint32_t output, ui
 
 /* Fills the table at once, if that serves every tile. */
 WM_INLINE wm_conv_stores_t wm_conv_begin_stores(const wm_conv_shape_t *shape, const wm_gemm_t *gemm,
-                                                const wm_product_t *product) {
+                                                const wm_product_t *product, bool unit_finishes) {
   const uint32_t range = WM_CONFIG_COLUMNS_OFFSET(gemm->offset) | WM_CONFIG_COLUMNS_LEAST(wm_least_result(gemm)) |
                          WM_CONFIG_COLUMNS_MOST(wm_most_result(gemm));
-  wm_conv_stores_t stores = {(uint32_t)(uintptr_t)product->c, wm_c_size(product), product->full_c, gemm->scales,
-                             shape->outputs, 0, 0, false, range};
+  const float *const scales = unit_finishes ? gemm->scales : NULL;
+  wm_conv_stores_t stores = {
+      (uint32_t)(uintptr_t)product->c, wm_c_size(product), product->full_c, scales, shape->outputs, 0, 0, false, range};
 #if WM_HAS_COLUMN_SCALE
   stores.has_all = shape->outputs <= WM_MOST_COLUMN_SCALES && (shape->groups == 1 || shape->group_outputs % DIM == 0);
   if (stores.has_all) wm_conv_load_scales(&stores, 0, DIM);

@@ -6,6 +6,7 @@
 #define WARPMESH_CONV_TILES_H
 
 #include "conv_shape.h"
+#include "tile_walk.h"
 
 /* The largest tile: `lines` x `columns` pixels of `width` outputs. */
 typedef struct {
@@ -15,6 +16,13 @@ typedef struct {
 /* Equal parts of a side, each at most `most` long. */
 WM_INLINE uint32_t wm_equal_parts(uint32_t side, uint32_t most) {
   return side <= most ? side : wm_divide_up(side, wm_divide_up(side, most));
+}
+
+/* The length of the part of a side that starts at a multiple of `most`. It is constant if the compiler can see that all
+ * are equal. */
+WM_INLINE uint32_t wm_part_of(uint32_t side, uint32_t start, uint32_t most) {
+  if (WM_IS_CONSTANT(side <= most) && side <= most) return side;
+  return wm_is_even(side, most) ? most : wm_min(most, side - start);
 }
 
 /* Makes the place as large as so many pixels allow. */
@@ -47,15 +55,17 @@ typedef struct {
 } wm_conv_place_t;
 
 typedef struct {
-  uint32_t channel, output; /* its group's first channel, and its own first output */
-  uint32_t group_end;       /* the output after its group's last */
-  uint32_t left;            /* the cluster's tiles from this one on, at most */
+  uint32_t channel, group_output; /* the first of its group */
+  uint32_t output;                /* its own first */
+  uint32_t left;                  /* the cluster's tiles from this one on, at most */
 } wm_conv_part_t;
 
 WM_INLINE wm_conv_place_t wm_conv_place(const wm_conv_shape_t *shape, const wm_conv_tiling_t *tiling, uint32_t image,
                                         uint32_t y, uint32_t x) {
-  const wm_conv_place_t place = {image, y, x, wm_min(tiling->lines, shape->down.outputs - y),
-                                 wm_min(tiling->columns, shape->across.outputs - x)};
+  const uint32_t height = shape->down.outputs, width = shape->across.outputs;
+  const wm_conv_place_t place = {shape->images > 1 ? image : 0, tiling->lines < height ? y : 0,
+                                 tiling->columns < width ? x : 0, wm_part_of(height, y, tiling->lines),
+                                 wm_part_of(width, x, tiling->columns)};
   return place;
 }
 
@@ -78,29 +88,32 @@ WM_INLINE bool wm_conv_first_tile(const wm_conv_shape_t *shape, const wm_conv_ti
   }
   *place = wm_conv_place(shape, tiling, image, y, x);
   part->channel = group * shape->group_channels;
-  part->output = group * shape->group_outputs + within * tiling->width;
-  part->group_end = wm_min((group + 1) * shape->group_outputs, shape->outputs);
+  part->group_output = group * shape->group_outputs;
+  part->output = part->group_output + within * tiling->width;
   return true;
 }
 
-WM_INLINE uint32_t wm_conv_part_outputs(const wm_conv_tiling_t *tiling, const wm_conv_part_t *part) {
-  return wm_min(tiling->width, part->group_end - part->output);
+WM_INLINE uint32_t wm_conv_part_outputs(const wm_conv_shape_t *shape, const wm_conv_tiling_t *tiling,
+                                        const wm_conv_part_t *part) {
+  const uint32_t group = wm_part_of(shape->outputs, part->group_output, shape->group_outputs);
+  return wm_part_of(group, part->output - part->group_output, tiling->width);
 }
 
-/* The channel after the last of a part's group. */
-WM_INLINE uint32_t wm_conv_part_end(const wm_conv_shape_t *shape, const wm_conv_part_t *part) {
-  return wm_min(part->channel + shape->group_channels, shape->channels);
+/* The channels of a part's group. */
+WM_INLINE uint32_t wm_conv_part_channels(const wm_conv_shape_t *shape, const wm_conv_part_t *part) {
+  return wm_part_of(shape->channels, part->channel, shape->group_channels);
 }
 
 /* Returns false after the last part that the cluster has at this place. */
 WM_INLINE bool wm_conv_next_part(const wm_conv_shape_t *shape, const wm_conv_tiling_t *tiling, wm_conv_part_t *part) {
   part->output += tiling->width;
-  if (part->output >= part->group_end) {
-    part->output = part->group_end;
+  const bool ends_group =
+      tiling->width >= shape->group_outputs || part->output >= part->group_output + shape->group_outputs;
+  if (shape->groups > 1 && ends_group) {
+    part->output = part->group_output += shape->group_outputs;
     part->channel += shape->group_channels;
-    part->group_end = wm_min(part->group_end + shape->group_outputs, shape->outputs);
   }
-  return --part->left && part->output < shape->outputs;
+  return (WM_CLUSTERS == 1 || --part->left) && part->output < shape->outputs;
 }
 
 /* Goes on to the first part of the next place, if the cluster has one. Places go downwards first, so that most have
@@ -111,11 +124,11 @@ WM_INLINE bool wm_conv_next_place(const wm_conv_shape_t *shape, const wm_conv_ti
   if (y == shape->down.outputs) {
     y = 0;
     if (++image == shape->images) image = 0, x += place->columns;
+    if (x == shape->across.outputs) return false;
   }
   *place = wm_conv_place(shape, tiling, image, y, x);
-  part->channel = part->output = 0;
-  part->group_end = shape->group_outputs;
-  return part->left && place->columns;
+  part->channel = part->group_output = part->output = 0;
+  return part->left;
 }
 
 /* Elements of the result before a place. */

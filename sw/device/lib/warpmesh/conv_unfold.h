@@ -78,26 +78,32 @@ static inline void wm_unfolding_thread(const void *given) {
 }
 
 /* Every `main` calls this. The strips of one image go at the start of `scratch`. */
-WM_INLINE void wm_unfold(const wm_conv_t *conv, const wm_conv_shape_t *shape, const elem_t *image) {
+WM_INLINE void wm_unfold(const wm_conv_t *conv, const wm_conv_shape_t *shape, uint32_t image) {
   const uint32_t lines = wm_strip_lines(shape), above = wm_min(shape->down.padding, lines);
   const uint32_t below = wm_min(shape->down.padding + shape->down.inputs, lines);
-  const wm_unfolding_t unfolding = {image, conv->scratch, shape->across, shape->channels, shape->input_stride,
+  const elem_t *const input = conv->input + image * shape->down.inputs * shape->across.inputs * shape->input_stride;
+  const wm_unfolding_t unfolding = {input, conv->scratch, shape->across, shape->channels, shape->input_stride,
                                     lines, above,         below,         (elem_t)conv->pad_value};
   wm_spawn_all(wm_unfolding_thread, &unfolding);
   wm_meet();
 }
 
-/* Makes the layer's product that of those strips. */
-WM_INLINE void wm_take_strips(const wm_conv_shape_t *shape, wm_gemm_t *gemm) {
+/* From the layer's product to that of those strips. */
+WM_INLINE wm_gemm_t wm_product_of_strips(const wm_conv_shape_t *shape, wm_gemm_t gemm, uint32_t image) {
   const uint32_t width = wm_strip_width(shape);
-  gemm->a = gemm->scratch;
-  gemm->scratch += wm_unfolded_elements(shape);
-  gemm->m = shape->across.outputs;
-  gemm->k = shape->down.taps * width;
-  gemm->a_stride = wm_strip_lines(shape) * width;
-  gemm->batch = shape->down.outputs;
-  gemm->a_batch_stride = shape->down.stride * width;
-  gemm->broadcast_b = true;
+  gemm.a = gemm.scratch;
+  gemm.scratch += wm_unfolded_elements(shape);
+  gemm.m = shape->across.outputs;
+  gemm.k = shape->down.taps * width;
+  gemm.a_stride = wm_strip_lines(shape) * width;
+  gemm.batch = shape->down.outputs;
+  gemm.a_batch_stride = shape->down.stride * width;
+  gemm.broadcast_b = true;
+  const uint32_t before = image * shape->down.outputs * shape->across.outputs * shape->output_stride;
+  if (gemm.c) gemm.c += before;
+  if (gemm.quantized) gemm.quantized += before;
+  if (gemm.residual) gemm.residual += before;
+  return gemm;
 }
 
 #endif
