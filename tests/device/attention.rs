@@ -86,7 +86,7 @@ impl Case {
         let problem = Problem { batch, heads, key_heads, length, key_length, head, causal, scale };
         let mut case = Self::uniform(problem, [3.0, 2.0, 1.0], random);
         case.layouts = [(); 4].map(|()| [Layout::Dense, Layout::Interleaved, Layout::Padded][random.usize(..3)]);
-        case.mask = (turn % 3 > 0).then(|| Mask::random(problem, turn % 3 == 1, random));
+        case.mask = (!turn.is_multiple_of(3)).then(|| Mask::random(problem, turn % 3 == 1, random));
         case
     }
 

@@ -54,7 +54,7 @@ fn reduce_along(batch: &mut Batch, op: usize, shape: Vec<usize>, axis: usize) {
     let arguments = Arguments::shaped(&shape).numbers(&[axis, op]).tensor(&x).tensor(&out);
     let rows = by_row(&shape, axis, |at| x.get(at), <[f64]>::to_vec);
     batch.call((Operator::Reduce, arguments.numbers(&[takes_last.into()])), (&out, &reduced), |at| {
-        let (row, sign) = (rows[at].iter().copied(), if op % 2 == 0 { 1.0 } else { -1.0 });
+        let (row, sign) = (rows[at].iter().copied(), if op.is_multiple_of(2) { 1.0 } else { -1.0 });
         let extreme = sign * greatest(&Vec::from_iter(row.clone().map(|it| sign * it)));
         let mut places = row.clone().enumerate().filter(|it| it.1 == extreme).map(|it| it.0 as f64);
         match op {
