@@ -183,12 +183,16 @@ impl Problem {
         array.max(self.bytes(config).div_ceil((config.axi_bytes * clusters).min(config.dram_bytes_per_cycle).into()))
     }
 
-    /// Room for the operands that the cores must transpose because the unit cannot, and for the sums that they may have
-    /// to scale. Often 0.
+    /// Room for the operands that the cores may transpose, and for the sums that they may scale. Often 0.
     pub fn scratch_bytes(&self, config: &Config) -> u64 {
         let a_rows = if self.transpose_a { u64::from(self.m) } else { 0 };
         let b_columns = if self.transpose_b { u64::from(self.n) } else { 0 };
-        let lines = if config.features.transposes { a_rows.min(b_columns) } else { a_rows + b_columns };
+        let is_ragged = self.m > config.dim && !self.m.is_multiple_of(config.dim);
+        let lines = match config.features.transposes {
+            true if is_ragged && !self.transpose_b => a_rows,
+            true => a_rows.min(b_columns),
+            false => a_rows + b_columns,
+        };
         let sums = config.clusters * config.accumulator_kib * 1024 + Element::ACCUMULATOR_BYTES;
         let copies = lines.saturating_mul(u64::from(self.k) * u64::from(config.element.bytes()));
         copies.saturating_add(if self.scale == Scale::None { 0 } else { sums.into() })

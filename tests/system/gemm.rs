@@ -99,6 +99,23 @@ fn the_bound_is_the_arrays_or_the_memorys() {
     }
 }
 
+/// The unit alone would take 32 cycles for the 17 rows.
+#[test]
+fn the_warps_transpose_a_ragged_a_if_they_have_room() {
+    let source = "#include <warpmesh/gemm.h>
+        static elem_t a[200][17] = {[199][16] = 3}, b[200][2000] = {[199][1999] = 5};
+        static acc_t c[17][2000];
+        int main(void) {
+          const wm_gemm_t gemm = {.a = a[0], .b = b[0], .c = c[0], .m = 17, .n = 2000, .k = 200, .transpose_a = true};
+          return !wm_gemm(&gemm) || c[16][1999] != 15 || wm_gemm_scratch_elements(&gemm) != sizeof a;
+        }";
+    let (folder, machine) = (Folder::with("no_room.c", source), "--config gemmini-int8 --engine model --check");
+    folder.warpmesh(&format!("run no_room.c {machine}")).succeeds();
+    folder.warpmesh(&format!("gemm 17x2000x200 --transpose-a {machine} --report r.json")).is_exact();
+    let [cycles, bound] = ["kernel_cycles", "bound_cycles"].map(|it| folder.json("r.json")[it].as_f64().unwrap());
+    assert!(cycles < 1.4 * bound, "{cycles} against {bound}");
+}
+
 #[test]
 fn a_side_may_be_a_vocabulary() {
     for size in ["2x151936x3", "1048576x1x1", "1x1x1048576"] {

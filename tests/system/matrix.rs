@@ -91,6 +91,7 @@ impl Matrix {
             "<f2" => f16::from_le_bytes(bytes.try_into().unwrap()).into(),
             "<f4" => f32::from_le_bytes(bytes.try_into().unwrap()).into(),
             "<i4" => i32::from_le_bytes(bytes.try_into().unwrap()).into(),
+            "|i1" => bytes[0].cast_signed().into(),
             other => panic!("unexpected type {other}"),
         };
         let values = data.chunks(data.len() / length).map(decode).collect();

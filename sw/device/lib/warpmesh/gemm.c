@@ -49,8 +49,9 @@ WM_INLINE void wm_multiply_plain(const wm_gemm_t *gemm) {
 }
 
 WM_INLINE bool wm_multiply(const wm_gemm_t *given) {
-  if (!wm_gemm_is_valid(given) || (!given->scratch && wm_gemm_scratch_elements(given))) return false;
-  const wm_gemm_t gemm = wm_unit_transposes(given) ? *given : wm_with_copies(given);
+  const bool needs_scratch = !wm_unit_transposes(given) || (WM_INTEGER_UNIT && !wm_unit_finishes(given));
+  if (!wm_gemm_is_valid(given) || (needs_scratch && !given->scratch)) return false;
+  const wm_gemm_t gemm = given->scratch ? wm_with_copies(given) : *given;
   const wm_part_t part = wm_cluster_part(wm_product_of(&gemm));
   if (wm_is_empty(&part.product)) return true;
   if (!wm_unit_finishes(&gemm)) {
@@ -70,7 +71,7 @@ WM_API size_t wm_gemm_scratch_elements(const wm_gemm_t *gemm) {
 }
 
 WM_API bool wm_gemm(const wm_gemm_t *gemm) {
-  if (wm_gemm_is_plain(gemm)) {
+  if (wm_gemm_is_plain(gemm) && !wm_copy_of_a_pays(gemm)) {
     wm_multiply_plain(gemm);
   } else if (!(WM_IS_CONSTANT(gemm->m) ? wm_multiply(gemm) : wm_multiply_apart(gemm))) {
     return false;

@@ -1,4 +1,4 @@
-/* The operands that the warps transpose beforehand, into `scratch`, because the unit cannot. */
+/* The operands that the warps transpose beforehand, into `scratch`. */
 #ifndef WARPMESH_GEMM_TRANSPOSE_H
 #define WARPMESH_GEMM_TRANSPOSE_H
 
@@ -7,10 +7,23 @@
 
 #include "gemm_product.h"
 
+/* What a copy takes, roughly: cycles to start, and thread instructions for each element. */
+#define WM_TRANSPOSE_CYCLES 3000
+#define WM_TRANSPOSE_INSTRUCTIONS 24
+
+/* The transposer passes whole blocks, so the array idles for the rows that pad a ragged A. */
+WM_INLINE bool wm_copy_of_a_pays(const wm_gemm_t *gemm) {
+  if (!gemm->transpose_a || gemm->transpose_b || gemm->m <= DIM) return false;
+  const uint64_t idle = (uint64_t)wm_blocks(gemm->n) * wm_blocks(gemm->k) * wm_padding(gemm->m);
+  const uint64_t instructions = (uint64_t)gemm->m * gemm->k * WM_TRANSPOSE_INSTRUCTIONS;
+  return idle > WM_CLUSTERS * WM_TRANSPOSE_CYCLES + instructions / (WM_CORES * WM_LANES);
+}
+
 /* If the unit can take one, the warps take the smaller. */
 
 WM_INLINE bool wm_warps_transpose_a(const wm_gemm_t *gemm) {
-  return gemm->transpose_a && (!WM_HAS_TRANSPOSES || (gemm->transpose_b && gemm->m <= gemm->n));
+  return (gemm->transpose_a && (!WM_HAS_TRANSPOSES || (gemm->transpose_b && gemm->m <= gemm->n))) ||
+         wm_copy_of_a_pays(gemm);
 }
 
 WM_INLINE bool wm_warps_transpose_b(const wm_gemm_t *gemm) {
