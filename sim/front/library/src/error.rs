@@ -106,7 +106,8 @@ macro_rules! bail {
 /// [`bail!`] unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $($error:tt)*) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             $crate::error::bail!($($error)*);
         }
     };
