@@ -215,6 +215,9 @@ fn check<E: Scalar>(kernel: &Kernel, layer: Layer, rng: &mut Rng) {
         it.bias = Arena::address(&place::<E::Sum>(&mut arena, &bias));
     }
     let is_raw = !is_float && layer.pool.is_none() && rng.u8(..6) == 0;
+    if is_raw {
+        (it.offset, it.least, it.most) = (0, 0, 0);
+    }
     match if is_raw { 0 } else { rng.u8(..4) } {
         1 => (it.scale, scales) = (scales[0].to_bits(), vec![scales[0]; scales.len()]),
         2 | 3 if !is_float || rng.bool() => it.scales = Arena::address(&place::<f32>(&mut arena, &scales)),

@@ -24,10 +24,12 @@ int main(void) {
   for (int i = 0; i < 4; i++) printf("%d%c", (int)ab[i / 2][i % 2], i < 3 ? ' ' : '\n');
   for (int i = 0; i < 9; i++) printf("%d%c", (int)gram[i / 3][i % 3], i < 8 ? ' ' : '\n');
 
-  wm_gemm_t refused[4] = {first, first, first, second};
+  wm_gemm_t refused[6] = {first, first, first, second, first, first};
   refused[0].k = 0;
   refused[1].c = NULL;
   refused[2].activation = WM_SWISH;
   refused[3].transpose_b = true;
-  for (int i = 0; i < 4; i++) puts(wm_gemm_start(&refused[i]) ? "started" : "refused");
+  refused[4].most = 6;
+  refused[5].batch = 2, refused[5].c_batch_stride = 1;
+  for (int i = 0; i < 6; i++) puts(wm_gemm_start(&refused[i]) ? "started" : "refused");
 }

@@ -5,6 +5,7 @@
 #if __riscv_xlen == 32 && !defined(ELEM_T_IS_FLOAT)
 
 #include <warpmesh/clusters.h>
+#include <warpmesh/column_scales.h>
 
 #include "gemm_finish.h"
 

@@ -2,6 +2,8 @@
 #ifndef WARPMESH_CONV_STORES_H
 #define WARPMESH_CONV_STORES_H
 
+#include <warpmesh/column_scales.h>
+
 #include "conv_shape.h"
 #include "gemm_product.h"
 

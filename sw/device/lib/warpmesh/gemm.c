@@ -4,6 +4,7 @@
 
 #include <warpmesh/gemm.h>
 
+#include "gemm_issue.h"
 #include "gemm_pipeline.h"
 #include "gemm_transpose.h"
 
