@@ -13,4 +13,10 @@
 #define WM_API
 #endif
 
+/* A file whose calls all have constant sizes may define this as 1. The compiler then need not optimise the code for
+ * other sizes before it finds that unused, which takes it several times as long. */
+#ifndef WM_FIXED_SHAPES
+#define WM_FIXED_SHAPES 0
+#endif
+
 #endif

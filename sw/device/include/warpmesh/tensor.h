@@ -17,6 +17,17 @@
 #define WM_MAX_RANK 6
 #define WM_MAX_ELEMENTS (1u << 30)
 
+/* A file may define this as 1, if a cluster has several cores. Its operators but wm_gather then leave out the first
+ * core of each cluster, which must not call them, and return when the caller's own part is complete. That core can
+ * meanwhile give the unit a product that needs no warps:
+ *
+ *     if (wm_is_first_core()) done = wm_gemm(&product);
+ *     else done = wm_layer_norm(&norm), wm_meet();
+ */
+#ifndef WM_SPARE_CORE
+#define WM_SPARE_CORE 0
+#endif
+
 /* A bit of a tensor's `broadcast`, and all of them. */
 #define WM_AXIS(axis) (1u << (axis))
 #define WM_EVERY_AXIS (WM_AXIS(WM_MAX_RANK) - 1)

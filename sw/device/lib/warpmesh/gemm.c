@@ -71,10 +71,13 @@ WM_API size_t wm_gemm_scratch_elements(const wm_gemm_t *gemm) {
   return wm_a_copy_elements(gemm) + wm_b_copy_elements(gemm) + (wm_unit_finishes(gemm) ? 0 : wm_handover_scratch());
 }
 
+#if WM_FIXED_SHAPES && defined(__OPTIMIZE__)
+__attribute__((always_inline))
+#endif
 WM_API bool wm_gemm(const wm_gemm_t *gemm) {
   if (wm_gemm_is_plain(gemm) && !wm_copy_of_a_pays(gemm)) {
     wm_multiply_plain(gemm);
-  } else if (!(WM_IS_CONSTANT(gemm->m) ? wm_multiply(gemm) : wm_multiply_apart(gemm))) {
+  } else if (!(WM_FIXED_SHAPES || WM_IS_CONSTANT(gemm->m) ? wm_multiply(gemm) : wm_multiply_apart(gemm))) {
     return false;
   }
   wm_meet();

@@ -18,7 +18,8 @@
 #include "inline.h"
 
 #define WM_STRIP 8
-#define WM_ALL_WARPS (WM_CLUSTERS * WM_CORES * WM_WARPS)
+#define WM_WORKING_CORES (WM_CLUSTERS * (WM_CORES - WM_SPARE_CORE))
+#define WM_ALL_WARPS (WM_WORKING_CORES * WM_WARPS)
 #define WM_MOST_OPERANDS 5
 #define WM_ANY_AXIS WM_MAX_RANK
 
@@ -270,7 +271,7 @@ WM_INLINE bool wm_teams_suit(const wm_walk_t *walk) {
  * part of one instead; every warp then has one run, even if that is empty, so that all meet at the barriers. */
 WM_LARGE_INLINE void wm_plan_rows(wm_walk_t *walk, int count) {
   const uint32_t groups = wm_cut_rows(walk, count, wm_teams_suit(walk));
-  const bool splits = 2 * groups <= WM_ALL_WARPS && walk->row_tiles >= WM_LEAST_SPLIT_TILES;
+  const bool splits = !WM_SPARE_CORE && 2 * groups <= WM_ALL_WARPS && walk->row_tiles >= WM_LEAST_SPLIT_TILES;
   walk->parts = splits ? wm_min(WM_ALL_WARPS / groups, walk->row_tiles) : 1;
   if (splits) {
     walk->warp_tiles = wm_divide_up(walk->row_tiles, walk->parts);
@@ -309,7 +310,7 @@ WM_INLINE void wm_publish(wm_walk_t *to, const wm_walk_t *plan, int count) {
 /* Runs a function on every thread of the machine, waits for them all, and returns true. */
 WM_INLINE bool wm_run_everywhere(wm_thread_t *thread, const void *job) {
   wm_spawn_all(thread, job);
-  wm_meet();
+  if (!WM_SPARE_CORE) wm_meet();
   return true;
 }
 
