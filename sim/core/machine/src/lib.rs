@@ -44,7 +44,7 @@ pub use event::{Event, Interest, Observer};
 pub use machine::Machine;
 pub use merge::merge_waveforms;
 pub use options::{Progress, RunOptions};
-pub use outcome::{Finding, FindingKind, Outcome};
+pub use outcome::{Finding, FindingKind, Lap, Outcome};
 pub use profile::{Events, Profile, Traffic, WarpTotals};
 pub use program::{Program, Symbol};
 pub use references::{References, Variable};

@@ -8,7 +8,7 @@ use warpmesh_simt::{Activity, Cluster, Hart, Site};
 use crate::node::{End, Node};
 use crate::report::Report;
 use crate::system::{Horizon, PROGRESS_CYCLES, System};
-use crate::{Error, Finding, FindingKind, Outcome, Program, Progress, RunOptions};
+use crate::{Error, Finding, FindingKind, Lap, Outcome, Program, Progress, RunOptions};
 
 /// Clusters of cores, each with a matrix unit, and main memory, which run one program.
 pub struct Machine {
@@ -75,9 +75,23 @@ impl Machine {
     /// As [`Self::run`], but pauses with no outcome when the cycle `pause` has come, or with several clusters at the
     /// end of that round. Pausing changes no result and no cycle count, and nor does reading main memory meanwhile.
     pub fn run_until(&mut self, pause: u64, options: &mut RunOptions<'_>) -> Result<Option<Outcome>, Error> {
-        let mut reported = self.system.now;
+        self.advance(pause, false, options)
+    }
+
+    /// Runs until the first cluster's next `MARK_END`, and pauses likewise. Returns nothing if the run ends first.
+    pub fn run_lap(&mut self, options: &mut RunOptions<'_>) -> Result<Option<Lap>, Error> {
+        self.advance(u64::MAX, true, options)?;
+        Ok(self.system.take_lap())
+    }
+
+    fn advance(&mut self, pause: u64, in_laps: bool, options: &mut RunOptions<'_>) -> Result<Option<Outcome>, Error> {
+        if let [alone] = &mut self.system.nodes[..] {
+            alone.cores.journal().ends_interrupt = in_laps;
+        }
+        let (mut reported, mut is_at_mark) = (self.system.now, false);
         let front_end = |nodes: &mut [Node], now: u64, options: &mut RunOptions<'_>| {
             nodes.iter_mut().try_for_each(|node| options.show_console(node))?;
+            is_at_mark = in_laps && nodes[0].cores.journal().has_new_end;
             let is_going = |node: &Node| node.end.is_none() && node.now < options.max_cycles;
             let goes_on = nodes.iter().any(is_going) && !nodes.iter().any(Node::has_failed);
             if now >= reported + PROGRESS_CYCLES || !goes_on {
@@ -86,9 +100,9 @@ impl Machine {
                 options.show_progress(Progress { cycles: reported, macs });
             }
             let until = options.max_cycles.min(now + PROGRESS_CYCLES);
-            Ok(goes_on.then_some(Horizon { until, longest_round: PROGRESS_CYCLES }))
+            Ok((goes_on && !is_at_mark).then_some(Horizon { until, longest_round: PROGRESS_CYCLES }))
         };
-        if self.outcome.is_none() && self.system.run(pause, options, front_end)? {
+        if self.outcome.is_none() && self.system.run(pause, options, front_end)? && !is_at_mark {
             let has_finished = self.system.nodes.iter().all(|node| matches!(node.end, Some(End::Finished)));
             let cycles = self.system.cycles(has_finished);
             let mut outcome = self.system.account(cycles, options)?;

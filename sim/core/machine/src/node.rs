@@ -50,7 +50,7 @@ pub struct Node {
     /// The cycle from which the unit needs no clock until it is asked something.
     settled: u64,
     /// Adds up to `now`.
-    mesh: MeshCycles,
+    pub mesh: MeshCycles,
 }
 
 impl Node {

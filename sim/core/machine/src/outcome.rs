@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use warpmesh_engine::MeshCycles;
 
 use crate::{Location, Place, Profile};
 
@@ -31,6 +32,21 @@ impl Outcome {
     pub fn is_success(&self) -> bool {
         self.exit_status == 0 && self.findings.is_empty()
     }
+}
+
+/// What all clusters had done since reset, when the first executed a `MARK_END`. With several, the counts run to
+/// the end of that round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lap {
+    /// The cycles since the first `MARK_BEG`.
+    pub kernel_cycles: u64,
+    /// The mark's own cycle.
+    pub cycle: u64,
+    /// What the meshes did.
+    pub mesh_cycles: MeshCycles,
+    /// The bytes that crossed the DRAM's pins, in both directions.
+    pub dram_bytes: u64,
 }
 
 /// The class of a [`Finding`].

@@ -13,7 +13,7 @@ use warpmesh_simt::Processor;
 
 use crate::node::Node;
 use crate::threads::Threads;
-use crate::{Error, Outcome, RunOptions};
+use crate::{Error, Lap, Outcome, RunOptions};
 
 /// Cycles between reports of progress.
 pub const PROGRESS_CYCLES: u64 = 4096;
@@ -144,6 +144,20 @@ impl System {
     pub fn cycles(&mut self, has_finished: bool) -> u64 {
         let now = self.nodes.iter().map(|node| node.now).max().unwrap_or(0);
         if has_finished { self.memory_system.drain(now, &mut queues(&mut self.nodes)) } else { now }
+    }
+
+    /// The counts so far, if the first cluster has executed a `MARK_END` since the last call.
+    pub fn take_lap(&mut self) -> Option<Lap> {
+        let journal = self.nodes[0].cores.journal();
+        let cycle = journal.marks().1.filter(|_| std::mem::take(&mut journal.has_new_end))?;
+        let begins = self.nodes.iter_mut().filter_map(|node| node.cores.journal().marks().0);
+        let mut lap = Lap { cycle, kernel_cycles: cycle.saturating_sub(begins.min().unwrap_or(0)), ..Lap::default() };
+        for node in &self.nodes {
+            let counts = self.memory_system.counts(node.index as usize);
+            lap.mesh_cycles += node.mesh;
+            lap.dram_bytes += counts.dram_read + counts.dram_written;
+        }
+        Some(lap)
     }
 
     /// The outcome of a run of at least [`Self::cycles`], but for its findings.

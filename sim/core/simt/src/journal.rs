@@ -23,6 +23,10 @@ pub struct Journal {
     pub traffic: Traffic,
     /// The first non-zero exit status, or 0.
     pub exit_status: i32,
+    /// A `MARK_END` has come since its reader last cleared this.
+    pub has_new_end: bool,
+    /// While that is so, the cores are [interrupted](crate::Processor::is_interrupted).
+    pub ends_interrupt: bool,
     first_begin: Option<u64>,
     last_end: Option<u64>,
 }
@@ -71,7 +75,7 @@ impl Journal {
     pub(crate) fn mark(&mut self, mark: Mark, now: u64) {
         match mark {
             Mark::Begin => self.first_begin = self.first_begin.or(Some(now)),
-            Mark::End => self.last_end = Some(now),
+            Mark::End => (self.last_end, self.has_new_end) = (Some(now), true),
         }
     }
 

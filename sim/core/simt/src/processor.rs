@@ -68,7 +68,7 @@ pub trait Processor: Any {
     /// Takes the unit's answer to [`Self::requests`] in the cycle `now`.
     fn accept(&mut self, now: u64, responses: &Responses);
 
-    /// Whether the cores have stopped to be [served](crate::Cluster::serve) before their next cycle.
+    /// Whether the cores have stopped to be [served](crate::Cluster::serve) before their next cycle, or at a mark.
     fn is_interrupted(&self) -> bool {
         false
     }

@@ -1,6 +1,7 @@
 //! Each row of the timing table.
 
 use warpmesh_isa::Config;
+use warpmesh_machine::{Machine, Program, RunOptions};
 
 use crate::support::{Run, assemble, run, run_on, shaped};
 
@@ -166,6 +167,19 @@ fn kernel_cycles_run_from_the_first_mark_to_the_last() {
     assert_eq!((marked.kernel_cycles, marked.cycles), (20, 33));
     let unmarked = run("nop; slti x0, x1, -1047").outcome;
     assert_eq!(unmarked.kernel_cycles, unmarked.cycles);
+}
+
+#[test]
+fn a_run_in_laps_pauses_at_each_end_mark_and_is_no_different() {
+    let (config, mut console) = (shaped(1, 8, 8), Vec::new());
+    let elf = assemble("nop; slti x0, x1, -1047; .rept 3; nop; slti x0, x1, -499; .endr; nop");
+    let engine = Box::new(warpmesh_model::Model::new(&config));
+    let mut machine = Machine::new(&config, &Program::parse(&elf).unwrap(), engine).unwrap();
+    let mut options = RunOptions::new(&mut console);
+    let laps = std::iter::from_fn(|| Some((machine.run_lap(&mut options).unwrap()?, machine.now())));
+    let laps = Vec::from_iter(laps.map(|(lap, now)| (lap.kernel_cycles, now - lap.cycle)));
+    assert_eq!(laps, [(8, 1), (16, 1), (24, 1)]);
+    assert_eq!(machine.run(options).unwrap(), Run::new(&config, &elf).outcome);
 }
 
 #[test]

@@ -127,6 +127,13 @@ struct Common {
     changes: u64,
 }
 
+impl Common {
+    #[inline(always)]
+    fn is_interrupted(&self) -> bool {
+        self.groups.interrupt() | (self.journal.has_new_end & self.journal.ends_interrupt)
+    }
+}
+
 impl Cluster {
     /// The first cluster of a machine; see [`Self::numbered`].
     pub fn new(config: &Config, entry: u32) -> Result<Self, String> {
@@ -267,7 +274,7 @@ impl Processor for Cluster {
     }
 
     fn is_interrupted(&self) -> bool {
-        self.common.groups.interrupt()
+        self.common.is_interrupted()
     }
 
     fn state(&self) -> State {

@@ -49,8 +49,7 @@ impl Cluster {
                 }
             }
             let now = *clock;
-            if now + 1 >= until || self.common.groups.interrupt() || now + 1 >= unanswered_until && self.awaits_memory()
-            {
+            if now + 1 >= until || self.common.is_interrupted() || now + 1 >= unanswered_until && self.awaits_memory() {
                 return Ok(());
             }
             if !self.common.port.is_idle() {
@@ -107,7 +106,7 @@ impl Cluster {
             let Some(index) = left else { break };
             let effect = self.execute(own.start + index, *clock, memory)?;
             self.follow(own.start + index, effect, *clock, memory)?;
-            if !self.common.port.is_idle() || !self.has_work() || self.common.groups.interrupt() {
+            if !self.common.port.is_idle() || !self.has_work() || self.common.is_interrupted() {
                 cursor.stop = 0;
             }
         }
