@@ -19,7 +19,7 @@ pub mod toolchain;
 mod tree;
 
 pub use arguments::KernelArguments;
-pub use driver::{Image, Sources, compile, inputs};
+pub use driver::{Image, Sources, compile, compile_generated, inputs};
 pub use error::Error;
 pub use generate::{gemmini_params, warp_ops};
 pub use language::is_source;

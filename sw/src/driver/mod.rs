@@ -47,6 +47,17 @@ pub(crate) fn compile_bundled(config: &Config, kernel: &str, options: &Options) 
     build.run(&[Source::new(&build.path(kernel))?])
 }
 
+/// As [`compile`], for sources that are given as a plain file name and a text. They should include only bundled
+/// headers, because their objects are kept in the cache.
+pub fn compile_generated(config: &Config, files: &[(String, String)], options: &Options) -> Result<Image, Error> {
+    let build = Build::new(config, options)?;
+    let write = |(name, text): &(String, String)| {
+        let path = build.path(name);
+        fs::write(&path, text).map_err(Error::at(&path)).and_then(|()| Source::new(&path))
+    };
+    build.run(&files.iter().map(write).collect::<Result<Vec<_>, _>>()?)
+}
+
 struct Source {
     path: PathBuf,
     language: Language,
@@ -142,7 +153,8 @@ impl<'a> Build<'a> {
                 Language::Cpp => key(files_under(&self.cxx()?.common).map(|it| identity(&it))),
                 Language::C | Language::Assembly => String::new(),
             };
-            let name = key([tree, &recipe, tools, &cxx]);
+            let text = key([fs::read(&source.path).map_err(Error::at(&source.path))?]);
+            let name = key([tree, &text, &recipe, tools, &cxx]);
             entry = self.objects.as_ref().map(|namespace| (namespace, name));
         }
         if let Some(bytes) = entry.as_ref().and_then(|(namespace, name)| namespace.read(name)) {
