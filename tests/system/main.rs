@@ -16,6 +16,7 @@ mod export;
 mod files;
 mod gemm;
 mod generator;
+mod infer;
 mod install;
 mod large;
 mod layers;

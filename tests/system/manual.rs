@@ -35,6 +35,7 @@ fn readers_folder() -> Folder {
     }
     folder.link("scripts/warpmesh", repository().join("tests/manual/warpmesh"));
     folder.link("sim", repository().join("sim")).link("tests", repository().join("tests"));
+    folder.link("examples", repository().join("examples"));
     for file in files_under(&repository().join("tests/manual/files")) {
         folder.link(file.file_name().unwrap().to_str().unwrap(), &file);
     }

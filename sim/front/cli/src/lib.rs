@@ -10,6 +10,7 @@
 //! | Run a program | [`sw::compile`], a [`Job`], and [`Simulator::run`] | `events` |
 //! | Watch it | [`Simulator::observe`], with [`events`] | `events` |
 //! | Run a bundled kernel and check its result | [`Gemm`], [`attention::Attention`] | below |
+//! | Run a network from its ONNX file | [`infer::Network`] | |
 //! | Test the hardware | [`regress`], [`replay`] | |
 //!
 //! ```

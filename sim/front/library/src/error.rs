@@ -34,6 +34,12 @@ pub enum Error {
     /// The bundled attention cannot do this on this machine.
     #[error(transparent)]
     Attention(#[from] warpmesh_sw::attention::Unsupported),
+    /// An ONNX file is damaged, or has what cannot be imported.
+    #[error(transparent)]
+    Onnx(#[from] warpmesh_onnx::Error),
+    /// A network cannot be compiled.
+    #[error(transparent)]
+    Graph(#[from] warpmesh_graph::Error),
     /// A program does not compile, or its toolchain is missing.
     #[error(transparent)]
     Compile(#[from] warpmesh_sw::Error),

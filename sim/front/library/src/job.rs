@@ -3,7 +3,7 @@
 use warpmesh_check::{Area, Checker};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::RAM_BASE;
-use warpmesh_machine::Program;
+use warpmesh_machine::{Machine, Program};
 
 use crate::{Result, Scalar};
 
@@ -24,6 +24,12 @@ impl Region {
             return Err(warpmesh_machine::Error::OutsideMemory { address, bytes, end }.into());
         }
         Ok(Self { address: address as u32, bytes: bytes as u32 })
+    }
+
+    pub(crate) fn read(self, machine: &mut Machine) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; self.bytes as usize];
+        machine.read(self.address, &mut bytes)?;
+        Ok(bytes)
     }
 }
 
@@ -55,13 +61,15 @@ pub struct Job {
     /// Which loads are only a pattern.
     patterns: Vec<usize>,
     pub(crate) computed: Option<Computed>,
+    /// What to read back at each of the program's first `MARK_END`s.
+    pub(crate) laps: Vec<Region>,
 }
 
 impl Job {
     /// A program with no data.
     pub fn new(program: Program) -> Self {
-        let (areas, patterns) = Default::default();
-        Self { program, loads: Vec::new(), saves: Vec::new(), macs: None, areas, patterns, computed: None }
+        let (areas, patterns, laps) = Default::default();
+        Self { program, loads: Vec::new(), saves: Vec::new(), macs: None, areas, patterns, computed: None, laps }
     }
 
     /// Saves a result, and first fills its place with a pattern, so that an element which is never written shows.

@@ -8,6 +8,8 @@ use std::io;
 pub enum Stage {
     /// The Verilated model is not in the cache yet.
     Building(warpmesh_cosim::Progress),
+    /// A network is being calibrated and compiled.
+    Compiling,
     /// The program is running. This is reported every few thousand cycles.
     Simulating {
         /// Cycles since reset.

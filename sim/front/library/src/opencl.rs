@@ -134,7 +134,7 @@ impl Platform {
         let mut report = Report::new(config, *engine, energy, all, self.observers.time);
         report.kernels = Some(kernels);
         let timeline = recorders.into_iter().map(|it| it.finish(&report)).reduce(Timeline::beside);
-        Ok(Run { report, saved: Vec::new(), recording: None, timeline })
+        Ok(Run { report, saved: Vec::new(), recording: None, timeline, laps: Vec::new() })
     }
 }
 

@@ -7,6 +7,7 @@ use warpmesh_isa::Config;
 use warpmesh_machine::{Finding, Outcome, Profile};
 use warpmesh_opencl::KernelRun;
 
+use crate::layers::{Accuracy, Layer};
 use crate::{Energy, EnergyTable, EngineKind};
 
 /// The figures and findings of a run, whether or not it succeeded.
@@ -25,7 +26,7 @@ pub struct Report {
     pub kernel_cycles: u64,
     /// `kernel_cycles` at the configured `clock_mhz`.
     pub kernel_seconds: f64,
-    /// For a GEMM, the fewest cycles that the array and the memory allow.
+    /// For a GEMM or a network, the fewest cycles that the array and the memory allow.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bound_cycles: Option<u64>,
     /// Useful multiply-adds, without padding.
@@ -50,6 +51,12 @@ pub struct Report {
     /// The kernels that an OpenCL platform ran, in the order in which they ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kernels: Option<Vec<KernelRun>>,
+    /// The layers of a network, in order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layers: Option<Vec<Layer>>,
+    /// How far each output of a network is from the reference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outputs: Option<Vec<Accuracy>>,
     /// What went wrong.
     pub findings: Vec<Finding>,
 }
@@ -82,6 +89,8 @@ impl Report {
             profile,
             clusters: outcome.clusters,
             kernels: None,
+            layers: None,
+            outputs: None,
             findings: outcome.findings,
         };
         report.set_macs(outcome.macs);

@@ -10,6 +10,7 @@ use warpmesh_opencl::KernelRun;
 
 pub(crate) use self::recorder::Recorder;
 use self::track::Track;
+use crate::layers::Layer;
 
 /// What each cluster's mesh, DMA engines and warps did, from reset to the end of a run.
 ///
@@ -23,6 +24,7 @@ pub struct Timeline {
     clusters: Vec<Tracks>,
     clusters_per_device: usize,
     kernels: Vec<KernelRun>,
+    pub(crate) layers: Vec<Layer>,
 }
 
 impl Timeline {

@@ -7,6 +7,7 @@ use warpmesh_opencl::KernelRun;
 
 use super::Timeline;
 use super::track::{Span, Track};
+use crate::layers::Layer;
 
 impl Timeline {
     /// Writes a trace that Perfetto opens, in which a microsecond stands for a cycle. `out` should be buffered.
@@ -20,6 +21,17 @@ impl Timeline {
         for (cluster, tracks) in self.clusters.iter().enumerate() {
             let (pid, name) = (cluster + 1, self.cluster_name(cluster));
             write(json!({ "ph": "M", "pid": pid, "name": "process_name", "args": { "name": name } }))?;
+            if cluster == 0 && !self.layers.is_empty() {
+                tid += 1;
+                write(
+                    json!({ "ph": "M", "pid": pid, "tid": tid, "name": "thread_name", "args": { "name": "layers" } }),
+                )?;
+                for layer @ Layer { name, start, cycles, .. } in &self.layers {
+                    write(
+                        json!({ "ph": "X", "pid": pid, "tid": tid, "ts": start, "dur": cycles, "name": name, "args": layer }),
+                    )?;
+                }
+            }
             for kernels in self.kernel_rows(cluster) {
                 tid += 1;
                 write(

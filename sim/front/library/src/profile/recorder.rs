@@ -72,7 +72,7 @@ impl Recorder {
         }
         let (clusters_per_device, kernels) = (clusters.len(), report.kernels.clone().unwrap_or_default());
         let (title, cycles) = (report.machine(), report.cycles);
-        Timeline { title, cycles, warps_per_core, clusters, clusters_per_device, kernels }
+        Timeline { title, cycles, warps_per_core, clusters, clusters_per_device, kernels, layers: Vec::new() }
     }
 }
 

@@ -26,6 +26,12 @@ const WARP_HEIGHT: usize = 5;
 /// A core's rows are made at least this high together, to have room for its name.
 const CORE_HEIGHT: usize = 16;
 
+/// Room for a letter in the widest of the common sans-serif fonts.
+const LETTER: usize = 7;
+
+/// Neighbouring layers differ.
+const LAYER_COLOURS: [&str; 2] = ["#dbe4ee", "#b9c9dc"];
+
 /// With more warps than this in all, the warps of a core share a row.
 const MOST_WARP_ROWS: usize = 64;
 
@@ -39,6 +45,9 @@ impl Timeline {
         let title = format!("{}: {} cycles", self.title, with_commas(self.cycles));
         page.heading(&title);
         page.y += GAP;
+        if !self.layers.is_empty() {
+            self.draw_layers(&mut page);
+        }
         for (cluster, tracks) in self.clusters.iter().enumerate() {
             if self.clusters.len() > 1 {
                 page.heading(&self.cluster_name(cluster));
@@ -53,6 +62,22 @@ impl Timeline {
         let size = format!(r#"width="{WIDTH}" height="{height}""#);
         writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH} {height}" role="img">"#)?;
         writeln!(out, "<title>{title}</title>\n<style>{STYLE}</style>\n<rect {size} fill=\"#fff\"/>\n{body}</svg>")
+    }
+
+    /// Each has its name as a tooltip, and as text if that fits.
+    fn draw_layers(&self, page: &mut Page) {
+        page.text(MARGIN, LINE, "", "layers");
+        let x = |cycle: u64| LEFT + (cycle as f64 / self.cycles.max(1) as f64 * COLUMNS as f64) as usize;
+        for (layer, colour) in self.layers.iter().zip(LAYER_COLOURS.iter().cycle()) {
+            let (left, name) = (x(layer.start), layer.name.escape_debug().to_string());
+            let width = x(layer.start + layer.cycles) - left;
+            let (outline, title) = (rectangle(left, page.y, width, LINE), escape(&name));
+            page.body += &format!("<path fill=\"{colour}\" d=\"{outline}\"><title>{title}</title></path>\n");
+            if LETTER * name.len() <= width {
+                page.text(left + width / 2, LINE, "m", &name);
+            }
+        }
+        page.y += LINE + GAP;
     }
 
     fn draw_cluster(&self, page: &mut Page, tracks: &Tracks) {
@@ -172,8 +197,7 @@ impl Page {
         for State { name, colour } in states.iter().filter(|it| !it.colour.is_empty()) {
             self.shape(colour, &rectangle(x, self.y + 5, 10, 10));
             self.text(x + 15, LINE, "", name);
-            // Room for the widest of the common sans-serif fonts.
-            x += 36 + 7 * name.len();
+            x += 36 + LETTER * name.len();
         }
         self.y += LINE;
     }

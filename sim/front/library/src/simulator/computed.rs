@@ -44,9 +44,7 @@ impl Computed {
         let mut job = job.clone();
         (job.computed, job.saves) = (None, vec![self.region]);
         let from_pattern = if simulator.engine == EngineKind::Model {
-            let mut bytes = vec![0; self.region.bytes as usize];
-            machine.read(self.region.address, &mut bytes)?;
-            Some(bytes)
+            Some(self.region.read(machine)?)
         } else {
             model.run(&job, &mut Quiet)?.saved.pop()
         };

@@ -11,7 +11,7 @@ use warpmesh_cosim::{Builder, Rtl};
 use warpmesh_engine::Engine;
 use warpmesh_isa::Config;
 use warpmesh_lockstep::Lockstep;
-use warpmesh_machine::{Machine, Observer, Outcome, Progress, RunOptions, Waveform};
+use warpmesh_machine::{Lap, Machine, Observer, Outcome, Progress, RunOptions, Waveform};
 
 use crate::error::{Result, ensure};
 use crate::profile::{Recorder, Timeline};
@@ -55,7 +55,11 @@ pub struct Run {
     pub recording: Option<Recording>,
     /// Its timeline, if [`Simulator::timeline`] is set.
     pub timeline: Option<Timeline>,
+    /// Each of the job's laps that was completed, with its bytes.
+    pub(crate) laps: Laps,
 }
+
+type Laps = Vec<(Lap, Vec<u8>)>;
 
 impl Simulator {
     /// The cycle limit unless another is set.
@@ -111,7 +115,7 @@ impl Simulator {
         let observers = recorder.iter_mut().map(|it| it as &mut dyn Observer);
         let observers =
             observers.chain(checker.iter_mut().map(|it| it as _)).chain(observer.map(|it| it as _)).collect();
-        let mut outcome = self.simulate(&mut machine, job, observers, &mut recording, monitor)?;
+        let (mut outcome, laps) = self.simulate(&mut machine, job, observers, &mut recording, monitor)?;
         if let Some(checker) = checker {
             checker.finish(&mut outcome);
         }
@@ -121,15 +125,11 @@ impl Simulator {
             report.findings.extend(computed.judge(self, job, &mut machine, report.cycles)?);
         }
 
-        let mut saved = Vec::new();
-        for region in job.saves.iter().filter(|_| report.is_success()) {
-            let mut bytes = vec![0; region.bytes as usize];
-            machine.read(region.address, &mut bytes)?;
-            saved.push(bytes);
-        }
+        let saves = job.saves.iter().filter(|_| report.is_success());
+        let saved = saves.map(|region| region.read(&mut machine)).collect::<Result<_>>()?;
         machine.finish()?;
         let timeline = recorder.map(|it| it.finish(&report));
-        Ok(Run { report, saved, recording: self.trace.is_some().then(|| recording.complete()), timeline })
+        Ok(Run { report, saved, recording: self.trace.is_some().then(|| recording.complete()), timeline, laps })
     }
 
     /// One for each cluster.
@@ -174,7 +174,7 @@ impl Simulator {
         observers: Vec<&mut dyn Observer>,
         recording: &mut Recording,
         monitor: &mut dyn Monitor,
-    ) -> Result<Outcome> {
+    ) -> Result<(Outcome, Laps)> {
         let monitor = RefCell::new(monitor);
         let mut console = Console(&monitor);
         let mut progress = |Progress { cycles, macs, .. }| {
@@ -195,9 +195,15 @@ impl Simulator {
         let options =
             RunOptions::new(&mut console).max_cycles(self.max_cycles).threads(threads).progress(&mut progress);
         let options = observers.into_iter().fold(options, |options, it| options.observer(it));
-        let outcome = machine.run(waveforms.iter_mut().fold(options, |options, it| options.observer(it)))?;
+        let mut options = waveforms.iter_mut().fold(options, |options, it| options.observer(it));
+        let mut laps = Vec::new();
+        for region in &job.laps {
+            let Some(lap) = machine.run_lap(&mut options)? else { break };
+            laps.push((lap, region.read(machine)?));
+        }
+        let outcome = machine.run(options)?;
         waveforms.into_iter().try_for_each(Waveform::finish)?;
-        Ok(outcome)
+        Ok((outcome, laps))
     }
 }
 

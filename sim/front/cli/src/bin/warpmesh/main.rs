@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod interrupt;
+mod layers;
 mod options;
 mod output;
 mod place;
@@ -52,6 +53,7 @@ fn execute(command: Command) -> Result<Status> {
         }
         Command::Gemm(arguments) => commands::gemm::execute(&arguments),
         Command::Attention(arguments) => commands::attention::execute(&arguments),
+        Command::Infer(arguments) => commands::infer::execute(&arguments),
         Command::Run(arguments) => commands::run::execute(&arguments),
         Command::Cc(arguments) => commands::cc::execute(&arguments),
         Command::Verilog(arguments) => commands::verilog::execute(&arguments),

@@ -141,6 +141,7 @@ impl Monitor for Terminal {
             Stage::Simulating { cycles, done: Some(done) } => {
                 format!("simulating: cycle {}, {:.0}% done", HumanCount(cycles), 100.0 * done)
             }
+            Stage::Compiling => "compiling the network".into(),
             Stage::Checking => "checking the result".into(),
             Stage::Regressing { done, count } => format!("{} of {} streams", HumanCount(done), HumanCount(count)),
             Stage::Shrinking => "shrinking the stream that failed".into(),

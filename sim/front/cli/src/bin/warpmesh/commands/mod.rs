@@ -7,6 +7,7 @@ pub mod cache;
 pub mod cc;
 pub mod doctor;
 pub mod gemm;
+pub mod infer;
 pub mod opencl;
 pub mod regress;
 pub mod run;
@@ -38,6 +39,7 @@ const EXIT_STATUSES: &str = "Exit status:
 pub enum Command {
     Gemm(gemm::Arguments),
     Attention(attention::Arguments),
+    Infer(infer::Arguments),
     Run(run::Arguments),
     Cc(cc::Arguments),
     Verilog(verilog::Arguments),
