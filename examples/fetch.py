@@ -10,11 +10,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from builder import Builder, Floats
 from huggingface_hub import hf_hub_download
 from PIL import Image, ImageOps
 from safetensors.numpy import load_file
 from tokenizers import Padding, Tokenizer, Truncation
+
+from builder import Builder, Floats
 
 SIDE = 224
 IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -30,7 +31,9 @@ def conv_norm(net: Builder, conv: str, norm: str, x: str, stride: int = 1, group
 
 def blocks(net: Builder, stage: str) -> list[str]:
     """The names of a stage's blocks, in order."""
-    numbers = {int(name.removeprefix(f"{stage}.").split(".")[0]) for name in net.weights if name.startswith(f"{stage}.")}
+    numbers = {
+        int(name.removeprefix(f"{stage}.").split(".")[0]) for name in net.weights if name.startswith(f"{stage}.")
+    }
     return [f"{stage}.{number}" for number in sorted(numbers)]
 
 

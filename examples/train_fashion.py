@@ -9,9 +9,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from builder import Builder, Floats
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+
+from builder import Builder, Floats
 
 CLASSES = ["T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "trainer", "bag", "ankle boot"]
 SHAPES = {"conv1": (16, 1, 3, 3), "conv2": (32, 16, 3, 3), "conv3": (32, 32, 3, 3), "fc": (10, 32 * 7 * 7)}
@@ -56,7 +57,9 @@ def conv(x: Floats, name: str, weights: Weights, gradients: Weights) -> Layer:
 def relu_pool(x: Floats) -> Layer:
     squares = x.reshape(len(x), x.shape[1] // 2, 2, x.shape[2] // 2, 2, -1)
     y = squares.max(axis=(2, 4), keepdims=True)
-    return np.maximum(y, 0).squeeze((2, 4)), lambda dy: ((squares == y) * (dy.reshape(y.shape) * (y > 0))).reshape(x.shape)
+    return np.maximum(y, 0).squeeze((2, 4)), lambda dy: ((squares == y) * (dy.reshape(y.shape) * (y > 0))).reshape(
+        x.shape
+    )
 
 
 def residual(x: Floats, name: str, weights: Weights, gradients: Weights) -> Layer:

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tract_onnx::pb::NodeProto;
-use warpmesh_graph::{Graph, MOST_BYTES, Move, Op, Port, Tensor, TensorId};
+use warpmesh_graph::{Graph, MOST_BYTES, Move, Op, Port, Tensor, TensorId, Type};
 use warpmesh_isa::Config;
 
 use crate::error::{Error, Refusal};
@@ -13,7 +13,7 @@ use crate::model::Model;
 use crate::operators::{self, Site};
 use crate::reference::Reference;
 use crate::step::{Fact, Step, guarded, outputs_of};
-use crate::value::{Value, graph_type, numpy_name, plain};
+use crate::value::{Value, graph_type, integers, numpy_name, plain};
 
 const UNSUPPORTED: &str = "the operator is not supported";
 
@@ -25,7 +25,7 @@ impl Model {
         let mut importer = Importer { model: self, config, graph, reference, values: constants.collect(), lost };
         for ((input, datum), shape) in self.inputs.iter().zip(shapes) {
             let fact = Fact { shape: shape.clone(), datum: plain(*datum) };
-            check_size(&fact)?;
+            check_size(shape)?;
             let tensor = importer.declare(&input.name, &fact);
             importer.graph.inputs.push(Port { name: input.name.clone(), scalar: input.scalar, tensor });
             importer.reference.inputs.push((input.name.clone(), fact));
@@ -75,6 +75,7 @@ impl<'a> Importer<'a> {
         }
         ensure!(self.model.tract.knows(node), UNSUPPORTED);
         let operands = Vec::from_iter(node.input.iter().map(|it| self.values.get(&**it).cloned()));
+        self.foresee(node, &operands).iter().try_for_each(|it| check_size(it))?;
         let step = guarded(|| self.model.tract.step(node, &operands, &self.graph));
         let step = step.map_err(|error| self.explain(node, &operands, error))?;
         if let Some(tensors) = step.constants()? {
@@ -84,8 +85,9 @@ impl<'a> Importer<'a> {
             return Ok(());
         }
 
+        translation.map_or(Ok(()), |it| it.check_constants(&operands))?;
         let facts = step.facts().map_err(|error| if translation.is_some() { error } else { anyhow!(UNSUPPORTED) })?;
-        facts.iter().try_for_each(check_size)?;
+        facts.iter().try_for_each(|it| check_size(&it.shape))?;
         let first = self.graph.nodes.len();
         let mut site = Site::new(node, self.model.tract.opset, self.config, &mut self.graph, operands, &facts);
         match translation.context(UNSUPPORTED).and_then(|it| site.translate(it)) {
@@ -97,6 +99,17 @@ impl<'a> Importer<'a> {
         }
     }
 
+    /// The shape of a constant that may be far larger than its operands, without making it.
+    fn foresee(&mut self, node: &NodeProto, operands: &[Option<Value>]) -> Option<Vec<usize>> {
+        let first = operands.first()?.as_ref()?.constant()?;
+        if node.op_type == "ConstantOfShape" {
+            return integers(first).ok()?.into_iter().map(|side| side.try_into().ok()).collect();
+        }
+        let unknown = Value::Tensor(self.graph.add(Tensor::new(first.shape(), Type::Float)), first.datum_type());
+        let operands = [&[Some(unknown)], operands.get(1..).filter(|it| !it.is_empty())?].concat();
+        Some(guarded(|| self.model.tract.step(node, &operands, &self.graph)?.facts()).ok()?.pop()?.shape)
+    }
+
     fn is_variable(&self, name: &str) -> bool {
         self.values.get(name).is_some_and(|it| it.constant().is_none())
     }
@@ -105,8 +118,13 @@ impl<'a> Importer<'a> {
     fn explain(&self, node: &NodeProto, operands: &[Option<Value>], error: anyhow::Error) -> anyhow::Error {
         let Some(operator) = operators::find(node) else { return anyhow!(UNSUPPORTED) };
         let shapes = operands.iter().flatten().map(|it| format!("{:?}", it.shape(&self.graph)));
-        let misfit =
-            || anyhow!("it does not fit its operands, {}: {}", Vec::from_iter(shapes).join(", "), error.root_cause());
+        let misfit = || {
+            anyhow!(
+                "it cannot be computed from operands of {}: {}",
+                Vec::from_iter(shapes).join(", "),
+                error.root_cause()
+            )
+        };
         operator.check_constants(operands).err().unwrap_or_else(misfit)
     }
 
@@ -150,8 +168,8 @@ impl<'a> Importer<'a> {
 }
 
 /// Refuses a tensor that would not fit even at a byte an element, before anything of its size is made.
-fn check_size(fact: &Fact) -> Result<(), warpmesh_graph::Error> {
-    match fact.shape.iter().fold(1u64, |all, &side| all.saturating_mul(side as u64)) {
+fn check_size(shape: &[usize]) -> Result<(), warpmesh_graph::Error> {
+    match shape.iter().fold(1u64, |all, &side| all.saturating_mul(side as u64)) {
         bytes if bytes > MOST_BYTES => Err(warpmesh_graph::Error::TooLarge { bytes, limit: MOST_BYTES }),
         _ => Ok(()),
     }

@@ -88,7 +88,6 @@ impl<'a> Site<'a> {
 
     /// The results that the node does not leave out.
     pub fn translate(&mut self, operator: &Operator) -> Result<Vec<Value>> {
-        operator.check_constants(&self.operands)?;
         let mut is_coded = operator.codes == Codes::Made;
         if let (Codes::Selected, Some(Some(first))) = (&operator.codes, self.operands.first_mut())
             && let Value::Codes(id, datum) = *first

@@ -40,7 +40,8 @@ pub fn demands(graph: &Graph) -> HashMap<TensorId, Demand> {
         let factor = |symmetry| Demand { int8: true, symmetry, precision: false };
         let demand = match &node.op {
             Op::Conv(conv) => {
-                factor(is_variable(&conv.weights) || conv.windows.iter().any(|it| it.before + it.after > 0))
+                let is_padded = conv.windows.iter().any(|it| it.before + it.after > 0);
+                factor(is_variable(&conv.weights) || is_padded && conv.groups == 1)
             }
             Op::MatMul(matmul) => factor(is_variable(&matmul.b)),
             Op::Move { .. } => result,
