@@ -30,7 +30,7 @@ def read(folder: Path, part: str) -> tuple[Floats, NDArray[np.uint8]]:
         np.frombuffer(gzip.decompress((folder / f"{part}-{name}-ubyte.gz").read_bytes()), np.uint8, offset=header)
         for name, header in [("images-idx3", 16), ("labels-idx1", 8)]
     )
-    return images.reshape(-1, 28, 28, 1).astype(np.float32) / 255, labels
+    return np.divide(images, 255, dtype=np.float32).reshape(-1, 28, 28, 1), labels
 
 
 def patches(x: Floats) -> Floats:

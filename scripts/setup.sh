@@ -71,6 +71,11 @@ need_opencl_tools() {
     [[ -d /usr/lib/python3/dist-packages/mako ]] || missing+=(python3-mako)
 }
 
+need_network_data() {
+    [[ -d /usr/share/libonnx-testdata ]] || missing+=(libonnx-testdata)
+    [[ -d /usr/share/datasets/fashion-mnist ]] || missing+=(dataset-fashion-mnist)
+}
+
 need_slurm() {
     PATH=$PATH:/usr/sbin
     need slurmctld slurmctld

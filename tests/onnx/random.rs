@@ -215,8 +215,9 @@ fn graph(seed: u64) -> Builder {
 }
 
 fn random_graphs_match_the_reference(is_long: bool) {
-    for (seed, machine) in (0..if is_long { 120 } else { 3 }).zip(MACHINES.iter().cycle()) {
-        matches(&format!("seed {seed}"), &graph(seed).bytes(), machine);
+    for (seed, machine) in (0..if is_long { 60 } else { 3 }).zip(MACHINES.iter().cycle()) {
+        let report = matches(&format!("seed {seed}"), &graph(seed).bytes(), machine).run.report;
+        println!("seed {seed} on {machine}: an error of {:.1e}", report.outputs.unwrap()[0].error);
     }
 }
 

@@ -49,15 +49,6 @@ pub fn mean(site: &mut Site) -> Result<TensorId> {
     Ok(site.scale(sum, 1.0 / site.operands.len() as f32))
 }
 
-pub fn modulo(site: &mut Site) -> Result<TensorId> {
-    let (a, b) = (site.operand(0)?, site.operand(1)?);
-    let quotient = site.map(Function::Divide, &[a, b]);
-    let whole =
-        site.map(if site.attribute("fmod", false)? { Function::Truncate } else { Function::Floor }, &[quotient]);
-    let negated = site.map(Function::Negate, &[whole]);
-    Ok(typed(site, Function::MultiplyAdd, &[negated, b, a]))
-}
-
 pub fn cast(site: &mut Site) -> Result<TensorId> {
     let (x, to) = (site.operand(0)?, site.results[0].datum);
     let from = site.value(0).context("it has no operand")?.datum();

@@ -99,7 +99,6 @@ pub fn pad(site: &mut Site) -> Result<TensorId> {
         let source: fn(i64, i64) -> i64 = match mode {
             _ if before + after == 0 => continue,
             "edge" => |at, side| at.clamp(0, side - 1),
-            "wrap" => |at, side| at.rem_euclid(side),
             "reflect" => |at, side| side - 1 - (at.rem_euclid((2 * side - 2).max(1)) - (side - 1)).abs(),
             "constant" => {
                 let [before, after] = [before, after].map(|count| {

@@ -55,6 +55,7 @@ pub fn depth_to_space(site: &mut Site) -> Result<TensorId> {
 }
 
 pub fn space_to_depth(site: &mut Site) -> Result<TensorId> {
+    ensure!(site.attribute("mode", "DCR")? == "DCR", "only the mode DCR is supported");
     let (x, block) = (site.operand(0)?, site.node.get_attr("blocksize")?);
     let (&[batch, _, height, width], channels) = (site.result(), site.shape(x)[1]) else { bail!("it needs images") };
     Ok(shuffle(site, x, [batch, channels, height, block, width, block], [0, 3, 5, 1, 2, 4]))

@@ -1,6 +1,6 @@
 //! Reductions along some axes.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use warpmesh_graph::{Function, Op, Reduction, TensorId, Type};
 
 use super::elementwise::typed;
@@ -22,6 +22,7 @@ pub fn reduce(
     after: Option<Function>,
 ) -> Result<TensorId> {
     let (x, datum) = (site.operand(0)?, site.results[0].datum);
+    ensure!(graph_type(datum) != Type::Bool, "truth values cannot be reduced");
     let x = before.map_or(x, |function| site.map(function, &[x]));
     let after = after.or((datum.is_integer() && reduction == Reduction::Mean).then_some(Function::Truncate));
     let ty = if after.is_some() { Type::Float } else { graph_type(datum) };

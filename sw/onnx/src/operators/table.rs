@@ -57,7 +57,6 @@ pub const OPERATORS: &[Operator] = &[
     Operator::new("Mul", |it| each::apply(it, F::Multiply)),
     Operator::new("Div", |it| each::apply(it, F::Divide)),
     Operator::new("Pow", |it| each::apply(it, F::Power)),
-    Operator::new("Mod", each::modulo),
     Operator::new("Sum", |it| each::fold(it, F::Add)),
     Operator::new("Min", |it| each::fold(it, F::Min)),
     Operator::new("Max", |it| each::fold(it, F::Max)),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use warpmesh_graph::{Conv, Function, Graph, MatMul, Op, Reduction, TensorId, Type};
+use warpmesh_graph::{Conv, Function, Graph, MatMul, Op, Pooling, Reduction, TensorId, Type};
 
 /// What the readers of a tensor, and of the moves of it, want.
 #[derive(Clone, Copy, Default)]
@@ -45,13 +45,18 @@ pub fn demands(graph: &Graph) -> HashMap<TensorId, Demand> {
             }
             Op::MatMul(matmul) => factor(is_variable(&matmul.b)),
             Op::Move { .. } => result,
-            Op::Concat { .. } | Op::Gather { .. } => Demand { symmetry: result.symmetry, ..tolerant },
+            Op::Concat { .. } | Op::Gather { .. } | Op::Pool { pooling: Pooling::Max, .. } => {
+                Demand { symmetry: result.symmetry, ..tolerant }
+            }
             Op::Pool { .. } | Op::Reduce { reduction: Reduction::Mean, .. } => tolerant,
             Op::Map { function: Function::Add, .. }
                 if operands.iter().all(|id| is_variable(id) && graph[*id].shape == graph[node.output].shape) =>
             {
                 tolerant
             }
+            Op::Map { function: Function::Identity, activation: Some(it), .. } if it.clamp().is_some() => tolerant,
+            // A batch normalisation that follows no product.
+            Op::Map { function: Function::MultiplyAdd, .. } if !operands[1..].iter().any(is_variable) => tolerant,
             Op::Map { function: Function::Add | Function::Multiply, .. } => Demand::default(),
             _ => precise,
         };

@@ -51,6 +51,7 @@ impl Histogram {
     }
 }
 
+/// The quantisation whose range is this, which includes 0.
 fn spanning([low, high]: [f32; 2], is_symmetric: bool) -> Quantization {
     let steps = f32::from(u8::MAX);
     let scale = if is_symmetric { high.max(-low) / f32::from(i8::MAX) } else { high / steps - low / steps };

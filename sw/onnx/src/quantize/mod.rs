@@ -5,9 +5,9 @@ mod histogram;
 
 use std::collections::HashMap;
 
-use warpmesh_graph::{Function, Graph, Node, Op, Tensor, TensorId, Type};
+use warpmesh_graph::{Function, Graph, Node, Op, Pooling, Tensor, TensorId, Type};
 
-use self::demand::{demands, factors};
+use self::demand::{Demand, demands, factors};
 use self::histogram::Histogram;
 use crate::error::Error;
 use crate::reference::Reference;
@@ -29,6 +29,7 @@ pub fn quantize(graph: &mut Graph, reference: &Reference, samples: &[Vec<Vec<f32
             }
         })?;
     }
+
     let mut for_copies = HashMap::new();
     for (id, histogram) in histograms {
         let ty = Type::Quantized(histogram.quantization(demands[&id].symmetry));
@@ -38,8 +39,27 @@ pub fn quantize(graph: &mut Graph, reference: &Reference, samples: &[Vec<Vec<f32
             for_copies.insert(id, ty);
         }
     }
+    share(graph, &demands);
     connect(graph, for_copies);
     Ok(())
+}
+
+/// An operator that only selects or joins values is a plain copy, and rounds nothing, if its tensors have one type.
+fn share(graph: &mut Graph, demands: &HashMap<TensorId, Demand>) {
+    let selections = graph.nodes.iter().filter_map(|node| match node.op {
+        Op::Pool { x, pooling: Pooling::Max, .. } | Op::Gather { x, .. } => Some((x, node.output)),
+        _ => None,
+    });
+    let joins = graph.nodes.iter().rev().filter(|node| matches!(node.op, Op::Concat { .. }));
+    let parts = joins.flat_map(|node| node.op.operands().into_iter().map(|part| (node.output, part)));
+    for (from, to) in Vec::from_iter(selections.chain(parts)) {
+        if let (Some(quantization), Some(demand)) = (graph[from].quantization(), demands.get(&to))
+            && demand.is_quantized()
+            && (quantization.zero_point == 0 || !demand.symmetry)
+        {
+            graph[to].ty = graph[from].ty;
+        }
+    }
 }
 
 /// Gives each move the type of its source, and each product a copy of any float operand, of these types.
