@@ -50,9 +50,13 @@ fn qlinear(model: &mut Builder, x: &str) -> String {
     model.node("com.microsoft.QGemm transB=1", &[&y, &ss, &sz, &matrix, &ws, &wz, &bias])
 }
 
-/// A convolution and a product, each of which quantises its input by its range. Their sums are too large for fp16.
+/// A convolution and two products, each of which quantises its input by its range. Their sums are too large for fp16.
 fn dynamic(model: &mut Builder, x: &str) -> String {
-    let layers = [("ConvInteger pads=1,1,1,1", &KERNELS[..], Uint8, 117.0), ("MatMulInteger", &[6, 5], Int8, 0.0)];
+    let layers = [
+        ("ConvInteger pads=1,1,1,1", &KERNELS[..], Uint8, 117.0),
+        ("MatMulInteger", &[6, 5], Int8, 0.0),
+        ("MatMulInteger", &[5, 7], Uint8, 120.0),
+    ];
     layers.into_iter().fold(x.into(), |x, (operator, shape, ty, middle)| {
         let [codes, scale, zero_point] = model.nodes("DynamicQuantizeLinear", &[&x]);
         let weights = model.weights(ty, shape, [middle - 117.0, middle + 127.0]);

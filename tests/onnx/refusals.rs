@@ -40,6 +40,16 @@ fn one_list_names_every_node_that_is_refused() {
 }
 
 #[test]
+fn a_node_without_a_name_of_its_own_has_that_of_its_output() {
+    let message = refusal(&model(&[2], |model, x| {
+        let y = ["Sin", "Cos", "Tan"].into_iter().fold(x.into(), |x: String, operator| model.node(operator, &[&x]));
+        model.graph.node.iter_mut().zip(["twice", "twice", ""]).for_each(|(node, name)| node.name = name.into());
+        y
+    }));
+    assert!(["`twice` (Sin)", "`Cos1` (Cos)", "`Tan2` (Tan)"].iter().all(|it| message.contains(it)), "{message}");
+}
+
+#[test]
 fn any_operator_may_make_a_constant_or_be_unused() {
     let model = model(&[2, 3], |model, x| {
         model.node("NonZero", &[x]);

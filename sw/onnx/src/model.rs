@@ -74,7 +74,8 @@ impl Model {
         let outputs = Vec::from_iter(graph.output.iter().map(|it| (it.name.clone(), scalar(it))));
         ensure!(!outputs.is_empty(), "it has no outputs");
 
-        let nodes = needed(graph.node, outputs.iter().map(|it| it.0.clone()).collect());
+        let mut nodes = needed(graph.node, outputs.iter().map(|it| it.0.clone()).collect());
+        name(&mut nodes);
         let nodes = nodes.into_iter().flat_map(|node| rewrite(node, tract.opset)).collect();
         let model = Self { tract, constants, nodes, inputs, outputs };
         model.check_order()?;
@@ -116,6 +117,16 @@ fn needed(mut nodes: Vec<NodeProto>, mut wanted: HashSet<String>) -> Vec<NodePro
     });
     nodes.reverse();
     nodes
+}
+
+/// A node without a name of its own takes that of its first output.
+fn name(nodes: &mut [NodeProto]) {
+    let mut taken = HashSet::from([String::new()]);
+    for node in nodes {
+        if !taken.insert(node.name.clone()) {
+            node.name = node.output.first().cloned().unwrap_or_default();
+        }
+    }
 }
 
 fn tensor_type(port: &ValueInfoProto) -> Result<(&type_proto::Tensor, DatumType)> {

@@ -9,9 +9,6 @@ const MICROSOFT: &str = "com.microsoft";
 
 /// The nodes that stand for one, all with its name.
 pub fn rewrite(mut node: NodeProto, opset: i64) -> Vec<NodeProto> {
-    if node.name.is_empty() {
-        node.name = node.output.first().cloned().unwrap_or_default();
-    }
     while node.input.pop_if(|it| it.is_empty()).is_some() {}
     match (&*node.domain, &*node.op_type) {
         ("ai.onnx", _) | (MICROSOFT, "QuantizeLinear" | "DequantizeLinear" | "Gelu") => node.domain.clear(),

@@ -86,6 +86,8 @@ pub fn matmul(site: &mut Site) -> Result<TensorId> {
     let (a, b) = (Integers::new(site, 0)?, Integers::new(site, 1)?);
     let a = if site.shape(a.zero_point).len() == 1 { a.along(site, 2) } else { a };
     let depth = site.shape(a.x).last().copied().unwrap_or(1);
+    // Every row of ones has the same product, and so has every column.
+    let [a, b] = [Integers { ones: ones(site, &[1, depth]), ..a }, Integers { ones: ones(site, &[depth, 1]), ..b }];
     let y = product(site, [a, b], b.zero_point, depth, |site, a, b| Ok(multiply(site, [a, b], Type::Float)))?;
     Ok(site.reshape(y, site.result()))
 }
@@ -103,19 +105,26 @@ pub fn conv(site: &mut Site) -> Result<TensorId> {
 struct Integers {
     x: TensorId,
     zero_point: TensorId,
+    /// A constant that can take the place of `x` in the product.
+    ones: TensorId,
+}
+
+fn ones(site: &mut Site, shape: &[usize]) -> TensorId {
+    site.graph.add(Tensor::constant(shape, INT8, vec![1.0; shape.iter().product()]))
 }
 
 impl Integers {
     /// An int8 unit takes only int8 numbers, but for those that multiply constants.
     fn new(site: &mut Site, at: usize) -> Result<Self> {
         let (x, zero_point) = (site.operand(at)?, site.optional(at + 2)?.unwrap_or_else(|| site.scalar(0.0)));
+        let ones = ones(site, &site.shape(x));
         let is_taken = site.config.element.is_float() || at == 0 && site.constant(1).is_some();
         if is_taken || site.graph[x].ty != UINT8 {
-            return Ok(Self { x, zero_point });
+            return Ok(Self { x, zero_point, ones });
         }
         let excess = site.scalar(UNSIGNED);
         let [x, zero_point] = [x, zero_point].map(|it| less(site, INT8, it, excess, 1.0));
-        Ok(Self { x, zero_point })
+        Ok(Self { x, zero_point, ones })
     }
 
     /// With the zero points along the axis that is so many from the end.
@@ -162,9 +171,6 @@ fn product(
         return Ok(site.map_with(Function::Dequantize, sums, &[shrink, 0.0]));
     }
     // The differences need nine bits, so each zero point is taken off afterwards, by way of a product with ones.
-    let ones = |site: &mut Site, x: TensorId| {
-        site.graph.add(Tensor::constant(&site.shape(x), INT8, vec![1.0; site.graph[x].elements()]))
-    };
     let without = |site: &mut Site, sums, zero_point, totals: &dyn Fn(&mut Site) -> Result<TensorId>| {
         if site.graph[zero_point].uniform() == Some(0.0) {
             return anyhow::Ok(sums);
@@ -173,9 +179,9 @@ fn product(
         Ok(site.map(Function::MultiplyAdd, &[totals, negated, sums]))
     };
     let times = |site: &mut Site, right| {
-        let (sums, left) = (multiply(site, a.x, right)?, ones(site, a.x));
-        without(site, sums, a.zero_point, &|site| multiply(site, left, right))
+        let sums = multiply(site, a.x, right)?;
+        without(site, sums, a.zero_point, &|site| multiply(site, a.ones, right))
     };
-    let (sums, right) = (times(site, b.x)?, ones(site, b.x));
-    without(site, sums, by_output, &|site| times(site, right))
+    let sums = times(site, b.x)?;
+    without(site, sums, by_output, &|site| times(site, b.ones))
 }

@@ -41,7 +41,7 @@ pub fn demands(graph: &Graph) -> HashMap<TensorId, Demand> {
         let demand = match &node.op {
             Op::Conv(conv) => {
                 let is_padded = conv.windows.iter().any(|it| it.before + it.after > 0);
-                factor(is_variable(&conv.weights) || is_padded && conv.groups == 1)
+                factor(is_variable(&conv.weights) || is_padded)
             }
             Op::MatMul(matmul) => factor(is_variable(&matmul.b)),
             Op::Move { .. } => result,
