@@ -318,6 +318,36 @@ fn layers_are_right_when_compiled_for(is_long: bool) {
     }
 }
 
+/// Each is at or beyond the limit of one of the loop's fields, or of the table of scales.
+#[test]
+fn layers_beyond_the_units_fields_are_right() {
+    let side = Side { inputs: 3, taps: 2, stride: 1, dilation: 1, before: 0, after: 0 };
+    let usual = Layer { batch: 1, down: side, across: side, channels: 17, outputs: 2, groups: 1, pool: None };
+    let both = |side| Layer { down: side, across: Side { taps: 1, inputs: 2, before: 0, after: 0, ..side }, ..usual };
+    let pooled = |inputs| Layer {
+        across: Side { inputs, ..side },
+        pool: Some(Pool { size: 2, stride: 1, padding: 0 }),
+        ..usual
+    };
+    let layers = [
+        both(Side { after: 254, ..side }),
+        both(Side { after: 256, ..side }),
+        both(Side { inputs: 600, stride: 256, ..side }),
+        both(Side { inputs: 1030, dilation: 1024, ..side }),
+        both(Side { inputs: 702, taps: 700, ..side }),
+        Layer { across: Side { before: 1 << 16, stride: 200, ..side }, down: Side { stride: 200, ..side }, ..usual },
+        Layer { across: Side { inputs: 66_000, stride: 90, ..side }, down: Side { stride: 90, ..side }, ..usual },
+        Layer { outputs: 4200, ..usual },
+        Layer { channels: 4200, outputs: 4200, groups: 100, ..usual },
+        pooled(257),
+        pooled(258),
+    ];
+    let rng = &mut Rng::with_seed(0);
+    for layer in layers {
+        (0..4).for_each(|_| check::<i8>(&INT8, layer, rng));
+    }
+}
+
 #[test]
 fn invalid_arguments_are_refused_and_change_nothing() {
     let kernel = &*INT8;

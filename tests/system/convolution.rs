@@ -2,11 +2,16 @@
 
 use crate::support::{Folder, Ran, Warpmesh, repository};
 
-/// Runs one of the project's programs on `gemmini-int8`'s hart, and returns what it prints.
-fn run(program: &str, options: &str) -> String {
+/// Runs one of the project's programs, and returns what it prints.
+fn run_on(preset: &str, program: &str, options: &str) -> String {
     let folder = Folder::new();
-    let mut command = folder.command(&format!("run --config gemmini-int8 --target rv64 {options}"));
+    let mut command = folder.command(&format!("run --config {preset} {options}"));
     Ran::of(command.arg(repository().join("tests").join(program))).succeeds().stdout.clone()
+}
+
+/// The same on `gemmini-int8`'s hart.
+fn run(program: &str, options: &str) -> String {
+    run_on("gemmini-int8", program, &format!("--target rv64 {options}"))
 }
 
 /// The RTL is simulated in every cycle, also while the hart works out a reference. So the model is held against plain
@@ -61,3 +66,28 @@ fn long_utilisation_of_resnet_50_on_gemminis_tiles() {
         );
     }
 }
+
+/// The long form measures the manual's table. The short one estimates the shortest layers, which are near their bounds
+/// only if their plans fold.
+fn wm_conv_is_near_its_bounds(is_long: bool) {
+    let (options, layers) = if is_long { ("--engine rtl", 49) } else { ("--engine model -DFIRST=11 -DCOUNT=3", 3) };
+    for preset in ["gemmini-int8", "virgo-fp16", "virgo-fp32"].into_iter().take(if is_long { 3 } else { 2 }) {
+        let table = run_on(preset, "networks/convolutions.c", options);
+        println!("{preset}\n{table}");
+        assert_eq!(table.lines().count(), layers);
+        for line in table.lines() {
+            let (name, figures) = line.split_once(": ").expect(line);
+            let figures = Vec::from_iter(figures.split(' ').map(|it| it.parse::<f64>().expect(line)));
+            let [cycles, bound, multiply_adds] = figures[..] else { panic!("{line}") };
+            let most = match name.split([' ', ',']).next() {
+                Some("7x7/2") => 1.5 * bound,
+                Some("depthwise") if preset == "gemmini-int8" => multiply_adds / 12.0 + 1000.0,
+                Some("1x1/1" | "1x1/2" | "3x3/1" | "3x3/2") if !name.contains(" 3 to") => 1.1 * bound + 1000.0,
+                _ => continue,
+            };
+            assert!(cycles <= most, "{preset}: {line}");
+        }
+    }
+}
+
+warpmesh_testing::tiers!(long_utilisation: wm_conv_is_near_its_bounds);

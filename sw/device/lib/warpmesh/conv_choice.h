@@ -29,10 +29,11 @@ WM_INLINE float wm_conv_cycles(const wm_conv_shape_t *shape, const wm_conv_plan_
   const uint32_t channels = shape->group_channels, columns = shape->across.taps;
   const float blocks = (float)wm_blocks(channels), slices = (float)wm_divide_up(channels, plan->depth);
   const float passes = blocks * (float)(shape->down.taps * columns);
-  const float pixels = (float)wm_conv_all_pixels(shape) / (float)places;
+  const float average = (float)wm_conv_all_pixels(shape) / (float)places;
+  const float pixels = WM_CLUSTERS > 1 ? (float)wm_conv_pixels(tiling) : average;
   const float width = (float)wm_blocks(shape->group_outputs) / (float)group_parts;
 
-  /* These are for the average tile. */
+  /* These are for that cluster's average tile. */
   const float array = passes * width * __builtin_fmaxf(pixels, DIM), stored = pixels * width;
   float input, issue;
   if (loops) {
@@ -42,7 +43,8 @@ WM_INLINE float wm_conv_cycles(const wm_conv_shape_t *shape, const wm_conv_plan_
     const uint32_t lines = plan->phases * tiling->lines + (shape->down.taps - plan->phases) * plan->tap_lines;
     const float loads = blocks * (float)(columns * lines) / (float)(plan->kept ? group_parts : 1);
     const float moves = loads * (float)wm_blocks(tiling->columns) / (float)wm_min(plan->depth / DIM, MAX_BLOCK_LEN);
-    const uint32_t plane = WM_IS_CONSTANT(channels) ? WM_PLANE_CYCLES : WM_SLOW_PLANE_CYCLES;
+    const bool is_fixed = WM_IS_CONSTANT(channels) && tiling->columns == shape->across.outputs;
+    const uint32_t plane = is_fixed ? WM_PLANE_CYCLES : WM_SLOW_PLANE_CYCLES;
     input = loads * (float)tiling->columns;
     issue = moves * WM_MOVE_CYCLES + slices * (float)(plan->planes * plane) +
             passes * DIM / (float)plan->step * WM_PRODUCT_CYCLES + WM_TILE_CYCLES;
