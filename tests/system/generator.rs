@@ -72,8 +72,10 @@ fn every_preset_takes_a_bias_an_activation_and_both_transposes(is_long: bool) {
     let folder = Folder::with("d.npy", Matrix::small(150, 70, 1).npy("<i4"));
     let engine = if is_long { "rtl" } else { "model" };
     for preset in Config::PRESETS {
-        let activation = if Config::preset(preset).unwrap().element.is_float() { "swish" } else { "relu" };
-        let options = format!("--bias d.npy --activation {activation} --transpose-a --transpose-b");
+        let config = Config::preset(preset).unwrap();
+        let activation = if config.element.is_float() { "swish" } else { "relu" };
+        let transposes = if config.features.transposes { "--transpose-a --transpose-b" } else { "" };
+        let options = format!("--bias d.npy --activation {activation} {transposes}");
         folder.warpmesh(&format!("gemm 150x70x90 --config {preset} --engine {engine} {options}")).succeeds();
     }
 }

@@ -51,7 +51,8 @@ impl Default for Config {
 
 impl Config {
     /// Names of the presets, the default first.
-    pub const PRESETS: [&str; 5] = ["virgo-fp32", "virgo-fp16", "virgo-attention", "gemmini-int8", "fpga-small"];
+    pub const PRESETS: [&str; 6] =
+        ["virgo-fp32", "virgo-fp16", "virgo-attention", "gemmini-int8", "fpga-small", "fpga-tiny"];
 
     /// The preset with this name.
     pub fn preset(name: &str) -> Option<Self> {
@@ -87,6 +88,12 @@ impl Config {
                 ..int8
             },
             "fpga-small" => Self { axi_bytes: 16, features: v2_features, ..int8 },
+            "fpga-tiny" => Self {
+                scratchpad_kib: 32,
+                axi_bytes: 8,
+                features: Features { transposes: false, load_scale: false, store_scale: false, ..v2_features },
+                ..int8
+            },
             _ => return None,
         })
     }

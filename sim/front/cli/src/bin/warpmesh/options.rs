@@ -11,7 +11,7 @@ use warpmesh::{EngineKind, Simulator};
 #[derive(Args)]
 #[command(next_help_heading = "Configuration")]
 pub struct Configuration {
-    /// virgo-fp32 (the default), virgo-fp16, virgo-attention, gemmini-int8, fpga-small, or a file
+    /// virgo-fp32 (the default), virgo-fp16, virgo-attention, gemmini-int8, fpga-small, fpga-tiny, or a file
     #[arg(long, value_name = "NAME|FILE.toml")]
     pub config: Option<PathBuf>,
 
