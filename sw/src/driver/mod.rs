@@ -22,6 +22,9 @@ use crate::{Compiler, Error, Options, Target, tree};
 /// A tail call into the C library would leave a finding there without the user's line.
 const WHOLE_CALLS: &str = "-fno-optimize-sibling-calls";
 
+/// Debug information for lines alone. Following the variables through inlined code takes Clang a third of its time.
+const ONLY_LINES: &str = "-g1";
+
 /// A linked program.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -48,9 +51,10 @@ pub(crate) fn compile_bundled(config: &Config, kernel: &str, options: &Options) 
 }
 
 /// As [`compile`], for sources that are given as a plain file name and a text. They should include only bundled
-/// headers, because their objects are kept in the cache.
+/// headers, because their objects are kept in the cache. Their variables get no debug information.
 pub fn compile_generated(config: &Config, files: &[(String, String)], options: &Options) -> Result<Image, Error> {
-    let build = Build::new(config, options)?;
+    let options = Options { flags: [&[ONLY_LINES.into()], &options.flags[..]].concat(), ..options.clone() };
+    let build = Build::new(config, &options)?;
     let write = |(name, text): &(String, String)| {
         let path = build.path(name);
         fs::write(&path, text).map_err(Error::at(&path)).and_then(|()| Source::new(&path))
@@ -231,7 +235,7 @@ impl<'a> Build<'a> {
 /// Whether a compiler's flag is sure to bring in no file.
 fn is_self_contained(flag: &OsStr) -> bool {
     let is_plain = |flag: &str| ["-O", "-D", "-W"].iter().any(|it| flag.starts_with(it)) && !flag.contains(',');
-    flag == WHOLE_CALLS || flag.to_str().is_some_and(is_plain)
+    flag == WHOLE_CALLS || flag == ONLY_LINES || flag.to_str().is_some_and(is_plain)
 }
 
 /// A path spelt so that a compiler cannot take it for an option, a response file or a place in its system root.
