@@ -6,6 +6,11 @@
 // accumulator_kib = 16
 // pe_stages = 4
 // axi_bytes = 32
+// axi_burst_beats = 256
+// axi_cache = 2
+// axi_prot = 0
+// axi_address_bits = 32
+// axi_address_high = 0
 // cisc = "v1"
 // cisc_tile = [8, 8, 8]
 // output_stationary = false
@@ -19,6 +24,705 @@
 // convolution = false
 // normalization = false
 // column_scale = false
+
+// Serves one read and one write at a time, and merges the host's writes behind the cores'. No output depends on an
+// input of the same cycle.
+//
+// An address names the word that holds it, and the strobes name the bytes to write. A write is answered once the unit
+// has taken it, so a read that follows the answer sees its effect. Part of a CISC word means nothing, and is answered
+// with SLVERR. A write to RESET waits for nothing, not even the cores.
+module warpmesh_host_port (
+    input  wire clk,
+    input  wire rst,
+    input  wire [7:0] axil_awaddr,
+    input  wire [2:0] axil_awprot,
+    input  wire axil_awvalid,
+    output wire axil_awready,
+    input  wire [31:0] axil_wdata,
+    input  wire [3:0] axil_wstrb,
+    input  wire axil_wvalid,
+    output wire axil_wready,
+    output wire [1:0] axil_bresp,
+    output wire axil_bvalid,
+    input  wire axil_bready,
+    input  wire [7:0] axil_araddr,
+    input  wire [2:0] axil_arprot,
+    input  wire axil_arvalid,
+    output wire axil_arready,
+    output wire [31:0] axil_rdata,
+    output wire [1:0] axil_rresp,
+    output wire axil_rvalid,
+    input  wire axil_rready,
+    input  wire cores_valid,
+    output wire cores_ready,
+    input  wire [7:0] cores_offset,
+    input  wire [31:0] cores_data,
+    output wire write_valid,
+    input  wire write_ready,
+    output reg  [7:0] write_offset,
+    output reg  [31:0] write_data,
+    output reg  [3:0] skipped_bytes,
+    output wire read_valid,
+    output wire [7:0] read_offset,
+    input  wire [31:0] read_data,
+    output wire resets
+);
+    localparam [7:0] HOST_REGISTER_RESET = 8'd76;
+    localparam [7:0] REGISTER_INST = 8'd0;
+    localparam [7:0] REGISTER_CISC = 8'd48;
+    localparam [7:0] REGISTER_INTERRUPTS = 8'd68;
+    localparam RESET_ACTIVE_LSB = 0;
+
+    wire has_write;
+    reg  acts;
+    wire is_reset;
+    reg  [7:0] offset;
+    reg  has_offset;
+    reg  [31:0] data;
+    reg  [3:0] strobe;
+    reg  has_data;
+    reg  write_answered;
+    reg  write_refused;
+    reg  read_answered;
+
+    assign axil_awready = ~has_offset;
+    assign axil_wready = ~has_data;
+    assign axil_bresp = {1'd0, write_refused} << 2'd1;
+    assign axil_bvalid = write_answered;
+    assign axil_arready = ~read_answered;
+    assign axil_rdata = read_data;
+    assign axil_rresp = 2'd0;
+    assign axil_rvalid = read_answered;
+    assign cores_ready = write_ready;
+    assign write_valid = cores_valid || (has_write && acts);
+
+    always @(*) begin
+        write_offset = cores_offset;
+        if (has_write && ~cores_valid) begin
+            write_offset = offset;
+        end
+    end
+
+    always @(*) begin
+        write_data = cores_data;
+        if (has_write && ~cores_valid) begin
+            write_data = data;
+        end
+    end
+
+    always @(*) begin
+        skipped_bytes = 4'd0;
+        if (has_write && ~cores_valid) begin
+            skipped_bytes = ~strobe;
+        end
+    end
+
+    assign read_valid = axil_arvalid && axil_arready;
+    assign read_offset = {2'd0, axil_araddr[7:2]} << 8'd2;
+    assign resets = has_write && is_reset && strobe[0] && data[RESET_ACTIVE_LSB];
+    assign has_write = has_offset && has_data && ~write_answered;
+
+    always @(*) begin
+        case (offset)
+            REGISTER_INST: acts = strobe[3];
+            REGISTER_INTERRUPTS: acts = strobe[0];
+            REGISTER_CISC: acts = &strobe;
+            default: acts = |strobe;
+        endcase
+    end
+
+    assign is_reset = offset == HOST_REGISTER_RESET;
+
+    always @(posedge clk) begin
+        if (axil_awvalid && axil_awready) begin
+            offset <= {2'd0, axil_awaddr[7:2]} << 8'd2;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (axil_awvalid && axil_awready) begin
+            has_offset <= 1'd1;
+        end
+        if (has_write && (is_reset || (~cores_valid && (write_ready || ~acts)))) begin
+            has_offset <= 1'd0;
+        end
+        if (rst) begin
+            has_offset <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (axil_wvalid && axil_wready) begin
+            data <= axil_wdata;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (axil_wvalid && axil_wready) begin
+            strobe <= axil_wstrb;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (axil_wvalid && axil_wready) begin
+            has_data <= 1'd1;
+        end
+        if (has_write && (is_reset || (~cores_valid && (write_ready || ~acts)))) begin
+            has_data <= 1'd0;
+        end
+        if (rst) begin
+            has_data <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (has_write && (is_reset || (~cores_valid && (write_ready || ~acts)))) begin
+            write_answered <= 1'd1;
+        end
+        if (axil_bvalid && axil_bready) begin
+            write_answered <= 1'd0;
+        end
+        if (rst) begin
+            write_answered <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (has_write && (is_reset || (~cores_valid && (write_ready || ~acts)))) begin
+            write_refused <= offset == REGISTER_CISC && (|strobe) && ~acts;
+        end
+        if (rst) begin
+            write_refused <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        read_answered <= read_valid || (axil_rvalid && ~axil_rready);
+        if (rst) begin
+            read_answered <= 1'd0;
+        end
+    end
+
+    wire unused = &{1'b0, axil_awaddr[1:0], axil_awprot, axil_araddr[1:0], axil_arprot};
+endmodule
+
+// One read port: a multiplexer with a register behind it.
+module warpmesh_status_reader (
+    input  wire clk,
+    input  wire rst,
+    input  wire port_valid,
+    input  wire [7:0] port_offset,
+    output wire [31:0] port_data,
+    input  wire [31:0] values_busy,
+    input  wire [31:0] values_occupancy,
+    input  wire [31:0] values_status,
+    input  wire [31:0] values_error,
+    input  wire [31:0] values_error_index,
+    input  wire [31:0] values_identity,
+    input  wire [31:0] otherwise
+);
+    localparam [7:0] REGISTER_BUSY = 8'd32;
+    localparam [7:0] REGISTER_OCCUPANCY = 8'd40;
+    localparam [7:0] REGISTER_STATUS = 8'd52;
+    localparam [7:0] REGISTER_ERROR = 8'd56;
+    localparam [7:0] REGISTER_ERROR_INDEX = 8'd60;
+    localparam [7:0] REGISTER_IDENTITY = 8'd64;
+
+    reg  [31:0] answer;
+
+    assign port_data = answer;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            answer <= 32'd0;
+        end else if (port_valid) begin
+            case (port_offset)
+                REGISTER_BUSY: answer <= values_busy;
+                REGISTER_OCCUPANCY: answer <= values_occupancy;
+                REGISTER_STATUS: answer <= values_status;
+                REGISTER_ERROR: answer <= values_error;
+                REGISTER_ERROR_INDEX: answer <= values_error_index;
+                REGISTER_IDENTITY: answer <= values_identity;
+                default: answer <= otherwise;
+            endcase
+        end
+    end
+endmodule
+
+// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait
+// and take one cycle. `irq` is a register, so it follows its conditions by a cycle.
+//
+// A soft reset `clears` OCCUPANCY and the error, but not INTERRUPTS or ERROR_ADDRESS, nor a read that is under way.
+module warpmesh_status (
+    input  wire clk,
+    input  wire rst,
+    input  wire clears,
+    input  wire is_resetting,
+    input  wire cores_read_valid,
+    input  wire [7:0] cores_read_offset,
+    output wire [31:0] cores_read_data,
+    input  wire host_read_valid,
+    input  wire [7:0] host_read_offset,
+    output wire [31:0] host_read_data,
+    input  wire write_valid,
+    input  wire [7:0] write_offset,
+    input  wire [31:0] write_data,
+    input  wire busy,
+    input  wire [31:0] queues,
+    input  wire [31:0] free,
+    input  wire loop_pending,
+    input  wire loop_queued,
+    input  wire loop_finished,
+    input  wire [7:0] refusal_cause,
+    input  wire [6:0] refusal_number,
+    input  wire [31:0] refusal_index,
+    input  wire load_failed,
+    input  wire [31:0] load_address,
+    input  wire store_failed,
+    input  wire [31:0] store_address,
+    output wire error,
+    output wire irq,
+    output wire [7:0] occupancy
+);
+    localparam [31:0] ERROR_CAUSE_LSB = 32'd0;
+    localparam [31:0] ERROR_OPCODE_LSB = 32'd8;
+    localparam [7:0] HOST_REGISTER_FREE = 8'd72;
+    localparam [7:0] HOST_REGISTER_RESET = 8'd76;
+    localparam [7:0] HOST_REGISTER_ERROR_ADDRESS = 8'd80;
+    localparam [7:0] HOST_REGISTER_MAGIC = 8'd84;
+    localparam [7:0] HOST_REGISTER_VERSION = 8'd88;
+    localparam [31:0] IDENTITY = 32'h3e4643;
+    localparam INTERRUPTS_DONE_LSB = 0;
+    localparam INTERRUPTS_ERROR_LSB = 1;
+    localparam [31:0] MAGIC = 32'h574d5348;
+    localparam [7:0] REGISTER_ERROR = 8'd56;
+    localparam [7:0] REGISTER_INTERRUPTS = 8'd68;
+    localparam [31:0] VERSION = 32'h10000;
+    localparam [7:0] VIOLATION_BUS_READ = 8'd32;
+    localparam [7:0] VIOLATION_BUS_WRITE = 8'd33;
+
+    reg  [31:0] values_busy;
+    reg  [31:0] values_occupancy;
+    reg  [31:0] values_status;
+    reg  [31:0] values_error;
+    reg  [31:0] values_error_index;
+    reg  [31:0] values_identity;
+    reg  [31:0] host_value;
+    wire [31:0] reader_0_port_data;
+    wire [31:0] reader_1_port_data;
+    reg  [7:0] loops;
+    reg  [7:0] cause;
+    reg  [6:0] number;
+    reg  [31:0] index;
+    reg  [31:0] address;
+    reg  signals_done;
+    reg  signals_error;
+    reg  raised;
+
+    assign cores_read_data = reader_0_port_data;
+    assign host_read_data = reader_1_port_data;
+    assign error = |cause;
+    assign irq = raised;
+    assign occupancy = loops + {7'd0, loop_pending};
+
+    always @(*) begin
+        values_busy = {31'd0, busy};
+        values_occupancy = {24'd0, occupancy};
+        values_status = queues;
+        values_error = ({24'd0, cause} << ERROR_CAUSE_LSB) | ({25'd0, number} << ERROR_OPCODE_LSB);
+        values_error_index = index;
+        values_identity = IDENTITY;
+    end
+
+    always @(*) begin
+        host_value = 32'd0;
+        case (host_read_offset)
+            HOST_REGISTER_FREE: begin
+                if (~is_resetting) begin
+                    host_value = free;
+                end
+            end
+            HOST_REGISTER_RESET: host_value = {31'd0, is_resetting};
+            HOST_REGISTER_ERROR_ADDRESS: host_value = address;
+            HOST_REGISTER_MAGIC: host_value = MAGIC;
+            HOST_REGISTER_VERSION: host_value = VERSION;
+            default: ;
+        endcase
+    end
+
+    always @(posedge clk) begin
+        if (loop_queued && ~loop_finished) begin
+            loops <= loops + 8'd1;
+        end else if (loop_finished && ~loop_queued) begin
+            loops <= loops - 8'd1;
+        end
+        if (rst || clears) begin
+            loops <= 8'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
+            cause <= 8'd0;
+            if (|refusal_cause) begin
+                cause <= refusal_cause;
+            end else if (load_failed) begin
+                cause <= VIOLATION_BUS_READ;
+            end else if (store_failed) begin
+                cause <= VIOLATION_BUS_WRITE;
+            end
+        end
+        if (rst || clears) begin
+            cause <= 8'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
+            number <= 7'd0;
+            if (|refusal_cause) begin
+                number <= refusal_number;
+            end
+        end
+        if (rst || clears) begin
+            number <= 7'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
+            index <= 32'd0;
+            if (|refusal_cause) begin
+                index <= refusal_index;
+            end
+        end
+        if (rst || clears) begin
+            index <= 32'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
+            if (|refusal_cause) begin
+            end else if (load_failed) begin
+                address <= load_address;
+            end else if (store_failed) begin
+                address <= store_address;
+            end
+        end
+        if (rst) begin
+            address <= 32'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (write_valid && write_offset == REGISTER_INTERRUPTS) begin
+            signals_done <= write_data[INTERRUPTS_DONE_LSB];
+        end
+        if (rst) begin
+            signals_done <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (write_valid && write_offset == REGISTER_INTERRUPTS) begin
+            signals_error <= write_data[INTERRUPTS_ERROR_LSB];
+        end
+        if (rst) begin
+            signals_error <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        raised <= (signals_done && ~busy) || (signals_error && error);
+        if (rst) begin
+            raised <= 1'd0;
+        end
+    end
+
+    wire unused = &{1'b0, write_data[31:2]};
+
+    warpmesh_status_reader reader_0 (
+        .clk(clk),
+        .rst(rst),
+        .port_valid(cores_read_valid),
+        .port_offset(cores_read_offset),
+        .port_data(reader_0_port_data),
+        .values_busy(values_busy),
+        .values_occupancy(values_occupancy),
+        .values_status(values_status),
+        .values_error(values_error),
+        .values_error_index(values_error_index),
+        .values_identity(values_identity),
+        .otherwise(32'd0)
+    );
+
+    warpmesh_status_reader reader_1 (
+        .clk(clk),
+        .rst(rst),
+        .port_valid(host_read_valid),
+        .port_offset(host_read_offset),
+        .port_data(reader_1_port_data),
+        .values_busy(values_busy),
+        .values_occupancy(values_occupancy),
+        .values_status(values_status),
+        .values_error(values_error),
+        .values_error_index(values_error_index),
+        .values_identity(values_identity),
+        .otherwise(host_value)
+    );
+endmodule
+
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
+module warpmesh_read_queue (
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [31:0] push_data,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [31:0] pop_data,
+    output wire occupied
+);
+    reg  is_full;
+    wire pushes;
+    reg  [9:0] tail;
+    reg  [9:0] head;
+    reg  has_words;
+    reg  showing;
+    wire advances;
+    wire fetches;
+    reg  [31:0] words [0:1023];
+
+    always @(posedge clk) begin
+        if (pushes) begin
+            words[tail] <= push_data;
+        end
+    end
+
+    assign push_ready = ~is_full;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            is_full <= 1'd0;
+        end else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 10'd1) == head);
+        end
+    end
+
+    assign pushes = push_valid & push_ready;
+    assign pop_valid = showing;
+
+    always @(posedge clk) begin
+        if (fetches) begin
+            pop_data <= words[head];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            tail <= 10'd0;
+        end else if (pushes) begin
+            tail <= tail + 10'd1;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            head <= 10'd0;
+        end else if (fetches) begin
+            head <= head + 10'd1;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 10'd1) == tail);
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            showing <= 1'd0;
+        end else if (advances) begin
+            showing <= has_words;
+        end
+    end
+
+    assign advances = ~showing | pop_ready;
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
+endmodule
+
+// Passes on `valid` and `ready` of AR, AW and W within the cycle, and follows the bursts that are in flight.
+//
+// After `stop`, no new burst is offered, but every one that has been offered on any channel runs to its end. Once all
+// are answered, `clears` resets the engines and all before them. `is_stopping` lasts until that is over, which is for
+// as long as the memory takes: AXI has no way to call a burst back.
+//
+// `read_address` is that of the burst whose beat moved in the cycle before. `sees_*` are copies of the bus's signals.
+module warpmesh_guard (
+    input  wire clk,
+    input  wire rst,
+    input  wire stop,
+    input  wire [31:0] sees_araddr,
+    input  wire sees_wlast,
+    input  wire sees_rvalid,
+    input  wire sees_rready,
+    input  wire sees_rlast,
+    input  wire sees_bvalid,
+    input  wire sees_bready,
+    input  wire dma_arvalid,
+    input  wire m_axi_arready,
+    output wire m_axi_arvalid,
+    output wire dma_arready,
+    output wire [31:0] read_address,
+    input  wire dma_awvalid,
+    input  wire m_axi_awready,
+    output wire m_axi_awvalid,
+    output wire dma_awready,
+    input  wire dma_wvalid,
+    input  wire m_axi_wready,
+    output wire m_axi_wvalid,
+    output wire dma_wready,
+    output wire is_stopping,
+    output wire clears
+);
+    reg  stopping;
+    wire reads_push_ready;
+    wire reads_pop_valid;
+    wire [31:0] reads_pop_data;
+    wire reads_occupied;
+    reg  ar_is_open;
+    wire ar_passes;
+    reg  read_ended;
+    wire aw_starts;
+    wire w_starts;
+    reg  [9:0] lead;
+    reg  aw_is_open;
+    wire aw_passes;
+    reg  w_is_open;
+    wire w_passes;
+    reg  [9:0] unanswered;
+    wire is_quiet;
+    reg  clearing;
+    reg  [1:0] cycles;
+    wire ends;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            stopping <= 1'd0;
+        end else if (stop | ends) begin
+            stopping <= stop;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            ar_is_open <= 1'd0;
+        end else if (m_axi_arvalid) begin
+            ar_is_open <= ~(m_axi_arready & 1'd1);
+        end
+    end
+
+    assign ar_passes = ar_is_open | (~stopping & reads_push_ready);
+    assign m_axi_arvalid = dma_arvalid & ar_passes;
+    assign dma_arready = m_axi_arready & ar_passes;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            read_ended <= 1'd0;
+        end else begin
+            read_ended <= sees_rvalid & sees_rready & sees_rlast;
+        end
+    end
+
+    assign read_address = reads_pop_data;
+    assign aw_starts = m_axi_awvalid & ~aw_is_open;
+    assign w_starts = m_axi_wvalid & ~w_is_open;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            lead <= 10'd0;
+        end else if (aw_starts ^ w_starts) begin
+            lead <= lead + (aw_starts ? 10'd1 : ~10'd0);
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            aw_is_open <= 1'd0;
+        end else if (m_axi_awvalid) begin
+            aw_is_open <= ~(m_axi_awready & 1'd1);
+        end
+    end
+
+    assign aw_passes = aw_is_open | (~stopping | lead[9]);
+    assign m_axi_awvalid = dma_awvalid & aw_passes;
+    assign dma_awready = m_axi_awready & aw_passes;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            w_is_open <= 1'd0;
+        end else if (m_axi_wvalid) begin
+            w_is_open <= ~(m_axi_wready & sees_wlast);
+        end
+    end
+
+    assign w_passes = w_is_open | (~stopping | ((|lead) & ~lead[9]));
+    assign m_axi_wvalid = dma_wvalid & w_passes;
+    assign dma_wready = m_axi_wready & w_passes;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            unanswered <= 10'd0;
+        end else if (aw_starts ^ (sees_bvalid & sees_bready)) begin
+            unanswered <= unanswered + (aw_starts ? 10'd1 : ~10'd0);
+        end
+    end
+
+    assign is_quiet = ~(reads_occupied | (|lead) | (|unanswered));
+
+    always @(posedge clk) begin
+        if (rst) begin
+            clearing <= 1'd0;
+        end else begin
+            clearing <= stopping & is_quiet & ~ends;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            cycles <= 2'd0;
+        end else if (clearing) begin
+            cycles <= cycles + 2'd1;
+        end
+    end
+
+    assign ends = &cycles;
+    assign is_stopping = stopping;
+    assign clears = clearing;
+
+    wire unused = &{1'b0, reads_pop_valid};
+
+    warpmesh_read_queue reads (
+        .clk(clk),
+        .rst(rst),
+        .push_valid(m_axi_arvalid & ~ar_is_open),
+        .push_ready(reads_push_ready),
+        .push_data(sees_araddr),
+        .pop_valid(reads_pop_valid),
+        .pop_ready(read_ended),
+        .pop_data(reads_pop_data),
+        .occupied(reads_occupied)
+    );
+endmodule
 
 // Turns writes to INST, CISC words and direct commands into one stream, a command a cycle.
 //
@@ -582,7 +1286,8 @@ endmodule
 // `skipped_bytes` marks the bytes of RS1 or RS2 that a write leaves as they are.
 //
 // `holding` says that an accepted command is still here. `loop_queued` pulses as a LOOP_WS enters the queue, and
-// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters.
+// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters. `free` is
+// how many more are sure to be taken.
 module warpmesh_command_port (
     input  wire clk,
     input  wire rst,
@@ -607,9 +1312,11 @@ module warpmesh_command_port (
     output wire entering_data_undefined,
     output wire loop_queued,
     output wire loop_pending,
-    output wire holding
+    output wire holding,
+    output wire [4:0] free
 );
     localparam [6:0] OPCODE_LOOP_WS = 7'd8;
+    localparam [4:0] PLACES = 5'd17;
 
     wire intake_write_ready;
     wire intake_direct_ready;
@@ -632,15 +1339,18 @@ module warpmesh_command_port (
     wire [6:0] queue_push_data_number;
     wire queue_push_data_undefined;
     wire queue_pop_valid;
+    wire queue_pop_ready;
     wire [127:0] queue_pop_data_operands;
     wire [6:0] queue_pop_data_number;
     wire queue_pop_data_undefined;
     wire queue_occupied;
+    reg  [4:0] held;
 
     assign queue_push_valid = intake_commands_valid;
     assign queue_push_data_operands = intake_commands_data_operands;
     assign queue_push_data_number = intake_commands_data_number;
     assign queue_push_data_undefined = intake_commands_data_undefined;
+    assign queue_pop_ready = commands_ready;
     assign write_ready = intake_write_ready;
     assign direct_ready = intake_direct_ready;
     assign commands_valid = queue_pop_valid;
@@ -654,6 +1364,16 @@ module warpmesh_command_port (
     assign loop_queued = &{entering_valid, entering_data_number == OPCODE_LOOP_WS, ~entering_data_undefined};
     assign loop_pending = intake_expanding & cisc_has_loop;
     assign holding = intake_expanding | queue_occupied;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            held <= 5'd0;
+        end else if ((queue_push_valid & queue_push_ready) ^ (queue_pop_valid & queue_pop_ready)) begin
+            held <= held + ((queue_push_valid & queue_push_ready) ? 5'd1 : ~5'd0);
+        end
+    end
+
+    assign free = intake_expanding ? 5'd0 : (PLACES - held);
 
     warpmesh_intake intake (
         .clk(clk),
@@ -703,7 +1423,7 @@ module warpmesh_command_port (
         .push_data_number(queue_push_data_number),
         .push_data_undefined(queue_push_data_undefined),
         .pop_valid(queue_pop_valid),
-        .pop_ready(commands_ready),
+        .pop_ready(queue_pop_ready),
         .pop_data_operands(queue_pop_data_operands),
         .pop_data_number(queue_pop_data_number),
         .pop_data_undefined(queue_pop_data_undefined),
@@ -8378,8 +9098,8 @@ module warpmesh_transfer_queue (
     assign occupied = showing | has_words;
 endmodule
 
-// Covers each row with as few bursts as AXI allows, one a cycle. A row that does not touch main memory gets none.
-// The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
+// Covers each row with bursts, one a cycle, of which none leaves its page. A row that does not touch main memory gets
+// none. The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
 //
 // A row that is continued leaves the beat that it does not fill to the next, so it too may get no burst.
 module warpmesh_burst_splitter (
@@ -10095,8 +10815,9 @@ module warpmesh_load (
     output wire adds,
     output wire done
 );
+    localparam [2:0] AXI_PROT = 3'd0;
+    localparam [3:0] AXI_CACHE = 4'd2;
     localparam [1:0] BURST_INCR = 2'd1;
-    localparam [3:0] CACHE_NORMAL = 4'd2;
 
     wire burst_jobs_push_ready;
     wire burst_jobs_pop_valid;
@@ -10442,8 +11163,8 @@ module warpmesh_load (
     assign m_axi_arsize = 3'd5;
     assign m_axi_arburst = BURST_INCR;
     assign m_axi_arlock = 1'd0;
-    assign m_axi_arcache = CACHE_NORMAL;
-    assign m_axi_arprot = 3'd0;
+    assign m_axi_arcache = AXI_CACHE;
+    assign m_axi_arprot = AXI_PROT;
     assign m_axi_arvalid = splitter_bursts_valid;
     assign segments_pop_ready = unpacker_segments_ready;
     assign takes = segments_pop_valid & segments_pop_ready;
@@ -16730,8 +17451,8 @@ endmodule
 // within the scratchpad has one row in the pipeline at a time.
 //
 // Ports: `jobs`, `frees` and `done`; AXI's AW, W and B channels; the read ports `scratchpad_read` and
-// `accumulator_read`; the write port `scratchpad_write`; `failed`; and `bytes`, the number put on their way to the bus
-// in this cycle.
+// `accumulator_read`; the write port `scratchpad_write`; `failed`, with the burst's `failed_address`; and `bytes`, the
+// number put on their way to the bus in this cycle.
 module warpmesh_store (
     input  wire clk,
     input  wire rst,
@@ -16783,6 +17504,7 @@ module warpmesh_store (
     input  wire m_axi_bvalid,
     output wire m_axi_bready,
     output wire failed,
+    output wire [31:0] failed_address,
     output wire scratchpad_read_valid,
     input  wire scratchpad_read_ready,
     output wire [10:0] scratchpad_read_address,
@@ -16805,8 +17527,9 @@ module warpmesh_store (
     output wire frees,
     output wire done
 );
+    localparam [2:0] AXI_PROT = 3'd0;
+    localparam [3:0] AXI_CACHE = 4'd2;
     localparam [1:0] BURST_INCR = 2'd1;
-    localparam [3:0] CACHE_NORMAL = 4'd2;
 
     wire burst_jobs_push_ready;
     wire burst_jobs_pop_valid;
@@ -17008,6 +17731,7 @@ module warpmesh_store (
     wire answers_occupied;
     reg  was_error;
     reg  answered;
+    reg  [31:0] answered_address;
     wire read_out_pop_valid;
     wire read_out_pop_ready;
     wire [255:0] read_out_pop_data_value;
@@ -17239,8 +17963,8 @@ module warpmesh_store (
     assign m_axi_awsize = 3'd5;
     assign m_axi_awburst = BURST_INCR;
     assign m_axi_awlock = 1'd0;
-    assign m_axi_awcache = CACHE_NORMAL;
-    assign m_axi_awprot = 3'd0;
+    assign m_axi_awcache = AXI_CACHE;
+    assign m_axi_awprot = AXI_PROT;
     assign m_axi_awvalid = addresses_pop_valid;
     assign m_axi_bready = answers_pop_valid;
 
@@ -17262,6 +17986,8 @@ module warpmesh_store (
         end
     end
 
+    always @(posedge clk) answered_address <= answers_pop_data_address;
+    assign failed_address = answered_address;
     assign read_out_pop_ready = read_out_pop_data_segment_local_only ? (may_copy & scratchpad_write_ready)
         : packer_segments_ready;
     assign taps_pop_ready = may_read & (taps_pop_data_is_padding
@@ -17727,11 +18453,10 @@ module warpmesh_store (
     wire unused = &{1'b0, jobs_data_joins_strips, jobs_data_is_continued, burst_jobs_occupied, segment_jobs_occupied,
         addresses_pop_data_ends_job, addresses_pop_data_last_byte, addresses_pop_data_first_byte, addresses_occupied,
         beats_occupied, answers_pop_data_last_byte, answers_pop_data_first_byte, answers_pop_data_length,
-        answers_pop_data_address, answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data_segment_row,
-        read_out_pop_data_segment_scale, read_out_pop_data_segment_destination[19:11],
-        read_out_pop_data_segment_repeats, read_out_pop_data_segment_relu, read_out_pop_data_segment_accumulate,
-        read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator, read_out_pop_data_segment_set,
-        read_out_pop_data_segment_step, read_out_pop_data_segment_pooling_left_pad,
+        answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data_segment_row, read_out_pop_data_segment_scale,
+        read_out_pop_data_segment_destination[19:11], read_out_pop_data_segment_repeats, read_out_pop_data_segment_relu,
+        read_out_pop_data_segment_accumulate, read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator,
+        read_out_pop_data_segment_set, read_out_pop_data_segment_step, read_out_pop_data_segment_pooling_left_pad,
         read_out_pop_data_segment_pooling_upper_pad, read_out_pop_data_segment_pooling_stride,
         read_out_pop_data_segment_pooling_size, read_out_pop_data_segment_pooling_image_columns,
         read_out_pop_data_segment_pooling_image_rows, read_out_pop_data_segment_ends_plane,
@@ -19778,408 +20503,8 @@ module warpmesh_accumulator (
     );
 endmodule
 
-// One read port: a multiplexer with a register behind it.
-module warpmesh_status_reader (
-    input  wire clk,
-    input  wire rst,
-    input  wire port_valid,
-    input  wire [7:0] port_offset,
-    output wire [31:0] port_data,
-    input  wire [31:0] values_busy,
-    input  wire [31:0] values_occupancy,
-    input  wire [31:0] values_status,
-    input  wire [31:0] values_error,
-    input  wire [31:0] values_error_index,
-    input  wire [31:0] values_identity
-);
-    localparam [7:0] REGISTER_BUSY = 8'd32;
-    localparam [7:0] REGISTER_OCCUPANCY = 8'd40;
-    localparam [7:0] REGISTER_STATUS = 8'd52;
-    localparam [7:0] REGISTER_ERROR = 8'd56;
-    localparam [7:0] REGISTER_ERROR_INDEX = 8'd60;
-    localparam [7:0] REGISTER_IDENTITY = 8'd64;
-
-    reg  [31:0] answer;
-
-    assign port_data = answer;
-
-    always @(posedge clk) begin
-        if (rst) begin
-            answer <= 32'd0;
-        end else if (port_valid) begin
-            case (port_offset)
-                REGISTER_BUSY: answer <= values_busy;
-                REGISTER_OCCUPANCY: answer <= values_occupancy;
-                REGISTER_STATUS: answer <= values_status;
-                REGISTER_ERROR: answer <= values_error;
-                REGISTER_ERROR_INDEX: answer <= values_error_index;
-                REGISTER_IDENTITY: answer <= values_identity;
-                default: answer <= 32'd0;
-            endcase
-        end
-    end
-endmodule
-
-// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait
-// and take one cycle. `irq` is a register, so it follows its conditions by a cycle.
-module warpmesh_status (
-    input  wire clk,
-    input  wire rst,
-    input  wire cores_read_valid,
-    input  wire [7:0] cores_read_offset,
-    output wire [31:0] cores_read_data,
-    input  wire host_read_valid,
-    input  wire [7:0] host_read_offset,
-    output wire [31:0] host_read_data,
-    input  wire write_valid,
-    input  wire [7:0] write_offset,
-    input  wire [31:0] write_data,
-    input  wire busy,
-    input  wire [31:0] queues,
-    input  wire loop_pending,
-    input  wire loop_queued,
-    input  wire loop_finished,
-    input  wire [7:0] refusal_cause,
-    input  wire [6:0] refusal_number,
-    input  wire [31:0] refusal_index,
-    input  wire load_failed,
-    input  wire store_failed,
-    output wire error,
-    output wire irq,
-    output wire [7:0] occupancy
-);
-    localparam [31:0] ERROR_CAUSE_LSB = 32'd0;
-    localparam [31:0] ERROR_OPCODE_LSB = 32'd8;
-    localparam [31:0] IDENTITY = 32'h3e4643;
-    localparam INTERRUPTS_DONE_LSB = 0;
-    localparam INTERRUPTS_ERROR_LSB = 1;
-    localparam [7:0] REGISTER_ERROR = 8'd56;
-    localparam [7:0] REGISTER_INTERRUPTS = 8'd68;
-    localparam [7:0] VIOLATION_BUS_READ = 8'd32;
-    localparam [7:0] VIOLATION_BUS_WRITE = 8'd33;
-
-    reg  [31:0] values_busy;
-    reg  [31:0] values_occupancy;
-    reg  [31:0] values_status;
-    reg  [31:0] values_error;
-    reg  [31:0] values_error_index;
-    reg  [31:0] values_identity;
-    wire [31:0] reader_0_port_data;
-    wire [31:0] reader_1_port_data;
-    reg  [7:0] loops;
-    reg  [7:0] cause;
-    reg  [6:0] number;
-    reg  [31:0] index;
-    reg  signals_done;
-    reg  signals_error;
-    reg  raised;
-
-    assign cores_read_data = reader_0_port_data;
-    assign host_read_data = reader_1_port_data;
-    assign error = |cause;
-    assign irq = raised;
-    assign occupancy = loops + {7'd0, loop_pending};
-
-    always @(*) begin
-        values_busy = {31'd0, busy};
-        values_occupancy = {24'd0, occupancy};
-        values_status = queues;
-        values_error = ({24'd0, cause} << ERROR_CAUSE_LSB) | ({25'd0, number} << ERROR_OPCODE_LSB);
-        values_error_index = index;
-        values_identity = IDENTITY;
-    end
-
-    always @(posedge clk) begin
-        if (loop_queued && ~loop_finished) begin
-            loops <= loops + 8'd1;
-        end else if (loop_finished && ~loop_queued) begin
-            loops <= loops - 8'd1;
-        end
-        if (rst) begin
-            loops <= 8'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
-            cause <= 8'd0;
-            if (|refusal_cause) begin
-                cause <= refusal_cause;
-            end else if (load_failed) begin
-                cause <= VIOLATION_BUS_READ;
-            end else if (store_failed) begin
-                cause <= VIOLATION_BUS_WRITE;
-            end
-        end
-        if (rst) begin
-            cause <= 8'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
-            number <= 7'd0;
-            if (|refusal_cause) begin
-                number <= refusal_number;
-            end
-        end
-        if (rst) begin
-            number <= 7'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (~error || (write_valid && write_offset == REGISTER_ERROR)) begin
-            index <= 32'd0;
-            if (|refusal_cause) begin
-                index <= refusal_index;
-            end
-        end
-        if (rst) begin
-            index <= 32'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (write_valid && write_offset == REGISTER_INTERRUPTS) begin
-            signals_done <= write_data[INTERRUPTS_DONE_LSB];
-        end
-        if (rst) begin
-            signals_done <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (write_valid && write_offset == REGISTER_INTERRUPTS) begin
-            signals_error <= write_data[INTERRUPTS_ERROR_LSB];
-        end
-        if (rst) begin
-            signals_error <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        raised <= (signals_done && ~busy) || (signals_error && error);
-        if (rst) begin
-            raised <= 1'd0;
-        end
-    end
-
-    wire unused = &{1'b0, write_data[31:2]};
-
-    warpmesh_status_reader reader_0 (
-        .clk(clk),
-        .rst(rst),
-        .port_valid(cores_read_valid),
-        .port_offset(cores_read_offset),
-        .port_data(reader_0_port_data),
-        .values_busy(values_busy),
-        .values_occupancy(values_occupancy),
-        .values_status(values_status),
-        .values_error(values_error),
-        .values_error_index(values_error_index),
-        .values_identity(values_identity)
-    );
-
-    warpmesh_status_reader reader_1 (
-        .clk(clk),
-        .rst(rst),
-        .port_valid(host_read_valid),
-        .port_offset(host_read_offset),
-        .port_data(reader_1_port_data),
-        .values_busy(values_busy),
-        .values_occupancy(values_occupancy),
-        .values_status(values_status),
-        .values_error(values_error),
-        .values_error_index(values_error_index),
-        .values_identity(values_identity)
-    );
-endmodule
-
-// Serves one read and one write at a time, and merges the host's writes behind the cores'. No output depends on an
-// input of the same cycle.
-//
-// An address names the word that holds it, and the strobes name the bytes to write. A write is answered once the unit
-// has taken it, so a read that follows the answer sees its effect. Part of a CISC word means nothing, and is answered
-// with SLVERR.
-module warpmesh_host_port (
-    input  wire clk,
-    input  wire rst,
-    input  wire [7:0] axil_awaddr,
-    input  wire [2:0] axil_awprot,
-    input  wire axil_awvalid,
-    output wire axil_awready,
-    input  wire [31:0] axil_wdata,
-    input  wire [3:0] axil_wstrb,
-    input  wire axil_wvalid,
-    output wire axil_wready,
-    output wire [1:0] axil_bresp,
-    output wire axil_bvalid,
-    input  wire axil_bready,
-    input  wire [7:0] axil_araddr,
-    input  wire [2:0] axil_arprot,
-    input  wire axil_arvalid,
-    output wire axil_arready,
-    output wire [31:0] axil_rdata,
-    output wire [1:0] axil_rresp,
-    output wire axil_rvalid,
-    input  wire axil_rready,
-    input  wire cores_valid,
-    output wire cores_ready,
-    input  wire [7:0] cores_offset,
-    input  wire [31:0] cores_data,
-    output wire write_valid,
-    input  wire write_ready,
-    output reg  [7:0] write_offset,
-    output reg  [31:0] write_data,
-    output reg  [3:0] skipped_bytes,
-    output wire read_valid,
-    output wire [7:0] read_offset,
-    input  wire [31:0] read_data
-);
-    localparam [7:0] REGISTER_INST = 8'd0;
-    localparam [7:0] REGISTER_CISC = 8'd48;
-    localparam [7:0] REGISTER_INTERRUPTS = 8'd68;
-
-    wire has_write;
-    reg  acts;
-    reg  [7:0] offset;
-    reg  has_offset;
-    reg  [31:0] data;
-    reg  [3:0] strobe;
-    reg  has_data;
-    reg  write_answered;
-    reg  write_refused;
-    reg  read_answered;
-
-    assign axil_awready = ~has_offset;
-    assign axil_wready = ~has_data;
-    assign axil_bresp = {1'd0, write_refused} << 2'd1;
-    assign axil_bvalid = write_answered;
-    assign axil_arready = ~read_answered;
-    assign axil_rdata = read_data;
-    assign axil_rresp = 2'd0;
-    assign axil_rvalid = read_answered;
-    assign cores_ready = write_ready;
-    assign write_valid = cores_valid || (has_write && acts);
-
-    always @(*) begin
-        write_offset = cores_offset;
-        if (has_write && ~cores_valid) begin
-            write_offset = offset;
-        end
-    end
-
-    always @(*) begin
-        write_data = cores_data;
-        if (has_write && ~cores_valid) begin
-            write_data = data;
-        end
-    end
-
-    always @(*) begin
-        skipped_bytes = 4'd0;
-        if (has_write && ~cores_valid) begin
-            skipped_bytes = ~strobe;
-        end
-    end
-
-    assign read_valid = axil_arvalid && axil_arready;
-    assign read_offset = {2'd0, axil_araddr[7:2]} << 8'd2;
-    assign has_write = has_offset && has_data && ~write_answered;
-
-    always @(*) begin
-        case (offset)
-            REGISTER_INST: acts = strobe[3];
-            REGISTER_INTERRUPTS: acts = strobe[0];
-            REGISTER_CISC: acts = &strobe;
-            default: acts = |strobe;
-        endcase
-    end
-
-    always @(posedge clk) begin
-        if (axil_awvalid && axil_awready) begin
-            offset <= {2'd0, axil_awaddr[7:2]} << 8'd2;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (axil_awvalid && axil_awready) begin
-            has_offset <= 1'd1;
-        end
-        if (has_write && ~cores_valid) begin
-            if (write_ready || ~acts) begin
-                has_offset <= 1'd0;
-            end
-        end
-        if (rst) begin
-            has_offset <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (axil_wvalid && axil_wready) begin
-            data <= axil_wdata;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (axil_wvalid && axil_wready) begin
-            strobe <= axil_wstrb;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (axil_wvalid && axil_wready) begin
-            has_data <= 1'd1;
-        end
-        if (has_write && ~cores_valid) begin
-            if (write_ready || ~acts) begin
-                has_data <= 1'd0;
-            end
-        end
-        if (rst) begin
-            has_data <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (has_write && ~cores_valid) begin
-            if (write_ready || ~acts) begin
-                write_answered <= 1'd1;
-            end
-        end
-        if (axil_bvalid && axil_bready) begin
-            write_answered <= 1'd0;
-        end
-        if (rst) begin
-            write_answered <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (has_write && ~cores_valid) begin
-            if (write_ready || ~acts) begin
-                write_refused <= offset == REGISTER_CISC && (|strobe) && ~acts;
-            end
-        end
-        if (rst) begin
-            write_refused <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        read_answered <= read_valid || (axil_rvalid && ~axil_rready);
-        if (rst) begin
-            read_answered <= 1'd0;
-        end
-    end
-
-    wire unused = &{1'b0, axil_awaddr[1:0], axil_awprot, axil_araddr[1:0], axil_arprot};
-endmodule
-
-// The top module, which joins the blocks and has no logic of its own beyond BUSY and the ports that report on them.
-// `docs/hardware.md` describes its ports, and gives each queue's capacity and rate.
+// The top module, which joins the blocks and has no logic of its own beyond the soft reset, BUSY and the ports that
+// report on them. `docs/hardware.md` describes its ports, and gives each queue's capacity and rate.
 module warpmesh (
     input  wire clk,
     input  wire rst,
@@ -20269,6 +20594,37 @@ module warpmesh (
     localparam [2:0] MESH_STATE_STORE = 3'd3;
     localparam [2:0] MESH_STATE_BANK = 3'd4;
 
+    wire host_axil_awready;
+    wire host_axil_wready;
+    wire [1:0] host_axil_bresp;
+    wire host_axil_bvalid;
+    wire host_axil_arready;
+    wire [31:0] host_axil_rdata;
+    wire [1:0] host_axil_rresp;
+    wire host_axil_rvalid;
+    wire host_cores_ready;
+    wire host_write_valid;
+    wire [7:0] host_write_offset;
+    wire [31:0] host_write_data;
+    wire [3:0] host_skipped_bytes;
+    wire host_read_valid;
+    wire [7:0] host_read_offset;
+    wire host_resets;
+    wire [31:0] registers_cores_read_data;
+    wire [31:0] registers_host_read_data;
+    wire registers_error;
+    wire registers_irq;
+    wire [7:0] registers_occupancy;
+    wire guard_m_axi_arvalid;
+    wire guard_dma_arready;
+    wire [31:0] guard_read_address;
+    wire guard_m_axi_awvalid;
+    wire guard_dma_awready;
+    wire guard_m_axi_wvalid;
+    wire guard_dma_wready;
+    wire guard_is_stopping;
+    wire guard_clears;
+    wire any_reset;
     wire command_port_write_valid;
     wire command_port_write_ready;
     wire [7:0] command_port_write_offset;
@@ -20285,6 +20641,7 @@ module warpmesh (
     wire command_port_loop_queued;
     wire command_port_loop_pending;
     wire command_port_holding;
+    wire [4:0] command_port_free;
     wire decoder_commands_ready;
     wire [7:0] decoder_refusal_cause;
     wire [6:0] decoder_refusal_number;
@@ -20546,6 +20903,7 @@ module warpmesh (
     wire store_m_axi_awvalid;
     wire store_m_axi_bready;
     wire store_failed;
+    wire [31:0] store_failed_address;
     wire store_scratchpad_read_valid;
     wire [10:0] store_scratchpad_read_address;
     wire store_accumulator_read_valid;
@@ -20605,26 +20963,6 @@ module warpmesh (
     wire [8:0] accumulator_sum_address;
     wire [7:0] accumulator_sum_strobe;
     wire [255:0] accumulator_sum_data;
-    wire [31:0] registers_cores_read_data;
-    wire [31:0] registers_host_read_data;
-    wire registers_error;
-    wire registers_irq;
-    wire [7:0] registers_occupancy;
-    wire host_axil_awready;
-    wire host_axil_wready;
-    wire [1:0] host_axil_bresp;
-    wire host_axil_bvalid;
-    wire host_axil_arready;
-    wire [31:0] host_axil_rdata;
-    wire [1:0] host_axil_rresp;
-    wire host_axil_rvalid;
-    wire host_cores_ready;
-    wire host_write_valid;
-    wire [7:0] host_write_offset;
-    wire [31:0] host_write_data;
-    wire [3:0] host_skipped_bytes;
-    wire host_read_valid;
-    wire [7:0] host_read_offset;
     reg  [2:0] last_mesh;
     reg  last_load;
     reg  last_store;
@@ -20682,6 +21020,7 @@ module warpmesh (
     wire [7:0] probe_refusal_cause;
     wire [31:0] probe_refusal_index;
 
+    assign any_reset = rst | guard_clears;
     assign command_port_write_valid = host_write_valid;
     assign command_port_write_offset = host_write_offset;
     assign command_port_write_data = host_write_data;
@@ -20719,7 +21058,7 @@ module warpmesh (
     assign irq = registers_irq;
 
     always @(posedge clk) begin
-        if (rst) begin
+        if (any_reset) begin
             last_mesh <= 3'd0;
         end else begin
             last_mesh <= execute_feeds ? MESH_STATE_BUSY : execute_is_due ? MESH_STATE_BANK
@@ -20732,7 +21071,7 @@ module warpmesh (
     assign activity_mesh = last_mesh;
 
     always @(posedge clk) begin
-        if (rst) begin
+        if (any_reset) begin
             last_load <= 1'd0;
         end else begin
             last_load <= tracker_load_running;
@@ -20742,7 +21081,7 @@ module warpmesh (
     assign activity_load = last_load;
 
     always @(posedge clk) begin
-        if (rst) begin
+        if (any_reset) begin
             last_store <= 1'd0;
         end else begin
             last_store <= tracker_store_running;
@@ -20766,7 +21105,7 @@ module warpmesh (
     assign m_axi_arlock = load_m_axi_arlock;
     assign m_axi_arcache = load_m_axi_arcache;
     assign m_axi_arprot = load_m_axi_arprot;
-    assign m_axi_arvalid = load_m_axi_arvalid;
+    assign m_axi_arvalid = guard_m_axi_arvalid;
     assign m_axi_rready = load_m_axi_rready;
     assign m_axi_awid = store_m_axi_awid;
     assign m_axi_awaddr = store_m_axi_awaddr;
@@ -20776,12 +21115,12 @@ module warpmesh (
     assign m_axi_awlock = store_m_axi_awlock;
     assign m_axi_awcache = store_m_axi_awcache;
     assign m_axi_awprot = store_m_axi_awprot;
-    assign m_axi_awvalid = store_m_axi_awvalid;
+    assign m_axi_awvalid = guard_m_axi_awvalid;
     assign m_axi_bready = store_m_axi_bready;
     assign m_axi_wdata = store_m_axi_wdata;
     assign m_axi_wstrb = store_m_axi_wstrb;
     assign m_axi_wlast = store_m_axi_wlast;
-    assign m_axi_wvalid = store_m_axi_wvalid;
+    assign m_axi_wvalid = guard_m_axi_wvalid;
     assign probe_read_d = scratchpad_read_d_valid & scratchpad_read_d_ready;
     assign probe_read_d_address = scratchpad_read_d_address;
     assign probe_read_a = scratchpad_read_a_valid & scratchpad_read_a_ready;
@@ -20851,9 +21190,109 @@ module warpmesh (
         probe_store_running, probe_store_waits_for_load, probe_store_waits_for_execute, probe_store_waits_for_store,
         probe_occupancy, probe_refusal_cause, probe_refusal_index};
 
-    warpmesh_command_port command_port (
+    warpmesh_host_port host (
         .clk(clk),
         .rst(rst),
+        .axil_awaddr(s_axil_awaddr),
+        .axil_awprot(s_axil_awprot),
+        .axil_awvalid(s_axil_awvalid),
+        .axil_awready(host_axil_awready),
+        .axil_wdata(s_axil_wdata),
+        .axil_wstrb(s_axil_wstrb),
+        .axil_wvalid(s_axil_wvalid),
+        .axil_wready(host_axil_wready),
+        .axil_bresp(host_axil_bresp),
+        .axil_bvalid(host_axil_bvalid),
+        .axil_bready(s_axil_bready),
+        .axil_araddr(s_axil_araddr),
+        .axil_arprot(s_axil_arprot),
+        .axil_arvalid(s_axil_arvalid),
+        .axil_arready(host_axil_arready),
+        .axil_rdata(host_axil_rdata),
+        .axil_rresp(host_axil_rresp),
+        .axil_rvalid(host_axil_rvalid),
+        .axil_rready(s_axil_rready),
+        .cores_valid(reg_write_valid),
+        .cores_ready(host_cores_ready),
+        .cores_offset(reg_write_offset),
+        .cores_data(reg_write_data),
+        .write_valid(host_write_valid),
+        .write_ready(command_port_write_ready),
+        .write_offset(host_write_offset),
+        .write_data(host_write_data),
+        .skipped_bytes(host_skipped_bytes),
+        .read_valid(host_read_valid),
+        .read_offset(host_read_offset),
+        .read_data(registers_host_read_data),
+        .resets(host_resets)
+    );
+
+    warpmesh_status registers (
+        .clk(clk),
+        .rst(rst),
+        .clears(guard_clears),
+        .is_resetting(guard_is_stopping),
+        .cores_read_valid(1'd1),
+        .cores_read_offset(reg_read_offset),
+        .cores_read_data(registers_cores_read_data),
+        .host_read_valid(host_read_valid),
+        .host_read_offset(host_read_offset),
+        .host_read_data(registers_host_read_data),
+        .write_valid(command_port_write_valid),
+        .write_offset(command_port_write_offset),
+        .write_data(command_port_write_data),
+        .busy(busy),
+        .queues(32'd0 | {31'd0, |tracker_load_jobs} | {30'd0, {|tracker_execute_jobs, 1'd0}}
+            | {29'd0, {|tracker_store_jobs, 2'd0}} | {27'd0, {tracker_load_blocked, 4'd0}}
+            | {26'd0, {tracker_execute_blocked, 5'd0}} | {25'd0, {tracker_store_blocked, 6'd0}}
+            | {23'd0, {command_port_holding, 8'd0}}),
+        .free({27'd0, command_port_free}),
+        .loop_pending(command_port_loop_pending),
+        .loop_queued(command_port_loop_queued),
+        .loop_finished(tracker_loop_finished),
+        .refusal_cause(decoder_refusal_cause),
+        .refusal_number(decoder_refusal_number),
+        .refusal_index(decoder_refusal_index),
+        .load_failed(load_failed),
+        .load_address(guard_read_address),
+        .store_failed(store_failed),
+        .store_address(store_failed_address),
+        .error(registers_error),
+        .irq(registers_irq),
+        .occupancy(registers_occupancy)
+    );
+
+    warpmesh_guard guard (
+        .clk(clk),
+        .rst(rst),
+        .stop(host_resets),
+        .sees_araddr(m_axi_araddr),
+        .sees_wlast(m_axi_wlast),
+        .sees_rvalid(m_axi_rvalid),
+        .sees_rready(m_axi_rready),
+        .sees_rlast(m_axi_rlast),
+        .sees_bvalid(m_axi_bvalid),
+        .sees_bready(m_axi_bready),
+        .dma_arvalid(load_m_axi_arvalid),
+        .m_axi_arready(m_axi_arready),
+        .m_axi_arvalid(guard_m_axi_arvalid),
+        .dma_arready(guard_dma_arready),
+        .read_address(guard_read_address),
+        .dma_awvalid(store_m_axi_awvalid),
+        .m_axi_awready(m_axi_awready),
+        .m_axi_awvalid(guard_m_axi_awvalid),
+        .dma_awready(guard_dma_awready),
+        .dma_wvalid(store_m_axi_wvalid),
+        .m_axi_wready(m_axi_wready),
+        .m_axi_wvalid(guard_m_axi_wvalid),
+        .dma_wready(guard_dma_wready),
+        .is_stopping(guard_is_stopping),
+        .clears(guard_clears)
+    );
+
+    warpmesh_command_port command_port (
+        .clk(clk),
+        .rst(any_reset),
         .write_valid(command_port_write_valid),
         .write_ready(command_port_write_ready),
         .write_offset(command_port_write_offset),
@@ -20875,12 +21314,13 @@ module warpmesh (
         .entering_data_undefined(command_port_entering_data_undefined),
         .loop_queued(command_port_loop_queued),
         .loop_pending(command_port_loop_pending),
-        .holding(command_port_holding)
+        .holding(command_port_holding),
+        .free(command_port_free)
     );
 
     warpmesh_decoder decoder (
         .clk(clk),
-        .rst(rst),
+        .rst(any_reset),
         .commands_valid(command_port_commands_valid),
         .commands_ready(decoder_commands_ready),
         .commands_data_operands(command_port_commands_data_operands),
@@ -20967,7 +21407,7 @@ module warpmesh (
 
     warpmesh_load_gate gate (
         .clk(clk),
-        .rst(rst),
+        .rst(any_reset),
         .decoded_valid(decoder_jobs_valid),
         .decoded_ready(gate_decoded_ready),
         .decoded_data_write_first(decoder_jobs_data_write_first),
@@ -20997,7 +21437,7 @@ module warpmesh (
 
     warpmesh_tracker tracker (
         .clk(clk),
-        .rst(rst),
+        .rst(any_reset),
         .jobs_valid(gate_jobs_valid),
         .jobs_ready(tracker_jobs_ready),
         .jobs_data_write_first(gate_jobs_data_write_first),
@@ -21196,7 +21636,7 @@ module warpmesh (
 
     warpmesh_load load (
         .clk(clk),
-        .rst(rst),
+        .rst(any_reset),
         .jobs_valid(tracker_start_load_valid),
         .jobs_ready(load_jobs_ready),
         .jobs_data_address(tracker_start_load_data_address),
@@ -21239,7 +21679,7 @@ module warpmesh (
         .m_axi_arcache(load_m_axi_arcache),
         .m_axi_arprot(load_m_axi_arprot),
         .m_axi_arvalid(load_m_axi_arvalid),
-        .m_axi_arready(m_axi_arready),
+        .m_axi_arready(guard_dma_arready),
         .bytes(load_bytes),
         .m_axi_rid(m_axi_rid),
         .m_axi_rresp(m_axi_rresp),
@@ -21264,7 +21704,7 @@ module warpmesh (
 
     warpmesh_execute execute (
         .clk(clk),
-        .rst(rst),
+        .rst(any_reset),
         .jobs_valid(tracker_start_execute_valid),
         .jobs_ready(execute_jobs_ready),
         .jobs_data_i(tracker_start_execute_data_i),
@@ -21329,7 +21769,7 @@ module warpmesh (
 
     warpmesh_store store (
         .clk(clk),
-        .rst(rst),
+        .rst(any_reset),
         .jobs_valid(tracker_start_store_valid),
         .jobs_ready(store_jobs_ready),
         .jobs_data_address(tracker_start_store_data_address),
@@ -21372,12 +21812,13 @@ module warpmesh (
         .m_axi_awcache(store_m_axi_awcache),
         .m_axi_awprot(store_m_axi_awprot),
         .m_axi_awvalid(store_m_axi_awvalid),
-        .m_axi_awready(m_axi_awready),
+        .m_axi_awready(guard_dma_awready),
         .m_axi_bid(m_axi_bid),
         .m_axi_bresp(m_axi_bresp),
         .m_axi_bvalid(m_axi_bvalid),
         .m_axi_bready(store_m_axi_bready),
         .failed(store_failed),
+        .failed_address(store_failed_address),
         .scratchpad_read_valid(store_scratchpad_read_valid),
         .scratchpad_read_ready(scratchpad_read_store_ready),
         .scratchpad_read_address(store_scratchpad_read_address),
@@ -21391,7 +21832,7 @@ module warpmesh (
         .m_axi_wstrb(store_m_axi_wstrb),
         .m_axi_wlast(store_m_axi_wlast),
         .m_axi_wvalid(store_m_axi_wvalid),
-        .m_axi_wready(m_axi_wready),
+        .m_axi_wready(guard_dma_wready),
         .scratchpad_write_valid(store_scratchpad_write_valid),
         .scratchpad_write_ready(scratchpad_write_store_ready),
         .scratchpad_write_address(store_scratchpad_write_address),
@@ -21403,7 +21844,7 @@ module warpmesh (
 
     warpmesh_scratchpad scratchpad (
         .clk(clk),
-        .rst(rst),
+        .rst(any_reset),
         .read_d_valid(scratchpad_read_d_valid),
         .read_d_ready(scratchpad_read_d_ready),
         .read_d_address(scratchpad_read_d_address),
@@ -21448,7 +21889,7 @@ module warpmesh (
 
     warpmesh_accumulator accumulator (
         .clk(clk),
-        .rst(rst),
+        .rst(any_reset),
         .read_store_valid(store_accumulator_read_valid),
         .read_store_ready(accumulator_read_store_ready),
         .read_store_address(store_accumulator_read_address),
@@ -21470,71 +21911,5 @@ module warpmesh (
         .sum_address(accumulator_sum_address),
         .sum_strobe(accumulator_sum_strobe),
         .sum_data(accumulator_sum_data)
-    );
-
-    warpmesh_status registers (
-        .clk(clk),
-        .rst(rst),
-        .cores_read_valid(1'd1),
-        .cores_read_offset(reg_read_offset),
-        .cores_read_data(registers_cores_read_data),
-        .host_read_valid(host_read_valid),
-        .host_read_offset(host_read_offset),
-        .host_read_data(registers_host_read_data),
-        .write_valid(command_port_write_valid),
-        .write_offset(command_port_write_offset),
-        .write_data(command_port_write_data),
-        .busy(busy),
-        .queues(32'd0 | {31'd0, |tracker_load_jobs} | {30'd0, {|tracker_execute_jobs, 1'd0}}
-            | {29'd0, {|tracker_store_jobs, 2'd0}} | {27'd0, {tracker_load_blocked, 4'd0}}
-            | {26'd0, {tracker_execute_blocked, 5'd0}} | {25'd0, {tracker_store_blocked, 6'd0}}
-            | {23'd0, {command_port_holding, 8'd0}}),
-        .loop_pending(command_port_loop_pending),
-        .loop_queued(command_port_loop_queued),
-        .loop_finished(tracker_loop_finished),
-        .refusal_cause(decoder_refusal_cause),
-        .refusal_number(decoder_refusal_number),
-        .refusal_index(decoder_refusal_index),
-        .load_failed(load_failed),
-        .store_failed(store_failed),
-        .error(registers_error),
-        .irq(registers_irq),
-        .occupancy(registers_occupancy)
-    );
-
-    warpmesh_host_port host (
-        .clk(clk),
-        .rst(rst),
-        .axil_awaddr(s_axil_awaddr),
-        .axil_awprot(s_axil_awprot),
-        .axil_awvalid(s_axil_awvalid),
-        .axil_awready(host_axil_awready),
-        .axil_wdata(s_axil_wdata),
-        .axil_wstrb(s_axil_wstrb),
-        .axil_wvalid(s_axil_wvalid),
-        .axil_wready(host_axil_wready),
-        .axil_bresp(host_axil_bresp),
-        .axil_bvalid(host_axil_bvalid),
-        .axil_bready(s_axil_bready),
-        .axil_araddr(s_axil_araddr),
-        .axil_arprot(s_axil_arprot),
-        .axil_arvalid(s_axil_arvalid),
-        .axil_arready(host_axil_arready),
-        .axil_rdata(host_axil_rdata),
-        .axil_rresp(host_axil_rresp),
-        .axil_rvalid(host_axil_rvalid),
-        .axil_rready(s_axil_rready),
-        .cores_valid(reg_write_valid),
-        .cores_ready(host_cores_ready),
-        .cores_offset(reg_write_offset),
-        .cores_data(reg_write_data),
-        .write_valid(host_write_valid),
-        .write_ready(command_port_write_ready),
-        .write_offset(host_write_offset),
-        .write_data(host_write_data),
-        .skipped_bytes(host_skipped_bytes),
-        .read_valid(host_read_valid),
-        .read_offset(host_read_offset),
-        .read_data(registers_host_read_data)
     );
 endmodule

@@ -2,7 +2,8 @@
 // anywhere: it would have to come out while BUSY is 0.
 //
 // The ways in, the command queue, the decoder, the accumulator and the wiring are real. The tracker and the engines are
-// black boxes, and do whatever `contracts.sv` allows.
+// black boxes, and do whatever `contracts.sv` allows. So is the guard between the engines and the bus, and there is
+// no soft reset.
 
 module proof (input wire clk);
     `include "dut.svh"
@@ -29,6 +30,7 @@ module proof (input wire clk);
     sticky #(2) seen (clk, live, {beats_owed != 0, dut.accumulator.sum_valid}, had);
 
     always @* if (live) begin
+        assume (!dut.guard.clears);
         if (!was_busy) rises_with_a_command: assert (busy == accepted);
         if (!busy) begin
             no_command_is_held: assert (!accepted && !dut.decoder.commands_valid && !dut.decoder.jobs_valid);

@@ -58,7 +58,8 @@ fn each_header_records_every_setting_that_changes_it() {
         let other = match (key, value.parse::<bool>()) {
             ("element", _) => "fp16".into(),
             ("dram", _) => "hbm2".into(),
-            ("l2_kib", _) => "64".into(),
+            ("l2_kib" | "axi_burst_beats", _) => "64".into(),
+            ("axi_cache" | "axi_prot", _) => "3".into(),
             ("cisc", _) => "none".into(),
             ("cisc_tile", _) => "[4, 4, 4]".into(),
             ("scratchpad_kib", _) => "128".into(),

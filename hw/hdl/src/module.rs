@@ -79,6 +79,8 @@ pub struct Module {
     /// Its text is written elsewhere.
     pub(crate) is_external: bool,
     pub(crate) enable: Option<Net>,
+    /// What stands for the clock or the reset, in place of a port.
+    pub(crate) substitutes: HashMap<&'static str, Net>,
 }
 
 impl Index<&str> for Module {
@@ -120,6 +122,16 @@ impl Module {
     pub fn add_enable(&mut self) {
         assert!(self.instances.is_empty() && self.memories.is_empty(), "`{}` is no bare pipeline", self.name);
         self.enable = Some(self.input("enable", 1));
+    }
+
+    /// Gives `reset` to the registers and instances that are added from here on, in place of the port `rst`.
+    pub fn use_reset(&mut self, reset: Net) {
+        self.substitutes.insert(RESET, reset);
+    }
+
+    /// Gives `clock` to the instances that are added from here on. The module can then have no state of its own.
+    pub fn use_clock(&mut self, clock: Net) {
+        self.substitutes.insert(CLOCK, clock);
     }
 
     /// The ports, clock and reset first. A record is one port here, and one for each field in the Verilog.
@@ -340,7 +352,11 @@ impl Module {
 
     /// The clock or the reset, which becomes a port when first asked for.
     fn implicit(&mut self, name: &str) -> Net {
-        if self.index.contains_key(name) { Net::named(name, 1) } else { self.input(name, 1) }
+        match self.substitutes.get(name) {
+            Some(substitute) => substitute.clone(),
+            None if self.index.contains_key(name) => Net::named(name, 1),
+            None => self.input(name, 1),
+        }
     }
 
     fn check_reads(&self, body: &[Statement]) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::fields::identity;
 use crate::map::launch::LOCAL_WINDOW_BYTES;
 use crate::map::{CONSOLE, MAX_MOVE_BYTES, REGISTERS_OFFSET, SHARED_BASE, STACK_STAGGER};
-use crate::{Element, Features, MemorySettings};
+use crate::{BusSettings, Element, Features, MemorySettings};
 
 /// Width of the AXI ID signals. The unit uses ID 0 alone, so that responses keep their order.
 pub const AXI_ID_BITS: usize = 1;
@@ -76,6 +76,9 @@ pub struct Config {
     pub pe_stages: u32,
     /// Width of the AXI data buses: a power of two from 4 to 128.
     pub axi_bytes: u32,
+    /// The bursts on those buses.
+    #[serde(flatten)]
+    pub bus: BusSettings,
     /// The meaning of CISC words.
     pub cisc: CiscVersion,
     /// The tile that CISC words work on, in blocks along I, J and K.
@@ -136,6 +139,11 @@ impl Config {
     /// Rows in the accumulator, a power of two.
     pub const fn accumulator_rows(&self) -> u32 {
         self.accumulator_kib * 1024 / self.accumulator_row_bytes()
+    }
+
+    /// The unit cuts its bursts at each multiple of this many bytes.
+    pub fn burst_boundary(&self) -> u32 {
+        BusSettings::PAGE_BYTES.min(self.bus.axi_burst_beats * self.axi_bytes)
     }
 
     /// Most columns in one MVIN or MVOUT.

@@ -477,4 +477,18 @@ crate::field::field_groups! {
         /// Raise `irq` while ERROR is not 0.
         ERROR = bits(1, 1);
     }
+
+    /// The RESET register.
+    reset {
+        /// Writing 1 starts the reset. It reads 1 until main memory has answered every burst, and the unit is reset.
+        ACTIVE = bits(0, 0);
+    }
+
+    /// The VERSION register.
+    version {
+        /// Grows with an addition.
+        MINOR = bits(15, 0);
+        /// Grows with a change that an older driver cannot follow.
+        MAJOR = bits(31, 16);
+    }
 }

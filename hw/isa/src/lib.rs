@@ -4,6 +4,7 @@
 //! This crate knows nothing of rust-hdl or of simulation.
 
 mod activity;
+mod bus;
 pub mod cisc;
 mod command;
 mod config;
@@ -20,6 +21,7 @@ pub mod settings;
 mod violation;
 
 pub use activity::MeshState;
+pub use bus::BusSettings;
 pub use command::{Command, ConfigKind, Opcode};
 pub use config::{AXI_ID_BITS, CiscVersion, Config, CoreTiming, Stacks};
 pub use element::{Element, Formats, NumberFormat};

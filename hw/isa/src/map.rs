@@ -142,6 +142,39 @@ pub mod register {
     pub const OPERANDS: [u32; 4] = [RS1_LOW, RS1_HIGH, RS2_LOW, RS2_HIGH];
 }
 
+/// Offsets of the registers that only a host has, on the AXI4-Lite port. They lie among those of [`register`].
+pub mod host_register {
+    constants! {
+        /// Read: how many commands can be issued without a stall. It is 0 while a CISC word is being expanded, and
+        /// during a soft reset.
+        FREE = 0x48;
+        /// Write: starts a soft reset; see [`crate::fields::reset`]. Read: whether it is still under way.
+        RESET = 0x4C;
+        /// Read: the low 32 bits of the address of the burst that last put a bus error in ERROR.
+        ERROR_ADDRESS = 0x50;
+        /// Read: a number that marks a warpmesh unit, the letters WMSH from the top byte down.
+        MAGIC = 0x54;
+        /// Read: the version of these registers and of the commands; see [`crate::fields::version`].
+        VERSION = 0x58;
+    }
+}
+
+/// What [`host_register::MAGIC`] and [`host_register::VERSION`] hold.
+pub mod signature {
+    constants! {
+        /// The magic number.
+        MAGIC = u32::from_be_bytes(*b"WMSH");
+        /// The major version.
+        MAJOR = 1;
+        /// The minor version.
+        MINOR = 0;
+    }
+
+    /// The whole of VERSION.
+    pub const VERSION: u32 =
+        (crate::fields::version::MAJOR.put(MAJOR as u64) | crate::fields::version::MINOR.put(MINOR as u64)) as u32;
+}
+
 /// The SIMT cores' own read-only CSRs.
 pub mod csr {
     constants! {

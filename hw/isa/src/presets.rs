@@ -1,6 +1,6 @@
 //! The named configurations.
 
-use crate::{CiscVersion, Config, CoreTiming, Element, Features, MemorySettings, Stacks};
+use crate::{BusSettings, CiscVersion, Config, CoreTiming, Element, Features, MemorySettings, Stacks};
 
 impl Default for Config {
     /// The `virgo-fp32` preset.
@@ -13,6 +13,7 @@ impl Default for Config {
             accumulator_kib: 16,
             pe_stages: 4,
             axi_bytes: 32,
+            bus: BusSettings::default(),
             cisc: CiscVersion::V1,
             cisc_tile: [8, 8, 8],
             features: Features {

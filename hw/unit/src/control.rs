@@ -93,6 +93,7 @@ static SYMBOLS: LazyLock<Symbols> = LazyLock::new(|| {
     let modules = [
         ("map", map::CONSTANTS),
         ("register", map::register::CONSTANTS),
+        ("host_register", map::host_register::CONSTANTS),
         ("event", map::event::CONSTANTS),
         ("step", map::step::CONSTANTS),
     ];

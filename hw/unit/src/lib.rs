@@ -27,6 +27,7 @@ extern crate warpmesh_derive;
 mod activity;
 #[doc(hidden)]
 pub mod arith;
+mod axi_top;
 mod axis;
 #[doc(hidden)]
 pub mod blocks;
@@ -82,16 +83,24 @@ pub fn export_as(config: &Config, name: &str) -> Design {
     design
 }
 
+/// A file with the one module `NAME_axi`, which holds the `unit` and has only the ports that an AXI system needs.
+pub fn export_axi(unit: &Design) -> Design {
+    let mut design = axi_top::axi_top(unit);
+    design.verilog.insert_str(0, &format!("{NOTICE}\n"));
+    design
+}
+
+const NOTICE: &str = "\
+// The warpmesh matrix unit. Generated from rust-hdl by `warpmesh verilog`: do not edit.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+";
+
 /// It names only the settings that shape the hardware, so that configurations which differ in no such setting share
 /// one text, and so one Verilated model.
 fn header(config: &Config) -> String {
     let settings = config.to_toml();
     let is_hardware =
         |line: &&str| line.split_once(" = ").is_some_and(|(key, _)| Config::HARDWARE_SETTINGS.contains(&key));
-    let notice = [
-        "The warpmesh matrix unit. Generated from rust-hdl by `warpmesh verilog`: do not edit.",
-        "SPDX-License-Identifier: MIT OR Apache-2.0",
-    ];
-    let lines = notice.into_iter().chain(settings.lines().filter(is_hardware));
-    lines.map(|line| format!("// {line}\n")).collect::<String>() + "\n"
+    let lines: String = settings.lines().filter(is_hardware).map(|line| format!("// {line}\n")).collect();
+    format!("{NOTICE}{lines}\n")
 }

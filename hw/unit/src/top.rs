@@ -10,6 +10,7 @@ use crate::command::status::{Status, queue_status};
 use crate::command::{CommandPort, command_port, counters};
 use crate::control::Wired;
 use crate::decode::{Decoder, decoder};
+use crate::dma::guard::{Guard, guard};
 use crate::dma::load::{LoadEngine, load_engine};
 use crate::dma::store::{StoreEngine, store_engine};
 use crate::execute::{ExecuteEngine, execute_engine};
@@ -20,11 +21,17 @@ use crate::memory::accumulator::{Accumulator, accumulator};
 use crate::memory::scratchpad::scratchpad;
 use crate::probes::{self, Parts};
 
-/// The top module, which joins the blocks and has no logic of its own beyond BUSY and the ports that report on them.
-/// `docs/hardware.md` describes its ports, and gives each queue's capacity and rate.
+/// The top module, which joins the blocks and has no logic of its own beyond the soft reset, BUSY and the ports that
+/// report on them. `docs/hardware.md` describes its ports, and gives each queue's capacity and rate.
 #[docs_const]
 pub fn unit(config: &Config, name: &str) -> Module {
     let mut m = Module::new(name).documented(UNIT_DOCS);
+    let host = HostPort::default().instance(&mut m, "host");
+    let registers = Status::new(config).instance(&mut m, "registers");
+    let guard = Guard::from(m.instance("guard", guard()));
+    // A soft reset spares those three, which have the state of the two buses.
+    let reset = m.wire("any_reset", &m["rst"] | &guard.clears);
+    m.use_reset(reset);
     let port = CommandPort::from(m.instance("command_port", command_port(config)));
     let decoder = Decoder::from(m.instance("decoder", decoder(config)));
     let gate = LoadGate::default().instance(&mut m, "gate");
@@ -34,8 +41,6 @@ pub fn unit(config: &Config, name: &str) -> Module {
     let store = StoreEngine::from(m.instance("store", store_engine(config)));
     let scratchpad = m.instance("scratchpad", scratchpad(config));
     let accumulator = Accumulator::from(m.instance("accumulator", accumulator(config)));
-    let registers = Status::new(config).instance(&mut m, "registers");
-    let host = HostPort::default().instance(&mut m, "host");
 
     m.expose("reg_write", &host.cores);
     let offset = m.input("reg_read_offset", registers.cores_read["offset"].width());
@@ -53,8 +58,8 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.output("irq", &registers.irq);
     activity::add(&mut m, &tracker, &execute);
     m.expose("s_axil", &host.axil);
-    m.expose("m_axi", &load.m_axi);
-    m.expose("m_axi", &store.m_axi);
+    guard.expose(&mut m, [&load.m_axi, &store.m_axi]);
+    m.drive(&guard.stop, &host.resets);
 
     m.join(&host.bundle().group("write"), &port.write);
     m.drive(&port.skipped_bytes, &host.skipped_bytes);
@@ -105,7 +110,12 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.drive(&registers.loop_queued, &port.loop_queued);
     m.drive(&registers.loop_finished, &tracker.loop_finished);
     m.drive(&registers.load_failed, &load.failed);
+    m.drive(&registers.load_address, &guard.read_address);
     m.drive(&registers.store_failed, &store.failed);
+    m.drive(&registers.store_address, &store.failed_address);
+    m.drive(&registers.free, port.free.resize(Word::BITS));
+    m.drive(&registers.is_resetting, &guard.is_stopping);
+    m.drive(&registers.clears, &guard.clears);
     probes::add(&mut m, config, &Parts { decoder, tracker, load, execute, store, scratchpad, accumulator, registers });
     m
 }

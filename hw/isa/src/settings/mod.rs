@@ -114,13 +114,18 @@ impl Settings {
 
 impl Config {
     /// The settings that shape the Verilog. The others belong to the cores and to main memory.
-    pub const HARDWARE_SETTINGS: [&str; 19] = [
+    pub const HARDWARE_SETTINGS: [&str; 24] = [
         "dim",
         "element",
         "scratchpad_kib",
         "accumulator_kib",
         "pe_stages",
         "axi_bytes",
+        "axi_burst_beats",
+        "axi_cache",
+        "axi_prot",
+        "axi_address_bits",
+        "axi_address_high",
         "cisc",
         "cisc_tile",
         "output_stationary",

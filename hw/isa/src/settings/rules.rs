@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::SettingsError;
 use crate::map::{PRINT_BYTES_PER_CORE, REGISTERS_OFFSET, STACK_STAGGER};
-use crate::{CiscVersion, Config, Element};
+use crate::{BusSettings, CiscVersion, Config, Element};
 
 pub(super) const MAX_SCRATCHPAD_KIB: u32 = 4096;
 /// With more, the blocks of a loop that fills half of it could not be counted in a command's 16 bits.
@@ -50,6 +50,7 @@ pub(super) fn check_ranges(config: &Config) -> Outcome {
     power_of_two("accumulator_kib", config.accumulator_kib, 1..=MAX_ACCUMULATOR_KIB)?;
     within("pe_stages", config.pe_stages, 1..=Config::MAX_PE_STAGES)?;
     power_of_two("axi_bytes", config.axi_bytes, 4..=128)?;
+    check_bus(&config.bus)?;
     let tile = config.cisc_tile.map(|blocks| blocks.clamp(1, MAX_TILE_BLOCKS));
     if tile != config.cisc_tile {
         return refuse_tile(config, format!("each side must be from 1 to {MAX_TILE_BLOCKS} blocks"), tile);
@@ -81,6 +82,28 @@ pub(super) fn check_ranges(config: &Config) -> Outcome {
     within("clock_mhz", memory.clock_mhz, 10..=10_000)?;
     within("dram_latency", config.dram_latency, 1..=MAX_LATENCY)?;
     within("dram_bytes_per_cycle", config.dram_bytes_per_cycle, 1..=u32::MAX)
+}
+
+fn check_bus(bus: &BusSettings) -> Outcome {
+    let (modifiable, allocates) = (0b0010, 0b1100);
+    power_of_two("axi_burst_beats", bus.axi_burst_beats, 1..=BusSettings::MAX_BURST_BEATS)?;
+    within("axi_cache", bus.axi_cache, 0..=0b1111)?;
+    if bus.axi_cache & allocates != 0 && bus.axi_cache & modifiable == 0 {
+        return refuse(
+            "axi_cache",
+            bus.axi_cache,
+            "AXI reserves bits 2 and 3 without bit 1",
+            bus.axi_cache | modifiable,
+        );
+    }
+    within("axi_prot", bus.axi_prot, 0..=0b111)?;
+    within("axi_address_bits", bus.axi_address_bits, u32::BITS..=u64::BITS)?;
+    let needed = u64::BITS - bus.axi_address_high.leading_zeros();
+    if bus.axi_address_bits < needed {
+        let rule = format!("axi_address_high = {} needs more", bus.axi_address_high);
+        return refuse("axi_address_bits", bus.axi_address_bits, rule, needed);
+    }
+    Ok(())
 }
 
 /// The rules that tie settings together.

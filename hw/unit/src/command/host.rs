@@ -1,7 +1,8 @@
 //! The registers as an AXI4-Lite slave, for a host processor.
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::map::register;
+use warpmesh_isa::fields::reset;
+use warpmesh_isa::map::{host_register, register};
 
 use super::intake::RegisterWrite;
 use crate::job::Word;
@@ -35,7 +36,7 @@ pub struct AxiLite {
 ///
 /// An address names the word that holds it, and the strobes name the bytes to write. A write is answered once the unit
 /// has taken it, so a read that follows the answer sees its effect. Part of a CISC word means nothing, and is answered
-/// with SLVERR.
+/// with SLVERR. A write to RESET waits for nothing, not even the cores.
 #[derive(Default, Documented, LogicBlock, Wired)]
 pub struct HostPort {
     pub clk: Signal<In, Clock>,
@@ -51,6 +52,8 @@ pub struct HostPort {
     pub read_valid: Signal<Out, Bit>,
     pub read_offset: Signal<Out, Bits<8>>,
     pub read_data: Signal<In, Word>,
+    /// The host asks for a soft reset.
+    pub resets: Signal<Out, Bit>,
     offset: DFF<Bits<8>>,
     has_offset: DFF<Bit>,
     data: DFF<Word>,
@@ -62,6 +65,7 @@ pub struct HostPort {
     has_write: Signal<Local, Bit>,
     /// The write has the bytes that its register acts on.
     acts: Signal<Local, Bit>,
+    is_reset: Signal<Local, Bit>,
 }
 
 impl Logic for HostPort {
@@ -92,6 +96,11 @@ impl Logic for HostPort {
         }
 
         self.has_write.next = self.has_offset.q.val() && self.has_data.q.val() && !self.write_answered.q.val();
+        self.is_reset.next = self.offset.q.val() == host_register::RESET.to_bits();
+        self.resets.next = self.has_write.val()
+            && self.is_reset.val()
+            && self.strobe.q.val().get_bit(0)
+            && self.data.q.val().get_bit(reset::ACTIVE.lsb);
         self.cores.ready.next = self.write_ready.val();
         self.write_valid.next = self.cores.valid.val() || (self.has_write.val() && self.acts.val());
         self.write_offset.next = self.cores.offset.val();
@@ -101,13 +110,15 @@ impl Logic for HostPort {
             self.write_offset.next = self.offset.q.val();
             self.write_data.next = self.data.q.val();
             self.skipped_bytes.next = !self.strobe.q.val();
-            if self.write_ready.val() || !self.acts.val() {
-                self.has_offset.d.next = false;
-                self.has_data.d.next = false;
-                self.write_answered.d.next = true;
-                self.write_refused.d.next =
-                    self.offset.q.val() == register::CISC.to_bits() && self.strobe.q.val().any() && !self.acts.val();
-            }
+        }
+        if self.has_write.val()
+            && (self.is_reset.val() || (!self.cores.valid.val() && (self.write_ready.val() || !self.acts.val())))
+        {
+            self.has_offset.d.next = false;
+            self.has_data.d.next = false;
+            self.write_answered.d.next = true;
+            self.write_refused.d.next =
+                self.offset.q.val() == register::CISC.to_bits() && self.strobe.q.val().any() && !self.acts.val();
         }
         self.axil.bvalid.next = self.write_answered.q.val();
         self.axil.bresp.next = bit_cast::<2, 1>(self.write_refused.q.val().into()) << 1;

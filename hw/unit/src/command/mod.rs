@@ -6,12 +6,12 @@ pub mod host;
 pub mod intake;
 pub mod status;
 
-use warpmesh_hdl::{Bundle, Layout, Module, Net, ports};
+use warpmesh_hdl::{Bundle, Layout, Module, Net, ports, width_for};
 use warpmesh_isa::{Config, Opcode};
 
 use crate::control::{Wired, code};
 use crate::job::Command;
-use crate::queue::{Fifo, fifo};
+use crate::queue::{Fifo, fifo, up_down_counter};
 use crate::stream::Stream;
 
 /// Commands that can wait to be decoded.
@@ -21,7 +21,7 @@ ports! {
     /// The ports of the [`command_port`].
     pub struct CommandPort {
         write: Bundle, skipped_bytes, direct: Bundle, commands: Stream, entering: Bundle, loop_queued, loop_pending,
-        holding,
+        holding, free,
     }
 }
 
@@ -33,7 +33,8 @@ ports! {
 /// `skipped_bytes` marks the bytes of RS1 or RS2 that a write leaves as they are.
 ///
 /// `holding` says that an accepted command is still here. `loop_queued` pulses as a LOOP_WS enters the queue, and
-/// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters.
+/// `loop_pending` says that a CISC word is about to queue one. `entering` shows each command as it enters. `free` is
+/// how many more are sure to be taken.
 #[docs_const]
 pub fn command_port(config: &Config) -> Module {
     let mut m = Module::new("command_port").documented(COMMAND_PORT_DOCS);
@@ -54,5 +55,10 @@ pub fn command_port(config: &Config) -> Module {
     m.output("loop_queued", Net::concat([enters, is_loop, !command.field("undefined")]).all());
     m.output("loop_pending", &intake.expanding & &rom["has_loop"]);
     m.output("holding", &intake.expanding | &queue.occupied);
+
+    // The queue's register holds one more than its RAM.
+    let (places, width) = (QUEUE_DEPTH + 1, width_for(QUEUE_DEPTH + 1));
+    let held = up_down_counter(&mut m, "held", width, queue.push.fires(), queue.pop.fires());
+    m.output("free", intake.expanding.mux(Net::zero(width), Net::constant("PLACES", places as u128, width) - held));
     m
 }

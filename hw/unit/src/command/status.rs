@@ -3,7 +3,7 @@
 use rust_hdl::prelude::*;
 use warpmesh_hdl::Net;
 use warpmesh_isa::fields::{error, interrupts, status};
-use warpmesh_isa::map::register;
+use warpmesh_isa::map::{host_register, register, signature};
 use warpmesh_isa::{Config, Field, Violation};
 
 use crate::control::{Code, Fixed};
@@ -45,6 +45,8 @@ struct Reader {
     rst: Signal<In, Bit>,
     port: RegisterRead,
     values: Signal<In, Values>,
+    /// The answer at any other offset.
+    otherwise: Signal<In, Word>,
     answer: DFF<Word>,
 }
 
@@ -69,7 +71,7 @@ impl Logic for Reader {
             } else if self.port.offset.val() == register::IDENTITY.to_bits() {
                 self.answer.d.next = self.values.val().identity;
             } else {
-                self.answer.d.next = 0.into();
+                self.answer.d.next = self.otherwise.val();
             }
         }
     }
@@ -77,10 +79,14 @@ impl Logic for Reader {
 
 /// Keeps OCCUPANCY, the first error and the interrupt, and answers the cores' and the host's reads, which never wait
 /// and take one cycle. `irq` is a register, so it follows its conditions by a cycle.
+///
+/// A soft reset `clears` OCCUPANCY and the error, but not INTERRUPTS or ERROR_ADDRESS, nor a read that is under way.
 #[derive(Default, Documented, LogicBlock, Wired)]
 pub struct Status {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
+    pub clears: Signal<In, Bit>,
+    pub is_resetting: Signal<In, Bit>,
     pub cores_read: RegisterRead,
     pub host_read: RegisterRead,
     pub write_valid: Signal<In, Bit>,
@@ -89,37 +95,48 @@ pub struct Status {
     pub busy: Signal<In, Bit>,
     /// The value of STATUS.
     pub queues: Signal<In, Word>,
+    /// Places in the command queue.
+    pub free: Signal<In, Word>,
     pub loop_pending: Signal<In, Bit>,
     pub loop_queued: Signal<In, Bit>,
     pub loop_finished: Signal<In, Bit>,
     pub refusal: Refusal,
     pub load_failed: Signal<In, Bit>,
+    pub load_address: Signal<In, Word>,
     pub store_failed: Signal<In, Bit>,
+    pub store_address: Signal<In, Word>,
     pub error: Signal<Out, Bit>,
     pub irq: Signal<Out, Bit>,
     pub occupancy: Signal<Out, Bits<8>>,
     identity: Fixed<Word>,
+    magic: Fixed<Word>,
+    version: Fixed<Word>,
     reader: [Reader; 2],
     loops: DFF<Bits<8>>,
     cause: DFF<Cause>,
     number: DFF<Bits<7>>,
     index: DFF<Word>,
+    address: DFF<Word>,
     signals_done: DFF<Bit>,
     signals_error: DFF<Bit>,
     raised: DFF<Bit>,
     values: Signal<Local, Values>,
+    /// The register that the host reads, if it is one that the cores lack.
+    host_value: Signal<Local, Word>,
 }
 
 impl Status {
     pub fn new(config: &Config) -> Self {
-        Self { identity: Fixed::new(config.identity().to_bits()), ..Self::default() }
+        let [identity, magic, version] =
+            [config.identity(), signature::MAGIC, signature::VERSION].map(|word| Fixed::new(word.to_bits()));
+        Self { identity, magic, version, ..Self::default() }
     }
 }
 
 impl Logic for Status {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, loops, cause, number, index, signals_done, signals_error, raised);
+        dff_setup!(self, clk, loops, cause, number, index, address, signals_done, signals_error, raised);
         self.error.next = self.cause.q.val().any();
         self.irq.next = self.raised.q.val();
 
@@ -140,8 +157,10 @@ impl Logic for Status {
                 self.index.d.next = self.refusal.index.val();
             } else if self.load_failed.val() {
                 self.cause.d.next = Violation::BusRead.to_bits();
+                self.address.d.next = self.load_address.val();
             } else if self.store_failed.val() {
                 self.cause.d.next = Violation::BusWrite.to_bits();
+                self.address.d.next = self.store_address.val();
             }
         }
 
@@ -160,6 +179,22 @@ impl Logic for Status {
             | (bit_cast::<32, _>(self.number.q.val()) << error::OPCODE.lsb.to_bits::<5>());
         self.values.next.error_index = self.index.q.val();
         self.values.next.identity = self.identity.val();
+        self.host_value.next = 0.into();
+        if self.host_read.offset.val() == host_register::FREE.to_bits() {
+            if !self.is_resetting.val() {
+                self.host_value.next = self.free.val();
+            }
+        } else if self.host_read.offset.val() == host_register::RESET.to_bits() {
+            self.host_value.next = bit_cast::<32, 1>(self.is_resetting.val().into());
+        } else if self.host_read.offset.val() == host_register::ERROR_ADDRESS.to_bits() {
+            self.host_value.next = self.address.q.val();
+        } else if self.host_read.offset.val() == host_register::MAGIC.to_bits() {
+            self.host_value.next = self.magic.val();
+        } else if self.host_read.offset.val() == host_register::VERSION.to_bits() {
+            self.host_value.next = self.version.val();
+        }
+        self.reader[0].otherwise.next = 0.into();
+        self.reader[1].otherwise.next = self.host_value.val();
         RegisterRead::link(&mut self.cores_read, &mut self.reader[0].port);
         RegisterRead::link(&mut self.host_read, &mut self.reader[1].port);
         for n in 0..2 {
@@ -168,11 +203,14 @@ impl Logic for Status {
             self.reader[n].values.next = self.values.val();
         }
 
-        if self.rst.val() {
+        if self.rst.val() || self.clears.val() {
             self.loops.d.next = 0.into();
             self.cause.d.next = 0.into();
             self.number.d.next = 0.into();
             self.index.d.next = 0.into();
+        }
+        if self.rst.val() {
+            self.address.d.next = 0.into();
             self.signals_done.d.next = false;
             self.signals_error.d.next = false;
             self.raised.d.next = false;

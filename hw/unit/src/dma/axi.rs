@@ -7,26 +7,26 @@ use warpmesh_isa::{AXI_ID_BITS, Config};
 use crate::stream::Stream;
 
 const BURST_INCR: u128 = 0b01;
-/// Normal memory that is not cached and not buffered, so that a write's response comes from the memory itself.
-const CACHE_NORMAL: u128 = 0b0010;
 
-/// Adds the address channel `m_axi_ar` or `m_axi_aw`, and sends `bursts` down it. Between bursts the address and
-/// the length are 0, so that no output is unknown after reset.
+/// Adds the address channel `m_axi_ar` or `m_axi_aw`, and sends `bursts` down it. Between bursts the low 32 bits
+/// of the address and the length are 0, so that no output is unknown after reset.
 pub fn address_channel(m: &mut Module, config: &Config, channel: &str, bursts: &Stream) {
-    let valid = &bursts.valid;
+    let (valid, bus) = (&bursts.valid, config.bus);
     let known = |name: &str| {
         let value = bursts.data.field(name);
         valid.mux(&value, Net::zero(value.width()))
     };
+    let high_bits = (bus.axi_address_bits - u32::BITS) as usize;
+    let high = (high_bits > 0).then(|| Net::constant("AXI_ADDRESS_HIGH", bus.axi_address_high.into(), high_bits));
     let signals = [
         ("id", Net::zero(AXI_ID_BITS)),
-        ("addr", known("address")),
+        ("addr", Net::concat(high.into_iter().chain([known("address")]))),
         ("len", known("length")),
         ("size", Net::literal(config.axi_bytes.ilog2().into(), 3)),
         ("burst", Net::constant("BURST_INCR", BURST_INCR, 2)),
         ("lock", Net::flag(false)),
-        ("cache", Net::constant("CACHE_NORMAL", CACHE_NORMAL, 4)),
-        ("prot", Net::zero(3)),
+        ("cache", Net::constant("AXI_CACHE", bus.axi_cache.into(), 4)),
+        ("prot", Net::constant("AXI_PROT", bus.axi_prot.into(), 3)),
         ("valid", valid.clone()),
     ];
     for (name, value) in signals {

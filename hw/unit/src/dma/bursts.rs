@@ -8,10 +8,6 @@ use crate::job::{Count, Transfer, Word};
 use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
-/// No AXI burst may cross a multiple of this many bytes.
-const AXI_PAGE_BYTES: u32 = 4096;
-const AXI_MAX_BEATS: u32 = 256;
-
 /// One INCR burst of whole beats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Burst {
@@ -25,8 +21,8 @@ pub struct Burst {
     pub ends_job: Bit,
 }
 
-/// Covers each row with as few bursts as AXI allows, one a cycle. A row that does not touch main memory gets none.
-/// The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
+/// Covers each row with bursts, one a cycle, of which none leaves its page. A row that does not touch main memory gets
+/// none. The first is offered a cycle after its row is taken, and the next row is taken as the last leaves.
 ///
 /// A row that is continued leaves the beat that it does not fill to the next, so it too may get no burst.
 #[derive(Default, Documented, LogicBlock, Wired)]
@@ -62,7 +58,7 @@ pub struct BurstSplitter {
 
 impl BurstSplitter {
     pub fn new(config: &Config) -> Self {
-        let page = AXI_PAGE_BYTES.min(AXI_MAX_BEATS * config.axi_bytes);
+        let page = config.burst_boundary();
         Self { shape: Shape::new(config), page_mask: Fixed::new((page - 1).to_bits()), ..Self::default() }
     }
 }

@@ -1,9 +1,8 @@
 //! The load and store engines, on one AXI4 master.
 //!
 //! Both take a [`crate::job::Transfer`] apart twice, at their own pace: into bursts for the address channel, and into
-//! *segments*, the parts of a matrix row that fall in one local row. So nothing is recorded for a burst in flight, and
-//! nothing limits how many there are. Between bus beats and segments lies a *window* of bytes, in which any alignment
-//! is a matter of two pointers.
+//! *segments*, the parts of a matrix row that fall in one local row. So no record of a burst is needed to place its
+//! data. Between bus beats and segments lies a *window* of bytes, in which any alignment is a matter of two pointers.
 //!
 //! ```text
 //!            ┌▶ rows ▶ bursts ──────────────────────────────▶ AR, AW
@@ -18,6 +17,7 @@
 pub mod axi;
 pub mod bursts;
 pub mod columns;
+pub mod guard;
 pub mod image;
 pub mod joins;
 pub mod load;

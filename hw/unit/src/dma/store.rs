@@ -17,7 +17,7 @@ use crate::shape::Widths;
 use crate::stream::{Stream, fork, sink};
 
 /// The depth of the FIFO in which write bursts wait for their response.
-const BURSTS_IN_FLIGHT: usize = 256;
+pub const BURSTS_IN_FLIGHT: usize = 256;
 /// Bursts whose address can be sent ahead of their data.
 const BURSTS_AHEAD: usize = 4;
 
@@ -25,7 +25,7 @@ ports! {
     /// The ports of the [`store_engine`].
     pub struct StoreEngine {
         jobs: Stream, frees, done, m_axi: Bundle, scratchpad_read: ReadPort, accumulator_read: ReadPort,
-        scratchpad_write: WritePort, failed, bytes,
+        scratchpad_write: WritePort, failed, failed_address, bytes,
     }
 }
 
@@ -37,8 +37,8 @@ ports! {
 /// within the scratchpad has one row in the pipeline at a time.
 ///
 /// Ports: `jobs`, `frees` and `done`; AXI's AW, W and B channels; the read ports `scratchpad_read` and
-/// `accumulator_read`; the write port `scratchpad_write`; `failed`; and `bytes`, the number put on their way to the bus
-/// in this cycle.
+/// `accumulator_read`; the write port `scratchpad_write`; `failed`, with the burst's `failed_address`; and `bytes`, the
+/// number put on their way to the bus in this cycle.
 #[docs_const]
 pub fn store_engine(config: &Config) -> Module {
     let mut m = Module::new("store").documented(STORE_ENGINE_DOCS);
@@ -56,6 +56,8 @@ pub fn store_engine(config: &Config) -> Module {
     m.drive(&answer_ready, &answers.pop.valid);
     m.drive(&answers.pop.ready, answer_valid);
     let answered = m.reg_reset("answered", answers.pop.fires() & answers.pop.data.field("ends_job"));
+    let answered_address = m.reg("answered_address", answers.pop.data.field("address"));
+    m.output("failed_address", answered_address);
 
     let rows = read_rows(&mut m, config, &jobs, &segments);
     let (data, segment) = (rows.data.field("value"), rows.data.field("segment"));

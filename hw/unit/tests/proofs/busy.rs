@@ -16,7 +16,7 @@ fn config() -> Config {
 
 fn the_unit_is_at_rest_whenever_busy_is_clear(is_long: bool) {
     let mut design = warpmesh_unit::netlist(&config());
-    for block in ["tracker", "load", "execute", "store", "scratchpad", "status", "settings"] {
+    for block in ["tracker", "load", "execute", "store", "scratchpad", "status", "settings", "guard"] {
         edit::black_box(&mut design[&format!("warpmesh_{block}")]);
     }
     let faults = [

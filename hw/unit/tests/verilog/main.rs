@@ -6,7 +6,7 @@ use std::fs;
 
 use warpmesh_isa::{Config, Features};
 use warpmesh_testing::{Folder, config, files_under, repository};
-use warpmesh_unit::{WAIVERS, export};
+use warpmesh_unit::{WAIVERS, export, export_axi};
 
 #[test]
 fn the_committed_verilog_is_the_default_export() {
@@ -25,8 +25,10 @@ fn the_committed_verilog_is_the_default_export() {
 
 fn lint(machine: &str) {
     println!("{machine}");
-    let folder = Folder::with("warpmesh.v", export(&config(machine)).verilog);
-    folder.write("warpmesh.vlt", WAIVERS).lint("warpmesh.vlt warpmesh.v");
+    let unit = export(&config(machine));
+    let folder = Folder::with("warpmesh_axi.v", export_axi(&unit).verilog);
+    folder.write("warpmesh.v", unit.verilog).write("warpmesh.vlt", WAIVERS);
+    folder.lint("warpmesh.vlt warpmesh.v warpmesh_axi.v");
 }
 
 #[test]
@@ -36,7 +38,9 @@ fn every_preset_is_lint_clean() {
 
 #[test]
 fn the_smallest_and_the_largest_array_are_lint_clean() {
-    ["virgo-fp32 dim=2", "gemmini-int8 dim=2", "gemmini-int8 dim=32"].into_iter().for_each(lint);
+    ["virgo-fp32 dim=2 axi_burst_beats=1 axi_address_bits=64", "gemmini-int8 dim=2", "gemmini-int8 dim=32"]
+        .into_iter()
+        .for_each(lint);
 }
 
 /// `store_scale` and `full_width_store` have none: they only add to modules that are always there.

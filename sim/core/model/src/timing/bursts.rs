@@ -1,6 +1,7 @@
 //! From a job's rows in main memory to its bursts.
 
 use warpmesh_commands::{MainRow, UnitJob};
+use warpmesh_isa::{BusSettings, Config};
 
 /// The bytes that one burst is for.
 #[derive(Clone, Copy)]
@@ -19,14 +20,20 @@ impl Burst {
     }
 }
 
-/// Each row is a burst, but one that is continued leaves the beat that it does not fill to the next.
-pub(super) fn for_each_burst(job: &UnitJob, beat_bytes: u32, mut visit: impl FnMut(Burst)) {
-    let (mut row, mut left_over) = (0, 0);
+/// Each row is a burst, but one that is continued leaves the beat that it does not fill to the next. Bursts
+/// are cut as `axi_burst_beats` asks; the cuts that AXI itself asks for are too rare to matter.
+pub(super) fn for_each_burst(job: &UnitJob, config: &Config, mut visit: impl FnMut(Burst)) {
+    let is_cut = config.bus.axi_burst_beats < BusSettings::MAX_BURST_BEATS;
+    let page_mask = if is_cut { config.burst_boundary() - 1 } else { u32::MAX };
+    let (beat_bytes, mut row, mut left_over) = (config.axi_bytes, 0, 0);
     job.for_each_main_row(|MainRow { address, bytes, is_continued, .. }| {
-        let (address, bytes) = (address.wrapping_sub(left_over), left_over + bytes);
+        let (mut address, bytes) = (address.wrapping_sub(left_over), left_over + bytes);
         left_over = if is_continued { bytes.min(address.wrapping_add(bytes) & (beat_bytes - 1)) } else { 0 };
-        if bytes > left_over {
-            visit(Burst { address, bytes: bytes - left_over, row });
+        let mut rest = bytes - left_over;
+        while rest > 0 {
+            let bytes = (rest - 1).min(!address & page_mask) + 1;
+            visit(Burst { address, bytes, row });
+            (address, rest) = (address.wrapping_add(bytes), rest - bytes);
         }
         row += 1;
     });

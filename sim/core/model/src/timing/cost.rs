@@ -48,7 +48,7 @@ pub(super) struct Cost {
 impl Cost {
     pub fn of(job: &UnitJob, config: &Config) -> Self {
         let (mut cost, mut beats) = (Self::default(), 0);
-        for_each_burst(job, config.axi_bytes, |burst| {
+        for_each_burst(job, config, |burst| {
             cost.bursts += 1;
             cost.payload += burst.bytes;
             cost.main_rows = burst.row + 1;

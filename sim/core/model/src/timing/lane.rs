@@ -90,7 +90,7 @@ impl Lane {
         let most_bytes = if is_write && config.memory.l2_kib > 0 { beat_bytes } else { u32::MAX };
         dma.limit_to(DmaPort::depth(config));
         entry.requests.start = dma[direction].issued();
-        for_each_burst(&entry.job, beat_bytes, |burst @ Burst { address, bytes, row }| {
+        for_each_burst(&entry.job, config, |burst @ Burst { address, bytes, row }| {
             let cycle = start + u64::from(row) * step;
             let [first, last] = [address, address.wrapping_add(bytes)].map(|end| end & (beat_bytes - 1) != 0);
             let ((address, all), mut done) = (burst.whole_beats(beat_bytes), 0);

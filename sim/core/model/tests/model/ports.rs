@@ -96,6 +96,19 @@ fn counters_count_and_snapshots_stand_still() {
 }
 
 #[test]
+fn shorter_bursts_are_more_but_a_memory_that_takes_one_a_cycle_is_no_slower() {
+    let [long, short] = [256, 2].map(|beats| {
+        let mut unit = Bench::new(&format!("gemmini-int8 axi_bytes=4 axi_burst_beats={beats}"));
+        unit.issue(Counter, 1 << 31 | 6 << 12 | 1 << 3, 0);
+        unit.issue(Mvin, A, tile(0, 2, 16));
+        unit.fence();
+        (unit.cycles, unit.issue(Counter, 0, 0))
+    });
+    // The counter sums the latencies, of 100 cycles and a little, of two bursts and of four.
+    assert_eq!((long.0, long.1 / 100, short.1 / 100), (short.0, 2, 4));
+}
+
+#[test]
 fn skipping_quiet_cycles_is_the_same_as_ticking_through_them() {
     let run = |skips: bool| {
         let mut unit = Bench::new("gemmini-int8 dram_bytes_per_cycle=11");

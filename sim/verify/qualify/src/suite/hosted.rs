@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use warpmesh_cosim::{Error, Library, Options, Rtl};
 use warpmesh_engine::{Divergence, Engine, MainMemory, RegisterWrite, Requests, Responses};
-use warpmesh_isa::map::{REGISTERS_BYTES, register};
+use warpmesh_isa::map::{REGISTERS_BYTES, host_register, register};
 use warpmesh_isa::{Command, Opcode};
 use warpmesh_model::Model;
 use warpmesh_regress::{Stream, compare};
@@ -124,6 +124,7 @@ impl Hosted {
                 || offset == register::INTERRUPTS
                 || (READABLE.contains(&offset) && offset != register::ERROR);
             let strobe = match offset {
+                host_register::RESET => self.random.u64(..=WHOLE_WORD) & !1,
                 _ if is_harmless => self.random.u64(..=2 * WHOLE_WORD).min(WHOLE_WORD),
                 register::CISC => self.random.u64(..WHOLE_WORD),
                 register::INST => self.random.u64(..=WHOLE_WORD >> 1),
@@ -165,7 +166,9 @@ impl Hosted {
 
         if let Some(offset) = events.asked {
             let by_cores = (requests.read == Some(offset)).then_some(responses.read_value);
-            self.reads.push_back((offset, if READABLE.contains(&offset) { by_cores } else { Some(0) }));
+            let is_hosts = host_register::CONSTANTS.iter().any(|it| it.1 == offset);
+            self.reads
+                .push_back((offset, if READABLE.contains(&offset) { by_cores } else { (!is_hosts).then_some(0) }));
         }
         if let Some(found) = events.answer
             && let Some((offset, Some(expected))) = self.reads.pop_front()

@@ -1,11 +1,12 @@
-//! The suite that is measured: what `warpmesh regress` runs, the directed streams, streams that a host issues, and
-//! the outputs after power-up.
+//! The suite that is measured: what `warpmesh regress` runs, the directed streams, streams that a host issues, soft
+//! resets, and the outputs after power-up.
 
 mod counters;
 mod host;
 mod hosted;
 mod machines;
 mod monitor;
+mod recovery;
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -40,6 +41,8 @@ enum Kind {
     Twin(Box<Stream>),
     /// Only its configuration counts.
     PowerUp,
+    /// Only its configuration and its seed count.
+    Recovery,
 }
 
 struct Case {
@@ -76,6 +79,10 @@ impl Suite {
         }
         for (index, [stream, twin]) in twins(config).into_iter().enumerate() {
             add(format!("twins {index}"), stream, Kind::Twin(twin.into()));
+        }
+        for seed in 0..streams {
+            template.data.seed = seed;
+            add(format!("soft reset {seed}"), template.clone(), Kind::Recovery);
         }
         add("power-up".into(), template, Kind::PowerUp);
         if streams >= STREAMS.get() {
@@ -127,6 +134,7 @@ impl Case {
                 (Ok(one), Ok(other)) if one != other => Err(format!("they take {one} and {other} cycles")),
                 (one, other) => one.and(other),
             }),
+            Kind::Recovery => recovery::check(library, &self.stream.config, self.stream.data.seed),
             Kind::PowerUp => Ok(monitor::check_power_up(library, &self.stream.config)?.map(|()| 0)),
         };
         // A bench may assert that a port holds a legal value, and that fails a test like anything else.
