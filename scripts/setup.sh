@@ -142,7 +142,8 @@ fetch_python() (
 )
 
 fetch_bench_tools() {
-    fetch_python true "$target/python" "$root/hw/fpga/export/bench/requirements.txt" "$root/scripts/linters.txt"
+    fetch_python true "$target/python" "$root"/hw/fpga/{export/bench/requirements,packaging}.txt \
+        "$root/scripts/linters.txt"
 }
 
 synthesis_tools=("$target/fpga-tools" "$root/hw/fpga/requirements.txt")

@@ -11,11 +11,16 @@ use crate::support::{Folder, Ran, Warpmesh, repository};
 pub const SMALLEST: &str = "--config fpga-small --set dim=2 --set scratchpad_kib=1 --set accumulator_kib=1 \
     --set axi_bytes=4 --set transposes=false --set load_scale=false --set store_scale=false";
 
+/// The path of a program in the tests' Python environment.
+pub fn python_tool(name: &str) -> String {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("../python/bin").join(name);
+    assert!(path.exists(), "{name} is missing; scripts/test installs it");
+    path.to_str().unwrap().into()
+}
+
 /// Runs the bench that was exported into `folder`.
 fn run_bench(folder: &Folder, arguments: &str) -> Ran {
-    let python = Path::new(env!("CARGO_TARGET_TMPDIR")).join("../python/bin/python");
-    assert!(python.exists(), "cocotb is missing; scripts/test installs it");
-    folder.run(python.to_str().unwrap(), &format!("bench/run.py {arguments}"))
+    folder.run(&python_tool("python"), &format!("bench/run.py {arguments}"))
 }
 
 /// Runs the bench, and asserts that this many tests pass.
@@ -106,7 +111,29 @@ fn units_with_different_prefixes_share_a_design() {
 fn the_driver_runs_integer_products_on_icarus() {
     let folder = Folder::new();
     folder.warpmesh(&format!("verilog {SMALLEST} --prefix my --out .")).succeeds();
-    bench(&folder, "", 4);
+    bench(&folder, "", 7);
+}
+
+/// The bench checks each burst against `config.toml`, and its memory answers only at the high address.
+#[test]
+fn the_bursts_are_as_the_settings_say() {
+    let folder = Folder::new();
+    let settings = ["burst_beats=2", "cache=15", "prot=2", "address_bits=40", "address_high=8"];
+    let settings = settings.map(|it| format!("--set axi_{it}")).join(" ");
+    folder.warpmesh(&format!("verilog {SMALLEST} {settings} --out .")).succeeds();
+    bench(&folder, "--only ragged", 1);
+    folder.write("config.toml", folder.text("config.toml").replace("axi_burst_beats = 2", "axi_burst_beats = 1"));
+    assert!(run_bench(&folder, "--only ragged").ends(1, &[]).stdout.contains("a burst has 2 beats"));
+}
+
+#[test]
+#[ignore = "long"]
+fn long_export_the_bench_fails_on_a_soft_reset_that_does_not_wait_for_the_bus() {
+    let folder = Folder::new();
+    folder.warpmesh(&format!("verilog {SMALLEST} --out .")).succeeds();
+    folder.write("warpmesh.v", folder.text("warpmesh.v").replace("assign is_quiet = ", "assign is_quiet = 1'b1 | "));
+    let ran = run_bench(&folder, "--only stuck|reset");
+    assert!(ran.ends(1, &[]).stdout.contains("ar changed before it was taken") && ran.stdout.contains("FAIL=2"));
 }
 
 /// The bench compares integers with NumPy's exactly, as it does for the source.

@@ -91,9 +91,13 @@ fn long_install_cargo_installs_it_from_git_and_from_packages() {
     let packages = Folder::new();
     packages.shell(r#"for it in "$0"/*.crate; do tar xf "$it"; done"#, &[&sources.path("target/package")]).succeeds();
     let version = concat!("-", env!("CARGO_PKG_VERSION"));
-    for embedded in
-        ["sw/device/templates/link.ld", "cosim/cpp/wrapper.cpp", "opencl/driver/driver.c", "fpga/requirements.txt"]
-    {
+    for embedded in [
+        "sw/device/templates/link.ld",
+        "cosim/cpp/wrapper.cpp",
+        "opencl/driver/driver.c",
+        "fpga/requirements.txt",
+        "fpga/export/commands.md",
+    ] {
         let (name, file) = embedded.split_once('/').unwrap();
         assert!(packages.path(&format!("warpmesh-{name}{version}/{file}")).is_file(), "{embedded}");
     }

@@ -26,6 +26,7 @@ mod matrix;
 mod memory;
 mod opencl;
 mod outputs;
+mod packaging;
 mod profile;
 mod recorded_settings;
 mod regress;

@@ -9,14 +9,23 @@ from pathlib import Path
 Read = CFUNCTYPE(c_uint32, c_void_p, c_uint32)
 Write = CFUNCTYPE(None, c_void_p, c_uint32, c_uint32)
 Wait = CFUNCTYPE(c_bool, c_void_p, c_bool)
+Maintain = CFUNCTYPE(None, c_void_p, c_uint32, c_uint32)
 
 
 class Bus(Structure):
     _fields_ = (("read", Read), ("write", Write), ("wait", Wait), ("context", c_void_p))
 
 
+class Cache(Structure):
+    _fields_ = (("clean", Maintain), ("invalidate", Maintain), ("context", c_void_p))
+
+
 class Unit(Structure):
-    _fields_ = (("bus", Bus), *((name, c_uint32) for name in ("identity", "dim", "element", "element_bytes")))
+    _fields_ = (
+        ("bus", Bus),
+        *((name, c_uint32) for name in ("identity", "dim", "element", "element_bytes")),
+        ("cache", Cache),
+    )
 
 
 class Gemm(Structure):
@@ -30,6 +39,7 @@ class Gemm(Structure):
 
 library = ctypes.CDLL(os.environ["WARPMESH_DRIVER"])
 library.warpmesh_message.restype = c_char_p
+library.warpmesh_failed_address.restype = c_uint32
 
 _header = (Path(__file__).parent.parent / "driver" / "warpmesh_registers.h").read_text()
 

@@ -12,7 +12,7 @@ import cocotb
 import numpy as np
 from numpy.typing import NDArray
 
-from driver import CONSTANTS, Gemm
+from driver import CONSTANTS, Cache, Gemm, Maintain
 from system import MEMORY_BASE, System
 
 Matrix = NDArray[Any]
@@ -117,6 +117,27 @@ async def options(dut: Any) -> None:
 
 
 @test
+async def cache_hooks(dut: Any) -> None:
+    """The operands reach memory only as they are cleaned, and the processor sees C only as it is invalidated."""
+    system = await System.start(dut)
+    product = Product(system, 3, 2, 3, bias=True)
+    cached = bytearray(system.memory[: len(product.image)])
+    system.memory[: len(cached)] = bytes(len(cached))
+
+    def clean(_context: object, address: int, size: int) -> None:
+        span = slice(address - MEMORY_BASE, address - MEMORY_BASE + size)
+        system.memory[span] = bytes(cached[span])
+
+    def invalidate(_context: object, address: int, size: int) -> None:
+        span = slice(address - MEMORY_BASE, address - MEMORY_BASE + size)
+        cached[span] = system.memory[span]
+
+    system.unit.cache = Cache(Maintain(clean), Maintain(invalidate))
+    assert await product.run() == "success"
+    assert cached == product.image
+
+
+@test
 async def errors(dut: Any) -> None:
     """Each is reported once, and leaves the unit in working order."""
     system = await System.start(dut, uses_irq=True)
@@ -126,12 +147,14 @@ async def errors(dut: Any) -> None:
         ("c_stride", 2, "too short a stride"),
         ("b", 0xFFFF_FFFC, "ends past 4 GiB"),
         ("a", MEMORY_BASE // 2, "answered a read with an error"),
-        ("c", MEMORY_BASE // 2, "answered a write with an error"),
+        ("c", MEMORY_BASE // 4, "answered a write with an error"),
     ):
         product = Product(system, 2, 3, 2)
         setattr(product.gemm, field, value)
         assert message in await product.run()
-        assert not dut.error.value
+        assert not await system.register("ERROR")
+        if "answered" in message:
+            assert await system.failed_address() == value
 
     system.gives_up = True
     product = Product(system, 3, 3, 17)

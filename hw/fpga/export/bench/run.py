@@ -1,4 +1,4 @@
-"""Compiles the C driver and the Verilog of the folder above, and runs the tests in products.py on Icarus Verilog."""
+"""Compiles the C driver and the Verilog of the folder above, and runs the tests on Icarus Verilog."""
 
 import argparse
 import os
@@ -30,16 +30,16 @@ def main() -> int:
 
     runner = get_runner("icarus")
     runner.build(
-        sources=arguments.netlist or [EXPORT / f"{TOP}.v"],
-        hdl_toplevel=TOP,
+        sources=[*(arguments.netlist or [EXPORT / f"{TOP}.v"]), EXPORT / f"{TOP}_axi.v"],
+        hdl_toplevel=f"{TOP}_axi",
         build_dir=build,
         always=True,
         timescale=("1ns", "1ps"),
         waves=arguments.waves,
     )
     results = runner.test(
-        test_module="products",
-        hdl_toplevel=TOP,
+        test_module=["products", "recovery"],
+        hdl_toplevel=f"{TOP}_axi",
         test_filter=arguments.only,
         seed=arguments.seed,
         waves=arguments.waves,

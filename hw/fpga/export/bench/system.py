@@ -1,14 +1,15 @@
 """A small system around the unit: a clock, a memory on m_axi, and the C driver as the host on s_axil.
 
-Every channel of both buses stalls at random. After reset, an X or Z on any output fails the test.
+Every channel of both buses stalls at random. After reset, an X or Z on any output fails the test, and so does a
+burst that breaks a rule.
 """
 
 import ctypes
-import itertools
 import logging
 import random
 import re
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from cocotb.triggers import ClockCycles, ReadOnly, RisingEdge
 from cocotbext.axi import AddressSpace, AxiBus, AxiLiteBus, AxiLiteMaster, AxiSlave, MemoryRegion
 
 import driver
+from rules import SETTINGS, Rules
 
 # cocotbext-axi still calls cocotb by its older names.
 warnings.filterwarnings("ignore", category=DeprecationWarning, module="cocotbext")
@@ -41,6 +43,11 @@ async def stays_known(name: str, output: Any) -> None:
         await output.value_change
 
 
+def stalls(channel: str, stuck: set[str]) -> Iterator[bool]:
+    while True:
+        yield channel in stuck or random.random() < STALLS
+
+
 class System:
     def __init__(self, dut: Any) -> None:
         self.dut = dut
@@ -49,37 +56,37 @@ class System:
         self.interrupts = 0
         self.gives_up = False
         self.looks_full = False
-
-        # The ports that only a cluster needs are tied to 0.
-        for name, direction in PORTS.items():
-            if direction == "input" and not name.startswith(("m_axi_", "s_axil_")):
-                getattr(dut, name).value = 0
-        dut.rst.value = 1
+        # The memory's channels that stall until they are taken out of here.
+        self.stuck: set[str] = set()
+        self.rules = Rules(dut)
+        dut.aresetn.value = 0
 
         for bus in ("m_axi", "s_axil"):
             logging.getLogger(f"cocotb.{dut._name}.{bus}").setLevel(logging.ERROR)
         # Any other address is answered with an error.
         self.memory = MemoryRegion(MEMORY_BYTES)
-        space = AddressSpace(1 << 32)
-        space.register_region(self.memory, MEMORY_BASE)
-        slave = AxiSlave(AxiBus.from_prefix(dut, "m_axi"), dut.clk, dut.rst, target=space)
-        self.host = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), dut.clk, dut.rst)
-        for side in (slave, self.host):
-            writes, reads = side.write_if, side.read_if
-            for channel in (writes.aw_channel, writes.w_channel, writes.b_channel, reads.ar_channel, reads.r_channel):
-                channel.set_pause_generator(random.random() < STALLS for _ in itertools.count())
+        space = AddressSpace(1 << SETTINGS["axi_address_bits"])
+        space.register_region(self.memory, SETTINGS["axi_address_high"] << 32 | MEMORY_BASE)
+        timing = {"clock": dut.aclk, "reset": dut.aresetn, "reset_active_level": False}
+        slave = AxiSlave(AxiBus.from_prefix(dut, "m_axi"), target=space, **timing)
+        self.host = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), **timing)
+        for side, stuck in ((slave, self.stuck), (self.host, set())):
+            for name in ("aw", "w", "b", "ar", "r"):
+                half = side.read_if if name in ("ar", "r") else side.write_if
+                getattr(half, f"{name}_channel").set_pause_generator(stalls(name, stuck))
 
     @classmethod
     async def start(cls, dut: Any, *, uses_irq: bool = False) -> "System":
         """Resets the unit and opens the driver."""
         system = cls(dut)
-        Clock(dut.clk, 10, unit="ns").start(start_high=False)
-        await ClockCycles(dut.clk, 4)
-        dut.rst.value = 0
-        await RisingEdge(dut.clk)
+        Clock(dut.aclk, 10, unit="ns").start(start_high=False)
+        await ClockCycles(dut.aclk, 4)
+        dut.aresetn.value = 1
+        await RisingEdge(dut.aclk)
+        cocotb.start_soon(system.rules.watch())
         for name, direction in PORTS.items():
             if direction == "output":
-                cocotb.start_soon(stays_known(name, getattr(dut, name)))
+                cocotb.start_soon(stays_known(name, getattr(dut.unit, name)))
 
         # The driver runs in a thread of its own, which these block while the simulation goes on.
         system.bus = driver.Bus(driver.Read(resume(system._read)), driver.Write(resume(system._write)))
@@ -96,6 +103,15 @@ class System:
             return str(driver.library.warpmesh_message(status).decode())
 
         return await bridge(run)()
+
+    async def failed_address(self) -> int:
+        def run() -> int:
+            return int(driver.library.warpmesh_failed_address(ctypes.byref(self.unit)))
+
+        return await bridge(run)()
+
+    async def register(self, name: str) -> int:
+        return int(await self.host.read_dword(driver.CONSTANTS[f"REGISTER_{name}"]))
 
     def has(self, feature: str) -> bool:
         return bool(self.unit.identity >> driver.CONSTANTS[f"IDENTITY_{feature}_LSB"] & 1)

@@ -7,10 +7,13 @@
 
 #define PUT(field, value) WARPMESH_PUT(field, value)
 #define IDENTITY(unit, field) WARPMESH_GET(IDENTITY_##field, (unit)->identity)
-#define COMMAND(unit, name, rs1, rs2) warpmesh_command(unit, WARPMESH_COMMAND_##name, rs1, rs2)
+#define COMMAND(unit, name, rs1, rs2) send(unit, WARPMESH_COMMAND_##name, rs1, rs2)
 
-/* One each to store, to multiply and to load. So few never fill the command queue, which would stall the host's bus. */
+/* One each to store, to multiply and to load. */
 enum { LOOPS_IN_FLIGHT = 3 };
+
+/* The commands that `configure`, `issue` and `restore_loops` send. */
+enum { CONFIGURE_COMMANDS = 5, LOOP_COMMANDS = 7, RESTORE_COMMANDS = 3 };
 
 /* The unit's cycles in which a host writes the 35 words of a loop, roughly. */
 enum { LOOP_CYCLES = 256 };
@@ -31,13 +34,39 @@ static void set(const warpmesh_t *unit, uint32_t offset, uint64_t value) {
   unit->bus.write(unit->bus.context, offset, (uint32_t)value);
 }
 
-void warpmesh_command(const warpmesh_t *unit, uint32_t number, uint64_t rs1, uint64_t rs2) {
+/* Polls a register until it is within these bounds, and returns false if that is given up. */
+static bool poll_until(const warpmesh_t *unit, uint32_t offset, uint32_t least, uint32_t most) {
+  for (uint32_t value; (value = get(unit, offset)) < least || value > most;) {
+    if (unit->bus.wait && !unit->bus.wait(unit->bus.context, false)) return false;
+  }
+  return true;
+}
+
+static bool wait_for_places(const warpmesh_t *unit, uint32_t commands) {
+  return poll_until(unit, WARPMESH_REGISTER_FREE, commands, UINT32_MAX);
+}
+
+/* The command must have a place, or else it would stall the host's bus. */
+static void send(const warpmesh_t *unit, uint32_t number, uint64_t rs1, uint64_t rs2) {
   set(unit, WARPMESH_REGISTER_RS1_LOW, rs1);
   set(unit, WARPMESH_REGISTER_RS1_HIGH, rs1 >> 32);
   set(unit, WARPMESH_REGISTER_RS2_LOW, rs2);
   set(unit, WARPMESH_REGISTER_RS2_HIGH, rs2 >> 32);
   set(unit, WARPMESH_REGISTER_INST, PUT(INSTRUCTION_OPCODE, number));
 }
+
+int warpmesh_command(const warpmesh_t *unit, uint32_t number, uint64_t rs1, uint64_t rs2) {
+  if (!wait_for_places(unit, 1)) return WARPMESH_ABANDONED;
+  send(unit, number, rs1, rs2);
+  return WARPMESH_OK;
+}
+
+int warpmesh_reset(const warpmesh_t *unit) {
+  set(unit, WARPMESH_REGISTER_RESET, PUT(RESET_ACTIVE, 1));
+  return poll_until(unit, WARPMESH_REGISTER_RESET, 0, 0) ? WARPMESH_OK : WARPMESH_GAVE_UP;
+}
+
+uint32_t warpmesh_failed_address(const warpmesh_t *unit) { return get(unit, WARPMESH_REGISTER_ERROR_ADDRESS); }
 
 void warpmesh_mask_irq(const warpmesh_t *unit) { set(unit, WARPMESH_REGISTER_INTERRUPTS, 0); }
 
@@ -48,9 +77,12 @@ int warpmesh_open(warpmesh_t *unit, warpmesh_bus_t bus) {
   unit->bus.write = bus.write;
   unit->bus.wait = bus.wait;
   unit->bus.context = bus.context;
+  unit->cache.clean = unit->cache.invalidate = 0;
+  unit->cache.context = 0;
+  if (get(unit, WARPMESH_REGISTER_MAGIC) != WARPMESH_MAGIC) return WARPMESH_NO_UNIT;
+  const uint32_t version = get(unit, WARPMESH_REGISTER_VERSION);
+  if (WARPMESH_GET(VERSION_MAJOR, version) != WARPMESH_MAJOR) return WARPMESH_WRONG_VERSION;
   unit->identity = get(unit, WARPMESH_REGISTER_IDENTITY);
-  /* An address where nothing answers usually reads as one of these. */
-  if (unit->identity == 0 || unit->identity == UINT32_MAX) return WARPMESH_NO_UNIT;
   unit->dim = UINT32_C(1) << IDENTITY(unit, DIM_LOG);
   unit->element = IDENTITY(unit, ELEMENT);
   unit->element_bytes = element_bytes[unit->element];
@@ -73,22 +105,28 @@ int warpmesh_wait(const warpmesh_t *unit) {
   return (int)cause;
 }
 
+int warpmesh_wait_for_loops(const warpmesh_t *unit, uint32_t unfinished) {
+  return poll_until(unit, WARPMESH_REGISTER_OCCUPANCY, 0, unfinished) ? WARPMESH_OK : WARPMESH_GAVE_UP;
+}
+
 /* A matrix as the caller gives it. Its rows and columns are those of the product, even if it is stored transposed. */
 typedef struct {
   uint32_t address, rows, columns, stride, bytes;
   bool is_transposed;
 } matrix_t;
 
-/* Describes a matrix to the tiler, and returns whether it is sound and ends within the address space. */
-static bool place(wm_matrix_t *placed, const matrix_t *x) {
+/* Describes a matrix to the tiler, and returns the bytes from its first to its last. That is 0 unless it is sound and
+ * ends within the address space. */
+static uint32_t place(wm_matrix_t *placed, const matrix_t *x) {
   const uint32_t lines = x->is_transposed ? x->columns : x->rows, length = x->is_transposed ? x->rows : x->columns;
   const uint32_t stride = x->stride ? x->stride : length;
   placed->address = x->address;
   placed->down = (x->is_transposed ? 1 : stride) * x->bytes;
   placed->across = (x->is_transposed ? stride : 1) * x->bytes;
   placed->next = 0;
-  if (!x->address || !lines || !length || stride < length) return false;
-  return (uint64_t)(lines - 1) * stride + length <= (0 - x->address) / x->bytes;
+  if (!x->address || !lines || !length || stride < length) return 0;
+  const uint64_t values = (uint64_t)(lines - 1) * stride + length;
+  return values <= (0 - x->address) / x->bytes ? (uint32_t)values * x->bytes : 0;
 }
 
 /* The bits of the store scale. Comparing it as a float would need a library on a processor that has no FPU. */
@@ -115,11 +153,13 @@ typedef struct {
   const warpmesh_t *unit;
   const warpmesh_gemm_t *gemm;
   wm_work_t work;
+  uint32_t a_bytes, b_bytes, c_bytes, d_bytes;
 } product_t;
 
-static bool describe(product_t *product) {
-  const warpmesh_gemm_t *const gemm = product->gemm;
-  const uint32_t m = gemm->m, n = gemm->n, k = gemm->k, bytes = product->unit->element_bytes;
+static bool describe(product_t *product, const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
+  product->unit = unit;
+  product->gemm = gemm;
+  const uint32_t m = gemm->m, n = gemm->n, k = gemm->k, bytes = unit->element_bytes;
   const matrix_t a = {gemm->a, m, k, gemm->a_stride, bytes, gemm->transpose_a};
   const matrix_t b = {gemm->b, k, n, gemm->b_stride, bytes, gemm->transpose_b};
   const matrix_t c = {gemm->c, m, n, gemm->c_stride, gemm->full_c ? WARPMESH_SUM_BYTES : bytes, false};
@@ -134,9 +174,23 @@ static bool describe(product_t *product) {
   work->transpose_b = gemm->transpose_b;
   work->finish_cycles = 0;
   work->most_height = work->most_width = work->most_depth = UINT32_MAX;
-  if (!place(&work->d, &d) && gemm->d) return false;
+  product->a_bytes = place(&work->a, &a);
+  product->b_bytes = place(&work->b, &b);
+  product->c_bytes = place(&work->c, &c);
+  product->d_bytes = place(&work->d, &d);
   if (gemm->d_is_one_row) work->d.down = 0;
-  return place(&work->a, &a) && place(&work->b, &b) && place(&work->c, &c);
+  return product->a_bytes && product->b_bytes && product->c_bytes && (product->d_bytes || !gemm->d);
+}
+
+/* C is cleaned too, or else a dirty line could later fall on the result. */
+static void clean_caches(const product_t *product) {
+  const warpmesh_cache_t *const cache = &product->unit->cache;
+  const warpmesh_gemm_t *const gemm = product->gemm;
+  if (!cache->clean) return;
+  cache->clean(cache->context, gemm->a, product->a_bytes);
+  cache->clean(cache->context, gemm->b, product->b_bytes);
+  cache->clean(cache->context, gemm->c, product->c_bytes);
+  if (gemm->d) cache->clean(cache->context, gemm->d, product->d_bytes);
 }
 
 /* The bytes, and the values, from one stored row to the next. */
@@ -170,10 +224,7 @@ static void configure(const warpmesh_t *unit, const warpmesh_gemm_t *gemm, const
 }
 
 static bool wait_for_room(const warpmesh_t *unit) {
-  while (get(unit, WARPMESH_REGISTER_OCCUPANCY) >= LOOPS_IN_FLIGHT) {
-    if (unit->bus.wait && !unit->bus.wait(unit->bus.context, false)) return false;
-  }
-  return true;
+  return !warpmesh_wait_for_loops(unit, LOOPS_IN_FLIGHT - 1) && wait_for_places(unit, LOOP_COMMANDS);
 }
 
 static uint32_t blocks(const warpmesh_t *unit, uint32_t elements) { return wm_divide_up(elements, unit->dim); }
@@ -216,9 +267,7 @@ int warpmesh_gemm_start(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
   const int status = check_options(unit, gemm);
   if (status) return status;
   product_t product;
-  product.unit = unit;
-  product.gemm = gemm;
-  if (!describe(&product)) return WARPMESH_BAD_MATRIX;
+  if (!describe(&product, unit, gemm)) return WARPMESH_BAD_MATRIX;
 
   /* The unit does not tell its bus's width, nor what the memory gives. A row a cycle is a fair guess. */
   const uint32_t kib = 1024, dim = unit->dim, row_bytes = dim * unit->element_bytes;
@@ -232,15 +281,27 @@ int warpmesh_gemm_start(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
   wm_tiling_t plan = wm_first_plan(&machine, &product.work);
   const uint32_t candidates = wm_affordable(&machine, &product.work);
   if (candidates) wm_improve(&machine, &product.work, &plan, candidates);
+  clean_caches(&product);
+  if (!wait_for_places(unit, CONFIGURE_COMMANDS)) return WARPMESH_ABANDONED;
   configure(unit, gemm, &product.work);
   if (!wm_walk(&machine, &product.work, &plan, issue, &product)) return WARPMESH_ABANDONED;
+  if (!wait_for_places(unit, RESTORE_COMMANDS)) return WARPMESH_ABANDONED;
   restore_loops(unit, machine.operand_blocks * dim);
   return WARPMESH_OK;
 }
 
+int warpmesh_gemm_finish(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
+  const int status = warpmesh_wait(unit);
+  product_t product;
+  if (status != WARPMESH_GAVE_UP && unit->cache.invalidate && describe(&product, unit, gemm)) {
+    unit->cache.invalidate(unit->cache.context, gemm->c, product.c_bytes);
+  }
+  return status;
+}
+
 int warpmesh_gemm(const warpmesh_t *unit, const warpmesh_gemm_t *gemm) {
   const int status = warpmesh_gemm_start(unit, gemm);
-  return status ? status : warpmesh_wait(unit);
+  return status ? status : warpmesh_gemm_finish(unit, gemm);
 }
 
 const char *warpmesh_message(int status) {
@@ -250,7 +311,8 @@ const char *warpmesh_message(int status) {
     case WARPMESH_BAD_MATRIX: return "a matrix is empty, is at address 0, has too short a stride, or ends past 4 GiB";
     case WARPMESH_BAD_OPTIONS: return "`full_c` rules out `scale` and `relu`, and `scale` needs a unit that has it";
     case WARPMESH_GAVE_UP: return "the unit was still busy when the wait was given up";
-    case WARPMESH_ABANDONED: return "the product was abandoned before all of it was issued, so C is incomplete";
+    case WARPMESH_ABANDONED: return "the work was abandoned before all of it was issued, so its result is incomplete";
+    case WARPMESH_WRONG_VERSION: return "the unit's major version is not this driver's";
 #define CASE(cause, message) \
   case cause: return message;
       WARPMESH_EACH_CAUSE(CASE)

@@ -1,12 +1,17 @@
 //! The folder that goes into someone else's design. Its fixed files are under `export/`, beside `src/`.
 
 mod header;
+mod ipxact;
+mod manual;
 mod ports;
+mod register_map;
 mod registers;
+mod systemrdl;
 
 use std::path::PathBuf;
 
 use warpmesh_isa::Config;
+use warpmesh_isa::map::signature::{MAJOR, MINOR};
 use warpmesh_unit::TOP;
 
 use crate::Error;
@@ -33,30 +38,47 @@ pub fn top_module(prefix: Option<&str>) -> Result<String, Error> {
     Ok(format!("{}_{TOP}", prefix.trim_end_matches('_')))
 }
 
-/// The Verilog with its descriptions, the host's driver, the bench and the Vivado script, each beside its path. The
+/// That of the core file and the IP-XACT component, which is the VERSION register's.
+fn version() -> String {
+    format!("{MAJOR}.{MINOR}")
+}
+
+/// The Verilog with its descriptions, the host's driver, the bench and the tools' files, each beside its path. The
 /// same arguments always give the same bytes. See [`top_module`] for `prefix`.
 pub fn export(config: &Config, prefix: Option<&str>) -> Result<Vec<(PathBuf, String)>, Error> {
     let top = top_module(prefix)?;
     let design = warpmesh_unit::export_as(config, &top);
+    let axi = warpmesh_unit::export_axi(&design);
+    let fill_in = |text: &str| text.replace("@TOP@", &top).replace("@VERSION@", &version());
     let generated = [
+        (format!("{top}.core").into(), fill_in(include_str!("../../export/warpmesh.core"))),
+        (format!("{top}.rdl").into(), systemrdl::describe(config, &top)),
+        (format!("{top}.xml").into(), ipxact::describe(config, &top, &axi)),
         ("ports.md".into(), ports::describe(config, &design)),
         ("registers.md".into(), registers::describe(config)),
+        ("commands.md".into(), manual::commands()),
         ("config.toml".into(), config.to_toml()),
         ("driver/warpmesh_registers.h".into(), header::text()),
         (format!("{top}.vlt").into(), warpmesh_unit::WAIVERS.replace(TOP, &top)),
         (format!("{top}.v").into(), design.verilog),
+        (format!("{}.v", axi.top).into(), axi.verilog),
     ];
     let fixed = files![
         "README.md",
         "bench/driver.py",
         "bench/products.py",
+        "bench/recovery.py",
         "bench/requirements.txt",
+        "bench/rules.py",
         "bench/run.py",
         "bench/system.py",
         "driver/warpmesh.c",
         "driver/warpmesh.h",
+        "linux/warpmesh.dtsi",
+        "linux/warpmesh_uio.c",
+        "linux/warpmesh_uio.h",
         "vivado/build.tcl",
         "vivado/timing.xdc",
     ];
-    Ok(generated.into_iter().chain(fixed.map(|(path, text)| (path.into(), text.replace("@TOP@", &top)))).collect())
+    Ok(generated.into_iter().chain(fixed.map(|(path, text)| (path.into(), fill_in(text)))).collect())
 }

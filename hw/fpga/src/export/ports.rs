@@ -45,9 +45,13 @@ pub fn describe(config: &Config, design: &Design) -> String {
         "# Ports of `{}`\n\n\
          A transfer happens at the rising clock edge where `valid` and `ready` are both high. Hold an offer unchanged\n\
          until it is taken; `ready` may depend on inputs of the same cycle. The AXI4 master uses one ID and INCR\n\
-         bursts of whole {}-byte beats. Tie the inputs of a group that you do not use to 0.\n\n\
+         bursts of up to {} whole {}-byte beats. Tie the inputs of a group that you do not use to 0.\n\n\
+         `{0}_axi` has only `s_axil_*`, `m_axi_*` and `irq`, with `aclk` for `clk`, and `aresetn` for the\n\
+         inverse of `rst`.\n\n\
          | Port | Direction | Bits | Meaning |\n|---|---|---|---|\n",
-        design.top, config.axi_bytes
+        design.top,
+        config.burst_boundary() / config.axi_bytes,
+        config.axi_bytes
     );
     for port in &design.ports {
         let direction = if port.direction == Direction::In { "input" } else { "output" };

@@ -11,7 +11,7 @@ use crate::options::Configuration;
 use crate::output::Outputs;
 use crate::terminal::say;
 
-/// Write the unit as Verilog, with its description, a C driver, a cocotb bench and a Vivado script
+/// Write the unit as Verilog, with its descriptions, a C driver, a cocotb bench and files for FPGA tools
 #[derive(Args)]
 #[command(after_help = "Example:\n  warpmesh verilog --config fpga-small --out unit")]
 pub struct Arguments {
