@@ -11,8 +11,13 @@
 // axi_prot = 0
 // axi_address_bits = 32
 // axi_address_high = 0
+// load_jobs = 8
+// execute_jobs = 0
+// store_jobs = 4
 // cisc = "v1"
 // cisc_tile = [8, 8, 8]
+// dma_slices = 1
+// smem_slices = 1
 // output_stationary = false
 // transposes = true
 // compute_to_scratchpad = true
@@ -736,7 +741,7 @@ module warpmesh_intake (
     output reg  write_ready,
     input  wire [7:0] write_offset,
     input  wire [31:0] write_data,
-    input  wire [31:0] kept,
+    input  wire [127:0] operands,
     input  wire direct_valid,
     output wire direct_ready,
     input  wire [6:0] direct_funct,
@@ -758,17 +763,8 @@ module warpmesh_intake (
 );
     localparam INSTRUCTION_OPCODE_LSB = 25;
     localparam [7:0] REGISTER_INST = 8'd0;
-    localparam [7:0] REGISTER_RS1_LOW = 8'd16;
-    localparam [7:0] REGISTER_RS1_HIGH = 8'd20;
-    localparam [7:0] REGISTER_RS2_LOW = 8'd24;
-    localparam [7:0] REGISTER_RS2_HIGH = 8'd28;
     localparam [7:0] REGISTER_CISC = 8'd48;
 
-    wire [31:0] written;
-    reg  [31:0] rs1_low;
-    reg  [31:0] rs1_high;
-    reg  [31:0] rs2_low;
-    reg  [31:0] rs2_high;
     reg  [31:0] word;
     reg  has_word;
     reg  [1:0] step;
@@ -803,8 +799,7 @@ module warpmesh_intake (
         end else if (write_valid) begin
             commands_data_undefined = 1'd0;
             commands_data_number = write_data[INSTRUCTION_OPCODE_LSB +: 7];
-            commands_data_operands = {96'd0, rs1_low} | ({96'd0, rs1_high} << 128'd32) | ({96'd0, rs2_low} << 128'd64)
-                | ({96'd0, rs2_high} << 128'd96);
+            commands_data_operands = operands;
         end else begin
             commands_data_undefined = 1'd0;
             commands_data_number = direct_funct;
@@ -813,68 +808,10 @@ module warpmesh_intake (
     end
 
     assign expanding = has_word;
-    assign written = write_data & ~kept;
 
     always @(posedge clk) begin
-        if (write_valid) begin
-            if (write_offset == REGISTER_RS1_LOW) begin
-                rs1_low <= (rs1_low & kept) | written;
-            end
-        end
-        if (rst) begin
-            rs1_low <= 32'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (write_valid) begin
-            case (write_offset)
-                REGISTER_RS1_HIGH: rs1_high <= (rs1_high & kept) | written;
-                default: ;
-            endcase
-        end
-        if (rst) begin
-            rs1_high <= 32'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (write_valid) begin
-            case (write_offset)
-                REGISTER_RS2_LOW: rs2_low <= (rs2_low & kept) | written;
-                default: ;
-            endcase
-        end
-        if (rst) begin
-            rs2_low <= 32'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (write_valid) begin
-            case (write_offset)
-                REGISTER_RS2_HIGH: rs2_high <= (rs2_high & kept) | written;
-                default: ;
-            endcase
-        end
-        if (rst) begin
-            rs2_high <= 32'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (write_valid) begin
-            case (write_offset)
-                REGISTER_RS1_LOW: ;
-                REGISTER_RS1_HIGH: ;
-                REGISTER_RS2_LOW: ;
-                REGISTER_RS2_HIGH: ;
-                default: begin
-                    if (write_offset == REGISTER_CISC && ~has_word) begin
-                        word <= write_data;
-                    end
-                end
-            endcase
+        if (write_valid && write_offset == REGISTER_CISC && ~has_word) begin
+            word <= write_data;
         end
     end
 
@@ -884,18 +821,8 @@ module warpmesh_intake (
                 has_word <= ~cisc_is_last;
             end
         end
-        if (write_valid) begin
-            case (write_offset)
-                REGISTER_RS1_LOW: ;
-                REGISTER_RS1_HIGH: ;
-                REGISTER_RS2_LOW: ;
-                REGISTER_RS2_HIGH: ;
-                default: begin
-                    if (write_offset == REGISTER_CISC && ~has_word) begin
-                        has_word <= 1'd1;
-                    end
-                end
-            endcase
+        if (write_valid && write_offset == REGISTER_CISC && ~has_word) begin
+            has_word <= 1'd1;
         end
         if (rst) begin
             has_word <= 1'd0;
@@ -1317,8 +1244,15 @@ module warpmesh_command_port (
 );
     localparam [6:0] OPCODE_LOOP_WS = 7'd8;
     localparam [4:0] PLACES = 5'd17;
+    localparam [7:0] REGISTER_RS1_LOW = 8'd16;
+    localparam [7:0] REGISTER_RS1_HIGH = 8'd20;
+    localparam [7:0] REGISTER_RS2_LOW = 8'd24;
+    localparam [7:0] REGISTER_RS2_HIGH = 8'd28;
 
+    wire intake_write_valid;
     wire intake_write_ready;
+    wire [7:0] intake_write_offset;
+    wire [31:0] intake_write_data;
     wire intake_direct_ready;
     wire [31:0] intake_cisc_word;
     wire [1:0] intake_cisc_step;
@@ -1344,14 +1278,173 @@ module warpmesh_command_port (
     wire [6:0] queue_pop_data_number;
     wire queue_pop_data_undefined;
     wire queue_occupied;
+    wire writes_rs1_low;
+    reg  [7:0] rs1_low_0;
+    reg  [7:0] rs1_low_1;
+    reg  [7:0] rs1_low_2;
+    reg  [7:0] rs1_low_3;
+    wire writes_rs1_high;
+    reg  [7:0] rs1_high_0;
+    reg  [7:0] rs1_high_1;
+    reg  [7:0] rs1_high_2;
+    reg  [7:0] rs1_high_3;
+    wire writes_rs2_low;
+    reg  [7:0] rs2_low_0;
+    reg  [7:0] rs2_low_1;
+    reg  [7:0] rs2_low_2;
+    reg  [7:0] rs2_low_3;
+    wire writes_rs2_high;
+    reg  [7:0] rs2_high_0;
+    reg  [7:0] rs2_high_1;
+    reg  [7:0] rs2_high_2;
+    reg  [7:0] rs2_high_3;
     reg  [4:0] held;
 
+    assign intake_write_valid = write_valid;
+    assign intake_write_offset = write_offset;
+    assign intake_write_data = write_data;
     assign queue_push_valid = intake_commands_valid;
     assign queue_push_data_operands = intake_commands_data_operands;
     assign queue_push_data_number = intake_commands_data_number;
     assign queue_push_data_undefined = intake_commands_data_undefined;
     assign queue_pop_ready = commands_ready;
     assign write_ready = intake_write_ready;
+    assign writes_rs1_low = intake_write_valid & (intake_write_offset == REGISTER_RS1_LOW);
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs1_low_0 <= 8'd0;
+        end else if (writes_rs1_low & ~skipped_bytes[0]) begin
+            rs1_low_0 <= intake_write_data[7:0];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs1_low_1 <= 8'd0;
+        end else if (writes_rs1_low & ~skipped_bytes[1]) begin
+            rs1_low_1 <= intake_write_data[15:8];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs1_low_2 <= 8'd0;
+        end else if (writes_rs1_low & ~skipped_bytes[2]) begin
+            rs1_low_2 <= intake_write_data[23:16];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs1_low_3 <= 8'd0;
+        end else if (writes_rs1_low & ~skipped_bytes[3]) begin
+            rs1_low_3 <= intake_write_data[31:24];
+        end
+    end
+
+    assign writes_rs1_high = intake_write_valid & (intake_write_offset == REGISTER_RS1_HIGH);
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs1_high_0 <= 8'd0;
+        end else if (writes_rs1_high & ~skipped_bytes[0]) begin
+            rs1_high_0 <= intake_write_data[7:0];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs1_high_1 <= 8'd0;
+        end else if (writes_rs1_high & ~skipped_bytes[1]) begin
+            rs1_high_1 <= intake_write_data[15:8];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs1_high_2 <= 8'd0;
+        end else if (writes_rs1_high & ~skipped_bytes[2]) begin
+            rs1_high_2 <= intake_write_data[23:16];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs1_high_3 <= 8'd0;
+        end else if (writes_rs1_high & ~skipped_bytes[3]) begin
+            rs1_high_3 <= intake_write_data[31:24];
+        end
+    end
+
+    assign writes_rs2_low = intake_write_valid & (intake_write_offset == REGISTER_RS2_LOW);
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs2_low_0 <= 8'd0;
+        end else if (writes_rs2_low & ~skipped_bytes[0]) begin
+            rs2_low_0 <= intake_write_data[7:0];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs2_low_1 <= 8'd0;
+        end else if (writes_rs2_low & ~skipped_bytes[1]) begin
+            rs2_low_1 <= intake_write_data[15:8];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs2_low_2 <= 8'd0;
+        end else if (writes_rs2_low & ~skipped_bytes[2]) begin
+            rs2_low_2 <= intake_write_data[23:16];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs2_low_3 <= 8'd0;
+        end else if (writes_rs2_low & ~skipped_bytes[3]) begin
+            rs2_low_3 <= intake_write_data[31:24];
+        end
+    end
+
+    assign writes_rs2_high = intake_write_valid & (intake_write_offset == REGISTER_RS2_HIGH);
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs2_high_0 <= 8'd0;
+        end else if (writes_rs2_high & ~skipped_bytes[0]) begin
+            rs2_high_0 <= intake_write_data[7:0];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs2_high_1 <= 8'd0;
+        end else if (writes_rs2_high & ~skipped_bytes[1]) begin
+            rs2_high_1 <= intake_write_data[15:8];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs2_high_2 <= 8'd0;
+        end else if (writes_rs2_high & ~skipped_bytes[2]) begin
+            rs2_high_2 <= intake_write_data[23:16];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            rs2_high_3 <= 8'd0;
+        end else if (writes_rs2_high & ~skipped_bytes[3]) begin
+            rs2_high_3 <= intake_write_data[31:24];
+        end
+    end
+
     assign direct_ready = intake_direct_ready;
     assign commands_valid = queue_pop_valid;
     assign commands_data_operands = queue_pop_data_operands;
@@ -1378,11 +1471,12 @@ module warpmesh_command_port (
     warpmesh_intake intake (
         .clk(clk),
         .rst(rst),
-        .write_valid(write_valid),
+        .write_valid(intake_write_valid),
         .write_ready(intake_write_ready),
-        .write_offset(write_offset),
-        .write_data(write_data),
-        .kept({{8{skipped_bytes[3]}}, {8{skipped_bytes[2]}}, {8{skipped_bytes[1]}}, {8{skipped_bytes[0]}}}),
+        .write_offset(intake_write_offset),
+        .write_data(intake_write_data),
+        .operands({rs2_high_3, rs2_high_2, rs2_high_1, rs2_high_0, rs2_low_3, rs2_low_2, rs2_low_1, rs2_low_0,
+                rs1_high_3, rs1_high_2, rs1_high_1, rs1_high_0, rs1_low_3, rs1_low_2, rs1_low_1, rs1_low_0}),
         .direct_valid(direct_valid),
         .direct_ready(intake_direct_ready),
         .direct_funct(direct_funct),
@@ -1578,6 +1672,7 @@ module warpmesh_settings (
     input  wire [127:0] head_operands,
     input  wire head_leaves,
     input  wire head_applies,
+    input  wire [1:0] chosen,
     output reg  [7:0] violation,
     output reg  dataflow_changes,
     output wire [31:0] current_load_0_stride,
@@ -1624,7 +1719,9 @@ module warpmesh_settings (
     output wire current_store_normalizes,
     output wire current_store_refuses_scale,
     output wire current_store_relu,
-    output wire current_store_full_width_relu
+    output wire current_store_full_width_relu,
+    output reg  [31:0] current_stride,
+    output reg  [31:0] current_scale
 );
     localparam [31:0] BINARY32_ONE = 32'h3f800000;
     localparam CONFIG_KIND_LSB = 0;
@@ -1691,6 +1788,13 @@ module warpmesh_settings (
     reg  load_shrunk;
     reg  load_refuses_elements;
     reg  load_refuses_sums;
+    reg  [31:0] load_after_reset_stride;
+    reg  [31:0] load_after_reset_scale;
+    reg  [15:0] load_after_reset_block_step;
+    reg  [7:0] load_after_reset_repeats;
+    reg  load_after_reset_shrunk;
+    reg  load_after_reset_refuses_elements;
+    reg  load_after_reset_refuses_sums;
     reg  [31:0] loads_0_stride;
     reg  [31:0] loads_0_scale;
     reg  [15:0] loads_0_block_step;
@@ -1818,6 +1922,35 @@ module warpmesh_settings (
     assign current_store_refuses_scale = store_refuses_scale;
     assign current_store_relu = store_relu;
     assign current_store_full_width_relu = store_full_width_relu;
+
+    always @(*) begin
+        if (chosen[1]) begin
+            current_stride = loads_2_stride;
+            if (chosen[0]) begin
+                current_stride = store_stride;
+            end
+        end else begin
+            current_stride = loads_0_stride;
+            if (chosen[0]) begin
+                current_stride = loads_1_stride;
+            end
+        end
+    end
+
+    always @(*) begin
+        if (chosen[1]) begin
+            current_scale = loads_2_scale;
+            if (chosen[0]) begin
+                current_scale = store_scale;
+            end
+        end else begin
+            current_scale = loads_0_scale;
+            if (chosen[0]) begin
+                current_scale = loads_1_scale;
+            end
+        end
+    end
+
     assign word = head_operands;
     assign kind = word[CONFIG_KIND_LSB +: 2];
     assign is_config = head_number == OPCODE_CONFIG;
@@ -1841,25 +1974,36 @@ module warpmesh_settings (
 
     always @(*) begin
         load_repeats = 8'd0;
-        if (rst) begin
-            load_stride = 32'd0;
-            load_scale = IDENTITY_LOAD_SCALE;
-            load_block_step = {8'd0, DIM};
-            load_shrunk = 1'd0;
-            load_refuses_elements = 1'd0;
-            load_refuses_sums = 1'd0;
-        end else begin
-            load_stride = word[CONFIG_LOAD_STRIDE_LSB +: 32];
-            load_scale = new_load_scale;
-            load_block_step = word[CONFIG_LOAD_BLOCK_STEP_LSB +: 16];
-            load_shrunk = word[CONFIG_LOAD_SHRUNK_LSB];
-            load_refuses_elements = 1'd0;
-            load_refuses_sums = 1'd0;
-        end
+        load_stride = word[CONFIG_LOAD_STRIDE_LSB +: 32];
+        load_scale = new_load_scale;
+        load_block_step = word[CONFIG_LOAD_BLOCK_STEP_LSB +: 16];
+        load_shrunk = word[CONFIG_LOAD_SHRUNK_LSB];
+        load_refuses_elements = 1'd0;
+        load_refuses_sums = 1'd0;
+    end
+
+    always @(*) begin
+        load_after_reset_stride = 32'd0;
+        load_after_reset_scale = 32'd0;
+        load_after_reset_block_step = 16'd0;
+        load_after_reset_repeats = 8'd0;
+        load_after_reset_shrunk = 1'd0;
+        load_after_reset_refuses_elements = 1'd0;
+        load_after_reset_refuses_sums = 1'd0;
+        load_after_reset_scale = IDENTITY_LOAD_SCALE;
+        load_after_reset_block_step = {8'd0, DIM};
     end
 
     always @(posedge clk) begin
-        if (rst || (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd0)) begin
+        if (rst) begin
+            loads_0_stride <= load_after_reset_stride;
+            loads_0_scale <= load_after_reset_scale;
+            loads_0_block_step <= load_after_reset_block_step;
+            loads_0_repeats <= load_after_reset_repeats;
+            loads_0_shrunk <= load_after_reset_shrunk;
+            loads_0_refuses_elements <= load_after_reset_refuses_elements;
+            loads_0_refuses_sums <= load_after_reset_refuses_sums;
+        end else if (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd0) begin
             loads_0_stride <= load_stride;
             loads_0_scale <= load_scale;
             loads_0_block_step <= load_block_step;
@@ -1871,7 +2015,15 @@ module warpmesh_settings (
     end
 
     always @(posedge clk) begin
-        if (rst || (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd1)) begin
+        if (rst) begin
+            loads_1_stride <= load_after_reset_stride;
+            loads_1_scale <= load_after_reset_scale;
+            loads_1_block_step <= load_after_reset_block_step;
+            loads_1_repeats <= load_after_reset_repeats;
+            loads_1_shrunk <= load_after_reset_shrunk;
+            loads_1_refuses_elements <= load_after_reset_refuses_elements;
+            loads_1_refuses_sums <= load_after_reset_refuses_sums;
+        end else if (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd1) begin
             loads_1_stride <= load_stride;
             loads_1_scale <= load_scale;
             loads_1_block_step <= load_block_step;
@@ -1883,7 +2035,15 @@ module warpmesh_settings (
     end
 
     always @(posedge clk) begin
-        if (rst || (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd2)) begin
+        if (rst) begin
+            loads_2_stride <= load_after_reset_stride;
+            loads_2_scale <= load_after_reset_scale;
+            loads_2_block_step <= load_after_reset_block_step;
+            loads_2_repeats <= load_after_reset_repeats;
+            loads_2_shrunk <= load_after_reset_shrunk;
+            loads_2_refuses_elements <= load_after_reset_refuses_elements;
+            loads_2_refuses_sums <= load_after_reset_refuses_sums;
+        end else if (sets && kind == CONFIG_KIND_LOAD && word[CONFIG_LOAD_STATE_LSB +: 2] == 2'd2) begin
             loads_2_stride <= load_stride;
             loads_2_scale <= load_scale;
             loads_2_block_step <= load_block_step;
@@ -1957,6 +2117,48 @@ module warpmesh_settings (
         pooling_upper_pad, load_scale_is_one, store_scale_is_one};
 endmodule
 
+// Gives `first + steps x step` within the cycle, with an adder for each bit that `steps` can have.
+module warpmesh_decoder_span (
+    input  wire [19:0] first,
+    input  wire [7:0] steps,
+    input  wire [15:0] step,
+    output reg  [31:0] last
+);
+    reg  [31:0] term_0;
+    reg  [31:0] term_1;
+    reg  [31:0] term_2;
+
+    always @(*) begin
+        last = {12'd0, first};
+        last = last + term_0;
+        last = last + term_1;
+        last = last + term_2;
+    end
+
+    always @(*) begin
+        term_0 = 32'd0;
+        if (steps[0]) begin
+            term_0 = {16'd0, step} << 32'd0;
+        end
+    end
+
+    always @(*) begin
+        term_1 = 32'd0;
+        if (steps[1]) begin
+            term_1 = {16'd0, step} << 32'd1;
+        end
+    end
+
+    always @(*) begin
+        term_2 = 32'd0;
+        if (steps[2]) begin
+            term_2 = {16'd0, step} << 32'd2;
+        end
+    end
+
+    wire unused = &{1'b0, steps[7:3]};
+endmodule
+
 // Makes a one-strip `Transfer` of a move. Outputs are right from the command's third cycle at the head.
 module warpmesh_move_decoder (
     input  wire clk,
@@ -2010,7 +2212,10 @@ module warpmesh_move_decoder (
     input  wire current_store_refuses_scale,
     input  wire current_store_relu,
     input  wire current_store_full_width_relu,
+    input  wire [31:0] current_stride,
+    input  wire [31:0] current_scale,
     output wire selected,
+    output wire [1:0] chosen,
     output reg  [7:0] violation,
     output reg  [31:0] transfer_address,
     output reg  [31:0] transfer_row_stride,
@@ -2061,6 +2266,7 @@ module warpmesh_move_decoder (
     output reg  sum_store_by_rows
 );
     localparam [19:0] ACCUMULATOR_ROWS = 20'h200;
+    localparam [19:0] BLOCK = 20'd8;
     localparam COPY_ROW_LSB = 0;
     localparam COPY_STEP_LSB = 32;
     localparam [7:0] DIM_LOG = 8'd3;
@@ -2117,32 +2323,39 @@ module warpmesh_move_decoder (
     wire in_accumulator;
     wire has_step;
     wire full_width;
-    reg  [19:0] memory_rows;
     reg  [19:0] memory_base;
-    wire [19:0] row;
+    reg  [19:0] row;
     wire [19:0] rows_below;
     reg  [15:0] block_step;
-    wire [31:0] reach;
+    reg  [19:0] row_end;
     wire [31:0] copy_address;
     wire [19:0] copy_row;
     wire [31:0] copy_step;
-    reg  [15:0] steps;
+    reg  is_move;
+    reg  is_copy;
+    reg  [1:0] state_number;
+    reg  [19:0] span_first;
+    wire [31:0] span_last;
+    reg  [7:0] steps;
     reg  [15:0] step;
-    reg  [31:0] near_end;
-    reg  [31:0] row_end;
-    reg  [31:0] copy_end;
+    reg  [19:0] near_end;
+    reg  [31:0] far_end;
     reg  [31:0] pooled_stride;
     reg  [7:0] early_violation;
     reg  [7:0] scale_violation;
 
     assign selected = head_valid && (loads || copies || head_number == OPCODE_MVOUT);
+    assign chosen = state_number;
 
     always @(*) begin
         violation = 8'd0;
         if (selected) begin
             if (|early_violation) begin
                 violation = early_violation;
-            end else if (row_end > {12'd0, memory_rows} || (copies && copy_end > {12'd0, SCRATCHPAD_ROWS})) begin
+            end else if (((is_copy || ~in_accumulator) && far_end > {12'd0, SCRATCHPAD_ROWS})
+                || (~is_copy && in_accumulator && far_end > {12'd0, ACCUMULATOR_ROWS})
+                || (~in_accumulator && near_end > SCRATCHPAD_ROWS) || (in_accumulator && near_end > ACCUMULATOR_ROWS))
+                begin
                 violation = VIOLATION_ROWS_PAST_END;
             end else begin
                 violation = scale_violation;
@@ -2182,7 +2395,9 @@ module warpmesh_move_decoder (
         transfer_ends_strip = 1'd0;
         transfer_ends_plane = 1'd0;
         transfer_ends_job = 1'd0;
-        if (selected) begin
+        if (is_move) begin
+            transfer_row_stride = current_stride;
+            transfer_scale = current_scale;
             transfer_address = head_operands[TRANSFER_MAIN_ADDRESS_LSB +: 32];
             transfer_strips = 16'd1;
             transfer_last_strip_rows = rows[7:0];
@@ -2190,25 +2405,21 @@ module warpmesh_move_decoder (
             transfer_row = row;
             transfer_block_step = block_step;
             transfer_accumulator = in_accumulator;
-            if (loads) begin
-                transfer_row_stride = state_stride;
-                transfer_scale = state_scale;
+            if (~(&state_number)) begin
                 transfer_wide = in_accumulator && ~state_shrunk;
                 transfer_accumulate = in_accumulator && address[LOCAL_ACCUMULATE_LSB];
                 transfer_local_only = ~(|head_operands[TRANSFER_MAIN_ADDRESS_LSB +: 32]);
             end else begin
-                transfer_row_stride = current_store_stride;
-                transfer_scale = current_store_scale;
                 transfer_relu = current_store_relu;
                 if (full_width) begin
                     transfer_relu = current_store_full_width_relu;
                 end
                 transfer_wide = full_width;
             end
-            if (copies) begin
+            if (is_copy) begin
                 transfer_local_only = 1'd1;
                 transfer_address = {12'd0, copy_row};
-                transfer_row_stride = copy_step;
+                transfer_row_stride = {16'd0, step};
             end else if (pools) begin
                 transfer_pooling_image_rows = pooling_image_rows;
                 transfer_pooling_image_columns = pooling_image_columns;
@@ -2234,19 +2445,19 @@ module warpmesh_move_decoder (
         footprint_d_first = 20'd0;
         footprint_d_end = 20'd0;
         footprint_queue = 2'd0;
-        if (selected) begin
-            if (loads) begin
+        if (is_move) begin
+            if (~(&state_number)) begin
                 footprint_queue = QUEUE_LOAD;
                 footprint_write_first = memory_base + row;
-                footprint_write_end = memory_base + row_end[19:0];
+                footprint_write_end = memory_base + row_end;
             end else begin
                 footprint_queue = QUEUE_STORE;
                 footprint_a_first = memory_base + row;
-                footprint_a_end = memory_base + row_end[19:0];
+                footprint_a_end = memory_base + row_end;
             end
-            if (copies) begin
+            if (is_copy) begin
                 footprint_write_first = copy_row;
-                footprint_write_end = copy_end[19:0];
+                footprint_write_end = far_end[19:0];
             end
         end
     end
@@ -2325,20 +2536,21 @@ module warpmesh_move_decoder (
     assign full_width = ~loads && ~has_step && in_accumulator && address[LOCAL_FULL_WIDTH_LSB];
 
     always @(*) begin
-        memory_rows = SCRATCHPAD_ROWS;
-        if (in_accumulator) begin
-            memory_rows = ACCUMULATOR_ROWS;
-        end
-    end
-
-    always @(*) begin
         memory_base = 20'd0;
         if (in_accumulator) begin
             memory_base = SCRATCHPAD_ROWS;
         end
     end
 
-    assign row = address[LOCAL_ROW_LSB +: 20] & (memory_rows - 20'd1);
+    always @(*) begin
+        row = address[LOCAL_ROW_LSB +: 20];
+        if (in_accumulator) begin
+            row = row & (ACCUMULATOR_ROWS - 20'd1);
+        end else begin
+            row = row & (SCRATCHPAD_ROWS - 20'd1);
+        end
+    end
+
     assign rows_below = row & ((SCRATCHPAD_ROWS >> 20'd1) - 20'd1);
 
     always @(*) begin
@@ -2348,19 +2560,46 @@ module warpmesh_move_decoder (
         end
     end
 
-    assign reach = {16'd0, steps} * {16'd0, step};
+    always @(*) begin
+        row_end = far_end[19:0];
+        if (is_copy) begin
+            row_end = near_end;
+        end
+    end
+
     assign copy_address = head_operands[COPY_ROW_LSB +: 32];
     assign copy_row = copy_address[LOCAL_ROW_LSB +: 20] & (SCRATCHPAD_ROWS - 20'd1);
     assign copy_step = head_operands[COPY_STEP_LSB +: 32];
+    always @(posedge clk) is_move <= selected;
+    always @(posedge clk) is_copy <= copies;
+
+    always @(posedge clk) begin
+        if (~selected || head_number == OPCODE_MVIN) begin
+            state_number <= 2'd0;
+        end else if (head_number == OPCODE_MVIN2) begin
+            state_number <= 2'd1;
+        end else if (loads) begin
+            state_number <= 2'd2;
+        end else begin
+            state_number <= 2'd3;
+        end
+    end
+
+    always @(*) begin
+        span_first = near_end;
+        if (is_copy) begin
+            span_first = copy_row + 20'd1;
+        end
+    end
 
     always @(posedge clk) begin
         if (selected) begin
             if (copies) begin
-                steps <= rows - 16'd1;
+                steps <= rows[7:0] - 8'd1;
             end else if (pools) begin
-                steps <= {8'd0, pooling_image_rows};
+                steps <= pooling_image_rows;
             end else begin
-                steps <= (columns - 16'd1) >> DIM_LOG;
+                steps <= (columns[7:0] - 8'd1) >> DIM_LOG;
             end
         end
     end
@@ -2379,25 +2618,16 @@ module warpmesh_move_decoder (
 
     always @(posedge clk) begin
         if (selected) begin
-            near_end <= {12'd0, row};
+            near_end <= row;
             if (copies || ~pools) begin
-                near_end <= {12'd0, row} + {16'd0, rows};
+                near_end <= row + ({4'd0, rows} & ((BLOCK << 20'd1) - 20'd1));
             end
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            row_end <= near_end + reach;
-            if (copies) begin
-                row_end <= near_end;
-            end
-        end
-    end
-
-    always @(posedge clk) begin
-        if (selected) begin
-            copy_end <= {12'd0, copy_row + 20'd1} + reach;
+            far_end <= span_last;
         end
     end
 
@@ -2448,8 +2678,15 @@ module warpmesh_move_decoder (
 
     wire unused = &{1'b0, head_leaves, head_applies, current_execute_transpose_b, current_execute_transpose_a,
         current_execute_relu, current_execute_output_stationary, current_execute_shift_is_too_large,
-        current_execute_shift, current_execute_c_step, current_execute_a_step, current_store_pools, state_repeats,
-        state_refuses_sums, address[25:20], rows_below, copy_address[30:20]};
+        current_execute_shift, current_execute_c_step, current_execute_a_step, current_store_scale, current_store_pools,
+        state_scale, state_stride, state_repeats, state_refuses_sums, address[25:20], rows_below, copy_address[30:20]};
+
+    warpmesh_decoder_span span (
+        .first(span_first),
+        .steps(steps),
+        .step(step),
+        .last(span_last)
+    );
 endmodule
 
 // Takes a tile word apart, within the cycle. A tile that is unused or has the garbage address has no rows.
@@ -2634,6 +2871,8 @@ module warpmesh_compute_decoder (
     input  wire current_store_refuses_scale,
     input  wire current_store_relu,
     input  wire current_store_full_width_relu,
+    input  wire [31:0] current_stride,
+    input  wire [31:0] current_scale,
     input  wire dataflow_changes,
     input  wire loop_computes,
     output wire preload_waits,
@@ -2734,6 +2973,9 @@ module warpmesh_compute_decoder (
     wire [19:0] tile_c_row;
     wire [7:0] tile_c_rows;
     wire [7:0] tile_c_columns;
+    wire [31:0] a_span_last;
+    wire [31:0] c_span_last;
+    reg  is_compute;
     reg  [127:0] preload;
     reg  has_preload;
     reg  can_continue;
@@ -2798,7 +3040,7 @@ module warpmesh_compute_decoder (
         product_continues = 1'd0;
         product_shift = 5'd0;
         product_more_follow = 1'd0;
-        if (selected) begin
+        if (is_compute) begin
             product_i = 16'd1;
             product_j = 16'd1;
             product_k = 16'd1;
@@ -2838,7 +3080,7 @@ module warpmesh_compute_decoder (
         footprint_d_first = 20'd0;
         footprint_d_end = 20'd0;
         footprint_queue = 2'd0;
-        if (selected) begin
+        if (is_compute) begin
             footprint_queue = QUEUE_EXECUTE;
             footprint_a_first = a_row;
             footprint_a_end = a_end[19:0];
@@ -2885,6 +3127,8 @@ module warpmesh_compute_decoder (
             tile_d_word = head_operands[OPERAND_RS2_LSB +: 64];
         end
     end
+
+    always @(posedge clk) is_compute <= selected;
 
     always @(posedge clk) begin
         if (head_applies && head_number == OPCODE_PRELOAD) begin
@@ -3000,7 +3244,7 @@ module warpmesh_compute_decoder (
         if (selected) begin
             a_end <= 32'd0;
             if (|a_lines) begin
-                a_end <= {12'd0, a_row + 20'd1} + ({16'd0, {8'd0, a_lines - 8'd1}} * {16'd0, mode_a_step});
+                a_end <= a_span_last;
             end
         end
     end
@@ -3009,7 +3253,7 @@ module warpmesh_compute_decoder (
         if (selected) begin
             c_end <= 32'd0;
             if (|c_lines) begin
-                c_end <= {12'd0, c_row + 20'd1} + ({16'd0, {8'd0, c_lines - 8'd1}} * {16'd0, mode_c_step});
+                c_end <= c_span_last;
             end
         end
     end
@@ -3024,8 +3268,8 @@ module warpmesh_compute_decoder (
         current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
         current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
         current_store_pooling_image_columns, current_store_pooling_image_rows, current_store_scale,
-        current_store_stride, tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage, tile_b_accumulate,
-        tile_d_is_garbage, tile_d_accumulate};
+        current_store_stride, current_stride, current_scale, tile_a_is_garbage, tile_a_accumulate, tile_b_is_garbage,
+        tile_b_accumulate, tile_d_is_garbage, tile_d_accumulate};
 
     warpmesh_compute_decoder_tile tile_a (
         .word(head_operands[OPERAND_RS1_LSB +: 64]),
@@ -3070,10 +3314,265 @@ module warpmesh_compute_decoder (
         .rows(tile_c_rows),
         .columns(tile_c_columns)
     );
+
+    warpmesh_decoder_span a_span (
+        .first(a_row + 20'd1),
+        .steps(a_lines - 8'd1),
+        .step(mode_a_step),
+        .last(a_span_last)
+    );
+
+    warpmesh_decoder_span c_span (
+        .first(c_row + 20'd1),
+        .steps(c_lines - 8'd1),
+        .step(mode_c_step),
+        .last(c_span_last)
+    );
 endmodule
 
-// Keeps the slot that the next LOOP_WS will use and the other one, and exchanges them as each LOOP_WS leaves,
-// refused or not. A change shows in the next cycle, and nothing here stalls or is checked.
+// One slot. A command that `writes` sets its own fields, and no others, to those that are `given`.
+module warpmesh_loop_slots_slot (
+    input  wire clk,
+    input  wire rst,
+    input  wire writes,
+    input  wire [6:0] number,
+    input  wire [19:0] given_a_start,
+    input  wire [19:0] given_b_end,
+    input  wire [15:0] given_i,
+    input  wire [15:0] given_j,
+    input  wire [15:0] given_k,
+    input  wire [7:0] given_pad_i,
+    input  wire [7:0] given_pad_j,
+    input  wire [7:0] given_pad_k,
+    input  wire given_has_a,
+    input  wire given_has_b,
+    input  wire given_has_d,
+    input  wire given_has_c,
+    input  wire given_has_d_stride,
+    output wire [19:0] values_a_start,
+    output wire [19:0] values_b_end,
+    output wire [15:0] values_i,
+    output wire [15:0] values_j,
+    output wire [15:0] values_k,
+    output wire [7:0] values_pad_i,
+    output wire [7:0] values_pad_j,
+    output wire [7:0] values_pad_k,
+    output wire values_has_a,
+    output wire values_has_b,
+    output wire values_has_d,
+    output wire values_has_c,
+    output wire values_has_d_stride
+);
+    localparam [6:0] OPCODE_LOOP_BOUNDS = 7'd9;
+    localparam [6:0] OPCODE_LOOP_ADDRESSES_AB = 7'd10;
+    localparam [6:0] OPCODE_LOOP_ADDRESSES_DC = 7'd11;
+    localparam [6:0] OPCODE_LOOP_STRIDES_DC = 7'd13;
+    localparam [6:0] OPCODE_LOOP_SPAD_AB = 7'd24;
+
+    reg  [19:0] slot_a_start;
+    reg  [19:0] slot_b_end;
+    reg  [15:0] slot_i;
+    reg  [15:0] slot_j;
+    reg  [15:0] slot_k;
+    reg  [7:0] slot_pad_i;
+    reg  [7:0] slot_pad_j;
+    reg  [7:0] slot_pad_k;
+    reg  slot_has_a;
+    reg  slot_has_b;
+    reg  slot_has_d;
+    reg  slot_has_c;
+    reg  slot_has_d_stride;
+
+    assign values_a_start = slot_a_start;
+    assign values_b_end = slot_b_end;
+    assign values_i = slot_i;
+    assign values_j = slot_j;
+    assign values_k = slot_k;
+    assign values_pad_i = slot_pad_i;
+    assign values_pad_j = slot_pad_j;
+    assign values_pad_k = slot_pad_k;
+    assign values_has_a = slot_has_a;
+    assign values_has_b = slot_has_b;
+    assign values_has_d = slot_has_d;
+    assign values_has_c = slot_has_c;
+    assign values_has_d_stride = slot_has_d_stride;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            slot_a_start <= 20'd0;
+            slot_b_end <= 20'h400;
+            slot_i <= 16'd0;
+            slot_j <= 16'd0;
+            slot_k <= 16'd0;
+            slot_pad_i <= 8'd0;
+            slot_pad_j <= 8'd0;
+            slot_pad_k <= 8'd0;
+            slot_has_a <= 1'd0;
+            slot_has_b <= 1'd0;
+            slot_has_d <= 1'd0;
+            slot_has_c <= 1'd0;
+            slot_has_d_stride <= 1'd0;
+        end else if (writes) begin
+            case (number)
+                OPCODE_LOOP_BOUNDS: begin
+                    slot_i <= given_i;
+                    slot_j <= given_j;
+                    slot_k <= given_k;
+                    slot_pad_i <= given_pad_i;
+                    slot_pad_j <= given_pad_j;
+                    slot_pad_k <= given_pad_k;
+                end
+                OPCODE_LOOP_ADDRESSES_AB: begin
+                    slot_has_a <= given_has_a;
+                    slot_has_b <= given_has_b;
+                end
+                OPCODE_LOOP_ADDRESSES_DC: begin
+                    slot_has_d <= given_has_d;
+                    slot_has_c <= given_has_c;
+                end
+                OPCODE_LOOP_STRIDES_DC: slot_has_d_stride <= given_has_d_stride;
+                OPCODE_LOOP_SPAD_AB: begin
+                    slot_a_start <= given_a_start;
+                    slot_b_end <= given_b_end;
+                end
+                default: ;
+            endcase
+        end
+    end
+endmodule
+
+// One slot. A command that `writes` sets its own fields, and no others, to those that are `given`.
+module warpmesh_loop_slots_slot_2 (
+    input  wire clk,
+    input  wire rst,
+    input  wire writes,
+    input  wire [6:0] number,
+    input  wire [19:0] given_a_start,
+    input  wire [19:0] given_b_end,
+    input  wire [15:0] given_i,
+    input  wire [15:0] given_j,
+    input  wire [15:0] given_k,
+    input  wire [7:0] given_pad_i,
+    input  wire [7:0] given_pad_j,
+    input  wire [7:0] given_pad_k,
+    input  wire given_has_a,
+    input  wire given_has_b,
+    input  wire given_has_d,
+    input  wire given_has_c,
+    input  wire given_has_d_stride,
+    output wire [19:0] values_a_start,
+    output wire [19:0] values_b_end,
+    output wire [15:0] values_i,
+    output wire [15:0] values_j,
+    output wire [15:0] values_k,
+    output wire [7:0] values_pad_i,
+    output wire [7:0] values_pad_j,
+    output wire [7:0] values_pad_k,
+    output wire values_has_a,
+    output wire values_has_b,
+    output wire values_has_d,
+    output wire values_has_c,
+    output wire values_has_d_stride
+);
+    localparam [6:0] OPCODE_LOOP_BOUNDS = 7'd9;
+    localparam [6:0] OPCODE_LOOP_ADDRESSES_AB = 7'd10;
+    localparam [6:0] OPCODE_LOOP_ADDRESSES_DC = 7'd11;
+    localparam [6:0] OPCODE_LOOP_STRIDES_DC = 7'd13;
+    localparam [6:0] OPCODE_LOOP_SPAD_AB = 7'd24;
+
+    reg  [19:0] slot_a_start;
+    reg  [19:0] slot_b_end;
+    reg  [15:0] slot_i;
+    reg  [15:0] slot_j;
+    reg  [15:0] slot_k;
+    reg  [7:0] slot_pad_i;
+    reg  [7:0] slot_pad_j;
+    reg  [7:0] slot_pad_k;
+    reg  slot_has_a;
+    reg  slot_has_b;
+    reg  slot_has_d;
+    reg  slot_has_c;
+    reg  slot_has_d_stride;
+
+    assign values_a_start = slot_a_start;
+    assign values_b_end = slot_b_end;
+    assign values_i = slot_i;
+    assign values_j = slot_j;
+    assign values_k = slot_k;
+    assign values_pad_i = slot_pad_i;
+    assign values_pad_j = slot_pad_j;
+    assign values_pad_k = slot_pad_k;
+    assign values_has_a = slot_has_a;
+    assign values_has_b = slot_has_b;
+    assign values_has_d = slot_has_d;
+    assign values_has_c = slot_has_c;
+    assign values_has_d_stride = slot_has_d_stride;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            slot_a_start <= 20'h400;
+            slot_b_end <= 20'h800;
+            slot_i <= 16'd0;
+            slot_j <= 16'd0;
+            slot_k <= 16'd0;
+            slot_pad_i <= 8'd0;
+            slot_pad_j <= 8'd0;
+            slot_pad_k <= 8'd0;
+            slot_has_a <= 1'd0;
+            slot_has_b <= 1'd0;
+            slot_has_d <= 1'd0;
+            slot_has_c <= 1'd0;
+            slot_has_d_stride <= 1'd0;
+        end else if (writes) begin
+            case (number)
+                OPCODE_LOOP_BOUNDS: begin
+                    slot_i <= given_i;
+                    slot_j <= given_j;
+                    slot_k <= given_k;
+                    slot_pad_i <= given_pad_i;
+                    slot_pad_j <= given_pad_j;
+                    slot_pad_k <= given_pad_k;
+                end
+                OPCODE_LOOP_ADDRESSES_AB: begin
+                    slot_has_a <= given_has_a;
+                    slot_has_b <= given_has_b;
+                end
+                OPCODE_LOOP_ADDRESSES_DC: begin
+                    slot_has_d <= given_has_d;
+                    slot_has_c <= given_has_c;
+                end
+                OPCODE_LOOP_STRIDES_DC: slot_has_d_stride <= given_has_d_stride;
+                OPCODE_LOOP_SPAD_AB: begin
+                    slot_a_start <= given_a_start;
+                    slot_b_end <= given_b_end;
+                end
+                default: ;
+            endcase
+        end
+    end
+endmodule
+
+// Passes a `value` of up to `limit`, a power of two. Any other gives a result above `limit` but below twice that, so
+// whatever is worked out from it is still too large.
+module warpmesh_loop (
+    input  wire [31:0] value,
+    input  wire [19:0] limit,
+    output reg  [19:0] result
+);
+    wire [19:0] mask;
+
+    always @(*) begin
+        result = value[19:0] & mask;
+        if (|(value & ~{12'd0, mask})) begin
+            result = result | limit | 20'd1;
+        end
+    end
+
+    assign mask = (limit << 20'd1) - 20'd1;
+endmodule
+
+// Shows the slot that the next LOOP_WS will use, and turns to the other as each LOOP_WS leaves, refused or not. A
+// change shows in the next cycle, and nothing here stalls or is checked.
 module warpmesh_loop_slots (
     input  wire clk,
     input  wire rst,
@@ -3082,23 +3581,22 @@ module warpmesh_loop_slots (
     input  wire [127:0] head_operands,
     input  wire head_leaves,
     input  wire head_applies,
-    output wire [31:0] slot_values_a,
-    output wire [31:0] slot_values_b,
-    output wire [31:0] slot_values_d,
-    output wire [31:0] slot_values_c,
-    output wire [31:0] slot_values_a_stride,
-    output wire [31:0] slot_values_b_stride,
-    output wire [31:0] slot_values_d_stride,
-    output wire [31:0] slot_values_c_stride,
-    output wire [31:0] slot_values_a_start,
-    output wire [31:0] slot_values_b_end,
-    output wire [15:0] slot_values_i,
-    output wire [15:0] slot_values_j,
-    output wire [15:0] slot_values_k,
-    output wire [15:0] slot_values_pad_i,
-    output wire [15:0] slot_values_pad_j,
-    output wire [15:0] slot_values_pad_k
+    output reg  [19:0] slot_values_a_start,
+    output reg  [19:0] slot_values_b_end,
+    output reg  [15:0] slot_values_i,
+    output reg  [15:0] slot_values_j,
+    output reg  [15:0] slot_values_k,
+    output reg  [7:0] slot_values_pad_i,
+    output reg  [7:0] slot_values_pad_j,
+    output reg  [7:0] slot_values_pad_k,
+    output reg  slot_values_has_a,
+    output reg  slot_values_has_b,
+    output reg  slot_values_has_d,
+    output reg  slot_values_has_c,
+    output reg  slot_values_has_d_stride,
+    output wire is_second
 );
+    localparam [19:0] BLOCK = 20'd8;
     localparam LOOP_BOUNDS_PAD_I_LSB = 0;
     localparam LOOP_PAIR_FIRST_LSB = 0;
     localparam LOOP_BOUNDS_PAD_J_LSB = 16;
@@ -3107,191 +3605,446 @@ module warpmesh_loop_slots (
     localparam LOOP_PAIR_SECOND_LSB = 64;
     localparam LOOP_BOUNDS_J_LSB = 80;
     localparam LOOP_BOUNDS_K_LSB = 96;
+    localparam [19:0] MOST_BLOCKS = 20'h100;
     localparam [6:0] OPCODE_LOOP_WS = 7'd8;
-    localparam [6:0] OPCODE_LOOP_BOUNDS = 7'd9;
+    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
+
+    wire [127:0] word;
+    wire [31:0] first;
+    wire [31:0] second;
+    reg  [19:0] given_a_start;
+    reg  [19:0] given_b_end;
+    reg  [15:0] given_i;
+    reg  [15:0] given_j;
+    reg  [15:0] given_k;
+    reg  [7:0] given_pad_i;
+    reg  [7:0] given_pad_j;
+    reg  [7:0] given_pad_k;
+    reg  given_has_a;
+    reg  given_has_b;
+    reg  given_has_d;
+    reg  given_has_c;
+    reg  given_has_d_stride;
+    wire [19:0] slot_0_values_a_start;
+    wire [19:0] slot_0_values_b_end;
+    wire [15:0] slot_0_values_i;
+    wire [15:0] slot_0_values_j;
+    wire [15:0] slot_0_values_k;
+    wire [7:0] slot_0_values_pad_i;
+    wire [7:0] slot_0_values_pad_j;
+    wire [7:0] slot_0_values_pad_k;
+    wire slot_0_values_has_a;
+    wire slot_0_values_has_b;
+    wire slot_0_values_has_d;
+    wire slot_0_values_has_c;
+    wire slot_0_values_has_d_stride;
+    wire [19:0] slot_1_values_a_start;
+    wire [19:0] slot_1_values_b_end;
+    wire [15:0] slot_1_values_i;
+    wire [15:0] slot_1_values_j;
+    wire [15:0] slot_1_values_k;
+    wire [7:0] slot_1_values_pad_i;
+    wire [7:0] slot_1_values_pad_j;
+    wire [7:0] slot_1_values_pad_k;
+    wire slot_1_values_has_a;
+    wire slot_1_values_has_b;
+    wire slot_1_values_has_d;
+    wire slot_1_values_has_c;
+    wire slot_1_values_has_d_stride;
+    reg  turn;
+    wire [19:0] bound_0_result;
+    wire [19:0] bound_1_result;
+    wire [19:0] bound_2_result;
+    wire [19:0] padding_0_result;
+    wire [19:0] padding_1_result;
+    wire [19:0] padding_2_result;
+    wire [19:0] place_0_result;
+    wire [19:0] place_1_result;
+
+    always @(*) begin
+        slot_values_a_start = slot_0_values_a_start;
+        slot_values_b_end = slot_0_values_b_end;
+        slot_values_i = slot_0_values_i;
+        slot_values_j = slot_0_values_j;
+        slot_values_k = slot_0_values_k;
+        slot_values_pad_i = slot_0_values_pad_i;
+        slot_values_pad_j = slot_0_values_pad_j;
+        slot_values_pad_k = slot_0_values_pad_k;
+        slot_values_has_a = slot_0_values_has_a;
+        slot_values_has_b = slot_0_values_has_b;
+        slot_values_has_d = slot_0_values_has_d;
+        slot_values_has_c = slot_0_values_has_c;
+        slot_values_has_d_stride = slot_0_values_has_d_stride;
+        if (turn) begin
+            slot_values_a_start = slot_1_values_a_start;
+            slot_values_b_end = slot_1_values_b_end;
+            slot_values_i = slot_1_values_i;
+            slot_values_j = slot_1_values_j;
+            slot_values_k = slot_1_values_k;
+            slot_values_pad_i = slot_1_values_pad_i;
+            slot_values_pad_j = slot_1_values_pad_j;
+            slot_values_pad_k = slot_1_values_pad_k;
+            slot_values_has_a = slot_1_values_has_a;
+            slot_values_has_b = slot_1_values_has_b;
+            slot_values_has_d = slot_1_values_has_d;
+            slot_values_has_c = slot_1_values_has_c;
+            slot_values_has_d_stride = slot_1_values_has_d_stride;
+        end
+    end
+
+    assign is_second = turn;
+    assign word = head_operands;
+    assign first = word[LOOP_PAIR_FIRST_LSB +: 32];
+    assign second = word[LOOP_PAIR_SECOND_LSB +: 32];
+
+    always @(*) begin
+        given_i = bound_0_result[15:0];
+        given_j = bound_1_result[15:0];
+        given_k = bound_2_result[15:0];
+        given_pad_i = padding_0_result[7:0];
+        given_pad_j = padding_1_result[7:0];
+        given_pad_k = padding_2_result[7:0];
+        given_a_start = place_0_result;
+        given_b_end = place_1_result;
+        given_has_a = |first;
+        given_has_b = |second;
+        given_has_d = |first;
+        given_has_c = |second;
+        given_has_d_stride = |first;
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            turn <= 1'd0;
+        end else if (head_valid && head_leaves && head_number == OPCODE_LOOP_WS) begin
+            turn <= ~turn;
+        end
+    end
+
+    wire unused = &{1'b0, head_applies, word[63:48], word[127:112], bound_0_result[19:16], bound_1_result[19:16],
+        bound_2_result[19:16], padding_0_result[19:8], padding_1_result[19:8], padding_2_result[19:8]};
+
+    warpmesh_loop_slots_slot slot_0 (
+        .clk(clk),
+        .rst(rst),
+        .writes(head_valid && head_leaves && ~turn),
+        .number(head_number),
+        .given_a_start(given_a_start),
+        .given_b_end(given_b_end),
+        .given_i(given_i),
+        .given_j(given_j),
+        .given_k(given_k),
+        .given_pad_i(given_pad_i),
+        .given_pad_j(given_pad_j),
+        .given_pad_k(given_pad_k),
+        .given_has_a(given_has_a),
+        .given_has_b(given_has_b),
+        .given_has_d(given_has_d),
+        .given_has_c(given_has_c),
+        .given_has_d_stride(given_has_d_stride),
+        .values_a_start(slot_0_values_a_start),
+        .values_b_end(slot_0_values_b_end),
+        .values_i(slot_0_values_i),
+        .values_j(slot_0_values_j),
+        .values_k(slot_0_values_k),
+        .values_pad_i(slot_0_values_pad_i),
+        .values_pad_j(slot_0_values_pad_j),
+        .values_pad_k(slot_0_values_pad_k),
+        .values_has_a(slot_0_values_has_a),
+        .values_has_b(slot_0_values_has_b),
+        .values_has_d(slot_0_values_has_d),
+        .values_has_c(slot_0_values_has_c),
+        .values_has_d_stride(slot_0_values_has_d_stride)
+    );
+
+    warpmesh_loop_slots_slot_2 slot_1 (
+        .clk(clk),
+        .rst(rst),
+        .writes(head_valid && head_leaves && turn),
+        .number(head_number),
+        .given_a_start(given_a_start),
+        .given_b_end(given_b_end),
+        .given_i(given_i),
+        .given_j(given_j),
+        .given_k(given_k),
+        .given_pad_i(given_pad_i),
+        .given_pad_j(given_pad_j),
+        .given_pad_k(given_pad_k),
+        .given_has_a(given_has_a),
+        .given_has_b(given_has_b),
+        .given_has_d(given_has_d),
+        .given_has_c(given_has_c),
+        .given_has_d_stride(given_has_d_stride),
+        .values_a_start(slot_1_values_a_start),
+        .values_b_end(slot_1_values_b_end),
+        .values_i(slot_1_values_i),
+        .values_j(slot_1_values_j),
+        .values_k(slot_1_values_k),
+        .values_pad_i(slot_1_values_pad_i),
+        .values_pad_j(slot_1_values_pad_j),
+        .values_pad_k(slot_1_values_pad_k),
+        .values_has_a(slot_1_values_has_a),
+        .values_has_b(slot_1_values_has_b),
+        .values_has_d(slot_1_values_has_d),
+        .values_has_c(slot_1_values_has_c),
+        .values_has_d_stride(slot_1_values_has_d_stride)
+    );
+
+    warpmesh_loop bound_0 (
+        .value({16'd0, word[LOOP_BOUNDS_I_LSB +: 16]}),
+        .limit(MOST_BLOCKS),
+        .result(bound_0_result)
+    );
+
+    warpmesh_loop bound_1 (
+        .value({16'd0, word[LOOP_BOUNDS_J_LSB +: 16]}),
+        .limit(MOST_BLOCKS),
+        .result(bound_1_result)
+    );
+
+    warpmesh_loop bound_2 (
+        .value({16'd0, word[LOOP_BOUNDS_K_LSB +: 16]}),
+        .limit(MOST_BLOCKS),
+        .result(bound_2_result)
+    );
+
+    warpmesh_loop padding_0 (
+        .value({16'd0, word[LOOP_BOUNDS_PAD_I_LSB +: 16]}),
+        .limit(BLOCK),
+        .result(padding_0_result)
+    );
+
+    warpmesh_loop padding_1 (
+        .value({16'd0, word[LOOP_BOUNDS_PAD_J_LSB +: 16]}),
+        .limit(BLOCK),
+        .result(padding_1_result)
+    );
+
+    warpmesh_loop padding_2 (
+        .value({16'd0, word[LOOP_BOUNDS_PAD_K_LSB +: 16]}),
+        .limit(BLOCK),
+        .result(padding_2_result)
+    );
+
+    warpmesh_loop place_0 (
+        .value(first),
+        .limit(SCRATCHPAD_ROWS),
+        .result(place_0_result)
+    );
+
+    warpmesh_loop place_1 (
+        .value(second),
+        .limit(SCRATCHPAD_ROWS),
+        .result(place_1_result)
+    );
+endmodule
+
+// Keeps the addresses and the strides that a command which `applies` sets, for the slot that `is_second` names, in two
+// RAMs. Gives those of one `matrix` within the cycle: 0 to 3 for A, B, D and C.
+//
+// A stride that has not been set is 0. Such an address is anything, since the slot knows that it is null.
+module warpmesh_loop_matrices (
+    input  wire clk,
+    input  wire rst,
+    input  wire applies,
+    input  wire [6:0] number,
+    input  wire [127:0] operands,
+    input  wire is_second,
+    input  wire [1:0] matrix,
+    output wire [31:0] address,
+    output wire [31:0] stride
+);
     localparam [6:0] OPCODE_LOOP_ADDRESSES_AB = 7'd10;
     localparam [6:0] OPCODE_LOOP_ADDRESSES_DC = 7'd11;
     localparam [6:0] OPCODE_LOOP_STRIDES_AB = 7'd12;
     localparam [6:0] OPCODE_LOOP_STRIDES_DC = 7'd13;
-    localparam [6:0] OPCODE_LOOP_SPAD_AB = 7'd24;
-    localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
 
-    wire [31:0] first;
-    wire [31:0] second;
-    reg  [31:0] slot_a;
-    reg  [31:0] slot_b;
-    reg  [31:0] slot_d;
-    reg  [31:0] slot_c;
-    reg  [31:0] slot_a_stride;
-    reg  [31:0] slot_b_stride;
-    reg  [31:0] slot_d_stride;
-    reg  [31:0] slot_c_stride;
-    reg  [31:0] slot_a_start;
-    reg  [31:0] slot_b_end;
-    reg  [15:0] slot_i;
-    reg  [15:0] slot_j;
-    reg  [15:0] slot_k;
-    reg  [15:0] slot_pad_i;
-    reg  [15:0] slot_pad_j;
-    reg  [15:0] slot_pad_k;
-    reg  [31:0] other_a;
-    reg  [31:0] other_b;
-    reg  [31:0] other_d;
-    reg  [31:0] other_c;
-    reg  [31:0] other_a_stride;
-    reg  [31:0] other_b_stride;
-    reg  [31:0] other_d_stride;
-    reg  [31:0] other_c_stride;
-    reg  [31:0] other_a_start;
-    reg  [31:0] other_b_end;
-    reg  [15:0] other_i;
-    reg  [15:0] other_j;
-    reg  [15:0] other_k;
-    reg  [15:0] other_pad_i;
-    reg  [15:0] other_pad_j;
-    reg  [15:0] other_pad_k;
-
-    assign slot_values_a = slot_a;
-    assign slot_values_b = slot_b;
-    assign slot_values_d = slot_d;
-    assign slot_values_c = slot_c;
-    assign slot_values_a_stride = slot_a_stride;
-    assign slot_values_b_stride = slot_b_stride;
-    assign slot_values_d_stride = slot_d_stride;
-    assign slot_values_c_stride = slot_c_stride;
-    assign slot_values_a_start = slot_a_start;
-    assign slot_values_b_end = slot_b_end;
-    assign slot_values_i = slot_i;
-    assign slot_values_j = slot_j;
-    assign slot_values_k = slot_k;
-    assign slot_values_pad_i = slot_pad_i;
-    assign slot_values_pad_j = slot_pad_j;
-    assign slot_values_pad_k = slot_pad_k;
-    assign first = head_operands[LOOP_PAIR_FIRST_LSB +: 32];
-    assign second = head_operands[LOOP_PAIR_SECOND_LSB +: 32];
+    wire [31:0] given_first;
+    wire [31:0] given_second;
+    wire [1:0] shown;
+    wire writes_addresses;
+    wire [1:0] addresses_place;
+    wire [31:0] shown_addresses_first;
+    wire [31:0] shown_addresses_second;
+    wire writes_strides;
+    wire [1:0] strides_place;
+    wire [31:0] shown_strides_first;
+    wire [31:0] shown_strides_second;
+    reg  [3:0] are_set;
+    reg  [63:0] addresses [0:3];
+    reg  [63:0] strides [0:3];
 
     always @(posedge clk) begin
-        if (rst) begin
-            slot_a <= 32'd0;
-            slot_b <= 32'd0;
-            slot_d <= 32'd0;
-            slot_c <= 32'd0;
-            slot_a_stride <= 32'd0;
-            slot_b_stride <= 32'd0;
-            slot_d_stride <= 32'd0;
-            slot_c_stride <= 32'd0;
-            slot_a_start <= 32'd0;
-            slot_b_end <= 32'd0;
-            slot_i <= 16'd0;
-            slot_j <= 16'd0;
-            slot_k <= 16'd0;
-            slot_pad_i <= 16'd0;
-            slot_pad_j <= 16'd0;
-            slot_pad_k <= 16'd0;
-            slot_b_end <= {12'd0, SCRATCHPAD_ROWS >> 20'd1};
-        end else if (head_valid && head_leaves) begin
-            case (head_number)
-                OPCODE_LOOP_WS: begin
-                    slot_a <= other_a;
-                    slot_b <= other_b;
-                    slot_d <= other_d;
-                    slot_c <= other_c;
-                    slot_a_stride <= other_a_stride;
-                    slot_b_stride <= other_b_stride;
-                    slot_d_stride <= other_d_stride;
-                    slot_c_stride <= other_c_stride;
-                    slot_a_start <= other_a_start;
-                    slot_b_end <= other_b_end;
-                    slot_i <= other_i;
-                    slot_j <= other_j;
-                    slot_k <= other_k;
-                    slot_pad_i <= other_pad_i;
-                    slot_pad_j <= other_pad_j;
-                    slot_pad_k <= other_pad_k;
-                end
-                OPCODE_LOOP_BOUNDS: begin
-                    slot_i <= head_operands[LOOP_BOUNDS_I_LSB +: 16];
-                    slot_j <= head_operands[LOOP_BOUNDS_J_LSB +: 16];
-                    slot_k <= head_operands[LOOP_BOUNDS_K_LSB +: 16];
-                    slot_pad_i <= head_operands[LOOP_BOUNDS_PAD_I_LSB +: 16];
-                    slot_pad_j <= head_operands[LOOP_BOUNDS_PAD_J_LSB +: 16];
-                    slot_pad_k <= head_operands[LOOP_BOUNDS_PAD_K_LSB +: 16];
-                end
-                OPCODE_LOOP_ADDRESSES_AB: begin
-                    slot_a <= first;
-                    slot_b <= second;
-                end
-                OPCODE_LOOP_ADDRESSES_DC: begin
-                    slot_d <= first;
-                    slot_c <= second;
-                end
-                OPCODE_LOOP_STRIDES_AB: begin
-                    slot_a_stride <= first;
-                    slot_b_stride <= second;
-                end
-                OPCODE_LOOP_STRIDES_DC: begin
-                    slot_d_stride <= first;
-                    slot_c_stride <= second;
-                end
-                OPCODE_LOOP_SPAD_AB: begin
-                    slot_a_start <= first;
-                    slot_b_end <= second;
-                end
-                default: ;
-            endcase
+        if (writes_addresses) begin
+            addresses[addresses_place] <= {given_second, given_first};
         end
     end
 
     always @(posedge clk) begin
-        if (rst) begin
-            other_a <= 32'd0;
-            other_b <= 32'd0;
-            other_d <= 32'd0;
-            other_c <= 32'd0;
-            other_a_stride <= 32'd0;
-            other_b_stride <= 32'd0;
-            other_d_stride <= 32'd0;
-            other_c_stride <= 32'd0;
-            other_a_start <= 32'd0;
-            other_b_end <= 32'd0;
-            other_i <= 16'd0;
-            other_j <= 16'd0;
-            other_k <= 16'd0;
-            other_pad_i <= 16'd0;
-            other_pad_j <= 16'd0;
-            other_pad_k <= 16'd0;
-            other_a_start <= {12'd0, SCRATCHPAD_ROWS >> 20'd1};
-            other_b_end <= {12'd0, SCRATCHPAD_ROWS};
-        end else if (head_valid && head_leaves) begin
-            if (head_number == OPCODE_LOOP_WS) begin
-                other_a <= slot_a;
-                other_b <= slot_b;
-                other_d <= slot_d;
-                other_c <= slot_c;
-                other_a_stride <= slot_a_stride;
-                other_b_stride <= slot_b_stride;
-                other_d_stride <= slot_d_stride;
-                other_c_stride <= slot_c_stride;
-                other_a_start <= slot_a_start;
-                other_b_end <= slot_b_end;
-                other_i <= slot_i;
-                other_j <= slot_j;
-                other_k <= slot_k;
-                other_pad_i <= slot_pad_i;
-                other_pad_j <= slot_pad_j;
-                other_pad_k <= slot_pad_k;
-            end
+        if (writes_strides) begin
+            strides[strides_place] <= {given_second, given_first};
         end
     end
 
-    wire unused = &{1'b0, head_operands[63:48], head_operands[127:112], head_applies};
+    assign given_first = operands[31:0];
+    assign given_second = operands[95:64];
+    assign shown = {is_second, matrix[1]};
+    assign writes_addresses = applies & ((number == OPCODE_LOOP_ADDRESSES_AB) | (number == OPCODE_LOOP_ADDRESSES_DC));
+    assign addresses_place = {is_second, number == OPCODE_LOOP_ADDRESSES_DC};
+    assign {shown_addresses_second, shown_addresses_first} = addresses[shown];
+    assign address = matrix[0] ? shown_addresses_second : shown_addresses_first;
+    assign writes_strides = applies & ((number == OPCODE_LOOP_STRIDES_AB) | (number == OPCODE_LOOP_STRIDES_DC));
+    assign strides_place = {is_second, number == OPCODE_LOOP_STRIDES_DC};
+    assign {shown_strides_second, shown_strides_first} = strides[shown];
+
+    always @(posedge clk) begin
+        if (rst) begin
+            are_set <= 4'd0;
+        end else if (writes_strides) begin
+            are_set <= are_set | (4'd1 << strides_place);
+        end
+    end
+
+    assign stride = (shown[1] ? (shown[0] ? are_set[3] : are_set[2]) : shown[0] ? are_set[1] : are_set[0])
+        ? (matrix[0] ? shown_strides_second : shown_strides_first) : 32'd0;
+
+    wire unused = &{1'b0, operands[63:32], operands[127:96]};
 endmodule
 
-// Plans a LOOP_WS, and keeps the accumulator half. Outputs are right from the command's third cycle at the head.
+// Multiplies `x` by a number that is shown a bit a cycle, the highest first. `x` and the product are saturated at
+// `limit`, as by a `Saturator`.
+module warpmesh_loop_sizer_multiplier (
+    input  wire clk,
+    input  wire clears,
+    input  wire steps,
+    input  wire [15:0] x,
+    input  wire digit,
+    input  wire [19:0] limit,
+    output wire [19:0] product
+);
+    reg  [31:0] term;
+    wire [19:0] saturator_result;
+    reg  [19:0] partial;
+
+    assign product = partial;
+
+    always @(*) begin
+        term = 32'd0;
+        if (digit) begin
+            term = {16'd0, x};
+        end
+    end
+
+    always @(posedge clk) begin
+        if (clears) begin
+            partial <= 20'd0;
+        end else if (steps) begin
+            partial <= saturator_result;
+        end
+    end
+
+    warpmesh_loop saturator (
+        .value(({12'd0, partial} << 32'd1) + term),
+        .limit(limit),
+        .result(saturator_result)
+    );
+endmodule
+
+// Multiplies out the bounds of the next loop, a bit a cycle, whenever they change. That runs under the commands which
+// follow the bounds, and a loop with the bounds of the last needs no time at all. `rows` is right from the cycle after
+// `is_busy` is clear.
+module warpmesh_loop_sizer (
+    input  wire clk,
+    input  wire rst,
+    input  wire [19:0] slot_values_a_start,
+    input  wire [19:0] slot_values_b_end,
+    input  wire [15:0] slot_values_i,
+    input  wire [15:0] slot_values_j,
+    input  wire [15:0] slot_values_k,
+    input  wire [7:0] slot_values_pad_i,
+    input  wire [7:0] slot_values_pad_j,
+    input  wire [7:0] slot_values_pad_k,
+    input  wire slot_values_has_a,
+    input  wire slot_values_has_b,
+    input  wire slot_values_has_d,
+    input  wire slot_values_has_c,
+    input  wire slot_values_has_d_stride,
+    output reg  [19:0] rows_a,
+    output reg  [19:0] rows_b,
+    output reg  [19:0] rows_c,
+    output wire is_busy
+);
+    localparam [7:0] DIM_LOG = 8'd3;
+    localparam [19:0] MOST_BLOCKS = 20'h100;
+
+    wire starts;
+    wire [19:0] multiplier_0_product;
+    wire [19:0] multiplier_1_product;
+    wire [19:0] multiplier_2_product;
+    reg  [15:0] i;
+    reg  [15:0] j;
+    reg  [15:0] k;
+    reg  [19:0] weight;
+
+    always @(*) begin
+        rows_a = multiplier_0_product << DIM_LOG;
+        rows_b = multiplier_1_product << DIM_LOG;
+        rows_c = multiplier_2_product << DIM_LOG;
+    end
+
+    assign is_busy = starts || (|(weight >> 20'd1));
+    assign starts = rst || slot_values_i != i || slot_values_j != j || slot_values_k != k;
+    always @(posedge clk) i <= slot_values_i;
+    always @(posedge clk) j <= slot_values_j;
+    always @(posedge clk) k <= slot_values_k;
+
+    always @(posedge clk) begin
+        weight <= (weight >> 20'd1) & (MOST_BLOCKS - 20'd1);
+        if (starts) begin
+            weight <= MOST_BLOCKS;
+        end
+    end
+
+    wire unused = &{1'b0, slot_values_b_end, slot_values_a_start, slot_values_has_d_stride, slot_values_has_c,
+        slot_values_has_d, slot_values_has_b, slot_values_has_a, slot_values_pad_k, slot_values_pad_j,
+        slot_values_pad_i};
+
+    warpmesh_loop_sizer_multiplier multiplier_0 (
+        .clk(clk),
+        .clears(starts),
+        .steps(|weight),
+        .x(i),
+        .digit(|({4'd0, k} & weight)),
+        .limit(MOST_BLOCKS),
+        .product(multiplier_0_product)
+    );
+
+    warpmesh_loop_sizer_multiplier multiplier_1 (
+        .clk(clk),
+        .clears(starts),
+        .steps(|weight),
+        .x(j),
+        .digit(|({4'd0, k} & weight)),
+        .limit(MOST_BLOCKS),
+        .product(multiplier_1_product)
+    );
+
+    warpmesh_loop_sizer_multiplier multiplier_2 (
+        .clk(clk),
+        .clears(starts),
+        .steps(|weight),
+        .x(i),
+        .digit(|({4'd0, j} & weight)),
+        .limit(MOST_BLOCKS),
+        .product(multiplier_2_product)
+    );
+endmodule
+
+// Plans a LOOP_WS, and keeps the accumulator half. Outputs are right from the command's third cycle at the head,
+// if `tiles` is from its second.
 //
 // Only what the stages that run make use of is checked, since a slot may hold anything in its other fields.
-//
-// Cost: three 16 x 16 multipliers.
+// Rows that are too large for any loop are saturated, so that the sum of two never wraps.
 module warpmesh_loop_planner (
     input  wire clk,
     input  wire rst,
@@ -3345,22 +4098,24 @@ module warpmesh_loop_planner (
     input  wire current_store_refuses_scale,
     input  wire current_store_relu,
     input  wire current_store_full_width_relu,
-    input  wire [31:0] slot_values_a,
-    input  wire [31:0] slot_values_b,
-    input  wire [31:0] slot_values_d,
-    input  wire [31:0] slot_values_c,
-    input  wire [31:0] slot_values_a_stride,
-    input  wire [31:0] slot_values_b_stride,
-    input  wire [31:0] slot_values_d_stride,
-    input  wire [31:0] slot_values_c_stride,
-    input  wire [31:0] slot_values_a_start,
-    input  wire [31:0] slot_values_b_end,
+    input  wire [31:0] current_stride,
+    input  wire [31:0] current_scale,
+    input  wire [19:0] slot_values_a_start,
+    input  wire [19:0] slot_values_b_end,
     input  wire [15:0] slot_values_i,
     input  wire [15:0] slot_values_j,
     input  wire [15:0] slot_values_k,
-    input  wire [15:0] slot_values_pad_i,
-    input  wire [15:0] slot_values_pad_j,
-    input  wire [15:0] slot_values_pad_k,
+    input  wire [7:0] slot_values_pad_i,
+    input  wire [7:0] slot_values_pad_j,
+    input  wire [7:0] slot_values_pad_k,
+    input  wire slot_values_has_a,
+    input  wire slot_values_has_b,
+    input  wire slot_values_has_d,
+    input  wire slot_values_has_c,
+    input  wire slot_values_has_d_stride,
+    input  wire [19:0] tiles_a,
+    input  wire [19:0] tiles_b,
+    input  wire [19:0] tiles_c,
     output wire selected,
     output reg  [7:0] violation,
     output reg  [19:0] plan_a_first,
@@ -3407,6 +4162,7 @@ module warpmesh_loop_planner (
     localparam [2:0] MAP_ACTIVATION_LAYERNORM = 3'd2;
     localparam [2:0] MAP_ACTIVATION_SOFTMAX = 3'd4;
     localparam [6:0] OPCODE_LOOP_WS = 7'd8;
+    localparam [19:0] ROW_MASK = 20'hfff;
     localparam [19:0] SCRATCHPAD_ROWS = 20'h800;
     localparam [7:0] VIOLATION_NORMALIZATION = 8'd3;
     localparam [7:0] VIOLATION_POOLING_MISPLACED = 8'd18;
@@ -3422,22 +4178,19 @@ module warpmesh_loop_planner (
     localparam [7:0] VIOLATION_NO_STORE_SCALE = 8'd37;
 
     wire [127:0] word;
-    wire [31:0] slot_a;
-    wire [31:0] slot_b;
-    wire [31:0] slot_d;
-    wire [31:0] slot_c;
-    wire [31:0] slot_a_stride;
-    wire [31:0] slot_b_stride;
-    wire [31:0] slot_d_stride;
-    wire [31:0] slot_c_stride;
-    wire [31:0] slot_a_start;
-    wire [31:0] slot_b_end;
+    wire [19:0] slot_a_start;
+    wire [19:0] slot_b_end;
     wire [15:0] slot_i;
     wire [15:0] slot_j;
     wire [15:0] slot_k;
-    wire [15:0] slot_pad_i;
-    wire [15:0] slot_pad_j;
-    wire [15:0] slot_pad_k;
+    wire [7:0] slot_pad_i;
+    wire [7:0] slot_pad_j;
+    wire [7:0] slot_pad_k;
+    wire slot_has_a;
+    wire slot_has_b;
+    wire slot_has_d;
+    wire slot_has_c;
+    wire slot_has_d_stride;
     wire resadd;
     wire spad_only;
     wire has_explicit_row;
@@ -3447,27 +4200,26 @@ module warpmesh_loop_planner (
     wire [1:0] b_id;
     wire [2:0] activation;
     wire normalizes;
-    reg  [19:0] c_first;
-    wire [31:0] copy_first;
-    wire [39:0] scratchpad_end;
+    wire [19:0] c_first;
     wire uses_i;
     wire uses_j;
     wire uses_k;
     reg  [19:0] accumulator_base;
-    reg  [39:0] a_rows;
-    reg  [39:0] b_rows;
-    reg  [39:0] c_rows;
-    reg  [39:0] a_first;
-    reg  [39:0] b_end;
+    wire [19:0] explicit_row_result;
+    wire [19:0] copy_row_result;
+    reg  [19:0] c_row;
+    reg  [19:0] copy_first;
+    reg  [19:0] a_first;
+    reg  [19:0] b_end;
     reg  loads_d;
     reg  loads_a;
     reg  loads_b;
     reg  multiplies;
     reg  stores;
-    reg  [39:0] a_end;
-    reg  [39:0] b_first;
-    reg  [39:0] c_end;
-    reg  [39:0] copy_end;
+    reg  [19:0] a_end;
+    reg  [19:0] b_first;
+    reg  [19:0] c_end;
+    reg  [19:0] copy_end;
     reg  uses_a;
     reg  uses_b;
     reg  uses_c;
@@ -3494,12 +4246,10 @@ module warpmesh_loop_planner (
             end else if ((uses_a && ((&a_id) || ((|a_id) && spad_only)))
                 || (uses_b && ((&b_id) || ((|b_id) && spad_only)))) begin
                 violation = VIOLATION_LOOP_BUFFER_ID;
-            end else if ((uses_a && a_end > scratchpad_end) || (uses_b && (b_end > scratchpad_end || b_first > b_end))
-                || (uses_c && c_end > {20'd0, ACCUMULATOR_ROWS}) || (stores && spad_only && copy_end > scratchpad_end))
-                begin
+            end else if ((uses_a && a_end > SCRATCHPAD_ROWS) || (uses_b && (b_end > SCRATCHPAD_ROWS || b_first[19]))
+                || (uses_c && c_end > ACCUMULATOR_ROWS) || (stores && spad_only && copy_end > SCRATCHPAD_ROWS)) begin
                 violation = VIOLATION_LOOP_DOES_NOT_FIT;
-            end else if (loads_a && loads_b && ~resadd && a_first[19:0] < b_end[19:0] && b_first[19:0] < a_end[19:0])
-                begin
+            end else if (loads_a && loads_b && ~resadd && a_first < b_end && (b_first & ROW_MASK) < a_end) begin
                 violation = VIOLATION_LOOP_OVERLAP;
             end else if (multiplies && current_execute_output_stationary) begin
                 violation = VIOLATION_LOOP_DATAFLOW;
@@ -3516,14 +4266,14 @@ module warpmesh_loop_planner (
     end
 
     always @(*) begin
-        plan_a_first = a_first[19:0];
-        plan_a_end = a_end[19:0];
-        plan_b_first = b_first[19:0];
-        plan_b_end = b_end[19:0];
+        plan_a_first = a_first;
+        plan_a_end = a_end;
+        plan_b_first = b_first;
+        plan_b_end = b_end;
         plan_c_first = c_first;
-        plan_c_end = c_end[19:0];
-        plan_copy_first = copy_first[19:0];
-        plan_copy_end = copy_end[19:0];
+        plan_c_end = c_end;
+        plan_copy_first = copy_first;
+        plan_copy_end = copy_end;
         plan_loads_d = loads_d;
         plan_loads_a = loads_a;
         plan_loads_b = loads_b;
@@ -3544,7 +4294,7 @@ module warpmesh_loop_planner (
         sum_store_has_step = 1'd0;
         sum_store_by_rows = 1'd0;
         if (selected && stores) begin
-            sum_store_columns = ({4'd0, slot_j} << DIM_LOG) - {4'd0, slot_pad_j};
+            sum_store_columns = ({4'd0, slot_j} << DIM_LOG) - {12'd0, slot_pad_j};
             sum_store_activation = activation;
             sum_store_converts = ~full_c;
             sum_store_is_indirect = spad_only || (normalizes && (full_c || resadd));
@@ -3554,14 +4304,6 @@ module warpmesh_loop_planner (
     end
 
     assign word = head_operands;
-    assign slot_a = slot_values_a;
-    assign slot_b = slot_values_b;
-    assign slot_d = slot_values_d;
-    assign slot_c = slot_values_c;
-    assign slot_a_stride = slot_values_a_stride;
-    assign slot_b_stride = slot_values_b_stride;
-    assign slot_d_stride = slot_values_d_stride;
-    assign slot_c_stride = slot_values_c_stride;
     assign slot_a_start = slot_values_a_start;
     assign slot_b_end = slot_values_b_end;
     assign slot_i = slot_values_i;
@@ -3570,6 +4312,11 @@ module warpmesh_loop_planner (
     assign slot_pad_i = slot_values_pad_i;
     assign slot_pad_j = slot_values_pad_j;
     assign slot_pad_k = slot_values_pad_k;
+    assign slot_has_a = slot_values_has_a;
+    assign slot_has_b = slot_values_has_b;
+    assign slot_has_d = slot_values_has_d;
+    assign slot_has_c = slot_values_has_c;
+    assign slot_has_d_stride = slot_values_has_d_stride;
     assign resadd = word[LOOP_WS_RESADD_LSB];
     assign spad_only = word[LOOP_WS_SPAD_ONLY_LSB];
     assign has_explicit_row = word[LOOP_WS_EXPLICIT_ROW_LSB];
@@ -3579,16 +4326,7 @@ module warpmesh_loop_planner (
     assign b_id = word[LOOP_WS_B_ID_LSB +: 2];
     assign activation = word[LOOP_WS_ACTIVATION_LSB +: 3];
     assign normalizes = activation == MAP_ACTIVATION_LAYERNORM || activation == MAP_ACTIVATION_SOFTMAX;
-
-    always @(*) begin
-        c_first = accumulator_base;
-        if (has_explicit_row) begin
-            c_first = word[LOOP_WS_ACCUMULATOR_ROW_LSB +: 20];
-        end
-    end
-
-    assign copy_first = word[LOOP_WS_C_ROW_LSB +: 32];
-    assign scratchpad_end = {20'd0, SCRATCHPAD_ROWS};
+    assign c_first = c_row;
     assign uses_i = uses_a || uses_c;
     assign uses_j = uses_b || uses_c;
     assign uses_k = uses_a || uses_b;
@@ -3597,37 +4335,34 @@ module warpmesh_loop_planner (
         if (rst) begin
             accumulator_base <= 20'd0;
         end else if (selected && head_applies && ~has_explicit_row && ~word[LOOP_WS_SKIP_COMPUTE_LSB]
-            && ((spad_only && word[LOOP_WS_ADVANCE_LSB]) || (~spad_only && (|slot_c)))) begin
-            accumulator_base <= accumulator_base ^ (ACCUMULATOR_ROWS >> 20'd1);
+            && ((spad_only && word[LOOP_WS_ADVANCE_LSB]) || (~spad_only && slot_has_c))) begin
+            accumulator_base <= ~accumulator_base & (ACCUMULATOR_ROWS >> 20'd1);
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            a_rows <= {8'd0, {16'd0, slot_i} * {16'd0, slot_k}} << DIM_LOG;
+            c_row <= accumulator_base;
+            if (has_explicit_row) begin
+                c_row <= explicit_row_result;
+            end
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            b_rows <= {8'd0, {16'd0, slot_k} * {16'd0, slot_j}} << DIM_LOG;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (selected) begin
-            c_rows <= {8'd0, {16'd0, slot_i} * {16'd0, slot_j}} << DIM_LOG;
+            copy_first <= copy_row_result;
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
             if (a_id == 2'd0) begin
-                a_first <= {8'd0, slot_a_start};
+                a_first <= slot_a_start;
             end else if (a_id == 2'd1) begin
-                a_first <= 40'd0;
+                a_first <= 20'd0;
             end else begin
-                a_first <= scratchpad_end >> 40'd1;
+                a_first <= SCRATCHPAD_ROWS >> 20'd1;
             end
         end
     end
@@ -3635,30 +4370,30 @@ module warpmesh_loop_planner (
     always @(posedge clk) begin
         if (selected) begin
             if (b_id == 2'd0) begin
-                b_end <= {8'd0, slot_b_end};
+                b_end <= slot_b_end;
             end else if (b_id == 2'd1) begin
-                b_end <= scratchpad_end >> 40'd1;
+                b_end <= SCRATCHPAD_ROWS >> 20'd1;
             end else begin
-                b_end <= scratchpad_end;
+                b_end <= SCRATCHPAD_ROWS;
             end
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            loads_d <= ~word[LOOP_WS_SKIP_LOAD_D_LSB] && (|slot_d) && ~resadd;
+            loads_d <= ~word[LOOP_WS_SKIP_LOAD_D_LSB] && slot_has_d && ~resadd;
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            loads_a <= ~word[LOOP_WS_SKIP_LOAD_A_LSB] && (|slot_a);
+            loads_a <= ~word[LOOP_WS_SKIP_LOAD_A_LSB] && slot_has_a;
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            loads_b <= ~word[LOOP_WS_SKIP_LOAD_B_LSB] && (|slot_b);
+            loads_b <= ~word[LOOP_WS_SKIP_LOAD_B_LSB] && slot_has_b;
         end
     end
 
@@ -3670,31 +4405,31 @@ module warpmesh_loop_planner (
 
     always @(posedge clk) begin
         if (selected) begin
-            stores <= ~word[LOOP_WS_SKIP_STORE_LSB] && (spad_only || (|slot_c));
+            stores <= ~word[LOOP_WS_SKIP_STORE_LSB] && (spad_only || slot_has_c);
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            a_end <= a_first + a_rows;
+            a_end <= a_first + tiles_a;
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            b_first <= b_end - b_rows;
+            b_first <= b_end - tiles_b;
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            c_end <= {20'd0, c_first} + c_rows;
+            c_end <= c_first + tiles_c;
         end
     end
 
     always @(posedge clk) begin
         if (selected) begin
-            copy_end <= {8'd0, copy_first} + c_rows;
+            copy_end <= copy_first + tiles_c;
         end
     end
 
@@ -3718,7 +4453,7 @@ module warpmesh_loop_planner (
 
     always @(posedge clk) begin
         if (selected) begin
-            has_bias_row <= loads_d && multiplies && ~(|slot_d_stride) && ~(|current_load_2_stride)
+            has_bias_row <= loads_d && multiplies && ~slot_has_d_stride && ~(|current_load_2_stride)
                 && current_execute_c_step == 16'd1;
         end
     end
@@ -3731,8 +4466,20 @@ module warpmesh_loop_planner (
         current_execute_relu, current_store_pooled_columns, current_store_pooled_rows, current_store_pool_out_dim,
         current_store_pooling_left_pad, current_store_pooling_upper_pad, current_store_pooling_stride,
         current_store_pooling_size, current_store_pooling_image_columns, current_store_pooling_image_rows,
-        current_store_scale, current_store_stride, current_store_full_width_relu, current_store_relu, word[0],
-        word[7:2], word[15:11], word[65:20], word[75], slot_b_stride, slot_a_stride, slot_c_stride};
+        current_store_scale, current_store_stride, current_store_full_width_relu, current_store_relu, current_stride,
+        current_scale, word[0], word[7:2], word[15:11], word[65:20], word[75]};
+
+    warpmesh_loop explicit_row (
+        .value({12'd0, word[LOOP_WS_ACCUMULATOR_ROW_LSB +: 20]}),
+        .limit(ACCUMULATOR_ROWS),
+        .result(explicit_row_result)
+    );
+
+    warpmesh_loop copy_row (
+        .value(word[LOOP_WS_C_ROW_LSB +: 32]),
+        .limit(SCRATCHPAD_ROWS),
+        .result(copy_row_result)
+    );
 endmodule
 
 // Offers each stage of a planned loop as one job. A loop is never unrolled into single commands: the engines walk its
@@ -3793,22 +4540,21 @@ module warpmesh_loop_stages (
     input  wire current_store_refuses_scale,
     input  wire current_store_relu,
     input  wire current_store_full_width_relu,
-    input  wire [31:0] slot_values_a,
-    input  wire [31:0] slot_values_b,
-    input  wire [31:0] slot_values_d,
-    input  wire [31:0] slot_values_c,
-    input  wire [31:0] slot_values_a_stride,
-    input  wire [31:0] slot_values_b_stride,
-    input  wire [31:0] slot_values_d_stride,
-    input  wire [31:0] slot_values_c_stride,
-    input  wire [31:0] slot_values_a_start,
-    input  wire [31:0] slot_values_b_end,
+    input  wire [31:0] current_stride,
+    input  wire [31:0] current_scale,
+    input  wire [19:0] slot_values_a_start,
+    input  wire [19:0] slot_values_b_end,
     input  wire [15:0] slot_values_i,
     input  wire [15:0] slot_values_j,
     input  wire [15:0] slot_values_k,
-    input  wire [15:0] slot_values_pad_i,
-    input  wire [15:0] slot_values_pad_j,
-    input  wire [15:0] slot_values_pad_k,
+    input  wire [7:0] slot_values_pad_i,
+    input  wire [7:0] slot_values_pad_j,
+    input  wire [7:0] slot_values_pad_k,
+    input  wire slot_values_has_a,
+    input  wire slot_values_has_b,
+    input  wire slot_values_has_d,
+    input  wire slot_values_has_c,
+    input  wire slot_values_has_d_stride,
     input  wire [19:0] plan_a_first,
     input  wire [19:0] plan_a_end,
     input  wire [19:0] plan_b_first,
@@ -3824,6 +4570,9 @@ module warpmesh_loop_stages (
     input  wire plan_stores,
     input  wire plan_has_bias_row,
     input  wire [2:0] plan_first_step,
+    output wire [1:0] matrix,
+    input  wire [31:0] address,
+    input  wire [31:0] stride,
     input  wire selected,
     input  wire advance,
     output reg  is_skipped,
@@ -3925,46 +4674,37 @@ module warpmesh_loop_stages (
     localparam [7:0] SUM_LOG = 8'd2;
 
     wire [127:0] word;
-    wire [31:0] slot_a;
-    wire [31:0] slot_b;
-    wire [31:0] slot_d;
-    wire [31:0] slot_c;
-    wire [31:0] slot_a_stride;
-    wire [31:0] slot_b_stride;
-    wire [31:0] slot_d_stride;
-    wire [31:0] slot_c_stride;
-    wire [31:0] slot_a_start;
-    wire [31:0] slot_b_end;
+    wire [19:0] slot_a_start;
+    wire [19:0] slot_b_end;
     wire [15:0] slot_i;
     wire [15:0] slot_j;
     wire [15:0] slot_k;
-    wire [15:0] slot_pad_i;
-    wire [15:0] slot_pad_j;
-    wire [15:0] slot_pad_k;
+    wire [7:0] slot_pad_i;
+    wire [7:0] slot_pad_j;
+    wire [7:0] slot_pad_k;
+    wire slot_has_a;
+    wire slot_has_b;
+    wire slot_has_d;
+    wire slot_has_c;
+    wire slot_has_d_stride;
     wire resadd;
     wire a_by_column;
     wire b_by_column;
     wire [7:0] last_i;
     wire [7:0] last_j;
     wire [7:0] last_k;
-    reg  [31:0] address;
-    reg  [31:0] stride;
-    reg  wide;
-    reg  [31:0] state_stride;
-    reg  [31:0] state_scale;
-    reg  [15:0] state_block_step;
-    reg  [7:0] state_repeats;
-    reg  state_shrunk;
-    reg  state_refuses_elements;
-    reg  state_refuses_sums;
+    wire wide;
     reg  [15:0] strips;
     reg  [7:0] last_strip_rows;
     reg  [15:0] blocks;
-    reg  [15:0] padding;
+    reg  [7:0] padding;
     reg  in_accumulator;
     reg  [19:0] row_first;
     reg  [19:0] row_end;
     reg  [2:0] stage;
+    reg  [1:0] moved;
+
+    assign matrix = moved;
 
     always @(*) begin
         is_skipped = 1'd0;
@@ -4017,6 +4757,8 @@ module warpmesh_loop_stages (
         transfer_ends_job = 1'd0;
         if (selected && ~is_marker && stage != STAGE_COMPUTE) begin
             transfer_address = address;
+            transfer_row_stride = current_stride;
+            transfer_scale = current_scale;
             transfer_wide = wide;
             transfer_strip_stride = stride << (DIM_LOG + ELEMENT_LOG);
             if (wide) begin
@@ -4025,7 +4767,7 @@ module warpmesh_loop_stages (
             transfer_strips = strips;
             transfer_strip_rows = DIM;
             transfer_last_strip_rows = last_strip_rows;
-            transfer_columns = ({4'd0, blocks} << DIM_LOG) - {4'd0, padding};
+            transfer_columns = ({4'd0, blocks} << DIM_LOG) - {12'd0, padding};
             transfer_block_step = {8'd0, DIM};
             transfer_accumulator = in_accumulator;
             transfer_row = row_first;
@@ -4033,8 +4775,6 @@ module warpmesh_loop_stages (
                 transfer_row = plan_c_first;
             end
             if (stage == STAGE_STORE) begin
-                transfer_row_stride = current_store_stride;
-                transfer_scale = current_store_scale;
                 transfer_relu = current_store_relu;
                 if (wide) begin
                     transfer_relu = current_store_full_width_relu;
@@ -4046,8 +4786,6 @@ module warpmesh_loop_stages (
                     transfer_strip_stride = {16'd0, blocks} << DIM_LOG;
                 end
             end else begin
-                transfer_row_stride = state_stride;
-                transfer_scale = state_scale;
                 transfer_accumulate = resadd && stage == STAGE_LOAD_B;
             end
         end
@@ -4157,14 +4895,6 @@ module warpmesh_loop_stages (
     end
 
     assign word = head_operands;
-    assign slot_a = slot_values_a;
-    assign slot_b = slot_values_b;
-    assign slot_d = slot_values_d;
-    assign slot_c = slot_values_c;
-    assign slot_a_stride = slot_values_a_stride;
-    assign slot_b_stride = slot_values_b_stride;
-    assign slot_d_stride = slot_values_d_stride;
-    assign slot_c_stride = slot_values_c_stride;
     assign slot_a_start = slot_values_a_start;
     assign slot_b_end = slot_values_b_end;
     assign slot_i = slot_values_i;
@@ -4173,70 +4903,19 @@ module warpmesh_loop_stages (
     assign slot_pad_i = slot_values_pad_i;
     assign slot_pad_j = slot_values_pad_j;
     assign slot_pad_k = slot_values_pad_k;
+    assign slot_has_a = slot_values_has_a;
+    assign slot_has_b = slot_values_has_b;
+    assign slot_has_d = slot_values_has_d;
+    assign slot_has_c = slot_values_has_c;
+    assign slot_has_d_stride = slot_values_has_d_stride;
     assign resadd = word[LOOP_WS_RESADD_LSB];
     assign a_by_column = word[LOOP_WS_TRANSPOSE_A_LSB];
     assign b_by_column = word[LOOP_WS_TRANSPOSE_B_LSB];
-    assign last_i = DIM - slot_pad_i[7:0];
-    assign last_j = DIM - slot_pad_j[7:0];
-    assign last_k = DIM - slot_pad_k[7:0];
-
-    always @(*) begin
-        case (stage)
-            STAGE_LOAD_A: address = slot_a;
-            STAGE_LOAD_B: address = slot_b;
-            STAGE_LOAD_D: address = slot_d;
-            default: address = slot_c;
-        endcase
-    end
-
-    always @(*) begin
-        case (stage)
-            STAGE_LOAD_A: stride = slot_a_stride;
-            STAGE_LOAD_B: stride = slot_b_stride;
-            STAGE_LOAD_D: stride = slot_d_stride;
-            default: stride = slot_c_stride;
-        endcase
-    end
-
-    always @(*) begin
-        case (stage)
-            STAGE_LOAD_A: wide = 1'd0;
-            STAGE_LOAD_B: wide = 1'd0;
-            STAGE_LOAD_D: wide = ~word[LOOP_WS_LOW_D_LSB];
-            default: wide = word[LOOP_WS_FULL_C_LSB];
-        endcase
-    end
-
-    always @(*) begin
-        state_stride = current_load_2_stride;
-        state_scale = current_load_2_scale;
-        state_block_step = current_load_2_block_step;
-        state_repeats = current_load_2_repeats;
-        state_shrunk = current_load_2_shrunk;
-        state_refuses_elements = current_load_2_refuses_elements;
-        state_refuses_sums = current_load_2_refuses_sums;
-        case (stage)
-            STAGE_LOAD_A: begin
-                state_stride = current_load_0_stride;
-                state_scale = current_load_0_scale;
-                state_block_step = current_load_0_block_step;
-                state_repeats = current_load_0_repeats;
-                state_shrunk = current_load_0_shrunk;
-                state_refuses_elements = current_load_0_refuses_elements;
-                state_refuses_sums = current_load_0_refuses_sums;
-            end
-            STAGE_LOAD_B: begin
-                state_stride = current_load_1_stride;
-                state_scale = current_load_1_scale;
-                state_block_step = current_load_1_block_step;
-                state_repeats = current_load_1_repeats;
-                state_shrunk = current_load_1_shrunk;
-                state_refuses_elements = current_load_1_refuses_elements;
-                state_refuses_sums = current_load_1_refuses_sums;
-            end
-            default: ;
-        endcase
-    end
+    assign last_i = DIM - slot_pad_i;
+    assign last_j = DIM - slot_pad_j;
+    assign last_k = DIM - slot_pad_k;
+    assign wide = (stage == STAGE_LOAD_D && ~word[LOOP_WS_LOW_D_LSB])
+        || (stage == STAGE_STORE && word[LOOP_WS_FULL_C_LSB]);
 
     always @(*) begin
         strips = slot_i;
@@ -4346,21 +5025,36 @@ module warpmesh_loop_stages (
         end
     end
 
-    wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_execute_relu,
-        current_execute_output_stationary, current_execute_shift_is_too_large, current_execute_shift,
-        current_store_refuses_scale, current_store_normalizes, current_store_pools, current_store_pooled_columns,
-        current_store_pooled_rows, current_store_pool_out_dim, current_store_pooling_left_pad,
-        current_store_pooling_upper_pad, current_store_pooling_stride, current_store_pooling_size,
-        current_store_pooling_image_columns, current_store_pooling_image_rows, plan_first_step, word[63:3], word[72:67],
-        word[127:74], slot_b_end, slot_a_start, state_refuses_sums, state_refuses_elements, state_shrunk, state_repeats,
-        state_block_step};
+    always @(posedge clk) begin
+        if (rst) begin
+            moved <= 2'd0;
+        end else if (selected && advance) begin
+            if (is_marker || ~(&moved)) begin
+                moved <= moved + 2'd1;
+            end
+        end
+    end
+
+    wire unused = &{1'b0, head_valid, head_number, head_leaves, head_applies, current_load_0_refuses_sums,
+        current_load_0_refuses_elements, current_load_0_shrunk, current_load_0_repeats, current_load_0_block_step,
+        current_load_0_scale, current_load_0_stride, current_load_1_refuses_sums, current_load_1_refuses_elements,
+        current_load_1_shrunk, current_load_1_repeats, current_load_1_block_step, current_load_1_scale,
+        current_load_1_stride, current_load_2_refuses_sums, current_load_2_refuses_elements, current_load_2_shrunk,
+        current_load_2_repeats, current_load_2_block_step, current_load_2_scale, current_load_2_stride,
+        current_execute_relu, current_execute_output_stationary, current_execute_shift_is_too_large,
+        current_execute_shift, current_store_refuses_scale, current_store_normalizes, current_store_pools,
+        current_store_pooled_columns, current_store_pooled_rows, current_store_pool_out_dim,
+        current_store_pooling_left_pad, current_store_pooling_upper_pad, current_store_pooling_stride,
+        current_store_pooling_size, current_store_pooling_image_columns, current_store_pooling_image_rows,
+        current_store_scale, current_store_stride, plan_first_step, word[63:3], word[72:67], word[127:74], slot_b_end,
+        slot_a_start, slot_has_d_stride, slot_has_c, slot_has_d, slot_has_b, slot_has_a};
 endmodule
 
 // Takes `commands`, and gives `jobs`: a stream of footprints with the `transfer` or `product` beside it, and
 // whether it `is_of_loop` or `is_of_mvout`. `refusal` reports a command that breaks a rule.
 //
 // A command that only sets something takes two cycles, one that makes a job five, a LOOP_WS ten or more, and a
-// LOOP_CONV_WS about sixty. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
+// LOOP_CONV_WS about sixty. A LOOP_WS also waits until new bounds are multiplied out. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
 // all behind it.
 module warpmesh_decoder (
     input  wire clk,
@@ -4509,7 +5203,10 @@ module warpmesh_decoder (
     wire settings_current_store_refuses_scale;
     wire settings_current_store_relu;
     wire settings_current_store_full_width_relu;
+    wire [31:0] settings_current_stride;
+    wire [31:0] settings_current_scale;
     wire moves_selected;
+    wire [1:0] moves_chosen;
     wire [7:0] moves_violation;
     wire [31:0] moves_transfer_address;
     wire [31:0] moves_transfer_row_stride;
@@ -4600,22 +5297,26 @@ module warpmesh_decoder (
     wire [19:0] compute_footprint_d_first;
     wire [19:0] compute_footprint_d_end;
     wire [1:0] compute_footprint_queue;
-    wire [31:0] slots_slot_values_a;
-    wire [31:0] slots_slot_values_b;
-    wire [31:0] slots_slot_values_d;
-    wire [31:0] slots_slot_values_c;
-    wire [31:0] slots_slot_values_a_stride;
-    wire [31:0] slots_slot_values_b_stride;
-    wire [31:0] slots_slot_values_d_stride;
-    wire [31:0] slots_slot_values_c_stride;
-    wire [31:0] slots_slot_values_a_start;
-    wire [31:0] slots_slot_values_b_end;
+    wire [19:0] slots_slot_values_a_start;
+    wire [19:0] slots_slot_values_b_end;
     wire [15:0] slots_slot_values_i;
     wire [15:0] slots_slot_values_j;
     wire [15:0] slots_slot_values_k;
-    wire [15:0] slots_slot_values_pad_i;
-    wire [15:0] slots_slot_values_pad_j;
-    wire [15:0] slots_slot_values_pad_k;
+    wire [7:0] slots_slot_values_pad_i;
+    wire [7:0] slots_slot_values_pad_j;
+    wire [7:0] slots_slot_values_pad_k;
+    wire slots_slot_values_has_a;
+    wire slots_slot_values_has_b;
+    wire slots_slot_values_has_d;
+    wire slots_slot_values_has_c;
+    wire slots_slot_values_has_d_stride;
+    wire slots_is_second;
+    wire [31:0] matrices_address;
+    wire [31:0] matrices_stride;
+    wire [19:0] sizer_rows_a;
+    wire [19:0] sizer_rows_b;
+    wire [19:0] sizer_rows_c;
+    wire sizer_is_busy;
     wire planner_selected;
     wire [7:0] planner_violation;
     wire [19:0] planner_plan_a_first;
@@ -4641,6 +5342,7 @@ module warpmesh_decoder (
     wire planner_sum_store_is_indirect;
     wire planner_sum_store_has_step;
     wire planner_sum_store_by_rows;
+    wire [1:0] stages_matrix;
     wire stages_is_skipped;
     wire stages_is_marker;
     wire stages_more_follow;
@@ -4860,7 +5562,7 @@ module warpmesh_decoder (
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
         .selected(moves_selected | compute_selected | planner_selected),
-        .is_planning(1'd0),
+        .is_planning(planner_selected & sizer_is_busy),
         .job_violation(moves_violation | compute_violation | planner_violation),
         .config_violation(settings_violation),
         .stage_is_skipped(stages_is_skipped),
@@ -4882,6 +5584,7 @@ module warpmesh_decoder (
         .head_operands(dispatcher_head_operands),
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
+        .chosen(moves_chosen | stages_matrix),
         .violation(settings_violation),
         .dataflow_changes(settings_dataflow_changes),
         .current_load_0_stride(settings_current_load_0_stride),
@@ -4928,7 +5631,9 @@ module warpmesh_decoder (
         .current_store_normalizes(settings_current_store_normalizes),
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
-        .current_store_full_width_relu(settings_current_store_full_width_relu)
+        .current_store_full_width_relu(settings_current_store_full_width_relu),
+        .current_stride(settings_current_stride),
+        .current_scale(settings_current_scale)
     );
 
     warpmesh_move_decoder moves (
@@ -4983,7 +5688,10 @@ module warpmesh_decoder (
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
         .current_store_full_width_relu(settings_current_store_full_width_relu),
+        .current_stride(settings_current_stride),
+        .current_scale(settings_current_scale),
         .selected(moves_selected),
+        .chosen(moves_chosen),
         .violation(moves_violation),
         .transfer_address(moves_transfer_address),
         .transfer_row_stride(moves_transfer_row_stride),
@@ -5087,6 +5795,8 @@ module warpmesh_decoder (
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
         .current_store_full_width_relu(settings_current_store_full_width_relu),
+        .current_stride(settings_current_stride),
+        .current_scale(settings_current_scale),
         .dataflow_changes(settings_dataflow_changes),
         .loop_computes(planner_computes),
         .preload_waits(compute_preload_waits),
@@ -5141,14 +5851,6 @@ module warpmesh_decoder (
         .head_operands(dispatcher_head_operands),
         .head_leaves(dispatcher_head_leaves),
         .head_applies(dispatcher_head_applies),
-        .slot_values_a(slots_slot_values_a),
-        .slot_values_b(slots_slot_values_b),
-        .slot_values_d(slots_slot_values_d),
-        .slot_values_c(slots_slot_values_c),
-        .slot_values_a_stride(slots_slot_values_a_stride),
-        .slot_values_b_stride(slots_slot_values_b_stride),
-        .slot_values_d_stride(slots_slot_values_d_stride),
-        .slot_values_c_stride(slots_slot_values_c_stride),
         .slot_values_a_start(slots_slot_values_a_start),
         .slot_values_b_end(slots_slot_values_b_end),
         .slot_values_i(slots_slot_values_i),
@@ -5156,7 +5858,47 @@ module warpmesh_decoder (
         .slot_values_k(slots_slot_values_k),
         .slot_values_pad_i(slots_slot_values_pad_i),
         .slot_values_pad_j(slots_slot_values_pad_j),
-        .slot_values_pad_k(slots_slot_values_pad_k)
+        .slot_values_pad_k(slots_slot_values_pad_k),
+        .slot_values_has_a(slots_slot_values_has_a),
+        .slot_values_has_b(slots_slot_values_has_b),
+        .slot_values_has_d(slots_slot_values_has_d),
+        .slot_values_has_c(slots_slot_values_has_c),
+        .slot_values_has_d_stride(slots_slot_values_has_d_stride),
+        .is_second(slots_is_second)
+    );
+
+    warpmesh_loop_matrices matrices (
+        .clk(clk),
+        .rst(rst),
+        .applies(dispatcher_head_applies),
+        .number(dispatcher_head_number),
+        .operands(dispatcher_head_operands),
+        .is_second(slots_is_second),
+        .matrix(stages_matrix),
+        .address(matrices_address),
+        .stride(matrices_stride)
+    );
+
+    warpmesh_loop_sizer sizer (
+        .clk(clk),
+        .rst(rst),
+        .slot_values_a_start(slots_slot_values_a_start),
+        .slot_values_b_end(slots_slot_values_b_end),
+        .slot_values_i(slots_slot_values_i),
+        .slot_values_j(slots_slot_values_j),
+        .slot_values_k(slots_slot_values_k),
+        .slot_values_pad_i(slots_slot_values_pad_i),
+        .slot_values_pad_j(slots_slot_values_pad_j),
+        .slot_values_pad_k(slots_slot_values_pad_k),
+        .slot_values_has_a(slots_slot_values_has_a),
+        .slot_values_has_b(slots_slot_values_has_b),
+        .slot_values_has_d(slots_slot_values_has_d),
+        .slot_values_has_c(slots_slot_values_has_c),
+        .slot_values_has_d_stride(slots_slot_values_has_d_stride),
+        .rows_a(sizer_rows_a),
+        .rows_b(sizer_rows_b),
+        .rows_c(sizer_rows_c),
+        .is_busy(sizer_is_busy)
     );
 
     warpmesh_loop_planner planner (
@@ -5212,14 +5954,8 @@ module warpmesh_decoder (
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
         .current_store_full_width_relu(settings_current_store_full_width_relu),
-        .slot_values_a(slots_slot_values_a),
-        .slot_values_b(slots_slot_values_b),
-        .slot_values_d(slots_slot_values_d),
-        .slot_values_c(slots_slot_values_c),
-        .slot_values_a_stride(slots_slot_values_a_stride),
-        .slot_values_b_stride(slots_slot_values_b_stride),
-        .slot_values_d_stride(slots_slot_values_d_stride),
-        .slot_values_c_stride(slots_slot_values_c_stride),
+        .current_stride(settings_current_stride),
+        .current_scale(settings_current_scale),
         .slot_values_a_start(slots_slot_values_a_start),
         .slot_values_b_end(slots_slot_values_b_end),
         .slot_values_i(slots_slot_values_i),
@@ -5228,6 +5964,14 @@ module warpmesh_decoder (
         .slot_values_pad_i(slots_slot_values_pad_i),
         .slot_values_pad_j(slots_slot_values_pad_j),
         .slot_values_pad_k(slots_slot_values_pad_k),
+        .slot_values_has_a(slots_slot_values_has_a),
+        .slot_values_has_b(slots_slot_values_has_b),
+        .slot_values_has_d(slots_slot_values_has_d),
+        .slot_values_has_c(slots_slot_values_has_c),
+        .slot_values_has_d_stride(slots_slot_values_has_d_stride),
+        .tiles_a(sizer_rows_a),
+        .tiles_b(sizer_rows_b),
+        .tiles_c(sizer_rows_c),
         .selected(planner_selected),
         .violation(planner_violation),
         .plan_a_first(planner_plan_a_first),
@@ -5308,14 +6052,8 @@ module warpmesh_decoder (
         .current_store_refuses_scale(settings_current_store_refuses_scale),
         .current_store_relu(settings_current_store_relu),
         .current_store_full_width_relu(settings_current_store_full_width_relu),
-        .slot_values_a(slots_slot_values_a),
-        .slot_values_b(slots_slot_values_b),
-        .slot_values_d(slots_slot_values_d),
-        .slot_values_c(slots_slot_values_c),
-        .slot_values_a_stride(slots_slot_values_a_stride),
-        .slot_values_b_stride(slots_slot_values_b_stride),
-        .slot_values_d_stride(slots_slot_values_d_stride),
-        .slot_values_c_stride(slots_slot_values_c_stride),
+        .current_stride(settings_current_stride),
+        .current_scale(settings_current_scale),
         .slot_values_a_start(slots_slot_values_a_start),
         .slot_values_b_end(slots_slot_values_b_end),
         .slot_values_i(slots_slot_values_i),
@@ -5324,6 +6062,11 @@ module warpmesh_decoder (
         .slot_values_pad_i(slots_slot_values_pad_i),
         .slot_values_pad_j(slots_slot_values_pad_j),
         .slot_values_pad_k(slots_slot_values_pad_k),
+        .slot_values_has_a(slots_slot_values_has_a),
+        .slot_values_has_b(slots_slot_values_has_b),
+        .slot_values_has_d(slots_slot_values_has_d),
+        .slot_values_has_c(slots_slot_values_has_c),
+        .slot_values_has_d_stride(slots_slot_values_has_d_stride),
         .plan_a_first(planner_plan_a_first),
         .plan_a_end(planner_plan_a_end),
         .plan_b_first(planner_plan_b_first),
@@ -5339,6 +6082,9 @@ module warpmesh_decoder (
         .plan_stores(planner_plan_stores),
         .plan_has_bias_row(planner_plan_has_bias_row),
         .plan_first_step(planner_plan_first_step),
+        .matrix(stages_matrix),
+        .address(matrices_address),
+        .stride(matrices_stride),
         .selected(holds_loop),
         .advance(dispatcher_advance),
         .is_skipped(stages_is_skipped),
@@ -5660,7 +6406,7 @@ module warpmesh_scanner (
     end
 endmodule
 
-// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
+// One job's rows. A read conflicts with its writes, and a write with its reads too.
 module warpmesh_scoreboard_entry (
     input  wire clk,
     input  wire [19:0] scan_job_write_first,
@@ -5680,10 +6426,7 @@ module warpmesh_scoreboard_entry (
     input  wire [31:0] scan_blockers,
     input  wire compares,
     output reg  conflicts,
-    input  wire fills,
-    input  wire [31:0] unfinished,
-    output wire waits,
-    output wire [31:0] waits_for
+    input  wire fills
 );
     reg  [19:0] rows_write_first;
     reg  [19:0] rows_write_end;
@@ -5694,7 +6437,6 @@ module warpmesh_scoreboard_entry (
     reg  [19:0] rows_d_first;
     reg  [19:0] rows_d_end;
     reg  [1:0] rows_queue;
-    reg  [31:0] blockers;
 
     always @(*) begin
         conflicts = 1'd0;
@@ -5702,9 +6444,6 @@ module warpmesh_scoreboard_entry (
             conflicts = scan_first < rows_write_end && rows_write_first < scan_end;
         end
     end
-
-    assign waits = |blockers;
-    assign waits_for = blockers;
 
     always @(posedge clk) begin
         if (fills) begin
@@ -5720,16 +6459,38 @@ module warpmesh_scoreboard_entry (
         end
     end
 
+    wire unused = &{1'b0, scan_active, scan_writes, scan_enter, scan_blockers, rows_queue, rows_d_end, rows_d_first,
+        rows_b_end, rows_b_first, rows_a_end, rows_a_first};
+endmodule
+
+// What one unfinished job, of any queue, does to this queue. Only the first job here that conflicts with it has to be
+// held back, since the others cannot pass that one.
+module warpmesh_scoreboard_hold (
+    input  wire clk,
+    input  wire rst,
+    input  wire is_unfinished,
+    input  wire meets,
+    input  wire [3:0] fill_place,
+    input  wire [3:0] start_place,
+    output wire blocks
+);
+    reg  is_clear;
+    reg  [3:0] waiter;
+
+    assign blocks = ~is_clear && waiter == start_place;
+
     always @(posedge clk) begin
-        if (fills) begin
-            blockers <= scan_blockers & unfinished;
-        end else begin
-            blockers <= blockers & unfinished;
+        is_clear <= ~is_unfinished || (is_clear && ~meets);
+        if (rst) begin
+            is_clear <= 1'd1;
         end
     end
 
-    wire unused = &{1'b0, scan_active, scan_writes, scan_enter, rows_queue, rows_d_end, rows_d_first, rows_b_end,
-        rows_b_first, rows_a_end, rows_a_first};
+    always @(posedge clk) begin
+        if (is_clear) begin
+            waiter <= fill_place;
+        end
+    end
 endmodule
 
 // A one-hot pointer that goes round a scoreboard.
@@ -5805,33 +6566,40 @@ module warpmesh_load_scoreboard (
     localparam [1:0] QUEUE_LOAD = 2'd0;
 
     reg  [31:0] hits;
-    reg  [31:0] waiting;
+    reg  [3:0] fill_place;
+    reg  [3:0] start_place;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
-    wire entry_0_waits;
-    wire [31:0] entry_0_waits_for;
     wire entry_1_conflicts;
-    wire entry_1_waits;
-    wire [31:0] entry_1_waits_for;
     wire entry_2_conflicts;
-    wire entry_2_waits;
-    wire [31:0] entry_2_waits_for;
     wire entry_3_conflicts;
-    wire entry_3_waits;
-    wire [31:0] entry_3_waits_for;
     wire entry_4_conflicts;
-    wire entry_4_waits;
-    wire [31:0] entry_4_waits_for;
     wire entry_5_conflicts;
-    wire entry_5_waits;
-    wire [31:0] entry_5_waits_for;
     wire entry_6_conflicts;
-    wire entry_6_waits;
-    wire [31:0] entry_6_waits_for;
     wire entry_7_conflicts;
-    wire entry_7_waits;
-    wire [31:0] entry_7_waits_for;
+    wire hold_0_blocks;
+    wire hold_1_blocks;
+    wire hold_2_blocks;
+    wire hold_3_blocks;
+    wire hold_4_blocks;
+    wire hold_5_blocks;
+    wire hold_6_blocks;
+    wire hold_7_blocks;
+    wire hold_8_blocks;
+    wire hold_9_blocks;
+    wire hold_10_blocks;
+    wire hold_11_blocks;
+    wire hold_12_blocks;
+    wire hold_13_blocks;
+    wire hold_14_blocks;
+    wire hold_15_blocks;
+    wire hold_16_blocks;
+    wire hold_17_blocks;
+    wire hold_18_blocks;
+    wire hold_19_blocks;
+    wire hold_20_blocks;
+    wire hold_21_blocks;
     wire fill_pointer_steps;
     wire [31:0] fill_pointer_at;
     wire [31:0] fill_pointer_passed;
@@ -5850,33 +6618,75 @@ module warpmesh_load_scoreboard (
     assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
-    assign blocked = |(next_job & waiting);
+    assign blocked = |blockers;
 
     always @(*) begin
         blockers = 32'd0;
-        if (next_job[0]) begin
-            blockers = blockers | entry_0_waits_for;
+        if (hold_0_blocks) begin
+            blockers = blockers | (32'd1 << 32'd0);
         end
-        if (next_job[1]) begin
-            blockers = blockers | entry_1_waits_for;
+        if (hold_1_blocks) begin
+            blockers = blockers | (32'd1 << 32'd1);
         end
-        if (next_job[2]) begin
-            blockers = blockers | entry_2_waits_for;
+        if (hold_2_blocks) begin
+            blockers = blockers | (32'd1 << 32'd2);
         end
-        if (next_job[3]) begin
-            blockers = blockers | entry_3_waits_for;
+        if (hold_3_blocks) begin
+            blockers = blockers | (32'd1 << 32'd3);
         end
-        if (next_job[4]) begin
-            blockers = blockers | entry_4_waits_for;
+        if (hold_4_blocks) begin
+            blockers = blockers | (32'd1 << 32'd4);
         end
-        if (next_job[5]) begin
-            blockers = blockers | entry_5_waits_for;
+        if (hold_5_blocks) begin
+            blockers = blockers | (32'd1 << 32'd5);
         end
-        if (next_job[6]) begin
-            blockers = blockers | entry_6_waits_for;
+        if (hold_6_blocks) begin
+            blockers = blockers | (32'd1 << 32'd6);
         end
-        if (next_job[7]) begin
-            blockers = blockers | entry_7_waits_for;
+        if (hold_7_blocks) begin
+            blockers = blockers | (32'd1 << 32'd7);
+        end
+        if (hold_8_blocks) begin
+            blockers = blockers | (32'd1 << 32'd8);
+        end
+        if (hold_9_blocks) begin
+            blockers = blockers | (32'd1 << 32'd9);
+        end
+        if (hold_10_blocks) begin
+            blockers = blockers | (32'd1 << 32'd10);
+        end
+        if (hold_11_blocks) begin
+            blockers = blockers | (32'd1 << 32'd11);
+        end
+        if (hold_12_blocks) begin
+            blockers = blockers | (32'd1 << 32'd12);
+        end
+        if (hold_13_blocks) begin
+            blockers = blockers | (32'd1 << 32'd13);
+        end
+        if (hold_14_blocks) begin
+            blockers = blockers | (32'd1 << 32'd14);
+        end
+        if (hold_15_blocks) begin
+            blockers = blockers | (32'd1 << 32'd15);
+        end
+        if (hold_16_blocks) begin
+            blockers = blockers | (32'd1 << 32'd16);
+        end
+        if (hold_17_blocks) begin
+            blockers = blockers | (32'd1 << 32'd17);
+        end
+        if (hold_18_blocks) begin
+            blockers = blockers | (32'd1 << 32'd18);
+        end
+        if (hold_19_blocks) begin
+            blockers = blockers | (32'd1 << 32'd19);
+        end
+        if (hold_20_blocks) begin
+            blockers = blockers | (32'd1 << 32'd20);
+        end
+        if (hold_21_blocks) begin
+            blockers = blockers | (32'd1 << 32'd21);
         end
     end
 
@@ -5909,30 +6719,58 @@ module warpmesh_load_scoreboard (
     end
 
     always @(*) begin
-        waiting = 32'd0;
-        if (entry_0_waits) begin
-            waiting = waiting | (32'd1 << 32'd0);
+        fill_place = 4'd0;
+        if (fill_pointer_at[0]) begin
+            fill_place = fill_place | 4'd0;
         end
-        if (entry_1_waits) begin
-            waiting = waiting | (32'd1 << 32'd1);
+        if (fill_pointer_at[1]) begin
+            fill_place = fill_place | 4'd1;
         end
-        if (entry_2_waits) begin
-            waiting = waiting | (32'd1 << 32'd2);
+        if (fill_pointer_at[2]) begin
+            fill_place = fill_place | 4'd2;
         end
-        if (entry_3_waits) begin
-            waiting = waiting | (32'd1 << 32'd3);
+        if (fill_pointer_at[3]) begin
+            fill_place = fill_place | 4'd3;
         end
-        if (entry_4_waits) begin
-            waiting = waiting | (32'd1 << 32'd4);
+        if (fill_pointer_at[4]) begin
+            fill_place = fill_place | 4'd4;
         end
-        if (entry_5_waits) begin
-            waiting = waiting | (32'd1 << 32'd5);
+        if (fill_pointer_at[5]) begin
+            fill_place = fill_place | 4'd5;
         end
-        if (entry_6_waits) begin
-            waiting = waiting | (32'd1 << 32'd6);
+        if (fill_pointer_at[6]) begin
+            fill_place = fill_place | 4'd6;
         end
-        if (entry_7_waits) begin
-            waiting = waiting | (32'd1 << 32'd7);
+        if (fill_pointer_at[7]) begin
+            fill_place = fill_place | 4'd7;
+        end
+    end
+
+    always @(*) begin
+        start_place = 4'd0;
+        if (start_pointer_at[0]) begin
+            start_place = start_place | 4'd0;
+        end
+        if (start_pointer_at[1]) begin
+            start_place = start_place | 4'd1;
+        end
+        if (start_pointer_at[2]) begin
+            start_place = start_place | 4'd2;
+        end
+        if (start_pointer_at[3]) begin
+            start_place = start_place | 4'd3;
+        end
+        if (start_pointer_at[4]) begin
+            start_place = start_place | 4'd4;
+        end
+        if (start_pointer_at[5]) begin
+            start_place = start_place | 4'd5;
+        end
+        if (start_pointer_at[6]) begin
+            start_place = start_place | 4'd6;
+        end
+        if (start_pointer_at[7]) begin
+            start_place = start_place | 4'd7;
         end
     end
 
@@ -5955,7 +6793,7 @@ module warpmesh_load_scoreboard (
     end
 
     always @(posedge clk) begin
-        is_free <= (|(next_job & ~waiting)) && ~start;
+        is_free <= (|next_job) && ~blocked && ~start;
         if (rst) begin
             is_free <= 1'd0;
         end
@@ -5972,7 +6810,7 @@ module warpmesh_load_scoreboard (
         end
     end
 
-    wire unused = &{1'b0, finish_pointer_at};
+    wire unused = &{1'b0, unfinished[31:22], finish_pointer_at};
 
     warpmesh_scoreboard_entry entry_0 (
         .clk(clk),
@@ -5993,10 +6831,7 @@ module warpmesh_load_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_0_conflicts),
-        .fills(fill_pointer_passed[0]),
-        .unfinished(unfinished),
-        .waits(entry_0_waits),
-        .waits_for(entry_0_waits_for)
+        .fills(fill_pointer_passed[0])
     );
 
     warpmesh_scoreboard_entry entry_1 (
@@ -6018,10 +6853,7 @@ module warpmesh_load_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_1_conflicts),
-        .fills(fill_pointer_passed[1]),
-        .unfinished(unfinished),
-        .waits(entry_1_waits),
-        .waits_for(entry_1_waits_for)
+        .fills(fill_pointer_passed[1])
     );
 
     warpmesh_scoreboard_entry entry_2 (
@@ -6043,10 +6875,7 @@ module warpmesh_load_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_2_conflicts),
-        .fills(fill_pointer_passed[2]),
-        .unfinished(unfinished),
-        .waits(entry_2_waits),
-        .waits_for(entry_2_waits_for)
+        .fills(fill_pointer_passed[2])
     );
 
     warpmesh_scoreboard_entry entry_3 (
@@ -6068,10 +6897,7 @@ module warpmesh_load_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_3_conflicts),
-        .fills(fill_pointer_passed[3]),
-        .unfinished(unfinished),
-        .waits(entry_3_waits),
-        .waits_for(entry_3_waits_for)
+        .fills(fill_pointer_passed[3])
     );
 
     warpmesh_scoreboard_entry entry_4 (
@@ -6093,10 +6919,7 @@ module warpmesh_load_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_4_conflicts),
-        .fills(fill_pointer_passed[4]),
-        .unfinished(unfinished),
-        .waits(entry_4_waits),
-        .waits_for(entry_4_waits_for)
+        .fills(fill_pointer_passed[4])
     );
 
     warpmesh_scoreboard_entry entry_5 (
@@ -6118,10 +6941,7 @@ module warpmesh_load_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_5_conflicts),
-        .fills(fill_pointer_passed[5]),
-        .unfinished(unfinished),
-        .waits(entry_5_waits),
-        .waits_for(entry_5_waits_for)
+        .fills(fill_pointer_passed[5])
     );
 
     warpmesh_scoreboard_entry entry_6 (
@@ -6143,10 +6963,7 @@ module warpmesh_load_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_6_conflicts),
-        .fills(fill_pointer_passed[6]),
-        .unfinished(unfinished),
-        .waits(entry_6_waits),
-        .waits_for(entry_6_waits_for)
+        .fills(fill_pointer_passed[6])
     );
 
     warpmesh_scoreboard_entry entry_7 (
@@ -6168,10 +6985,227 @@ module warpmesh_load_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_7_conflicts),
-        .fills(fill_pointer_passed[7]),
-        .unfinished(unfinished),
-        .waits(entry_7_waits),
-        .waits_for(entry_7_waits_for)
+        .fills(fill_pointer_passed[7])
+    );
+
+    warpmesh_scoreboard_hold hold_0 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[0]),
+        .meets(fill_pointer_steps && scan_blockers[0]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_0_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_1 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[1]),
+        .meets(fill_pointer_steps && scan_blockers[1]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_1_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_2 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[2]),
+        .meets(fill_pointer_steps && scan_blockers[2]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_2_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_3 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[3]),
+        .meets(fill_pointer_steps && scan_blockers[3]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_3_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_4 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[4]),
+        .meets(fill_pointer_steps && scan_blockers[4]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_4_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_5 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[5]),
+        .meets(fill_pointer_steps && scan_blockers[5]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_5_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_6 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[6]),
+        .meets(fill_pointer_steps && scan_blockers[6]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_6_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_7 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[7]),
+        .meets(fill_pointer_steps && scan_blockers[7]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_7_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_8 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[8]),
+        .meets(fill_pointer_steps && scan_blockers[8]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_8_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_9 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[9]),
+        .meets(fill_pointer_steps && scan_blockers[9]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_9_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_10 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[10]),
+        .meets(fill_pointer_steps && scan_blockers[10]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_10_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_11 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[11]),
+        .meets(fill_pointer_steps && scan_blockers[11]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_11_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_12 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[12]),
+        .meets(fill_pointer_steps && scan_blockers[12]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_12_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_13 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[13]),
+        .meets(fill_pointer_steps && scan_blockers[13]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_13_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_14 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[14]),
+        .meets(fill_pointer_steps && scan_blockers[14]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_14_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_15 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[15]),
+        .meets(fill_pointer_steps && scan_blockers[15]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_15_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_16 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[16]),
+        .meets(fill_pointer_steps && scan_blockers[16]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_16_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_17 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[17]),
+        .meets(fill_pointer_steps && scan_blockers[17]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_17_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_18 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[18]),
+        .meets(fill_pointer_steps && scan_blockers[18]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_18_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_19 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[19]),
+        .meets(fill_pointer_steps && scan_blockers[19]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_19_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_20 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[20]),
+        .meets(fill_pointer_steps && scan_blockers[20]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_20_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_21 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[21]),
+        .meets(fill_pointer_steps && scan_blockers[21]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_21_blocks)
     );
 
     warpmesh_scoreboard_pointer fill_pointer (
@@ -6208,28 +7242,16 @@ module warpmesh_load_queue (
     input  wire [31:0] push_data_row_stride,
     input  wire [31:0] push_data_strip_stride,
     input  wire [31:0] push_data_scale,
-    input  wire [15:0] push_data_strips,
-    input  wire [15:0] push_data_block_step,
-    input  wire [15:0] push_data_repeats,
-    input  wire [19:0] push_data_row,
-    input  wire [19:0] push_data_columns,
-    input  wire [7:0] push_data_strip_rows,
-    input  wire [7:0] push_data_last_strip_rows,
-    input  wire [7:0] push_data_pooling_image_rows,
-    input  wire [7:0] push_data_pooling_image_columns,
-    input  wire [1:0] push_data_pooling_size,
-    input  wire [1:0] push_data_pooling_stride,
-    input  wire [1:0] push_data_pooling_upper_pad,
-    input  wire [1:0] push_data_pooling_left_pad,
-    input  wire [2:0] push_data_step,
-    input  wire [1:0] push_data_set,
+    input  wire [8:0] push_data_strips,
+    input  wire [10:0] push_data_block_step,
+    input  wire [10:0] push_data_row,
+    input  wire [11:0] push_data_columns,
+    input  wire [3:0] push_data_strip_rows,
+    input  wire [3:0] push_data_last_strip_rows,
     input  wire push_data_accumulator,
     input  wire push_data_wide,
     input  wire push_data_accumulate,
-    input  wire push_data_relu,
     input  wire push_data_local_only,
-    input  wire push_data_is_silent,
-    input  wire push_data_packs,
     input  wire push_data_is_continued,
     input  wire push_data_joins_strips,
     input  wire push_data_ends_strip,
@@ -6241,28 +7263,16 @@ module warpmesh_load_queue (
     output reg  [31:0] pop_data_row_stride,
     output reg  [31:0] pop_data_strip_stride,
     output reg  [31:0] pop_data_scale,
-    output reg  [15:0] pop_data_strips,
-    output reg  [15:0] pop_data_block_step,
-    output reg  [15:0] pop_data_repeats,
-    output reg  [19:0] pop_data_row,
-    output reg  [19:0] pop_data_columns,
-    output reg  [7:0] pop_data_strip_rows,
-    output reg  [7:0] pop_data_last_strip_rows,
-    output reg  [7:0] pop_data_pooling_image_rows,
-    output reg  [7:0] pop_data_pooling_image_columns,
-    output reg  [1:0] pop_data_pooling_size,
-    output reg  [1:0] pop_data_pooling_stride,
-    output reg  [1:0] pop_data_pooling_upper_pad,
-    output reg  [1:0] pop_data_pooling_left_pad,
-    output reg  [2:0] pop_data_step,
-    output reg  [1:0] pop_data_set,
+    output reg  [8:0] pop_data_strips,
+    output reg  [10:0] pop_data_block_step,
+    output reg  [10:0] pop_data_row,
+    output reg  [11:0] pop_data_columns,
+    output reg  [3:0] pop_data_strip_rows,
+    output reg  [3:0] pop_data_last_strip_rows,
     output reg  pop_data_accumulator,
     output reg  pop_data_wide,
     output reg  pop_data_accumulate,
-    output reg  pop_data_relu,
     output reg  pop_data_local_only,
-    output reg  pop_data_is_silent,
-    output reg  pop_data_packs,
     output reg  pop_data_is_continued,
     output reg  pop_data_joins_strips,
     output reg  pop_data_ends_strip,
@@ -6276,18 +7286,15 @@ module warpmesh_load_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [272:0] words [0:7];
+    reg  [187:0] words [0:7];
 
     always @(posedge clk) begin
         if (push_valid) begin
             words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_joins_strips,
-                push_data_is_continued, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
-                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
-                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
-                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
-                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
-                push_data_address};
+                push_data_is_continued, push_data_local_only, push_data_accumulate, push_data_wide,
+                push_data_accumulator, push_data_last_strip_rows, push_data_strip_rows, push_data_columns,
+                push_data_row, push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride,
+                push_data_row_stride, push_data_address};
         end
     end
 
@@ -6296,13 +7303,9 @@ module warpmesh_load_queue (
     always @(posedge clk) begin
         if (fetches) begin
             {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_joins_strips, pop_data_is_continued,
-                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
-                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
-                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
-                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
-                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
-                words[head];
+                pop_data_local_only, pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_block_step, pop_data_strips,
+                pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
 
@@ -6343,7 +7346,7 @@ module warpmesh_load_queue (
     assign occupied = showing | has_words;
 endmodule
 
-// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
+// One job's rows. A read conflicts with its writes, and a write with its reads too.
 module warpmesh_execute_scoreboard_entry (
     input  wire clk,
     input  wire [19:0] scan_job_write_first,
@@ -6363,10 +7366,7 @@ module warpmesh_execute_scoreboard_entry (
     input  wire [31:0] scan_blockers,
     input  wire compares,
     output reg  conflicts,
-    input  wire fills,
-    input  wire [31:0] unfinished,
-    output wire waits,
-    output wire [31:0] waits_for
+    input  wire fills
 );
     reg  [19:0] rows_write_first;
     reg  [19:0] rows_write_end;
@@ -6377,7 +7377,6 @@ module warpmesh_execute_scoreboard_entry (
     reg  [19:0] rows_d_first;
     reg  [19:0] rows_d_end;
     reg  [1:0] rows_queue;
-    reg  [31:0] blockers;
 
     always @(*) begin
         conflicts = 1'd0;
@@ -6388,9 +7387,6 @@ module warpmesh_execute_scoreboard_entry (
                     || (scan_first < rows_d_end && rows_d_first < scan_end)));
         end
     end
-
-    assign waits = |blockers;
-    assign waits_for = blockers;
 
     always @(posedge clk) begin
         if (fills) begin
@@ -6406,15 +7402,7 @@ module warpmesh_execute_scoreboard_entry (
         end
     end
 
-    always @(posedge clk) begin
-        if (fills) begin
-            blockers <= scan_blockers & unfinished;
-        end else begin
-            blockers <= blockers & unfinished;
-        end
-    end
-
-    wire unused = &{1'b0, scan_active, scan_enter, rows_queue};
+    wire unused = &{1'b0, scan_active, scan_enter, scan_blockers, rows_queue};
 endmodule
 
 // A one-hot pointer that goes round a scoreboard.
@@ -6490,39 +7478,42 @@ module warpmesh_execute_scoreboard (
     localparam [1:0] QUEUE_EXECUTE = 2'd1;
 
     reg  [31:0] hits;
-    reg  [31:0] waiting;
+    reg  [3:0] fill_place;
+    reg  [3:0] start_place;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
-    wire entry_0_waits;
-    wire [31:0] entry_0_waits_for;
     wire entry_1_conflicts;
-    wire entry_1_waits;
-    wire [31:0] entry_1_waits_for;
     wire entry_2_conflicts;
-    wire entry_2_waits;
-    wire [31:0] entry_2_waits_for;
     wire entry_3_conflicts;
-    wire entry_3_waits;
-    wire [31:0] entry_3_waits_for;
     wire entry_4_conflicts;
-    wire entry_4_waits;
-    wire [31:0] entry_4_waits_for;
     wire entry_5_conflicts;
-    wire entry_5_waits;
-    wire [31:0] entry_5_waits_for;
     wire entry_6_conflicts;
-    wire entry_6_waits;
-    wire [31:0] entry_6_waits_for;
     wire entry_7_conflicts;
-    wire entry_7_waits;
-    wire [31:0] entry_7_waits_for;
     wire entry_8_conflicts;
-    wire entry_8_waits;
-    wire [31:0] entry_8_waits_for;
     wire entry_9_conflicts;
-    wire entry_9_waits;
-    wire [31:0] entry_9_waits_for;
+    wire hold_0_blocks;
+    wire hold_1_blocks;
+    wire hold_2_blocks;
+    wire hold_3_blocks;
+    wire hold_4_blocks;
+    wire hold_5_blocks;
+    wire hold_6_blocks;
+    wire hold_7_blocks;
+    wire hold_8_blocks;
+    wire hold_9_blocks;
+    wire hold_10_blocks;
+    wire hold_11_blocks;
+    wire hold_12_blocks;
+    wire hold_13_blocks;
+    wire hold_14_blocks;
+    wire hold_15_blocks;
+    wire hold_16_blocks;
+    wire hold_17_blocks;
+    wire hold_18_blocks;
+    wire hold_19_blocks;
+    wire hold_20_blocks;
+    wire hold_21_blocks;
     wire fill_pointer_steps;
     wire [31:0] fill_pointer_at;
     wire [31:0] fill_pointer_passed;
@@ -6541,39 +7532,75 @@ module warpmesh_execute_scoreboard (
     assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
-    assign blocked = |(next_job & waiting);
+    assign blocked = |blockers;
 
     always @(*) begin
         blockers = 32'd0;
-        if (next_job[0]) begin
-            blockers = blockers | entry_0_waits_for;
+        if (hold_0_blocks) begin
+            blockers = blockers | (32'd1 << 32'd0);
         end
-        if (next_job[1]) begin
-            blockers = blockers | entry_1_waits_for;
+        if (hold_1_blocks) begin
+            blockers = blockers | (32'd1 << 32'd1);
         end
-        if (next_job[2]) begin
-            blockers = blockers | entry_2_waits_for;
+        if (hold_2_blocks) begin
+            blockers = blockers | (32'd1 << 32'd2);
         end
-        if (next_job[3]) begin
-            blockers = blockers | entry_3_waits_for;
+        if (hold_3_blocks) begin
+            blockers = blockers | (32'd1 << 32'd3);
         end
-        if (next_job[4]) begin
-            blockers = blockers | entry_4_waits_for;
+        if (hold_4_blocks) begin
+            blockers = blockers | (32'd1 << 32'd4);
         end
-        if (next_job[5]) begin
-            blockers = blockers | entry_5_waits_for;
+        if (hold_5_blocks) begin
+            blockers = blockers | (32'd1 << 32'd5);
         end
-        if (next_job[6]) begin
-            blockers = blockers | entry_6_waits_for;
+        if (hold_6_blocks) begin
+            blockers = blockers | (32'd1 << 32'd6);
         end
-        if (next_job[7]) begin
-            blockers = blockers | entry_7_waits_for;
+        if (hold_7_blocks) begin
+            blockers = blockers | (32'd1 << 32'd7);
         end
-        if (next_job[8]) begin
-            blockers = blockers | entry_8_waits_for;
+        if (hold_8_blocks) begin
+            blockers = blockers | (32'd1 << 32'd8);
         end
-        if (next_job[9]) begin
-            blockers = blockers | entry_9_waits_for;
+        if (hold_9_blocks) begin
+            blockers = blockers | (32'd1 << 32'd9);
+        end
+        if (hold_10_blocks) begin
+            blockers = blockers | (32'd1 << 32'd10);
+        end
+        if (hold_11_blocks) begin
+            blockers = blockers | (32'd1 << 32'd11);
+        end
+        if (hold_12_blocks) begin
+            blockers = blockers | (32'd1 << 32'd12);
+        end
+        if (hold_13_blocks) begin
+            blockers = blockers | (32'd1 << 32'd13);
+        end
+        if (hold_14_blocks) begin
+            blockers = blockers | (32'd1 << 32'd14);
+        end
+        if (hold_15_blocks) begin
+            blockers = blockers | (32'd1 << 32'd15);
+        end
+        if (hold_16_blocks) begin
+            blockers = blockers | (32'd1 << 32'd16);
+        end
+        if (hold_17_blocks) begin
+            blockers = blockers | (32'd1 << 32'd17);
+        end
+        if (hold_18_blocks) begin
+            blockers = blockers | (32'd1 << 32'd18);
+        end
+        if (hold_19_blocks) begin
+            blockers = blockers | (32'd1 << 32'd19);
+        end
+        if (hold_20_blocks) begin
+            blockers = blockers | (32'd1 << 32'd20);
+        end
+        if (hold_21_blocks) begin
+            blockers = blockers | (32'd1 << 32'd21);
         end
     end
 
@@ -6612,36 +7639,70 @@ module warpmesh_execute_scoreboard (
     end
 
     always @(*) begin
-        waiting = 32'd0;
-        if (entry_0_waits) begin
-            waiting = waiting | (32'd1 << 32'd0);
+        fill_place = 4'd0;
+        if (fill_pointer_at[0]) begin
+            fill_place = fill_place | 4'd0;
         end
-        if (entry_1_waits) begin
-            waiting = waiting | (32'd1 << 32'd1);
+        if (fill_pointer_at[1]) begin
+            fill_place = fill_place | 4'd1;
         end
-        if (entry_2_waits) begin
-            waiting = waiting | (32'd1 << 32'd2);
+        if (fill_pointer_at[2]) begin
+            fill_place = fill_place | 4'd2;
         end
-        if (entry_3_waits) begin
-            waiting = waiting | (32'd1 << 32'd3);
+        if (fill_pointer_at[3]) begin
+            fill_place = fill_place | 4'd3;
         end
-        if (entry_4_waits) begin
-            waiting = waiting | (32'd1 << 32'd4);
+        if (fill_pointer_at[4]) begin
+            fill_place = fill_place | 4'd4;
         end
-        if (entry_5_waits) begin
-            waiting = waiting | (32'd1 << 32'd5);
+        if (fill_pointer_at[5]) begin
+            fill_place = fill_place | 4'd5;
         end
-        if (entry_6_waits) begin
-            waiting = waiting | (32'd1 << 32'd6);
+        if (fill_pointer_at[6]) begin
+            fill_place = fill_place | 4'd6;
         end
-        if (entry_7_waits) begin
-            waiting = waiting | (32'd1 << 32'd7);
+        if (fill_pointer_at[7]) begin
+            fill_place = fill_place | 4'd7;
         end
-        if (entry_8_waits) begin
-            waiting = waiting | (32'd1 << 32'd8);
+        if (fill_pointer_at[8]) begin
+            fill_place = fill_place | 4'd8;
         end
-        if (entry_9_waits) begin
-            waiting = waiting | (32'd1 << 32'd9);
+        if (fill_pointer_at[9]) begin
+            fill_place = fill_place | 4'd9;
+        end
+    end
+
+    always @(*) begin
+        start_place = 4'd0;
+        if (start_pointer_at[0]) begin
+            start_place = start_place | 4'd0;
+        end
+        if (start_pointer_at[1]) begin
+            start_place = start_place | 4'd1;
+        end
+        if (start_pointer_at[2]) begin
+            start_place = start_place | 4'd2;
+        end
+        if (start_pointer_at[3]) begin
+            start_place = start_place | 4'd3;
+        end
+        if (start_pointer_at[4]) begin
+            start_place = start_place | 4'd4;
+        end
+        if (start_pointer_at[5]) begin
+            start_place = start_place | 4'd5;
+        end
+        if (start_pointer_at[6]) begin
+            start_place = start_place | 4'd6;
+        end
+        if (start_pointer_at[7]) begin
+            start_place = start_place | 4'd7;
+        end
+        if (start_pointer_at[8]) begin
+            start_place = start_place | 4'd8;
+        end
+        if (start_pointer_at[9]) begin
+            start_place = start_place | 4'd9;
         end
     end
 
@@ -6664,7 +7725,7 @@ module warpmesh_execute_scoreboard (
     end
 
     always @(posedge clk) begin
-        is_free <= (|(next_job & ~waiting)) && ~start;
+        is_free <= (|next_job) && ~blocked && ~start;
         if (rst) begin
             is_free <= 1'd0;
         end
@@ -6681,7 +7742,7 @@ module warpmesh_execute_scoreboard (
         end
     end
 
-    wire unused = &{1'b0, finish_pointer_at};
+    wire unused = &{1'b0, unfinished[31:22], finish_pointer_at};
 
     warpmesh_execute_scoreboard_entry entry_0 (
         .clk(clk),
@@ -6702,10 +7763,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_0_conflicts),
-        .fills(fill_pointer_passed[0]),
-        .unfinished(unfinished),
-        .waits(entry_0_waits),
-        .waits_for(entry_0_waits_for)
+        .fills(fill_pointer_passed[0])
     );
 
     warpmesh_execute_scoreboard_entry entry_1 (
@@ -6727,10 +7785,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_1_conflicts),
-        .fills(fill_pointer_passed[1]),
-        .unfinished(unfinished),
-        .waits(entry_1_waits),
-        .waits_for(entry_1_waits_for)
+        .fills(fill_pointer_passed[1])
     );
 
     warpmesh_execute_scoreboard_entry entry_2 (
@@ -6752,10 +7807,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_2_conflicts),
-        .fills(fill_pointer_passed[2]),
-        .unfinished(unfinished),
-        .waits(entry_2_waits),
-        .waits_for(entry_2_waits_for)
+        .fills(fill_pointer_passed[2])
     );
 
     warpmesh_execute_scoreboard_entry entry_3 (
@@ -6777,10 +7829,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_3_conflicts),
-        .fills(fill_pointer_passed[3]),
-        .unfinished(unfinished),
-        .waits(entry_3_waits),
-        .waits_for(entry_3_waits_for)
+        .fills(fill_pointer_passed[3])
     );
 
     warpmesh_execute_scoreboard_entry entry_4 (
@@ -6802,10 +7851,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_4_conflicts),
-        .fills(fill_pointer_passed[4]),
-        .unfinished(unfinished),
-        .waits(entry_4_waits),
-        .waits_for(entry_4_waits_for)
+        .fills(fill_pointer_passed[4])
     );
 
     warpmesh_execute_scoreboard_entry entry_5 (
@@ -6827,10 +7873,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_5_conflicts),
-        .fills(fill_pointer_passed[5]),
-        .unfinished(unfinished),
-        .waits(entry_5_waits),
-        .waits_for(entry_5_waits_for)
+        .fills(fill_pointer_passed[5])
     );
 
     warpmesh_execute_scoreboard_entry entry_6 (
@@ -6852,10 +7895,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_6_conflicts),
-        .fills(fill_pointer_passed[6]),
-        .unfinished(unfinished),
-        .waits(entry_6_waits),
-        .waits_for(entry_6_waits_for)
+        .fills(fill_pointer_passed[6])
     );
 
     warpmesh_execute_scoreboard_entry entry_7 (
@@ -6877,10 +7917,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_7_conflicts),
-        .fills(fill_pointer_passed[7]),
-        .unfinished(unfinished),
-        .waits(entry_7_waits),
-        .waits_for(entry_7_waits_for)
+        .fills(fill_pointer_passed[7])
     );
 
     warpmesh_execute_scoreboard_entry entry_8 (
@@ -6902,10 +7939,7 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_8_conflicts),
-        .fills(fill_pointer_passed[8]),
-        .unfinished(unfinished),
-        .waits(entry_8_waits),
-        .waits_for(entry_8_waits_for)
+        .fills(fill_pointer_passed[8])
     );
 
     warpmesh_execute_scoreboard_entry entry_9 (
@@ -6927,10 +7961,227 @@ module warpmesh_execute_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_9_conflicts),
-        .fills(fill_pointer_passed[9]),
-        .unfinished(unfinished),
-        .waits(entry_9_waits),
-        .waits_for(entry_9_waits_for)
+        .fills(fill_pointer_passed[9])
+    );
+
+    warpmesh_scoreboard_hold hold_0 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[0]),
+        .meets(fill_pointer_steps && scan_blockers[0]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_0_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_1 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[1]),
+        .meets(fill_pointer_steps && scan_blockers[1]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_1_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_2 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[2]),
+        .meets(fill_pointer_steps && scan_blockers[2]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_2_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_3 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[3]),
+        .meets(fill_pointer_steps && scan_blockers[3]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_3_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_4 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[4]),
+        .meets(fill_pointer_steps && scan_blockers[4]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_4_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_5 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[5]),
+        .meets(fill_pointer_steps && scan_blockers[5]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_5_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_6 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[6]),
+        .meets(fill_pointer_steps && scan_blockers[6]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_6_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_7 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[7]),
+        .meets(fill_pointer_steps && scan_blockers[7]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_7_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_8 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[8]),
+        .meets(fill_pointer_steps && scan_blockers[8]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_8_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_9 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[9]),
+        .meets(fill_pointer_steps && scan_blockers[9]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_9_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_10 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[10]),
+        .meets(fill_pointer_steps && scan_blockers[10]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_10_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_11 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[11]),
+        .meets(fill_pointer_steps && scan_blockers[11]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_11_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_12 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[12]),
+        .meets(fill_pointer_steps && scan_blockers[12]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_12_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_13 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[13]),
+        .meets(fill_pointer_steps && scan_blockers[13]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_13_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_14 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[14]),
+        .meets(fill_pointer_steps && scan_blockers[14]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_14_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_15 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[15]),
+        .meets(fill_pointer_steps && scan_blockers[15]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_15_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_16 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[16]),
+        .meets(fill_pointer_steps && scan_blockers[16]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_16_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_17 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[17]),
+        .meets(fill_pointer_steps && scan_blockers[17]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_17_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_18 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[18]),
+        .meets(fill_pointer_steps && scan_blockers[18]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_18_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_19 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[19]),
+        .meets(fill_pointer_steps && scan_blockers[19]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_19_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_20 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[20]),
+        .meets(fill_pointer_steps && scan_blockers[20]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_20_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_21 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[21]),
+        .meets(fill_pointer_steps && scan_blockers[21]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_21_blocks)
     );
 
     warpmesh_execute_scoreboard_pointer fill_pointer (
@@ -6963,23 +8214,23 @@ module warpmesh_execute_queue (
     input  wire clk,
     input  wire rst,
     input  wire push_valid,
-    input  wire [15:0] push_data_i,
-    input  wire [15:0] push_data_j,
-    input  wire [15:0] push_data_k,
-    input  wire [15:0] push_data_a_step,
-    input  wire [15:0] push_data_c_step,
-    input  wire [7:0] push_data_a_rows,
-    input  wire [7:0] push_data_a_columns,
-    input  wire [7:0] push_data_b_rows,
-    input  wire [7:0] push_data_b_columns,
-    input  wire [7:0] push_data_d_rows,
-    input  wire [7:0] push_data_d_columns,
-    input  wire [7:0] push_data_c_rows,
-    input  wire [7:0] push_data_c_columns,
-    input  wire [19:0] push_data_a_row,
-    input  wire [19:0] push_data_b_row,
-    input  wire [19:0] push_data_d_row,
-    input  wire [19:0] push_data_c_row,
+    input  wire [8:0] push_data_i,
+    input  wire [8:0] push_data_j,
+    input  wire [8:0] push_data_k,
+    input  wire [10:0] push_data_a_step,
+    input  wire [10:0] push_data_c_step,
+    input  wire [3:0] push_data_a_rows,
+    input  wire [3:0] push_data_a_columns,
+    input  wire [3:0] push_data_b_rows,
+    input  wire [3:0] push_data_b_columns,
+    input  wire [3:0] push_data_d_rows,
+    input  wire [3:0] push_data_d_columns,
+    input  wire [3:0] push_data_c_rows,
+    input  wire [3:0] push_data_c_columns,
+    input  wire [10:0] push_data_a_row,
+    input  wire [10:0] push_data_b_row,
+    input  wire [10:0] push_data_d_row,
+    input  wire [10:0] push_data_c_row,
     input  wire push_data_a_by_column,
     input  wire push_data_b_by_column,
     input  wire push_data_transpose_a,
@@ -6989,29 +8240,25 @@ module warpmesh_execute_queue (
     input  wire push_data_has_bias_row,
     input  wire push_data_to_scratchpad,
     input  wire push_data_relu,
-    input  wire push_data_output_stationary,
-    input  wire push_data_continues,
-    input  wire [4:0] push_data_shift,
-    input  wire push_data_more_follow,
     output wire pop_valid,
     input  wire pop_ready,
-    output reg  [15:0] pop_data_i,
-    output reg  [15:0] pop_data_j,
-    output reg  [15:0] pop_data_k,
-    output reg  [15:0] pop_data_a_step,
-    output reg  [15:0] pop_data_c_step,
-    output reg  [7:0] pop_data_a_rows,
-    output reg  [7:0] pop_data_a_columns,
-    output reg  [7:0] pop_data_b_rows,
-    output reg  [7:0] pop_data_b_columns,
-    output reg  [7:0] pop_data_d_rows,
-    output reg  [7:0] pop_data_d_columns,
-    output reg  [7:0] pop_data_c_rows,
-    output reg  [7:0] pop_data_c_columns,
-    output reg  [19:0] pop_data_a_row,
-    output reg  [19:0] pop_data_b_row,
-    output reg  [19:0] pop_data_d_row,
-    output reg  [19:0] pop_data_c_row,
+    output reg  [8:0] pop_data_i,
+    output reg  [8:0] pop_data_j,
+    output reg  [8:0] pop_data_k,
+    output reg  [10:0] pop_data_a_step,
+    output reg  [10:0] pop_data_c_step,
+    output reg  [3:0] pop_data_a_rows,
+    output reg  [3:0] pop_data_a_columns,
+    output reg  [3:0] pop_data_b_rows,
+    output reg  [3:0] pop_data_b_columns,
+    output reg  [3:0] pop_data_d_rows,
+    output reg  [3:0] pop_data_d_columns,
+    output reg  [3:0] pop_data_c_rows,
+    output reg  [3:0] pop_data_c_columns,
+    output reg  [10:0] pop_data_a_row,
+    output reg  [10:0] pop_data_b_row,
+    output reg  [10:0] pop_data_d_row,
+    output reg  [10:0] pop_data_c_row,
     output reg  pop_data_a_by_column,
     output reg  pop_data_b_by_column,
     output reg  pop_data_transpose_a,
@@ -7021,10 +8268,6 @@ module warpmesh_execute_queue (
     output reg  pop_data_has_bias_row,
     output reg  pop_data_to_scratchpad,
     output reg  pop_data_relu,
-    output reg  pop_data_output_stationary,
-    output reg  pop_data_continues,
-    output reg  [4:0] pop_data_shift,
-    output reg  pop_data_more_follow,
     output wire occupied
 );
     reg  [3:0] tail;
@@ -7033,12 +8276,11 @@ module warpmesh_execute_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [240:0] words [0:15];
+    reg  [133:0] words [0:15];
 
     always @(posedge clk) begin
         if (push_valid) begin
-            words[tail] <= {push_data_more_follow, push_data_shift, push_data_continues, push_data_output_stationary,
-                push_data_relu, push_data_to_scratchpad, push_data_has_bias_row, push_data_accumulate,
+            words[tail] <= {push_data_relu, push_data_to_scratchpad, push_data_has_bias_row, push_data_accumulate,
                 push_data_loads_weights, push_data_transpose_b, push_data_transpose_a, push_data_b_by_column,
                 push_data_a_by_column, push_data_c_row, push_data_d_row, push_data_b_row, push_data_a_row,
                 push_data_c_columns, push_data_c_rows, push_data_d_columns, push_data_d_rows, push_data_b_columns,
@@ -7051,8 +8293,7 @@ module warpmesh_execute_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_more_follow, pop_data_shift, pop_data_continues, pop_data_output_stationary, pop_data_relu,
-                pop_data_to_scratchpad, pop_data_has_bias_row, pop_data_accumulate, pop_data_loads_weights,
+            {pop_data_relu, pop_data_to_scratchpad, pop_data_has_bias_row, pop_data_accumulate, pop_data_loads_weights,
                 pop_data_transpose_b, pop_data_transpose_a, pop_data_b_by_column, pop_data_a_by_column, pop_data_c_row,
                 pop_data_d_row, pop_data_b_row, pop_data_a_row, pop_data_c_columns, pop_data_c_rows, pop_data_d_columns,
                 pop_data_d_rows, pop_data_b_columns, pop_data_b_rows, pop_data_a_columns, pop_data_a_rows,
@@ -7097,7 +8338,7 @@ module warpmesh_execute_queue (
     assign occupied = showing | has_words;
 endmodule
 
-// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
+// One job's rows. A read conflicts with its writes, and a write with its reads too.
 module warpmesh_store_scoreboard_entry (
     input  wire clk,
     input  wire [19:0] scan_job_write_first,
@@ -7117,10 +8358,7 @@ module warpmesh_store_scoreboard_entry (
     input  wire [31:0] scan_blockers,
     input  wire compares,
     output reg  conflicts,
-    input  wire fills,
-    input  wire [31:0] unfinished,
-    output wire waits,
-    output wire [31:0] waits_for
+    input  wire fills
 );
     reg  [19:0] rows_write_first;
     reg  [19:0] rows_write_end;
@@ -7131,7 +8369,6 @@ module warpmesh_store_scoreboard_entry (
     reg  [19:0] rows_d_first;
     reg  [19:0] rows_d_end;
     reg  [1:0] rows_queue;
-    reg  [31:0] blockers;
 
     always @(*) begin
         conflicts = 1'd0;
@@ -7140,9 +8377,6 @@ module warpmesh_store_scoreboard_entry (
                 || (scan_writes && scan_first < rows_a_end && rows_a_first < scan_end);
         end
     end
-
-    assign waits = |blockers;
-    assign waits_for = blockers;
 
     always @(posedge clk) begin
         if (fills) begin
@@ -7158,15 +8392,8 @@ module warpmesh_store_scoreboard_entry (
         end
     end
 
-    always @(posedge clk) begin
-        if (fills) begin
-            blockers <= scan_blockers & unfinished;
-        end else begin
-            blockers <= blockers & unfinished;
-        end
-    end
-
-    wire unused = &{1'b0, scan_active, scan_enter, rows_queue, rows_d_end, rows_d_first, rows_b_end, rows_b_first};
+    wire unused = &{1'b0, scan_active, scan_enter, scan_blockers, rows_queue, rows_d_end, rows_d_first, rows_b_end,
+        rows_b_first};
 endmodule
 
 // A one-hot pointer that goes round a scoreboard.
@@ -7242,21 +8469,36 @@ module warpmesh_store_scoreboard (
     localparam [1:0] QUEUE_STORE = 2'd2;
 
     reg  [31:0] hits;
-    reg  [31:0] waiting;
+    reg  [3:0] fill_place;
+    reg  [3:0] start_place;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
-    wire entry_0_waits;
-    wire [31:0] entry_0_waits_for;
     wire entry_1_conflicts;
-    wire entry_1_waits;
-    wire [31:0] entry_1_waits_for;
     wire entry_2_conflicts;
-    wire entry_2_waits;
-    wire [31:0] entry_2_waits_for;
     wire entry_3_conflicts;
-    wire entry_3_waits;
-    wire [31:0] entry_3_waits_for;
+    wire hold_0_blocks;
+    wire hold_1_blocks;
+    wire hold_2_blocks;
+    wire hold_3_blocks;
+    wire hold_4_blocks;
+    wire hold_5_blocks;
+    wire hold_6_blocks;
+    wire hold_7_blocks;
+    wire hold_8_blocks;
+    wire hold_9_blocks;
+    wire hold_10_blocks;
+    wire hold_11_blocks;
+    wire hold_12_blocks;
+    wire hold_13_blocks;
+    wire hold_14_blocks;
+    wire hold_15_blocks;
+    wire hold_16_blocks;
+    wire hold_17_blocks;
+    wire hold_18_blocks;
+    wire hold_19_blocks;
+    wire hold_20_blocks;
+    wire hold_21_blocks;
     wire fill_pointer_steps;
     wire [31:0] fill_pointer_at;
     wire [31:0] fill_pointer_passed;
@@ -7275,21 +8517,75 @@ module warpmesh_store_scoreboard (
     assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
-    assign blocked = |(next_job & waiting);
+    assign blocked = |blockers;
 
     always @(*) begin
         blockers = 32'd0;
-        if (next_job[0]) begin
-            blockers = blockers | entry_0_waits_for;
+        if (hold_0_blocks) begin
+            blockers = blockers | (32'd1 << 32'd0);
         end
-        if (next_job[1]) begin
-            blockers = blockers | entry_1_waits_for;
+        if (hold_1_blocks) begin
+            blockers = blockers | (32'd1 << 32'd1);
         end
-        if (next_job[2]) begin
-            blockers = blockers | entry_2_waits_for;
+        if (hold_2_blocks) begin
+            blockers = blockers | (32'd1 << 32'd2);
         end
-        if (next_job[3]) begin
-            blockers = blockers | entry_3_waits_for;
+        if (hold_3_blocks) begin
+            blockers = blockers | (32'd1 << 32'd3);
+        end
+        if (hold_4_blocks) begin
+            blockers = blockers | (32'd1 << 32'd4);
+        end
+        if (hold_5_blocks) begin
+            blockers = blockers | (32'd1 << 32'd5);
+        end
+        if (hold_6_blocks) begin
+            blockers = blockers | (32'd1 << 32'd6);
+        end
+        if (hold_7_blocks) begin
+            blockers = blockers | (32'd1 << 32'd7);
+        end
+        if (hold_8_blocks) begin
+            blockers = blockers | (32'd1 << 32'd8);
+        end
+        if (hold_9_blocks) begin
+            blockers = blockers | (32'd1 << 32'd9);
+        end
+        if (hold_10_blocks) begin
+            blockers = blockers | (32'd1 << 32'd10);
+        end
+        if (hold_11_blocks) begin
+            blockers = blockers | (32'd1 << 32'd11);
+        end
+        if (hold_12_blocks) begin
+            blockers = blockers | (32'd1 << 32'd12);
+        end
+        if (hold_13_blocks) begin
+            blockers = blockers | (32'd1 << 32'd13);
+        end
+        if (hold_14_blocks) begin
+            blockers = blockers | (32'd1 << 32'd14);
+        end
+        if (hold_15_blocks) begin
+            blockers = blockers | (32'd1 << 32'd15);
+        end
+        if (hold_16_blocks) begin
+            blockers = blockers | (32'd1 << 32'd16);
+        end
+        if (hold_17_blocks) begin
+            blockers = blockers | (32'd1 << 32'd17);
+        end
+        if (hold_18_blocks) begin
+            blockers = blockers | (32'd1 << 32'd18);
+        end
+        if (hold_19_blocks) begin
+            blockers = blockers | (32'd1 << 32'd19);
+        end
+        if (hold_20_blocks) begin
+            blockers = blockers | (32'd1 << 32'd20);
+        end
+        if (hold_21_blocks) begin
+            blockers = blockers | (32'd1 << 32'd21);
         end
     end
 
@@ -7310,18 +8606,34 @@ module warpmesh_store_scoreboard (
     end
 
     always @(*) begin
-        waiting = 32'd0;
-        if (entry_0_waits) begin
-            waiting = waiting | (32'd1 << 32'd0);
+        fill_place = 4'd0;
+        if (fill_pointer_at[0]) begin
+            fill_place = fill_place | 4'd0;
         end
-        if (entry_1_waits) begin
-            waiting = waiting | (32'd1 << 32'd1);
+        if (fill_pointer_at[1]) begin
+            fill_place = fill_place | 4'd1;
         end
-        if (entry_2_waits) begin
-            waiting = waiting | (32'd1 << 32'd2);
+        if (fill_pointer_at[2]) begin
+            fill_place = fill_place | 4'd2;
         end
-        if (entry_3_waits) begin
-            waiting = waiting | (32'd1 << 32'd3);
+        if (fill_pointer_at[3]) begin
+            fill_place = fill_place | 4'd3;
+        end
+    end
+
+    always @(*) begin
+        start_place = 4'd0;
+        if (start_pointer_at[0]) begin
+            start_place = start_place | 4'd0;
+        end
+        if (start_pointer_at[1]) begin
+            start_place = start_place | 4'd1;
+        end
+        if (start_pointer_at[2]) begin
+            start_place = start_place | 4'd2;
+        end
+        if (start_pointer_at[3]) begin
+            start_place = start_place | 4'd3;
         end
     end
 
@@ -7344,7 +8656,7 @@ module warpmesh_store_scoreboard (
     end
 
     always @(posedge clk) begin
-        is_free <= (|(next_job & ~waiting)) && ~start;
+        is_free <= (|next_job) && ~blocked && ~start;
         if (rst) begin
             is_free <= 1'd0;
         end
@@ -7361,7 +8673,7 @@ module warpmesh_store_scoreboard (
         end
     end
 
-    wire unused = &{1'b0, finish_pointer_at};
+    wire unused = &{1'b0, unfinished[31:22], finish_pointer_at};
 
     warpmesh_store_scoreboard_entry entry_0 (
         .clk(clk),
@@ -7382,10 +8694,7 @@ module warpmesh_store_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_0_conflicts),
-        .fills(fill_pointer_passed[0]),
-        .unfinished(unfinished),
-        .waits(entry_0_waits),
-        .waits_for(entry_0_waits_for)
+        .fills(fill_pointer_passed[0])
     );
 
     warpmesh_store_scoreboard_entry entry_1 (
@@ -7407,10 +8716,7 @@ module warpmesh_store_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_1_conflicts),
-        .fills(fill_pointer_passed[1]),
-        .unfinished(unfinished),
-        .waits(entry_1_waits),
-        .waits_for(entry_1_waits_for)
+        .fills(fill_pointer_passed[1])
     );
 
     warpmesh_store_scoreboard_entry entry_2 (
@@ -7432,10 +8738,7 @@ module warpmesh_store_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_2_conflicts),
-        .fills(fill_pointer_passed[2]),
-        .unfinished(unfinished),
-        .waits(entry_2_waits),
-        .waits_for(entry_2_waits_for)
+        .fills(fill_pointer_passed[2])
     );
 
     warpmesh_store_scoreboard_entry entry_3 (
@@ -7457,10 +8760,227 @@ module warpmesh_store_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_3_conflicts),
-        .fills(fill_pointer_passed[3]),
-        .unfinished(unfinished),
-        .waits(entry_3_waits),
-        .waits_for(entry_3_waits_for)
+        .fills(fill_pointer_passed[3])
+    );
+
+    warpmesh_scoreboard_hold hold_0 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[0]),
+        .meets(fill_pointer_steps && scan_blockers[0]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_0_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_1 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[1]),
+        .meets(fill_pointer_steps && scan_blockers[1]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_1_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_2 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[2]),
+        .meets(fill_pointer_steps && scan_blockers[2]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_2_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_3 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[3]),
+        .meets(fill_pointer_steps && scan_blockers[3]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_3_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_4 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[4]),
+        .meets(fill_pointer_steps && scan_blockers[4]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_4_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_5 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[5]),
+        .meets(fill_pointer_steps && scan_blockers[5]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_5_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_6 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[6]),
+        .meets(fill_pointer_steps && scan_blockers[6]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_6_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_7 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[7]),
+        .meets(fill_pointer_steps && scan_blockers[7]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_7_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_8 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[8]),
+        .meets(fill_pointer_steps && scan_blockers[8]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_8_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_9 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[9]),
+        .meets(fill_pointer_steps && scan_blockers[9]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_9_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_10 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[10]),
+        .meets(fill_pointer_steps && scan_blockers[10]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_10_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_11 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[11]),
+        .meets(fill_pointer_steps && scan_blockers[11]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_11_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_12 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[12]),
+        .meets(fill_pointer_steps && scan_blockers[12]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_12_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_13 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[13]),
+        .meets(fill_pointer_steps && scan_blockers[13]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_13_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_14 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[14]),
+        .meets(fill_pointer_steps && scan_blockers[14]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_14_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_15 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[15]),
+        .meets(fill_pointer_steps && scan_blockers[15]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_15_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_16 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[16]),
+        .meets(fill_pointer_steps && scan_blockers[16]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_16_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_17 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[17]),
+        .meets(fill_pointer_steps && scan_blockers[17]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_17_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_18 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[18]),
+        .meets(fill_pointer_steps && scan_blockers[18]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_18_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_19 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[19]),
+        .meets(fill_pointer_steps && scan_blockers[19]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_19_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_20 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[20]),
+        .meets(fill_pointer_steps && scan_blockers[20]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_20_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_21 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[21]),
+        .meets(fill_pointer_steps && scan_blockers[21]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_21_blocks)
     );
 
     warpmesh_store_scoreboard_pointer fill_pointer (
@@ -7497,28 +9017,16 @@ module warpmesh_store_queue (
     input  wire [31:0] push_data_row_stride,
     input  wire [31:0] push_data_strip_stride,
     input  wire [31:0] push_data_scale,
-    input  wire [15:0] push_data_strips,
-    input  wire [15:0] push_data_block_step,
-    input  wire [15:0] push_data_repeats,
-    input  wire [19:0] push_data_row,
-    input  wire [19:0] push_data_columns,
-    input  wire [7:0] push_data_strip_rows,
-    input  wire [7:0] push_data_last_strip_rows,
-    input  wire [7:0] push_data_pooling_image_rows,
-    input  wire [7:0] push_data_pooling_image_columns,
-    input  wire [1:0] push_data_pooling_size,
-    input  wire [1:0] push_data_pooling_stride,
-    input  wire [1:0] push_data_pooling_upper_pad,
-    input  wire [1:0] push_data_pooling_left_pad,
-    input  wire [2:0] push_data_step,
-    input  wire [1:0] push_data_set,
+    input  wire [8:0] push_data_strips,
+    input  wire [10:0] push_data_block_step,
+    input  wire [10:0] push_data_row,
+    input  wire [11:0] push_data_columns,
+    input  wire [3:0] push_data_strip_rows,
+    input  wire [3:0] push_data_last_strip_rows,
     input  wire push_data_accumulator,
     input  wire push_data_wide,
-    input  wire push_data_accumulate,
     input  wire push_data_relu,
     input  wire push_data_local_only,
-    input  wire push_data_is_silent,
-    input  wire push_data_packs,
     input  wire push_data_is_continued,
     input  wire push_data_joins_strips,
     input  wire push_data_ends_strip,
@@ -7530,28 +9038,16 @@ module warpmesh_store_queue (
     output reg  [31:0] pop_data_row_stride,
     output reg  [31:0] pop_data_strip_stride,
     output reg  [31:0] pop_data_scale,
-    output reg  [15:0] pop_data_strips,
-    output reg  [15:0] pop_data_block_step,
-    output reg  [15:0] pop_data_repeats,
-    output reg  [19:0] pop_data_row,
-    output reg  [19:0] pop_data_columns,
-    output reg  [7:0] pop_data_strip_rows,
-    output reg  [7:0] pop_data_last_strip_rows,
-    output reg  [7:0] pop_data_pooling_image_rows,
-    output reg  [7:0] pop_data_pooling_image_columns,
-    output reg  [1:0] pop_data_pooling_size,
-    output reg  [1:0] pop_data_pooling_stride,
-    output reg  [1:0] pop_data_pooling_upper_pad,
-    output reg  [1:0] pop_data_pooling_left_pad,
-    output reg  [2:0] pop_data_step,
-    output reg  [1:0] pop_data_set,
+    output reg  [8:0] pop_data_strips,
+    output reg  [10:0] pop_data_block_step,
+    output reg  [10:0] pop_data_row,
+    output reg  [11:0] pop_data_columns,
+    output reg  [3:0] pop_data_strip_rows,
+    output reg  [3:0] pop_data_last_strip_rows,
     output reg  pop_data_accumulator,
     output reg  pop_data_wide,
-    output reg  pop_data_accumulate,
     output reg  pop_data_relu,
     output reg  pop_data_local_only,
-    output reg  pop_data_is_silent,
-    output reg  pop_data_packs,
     output reg  pop_data_is_continued,
     output reg  pop_data_joins_strips,
     output reg  pop_data_ends_strip,
@@ -7565,18 +9061,14 @@ module warpmesh_store_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [272:0] words [0:3];
+    reg  [187:0] words [0:3];
 
     always @(posedge clk) begin
         if (push_valid) begin
             words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_joins_strips,
-                push_data_is_continued, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
-                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
-                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
-                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
-                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
-                push_data_address};
+                push_data_is_continued, push_data_local_only, push_data_relu, push_data_wide, push_data_accumulator,
+                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_block_step,
+                push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride, push_data_address};
         end
     end
 
@@ -7585,13 +9077,9 @@ module warpmesh_store_queue (
     always @(posedge clk) begin
         if (fetches) begin
             {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_joins_strips, pop_data_is_continued,
-                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
-                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
-                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
-                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
-                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
-                words[head];
+                pop_data_local_only, pop_data_relu, pop_data_wide, pop_data_accumulator, pop_data_last_strip_rows,
+                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_block_step, pop_data_strips,
+                pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <= words[head];
         end
     end
 
@@ -7671,33 +9159,40 @@ module warpmesh_loop_scoreboard (
     localparam [1:0] QUEUE_LOOP = 2'd3;
 
     reg  [31:0] hits;
-    reg  [31:0] waiting;
+    reg  [3:0] fill_place;
+    reg  [3:0] start_place;
     wire [31:0] next_job;
     wire is_ours;
     wire entry_0_conflicts;
-    wire entry_0_waits;
-    wire [31:0] entry_0_waits_for;
     wire entry_1_conflicts;
-    wire entry_1_waits;
-    wire [31:0] entry_1_waits_for;
     wire entry_2_conflicts;
-    wire entry_2_waits;
-    wire [31:0] entry_2_waits_for;
     wire entry_3_conflicts;
-    wire entry_3_waits;
-    wire [31:0] entry_3_waits_for;
     wire entry_4_conflicts;
-    wire entry_4_waits;
-    wire [31:0] entry_4_waits_for;
     wire entry_5_conflicts;
-    wire entry_5_waits;
-    wire [31:0] entry_5_waits_for;
     wire entry_6_conflicts;
-    wire entry_6_waits;
-    wire [31:0] entry_6_waits_for;
     wire entry_7_conflicts;
-    wire entry_7_waits;
-    wire [31:0] entry_7_waits_for;
+    wire hold_0_blocks;
+    wire hold_1_blocks;
+    wire hold_2_blocks;
+    wire hold_3_blocks;
+    wire hold_4_blocks;
+    wire hold_5_blocks;
+    wire hold_6_blocks;
+    wire hold_7_blocks;
+    wire hold_8_blocks;
+    wire hold_9_blocks;
+    wire hold_10_blocks;
+    wire hold_11_blocks;
+    wire hold_12_blocks;
+    wire hold_13_blocks;
+    wire hold_14_blocks;
+    wire hold_15_blocks;
+    wire hold_16_blocks;
+    wire hold_17_blocks;
+    wire hold_18_blocks;
+    wire hold_19_blocks;
+    wire hold_20_blocks;
+    wire hold_21_blocks;
     wire fill_pointer_steps;
     wire [31:0] fill_pointer_at;
     wire [31:0] fill_pointer_passed;
@@ -7716,33 +9211,75 @@ module warpmesh_loop_scoreboard (
     assign can_start = is_free;
     assign jobs = count;
     assign running = |started;
-    assign blocked = |(next_job & waiting);
+    assign blocked = |blockers;
 
     always @(*) begin
         blockers = 32'd0;
-        if (next_job[0]) begin
-            blockers = blockers | entry_0_waits_for;
+        if (hold_0_blocks) begin
+            blockers = blockers | (32'd1 << 32'd0);
         end
-        if (next_job[1]) begin
-            blockers = blockers | entry_1_waits_for;
+        if (hold_1_blocks) begin
+            blockers = blockers | (32'd1 << 32'd1);
         end
-        if (next_job[2]) begin
-            blockers = blockers | entry_2_waits_for;
+        if (hold_2_blocks) begin
+            blockers = blockers | (32'd1 << 32'd2);
         end
-        if (next_job[3]) begin
-            blockers = blockers | entry_3_waits_for;
+        if (hold_3_blocks) begin
+            blockers = blockers | (32'd1 << 32'd3);
         end
-        if (next_job[4]) begin
-            blockers = blockers | entry_4_waits_for;
+        if (hold_4_blocks) begin
+            blockers = blockers | (32'd1 << 32'd4);
         end
-        if (next_job[5]) begin
-            blockers = blockers | entry_5_waits_for;
+        if (hold_5_blocks) begin
+            blockers = blockers | (32'd1 << 32'd5);
         end
-        if (next_job[6]) begin
-            blockers = blockers | entry_6_waits_for;
+        if (hold_6_blocks) begin
+            blockers = blockers | (32'd1 << 32'd6);
         end
-        if (next_job[7]) begin
-            blockers = blockers | entry_7_waits_for;
+        if (hold_7_blocks) begin
+            blockers = blockers | (32'd1 << 32'd7);
+        end
+        if (hold_8_blocks) begin
+            blockers = blockers | (32'd1 << 32'd8);
+        end
+        if (hold_9_blocks) begin
+            blockers = blockers | (32'd1 << 32'd9);
+        end
+        if (hold_10_blocks) begin
+            blockers = blockers | (32'd1 << 32'd10);
+        end
+        if (hold_11_blocks) begin
+            blockers = blockers | (32'd1 << 32'd11);
+        end
+        if (hold_12_blocks) begin
+            blockers = blockers | (32'd1 << 32'd12);
+        end
+        if (hold_13_blocks) begin
+            blockers = blockers | (32'd1 << 32'd13);
+        end
+        if (hold_14_blocks) begin
+            blockers = blockers | (32'd1 << 32'd14);
+        end
+        if (hold_15_blocks) begin
+            blockers = blockers | (32'd1 << 32'd15);
+        end
+        if (hold_16_blocks) begin
+            blockers = blockers | (32'd1 << 32'd16);
+        end
+        if (hold_17_blocks) begin
+            blockers = blockers | (32'd1 << 32'd17);
+        end
+        if (hold_18_blocks) begin
+            blockers = blockers | (32'd1 << 32'd18);
+        end
+        if (hold_19_blocks) begin
+            blockers = blockers | (32'd1 << 32'd19);
+        end
+        if (hold_20_blocks) begin
+            blockers = blockers | (32'd1 << 32'd20);
+        end
+        if (hold_21_blocks) begin
+            blockers = blockers | (32'd1 << 32'd21);
         end
     end
 
@@ -7775,30 +9312,58 @@ module warpmesh_loop_scoreboard (
     end
 
     always @(*) begin
-        waiting = 32'd0;
-        if (entry_0_waits) begin
-            waiting = waiting | (32'd1 << 32'd0);
+        fill_place = 4'd0;
+        if (fill_pointer_at[0]) begin
+            fill_place = fill_place | 4'd0;
         end
-        if (entry_1_waits) begin
-            waiting = waiting | (32'd1 << 32'd1);
+        if (fill_pointer_at[1]) begin
+            fill_place = fill_place | 4'd1;
         end
-        if (entry_2_waits) begin
-            waiting = waiting | (32'd1 << 32'd2);
+        if (fill_pointer_at[2]) begin
+            fill_place = fill_place | 4'd2;
         end
-        if (entry_3_waits) begin
-            waiting = waiting | (32'd1 << 32'd3);
+        if (fill_pointer_at[3]) begin
+            fill_place = fill_place | 4'd3;
         end
-        if (entry_4_waits) begin
-            waiting = waiting | (32'd1 << 32'd4);
+        if (fill_pointer_at[4]) begin
+            fill_place = fill_place | 4'd4;
         end
-        if (entry_5_waits) begin
-            waiting = waiting | (32'd1 << 32'd5);
+        if (fill_pointer_at[5]) begin
+            fill_place = fill_place | 4'd5;
         end
-        if (entry_6_waits) begin
-            waiting = waiting | (32'd1 << 32'd6);
+        if (fill_pointer_at[6]) begin
+            fill_place = fill_place | 4'd6;
         end
-        if (entry_7_waits) begin
-            waiting = waiting | (32'd1 << 32'd7);
+        if (fill_pointer_at[7]) begin
+            fill_place = fill_place | 4'd7;
+        end
+    end
+
+    always @(*) begin
+        start_place = 4'd0;
+        if (start_pointer_at[0]) begin
+            start_place = start_place | 4'd0;
+        end
+        if (start_pointer_at[1]) begin
+            start_place = start_place | 4'd1;
+        end
+        if (start_pointer_at[2]) begin
+            start_place = start_place | 4'd2;
+        end
+        if (start_pointer_at[3]) begin
+            start_place = start_place | 4'd3;
+        end
+        if (start_pointer_at[4]) begin
+            start_place = start_place | 4'd4;
+        end
+        if (start_pointer_at[5]) begin
+            start_place = start_place | 4'd5;
+        end
+        if (start_pointer_at[6]) begin
+            start_place = start_place | 4'd6;
+        end
+        if (start_pointer_at[7]) begin
+            start_place = start_place | 4'd7;
         end
     end
 
@@ -7821,7 +9386,7 @@ module warpmesh_loop_scoreboard (
     end
 
     always @(posedge clk) begin
-        is_free <= (|(next_job & ~waiting)) && ~start;
+        is_free <= (|next_job) && ~blocked && ~start;
         if (rst) begin
             is_free <= 1'd0;
         end
@@ -7838,7 +9403,7 @@ module warpmesh_loop_scoreboard (
         end
     end
 
-    wire unused = &{1'b0, finish_pointer_at};
+    wire unused = &{1'b0, unfinished[31:22], finish_pointer_at};
 
     warpmesh_scoreboard_entry entry_0 (
         .clk(clk),
@@ -7859,10 +9424,7 @@ module warpmesh_loop_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_0_conflicts),
-        .fills(fill_pointer_passed[0]),
-        .unfinished(unfinished),
-        .waits(entry_0_waits),
-        .waits_for(entry_0_waits_for)
+        .fills(fill_pointer_passed[0])
     );
 
     warpmesh_scoreboard_entry entry_1 (
@@ -7884,10 +9446,7 @@ module warpmesh_loop_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_1_conflicts),
-        .fills(fill_pointer_passed[1]),
-        .unfinished(unfinished),
-        .waits(entry_1_waits),
-        .waits_for(entry_1_waits_for)
+        .fills(fill_pointer_passed[1])
     );
 
     warpmesh_scoreboard_entry entry_2 (
@@ -7909,10 +9468,7 @@ module warpmesh_loop_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_2_conflicts),
-        .fills(fill_pointer_passed[2]),
-        .unfinished(unfinished),
-        .waits(entry_2_waits),
-        .waits_for(entry_2_waits_for)
+        .fills(fill_pointer_passed[2])
     );
 
     warpmesh_scoreboard_entry entry_3 (
@@ -7934,10 +9490,7 @@ module warpmesh_loop_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_3_conflicts),
-        .fills(fill_pointer_passed[3]),
-        .unfinished(unfinished),
-        .waits(entry_3_waits),
-        .waits_for(entry_3_waits_for)
+        .fills(fill_pointer_passed[3])
     );
 
     warpmesh_scoreboard_entry entry_4 (
@@ -7959,10 +9512,7 @@ module warpmesh_loop_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_4_conflicts),
-        .fills(fill_pointer_passed[4]),
-        .unfinished(unfinished),
-        .waits(entry_4_waits),
-        .waits_for(entry_4_waits_for)
+        .fills(fill_pointer_passed[4])
     );
 
     warpmesh_scoreboard_entry entry_5 (
@@ -7984,10 +9534,7 @@ module warpmesh_loop_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_5_conflicts),
-        .fills(fill_pointer_passed[5]),
-        .unfinished(unfinished),
-        .waits(entry_5_waits),
-        .waits_for(entry_5_waits_for)
+        .fills(fill_pointer_passed[5])
     );
 
     warpmesh_scoreboard_entry entry_6 (
@@ -8009,10 +9556,7 @@ module warpmesh_loop_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_6_conflicts),
-        .fills(fill_pointer_passed[6]),
-        .unfinished(unfinished),
-        .waits(entry_6_waits),
-        .waits_for(entry_6_waits_for)
+        .fills(fill_pointer_passed[6])
     );
 
     warpmesh_scoreboard_entry entry_7 (
@@ -8034,10 +9578,227 @@ module warpmesh_loop_scoreboard (
         .scan_blockers(scan_blockers),
         .compares(scan_active && ~(is_ours && scan_writes)),
         .conflicts(entry_7_conflicts),
-        .fills(fill_pointer_passed[7]),
-        .unfinished(unfinished),
-        .waits(entry_7_waits),
-        .waits_for(entry_7_waits_for)
+        .fills(fill_pointer_passed[7])
+    );
+
+    warpmesh_scoreboard_hold hold_0 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[0]),
+        .meets(fill_pointer_steps && scan_blockers[0]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_0_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_1 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[1]),
+        .meets(fill_pointer_steps && scan_blockers[1]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_1_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_2 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[2]),
+        .meets(fill_pointer_steps && scan_blockers[2]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_2_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_3 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[3]),
+        .meets(fill_pointer_steps && scan_blockers[3]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_3_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_4 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[4]),
+        .meets(fill_pointer_steps && scan_blockers[4]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_4_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_5 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[5]),
+        .meets(fill_pointer_steps && scan_blockers[5]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_5_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_6 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[6]),
+        .meets(fill_pointer_steps && scan_blockers[6]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_6_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_7 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[7]),
+        .meets(fill_pointer_steps && scan_blockers[7]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_7_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_8 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[8]),
+        .meets(fill_pointer_steps && scan_blockers[8]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_8_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_9 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[9]),
+        .meets(fill_pointer_steps && scan_blockers[9]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_9_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_10 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[10]),
+        .meets(fill_pointer_steps && scan_blockers[10]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_10_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_11 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[11]),
+        .meets(fill_pointer_steps && scan_blockers[11]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_11_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_12 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[12]),
+        .meets(fill_pointer_steps && scan_blockers[12]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_12_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_13 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[13]),
+        .meets(fill_pointer_steps && scan_blockers[13]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_13_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_14 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[14]),
+        .meets(fill_pointer_steps && scan_blockers[14]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_14_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_15 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[15]),
+        .meets(fill_pointer_steps && scan_blockers[15]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_15_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_16 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[16]),
+        .meets(fill_pointer_steps && scan_blockers[16]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_16_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_17 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[17]),
+        .meets(fill_pointer_steps && scan_blockers[17]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_17_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_18 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[18]),
+        .meets(fill_pointer_steps && scan_blockers[18]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_18_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_19 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[19]),
+        .meets(fill_pointer_steps && scan_blockers[19]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_19_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_20 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[20]),
+        .meets(fill_pointer_steps && scan_blockers[20]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_20_blocks)
+    );
+
+    warpmesh_scoreboard_hold hold_21 (
+        .clk(clk),
+        .rst(rst),
+        .is_unfinished(unfinished[21]),
+        .meets(fill_pointer_steps && scan_blockers[21]),
+        .fill_place(fill_place),
+        .start_place(start_place),
+        .blocks(hold_21_blocks)
     );
 
     warpmesh_scoreboard_pointer fill_pointer (
@@ -8312,28 +10073,16 @@ module warpmesh_tracker (
     wire [31:0] load_queue_pop_data_row_stride;
     wire [31:0] load_queue_pop_data_strip_stride;
     wire [31:0] load_queue_pop_data_scale;
-    wire [15:0] load_queue_pop_data_strips;
-    wire [15:0] load_queue_pop_data_block_step;
-    wire [15:0] load_queue_pop_data_repeats;
-    wire [19:0] load_queue_pop_data_row;
-    wire [19:0] load_queue_pop_data_columns;
-    wire [7:0] load_queue_pop_data_strip_rows;
-    wire [7:0] load_queue_pop_data_last_strip_rows;
-    wire [7:0] load_queue_pop_data_pooling_image_rows;
-    wire [7:0] load_queue_pop_data_pooling_image_columns;
-    wire [1:0] load_queue_pop_data_pooling_size;
-    wire [1:0] load_queue_pop_data_pooling_stride;
-    wire [1:0] load_queue_pop_data_pooling_upper_pad;
-    wire [1:0] load_queue_pop_data_pooling_left_pad;
-    wire [2:0] load_queue_pop_data_step;
-    wire [1:0] load_queue_pop_data_set;
+    wire [8:0] load_queue_pop_data_strips;
+    wire [10:0] load_queue_pop_data_block_step;
+    wire [10:0] load_queue_pop_data_row;
+    wire [11:0] load_queue_pop_data_columns;
+    wire [3:0] load_queue_pop_data_strip_rows;
+    wire [3:0] load_queue_pop_data_last_strip_rows;
     wire load_queue_pop_data_accumulator;
     wire load_queue_pop_data_wide;
     wire load_queue_pop_data_accumulate;
-    wire load_queue_pop_data_relu;
     wire load_queue_pop_data_local_only;
-    wire load_queue_pop_data_is_silent;
-    wire load_queue_pop_data_packs;
     wire load_queue_pop_data_is_continued;
     wire load_queue_pop_data_joins_strips;
     wire load_queue_pop_data_ends_strip;
@@ -8349,23 +10098,23 @@ module warpmesh_tracker (
     wire execute_scoreboard_blocked;
     wire [31:0] execute_scoreboard_blockers;
     wire execute_queue_pop_valid;
-    wire [15:0] execute_queue_pop_data_i;
-    wire [15:0] execute_queue_pop_data_j;
-    wire [15:0] execute_queue_pop_data_k;
-    wire [15:0] execute_queue_pop_data_a_step;
-    wire [15:0] execute_queue_pop_data_c_step;
-    wire [7:0] execute_queue_pop_data_a_rows;
-    wire [7:0] execute_queue_pop_data_a_columns;
-    wire [7:0] execute_queue_pop_data_b_rows;
-    wire [7:0] execute_queue_pop_data_b_columns;
-    wire [7:0] execute_queue_pop_data_d_rows;
-    wire [7:0] execute_queue_pop_data_d_columns;
-    wire [7:0] execute_queue_pop_data_c_rows;
-    wire [7:0] execute_queue_pop_data_c_columns;
-    wire [19:0] execute_queue_pop_data_a_row;
-    wire [19:0] execute_queue_pop_data_b_row;
-    wire [19:0] execute_queue_pop_data_d_row;
-    wire [19:0] execute_queue_pop_data_c_row;
+    wire [8:0] execute_queue_pop_data_i;
+    wire [8:0] execute_queue_pop_data_j;
+    wire [8:0] execute_queue_pop_data_k;
+    wire [10:0] execute_queue_pop_data_a_step;
+    wire [10:0] execute_queue_pop_data_c_step;
+    wire [3:0] execute_queue_pop_data_a_rows;
+    wire [3:0] execute_queue_pop_data_a_columns;
+    wire [3:0] execute_queue_pop_data_b_rows;
+    wire [3:0] execute_queue_pop_data_b_columns;
+    wire [3:0] execute_queue_pop_data_d_rows;
+    wire [3:0] execute_queue_pop_data_d_columns;
+    wire [3:0] execute_queue_pop_data_c_rows;
+    wire [3:0] execute_queue_pop_data_c_columns;
+    wire [10:0] execute_queue_pop_data_a_row;
+    wire [10:0] execute_queue_pop_data_b_row;
+    wire [10:0] execute_queue_pop_data_d_row;
+    wire [10:0] execute_queue_pop_data_c_row;
     wire execute_queue_pop_data_a_by_column;
     wire execute_queue_pop_data_b_by_column;
     wire execute_queue_pop_data_transpose_a;
@@ -8375,10 +10124,6 @@ module warpmesh_tracker (
     wire execute_queue_pop_data_has_bias_row;
     wire execute_queue_pop_data_to_scratchpad;
     wire execute_queue_pop_data_relu;
-    wire execute_queue_pop_data_output_stationary;
-    wire execute_queue_pop_data_continues;
-    wire [4:0] execute_queue_pop_data_shift;
-    wire execute_queue_pop_data_more_follow;
     wire execute_queue_occupied;
     wire [31:0] store_scoreboard_conflicts;
     wire store_scoreboard_has_room;
@@ -8393,28 +10138,16 @@ module warpmesh_tracker (
     wire [31:0] store_queue_pop_data_row_stride;
     wire [31:0] store_queue_pop_data_strip_stride;
     wire [31:0] store_queue_pop_data_scale;
-    wire [15:0] store_queue_pop_data_strips;
-    wire [15:0] store_queue_pop_data_block_step;
-    wire [15:0] store_queue_pop_data_repeats;
-    wire [19:0] store_queue_pop_data_row;
-    wire [19:0] store_queue_pop_data_columns;
-    wire [7:0] store_queue_pop_data_strip_rows;
-    wire [7:0] store_queue_pop_data_last_strip_rows;
-    wire [7:0] store_queue_pop_data_pooling_image_rows;
-    wire [7:0] store_queue_pop_data_pooling_image_columns;
-    wire [1:0] store_queue_pop_data_pooling_size;
-    wire [1:0] store_queue_pop_data_pooling_stride;
-    wire [1:0] store_queue_pop_data_pooling_upper_pad;
-    wire [1:0] store_queue_pop_data_pooling_left_pad;
-    wire [2:0] store_queue_pop_data_step;
-    wire [1:0] store_queue_pop_data_set;
+    wire [8:0] store_queue_pop_data_strips;
+    wire [10:0] store_queue_pop_data_block_step;
+    wire [10:0] store_queue_pop_data_row;
+    wire [11:0] store_queue_pop_data_columns;
+    wire [3:0] store_queue_pop_data_strip_rows;
+    wire [3:0] store_queue_pop_data_last_strip_rows;
     wire store_queue_pop_data_accumulator;
     wire store_queue_pop_data_wide;
-    wire store_queue_pop_data_accumulate;
     wire store_queue_pop_data_relu;
     wire store_queue_pop_data_local_only;
-    wire store_queue_pop_data_is_silent;
-    wire store_queue_pop_data_packs;
     wire store_queue_pop_data_is_continued;
     wire store_queue_pop_data_joins_strips;
     wire store_queue_pop_data_ends_strip;
@@ -8440,28 +10173,28 @@ module warpmesh_tracker (
     assign start_load_data_row_stride = load_queue_pop_data_row_stride;
     assign start_load_data_strip_stride = load_queue_pop_data_strip_stride;
     assign start_load_data_scale = load_queue_pop_data_scale;
-    assign start_load_data_strips = load_queue_pop_data_strips;
-    assign start_load_data_block_step = load_queue_pop_data_block_step;
-    assign start_load_data_repeats = load_queue_pop_data_repeats;
-    assign start_load_data_row = load_queue_pop_data_row;
-    assign start_load_data_columns = load_queue_pop_data_columns;
-    assign start_load_data_strip_rows = load_queue_pop_data_strip_rows;
-    assign start_load_data_last_strip_rows = load_queue_pop_data_last_strip_rows;
-    assign start_load_data_pooling_image_rows = load_queue_pop_data_pooling_image_rows;
-    assign start_load_data_pooling_image_columns = load_queue_pop_data_pooling_image_columns;
-    assign start_load_data_pooling_size = load_queue_pop_data_pooling_size;
-    assign start_load_data_pooling_stride = load_queue_pop_data_pooling_stride;
-    assign start_load_data_pooling_upper_pad = load_queue_pop_data_pooling_upper_pad;
-    assign start_load_data_pooling_left_pad = load_queue_pop_data_pooling_left_pad;
-    assign start_load_data_step = load_queue_pop_data_step;
-    assign start_load_data_set = load_queue_pop_data_set;
+    assign start_load_data_strips = {7'd0, load_queue_pop_data_strips};
+    assign start_load_data_block_step = {5'd0, load_queue_pop_data_block_step};
+    assign start_load_data_repeats = 16'd0;
+    assign start_load_data_row = {9'd0, load_queue_pop_data_row};
+    assign start_load_data_columns = {8'd0, load_queue_pop_data_columns};
+    assign start_load_data_strip_rows = {4'd0, load_queue_pop_data_strip_rows};
+    assign start_load_data_last_strip_rows = {4'd0, load_queue_pop_data_last_strip_rows};
+    assign start_load_data_pooling_image_rows = 8'd0;
+    assign start_load_data_pooling_image_columns = 8'd0;
+    assign start_load_data_pooling_size = 2'd0;
+    assign start_load_data_pooling_stride = 2'd0;
+    assign start_load_data_pooling_upper_pad = 2'd0;
+    assign start_load_data_pooling_left_pad = 2'd0;
+    assign start_load_data_step = 3'd0;
+    assign start_load_data_set = 2'd0;
     assign start_load_data_accumulator = load_queue_pop_data_accumulator;
     assign start_load_data_wide = load_queue_pop_data_wide;
     assign start_load_data_accumulate = load_queue_pop_data_accumulate;
-    assign start_load_data_relu = load_queue_pop_data_relu;
+    assign start_load_data_relu = 1'd0;
     assign start_load_data_local_only = load_queue_pop_data_local_only;
-    assign start_load_data_is_silent = load_queue_pop_data_is_silent;
-    assign start_load_data_packs = load_queue_pop_data_packs;
+    assign start_load_data_is_silent = 1'd0;
+    assign start_load_data_packs = 1'd0;
     assign start_load_data_is_continued = load_queue_pop_data_is_continued;
     assign start_load_data_joins_strips = load_queue_pop_data_joins_strips;
     assign start_load_data_ends_strip = load_queue_pop_data_ends_strip;
@@ -8471,23 +10204,23 @@ module warpmesh_tracker (
     assign load_running = load_scoreboard_running;
     assign load_blocked = load_scoreboard_blocked;
     assign start_execute_valid = execute_queue_pop_valid & execute_scoreboard_can_start;
-    assign start_execute_data_i = execute_queue_pop_data_i;
-    assign start_execute_data_j = execute_queue_pop_data_j;
-    assign start_execute_data_k = execute_queue_pop_data_k;
-    assign start_execute_data_a_step = execute_queue_pop_data_a_step;
-    assign start_execute_data_c_step = execute_queue_pop_data_c_step;
-    assign start_execute_data_a_rows = execute_queue_pop_data_a_rows;
-    assign start_execute_data_a_columns = execute_queue_pop_data_a_columns;
-    assign start_execute_data_b_rows = execute_queue_pop_data_b_rows;
-    assign start_execute_data_b_columns = execute_queue_pop_data_b_columns;
-    assign start_execute_data_d_rows = execute_queue_pop_data_d_rows;
-    assign start_execute_data_d_columns = execute_queue_pop_data_d_columns;
-    assign start_execute_data_c_rows = execute_queue_pop_data_c_rows;
-    assign start_execute_data_c_columns = execute_queue_pop_data_c_columns;
-    assign start_execute_data_a_row = execute_queue_pop_data_a_row;
-    assign start_execute_data_b_row = execute_queue_pop_data_b_row;
-    assign start_execute_data_d_row = execute_queue_pop_data_d_row;
-    assign start_execute_data_c_row = execute_queue_pop_data_c_row;
+    assign start_execute_data_i = {7'd0, execute_queue_pop_data_i};
+    assign start_execute_data_j = {7'd0, execute_queue_pop_data_j};
+    assign start_execute_data_k = {7'd0, execute_queue_pop_data_k};
+    assign start_execute_data_a_step = {5'd0, execute_queue_pop_data_a_step};
+    assign start_execute_data_c_step = {5'd0, execute_queue_pop_data_c_step};
+    assign start_execute_data_a_rows = {4'd0, execute_queue_pop_data_a_rows};
+    assign start_execute_data_a_columns = {4'd0, execute_queue_pop_data_a_columns};
+    assign start_execute_data_b_rows = {4'd0, execute_queue_pop_data_b_rows};
+    assign start_execute_data_b_columns = {4'd0, execute_queue_pop_data_b_columns};
+    assign start_execute_data_d_rows = {4'd0, execute_queue_pop_data_d_rows};
+    assign start_execute_data_d_columns = {4'd0, execute_queue_pop_data_d_columns};
+    assign start_execute_data_c_rows = {4'd0, execute_queue_pop_data_c_rows};
+    assign start_execute_data_c_columns = {4'd0, execute_queue_pop_data_c_columns};
+    assign start_execute_data_a_row = {9'd0, execute_queue_pop_data_a_row};
+    assign start_execute_data_b_row = {9'd0, execute_queue_pop_data_b_row};
+    assign start_execute_data_d_row = {9'd0, execute_queue_pop_data_d_row};
+    assign start_execute_data_c_row = {9'd0, execute_queue_pop_data_c_row};
     assign start_execute_data_a_by_column = execute_queue_pop_data_a_by_column;
     assign start_execute_data_b_by_column = execute_queue_pop_data_b_by_column;
     assign start_execute_data_transpose_a = execute_queue_pop_data_transpose_a;
@@ -8497,10 +10230,10 @@ module warpmesh_tracker (
     assign start_execute_data_has_bias_row = execute_queue_pop_data_has_bias_row;
     assign start_execute_data_to_scratchpad = execute_queue_pop_data_to_scratchpad;
     assign start_execute_data_relu = execute_queue_pop_data_relu;
-    assign start_execute_data_output_stationary = execute_queue_pop_data_output_stationary;
-    assign start_execute_data_continues = execute_queue_pop_data_continues;
-    assign start_execute_data_shift = execute_queue_pop_data_shift;
-    assign start_execute_data_more_follow = execute_queue_pop_data_more_follow;
+    assign start_execute_data_output_stationary = 1'd0;
+    assign start_execute_data_continues = 1'd0;
+    assign start_execute_data_shift = 5'd0;
+    assign start_execute_data_more_follow = 1'd0;
     assign execute_jobs = execute_scoreboard_jobs;
     assign execute_running = execute_scoreboard_running;
     assign execute_blocked = execute_scoreboard_blocked;
@@ -8509,28 +10242,28 @@ module warpmesh_tracker (
     assign start_store_data_row_stride = store_queue_pop_data_row_stride;
     assign start_store_data_strip_stride = store_queue_pop_data_strip_stride;
     assign start_store_data_scale = store_queue_pop_data_scale;
-    assign start_store_data_strips = store_queue_pop_data_strips;
-    assign start_store_data_block_step = store_queue_pop_data_block_step;
-    assign start_store_data_repeats = store_queue_pop_data_repeats;
-    assign start_store_data_row = store_queue_pop_data_row;
-    assign start_store_data_columns = store_queue_pop_data_columns;
-    assign start_store_data_strip_rows = store_queue_pop_data_strip_rows;
-    assign start_store_data_last_strip_rows = store_queue_pop_data_last_strip_rows;
-    assign start_store_data_pooling_image_rows = store_queue_pop_data_pooling_image_rows;
-    assign start_store_data_pooling_image_columns = store_queue_pop_data_pooling_image_columns;
-    assign start_store_data_pooling_size = store_queue_pop_data_pooling_size;
-    assign start_store_data_pooling_stride = store_queue_pop_data_pooling_stride;
-    assign start_store_data_pooling_upper_pad = store_queue_pop_data_pooling_upper_pad;
-    assign start_store_data_pooling_left_pad = store_queue_pop_data_pooling_left_pad;
-    assign start_store_data_step = store_queue_pop_data_step;
-    assign start_store_data_set = store_queue_pop_data_set;
+    assign start_store_data_strips = {7'd0, store_queue_pop_data_strips};
+    assign start_store_data_block_step = {5'd0, store_queue_pop_data_block_step};
+    assign start_store_data_repeats = 16'd0;
+    assign start_store_data_row = {9'd0, store_queue_pop_data_row};
+    assign start_store_data_columns = {8'd0, store_queue_pop_data_columns};
+    assign start_store_data_strip_rows = {4'd0, store_queue_pop_data_strip_rows};
+    assign start_store_data_last_strip_rows = {4'd0, store_queue_pop_data_last_strip_rows};
+    assign start_store_data_pooling_image_rows = 8'd0;
+    assign start_store_data_pooling_image_columns = 8'd0;
+    assign start_store_data_pooling_size = 2'd0;
+    assign start_store_data_pooling_stride = 2'd0;
+    assign start_store_data_pooling_upper_pad = 2'd0;
+    assign start_store_data_pooling_left_pad = 2'd0;
+    assign start_store_data_step = 3'd0;
+    assign start_store_data_set = 2'd0;
     assign start_store_data_accumulator = store_queue_pop_data_accumulator;
     assign start_store_data_wide = store_queue_pop_data_wide;
-    assign start_store_data_accumulate = store_queue_pop_data_accumulate;
+    assign start_store_data_accumulate = 1'd0;
     assign start_store_data_relu = store_queue_pop_data_relu;
     assign start_store_data_local_only = store_queue_pop_data_local_only;
-    assign start_store_data_is_silent = store_queue_pop_data_is_silent;
-    assign start_store_data_packs = store_queue_pop_data_packs;
+    assign start_store_data_is_silent = 1'd0;
+    assign start_store_data_packs = 1'd0;
     assign start_store_data_is_continued = store_queue_pop_data_is_continued;
     assign start_store_data_joins_strips = store_queue_pop_data_joins_strips;
     assign start_store_data_ends_strip = store_queue_pop_data_ends_strip;
@@ -8561,9 +10294,18 @@ module warpmesh_tracker (
     always @(posedge clk) freed <= (freed & unfinished[21:18]) | ({3'd0, store_frees} << next_to_free);
     assign holding = scanner_holding | (|unfinished) | (|loop_scoreboard_jobs);
 
-    wire unused = &{1'b0, load_scoreboard_blockers[31:22], load_queue_occupied, execute_scoreboard_blockers[31:22],
-        execute_queue_occupied, store_scoreboard_blockers[31:22], store_queue_occupied, loop_scoreboard_conflicts,
-        loop_scoreboard_live, loop_scoreboard_running, loop_scoreboard_blocked, loop_scoreboard_blockers};
+    wire unused = &{1'b0, transfer_strips[15:9], transfer_repeats, transfer_block_step[15:11], transfer_row[19:11],
+        transfer_columns[19:12], transfer_strip_rows[7:4], transfer_set, transfer_step, transfer_pooling_left_pad,
+        transfer_pooling_upper_pad, transfer_pooling_stride, transfer_pooling_size, transfer_pooling_image_columns,
+        transfer_pooling_image_rows, transfer_last_strip_rows[7:4], transfer_packs, transfer_is_silent, product_i[15:9],
+        product_j[15:9], product_k[15:9], product_a_step[15:11], product_c_step[15:11], product_a_rows[7:4],
+        product_a_columns[7:4], product_b_rows[7:4], product_b_columns[7:4], product_d_rows[7:4],
+        product_d_columns[7:4], product_c_rows[7:4], product_c_columns[7:4], product_a_row[19:11], product_b_row[19:11],
+        product_d_row[19:11], product_c_row[19:11], product_more_follow, product_shift, product_continues,
+        product_output_stationary, load_scoreboard_blockers[31:22], load_queue_occupied,
+        execute_scoreboard_blockers[31:22], execute_queue_occupied, store_scoreboard_blockers[31:22],
+        store_queue_occupied, loop_scoreboard_conflicts, loop_scoreboard_live, loop_scoreboard_running,
+        loop_scoreboard_blocked, loop_scoreboard_blockers};
 
     warpmesh_scanner scanner (
         .clk(clk),
@@ -8640,28 +10382,16 @@ module warpmesh_tracker (
         .push_data_row_stride(transfer_row_stride),
         .push_data_strip_stride(transfer_strip_stride),
         .push_data_scale(transfer_scale),
-        .push_data_strips(transfer_strips),
-        .push_data_block_step(transfer_block_step),
-        .push_data_repeats(transfer_repeats),
-        .push_data_row(transfer_row),
-        .push_data_columns(transfer_columns),
-        .push_data_strip_rows(transfer_strip_rows),
-        .push_data_last_strip_rows(transfer_last_strip_rows),
-        .push_data_pooling_image_rows(transfer_pooling_image_rows),
-        .push_data_pooling_image_columns(transfer_pooling_image_columns),
-        .push_data_pooling_size(transfer_pooling_size),
-        .push_data_pooling_stride(transfer_pooling_stride),
-        .push_data_pooling_upper_pad(transfer_pooling_upper_pad),
-        .push_data_pooling_left_pad(transfer_pooling_left_pad),
-        .push_data_step(transfer_step),
-        .push_data_set(transfer_set),
+        .push_data_strips(transfer_strips[8:0]),
+        .push_data_block_step(transfer_block_step[10:0]),
+        .push_data_row(transfer_row[10:0]),
+        .push_data_columns(transfer_columns[11:0]),
+        .push_data_strip_rows(transfer_strip_rows[3:0]),
+        .push_data_last_strip_rows(transfer_last_strip_rows[3:0]),
         .push_data_accumulator(transfer_accumulator),
         .push_data_wide(transfer_wide),
         .push_data_accumulate(transfer_accumulate),
-        .push_data_relu(transfer_relu),
         .push_data_local_only(transfer_local_only),
-        .push_data_is_silent(transfer_is_silent),
-        .push_data_packs(transfer_packs),
         .push_data_is_continued(transfer_is_continued),
         .push_data_joins_strips(transfer_joins_strips),
         .push_data_ends_strip(transfer_ends_strip),
@@ -8675,26 +10405,14 @@ module warpmesh_tracker (
         .pop_data_scale(load_queue_pop_data_scale),
         .pop_data_strips(load_queue_pop_data_strips),
         .pop_data_block_step(load_queue_pop_data_block_step),
-        .pop_data_repeats(load_queue_pop_data_repeats),
         .pop_data_row(load_queue_pop_data_row),
         .pop_data_columns(load_queue_pop_data_columns),
         .pop_data_strip_rows(load_queue_pop_data_strip_rows),
         .pop_data_last_strip_rows(load_queue_pop_data_last_strip_rows),
-        .pop_data_pooling_image_rows(load_queue_pop_data_pooling_image_rows),
-        .pop_data_pooling_image_columns(load_queue_pop_data_pooling_image_columns),
-        .pop_data_pooling_size(load_queue_pop_data_pooling_size),
-        .pop_data_pooling_stride(load_queue_pop_data_pooling_stride),
-        .pop_data_pooling_upper_pad(load_queue_pop_data_pooling_upper_pad),
-        .pop_data_pooling_left_pad(load_queue_pop_data_pooling_left_pad),
-        .pop_data_step(load_queue_pop_data_step),
-        .pop_data_set(load_queue_pop_data_set),
         .pop_data_accumulator(load_queue_pop_data_accumulator),
         .pop_data_wide(load_queue_pop_data_wide),
         .pop_data_accumulate(load_queue_pop_data_accumulate),
-        .pop_data_relu(load_queue_pop_data_relu),
         .pop_data_local_only(load_queue_pop_data_local_only),
-        .pop_data_is_silent(load_queue_pop_data_is_silent),
-        .pop_data_packs(load_queue_pop_data_packs),
         .pop_data_is_continued(load_queue_pop_data_is_continued),
         .pop_data_joins_strips(load_queue_pop_data_joins_strips),
         .pop_data_ends_strip(load_queue_pop_data_ends_strip),
@@ -8738,23 +10456,23 @@ module warpmesh_tracker (
         .clk(clk),
         .rst(rst),
         .push_valid(jobs_valid & jobs_ready & (jobs_data_queue == QUEUE_EXECUTE)),
-        .push_data_i(product_i),
-        .push_data_j(product_j),
-        .push_data_k(product_k),
-        .push_data_a_step(product_a_step),
-        .push_data_c_step(product_c_step),
-        .push_data_a_rows(product_a_rows),
-        .push_data_a_columns(product_a_columns),
-        .push_data_b_rows(product_b_rows),
-        .push_data_b_columns(product_b_columns),
-        .push_data_d_rows(product_d_rows),
-        .push_data_d_columns(product_d_columns),
-        .push_data_c_rows(product_c_rows),
-        .push_data_c_columns(product_c_columns),
-        .push_data_a_row(product_a_row),
-        .push_data_b_row(product_b_row),
-        .push_data_d_row(product_d_row),
-        .push_data_c_row(product_c_row),
+        .push_data_i(product_i[8:0]),
+        .push_data_j(product_j[8:0]),
+        .push_data_k(product_k[8:0]),
+        .push_data_a_step(product_a_step[10:0]),
+        .push_data_c_step(product_c_step[10:0]),
+        .push_data_a_rows(product_a_rows[3:0]),
+        .push_data_a_columns(product_a_columns[3:0]),
+        .push_data_b_rows(product_b_rows[3:0]),
+        .push_data_b_columns(product_b_columns[3:0]),
+        .push_data_d_rows(product_d_rows[3:0]),
+        .push_data_d_columns(product_d_columns[3:0]),
+        .push_data_c_rows(product_c_rows[3:0]),
+        .push_data_c_columns(product_c_columns[3:0]),
+        .push_data_a_row(product_a_row[10:0]),
+        .push_data_b_row(product_b_row[10:0]),
+        .push_data_d_row(product_d_row[10:0]),
+        .push_data_c_row(product_c_row[10:0]),
         .push_data_a_by_column(product_a_by_column),
         .push_data_b_by_column(product_b_by_column),
         .push_data_transpose_a(product_transpose_a),
@@ -8764,10 +10482,6 @@ module warpmesh_tracker (
         .push_data_has_bias_row(product_has_bias_row),
         .push_data_to_scratchpad(product_to_scratchpad),
         .push_data_relu(product_relu),
-        .push_data_output_stationary(product_output_stationary),
-        .push_data_continues(product_continues),
-        .push_data_shift(product_shift),
-        .push_data_more_follow(product_more_follow),
         .pop_valid(execute_queue_pop_valid),
         .pop_ready(start_execute_valid & start_execute_ready),
         .pop_data_i(execute_queue_pop_data_i),
@@ -8796,10 +10510,6 @@ module warpmesh_tracker (
         .pop_data_has_bias_row(execute_queue_pop_data_has_bias_row),
         .pop_data_to_scratchpad(execute_queue_pop_data_to_scratchpad),
         .pop_data_relu(execute_queue_pop_data_relu),
-        .pop_data_output_stationary(execute_queue_pop_data_output_stationary),
-        .pop_data_continues(execute_queue_pop_data_continues),
-        .pop_data_shift(execute_queue_pop_data_shift),
-        .pop_data_more_follow(execute_queue_pop_data_more_follow),
         .occupied(execute_queue_occupied)
     );
 
@@ -8842,28 +10552,16 @@ module warpmesh_tracker (
         .push_data_row_stride(transfer_row_stride),
         .push_data_strip_stride(transfer_strip_stride),
         .push_data_scale(transfer_scale),
-        .push_data_strips(transfer_strips),
-        .push_data_block_step(transfer_block_step),
-        .push_data_repeats(transfer_repeats),
-        .push_data_row(transfer_row),
-        .push_data_columns(transfer_columns),
-        .push_data_strip_rows(transfer_strip_rows),
-        .push_data_last_strip_rows(transfer_last_strip_rows),
-        .push_data_pooling_image_rows(transfer_pooling_image_rows),
-        .push_data_pooling_image_columns(transfer_pooling_image_columns),
-        .push_data_pooling_size(transfer_pooling_size),
-        .push_data_pooling_stride(transfer_pooling_stride),
-        .push_data_pooling_upper_pad(transfer_pooling_upper_pad),
-        .push_data_pooling_left_pad(transfer_pooling_left_pad),
-        .push_data_step(transfer_step),
-        .push_data_set(transfer_set),
+        .push_data_strips(transfer_strips[8:0]),
+        .push_data_block_step(transfer_block_step[10:0]),
+        .push_data_row(transfer_row[10:0]),
+        .push_data_columns(transfer_columns[11:0]),
+        .push_data_strip_rows(transfer_strip_rows[3:0]),
+        .push_data_last_strip_rows(transfer_last_strip_rows[3:0]),
         .push_data_accumulator(transfer_accumulator),
         .push_data_wide(transfer_wide),
-        .push_data_accumulate(transfer_accumulate),
         .push_data_relu(transfer_relu),
         .push_data_local_only(transfer_local_only),
-        .push_data_is_silent(transfer_is_silent),
-        .push_data_packs(transfer_packs),
         .push_data_is_continued(transfer_is_continued),
         .push_data_joins_strips(transfer_joins_strips),
         .push_data_ends_strip(transfer_ends_strip),
@@ -8877,26 +10575,14 @@ module warpmesh_tracker (
         .pop_data_scale(store_queue_pop_data_scale),
         .pop_data_strips(store_queue_pop_data_strips),
         .pop_data_block_step(store_queue_pop_data_block_step),
-        .pop_data_repeats(store_queue_pop_data_repeats),
         .pop_data_row(store_queue_pop_data_row),
         .pop_data_columns(store_queue_pop_data_columns),
         .pop_data_strip_rows(store_queue_pop_data_strip_rows),
         .pop_data_last_strip_rows(store_queue_pop_data_last_strip_rows),
-        .pop_data_pooling_image_rows(store_queue_pop_data_pooling_image_rows),
-        .pop_data_pooling_image_columns(store_queue_pop_data_pooling_image_columns),
-        .pop_data_pooling_size(store_queue_pop_data_pooling_size),
-        .pop_data_pooling_stride(store_queue_pop_data_pooling_stride),
-        .pop_data_pooling_upper_pad(store_queue_pop_data_pooling_upper_pad),
-        .pop_data_pooling_left_pad(store_queue_pop_data_pooling_left_pad),
-        .pop_data_step(store_queue_pop_data_step),
-        .pop_data_set(store_queue_pop_data_set),
         .pop_data_accumulator(store_queue_pop_data_accumulator),
         .pop_data_wide(store_queue_pop_data_wide),
-        .pop_data_accumulate(store_queue_pop_data_accumulate),
         .pop_data_relu(store_queue_pop_data_relu),
         .pop_data_local_only(store_queue_pop_data_local_only),
-        .pop_data_is_silent(store_queue_pop_data_is_silent),
-        .pop_data_packs(store_queue_pop_data_packs),
         .pop_data_is_continued(store_queue_pop_data_is_continued),
         .pop_data_joins_strips(store_queue_pop_data_joins_strips),
         .pop_data_ends_strip(store_queue_pop_data_ends_strip),
@@ -8937,165 +10623,398 @@ module warpmesh_tracker (
     );
 endmodule
 
-// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
-// `depth` is rounded up to a power of two, and the register holds one word more.
+// Goes through `rounds`, of which there is at least one, again and again. `is_last` is a register.
 //
-// Ports: the streams `push` and `pop`, and `occupied`.
-module warpmesh_transfer_queue (
+// It counts up from a constant, since an FPGA does that with a bare carry chain and the flip-flops' own reset.
+module warpmesh_walker (
+    input  wire clk,
+    input  wire starts,
+    input  wire [15:0] rounds,
+    input  wire steps,
+    output wire is_last,
+    output reg  next_is_last
+);
+    reg  [15:0] total;
+    reg  is_single;
+    reg  [15:0] following;
+    reg  ends;
+
+    assign is_last = ends;
+
+    always @(*) begin
+        if (starts) begin
+            next_is_last = rounds == 16'd1;
+        end else if (ends) begin
+            next_is_last = is_single;
+        end else begin
+            next_is_last = following == total;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (starts) begin
+            total <= rounds;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (starts) begin
+            is_single <= rounds == 16'd1;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (starts || steps) begin
+            following <= following + 16'd1;
+            if (starts || ends) begin
+                following <= 16'd2;
+            end
+        end
+    end
+
+    always @(posedge clk) begin
+        if (starts || steps) begin
+            ends <= next_is_last;
+        end
+    end
+endmodule
+
+// Gives the rows of a transfer, one a cycle, with a cycle between transfers: each is the transfer itself, with
+// `address` and `row` moved on, and with `is_continued` and the `ends_` flags as they hold for the row.
+//
+// Cost: one adder for the address and one for the row, which also take a new transfer's.
+module warpmesh_row_walker (
     input  wire clk,
     input  wire rst,
-    input  wire push_valid,
-    output wire push_ready,
-    input  wire [31:0] push_data_address,
-    input  wire [31:0] push_data_row_stride,
-    input  wire [31:0] push_data_strip_stride,
-    input  wire [31:0] push_data_scale,
-    input  wire [15:0] push_data_strips,
-    input  wire [15:0] push_data_block_step,
-    input  wire [15:0] push_data_repeats,
-    input  wire [19:0] push_data_row,
-    input  wire [19:0] push_data_columns,
-    input  wire [7:0] push_data_strip_rows,
-    input  wire [7:0] push_data_last_strip_rows,
-    input  wire [7:0] push_data_pooling_image_rows,
-    input  wire [7:0] push_data_pooling_image_columns,
-    input  wire [1:0] push_data_pooling_size,
-    input  wire [1:0] push_data_pooling_stride,
-    input  wire [1:0] push_data_pooling_upper_pad,
-    input  wire [1:0] push_data_pooling_left_pad,
-    input  wire [2:0] push_data_step,
-    input  wire [1:0] push_data_set,
-    input  wire push_data_accumulator,
-    input  wire push_data_wide,
-    input  wire push_data_accumulate,
-    input  wire push_data_relu,
-    input  wire push_data_local_only,
-    input  wire push_data_is_silent,
-    input  wire push_data_packs,
-    input  wire push_data_is_continued,
-    input  wire push_data_joins_strips,
-    input  wire push_data_ends_strip,
-    input  wire push_data_ends_plane,
-    input  wire push_data_ends_job,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output reg  [31:0] pop_data_address,
-    output reg  [31:0] pop_data_row_stride,
-    output reg  [31:0] pop_data_strip_stride,
-    output reg  [31:0] pop_data_scale,
-    output reg  [15:0] pop_data_strips,
-    output reg  [15:0] pop_data_block_step,
-    output reg  [15:0] pop_data_repeats,
-    output reg  [19:0] pop_data_row,
-    output reg  [19:0] pop_data_columns,
-    output reg  [7:0] pop_data_strip_rows,
-    output reg  [7:0] pop_data_last_strip_rows,
-    output reg  [7:0] pop_data_pooling_image_rows,
-    output reg  [7:0] pop_data_pooling_image_columns,
-    output reg  [1:0] pop_data_pooling_size,
-    output reg  [1:0] pop_data_pooling_stride,
-    output reg  [1:0] pop_data_pooling_upper_pad,
-    output reg  [1:0] pop_data_pooling_left_pad,
-    output reg  [2:0] pop_data_step,
-    output reg  [1:0] pop_data_set,
-    output reg  pop_data_accumulator,
-    output reg  pop_data_wide,
-    output reg  pop_data_accumulate,
-    output reg  pop_data_relu,
-    output reg  pop_data_local_only,
-    output reg  pop_data_is_silent,
-    output reg  pop_data_packs,
-    output reg  pop_data_is_continued,
-    output reg  pop_data_joins_strips,
-    output reg  pop_data_ends_strip,
-    output reg  pop_data_ends_plane,
-    output reg  pop_data_ends_job,
-    output wire occupied
+    input  wire jobs_valid,
+    output wire jobs_ready,
+    input  wire [31:0] jobs_data_address,
+    input  wire [31:0] jobs_data_row_stride,
+    input  wire [31:0] jobs_data_strip_stride,
+    input  wire [31:0] jobs_data_scale,
+    input  wire [15:0] jobs_data_strips,
+    input  wire [15:0] jobs_data_block_step,
+    input  wire [15:0] jobs_data_repeats,
+    input  wire [19:0] jobs_data_row,
+    input  wire [19:0] jobs_data_columns,
+    input  wire [7:0] jobs_data_strip_rows,
+    input  wire [7:0] jobs_data_last_strip_rows,
+    input  wire [7:0] jobs_data_pooling_image_rows,
+    input  wire [7:0] jobs_data_pooling_image_columns,
+    input  wire [1:0] jobs_data_pooling_size,
+    input  wire [1:0] jobs_data_pooling_stride,
+    input  wire [1:0] jobs_data_pooling_upper_pad,
+    input  wire [1:0] jobs_data_pooling_left_pad,
+    input  wire [2:0] jobs_data_step,
+    input  wire [1:0] jobs_data_set,
+    input  wire jobs_data_accumulator,
+    input  wire jobs_data_wide,
+    input  wire jobs_data_accumulate,
+    input  wire jobs_data_relu,
+    input  wire jobs_data_local_only,
+    input  wire jobs_data_is_silent,
+    input  wire jobs_data_packs,
+    input  wire jobs_data_is_continued,
+    input  wire jobs_data_joins_strips,
+    input  wire jobs_data_ends_strip,
+    input  wire jobs_data_ends_plane,
+    input  wire jobs_data_ends_job,
+    output wire rows_valid,
+    input  wire rows_ready,
+    output reg  [31:0] rows_data_address,
+    output reg  [31:0] rows_data_row_stride,
+    output reg  [31:0] rows_data_strip_stride,
+    output reg  [31:0] rows_data_scale,
+    output reg  [15:0] rows_data_strips,
+    output reg  [15:0] rows_data_block_step,
+    output reg  [15:0] rows_data_repeats,
+    output reg  [19:0] rows_data_row,
+    output reg  [19:0] rows_data_columns,
+    output reg  [7:0] rows_data_strip_rows,
+    output reg  [7:0] rows_data_last_strip_rows,
+    output reg  [7:0] rows_data_pooling_image_rows,
+    output reg  [7:0] rows_data_pooling_image_columns,
+    output reg  [1:0] rows_data_pooling_size,
+    output reg  [1:0] rows_data_pooling_stride,
+    output reg  [1:0] rows_data_pooling_upper_pad,
+    output reg  [1:0] rows_data_pooling_left_pad,
+    output reg  [2:0] rows_data_step,
+    output reg  [1:0] rows_data_set,
+    output reg  rows_data_accumulator,
+    output reg  rows_data_wide,
+    output reg  rows_data_accumulate,
+    output reg  rows_data_relu,
+    output reg  rows_data_local_only,
+    output reg  rows_data_is_silent,
+    output reg  rows_data_packs,
+    output reg  rows_data_is_continued,
+    output reg  rows_data_joins_strips,
+    output reg  rows_data_ends_strip,
+    output reg  rows_data_ends_plane,
+    output reg  rows_data_ends_job
 );
-    reg  is_full;
-    wire pushes;
-    reg  [2:0] tail;
-    reg  [2:0] head;
-    reg  has_words;
-    reg  showing;
-    wire advances;
-    wire fetches;
-    reg  [272:0] words [0:7];
+    localparam [19:0] BLOCK = 20'd8;
 
-    always @(posedge clk) begin
-        if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_joins_strips,
-                push_data_is_continued, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
-                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
-                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
-                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
-                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
-                push_data_address};
+    wire [7:0] pooling_image_rows;
+    wire [7:0] pooling_image_columns;
+    wire [1:0] pooling_size;
+    wire [1:0] pooling_stride;
+    wire [1:0] pooling_upper_pad;
+    wire [1:0] pooling_left_pad;
+    wire ends_job;
+    wire moves_on;
+    reg  [31:0] base_address;
+    reg  [31:0] address_step;
+    wire [31:0] next_address;
+    reg  [19:0] base_row;
+    reg  [19:0] row_step;
+    wire [19:0] next_row;
+    reg  [7:0] next_rows_left;
+    reg  active;
+    reg  [31:0] job_address;
+    reg  [31:0] job_row_stride;
+    reg  [31:0] job_strip_stride;
+    reg  [31:0] job_scale;
+    reg  [15:0] job_strips;
+    reg  [15:0] job_block_step;
+    reg  [15:0] job_repeats;
+    reg  [19:0] job_row;
+    reg  [19:0] job_columns;
+    reg  [7:0] job_strip_rows;
+    reg  [7:0] job_last_strip_rows;
+    reg  [7:0] job_pooling_image_rows;
+    reg  [7:0] job_pooling_image_columns;
+    reg  [1:0] job_pooling_size;
+    reg  [1:0] job_pooling_stride;
+    reg  [1:0] job_pooling_upper_pad;
+    reg  [1:0] job_pooling_left_pad;
+    reg  [2:0] job_step;
+    reg  [1:0] job_set;
+    reg  job_accumulator;
+    reg  job_wide;
+    reg  job_accumulate;
+    reg  job_relu;
+    reg  job_local_only;
+    reg  job_is_silent;
+    reg  job_packs;
+    reg  job_is_continued;
+    reg  job_joins_strips;
+    reg  job_ends_strip;
+    reg  job_ends_plane;
+    reg  job_ends_job;
+    wire strips_is_last;
+    wire strips_next_is_last;
+    reg  [7:0] rows_left;
+    reg  ends_strip;
+    reg  [31:0] strip_address;
+    reg  [19:0] strip_row;
+    reg  [19:0] strip_step;
+
+    assign jobs_ready = ~active;
+    assign rows_valid = active;
+
+    always @(*) begin
+        rows_data_address = job_address;
+        rows_data_row_stride = job_row_stride;
+        rows_data_strip_stride = job_strip_stride;
+        rows_data_scale = job_scale;
+        rows_data_strips = job_strips;
+        rows_data_block_step = job_block_step;
+        rows_data_repeats = job_repeats;
+        rows_data_row = job_row;
+        rows_data_columns = job_columns;
+        rows_data_strip_rows = job_strip_rows;
+        rows_data_last_strip_rows = job_last_strip_rows;
+        rows_data_pooling_image_rows = job_pooling_image_rows;
+        rows_data_pooling_image_columns = job_pooling_image_columns;
+        rows_data_pooling_size = job_pooling_size;
+        rows_data_pooling_stride = job_pooling_stride;
+        rows_data_pooling_upper_pad = job_pooling_upper_pad;
+        rows_data_pooling_left_pad = job_pooling_left_pad;
+        rows_data_step = job_step;
+        rows_data_set = job_set;
+        rows_data_accumulator = job_accumulator;
+        rows_data_wide = job_wide;
+        rows_data_accumulate = job_accumulate;
+        rows_data_relu = job_relu;
+        rows_data_local_only = job_local_only;
+        rows_data_is_silent = job_is_silent;
+        rows_data_packs = job_packs;
+        rows_data_is_continued = job_is_continued;
+        rows_data_joins_strips = job_joins_strips;
+        rows_data_ends_strip = job_ends_strip;
+        rows_data_ends_plane = job_ends_plane;
+        rows_data_ends_job = job_ends_job;
+        rows_data_ends_strip = ends_strip;
+        rows_data_ends_job = ends_job;
+        rows_data_is_continued = job_is_continued && (~ends_strip || (job_joins_strips && ~ends_job));
+    end
+
+    assign pooling_image_rows = job_pooling_image_rows;
+    assign pooling_image_columns = job_pooling_image_columns;
+    assign pooling_size = job_pooling_size;
+    assign pooling_stride = job_pooling_stride;
+    assign pooling_upper_pad = job_pooling_upper_pad;
+    assign pooling_left_pad = job_pooling_left_pad;
+    assign ends_job = ends_strip && strips_is_last;
+    assign moves_on = ~active || rows_ready;
+
+    always @(*) begin
+        if (~active) begin
+            base_address = 32'd0;
+        end else if (ends_strip) begin
+            base_address = strip_address;
+        end else begin
+            base_address = job_address;
         end
     end
 
-    assign push_ready = ~is_full;
+    always @(*) begin
+        if (~active) begin
+            address_step = jobs_data_address;
+        end else if (ends_strip) begin
+            address_step = job_strip_stride;
+        end else begin
+            address_step = job_row_stride;
+        end
+    end
+
+    assign next_address = base_address + address_step;
+
+    always @(*) begin
+        if (~active) begin
+            base_row = 20'd0;
+        end else if (ends_strip) begin
+            base_row = strip_row;
+        end else begin
+            base_row = job_row;
+        end
+    end
+
+    always @(*) begin
+        if (~active) begin
+            row_step = jobs_data_row;
+        end else if (ends_strip) begin
+            row_step = strip_step;
+        end else begin
+            row_step = 20'd1;
+        end
+    end
+
+    assign next_row = base_row + row_step;
+
+    always @(*) begin
+        if (~active) begin
+            next_rows_left = jobs_data_strip_rows;
+            if (strips_next_is_last) begin
+                next_rows_left = jobs_data_last_strip_rows;
+            end
+        end else if (ends_strip) begin
+            next_rows_left = job_strip_rows;
+            if (strips_next_is_last) begin
+                next_rows_left = job_last_strip_rows;
+            end
+        end else begin
+            next_rows_left = rows_left - 8'd1;
+        end
+    end
 
     always @(posedge clk) begin
+        if (~active) begin
+            active <= jobs_valid;
+        end else if (rows_ready) begin
+            active <= ~ends_job;
+        end
         if (rst) begin
-            is_full <= 1'd0;
-        end else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 3'd1) == head);
-        end
-    end
-
-    assign pushes = push_valid & push_ready;
-    assign pop_valid = showing;
-
-    always @(posedge clk) begin
-        if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_joins_strips, pop_data_is_continued,
-                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
-                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
-                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
-                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
-                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
-                words[head];
+            active <= 1'd0;
         end
     end
 
     always @(posedge clk) begin
-        if (rst) begin
-            tail <= 3'd0;
-        end else if (pushes) begin
-            tail <= tail + 3'd1;
+        if (~active) begin
+            job_address <= jobs_data_address;
+            job_row_stride <= jobs_data_row_stride;
+            job_strip_stride <= jobs_data_strip_stride;
+            job_scale <= jobs_data_scale;
+            job_strips <= jobs_data_strips;
+            job_block_step <= jobs_data_block_step;
+            job_repeats <= jobs_data_repeats;
+            job_row <= jobs_data_row;
+            job_columns <= jobs_data_columns;
+            job_strip_rows <= jobs_data_strip_rows;
+            job_last_strip_rows <= jobs_data_last_strip_rows;
+            job_pooling_image_rows <= jobs_data_pooling_image_rows;
+            job_pooling_image_columns <= jobs_data_pooling_image_columns;
+            job_pooling_size <= jobs_data_pooling_size;
+            job_pooling_stride <= jobs_data_pooling_stride;
+            job_pooling_upper_pad <= jobs_data_pooling_upper_pad;
+            job_pooling_left_pad <= jobs_data_pooling_left_pad;
+            job_step <= jobs_data_step;
+            job_set <= jobs_data_set;
+            job_accumulator <= jobs_data_accumulator;
+            job_wide <= jobs_data_wide;
+            job_accumulate <= jobs_data_accumulate;
+            job_relu <= jobs_data_relu;
+            job_local_only <= jobs_data_local_only;
+            job_is_silent <= jobs_data_is_silent;
+            job_packs <= jobs_data_packs;
+            job_is_continued <= jobs_data_is_continued;
+            job_joins_strips <= jobs_data_joins_strips;
+            job_ends_strip <= jobs_data_ends_strip;
+            job_ends_plane <= jobs_data_ends_plane;
+            job_ends_job <= jobs_data_ends_job;
+        end
+        if (moves_on) begin
+            job_address <= next_address;
+            job_row <= next_row;
         end
     end
 
     always @(posedge clk) begin
-        if (rst) begin
-            head <= 3'd0;
-        end else if (fetches) begin
-            head <= head + 3'd1;
+        if (moves_on) begin
+            rows_left <= next_rows_left;
         end
     end
 
     always @(posedge clk) begin
-        if (rst) begin
-            has_words <= 1'd0;
-        end else if (pushes ^ fetches) begin
-            has_words <= pushes | ~((head + 3'd1) == tail);
+        if (moves_on) begin
+            ends_strip <= next_rows_left == 8'd1;
         end
     end
 
     always @(posedge clk) begin
-        if (rst) begin
-            showing <= 1'd0;
-        end else if (advances) begin
-            showing <= has_words;
+        if (moves_on) begin
+            if (~active || ends_strip) begin
+                strip_address <= next_address;
+            end
         end
     end
 
-    assign advances = ~showing | pop_ready;
-    assign fetches = advances & has_words;
-    assign occupied = showing | has_words;
+    always @(posedge clk) begin
+        if (moves_on) begin
+            if (~active || ends_strip) begin
+                strip_row <= next_row;
+            end
+        end
+    end
+
+    always @(posedge clk) begin
+        if (~active) begin
+            strip_step <= (jobs_data_columns + (BLOCK - 20'd1)) & ~(BLOCK - 20'd1);
+        end
+    end
+
+    wire unused = &{1'b0, pooling_left_pad, pooling_upper_pad, pooling_stride, pooling_size, pooling_image_columns,
+        pooling_image_rows};
+
+    warpmesh_walker strips (
+        .clk(clk),
+        .starts(~active),
+        .rounds(jobs_data_strips),
+        .steps(rows_ready && ends_strip),
+        .is_last(strips_is_last),
+        .next_is_last(strips_next_is_last)
+    );
 endmodule
 
 // Covers each row with bursts, one a cycle, of which none leaves its page. A row that does not touch main memory gets
@@ -9339,6 +11258,7 @@ module warpmesh_segmenter (
     output reg  [19:0] segments_data_row,
     output reg  [19:0] segments_data_destination,
     output reg  [7:0] segments_data_columns,
+    output reg  [7:0] segments_data_slice,
     output reg  [15:0] segments_data_repeats,
     output reg  [11:0] segments_data_placement_first,
     output reg  [11:0] segments_data_placement_end,
@@ -9358,6 +11278,7 @@ module warpmesh_segmenter (
     output reg  segments_data_local_only,
     output reg  segments_data_is_silent,
     output reg  segments_data_packs,
+    output reg  segments_data_is_partial,
     output reg  segments_data_ends_row,
     output reg  segments_data_ends_strip,
     output reg  segments_data_ends_plane,
@@ -9385,6 +11306,7 @@ module warpmesh_segmenter (
     reg  [19:0] segment_row;
     reg  [19:0] segment_destination;
     reg  [7:0] segment_columns;
+    reg  [7:0] segment_slice;
     reg  [15:0] segment_repeats;
     reg  [11:0] segment_placement_first;
     reg  [11:0] segment_placement_end;
@@ -9404,6 +11326,7 @@ module warpmesh_segmenter (
     reg  segment_local_only;
     reg  segment_is_silent;
     reg  segment_packs;
+    reg  segment_is_partial;
     reg  segment_ends_row;
     reg  segment_ends_strip;
     reg  segment_ends_plane;
@@ -9423,6 +11346,7 @@ module warpmesh_segmenter (
         segments_data_row = segment_row;
         segments_data_destination = segment_destination;
         segments_data_columns = segment_columns;
+        segments_data_slice = segment_slice;
         segments_data_repeats = segment_repeats;
         segments_data_placement_first = segment_placement_first;
         segments_data_placement_end = segment_placement_end;
@@ -9442,6 +11366,7 @@ module warpmesh_segmenter (
         segments_data_local_only = segment_local_only;
         segments_data_is_silent = segment_is_silent;
         segments_data_packs = segment_packs;
+        segments_data_is_partial = segment_is_partial;
         segments_data_ends_row = segment_ends_row;
         segments_data_ends_strip = segment_ends_strip;
         segments_data_ends_plane = segment_ends_plane;
@@ -9511,6 +11436,8 @@ module warpmesh_segmenter (
             segment_placement_first <= 12'd0;
             segment_placement_end <= 12'd0;
             segment_placement_settled <= 12'd0;
+            segment_slice <= 8'd0;
+            segment_is_partial <= 1'd0;
             segment_ends_row <= is_last;
             segment_ends_job <= in_last_row && is_last;
             segment_row <= segment_row + {4'd0, block_step};
@@ -9587,279 +11514,119 @@ module warpmesh_segmenter (
         rows_data_last_strip_rows, rows_data_strip_rows, rows_data_joins_strips};
 endmodule
 
-// Gives the rows of a transfer, one a cycle, with a cycle between transfers: each is the transfer itself, with
-// `address` and `row` moved on, and with `is_continued` and the `ends_` flags as they hold for the row.
-module warpmesh_row_walker (
+// A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
+// `depth` is rounded up to a power of two, and the register holds one word more.
+//
+// Ports: the streams `push` and `pop`, and `occupied`.
+module warpmesh_row_queue (
     input  wire clk,
     input  wire rst,
-    input  wire jobs_valid,
-    output wire jobs_ready,
-    input  wire [31:0] jobs_data_address,
-    input  wire [31:0] jobs_data_row_stride,
-    input  wire [31:0] jobs_data_strip_stride,
-    input  wire [31:0] jobs_data_scale,
-    input  wire [15:0] jobs_data_strips,
-    input  wire [15:0] jobs_data_block_step,
-    input  wire [15:0] jobs_data_repeats,
-    input  wire [19:0] jobs_data_row,
-    input  wire [19:0] jobs_data_columns,
-    input  wire [7:0] jobs_data_strip_rows,
-    input  wire [7:0] jobs_data_last_strip_rows,
-    input  wire [7:0] jobs_data_pooling_image_rows,
-    input  wire [7:0] jobs_data_pooling_image_columns,
-    input  wire [1:0] jobs_data_pooling_size,
-    input  wire [1:0] jobs_data_pooling_stride,
-    input  wire [1:0] jobs_data_pooling_upper_pad,
-    input  wire [1:0] jobs_data_pooling_left_pad,
-    input  wire [2:0] jobs_data_step,
-    input  wire [1:0] jobs_data_set,
-    input  wire jobs_data_accumulator,
-    input  wire jobs_data_wide,
-    input  wire jobs_data_accumulate,
-    input  wire jobs_data_relu,
-    input  wire jobs_data_local_only,
-    input  wire jobs_data_is_silent,
-    input  wire jobs_data_packs,
-    input  wire jobs_data_is_continued,
-    input  wire jobs_data_joins_strips,
-    input  wire jobs_data_ends_strip,
-    input  wire jobs_data_ends_plane,
-    input  wire jobs_data_ends_job,
-    output wire rows_valid,
-    input  wire rows_ready,
-    output reg  [31:0] rows_data_address,
-    output reg  [31:0] rows_data_row_stride,
-    output reg  [31:0] rows_data_strip_stride,
-    output reg  [31:0] rows_data_scale,
-    output reg  [15:0] rows_data_strips,
-    output reg  [15:0] rows_data_block_step,
-    output reg  [15:0] rows_data_repeats,
-    output reg  [19:0] rows_data_row,
-    output reg  [19:0] rows_data_columns,
-    output reg  [7:0] rows_data_strip_rows,
-    output reg  [7:0] rows_data_last_strip_rows,
-    output reg  [7:0] rows_data_pooling_image_rows,
-    output reg  [7:0] rows_data_pooling_image_columns,
-    output reg  [1:0] rows_data_pooling_size,
-    output reg  [1:0] rows_data_pooling_stride,
-    output reg  [1:0] rows_data_pooling_upper_pad,
-    output reg  [1:0] rows_data_pooling_left_pad,
-    output reg  [2:0] rows_data_step,
-    output reg  [1:0] rows_data_set,
-    output reg  rows_data_accumulator,
-    output reg  rows_data_wide,
-    output reg  rows_data_accumulate,
-    output reg  rows_data_relu,
-    output reg  rows_data_local_only,
-    output reg  rows_data_is_silent,
-    output reg  rows_data_packs,
-    output reg  rows_data_is_continued,
-    output reg  rows_data_joins_strips,
-    output reg  rows_data_ends_strip,
-    output reg  rows_data_ends_plane,
-    output reg  rows_data_ends_job
+    input  wire push_valid,
+    output wire push_ready,
+    input  wire [4:0] push_data_address,
+    input  wire [31:0] push_data_scale,
+    input  wire [10:0] push_data_block_step,
+    input  wire [10:0] push_data_row,
+    input  wire [11:0] push_data_columns,
+    input  wire push_data_accumulator,
+    input  wire push_data_wide,
+    input  wire push_data_accumulate,
+    input  wire push_data_local_only,
+    input  wire push_data_is_continued,
+    input  wire push_data_ends_strip,
+    input  wire push_data_ends_plane,
+    input  wire push_data_ends_job,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [4:0] pop_data_address,
+    output reg  [31:0] pop_data_scale,
+    output reg  [10:0] pop_data_block_step,
+    output reg  [10:0] pop_data_row,
+    output reg  [11:0] pop_data_columns,
+    output reg  pop_data_accumulator,
+    output reg  pop_data_wide,
+    output reg  pop_data_accumulate,
+    output reg  pop_data_local_only,
+    output reg  pop_data_is_continued,
+    output reg  pop_data_ends_strip,
+    output reg  pop_data_ends_plane,
+    output reg  pop_data_ends_job,
+    output wire occupied
 );
-    localparam [19:0] BLOCK = 20'd8;
-
-    wire [7:0] pooling_image_rows;
-    wire [7:0] pooling_image_columns;
-    wire [1:0] pooling_size;
-    wire [1:0] pooling_stride;
-    wire [1:0] pooling_upper_pad;
-    wire [1:0] pooling_left_pad;
-    wire ends_strip;
-    wire ends_job;
-    wire [19:0] next_strip_row;
-    reg  active;
-    reg  [31:0] job_address;
-    reg  [31:0] job_row_stride;
-    reg  [31:0] job_strip_stride;
-    reg  [31:0] job_scale;
-    reg  [15:0] job_strips;
-    reg  [15:0] job_block_step;
-    reg  [15:0] job_repeats;
-    reg  [19:0] job_row;
-    reg  [19:0] job_columns;
-    reg  [7:0] job_strip_rows;
-    reg  [7:0] job_last_strip_rows;
-    reg  [7:0] job_pooling_image_rows;
-    reg  [7:0] job_pooling_image_columns;
-    reg  [1:0] job_pooling_size;
-    reg  [1:0] job_pooling_stride;
-    reg  [1:0] job_pooling_upper_pad;
-    reg  [1:0] job_pooling_left_pad;
-    reg  [2:0] job_step;
-    reg  [1:0] job_set;
-    reg  job_accumulator;
-    reg  job_wide;
-    reg  job_accumulate;
-    reg  job_relu;
-    reg  job_local_only;
-    reg  job_is_silent;
-    reg  job_packs;
-    reg  job_is_continued;
-    reg  job_joins_strips;
-    reg  job_ends_strip;
-    reg  job_ends_plane;
-    reg  job_ends_job;
-    reg  [7:0] rows_left;
-    reg  [31:0] next_strip_address;
-    reg  [19:0] strip_row;
-
-    assign jobs_ready = ~active;
-    assign rows_valid = active;
-
-    always @(*) begin
-        rows_data_address = job_address;
-        rows_data_row_stride = job_row_stride;
-        rows_data_strip_stride = job_strip_stride;
-        rows_data_scale = job_scale;
-        rows_data_strips = job_strips;
-        rows_data_block_step = job_block_step;
-        rows_data_repeats = job_repeats;
-        rows_data_row = job_row;
-        rows_data_columns = job_columns;
-        rows_data_strip_rows = job_strip_rows;
-        rows_data_last_strip_rows = job_last_strip_rows;
-        rows_data_pooling_image_rows = job_pooling_image_rows;
-        rows_data_pooling_image_columns = job_pooling_image_columns;
-        rows_data_pooling_size = job_pooling_size;
-        rows_data_pooling_stride = job_pooling_stride;
-        rows_data_pooling_upper_pad = job_pooling_upper_pad;
-        rows_data_pooling_left_pad = job_pooling_left_pad;
-        rows_data_step = job_step;
-        rows_data_set = job_set;
-        rows_data_accumulator = job_accumulator;
-        rows_data_wide = job_wide;
-        rows_data_accumulate = job_accumulate;
-        rows_data_relu = job_relu;
-        rows_data_local_only = job_local_only;
-        rows_data_is_silent = job_is_silent;
-        rows_data_packs = job_packs;
-        rows_data_is_continued = job_is_continued;
-        rows_data_joins_strips = job_joins_strips;
-        rows_data_ends_strip = job_ends_strip;
-        rows_data_ends_plane = job_ends_plane;
-        rows_data_ends_job = job_ends_job;
-        rows_data_ends_strip = ends_strip;
-        rows_data_ends_job = ends_job;
-        rows_data_is_continued = job_is_continued && (~ends_strip || (job_joins_strips && ~ends_job));
-    end
-
-    assign pooling_image_rows = job_pooling_image_rows;
-    assign pooling_image_columns = job_pooling_image_columns;
-    assign pooling_size = job_pooling_size;
-    assign pooling_stride = job_pooling_stride;
-    assign pooling_upper_pad = job_pooling_upper_pad;
-    assign pooling_left_pad = job_pooling_left_pad;
-    assign ends_strip = rows_left == 8'd1;
-    assign ends_job = ends_strip && job_strips == 16'd1;
-    assign next_strip_row = strip_row + ((job_columns - 20'd1) | (BLOCK - 20'd1)) + 20'd1;
+    reg  is_full;
+    wire pushes;
+    reg  [8:0] tail;
+    reg  [8:0] head;
+    reg  has_words;
+    reg  showing;
+    wire advances;
+    wire fetches;
+    reg  [78:0] words [0:511];
 
     always @(posedge clk) begin
-        if (jobs_ready) begin
-            active <= jobs_valid;
-        end else if (rows_ready) begin
-            active <= ~ends_job;
+        if (pushes) begin
+            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_is_continued,
+                push_data_local_only, push_data_accumulate, push_data_wide, push_data_accumulator, push_data_columns,
+                push_data_row, push_data_block_step, push_data_scale, push_data_address};
         end
+    end
+
+    assign push_ready = ~is_full;
+
+    always @(posedge clk) begin
         if (rst) begin
-            active <= 1'd0;
+            is_full <= 1'd0;
+        end else if (pushes ^ fetches) begin
+            is_full <= pushes & ((tail + 9'd1) == head);
+        end
+    end
+
+    assign pushes = push_valid & push_ready;
+    assign pop_valid = showing;
+
+    always @(posedge clk) begin
+        if (fetches) begin
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_is_continued, pop_data_local_only,
+                pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_columns, pop_data_row,
+                pop_data_block_step, pop_data_scale, pop_data_address} <= words[head];
         end
     end
 
     always @(posedge clk) begin
-        if (jobs_ready) begin
-            if (jobs_valid) begin
-                job_address <= jobs_data_address;
-                job_row_stride <= jobs_data_row_stride;
-                job_strip_stride <= jobs_data_strip_stride;
-                job_scale <= jobs_data_scale;
-                job_strips <= jobs_data_strips;
-                job_block_step <= jobs_data_block_step;
-                job_repeats <= jobs_data_repeats;
-                job_row <= jobs_data_row;
-                job_columns <= jobs_data_columns;
-                job_strip_rows <= jobs_data_strip_rows;
-                job_last_strip_rows <= jobs_data_last_strip_rows;
-                job_pooling_image_rows <= jobs_data_pooling_image_rows;
-                job_pooling_image_columns <= jobs_data_pooling_image_columns;
-                job_pooling_size <= jobs_data_pooling_size;
-                job_pooling_stride <= jobs_data_pooling_stride;
-                job_pooling_upper_pad <= jobs_data_pooling_upper_pad;
-                job_pooling_left_pad <= jobs_data_pooling_left_pad;
-                job_step <= jobs_data_step;
-                job_set <= jobs_data_set;
-                job_accumulator <= jobs_data_accumulator;
-                job_wide <= jobs_data_wide;
-                job_accumulate <= jobs_data_accumulate;
-                job_relu <= jobs_data_relu;
-                job_local_only <= jobs_data_local_only;
-                job_is_silent <= jobs_data_is_silent;
-                job_packs <= jobs_data_packs;
-                job_is_continued <= jobs_data_is_continued;
-                job_joins_strips <= jobs_data_joins_strips;
-                job_ends_strip <= jobs_data_ends_strip;
-                job_ends_plane <= jobs_data_ends_plane;
-                job_ends_job <= jobs_data_ends_job;
-            end
-        end else if (rows_ready) begin
-            if (ends_strip) begin
-                job_strips <= job_strips - 16'd1;
-                job_address <= next_strip_address;
-                job_row <= next_strip_row;
-            end else begin
-                job_address <= job_address + job_row_stride;
-                job_row <= job_row + 20'd1;
-            end
+        if (rst) begin
+            tail <= 9'd0;
+        end else if (pushes) begin
+            tail <= tail + 9'd1;
         end
     end
 
     always @(posedge clk) begin
-        if (jobs_ready) begin
-            if (jobs_valid) begin
-                rows_left <= jobs_data_strip_rows;
-                if (jobs_data_strips == 16'd1) begin
-                    rows_left <= jobs_data_last_strip_rows;
-                end
-            end
-        end else if (rows_ready) begin
-            if (ends_strip) begin
-                rows_left <= job_strip_rows;
-                if (job_strips == 16'd2) begin
-                    rows_left <= job_last_strip_rows;
-                end
-            end else begin
-                rows_left <= rows_left - 8'd1;
-            end
+        if (rst) begin
+            head <= 9'd0;
+        end else if (fetches) begin
+            head <= head + 9'd1;
         end
     end
 
     always @(posedge clk) begin
-        if (jobs_ready) begin
-            if (jobs_valid) begin
-                next_strip_address <= jobs_data_address + jobs_data_strip_stride;
-            end
-        end else if (rows_ready) begin
-            if (ends_strip) begin
-                next_strip_address <= next_strip_address + job_strip_stride;
-            end
+        if (rst) begin
+            has_words <= 1'd0;
+        end else if (pushes ^ fetches) begin
+            has_words <= pushes | ~((head + 9'd1) == tail);
         end
     end
 
     always @(posedge clk) begin
-        if (jobs_ready) begin
-            if (jobs_valid) begin
-                strip_row <= jobs_data_row;
-            end
-        end else if (rows_ready) begin
-            if (ends_strip) begin
-                strip_row <= next_strip_row;
-            end
+        if (rst) begin
+            showing <= 1'd0;
+        end else if (advances) begin
+            showing <= has_words;
         end
     end
 
-    wire unused = &{1'b0, pooling_left_pad, pooling_upper_pad, pooling_stride, pooling_size, pooling_image_columns,
-        pooling_image_rows};
+    assign advances = ~showing | pop_ready;
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
 endmodule
 
 // A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
@@ -9875,6 +11642,7 @@ module warpmesh_segments (
     input  wire [19:0] push_data_row,
     input  wire [19:0] push_data_destination,
     input  wire [7:0] push_data_columns,
+    input  wire [7:0] push_data_slice,
     input  wire [15:0] push_data_repeats,
     input  wire [11:0] push_data_placement_first,
     input  wire [11:0] push_data_placement_end,
@@ -9894,6 +11662,7 @@ module warpmesh_segments (
     input  wire push_data_local_only,
     input  wire push_data_is_silent,
     input  wire push_data_packs,
+    input  wire push_data_is_partial,
     input  wire push_data_ends_row,
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
@@ -9904,6 +11673,7 @@ module warpmesh_segments (
     output reg  [19:0] pop_data_row,
     output reg  [19:0] pop_data_destination,
     output reg  [7:0] pop_data_columns,
+    output reg  [7:0] pop_data_slice,
     output reg  [15:0] pop_data_repeats,
     output reg  [11:0] pop_data_placement_first,
     output reg  [11:0] pop_data_placement_end,
@@ -9923,6 +11693,7 @@ module warpmesh_segments (
     output reg  pop_data_local_only,
     output reg  pop_data_is_silent,
     output reg  pop_data_packs,
+    output reg  pop_data_is_partial,
     output reg  pop_data_ends_row,
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
@@ -9937,17 +11708,17 @@ module warpmesh_segments (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [171:0] words [0:1];
+    reg  [180:0] words [0:1];
 
     always @(posedge clk) begin
         if (pushes) begin
             words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_ends_row,
-                push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu, push_data_accumulate,
-                push_data_wide, push_data_accumulator, push_data_set, push_data_step, push_data_pooling_left_pad,
-                push_data_pooling_upper_pad, push_data_pooling_stride, push_data_pooling_size,
-                push_data_pooling_image_columns, push_data_pooling_image_rows, push_data_placement_settled,
-                push_data_placement_end, push_data_placement_first, push_data_repeats, push_data_columns,
-                push_data_destination, push_data_row, push_data_scale};
+                push_data_is_partial, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
+                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
+                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
+                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
+                push_data_placement_settled, push_data_placement_end, push_data_placement_first, push_data_repeats,
+                push_data_slice, push_data_columns, push_data_destination, push_data_row, push_data_scale};
         end
     end
 
@@ -9966,12 +11737,12 @@ module warpmesh_segments (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_ends_row, pop_data_packs,
-                pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate, pop_data_wide,
-                pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
+            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_ends_row, pop_data_is_partial,
+                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
+                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
                 pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
                 pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_placement_settled,
-                pop_data_placement_end, pop_data_placement_first, pop_data_repeats, pop_data_columns,
+                pop_data_placement_end, pop_data_placement_first, pop_data_repeats, pop_data_slice, pop_data_columns,
                 pop_data_destination, pop_data_row, pop_data_scale} <= words[head];
         end
     end
@@ -10029,6 +11800,7 @@ module warpmesh_unpacker (
     input  wire [19:0] segments_data_row,
     input  wire [19:0] segments_data_destination,
     input  wire [7:0] segments_data_columns,
+    input  wire [7:0] segments_data_slice,
     input  wire [15:0] segments_data_repeats,
     input  wire [11:0] segments_data_placement_first,
     input  wire [11:0] segments_data_placement_end,
@@ -10048,6 +11820,7 @@ module warpmesh_unpacker (
     input  wire segments_data_local_only,
     input  wire segments_data_is_silent,
     input  wire segments_data_packs,
+    input  wire segments_data_is_partial,
     input  wire segments_data_ends_row,
     input  wire segments_data_ends_strip,
     input  wire segments_data_ends_plane,
@@ -10090,13 +11863,13 @@ module warpmesh_unpacker (
         end
     end
 
-    wire unused = &{1'b0, segments_data_repeats, segments_data_columns, segments_data_destination, segments_data_row,
-        segments_data_scale, segments_data_relu, segments_data_accumulate, segments_data_wide,
+    wire unused = &{1'b0, segments_data_repeats, segments_data_slice, segments_data_columns, segments_data_destination,
+        segments_data_row, segments_data_scale, segments_data_relu, segments_data_accumulate, segments_data_wide,
         segments_data_accumulator, segments_data_set, segments_data_step, segments_data_pooling_left_pad,
         segments_data_pooling_upper_pad, segments_data_pooling_stride, segments_data_pooling_size,
         segments_data_pooling_image_columns, segments_data_pooling_image_rows, segments_data_ends_job,
-        segments_data_ends_plane, segments_data_ends_strip, segments_data_ends_row, segments_data_packs,
-        segments_data_is_silent, placement_first, surplus[10:0]};
+        segments_data_ends_plane, segments_data_ends_strip, segments_data_ends_row, segments_data_is_partial,
+        segments_data_packs, segments_data_is_silent, placement_first, surplus[10:0]};
 endmodule
 
 // One lane of this:
@@ -10153,8 +11926,13 @@ module warpmesh_scaler_lane (
         reg  [4:0] scaled_zeros;
         reg  [8:0] scaled_room;
         reg  [4:0] scaled_distance;
-        reg  [47:0] scaled_shifted;
+        reg  [47:0] scaled_left_by_16;
+        reg  [40:0] scaled_left_by_4;
+        reg  [28:0] scaled_left_by_1;
         reg  [25:0] scaled_kept;
+        reg  [25:0] scaled_right_by_16;
+        reg  [25:0] scaled_right_by_4;
+        reg  [25:0] scaled_right_by_1;
         reg  [25:0] scaled_denormalised_significand;
         reg  scaled_denormalised_sign;
         reg  [1:0] scaled_denormalised_special;
@@ -10193,10 +11971,17 @@ module warpmesh_scaler_lane (
             scaled_zeros = {scaled_zeros_by_16, scaled_zeros_by_4, scaled_zeros_by_1};
             scaled_room = scaled_counted_exponent - 9'd1;
             scaled_distance = (scaled_room < {4'd0, scaled_counted_zeros}) ? scaled_room[4:0] : scaled_counted_zeros;
-            scaled_shifted = scaled_counted_significand << scaled_distance;
+            scaled_left_by_16 = scaled_counted_significand << {scaled_distance[4], 4'd0};
+            scaled_left_by_4 = {scaled_left_by_16[47:8], |scaled_left_by_16[7:0]} << {scaled_distance[3:2], 2'd0};
+            scaled_left_by_1 = {scaled_left_by_4[40:13], |scaled_left_by_4[12:0]} << scaled_distance[1:0];
             scaled_kept = scaled_normalised_significand;
-            scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit)
-                | {25'd0, |(scaled_kept & ~(~26'd0 << scaled_normalised_deficit))};
+            scaled_right_by_16 = scaled_kept >> {scaled_normalised_deficit[4], 4'd0};
+            scaled_right_by_4 = scaled_right_by_16 >> {scaled_normalised_deficit[3:2], 2'd0};
+            scaled_right_by_1 = scaled_right_by_4 >> scaled_normalised_deficit[1:0];
+            scaled_denormalised_significand = scaled_right_by_1
+                | (26'd0 | {25'd0, |(scaled_kept & ~(~26'd0 << {scaled_normalised_deficit[4], 4'd0}))}
+                | {25'd0, |(scaled_right_by_16 & ~(~26'd0 << {scaled_normalised_deficit[3:2], 2'd0}))}
+                | {25'd0, |(scaled_right_by_4 & ~(~26'd0 << scaled_normalised_deficit[1:0]))});
             scaled_denormalised_sign = scaled_normalised_sign;
             scaled_denormalised_special = scaled_normalised_special;
             scaled_denormalised_exponent = scaled_normalised_exponent;
@@ -10213,7 +11998,7 @@ module warpmesh_scaler_lane (
             scaled_normalised_exponent <= scaled_counted_exponent - {4'd0, scaled_distance};
             scaled_normalised_special <= scaled_counted_special;
             scaled_normalised_sign <= scaled_counted_sign;
-            scaled_normalised_significand <= {scaled_shifted[47:23], |scaled_shifted[22:0]};
+            scaled_normalised_significand <= {scaled_left_by_1[28:4], |scaled_left_by_1[3:0]};
             scaled_counted_zeros <= scaled_zeros;
             scaled_counted_deficit <= scaled_deficit;
             scaled_counted_exponent <= scaled_raised;
@@ -10326,6 +12111,7 @@ module warpmesh_credit_fifo_queue (
     input  wire [19:0] push_data_segment_row,
     input  wire [19:0] push_data_segment_destination,
     input  wire [7:0] push_data_segment_columns,
+    input  wire [7:0] push_data_segment_slice,
     input  wire [15:0] push_data_segment_repeats,
     input  wire [11:0] push_data_segment_placement_first,
     input  wire [11:0] push_data_segment_placement_end,
@@ -10345,6 +12131,7 @@ module warpmesh_credit_fifo_queue (
     input  wire push_data_segment_local_only,
     input  wire push_data_segment_is_silent,
     input  wire push_data_segment_packs,
+    input  wire push_data_segment_is_partial,
     input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
     input  wire push_data_segment_ends_plane,
@@ -10356,6 +12143,7 @@ module warpmesh_credit_fifo_queue (
     output reg  [19:0] pop_data_segment_row,
     output reg  [19:0] pop_data_segment_destination,
     output reg  [7:0] pop_data_segment_columns,
+    output reg  [7:0] pop_data_segment_slice,
     output reg  [15:0] pop_data_segment_repeats,
     output reg  [11:0] pop_data_segment_placement_first,
     output reg  [11:0] pop_data_segment_placement_end,
@@ -10375,6 +12163,7 @@ module warpmesh_credit_fifo_queue (
     output reg  pop_data_segment_local_only,
     output reg  pop_data_segment_is_silent,
     output reg  pop_data_segment_packs,
+    output reg  pop_data_segment_is_partial,
     output reg  pop_data_segment_ends_row,
     output reg  pop_data_segment_ends_strip,
     output reg  pop_data_segment_ends_plane,
@@ -10387,20 +12176,20 @@ module warpmesh_credit_fifo_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [427:0] words [0:15];
+    reg  [436:0] words [0:15];
 
     always @(posedge clk) begin
         if (push_valid) begin
             words[tail] <= {push_data_segment_ends_job, push_data_segment_ends_plane, push_data_segment_ends_strip,
-                push_data_segment_ends_row, push_data_segment_packs, push_data_segment_is_silent,
-                push_data_segment_local_only, push_data_segment_relu, push_data_segment_accumulate,
-                push_data_segment_wide, push_data_segment_accumulator, push_data_segment_set, push_data_segment_step,
-                push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
-                push_data_segment_pooling_stride, push_data_segment_pooling_size,
+                push_data_segment_ends_row, push_data_segment_is_partial, push_data_segment_packs,
+                push_data_segment_is_silent, push_data_segment_local_only, push_data_segment_relu,
+                push_data_segment_accumulate, push_data_segment_wide, push_data_segment_accumulator,
+                push_data_segment_set, push_data_segment_step, push_data_segment_pooling_left_pad,
+                push_data_segment_pooling_upper_pad, push_data_segment_pooling_stride, push_data_segment_pooling_size,
                 push_data_segment_pooling_image_columns, push_data_segment_pooling_image_rows,
                 push_data_segment_placement_settled, push_data_segment_placement_end, push_data_segment_placement_first,
-                push_data_segment_repeats, push_data_segment_columns, push_data_segment_destination,
-                push_data_segment_row, push_data_segment_scale, push_data_value};
+                push_data_segment_repeats, push_data_segment_slice, push_data_segment_columns,
+                push_data_segment_destination, push_data_segment_row, push_data_segment_scale, push_data_value};
         end
     end
 
@@ -10409,15 +12198,15 @@ module warpmesh_credit_fifo_queue (
     always @(posedge clk) begin
         if (fetches) begin
             {pop_data_segment_ends_job, pop_data_segment_ends_plane, pop_data_segment_ends_strip,
-                pop_data_segment_ends_row, pop_data_segment_packs, pop_data_segment_is_silent,
-                pop_data_segment_local_only, pop_data_segment_relu, pop_data_segment_accumulate, pop_data_segment_wide,
-                pop_data_segment_accumulator, pop_data_segment_set, pop_data_segment_step,
-                pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride,
-                pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
+                pop_data_segment_ends_row, pop_data_segment_is_partial, pop_data_segment_packs,
+                pop_data_segment_is_silent, pop_data_segment_local_only, pop_data_segment_relu,
+                pop_data_segment_accumulate, pop_data_segment_wide, pop_data_segment_accumulator, pop_data_segment_set,
+                pop_data_segment_step, pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad,
+                pop_data_segment_pooling_stride, pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
                 pop_data_segment_pooling_image_rows, pop_data_segment_placement_settled, pop_data_segment_placement_end,
-                pop_data_segment_placement_first, pop_data_segment_repeats, pop_data_segment_columns,
-                pop_data_segment_destination, pop_data_segment_row, pop_data_segment_scale, pop_data_value} <=
-                words[head];
+                pop_data_segment_placement_first, pop_data_segment_repeats, pop_data_segment_slice,
+                pop_data_segment_columns, pop_data_segment_destination, pop_data_segment_row, pop_data_segment_scale,
+                pop_data_value} <= words[head];
         end
     end
 
@@ -10472,6 +12261,7 @@ module warpmesh_credit_fifo (
     input  wire [19:0] push_data_segment_row,
     input  wire [19:0] push_data_segment_destination,
     input  wire [7:0] push_data_segment_columns,
+    input  wire [7:0] push_data_segment_slice,
     input  wire [15:0] push_data_segment_repeats,
     input  wire [11:0] push_data_segment_placement_first,
     input  wire [11:0] push_data_segment_placement_end,
@@ -10491,6 +12281,7 @@ module warpmesh_credit_fifo (
     input  wire push_data_segment_local_only,
     input  wire push_data_segment_is_silent,
     input  wire push_data_segment_packs,
+    input  wire push_data_segment_is_partial,
     input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
     input  wire push_data_segment_ends_plane,
@@ -10502,6 +12293,7 @@ module warpmesh_credit_fifo (
     output wire [19:0] pop_data_segment_row,
     output wire [19:0] pop_data_segment_destination,
     output wire [7:0] pop_data_segment_columns,
+    output wire [7:0] pop_data_segment_slice,
     output wire [15:0] pop_data_segment_repeats,
     output wire [11:0] pop_data_segment_placement_first,
     output wire [11:0] pop_data_segment_placement_end,
@@ -10521,6 +12313,7 @@ module warpmesh_credit_fifo (
     output wire pop_data_segment_local_only,
     output wire pop_data_segment_is_silent,
     output wire pop_data_segment_packs,
+    output wire pop_data_segment_is_partial,
     output wire pop_data_segment_ends_row,
     output wire pop_data_segment_ends_strip,
     output wire pop_data_segment_ends_plane,
@@ -10536,6 +12329,7 @@ module warpmesh_credit_fifo (
     wire [19:0] queue_pop_data_segment_row;
     wire [19:0] queue_pop_data_segment_destination;
     wire [7:0] queue_pop_data_segment_columns;
+    wire [7:0] queue_pop_data_segment_slice;
     wire [15:0] queue_pop_data_segment_repeats;
     wire [11:0] queue_pop_data_segment_placement_first;
     wire [11:0] queue_pop_data_segment_placement_end;
@@ -10555,6 +12349,7 @@ module warpmesh_credit_fifo (
     wire queue_pop_data_segment_local_only;
     wire queue_pop_data_segment_is_silent;
     wire queue_pop_data_segment_packs;
+    wire queue_pop_data_segment_is_partial;
     wire queue_pop_data_segment_ends_row;
     wire queue_pop_data_segment_ends_strip;
     wire queue_pop_data_segment_ends_plane;
@@ -10569,6 +12364,7 @@ module warpmesh_credit_fifo (
     assign pop_data_segment_row = queue_pop_data_segment_row;
     assign pop_data_segment_destination = queue_pop_data_segment_destination;
     assign pop_data_segment_columns = queue_pop_data_segment_columns;
+    assign pop_data_segment_slice = queue_pop_data_segment_slice;
     assign pop_data_segment_repeats = queue_pop_data_segment_repeats;
     assign pop_data_segment_placement_first = queue_pop_data_segment_placement_first;
     assign pop_data_segment_placement_end = queue_pop_data_segment_placement_end;
@@ -10588,6 +12384,7 @@ module warpmesh_credit_fifo (
     assign pop_data_segment_local_only = queue_pop_data_segment_local_only;
     assign pop_data_segment_is_silent = queue_pop_data_segment_is_silent;
     assign pop_data_segment_packs = queue_pop_data_segment_packs;
+    assign pop_data_segment_is_partial = queue_pop_data_segment_is_partial;
     assign pop_data_segment_ends_row = queue_pop_data_segment_ends_row;
     assign pop_data_segment_ends_strip = queue_pop_data_segment_ends_strip;
     assign pop_data_segment_ends_plane = queue_pop_data_segment_ends_plane;
@@ -10616,6 +12413,7 @@ module warpmesh_credit_fifo (
         .push_data_segment_row(push_data_segment_row),
         .push_data_segment_destination(push_data_segment_destination),
         .push_data_segment_columns(push_data_segment_columns),
+        .push_data_segment_slice(push_data_segment_slice),
         .push_data_segment_repeats(push_data_segment_repeats),
         .push_data_segment_placement_first(push_data_segment_placement_first),
         .push_data_segment_placement_end(push_data_segment_placement_end),
@@ -10635,6 +12433,7 @@ module warpmesh_credit_fifo (
         .push_data_segment_local_only(push_data_segment_local_only),
         .push_data_segment_is_silent(push_data_segment_is_silent),
         .push_data_segment_packs(push_data_segment_packs),
+        .push_data_segment_is_partial(push_data_segment_is_partial),
         .push_data_segment_ends_row(push_data_segment_ends_row),
         .push_data_segment_ends_strip(push_data_segment_ends_strip),
         .push_data_segment_ends_plane(push_data_segment_ends_plane),
@@ -10646,6 +12445,7 @@ module warpmesh_credit_fifo (
         .pop_data_segment_row(queue_pop_data_segment_row),
         .pop_data_segment_destination(queue_pop_data_segment_destination),
         .pop_data_segment_columns(queue_pop_data_segment_columns),
+        .pop_data_segment_slice(queue_pop_data_segment_slice),
         .pop_data_segment_repeats(queue_pop_data_segment_repeats),
         .pop_data_segment_placement_first(queue_pop_data_segment_placement_first),
         .pop_data_segment_placement_end(queue_pop_data_segment_placement_end),
@@ -10665,6 +12465,7 @@ module warpmesh_credit_fifo (
         .pop_data_segment_local_only(queue_pop_data_segment_local_only),
         .pop_data_segment_is_silent(queue_pop_data_segment_is_silent),
         .pop_data_segment_packs(queue_pop_data_segment_packs),
+        .pop_data_segment_is_partial(queue_pop_data_segment_is_partial),
         .pop_data_segment_ends_row(queue_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(queue_pop_data_segment_ends_strip),
         .pop_data_segment_ends_plane(queue_pop_data_segment_ends_plane),
@@ -10740,8 +12541,8 @@ module warpmesh_widen (
     );
 endmodule
 
-// Writes one local row a cycle, if the bus delivers its bytes. Beats pass through the window, the scaler and a FIFO in
-// which they wait for a bank. Data that came with an error response is written like any other.
+// Writes one local row a cycle, or one slice, if the bus delivers its bytes. Beats pass through the window, the scaler
+// and a FIFO in which they wait for a bank. Data that came with an error response is written like any other.
 //
 // Addresses run ahead of the data as far as the slave allows. While a bank is busy the FIFO and the window fill, and
 // then R waits. A job is done when its last row can be read.
@@ -10819,76 +12620,42 @@ module warpmesh_load (
     localparam [3:0] AXI_CACHE = 4'd2;
     localparam [1:0] BURST_INCR = 2'd1;
 
-    wire burst_jobs_push_ready;
-    wire burst_jobs_pop_valid;
-    wire [31:0] burst_jobs_pop_data_address;
-    wire [31:0] burst_jobs_pop_data_row_stride;
-    wire [31:0] burst_jobs_pop_data_strip_stride;
-    wire [31:0] burst_jobs_pop_data_scale;
-    wire [15:0] burst_jobs_pop_data_strips;
-    wire [15:0] burst_jobs_pop_data_block_step;
-    wire [15:0] burst_jobs_pop_data_repeats;
-    wire [19:0] burst_jobs_pop_data_row;
-    wire [19:0] burst_jobs_pop_data_columns;
-    wire [7:0] burst_jobs_pop_data_strip_rows;
-    wire [7:0] burst_jobs_pop_data_last_strip_rows;
-    wire [7:0] burst_jobs_pop_data_pooling_image_rows;
-    wire [7:0] burst_jobs_pop_data_pooling_image_columns;
-    wire [1:0] burst_jobs_pop_data_pooling_size;
-    wire [1:0] burst_jobs_pop_data_pooling_stride;
-    wire [1:0] burst_jobs_pop_data_pooling_upper_pad;
-    wire [1:0] burst_jobs_pop_data_pooling_left_pad;
-    wire [2:0] burst_jobs_pop_data_step;
-    wire [1:0] burst_jobs_pop_data_set;
-    wire burst_jobs_pop_data_accumulator;
-    wire burst_jobs_pop_data_wide;
-    wire burst_jobs_pop_data_accumulate;
-    wire burst_jobs_pop_data_relu;
-    wire burst_jobs_pop_data_local_only;
-    wire burst_jobs_pop_data_is_silent;
-    wire burst_jobs_pop_data_packs;
-    wire burst_jobs_pop_data_is_continued;
-    wire burst_jobs_pop_data_joins_strips;
-    wire burst_jobs_pop_data_ends_strip;
-    wire burst_jobs_pop_data_ends_plane;
-    wire burst_jobs_pop_data_ends_job;
-    wire burst_jobs_occupied;
-    wire segment_jobs_push_ready;
-    wire segment_jobs_pop_valid;
-    wire [31:0] segment_jobs_pop_data_address;
-    wire [31:0] segment_jobs_pop_data_row_stride;
-    wire [31:0] segment_jobs_pop_data_strip_stride;
-    wire [31:0] segment_jobs_pop_data_scale;
-    wire [15:0] segment_jobs_pop_data_strips;
-    wire [15:0] segment_jobs_pop_data_block_step;
-    wire [15:0] segment_jobs_pop_data_repeats;
-    wire [19:0] segment_jobs_pop_data_row;
-    wire [19:0] segment_jobs_pop_data_columns;
-    wire [7:0] segment_jobs_pop_data_strip_rows;
-    wire [7:0] segment_jobs_pop_data_last_strip_rows;
-    wire [7:0] segment_jobs_pop_data_pooling_image_rows;
-    wire [7:0] segment_jobs_pop_data_pooling_image_columns;
-    wire [1:0] segment_jobs_pop_data_pooling_size;
-    wire [1:0] segment_jobs_pop_data_pooling_stride;
-    wire [1:0] segment_jobs_pop_data_pooling_upper_pad;
-    wire [1:0] segment_jobs_pop_data_pooling_left_pad;
-    wire [2:0] segment_jobs_pop_data_step;
-    wire [1:0] segment_jobs_pop_data_set;
-    wire segment_jobs_pop_data_accumulator;
-    wire segment_jobs_pop_data_wide;
-    wire segment_jobs_pop_data_accumulate;
-    wire segment_jobs_pop_data_relu;
-    wire segment_jobs_pop_data_local_only;
-    wire segment_jobs_pop_data_is_silent;
-    wire segment_jobs_pop_data_packs;
-    wire segment_jobs_pop_data_is_continued;
-    wire segment_jobs_pop_data_joins_strips;
-    wire segment_jobs_pop_data_ends_strip;
-    wire segment_jobs_pop_data_ends_plane;
-    wire segment_jobs_pop_data_ends_job;
-    wire segment_jobs_occupied;
     wire is_continued;
     wire joins_strips;
+    wire walker_jobs_ready;
+    wire walker_rows_valid;
+    wire walker_rows_ready;
+    wire [31:0] walker_rows_data_address;
+    wire [31:0] walker_rows_data_row_stride;
+    wire [31:0] walker_rows_data_strip_stride;
+    wire [31:0] walker_rows_data_scale;
+    wire [15:0] walker_rows_data_strips;
+    wire [15:0] walker_rows_data_block_step;
+    wire [15:0] walker_rows_data_repeats;
+    wire [19:0] walker_rows_data_row;
+    wire [19:0] walker_rows_data_columns;
+    wire [7:0] walker_rows_data_strip_rows;
+    wire [7:0] walker_rows_data_last_strip_rows;
+    wire [7:0] walker_rows_data_pooling_image_rows;
+    wire [7:0] walker_rows_data_pooling_image_columns;
+    wire [1:0] walker_rows_data_pooling_size;
+    wire [1:0] walker_rows_data_pooling_stride;
+    wire [1:0] walker_rows_data_pooling_upper_pad;
+    wire [1:0] walker_rows_data_pooling_left_pad;
+    wire [2:0] walker_rows_data_step;
+    wire [1:0] walker_rows_data_set;
+    wire walker_rows_data_accumulator;
+    wire walker_rows_data_wide;
+    wire walker_rows_data_accumulate;
+    wire walker_rows_data_relu;
+    wire walker_rows_data_local_only;
+    wire walker_rows_data_is_silent;
+    wire walker_rows_data_packs;
+    wire walker_rows_data_is_continued;
+    wire walker_rows_data_joins_strips;
+    wire walker_rows_data_ends_strip;
+    wire walker_rows_data_ends_plane;
+    wire walker_rows_data_ends_job;
     wire splitter_rows_ready;
     wire splitter_bursts_valid;
     wire [31:0] splitter_bursts_data_address;
@@ -10902,6 +12669,7 @@ module warpmesh_load (
     wire [19:0] segmenter_segments_data_row;
     wire [19:0] segmenter_segments_data_destination;
     wire [7:0] segmenter_segments_data_columns;
+    wire [7:0] segmenter_segments_data_slice;
     wire [15:0] segmenter_segments_data_repeats;
     wire [11:0] segmenter_segments_data_placement_first;
     wire [11:0] segmenter_segments_data_placement_end;
@@ -10921,76 +12689,27 @@ module warpmesh_load (
     wire segmenter_segments_data_local_only;
     wire segmenter_segments_data_is_silent;
     wire segmenter_segments_data_packs;
+    wire segmenter_segments_data_is_partial;
     wire segmenter_segments_data_ends_row;
     wire segmenter_segments_data_ends_strip;
     wire segmenter_segments_data_ends_plane;
     wire segmenter_segments_data_ends_job;
-    wire burst_rows_jobs_ready;
-    wire burst_rows_rows_valid;
-    wire [31:0] burst_rows_rows_data_address;
-    wire [31:0] burst_rows_rows_data_row_stride;
-    wire [31:0] burst_rows_rows_data_strip_stride;
-    wire [31:0] burst_rows_rows_data_scale;
-    wire [15:0] burst_rows_rows_data_strips;
-    wire [15:0] burst_rows_rows_data_block_step;
-    wire [15:0] burst_rows_rows_data_repeats;
-    wire [19:0] burst_rows_rows_data_row;
-    wire [19:0] burst_rows_rows_data_columns;
-    wire [7:0] burst_rows_rows_data_strip_rows;
-    wire [7:0] burst_rows_rows_data_last_strip_rows;
-    wire [7:0] burst_rows_rows_data_pooling_image_rows;
-    wire [7:0] burst_rows_rows_data_pooling_image_columns;
-    wire [1:0] burst_rows_rows_data_pooling_size;
-    wire [1:0] burst_rows_rows_data_pooling_stride;
-    wire [1:0] burst_rows_rows_data_pooling_upper_pad;
-    wire [1:0] burst_rows_rows_data_pooling_left_pad;
-    wire [2:0] burst_rows_rows_data_step;
-    wire [1:0] burst_rows_rows_data_set;
-    wire burst_rows_rows_data_accumulator;
-    wire burst_rows_rows_data_wide;
-    wire burst_rows_rows_data_accumulate;
-    wire burst_rows_rows_data_relu;
-    wire burst_rows_rows_data_local_only;
-    wire burst_rows_rows_data_is_silent;
-    wire burst_rows_rows_data_packs;
-    wire burst_rows_rows_data_is_continued;
-    wire burst_rows_rows_data_joins_strips;
-    wire burst_rows_rows_data_ends_strip;
-    wire burst_rows_rows_data_ends_plane;
-    wire burst_rows_rows_data_ends_job;
-    wire segment_rows_jobs_ready;
-    wire segment_rows_rows_valid;
-    wire [31:0] segment_rows_rows_data_address;
-    wire [31:0] segment_rows_rows_data_row_stride;
-    wire [31:0] segment_rows_rows_data_strip_stride;
-    wire [31:0] segment_rows_rows_data_scale;
-    wire [15:0] segment_rows_rows_data_strips;
-    wire [15:0] segment_rows_rows_data_block_step;
-    wire [15:0] segment_rows_rows_data_repeats;
-    wire [19:0] segment_rows_rows_data_row;
-    wire [19:0] segment_rows_rows_data_columns;
-    wire [7:0] segment_rows_rows_data_strip_rows;
-    wire [7:0] segment_rows_rows_data_last_strip_rows;
-    wire [7:0] segment_rows_rows_data_pooling_image_rows;
-    wire [7:0] segment_rows_rows_data_pooling_image_columns;
-    wire [1:0] segment_rows_rows_data_pooling_size;
-    wire [1:0] segment_rows_rows_data_pooling_stride;
-    wire [1:0] segment_rows_rows_data_pooling_upper_pad;
-    wire [1:0] segment_rows_rows_data_pooling_left_pad;
-    wire [2:0] segment_rows_rows_data_step;
-    wire [1:0] segment_rows_rows_data_set;
-    wire segment_rows_rows_data_accumulator;
-    wire segment_rows_rows_data_wide;
-    wire segment_rows_rows_data_accumulate;
-    wire segment_rows_rows_data_relu;
-    wire segment_rows_rows_data_local_only;
-    wire segment_rows_rows_data_is_silent;
-    wire segment_rows_rows_data_packs;
-    wire segment_rows_rows_data_is_continued;
-    wire segment_rows_rows_data_joins_strips;
-    wire segment_rows_rows_data_ends_strip;
-    wire segment_rows_rows_data_ends_plane;
-    wire segment_rows_rows_data_ends_job;
+    wire later_rows_push_ready;
+    wire later_rows_pop_valid;
+    wire [4:0] later_rows_pop_data_address;
+    wire [31:0] later_rows_pop_data_scale;
+    wire [10:0] later_rows_pop_data_block_step;
+    wire [10:0] later_rows_pop_data_row;
+    wire [11:0] later_rows_pop_data_columns;
+    wire later_rows_pop_data_accumulator;
+    wire later_rows_pop_data_wide;
+    wire later_rows_pop_data_accumulate;
+    wire later_rows_pop_data_local_only;
+    wire later_rows_pop_data_is_continued;
+    wire later_rows_pop_data_ends_strip;
+    wire later_rows_pop_data_ends_plane;
+    wire later_rows_pop_data_ends_job;
+    wire later_rows_occupied;
     wire segments_push_ready;
     wire segments_pop_valid;
     wire segments_pop_ready;
@@ -10998,6 +12717,7 @@ module warpmesh_load (
     wire [19:0] segments_pop_data_row;
     wire [19:0] segments_pop_data_destination;
     wire [7:0] segments_pop_data_columns;
+    wire [7:0] segments_pop_data_slice;
     wire [15:0] segments_pop_data_repeats;
     wire [11:0] segments_pop_data_placement_first;
     wire [11:0] segments_pop_data_placement_end;
@@ -11017,6 +12737,7 @@ module warpmesh_load (
     wire segments_pop_data_local_only;
     wire segments_pop_data_is_silent;
     wire segments_pop_data_packs;
+    wire segments_pop_data_is_partial;
     wire segments_pop_data_ends_row;
     wire segments_pop_data_ends_strip;
     wire segments_pop_data_ends_plane;
@@ -11028,16 +12749,53 @@ module warpmesh_load (
     wire takes;
     reg  was_error;
     wire beat_arrives;
-    reg  [255:0] beat_0;
-    reg  [255:0] beat_1;
-    reg  [255:0] beat_2;
-    reg  [255:0] beat_3;
-    reg  [511:0] aligned;
+    wire [1:0] first_chunk;
+    wire [4:0] first_lane;
+    wire [1:0] second_chunk;
+    reg  [255:0] run;
+    reg  [4:0] run_lane;
+    wire [255:0] rotated_by_16;
+    wire [255:0] rotated_by_8;
+    wire [255:0] rotated_by_4;
+    wire [255:0] rotated_by_2;
+    wire [255:0] rotated_by_1;
+    reg  read_valid;
+    reg  [31:0] read_segment_scale;
+    reg  [19:0] read_segment_row;
+    reg  [19:0] read_segment_destination;
+    reg  [7:0] read_segment_columns;
+    reg  [7:0] read_segment_slice;
+    reg  [15:0] read_segment_repeats;
+    reg  [11:0] read_segment_placement_first;
+    reg  [11:0] read_segment_placement_end;
+    reg  [11:0] read_segment_placement_settled;
+    reg  [7:0] read_segment_pooling_image_rows;
+    reg  [7:0] read_segment_pooling_image_columns;
+    reg  [1:0] read_segment_pooling_size;
+    reg  [1:0] read_segment_pooling_stride;
+    reg  [1:0] read_segment_pooling_upper_pad;
+    reg  [1:0] read_segment_pooling_left_pad;
+    reg  [2:0] read_segment_step;
+    reg  [1:0] read_segment_set;
+    reg  read_segment_accumulator;
+    reg  read_segment_wide;
+    reg  read_segment_accumulate;
+    reg  read_segment_relu;
+    reg  read_segment_local_only;
+    reg  read_segment_is_silent;
+    reg  read_segment_packs;
+    reg  read_segment_is_partial;
+    reg  read_segment_ends_row;
+    reg  read_segment_ends_strip;
+    reg  read_segment_ends_plane;
+    reg  read_segment_ends_job;
+    reg  [255:0] aligned;
     reg  aligned_valid;
     reg  [31:0] aligned_segment_scale;
     reg  [19:0] aligned_segment_row;
     reg  [19:0] aligned_segment_destination;
     reg  [7:0] aligned_segment_columns;
+    reg  [7:0] aligned_segment_slice;
     reg  [15:0] aligned_segment_repeats;
     reg  [11:0] aligned_segment_placement_first;
     reg  [11:0] aligned_segment_placement_end;
@@ -11057,11 +12815,13 @@ module warpmesh_load (
     reg  aligned_segment_local_only;
     reg  aligned_segment_is_silent;
     reg  aligned_segment_packs;
+    reg  aligned_segment_is_partial;
     reg  aligned_segment_ends_row;
     reg  aligned_segment_ends_strip;
     reg  aligned_segment_ends_plane;
     reg  aligned_segment_ends_job;
     reg  aligned_is_scaled;
+    reg  [31:0] aligned_scale;
     wire [255:0] scaler_y;
     reg  [2:0] scaler_steps_left;
     wire scaler_enabled;
@@ -11072,6 +12832,7 @@ module warpmesh_load (
     reg  [19:0] scaling_row;
     reg  [19:0] scaling_destination;
     reg  [7:0] scaling_columns;
+    reg  [7:0] scaling_slice;
     reg  [15:0] scaling_repeats;
     reg  [11:0] scaling_placement_first;
     reg  [11:0] scaling_placement_end;
@@ -11091,6 +12852,7 @@ module warpmesh_load (
     reg  scaling_local_only;
     reg  scaling_is_silent;
     reg  scaling_packs;
+    reg  scaling_is_partial;
     reg  scaling_ends_row;
     reg  scaling_ends_strip;
     reg  scaling_ends_plane;
@@ -11102,6 +12864,7 @@ module warpmesh_load (
     wire [19:0] scaled_pop_data_segment_row;
     wire [19:0] scaled_pop_data_segment_destination;
     wire [7:0] scaled_pop_data_segment_columns;
+    wire [7:0] scaled_pop_data_segment_slice;
     wire [15:0] scaled_pop_data_segment_repeats;
     wire [11:0] scaled_pop_data_segment_placement_first;
     wire [11:0] scaled_pop_data_segment_placement_end;
@@ -11121,6 +12884,7 @@ module warpmesh_load (
     wire scaled_pop_data_segment_local_only;
     wire scaled_pop_data_segment_is_silent;
     wire scaled_pop_data_segment_packs;
+    wire scaled_pop_data_segment_is_partial;
     wire scaled_pop_data_segment_ends_row;
     wire scaled_pop_data_segment_ends_strip;
     wire scaled_pop_data_segment_ends_plane;
@@ -11136,27 +12900,252 @@ module warpmesh_load (
     reg  done_4;
     reg  done_5;
     reg  done_6;
-    reg  [171:0] scaling_tags [0:3];
+    reg  [7:0] window_0 [0:3];
+    reg  [7:0] window_1 [0:3];
+    reg  [7:0] window_2 [0:3];
+    reg  [7:0] window_3 [0:3];
+    reg  [7:0] window_4 [0:3];
+    reg  [7:0] window_5 [0:3];
+    reg  [7:0] window_6 [0:3];
+    reg  [7:0] window_7 [0:3];
+    reg  [7:0] window_8 [0:3];
+    reg  [7:0] window_9 [0:3];
+    reg  [7:0] window_10 [0:3];
+    reg  [7:0] window_11 [0:3];
+    reg  [7:0] window_12 [0:3];
+    reg  [7:0] window_13 [0:3];
+    reg  [7:0] window_14 [0:3];
+    reg  [7:0] window_15 [0:3];
+    reg  [7:0] window_16 [0:3];
+    reg  [7:0] window_17 [0:3];
+    reg  [7:0] window_18 [0:3];
+    reg  [7:0] window_19 [0:3];
+    reg  [7:0] window_20 [0:3];
+    reg  [7:0] window_21 [0:3];
+    reg  [7:0] window_22 [0:3];
+    reg  [7:0] window_23 [0:3];
+    reg  [7:0] window_24 [0:3];
+    reg  [7:0] window_25 [0:3];
+    reg  [7:0] window_26 [0:3];
+    reg  [7:0] window_27 [0:3];
+    reg  [7:0] window_28 [0:3];
+    reg  [7:0] window_29 [0:3];
+    reg  [7:0] window_30 [0:3];
+    reg  [7:0] window_31 [0:3];
+    reg  [180:0] scaling_tags [0:3];
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_0[unpacker_beat_position[6:5]] <= m_axi_rdata[7:0];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_1[unpacker_beat_position[6:5]] <= m_axi_rdata[15:8];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_2[unpacker_beat_position[6:5]] <= m_axi_rdata[23:16];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_3[unpacker_beat_position[6:5]] <= m_axi_rdata[31:24];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_4[unpacker_beat_position[6:5]] <= m_axi_rdata[39:32];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_5[unpacker_beat_position[6:5]] <= m_axi_rdata[47:40];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_6[unpacker_beat_position[6:5]] <= m_axi_rdata[55:48];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_7[unpacker_beat_position[6:5]] <= m_axi_rdata[63:56];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_8[unpacker_beat_position[6:5]] <= m_axi_rdata[71:64];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_9[unpacker_beat_position[6:5]] <= m_axi_rdata[79:72];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_10[unpacker_beat_position[6:5]] <= m_axi_rdata[87:80];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_11[unpacker_beat_position[6:5]] <= m_axi_rdata[95:88];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_12[unpacker_beat_position[6:5]] <= m_axi_rdata[103:96];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_13[unpacker_beat_position[6:5]] <= m_axi_rdata[111:104];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_14[unpacker_beat_position[6:5]] <= m_axi_rdata[119:112];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_15[unpacker_beat_position[6:5]] <= m_axi_rdata[127:120];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_16[unpacker_beat_position[6:5]] <= m_axi_rdata[135:128];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_17[unpacker_beat_position[6:5]] <= m_axi_rdata[143:136];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_18[unpacker_beat_position[6:5]] <= m_axi_rdata[151:144];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_19[unpacker_beat_position[6:5]] <= m_axi_rdata[159:152];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_20[unpacker_beat_position[6:5]] <= m_axi_rdata[167:160];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_21[unpacker_beat_position[6:5]] <= m_axi_rdata[175:168];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_22[unpacker_beat_position[6:5]] <= m_axi_rdata[183:176];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_23[unpacker_beat_position[6:5]] <= m_axi_rdata[191:184];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_24[unpacker_beat_position[6:5]] <= m_axi_rdata[199:192];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_25[unpacker_beat_position[6:5]] <= m_axi_rdata[207:200];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_26[unpacker_beat_position[6:5]] <= m_axi_rdata[215:208];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_27[unpacker_beat_position[6:5]] <= m_axi_rdata[223:216];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_28[unpacker_beat_position[6:5]] <= m_axi_rdata[231:224];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_29[unpacker_beat_position[6:5]] <= m_axi_rdata[239:232];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_30[unpacker_beat_position[6:5]] <= m_axi_rdata[247:240];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (beat_arrives) begin
+            window_31[unpacker_beat_position[6:5]] <= m_axi_rdata[255:248];
+        end
+    end
 
     always @(posedge clk) begin
         if (aligned_valid) begin
             scaling_tags[scaling_tail] <= {aligned_segment_ends_job, aligned_segment_ends_plane,
-                aligned_segment_ends_strip, aligned_segment_ends_row, aligned_segment_packs, aligned_segment_is_silent,
-                aligned_segment_local_only, aligned_segment_relu, aligned_segment_accumulate, aligned_segment_wide,
-                aligned_segment_accumulator, aligned_segment_set, aligned_segment_step,
+                aligned_segment_ends_strip, aligned_segment_ends_row, aligned_segment_is_partial, aligned_segment_packs,
+                aligned_segment_is_silent, aligned_segment_local_only, aligned_segment_relu, aligned_segment_accumulate,
+                aligned_segment_wide, aligned_segment_accumulator, aligned_segment_set, aligned_segment_step,
                 aligned_segment_pooling_left_pad, aligned_segment_pooling_upper_pad, aligned_segment_pooling_stride,
                 aligned_segment_pooling_size, aligned_segment_pooling_image_columns, aligned_segment_pooling_image_rows,
                 aligned_segment_placement_settled, aligned_segment_placement_end, aligned_segment_placement_first,
-                aligned_segment_repeats, aligned_segment_columns, aligned_segment_destination, aligned_segment_row,
-                aligned_segment_scale};
+                aligned_segment_repeats, aligned_segment_slice, aligned_segment_columns, aligned_segment_destination,
+                aligned_segment_row, aligned_segment_scale};
         end
     end
 
-    assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
+    assign jobs_ready = walker_jobs_ready;
     assign is_continued = (jobs_data_row_stride ==
         (jobs_data_wide ? {{10'd0, jobs_data_columns}, 2'd0} : {{10'd0, jobs_data_columns}, 2'd0}))
         & ~(|jobs_data_step);
     assign joins_strips = (jobs_data_strip_stride == {jobs_data_row_stride[28:0], 3'd0}) & ~(|jobs_data_pooling_stride);
+    assign walker_rows_ready = &{splitter_rows_ready, later_rows_push_ready};
     assign m_axi_arid = 1'd0;
     assign m_axi_araddr = splitter_bursts_valid ? splitter_bursts_data_address : 32'd0;
     assign m_axi_arlen = splitter_bursts_valid ? splitter_bursts_data_length : 8'd0;
@@ -11182,38 +13171,104 @@ module warpmesh_load (
 
     assign failed = was_error;
     assign beat_arrives = m_axi_rvalid & m_axi_rready;
+    assign first_chunk = segments_pop_data_placement_first[6:5];
+    assign first_lane = segments_pop_data_placement_first[4:0];
+    assign second_chunk = first_chunk + 2'd1;
 
     always @(posedge clk) begin
-        if (beat_arrives & (unpacker_beat_position[6:5] == 2'd0)) begin
-            beat_0 <= m_axi_rdata;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (beat_arrives & (unpacker_beat_position[6:5] == 2'd1)) begin
-            beat_1 <= m_axi_rdata;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (beat_arrives & (unpacker_beat_position[6:5] == 2'd2)) begin
-            beat_2 <= m_axi_rdata;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (beat_arrives & (unpacker_beat_position[6:5] == 2'd3)) begin
-            beat_3 <= m_axi_rdata;
+        if (takes) begin
+            run <= {window_31[segments_pop_data_placement_first[6:5]],
+                window_30[(5'd30 < first_lane) ? second_chunk : first_chunk],
+                window_29[(5'd29 < first_lane) ? second_chunk : first_chunk],
+                window_28[(5'd28 < first_lane) ? second_chunk : first_chunk],
+                window_27[(5'd27 < first_lane) ? second_chunk : first_chunk],
+                window_26[(5'd26 < first_lane) ? second_chunk : first_chunk],
+                window_25[(5'd25 < first_lane) ? second_chunk : first_chunk],
+                window_24[(5'd24 < first_lane) ? second_chunk : first_chunk],
+                window_23[(5'd23 < first_lane) ? second_chunk : first_chunk],
+                window_22[(5'd22 < first_lane) ? second_chunk : first_chunk],
+                window_21[(5'd21 < first_lane) ? second_chunk : first_chunk],
+                window_20[(5'd20 < first_lane) ? second_chunk : first_chunk],
+                window_19[(5'd19 < first_lane) ? second_chunk : first_chunk],
+                window_18[(5'd18 < first_lane) ? second_chunk : first_chunk],
+                window_17[(5'd17 < first_lane) ? second_chunk : first_chunk],
+                window_16[(5'd16 < first_lane) ? second_chunk : first_chunk],
+                window_15[(5'd15 < first_lane) ? second_chunk : first_chunk],
+                window_14[(5'd14 < first_lane) ? second_chunk : first_chunk],
+                window_13[(5'd13 < first_lane) ? second_chunk : first_chunk],
+                window_12[(5'd12 < first_lane) ? second_chunk : first_chunk],
+                window_11[(5'd11 < first_lane) ? second_chunk : first_chunk],
+                window_10[(5'd10 < first_lane) ? second_chunk : first_chunk],
+                window_9[(5'd9 < first_lane) ? second_chunk : first_chunk],
+                window_8[(5'd8 < first_lane) ? second_chunk : first_chunk],
+                window_7[(5'd7 < first_lane) ? second_chunk : first_chunk],
+                window_6[(5'd6 < first_lane) ? second_chunk : first_chunk],
+                window_5[(5'd5 < first_lane) ? second_chunk : first_chunk],
+                window_4[(5'd4 < first_lane) ? second_chunk : first_chunk],
+                window_3[(5'd3 < first_lane) ? second_chunk : first_chunk],
+                window_2[(5'd2 < first_lane) ? second_chunk : first_chunk],
+                window_1[(5'd1 < first_lane) ? second_chunk : first_chunk],
+                window_0[(5'd0 < first_lane) ? second_chunk : first_chunk]};
         end
     end
 
     always @(posedge clk) begin
         if (takes) begin
-            aligned <= {segments_pop_data_placement_first[6] ? (segments_pop_data_placement_first[5] ? beat_0 : beat_3)
-                : segments_pop_data_placement_first[5] ? beat_2 : beat_1,
-                segments_pop_data_placement_first[6] ? (segments_pop_data_placement_first[5] ? beat_3 : beat_2)
-                : segments_pop_data_placement_first[5] ? beat_1 : beat_0}
-                >> {segments_pop_data_placement_first[4:0], 3'd0};
+            run_lane <= segments_pop_data_placement_first[4:0];
+        end
+    end
+
+    assign rotated_by_16 = run_lane[4] ? {run[127:0], run[255:128]} : run;
+    assign rotated_by_8 = run_lane[3] ? {rotated_by_16[63:0], rotated_by_16[255:64]} : rotated_by_16;
+    assign rotated_by_4 = run_lane[2] ? {rotated_by_8[31:0], rotated_by_8[255:32]} : rotated_by_8;
+    assign rotated_by_2 = run_lane[1] ? {rotated_by_4[15:0], rotated_by_4[255:16]} : rotated_by_4;
+    assign rotated_by_1 = run_lane[0] ? {rotated_by_2[7:0], rotated_by_2[255:8]} : rotated_by_2;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            read_valid <= 1'd0;
+        end else begin
+            read_valid <= takes;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (takes) begin
+            read_segment_scale <= segments_pop_data_scale;
+            read_segment_row <= segments_pop_data_row;
+            read_segment_destination <= segments_pop_data_destination;
+            read_segment_columns <= segments_pop_data_columns;
+            read_segment_slice <= segments_pop_data_slice;
+            read_segment_repeats <= segments_pop_data_repeats;
+            read_segment_placement_first <= segments_pop_data_placement_first;
+            read_segment_placement_end <= segments_pop_data_placement_end;
+            read_segment_placement_settled <= segments_pop_data_placement_settled;
+            read_segment_pooling_image_rows <= segments_pop_data_pooling_image_rows;
+            read_segment_pooling_image_columns <= segments_pop_data_pooling_image_columns;
+            read_segment_pooling_size <= segments_pop_data_pooling_size;
+            read_segment_pooling_stride <= segments_pop_data_pooling_stride;
+            read_segment_pooling_upper_pad <= segments_pop_data_pooling_upper_pad;
+            read_segment_pooling_left_pad <= segments_pop_data_pooling_left_pad;
+            read_segment_step <= segments_pop_data_step;
+            read_segment_set <= segments_pop_data_set;
+            read_segment_accumulator <= segments_pop_data_accumulator;
+            read_segment_wide <= segments_pop_data_wide;
+            read_segment_accumulate <= segments_pop_data_accumulate;
+            read_segment_relu <= segments_pop_data_relu;
+            read_segment_local_only <= segments_pop_data_local_only;
+            read_segment_is_silent <= segments_pop_data_is_silent;
+            read_segment_packs <= segments_pop_data_packs;
+            read_segment_is_partial <= segments_pop_data_is_partial;
+            read_segment_ends_row <= segments_pop_data_ends_row;
+            read_segment_ends_strip <= segments_pop_data_ends_strip;
+            read_segment_ends_plane <= segments_pop_data_ends_plane;
+            read_segment_ends_job <= segments_pop_data_ends_job;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (read_valid) begin
+            aligned <= read_segment_local_only ? 256'd0 : rotated_by_1;
         end
     end
 
@@ -11221,39 +13276,41 @@ module warpmesh_load (
         if (rst) begin
             aligned_valid <= 1'd0;
         end else begin
-            aligned_valid <= takes;
+            aligned_valid <= read_valid;
         end
     end
 
     always @(posedge clk) begin
-        if (takes) begin
-            aligned_segment_scale <= segments_pop_data_scale;
-            aligned_segment_row <= segments_pop_data_row;
-            aligned_segment_destination <= segments_pop_data_destination;
-            aligned_segment_columns <= segments_pop_data_columns;
-            aligned_segment_repeats <= segments_pop_data_repeats;
-            aligned_segment_placement_first <= segments_pop_data_placement_first;
-            aligned_segment_placement_end <= segments_pop_data_placement_end;
-            aligned_segment_placement_settled <= segments_pop_data_placement_settled;
-            aligned_segment_pooling_image_rows <= segments_pop_data_pooling_image_rows;
-            aligned_segment_pooling_image_columns <= segments_pop_data_pooling_image_columns;
-            aligned_segment_pooling_size <= segments_pop_data_pooling_size;
-            aligned_segment_pooling_stride <= segments_pop_data_pooling_stride;
-            aligned_segment_pooling_upper_pad <= segments_pop_data_pooling_upper_pad;
-            aligned_segment_pooling_left_pad <= segments_pop_data_pooling_left_pad;
-            aligned_segment_step <= segments_pop_data_step;
-            aligned_segment_set <= segments_pop_data_set;
-            aligned_segment_accumulator <= segments_pop_data_accumulator;
-            aligned_segment_wide <= segments_pop_data_wide;
-            aligned_segment_accumulate <= segments_pop_data_accumulate;
-            aligned_segment_relu <= segments_pop_data_relu;
-            aligned_segment_local_only <= segments_pop_data_local_only;
-            aligned_segment_is_silent <= segments_pop_data_is_silent;
-            aligned_segment_packs <= segments_pop_data_packs;
-            aligned_segment_ends_row <= segments_pop_data_ends_row;
-            aligned_segment_ends_strip <= segments_pop_data_ends_strip;
-            aligned_segment_ends_plane <= segments_pop_data_ends_plane;
-            aligned_segment_ends_job <= segments_pop_data_ends_job;
+        if (read_valid) begin
+            aligned_segment_scale <= read_segment_scale;
+            aligned_segment_row <= read_segment_row;
+            aligned_segment_destination <= read_segment_destination;
+            aligned_segment_columns <= read_segment_columns;
+            aligned_segment_slice <= read_segment_slice;
+            aligned_segment_repeats <= read_segment_repeats;
+            aligned_segment_placement_first <= read_segment_placement_first;
+            aligned_segment_placement_end <= read_segment_placement_end;
+            aligned_segment_placement_settled <= read_segment_placement_settled;
+            aligned_segment_pooling_image_rows <= read_segment_pooling_image_rows;
+            aligned_segment_pooling_image_columns <= read_segment_pooling_image_columns;
+            aligned_segment_pooling_size <= read_segment_pooling_size;
+            aligned_segment_pooling_stride <= read_segment_pooling_stride;
+            aligned_segment_pooling_upper_pad <= read_segment_pooling_upper_pad;
+            aligned_segment_pooling_left_pad <= read_segment_pooling_left_pad;
+            aligned_segment_step <= read_segment_step;
+            aligned_segment_set <= read_segment_set;
+            aligned_segment_accumulator <= read_segment_accumulator;
+            aligned_segment_wide <= read_segment_wide;
+            aligned_segment_accumulate <= read_segment_accumulate;
+            aligned_segment_relu <= read_segment_relu;
+            aligned_segment_local_only <= read_segment_local_only;
+            aligned_segment_is_silent <= read_segment_is_silent;
+            aligned_segment_packs <= read_segment_packs;
+            aligned_segment_is_partial <= read_segment_is_partial;
+            aligned_segment_ends_row <= read_segment_ends_row;
+            aligned_segment_ends_strip <= read_segment_ends_strip;
+            aligned_segment_ends_plane <= read_segment_ends_plane;
+            aligned_segment_ends_job <= read_segment_ends_job;
         end
     end
 
@@ -11261,7 +13318,13 @@ module warpmesh_load (
         if (rst) begin
             aligned_is_scaled <= 1'd0;
         end else begin
-            aligned_is_scaled <= takes & 1'd1;
+            aligned_is_scaled <= read_valid & 1'd1;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (read_valid) begin
+            aligned_scale <= read_segment_local_only ? 32'h3f800000 : read_segment_scale;
         end
     end
 
@@ -11301,12 +13364,13 @@ module warpmesh_load (
 
     always @(posedge clk) begin
         if (scaling_valids[2]) begin
-            {scaling_ends_job, scaling_ends_plane, scaling_ends_strip, scaling_ends_row, scaling_packs,
-                scaling_is_silent, scaling_local_only, scaling_relu, scaling_accumulate, scaling_wide,
+            {scaling_ends_job, scaling_ends_plane, scaling_ends_strip, scaling_ends_row, scaling_is_partial,
+                scaling_packs, scaling_is_silent, scaling_local_only, scaling_relu, scaling_accumulate, scaling_wide,
                 scaling_accumulator, scaling_set, scaling_step, scaling_pooling_left_pad, scaling_pooling_upper_pad,
                 scaling_pooling_stride, scaling_pooling_size, scaling_pooling_image_columns, scaling_pooling_image_rows,
                 scaling_placement_settled, scaling_placement_end, scaling_placement_first, scaling_repeats,
-                scaling_columns, scaling_destination, scaling_row, scaling_scale} <= scaling_tags[scaling_head];
+                scaling_slice, scaling_columns, scaling_destination, scaling_row, scaling_scale} <=
+                scaling_tags[scaling_head];
         end
     end
 
@@ -11372,200 +13436,127 @@ module warpmesh_load (
 
     assign done = done_6;
 
-    wire unused = &{1'b0, jobs_data_joins_strips, jobs_data_is_continued, burst_jobs_occupied, segment_jobs_occupied,
-        splitter_bursts_data_ends_job, splitter_bursts_data_last_byte, splitter_bursts_data_first_byte,
-        segments_occupied, unpacker_beat_position[4:0], unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0],
-        m_axi_rlast, aligned[511:256], scaled_pop_data_segment_scale, scaled_pop_data_segment_destination,
-        scaled_pop_data_segment_row[19:11], scaled_pop_data_segment_set, scaled_pop_data_segment_step,
-        scaled_pop_data_segment_pooling_left_pad, scaled_pop_data_segment_pooling_upper_pad,
-        scaled_pop_data_segment_pooling_stride, scaled_pop_data_segment_pooling_size,
-        scaled_pop_data_segment_pooling_image_columns, scaled_pop_data_segment_pooling_image_rows,
-        scaled_pop_data_segment_placement_settled, scaled_pop_data_segment_placement_end,
-        scaled_pop_data_segment_placement_first, scaled_pop_data_segment_repeats, scaled_pop_data_segment_ends_plane,
-        scaled_pop_data_segment_ends_strip, scaled_pop_data_segment_ends_row, scaled_pop_data_segment_packs,
+    wire unused = &{1'b0, jobs_data_joins_strips, jobs_data_is_continued, splitter_bursts_data_ends_job,
+        splitter_bursts_data_last_byte, splitter_bursts_data_first_byte, later_rows_occupied, segments_occupied,
+        unpacker_beat_position[4:0], unpacker_beat_position[11:7], m_axi_rid, m_axi_rresp[0], m_axi_rlast,
+        scaled_pop_data_segment_scale, scaled_pop_data_segment_destination, scaled_pop_data_segment_row[19:11],
+        scaled_pop_data_segment_set, scaled_pop_data_segment_step, scaled_pop_data_segment_pooling_left_pad,
+        scaled_pop_data_segment_pooling_upper_pad, scaled_pop_data_segment_pooling_stride,
+        scaled_pop_data_segment_pooling_size, scaled_pop_data_segment_pooling_image_columns,
+        scaled_pop_data_segment_pooling_image_rows, scaled_pop_data_segment_placement_settled,
+        scaled_pop_data_segment_placement_end, scaled_pop_data_segment_placement_first, scaled_pop_data_segment_repeats,
+        scaled_pop_data_segment_slice, scaled_pop_data_segment_ends_plane, scaled_pop_data_segment_ends_strip,
+        scaled_pop_data_segment_ends_row, scaled_pop_data_segment_is_partial, scaled_pop_data_segment_packs,
         scaled_pop_data_segment_is_silent, scaled_pop_data_segment_local_only, scaled_pop_data_segment_relu,
         scaled_idle, scaled_is_half_taken};
 
-    warpmesh_transfer_queue burst_jobs (
+    warpmesh_row_walker walker (
         .clk(clk),
         .rst(rst),
-        .push_valid(jobs_valid & jobs_ready),
-        .push_ready(burst_jobs_push_ready),
-        .push_data_address(jobs_data_address),
-        .push_data_row_stride(jobs_data_row_stride),
-        .push_data_strip_stride(jobs_data_strip_stride),
-        .push_data_scale(jobs_data_scale),
-        .push_data_strips(jobs_data_strips),
-        .push_data_block_step(jobs_data_block_step),
-        .push_data_repeats(jobs_data_repeats),
-        .push_data_row(jobs_data_row),
-        .push_data_columns(jobs_data_columns),
-        .push_data_strip_rows(jobs_data_strip_rows),
-        .push_data_last_strip_rows(jobs_data_last_strip_rows),
-        .push_data_pooling_image_rows(jobs_data_pooling_image_rows),
-        .push_data_pooling_image_columns(jobs_data_pooling_image_columns),
-        .push_data_pooling_size(jobs_data_pooling_size),
-        .push_data_pooling_stride(jobs_data_pooling_stride),
-        .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
-        .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
-        .push_data_step(jobs_data_step),
-        .push_data_set(jobs_data_set),
-        .push_data_accumulator(jobs_data_accumulator),
-        .push_data_wide(jobs_data_wide),
-        .push_data_accumulate(jobs_data_accumulate),
-        .push_data_relu(jobs_data_relu),
-        .push_data_local_only(jobs_data_local_only),
-        .push_data_is_silent(jobs_data_is_silent),
-        .push_data_packs(jobs_data_packs),
-        .push_data_is_continued(is_continued),
-        .push_data_joins_strips(joins_strips),
-        .push_data_ends_strip(jobs_data_ends_strip),
-        .push_data_ends_plane(jobs_data_ends_plane),
-        .push_data_ends_job(jobs_data_ends_job),
-        .pop_valid(burst_jobs_pop_valid),
-        .pop_ready(burst_rows_jobs_ready),
-        .pop_data_address(burst_jobs_pop_data_address),
-        .pop_data_row_stride(burst_jobs_pop_data_row_stride),
-        .pop_data_strip_stride(burst_jobs_pop_data_strip_stride),
-        .pop_data_scale(burst_jobs_pop_data_scale),
-        .pop_data_strips(burst_jobs_pop_data_strips),
-        .pop_data_block_step(burst_jobs_pop_data_block_step),
-        .pop_data_repeats(burst_jobs_pop_data_repeats),
-        .pop_data_row(burst_jobs_pop_data_row),
-        .pop_data_columns(burst_jobs_pop_data_columns),
-        .pop_data_strip_rows(burst_jobs_pop_data_strip_rows),
-        .pop_data_last_strip_rows(burst_jobs_pop_data_last_strip_rows),
-        .pop_data_pooling_image_rows(burst_jobs_pop_data_pooling_image_rows),
-        .pop_data_pooling_image_columns(burst_jobs_pop_data_pooling_image_columns),
-        .pop_data_pooling_size(burst_jobs_pop_data_pooling_size),
-        .pop_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
-        .pop_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
-        .pop_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
-        .pop_data_step(burst_jobs_pop_data_step),
-        .pop_data_set(burst_jobs_pop_data_set),
-        .pop_data_accumulator(burst_jobs_pop_data_accumulator),
-        .pop_data_wide(burst_jobs_pop_data_wide),
-        .pop_data_accumulate(burst_jobs_pop_data_accumulate),
-        .pop_data_relu(burst_jobs_pop_data_relu),
-        .pop_data_local_only(burst_jobs_pop_data_local_only),
-        .pop_data_is_silent(burst_jobs_pop_data_is_silent),
-        .pop_data_packs(burst_jobs_pop_data_packs),
-        .pop_data_is_continued(burst_jobs_pop_data_is_continued),
-        .pop_data_joins_strips(burst_jobs_pop_data_joins_strips),
-        .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
-        .pop_data_ends_plane(burst_jobs_pop_data_ends_plane),
-        .pop_data_ends_job(burst_jobs_pop_data_ends_job),
-        .occupied(burst_jobs_occupied)
-    );
-
-    warpmesh_transfer_queue segment_jobs (
-        .clk(clk),
-        .rst(rst),
-        .push_valid(jobs_valid & jobs_ready),
-        .push_ready(segment_jobs_push_ready),
-        .push_data_address(jobs_data_address),
-        .push_data_row_stride(jobs_data_row_stride),
-        .push_data_strip_stride(jobs_data_strip_stride),
-        .push_data_scale(jobs_data_scale),
-        .push_data_strips(jobs_data_strips),
-        .push_data_block_step(jobs_data_block_step),
-        .push_data_repeats(jobs_data_repeats),
-        .push_data_row(jobs_data_row),
-        .push_data_columns(jobs_data_columns),
-        .push_data_strip_rows(jobs_data_strip_rows),
-        .push_data_last_strip_rows(jobs_data_last_strip_rows),
-        .push_data_pooling_image_rows(jobs_data_pooling_image_rows),
-        .push_data_pooling_image_columns(jobs_data_pooling_image_columns),
-        .push_data_pooling_size(jobs_data_pooling_size),
-        .push_data_pooling_stride(jobs_data_pooling_stride),
-        .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
-        .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
-        .push_data_step(jobs_data_step),
-        .push_data_set(jobs_data_set),
-        .push_data_accumulator(jobs_data_accumulator),
-        .push_data_wide(jobs_data_wide),
-        .push_data_accumulate(jobs_data_accumulate),
-        .push_data_relu(jobs_data_relu),
-        .push_data_local_only(jobs_data_local_only),
-        .push_data_is_silent(jobs_data_is_silent),
-        .push_data_packs(jobs_data_packs),
-        .push_data_is_continued(is_continued),
-        .push_data_joins_strips(joins_strips),
-        .push_data_ends_strip(jobs_data_ends_strip),
-        .push_data_ends_plane(jobs_data_ends_plane),
-        .push_data_ends_job(jobs_data_ends_job),
-        .pop_valid(segment_jobs_pop_valid),
-        .pop_ready(segment_rows_jobs_ready),
-        .pop_data_address(segment_jobs_pop_data_address),
-        .pop_data_row_stride(segment_jobs_pop_data_row_stride),
-        .pop_data_strip_stride(segment_jobs_pop_data_strip_stride),
-        .pop_data_scale(segment_jobs_pop_data_scale),
-        .pop_data_strips(segment_jobs_pop_data_strips),
-        .pop_data_block_step(segment_jobs_pop_data_block_step),
-        .pop_data_repeats(segment_jobs_pop_data_repeats),
-        .pop_data_row(segment_jobs_pop_data_row),
-        .pop_data_columns(segment_jobs_pop_data_columns),
-        .pop_data_strip_rows(segment_jobs_pop_data_strip_rows),
-        .pop_data_last_strip_rows(segment_jobs_pop_data_last_strip_rows),
-        .pop_data_pooling_image_rows(segment_jobs_pop_data_pooling_image_rows),
-        .pop_data_pooling_image_columns(segment_jobs_pop_data_pooling_image_columns),
-        .pop_data_pooling_size(segment_jobs_pop_data_pooling_size),
-        .pop_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
-        .pop_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
-        .pop_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
-        .pop_data_step(segment_jobs_pop_data_step),
-        .pop_data_set(segment_jobs_pop_data_set),
-        .pop_data_accumulator(segment_jobs_pop_data_accumulator),
-        .pop_data_wide(segment_jobs_pop_data_wide),
-        .pop_data_accumulate(segment_jobs_pop_data_accumulate),
-        .pop_data_relu(segment_jobs_pop_data_relu),
-        .pop_data_local_only(segment_jobs_pop_data_local_only),
-        .pop_data_is_silent(segment_jobs_pop_data_is_silent),
-        .pop_data_packs(segment_jobs_pop_data_packs),
-        .pop_data_is_continued(segment_jobs_pop_data_is_continued),
-        .pop_data_joins_strips(segment_jobs_pop_data_joins_strips),
-        .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
-        .pop_data_ends_plane(segment_jobs_pop_data_ends_plane),
-        .pop_data_ends_job(segment_jobs_pop_data_ends_job),
-        .occupied(segment_jobs_occupied)
+        .jobs_valid(jobs_valid),
+        .jobs_ready(walker_jobs_ready),
+        .jobs_data_address(jobs_data_address),
+        .jobs_data_row_stride(jobs_data_row_stride),
+        .jobs_data_strip_stride(jobs_data_strip_stride),
+        .jobs_data_scale(jobs_data_scale),
+        .jobs_data_strips(jobs_data_strips),
+        .jobs_data_block_step(jobs_data_block_step),
+        .jobs_data_repeats(jobs_data_repeats),
+        .jobs_data_row(jobs_data_row),
+        .jobs_data_columns(jobs_data_columns),
+        .jobs_data_strip_rows(jobs_data_strip_rows),
+        .jobs_data_last_strip_rows(jobs_data_last_strip_rows),
+        .jobs_data_pooling_image_rows(jobs_data_pooling_image_rows),
+        .jobs_data_pooling_image_columns(jobs_data_pooling_image_columns),
+        .jobs_data_pooling_size(jobs_data_pooling_size),
+        .jobs_data_pooling_stride(jobs_data_pooling_stride),
+        .jobs_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
+        .jobs_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .jobs_data_step(jobs_data_step),
+        .jobs_data_set(jobs_data_set),
+        .jobs_data_accumulator(jobs_data_accumulator),
+        .jobs_data_wide(jobs_data_wide),
+        .jobs_data_accumulate(jobs_data_accumulate),
+        .jobs_data_relu(jobs_data_relu),
+        .jobs_data_local_only(jobs_data_local_only),
+        .jobs_data_is_silent(jobs_data_is_silent),
+        .jobs_data_packs(jobs_data_packs),
+        .jobs_data_is_continued(is_continued),
+        .jobs_data_joins_strips(joins_strips),
+        .jobs_data_ends_strip(jobs_data_ends_strip),
+        .jobs_data_ends_plane(jobs_data_ends_plane),
+        .jobs_data_ends_job(jobs_data_ends_job),
+        .rows_valid(walker_rows_valid),
+        .rows_ready(walker_rows_ready),
+        .rows_data_address(walker_rows_data_address),
+        .rows_data_row_stride(walker_rows_data_row_stride),
+        .rows_data_strip_stride(walker_rows_data_strip_stride),
+        .rows_data_scale(walker_rows_data_scale),
+        .rows_data_strips(walker_rows_data_strips),
+        .rows_data_block_step(walker_rows_data_block_step),
+        .rows_data_repeats(walker_rows_data_repeats),
+        .rows_data_row(walker_rows_data_row),
+        .rows_data_columns(walker_rows_data_columns),
+        .rows_data_strip_rows(walker_rows_data_strip_rows),
+        .rows_data_last_strip_rows(walker_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(walker_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(walker_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(walker_rows_data_pooling_size),
+        .rows_data_pooling_stride(walker_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(walker_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(walker_rows_data_pooling_left_pad),
+        .rows_data_step(walker_rows_data_step),
+        .rows_data_set(walker_rows_data_set),
+        .rows_data_accumulator(walker_rows_data_accumulator),
+        .rows_data_wide(walker_rows_data_wide),
+        .rows_data_accumulate(walker_rows_data_accumulate),
+        .rows_data_relu(walker_rows_data_relu),
+        .rows_data_local_only(walker_rows_data_local_only),
+        .rows_data_is_silent(walker_rows_data_is_silent),
+        .rows_data_packs(walker_rows_data_packs),
+        .rows_data_is_continued(walker_rows_data_is_continued),
+        .rows_data_joins_strips(walker_rows_data_joins_strips),
+        .rows_data_ends_strip(walker_rows_data_ends_strip),
+        .rows_data_ends_plane(walker_rows_data_ends_plane),
+        .rows_data_ends_job(walker_rows_data_ends_job)
     );
 
     warpmesh_burst_splitter splitter (
         .clk(clk),
         .rst(rst),
-        .rows_valid(burst_rows_rows_valid),
+        .rows_valid(walker_rows_valid & walker_rows_ready),
         .rows_ready(splitter_rows_ready),
-        .rows_data_address(burst_rows_rows_data_address),
-        .rows_data_row_stride(burst_rows_rows_data_row_stride),
-        .rows_data_strip_stride(burst_rows_rows_data_strip_stride),
-        .rows_data_scale(burst_rows_rows_data_scale),
-        .rows_data_strips(burst_rows_rows_data_strips),
-        .rows_data_block_step(burst_rows_rows_data_block_step),
-        .rows_data_repeats(burst_rows_rows_data_repeats),
-        .rows_data_row(burst_rows_rows_data_row),
-        .rows_data_columns(burst_rows_rows_data_columns),
-        .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
-        .rows_data_last_strip_rows(burst_rows_rows_data_last_strip_rows),
-        .rows_data_pooling_image_rows(burst_rows_rows_data_pooling_image_rows),
-        .rows_data_pooling_image_columns(burst_rows_rows_data_pooling_image_columns),
-        .rows_data_pooling_size(burst_rows_rows_data_pooling_size),
-        .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
-        .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
-        .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
-        .rows_data_step(burst_rows_rows_data_step),
-        .rows_data_set(burst_rows_rows_data_set),
-        .rows_data_accumulator(burst_rows_rows_data_accumulator),
-        .rows_data_wide(burst_rows_rows_data_wide),
-        .rows_data_accumulate(burst_rows_rows_data_accumulate),
-        .rows_data_relu(burst_rows_rows_data_relu),
-        .rows_data_local_only(burst_rows_rows_data_local_only),
-        .rows_data_is_silent(burst_rows_rows_data_is_silent),
-        .rows_data_packs(burst_rows_rows_data_packs),
-        .rows_data_is_continued(burst_rows_rows_data_is_continued),
-        .rows_data_joins_strips(burst_rows_rows_data_joins_strips),
-        .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
-        .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
-        .rows_data_ends_job(burst_rows_rows_data_ends_job),
+        .rows_data_address(walker_rows_data_address),
+        .rows_data_row_stride(walker_rows_data_row_stride),
+        .rows_data_strip_stride(walker_rows_data_strip_stride),
+        .rows_data_scale(walker_rows_data_scale),
+        .rows_data_strips(walker_rows_data_strips),
+        .rows_data_block_step(walker_rows_data_block_step),
+        .rows_data_repeats(walker_rows_data_repeats),
+        .rows_data_row(walker_rows_data_row),
+        .rows_data_columns(walker_rows_data_columns),
+        .rows_data_strip_rows(walker_rows_data_strip_rows),
+        .rows_data_last_strip_rows(walker_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(walker_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(walker_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(walker_rows_data_pooling_size),
+        .rows_data_pooling_stride(walker_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(walker_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(walker_rows_data_pooling_left_pad),
+        .rows_data_step(walker_rows_data_step),
+        .rows_data_set(walker_rows_data_set),
+        .rows_data_accumulator(walker_rows_data_accumulator),
+        .rows_data_wide(walker_rows_data_wide),
+        .rows_data_accumulate(walker_rows_data_accumulate),
+        .rows_data_relu(walker_rows_data_relu),
+        .rows_data_local_only(walker_rows_data_local_only),
+        .rows_data_is_silent(walker_rows_data_is_silent),
+        .rows_data_packs(walker_rows_data_packs),
+        .rows_data_is_continued(walker_rows_data_is_continued),
+        .rows_data_joins_strips(walker_rows_data_joins_strips),
+        .rows_data_ends_strip(walker_rows_data_ends_strip),
+        .rows_data_ends_plane(walker_rows_data_ends_plane),
+        .rows_data_ends_job(walker_rows_data_ends_job),
         .bursts_valid(splitter_bursts_valid),
         .bursts_ready(m_axi_arready),
         .bursts_data_address(splitter_bursts_data_address),
@@ -11578,45 +13569,46 @@ module warpmesh_load (
     warpmesh_segmenter segmenter (
         .clk(clk),
         .rst(rst),
-        .rows_valid(segment_rows_rows_valid),
+        .rows_valid(later_rows_pop_valid),
         .rows_ready(segmenter_rows_ready),
-        .rows_data_address(segment_rows_rows_data_address),
-        .rows_data_row_stride(segment_rows_rows_data_row_stride),
-        .rows_data_strip_stride(segment_rows_rows_data_strip_stride),
-        .rows_data_scale(segment_rows_rows_data_scale),
-        .rows_data_strips(segment_rows_rows_data_strips),
-        .rows_data_block_step(segment_rows_rows_data_block_step),
-        .rows_data_repeats(segment_rows_rows_data_repeats),
-        .rows_data_row(segment_rows_rows_data_row),
-        .rows_data_columns(segment_rows_rows_data_columns),
-        .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
-        .rows_data_last_strip_rows(segment_rows_rows_data_last_strip_rows),
-        .rows_data_pooling_image_rows(segment_rows_rows_data_pooling_image_rows),
-        .rows_data_pooling_image_columns(segment_rows_rows_data_pooling_image_columns),
-        .rows_data_pooling_size(segment_rows_rows_data_pooling_size),
-        .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
-        .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
-        .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
-        .rows_data_step(segment_rows_rows_data_step),
-        .rows_data_set(segment_rows_rows_data_set),
-        .rows_data_accumulator(segment_rows_rows_data_accumulator),
-        .rows_data_wide(segment_rows_rows_data_wide),
-        .rows_data_accumulate(segment_rows_rows_data_accumulate),
-        .rows_data_relu(segment_rows_rows_data_relu),
-        .rows_data_local_only(segment_rows_rows_data_local_only),
-        .rows_data_is_silent(segment_rows_rows_data_is_silent),
-        .rows_data_packs(segment_rows_rows_data_packs),
-        .rows_data_is_continued(segment_rows_rows_data_is_continued),
-        .rows_data_joins_strips(segment_rows_rows_data_joins_strips),
-        .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
-        .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
-        .rows_data_ends_job(segment_rows_rows_data_ends_job),
+        .rows_data_address({27'd0, later_rows_pop_data_address}),
+        .rows_data_row_stride(32'd0),
+        .rows_data_strip_stride(32'd0),
+        .rows_data_scale(later_rows_pop_data_scale),
+        .rows_data_strips(16'd0),
+        .rows_data_block_step({5'd0, later_rows_pop_data_block_step}),
+        .rows_data_repeats(16'd0),
+        .rows_data_row({9'd0, later_rows_pop_data_row}),
+        .rows_data_columns({8'd0, later_rows_pop_data_columns}),
+        .rows_data_strip_rows(8'd0),
+        .rows_data_last_strip_rows(8'd0),
+        .rows_data_pooling_image_rows(8'd0),
+        .rows_data_pooling_image_columns(8'd0),
+        .rows_data_pooling_size(2'd0),
+        .rows_data_pooling_stride(2'd0),
+        .rows_data_pooling_upper_pad(2'd0),
+        .rows_data_pooling_left_pad(2'd0),
+        .rows_data_step(3'd0),
+        .rows_data_set(2'd0),
+        .rows_data_accumulator(later_rows_pop_data_accumulator),
+        .rows_data_wide(later_rows_pop_data_wide),
+        .rows_data_accumulate(later_rows_pop_data_accumulate),
+        .rows_data_relu(1'd0),
+        .rows_data_local_only(later_rows_pop_data_local_only),
+        .rows_data_is_silent(1'd0),
+        .rows_data_packs(1'd0),
+        .rows_data_is_continued(later_rows_pop_data_is_continued),
+        .rows_data_joins_strips(1'd0),
+        .rows_data_ends_strip(later_rows_pop_data_ends_strip),
+        .rows_data_ends_plane(later_rows_pop_data_ends_plane),
+        .rows_data_ends_job(later_rows_pop_data_ends_job),
         .segments_valid(segmenter_segments_valid),
         .segments_ready(segments_push_ready),
         .segments_data_scale(segmenter_segments_data_scale),
         .segments_data_row(segmenter_segments_data_row),
         .segments_data_destination(segmenter_segments_data_destination),
         .segments_data_columns(segmenter_segments_data_columns),
+        .segments_data_slice(segmenter_segments_data_slice),
         .segments_data_repeats(segmenter_segments_data_repeats),
         .segments_data_placement_first(segmenter_segments_data_placement_first),
         .segments_data_placement_end(segmenter_segments_data_placement_end),
@@ -11636,152 +13628,47 @@ module warpmesh_load (
         .segments_data_local_only(segmenter_segments_data_local_only),
         .segments_data_is_silent(segmenter_segments_data_is_silent),
         .segments_data_packs(segmenter_segments_data_packs),
+        .segments_data_is_partial(segmenter_segments_data_is_partial),
         .segments_data_ends_row(segmenter_segments_data_ends_row),
         .segments_data_ends_strip(segmenter_segments_data_ends_strip),
         .segments_data_ends_plane(segmenter_segments_data_ends_plane),
         .segments_data_ends_job(segmenter_segments_data_ends_job)
     );
 
-    warpmesh_row_walker burst_rows (
+    warpmesh_row_queue later_rows (
         .clk(clk),
         .rst(rst),
-        .jobs_valid(burst_jobs_pop_valid),
-        .jobs_ready(burst_rows_jobs_ready),
-        .jobs_data_address(burst_jobs_pop_data_address),
-        .jobs_data_row_stride(burst_jobs_pop_data_row_stride),
-        .jobs_data_strip_stride(burst_jobs_pop_data_strip_stride),
-        .jobs_data_scale(burst_jobs_pop_data_scale),
-        .jobs_data_strips(burst_jobs_pop_data_strips),
-        .jobs_data_block_step(burst_jobs_pop_data_block_step),
-        .jobs_data_repeats(burst_jobs_pop_data_repeats),
-        .jobs_data_row(burst_jobs_pop_data_row),
-        .jobs_data_columns(burst_jobs_pop_data_columns),
-        .jobs_data_strip_rows(burst_jobs_pop_data_strip_rows),
-        .jobs_data_last_strip_rows(burst_jobs_pop_data_last_strip_rows),
-        .jobs_data_pooling_image_rows(burst_jobs_pop_data_pooling_image_rows),
-        .jobs_data_pooling_image_columns(burst_jobs_pop_data_pooling_image_columns),
-        .jobs_data_pooling_size(burst_jobs_pop_data_pooling_size),
-        .jobs_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
-        .jobs_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
-        .jobs_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
-        .jobs_data_step(burst_jobs_pop_data_step),
-        .jobs_data_set(burst_jobs_pop_data_set),
-        .jobs_data_accumulator(burst_jobs_pop_data_accumulator),
-        .jobs_data_wide(burst_jobs_pop_data_wide),
-        .jobs_data_accumulate(burst_jobs_pop_data_accumulate),
-        .jobs_data_relu(burst_jobs_pop_data_relu),
-        .jobs_data_local_only(burst_jobs_pop_data_local_only),
-        .jobs_data_is_silent(burst_jobs_pop_data_is_silent),
-        .jobs_data_packs(burst_jobs_pop_data_packs),
-        .jobs_data_is_continued(burst_jobs_pop_data_is_continued),
-        .jobs_data_joins_strips(burst_jobs_pop_data_joins_strips),
-        .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
-        .jobs_data_ends_plane(burst_jobs_pop_data_ends_plane),
-        .jobs_data_ends_job(burst_jobs_pop_data_ends_job),
-        .rows_valid(burst_rows_rows_valid),
-        .rows_ready(splitter_rows_ready),
-        .rows_data_address(burst_rows_rows_data_address),
-        .rows_data_row_stride(burst_rows_rows_data_row_stride),
-        .rows_data_strip_stride(burst_rows_rows_data_strip_stride),
-        .rows_data_scale(burst_rows_rows_data_scale),
-        .rows_data_strips(burst_rows_rows_data_strips),
-        .rows_data_block_step(burst_rows_rows_data_block_step),
-        .rows_data_repeats(burst_rows_rows_data_repeats),
-        .rows_data_row(burst_rows_rows_data_row),
-        .rows_data_columns(burst_rows_rows_data_columns),
-        .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
-        .rows_data_last_strip_rows(burst_rows_rows_data_last_strip_rows),
-        .rows_data_pooling_image_rows(burst_rows_rows_data_pooling_image_rows),
-        .rows_data_pooling_image_columns(burst_rows_rows_data_pooling_image_columns),
-        .rows_data_pooling_size(burst_rows_rows_data_pooling_size),
-        .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
-        .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
-        .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
-        .rows_data_step(burst_rows_rows_data_step),
-        .rows_data_set(burst_rows_rows_data_set),
-        .rows_data_accumulator(burst_rows_rows_data_accumulator),
-        .rows_data_wide(burst_rows_rows_data_wide),
-        .rows_data_accumulate(burst_rows_rows_data_accumulate),
-        .rows_data_relu(burst_rows_rows_data_relu),
-        .rows_data_local_only(burst_rows_rows_data_local_only),
-        .rows_data_is_silent(burst_rows_rows_data_is_silent),
-        .rows_data_packs(burst_rows_rows_data_packs),
-        .rows_data_is_continued(burst_rows_rows_data_is_continued),
-        .rows_data_joins_strips(burst_rows_rows_data_joins_strips),
-        .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
-        .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
-        .rows_data_ends_job(burst_rows_rows_data_ends_job)
-    );
-
-    warpmesh_row_walker segment_rows (
-        .clk(clk),
-        .rst(rst),
-        .jobs_valid(segment_jobs_pop_valid),
-        .jobs_ready(segment_rows_jobs_ready),
-        .jobs_data_address(segment_jobs_pop_data_address),
-        .jobs_data_row_stride(segment_jobs_pop_data_row_stride),
-        .jobs_data_strip_stride(segment_jobs_pop_data_strip_stride),
-        .jobs_data_scale(segment_jobs_pop_data_scale),
-        .jobs_data_strips(segment_jobs_pop_data_strips),
-        .jobs_data_block_step(segment_jobs_pop_data_block_step),
-        .jobs_data_repeats(segment_jobs_pop_data_repeats),
-        .jobs_data_row(segment_jobs_pop_data_row),
-        .jobs_data_columns(segment_jobs_pop_data_columns),
-        .jobs_data_strip_rows(segment_jobs_pop_data_strip_rows),
-        .jobs_data_last_strip_rows(segment_jobs_pop_data_last_strip_rows),
-        .jobs_data_pooling_image_rows(segment_jobs_pop_data_pooling_image_rows),
-        .jobs_data_pooling_image_columns(segment_jobs_pop_data_pooling_image_columns),
-        .jobs_data_pooling_size(segment_jobs_pop_data_pooling_size),
-        .jobs_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
-        .jobs_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
-        .jobs_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
-        .jobs_data_step(segment_jobs_pop_data_step),
-        .jobs_data_set(segment_jobs_pop_data_set),
-        .jobs_data_accumulator(segment_jobs_pop_data_accumulator),
-        .jobs_data_wide(segment_jobs_pop_data_wide),
-        .jobs_data_accumulate(segment_jobs_pop_data_accumulate),
-        .jobs_data_relu(segment_jobs_pop_data_relu),
-        .jobs_data_local_only(segment_jobs_pop_data_local_only),
-        .jobs_data_is_silent(segment_jobs_pop_data_is_silent),
-        .jobs_data_packs(segment_jobs_pop_data_packs),
-        .jobs_data_is_continued(segment_jobs_pop_data_is_continued),
-        .jobs_data_joins_strips(segment_jobs_pop_data_joins_strips),
-        .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
-        .jobs_data_ends_plane(segment_jobs_pop_data_ends_plane),
-        .jobs_data_ends_job(segment_jobs_pop_data_ends_job),
-        .rows_valid(segment_rows_rows_valid),
-        .rows_ready(segmenter_rows_ready),
-        .rows_data_address(segment_rows_rows_data_address),
-        .rows_data_row_stride(segment_rows_rows_data_row_stride),
-        .rows_data_strip_stride(segment_rows_rows_data_strip_stride),
-        .rows_data_scale(segment_rows_rows_data_scale),
-        .rows_data_strips(segment_rows_rows_data_strips),
-        .rows_data_block_step(segment_rows_rows_data_block_step),
-        .rows_data_repeats(segment_rows_rows_data_repeats),
-        .rows_data_row(segment_rows_rows_data_row),
-        .rows_data_columns(segment_rows_rows_data_columns),
-        .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
-        .rows_data_last_strip_rows(segment_rows_rows_data_last_strip_rows),
-        .rows_data_pooling_image_rows(segment_rows_rows_data_pooling_image_rows),
-        .rows_data_pooling_image_columns(segment_rows_rows_data_pooling_image_columns),
-        .rows_data_pooling_size(segment_rows_rows_data_pooling_size),
-        .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
-        .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
-        .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
-        .rows_data_step(segment_rows_rows_data_step),
-        .rows_data_set(segment_rows_rows_data_set),
-        .rows_data_accumulator(segment_rows_rows_data_accumulator),
-        .rows_data_wide(segment_rows_rows_data_wide),
-        .rows_data_accumulate(segment_rows_rows_data_accumulate),
-        .rows_data_relu(segment_rows_rows_data_relu),
-        .rows_data_local_only(segment_rows_rows_data_local_only),
-        .rows_data_is_silent(segment_rows_rows_data_is_silent),
-        .rows_data_packs(segment_rows_rows_data_packs),
-        .rows_data_is_continued(segment_rows_rows_data_is_continued),
-        .rows_data_joins_strips(segment_rows_rows_data_joins_strips),
-        .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
-        .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
-        .rows_data_ends_job(segment_rows_rows_data_ends_job)
+        .push_valid(walker_rows_valid & walker_rows_ready),
+        .push_ready(later_rows_push_ready),
+        .push_data_address(walker_rows_data_address[4:0]),
+        .push_data_scale(walker_rows_data_scale),
+        .push_data_block_step(walker_rows_data_block_step[10:0]),
+        .push_data_row(walker_rows_data_row[10:0]),
+        .push_data_columns(walker_rows_data_columns[11:0]),
+        .push_data_accumulator(walker_rows_data_accumulator),
+        .push_data_wide(walker_rows_data_wide),
+        .push_data_accumulate(walker_rows_data_accumulate),
+        .push_data_local_only(walker_rows_data_local_only),
+        .push_data_is_continued(walker_rows_data_is_continued),
+        .push_data_ends_strip(walker_rows_data_ends_strip),
+        .push_data_ends_plane(walker_rows_data_ends_plane),
+        .push_data_ends_job(walker_rows_data_ends_job),
+        .pop_valid(later_rows_pop_valid),
+        .pop_ready(segmenter_rows_ready),
+        .pop_data_address(later_rows_pop_data_address),
+        .pop_data_scale(later_rows_pop_data_scale),
+        .pop_data_block_step(later_rows_pop_data_block_step),
+        .pop_data_row(later_rows_pop_data_row),
+        .pop_data_columns(later_rows_pop_data_columns),
+        .pop_data_accumulator(later_rows_pop_data_accumulator),
+        .pop_data_wide(later_rows_pop_data_wide),
+        .pop_data_accumulate(later_rows_pop_data_accumulate),
+        .pop_data_local_only(later_rows_pop_data_local_only),
+        .pop_data_is_continued(later_rows_pop_data_is_continued),
+        .pop_data_ends_strip(later_rows_pop_data_ends_strip),
+        .pop_data_ends_plane(later_rows_pop_data_ends_plane),
+        .pop_data_ends_job(later_rows_pop_data_ends_job),
+        .occupied(later_rows_occupied)
     );
 
     warpmesh_segments segments (
@@ -11793,6 +13680,7 @@ module warpmesh_load (
         .push_data_row(segmenter_segments_data_row),
         .push_data_destination(segmenter_segments_data_destination),
         .push_data_columns(segmenter_segments_data_columns),
+        .push_data_slice(segmenter_segments_data_slice),
         .push_data_repeats(segmenter_segments_data_repeats),
         .push_data_placement_first(segmenter_segments_data_placement_first),
         .push_data_placement_end(segmenter_segments_data_placement_end),
@@ -11812,6 +13700,7 @@ module warpmesh_load (
         .push_data_local_only(segmenter_segments_data_local_only),
         .push_data_is_silent(segmenter_segments_data_is_silent),
         .push_data_packs(segmenter_segments_data_packs),
+        .push_data_is_partial(segmenter_segments_data_is_partial),
         .push_data_ends_row(segmenter_segments_data_ends_row),
         .push_data_ends_strip(segmenter_segments_data_ends_strip),
         .push_data_ends_plane(segmenter_segments_data_ends_plane),
@@ -11822,6 +13711,7 @@ module warpmesh_load (
         .pop_data_row(segments_pop_data_row),
         .pop_data_destination(segments_pop_data_destination),
         .pop_data_columns(segments_pop_data_columns),
+        .pop_data_slice(segments_pop_data_slice),
         .pop_data_repeats(segments_pop_data_repeats),
         .pop_data_placement_first(segments_pop_data_placement_first),
         .pop_data_placement_end(segments_pop_data_placement_end),
@@ -11841,6 +13731,7 @@ module warpmesh_load (
         .pop_data_local_only(segments_pop_data_local_only),
         .pop_data_is_silent(segments_pop_data_is_silent),
         .pop_data_packs(segments_pop_data_packs),
+        .pop_data_is_partial(segments_pop_data_is_partial),
         .pop_data_ends_row(segments_pop_data_ends_row),
         .pop_data_ends_strip(segments_pop_data_ends_strip),
         .pop_data_ends_plane(segments_pop_data_ends_plane),
@@ -11860,6 +13751,7 @@ module warpmesh_load (
         .segments_data_row(segments_pop_data_row),
         .segments_data_destination(segments_pop_data_destination),
         .segments_data_columns(segments_pop_data_columns),
+        .segments_data_slice(segments_pop_data_slice),
         .segments_data_repeats(segments_pop_data_repeats),
         .segments_data_placement_first(segments_pop_data_placement_first),
         .segments_data_placement_end(segments_pop_data_placement_end),
@@ -11879,6 +13771,7 @@ module warpmesh_load (
         .segments_data_local_only(segments_pop_data_local_only),
         .segments_data_is_silent(segments_pop_data_is_silent),
         .segments_data_packs(segments_pop_data_packs),
+        .segments_data_is_partial(segments_pop_data_is_partial),
         .segments_data_ends_row(segments_pop_data_ends_row),
         .segments_data_ends_strip(segments_pop_data_ends_strip),
         .segments_data_ends_plane(segments_pop_data_ends_plane),
@@ -11889,8 +13782,8 @@ module warpmesh_load (
     warpmesh_scaler scaler (
         .clk(clk),
         .enable(scaler_enabled),
-        .x(aligned[255:0]),
-        .scale(aligned_segment_scale),
+        .x(aligned),
+        .scale(aligned_scale),
         .y(scaler_y)
     );
 
@@ -11899,11 +13792,12 @@ module warpmesh_load (
         .rst(rst),
         .reserve(takes),
         .push_valid(scaling_valids[3]),
-        .push_data_value(scaling_local_only ? 256'd0 : scaler_y),
+        .push_data_value(scaler_y),
         .push_data_segment_scale(scaling_scale),
         .push_data_segment_row(scaling_row),
         .push_data_segment_destination(scaling_destination),
         .push_data_segment_columns(scaling_columns),
+        .push_data_segment_slice(scaling_slice),
         .push_data_segment_repeats(scaling_repeats),
         .push_data_segment_placement_first(scaling_placement_first),
         .push_data_segment_placement_end(scaling_placement_end),
@@ -11923,6 +13817,7 @@ module warpmesh_load (
         .push_data_segment_local_only(scaling_local_only),
         .push_data_segment_is_silent(scaling_is_silent),
         .push_data_segment_packs(scaling_packs),
+        .push_data_segment_is_partial(scaling_is_partial),
         .push_data_segment_ends_row(scaling_ends_row),
         .push_data_segment_ends_strip(scaling_ends_strip),
         .push_data_segment_ends_plane(scaling_ends_plane),
@@ -11934,6 +13829,7 @@ module warpmesh_load (
         .pop_data_segment_row(scaled_pop_data_segment_row),
         .pop_data_segment_destination(scaled_pop_data_segment_destination),
         .pop_data_segment_columns(scaled_pop_data_segment_columns),
+        .pop_data_segment_slice(scaled_pop_data_segment_slice),
         .pop_data_segment_repeats(scaled_pop_data_segment_repeats),
         .pop_data_segment_placement_first(scaled_pop_data_segment_placement_first),
         .pop_data_segment_placement_end(scaled_pop_data_segment_placement_end),
@@ -11953,6 +13849,7 @@ module warpmesh_load (
         .pop_data_segment_local_only(scaled_pop_data_segment_local_only),
         .pop_data_segment_is_silent(scaled_pop_data_segment_is_silent),
         .pop_data_segment_packs(scaled_pop_data_segment_packs),
+        .pop_data_segment_is_partial(scaled_pop_data_segment_is_partial),
         .pop_data_segment_ends_row(scaled_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(scaled_pop_data_segment_ends_strip),
         .pop_data_segment_ends_plane(scaled_pop_data_segment_ends_plane),
@@ -12098,11 +13995,20 @@ module warpmesh_block_walker (
     reg  [7:0] c_rows;
     reg  [7:0] c_columns;
     reg  [7:0] beats;
-    reg  [19:0] a_along_i;
-    reg  [19:0] a_along_k;
-    reg  [19:0] b_along_j;
-    reg  [19:0] b_along_k;
-    wire [19:0] c_along_i;
+    wire is_between_jobs;
+    wire moves_on;
+    wire [19:0] i_rows;
+    wire [19:0] j_rows;
+    wire [19:0] k_rows;
+    reg  [19:0] a_base;
+    reg  [19:0] a_step;
+    reg  [19:0] b_base;
+    reg  [19:0] b_step;
+    reg  [19:0] c_base;
+    reg  [19:0] c_step;
+    wire [19:0] next_a;
+    wire [19:0] next_b;
+    wire [19:0] next_c;
     reg  active;
     reg  held;
     reg  [15:0] job_i;
@@ -12135,16 +14041,21 @@ module warpmesh_block_walker (
     reg  job_continues;
     reg  [4:0] job_shift;
     reg  job_more_follow;
-    reg  [15:0] i_left;
-    reg  [15:0] j_left;
-    reg  [15:0] k_left;
+    wire i_is_last;
+    wire i_next_is_last;
+    wire j_steps;
+    wire j_is_last;
+    wire j_next_is_last;
+    wire k_steps;
+    wire k_is_last;
+    wire k_next_is_last;
     reg  is_first_i;
     reg  [19:0] a_at_k;
     reg  [19:0] b_at_k;
     reg  [19:0] c_at_j;
     reg  [19:0] c_first;
 
-    assign jobs_ready = ~active;
+    assign jobs_ready = is_between_jobs && moves_on;
     assign a_valid = emits;
 
     always @(*) begin
@@ -12237,9 +14148,9 @@ module warpmesh_block_walker (
     assign now_continues = job_continues;
     assign now_shift = job_shift;
     assign now_more_follow = job_more_follow;
-    assign is_last_i = i_left == 16'd1;
-    assign is_last_j = j_left == 16'd1;
-    assign is_last_k = k_left == 16'd1;
+    assign is_last_i = i_is_last;
+    assign is_last_j = j_is_last;
+    assign is_last_k = k_is_last;
     assign emits = active && ~held && a_ready && b_ready && d_ready && passes_ready;
 
     always @(*) begin
@@ -12294,45 +14205,95 @@ module warpmesh_block_walker (
         end
     end
 
+    assign is_between_jobs = ~active;
+    assign moves_on = ~active || emits;
+    assign i_rows = {4'd0, now_i} << DIM_LOG;
+    assign j_rows = {4'd0, now_j} << DIM_LOG;
+    assign k_rows = {4'd0, now_k} << DIM_LOG;
+
     always @(*) begin
-        a_along_i = {4'd0, now_k} << DIM_LOG;
-        if (now_a_by_column) begin
-            a_along_i = BLOCK;
+        a_base = a_at_k;
+        if (is_between_jobs) begin
+            a_base = 20'd0;
+        end else if (~is_last_i) begin
+            a_base = now_a_row;
         end
     end
 
     always @(*) begin
-        a_along_k = BLOCK;
-        if (now_a_by_column) begin
-            a_along_k = {4'd0, now_i} << DIM_LOG;
+        a_step = BLOCK;
+        if (is_between_jobs) begin
+            a_step = jobs_data_a_row;
+        end else if (~is_last_i) begin
+            if (~now_a_by_column) begin
+                a_step = k_rows;
+            end
+        end else if (~is_last_j) begin
+            a_step = 20'd0;
+        end else if (now_a_by_column) begin
+            a_step = i_rows;
         end
     end
 
     always @(*) begin
-        b_along_j = BLOCK;
-        if (now_b_by_column) begin
-            b_along_j = {4'd0, now_k} << DIM_LOG;
+        b_base = now_b_row;
+        if (is_between_jobs) begin
+            b_base = 20'd0;
+        end else if (~is_last_i) begin
+        end else if (~is_last_j) begin
+        end else begin
+            b_base = b_at_k;
         end
     end
 
     always @(*) begin
-        b_along_k = c_along_i;
-        if (now_b_by_column) begin
-            b_along_k = BLOCK;
+        b_step = BLOCK;
+        if (is_between_jobs) begin
+            b_step = jobs_data_b_row;
+        end else if (~is_last_i) begin
+            b_step = 20'd0;
+        end else if (~is_last_j) begin
+            if (now_b_by_column) begin
+                b_step = k_rows;
+            end
+        end else if (~now_b_by_column) begin
+            b_step = j_rows;
         end
     end
 
-    assign c_along_i = {4'd0, now_j} << DIM_LOG;
+    always @(*) begin
+        if (is_between_jobs) begin
+            c_base = 20'd0;
+        end else if (~is_last_i) begin
+            c_base = now_c_row;
+        end else if (~is_last_j) begin
+            c_base = c_at_j;
+        end else begin
+            c_base = 20'd0;
+        end
+    end
+
+    always @(*) begin
+        if (is_between_jobs) begin
+            c_step = jobs_data_c_row;
+        end else if (~is_last_i) begin
+            c_step = j_rows;
+        end else if (~is_last_j) begin
+            c_step = BLOCK;
+        end else begin
+            c_step = c_first;
+        end
+    end
+
+    assign next_a = a_base + a_step;
+    assign next_b = b_base + b_step;
+    assign next_c = c_base + c_step;
 
     always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
-            active <= 1'd1;
-        end else if (emits) begin
-            if (~is_last_i) begin
-            end else if (~is_last_j) begin
-            end else begin
-                active <= ~is_last_k;
-            end
+        if (jobs_ready) begin
+            active <= jobs_valid;
+        end else if (k_steps) begin
+            active <= ~is_last_k;
         end
         if (rst) begin
             active <= 1'd0;
@@ -12348,7 +14309,7 @@ module warpmesh_block_walker (
     end
 
     always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
+        if (jobs_ready) begin
             job_i <= jobs_data_i;
             job_j <= jobs_data_j;
             job_k <= jobs_data_k;
@@ -12379,115 +14340,78 @@ module warpmesh_block_walker (
             job_continues <= jobs_data_continues;
             job_shift <= jobs_data_shift;
             job_more_follow <= jobs_data_more_follow;
-        end else if (emits) begin
-            if (~is_last_i) begin
-                job_a_row <= now_a_row + a_along_i;
-                job_c_row <= now_c_row + c_along_i;
-            end else if (~is_last_j) begin
-                job_a_row <= a_at_k;
-                job_b_row <= now_b_row + b_along_j;
-                job_c_row <= c_at_j + BLOCK;
-            end else begin
-                job_accumulate <= 1'd1;
-                job_has_bias_row <= 1'd0;
-                job_a_row <= a_at_k + a_along_k;
-                job_b_row <= b_at_k + b_along_k;
-                job_c_row <= c_first;
-            end
+        end else if (k_steps) begin
+            job_accumulate <= 1'd1;
+            job_has_bias_row <= 1'd0;
+        end
+        if (moves_on) begin
+            job_a_row <= next_a;
+            job_b_row <= next_b;
+            job_c_row <= next_c;
+        end
+    end
+
+    assign j_steps = emits && is_last_i;
+    assign k_steps = emits && is_last_i && is_last_j;
+
+    always @(posedge clk) begin
+        if (moves_on) begin
+            is_first_i <= is_between_jobs || is_last_i;
         end
     end
 
     always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
-            i_left <= jobs_data_i;
-        end else if (emits) begin
-            if (~is_last_i) begin
-                i_left <= i_left - 16'd1;
-            end else if (~is_last_j) begin
-                i_left <= now_i;
-            end else begin
-                i_left <= now_i;
-            end
+        if (jobs_ready || k_steps) begin
+            a_at_k <= next_a;
         end
     end
 
     always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
-            j_left <= jobs_data_j;
-        end else if (emits) begin
-            if (~is_last_i) begin
-            end else if (~is_last_j) begin
-                j_left <= j_left - 16'd1;
-            end else begin
-                j_left <= now_j;
-            end
+        if (jobs_ready || k_steps) begin
+            b_at_k <= next_b;
         end
     end
 
     always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
-            k_left <= jobs_data_k;
-        end else if (emits) begin
-            if (~is_last_i) begin
-            end else if (~is_last_j) begin
-            end else begin
-                k_left <= k_left - 16'd1;
-            end
+        if (jobs_ready || j_steps) begin
+            c_at_j <= next_c;
         end
     end
 
     always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
-            is_first_i <= 1'd1;
-        end else if (emits) begin
-            is_first_i <= is_last_i;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
-            a_at_k <= jobs_data_a_row;
-        end else if (emits) begin
-            if (~is_last_i) begin
-            end else if (~is_last_j) begin
-            end else begin
-                a_at_k <= a_at_k + a_along_k;
-            end
-        end
-    end
-
-    always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
-            b_at_k <= jobs_data_b_row;
-        end else if (emits) begin
-            if (~is_last_i) begin
-            end else if (~is_last_j) begin
-            end else begin
-                b_at_k <= b_at_k + b_along_k;
-            end
-        end
-    end
-
-    always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
-            c_at_j <= jobs_data_c_row;
-        end else if (emits) begin
-            if (~is_last_i) begin
-            end else if (~is_last_j) begin
-                c_at_j <= c_at_j + BLOCK;
-            end else begin
-                c_at_j <= c_first;
-            end
-        end
-    end
-
-    always @(posedge clk) begin
-        if (jobs_ready && jobs_valid) begin
+        if (jobs_ready) begin
             c_first <= jobs_data_c_row;
         end
     end
 
-    wire unused = &{1'b0, now_more_follow};
+    wire unused = &{1'b0, now_more_follow, i_next_is_last, j_next_is_last, k_next_is_last};
+
+    warpmesh_walker i (
+        .clk(clk),
+        .starts(jobs_ready),
+        .rounds(jobs_data_i),
+        .steps(emits),
+        .is_last(i_is_last),
+        .next_is_last(i_next_is_last)
+    );
+
+    warpmesh_walker j (
+        .clk(clk),
+        .starts(jobs_ready),
+        .rounds(jobs_data_j),
+        .steps(j_steps),
+        .is_last(j_is_last),
+        .next_is_last(j_next_is_last)
+    );
+
+    warpmesh_walker k (
+        .clk(clk),
+        .starts(jobs_ready),
+        .rounds(jobs_data_k),
+        .steps(k_steps),
+        .is_last(k_is_last),
+        .next_is_last(k_next_is_last)
+    );
 endmodule
 
 // Sends a row of A when its bias, its weights and the row it adds to are ready. Meanwhile it fills the array's shadow
@@ -12742,9 +14666,9 @@ module warpmesh_feeder (
             end else begin
                 rest_row <= next_row;
                 rest_swaps <= 1'd0;
-                rest_beats <= pass_beats - 8'd1;
+                rest_beats <= (pass_beats - 8'd1) & (DIM - 8'd1);
                 if (|pass_rows) begin
-                    rest_rows <= pass_rows - 8'd1;
+                    rest_rows <= (pass_rows - 8'd1) & (DIM - 8'd1);
                 end
             end
         end
@@ -12818,12 +14742,11 @@ module warpmesh_passes (
     input  wire rst,
     input  wire push_valid,
     output wire push_ready,
-    input  wire [19:0] push_data_row,
-    input  wire [15:0] push_data_step,
-    input  wire [7:0] push_data_beats,
-    input  wire [7:0] push_data_rows,
-    input  wire [7:0] push_data_columns,
-    input  wire [4:0] push_data_shift,
+    input  wire [10:0] push_data_row,
+    input  wire [10:0] push_data_step,
+    input  wire [3:0] push_data_beats,
+    input  wire [3:0] push_data_rows,
+    input  wire [3:0] push_data_columns,
     input  wire push_data_swaps,
     input  wire push_data_has_bias,
     input  wire push_data_accumulate,
@@ -12831,17 +14754,14 @@ module warpmesh_passes (
     input  wire push_data_ends_column,
     input  wire push_data_to_scratchpad,
     input  wire push_data_relu,
-    input  wire push_data_output_stationary,
-    input  wire push_data_continues,
     input  wire push_data_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
-    output reg  [19:0] pop_data_row,
-    output reg  [15:0] pop_data_step,
-    output reg  [7:0] pop_data_beats,
-    output reg  [7:0] pop_data_rows,
-    output reg  [7:0] pop_data_columns,
-    output reg  [4:0] pop_data_shift,
+    output reg  [10:0] pop_data_row,
+    output reg  [10:0] pop_data_step,
+    output reg  [3:0] pop_data_beats,
+    output reg  [3:0] pop_data_rows,
+    output reg  [3:0] pop_data_columns,
     output reg  pop_data_swaps,
     output reg  pop_data_has_bias,
     output reg  pop_data_accumulate,
@@ -12849,8 +14769,6 @@ module warpmesh_passes (
     output reg  pop_data_ends_column,
     output reg  pop_data_to_scratchpad,
     output reg  pop_data_relu,
-    output reg  pop_data_output_stationary,
-    output reg  pop_data_continues,
     output reg  pop_data_ends_job,
     output wire occupied
 );
@@ -12862,14 +14780,13 @@ module warpmesh_passes (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [74:0] words [0:7];
+    reg  [41:0] words [0:7];
 
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_continues, push_data_output_stationary, push_data_relu,
-                push_data_to_scratchpad, push_data_ends_column, push_data_keeps_addend, push_data_accumulate,
-                push_data_has_bias, push_data_swaps, push_data_shift, push_data_columns, push_data_rows,
-                push_data_beats, push_data_step, push_data_row};
+            words[tail] <= {push_data_ends_job, push_data_relu, push_data_to_scratchpad, push_data_ends_column,
+                push_data_keeps_addend, push_data_accumulate, push_data_has_bias, push_data_swaps, push_data_columns,
+                push_data_rows, push_data_beats, push_data_step, push_data_row};
         end
     end
 
@@ -12888,10 +14805,9 @@ module warpmesh_passes (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_continues, pop_data_output_stationary, pop_data_relu, pop_data_to_scratchpad,
-                pop_data_ends_column, pop_data_keeps_addend, pop_data_accumulate, pop_data_has_bias, pop_data_swaps,
-                pop_data_shift, pop_data_columns, pop_data_rows, pop_data_beats, pop_data_step, pop_data_row} <=
-                words[head];
+            {pop_data_ends_job, pop_data_relu, pop_data_to_scratchpad, pop_data_ends_column, pop_data_keeps_addend,
+                pop_data_accumulate, pop_data_has_bias, pop_data_swaps, pop_data_columns, pop_data_rows, pop_data_beats,
+                pop_data_step, pop_data_row} <= words[head];
         end
     end
 
@@ -12932,6 +14848,569 @@ module warpmesh_passes (
     assign occupied = showing | has_words;
 endmodule
 
+// Asks for a row in every cycle where there is `room` for it, with no gap between blocks. Padding reads nothing.
+module warpmesh_fetcher (
+    input  wire clk,
+    input  wire rst,
+    input  wire fetches_valid,
+    output wire fetches_ready,
+    input  wire [19:0] fetches_data_row,
+    input  wire [15:0] fetches_data_step,
+    input  wire [7:0] fetches_data_lines,
+    input  wire [7:0] fetches_data_columns,
+    input  wire [7:0] fetches_data_beats,
+    input  wire fetches_data_transposed,
+    input  wire room,
+    output wire read_valid,
+    input  wire read_ready,
+    output wire [19:0] read_row,
+    output wire issues,
+    output reg  [7:0] columns,
+    output wire transposed
+);
+    wire moves_on;
+    wire ends_block;
+    reg  active;
+    reg  [19:0] block_row;
+    reg  [15:0] block_step;
+    reg  [7:0] block_lines;
+    reg  [7:0] block_columns;
+    reg  [7:0] block_beats;
+    reg  block_transposed;
+    reg  [7:0] following;
+    reg  is_padding;
+    reg  is_last;
+
+    assign fetches_ready = moves_on && ends_block;
+    assign read_valid = active && room && ~is_padding;
+    assign read_row = block_row;
+    assign issues = active && room && (is_padding || read_ready);
+
+    always @(*) begin
+        columns = block_columns;
+        if (is_padding) begin
+            columns = 8'd0;
+        end
+    end
+
+    assign transposed = block_transposed;
+    assign moves_on = ~active || issues;
+    assign ends_block = ~active || is_last;
+
+    always @(posedge clk) begin
+        if (moves_on) begin
+            if (ends_block) begin
+                active <= fetches_valid;
+            end
+        end
+        if (rst) begin
+            active <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (moves_on) begin
+            if (ends_block) begin
+                block_row <= fetches_data_row;
+                block_step <= fetches_data_step;
+                block_lines <= fetches_data_lines;
+                block_columns <= fetches_data_columns;
+                block_beats <= fetches_data_beats;
+                block_transposed <= fetches_data_transposed;
+            end else begin
+                block_row <= block_row + {4'd0, block_step};
+            end
+        end
+    end
+
+    always @(posedge clk) begin
+        if (moves_on) begin
+            if (ends_block) begin
+                following <= 8'd2;
+            end else begin
+                following <= following + 8'd1;
+            end
+        end
+    end
+
+    always @(posedge clk) begin
+        if (moves_on) begin
+            if (ends_block) begin
+                is_padding <= ~(|fetches_data_lines);
+            end else begin
+                is_padding <= following > block_lines;
+            end
+        end
+    end
+
+    always @(posedge clk) begin
+        if (moves_on) begin
+            if (ends_block) begin
+                is_last <= fetches_data_beats == 8'd1;
+            end else begin
+                is_last <= following == block_beats;
+            end
+        end
+    end
+endmodule
+
+// A `fifo` without `push_ready`, for a user who knows that it has room.
+module warpmesh_operand_credit_fifo_queue (
+    input  wire clk,
+    input  wire rst,
+    input  wire push_valid,
+    input  wire [255:0] push_data_row,
+    input  wire [7:0] push_data_strobe,
+    input  wire push_data_transposed,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output reg  [255:0] pop_data_row,
+    output reg  [7:0] pop_data_strobe,
+    output reg  pop_data_transposed,
+    output wire occupied
+);
+    reg  [2:0] tail;
+    reg  [2:0] head;
+    reg  has_words;
+    reg  showing;
+    wire advances;
+    wire fetches;
+    reg  [264:0] words [0:7];
+
+    always @(posedge clk) begin
+        if (push_valid) begin
+            words[tail] <= {push_data_transposed, push_data_strobe, push_data_row};
+        end
+    end
+
+    assign pop_valid = showing;
+
+    always @(posedge clk) begin
+        if (fetches) begin
+            {pop_data_transposed, pop_data_strobe, pop_data_row} <= words[head];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            tail <= 3'd0;
+        end else if (push_valid) begin
+            tail <= tail + 3'd1;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            head <= 3'd0;
+        end else if (fetches) begin
+            head <= head + 3'd1;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            has_words <= 1'd0;
+        end else if (push_valid ^ fetches) begin
+            has_words <= push_valid | ~((head + 3'd1) == tail);
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            showing <= 1'd0;
+        end else if (advances) begin
+            showing <= has_words;
+        end
+    end
+
+    assign advances = ~showing | pop_ready;
+    assign fetches = advances & has_words;
+    assign occupied = showing | has_words;
+endmodule
+
+// A FIFO at the end of a pipeline that cannot stall. A word takes a credit, with `reserve`, as it enters the pipeline,
+// which it may do only while `has_credit` is set, and gives it back as it leaves by `pop`. There are enough credits to
+// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken, and `is_half_taken` that at
+// least half are.
+module warpmesh_operand_credit_fifo (
+    input  wire clk,
+    input  wire rst,
+    input  wire reserve,
+    input  wire push_valid,
+    input  wire [255:0] push_data_row,
+    input  wire [7:0] push_data_strobe,
+    input  wire push_data_transposed,
+    output wire pop_valid,
+    input  wire pop_ready,
+    output wire [255:0] pop_data_row,
+    output wire [7:0] pop_data_strobe,
+    output wire pop_data_transposed,
+    output wire has_credit,
+    output wire idle,
+    output wire is_half_taken
+);
+    wire queue_pop_valid;
+    wire queue_pop_ready;
+    wire [255:0] queue_pop_data_row;
+    wire [7:0] queue_pop_data_strobe;
+    wire queue_pop_data_transposed;
+    wire queue_occupied;
+    reg  [3:0] reserved;
+
+    assign queue_pop_ready = pop_ready;
+    assign pop_valid = queue_pop_valid;
+    assign pop_data_row = queue_pop_data_row;
+    assign pop_data_strobe = queue_pop_data_strobe;
+    assign pop_data_transposed = queue_pop_data_transposed;
+
+    always @(posedge clk) begin
+        if (rst) begin
+            reserved <= 4'd0;
+        end else if (reserve ^ (queue_pop_valid & queue_pop_ready)) begin
+            reserved <= reserved + (reserve ? 4'd1 : ~4'd0);
+        end
+    end
+
+    assign has_credit = ~reserved[3];
+    assign idle = ~(|reserved);
+    assign is_half_taken = |reserved[3:2];
+
+    wire unused = &{1'b0, queue_occupied};
+
+    warpmesh_operand_credit_fifo_queue queue (
+        .clk(clk),
+        .rst(rst),
+        .push_valid(push_valid),
+        .push_data_row(push_data_row),
+        .push_data_strobe(push_data_strobe),
+        .push_data_transposed(push_data_transposed),
+        .pop_valid(queue_pop_valid),
+        .pop_ready(queue_pop_ready),
+        .pop_data_row(queue_pop_data_row),
+        .pop_data_strobe(queue_pop_data_strobe),
+        .pop_data_transposed(queue_pop_data_transposed),
+        .occupied(queue_occupied)
+    );
+endmodule
+
+// Keeps the places of a ring of two blocks, one of which fills while the other drains.
+module warpmesh_transpose_control (
+    input  wire clk,
+    input  wire rst,
+    input  wire line_valid,
+    output wire line_ready,
+    input  wire transposed,
+    output wire row_valid,
+    input  wire row_ready,
+    output wire fills,
+    output wire [7:0] line,
+    output wire [7:0] column,
+    output wire is_draining
+);
+    localparam [7:0] DIM = 8'd8;
+
+    wire drains;
+    wire gains_block;
+    wire loses_block;
+    reg  [7:0] filled;
+    reg  [7:0] drained;
+    reg  has_block;
+    reg  is_full;
+
+    assign line_ready = fills || (~transposed && ~has_block && row_ready);
+    assign row_valid = has_block || (line_valid && ~transposed);
+    assign fills = line_valid && transposed && ~is_full;
+    assign line = filled;
+    assign column = drained;
+    assign is_draining = has_block;
+    assign drains = has_block && row_ready;
+    assign gains_block = fills && ~(|(~filled & (DIM - 8'd1)));
+    assign loses_block = drains && ~(|(~drained & (DIM - 8'd1)));
+
+    always @(posedge clk) begin
+        if (fills) begin
+            filled <= filled + 8'd1;
+        end
+        if (rst) begin
+            filled <= 8'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (drains) begin
+            drained <= drained + 8'd1;
+        end
+        if (rst) begin
+            drained <= 8'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (gains_block != loses_block) begin
+            has_block <= gains_block || is_full;
+        end
+        if (rst) begin
+            has_block <= 1'd0;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (gains_block != loses_block) begin
+            is_full <= gains_block && has_block;
+        end
+        if (rst) begin
+            is_full <= 1'd0;
+        end
+    end
+endmodule
+
+// DIM small RAMs, of which number `r ^ c` holds element `c` of line `r`. So each line and each column of a block has
+// one element in every RAM. It takes a line a cycle and delays a block by DIM cycles.
+//
+// `lines` marked `transposed` come DIM at a time. Others pass straight to `rows`, in their turn.
+//
+// Cost: LUT RAM as wide as a row, between two networks of log2(DIM) multiplexers for each bit.
+module warpmesh_transposer (
+    input  wire clk,
+    input  wire rst,
+    input  wire lines_valid,
+    output wire lines_ready,
+    input  wire [255:0] lines_data,
+    output wire rows_valid,
+    input  wire rows_ready,
+    output wire [255:0] rows_data,
+    input  wire transposed
+);
+    wire control_line_ready;
+    wire control_row_valid;
+    wire control_fills;
+    wire [7:0] control_line;
+    wire [7:0] control_column;
+    wire control_is_draining;
+    wire [255:0] entering_by_4;
+    wire [255:0] entering_by_2;
+    wire [255:0] entering_by_1;
+    wire [255:0] column;
+    wire [255:0] leaving_by_4;
+    wire [255:0] leaving_by_2;
+    wire [255:0] leaving_by_1;
+    reg  [31:0] lane_0 [0:15];
+    reg  [31:0] lane_1 [0:15];
+    reg  [31:0] lane_2 [0:15];
+    reg  [31:0] lane_3 [0:15];
+    reg  [31:0] lane_4 [0:15];
+    reg  [31:0] lane_5 [0:15];
+    reg  [31:0] lane_6 [0:15];
+    reg  [31:0] lane_7 [0:15];
+
+    always @(posedge clk) begin
+        if (control_fills) begin
+            lane_0[control_line[3:0]] <= entering_by_1[31:0];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (control_fills) begin
+            lane_1[control_line[3:0]] <= entering_by_1[63:32];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (control_fills) begin
+            lane_2[control_line[3:0]] <= entering_by_1[95:64];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (control_fills) begin
+            lane_3[control_line[3:0]] <= entering_by_1[127:96];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (control_fills) begin
+            lane_4[control_line[3:0]] <= entering_by_1[159:128];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (control_fills) begin
+            lane_5[control_line[3:0]] <= entering_by_1[191:160];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (control_fills) begin
+            lane_6[control_line[3:0]] <= entering_by_1[223:192];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (control_fills) begin
+            lane_7[control_line[3:0]] <= entering_by_1[255:224];
+        end
+    end
+
+    assign lines_ready = control_line_ready;
+    assign rows_valid = control_row_valid;
+    assign rows_data = control_is_draining ? leaving_by_1 : lines_data;
+    assign entering_by_4 = control_line[2] ? {lines_data[127:0], lines_data[255:128]} : lines_data;
+    assign entering_by_2 = control_line[1]
+        ? {{entering_by_4[191:128], entering_by_4[255:192]}, {entering_by_4[63:0], entering_by_4[127:64]}}
+        : entering_by_4;
+    assign entering_by_1 = control_line[0]
+        ? {{entering_by_2[223:192], entering_by_2[255:224]}, {entering_by_2[159:128], entering_by_2[191:160]},
+        {entering_by_2[95:64], entering_by_2[127:96]}, {entering_by_2[31:0], entering_by_2[63:32]}} : entering_by_2;
+    assign column = {lane_7[control_column[3:0] ^ 4'd7], lane_6[control_column[3:0] ^ 4'd6],
+        lane_5[control_column[3:0] ^ 4'd5], lane_4[control_column[3:0] ^ 4'd4], lane_3[control_column[3:0] ^ 4'd3],
+        lane_2[control_column[3:0] ^ 4'd2], lane_1[control_column[3:0] ^ 4'd1], lane_0[control_column[3:0] ^ 4'd0]};
+    assign leaving_by_4 = control_column[2] ? {column[127:0], column[255:128]} : column;
+    assign leaving_by_2 = control_column[1]
+        ? {{leaving_by_4[191:128], leaving_by_4[255:192]}, {leaving_by_4[63:0], leaving_by_4[127:64]}} : leaving_by_4;
+    assign leaving_by_1 = control_column[0]
+        ? {{leaving_by_2[223:192], leaving_by_2[255:224]}, {leaving_by_2[159:128], leaving_by_2[191:160]},
+        {leaving_by_2[95:64], leaving_by_2[127:96]}, {leaving_by_2[31:0], leaving_by_2[63:32]}} : leaving_by_2;
+
+    wire unused = &{1'b0, control_line[7:4], control_column[7:4]};
+
+    warpmesh_transpose_control control (
+        .clk(clk),
+        .rst(rst),
+        .line_valid(lines_valid),
+        .line_ready(control_line_ready),
+        .transposed(transposed),
+        .row_valid(control_row_valid),
+        .row_ready(rows_ready),
+        .fills(control_fills),
+        .line(control_line),
+        .column(control_column),
+        .is_draining(control_is_draining)
+    );
+endmodule
+
+// Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
+//
+// If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
+// While `rows` is stalled a FIFO fills, and then reading stops. `is_ahead` says that so many rows have been read that
+// a cycle without a read leaves no gap in `rows`.
+module warpmesh_transposing_operand (
+    input  wire clk,
+    input  wire rst,
+    input  wire fetches_valid,
+    output wire fetches_ready,
+    input  wire [19:0] fetches_data_row,
+    input  wire [15:0] fetches_data_step,
+    input  wire [7:0] fetches_data_lines,
+    input  wire [7:0] fetches_data_columns,
+    input  wire [7:0] fetches_data_beats,
+    input  wire fetches_data_transposed,
+    output wire read_valid,
+    input  wire read_ready,
+    output wire [10:0] read_address,
+    input  wire [255:0] read_data,
+    output wire is_ahead,
+    output wire rows_valid,
+    input  wire rows_ready,
+    output wire [255:0] rows_data
+);
+    wire fetcher_fetches_ready;
+    wire fetcher_read_valid;
+    wire [19:0] fetcher_read_row;
+    wire fetcher_issues;
+    wire [7:0] fetcher_columns;
+    wire fetcher_transposed;
+    wire fetched_pop_valid;
+    wire [255:0] fetched_pop_data_row;
+    wire [7:0] fetched_pop_data_strobe;
+    wire fetched_pop_data_transposed;
+    wire fetched_has_credit;
+    wire fetched_idle;
+    wire fetched_is_half_taken;
+    reg  arrives;
+    reg  [7:0] strobe;
+    reg  transposed;
+    wire transposer_lines_ready;
+    wire transposer_rows_valid;
+    wire [255:0] transposer_rows_data;
+
+    assign fetches_ready = fetcher_fetches_ready;
+    assign read_valid = fetcher_read_valid;
+    assign read_address = fetcher_read_row[10:0];
+
+    always @(posedge clk) begin
+        if (rst) begin
+            arrives <= 1'd0;
+        end else begin
+            arrives <= fetcher_issues;
+        end
+    end
+
+    always @(posedge clk) strobe <= ~(~8'd0 << fetcher_columns);
+    always @(posedge clk) transposed <= fetcher_transposed;
+    assign is_ahead = fetched_is_half_taken;
+    assign rows_valid = transposer_rows_valid;
+    assign rows_data = transposer_rows_data;
+
+    wire unused = &{1'b0, fetcher_read_row[19:11], fetched_idle};
+
+    warpmesh_fetcher fetcher (
+        .clk(clk),
+        .rst(rst),
+        .fetches_valid(fetches_valid),
+        .fetches_ready(fetcher_fetches_ready),
+        .fetches_data_row(fetches_data_row),
+        .fetches_data_step(fetches_data_step),
+        .fetches_data_lines(fetches_data_lines),
+        .fetches_data_columns(fetches_data_columns),
+        .fetches_data_beats(fetches_data_beats),
+        .fetches_data_transposed(fetches_data_transposed),
+        .room(fetched_has_credit),
+        .read_valid(fetcher_read_valid),
+        .read_ready(read_ready),
+        .read_row(fetcher_read_row),
+        .issues(fetcher_issues),
+        .columns(fetcher_columns),
+        .transposed(fetcher_transposed)
+    );
+
+    warpmesh_operand_credit_fifo fetched (
+        .clk(clk),
+        .rst(rst),
+        .reserve(fetcher_issues),
+        .push_valid(arrives),
+        .push_data_row(read_data),
+        .push_data_strobe(strobe),
+        .push_data_transposed(transposed),
+        .pop_valid(fetched_pop_valid),
+        .pop_ready(transposer_lines_ready),
+        .pop_data_row(fetched_pop_data_row),
+        .pop_data_strobe(fetched_pop_data_strobe),
+        .pop_data_transposed(fetched_pop_data_transposed),
+        .has_credit(fetched_has_credit),
+        .idle(fetched_idle),
+        .is_half_taken(fetched_is_half_taken)
+    );
+
+    warpmesh_transposer transposer (
+        .clk(clk),
+        .rst(rst),
+        .lines_valid(fetched_pop_valid),
+        .lines_ready(transposer_lines_ready),
+        .lines_data({fetched_pop_data_strobe[7] ? fetched_pop_data_row[255:224] : 32'd0,
+                fetched_pop_data_strobe[6] ? fetched_pop_data_row[223:192] : 32'd0,
+                fetched_pop_data_strobe[5] ? fetched_pop_data_row[191:160] : 32'd0,
+                fetched_pop_data_strobe[4] ? fetched_pop_data_row[159:128] : 32'd0,
+                fetched_pop_data_strobe[3] ? fetched_pop_data_row[127:96] : 32'd0,
+                fetched_pop_data_strobe[2] ? fetched_pop_data_row[95:64] : 32'd0,
+                fetched_pop_data_strobe[1] ? fetched_pop_data_row[63:32] : 32'd0,
+                fetched_pop_data_strobe[0] ? fetched_pop_data_row[31:0] : 32'd0}),
+        .rows_valid(transposer_rows_valid),
+        .rows_ready(rows_ready),
+        .rows_data(transposer_rows_data),
+        .transposed(fetched_pop_data_transposed)
+    );
+endmodule
+
 // A FIFO: a RAM of `depth` words with a register behind it. `push_ready` and `pop_valid` are registers.
 // `depth` is rounded up to a power of two, and the register holds one word more.
 //
@@ -12941,19 +15420,19 @@ module warpmesh_fetches (
     input  wire rst,
     input  wire push_valid,
     output wire push_ready,
-    input  wire [19:0] push_data_row,
-    input  wire [15:0] push_data_step,
-    input  wire [7:0] push_data_lines,
-    input  wire [7:0] push_data_columns,
-    input  wire [7:0] push_data_beats,
+    input  wire [10:0] push_data_row,
+    input  wire [10:0] push_data_step,
+    input  wire [3:0] push_data_lines,
+    input  wire [3:0] push_data_columns,
+    input  wire [3:0] push_data_beats,
     input  wire push_data_transposed,
     output wire pop_valid,
     input  wire pop_ready,
-    output reg  [19:0] pop_data_row,
-    output reg  [15:0] pop_data_step,
-    output reg  [7:0] pop_data_lines,
-    output reg  [7:0] pop_data_columns,
-    output reg  [7:0] pop_data_beats,
+    output reg  [10:0] pop_data_row,
+    output reg  [10:0] pop_data_step,
+    output reg  [3:0] pop_data_lines,
+    output reg  [3:0] pop_data_columns,
+    output reg  [3:0] pop_data_beats,
     output reg  pop_data_transposed,
     output wire occupied
 );
@@ -12965,7 +15444,7 @@ module warpmesh_fetches (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [60:0] words [0:7];
+    reg  [34:0] words [0:7];
 
     always @(posedge clk) begin
         if (pushes) begin
@@ -13031,556 +15510,6 @@ module warpmesh_fetches (
     assign occupied = showing | has_words;
 endmodule
 
-// Asks for a row in every cycle where there is `room` for it, with no gap between blocks. Padding reads nothing.
-module warpmesh_fetcher (
-    input  wire clk,
-    input  wire rst,
-    input  wire fetches_valid,
-    output wire fetches_ready,
-    input  wire [19:0] fetches_data_row,
-    input  wire [15:0] fetches_data_step,
-    input  wire [7:0] fetches_data_lines,
-    input  wire [7:0] fetches_data_columns,
-    input  wire [7:0] fetches_data_beats,
-    input  wire fetches_data_transposed,
-    input  wire room,
-    output wire read_valid,
-    input  wire read_ready,
-    output wire [19:0] read_row,
-    output wire issues,
-    output reg  [7:0] columns,
-    output wire transposed
-);
-    wire moves_on;
-    wire ends_block;
-    reg  active;
-    reg  [19:0] rest_row;
-    reg  [15:0] rest_step;
-    reg  [7:0] rest_lines;
-    reg  [7:0] rest_columns;
-    reg  [7:0] rest_beats;
-    reg  rest_transposed;
-    reg  is_padding;
-    reg  is_last;
-
-    assign fetches_ready = moves_on && ends_block;
-    assign read_valid = active && room && ~is_padding;
-    assign read_row = rest_row;
-    assign issues = active && room && (is_padding || read_ready);
-
-    always @(*) begin
-        columns = rest_columns;
-        if (is_padding) begin
-            columns = 8'd0;
-        end
-    end
-
-    assign transposed = rest_transposed;
-    assign moves_on = ~active || issues;
-    assign ends_block = ~active || is_last;
-
-    always @(posedge clk) begin
-        if (moves_on) begin
-            if (ends_block) begin
-                active <= fetches_valid;
-            end
-        end
-        if (rst) begin
-            active <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (moves_on) begin
-            if (ends_block) begin
-                rest_row <= fetches_data_row;
-                rest_step <= fetches_data_step;
-                rest_lines <= fetches_data_lines;
-                rest_columns <= fetches_data_columns;
-                rest_beats <= fetches_data_beats;
-                rest_transposed <= fetches_data_transposed;
-            end else begin
-                rest_row <= rest_row + {4'd0, rest_step};
-                rest_beats <= rest_beats - 8'd1;
-                rest_lines <= rest_lines - 8'd1;
-            end
-        end
-    end
-
-    always @(posedge clk) begin
-        if (moves_on) begin
-            if (ends_block) begin
-                is_padding <= ~(|fetches_data_lines);
-            end else begin
-                is_padding <= is_padding || rest_lines == 8'd1;
-            end
-        end
-    end
-
-    always @(posedge clk) begin
-        if (moves_on) begin
-            if (ends_block) begin
-                is_last <= fetches_data_beats == 8'd1;
-            end else begin
-                is_last <= rest_beats == 8'd2;
-            end
-        end
-    end
-endmodule
-
-// A `fifo` without `push_ready`, for a user who knows that it has room.
-module warpmesh_operand_credit_fifo_queue (
-    input  wire clk,
-    input  wire rst,
-    input  wire push_valid,
-    input  wire [255:0] push_data_row,
-    input  wire push_data_transposed,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output reg  [255:0] pop_data_row,
-    output reg  pop_data_transposed,
-    output wire occupied
-);
-    reg  [2:0] tail;
-    reg  [2:0] head;
-    reg  has_words;
-    reg  showing;
-    wire advances;
-    wire fetches;
-    reg  [256:0] words [0:7];
-
-    always @(posedge clk) begin
-        if (push_valid) begin
-            words[tail] <= {push_data_transposed, push_data_row};
-        end
-    end
-
-    assign pop_valid = showing;
-
-    always @(posedge clk) begin
-        if (fetches) begin
-            {pop_data_transposed, pop_data_row} <= words[head];
-        end
-    end
-
-    always @(posedge clk) begin
-        if (rst) begin
-            tail <= 3'd0;
-        end else if (push_valid) begin
-            tail <= tail + 3'd1;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (rst) begin
-            head <= 3'd0;
-        end else if (fetches) begin
-            head <= head + 3'd1;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (rst) begin
-            has_words <= 1'd0;
-        end else if (push_valid ^ fetches) begin
-            has_words <= push_valid | ~((head + 3'd1) == tail);
-        end
-    end
-
-    always @(posedge clk) begin
-        if (rst) begin
-            showing <= 1'd0;
-        end else if (advances) begin
-            showing <= has_words;
-        end
-    end
-
-    assign advances = ~showing | pop_ready;
-    assign fetches = advances & has_words;
-    assign occupied = showing | has_words;
-endmodule
-
-// A FIFO at the end of a pipeline that cannot stall. A word takes a credit, with `reserve`, as it enters the pipeline,
-// which it may do only while `has_credit` is set, and gives it back as it leaves by `pop`. There are enough credits to
-// take a word every cycle from a pipeline of `latency`. `idle` says that none is taken, and `is_half_taken` that at
-// least half are.
-module warpmesh_operand_credit_fifo (
-    input  wire clk,
-    input  wire rst,
-    input  wire reserve,
-    input  wire push_valid,
-    input  wire [255:0] push_data_row,
-    input  wire push_data_transposed,
-    output wire pop_valid,
-    input  wire pop_ready,
-    output wire [255:0] pop_data_row,
-    output wire pop_data_transposed,
-    output wire has_credit,
-    output wire idle,
-    output wire is_half_taken
-);
-    wire queue_pop_valid;
-    wire queue_pop_ready;
-    wire [255:0] queue_pop_data_row;
-    wire queue_pop_data_transposed;
-    wire queue_occupied;
-    reg  [3:0] reserved;
-
-    assign queue_pop_ready = pop_ready;
-    assign pop_valid = queue_pop_valid;
-    assign pop_data_row = queue_pop_data_row;
-    assign pop_data_transposed = queue_pop_data_transposed;
-
-    always @(posedge clk) begin
-        if (rst) begin
-            reserved <= 4'd0;
-        end else if (reserve ^ (queue_pop_valid & queue_pop_ready)) begin
-            reserved <= reserved + (reserve ? 4'd1 : ~4'd0);
-        end
-    end
-
-    assign has_credit = ~reserved[3];
-    assign idle = ~(|reserved);
-    assign is_half_taken = |reserved[3:2];
-
-    wire unused = &{1'b0, queue_occupied};
-
-    warpmesh_operand_credit_fifo_queue queue (
-        .clk(clk),
-        .rst(rst),
-        .push_valid(push_valid),
-        .push_data_row(push_data_row),
-        .push_data_transposed(push_data_transposed),
-        .pop_valid(queue_pop_valid),
-        .pop_ready(queue_pop_ready),
-        .pop_data_row(queue_pop_data_row),
-        .pop_data_transposed(queue_pop_data_transposed),
-        .occupied(queue_occupied)
-    );
-endmodule
-
-// Counts *passes* of DIM shifts. A pass shifts the last block out, the next one in, or both.
-module warpmesh_transpose_control (
-    input  wire clk,
-    input  wire rst,
-    input  wire line_valid,
-    output reg  line_ready,
-    input  wire transposed,
-    output reg  row_valid,
-    input  wire row_ready,
-    output reg  shifts,
-    output wire is_sideways,
-    output wire is_draining
-);
-    localparam [7:0] DIM = 8'd8;
-
-    reg  fills;
-    reg  [7:0] shifted;
-    reg  in_pass;
-    reg  filling;
-    reg  draining;
-    reg  sideways;
-
-    always @(*) begin
-        if (draining) begin
-            line_ready = fills && row_ready;
-        end else begin
-            line_ready = fills || row_ready;
-        end
-    end
-
-    always @(*) begin
-        if (draining) begin
-            row_valid = ~fills || line_valid;
-        end else begin
-            row_valid = ~fills && line_valid;
-        end
-    end
-
-    always @(*) begin
-        if (draining) begin
-            shifts = row_ready && (~fills || line_valid);
-        end else begin
-            shifts = fills && line_valid;
-        end
-    end
-
-    assign is_sideways = sideways;
-    assign is_draining = draining;
-
-    always @(*) begin
-        fills = filling;
-        if (~in_pass) begin
-            fills = line_valid && transposed;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (shifts) begin
-            shifted <= (shifted + 8'd1) & (DIM - 8'd1);
-        end
-        if (rst) begin
-            shifted <= 8'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (shifts) begin
-            in_pass <= 1'd1;
-            if (shifted == (DIM - 8'd1)) begin
-                in_pass <= 1'd0;
-            end
-        end
-        if (rst) begin
-            in_pass <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (shifts) begin
-            filling <= fills;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (shifts) begin
-            if (shifted == (DIM - 8'd1)) begin
-                draining <= fills;
-            end
-        end
-        if (rst) begin
-            draining <= 1'd0;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (shifts) begin
-            if (shifted == (DIM - 8'd1)) begin
-                sideways <= ~sideways;
-            end
-        end
-        if (rst) begin
-            sideways <= 1'd0;
-        end
-    end
-endmodule
-
-// A square of registers that shifts upwards for one block and sideways for the next, so that each block leaves by
-// columns while its successor enters. It takes a line a cycle and delays a block by DIM cycles.
-//
-// `lines` marked `transposed` come DIM at a time. Others pass straight to `rows`, in their turn. A stall on
-// either side holds the whole square.
-//
-// Cost: DIM x DIM element registers, each behind a two-way multiplexer.
-module warpmesh_transposer (
-    input  wire clk,
-    input  wire rst,
-    input  wire lines_valid,
-    output wire lines_ready,
-    input  wire [255:0] lines_data,
-    output wire rows_valid,
-    input  wire rows_ready,
-    output wire [255:0] rows_data,
-    input  wire transposed
-);
-    wire control_line_ready;
-    wire control_row_valid;
-    wire control_shifts;
-    wire control_is_sideways;
-    wire control_is_draining;
-    reg  [255:0] square_0;
-    reg  [255:0] square_1;
-    reg  [255:0] square_2;
-    reg  [255:0] square_3;
-    reg  [255:0] square_4;
-    reg  [255:0] square_5;
-    reg  [255:0] square_6;
-    reg  [255:0] square_7;
-
-    assign lines_ready = control_line_ready;
-    assign rows_valid = control_row_valid;
-    assign rows_data = control_is_draining
-        ? (control_is_sideways ? {square_7[31:0], square_6[31:0], square_5[31:0], square_4[31:0], square_3[31:0],
-            square_2[31:0], square_1[31:0], square_0[31:0]} : square_0) : lines_data;
-
-    always @(posedge clk) begin
-        if (control_shifts) begin
-            square_0 <= control_is_sideways ? {lines_data[31:0], square_0[255:32]} : square_1;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (control_shifts) begin
-            square_1 <= control_is_sideways ? {lines_data[63:32], square_1[255:32]} : square_2;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (control_shifts) begin
-            square_2 <= control_is_sideways ? {lines_data[95:64], square_2[255:32]} : square_3;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (control_shifts) begin
-            square_3 <= control_is_sideways ? {lines_data[127:96], square_3[255:32]} : square_4;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (control_shifts) begin
-            square_4 <= control_is_sideways ? {lines_data[159:128], square_4[255:32]} : square_5;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (control_shifts) begin
-            square_5 <= control_is_sideways ? {lines_data[191:160], square_5[255:32]} : square_6;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (control_shifts) begin
-            square_6 <= control_is_sideways ? {lines_data[223:192], square_6[255:32]} : square_7;
-        end
-    end
-
-    always @(posedge clk) begin
-        if (control_shifts) begin
-            square_7 <= control_is_sideways ? {lines_data[255:224], square_7[255:32]} : lines_data;
-        end
-    end
-
-    warpmesh_transpose_control control (
-        .clk(clk),
-        .rst(rst),
-        .line_valid(lines_valid),
-        .line_ready(control_line_ready),
-        .transposed(transposed),
-        .row_valid(control_row_valid),
-        .row_ready(rows_ready),
-        .shifts(control_shifts),
-        .is_sideways(control_is_sideways),
-        .is_draining(control_is_draining)
-    );
-endmodule
-
-// Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
-//
-// If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
-// While `rows` is stalled a FIFO fills, and then reading stops. `is_ahead` says that so many rows have been read that
-// a cycle without a read leaves no gap in `rows`.
-module warpmesh_transposing_operand (
-    input  wire clk,
-    input  wire rst,
-    input  wire fetches_valid,
-    output wire fetches_ready,
-    input  wire [19:0] fetches_data_row,
-    input  wire [15:0] fetches_data_step,
-    input  wire [7:0] fetches_data_lines,
-    input  wire [7:0] fetches_data_columns,
-    input  wire [7:0] fetches_data_beats,
-    input  wire fetches_data_transposed,
-    output wire read_valid,
-    input  wire read_ready,
-    output wire [10:0] read_address,
-    input  wire [255:0] read_data,
-    output wire is_ahead,
-    output wire rows_valid,
-    input  wire rows_ready,
-    output wire [255:0] rows_data
-);
-    wire fetcher_fetches_ready;
-    wire fetcher_read_valid;
-    wire [19:0] fetcher_read_row;
-    wire fetcher_issues;
-    wire [7:0] fetcher_columns;
-    wire fetcher_transposed;
-    wire fetched_pop_valid;
-    wire [255:0] fetched_pop_data_row;
-    wire fetched_pop_data_transposed;
-    wire fetched_has_credit;
-    wire fetched_idle;
-    wire fetched_is_half_taken;
-    reg  arrives;
-    reg  [7:0] strobe;
-    reg  transposed;
-    wire transposer_lines_ready;
-    wire transposer_rows_valid;
-    wire [255:0] transposer_rows_data;
-
-    assign fetches_ready = fetcher_fetches_ready;
-    assign read_valid = fetcher_read_valid;
-    assign read_address = fetcher_read_row[10:0];
-
-    always @(posedge clk) begin
-        if (rst) begin
-            arrives <= 1'd0;
-        end else begin
-            arrives <= fetcher_issues;
-        end
-    end
-
-    always @(posedge clk) strobe <= ~(~8'd0 << fetcher_columns);
-    always @(posedge clk) transposed <= fetcher_transposed;
-    assign is_ahead = fetched_is_half_taken;
-    assign rows_valid = transposer_rows_valid;
-    assign rows_data = transposer_rows_data;
-
-    wire unused = &{1'b0, fetcher_read_row[19:11], fetched_idle};
-
-    warpmesh_fetcher fetcher (
-        .clk(clk),
-        .rst(rst),
-        .fetches_valid(fetches_valid),
-        .fetches_ready(fetcher_fetches_ready),
-        .fetches_data_row(fetches_data_row),
-        .fetches_data_step(fetches_data_step),
-        .fetches_data_lines(fetches_data_lines),
-        .fetches_data_columns(fetches_data_columns),
-        .fetches_data_beats(fetches_data_beats),
-        .fetches_data_transposed(fetches_data_transposed),
-        .room(fetched_has_credit),
-        .read_valid(fetcher_read_valid),
-        .read_ready(read_ready),
-        .read_row(fetcher_read_row),
-        .issues(fetcher_issues),
-        .columns(fetcher_columns),
-        .transposed(fetcher_transposed)
-    );
-
-    warpmesh_operand_credit_fifo fetched (
-        .clk(clk),
-        .rst(rst),
-        .reserve(fetcher_issues),
-        .push_valid(arrives),
-        .push_data_row({strobe[7] ? read_data[255:224] : 32'd0, strobe[6] ? read_data[223:192] : 32'd0,
-                strobe[5] ? read_data[191:160] : 32'd0, strobe[4] ? read_data[159:128] : 32'd0,
-                strobe[3] ? read_data[127:96] : 32'd0, strobe[2] ? read_data[95:64] : 32'd0,
-                strobe[1] ? read_data[63:32] : 32'd0, strobe[0] ? read_data[31:0] : 32'd0}),
-        .push_data_transposed(transposed),
-        .pop_valid(fetched_pop_valid),
-        .pop_ready(transposer_lines_ready),
-        .pop_data_row(fetched_pop_data_row),
-        .pop_data_transposed(fetched_pop_data_transposed),
-        .has_credit(fetched_has_credit),
-        .idle(fetched_idle),
-        .is_half_taken(fetched_is_half_taken)
-    );
-
-    warpmesh_transposer transposer (
-        .clk(clk),
-        .rst(rst),
-        .lines_valid(fetched_pop_valid),
-        .lines_ready(transposer_lines_ready),
-        .lines_data(fetched_pop_data_row),
-        .rows_valid(transposer_rows_valid),
-        .rows_ready(rows_ready),
-        .rows_data(transposer_rows_data),
-        .transposed(fetched_pop_data_transposed)
-    );
-endmodule
-
 // Takes `fetches`, reads through the port `read`, and gives `rows`, one a cycle, transposed where asked.
 //
 // If its bank is free, the first row is offered four cycles after its fetch is taken, or DIM more if it is transposed.
@@ -13614,6 +15543,7 @@ module warpmesh_operand (
     wire fetcher_transposed;
     wire fetched_pop_valid;
     wire [255:0] fetched_pop_data_row;
+    wire [7:0] fetched_pop_data_strobe;
     wire fetched_pop_data_transposed;
     wire fetched_has_credit;
     wire fetched_idle;
@@ -13638,7 +15568,14 @@ module warpmesh_operand (
     always @(posedge clk) transposed <= fetcher_transposed;
     assign is_ahead = fetched_is_half_taken;
     assign rows_valid = fetched_pop_valid;
-    assign rows_data = fetched_pop_data_row;
+    assign rows_data = {fetched_pop_data_strobe[7] ? fetched_pop_data_row[255:224] : 32'd0,
+        fetched_pop_data_strobe[6] ? fetched_pop_data_row[223:192] : 32'd0,
+        fetched_pop_data_strobe[5] ? fetched_pop_data_row[191:160] : 32'd0,
+        fetched_pop_data_strobe[4] ? fetched_pop_data_row[159:128] : 32'd0,
+        fetched_pop_data_strobe[3] ? fetched_pop_data_row[127:96] : 32'd0,
+        fetched_pop_data_strobe[2] ? fetched_pop_data_row[95:64] : 32'd0,
+        fetched_pop_data_strobe[1] ? fetched_pop_data_row[63:32] : 32'd0,
+        fetched_pop_data_strobe[0] ? fetched_pop_data_row[31:0] : 32'd0};
 
     wire unused = &{1'b0, fetcher_read_row[19:11], fetched_pop_data_transposed, fetched_idle};
 
@@ -13667,14 +15604,13 @@ module warpmesh_operand (
         .rst(rst),
         .reserve(fetcher_issues),
         .push_valid(arrives),
-        .push_data_row({strobe[7] ? read_data[255:224] : 32'd0, strobe[6] ? read_data[223:192] : 32'd0,
-                strobe[5] ? read_data[191:160] : 32'd0, strobe[4] ? read_data[159:128] : 32'd0,
-                strobe[3] ? read_data[127:96] : 32'd0, strobe[2] ? read_data[95:64] : 32'd0,
-                strobe[1] ? read_data[63:32] : 32'd0, strobe[0] ? read_data[31:0] : 32'd0}),
+        .push_data_row(read_data),
+        .push_data_strobe(strobe),
         .push_data_transposed(transposed),
         .pop_valid(fetched_pop_valid),
         .pop_ready(rows_ready),
         .pop_data_row(fetched_pop_data_row),
+        .pop_data_strobe(fetched_pop_data_strobe),
         .pop_data_transposed(fetched_pop_data_transposed),
         .has_credit(fetched_has_credit),
         .idle(fetched_idle),
@@ -14184,22 +16120,21 @@ module warpmesh_pe (
     reg  [5:0] sum_ordered_distance;
     reg  sum_ordered_subtracts;
     wire [50:0] sum_trailing;
-    wire [50:0] sum_aligned_significand;
-    wire sum_aligned_sign;
-    wire [1:0] sum_aligned_special;
-    wire [8:0] sum_aligned_exponent;
-    wire [50:0] sum_aligned_trailing;
-    wire sum_aligned_subtracts;
-    reg  [51:0] sum_added_significand;
-    reg  sum_added_sign;
-    reg  [1:0] sum_added_special;
-    reg  [8:0] sum_added_exponent;
-    reg  sum_added_subtracts;
+    wire [50:0] sum_right_by_16;
+    wire [50:0] sum_right_by_4;
+    wire [50:0] sum_right_by_1;
+    reg  [50:0] sum_aligned_significand;
+    reg  sum_aligned_sign;
+    reg  [1:0] sum_aligned_special;
+    reg  [8:0] sum_aligned_exponent;
+    reg  [50:0] sum_aligned_trailing;
+    reg  sum_aligned_subtracts;
+    wire [51:0] sum_added_significand;
+    wire sum_added_sign;
+    wire [1:0] sum_added_special;
+    wire [8:0] sum_added_exponent;
+    wire sum_added_subtracts;
     wire sum_is_negative;
-    wire [51:0] sum_done_significand;
-    wire sum_done_sign;
-    wire [1:0] sum_done_special;
-    wire [8:0] sum_done_exponent;
     wire [8:0] result_rebiased;
     wire [1:0] result_zeros_by_16;
     wire [51:0] result_skip_by_16;
@@ -14209,14 +16144,18 @@ module warpmesh_pe (
     wire [5:0] result_zeros;
     reg  [51:0] result_counted_significand;
     reg  result_counted_sign;
+    reg  result_counted_is_negated;
     reg  [1:0] result_counted_special;
     reg  [8:0] result_counted_exponent;
     reg  [5:0] result_counted_zeros;
     wire [8:0] result_room;
     wire [5:0] result_distance;
-    wire [51:0] result_shifted;
+    wire [51:0] result_left_by_16;
+    wire [40:0] result_left_by_4;
+    wire [28:0] result_left_by_1;
     wire [25:0] result_normalised_significand;
     wire result_normalised_sign;
+    wire result_normalised_is_negated;
     wire [1:0] result_normalised_special;
     wire [8:0] result_normalised_exponent;
     wire [25:0] result_unrounded;
@@ -14286,55 +16225,66 @@ module warpmesh_pe (
     always @(posedge clk) sum_ordered_subtracts <= sum_signs_differ & ~sum_special[0];
     assign sum_trailing = {sum_ordered_significand, 3'd0}
         ^ ({51{sum_ordered_addend_trails}} & ({sum_ordered_addend, 27'd0} ^ {sum_ordered_significand, 3'd0}));
-    assign sum_aligned_significand = {sum_ordered_addend, 27'd0}
+    assign sum_right_by_16 = sum_trailing >> {sum_ordered_distance[5:4], 4'd0};
+    assign sum_right_by_4 = sum_right_by_16 >> {sum_ordered_distance[3:2], 2'd0};
+    assign sum_right_by_1 = sum_right_by_4 >> sum_ordered_distance[1:0];
+    always @(posedge clk) sum_aligned_significand <= {sum_ordered_addend, 27'd0}
         ^ ({51{sum_ordered_addend_trails}} & ({sum_ordered_significand, 3'd0} ^ {sum_ordered_addend, 27'd0}));
-    assign sum_aligned_sign = sum_ordered_sign;
-    assign sum_aligned_special = sum_ordered_special;
-    assign sum_aligned_exponent = sum_ordered_exponent;
-    assign sum_aligned_trailing = (sum_trailing >> sum_ordered_distance)
-        | {50'd0, |(sum_trailing & ~(~51'd0 << sum_ordered_distance))};
-    assign sum_aligned_subtracts = sum_ordered_subtracts;
-    always @(posedge clk) sum_added_significand <= {1'd0, sum_aligned_significand}
+    always @(posedge clk) sum_aligned_sign <= sum_ordered_sign;
+    always @(posedge clk) sum_aligned_special <= sum_ordered_special;
+    always @(posedge clk) sum_aligned_exponent <= sum_ordered_exponent;
+    always @(posedge clk) sum_aligned_trailing <= sum_right_by_1
+        | (51'd0 | {50'd0, |(sum_trailing & ~(~51'd0 << {sum_ordered_distance[5:4], 4'd0}))}
+        | {50'd0, |(sum_right_by_16 & ~(~51'd0 << {sum_ordered_distance[3:2], 2'd0}))}
+        | {50'd0, |(sum_right_by_4 & ~(~51'd0 << sum_ordered_distance[1:0]))});
+    always @(posedge clk) sum_aligned_subtracts <= sum_ordered_subtracts;
+    assign sum_added_significand = {1'd0, sum_aligned_significand}
         + (({1'd0, sum_aligned_trailing} ^ {52{sum_aligned_subtracts}}) + {51'd0, sum_aligned_subtracts});
-    always @(posedge clk) sum_added_sign <= sum_aligned_sign;
-    always @(posedge clk) sum_added_special <= sum_aligned_special;
-    always @(posedge clk) sum_added_exponent <= sum_aligned_exponent;
-    always @(posedge clk) sum_added_subtracts <= sum_aligned_subtracts;
+    assign sum_added_sign = sum_aligned_sign;
+    assign sum_added_special = sum_aligned_special;
+    assign sum_added_exponent = sum_aligned_exponent;
+    assign sum_added_subtracts = sum_aligned_subtracts;
     assign sum_is_negative = sum_added_subtracts & sum_added_significand[51];
-    assign sum_done_significand = (sum_added_significand ^ {52{sum_is_negative}}) + {51'd0, sum_is_negative};
-    assign sum_done_sign = (sum_added_sign ^ sum_is_negative)
-        & ~(sum_added_subtracts & (sum_added_significand == 52'd0));
-    assign sum_done_special = sum_added_special;
-    assign sum_done_exponent = sum_added_exponent;
-    assign result_rebiased = sum_done_exponent + 9'd1;
-    assign result_zeros_by_16 = {sum_done_significand[51:20] == 32'd0,
-        (sum_done_significand[51:36] == 16'd0) ^ (sum_done_significand[51:20] == 32'd0)
-        ^ (sum_done_significand[51:4] == 48'd0)};
-    assign result_skip_by_16 = sum_done_significand << {result_zeros_by_16, 4'd0};
-    assign result_zeros_by_4 = {result_skip_by_16[51:44] == 8'd0,
-        (result_skip_by_16[51:48] == 4'd0) ^ (result_skip_by_16[51:44] == 8'd0) ^ (result_skip_by_16[51:40] == 12'd0)};
+    assign result_rebiased = sum_added_exponent + 9'd1;
+    assign result_zeros_by_16 = {sum_added_significand[51:20] == {32{sum_is_negative}},
+        (sum_added_significand[51:36] == {16{sum_is_negative}})
+        ^ (sum_added_significand[51:20] == {32{sum_is_negative}})
+        ^ (sum_added_significand[51:4] == {48{sum_is_negative}})};
+    assign result_skip_by_16 = sum_added_significand << {result_zeros_by_16, 4'd0};
+    assign result_zeros_by_4 = {result_skip_by_16[51:44] == {8{sum_is_negative}},
+        (result_skip_by_16[51:48] == {4{sum_is_negative}}) ^ (result_skip_by_16[51:44] == {8{sum_is_negative}})
+        ^ (result_skip_by_16[51:40] == {12{sum_is_negative}})};
     assign result_skip_by_4 = result_skip_by_16[51:36] << {result_zeros_by_4, 2'd0};
-    assign result_zeros_by_1 = {result_skip_by_4[15:14] == 2'd0,
-        (result_skip_by_4[15] == 1'd0) ^ (result_skip_by_4[15:14] == 2'd0) ^ (result_skip_by_4[15:13] == 3'd0)};
+    assign result_zeros_by_1 = {result_skip_by_4[15:14] == {2{sum_is_negative}},
+        (result_skip_by_4[15] == sum_is_negative) ^ (result_skip_by_4[15:14] == {2{sum_is_negative}})
+        ^ (result_skip_by_4[15:13] == {3{sum_is_negative}})};
     assign result_zeros = {result_zeros_by_16, result_zeros_by_4, result_zeros_by_1};
-    always @(posedge clk) result_counted_significand <= sum_done_significand;
-    always @(posedge clk) result_counted_sign <= sum_done_sign;
-    always @(posedge clk) result_counted_special <= sum_done_special;
+    always @(posedge clk) result_counted_significand <= sum_added_significand;
+    always @(posedge clk) result_counted_sign <= (sum_added_sign ^ sum_is_negative)
+        & ~(sum_added_subtracts & (sum_added_significand == 52'd0));
+    always @(posedge clk) result_counted_is_negated <= sum_is_negative;
+    always @(posedge clk) result_counted_special <= sum_added_special;
     always @(posedge clk) result_counted_exponent <= result_rebiased;
     always @(posedge clk) result_counted_zeros <= result_zeros;
     assign result_room = result_counted_exponent - 9'd1;
     assign result_distance = (result_room < {3'd0, result_counted_zeros}) ? result_room[5:0] : result_counted_zeros;
-    assign result_shifted = result_counted_significand << result_distance;
-    assign result_normalised_significand = {result_shifted[51:27], |result_shifted[26:0]};
+    assign result_left_by_16 = result_counted_significand << {result_distance[5:4], 4'd0};
+    assign result_left_by_4 = {result_left_by_16[51:12], |result_left_by_16[11:0]} << {result_distance[3:2], 2'd0};
+    assign result_left_by_1 = {result_left_by_4[40:13], |result_left_by_4[12:0]} << result_distance[1:0];
+    assign result_normalised_significand = {result_left_by_1[28:4], |result_left_by_1[3:0]};
     assign result_normalised_sign = result_counted_sign;
+    assign result_normalised_is_negated = result_counted_is_negated;
     assign result_normalised_special = result_counted_special;
     assign result_normalised_exponent = result_counted_exponent - {3'd0, result_distance};
     assign result_unrounded = result_normalised_significand;
-    assign result_overflows = result_normalised_significand[25] & (9'd254 < result_normalised_exponent);
+    assign result_overflows = (result_normalised_significand[25] ^ result_normalised_is_negated)
+        & (9'd254 < result_normalised_exponent);
     assign result_packed = {result_normalised_sign & ~result_normalised_special[1],
         (result_normalised_special[0] | result_overflows) ? {~8'd0, result_normalised_special[1], 22'd0}
-        : ({{8{result_normalised_significand[25]}} & result_normalised_exponent[7:0], result_unrounded[24:2]}
-            + {30'd0, result_unrounded[1] & (result_unrounded[2] | result_unrounded[0])})};
+        : ({{8{result_normalised_significand[25] ^ result_normalised_is_negated}} & result_normalised_exponent[7:0],
+                result_unrounded[24:2] ^ {23{result_normalised_is_negated}}}
+            + {30'd0, (result_unrounded[1] & (result_unrounded[2] | result_unrounded[0]))
+                ^ result_normalised_is_negated})};
     always @(posedge clk) sum_out_1 <= result_packed;
     assign sum_out = sum_out_1;
 
@@ -16005,12 +17955,11 @@ module warpmesh_execute (
     wire feeder_operands_read;
     wire passes_push_ready;
     wire passes_pop_valid;
-    wire [19:0] passes_pop_data_row;
-    wire [15:0] passes_pop_data_step;
-    wire [7:0] passes_pop_data_beats;
-    wire [7:0] passes_pop_data_rows;
-    wire [7:0] passes_pop_data_columns;
-    wire [4:0] passes_pop_data_shift;
+    wire [10:0] passes_pop_data_row;
+    wire [10:0] passes_pop_data_step;
+    wire [3:0] passes_pop_data_beats;
+    wire [3:0] passes_pop_data_rows;
+    wire [3:0] passes_pop_data_columns;
     wire passes_pop_data_swaps;
     wire passes_pop_data_has_bias;
     wire passes_pop_data_accumulate;
@@ -16018,55 +17967,53 @@ module warpmesh_execute (
     wire passes_pop_data_ends_column;
     wire passes_pop_data_to_scratchpad;
     wire passes_pop_data_relu;
-    wire passes_pop_data_output_stationary;
-    wire passes_pop_data_continues;
     wire passes_pop_data_ends_job;
     wire passes_occupied;
-    wire a_fetches_push_ready;
-    wire a_fetches_pop_valid;
-    wire [19:0] a_fetches_pop_data_row;
-    wire [15:0] a_fetches_pop_data_step;
-    wire [7:0] a_fetches_pop_data_lines;
-    wire [7:0] a_fetches_pop_data_columns;
-    wire [7:0] a_fetches_pop_data_beats;
-    wire a_fetches_pop_data_transposed;
-    wire a_fetches_occupied;
     wire a_fetches_ready;
     wire a_read_valid;
     wire [10:0] a_read_address;
     wire a_is_ahead;
     wire a_rows_valid;
     wire [255:0] a_rows_data;
-    wire b_fetches_push_ready;
-    wire b_fetches_pop_valid;
-    wire [19:0] b_fetches_pop_data_row;
-    wire [15:0] b_fetches_pop_data_step;
-    wire [7:0] b_fetches_pop_data_lines;
-    wire [7:0] b_fetches_pop_data_columns;
-    wire [7:0] b_fetches_pop_data_beats;
-    wire b_fetches_pop_data_transposed;
-    wire b_fetches_occupied;
+    wire a_fetches_push_ready;
+    wire a_fetches_pop_valid;
+    wire [10:0] a_fetches_pop_data_row;
+    wire [10:0] a_fetches_pop_data_step;
+    wire [3:0] a_fetches_pop_data_lines;
+    wire [3:0] a_fetches_pop_data_columns;
+    wire [3:0] a_fetches_pop_data_beats;
+    wire a_fetches_pop_data_transposed;
+    wire a_fetches_occupied;
     wire b_fetches_ready;
     wire b_read_valid;
     wire [10:0] b_read_address;
     wire b_is_ahead;
     wire b_rows_valid;
     wire [255:0] b_rows_data;
-    wire d_fetches_push_ready;
-    wire d_fetches_pop_valid;
-    wire [19:0] d_fetches_pop_data_row;
-    wire [15:0] d_fetches_pop_data_step;
-    wire [7:0] d_fetches_pop_data_lines;
-    wire [7:0] d_fetches_pop_data_columns;
-    wire [7:0] d_fetches_pop_data_beats;
-    wire d_fetches_pop_data_transposed;
-    wire d_fetches_occupied;
+    wire b_fetches_push_ready;
+    wire b_fetches_pop_valid;
+    wire [10:0] b_fetches_pop_data_row;
+    wire [10:0] b_fetches_pop_data_step;
+    wire [3:0] b_fetches_pop_data_lines;
+    wire [3:0] b_fetches_pop_data_columns;
+    wire [3:0] b_fetches_pop_data_beats;
+    wire b_fetches_pop_data_transposed;
+    wire b_fetches_occupied;
     wire d_fetches_ready;
     wire d_read_valid;
     wire [10:0] d_read_address;
     wire d_is_ahead;
     wire d_rows_valid;
     wire [255:0] d_rows_data;
+    wire d_fetches_push_ready;
+    wire d_fetches_pop_valid;
+    wire [10:0] d_fetches_pop_data_row;
+    wire [10:0] d_fetches_pop_data_step;
+    wire [3:0] d_fetches_pop_data_lines;
+    wire [3:0] d_fetches_pop_data_columns;
+    wire [3:0] d_fetches_pop_data_beats;
+    wire d_fetches_pop_data_transposed;
+    wire d_fetches_occupied;
     wire [255:0] widen_y;
     wire [255:0] mesh_y;
     reg  [255:0] next_a;
@@ -16246,9 +18193,15 @@ module warpmesh_execute (
 
     assign done = done_6;
 
-    wire unused = &{1'b0, feeder_continues, feeder_capture[63:8], passes_occupied, a_fetches_occupied,
-        b_fetches_occupied, b_is_ahead, d_fetches_occupied, d_is_ahead, in_mesh_row[19:11], in_mesh_shift, in_mesh_line,
-        accumulator_ready, scratchpad_ready};
+    wire unused = &{1'b0, walker_a_data_row[19:11], walker_a_data_step[15:11], walker_a_data_lines[7:4],
+        walker_a_data_columns[7:4], walker_a_data_beats[7:4], walker_b_data_row[19:11], walker_b_data_step[15:11],
+        walker_b_data_lines[7:4], walker_b_data_columns[7:4], walker_b_data_beats[7:4], walker_d_data_row[19:11],
+        walker_d_data_step[15:11], walker_d_data_lines[7:4], walker_d_data_columns[7:4], walker_d_data_beats[7:4],
+        walker_passes_data_row[19:11], walker_passes_data_step[15:11], walker_passes_data_beats[7:4],
+        walker_passes_data_rows[7:4], walker_passes_data_shift, walker_passes_data_columns[7:4],
+        walker_passes_data_continues, walker_passes_data_output_stationary, feeder_continues, feeder_capture[63:8],
+        passes_occupied, a_fetches_occupied, b_is_ahead, b_fetches_occupied, d_is_ahead, d_fetches_occupied,
+        in_mesh_row[19:11], in_mesh_shift, in_mesh_line, accumulator_ready, scratchpad_ready};
 
     warpmesh_block_walker walker (
         .clk(clk),
@@ -16335,12 +18288,12 @@ module warpmesh_execute (
         .rst(rst),
         .passes_valid(passes_pop_valid),
         .passes_ready(feeder_passes_ready),
-        .passes_data_row(passes_pop_data_row),
-        .passes_data_step(passes_pop_data_step),
-        .passes_data_beats(passes_pop_data_beats),
-        .passes_data_rows(passes_pop_data_rows),
-        .passes_data_columns(passes_pop_data_columns),
-        .passes_data_shift(passes_pop_data_shift),
+        .passes_data_row({9'd0, passes_pop_data_row}),
+        .passes_data_step({5'd0, passes_pop_data_step}),
+        .passes_data_beats({4'd0, passes_pop_data_beats}),
+        .passes_data_rows({4'd0, passes_pop_data_rows}),
+        .passes_data_columns({4'd0, passes_pop_data_columns}),
+        .passes_data_shift(5'd0),
         .passes_data_swaps(passes_pop_data_swaps),
         .passes_data_has_bias(passes_pop_data_has_bias),
         .passes_data_accumulate(passes_pop_data_accumulate),
@@ -16348,8 +18301,8 @@ module warpmesh_execute (
         .passes_data_ends_column(passes_pop_data_ends_column),
         .passes_data_to_scratchpad(passes_pop_data_to_scratchpad),
         .passes_data_relu(passes_pop_data_relu),
-        .passes_data_output_stationary(passes_pop_data_output_stationary),
-        .passes_data_continues(passes_pop_data_continues),
+        .passes_data_output_stationary(1'd0),
+        .passes_data_continues(1'd0),
         .passes_data_ends_job(passes_pop_data_ends_job),
         .a_valid(a_rows_valid),
         .a_ready(feeder_a_ready),
@@ -16383,12 +18336,11 @@ module warpmesh_execute (
         .rst(rst),
         .push_valid(walker_passes_valid),
         .push_ready(passes_push_ready),
-        .push_data_row(walker_passes_data_row),
-        .push_data_step(walker_passes_data_step),
-        .push_data_beats(walker_passes_data_beats),
-        .push_data_rows(walker_passes_data_rows),
-        .push_data_columns(walker_passes_data_columns),
-        .push_data_shift(walker_passes_data_shift),
+        .push_data_row(walker_passes_data_row[10:0]),
+        .push_data_step(walker_passes_data_step[10:0]),
+        .push_data_beats(walker_passes_data_beats[3:0]),
+        .push_data_rows(walker_passes_data_rows[3:0]),
+        .push_data_columns(walker_passes_data_columns[3:0]),
         .push_data_swaps(walker_passes_data_swaps),
         .push_data_has_bias(walker_passes_data_has_bias),
         .push_data_accumulate(walker_passes_data_accumulate),
@@ -16396,8 +18348,6 @@ module warpmesh_execute (
         .push_data_ends_column(walker_passes_data_ends_column),
         .push_data_to_scratchpad(walker_passes_data_to_scratchpad),
         .push_data_relu(walker_passes_data_relu),
-        .push_data_output_stationary(walker_passes_data_output_stationary),
-        .push_data_continues(walker_passes_data_continues),
         .push_data_ends_job(walker_passes_data_ends_job),
         .pop_valid(passes_pop_valid),
         .pop_ready(feeder_passes_ready),
@@ -16406,7 +18356,6 @@ module warpmesh_execute (
         .pop_data_beats(passes_pop_data_beats),
         .pop_data_rows(passes_pop_data_rows),
         .pop_data_columns(passes_pop_data_columns),
-        .pop_data_shift(passes_pop_data_shift),
         .pop_data_swaps(passes_pop_data_swaps),
         .pop_data_has_bias(passes_pop_data_has_bias),
         .pop_data_accumulate(passes_pop_data_accumulate),
@@ -16414,10 +18363,29 @@ module warpmesh_execute (
         .pop_data_ends_column(passes_pop_data_ends_column),
         .pop_data_to_scratchpad(passes_pop_data_to_scratchpad),
         .pop_data_relu(passes_pop_data_relu),
-        .pop_data_output_stationary(passes_pop_data_output_stationary),
-        .pop_data_continues(passes_pop_data_continues),
         .pop_data_ends_job(passes_pop_data_ends_job),
         .occupied(passes_occupied)
+    );
+
+    warpmesh_transposing_operand a (
+        .clk(clk),
+        .rst(rst),
+        .fetches_valid(a_fetches_pop_valid),
+        .fetches_ready(a_fetches_ready),
+        .fetches_data_row({9'd0, a_fetches_pop_data_row}),
+        .fetches_data_step({5'd0, a_fetches_pop_data_step}),
+        .fetches_data_lines({4'd0, a_fetches_pop_data_lines}),
+        .fetches_data_columns({4'd0, a_fetches_pop_data_columns}),
+        .fetches_data_beats({4'd0, a_fetches_pop_data_beats}),
+        .fetches_data_transposed(a_fetches_pop_data_transposed),
+        .read_valid(a_read_valid),
+        .read_ready(read_a_ready),
+        .read_address(a_read_address),
+        .read_data(read_a_data),
+        .is_ahead(a_is_ahead),
+        .rows_valid(a_rows_valid),
+        .rows_ready(feeder_a_ready),
+        .rows_data(a_rows_data)
     );
 
     warpmesh_fetches a_fetches (
@@ -16425,11 +18393,11 @@ module warpmesh_execute (
         .rst(rst),
         .push_valid(walker_a_valid),
         .push_ready(a_fetches_push_ready),
-        .push_data_row(walker_a_data_row),
-        .push_data_step(walker_a_data_step),
-        .push_data_lines(walker_a_data_lines),
-        .push_data_columns(walker_a_data_columns),
-        .push_data_beats(walker_a_data_beats),
+        .push_data_row(walker_a_data_row[10:0]),
+        .push_data_step(walker_a_data_step[10:0]),
+        .push_data_lines(walker_a_data_lines[3:0]),
+        .push_data_columns(walker_a_data_columns[3:0]),
+        .push_data_beats(walker_a_data_beats[3:0]),
         .push_data_transposed(walker_a_data_transposed),
         .pop_valid(a_fetches_pop_valid),
         .pop_ready(a_fetches_ready),
@@ -16442,25 +18410,25 @@ module warpmesh_execute (
         .occupied(a_fetches_occupied)
     );
 
-    warpmesh_transposing_operand a (
+    warpmesh_transposing_operand b (
         .clk(clk),
         .rst(rst),
-        .fetches_valid(a_fetches_pop_valid),
-        .fetches_ready(a_fetches_ready),
-        .fetches_data_row(a_fetches_pop_data_row),
-        .fetches_data_step(a_fetches_pop_data_step),
-        .fetches_data_lines(a_fetches_pop_data_lines),
-        .fetches_data_columns(a_fetches_pop_data_columns),
-        .fetches_data_beats(a_fetches_pop_data_beats),
-        .fetches_data_transposed(a_fetches_pop_data_transposed),
-        .read_valid(a_read_valid),
-        .read_ready(read_a_ready),
-        .read_address(a_read_address),
-        .read_data(read_a_data),
-        .is_ahead(a_is_ahead),
-        .rows_valid(a_rows_valid),
-        .rows_ready(feeder_a_ready),
-        .rows_data(a_rows_data)
+        .fetches_valid(b_fetches_pop_valid),
+        .fetches_ready(b_fetches_ready),
+        .fetches_data_row({9'd0, b_fetches_pop_data_row}),
+        .fetches_data_step({5'd0, b_fetches_pop_data_step}),
+        .fetches_data_lines({4'd0, b_fetches_pop_data_lines}),
+        .fetches_data_columns({4'd0, b_fetches_pop_data_columns}),
+        .fetches_data_beats({4'd0, b_fetches_pop_data_beats}),
+        .fetches_data_transposed(b_fetches_pop_data_transposed),
+        .read_valid(b_read_valid),
+        .read_ready(read_b_ready),
+        .read_address(b_read_address),
+        .read_data(read_b_data),
+        .is_ahead(b_is_ahead),
+        .rows_valid(b_rows_valid),
+        .rows_ready(feeder_b_ready),
+        .rows_data(b_rows_data)
     );
 
     warpmesh_fetches b_fetches (
@@ -16468,11 +18436,11 @@ module warpmesh_execute (
         .rst(rst),
         .push_valid(walker_b_valid),
         .push_ready(b_fetches_push_ready),
-        .push_data_row(walker_b_data_row),
-        .push_data_step(walker_b_data_step),
-        .push_data_lines(walker_b_data_lines),
-        .push_data_columns(walker_b_data_columns),
-        .push_data_beats(walker_b_data_beats),
+        .push_data_row(walker_b_data_row[10:0]),
+        .push_data_step(walker_b_data_step[10:0]),
+        .push_data_lines(walker_b_data_lines[3:0]),
+        .push_data_columns(walker_b_data_columns[3:0]),
+        .push_data_beats(walker_b_data_beats[3:0]),
         .push_data_transposed(walker_b_data_transposed),
         .pop_valid(b_fetches_pop_valid),
         .pop_ready(b_fetches_ready),
@@ -16485,25 +18453,25 @@ module warpmesh_execute (
         .occupied(b_fetches_occupied)
     );
 
-    warpmesh_transposing_operand b (
+    warpmesh_operand d (
         .clk(clk),
         .rst(rst),
-        .fetches_valid(b_fetches_pop_valid),
-        .fetches_ready(b_fetches_ready),
-        .fetches_data_row(b_fetches_pop_data_row),
-        .fetches_data_step(b_fetches_pop_data_step),
-        .fetches_data_lines(b_fetches_pop_data_lines),
-        .fetches_data_columns(b_fetches_pop_data_columns),
-        .fetches_data_beats(b_fetches_pop_data_beats),
-        .fetches_data_transposed(b_fetches_pop_data_transposed),
-        .read_valid(b_read_valid),
-        .read_ready(read_b_ready),
-        .read_address(b_read_address),
-        .read_data(read_b_data),
-        .is_ahead(b_is_ahead),
-        .rows_valid(b_rows_valid),
-        .rows_ready(feeder_b_ready),
-        .rows_data(b_rows_data)
+        .fetches_valid(d_fetches_pop_valid),
+        .fetches_ready(d_fetches_ready),
+        .fetches_data_row({9'd0, d_fetches_pop_data_row}),
+        .fetches_data_step({5'd0, d_fetches_pop_data_step}),
+        .fetches_data_lines({4'd0, d_fetches_pop_data_lines}),
+        .fetches_data_columns({4'd0, d_fetches_pop_data_columns}),
+        .fetches_data_beats({4'd0, d_fetches_pop_data_beats}),
+        .fetches_data_transposed(d_fetches_pop_data_transposed),
+        .read_valid(d_read_valid),
+        .read_ready(read_d_ready),
+        .read_address(d_read_address),
+        .read_data(read_d_data),
+        .is_ahead(d_is_ahead),
+        .rows_valid(d_rows_valid),
+        .rows_ready(feeder_d_ready),
+        .rows_data(d_rows_data)
     );
 
     warpmesh_fetches d_fetches (
@@ -16511,11 +18479,11 @@ module warpmesh_execute (
         .rst(rst),
         .push_valid(walker_d_valid),
         .push_ready(d_fetches_push_ready),
-        .push_data_row(walker_d_data_row),
-        .push_data_step(walker_d_data_step),
-        .push_data_lines(walker_d_data_lines),
-        .push_data_columns(walker_d_data_columns),
-        .push_data_beats(walker_d_data_beats),
+        .push_data_row(walker_d_data_row[10:0]),
+        .push_data_step(walker_d_data_step[10:0]),
+        .push_data_lines(walker_d_data_lines[3:0]),
+        .push_data_columns(walker_d_data_columns[3:0]),
+        .push_data_beats(walker_d_data_beats[3:0]),
         .push_data_transposed(walker_d_data_transposed),
         .pop_valid(d_fetches_pop_valid),
         .pop_ready(d_fetches_ready),
@@ -16526,27 +18494,6 @@ module warpmesh_execute (
         .pop_data_beats(d_fetches_pop_data_beats),
         .pop_data_transposed(d_fetches_pop_data_transposed),
         .occupied(d_fetches_occupied)
-    );
-
-    warpmesh_operand d (
-        .clk(clk),
-        .rst(rst),
-        .fetches_valid(d_fetches_pop_valid),
-        .fetches_ready(d_fetches_ready),
-        .fetches_data_row(d_fetches_pop_data_row),
-        .fetches_data_step(d_fetches_pop_data_step),
-        .fetches_data_lines(d_fetches_pop_data_lines),
-        .fetches_data_columns(d_fetches_pop_data_columns),
-        .fetches_data_beats(d_fetches_pop_data_beats),
-        .fetches_data_transposed(d_fetches_pop_data_transposed),
-        .read_valid(d_read_valid),
-        .read_ready(read_d_ready),
-        .read_address(d_read_address),
-        .read_data(read_d_data),
-        .is_ahead(d_is_ahead),
-        .rows_valid(d_rows_valid),
-        .rows_ready(feeder_d_ready),
-        .rows_data(d_rows_data)
     );
 
     warpmesh_widen widen (
@@ -16575,97 +18522,41 @@ endmodule
 // `depth` is rounded up to a power of two, and the register holds one word more.
 //
 // Ports: the streams `push` and `pop`, and `occupied`.
-module warpmesh_transfer_queue_2 (
+module warpmesh_row_queue_2 (
     input  wire clk,
     input  wire rst,
     input  wire push_valid,
     output wire push_ready,
     input  wire [31:0] push_data_address,
-    input  wire [31:0] push_data_row_stride,
-    input  wire [31:0] push_data_strip_stride,
-    input  wire [31:0] push_data_scale,
-    input  wire [15:0] push_data_strips,
-    input  wire [15:0] push_data_block_step,
-    input  wire [15:0] push_data_repeats,
-    input  wire [19:0] push_data_row,
-    input  wire [19:0] push_data_columns,
-    input  wire [7:0] push_data_strip_rows,
-    input  wire [7:0] push_data_last_strip_rows,
-    input  wire [7:0] push_data_pooling_image_rows,
-    input  wire [7:0] push_data_pooling_image_columns,
-    input  wire [1:0] push_data_pooling_size,
-    input  wire [1:0] push_data_pooling_stride,
-    input  wire [1:0] push_data_pooling_upper_pad,
-    input  wire [1:0] push_data_pooling_left_pad,
-    input  wire [2:0] push_data_step,
-    input  wire [1:0] push_data_set,
-    input  wire push_data_accumulator,
+    input  wire [11:0] push_data_columns,
     input  wire push_data_wide,
-    input  wire push_data_accumulate,
-    input  wire push_data_relu,
     input  wire push_data_local_only,
-    input  wire push_data_is_silent,
-    input  wire push_data_packs,
     input  wire push_data_is_continued,
-    input  wire push_data_joins_strips,
-    input  wire push_data_ends_strip,
-    input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
     output wire pop_valid,
     input  wire pop_ready,
     output reg  [31:0] pop_data_address,
-    output reg  [31:0] pop_data_row_stride,
-    output reg  [31:0] pop_data_strip_stride,
-    output reg  [31:0] pop_data_scale,
-    output reg  [15:0] pop_data_strips,
-    output reg  [15:0] pop_data_block_step,
-    output reg  [15:0] pop_data_repeats,
-    output reg  [19:0] pop_data_row,
-    output reg  [19:0] pop_data_columns,
-    output reg  [7:0] pop_data_strip_rows,
-    output reg  [7:0] pop_data_last_strip_rows,
-    output reg  [7:0] pop_data_pooling_image_rows,
-    output reg  [7:0] pop_data_pooling_image_columns,
-    output reg  [1:0] pop_data_pooling_size,
-    output reg  [1:0] pop_data_pooling_stride,
-    output reg  [1:0] pop_data_pooling_upper_pad,
-    output reg  [1:0] pop_data_pooling_left_pad,
-    output reg  [2:0] pop_data_step,
-    output reg  [1:0] pop_data_set,
-    output reg  pop_data_accumulator,
+    output reg  [11:0] pop_data_columns,
     output reg  pop_data_wide,
-    output reg  pop_data_accumulate,
-    output reg  pop_data_relu,
     output reg  pop_data_local_only,
-    output reg  pop_data_is_silent,
-    output reg  pop_data_packs,
     output reg  pop_data_is_continued,
-    output reg  pop_data_joins_strips,
-    output reg  pop_data_ends_strip,
-    output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
     output wire occupied
 );
     reg  is_full;
     wire pushes;
-    reg  [1:0] tail;
-    reg  [1:0] head;
+    reg  [4:0] tail;
+    reg  [4:0] head;
     reg  has_words;
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [272:0] words [0:3];
+    reg  [47:0] words [0:31];
 
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_joins_strips,
-                push_data_is_continued, push_data_packs, push_data_is_silent, push_data_local_only, push_data_relu,
-                push_data_accumulate, push_data_wide, push_data_accumulator, push_data_set, push_data_step,
-                push_data_pooling_left_pad, push_data_pooling_upper_pad, push_data_pooling_stride,
-                push_data_pooling_size, push_data_pooling_image_columns, push_data_pooling_image_rows,
-                push_data_last_strip_rows, push_data_strip_rows, push_data_columns, push_data_row, push_data_repeats,
-                push_data_block_step, push_data_strips, push_data_scale, push_data_strip_stride, push_data_row_stride,
-                push_data_address};
+            words[tail] <= {push_data_ends_job, push_data_is_continued, push_data_local_only, push_data_wide,
+                push_data_columns, push_data_address};
         end
     end
 
@@ -16675,7 +18566,7 @@ module warpmesh_transfer_queue_2 (
         if (rst) begin
             is_full <= 1'd0;
         end else if (pushes ^ fetches) begin
-            is_full <= pushes & ((tail + 2'd1) == head);
+            is_full <= pushes & ((tail + 5'd1) == head);
         end
     end
 
@@ -16684,30 +18575,24 @@ module warpmesh_transfer_queue_2 (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_joins_strips, pop_data_is_continued,
-                pop_data_packs, pop_data_is_silent, pop_data_local_only, pop_data_relu, pop_data_accumulate,
-                pop_data_wide, pop_data_accumulator, pop_data_set, pop_data_step, pop_data_pooling_left_pad,
-                pop_data_pooling_upper_pad, pop_data_pooling_stride, pop_data_pooling_size,
-                pop_data_pooling_image_columns, pop_data_pooling_image_rows, pop_data_last_strip_rows,
-                pop_data_strip_rows, pop_data_columns, pop_data_row, pop_data_repeats, pop_data_block_step,
-                pop_data_strips, pop_data_scale, pop_data_strip_stride, pop_data_row_stride, pop_data_address} <=
-                words[head];
+            {pop_data_ends_job, pop_data_is_continued, pop_data_local_only, pop_data_wide, pop_data_columns,
+                pop_data_address} <= words[head];
         end
     end
 
     always @(posedge clk) begin
         if (rst) begin
-            tail <= 2'd0;
+            tail <= 5'd0;
         end else if (pushes) begin
-            tail <= tail + 2'd1;
+            tail <= tail + 5'd1;
         end
     end
 
     always @(posedge clk) begin
         if (rst) begin
-            head <= 2'd0;
+            head <= 5'd0;
         end else if (fetches) begin
-            head <= head + 2'd1;
+            head <= head + 5'd1;
         end
     end
 
@@ -16715,7 +18600,7 @@ module warpmesh_transfer_queue_2 (
         if (rst) begin
             has_words <= 1'd0;
         end else if (pushes ^ fetches) begin
-            has_words <= pushes | ~((head + 2'd1) == tail);
+            has_words <= pushes | ~((head + 5'd1) == tail);
         end
     end
 
@@ -16939,6 +18824,7 @@ module warpmesh_tap_queue (
     input  wire [19:0] push_data_segment_row,
     input  wire [19:0] push_data_segment_destination,
     input  wire [7:0] push_data_segment_columns,
+    input  wire [7:0] push_data_segment_slice,
     input  wire [15:0] push_data_segment_repeats,
     input  wire [11:0] push_data_segment_placement_first,
     input  wire [11:0] push_data_segment_placement_end,
@@ -16958,6 +18844,7 @@ module warpmesh_tap_queue (
     input  wire push_data_segment_local_only,
     input  wire push_data_segment_is_silent,
     input  wire push_data_segment_packs,
+    input  wire push_data_segment_is_partial,
     input  wire push_data_segment_ends_row,
     input  wire push_data_segment_ends_strip,
     input  wire push_data_segment_ends_plane,
@@ -16971,6 +18858,7 @@ module warpmesh_tap_queue (
     output reg  [19:0] pop_data_segment_row,
     output reg  [19:0] pop_data_segment_destination,
     output reg  [7:0] pop_data_segment_columns,
+    output reg  [7:0] pop_data_segment_slice,
     output reg  [15:0] pop_data_segment_repeats,
     output reg  [11:0] pop_data_segment_placement_first,
     output reg  [11:0] pop_data_segment_placement_end,
@@ -16990,6 +18878,7 @@ module warpmesh_tap_queue (
     output reg  pop_data_segment_local_only,
     output reg  pop_data_segment_is_silent,
     output reg  pop_data_segment_packs,
+    output reg  pop_data_segment_is_partial,
     output reg  pop_data_segment_ends_row,
     output reg  pop_data_segment_ends_strip,
     output reg  pop_data_segment_ends_plane,
@@ -17007,21 +18896,21 @@ module warpmesh_tap_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [174:0] words [0:1];
+    reg  [183:0] words [0:1];
 
     always @(posedge clk) begin
         if (pushes) begin
             words[tail] <= {push_data_is_last, push_data_is_first, push_data_is_padding, push_data_segment_ends_job,
                 push_data_segment_ends_plane, push_data_segment_ends_strip, push_data_segment_ends_row,
-                push_data_segment_packs, push_data_segment_is_silent, push_data_segment_local_only,
-                push_data_segment_relu, push_data_segment_accumulate, push_data_segment_wide,
-                push_data_segment_accumulator, push_data_segment_set, push_data_segment_step,
+                push_data_segment_is_partial, push_data_segment_packs, push_data_segment_is_silent,
+                push_data_segment_local_only, push_data_segment_relu, push_data_segment_accumulate,
+                push_data_segment_wide, push_data_segment_accumulator, push_data_segment_set, push_data_segment_step,
                 push_data_segment_pooling_left_pad, push_data_segment_pooling_upper_pad,
                 push_data_segment_pooling_stride, push_data_segment_pooling_size,
                 push_data_segment_pooling_image_columns, push_data_segment_pooling_image_rows,
                 push_data_segment_placement_settled, push_data_segment_placement_end, push_data_segment_placement_first,
-                push_data_segment_repeats, push_data_segment_columns, push_data_segment_destination,
-                push_data_segment_row, push_data_segment_scale};
+                push_data_segment_repeats, push_data_segment_slice, push_data_segment_columns,
+                push_data_segment_destination, push_data_segment_row, push_data_segment_scale};
         end
     end
 
@@ -17042,13 +18931,15 @@ module warpmesh_tap_queue (
         if (fetches) begin
             {pop_data_is_last, pop_data_is_first, pop_data_is_padding, pop_data_segment_ends_job,
                 pop_data_segment_ends_plane, pop_data_segment_ends_strip, pop_data_segment_ends_row,
-                pop_data_segment_packs, pop_data_segment_is_silent, pop_data_segment_local_only, pop_data_segment_relu,
-                pop_data_segment_accumulate, pop_data_segment_wide, pop_data_segment_accumulator, pop_data_segment_set,
-                pop_data_segment_step, pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad,
-                pop_data_segment_pooling_stride, pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
+                pop_data_segment_is_partial, pop_data_segment_packs, pop_data_segment_is_silent,
+                pop_data_segment_local_only, pop_data_segment_relu, pop_data_segment_accumulate, pop_data_segment_wide,
+                pop_data_segment_accumulator, pop_data_segment_set, pop_data_segment_step,
+                pop_data_segment_pooling_left_pad, pop_data_segment_pooling_upper_pad, pop_data_segment_pooling_stride,
+                pop_data_segment_pooling_size, pop_data_segment_pooling_image_columns,
                 pop_data_segment_pooling_image_rows, pop_data_segment_placement_settled, pop_data_segment_placement_end,
-                pop_data_segment_placement_first, pop_data_segment_repeats, pop_data_segment_columns,
-                pop_data_segment_destination, pop_data_segment_row, pop_data_segment_scale} <= words[head];
+                pop_data_segment_placement_first, pop_data_segment_repeats, pop_data_segment_slice,
+                pop_data_segment_columns, pop_data_segment_destination, pop_data_segment_row, pop_data_segment_scale} <=
+                words[head];
         end
     end
 
@@ -17147,8 +19038,13 @@ module warpmesh_readout_lane (
         reg  [4:0] scaled_zeros;
         reg  [8:0] scaled_room;
         reg  [4:0] scaled_distance;
-        reg  [47:0] scaled_shifted;
+        reg  [47:0] scaled_left_by_16;
+        reg  [40:0] scaled_left_by_4;
+        reg  [28:0] scaled_left_by_1;
         reg  [25:0] scaled_kept;
+        reg  [25:0] scaled_right_by_16;
+        reg  [25:0] scaled_right_by_4;
+        reg  [25:0] scaled_right_by_1;
         reg  [25:0] scaled_denormalised_significand;
         reg  scaled_denormalised_sign;
         reg  [1:0] scaled_denormalised_special;
@@ -17189,10 +19085,17 @@ module warpmesh_readout_lane (
             scaled_zeros = {scaled_zeros_by_16, scaled_zeros_by_4, scaled_zeros_by_1};
             scaled_room = scaled_counted_exponent - 9'd1;
             scaled_distance = (scaled_room < {4'd0, scaled_counted_zeros}) ? scaled_room[4:0] : scaled_counted_zeros;
-            scaled_shifted = scaled_counted_significand << scaled_distance;
+            scaled_left_by_16 = scaled_counted_significand << {scaled_distance[4], 4'd0};
+            scaled_left_by_4 = {scaled_left_by_16[47:8], |scaled_left_by_16[7:0]} << {scaled_distance[3:2], 2'd0};
+            scaled_left_by_1 = {scaled_left_by_4[40:13], |scaled_left_by_4[12:0]} << scaled_distance[1:0];
             scaled_kept = scaled_normalised_significand;
-            scaled_denormalised_significand = (scaled_kept >> scaled_normalised_deficit)
-                | {25'd0, |(scaled_kept & ~(~26'd0 << scaled_normalised_deficit))};
+            scaled_right_by_16 = scaled_kept >> {scaled_normalised_deficit[4], 4'd0};
+            scaled_right_by_4 = scaled_right_by_16 >> {scaled_normalised_deficit[3:2], 2'd0};
+            scaled_right_by_1 = scaled_right_by_4 >> scaled_normalised_deficit[1:0];
+            scaled_denormalised_significand = scaled_right_by_1
+                | (26'd0 | {25'd0, |(scaled_kept & ~(~26'd0 << {scaled_normalised_deficit[4], 4'd0}))}
+                | {25'd0, |(scaled_right_by_16 & ~(~26'd0 << {scaled_normalised_deficit[3:2], 2'd0}))}
+                | {25'd0, |(scaled_right_by_4 & ~(~26'd0 << scaled_normalised_deficit[1:0]))});
             scaled_denormalised_sign = scaled_normalised_sign;
             scaled_denormalised_special = scaled_normalised_special;
             scaled_denormalised_exponent = scaled_normalised_exponent;
@@ -17209,7 +19112,7 @@ module warpmesh_readout_lane (
             scaled_normalised_exponent <= scaled_counted_exponent - {4'd0, scaled_distance};
             scaled_normalised_special <= scaled_counted_special;
             scaled_normalised_sign <= scaled_counted_sign;
-            scaled_normalised_significand <= {scaled_shifted[47:23], |scaled_shifted[22:0]};
+            scaled_normalised_significand <= {scaled_left_by_1[28:4], |scaled_left_by_1[3:0]};
             scaled_counted_zeros <= scaled_zeros;
             scaled_counted_deficit <= scaled_deficit;
             scaled_counted_exponent <= scaled_raised;
@@ -17325,8 +19228,8 @@ endmodule
 // Admits segments while the window has space, and sends each beat once no later segment can add to it. It can
 // do both in every cycle. When W stalls, the window fills and then `segments` waits.
 //
-// A segment is written with whatever follows it, to the end of the next chunk. Those bytes are overwritten later, or
-// fall outside the strobes.
+// A segment is written with whatever follows it, to the length of a chunk. Those bytes are overwritten later, or fall
+// outside the strobes.
 module warpmesh_packer (
     input  wire clk,
     input  wire rst,
@@ -17531,76 +19434,42 @@ module warpmesh_store (
     localparam [3:0] AXI_CACHE = 4'd2;
     localparam [1:0] BURST_INCR = 2'd1;
 
-    wire burst_jobs_push_ready;
-    wire burst_jobs_pop_valid;
-    wire [31:0] burst_jobs_pop_data_address;
-    wire [31:0] burst_jobs_pop_data_row_stride;
-    wire [31:0] burst_jobs_pop_data_strip_stride;
-    wire [31:0] burst_jobs_pop_data_scale;
-    wire [15:0] burst_jobs_pop_data_strips;
-    wire [15:0] burst_jobs_pop_data_block_step;
-    wire [15:0] burst_jobs_pop_data_repeats;
-    wire [19:0] burst_jobs_pop_data_row;
-    wire [19:0] burst_jobs_pop_data_columns;
-    wire [7:0] burst_jobs_pop_data_strip_rows;
-    wire [7:0] burst_jobs_pop_data_last_strip_rows;
-    wire [7:0] burst_jobs_pop_data_pooling_image_rows;
-    wire [7:0] burst_jobs_pop_data_pooling_image_columns;
-    wire [1:0] burst_jobs_pop_data_pooling_size;
-    wire [1:0] burst_jobs_pop_data_pooling_stride;
-    wire [1:0] burst_jobs_pop_data_pooling_upper_pad;
-    wire [1:0] burst_jobs_pop_data_pooling_left_pad;
-    wire [2:0] burst_jobs_pop_data_step;
-    wire [1:0] burst_jobs_pop_data_set;
-    wire burst_jobs_pop_data_accumulator;
-    wire burst_jobs_pop_data_wide;
-    wire burst_jobs_pop_data_accumulate;
-    wire burst_jobs_pop_data_relu;
-    wire burst_jobs_pop_data_local_only;
-    wire burst_jobs_pop_data_is_silent;
-    wire burst_jobs_pop_data_packs;
-    wire burst_jobs_pop_data_is_continued;
-    wire burst_jobs_pop_data_joins_strips;
-    wire burst_jobs_pop_data_ends_strip;
-    wire burst_jobs_pop_data_ends_plane;
-    wire burst_jobs_pop_data_ends_job;
-    wire burst_jobs_occupied;
-    wire segment_jobs_push_ready;
-    wire segment_jobs_pop_valid;
-    wire [31:0] segment_jobs_pop_data_address;
-    wire [31:0] segment_jobs_pop_data_row_stride;
-    wire [31:0] segment_jobs_pop_data_strip_stride;
-    wire [31:0] segment_jobs_pop_data_scale;
-    wire [15:0] segment_jobs_pop_data_strips;
-    wire [15:0] segment_jobs_pop_data_block_step;
-    wire [15:0] segment_jobs_pop_data_repeats;
-    wire [19:0] segment_jobs_pop_data_row;
-    wire [19:0] segment_jobs_pop_data_columns;
-    wire [7:0] segment_jobs_pop_data_strip_rows;
-    wire [7:0] segment_jobs_pop_data_last_strip_rows;
-    wire [7:0] segment_jobs_pop_data_pooling_image_rows;
-    wire [7:0] segment_jobs_pop_data_pooling_image_columns;
-    wire [1:0] segment_jobs_pop_data_pooling_size;
-    wire [1:0] segment_jobs_pop_data_pooling_stride;
-    wire [1:0] segment_jobs_pop_data_pooling_upper_pad;
-    wire [1:0] segment_jobs_pop_data_pooling_left_pad;
-    wire [2:0] segment_jobs_pop_data_step;
-    wire [1:0] segment_jobs_pop_data_set;
-    wire segment_jobs_pop_data_accumulator;
-    wire segment_jobs_pop_data_wide;
-    wire segment_jobs_pop_data_accumulate;
-    wire segment_jobs_pop_data_relu;
-    wire segment_jobs_pop_data_local_only;
-    wire segment_jobs_pop_data_is_silent;
-    wire segment_jobs_pop_data_packs;
-    wire segment_jobs_pop_data_is_continued;
-    wire segment_jobs_pop_data_joins_strips;
-    wire segment_jobs_pop_data_ends_strip;
-    wire segment_jobs_pop_data_ends_plane;
-    wire segment_jobs_pop_data_ends_job;
-    wire segment_jobs_occupied;
     wire is_continued;
     wire joins_strips;
+    wire walker_jobs_ready;
+    wire walker_rows_valid;
+    wire walker_rows_ready;
+    wire [31:0] walker_rows_data_address;
+    wire [31:0] walker_rows_data_row_stride;
+    wire [31:0] walker_rows_data_strip_stride;
+    wire [31:0] walker_rows_data_scale;
+    wire [15:0] walker_rows_data_strips;
+    wire [15:0] walker_rows_data_block_step;
+    wire [15:0] walker_rows_data_repeats;
+    wire [19:0] walker_rows_data_row;
+    wire [19:0] walker_rows_data_columns;
+    wire [7:0] walker_rows_data_strip_rows;
+    wire [7:0] walker_rows_data_last_strip_rows;
+    wire [7:0] walker_rows_data_pooling_image_rows;
+    wire [7:0] walker_rows_data_pooling_image_columns;
+    wire [1:0] walker_rows_data_pooling_size;
+    wire [1:0] walker_rows_data_pooling_stride;
+    wire [1:0] walker_rows_data_pooling_upper_pad;
+    wire [1:0] walker_rows_data_pooling_left_pad;
+    wire [2:0] walker_rows_data_step;
+    wire [1:0] walker_rows_data_set;
+    wire walker_rows_data_accumulator;
+    wire walker_rows_data_wide;
+    wire walker_rows_data_accumulate;
+    wire walker_rows_data_relu;
+    wire walker_rows_data_local_only;
+    wire walker_rows_data_is_silent;
+    wire walker_rows_data_packs;
+    wire walker_rows_data_is_continued;
+    wire walker_rows_data_joins_strips;
+    wire walker_rows_data_ends_strip;
+    wire walker_rows_data_ends_plane;
+    wire walker_rows_data_ends_job;
     wire splitter_rows_ready;
     wire splitter_bursts_valid;
     wire splitter_bursts_ready;
@@ -17615,6 +19484,7 @@ module warpmesh_store (
     wire [19:0] segmenter_segments_data_row;
     wire [19:0] segmenter_segments_data_destination;
     wire [7:0] segmenter_segments_data_columns;
+    wire [7:0] segmenter_segments_data_slice;
     wire [15:0] segmenter_segments_data_repeats;
     wire [11:0] segmenter_segments_data_placement_first;
     wire [11:0] segmenter_segments_data_placement_end;
@@ -17634,76 +19504,20 @@ module warpmesh_store (
     wire segmenter_segments_data_local_only;
     wire segmenter_segments_data_is_silent;
     wire segmenter_segments_data_packs;
+    wire segmenter_segments_data_is_partial;
     wire segmenter_segments_data_ends_row;
     wire segmenter_segments_data_ends_strip;
     wire segmenter_segments_data_ends_plane;
     wire segmenter_segments_data_ends_job;
-    wire burst_rows_jobs_ready;
-    wire burst_rows_rows_valid;
-    wire [31:0] burst_rows_rows_data_address;
-    wire [31:0] burst_rows_rows_data_row_stride;
-    wire [31:0] burst_rows_rows_data_strip_stride;
-    wire [31:0] burst_rows_rows_data_scale;
-    wire [15:0] burst_rows_rows_data_strips;
-    wire [15:0] burst_rows_rows_data_block_step;
-    wire [15:0] burst_rows_rows_data_repeats;
-    wire [19:0] burst_rows_rows_data_row;
-    wire [19:0] burst_rows_rows_data_columns;
-    wire [7:0] burst_rows_rows_data_strip_rows;
-    wire [7:0] burst_rows_rows_data_last_strip_rows;
-    wire [7:0] burst_rows_rows_data_pooling_image_rows;
-    wire [7:0] burst_rows_rows_data_pooling_image_columns;
-    wire [1:0] burst_rows_rows_data_pooling_size;
-    wire [1:0] burst_rows_rows_data_pooling_stride;
-    wire [1:0] burst_rows_rows_data_pooling_upper_pad;
-    wire [1:0] burst_rows_rows_data_pooling_left_pad;
-    wire [2:0] burst_rows_rows_data_step;
-    wire [1:0] burst_rows_rows_data_set;
-    wire burst_rows_rows_data_accumulator;
-    wire burst_rows_rows_data_wide;
-    wire burst_rows_rows_data_accumulate;
-    wire burst_rows_rows_data_relu;
-    wire burst_rows_rows_data_local_only;
-    wire burst_rows_rows_data_is_silent;
-    wire burst_rows_rows_data_packs;
-    wire burst_rows_rows_data_is_continued;
-    wire burst_rows_rows_data_joins_strips;
-    wire burst_rows_rows_data_ends_strip;
-    wire burst_rows_rows_data_ends_plane;
-    wire burst_rows_rows_data_ends_job;
-    wire segment_rows_jobs_ready;
-    wire segment_rows_rows_valid;
-    wire [31:0] segment_rows_rows_data_address;
-    wire [31:0] segment_rows_rows_data_row_stride;
-    wire [31:0] segment_rows_rows_data_strip_stride;
-    wire [31:0] segment_rows_rows_data_scale;
-    wire [15:0] segment_rows_rows_data_strips;
-    wire [15:0] segment_rows_rows_data_block_step;
-    wire [15:0] segment_rows_rows_data_repeats;
-    wire [19:0] segment_rows_rows_data_row;
-    wire [19:0] segment_rows_rows_data_columns;
-    wire [7:0] segment_rows_rows_data_strip_rows;
-    wire [7:0] segment_rows_rows_data_last_strip_rows;
-    wire [7:0] segment_rows_rows_data_pooling_image_rows;
-    wire [7:0] segment_rows_rows_data_pooling_image_columns;
-    wire [1:0] segment_rows_rows_data_pooling_size;
-    wire [1:0] segment_rows_rows_data_pooling_stride;
-    wire [1:0] segment_rows_rows_data_pooling_upper_pad;
-    wire [1:0] segment_rows_rows_data_pooling_left_pad;
-    wire [2:0] segment_rows_rows_data_step;
-    wire [1:0] segment_rows_rows_data_set;
-    wire segment_rows_rows_data_accumulator;
-    wire segment_rows_rows_data_wide;
-    wire segment_rows_rows_data_accumulate;
-    wire segment_rows_rows_data_relu;
-    wire segment_rows_rows_data_local_only;
-    wire segment_rows_rows_data_is_silent;
-    wire segment_rows_rows_data_packs;
-    wire segment_rows_rows_data_is_continued;
-    wire segment_rows_rows_data_joins_strips;
-    wire segment_rows_rows_data_ends_strip;
-    wire segment_rows_rows_data_ends_plane;
-    wire segment_rows_rows_data_ends_job;
+    wire later_rows_push_ready;
+    wire later_rows_pop_valid;
+    wire [31:0] later_rows_pop_data_address;
+    wire [11:0] later_rows_pop_data_columns;
+    wire later_rows_pop_data_wide;
+    wire later_rows_pop_data_local_only;
+    wire later_rows_pop_data_is_continued;
+    wire later_rows_pop_data_ends_job;
+    wire later_rows_occupied;
     wire addresses_push_ready;
     wire addresses_pop_valid;
     wire [31:0] addresses_pop_data_address;
@@ -17739,6 +19553,7 @@ module warpmesh_store (
     wire [19:0] read_out_pop_data_segment_row;
     wire [19:0] read_out_pop_data_segment_destination;
     wire [7:0] read_out_pop_data_segment_columns;
+    wire [7:0] read_out_pop_data_segment_slice;
     wire [15:0] read_out_pop_data_segment_repeats;
     wire [11:0] read_out_pop_data_segment_placement_first;
     wire [11:0] read_out_pop_data_segment_placement_end;
@@ -17758,6 +19573,7 @@ module warpmesh_store (
     wire read_out_pop_data_segment_local_only;
     wire read_out_pop_data_segment_is_silent;
     wire read_out_pop_data_segment_packs;
+    wire read_out_pop_data_segment_is_partial;
     wire read_out_pop_data_segment_ends_row;
     wire read_out_pop_data_segment_ends_strip;
     wire read_out_pop_data_segment_ends_plane;
@@ -17772,6 +19588,7 @@ module warpmesh_store (
     wire [19:0] taps_pop_data_segment_row;
     wire [19:0] taps_pop_data_segment_destination;
     wire [7:0] taps_pop_data_segment_columns;
+    wire [7:0] taps_pop_data_segment_slice;
     wire [15:0] taps_pop_data_segment_repeats;
     wire [11:0] taps_pop_data_segment_placement_first;
     wire [11:0] taps_pop_data_segment_placement_end;
@@ -17791,6 +19608,7 @@ module warpmesh_store (
     wire taps_pop_data_segment_local_only;
     wire taps_pop_data_segment_is_silent;
     wire taps_pop_data_segment_packs;
+    wire taps_pop_data_segment_is_partial;
     wire taps_pop_data_segment_ends_row;
     wire taps_pop_data_segment_ends_strip;
     wire taps_pop_data_segment_ends_plane;
@@ -17805,6 +19623,7 @@ module warpmesh_store (
     reg  [19:0] read_tap_segment_row;
     reg  [19:0] read_tap_segment_destination;
     reg  [7:0] read_tap_segment_columns;
+    reg  [7:0] read_tap_segment_slice;
     reg  [15:0] read_tap_segment_repeats;
     reg  [11:0] read_tap_segment_placement_first;
     reg  [11:0] read_tap_segment_placement_end;
@@ -17824,6 +19643,7 @@ module warpmesh_store (
     reg  read_tap_segment_local_only;
     reg  read_tap_segment_is_silent;
     reg  read_tap_segment_packs;
+    reg  read_tap_segment_is_partial;
     reg  read_tap_segment_ends_row;
     reg  read_tap_segment_ends_strip;
     reg  read_tap_segment_ends_plane;
@@ -17836,6 +19656,7 @@ module warpmesh_store (
     reg  [19:0] raw_tap_segment_row;
     reg  [19:0] raw_tap_segment_destination;
     reg  [7:0] raw_tap_segment_columns;
+    reg  [7:0] raw_tap_segment_slice;
     reg  [15:0] raw_tap_segment_repeats;
     reg  [11:0] raw_tap_segment_placement_first;
     reg  [11:0] raw_tap_segment_placement_end;
@@ -17855,6 +19676,7 @@ module warpmesh_store (
     reg  raw_tap_segment_local_only;
     reg  raw_tap_segment_is_silent;
     reg  raw_tap_segment_packs;
+    reg  raw_tap_segment_is_partial;
     reg  raw_tap_segment_ends_row;
     reg  raw_tap_segment_ends_strip;
     reg  raw_tap_segment_ends_plane;
@@ -17866,8 +19688,6 @@ module warpmesh_store (
     wire [255:0] readout_y;
     reg  [2:0] readout_steps_left;
     wire readout_enabled;
-    wire applies_relu;
-    wire [255:0] rectifier_y;
     reg  [3:0] passing_valids;
     reg  [1:0] passing_tail;
     reg  [1:0] passing_head;
@@ -17876,6 +19696,7 @@ module warpmesh_store (
     reg  [19:0] passing_tap_segment_row;
     reg  [19:0] passing_tap_segment_destination;
     reg  [7:0] passing_tap_segment_columns;
+    reg  [7:0] passing_tap_segment_slice;
     reg  [15:0] passing_tap_segment_repeats;
     reg  [11:0] passing_tap_segment_placement_first;
     reg  [11:0] passing_tap_segment_placement_end;
@@ -17895,6 +19716,7 @@ module warpmesh_store (
     reg  passing_tap_segment_local_only;
     reg  passing_tap_segment_is_silent;
     reg  passing_tap_segment_packs;
+    reg  passing_tap_segment_is_partial;
     reg  passing_tap_segment_ends_row;
     reg  passing_tap_segment_ends_strip;
     reg  passing_tap_segment_ends_plane;
@@ -17902,6 +19724,8 @@ module warpmesh_store (
     reg  passing_tap_is_padding;
     reg  passing_tap_is_first;
     reg  passing_tap_is_last;
+    wire [255:0] rectifier_y;
+    wire [255:0] passed;
     wire [255:0] value;
     wire packer_segments_valid;
     wire packer_segments_ready;
@@ -17914,16 +19738,14 @@ module warpmesh_store (
     wire packer_beat_last;
     wire packs;
     wire [255:0] unrotated;
-    wire [255:0] rotated_0;
-    wire [255:0] rotated_1;
-    wire [255:0] rotated_2;
-    wire [255:0] rotated_3;
-    wire [255:0] rotated_4;
-    wire [31:0] is_earlier;
-    reg  [255:0] chunk_0;
-    reg  [255:0] chunk_1;
-    reg  [255:0] chunk_2;
-    reg  [255:0] chunk_3;
+    wire [255:0] rotated_by_16;
+    wire [255:0] rotated_by_8;
+    wire [255:0] rotated_by_4;
+    wire [255:0] rotated_by_2;
+    wire [255:0] rotated_by_1;
+    wire [1:0] first_chunk;
+    wire [4:0] first_lane;
+    wire [1:0] second_chunk;
     wire [31:0] strobe;
     wire [255:0] beat;
     reg  [255:0] wdata;
@@ -17932,29 +19754,254 @@ module warpmesh_store (
     wire may_copy;
     reg  copied;
     reg  last_row_left;
-    reg  [430:0] passing_tags [0:3];
+    reg  [439:0] passing_tags [0:3];
+    reg  [7:0] window_0 [0:3];
+    reg  [7:0] window_1 [0:3];
+    reg  [7:0] window_2 [0:3];
+    reg  [7:0] window_3 [0:3];
+    reg  [7:0] window_4 [0:3];
+    reg  [7:0] window_5 [0:3];
+    reg  [7:0] window_6 [0:3];
+    reg  [7:0] window_7 [0:3];
+    reg  [7:0] window_8 [0:3];
+    reg  [7:0] window_9 [0:3];
+    reg  [7:0] window_10 [0:3];
+    reg  [7:0] window_11 [0:3];
+    reg  [7:0] window_12 [0:3];
+    reg  [7:0] window_13 [0:3];
+    reg  [7:0] window_14 [0:3];
+    reg  [7:0] window_15 [0:3];
+    reg  [7:0] window_16 [0:3];
+    reg  [7:0] window_17 [0:3];
+    reg  [7:0] window_18 [0:3];
+    reg  [7:0] window_19 [0:3];
+    reg  [7:0] window_20 [0:3];
+    reg  [7:0] window_21 [0:3];
+    reg  [7:0] window_22 [0:3];
+    reg  [7:0] window_23 [0:3];
+    reg  [7:0] window_24 [0:3];
+    reg  [7:0] window_25 [0:3];
+    reg  [7:0] window_26 [0:3];
+    reg  [7:0] window_27 [0:3];
+    reg  [7:0] window_28 [0:3];
+    reg  [7:0] window_29 [0:3];
+    reg  [7:0] window_30 [0:3];
+    reg  [7:0] window_31 [0:3];
 
     always @(posedge clk) begin
         if (raw_valid) begin
             passing_tags[passing_tail] <= {{raw_tap_is_last, raw_tap_is_first, raw_tap_is_padding,
                     raw_tap_segment_ends_job, raw_tap_segment_ends_plane, raw_tap_segment_ends_strip,
-                    raw_tap_segment_ends_row, raw_tap_segment_packs, raw_tap_segment_is_silent,
-                    raw_tap_segment_local_only, raw_tap_segment_relu, raw_tap_segment_accumulate, raw_tap_segment_wide,
-                    raw_tap_segment_accumulator, raw_tap_segment_set, raw_tap_segment_step,
-                    raw_tap_segment_pooling_left_pad, raw_tap_segment_pooling_upper_pad, raw_tap_segment_pooling_stride,
-                    raw_tap_segment_pooling_size, raw_tap_segment_pooling_image_columns,
+                    raw_tap_segment_ends_row, raw_tap_segment_is_partial, raw_tap_segment_packs,
+                    raw_tap_segment_is_silent, raw_tap_segment_local_only, raw_tap_segment_relu,
+                    raw_tap_segment_accumulate, raw_tap_segment_wide, raw_tap_segment_accumulator, raw_tap_segment_set,
+                    raw_tap_segment_step, raw_tap_segment_pooling_left_pad, raw_tap_segment_pooling_upper_pad,
+                    raw_tap_segment_pooling_stride, raw_tap_segment_pooling_size, raw_tap_segment_pooling_image_columns,
                     raw_tap_segment_pooling_image_rows, raw_tap_segment_placement_settled,
                     raw_tap_segment_placement_end, raw_tap_segment_placement_first, raw_tap_segment_repeats,
-                    raw_tap_segment_columns, raw_tap_segment_destination, raw_tap_segment_row, raw_tap_segment_scale},
-                rectifier_y};
+                    raw_tap_segment_slice, raw_tap_segment_columns, raw_tap_segment_destination, raw_tap_segment_row,
+                    raw_tap_segment_scale}, raw};
         end
     end
 
-    assign jobs_ready = &{burst_jobs_push_ready, segment_jobs_push_ready};
+    always @(posedge clk) begin
+        if (packs) begin
+            window_0[(5'd0 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[7:0];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_1[(5'd1 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[15:8];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_2[(5'd2 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[23:16];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_3[(5'd3 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[31:24];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_4[(5'd4 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[39:32];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_5[(5'd5 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[47:40];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_6[(5'd6 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[55:48];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_7[(5'd7 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[63:56];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_8[(5'd8 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[71:64];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_9[(5'd9 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[79:72];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_10[(5'd10 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[87:80];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_11[(5'd11 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[95:88];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_12[(5'd12 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[103:96];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_13[(5'd13 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[111:104];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_14[(5'd14 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[119:112];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_15[(5'd15 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[127:120];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_16[(5'd16 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[135:128];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_17[(5'd17 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[143:136];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_18[(5'd18 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[151:144];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_19[(5'd19 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[159:152];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_20[(5'd20 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[167:160];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_21[(5'd21 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[175:168];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_22[(5'd22 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[183:176];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_23[(5'd23 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[191:184];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_24[(5'd24 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[199:192];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_25[(5'd25 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[207:200];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_26[(5'd26 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[215:208];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_27[(5'd27 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[223:216];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_28[(5'd28 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[231:224];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_29[(5'd29 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[239:232];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_30[(5'd30 < first_lane) ? second_chunk : first_chunk] <= rotated_by_1[247:240];
+        end
+    end
+
+    always @(posedge clk) begin
+        if (packs) begin
+            window_31[read_out_pop_data_segment_placement_first[6:5]] <= rotated_by_1[255:248];
+        end
+    end
+
+    assign jobs_ready = walker_jobs_ready;
     assign is_continued = (jobs_data_row_stride ==
         (jobs_data_wide ? {{10'd0, jobs_data_columns}, 2'd0} : {{10'd0, jobs_data_columns}, 2'd0}))
         & ~(|jobs_data_step);
     assign joins_strips = (jobs_data_strip_stride == {jobs_data_row_stride[28:0], 3'd0}) & ~(|jobs_data_pooling_stride);
+    assign walker_rows_ready = &{segmenter_rows_ready, later_rows_push_ready};
     assign splitter_bursts_ready = &{addresses_push_ready, beats_push_ready, answers_push_ready};
     assign answers_pop_ready = m_axi_bvalid;
     assign m_axi_awid = 1'd0;
@@ -18015,6 +20062,7 @@ module warpmesh_store (
             read_tap_segment_row <= taps_pop_data_segment_row;
             read_tap_segment_destination <= taps_pop_data_segment_destination;
             read_tap_segment_columns <= taps_pop_data_segment_columns;
+            read_tap_segment_slice <= taps_pop_data_segment_slice;
             read_tap_segment_repeats <= taps_pop_data_segment_repeats;
             read_tap_segment_placement_first <= taps_pop_data_segment_placement_first;
             read_tap_segment_placement_end <= taps_pop_data_segment_placement_end;
@@ -18034,6 +20082,7 @@ module warpmesh_store (
             read_tap_segment_local_only <= taps_pop_data_segment_local_only;
             read_tap_segment_is_silent <= taps_pop_data_segment_is_silent;
             read_tap_segment_packs <= taps_pop_data_segment_packs;
+            read_tap_segment_is_partial <= taps_pop_data_segment_is_partial;
             read_tap_segment_ends_row <= taps_pop_data_segment_ends_row;
             read_tap_segment_ends_strip <= taps_pop_data_segment_ends_strip;
             read_tap_segment_ends_plane <= taps_pop_data_segment_ends_plane;
@@ -18056,6 +20105,7 @@ module warpmesh_store (
             raw_tap_segment_row <= read_tap_segment_row;
             raw_tap_segment_destination <= read_tap_segment_destination;
             raw_tap_segment_columns <= read_tap_segment_columns;
+            raw_tap_segment_slice <= read_tap_segment_slice;
             raw_tap_segment_repeats <= read_tap_segment_repeats;
             raw_tap_segment_placement_first <= read_tap_segment_placement_first;
             raw_tap_segment_placement_end <= read_tap_segment_placement_end;
@@ -18075,6 +20125,7 @@ module warpmesh_store (
             raw_tap_segment_local_only <= read_tap_segment_local_only;
             raw_tap_segment_is_silent <= read_tap_segment_is_silent;
             raw_tap_segment_packs <= read_tap_segment_packs;
+            raw_tap_segment_is_partial <= read_tap_segment_is_partial;
             raw_tap_segment_ends_row <= read_tap_segment_ends_row;
             raw_tap_segment_ends_strip <= read_tap_segment_ends_strip;
             raw_tap_segment_ends_plane <= read_tap_segment_ends_plane;
@@ -18104,7 +20155,6 @@ module warpmesh_store (
 
     assign readout_enabled = (raw_valid & (raw_tap_segment_accumulator & ~raw_tap_segment_wide))
         | (|readout_steps_left);
-    assign applies_relu = raw_tap_segment_accumulator & raw_tap_segment_relu;
 
     always @(posedge clk) begin
         if (rst) begin
@@ -18134,256 +20184,54 @@ module warpmesh_store (
         if (passing_valids[2]) begin
             {passing_tap_is_last, passing_tap_is_first, passing_tap_is_padding, passing_tap_segment_ends_job,
                 passing_tap_segment_ends_plane, passing_tap_segment_ends_strip, passing_tap_segment_ends_row,
-                passing_tap_segment_packs, passing_tap_segment_is_silent, passing_tap_segment_local_only,
-                passing_tap_segment_relu, passing_tap_segment_accumulate, passing_tap_segment_wide,
-                passing_tap_segment_accumulator, passing_tap_segment_set, passing_tap_segment_step,
-                passing_tap_segment_pooling_left_pad, passing_tap_segment_pooling_upper_pad,
+                passing_tap_segment_is_partial, passing_tap_segment_packs, passing_tap_segment_is_silent,
+                passing_tap_segment_local_only, passing_tap_segment_relu, passing_tap_segment_accumulate,
+                passing_tap_segment_wide, passing_tap_segment_accumulator, passing_tap_segment_set,
+                passing_tap_segment_step, passing_tap_segment_pooling_left_pad, passing_tap_segment_pooling_upper_pad,
                 passing_tap_segment_pooling_stride, passing_tap_segment_pooling_size,
                 passing_tap_segment_pooling_image_columns, passing_tap_segment_pooling_image_rows,
                 passing_tap_segment_placement_settled, passing_tap_segment_placement_end,
-                passing_tap_segment_placement_first, passing_tap_segment_repeats, passing_tap_segment_columns,
-                passing_tap_segment_destination, passing_tap_segment_row, passing_tap_segment_scale, passing_value} <=
-                passing_tags[passing_head];
+                passing_tap_segment_placement_first, passing_tap_segment_repeats, passing_tap_segment_slice,
+                passing_tap_segment_columns, passing_tap_segment_destination, passing_tap_segment_row,
+                passing_tap_segment_scale, passing_value} <= passing_tags[passing_head];
         end
     end
 
-    assign value = (passing_tap_segment_accumulator & ~passing_tap_segment_wide) ? readout_y : passing_value;
+    assign passed = rectifier_y;
+    assign value = (passing_tap_segment_accumulator & ~passing_tap_segment_wide) ? readout_y : passed;
     assign packer_segments_valid = read_out_pop_valid & ~read_out_pop_data_segment_local_only;
     assign packs = packer_segments_valid & packer_segments_ready;
     assign bytes = packs ? (read_out_pop_data_segment_placement_end - read_out_pop_data_segment_placement_first)
         : 12'd0;
     assign unrotated = read_out_pop_data_value;
-    assign rotated_0 = read_out_pop_data_segment_placement_first[0] ? {unrotated[247:0], unrotated[255:248]}
+    assign rotated_by_16 = read_out_pop_data_segment_placement_first[4] ? {unrotated[127:0], unrotated[255:128]}
         : unrotated;
-    assign rotated_1 = read_out_pop_data_segment_placement_first[1] ? {rotated_0[239:0], rotated_0[255:240]}
-        : rotated_0;
-    assign rotated_2 = read_out_pop_data_segment_placement_first[2] ? {rotated_1[223:0], rotated_1[255:224]}
-        : rotated_1;
-    assign rotated_3 = read_out_pop_data_segment_placement_first[3] ? {rotated_2[191:0], rotated_2[255:192]}
-        : rotated_2;
-    assign rotated_4 = read_out_pop_data_segment_placement_first[4] ? {rotated_3[127:0], rotated_3[255:128]}
-        : rotated_3;
-    assign is_earlier = ~(~32'd0 << read_out_pop_data_segment_placement_first[4:0]);
-
-    always @(posedge clk) begin
-        if (packs & ((read_out_pop_data_segment_placement_first[6:5] == 2'd0)
-                | (read_out_pop_data_segment_placement_first[6:5] == 2'd3))) begin
-            chunk_0 <= {((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[31]) ? chunk_0[255:248]
-                : rotated_4[255:248], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[30])
-                ? chunk_0[247:240] : rotated_4[247:240],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[29]) ? chunk_0[239:232]
-                : rotated_4[239:232], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[28])
-                ? chunk_0[231:224] : rotated_4[231:224],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[27]) ? chunk_0[223:216]
-                : rotated_4[223:216], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[26])
-                ? chunk_0[215:208] : rotated_4[215:208],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[25]) ? chunk_0[207:200]
-                : rotated_4[207:200], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[24])
-                ? chunk_0[199:192] : rotated_4[199:192],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[23]) ? chunk_0[191:184]
-                : rotated_4[191:184], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[22])
-                ? chunk_0[183:176] : rotated_4[183:176],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[21]) ? chunk_0[175:168]
-                : rotated_4[175:168], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[20])
-                ? chunk_0[167:160] : rotated_4[167:160],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[19]) ? chunk_0[159:152]
-                : rotated_4[159:152], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[18])
-                ? chunk_0[151:144] : rotated_4[151:144],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[17]) ? chunk_0[143:136]
-                : rotated_4[143:136], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[16])
-                ? chunk_0[135:128] : rotated_4[135:128],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[15]) ? chunk_0[127:120]
-                : rotated_4[127:120], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[14])
-                ? chunk_0[119:112] : rotated_4[119:112],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[13]) ? chunk_0[111:104]
-                : rotated_4[111:104], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[12])
-                ? chunk_0[103:96] : rotated_4[103:96],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[11]) ? chunk_0[95:88]
-                : rotated_4[95:88], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[10])
-                ? chunk_0[87:80] : rotated_4[87:80],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[9]) ? chunk_0[79:72]
-                : rotated_4[79:72], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[8])
-                ? chunk_0[71:64] : rotated_4[71:64],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[7]) ? chunk_0[63:56]
-                : rotated_4[63:56], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[6])
-                ? chunk_0[55:48] : rotated_4[55:48],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[5]) ? chunk_0[47:40]
-                : rotated_4[47:40], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[4])
-                ? chunk_0[39:32] : rotated_4[39:32],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[3]) ? chunk_0[31:24]
-                : rotated_4[31:24], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[2])
-                ? chunk_0[23:16] : rotated_4[23:16],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[1]) ? chunk_0[15:8]
-                : rotated_4[15:8], ((read_out_pop_data_segment_placement_first[6:5] == 2'd0) & is_earlier[0])
-                ? chunk_0[7:0] : rotated_4[7:0]};
-        end
-    end
-
-    always @(posedge clk) begin
-        if (packs & ((read_out_pop_data_segment_placement_first[6:5] == 2'd1)
-                | (read_out_pop_data_segment_placement_first[6:5] == 2'd0))) begin
-            chunk_1 <= {((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[31]) ? chunk_1[255:248]
-                : rotated_4[255:248], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[30])
-                ? chunk_1[247:240] : rotated_4[247:240],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[29]) ? chunk_1[239:232]
-                : rotated_4[239:232], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[28])
-                ? chunk_1[231:224] : rotated_4[231:224],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[27]) ? chunk_1[223:216]
-                : rotated_4[223:216], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[26])
-                ? chunk_1[215:208] : rotated_4[215:208],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[25]) ? chunk_1[207:200]
-                : rotated_4[207:200], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[24])
-                ? chunk_1[199:192] : rotated_4[199:192],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[23]) ? chunk_1[191:184]
-                : rotated_4[191:184], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[22])
-                ? chunk_1[183:176] : rotated_4[183:176],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[21]) ? chunk_1[175:168]
-                : rotated_4[175:168], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[20])
-                ? chunk_1[167:160] : rotated_4[167:160],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[19]) ? chunk_1[159:152]
-                : rotated_4[159:152], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[18])
-                ? chunk_1[151:144] : rotated_4[151:144],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[17]) ? chunk_1[143:136]
-                : rotated_4[143:136], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[16])
-                ? chunk_1[135:128] : rotated_4[135:128],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[15]) ? chunk_1[127:120]
-                : rotated_4[127:120], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[14])
-                ? chunk_1[119:112] : rotated_4[119:112],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[13]) ? chunk_1[111:104]
-                : rotated_4[111:104], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[12])
-                ? chunk_1[103:96] : rotated_4[103:96],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[11]) ? chunk_1[95:88]
-                : rotated_4[95:88], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[10])
-                ? chunk_1[87:80] : rotated_4[87:80],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[9]) ? chunk_1[79:72]
-                : rotated_4[79:72], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[8])
-                ? chunk_1[71:64] : rotated_4[71:64],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[7]) ? chunk_1[63:56]
-                : rotated_4[63:56], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[6])
-                ? chunk_1[55:48] : rotated_4[55:48],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[5]) ? chunk_1[47:40]
-                : rotated_4[47:40], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[4])
-                ? chunk_1[39:32] : rotated_4[39:32],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[3]) ? chunk_1[31:24]
-                : rotated_4[31:24], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[2])
-                ? chunk_1[23:16] : rotated_4[23:16],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[1]) ? chunk_1[15:8]
-                : rotated_4[15:8], ((read_out_pop_data_segment_placement_first[6:5] == 2'd1) & is_earlier[0])
-                ? chunk_1[7:0] : rotated_4[7:0]};
-        end
-    end
-
-    always @(posedge clk) begin
-        if (packs & ((read_out_pop_data_segment_placement_first[6:5] == 2'd2)
-                | (read_out_pop_data_segment_placement_first[6:5] == 2'd1))) begin
-            chunk_2 <= {((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[31]) ? chunk_2[255:248]
-                : rotated_4[255:248], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[30])
-                ? chunk_2[247:240] : rotated_4[247:240],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[29]) ? chunk_2[239:232]
-                : rotated_4[239:232], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[28])
-                ? chunk_2[231:224] : rotated_4[231:224],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[27]) ? chunk_2[223:216]
-                : rotated_4[223:216], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[26])
-                ? chunk_2[215:208] : rotated_4[215:208],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[25]) ? chunk_2[207:200]
-                : rotated_4[207:200], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[24])
-                ? chunk_2[199:192] : rotated_4[199:192],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[23]) ? chunk_2[191:184]
-                : rotated_4[191:184], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[22])
-                ? chunk_2[183:176] : rotated_4[183:176],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[21]) ? chunk_2[175:168]
-                : rotated_4[175:168], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[20])
-                ? chunk_2[167:160] : rotated_4[167:160],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[19]) ? chunk_2[159:152]
-                : rotated_4[159:152], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[18])
-                ? chunk_2[151:144] : rotated_4[151:144],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[17]) ? chunk_2[143:136]
-                : rotated_4[143:136], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[16])
-                ? chunk_2[135:128] : rotated_4[135:128],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[15]) ? chunk_2[127:120]
-                : rotated_4[127:120], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[14])
-                ? chunk_2[119:112] : rotated_4[119:112],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[13]) ? chunk_2[111:104]
-                : rotated_4[111:104], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[12])
-                ? chunk_2[103:96] : rotated_4[103:96],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[11]) ? chunk_2[95:88]
-                : rotated_4[95:88], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[10])
-                ? chunk_2[87:80] : rotated_4[87:80],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[9]) ? chunk_2[79:72]
-                : rotated_4[79:72], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[8])
-                ? chunk_2[71:64] : rotated_4[71:64],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[7]) ? chunk_2[63:56]
-                : rotated_4[63:56], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[6])
-                ? chunk_2[55:48] : rotated_4[55:48],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[5]) ? chunk_2[47:40]
-                : rotated_4[47:40], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[4])
-                ? chunk_2[39:32] : rotated_4[39:32],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[3]) ? chunk_2[31:24]
-                : rotated_4[31:24], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[2])
-                ? chunk_2[23:16] : rotated_4[23:16],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[1]) ? chunk_2[15:8]
-                : rotated_4[15:8], ((read_out_pop_data_segment_placement_first[6:5] == 2'd2) & is_earlier[0])
-                ? chunk_2[7:0] : rotated_4[7:0]};
-        end
-    end
-
-    always @(posedge clk) begin
-        if (packs & ((read_out_pop_data_segment_placement_first[6:5] == 2'd3)
-                | (read_out_pop_data_segment_placement_first[6:5] == 2'd2))) begin
-            chunk_3 <= {((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[31]) ? chunk_3[255:248]
-                : rotated_4[255:248], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[30])
-                ? chunk_3[247:240] : rotated_4[247:240],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[29]) ? chunk_3[239:232]
-                : rotated_4[239:232], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[28])
-                ? chunk_3[231:224] : rotated_4[231:224],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[27]) ? chunk_3[223:216]
-                : rotated_4[223:216], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[26])
-                ? chunk_3[215:208] : rotated_4[215:208],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[25]) ? chunk_3[207:200]
-                : rotated_4[207:200], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[24])
-                ? chunk_3[199:192] : rotated_4[199:192],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[23]) ? chunk_3[191:184]
-                : rotated_4[191:184], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[22])
-                ? chunk_3[183:176] : rotated_4[183:176],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[21]) ? chunk_3[175:168]
-                : rotated_4[175:168], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[20])
-                ? chunk_3[167:160] : rotated_4[167:160],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[19]) ? chunk_3[159:152]
-                : rotated_4[159:152], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[18])
-                ? chunk_3[151:144] : rotated_4[151:144],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[17]) ? chunk_3[143:136]
-                : rotated_4[143:136], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[16])
-                ? chunk_3[135:128] : rotated_4[135:128],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[15]) ? chunk_3[127:120]
-                : rotated_4[127:120], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[14])
-                ? chunk_3[119:112] : rotated_4[119:112],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[13]) ? chunk_3[111:104]
-                : rotated_4[111:104], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[12])
-                ? chunk_3[103:96] : rotated_4[103:96],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[11]) ? chunk_3[95:88]
-                : rotated_4[95:88], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[10])
-                ? chunk_3[87:80] : rotated_4[87:80],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[9]) ? chunk_3[79:72]
-                : rotated_4[79:72], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[8])
-                ? chunk_3[71:64] : rotated_4[71:64],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[7]) ? chunk_3[63:56]
-                : rotated_4[63:56], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[6])
-                ? chunk_3[55:48] : rotated_4[55:48],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[5]) ? chunk_3[47:40]
-                : rotated_4[47:40], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[4])
-                ? chunk_3[39:32] : rotated_4[39:32],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[3]) ? chunk_3[31:24]
-                : rotated_4[31:24], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[2])
-                ? chunk_3[23:16] : rotated_4[23:16],
-                ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[1]) ? chunk_3[15:8]
-                : rotated_4[15:8], ((read_out_pop_data_segment_placement_first[6:5] == 2'd3) & is_earlier[0])
-                ? chunk_3[7:0] : rotated_4[7:0]};
-        end
-    end
-
+    assign rotated_by_8 = read_out_pop_data_segment_placement_first[3] ? {rotated_by_16[191:0], rotated_by_16[255:192]}
+        : rotated_by_16;
+    assign rotated_by_4 = read_out_pop_data_segment_placement_first[2] ? {rotated_by_8[223:0], rotated_by_8[255:224]}
+        : rotated_by_8;
+    assign rotated_by_2 = read_out_pop_data_segment_placement_first[1] ? {rotated_by_4[239:0], rotated_by_4[255:240]}
+        : rotated_by_4;
+    assign rotated_by_1 = read_out_pop_data_segment_placement_first[0] ? {rotated_by_2[247:0], rotated_by_2[255:248]}
+        : rotated_by_2;
+    assign first_chunk = read_out_pop_data_segment_placement_first[6:5];
+    assign first_lane = read_out_pop_data_segment_placement_first[4:0];
+    assign second_chunk = first_chunk + 2'd1;
     assign strobe = ~(~32'd1 << packer_last_byte) & ~(~(~32'd0 << packer_first_byte));
-    assign beat = packer_beat_position[6] ? (packer_beat_position[5] ? chunk_3 : chunk_2)
-        : packer_beat_position[5] ? chunk_1 : chunk_0;
+    assign beat = {window_31[packer_beat_position[6:5]], window_30[packer_beat_position[6:5]],
+        window_29[packer_beat_position[6:5]], window_28[packer_beat_position[6:5]],
+        window_27[packer_beat_position[6:5]], window_26[packer_beat_position[6:5]],
+        window_25[packer_beat_position[6:5]], window_24[packer_beat_position[6:5]],
+        window_23[packer_beat_position[6:5]], window_22[packer_beat_position[6:5]],
+        window_21[packer_beat_position[6:5]], window_20[packer_beat_position[6:5]],
+        window_19[packer_beat_position[6:5]], window_18[packer_beat_position[6:5]],
+        window_17[packer_beat_position[6:5]], window_16[packer_beat_position[6:5]],
+        window_15[packer_beat_position[6:5]], window_14[packer_beat_position[6:5]],
+        window_13[packer_beat_position[6:5]], window_12[packer_beat_position[6:5]],
+        window_11[packer_beat_position[6:5]], window_10[packer_beat_position[6:5]], window_9[packer_beat_position[6:5]],
+        window_8[packer_beat_position[6:5]], window_7[packer_beat_position[6:5]], window_6[packer_beat_position[6:5]],
+        window_5[packer_beat_position[6:5]], window_4[packer_beat_position[6:5]], window_3[packer_beat_position[6:5]],
+        window_2[packer_beat_position[6:5]], window_1[packer_beat_position[6:5]], window_0[packer_beat_position[6:5]]};
 
     always @(posedge clk) begin
         if (rst) begin
@@ -18450,200 +20298,129 @@ module warpmesh_store (
     assign frees = last_row_left;
     assign done = answered | copied;
 
-    wire unused = &{1'b0, jobs_data_joins_strips, jobs_data_is_continued, burst_jobs_occupied, segment_jobs_occupied,
+    wire unused = &{1'b0, jobs_data_joins_strips, jobs_data_is_continued, later_rows_occupied,
         addresses_pop_data_ends_job, addresses_pop_data_last_byte, addresses_pop_data_first_byte, addresses_occupied,
         beats_occupied, answers_pop_data_last_byte, answers_pop_data_first_byte, answers_pop_data_length,
         answers_occupied, m_axi_bid, m_axi_bresp[0], read_out_pop_data_segment_row, read_out_pop_data_segment_scale,
-        read_out_pop_data_segment_destination[19:11], read_out_pop_data_segment_repeats, read_out_pop_data_segment_relu,
-        read_out_pop_data_segment_accumulate, read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator,
-        read_out_pop_data_segment_set, read_out_pop_data_segment_step, read_out_pop_data_segment_pooling_left_pad,
+        read_out_pop_data_segment_destination[19:11], read_out_pop_data_segment_repeats,
+        read_out_pop_data_segment_slice, read_out_pop_data_segment_relu, read_out_pop_data_segment_accumulate,
+        read_out_pop_data_segment_wide, read_out_pop_data_segment_accumulator, read_out_pop_data_segment_set,
+        read_out_pop_data_segment_step, read_out_pop_data_segment_pooling_left_pad,
         read_out_pop_data_segment_pooling_upper_pad, read_out_pop_data_segment_pooling_stride,
         read_out_pop_data_segment_pooling_size, read_out_pop_data_segment_pooling_image_columns,
         read_out_pop_data_segment_pooling_image_rows, read_out_pop_data_segment_ends_plane,
-        read_out_pop_data_segment_ends_strip, read_out_pop_data_segment_ends_row, read_out_pop_data_segment_packs,
-        read_out_pop_data_segment_is_silent, read_out_is_half_taken, taps_occupied, passing_tap_is_last,
-        passing_tap_is_first, passing_tap_is_padding, packer_beat_position[4:0], packer_beat_position[11:7]};
+        read_out_pop_data_segment_ends_strip, read_out_pop_data_segment_ends_row, read_out_pop_data_segment_is_partial,
+        read_out_pop_data_segment_packs, read_out_pop_data_segment_is_silent, read_out_is_half_taken, taps_occupied,
+        passing_tap_is_last, passing_tap_is_first, passing_tap_is_padding, packer_beat_position[4:0],
+        packer_beat_position[11:7]};
 
-    warpmesh_transfer_queue_2 burst_jobs (
+    warpmesh_row_walker walker (
         .clk(clk),
         .rst(rst),
-        .push_valid(jobs_valid & jobs_ready),
-        .push_ready(burst_jobs_push_ready),
-        .push_data_address(jobs_data_address),
-        .push_data_row_stride(jobs_data_row_stride),
-        .push_data_strip_stride(jobs_data_strip_stride),
-        .push_data_scale(jobs_data_scale),
-        .push_data_strips(jobs_data_strips),
-        .push_data_block_step(jobs_data_block_step),
-        .push_data_repeats(jobs_data_repeats),
-        .push_data_row(jobs_data_row),
-        .push_data_columns(jobs_data_columns),
-        .push_data_strip_rows(jobs_data_strip_rows),
-        .push_data_last_strip_rows(jobs_data_last_strip_rows),
-        .push_data_pooling_image_rows(jobs_data_pooling_image_rows),
-        .push_data_pooling_image_columns(jobs_data_pooling_image_columns),
-        .push_data_pooling_size(jobs_data_pooling_size),
-        .push_data_pooling_stride(jobs_data_pooling_stride),
-        .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
-        .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
-        .push_data_step(jobs_data_step),
-        .push_data_set(jobs_data_set),
-        .push_data_accumulator(jobs_data_accumulator),
-        .push_data_wide(jobs_data_wide),
-        .push_data_accumulate(jobs_data_accumulate),
-        .push_data_relu(jobs_data_relu),
-        .push_data_local_only(jobs_data_local_only),
-        .push_data_is_silent(jobs_data_is_silent),
-        .push_data_packs(jobs_data_packs),
-        .push_data_is_continued(is_continued),
-        .push_data_joins_strips(joins_strips),
-        .push_data_ends_strip(jobs_data_ends_strip),
-        .push_data_ends_plane(jobs_data_ends_plane),
-        .push_data_ends_job(jobs_data_ends_job),
-        .pop_valid(burst_jobs_pop_valid),
-        .pop_ready(burst_rows_jobs_ready),
-        .pop_data_address(burst_jobs_pop_data_address),
-        .pop_data_row_stride(burst_jobs_pop_data_row_stride),
-        .pop_data_strip_stride(burst_jobs_pop_data_strip_stride),
-        .pop_data_scale(burst_jobs_pop_data_scale),
-        .pop_data_strips(burst_jobs_pop_data_strips),
-        .pop_data_block_step(burst_jobs_pop_data_block_step),
-        .pop_data_repeats(burst_jobs_pop_data_repeats),
-        .pop_data_row(burst_jobs_pop_data_row),
-        .pop_data_columns(burst_jobs_pop_data_columns),
-        .pop_data_strip_rows(burst_jobs_pop_data_strip_rows),
-        .pop_data_last_strip_rows(burst_jobs_pop_data_last_strip_rows),
-        .pop_data_pooling_image_rows(burst_jobs_pop_data_pooling_image_rows),
-        .pop_data_pooling_image_columns(burst_jobs_pop_data_pooling_image_columns),
-        .pop_data_pooling_size(burst_jobs_pop_data_pooling_size),
-        .pop_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
-        .pop_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
-        .pop_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
-        .pop_data_step(burst_jobs_pop_data_step),
-        .pop_data_set(burst_jobs_pop_data_set),
-        .pop_data_accumulator(burst_jobs_pop_data_accumulator),
-        .pop_data_wide(burst_jobs_pop_data_wide),
-        .pop_data_accumulate(burst_jobs_pop_data_accumulate),
-        .pop_data_relu(burst_jobs_pop_data_relu),
-        .pop_data_local_only(burst_jobs_pop_data_local_only),
-        .pop_data_is_silent(burst_jobs_pop_data_is_silent),
-        .pop_data_packs(burst_jobs_pop_data_packs),
-        .pop_data_is_continued(burst_jobs_pop_data_is_continued),
-        .pop_data_joins_strips(burst_jobs_pop_data_joins_strips),
-        .pop_data_ends_strip(burst_jobs_pop_data_ends_strip),
-        .pop_data_ends_plane(burst_jobs_pop_data_ends_plane),
-        .pop_data_ends_job(burst_jobs_pop_data_ends_job),
-        .occupied(burst_jobs_occupied)
-    );
-
-    warpmesh_transfer_queue_2 segment_jobs (
-        .clk(clk),
-        .rst(rst),
-        .push_valid(jobs_valid & jobs_ready),
-        .push_ready(segment_jobs_push_ready),
-        .push_data_address(jobs_data_address),
-        .push_data_row_stride(jobs_data_row_stride),
-        .push_data_strip_stride(jobs_data_strip_stride),
-        .push_data_scale(jobs_data_scale),
-        .push_data_strips(jobs_data_strips),
-        .push_data_block_step(jobs_data_block_step),
-        .push_data_repeats(jobs_data_repeats),
-        .push_data_row(jobs_data_row),
-        .push_data_columns(jobs_data_columns),
-        .push_data_strip_rows(jobs_data_strip_rows),
-        .push_data_last_strip_rows(jobs_data_last_strip_rows),
-        .push_data_pooling_image_rows(jobs_data_pooling_image_rows),
-        .push_data_pooling_image_columns(jobs_data_pooling_image_columns),
-        .push_data_pooling_size(jobs_data_pooling_size),
-        .push_data_pooling_stride(jobs_data_pooling_stride),
-        .push_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
-        .push_data_pooling_left_pad(jobs_data_pooling_left_pad),
-        .push_data_step(jobs_data_step),
-        .push_data_set(jobs_data_set),
-        .push_data_accumulator(jobs_data_accumulator),
-        .push_data_wide(jobs_data_wide),
-        .push_data_accumulate(jobs_data_accumulate),
-        .push_data_relu(jobs_data_relu),
-        .push_data_local_only(jobs_data_local_only),
-        .push_data_is_silent(jobs_data_is_silent),
-        .push_data_packs(jobs_data_packs),
-        .push_data_is_continued(is_continued),
-        .push_data_joins_strips(joins_strips),
-        .push_data_ends_strip(jobs_data_ends_strip),
-        .push_data_ends_plane(jobs_data_ends_plane),
-        .push_data_ends_job(jobs_data_ends_job),
-        .pop_valid(segment_jobs_pop_valid),
-        .pop_ready(segment_rows_jobs_ready),
-        .pop_data_address(segment_jobs_pop_data_address),
-        .pop_data_row_stride(segment_jobs_pop_data_row_stride),
-        .pop_data_strip_stride(segment_jobs_pop_data_strip_stride),
-        .pop_data_scale(segment_jobs_pop_data_scale),
-        .pop_data_strips(segment_jobs_pop_data_strips),
-        .pop_data_block_step(segment_jobs_pop_data_block_step),
-        .pop_data_repeats(segment_jobs_pop_data_repeats),
-        .pop_data_row(segment_jobs_pop_data_row),
-        .pop_data_columns(segment_jobs_pop_data_columns),
-        .pop_data_strip_rows(segment_jobs_pop_data_strip_rows),
-        .pop_data_last_strip_rows(segment_jobs_pop_data_last_strip_rows),
-        .pop_data_pooling_image_rows(segment_jobs_pop_data_pooling_image_rows),
-        .pop_data_pooling_image_columns(segment_jobs_pop_data_pooling_image_columns),
-        .pop_data_pooling_size(segment_jobs_pop_data_pooling_size),
-        .pop_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
-        .pop_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
-        .pop_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
-        .pop_data_step(segment_jobs_pop_data_step),
-        .pop_data_set(segment_jobs_pop_data_set),
-        .pop_data_accumulator(segment_jobs_pop_data_accumulator),
-        .pop_data_wide(segment_jobs_pop_data_wide),
-        .pop_data_accumulate(segment_jobs_pop_data_accumulate),
-        .pop_data_relu(segment_jobs_pop_data_relu),
-        .pop_data_local_only(segment_jobs_pop_data_local_only),
-        .pop_data_is_silent(segment_jobs_pop_data_is_silent),
-        .pop_data_packs(segment_jobs_pop_data_packs),
-        .pop_data_is_continued(segment_jobs_pop_data_is_continued),
-        .pop_data_joins_strips(segment_jobs_pop_data_joins_strips),
-        .pop_data_ends_strip(segment_jobs_pop_data_ends_strip),
-        .pop_data_ends_plane(segment_jobs_pop_data_ends_plane),
-        .pop_data_ends_job(segment_jobs_pop_data_ends_job),
-        .occupied(segment_jobs_occupied)
+        .jobs_valid(jobs_valid),
+        .jobs_ready(walker_jobs_ready),
+        .jobs_data_address(jobs_data_address),
+        .jobs_data_row_stride(jobs_data_row_stride),
+        .jobs_data_strip_stride(jobs_data_strip_stride),
+        .jobs_data_scale(jobs_data_scale),
+        .jobs_data_strips(jobs_data_strips),
+        .jobs_data_block_step(jobs_data_block_step),
+        .jobs_data_repeats(jobs_data_repeats),
+        .jobs_data_row(jobs_data_row),
+        .jobs_data_columns(jobs_data_columns),
+        .jobs_data_strip_rows(jobs_data_strip_rows),
+        .jobs_data_last_strip_rows(jobs_data_last_strip_rows),
+        .jobs_data_pooling_image_rows(jobs_data_pooling_image_rows),
+        .jobs_data_pooling_image_columns(jobs_data_pooling_image_columns),
+        .jobs_data_pooling_size(jobs_data_pooling_size),
+        .jobs_data_pooling_stride(jobs_data_pooling_stride),
+        .jobs_data_pooling_upper_pad(jobs_data_pooling_upper_pad),
+        .jobs_data_pooling_left_pad(jobs_data_pooling_left_pad),
+        .jobs_data_step(jobs_data_step),
+        .jobs_data_set(jobs_data_set),
+        .jobs_data_accumulator(jobs_data_accumulator),
+        .jobs_data_wide(jobs_data_wide),
+        .jobs_data_accumulate(jobs_data_accumulate),
+        .jobs_data_relu(jobs_data_relu),
+        .jobs_data_local_only(jobs_data_local_only),
+        .jobs_data_is_silent(jobs_data_is_silent),
+        .jobs_data_packs(jobs_data_packs),
+        .jobs_data_is_continued(is_continued),
+        .jobs_data_joins_strips(joins_strips),
+        .jobs_data_ends_strip(jobs_data_ends_strip),
+        .jobs_data_ends_plane(jobs_data_ends_plane),
+        .jobs_data_ends_job(jobs_data_ends_job),
+        .rows_valid(walker_rows_valid),
+        .rows_ready(walker_rows_ready),
+        .rows_data_address(walker_rows_data_address),
+        .rows_data_row_stride(walker_rows_data_row_stride),
+        .rows_data_strip_stride(walker_rows_data_strip_stride),
+        .rows_data_scale(walker_rows_data_scale),
+        .rows_data_strips(walker_rows_data_strips),
+        .rows_data_block_step(walker_rows_data_block_step),
+        .rows_data_repeats(walker_rows_data_repeats),
+        .rows_data_row(walker_rows_data_row),
+        .rows_data_columns(walker_rows_data_columns),
+        .rows_data_strip_rows(walker_rows_data_strip_rows),
+        .rows_data_last_strip_rows(walker_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(walker_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(walker_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(walker_rows_data_pooling_size),
+        .rows_data_pooling_stride(walker_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(walker_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(walker_rows_data_pooling_left_pad),
+        .rows_data_step(walker_rows_data_step),
+        .rows_data_set(walker_rows_data_set),
+        .rows_data_accumulator(walker_rows_data_accumulator),
+        .rows_data_wide(walker_rows_data_wide),
+        .rows_data_accumulate(walker_rows_data_accumulate),
+        .rows_data_relu(walker_rows_data_relu),
+        .rows_data_local_only(walker_rows_data_local_only),
+        .rows_data_is_silent(walker_rows_data_is_silent),
+        .rows_data_packs(walker_rows_data_packs),
+        .rows_data_is_continued(walker_rows_data_is_continued),
+        .rows_data_joins_strips(walker_rows_data_joins_strips),
+        .rows_data_ends_strip(walker_rows_data_ends_strip),
+        .rows_data_ends_plane(walker_rows_data_ends_plane),
+        .rows_data_ends_job(walker_rows_data_ends_job)
     );
 
     warpmesh_burst_splitter splitter (
         .clk(clk),
         .rst(rst),
-        .rows_valid(burst_rows_rows_valid),
+        .rows_valid(later_rows_pop_valid),
         .rows_ready(splitter_rows_ready),
-        .rows_data_address(burst_rows_rows_data_address),
-        .rows_data_row_stride(burst_rows_rows_data_row_stride),
-        .rows_data_strip_stride(burst_rows_rows_data_strip_stride),
-        .rows_data_scale(burst_rows_rows_data_scale),
-        .rows_data_strips(burst_rows_rows_data_strips),
-        .rows_data_block_step(burst_rows_rows_data_block_step),
-        .rows_data_repeats(burst_rows_rows_data_repeats),
-        .rows_data_row(burst_rows_rows_data_row),
-        .rows_data_columns(burst_rows_rows_data_columns),
-        .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
-        .rows_data_last_strip_rows(burst_rows_rows_data_last_strip_rows),
-        .rows_data_pooling_image_rows(burst_rows_rows_data_pooling_image_rows),
-        .rows_data_pooling_image_columns(burst_rows_rows_data_pooling_image_columns),
-        .rows_data_pooling_size(burst_rows_rows_data_pooling_size),
-        .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
-        .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
-        .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
-        .rows_data_step(burst_rows_rows_data_step),
-        .rows_data_set(burst_rows_rows_data_set),
-        .rows_data_accumulator(burst_rows_rows_data_accumulator),
-        .rows_data_wide(burst_rows_rows_data_wide),
-        .rows_data_accumulate(burst_rows_rows_data_accumulate),
-        .rows_data_relu(burst_rows_rows_data_relu),
-        .rows_data_local_only(burst_rows_rows_data_local_only),
-        .rows_data_is_silent(burst_rows_rows_data_is_silent),
-        .rows_data_packs(burst_rows_rows_data_packs),
-        .rows_data_is_continued(burst_rows_rows_data_is_continued),
-        .rows_data_joins_strips(burst_rows_rows_data_joins_strips),
-        .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
-        .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
-        .rows_data_ends_job(burst_rows_rows_data_ends_job),
+        .rows_data_address(later_rows_pop_data_address),
+        .rows_data_row_stride(32'd0),
+        .rows_data_strip_stride(32'd0),
+        .rows_data_scale(32'd0),
+        .rows_data_strips(16'd0),
+        .rows_data_block_step(16'd0),
+        .rows_data_repeats(16'd0),
+        .rows_data_row(20'd0),
+        .rows_data_columns({8'd0, later_rows_pop_data_columns}),
+        .rows_data_strip_rows(8'd0),
+        .rows_data_last_strip_rows(8'd0),
+        .rows_data_pooling_image_rows(8'd0),
+        .rows_data_pooling_image_columns(8'd0),
+        .rows_data_pooling_size(2'd0),
+        .rows_data_pooling_stride(2'd0),
+        .rows_data_pooling_upper_pad(2'd0),
+        .rows_data_pooling_left_pad(2'd0),
+        .rows_data_step(3'd0),
+        .rows_data_set(2'd0),
+        .rows_data_accumulator(1'd0),
+        .rows_data_wide(later_rows_pop_data_wide),
+        .rows_data_accumulate(1'd0),
+        .rows_data_relu(1'd0),
+        .rows_data_local_only(later_rows_pop_data_local_only),
+        .rows_data_is_silent(1'd0),
+        .rows_data_packs(1'd0),
+        .rows_data_is_continued(later_rows_pop_data_is_continued),
+        .rows_data_joins_strips(1'd0),
+        .rows_data_ends_strip(1'd0),
+        .rows_data_ends_plane(1'd0),
+        .rows_data_ends_job(later_rows_pop_data_ends_job),
         .bursts_valid(splitter_bursts_valid),
         .bursts_ready(splitter_bursts_ready),
         .bursts_data_address(splitter_bursts_data_address),
@@ -18656,45 +20433,46 @@ module warpmesh_store (
     warpmesh_segmenter segmenter (
         .clk(clk),
         .rst(rst),
-        .rows_valid(segment_rows_rows_valid),
+        .rows_valid(walker_rows_valid & walker_rows_ready),
         .rows_ready(segmenter_rows_ready),
-        .rows_data_address(segment_rows_rows_data_address),
-        .rows_data_row_stride(segment_rows_rows_data_row_stride),
-        .rows_data_strip_stride(segment_rows_rows_data_strip_stride),
-        .rows_data_scale(segment_rows_rows_data_scale),
-        .rows_data_strips(segment_rows_rows_data_strips),
-        .rows_data_block_step(segment_rows_rows_data_block_step),
-        .rows_data_repeats(segment_rows_rows_data_repeats),
-        .rows_data_row(segment_rows_rows_data_row),
-        .rows_data_columns(segment_rows_rows_data_columns),
-        .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
-        .rows_data_last_strip_rows(segment_rows_rows_data_last_strip_rows),
-        .rows_data_pooling_image_rows(segment_rows_rows_data_pooling_image_rows),
-        .rows_data_pooling_image_columns(segment_rows_rows_data_pooling_image_columns),
-        .rows_data_pooling_size(segment_rows_rows_data_pooling_size),
-        .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
-        .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
-        .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
-        .rows_data_step(segment_rows_rows_data_step),
-        .rows_data_set(segment_rows_rows_data_set),
-        .rows_data_accumulator(segment_rows_rows_data_accumulator),
-        .rows_data_wide(segment_rows_rows_data_wide),
-        .rows_data_accumulate(segment_rows_rows_data_accumulate),
-        .rows_data_relu(segment_rows_rows_data_relu),
-        .rows_data_local_only(segment_rows_rows_data_local_only),
-        .rows_data_is_silent(segment_rows_rows_data_is_silent),
-        .rows_data_packs(segment_rows_rows_data_packs),
-        .rows_data_is_continued(segment_rows_rows_data_is_continued),
-        .rows_data_joins_strips(segment_rows_rows_data_joins_strips),
-        .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
-        .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
-        .rows_data_ends_job(segment_rows_rows_data_ends_job),
+        .rows_data_address(walker_rows_data_address),
+        .rows_data_row_stride(walker_rows_data_row_stride),
+        .rows_data_strip_stride(walker_rows_data_strip_stride),
+        .rows_data_scale(walker_rows_data_scale),
+        .rows_data_strips(walker_rows_data_strips),
+        .rows_data_block_step(walker_rows_data_block_step),
+        .rows_data_repeats(walker_rows_data_repeats),
+        .rows_data_row(walker_rows_data_row),
+        .rows_data_columns(walker_rows_data_columns),
+        .rows_data_strip_rows(walker_rows_data_strip_rows),
+        .rows_data_last_strip_rows(walker_rows_data_last_strip_rows),
+        .rows_data_pooling_image_rows(walker_rows_data_pooling_image_rows),
+        .rows_data_pooling_image_columns(walker_rows_data_pooling_image_columns),
+        .rows_data_pooling_size(walker_rows_data_pooling_size),
+        .rows_data_pooling_stride(walker_rows_data_pooling_stride),
+        .rows_data_pooling_upper_pad(walker_rows_data_pooling_upper_pad),
+        .rows_data_pooling_left_pad(walker_rows_data_pooling_left_pad),
+        .rows_data_step(walker_rows_data_step),
+        .rows_data_set(walker_rows_data_set),
+        .rows_data_accumulator(walker_rows_data_accumulator),
+        .rows_data_wide(walker_rows_data_wide),
+        .rows_data_accumulate(walker_rows_data_accumulate),
+        .rows_data_relu(walker_rows_data_relu),
+        .rows_data_local_only(walker_rows_data_local_only),
+        .rows_data_is_silent(walker_rows_data_is_silent),
+        .rows_data_packs(walker_rows_data_packs),
+        .rows_data_is_continued(walker_rows_data_is_continued),
+        .rows_data_joins_strips(walker_rows_data_joins_strips),
+        .rows_data_ends_strip(walker_rows_data_ends_strip),
+        .rows_data_ends_plane(walker_rows_data_ends_plane),
+        .rows_data_ends_job(walker_rows_data_ends_job),
         .segments_valid(segmenter_segments_valid),
         .segments_ready(taps_push_ready),
         .segments_data_scale(segmenter_segments_data_scale),
         .segments_data_row(segmenter_segments_data_row),
         .segments_data_destination(segmenter_segments_data_destination),
         .segments_data_columns(segmenter_segments_data_columns),
+        .segments_data_slice(segmenter_segments_data_slice),
         .segments_data_repeats(segmenter_segments_data_repeats),
         .segments_data_placement_first(segmenter_segments_data_placement_first),
         .segments_data_placement_end(segmenter_segments_data_placement_end),
@@ -18714,152 +20492,33 @@ module warpmesh_store (
         .segments_data_local_only(segmenter_segments_data_local_only),
         .segments_data_is_silent(segmenter_segments_data_is_silent),
         .segments_data_packs(segmenter_segments_data_packs),
+        .segments_data_is_partial(segmenter_segments_data_is_partial),
         .segments_data_ends_row(segmenter_segments_data_ends_row),
         .segments_data_ends_strip(segmenter_segments_data_ends_strip),
         .segments_data_ends_plane(segmenter_segments_data_ends_plane),
         .segments_data_ends_job(segmenter_segments_data_ends_job)
     );
 
-    warpmesh_row_walker burst_rows (
+    warpmesh_row_queue_2 later_rows (
         .clk(clk),
         .rst(rst),
-        .jobs_valid(burst_jobs_pop_valid),
-        .jobs_ready(burst_rows_jobs_ready),
-        .jobs_data_address(burst_jobs_pop_data_address),
-        .jobs_data_row_stride(burst_jobs_pop_data_row_stride),
-        .jobs_data_strip_stride(burst_jobs_pop_data_strip_stride),
-        .jobs_data_scale(burst_jobs_pop_data_scale),
-        .jobs_data_strips(burst_jobs_pop_data_strips),
-        .jobs_data_block_step(burst_jobs_pop_data_block_step),
-        .jobs_data_repeats(burst_jobs_pop_data_repeats),
-        .jobs_data_row(burst_jobs_pop_data_row),
-        .jobs_data_columns(burst_jobs_pop_data_columns),
-        .jobs_data_strip_rows(burst_jobs_pop_data_strip_rows),
-        .jobs_data_last_strip_rows(burst_jobs_pop_data_last_strip_rows),
-        .jobs_data_pooling_image_rows(burst_jobs_pop_data_pooling_image_rows),
-        .jobs_data_pooling_image_columns(burst_jobs_pop_data_pooling_image_columns),
-        .jobs_data_pooling_size(burst_jobs_pop_data_pooling_size),
-        .jobs_data_pooling_stride(burst_jobs_pop_data_pooling_stride),
-        .jobs_data_pooling_upper_pad(burst_jobs_pop_data_pooling_upper_pad),
-        .jobs_data_pooling_left_pad(burst_jobs_pop_data_pooling_left_pad),
-        .jobs_data_step(burst_jobs_pop_data_step),
-        .jobs_data_set(burst_jobs_pop_data_set),
-        .jobs_data_accumulator(burst_jobs_pop_data_accumulator),
-        .jobs_data_wide(burst_jobs_pop_data_wide),
-        .jobs_data_accumulate(burst_jobs_pop_data_accumulate),
-        .jobs_data_relu(burst_jobs_pop_data_relu),
-        .jobs_data_local_only(burst_jobs_pop_data_local_only),
-        .jobs_data_is_silent(burst_jobs_pop_data_is_silent),
-        .jobs_data_packs(burst_jobs_pop_data_packs),
-        .jobs_data_is_continued(burst_jobs_pop_data_is_continued),
-        .jobs_data_joins_strips(burst_jobs_pop_data_joins_strips),
-        .jobs_data_ends_strip(burst_jobs_pop_data_ends_strip),
-        .jobs_data_ends_plane(burst_jobs_pop_data_ends_plane),
-        .jobs_data_ends_job(burst_jobs_pop_data_ends_job),
-        .rows_valid(burst_rows_rows_valid),
-        .rows_ready(splitter_rows_ready),
-        .rows_data_address(burst_rows_rows_data_address),
-        .rows_data_row_stride(burst_rows_rows_data_row_stride),
-        .rows_data_strip_stride(burst_rows_rows_data_strip_stride),
-        .rows_data_scale(burst_rows_rows_data_scale),
-        .rows_data_strips(burst_rows_rows_data_strips),
-        .rows_data_block_step(burst_rows_rows_data_block_step),
-        .rows_data_repeats(burst_rows_rows_data_repeats),
-        .rows_data_row(burst_rows_rows_data_row),
-        .rows_data_columns(burst_rows_rows_data_columns),
-        .rows_data_strip_rows(burst_rows_rows_data_strip_rows),
-        .rows_data_last_strip_rows(burst_rows_rows_data_last_strip_rows),
-        .rows_data_pooling_image_rows(burst_rows_rows_data_pooling_image_rows),
-        .rows_data_pooling_image_columns(burst_rows_rows_data_pooling_image_columns),
-        .rows_data_pooling_size(burst_rows_rows_data_pooling_size),
-        .rows_data_pooling_stride(burst_rows_rows_data_pooling_stride),
-        .rows_data_pooling_upper_pad(burst_rows_rows_data_pooling_upper_pad),
-        .rows_data_pooling_left_pad(burst_rows_rows_data_pooling_left_pad),
-        .rows_data_step(burst_rows_rows_data_step),
-        .rows_data_set(burst_rows_rows_data_set),
-        .rows_data_accumulator(burst_rows_rows_data_accumulator),
-        .rows_data_wide(burst_rows_rows_data_wide),
-        .rows_data_accumulate(burst_rows_rows_data_accumulate),
-        .rows_data_relu(burst_rows_rows_data_relu),
-        .rows_data_local_only(burst_rows_rows_data_local_only),
-        .rows_data_is_silent(burst_rows_rows_data_is_silent),
-        .rows_data_packs(burst_rows_rows_data_packs),
-        .rows_data_is_continued(burst_rows_rows_data_is_continued),
-        .rows_data_joins_strips(burst_rows_rows_data_joins_strips),
-        .rows_data_ends_strip(burst_rows_rows_data_ends_strip),
-        .rows_data_ends_plane(burst_rows_rows_data_ends_plane),
-        .rows_data_ends_job(burst_rows_rows_data_ends_job)
-    );
-
-    warpmesh_row_walker segment_rows (
-        .clk(clk),
-        .rst(rst),
-        .jobs_valid(segment_jobs_pop_valid),
-        .jobs_ready(segment_rows_jobs_ready),
-        .jobs_data_address(segment_jobs_pop_data_address),
-        .jobs_data_row_stride(segment_jobs_pop_data_row_stride),
-        .jobs_data_strip_stride(segment_jobs_pop_data_strip_stride),
-        .jobs_data_scale(segment_jobs_pop_data_scale),
-        .jobs_data_strips(segment_jobs_pop_data_strips),
-        .jobs_data_block_step(segment_jobs_pop_data_block_step),
-        .jobs_data_repeats(segment_jobs_pop_data_repeats),
-        .jobs_data_row(segment_jobs_pop_data_row),
-        .jobs_data_columns(segment_jobs_pop_data_columns),
-        .jobs_data_strip_rows(segment_jobs_pop_data_strip_rows),
-        .jobs_data_last_strip_rows(segment_jobs_pop_data_last_strip_rows),
-        .jobs_data_pooling_image_rows(segment_jobs_pop_data_pooling_image_rows),
-        .jobs_data_pooling_image_columns(segment_jobs_pop_data_pooling_image_columns),
-        .jobs_data_pooling_size(segment_jobs_pop_data_pooling_size),
-        .jobs_data_pooling_stride(segment_jobs_pop_data_pooling_stride),
-        .jobs_data_pooling_upper_pad(segment_jobs_pop_data_pooling_upper_pad),
-        .jobs_data_pooling_left_pad(segment_jobs_pop_data_pooling_left_pad),
-        .jobs_data_step(segment_jobs_pop_data_step),
-        .jobs_data_set(segment_jobs_pop_data_set),
-        .jobs_data_accumulator(segment_jobs_pop_data_accumulator),
-        .jobs_data_wide(segment_jobs_pop_data_wide),
-        .jobs_data_accumulate(segment_jobs_pop_data_accumulate),
-        .jobs_data_relu(segment_jobs_pop_data_relu),
-        .jobs_data_local_only(segment_jobs_pop_data_local_only),
-        .jobs_data_is_silent(segment_jobs_pop_data_is_silent),
-        .jobs_data_packs(segment_jobs_pop_data_packs),
-        .jobs_data_is_continued(segment_jobs_pop_data_is_continued),
-        .jobs_data_joins_strips(segment_jobs_pop_data_joins_strips),
-        .jobs_data_ends_strip(segment_jobs_pop_data_ends_strip),
-        .jobs_data_ends_plane(segment_jobs_pop_data_ends_plane),
-        .jobs_data_ends_job(segment_jobs_pop_data_ends_job),
-        .rows_valid(segment_rows_rows_valid),
-        .rows_ready(segmenter_rows_ready),
-        .rows_data_address(segment_rows_rows_data_address),
-        .rows_data_row_stride(segment_rows_rows_data_row_stride),
-        .rows_data_strip_stride(segment_rows_rows_data_strip_stride),
-        .rows_data_scale(segment_rows_rows_data_scale),
-        .rows_data_strips(segment_rows_rows_data_strips),
-        .rows_data_block_step(segment_rows_rows_data_block_step),
-        .rows_data_repeats(segment_rows_rows_data_repeats),
-        .rows_data_row(segment_rows_rows_data_row),
-        .rows_data_columns(segment_rows_rows_data_columns),
-        .rows_data_strip_rows(segment_rows_rows_data_strip_rows),
-        .rows_data_last_strip_rows(segment_rows_rows_data_last_strip_rows),
-        .rows_data_pooling_image_rows(segment_rows_rows_data_pooling_image_rows),
-        .rows_data_pooling_image_columns(segment_rows_rows_data_pooling_image_columns),
-        .rows_data_pooling_size(segment_rows_rows_data_pooling_size),
-        .rows_data_pooling_stride(segment_rows_rows_data_pooling_stride),
-        .rows_data_pooling_upper_pad(segment_rows_rows_data_pooling_upper_pad),
-        .rows_data_pooling_left_pad(segment_rows_rows_data_pooling_left_pad),
-        .rows_data_step(segment_rows_rows_data_step),
-        .rows_data_set(segment_rows_rows_data_set),
-        .rows_data_accumulator(segment_rows_rows_data_accumulator),
-        .rows_data_wide(segment_rows_rows_data_wide),
-        .rows_data_accumulate(segment_rows_rows_data_accumulate),
-        .rows_data_relu(segment_rows_rows_data_relu),
-        .rows_data_local_only(segment_rows_rows_data_local_only),
-        .rows_data_is_silent(segment_rows_rows_data_is_silent),
-        .rows_data_packs(segment_rows_rows_data_packs),
-        .rows_data_is_continued(segment_rows_rows_data_is_continued),
-        .rows_data_joins_strips(segment_rows_rows_data_joins_strips),
-        .rows_data_ends_strip(segment_rows_rows_data_ends_strip),
-        .rows_data_ends_plane(segment_rows_rows_data_ends_plane),
-        .rows_data_ends_job(segment_rows_rows_data_ends_job)
+        .push_valid(walker_rows_valid & walker_rows_ready),
+        .push_ready(later_rows_push_ready),
+        .push_data_address(walker_rows_data_address),
+        .push_data_columns(walker_rows_data_columns[11:0]),
+        .push_data_wide(walker_rows_data_wide),
+        .push_data_local_only(walker_rows_data_local_only),
+        .push_data_is_continued(walker_rows_data_is_continued),
+        .push_data_ends_job(walker_rows_data_ends_job),
+        .pop_valid(later_rows_pop_valid),
+        .pop_ready(splitter_rows_ready),
+        .pop_data_address(later_rows_pop_data_address),
+        .pop_data_columns(later_rows_pop_data_columns),
+        .pop_data_wide(later_rows_pop_data_wide),
+        .pop_data_local_only(later_rows_pop_data_local_only),
+        .pop_data_is_continued(later_rows_pop_data_is_continued),
+        .pop_data_ends_job(later_rows_pop_data_ends_job),
+        .occupied(later_rows_occupied)
     );
 
     warpmesh_burst_queue addresses (
@@ -18932,6 +20591,7 @@ module warpmesh_store (
         .push_data_segment_row(passing_tap_segment_row),
         .push_data_segment_destination(passing_tap_segment_destination),
         .push_data_segment_columns(passing_tap_segment_columns),
+        .push_data_segment_slice(passing_tap_segment_slice),
         .push_data_segment_repeats(passing_tap_segment_repeats),
         .push_data_segment_placement_first(passing_tap_segment_placement_first),
         .push_data_segment_placement_end(passing_tap_segment_placement_end),
@@ -18951,6 +20611,7 @@ module warpmesh_store (
         .push_data_segment_local_only(passing_tap_segment_local_only),
         .push_data_segment_is_silent(passing_tap_segment_is_silent),
         .push_data_segment_packs(passing_tap_segment_packs),
+        .push_data_segment_is_partial(passing_tap_segment_is_partial),
         .push_data_segment_ends_row(passing_tap_segment_ends_row),
         .push_data_segment_ends_strip(passing_tap_segment_ends_strip),
         .push_data_segment_ends_plane(passing_tap_segment_ends_plane),
@@ -18962,6 +20623,7 @@ module warpmesh_store (
         .pop_data_segment_row(read_out_pop_data_segment_row),
         .pop_data_segment_destination(read_out_pop_data_segment_destination),
         .pop_data_segment_columns(read_out_pop_data_segment_columns),
+        .pop_data_segment_slice(read_out_pop_data_segment_slice),
         .pop_data_segment_repeats(read_out_pop_data_segment_repeats),
         .pop_data_segment_placement_first(read_out_pop_data_segment_placement_first),
         .pop_data_segment_placement_end(read_out_pop_data_segment_placement_end),
@@ -18981,6 +20643,7 @@ module warpmesh_store (
         .pop_data_segment_local_only(read_out_pop_data_segment_local_only),
         .pop_data_segment_is_silent(read_out_pop_data_segment_is_silent),
         .pop_data_segment_packs(read_out_pop_data_segment_packs),
+        .pop_data_segment_is_partial(read_out_pop_data_segment_is_partial),
         .pop_data_segment_ends_row(read_out_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(read_out_pop_data_segment_ends_strip),
         .pop_data_segment_ends_plane(read_out_pop_data_segment_ends_plane),
@@ -18999,6 +20662,7 @@ module warpmesh_store (
         .push_data_segment_row(segmenter_segments_data_row),
         .push_data_segment_destination(segmenter_segments_data_destination),
         .push_data_segment_columns(segmenter_segments_data_columns),
+        .push_data_segment_slice(segmenter_segments_data_slice),
         .push_data_segment_repeats(segmenter_segments_data_repeats),
         .push_data_segment_placement_first(segmenter_segments_data_placement_first),
         .push_data_segment_placement_end(segmenter_segments_data_placement_end),
@@ -19018,6 +20682,7 @@ module warpmesh_store (
         .push_data_segment_local_only(segmenter_segments_data_local_only),
         .push_data_segment_is_silent(segmenter_segments_data_is_silent),
         .push_data_segment_packs(segmenter_segments_data_packs),
+        .push_data_segment_is_partial(segmenter_segments_data_is_partial),
         .push_data_segment_ends_row(segmenter_segments_data_ends_row),
         .push_data_segment_ends_strip(segmenter_segments_data_ends_strip),
         .push_data_segment_ends_plane(segmenter_segments_data_ends_plane),
@@ -19031,6 +20696,7 @@ module warpmesh_store (
         .pop_data_segment_row(taps_pop_data_segment_row),
         .pop_data_segment_destination(taps_pop_data_segment_destination),
         .pop_data_segment_columns(taps_pop_data_segment_columns),
+        .pop_data_segment_slice(taps_pop_data_segment_slice),
         .pop_data_segment_repeats(taps_pop_data_segment_repeats),
         .pop_data_segment_placement_first(taps_pop_data_segment_placement_first),
         .pop_data_segment_placement_end(taps_pop_data_segment_placement_end),
@@ -19050,6 +20716,7 @@ module warpmesh_store (
         .pop_data_segment_local_only(taps_pop_data_segment_local_only),
         .pop_data_segment_is_silent(taps_pop_data_segment_is_silent),
         .pop_data_segment_packs(taps_pop_data_segment_packs),
+        .pop_data_segment_is_partial(taps_pop_data_segment_is_partial),
         .pop_data_segment_ends_row(taps_pop_data_segment_ends_row),
         .pop_data_segment_ends_strip(taps_pop_data_segment_ends_strip),
         .pop_data_segment_ends_plane(taps_pop_data_segment_ends_plane),
@@ -19064,14 +20731,14 @@ module warpmesh_store (
         .clk(clk),
         .enable(readout_enabled),
         .x(raw),
-        .relu(applies_relu),
+        .relu(raw_tap_segment_relu),
         .scale(raw_tap_segment_scale),
         .y(readout_y)
     );
 
     warpmesh_narrow rectifier (
-        .x(raw),
-        .relu(applies_relu),
+        .x(passing_value),
+        .relu(passing_tap_segment_accumulator & passing_tap_segment_relu),
         .y(rectifier_y)
     );
 
@@ -19711,12 +21378,12 @@ module warpmesh_scratchpad_banks (
     wire unused = &{1'b0, bank0_read_wanted[4], bank1_read_wanted[4], bank2_read_wanted[4], bank3_read_wanted[4]};
 endmodule
 
-// Four banks, interleaved word by word, where a word is a row or one line of the cores' port, whichever is larger.
-// Two streams of rows that meet in a bank fall out of step and then never meet again. While `a_can_wait`, A gives
-// way to B: with blocks of few rows, it is B that must be read in every cycle.
+// Four banks, interleaved word by word, where a word is a row or what the cores' port moves in a cycle, whichever is
+// larger. Two streams of rows that meet in a bank fall out of step and then never meet again. While `a_can_wait`, A
+// gives way to B: with blocks of few rows, it is B that must be read in every cycle.
 //
-// The cores' port, `shared`, has the lowest priority. Its answer to a read comes three cycles after it is taken, or
-// later.
+// The cores' port, `shared`, has the lowest priority, but that a line in slices is written ahead of the DMA engines,
+// which could hold up each slice in turn. Its answer to a read comes three cycles after it is taken, or later.
 //
 // Cost: block RAM with byte enables, and for each bank a multiplexer over the readers and one over the writers.
 module warpmesh_scratchpad (
@@ -19771,13 +21438,11 @@ module warpmesh_scratchpad (
     wire [255:0] banks_read_b_data;
     wire banks_read_store_ready;
     wire [255:0] banks_read_store_data;
-    wire banks_read_cores_valid;
     wire banks_read_cores_ready;
     wire [255:0] banks_read_cores_data;
     wire banks_write_execute_ready;
     wire banks_write_load_ready;
     wire banks_write_store_ready;
-    wire banks_write_cores_valid;
     wire banks_write_cores_ready;
     wire a_gives_way;
     reg  cores_waiting;
@@ -19785,12 +21450,12 @@ module warpmesh_scratchpad (
     reg  [31:0] cores_strobe;
     reg  [255:0] cores_wdata;
     reg  cores_write;
+    wire cores_served;
     reg  cores_answered;
     reg  [255:0] cores_answer;
-    reg  cores_answer_valid;
+    reg  cores_answer_valid_1;
+    reg  cores_answer_valid_2;
 
-    assign banks_read_cores_valid = cores_waiting & ~cores_write;
-    assign banks_write_cores_valid = cores_waiting & cores_write;
     assign read_d_ready = banks_read_d_ready;
     assign read_d_data = banks_read_d_data;
     assign read_a_ready = banks_read_a_ready & ~a_gives_way;
@@ -19803,8 +21468,8 @@ module warpmesh_scratchpad (
     assign write_execute_ready = banks_write_execute_ready;
     assign write_load_ready = banks_write_load_ready;
     assign write_store_ready = banks_write_store_ready;
-    assign shared_ready = ~cores_waiting | (cores_write ? banks_write_cores_ready : banks_read_cores_ready);
-    assign shared_rvalid = cores_answer_valid;
+    assign shared_ready = ~cores_waiting | cores_served;
+    assign shared_rvalid = cores_answer_valid_2;
     assign shared_rdata = cores_answer;
 
     always @(posedge clk) begin
@@ -19839,14 +21504,14 @@ module warpmesh_scratchpad (
         end
     end
 
-    assign serves_cores = (banks_read_cores_valid & banks_read_cores_ready)
-        | (banks_write_cores_valid & banks_write_cores_ready);
+    assign cores_served = cores_waiting & (cores_write ? banks_write_cores_ready : banks_read_cores_ready);
+    assign serves_cores = cores_served;
 
     always @(posedge clk) begin
         if (rst) begin
             cores_answered <= 1'd0;
         end else begin
-            cores_answered <= banks_read_cores_valid & banks_read_cores_ready;
+            cores_answered <= cores_served & ~cores_write;
         end
     end
 
@@ -19860,9 +21525,17 @@ module warpmesh_scratchpad (
 
     always @(posedge clk) begin
         if (rst) begin
-            cores_answer_valid <= 1'd0;
+            cores_answer_valid_1 <= 1'd0;
         end else begin
-            cores_answer_valid <= cores_answered;
+            cores_answer_valid_1 <= cores_served & ~cores_write;
+        end
+    end
+
+    always @(posedge clk) begin
+        if (rst) begin
+            cores_answer_valid_2 <= 1'd0;
+        end else begin
+            cores_answer_valid_2 <= cores_answer_valid_1;
         end
     end
 
@@ -19884,7 +21557,7 @@ module warpmesh_scratchpad (
         .read_store_ready(banks_read_store_ready),
         .read_store_address(read_store_address),
         .read_store_data(banks_read_store_data),
-        .read_cores_valid(banks_read_cores_valid),
+        .read_cores_valid(cores_waiting & ~cores_write),
         .read_cores_ready(banks_read_cores_ready),
         .read_cores_address(cores_line),
         .read_cores_data(banks_read_cores_data),
@@ -19909,7 +21582,7 @@ module warpmesh_scratchpad (
                 {4{write_store_strobe[4]}}, {4{write_store_strobe[3]}}, {4{write_store_strobe[2]}},
                 {4{write_store_strobe[1]}}, {4{write_store_strobe[0]}}}),
         .write_store_data(write_store_data),
-        .write_cores_valid(banks_write_cores_valid),
+        .write_cores_valid(cores_waiting & cores_write),
         .write_cores_ready(banks_write_cores_ready),
         .write_cores_address(cores_line),
         .write_cores_strobe(cores_strobe),
@@ -20085,22 +21758,21 @@ module warpmesh_adder_lane (
     reg  [4:0] sum_ordered_distance;
     reg  sum_ordered_subtracts;
     wire [26:0] sum_trailing;
-    wire [26:0] sum_aligned_significand;
-    wire sum_aligned_sign;
-    wire [1:0] sum_aligned_special;
-    wire [7:0] sum_aligned_exponent;
-    wire [26:0] sum_aligned_trailing;
-    wire sum_aligned_subtracts;
-    reg  [27:0] sum_added_significand;
-    reg  sum_added_sign;
-    reg  [1:0] sum_added_special;
-    reg  [7:0] sum_added_exponent;
-    reg  sum_added_subtracts;
+    wire [26:0] sum_right_by_16;
+    wire [26:0] sum_right_by_4;
+    wire [26:0] sum_right_by_1;
+    reg  [26:0] sum_aligned_significand;
+    reg  sum_aligned_sign;
+    reg  [1:0] sum_aligned_special;
+    reg  [7:0] sum_aligned_exponent;
+    reg  [26:0] sum_aligned_trailing;
+    reg  sum_aligned_subtracts;
+    wire [27:0] sum_added_significand;
+    wire sum_added_sign;
+    wire [1:0] sum_added_special;
+    wire [7:0] sum_added_exponent;
+    wire sum_added_subtracts;
     wire sum_is_negative;
-    wire [27:0] sum_done_significand;
-    wire sum_done_sign;
-    wire [1:0] sum_done_special;
-    wire [7:0] sum_done_exponent;
     wire [7:0] result_rebiased;
     wire result_zeros_by_16;
     wire [27:0] result_skip_by_16;
@@ -20110,14 +21782,18 @@ module warpmesh_adder_lane (
     wire [4:0] result_zeros;
     reg  [27:0] result_counted_significand;
     reg  result_counted_sign;
+    reg  result_counted_is_negated;
     reg  [1:0] result_counted_special;
     reg  [7:0] result_counted_exponent;
     reg  [4:0] result_counted_zeros;
     wire [7:0] result_room;
     wire [4:0] result_distance;
-    wire [27:0] result_shifted;
+    wire [27:0] result_left_by_16;
+    wire [27:0] result_left_by_4;
+    wire [27:0] result_left_by_1;
     wire [25:0] result_normalised_significand;
     wire result_normalised_sign;
+    wire result_normalised_is_negated;
     wire [1:0] result_normalised_special;
     wire [7:0] result_normalised_exponent;
     wire [25:0] result_unrounded;
@@ -20151,53 +21827,63 @@ module warpmesh_adder_lane (
     always @(posedge clk) sum_ordered_subtracts <= sum_signs_differ & ~sum_special[0];
     assign sum_trailing = {sum_ordered_significand, 3'd0}
         ^ ({27{sum_ordered_addend_trails}} & ({sum_ordered_addend, 3'd0} ^ {sum_ordered_significand, 3'd0}));
-    assign sum_aligned_significand = {sum_ordered_addend, 3'd0}
+    assign sum_right_by_16 = sum_trailing >> {sum_ordered_distance[4], 4'd0};
+    assign sum_right_by_4 = sum_right_by_16 >> {sum_ordered_distance[3:2], 2'd0};
+    assign sum_right_by_1 = sum_right_by_4 >> sum_ordered_distance[1:0];
+    always @(posedge clk) sum_aligned_significand <= {sum_ordered_addend, 3'd0}
         ^ ({27{sum_ordered_addend_trails}} & ({sum_ordered_significand, 3'd0} ^ {sum_ordered_addend, 3'd0}));
-    assign sum_aligned_sign = sum_ordered_sign;
-    assign sum_aligned_special = sum_ordered_special;
-    assign sum_aligned_exponent = sum_ordered_exponent;
-    assign sum_aligned_trailing = (sum_trailing >> sum_ordered_distance)
-        | {26'd0, |(sum_trailing & ~(~27'd0 << sum_ordered_distance))};
-    assign sum_aligned_subtracts = sum_ordered_subtracts;
-    always @(posedge clk) sum_added_significand <= {1'd0, sum_aligned_significand}
+    always @(posedge clk) sum_aligned_sign <= sum_ordered_sign;
+    always @(posedge clk) sum_aligned_special <= sum_ordered_special;
+    always @(posedge clk) sum_aligned_exponent <= sum_ordered_exponent;
+    always @(posedge clk) sum_aligned_trailing <= sum_right_by_1
+        | (27'd0 | {26'd0, |(sum_trailing & ~(~27'd0 << {sum_ordered_distance[4], 4'd0}))}
+        | {26'd0, |(sum_right_by_16 & ~(~27'd0 << {sum_ordered_distance[3:2], 2'd0}))}
+        | {26'd0, |(sum_right_by_4 & ~(~27'd0 << sum_ordered_distance[1:0]))});
+    always @(posedge clk) sum_aligned_subtracts <= sum_ordered_subtracts;
+    assign sum_added_significand = {1'd0, sum_aligned_significand}
         + (({1'd0, sum_aligned_trailing} ^ {28{sum_aligned_subtracts}}) + {27'd0, sum_aligned_subtracts});
-    always @(posedge clk) sum_added_sign <= sum_aligned_sign;
-    always @(posedge clk) sum_added_special <= sum_aligned_special;
-    always @(posedge clk) sum_added_exponent <= sum_aligned_exponent;
-    always @(posedge clk) sum_added_subtracts <= sum_aligned_subtracts;
+    assign sum_added_sign = sum_aligned_sign;
+    assign sum_added_special = sum_aligned_special;
+    assign sum_added_exponent = sum_aligned_exponent;
+    assign sum_added_subtracts = sum_aligned_subtracts;
     assign sum_is_negative = sum_added_subtracts & sum_added_significand[27];
-    assign sum_done_significand = (sum_added_significand ^ {28{sum_is_negative}}) + {27'd0, sum_is_negative};
-    assign sum_done_sign = (sum_added_sign ^ sum_is_negative)
-        & ~(sum_added_subtracts & (sum_added_significand == 28'd0));
-    assign sum_done_special = sum_added_special;
-    assign sum_done_exponent = sum_added_exponent;
-    assign result_rebiased = sum_done_exponent + 8'd1;
-    assign result_zeros_by_16 = sum_done_significand[27:12] == 16'd0;
-    assign result_skip_by_16 = sum_done_significand << {result_zeros_by_16, 4'd0};
-    assign result_zeros_by_4 = {result_skip_by_16[27:20] == 8'd0,
-        (result_skip_by_16[27:24] == 4'd0) ^ (result_skip_by_16[27:20] == 8'd0) ^ (result_skip_by_16[27:16] == 12'd0)};
+    assign result_rebiased = sum_added_exponent + 8'd1;
+    assign result_zeros_by_16 = sum_added_significand[27:12] == {16{sum_is_negative}};
+    assign result_skip_by_16 = sum_added_significand << {result_zeros_by_16, 4'd0};
+    assign result_zeros_by_4 = {result_skip_by_16[27:20] == {8{sum_is_negative}},
+        (result_skip_by_16[27:24] == {4{sum_is_negative}}) ^ (result_skip_by_16[27:20] == {8{sum_is_negative}})
+        ^ (result_skip_by_16[27:16] == {12{sum_is_negative}})};
     assign result_skip_by_4 = result_skip_by_16[27:12] << {result_zeros_by_4, 2'd0};
-    assign result_zeros_by_1 = {result_skip_by_4[15:14] == 2'd0,
-        (result_skip_by_4[15] == 1'd0) ^ (result_skip_by_4[15:14] == 2'd0) ^ (result_skip_by_4[15:13] == 3'd0)};
+    assign result_zeros_by_1 = {result_skip_by_4[15:14] == {2{sum_is_negative}},
+        (result_skip_by_4[15] == sum_is_negative) ^ (result_skip_by_4[15:14] == {2{sum_is_negative}})
+        ^ (result_skip_by_4[15:13] == {3{sum_is_negative}})};
     assign result_zeros = {result_zeros_by_16, result_zeros_by_4, result_zeros_by_1};
-    always @(posedge clk) result_counted_significand <= sum_done_significand;
-    always @(posedge clk) result_counted_sign <= sum_done_sign;
-    always @(posedge clk) result_counted_special <= sum_done_special;
+    always @(posedge clk) result_counted_significand <= sum_added_significand;
+    always @(posedge clk) result_counted_sign <= (sum_added_sign ^ sum_is_negative)
+        & ~(sum_added_subtracts & (sum_added_significand == 28'd0));
+    always @(posedge clk) result_counted_is_negated <= sum_is_negative;
+    always @(posedge clk) result_counted_special <= sum_added_special;
     always @(posedge clk) result_counted_exponent <= result_rebiased;
     always @(posedge clk) result_counted_zeros <= result_zeros;
     assign result_room = result_counted_exponent - 8'd1;
     assign result_distance = (result_room < {3'd0, result_counted_zeros}) ? result_room[4:0] : result_counted_zeros;
-    assign result_shifted = result_counted_significand << result_distance;
-    assign result_normalised_significand = {result_shifted[27:3], |result_shifted[2:0]};
+    assign result_left_by_16 = result_counted_significand << {result_distance[4], 4'd0};
+    assign result_left_by_4 = result_left_by_16 << {result_distance[3:2], 2'd0};
+    assign result_left_by_1 = result_left_by_4 << result_distance[1:0];
+    assign result_normalised_significand = {result_left_by_1[27:3], |result_left_by_1[2:0]};
     assign result_normalised_sign = result_counted_sign;
+    assign result_normalised_is_negated = result_counted_is_negated;
     assign result_normalised_special = result_counted_special;
     assign result_normalised_exponent = result_counted_exponent - {3'd0, result_distance};
     assign result_unrounded = result_normalised_significand;
-    assign result_overflows = result_normalised_significand[25] & (8'd254 < result_normalised_exponent);
+    assign result_overflows = (result_normalised_significand[25] ^ result_normalised_is_negated)
+        & (8'd254 < result_normalised_exponent);
     assign result_packed = {result_normalised_sign & ~result_normalised_special[1],
         (result_normalised_special[0] | result_overflows) ? {~8'd0, result_normalised_special[1], 22'd0}
-        : ({{8{result_normalised_significand[25]}} & result_normalised_exponent, result_unrounded[24:2]}
-            + {30'd0, result_unrounded[1] & (result_unrounded[2] | result_unrounded[0])})};
+        : ({{8{result_normalised_significand[25] ^ result_normalised_is_negated}} & result_normalised_exponent,
+                result_unrounded[24:2] ^ {23{result_normalised_is_negated}}}
+            + {30'd0, (result_unrounded[1] & (result_unrounded[2] | result_unrounded[0]))
+                ^ result_normalised_is_negated})};
     always @(posedge clk) y_1 <= result_packed;
     assign y = y_1;
 

@@ -13,7 +13,7 @@ module proof (input wire clk);
         reached_page_end <= live && m_axi_arvalid && m_axi_arready && `PAGE_END(m_axi_araddr, m_axi_arlen) == 4096;
 
     always @* if (live) begin
-        assume (jobs_data[`TRANSFER_COLUMNS] != 0);
+        assume (`HAS_COLUMNS(jobs_data));
         burst_after_page_end: cover (reached_page_end && m_axi_arvalid && m_axi_arlen != 0 && !m_axi_arready);
     end
 

@@ -34,7 +34,7 @@ module proof (input wire clk);
     always @(posedge clk) sent <= !live || (sends && m_axi_wlast) ? 0 : sent + sends;
 
     always @* if (live) begin
-        assume (jobs_data[`TRANSFER_COLUMNS] != 0);
+        assume (`HAS_COLUMNS(jobs_data));
 
         if (m_axi_awvalid) awlen_matches: assert (aw_owed != 0 && (!aw_is_next || m_axi_awlen == aw_length));
         if (m_axi_wvalid) wlast_matches: assert (w_owed != 0 && (!w_is_next || m_axi_wlast == (sent == w_length)));
@@ -44,6 +44,16 @@ module proof (input wire clk);
 
 `ifdef LEMMAS
     `ROWS_ARE_NOT_EMPTY
+
+    // A row that waits for the splitter has its columns just above its address.
+    localparam ROW = $bits(dut.later_rows.pop_data), ADDRESS = $bits(dut.splitter.first);
+    wire [$bits({dut.later_rows.pop_data, dut.later_rows.words})-1:0] rows =
+        {dut.later_rows.pop_data, dut.later_rows.words};
+    wire [$bits(rows)/ROW-1:0] is_row;
+    `FIFO_VIEW(row_view, dut.later_rows, 1) .place(8'd0), .filled(is_row));
+    for (genvar n = 0; n < $bits(is_row); n = n + 1) begin : row
+        always @* if (live && is_row[n]) assert (rows[n*ROW+ADDRESS+:`ROW_BITS] != 0);
+    end
 
     wire [$bits({dut.addresses.pop_data, dut.addresses.words})-1:0] bursts =
         {dut.addresses.pop_data, dut.addresses.words};

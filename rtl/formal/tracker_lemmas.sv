@@ -1,17 +1,18 @@
 // All that the tracker's proof knows of its inside. This is part of the body of `tracker.sv`.
 //
 // A job is first in the scanner and then in its scoreboard. While two jobs conflict, the older one's entry is among the
-// younger one's blockers, from the time that the scanner has passed the range in which they meet.
+// scanner's blockers from the time that it has passed the range in which they meet. Once the younger one has entered,
+// that entry holds back a job that has not started, and that is not behind the younger one.
 
     localparam ENTRIES = $bits(dut.unfinished);
     wire [`QUEUE_COUNT-1:0] scanning = dut.scanner.holding << dut.scanner.job[`FOOTPRINT_QUEUE];
     // From whichever scoreboard has the job, and zero from the others.
     wor older_is_listed, younger_is_listed;
-    wor [ENTRIES-1:0] older_entry, younger_blockers;
+    wor [ENTRIES-1:0] older_entry;
     wire scans_older = older_present && !older_is_listed, scans_younger = younger_present && !younger_is_listed;
 
 // A scoreboard is a ring, in which the running jobs come first. The entry `AT(n)` is `n` places after the oldest.
-`define DEPTH(scoreboard) ($bits(scoreboard.entry.blockers) / ENTRIES)
+`define DEPTH(scoreboard) ($bits(scoreboard.entry.fills))
 `define WRAP(twice) ((twice | twice >> DEPTH) & {DEPTH{1'b1}})
 `define AT(n) `WRAP((oldest << n))
 `define BEFORE(n) `WRAP(((oldest << n) - oldest))
@@ -39,8 +40,15 @@
             && scoreboard.start_pointer.at == `AT(started) && scoreboard.fill_pointer.at == `AT(listed)); \
         lemma flags (live, scoreboard.used == `BEFORE(listed) && scoreboard.started == `BEFORE(started)); \
         lemma is_free (live && scoreboard.can_start, started < listed && !scoreboard.blocked); \
+        localparam HOLDS = $bits(scoreboard.hold.is_clear), PLACE_BITS = $bits(scoreboard.hold.waiter) / HOLDS; \
+        wire is_held = |(older_entry[HOLDS-1:0] & ~scoreboard.hold.is_clear); \
+        wor [PLACE_BITS-1:0] waiter; \
+        for (genvar n = 0; n < HOLDS; n = n + 1) \
+            assign waiter = older_entry[n] ? scoreboard.hold.waiter[n*PLACE_BITS+:PLACE_BITS] : 0; \
+        lemma waiter_waits (live && is_held, |(1 << waiter & scoreboard.used & ~scoreboard.started)); \
+        lemma remembers (live && conflict && younger_at, \
+            is_held && (1 << waiter & (younger_at | `BEFORE(younger_ahead)))); \
         for (genvar n = 0; n < DEPTH; n = n + 1) begin : slot \
-            assign younger_blockers = younger_at[n] ? scoreboard.entry.blockers[n*ENTRIES+:ENTRIES] : 0; \
             if (ranges) lemma keeps_rows (live && older_at[n], \
                 scoreboard.entry.rows[n*`FOOTPRINT_BITS+:2*ranges*ROW] == older[0+:2*ranges*ROW]); \
         end \
@@ -94,7 +102,7 @@
         if (scans_younger) begin
             scanner_has_younger: assert (dut.scanner.job == younger);
             if (younger_uses & shown) shows_row: assert (`HAS_ROW(dut.scanner.row_first, dut.scanner.row_end));
-        end else if (conflict) remembers: assert (younger_blockers & older_entry);
+        end
     end
 
     wire has_met = live && scans_younger && conflict && (passed & (clashes | {4{closes_loop}}));

@@ -63,13 +63,13 @@ fn each_header_records_every_setting_that_changes_it() {
             ("cisc", _) => "none".into(),
             ("cisc_tile", _) => "[4, 4, 4]".into(),
             ("scratchpad_kib", _) => "128".into(),
-            ("dim" | "pe_stages", _) => "2".into(),
+            ("dim" | "pe_stages" | "load_jobs" | "execute_jobs", _) => "2".into(),
             (_, Ok(flag)) => (!flag).to_string(),
             _ => (2 * value.parse::<u32>().unwrap()).to_string(),
         };
         // With every setting given, no other follows this one.
         let mut settings = Settings::from_toml(&base_text).unwrap();
-        if matches!(key, "normalization" | "column_scale") {
+        if matches!(key, "normalization" | "column_scale" | "dma_slices" | "smem_slices") {
             settings.set("element=int8").unwrap();
         }
         let before = headers(settings.resolve().unwrap());

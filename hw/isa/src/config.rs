@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::fields::identity;
 use crate::map::launch::LOCAL_WINDOW_BYTES;
 use crate::map::{CONSOLE, MAX_MOVE_BYTES, REGISTERS_OFFSET, SHARED_BASE, STACK_STAGGER};
-use crate::{BusSettings, Element, Features, MemorySettings};
+use crate::{BusSettings, Element, Features, MemorySettings, QueueDepths, Slices};
 
 /// Width of the AXI ID signals. The unit uses ID 0 alone, so that responses keep their order.
 pub const AXI_ID_BITS: usize = 1;
@@ -79,10 +79,16 @@ pub struct Config {
     /// The bursts on those buses.
     #[serde(flatten)]
     pub bus: BusSettings,
+    /// The queues of jobs.
+    #[serde(flatten)]
+    pub queues: QueueDepths,
     /// The meaning of CISC words.
     pub cisc: CiscVersion,
     /// The tile that CISC words work on, in blocks along I, J and K.
     pub cisc_tile: [u32; 3],
+    /// Data paths that are narrower than a row or a line.
+    #[serde(flatten)]
+    pub slices: Slices,
     /// Optional parts.
     #[serde(flatten)]
     pub features: Features,
@@ -144,6 +150,17 @@ impl Config {
     /// The unit cuts its bursts at each multiple of this many bytes.
     pub fn burst_boundary(&self) -> u32 {
         BusSettings::PAGE_BYTES.min(self.bus.axi_burst_beats * self.axi_bytes)
+    }
+
+    /// Rows in whichever of the two memories has more.
+    pub fn most_rows(&self) -> u32 {
+        self.scratchpad_rows().max(self.accumulator_rows())
+    }
+
+    /// Unfinished products that the unit holds. Unless it is set, there are enough of one block each to fill the
+    /// array's pipeline.
+    pub const fn execute_jobs(&self) -> u32 {
+        if self.queues.execute_jobs == 0 { self.pe_stages + 6 } else { self.queues.execute_jobs }
     }
 
     /// Most columns in one MVIN or MVOUT.

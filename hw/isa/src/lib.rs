@@ -16,8 +16,10 @@ pub mod fields;
 pub mod map;
 mod memory;
 mod presets;
+mod queues;
 pub mod scale;
 pub mod settings;
+mod slices;
 mod violation;
 
 pub use activity::MeshState;
@@ -28,4 +30,6 @@ pub use element::{Element, Formats, NumberFormat};
 pub use features::Features;
 pub use field::{Field, FieldGroup};
 pub use memory::{Dram, DramBus, MemorySettings};
+pub use queues::QueueDepths;
+pub use slices::Slices;
 pub use violation::Violation;

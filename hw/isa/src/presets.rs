@@ -1,6 +1,6 @@
 //! The named configurations.
 
-use crate::{BusSettings, CiscVersion, Config, CoreTiming, Element, Features, MemorySettings, Stacks};
+use crate::{BusSettings, CiscVersion, Config, CoreTiming, Element, Features, MemorySettings, QueueDepths, Slices, Stacks};
 
 impl Default for Config {
     /// The `virgo-fp32` preset.
@@ -14,8 +14,10 @@ impl Default for Config {
             pe_stages: 4,
             axi_bytes: 32,
             bus: BusSettings::default(),
+            queues: QueueDepths::default(),
             cisc: CiscVersion::V1,
             cisc_tile: [8, 8, 8],
+            slices: Slices::default(),
             features: Features {
                 output_stationary: false,
                 transposes: true,
@@ -88,10 +90,13 @@ impl Config {
                 },
                 ..int8
             },
-            "fpga-small" => Self { axi_bytes: 16, features: v2_features, ..int8 },
+            "fpga-small" => {
+                Self { axi_bytes: 16, slices: Slices { dma_slices: 2, smem_slices: 4 }, features: v2_features, ..int8 }
+            }
             "fpga-tiny" => Self {
                 scratchpad_kib: 32,
                 axi_bytes: 8,
+                slices: Slices { dma_slices: 8, smem_slices: 4 },
                 features: Features { transposes: false, load_scale: false, store_scale: false, ..v2_features },
                 ..int8
             },

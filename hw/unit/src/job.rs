@@ -1,12 +1,13 @@
 //! The records that travel between blocks.
 //!
-//! Their widths are the largest that any configuration needs; synthesis drops the bits that one does not use.
+//! Their widths are the largest that any configuration needs. A queue holds only the bits that its own configuration
+//! can set, and gives zeros for the others, so synthesis drops them from the blocks behind it too.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::Layout;
+use warpmesh_hdl::{Layout, width_for};
 use warpmesh_isa::Config;
 
-use crate::record::extended_layout;
+use crate::record::{extended_layout, narrowed};
 
 /// A row of local memory, or a number of rows or columns.
 pub type Row = Bits<20>;
@@ -253,4 +254,67 @@ pub fn store_layout(config: &Config) -> Layout {
 /// The type of the array's job. Only a unit with convolutions has its field `convolution`.
 pub fn product_layout(config: &Config) -> Layout {
     extended_layout::<Convolution>(Layout::of::<Product>(), config.features.convolution.then_some("convolution"))
+}
+
+/// The bits that a configuration's numbers need.
+pub struct JobBits {
+    /// A row of either memory, or a step from one to another, since rows wrap.
+    pub row: usize,
+    /// The blocks along one side of a tile.
+    pub blocks: usize,
+    /// The rows or columns of a block.
+    pub count: usize,
+}
+
+impl JobBits {
+    pub fn new(config: &Config) -> Self {
+        let (rows, dim) = (config.most_rows() as usize, config.dim as usize);
+        Self { row: width_for(rows - 1), blocks: width_for(rows / dim), count: width_for(dim) }
+    }
+}
+
+/// The width of a field that only some units have.
+pub fn only_if(is_present: bool) -> usize {
+    if is_present { usize::MAX } else { 0 }
+}
+
+/// The bits of `transfer` that a load or, if it `is_store`, a store can set.
+pub fn held_transfer(config: &Config, transfer: &Layout, is_store: bool) -> Layout {
+    let (JobBits { row, blocks, count }, features) = (JobBits::new(config), config.features);
+    let (pools, converts) = (is_store && features.pooling, is_store && converts(config));
+    // A pooled image has more strips and rows than a tile, and only an image or a table of scales has more columns.
+    let pooled = if pools { Count::BITS } else { 0 };
+    let columns = width_for(config.most_rows().max(config.max_move_columns()) as usize);
+    let widths = [
+        ("scale", only_if(if is_store { features.store_scale } else { features.load_scale })),
+        ("strips", blocks.max(pooled)),
+        ("block_step", row),
+        ("repeats", only_if(!is_store && features.convolution)),
+        ("row", row),
+        ("columns", columns.max(only_if(features.convolution || converts))),
+        ("strip_rows", count.max(pooled)),
+        ("last_strip_rows", count.max(pooled)),
+        ("pooling", only_if(pools)),
+        ("step", only_if(converts)),
+        ("set", 0),
+        ("accumulate", only_if(!is_store)),
+        ("relu", only_if(is_store)),
+        ("is_silent", only_if(converts)),
+        ("packs", only_if(!is_store && features.convolution)),
+    ];
+    narrowed(transfer, &widths)
+}
+
+/// The bits of the array's job that can be set.
+pub fn held_product(config: &Config) -> Layout {
+    let (JobBits { row, blocks, count }, features) = (JobBits::new(config), config.features);
+    let sizes = ["a_rows", "a_columns", "b_rows", "b_columns", "d_rows", "d_columns", "c_rows", "c_columns"];
+    let mut widths = Vec::from(sizes.map(|name| (name, count)));
+    widths.extend(["i", "j", "k"].map(|name| (name, blocks)));
+    widths.extend(["a_step", "c_step", "a_row", "b_row", "d_row", "c_row"].map(|name| (name, row)));
+    widths.extend(["transpose_a", "transpose_b"].map(|name| (name, only_if(features.transposes))));
+    widths.extend(["to_scratchpad", "relu"].map(|name| (name, only_if(features.compute_to_scratchpad))));
+    widths.extend(["output_stationary", "continues", "shift"].map(|name| (name, only_if(features.output_stationary))));
+    widths.push(("more_follow", 0));
+    narrowed(&product_layout(config), &widths)
 }

@@ -33,6 +33,7 @@ mod axis;
 pub mod blocks;
 mod command;
 mod control;
+mod counter;
 mod decode;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod dma;
@@ -44,6 +45,7 @@ mod job;
 mod memory;
 #[doc(hidden)]
 pub mod mesh;
+mod permute;
 mod probes;
 mod queue;
 mod record;

@@ -3,7 +3,7 @@
 
 use warpmesh_hdl::{Layout, Module, Net, ports, width_for};
 
-use crate::stream::{Stream, sink, source};
+use crate::stream::{Stream, forward, sink, source};
 
 ports! {
     /// The ports of a [`fifo`].
@@ -74,11 +74,11 @@ fn ring(m: &mut Module, pushes: &Net, word: &Net, depth: usize) -> Level {
     level
 }
 
-/// Puts a [`fifo`] behind the stream `from`, and returns its far end. This also ends any chain of `ready`s.
-pub fn buffer(m: &mut Module, name: &str, from: &Stream, depth: usize) -> Stream {
-    let queue = Fifo::from(m.instance(name, fifo(name, from.data.layout(), depth)));
-    m.join(from, &queue.push);
-    queue.pop
+/// Puts a [`fifo`] between two streams of records. It keeps only what is `held` of each, and gives zeros for the rest.
+pub fn narrow_buffer(m: &mut Module, name: &str, [from, to]: [&Stream; 2], held: Layout, depth: usize) {
+    let queue = Fifo::from(m.instance(name, fifo(name, held, depth)));
+    forward(m, from, &queue.push);
+    forward(m, &queue.pop, to);
 }
 
 /// A FIFO at the end of a pipeline that cannot stall. A word takes a credit, with `reserve`, as it enters the pipeline,

@@ -30,9 +30,35 @@ pub fn extended(base: &Net, name: &str, value: &Net) -> Net {
     Net::record(layout.fields().map(|(field, ..)| (field, base.field(field))).chain([(name, value.clone())]))
 }
 
-/// The fields of `record` that `layout` has.
-pub fn reduced(record: &Net, layout: &Layout) -> Net {
-    Net::record(layout.fields().map(|(field, ..)| (field, record.field(field))))
+/// `record` as a `layout`: each of that one's fields is cut or extended to fit, or is zeros if `record` lacks it.
+pub fn recast(record: &Net, layout: &Layout) -> Net {
+    let given = record.layout();
+    if given == *layout {
+        return record.clone();
+    }
+    Net::record(layout.fields().map(|(name, _, part)| {
+        let is_given = given.fields().any(|it| it.0 == name);
+        (name, if is_given { record.field(name).resize(part.width()) } else { zeros(part) })
+    }))
+}
+
+fn zeros(layout: &Layout) -> Net {
+    match layout {
+        Layout::Bits(width) => Net::zero(*width),
+        Layout::Record(_) => Net::record(layout.fields().map(|(name, _, part)| (name, zeros(part)))),
+    }
+}
+
+/// `layout`, with at most these `widths` for some of its fields. One that is left no bits is left out.
+pub fn narrowed(layout: &Layout, widths: &[(&str, usize)]) -> Layout {
+    for (name, _) in widths {
+        assert!(layout.fields().any(|it| it.0 == *name), "there is no `{name}` to narrow");
+    }
+    Layout::record(layout.fields().filter_map(|(name, _, part)| match widths.iter().find(|it| it.0 == name) {
+        Some((_, 0)) => None,
+        Some(&(_, width)) if width < part.width() => Some((name, width.into())),
+        _ => Some((name, part.clone())),
+    }))
 }
 
 /// The type of a `base` that is [`extended`] by a `More`, if that has a name.

@@ -22,6 +22,8 @@ pub struct Shape {
     pub sums_are_wider: Constant<Bit>,
     pub scratchpad_rows: Constant<Row>,
     pub accumulator_rows: Constant<Row>,
+    /// The blocks of whichever memory has more.
+    pub most_blocks: Constant<Row>,
     /// The bits that a [`crate::job::Footprint`]'s rows can have. Clearing the others saves their comparators.
     pub row_mask: Constant<Row>,
     pub max_move_columns: Constant<Bits<16>>,
@@ -61,6 +63,7 @@ impl Shape {
             sums_are_wider: Constant::new(config.element.is_narrow()),
             scratchpad_rows: constant(config.scratchpad_rows()),
             accumulator_rows: constant(config.accumulator_rows()),
+            most_blocks: constant(config.most_rows() / config.dim),
             row_mask: constant((config.scratchpad_rows() + config.accumulator_rows() + 1).next_power_of_two() - 1),
             max_move_columns: constant(config.max_move_columns()),
             identity_load_scale: constant(config.element.identity_load_scale()),
@@ -117,7 +120,11 @@ pub struct Widths {
     pub accumulator_address: usize,
     /// The AXI data buses.
     pub bus: usize,
-    /// The larger of a bus beat and an accumulator row.
+    /// The sums that a DMA engine moves in a cycle.
+    pub sliced_sums: usize,
+    /// The most that it moves in a cycle: those, or a scratchpad row.
+    pub slice: usize,
+    /// The larger of that and a bus beat.
     pub chunk: usize,
 }
 
@@ -125,6 +132,8 @@ impl Widths {
     pub fn new(config: &Config) -> Self {
         let (dim, bus) = (config.dim as usize, config.axi_bytes as usize * 8);
         let (element, sum) = (element_bits(config), SUM_BITS);
+        let sliced_sums = config.dma_lanes() as usize * sum;
+        let slice = sliced_sums.max(dim * element);
         Self {
             dim,
             element,
@@ -134,7 +143,9 @@ impl Widths {
             scratchpad_address: config.scratchpad_rows().ilog2() as usize,
             accumulator_address: config.accumulator_rows().ilog2() as usize,
             bus,
-            chunk: bus.max(dim * sum),
+            sliced_sums,
+            slice,
+            chunk: bus.max(slice),
         }
     }
 

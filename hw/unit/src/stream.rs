@@ -5,10 +5,12 @@
 //! 3. Once `valid` is set, it and `data` hold until they move.
 //!
 //! A sender with several receivers, such as [`fork`], breaks rule 2: it offers a word only when all can take it. Its
-//! receivers are therefore FIFOs, whose `ready` is a register.
+//! receivers are therefore FIFOs, or others whose `ready` does not depend on `valid`.
 
 use rust_hdl::prelude::*;
 use warpmesh_hdl::{Direction as Way, Layout, Module, Net, ports};
+
+use crate::record::recast;
 
 /// The sending end.
 #[derive(Default, LogicInterface)]
@@ -36,6 +38,13 @@ impl Stream {
     pub fn fires(&self) -> Net {
         &self.valid & &self.ready
     }
+
+    /// Joins this to a receiver. Unlike [`Module::join`], it takes any expression as `data`.
+    pub fn feed(&self, m: &mut Module, to: &Stream) {
+        m.drive(&to.valid, &self.valid);
+        m.drive(&to.data, &self.data);
+        m.drive(&self.ready, &to.ready);
+    }
 }
 
 /// Gives a builder module a sending end.
@@ -50,11 +59,18 @@ pub fn sink(m: &mut Module, name: &str, data: impl Into<Layout>) -> Stream {
     m.port_group(name, &ports).into()
 }
 
+/// Joins two streams of records, whose fields may differ as for [`recast`].
+pub fn forward(m: &mut Module, from: &Stream, to: &Stream) {
+    m.drive(&to.valid, &from.valid);
+    m.drive(&to.data, recast(&from.data, &to.data.layout()));
+    m.drive(&from.ready, &to.ready);
+}
+
 /// Gives each word of `from` to every one of `to` in the same cycle. Their `ready` must not wait for `valid`.
 pub fn fork(m: &mut Module, from: &Stream, to: &[&Stream]) {
     m.drive(&from.ready, Net::concat(to.iter().map(|it| &it.ready)).all());
     for branch in to {
         m.drive(&branch.valid, from.fires());
-        m.drive(&branch.data, &from.data);
+        m.drive(&branch.data, recast(&from.data, &branch.data.layout()));
     }
 }

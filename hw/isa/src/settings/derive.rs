@@ -23,6 +23,14 @@ pub(super) fn fill_in(config: &mut Config, base: &Config, given: impl Fn(&str) -
     config.features.normalization &= scales_integers || given("normalization");
     config.features.column_scale &= scales_integers || given("column_scale");
 
+    let most = rules::most_slices(config);
+    if !given("dma_slices") {
+        config.slices.dma_slices = config.slices.dma_slices.min(most.dma_slices);
+    }
+    if !given("smem_slices") {
+        config.slices.smem_slices = config.slices.smem_slices.min(most.smem_slices);
+    }
+
     if given("stack_kib") && !given("hart_stack_kib") {
         config.stacks.hart_stack_kib = config.stacks.stack_kib;
     }

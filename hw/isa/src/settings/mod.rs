@@ -114,7 +114,7 @@ impl Settings {
 
 impl Config {
     /// The settings that shape the Verilog. The others belong to the cores and to main memory.
-    pub const HARDWARE_SETTINGS: [&str; 24] = [
+    pub const HARDWARE_SETTINGS: [&str; 29] = [
         "dim",
         "element",
         "scratchpad_kib",
@@ -126,8 +126,13 @@ impl Config {
         "axi_prot",
         "axi_address_bits",
         "axi_address_high",
+        "load_jobs",
+        "execute_jobs",
+        "store_jobs",
         "cisc",
         "cisc_tile",
+        "dma_slices",
+        "smem_slices",
         "output_stationary",
         "transposes",
         "compute_to_scratchpad",

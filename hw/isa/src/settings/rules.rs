@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::SettingsError;
-use crate::map::{PRINT_BYTES_PER_CORE, REGISTERS_OFFSET, STACK_STAGGER};
-use crate::{BusSettings, CiscVersion, Config, Element};
+use crate::map::{PRINT_BYTES_PER_CORE, REGISTERS_OFFSET, SHARED_LINE_BYTES, STACK_STAGGER};
+use crate::{BusSettings, CiscVersion, Config, Element, Slices};
 
+const MAX_DIM: u32 = 64;
 pub(super) const MAX_SCRATCHPAD_KIB: u32 = 4096;
 /// With more, the blocks of a loop that fills half of it could not be counted in a command's 16 bits.
 const MAX_SCRATCHPAD_ROWS: u32 = 1 << 18;
@@ -45,16 +46,23 @@ fn power_of_two(key: &str, value: u32, range: RangeInclusive<u32>) -> Outcome {
 
 /// The rules about one setting alone. Once they hold, no arithmetic on the configuration overflows.
 pub(super) fn check_ranges(config: &Config) -> Outcome {
-    power_of_two("dim", config.dim, 2..=64)?;
+    power_of_two("dim", config.dim, 2..=MAX_DIM)?;
     power_of_two("scratchpad_kib", config.scratchpad_kib, 1..=MAX_SCRATCHPAD_KIB)?;
     power_of_two("accumulator_kib", config.accumulator_kib, 1..=MAX_ACCUMULATOR_KIB)?;
     within("pe_stages", config.pe_stages, 1..=Config::MAX_PE_STAGES)?;
     power_of_two("axi_bytes", config.axi_bytes, 4..=128)?;
     check_bus(&config.bus)?;
+    // The tracker has a bit for each job in a word of 32.
+    within("load_jobs", config.queues.load_jobs, 2..=12)?;
+    within("execute_jobs", config.execute_jobs(), 2..=12)?;
+    power_of_two("store_jobs", config.queues.store_jobs, 2..=8)?;
     let tile = config.cisc_tile.map(|blocks| blocks.clamp(1, MAX_TILE_BLOCKS));
     if tile != config.cisc_tile {
         return refuse_tile(config, format!("each side must be from 1 to {MAX_TILE_BLOCKS} blocks"), tile);
     }
+
+    power_of_two("dma_slices", config.slices.dma_slices, 1..=MAX_DIM)?;
+    power_of_two("smem_slices", config.slices.smem_slices, 1..=Slices::MAX_SMEM)?;
 
     within("clusters", config.clusters, 1..=8)?;
     // Each core has a share of the print buffer, which ends before the registers.
@@ -140,6 +148,15 @@ pub(super) fn check_combination(config: &Config) -> Outcome {
             return refuse(key, true, "it needs element = int8 and store_scale = true", false);
         }
     }
+    let (Slices { dma_slices, smem_slices }, most) = (config.slices, most_slices(config));
+    if dma_slices > most.dma_slices {
+        let rule = "it may be at most dim, and above 1 only with element = int8 and normalization = false";
+        return refuse("dma_slices", dma_slices, rule, most.dma_slices);
+    }
+    if smem_slices > most.smem_slices {
+        let rule = format!("a slice of a line of {SHARED_LINE_BYTES} bytes must hold a row of {}", config.row_bytes());
+        return refuse("smem_slices", smem_slices, rule, most.smem_slices);
+    }
     let threads = config.clusters * config.threads();
     if threads > MAX_THREADS {
         let rule = format!("that makes {threads} threads, and the limit is {MAX_THREADS}");
@@ -167,6 +184,15 @@ impl Config {
 /// Whether stores have the integer scaler that normalisation and column scales build on.
 pub(super) fn scales_integers(config: &Config) -> bool {
     config.element == Element::Int8 && config.features.store_scale
+}
+
+/// The most slices that the other settings allow. The normaliser reduces whole rows.
+pub(super) fn most_slices(config: &Config) -> Slices {
+    let has_slices = config.element == Element::Int8 && !config.features.normalization;
+    Slices {
+        dma_slices: if has_slices { config.dim } else { 1 },
+        smem_slices: (SHARED_LINE_BYTES / config.row_bytes()).max(1),
+    }
 }
 
 fn refuse_tile(config: &Config, rule: impl Display, instead: [u32; 3]) -> Outcome {

@@ -63,9 +63,28 @@ pub fn dropped(x: &Net, distance: &Net) -> Net {
     (x & !(!Net::zero(x.width()) << distance)).any().resize(x.width())
 }
 
-/// `x >> distance`, sticky.
-pub fn shift_right_sticky(x: &Net, distance: &Net) -> Net {
-    (x >> distance) | dropped(x, distance)
+/// The digits of `distance` in base 4, highest first: each as a distance, after the lowest bit that it has.
+fn digits(distance: &Net) -> impl Iterator<Item = (usize, Net)> {
+    let lows = (0..distance.width()).step_by(2).rev();
+    lows.map(|low| (low, distance.slice(low, (distance.width() - low).min(2)).shifted_up(low)))
+}
+
+/// `x >> distance`, sticky. A digit at a time, the bits that fall off need no mask as wide as `x`.
+pub fn shift_right_sticky(p: &mut Pipeline, x: &Net, distance: &Net) -> Net {
+    let (mut x, mut sticky) = (x.clone(), Net::zero(x.width()));
+    for (low, digit) in digits(distance) {
+        sticky = sticky | dropped(&x, &digit);
+        x = p.wire(&format!("right_by_{}", 1 << low), &x >> digit);
+    }
+    x | sticky
+}
+
+/// The top `width` bits of `x << distance`, sticky. Each digit keeps only what later ones can bring into those.
+pub fn shift_left_sticky(p: &mut Pipeline, x: &Net, distance: &Net, width: usize) -> Net {
+    digits(distance).fold(x.clone(), |x, (low, digit)| {
+        let moved = p.wire(&format!("left_by_{}", 1 << low), x << digit);
+        top_bits(&moved, moved.width().min(width + (1 << low) - 1))
+    })
 }
 
 /// Whether to add one after dropping the two low bits of sticky `x`, so as to round to nearest with ties to even.
@@ -73,15 +92,19 @@ pub fn rounds_up(x: &Net) -> Net {
     x.bit(1) & (x.bit(2) | x.bit(0))
 }
 
-/// The number of zeros above the highest set bit of `x`, if that is at most `most`; otherwise at least `most`.
+/// The number of zeros above the highest set bit of `x`, if that is at most `most`; otherwise at least `most`. If
+/// `inverts` is set, it is ones that are counted.
 ///
 /// Each level finds which quarter of its window holds that bit, which gives two bits of the count and the next window.
-pub fn leading_zeros(p: &mut Pipeline, x: &Net, most: usize) -> Net {
+pub fn leading_zeros(p: &mut Pipeline, x: &Net, inverts: Option<&Net>, most: usize) -> Net {
     let mut digits = Vec::new();
     let mut window = x.clone();
     for low in (0..width_for(most)).step_by(2).rev() {
         let quarter = 1 << low;
-        let skips = |count: usize| window.slice(window.width() - count * quarter, count * quarter).is(0);
+        let skips = |count: usize| {
+            let top = window.slice(window.width() - count * quarter, count * quarter);
+            inverts.map_or(top.is(0), |it| top.equals(it.repeat(top.width())))
+        };
         let digit = match most / quarter {
             1 => skips(1),
             2 => Net::concat([skips(2), skips(1) ^ skips(2)]),

@@ -8,9 +8,6 @@ use super::{Format, Pipeline};
 /// Bits kept below the operands of a sum: one that a subtraction may cancel, the rounding bit and the sticky bit.
 const GUARD_BITS: usize = 3;
 
-/// The widest unsigned operands that one multiplier takes in both families of FPGA.
-const MULTIPLIER_BITS: usize = 17;
-
 /// What is known about a [`Float`] when the hardware is built. Later steps leave out the logic that it rules out.
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -54,6 +51,8 @@ impl Special {
 #[derive(Clone)]
 pub struct Float {
     pub(super) sign: Net,
+    /// If this is set, `significand` is the two's complement of the magnitude. Only a sum can be so.
+    pub(super) is_negated: Option<Net>,
     pub(super) special: Special,
     pub(super) is_zero: Net,
     pub(super) exponent: Net,
@@ -77,6 +76,7 @@ impl Float {
         };
         Self {
             sign: packed.msb(),
+            is_negated: None,
             special,
             is_zero,
             exponent: p.wire("exponent", exponent),
@@ -96,6 +96,7 @@ impl Float {
         let significand = p.carry("significand", &self.significand);
         Self {
             sign: p.carry("sign", &self.sign),
+            is_negated: self.is_negated.as_ref().map(|it| p.carry("is_negated", it)),
             special: Special(p.carry("special", &self.special.0)),
             is_zero: significand.is(0),
             exponent: p.carry("exponent", &self.exponent),
@@ -112,33 +113,7 @@ impl Float {
         let (x, y) = (&self.significand, &other.significand);
         // A wider operand than 18 bits is split over several multipliers, whose results must be added.
         p.takes(if x.width().max(y.width()) > 18 { 13 } else { 8 });
-        self.product(p, other, format, x.times(y))
-    }
-
-    /// As [`Self::times`], in two steps: the multipliers, and the sum of their results. An FPGA's multipliers lie in a
-    /// few rows, so the first step has to leave time for long wires to them and back.
-    pub fn times_in_pieces(&self, p: &mut Pipeline, other: &Self, format: Format) -> Self {
-        let pieces = |x: &Net| -> Vec<_> {
-            let piece = |low| (low, x.slice(low, MULTIPLIER_BITS.min(x.width() - low)));
-            (0..x.width()).step_by(MULTIPLIER_BITS).map(piece).collect()
-        };
-        let (xs, ys) = (pieces(&self.significand), pieces(&other.significand));
-        let mut partials = xs.iter().flat_map(|(i, x)| ys.iter().map(move |(j, y)| (i + j, x.times(y))));
-        p.takes(14);
-        let lowest = partials.next().expect("a significand has a bit").1;
-        let mut product = self.product(p, other, format, lowest).cut(p, "multiplied");
-
-        p.takes(7);
-        let width = self.significand.width() + other.significand.width();
-        product.significand =
-            partials.enumerate().fold(product.significand.resize(width), |sum, (n, (low, partial))| {
-                sum + p.carry(&format!("partial_{}", n + 1), partial).shifted_up(low).resize(width)
-            });
-        product
-    }
-
-    /// All of a product but its significand, which is given.
-    fn product(&self, p: &mut Pipeline, other: &Self, format: Format, significand: Net) -> Self {
+        let significand = x.times(y);
         p.scope("product");
         let (x, y) = (self, other);
         let bounds = Bounds {
@@ -152,6 +127,7 @@ impl Float {
             x.special.is_nan() | y.special.is_nan() | (x.special.any() & &y.is_zero) | (y.special.any() & &x.is_zero);
         Self {
             sign: p.wire("sign", &x.sign ^ &y.sign),
+            is_negated: None,
             special: Special::new(p, x.special.any() | y.special.any(), is_nan),
             is_zero: &x.is_zero | &y.is_zero,
             exponent: p.wire("exponent", x.exponent.resize(width) + y.exponent.resize(width)),
@@ -190,8 +166,9 @@ impl Float {
         let (x, y) = (top_bits(&sum.significand, window), top_bits(&order.addend, window));
         let trailing = p.wire("trailing", choose(&order.addend_trails, &y, &x));
         sum.significand = choose(&order.addend_trails, &x, &y);
+        let trailing = shift_right_sticky(p, &trailing, &order.distance);
         sum = sum.cut(p, "aligned");
-        let trailing = p.carry("trailing", shift_right_sticky(&trailing, &order.distance));
+        let trailing = p.carry("trailing", trailing);
         let subtracts = p.carry("subtracts", order.subtracts);
 
         p.takes(6);
@@ -199,12 +176,11 @@ impl Float {
         sum = sum.cut(p, "added");
         let subtracts = p.carry("subtracts", subtracts);
 
-        p.takes(5);
+        // A negative difference stays so until it is rounded, where an adder is at hand.
         let is_negative = p.wire("is_negative", &subtracts & sum.significand.msb());
         // Numbers that cancel exactly give +0.
         sum.sign = (sum.sign ^ &is_negative) & !(subtracts & &sum.is_zero);
-        sum.significand = negate_if(&is_negative, &sum.significand);
-        sum.cut(p, "done")
+        Self { is_negated: Some(is_negative), ..sum }
     }
 
     /// The first step of a sum: all of it but the significand, which is still this number's.

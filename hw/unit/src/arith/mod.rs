@@ -1,6 +1,7 @@
 //! The unit's arithmetic, a row at a time.
 //!
-//! Every block takes `dim` elements with lane 0 in the low bits, and is combinational or a pipeline without a reset.
+//! Every block takes `dim` elements with lane 0 in the low bits, or in a DMA engine a slice of them, and is
+//! combinational or a pipeline without a reset.
 //! The scaler, the read-out and the shifter, which are mostly idle, advance only while their input `enable` is set.
 //!
 //! Floating point follows IEEE 754: it rounds to nearest with ties to even, keeps subnormals and raises no flags. Any
@@ -21,6 +22,7 @@ mod bits;
 mod float;
 mod format;
 mod integer;
+mod integer_scale;
 mod normalize;
 mod pipeline;
 mod round;

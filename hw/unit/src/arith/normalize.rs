@@ -74,7 +74,7 @@ pub fn integer_to_float() -> Pipelined {
     Pipeline::build("integer_to_float", INTEGER_TO_FLOAT_DOCS, "y", INTEGER_DEPTH, |p| {
         p.module.add_enable();
         let x = p.input("x", SUM_BITS);
-        integer::to_float(p, &x).0
+        integer::to_float(p, &x)
     })
 }
 

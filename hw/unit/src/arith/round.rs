@@ -10,7 +10,9 @@
 
 use warpmesh_hdl::{Net, width_for};
 
-use super::bits::{clamp, leading_zeros, offset, only_if, rounds_up, shift_right_sticky, signed_width_for, top_bits};
+use super::bits::{
+    clamp, leading_zeros, offset, only_if, rounds_up, shift_left_sticky, shift_right_sticky, signed_width_for, top_bits,
+};
 use super::float::Bounds;
 use super::{Float, Format, Pipeline};
 
@@ -74,7 +76,7 @@ impl Rounding {
     fn normalise(&mut self, p: &mut Pipeline) {
         let Bounds { min, zeros, .. } = self.number.bounds;
         let levels = width_for(zeros).div_ceil(2) as u32;
-        let count = leading_zeros(p, &self.number.significand, zeros);
+        let count = leading_zeros(p, &self.number.significand, self.number.is_negated.as_ref(), zeros);
         let mut distance = p.wire("zeros", count);
         if zeros > 1 {
             p.takes(3 * levels);
@@ -91,8 +93,7 @@ impl Rounding {
             distance = p.wire("distance", is_subnormal.mux(room.resize(distance.width()), &distance));
         }
         *exponent = &*exponent - distance.resize(exponent.width());
-        let shifted = p.wire("shifted", &*significand << distance);
-        *significand = top_bits(&shifted, shifted.width().min(self.format.precision() + 2));
+        *significand = shift_left_sticky(p, significand, &distance, self.format.precision() + 2);
         self.cut(p, "normalised");
     }
 
@@ -104,22 +105,24 @@ impl Rounding {
         if let Some(deficit) = self.deficit.take() {
             p.takes(6);
             let kept = p.wire("kept", top_bits(&self.number.significand, self.format.precision() + 2));
-            self.number.significand = shift_right_sticky(&kept, &deficit);
+            self.number.significand = shift_right_sticky(p, &kept, &deficit);
             self.cut(p, "denormalised");
         }
     }
 
-    /// A carry out of the fraction runs into the exponent, which is right for subnormals and for overflow too.
+    /// A carry out of the fraction runs into the exponent, which is right for subnormals and for overflow too. The
+    /// same adder negates: `-(x + up)` is `!x + !up`.
     fn pack(self, p: &mut Pipeline) -> Net {
-        let Self { number: Float { sign, special, exponent, significand, bounds, .. }, format, .. } = self;
+        let Self { number: Float { sign, is_negated, special, exponent, significand, bounds, .. }, format, .. } = self;
         let (mut is_special, is_nan) = (special.any(), special.is_nan());
         p.takes(7);
-        let is_normal = significand.msb();
+        let upright = |bits: Net| is_negated.iter().fold(bits, |bits, it| &bits ^ it.repeat(bits.width()));
+        let is_normal = upright(significand.msb());
         let bits = p.wire("unrounded", top_bits(&significand, format.precision() + 2));
         let field = only_if(is_normal.clone(), &exponent.resize(format.exponent_bits));
-        let mut magnitude = Net::concat([field, bits.slice(2, format.fraction_bits)]);
+        let mut magnitude = Net::concat([field, upright(bits.slice(2, format.fraction_bits))]);
         if significand.width() > format.precision() {
-            magnitude = magnitude + rounds_up(&bits).resize(format.width() - 1);
+            magnitude = magnitude + upright(rounds_up(&bits)).resize(format.width() - 1);
         }
         if bounds.max > format.max_exponent() {
             let limit = Net::literal(format.max_exponent() as u128, exponent.width());

@@ -4,7 +4,7 @@ use warpmesh_hdl::{Direction, Module, Net};
 use warpmesh_isa::Config;
 
 use super::bits::only_if;
-use super::{Depth, Float, Format, Pipeline, Pipelined, SUM_BITS, element_bits, integer};
+use super::{Depth, Float, Format, Pipeline, Pipelined, SUM_BITS, element_bits, integer, integer_scale};
 
 /// The deepest adder: the accumulator must keep track of every sum in flight.
 const MAX_ADDER_STAGES: usize = 4;
@@ -18,6 +18,9 @@ const SHIFT_BITS: usize = 5;
 /// The depth of integer blocks. Their processing elements need only one stage for 60 MHz on an ECP5, so `pe_stages`
 /// is no guide.
 pub(super) const INTEGER_DEPTH: Depth = Depth::Period(14);
+
+/// That of the integer scalers, which are in the units that must reach 80 MHz.
+const SCALER_DEPTH: Depth = Depth::Period(10);
 
 /// Inputs of which each lane has its own. All lanes share the others.
 const OWN_INPUTS: &[&str] = &["x", "a", "b"];
@@ -47,7 +50,7 @@ pub fn row_widen(config: &Config) -> Module {
             Some(format) => Float::convert(p, "wide", &x, format, Format::FP32),
         }
     });
-    repeat(config, "widen", ROW_WIDEN_DOCS, &lane, OWN_INPUTS)
+    repeat(config.dim, "widen", ROW_WIDEN_DOCS, &lane, OWN_INPUTS)
 }
 
 /// `y = scale * x` on `E`-bit lanes, rounded once even when `scale` is 1.
@@ -56,14 +59,16 @@ pub fn row_widen(config: &Config) -> Module {
 /// rounded and saturated, and a NaN product gives 0.
 #[docs_const]
 pub fn load_scaler(config: &Config) -> Pipelined {
-    row(config, "scaler", LOAD_SCALER_DOCS, depth(config), |p| {
+    let lane = lane("scaler", LOAD_SCALER_DOCS, depth(config, SCALER_DEPTH), |p| {
         p.module.add_enable();
         let x = p.input("x", element_bits(config));
         match Format::of(config.element) {
-            None => integer::scale(p, &x, x.width()),
+            None => integer_scale::scale(p, &x, x.width()),
             Some(format) => scale(p, &x, format, Format::new(config.element.formats().load_scale)),
         }
-    })
+    });
+    let module = repeat(config.dma_lanes(), "scaler", LOAD_SCALER_DOCS, &lane, OWN_INPUTS).into();
+    Pipelined { module, latency: lane.latency }
 }
 
 /// `y = to_element(scale * relu(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on.
@@ -73,7 +78,7 @@ pub fn load_scaler(config: &Config) -> Pipelined {
 /// gets `offset` added and is kept within `least` and `most`.
 #[docs_const]
 pub fn readout(config: &Config) -> Pipelined {
-    let lane = lane("readout", READOUT_DOCS, depth(config), |p| {
+    let lane = lane("readout", READOUT_DOCS, depth(config, SCALER_DEPTH), |p| {
         p.module.add_enable();
         let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
         p.takes(3);
@@ -82,11 +87,11 @@ pub fn readout(config: &Config) -> Pipelined {
             x = p.cut_at("rectified", x);
             if config.features.column_scale {
                 // No offset brings a value back into range that does not fit in one more bit.
-                let rounded = integer::scale(p, &x, element_bits(config) + 1);
+                let rounded = integer_scale::scale(p, &x, element_bits(config) + 1);
                 let rounded = p.cut_at("rounded", rounded);
                 return integer::offset_and_clamp(p, &rounded);
             } else if !config.element.is_float() {
-                return integer::scale(p, &x, element_bits(config));
+                return integer_scale::scale(p, &x, element_bits(config));
             }
             x = scale(p, &x, Format::FP32, Format::FP32);
             if element_bits(config) < SUM_BITS {
@@ -96,7 +101,7 @@ pub fn readout(config: &Config) -> Pipelined {
         to_element(config, p, &x)
     });
     let own = if config.features.column_scale { &["x", "scale"] } else { OWN_INPUTS };
-    Pipelined { module: repeat(config, "readout", READOUT_DOCS, &lane, own).into(), latency: lane.latency }
+    Pipelined { module: repeat(config.dma_lanes(), "readout", READOUT_DOCS, &lane, own).into(), latency: lane.latency }
 }
 
 /// `y = relu(x)` on 32-bit lanes, combinationally. The bit `relu` turns it on.
@@ -106,7 +111,7 @@ pub fn row_relu(config: &Config) -> Module {
         let (x, enable) = (p.input("x", SUM_BITS), p.input("relu", 1));
         relu(config, &enable, &x)
     });
-    repeat(config, "relu", ROW_RELU_DOCS, &lane, OWN_INPUTS)
+    repeat(config.dma_lanes(), "relu", ROW_RELU_DOCS, &lane, OWN_INPUTS)
 }
 
 /// `y = relu(to_element(x))`, from 32 to `E` bits a lane. The bit `relu` turns the ReLU on. The latency is 0 or 1.
@@ -123,7 +128,7 @@ pub fn row_narrow(config: &Config) -> Pipelined {
 /// `y = x / 2^shift` on 32-bit lanes, rounded; `shift` has 5 bits. Integers then saturate to 20 bits.
 #[docs_const]
 pub fn row_shift(config: &Config) -> Pipelined {
-    row(config, "shift", ROW_SHIFT_DOCS, depth(config), |p| {
+    row(config, "shift", ROW_SHIFT_DOCS, depth(config, INTEGER_DEPTH), |p| {
         p.module.add_enable();
         let (x, places) = (p.input("x", SUM_BITS), p.input("shift", SHIFT_BITS));
         if config.element.is_float() {
@@ -144,11 +149,11 @@ pub fn row_max(config: &Config) -> Module {
         let is_reversed = if config.element.is_float() { a.msb() & b.msb() } else { Net::flag(false) };
         (a.less_signed(&b) ^ is_reversed).mux(b, a)
     });
-    repeat(config, "max", ROW_MAX_DOCS, &lane, OWN_INPUTS)
+    repeat(config.dim, "max", ROW_MAX_DOCS, &lane, OWN_INPUTS)
 }
 
-fn depth(config: &Config) -> Depth {
-    if config.element.is_float() { Depth::AtMost(config.pe_stages as usize) } else { INTEGER_DEPTH }
+fn depth(config: &Config, of_integers: Depth) -> Depth {
+    if config.element.is_float() { Depth::AtMost(config.pe_stages as usize) } else { of_integers }
 }
 
 /// `x` times the low bits of a new input `scale`, whose format, `factor`, is at least as precise as that of `x`.
@@ -181,23 +186,23 @@ pub(super) fn row(
     describe: impl Fn(&mut Pipeline) -> Net,
 ) -> Pipelined {
     let lane = lane(name, contract, depth, describe);
-    Pipelined { module: repeat(config, name, contract, &lane, OWN_INPUTS).into(), latency: lane.latency }
+    Pipelined { module: repeat(config.dim, name, contract, &lane, OWN_INPUTS).into(), latency: lane.latency }
 }
 
 fn lane(name: &str, contract: &str, depth: Depth, describe: impl Fn(&mut Pipeline) -> Net) -> Pipelined {
     Pipeline::build(&format!("{name}_lane"), &format!("One lane of this:\n{contract}"), "y", depth, describe)
 }
 
-/// `dim` lanes side by side, which share all but their `own` inputs.
-fn repeat(config: &Config, name: &str, contract: &str, lane: &Pipelined, own: &[&str]) -> Module {
+/// Lanes side by side, which share all but their `own` inputs.
+fn repeat(count: u32, name: &str, contract: &str, lane: &Pipelined, own: &[&str]) -> Module {
     let mut m = Module::new(name).documented(contract);
-    let dim = config.dim as usize;
-    let lanes: Vec<_> = (0..dim).map(|index| m.instance(&format!("lane_{index}"), lane.module.clone())).collect();
+    let count = count as usize;
+    let lanes: Vec<_> = (0..count).map(|index| m.instance(&format!("lane_{index}"), lane.module.clone())).collect();
     for port in lane.module.ports().iter().filter(|port| port.direction == Direction::In && !port.is_clock_or_reset()) {
         let values = if own.contains(&port.name.as_str()) {
-            m.input(&port.name, dim * port.width).lanes(port.width)
+            m.input(&port.name, count * port.width).lanes(port.width)
         } else {
-            vec![m.input(&port.name, port.width); dim]
+            vec![m.input(&port.name, port.width); count]
         };
         for (lane, value) in lanes.iter().zip(values) {
             m.drive(&lane[&port.name], value);

@@ -1,6 +1,7 @@
 //! The writable registers, the CISC expander's sequencer and the direct command port.
 
 use rust_hdl::prelude::*;
+use warpmesh_hdl::{Bundle, Module, Net};
 use warpmesh_isa::fields::instruction;
 use warpmesh_isa::map::register;
 
@@ -46,26 +47,21 @@ pub struct Intake {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub write: RegisterWrite,
-    /// The bits of RS1 or RS2 that the write leaves as they are.
-    pub kept: Signal<In, Word>,
+    /// RS2 above RS1.
+    pub operands: Signal<In, Bits<128>>,
     pub direct: DirectPort,
     pub cisc: RomPort,
     pub commands: Source<Command>,
     pub expanding: Signal<Out, Bit>,
-    rs1_low: DFF<Word>,
-    rs1_high: DFF<Word>,
-    rs2_low: DFF<Word>,
-    rs2_high: DFF<Word>,
     word: DFF<Word>,
     has_word: DFF<Bit>,
     step: DFF<Bits<2>>,
-    written: Signal<Local, Word>,
 }
 
 impl Logic for Intake {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, rs1_low, rs1_high, rs2_low, rs2_high, word, has_word, step);
+        dff_setup!(self, clk, word, has_word, step);
         self.cisc.word.next = self.word.q.val();
         self.cisc.step.next = self.step.q.val();
         self.expanding.next = self.has_word.q.val();
@@ -88,10 +84,7 @@ impl Logic for Intake {
             self.commands.valid.next = self.write.offset.val() == register::INST.to_bits();
             self.commands.data.next.undefined = false;
             self.commands.data.next.number = self.write.data.val().get_bits::<7>(instruction::OPCODE.lsb);
-            self.commands.data.next.operands = bit_cast::<128, _>(self.rs1_low.q.val())
-                | (bit_cast::<128, _>(self.rs1_high.q.val()) << 32)
-                | (bit_cast::<128, _>(self.rs2_low.q.val()) << 64)
-                | (bit_cast::<128, _>(self.rs2_high.q.val()) << 96);
+            self.commands.data.next.operands = self.operands.val();
         } else {
             self.commands.valid.next = self.direct.valid.val();
             self.commands.data.next.undefined = false;
@@ -103,28 +96,34 @@ impl Logic for Intake {
         if !self.has_word.q.val() {
             self.step.d.next = 0.into();
         }
-        self.written.next = self.write.data.val() & !self.kept.val();
-        if self.write.valid.val() {
-            if self.write.offset.val() == register::RS1_LOW.to_bits() {
-                self.rs1_low.d.next = (self.rs1_low.q.val() & self.kept.val()) | self.written.val();
-            } else if self.write.offset.val() == register::RS1_HIGH.to_bits() {
-                self.rs1_high.d.next = (self.rs1_high.q.val() & self.kept.val()) | self.written.val();
-            } else if self.write.offset.val() == register::RS2_LOW.to_bits() {
-                self.rs2_low.d.next = (self.rs2_low.q.val() & self.kept.val()) | self.written.val();
-            } else if self.write.offset.val() == register::RS2_HIGH.to_bits() {
-                self.rs2_high.d.next = (self.rs2_high.q.val() & self.kept.val()) | self.written.val();
-            } else if self.write.offset.val() == register::CISC.to_bits() && !self.has_word.q.val() {
-                self.word.d.next = self.write.data.val();
-                self.has_word.d.next = true;
-            }
+        if self.write.valid.val() && self.write.offset.val() == register::CISC.to_bits() && !self.has_word.q.val() {
+            self.word.d.next = self.write.data.val();
+            self.has_word.d.next = true;
         }
 
         if self.rst.val() {
-            self.rs1_low.d.next = 0.into();
-            self.rs1_high.d.next = 0.into();
-            self.rs2_low.d.next = 0.into();
-            self.rs2_high.d.next = 0.into();
             self.has_word.d.next = false;
         }
     }
+}
+
+/// Adds RS1 and RS2, and returns RS2 above RS1. A `write` leaves the bytes that are `skipped` as they are.
+pub fn operand_registers(m: &mut Module, write: &Bundle, skipped: &Net) -> Net {
+    let words = [
+        ("rs1_low", register::RS1_LOW),
+        ("rs1_high", register::RS1_HIGH),
+        ("rs2_low", register::RS2_LOW),
+        ("rs2_high", register::RS2_HIGH),
+    ];
+    let mut bytes = Vec::new();
+    for (name, offset) in words {
+        let offset = Net::constant(&format!("register::{name}"), offset.into(), write["offset"].width());
+        let is_written = m.wire(&format!("writes_{name}"), &write["valid"] & write["offset"].equals(offset));
+        for (index, (is_skipped, value)) in skipped.lanes(1).iter().zip(write["data"].lanes(8)).enumerate() {
+            let byte = m.state_reset(&format!("{name}_{index}"), value.width());
+            m.update(&byte, &is_written & !is_skipped, value);
+            bytes.push(byte);
+        }
+    }
+    Net::from_lanes(bytes)
 }

@@ -42,8 +42,9 @@ pub fn command_port(config: &Config) -> Module {
     let rom = m.instance("cisc", cisc::cisc_rom(config));
     let queue = Fifo::from(m.instance("queue", fifo("command_queue", Layout::of::<Command>(), QUEUE_DEPTH)));
     m.expose("write", &intake.write);
-    let skipped = m.input("skipped_bytes", 4).lanes(1);
-    m.drive(&intake.kept, Net::from_lanes(skipped.iter().map(|byte| byte.repeat(8))));
+    let skipped = m.input("skipped_bytes", 4);
+    let operands = intake::operand_registers(&mut m, &intake.write, &skipped);
+    m.drive(&intake.operands, operands);
     m.expose("direct", &intake.direct);
     m.join(&intake.cisc, &rom.group("cisc"));
     m.join(&intake.commands, &queue.push);

@@ -4,6 +4,7 @@ use rust_hdl::prelude::*;
 use warpmesh_isa::fields::{local, operand, tile};
 use warpmesh_isa::{Config, Opcode, Violation, map};
 
+use super::arithmetic::Span;
 use super::head::Head;
 use super::settings::{Current, ExecuteState};
 use crate::control::{self, Code, Fixed, sections};
@@ -84,6 +85,10 @@ pub struct ComputeDecoder {
     tile_b: Tile,
     tile_d: Tile,
     tile_c: Tile,
+    a_span: Span,
+    c_span: Span,
+    /// A COMPUTE was at the head a cycle ago.
+    is_compute: DFF<Bit>,
     preload: DFF<Bits<128>>,
     has_preload: DFF<Bit>,
     /// The array will hold weights or sums that a COMPUTE_ACCUMULATED can go on from.
@@ -113,7 +118,8 @@ impl ComputeDecoder {
     pub fn new(config: &Config) -> Self {
         let tile = |is_result| Tile { shape: Shape::new(config), is_result: Fixed::new(is_result), ..Tile::default() };
         let [tile_a, tile_b, tile_d, tile_c] = [false, false, false, true].map(tile);
-        Self { shape: Shape::new(config), tile_a, tile_b, tile_d, tile_c, ..Self::default() }
+        let [a_span, c_span] = [config.dim - 1; 2].map(Span::new);
+        Self { shape: Shape::new(config), tile_a, tile_b, tile_d, tile_c, a_span, c_span, ..Self::default() }
     }
 }
 
@@ -124,7 +130,7 @@ impl control::Section<Extents> for ComputeDecoder {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clk, preload, has_preload, can_continue, early_violation, a_lines, b_lines, d_lines, c_lines);
-        dff_setup!(self, clk, a_row, b_row, d_row, c_row, a_end, b_end, d_end, c_end);
+        dff_setup!(self, clk, a_row, b_row, d_row, c_row, a_end, b_end, d_end, c_end, is_compute);
         self.preload_waits.next = self.has_preload.q.val();
         self.mode.next = self.current.execute.val();
         self.output_stationary.next = self.shape.has_output_stationary.val() && self.mode.val().output_stationary;
@@ -147,6 +153,13 @@ impl control::Section<Extents> for ComputeDecoder {
         self.tile_d.is_used.next = self.selected.val() && (self.preloaded.val() || !self.output_stationary.val());
         self.tile_c.is_used.next = self.selected.val();
         self.to_scratchpad.next = !self.tile_c.is_garbage.val() && !self.tile_c.in_accumulator.val();
+        self.is_compute.d.next = self.selected.val();
+        self.a_span.first.next = self.a_row.q.val() + 1;
+        self.a_span.steps.next = self.a_lines.q.val() - 1;
+        self.a_span.step.next = self.mode.val().a_step;
+        self.c_span.first.next = self.c_row.q.val() + 1;
+        self.c_span.steps.next = self.c_lines.q.val() - 1;
+        self.c_span.step.next = self.mode.val().c_step;
 
         if self.selected.val() {
             self.a_lines.d.next = self.tile_a.rows.val();
@@ -168,13 +181,11 @@ impl control::Section<Extents> for ComputeDecoder {
             self.d_end.d.next = self.d_row.q.val() + bit_cast::<20, _>(self.d_lines.q.val());
             self.a_end.d.next = 0.into();
             if self.a_lines.q.val().any() {
-                self.a_end.d.next = bit_cast::<32, _>(self.a_row.q.val() + 1)
-                    + bit_cast::<16, _>(self.a_lines.q.val() - 1) * self.mode.val().a_step;
+                self.a_end.d.next = self.a_span.last.val();
             }
             self.c_end.d.next = 0.into();
             if self.c_lines.q.val().any() {
-                self.c_end.d.next = bit_cast::<32, _>(self.c_row.q.val() + 1)
-                    + bit_cast::<16, _>(self.c_lines.q.val() - 1) * self.mode.val().c_step;
+                self.c_end.d.next = self.c_span.last.val();
             }
         }
     }
@@ -229,7 +240,7 @@ impl control::Section<Outputs> for ComputeDecoder {
     fn update(&mut self) {
         self.product.next = self.no_product.val();
         self.footprint.next = self.no_footprint.val();
-        if self.selected.val() {
+        if self.is_compute.q.val() {
             self.product.next.i = 1.into();
             self.product.next.j = 1.into();
             self.product.next.k = 1.into();

@@ -4,15 +4,14 @@ use rust_hdl::prelude::*;
 use warpmesh_isa::fields::loop_ws;
 use warpmesh_isa::{Opcode, Violation, map, map::step};
 
+use super::arithmetic::Saturator;
 use super::head::{Head, SumStore};
+use super::loop_sizes::TileRows;
 use super::loop_slots::Slot;
 use super::settings::Current;
 use crate::control::{self, Code, Fixed, sections};
-use crate::job::{Cause, Row, Word};
+use crate::job::{Cause, Row};
 use crate::shape::Shape;
-
-/// Wide enough for any row that a loop could name before it is checked.
-type WideRow = Bits<40>;
 
 /// Rows are half-open ranges in the scratchpad, except C's, which are in the accumulator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -36,11 +35,11 @@ pub struct Plan {
     pub first_step: Bits<3>,
 }
 
-/// Plans a LOOP_WS, and keeps the accumulator half. Outputs are right from the command's third cycle at the head.
+/// Plans a LOOP_WS, and keeps the accumulator half. Outputs are right from the command's third cycle at the head,
+/// if `tiles` is from its second.
 ///
 /// Only what the stages that run make use of is checked, since a slot may hold anything in its other fields.
-///
-/// Cost: three 16 × 16 multipliers.
+/// Rows that are too large for any loop are saturated, so that the sum of two never wraps.
 #[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct LoopPlanner {
     pub clk: Signal<In, Clock>,
@@ -48,6 +47,7 @@ pub struct LoopPlanner {
     pub head: Head,
     pub current: Current,
     pub slot_values: Signal<In, Slot>,
+    pub tiles: Signal<In, TileRows>,
     pub selected: Signal<Out, Bit>,
     pub violation: Signal<Out, Cause>,
     pub plan: Signal<Out, Plan>,
@@ -57,22 +57,23 @@ pub struct LoopPlanner {
     shape: Shape,
     no_store: Fixed<SumStore>,
     accumulator_base: DFF<Row>,
+    explicit_row: Saturator,
+    copy_row: Saturator,
     // First stage.
-    a_rows: DFF<WideRow>,
-    b_rows: DFF<WideRow>,
-    c_rows: DFF<WideRow>,
-    a_first: DFF<WideRow>,
-    b_end: DFF<WideRow>,
+    c_row: DFF<Row>,
+    copy_first: DFF<Row>,
+    a_first: DFF<Row>,
+    b_end: DFF<Row>,
     loads_d: DFF<Bit>,
     loads_a: DFF<Bit>,
     loads_b: DFF<Bit>,
     multiplies: DFF<Bit>,
     stores: DFF<Bit>,
     // Second stage.
-    a_end: DFF<WideRow>,
-    b_first: DFF<WideRow>,
-    c_end: DFF<WideRow>,
-    copy_end: DFF<WideRow>,
+    a_end: DFF<Row>,
+    b_first: DFF<Row>,
+    c_end: DFF<Row>,
+    copy_end: DFF<Row>,
     uses_a: DFF<Bit>,
     uses_b: DFF<Bit>,
     uses_c: DFF<Bit>,
@@ -89,8 +90,6 @@ pub struct LoopPlanner {
     activation: Signal<Local, Bits<3>>,
     normalizes: Signal<Local, Bit>,
     c_first: Signal<Local, Row>,
-    copy_first: Signal<Local, Word>,
-    scratchpad_end: Signal<Local, WideRow>,
     uses_i: Signal<Local, Bit>,
     uses_j: Signal<Local, Bit>,
     uses_k: Signal<Local, Bit>,
@@ -102,7 +101,7 @@ sections!(LoopPlanner: Extents, Checks, Outputs);
 impl control::Section<Extents> for LoopPlanner {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, a_rows, b_rows, c_rows, a_first, b_end, loads_d, loads_a, loads_b, multiplies, stores);
+        dff_setup!(self, clk, c_row, copy_first, a_first, b_end, loads_d, loads_a, loads_b, multiplies, stores);
         dff_setup!(self, clk, a_end, b_first, c_end, copy_end, uses_a, uses_b, uses_c, has_bias_row, accumulator_base);
         self.selected.next = self.head.valid.val() && self.head.number.val() == Opcode::LoopWs.to_bits();
         self.word.next = self.head.operands.val();
@@ -117,53 +116,57 @@ impl control::Section<Extents> for LoopPlanner {
         self.activation.next = self.word.val().get_bits::<3>(loop_ws::ACTIVATION.lsb);
         self.normalizes.next = self.activation.val() == map::ACTIVATION_LAYERNORM.to_bits()
             || self.activation.val() == map::ACTIVATION_SOFTMAX.to_bits();
-        self.c_first.next = self.accumulator_base.q.val();
-        if self.has_explicit_row.val() {
-            self.c_first.next = self.word.val().get_bits::<20>(loop_ws::ACCUMULATOR_ROW.lsb);
-        } else if self.shape.has_normalization.val()
+        self.explicit_row.value.next = bit_cast::<32, _>(self.word.val().get_bits::<20>(loop_ws::ACCUMULATOR_ROW.lsb));
+        self.explicit_row.limit.next = self.shape.accumulator_rows.val();
+        self.copy_row.value.next = self.word.val().get_bits::<32>(loop_ws::C_ROW.lsb);
+        self.copy_row.limit.next = self.shape.scratchpad_rows.val();
+        self.c_first.next = self.c_row.q.val();
+        if self.shape.has_normalization.val()
+            && !self.has_explicit_row.val()
             && self.normalizes.val()
             && self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb)
-            && self.c_rows.q.val() > bit_cast::<40, _>(self.shape.accumulator_rows.val() >> 1)
+            && self.tiles.val().c > (self.shape.accumulator_rows.val() >> 1)
         {
             // A loop that only normalises may take more than half of the accumulator, whichever half is next.
             self.c_first.next = 0.into();
         }
-        self.copy_first.next = self.word.val().get_bits::<32>(loop_ws::C_ROW.lsb);
-        self.scratchpad_end.next = bit_cast::<40, _>(self.shape.scratchpad_rows.val());
         self.uses_i.next = self.uses_a.q.val() || self.uses_c.q.val();
         self.uses_j.next = self.uses_b.q.val() || self.uses_c.q.val();
         self.uses_k.next = self.uses_a.q.val() || self.uses_b.q.val();
 
         if self.selected.val() {
-            self.a_rows.d.next = bit_cast::<40, _>(self.slot.val().i * self.slot.val().k) << self.shape.dim_log.val();
-            self.b_rows.d.next = bit_cast::<40, _>(self.slot.val().k * self.slot.val().j) << self.shape.dim_log.val();
-            self.c_rows.d.next = bit_cast::<40, _>(self.slot.val().i * self.slot.val().j) << self.shape.dim_log.val();
+            self.c_row.d.next = self.accumulator_base.q.val();
+            if self.has_explicit_row.val() {
+                self.c_row.d.next = self.explicit_row.result.val();
+            }
+            self.copy_first.d.next = self.copy_row.result.val();
             if self.a_id.val() == 0 {
-                self.a_first.d.next = bit_cast::<40, _>(self.slot.val().a_start);
+                self.a_first.d.next = self.slot.val().a_start;
             } else if self.a_id.val() == 1 {
                 self.a_first.d.next = 0.into();
             } else {
-                self.a_first.d.next = self.scratchpad_end.val() >> 1;
+                self.a_first.d.next = self.shape.scratchpad_rows.val() >> 1;
             }
             if self.b_id.val() == 0 {
-                self.b_end.d.next = bit_cast::<40, _>(self.slot.val().b_end);
+                self.b_end.d.next = self.slot.val().b_end;
             } else if self.b_id.val() == 1 {
-                self.b_end.d.next = self.scratchpad_end.val() >> 1;
+                self.b_end.d.next = self.shape.scratchpad_rows.val() >> 1;
             } else {
-                self.b_end.d.next = self.scratchpad_end.val();
+                self.b_end.d.next = self.shape.scratchpad_rows.val();
             }
             self.loads_d.d.next =
-                !self.word.val().get_bit(loop_ws::SKIP_LOAD_D.lsb) && self.slot.val().d.any() && !self.resadd.val();
-            self.loads_a.d.next = !self.word.val().get_bit(loop_ws::SKIP_LOAD_A.lsb) && self.slot.val().a.any();
-            self.loads_b.d.next = !self.word.val().get_bit(loop_ws::SKIP_LOAD_B.lsb) && self.slot.val().b.any();
+                !self.word.val().get_bit(loop_ws::SKIP_LOAD_D.lsb) && self.slot.val().has_d && !self.resadd.val();
+            self.loads_a.d.next = !self.word.val().get_bit(loop_ws::SKIP_LOAD_A.lsb) && self.slot.val().has_a;
+            self.loads_b.d.next = !self.word.val().get_bit(loop_ws::SKIP_LOAD_B.lsb) && self.slot.val().has_b;
             self.multiplies.d.next = !self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb) && !self.resadd.val();
             self.stores.d.next =
-                !self.word.val().get_bit(loop_ws::SKIP_STORE.lsb) && (self.spad_only.val() || self.slot.val().c.any());
+                !self.word.val().get_bit(loop_ws::SKIP_STORE.lsb) && (self.spad_only.val() || self.slot.val().has_c);
 
-            self.a_end.d.next = self.a_first.q.val() + self.a_rows.q.val();
-            self.b_first.d.next = self.b_end.q.val() - self.b_rows.q.val();
-            self.c_end.d.next = bit_cast::<40, _>(self.c_first.val()) + self.c_rows.q.val();
-            self.copy_end.d.next = bit_cast::<40, _>(self.copy_first.val()) + self.c_rows.q.val();
+            self.a_end.d.next = self.a_first.q.val() + self.tiles.val().a;
+            // Its top bit is set if B does not fit below its end.
+            self.b_first.d.next = self.b_end.q.val() - self.tiles.val().b;
+            self.c_end.d.next = self.c_first.val() + self.tiles.val().c;
+            self.copy_end.d.next = self.copy_first.q.val() + self.tiles.val().c;
             self.uses_a.d.next = self.multiplies.q.val() || (self.loads_a.q.val() && !self.resadd.val());
             self.uses_b.d.next = self.multiplies.q.val() || (self.loads_b.q.val() && !self.resadd.val());
             self.uses_c.d.next = self.loads_d.q.val()
@@ -172,7 +175,7 @@ impl control::Section<Extents> for LoopPlanner {
                 || (self.resadd.val() && (self.loads_a.q.val() || self.loads_b.q.val()));
             self.has_bias_row.d.next = self.loads_d.q.val()
                 && self.multiplies.q.val()
-                && !self.slot.val().d_stride.any()
+                && !self.slot.val().has_d_stride
                 && !self.current.load_2.val().stride.any()
                 && self.current.execute.val().c_step == 1;
         }
@@ -218,11 +221,13 @@ impl control::Section<Checks> for LoopPlanner {
                 || (self.uses_b.q.val() && (self.b_id.val().all() || (self.b_id.val().any() && self.spad_only.val())))
             {
                 self.violation.next = Violation::LoopBufferId.to_bits();
-            } else if (self.uses_a.q.val() && self.a_end.q.val() > self.scratchpad_end.val())
+            } else if (self.uses_a.q.val() && self.a_end.q.val() > self.shape.scratchpad_rows.val())
                 || (self.uses_b.q.val()
-                    && (self.b_end.q.val() > self.scratchpad_end.val() || self.b_first.q.val() > self.b_end.q.val()))
-                || (self.uses_c.q.val() && self.c_end.q.val() > bit_cast::<40, _>(self.shape.accumulator_rows.val()))
-                || (self.stores.q.val() && self.spad_only.val() && self.copy_end.q.val() > self.scratchpad_end.val())
+                    && (self.b_end.q.val() > self.shape.scratchpad_rows.val() || self.b_first.q.val().get_bit(19)))
+                || (self.uses_c.q.val() && self.c_end.q.val() > self.shape.accumulator_rows.val())
+                || (self.stores.q.val()
+                    && self.spad_only.val()
+                    && self.copy_end.q.val() > self.shape.scratchpad_rows.val())
             {
                 self.violation.next = Violation::LoopDoesNotFit.to_bits();
             } else if self.shape.sums_are_wider.val()
@@ -235,8 +240,8 @@ impl control::Section<Checks> for LoopPlanner {
             } else if self.loads_a.q.val()
                 && self.loads_b.q.val()
                 && !self.resadd.val()
-                && bit_cast::<20, _>(self.a_first.q.val()) < bit_cast::<20, _>(self.b_end.q.val())
-                && bit_cast::<20, _>(self.b_first.q.val()) < bit_cast::<20, _>(self.a_end.q.val())
+                && self.a_first.q.val() < self.b_end.q.val()
+                && (self.b_first.q.val() & self.shape.row_mask.val()) < self.a_end.q.val()
             {
                 self.violation.next = Violation::LoopOverlap.to_bits();
             } else if self.multiplies.q.val() && self.current.execute.val().output_stationary {
@@ -267,14 +272,14 @@ impl control::Section<Checks> for LoopPlanner {
 impl control::Section<Outputs> for LoopPlanner {
     #[hdl_gen]
     fn update(&mut self) {
-        self.plan.next.a_first = bit_cast::<20, _>(self.a_first.q.val());
-        self.plan.next.a_end = bit_cast::<20, _>(self.a_end.q.val());
-        self.plan.next.b_first = bit_cast::<20, _>(self.b_first.q.val());
-        self.plan.next.b_end = bit_cast::<20, _>(self.b_end.q.val());
+        self.plan.next.a_first = self.a_first.q.val();
+        self.plan.next.a_end = self.a_end.q.val();
+        self.plan.next.b_first = self.b_first.q.val();
+        self.plan.next.b_end = self.b_end.q.val();
         self.plan.next.c_first = self.c_first.val();
-        self.plan.next.c_end = bit_cast::<20, _>(self.c_end.q.val());
-        self.plan.next.copy_first = bit_cast::<20, _>(self.copy_first.val());
-        self.plan.next.copy_end = bit_cast::<20, _>(self.copy_end.q.val());
+        self.plan.next.c_end = self.c_end.q.val();
+        self.plan.next.copy_first = self.copy_first.q.val();
+        self.plan.next.copy_end = self.copy_end.q.val();
         self.plan.next.loads_d = self.loads_d.q.val();
         self.plan.next.loads_a = self.loads_a.q.val();
         self.plan.next.loads_b = self.loads_b.q.val();
@@ -308,9 +313,9 @@ impl control::Section<Outputs> for LoopPlanner {
             && !self.has_explicit_row.val()
             && !self.word.val().get_bit(loop_ws::SKIP_COMPUTE.lsb)
             && ((self.spad_only.val() && self.word.val().get_bit(loop_ws::ADVANCE.lsb))
-                || (!self.spad_only.val() && self.slot.val().c.any()))
+                || (!self.spad_only.val() && self.slot.val().has_c))
         {
-            self.accumulator_base.d.next = self.accumulator_base.q.val() ^ (self.shape.accumulator_rows.val() >> 1);
+            self.accumulator_base.d.next = !self.accumulator_base.q.val() & (self.shape.accumulator_rows.val() >> 1);
         }
     }
 }

@@ -6,7 +6,7 @@ use warpmesh_isa::fields::loop_ws;
 use super::head::Head;
 use super::loop_plan::Plan;
 use super::loop_slots::Slot;
-use super::settings::{Current, LoadState};
+use super::settings::{Current, StateNumber};
 use crate::control::{self, Fixed, sections};
 use crate::job::{Count, Footprint, Product, Queue, Row, Transfer, Word};
 use crate::shape::Shape;
@@ -35,6 +35,10 @@ pub struct LoopStages {
     pub current: Current,
     pub slot_values: Signal<In, Slot>,
     pub plan: Signal<In, Plan>,
+    /// The matrix that this stage moves, and where main memory holds it. It is 0 between loops.
+    pub matrix: Signal<Out, StateNumber>,
+    pub address: Signal<In, Word>,
+    pub stride: Signal<In, Word>,
     /// A LOOP_WS was at the head a cycle ago.
     pub selected: Signal<In, Bit>,
     pub advance: Signal<In, Bit>,
@@ -49,6 +53,7 @@ pub struct LoopStages {
     no_product: Fixed<Product>,
     no_footprint: Fixed<Footprint>,
     stage: DFF<Stage>,
+    moved: DFF<StateNumber>,
     word: Signal<Local, Bits<128>>,
     slot: Signal<Local, Slot>,
     resadd: Signal<Local, Bit>,
@@ -59,14 +64,11 @@ pub struct LoopStages {
     last_j: Signal<Local, Count>,
     last_k: Signal<Local, Count>,
     // The matrix that this stage moves, as main memory holds it.
-    address: Signal<Local, Word>,
-    stride: Signal<Local, Word>,
     wide: Signal<Local, Bit>,
-    state: Signal<Local, LoadState>,
     strips: Signal<Local, Bits<16>>,
     last_strip_rows: Signal<Local, Count>,
     blocks: Signal<Local, Bits<16>>,
-    padding: Signal<Local, Bits<16>>,
+    padding: Signal<Local, Count>,
     in_accumulator: Signal<Local, Bit>,
     row_first: Signal<Local, Row>,
     row_end: Signal<Local, Row>,
@@ -78,15 +80,16 @@ sections!(LoopStages: Sequence, Matrix, ComputeJob, TransferJob);
 impl control::Section<Sequence> for LoopStages {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, stage);
+        dff_setup!(self, clk, stage, moved);
+        self.matrix.next = self.moved.q.val();
         self.word.next = self.head.operands.val();
         self.slot.next = self.slot_values.val();
         self.resadd.next = self.word.val().get_bit(loop_ws::RESADD.lsb);
         self.a_by_column.next = self.word.val().get_bit(loop_ws::TRANSPOSE_A.lsb);
         self.b_by_column.next = self.word.val().get_bit(loop_ws::TRANSPOSE_B.lsb);
-        self.last_i.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_i);
-        self.last_j.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_j);
-        self.last_k.next = self.shape.dim.val() - bit_cast::<8, _>(self.slot.val().pad_k);
+        self.last_i.next = self.shape.dim.val() - self.slot.val().pad_i;
+        self.last_j.next = self.shape.dim.val() - self.slot.val().pad_j;
+        self.last_k.next = self.shape.dim.val() - self.slot.val().pad_k;
         self.is_marker.next = self.stage.q.val() == Stage::Marker;
         self.more_follow.next = self.selected.val() && self.stage.q.val() != Stage::Marker;
 
@@ -103,7 +106,11 @@ impl control::Section<Sequence> for LoopStages {
         }
         if self.rst.val() {
             self.stage.d.next = Stage::LoadA;
+            self.moved.d.next = 0.into();
         } else if self.selected.val() && self.advance.val() {
+            if self.is_marker.val() || !self.moved.q.val().all() {
+                self.moved.d.next = self.moved.q.val() + 1;
+            }
             match self.stage.q.val() {
                 Stage::LoadA => self.stage.d.next = Stage::LoadB,
                 Stage::LoadB => self.stage.d.next = Stage::LoadD,
@@ -120,26 +127,8 @@ impl control::Section<Sequence> for LoopStages {
 impl control::Section<Matrix> for LoopStages {
     #[hdl_gen]
     fn update(&mut self) {
-        self.state.next = self.current.load_2.val();
-        if self.stage.q.val() == Stage::LoadA {
-            self.address.next = self.slot.val().a;
-            self.stride.next = self.slot.val().a_stride;
-            self.state.next = self.current.load_0.val();
-            self.wide.next = false;
-        } else if self.stage.q.val() == Stage::LoadB {
-            self.address.next = self.slot.val().b;
-            self.stride.next = self.slot.val().b_stride;
-            self.state.next = self.current.load_1.val();
-            self.wide.next = false;
-        } else if self.stage.q.val() == Stage::LoadD {
-            self.address.next = self.slot.val().d;
-            self.stride.next = self.slot.val().d_stride;
-            self.wide.next = !self.word.val().get_bit(loop_ws::LOW_D.lsb);
-        } else {
-            self.address.next = self.slot.val().c;
-            self.stride.next = self.slot.val().c_stride;
-            self.wide.next = self.word.val().get_bit(loop_ws::FULL_C.lsb);
-        }
+        self.wide.next = (self.stage.q.val() == Stage::LoadD && !self.word.val().get_bit(loop_ws::LOW_D.lsb))
+            || (self.stage.q.val() == Stage::Store && self.word.val().get_bit(loop_ws::FULL_C.lsb));
 
         // D and C are I × J blocks in the accumulator, and so are both operands of `resadd`.
         self.strips.next = self.slot.val().i;
@@ -242,6 +231,8 @@ impl control::Section<TransferJob> for LoopStages {
         self.transfer.next = self.no_transfer.val();
         if self.selected.val() && !self.is_marker.val() && self.stage.q.val() != Stage::Compute {
             self.transfer.next.address = self.address.val();
+            self.transfer.next.row_stride = self.current.stride.val();
+            self.transfer.next.scale = self.current.scale.val();
             self.transfer.next.wide = self.wide.val();
             self.transfer.next.strip_stride =
                 self.stride.val() << (self.shape.dim_log.val() + self.shape.element_log.val());
@@ -262,8 +253,6 @@ impl control::Section<TransferJob> for LoopStages {
             }
 
             if self.stage.q.val() == Stage::Store {
-                self.transfer.next.row_stride = self.current.store.val().stride;
-                self.transfer.next.scale = self.current.store.val().scale;
                 self.transfer.next.relu = self.current.store.val().relu;
                 if self.wide.val() {
                     self.transfer.next.relu = self.current.store.val().full_width_relu;
@@ -284,8 +273,6 @@ impl control::Section<TransferJob> for LoopStages {
                     self.footprint.next.write_end = self.plan.val().copy_end;
                 }
             } else {
-                self.transfer.next.row_stride = self.state.val().stride;
-                self.transfer.next.scale = self.state.val().scale;
                 self.transfer.next.accumulate = self.resadd.val() && self.stage.q.val() == Stage::LoadB;
                 self.footprint.next.queue = Queue::Load;
                 self.footprint.next.write_first = self.row_first.val();

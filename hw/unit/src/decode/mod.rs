@@ -3,12 +3,15 @@
 //! The command at the head of the queue is shown to every decoder at once, and stays there until it is dealt with.
 //! Whatever it needs of the settings is copied into its jobs, so a later CONFIG cannot reach work that is in flight.
 
+pub mod arithmetic;
 pub mod compute;
 pub mod conversion;
 pub mod convolution;
 pub mod dispatch;
 pub mod head;
+pub mod loop_matrices;
 pub mod loop_plan;
+pub mod loop_sizes;
 pub mod loop_slots;
 pub mod loop_stages;
 pub mod moves;
@@ -21,7 +24,9 @@ use self::compute::ComputeDecoder;
 use self::conversion::ConversionDecoder;
 use self::convolution::{ConvolutionDecoder, convolution_decoder};
 use self::dispatch::Dispatcher;
+use self::loop_matrices::{LoopMatrices, loop_matrices};
 use self::loop_plan::LoopPlanner;
+use self::loop_sizes::LoopSizer;
 use self::loop_slots::LoopSlots;
 use self::loop_stages::LoopStages;
 use self::moves::MoveDecoder;
@@ -43,7 +48,7 @@ ports! {
 /// whether it `is_of_loop` or `is_of_mvout`. `refusal` reports a command that breaks a rule.
 ///
 /// A command that only sets something takes two cycles, one that makes a job five, a LOOP_WS ten or more, and a
-/// LOOP_CONV_WS about sixty. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
+/// LOOP_CONV_WS about sixty. A LOOP_WS also waits until new bounds are multiplied out. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
 /// all behind it.
 #[docs_const]
 pub fn decoder(config: &Config) -> Module {
@@ -53,6 +58,8 @@ pub fn decoder(config: &Config) -> Module {
     let moves = MoveDecoder::new(config).instance(&mut m, "moves");
     let compute = ComputeDecoder::new(config).instance(&mut m, "compute");
     let slots = LoopSlots::new(config).instance(&mut m, "slots");
+    let matrices = LoopMatrices::from(m.instance("matrices", loop_matrices()));
+    let sizer = LoopSizer::new(config).instance(&mut m, "sizer");
     let planner = LoopPlanner::new(config).instance(&mut m, "planner");
     let stages = LoopStages::new(config).instance(&mut m, "stages");
 
@@ -63,8 +70,18 @@ pub fn decoder(config: &Config) -> Module {
     for current in [&moves.current, &compute.current, &planner.current, &stages.current] {
         m.join(&settings.bundle().group("current"), current);
     }
-    m.drive(&planner.slot_values, &slots.slot_values);
-    m.drive(&stages.slot_values, &slots.slot_values);
+    for slot_values in [&sizer.slot_values, &planner.slot_values, &stages.slot_values] {
+        m.drive(slot_values, &slots.slot_values);
+    }
+    m.drive(&settings.chosen, &moves.chosen | &stages.matrix);
+    m.drive(&matrices.applies, &dispatcher.head_applies);
+    m.drive(&matrices.number, &dispatcher.head_number);
+    m.drive(&matrices.operands, &dispatcher.head_operands);
+    m.drive(&matrices.is_second, &slots.is_second);
+    m.drive(&matrices.matrix, &stages.matrix);
+    m.drive(&stages.address, &matrices.address);
+    m.drive(&stages.stride, &matrices.stride);
+    m.drive(&planner.tiles, &sizer.rows);
     m.drive(&stages.plan, &planner.plan);
     let holds_loop = m.reg_reset("holds_loop", &planner.selected);
     m.drive(&stages.selected, holds_loop);
@@ -84,7 +101,7 @@ pub fn decoder(config: &Config) -> Module {
     let or =
         |others: Net, port: fn(&ConvolutionDecoder) -> &Net| convolution.iter().map(port).fold(others, |a, b| a | b);
     m.drive(&compute.loop_computes, or(planner.computes.clone(), |it| &it.computes));
-    m.drive(&dispatcher.is_planning, convolution.as_ref().map_or(Net::flag(false), |it| it.is_planning.clone()));
+    m.drive(&dispatcher.is_planning, or(&planner.selected & &sizer.is_busy, |it| &it.is_planning));
     let mut selected = or(&moves.selected | &compute.selected | &planner.selected, |it| &it.selected);
     let mut job_violation = or(&moves.violation | &compute.violation | &planner.violation, |it| &it.violation);
     let mut config_violation = settings.violation.clone();

@@ -55,6 +55,9 @@ pub struct StoreState {
     pub full_width_relu: Bit,
 }
 
+/// 0 to 2 for a load state, and 3 for the store's. In a loop, those are the states of A, B, D and C.
+pub type StateNumber = Bits<2>;
+
 /// The settings as a decoder sees them.
 #[derive(Default, LogicInterface)]
 pub struct Current {
@@ -63,6 +66,9 @@ pub struct Current {
     pub load_2: Signal<In, LoadState>,
     pub execute: Signal<In, ExecuteState>,
     pub store: Signal<In, StoreState>,
+    // Those of the state that is `chosen`.
+    pub stride: Signal<In, Word>,
+    pub scale: Signal<In, Word>,
 }
 
 /// Checks a CONFIG within the cycle, and keeps what it sets, from the cycle after it leaves. It never stalls.
@@ -74,6 +80,7 @@ pub struct Settings {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub head: Head,
+    pub chosen: Signal<In, StateNumber>,
     pub violation: Signal<Out, Cause>,
     pub dataflow_changes: Signal<Out, Bit>,
     pub current_load_0: Signal<Out, LoadState>,
@@ -81,7 +88,10 @@ pub struct Settings {
     pub current_load_2: Signal<Out, LoadState>,
     pub current_execute: Signal<Out, ExecuteState>,
     pub current_store: Signal<Out, StoreState>,
+    pub current_stride: Signal<Out, Word>,
+    pub current_scale: Signal<Out, Word>,
     shape: Shape,
+    no_load: Fixed<LoadState>,
     no_execute: Fixed<ExecuteState>,
     no_store: Fixed<StoreState>,
     loads: [DFF<LoadState>; 3],
@@ -99,6 +109,7 @@ pub struct Settings {
     new_store_scale: Signal<Local, Word>,
     store_scale_is_one: Signal<Local, Bit>,
     load: Signal<Local, LoadState>,
+    load_after_reset: Signal<Local, LoadState>,
 }
 
 sections!(Settings: Checks, Registers);
@@ -113,6 +124,21 @@ impl control::Section<Checks> for Settings {
         self.current_load_2.next = self.loads[2].q.val();
         self.current_execute.next = self.execute.q.val();
         self.current_store.next = self.store.q.val();
+        if self.chosen.val().get_bit(1) {
+            self.current_stride.next = self.loads[2].q.val().stride;
+            self.current_scale.next = self.loads[2].q.val().scale;
+            if self.chosen.val().get_bit(0) {
+                self.current_stride.next = self.store.q.val().stride;
+                self.current_scale.next = self.store.q.val().scale;
+            }
+        } else {
+            self.current_stride.next = self.loads[0].q.val().stride;
+            self.current_scale.next = self.loads[0].q.val().scale;
+            if self.chosen.val().get_bit(0) {
+                self.current_stride.next = self.loads[1].q.val().stride;
+                self.current_scale.next = self.loads[1].q.val().scale;
+            }
+        }
 
         self.word.next = self.head.operands.val();
         self.kind.next = self.word.val().get_bits::<2>(config::KIND.lsb);
@@ -178,36 +204,31 @@ impl control::Section<Registers> for Settings {
     #[hdl_gen]
     fn update(&mut self) {
         self.load.next.repeats = 0.into();
-        if self.rst.val() {
-            self.load.next.stride = 0.into();
+        self.load.next.stride = self.word.val().get_bits::<32>(config_load::STRIDE.lsb);
+        self.load.next.scale = self.new_load_scale.val();
+        if self.shape.is_fp16.val() && self.load_scale_is_one.val() {
             self.load.next.scale = self.shape.identity_load_scale.val();
-            self.load.next.block_step = bit_cast::<16, _>(self.shape.dim.val());
-            self.load.next.shrunk = false;
-            self.load.next.refuses_elements = false;
-            self.load.next.refuses_sums = false;
-        } else {
-            self.load.next.stride = self.word.val().get_bits::<32>(config_load::STRIDE.lsb);
-            self.load.next.scale = self.new_load_scale.val();
-            if self.shape.is_fp16.val() && self.load_scale_is_one.val() {
-                self.load.next.scale = self.shape.identity_load_scale.val();
-            }
-            self.load.next.block_step = self.word.val().get_bits::<16>(config_load::BLOCK_STEP.lsb);
-            if self.shape.has_convolution.val() && self.word.val().get_bits::<8>(config_load::REPEATS.lsb).any() {
-                self.load.next.repeats = self.word.val().get_bits::<8>(config_load::REPEATS.lsb) - 1;
-            }
-            self.load.next.shrunk = self.word.val().get_bit(config_load::SHRUNK.lsb);
-            self.load.next.refuses_elements = !self.shape.has_load_scale.val() && !self.load_scale_is_one.val();
-            self.load.next.refuses_sums = self.shape.sums_are_wider.val()
-                && !self.load_scale_is_one.val()
-                && self.new_load_scale.val() != self.shape.integer_one.val();
         }
+        self.load.next.block_step = self.word.val().get_bits::<16>(config_load::BLOCK_STEP.lsb);
+        if self.shape.has_convolution.val() && self.word.val().get_bits::<8>(config_load::REPEATS.lsb).any() {
+            self.load.next.repeats = self.word.val().get_bits::<8>(config_load::REPEATS.lsb) - 1;
+        }
+        self.load.next.shrunk = self.word.val().get_bit(config_load::SHRUNK.lsb);
+        self.load.next.refuses_elements = !self.shape.has_load_scale.val() && !self.load_scale_is_one.val();
+        self.load.next.refuses_sums = self.shape.sums_are_wider.val()
+            && !self.load_scale_is_one.val()
+            && self.new_load_scale.val() != self.shape.integer_one.val();
+        self.load_after_reset.next = self.no_load.val();
+        self.load_after_reset.next.scale = self.shape.identity_load_scale.val();
+        self.load_after_reset.next.block_step = bit_cast::<16, _>(self.shape.dim.val());
         for state in 0..3 {
             self.loads[state].clock.next = self.clk.val();
             self.loads[state].d.next = self.loads[state].q.val();
-            if self.rst.val()
-                || (self.sets.val()
-                    && self.kind.val() == ConfigKind::Load.to_bits()
-                    && self.word.val().get_bits::<2>(config_load::STATE.lsb).index() == state)
+            if self.rst.val() {
+                self.loads[state].d.next = self.load_after_reset.val();
+            } else if self.sets.val()
+                && self.kind.val() == ConfigKind::Load.to_bits()
+                && self.word.val().get_bits::<2>(config_load::STATE.lsb).index() == state
             {
                 self.loads[state].d.next = self.load.val();
             }

@@ -1,13 +1,14 @@
 //! The load and store engines, on one AXI4 master.
 //!
-//! Both take a [`crate::job::Transfer`] apart twice, at their own pace: into bursts for the address channel, and into
-//! *segments*, the parts of a matrix row that fall in one local row. So no record of a burst is needed to place its
+//! Both walk a [`crate::job::Transfer`] once, and cut each of its rows into bursts for the address channel and into
+//! *segments*, the parts of a matrix row that fall in one local row. A FIFO lets one side run ahead: a load's bursts,
+//! by the memory's latency, and a store's segments, by the read-out's. So no record of a burst is needed to place its
 //! data. Between bus beats and segments lies a *window* of bytes, in which any alignment is a matter of two pointers.
 //!
 //! ```text
-//!            ┌▶ rows ▶ bursts ──────────────────────────────▶ AR, AW
-//! Transfer ──┤
-//!            └▶ rows ▶ segments ▶ local memory ◀▶ window ◀──▶ R, W
+//!                   ┌▶ bursts ──────────────────────────────▶ AR, AW
+//! Transfer ▶ rows ──┤
+//!                   └▶ segments ▶ local memory ◀▶ window ◀──▶ R, W
 //! ```
 //!
 //! Where a row starts at the end of the last, the two share the beat in between, so it crosses the bus once.
@@ -29,11 +30,13 @@ pub mod read_out;
 pub mod repeater;
 pub mod rows;
 pub mod segments;
+pub mod slices;
 pub mod store;
 pub mod unpacker;
 pub mod walkers;
+pub mod window;
 
-use warpmesh_hdl::{Module, Net};
+use warpmesh_hdl::{Layout, Module, Net};
 use warpmesh_isa::Config;
 
 use self::bursts::BurstSplitter;
@@ -44,41 +47,57 @@ use self::rows::{RowWalker, RowWalkerPorts};
 use self::segments::Segmenter;
 use self::walkers::{Walker, share_jobs};
 use crate::control::Wired;
-use crate::job::{converts, transfer_layout};
+use crate::job::{Transfer, held_transfer, transfer_layout};
 use crate::queue::{Fifo, fifo};
-use crate::record::reduced;
-use crate::stream::{Stream, fork};
+use crate::record::{narrowed, recast};
+use crate::stream::{Stream, fork, forward};
 
 /// Segments that wait between the walkers and the local memories.
 const SEGMENTS_AHEAD: usize = 2;
 
-/// Takes `jobs`, of which there are at most `depth` at a time, and returns their bursts and their segments.
-fn split_jobs(m: &mut Module, config: &Config, jobs: &Stream, direction: Direction, depth: usize) -> (Stream, Stream) {
-    let layout = transfer_layout(config);
-    let queues = ["burst_jobs", "segment_jobs"]
-        .map(|name| Fifo::from(m.instance(name, fifo("transfer_queue", layout.clone(), depth))));
-    let transfer = if converts(config) { reduced(&jobs.data, &layout) } else { jobs.data.clone() };
-    let transfer = with_joins(m, config, &transfer);
-    fork(m, &Stream { data: transfer, ..jobs.clone() }, &[&queues[0].push, &queues[1].push]);
+/// Rows that a load may have asked for before their data comes. This FIFO is meant for block RAM.
+const LOAD_ROWS_AHEAD: usize = 512;
+/// Rows that a store may have in its read-out before their bursts are due.
+const STORE_ROWS_AHEAD: usize = 32;
+
+/// Takes `jobs`, and returns their bursts and their segments.
+fn split_jobs(m: &mut Module, config: &Config, jobs: &Stream, direction: Direction) -> (Stream, Stream) {
+    let is_store = matches!(direction, Direction::Store);
+    let rows = walk(m, config, jobs, direction);
     let splitter = BurstSplitter::new(config).instance(m, "splitter");
     let segmenter = Segmenter::new(config).instance(m, "segmenter");
-    // Only the last of a normalisation's passes has bursts, so those come from a plain walk.
-    let has_passes = config.features.normalization && matches!(direction, Direction::Store);
-    let paths = [("burst", &splitter.rows, false), ("segment", &segmenter.rows, has_passes)];
-    for ((name, rows, has_passes), queue) in paths.into_iter().zip(queues) {
-        let (job, mut others) = (&queue.pop.data, Vec::new());
-        if config.features.convolution {
-            let walker = m.instance(&format!("{name}_images"), image_walker(direction, layout.clone()));
-            others.push((job.field("image").field("is_present"), walker.into()));
-        }
-        if has_passes {
-            let walker = m.instance(&format!("{name}_passes"), pass_walker(config));
-            others.push((job.field("step").any() & !job.field("local_only"), walker.into()));
-        }
-        let RowWalkerPorts { jobs, rows: plain_rows } = RowWalker::new(config).instance(m, &format!("{name}_rows"));
-        share_jobs(m, &queue.pop, &Walker { jobs, rows: plain_rows }, &others, rows);
-    }
+    let held = held_transfer(config, &Layout::of::<Transfer>(), is_store);
+    let (ahead, behind, held, depth) = if is_store {
+        let is_needed = |name| ["address", "columns", "wide", "local_only", "is_continued", "ends_job"].contains(&name);
+        let held = Layout::record(held.fields().filter(|it| is_needed(it.0)).map(|it| (it.0, it.2.clone())));
+        (&segmenter.rows, &splitter.rows, held, STORE_ROWS_AHEAD)
+    } else {
+        let walked = ["row_stride", "strip_stride", "strips", "strip_rows", "last_strip_rows", "joins_strips"];
+        let mut widths = Vec::from(walked.map(|name| (name, 0)));
+        widths.push(("address", config.axi_bytes.ilog2() as usize));
+        (&splitter.rows, &segmenter.rows, narrowed(&held, &widths), LOAD_ROWS_AHEAD)
+    };
+    let queue = Fifo::from(m.instance("later_rows", fifo("row_queue", held, depth)));
+    fork(m, &rows, &[ahead, &queue.push]);
+    forward(m, &queue.pop, behind);
     (splitter.bursts, segmenter.segments)
+}
+
+/// Adds the walkers, and returns the rows of `jobs`.
+fn walk(m: &mut Module, config: &Config, jobs: &Stream, direction: Direction) -> Stream {
+    let layout = transfer_layout(config);
+    let job = with_joins(m, config, &recast(&jobs.data, &layout));
+    let mut others = Vec::new();
+    if config.features.convolution {
+        let walker = m.instance("images", image_walker(direction, layout));
+        others.push((job.field("image").field("is_present"), walker.into()));
+    }
+    if config.features.normalization && matches!(direction, Direction::Store) {
+        let walker = m.instance("passes", pass_walker(config));
+        others.push((job.field("step").any() & !job.field("local_only"), walker.into()));
+    }
+    let RowWalkerPorts { jobs: plain_jobs, rows } = RowWalker::new(config).instance(m, "walker");
+    share_jobs(m, &Stream { data: job, ..jobs.clone() }, &Walker { jobs: plain_jobs, rows }, &others)
 }
 
 /// Adds the output `bytes`: how many `segment` has, if it `moves`. Returns where they start in the window.

@@ -1,20 +1,22 @@
 //! From segments to beats: the store engine's window, and the W channel.
 
 use rust_hdl::prelude::*;
-use warpmesh_hdl::{Module, Net};
+use warpmesh_hdl::{Memory, Module, Net};
 
 use super::bursts::Burst;
 use super::segments::Placement;
+use super::window::Window;
 use crate::job::{Count, Cursor};
 use crate::memory::{first_elements, masked};
-use crate::shape::{Shape, WINDOW_CHUNKS, Widths};
+use crate::permute::rotate_up;
+use crate::shape::{Shape, Widths};
 use crate::stream::Sink;
 
 /// Admits segments while the window has space, and sends each beat once no later segment can add to it. It can
 /// do both in every cycle. When W stalls, the window fills and then `segments` waits.
 ///
-/// A segment is written with whatever follows it, to the end of the next chunk. Those bytes are overwritten later, or
-/// fall outside the strobes.
+/// A segment is written with whatever follows it, to the length of a chunk. Those bytes are overwritten later, or fall
+/// outside the strobes.
 #[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 pub struct Packer {
     pub clk: Signal<In, Clock>,
@@ -99,34 +101,22 @@ impl Logic for Packer {
 /// Adds the window and the W channel, whose outputs are all registers. When the [`Packer`] `packs`, `data` is written
 /// from `position` on.
 ///
-/// Cost: [`WINDOW_CHUNKS`] chunks of registers, and a rotator as wide as one.
+/// Cost: a [`Window`], and a rotator as wide as a chunk.
 pub fn window(m: &mut Module, widths: &Widths, packer: &PackerPorts, packs: &Net, position: &Net, data: &Net) {
-    let [bus_log, chunk_log, window_log] = widths.cursor_bits();
-    let first = position.bits(window_log - 1, chunk_log);
-    let skipped = position.resize(chunk_log);
-    // Rotated, a segment's start lies right for the first chunk and its rest for the second.
+    let window = Window::new(m, widths);
     let unrotated = m.wire("unrotated", data.resize(widths.chunk));
-    let rotate = |data: Net, bit: usize| {
-        let (kept, wrapped) = (widths.chunk - (8 << bit), 8 << bit);
-        let turned = Net::concat([data.resize(kept), data.slice(kept, wrapped)]);
-        m.wire(&format!("rotated_{bit}"), skipped.bit(bit).mux(turned, data))
-    };
-    let rotated = (0..chunk_log).fold(unrotated, rotate).lanes(8);
-    let is_earlier = m.wire("is_earlier", first_elements(&skipped, rotated.len())).lanes(1);
-    let mut beats = Vec::new();
-    for n in 0..WINDOW_CHUNKS {
-        let chunk = m.declare(&format!("chunk_{n}"), widths.chunk);
-        let (is_first, is_second) = (first.is(n), first.is((n + WINDOW_CHUNKS - 1) % WINDOW_CHUNKS));
-        let byte = |((old, new), is_earlier): ((Net, &Net), &Net)| (&is_first & is_earlier).mux(old, new);
-        let bytes = Net::from_lanes(chunk.lanes(8).into_iter().zip(&rotated).zip(&is_earlier).map(byte));
-        m.update(&chunk, packs & (&is_first | is_second), bytes);
-        beats.extend(chunk.lanes(widths.bus));
+    let rotated = rotate_up(m, "rotated", &unrotated, &window.lane(position));
+    for ((lane, address), byte) in window.run(m, position).zip(rotated.lanes(8)) {
+        m.write(lane, packs, address, &byte);
     }
 
+    let chunk = window.chunk(&packer.beat_position);
+    let read = |lanes: &[Memory]| Net::from_lanes(lanes.iter().map(|lane| lane.read(&chunk)));
+    let beats: Vec<_> = window.lanes.chunks(widths.bus / 8).map(read).collect();
     let bytes = widths.bus / 8;
     let up_to_last = !(!Net::literal(1, bytes) << &packer.last_byte);
     let strobe = m.wire("strobe", up_to_last & !first_elements(&packer.first_byte, bytes));
-    let beat = m.wire("beat", packer.beat_position.bits(window_log - 1, bus_log).select(&beats));
+    let beat = m.wire("beat", window.beat(&packer.beat_position).map_or(beats[0].clone(), |it| it.select(&beats)));
     for (name, value) in [("wdata", masked(&beat, &strobe)), ("wstrb", strobe)] {
         let register = m.state_reset(name, value.width());
         m.update(&register, &packer.sends, value);

@@ -1,11 +1,13 @@
 //! From pooled pixels to the pixels of their windows.
 
 use rust_hdl::prelude::*;
+use warpmesh_hdl::Net;
 
 use super::segments::Segment;
 use crate::job::Pooling;
+use crate::record::record;
 use crate::shape::Shape;
-use crate::stream::{Sink, Source};
+use crate::stream::{Sink, Source, Stream};
 
 /// One read of local memory. A segment is the maximum of its taps; without pooling it has one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
@@ -15,6 +17,12 @@ pub struct Tap {
     pub is_padding: Bit,
     pub is_first: Bit,
     pub is_last: Bit,
+}
+
+/// The taps of segments that are not pooled.
+pub fn one_tap_each(segments: &Stream) -> Stream {
+    let fields = [("segment", segments.data.clone()), ("is_first", Net::flag(true)), ("is_last", Net::flag(true))];
+    Stream { data: record::<Tap>(&fields), ..segments.clone() }
 }
 
 /// Gives the taps of each segment, one a cycle, a cycle later.

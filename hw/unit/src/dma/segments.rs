@@ -25,6 +25,8 @@ pub struct Segment {
     /// Where a copy puts it.
     pub destination: Row,
     pub columns: Count,
+    /// Which of its [slices](super::slices) this is.
+    pub slice: Count,
     pub repeats: Bits<16>,
     pub placement: Placement,
     pub pooling: Pooling,
@@ -37,6 +39,8 @@ pub struct Segment {
     pub local_only: Bit,
     pub is_silent: Bit,
     pub packs: Bit,
+    /// More slices follow.
+    pub is_partial: Bit,
     /// It is the last of its matrix row.
     pub ends_row: Bit,
     pub ends_strip: Bit,
@@ -143,6 +147,8 @@ impl Logic for Segmenter {
         if !self.active.q.val() || self.segments.ready.val() {
             self.segment.d.next.columns = self.columns.val();
             self.segment.d.next.placement = self.unplaced.val();
+            self.segment.d.next.slice = 0.into();
+            self.segment.d.next.is_partial = false;
             self.segment.d.next.ends_row = self.is_last.val();
             self.segment.d.next.ends_job = self.in_last_row.val() && self.is_last.val();
             self.columns_left.d.next = self.remaining.val() - self.shape.block.val();

@@ -9,7 +9,6 @@ use super::packer::{Packer, window};
 use super::read_out::read_rows;
 use super::{count_bytes, split_jobs};
 use crate::control::Wired;
-use crate::hazard::STORE_JOBS;
 use crate::job::{converts, store_layout};
 use crate::memory::{ReadPort, Side, WritePort, first_elements};
 use crate::queue::{Fifo, fifo, up_down_counter};
@@ -44,7 +43,7 @@ pub fn store_engine(config: &Config) -> Module {
     let mut m = Module::new("store").documented(STORE_ENGINE_DOCS);
     let widths = Widths::new(config);
     let jobs = sink(&mut m, "jobs", store_layout(config));
-    let (bursts, segments) = split_jobs(&mut m, config, &jobs, Direction::Store, STORE_JOBS);
+    let (bursts, segments) = split_jobs(&mut m, config, &jobs, Direction::Store);
 
     // Each channel follows the bursts at its own pace, so W never waits for AW's handshake.
     let depths = [("addresses", BURSTS_AHEAD), ("beats", BURSTS_AHEAD), ("answers", BURSTS_IN_FLIGHT)];
@@ -72,8 +71,13 @@ pub fn store_engine(config: &Config) -> Module {
     window(&mut m, &widths, &packer, &packs, &position, &data);
 
     // Jobs finish in order, so a copy holds its last row until earlier stores have been answered.
-    let unanswered =
-        up_down_counter(&mut m, "unanswered", width_for(STORE_JOBS), packs & field("ends_job"), answered.clone());
+    let unanswered = up_down_counter(
+        &mut m,
+        "unanswered",
+        width_for(config.queues.store_jobs as usize),
+        packs & field("ends_job"),
+        answered.clone(),
+    );
     let may_copy = m.wire("may_copy", field("local_only") & !(field("ends_job") & unanswered.any()));
     let port = Side::User.write_port(&mut m, "scratchpad_write", widths.scratchpad_address, widths.dim, widths.row);
     let strobe = first_elements(&field("columns"), widths.dim);

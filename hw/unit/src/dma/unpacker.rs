@@ -5,7 +5,9 @@ use warpmesh_hdl::{Module, Net};
 
 use super::axi::response_channel;
 use super::segments::{Placement, Segment};
+use super::window::Window;
 use crate::job::Cursor;
+use crate::permute::rotate_down;
 use crate::shape::{Shape, Widths};
 use crate::stream::Sink;
 
@@ -59,7 +61,7 @@ impl Logic for Unpacker {
 
 /// Adds the R channel and the window, and returns the bytes from `position` on, a cycle after `takes`.
 ///
-/// Cost: [`crate::shape::WINDOW_CHUNKS`] chunks of registers, and a shifter as wide as two.
+/// Cost: a [`Window`], and a rotator from a chunk to a slice.
 pub fn window(m: &mut Module, widths: &Widths, unpacker: &UnpackerPorts, takes: &Net, position: &Net) -> Net {
     let (valid, ready) = response_channel(m, "r");
     let data = m.input("m_axi_rdata", widths.bus);
@@ -67,18 +69,15 @@ pub fn window(m: &mut Module, widths: &Widths, unpacker: &UnpackerPorts, takes: 
     m.drive(&unpacker.beat_valid, &valid);
     m.drive(&ready, &unpacker.beat_ready);
 
-    let [bus_log, chunk_log, window_log] = widths.cursor_bits();
-    let slot = unpacker.beat_position.bits(window_log - 1, bus_log);
-    let arrives = m.wire("beat_arrives", valid & ready);
-    let beats: Vec<Net> =
-        (0..1 << slot.width()).map(|n| m.reg_when(&format!("beat_{n}"), &arrives & slot.is(n), &data)).collect();
-    let mut chunks: Vec<Net> = beats.chunks(widths.chunk / widths.bus).map(Net::from_lanes).collect();
+    let (window, arrives) = (Window::new(m, widths), m.wire("beat_arrives", valid & ready));
+    for (beat, lanes) in window.lanes.chunks(widths.bus / 8).enumerate() {
+        let is_written = window.beat(&unpacker.beat_position).map_or(arrives.clone(), |it| &arrives & it.is(beat));
+        for (lane, byte) in lanes.iter().zip(data.lanes(8)) {
+            m.write(lane, &is_written, window.chunk(&unpacker.beat_position), &byte);
+        }
+    }
 
-    let chunk = position.bits(window_log - 1, chunk_log);
-    let lower = chunk.select(&chunks);
-    chunks.rotate_left(1);
-    let pair = m.declare("aligned", 2 * widths.chunk);
-    let skipped = position.resize(chunk_log).shifted_up(3);
-    m.update(&pair, takes, Net::concat([chunk.select(&chunks), lower]) >> skipped);
-    pair.resize(widths.sums)
+    let run = Net::from_lanes(window.run(m, position).map(|(lane, address)| lane.read(address)));
+    let (run, skipped) = (m.reg_when("run", takes, run), m.reg_when("run_lane", takes, window.lane(position)));
+    rotate_down(m, "rotated", &run, &skipped).resize(widths.slice)
 }

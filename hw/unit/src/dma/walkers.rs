@@ -2,21 +2,23 @@
 
 use warpmesh_hdl::{Module, Net, ports};
 
-use crate::record::reduced;
-use crate::stream::Stream;
+use crate::record::recast;
+use crate::stream::{Stream, forward};
 
 ports! {
     /// The ports of a walker. It takes a job only while it gives no rows.
     pub struct Walker { jobs: Stream, rows: Stream }
 }
 
-/// Gives each of `jobs` to the one of `others` whose flag is set, or else to `plain`, and joins their `rows`. Only one
-/// walker is at work at a time.
-pub fn share_jobs(m: &mut Module, jobs: &Stream, plain: &Walker, others: &[(Net, Walker)], rows: &Stream) {
+/// Gives each of `jobs` to the one of `others` whose flag is set, or else to `plain`, and returns the rows of all. Only
+/// one walker is at work at a time.
+pub fn share_jobs(m: &mut Module, jobs: &Stream, plain: &Walker, others: &[(Net, Walker)]) -> Stream {
     if others.is_empty() {
-        m.join(jobs, &plain.jobs);
-        return m.join(&plain.rows, rows);
+        forward(m, jobs, &plain.jobs);
+        return plain.rows.clone();
     }
+    let [valid, ready] = ["rows_valid", "rows_ready"].map(|name| m.declare(name, 1));
+    let rows = Stream { valid, ready, data: m.declare("rows_data", plain.rows.data.layout()) };
     let is_plain = !Net::concat(others.iter().map(|it| &it.0)).any();
     let all: Vec<_> = others.iter().map(|(flag, walker)| (flag, walker)).chain([(&is_plain, plain)]).collect();
     m.drive(&jobs.ready, Net::concat(all.iter().map(|it| &it.1.jobs.ready)).all());
@@ -25,9 +27,10 @@ pub fn share_jobs(m: &mut Module, jobs: &Stream, plain: &Walker, others: &[(Net,
     m.drive(&rows.data, others.iter().rfold(plain.rows.data.clone(), choose));
     for (is_chosen, walker) in all {
         m.drive(&walker.jobs.valid, jobs.fires() & is_chosen);
-        m.drive(&walker.jobs.data, reduced(&jobs.data, &walker.jobs.data.layout()));
+        m.drive(&walker.jobs.data, recast(&jobs.data, &walker.jobs.data.layout()));
         m.drive(&walker.rows.ready, &rows.ready);
     }
+    rows
 }
 
 /// Gives a walker its handshakes: it takes a job, and offers rows until one that `ends_job` has moved.

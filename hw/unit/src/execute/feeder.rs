@@ -1,11 +1,13 @@
 //! Decides, cycle by cycle, what enters the array.
 
 use rust_hdl::prelude::*;
+use warpmesh_hdl::Layout;
 use warpmesh_isa::Config;
 
 use crate::control::{self, sections};
-use crate::job::{Count, Row};
+use crate::job::{Count, JobBits, Row, only_if};
 use crate::memory::accumulator::write_latency;
+use crate::record::narrowed;
 use crate::shape::Shape;
 use crate::stream::Sink;
 
@@ -30,6 +32,16 @@ pub struct Pass {
     pub output_stationary: Bit,
     pub continues: Bit,
     pub ends_job: Bit,
+}
+
+/// The bits of a [`Pass`] that can be set.
+pub fn held_pass(config: &Config) -> Layout {
+    let (JobBits { row, count, .. }, features) = (JobBits::new(config), config.features);
+    let row = if features.compute_to_scratchpad { row } else { config.accumulator_rows().ilog2() as usize };
+    let mut widths = vec![("row", row), ("step", row), ("beats", count), ("rows", count), ("columns", count)];
+    widths.extend(["to_scratchpad", "relu"].map(|name| (name, only_if(features.compute_to_scratchpad))));
+    widths.extend(["output_stationary", "continues", "shift"].map(|name| (name, only_if(features.output_stationary))));
+    narrowed(&Layout::of::<Pass>(), &widths)
 }
 
 /// What to do with one row of results. It may go to neither memory.
@@ -184,9 +196,9 @@ impl control::Section<Rows> for Feeder {
                 self.is_last.d.next = self.pass.val().beats == 2;
                 self.rest.d.next.row = self.next_row.val();
                 self.rest.d.next.swaps = false;
-                self.rest.d.next.beats = self.pass.val().beats - 1;
+                self.rest.d.next.beats = (self.pass.val().beats - 1) & (self.shape.dim.val() - 1);
                 if self.pass.val().rows.any() {
-                    self.rest.d.next.rows = self.pass.val().rows - 1;
+                    self.rest.d.next.rows = (self.pass.val().rows - 1) & (self.shape.dim.val() - 1);
                 }
             }
         }

@@ -6,9 +6,10 @@ use warpmesh_isa::Config;
 
 use super::transposer::transposer;
 use crate::control::Wired;
-use crate::job::{Count, Row};
+use crate::job::{Count, JobBits, Row};
 use crate::memory::{ReadPort, Side, first_elements, masked};
 use crate::queue::{CreditFifo, credit_fifo};
+use crate::record::narrowed;
 use crate::shape::Widths;
 use crate::stream::{Sink, Stream, source};
 
@@ -21,6 +22,13 @@ pub struct Fetch {
     pub columns: Count,
     pub beats: Count,
     pub transposed: Bit,
+}
+
+/// The bits of a [`Fetch`] that can be set.
+pub fn held_fetch(config: &Config) -> Layout {
+    let (count, row) = (JobBits::new(config).count, Widths::new(config).scratchpad_address);
+    let widths = [("row", row), ("step", row), ("lines", count), ("columns", count), ("beats", count)];
+    narrowed(&Layout::of::<Fetch>(), &widths)
 }
 
 /// Asks for a row in every cycle where there is `room` for it, with no gap between blocks. Padding reads nothing.
@@ -38,8 +46,10 @@ struct Fetcher {
     pub columns: Signal<Out, Count>,
     pub transposed: Signal<Out, Bit>,
     active: DFF<Bit>,
-    /// What is left of the block.
-    rest: DFF<Fetch>,
+    /// Its `row` is the present one.
+    block: DFF<Fetch>,
+    /// The number of the next row. The first is 1.
+    following: DFF<Count>,
     is_padding: DFF<Bit>,
     is_last: DFF<Bit>,
     moves_on: Signal<Local, Bit>,
@@ -49,12 +59,12 @@ struct Fetcher {
 impl Logic for Fetcher {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, rest, is_padding, is_last);
+        dff_setup!(self, clk, active, block, following, is_padding, is_last);
         self.read_valid.next = self.active.q.val() && self.room.val() && !self.is_padding.q.val();
-        self.read_row.next = self.rest.q.val().row;
+        self.read_row.next = self.block.q.val().row;
         self.issues.next = self.active.q.val() && self.room.val() && (self.is_padding.q.val() || self.read_ready.val());
-        self.transposed.next = self.rest.q.val().transposed;
-        self.columns.next = self.rest.q.val().columns;
+        self.transposed.next = self.block.q.val().transposed;
+        self.columns.next = self.block.q.val().columns;
         if self.is_padding.q.val() {
             self.columns.next = 0.into();
         }
@@ -65,15 +75,15 @@ impl Logic for Fetcher {
         if self.moves_on.val() {
             if self.ends_block.val() {
                 self.active.d.next = self.fetches.valid.val();
-                self.rest.d.next = self.fetches.data.val();
+                self.block.d.next = self.fetches.data.val();
+                self.following.d.next = 2.into();
                 self.is_padding.d.next = !self.fetches.data.val().lines.any();
                 self.is_last.d.next = self.fetches.data.val().beats == 1;
             } else {
-                self.rest.d.next.row = self.rest.q.val().row + bit_cast::<20, _>(self.rest.q.val().step);
-                self.rest.d.next.beats = self.rest.q.val().beats - 1;
-                self.rest.d.next.lines = self.rest.q.val().lines - 1;
-                self.is_padding.d.next = self.is_padding.q.val() || self.rest.q.val().lines == 1;
-                self.is_last.d.next = self.rest.q.val().beats == 2;
+                self.block.d.next.row = self.block.q.val().row + bit_cast::<20, _>(self.block.q.val().step);
+                self.following.d.next = self.following.q.val() + 1;
+                self.is_padding.d.next = self.following.q.val() > self.block.q.val().lines;
+                self.is_last.d.next = self.following.q.val() == self.block.q.val().beats;
             }
         }
         if self.rst.val() {
@@ -103,7 +113,7 @@ pub fn operand(config: &Config, transposes: bool) -> Module {
     m.drive(&read.address, fetcher.read_row.resize(widths.scratchpad_address));
     m.drive(&fetcher.read_ready, &read.ready);
 
-    let line = Layout::record([("row", widths.row.into()), ("transposed", 1.into())]);
+    let line = Layout::record([("row", widths.row.into()), ("strobe", widths.dim.into()), ("transposed", 1.into())]);
     let queue = CreditFifo::from(m.instance("fetched", credit_fifo("operand_credit_fifo", line, 1)));
     let arrives = m.reg_reset("arrives", &fetcher.issues);
     let strobe = m.reg("strobe", first_elements(&fetcher.columns, widths.dim));
@@ -112,7 +122,7 @@ pub fn operand(config: &Config, transposes: bool) -> Module {
     m.output("is_ahead", &queue.is_half_taken);
     m.drive(&queue.reserve, &fetcher.issues);
     m.drive(&queue.push_valid, arrives);
-    m.drive(&queue.push_data, Net::record([("row", masked(&read.data, &strobe)), ("transposed", transposed)]));
+    m.drive(&queue.push_data, Net::record([("row", read.data), ("strobe", strobe), ("transposed", transposed)]));
 
     let lines = if transposes {
         let transposer = m.instance("transposer", transposer(config));
@@ -123,7 +133,7 @@ pub fn operand(config: &Config, transposes: bool) -> Module {
         source(&mut m, "rows", widths.row)
     };
     m.drive(&lines.valid, &queue.pop.valid);
-    m.drive(&lines.data, queue.pop.data.field("row"));
+    m.drive(&lines.data, masked(&queue.pop.data.field("row"), &queue.pop.data.field("strobe")));
     m.drive(&queue.pop.ready, &lines.ready);
     m
 }

@@ -23,14 +23,14 @@ use warpmesh_hdl::{Module, Net, ports};
 use warpmesh_isa::Config;
 
 use self::convolution::{ConvolutionWalker, convolution_walker};
-use self::feeder::Feeder;
-use self::fetch::{Operand, operand};
+use self::feeder::{Feeder, held_pass};
+use self::fetch::{Operand, held_fetch, operand};
 use self::walker::BlockWalker;
 use crate::arith::{row_narrow, row_shift, row_widen};
 use crate::control::Wired;
 use crate::memory::{ReadPort, Side, WritePort, accumulator, first_elements};
 use crate::mesh::mesh;
-use crate::queue::buffer;
+use crate::queue::narrow_buffer;
 use crate::shape::Widths;
 use crate::sideband::{clock_enable, sideband};
 use crate::stream::Stream;
@@ -71,8 +71,7 @@ pub fn execute_engine(config: &Config) -> Module {
         m.expose("jobs", &walker.jobs);
         if config.features.transposes { TRANSPOSED_BLOCKS_AHEAD } else { BLOCKS_AHEAD }
     };
-    let passes = buffer(&mut m, "passes", &walker.passes, ahead);
-    m.join(&passes, &feeder.passes);
+    narrow_buffer(&mut m, "passes", [&walker.passes, &feeder.passes], held_pass(config), ahead);
     m.output("feeds", &feeder.feeds);
     m.output("is_due", &feeder.is_due);
     m.drive(&walker.operands_read, &feeder.operands_read);
@@ -83,9 +82,8 @@ pub fn execute_engine(config: &Config) -> Module {
         ("d", &walker.d, &feeder.d_valid, &feeder.d_ready),
     ];
     let [a, b, d] = operands.map(|(name, fetches, valid, ready)| {
-        let fetches = buffer(&mut m, &format!("{name}_fetches"), fetches, ahead);
         let reader = Operand::from(m.instance(name, operand(config, name != "d" && config.features.transposes)));
-        m.join(&fetches, &reader.fetches);
+        narrow_buffer(&mut m, &format!("{name}_fetches"), [fetches, &reader.fetches], held_fetch(config), ahead);
         m.expose(&format!("read_{name}"), &reader.read);
         m.drive(valid, &reader.rows.valid);
         m.drive(&reader.rows.ready, ready);

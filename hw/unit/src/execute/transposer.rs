@@ -6,10 +6,11 @@ use warpmesh_isa::Config;
 
 use crate::control::Wired;
 use crate::job::Count;
+use crate::permute::swizzle;
 use crate::shape::{Shape, Widths};
 use crate::stream::{sink, source};
 
-/// Counts *passes* of DIM shifts. A pass shifts the last block out, the next one in, or both.
+/// Keeps the places of a ring of two blocks, one of which fills while the other drains.
 #[derive(Default, Documented, LogicBlock, Shaped, Wired)]
 struct TransposeControl {
     pub clk: Signal<In, Clock>,
@@ -19,66 +20,62 @@ struct TransposeControl {
     pub transposed: Signal<In, Bit>,
     pub row_valid: Signal<Out, Bit>,
     pub row_ready: Signal<In, Bit>,
-    pub shifts: Signal<Out, Bit>,
-    pub is_sideways: Signal<Out, Bit>,
+    pub fills: Signal<Out, Bit>,
+    /// The line that comes next, and the column that leaves next. The bit above those names the block.
+    pub line: Signal<Out, Count>,
+    pub column: Signal<Out, Count>,
     pub is_draining: Signal<Out, Bit>,
     shape: Shape,
-    shifted: DFF<Count>,
-    /// `shifted` is not 0.
-    in_pass: DFF<Bit>,
-    filling: DFF<Bit>,
-    draining: DFF<Bit>,
-    sideways: DFF<Bit>,
-    fills: Signal<Local, Bit>,
+    filled: DFF<Count>,
+    drained: DFF<Count>,
+    /// At least one block is whole, or both are.
+    has_block: DFF<Bit>,
+    is_full: DFF<Bit>,
+    drains: Signal<Local, Bit>,
+    gains_block: Signal<Local, Bit>,
+    loses_block: Signal<Local, Bit>,
 }
 
 impl Logic for TransposeControl {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, shifted, in_pass, filling, draining, sideways);
-        self.is_sideways.next = self.sideways.q.val();
-        self.is_draining.next = self.draining.q.val();
-        self.fills.next = self.filling.q.val();
-        if !self.in_pass.q.val() {
-            self.fills.next = self.line_valid.val() && self.transposed.val();
-        }
+        dff_setup!(self, clk, filled, drained, has_block, is_full);
+        self.line.next = self.filled.q.val();
+        self.column.next = self.drained.q.val();
+        self.is_draining.next = self.has_block.q.val();
+        self.fills.next = self.line_valid.val() && self.transposed.val() && !self.is_full.q.val();
+        self.drains.next = self.has_block.q.val() && self.row_ready.val();
+        self.row_valid.next = self.has_block.q.val() || (self.line_valid.val() && !self.transposed.val());
+        self.line_ready.next =
+            self.fills.val() || (!self.transposed.val() && !self.has_block.q.val() && self.row_ready.val());
 
-        if self.draining.q.val() {
-            self.row_valid.next = !self.fills.val() || self.line_valid.val();
-            self.line_ready.next = self.fills.val() && self.row_ready.val();
-            self.shifts.next = self.row_ready.val() && (!self.fills.val() || self.line_valid.val());
-        } else {
-            self.row_valid.next = !self.fills.val() && self.line_valid.val();
-            self.line_ready.next = self.fills.val() || self.row_ready.val();
-            self.shifts.next = self.fills.val() && self.line_valid.val();
+        if self.fills.val() {
+            self.filled.d.next = self.filled.q.val() + 1;
         }
-
-        if self.shifts.val() {
-            self.filling.d.next = self.fills.val();
-            self.shifted.d.next = (self.shifted.q.val() + 1) & (self.shape.dim.val() - 1);
-            self.in_pass.d.next = true;
-            if self.shifted.q.val() == self.shape.dim.val() - 1 {
-                self.in_pass.d.next = false;
-                self.draining.d.next = self.fills.val();
-                self.sideways.d.next = !self.sideways.q.val();
-            }
+        if self.drains.val() {
+            self.drained.d.next = self.drained.q.val() + 1;
+        }
+        self.gains_block.next = self.fills.val() && !(!self.filled.q.val() & (self.shape.dim.val() - 1)).any();
+        self.loses_block.next = self.drains.val() && !(!self.drained.q.val() & (self.shape.dim.val() - 1)).any();
+        if self.gains_block.val() != self.loses_block.val() {
+            self.has_block.d.next = self.gains_block.val() || self.is_full.q.val();
+            self.is_full.d.next = self.gains_block.val() && self.has_block.q.val();
         }
         if self.rst.val() {
-            self.shifted.d.next = 0.into();
-            self.in_pass.d.next = false;
-            self.draining.d.next = false;
-            self.sideways.d.next = false;
+            self.filled.d.next = 0.into();
+            self.drained.d.next = 0.into();
+            self.has_block.d.next = false;
+            self.is_full.d.next = false;
         }
     }
 }
 
-/// A square of registers that shifts upwards for one block and sideways for the next, so that each block leaves by
-/// columns while its successor enters. It takes a line a cycle and delays a block by DIM cycles.
+/// DIM small RAMs, of which number `r ^ c` holds element `c` of line `r`. So each line and each column of a block has
+/// one element in every RAM. It takes a line a cycle and delays a block by DIM cycles.
 ///
-/// `lines` marked `transposed` come DIM at a time. Others pass straight to `rows`, in their turn. A stall on
-/// either side holds the whole square.
+/// `lines` marked `transposed` come DIM at a time. Others pass straight to `rows`, in their turn.
 ///
-/// Cost: DIM × DIM element registers, each behind a two-way multiplexer.
+/// Cost: LUT RAM as wide as a row, between two networks of log2(DIM) multiplexers for each bit.
 #[docs_const]
 pub fn transposer(config: &Config) -> Module {
     let mut m = Module::new("transposer").documented(TRANSPOSER_DOCS);
@@ -92,14 +89,16 @@ pub fn transposer(config: &Config) -> Module {
     m.drive(&rows.valid, &sequencer.row_valid);
     m.drive(&sequencer.row_ready, &rows.ready);
 
-    let square: Vec<Net> = (0..dim).map(|r| m.declare(&format!("square_{r}"), width)).collect();
-    for (r, entering) in lines.data.lanes(element).iter().enumerate() {
-        let from_right = Net::concat([entering, &square[r].bits(width - 1, element)]);
-        let from_below = square.get(r + 1).unwrap_or(&lines.data);
-        m.update(&square[r], &sequencer.shifts, sequencer.is_sideways.mux(from_right, from_below));
-    }
-    let left_column = Net::from_lanes(square.iter().map(|row| row.resize(element)));
-    let leaving = sequencer.is_sideways.mux(left_column, &square[0]);
+    let bits = dim.ilog2() as usize;
+    let entering = swizzle(&mut m, "entering", &lines.data, &sequencer.line.resize(bits));
+    let keep = |(lane, value): (usize, Net)| {
+        let ram = m.memory(&format!("lane_{lane}"), element, bits + 1);
+        m.write(&ram, &sequencer.fills, sequencer.line.resize(bits + 1), &value);
+        ram.read(sequencer.column.resize(bits + 1) ^ Net::literal(lane as u128, bits + 1))
+    };
+    let column = Net::from_lanes(entering.lanes(element).into_iter().enumerate().map(keep));
+    let column = m.wire("column", column);
+    let leaving = swizzle(&mut m, "leaving", &column, &sequencer.column.resize(bits));
     m.drive(&rows.data, sequencer.is_draining.mux(leaving, &lines.data));
     m
 }

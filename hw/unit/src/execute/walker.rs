@@ -5,6 +5,7 @@ use rust_hdl::prelude::*;
 use super::feeder::Pass;
 use super::fetch::Fetch;
 use crate::control::{self, sections};
+use crate::counter::RoundCounter;
 use crate::job::{Count, Product, Row};
 use crate::shape::Shape;
 use crate::stream::{Sink, Source};
@@ -30,9 +31,9 @@ pub struct BlockWalker {
     held: DFF<Bit>,
     /// Its rows are those of the present block.
     job: DFF<Product>,
-    i_left: DFF<Bits<16>>,
-    j_left: DFF<Bits<16>>,
-    k_left: DFF<Bits<16>>,
+    i: RoundCounter,
+    j: RoundCounter,
+    k: RoundCounter,
     is_first_i: DFF<Bit>,
     // The rows of A(0, k), B(k, 0), C(0, j) and C(0, 0).
     a_at_k: DFF<Row>,
@@ -51,25 +52,36 @@ pub struct BlockWalker {
     c_rows: Signal<Local, Count>,
     c_columns: Signal<Local, Count>,
     beats: Signal<Local, Count>,
-    // Rows from one block to the next along an axis.
-    a_along_i: Signal<Local, Row>,
-    a_along_k: Signal<Local, Row>,
-    b_along_j: Signal<Local, Row>,
-    b_along_k: Signal<Local, Row>,
-    c_along_i: Signal<Local, Row>,
+    /// The next block is the first of a job.
+    is_between_jobs: Signal<Local, Bit>,
+    moves_on: Signal<Local, Bit>,
+    // The rows in a line of blocks along each axis.
+    i_rows: Signal<Local, Row>,
+    j_rows: Signal<Local, Row>,
+    k_rows: Signal<Local, Row>,
+    // Each row of the next block is a base plus a step.
+    a_base: Signal<Local, Row>,
+    a_step: Signal<Local, Row>,
+    b_base: Signal<Local, Row>,
+    b_step: Signal<Local, Row>,
+    c_base: Signal<Local, Row>,
+    c_step: Signal<Local, Row>,
+    next_a: Signal<Local, Row>,
+    next_b: Signal<Local, Row>,
+    next_c: Signal<Local, Row>,
 }
 
-sections!(BlockWalker: Outputs, Advance);
+sections!(BlockWalker: Outputs, Next, Advance);
 
 /// Gives the present block's fetches and its pass.
 impl control::Section<Outputs> for BlockWalker {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, active, held, job, i_left, j_left, k_left, is_first_i, a_at_k, b_at_k, c_at_j, c_first);
+        dff_setup!(self, clk, active, held, job, is_first_i, a_at_k, b_at_k, c_at_j, c_first);
         self.now.next = self.job.q.val();
-        self.is_last_i.next = self.i_left.q.val() == 1;
-        self.is_last_j.next = self.j_left.q.val() == 1;
-        self.is_last_k.next = self.k_left.q.val() == 1;
+        self.is_last_i.next = self.i.is_last.val();
+        self.is_last_j.next = self.j.is_last.val();
+        self.is_last_k.next = self.k.is_last.val();
         self.emits.next = self.active.q.val()
             && !self.held.q.val()
             && self.a.ready.val()
@@ -164,64 +176,99 @@ impl control::Section<Outputs> for BlockWalker {
     }
 }
 
-/// Moves on to the next block.
+/// Finds the rows of the next block, with one adder for each operand.
+impl control::Section<Next> for BlockWalker {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.i_rows.next = bit_cast::<20, _>(self.now.val().i) << self.shape.dim_log.val();
+        self.j_rows.next = bit_cast::<20, _>(self.now.val().j) << self.shape.dim_log.val();
+        self.k_rows.next = bit_cast::<20, _>(self.now.val().k) << self.shape.dim_log.val();
+        self.is_between_jobs.next =
+            !self.active.q.val() || (self.shape.has_convolution.val() && self.now.val().more_follow);
+
+        self.a_base.next = self.a_at_k.q.val();
+        self.b_base.next = self.now.val().b_row;
+        self.a_step.next = self.shape.block.val();
+        self.b_step.next = self.shape.block.val();
+        if self.is_between_jobs.val() {
+            self.a_base.next = 0.into();
+            self.b_base.next = 0.into();
+            self.c_base.next = 0.into();
+            self.a_step.next = self.jobs.data.val().a_row;
+            self.b_step.next = self.jobs.data.val().b_row;
+            self.c_step.next = self.jobs.data.val().c_row;
+        } else if !self.is_last_i.val() {
+            self.a_base.next = self.now.val().a_row;
+            if !self.now.val().a_by_column {
+                self.a_step.next = self.k_rows.val();
+            }
+            self.b_step.next = 0.into();
+            self.c_base.next = self.now.val().c_row;
+            self.c_step.next = self.j_rows.val();
+        } else if !self.is_last_j.val() {
+            self.a_step.next = 0.into();
+            if self.now.val().b_by_column {
+                self.b_step.next = self.k_rows.val();
+            }
+            self.c_base.next = self.c_at_j.q.val();
+            self.c_step.next = self.shape.block.val();
+        } else {
+            if self.now.val().a_by_column {
+                self.a_step.next = self.i_rows.val();
+            }
+            self.b_base.next = self.b_at_k.q.val();
+            if !self.now.val().b_by_column {
+                self.b_step.next = self.j_rows.val();
+            }
+            self.c_base.next = 0.into();
+            self.c_step.next = self.c_first.q.val();
+        }
+        self.next_a.next = self.a_base.val() + self.a_step.val();
+        self.next_b.next = self.b_base.val() + self.b_step.val();
+        self.next_c.next = self.c_base.val() + self.c_step.val();
+    }
+}
+
+/// Moves on to it.
 impl control::Section<Advance> for BlockWalker {
     #[hdl_gen]
     fn update(&mut self) {
-        self.a_along_i.next = bit_cast::<20, _>(self.now.val().k) << self.shape.dim_log.val();
-        self.a_along_k.next = self.shape.block.val();
-        if self.now.val().a_by_column {
-            self.a_along_i.next = self.shape.block.val();
-            self.a_along_k.next = bit_cast::<20, _>(self.now.val().i) << self.shape.dim_log.val();
-        }
-        self.c_along_i.next = bit_cast::<20, _>(self.now.val().j) << self.shape.dim_log.val();
-        self.b_along_j.next = self.shape.block.val();
-        self.b_along_k.next = self.c_along_i.val();
-        if self.now.val().b_by_column {
-            self.b_along_j.next = bit_cast::<20, _>(self.now.val().k) << self.shape.dim_log.val();
-            self.b_along_k.next = self.shape.block.val();
-        }
+        self.moves_on.next = !self.active.q.val() || self.emits.val();
+        self.jobs.ready.next = self.is_between_jobs.val() && self.moves_on.val();
+        self.i.clk.next = self.clk.val();
+        self.j.clk.next = self.clk.val();
+        self.k.clk.next = self.clk.val();
+        self.i.starts.next = self.jobs.ready.val();
+        self.j.starts.next = self.jobs.ready.val();
+        self.k.starts.next = self.jobs.ready.val();
+        self.i.rounds.next = self.jobs.data.val().i;
+        self.j.rounds.next = self.jobs.data.val().j;
+        self.k.rounds.next = self.jobs.data.val().k;
+        self.i.steps.next = self.emits.val();
+        self.j.steps.next = self.emits.val() && self.is_last_i.val();
+        self.k.steps.next = self.emits.val() && self.is_last_i.val() && self.is_last_j.val();
 
-        self.jobs.ready.next = !self.active.q.val()
-            || (self.shape.has_convolution.val() && self.now.val().more_follow && self.emits.val());
-        if self.jobs.ready.val() && self.jobs.valid.val() {
-            self.active.d.next = true;
+        if self.jobs.ready.val() {
+            self.active.d.next = self.jobs.valid.val();
             self.job.d.next = self.jobs.data.val();
-            self.i_left.d.next = self.jobs.data.val().i;
-            self.j_left.d.next = self.jobs.data.val().j;
-            self.k_left.d.next = self.jobs.data.val().k;
-            self.is_first_i.d.next = true;
-            self.a_at_k.d.next = self.jobs.data.val().a_row;
-            self.b_at_k.d.next = self.jobs.data.val().b_row;
-            self.c_at_j.d.next = self.jobs.data.val().c_row;
             self.c_first.d.next = self.jobs.data.val().c_row;
-        } else if self.emits.val() {
-            self.is_first_i.d.next = self.is_last_i.val();
-            if !self.is_last_i.val() {
-                self.i_left.d.next = self.i_left.q.val() - 1;
-                self.job.d.next.a_row = self.now.val().a_row + self.a_along_i.val();
-                self.job.d.next.c_row = self.now.val().c_row + self.c_along_i.val();
-            } else if !self.is_last_j.val() {
-                self.i_left.d.next = self.now.val().i;
-                self.j_left.d.next = self.j_left.q.val() - 1;
-                self.job.d.next.a_row = self.a_at_k.q.val();
-                self.job.d.next.b_row = self.now.val().b_row + self.b_along_j.val();
-                self.job.d.next.c_row = self.c_at_j.q.val() + self.shape.block.val();
-                self.c_at_j.d.next = self.c_at_j.q.val() + self.shape.block.val();
-            } else {
-                self.active.d.next = !self.is_last_k.val();
-                self.i_left.d.next = self.now.val().i;
-                self.j_left.d.next = self.now.val().j;
-                self.k_left.d.next = self.k_left.q.val() - 1;
-                self.job.d.next.accumulate = true;
-                self.job.d.next.has_bias_row = false;
-                self.job.d.next.a_row = self.a_at_k.q.val() + self.a_along_k.val();
-                self.a_at_k.d.next = self.a_at_k.q.val() + self.a_along_k.val();
-                self.job.d.next.b_row = self.b_at_k.q.val() + self.b_along_k.val();
-                self.b_at_k.d.next = self.b_at_k.q.val() + self.b_along_k.val();
-                self.job.d.next.c_row = self.c_first.q.val();
-                self.c_at_j.d.next = self.c_first.q.val();
-            }
+        } else if self.k.steps.val() {
+            self.active.d.next = !self.is_last_k.val();
+            self.job.d.next.accumulate = true;
+            self.job.d.next.has_bias_row = false;
+        }
+        if self.moves_on.val() {
+            self.is_first_i.d.next = self.is_between_jobs.val() || self.is_last_i.val();
+            self.job.d.next.a_row = self.next_a.val();
+            self.job.d.next.b_row = self.next_b.val();
+            self.job.d.next.c_row = self.next_c.val();
+        }
+        if self.jobs.ready.val() || self.j.steps.val() {
+            self.c_at_j.d.next = self.next_c.val();
+        }
+        if self.jobs.ready.val() || self.k.steps.val() {
+            self.a_at_k.d.next = self.next_a.val();
+            self.b_at_k.d.next = self.next_b.val();
         }
 
         if self.rst.val() || self.operands_read.val() {

@@ -3,6 +3,7 @@
 //! Every unfinished job has an entry in its queue's [`Scoreboard`]. A new job's rows are compared with all entries, one
 //! range a cycle, and the entries that it conflicts with become its *blockers*. A job starts once it is the oldest in
 //! its queue that has not, and its blockers have finished. Blockers are always older, so no cycle of waiting can form.
+//! Since a queue starts its jobs in order, it notes for each entry only the first of them that the entry blocks.
 //! A store stops blocking sooner, once it is done with its rows. Only a loop's marker waits for main memory too.
 
 pub mod main_memory;
@@ -16,22 +17,15 @@ use warpmesh_isa::Config;
 use self::scanner::Scanner;
 use self::scoreboard::{Entries, Scoreboard, ScoreboardPorts};
 use crate::control::Wired;
-use crate::job::{Conversion, Footprint, Queue, converts, product_layout, transfer_layout};
+use crate::job::{
+    Conversion, Footprint, Queue, converts, held_product, held_transfer, product_layout, transfer_layout,
+};
 use crate::queue::{UncheckedFifo, unchecked_fifo};
-use crate::record::extended;
+use crate::record::{extended, recast};
 use crate::stream::{Stream, sink, source};
 
-/// Jobs that the load queue holds: the loads of two loops and most of a third.
-pub const LOAD_JOBS: usize = 8;
-/// Jobs that the store queue holds.
-pub const STORE_JOBS: usize = 4;
 /// Loops that can be past the decoder and unfinished.
 const LOOPS: usize = 8;
-
-/// Enough one-block products to fill the array's pipeline.
-fn execute_jobs(config: &Config) -> usize {
-    config.pe_stages as usize + 6
-}
 
 ports! {
     /// The ports of the [`tracker`] that concern one engine's queue.
@@ -75,35 +69,37 @@ pub fn tracker(config: &Config) -> Module {
     let unfinished = m.declare("unfinished", Entries::BITS);
     let rows_in_use = m.declare("rows_in_use", Entries::BITS);
 
+    let [loads, products, stores] =
+        [config.queues.load_jobs, config.execute_jobs(), config.queues.store_jobs].map(|it| it as usize);
     let mut first_entry = 0;
     let mut add_scoreboard = |m: &mut Module, name: &str, queue: Queue, depth: usize| {
         let name = &format!("{name}_scoreboard");
-        let scoreboard =
-            ScoreboardPorts::from(m.instance(name, Scoreboard::new(queue, depth, first_entry).module(name)));
+        let scoreboard = ScoreboardPorts::from(
+            m.instance(name, Scoreboard::new(queue, depth, first_entry, loads + products + stores).module(name)),
+        );
         first_entry += depth;
         m.join(&scanner.bundle().group("scan"), &scoreboard.scan);
         m.drive(&scoreboard.unfinished, if queue == Queue::Loop { &unfinished } else { &rows_in_use });
         scoreboard
     };
     let engines = [
-        ("load", Queue::Load, LOAD_JOBS, &transfer),
-        ("execute", Queue::Execute, execute_jobs(config), &product),
-        ("store", Queue::Store, STORE_JOBS, &store),
+        ("load", Queue::Load, loads, &transfer, held_transfer(config, &transfer.layout(), false)),
+        ("execute", Queue::Execute, products, &product, held_product(config)),
+        ("store", Queue::Store, stores, &store, held_transfer(config, &store.layout(), true)),
     ];
     let mut scoreboards = Vec::new();
-    for (name, queue, depth, payload) in engines {
+    for &(name, queue, depth, payload, ref held) in &engines {
         let scoreboard = add_scoreboard(&mut m, name, queue, depth);
         // It holds a job for each entry and, in the register behind its RAM, one more: the one that is being scanned.
         let queue_name = format!("{name}_queue");
-        let waiting =
-            UncheckedFifo::from(m.instance(&queue_name, unchecked_fifo(&queue_name, payload.layout(), depth)));
+        let waiting = UncheckedFifo::from(m.instance(&queue_name, unchecked_fifo(&queue_name, held.clone(), depth)));
         let code = Net::constant(&format!("Queue::{queue:?}"), queue as u128, Queue::BITS);
         m.drive(&waiting.push_valid, jobs.fires() & jobs.data.field("queue").equals(code));
-        m.drive(&waiting.push_data, payload);
+        m.drive(&waiting.push_data, recast(payload, held));
 
         let engine = source(&mut m, &format!("start_{name}"), payload.layout());
         m.drive(&engine.valid, &waiting.pop.valid & &scoreboard.can_start);
-        m.drive(&engine.data, &waiting.pop.data);
+        m.drive(&engine.data, recast(&waiting.pop.data, &payload.layout()));
         m.drive(&waiting.pop.ready, engine.fires());
         m.drive(&scoreboard.start, engine.fires());
         let done = m.input(&format!("{name}_done"), 1);
@@ -115,7 +111,7 @@ pub fn tracker(config: &Config) -> Module {
     }
     for ((name, ..), scoreboard) in engines.iter().zip(&scoreboards) {
         let mut first = 0;
-        for (other, _, depth, _) in engines {
+        for &(other, _, depth, ..) in &engines {
             m.output(&format!("{name}_waits_for_{other}"), scoreboard.blockers.slice(first, depth).any());
             first += depth;
         }
@@ -128,8 +124,8 @@ pub fn tracker(config: &Config) -> Module {
     let any =
         |port: fn(&ScoreboardPorts) -> &Net| port(&scoreboards[0]) | port(&scoreboards[1]) | port(&scoreboards[2]);
     m.drive(&unfinished, any(|it| &it.live));
-    let first_store = LOAD_JOBS + execute_jobs(config);
-    let freed = freed_stores(&mut m, &unfinished.slice(first_store, STORE_JOBS));
+    let first_store = loads + products;
+    let freed = freed_stores(&mut m, &unfinished.slice(first_store, stores));
     m.drive(&rows_in_use, &unfinished & !freed.shifted_up(first_store).resize(Entries::BITS));
     m.join(&jobs, &scanner.jobs);
     m.drive(&scanner.unfinished, &unfinished);
@@ -142,9 +138,9 @@ pub fn tracker(config: &Config) -> Module {
 /// Adds `store_frees`, and returns the entries, of the `live` ones of the store queue, for which it has pulsed.
 fn freed_stores(m: &mut Module, live: &Net) -> Net {
     let frees = m.input("store_frees", 1);
-    let next = m.state_reset("next_to_free", STORE_JOBS.ilog2() as usize);
+    let next = m.state_reset("next_to_free", live.width().ilog2() as usize);
     m.update(&next, &frees, &next + Net::literal(1, next.width()));
-    let freed = m.declare("freed", STORE_JOBS);
-    m.update(&freed, Net::flag(true), (&freed & live) | (frees.resize(STORE_JOBS) << next));
+    let freed = m.declare("freed", live.width());
+    m.update(&freed, Net::flag(true), (&freed & live) | (frees.resize(live.width()) << next));
     freed
 }

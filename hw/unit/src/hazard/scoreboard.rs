@@ -8,6 +8,9 @@ use crate::job::{Count, Footprint, Queue, Row};
 /// A bit for each entry of the load, execute and store scoreboards.
 pub type Entries = Bits<32>;
 
+/// The number of an entry within its scoreboard.
+type Place = Bits<4>;
+
 /// What [`super::scanner::Scanner`] shows to every scoreboard.
 #[derive(Default, LogicInterface)]
 pub struct Scan {
@@ -22,7 +25,7 @@ pub struct Scan {
     pub blockers: Signal<In, Entries>,
 }
 
-/// One job's rows and blockers. A read conflicts with its writes, and a write with its reads too.
+/// One job's rows. A read conflicts with its writes, and a write with its reads too.
 #[derive(Default, Documented, LogicBlock)]
 struct Entry {
     clk: Signal<In, Clock>,
@@ -30,19 +33,15 @@ struct Entry {
     compares: Signal<In, Bit>,
     conflicts: Signal<Out, Bit>,
     fills: Signal<In, Bit>,
-    unfinished: Signal<In, Entries>,
-    waits: Signal<Out, Bit>,
-    waits_for: Signal<Out, Entries>,
     reads_a: Fixed<Bit>,
     reads_b_and_d: Fixed<Bit>,
     rows: DFF<Footprint>,
-    blockers: DFF<Entries>,
 }
 
 impl Logic for Entry {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clk, rows, blockers);
+        dff_setup!(self, clk, rows);
         self.conflicts.next = false;
         if self.compares.val() {
             self.conflicts.next = (self.scan.first.val() < self.rows.q.val().write_end
@@ -59,14 +58,41 @@ impl Logic for Entry {
                             && self.rows.q.val().d_first < self.scan.end.val())));
         }
 
-        // An entry stays free for a cycle before it is used again, which clears its bit in every set of blockers.
-        self.waits.next = self.blockers.q.val().any();
-        self.waits_for.next = self.blockers.q.val();
         if self.fills.val() {
             self.rows.d.next = self.scan.job.val();
-            self.blockers.d.next = self.scan.blockers.val() & self.unfinished.val();
-        } else {
-            self.blockers.d.next = self.blockers.q.val() & self.unfinished.val();
+        }
+    }
+}
+
+/// What one unfinished job, of any queue, does to this queue. Only the first job here that conflicts with it has to be
+/// held back, since the others cannot pass that one.
+#[derive(Default, Documented, LogicBlock)]
+struct Hold {
+    clk: Signal<In, Clock>,
+    rst: Signal<In, Bit>,
+    is_unfinished: Signal<In, Bit>,
+    /// A job that conflicts with it enters.
+    meets: Signal<In, Bit>,
+    /// The places of the next job to enter, and of the next to start.
+    fill_place: Signal<In, Place>,
+    start_place: Signal<In, Place>,
+    blocks: Signal<Out, Bit>,
+    is_clear: DFF<Bit>,
+    waiter: DFF<Place>,
+}
+
+impl Logic for Hold {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, is_clear, waiter);
+        self.blocks.next = !self.is_clear.q.val() && self.waiter.q.val() == self.start_place.val();
+        if self.is_clear.q.val() {
+            self.waiter.d.next = self.fill_place.val();
+        }
+        // An entry stays free for a cycle before it is used again, which clears its holds.
+        self.is_clear.d.next = !self.is_unfinished.val() || (self.is_clear.q.val() && !self.meets.val());
+        if self.rst.val() {
+            self.is_clear.d.next = true;
         }
     }
 }
@@ -129,9 +155,11 @@ pub struct Scoreboard {
     pub blockers: Signal<Out, Entries>,
     /// The underscore keeps a field out of the hardware.
     _depth: usize,
+    _holds: usize,
     queue: Fixed<Queue>,
     first_entry: Fixed<Count>,
     entry: Vec<Entry>,
+    hold: Vec<Hold>,
     fill_pointer: Pointer,
     start_pointer: Pointer,
     finish_pointer: Pointer,
@@ -139,7 +167,8 @@ pub struct Scoreboard {
     used: DFF<Entries>,
     started: DFF<Entries>,
     hits: Signal<Local, Entries>,
-    waiting: Signal<Local, Entries>,
+    fill_place: Signal<Local, Place>,
+    start_place: Signal<Local, Place>,
     next_job: Signal<Local, Entries>,
     /// That job was free a cycle ago, and did not start then.
     is_free: DFF<Bit>,
@@ -148,9 +177,10 @@ pub struct Scoreboard {
 }
 
 impl Scoreboard {
-    /// A scoreboard of `depth` entries, which have the bits of [`Entries`] from `first_entry` on.
-    pub fn new(queue: Queue, depth: usize, first_entry: usize) -> Self {
-        assert!(queue == Queue::Loop || first_entry + depth <= Entries::BITS, "too many entries to track");
+    /// A scoreboard of `depth` entries, which have the bits of [`Entries`] from `first_entry` on. The three engines'
+    /// scoreboards have `entries` in all.
+    pub fn new(queue: Queue, depth: usize, first_entry: usize, entries: usize) -> Self {
+        assert!(entries <= Entries::BITS && depth <= 1 << Place::BITS, "too many entries to track");
         let entry = |_| Entry {
             reads_a: Fixed::new(matches!(queue, Queue::Execute | Queue::Store)),
             reads_b_and_d: Fixed::new(queue == Queue::Execute),
@@ -159,6 +189,8 @@ impl Scoreboard {
         let pointer = || Pointer { ring: Fixed::new(((1usize << depth) - 1).to_bits()), ..Pointer::default() };
         Self {
             _depth: depth,
+            _holds: entries,
+            hold: (0..entries).map(|_| Hold::default()).collect(),
             queue: Fixed::new(queue),
             first_entry: Fixed::new(first_entry.to_bits()),
             entry: (0..depth).map(entry).collect(),
@@ -188,33 +220,42 @@ impl Logic for Scoreboard {
         self.finish_pointer.steps.next = self.finish.val();
 
         self.hits.next = 0.into();
-        self.waiting.next = 0.into();
+        self.fill_place.next = 0.into();
+        self.start_place.next = 0.into();
         for n in 0..self._depth {
             self.entry[n].clk.next = self.clk.val();
             Scan::link(&mut self.scan, &mut self.entry[n].scan);
-            self.entry[n].unfinished.next = self.unfinished.val();
             self.entry[n].fills.next = self.fill_pointer.passed.val().get_bit(n);
             self.entry[n].compares.next = self.scan.active.val() && !(self.is_ours.val() && self.scan.writes.val());
             if self.entry[n].conflicts.val() {
                 self.hits.next = self.hits.val() | (bits::<32>(1) << n.to_bits::<8>());
             }
-            if self.entry[n].waits.val() {
-                self.waiting.next = self.waiting.val() | (bits::<32>(1) << n.to_bits::<8>());
+            if self.fill_pointer.at.val().get_bit(n) {
+                self.fill_place.next = self.fill_place.val() | n.to_bits::<4>();
+            }
+            if self.start_pointer.at.val().get_bit(n) {
+                self.start_place.next = self.start_place.val() | n.to_bits::<4>();
             }
         }
         self.conflicts.next = (self.hits.val() & self.used.q.val()) << self.first_entry.val();
         self.live.next = self.used.q.val() << self.first_entry.val();
 
-        self.next_job.next = self.start_pointer.at.val() & self.used.q.val() & !self.started.q.val();
-        self.is_free.d.next = (self.next_job.val() & !self.waiting.val()).any() && !self.start.val();
-        self.can_start.next = self.is_free.q.val();
-        self.blocked.next = (self.next_job.val() & self.waiting.val()).any();
         self.blockers.next = 0.into();
-        for n in 0..self._depth {
-            if self.next_job.val().get_bit(n) {
-                self.blockers.next = self.blockers.val() | self.entry[n].waits_for.val();
+        for n in 0..self._holds {
+            self.hold[n].clk.next = self.clk.val();
+            self.hold[n].rst.next = self.rst.val();
+            self.hold[n].is_unfinished.next = self.unfinished.val().get_bit(n);
+            self.hold[n].meets.next = self.fill_pointer.steps.val() && self.scan.blockers.val().get_bit(n);
+            self.hold[n].fill_place.next = self.fill_place.val();
+            self.hold[n].start_place.next = self.start_place.val();
+            if self.hold[n].blocks.val() {
+                self.blockers.next = self.blockers.val() | (bits::<32>(1) << n.to_bits::<8>());
             }
         }
+        self.blocked.next = self.blockers.val().any();
+        self.next_job.next = self.start_pointer.at.val() & self.used.q.val() & !self.started.q.val();
+        self.is_free.d.next = self.next_job.val().any() && !self.blocked.val() && !self.start.val();
+        self.can_start.next = self.is_free.q.val();
         self.running.next = self.started.q.val().any();
         self.jobs.next = self.count.q.val();
 

@@ -19,36 +19,42 @@ ports! {
 /// Read ports of one row, highest priority first: the array's three operands, then the store engine.
 pub const READERS: [&str; 4] = ["read_d", "read_a", "read_b", "read_store"];
 
+/// How many of the [`writers`] are DMA engines.
+const DMA_WRITERS: usize = 2;
+
 /// Write ports of one row. The array, if it has one, cannot wait, so it comes first.
 pub fn writers(config: &Config) -> &'static [&'static str] {
     &["write_execute", "write_load", "write_store"][usize::from(!config.features.compute_to_scratchpad)..]
 }
 
-/// Four banks, interleaved word by word, where a word is a row or one line of the cores' port, whichever is larger.
-/// Two streams of rows that meet in a bank fall out of step and then never meet again. While `a_can_wait`, A gives
-/// way to B: with blocks of few rows, it is B that must be read in every cycle.
+/// Four banks, interleaved word by word, where a word is a row or what the cores' port moves in a cycle, whichever is
+/// larger. Two streams of rows that meet in a bank fall out of step and then never meet again. While `a_can_wait`, A
+/// gives way to B: with blocks of few rows, it is B that must be read in every cycle.
 ///
-/// The cores' port, `shared`, has the lowest priority. Its answer to a read comes three cycles after it is taken, or
-/// later.
+/// The cores' port, `shared`, has the lowest priority, but that a line in slices is written ahead of the DMA engines,
+/// which could hold up each slice in turn. Its answer to a read comes three cycles after it is taken, or later.
 ///
 /// Cost: block RAM with byte enables, and for each bank a multiplexer over the readers and one over the writers.
 #[docs_const]
 pub fn scratchpad(config: &Config) -> Module {
     let mut m = Module::new("scratchpad").documented(SCRATCHPAD_DOCS);
     let widths = Widths::new(config);
-    let word = widths.row.max(8 * LINE_BYTES);
+    let [word, slice] = [config.bank_word_bytes(), config.smem_slice_bytes()].map(|bytes| 8 * bytes as usize);
     let writers = writers(config);
-    let ports = |rows: &[&'static str], cores| -> Vec<_> {
-        rows.iter().map(|&name| (name, widths.row)).chain([(cores, 8 * LINE_BYTES)]).collect()
+    let ports = |rows: &[&'static str], cores, place| {
+        let mut ports = Vec::from_iter(rows.iter().map(|&name| (name, widths.row)));
+        ports.insert(place, (cores, slice));
+        ports
     };
+    let dma_writers_behind = if config.slices.smem_slices > 1 { DMA_WRITERS } else { 0 };
     let shape = Banking {
         address: (config.scratchpad_bytes() as usize / (word / 8)).ilog2() as usize,
         data: word,
         granule: 8,
         bank_bits: Config::SCRATCHPAD_BANKS.ilog2() as usize,
         fold: None,
-        readers: &ports(&READERS, "read_cores"),
-        writers: &ports(writers, "write_cores"),
+        readers: &ports(&READERS, "read_cores", READERS.len()),
+        writers: &ports(writers, "write_cores", writers.len() - dma_writers_behind),
     };
     let banks = m.instance("banks", banked("scratchpad_banks", &shape));
 
@@ -80,7 +86,8 @@ pub fn scratchpad(config: &Config) -> Module {
     m
 }
 
-/// Adds `shared`, which takes a line a cycle while the banks serve it, and `serves_cores`, which says that they do.
+/// Adds `shared`, which moves a line a cycle, or a slice of one, while the banks serve it, and `serves_cores`, which
+/// says that they do.
 fn cores_port(m: &mut Module, config: &Config, read: &ReadPort, write: &WritePort) {
     let line = (config.scratchpad_bytes() as usize / LINE_BYTES).ilog2() as usize;
     let request = [("valid", In, 1), ("ready", Out, 1), ("line", In, line), ("strobe", In, LINE_BYTES)];
@@ -94,18 +101,29 @@ fn cores_port(m: &mut Module, config: &Config, read: &ReadPort, write: &WritePor
         [("cores_line", &port.line), ("cores_strobe", &port.strobe), ("cores_wdata", &port.wdata)]
             .map(|(name, value)| m.reg_when(name, &fires, value));
     let writes = m.reg_when("cores_write", fires, port.strobe.any());
-    m.drive(&port.ready, !&waiting | writes.mux(&write.ready, &read.ready));
-    m.update(&waiting, &port.ready, &port.valid);
+    let is_served = m.wire("cores_served", &waiting & writes.mux(&write.ready, &read.ready));
+    m.output("serves_cores", &is_served);
 
-    write.offer(m, &waiting & &writes, &line, &strobe, &data);
+    let count = config.slices.smem_slices as usize;
+    let slice = (count > 1).then(|| m.state_reset("cores_slice", count.ilog2() as usize));
+    let ends_line = slice.iter().fold(is_served.clone(), |is_served, it| is_served & it.all());
+    m.drive(&port.ready, !&waiting | &ends_line);
+    m.update(&waiting, &port.ready, &port.valid);
+    let address = Net::concat([&line].into_iter().chain(&slice));
+    let part = |whole: Net| slice.as_ref().map_or(whole.clone(), |it| it.select(&whole.lanes(whole.width() / count)));
+    write.offer(m, &waiting & &writes, &address, &part(strobe), &part(data));
     m.drive(&read.valid, &waiting & !&writes);
-    m.drive(&read.address, line);
-    let reads = &read.valid & &read.ready;
-    m.output("serves_cores", &reads | write.fires());
-    let answered = m.reg_reset("cores_answered", reads);
+    m.drive(&read.address, address);
+    if let Some(slice) = &slice {
+        m.update(slice, &is_served, slice + Net::literal(1, slice.width()));
+    }
+
+    // Slices come in at the top, and move down.
+    let answered = m.reg_reset("cores_answered", is_served & !&writes);
     let held = m.state_reset("cores_answer", 8 * LINE_BYTES);
-    m.update(&held, &answered, &read.data);
-    let valid = m.reg_reset("cores_answer_valid", answered);
+    let earlier = held.lanes(read.data.width()).into_iter().skip(1);
+    m.update(&held, answered, Net::from_lanes(earlier.chain([read.data.clone()])));
+    let valid = m.delay_reset("cores_answer_valid", ends_line & !writes, 2);
     m.drive(&port.rvalid, valid);
     m.drive(&port.rdata, held);
 }

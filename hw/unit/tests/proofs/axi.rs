@@ -24,12 +24,15 @@ fn the_load_engine_keeps_the_axi_rules(is_long: bool) {
             m["bursts_ready"].mux(&m["first"], &m["last"]) & !&m["beat_mask"]
         }),
     ];
-    check(&proof("load", &config, Netlist::new(load_engine(&config)), 12), Method::Induction(2), &faults, is_long);
+    let mut design = Netlist::new(load_engine(&config));
+    edit::resize_fifo(&mut design["load_row_queue"], 4);
+    check(&proof("load", &config, design, 12), Method::Induction(2), &faults, is_long);
 }
 
 fn the_store_engine_keeps_the_axi_rules(is_long: bool) {
     let config = small("");
     let mut design = Netlist::new(store_engine(&config));
+    edit::resize_fifo(&mut design["store_row_queue"], 4);
     // The queue of bursts that wait for their answer.
     edit::resize_fifo(&mut design["store_burst_queue_2"], 4);
     let faults = [

@@ -51,7 +51,7 @@ fn long_proofs_the_load_engine_is_at_rest_when_it_has_no_job() {
             &m["room"] | m["segments_data"].field("local_only") | !m["surplus"].msb()
         }),
     ];
-    check_engine("load_idle", load_engine, &["load_transfer_queue"], 17, &faults);
+    check_engine("load_idle", load_engine, &["load_row_queue"], 17, &faults);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn long_proofs_the_store_engine_is_at_rest_when_it_has_no_job() {
             &m["answers_pop_valid"] | &m["answers_pop_ready"]
         }),
     ];
-    let fifos = ["store_transfer_queue", "store_burst_queue", "store_burst_queue_2"];
+    let fifos = ["store_row_queue", "store_burst_queue", "store_burst_queue_2"];
     check_engine("store_idle", store_engine, &fifos, 20, &faults);
 }
 

@@ -13,7 +13,9 @@ fn the_tracker_keeps_conflicting_jobs_apart(is_long: bool) {
         Fault("conflicts_wait", "tracker_store_scoreboard_entry.conflicts", "scan_first < rows_a_end", |m| {
             m["scan_end"].less(m["rows"].field("a_end"))
         }),
-        Fault("starts_in_order", "tracker.execute_queue_push_data", "", |m| !&m["product"]),
+        Fault("starts_in_order", "tracker.execute_queue_push_data", "", |m| {
+            !Net::zero(m["execute_queue_push_data"].width())
+        }),
         Fault("only_waiting_jobs_start", "tracker.start_load_valid", "", |m| m["jobs_valid"].clone()),
         Fault("says_when_holding", "tracker.holding", "scanner_holding", |_| Net::flag(false)),
     ];

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Queue, UnitJob};
 use warpmesh_engine::{Engine, Line, Lookahead, MainMemory, MeshCycles, Requests, Responses, SharedAccess};
-use warpmesh_isa::fields::{error, status};
+use warpmesh_isa::fields::{error, loop_bounds, status};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Config, Opcode, Violation};
 
@@ -21,8 +21,8 @@ const SIZING_CYCLES: u64 = 48;
 const LEAVE_CYCLES: u64 = 2;
 /// A stage of a loop takes a cycle even if it is skipped.
 const LOOP_STAGES: u64 = 5;
-/// Cycles from taking a shared-memory read to answering it.
-const SHARED_READ_CYCLES: u64 = 2;
+/// Cycles from reading the last slice of a line of shared memory to answering with it.
+const SHARED_READ_CYCLES: u64 = 1;
 
 /// What the decoder holds.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -50,6 +50,12 @@ pub struct Model {
     decoding: Decoding,
     /// The cycle from which the decoder can go on.
     wakes: u64,
+    /// The cycle in which the last command left it.
+    left: u64,
+    /// The bounds of the next loop, the cycle by which they are multiplied out, and how many that takes.
+    bounds: [u64; 3],
+    sized: u64,
+    bound_bits: u64,
     /// The stores up to the latest MVOUT, and whether the loads of the command that is being decoded wait for them.
     mvouts: Marks,
     waits_for_mvouts: bool,
@@ -63,6 +69,9 @@ pub struct Model {
     error_index: u32,
     /// Shared-memory reads, each with the cycle of its answer.
     answers: VecDeque<(u64, Line)>,
+    /// The cycles that the shared-memory port spends on a line, and the one from which it takes another.
+    smem_slices: u64,
+    smem_free: u64,
     now: u64,
 }
 
@@ -77,6 +86,10 @@ impl Model {
             jobs: VecDeque::new(),
             decoding: Decoding::Nothing,
             wakes: 0,
+            left: 0,
+            bounds: [0; 3],
+            sized: 0,
+            bound_bits: u64::from((config.most_rows() / config.dim).ilog2()) + 1,
             mvouts: Marks::default(),
             waits_for_mvouts: false,
             loops: VecDeque::new(),
@@ -87,6 +100,8 @@ impl Model {
             error: 0,
             error_index: 0,
             answers: VecDeque::new(),
+            smem_slices: config.slices.smem_slices.into(),
+            smem_free: 0,
             now: 0,
         }
     }
@@ -161,8 +176,9 @@ impl Model {
     fn access_shared(&mut self, SharedAccess { line, strobe, data }: &SharedAccess) {
         let (lines, _) = self.datapath.scratchpad_bytes().as_chunks_mut();
         let stored: &mut Line = &mut lines[*line as usize & (lines.len() - 1)];
+        self.smem_free = self.now + self.smem_slices;
         match *strobe {
-            0 => self.answers.push_back((self.now + SHARED_READ_CYCLES, *stored)),
+            0 => self.answers.push_back((self.smem_free + SHARED_READ_CYCLES, *stored)),
             u32::MAX => *stored = *data,
             _ => (0..data.len()).filter(|byte| strobe >> byte & 1 != 0).for_each(|byte| stored[byte] = data[byte]),
         }
@@ -191,7 +207,10 @@ impl Model {
                 self.loops.push_back(self.timing.marks());
                 (self.decoding, self.wakes) = (Decoding::Other, self.now + LEAVE_CYCLES);
             }
-            _ => {
+            held => {
+                if held == Decoding::Other {
+                    self.left = self.now;
+                }
                 let Some(next) = self.commands.pop_front() else { return };
                 (self.decoding, self.wakes) = (Decoding::Other, self.now + LEAVE_CYCLES);
                 self.run(next, memory);
@@ -218,6 +237,10 @@ impl Model {
         if command.holds_loops() {
             self.mvouts[Queue::Store as usize] = self.timing.marks()[Queue::Store as usize] + 1;
         }
+        let bounds = [loop_bounds::I, loop_bounds::J, loop_bounds::K].map(|it| command.settings.bounds.get(it));
+        if std::mem::replace(&mut self.bounds, bounds) != bounds {
+            self.sized = self.left + self.bound_bits;
+        }
         let sizing = if number == Opcode::LoopConv as u8 { SIZING_CYCLES } else { 0 };
         let jobs = match command.outcome {
             Ok(jobs) => jobs,
@@ -235,7 +258,7 @@ impl Model {
             self.jobs.push_back(job);
         }
         if self.decoding == Decoding::Loop {
-            self.wakes = self.now + PLAN_CYCLES + LOOP_STAGES - self.jobs.len() as u64;
+            self.wakes = self.now.max(self.sized) + PLAN_CYCLES + LOOP_STAGES - self.jobs.len() as u64;
         } else if !self.jobs.is_empty() {
             self.wakes = self.now + sizing + PLAN_CYCLES;
         }
@@ -265,13 +288,14 @@ impl Engine for Model {
 
         let is_taken = self.would_take(requests);
         let (result, is_write) = (if is_taken { self.take(requests) } else { 0 }, requests.write.is_some());
-        if let Some(access) = &requests.shared {
+        let shared = requests.shared.as_ref().filter(|_| self.smem_free <= self.now);
+        if let Some(access) = shared {
             self.access_shared(access);
         }
         Responses {
             write_taken: is_taken && is_write,
             command_taken: is_taken && !is_write,
-            shared_taken: requests.shared.is_some(),
+            shared_taken: shared.is_some(),
             read_value,
             command_result: if is_write { 0 } else { result },
             shared_data: self.answers.pop_front_if(|(due, _)| *due <= self.now).map(|(_, line)| line),

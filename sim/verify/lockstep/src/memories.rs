@@ -23,6 +23,9 @@ pub struct Memories {
     pub written_at: Vec<Stamp>,
     /// Accesses that the cores' port has taken and not served.
     taken: VecDeque<SharedAccess>,
+    /// The bytes that it serves at a time, and those of the oldest access that it has.
+    slice_bytes: usize,
+    served: usize,
     /// For each read that has been served but not answered, its first byte and what it must give.
     answers: VecDeque<(usize, [Option<u8>; size_of::<Line>()])>,
 }
@@ -40,6 +43,8 @@ impl Memories {
             stored: vec![0; bytes],
             written_at: vec![0; bytes],
             taken: VecDeque::new(),
+            slice_bytes: config.smem_slice_bytes() as usize,
+            served: 0,
             answers: VecDeque::new(),
         }
     }
@@ -71,17 +76,25 @@ impl Memories {
         bytes
     }
 
-    /// The oldest access that the port has taken reaches the RAM.
+    /// The next slice of the oldest access that the port has taken reaches the RAM.
     pub fn serve(&mut self, cycle: u64) {
-        let Some(SharedAccess { line, strobe, data }) = self.taken.pop_front() else { return };
+        let Some(&SharedAccess { line, strobe, data }) = self.taken.front() else { return };
         let first = (line * SHARED_LINE_BYTES) as usize % self.scratchpad.len();
-        if strobe == 0 {
-            let byte = |offset: usize| self.is_known[first + offset].then(|| self.scratchpad[first + offset]);
-            self.answers.push_back((first, std::array::from_fn(byte)));
+        let slice = self.served..self.served + self.slice_bytes;
+        self.served = slice.end % data.len();
+        if self.served == 0 {
+            self.taken.pop_front();
         }
-        for (at, byte) in (first..).zip(data).filter(|(at, _)| strobe >> (at - first) & 1 != 0) {
-            (self.scratchpad[at], self.is_known[at], self.stored[at], self.stored_at[at]) =
-                (byte, true, byte, cycle + 1);
+        if strobe == 0 && slice.start == 0 {
+            self.answers.push_back((first, Default::default()));
+        }
+        for (offset, at) in slice.map(|offset| (offset, first + offset)) {
+            if let Some((_, answer)) = self.answers.back_mut().filter(|_| strobe == 0) {
+                answer[offset] = self.is_known[at].then(|| self.scratchpad[at]);
+            } else if strobe >> offset & 1 != 0 {
+                (self.scratchpad[at], self.is_known[at], self.stored[at], self.stored_at[at]) =
+                    (data[offset], true, data[offset], cycle + 1);
+            }
         }
     }
 
@@ -104,6 +117,7 @@ impl Memories {
         model.reset();
         self.stored_at = vec![0; self.stored_at.len()];
         self.taken.clear();
+        self.served = 0;
         self.answers.clear();
     }
 }

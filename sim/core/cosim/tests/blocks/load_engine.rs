@@ -98,7 +98,7 @@ fn it_writes_a_row_a_cycle_and_loses_at_most_one_between_jobs() {
     for mut b in ENGINES.steady() {
         let jobs = dma::steady_jobs(&b);
         let cycles = run(&mut b, &jobs);
-        dma::assert_steady(&b, &cycles, &jobs);
+        dma::assert_steady(&b, &cycles, &jobs, |_| b.config.features.load_scale);
     }
 }
 

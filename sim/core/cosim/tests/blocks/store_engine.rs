@@ -135,7 +135,7 @@ fn it_reads_a_row_a_cycle_and_loses_at_most_one_between_jobs() {
     for mut b in ENGINES.steady() {
         let jobs = dma::steady_jobs(&b);
         let cycles = run(&mut b, &jobs);
-        dma::assert_steady(&b, &cycles, &jobs);
+        dma::assert_steady(&b, &cycles, &jobs, |job| job.flag("accumulator"));
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The figures count the hardware's register stages; none is fitted to a measurement.
 
-use warpmesh_commands::work::{Block, Convolution, Dataflow, ImageStore, Pair, Product, Store, Tiles, Work};
+use warpmesh_commands::work::{Block, Convolution, Dataflow, ImageStore, Pair, Pool, Product, Store, Tiles, Work};
 use warpmesh_commands::{Memory, Queue, UnitJob};
 use warpmesh_isa::Config;
 
@@ -11,10 +11,12 @@ use super::{QUEUE, normalization};
 
 /// From a job's last write until the jobs that wait for it can start.
 const RELEASE: u32 = 2;
-/// From the start of a transfer until its first address is on the bus.
-const TO_ADDRESS: u32 = 4;
-/// From the start of a transfer until its first local row is due.
-const TO_SEGMENT: u32 = 6;
+/// From the start of a load until its first address is on the bus.
+const TO_ADDRESS: u32 = 2;
+/// From the start of a store until its first local row is due. A load's rows pass through one more queue.
+const TO_SEGMENT: u32 = 4;
+/// From reading the load engine's window until the bytes are in their lanes.
+const ALIGNING: u32 = 1;
 /// From the start of a product until its first operand row is at the array.
 const TO_OPERAND: u32 = 7;
 
@@ -56,32 +58,42 @@ impl Cost {
         });
         let stages = Stages::of(config);
         let local_rows = |tiles: Tiles| tiles.rows * tiles.blocks_across();
-        let read_out = TO_SEGMENT + stages.pooling + stages.read_out;
+        // The cycles that a matrix row takes: one for each block, or for each slice of those.
+        let across =
+            |columns: u32, is_sliced| columns.div_ceil(if is_sliced { config.dma_lanes() } else { config.dim });
+        let reads = |memory, columns| across(columns, memory == Memory::Accumulator);
+        let all_reads = |from: Tiles| from.rows * reads(from.memory, from.columns);
+        let read_out = TO_SEGMENT + stages.before_read + stages.read_out;
         let store = |rows: u32| (read_out + 2, rows, 1);
         let (lead, cycles, tail) = match job.work {
             Work::Load(load) => {
-                let lead = if load.from.is_some() { TO_ADDRESS } else { TO_SEGMENT };
-                (lead, local_rows(load.to) * load.copies(load.to.first).count() as u32, stages.load_tail())
+                let lead = if load.from.is_some() { TO_ADDRESS } else { TO_SEGMENT + QUEUE + stages.slicing };
+                let is_scaled = load.scale.is_some_and(|it| it != config.element.identity_load_scale());
+                let is_sliced = load.from.is_some_and(|it| is_scaled || it.element_bytes > config.element.bytes());
+                let writes = local_rows(load.to) * load.copies(load.to.first).count() as u32;
+                (lead, writes.max(load.to.rows * across(load.to.columns, is_sliced)), stages.load_tail())
             }
             Work::LoadImage(load) => {
-                let lead = if cost.bursts > 0 { TO_ADDRESS } else { TO_SEGMENT };
+                let lead = if cost.bursts > 0 { TO_ADDRESS } else { TO_SEGMENT + QUEUE + stages.slicing };
                 (lead, load.to.pixels * load.to.blocks(), stages.load_tail())
             }
             Work::StoreImage(ImageStore { from, window, to, .. }) => {
                 let pixels = to.planes.count * to.lines.count * to.columns.count;
-                store(pixels.saturating_mul(from.blocks() * window.map_or(1, |it| it.size.pow(2))))
+                store(pixels.saturating_mul(reads(from.memory, from.columns) * window.map_or(1, |it| it.size.pow(2))))
             }
             Work::Store(Store { from, .. }) => match job.conversion.filter(|it| it.by_rows) {
                 Some(conversion) => store(normalization::of_loop(from, conversion.activation)),
-                None => store(local_rows(from)),
+                None => store(all_reads(from)),
             },
-            Work::Inspect(inspection) => (read_out, local_rows(inspection.from), 1),
-            Work::Pool(pool) => store(pool.window.pooled.0 * pool.window.pooled.1 * pool.window.size.pow(2)),
+            Work::Inspect(inspection) => (read_out, all_reads(inspection.from), 1),
+            Work::Pool(Pool { window, memory, channels, .. }) => {
+                store(window.pooled.0 * window.pooled.1 * window.size.pow(2) * reads(memory, channels))
+            }
             // Within the scratchpad, each row is written before the next is read.
             Work::Copy(copy) if copy.from.memory == Memory::Scratchpad => {
-                (TO_SEGMENT + stages.pooling, local_rows(copy.from) * (stages.read_out + 1), 1)
+                (TO_SEGMENT + stages.before_read, local_rows(copy.from) * (stages.read_out + 1), 1)
             }
-            Work::Copy(copy) => (read_out, local_rows(copy.from), 1),
+            Work::Copy(copy) => (read_out, all_reads(copy.from), 1),
             Work::Pair(pair) => return stages.array(Passes::of_pair(&pair, &stages)),
             Work::Product(product) => return stages.array(Passes::of_product(&product, &stages)),
             Work::Convolution(it) => return stages.array(Passes::of_convolution(&it, &stages)),
@@ -102,7 +114,10 @@ struct Stages {
     load_scaler: u32,
     /// From a store's read until its row can leave the engine.
     read_out: u32,
-    pooling: u32,
+    /// From a store's segment until its read.
+    before_read: u32,
+    /// To cut a row into slices, and again to gather them.
+    slicing: u32,
     /// From a row's entry into the array until it is at the accumulator.
     array: u32,
     /// From then until another may add to it.
@@ -117,11 +132,13 @@ impl Stages {
         let only_if = |is_present: bool, stages: u32| if is_present { stages } else { 0 };
         let (pooling, is_short) = (u32::from(features.pooling), element.is_float() && element.is_narrow());
         let converters = only_if(features.normalization, normalization::LANES) + only_if(features.column_scale, 2);
+        let slicing = u32::from(config.slices.dma_slices > 1);
         Self {
             dim,
             load_scaler: only_if(features.load_scale, depth(6, 6)),
-            read_out: 2 + if features.store_scale { depth(8, 8) } else { 1 } + converters + pooling + QUEUE,
-            pooling,
+            read_out: 2 + if features.store_scale { depth(8, 7) } else { 1 } + converters + slicing + pooling + QUEUE,
+            before_read: pooling + slicing,
+            slicing,
             array: 1 + u32::from(is_short) + dim * (pe_stages + 1) + only_if(features.output_stationary, depth(4, 2)),
             accumulator: 3 + depth(4, 1),
         }
@@ -129,7 +146,7 @@ impl Stages {
 
     /// From a load's last row leaving the window until it can be read.
     fn load_tail(&self) -> u32 {
-        self.load_scaler + QUEUE + self.accumulator
+        ALIGNING + self.load_scaler + QUEUE + self.slicing + self.accumulator
     }
 
     fn array(&self, Passes { weights, rows, cycles }: Passes) -> Cost {

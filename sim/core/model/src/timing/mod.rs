@@ -48,11 +48,11 @@ impl Timing {
 
     pub fn has_room(&self, queue: Queue) -> bool {
         let depth = match queue {
-            Load => 8,
-            Execute => self.config.pe_stages as usize + 6,
-            Store => 4,
+            Load => self.config.queues.load_jobs,
+            Execute => self.config.execute_jobs(),
+            Store => self.config.queues.store_jobs,
         };
-        self.pending(queue) < depth
+        self.pending(queue) < depth as usize
     }
 
     /// Jobs in a queue that have not finished.

@@ -19,7 +19,7 @@ impl Generator<'_> {
     /// A product that replaces its own operand, where it can, and behind it others that compete for the operand's bank.
     pub(super) fn contention(&mut self) {
         let (dim, row_bytes) = (self.config.dim, self.config.row_bytes());
-        let period = Config::SCRATCHPAD_BANKS * (SHARED_LINE_BYTES / row_bytes).max(1);
+        let period = Config::SCRATCHPAD_BANKS * (self.config.bank_word_bytes() / row_bytes);
         let pitch = (2 * dim).next_multiple_of(period);
         let first = self.row(Memory::Scratchpad, PLACES * pitch);
         let block = |place: u32| tile(first + place * pitch, dim, dim);

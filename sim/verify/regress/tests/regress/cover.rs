@@ -13,6 +13,9 @@ const SETTINGS: &[(&str, &[&str])] = &[
     ("axi_bytes", &["4", "8", "16", "32", "64", "128"]),
     ("scratchpad_kib", &["16", "64", "256"]),
     ("accumulator_kib", &["8", "64", "1024"]),
+    ("load_jobs", &["2", "5", "12"]),
+    ("execute_jobs", &["2", "12", "0"]),
+    ("store_jobs", &["2", "4", "8"]),
     ("cisc", &["none", "v1", "v2"]),
     ("dram_latency", &["1", "100", "1000"]),
     ("dram_bytes_per_cycle", &["1", "32", "256"]),
@@ -28,6 +31,8 @@ const SETTINGS: &[(&str, &[&str])] = &[
     // Off comes last, since most settings of the others rule these out.
     ("normalization", &["true", "false"]),
     ("column_scale", &["true", "false"]),
+    ("dma_slices", &["4", "2", "1"]),
+    ("smem_slices", &["4", "1"]),
 ];
 
 type Choice = (&'static str, &'static str);

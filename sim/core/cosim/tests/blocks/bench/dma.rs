@@ -3,20 +3,21 @@
 use warpmesh_isa::{Config, Element, map};
 
 use crate::bench::record::{Record, record};
-use crate::bench::{Bench, assert_back_to_back, member, small};
+use crate::bench::{Bench, member, small};
 
 pub const BASE: usize = map::RAM_BASE as usize;
 pub const MEMORY_BYTES: usize = 0x1_0000;
 const PAGE: usize = 4096;
 pub const SLVERR: usize = 0b10;
 
-/// Buses narrower than, as wide as, and wider than an accumulator row.
-pub fn configs() -> [Config; 3] {
+/// Buses narrower than, as wide as, and wider than an accumulator row; and one engine that moves a sum at a time.
+pub fn configs() -> [Config; 4] {
     let unscaled = |it: &mut Config| (it.features.load_scale, it.features.store_scale) = (false, false);
     [
         small(Element::Int8, 4, |it| it.axi_bytes = 4),
         small(Element::Fp16, 2, |it| it.axi_bytes = 8),
         small(Element::Int8, 4, unscaled),
+        small(Element::Int8, 8, |it| (it.axi_bytes, it.slices.dma_slices) = (8, 8)),
     ]
 }
 
@@ -104,13 +105,17 @@ pub fn steady_jobs(b: &Bench) -> Vec<Record> {
     (0..12).map(job).chain((1..dim).rev().map(narrow)).collect()
 }
 
-/// Fails unless the local rows of [`steady_jobs`] came in consecutive cycles, but for one between two jobs.
+/// Fails unless the local rows of [`steady_jobs`] came in consecutive cycles, but for one between two jobs. The rows of
+/// a job that `is_sliced` take a cycle for each slice.
 #[track_caller]
-pub fn assert_steady(b: &Bench, mut cycles: &[usize], jobs: &[Record]) {
-    for job in jobs {
-        let (own, later) = cycles.split_at(job["strips"] * job["columns"].div_ceil(b.dim()) * job["strip_rows"]);
-        assert_back_to_back(own, own.len());
-        assert!(later.first().is_none_or(|next| next - own[own.len() - 1] <= 2), "{own:?} are followed by {later:?}");
+pub fn assert_steady(b: &Bench, mut cycles: &[usize], jobs: &[Record], is_sliced: impl Fn(&Record) -> bool) {
+    let (dim, lanes) = (b.dim(), b.config.dma_lanes() as usize);
+    let pace = |job: &Record| if is_sliced(job) { job["columns"].min(dim).div_ceil(lanes) } else { 1 };
+    for (n, job) in jobs.iter().enumerate() {
+        let (own, later) = cycles.split_at(job["strips"] * job["columns"].div_ceil(dim) * job["strip_rows"]);
+        assert!(own.windows(2).all(|it| it[1] - it[0] == pace(job)), "job {n} has rows in cycles {own:?}");
+        let gap = 1 + jobs.get(n + 1).map_or(0, &pace).max(pace(job));
+        assert!(later.first().is_none_or(|next| next - own[own.len() - 1] <= gap), "{own:?} are followed by {later:?}");
         cycles = later;
     }
     assert!(cycles.is_empty());
