@@ -15,6 +15,7 @@ pub mod gemm;
 mod generate;
 mod language;
 mod options;
+mod scalar;
 pub mod toolchain;
 mod tree;
 
@@ -24,4 +25,5 @@ pub use error::Error;
 pub use generate::{gemmini_params, warp_ops};
 pub use language::is_source;
 pub use options::{Compiler, Optimization, Options, Target};
+pub use scalar::scalar_files;
 pub use tree::{cxx_files, files as tree_files, write_tree};

@@ -16,6 +16,14 @@ const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.r
 /// The sources here depend on no generated header, so their objects serve every configuration.
 pub(crate) const PORTABLE: &str = "runtime/libc";
 
+/// The files here are for a scalar processor, and no part of the tree.
+const SCALAR: &str = "scalar/";
+
+/// Those, each beside its path in that folder.
+pub(crate) fn scalar_port() -> impl Iterator<Item = (&'static str, &'static str)> {
+    EMBEDDED.iter().filter_map(|&(name, text)| Some((name.strip_prefix(SCALAR)?, text)))
+}
+
 /// The files that are compiled into every program: the runtime's sources, but for those named after the other target.
 pub(crate) fn runtime_sources(target: Target) -> impl Iterator<Item = &'static str> {
     let other = match target {
@@ -99,6 +107,6 @@ pub fn files(config: &Config) -> impl Iterator<Item = (&'static str, Cow<'static
         (linker_script(Target::Cluster), generate::linker_script(config.clusters * config.threads())),
         (linker_script(Target::Hart), generate::linker_script(1)),
     ];
-    let embedded = EMBEDDED.iter().map(|&(name, text)| (name, text.into()));
+    let embedded = EMBEDDED.iter().filter(|it| !it.0.starts_with(SCALAR)).map(|&(name, text)| (name, text.into()));
     generated.into_iter().chain(generate::argument_headers()).map(|(name, text)| (name, text.into())).chain(embedded)
 }

@@ -194,7 +194,7 @@ impl Generator {
     }
 }
 
-fn graph(seed: u64) -> Builder {
+pub fn graph(seed: u64) -> Builder {
     use Generator as G;
     let (mut model, mut random) = (Builder::new(17), Rng::with_seed(seed));
     let shape = [1..=2, 1..=20, 4..=12, 4..=12].map(|it| random.usize(it));

@@ -49,6 +49,16 @@ impl Call {
         Self { function, worker, fields: Vec::new(), products: Vec::new() }
     }
 
+    /// The name of the structure of arguments, without its `wm_` and `_t`.
+    pub fn structure(&self) -> &'static str {
+        if self.function.ends_with("_norm") { "norm" } else { self.function }
+    }
+
+    /// The name of the header and of the source that have the function.
+    pub fn header(&self) -> &'static str {
+        if self.function == "gather" { "copy" } else { self.structure() }
+    }
+
     pub fn pass(&mut self, field: &str, argument: Argument) -> &mut Self {
         self.fields.push((field.into(), argument));
         self

@@ -51,7 +51,7 @@ impl Functions {
         let name = self.names.entry((body, spares_core)).or_insert_with_key(|(body, _)| {
             let name = format!("{}_{count}", call.function);
             let signature = format!("bool {name}({})", parameters.join(", "));
-            let header = if call.function == "gather" { "copy" } else { structure(call) };
+            let header = call.header();
             let file = match call.worker {
                 Worker::Warps if spares_core => format!("{header}_beside"),
                 Worker::Warps => header.into(),
@@ -66,14 +66,12 @@ impl Functions {
     }
 }
 
-/// The name of the structure of arguments, without its `wm_` and `_t`.
-fn structure(call: &Call) -> &'static str {
-    if call.function.ends_with("_norm") { "norm" } else { call.function }
-}
-
 fn preamble(header: &str, spares_core: bool) -> String {
+    // A product is then fused with a sum only where the library says so, as it is on a scalar processor.
+    let contraction =
+        if header == "attention" { "" } else { "#ifdef __clang__\n#pragma STDC FP_CONTRACT OFF\n#endif\n" };
     format!(
-        "#define WM_FIXED_SHAPES 1\n\
+        "{contraction}#define WM_FIXED_SHAPES 1\n\
          #define WM_SPARE_CORE {}\n\
          #include <warpmesh/{header}.h>\n\n\
          #define CALL __attribute__((flatten, nonnull))\n\
@@ -105,7 +103,7 @@ fn body(call: &Call, addresses: &[u32]) -> (String, Vec<(String, String)>) {
         };
         fields += &format!("      .{field} = {value},\n");
     }
-    let (structure, function) = (structure(call), call.function);
+    let (structure, function) = (call.structure(), call.function);
     (
         format!("  const wm_{structure}_t arguments = {{\n{fields}  }};\n  return wm_{function}(&arguments);\n"),
         parameters,

@@ -6,6 +6,7 @@
 //! | For an int8 unit, the caller then gives the products' operands a [`Type::Quantized`] | |
 //! | [`compile`] chooses formats and layouts, and turns each node into calls | `lower`, with `call`, `view` |
 //! | It overlaps the calls, gives the buffers addresses, and writes the C | `schedule`, `plan`, `emit` |
+//! | [`standalone`] writes the same calls for a scalar processor instead | `standalone` |
 //!
 //! This crate knows nothing of ONNX, or of simulation.
 
@@ -20,6 +21,7 @@ mod layout;
 mod lower;
 mod plan;
 mod schedule;
+mod standalone;
 mod view;
 
 pub use compiled::{Compiled, Layer, Placed, compile};
@@ -27,3 +29,4 @@ pub use error::Error;
 pub use fuse::fuse;
 pub use graph::*;
 pub use plan::{MOST_BYTES, check_size};
+pub use standalone::standalone;

@@ -55,15 +55,15 @@ static inline uint32_t wm_float_bits(float value) {
 
 /* Loads, through load state 0, 1 or 2. */
 
-#define gemmini_extended_mvin(dram, spad, cols, rows) WM_COMMAND(MVIN, (uintptr_t)(dram), WM_TILE(spad, cols, rows))
-#define gemmini_extended_mvin2(dram, spad, cols, rows) WM_COMMAND(MVIN2, (uintptr_t)(dram), WM_TILE(spad, cols, rows))
-#define gemmini_extended_mvin3(dram, spad, cols, rows) WM_COMMAND(MVIN3, (uintptr_t)(dram), WM_TILE(spad, cols, rows))
+#define gemmini_extended_mvin(dram, spad, cols, rows) WM_COMMAND(MVIN, WM_ADDRESS(dram), WM_TILE(spad, cols, rows))
+#define gemmini_extended_mvin2(dram, spad, cols, rows) WM_COMMAND(MVIN2, WM_ADDRESS(dram), WM_TILE(spad, cols, rows))
+#define gemmini_extended_mvin3(dram, spad, cols, rows) WM_COMMAND(MVIN3, WM_ADDRESS(dram), WM_TILE(spad, cols, rows))
 #define gemmini_block_mvin(dram, spad, blocks) gemmini_extended_mvin(dram, spad, (blocks) * DIM, DIM)
 #define gemmini_mvin(dram, spad) gemmini_extended_mvin(dram, spad, DIM, DIM)
 
 /* Stores, to main memory or to the scratchpad. */
 
-#define gemmini_extended_mvout(dram, spad, cols, rows) WM_COMMAND(MVOUT, (uintptr_t)(dram), WM_TILE(spad, cols, rows))
+#define gemmini_extended_mvout(dram, spad, cols, rows) WM_COMMAND(MVOUT, WM_ADDRESS(dram), WM_TILE(spad, cols, rows))
 #define gemmini_mvout(dram, spad) gemmini_extended_mvout(dram, spad, DIM, DIM)
 #define gemmini_extended_mvout_spad(dst, dst_stride, src, cols, rows) \
   WM_COMMAND(MVOUT_SPAD, WM_COPY_ROW(dst) | WM_COPY_STEP(dst_stride), WM_TILE(src, cols, rows))

@@ -41,7 +41,9 @@ WM_MATH float wm_float_of(uint32_t bits) {
 }
 
 /* fmaxf and fminf in one instruction. GCC would call the C library. */
-#if defined(__riscv_flen) && !defined(__clang__)
+#ifdef WM_SCALAR
+#define WM_EXTREMUM(name) /* scalar_math.h has them */
+#elif defined(__riscv_flen) && !defined(__clang__)
 #define WM_EXTREMUM(name)                                      \
   WM_MATH float wm_##name(float a, float b) {                  \
     __asm__(#name ".s %0, %1, %2" : "=f"(a) : "f"(a), "f"(b)); \

@@ -7,10 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifndef WM_SCALAR /* which returns a status */
 static inline __attribute__((noreturn, cold)) void wm_refuse(const char *why) {
   puts(why);
   exit(1);
 }
+#endif
 
 static inline __attribute__((always_inline)) uint64_t wm_at_most(uint64_t value, uint64_t most, const char *otherwise) {
   if (value > most) wm_refuse(otherwise);

@@ -11,6 +11,12 @@
 /* Completes this thread's loads and stores, so that a later command sees them. */
 static inline void wm_release(void) { __asm__ volatile("fence" : : : "memory"); }
 
+/* The address at which the unit finds what a pointer points to. */
+#define WM_ADDRESS(pointer) ((uintptr_t)(pointer))
+
+/* What it takes to issue a loop much like the last. A thread of the cluster takes several cycles an instruction. */
+#define WM_LOOP_CYCLES (__riscv_xlen == 32 ? 128 : 32)
+
 #if __riscv_xlen == 64
 
 /* A braced block, since programs leave out the semicolon. `funct` must be a constant. */

@@ -2,18 +2,24 @@
  * warps make those blocks, and do the last few elements, or all where the read-out cannot finish them. */
 #include <warpmesh/add.h>
 
-#if __riscv_xlen == 32 && !defined(ELEM_T_IS_FLOAT)
+#if (__riscv_xlen == 32 || defined(WM_SCALAR)) && !defined(ELEM_T_IS_FLOAT)
 
 #include <warpmesh/clusters.h>
 #include <warpmesh/column_scales.h>
 
 #include "gemm_finish.h"
 
-static struct {
+typedef struct {
   int8_t weights[2 * DIM * DIM];
   acc_t bias[DIM];
   float scales[DIM];
-} wm_add_operands __attribute__((aligned(WM_BEAT_BYTES)));
+} wm_add_operands_t;
+
+#ifdef WM_SCALAR
+#define wm_add_operands (*WM_UNIT_CONSTANTS(wm_add_operands_t[1]))
+#else
+static wm_add_operands_t wm_add_operands __attribute__((aligned(WM_BEAT_BYTES)));
+#endif
 
 WM_INLINE wm_gemm_t wm_add_as_gemm(const wm_add_t *add) {
   wm_gemm_t gemm = WM_ZEROS;
@@ -55,8 +61,7 @@ static inline void wm_add_on_warps(const void *given) {
     if (i < DIM) wm_add_operands.bias[i] = bias, wm_add_operands.scales[i] = finish.scale;
   }
   for (uint32_t i = wm_add_unit_rows(&add) * DIM + thread; i < add.count; i += WM_ALL_THREADS) {
-    float sum = (float)(add.a_weight * add.a[i] + add.b_weight * add.b[i] + bias);
-    wm_finish_strip(&finish, &sum, 1, 0, i, 0);
+    wm_finish_one(&finish, add.a_weight * add.a[i] + add.b_weight * add.b[i] + bias, 0, i);
   }
 }
 

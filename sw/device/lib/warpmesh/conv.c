@@ -1,6 +1,6 @@
 /* Convolutions on the whole machine. Each cluster takes some tiles of the result, its unit multiplies, and its warps do
  * what the unit cannot. */
-#if __riscv_xlen == 32 && !defined(WARPMESH_CONV_C)
+#if (__riscv_xlen == 32 || defined(WM_SCALAR)) && !defined(WARPMESH_CONV_C)
 #define WARPMESH_CONV_C
 
 #include <warpmesh/conv.h>

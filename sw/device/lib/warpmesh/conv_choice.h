@@ -43,7 +43,7 @@ WM_INLINE float wm_conv_cycles(const wm_conv_shape_t *shape, const wm_conv_plan_
     const uint32_t lines = plan->phases * tiling->lines + (shape->down.taps - plan->phases) * plan->tap_lines;
     const float loads = blocks * (float)(columns * lines) / (float)(plan->kept ? group_parts : 1);
     const float moves = loads * (float)wm_blocks(tiling->columns) / (float)wm_min(plan->depth / DIM, MAX_BLOCK_LEN);
-    const bool is_fixed = WM_IS_CONSTANT(channels) && tiling->columns == shape->across.outputs;
+    const bool is_fixed = WM_CONV_KNOWS(channels) && tiling->columns == shape->across.outputs;
     const uint32_t plane = is_fixed ? WM_PLANE_CYCLES : WM_SLOW_PLANE_CYCLES;
     input = loads * (float)tiling->columns;
     issue = moves * WM_MOVE_CYCLES + slices * (float)(plan->planes * plane) +
@@ -51,7 +51,7 @@ WM_INLINE float wm_conv_cycles(const wm_conv_shape_t *shape, const wm_conv_plan_
   }
   const float rows = input + passes * width * DIM;
   const float bus = __builtin_fmaxf(rows, (rows + stored) * ((float)(DIM * sizeof(elem_t)) / WM_BYTES_PER_CYCLE));
-  const float finish = stored * (DIM * (float)WM_FINISH_LANE_CYCLES / (WM_CORES * WM_LANES)) + WM_FINISH_TILE_CYCLES;
+  const float finish = stored * (DIM * (float)WM_FINISH_LANE_CYCLES / WM_CONV_LANES) + WM_FINISH_TILE_CYCLES;
   if (warps_finish) issue = 2 * issue + WM_FINISH_TILE_CYCLES;
 
   /* The parts never overlap perfectly, and nothing hides the first load or the end of the last tile. */
@@ -73,11 +73,11 @@ WM_INLINE wm_conv_plan_t wm_conv_plan(const wm_conv_shape_t *shape, wm_conv_room
   const float macs = (float)wm_conv_all_pixels(shape) * (float)shape->outputs *
                      (float)(shape->down.taps * shape->across.taps) * (float)shape->group_channels;
   wm_conv_plan_t best = wm_conv_plan_for(shape, room, loops, room.sum_blocks / 4, room.sum_blocks);
-  if (!WM_IS_CONSTANT(macs) && macs < (float)WM_WORTH_COMPARING * DIM * DIM * WM_CLUSTERS) return best;
+  if (!WM_CONV_KNOWS(macs) && macs < (float)WM_WORTH_COMPARING * DIM * DIM * WM_CLUSTERS) return best;
   float least = wm_conv_cycles(shape, &best, loops, room.warps_finish);
   const uint8_t heights[] = {8, 2, 16, 4};
   WM_EACH(number, 8) {
-    if (number == 2 && !WM_IS_CONSTANT(macs)) break;
+    if (number == 2 && !WM_CONV_KNOWS(macs)) break;
     const uint32_t blocks = wm_at_least_1(room.sum_blocks / (1 + number / 4)), across = blocks / heights[number % 4];
     const wm_conv_plan_t plan = wm_conv_plan_for(shape, room, loops, across, blocks);
     const float cycles = wm_conv_cycles(shape, &plan, loops, room.warps_finish);

@@ -19,6 +19,9 @@
 #define WM_INTEGER_ZERO 0x1.8p23f
 
 WM_INLINE bool wm_warps_convolve(const wm_conv_t *conv, const wm_conv_shape_t *shape) {
+#ifdef WM_SCALAR
+  if (WM_INTEGER_UNIT) return false; /* even the diagonal is quicker than one thread, and the sums are the same */
+#endif
   const wm_conv_side_t *const down = &shape->down, *const across = &shape->across;
   const bool is_depthwise = shape->groups > 1 && shape->groups == shape->channels && shape->groups == shape->outputs;
   return is_depthwise && down->taps == WM_TAPS && across->taps == WM_TAPS && (down->dilation | across->dilation) == 1 &&
@@ -48,11 +51,11 @@ typedef struct {
  * would make their misses wait for each other. */
 #if defined(ELEM_T_IS_LOWPREC_FLOAT) && ELEM_T_EXP_BITS == 5 && defined(__riscv_zfh) && defined(__FLT16_MAX__)
 typedef _Float16 __attribute__((may_alias)) wm_held_t;
-#define WM_HOLD(x) __asm__ volatile("" : "+f"(x))
+#define WM_HOLD(x) WM_PIN(x)
 #define WM_HELD_VALUE(x) ((float)(x))
 #elif defined(ELEM_T_IS_FLOAT) && !defined(ELEM_T_IS_LOWPREC_FLOAT)
 typedef float wm_held_t;
-#define WM_HOLD(x) __asm__ volatile("" : "+f"(x))
+#define WM_HOLD(x) WM_PIN(x)
 #define WM_HELD_VALUE(x) (x)
 #else
 typedef elem_t wm_held_t;
@@ -77,7 +80,7 @@ WM_INLINE void wm_add_line(float *to, const float *from, const float *x, const f
   WM_EACH(tap, WM_TAPS) {
     WM_EACH(i, WM_SWATH) to[i] = __builtin_fmaf(x[i * stride + tap], row[tap], tap ? to[i] : from[i]);
   }
-  WM_EACH(i, WM_SWATH) __asm__ volatile("" : "+f"(to[i])); /* so that no two lines are in the registers at once */
+  WM_EACH(i, WM_SWATH) WM_PIN(to[i]); /* so that no two lines are in the registers at once */
 }
 
 /* A clamp drops NaN, which is rare enough to be tested for in all of them at once. */
@@ -102,7 +105,7 @@ WM_INLINE void wm_convolve_swath(const wm_depthwise_t *d, uint32_t image, uint32
   reader.height = shape->down.inputs;
   reader.padding = (float)wm_load(&d->padding);
   const uint32_t corner = (image * reader.height + wm_positive(reader.line)) * width + left;
-  uintptr_t column = (uintptr_t)d->input + (corner * pixel + channel) * sizeof(elem_t);
+  uintptr_t column = (uintptr_t)d->input + (int32_t)(corner * pixel + channel) * sizeof(elem_t);
   WM_EACH_OF(i, count) {
     reader.columns[i] = vx_cmov(left + i < width, column, (uintptr_t)&d->padding);
     reader.steps[i] = vx_cmov(left + i < width, width * pixel * sizeof(elem_t), 0);

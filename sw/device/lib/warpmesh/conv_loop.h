@@ -64,7 +64,7 @@ WM_INLINE void wm_convolve_by_loops(const wm_conv_t *conv, const wm_conv_shape_t
   const wm_conv_side_t *const down = &shape->down, *const across = &shape->across;
   const elem_t *const input = conv->input, *const weights = conv->weights;
   /* Without a bias the sums must still be cleared, for which any address will do that is not null. */
-  const uint32_t bias = conv->bias ? (uint32_t)(uintptr_t)conv->bias : 1;
+  const uint32_t bias = conv->bias ? (uint32_t)WM_ADDRESS(conv->bias) : 1;
   const bool subsamples = wm_conv_subsamples(shape);
   const uint32_t stride = subsamples ? 1 : down->stride, pixel = shape->input_stride * (subsamples ? down->stride : 1);
 
@@ -107,7 +107,7 @@ WM_INLINE void wm_convolve_by_loops(const wm_conv_t *conv, const wm_conv_shape_t
                          columns.before, y.after, y.before, x.after)
         }
         const uint32_t output = (result + part.output * sizeof(elem_t)) & is_last;
-        WM_CONV_ADDRESSES(slice, output, first_sums, corner + part.channel + from)
+        WM_CONV_ADDRESSES(WM_ADDRESS(slice), output, first_sums, WM_ADDRESS(corner + part.channel + from))
         WM_ISSUE_WORDS(k_LOOP_CONV_WS, rs1, rs2)
         first_sums = 0;
         slice += channels * shape->outputs;

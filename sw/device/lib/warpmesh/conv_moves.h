@@ -210,16 +210,20 @@ WM_INLINE void wm_convolve_by_moves(const wm_conv_t *conv, const wm_conv_shape_t
   wm_conv_stores_t stores = wm_conv_begin_stores(shape, gemm, &product, !warps_finish);
   wm_configure_planes(shape, &m.plan);
 
-  elem_t padding[WM_INTEGER_UNIT ? WM_MOVE_COLUMNS : 1];
+#ifdef WM_SCALAR
+  elem_t *const padding = WM_UNIT_CONSTANTS(elem_t[WM_MOVE_COLUMNS]);
+#else
+  elem_t padding[WM_MOVE_COLUMNS];
+#endif
   m.padding = 0;
   if (WM_INTEGER_UNIT && conv->pad_value) {
-    __builtin_memset(padding, conv->pad_value, sizeof padding);
-    m.padding = (uint32_t)(uintptr_t)padding;
+    __builtin_memset(padding, conv->pad_value, WM_MOVE_COLUMNS);
+    m.padding = (uint32_t)WM_ADDRESS(padding);
     wm_release();
   }
-  m.input = (uint32_t)(uintptr_t)conv->input;
-  m.weights = (uint32_t)(uintptr_t)conv->weights;
-  m.bias = (uint32_t)(uintptr_t)conv->bias;
+  m.input = (uint32_t)WM_ADDRESS(conv->input);
+  m.weights = (uint32_t)WM_ADDRESS(conv->weights);
+  m.bias = (uint32_t)WM_ADDRESS(conv->bias);
   m.place = place;
   m.strip_loads = m.pixels = m.outputs = m.depth = 0;
   wm_products_t products;

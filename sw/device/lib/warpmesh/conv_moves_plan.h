@@ -66,7 +66,7 @@ WM_INLINE wm_conv_plan_t wm_conv_plan_moves(const wm_conv_shape_t *shape, wm_con
 
   /* Nothing hides the first load, so a slice is thin. But it far outlasts a load's latency and its own commands. */
   const uint32_t pass = wm_conv_pass_cycles(&plan.tiling), work = shape->down.taps * shape->across.taps * pass;
-  const uint32_t lasts = wm_max(2 * WM_LOAD_CYCLES, WM_IS_CONSTANT(work) ? 0 : 8 * plan.planes * WM_SLOW_PLANE_CYCLES);
+  const uint32_t lasts = wm_max(2 * WM_LOAD_CYCLES, WM_CONV_KNOWS(work) ? 0 : 8 * plan.planes * WM_SLOW_PLANE_CYCLES);
   const uint32_t wanted = wm_max(wm_min(wm_divide_up(wm_divide_up(lasts, work), move) * move, needed), move);
   uint32_t blocks = wm_min(wanted, wm_at_least_1(wm_plane_room(&plan, room) / plan.pitch));
   blocks = blocks < needed ? wm_power_within(blocks) : blocks - blocks % needed;

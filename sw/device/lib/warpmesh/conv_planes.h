@@ -21,7 +21,9 @@
 #endif
 
 /* The registers keep their values, so the innermost loops write only those that change. */
+#ifndef WM_SCALAR
 WM_INLINE void wm_set_register(uint32_t offset, uint32_t value) { *wm_register(WM_REGISTERS_BASE, offset) = value; }
+#endif
 
 /* A value that is worked out at this point. The instruction just before its use would keep that waiting. */
 WM_INLINE uint32_t wm_here(uint32_t value) {

@@ -6,6 +6,16 @@
 
 #include "blocks.h"
 
+/* What the method and the tiles are chosen for: the lanes that work together, and whether the compiler knows a size.
+ * Those choices fix the order in which floats are summed, so there a scalar processor makes the cluster's. */
+#if defined(WM_SCALAR) && defined(ELEM_T_IS_FLOAT)
+#define WM_CONV_LANES WM_CLUSTER_LANES
+#define WM_CONV_KNOWS(size) 1
+#else
+#define WM_CONV_LANES (WM_CORES * WM_LANES)
+#define WM_CONV_KNOWS(size) WM_IS_CONSTANT(size)
+#endif
+
 /* The height or the width. Output i meets tap t at input i * stride + t * dilation - padding. */
 typedef struct {
   uint32_t inputs, outputs, taps, stride, dilation, padding;

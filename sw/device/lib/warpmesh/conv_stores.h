@@ -37,8 +37,8 @@ WM_INLINE wm_conv_stores_t wm_conv_begin_stores(const wm_conv_shape_t *shape, co
   const uint32_t range = WM_CONFIG_COLUMNS_OFFSET(gemm->offset) | WM_CONFIG_COLUMNS_LEAST(wm_least_result(gemm)) |
                          WM_CONFIG_COLUMNS_MOST(wm_most_result(gemm));
   const float *const scales = unit_finishes ? gemm->scales : NULL;
-  wm_conv_stores_t stores = {
-      (uint32_t)(uintptr_t)product->c, wm_c_size(product), product->full_c, scales, shape->outputs, 0, 0, false, range};
+  const uint32_t address = (uint32_t)WM_ADDRESS(product->c);
+  wm_conv_stores_t stores = {address, wm_c_size(product), product->full_c, scales, shape->outputs, 0, 0, false, range};
 #if WM_HAS_COLUMN_SCALE
   stores.has_all = shape->outputs <= WM_MOST_COLUMN_SCALES && (shape->groups == 1 || shape->group_outputs % DIM == 0);
   if (stores.has_all) wm_conv_load_scales(&stores, 0, DIM);

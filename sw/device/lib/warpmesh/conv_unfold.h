@@ -37,7 +37,7 @@ WM_INLINE bool wm_unfolding_pays(const wm_conv_shape_t *shape, bool loops) {
   const float elements = line * (float)wm_strip_lines(shape) * (float)wm_strip_width(shape);
   const float depth = (float)wm_blocks(shape->down.taps * wm_strip_width(shape));
   const float products = sweeps * __builtin_fmaxf(line, DIM) * depth;
-  const float unfolded = elements * ((float)WM_UNFOLD_LANE_CYCLES / (WM_CORES * WM_LANES)) + products;
+  const float unfolded = elements * ((float)WM_UNFOLD_LANE_CYCLES / WM_CONV_LANES) + products;
   return elements < WM_CONV_MOST_UNFOLDED && unfolded + WM_UNFOLD_CYCLES * WM_CLUSTERS < sweeps * line * (float)passes;
 }
 

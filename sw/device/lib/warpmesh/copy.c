@@ -1,5 +1,5 @@
 /* wm_copy and wm_gather. */
-#if __riscv_xlen == 32 && !defined(WARPMESH_COPY_C)
+#if (__riscv_xlen == 32 || defined(WM_SCALAR)) && !defined(WARPMESH_COPY_C)
 #define WARPMESH_COPY_C
 
 #include <warpmesh/copy.h>
@@ -76,7 +76,11 @@ WM_NOINLINE void wm_check_indices(const void *given) {
   for (uint32_t i = (uint32_t)vx_hart_id() % threads; i < check.count; i += threads) {
     is_stray |= (uint32_t)check.indices[i] + check.size >= 2 * check.size;
   }
+#ifdef WM_SCALAR
+  *check.has_stray = is_stray;
+#else
   if (is_stray) __atomic_fetch_or(check.has_stray, 1, __ATOMIC_RELAXED);
+#endif
 }
 
 /* Takes neighbouring elements as one of two or four bytes, if all such are aligned. `stride` is any further step. */

@@ -72,6 +72,10 @@ WM_INLINE void wm_dequantize_totals(const wm_operand_t *operand, float terms, fl
   WM_FOR_ELEMENTS(i) totals[i] = (totals[i] - zero) * scale;
 }
 
+#ifdef WM_SCALAR
+#include <warpmesh/scalar_folds.h>
+#else
+
 WM_INLINE float wm_fold_team(uint32_t team, wm_fold_t fold, float value) {
   if (team == 1) return value;
   if ((WM_LANES & (WM_LANES - 1)) == 0) {
@@ -87,6 +91,10 @@ WM_INLINE float wm_fold_team(uint32_t team, wm_fold_t fold, float value) {
   }
   return total;
 }
+
+/* The lanes whose work the caller does, and the fold of a whole warp's values, of which it has so many. */
+#define WM_OWN_LANES 1
+WM_INLINE float wm_fold_lanes(wm_fold_t fold, const float *own) { return wm_fold_team(WM_LANES, fold, *own); }
 
 /* As wm_meet, for every thread. */
 WM_INLINE void wm_meet_all_threads(void) {
@@ -115,4 +123,8 @@ WM_LARGE_INLINE float wm_fold_row(const wm_run_t *run, wm_fold_t fold, float val
   return wm_fold_team(wm_team_of(run), fold, total);
 }
 
+/* wm_run_everywhere, for a job whose walk wm_plan_rows has planned. */
+#define wm_run_rows(thread, job) wm_run_everywhere(thread, job)
+
+#endif
 #endif

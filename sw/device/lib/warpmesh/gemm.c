@@ -1,6 +1,6 @@
 /* Matrix products on the whole machine. Each cluster takes a part of C, its unit multiplies, and its warps do what the
  * unit cannot. */
-#if __riscv_xlen == 32
+#if __riscv_xlen == 32 || defined(WM_SCALAR)
 
 #include <warpmesh/gemm.h>
 

@@ -57,4 +57,18 @@ WM_INLINE void wm_finish_strip(const wm_finish_t *finish, float *x, int height, 
 #endif
 }
 
+/* The same for one sum, as the unit stores it. */
+WM_INLINE void wm_finish_one(const wm_finish_t *finish, wm_result_t sum, uint32_t column, uint32_t at) {
+#if defined(WM_SCALAR) && !defined(ELEM_T_IS_FLOAT)
+  int32_t scaled;
+  if (!finish->residual && wm_scale_in_integers(sum, finish->scales ? finish->scales[column] : finish->scale, &scaled)) {
+    const int32_t least = (int32_t)finish->least, most = (int32_t)finish->most;
+    finish->c[at] = (elem_t)((scaled < least ? least : scaled > most ? most : scaled) + finish->offset);
+    return;
+  }
+#endif
+  float x = WM_INTEGER_UNIT ? (float)sum : (float)wm_widen((elem_t)sum);
+  wm_finish_strip(finish, &x, 1, column, at, 0);
+}
+
 #endif

@@ -2,7 +2,9 @@
  * memory, so that C crosses the bus only once. Integer sums are too wide for its rows, and go through `scratch`.
  *
  * The first core's `main` issues the tiles, with wm_hand_over and wm_end_handover. The other cores' call wm_take_over.
- * Every warp but the issuing one takes a share, so that the unit is never kept waiting. */
+ * Every warp but the issuing one takes a share, so that the unit is never kept waiting.
+ *
+ * A scalar processor reaches no shared memory. Its buffers are in the exchange, and it finishes the tiles itself. */
 #ifndef WARPMESH_HANDOVER_H
 #define WARPMESH_HANDOVER_H
 
@@ -15,6 +17,12 @@
   wm_min(wm_min(WM_HALF_ACCUMULATOR, 0x8000 / (DIM * DIM)), \
          WM_INTEGER_UNIT ? UINT32_MAX : wm_max(1, WM_HALF_SCRATCHPAD / 4))
 #define WM_HANDED_ELEMENTS (WM_HANDED_BLOCKS * DIM * DIM)
+
+#ifdef WM_SCALAR
+#define WM_HANDS_ON_CHIP false
+#else
+#define WM_HANDS_ON_CHIP (!WM_INTEGER_UNIT)
+#endif
 
 /* A thread takes a strip at a time: this many elements, one below the other. */
 #define WM_STRIP_ROWS (DIM < 4 ? DIM : 4)
@@ -42,11 +50,15 @@ WM_INLINE uint32_t wm_handed_row(uint32_t buffer) {
 typedef struct {
   wm_finish_t finish;
   uint32_t c_stride;
-  acc_t *sums; /* the two buffers of an integer unit */
+  acc_t *sums; /* the two buffers, if they are in main memory */
 } wm_handover_t;
 
 WM_INLINE wm_handover_t wm_handover_of(const wm_gemm_t *gemm, uint32_t c_stride) {
+#ifdef WM_SCALAR
+  acc_t *const sums = WM_UNIT_SUMS;
+#else
   acc_t *const sums = (acc_t *)(uintptr_t)wm_round_up((uintptr_t)gemm->scratch, sizeof(acc_t));
+#endif
   const wm_handover_t handover = {wm_finish_of(gemm), c_stride, sums + wm_cluster_id() * 2 * WM_HANDED_ELEMENTS};
   return handover;
 }
@@ -54,7 +66,7 @@ WM_INLINE wm_handover_t wm_handover_of(const wm_gemm_t *gemm, uint32_t c_stride)
 typedef struct {
   uint32_t rows, columns;
   uint32_t column, at;  /* of its first element in C */
-  uint32_t sums_stride; /* that an integer unit's stores are configured for */
+  uint32_t sums_stride; /* that stores to main memory are configured for */
 } wm_handed_t;
 
 /* What the warps are told of a buffer. */
@@ -133,6 +145,18 @@ WM_INLINE wm_finisher_t *wm_finisher(const wm_handover_t *handover) {
 
 WM_INLINE void wm_take_over(const wm_handover_t *handover) { wm_spawn_all(wm_finisher(handover), handover); }
 
+#ifdef WM_SCALAR
+WM_NOINLINE void wm_release_buffer(const wm_handover_t *handover, uint32_t buffer) {
+  const wm_finish_t finish = handover->finish;
+  const wm_handed_t tile = wm_notice(buffer)->tile;
+  const wm_result_t *sums = (const wm_result_t *)(handover->sums + buffer * WM_HANDED_ELEMENTS);
+  wm_acquire(sums, tile.rows * tile.sums_stride * sizeof *sums);
+  for (uint32_t row = 0; row < tile.rows; row++, sums += tile.sums_stride) {
+    const uint32_t at = tile.at + row * handover->c_stride;
+    for (uint32_t i = 0; i < tile.columns; i++) wm_finish_one(&finish, sums[i], tile.column + i, at + i);
+  }
+}
+#else
 /* Lets the warps at a buffer, once they are done with the other. On a machine of one warp, the caller finishes it. */
 WM_INLINE void wm_release_buffer(const wm_handover_t *handover, uint32_t buffer) {
   if (WM_FINISHING_THREADS) {
@@ -141,6 +165,7 @@ WM_INLINE void wm_release_buffer(const wm_handover_t *handover, uint32_t buffer)
     wm_finish_tile(handover, *wm_notice(buffer), buffer, 0, 1);
   }
 }
+#endif
 
 /* Has the unit store a tile from this accumulator row, and lets the warps at the one before. `number` counts the tiles
  * from 0, and at least `loops` loops have been issued since the last. */
@@ -152,11 +177,11 @@ WM_INLINE void wm_hand_over(const wm_handover_t *handover, wm_handed_t tile, uin
     wm_release_buffer(handover, !buffer);
   }
   wm_issue_bounds(tile.rows, tile.columns, 1);
-  if (WM_INTEGER_UNIT) WM_LOOP_SET(ADDRS_DC, 0, handover->sums + buffer * WM_HANDED_ELEMENTS)
+  if (!WM_HANDS_ON_CHIP) WM_LOOP_SET(ADDRS_DC, 0, WM_ADDRESS(handover->sums + buffer * WM_HANDED_ELEMENTS))
   WM_LOOP(false, false, WM_INTEGER_UNIT, false, false, NO_ACTIVATION, 0, 0, false,
           WM_LOOP_WS_SKIP_LOAD_A(1) | WM_LOOP_WS_SKIP_LOAD_B(1) | WM_LOOP_WS_SKIP_LOAD_D(1) |
               WM_LOOP_WS_SKIP_COMPUTE(1) | WM_LOOP_WS_EXPLICIT_ROW(1) | WM_LOOP_WS_ACCUMULATOR_ROW(c_row) |
-              (WM_INTEGER_UNIT ? 0 : WM_LOOP_WS_SPAD_ONLY(1) | WM_LOOP_WS_C_ROW(wm_handed_row(buffer))))
+              (WM_HANDS_ON_CHIP ? WM_LOOP_WS_SPAD_ONLY(1) | WM_LOOP_WS_C_ROW(wm_handed_row(buffer)) : 0))
   if (!number && WM_WARPS > 1) wm_spawn_others(wm_finisher(handover), handover);
   const wm_notice_t notice = {tile, 0x80000000u / tile.columns + 1, false};
   *wm_notice(buffer) = notice;

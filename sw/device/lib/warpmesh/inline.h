@@ -15,6 +15,13 @@
 #endif
 #define WM_NOINLINE static __attribute__((noinline, unused))
 
+/* Has a float worked out, and in a register, at this point. */
+#ifdef WM_SCALAR
+#define WM_PIN(x) (void)(x)
+#else
+#define WM_PIN(x) __asm__ volatile("" : "+f"(x))
+#endif
+
 /* Initialises a structure in either language, with no warning. */
 #ifdef __cplusplus
 #define WM_ZEROS {}

@@ -1,5 +1,5 @@
 /* wm_map. */
-#if __riscv_xlen == 32 && !defined(WARPMESH_MAP_C)
+#if (__riscv_xlen == 32 || defined(WM_SCALAR)) && !defined(WARPMESH_MAP_C)
 #define WARPMESH_MAP_C
 
 #include <warpmesh/activations.h>

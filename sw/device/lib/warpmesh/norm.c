@@ -1,5 +1,5 @@
 /* wm_layer_norm and wm_rms_norm, in two passes over a row: for its statistics, and for the result. */
-#if __riscv_xlen == 32 && !defined(WARPMESH_NORM_C)
+#if (__riscv_xlen == 32 || defined(WM_SCALAR)) && !defined(WARPMESH_NORM_C)
 #define WARPMESH_NORM_C
 
 #include <warpmesh/norm.h>
@@ -48,7 +48,7 @@ WM_NOINLINE void wm_norm_thread(const void *given) {
     if (job->centres) {
       mean = wm_fold_row(&run, WM_FOLD_SUM, __builtin_fmaf(origin, count, sum), 0) / length;
       const float shift = origin - mean;
-      squares += shift * __builtin_fmaf(shift, count, 2 * sum);
+      squares = __builtin_fmaf(shift, __builtin_fmaf(shift, count, 2 * sum), squares);
     }
     const float variance = wm_fold_row(&run, WM_FOLD_SUM, squares, 1) / length;
     const float factor = 1 / wm_sqrt(variance + job->epsilon), offset = -mean * factor;
@@ -111,7 +111,7 @@ WM_INLINE bool wm_norm(const wm_norm_t *norm, bool centres) {
   job.has_residual = norm->residual.data != NULL;
   job.epsilon = epsilon;
   wm_publish(&job.walk, &plan, WM_NORM_OPERANDS);
-  return wm_run_everywhere(wm_norm_thread, &job);
+  return wm_run_rows(wm_norm_thread, &job);
 }
 
 WM_OPERATOR wm_layer_norm(const wm_norm_t *norm) { return wm_norm(norm, true); }

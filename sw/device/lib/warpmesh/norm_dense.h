@@ -64,24 +64,35 @@ WM_INLINE void wm_read_dense_sum(wm_dense_input_t *input, float *y) {
   WM_FOR_ELEMENTS(i) y[i] += more[i];
 }
 
+/* The place of a lane further on. */
+WM_INLINE wm_dense_input_t wm_input_of_lane(wm_dense_input_t input, int lanes) {
+  const int32_t bytes = lanes * wm_bytes_of(WM_DENSE_TYPE);
+  WM_EACH(row, 2) input.x.at[row] += bytes, input.residual.at[row] += bytes;
+  input.end += bytes;
+  return input;
+}
+
 /* The nearer the origins are to the means, the less the variances lose. */
-WM_INLINE wm_moments_t wm_dense_moments(const wm_dense_norm_t *job, wm_dense_input_t input, const float *origins) {
-  float y[WM_STRIP], sums[2] = {0, 0}, squares[2] = {0, 0};
-  do {
-    wm_read_dense_sum(&input, y);
-    WM_FOR_ELEMENTS(i) {
-      y[i] -= origins[i % 2];
-      sums[i % 2] += y[i];
-      squares[i % 2] = __builtin_fmaf(y[i], y[i], squares[i % 2]);
-    }
-  } while (input.x.at[0] != input.end);
+WM_INLINE wm_moments_t wm_dense_moments(const wm_dense_norm_t *job, wm_dense_input_t first, const float *origins) {
+  float y[WM_STRIP], sums[2][WM_OWN_LANES] = {{0}}, squares[2][WM_OWN_LANES] = {{0}};
+  for (int own = 0; own < WM_OWN_LANES; own++) {
+    wm_dense_input_t input = wm_input_of_lane(first, own);
+    do {
+      wm_read_dense_sum(&input, y);
+      WM_FOR_ELEMENTS(i) {
+        y[i] -= origins[i % 2];
+        sums[i % 2][own] += y[i];
+        squares[i % 2][own] = __builtin_fmaf(y[i], y[i], squares[i % 2][own]);
+      }
+    } while (input.x.at[0] != input.end);
+  }
   const float share = job->share;
   const bool centres = job->centres;
   wm_moments_t moments;
   WM_EACH(row, 2) {
-    const float shift = centres ? wm_fold_team(WM_LANES, WM_FOLD_SUM, sums[row]) * share : 0;
+    const float shift = centres ? wm_fold_lanes(WM_FOLD_SUM, sums[row]) * share : 0;
     moments.mean[row] = origins[row] + shift;
-    moments.variance[row] = wm_fold_team(WM_LANES, WM_FOLD_SUM, squares[row]) * share - shift * shift;
+    moments.variance[row] = __builtin_fmaf(wm_fold_lanes(WM_FOLD_SUM, squares[row]), share, -(shift * shift));
   }
   return moments;
 }
@@ -94,6 +105,7 @@ WM_INLINE bool wm_has_lost_bits(const wm_moments_t *moments, int row) {
 WM_INLINE void wm_dense_norm_rows(const void *given, bool has_residual, bool has_bias) {
   const wm_dense_norm_t *const job = (const wm_dense_norm_t *)given;
   const uint32_t bytes = (uint32_t)wm_bytes_of(WM_DENSE_TYPE);
+  if (WM_OWN_LANES > 1 && vx_thread_id()) return;
   for (uint32_t first = 2 * wm_warp_number(); first < job->rows; first += 2 * WM_ALL_WARPS) {
     const uint32_t lane = (uint32_t)vx_thread_id(), row_bytes = job->length * bytes;
     const uint32_t start = first * row_bytes + lane * bytes, apart = first + 1 < job->rows ? row_bytes : 0;
@@ -110,20 +122,24 @@ WM_INLINE void wm_dense_norm_rows(const void *given, bool has_residual, bool has
     WM_EACH(row, 2) factors[row] = 1 / wm_sqrt(moments.variance[row] + job->epsilon);
     WM_EACH(row, 2) offsets[row] = -moments.mean[row] * factors[row];
 
-    wm_pair_t out = wm_pair_at(job->out + start, apart);
-    wm_pair_t affine = {{job->gain + lane * sizeof(float), (has_bias ? job->bias : job->gain) + lane * sizeof(float)}};
-    do {
-      /* Loading all before any use saves a wait, but leaves no registers for a residual. */
-      float y[WM_STRIP], terms[WM_STRIP];
-      if (!has_residual) wm_read_pair(&affine, WM_FP32, terms);
-      wm_read_dense_sum(&input, y);
-      if (has_residual) wm_read_pair(&affine, WM_FP32, terms);
-      WM_FOR_ELEMENTS(i) y[i] = __builtin_fmaf(y[i], factors[i % 2], offsets[i % 2]);
-      WM_FOR_ELEMENTS(i) y[i] = __builtin_fmaf(y[i], terms[i & ~1], has_bias ? terms[i | 1] : 0);
-      char *to[WM_STRIP];
-      wm_take_pair(&out, WM_DENSE_TYPE, to);
-      wm_store_as(NULL, WM_DENSE_TYPE, to, y, WM_STRIP);
-    } while (input.x.at[0] != input.end);
+    for (int own = 0; own < WM_OWN_LANES; own++) {
+      wm_dense_input_t rest = wm_input_of_lane(input, own);
+      wm_pair_t out = wm_pair_at(job->out + start + own * bytes, apart);
+      const uint32_t term = (lane + own) * sizeof(float);
+      wm_pair_t affine = {{job->gain + term, (has_bias ? job->bias : job->gain) + term}};
+      do {
+        /* Loading all before any use saves a wait, but leaves no registers for a residual. */
+        float y[WM_STRIP], terms[WM_STRIP];
+        if (!has_residual) wm_read_pair(&affine, WM_FP32, terms);
+        wm_read_dense_sum(&rest, y);
+        if (has_residual) wm_read_pair(&affine, WM_FP32, terms);
+        WM_FOR_ELEMENTS(i) y[i] = __builtin_fmaf(y[i], factors[i % 2], offsets[i % 2]);
+        WM_FOR_ELEMENTS(i) y[i] = __builtin_fmaf(y[i], terms[i & ~1], has_bias ? terms[i | 1] : 0);
+        char *to[WM_STRIP];
+        wm_take_pair(&out, WM_DENSE_TYPE, to);
+        wm_store_as(NULL, WM_DENSE_TYPE, to, y, WM_STRIP);
+      } while (rest.x.at[0] != rest.end);
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 /* wm_pool. The walk is along the channels, and each of its rows is a segment: a few neighbouring pixels of the output,
  * which share the cost of finding their place. */
-#if __riscv_xlen == 32 && !defined(WARPMESH_POOL_C)
+#if (__riscv_xlen == 32 || defined(WM_SCALAR)) && !defined(WARPMESH_POOL_C)
 #define WARPMESH_POOL_C
 
 #include <warpmesh/pool.h>
@@ -68,6 +68,27 @@ WM_INLINE void wm_pool_window(wm_pool_op_t op, wm_cursor_t in, wm_strip_t strip,
   }
 }
 
+#ifdef WM_SCALAR
+/* The largest of some bytes needs no floats, if the output has their quantisation. Returns whether it has. */
+WM_INLINE bool wm_pool_bytes(const wm_pool_job_t *job, const char *in, char *out, wm_strip_t strip, wm_pool_taps_t down,
+                             wm_pool_taps_t across) {
+  const wm_operand_t *const x = &job->walk.operands[0], *const y = &job->walk.operands[1];
+  const bool are_alike = x->zero_point == y->zero_point && wm_bits_of(x->scale) == wm_bits_of(y->scale);
+  if (job->op != WM_POOL_MAX || x->type != WM_INT8 || y->type != WM_INT8 || !are_alike) return false;
+  in += down.offset + across.offset;
+  for (uint32_t left = wm_min((uint32_t)wm_elements_left(strip), WM_STRIP); left; left--) {
+    int32_t most = INT8_MIN;
+    for (int32_t row = 0; row < down.taps; row++) {
+      const int8_t *tap = (const int8_t *)in + row * down.step;
+      for (int32_t taps = across.taps; taps > 0; taps--, tap += across.step) most = wm_greater_word(most, *tap);
+    }
+    *(int8_t *)out = (int8_t)most;
+    in += x->step, out += y->step;
+  }
+  return true;
+}
+#endif
+
 WM_INLINE void wm_pool_rows(const void *given, int32_t plain) {
   const wm_pool_job_t *const job = (const wm_pool_job_t *)given;
   WM_FOR_RUNS(run, &job->walk, plain) {
@@ -82,6 +103,9 @@ WM_INLINE void wm_pool_rows(const void *given, int32_t plain) {
     WM_FOR_STRIPS(strip, run) {
       char *to = at[1].at;
       for (uint32_t column = first; column < end; column++, to += job->out_bytes) {
+#ifdef WM_SCALAR
+        if (wm_pool_bytes(job, at[0].at, to, strip, down, wm_pool_taps(&job->across, column))) continue;
+#endif
         float total[WM_STRIP];
         wm_cursor_t out = {to, at[1].operand};
         wm_pool_window(job->op, at[0], strip, down, wm_pool_taps(&job->across, column), total);

@@ -1,5 +1,5 @@
 /* wm_reduce. */
-#if __riscv_xlen == 32 && !defined(WARPMESH_REDUCE_C)
+#if (__riscv_xlen == 32 || defined(WM_SCALAR)) && !defined(WARPMESH_REDUCE_C)
 #define WARPMESH_REDUCE_C
 
 #include <warpmesh/reduce.h>
@@ -104,9 +104,9 @@ WM_OPERATOR wm_reduce(const wm_reduce_t *reduce) {
   if (has_words) WM_EACH(i, 2) wm_take_as_word(&plan.operands[i]);
   wm_plan_rows(&plan, 2);
   wm_publish(&job.walk, &plan, 2);
-  if (has_words) return wm_run_everywhere(wm_word_reduce_thread, &job);
+  if (has_words) return wm_run_rows(wm_word_reduce_thread, &job);
   const bool is_plain = wm_is_plain(&plan, WM_NOT_ALL_PACKED(1));
-  return wm_run_everywhere(is_plain ? wm_plain_reduce_thread : wm_reduce_thread, &job);
+  return wm_run_rows(is_plain ? wm_plain_reduce_thread : wm_reduce_thread, &job);
 }
 
 #endif

@@ -12,6 +12,11 @@
 
 /* A row is asked for this many before its turn, since few warps may be there to hide the wait. */
 #define WM_ROWS_AHEAD 2
+#ifdef WM_SCALAR
+#define WM_PREFETCH(byte) __builtin_prefetch(&(byte))
+#else
+#define WM_PREFETCH(byte) __asm__ volatile("lb zero, %0" : : "m"(byte))
+#endif
 
 typedef struct {
   wm_reduce_op_t op;
@@ -25,7 +30,7 @@ WM_INLINE void wm_fold_columns(wm_fold_t fold, const wm_columns_job_t *job, int3
   const int32_t ahead = WM_ROWS_AHEAD * stride + spread; /* so that the lanes touch every line of the tile */
   WM_FOR_ELEMENTS(i) totals[i] = wm_neutral(fold);
   for (int32_t left = job->length; left > 0; left--, in.at += stride) {
-    if (plain && left > WM_ROWS_AHEAD) __asm__ volatile("lb zero, %0" : : "m"(in.at[ahead]));
+    if (plain && left > WM_ROWS_AHEAD) WM_PREFETCH(in.at[ahead]);
     wm_fold_each(fold, totals, in, strip);
   }
   wm_dequantize_totals(wm_operand_of(strip, &in), fold == WM_FOLD_SUM ? (float)job->length : 1, totals);

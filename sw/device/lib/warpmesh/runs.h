@@ -40,8 +40,12 @@ typedef struct {
 
 /* Consecutive warps go round the cores, so that a small job has them all. */
 WM_INLINE uint32_t wm_warp_number(void) {
+#ifdef WM_SCALAR
+  return (uint32_t)vx_warp_id();
+#else
   const uint32_t core = (uint32_t)vx_core_id() - WM_SPARE_CORE * (wm_cluster_id() + 1);
   return (uint32_t)vx_warp_id() * WM_WORKING_CORES + core;
+#endif
 }
 
 WM_INLINE wm_run_t wm_begin_runs(const wm_walk_t *walk, int32_t plain) {

@@ -1,6 +1,6 @@
 /* wm_softmax, in three passes over a row: for its maximum, for its sum, and for the result.
  * A float output holds the exponentials between the last two. */
-#if __riscv_xlen == 32 && !defined(WARPMESH_SOFTMAX_C)
+#if (__riscv_xlen == 32 || defined(WM_SCALAR)) && !defined(WARPMESH_SOFTMAX_C)
 #define WARPMESH_SOFTMAX_C
 
 #include <warpmesh/softmax.h>
@@ -81,7 +81,7 @@ WM_OPERATOR wm_softmax(const wm_softmax_t *softmax) {
   wm_plan_rows(&plan, 2);
   const bool is_plain = wm_is_plain(&plan, WM_NOT_ALL_PACKED(2));
   wm_publish(&job.walk, &plan, 2);
-  return wm_run_everywhere(is_plain ? wm_plain_softmax_thread : wm_softmax_thread, &job);
+  return wm_run_rows(is_plain ? wm_plain_softmax_thread : wm_softmax_thread, &job);
 }
 
 #endif

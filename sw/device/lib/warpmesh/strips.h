@@ -41,20 +41,29 @@ WM_INLINE int32_t wm_lesser_word(int32_t a, int32_t b) { return wm_choose_word(a
 
 WM_INLINE int32_t wm_greater_word(int32_t a, int32_t b) { return wm_choose_word(a < b, b, a); }
 
-/* The instruction itself, which a compiler that keeps `errno` would wrap in a test and a call. */
-WM_INLINE float wm_sqrt(float x) {
-  __asm__("fsqrt.s %0, %0" : "+f"(x));
-  return x;
-}
-
 /* Turns an operand's integers into the numbers that they stand for. */
 WM_INLINE void wm_dequantize(const wm_operand_t *operand, float *x, int count) {
   const float zero_point = (float)operand->zero_point, scale = operand->scale;
   WM_EACH(i, count) x[i] = (x[i] - zero_point) * scale;
 }
 
+#ifndef WM_SCALAR /* which has these in plain C */
+
+/* The instruction itself, which a compiler that keeps `errno` would wrap in a test and a call. */
+WM_INLINE float wm_sqrt(float x) {
+  __asm__("fsqrt.s %0, %0" : "+f"(x));
+  return x;
+}
+
+/* Saturates, as C's conversion need not. NaN gives the greatest value. */
+WM_INLINE int32_t wm_nearest_integer(float x) {
+  int32_t nearest;
+  __asm__("fcvt.w.s %0, %1, rne" : "=r"(nearest) : "f"(x));
+  return nearest;
+}
+
 /* Each kind of load below issues for a whole strip before any use, so that the cache misses overlap. */
-#define WM_LOAD_HALVES(widen)                                                                                    \
+#define WM_LOAD_HALVES(widen, in_c)                                                                              \
   WM_EACH(i, count) __asm__ volatile(".insn i LOAD_FP, 1, %0, %1" : "=f"(x[i]) : "m"(*(const uint16_t *)at[i])); \
   WM_EACH(i, count) __asm__ volatile(widen : "=f"(x[i]) : "f"(x[i]))
 
@@ -62,16 +71,18 @@ WM_INLINE void wm_dequantize(const wm_operand_t *operand, float *x, int count) {
   WM_EACH(i, count) whole[i] = *(const volatile type *)at[i]; \
   WM_EACH(i, count) __asm__ volatile("fcvt.s.w %0, %1" : "=f"(x[i]) : "r"(whole[i]))
 
+#endif
+
 WM_INLINE void wm_load_as(wm_type_t type, char *const *at, float *x, int count) {
   int32_t whole[WM_STRIP];
   if (type == WM_FP32) {
     WM_EACH(i, count) x[i] = *(const volatile float *)at[i];
-    WM_EACH(i, count) __asm__ volatile("" : "+f"(x[i]));
+    WM_EACH(i, count) WM_PIN(x[i]);
   } else if (type < WM_INT8) {
     if (type == WM_FP16) {
-      WM_LOAD_HALVES(WM_WIDEN_FP16);
+      WM_LOAD_HALVES(WM_WIDEN_FP16, wm_load_fp16);
     } else {
-      WM_LOAD_HALVES(WM_WIDEN_BF16);
+      WM_LOAD_HALVES(WM_WIDEN_BF16, wm_load_bf16);
     }
   } else if (type == WM_INT8) {
     WM_LOAD_INTEGERS(int8_t);
@@ -89,13 +100,6 @@ WM_INLINE void wm_store_bytes(const wm_operand_t *operand, int32_t least, char *
   WM_EACH(i, count) {
     *(uint8_t *)at[i] = (uint8_t)(wm_bits_of(wm_clamp(x[i] / scale, low, high) + WM_ROUNDER) + (uint32_t)zero_point);
   }
-}
-
-/* Saturates, as C's conversion need not. NaN gives the greatest value. */
-WM_INLINE int32_t wm_nearest_integer(float x) {
-  int32_t nearest;
-  __asm__("fcvt.w.s %0, %1, rne" : "=r"(nearest) : "f"(x));
-  return nearest;
 }
 
 WM_INLINE void wm_store_int32(const wm_operand_t *operand, char *const *at, const float *x, int count) {

@@ -89,15 +89,15 @@ WM_INLINE void wm_restore_loops(void) {
   WM_LOOP_SET(SPAD_AB, WM_HALF_SCRATCHPAD * DIM, 2 * WM_HALF_SCRATCHPAD * DIM)
 }
 
-/* The unit as the tiler sees it. A thread of the cluster takes several cycles for each instruction. */
+/* The unit as the tiler sees it. */
 WM_INLINE wm_machine_t wm_machine(void) {
   const wm_machine_t unit = {DIM,           sizeof(elem_t),     2 * WM_HALF_SCRATCHPAD,      2 * WM_HALF_ACCUMULATOR,
-                             WM_BEAT_BYTES, WM_BYTES_PER_CYCLE, __riscv_xlen == 32 ? 128 : 32};
+                             WM_BEAT_BYTES, WM_BYTES_PER_CYCLE, WM_LOOP_CYCLES};
   return unit;
 }
 
 WM_INLINE wm_matrix_t wm_matrix(const void *first, uint32_t bytes, uint32_t stride, bool is_transposed, uint32_t next) {
-  const wm_matrix_t matrix = {(uint32_t)(uintptr_t)first, (is_transposed ? 1 : stride) * bytes,
+  const wm_matrix_t matrix = {(uint32_t)WM_ADDRESS(first), (is_transposed ? 1 : stride) * bytes,
                               (is_transposed ? stride : 1) * bytes, next * bytes};
   return matrix;
 }

@@ -10,6 +10,7 @@
 
 mod accuracy;
 mod feed;
+mod standalone;
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -1,6 +1,7 @@
 //! The `warpmesh` command. It reads files, writes files and prints; the library does the rest.
 
 mod commands;
+mod folder;
 mod input;
 mod interrupt;
 mod layers;

@@ -1,6 +1,7 @@
 //! Output files. Each is checked before the work starts, and written aside and renamed once it is done, so that a
 //! failure or an interrupt leaves the old file whole. One that cannot be written does not keep the others from being.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -71,8 +72,14 @@ impl Outputs {
     }
 
     /// Writes texts at their paths under `folder`, which is made if need be. They belong together, so none replaces
-    /// an old file unless all could be written.
+    /// an old file unless all could be written, and a failure leaves no new folder.
     pub fn write_folder(&mut self, folder: &Path, files: &[(PathBuf, String)]) -> Result<()> {
+        let paths = Vec::from_iter(files.iter().map(|it| folder.join(&it.0)));
+        let new = BTreeSet::from_iter(paths.iter().flat_map(|it| it.ancestors().skip(1)).filter(|it| !it.exists()));
+        self.write_files(folder, files).inspect_err(|_| new.iter().rev().for_each(|it| drop(fs::remove_dir(it))))
+    }
+
+    fn write_files(&mut self, folder: &Path, files: &[(PathBuf, String)]) -> Result<()> {
         let mut claimed = Vec::new();
         for (name, text) in files {
             let path = folder.join(name);

@@ -10,18 +10,20 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use warpmesh::infer::{Feed, Network};
 use warpmesh::{Array, Monitor, Stage, npy};
 
+use crate::folder::{Folder, Kind};
 use crate::input::ArrayFile;
 use crate::options::{Compilation, Simulation};
 use crate::output::Outputs;
 use crate::session::Session;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, say};
 use crate::{Status, layers};
 
 /// Compile a network from its ONNX file, run it, and check the result
 #[derive(Args)]
 #[command(after_help = "Examples:
   warpmesh infer examples/fashion.onnx --shape 1x1x28x28 --engine model
-  warpmesh infer examples/fashion.onnx --input examples/shirt.npy --config gemmini-int8 --out scores.npy")]
+  warpmesh infer examples/fashion.onnx --input examples/shirt.npy --config gemmini-int8 --out scores.npy
+  warpmesh infer examples/fashion.onnx --input examples/shirt.npy --config fpga-small --engine model --emit network")]
 pub struct Arguments {
     /// The network
     #[arg(value_name = "MODEL.onnx")]
@@ -43,12 +45,22 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME=FILE.npy", value_parser = OsStringValueParser::new().map(named_file))]
     pub out: Vec<(String, PathBuf)>,
 
+    /// Also write the network as C, for a processor that drives the unit
+    #[arg(long, value_name = "DIR")]
+    pub emit: Option<PathBuf>,
+
     #[command(flatten)]
     pub simulation: Simulation,
 
     #[command(flatten)]
     pub compilation: Compilation,
 }
+
+const EMITTED: Kind = Kind {
+    name: "one of `--emit`",
+    option: "--emit",
+    marks: &["network.h", "network_folds.c", "lib/warpmesh/scalar.h"],
+};
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let Arguments { model, input, calibrate, simulation, .. } = arguments;
@@ -60,7 +72,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     (feed.inputs, feed.calibration) = (read(input)?, read(calibrate)?);
     (feed.shapes, feed.seed) = (arguments.shape.clone(), simulation.seed);
 
-    let (mut terminal, config) = (Terminal::new(outputs.any()), &session.simulator.config);
+    let (mut terminal, config) = (Terminal::new(outputs.any() || arguments.emit.is_some()), &session.simulator.config);
     if config.element.is_float() && !calibrate.is_empty() {
         terminal.note("this unit multiplies floats, so --calibrate has no effect");
     }
@@ -68,6 +80,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut network = Network::compile(model, &feed, config)?;
     network.options = arguments.compilation.options(None);
     let chosen = arguments.out.iter().map(|it| find_output(&network, &it.0)).collect::<Result<Vec<_>>>()?;
+    let emitted = arguments.emit.as_ref().map(|it| Folder::check(it, network.emit()?, &EMITTED)).transpose()?;
     let inference = network.run(&session.simulator, &mut terminal)?;
     let mut failures = terminal.close();
 
@@ -77,6 +90,10 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let status = session.finish(&inference.run, &results, Some(&layers::verdict(report)));
     for (file, at) in files.iter().zip(chosen).filter(|_| report.is_success()) {
         failures.note(file.write(|out| npy::write(results[at].1, out)));
+    }
+    if let Some((folder, path)) = emitted.zip(arguments.emit.as_ref()).filter(|_| report.is_success()) {
+        let written = folder.write(&mut outputs);
+        failures.note(written.map(|()| say!("wrote the network to {}; see the README.md there", path.display())));
     }
     failures.or(status)
 }
