@@ -146,6 +146,15 @@ fetch_bench_tools() {
         "$root/scripts/linters.txt"
 }
 
+# LiteX's simulator links with these.
+need_soc_tools() {
+    need_venv
+    [[ -f /usr/include/event2/event.h ]] || missing+=(libevent-dev)
+    [[ -d /usr/include/json-c ]] || missing+=(libjson-c-dev)
+}
+
+fetch_soc_tools() { fetch_python true "$target/soc-tools" "$root"/hw/fpga/{export/soc/,}requirements.txt; }
+
 synthesis_tools=("$target/fpga-tools" "$root/hw/fpga/requirements.txt")
 
 # These are WebAssembly, and each compiles itself on its first run. Two first runs of one would spoil each other's work.

@@ -1,13 +1,9 @@
 //! `warpmesh infer`: its options, its report and its findings. `tests/onnx` checks the operators.
 
-#[allow(dead_code, reason = "the tests of the operators use the rest")]
-#[path = "../onnx/builder.rs"]
-mod builder;
-
 use serde_json::Value;
 use warpmesh_isa::Config;
 
-use self::builder::{Builder, DataType};
+use crate::builder::{Builder, DataType};
 use crate::matrix::{Matrix, npy};
 use crate::support::{Folder, Warpmesh, repository};
 

@@ -6,6 +6,9 @@
 mod arbitrary;
 mod attention;
 mod bad_input;
+#[allow(dead_code, reason = "the tests of the operators use the rest")]
+#[path = "../onnx/builder.rs"]
+mod builder;
 mod check;
 mod clusters;
 mod computed;
@@ -31,6 +34,7 @@ mod profile;
 mod recorded_settings;
 mod regress;
 mod run;
+mod soc;
 mod stack;
 mod support;
 mod sweep;

@@ -22,6 +22,9 @@ macro_rules! files {
     };
 }
 
+const SOC_REQUIREMENTS: [&str; 2] =
+    [include_str!("../../export/soc/requirements.txt"), include_str!("../../requirements.txt")];
+
 /// Longer names are cut short or refused by some tools and file systems.
 const LONGEST_PREFIX: usize = 64;
 
@@ -59,6 +62,8 @@ pub fn export(config: &Config, prefix: Option<&str>) -> Result<Vec<(PathBuf, Str
         ("commands.md".into(), manual::commands()),
         ("config.toml".into(), config.to_toml()),
         ("driver/warpmesh_registers.h".into(), header::text()),
+        ("soc/requirements.txt".into(), SOC_REQUIREMENTS.concat()),
+        ("soc/parts.json".into(), crate::synth::catalogue()),
         (format!("{top}.vlt").into(), warpmesh_unit::WAIVERS.replace(TOP, &top)),
         (format!("{top}.v").into(), design.verilog),
         (format!("{}.v", axi.top).into(), axi.verilog),
@@ -77,6 +82,16 @@ pub fn export(config: &Config, prefix: Option<&str>) -> Result<Vec<(PathBuf, Str
         "linux/warpmesh.dtsi",
         "linux/warpmesh_uio.c",
         "linux/warpmesh_uio.h",
+        "soc/boards.py",
+        "soc/build.py",
+        "soc/firmware.py",
+        "soc/firmware/board.c",
+        "soc/firmware/board.h",
+        "soc/firmware/main.c",
+        "soc/gateware.py",
+        "soc/simulation.py",
+        "soc/tools.py",
+        "soc/warpmesh_core.py",
         "vivado/build.tcl",
         "vivado/timing.xdc",
     ];

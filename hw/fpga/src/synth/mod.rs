@@ -19,6 +19,7 @@ use warpmesh_isa::Config;
 use warpmesh_tools::Scratch;
 
 use self::netlist::{NameMap, Netlist};
+pub(crate) use self::part::catalogue;
 pub use self::part::{Family, Part, Resources, Shortage};
 pub use self::report::{Block, Hop, Report};
 use self::tool::LogEvent;

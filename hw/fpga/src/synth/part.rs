@@ -1,11 +1,13 @@
 //! FPGA families and parts: what they hold, and what each of their cells uses of it.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::iter::Sum;
 use std::ops::AddAssign;
 use std::str::FromStr;
 
 use serde::Serialize;
+use serde_json::json;
 
 use crate::Error;
 
@@ -33,27 +35,44 @@ impl FromStr for Family {
 }
 
 impl Family {
-    /// What one cell of a mapped netlist uses. Wide multiplexers and Xilinx carry chains come free with their LUTs.
-    pub(super) fn cost(self, cell: &str) -> Option<Resources> {
-        let none = Resources::default();
-        let logic = |luts| Resources { luts, ..none };
-        let memory = |luts| Resources { luts, memory_luts: luts, ..none };
-        Some(match (self, cell) {
-            (Self::Xc7, "INV" | "LUT1" | "LUT2" | "LUT3" | "LUT4" | "LUT5" | "LUT6") | (Self::Ecp5, "LUT4") => logic(1),
-            (Self::Ecp5, "CCU2C") => logic(2),
-            (Self::Xc7, "SRL16E" | "SRLC16E" | "SRLC32E" | "RAM32X1S" | "RAM64X1S") => memory(1),
-            (Self::Xc7, "RAM32X1D" | "RAM64X1D" | "RAM128X1S") => memory(2),
-            (Self::Xc7, "RAM32M" | "RAM64M" | "RAM128X1D" | "RAM256X1S") => memory(4),
+    /// What each cell of a mapped netlist uses. Wide multiplexers and Xilinx carry chains come free with their LUTs.
+    fn cells(self) -> impl Iterator<Item = (&'static str, Resources)> {
+        const NONE: Resources = Resources { luts: 0, memory_luts: 0, ffs: 0, dsps: 0, brams: 0 };
+        const XC7: &[(&[&str], Resources)] = &[
+            (&["INV", "LUT1", "LUT2", "LUT3", "LUT4", "LUT5", "LUT6"], Resources { luts: 1, ..NONE }),
+            (&["SRL16E", "SRLC16E", "SRLC32E", "RAM32X1S", "RAM64X1S"], Resources { luts: 1, memory_luts: 1, ..NONE }),
+            (&["RAM32X1D", "RAM64X1D", "RAM128X1S"], Resources { luts: 2, memory_luts: 2, ..NONE }),
+            (&["RAM32M", "RAM64M", "RAM128X1D", "RAM256X1S"], Resources { luts: 4, memory_luts: 4, ..NONE }),
+            (&["FDRE", "FDSE"], Resources { ffs: 1, ..NONE }),
+            (&["DSP48E1"], Resources { dsps: 1, ..NONE }),
+            (&["RAMB18E1"], Resources { brams: 1, ..NONE }),
+            (&["RAMB36E1"], Resources { brams: 2, ..NONE }),
+            (&["CARRY4", "MUXF7", "MUXF8", "$scopeinfo"], NONE),
+        ];
+        const ECP5: &[(&[&str], Resources)] = &[
+            (&["LUT4"], Resources { luts: 1, ..NONE }),
+            (&["CCU2C"], Resources { luts: 2, ..NONE }),
             // Four LUTs hold the bits, and the write port takes two more.
-            (Self::Ecp5, "TRELLIS_DPR16X4") => memory(6),
-            (Self::Xc7, "FDRE" | "FDSE") | (Self::Ecp5, "TRELLIS_FF") => Resources { ffs: 1, ..none },
-            (Self::Xc7, "DSP48E1") | (Self::Ecp5, "MULT18X18D") => Resources { dsps: 1, ..none },
-            (Self::Xc7, "RAMB18E1") | (Self::Ecp5, "DP16KD" | "PDPW16KD") => Resources { brams: 1, ..none },
-            (Self::Xc7, "RAMB36E1") => Resources { brams: 2, ..none },
-            (Self::Xc7, "CARRY4" | "MUXF7" | "MUXF8") | (Self::Ecp5, "PFUMX" | "L6MUX21") | (_, "$scopeinfo") => none,
-            _ => return None,
-        })
+            (&["TRELLIS_DPR16X4"], Resources { luts: 6, memory_luts: 6, ..NONE }),
+            (&["TRELLIS_FF"], Resources { ffs: 1, ..NONE }),
+            (&["MULT18X18D"], Resources { dsps: 1, ..NONE }),
+            (&["DP16KD", "PDPW16KD"], Resources { brams: 1, ..NONE }),
+            (&["PFUMX", "L6MUX21", "$scopeinfo"], NONE),
+        ];
+        let kinds = if self == Self::Xc7 { XC7 } else { ECP5 };
+        kinds.iter().flat_map(|&(names, cost)| names.iter().map(move |&name| (name, cost)))
     }
+
+    pub(super) fn cost(self, cell: &str) -> Option<Resources> {
+        self.cells().find(|it| it.0 == cell).map(|it| it.1)
+    }
+}
+
+/// The parts and the costs of their cells as JSON, so that the exported SoC is counted as the unit is.
+pub(crate) fn catalogue() -> String {
+    let cells = |family: Family| BTreeMap::from_iter(family.cells());
+    let all = json!({"parts": PARTS, "cells": {"xc7": cells(Family::Xc7), "ecp5": cells(Family::Ecp5)}});
+    format!("{all:#}\n")
 }
 
 /// What a design uses of an FPGA.
