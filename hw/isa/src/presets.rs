@@ -1,6 +1,8 @@
 //! The named configurations.
 
-use crate::{BusSettings, CiscVersion, Config, CoreTiming, Element, Features, MemorySettings, QueueDepths, Slices, Stacks};
+use crate::{
+    BusSettings, CiscVersion, Config, CoreTiming, Element, Features, MemorySettings, QueueDepths, Slices, Stacks,
+};
 
 impl Default for Config {
     /// The `virgo-fp32` preset.

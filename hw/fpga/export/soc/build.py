@@ -28,7 +28,9 @@ def parse() -> argparse.Namespace:
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         command.add_argument("board", choices=BOARDS)
-        command.add_argument("--out", type=Path, metavar="DIR", help="by default build/BOARD, or build/BOARD-simulation")
+        command.add_argument(
+            "--out", type=Path, metavar="DIR", help="by default build/BOARD, or build/BOARD-simulation"
+        )
         if name == "gateware":
             command.add_argument("--mhz", type=float, help="the clock; by default the board's in boards.py")
             command.add_argument("--seed", type=int, default=1, help="of the placer")

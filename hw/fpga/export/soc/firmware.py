@@ -51,7 +51,13 @@ def build(soc: Any, network: Path, samples: list[Path], folder: Path) -> Path:
     # picolibc's script has code and constants in `flash`. Each takes half of main RAM.
     ram = soc.bus.regions["main_ram"]
     half = ram.size // 2
-    layout = {"flash": ram.origin, "flash_size": half, "ram": ram.origin + half, "ram_size": half, "stack_size": 1 << 16}
+    layout = {
+        "flash": ram.origin,
+        "flash_size": half,
+        "ram": ram.origin + half,
+        "ram_size": half,
+        "stack_size": 1 << 16,
+    }
     symbols = [f"-Wl,--defsym=__{name}={value:#x}" for name, value in layout.items()]
     gcc = find("riscv64-unknown-elf-gcc")
     run([gcc, *FLAGS.split(), *includes, *symbols, *sources, "-lm", "-o", "firmware.elf"], folder / "gcc.log")

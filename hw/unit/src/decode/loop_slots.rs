@@ -1,8 +1,8 @@
 //! The two sets of loop registers. Their addresses and strides are in [`super::loop_matrices`].
 
 use rust_hdl::prelude::*;
-use warpmesh_isa::{Config, Opcode};
 use warpmesh_isa::fields::{loop_bounds, loop_pair};
+use warpmesh_isa::{Config, Opcode};
 
 use super::arithmetic::Saturator;
 use super::head::Head;
@@ -157,7 +157,8 @@ impl Logic for LoopSlots {
 
         if self.rst.val() {
             self.turn.d.next = false;
-        } else if self.head.valid.val() && self.head.leaves.val() && self.head.number.val() == Opcode::LoopWs.to_bits() {
+        } else if self.head.valid.val() && self.head.leaves.val() && self.head.number.val() == Opcode::LoopWs.to_bits()
+        {
             self.turn.d.next = !self.turn.q.val();
         }
     }
