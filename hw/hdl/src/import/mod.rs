@@ -7,6 +7,7 @@ mod expression;
 mod scope;
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use rust_hdl::prelude::ast::{
     VerilogBlockOrConditional, VerilogConditional, VerilogExpression, VerilogLink, VerilogStatement,
@@ -19,6 +20,7 @@ use self::scope::{Scope, Signal};
 use crate::layout::Layout;
 use crate::module::Module;
 use crate::net::Net;
+use crate::operator::Operator;
 use crate::process::{Statement, Trigger};
 
 impl Module {
@@ -71,7 +73,7 @@ fn import_scope(name: &str, scope: &Scope, symbols: &Symbols) -> Module {
         let net = module[&target].clone();
         if registers.contains(&target) {
             module.add_process(&net, Trigger::Clocked, statements_for(&target, &steps));
-        } else if let Some(value) = final_value(&net, &steps) {
+        } else if let Some(value) = final_value(&net, &steps).or_else(|| constant_value(&net, &steps)) {
             module.drive(&net, value);
         } else {
             module.add_process(&net, Trigger::Combinational, statements_for(&target, &steps));
@@ -170,11 +172,22 @@ fn targets(steps: &[Statement], registers: &[String]) -> Vec<String> {
     targets
 }
 
-/// The value of `net`, if its last assignment is unconditional and owes nothing to the earlier ones. That becomes an
-/// `assign`, which matters for a constant: an `always @(*)` that reads nothing never runs.
+/// The value of `net`, if its last assignment is unconditional and owes nothing to the earlier ones.
 fn final_value(net: &Net, steps: &[Statement]) -> Option<Net> {
     let Statement::Assign { target, value } = statements_for(net.name()?, steps).pop()? else { return None };
     (target == *net && value.nodes().all(|node| node.name() != net.name())).then_some(value)
+}
+
+/// The value of `net`, if its parts are assigned only constants. It must become an `assign`, since an `always @(*)`
+/// that reads nothing never runs.
+fn constant_value(net: &Net, steps: &[Statement]) -> Option<Net> {
+    statements_for(net.name()?, steps).iter().try_fold(Net::zero(net.width()), |whole, step| {
+        let (Operator::Slice(_, low, _), part) = (step.target()?.operator(), step.expression()) else { return None };
+        let kept = |bits: Range<usize>| (!bits.is_empty()).then(|| whole.try_slice(bits.start, bits.len()));
+        let parts = [kept(0..*low), Some(Some(part.clone())), kept(low + part.width()..net.width())];
+        let parts: Vec<_> = parts.into_iter().flatten().collect::<Option<_>>()?;
+        part.nodes().all(|node| node.name().is_none()).then(|| Net::from_lanes(parts))
+    })
 }
 
 /// `steps` without the assignments to other nets than `name`.

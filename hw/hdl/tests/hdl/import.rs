@@ -44,6 +44,29 @@ fn a_field_becomes_a_slice_and_a_register_has_no_initial_value() {
 }
 
 #[test]
+fn a_record_of_constants_is_assigned_continuously() {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+    struct Pair {
+        low: Bits<4>,
+        high: Bits<4>,
+    }
+    #[derive(Default, LogicBlock)]
+    struct Constants {
+        y: Signal<Out, Pair>,
+    }
+    impl Logic for Constants {
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.y.next.low = 1.into();
+            self.y.next.high = 2.into();
+            self.y.next.low = 3.into();
+        }
+    }
+    let text = export(Module::import("constants", Constants::default(), &Symbols::new())).verilog;
+    assert!(text.contains("assign y_low = 4'd3;") && text.contains("assign y_high = 4'd2;"), "{text}");
+}
+
+#[test]
 #[should_panic = "`STEP` is not 4 bits wide"]
 fn a_field_read_at_another_width() {
     Module::import("counter", Counter::default(), &step_of_width(5));
