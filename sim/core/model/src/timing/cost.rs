@@ -18,7 +18,7 @@ const TO_SEGMENT: u32 = 4;
 /// From reading the load engine's window until the bytes are in their lanes.
 const ALIGNING: u32 = 1;
 /// From the start of a product until its first operand row is at the array.
-const TO_OPERAND: u32 = 7;
+const TO_OPERAND: u32 = 8;
 
 /// Cycles that the hazard tracker spends on a job.
 pub(crate) fn scan_cycles(queue: Queue) -> u64 {
@@ -64,7 +64,7 @@ impl Cost {
         let reads = |memory, columns| across(columns, memory == Memory::Accumulator);
         let all_reads = |from: Tiles| from.rows * reads(from.memory, from.columns);
         let read_out = TO_SEGMENT + stages.before_read + stages.read_out;
-        let store = |rows: u32| (read_out + 2, rows, 1);
+        let store = |rows: u32| (read_out, rows, 1);
         let (lead, cycles, tail) = match job.work {
             Work::Load(load) => {
                 let lead = if load.from.is_some() { TO_ADDRESS } else { TO_SEGMENT + QUEUE + stages.slicing };
@@ -133,10 +133,16 @@ impl Stages {
         let (pooling, is_short) = (u32::from(features.pooling), element.is_float() && element.is_narrow());
         let converters = only_if(features.normalization, normalization::LANES) + only_if(features.column_scale, 2);
         let slicing = u32::from(config.slices.dma_slices > 1);
+        let narrowing = if is_short { depth(3, 1) } else { 1 };
         Self {
             dim,
             load_scaler: only_if(features.load_scale, depth(6, 6)),
-            read_out: 2 + if features.store_scale { depth(8, 7) } else { 1 } + converters + slicing + pooling + QUEUE,
+            read_out: 2
+                + if features.store_scale { depth(8, 7) } else { narrowing }
+                + converters
+                + slicing
+                + pooling
+                + QUEUE,
             before_read: pooling + slicing,
             slicing,
             array: 1 + u32::from(is_short) + dim * (pe_stages + 1) + only_if(features.output_stationary, depth(4, 2)),

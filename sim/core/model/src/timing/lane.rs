@@ -85,7 +85,8 @@ impl Lane {
             (entry.flow, self.flow_free) = (start..start + cycles, start + cycles);
             step = cycles / u64::from(main_rows.max(1));
         }
-        // What a cache keeps depends on the order of its requests, so there each beat is written by itself, as on the bus.
+        // What a cache keeps depends on the order of its requests, so there each beat is written by itself, as on the
+        // bus.
         let (beat_bytes, is_write) = (config.axi_bytes, direction == Direction::Write);
         let most_bytes = if is_write && config.memory.l2_kib > 0 { beat_bytes } else { u32::MAX };
         dma.limit_to(DmaPort::depth(config));
