@@ -1788,13 +1788,13 @@ module warpmesh_settings (
     reg  load_shrunk;
     reg  load_refuses_elements;
     reg  load_refuses_sums;
-    reg  [31:0] load_after_reset_stride;
-    reg  [31:0] load_after_reset_scale;
-    reg  [15:0] load_after_reset_block_step;
-    reg  [7:0] load_after_reset_repeats;
-    reg  load_after_reset_shrunk;
-    reg  load_after_reset_refuses_elements;
-    reg  load_after_reset_refuses_sums;
+    wire [31:0] load_after_reset_stride;
+    wire [31:0] load_after_reset_scale;
+    wire [15:0] load_after_reset_block_step;
+    wire [7:0] load_after_reset_repeats;
+    wire load_after_reset_shrunk;
+    wire load_after_reset_refuses_elements;
+    wire load_after_reset_refuses_sums;
     reg  [31:0] loads_0_stride;
     reg  [31:0] loads_0_scale;
     reg  [15:0] loads_0_block_step;
@@ -1982,17 +1982,13 @@ module warpmesh_settings (
         load_refuses_sums = 1'd0;
     end
 
-    always @(*) begin
-        load_after_reset_stride = 32'd0;
-        load_after_reset_scale = 32'd0;
-        load_after_reset_block_step = 16'd0;
-        load_after_reset_repeats = 8'd0;
-        load_after_reset_shrunk = 1'd0;
-        load_after_reset_refuses_elements = 1'd0;
-        load_after_reset_refuses_sums = 1'd0;
-        load_after_reset_scale = IDENTITY_LOAD_SCALE;
-        load_after_reset_block_step = {8'd0, DIM};
-    end
+    assign load_after_reset_stride = 32'd0;
+    assign load_after_reset_scale = IDENTITY_LOAD_SCALE;
+    assign load_after_reset_block_step = {8'd0, DIM};
+    assign load_after_reset_repeats = 8'd0;
+    assign load_after_reset_shrunk = 1'd0;
+    assign load_after_reset_refuses_elements = 1'd0;
+    assign load_after_reset_refuses_sums = 1'd0;
 
     always @(posedge clk) begin
         if (rst) begin
@@ -5054,8 +5050,8 @@ endmodule
 // whether it `is_of_loop` or `is_of_mvout`. `refusal` reports a command that breaks a rule.
 //
 // A command that only sets something takes two cycles, one that makes a job five, a LOOP_WS ten or more, and a
-// LOOP_CONV_WS about sixty. A LOOP_WS also waits until new bounds are multiplied out. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
-// all behind it.
+// LOOP_CONV_WS about sixty. A LOOP_WS also waits until new bounds are multiplied out. While `jobs` is stalled, the
+// next command that makes a job waits at the head, and so do all behind it.
 module warpmesh_decoder (
     input  wire clk,
     input  wire rst,

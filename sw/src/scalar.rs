@@ -1,5 +1,5 @@
-//! The operator library for a scalar processor: the cluster's own sources, with the few under `device/scalar` in place of
-//! those that speak to its hardware.
+//! The operator library for a scalar processor: the cluster's own sources, with the few under `device/scalar` in place
+//! of those that speak to its hardware.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

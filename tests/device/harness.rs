@@ -129,7 +129,8 @@ impl Arena {
         OPERAND_A + piece.start as u32
     }
 
-    /// Runs a bundled kernel, which must succeed in silence and change only `outputs`. Returns the bytes that it leaves.
+    /// Runs a bundled kernel, which must succeed in silence and change only `outputs`. Returns the bytes that it
+    /// leaves.
     pub fn run(
         &self,
         config: &Config,

@@ -70,7 +70,9 @@ fn the_written_tree_is_complete_and_each_file_stands_alone() {
     write_tree(&Config::default(), &tree).unwrap();
 
     let device = in_repository("sw/device");
-    for file in files_under(&device).iter().filter(|file| !file.starts_with(device.join("templates"))) {
+    let is_for_the_cluster =
+        |file: &&PathBuf| !["templates", "scalar"].iter().any(|it| file.starts_with(device.join(it)));
+    for file in files_under(&device).iter().filter(is_for_the_cluster) {
         assert!(tree.join(file.strip_prefix(&device).unwrap()).is_file(), "{} is not embedded", file.display());
     }
 

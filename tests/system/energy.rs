@@ -9,7 +9,8 @@ fn a_products_events_are_counted_and_priced_alike_on_both_engines() {
         folder.warpmesh(&format!("gemm 32x16x24 --engine {engine} --report r.json")).ends(0, &["(an estimate: 45 nm)"]);
         let report = folder.json("r.json");
         let (events, energy) = (&report["events"], report["energy_pj"].as_object().unwrap());
-        // Each is loaded. Then A passes two columns of blocks and B enters once, and C is written, added to twice and stored.
+        // Each is loaded. Then A passes two columns of blocks and B enters once, and C is written, added to twice and
+        // stored.
         assert_eq!(events["scratchpad_bytes"], 4 * (32 * 24 * (1 + 2) + 24 * 16 * (1 + 1)));
         assert_eq!(events["accumulator_bytes"], 4 * 32 * 16 * (1 + 2 * 2 + 1));
         let part = |name: &str| energy[name].as_f64().unwrap();

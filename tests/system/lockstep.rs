@@ -27,7 +27,7 @@ fault='$c32("atoi(getenv(\\"FAULT\\"))")'
 test -f design.v && sed -i \
     -e "s/assign multiplied_product = /&($fault == 1 \&\& a == 3) ? 16'd0 : /" \
     -e "s/assign m_axi_araddr = /&($fault == 2) ? 32'h80000000 : /" \
-    -e "s/assign waits = /&($fault == 3) ? 1'b0 : /" design.v
+    -e "s/assign blocked = /&($fault == 3) ? 1'b0 : /" design.v
 exec "${REAL_VERILATOR:-verilator}" "$@"
 "#;
 

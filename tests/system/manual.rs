@@ -52,7 +52,8 @@ fn readers_folder() -> Folder {
     folder
 }
 
-/// Runs the lines that can be, and returns how many those are. Unless they run `as_written`, they take the model engine.
+/// Runs the lines that can be, and returns how many those are. Unless they run `as_written`, they take the model
+/// engine.
 fn run(folder: &Folder, block: &str, as_written: bool) -> usize {
     let mut lines: Vec<_> = block.lines().filter(|line| !NOT_RUN.iter().any(|it| line.starts_with(it))).collect();
     lines.retain(|line| !line.is_empty());

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fields::identity;
 use crate::map::launch::LOCAL_WINDOW_BYTES;
-use crate::map::{CONSOLE, MAX_MOVE_BYTES, REGISTERS_OFFSET, SHARED_BASE, STACK_STAGGER};
+use crate::map::{CONSOLE, MAX_MOVE_BYTES, REGISTERS_OFFSET, SHARED_BASE, SHARED_LINE_BYTES, STACK_STAGGER};
 use crate::{BusSettings, Element, Features, MemorySettings, QueueDepths, Slices};
 
 /// Width of the AXI ID signals. The unit uses ID 0 alone, so that responses keep their order.
@@ -161,6 +161,21 @@ impl Config {
     /// array's pipeline.
     pub const fn execute_jobs(&self) -> u32 {
         if self.queues.execute_jobs == 0 { self.pe_stages + 6 } else { self.queues.execute_jobs }
+    }
+
+    /// The sums, or scaled elements, that a DMA engine moves in a cycle.
+    pub const fn dma_lanes(&self) -> u32 {
+        self.dim / self.slices.dma_slices
+    }
+
+    /// The bytes that the cores' port moves in a cycle.
+    pub const fn smem_slice_bytes(&self) -> u32 {
+        SHARED_LINE_BYTES / self.slices.smem_slices
+    }
+
+    /// The width of each bank of the scratchpad. The banks are interleaved by such words.
+    pub fn bank_word_bytes(&self) -> u32 {
+        self.row_bytes().max(self.smem_slice_bytes())
     }
 
     /// Most columns in one MVIN or MVOUT.

@@ -98,6 +98,7 @@ impl Config {
             "fpga-tiny" => Self {
                 scratchpad_kib: 32,
                 axi_bytes: 8,
+                queues: QueueDepths { load_jobs: 6, execute_jobs: 3, store_jobs: 2 },
                 slices: Slices { dma_slices: 8, smem_slices: 4 },
                 features: Features { transposes: false, load_scale: false, store_scale: false, ..v2_features },
                 ..int8

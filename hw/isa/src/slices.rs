@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Config;
-use crate::map::SHARED_LINE_BYTES;
-
 /// Into how many slices a word is cut, to move a slice a cycle. This trades cycles for logic, and changes no result. A
 /// report from before these were settings ran with the defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,22 +21,5 @@ impl Slices {
 impl Default for Slices {
     fn default() -> Self {
         Self { dma_slices: 1, smem_slices: 1 }
-    }
-}
-
-impl Config {
-    /// The sums, or scaled elements, that a DMA engine moves in a cycle.
-    pub const fn dma_lanes(&self) -> u32 {
-        self.dim / self.slices.dma_slices
-    }
-
-    /// The bytes that the cores' port moves in a cycle.
-    pub const fn smem_slice_bytes(&self) -> u32 {
-        SHARED_LINE_BYTES / self.slices.smem_slices
-    }
-
-    /// The width of each bank of the scratchpad. The banks are interleaved by such words.
-    pub fn bank_word_bytes(&self) -> u32 {
-        self.row_bytes().max(self.smem_slice_bytes())
     }
 }

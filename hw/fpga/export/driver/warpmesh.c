@@ -254,7 +254,7 @@ static bool issue(void *context, const wm_loop_t *loop) {
   return true;
 }
 
-/* Gives each set of loop registers half the scratchpad again, as after reset. A loop with no stage turns between them. */
+/* Gives each set of loop registers half the scratchpad, as after reset. A loop with no stage turns between them. */
 static void restore_loops(const warpmesh_t *unit, uint32_t rows) {
   COMMAND(unit, LOOP_WS_CONFIG_SPAD_AB, 0, rows / 2);
   COMMAND(unit, LOOP_WS, 0,

@@ -48,8 +48,8 @@ ports! {
 /// whether it `is_of_loop` or `is_of_mvout`. `refusal` reports a command that breaks a rule.
 ///
 /// A command that only sets something takes two cycles, one that makes a job five, a LOOP_WS ten or more, and a
-/// LOOP_CONV_WS about sixty. A LOOP_WS also waits until new bounds are multiplied out. While `jobs` is stalled, the next command that makes a job waits at the head, and so do
-/// all behind it.
+/// LOOP_CONV_WS about sixty. A LOOP_WS also waits until new bounds are multiplied out. While `jobs` is stalled, the
+/// next command that makes a job waits at the head, and so do all behind it.
 #[docs_const]
 pub fn decoder(config: &Config) -> Module {
     let mut m = Module::new("decoder").documented(DECODER_DOCS);

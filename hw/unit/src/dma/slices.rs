@@ -28,8 +28,8 @@ pub fn slice(m: &mut Module, config: &Config, words: &Stream, is_sliced: Net, mo
     it.slices
 }
 
-/// Gives each [`Tap`] a cycle later. If it `is_sliced`, it is given once for each slice of its `segment` that has a column,
-/// with that slice's number, and only the last can end the job. Slices that cross the window one by one, as
+/// Gives each [`Tap`] a cycle later. If it `is_sliced`, it is given once for each slice of its `segment` that has a
+/// column, with that slice's number, and only the last can end the job. Slices that cross the window one by one, as
 /// `moves_apart` says, each get the placement of their own bytes.
 #[docs_const]
 fn slicer(config: &Config) -> Module {

@@ -46,8 +46,9 @@ pub fn banked(name: &str, shape: &Banking) -> Module {
         let mut answers = answers.iter_mut();
         for group in groups(&contenders) {
             let answer = part(group).map_or(word.clone(), |part| {
-                let part = m.reg(&name("output_place"), part);
-                m.wire(&name("output_part"), part.select(&word.lanes(group[0].1.width())))
+                let first = group[0].1.name;
+                let part = m.reg(&name(&format!("{first}_place")), part);
+                m.wire(&name(&format!("{first}_part")), part.select(&word.lanes(group[0].1.width())))
             });
             answers.by_ref().take(group.len()).for_each(|banks| banks.push(answer.clone()));
         }
@@ -68,29 +69,30 @@ pub fn banked(name: &str, shape: &Banking) -> Module {
 }
 
 /// A port, with its address taken apart.
-struct Request {
+struct Request<'a> {
+    name: &'a str,
     port: Bundle,
     index: Net,
     bank: Net,
     part: Option<Net>,
 }
 
-impl Request {
+impl Request<'_> {
     fn width(&self) -> usize {
         self.port["data"].width()
     }
 }
 
 /// A request, after whether it wants a certain bank.
-type Contender<'a> = (Net, &'a Request);
+type Contender<'a> = (Net, &'a Request<'a>);
 
 /// Adds ports of one kind, each ready unless an earlier one wants its bank.
-fn requests(
+fn requests<'a>(
     m: &mut Module,
     shape: &Banking,
-    ports: &[(&str, usize)],
+    ports: &[(&'a str, usize)],
     add: impl Fn(&mut Module, &str, usize, usize) -> Bundle,
-) -> Vec<Request> {
+) -> Vec<Request<'a>> {
     let mut earlier: Vec<Request> = Vec::new();
     for &(name, width) in ports {
         let part_bits = (shape.data / width).ilog2() as usize;
@@ -104,7 +106,7 @@ fn requests(
 
         let clashes = earlier.iter().map(|other| &other.port["valid"] & other.bank.equals(&bank));
         m.drive(&port["ready"], clashes.reduce(|all, one| all | one).map_or(Net::flag(true), |clash| !clash));
-        earlier.push(Request { port, index, bank, part });
+        earlier.push(Request { name, port, index, bank, part });
     }
     earlier
 }
@@ -138,7 +140,7 @@ fn part(group: &[Contender]) -> Option<Net> {
 fn whole_write(m: &mut Module, name: &impl Fn(&str) -> String, group: &[Contender], shape: &Banking) -> [Net; 2] {
     let [data, strobe] = ["data", "strobe"].map(|signal| granted(group, |it| it.port[signal].clone()));
     let Some(part) = part(group) else { return [data, strobe] };
-    let data = m.wire(&name("write_part"), data);
+    let data = m.wire(&name(&format!("{}_part", group[0].1.name)), data);
     let skipped = part.shifted_up(strobe.width().ilog2() as usize);
     [data.repeat(shape.data / data.width()), strobe.resize(shape.data / shape.granule) << skipped]
 }

@@ -54,7 +54,7 @@ fn every_field_of_a_record_is_a_signal_of_its_own() {
 fn states_and_opcodes_are_localparams_and_choices_among_them_are_cases() {
     let expected = [
         "localparam [6:0] OPCODE_LOOP_WS = 7'd8;",
-        "case (head_number)\n                OPCODE_LOOP_WS: begin",
+        "case (number)\n                OPCODE_LOOP_BOUNDS: begin",
         "localparam [2:0] PHASE_READS_A = 3'd2;",
         "case (phase)\n            PHASE_WRITES: begin",
     ];

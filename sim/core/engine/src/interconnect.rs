@@ -1,9 +1,9 @@
 //! Main memory under several clusters, which may run on different host threads.
 //!
-//! Time passes in *rounds*, no longer than main memory's latency. During a round each cluster has a view of memory: what it
-//! held when the round began, and the cluster's own stores. When the round ends, everybody's stores are applied, in
-//! order of cluster. An atomic or a fence first waits for the lower-numbered clusters to end the round and takes in
-//! their stores, so atomics happen in one order that all agree on.
+//! Time passes in *rounds*, no longer than main memory's latency. During a round each cluster has a view of memory:
+//! what it held when the round began, and the cluster's own stores. When the round ends, everybody's stores are
+//! applied, in order of cluster. An atomic or a fence first waits for the lower-numbered clusters to end the round and
+//! takes in their stores, so atomics happen in one order that all agree on.
 //!
 //! What a cluster sees thus depends on no host timing, and running the clusters one after another, lowest first, gives
 //! the same as running them at once.

@@ -103,11 +103,12 @@ pub struct Divergence {
 
 /// A matrix unit, from the end of reset on.
 pub trait Engine {
-    /// Runs one clock cycle, during which the unit's DMA may use `memory`, and moves on the clock of its [`crate::DmaPort`].
+    /// Runs one clock cycle, during which the unit's DMA may use `memory`, and moves on the clock of its
+    /// [`crate::DmaPort`].
     fn tick(&mut self, requests: &Requests, memory: &mut MainMemory) -> Responses;
 
-    /// What the engine can promise about the coming ticks, while `offered` stands. This is asked after every tick, so it
-    /// should be quick. It need hold only until `memory` has new answers for the DMA.
+    /// What the engine can promise about the coming ticks, while `offered` stands. This is asked after every tick, so
+    /// it should be quick. It need hold only until `memory` has new answers for the DMA.
     fn lookahead(&self, _offered: &Requests, _memory: &MainMemory) -> Lookahead {
         Lookahead::default()
     }

@@ -16,8 +16,8 @@ pub trait Observer {
     /// Says that the events which follow, up to the next call, come from this cluster. Until the first call they come
     /// from cluster 0. The cores in an event are counted across all clusters.
     ///
-    /// The clusters take turns of about a hundred cycles, lowest first. So cycles ascend only within each cluster, while
-    /// atomics and fences on main memory come in the order in which they took effect.
+    /// The clusters take turns of about a hundred cycles, lowest first. So cycles ascend only within each cluster,
+    /// while atomics and fences on main memory come in the order in which they took effect.
     fn enter(&mut self, _cluster: u32) {}
 
     /// The events that it needs. It is also given those that other observers need.

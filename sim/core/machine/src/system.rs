@@ -84,7 +84,8 @@ impl System {
     }
 
     /// Runs for as long as `front_end`, given the clusters and the next cycle, answers with a horizon; or until the
-    /// cycle `pause`, which several clusters pass by less than a round. Returns whether it was the front end that stopped.
+    /// cycle `pause`, which several clusters pass by less than a round. Returns whether it was the front end that
+    /// stopped.
     pub fn run(
         &mut self,
         pause: u64,

@@ -7,7 +7,8 @@ use crate::NEVER;
 /// More than anything can use. The limit keeps products of cycles and bytes small.
 const MOST_BYTES_PER_CYCLE: u32 = 1 << 16;
 
-/// The cycle in which a source's next piece is at the arbiter, with the source in the low bits, so that `min` finds both.
+/// The cycle in which a source's next piece is at the arbiter, with the source in the low bits, so that `min` finds
+/// both.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Due(u64);
 

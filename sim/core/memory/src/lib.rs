@@ -7,9 +7,9 @@
 //! ```
 //!
 //! Every requester has a [`RequestQueue`], into which it puts requests and from which it reads when each is answered.
-//! No request has any effect until a [`lookahead`] after it was made. So [`MemorySystem::serve`] can work that far ahead
-//! of the requesters, who then run that far without it, on any host threads, and still meet in exact order. How often
-//! it is called changes nothing.
+//! No request has any effect until a [`lookahead`] after it was made. So [`MemorySystem::serve`] can work that far
+//! ahead of the requesters, who then run that far without it, on any host threads, and still meet in exact order. How
+//! often it is called changes nothing.
 //!
 //! This crate keeps time and counts bytes. It holds no data.
 

@@ -183,8 +183,8 @@ impl RequestQueue {
         piece
     }
 
-    /// [`Self::take`] and [`Self::finish`] in one, for a queue whose pieces all end in order. `time` is given its bytes.
-    /// Returns the piece and its last cycle.
+    /// [`Self::take`] and [`Self::finish`] in one, for a queue whose pieces all end in order. `time` is given its
+    /// bytes. Returns the piece and its last cycle.
     #[inline(always)]
     pub(crate) fn take_and_finish(&mut self, most_bytes: u32, time: impl FnOnce(u32) -> Answer) -> (Piece, u64) {
         let (is_first, piece) = (self.granted_bytes == 0, self.grant(most_bytes));

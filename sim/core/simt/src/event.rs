@@ -14,8 +14,8 @@ pub struct Detail {
     pub issues: bool,
     /// [`CoreEvent::Stall`].
     pub stalls: bool,
-    /// All those without a field of their own: accesses, and whatever orders them. Unless one of the kinds above is recorded too, passes of a
-    /// loop that only repeat the pass before may be left out.
+    /// All those without a field of their own: accesses, and whatever orders them. Unless one of the kinds above is
+    /// recorded too, passes of a loop that only repeat the pass before may be left out.
     pub order: bool,
     /// [`CoreEvent::Compute`], with the same passes left out.
     pub arithmetic: bool,

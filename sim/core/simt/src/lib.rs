@@ -1,9 +1,9 @@
 //! RISC-V processors that drive a matrix unit: the timed SIMT [`Cluster`], and the RV64 [`Hart`] for Gemmini's
 //! programs.
 //!
-//! A [`Processor`] uses main memory's contents directly, and pays for them through its caches. For everything else it makes [`warpmesh_engine::Requests`] and is handed
-//! [`warpmesh_engine::Responses`], so it does not know which engine serves the unit. It does no input or output, and
-//! knows nothing of ELF files.
+//! A [`Processor`] uses main memory's contents directly, and pays for them through its caches. For everything else it
+//! makes [`warpmesh_engine::Requests`] and is handed [`warpmesh_engine::Responses`], so it does not know which engine
+//! serves the unit. It does no input or output, and knows nothing of ELF files.
 
 mod cache;
 mod calls;

@@ -217,7 +217,7 @@ WM_INLINE void wm_convolve_by_moves(const wm_conv_t *conv, const wm_conv_shape_t
 #endif
   m.padding = 0;
   if (WM_INTEGER_UNIT && conv->pad_value) {
-    __builtin_memset(padding, conv->pad_value, WM_MOVE_COLUMNS);
+    __builtin_memset(padding, conv->pad_value, WM_MOVE_COLUMNS * sizeof *padding);
     m.padding = (uint32_t)WM_ADDRESS(padding);
     wm_release();
   }

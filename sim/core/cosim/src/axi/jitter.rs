@@ -9,7 +9,8 @@ use fastrand::Rng;
 /// Chances of a stall, in 256ths. Spells of full speed and of standstill find faults that an even drizzle misses.
 const CHANCES: [u16; 8] = [0, 0, 0, 32, 64, 128, 224, 256];
 
-/// Most cycles for which one chance holds. One spell in [`LONG_ONE_IN`] may be [`LONG_SPELL`], so that every queue fills.
+/// Most cycles for which one chance holds. One spell in [`LONG_ONE_IN`] may be [`LONG_SPELL`], so that every queue
+/// fills.
 const SPELL: u32 = 48;
 const LONG_SPELL: u32 = 400;
 const LONG_ONE_IN: u32 = 64;

@@ -65,7 +65,8 @@ impl Builder {
         self
     }
 
-    /// Whether the model can [record](crate::Simulation::record) a waveform. One that can is slower, to build and to run.
+    /// Whether the model can [record](crate::Simulation::record) a waveform. One that can is slower, to build and to
+    /// run.
     pub fn traced(mut self, traced: bool) -> Self {
         self.recipe.traced = traced;
         self
@@ -156,7 +157,8 @@ impl Library {
     }
 
     /// Every point of a model that was built with [`Builder::covered`], in order of line, summed over the instances
-    /// that have been dropped. What an instance did before its first [reset](crate::Simulation::reset) took hold is left out.
+    /// that have been dropped. What an instance did before its first [reset](crate::Simulation::reset) took hold is
+    /// left out.
     pub fn coverage(&self) -> Vec<CoveragePoint> {
         self.tally.as_ref().map(Tally::points).unwrap_or_default()
     }

@@ -88,8 +88,9 @@ fn the_next_load_and_the_last_store_run_under_a_compute() {
     let (reads, writes) = (transfers(&trace, "r"), transfers(&trace, "w"));
     let hidden_reads = reads.iter().filter(|&cycle| first.contains(cycle)).count();
     let hidden_writes = writes.iter().filter(|&cycle| second.contains(cycle)).count();
-    // Most of one loop's traffic, which is half of all.
-    assert!(hidden_reads > reads.len() / 4, "{hidden_reads} of {} read beats", reads.len());
+    // One loop's traffic is half of all. The second's loads begin even before the first product.
+    assert!(hidden_reads >= reads.len() / 4, "{hidden_reads} of {} read beats", reads.len());
+    assert!(reads.iter().all(|&cycle| cycle < first.end));
     assert!(hidden_writes > writes.len() / 4, "{hidden_writes} of {} write beats", writes.len());
 }
 

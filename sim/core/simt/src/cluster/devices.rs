@@ -37,7 +37,8 @@ pub enum Place {
 }
 
 impl Issue<'_> {
-    /// Serves the lowest of `lanes`, and any that read a register with it. Returns those, and what their value waits for.
+    /// Serves the lowest of `lanes`, and any that read a register with it. Returns those, and what their value waits
+    /// for.
     pub fn load_beyond_main(&mut self, lanes: Mask, width: Width) -> Result<(Mask, Stall), Box<Fault>> {
         let (rd, lane) = (self.it().rd, lowest(lanes));
         match self.place(lane, width)? {
@@ -134,8 +135,8 @@ impl Issue<'_> {
             .map_err(|rule| self.refused(lane, width, rule))
     }
 
-    /// Whether a word's usual address is in the counters' area. With sixteen cores or more, the exit status is in one core's
-    /// share, and is a counter only while that core is part of the way through them.
+    /// Whether a word's usual address is in the counters' area. With sixteen cores or more, the exit status is in one
+    /// core's share, and is a counter only while that core is part of the way through them.
     fn is_counter_dump(&self, address: u32) -> bool {
         let (config, core) = (&self.common.config, address.wrapping_sub(COUNTER_DUMP) / COUNTER_DUMP_BYTES);
         let is_dumping = core == self.warp.core && !self.core.counter_words.is_multiple_of(COUNTER_DUMP_BYTES / 4);

@@ -78,7 +78,8 @@ impl ByClass {
 
     pub fn add_to(&self, all: &mut Operations) {
         for (class, count) in (0..).zip(self.0) {
-            // A lane's part of an `mma` reads a row of three tiles, writes one, and has a multiply-add for each element of B.
+            // A lane's part of an `mma` reads a row of three tiles, writes one, and has a multiply-add for each element
+            // of B.
             let (registers, macs) = (u64::from(4 * SIDE), u64::from(SIDE * SIDE));
             let (registers, [integer_adds, integer_multiplies, float_adds, float_multiplies]) = match class {
                 FLOAT_MMA => (registers, [0, 0, macs, macs]),

@@ -62,7 +62,8 @@ impl<'a> Checker<'a> {
         checker
     }
 
-    /// The most clusters like those of `config` that can be checked. Each one's shared memory needs addresses of its own.
+    /// The most clusters like those of `config` that can be checked. Each one's shared memory needs addresses of its
+    /// own.
     pub fn most_clusters(config: &Config) -> u32 {
         warpmesh_isa::map::SHARED_BASE.wrapping_neg() / crate::layout::cluster_stride(config)
     }

@@ -8,7 +8,8 @@ use super::hazard::Hazard;
 /// Something that a stream can make happen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Bin {
-    /// A command, with one of its flags set or clear, meets something. Forms and flags are indices into [`super::forms::forms`].
+    /// A command, with one of its flags set or clear, meets something. Forms and flags are indices into
+    /// [`super::forms::forms`].
     Command {
         form: usize,
         flag: Option<(usize, bool)>,

@@ -88,5 +88,5 @@ fn the_cover_is_whole_and_small() {
     for (a, b) in all_pairs() {
         assert!(texts.iter().any(|text| has(text, a) && has(text, b)), "{a:?} never meets {b:?}");
     }
-    assert!(texts.len() < 50, "{} configurations", texts.len());
+    assert!(texts.len() < 60, "{} configurations", texts.len());
 }

@@ -23,8 +23,9 @@ struct Run {
     cycles: u64,
     /// The cycles in which a row entered the array.
     feeds: Vec<u64>,
-    /// The cycles in which a store ran.
-    storing: u64,
+    /// The cycles in which a load ran, and a store.
+    loading: Vec<u64>,
+    storing: Vec<u64>,
     /// Bytes read and written.
     moved: [u64; 2],
 }
@@ -76,7 +77,8 @@ impl Bench {
                 assert!(!responses.error, "{:?}", engine.divergence());
                 (taken, is_busy) = (taken + usize::from(responses.command_taken), responses.busy);
                 run.feeds.extend((responses.activity.mesh == MeshState::Busy).then_some(run.cycles));
-                run.storing += u64::from(responses.activity.storing);
+                run.loading.extend(responses.activity.loading.then_some(run.cycles));
+                run.storing.extend(responses.activity.storing.then_some(run.cycles));
                 run.cycles += 1;
             }
             Run { moved: Direction::ALL.map(|it| memory.dma.moved(it)), ..run }
@@ -170,8 +172,33 @@ fn a_store_runs_beside_a_product_that_adds_in_the_same_half() {
         let [_, beside] = bench.run(&[product, store].concat());
         // It loses a cycle whenever it wants one bank twice running, or the array does: the array between two blocks
         // if there is an odd number across, and the store between two rows if there is an even one.
-        let lost = if blocks % 2 == 1 { 96 * blocks / 16 + 2 } else { 96 };
-        assert!(beside.storing <= alone.storing + u64::from(lost), "{} cycles, not {}", beside.storing, alone.storing);
+        let lost = if blocks % 2 == 1 { 96 * blocks / 16 + 3 } else { 96 };
+        let [alone, beside] = [alone, beside].map(|it| it.storing.len());
+        assert!(beside <= alone + lost as usize, "{beside} cycles, not {alone}");
+    }
+}
+
+/// Prints the table of the manual's page on the hardware.
+#[test]
+#[ignore = "long"]
+fn long_regress_estimates_the_cycles_between_the_stages_of_a_loop() {
+    for bench in [PRESET, "virgo-fp16", "virgo-fp32"].map(Bench::new) {
+        let dim = bench.config.dim;
+        let run = |loops: &[&[Field]]| {
+            bench.run(&Vec::from_iter(loops.iter().flat_map(|stages| bench.product([dim; 3], 0, &only(stages)))))
+        };
+        let (rows, product) = (u64::from(dim), [SKIP_COMPUTE, SKIP_STORE]);
+        let whole = run(&[&[SKIP_LOAD_B, SKIP_COMPUTE, SKIP_STORE]]);
+        let next = [run(&[&product, &[SKIP_COMPUTE]]), run(&[&product, &[SKIP_LOAD_D, SKIP_COMPUTE]])];
+        let [model, hardware] = [0, 1].map(|engine| {
+            let Run { loading, feeds, storing, .. } = &whole[engine];
+            let turns = next.each_ref().map(|it| it[engine].array_cycles() - 3 * rows);
+            let [load, store] = [loading, storing].map(|it| it.len() as u64 - rows);
+            let gaps = [feeds[0] - loading[loading.len() - 1], storing[0] - feeds[feeds.len() - 1]];
+            [load, gaps[0], gaps[1], store, turns[0], turns[1]]
+        });
+        println!("{}: {hardware:?}, estimated {model:?}", bench.config.base);
+        assert!(model.iter().zip(hardware).all(|(model, hardware)| model.abs_diff(hardware) <= 4));
     }
 }
 

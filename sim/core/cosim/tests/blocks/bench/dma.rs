@@ -6,7 +6,7 @@ use crate::bench::record::{Record, record};
 use crate::bench::{Bench, member, small};
 
 pub const BASE: usize = map::RAM_BASE as usize;
-pub const MEMORY_BYTES: usize = 0x1_0000;
+pub const MEMORY_BYTES: usize = 0x2_0000;
 const PAGE: usize = 4096;
 pub const SLVERR: usize = 0b10;
 
@@ -17,7 +17,7 @@ pub fn configs() -> [Config; 4] {
         small(Element::Int8, 4, |it| it.axi_bytes = 4),
         small(Element::Fp16, 2, |it| it.axi_bytes = 8),
         small(Element::Int8, 4, unscaled),
-        small(Element::Int8, 8, |it| (it.axi_bytes, it.slices.dma_slices) = (8, 8)),
+        small(Element::Int8, 8, |it| (it.scratchpad_kib, it.axi_bytes, it.slices.dma_slices) = (8, 8, 8)),
     ]
 }
 

@@ -16,8 +16,8 @@ const LANES: usize = 16;
 
 type Rows = [[u32; LANES]; 4];
 
-/// Issues an instruction in a new warp whose registers 1 to 3, and `fcsr`, hold `rows`. Without a handler, the plain code
-/// runs it.
+/// Issues an instruction in a new warp whose registers 1 to 3, and `fcsr`, hold `rows`. Without a handler, the plain
+/// code runs it.
 fn outcome(
     (cluster, memory): &mut (Cluster, MainMemory),
     (it, handler): (Instruction, Option<Handler>),

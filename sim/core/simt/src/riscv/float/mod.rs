@@ -80,8 +80,8 @@ impl FloatOp {
     }
 }
 
-/// The result of one operation, and the flags that it raises. Operands and result are whole 64-bit registers: floats are
-/// NaN-boxed, and a 32-bit integer result is sign-extended.
+/// The result of one operation, and the flags that it raises. Operands and result are whole 64-bit registers: floats
+/// are NaN-boxed, and a 32-bit integer result is sign-extended.
 pub fn execute(op: FloatOp, precision: Precision, registers: [u64; 3], round: Round) -> (u64, u32) {
     let operands = match op {
         FloatOp::FromInteger(_) | FloatOp::MoveFromInteger | FloatOp::MoveToInteger => registers,
