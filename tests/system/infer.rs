@@ -95,8 +95,48 @@ fn a_wrong_output_names_the_first_layer_that_went_wrong() {
     let y = [100.0, 3e4, 1e-4].into_iter().fold(x, |x, size| linear(&mut model, &x, [8, 8], size));
     let folder = Folder::with("m.onnx", model.output(&y).bytes());
     let run = folder.warpmesh("infer m.onnx --config virgo-fp16 --engine model --out y.npy");
-    run.ends(1, &["mismatch: `MatMul2`", "the first layer that went wrong is `MatMul1`"]);
+    run.ends(
+        1,
+        &["mismatch: `MatMul2`", "the first layer that went wrong is `MatMul1`", "write nothing after a finding"],
+    );
     assert_eq!(folder.names(), ["m.onnx"]);
+}
+
+#[test]
+fn a_reference_that_overflows_is_named_as_a_suspect() {
+    let mut model = Builder::new(13);
+    let x = model.input("x", DataType::Float, &[1, 3]);
+    let y = model.node("ReduceLogSumExp", &[&x]);
+    let folder = Folder::with("m.onnx", model.output(&y).bytes());
+    folder.write("x.npy", Matrix::from_fn(1, 3, |_, _| 100.0).fortran_npy("<f4"));
+    folder.warpmesh("infer m.onnx --engine model --input x.npy").ends(1, &["the reference has an infinity"]);
+}
+
+/// The weights of the last class round to those of the first in fp16, and the first of two equals wins.
+#[test]
+fn an_index_is_judged_by_the_score_that_it_chose() {
+    // In the second case the sums overflow, so the first class ties with one that has twice its score.
+    for (first, last, status) in [(0.5, 0.5001, 0), (5e3, 1e4, 1)] {
+        let mut model = Builder::new(13);
+        let x = model.input("x", DataType::Float, &[2, 2]);
+        let weights = model.constant(DataType::Float, &[2, 3], &[first, 0.1, last].repeat(2));
+        let scores = model.node("MatMul", &[&x, &weights]);
+        let class = model.node("ArgMax axis=1 keepdims=0", &[&scores]);
+        let folder = Folder::with("m.onnx", model.output(&class).bytes());
+        folder.write("x.npy", Matrix::from_fn(2, 2, |_, _| 16.0).fortran_npy("<f4"));
+        folder.warpmesh("infer m.onnx --config virgo-fp16 --engine model --input x.npy --out y.npy").ends(status, &[]);
+        assert!(status != 0 || folder.read("y.npy").ends_with(&[0; 16]));
+    }
+}
+
+#[test]
+fn a_layer_that_ends_in_an_output_keeps_its_operator() {
+    let mut model = Builder::new(13);
+    let x = model.input("x", DataType::Int64, &[4]);
+    let y = model.node("Add", &[&x, &x]);
+    let folder = Folder::with("m.onnx", model.output(&y).bytes());
+    folder.warpmesh("infer m.onnx --engine model --report r.json").succeeds();
+    assert_eq!(folder.json("r.json")["layers"][0]["op"], "Add");
 }
 
 /// Rows of `table` by `ids`, and where those are negative.
@@ -128,7 +168,10 @@ fn inputs_and_outputs_go_by_name_and_keep_the_models_types() {
 fn bad_inputs_and_outputs_are_refused_before_the_run() {
     let folder = with_lookup();
     folder.write("fashion.onnx", std::fs::read(repository().join("examples/fashion.onnx")).unwrap());
+    folder.write("nan.npy", npy("<f4", false, "(1, 4, 3)", [f32::NAN.to_le_bytes(); 12].as_flattened()));
     folder.refuses_each(&[
+        ("infer m.onnx --calibrate table=nan.npy --config fpga-tiny", &["element [0, 0, 0] is NaN"]),
+        ("infer m.onnx --config fpga-tiny --emit . --report network.h", &["names this file twice"]),
         ("infer absent.onnx", &["absent.onnx"]),
         ("infer m.onnx --input table=table.npy", &["`ids` (2 of int64) is missing"]),
         ("infer m.onnx --input table.npy", &["2 inputs", "`table` (4x3 of float32)"]),

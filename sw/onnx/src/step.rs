@@ -129,7 +129,8 @@ impl Refusal {
     }
 }
 
-/// tract panics on some malformed nodes. Within `work`, that is an error like any other, and prints nothing.
+/// tract panics on some malformed nodes, and on integers that it cannot divide or add. Within `work`, that is an error
+/// like any other, and prints nothing.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();
@@ -146,6 +147,6 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     IS_GUARDED.set(outer);
     result.unwrap_or_else(|payload| {
         let message = payload.downcast_ref::<String>().map(|it| &**it).or(payload.downcast_ref().copied());
-        Err(anyhow!("it is malformed ({})", message.unwrap_or_default().escape_debug()))
+        Err(anyhow!("tract, the reference, failed on it ({})", message.unwrap_or_default().escape_debug()))
     })
 }

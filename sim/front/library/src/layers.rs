@@ -44,4 +44,7 @@ pub struct Accuracy {
     pub cosine: f64,
     /// The largest difference in one element.
     pub largest_difference: f64,
+    /// The reference has an infinity or a NaN where the tensor has a number.
+    #[serde(skip)]
+    pub(crate) reference_overflows: bool,
 }

@@ -36,6 +36,9 @@ pub struct Lowered {
     pub outputs: Vec<View>,
 }
 
+/// The label of a layer that only puts an output into its own form.
+const COPY: &str = "Copy";
+
 pub fn lower(graph: &Graph, config: &Config) -> Result<Lowered, Error> {
     let (mut builder, mut stages) = (Builder::new(graph, config), Vec::<Stage>::new());
     let mut add_stage = |builder: &mut Builder, name: &str, label: &str, id: TensorId, view: Result<View, Refusal>| {
@@ -44,7 +47,9 @@ pub fn lower(graph: &Graph, config: &Config) -> Result<Lowered, Error> {
         match stages.last_mut().filter(|last| last.name == name) {
             Some(last) => {
                 last.calls.extend(calls);
-                last.label = std::cmp::max_by_key(label, &last.label, |it| it.len()).into();
+                if label != COPY && label.len() > last.label.len() {
+                    last.label = label.into();
+                }
                 last.result = result;
             }
             None if calls.is_empty() => {}
@@ -60,7 +65,7 @@ pub fn lower(graph: &Graph, config: &Config) -> Result<Lowered, Error> {
     let mut outputs = Vec::new();
     for Port { name, tensor, .. } in &graph.outputs {
         let result = builder.output(*tensor, &inputs);
-        outputs.push(add_stage(&mut builder, name, "Copy", *tensor, result)?);
+        outputs.push(add_stage(&mut builder, name, COPY, *tensor, result)?);
     }
     Ok(Lowered { buffers: builder.buffers, stages, inputs, outputs })
 }

@@ -43,15 +43,21 @@ impl Accuracy {
         let length = f64::sqrt(theirs).max(NOISE * (values.len() as f64).sqrt());
         let error = if largest == 0.0 || largest.is_infinite() { largest } else { f64::sqrt(differences) / length };
         let cosine = if largest == 0.0 { 1.0 } else { products / f64::sqrt(own * theirs) };
-        Self { name: name.into(), error, tolerance, cosine, largest_difference: largest }
+        let reference_overflows = values.iter().zip(reference).any(|it| it.0.is_finite() && !it.1.is_finite());
+        Self { name: name.into(), error, tolerance, cosine, largest_difference: largest, reference_overflows }
     }
 }
 
 /// The finding if an output is wrong. It names the first layer that is.
 pub fn mismatch(outputs: &[Accuracy], layers: &[Layer]) -> Option<Finding> {
-    let Accuracy { name, error, tolerance, .. } = outputs.iter().find(|it| it.error > it.tolerance)?;
+    let Accuracy { name, error, tolerance, reference_overflows, .. } =
+        outputs.iter().find(|it| it.error > it.tolerance)?;
     let name = name.escape_debug();
     let mut message = format!("`{name}` has a relative error of {error:.2e}, and at most {tolerance} is expected");
+    if *reference_overflows {
+        message +=
+            "\n  the reference has an infinity or a NaN where the result has a number, so it may be the one at fault";
+    }
     let mut before = 0f64;
     for (layer, error) in layers.iter().filter_map(|it| Some((it, it.error?))) {
         if error > *tolerance {

@@ -65,7 +65,11 @@ impl Feed {
             let is_stack = matches!(array.shape(), [(1..), rest @ ..] if rest == shape || Some(rest) == shape.get(1..));
             let (name, stack, shape) = (input.name.escape_debug(), Shape(array.shape()), Shape(shape));
             ensure!(is_stack, Size, "the samples of `{name}` are {stack}, which is no stack of inputs of {shape}");
-            stacks.push((convert(input, array)?, values.len()));
+            let stack = convert(input, array)?;
+            if let Some(n) = stack.iter().position(|it| it.is_nan()) {
+                bail!(Value, "in the samples of `{name}`, element {:?} is NaN", array.index(n));
+            }
+            stacks.push((stack, values.len()));
         }
         let count = stacks.iter().map(|(stack, each)| stack.len().div_ceil(*each.max(&1))).max().unwrap_or(1);
         let sample = |index: usize, (stack, each): &(Vec<f32>, usize)| {

@@ -10,6 +10,7 @@
 
 mod accuracy;
 mod feed;
+mod indices;
 mod standalone;
 
 use std::collections::HashMap;
@@ -22,6 +23,7 @@ use warpmesh_machine::{Lap, Profile};
 use warpmesh_onnx::{Model, Reference};
 
 pub use self::feed::Feed;
+use self::indices::Indices;
 use crate::error::{Result, ensure};
 pub use crate::layers::{Accuracy, Layer};
 use crate::{Array, Config, Finding, FindingKind, Job, Monitor, Program, Region, Run, Simulator, Stage};
@@ -159,14 +161,17 @@ impl Network {
         let tolerance = accuracy::tolerance(&self.graph, self.config.element);
         let places = self.compiled.layers.iter().take(results.len()).map(|it| &it.result);
         let places: HashMap<_, _> = places.enumerate().map(|(at, place)| (place.tensor, (at, place))).collect();
-        let mut accuracies = vec![None; outputs.len()];
+        let (mut accuracies, mut indices) = (vec![None; outputs.len()], Indices::of(&self.graph));
         self.reference.evaluate(&self.inputs, &mut |tensor, right| {
+            indices.see(tensor, right);
+            let right = indices.resolve(tensor, right);
+            let judge = |name, values: &[f32]| Accuracy::new(name, &indices.resolve(tensor, values), &right, tolerance);
             if let Some(&(at, place)) = places.get(&tensor) {
-                layers[at].error = Some(Accuracy::new("", &place.decode(&results[at]), right, tolerance).error);
+                layers[at].error = Some(judge("", &place.decode(&results[at])).error);
             }
             for ((port, values), accuracy) in self.graph.outputs.iter().zip(outputs).zip(&mut accuracies) {
                 if port.tensor == tensor {
-                    *accuracy = Some(Accuracy::new(&port.name, values, right, tolerance));
+                    *accuracy = Some(judge(&port.name, values));
                 }
             }
         })?;

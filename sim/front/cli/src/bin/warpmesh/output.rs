@@ -50,7 +50,7 @@ impl Outputs {
     pub fn claim(&mut self, path: &Path) -> Result<Output> {
         let output = Output::check(path).with_context(|| cannot_write(path))?;
         if let Some(file) = &output.file {
-            ensure!(!self.taken.contains(file), "cannot write {}: the command names this file twice", path.display());
+            self.ensure_free(path)?;
             if !self.folders.contains(&output.folder()) {
                 clear_abandoned(&output.folder());
                 self.folders.push(output.folder());
@@ -59,6 +59,13 @@ impl Outputs {
         }
         self.any = true;
         Ok(output)
+    }
+
+    /// Refuses a file that is an input or an output already.
+    pub fn ensure_free(&self, path: &Path) -> Result<()> {
+        let is_taken = resolve(path).is_ok_and(|file| self.taken.contains(&file));
+        ensure!(!is_taken, "cannot write {}: the command names this file twice", path.display());
+        Ok(())
     }
 
     /// [`Self::claim`] for an option that may not have been given.
@@ -108,13 +115,8 @@ impl Output {
             Ok(found) if !found.is_file() || path.parent().is_some_and(is_descriptors) => {
                 return Ok(Self { path: path.into(), file: None });
             }
-            Ok(_) => File::options().append(true).open(path).and_then(|_| path.canonicalize())?,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let path = std::path::absolute(path)?;
-                let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { bail!(error) };
-                ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it names a folder");
-                folder.canonicalize().with_context(|| format!("the folder {}", folder.display()))?.join(name)
-            }
+            Ok(_) => File::options().append(true).open(path).map_err(Into::into).and_then(|_| resolve(path))?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => resolve(path)?,
             Err(error) => bail!(error),
         };
         Replacement::new(&file)?;
@@ -168,6 +170,16 @@ impl Draft<'_> {
     fn commit(self) -> Result<()> {
         self.new.map_or(Ok(()), |(new, _undo)| new.commit()).with_context(|| cannot_write(self.path))
     }
+}
+
+/// The file that `path` names, past any links. Only its folder need exist.
+fn resolve(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().or_else(|error| {
+        let path = std::path::absolute(path)?;
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { bail!(error) };
+        ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it names a folder");
+        Ok(folder.canonicalize().with_context(|| format!("the folder {}", folder.display()))?.join(name))
+    })
 }
 
 fn cannot_write(path: &Path) -> String {

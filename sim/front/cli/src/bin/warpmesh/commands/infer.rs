@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -80,7 +80,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut network = Network::compile(model, &feed, config)?;
     network.options = arguments.compilation.options(None);
     let chosen = arguments.out.iter().map(|it| find_output(&network, &it.0)).collect::<Result<Vec<_>>>()?;
-    let emitted = arguments.emit.as_ref().map(|it| Folder::check(it, network.emit()?, &EMITTED)).transpose()?;
+    let emitted = arguments.emit.as_ref().map(|it| check_emitted(it, &network, &outputs)).transpose()?;
     let inference = network.run(&session.simulator, &mut terminal)?;
     let mut failures = terminal.close();
 
@@ -95,7 +95,16 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         let written = folder.write(&mut outputs);
         failures.note(written.map(|()| say!("wrote the network to {}; see the README.md there", path.display())));
     }
+    if !report.is_success() && (!files.is_empty() || arguments.emit.is_some()) {
+        say!("--out and --emit write nothing after a finding");
+    }
     failures.or(status)
+}
+
+fn check_emitted(folder: &Path, network: &Network, outputs: &Outputs) -> Result<Folder> {
+    let files = network.emit()?;
+    files.iter().try_for_each(|(name, _)| outputs.ensure_free(&folder.join(name)))?;
+    Folder::check(folder, files, &EMITTED)
 }
 
 fn read(files: &[(String, PathBuf)]) -> Result<Vec<(String, Array)>> {
