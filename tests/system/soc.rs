@@ -23,6 +23,11 @@ fn build(folder: &Folder, arguments: &str) -> Ran {
     ran
 }
 
+#[track_caller]
+fn prints(ran: &Ran, status: i32, words: &str) {
+    assert!(ran.ends(status, &[]).stdout.contains(words), "no `{words}` in\n{}", ran.stdout);
+}
+
 /// Simulates `model` on `samples` of one `shape`. Each must give the `output_bytes` that it gives on the cluster's RTL.
 fn simulate(preset: &str, board: &str, model: &[u8], shape: &str, samples: &[Vec<u8>], output_bytes: usize) -> Ran {
     let folder = exported(preset);
@@ -51,7 +56,7 @@ fn long_soc_classifies_images_with_the_bytes_of_infer() {
     let shirt = shirt.map(|file| file[file.len() - 4 * SIDE * SIDE..].to_vec()).unwrap();
     let bars = Matrix::from_fn(SIDE, SIDE, |_, x| f64::from(matches!(x, 9..=12 | 15..=18))).bytes("<f4");
     let ran = simulate("fpga-tiny", "ulx3s", &model.unwrap(), "1, 28, 28", &[shirt, bars], 4 * 10);
-    ran.ends(0, &["logits is largest at 6"]);
+    prints(&ran, 0, "logits is largest at 6");
 }
 
 /// The example's products are over before the processor asks. This one is not, so the processor awaits the interrupt.
@@ -70,6 +75,17 @@ fn long_soc_waits_for_the_interrupt_of_a_long_product() {
 
 #[test]
 #[ignore = "long"]
+fn long_soc_refuses_samples_whose_axes_are_in_another_order() {
+    let (folder, mut model) = (exported("fpga-tiny"), Builder::new(17));
+    let x = model.input("x", DataType::Float, &[1, 2, 3]);
+    let y = model.node("Relu", &[&x]);
+    folder.write("model.onnx", model.output(&y).bytes()).write("x.npy", npy("<f4", false, "(1, 3, 2)", &[0; 24]));
+    folder.warpmesh("infer model.onnx --config fpga-tiny --engine model --emit network").succeeds();
+    prints(&build(&folder, "simulate ulx3s network x.npy"), 1, "x: its samples have another shape");
+}
+
+#[test]
+#[ignore = "long"]
 fn long_soc_refuses_a_folder_that_is_no_network_and_a_file_that_is_no_array() {
     let folder = exported("fpga-tiny");
     folder.write("x.npy", "text");
@@ -82,7 +98,7 @@ fn long_soc_refuses_a_folder_that_is_no_network_and_a_file_that_is_no_array() {
 #[ignore = "long"]
 fn long_boards_the_ulx3s_gets_a_bitstream_that_meets_its_timing() {
     let folder = exported("fpga-tiny");
-    build(&folder, "gateware ulx3s").ends(0, &["the SoC fits an LFE5U-45F"]);
+    prints(&build(&folder, "gateware ulx3s"), 0, "the SoC fits an LFE5U-45F");
     assert!(folder.read("build/ulx3s/gateware/radiona_ulx3s.bit").len() > 100_000);
     let timing = folder.json("build/ulx3s/gateware/timing.json");
     let is_met = |clock: &Value| clock["achieved"].as_f64() >= Some(50.0);
@@ -92,5 +108,5 @@ fn long_boards_the_ulx3s_gets_a_bitstream_that_meets_its_timing() {
 #[test]
 #[ignore = "long"]
 fn long_boards_the_arty_holds_the_smallest_preset() {
-    build(&exported("fpga-tiny"), "gateware arty").ends(0, &["the SoC fits an XC7A35T"]);
+    prints(&build(&exported("fpga-tiny"), "gateware arty"), 0, "the SoC fits an XC7A35T");
 }

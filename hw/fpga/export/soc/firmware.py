@@ -29,7 +29,9 @@ def write_samples(inputs: list[Any], folder: Path) -> None:
         (folder / f"input_{n}.bin").write_bytes(array.astype(array.dtype.newbyteorder("<")).tobytes())
         text += f'__asm__(".pushsection .rodata; start_{n}: .incbin \\"input_{n}.bin\\"; end_{n}: .popsection");\n'
         text += f"extern const uint8_t start_{n}[], end_{n}[];\n"
-        rows += f"  {{NETWORK_{array.dtype.name.upper()}, start_{n}, end_{n}}},\n"
+        shape = ", ".join(map(str, (*array.shape, 0)))
+        rows += f"  {{NETWORK_{array.dtype.name.upper()}, {array.ndim}, (const uint32_t[]){{{shape}}}, "
+        rows += f"start_{n}, end_{n}}},\n"
     (folder / "samples.h").write_text(f"{text}static const samples_t samples[] = {{\n{rows}}};\n")
 
 

@@ -9,13 +9,15 @@
 /* The samples of one input, each after the other. */
 typedef struct {
   int type;
+  uint32_t rank;
+  const uint32_t *shape;
   const uint8_t *start, *end;
 } samples_t;
 
 /* firmware.py writes this, with the array `samples`. */
 #include "samples.h"
 
-_Static_assert(sizeof samples / sizeof *samples == NETWORK_INPUTS, "give one --input for each of the network's inputs");
+_Static_assert(sizeof samples / sizeof *samples == NETWORK_INPUTS, "give one .npy file for each of the network's inputs");
 
 static uint8_t arena[NETWORK_ARENA_BYTES] __attribute__((aligned(NETWORK_ALIGNMENT)));
 
@@ -24,11 +26,21 @@ static _Noreturn void fail(const char *subject, const char *message) {
   board_halt();
 }
 
+/* Whether the two differ in their first axes alone, of which the samples may have one more. */
+static int is_stack(const samples_t *stack, const network_tensor_t *input) {
+  if (stack->rank != input->rank && stack->rank != input->rank + 1) return 0;
+  for (uint32_t back = 1; back < stack->rank; back++) {
+    if (stack->shape[stack->rank - back] != input->shape[input->rank - back]) return 0;
+  }
+  return 1;
+}
+
 static size_t count_samples(void) {
   const size_t count = (size_t)(samples[0].end - samples[0].start) / network_inputs[0].bytes;
   for (int n = 0; n < NETWORK_INPUTS; n++) {
     const char *const name = network_inputs[n].name;
     if (samples[n].type != (int)network_inputs[n].type) fail(name, "its samples have another type");
+    if (!is_stack(&samples[n], &network_inputs[n])) fail(name, "its samples have another shape");
     if (!count || (size_t)(samples[n].end - samples[n].start) != count * network_inputs[n].bytes) {
       fail(name, "its samples have another size or number");
     }
