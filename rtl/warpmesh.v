@@ -11248,6 +11248,11 @@ module warpmesh_segmenter (
     input  wire rows_data_ends_strip,
     input  wire rows_data_ends_plane,
     input  wire rows_data_ends_job,
+    input  wire [7:0] first_cut_columns,
+    input  wire first_cut_is_last,
+    output wire [19:0] later_columns,
+    input  wire [7:0] later_cut_columns,
+    input  wire later_cut_is_last,
     output wire segments_valid,
     input  wire segments_ready,
     output reg  [31:0] segments_data_scale,
@@ -11282,7 +11287,6 @@ module warpmesh_segmenter (
 );
     localparam [19:0] BLOCK = 20'd8;
     localparam [11:0] BUS_BYTES = 12'd32;
-    localparam [7:0] DIM = 8'd8;
     localparam [7:0] ELEMENT_LOG = 8'd2;
     localparam [7:0] SUM_LOG = 8'd2;
 
@@ -11295,8 +11299,8 @@ module warpmesh_segmenter (
     reg  [11:0] placement_settled;
     reg  [19:0] remaining;
     reg  in_last_row;
-    reg  [7:0] columns;
-    wire is_last;
+    reg  [7:0] cut_columns;
+    reg  cut_is_last;
     reg  active;
     reg  [31:0] segment_scale;
     reg  [19:0] segment_row;
@@ -11335,6 +11339,7 @@ module warpmesh_segmenter (
     reg  [11:0] offset;
 
     assign rows_ready = ~active || (segments_ready && segment_ends_row);
+    assign later_columns = columns_left;
     assign segments_valid = active;
 
     always @(*) begin
@@ -11409,13 +11414,14 @@ module warpmesh_segmenter (
     end
 
     always @(*) begin
-        columns = DIM;
-        if (is_last) begin
-            columns = remaining[7:0];
+        if (active && ~segment_ends_row) begin
+            cut_columns = later_cut_columns;
+            cut_is_last = later_cut_is_last;
+        end else begin
+            cut_columns = first_cut_columns;
+            cut_is_last = first_cut_is_last;
         end
     end
-
-    assign is_last = remaining <= BLOCK;
 
     always @(posedge clk) begin
         if (rows_ready) begin
@@ -11428,14 +11434,14 @@ module warpmesh_segmenter (
 
     always @(posedge clk) begin
         if (~active || segments_ready) begin
-            segment_columns <= columns;
+            segment_columns <= cut_columns;
             segment_placement_first <= 12'd0;
             segment_placement_end <= 12'd0;
             segment_placement_settled <= 12'd0;
             segment_slice <= 8'd0;
             segment_is_partial <= 1'd0;
-            segment_ends_row <= is_last;
-            segment_ends_job <= in_last_row && is_last;
+            segment_ends_row <= cut_is_last;
+            segment_ends_job <= in_last_row && cut_is_last;
             segment_row <= segment_row + {4'd0, block_step};
             segment_destination <= segment_destination + BLOCK;
         end
@@ -11532,6 +11538,8 @@ module warpmesh_row_queue (
     input  wire push_data_ends_strip,
     input  wire push_data_ends_plane,
     input  wire push_data_ends_job,
+    input  wire [7:0] push_data_cut_columns,
+    input  wire push_data_cut_is_last,
     output wire pop_valid,
     input  wire pop_ready,
     output reg  [4:0] pop_data_address,
@@ -11547,6 +11555,8 @@ module warpmesh_row_queue (
     output reg  pop_data_ends_strip,
     output reg  pop_data_ends_plane,
     output reg  pop_data_ends_job,
+    output reg  [7:0] pop_data_cut_columns,
+    output reg  pop_data_cut_is_last,
     output wire occupied
 );
     reg  is_full;
@@ -11557,13 +11567,14 @@ module warpmesh_row_queue (
     reg  showing;
     wire advances;
     wire fetches;
-    reg  [78:0] words [0:511];
+    reg  [87:0] words [0:511];
 
     always @(posedge clk) begin
         if (pushes) begin
-            words[tail] <= {push_data_ends_job, push_data_ends_plane, push_data_ends_strip, push_data_is_continued,
-                push_data_local_only, push_data_accumulate, push_data_wide, push_data_accumulator, push_data_columns,
-                push_data_row, push_data_block_step, push_data_scale, push_data_address};
+            words[tail] <= {push_data_cut_is_last, push_data_cut_columns, push_data_ends_job, push_data_ends_plane,
+                push_data_ends_strip, push_data_is_continued, push_data_local_only, push_data_accumulate,
+                push_data_wide, push_data_accumulator, push_data_columns, push_data_row, push_data_block_step,
+                push_data_scale, push_data_address};
         end
     end
 
@@ -11582,9 +11593,9 @@ module warpmesh_row_queue (
 
     always @(posedge clk) begin
         if (fetches) begin
-            {pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip, pop_data_is_continued, pop_data_local_only,
-                pop_data_accumulate, pop_data_wide, pop_data_accumulator, pop_data_columns, pop_data_row,
-                pop_data_block_step, pop_data_scale, pop_data_address} <= words[head];
+            {pop_data_cut_is_last, pop_data_cut_columns, pop_data_ends_job, pop_data_ends_plane, pop_data_ends_strip,
+                pop_data_is_continued, pop_data_local_only, pop_data_accumulate, pop_data_wide, pop_data_accumulator,
+                pop_data_columns, pop_data_row, pop_data_block_step, pop_data_scale, pop_data_address} <= words[head];
         end
     end
 
@@ -12660,6 +12671,7 @@ module warpmesh_load (
     wire [7:0] splitter_bursts_data_last_byte;
     wire splitter_bursts_data_ends_job;
     wire segmenter_rows_ready;
+    wire [19:0] segmenter_later_columns;
     wire segmenter_segments_valid;
     wire [31:0] segmenter_segments_data_scale;
     wire [19:0] segmenter_segments_data_row;
@@ -12705,6 +12717,8 @@ module warpmesh_load (
     wire later_rows_pop_data_ends_strip;
     wire later_rows_pop_data_ends_plane;
     wire later_rows_pop_data_ends_job;
+    wire [7:0] later_rows_pop_data_cut_columns;
+    wire later_rows_pop_data_cut_is_last;
     wire later_rows_occupied;
     wire segments_push_ready;
     wire segments_pop_valid;
@@ -13598,6 +13612,11 @@ module warpmesh_load (
         .rows_data_ends_strip(later_rows_pop_data_ends_strip),
         .rows_data_ends_plane(later_rows_pop_data_ends_plane),
         .rows_data_ends_job(later_rows_pop_data_ends_job),
+        .first_cut_columns(later_rows_pop_data_cut_columns),
+        .first_cut_is_last(later_rows_pop_data_cut_is_last),
+        .later_columns(segmenter_later_columns),
+        .later_cut_columns({4'd0, (|segmenter_later_columns[19:3]) ? 4'd8 : {1'd0, segmenter_later_columns[2:0]}}),
+        .later_cut_is_last(~(|segmenter_later_columns[19:3]) | (segmenter_later_columns == 20'd8)),
         .segments_valid(segmenter_segments_valid),
         .segments_ready(segments_push_ready),
         .segments_data_scale(segmenter_segments_data_scale),
@@ -13649,6 +13668,9 @@ module warpmesh_load (
         .push_data_ends_strip(walker_rows_data_ends_strip),
         .push_data_ends_plane(walker_rows_data_ends_plane),
         .push_data_ends_job(walker_rows_data_ends_job),
+        .push_data_cut_columns({4'd0, (|walker_rows_data_columns[19:3]) ? 4'd8
+                : {1'd0, walker_rows_data_columns[2:0]}}),
+        .push_data_cut_is_last(~(|walker_rows_data_columns[19:3]) | (walker_rows_data_columns == 20'd8)),
         .pop_valid(later_rows_pop_valid),
         .pop_ready(segmenter_rows_ready),
         .pop_data_address(later_rows_pop_data_address),
@@ -13664,6 +13686,8 @@ module warpmesh_load (
         .pop_data_ends_strip(later_rows_pop_data_ends_strip),
         .pop_data_ends_plane(later_rows_pop_data_ends_plane),
         .pop_data_ends_job(later_rows_pop_data_ends_job),
+        .pop_data_cut_columns(later_rows_pop_data_cut_columns),
+        .pop_data_cut_is_last(later_rows_pop_data_cut_is_last),
         .occupied(later_rows_occupied)
     );
 
@@ -19475,6 +19499,7 @@ module warpmesh_store (
     wire [7:0] splitter_bursts_data_last_byte;
     wire splitter_bursts_data_ends_job;
     wire segmenter_rows_ready;
+    wire [19:0] segmenter_later_columns;
     wire segmenter_segments_valid;
     wire [31:0] segmenter_segments_data_scale;
     wire [19:0] segmenter_segments_data_row;
@@ -20462,6 +20487,11 @@ module warpmesh_store (
         .rows_data_ends_strip(walker_rows_data_ends_strip),
         .rows_data_ends_plane(walker_rows_data_ends_plane),
         .rows_data_ends_job(walker_rows_data_ends_job),
+        .first_cut_columns({4'd0, (|walker_rows_data_columns[19:3]) ? 4'd8 : {1'd0, walker_rows_data_columns[2:0]}}),
+        .first_cut_is_last(~(|walker_rows_data_columns[19:3]) | (walker_rows_data_columns == 20'd8)),
+        .later_columns(segmenter_later_columns),
+        .later_cut_columns({4'd0, (|segmenter_later_columns[19:3]) ? 4'd8 : {1'd0, segmenter_later_columns[2:0]}}),
+        .later_cut_is_last(~(|segmenter_later_columns[19:3]) | (segmenter_later_columns == 20'd8)),
         .segments_valid(segmenter_segments_valid),
         .segments_ready(taps_push_ready),
         .segments_data_scale(segmenter_segments_data_scale),

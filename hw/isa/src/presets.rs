@@ -92,9 +92,13 @@ impl Config {
                 },
                 ..int8
             },
-            "fpga-small" => {
-                Self { axi_bytes: 16, slices: Slices { dma_slices: 2, smem_slices: 4 }, features: v2_features, ..int8 }
-            }
+            "fpga-small" => Self {
+                pe_stages: 2,
+                axi_bytes: 16,
+                slices: Slices { dma_slices: 2, smem_slices: 4 },
+                features: v2_features,
+                ..int8
+            },
             "fpga-tiny" => Self {
                 scratchpad_kib: 32,
                 axi_bytes: 8,

@@ -93,7 +93,7 @@ impl Synthesis {
 
         if let Some(nextpnr) = nextpnr.filter(|_| report.shortages.is_empty()) {
             report.tools.push(nextpnr.version(folder, progress)?);
-            let arguments = nextpnr::arguments(self);
+            let arguments = nextpnr::arguments(self, report.total.unwrap_or_default().luts);
             nextpnr.run(folder, &arguments.split(' ').collect::<Vec<_>>(), progress, |line| {
                 Ok(nextpnr::log_event(line))
             })?;

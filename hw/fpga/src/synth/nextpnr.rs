@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::netlist::{Module, NameMap};
 use super::report::Hop;
 use super::tool::LogEvent;
-use super::{Synthesis, wrapper, yosys};
+use super::{Part, Synthesis, wrapper, yosys};
 
 pub const TIMING: &str = "timing.json";
 pub const DELAYS: &str = "routed.sdf";
@@ -16,15 +16,22 @@ pub const DELAYS: &str = "routed.sdf";
 const PACKAGE: &str = "CABGA381";
 
 /// The clock to aim for. Missing it is no failure.
-const GOAL_MHZ: u32 = 60;
+const GOAL_MHZ: u32 = 80;
 
-/// The default placer makes the wires of a large unit 40 % longer, after which it is too crowded to route.
-pub fn arguments(synthesis: &Synthesis) -> String {
+/// Multipliers and block RAMs lie in a few rows, and the clock depends on keeping their registers near them. HeAP does
+/// that best if timing weighs this much. But it crowds the wires of a unit that fills much of the part.
+fn placer(luts: u64, part: &Part) -> &'static str {
+    if 2 * luts > part.luts { "static" } else { "heap --placer-heap-timingweight 40 --placer-heap-critexp 4" }
+}
+
+/// For a unit of so many `luts`.
+pub fn arguments(synthesis: &Synthesis, luts: u64) -> String {
     let Synthesis { part, speed_grade, seed, folder, .. } = synthesis;
+    let placer = placer(luts, part);
     let delays = if folder.is_some() { format!(" --sdf {DELAYS}") } else { String::new() };
     format!(
         "--{} --package {PACKAGE} --speed {speed_grade} --seed {seed} --freq {GOAL_MHZ} --timing-allow-fail \
-         --placer static --router router1 --lpf-allow-unconstrained --json {} --report {TIMING}{delays}",
+         --placer {placer} --router router1 --lpf-allow-unconstrained --json {} --report {TIMING}{delays}",
         part.device.expect("only an ECP5 is routed"),
         yosys::NETLIST
     )
@@ -34,6 +41,7 @@ pub fn log_event(line: &str) -> LogEvent {
     let line = line.strip_prefix("Info: ").unwrap_or_default();
     let steps = [
         ("Packing", "packing"),
+        ("Creating initial analytic", "placing"),
         ("Running Static", "placing"),
         ("Running simulated", "refining the placement"),
         ("Routing..", "routing"),

@@ -15,11 +15,10 @@ const SHIFTED_BITS: usize = 20;
 /// Width of the shift of the output-stationary dataflow.
 const SHIFT_BITS: usize = 5;
 
-/// The depth of integer blocks. Their processing elements need only one stage for 60 MHz on an ECP5, so `pe_stages`
-/// is no guide.
+/// The depth of integer blocks. Their processing elements need only a stage or two, so `pe_stages` is no guide.
 pub(super) const INTEGER_DEPTH: Depth = Depth::Period(14);
 
-/// That of the integer scalers, which are in the units that must reach 80 MHz.
+/// That of the integer scalers, whose multipliers lie at the end of long wires on an FPGA.
 const SCALER_DEPTH: Depth = Depth::Period(10);
 
 /// Inputs of which each lane has its own. All lanes share the others.

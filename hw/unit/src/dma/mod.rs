@@ -44,12 +44,12 @@ use self::image::{Direction, image_walker};
 use self::joins::with_joins;
 use self::passes::pass_walker;
 use self::rows::{RowWalker, RowWalkerPorts};
-use self::segments::Segmenter;
+use self::segments::{Cut, Segmenter, cut};
 use self::walkers::{Walker, share_jobs};
 use crate::control::Wired;
 use crate::job::{Transfer, held_transfer, transfer_layout};
 use crate::queue::{Fifo, fifo};
-use crate::record::{narrowed, recast};
+use crate::record::{extended, extended_layout, narrowed, recast};
 use crate::stream::{Stream, fork, forward};
 
 /// Segments that wait between the walkers and the local memories.
@@ -66,6 +66,7 @@ fn split_jobs(m: &mut Module, config: &Config, jobs: &Stream, direction: Directi
     let rows = walk(m, config, jobs, direction);
     let splitter = BurstSplitter::new(config).instance(m, "splitter");
     let segmenter = Segmenter::new(config).instance(m, "segmenter");
+    let first_cut = cut(config, &rows.data.field("columns"));
     let held = held_transfer(config, &Layout::of::<Transfer>(), is_store);
     let (ahead, behind, held, depth) = if is_store {
         let is_needed = |name| ["address", "columns", "wide", "local_only", "is_continued", "ends_job"].contains(&name);
@@ -75,11 +76,14 @@ fn split_jobs(m: &mut Module, config: &Config, jobs: &Stream, direction: Directi
         let walked = ["row_stride", "strip_stride", "strips", "strip_rows", "last_strip_rows", "joins_strips"];
         let mut widths = Vec::from(walked.map(|name| (name, 0)));
         widths.push(("address", config.axi_bytes.ilog2() as usize));
-        (&splitter.rows, &segmenter.rows, narrowed(&held, &widths), LOAD_ROWS_AHEAD)
+        let held = extended_layout::<Cut>(narrowed(&held, &widths), Some("cut"));
+        (&splitter.rows, &segmenter.rows, held, LOAD_ROWS_AHEAD)
     };
     let queue = Fifo::from(m.instance("later_rows", fifo("row_queue", held, depth)));
-    fork(m, &rows, &[ahead, &queue.push]);
+    fork(m, &Stream { data: extended(&rows.data, "cut", &first_cut), ..rows }, &[ahead, &queue.push]);
     forward(m, &queue.pop, behind);
+    m.drive(&segmenter.first_cut, if is_store { first_cut } else { queue.pop.data.field("cut") });
+    m.drive(&segmenter.later_cut, cut(config, &segmenter.later_columns));
     (splitter.bursts, segmenter.segments)
 }
 

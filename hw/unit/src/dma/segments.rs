@@ -2,9 +2,11 @@
 
 use rust_hdl::prelude::*;
 use warpmesh_hdl::{Layout, Net};
+use warpmesh_isa::Config;
 
 use crate::control::Fixed;
 use crate::job::{Count, Cursor, Pooling, Row, Transfer, Word};
+use crate::record::record;
 use crate::shape::Shape;
 use crate::stream::{Sink, Source};
 
@@ -58,6 +60,21 @@ pub fn with_value_layout(width: usize) -> Layout {
     Layout::record([("value", width.into()), ("segment", Layout::of::<Segment>())])
 }
 
+/// The first segment of some columns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Cut {
+    pub columns: Count,
+    pub is_last: Bit,
+}
+
+/// The [`Cut`] of so many `columns`.
+pub fn cut(config: &Config, columns: &Net) -> Net {
+    let (dim, low) = (config.dim as usize, config.dim.ilog2() as usize);
+    let is_full = columns.bits(columns.width() - 1, low).any();
+    let taken = is_full.mux(Net::literal(dim as u128, low + 1), columns.resize(low).resize(low + 1));
+    record::<Cut>(&[("columns", taken), ("is_last", !is_full | columns.is(dim))])
+}
+
 /// Cuts each matrix row into segments, one a cycle and with no gap between rows, and places them in the window. The
 /// first is offered a cycle after its row is taken.
 #[derive(Default, Documented, LogicBlock, Shaped, Wired)]
@@ -65,6 +82,11 @@ pub struct Segmenter {
     pub clk: Signal<In, Clock>,
     pub rst: Signal<In, Bit>,
     pub rows: Sink<Transfer>,
+    /// The [`cut`] of the row that is offered. A load's comes late in the cycle, from block RAM, so it is made earlier.
+    pub first_cut: Signal<In, Cut>,
+    /// What is left of the present row, and its [`cut`].
+    pub later_columns: Signal<Out, Row>,
+    pub later_cut: Signal<In, Cut>,
     pub segments: Source<Segment>,
     shape: Shape,
     active: DFF<Bit>,
@@ -88,8 +110,7 @@ pub struct Segmenter {
     // Of the next segment, which may start a row.
     remaining: Signal<Local, Row>,
     in_last_row: Signal<Local, Bit>,
-    columns: Signal<Local, Count>,
-    is_last: Signal<Local, Bit>,
+    cut: Signal<Local, Cut>,
 }
 
 impl Logic for Segmenter {
@@ -131,26 +152,24 @@ impl Logic for Segmenter {
         }
 
         self.rows.ready.next = !self.active.q.val() || (self.segments.ready.val() && self.segment.q.val().ends_row);
+        self.later_columns.next = self.columns_left.q.val();
         if self.active.q.val() && !self.segment.q.val().ends_row {
             self.remaining.next = self.columns_left.q.val();
             self.in_last_row.next = self.row_ends_job.q.val();
+            self.cut.next = self.later_cut.val();
         } else {
             self.remaining.next = self.rows.data.val().columns;
             self.in_last_row.next = self.rows.data.val().ends_job;
-        }
-        self.is_last.next = self.remaining.val() <= self.shape.block.val();
-        self.columns.next = self.shape.dim.val();
-        if self.is_last.val() {
-            self.columns.next = bit_cast::<8, _>(self.remaining.val());
+            self.cut.next = self.first_cut.val();
         }
 
         if !self.active.q.val() || self.segments.ready.val() {
-            self.segment.d.next.columns = self.columns.val();
+            self.segment.d.next.columns = self.cut.val().columns;
             self.segment.d.next.placement = self.unplaced.val();
             self.segment.d.next.slice = 0.into();
             self.segment.d.next.is_partial = false;
-            self.segment.d.next.ends_row = self.is_last.val();
-            self.segment.d.next.ends_job = self.in_last_row.val() && self.is_last.val();
+            self.segment.d.next.ends_row = self.cut.val().is_last;
+            self.segment.d.next.ends_job = self.in_last_row.val() && self.cut.val().is_last;
             self.columns_left.d.next = self.remaining.val() - self.shape.block.val();
             self.segment.d.next.row = self.segment.q.val().row + bit_cast::<20, _>(self.block_step.q.val());
             self.segment.d.next.destination = self.segment.q.val().destination + self.shape.block.val();
