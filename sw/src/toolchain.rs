@@ -45,7 +45,8 @@ const LIBSTDCXX: Tool =
 pub(crate) const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 /// The other variables that change what a compiler makes.
-const COMPILER_VARIABLES: [&str; 4] = ["CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"];
+pub(crate) const COMPILER_VARIABLES: [&str; 4] =
+    ["CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"];
 
 /// Everything outside this crate that a build uses. The paths hold in any working folder.
 pub struct Toolchain {
@@ -136,6 +137,11 @@ impl CxxLibrary {
         };
         let common = LIBSTDCXX.locate(|it| path::absolute(it).ok().filter(|it| Self::at(it).is_some()), search)?;
         Ok(Self::at(&common).ok_or_else(|| LIBSTDCXX.missing())?)
+    }
+
+    /// A digest that changes with its headers.
+    pub fn digest(&self) -> String {
+        key(files_under(&self.common).map(|it| identity(&it)))
     }
 
     /// GCC installs the host's headers in `include/c++/N/HOST`, and Debian in `include/HOST/c++/N`.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::path::Path;
 
 use vcd::{Command, IdCode, Parser, ScopeItem, TimescaleUnit, Value};
@@ -16,6 +16,8 @@ pub struct Trace {
     pub signals: BTreeMap<String, IdCode>,
     pub times: Vec<u64>,
     changes: HashMap<IdCode, Vec<(u64, u128)>>,
+    /// The values that are whole bytes of printable ASCII.
+    texts: HashMap<IdCode, Vec<String>>,
 }
 
 impl Trace {
@@ -24,7 +26,8 @@ impl Trace {
         let mut parser = Parser::new(BufReader::new(File::open(path).unwrap()));
         let header = parser.parse_header().unwrap();
         assert_eq!(header.timescale, Some((1, TimescaleUnit::NS)));
-        let mut trace = Self { signals: BTreeMap::new(), times: Vec::new(), changes: HashMap::new() };
+        let mut trace =
+            Self { signals: BTreeMap::new(), times: Vec::new(), changes: HashMap::new(), texts: HashMap::new() };
         trace.declare("", if scope.is_empty() { &header.items } else { &header.find_scope(scope).unwrap().items });
 
         let append = |high: u128, bit| high << 1 | u128::from(bit == Value::V1);
@@ -35,13 +38,26 @@ impl Trace {
                     continue;
                 }
                 Command::ChangeScalar(code, bit) => (code, append(0, bit)),
-                Command::ChangeVector(code, bits) => (code, bits.iter().fold(0, append)),
+                Command::ChangeVector(code, bits) => {
+                    let bits = Vec::from_iter(&bits);
+                    let letters = bits.chunks(8).map(|byte| char::from(byte.iter().copied().fold(0, append) as u8));
+                    if bits.len().is_multiple_of(8) && letters.clone().all(|it| (' '..='~').contains(&it)) {
+                        trace.texts.entry(code).or_default().push(String::from_iter(letters).trim_end().into());
+                    }
+                    (code, bits.into_iter().fold(0, append))
+                }
                 _ => continue,
             };
             trace.changes.entry(code).or_default().push((*trace.times.last().unwrap(), value));
         }
         assert!(trace.times.is_sorted_by(|earlier, later| earlier < later), "time runs forwards");
         trace
+    }
+
+    /// Takes the pieces of a VCD, as a recording hands them over, and appends them to a file.
+    pub fn sink(path: &Path) -> Box<impl FnMut(&[u8], u64) -> bool + Send + use<>> {
+        let mut file = File::create(path).unwrap();
+        Box::new(move |text: &[u8], _| file.write_all(text).is_ok())
     }
 
     fn declare(&mut self, prefix: &str, items: &[ScopeItem]) {
@@ -57,6 +73,11 @@ impl Trace {
     /// Each time at which a signal changes, and its new value.
     pub fn changes(&self, signal: &str) -> &[(u64, u128)] {
         &self.changes[self.signals.get(signal).unwrap_or_else(|| panic!("no signal `{signal}`"))]
+    }
+
+    /// The values of a signal that holds text.
+    pub fn texts(&self, signal: &str) -> &[String] {
+        &self.texts[self.signals.get(signal).unwrap_or_else(|| panic!("no signal `{signal}`"))]
     }
 
     /// The value at `time`, in nanoseconds.

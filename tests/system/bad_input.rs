@@ -11,7 +11,7 @@ fn usage() {
         ("gem 1x1x1", &["gemm"]),
         ("gemm 1x1x1 --engine fpga", &["rtl, model"]),
         ("gemm 1x1x1 --max-cycles soon", &["whole number"]),
-        ("gemm 1x1x1 --vcd-depth 2", &["--vcd"]),
+        ("gemm 1x1x1 --vcd-depth 2", &["--fst", "--vcd"]),
         ("gemm 1x1x1 --vcd w.vcd --vcd-window 9:3", &["FROM must be less than TO"]),
         ("gemm 1x1x1 --config gemmini-int8 --activation swish", &["swish", "int8"]),
         ("run hello.c --out c.npy", &["--gemm"]),

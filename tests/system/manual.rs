@@ -13,8 +13,18 @@ use crate::support::{Folder, Ran, Warpmesh, repository, shared_input};
 
 const VIRGO: &str = "virgo_gemm.cpp";
 
-/// Commands that would run these tests again or install something. `install.rs` and `export.rs` do their work.
-const NOT_RUN: [&str; 7] = ["scripts/test", "cargo ", "WARPMESH_", "sudo ", "cd unit", "python3 -m venv", "venv/"];
+/// Commands that would run these tests again, install something or wait for a user. Other tests do their work.
+const NOT_RUN: &[&str] = &[
+    "scripts/test",
+    "cargo ",
+    "WARPMESH_",
+    "sudo ",
+    "cd unit",
+    "python3 -m venv",
+    "venv/",
+    "gtkwave ",
+    "gdb-multiarch ",
+];
 
 /// The text of each block of `page` that is marked as `language`.
 pub fn fenced<'a>(page: &'a str, language: &str) -> Vec<&'a str> {

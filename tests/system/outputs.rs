@@ -46,19 +46,23 @@ fn every_failure_is_named_and_the_console_is_an_output_too() {
 }
 
 #[test]
-fn a_recording_that_outgrows_a_limit_costs_only_the_waveform() {
+fn a_recording_that_outgrows_a_limit_stops_and_keeps_what_it_has() {
     let folder = Folder::new();
-    for engine in ["model", "rtl"] {
-        let gemm = format!("gemm 64x64x64 {TINY} --engine {engine}");
-        folder.warpmesh(&format!("{gemm} --out whole.npy --vcd w.vcd --vcd-window 0:1")).succeeds();
-        let old = folder.read("w.vcd");
-        limited(&folder, 1_500_000, &format!("{gemm} --vcd w.vcd --out {engine}.npy --report {engine}.json"))
-            .ends(2, &["C matches", "cannot write w.vcd: recording in", "File too large"]);
-        assert_eq!(folder.read(&format!("{engine}.npy")), folder.read("whole.npy"));
-        assert_eq!(folder.json(&format!("{engine}.json"))["macs"], 64 * 64 * 64);
-        assert!(folder.read("w.vcd") == old);
+    for (engine, format) in [("model", "vcd"), ("rtl", "vcd"), ("rtl", "fst")] {
+        let gemm = format!("gemm 64x64x64 {TINY} --engine {engine} --{format} w.{format}");
+        folder.warpmesh(&format!("{gemm} --out whole.npy --vcd-window 0:1")).succeeds();
+        limited(&folder, 1_500_000, &format!("{gemm} --out c.npy --report r.json"))
+            .ends(2, &["C matches", "the waveform stops before cycle", "File too large", "--vcd-window"]);
+        assert_eq!(folder.read("c.npy"), folder.read("whole.npy"));
+        assert!((500_000..=1_500_000).contains(&folder.read(&format!("w.{format}")).len()));
+        if format == "fst" {
+            folder.run("fst2vcd", "w.fst -o w.vcd").succeeds();
+        }
+        let waves = warpmesh_testing::Trace::read(&folder.path("w.vcd"), &[]);
+        let last = *waves.cycles().end() - 1;
+        assert!(waves.during("cluster.ports.cycle", last) == last.into() && last > 1000, "{last}");
     }
-    assert_eq!(folder.names(), ["model.json", "model.npy", "rtl.json", "rtl.npy", "w.vcd", "whole.npy"]);
+    assert_eq!(folder.names(), ["c.npy", "r.json", "w.fst", "w.gtkw", "w.vcd", "whole.npy"]);
 }
 
 #[test]
@@ -68,12 +72,12 @@ fn mounts_a_waveform_that_fills_the_disk_leaves_room_for_the_result() {
     fs::create_dir(folder.path("disk")).unwrap();
     let on_small_disk = |script: &str| {
         let mut command = folder.tool("unshare", "--map-root-user --mount sh -c");
-        command.arg(format!("mount -t tmpfs -o size=64k none disk && cd disk && {script}")).arg(WARPMESH);
+        command.arg(format!("mount -t tmpfs -o size=128k none disk && cd disk && {script}")).arg(WARPMESH);
         command
     };
     let script = r#""$0" gemm 16x16x16 --engine model --vcd w.vcd --out c.npy --report r.json; s=$?; ls -A; exit $s"#;
     let ran = Ran::of(&mut on_small_disk(script));
-    assert_eq!(ran.ends(2, &["cannot write w.vcd", "No space"]).stdout, "c.npy\nr.json\n");
+    assert_eq!(ran.ends(2, &["the waveform stops before", "No space"]).stdout, "c.npy\nr.json\nw.vcd\n");
 }
 
 #[test]

@@ -1,8 +1,10 @@
-//! `--vcd`, read back with the `vcd` crate.
+//! `--vcd` and `--fst`, read back with the `vcd` crate.
+
+use std::collections::BTreeSet;
 
 use warpmesh_testing::Trace;
 
-use crate::support::{Folder, TINY, Warpmesh};
+use crate::support::{Folder, TINY, Warpmesh, repository};
 
 const NS_PER_CYCLE: u64 = 10;
 
@@ -82,4 +84,132 @@ fn each_cluster_has_its_own_scopes() {
         waves.changes(&format!("{cores}.core0.warp0.issue"))
     };
     assert_ne!(taken(0), taken(1));
+}
+
+/// The waveform that `--fst` writes for a command, as GTKWave's own library reads it.
+fn read_fst(folder: &Folder, command: &str) -> Trace {
+    folder.warpmesh(&format!("{command} --fst w.fst --report r.json")).succeeds();
+    folder.run("fst2vcd", "w.fst -o fst.vcd").succeeds();
+    Trace::read(&folder.path("fst.vcd"), &[])
+}
+
+#[test]
+fn an_fst_has_what_a_vcd_has_but_for_the_arithmetic() {
+    let (folder, gemm) = (Folder::new(), format!("gemm 6x6x6 {TINY}"));
+    let (text, cycles) = record(&folder, "");
+    let [usual, all] = ["", "--vcd-arithmetic"].map(|option| read_fst(&folder, &format!("{gemm} {option}")));
+    assert!(all.signals.keys().eq(text.signals.keys()));
+    for (waves, name) in [&usual, &all].into_iter().flat_map(|waves| waves.signals.keys().map(move |it| (waves, it))) {
+        let agree = |cycle| waves.during(name, cycle) == text.during(name, cycle);
+        assert!((0..cycles).step_by(7).all(agree), "{name}");
+    }
+    let inside = ["execute.mesh.pe_1_1.sum_out", "accumulator.adder.lane_0.y"].map(|it| format!("TOP.warpmesh.{it}"));
+    assert!(inside.iter().all(|it| all.changes(it).len() > 10 && !usual.signals.contains_key(it)));
+    assert!(usual.changes("TOP.warpmesh.execute.mesh.y").len() > 10);
+    // The array is a model of its own, on the same time axis.
+    assert_eq!(
+        all.changes("TOP.warpmesh.execute.mesh.deskew.out_1"),
+        all.changes("TOP.warpmesh.execute.mesh.pe_1_1.sum_out")
+    );
+    let (inner, outer) =
+        (all.values("TOP.warpmesh.execute.mesh.deskew.out_1"), all.values("TOP.warpmesh.execute.mesh_y"));
+    assert!(inner.iter().zip(outer).all(|(lane, row)| *lane == row >> 32));
+}
+
+#[test]
+fn commands_states_errors_and_functions_have_names() {
+    let source = "#include <include/gemmini.h>
+        __attribute__((noinline)) void too_soon(void) { gemmini_compute_preloaded(0, 0); gemmini_fence(); }
+        int main(void) { too_soon(); }";
+    let folder = Folder::with("k.c", source);
+    folder.warpmesh(&format!("run k.c {TINY} --set cores=1 --vcd w.vcd --vcd-depth 3")).ends(1, &["bad-command"]);
+    let waves = Trace::read(&folder.path("w.vcd"), &[]);
+    for (signal, name) in [
+        ("cluster.core0.warp0.function", "too_soon"),
+        ("cluster.core0.warp0.command_name", "COMPUTE_PRELOADED"),
+        ("TOP.warpmesh.command_port_commands_data_number_name", "COMPUTE_PRELOADED"),
+        ("TOP.warpmesh.registers.cause_name", "ComputeWithoutPreload"),
+        ("TOP.warpmesh.activity_mesh_name", "Command"),
+        ("TOP.warpmesh.tracker.scanner.phase_name", "Idle"),
+    ] {
+        assert!(waves.texts(signal).contains(&name.to_owned()), "{signal}: {:?}", waves.texts(signal));
+    }
+}
+
+#[test]
+fn scopes_choose_what_is_recorded() {
+    let folder = Folder::new();
+    let scopes = |options: &str| {
+        let names = record(&folder, options).0.signals.into_keys();
+        BTreeSet::from_iter(names.map(|name| name.rsplit_once('.').unwrap().0.to_owned()))
+    };
+    assert_eq!(
+        scopes("--vcd-scope cluster.core1.warp2,TOP.warpmesh.gate"),
+        ["TOP.warpmesh.gate", "cluster.core1.warp2"].map(String::from).into()
+    );
+    assert_eq!(scopes("--vcd-scope Load --vcd-depth 1"), ["TOP.warpmesh.load".to_owned()].into());
+    assert!(scopes("--vcd-scope load").iter().all(|it| it.starts_with("TOP.warpmesh.load")));
+    let mesh = read_fst(&folder, &format!("gemm 6x6x6 {TINY} --vcd-scope execute.mesh"));
+    assert!(mesh.signals.contains_key("TOP.warpmesh.execute.mesh.pe_0_1.weight"));
+
+    Folder::new().refuses_each(&[
+        ("gemm 2x2x2 --fst w.fst --vcd-scope lode", &["no scope `lode`", "warpmesh.load,"]),
+        ("gemm 2x2x2 --fst w.fst --vcd-scope load.nothing", &["warpmesh.load.walker"]),
+        ("gemm 2x2x2 --fst w.fst --vcd-scope load --engine model", &["only the `rtl` engine"]),
+        ("gemm 2x2x2 --fst w.fst --vcd-layer 0", &["only `infer` has layers"]),
+        ("gemm 2x2x2 --fst w.fst --vcd w.vcd", &["cannot be used with"]),
+        ("gemm 2x2x2 --fst w.fst --vcd-window 1:2 --vcd-commands 3", &["cannot be used with"]),
+        ("gemm 2x2x2 --vcd w.fst", &["give --fst"]),
+        ("gemm 2x2x2 --fst /dev/null", &["must be a regular file"]),
+    ]);
+}
+
+#[test]
+fn a_window_of_commands_lasts_until_they_have_finished() {
+    let source = "#include <include/gemmini.h>
+        elem_t a[DIM][DIM];
+        int main(void) {
+            gemmini_config_ld(sizeof a[0]), gemmini_config_st(sizeof a[0]);
+            gemmini_mvin(a, 0), gemmini_mvout(a, 0), gemmini_fence();
+        }";
+    let (folder, run) = (Folder::with("k.c", source), format!("run k.c {TINY} --target rv64 --set dram_latency=500"));
+    let whole = read_fst(&folder, &run);
+    let pulses = |name: &str| Vec::from_iter(whole.cycles().filter(|&it| whole.during(name, it) == 1));
+    let (taken, loaded) = (pulses("cluster.ports.cmd_taken"), pulses("TOP.warpmesh.load_done")[0]);
+    let part = read_fst(&folder, &format!("{run} --vcd-commands 2"));
+    assert_eq!((*part.cycles().start(), *part.cycles().end()), (taken[2] + 1, loaded + 17));
+    for (name, cycle) in part.signals.keys().flat_map(|name| [(name, taken[2] + 1), (name, loaded)]) {
+        assert_eq!(part.during(name, cycle), whole.during(name, cycle), "{name} in cycle {cycle}");
+    }
+    let estimated = read_fst(&folder, &format!("{run} --vcd-commands 2 --engine model"));
+    assert!(estimated.cycles().end().abs_diff(loaded + 17) < 8, "{:?}", estimated.cycles());
+    folder.warpmesh(&format!("{run} --vcd-commands 9: --fst w.fst")).ends(0, &["the waveform is empty"]);
+    folder.run("fst2vcd", "w.fst").succeeds();
+}
+
+#[test]
+fn a_window_of_layers_is_what_the_report_gives() {
+    let folder = Folder::new();
+    folder.link("net.onnx", repository().join("examples/fashion.onnx"));
+    let infer = "infer net.onnx --engine model --config gemmini-int8 --vcd-scope ports";
+    let cycles = read_fst(&folder, &format!("{infer} --vcd-layer 1")).cycles();
+    let layer = &folder.json("r.json")["layers"][1];
+    let [start, length] = ["start", "cycles"].map(|it| layer[it].as_u64().unwrap());
+    assert_eq!(cycles, start + 1..=start + length + 1);
+    assert_eq!(read_fst(&folder, &format!("{infer} --vcd-layer {}", layer["name"].as_str().unwrap())).cycles(), cycles);
+    folder.warpmesh(&format!("{infer} --fst w.fst --vcd-layer absent")).refuses(&["no layer `absent`", "\n  1 "]);
+}
+
+#[test]
+fn the_save_file_names_signals_that_exist_and_spares_the_users_own() {
+    let folder = Folder::new();
+    let waves = read_fst(&folder, &format!("gemm 6x6x6 {TINY}"));
+    let text = folder.text("w.gtkw");
+    let shown = Vec::from_iter(text.lines().filter(|it| it.starts_with(char::is_alphabetic)));
+    assert!(shown.iter().all(|it| waves.signals.contains_key(it.split('[').next().unwrap())));
+    assert_eq!(shown.iter().filter(|it| it.starts_with("TOP.")).count(), 36, "a signal has been renamed:\n{text}");
+
+    folder.write("w.gtkw", "[*]\n[*] GTKWave Analyzer\n");
+    read_fst(&folder, &format!("gemm 6x6x6 {TINY}"));
+    assert_eq!(folder.text("w.gtkw"), "[*]\n[*] GTKWave Analyzer\n");
 }

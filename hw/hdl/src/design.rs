@@ -52,4 +52,6 @@ pub struct Design {
     pub probes: Vec<Port>,
     /// Modules worth sharing in simulation.
     pub replicated: Vec<Replicated>,
+    /// What else a simulator may know.
+    pub hints: crate::Hints,
 }

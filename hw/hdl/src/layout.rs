@@ -1,5 +1,6 @@
 //! How the bits of a net divide into named fields.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rust_hdl::prelude::{Synth, TypeDescriptor, TypeKind, clog2};
@@ -53,13 +54,35 @@ impl Layout {
 
     /// The Verilog signals of a net called `name`, least significant first.
     pub fn leaves(&self, name: &str) -> Vec<Leaf> {
-        if let Self::Bits(width) = *self {
-            return vec![Leaf { name: name.into(), low: 0, width }];
+        self.leaves_among(name, 0..usize::MAX)
+    }
+
+    /// Those of them that hold some of `bits`.
+    pub(crate) fn leaves_among(&self, name: &str, bits: Range<usize>) -> Vec<Leaf> {
+        let mut leaves = Vec::new();
+        self.gather(&mut name.to_owned(), &mut 0, &bits, &mut leaves);
+        leaves
+    }
+
+    /// Moves `low` past this part of a net, or at least past `bits`.
+    fn gather(&self, name: &mut String, low: &mut usize, bits: &Range<usize>, leaves: &mut Vec<Leaf>) {
+        match self {
+            &Self::Bits(width) => {
+                leaves.extend((bits.start < *low + width).then(|| Leaf { name: name.clone(), low: *low, width }));
+                *low += width;
+            }
+            Self::Record(fields) => {
+                let length = name.len();
+                for (field, layout) in fields.iter() {
+                    if *low >= bits.end {
+                        break;
+                    }
+                    name.extend(["_", field]);
+                    layout.gather(name, low, bits, leaves);
+                    name.truncate(length);
+                }
+            }
         }
-        let inner = |(field, low, layout): (&str, usize, &Layout)| {
-            layout.leaves(&format!("{name}_{field}")).into_iter().map(move |leaf| Leaf { low: low + leaf.low, ..leaf })
-        };
-        self.fields().flat_map(inner).collect()
     }
 
     /// The layout of `width` bits from bit `low` up: a record, if they are exactly one.

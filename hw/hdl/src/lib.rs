@@ -26,6 +26,7 @@
 
 mod bundle;
 mod design;
+mod hints;
 mod import;
 mod layout;
 mod module;
@@ -37,6 +38,7 @@ mod verilog;
 
 pub use bundle::{Bundle, Ports};
 pub use design::{Design, Direction, Port, Replicated};
+pub use hints::{Apart, Gated, Hints, Labels, Scope, Variable};
 pub use import::Symbols;
 pub use layout::{Layout, Leaf};
 pub use module::{Declaration, Instance, Memory, Module};

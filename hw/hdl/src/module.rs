@@ -76,6 +76,7 @@ pub struct Module {
     pub(crate) index: HashMap<String, usize>,
     pub(crate) probes: Vec<Port>,
     pub(crate) is_replicated: bool,
+    pub(crate) marks: crate::hints::Marks,
     /// Its text is written elsewhere.
     pub(crate) is_external: bool,
     pub(crate) enable: Option<Net>,
@@ -141,6 +142,22 @@ impl Module {
         let mut ports: Vec<Port> = self.nets.iter().filter_map(port).collect();
         ports.sort_by_key(|port| (port.name != CLOCK, port.name != RESET));
         ports
+    }
+
+    /// The ports as the Verilog has them.
+    pub(crate) fn leaf_ports(&self) -> Vec<Port> {
+        let fields = |Port { name, direction, .. }: Port| {
+            let leaves = self[&name].layout().leaves(&name);
+            leaves.into_iter().map(move |leaf| Port { name: leaf.name, direction, width: leaf.width })
+        };
+        self.ports().into_iter().flat_map(fields).collect()
+    }
+
+    /// A module that has only these ports.
+    pub(crate) fn with_ports(name: &str, ports: &[Port]) -> Self {
+        let mut module = Self::new(name);
+        ports.iter().for_each(|port| _ = module.add_net(&port.name, port.width.into(), Some(port.direction), true));
+        module
     }
 
     /// Adds an input port.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
-use crate::design::{CLOCK, Design, Direction, Port, Replicated};
+use crate::design::{CLOCK, Design, Direction, Replicated};
 use crate::module::Module;
 use crate::verilog;
 
@@ -54,18 +54,23 @@ impl Netlist {
     /// Writes it as Verilog-2005.
     pub fn export(&self) -> Design {
         let written = self.modules.iter().filter(|module| !module.is_external);
-        let texts: Vec<_> = written.map(|module| verilog::module(module, |kind| &self[kind])).collect();
+        let texts: Vec<_> = written.map(|module| self.text(module)).collect();
         let replicated = |module: &Module| {
-            let inputs = ports(module).into_iter().filter(|it| it.direction == Direction::In && it.name != CLOCK);
+            let inputs = module.leaf_ports().into_iter().filter(|it| it.direction == Direction::In && it.name != CLOCK);
             Replicated { module: module.name.clone(), inputs: inputs.map(|port| port.name).collect() }
         };
         Design {
             top: self.top().name.clone(),
             verilog: texts.join("\n"),
-            ports: ports(self.top()),
+            ports: self.top().leaf_ports(),
             probes: self.top().probes.clone(),
             replicated: self.modules.iter().filter(|module| module.is_replicated).map(replicated).collect(),
+            hints: self.hints(),
         }
+    }
+
+    pub(crate) fn text(&self, module: &Module) -> String {
+        verilog::module(module, |kind| &self[kind])
     }
 
     fn position(&self, name: &str) -> usize {
@@ -88,23 +93,11 @@ impl IndexMut<&str> for Netlist {
     }
 }
 
-/// A module's ports as the Verilog has them.
-fn ports(module: &Module) -> Vec<Port> {
-    let fields = |Port { name, direction, .. }: Port| {
-        let leaves = module[&name].layout().leaves(&name);
-        leaves.into_iter().map(move |leaf| Port { name: leaf.name, direction, width: leaf.width })
-    };
-    module.ports().into_iter().flat_map(fields).collect()
-}
-
 impl Design {
     /// Writes a module that holds this design, whose own text is not repeated. `describe` is given a module with the
     /// design's ports, to instantiate.
     pub fn wrap(&self, describe: impl FnOnce(Rc<Module>) -> Module) -> Design {
-        let mut stub = Module { is_external: true, ..Module::new(&self.top) };
-        for port in &self.ports {
-            stub.add_net(&port.name, port.width.into(), Some(port.direction), true);
-        }
+        let stub = Module { is_external: true, ..Module::with_ports(&self.top, &self.ports) };
         export(describe(stub.into()))
     }
 }

@@ -66,6 +66,10 @@ constants! {
     MARK_BEGIN = 0xBE90_A013;
     /// The no-op that ends it: `slti x0, x1, -499`.
     MARK_END = 0xE0D0_A013;
+    /// The no-op that enters a named region, with `x0` in place of the register that points to the name.
+    MARK_ENTER = 0xBEA0_2013;
+    /// The one that leaves it, likewise.
+    MARK_LEAVE = 0xE0E0_2013;
     /// The bits below the command number that software writes to INST: a custom-3 instruction. The unit ignores them.
     INST_TEMPLATE = 0x0020_B07B;
     /// The local address that reads as zeros and discards what is written.

@@ -40,6 +40,7 @@ mod dma;
 mod execute;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod hazard;
+mod hints;
 #[allow(missing_docs, reason = "`blocks` shows its records to tests")]
 mod job;
 mod memory;
@@ -56,6 +57,8 @@ mod top;
 
 use warpmesh_hdl::{Design, Netlist};
 use warpmesh_isa::Config;
+
+pub use crate::memory::layout::BankLayout;
 
 /// The Verilator lint waivers that the exported Verilog needs, as the text of `warpmesh.vlt`.
 pub const WAIVERS: &str = "\

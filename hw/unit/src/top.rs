@@ -4,7 +4,6 @@ use rust_hdl::prelude::Synth;
 use warpmesh_hdl::{Module, Net, Ports};
 use warpmesh_isa::Config;
 
-use crate::activity;
 use crate::command::host::HostPort;
 use crate::command::status::{Status, queue_status};
 use crate::command::{CommandPort, command_port, counters};
@@ -20,6 +19,7 @@ use crate::job::Word;
 use crate::memory::accumulator::{Accumulator, accumulator};
 use crate::memory::scratchpad::scratchpad;
 use crate::probes::{self, Parts};
+use crate::{activity, hints};
 
 /// The top module, which joins the blocks and has no logic of its own beyond the soft reset, BUSY and the ports that
 /// report on them. `docs/hardware.md` describes its ports, and gives each queue's capacity and rate.
@@ -117,5 +117,6 @@ pub fn unit(config: &Config, name: &str) -> Module {
     m.drive(&registers.is_resetting, &guard.is_stopping);
     m.drive(&registers.clears, &guard.clears);
     probes::add(&mut m, config, &Parts { decoder, tracker, load, execute, store, scratchpad, accumulator, registers });
+    hints::add(&mut m, config);
     m
 }

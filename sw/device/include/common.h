@@ -13,4 +13,11 @@
 #define MARK_BEG() __asm__ volatile("slti x0, x1, %0" : : "i"((int32_t)WM_MARK_BEGIN >> 20) : "memory")
 #define MARK_END() __asm__ volatile("slti x0, x1, %0" : : "i"((int32_t)WM_MARK_END >> 20) : "memory")
 
+/* The cycles that a warp spends between these count towards the region `name`, a string literal, in the report and the
+ * timeline. Regions may nest and overlap. Each mark is one no-op, after the name's address is put in a register. */
+#define WM_REGION_BEGIN(name) WM_REGION_MARK(WM_MARK_ENTER, name)
+#define WM_REGION_END(name) WM_REGION_MARK(WM_MARK_LEAVE, name)
+#define WM_REGION_MARK(mark, name) \
+  __asm__ volatile("slti x0, %0, %1" : : "r"("" name), "i"((int32_t)(mark) >> 20) : "memory")
+
 #endif

@@ -14,7 +14,7 @@ use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 use warpmesh_isa::Config;
 
-use super::{Build, Language, Source, is_self_contained};
+use super::{Build, Language, Setup, Source};
 use crate::toolchain::files_under;
 use crate::{Error, Options};
 
@@ -64,11 +64,10 @@ pub fn inputs(
     options: &Options,
     origin: &Path,
 ) -> Result<Option<BTreeSet<PathBuf>>, Error> {
-    let is_closed = options.include_dirs.is_empty() && options.flags.iter().all(|it| is_self_contained(it.as_ref()));
-    if matches!(sources, Sources::Bundled) && is_closed {
+    if matches!(sources, Sources::Bundled) && super::is_closed(options) {
         return Ok(Some(BTreeSet::new()));
     }
-    let build = Build::new(config, options)?;
+    let build = Build::new(config, options, Setup::find(options)?)?;
     let mut search = Search { build: &build, origin, paths: BTreeSet::new(), flag_words: BTreeSet::new() };
     options.flags.iter().chain(&options.defines).for_each(|flag| search.add_flag(flag));
     let paths = match sources {

@@ -1,5 +1,6 @@
 //! Compiles and links a program. Each build has a temporary folder of its own, and leaves no trace of it in the image.
 
+mod images;
 mod inputs;
 mod link;
 
@@ -41,25 +42,26 @@ pub fn compile(config: &Config, sources: &[impl AsRef<Path>], options: &Options)
     if sources.is_empty() {
         return Err(Error::NoSources);
     }
-    Build::new(config, options)?.run(&sources)
+    Build::new(config, options, Setup::find(options)?)?.run(&sources)
 }
 
 /// Builds a kernel from the bundled tree.
 pub(crate) fn compile_bundled(config: &Config, kernel: &str, options: &Options) -> Result<Image, Error> {
-    let build = Build::new(config, options)?;
-    build.run(&[Source::new(&build.path(kernel))?])
+    images::cached(config, options, &[(kernel, "")], |build| build.run(&[Source::new(&build.path(kernel))?]))
 }
 
 /// As [`compile`], for sources that are given as a plain file name and a text. They should include only bundled
 /// headers, because their objects are kept in the cache. Their variables get no debug information.
 pub fn compile_generated(config: &Config, files: &[(String, String)], options: &Options) -> Result<Image, Error> {
     let options = Options { flags: [&[ONLY_LINES.into()], &options.flags[..]].concat(), ..options.clone() };
-    let build = Build::new(config, &options)?;
-    let write = |(name, text): &(String, String)| {
-        let path = build.path(name);
-        fs::write(&path, text).map_err(Error::at(&path)).and_then(|()| Source::new(&path))
-    };
-    build.run(&files.iter().map(write).collect::<Result<Vec<_>, _>>()?)
+    let files = Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text)));
+    images::cached(config, &options, &files, |build| {
+        let write = |&(name, text): &(&str, &str)| {
+            let path = build.path(name);
+            fs::write(&path, text).map_err(Error::at(&path)).and_then(|()| Source::new(&path))
+        };
+        build.run(&files.iter().map(write).collect::<Result<Vec<_>, _>>()?)
+    })
 }
 
 struct Source {
@@ -75,9 +77,30 @@ impl Source {
     }
 }
 
+/// A toolchain that has been found.
+struct Setup {
+    tools: Toolchain,
+    /// Changes with its compiler and its C library.
+    digest: String,
+}
+
+impl Setup {
+    fn find(options: &Options) -> Result<Self, Error> {
+        let names_a_macro = |text: &str| text.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        if let Some(bad) = options.defines.iter().find(|text| !names_a_macro(text)) {
+            return Err(Error::BadDefinition(bad.clone()));
+        }
+        let tools = Toolchain::find(options.compiler, options.target)?;
+        let files = [&tools.compiler, &tools.libraries[0]].into_iter().cloned();
+        Ok(Self { digest: key(files.chain(files_under(&tools.headers)).map(|it| identity(&it))), tools })
+    }
+}
+
 struct Build<'a> {
     options: &'a Options,
     tools: Toolchain,
+    /// As [`Setup::digest`].
+    tools_digest: String,
     /// The extensions for 16-bit floats that the compiler knows, as `-march` spells them.
     float16: &'static str,
     /// Looked for when a source needs it.
@@ -90,17 +113,21 @@ struct Build<'a> {
 }
 
 impl<'a> Build<'a> {
-    fn new(config: &Config, options: &'a Options) -> Result<Self, Error> {
-        let names_a_macro = |text: &str| text.starts_with(|first: char| first.is_alphabetic() || first == '_');
-        if let Some(bad) = options.defines.iter().find(|text| !names_a_macro(text)) {
-            return Err(Error::BadDefinition(bad.clone()));
-        }
-        let tools = Toolchain::find(options.compiler, options.target)?;
+    fn new(config: &Config, options: &'a Options, Setup { tools, digest }: Setup) -> Result<Self, Error> {
         let folder = Scratch::new().map_err(Error::at(env::temp_dir()))?;
         tree::write_bundled(config, folder.path())?;
         let objects = Cache::of_user().ok().map(|cache| cache.namespace("objects"));
         let float16 = if tools.knows_bfloat(options.compiler) { "_zfh_zfbfmin" } else { "_zfh" };
-        Ok(Self { options, tools, float16, cxx: OnceLock::new(), folder, tree: tree::digest(config), objects })
+        Ok(Self {
+            options,
+            tools,
+            tools_digest: digest,
+            float16,
+            cxx: OnceLock::new(),
+            folder,
+            tree: tree::digest(config),
+            objects,
+        })
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -122,10 +149,8 @@ impl<'a> Build<'a> {
         let jobs: Vec<_> = jobs.chain(runtime.iter().map(|source| (source, &runtime_flags[..]))).collect();
         let objects: Vec<_> = (0..jobs.len()).map(|index| self.path(&format!("{index}.o"))).collect();
 
-        let files = [&self.tools.compiler, &self.tools.libraries[0]].into_iter().cloned();
-        let tools = key(files.chain(files_under(&self.tools.headers)).map(|it| identity(&it)));
         let jobs = jobs.into_par_iter().zip(&objects);
-        let said: Vec<_> = jobs.map(|((source, flags), object)| self.compile(source, flags, &tools, object)).collect();
+        let said: Vec<_> = jobs.map(|((source, flags), object)| self.compile(source, flags, object)).collect();
         let mut warnings: String = said.into_iter().collect::<Result<_, _>>()?;
         let output = self.path("program.elf");
         warnings += &self.link(&objects, &output)?;
@@ -141,8 +166,8 @@ impl<'a> Build<'a> {
         all
     }
 
-    /// Compiles a source, unless it is a bundled one whose object is in the cache. `tools` is their digest.
-    fn compile(&self, source: &Source, flags: &[OsString], tools: &str, object: &Path) -> Result<String, Error> {
+    /// Compiles a source, unless it is a bundled one whose object is in the cache.
+    fn compile(&self, source: &Source, flags: &[OsString], object: &Path) -> Result<String, Error> {
         let (mut command, mut entry) = (self.compiler(source, flags)?, None);
         command.arg("-c");
         if source.path.starts_with(self.folder.path()) && flags.iter().all(|flag| is_self_contained(flag)) {
@@ -154,11 +179,11 @@ impl<'a> Build<'a> {
             let is_portable = source.path.starts_with(self.path(tree::PORTABLE));
             let tree = if is_portable { &tree::embedded_digest() } else { &self.tree };
             let cxx = match source.language {
-                Language::Cpp => key(files_under(&self.cxx()?.common).map(|it| identity(&it))),
+                Language::Cpp => self.cxx()?.digest(),
                 Language::C | Language::Assembly => String::new(),
             };
             let text = key([fs::read(&source.path).map_err(Error::at(&source.path))?]);
-            let name = key([tree, &text, &recipe, tools, &cxx]);
+            let name = key([tree, &text, &recipe, &self.tools_digest, &cxx]);
             entry = self.objects.as_ref().map(|namespace| (namespace, name));
         }
         if let Some(bytes) = entry.as_ref().and_then(|(namespace, name)| namespace.read(name)) {
@@ -230,6 +255,11 @@ impl<'a> Build<'a> {
             words => Err(refusal(words.into())),
         }
     }
+}
+
+/// Whether the options are sure to bring in no file.
+fn is_closed(options: &Options) -> bool {
+    options.include_dirs.is_empty() && options.flags.iter().all(|it| is_self_contained(it.as_ref()))
 }
 
 /// Whether a compiler's flag is sure to bring in no file.

@@ -56,6 +56,10 @@ fn import_scope(name: &str, scope: &Scope, symbols: &Symbols) -> Module {
             names.nets.extend(child.signals.iter().map(|signal| (path(&signal.path), constant(signal))));
         } else if child.is_register() {
             let register = module.declare(&flat, &child.signals[0].descriptor);
+            if let TypeKind::Enum(variants) = &child.signals[0].descriptor.kind {
+                let name = |variant: &String| variant.rsplit("::").next().unwrap_or(variant).to_owned();
+                module.label(&flat, (0..).zip(variants.iter().map(name)));
+            }
             names.nets.extend([(path("d"), register.clone()), (path("q"), register)]);
             registers.push(flat);
         } else {

@@ -108,5 +108,5 @@ pub fn slices(signal: &Signal, low: usize, width: usize) -> Vec<String> {
             _ => Some(format!("{name}[{}:{from}]", to - 1)),
         }
     };
-    signal.layout.leaves(&signal.name).into_iter().rev().filter_map(part).collect()
+    signal.layout.leaves_among(&signal.name, low..low + width).into_iter().rev().filter_map(part).collect()
 }

@@ -65,6 +65,7 @@ impl Pipeline {
         let (result, Self { mut module, stage, .. }) = run(balance(&delays, latency.clamp(1, delays.len())));
         let result = module.delay(output, result, latency - stage);
         module.output(output, result);
+        module.mark_arithmetic();
         if latency > 0 && delays.iter().sum::<u32>() >= SHARED_DELAY {
             module.mark_replicated();
         }

@@ -4,6 +4,7 @@ use warpmesh_hdl::{Bundle, Module, Net, Ports, ports};
 use warpmesh_isa::Config;
 
 use super::banked::{Banking, banked};
+use super::layout::BankLayout;
 use super::{ReadPort, Side, WritePort};
 use crate::arith::row_adder;
 use crate::shape::Widths;
@@ -46,8 +47,7 @@ pub fn accumulator(config: &Config) -> Module {
         address,
         data: sums,
         granule: sum,
-        bank_bits: 1,
-        fold: Some(dim.ilog2() as usize),
+        layout: BankLayout::accumulator(config),
         readers: &[("old", sums), ("read_store", sums)],
         writers: &[("new", sums), ("direct", sums)],
     };

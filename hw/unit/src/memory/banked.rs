@@ -3,6 +3,7 @@
 use warpmesh_hdl::{Bundle, Module, Net, Ports};
 
 use super::Side;
+use super::layout::BankLayout;
 
 /// The shape of a [`banked`] memory.
 pub struct Banking<'a> {
@@ -10,10 +11,7 @@ pub struct Banking<'a> {
     pub address: usize,
     pub data: usize,
     pub granule: usize,
-    /// The low address bits that choose the bank, so that a run of addresses visits each bank in turn.
-    pub bank_bits: usize,
-    /// If given, the address bits from here on are folded into the choice, so that a run with this stride does too.
-    pub fold: Option<usize>,
+    pub layout: BankLayout,
     /// Names and widths of the ports, highest priority first. The first of each kind is always ready. A port that is
     /// narrower than a word has more address bits, which choose a part of it.
     pub readers: &'a [(&'a str, usize)],
@@ -36,9 +34,9 @@ pub fn banked(name: &str, shape: &Banking) -> Module {
     });
 
     let mut answers = vec![Vec::new(); readers.len()];
-    for bank in 0..1 << shape.bank_bits {
+    for bank in 0..1 << shape.layout.bank_bits {
         let name = |part: &str| format!("bank{bank}_{part}");
-        let words = m.memory(&name("words"), shape.data, shape.address - shape.bank_bits);
+        let words = m.memory(&name("words"), shape.data, shape.address - shape.layout.bank_bits);
 
         let contenders = contenders_for(&mut m, &name("read_wanted"), &readers, bank);
         let index = m.wire(&name("read_index"), granted(&contenders, |it| it.index.clone()));
@@ -98,10 +96,12 @@ fn requests<'a>(
         let part_bits = (shape.data / width).ilog2() as usize;
         let port = add(m, name, shape.address + part_bits, width);
         let address = &port["address"];
-        let bank_from = |low: usize| address.slice(part_bits + low, shape.bank_bits);
-        let bank =
-            m.wire(&format!("{name}_bank"), shape.fold.map_or(bank_from(0), |from| bank_from(0) ^ bank_from(from)));
-        let index = address.bits(address.width() - 1, part_bits + shape.bank_bits);
+        let bank_from = |low: usize| address.slice(part_bits + low, shape.layout.bank_bits);
+        let bank = m.wire(
+            &format!("{name}_bank"),
+            shape.layout.fold.map_or(bank_from(0), |from| bank_from(0) ^ bank_from(from)),
+        );
+        let index = address.bits(address.width() - 1, part_bits + shape.layout.bank_bits);
         let part = (part_bits > 0).then(|| address.slice(0, part_bits));
 
         let clashes = earlier.iter().map(|other| &other.port["valid"] & other.bank.equals(&bank));

@@ -9,6 +9,7 @@
 
 pub mod accumulator;
 pub mod banked;
+pub mod layout;
 pub mod scratchpad;
 
 use warpmesh_hdl::Direction::{In, Out};
@@ -58,13 +59,25 @@ impl Side {
     pub fn read_port(self, m: &mut Module, name: &str, address: usize, data: usize) -> ReadPort {
         let (ask, answer) = self.directions();
         let ports = [("valid", ask, 1), ("ready", answer, 1), ("address", ask, address), ("data", answer, data)];
-        m.port_group(name, &ports).into()
+        let port = ReadPort::from(m.port_group(name, &ports));
+        self.mark_answers(m, &port.valid, &[&port.ready, &port.data]);
+        port
     }
 
     pub fn write_port(self, m: &mut Module, name: &str, address: usize, strobe: usize, data: usize) -> WritePort {
         let (ask, answer) = self.directions();
         let payload = [("address", ask, address), ("strobe", ask, strobe), ("data", ask, data)];
-        m.port_group(name, &[&[("valid", ask, 1), ("ready", answer, 1)], &payload[..]].concat()).into()
+        let ports = [&[("valid", ask, 1), ("ready", answer, 1)], &payload[..]].concat();
+        let port = WritePort::from(m.port_group(name, &ports));
+        self.mark_answers(m, &port.valid, &[&port.ready]);
+        port
+    }
+
+    /// What the memory drives follows the other ports too, but means nothing to a user who has not asked.
+    fn mark_answers(self, m: &mut Module, valid: &Net, answers: &[&Net]) {
+        if matches!(self, Self::User) {
+            answers.iter().for_each(|answer| m.mark_answer(valid, answer));
+        }
     }
 }
 

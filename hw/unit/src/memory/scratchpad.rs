@@ -6,6 +6,7 @@ use warpmesh_isa::Config;
 use warpmesh_isa::map::SHARED_LINE_BYTES;
 
 use super::banked::{Banking, banked};
+use super::layout::BankLayout;
 use super::{ReadPort, Side, WritePort};
 use crate::shape::Widths;
 
@@ -51,8 +52,7 @@ pub fn scratchpad(config: &Config) -> Module {
         address: (config.scratchpad_bytes() as usize / (word / 8)).ilog2() as usize,
         data: word,
         granule: 8,
-        bank_bits: Config::SCRATCHPAD_BANKS.ilog2() as usize,
-        fold: None,
+        layout: BankLayout::scratchpad(config),
         readers: &ports(&READERS, "read_cores", READERS.len()),
         writers: &ports(writers, "write_cores", writers.len() - dma_writers_behind),
     };
@@ -69,7 +69,7 @@ pub fn scratchpad(config: &Config) -> Module {
         }
         port
     });
-    let bank_of = |port: &ReadPort| port.address.slice((word / widths.row).ilog2() as usize, shape.bank_bits);
+    let bank_of = |port: &ReadPort| port.address.slice((word / widths.row).ilog2() as usize, shape.layout.bank_bits);
     let a_can_wait = m.input("a_can_wait", 1);
     let a_gives_way = m.wire("a_gives_way", a_can_wait & &b.valid & bank_of(&a).equals(bank_of(&b)));
     m.drive(&banks["read_a_valid"], &a.valid & !&a_gives_way);

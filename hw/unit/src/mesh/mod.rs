@@ -84,6 +84,12 @@ pub fn mesh(config: &Config) -> Pipelined {
     Pipelined { module: m.into(), latency: entry + dim * (pe.latency + 1) }
 }
 
+/// More cycles than the array takes to come to rest when its inputs stay the same: a wavefront crosses it, and then
+/// another with the weights that the first one left.
+pub fn settling(config: &Config) -> usize {
+    2 * (config.dim * (config.pe_stages + 1) + 2) as usize
+}
+
 /// Converts an element to the format that the processing elements take, if that is another.
 #[docs_const]
 fn normaliser(config: &Config) -> Option<Pipelined> {

@@ -6,6 +6,7 @@ use warpmesh_hdl::{Module, Net};
 #[docs_const]
 pub fn skew(m: &mut Module, name: &str, lanes: &[Net], cycles: impl Fn(usize) -> usize) -> Vec<Net> {
     let mut triangle = Module::new(name).documented(SKEW_DOCS);
+    triangle.mark_arithmetic();
     for (index, lane) in lanes.iter().enumerate() {
         let input = triangle.input(&format!("in_{index}"), lane.width());
         let delayed = triangle.delay(&format!("lane_{index}"), input, cycles(index));

@@ -19,14 +19,20 @@ public:
     // Propagates changes of the inputs, clock edges included.
     virtual void eval() = 0;
 
-    // Starts a VCD on an open file, with `depth` levels of modules. The caller keeps the file open until close_trace.
-    virtual void open_trace(int file, int depth) = 0;
+    // Where a public variable is kept, and in how many bytes; or null.
+    virtual std::uint8_t* find(const char* scope, const char* name, std::size_t& bytes) = 0;
+
+    // Adds a scope, with this many levels of modules, to those that open_trace will record.
+    virtual void trace_scope(const char* scope, int levels) = 0;
+
+    // Starts a VCD in memory.
+    virtual void open_trace() = 0;
 
     // Adds the present values to the VCD.
     virtual void dump(std::uint64_t nanoseconds) = 0;
 
-    // Completes the VCD. Returns the errno of the first write that failed, or 0.
-    virtual int close_trace() = 0;
+    // The text of the VCD since the last call, and its length. It stays there until the model is next used.
+    virtual const std::uint8_t* take_trace(std::size_t& bytes) = 0;
 
     // Sets the coverage counters to zero.
     virtual void clear_coverage() = 0;
@@ -40,4 +46,4 @@ using Factory = Model*(int seed);
 
 }  // namespace warpmesh
 
-#define WARPMESH_FACTORY warpmesh_model_v1
+#define WARPMESH_FACTORY warpmesh_model_v2

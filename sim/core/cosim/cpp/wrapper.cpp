@@ -1,11 +1,8 @@
 // Implements warpmesh::Model for the Verilated class Vtop. Compiled at run time into each model's library.
 //
-// design.h is generated beside this file. It defines WARPMESH_SCOPE, the path of the top module, and
-// WARPMESH_PORTS(PORT), which applies PORT(member, bytes) to each port in order.
+// design.h is generated beside this file. It defines WARPMESH_PORTS(PORT), which applies PORT(member, bytes) to each
+// port in order.
 
-#include <unistd.h>
-
-#include <cerrno>
 #include <memory>
 #include <string>
 
@@ -13,6 +10,7 @@
 #include "design.h"
 #include "model.h"
 #include "verilated.h"
+#include "verilated_syms.h"
 #if VM_TRACE
 #include "verilated_vcd_c.h"
 #endif
@@ -33,18 +31,14 @@ struct Context : VerilatedContext {
 };
 
 #if VM_TRACE
-// Verilator aborts the process when a write fails, so this hides failures from it and keeps the first for the caller.
-class TraceFile final : public VerilatedVcdFile {
+class TraceText final : public VerilatedVcdFile {
 public:
-    int descriptor = -1;
-    int error = 0;
+    std::string text;
 
     bool open(const std::string&) override { return true; }
     void close() override {}
     ssize_t write(const char* bytes, ssize_t count) override {
-        const ssize_t written = error ? count : ::write(descriptor, bytes, count);
-        if (written >= 0 || errno == EINTR) return written;
-        error = errno;
+        text.append(bytes, count);
         return count;
     }
 };
@@ -65,27 +59,32 @@ public:
 
     void eval() override { top.eval_step(); }
 
-#if VM_TRACE
-    void open_trace(int descriptor, int depth) override {
-        Verilated::threadContextp(&context);
-        file.descriptor = descriptor;
-        trace = std::make_unique<VerilatedVcdC>(&file);
-        // Verilator ignores the depth given to trace(); dumpvars() honours its own.
-        top.trace(trace.get(), 0);
-        trace->dumpvars(depth, WARPMESH_SCOPE);
-        trace->open("");
+    std::uint8_t* find(const char* scope_name, const char* name, std::size_t& bytes) override {
+        const VerilatedScope* scope = context.scopeFind(scope_name);
+        const VerilatedVar* variable = scope ? scope->varFind(name) : nullptr;
+        bytes = variable ? variable->totalSize() : 0;
+        return variable ? static_cast<std::uint8_t*>(variable->datap()) : nullptr;
     }
+
+#if VM_TRACE
+    void trace_scope(const char* scope, int levels) override { writer().dumpvars(levels, scope); }
+
+    void open_trace() override { writer().open(""); }
 
     void dump(std::uint64_t nanoseconds) override { trace->dump(nanoseconds); }
 
-    int close_trace() override {
-        trace->close();
-        return file.error;
+    const std::uint8_t* take_trace(std::size_t& bytes) override {
+        trace->flush();
+        taken.swap(file.text);
+        file.text.clear();
+        bytes = taken.size();
+        return reinterpret_cast<const std::uint8_t*>(taken.data());
     }
 #else
-    void open_trace(int, int) override {}
+    void trace_scope(const char*, int) override {}
+    void open_trace() override {}
     void dump(std::uint64_t) override {}
-    int close_trace() override { return 0; }
+    const std::uint8_t* take_trace(std::size_t&) override { return nullptr; }
 #endif
 
 #if VM_COVERAGE
@@ -103,8 +102,19 @@ private:
     Context context;
     Vtop top;
 #if VM_TRACE
-    TraceFile file;
+    TraceText file;
+    std::string taken;
     std::unique_ptr<VerilatedVcdC> trace;
+
+    VerilatedVcdC& writer() {
+        Verilated::threadContextp(&context);
+        if (!trace) {
+            trace = std::make_unique<VerilatedVcdC>(&file);
+            // Verilator ignores the depth given here; dumpvars() honours its own.
+            top.trace(trace.get(), 0);
+        }
+        return *trace;
+    }
 #endif
 };
 

@@ -3,9 +3,11 @@
 //! A cycle is two evaluations of the model and allocates nothing once its queues have grown.
 
 use std::io;
+use std::ops::Range;
 
-use warpmesh_engine::{Activity, Engine, MainMemory, Requests, Responses};
+use warpmesh_engine::{Activity, Engine, LocalMemory, MainMemory, Requests, Responses};
 use warpmesh_isa::{Config, MeshState};
+use warpmesh_unit::{BankLayout, TOP};
 
 use crate::axi::{BusError, Monitor, Pins, ProtocolError, Slave};
 use crate::{Builder, Error, Handle, Library, Progress, Simulation, Waveform};
@@ -23,8 +25,12 @@ pub struct Options {
     pub random_state: Option<u64>,
     /// Checks that the unit keeps the AXI rules; see [`Rtl::protocol_error`].
     pub monitor: bool,
-    /// Records the unit's signals, in the scope `TOP.warpmesh`. [`Engine::finish`] completes the file.
+    /// Records the unit's signals, in the scope `TOP.warpmesh`. [`Engine::finish`] completes the waveform.
     pub waveform: Option<Waveform>,
+    /// Counts [`Engine::finished_jobs`], for which the model must have been built with [`Builder::probed`].
+    pub counts_jobs: bool,
+    /// Lets the array be evaluated on a second thread.
+    pub second_thread: bool,
 }
 
 /// Declares the unit's ports by their Verilog names.
@@ -87,12 +93,16 @@ pub struct Rtl {
     slave: Slave,
     monitor: Option<Monitor>,
     noise: Option<fastrand::Rng>,
+    /// For each queue, the probe that pulses when a job ends, and how often it has.
+    finished: Option<[(Handle, u64); 3]>,
+    /// By [`LocalMemory`].
+    layouts: [BankLayout; 2],
 }
 
 impl Rtl {
     /// Exports the unit, finds its model in the cache or builds it there, and starts it.
     pub fn new(config: &Config, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Self, Error> {
-        let builder = Builder::default().traced(options.waveform.is_some());
+        let builder = Builder::default().traced(options.waveform.as_ref()).probed(options.counts_jobs);
         Self::start(&builder.build_with_progress(&warpmesh_unit::export(config), progress)?, config, options)
     }
 
@@ -102,12 +112,18 @@ impl Rtl {
         let mut sim = Simulation::start(library, options.random_state)?;
         sim.reset();
         if let Some(waveform) = &options.waveform {
-            sim.record(waveform)?;
+            sim.record(waveform);
         }
+        if options.second_thread {
+            sim.allow_threads();
+        }
+        let counter = |queue| (sim.port(&format!("probe_{queue}_done")), 0);
+        let finished = options.counts_jobs.then(|| ["load", "execute", "store"].map(counter));
+        let layouts = [BankLayout::scratchpad(config), BankLayout::accumulator(config)];
         let (ports, pins) = (Ports::find(&sim), Pins::find(&sim));
         let monitor = options.monitor.then(|| Monitor::new(config.axi_bytes));
         let noise = options.random_state.map(fastrand::Rng::with_seed);
-        Ok(Self { sim, ports, pins, slave: Slave::new(config, options.stalls), monitor, noise })
+        Ok(Self { sim, ports, pins, slave: Slave::new(config, options.stalls), monitor, noise, finished, layouts })
     }
 
     /// The first AXI rule that the unit broke, if [`Options::monitor`] is set. [`Engine::finish`] also reports it.
@@ -149,7 +165,8 @@ impl Rtl {
         memory: &mut MainMemory,
         watch: impl FnOnce(&Simulation),
     ) -> Responses {
-        let Self { sim, ports, pins, slave, monitor, noise } = self;
+        let Self { sim, ports, pins, slave, monitor, noise, finished, .. } = self;
+        sim.skip_to(memory.dma.now());
         if let Some(rng) = noise {
             ports.scramble(sim, rng);
         }
@@ -158,6 +175,7 @@ impl Rtl {
 
         let [write_ready, command_ready, shared_ready] = sim.tick_sampling(|sim| {
             watch(sim);
+            finished.iter_mut().flatten().for_each(|(done, count)| *count += sim.get(*done));
             let master = pins.sample(sim);
             if let Some(monitor) = monitor {
                 monitor.clock(&master, slave.ready());
@@ -195,8 +213,26 @@ impl Engine for Rtl {
         self.slave.is_random()
     }
 
+    fn set_window(&mut self, cycles: Range<u64>) {
+        self.sim.set_window(cycles);
+    }
+
+    fn hand_over_signals(&mut self, until: u64) {
+        self.sim.hand_over(until);
+    }
+
+    fn finished_jobs(&self) -> Option<[u64; 3]> {
+        self.finished.map(|queues| queues.map(|it| it.1))
+    }
+
+    fn local_byte(&mut self, memory: LocalMemory, offset: usize) -> Option<&mut u8> {
+        let layout = self.layouts[memory as usize];
+        let (bank, offset) = layout.locate(offset);
+        self.sim.memory(&format!("{TOP}.{}", layout.instance), bank)?.get_mut(offset)
+    }
+
     fn finish(&mut self) -> io::Result<()> {
-        self.sim.finish()?;
+        self.sim.finish();
         self.protocol_error().map_or(Ok(()), |protocol_error| Err(io::Error::other(protocol_error)))
     }
 }

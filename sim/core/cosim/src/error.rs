@@ -1,6 +1,5 @@
 //! Why a model could not be built or started.
 
-use std::io;
 use std::path::PathBuf;
 
 /// Why a model could not be built or started. Each message says what to do about it.
@@ -19,8 +18,4 @@ pub enum Error {
     /// The system refused to load a library, as it does from a disk mounted `noexec`.
     #[error("cannot load the Verilated model: {reason}")]
     Load { reason: String },
-
-    /// The waveform's file could not be created.
-    #[error("cannot write the waveform {}: {cause}", path.display())]
-    Waveform { path: PathBuf, cause: io::Error },
 }

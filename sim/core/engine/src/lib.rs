@@ -15,5 +15,8 @@ pub use dma::{Direction, DmaPort};
 pub use interconnect::Interconnect;
 pub use memory::{MainMemory, Unmapped};
 pub use mesh_cycles::MeshCycles;
-pub use ports::{Activity, Divergence, Engine, Line, Lookahead, RegisterWrite, Requests, Responses, SharedAccess};
+pub use ports::{
+    Activity, CYCLE_NS, Divergence, Engine, Line, LocalMemory, Lookahead, RegisterWrite, Requests, Responses,
+    SharedAccess, SignalSink,
+};
 pub use warpmesh_memory::{Answer, Request, RequestQueue};

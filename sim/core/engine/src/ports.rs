@@ -1,5 +1,7 @@
 //! One clock cycle of the matrix unit, seen from outside.
 
+use std::ops::Range;
+
 use warpmesh_isa::map::SHARED_LINE_BYTES;
 use warpmesh_isa::{Command, MeshState};
 
@@ -7,6 +9,22 @@ use crate::{MainMemory, MeshCycles};
 
 /// What the shared-memory port carries in one cycle.
 pub type Line = [u8; SHARED_LINE_BYTES as usize];
+
+/// Nanoseconds of a waveform that stand for a cycle.
+pub const CYCLE_NS: u64 = 10;
+
+/// Takes the next piece of a VCD, with the cycle before which that is now complete. A piece has whole lines, and the
+/// first has the header. It answers whether it wants more.
+pub type SignalSink = Box<dyn FnMut(&[u8], u64) -> bool + Send>;
+
+/// One of the unit's two memories.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LocalMemory {
+    /// Rows of elements. It is also the cores' shared memory.
+    Scratchpad,
+    /// Rows of 32-bit sums.
+    Accumulator,
+}
 
 /// A write to one of the unit's registers. A CISC word is a write to [`warpmesh_isa::map::register::CISC`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +146,22 @@ pub trait Engine {
 
     /// What an engine that checks itself has found.
     fn divergence(&self) -> Option<&Divergence> {
+        None
+    }
+
+    /// Says which cycles to record, if the engine was asked to write a waveform.
+    fn set_window(&mut self, _cycles: Range<u64>) {}
+
+    /// Hands over what it has recorded, since nothing before the cycle `until` will follow.
+    fn hand_over_signals(&mut self, _until: u64) {}
+
+    /// The jobs that the load, execute and store queues have finished, if the engine counts them.
+    fn finished_jobs(&self) -> Option<[u64; 3]> {
+        None
+    }
+
+    /// A byte of a local memory, for a debugger. Looking takes no cycle, and uses none of the unit's ports.
+    fn local_byte(&mut self, _memory: LocalMemory, _offset: usize) -> Option<&mut u8> {
         None
     }
 

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Memory, Queue, UnitJob};
 use warpmesh_engine::{Requests, Responses, Unmapped};
-use warpmesh_isa::Config;
+use warpmesh_isa::fields::error;
 use warpmesh_isa::map::register;
+use warpmesh_isa::{Config, Violation};
 use warpmesh_simt::Site;
 
 /// Far more commands than the unit's queues hold.
@@ -26,6 +27,12 @@ pub struct CommandLog {
     pub accesses: [u64; 2],
     /// The first command with a [`warpmesh_commands::Misuse`].
     pub misused: Option<Entry>,
+    /// The first that has one or is refused, until a debugger takes it.
+    pub bad: Option<Entry>,
+    has_had_bad: bool,
+    /// The commands so far, and the jobs that they have for each queue.
+    pub count: u64,
+    pub jobs: [u64; 3],
 }
 
 pub struct Entry {
@@ -36,7 +43,22 @@ pub struct Entry {
 impl CommandLog {
     pub fn new(config: &Config) -> Self {
         let (intake, writer, has_rivals, recent, latest, macs, accesses, misused) = Default::default();
-        Self { intake, decoder: Decoder::new(config), writer, has_rivals, recent, latest, macs, accesses, misused }
+        let (decoder, (bad, has_had_bad, count, jobs)) = (Decoder::new(config), Default::default());
+        Self {
+            intake,
+            decoder,
+            writer,
+            has_rivals,
+            recent,
+            latest,
+            macs,
+            accesses,
+            misused,
+            bad,
+            has_had_bad,
+            count,
+            jobs,
+        }
     }
 
     /// The last `count` commands, in order.
@@ -49,8 +71,18 @@ impl CommandLog {
         self.recent.iter().rfind(|it| it.decoded.index == index)
     }
 
+    /// The command that the registers ERROR and ERROR_INDEX are about, given what main memory first refused.
+    pub fn at_fault(&self, error: u32, index: u32, refusal: Option<Unmapped>) -> Option<&Entry> {
+        match Violation::from_code(error::CAUSE.get(error) as u8) {
+            Some(bus @ (Violation::BusRead | Violation::BusWrite)) => {
+                self.toucher(refusal?, bus == Violation::BusWrite)
+            }
+            _ => self.numbered(index),
+        }
+    }
+
     /// The first remembered command that reads, or writes, some of these bytes.
-    pub fn toucher(&self, access: Unmapped, is_write: bool) -> Option<&Entry> {
+    fn toucher(&self, access: Unmapped, is_write: bool) -> Option<&Entry> {
         let touches = |job: &UnitJob| {
             let mut overlaps = false;
             job.for_each_main_row(|row| {
@@ -73,9 +105,16 @@ impl CommandLog {
         let commands = self.decoder.decode(issued);
         self.latest = Some((site, issued, commands.len()));
         for job in commands.iter().flat_map(Decoded::jobs) {
+            self.jobs[job.queue() as usize] += 1;
             self.macs = self.macs.saturating_add(job.macs());
             self.accesses[0] += job.accesses(Memory::Scratchpad);
             self.accesses[1] += job.accesses(Memory::Accumulator);
+        }
+        self.count += commands.len() as u64;
+        if let Some(bad) =
+            commands.iter().find(|it| !self.has_had_bad && (it.outcome.is_err() || !it.misuses.is_empty()))
+        {
+            (self.bad, self.has_had_bad) = (Some(Entry { site, decoded: bad.clone() }), true);
         }
         if self.misused.is_none() {
             self.misused =

@@ -34,17 +34,22 @@ pub struct Interest {
     /// [`Event::Ports`] and [`CoreEvent::Issue`]. Without this, the cores may run many cycles at a time, and the events
     /// of all those come with the number of the last.
     pub every_cycle: bool,
+    /// [`CoreEvent::Issue`] alone.
+    pub issues: bool,
     /// [`CoreEvent::Stall`].
     pub stalls: bool,
     /// The cores' accesses, and whatever orders them.
     pub order: bool,
     /// [`CoreEvent::Compute`].
     pub arithmetic: bool,
+    /// [`CoreEvent::Call`], [`CoreEvent::Return`] and [`CoreEvent::Enable`].
+    pub calls: bool,
 }
 
 impl Interest {
     /// No event that can be done without.
-    pub const NONE: Self = Self { every_cycle: false, stalls: false, order: false, arithmetic: false };
+    pub const NONE: Self =
+        Self { every_cycle: false, issues: false, stalls: false, order: false, arithmetic: false, calls: false };
 }
 
 impl Default for Interest {
@@ -58,13 +63,15 @@ impl Default for Interest {
 pub(crate) struct Observers<'a> {
     all: Vec<&'a mut dyn Observer>,
     detail: Option<Detail>,
+    wants_every_cycle: bool,
 }
 
 impl<'a> Observers<'a> {
     pub fn add(&mut self, observer: &'a mut dyn Observer) {
-        let Interest { every_cycle, stalls, order, arithmetic } = observer.interest();
-        let detail = Detail { issues: every_cycle, stalls, order, arithmetic };
+        let Interest { every_cycle, issues, stalls, order, arithmetic, calls } = observer.interest();
+        let detail = Detail { issues: issues || every_cycle, stalls, order, arithmetic, calls };
         self.detail = Some(self.detail.map_or(detail, |others| others | detail));
+        self.wants_every_cycle |= every_cycle;
         self.all.push(observer);
     }
 
@@ -73,13 +80,14 @@ impl<'a> Observers<'a> {
     }
 
     pub fn wants_every_cycle(&self) -> bool {
-        self.detail.is_some_and(|it| it.issues)
+        self.wants_every_cycle
     }
 
-    /// Has a cluster's cores record what the observers need.
-    pub fn subscribe(&self, journal: &mut Journal) {
-        journal.events = self.detail.map(|_| journal.events.take().unwrap_or_default());
-        journal.detail = self.detail.unwrap_or_default();
+    /// Has a cluster's cores record what the observers need, and every issue if `with_issues`.
+    pub fn subscribe(&self, journal: &mut Journal, with_issues: bool) {
+        let detail = self.detail.into_iter().chain(with_issues.then(Detail::default)).reduce(|a, b| a | b);
+        journal.events = detail.map(|_| journal.events.take().unwrap_or_default());
+        journal.detail = detail.unwrap_or_default();
     }
 
     pub fn enter(&mut self, cluster: u32) {
@@ -97,6 +105,13 @@ impl<'a> Observers<'a> {
 pub enum Event<'a> {
     /// A core did something.
     Core(CoreEvent),
+    /// A cluster's first warp entered a named region, or its last left it.
+    Region {
+        /// The name that the program gave.
+        name: &'a str,
+        /// Whether a warp is inside from now on.
+        is_entered: bool,
+    },
     /// The unit took a command.
     Command {
         /// Who issued it.

@@ -1,6 +1,6 @@
 //! The bare-metal front end: one program, from reset to its end or its first finding.
 
-use warpmesh_engine::Engine;
+use warpmesh_engine::{Engine, SignalSink};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
 use warpmesh_simt::{Activity, Cluster, Hart, Site};
@@ -8,12 +8,16 @@ use warpmesh_simt::{Activity, Cluster, Hart, Site};
 use crate::node::{End, Node};
 use crate::report::Report;
 use crate::system::{Horizon, PROGRESS_CYCLES, System};
+use crate::waveform::Waveform;
+use crate::window::{Recorder, Window};
 use crate::{Error, Finding, FindingKind, Lap, Outcome, Program, Progress, RunOptions};
 
 /// Clusters of cores, each with a matrix unit, and main memory, which run one program.
 pub struct Machine {
     pub(crate) system: System,
-    program: Program,
+    pub(crate) program: Program,
+    /// What the finding that ended the run is about.
+    pub(crate) culprit: Option<Site>,
     /// How the run ended, if it has.
     outcome: Option<Outcome>,
 }
@@ -41,7 +45,7 @@ impl Machine {
             true => Ok(Box::new(Hart::new(config, entry, program.htif()?, program.stack()))),
             false => Ok(Box::new(Cluster::numbered(config, index, entry).map_err(Error::Unsupported)?)),
         })?;
-        let mut machine = Self { system, program: program.clone(), outcome: None };
+        let mut machine = Self { system, program: program.clone(), culprit: None, outcome: None };
         machine.load(program)?;
         Ok(machine)
     }
@@ -54,6 +58,16 @@ impl Machine {
     /// Has the cores run each instruction by its plain meaning, which is slower and changes nothing.
     pub fn disable_fast_paths(&mut self) {
         self.system.nodes.iter_mut().for_each(|node| node.cores.disable_fast_paths());
+    }
+
+    /// Records the warps and the unit's ports in `window`, and has the engines record the same cycles if they were
+    /// asked for a waveform. Each cluster writes a VCD with the one top scope `cluster` to the sink that `open` gives
+    /// for its number. [`Self::finish`] completes them.
+    pub fn record(&mut self, window: &Window, mut open: impl FnMut(u32) -> SignalSink) {
+        for node in &mut self.system.nodes {
+            let waveform = Waveform::new(&self.system.config, &self.program, open(node.index));
+            node.recorder = Some(Recorder::new(waveform, window.clone(), &mut *node.engine).into());
+        }
     }
 
     /// The next cycle.
@@ -78,9 +92,10 @@ impl Machine {
         self.advance(pause, false, options)
     }
 
-    /// Runs until the first cluster's next `MARK_END`, and pauses likewise. Returns nothing if the run ends first.
-    pub fn run_lap(&mut self, options: &mut RunOptions<'_>) -> Result<Option<Lap>, Error> {
-        self.advance(u64::MAX, true, options)?;
+    /// Runs until the first cluster's next `MARK_END`, and pauses likewise. Returns nothing if the cycle `pause` or the
+    /// end of the run comes first.
+    pub fn run_lap(&mut self, pause: u64, options: &mut RunOptions<'_>) -> Result<Option<Lap>, Error> {
+        self.advance(pause, true, options)?;
         Ok(self.system.take_lap())
     }
 
@@ -121,20 +136,23 @@ impl Machine {
         Ok(self.outcome.clone())
     }
 
-    /// Lets the engines complete their waveforms.
+    /// Completes the waveforms.
     pub fn finish(mut self) -> Result<(), Error> {
         Ok(self.system.finish()?)
     }
 
     /// The failure that came first, or else the cycle limit if some cluster is still going.
     fn explain(&mut self, cycles: u64) -> Option<Finding> {
-        let (program, System { config, nodes, .. }) = (&self.program, &mut self.system);
+        let Self { program, system: System { config, nodes, .. }, culprit, .. } = self;
+        let first_going =
+            |threads: &[(Site, Activity)]| threads.iter().find(|it| it.1 != Activity::Stopped).map(|it| it.0);
         let all = 0..nodes.len();
         let report = |cluster: usize| Report::new(program, config, cluster as u32);
         let Some(cluster) = all.clone().filter(|&it| nodes[it].has_failed()).min_by_key(|&it| nodes[it].now) else {
             let going: Vec<_> = all.filter(|&it| nodes[it].end.is_none()).collect();
             let first = *going.first()?;
             let threads: Vec<_> = nodes.iter().flat_map(|node| node.cores.threads()).collect();
+            *culprit = first_going(&threads);
             let finding = report(first).cycle_limit(cycles, &threads);
             return Some(going.into_iter().fold(finding, |finding, cluster| {
                 let [status, busy] = [register::STATUS, register::BUSY].map(|it| nodes[cluster].read_register(it));
@@ -144,12 +162,18 @@ impl Machine {
 
         let (report, node) = (report(cluster), &mut nodes[cluster]);
         if let Some(divergence) = node.engine.divergence() {
+            *culprit = divergence.command.and_then(|index| Some(node.commands.numbered(index)?.site));
             return Some(report.divergence(divergence, &node.commands));
         }
         let threads = node.cores.threads();
         let registers = [register::STATUS, register::BUSY, register::ERROR, register::ERROR_INDEX];
         let [status, busy, error, error_index] = registers.map(|offset| node.read_register(offset));
         let Node { end, commands, memory, .. } = node;
+        *culprit = match end.as_ref()? {
+            End::UnitError => commands.at_fault(error, error_index, memory.first_refusal()).map(|it| it.site),
+            End::Fault(fault) => Some(fault.site),
+            End::Finished | End::Deadlock => first_going(&threads),
+        };
         Some(match end.as_ref()? {
             End::Finished => return None,
             End::UnitError => report.unit_error(error, error_index, commands, memory.first_refusal()),

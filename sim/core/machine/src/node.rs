@@ -18,6 +18,8 @@ use warpmesh_simt::{Fault, Processor, State};
 
 use crate::commands::{CommandLog, Entry};
 use crate::event::Observers;
+use crate::regions::Regions;
+use crate::window::Recorder;
 use crate::{Event, Profile};
 
 /// Idle cycles after which the unit's pipelines have come to rest.
@@ -51,6 +53,8 @@ pub struct Node {
     settled: u64,
     /// Adds up to `now`.
     pub mesh: MeshCycles,
+    pub regions: Regions,
+    pub recorder: Option<Box<Recorder>>,
 }
 
 impl Node {
@@ -66,6 +70,8 @@ impl Node {
             answered_until: 0,
             settled: SETTLING_CYCLES,
             mesh: MeshCycles::default(),
+            regions: Regions::default(),
+            recorder: None,
         }
     }
 
@@ -79,6 +85,8 @@ impl Node {
         let may_skip = !observers.wants_every_cycle() && !self.engine.needs_every_tick();
         self.commands.latest = None;
         while self.now < until && self.end.is_none() {
+            let (is_recording, until) = self.follow_window(until, observers);
+            let may_skip = may_skip && !is_recording;
             let (first, is_gated) = (self.now, may_skip && self.now >= self.settled);
             self.memory.dma.advance_to(first);
             let lookahead = match () {
@@ -109,16 +117,19 @@ impl Node {
             } else {
                 self.tick(&requests)
             };
-            if !observers.is_empty() {
+            self.follow_regions(observers)?;
+            if !observers.is_empty() || self.recorder.is_some() {
                 self.send_core_events(cycle, observers)?;
                 if let Some((site, issued, count)) = self.commands.latest.take() {
-                    observers.notify(cycle, &Event::Command { site, issued })?;
+                    notify(&mut self.recorder, observers, cycle, &Event::Command { site, issued })?;
                     for Entry { decoded, .. } in self.commands.last(count) {
                         observers.notify(cycle, &Event::Decoded { site, decoded })?;
                     }
                 }
+                let ports = Event::Ports { requests: &requests, responses: &responses };
+                self.recorder.iter_mut().for_each(|it| it.waveform.observe(cycle, &ports));
                 if observers.wants_every_cycle() {
-                    observers.notify(cycle, &Event::Ports { requests: &requests, responses: &responses })?;
+                    observers.notify(cycle, &ports)?;
                 }
             }
 
@@ -134,6 +145,40 @@ impl Node {
             }
             if self.cores.is_interrupted() {
                 break;
+            }
+        }
+        // The others may go on for long after this one, and their signals must not wait for it.
+        self.hand_over_signals(if matches!(self.end, Some(End::Finished)) { u64::MAX } else { self.now });
+        Ok(())
+    }
+
+    /// Has the cores record what the observers and the waveform need.
+    pub fn subscribe(&mut self, observers: &Observers) {
+        observers.subscribe(self.cores.journal(), self.recorder.as_ref().is_some_and(|it| it.is_watching));
+    }
+
+    /// Whether the next cycle must be visited for the waveform's sake; and `until`, or the first that must if that
+    /// comes sooner.
+    #[inline]
+    fn follow_window(&mut self, until: u64, observers: &Observers) -> (bool, u64) {
+        let Some(recorder) = &mut self.recorder else { return (false, until) };
+        let (was_watching, first) = (recorder.is_watching, recorder.first_visit());
+        let is_watching = recorder.follow(self.now, &self.commands, &mut *self.engine, &mut *self.cores);
+        if is_watching != was_watching {
+            self.subscribe(observers);
+        }
+        (is_watching, if first > self.now { until.min(first) } else { until })
+    }
+
+    pub fn hand_over_signals(&mut self, until: u64) {
+        self.recorder.iter_mut().for_each(|it| it.hand_over(until, &mut *self.engine));
+    }
+
+    #[inline]
+    fn follow_regions(&mut self, observers: &mut Observers) -> io::Result<()> {
+        for mark in self.cores.journal().regions.drain(..) {
+            if let Some(name) = self.regions.follow(mark, &self.memory) {
+                observers.notify(mark.cycle, &Event::Region { name, is_entered: mark.enters })?;
             }
         }
         Ok(())
@@ -168,7 +213,7 @@ impl Node {
 
     pub fn send_core_events(&mut self, cycle: u64, observers: &mut Observers) -> io::Result<()> {
         let events = self.cores.journal().events.iter_mut().flat_map(|events| events.drain(..));
-        events.into_iter().try_for_each(|event| observers.notify(cycle, &Event::Core(event)))
+        events.into_iter().try_for_each(|event| notify(&mut self.recorder, observers, cycle, &Event::Core(event)))
     }
 
     /// Accounts for a run of `cycles`. After its own end, a cluster's mesh waits for a command.
@@ -185,4 +230,14 @@ impl Node {
         self.send_core_events(cycles, observers)?;
         Ok(Profile::new(config, mesh, &warps, (&self.memory.dma, &self.commands), counts, self.cores.journal()))
     }
+}
+
+fn notify(
+    recorder: &mut Option<Box<Recorder>>,
+    observers: &mut Observers,
+    cycle: u64,
+    event: &Event,
+) -> io::Result<()> {
+    recorder.iter_mut().for_each(|it| it.waveform.observe(cycle, event));
+    observers.notify(cycle, event)
 }

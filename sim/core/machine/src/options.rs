@@ -46,8 +46,7 @@ impl<'a> RunOptions<'a> {
         Self { progress: Some(report), ..self }
     }
 
-    /// Adds an observer, such as a [`crate::Waveform`]. If it wants [every cycle](crate::Interest::every_cycle), the
-    /// engine is ticked in every cycle, idle or not, so a waveform that it writes has the same time axis.
+    /// Adds an observer.
     pub fn observer(mut self, observer: &'a mut dyn Observer) -> Self {
         self.observers.add(observer);
         self

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use warpmesh_engine::MeshCycles;
 
-use crate::{Location, Place, Profile};
+use crate::{Location, Place, Profile, RegionCycles};
 
 /// What a run did, whether or not it succeeded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub struct Outcome {
     pub exit_status: i32,
     /// Where each cluster's cycles and bytes went.
     pub clusters: Vec<Profile>,
+    /// The regions that the program named.
+    pub regions: Vec<RegionCycles>,
     /// What went wrong.
     pub findings: Vec<Finding>,
 }

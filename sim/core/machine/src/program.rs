@@ -128,6 +128,11 @@ impl Program {
         if differences.is_empty() { Ok(()) } else { Err(Error::Unsuitable(reason)) }
     }
 
+    /// The ELF file.
+    pub fn file(&self) -> &[u8] {
+        &self.file
+    }
+
     /// Whether both are clones of one.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.file, &other.file)

@@ -90,19 +90,18 @@ impl<'a> Report<'a> {
         let cause = error::CAUSE.get(error) as u8;
         let violation = Violation::from_code(cause);
         let rule = violation.map_or_else(|| format!("error {cause}"), |it| it.to_string());
-        let (mut finding, culprit) = if let Some(bus @ (Violation::BusRead | Violation::BusWrite)) = violation {
-            let culprit = refusal.and_then(|access| commands.toucher(access, bus == Violation::BusWrite));
+        let culprit = commands.at_fault(error, index, refusal);
+        let mut finding = if let Some(bus @ (Violation::BusRead | Violation::BusWrite)) = violation {
             let subject =
                 culprit.map_or(format!("the matrix unit's DMA{}", self.of_cluster), |it| it.decoded.to_string());
             let verb = if bus == Violation::BusWrite { "write" } else { "read" };
             let reason = refusal.map_or(rule, |access| access.to_string());
-            (Finding::new(FindingKind::Fault, format!("{subject} could not {verb}: {reason}")), culprit)
+            Finding::new(FindingKind::Fault, format!("{subject} could not {verb}: {reason}"))
         } else {
-            let culprit = commands.numbered(index);
             let subject =
                 culprit.map_or_else(|| format!("command {}", error::OPCODE.get(error)), |it| it.decoded.to_string());
             let message = format!("the matrix unit{} refused {subject}: {rule}", self.of_cluster);
-            (Finding::new(FindingKind::BadCommand, message), culprit)
+            Finding::new(FindingKind::BadCommand, message)
         };
         use Violation::{BusRead, BusWrite, LoopDoesNotFit, RowsPastEnd};
         finding.is_out_of_bounds = matches!(violation, Some(BusRead | BusWrite | RowsPastEnd | LoopDoesNotFit));

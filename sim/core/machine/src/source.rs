@@ -68,9 +68,29 @@ pub struct Place {
     calls: Vec<Location>,
 }
 
-struct Frame {
-    function: Option<String>,
-    location: Option<Location>,
+/// A function, perhaps an inlined one, and the line that a thread has reached in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// Its name.
+    pub function: Option<String>,
+    /// That line.
+    pub location: Option<Location>,
+}
+
+impl Frame {
+    /// The frame that says most about what a thread is doing, of some that go from the innermost outwards: the first in
+    /// the user's own files or, in a program that has none, the first in the operator library.
+    pub fn most_telling<'a>(frames: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
+        let rank = |frame: &&Self| match frame.location.as_ref().map(|it| (&it.file, it.file.strip_prefix(BUNDLE_ROOT)))
+        {
+            Some((file, None)) if !is_library(file) => 0,
+            Some((_, Some(bundled))) if bundled.starts_with("/lib/") => 1,
+            Some((file, _)) if !is_library(file) => 2,
+            _ => 3,
+        };
+        frames.into_iter().min_by_key(rank)
+    }
 }
 
 impl<'a> Sources<'a> {
@@ -89,12 +109,7 @@ impl<'a> Sources<'a> {
     /// Follows inlined frames, and then calls, out to the first line that is not a library's.
     pub fn place(&self, site: &Site) -> Place {
         let calls = site.callers.into_iter().take_while(|&call| call != 0);
-        let mut frames: Vec<_> = [site.pc].into_iter().chain(calls).flat_map(|pc| self.frames(pc)).collect();
-        if frames[0].location.is_none() {
-            // An instruction that the compiler made out of several has no line. A debugger too gives it the one before.
-            let before = (2..=LOOK_BACK_BYTES).step_by(2).map(|back| self.frames(site.pc.wrapping_sub(back)).remove(0));
-            frames[0].location = before.filter(|it| it.function == frames[0].function).find_map(|it| it.location);
-        }
+        let frames: Vec<_> = self.frames_at(site.pc).into_iter().chain(calls.flat_map(|pc| self.frames(pc))).collect();
         let is_users = |frame: &Frame| frame.location.as_ref().is_some_and(|it| !is_library(&it.file));
         let is_known = |frame: &Frame| frame.location.is_some();
         // The libraries have debug information, so a function without any is the user's too.
@@ -109,6 +124,17 @@ impl<'a> Sources<'a> {
             location: frames[shown].location.clone(),
             calls: calls.take(KEPT_CALLS).collect(),
         }
+    }
+
+    /// The function at `pc`, and then those that it is inlined into. There is always at least one frame.
+    pub fn frames_at(&self, pc: u32) -> Vec<Frame> {
+        let mut frames = self.frames(pc);
+        if frames[0].location.is_none() {
+            // An instruction that the compiler made out of several has no line. A debugger too gives it the one before.
+            let before = (2..=LOOK_BACK_BYTES).step_by(2).map(|back| self.frames(pc.wrapping_sub(back)).remove(0));
+            frames[0].location = before.filter(|it| it.function == frames[0].function).find_map(|it| it.location);
+        }
+        frames
     }
 
     /// The folder that the compiler ran in, which the user's files are in or are named from.
@@ -135,7 +161,7 @@ impl<'a> Sources<'a> {
         declared::declared(self.dwarf.as_ref()?, variable.address, variable.bytes)
     }
 
-    /// The function at `pc` and those that it is inlined into. There is always at least one frame.
+    /// Those frames, as the debug information has them.
     fn frames(&self, pc: u32) -> Vec<Frame> {
         let mut frames = Vec::new();
         // The lines of code that the linker discarded are left at addresses near zero.

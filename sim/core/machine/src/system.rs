@@ -40,6 +40,8 @@ pub struct System {
     threads: Threads,
     /// The next cycle. A cluster that has ended, or whose ports the host has used, has a clock of its own.
     pub now: u64,
+    /// Several clusters too stop at the very cycle of a pause.
+    pub pauses_exactly: bool,
 }
 
 impl System {
@@ -63,6 +65,7 @@ impl System {
             nodes,
             threads: Threads::default(),
             now: 0,
+            pauses_exactly: false,
         })
     }
 
@@ -92,14 +95,21 @@ impl System {
         options: &mut RunOptions<'_>,
         mut front_end: impl FnMut(&mut [Node], u64, &mut RunOptions<'_>) -> Result<Option<Horizon>, Error>,
     ) -> Result<bool, Error> {
-        self.nodes.iter_mut().for_each(|node| options.observers.subscribe(node.cores.journal()));
+        self.nodes.iter_mut().for_each(|node| node.subscribe(&options.observers));
         self.now = self.nodes.iter().fold(self.now, |latest, node| latest.max(node.now));
         loop {
             self.interconnect.iter_mut().for_each(|it| it.begin_round(self.nodes.iter_mut().map(|it| &mut it.memory)));
+            if self.nodes[0].recorder.is_some() {
+                let laps = self.nodes[0].cores.journal().ends;
+                self.nodes.iter_mut().flat_map(|node| &mut node.recorder).for_each(|it| it.laps = laps);
+            }
             let horizon = front_end(&mut self.nodes, self.now, options);
             let next = horizon.as_ref().ok().copied().flatten().filter(|_| self.now < pause);
             let result = match next {
-                Some(horizon) if self.interconnect.is_some() => self.run_round(horizon, options),
+                Some(horizon) if self.interconnect.is_some() => {
+                    let until = if self.pauses_exactly { horizon.until.min(pause) } else { horizon.until };
+                    self.run_round(Horizon { until, ..horizon }, options)
+                }
                 Some(horizon) => self.run_alone(horizon.until.min(pause), options),
                 None => Ok(()),
             };
@@ -109,6 +119,13 @@ impl System {
                 return Ok(horizon?.is_none());
             }
         }
+    }
+
+    /// Does something to each cluster that takes no cycle, while it can see main memory.
+    pub fn settle(&mut self, action: impl FnMut(&mut Node)) {
+        self.interconnect.iter_mut().for_each(|it| it.begin_round(self.nodes.iter_mut().map(|it| &mut it.memory)));
+        self.nodes.iter_mut().for_each(action);
+        self.interconnect.iter_mut().for_each(|it| it.end_round(self.nodes.iter_mut().map(|it| &mut it.memory)));
     }
 
     /// A round is within the memory system's lookahead, so all of its answers are known before it begins.
@@ -172,6 +189,7 @@ impl System {
             options.observers.enter(node.index);
             let counts = self.memory_system.counts(node.index as usize);
             outcome.clusters.push(node.profile(&self.config, cycles, counts, &mut options.observers)?);
+            node.regions.add_to(&mut outcome.regions, cycles);
             outcome.macs = outcome.macs.saturating_add(node.commands.macs);
             let journal = node.cores.journal();
             outcome.thread_instructions += journal.thread_instructions;
@@ -187,8 +205,9 @@ impl System {
         Ok(outcome)
     }
 
-    /// Lets the engines complete their waveforms.
+    /// Completes the waveforms, and lets the engines report what they have kept for the end.
     pub fn finish(&mut self) -> io::Result<()> {
+        self.nodes.iter_mut().for_each(|node| node.hand_over_signals(u64::MAX));
         self.nodes.iter_mut().try_for_each(|node| node.engine.finish())
     }
 }

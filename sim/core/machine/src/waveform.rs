@@ -3,18 +3,19 @@
 //! Cycle `n` lasts from `10 * n` ns until the next. What the unit shows after that cycle's clock edge appears in cycle
 //! `n + 1`, where the Verilated design's own signals have it.
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 
 use vcd::{IdCode, TimescaleUnit, Value};
-use warpmesh_engine::{Line, Requests, Responses};
+use warpmesh_engine::{CYCLE_NS, Line, Requests, Responses, SignalSink};
 use warpmesh_isa::Config;
 use warpmesh_isa::fields::instruction;
 use warpmesh_isa::map::{REGISTERS_BYTES, SHARED_LINE_BYTES};
+use warpmesh_simt::Inspect;
 
-use crate::{CoreEvent, Event, Issued, Observer, Program};
+use crate::{CoreEvent, Event, Issued, Program};
 
-const NS_PER_CYCLE: u64 = 10;
+const IN_MEMORY: &str = "the text is kept in memory";
 
 /// The signals of each warp, in the order in which they are declared.
 #[derive(Clone, Copy)]
@@ -30,13 +31,11 @@ enum WarpSignal {
 
 const WARP_SIGNALS: usize = WarpSignal::Cisc as usize + 1;
 
-/// An [`Observer`] that writes the warps and the unit's ports as a VCD file, with cycle `n` at `10 * n` ns.
-pub struct Waveform<W: Write> {
-    out: vcd::Writer<W>,
-    window: Range<u64>,
-    cluster: u32,
-    /// The events that are coming are this cluster's.
-    has_turn: bool,
+/// Follows a cluster's events, and writes its warps and its unit's ports as a VCD.
+pub(crate) struct Waveform {
+    out: vcd::Writer<Vec<u8>>,
+    sink: SignalSink,
+    pub window: Range<u64>,
     cores: u32,
     warps_per_core: u32,
     line_bits: u32,
@@ -61,26 +60,14 @@ struct Signal {
     is_listed: bool,
 }
 
-impl<W: Write> Waveform<W> {
-    /// Writes the header. Only the cycles in `window` will be recorded. `out` should be buffered.
-    pub fn new(out: W, config: &Config, program: &Program, window: Range<u64>) -> io::Result<Self> {
-        Self::of_cluster(0, out, config, program, window)
-    }
-
-    /// [`Self::new`] for one of several clusters.
-    pub fn of_cluster(
-        cluster: u32,
-        out: W,
-        config: &Config,
-        program: &Program,
-        window: Range<u64>,
-    ) -> io::Result<Self> {
+impl Waveform {
+    /// Writes the header. It records nothing until it is given a window.
+    pub fn new(config: &Config, program: &Program, sink: SignalSink) -> Self {
         let [cores, warps, lanes] = if program.is_rv64() { [1; 3] } else { [config.cores, config.warps, config.lanes] };
         let mut it = Self {
-            out: vcd::Writer::new(out),
-            window,
-            cluster,
-            has_turn: cluster == 0,
+            out: vcd::Writer::new(Vec::new()),
+            sink,
+            window: 0..0,
             cores,
             warps_per_core: warps,
             line_bits: (config.scratchpad_bytes() / SHARED_LINE_BYTES).max(2).ilog2(),
@@ -91,6 +78,11 @@ impl<W: Write> Waveform<W> {
             last_responses: Responses::default(),
             end: None,
         };
+        it.write_header(lanes).expect(IN_MEMORY);
+        it
+    }
+
+    fn write_header(&mut self, lanes: u32) -> io::Result<()> {
         let per_warp: [_; WARP_SIGNALS] = [
             ("issue", 1),
             ("pc", 32),
@@ -100,26 +92,34 @@ impl<W: Write> Waveform<W> {
             ("cisc_taken", 1),
             ("cisc", 32),
         ];
-        it.out.timescale(1, TimescaleUnit::NS)?;
-        it.out.add_module("cluster")?;
-        for core in 0..cores {
-            it.out.add_module(&format!("core{core}"))?;
-            (0..warps).try_for_each(|warp| it.declare(&format!("warp{warp}"), &per_warp))?;
-            it.out.upscope()?;
+        self.out.timescale(1, TimescaleUnit::NS)?;
+        self.out.add_module("cluster")?;
+        for core in 0..self.cores {
+            self.out.add_module(&format!("core{core}"))?;
+            (0..self.warps_per_core).try_for_each(|warp| self.declare(&format!("warp{warp}"), &per_warp))?;
+            self.out.upscope()?;
         }
-        let ports = it.ports(0, &Requests::default(), &Responses::default());
-        it.declare("ports", &ports.map(|(name, width, _)| (name, width)))?;
-        it.out.upscope()?;
-        it.out.enddefinitions()?;
-        Ok(it)
+        let ports = self.ports(0, &Requests::default(), &Responses::default());
+        self.declare("ports", &ports.map(|(name, width, _)| (name, width)))?;
+        self.out.upscope()?;
+        self.out.enddefinitions()
     }
 
-    /// Writes the last time and flushes.
-    pub fn finish(mut self) -> io::Result<()> {
-        if let Some(end) = self.end {
-            self.out.timestamp(end * NS_PER_CYCLE)?;
+    /// Gives the sink all that comes before the cycle `until`, and returns whether it wants more.
+    pub fn hand_over(&mut self, until: u64) -> bool {
+        if let Some(end) = self.end.take_if(|_| until >= self.window.end) {
+            self.out.timestamp(end * CYCLE_NS).expect(IN_MEMORY);
         }
-        self.out.flush()
+        (self.sink)(&std::mem::take(self.out.writer()), until)
+    }
+
+    /// Learns what the warps last issued, after cycles in which it was not told.
+    pub fn catch_up(&mut self, warps: &dyn Inspect) {
+        for (index, position) in (0..warps.warps()).map(|index| (index as u32, warps.position(index))) {
+            let lanes = if position.enabled == 0 { 0 } else { position.latest.lanes };
+            let values = [(WarpSignal::Pc, position.latest.pc), (WarpSignal::Lanes, lanes)];
+            self.set_warp(index / self.warps_per_core, index % self.warps_per_core, None, &values);
+        }
     }
 
     fn declare(&mut self, scope: &str, signals: &[(&str, u32)]) -> io::Result<()> {
@@ -183,7 +183,7 @@ impl<W: Write> Waveform<W> {
 
     fn write_cycle(&mut self, cycle: u64) -> io::Result<()> {
         self.end = Some(cycle + 1);
-        self.out.timestamp(cycle * NS_PER_CYCLE)?;
+        self.out.timestamp(cycle * CYCLE_NS)?;
         for index in self.changed.drain(..) {
             let signal = &mut self.signals[index];
             signal.is_listed = false;
@@ -200,17 +200,12 @@ impl<W: Write> Waveform<W> {
         }
         Ok(())
     }
-}
 
-impl<W: Write> Observer for Waveform<W> {
-    fn enter(&mut self, cluster: u32) {
-        self.has_turn = cluster == self.cluster;
-    }
-
-    fn observe(&mut self, cycle: u64, event: &Event<'_>) -> io::Result<()> {
+    /// Takes one of its cluster's events. [`Event::Ports`] ends a cycle.
+    pub fn observe(&mut self, cycle: u64, event: &Event<'_>) {
         use WarpSignal::*;
         match *event {
-            _ if !self.has_turn || cycle >= self.window.end => {}
+            _ if cycle >= self.window.end => {}
             Event::Core(CoreEvent::Issue { core, warp, pc, lanes }) => {
                 self.set_warp(core, warp, Some(Issue), &[(Pc, pc), (Lanes, lanes)]);
             }
@@ -226,7 +221,7 @@ impl<W: Write> Observer for Waveform<W> {
                     for (index, (.., value)) in self.ports(cycle, requests, responses).into_iter().enumerate() {
                         self.set(self.first_port + index, value);
                     }
-                    self.write_cycle(cycle)?;
+                    self.write_cycle(cycle).expect(IN_MEMORY);
                 }
                 self.last_responses = *responses;
                 while let Some(pulse) = self.pulses.pop() {
@@ -235,7 +230,6 @@ impl<W: Write> Observer for Waveform<W> {
             }
             _ => {}
         }
-        Ok(())
     }
 }
 

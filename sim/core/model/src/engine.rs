@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use warpmesh_commands::{Decoded, Decoder, Intake, Issued, Queue, UnitJob};
-use warpmesh_engine::{Engine, Line, Lookahead, MainMemory, MeshCycles, Requests, Responses, SharedAccess};
+use warpmesh_engine::{
+    Engine, Line, LocalMemory, Lookahead, MainMemory, MeshCycles, Requests, Responses, SharedAccess,
+};
 use warpmesh_isa::fields::{error, loop_bounds, status};
 use warpmesh_isa::map::register;
 use warpmesh_isa::{Config, Opcode, Violation};
@@ -302,6 +304,17 @@ impl Engine for Model {
             busy: self.is_busy(),
             error: self.error != 0,
             activity,
+        }
+    }
+
+    fn finished_jobs(&self) -> Option<[u64; 3]> {
+        Some(self.timing.finished())
+    }
+
+    fn local_byte(&mut self, memory: LocalMemory, offset: usize) -> Option<&mut u8> {
+        match memory {
+            LocalMemory::Scratchpad => self.datapath.scratchpad_bytes().get_mut(offset),
+            LocalMemory::Accumulator => self.datapath.accumulator_bytes().get_mut(offset),
         }
     }
 

@@ -22,6 +22,7 @@ pub use gemm::Gemm;
 pub use hooks::{AccessHooks, Reader};
 pub use number::{Scalar, Sum};
 pub use replay::Replay;
+pub use timing::Demand;
 
 // Rows are viewed as bytes in place.
 const _: () = assert!(cfg!(target_endian = "little"));

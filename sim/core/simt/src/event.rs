@@ -1,7 +1,7 @@
 //! What the cores tell those who watch a run. An event stands for a whole warp instruction, and allocates nothing.
 
 use crate::lanes::{each, lowest};
-use crate::riscv::{ACQUIRE, AluOp, FENCE_WRITES, FIRST_FLOAT, Instruction, Op, RELEASE};
+use crate::riscv::{ACQUIRE, AluOp, FENCE_WRITES, FIRST_FLOAT, Instruction, Linkage, Op, RELEASE};
 use crate::{Site, Stall};
 
 /// One word for each lane of the widest warp. Only those of the event's lanes mean anything.
@@ -19,11 +19,13 @@ pub struct Detail {
     pub order: bool,
     /// [`CoreEvent::Compute`], with the same passes left out.
     pub arithmetic: bool,
+    /// [`CoreEvent::Call`], [`CoreEvent::Return`] and [`CoreEvent::Enable`].
+    pub calls: bool,
 }
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { issues: true, stalls: false, order: false, arithmetic: false }
+        Self { issues: true, stalls: false, order: false, arithmetic: false, calls: false }
     }
 }
 
@@ -36,6 +38,7 @@ impl std::ops::BitOr for Detail {
             stalls: self.stalls | other.stalls,
             order: self.order | other.order,
             arithmetic: self.arithmetic | other.arithmetic,
+            calls: self.calls | other.calls,
         }
     }
 }
@@ -52,6 +55,26 @@ pub enum CoreEvent {
         warp: u32,
         /// The instruction's address.
         pc: u32,
+        /// The lanes that executed it.
+        lanes: u32,
+    },
+    /// The instruction that was just issued called a function.
+    Call {
+        /// The core.
+        core: u32,
+        /// The warp within the core.
+        warp: u32,
+        /// The instruction's address.
+        pc: u32,
+        /// The lanes that executed it.
+        lanes: u32,
+    },
+    /// It returned from one.
+    Return {
+        /// The core.
+        core: u32,
+        /// The warp within the core.
+        warp: u32,
         /// The lanes that executed it.
         lanes: u32,
     },
@@ -284,6 +307,16 @@ impl CoreEvent {
     /// Writes, in each set of a [`Self::Fence`].
     pub const FENCE_WRITES: u8 = FENCE_WRITES;
 
+    /// Who accessed memory or one of the unit's registers, if that is what this is.
+    pub fn site(&self) -> Option<Site> {
+        match *self {
+            Self::Access { site, .. } | Self::RegisterRead { site, .. } | Self::RegisterWrite { site, .. } => {
+                Some(site)
+            }
+            _ => None,
+        }
+    }
+
     /// The event for an instruction that accesses memory, if `it` is one.
     pub(crate) fn access(
         site: Site,
@@ -332,6 +365,16 @@ impl CoreEvent {
             _ => Operation::Unrelated,
         };
         Some(Self::Compute { core, warp, pc, lanes, operation, registers, values: values() })
+    }
+
+    /// The event for an instruction that calls or returns, if `it` is one.
+    #[inline]
+    pub(crate) fn linkage([core, warp, pc, lanes]: [u32; 4], it: &Instruction) -> Option<Self> {
+        match matches!(it.op, Op::Jal | Op::Jalr).then(|| it.linkage())? {
+            Linkage::Call => Some(Self::Call { core, warp, pc, lanes }),
+            Linkage::Return => Some(Self::Return { core, warp, lanes }),
+            Linkage::Jump => None,
+        }
     }
 
     pub(crate) fn fence(site: Site, it: &Instruction) -> Self {

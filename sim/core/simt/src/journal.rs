@@ -3,7 +3,7 @@
 use crate::riscv::{Mark, Operations};
 use crate::{CoreEvent, Detail};
 
-/// What a run has produced. Its reader empties `console` and `events`.
+/// What a run has produced. Its reader empties `console`, `events` and `regions`.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Journal {
@@ -23,12 +23,32 @@ pub struct Journal {
     pub traffic: Traffic,
     /// The first non-zero exit status, or 0.
     pub exit_status: i32,
+    /// The marks of regions, in order.
+    pub regions: Vec<RegionMark>,
+    /// How many `MARK_END`s there have been.
+    pub ends: u64,
     /// A `MARK_END` has come since its reader last cleared this.
     pub has_new_end: bool,
     /// While that is so, the cores are [interrupted](crate::Processor::is_interrupted).
     pub ends_interrupt: bool,
     first_begin: Option<u64>,
     last_end: Option<u64>,
+}
+
+/// A warp has entered a named region, or left it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RegionMark {
+    /// The core, counted across all clusters.
+    pub core: u32,
+    /// The warp within the core.
+    pub warp: u32,
+    /// When.
+    pub cycle: u64,
+    /// The address of the name.
+    pub name: u32,
+    /// Whether it enters.
+    pub enters: bool,
 }
 
 /// Bytes that loads, stores and atomics have moved, summed over lanes.
@@ -72,10 +92,14 @@ impl Journal {
         }
     }
 
-    pub(crate) fn mark(&mut self, mark: Mark, now: u64) {
+    /// A warp of a core has executed a mark, with `operand` in `rs1`.
+    pub(crate) fn mark(&mut self, mark: Mark, [core, warp, operand]: [u32; 3], now: u64) {
         match mark {
+            Mark::Enter | Mark::Leave => {
+                self.regions.push(RegionMark { core, warp, cycle: now, name: operand, enters: mark == Mark::Enter });
+            }
             Mark::Begin => self.first_begin = self.first_begin.or(Some(now)),
-            Mark::End => (self.last_end, self.has_new_end) = (Some(now), true),
+            Mark::End => (self.last_end, self.has_new_end, self.ends) = (Some(now), true, self.ends + 1),
         }
     }
 

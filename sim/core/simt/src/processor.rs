@@ -7,7 +7,7 @@ use std::ops::Range;
 use warpmesh_engine::{Lookahead, MainMemory, Requests, Responses};
 use warpmesh_memory::RequestQueue;
 
-use crate::{Fault, Journal, Site, WarpCycles};
+use crate::{Fault, Inspect, Journal, Site, WarpCycles};
 
 /// Cores on a clock.
 ///
@@ -78,6 +78,9 @@ pub trait Processor: Any {
 
     /// Where the threads are and what they are doing. Of a stopped warp, only the last lanes to stop appear.
     fn threads(&self) -> Vec<(Site, Activity)>;
+
+    /// A debugger's way in.
+    fn inspect(&mut self) -> &mut dyn Inspect;
 
     /// What the run has produced so far.
     fn journal(&mut self) -> &mut Journal;

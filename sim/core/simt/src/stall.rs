@@ -103,6 +103,11 @@ impl Until {
         self.cause() == Stall::MainMemory as usize
     }
 
+    /// Whether it lasts until shared memory or the unit answers.
+    pub fn awaits_port(self) -> bool {
+        self.cycle() == Self::NEVER && !matches!(Stall::ALL[self.cause()], Stall::MainMemory | Stall::Fence)
+    }
+
     /// The same wait, ending in `cycle`.
     pub fn ending_in(self, cycle: u64) -> Self {
         Self(cycle << CAUSE_BITS | self.cause() as u64)

@@ -1,6 +1,5 @@
 //! Why the work could not be done. What goes wrong inside a running program is a finding instead.
 
-use std::path::PathBuf;
 use std::{fmt, io};
 
 use warpmesh_isa::Violation;
@@ -73,9 +72,9 @@ pub enum Error {
     /// A [`Unit`](crate::Unit) in lockstep differs from the model.
     #[error("in cycle {cycle}, the matrix unit {what}")]
     Diverged { cycle: u64, what: String },
-    /// A waveform's folder cannot be used.
-    #[error("cannot record a waveform in {}", folder.display())]
-    Recording { folder: PathBuf, source: io::Error },
+    /// GDB cannot be served on that port.
+    #[error("cannot listen for GDB on port {port} of the loopback address")]
+    Listen { port: u16, source: io::Error },
     /// A file or a pipe cannot be used.
     #[error(transparent)]
     Io(#[from] io::Error),

@@ -26,7 +26,7 @@ impl Region {
         Ok(Self { address: address as u32, bytes: bytes as u32 })
     }
 
-    pub(crate) fn read(self, machine: &mut Machine) -> Result<Vec<u8>> {
+    pub(crate) fn read(self, machine: &mut Machine) -> Result<Vec<u8>, warpmesh_machine::Error> {
         let mut bytes = vec![0; self.bytes as usize];
         machine.read(self.address, &mut bytes)?;
         Ok(bytes)

@@ -13,8 +13,8 @@ use warpmesh_opencl::Runner;
 pub use warpmesh_opencl::{Compiler, KernelRun};
 
 use crate::error::{Result, ensure};
-use crate::profile::{Recorder, Timeline};
-use crate::{Monitor, Recording, Report, Run, Simulator, Stage};
+use crate::profile::{LineProfile, Profiler, Recorder, Timeline};
+use crate::{Monitor, Report, Run, Simulator, Stage};
 
 /// What a platform has besides its machine.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub fn compiler(monitor: &mut dyn Monitor) -> Result<Compiler> {
 
 /// Builds a small kernel, runs it on the simulator's machine, and checks its result.
 pub fn try_kernel(simulator: &Simulator, monitor: &mut dyn Monitor) -> Result<()> {
-    let engines = simulator.start_engines(&mut Recording::default(), monitor)?;
+    let engines = simulator.start_engines(monitor)?;
     let board = Board::new(&simulator.config, vec![engines], Link::default())?;
     Ok(compiler(monitor)?.try_kernel(&simulator.config, board)?)
 }
@@ -58,7 +58,7 @@ pub struct Platform {
 /// What observes the devices.
 struct Observers {
     simulator: Simulator,
-    devices: Vec<(Option<Recorder>, Option<Checker<'static>>)>,
+    devices: Vec<(Option<Recorder>, Option<Checker<'static>>, Option<Profiler>)>,
     time: Duration,
 }
 
@@ -75,8 +75,9 @@ impl Platform {
         let count = options.devices;
         ensure!((1..=most).contains(&count), Options, "there must be from 1 to {most} devices, not {count}");
         ensure!(simulator.trace.is_none(), Options, "an OpenCL platform cannot record a waveform");
+        ensure!(simulator.gdb.is_none(), Options, "an OpenCL platform cannot serve GDB");
         let compiler = compiler(monitor)?;
-        let engines = (0..count).map(|_| simulator.start_engines(&mut Recording::default(), monitor));
+        let engines = (0..count).map(|_| simulator.start_engines(monitor));
         let mut board = Board::new(config, engines.collect::<Result<_>>()?, options.link)?;
         for (device, seed) in (0..count).zip(simulator.shuffle.iter().cycle()) {
             board.device(device).shuffle(seed.wrapping_add(device as u64));
@@ -86,8 +87,9 @@ impl Platform {
         monitor.progress(Stage::Idle);
 
         let recorder = || simulator.timeline.then(|| Recorder::new(config, false));
-        let devices =
-            (0..count).map(|_| (recorder(), simulator.check.then(|| Checker::for_launches(config)))).collect();
+        let checker = || simulator.check.then(|| Checker::for_launches(config));
+        let profiler = || simulator.profile.then(|| Profiler::new(config, None));
+        let devices = (0..count).map(|_| (recorder(), checker(), profiler())).collect();
         Ok(Self { server, observers: Observers { simulator: simulator.clone(), devices, time: Duration::ZERO } })
     }
 
@@ -118,8 +120,8 @@ impl Platform {
         let outcomes = runner.with_options(|options| board.conclude(options))?;
         board.finish()?;
 
-        let (mut all, mut recorders) = (Outcome::default(), Vec::new());
-        for (mut outcome, (recorder, checker)) in outcomes.into_iter().zip(self.observers.devices) {
+        let (mut all, mut recorders, mut profiles) = (Outcome::default(), Vec::new(), Vec::new());
+        for (mut outcome, (recorder, checker, profiler)) in outcomes.into_iter().zip(self.observers.devices) {
             if let Some(checker) = checker {
                 checker.finish(&mut outcome);
             }
@@ -129,12 +131,14 @@ impl Platform {
             all.clusters.extend(outcome.clusters);
             all.findings.extend(outcome.findings);
             recorders.extend(recorder);
+            profiles.extend(profiler.map(Profiler::finish));
         }
         let Simulator { config, engine, energy, .. } = &self.observers.simulator;
         let mut report = Report::new(config, *engine, energy, all, self.observers.time);
         report.kernels = Some(kernels);
         let timeline = recorders.into_iter().map(|it| it.finish(&report)).reduce(Timeline::beside);
-        Ok(Run { report, saved: Vec::new(), recording: None, timeline, laps: Vec::new() })
+        let profile = profiles.into_iter().reduce(LineProfile::beside);
+        Ok(Run { report, saved: Vec::new(), recording: None, timeline, profile, laps: Vec::new() })
     }
 }
 
@@ -146,9 +150,10 @@ impl ObservedRunner<'_> {
             |Progress { cycles, .. }| monitor.borrow_mut().progress(Stage::Simulating { cycles, done: None });
         let mut ends = vec![(io::sink(), progress); devices.len()];
         let mut all = Vec::new();
-        for ((recorder, checker), (console, progress)) in devices.iter_mut().zip(&mut ends) {
+        for ((recorder, checker, profiler), (console, progress)) in devices.iter_mut().zip(&mut ends) {
             let options = RunOptions::new(console).max_cycles(simulator.max_cycles).progress(progress);
             let options = recorder.iter_mut().fold(options, |options, it| options.observer(it));
+            let options = profiler.iter_mut().fold(options, |options, it| options.observer(it));
             all.push(checker.iter_mut().fold(options, |options, it| options.observer(it)));
         }
         let start = Instant::now();

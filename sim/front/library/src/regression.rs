@@ -1,16 +1,20 @@
 //! Random command streams on the RTL, in lockstep with the reference model.
 
+use std::io;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::time::Instant;
 
 use serde::Serialize;
-use warpmesh_cosim::{Builder, Library, Options};
+use warpmesh_cosim::{Builder, Library, Options, Waveform};
+use warpmesh_hdl::Design;
 use warpmesh_isa::Config;
 use warpmesh_regress::{Coverage, Failure, Outcome, Stream, check, numbered, shrink, validate};
 
-use crate::{EngineKind, Finding, FindingKind, Monitor, Recording, Result, Stage, Trace};
+use crate::error::bail;
+use crate::trace::Tracer;
+use crate::{EngineKind, Finding, FindingKind, Monitor, Recording, Result, Stage, Trace, Window};
 
 /// What a regression found.
 #[derive(Clone, Debug, Serialize)]
@@ -113,7 +117,7 @@ impl Tally {
 /// Runs the streams with seeds `seed`, `seed + 1` and so on, on all host cores, until `count` have passed or one fails.
 /// The result does not depend on the number of cores: of several failures, the first in that order is kept.
 pub fn regress(config: &Config, seed: u64, count: u64, monitor: &mut dyn Monitor) -> Result<RegressionReport> {
-    let library = build(config, false, monitor)?;
+    let library = build(&design(config)?, None, monitor)?;
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(count));
     let work = |results: mpsc::Sender<_>| {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -158,25 +162,40 @@ pub fn regress(config: &Config, seed: u64, count: u64, monitor: &mut dyn Monitor
     Ok(tally.report(shrunk))
 }
 
-/// Runs one stream, on the configuration and with the stalls that it was saved with.
+/// Runs one stream, on the configuration and with the stalls that it was saved with. The window of a `trace` must be
+/// one of cycles.
 pub fn replay(
     stream: &Stream,
     trace: Option<&Trace>,
     monitor: &mut dyn Monitor,
-) -> Result<(RegressionReport, Recording)> {
+) -> Result<(RegressionReport, Option<io::Result<Recording>>)> {
     // A stream that is not a correct program says nothing about the hardware, and needs none built.
     validate(stream)?;
-    let library = build(&stream.config, trace.is_some(), monitor)?;
-    let (mut recording, mut options) = (Recording::default(), Options::default());
-    options.waveform = trace.map(|trace| recording.add_unit(trace)).transpose()?;
+    let design = design(&stream.config)?;
+    let mut config = stream.config.clone();
+    config.clusters = 1;
+    let tracer = trace.map(|trace| Tracer::start(trace, &config, None, Some(&design.hints))).transpose()?;
+    let mut options = Options::default();
+    options.waveform = tracer.as_ref().and_then(|it| it.unit(0));
+    if let Some((waveform, trace)) = options.waveform.as_mut().zip(trace) {
+        let Window::Cycles(cycles) = &trace.window else {
+            bail!(Options, "a stream's waveform is chosen by its cycles")
+        };
+        waveform.cycles = cycles.clone();
+    }
+    let library = build(&design, options.waveform.as_ref(), monitor)?;
 
     let mut tally = Tally::new(&stream.config);
     let failed = tally.add(stream.clone(), check(&library, stream, options)?);
-    Ok((tally.report(failed), recording.complete()))
+    Ok((tally.report(failed), tracer.map(Tracer::finish)))
 }
 
-fn build(config: &Config, traced: bool, monitor: &mut dyn Monitor) -> Result<Library> {
+fn design(config: &Config) -> Result<Design> {
     config.check()?;
-    let (builder, design) = (Builder::default().traced(traced).probed(true), warpmesh_unit::export(config));
-    Ok(builder.build_with_progress(&design, &mut |step| monitor.progress(Stage::Building(step)))?)
+    Ok(warpmesh_unit::export(config))
+}
+
+fn build(design: &Design, waveform: Option<&Waveform>, monitor: &mut dyn Monitor) -> Result<Library> {
+    let builder = Builder::default().traced(waveform).probed(true);
+    Ok(builder.build_with_progress(design, &mut |step| monitor.progress(Stage::Building(step)))?)
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use warpmesh_isa::Config;
-use warpmesh_machine::{Finding, Outcome, Profile};
+use warpmesh_machine::{Finding, Outcome, Profile, RegionCycles};
 use warpmesh_opencl::KernelRun;
 
 use crate::layers::{Accuracy, Layer};
@@ -51,6 +51,9 @@ pub struct Report {
     /// The kernels that an OpenCL platform ran, in the order in which they ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kernels: Option<Vec<KernelRun>>,
+    /// The regions that the program named, in the order in which they were first entered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub regions: Vec<RegionCycles>,
     /// The layers of a network, in order.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layers: Option<Vec<Layer>>,
@@ -89,6 +92,7 @@ impl Report {
             profile,
             clusters: outcome.clusters,
             kernels: None,
+            regions: outcome.regions,
             layers: None,
             outputs: None,
             findings: outcome.findings,

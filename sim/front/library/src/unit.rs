@@ -6,7 +6,7 @@ use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Violation};
 
 use crate::error::{Result, ensure};
-use crate::{Error, Monitor, Recording, Refusal, Simulator};
+use crate::{Error, Monitor, Refusal, Simulator};
 
 /// One matrix unit and its main memory. Its clock runs only within these methods.
 ///
@@ -33,14 +33,14 @@ impl Simulator {
     /// the cores are refused.
     pub fn unit(&self, monitor: &mut dyn Monitor) -> Result<Unit> {
         ensure!(
-            !self.check && !self.timeline && self.trace.is_none(),
+            !self.check && !self.timeline && !self.profile && self.gdb.is_none() && self.trace.is_none(),
             Options,
-            "a unit without cores has no check, timeline or waveform"
+            "a unit without cores has no check, timeline, profile, debugger or waveform"
         );
         let mut alone = self.clone();
         alone.config.check()?;
         alone.config.clusters = 1;
-        let engine = alone.start_engines(&mut Recording::default(), monitor)?.remove(0);
+        let engine = alone.start_engines(monitor)?.remove(0);
         let memory = MainMemory::new(DmaPort::alone(&alone.config).map_err(warpmesh_machine::Error::Io)?);
         Ok(Unit { engine, memory, cycles: 0, max_cycles: self.max_cycles })
     }

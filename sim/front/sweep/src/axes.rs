@@ -10,7 +10,7 @@ use warpmesh_library::{Config, Settings};
 pub const COMMANDS: [&str; 3] = ["run", "gemm", "attention"];
 
 /// Options that name a file to write, which every point would share.
-const OUTPUTS: [&str; 5] = ["out", "report", "save", "timeline", "vcd"];
+const OUTPUTS: [&str; 7] = ["fst", "out", "profile", "report", "save", "timeline", "vcd"];
 
 /// What one point has for a key: one word, or several for an option that is repeated.
 type Words = Vec<String>;
@@ -118,6 +118,7 @@ impl Choice<'_> {
         let mut options = Vec::new();
         for (key, words) in &self.values {
             ensure!(!OUTPUTS.contains(&key.as_str()), "`{key}` names a file that every point would write");
+            ensure!(key != "gdb", "`gdb` would have every point wait for a debugger");
             let is_setting =
                 ["base", "config", "set"].contains(&key.as_str()) || Config::has_setting(&key.replace('-', "_"));
             ensure!(!is_setting, "`{key}` belongs in a [[config]]");

@@ -10,7 +10,7 @@ use std::{env, fs, io};
 use serde::{Deserialize, Serialize};
 use warpmesh_library::sw::toolchain::Toolchain;
 use warpmesh_library::sw::{Compiler, Options, Sources, Target};
-use warpmesh_library::{Config, HOST_COMPILER, VERILATOR};
+use warpmesh_library::{Config, VERILATOR, find_host_compiler};
 use warpmesh_tools::{identity, key};
 
 use crate::Task;
@@ -46,7 +46,7 @@ impl Tools {
             Self::Device(compiler, target) => {
                 return Toolchain::find(compiler, target).map(|it| it.digest()).unwrap_or_default();
             }
-            Self::Rtl => vec![VERILATOR.find().ok(), HOST_COMPILER.find().ok()],
+            Self::Rtl => vec![VERILATOR.find().ok(), find_host_compiler().ok()],
             Self::Synthesis => vec![Tool::yosys().ok().map(|it| it.program().into())],
             Self::Routing => vec![Tool::nextpnr().ok().map(|it| it.program().into())],
         };

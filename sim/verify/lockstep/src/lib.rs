@@ -22,9 +22,10 @@ mod watch;
 mod watchdog;
 
 use std::io;
+use std::ops::Range;
 
 use warpmesh_cosim::{BusError, Error, Library, Options, Rtl};
-use warpmesh_engine::{Divergence, Engine, MainMemory, Requests, Responses};
+use warpmesh_engine::{Divergence, Engine, LocalMemory, MainMemory, Requests, Responses};
 use warpmesh_isa::Config;
 use warpmesh_isa::map::register;
 
@@ -120,6 +121,22 @@ impl Engine for Lockstep {
 
     fn divergence(&self) -> Option<&Divergence> {
         self.divergence.as_ref()
+    }
+
+    fn set_window(&mut self, cycles: Range<u64>) {
+        self.rtl.set_window(cycles);
+    }
+
+    fn hand_over_signals(&mut self, until: u64) {
+        self.rtl.hand_over_signals(until);
+    }
+
+    fn finished_jobs(&self) -> Option<[u64; 3]> {
+        self.rtl.finished_jobs()
+    }
+
+    fn local_byte(&mut self, memory: LocalMemory, offset: usize) -> Option<&mut u8> {
+        self.rtl.local_byte(memory, offset)
     }
 
     fn finish(&mut self) -> io::Result<()> {

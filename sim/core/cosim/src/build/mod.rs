@@ -6,17 +6,19 @@ mod tools;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
 
-use warpmesh_hdl::{Design, Port};
+use warpmesh_hdl::{Design, Hints, Port};
 use warpmesh_tools::{Cache, Entry, key};
 
 use compile::Build;
 use recipe::Recipe;
 use tools::Program;
-pub use tools::{COMPILER, VERILATOR};
+pub use tools::{COMPILER, VERILATOR, find_compiler};
 
 use crate::coverage::Tally;
-use crate::{CoveragePoint, Error};
+use crate::{CoveragePoint, Error, Waveform};
 
 /// A step of a build that has just begun. A model that is in the cache reports none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,26 +51,28 @@ impl fmt::Display for Progress {
 }
 
 /// How to build a model. The default is the fastest model, without tracing, in the user's cache, by the programs named
-/// in `WARPMESH_VERILATOR` and `WARPMESH_CXX`, or else by `verilator` and `g++`.
+/// in `WARPMESH_VERILATOR` and `WARPMESH_CXX`, or else by `verilator` and what [`find_compiler`] finds.
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
     recipe: Recipe,
+    waveform: Option<Waveform>,
     cache: Option<PathBuf>,
     verilator: Option<PathBuf>,
     compiler: Option<PathBuf>,
 }
 
 impl Builder {
-    /// Whether to optimise little, which suits a model that will run for less than about a million cycles.
+    /// Whether to optimise little, which suits a model that will run for less than about a million cycles. Such a
+    /// model is one piece, and every block of it gets every clock edge.
     pub fn quick(mut self, quick: bool) -> Self {
         self.recipe.quick = quick;
         self
     }
 
-    /// Whether the model can [record](crate::Simulation::record) a waveform. One that can is slower, to build and to
-    /// run.
-    pub fn traced(mut self, traced: bool) -> Self {
-        self.recipe.traced = traced;
+    /// Whether the model can [record](crate::Simulation::record) a waveform like this one. One that can is slower to
+    /// build. It serves any other waveform that [looks inside](Waveform::looks_inside) no more of the design's parts.
+    pub fn traced(mut self, waveform: Option<&Waveform>) -> Self {
+        (self.recipe.traced, self.waveform) = (waveform.is_some(), waveform.cloned());
         self
     }
 
@@ -109,17 +113,49 @@ impl Builder {
 
     /// Like [`Self::build`], and tells `progress` of each step.
     pub fn build_with_progress(&self, design: &Design, progress: &mut dyn FnMut(Progress)) -> Result<Library, Error> {
-        let recipe = self.recipe;
+        let mut design = design.clone();
+        if self.recipe.quick || self.recipe.covered {
+            design.hints = Hints::default();
+        }
+        for part in &design.hints.apart {
+            assert!(design.verilog.contains(&part.text), "the text of `{}` has been edited", part.scope);
+            design.verilog = design.verilog.replace(&part.text, &part.stub);
+        }
+        let design = Arc::new(design);
+        thread::scope(|scope| {
+            let build_part = |part: &warpmesh_hdl::Apart| {
+                let traced = self.waveform.as_ref().is_some_and(|it| it.looks_inside(&part.scope));
+                let (design, recipe) = (Arc::new(part.design.clone()), Recipe { traced, ..Recipe::default() });
+                scope.spawn(move || self.build_one(design, recipe, &mut |_| ()))
+            };
+            let parts = Vec::from_iter(design.hints.apart.iter().map(build_part));
+            let library = self.build_one(design.clone(), self.recipe, progress)?;
+            let parts = parts.into_iter().map(|it| it.join().expect("building does not panic"));
+            Ok(Library { parts: parts.collect::<Result<_, _>>()?, ..library })
+        })
+    }
+
+    fn build_one(
+        &self,
+        design: Arc<Design>,
+        recipe: Recipe,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Library, Error> {
         let verilator = &Program::find(&VERILATOR, self.verilator.as_deref())?;
-        let compiler = &Program::find(&COMPILER, self.compiler.as_deref())?;
+        let compilers = match &self.compiler {
+            Some(chosen) => vec![Program::find(&COMPILER, Some(chosen))?.path],
+            None => tools::compilers()?,
+        };
+        let identities = String::from_iter(compilers.iter().map(|it| warpmesh_tools::identity(it)));
         let namespace = &self.cache.as_deref().map_or_else(Cache::of_user, Cache::at)?.namespace("models");
 
-        let key = key([&design.verilog, &recipe.describe(design), &verilator.identity, &compiler.identity]);
+        let key = key([&design.verilog, &recipe.describe(&design), &verilator.identity, &identities]);
         let label: String = design.top.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(64).collect();
         let path = match namespace.entry(&format!("{label}-{key}.so"), || progress(Progress::Waiting))? {
             Entry::Present(path) => path,
             Entry::Absent(claim) => {
-                let build = Build { design, recipe, verilator, compiler, namespace, claim: &claim };
+                let compiler = &Program::find(&COMPILER, Some(tools::first_usable(&compilers)))?;
+                let build = Build { design: &design, recipe, verilator, compiler, namespace, claim: &claim };
                 let result = build.run(progress);
                 if let Err(Error::ToolFailed { output, .. }) = &result {
                     claim.check_space(output)?;
@@ -128,8 +164,9 @@ impl Builder {
                 claim.publish(compile::LIBRARY)?
             }
         };
-        let ports = [&design.ports, recipe.probes(design)].concat();
-        Ok(Library { path, ports, traced: recipe.traced, ties: Vec::new(), tally: recipe.covered.then(Tally::default) })
+        let ports = recipe.ports(&design).into_iter().map(|it| it.0).collect();
+        let (tally, ties, parts) = (recipe.covered.then(Tally::default), Vec::new(), Vec::new());
+        Ok(Library { path, design, ports, parts, traced: recipe.traced, ties, tally })
     }
 }
 
@@ -137,7 +174,11 @@ impl Builder {
 #[derive(Clone, Debug)]
 pub struct Library {
     pub(crate) path: PathBuf,
+    pub(crate) design: Arc<Design>,
+    /// As [`Recipe::ports`] lists them.
     pub(crate) ports: Vec<Port>,
+    /// The model of each block that is Verilated apart.
+    pub(crate) parts: Vec<Library>,
     pub(crate) traced: bool,
     pub(crate) ties: Vec<(String, u64)>,
     pub(crate) tally: Option<Tally>,

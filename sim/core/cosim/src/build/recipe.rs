@@ -1,8 +1,9 @@
 //! What is given to Verilator and the compiler. Every flag is here, and so the cache key covers them all.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use warpmesh_hdl::{Design, Port};
+use warpmesh_hdl::{Design, Direction, Hints, Port, Variable};
 
 use super::tools::STANDARD;
 use crate::simulation::storage_bytes;
@@ -30,6 +31,9 @@ pub(super) const LINK: &[&str] = &["-shared", "-pthread", "-Wl,--gc-sections", "
 /// For code that runs once.
 pub(super) const COLD: &[&str] = &["-O0"];
 
+/// For the code of gated blocks, which runs in some cycles. This compiles twice as quickly as `-O2`.
+pub(super) const WARM: &[&str] = &["-O1"];
+
 /// For the code that looks for changes to record. There is much of it, and this compiles as quickly as `-O0`.
 pub(super) const TRACE: &[&str] = &["-Og"];
 
@@ -43,7 +47,7 @@ pub(super) struct Runtime {
 const CORE: Runtime = Runtime {
     name: "runtime",
     source: "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n",
-    flags: &["-O1"],
+    flags: COLD,
 };
 
 const VCD: Runtime = Runtime { name: "runtime-vcd", source: "#include \"verilated_vcd_c.cpp\"\n", flags: &["-O2"] };
@@ -100,21 +104,35 @@ impl Recipe {
     }
 
     /// The nets that can be read besides the ports.
-    pub fn probes(self, design: &Design) -> &[Port] {
+    fn probes(self, design: &Design) -> &[Port] {
         if self.probed { &design.probes } else { &[] }
+    }
+
+    /// All that the wrapper gives the address of, each with its member of the class `Vtop` unless it is a real port:
+    /// the ports, the probes, and for each gated block the level of its held clock. Last comes whether each is held.
+    pub fn ports(self, design: &Design) -> Vec<(Port, Option<String>)> {
+        let probe = |it: &Port| (it.clone(), Some(format!("rootp->{}__DOT__{}", design.top, it.name)));
+        let force = |(part, Variable { scope, name, .. }): (&str, &Variable)| {
+            let port = Port { name: format!("{scope}.{name}.{part}"), direction: Direction::In, width: 1 };
+            (port, Some(format!("rootp->vlSymsp->TOP__{}.{name}__Vforce{part}", scope.replace('.', "__DOT__"))))
+        };
+        let forces =
+            ["Val", "En"].into_iter().flat_map(|part| design.hints.gated.iter().map(move |it| (part, &it.clock)));
+        let ports = design.ports.iter().map(|it| (it.clone(), None));
+        ports.chain(self.probes(design).iter().map(probe)).chain(forces.map(force)).collect()
     }
 
     /// Verilator's configuration file.
     pub fn directives(self, design: &Design) -> String {
         let keep = |probe: &Port| format!("public_flat_rd -module \"{}\" -var \"{}\"\n", design.top, probe.name);
-        sharing(design) + &self.probes(design).iter().map(keep).collect::<String>()
+        sharing(design) + &access(&design.hints) + &self.probes(design).iter().map(keep).collect::<String>()
     }
 
     /// All of the recipe for `design` but its Verilog, as text.
     pub fn describe(self, design: &Design) -> String {
         let runtime: Vec<_> = self.runtime().map(|part| (part.source, part.flags)).collect();
-        let compiler = [COMPILE, LINK, COLD, self.hot_flags(), TRACE];
-        let (verilator, sharing, ports) = (self.verilator_flags(design), self.directives(design), &design.ports);
+        let compiler = [COMPILE, LINK, COLD, WARM, self.hot_flags(), TRACE];
+        let (verilator, sharing, ports) = (self.verilator_flags(design), self.directives(design), self.ports(design));
         format!("{verilator:?} {compiler:?} {runtime:?} {ports:?} {sharing} {MODEL_HEADER} {WRAPPER}")
     }
 }
@@ -133,17 +151,35 @@ fn sharing(design: &Design) -> String {
     text
 }
 
-/// The `design.h` that the wrapper includes. `class` is the header that Verilator wrote.
-pub(super) fn design_header(design: &Design, probes: &[Port], class: &str) -> String {
-    let mut text = format!("#define WARPMESH_SCOPE \"TOP.{}\"\n#define WARPMESH_PORTS(PORT)", design.top);
-    for port in &design.ports {
+/// Gives each gated block a clock that can be held, which makes its logic a domain of its own, and lets the variables
+/// that the hints name be found.
+fn access(hints: &Hints) -> String {
+    let mut lines = BTreeSet::new();
+    let mut add = |directive: &str, module: &str, name: &str| {
+        lines.insert(format!("{directive} -module \"{module}\" -var \"{name}\"\n"));
+    };
+    let watched = hints.gated.iter().flat_map(|it| [&it.inputs, &it.requests, &it.state]).flatten();
+    watched.chain(&hints.memories).for_each(|it| add("public_flat_rd", &it.module, &it.name));
+    hints.gated.iter().for_each(|it| add("forceable", &it.clock.module, &it.clock.name));
+    for Design { top, ports, .. } in hints.apart.iter().map(|it| &it.design) {
+        for Port { name, direction, .. } in ports {
+            add(if *direction == Direction::In { "public_flat_rd" } else { "public_flat_rw" }, top, name);
+        }
+    }
+    // The clock of a module that is inlined would be one signal with its parent's.
+    lines.extend(hints.gated.iter().map(|it| format!("no_inline -module \"{}\"\n", it.clock.module)));
+    lines.into_iter().collect()
+}
+
+/// The `design.h` that the wrapper includes, for [`Recipe::ports`]. `class` is the header that Verilator wrote.
+pub(super) fn design_header(ports: &[(Port, Option<String>)], class: &str) -> String {
+    let mut text = String::from("#include \"Vtop__Syms.h\"\n#define WARPMESH_PORTS(PORT)");
+    for (port, member) in ports {
         // Verilator encodes double underscores, and prefixes the names that mean something in C++.
-        let member = port.name.replace("__", "___05F");
-        let prefix = if class.contains(&format!("&__SYM__{member},")) { "__SYM__" } else { "" };
-        write!(text, " PORT({prefix}{member}, {})", storage_bytes(port.width)).unwrap();
+        let own = port.name.replace("__", "___05F");
+        let prefix = if class.contains(&format!("&__SYM__{own},")) { "__SYM__" } else { "" };
+        let member = member.clone().unwrap_or(format!("{prefix}{own}"));
+        write!(text, " PORT({member}, {})", storage_bytes(port.width)).unwrap();
     }
-    for probe in probes {
-        write!(text, " PORT(rootp->{}__DOT__{}, {})", design.top, probe.name, storage_bytes(probe.width)).unwrap();
-    }
-    text + if probes.is_empty() { "\n" } else { "\n#include \"Vtop___024root.h\"\n" }
+    text + "\n"
 }

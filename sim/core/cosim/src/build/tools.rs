@@ -1,6 +1,7 @@
 //! Finding and running Verilator and the C++ compiler.
 
 use std::ffi::OsStr;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -14,6 +15,33 @@ pub const VERILATOR: Tool =
 
 /// Compiles that. Both GCC and Clang know C++17 from this version on.
 pub const COMPILER: Tool = Tool { name: "g++", variable: "WARPMESH_CXX", package: Package::Debian("g++"), oldest: "7" };
+
+/// The versions of `clang++-N` that are looked for. Its models build a fifth sooner than GCC's, and run faster.
+const CLANG_VERSIONS: RangeInclusive<u32> = 15..=30;
+
+/// The compilers to try, in order: the one that [`COMPILER`]'s variable names, or else the newest Clang and that tool.
+pub(super) fn compilers() -> Result<Vec<PathBuf>, warpmesh_tools::Error> {
+    let mut clangs = CLANG_VERSIONS.rev().filter_map(|version| warpmesh_tools::program(format!("clang++-{version}")));
+    let is_chosen = std::env::var_os(COMPILER.variable).is_some_and(|it| !it.is_empty());
+    Ok(clangs.next().filter(|_| !is_chosen).into_iter().chain([COMPILER.find()?]).collect())
+}
+
+/// The first of `compilers` that has a C++ library, or else the last. Clang has none if the newest GCC that is
+/// installed came without its own.
+pub(super) fn first_usable(compilers: &[PathBuf]) -> &Path {
+    let has_library = |compiler: &&PathBuf| {
+        let mut probe = Command::new(compiler);
+        probe.args(["-E", "-x", "c++", "-include", "cstddef", "-"]).stdin(Stdio::null());
+        probe.output().is_ok_and(|it| it.status.success())
+    };
+    let (last, others) = compilers.split_last().expect("there is a compiler");
+    others.iter().find(has_library).unwrap_or(last)
+}
+
+/// The C++ compiler that builds models unless a [`crate::Builder`] is given another.
+pub fn find_compiler() -> Result<PathBuf, warpmesh_tools::Error> {
+    Ok(first_usable(&compilers()?).into())
+}
 
 /// The language that models are compiled as.
 pub(super) const STANDARD: &str = "-std=gnu++17";

@@ -24,7 +24,8 @@ pub fn small_config() -> Config {
 }
 
 static TRACED: LazyLock<Library> = LazyLock::new(|| {
-    Builder::default().quick(true).traced(true).build(&warpmesh_unit::export(&small_config())).unwrap()
+    let waveform = Waveform::new(Vec::new(), |_| Box::new(|_, _| true));
+    Builder::default().quick(true).traced(Some(&waveform)).build(&warpmesh_unit::export(&small_config())).unwrap()
 });
 
 /// How a [`Host`] differs from the default.
@@ -47,8 +48,8 @@ impl Host {
         let mut config = small_config();
         config.dram_latency = setup.latency.unwrap_or(config.dram_latency);
         let file = NamedTempFile::new().unwrap();
-        let mut waveform = Waveform::new(file.path());
-        waveform.depth = setup.depth;
+        let (scopes, path) = (vec![("warpmesh".into(), setup.depth.unwrap_or(u32::MAX))], file.path().to_owned());
+        let waveform = Waveform::new(scopes, move |_| Trace::sink(&path));
         let mut options = Options::default();
         (options.stalls, options.random_state) = (setup.stalls, Some(setup.stalls.unwrap_or(0)));
         (options.monitor, options.waveform) = (true, Some(waveform));

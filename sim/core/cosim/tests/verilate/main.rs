@@ -2,6 +2,7 @@
 
 mod cache;
 mod coverage;
+mod hints;
 mod ports;
 mod sharing;
 mod tools;
@@ -12,7 +13,8 @@ use warpmesh_hdl::{Design, Direction, Port};
 fn design(top: &str, verilog: &str, inputs: &[(&str, usize)], outputs: &[(&str, usize)]) -> Design {
     let port = |direction| move |&(name, width): &(&str, usize)| Port { name: name.to_owned(), direction, width };
     let ports = inputs.iter().map(port(Direction::In)).chain(outputs.iter().map(port(Direction::Out))).collect();
-    Design { top: top.to_owned(), verilog: verilog.to_owned(), ports, probes: Vec::new(), replicated: Vec::new() }
+    let (probes, replicated, hints) = Default::default();
+    Design { top: top.to_owned(), verilog: verilog.to_owned(), ports, probes, replicated, hints }
 }
 
 /// Three levels of modules around a sum that is reset and a history that is not.

@@ -1,27 +1,26 @@
 //! The time axis, window and depth of a waveform.
 
-use std::io::ErrorKind;
-use std::os::fd::AsRawFd;
-
-use warpmesh_cosim::{Builder, Error, Simulation, Waveform};
+use warpmesh_cosim::{Builder, Simulation, Waveform};
 use warpmesh_testing::Trace;
 
 use crate::counter;
 
-fn traced_counter() -> Simulation {
-    Builder::default().quick(true).traced(true).build(&counter()).unwrap().start().unwrap()
+fn recording(waveform: &Waveform) -> Simulation {
+    let mut sim = Builder::default().quick(true).traced(Some(waveform)).build(&counter()).unwrap().start().unwrap();
+    sim.record(waveform);
+    sim
 }
 
 /// Counts in steps of 1, 2, ... 6.
 fn record(adjust: impl FnOnce(&mut Waveform)) -> Trace {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let mut waveform = Waveform::new(file.path());
+    let path = file.path().to_owned();
+    let mut waveform = Waveform::new(vec![("counter".into(), u32::MAX)], move |_| Trace::sink(&path));
     adjust(&mut waveform);
-    let mut sim = traced_counter();
-    sim.record(&waveform).unwrap();
+    let mut sim = recording(&waveform);
     sim.reset();
     (1..=6).for_each(|step| _ = sim.set("step", step).tick());
-    sim.finish().unwrap();
+    sim.finish();
     assert_eq!(sim.get("count"), 21);
     Trace::read(file.path(), &["TOP", "counter"])
 }
@@ -54,7 +53,7 @@ fn depth_counts_levels_of_modules() {
     for (depth, expected) in
         [(1, [true, false, false]), (2, [true, true, false]), (3, [true; 3]), (u32::MAX, [true; 3])]
     {
-        let trace = record(|waveform| waveform.depth = Some(depth));
+        let trace = record(|waveform| waveform.scopes[0].1 = depth);
         let present = ["count", "sum.next", "sum.state.q"].map(|signal| trace.signals.contains_key(signal));
         assert_eq!(present, expected, "depth {depth}");
         assert_eq!(trace.values("count"), [0, 1, 3, 6, 10, 15]);
@@ -62,14 +61,14 @@ fn depth_counts_levels_of_modules() {
 }
 
 #[test]
-fn a_file_that_cannot_be_written_is_an_error() {
-    let mut sim = traced_counter();
-    let folder = tempfile::tempdir().unwrap();
-    assert!(matches!(sim.record(&Waveform::new(folder.path().join("absent/w.vcd"))), Err(Error::Waveform { .. })));
-
-    let (reader, writer) = std::io::pipe().unwrap();
-    sim.record(&Waveform::new(format!("/dev/fd/{}", writer.as_raw_fd()))).unwrap();
-    drop(reader);
+fn a_sink_that_wants_no_more_gets_no_more() {
+    let (sender, pieces) = std::sync::mpsc::channel();
+    let mut sim = recording(&Waveform::new(vec![("counter".into(), 1)], move |_| {
+        let sender = sender.clone();
+        Box::new(move |text, until| sender.send((text.len(), until)).is_ok() && until == 0)
+    }));
     (0..10_000).for_each(|_| _ = sim.set("step", 1).tick());
-    assert_eq!(sim.finish().unwrap_err().kind(), ErrorKind::BrokenPipe);
+    sim.finish();
+    let pieces = Vec::from_iter(pieces.try_iter().map(|(bytes, until)| (bytes > 0, until)));
+    assert_eq!(pieces, [(true, 0), (true, 256), (false, u64::MAX)]);
 }

@@ -102,6 +102,14 @@ impl MainMemory {
         Ok(())
     }
 
+    /// A byte, for a debugger. Unlike [`Self::read`], this never counts as reading what is unwritten.
+    pub fn peek(&self, address: u32) -> Option<u8> {
+        check(address, 1).ok()?;
+        let (page, within, _) = pieces(address, 1).next()?;
+        let contents = self.page(page).or_else(|| Some(&self.pages.watched.get(&page)?.page));
+        Some(contents.map_or(0, |it| it[within.start]))
+    }
+
     fn read_absent(&self, page: usize, within: Range<usize>, bytes: &mut [u8]) {
         let common = self.common().unwrap_or(&self.pages);
         let Some(watched) = self.pages.watched.get(&page).or_else(|| common.watched.get(&page)) else {

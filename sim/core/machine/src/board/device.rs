@@ -111,7 +111,7 @@ impl Device {
 
     /// Takes on the observers of a call, and tells them what the host has done since the last.
     pub(super) fn subscribe(&mut self, options: &mut RunOptions<'_>) -> io::Result<()> {
-        self.system.nodes.iter_mut().for_each(|node| options.observers.subscribe(node.cores.journal()));
+        self.system.nodes.iter_mut().for_each(|node| node.subscribe(&options.observers));
         self.dispatcher.notify(&mut self.system.nodes, self.system.now, options)
     }
 

@@ -176,7 +176,7 @@ fn a_run_in_laps_pauses_at_each_end_mark_and_is_no_different() {
     let engine = Box::new(warpmesh_model::Model::new(&config));
     let mut machine = Machine::new(&config, &Program::parse(&elf).unwrap(), engine).unwrap();
     let mut options = RunOptions::new(&mut console);
-    let laps = std::iter::from_fn(|| Some((machine.run_lap(&mut options).unwrap()?, machine.now())));
+    let laps = std::iter::from_fn(|| Some((machine.run_lap(u64::MAX, &mut options).unwrap()?, machine.now())));
     let laps = Vec::from_iter(laps.map(|(lap, now)| (lap.kernel_cycles, now - lap.cycle)));
     assert_eq!(laps, [(8, 1), (16, 1), (24, 1)]);
     assert_eq!(machine.run(options).unwrap(), Run::new(&config, &elf).outcome);

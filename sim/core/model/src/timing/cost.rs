@@ -29,6 +29,29 @@ pub(crate) fn scan_cycles(queue: Queue) -> u64 {
     }
 }
 
+/// What a job asks of the array and of the bus, however long it has to wait for them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Demand {
+    /// The cycles in which the array takes one of its rows.
+    pub mesh_cycles: u64,
+    /// The bytes of its beats.
+    pub bus_bytes: u64,
+}
+
+impl Demand {
+    /// That of `job`.
+    pub fn of(job: &UnitJob, config: &Config) -> Self {
+        let mut demand = Self::default();
+        for_each_burst(job, config, |burst| demand.bus_bytes += u64::from(burst.whole_beats(config.axi_bytes).1));
+        if job.queue() == Queue::Execute {
+            let Cost { cycles, held, .. } = Cost::of(job, config);
+            demand.mesh_cycles = cycles - held;
+        }
+        demand
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
     /// From its start until it can flow or, if it reads main memory, until its first address.

@@ -15,6 +15,7 @@ use warpmesh_engine::{Activity, DmaPort};
 use warpmesh_isa::{Config, MeshState};
 
 use self::cost::Cost;
+pub use self::cost::Demand;
 pub(crate) use self::cost::scan_cycles;
 pub(crate) use self::lane::Marks;
 use self::lane::{Entry, Lane};
@@ -87,6 +88,11 @@ impl Timing {
     /// Every job queued so far.
     pub fn marks(&self) -> Marks {
         self.lanes.each_ref().map(|lane| lane.finished + lane.entries.len() as u64)
+    }
+
+    /// Every job that has finished.
+    pub fn finished(&self) -> Marks {
+        self.lanes.each_ref().map(|lane| lane.finished)
     }
 
     pub fn has_finished(&self, marks: Marks) -> bool {

@@ -101,7 +101,8 @@ impl Issue<'_> {
                 0
             }
             Op::Mark(mark) => {
-                self.common.journal.mark(mark, now);
+                let operand = self.warp.uniform(self.it().rs1);
+                self.common.journal.mark(mark, [self.warp.core, self.warp.number, operand], now);
                 self.common.changes += 1;
                 0
             }

@@ -10,7 +10,7 @@
 //! | What each instruction means | `execute`, and from there `access`, `csr`, `stack`, `mma` and `barrier` |
 //! | Quicker ways to the same results | `fast` |
 //! | Memory | `answers` and `reservations`; `devices` and `port` for what lies beyond main memory |
-//! | Runs that are observed or shuffled | `watch`, `shuffle` |
+//! | Runs that are observed, shuffled or debugged | `watch`, `shuffle`, `inspect` |
 //! | Work-groups | `groups` |
 
 mod access;
@@ -22,6 +22,7 @@ mod execute;
 mod fast;
 mod flow;
 mod groups;
+mod inspect;
 mod mma;
 mod port;
 mod registers;
@@ -53,7 +54,7 @@ use self::warp::Warp;
 use crate::cache::{Arrival, L1};
 use crate::lanes::Mask;
 use crate::riscv::{Fetcher, Xlen};
-use crate::{Activity, Fault, Journal, Processor, Site, State, WarpCycles};
+use crate::{Activity, Fault, Inspect, Journal, Processor, Site, State, WarpCycles};
 
 /// A cluster of SIMT cores that share a matrix unit.
 pub struct Cluster {
@@ -297,6 +298,10 @@ impl Processor for Cluster {
         let others =
             self.warps.iter().flat_map(|warp| warp.threads(is_polling(warp))).filter(|(site, _)| !is_writer(site));
         writers.iter().map(|&site| (site, Activity::Issuing)).chain(others).collect()
+    }
+
+    fn inspect(&mut self) -> &mut dyn Inspect {
+        self
     }
 
     fn journal(&mut self) -> &mut Journal {

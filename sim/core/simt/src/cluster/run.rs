@@ -23,11 +23,9 @@ impl Cluster {
         memory: &mut MainMemory,
         lookahead: Option<&Lookahead>,
     ) -> Result<(), Box<Fault>> {
-        if let Some(entry) = self.entry.take() {
-            self.common.launch = *clock;
-            (0..self.cores.len()).for_each(|core| self.start(self.index(core, 0), entry, *clock, *clock, memory));
-        }
+        self.launch(*clock, memory);
         let is_watched = self.common.journal.events.is_some() || self.shuffle.is_some() || !self.common.has_fast_paths;
+        let is_watched = is_watched || self.wheels.iter().any(|wheel| wheel.held != 0);
         let was_offered = self.common.port.offers_write();
         // No request that is still to be made can be answered before this cycle.
         let mut unanswered_until = 0;
@@ -75,6 +73,15 @@ impl Cluster {
         }
     }
 
+    /// Starts each core's first warp in the cycle `now`, unless that has been done.
+    #[inline(always)]
+    pub(super) fn launch(&mut self, now: u64, memory: &MainMemory) {
+        if let Some(entry) = self.entry.take() {
+            self.common.launch = now;
+            (0..self.cores.len()).for_each(|core| self.start(self.index(core, 0), entry, now, now, memory));
+        }
+    }
+
     /// `cycle`, or the last before the memory system may have an answer.
     #[inline(always)]
     fn not_past_answers(&self, cycle: u64, unanswered_until: u64) -> u64 {
@@ -115,7 +122,7 @@ impl Cluster {
 
     fn cycle_watched(&mut self, wheel: usize, now: u64, memory: &mut MainMemory) -> Result<(), Box<Fault>> {
         let own = self.wheels[wheel].warps.clone();
-        let mut candidates = self.wheels[wheel].turn_to(now, &self.warps[own.clone()]);
+        let mut candidates = self.wheels[wheel].turn_to(now, &self.warps[own.clone()]) & !self.wheels[wheel].held;
         while candidates != 0 {
             let index = own.start + self.wheels[wheel].pick(&mut candidates);
             self.issue_watched(index, now, memory)?;

@@ -24,6 +24,8 @@ pub struct Wheel {
     ready: Warps,
     /// The warps that are asked before the others of their core: those above the latest to issue.
     pub first: Warps,
+    /// Warps that a debugger keeps from issuing.
+    pub held: Warps,
     /// The slots of `due` that are not empty.
     occupied: u64,
     /// Warps that become ready too late for the wheel, and the first cycle in which one does.
@@ -61,6 +63,7 @@ impl Wheel {
             warps: base..all.min(base + capacity),
             ready: 0,
             first: Warps::MAX,
+            held: 0,
             occupied: 0,
             far: 0,
             horizon: NEVER,

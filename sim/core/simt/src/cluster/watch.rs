@@ -50,6 +50,9 @@ impl Cluster {
         {
             common.journal.record_if(|_| true, || event);
         }
+        if let Some(event) = CoreEvent::linkage([warp.core, warp.number, pc, lanes], &it) {
+            common.journal.record_if(|detail| detail.calls, || event);
+        }
         if let Some(shuffle) = &mut self.shuffle {
             self.wheels[warp.wheel].first = shuffle.first();
             if it.op.accesses_memory() {

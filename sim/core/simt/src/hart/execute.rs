@@ -22,6 +22,7 @@ impl Hart {
             return Ok(());
         }
         self.counts.issue_at_once(now);
+        self.latest_pc = pc;
         let is_watched = self.journal.events.is_some();
         match if is_watched { self.execute_watched(&it, now, memory) } else { self.execute(&it, now, memory) } {
             Ok(next) => {
@@ -45,6 +46,9 @@ impl Hart {
         self.journal.record_if(|detail| detail.issues, || CoreEvent::Issue { core: 0, warp: 0, pc: site.pc, lanes: 1 });
         let is_reserved = self.reservation == Some(address);
         let next = self.execute(it, now, memory)?;
+        if let Some(event) = CoreEvent::linkage([0, 0, site.pc, 1], it) {
+            self.journal.record_if(|detail| detail.calls, || event);
+        }
         if let Some(event) = CoreEvent::access(site, it, [address as u32; _], &[value; _], is_reserved.into()) {
             self.journal.record_order(|| event);
         }
@@ -143,7 +147,7 @@ impl Hart {
                 if self.unit_is_busy { self.wait = Some(Wait::Fence(*it)) } else { self.end_fence(it) }
             }
             Op::FenceI => {}
-            Op::Mark(mark) => self.journal.mark(mark, now),
+            Op::Mark(mark) => self.journal.mark(mark, [0, 0, a as u32], now),
             Op::Mret if !self.csrs.is_user => return Ok(self.return_from_trap()),
             Op::SfenceVma if !self.csrs.is_user => {}
             Op::Wfi => self.wait = Some(Wait::Forever),

@@ -7,6 +7,7 @@
 mod csr;
 mod execute;
 mod htif;
+mod inspect;
 mod interlock;
 mod trap;
 
@@ -25,11 +26,13 @@ use crate::calls::Calls;
 use crate::cycle_counts::CycleCounts;
 use crate::riscv::{Fetcher, Instruction, REGISTERS, Xlen};
 use crate::stall::{Stall, Until};
-use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Processor, Site, Stack, State, WarpCycles};
+use crate::{Activity, CoreEvent, Fault, FaultKind, Inspect, Journal, Processor, Site, Stack, State, WarpCycles};
 
 /// A scalar RV64GC hart with machine and user modes.
 pub struct Hart {
     pc: u64,
+    /// That of the last instruction to be issued.
+    latest_pc: u32,
     registers: [u64; REGISTERS],
     csrs: Csrs,
     reservation: Option<u64>,
@@ -71,6 +74,7 @@ impl Hart {
     pub fn new(config: &Config, entry: u32, htif: Htif, stack: Option<Stack>) -> Self {
         Self {
             pc: entry.into(),
+            latest_pc: 0,
             registers: [0; REGISTERS],
             csrs: Csrs::default(),
             reservation: None,
@@ -282,6 +286,10 @@ impl Processor for Hart {
             Some(Wait::Exited) => Activity::Stopped,
         };
         vec![(self.site(), activity)]
+    }
+
+    fn inspect(&mut self) -> &mut dyn Inspect {
+        self
     }
 
     fn journal(&mut self) -> &mut Journal {

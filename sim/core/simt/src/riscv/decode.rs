@@ -1,6 +1,6 @@
 //! Turns instruction words into [`Instruction`]s. Every reserved encoding becomes [`Op::Illegal`].
 
-use warpmesh_isa::map::{MARK_BEGIN, MARK_END, mma};
+use warpmesh_isa::map::{MARK_BEGIN, MARK_END, MARK_ENTER, MARK_LEAVE, mma};
 
 use super::compressed::expand;
 use super::opcode::EBREAK;
@@ -95,10 +95,13 @@ impl Word {
 
     fn decode(self) -> Option<Instruction> {
         use opcode::*;
+        const RS1_BITS: u32 = 0x1F << 15;
         let funct3 = self.funct3();
         Some(match self.opcode() {
             _ if self.word == MARK_BEGIN => Instruction::new(Op::Mark(Mark::Begin)),
             _ if self.word == MARK_END => Instruction::new(Op::Mark(Mark::End)),
+            _ if self.word & !RS1_BITS == MARK_ENTER => self.i_type(Op::Mark(Mark::Enter)),
+            _ if self.word & !RS1_BITS == MARK_LEAVE => self.i_type(Op::Mark(Mark::Leave)),
             LUI => self.u_type(Op::Alu(AluOp::Add)),
             AUIPC => self.u_type(Op::Auipc),
             JAL => self.j_type(Op::Jal),

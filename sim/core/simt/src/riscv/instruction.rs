@@ -286,4 +286,7 @@ pub struct ChannelOp {
 pub enum Mark {
     Begin,
     End,
+    /// Of the region whose name `rs1` points to.
+    Enter,
+    Leave,
 }

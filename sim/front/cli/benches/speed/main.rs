@@ -7,7 +7,7 @@ mod cores;
 mod engines;
 mod estimate;
 mod memory;
-mod mesh;
+mod release;
 mod scaling;
 mod shapes;
 mod support;
@@ -19,7 +19,7 @@ use anyhow::{Result, ensure};
 type Part = fn() -> Result<()>;
 
 const PARTS: &[(&str, Part)] = &[
-    ("mesh", mesh::measure),
+    ("release", release::measure),
     ("cores", cores::measure),
     ("engines", engines::measure),
     ("estimate", estimate::measure),

@@ -1,5 +1,7 @@
 //! What the parts share: a GEMM to time, and the rows of the table.
 
+use std::num::NonZeroUsize;
+
 use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
 use warpmesh::{Config, EngineKind, Gemm, Monitor, Report, Simulator, Stage};
@@ -22,10 +24,12 @@ impl Work {
         Ok(report)
     }
 
-    /// This thread's CPU seconds from the first cycle to the last, so without compiling, building and checking.
+    /// CPU seconds on one thread from the first cycle to the last, so without compiling, building and checking.
     pub fn cpu_seconds(&self) -> Result<f64> {
-        let mut stopwatch = Stopwatch::default();
-        self.run(&mut stopwatch)?;
+        let (mut stopwatch, mut alone) =
+            (Stopwatch::default(), Self { gemm: self.gemm.clone(), simulator: self.simulator.clone() });
+        alone.simulator.threads = Some(NonZeroUsize::MIN);
+        alone.run(&mut stopwatch)?;
         Ok(stopwatch.seconds)
     }
 }

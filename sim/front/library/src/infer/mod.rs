@@ -72,6 +72,11 @@ impl Network {
         self.graph.outputs.iter().map(|port| &*port.name)
     }
 
+    /// The names of the layers, in the order in which they run.
+    pub fn layers(&self) -> impl Iterator<Item = &str> {
+        self.compiled.layers.iter().map(|layer| &*layer.name)
+    }
+
     /// Builds the program, runs it, and compares each layer and each output with a float reference on the host.
     pub fn run(&self, simulator: &Simulator, monitor: &mut dyn Monitor) -> Result<Inference> {
         ensure!(simulator.config == self.config, Options, "the network was compiled for another machine");
@@ -81,7 +86,7 @@ impl Network {
         let (laps, results): (Vec<_>, Vec<_>) = std::mem::take(&mut run.laps).into_iter().unzip();
         let last = run.saved.get(self.compiled.outputs.len()).cloned();
         let results = Vec::from_iter(results.into_iter().skip(1).chain(last));
-        let mut layers = self.layers(&laps);
+        let mut layers = self.ended_layers(&laps);
         let values = Vec::from_iter(self.compiled.outputs.iter().zip(&run.saved).map(|(it, bytes)| it.decode(bytes)));
         // What stopped the program, such as a stray index, may stop the reference too.
         let accuracies = match self.compare(&mut layers, &results, &values) {
@@ -129,8 +134,7 @@ impl Network {
         Ok(job)
     }
 
-    /// Those that ended.
-    fn layers(&self, laps: &[Lap]) -> Vec<Layer> {
+    fn ended_layers(&self, laps: &[Lap]) -> Vec<Layer> {
         let elements = f64::from(self.config.clusters * self.config.dim * self.config.dim);
         let (mut layers, mut before) = (Vec::<Layer>::new(), Lap::default());
         for (layer, &lap) in self.compiled.layers.iter().zip(laps) {

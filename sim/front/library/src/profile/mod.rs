@@ -1,13 +1,17 @@
-//! Where a run's cycles went: in all, as a [`Profile`], and over time, as a [`Timeline`].
+//! Where a run's cycles went: in all, as a [`Profile`]; over time, as a [`Timeline`]; and in the program's source, as a
+//! [`LineProfile`].
 
+mod lines;
 mod perfetto;
 mod recorder;
 mod svg;
 mod track;
 
-pub use warpmesh_machine::{Events, Profile, Stall, Traffic, WarpTotals};
+pub use warpmesh_machine::{Events, Profile, RegionCycles, Stall, Traffic, WarpTotals};
 use warpmesh_opencl::KernelRun;
 
+pub(crate) use self::lines::Profiler;
+pub use self::lines::{Cost, HotLine, LineProfile};
 pub(crate) use self::recorder::Recorder;
 use self::track::Track;
 use crate::layers::Layer;
@@ -49,13 +53,17 @@ struct Tracks {
     mesh: Track,
     load: Track,
     store: Track,
+    /// Each with its name.
+    regions: Vec<(String, Track)>,
     /// Core by core.
     warps: Vec<Track>,
 }
 
 impl Tracks {
-    fn unit(&self) -> [(&'static str, &Track); 3] {
-        [("mesh", &self.mesh), ("load DMA", &self.load), ("store DMA", &self.store)]
+    /// Those of the unit and of the regions, with their names.
+    fn named(&self) -> impl Iterator<Item = (&str, &Track)> {
+        let unit = [("mesh", &self.mesh), ("load DMA", &self.load), ("store DMA", &self.store)];
+        unit.into_iter().chain(self.regions.iter().map(|(name, track)| (name.as_str(), track)))
     }
 }
 
@@ -90,6 +98,7 @@ const MESH: &[State] = &[
 ];
 const LOAD: &[State] = &[state("idle", ""), state("loading", BLUE)];
 const STORE: &[State] = &[state("idle", ""), state("storing", ORANGE)];
+const REGION: &[State] = &[state("outside", ""), state("inside", PURPLE)];
 
 /// In the order of [`recorder::Warp`].
 const WARP: &[State] = &[

@@ -44,7 +44,7 @@ impl Timeline {
             let warps = tracks.warps.iter().enumerate().map(|(index, track)| {
                 (format!("core {} warp {}", index / self.warps_per_core, index % self.warps_per_core), track)
             });
-            for (name, track) in tracks.unit().map(|(name, track)| (name.to_owned(), track)).into_iter().chain(warps) {
+            for (name, track) in tracks.named().map(|(name, track)| (name.to_owned(), track)).chain(warps) {
                 tid += 1;
                 write(json!({ "ph": "M", "pid": pid, "tid": tid, "name": "thread_name", "args": { "name": name } }))?;
                 track.spans().iter().filter_map(|span| slice(pid, tid, track, span)).try_for_each(&mut write)?;

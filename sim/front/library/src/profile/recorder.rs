@@ -7,11 +7,15 @@ use warpmesh_isa::Config;
 use warpmesh_machine::{CoreEvent, Event, Interest, Observer};
 
 use super::track::Track;
-use super::{LOAD, MESH, Profile, STORE, Stall, Timeline, Tracks, WARP};
+use super::{LOAD, MESH, Profile, REGION, STORE, Stall, Timeline, Tracks, WARP};
 use crate::Report;
 
 /// Spans for all the tracks of the units, and as many again for those of the warps.
 const SPANS: usize = 3 << 13;
+
+/// The regions that get tracks in each cluster, and the spans of each in all clusters.
+const MOST_REGIONS: usize = 32;
+const REGION_SPANS: usize = 1 << 10;
 
 /// However many warps there are, each may have this many.
 const LEAST_SPANS: usize = 8;
@@ -50,6 +54,8 @@ pub struct Recorder {
     /// The cluster whose events are coming.
     cluster: usize,
     warps_per_core: usize,
+    /// For each cluster and region, whether a warp is inside.
+    entered: Vec<[bool; MOST_REGIONS]>,
 }
 
 impl Recorder {
@@ -58,17 +64,31 @@ impl Recorder {
         let (clusters, warps) = (config.clusters as usize, (cores * warps_per_core) as usize);
         let [mesh, load, store] = [MESH, LOAD, STORE].map(|states| Track::new(states, SPANS / (3 * clusters)));
         let warps = vec![Track::new(WARP, LEAST_SPANS.max(SPANS / (warps * clusters))); warps];
-        let clusters = vec![Tracks { mesh, load, store, warps }; clusters];
-        Self { clusters, cluster: 0, warps_per_core: warps_per_core as usize }
+        let clusters = vec![Tracks { mesh, load, store, regions: Vec::new(), warps }; clusters];
+        Self {
+            entered: vec![[false; _]; clusters.len()],
+            clusters,
+            cluster: 0,
+            warps_per_core: warps_per_core as usize,
+        }
     }
 
     pub fn finish(self, report: &Report) -> Timeline {
-        let Self { mut clusters, warps_per_core, .. } = self;
-        for tracks in &mut clusters {
+        let Self { mut clusters, warps_per_core, entered, .. } = self;
+        for (tracks, entered) in clusters.iter_mut().zip(entered) {
+            tracks
+                .regions
+                .iter_mut()
+                .zip(entered)
+                .for_each(|(it, is_entered)| it.1.extend(report.cycles, is_entered.into()));
             tracks.extend_unit(report.cycles, Activity::default());
             tracks.warps.iter_mut().for_each(|warp| warp.extend(report.cycles, Warp::Running as usize));
-            let Tracks { mesh, load, store, warps } = tracks;
-            [mesh, load, store].into_iter().chain(warps).for_each(Track::close);
+            let Tracks { mesh, load, store, regions, warps } = tracks;
+            [mesh, load, store]
+                .into_iter()
+                .chain(regions.iter_mut().map(|it| &mut it.1))
+                .chain(warps)
+                .for_each(Track::close);
         }
         let (clusters_per_device, kernels) = (clusters.len(), report.kernels.clone().unwrap_or_default());
         let (title, cycles) = (report.machine(), report.cycles);
@@ -98,6 +118,16 @@ impl Observer for Recorder {
                 let index = (core as usize * self.warps_per_core + warp as usize) % tracks.warps.len();
                 tracks.warps[index].extend(from, Warp::Running as usize);
                 tracks.warps[index].extend(until, Warp::from(cause) as usize);
+            }
+            Event::Region { name, is_entered } => {
+                let index = tracks.regions.iter().position(|it| it.0 == name).unwrap_or(tracks.regions.len());
+                let spans = REGION_SPANS / self.entered.len();
+                if let Some(state) = self.entered[self.cluster].get_mut(index) {
+                    tracks
+                        .regions
+                        .extend((index == tracks.regions.len()).then(|| (name.into(), Track::new(REGION, spans))));
+                    tracks.regions[index].1.extend(cycle, std::mem::replace(state, is_entered).into());
+                }
             }
             _ => {}
         }

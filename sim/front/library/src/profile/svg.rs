@@ -81,13 +81,15 @@ impl Timeline {
     }
 
     fn draw_cluster(&self, page: &mut Page, tracks: &Tracks) {
-        for ((name, track), height) in tracks.unit().into_iter().zip([MESH_HEIGHT, DMA_HEIGHT, DMA_HEIGHT]) {
+        for ((name, track), height) in
+            tracks.named().zip([MESH_HEIGHT].into_iter().chain(std::iter::repeat(DMA_HEIGHT)))
+        {
             let shown = track.states.iter().position(|it| !it.colour.is_empty()).expect("some state has a colour");
             let cycles: u64 = track.spans().iter().map(|span| span.counts[shown]).sum();
             let share =
                 format!("{:.0}% {}", 100.0 * cycles as f64 / self.cycles.max(1) as f64, track.states[shown].name);
             page.text(RIGHT + 2 * GAP, height, "q", &share);
-            page.text(MARGIN, height, "", name);
+            page.text(MARGIN, height, "", &String::from_iter(name.escape_debug().take((LEFT - MARGIN) / LETTER)));
             page.row(std::slice::from_ref(track), height, stack);
             page.y += GAP;
         }

@@ -75,6 +75,16 @@ impl Checker<'_> {
 }
 
 impl Findings {
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The first occurrence of each that came after `count` others.
+    pub fn since(&self, count: usize) -> impl Iterator<Item = &Finding> {
+        self.entries[count..].iter().flat_map(|it| &it.finding)
+    }
+
     pub fn finish(self) -> Vec<Finding> {
         // A read that only came too early is the race's doing.
         let is_explained = |read: &Entry| {

@@ -12,9 +12,10 @@ mod wording;
 
 use std::io;
 use std::ops::Range;
+use std::sync::mpsc::Sender;
 
 use warpmesh_isa::Config;
-use warpmesh_machine::{CoreEvent, Event, FindingKind, Interest, Observer, Outcome, Program, Site, Sources};
+use warpmesh_machine::{CoreEvent, Event, Finding, FindingKind, Interest, Observer, Outcome, Program, Site, Sources};
 use warpmesh_simt::Operation;
 
 use self::accesses::Access;
@@ -44,6 +45,8 @@ pub struct Checker<'a> {
     /// By cluster.
     units: Vec<Unit>,
     findings: Findings,
+    /// Who is told of each new finding at once.
+    listener: Option<Sender<(Site, Finding)>>,
 }
 
 impl<'a> Checker<'a> {
@@ -82,7 +85,25 @@ impl<'a> Checker<'a> {
             shadow: Shadow::new(),
             units: (0..config.clusters).map(|_| Unit::new(&config)).collect(),
             findings: Findings::default(),
+            listener: None,
             config,
+        }
+    }
+
+    /// From now on, sends each new finding as soon as it is made, with the lanes and the instruction that drew it.
+    pub fn tell(&mut self, listener: Sender<(Site, Finding)>) {
+        self.listener = Some(listener);
+    }
+
+    #[cold]
+    fn announce(&self, event: &Event, known: usize) {
+        let site = match *event {
+            Event::Decoded { site, .. } => Some(site),
+            Event::Core(event) => event.site(),
+            _ => None,
+        };
+        if let Some((listener, site)) = self.listener.as_ref().zip(site) {
+            self.findings.since(known).for_each(|finding| _ = listener.send((site, finding.clone())));
         }
     }
 
@@ -193,10 +214,14 @@ impl<'a> Checker<'a> {
 
 impl Observer for Checker<'_> {
     fn observe(&mut self, _cycle: u64, event: &Event<'_>) -> io::Result<()> {
+        let known = self.findings.count();
         match event {
             Event::Core(event) => self.follow(event),
             Event::Decoded { site, decoded } => self.issue(site, decoded),
             _ => self.follow_host(event),
+        }
+        if self.findings.count() > known {
+            self.announce(event, known);
         }
         if self.shadow.is_full() { Err(self.give_up()) } else { Ok(()) }
     }

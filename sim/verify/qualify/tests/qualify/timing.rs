@@ -29,6 +29,15 @@ fn streams_take_their_recorded_cycles(is_long: bool) {
     }
 }
 
+/// The model that runs use leaves out the clock edges of idle blocks, and has the array apart.
+#[test]
+fn the_fast_model_takes_the_same_cycles() {
+    let config = Config::preset(PRESETS[1]).unwrap();
+    let library = Builder::default().probed(true).build(&warpmesh_unit::export(&config)).unwrap();
+    let cycles = Suite::of_streams(&config, PRESET_STREAMS).pass(&library).unwrap();
+    Timing::new(CYCLES).unwrap().hold(PRESETS[1], &cycles).unwrap();
+}
+
 #[test]
 fn a_complaint_says_which_streams_moved_and_by_how_much() {
     let timing = Timing::new("toy = [100, 200, 700, 50]").unwrap();

@@ -21,7 +21,7 @@ use crate::cycle_counts::CycleCounts;
 use crate::lanes::{Mask, each, lowest, those};
 use crate::riscv::{Collective, Format, Instruction, Op};
 use crate::stall::{Stall, Until};
-use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, Site};
+use crate::{Activity, CoreEvent, Fault, FaultKind, Journal, LanesAt, Site};
 
 const MAX_SPLITS: usize = 7;
 
@@ -37,6 +37,8 @@ pub struct Warp {
     /// The core's index in the cluster.
     pub home: usize,
     pub flow: Flow,
+    /// The last instruction that it issued.
+    pub latest: LanesAt,
     pub counts: CycleCounts,
     pub scoreboard: Scoreboard,
     /// The number within the core.
@@ -102,6 +104,7 @@ impl Warp {
         Self {
             next: Instruction::new(Op::Illegal).into(),
             flow: Flow::new(lanes),
+            latest: LanesAt::default(),
             registers: Registers::new(lanes),
             scoreboard: Scoreboard::default(),
             ready: Until::never(Stall::Stopped),
@@ -149,6 +152,7 @@ impl Warp {
     pub fn count_issue(&mut self, now: u64, gap: Until) {
         self.counts.instructions.count(&self.next.it, self.flow.group_size.into());
         self.counts.issue(self.ready, now);
+        self.latest = LanesAt { pc: self.flow.pc, lanes: self.flow.group };
         self.scoreboard.earliest = gap.later_by(now);
     }
 
@@ -247,7 +251,7 @@ impl Warp {
     /// Enables `lanes` as though they were waiting with the lowest of `starters`.
     fn enable(&mut self, lanes: Mask, starters: Mask, journal: &mut Journal) {
         if lanes != 0 {
-            journal.record_order(|| CoreEvent::Enable { site: self.site(starters), lanes });
+            journal.record_if(|it| it.order || it.calls, || CoreEvent::Enable { site: self.site(starters), lanes });
             self.flow.enable_beside(lanes, lowest(starters));
         }
     }

@@ -13,6 +13,7 @@ mod session;
 mod summary;
 mod terminal;
 mod transfer;
+mod waveform;
 
 use std::io;
 use std::process::ExitCode;

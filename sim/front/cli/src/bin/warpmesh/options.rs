@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 use warpmesh::sw::{Compiler, Optimization};
 use warpmesh::{EngineKind, Simulator};
 
@@ -47,8 +47,13 @@ pub struct Simulation {
     #[arg(long, value_name = "FILE.json|FILE.svg")]
     pub timeline: Vec<PathBuf>,
 
-    #[command(flatten)]
-    pub waveform: Waveform,
+    /// Write the cycles of each function and source line, for KCachegrind or callgrind_annotate
+    #[arg(long, value_name = "FILE")]
+    pub profile: Option<PathBuf>,
+
+    /// Wait for GDB on this port of the loopback address; 0 picks a free one
+    #[arg(long, value_name = "PORT")]
+    pub gdb: Option<u16>,
 
     /// Check every write of the RTL against the reference model, and stop at the first that differs
     #[arg(long)]
@@ -62,27 +67,51 @@ pub struct Simulation {
     #[arg(long)]
     pub shuffle: bool,
 
-    /// Run the clusters on at most this many host threads; no result depends on it [default: all]
+    /// Run on at most this many host threads; no result depends on it [default: all]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    pub waveform: Waveform,
 
     #[command(flatten)]
     pub configuration: Configuration,
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Waveform", group = ArgGroup::new("waveform").args(["fst", "vcd"]))]
 pub struct Waveform {
-    /// Write a waveform of the unit and any warps, also when the run fails
-    #[arg(long, value_name = "FILE")]
+    /// Write a compressed waveform of the unit and any warps, and a save file for GTKWave, also when the run fails
+    #[arg(long, value_name = "FILE.fst")]
+    pub fst: Option<PathBuf>,
+
+    /// Write the waveform as text, with the insides of the arithmetic. The options below apply to either format
+    #[arg(long, value_name = "FILE.vcd")]
     pub vcd: Option<PathBuf>,
 
     /// Record only from cycle FROM until just before cycle TO; either may be left out
-    #[arg(long, value_name = "FROM:TO", value_parser = window, requires = "vcd")]
+    #[arg(long, alias = "fst-window", value_name = "FROM:TO", value_parser = window, requires = "waveform", group = "when")]
     pub vcd_window: Option<Range<u64>>,
 
-    /// Record only this many levels of the unit's modules; 1 is the top module
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..100), requires = "vcd")]
+    /// Record only while the unit has command N, or those from FROM to just before TO, counted from 0
+    #[arg(long, alias = "fst-commands", value_name = "N|FROM:TO", value_parser = numbers, requires = "waveform", group = "when")]
+    pub vcd_commands: Option<Range<u64>>,
+
+    /// Record only one layer of a network, by its name or its number from 0, or those from FROM to just before TO
+    #[arg(long, alias = "fst-layer", value_name = "NAME|N|FROM:TO", requires = "waveform", group = "when")]
+    pub vcd_layer: Option<String>,
+
+    /// Record only this scope and those inside it, such as load, execute.mesh or cluster.core0; may be repeated
+    #[arg(long, alias = "fst-scope", value_name = "PATH", value_delimiter = ',', requires = "waveform")]
+    pub vcd_scope: Vec<String>,
+
+    /// Record only this many levels of the unit's modules; 1 is the top module, or each scope alone
+    #[arg(long, alias = "fst-depth", value_name = "N", value_parser = clap::value_parser!(u32).range(1..100), requires = "waveform")]
     pub vcd_depth: Option<u32>,
+
+    /// Record the insides of the array and of the other arithmetic in an FST too
+    #[arg(long, alias = "fst-arithmetic", requires = "waveform")]
+    pub vcd_arithmetic: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -134,7 +163,12 @@ pub fn count(text: &str) -> Result<u64, String> {
 
 fn window(text: &str) -> Result<Range<u64>, String> {
     let (from, to) = text.split_once(':').ok_or("expected FROM:TO, such as 1000:2000, :500 or 1000:")?;
-    let bound = |text: &str, open| if text.is_empty() { Ok(open) } else { count(text) };
+    let bound = |text: &str, open| if text.trim().is_empty() { Ok(open) } else { count(text) };
     let window = bound(from, 0)?..bound(to, u64::MAX)?;
     if window.is_empty() { Err("FROM must be less than TO".into()) } else { Ok(window) }
+}
+
+/// Reads `FROM:TO`, or one number.
+pub fn numbers(text: &str) -> Result<Range<u64>, String> {
+    if text.contains(':') { window(text) } else { count(text).map(|only| only..only.saturating_add(1)) }
 }

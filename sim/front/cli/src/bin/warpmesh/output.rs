@@ -50,7 +50,7 @@ impl Outputs {
     pub fn claim(&mut self, path: &Path) -> Result<Output> {
         let output = Output::check(path).with_context(|| cannot_write(path))?;
         if let Some(file) = &output.file {
-            self.ensure_free(path)?;
+            self.ensure_untaken(file, path)?;
             if !self.folders.contains(&output.folder()) {
                 clear_abandoned(&output.folder());
                 self.folders.push(output.folder());
@@ -63,8 +63,11 @@ impl Outputs {
 
     /// Refuses a file that is an input or an output already.
     pub fn ensure_free(&self, path: &Path) -> Result<()> {
-        let is_taken = resolve(path).is_ok_and(|file| self.taken.contains(&file));
-        ensure!(!is_taken, "cannot write {}: the command names this file twice", path.display());
+        resolve(path).map_or(Ok(()), |file| self.ensure_untaken(&file, path))
+    }
+
+    fn ensure_untaken(&self, file: &PathBuf, path: &Path) -> Result<()> {
+        ensure!(!self.taken.contains(file), "cannot write {}: the command names this file twice", path.display());
         Ok(())
     }
 
@@ -128,8 +131,7 @@ impl Output {
         is_npy(&self.path)
     }
 
-    /// Where work files as large as this output belong.
-    pub fn folder(&self) -> PathBuf {
+    fn folder(&self) -> PathBuf {
         self.file.as_deref().and_then(Path::parent).map_or_else(std::env::temp_dir, PathBuf::from)
     }
 
@@ -143,32 +145,44 @@ impl Output {
         self.draft(fill)?.commit()
     }
 
-    fn draft(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Draft<'_>> {
-        let write_to = |file: &File| {
-            let mut out = BufWriter::new(file);
-            fill(&mut out).and_then(|()| out.flush())
-        };
-        let new = match &self.file {
-            None => File::options().append(true).open(&self.path).and_then(|device| write_to(&device)).map(|()| None),
+    fn draft(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Draft> {
+        let draft = self.open()?;
+        let mut out = BufWriter::new(&draft.file);
+        fill(&mut out).and_then(|()| out.flush()).with_context(|| cannot_write(&self.path))?;
+        drop(out);
+        Ok(draft)
+    }
+
+    /// An empty file, for an output that is written while the work goes on.
+    pub fn open(&self) -> Result<Draft> {
+        let opened = match &self.file {
+            None => File::options().append(true).open(&self.path).map(|device| (device, None)),
             Some(file) => Replacement::new(file).and_then(|new| {
                 let litter = new.name().map(PathBuf::from);
                 let undo = interrupt::undo_if_stopped(move || drop(litter.map(fs::remove_file)));
-                write_to(new.file()).map(|()| Some((new, undo)))
+                Ok((new.file().try_clone()?, Some((new, undo))))
             }),
         };
-        Ok(Draft { path: &self.path, new: new.with_context(|| cannot_write(&self.path))? })
+        let (file, new) = opened.with_context(|| cannot_write(&self.path))?;
+        Ok(Draft { path: self.path.clone(), file, new })
+    }
+
+    /// Whether it is a regular file, and not a device or a pipe.
+    pub fn is_regular(&self) -> bool {
+        self.file.is_some()
     }
 }
 
-/// An output that is written, but has yet to replace the old file.
-struct Draft<'a> {
-    path: &'a Path,
+/// An output that is being written, and has yet to replace the old file.
+pub struct Draft {
+    pub path: PathBuf,
+    pub file: File,
     new: Option<(Replacement, Undo)>,
 }
 
-impl Draft<'_> {
-    fn commit(self) -> Result<()> {
-        self.new.map_or(Ok(()), |(new, _undo)| new.commit()).with_context(|| cannot_write(self.path))
+impl Draft {
+    pub fn commit(self) -> Result<()> {
+        self.new.map_or(Ok(()), |(new, _undo)| new.commit()).with_context(|| cannot_write(&self.path))
     }
 }
 
@@ -182,7 +196,7 @@ fn resolve(path: &Path) -> Result<PathBuf> {
     })
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 

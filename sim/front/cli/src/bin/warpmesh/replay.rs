@@ -7,7 +7,16 @@ const LEAD_CYCLES: u64 = 300;
 const TRAILING_CYCLES: u64 = 20;
 
 /// The options that the replay sets itself. Each takes a value.
-const REPLACED: [&str; 2] = ["--vcd", "--vcd-window"];
+const REPLACED: [&str; 8] = [
+    "--vcd",
+    "--vcd-window",
+    "--vcd-commands",
+    "--vcd-layer",
+    "--fst",
+    "--fst-window",
+    "--fst-commands",
+    "--fst-layer",
+];
 
 /// `arguments` again, quoted for a shell, with a waveform of the cycles around `cycle`.
 pub fn command(arguments: impl Iterator<Item = OsString>, cycle: u64) -> String {

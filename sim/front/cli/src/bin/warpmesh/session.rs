@@ -5,35 +5,44 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use warpmesh::{Array, Run, Simulator, Trace};
+use warpmesh::{Array, Run, Simulator};
 
-use crate::options::{Simulation, Waveform};
+use crate::options::Simulation;
 use crate::output::{Failures, Output, Outputs};
 use crate::terminal::say;
+use crate::waveform::WaveformFile;
 use crate::{Status, input, replay, summary};
 
 /// A simulator, and the files that are written however its run ends.
 pub struct Session {
     pub simulator: Simulator,
     report: Option<Output>,
-    vcd: Option<Output>,
+    profile: Option<Output>,
+    waveform: Option<WaveformFile>,
     /// Each with whether it is a picture.
     timelines: Vec<(bool, Output)>,
 }
 
 impl Session {
     pub fn new(arguments: &Simulation, outputs: &mut Outputs) -> Result<Self> {
+        arguments.waveform.refuse_layers()?;
+        Self::with_layers(arguments, outputs)
+    }
+
+    /// For a command that sets the waveform's window itself if layers are chosen.
+    pub fn with_layers(arguments: &Simulation, outputs: &mut Outputs) -> Result<Self> {
         let mut simulator = Simulator::new(arguments.configuration.resolve()?, arguments.engine.into());
         simulator.energy = input::energy_table(arguments.energy.as_deref(), Path::new(""))?;
-        let (report, vcd) =
-            (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.waveform.vcd.as_ref())?);
+        let (report, profile) =
+            (outputs.claim_if(arguments.report.as_ref())?, outputs.claim_if(arguments.profile.as_ref())?);
         (simulator.max_cycles, simulator.lockstep) = (arguments.max_cycles, arguments.lockstep);
-        simulator.check = arguments.check;
-        simulator.trace = vcd.as_ref().map(|vcd| arguments.waveform.trace(vcd));
+        (simulator.check, simulator.profile, simulator.gdb) = (arguments.check, profile.is_some(), arguments.gdb);
+        let waveform;
+        (waveform, simulator.trace) = arguments.waveform.open(outputs)?.unzip();
         let timelines = arguments.timeline.iter().map(|path| Ok((is_picture(path)?, outputs.claim(path)?)));
         simulator.timeline = !arguments.timeline.is_empty();
         (simulator.shuffle, simulator.threads) = (arguments.shuffle.then_some(arguments.seed), arguments.threads);
-        Ok(Self { simulator, report, vcd, timelines: timelines.collect::<Result<_>>()? })
+        Ok(Self { simulator, report, profile, waveform, timelines: timelines.collect::<Result<_>>()? })
     }
 
     /// Tells how the run went, with `verdict` as the last line of a success, and writes each file that can be. Each of
@@ -41,6 +50,7 @@ impl Session {
     pub fn finish(self, run: &Run, results: &[(&str, &Array)], verdict: Option<&str>) -> Result<Status> {
         let report = &run.report;
         summary::show(report);
+        run.profile.iter().for_each(summary::show_hot_lines);
         summary::show_overflows(results);
         for finding in &report.findings {
             say!("{finding}");
@@ -60,15 +70,15 @@ impl Session {
         if let Some(verdict) = verdict.filter(|_| report.is_success()) {
             say!("{verdict}");
         }
-        if let Some(trace) = self.simulator.trace.filter(|trace| trace.window.start >= report.cycles.max(1)) {
-            say!("note: the waveform is empty, because the run ended before cycle {}", trace.window.start);
-        }
 
         let mut failures = Failures::default();
-        // The waveform comes first, because its recording may be taking the room that the others need.
-        if let Some((output, recording)) = self.vcd.zip(run.recording.as_ref()) {
-            failures.note(output.write(|out| recording.write(out)));
-            recording.discard();
+        // A waveform that is of no use gives up its room to the others.
+        drop(self.simulator);
+        if let Some((file, recording)) = self.waveform.zip(run.recording.as_ref()) {
+            failures.note(file.keep(recording));
+        }
+        if let Some((output, profile)) = self.profile.zip(run.profile.as_ref()) {
+            failures.note(output.write(|out| profile.write_callgrind(&report.machine(), out)));
         }
         if let Some(output) = self.report {
             failures.note(output.write_json(report));
@@ -79,16 +89,6 @@ impl Session {
             failures.note(output.write(write));
         }
         failures.or(Ok(if report.is_success() { Status::Success } else { Status::Failure }))
-    }
-}
-
-impl Waveform {
-    /// What to record for the file `vcd`.
-    pub fn trace(&self, vcd: &Output) -> Trace {
-        let mut trace = Trace::default();
-        trace.window = self.vcd_window.clone().unwrap_or(trace.window);
-        (trace.depth, trace.folder) = (self.vcd_depth, vcd.folder());
-        trace
     }
 }
 

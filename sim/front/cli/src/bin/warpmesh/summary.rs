@@ -1,15 +1,20 @@
 //! The figures of a run, as a terminal shows them.
 
+use std::path::Path;
+
 use indicatif::{BinaryBytes, HumanCount};
 use warpmesh::isa::MeshState;
 use warpmesh::opencl::KernelRun;
-use warpmesh::profile::{Profile, Stall, Traffic, WarpTotals};
+use warpmesh::profile::{HotLine, LineProfile, Profile, RegionCycles, Stall, Traffic, WarpTotals};
 use warpmesh::{Array, EngineKind, Report};
 
 use crate::terminal::say;
 
 /// Shares of the warps' time, or of the energy, on one line.
 const PARTS_PER_LINE: usize = 5;
+
+/// The lines of a profile that are listed.
+const HOT_LINES: usize = 8;
 
 pub fn show(report: &Report) {
     if report.kernels.as_ref().is_some_and(Vec::is_empty) && report.cycles == 0 {
@@ -40,10 +45,42 @@ pub fn show(report: &Report) {
         }
         field("mesh cycles", mesh(&report.profile, report.config.clusters));
         field("warp cycles", warps(&report.profile.warp_cycles));
+        field("regions", regions(&report.regions, report.cycles));
         field("traffic", traffic(&report.profile.traffic));
         field("energy", energy(report));
     }
     field("host time", [format!("{:.2} s", report.host_seconds)]);
+}
+
+/// Lists the lines that have most of the warps' time, each with the cause and the callee that have most of its own.
+pub fn show_hot_lines(profile: &LineProfile) {
+    let (total, folder) = (profile.total().active().max(1), std::env::current_dir().unwrap_or_default());
+    let line = |HotLine { location, function, cost, callee, .. }: &HotLine| {
+        let place = location.as_ref().map_or("no line".into(), |it| {
+            let file = Path::new(&it.file);
+            format!("{}:{}", file.strip_prefix(&folder).unwrap_or(file).display(), it.line)
+        });
+        let mut text = format!("{:5.1}% {place}", percent(cost.active(), total));
+        text.extend(function.iter().map(|it| format!(" in {it}")));
+        text.extend(callee.iter().map(|it| format!(", calling {it}")));
+        let causes = cost.stalls().map(|(cause, cycles)| (cause.name(), cycles)).chain([("issued", cost.issued)]);
+        let (cause, cycles) = causes.max_by_key(|it| it.1).expect("there are causes");
+        format!("{text} ({:.0}% {})", percent(cycles, cost.active()), cause.replace('_', " "))
+            .replace(char::is_control, "?")
+    };
+    field("hottest lines", profile.hot_lines().iter().take(HOT_LINES).filter(|it| it.cost.active() > 0).map(line));
+}
+
+fn regions(regions: &[RegionCycles], all: u64) -> impl Iterator<Item = String> {
+    regions.iter().map(move |RegionCycles { name, entries, cycles, .. }| {
+        let (share, times) = (percent(*cycles, all), if *entries == 1 { "entry" } else { "entries" });
+        format!(
+            "{}: {} cycles ({share:.1}%), {} {times}",
+            name.escape_debug(),
+            HumanCount(*cycles),
+            HumanCount(*entries)
+        )
+    })
 }
 
 /// Counts the elements of each named result that are not finite.

@@ -19,7 +19,7 @@ pub fn execute() -> Result<Status> {
         show(what, &found, "PROBLEM").map(|()| found.is_ok())
     };
     let verilator = needs("Verilator", versioned(&VERILATOR, Tool::find))?;
-    let compiler = needs("the C++ compiler", versioned(&HOST_COMPILER, Tool::find))?;
+    let compiler = needs("the C++ compiler", versioned(&HOST_COMPILER, |_| warpmesh::find_host_compiler()))?;
     let clang = needs("Clang", versioned(&warpmesh::sw::toolchain::CLANG, find_llvm))?;
     let lld = needs("LLD", versioned(&LLD, find_llvm))?;
     let gcc = needs("the RISC-V GCC", versioned(&GCC, Tool::find))?;

@@ -66,7 +66,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let Arguments { model, input, calibrate, simulation, .. } = arguments;
     let files = input.iter().chain(calibrate).map(|it| &it.1);
     let mut outputs = Outputs::sparing(files.chain([model]).chain(&simulation.configuration.config));
-    let session = Session::new(simulation, &mut outputs)?;
+    let mut session = Session::with_layers(simulation, &mut outputs)?;
     let files = arguments.out.iter().map(|it| outputs.claim(&it.1)).collect::<Result<Vec<_>>>()?;
     let mut feed = Feed::default();
     (feed.inputs, feed.calibration) = (read(input)?, read(calibrate)?);
@@ -81,6 +81,8 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     network.options = arguments.compilation.options(None);
     let chosen = arguments.out.iter().map(|it| find_output(&network, &it.0)).collect::<Result<Vec<_>>>()?;
     let emitted = arguments.emit.as_ref().map(|it| check_emitted(it, &network, &outputs)).transpose()?;
+    let layers = simulation.waveform.layers(&Vec::from_iter(network.layers()))?;
+    session.simulator.trace.iter_mut().zip(layers).for_each(|(trace, layers)| trace.window = layers);
     let inference = network.run(&session.simulator, &mut terminal)?;
     let mut failures = terminal.close();
 

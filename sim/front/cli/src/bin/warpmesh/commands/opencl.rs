@@ -29,7 +29,7 @@ use crate::{Status, interrupt};
   warpmesh opencl -- clinfo
   warpmesh opencl --engine model --check -- python3 script.py
   warpmesh opencl --devices 2 --link-latency 500 -- ./channels sim/front/opencl/examples/channels.cl",
-    mut_args(|it| if NOT_FOR_OPENCL.contains(&it.get_id().as_str()) { it.hide(true) } else { it }),
+    mut_args(|it| if NOT_FOR_OPENCL.iter().any(|name| it.get_id().as_str().starts_with(name)) { it.hide(true) } else { it }),
     mut_arg("max_cycles", |it| it.help("Fail a kernel that is still going after this many cycles"))
 )]
 pub struct Arguments {
@@ -57,7 +57,8 @@ pub struct Arguments {
     pub simulation: Simulation,
 }
 
-const NOT_FOR_OPENCL: [&str; 4] = ["vcd", "vcd_window", "vcd_depth", "threads"];
+/// How the names of the options begin that it refuses.
+const NOT_FOR_OPENCL: [&str; 4] = ["vcd", "fst", "gdb", "threads"];
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());

@@ -19,7 +19,7 @@ use crate::{Status, input};
 #[derive(Args)]
 #[command(after_help = "Examples:
   warpmesh regress --count 1000 --config gemmini-int8 --junit regress.xml
-  warpmesh regress --replay failure.stream --vcd failure.vcd")]
+  warpmesh regress --replay failure.stream --fst failure.fst")]
 pub struct Arguments {
     /// How many streams to run; the first that fails ends the run
     #[arg(long, value_name = "N", value_parser = count, default_value_t = 100)]
@@ -78,7 +78,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
 }
 
 fn search(arguments: &Arguments, outputs: &mut Outputs, failures: &mut Failures) -> Result<RegressionReport> {
-    ensure!(arguments.waveform.vcd.is_none(), "`--vcd` records one stream, so it needs `--replay FILE`");
+    ensure!(!arguments.waveform.is_wanted(), "a waveform is of one stream, so it needs `--replay FILE`");
     ensure!(arguments.count > 0, "`--count` must be at least 1");
     let (config, saved) = (arguments.configuration.resolve()?, outputs.claim(&arguments.out)?);
     let report = warpmesh::regress(&config, arguments.seed, arguments.count, &mut Terminal::new(true))?;
@@ -98,12 +98,12 @@ fn search(arguments: &Arguments, outputs: &mut Outputs, failures: &mut Failures)
 fn replay(path: &Path, waveform: &Waveform, files: &mut Outputs, failures: &mut Failures) -> Result<RegressionReport> {
     let text = input::read(path, MOST_STREAM_BYTES)?;
     let stream: Stream = String::from_utf8_lossy(&text).parse().with_context(|| input::cannot_use(path))?;
-    let vcd = files.claim_if(waveform.vcd.as_ref())?;
-    let trace = vcd.as_ref().map(|vcd| waveform.trace(vcd));
+    waveform.refuse_layers()?;
+    let (file, trace) = waveform.open(files)?.unzip();
     let (report, recording) = warpmesh::replay(&stream, trace.as_ref(), &mut Terminal::new(true))?;
     summarise(&report, None);
-    if let Some(output) = vcd {
-        failures.note(output.write(|out| recording.write(out)));
+    if let Some((file, recording)) = file.zip(recording) {
+        failures.note(file.keep(&recording));
     }
     Ok(report)
 }

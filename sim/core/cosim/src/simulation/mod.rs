@@ -1,19 +1,28 @@
 //! A running model, driven through its ports.
 //!
-//! Ports are read and written in place, through pointers into the model. This is the only file that follows them.
+//! Ports are read and written in place, through pointers into the model. Only this module follows them.
 
 #![allow(unsafe_code)]
 
-use std::fs::File;
-use std::io;
+mod gate;
+mod part;
+mod record;
+mod runner;
+mod storage;
+
 use std::ops::Range;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use cxx::UniquePtr;
-use warpmesh_hdl::{Design, Direction, Port};
+use warpmesh_engine::SignalSink;
+use warpmesh_hdl::{Design, Direction, Port, Variable};
 
+use self::gate::Gate;
+use self::part::Part;
+pub use self::record::Waveform;
+use self::storage::Storage;
 use crate::coverage::Tally;
 use crate::{Builder, Error, Library, bridge};
 
@@ -43,31 +52,6 @@ impl<T: AsRef<str> + ?Sized> PortName for &T {
     #[track_caller]
     fn handle(self, simulation: &Simulation) -> Handle {
         simulation.port(self.as_ref())
-    }
-}
-
-/// What to record, and where.
-///
-/// The file is a VCD in nanoseconds. Cycle `n` lasts from `10 * n`, where the clock rises and the cycle's inputs
-/// appear, to `10 * n + 10`, where the next edge samples them. The top module is the scope `TOP.<its name>`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Waveform {
-    /// The file to write.
-    pub path: PathBuf,
-    /// The cycles to record. Cycle 0 is the first after reset.
-    pub cycles: Range<u64>,
-    /// Levels of modules to record, 1 being the top module alone. `None` records all.
-    pub depth: Option<u32>,
-}
-
-impl Waveform {
-    /// Nanoseconds in a cycle.
-    pub const PERIOD: u64 = 10;
-
-    /// Every signal in every cycle.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), cycles: 0..u64::MAX, depth: None }
     }
 }
 
@@ -107,20 +91,27 @@ pub struct Simulation {
     may_record: bool,
     /// Empty unless a waveform is open.
     window: Range<u64>,
-    /// After `model`, which flushes an unfinished waveform into it when dropped.
-    file: Option<File>,
+    sink: Option<SignalSink>,
+    /// Recorded cycles that the sink has not been given.
+    unsent: u64,
+    /// Its hints are those that the model was built with.
+    design: Arc<Design>,
+    gates: Vec<Gate>,
+    parts: Vec<Part>,
+    memories: Vec<Storage>,
     tally: Option<Tally>,
 }
 
 impl Drop for Simulation {
     fn drop(&mut self) {
+        self.finish();
         if let Some(tally) = &self.tally {
             tally.add(|file| self.model.pin_mut().write_coverage(file.as_raw_fd()));
         }
     }
 }
 
-// SAFETY: a model owns all its state, its Verilator context included, and the slots point only into it.
+// SAFETY: a model owns all its state, its Verilator context included, and the slots, gates and parts point only into it.
 unsafe impl Send for Simulation {}
 
 impl Library {
@@ -147,6 +138,7 @@ impl Simulation {
     }
 
     pub(crate) fn start(library: &Library, seed: Option<u64>) -> Result<Self, Error> {
+        let parts: Vec<_> = library.parts.iter().map(|it| Self::start(it, seed)).collect::<Result<_, _>>()?;
         let seed = seed.map_or(0, |seed| fastrand::Rng::with_seed(seed).i32(1..));
         let mut model = bridge::instantiate(library.path.as_os_str().as_bytes(), seed)
             .map_err(|exception| Error::Load { reason: exception.what().to_owned() })?;
@@ -158,7 +150,31 @@ impl Simulation {
         };
         let slots = library.ports.iter().enumerate().map(slot).collect();
         let (may_record, tally) = (library.traced, library.tally.clone());
-        let mut this = Self { model, slots, clock: None, cycle: 0, may_record, window: 0..0, file: None, tally };
+        let hints = &library.design.hints;
+        let mut find = |it: &Variable| Storage::find(model.pin_mut(), &it.scope, &it.name);
+        let holds = library.ports.len() - hints.gated.len()..;
+        let gates = hints.gated.iter().zip(holds).map(|(it, hold)| Gate::new(it, Handle(hold), &mut find)).collect();
+        let memories = hints.memories.iter().map(find).collect();
+        let join = |(block, sim): (&warpmesh_hdl::Apart, _)| {
+            Part::new(block, sim, |port| Storage::find(model.pin_mut(), &block.scope, port))
+        };
+        let parts = hints.apart.iter().zip(parts).map(join).collect();
+        let (design, clock, sink, window) = (library.design.clone(), None, None, 0..0);
+        let mut this = Self {
+            model,
+            slots,
+            clock,
+            cycle: 0,
+            may_record,
+            window,
+            sink,
+            unsent: 0,
+            design,
+            gates,
+            parts,
+            memories,
+            tally,
+        };
         for (index, _) in library.ports.iter().enumerate().filter(|(_, port)| port.direction == Direction::In) {
             this.set_bytes(Handle(index), &[]);
         }
@@ -258,7 +274,8 @@ impl Simulation {
     #[inline]
     #[track_caller]
     pub fn set_bytes(&mut self, port: impl PortName, value: &[u8]) -> &mut Self {
-        let Slot { address, bytes, port, .. } = &self.slots[port.handle(self).0];
+        let handle = port.handle(self);
+        let port = &self.slots[handle.0].port;
         assert!(port.direction == Direction::In, "`{}` is an output", port.name);
         let fits = match value.get(port.width / 8..) {
             None | Some([]) => true,
@@ -266,9 +283,7 @@ impl Simulation {
             Some(_) => false,
         };
         assert!(fits, "{value:02x?} is too wide for {port:?}");
-        // SAFETY: see `Slot::address`. Nothing else refers to the port, since `self` is borrowed exclusively.
-        let storage = unsafe { std::slice::from_raw_parts_mut(*address, *bytes) };
-        let (low, high) = storage.split_at_mut(value.len());
+        let (low, high) = self.storage_mut(handle).split_at_mut(value.len());
         low.copy_from_slice(value);
         high.fill(0);
         self
@@ -278,9 +293,8 @@ impl Simulation {
     #[inline]
     #[track_caller]
     pub fn bytes(&self, port: impl PortName) -> &[u8] {
-        let Slot { address, port, .. } = &self.slots[port.handle(self).0];
-        // SAFETY: see `Slot::address`. Nothing changes the port while `self` is borrowed.
-        unsafe { std::slice::from_raw_parts(*address, port.width.div_ceil(8)) }
+        let port = port.handle(self);
+        &self.storage(port)[..self.width(port).div_ceil(8)]
     }
 
     /// Sets an input that is a vector: `lanes` share its width equally, and the first is the least significant.
@@ -321,6 +335,7 @@ impl Simulation {
     /// Lets the inputs reach the outputs, without a clock edge.
     #[inline]
     pub fn eval(&mut self) -> &mut Self {
+        self.parts.iter_mut().for_each(Part::show_outputs);
         self.model.pin_mut().eval();
         self
     }
@@ -337,15 +352,18 @@ impl Simulation {
     pub fn tick_sampling<T>(&mut self, sample: impl FnOnce(&Self) -> T) -> T {
         let recording = self.window.contains(&self.cycle);
         if recording {
-            self.eval().dump(0);
+            self.eval().dump(false);
         }
         self.drive_clock(0);
         if recording {
-            self.dump(Waveform::PERIOD / 2);
+            self.dump(true);
         }
         let sampled = sample(self);
-        self.drive_clock(1);
+        self.clock_edge(Some(self.cycle));
         self.cycle += 1;
+        if recording {
+            self.end_recorded_cycle();
+        }
         sampled
     }
 
@@ -358,8 +376,7 @@ impl Simulation {
                 if left == 0 && self.cycle == 0 {
                     self.model.pin_mut().clear_coverage();
                 }
-                self.drive_clock(0);
-                self.drive_clock(1);
+                self.clock_uncounted();
             }
             self.set(reset, 0).eval();
         }
@@ -379,30 +396,59 @@ impl Simulation {
         self.eval();
     }
 
-    fn dump(&mut self, phase: u64) {
-        self.model.pin_mut().dump(self.cycle * Waveform::PERIOD + phase);
-    }
-
-    /// Starts the instance's one waveform. The model must have been built with [`Builder::traced`].
-    #[track_caller]
-    pub fn record(&mut self, waveform: &Waveform) -> Result<(), Error> {
-        assert!(self.may_record, "only a traced model can record a waveform, and only one");
-        let Waveform { path, cycles, depth } = waveform;
-        let file = File::create(path).map_err(|cause| Error::Waveform { path: path.clone(), cause })?;
-        // To Verilator, a depth of 0 means all.
-        let depth = depth.and_then(|depth| i32::try_from(depth.max(1)).ok()).unwrap_or(i32::MAX);
-        self.model.pin_mut().open_trace(file.as_raw_fd(), depth);
-        (self.may_record, self.window, self.file) = (false, cycles.clone(), Some(file));
-        Ok(())
-    }
-
-    /// Completes the waveform, if one is open, and reports any failure to write it.
-    pub fn finish(&mut self) -> io::Result<()> {
-        self.window = 0..0;
-        let Some(_open) = self.file.take() else { return Ok(()) };
-        match self.model.pin_mut().close_trace() {
-            0 => Ok(()),
-            errno => Err(io::Error::from_raw_os_error(errno)),
+    /// Evaluates the rising edge, for the blocks that it would change. It ends `cycle`, if that counts.
+    #[inline]
+    fn clock_edge(&mut self, cycle: Option<u64>) {
+        for gate in &mut self.gates {
+            let is_held = gate.skips_edge() && !cycle.is_some_and(|it| self.window.contains(&it));
+            // SAFETY: see `Slot::address`. The model is not running, since `self` is borrowed.
+            unsafe { self.slots[gate.hold.0].address.write(is_held.into()) };
         }
+        self.parts.iter_mut().for_each(|part| part.before_edge(cycle));
+        if let Some(clock) = self.clock {
+            self.set(clock, 1);
+        }
+        self.model.pin_mut().eval();
+        self.parts.iter_mut().for_each(Part::after_edge);
+    }
+
+    /// Runs a cycle that is neither counted nor recorded.
+    fn clock_uncounted(&mut self) {
+        self.drive_clock(0);
+        self.clock_edge(None);
+    }
+
+    /// Counts the cycles before `cycle` as over. Their edges must be ones that would have changed nothing.
+    #[inline]
+    pub fn skip_to(&mut self, cycle: u64) -> &mut Self {
+        self.cycle = self.cycle.max(cycle);
+        self
+    }
+
+    /// Lets a block that was Verilated apart run on a thread of its own, for as long as that is quicker.
+    pub fn allow_threads(&mut self) {
+        self.parts.iter_mut().for_each(|part| part.runner.may_use_thread = !part.is_traced);
+    }
+
+    /// The words of an instance's RAM with this number, if the design [shows](warpmesh_hdl::Hints::memories) it and
+    /// the model is not a quick one.
+    pub fn memory(&mut self, scope: &str, number: usize) -> Option<&mut [u8]> {
+        let all = self.design.hints.memories.iter().zip(&mut self.memories);
+        all.filter(|it| it.0.scope == scope).nth(number).map(|it| it.1.contents())
+    }
+
+    /// All the bytes in which a port is kept.
+    #[inline]
+    fn storage(&self, port: Handle) -> &[u8] {
+        let Slot { address, bytes, .. } = self.slots[port.0];
+        // SAFETY: see `Slot::address`. Nothing changes the port while `self` is borrowed.
+        unsafe { std::slice::from_raw_parts(address, bytes) }
+    }
+
+    #[inline]
+    fn storage_mut(&mut self, port: Handle) -> &mut [u8] {
+        let Slot { address, bytes, .. } = self.slots[port.0];
+        // SAFETY: see `Slot::address`. Nothing else refers to the port, since `self` is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(address, bytes) }
     }
 }

@@ -1,0 +1,89 @@
+//! Breakpoints and watchpoints. None of them is in the machine's memory.
+
+use std::ops::Range;
+
+use gdbstub::target::ext::breakpoints::WatchKind;
+use warpmesh_isa::map::SHARED_BASE;
+use warpmesh_machine::Machine;
+use warpmesh_simt::NextAccess;
+
+/// The most bytes that one watchpoint covers, since they are compared in every cycle.
+const MOST_WATCHED_BYTES: u64 = 1 << 16;
+
+struct Watchpoint {
+    bytes: Range<u32>,
+    kind: WatchKind,
+    /// What they last held, in each cluster that has a copy.
+    contents: Vec<Vec<u8>>,
+}
+
+/// Watched bytes that have changed.
+pub struct Change {
+    pub cluster: usize,
+    pub address: u32,
+    pub kind: WatchKind,
+}
+
+#[derive(Default)]
+pub struct Traps {
+    /// An address may be here twice.
+    pub breakpoints: Vec<u32>,
+    watchpoints: Vec<Watchpoint>,
+}
+
+fn read(machine: &mut Machine, cluster: usize, bytes: Range<u32>) -> Option<Vec<u8>> {
+    bytes.map(|address| machine.peek(cluster, address)).collect()
+}
+
+impl Traps {
+    /// Returns whether those bytes can be watched.
+    pub fn watch(&mut self, machine: &mut Machine, address: u64, length: u64, kind: WatchKind) -> bool {
+        let Some(bytes) = range(address, length).filter(|_| length <= MOST_WATCHED_BYTES) else { return false };
+        let copies = if bytes.end > SHARED_BASE { machine.config().clusters as usize } else { 1 };
+        let contents: Option<_> = (0..copies).map(|cluster| read(machine, cluster, bytes.clone())).collect();
+        contents.map(|contents| self.watchpoints.push(Watchpoint { bytes, kind, contents })).is_some()
+    }
+
+    /// Returns whether there was such a watchpoint.
+    pub fn unwatch(&mut self, address: u64, length: u64, kind: WatchKind) -> bool {
+        let index = self
+            .watchpoints
+            .iter()
+            .position(|it| Some(&it.bytes) == range(address, length).as_ref() && it.kind == kind);
+        index.map(|index| self.watchpoints.remove(index)).is_some()
+    }
+
+    pub fn has_watchpoints(&self) -> bool {
+        !self.watchpoints.is_empty()
+    }
+
+    /// The first watched byte that a lane's access would touch.
+    pub fn touched(&self, access: &NextAccess, lane: usize) -> Option<(u32, WatchKind)> {
+        let (start, end) = (access.addresses[lane], access.addresses[lane].saturating_add(access.bytes));
+        let is_touched = |it: &&Watchpoint| {
+            let is_of_kind = access.reads && it.kind != WatchKind::Write || access.writes && it.kind != WatchKind::Read;
+            is_of_kind && start < it.bytes.end && it.bytes.start < end
+        };
+        self.watchpoints.iter().find(is_touched).map(|it| (start.max(it.bytes.start), it.kind))
+    }
+
+    /// A change since the last call, whoever made it.
+    pub fn take_change(&mut self, machine: &mut Machine) -> Option<Change> {
+        for Watchpoint { bytes, kind, contents } in self.watchpoints.iter_mut().filter(|it| it.kind != WatchKind::Read)
+        {
+            for (cluster, old) in contents.iter_mut().enumerate() {
+                if let Some((address, _)) =
+                    bytes.clone().zip(&*old).find(|it| machine.peek(cluster, it.0) != Some(*it.1))
+                {
+                    *old = read(machine, cluster, bytes.clone())?;
+                    return Some(Change { cluster, address, kind: *kind });
+                }
+            }
+        }
+        None
+    }
+}
+
+fn range(address: u64, length: u64) -> Option<Range<u32>> {
+    Some(address.try_into().ok()?..address.checked_add(length)?.try_into().ok()?)
+}
