@@ -37,6 +37,9 @@ impl Trace {
                     trace.times.push(time);
                     continue;
                 }
+                // `fst2vcd` gives these before the first time of a window.
+                Command::ChangeScalar(_, Value::X) => continue,
+                Command::ChangeVector(_, bits) if bits.get(0) == Some(Value::X) => continue,
                 Command::ChangeScalar(code, bit) => (code, append(0, bit)),
                 Command::ChangeVector(code, bits) => {
                     let bits = Vec::from_iter(&bits);
@@ -48,6 +51,10 @@ impl Trace {
                 }
                 _ => continue,
             };
+            if trace.times.is_empty() {
+                // `fst2vcd` leaves out a first time of 0.
+                trace.times.push(0);
+            }
             trace.changes.entry(code).or_default().push((*trace.times.last().unwrap(), value));
         }
         assert!(trace.times.is_sorted_by(|earlier, later| earlier < later), "time runs forwards");

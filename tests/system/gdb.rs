@@ -152,7 +152,7 @@ fn watchpoints_see_the_cores_in_both_memories() {
     ];
     let folder = Folder::with("k.c", WARPS);
     debug(&folder, &format!("run k.c {SMALL}"), &script, 0);
-    let script = ["watch ((int *)0xff000000)[9]", "continue => New value = 82 => task (id=", "kill"];
+    let script = ["watch *(int *)0xff000024", "continue => New value = 82 => task (id=", "kill"];
     let said = debug(&folder, &format!("run k.c {SMALL}"), &script, 1);
     assert!(said.contains("GDB has ended the run"), "{said}");
 }
@@ -182,7 +182,7 @@ fn the_unit_is_seen_on_both_engines_and_both_processors() {
 
 #[test]
 fn the_hart_steps_and_calls_functions() {
-    let source = "int twice(int n) {\n return 2 * n;\n}\ndouble half = 0.5;\nint main(void) {\n return twice(0);\n}";
+    let source = "int twice(int n) {\n return 2 * n;\n}\ndouble half = 0.5;\nint main(void) {\n return twice(half);\n}";
     let script = [
         "tbreak main",
         "continue => k.c:6",
@@ -221,7 +221,12 @@ fn a_network_can_be_debugged_and_keeps_its_layers() {
     let folder = Folder::new();
     folder.link("examples", repository().join("examples"));
     let script = ["tbreak main", "continue => main", "continue => exited normally"];
-    let said = debug(&folder, "infer examples/fashion.onnx --config gemmini-int8 --engine model", &script, 0);
+    let said = debug(
+        &folder,
+        "infer examples/fashion.onnx --input examples/shirt.npy --config gemmini-int8 --engine model",
+        &script,
+        0,
+    );
     assert!(said.contains("total"), "{said}");
 }
 

@@ -134,6 +134,7 @@ fn an_accidental_double_is_the_hottest_line() {
     let annotated = folder.run("callgrind_annotate", "--inclusive=yes --show=active p.out");
     let line = annotated.succeeds().stdout.lines().find(|it| it.contains("=> ") && it.contains("__muldf3"));
     assert!(line.is_some_and(|it| it.contains("(256x)")), "{}", annotated.stdout);
+    assert!(annotated.stderr.is_empty() && !annotated.stdout.contains("/k.c"), "{}", annotated.stderr);
 }
 
 #[test]
@@ -160,7 +161,7 @@ fn the_totals_are_the_reports_for_every_kind_of_run() {
         &format!("gemm 37x21x19 --activation swish {TINY}"),
         "gemm 70x50x90 --transpose-a --engine model --set clusters=2 --set cores=2",
         "gemm 33x50x47 --config gemmini-int8 --transpose-b",
-        "infer examples/fashion.onnx --config gemmini-int8",
+        "infer examples/fashion.onnx --input examples/shirt.npy --config gemmini-int8",
         "attention 64x16 --config virgo-attention --engine model --shuffle",
     ] {
         profile(&folder, command);

@@ -169,8 +169,8 @@ fn a_window_of_commands_lasts_until_they_have_finished() {
     let source = "#include <include/gemmini.h>
         elem_t a[DIM][DIM];
         int main(void) {
-            gemmini_config_ld(sizeof a[0]), gemmini_config_st(sizeof a[0]);
-            gemmini_mvin(a, 0), gemmini_mvout(a, 0), gemmini_fence();
+            gemmini_config_ld(sizeof a[0]); gemmini_config_st(sizeof a[0]);
+            gemmini_mvin(a, 0); gemmini_mvout(a, 0); gemmini_fence();
         }";
     let (folder, run) = (Folder::with("k.c", source), format!("run k.c {TINY} --target rv64 --set dram_latency=500"));
     let whole = read_fst(&folder, &run);
@@ -190,8 +190,8 @@ fn a_window_of_commands_lasts_until_they_have_finished() {
 #[test]
 fn a_window_of_layers_is_what_the_report_gives() {
     let folder = Folder::new();
-    folder.link("net.onnx", repository().join("examples/fashion.onnx"));
-    let infer = "infer net.onnx --engine model --config gemmini-int8 --vcd-scope ports";
+    folder.link("in", repository().join("examples"));
+    let infer = "infer in/fashion.onnx --input in/shirt.npy --engine model --config gemmini-int8 --vcd-scope ports";
     let cycles = read_fst(&folder, &format!("{infer} --vcd-layer 1")).cycles();
     let layer = &folder.json("r.json")["layers"][1];
     let [start, length] = ["start", "cycles"].map(|it| layer[it].as_u64().unwrap());

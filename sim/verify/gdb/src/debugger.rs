@@ -130,7 +130,6 @@ impl<'a> Debugger<'a> {
     /// To be called when GDB has said how to go on.
     pub fn resume(&mut self) {
         self.threads.iter_mut().for_each(|it| it.shown_pc = None);
-        self.reason = None;
         self.step = self.resumption.steps.map(|thread| {
             let Position { issued, next, .. } = self.position(thread);
             let lifted =
@@ -140,6 +139,7 @@ impl<'a> Debugger<'a> {
         if !self.resumption.is_locked {
             (self.skips_step, self.old_breakpoints) = (false, self.traps.breakpoints.clone());
         }
+        self.reason.take_if(|_| !self.skips_step);
     }
 
     /// Runs for at most `cycles`.

@@ -77,6 +77,8 @@ impl Simulation {
         }
         self.model.pin_mut().open_trace();
         self.sink = Some((waveform.open)(path));
+        // Its header goes before those of its parts.
+        self.hand_over(0);
         for (part, block) in self.parts.iter_mut().zip(&self.design.hints.apart) {
             if waveform.looks_inside(&block.scope) {
                 part.runner.simulation().record_as(&block.scope, waveform);
@@ -84,7 +86,6 @@ impl Simulation {
             }
         }
         self.set_window(waveform.cycles.clone());
-        self.hand_over(0);
     }
 
     /// Changes the cycles to record, if a waveform is open.

@@ -171,7 +171,8 @@ impl Fst {
             out.up_scope()
         }
         let (version, date, file_type) = ("warpmesh".into(), String::new(), FstFileType::Verilog);
-        let info = FstInfo { start_time: time, timescale_exponent: -9, version, date, file_type };
+        // Readers add `start_time` to every time.
+        let info = FstInfo { start_time: 0, timescale_exponent: -9, version, date, file_type };
         let (mut header, mut signals) =
             (Header::new(BufWriter::new(file.clone()), &info)?, vec![None; catalogue.widths.len()]);
         catalogue

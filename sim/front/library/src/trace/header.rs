@@ -55,13 +55,15 @@ pub struct Catalogue<'a> {
     pub root: Scope,
     /// By signal.
     pub widths: Vec<u32>,
+    /// The signal of every `clk`. No source gives it, since an idle block's is still held low as a window opens.
+    pub clock: Option<usize>,
     pub names: Names<'a>,
     selection: Selection,
 }
 
 impl<'a> Catalogue<'a> {
     pub fn new(selection: Selection, names: Names<'a>) -> Self {
-        Self { root: Scope::default(), widths: Vec::new(), names, selection }
+        Self { root: Scope::default(), widths: Vec::new(), clock: None, names, selection }
     }
 
     /// Adds a source, whose top module is to have the path `root`. Takes its header from `text`.
@@ -95,7 +97,7 @@ impl<'a> Catalogue<'a> {
     }
 
     fn add_variable(&mut self, path: &str, general: &str, var: &vcd::Var, targets: &mut Targets) {
-        let Self { root, widths, names, .. } = self;
+        let Self { root, widths, clock, names, .. } = self;
         let Scope { variables, taken, .. } = path.split('.').fold(root, Scope::child);
         let word = var.index.filter(|_| var.size == 1).map_or(String::new(), |it| it.to_string());
         let name = var.reference.clone() + &word;
@@ -107,6 +109,9 @@ impl<'a> Catalogue<'a> {
             widths.push(width);
             widths.len() - 1
         };
+        if name == "clk" {
+            return variables.push((name, *clock.get_or_insert_with(|| new_signal(1))));
+        }
         let index = index(var.code.to_string().as_bytes());
         targets.resize(targets.len().max(index + 1), None);
         let target = targets[index].get_or_insert_with(|| Target { signal: new_signal(var.size), names: None });

@@ -92,6 +92,10 @@ impl<'a> Merger<'a> {
             let Some((time, number)) = next else { return Ok(()) };
             self.begin(time)?;
             let writer = self.writer.as_deref_mut().expect("it has just begun");
+            if let Some(clock) = self.catalogue.clock {
+                let level = if time.is_multiple_of(CYCLE_NS) { b"1" } else { b"0" };
+                writer.change_if_new(clock, level).map_err(Stop::Failed)?;
+            }
             self.sources[number].copy_changes(&mut self.catalogue, writer).map_err(Stop::Failed)?;
         }
     }

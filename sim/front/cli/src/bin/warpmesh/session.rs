@@ -78,7 +78,8 @@ impl Session {
             failures.note(file.keep(recording));
         }
         if let Some((output, profile)) = self.profile.zip(run.profile.as_ref()) {
-            failures.note(output.write(|out| profile.write_callgrind(&report.machine(), out)));
+            let folder = std::env::current_dir().unwrap_or_default();
+            failures.note(output.write(|out| profile.write_callgrind(&report.machine(), &folder, out)));
         }
         if let Some(output) = self.report {
             failures.note(output.write_json(report));

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{self, Write};
+use std::path::Path;
 
 use warpmesh_machine::Frame;
 
@@ -41,14 +42,14 @@ fn place(frame: &Frame) -> (Function<'_>, u32) {
 }
 
 fn figures(cost: &Cost) -> String {
-    let mut figures = Vec::from_iter(cost.figures().map(|it| it.1.to_string()));
-    while figures.len() > 1 && figures.pop_if(|it| it == "0").is_some() {}
-    figures.join(" ")
+    Vec::from_iter(cost.figures().map(|it| it.1.to_string())).join(" ")
 }
 
 impl LineProfile {
     /// Writes a file that KCachegrind and `callgrind_annotate` read. `title` says what ran. `out` should be buffered.
-    pub fn write_callgrind(&self, title: &str, mut out: impl Write) -> io::Result<()> {
+    /// Sources in `folder` are named relative to it, as `callgrind_annotate` needs if it is run there.
+    pub fn write_callgrind<'a>(&'a self, title: &str, folder: &Path, mut out: impl Write) -> io::Result<()> {
+        let relative = |file: &'a str| Path::new(file).strip_prefix(folder).ok().and_then(Path::to_str).unwrap_or(file);
         let total = self.total();
         writeln!(
             out,
@@ -56,13 +57,13 @@ impl LineProfile {
             title.replace(char::is_control, " ")
         )?;
         writeln!(out, "positions: line\nevents: {}", Vec::from_iter(total.figures().map(|it| it.0)).join(" "))?;
-        writeln!(out, "summary: {}", Vec::from_iter(total.figures().map(|it| it.1.to_string())).join(" "))?;
+        writeln!(out, "summary: {}", figures(&total))?;
         let (mut files, mut functions) = (Numbering::default(), Numbering::default());
         for ((file, function), body) in self.bodies() {
-            writeln!(out, "\nfl={}\nfn={}", files.spell(file), functions.spell(function))?;
+            writeln!(out, "\nfl={}\nfn={}", files.spell(relative(file)), functions.spell(function))?;
             body.own.iter().try_for_each(|(line, cost)| writeln!(out, "{line} {}", figures(cost)))?;
             for (&(line, (file, function)), (count, cost)) in &body.calls {
-                writeln!(out, "cfi={}\ncfn={}", files.spell(file), functions.spell(function))?;
+                writeln!(out, "cfi={}\ncfn={}", files.spell(relative(file)), functions.spell(function))?;
                 writeln!(out, "calls={} 0\n{line} {}", count.max(&1), figures(cost))?;
             }
         }

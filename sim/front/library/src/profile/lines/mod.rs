@@ -39,7 +39,7 @@ pub struct HotLine {
     pub function: Option<String>,
     /// Its cost.
     pub cost: Cost,
-    /// The function that it calls or inlines, if one has more than half of its cycles.
+    /// The costliest function that it calls or inlines, if those together have more than half of its cycles.
     pub callee: Option<String>,
 }
 
@@ -65,7 +65,9 @@ impl LineProfile {
             }
         }
         let with_callee = |(line, callees): (HotLine, BTreeMap<&Option<String>, u64>)| {
-            let callee = callees.into_iter().find(|it| 2 * it.1 > line.cost.active()).and_then(|it| it.0.clone());
+            let is_mostly_calls = 2 * callees.values().sum::<u64>() > line.cost.active();
+            let callee =
+                callees.into_iter().max_by_key(|it| it.1).filter(|_| is_mostly_calls).and_then(|it| it.0.clone());
             HotLine { callee, ..line }
         };
         let mut lines = Vec::from_iter(lines.into_values().map(with_callee));
