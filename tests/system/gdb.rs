@@ -152,9 +152,21 @@ fn watchpoints_see_the_cores_in_both_memories() {
     ];
     let folder = Folder::with("k.c", WARPS);
     debug(&folder, &format!("run k.c {SMALL}"), &script, 0);
-    let script = ["watch *(int *)0xff000024", "continue => New value = 82 => task (id=", "kill"];
+    let script = ["watch *(int *)0xff000024", "continue => New value = 82 => task (id=", "kill => killed"];
     let said = debug(&folder, &format!("run k.c {SMALL}"), &script, 1);
     assert!(said.contains("GDB has ended the run"), "{said}");
+
+    let [first, second] = ["continue => New value = 101 => (id=10", "continue => New value = 145 => (id=12"];
+    debug(&folder, &format!("run k.c {SMALL}"), &["watch out[10]", "watch out[12]", first, second, "detach"], 0);
+}
+
+#[test]
+fn a_lane_that_cannot_be_moved_is_left_as_it_was() {
+    for attempt in ["print square(3) => failure", "return 5 => failure"] {
+        let script = ["tbreak square", "continue", attempt, "continue => exited normally"];
+        let said = debug(&Folder::with("k.c", WARPS), &format!("run k.c {SMALL}"), &script, 0);
+        assert!(said.contains("cannot be moved"), "{said}");
+    }
 }
 
 #[test]
@@ -214,6 +226,8 @@ fn a_fault_or_a_finding_stops_at_its_line() {
     let script = ["continue => SIGABRT => race_no_barrier.c:", "monitor why => race"];
     let said = debug(&folder, "run tests/faulty/race_no_barrier.c --check --engine model", &script, 1);
     assert!(said.contains("note: stopped for GDB: race"), "{said}");
+    let script = ["handle SIGSEGV nostop", "continue => exited with code 01"];
+    debug(&folder, "run tests/faulty/bounds_next_global.c --check --engine model", &script, 1);
 }
 
 #[test]

@@ -192,3 +192,22 @@ fn regions_appear_in_the_report_and_the_timeline() {
     folder.warpmesh("run k.c --engine model --report plain.json").succeeds();
     assert_eq!(folder.json("plain.json")["regions"], report["regions"]);
 }
+
+#[test]
+fn a_region_lasts_until_its_last_lane_leaves() {
+    let source = r#"#include <common.h>
+        #include <vx_spawn.h>
+        volatile int out[8];
+        static void task(int id, void *unused) {
+            WM_REGION_BEGIN("work");
+            if (id == 3) for (int i = 0; i < 1000; i++) out[id] += i;
+            WM_REGION_END("work");
+            out[id] = 1;
+        }
+        int main(void) { vx_spawn_tasks(8, task, 0); }"#;
+    let folder = Folder::with("k.c", source);
+    folder.warpmesh("run k.c --engine model --set cores=1 --compiler gcc --report r.json").succeeds();
+    let report = folder.json("r.json");
+    let [inside, all] = [&report["regions"][0], &report].map(|it| it["cycles"].as_u64().unwrap());
+    assert!((all * 9 / 10..all).contains(&inside), "{inside} of {all}");
+}

@@ -51,6 +51,14 @@ fn findings(folder: &Folder) -> Vec<(String, u64)> {
 }
 
 #[test]
+fn a_profile_keeps_programs_apart() {
+    let folder = Folder::new();
+    let ran = Ran::of(&mut python(&folder, "--profile p.out --set cores=1", "namesakes.py"));
+    let lines = ran.succeeds().stderr.lines().filter(|it| it.contains("program.cl@") && it.contains(":1 in k"));
+    assert_eq!(lines.count(), 2, "{}", ran.stderr);
+}
+
+#[test]
 fn clinfo_finds_one_platform_and_no_query_fails() {
     let ran = Ran::of(&mut opencl(&Folder::new(), "--devices 3 --set scratchpad_kib=128", "clinfo"));
     let text = ran.succeeds().stdout.split_whitespace().collect::<Vec<_>>().join(" ");

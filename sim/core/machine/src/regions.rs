@@ -33,8 +33,8 @@ pub(crate) struct Regions {
 #[derive(Default)]
 struct Region {
     totals: RegionCycles,
-    /// For each core and warp that is inside, how many times over.
-    depths: HashMap<(u32, u32), u64>,
+    /// For each core and warp that has a lane inside, how many times over each lane is.
+    depths: HashMap<(u32, u32), [u64; u32::BITS as usize]>,
     /// The cycle up to which the totals go.
     counted: u64,
 }
@@ -61,11 +61,13 @@ impl Regions {
         });
         let (region, warp) = (&mut self.all[index], (mark.core, mark.warp));
         region.count(mark.cycle);
-        let (was_empty, depth) = (region.depths.is_empty(), region.depths.remove(&warp).unwrap_or(0));
-        region.totals.entries += u64::from(mark.enters && depth == 0);
-        if let depth @ 1.. = if mark.enters { depth + 1 } else { depth.saturating_sub(1) } {
-            region.depths.insert(warp, depth);
+        let (was_empty, inside) = (region.depths.is_empty(), region.depths.remove(&warp));
+        region.totals.entries += u64::from(mark.enters && inside.is_none());
+        let mut depths = inside.unwrap_or_default();
+        for (_, depth) in depths.iter_mut().enumerate().filter(|(lane, _)| mark.lanes >> lane & 1 != 0) {
+            *depth = if mark.enters { *depth + 1 } else { depth.saturating_sub(1) };
         }
+        region.depths.extend(depths.iter().any(|&it| it > 0).then_some((warp, depths)));
         (was_empty != region.depths.is_empty()).then_some(&region.totals.name)
     }
 

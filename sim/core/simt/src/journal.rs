@@ -35,7 +35,7 @@ pub struct Journal {
     last_end: Option<u64>,
 }
 
-/// A warp has entered a named region, or left it.
+/// Some lanes of a warp have entered a named region, or left it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RegionMark {
@@ -43,6 +43,8 @@ pub struct RegionMark {
     pub core: u32,
     /// The warp within the core.
     pub warp: u32,
+    /// Bit `i` stands for lane `i`. Lanes that are not enabled leave with any others, and never enter.
+    pub lanes: u32,
     /// When.
     pub cycle: u64,
     /// The address of the name.
@@ -92,11 +94,13 @@ impl Journal {
         }
     }
 
-    /// A warp of a core has executed a mark, with `operand` in `rs1`.
-    pub(crate) fn mark(&mut self, mark: Mark, [core, warp, operand]: [u32; 3], now: u64) {
+    /// Some `lanes` of a warp have executed a mark, with `operand` in `rs1`.
+    pub(crate) fn mark(&mut self, mark: Mark, [core, warp, lanes, enabled, operand]: [u32; 5], now: u64) {
         match mark {
             Mark::Enter | Mark::Leave => {
-                self.regions.push(RegionMark { core, warp, cycle: now, name: operand, enters: mark == Mark::Enter });
+                let enters = mark == Mark::Enter;
+                let lanes = if enters { lanes } else { lanes | !enabled };
+                self.regions.push(RegionMark { core, warp, lanes, cycle: now, name: operand, enters });
             }
             Mark::Begin => self.first_begin = self.first_begin.or(Some(now)),
             Mark::End => (self.last_end, self.has_new_end, self.ends) = (Some(now), true, self.ends + 1),

@@ -3,10 +3,10 @@
 use gdbstub::common::{Signal, Tid};
 use gdbstub::stub::MultiThreadStopReason;
 use warpmesh_machine::{Error, Finding, FindingKind, Machine, Outcome, Site, Sources};
-use warpmesh_simt::{Inspect, LanesAt, Position};
+use warpmesh_simt::{Inspect, LanesAt, Position, Register};
 
 use crate::Debuggee;
-use crate::traps::{Change, Traps};
+use crate::traps::{Change, Touch, Traps};
 
 pub type StopReason = MultiThreadStopReason<u64>;
 
@@ -20,7 +20,11 @@ pub struct Thread {
     /// How many instructions it had issued when GDB last knew of a breakpoint before its next, and of a watchpoint.
     told_break: Option<u64>,
     told_watch: Option<u64>,
+    /// The other watchpoints that the latter touches. A stop can name only one, so these are told afterwards.
+    untold: Vec<Touch>,
     is_held: bool,
+    /// The lane and the old value of each register that GDB has changed since the last stop.
+    pub overwritten: Vec<(usize, Register, u64)>,
 }
 
 /// A thread that is to run one instruction.
@@ -60,6 +64,8 @@ pub struct Debugger<'a> {
     old_breakpoints: Vec<u32>,
     /// The last stop was for a change that has been made already, so GDB's step to make it has nothing to do.
     skips_step: bool,
+    /// The checker has found something.
+    has_findings: bool,
     /// How the run ended, if it has, and whether GDB has been shown that.
     outcome: Option<(Outcome, bool)>,
 }
@@ -91,6 +97,7 @@ impl<'a> Debugger<'a> {
             step,
             old_breakpoints,
             skips_step,
+            has_findings: false,
             outcome,
         }
     }
@@ -129,7 +136,7 @@ impl<'a> Debugger<'a> {
 
     /// To be called when GDB has said how to go on.
     pub fn resume(&mut self) {
-        self.threads.iter_mut().for_each(|it| it.shown_pc = None);
+        self.threads.iter_mut().for_each(|it| (it.shown_pc, it.overwritten) = (None, Vec::new()));
         self.step = self.resumption.steps.map(|thread| {
             let Position { issued, next, .. } = self.position(thread);
             let lifted =
@@ -201,7 +208,11 @@ impl<'a> Debugger<'a> {
             return Some(StopReason::SignalWithThread { tid: tid(step.thread), signal: Signal::SIGTRAP });
         }
         if let Some((site, finding)) = self.run.take_finding().or_else(|| self.machine().take_bad_command()) {
+            self.has_findings = true;
             return Some(self.stop_for(Some(site), &finding));
+        }
+        if let Some(reason) = self.untold_watchpoint() {
+            return Some(reason);
         }
         if let Some(change) = self.traps.take_change(self.run.machine()) {
             return Some(self.stop_at(change));
@@ -220,7 +231,9 @@ impl<'a> Debugger<'a> {
         // Others wait for a thread that GDB thinks is running alone, unless it has come to wait for them.
         let is_alone = self.resumption.is_locked && stepper.is_some_and(|it| !self.awaits_others(it));
         for thread in stepper.into_iter().chain(0..self.threads.len()) {
-            let Some((lane, reason)) = self.trap(thread, lifted.filter(|_| Some(thread) != stepper)) else { continue };
+            let Some((lane, reason, others)) = self.trap(thread, lifted.filter(|_| Some(thread) != stepper)) else {
+                continue;
+            };
             if is_alone && Some(thread) != stepper {
                 self.hold(thread, true);
                 continue;
@@ -228,33 +241,50 @@ impl<'a> Debugger<'a> {
             self.threads[thread].lane = lane;
             if let StopReason::Watch { .. } = reason {
                 self.threads[thread].told_watch = Some(self.position(thread).issued);
+                self.threads[thread].untold = others;
             }
             return Some(reason);
         }
         None
     }
 
+    /// A further watchpoint of an instruction that GDB has stepped over.
+    fn untold_watchpoint(&mut self) -> Option<StopReason> {
+        let thread = self.threads.iter().position(|it| !it.untold.is_empty()).filter(|_| !self.resumption.is_locked)?;
+        if Some(self.position(thread).issued) == self.threads[thread].told_watch {
+            return None;
+        }
+        let Self { threads, traps, .. } = self;
+        let Touch { lane, address, kind } =
+            std::iter::from_fn(|| threads[thread].untold.pop()).find(|it| traps.has(it))?;
+        (self.threads[thread].lane, self.skips_step) = (lane, true);
+        Some(StopReason::Watch { tid: tid(thread), kind, addr: address.into() })
+    }
+
     fn awaits_others(&mut self, thread: usize) -> bool {
         self.threads.iter().any(|it| it.is_held) && self.position(thread).is_waiting
     }
 
-    /// The breakpoint or watchpoint that a thread is about to meet and GDB has not been told of, with the lane.
-    fn trap(&mut self, thread: usize, lifted: Option<u32>) -> Option<(usize, StopReason)> {
+    /// The breakpoint or watchpoint that a thread is about to meet and GDB has not been told of, with the lane and any
+    /// further watchpoints.
+    fn trap(&mut self, thread: usize, lifted: Option<u32>) -> Option<(usize, StopReason, Vec<Touch>)> {
         let Position { issued, next, .. } = self.position(thread);
         let (LanesAt { pc, lanes }, shown) = (next?, self.lane(thread));
         let lanes = lanes & self.picked_lane.map_or(u32::MAX, |lane| 1 << lane);
         let mut lanes = [shown].into_iter().chain(0..u32::BITS as usize).filter(move |lane| lanes >> lane & 1 != 0);
         let Thread { told_break, told_watch, .. } = self.threads[thread];
         if (self.traps.breakpoints.contains(&pc) || lifted == Some(pc)) && told_break != Some(issued) {
-            return Some((lanes.next()?, StopReason::SwBreak(tid(thread))));
+            return Some((lanes.next()?, StopReason::SwBreak(tid(thread)), Vec::new()));
         }
         if !self.traps.has_watchpoints() || told_watch == Some(issued) {
             return None;
         }
         let (cluster, warp) = (self.cluster(thread), thread % self.warps_per_cluster);
         let access = self.machine().next_access(cluster, warp)?;
-        let (lane, (address, kind)) = lanes.find_map(|lane| Some((lane, self.traps.touched(&access, lane)?)))?;
-        Some((lane, StopReason::Watch { tid: tid(thread), kind, addr: address.into() }))
+        let mut touches = self.traps.touches(&access, lanes);
+        touches.reverse();
+        let Touch { lane, address, kind } = touches.pop()?;
+        Some((lane, StopReason::Watch { tid: tid(thread), kind, addr: address.into() }, touches))
     }
 
     /// Whether the lane that steps has run an instruction and is at another, or has stopped.
@@ -318,7 +348,7 @@ impl<'a> Debugger<'a> {
     /// A finding that ended the run stops it once, and then it exits.
     fn end(&mut self) -> StopReason {
         let (outcome, is_shown) = self.outcome.as_mut().expect("the run has ended");
-        let (status, has_findings) = (outcome.exit_status as u8, !outcome.findings.is_empty());
+        let (status, has_findings) = (outcome.exit_status as u8, self.has_findings || !outcome.findings.is_empty());
         let finding =
             outcome.findings.last().filter(|it| !std::mem::replace(is_shown, true) && !it.is_misuse()).cloned();
         match finding {

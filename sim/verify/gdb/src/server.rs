@@ -1,6 +1,6 @@
 //! One session with GDB.
 
-use std::io;
+use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::net::TcpListener;
 
@@ -34,11 +34,16 @@ pub fn serve(listener: &TcpListener, run: &mut dyn Debuggee, may_write: bool) ->
     let address = listener.local_addr()?;
     run.note(&format!("waiting for GDB: target remote {address}"));
     let mut stub = Stub { debugger: Debugger::new(run, may_write), descriptions: Vec::new() };
-    let server = GdbStub::builder(Socket::new(listener.accept()?.0)?).packet_buffer_size(PACKET_BYTES).build();
+    let mut stream = listener.accept()?.0;
+    let server = GdbStub::builder(Socket::new(stream.try_clone()?)?).packet_buffer_size(PACKET_BYTES).build();
     let result = server.expect("it allocates its buffer").run_blocking::<Session>(&mut stub);
     stub.debugger.release();
     match result {
-        Ok(DisconnectReason::Kill) => Ok(Ending::Killed),
+        Ok(DisconnectReason::Kill) => {
+            // GDB waits for an answer, which `gdbstub` gives only in extended mode. Another client may have gone.
+            stream.write_all(b"$OK#9a").ok();
+            Ok(Ending::Killed)
+        }
         Ok(_) => Ok(Ending::Detached),
         Err(error) if error.is_target_error() => Err(error.into_target_error().expect("it is one")),
         Err(error) => {

@@ -71,14 +71,26 @@ impl MultiThreadBase for Stub<'_> {
         for (register, bytes) in arch::registers(self.debugger.is_rv64) {
             let bytes = rest.split_off(..bytes).ok_or(TargetError::NonFatal)?;
             let value = bytes.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte));
-            changes.extend((value != self.register(thread, register)).then_some((register, value)));
+            let old = self.register(thread, register);
+            changes.extend((value != old).then_some((register, old, value)));
         }
-        // Only the PC can be refused, and then nothing must have changed.
-        changes.sort_by_key(|it| it.0 != Register::Pc);
         let lane = self.debugger.lane(thread);
+        let mut overwritten = std::mem::take(&mut self.debugger.threads[thread].overwritten);
+        overwritten.extend(changes.iter().map(|&(register, old, _)| (lane, register, old)));
         let (warps, warp) = self.debugger.warp(thread);
-        let is_done = changes.into_iter().all(|(register, value)| warps.set_register(warp, lane, register, value));
-        is_done.then_some(()).ok_or(TargetError::NonFatal)
+        if changes.into_iter().all(|(register, _, value)| warps.set_register(warp, lane, register, value)) {
+            self.debugger.threads[thread].overwritten = overwritten;
+            return Ok(());
+        }
+        // Only the PC can be refused. For a call or a `return`, GDB has by then changed other registers.
+        overwritten
+            .into_iter()
+            .rev()
+            .for_each(|(lane, register, old)| _ = warps.set_register(warp, lane, register, old));
+        self.debugger
+            .run
+            .note("this thread cannot be moved to another PC, so its registers are again as they were at the stop");
+        Err(TargetError::NonFatal)
     }
 
     fn read_addrs(&mut self, start: u64, bytes: &mut [u8], tid: Tid) -> TargetResult<usize, Self> {

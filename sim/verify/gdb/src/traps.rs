@@ -24,6 +24,14 @@ pub struct Change {
     pub kind: WatchKind,
 }
 
+/// A watched byte that a lane accesses.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub lane: usize,
+    pub address: u32,
+    pub kind: WatchKind,
+}
+
 #[derive(Default)]
 pub struct Traps {
     /// An address may be here twice.
@@ -57,14 +65,21 @@ impl Traps {
         !self.watchpoints.is_empty()
     }
 
-    /// The first watched byte that a lane's access would touch.
-    pub fn touched(&self, access: &NextAccess, lane: usize) -> Option<(u32, WatchKind)> {
-        let (start, end) = (access.addresses[lane], access.addresses[lane].saturating_add(access.bytes));
-        let is_touched = |it: &&Watchpoint| {
-            let is_of_kind = access.reads && it.kind != WatchKind::Write || access.writes && it.kind != WatchKind::Read;
-            is_of_kind && start < it.bytes.end && it.bytes.start < end
+    /// Each watchpoint that an access would touch, with the first of these lanes that would.
+    pub fn touches(&self, access: &NextAccess, lanes: impl Iterator<Item = usize> + Clone) -> Vec<Touch> {
+        let touch = |Watchpoint { bytes, kind, .. }: &Watchpoint| {
+            let is_of_kind = access.reads && *kind != WatchKind::Write || access.writes && *kind != WatchKind::Read;
+            let mut starts = lanes.clone().map(|lane| (lane, access.addresses[lane]));
+            let (lane, start) =
+                starts.find(|it| is_of_kind && it.1 < bytes.end && bytes.start < it.1.saturating_add(access.bytes))?;
+            Some(Touch { lane, address: start.max(bytes.start), kind: *kind })
         };
-        self.watchpoints.iter().find(is_touched).map(|it| (start.max(it.bytes.start), it.kind))
+        self.watchpoints.iter().filter_map(touch).collect()
+    }
+
+    /// Whether that watchpoint is still there.
+    pub fn has(&self, touch: &Touch) -> bool {
+        self.watchpoints.iter().any(|it| it.kind == touch.kind && it.bytes.contains(&touch.address))
     }
 
     /// A change since the last call, whoever made it.

@@ -102,7 +102,8 @@ impl Issue<'_> {
             }
             Op::Mark(mark) => {
                 let operand = self.warp.uniform(self.it().rs1);
-                self.common.journal.mark(mark, [self.warp.core, self.warp.number, operand], now);
+                let Warp { core, number, ref flow, .. } = *self.warp;
+                self.common.journal.mark(mark, [core, number, flow.group, flow.enabled, operand], now);
                 self.common.changes += 1;
                 0
             }

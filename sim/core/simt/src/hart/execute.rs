@@ -147,7 +147,7 @@ impl Hart {
                 if self.unit_is_busy { self.wait = Some(Wait::Fence(*it)) } else { self.end_fence(it) }
             }
             Op::FenceI => {}
-            Op::Mark(mark) => self.journal.mark(mark, [0, 0, a as u32], now),
+            Op::Mark(mark) => self.journal.mark(mark, [0, 0, 1, 1, a as u32], now),
             Op::Mret if !self.csrs.is_user => return Ok(self.return_from_trap()),
             Op::SfenceVma if !self.csrs.is_user => {}
             Op::Wfi => self.wait = Some(Wait::Forever),

@@ -88,6 +88,7 @@ impl WaveformFile {
         }
         let [from, to] = [recording.cycles.start, recording.cycles.end].map(HumanCount);
         if let Some(reason) = &recording.cut_short {
+            ensure!(reason.kind() != ErrorKind::BrokenPipe, "{} from cycle {to} on: {reason}", cannot_write(&path));
             bail!(
                 "the waveform stops before cycle {to}, since there is no room for more: {reason}\n  {} has what came \
                  from cycle {from} on. To record less, give --vcd-window, --vcd-commands, --vcd-layer, --vcd-scope or \

@@ -3,6 +3,7 @@
 //! Each lane has a stack of *contexts*, and a context is a chain of calls. A cost goes to an instruction in the context
 //! of the lowest lane that issued it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 
 use foldhash::HashMap;
@@ -192,13 +193,23 @@ impl Profiler {
             warp.waited.drain(..).for_each(|(cause, cycles)| cost.stalled[cause as usize] += cycles);
         }
         let sources = Vec::from_iter(self.programs.iter().map(|it| Sources::new(&it.0)));
+        // A host gives its sources as strings, which all have one name.
+        let tag = |program: &Program| BuildHasherDefault::<DefaultHasher>::new().hash_one(program.file()) as u32;
+        let tags = Vec::from_iter(self.programs.iter().map(|it| (!self.launches.is_empty()).then(|| tag(&it.0))));
+        let frames_of = |program: usize, pc| {
+            let mut frames = sources[program].frames_at(pc);
+            let files = frames.iter_mut().filter_map(|it| Some(&mut it.location.as_mut()?.file));
+            for file in files.filter(|it| !it.starts_with('/')) {
+                file.extend(tags[program].map(|tag| format!("@{tag:08x}")));
+            }
+            frames
+        };
         let mut known = HashMap::<_, Vec<Frame>>::default();
         let mut stacks =
             vec![Stack { frames: Vec::new(), cost: self.instructions[NOWHERE].cost.clone(), entries: (0, 0) }];
         for Instruction { context, pc, cost, entries } in &self.instructions[NOWHERE + 1..] {
             let program = self.contexts[*context].program;
-            let mut frames_at =
-                |pc| known.entry((program, pc)).or_insert_with(|| sources[program].frames_at(pc)).clone();
+            let mut frames_at = |pc| known.entry((program, pc)).or_insert_with(|| frames_of(program, pc)).clone();
             let mut frames = frames_at(*pc);
             let entries = (*entries, frames.len());
             self.calls(*context).for_each(|(_, call)| frames.extend(frames_at(call)));
