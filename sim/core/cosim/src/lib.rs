@@ -16,10 +16,12 @@ mod coverage;
 mod engine;
 mod error;
 mod simulation;
+mod waveform;
 
 pub use axi::{BusError, Direction, ProtocolError, Response};
 pub use build::{Builder, COMPILER, Library, Progress, VERILATOR, find_compiler};
 pub use coverage::CoveragePoint;
 pub use engine::{Options, Rtl};
 pub use error::Error;
-pub use simulation::{Handle, PortName, Simulation, Waveform};
+pub use simulation::{Handle, PortName, Simulation};
+pub use waveform::Waveform;

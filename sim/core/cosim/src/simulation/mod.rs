@@ -21,7 +21,6 @@ use warpmesh_hdl::{Design, Direction, Port, Variable};
 
 use self::gate::Gate;
 use self::part::Part;
-pub use self::record::Waveform;
 use self::storage::Storage;
 use crate::coverage::Tally;
 use crate::{Builder, Error, Library, bridge};
