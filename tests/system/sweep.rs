@@ -68,10 +68,8 @@ fn each_row_is_what_its_command_gives_and_a_failure_stops_nothing() {
     assert_eq!(folder.names(), ["alone.json", "grid.toml", "out"]);
 }
 
-#[test]
-fn a_browser_shows_three_plots_and_the_names_as_text() {
-    let folder = grid();
-    folder.warpmesh("sweep grid.toml --out out").ends(1, &[]);
+/// What `tests/sweep/inspect.html` finds in the page in `out`, of which no part may be cut off, loaded or unsaveable.
+fn browse(folder: &Folder) -> Value {
     fs::copy(repository().join("tests/sweep/inspect.html"), folder.path("inspect.html")).unwrap();
     let flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
                  --user-data-dir=profile --allow-file-access-from-files --window-size=1200,900 --dump-dom";
@@ -80,11 +78,89 @@ fn a_browser_shows_three_plots_and_the_names_as_text() {
     let ran = Ran::of(chromium.arg(format!("file://{}", folder.path("inspect.html").display())));
     let seen = ran.succeeds().stdout.split("<!--seen").nth(1).and_then(|it| it.split("seen-->").next());
     let seen: Value = serde_json::from_str(seen.unwrap_or_else(|| panic!("{}", ran.stdout))).unwrap();
+    assert_eq!(json!([seen["cut"], seen["loaders"], seen["overflow"]]), json!([[], 0, [0, 0]]));
+    for file in seen["saved"].as_array().unwrap() {
+        assert_eq!(json!([file["root"], file["errors"]]), json!(["http://www.w3.org/2000/svg", 0]));
+    }
+    seen
+}
 
+fn numbers(folder: &Folder, name: &str) -> Vec<f64> {
+    column(folder, name).iter().filter_map(|it| it.parse().ok()).collect()
+}
+
+/// Whether one of the saved plots has all of these texts.
+fn is_saved(seen: &Value, texts: &[&str]) -> bool {
+    let has_all = |file: &Value| texts.iter().all(|it| file["texts"].as_array().unwrap().contains(&json!(it)));
+    seen["saved"].as_array().unwrap().iter().any(has_all)
+}
+
+#[test]
+fn a_browser_names_sorts_and_saves_the_points_and_shows_the_names_as_text() {
+    let folder = grid();
+    folder.warpmesh("sweep grid.toml --out out").ends(1, &[]);
+    let seen = browse(&folder);
     assert_eq!([&seen["title"], &seen["heading"]], [NAME; 2]);
-    assert_eq!(seen["plots"], json!([{"dots": 4, "outside": 0}, {"dots": 4, "outside": 0}, {"dots": 4, "outside": 0}]));
-    assert_eq!(seen["legends"][2], json!([format!("{NAME} 8x8x8"), format!("{NAME} 32x16x24")]));
-    assert_eq!([&seen["rows"], &seen["failed"], &seen["loaders"], &seen["overflow"]], [6, 2, 0, 0]);
+    let targets = json!({"settings": [2, 2, 2, 2], "front": [2, 2, 2, 2, 2, 2], "roofline": [2, 2], "utilisation": [4], "points": []});
+    assert_eq!(json!([seen["targets"], seen["rows"], seen["failed"]]), json!([targets, 6, 2]));
+    assert_eq!([&seen["tips"][0][0], &seen["tips"][0][1]], ["1. virgo-fp32 dim=4", &format!("{NAME} 8x8x8")]);
+    assert!(is_saved(&seen, &["dim", "4", "8", "kernel cycles", "estimated energy (µJ)"]));
+    assert!(is_saved(&seen, &["estimated area (LUT equivalents)", "on it"]));
+    assert!(seen["saved"].to_string().contains("<img src=x"));
+
+    let (cycles, mut order) = (numbers(&folder, "kernel_cycles"), [1, 2, 3, 4]);
+    order.sort_by_key(|point| cycles[point - 1] as u64);
+    let [a, b, c, d] = order;
+    assert_eq!(seen["sorted"], json!([[a, b, c, d, 5, 6], [d, c, b, a, 5, 6]]));
+}
+
+#[test]
+fn the_slope_is_the_narrower_way_to_memory_and_the_front_leaves_out_what_is_beaten() {
+    let configs = "[[config]]\ndram_bytes_per_cycle = [32, 4]\n[[config]]\naxi_bytes = 8\n";
+    let folder = Folder::with("grid.toml", format!("engine = 'model'\n{configs}[workload]\ngemm = '8x8x8'"));
+    folder.warpmesh("sweep grid.toml --out out").succeeds();
+    assert_eq!(column(&folder, "bytes_per_cycle"), ["32", "4", "8"]);
+    assert_eq!(column(&folder, "area_source"), ["estimate"; 3]);
+    // Slower memory saves no area, but a narrower bus does.
+    assert_eq!(column(&folder, "pareto"), ["true", "false", "true"]);
+    let [area, luts, dsps, brams] =
+        ["area", "estimated_luts", "estimated_dsps", "estimated_brams"].map(|it| numbers(&folder, it));
+    assert_eq!([area[0], area[1]], [luts[0] + 180.0 * (dsps[0] + brams[0]); 2]);
+    assert!(area[2] < area[0]);
+    assert!(!folder.path("out/layers.csv").exists());
+}
+
+#[test]
+fn a_network_has_its_totals_and_its_layers() {
+    let workload = "[workload]\ninfer = 'net.onnx'\ninput = 'shirt.npy'";
+    let configs = "[config]\nbase = 'gemmini-int8'\ndram_latency = [100, 400]";
+    let folder = Folder::with("grid.toml", format!("engine = 'model'\n{configs}\n{workload}"));
+    // A name of the same length leaves the rest of the file as it is.
+    let mut model = fs::read(repository().join("examples/fashion.onnx")).unwrap();
+    while let Some(at) = model.windows(5).position(|it| it == b"conv2") {
+        model[at..at + 5].copy_from_slice(b"=<b>&");
+    }
+    folder.write("net.onnx", model).link("shirt.npy", repository().join("examples/shirt.npy"));
+    folder.warpmesh("sweep grid.toml --out out --jobs 1").succeeds();
+
+    let mut table = csv::Reader::from_path(folder.path("out/layers.csv")).unwrap();
+    let layers: Vec<BTreeMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
+    assert_eq!((layers.len(), &*layers[1]["layer"]), (12, "'=<b>&"));
+    let sum = |layers: &[BTreeMap<_, String>], name: &str| -> f64 {
+        layers.iter().map(|it: &BTreeMap<String, _>| it[name].parse::<f64>().unwrap()).sum()
+    };
+    let states = ["busy", "load", "store", "bank", "cores"];
+    for (row, layers) in rows(&folder, "out").iter().zip(layers.chunks(6)) {
+        let report = folder.json(&format!("out/{}/report.json", row["folder"]));
+        let parts = states.map(|it| sum(layers, &format!("{it}_cycles")));
+        assert_eq!([sum(layers, "cycles"), parts.iter().sum()], [row["kernel_cycles"].parse::<f64>().unwrap(); 2]);
+        assert_eq!([&report["mesh_cycles"]["busy"], &report["mesh_cycles"]["load"]], [parts[0], parts[1]]);
+    }
+
+    let seen = browse(&folder);
+    assert_eq!(seen["targets"]["layers"].as_array().unwrap().len(), 3);
+    assert!(is_saved(&seen, &[&["conv1", "=<b>&", "fc"], &states[..]].concat()));
+    assert!(seen["tips"][2][2].as_str().unwrap().contains("busy"), "{}", seen["tips"]);
 }
 
 #[test]
@@ -221,7 +297,7 @@ fn a_slip_of_the_pen_is_refused_before_anything_runs() {
         ("", &["no [[workload]]"][..]),
         ("[workload]\ngemm = ", &["line 2"]),
         ("[[workloads]]\ngemm = '1x1x1'", &["no table `workloads`"]),
-        ("[workload]\nseed = 1", &["[[workload]] number 1", "`gemm`, `attention` and `run`"]),
+        ("[workload]\nseed = 1", &["[[workload]] number 1", "`gemm`, `attention`, `infer` and `run`"]),
         ("[workload]\ngemm = []", &["`gemm`", "empty"]),
         ("[workload]\ngemm = '8x8'", &["`8x8` is not a size"]),
         ("[workload]\ngemm = '1x1x1'\nactivaton = 'relu'", &["--activaton", "--activation"]),
@@ -232,6 +308,9 @@ fn a_slip_of_the_pen_is_refused_before_anything_runs() {
         ("[workload]\ngemm = '1x1x1'\nchekc = false", &["`gemm` has no flag --chekc"]),
         ("[workload]\ngemm = ['A.npy', 'B.npy']", &[r#"gemm = [["A.npy", "B.npy"]]"#]),
         ("[workload]\nrun = 'grid.toml'\nload = 'x=absent.npy'", &["absent.npy", "No such file"]),
+        ("[workload]\ninfer = 'absent.onnx'", &["absent.onnx", "No such file"]),
+        ("[workload]\ninfer = 'grid.toml'\ncalibrate = 'x=absent.npy'", &["absent.npy", "No such file"]),
+        ("[workload]\ninfer = 'grid.toml'\nemit = 'c'", &["`emit` names a file that every point would write"]),
         ("[workload]\nrun = 'absent.c'", &["absent.c", "No such file"]),
         ("[workload]\ngemm = '1x1x1'\n[config]\nelment = 'fp16'", &["did you mean `element`"]),
         ("[workload]\ngemm = '1x1x1'\n[config]\nbase = 'virgo-fp61'", &["did you mean `virgo-fp16`"]),
@@ -254,11 +333,13 @@ fn synthesis_adds_area_or_says_what_ran_out(is_long: bool) {
     assert_eq!((reports(&folder).len(), column(&folder, "macs")), (3, vec!["64".into(), "512".into()]));
     if is_long {
         ran.succeeds();
+        assert_eq!(column(&folder, "area_source"), ["synthesis"; 2]);
         assert!(
             column(&folder, "luts")[0].parse::<u32>().unwrap() > 1000 && folder.text("out/index.html").contains("LUTs")
         );
     } else {
         ran.ends(1, &["synthesis: it needs at least 256 DSPs"]);
+        assert_eq!(column(&folder, "area"), ["", ""]);
     }
 }
 

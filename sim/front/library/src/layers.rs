@@ -1,5 +1,7 @@
 //! What a report says of a network.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 /// One layer: a node of the model, with those that were fused into it.
@@ -26,6 +28,8 @@ pub struct Layer {
     pub dram_bytes: u64,
     /// What the mesh waited for most: `load`, `store`, `bank`, or the `cores`, which give it its commands.
     pub waited_for: &'static str,
+    /// How the meshes spent its `cycles`, by the names of the report's `mesh_cycles`, and summed over clusters.
+    pub mesh_cycles: BTreeMap<&'static str, u64>,
     /// The [`Accuracy::error`] of its result, if the reference has that.
     pub error: Option<f64>,
 }

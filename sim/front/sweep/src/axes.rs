@@ -7,10 +7,13 @@ use toml::Value;
 use warpmesh_library::{Config, Settings};
 
 /// The commands that a workload can be. `run` is first, since it has an option `--gemm`.
-pub const COMMANDS: [&str; 3] = ["run", "gemm", "attention"];
+pub const COMMANDS: [&str; 4] = ["run", "gemm", "attention", "infer"];
+
+/// The keys that say what a workload computes. Its other options only say how.
+pub const SUBJECT_KEYS: [&str; 5] = ["run", "gemm", "attention", "infer", "shape"];
 
 /// Options that name a file to write, which every point would share.
-const OUTPUTS: [&str; 7] = ["fst", "out", "profile", "report", "save", "timeline", "vcd"];
+const OUTPUTS: [&str; 8] = ["emit", "fst", "out", "profile", "report", "save", "timeline", "vcd"];
 
 /// What one point has for a key: one word, or several for an option that is repeated.
 type Words = Vec<String>;
@@ -71,9 +74,14 @@ impl Axes {
 }
 
 impl Choice<'_> {
+    /// The name of its table.
+    pub fn name(&self) -> Option<&str> {
+        self.table.name.as_deref()
+    }
+
     /// Its name, then the values of the `bare` keys, then the other keys that vary. It leaves out those in `hidden`.
     pub fn label(&self, default_name: &str, bare: &[&str], hidden: &[&str]) -> String {
-        let name = self.table.name.as_deref().unwrap_or(default_name);
+        let name = self.name().unwrap_or(default_name);
         let (mut words, mut pairs) = (vec![name.to_owned()], Vec::new());
         for (key, value) in self.values.iter().filter(|it| !hidden.contains(&it.0.as_str())) {
             let (value, varies) = (value.join(","), self.table.axes[key].len() > 1);
@@ -104,7 +112,7 @@ impl Choice<'_> {
     pub fn command(&self) -> Result<Vec<String>> {
         let mut rest = self.clone();
         let found = COMMANDS.iter().find_map(|name| rest.values.remove_entry(*name));
-        let (command, operands) = found.context("it needs one of the keys `gemm`, `attention` and `run`")?;
+        let (command, operands) = found.context("it needs one of the keys `gemm`, `attention`, `infer` and `run`")?;
         let spelt = |operand: String| if operand.starts_with('-') { format!("./{operand}") } else { operand };
         Ok([command].into_iter().chain(operands.into_iter().map(spelt)).chain(rest.options()?).collect())
     }

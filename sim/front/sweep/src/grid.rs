@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Value;
 use warpmesh_library::Config;
 
-use crate::axes::{Axes, COMMANDS, Choice, WithArguments, choices, lower_keys, tables, word};
+use crate::axes::{Axes, COMMANDS, Choice, SUBJECT_KEYS, WithArguments, choices, lower_keys, tables, word};
 
 /// Every configuration of a sweep, with every workload.
 #[derive(Clone, Debug)]
@@ -38,6 +38,12 @@ pub struct Point {
     pub run: Task,
     /// What synthesises its unit, if the sweep does.
     pub synthesis: Option<Task>,
+    /// The name of the configuration's table.
+    pub(crate) config_name: Option<String>,
+    /// The workload's name and size, without its options.
+    pub(crate) subject: String,
+    /// How many of the words of `run` are the workload's. The rest are the configuration's.
+    pub(crate) command_words: usize,
 }
 
 /// The arguments of a `warpmesh` command. It prints as a shell would take it.
@@ -68,10 +74,14 @@ impl Point {
         };
         let hardware: Vec<_> = settings.iter().filter(shapes_hardware).cloned().collect();
         let given = config.values.iter().chain(&workload.values);
+        let options = Vec::from_iter(workload.values.keys().map(|it| &**it).filter(|it| !SUBJECT_KEYS.contains(it)));
         Self {
+            config_name: config.name().map(Into::into),
+            subject: workload.label(&command[0], &COMMANDS, &options),
+            command_words: command.len(),
             config: config.label(&base, &["base"], &[]),
             workload: workload.label(&command[0], &COMMANDS, &[]),
-            family: workload.label(&command[0], &COMMANDS, &["gemm", "attention"]),
+            family: workload.label(&command[0], &COMMANDS, &["gemm", "attention", "shape"]),
             given: given.map(|(key, words)| (key.clone(), words.join(" "))).collect(),
             run: Task([&command[..], settings].concat()),
             synthesis: synthesis.map(|options| Task([&["synth".into()], options, &hardware].concat())),
@@ -122,6 +132,11 @@ impl Grid {
         let pairs = configs.iter().flat_map(|config| workloads.iter().map(move |workload| (config, workload)));
         let points = pairs.map(|(config, workload)| Point::new(config, workload, synthesis));
         Ok(Self { name, points: points.collect(), cleared_flags: cleared_flags.collect() })
+    }
+
+    /// Whether some workload is a network, and so has layers.
+    pub fn has_network(&self) -> bool {
+        self.points.iter().any(|it| it.run.0[0] == "infer")
     }
 
     /// Each task once. The slow syntheses come first, so that the others can fill the time beside them.

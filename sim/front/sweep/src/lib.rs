@@ -8,10 +8,12 @@
 //! A [`Task`] is a `warpmesh` command line, and runs in a process of its own. So a point may use any option, and its
 //! failure cannot harm another. This crate knows those commands' reports and tools, and nothing of how they simulate.
 
+mod area;
 mod axes;
 mod batch;
 mod grid;
 mod page;
+mod pareto;
 mod plot;
 mod provenance;
 mod report;

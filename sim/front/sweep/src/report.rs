@@ -1,8 +1,16 @@
 //! The parts of the commands' reports that a sweep reads.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
-/// Of `gemm`, `attention` and `run`.
+use crate::area::Resources;
+
+/// What the array can be doing: its name in a report's `mesh_cycles`, and its name in `waited_for`.
+pub const STATES: [(&str, &str); 5] =
+    [("busy", "busy"), ("load", "load"), ("store", "store"), ("bank", "bank"), ("command", "cores")];
+
+/// Of `gemm`, `attention`, `infer` and `run`.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Simulated {
     pub config: warpmesh_library::Config,
@@ -14,7 +22,23 @@ pub struct Simulated {
     pub findings: Vec<Finding>,
     /// A report from before there was an estimate has none.
     pub energy_pj: Option<warpmesh_library::Energy>,
+    /// Only a network has any.
+    #[serde(default)]
+    pub layers: Vec<Layer>,
     traffic: Traffic,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Layer {
+    pub name: String,
+    pub op: String,
+    pub cycles: u64,
+    pub macs: u64,
+    pub bound_cycles: u64,
+    pub utilization: f64,
+    pub dram_bytes: u64,
+    pub waited_for: String,
+    mesh_cycles: BTreeMap<String, u64>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -73,6 +97,11 @@ impl Simulated {
         self.config.clusters * self.config.dim * self.config.dim
     }
 
+    /// The narrower of the units' buses and main memory.
+    pub fn bytes_per_cycle(&self) -> u32 {
+        (self.config.clusters * self.config.axi_bytes).min(self.config.dram_bytes_per_cycle)
+    }
+
     /// Why the run failed, if it did.
     pub fn failure(&self) -> Option<String> {
         let finding = self.findings.first().map(|it| format!("{}: {}", it.kind, it.message));
@@ -81,7 +110,19 @@ impl Simulated {
     }
 }
 
+impl Layer {
+    /// Its `cycles`, divided among [`STATES`] as those of the average cluster are.
+    pub fn cycles_by_state(&self) -> [f64; STATES.len()] {
+        let counts = STATES.map(|(key, _)| self.mesh_cycles.get(key).map_or(0.0, |&it| it as f64));
+        counts.map(|count| self.cycles as f64 * count / counts.iter().sum::<f64>().max(1.0))
+    }
+}
+
 impl Synthesised {
+    pub fn resources(&self) -> Option<Resources> {
+        Some(Resources { luts: self.luts? as f64, dsps: self.dsps? as f64, brams: self.brams? as f64 })
+    }
+
     /// Why the design does not fit, if it does not.
     pub fn failure(&self) -> Option<String> {
         let Shortage { resource, needed, available } = self.shortages.first()?;

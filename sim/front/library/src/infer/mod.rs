@@ -13,7 +13,7 @@ mod feed;
 mod indices;
 mod standalone;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::Path;
 
@@ -136,12 +136,17 @@ impl Network {
 
     fn ended_layers(&self, laps: &[Lap]) -> Vec<Layer> {
         let elements = f64::from(self.config.clusters * self.config.dim * self.config.dim);
+        let clusters = u64::from(self.config.clusters);
         let (mut layers, mut before) = (Vec::<Layer>::new(), Lap::default());
         for (layer, &lap) in self.compiled.layers.iter().zip(laps) {
             let cycles = lap.kernel_cycles - before.kernel_cycles;
             let shared_cycles = layers.last().filter(|_| layer.begins_early).map_or(0, |it| it.cycles);
+            let spent = |state| lap.mesh_cycles[state] - before.mesh_cycles[state];
+            // The first lap also counts the start of the program, when the mesh waits for its first command.
+            let early = (lap.mesh_cycles.total() - before.mesh_cycles.total()).saturating_sub(clusters * cycles);
+            let own = |state| spent(state).saturating_sub(if state == MeshState::Command { early } else { 0 });
             let waits = Profile::MESH_STATES.into_iter().filter(|it| it.1 != MeshState::Busy);
-            let longest = waits.max_by_key(|it| lap.mesh_cycles[it.1] - before.mesh_cycles[it.1]);
+            let longest = waits.max_by_key(|it| spent(it.1));
             layers.push(Layer {
                 name: layer.name.clone(),
                 op: layer.label.clone(),
@@ -153,6 +158,7 @@ impl Network {
                 utilization: layer.macs as f64 / (elements * (cycles + shared_cycles).max(1) as f64),
                 dram_bytes: lap.dram_bytes - before.dram_bytes,
                 waited_for: longest.filter(|it| it.1 != MeshState::Command).map_or("cores", |it| it.0),
+                mesh_cycles: BTreeMap::from(Profile::MESH_STATES.map(|(name, state)| (name, own(state)))),
                 error: None,
             });
             before = lap;

@@ -34,7 +34,11 @@ A grid, in which each list is an axis:
 
   [[workload]]
   gemm = ["64x64x64", "256x256x256"]
-  activation = ["none", "swish"]"#)]
+  activation = ["none", "swish"]
+
+  [[workload]]
+  infer = "examples/fashion.onnx"
+  input = "examples/shirt.npy""#)]
 pub struct Arguments {
     /// The grid
     #[arg(value_name = "FILE.toml")]
@@ -83,6 +87,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     fs::create_dir_all(out).with_context(|| format!("cannot make the folder {}", out.display()))?;
     let (mut outputs, [csv, html]) = (Outputs::sparing([file]), ["results.csv", "index.html"].map(|it| out.join(it)));
     let files = (outputs.claim(&csv)?, outputs.claim(&html)?);
+    let layers = grid.has_network().then(|| outputs.claim(&out.join("layers.csv"))).transpose()?;
     let store = Store::open(out, tasks, &env::current_exe()?, &origin)?;
 
     run(arguments, &store)?;
@@ -90,6 +95,9 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut unwritten = Failures::default();
     unwritten.note(files.0.write(|out| table.write_csv(out)));
     unwritten.note(files.1.write(|out| out.write_all(table.html().as_bytes())));
+    if let Some(file) = layers {
+        unwritten.note(file.write(|out| table.write_layers_csv(out)));
+    }
 
     for (point, why) in table.failures().take(MOST_FAILURES) {
         // A line that ends in a colon introduces the next.
@@ -144,6 +152,10 @@ fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Needs
             let example = r#"attention = [["Q.npy", "K.npy", "V.npy"]]"#;
             it.k.is_none().then(|| size::<AttentionSize>(&it.size_or_q, example)).transpose()?;
             (&it.simulation, it.inputs().cloned().collect(), bundled(&it.compilation))
+        }
+        Command::Infer(it) => {
+            let arrays = it.input.iter().chain(&it.calibrate).map(|it| it.1.clone());
+            (&it.simulation, arrays.chain([it.model.clone()]).collect(), bundled(&it.compilation))
         }
         Command::Run(it) => {
             let build = (Sources::Files(it.files.clone()), it.compilation.options(it.target));
