@@ -15,7 +15,7 @@ pub const LUTS_PER_BLOCK: f64 = 180.0;
 /// The LUTs of four parts of the unit, then its DSPs and its block RAMs.
 const COLUMNS: usize = 6;
 
-/// Passes over the costs. After these, more change no estimate by as much as one LUT.
+/// Passes over the costs, which is enough for them to settle.
 const PASSES: usize = 1000;
 
 /// Of one unit.

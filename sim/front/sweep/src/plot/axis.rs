@@ -44,8 +44,9 @@ impl Axis {
         let range = least / room..most * room;
         let decades = (range.end / range.start).log10();
         let steps: &[f64] = match decades {
-            ..2.3 => &[1.0, 2.0, 5.0],
-            ..3.3 => &[1.0, 3.0],
+            ..1.5 => &[1.0, 2.0, 3.0, 5.0],
+            1.5..2.3 => &[1.0, 2.0, 5.0],
+            2.3..3.3 => &[1.0, 3.0],
             _ => &[1.0],
         };
         let powers = (range.start.log10().floor() as i32..=range.end.log10() as i32).step_by(1 + decades as usize / 7);

@@ -1,5 +1,7 @@
 //! The Pareto front of cycles, area and energy, seen from three sides.
 
+use std::cmp::Reverse;
+
 use plotters::style::Color;
 
 use super::axis::Axis;
@@ -27,7 +29,8 @@ pub(super) fn section(study: &Study) -> Section {
         study.workloads.iter().map(|runs| Vec::from_iter(runs.iter().filter_map(|it| Some((*it, it.costs()?)))));
     for mut runs in section.first(costed.filter(|it| it.len() > 1), "workloads") {
         let title = runs[0].0.row.point.workload.clone();
-        runs.sort_by_key(|it| it.0.row.is_on_front);
+        // Of marks that coincide, the fastest on the front is uppermost.
+        runs.sort_by_key(|(run, _)| (run.row.is_on_front, Reverse(run.report.kernel_cycles)));
         let side = |axes| vec![panel(&runs, [CYCLES, area, ENERGY], axes, study.encoding())];
         let mut legends = study.encoding().legends(&Vec::from_iter(runs.iter().map(|it| it.0)));
         let entry = |is_faint, name: &str| (Look { is_faint, ..Look::new(GREY, Shape::Circle) }, name.into());

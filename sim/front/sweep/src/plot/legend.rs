@@ -10,7 +10,7 @@ use super::look::{self, BOLD_CHARACTER, Look, elide, fine, width, write};
 const WIDEST: f64 = 350.0;
 const LINE: f64 = 18.0;
 const MARK: f64 = 13.0;
-const GAP: f64 = 11.0;
+const GAP: f64 = 14.0;
 
 const LONGEST_NAME: usize = 44;
 

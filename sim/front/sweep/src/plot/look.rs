@@ -57,13 +57,10 @@ impl Look {
         Self { colour, shape, is_faint: false }
     }
 
-    /// A white rim keeps it apart from the marks beneath.
+    /// Even a solid mark lets one beneath it show.
     pub fn draw(self, canvas: &Canvas, at: Spot, radius: f64) -> Drawn {
-        if self.is_faint {
-            return self.shape.fill(canvas, at, 0.8 * radius, self.colour.mix(0.3));
-        }
-        self.shape.fill(canvas, at, radius + 0.6, WHITE.into())?;
-        self.shape.fill(canvas, at, radius, self.colour.into())
+        let (scale, opacity) = if self.is_faint { (0.85, 0.25) } else { (1.0, 0.88) };
+        self.shape.fill(canvas, at, scale * radius, self.colour.mix(opacity))
     }
 }
 

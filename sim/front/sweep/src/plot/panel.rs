@@ -15,11 +15,14 @@ const BELOW: f64 = 36.0;
 const MARGIN: f64 = 8.0;
 const RIGHT: f64 = 14.0;
 
-/// Of marks that are nearer to each other than this, only one gets a number.
+/// Of marks that are nearer to each other than this, only the uppermost gets a number.
 const NEAREST_NUMBERED: f64 = 12.0;
 
 const MOST_TITLE_LINES: usize = 3;
+
+/// In characters.
 const LONGEST_TICK: usize = 26;
+const SHORTEST_CUT: usize = 11;
 
 pub type Xy = (f64, f64);
 
@@ -84,6 +87,9 @@ impl Panel {
         }
         let left = CHARACTER * y.longest_tick().max(4) as f64 + if y.title.is_empty() { 10.0 } else { 26.0 };
         let each = (self.size.0 - left - RIGHT) / x.ticks.len().max(1) as f64;
+        // Long names are shortened first, and only then are some left out.
+        let most = (((each - 2.0) / CHARACTER) as usize).max(SHORTEST_CUT);
+        x.ticks.iter_mut().for_each(|tick| tick.1 = elide(&tick.1, most));
         let step = ((CHARACTER * x.longest_tick() as f64 + 2.0) / each).ceil().max(1.0);
         x.ticks = x.ticks.into_iter().step_by(step as usize).collect();
 
@@ -98,7 +104,10 @@ impl Panel {
         if self.y.is_named {
             mesh.disable_y_mesh();
         }
-        mesh.x_desc(elide(&self.x.title, (self.size.0 / CHARACTER) as usize - 10)).y_desc(&self.y.title);
+        mesh.x_desc(elide(&self.x.title, (self.size.0 / CHARACTER) as usize - 10));
+        if !self.y.title.is_empty() {
+            mesh.y_desc(&self.y.title);
+        }
         mesh.label_style(font(FontStyle::Normal)).set_all_tick_mark_size(fine(3.0));
         mesh.axis_style(INK.stroke_width(3)).bold_line_style(BLACK.mix(0.09).stroke_width(3)).draw()?;
 
@@ -136,7 +145,7 @@ fn number(canvas: &Canvas, marks: &[(&Mark, Spot)], frame: [Spot; 2]) -> Drawn {
     let numbered = Vec::from_iter(marks.iter().filter(|it| it.0.is_numbered));
     let mut taken = Vec::from_iter(marks.iter().map(|it| around(it.1, (fine(2.5), fine(2.5)))));
     let mut named = Vec::new();
-    for (mark, own) in &numbered {
+    for (mark, own) in numbered.iter().rev() {
         if named.iter().any(|&it| distance(it, *own) < fine(NEAREST_NUMBERED).pow(2)) {
             continue;
         }

@@ -39,8 +39,11 @@ fn figure(title: &str, runs: &[Run], factors: &[&Factor], encoding: Encoding) ->
     let costs: [Cost; 2] = [(CYCLES, |run| run.cycles()), (ENERGY, |run| run.microjoules())];
     // The page has room for three of the larger size in a row, or for four of the smaller.
     let size = if factors.len() > 3 { (300.0, 210.0) } else { (400.0, 230.0) };
-    let column = |factor: &&Factor| costs.map(|cost| panel(runs, factor, cost, encoding, size)).into();
-    let columns = factors.iter().map(column).collect();
+    let column = |factor: &&Factor| costs.map(|cost| panel(runs, factor, cost, encoding, size));
+    let columns = match factors {
+        [only] => column(only).map(|panel| vec![panel]).into(),
+        _ => factors.iter().map(|factor| column(factor).into()).collect(),
+    };
     Figure { title: title.into(), columns, legends: encoding.legends(runs), is_folded: false }
 }
 

@@ -28,7 +28,7 @@ pub(super) fn roofline(study: &Study) -> Section {
         Factor::new("workload", &runs, |run| run.row.point.workload.clone()),
     ];
     let (encoding, all) = (Encoding::of(&factors), runs.iter().flat_map(|run| [place(run), ridge(run)]));
-    let x = Axis::logarithmic("multiply-adds per byte of DRAM", all.clone().map(|it| it.0));
+    let x = Axis::logarithmic("multiply-adds per byte of DRAM", all.clone().flat_map(|it| [it.0 / 1.5, it.0 * 1.5]));
     let y = Axis::logarithmic("multiply-adds per cycle", all.map(|it| it.1));
 
     let mut arrays = group(&runs, |run| run.report.elements());
