@@ -29,6 +29,7 @@ pub struct Layer {
     /// What the mesh waited for most: `load`, `store`, `bank`, or the `cores`, which give it its commands.
     pub waited_for: &'static str,
     /// How the meshes spent its `cycles`, by the names of the report's `mesh_cycles`, and summed over clusters.
+    /// Several clusters are counted at the ends of rounds, so the sum may then be off by a round.
     pub mesh_cycles: BTreeMap<&'static str, u64>,
     /// The [`Accuracy::error`] of its result, if the reference has that.
     pub error: Option<f64>,
