@@ -180,7 +180,7 @@ impl Problem {
         let (dim, clusters) = (config.dim, config.clusters);
         let blocks = u64::from(self.k.div_ceil(dim)) * u64::from(self.n.div_ceil(dim));
         let array = (blocks * u64::from(self.m.max(dim))).div_ceil(clusters.into());
-        array.max(self.bytes(config).div_ceil((config.axi_bytes * clusters).min(config.dram_bytes_per_cycle).into()))
+        array.max(self.bytes(config).div_ceil(config.bytes_per_cycle().into()))
     }
 
     /// Room for the operands that the cores may transpose, and for the sums that they may scale. Often 0.

@@ -217,6 +217,26 @@ fn a_result_is_tied_to_the_headers_and_whatever_else_was_read() {
 }
 
 #[test]
+fn a_result_is_tied_to_weights_in_another_file() {
+    use prost::Message;
+    use tract_onnx::pb::{ModelProto, StringStringEntryProto};
+
+    let mut model = ModelProto::decode(&*fs::read(repository().join("examples/fashion.onnx")).unwrap()).unwrap();
+    let tensor = &mut model.graph.as_mut().unwrap().initializer[0];
+    let mut weights = std::mem::take(&mut tensor.raw_data);
+    tensor.data_location = Some(1);
+    tensor.external_data = vec![StringStringEntryProto { key: "location".into(), value: "weights".into() }];
+    let grid = "engine = 'model'\n[config]\nbase = 'gemmini-int8'\n[workload]\ninfer = 'net.onnx'\ninput = 'in.npy'";
+    let folder = Folder::with("grid.toml", grid);
+    folder.write("net.onnx", model.encode_to_vec()).link("in.npy", repository().join("examples/shirt.npy"));
+    folder.write("weights", &weights).warpmesh("sweep grid.toml --out out").succeeds();
+    assert_eq!(run_again(&folder, &[]), [0; 0]);
+    weights[0] ^= 1;
+    folder.write("weights", &weights);
+    assert_eq!(run_again(&folder, &[]), [0]);
+}
+
+#[test]
 fn a_result_is_tied_to_its_own_tools_and_configuration_file() {
     let text = "engine = 'model'\n[config]\nbase = 'unit.toml'\n[workload]\nrun = 'k.c'\ncompiler = ['clang', 'gcc']\n";
     let folder = Folder::with("grid.toml", text);

@@ -147,6 +147,11 @@ impl Config {
         self.accumulator_kib * 1024 / self.accumulator_row_bytes()
     }
 
+    /// The most bytes that all units can read from main memory in a cycle: the narrower of their buses and the memory.
+    pub fn bytes_per_cycle(&self) -> u32 {
+        (self.clusters * self.axi_bytes).min(self.dram_bytes_per_cycle)
+    }
+
     /// The unit cuts its bursts at each multiple of this many bytes.
     pub fn burst_boundary(&self) -> u32 {
         BusSettings::PAGE_BYTES.min(self.bus.axi_burst_beats * self.axi_bytes)

@@ -152,7 +152,7 @@ impl Call {
     /// The greater of the arrays' time and the memory's.
     pub fn bound_cycles(&self, config: &Config) -> u64 {
         let bytes = self.views().map(|it| it.layout.distinct_elements() * it.format.bytes()).sum::<usize>() as u64;
-        let bandwidth = (config.axi_bytes * config.clusters).min(config.dram_bytes_per_cycle);
+        let bandwidth = config.bytes_per_cycle();
         self.products.iter().map(|&it| array_cycles(config, it)).sum::<u64>().max(bytes.div_ceil(bandwidth.into()))
     }
 }

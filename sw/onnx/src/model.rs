@@ -1,6 +1,6 @@
 //! An ONNX file, once it has been read and found whole.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,6 +44,14 @@ impl Model {
         let folder = path.parent().map(PathBuf::from).unwrap_or_default();
         guarded(|| Self::parse(bytes, folder))
             .map_err(|error| Error::Format { path: path.into(), reason: format!("{error:#}") })
+    }
+
+    /// The other files in which a model says that it keeps weights. One that cannot be read has none.
+    pub fn weight_files(path: &Path) -> BTreeSet<PathBuf> {
+        let graph = tract_onnx::onnx().proto_model_for_path(path).ok().and_then(|it| it.graph).unwrap_or_default();
+        let constants = graph.node.iter().flat_map(|node| &node.attribute).filter_map(|it| it.t.as_ref());
+        let entries = graph.initializer.iter().chain(constants).flat_map(|tensor| &tensor.external_data);
+        entries.filter(|it| it.key == "location").map(|it| path.with_file_name(&it.value)).collect()
     }
 
     /// The inputs, in order.

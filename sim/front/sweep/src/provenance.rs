@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
+use warpmesh_library::infer::Network;
 use warpmesh_library::sw::toolchain::Toolchain;
 use warpmesh_library::sw::{Compiler, Options, Sources, Target};
 use warpmesh_library::{Config, VERILATOR, find_host_compiler};
@@ -22,6 +23,8 @@ pub struct Needs {
     pub tools: BTreeSet<Tools>,
     /// What it compiles.
     pub build: Option<(Config, Sources, Options)>,
+    /// The ONNX file that it reads, which may name others.
+    pub network: Option<PathBuf>,
 }
 
 /// External programs that work together.
@@ -106,6 +109,9 @@ impl Host {
             None => BTreeSet::new(),
         };
         paths.extend(self.named_files(task));
+        for network in needs.network.iter().map(|it| self.origin.join(it)).filter(|it| it.is_file()) {
+            paths.extend(Network::weight_files(&network).map(|it| it.strip_prefix(&self.origin).unwrap_or(&it).into()));
+        }
         Some(Provenance {
             program: self.file(&self.program).ok()??,
             tools: needs.tools.iter().map(|&it| (it, self.tools(it))).collect(),

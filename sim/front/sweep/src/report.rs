@@ -97,11 +97,6 @@ impl Simulated {
         self.config.clusters * self.config.dim * self.config.dim
     }
 
-    /// The narrower of the units' buses and main memory.
-    pub fn bytes_per_cycle(&self) -> u32 {
-        (self.config.clusters * self.config.axi_bytes).min(self.config.dram_bytes_per_cycle)
-    }
-
     /// Why the run failed, if it did.
     pub fn failure(&self) -> Option<String> {
         let finding = self.findings.first().map(|it| format!("{}: {}", it.kind, it.message));

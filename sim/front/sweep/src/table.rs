@@ -156,7 +156,7 @@ impl Row {
         let (estimate, area) = (self.run.as_ref().map(|run| Resources::estimate(&run.config)), self.area());
         let source = if self.point.synthesis.is_some() { "synthesis" } else { "estimate" };
         [
-            ("bytes_per_cycle", self.run.as_ref().map(|it| it.bytes_per_cycle().to_string())),
+            ("bytes_per_cycle", self.run.as_ref().map(|it| it.config.bytes_per_cycle().to_string())),
             ("estimated_luts", estimate.map(|it| it.luts.to_string())),
             ("estimated_dsps", estimate.map(|it| it.dsps.to_string())),
             ("estimated_brams", estimate.map(|it| it.brams.to_string())),

@@ -278,7 +278,7 @@ impl Simulation {
         assert!(port.direction == Direction::In, "`{}` is an output", port.name);
         let fits = match value.get(port.width / 8..) {
             None | Some([]) => true,
-            Some([last]) => port.width % 8 != 0 && last >> (port.width % 8) == 0,
+            Some([last]) => !port.width.is_multiple_of(8) && last >> (port.width % 8) == 0,
             Some(_) => false,
         };
         assert!(fits, "{value:02x?} is too wide for {port:?}");

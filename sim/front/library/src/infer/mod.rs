@@ -50,6 +50,11 @@ pub struct Inference {
 }
 
 impl Network {
+    /// The other files in which an ONNX file keeps weights.
+    pub fn weight_files(path: &Path) -> impl Iterator<Item = std::path::PathBuf> + use<> {
+        Model::weight_files(path).into_iter()
+    }
+
     /// Reads an ONNX file and compiles it, which for an int8 unit includes quantising it.
     pub fn compile(path: &Path, feed: &Feed, config: &Config) -> Result<Self> {
         config.check()?;

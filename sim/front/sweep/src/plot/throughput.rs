@@ -19,12 +19,12 @@ pub(super) fn roofline(study: &Study) -> Section {
         let macs = run.report.macs as f64;
         (macs / run.report.dram_bytes() as f64, macs / run.cycles())
     };
-    let roof = |run: &Run| (f64::from(run.report.bytes_per_cycle()), f64::from(run.report.elements()));
+    let roof = |run: &Run| (f64::from(run.report.config.bytes_per_cycle()), f64::from(run.report.elements()));
     let ridge = |run: &Run| (roof(run).1 / roof(run).0, roof(run).1);
     let mut runs = study.runs.clone();
     runs.retain(|run| place(run).0.is_normal() && place(run).1.is_normal());
     let factors = [
-        Factor::new("slope (bytes per cycle)", &runs, |run| run.report.bytes_per_cycle().to_string()),
+        Factor::new("slope (bytes per cycle)", &runs, |run| run.report.config.bytes_per_cycle().to_string()),
         Factor::new("workload", &runs, |run| run.row.point.workload.clone()),
     ];
     let (encoding, all) = (Encoding::of(&factors), runs.iter().flat_map(|run| [place(run), ridge(run)]));
@@ -36,7 +36,7 @@ pub(super) fn roofline(study: &Study) -> Section {
     let panel = |runs: Vec<Run>| {
         let title = format!("{} processing elements", runs[0].report.elements());
         let mut panel = Panel::new(&title, SIZE, x.clone(), y.clone());
-        for run in group(&runs, |run| run.report.bytes_per_cycle()).iter().map(|alike| &alike[0]) {
+        for run in group(&runs, |run| run.report.config.bytes_per_cycle()).iter().map(|alike| &alike[0]) {
             let (slope, height) = roof(run);
             let left = x.range.start.max(y.range.start / slope);
             let corners = vec![(left, slope * left), ridge(run), (x.range.end, height)];

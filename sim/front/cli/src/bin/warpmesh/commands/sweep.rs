@@ -163,7 +163,7 @@ fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Needs
         }
         Command::Synth(it) => {
             let routing = (it.target == Family::Ecp5 && !it.no_route).then_some(Tools::Routing);
-            return Ok(Needs { tools: routing.into_iter().chain([Tools::Synthesis]).collect(), build: None });
+            return Ok(Needs { tools: routing.into_iter().chain([Tools::Synthesis]).collect(), ..Needs::default() });
         }
         _ => unreachable!("a grid has no other command"),
     };
@@ -178,7 +178,8 @@ fn check(parser: &mut clap::Command, task: &Task, origin: &Path) -> Result<Needs
     let device = build.as_ref().map(|(_, options)| Tools::Device(options.compiler, options.target));
     let rtl = (matches!(simulation.engine, Engine::Rtl) || simulation.lockstep).then_some(Tools::Rtl);
     let build = config.zip(build).map(|(config, (sources, options))| (config, sources, options));
-    Ok(Needs { tools: device.into_iter().chain(rtl).collect(), build })
+    let network = if let Command::Infer(it) = &command { Some(it.model.clone()) } else { None };
+    Ok(Needs { tools: device.into_iter().chain(rtl).collect(), build, network })
 }
 
 /// The only operand of a command, which must then be a size.
