@@ -143,7 +143,7 @@ fetch_python() (
 
 fetch_bench_tools() {
     fetch_python true "$target/python" "$root"/hw/fpga/{export/bench/requirements,packaging}.txt \
-        "$root/scripts/linters.txt"
+        "$root/scripts/linters.txt" "$root/tests/python/requirements.txt"
 }
 
 # LiteX's simulator links with these.

@@ -21,7 +21,7 @@ enum Layer {
     Core,
     Verify,
     Library,
-    /// The command and sweeps.
+    /// The command, sweeps and the Python package.
     Application,
     Testing,
 }
@@ -36,7 +36,7 @@ const FOLDERS: &[(Layer, &[&str])] = &[
     (Core, &["sim/core"]),
     (Verify, &["sim/verify"]),
     (Library, &["sim/front/library", "sim/front/opencl"]),
-    (Application, &["sim/front/cli", "sim/front/sweep"]),
+    (Application, &["sim/front/cli", "sim/front/python", "sim/front/sweep"]),
     (Testing, &["tests"]),
 ];
 

@@ -182,6 +182,11 @@ impl Array {
         Ok(converted)
     }
 
+    /// [`Self::convert`], with an error that says which array it is about.
+    pub fn convert_named(self, name: &str, scalar: Scalar) -> Result<Self> {
+        self.convert(scalar).map_err(|cause| crate::Error::Value(format!("in {name}, {cause}")))
+    }
+
     /// The same values with the order of the dimensions reversed, which for a matrix is its transpose.
     pub fn transposed(&self) -> Self {
         let size = self.scalar.bytes();

@@ -1,5 +1,6 @@
 //! Why the work could not be done. What goes wrong inside a running program is a finding instead.
 
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use warpmesh_isa::Violation;
@@ -78,6 +79,19 @@ pub enum Error {
     /// A file or a pipe cannot be used.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// A file that the user named cannot be read, or holds something wrong.
+    #[error("cannot use {}", path.display())]
+    File { path: PathBuf, source: Box<Error> },
+    /// The simulator's [`stop`](crate::Simulator::stop) was set.
+    #[error("the run was stopped")]
+    Stopped,
+}
+
+impl Error {
+    /// Blames `cause` on a file.
+    pub fn in_file(path: &Path, cause: impl Into<Self>) -> Self {
+        Self::File { path: path.into(), source: Box::new(cause.into()) }
+    }
 }
 
 /// What [`Unit::fence`](crate::Unit::fence) finds in the ERROR register.

@@ -1,6 +1,6 @@
 //! What a run tells its caller while it lasts.
 
-use std::io;
+use std::{fmt, io};
 
 /// What a run is busy with.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +30,28 @@ pub enum Stage {
     Shrinking,
     /// An OpenCL platform's devices have stopped for now, and its host program may print.
     Idle,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Building(step) => step.fmt(f),
+            Self::Compiling => f.write_str("compiling the network"),
+            Self::Simulating { cycles, done } => {
+                write!(f, "simulating: cycle {}", grouped(cycles))?;
+                done.map_or(Ok(()), |done| write!(f, ", {:.0}% done", 100.0 * done))
+            }
+            Self::Checking => f.write_str("checking the result"),
+            Self::Regressing { done, count } => write!(f, "{} of {} streams", grouped(done), grouped(count)),
+            Self::Shrinking => f.write_str("shrinking the stream that failed"),
+            Self::Idle => f.write_str("waiting for the host program"),
+        }
+    }
+}
+
+/// Such as `1,234,567`.
+fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
 /// Watches a run. Each method does nothing unless it is overridden.

@@ -6,7 +6,7 @@ use warpmesh_isa::map::register;
 use warpmesh_isa::{Command, Violation};
 
 use crate::error::{Result, ensure};
-use crate::{Error, Monitor, Refusal, Simulator};
+use crate::{Error, Monitor, Refusal, Simulator, Stop};
 
 /// One matrix unit and its main memory. Its clock runs only within these methods.
 ///
@@ -26,11 +26,12 @@ pub struct Unit {
     memory: MainMemory,
     cycles: u64,
     max_cycles: u64,
+    stop: Option<Stop>,
 }
 
 impl Simulator {
-    /// Starts one unit, just out of reset. The cycle limit, lockstep and shuffling apply to it; the options that watch
-    /// the cores are refused.
+    /// Starts one unit, just out of reset. The cycle limit, lockstep, shuffling and stopping apply to it; the options
+    /// that watch the cores are refused.
     pub fn unit(&self, monitor: &mut dyn Monitor) -> Result<Unit> {
         ensure!(
             !self.check && !self.timeline && !self.profile && self.gdb.is_none() && self.trace.is_none(),
@@ -42,7 +43,7 @@ impl Simulator {
         alone.config.clusters = 1;
         let engine = alone.start_engines(monitor)?.remove(0);
         let memory = MainMemory::new(DmaPort::alone(&alone.config).map_err(warpmesh_machine::Error::Io)?);
-        Ok(Unit { engine, memory, cycles: 0, max_cycles: self.max_cycles })
+        Ok(Unit { engine, memory, cycles: 0, max_cycles: self.max_cycles, stop: alone.stop })
     }
 }
 
@@ -96,6 +97,7 @@ impl Unit {
 
     fn run_until(&mut self, requests: &Requests, is_done: impl Fn(&Responses) -> bool) -> Result<Responses> {
         loop {
+            self.stop.iter().try_for_each(Stop::check)?;
             if self.cycles >= self.max_cycles {
                 return Err(Error::CycleLimit(self.max_cycles));
             }

@@ -11,7 +11,7 @@ use warpmesh_sw::attention::{Place, Places, Problem};
 pub use self::size::AttentionSize;
 use crate::error::{Result, bail, ensure};
 use crate::gemm::Layout;
-use crate::{Array, Config, Error, Job, Monitor, Program, Run, Scalar, Simulator, Stage};
+use crate::{Array, Config, Job, Monitor, Run, Scalar, Simulator, Stage, memo};
 
 /// The largest magnitude in V for which no step's product can overflow fp16.
 const MOST_FP16_VALUE: f64 = 4000.0;
@@ -111,7 +111,7 @@ impl Attention {
             if let Some(n) = array.values().position(|value| !value.is_finite()) {
                 bail!(Value, "{name}{:?} is {}, but attention needs finite numbers", array.index(n), array.get(n));
             }
-            array.clone().convert(element).map_err(|cause| Error::Value(format!("in {name}, {cause}")))
+            array.clone().convert_named(name, element)
         });
         let mask = self.mask.as_ref().map(|it| mask::convert(it, element)).transpose()?;
         Ok(Self { q: q?, k: k?, v: v?, mask, options: self.options.clone(), ..*self })
@@ -146,7 +146,9 @@ impl Attention {
     }
 
     fn job(&self, config: &Config, problem: Problem) -> Result<Job> {
-        let program = Program::parse(&warpmesh_sw::attention::compile(config, &self.options)?.elf)?;
+        let program = memo::program(config, &self.options, [b"attention"], || {
+            warpmesh_sw::attention::compile(config, &self.options)
+        })?;
         let mut layout = Layout::new(config, program, problem.macs());
         let (q, k, v) = (layout.load(self.q.bytes())?, layout.load(self.k.bytes())?, layout.load(self.v.bytes())?);
         let o = layout.result(self.q.bytes().len())?;

@@ -6,7 +6,9 @@ use warpmesh_isa::map::{ARGUMENTS, OPERAND_A};
 use warpmesh_sw::gemm::{Addresses, Bias, Kernel, Problem, Scale};
 
 use crate::error::{Result, bail, ensure};
-use crate::{Activation, Array, Config, Job, Monitor, Program, Region, Run, Scalar, Shape, Simulator, Size, Stage};
+use crate::{
+    Activation, Array, Config, Job, Monitor, Program, Region, Run, Scalar, Shape, Simulator, Size, Stage, memo,
+};
 
 /// Each matrix starts on such a boundary, as a host's allocator would give it.
 const ALIGNMENT: u64 = 4096;
@@ -137,7 +139,8 @@ impl Gemm {
         let [a, b, bias, scales] = inputs.map(<[u8]>::len);
         let [a, b, bias, scales, c, scratch] = Layout::addresses([a, b, bias, scales, result_bytes, 0]);
         let arguments = problem.arguments(&Addresses { a, b, bias, scales, c, scratch });
-        let program = Program::parse(&self.kernel.compile_for(config, &self.options, &arguments)?.elf)?;
+        let build = || self.kernel.compile_for(config, &self.options, &arguments);
+        let program = memo::program(config, &self.options, [&[self.kernel as u8], &arguments[..]], build)?;
 
         let mut layout = Layout::new(config, program, size.macs());
         inputs.iter().try_for_each(|bytes| layout.load(bytes).map(drop))?;

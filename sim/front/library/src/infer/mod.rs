@@ -20,13 +20,13 @@ use std::path::Path;
 use warpmesh_graph::{Compiled, Graph, Port};
 use warpmesh_isa::MeshState;
 use warpmesh_machine::{Lap, Profile};
-use warpmesh_onnx::{Model, Reference};
+use warpmesh_onnx::{Input, Model, Reference};
 
 pub use self::feed::Feed;
 use self::indices::Indices;
 use crate::error::{Result, ensure};
 pub use crate::layers::{Accuracy, Layer};
-use crate::{Array, Config, Finding, FindingKind, Job, Monitor, Program, Region, Run, Simulator, Stage};
+use crate::{Array, Config, Finding, FindingKind, Job, Monitor, Region, Run, Simulator, Stage, memo};
 
 /// A model that has been compiled for one machine, with its inputs.
 pub struct Network {
@@ -36,6 +36,8 @@ pub struct Network {
     graph: Graph,
     reference: Reference,
     compiled: Compiled,
+    /// The inputs, with the shapes that it was compiled for.
+    ports: Vec<Input>,
     inputs: Vec<Vec<f32>>,
 }
 
@@ -69,7 +71,9 @@ impl Network {
             warpmesh_onnx::quantize(&mut graph, &reference, &samples)?;
         }
         let compiled = warpmesh_graph::compile(&graph, config)?;
-        Ok(Self { options: Default::default(), config: config.clone(), graph, reference, compiled, inputs })
+        let mut ports = model.inputs();
+        ports.iter_mut().zip(shapes).for_each(|(port, shape)| port.shape = shape.into_iter().map(Some).collect());
+        Ok(Self { options: Default::default(), config: config.clone(), graph, reference, compiled, ports, inputs })
     }
 
     /// The names of the outputs, in the model's order.
@@ -84,9 +88,25 @@ impl Network {
 
     /// Builds the program, runs it, and compares each layer and each output with a float reference on the host.
     pub fn run(&self, simulator: &Simulator, monitor: &mut dyn Monitor) -> Result<Inference> {
+        self.run_values(&self.inputs, simulator, monitor)
+    }
+
+    /// Like [`Self::run`], on other inputs of the same shapes, named as in a [`Feed`]. Nothing is quantised again.
+    pub fn run_on(
+        &self,
+        inputs: Vec<(String, Array)>,
+        simulator: &Simulator,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Inference> {
+        ensure!(!inputs.is_empty() || self.ports.is_empty(), Value, "no input is given");
+        let given = Feed { inputs, ..Feed::default() }.values(&self.ports)?;
+        self.run_values(&Vec::from_iter(given.into_iter().map(|it| it.values)), simulator, monitor)
+    }
+
+    fn run_values(&self, inputs: &[Vec<f32>], simulator: &Simulator, monitor: &mut dyn Monitor) -> Result<Inference> {
         ensure!(simulator.config == self.config, Options, "the network was compiled for another machine");
         monitor.progress(Stage::Compiling);
-        let mut run = simulator.run(&self.job()?, monitor)?;
+        let mut run = simulator.run(&self.job(inputs)?, monitor)?;
         monitor.progress(Stage::Checking);
         let (laps, results): (Vec<_>, Vec<_>) = std::mem::take(&mut run.laps).into_iter().unzip();
         let last = run.saved.get(self.compiled.outputs.len()).cloned();
@@ -94,7 +114,7 @@ impl Network {
         let mut layers = self.ended_layers(&laps);
         let values = Vec::from_iter(self.compiled.outputs.iter().zip(&run.saved).map(|(it, bytes)| it.decode(bytes)));
         // What stopped the program, such as a stray index, may stop the reference too.
-        let accuracies = match self.compare(&mut layers, &results, &values) {
+        let accuracies = match self.compare(inputs, &mut layers, &results, &values) {
             Err(_) if !run.report.is_success() => Vec::new(),
             accuracies => accuracies?,
         };
@@ -122,14 +142,15 @@ impl Network {
         Ok(Inference { run, outputs: self.graph.outputs.iter().zip(values).map(output).collect::<Result<_>>()? })
     }
 
-    fn job(&self) -> Result<Job> {
+    fn job(&self, given: &[Vec<f32>]) -> Result<Job> {
         let Compiled { sources, memory, constants, inputs, outputs, layers, .. } = &self.compiled;
         let region = |memory: &Range<u32>| Region { address: memory.start, bytes: memory.end - memory.start };
-        let mut job =
-            Job::new(Program::parse(&warpmesh_sw::compile_generated(&self.config, sources, &self.options)?.elf)?);
+        let build = || warpmesh_sw::compile_generated(&self.config, sources, &self.options);
+        let recipe = sources.iter().flat_map(|(name, text)| [name, text]);
+        let mut job = Job::new(memo::program(&self.config, &self.options, recipe, build)?);
         job.reserve(region(memory));
         job.loads.extend(constants.iter().map(|(address, bytes)| (*address, bytes.to_vec())));
-        job.loads.extend(inputs.iter().zip(&self.inputs).map(|(it, values)| (it.memory.start, it.encode(values))));
+        job.loads.extend(inputs.iter().zip(given).map(|(it, values)| (it.memory.start, it.encode(values))));
         job.saves.extend(outputs.iter().map(|it| region(&it.memory)));
         // Each layer's result is read when the next ends, and the last one's with the outputs.
         job.laps.push(Region { address: memory.start, bytes: 0 });
@@ -172,12 +193,18 @@ impl Network {
     }
 
     /// Gives the layers, which left these `results`, their errors, and returns the accuracy of the outputs.
-    fn compare(&self, layers: &mut [Layer], results: &[Vec<u8>], outputs: &[Vec<f32>]) -> Result<Vec<Accuracy>> {
+    fn compare(
+        &self,
+        inputs: &[Vec<f32>],
+        layers: &mut [Layer],
+        results: &[Vec<u8>],
+        outputs: &[Vec<f32>],
+    ) -> Result<Vec<Accuracy>> {
         let tolerance = accuracy::tolerance(&self.graph, self.config.element);
         let places = self.compiled.layers.iter().take(results.len()).map(|it| &it.result);
         let places: HashMap<_, _> = places.enumerate().map(|(at, place)| (place.tensor, (at, place))).collect();
         let (mut accuracies, mut indices) = (vec![None; outputs.len()], Indices::of(&self.graph));
-        self.reference.evaluate(&self.inputs, &mut |tensor, right| {
+        self.reference.evaluate(inputs, &mut |tensor, right| {
             indices.see(tensor, right);
             let right = indices.resolve(tensor, right);
             let judge = |name, values: &[f32]| Accuracy::new(name, &indices.resolve(tensor, values), &right, tolerance);

@@ -22,7 +22,10 @@ use self::driver::{Console, Driver, Laps};
 use crate::error::{Result, ensure};
 use crate::profile::{LineProfile, Profiler, Recorder, Timeline};
 use crate::trace::Tracer;
-use crate::{EnergyTable, EngineKind, Error, Job, Monitor, Recording, Report, Stage, Trace, Window};
+use crate::{EnergyTable, EngineKind, Error, Job, Monitor, Recording, Report, Stage, Stop, Trace, Window};
+
+/// Cycles between looks at [`Simulator::stop`].
+const STOP_CYCLES: u64 = 1 << 14;
 
 /// A machine's description, from which each run starts afresh.
 #[derive(Clone, Debug)]
@@ -52,6 +55,8 @@ pub struct Simulator {
     pub threads: Option<NonZeroUsize>,
     /// The prices from which energy is estimated.
     pub energy: EnergyTable,
+    /// What another thread may set, to end a run within a few thousand cycles.
+    pub stop: Option<Stop>,
 }
 
 /// What a run leaves, whether or not it succeeded.
@@ -91,6 +96,7 @@ impl Simulator {
             shuffle: None,
             threads: None,
             energy: EnergyTable::default(),
+            stop: None,
         }
     }
 
@@ -234,7 +240,13 @@ impl Simulator {
             driver.note("GDB has ended the run");
             driver.options = driver.options.max_cycles(driver.machine.now());
         }
-        let outcome = driver.run_until(u64::MAX)?.expect("the cycle limit comes first");
-        Ok((outcome, driver.laps))
+        let mut pause = driver.machine.now();
+        loop {
+            self.stop.iter().try_for_each(Stop::check)?;
+            pause = if self.stop.is_some() { pause.saturating_add(STOP_CYCLES) } else { u64::MAX };
+            if let Some(outcome) = driver.run_until(pause)? {
+                return Ok((outcome, driver.laps));
+            }
+        }
     }
 }

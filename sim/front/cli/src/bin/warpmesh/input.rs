@@ -1,29 +1,15 @@
 //! Input files: configurations and matrices. Every error names the file.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use warpmesh::{Array, Config, EnergyTable, Scalar, Settings, Size, npy};
+use anyhow::{Context, Result};
+pub use warpmesh::files::{read, read_toml};
+use warpmesh::{Array, Config, EnergyTable, Scalar, Settings, Size, files, npy};
 
 use crate::options::Configuration;
-use crate::terminal::say;
-
-const MAX_TOML_BYTES: u64 = 1 << 20;
-
-/// Reads a file or a pipe of at most `limit` bytes.
-pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let read = || {
-        let file = File::open(path)?;
-        let size = file.metadata().ok().filter(|it| it.is_file()).map_or(0, |it| it.len());
-        ensure!(size <= limit, "it has {size} bytes, and the limit is {limit}");
-        let mut bytes = Vec::new();
-        ensure!(file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit, "it has more than {limit} bytes");
-        Ok(bytes)
-    };
-    read().with_context(|| cannot_use(path))
-}
+use crate::terminal::{Terminal, say};
 
 /// The start of any complaint about an input file.
 pub fn cannot_use(path: &Path) -> String {
@@ -44,17 +30,7 @@ impl Configuration {
 /// What `--config` names: a preset, or a file, whose path starts from `folder`.
 pub fn base_settings(name: Option<&Path>, folder: &Path) -> Result<Settings> {
     let Some(name) = name else { return Ok(Settings::default()) };
-    let path = &folder.join(name);
-    match Settings::preset(&name.to_string_lossy()) {
-        Err(_) if path.exists() || name.extension().is_some() || name.components().count() > 1 => {
-            let text = read_toml(path)?;
-            if text.trim().is_empty() {
-                say!("note: {} is empty, so the default preset is used", path.display());
-            }
-            Settings::from_toml(&text).with_context(|| cannot_use(path))
-        }
-        preset => Ok(preset?),
-    }
+    Ok(files::settings(name, folder, &mut Terminal::new(false))?)
 }
 
 /// What `--energy` names, whose path starts from `folder`.
@@ -65,13 +41,6 @@ pub fn energy_table(name: Option<&Path>, folder: &Path) -> Result<EnergyTable> {
         say!("note: {} is empty, so the bundled prices are used", path.display());
     }
     EnergyTable::from_toml(&text, &name.to_string_lossy()).with_context(|| cannot_use(path))
-}
-
-/// The text of a TOML file.
-pub fn read_toml(path: &Path) -> Result<String> {
-    let text = String::from_utf8(read(path, MAX_TOML_BYTES)?).ok();
-    // Text that is copied from a web page has no-break spaces, which mean nothing else here.
-    Ok(text.context("TOML must be saved as UTF-8").with_context(|| cannot_use(path))?.replace('\u{A0}', " "))
 }
 
 /// A `.npy` file whose shape is known and whose data is yet to be read.

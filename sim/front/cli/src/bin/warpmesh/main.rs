@@ -7,7 +7,6 @@ mod interrupt;
 mod layers;
 mod options;
 mod output;
-mod place;
 mod replay;
 mod session;
 mod summary;

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use warpmesh::{Monitor, Stage};
 
 use crate::output::Failures;
@@ -135,18 +135,7 @@ impl Monitor for Terminal {
         if self.last_shown.elapsed() < period || self.is_mid_line {
             return;
         }
-        self.show(match stage {
-            Stage::Building(step) => step.to_string(),
-            Stage::Simulating { cycles, done: None } => format!("simulating: cycle {}", HumanCount(cycles)),
-            Stage::Simulating { cycles, done: Some(done) } => {
-                format!("simulating: cycle {}, {:.0}% done", HumanCount(cycles), 100.0 * done)
-            }
-            Stage::Compiling => "compiling the network".into(),
-            Stage::Checking => "checking the result".into(),
-            Stage::Regressing { done, count } => format!("{} of {} streams", HumanCount(done), HumanCount(count)),
-            Stage::Shrinking => "shrinking the stream that failed".into(),
-            _ => return,
-        });
+        self.show(stage.to_string());
     }
 }
 

@@ -5,12 +5,12 @@ use std::fmt;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use warpmesh::{Array, Config, Program, Scalar, Shape, npy};
+use anyhow::{Context, Result, bail};
+use warpmesh::place::{Contents, Numbers, Place};
+use warpmesh::{Array, Config, Program, npy};
 
 use crate::input::{self, ArrayFile};
 use crate::output::{Output, is_npy};
-use crate::place::{Contents, Numbers, Place};
 use crate::terminal::say;
 
 /// One `WHERE=FILE`.
@@ -67,55 +67,30 @@ impl Transfer {
     }
 
     fn read_unchanged(&self, place: &Place) -> Result<Vec<u8>> {
-        let room = place.region.bytes as usize;
-        let (array, file) = (ArrayFile::open(&self.file)?.read()?, self.file.display());
-        let (values, scalar, bytes, advice) =
-            (array.values().len(), array.scalar(), array.bytes().len(), self.advice());
-        // A variable that is described and has no one type would make nonsense of the numbers' bits.
-        ensure!(
-            place.is_volatile.is_none() || scalar.bytes() == 1,
-            "{file} holds {scalar}, but the variable has numbers of several types; use a raw file, or {advice}"
-        );
-        ensure!(
-            bytes <= room,
-            "{file} holds {values} values of {scalar}, which take {bytes} bytes; to convert, {advice}"
-        );
+        let (array, file) = (ArrayFile::open(&self.file)?.read()?, self.file.to_string_lossy());
+        place.check_unconverted(&file, &array, &self.advice())?;
+        let scalar = array.scalar();
         say!("note: {} has no known type, so the {scalar} values of {file} are loaded as they are", self.place);
         Ok(array.bytes().into())
     }
 
-    fn read_as(&self, &Numbers { scalar, ref shape, declared_integer }: &Numbers, config: &Config) -> Result<Vec<u8>> {
-        let (file, name) = (ArrayFile::open(&self.file)?, self.file.display());
-        let (given, wanted) = (Shape(file.shape()), Shape(shape));
-        ensure!(agree(file.shape(), shape), "{name} is {given}, but {} is {wanted}", self.place);
+    fn read_as(&self, numbers: &Numbers, config: &Config) -> Result<Vec<u8>> {
+        let (file, name) = (ArrayFile::open(&self.file)?, self.file.to_string_lossy());
+        numbers.check_shape(&self.place, &name, file.shape())?;
         let array = file.read()?;
-        if scalar.is_float() && declared_integer == Some(array.scalar()) {
-            say!("note: {name} holds {}, which is taken as the bit patterns of {scalar}", array.scalar());
-            return Ok(array.bytes().into());
-        }
-        // Programs also keep 16-bit floats in plain integers, and a C++ template forgets that it was given `elem_t`.
-        let mut halves = [array.scalar(), Scalar::operand(config.element)].into_iter();
-        if let Some(half) = halves.find(|it| it.is_float() && it.bytes() == scalar.bytes())
-            && (scalar, declared_integer) == (Scalar::U16, Some(Scalar::U16))
-            && array.scalar().is_float()
-        {
-            let place = &self.place;
-            bail!(
-                "it may hold integers or the bit patterns of floats; say which, with {place}:uint16 or {place}:{half}"
-            );
+        let scalar = numbers.type_for(&self.place, array.scalar(), config)?;
+        if scalar != numbers.scalar {
+            say!("note: {name} holds {scalar}, which is taken as the bit patterns of {}", numbers.scalar);
         }
         Ok(input::convert(array, scalar, &self.file)?.bytes().into())
     }
 
     /// What was saved from `place`: its numbers if they are known, and otherwise its bytes.
     pub fn saved(&self, place: &Place, bytes: Vec<u8>) -> Array {
-        if let Contents::Numbers(Numbers { scalar, shape, .. }) = &place.contents {
-            return Array::from_bytes(*scalar, shape, bytes);
-        }
-        if is_npy(&self.file) {
+        if is_npy(&self.file) && !matches!(place.contents, Contents::Numbers(_)) {
             say!("note: {} has no known type, so it is saved as bytes; for numbers, {}", self.place, self.advice());
         }
-        Array::from_bytes(Scalar::U8, &[bytes.len()], bytes)
+        place.array(bytes)
     }
 }
 
@@ -123,17 +98,6 @@ impl fmt::Display for Transfer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.option, self.place)
     }
-}
-
-/// Whether each value of an array of the shape `given` has a clear place in one of the shape `wanted`. A vector says
-/// nothing of rows, so it agrees with any shape that has the room.
-fn agree(given: &[usize], wanted: &[usize]) -> bool {
-    let [count, room] = [given, wanted].map(|it| it.iter().product::<usize>());
-    if count == room {
-        let [given, wanted] = [given, wanted].map(|it| Vec::from_iter(it.iter().filter(|&&side| side != 1)));
-        return given.len() <= 1 || wanted.len() <= 1 || given == wanted;
-    }
-    count < room && (given.len() <= 1 || wanted.len() <= 1 || given[1..] == wanted[1..])
 }
 
 /// Writes a `.npy` file or raw bytes, as the output's name says.

@@ -3,11 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use warpmesh::isa::map::{ARGUMENTS, OPERAND_A, OPERAND_B, OPERAND_BYTES, RESULT};
-use warpmesh::sw::{KernelArguments, Target, is_source};
-use warpmesh::{Array, Config, Job, Program, Region, Scalar, Size, npy};
+use warpmesh::sw::{Target, is_source};
+use warpmesh::{Config, Job, Operands, Program, Scalar, Size, files, npy};
 
 use crate::Status;
 use crate::input::{self, ArrayFile, product_size};
@@ -65,8 +64,6 @@ pub struct Arguments {
     pub target: Option<Target>,
 }
 
-const MAX_ELF_BYTES: u64 = 1 << 30;
-
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let loads = Transfer::parse_all("--load", &arguments.load)?;
     let saves = Transfer::parse_all("--save", &arguments.save)?;
@@ -75,7 +72,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let out = outputs.claim_if(arguments.out.as_ref())?;
     let save_files = saves.iter().map(|save| outputs.claim(&save.file)).collect::<Result<Vec<_>>>()?;
     let config = session.simulator.config.clone();
-    let operands = Operands::read(arguments, &config)?;
+    let operands = read_operands(arguments, &config)?;
 
     let (program, elf) = program(arguments, &config)?;
     let mut job = Job::new(program);
@@ -97,9 +94,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut saved = std::mem::take(&mut run.saved).into_iter();
     let arrays = saves.iter().zip(&places).zip(&mut saved).map(|((save, place), bytes)| save.saved(place, bytes));
     let arrays: Vec<_> = arrays.collect();
-    let c = (operands.zip(saved.next())).map(|(Operands { size, .. }, bytes)| {
-        Array::from_bytes(Scalar::result(config.element), &[size.m, size.n], bytes)
-    });
+    let c = operands.zip(saved.next()).map(|(operands, bytes)| operands.result(&config, bytes));
     let named = saves.iter().map(|save| save.place.as_str()).zip(&arrays);
     let status = session.finish(&run, &Vec::from_iter(c.iter().map(|c| ("C", c)).chain(named)), None);
     for (file, array) in save_files.iter().zip(&arrays) {
@@ -123,13 +118,7 @@ impl Arguments {
 fn program(arguments: &Arguments, config: &Config) -> Result<(Program, Vec<u8>)> {
     match &arguments.files[..] {
         [path] if !is_source(path) => {
-            let elf = input::read(path, MAX_ELF_BYTES)?;
-            let program = match Program::parse(&elf) {
-                Err(warpmesh::MachineError::NotElf) => {
-                    bail!("{} is neither an ELF file nor named as a source is (.c, .cpp or .S)", path.display())
-                }
-                other => other.with_context(|| input::cannot_use(path))?,
-            };
+            let (program, elf) = files::read_program(path)?;
             ensure!(
                 arguments.compilation == Compilation::default() && arguments.target.is_none(),
                 "{} is already compiled, so -D, -I, -O, --compiler, --cflag and --target do not apply",
@@ -145,54 +134,11 @@ fn program(arguments: &Arguments, config: &Config) -> Result<(Program, Vec<u8>)>
     }
 }
 
-/// The matrices of a Virgo-style GEMM kernel, which finds them at fixed addresses.
-struct Operands {
-    size: Size,
-    a: Array,
-    b: Array,
-}
-
-impl Operands {
-    fn read(arguments: &Arguments, config: &Config) -> Result<Option<Self>> {
-        let scalar = Scalar::operand(config.element);
-        if let Some((a, b)) = arguments.a.as_ref().zip(arguments.b.as_ref()) {
-            let (a, b) = (ArrayFile::open(a)?, ArrayFile::open(b)?);
-            let size = check_room(product_size(&a, &b, [false; 2])?, scalar)?;
-            return Ok(Some(Self { size, a: a.read_as(scalar)?, b: b.read_as(scalar)? }));
-        }
-        let Some(size) = arguments.gemm else { return Ok(None) };
-        let Size { m, n, k, .. } = check_room(size, scalar)?;
-        let value = |index: usize| if config.element.is_float() { index as f64 } else { (index as i8).into() };
-        Ok(Some(Self { size, a: Array::from_fn(scalar, &[m, k], value)?, b: Array::from_fn(scalar, &[k, n], value)? }))
-    }
-
-    /// Adds the arguments and the operands, and makes C the last thing that is saved.
-    fn add_to(&self, job: &mut Job, config: &Config, is_c_wanted: bool) {
-        let [m, n, k] = [self.size.m, self.size.n, self.size.k].map(|side| side as u32);
-        let arguments = KernelArguments { m, n, k, a: OPERAND_A, b: OPERAND_B, c: RESULT };
-        job.loads.push((ARGUMENTS, arguments.to_bytes()));
-        job.loads.extend([(arguments.a, self.a.bytes().into()), (arguments.b, self.b.bytes().into())]);
-        let result = Scalar::result(config.element);
-        let Size { m, n, k, .. } = self.size;
-        if is_c_wanted {
-            job.expect_computed("C", arguments.c, [m, n], result);
-        } else {
-            job.expect_result(Region { address: arguments.c, bytes: (m * n * result.bytes()) as u32 });
-        }
-        job.name_matrix("A", arguments.a, [m, k], self.a.scalar());
-        job.name_matrix("B", arguments.b, [k, n], self.b.scalar());
-        job.name_matrix("C", arguments.c, [m, n], result);
-        job.macs = Some(self.size.macs());
-    }
-}
-
-fn check_room(size: Size, scalar: Scalar) -> Result<Size> {
-    for (name, rows, columns) in [("A", size.m, size.k), ("B", size.k, size.n)] {
-        let bytes = rows * columns * scalar.bytes();
-        ensure!(
-            bytes <= OPERAND_BYTES as usize,
-            "{name} is {rows}x{columns}, {bytes} bytes, and the limit at its fixed address is {OPERAND_BYTES}"
-        );
-    }
-    Ok(size)
+fn read_operands(arguments: &Arguments, config: &Config) -> Result<Option<Operands>> {
+    let Some((a, b)) = arguments.a.as_ref().zip(arguments.b.as_ref()) else {
+        return Ok(arguments.gemm.map(|size| Operands::counting(size, config)).transpose()?);
+    };
+    let (a, b, scalar) = (ArrayFile::open(a)?, ArrayFile::open(b)?, Scalar::operand(config.element));
+    Operands::check_room(product_size(&a, &b, [false; 2])?, config)?;
+    Ok(Some(Operands::new(a.read_as(scalar)?, b.read_as(scalar)?, config)?))
 }

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+import warpmesh
+
+
+def test_a_dict_with_arrays_gives_typed_columns_and_leaves_nothing(folder, random):
+    a, b = random.integers(-9, 9, (2, 8, 8), np.int8)
+    grid = {"config": {"base": "fpga-tiny", "dim": np.array([4, 8])}, "workload": {"gemm": [[a, b]]}}
+    table = warpmesh.sweep(grid, engine="model")
+    np.testing.assert_array_equal(table["dim"], np.array([4, 8]), strict=True)
+    alone = warpmesh.gemm(a, b, config={"base": "fpga-tiny", "dim": 4}, engine="model").report
+    assert table["kernel_cycles"][0] == table.reports[0]["kernel_cycles"] == alone["kernel_cycles"]
+    assert table["utilization"][0] == pytest.approx(alone["utilization"], abs=1e-6)
+    assert table["status"].tolist() == ["ok", "ok"] and np.isnan(table["luts"]).all()
+    assert (table.folder, list(folder.iterdir())) == (None, [])
+
+
+def test_failed_points_raise_unless_they_are_allowed(folder, source):
+    grid = {
+        "config": "fpga-tiny",
+        "workload": {"run": source("int main(void) { return 0; }"), "max-cycles": [5, 10**6]},
+    }
+    with pytest.raises(warpmesh.SweepError, match="1 of 2 points failed") as caught:
+        warpmesh.sweep(grid, "out", engine="model")
+    assert [it["kind"] for it in caught.value.findings] == ["cycle-limit"]
+    table = warpmesh.sweep(grid, "out", engine="model", allow_failures=True)
+    assert np.isnan(table["cycles"]).tolist() == [True, False]
+    assert table.reports == caught.value.table.reports, "nothing was run again"
+    assert (table.folder / "index.html").is_file()
+
+
+def test_a_file_is_a_grid_too(folder):
+    (folder / "grid.toml").write_text("[[config]]\nbase = 'fpga-tiny'\n[[workload]]\ngemm = '8x8x8'\nname = '-x'")
+    table = warpmesh.sweep("grid.toml", engine="model", jobs=1)
+    assert (len(table), table["macs"][0], table["workload"][0][:2]) == (1, 512, "-x")
+
+
+@pytest.mark.parametrize(
+    ("grid", "options", "words"),
+    [
+        ({"workload": {"gemm": "8x8"}}, {}, "cannot use the grid: .*not a size"),
+        ({"workload": {"gemm": None}}, {}, "cannot use the grid"),
+        ({"workload": {"gemm": "8x8x8"}}, {"jobs": 0}, "--jobs"),
+        ("absent.toml", {}, "cannot use absent.toml"),
+    ],
+)
+def test_a_wrong_grid_is_refused(grid, options, words):
+    with pytest.raises(warpmesh.InputError, match=words):
+        warpmesh.sweep(grid, **options)
