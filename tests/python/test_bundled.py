@@ -109,7 +109,7 @@ def test_a_missing_tool_is_named(monkeypatch):
 
 def test_a_product_that_is_cut_short_has_no_output():
     with pytest.raises(warpmesh.RunError) as caught:
-        warpmesh.gemm(ONES, ONES, max_cycles=10, **TINY)
+        warpmesh.gemm(ONES, ONES, max_cycles=1e1, **TINY)
     assert (len(caught.value.findings), caught.value.run.outputs) == (1, {})
 
 

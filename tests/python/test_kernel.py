@@ -72,6 +72,11 @@ def test_an_exit_status_is_a_failure(source):
     assert caught.value.report["exit_status"] == 3
 
 
+def test_a_lone_definition_is_refused():
+    with pytest.raises(TypeError, match="defines must be a list"):
+        warpmesh.Kernel("kernel.c", defines="FAST")
+
+
 def test_the_compilers_words_are_passed_on(source):
     with pytest.raises(warpmesh.CompileError, match="(?s)kernel.c does not compile.*oops"):
         warpmesh.Kernel(source("int main(void) { return oops; }"), config="fpga-tiny")

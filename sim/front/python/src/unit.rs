@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use pyo3::prelude::*;
 use warpmesh::isa::Command;
 use warpmesh::isa::map::register;
-use warpmesh::{Result, Stop};
+use warpmesh::{Result, Scalar, Stop};
 
+use crate::array::{Given, Returned};
+use crate::error::exception;
 use crate::options::{Simulation, choose, within};
 use crate::worker::perform;
 
@@ -26,16 +28,18 @@ impl Unit {
         Ok(Self { unit: Arc::new(Mutex::new(unit)), stop })
     }
 
-    fn write(&self, py: Python<'_>, address: i128, bytes: Vec<u8>) -> PyResult<()> {
+    fn write(&self, py: Python<'_>, address: i128, values: Given) -> PyResult<()> {
         let address = word("the address", address)?;
-        self.with(py, move |unit| unit.write(address, &bytes))
+        self.with(py, move |unit| unit.write(address, values.array("the array")?.bytes()))
     }
 
-    fn read(&self, py: Python<'_>, address: i128, length: i128) -> PyResult<Vec<u8>> {
-        let (address, length) = (word("the address", address)?, word("the number of bytes", length)?);
+    fn read(&self, py: Python<'_>, address: i128, shape: Vec<i128>, scalar: &str) -> PyResult<Returned> {
+        let (address, scalar) = (word("the address", address)?, scalar.parse::<Scalar>().map_err(exception)?);
+        let sides = shape.iter().map(|&side| Ok(word("a side", side)? as usize)).collect::<PyResult<Vec<_>>>()?;
+        let length = word("the number of bytes", shape.into_iter().fold(scalar.bytes() as i128, i128::saturating_mul))?;
         self.with(py, move |unit| {
             let mut bytes = vec![0; length as usize];
-            unit.read(address, &mut bytes).map(|()| bytes)
+            unit.read(address, &mut bytes).map(|()| (scalar.to_string(), sides, bytes))
         })
     }
 

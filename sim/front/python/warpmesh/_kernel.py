@@ -52,6 +52,9 @@ class Kernel:
 
     def __init__(self, sources: Path | Sequence[Path], *, config: Config = None, **build: Unpack[BuildOptions]) -> None:
         check_keywords(build, BuildOptions)
+        for name, value in build.items():
+            if name in ("defines", "include_dirs", "flags") and isinstance(value, str | os.PathLike | Mapping):
+                raise TypeError(f"{name} must be a list, not {value!r}")
         paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
         self._machine = machine(config)
         self._kernel = _native.Kernel(self._machine, Watcher(), paths, _native.Compilation(**build) if build else None)

@@ -32,7 +32,7 @@ class Options(TypedDict, total=False):
     """
 
     engine: Literal["rtl", "model"]
-    max_cycles: int
+    max_cycles: int | float
     check: bool
     lockstep: bool
     shuffle: int | None
@@ -60,6 +60,8 @@ def start(machine: _native.Machine, options: Options) -> tuple[_native.Simulatio
     check_keywords(options, Options)
     rest: dict[str, Any] = dict(options)
     watcher = Watcher(rest.pop("progress", None), rest.pop("echo", True))
+    if isinstance(limit := rest.get("max_cycles"), float) and limit.is_integer():
+        rest["max_cycles"] = int(limit)
     return _native.Simulation(machine, **rest), watcher
 
 

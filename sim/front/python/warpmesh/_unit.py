@@ -1,7 +1,6 @@
 """The matrix unit with no cores."""
 
 import json
-import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias, Unpack
 
@@ -11,7 +10,6 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _native
 from ._arrays import from_raw, to_raw
 from ._options import Config, Options, machine, start
-from .errors import InputError
 from .isa import CONSTANTS, GARBAGE_ADDRESS, pack, tile
 
 # Rows and columns. None is a whole block, of `dim` by `dim`.
@@ -50,14 +48,12 @@ class Unit:
 
     def write(self, address: int, values: ArrayLike | bytes) -> None:
         """Stores an array in main memory, row by row and in its own type. That takes no cycle."""
-        self._unit.write(address, values if isinstance(values, bytes) else to_raw(values)[2])
+        self._unit.write(address, to_raw(np.frombuffer(values, np.uint8) if isinstance(values, bytes) else values))
 
     def read(self, address: int, shape: int | Sequence[int], dtype: DTypeLike | None = None) -> NDArray[Any]:
         """Reads main memory as it now is, by default as elements. A store is sure to be there only after a `fence`."""
         kind, sides = self.element if dtype is None else np.dtype(dtype), np.ravel(shape).tolist()
-        if min(sides, default=0) < 0:
-            raise InputError(f"the shape {shape} has a negative side")
-        return from_raw((kind.name, sides, self._unit.read(address, math.prod(sides) * kind.itemsize)))
+        return from_raw(self._unit.read(address, sides, kind.name))
 
     def issue(self, command: str | int, rs1: int = 0, rs2: int = 0, **groups: dict[str, int]) -> int:
         """Runs until the unit has taken a command into its queue, and returns its result, which only COUNTER has.
@@ -122,4 +118,4 @@ class Unit:
         self.issue("CONFIG", **groups)
 
     def _tile(self, local: int, shape: Sides) -> int:
-        return tile(local, *(shape or (self.dim, self.dim)))
+        return tile(local, *((self.dim, self.dim) if shape is None else shape))
