@@ -1,4 +1,5 @@
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -15,7 +16,8 @@ def test_a_network_runs_many_times_and_agrees_with_the_command(repository):
     np.testing.assert_array_equal(first.output, np.load("y.npy"), strict=True)
 
     network = warpmesh.Network(model, shapes=shirt.shape, calibration=shirt, config="gemmini-int8")
-    mirrored, again = (network.run(it, engine="model") for it in (shirt[..., ::-1], shirt))
+    with ThreadPoolExecutor() as threads:
+        mirrored, again = threads.map(lambda it: network.run(it, engine="model"), [shirt[..., ::-1], shirt])
     np.testing.assert_array_equal(again.output, first.output)
     assert not np.array_equal(mirrored.output, first.output)
     assert list(again.outputs) == network.output_names

@@ -67,7 +67,7 @@ def test_the_cycle_limit_holds():
         (lambda unit: unit.config_ld(4, state=4), "config_load.state is 4, but must be 0 to 3"),
         (lambda unit: unit.config_ex(flow=1), "a field of config_execute"),
         (lambda unit: unit.write(0, b"1"), "0x0"),
-        (lambda unit: unit.read(isa.RESULT, 1 << 40), "the number of bytes"),
+        (lambda unit: unit.read(isa.RESULT, (1 << 20, 1 << 20)), "the number of bytes"),
         (lambda unit: unit.read(isa.RESULT, (-1, -1)), "a side is -1"),
         (lambda unit: unit.read(isa.RESULT, 1, object), "`object` is not a type"),
         (lambda unit: unit.write(isa.RESULT, ["a"]), "is not a type"),
