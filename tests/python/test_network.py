@@ -27,6 +27,7 @@ def test_a_network_runs_many_times_and_agrees_with_the_command(repository):
         (np.concatenate([shirt, shirt]), "is 2x1x28x28, but the model takes 1x1x28x28"),
         ({"absent": shirt}, "no input `absent`"),
         ({}, "no input is given"),
+        (shirt * np.nan, "is NaN, which an int8 unit cannot hold"),
     ]:
         with pytest.raises(warpmesh.InputError, match=words):
             network.run(inputs, engine="model")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -13,7 +15,7 @@ def test_a_dict_with_arrays_gives_typed_columns_and_leaves_nothing(folder, rando
     assert table["kernel_cycles"][0] == table.reports[0]["kernel_cycles"] == alone["kernel_cycles"]
     assert table["utilization"][0] == pytest.approx(alone["utilization"], abs=1e-6)
     assert table["status"].tolist() == ["ok", "ok"] and np.isnan(table["luts"]).all()
-    assert (table.folder, list(folder.iterdir())) == (None, [])
+    assert (table.folder, list(folder.iterdir()), table["workload"][0]) == (None, [], "gemm of arrays")
 
 
 def test_failed_points_raise_unless_they_are_allowed(folder, source):
@@ -26,8 +28,18 @@ def test_failed_points_raise_unless_they_are_allowed(folder, source):
     assert [it["kind"] for it in caught.value.findings] == ["cycle-limit"]
     table = warpmesh.sweep(grid, "out", engine="model", allow_failures=True)
     assert np.isnan(table["cycles"]).tolist() == [True, False]
+    np.testing.assert_array_equal(table["pareto"], np.array([False, True]), strict=True)
     assert table.reports == caught.value.table.reports, "nothing was run again"
     assert (table.folder / "index.html").is_file()
+
+
+def test_a_network_takes_arrays_whatever_the_folder_is_called(folder):
+    examples = Path(__file__).parents[2] / "examples"
+    picture = np.load(examples / "shirt.npy")
+    workloads = [{"infer": examples / "fashion.onnx", "input": it} for it in (picture, {"images": picture})]
+    grid = {"config": "gemmini-int8", "workload": workloads, "seed": np.arange(1)}
+    table = warpmesh.sweep(grid, "dim=16", engine="model", max_cycles=1e6)
+    assert [len(it["layers"]) for it in table.reports] == [6, 6]
 
 
 def test_a_file_is_a_grid_too(folder):

@@ -161,6 +161,10 @@ fn a_network_has_its_totals_and_its_layers() {
     assert_eq!(seen["targets"]["layers"].as_array().unwrap().len(), 3);
     assert!(is_saved(&seen, &[&["conv1", "=<b>&", "fc"], &states[..]].concat()));
     assert!(seen["tips"][2][2].as_str().unwrap().contains("busy"), "{}", seen["tips"]);
+
+    folder.write("grid.toml", "engine = 'model'\n[workload]\ngemm = '8x8x8'");
+    folder.warpmesh("sweep grid.toml --out out").succeeds();
+    assert!(!folder.text("out/layers.csv").contains("conv1"));
 }
 
 #[test]

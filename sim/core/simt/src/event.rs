@@ -19,7 +19,7 @@ pub struct Detail {
     pub order: bool,
     /// [`CoreEvent::Compute`], with the same passes left out.
     pub arithmetic: bool,
-    /// [`CoreEvent::Call`], [`CoreEvent::Return`] and [`CoreEvent::Enable`].
+    /// [`CoreEvent::Call`], [`CoreEvent::Return`], [`CoreEvent::Enable`] and [`CoreEvent::Dispatch`].
     pub calls: bool,
 }
 

@@ -12,30 +12,55 @@ import tomli_w
 
 from .errors import InputError
 
+# The options that take `NAME=FILE`, and those that take a number.
+NAMED_FILES = {"input", "calibrate"}
+NUMBERS = {"seed", "shuffle", "max_cycles", "max-cycles"}
+
 
 def to_toml(grid: Mapping[str, Any], arrays: Path) -> str:
     """Each array among a workload's values is saved in the folder `arrays`. Those of a configuration are axes."""
-    tables = {key: _plain(value, None if key == "config" else arrays) for key, value in grid.items()}
-    for key in tables.keys() & {"config", "workload"}:
-        given = tables[key]
-        listed = given if isinstance(given, list) else [given]
-        tables[key] = [{"base": it} if key == "config" and isinstance(it, str) else it for it in listed]
     try:
+        tables = {key: _plain(key, value, None if key == "config" else arrays) for key, value in grid.items()}
+        for key in tables.keys() & {"config", "workload"}:
+            given = tables[key]
+            listed = given if isinstance(given, list) else [given]
+            tables[key] = [_table(key, it, arrays) for it in listed]
         return tomli_w.dumps({"name": "Sweep", **tables})
-    except TypeError as error:
+    except (OSError, TypeError) as error:
         raise InputError(f"cannot use the grid: {error}") from None
 
 
-def _plain(value: object, arrays: Path | None) -> object:
+def _table(kind: str, table: object, arrays: Path) -> object:
+    """A configuration may be just its base. A workload is not named after the files of its arrays."""
+    if kind == "config" and isinstance(table, str):
+        return {"base": table}
+    if isinstance(table, dict):
+        for command in table.keys() & {"gemm", "attention"}:
+            if _is_saved(table[command], arrays):
+                return {"name": f"{command} of arrays", **table}
+    return table
+
+
+def _is_saved(value: object, arrays: Path) -> bool:
+    return any(_is_saved(it, arrays) for it in value) if isinstance(value, list) else Path(str(value)).parent == arrays
+
+
+def _plain(key: str, value: object, arrays: Path | None) -> object:
+    if key in NAMED_FILES and isinstance(value, Mapping):
+        return [[_named(name, it, arrays) for name, it in value.items()]]
     if isinstance(value, Mapping):
-        return {key: _plain(it, arrays) for key, it in value.items()}
+        return {name: _plain(name, it, arrays) for name, it in value.items()}
     if isinstance(value, list | tuple | range):
-        return [_plain(it, arrays) for it in value]
-    if isinstance(value, np.ndarray) and arrays:
-        return str(_save(value, arrays))
+        return [_plain(key, it, arrays) for it in value]
+    if isinstance(value, np.ndarray) and arrays and key not in NUMBERS:
+        return _named("", value, arrays) if key in NAMED_FILES else str(_save(value, arrays))
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _named(name: str, value: object, arrays: Path | None) -> str:
+    return f"{name}={_plain('', value, arrays)}"
 
 
 def _save(array: np.ndarray[Any, Any], folder: Path) -> Path:

@@ -60,9 +60,15 @@ def start(machine: _native.Machine, options: Options) -> tuple[_native.Simulatio
     check_keywords(options, Options)
     rest: dict[str, Any] = dict(options)
     watcher = Watcher(rest.pop("progress", None), rest.pop("echo", True))
-    if isinstance(limit := rest.get("max_cycles"), float) and limit.is_integer():
-        rest["max_cycles"] = int(limit)
+    rest["max_cycles"] = whole(rest.get("max_cycles"))
+    if rest.get("shuffle") is False:
+        rest["shuffle"] = None
     return _native.Simulation(machine, **rest), watcher
+
+
+def whole(number: object) -> object:
+    """Makes an int of a float such as `1e6`."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
 
 
 def check_keywords(given: Mapping[str, object], known: type) -> None:

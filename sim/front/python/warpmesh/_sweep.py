@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._grid import to_toml
+from ._options import whole
 from ._results import SweepTable
 from ._watcher import ShowProgress, Watcher
 from .errors import InputError, SweepError, ToolError
 
 # The columns that are text even where they look like numbers, or are empty.
-TEXTS = {"config", "workload", "status", "message", "command", "folder"}
+TEXTS = {"config", "workload", "status", "message", "command", "folder", "area_source", "D", "I"}
 
 # The command's exit statuses.
 SUCCESS, FAILURE, REFUSAL = range(3)
@@ -35,7 +36,7 @@ def sweep(
     engine: Literal["rtl", "model"] | None = None,
     jobs: int | None = None,
     seed: int | None = None,
-    max_cycles: int | None = None,
+    max_cycles: float | None = None,
     slurm: bool = False,
     sbatch: Sequence[str] = (),
     allow_failures: bool = False,
@@ -56,7 +57,7 @@ def sweep(
     """
     if slurm and out is None:
         raise InputError("a sweep on Slurm needs `out`, a folder that the nodes share")
-    valued = {"engine": engine, "jobs": jobs, "seed": seed, "max-cycles": max_cycles}
+    valued = {"engine": engine, "jobs": jobs, "seed": seed, "max-cycles": whole(max_cycles)}
     options = [f"--{name}={value}" for name, value in valued.items() if value is not None]
     options += ["--slurm"] * slurm + [f"--sbatch={it}" for it in sbatch]
     with contextlib.ExitStack() as stack:
@@ -131,7 +132,7 @@ def _column(name: str, cells: Sequence[str]) -> NDArray[Any]:
     # The file has an apostrophe before whatever a spreadsheet would take for a formula.
     cells = [re.sub(r"^'(?=\s*[-=+@])", "", it) for it in cells]
     if name not in TEXTS:
-        if set(cells) <= {"true", "false"}:
+        if name == "pareto" or (any(cells) and set(cells) <= {"true", "false", ""}):
             return np.array([it == "true" for it in cells])
         with contextlib.suppress(ValueError, OverflowError):
             return np.array([int(it) for it in cells], np.int64)

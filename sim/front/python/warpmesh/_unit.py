@@ -53,7 +53,7 @@ class Unit:
     def read(self, address: int, shape: int | Sequence[int], dtype: DTypeLike | None = None) -> NDArray[Any]:
         """Reads main memory as it now is, by default as elements. A store is sure to be there only after a `fence`."""
         kind, sides = self.element if dtype is None else np.dtype(dtype), np.ravel(shape).tolist()
-        return from_raw(self._unit.read(address, sides, kind.name))
+        return from_raw(self._unit.read(address, sides, kind.name)).view(kind)
 
     def issue(self, command: str | int, rs1: int = 0, rs2: int = 0, **groups: dict[str, int]) -> int:
         """Runs until the unit has taken a command into its queue, and returns its result, which only COUNTER has.

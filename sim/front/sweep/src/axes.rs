@@ -1,6 +1,6 @@
 //! The tables of a sweep's file, and each choice of their values as the arguments of a command.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use toml::Value;
@@ -24,6 +24,8 @@ pub struct Axes {
     place: String,
     name: Option<String>,
     pub axes: BTreeMap<String, Vec<Words>>,
+    /// The keys that tell it from other tables that would have its label.
+    telling: BTreeSet<String>,
 }
 
 /// One value for each key of a table.
@@ -46,7 +48,7 @@ impl Axes {
             anyhow::Ok((name, axes.collect::<Result<_>>()?))
         };
         let (name, axes) = read().context(place.clone())?;
-        Ok(Self { place, name, axes })
+        Ok(Self { place, name, axes, telling: BTreeSet::new() })
     }
 
     /// As a float, since the product of many lists overflows any integer.
@@ -84,7 +86,7 @@ impl Choice<'_> {
         let name = self.name().unwrap_or(default_name);
         let (mut words, mut pairs) = (vec![name.to_owned()], Vec::new());
         for (key, value) in self.values.iter().filter(|it| !hidden.contains(&it.0.as_str())) {
-            let (value, varies) = (value.join(","), self.table.axes[key].len() > 1);
+            let (value, varies) = (value.join(","), self.table.axes[key].len() > 1 || self.table.telling.contains(key));
             if !bare.contains(&key.as_str()) {
                 pairs.extend(varies.then(|| format!("{}={value}", key.replace('-', "_"))));
             } else if value != name && (varies || self.table.name.is_none()) {
@@ -138,6 +140,22 @@ impl Choice<'_> {
             }));
         }
         Ok(options)
+    }
+}
+
+/// Has labels show how those tables differ that agree in their names and in the `bare` keys.
+pub fn tell_apart(tables: &mut [Axes], bare: &[&str]) {
+    let mut groups = BTreeMap::<_, Vec<&mut Axes>>::new();
+    for table in tables {
+        let subject = Vec::from_iter(bare.iter().map(|key| table.axes.get(*key).cloned()));
+        groups.entry((table.name.clone(), subject)).or_default().push(table);
+    }
+    for group in groups.values_mut() {
+        let mut common = group[0].axes.clone();
+        group.iter().for_each(|table| common.retain(|key, values| table.axes.get(key) == Some(values)));
+        for table in group {
+            table.telling = table.axes.keys().filter(|key| !common.contains_key(*key)).cloned().collect();
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Value;
 use warpmesh_library::Config;
 
-use crate::axes::{Axes, COMMANDS, Choice, SUBJECT_KEYS, WithArguments, choices, lower_keys, tables, word};
+use crate::axes::{Axes, COMMANDS, Choice, SUBJECT_KEYS, WithArguments, choices, lower_keys, tables, tell_apart, word};
 
 /// Every configuration of a sweep, with every workload.
 #[derive(Clone, Debug)]
@@ -123,6 +123,8 @@ impl Grid {
         ensure!(points <= most as f64, "the grid has {points} points, and the limit is {most}");
         ensure!(count(&synthesis) <= 1.0, "[synth] takes one value of each option, since a table has one area");
 
+        tell_apart(&mut configs, &["base"]);
+        tell_apart(&mut workloads, &COMMANDS);
         let synthesis = choices(&synthesis, Choice::options)?.pop();
         let (configs, workloads) = (choices(&configs, Choice::settings)?, choices(&workloads, Choice::command)?);
         let commands = workloads.iter().map(|it| (&*it.1[0], &it.0)).chain(synthesis.iter().map(|it| ("synth", &it.0)));
@@ -172,6 +174,10 @@ mod tests {
             "[config]\ndim = [4, 8]\ncores = 2\n[workload]\nname = 'square'\ngemm = ['8x8x8', '9x9x9']\nseed = [1, 2]";
         let Point { config, workload, family, .. } = Grid::parse(text, &[]).unwrap().points.pop().unwrap();
         assert_eq!([config, workload, family], ["virgo-fp32 dim=8", "square 9x9x9 seed=2", "square seed=2"]);
+
+        let text = "[[config]]\ndim = 2\ncores = 1\n[[config]]\ndim = 4\ncores = 1\n[workload]\ngemm = '8x8x8'";
+        let labels = Vec::from_iter(Grid::parse(text, &[]).unwrap().points.into_iter().map(|it| it.config));
+        assert_eq!(labels, ["virgo-fp32 dim=2", "virgo-fp32 dim=4"]);
     }
 
     #[test]

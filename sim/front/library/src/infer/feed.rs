@@ -4,7 +4,7 @@ use warpmesh_graph::MOST_BYTES;
 use warpmesh_onnx::Input;
 
 use crate::error::{Error, Result, bail, ensure};
-use crate::{Array, Scalar, Shape};
+use crate::{Array, Config, Scalar, Shape};
 
 /// The integers that binary32 holds exactly.
 const LARGEST_INTEGER: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
@@ -31,8 +31,8 @@ pub struct Values {
 }
 
 impl Feed {
-    /// The values of each input, in order.
-    pub(super) fn values(&self, inputs: &[Input]) -> Result<Vec<Values>> {
+    /// The values of each input, in order, for a unit with this `config`.
+    pub(super) fn values(&self, inputs: &[Input], config: &Config) -> Result<Vec<Values>> {
         let (arrays, shapes) = (by_input(&self.inputs, inputs)?, by_input(&self.shapes, inputs)?);
         let mut random = fastrand::Rng::with_seed(self.seed);
         let values = |((input, array), shape): ((&Input, Option<&Array>), Option<&Vec<usize>>)| {
@@ -47,6 +47,14 @@ impl Feed {
                 && shape.iter().zip(&input.shape).all(|it| it.1.is_none_or(|side| side == *it.0));
             ensure!(fits, Size, "the input `{name}` is {}, but the model takes {wanted}", Shape(&shape));
             let values = array.map_or_else(|| draw(input, &shape, &mut random), |array| convert(input, array))?;
+            if let Some((array, n)) = array.zip(values.iter().position(|it| it.is_nan() && !config.element.is_float()))
+            {
+                bail!(
+                    Value,
+                    "in the input `{name}`, element {:?} is NaN, which an int8 unit cannot hold",
+                    array.index(n)
+                );
+            }
             Ok(Values { shape, values })
         };
         inputs.iter().zip(arrays).zip(shapes).map(values).collect()

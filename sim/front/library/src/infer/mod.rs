@@ -61,7 +61,7 @@ impl Network {
     pub fn compile(path: &Path, feed: &Feed, config: &Config) -> Result<Self> {
         config.check()?;
         let model = Model::open(path)?;
-        let given = feed.values(&model.inputs())?;
+        let given = feed.values(&model.inputs(), config)?;
         let samples = feed.samples(&model.inputs(), &given)?;
         let (shapes, inputs): (Vec<_>, _) = given.into_iter().map(|it| (it.shape, it.values)).unzip();
         let (mut graph, reference) = model.import(&shapes, config)?;
@@ -99,7 +99,7 @@ impl Network {
         monitor: &mut dyn Monitor,
     ) -> Result<Inference> {
         ensure!(!inputs.is_empty() || self.ports.is_empty(), Value, "no input is given");
-        let given = Feed { inputs, ..Feed::default() }.values(&self.ports)?;
+        let given = Feed { inputs, ..Feed::default() }.values(&self.ports, &self.config)?;
         self.run_values(&Vec::from_iter(given.into_iter().map(|it| it.values)), simulator, monitor)
     }
 

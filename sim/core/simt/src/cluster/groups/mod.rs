@@ -146,14 +146,17 @@ impl Cluster {
             (warp.member, warp.window) = (Some(Member { slot, number }), window);
             warp.start(group.entry, Mask::MAX >> (Mask::BITS - lanes.min(group.items - number * lanes)));
             (0..lanes as usize).for_each(|lane| *warp.registers.fcsr(lane) = 0);
-            self.common.journal.record_order(|| CoreEvent::Dispatch {
-                site: warp.site(warp.flow.enabled),
-                launch: group.launch,
-                group: group.id,
-                slot: slot as u32,
-                number,
-                local: window.shared,
-            });
+            self.common.journal.record_if(
+                |it| it.order || it.calls,
+                || CoreEvent::Dispatch {
+                    site: warp.site(warp.flow.enabled),
+                    launch: group.launch,
+                    group: group.id,
+                    slot: slot as u32,
+                    number,
+                    local: window.shared,
+                },
+            );
             self.set_active(index, true);
             self.wake(index, now, Until::new(now + u64::from(timing.barrier_latency), Stall::Stopped), memory);
             warps.push(index);

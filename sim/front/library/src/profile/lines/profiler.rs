@@ -53,8 +53,8 @@ pub struct Profiler {
     callees: HashMap<(usize, u32), usize>,
     instructions: Vec<Instruction>,
     by_address: HashMap<(usize, u32), usize>,
-    /// The instructions that have issued commands.
-    issuers: HashMap<(u32, [u32; 8]), usize>,
+    /// The instructions that have issued commands, by program, address and callers.
+    issuers: HashMap<(usize, u32, [u32; 8]), usize>,
     warps: Vec<Warp>,
 }
 
@@ -142,13 +142,19 @@ impl Profiler {
 
     /// The warp may have gone on since, so the instruction is found by the calls that the site has.
     fn command(&mut self, site: &Site, decoded: &Decoded) {
-        let issuer = self.issuers.get(&(site.pc, site.callers)).copied().unwrap_or_else(|| {
+        let root = self.warp(site.core, site.warp).root;
+        let program = self.contexts[root].program;
+        let issuer = self.issuers.get(&(program, site.pc, site.callers)).copied().unwrap_or_else(|| {
             let likeness =
                 |it: &Instruction| self.calls(it.context).zip(site.callers).take_while(|(a, b)| a.1 == *b).count();
-            let same = self.instructions.iter().enumerate().filter(|it| it.1.pc == site.pc);
+            let same = self
+                .instructions
+                .iter()
+                .enumerate()
+                .filter(|it| it.1.pc == site.pc && self.contexts[it.1.context].program == program);
             same.max_by_key(|it| likeness(it.1)).map_or(NOWHERE, |it| it.0)
         });
-        self.issuers.insert((site.pc, site.callers), issuer);
+        self.issuers.insert((program, site.pc, site.callers), issuer);
         let cost = &mut self.instructions[issuer].cost;
         cost.commands += 1;
         for job in decoded.jobs() {

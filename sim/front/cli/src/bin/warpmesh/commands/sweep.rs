@@ -87,7 +87,9 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     fs::create_dir_all(out).with_context(|| format!("cannot make the folder {}", out.display()))?;
     let (mut outputs, [csv, html]) = (Outputs::sparing([file]), ["results.csv", "index.html"].map(|it| out.join(it)));
     let files = (outputs.claim(&csv)?, outputs.claim(&html)?);
-    let layers = grid.has_network().then(|| outputs.claim(&out.join("layers.csv"))).transpose()?;
+    // An earlier grid's layers would be taken for those of this one's points.
+    let layers = Some(out.join("layers.csv")).filter(|it| grid.has_network() || it.exists());
+    let layers = outputs.claim_if(layers.as_ref())?;
     let store = Store::open(out, tasks, &env::current_exe()?, &origin)?;
 
     run(arguments, &store)?;
