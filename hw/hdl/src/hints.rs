@@ -134,20 +134,18 @@ impl Netlist {
                 hints.labels.push(Labels { signal: format!("{scope}.{signal}"), names: names.clone() });
             }
         });
-        let find = |path: &str| {
-            let step = |module: &Module, name: &str| {
-                let instance = module.instances.iter().find(|it| it.name == name);
-                &self[&instance.unwrap_or_else(|| panic!("there is no instance `{path}`")).kind]
-            };
-            (format!("{}.{path}", top.name), path.split('.').fold(top, step))
+        // An edit, such as making a black box, may have removed an instance.
+        let find = |path: &String| {
+            let step = |module: &Module, name| Some(&self[&module.instances.iter().find(|it| it.name == name)?.kind]);
+            Some((format!("{}.{path}", top.name), path.split('.').try_fold(top, step)?))
         };
-        hints.gated = top.marks.gated.iter().map(|it| find(it)).map(|(scope, it)| self.gated(&scope, it)).collect();
+        hints.gated = top.marks.gated.iter().filter_map(find).map(|(scope, it)| self.gated(&scope, it)).collect();
         for (path, settling) in &top.marks.apart {
-            let (scope, module) = find(path);
+            let Some((scope, module)) = find(path) else { continue };
             let (text, stub) = (self.text(module), self.text(&Module::with_ports(&module.name, &module.leaf_ports())));
             hints.apart.push(Apart { scope, design: self.below(module).export(), text, stub, settling: *settling });
         }
-        for (scope, module) in top.marks.visible.iter().map(|it| find(it)) {
+        for (scope, module) in top.marks.visible.iter().filter_map(find) {
             hints.memories.extend(module.memories.iter().map(|it| variable(&scope, module, &it.word.name)));
         }
         hints

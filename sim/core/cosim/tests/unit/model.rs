@@ -10,7 +10,9 @@ use warpmesh_isa::Config;
 #[test]
 fn the_processing_elements_share_their_code() {
     let config = Config::default();
-    let library = Builder::default().build(&warpmesh_unit::export(&config)).unwrap();
+    let hints = warpmesh_unit::export(&config).hints;
+    assert_eq!((hints.gated.len(), hints.apart.len()), (5, 1), "a block that is marked has been renamed");
+    let library = Builder::default().build(&hints.apart[0].design).unwrap();
     let file = std::fs::read(library.path()).unwrap();
     let file = object::File::parse(&*file).unwrap();
 
