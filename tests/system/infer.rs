@@ -103,10 +103,31 @@ fn a_wrong_output_names_the_first_layer_that_went_wrong() {
 }
 
 #[test]
+fn the_logarithm_of_a_sum_of_powers_that_overflow_is_right_and_passes_the_check() {
+    for reduction in ["ReduceLogSumExp", "ReduceLogSumExp keepdims=0"] {
+        for size in [-2000.0, 100.0, 2000.0] {
+            let mut model = Builder::new(13);
+            let x = model.input("x", DataType::Float, &[2, 4]);
+            let y = model.node(reduction, &[&x]);
+            let folder = Folder::with("m.onnx", model.output(&y).bytes());
+            folder.write("x.npy", Matrix::from_fn(2, 4, |_, _| size).fortran_npy("<f4"));
+            folder.warpmesh("infer m.onnx --engine model --input x.npy --out y.npy").succeeds();
+            let y = f32::from_le_bytes(*std::fs::read(folder.path("y.npy")).unwrap().last_chunk().unwrap());
+            assert!((f64::from(y) - size - 8f64.ln()).abs() < 1e-3, "{y} for {size}");
+        }
+    }
+}
+
+/// The two scales are folded into the weights, where they cancel.
+#[test]
 fn a_reference_that_overflows_is_named_as_a_suspect() {
     let mut model = Builder::new(13);
     let x = model.input("x", DataType::Float, &[1, 3]);
-    let y = model.node("ReduceLogSumExp", &[&x]);
+    let weights = model.constant(DataType::Float, &[3, 2], &[1.0; 6]);
+    let y = [1e37, 1e-37].into_iter().fold(model.node("MatMul", &[&x, &weights]), |y, scale| {
+        let scale = model.constant(DataType::Float, &[], &[scale]);
+        model.node("Mul", &[&y, &scale])
+    });
     let folder = Folder::with("m.onnx", model.output(&y).bytes());
     folder.write("x.npy", Matrix::from_fn(1, 3, |_, _| 100.0).fortran_npy("<f4"));
     folder.warpmesh("infer m.onnx --engine model --input x.npy").ends(1, &["the reference has an infinity"]);

@@ -10,6 +10,7 @@ use tract_onnx::Onnx;
 use tract_onnx::model::ParsingContext;
 use tract_onnx::pb::{ModelProto, NodeProto, TensorProto};
 use tract_onnx::tract_hir::internal::*;
+use tract_onnx::tract_hir::ops::{activations::Clip, binary::BinIntoHir, math};
 use warpmesh_graph::Graph;
 
 use crate::error::Refusal;
@@ -76,12 +77,36 @@ impl Tract {
                 }
             });
         }
-        let (op, _) = self.onnx.op_register.0[&node.op_type](&context, node)?;
-        let outputs = model.wire_node("node", op, &wires)?;
+        let op = |node: &NodeProto| anyhow::Ok(self.onnx.op_register.0[&node.op_type](&context, node)?.0);
+        let outputs = if node.op_type == "ReduceLogSumExp" {
+            wire_log_sum_exp(&mut model, node, &wires, op)?
+        } else {
+            model.wire_node("node", op(node)?, &wires)?
+        };
         ensure!(outputs.len() == outputs_of(node).count(), "it cannot have {} outputs", node.output.len());
         model.select_output_outlets(&outputs)?;
         Ok(Step { node: node.clone(), inputs, model: model.into_typed()?, plan: OnceLock::new() })
     }
+}
+
+/// tract's own overflows once an element is above 88, so the largest is taken off before it and added back after it.
+fn wire_log_sum_exp(
+    model: &mut InferenceModel,
+    node: &NodeProto,
+    wires: &[OutletId],
+    op: impl Fn(&NodeProto) -> Result<Box<dyn InferenceOp>>,
+) -> Result<TVec<OutletId>> {
+    let (&x, axes) = wires.split_first().context("it has no operand")?;
+    let with_axes = |x| [&[x], axes].concat();
+    let maximum = NodeProto { op_type: "ReduceMax".into(), ..node.clone() };
+    let mut keeping_axes = maximum.clone();
+    keeping_axes.attribute.retain(|it| it.name != "keepdims");
+    let largest = model.wire_node("largest", op(&keeping_axes)?, wires)?;
+    let largest = model.wire_node("finite", expand(Clip::new(Some(f32::MIN), Some(f32::MAX))), &largest)?[0];
+    let shifted = model.wire_node("shifted", math::Sub.into_hir(), &[x, largest])?[0];
+    let reduced = model.wire_node("reduced", op(node)?, &with_axes(shifted))?[0];
+    let offset = model.wire_node("offset", op(&maximum)?, &with_axes(largest))?[0];
+    model.wire_node("node", math::Add.into_hir(), &[reduced, offset])
 }
 
 impl Step {
