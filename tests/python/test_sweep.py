@@ -42,6 +42,18 @@ def test_a_network_takes_arrays_whatever_the_folder_is_called(folder):
     assert [len(it["layers"]) for it in table.reports] == [6, 6]
 
 
+def test_names_come_back_as_they_were_given():
+    names = ["-x", "'-x", "'' =x", "'x", "007"]
+    table = warpmesh.sweep({"workload": [{"name": it, "gemm": "4x4x4"} for it in names]}, engine="model")
+    assert table["workload"].tolist() == names
+
+
+def test_several_pairs_of_arrays_are_numbered(random):
+    pairs = [list(random.integers(-9, 9, (2, side, side), np.int8)) for side in (4, 8)]
+    table = warpmesh.sweep({"config": "fpga-tiny", "workload": {"gemm": pairs}}, engine="model")
+    assert dict(zip(table["workload"], table["macs"], strict=True)) == {"gemm of arrays 1": 64, "gemm of arrays 2": 512}
+
+
 def test_a_file_is_a_grid_too(folder):
     (folder / "grid.toml").write_text("[[config]]\nbase = 'fpga-tiny'\n[[workload]]\ngemm = '8x8x8'\nname = '-x'")
     table = warpmesh.sweep("grid.toml", engine="model", jobs=1)

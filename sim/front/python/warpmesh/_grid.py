@@ -24,21 +24,23 @@ def to_toml(grid: Mapping[str, Any], arrays: Path) -> str:
         for key in tables.keys() & {"config", "workload"}:
             given = tables[key]
             listed = given if isinstance(given, list) else [given]
-            tables[key] = [_table(key, it, arrays) for it in listed]
+            tables[key] = [table for it in listed for table in _tables(key, it, arrays)]
         return tomli_w.dumps({"name": "Sweep", **tables})
     except (OSError, TypeError) as error:
         raise InputError(f"cannot use the grid: {error}") from None
 
 
-def _table(kind: str, table: object, arrays: Path) -> object:
-    """A configuration may be just its base. A workload is not named after the files of its arrays."""
+def _tables(kind: str, table: object, arrays: Path) -> list[object]:
+    """A configuration may be just its base. Workloads are numbered, and not named after the files of their arrays."""
     if kind == "config" and isinstance(table, str):
-        return {"base": table}
+        return [{"base": table}]
     if isinstance(table, dict):
         for command in table.keys() & {"gemm", "attention"}:
-            if _is_saved(table[command], arrays):
-                return {"name": f"{command} of arrays", **table}
-    return table
+            name, choices = table.get("name", f"{command} of arrays"), table[command]
+            if isinstance(choices, list) and _is_saved(choices, arrays):
+                names = [f"{name} {number + 1}" for number in range(len(choices))] if choices[1:] else [name]
+                return [{**table, "name": name, command: [it]} for name, it in zip(names, choices, strict=True)]
+    return [table]
 
 
 def _is_saved(value: object, arrays: Path) -> bool:

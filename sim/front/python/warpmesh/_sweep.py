@@ -130,7 +130,7 @@ def _read(folder: Path, is_kept: bool) -> SweepTable:
 
 def _column(name: str, cells: Sequence[str]) -> NDArray[Any]:
     # The file has an apostrophe before whatever a spreadsheet would take for a formula.
-    cells = [re.sub(r"^'(?=\s*[-=+@])", "", it) for it in cells]
+    cells = [re.sub(r"^'(?='*\s*[-=+@])", "", it) for it in cells]
     if name not in TEXTS:
         if name == "pareto" or (any(cells) and set(cells) <= {"true", "false", ""}):
             return np.array([it == "true" for it in cells])

@@ -207,7 +207,9 @@ pub(crate) fn grouped(count: f64) -> String {
     text
 }
 
-/// Puts an apostrophe before what a spreadsheet would take for a formula.
+/// Puts an apostrophe before what a spreadsheet would take for a formula. Such a text gets one even if it has some
+/// already, so that a reader can always take it off again.
 fn as_text(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
+    let is_formula = text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}") } else { text.into() }
 }
