@@ -20,7 +20,7 @@ pub mod toolchain;
 mod tree;
 
 pub use arguments::KernelArguments;
-pub use driver::{Image, Sources, compile, compile_generated, inputs};
+pub use driver::{Image, Sources, compile, compile_generated, inputs, is_closed};
 pub use error::Error;
 pub use generate::{gemmini_params, warp_ops};
 pub use language::is_source;

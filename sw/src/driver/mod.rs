@@ -257,8 +257,8 @@ impl<'a> Build<'a> {
     }
 }
 
-/// Whether the options are sure to bring in no file.
-fn is_closed(options: &Options) -> bool {
+/// Whether the options are sure to bring in no file, so that a program built with them can be kept.
+pub fn is_closed(options: &Options) -> bool {
     options.include_dirs.is_empty() && options.flags.iter().all(|it| is_self_contained(it.as_ref()))
 }
 

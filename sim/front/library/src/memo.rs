@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
-use warpmesh_sw::{Error, Image, Options};
+use warpmesh_sw::{Error, Image, Options, is_closed};
 use warpmesh_tools::key;
 
 use crate::{Config, Program, Result};
@@ -27,8 +27,7 @@ pub fn program(
         return Ok(program.clone());
     }
     let program = Program::parse(&build()?.elf)?;
-    // Folders and flags may bring in files, which may change.
-    if options.include_dirs.is_empty() && options.flags.is_empty() {
+    if is_closed(options) {
         let mut programs = programs();
         programs.push_front((name, program.clone()));
         programs.truncate(MOST_PROGRAMS);
