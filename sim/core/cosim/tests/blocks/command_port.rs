@@ -32,6 +32,9 @@ fn run(b: &mut Bench, mut writes: &[(u32, u32)], mut direct: &[Command]) -> Vec<
         b.accept("commands", &["data"]);
 
         assert!(b.settle().is_high("write_ready") || [INST, CISC].contains(&offset), "{offset:#x} must not wait");
+        // The direct port gives way to any write.
+        let first = if b.is_high("write_valid") { "write_ready" } else { "direct_ready" };
+        assert!(b.get("free") == 0 || b.is_high(first), "`{first}` is low although a place is free");
         if b.moves("write") {
             writes = &writes[1..];
             if let Some(word) = OPERANDS.iter().position(|&it| it == offset) {

@@ -5,7 +5,7 @@ use warpmesh_commands::encode::*;
 use warpmesh_isa::fields::{
     config_load, config_store, conv_1, conv_2, conv_3, conv_4, loop_bounds, loop_pair, loop_ws,
 };
-use warpmesh_isa::map::{OPERAND_A, OPERAND_B, RESULT};
+use warpmesh_isa::map::{ACTIVATION_LAYERNORM, OPERAND_A, OPERAND_B, RESULT};
 use warpmesh_isa::{Command, Config, Field, Opcode};
 
 use super::streams;
@@ -14,13 +14,12 @@ use crate::{Step, Stream};
 /// Legal streams whose jobs span a memory along one of their axes. Only these are sure to reach the high bits of the
 /// engines' counters and steps.
 pub fn longest(config: &Config) -> Vec<Stream> {
-    let all = [products, convolutions, far_blocks].into_iter().flat_map(|kind| kind(config));
+    let all = [products, convolutions, far_blocks, normalizations].into_iter().flat_map(|kind| kind(config));
     streams(config, all.map(|commands| commands.into_iter().map(Step::Direct).collect()))
 }
 
 /// A LOOP_WS along each of its axes.
 fn products(config: &Config) -> Vec<Vec<Command>> {
-    use loop_bounds::{I, J, K};
     use loop_ws::{SKIP_LOAD_A, SPAD_ONLY, TRANSPOSE_A, TRANSPOSE_B};
     let (dim, rows) = (config.dim, config.scratchpad_rows());
     let (blocks, sums) = (rows / dim, config.accumulator_rows() / dim);
@@ -34,23 +33,38 @@ fn products(config: &Config) -> Vec<Vec<Command>> {
         ([(sums / 2).min((blocks / 2).saturating_sub(2)), 2, 2], &transposed),
     ];
     let fits = |([i, j, _], _): &([u32; 3], _)| i * j > 0;
-    let commands = |([i, j, k], flags): ([u32; 3], _)| {
-        let stride = config.row_bytes();
-        let bounds = [(I, i), (J, j), (K, k)].map(|(axis, blocks)| (axis, blocks.min(axis.max() as u32)));
-        let mut commands = Vec::from([0, 1, 2].map(|it| configure_load(config, it, &[(config_load::STRIDE, stride)])));
-        commands.extend([
-            configure_store(&[(config_store::STRIDE, stride)]),
-            fields(Opcode::LoopBounds, &bounds),
-            pair(Opcode::LoopAddressesAb, OPERAND_A, OPERAND_B),
-            pair(Opcode::LoopAddressesDc, OPERAND_A, RESULT),
-            pair(Opcode::LoopStridesAb, dim, dim),
-            pair(Opcode::LoopStridesDc, dim, dim),
-            pair(Opcode::LoopSpadAb, 0, rows),
-            fields(Opcode::LoopWs, flags),
-        ]);
-        commands
+    loops.into_iter().filter(fits).map(|(blocks, flags)| product_loop(config, blocks, flags, 0)).collect()
+}
+
+/// Loops that only normalise, and fill the accumulator. A product before each makes its upper half the next.
+fn normalizations(config: &Config) -> Vec<Vec<Command>> {
+    use loop_ws::{ACTIVATION, SKIP_COMPUTE, SKIP_LOAD_A, SKIP_LOAD_B};
+    let sums = config.accumulator_rows() / config.dim;
+    let flags = [(SKIP_LOAD_A, 1), (SKIP_LOAD_B, 1), (SKIP_COMPUTE, 1), (ACTIVATION, ACTIVATION_LAYERNORM)];
+    let commands = |i: u32| {
+        let normalizing = product_loop(config, [i, sums / i, 1], &flags, ACTIVATION_LAYERNORM);
+        [product_loop(config, [1; 3], &[], 0), normalizing].concat()
     };
-    loops.into_iter().filter(fits).map(commands).collect()
+    [1, 2].into_iter().filter(|_| config.features.normalization).map(commands).collect()
+}
+
+/// A LOOP_WS of this many blocks, with all that it needs set. Its stores apply `activation`.
+fn product_loop(config: &Config, [i, j, k]: [u32; 3], flags: &[(Field, u32)], activation: u32) -> Vec<Command> {
+    use loop_bounds::{I, J, K};
+    let (dim, stride) = (config.dim, config.row_bytes());
+    let bounds = [(I, i), (J, j), (K, k)].map(|(axis, blocks)| (axis, blocks.min(axis.max() as u32)));
+    let mut commands = Vec::from([0, 1, 2].map(|it| configure_load(config, it, &[(config_load::STRIDE, stride)])));
+    commands.push(configure_store(&[(config_store::STRIDE, stride), (config_store::ACTIVATION, activation)]));
+    commands.extend([
+        fields(Opcode::LoopBounds, &bounds),
+        pair(Opcode::LoopAddressesAb, OPERAND_A, OPERAND_B),
+        pair(Opcode::LoopAddressesDc, OPERAND_A, RESULT),
+        pair(Opcode::LoopStridesAb, dim, dim),
+        pair(Opcode::LoopStridesDc, dim, dim),
+        pair(Opcode::LoopSpadAb, 0, config.scratchpad_rows()),
+        fields(Opcode::LoopWs, flags),
+    ]);
+    commands
 }
 
 /// A LOOP_CONV_WS with every stage, along each of its axes.
