@@ -6,7 +6,7 @@
 mod points;
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::{fmt, iter};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -31,8 +31,8 @@ struct File {
 struct Exclusion {
     modules: Vec<String>,
     signals: Vec<String>,
-    /// Part of the branch as the report prints it.
-    branch: String,
+    /// Part of each branch, as the report prints it.
+    branches: Vec<String>,
     reason: String,
 }
 
@@ -87,10 +87,10 @@ impl Coverage {
         let mut complaints = Vec::from_iter(self.covered().short_of(TARGET));
         let unexplained = self.uncovered().filter(|(point, _)| self.exclusion(point).is_none());
         complaints.extend(unexplained.map(|(point, _)| format!("nothing runs or excludes {point}")));
-        for exclusion @ Exclusion { modules, signals, branch, .. } in &self.exclusions {
-            let excluded: Vec<_> = self.uncovered().map(|it| it.0).filter(|point| exclusion.matches(point)).collect();
+        for (exclusion, branch) in self.exclusions.iter().flat_map(|it| iter::repeat(it).zip(&it.branches)) {
+            let excluded = Vec::from_iter(self.uncovered().map(|it| it.0).filter(|it| exclusion.matches(it, branch)));
             let is_used = |name: &&String| excluded.iter().any(|it| [&it.module, &it.signal].contains(name));
-            let stale = modules.iter().chain(signals).filter(|name| !is_used(name));
+            let stale = exclusion.modules.iter().chain(&exclusion.signals).filter(|name| !is_used(name));
             complaints.extend(stale.map(|name| format!("the exclusion of `{branch}` matches nothing in {name}")));
         }
         complaints
@@ -105,14 +105,14 @@ impl Coverage {
     }
 
     fn exclusion(&self, point: &Point) -> Option<&Exclusion> {
-        self.exclusions.iter().find(|it| it.matches(point))
+        self.exclusions.iter().find(|it| it.branches.iter().any(|branch| it.matches(point, branch)))
     }
 }
 
 impl Exclusion {
-    fn matches(&self, point: &Point) -> bool {
+    fn matches(&self, point: &Point, branch: &str) -> bool {
         let Point { module, signal, .. } = point;
-        self.modules.contains(module) && self.signals.contains(signal) && point.branch().contains(&self.branch)
+        self.modules.contains(module) && self.signals.contains(signal) && point.branch().contains(branch)
     }
 }
 

@@ -114,7 +114,7 @@ fn coverage_lists_what_never_ran_and_holds_exclusions_to_account() {
         [[exclusion]]
         modules = ["toy"]
         signals = ["w", "z"]
-        branch = "b == 3'd0"
+        branches = ["b == 3'd0"]
         reason = "Nothing is less than 0."
     "#;
     let mut coverage = Coverage::new(exclusions).unwrap();
