@@ -155,6 +155,8 @@ fn configurations(is_long: bool) {
         let config = Settings::from_toml(&text).and_then(|it| it.resolve());
         config.map(|config| accepted.push(config)).is_ok()
     });
+    // A configuration may have stacks that only the hart has room for.
+    accepted.retain(|config| config.check_stacks(Config::STACKS_BYTES).is_ok());
     for (seed, config) in (0..).zip(&accepted).step_by(accepted.len() / if is_long { 200 } else { 8 }) {
         let gemm = Gemm::random(config, "9x5x11".parse().unwrap(), seed);
         let report = gemm.run(&Simulator::new(config.clone(), EngineKind::Model), &mut Quiet).unwrap().run.report;
