@@ -107,6 +107,21 @@ fn each_command_has_examples_in_its_help_and_they_work(is_long: bool) {
     }
 }
 
+/// The cycles are those of the Clang that the manual names.
+#[test]
+#[ignore = "long"]
+fn long_manual_the_rows_of_a_network_are_those_that_infer_prints() {
+    let ran = readers_folder().warpmesh("infer examples/fashion.onnx --input examples/shirt.npy --config gemmini-int8");
+    let printed = format!("{}{}", ran.succeeds().stdout, ran.stderr);
+    for page in ["README.md", "docs/tutorial-network.md"] {
+        let text = fs::read_to_string(repository().join(page)).unwrap();
+        let table = fenced(&text, "text").into_iter().find(|it| it.starts_with("layer ")).unwrap();
+        for row in table.lines().filter(|it| *it != "...") {
+            assert!(printed.contains(row), "{page} has\n{row}\nwhich is not in\n{printed}");
+        }
+    }
+}
+
 #[test]
 fn every_link_leads_somewhere() {
     let anchor = |heading: &str| -> String {
