@@ -43,8 +43,11 @@ int main(void) {
 #endif
 #ifdef __riscv_zfbfmin
   volatile __bf16 brain = 3;
+  if ((float)(brain * brain) != 9) return 5;
+#if __riscv_flen == 32 /* With instructions for doubles, Clang calls no library, and converts by way of a float. */
   volatile double past_brain = 1 + 0x1p-8 + 0x1p-40;
-  if ((float)(brain * brain) != 9 || (float)(__bf16)past_brain != 1 + 0x1p-7f) return 5;
+  if ((float)(__bf16)past_brain != 1 + 0x1p-7f) return 6;
+#endif
 #endif
   return 0;
 }
