@@ -90,8 +90,7 @@ impl Case {
         case
     }
 
-    /// Each element of O, with its query's largest score.
-    fn reference(&self, element: Element) -> Vec<(f64, f64)> {
+    fn reference(&self, element: Element) -> Vec<f64> {
         let widen = |values: &Vec<f32>| Vec::from_iter(values.iter().map(|&it| round(element, it)));
         let ([q, k, v], [[_, heads, length, head], [_, key_heads, keys, _], ..]) =
             (self.operands.each_ref().map(widen), shapes(self.problem));
@@ -110,7 +109,7 @@ impl Case {
             let weights: Vec<_> = scores.iter().map(|score| (score - peak).exp()).collect();
             let total = weights.iter().sum::<f64>().max(1.0); // which it is, unless no key is seen
             let sum = |c| weights.iter().enumerate().map(|(j, weight)| weight * v[(first + j) * head + c]).sum::<f64>();
-            Vec::from_iter((0..head).map(|c| (sum(c) / total, peak)))
+            Vec::from_iter((0..head).map(|c| sum(c) / total))
         };
         q.chunks(head).enumerate().flat_map(row).collect()
     }
@@ -187,7 +186,9 @@ impl Kernel {
     }
 
     fn check(&self, case: &Case) -> Vec<f64> {
-        self.check_within(case, self.tolerance())
+        // In a 16-bit type, adding a mask rounds each score a second time.
+        let rounds_twice = self.config.element != Element::Fp32 && case.mask.as_ref().is_some_and(|it| !it.is_boolean);
+        self.check_within(case, self.tolerance() * if rounds_twice { 2.0 } else { 1.0 })
     }
 
     /// Returns O, dense. Gaps in an array hold NaNs, which those in O must keep.
@@ -219,11 +220,8 @@ impl Kernel {
         let all: Vec<_> = after[piece].chunks(bytes(&[0.0]).len()).map(|it| decode(element, it)).collect();
         let found: Vec<_> = elements.iter().map(|&n| all[n]).collect();
         let largest = case.operands[2].iter().fold(0.0, |largest, it| it.abs().max(largest));
-        for (index, (found, (wanted, peak))) in found.iter().zip(case.reference(element)).enumerate() {
+        for (index, (found, wanted)) in found.iter().zip(case.reference(element)).enumerate() {
             let error = (found - wanted).abs() / f64::from(largest);
-            // These are the largest scores that are rounded to 16 bits as they are, and their last place is coarser.
-            let is_coarse = element != Element::Fp32 && (8.0..=16.0).contains(&peak.abs());
-            let tolerance = if is_coarse { 2.0 * tolerance } else { tolerance };
             assert!(error <= tolerance, "O[{index}] is {found}, not {wanted}, which is off by {error:e}: {name}");
         }
         assert_eq!(all.iter().filter(|it| !it.is_nan()).count(), found.len(), "a gap was written: {name}");
