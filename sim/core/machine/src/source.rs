@@ -91,6 +91,12 @@ impl Frame {
         };
         frames.into_iter().min_by_key(rank)
     }
+
+    /// The OpenCL kernel whose body this is. From version 21, Clang makes that a function of its own, which a stub with
+    /// the kernel's name calls.
+    fn kernel(&self) -> Option<&str> {
+        self.function.as_ref()?.strip_prefix("__clang_ocl_kern_imp_")
+    }
 }
 
 impl<'a> Sources<'a> {
@@ -172,6 +178,10 @@ impl<'a> Sources<'a> {
                 let location = frame.location.and_then(|it| Some(Location { file: it.file?.into(), line: it.line? }));
                 frames.push(Frame { function, location });
             }
+        }
+        frames.dedup_by(|outer, inner| inner.kernel().is_some_and(|it| outer.function.as_deref() == Some(it)));
+        for frame in &mut frames {
+            frame.function = frame.kernel().map(Into::into).or(frame.function.take());
         }
         if frames.is_empty() {
             frames.push(Frame { function: None, location: None });
