@@ -126,9 +126,9 @@ fn the_bursts_are_as_the_settings_say() {
     assert!(run_bench(&folder, "--only ragged").ends(1, &[]).stdout.contains("a burst has 2 beats"));
 }
 
+/// A rule is broken while the driver is polling.
 #[test]
-#[ignore = "long"]
-fn long_export_the_bench_fails_on_a_soft_reset_that_does_not_wait_for_the_bus() {
+fn the_bench_ends_and_fails_on_a_soft_reset_that_does_not_wait_for_the_bus() {
     let folder = Folder::new();
     folder.warpmesh(&format!("verilog {SMALLEST} --out .")).succeeds();
     folder.write("warpmesh.v", folder.text("warpmesh.v").replace("assign is_quiet = ", "assign is_quiet = 1'b1 | "));

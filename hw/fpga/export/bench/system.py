@@ -5,11 +5,12 @@ burst that breaks a rule.
 """
 
 import ctypes
+import itertools
 import logging
 import random
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,8 @@ class System:
         self.interrupts = 0
         self.gives_up = False
         self.looks_full = False
+        # What interrupted one of the driver's accesses, such as the end of a test that has failed.
+        self.failure: BaseException | None = None
         # The memory's channels that stall until they are taken out of here.
         self.stuck: set[str] = set()
         self.rules = Rules(dut)
@@ -89,9 +92,11 @@ class System:
                 cocotb.start_soon(stays_known(name, getattr(dut.unit, name)))
 
         # The driver runs in a thread of its own, which these block while the simulation goes on.
-        system.bus = driver.Bus(driver.Read(resume(system._read)), driver.Write(resume(system._write)))
+        system.bus = driver.Bus(
+            driver.Read(system._blocking(system._read)), driver.Write(system._blocking(system._write))
+        )
         if uses_irq:
-            system.bus.wait = driver.Wait(resume(system._wait))
+            system.bus.wait = driver.Wait(system._blocking(system._wait))
         assert await system.call("open", system.bus) == "success"
         return system
 
@@ -102,7 +107,10 @@ class System:
             status = getattr(driver.library, f"warpmesh_{function}")(ctypes.byref(self.unit), *arguments)
             return str(driver.library.warpmesh_message(status).decode())
 
-        return await bridge(run)()
+        message = await bridge(run)()
+        if self.failure:
+            raise self.failure
+        return message
 
     async def failed_address(self) -> int:
         def run() -> int:
@@ -115,6 +123,20 @@ class System:
 
     def has(self, feature: str) -> bool:
         return bool(self.unit.identity >> driver.CONSTANTS[f"IDENTITY_{feature}_LSB"] & 1)
+
+    def _blocking(self, access: Callable[..., Coroutine[Any, Any, Any]]) -> Callable[..., Any]:
+        """An exception cannot pass through C. After one, the driver is answered with the least and the greatest value
+        in turn, which ends any of its waits."""
+        block, extremes = resume(access), itertools.cycle([0, 0xFFFF_FFFF])
+
+        def callback(*arguments: object) -> Any:
+            try:
+                return next(extremes) if self.failure else block(*arguments)
+            except BaseException as error:
+                self.failure = error
+                return 0
+
+        return callback
 
     async def _read(self, _context: object, offset: int) -> int:
         if self.looks_full and offset == driver.CONSTANTS["REGISTER_OCCUPANCY"]:
