@@ -31,46 +31,42 @@ fn the_unit_is_at_rest_whenever_busy_is_clear(is_long: bool) {
     check(&proof("busy", &config(), design, 20), Method::Induction(4), &faults, is_long);
 }
 
-/// Checks an engine's contract for `reach` cycles, with the named FIFOs cut down to two words and their register.
-fn check_engine(name: &'static str, engine: fn(&Config) -> Module, fifos: &[&str], reach: u32, faults: &[Fault]) {
-    let mut design = Netlist::new(engine(&config()));
+/// Checks an engine's contract for `reach` cycles, with the named FIFOs cut down to two words and their register. The
+/// short form only checks that the faults fit the design.
+fn check_engine(name: &'static str, engine: Module, fifos: &[&str], reach: u32, faults: &[Fault], is_long: bool) {
+    let mut design = Netlist::new(engine);
     for fifo in fifos {
         edit::resize_fifo(&mut design[fifo], 2);
     }
-    let proof = proof(name, &config(), design, reach);
-    [false, true].into_iter().for_each(|is_long| check(&proof, Method::Bounded, faults, is_long));
+    faults.iter().for_each(|fault| drop(edit::seed(&design, fault)));
+    if is_long {
+        let proof = proof(name, &config(), design, reach);
+        [false, true].into_iter().for_each(|is_long| check(&proof, Method::Bounded, faults, is_long));
+    }
 }
 
-#[test]
-#[ignore = "long"]
-fn long_proofs_the_load_engine_is_at_rest_when_it_has_no_job() {
+fn the_load_engine_is_at_rest_when_it_has_no_job(is_long: bool) {
     let faults = [
-        Fault("load_is_not_done", "load_segmenter.segment", "is_last", |_| Net::flag(true)),
+        Fault("load_is_not_done", "load_segmenter.segment", "in_last_row && cut_is_last", |_| Net::flag(true)),
         Fault("load_writes_no_row", "load.done", "done_3", |m| m["done_2"].clone()),
         Fault("load_leaves_the_bus", "load_unpacker.segments_ready", "", |m| {
             &m["room"] | m["segments_data"].field("local_only") | !m["surplus"].msb()
         }),
     ];
-    check_engine("load_idle", load_engine, &["load_row_queue"], 17, &faults);
+    check_engine("load_idle", load_engine(&config()), &["load_row_queue"], 17, &faults, is_long);
 }
 
-#[test]
-#[ignore = "long"]
-fn long_proofs_the_execute_engine_is_at_rest_when_it_has_no_job() {
+fn the_execute_engine_is_at_rest_when_it_has_no_job(is_long: bool) {
     let faults = [
         Fault("execute_is_not_done", "execute_feeder.writeback", "is_last", |_| Net::flag(true)),
         Fault("execute_writes_no_row", "execute.done", "done_3", |m| m["done_2"].clone()),
-        Fault("execute_reads_no_row", "execute_block_walker.b_valid", "emits && now_loads_weights", |m| {
-            &m["emits"] | m["now"].field("loads_weights")
-        }),
+        Fault("execute_reads_no_row", "execute_block_walker_2.b_valid", "emits", |_| Net::flag(true)),
     ];
     let fifos = ["execute_passes", "execute_fetches"];
-    check_engine("execute_idle", execute_engine, &fifos, 21, &faults);
+    check_engine("execute_idle", execute_engine(&config()), &fifos, 21, &faults, is_long);
 }
 
-#[test]
-#[ignore = "long"]
-fn long_proofs_the_store_engine_is_at_rest_when_it_has_no_job() {
+fn the_store_engine_is_at_rest_when_it_has_no_job(is_long: bool) {
     let faults = [
         Fault("store_is_not_done", "store.copied", "scratchpad_write_ready", |_| Net::flag(true)),
         Fault("store_touches_no_row", "store.copied", "scratchpad_write_ready", |_| Net::flag(true)),
@@ -80,7 +76,13 @@ fn long_proofs_the_store_engine_is_at_rest_when_it_has_no_job() {
         }),
     ];
     let fifos = ["store_row_queue", "store_burst_queue", "store_burst_queue_2"];
-    check_engine("store_idle", store_engine, &fifos, 20, &faults);
+    check_engine("store_idle", store_engine(&config()), &fifos, 20, &faults, is_long);
 }
 
-warpmesh_testing::tiers!(long_proofs: the_unit_is_at_rest_whenever_busy_is_clear);
+warpmesh_testing::tiers! {
+    long_proofs:
+    the_unit_is_at_rest_whenever_busy_is_clear,
+    the_load_engine_is_at_rest_when_it_has_no_job,
+    the_execute_engine_is_at_rest_when_it_has_no_job,
+    the_store_engine_is_at_rest_when_it_has_no_job,
+}
