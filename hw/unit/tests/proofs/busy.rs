@@ -53,7 +53,7 @@ fn the_load_engine_is_at_rest_when_it_has_no_job(is_long: bool) {
             &m["room"] | m["segments_data"].field("local_only") | !m["surplus"].msb()
         }),
     ];
-    check_engine("load_idle", load_engine(&config()), &["load_row_queue"], 17, &faults, is_long);
+    check_engine("load_idle", load_engine(&config()), &["load_row_queue"], 20, &faults, is_long);
 }
 
 fn the_execute_engine_is_at_rest_when_it_has_no_job(is_long: bool) {
@@ -63,7 +63,7 @@ fn the_execute_engine_is_at_rest_when_it_has_no_job(is_long: bool) {
         Fault("execute_reads_no_row", "execute_block_walker_2.b_valid", "emits", |_| Net::flag(true)),
     ];
     let fifos = ["execute_passes", "execute_fetches"];
-    check_engine("execute_idle", execute_engine(&config()), &fifos, 21, &faults, is_long);
+    check_engine("execute_idle", execute_engine(&config()), &fifos, 23, &faults, is_long);
 }
 
 fn the_store_engine_is_at_rest_when_it_has_no_job(is_long: bool) {
